@@ -1,0 +1,16 @@
+"""Keyword arguments, checked as the settings of a node are."""
+
+from typing import Any, TypeVar
+
+import msgspec
+
+from lite.errors import SettingsError
+
+T = TypeVar("T")
+
+
+def options_of(kind: type[T], /, **given: Any) -> T:
+    try:
+        return msgspec.convert(given, kind)
+    except msgspec.ValidationError as error:
+        raise SettingsError(f"{error}.".replace("`$.", "`")) from None

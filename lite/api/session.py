@@ -1,0 +1,72 @@
+"""The engine of this process, and the run in progress."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from lite.catalog.catalog import Catalog
+from lite.engine.core import Engine
+from lite.runtime.contracts import Blob, Files, Runtime
+from lite.runtime.staging import StagedStore
+
+_engine: Engine | None = None
+_run: ContextVar["Run | None"] = ContextVar("run", default=None)
+
+
+def start(runtime: Runtime) -> Engine:
+    global _engine
+    _engine = Engine(runtime)
+    return _engine
+
+
+def engine() -> Engine:
+    if _engine is None:
+        from lite.runtime.native import native_runtime
+
+        return start(native_runtime())
+    return _engine
+
+
+class Run:
+    """A transaction: its files and its catalog writes are held back until all of it has succeeded."""
+
+    def __init__(
+        self,
+        *,
+        files: Files | None = None,
+        parameters: Mapping[str, Any] | None = None,
+        datasets: Mapping[str, Any] | None = None,
+        keeps_writes: bool = True,
+    ) -> None:
+        self.engine = engine()
+        self.files = files or self.engine.runtime.files
+        self.parameters = parameters or {}
+        self.datasets = datasets or {}
+        self.store = StagedStore(self.engine.runtime.store())
+        self.catalog = Catalog(self.engine, self.store)
+        self.saved: dict[str, Blob] = {}
+        self._keeps_writes = keeps_writes
+
+    @contextmanager
+    def active(self) -> Iterator["Run"]:
+        token = _run.set(self)
+        try:
+            yield self
+            if self._keeps_writes:
+                for path, blob in self.saved.items():
+                    self.files.save(path, blob)
+                self.store.commit()
+        finally:
+            _run.reset(token)
+            self.store.close()
+
+
+@contextmanager
+def current_run() -> Iterator[Run]:
+    """Join the run in progress, or be a run of one's own."""
+    if (run := _run.get()) is not None:
+        yield run
+    else:
+        with Run().active() as run:
+            yield run

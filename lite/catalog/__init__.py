@@ -1,0 +1,1 @@
+"""Named Delta tables."""

@@ -1,0 +1,1 @@
+"""The Delta Lake protocol, over a store."""

@@ -1,0 +1,108 @@
+"""Column types to and from a table's schema string.
+
+A type that Delta lacks is stored without loss in one that it has, and named in the field's metadata.
+"""
+
+import json
+from typing import Any
+
+import msgspec
+
+from lite import dtypes
+from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Schema, Struct
+from lite.errors import CatalogError, UnsupportedError
+
+_OUR_TYPE = "lite.type"
+_NAMES: dict[DataType, str] = {
+    dtypes.Int8: "byte",
+    dtypes.Int16: "short",
+    dtypes.Int32: "integer",
+    dtypes.Int64: "long",
+    dtypes.Float32: "float",
+    dtypes.Float64: "double",
+    dtypes.Boolean: "boolean",
+    dtypes.String: "string",
+    dtypes.Binary: "binary",
+    dtypes.Date: "date",
+    Datetime("us", "UTC"): "timestamp",
+    Datetime("us"): "timestamp_ntz",
+}
+_TYPES = {name: dtype for dtype, name in _NAMES.items()} | {"void": dtypes.Null}
+_STAND_INS: dict[DataType, DataType] = {
+    dtypes.UInt8: dtypes.Int16,
+    dtypes.UInt16: dtypes.Int32,
+    dtypes.UInt32: dtypes.Int64,
+    dtypes.UInt64: Decimal(20, 0),
+    dtypes.Time: dtypes.Int64,
+    dtypes.Null: dtypes.String,
+}
+
+
+def stored_as(dtype: DataType) -> DataType:
+    def leaf(inner: DataType) -> DataType:
+        if isinstance(inner, Datetime) and inner.time_unit != "ns":
+            return Datetime("us", inner.time_zone and "UTC")
+        return dtypes.Int64 if isinstance(inner, Datetime | Duration) else _STAND_INS.get(inner, inner)
+
+    return dtypes.map_leaves(dtype, leaf)
+
+
+def needs_timestamp_ntz(schema: Schema) -> bool:
+    return any(Datetime() in dtypes.leaves(stored_as(dtype)) for dtype in schema.values())
+
+
+def schema_string(schema: Schema) -> str:
+    seen: dict[str, str] = {}
+    fields = []
+    for name, dtype in schema.items():
+        if (twin := seen.setdefault(name.lower(), name)) != name:
+            raise CatalogError(f'A Delta table cannot have both "{twin}" and "{name}". Rename one of them.')
+        stored = stored_as(dtype)
+        ours = {} if stored == dtype else {_OUR_TYPE: msgspec.json.encode(dtype).decode()}
+        fields.append(_field(name, stored) | {"metadata": ours})
+    return json.dumps({"type": "struct", "fields": fields}, ensure_ascii=False, separators=(",", ":"))
+
+
+def _field(name: str, dtype: DataType) -> dict[str, Any]:
+    return {"name": name, "type": _describe(dtype), "nullable": True, "metadata": {}}
+
+
+def _describe(dtype: DataType) -> Any:
+    match dtype:
+        case Decimal(precision, scale):
+            return f"decimal({precision},{scale})"
+        case List(inner):
+            return {"type": "array", "elementType": _describe(inner), "containsNull": True}
+        case Map(key, value):
+            return {"type": "map", "keyType": _describe(key), "valueType": _describe(value), "valueContainsNull": True}
+        case Struct(fields):
+            return {"type": "struct", "fields": [_field(*each) for each in fields]}
+    return _NAMES[dtype]
+
+
+def parse_schema(text: str) -> dict[str, DataType]:
+    return {field["name"]: _field_type(field) for field in json.loads(text)["fields"]}
+
+
+def _field_type(field: dict[str, Any]) -> DataType:
+    stored = _parse(field["type"])
+    if ours := (field.get("metadata") or {}).get(_OUR_TYPE):
+        restored: DataType = msgspec.json.decode(ours, type=DataType)
+        # Another writer may have changed the type and left our note behind.
+        return restored if stored_as(restored) == stored else stored
+    return stored
+
+
+def _parse(described: Any) -> DataType:
+    match described:
+        case {"type": "array"}:
+            return List(_parse(described["elementType"]))
+        case {"type": "map"}:
+            return Map(_parse(described["keyType"]), _parse(described["valueType"]))
+        case {"type": "struct"}:
+            return Struct(tuple((field["name"], _field_type(field)) for field in described["fields"]))
+        case str() if described.startswith("decimal("):
+            return dtypes.as_dtype(described.capitalize())
+        case str() if described in _TYPES:
+            return _TYPES[described]
+    raise UnsupportedError(f"The Delta type {described} is not supported.")

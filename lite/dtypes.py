@@ -1,0 +1,214 @@
+"""Column types, named as Polars names them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Literal, Self, TypeAlias
+
+import msgspec
+
+from lite.errors import SettingsError, did_you_mean
+
+TimeUnit: TypeAlias = Literal["ms", "us", "ns"]
+NANOSECONDS: dict[TimeUnit, int] = {"ms": 1_000_000, "us": 1_000, "ns": 1}
+MAX_PRECISION = 38
+
+
+class _Type(msgspec.Struct, frozen=True, tag=True):
+    pass
+
+
+class Simple(_Type, frozen=True):
+    name: str
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __call__(self) -> Self:
+        return self
+
+
+class Decimal(_Type, frozen=True):
+    precision: int = MAX_PRECISION
+    scale: int = 0
+
+    def __post_init__(self) -> None:
+        if not (1 <= self.precision <= MAX_PRECISION and 0 <= self.scale <= self.precision):
+            raise SettingsError(f"{self} is not a type: a decimal has 1 to 38 digits, its decimal places included.")
+
+    def __repr__(self) -> str:
+        return f"Decimal({self.precision}, {self.scale})"
+
+
+class Datetime(_Type, frozen=True):
+    time_unit: TimeUnit = "us"
+    time_zone: str | None = None
+
+    def __repr__(self) -> str:
+        return f"Datetime({self.time_unit}, {self.time_zone})" if self.time_zone else f"Datetime({self.time_unit})"
+
+
+class Duration(_Type, frozen=True):
+    time_unit: TimeUnit = "us"
+
+    def __repr__(self) -> str:
+        return f"Duration({self.time_unit})"
+
+
+class List(_Type, frozen=True):
+    inner: DataType
+
+    def __repr__(self) -> str:
+        return f"List({self.inner})"
+
+
+class Struct(_Type, frozen=True):
+    fields: tuple[tuple[str, DataType], ...]
+
+    def __repr__(self) -> str:
+        return f"Struct({', '.join(f'{name}: {dtype}' for name, dtype in self.fields)})"
+
+
+class Map(_Type, frozen=True):
+    key: DataType
+    value: DataType
+
+    def __repr__(self) -> str:
+        return f"Map({self.key}, {self.value})"
+
+
+DataType: TypeAlias = Simple | Decimal | Datetime | Duration | List | Struct | Map
+Schema: TypeAlias = Mapping[str, DataType]
+TypeLike: TypeAlias = DataType | type | str
+
+Int8, Int16, Int32, Int64 = SIGNED = tuple(Simple(f"Int{bits}") for bits in (8, 16, 32, 64))
+UInt8, UInt16, UInt32, UInt64 = UNSIGNED = tuple(Simple(f"UInt{bits}") for bits in (8, 16, 32, 64))
+Float32, Float64 = FLOATS = (Simple("Float32"), Simple("Float64"))
+Boolean = Simple("Boolean")
+String = Simple("String")
+Binary = Simple("Binary")
+Date = Simple("Date")
+Time = Simple("Time")
+Null = Simple("Null")
+
+INTEGERS = SIGNED + UNSIGNED
+_BY_NAME: dict[str, DataType] = {
+    **{dtype.name: dtype for dtype in (*INTEGERS, *FLOATS, Boolean, String, Binary, Date, Time, Null)},
+    "Datetime": Datetime(),
+    "Duration": Duration(),
+    "Decimal": Decimal(),
+    "int": Int64,
+    "float": Float64,
+    "str": String,
+    "bool": Boolean,
+}
+
+
+def as_dtype(given: TypeLike) -> DataType:
+    """A type from itself, its class or its name, such as "Int64" or "Decimal(18, 2)"."""
+    if not isinstance(given, str | type):
+        return given
+    name = given if isinstance(given, str) else given.__name__
+    if name in _BY_NAME:
+        return _BY_NAME[name]
+    if found := re.fullmatch(r"Decimal\((\d+), ?(\d+)\)", name):
+        return Decimal(int(found[1]), int(found[2]))
+    if found := re.fullmatch(r"Datetime\((ms|us|ns)(?:, ?([\w/:+-]+))?\)", name):
+        return Datetime(found[1], found[2])  # type: ignore[arg-type]
+    if found := re.fullmatch(r"Duration\((ms|us|ns)\)", name):
+        return Duration(found[1])  # type: ignore[arg-type]
+    raise SettingsError(f'"{name}" is not a column type.{did_you_mean(name, _BY_NAME)}')
+
+
+def is_numeric(dtype: DataType) -> bool:
+    return dtype in INTEGERS or dtype in FLOATS or isinstance(dtype, Decimal)
+
+
+def is_nested(dtype: DataType) -> bool:
+    return isinstance(dtype, List | Struct | Map)
+
+
+def integer_range(dtype: DataType) -> range:
+    if dtype in UNSIGNED:
+        return range(1 << (8 << UNSIGNED.index(dtype)))
+    half = 1 << ((8 << SIGNED.index(dtype)) - 1)
+    return range(-half, half)
+
+
+def leaves(dtype: DataType) -> Iterator[DataType]:
+    match dtype:
+        case List(inner):
+            yield from leaves(inner)
+        case Struct(fields):
+            for _, field in fields:
+                yield from leaves(field)
+        case Map(key, value):
+            yield from leaves(key)
+            yield from leaves(value)
+        case _:
+            yield dtype
+
+
+def map_leaves(dtype: DataType, change: Callable[[DataType], DataType]) -> DataType:
+    """The same nesting, with each innermost type changed."""
+    match dtype:
+        case List(inner):
+            return List(map_leaves(inner, change))
+        case Struct(fields):
+            return Struct(tuple((name, map_leaves(field, change)) for name, field in fields))
+        case Map(key, value):
+            return Map(map_leaves(key, change), map_leaves(value, change))
+    return change(dtype)
+
+
+def as_decimal(dtype: DataType) -> Decimal:
+    """The narrowest decimal that holds every value of an integer or decimal type."""
+    return dtype if isinstance(dtype, Decimal) else Decimal(len(str(integer_range(dtype).stop)), 0)
+
+
+def finer(first: TimeUnit, second: TimeUnit) -> TimeUnit:
+    return min(first, second, key=NANOSECONDS.__getitem__)
+
+
+def supertype(left: DataType, right: DataType) -> DataType | None:
+    """The type in which values of both meet, if there is one."""
+    if left == right or right == Null:
+        return left
+    if left == Null:
+        return right
+    if is_numeric(left) and is_numeric(right):
+        return _numeric_supertype(left, right)
+    match left, right:
+        case Datetime(), Datetime() if bool(left.time_zone) == bool(right.time_zone):
+            zone = left.time_zone if left.time_zone == right.time_zone else "UTC"
+            return Datetime(finer(left.time_unit, right.time_unit), zone)
+        case (Datetime() as moment, other) | (other, Datetime() as moment) if other == Date:
+            return moment
+        case Duration(), Duration():
+            return Duration(finer(left.time_unit, right.time_unit))
+        case List(), List():
+            inner = supertype(left.inner, right.inner)
+            return inner and List(inner)
+        case Struct(), Struct():
+            fields = dict(left.fields)
+            for name, dtype in right.fields:
+                if (both := supertype(fields.get(name, Null), dtype)) is None:
+                    return None
+                fields[name] = both
+            return Struct(tuple(fields.items()))
+    return None
+
+
+def _numeric_supertype(left: DataType, right: DataType) -> DataType:
+    if left in FLOATS or right in FLOATS:
+        return Float32 if {left, right} <= {Float32, Int8, Int16, UInt8, UInt16} else Float64
+    if left in INTEGERS and right in INTEGERS:
+        ranges = integer_range(left), integer_range(right)
+        for wider in UNSIGNED + SIGNED:
+            if all(span.start in integer_range(wider) and span.stop - 1 in integer_range(wider) for span in ranges):
+                return wider
+    decimals = as_decimal(left), as_decimal(right)
+    scale = max(decimal.scale for decimal in decimals)
+    whole_digits = max(decimal.precision - decimal.scale for decimal in decimals)
+    return Decimal(min(MAX_PRECISION, whole_digits + scale), scale)

@@ -1,0 +1,184 @@
+"""Column types to and from Arrow's."""
+
+import ctypes
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any
+
+from arro3.core import Array, Field, RecordBatch, RecordBatchReader
+from arro3.core import DataType as ArrowType
+from arro3.core import Schema as ArrowSchema
+
+from lite import dtypes
+from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Schema, Struct, TimeUnit
+from lite.errors import UnsupportedError
+from lite.sql.types import held_as
+
+_SIMPLE: list[tuple[DataType, ArrowType, str]] = [
+    (dtypes.Int8, ArrowType.int8(), "c"),
+    (dtypes.Int16, ArrowType.int16(), "s"),
+    (dtypes.Int32, ArrowType.int32(), "i"),
+    (dtypes.Int64, ArrowType.int64(), "l"),
+    (dtypes.UInt8, ArrowType.uint8(), "C"),
+    (dtypes.UInt16, ArrowType.uint16(), "S"),
+    (dtypes.UInt32, ArrowType.uint32(), "I"),
+    (dtypes.UInt64, ArrowType.uint64(), "L"),
+    (dtypes.Float32, ArrowType.float32(), "e f"),
+    (dtypes.Float64, ArrowType.float64(), "g"),
+    (dtypes.Boolean, ArrowType.bool(), "b"),
+    (dtypes.String, ArrowType.string(), "u U vu"),
+    (dtypes.Binary, ArrowType.binary(), "z Z vz w"),
+    (dtypes.Date, ArrowType.date32(), "tdD"),
+    (dtypes.Time, ArrowType.time64("ns"), "tts ttm ttu ttn"),
+    (dtypes.Null, ArrowType.null(), "n"),
+]
+_ARROW_TYPES = {dtype: arrow for dtype, arrow, _ in _SIMPLE}
+_BY_FORMAT = {code: dtype for dtype, _, codes in _SIMPLE for code in codes.split()}
+_UNITS: dict[str, TimeUnit] = {"s": "ms", "m": "ms", "u": "us", "n": "ns"}
+
+
+class _CSchema(ctypes.Structure):
+    """ArrowSchema of the C data interface. arro3 does not tell a map's children or a decimal's digits."""
+
+
+_CSchema._fields_ = [
+    ("format", ctypes.c_char_p),
+    ("name", ctypes.c_char_p),
+    ("metadata", ctypes.c_void_p),
+    ("flags", ctypes.c_int64),
+    ("n_children", ctypes.c_int64),
+    ("children", ctypes.POINTER(ctypes.POINTER(_CSchema))),
+    ("dictionary", ctypes.POINTER(_CSchema)),
+]
+_capsule_pointer = ctypes.PYFUNCTYPE(ctypes.POINTER(_CSchema), ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
+
+
+def dtype_of(field: Field) -> DataType:
+    capsule = field.__arrow_c_schema__()
+    try:
+        return _dtype_at(_capsule_pointer(capsule, b"arrow_schema").contents)
+    except KeyError as error:
+        raise UnsupportedError(f'Column "{field.name}" has a type that we cannot hold: {error.args[0]}.') from None
+
+
+def _dtype_at(schema: Any) -> DataType:
+    if schema.dictionary:
+        return _dtype_at(schema.dictionary.contents)
+    code, _, detail = schema.format.decode().partition(":")
+    children = [schema.children[index].contents for index in range(schema.n_children)]
+    match code:
+        case "d":
+            precision, scale = map(int, detail.split(",")[:2])
+            digits = max(precision - min(scale, 0), scale)
+            return Decimal(digits, max(scale, 0)) if digits <= dtypes.MAX_PRECISION else dtypes.String
+        case "tss" | "tsm" | "tsu" | "tsn":
+            return Datetime(_UNITS[code[2]], {"": None, "+00:00": "UTC", "Etc/UTC": "UTC"}.get(detail, detail))
+        case "tdm":
+            return Datetime("ms")
+        case "tDs" | "tDm" | "tDu" | "tDn":
+            return Duration(_UNITS[code[2]])
+        case "tin" | "tiD":
+            return Duration()
+        case "+l" | "+L" | "+w" | "+vl" | "+vL":
+            return List(_dtype_at(children[0]))
+        case "+r":
+            return _dtype_at(children[1])
+        case "+s":
+            return Struct(tuple(((child.name or b"").decode(), _dtype_at(child)) for child in children))
+        case "+m":
+            return Map(*(_dtype_at(children[0].children[index].contents) for index in (0, 1)))
+        case "+ud" | "+us":
+            raise KeyError("a union")
+        case "tiM":
+            raise KeyError("an interval of months")
+    return _BY_FORMAT[code]
+
+
+def arrow_type(dtype: DataType) -> ArrowType:
+    match dtype:
+        case Decimal(precision, scale):
+            return ArrowType.decimal128(precision, scale)
+        case Datetime(unit, zone):
+            return ArrowType.timestamp(unit, tz=zone)
+        case Duration(unit):
+            return ArrowType.duration(unit)
+        case List(inner):
+            return ArrowType.list(Field("element", arrow_type(inner)))
+        case Struct(fields):
+            return ArrowType.struct([Field(name, arrow_type(field)) for name, field in fields])
+        case Map(key, value):
+            return ArrowType.map(
+                Field("key", arrow_type(key), nullable=False), Field("value", arrow_type(value)), False
+            )
+    return _ARROW_TYPES[dtype]
+
+
+def arrow_schema(schema: Schema) -> ArrowSchema:
+    return ArrowSchema([Field(name, arrow_type(dtype)) for name, dtype in schema.items()])
+
+
+def _through(array: Array, *steps: DataType) -> Array:
+    for step in dict.fromkeys(steps):
+        array = array.cast(arrow_type(step))
+    return array
+
+
+def _in_utc(dtype: DataType) -> DataType:
+    """Casting a plain timestamp straight to a zone would shift it, so zones are put on and taken off by way of UTC."""
+
+    def leaf(inner: DataType) -> DataType:
+        return Datetime(inner.time_unit, "+00:00") if isinstance(inner, Datetime) and inner.time_zone else inner
+
+    return dtypes.map_leaves(dtype, leaf)
+
+
+def to_held(array: Array, dtype: DataType) -> Array:
+    """An array of anyone's making, as DuckDB must be given it."""
+    held = _through(array, without_null(dtype), held_as(dtype))
+    # An arro3 cast gives null for what does not fit. Encoded arrays keep their nulls out of the count.
+    encodings = (ArrowType.is_null, ArrowType.is_dictionary, ArrowType.is_run_end_encoded)
+    if held.null_count > array.null_count and not any(has(array.type) for has in encodings):
+        raise UnsupportedError(f"A value is out of the range of {dtype}.")
+    return held
+
+
+def from_held(array: Array, dtype: DataType) -> Array:
+    dtype = without_null(dtype)
+    return _through(array, _in_utc(dtype), dtype)
+
+
+def without_null(dtype: DataType) -> DataType:
+    """A column with no values leaves the engine as text: few readers take Arrow's null type."""
+    return dtypes.map_leaves(dtype, lambda leaf: dtypes.String if leaf == dtypes.Null else leaf)
+
+
+def restored(schema: Schema, held: Iterable[RecordBatch]) -> Iterator[RecordBatch]:
+    """DuckDB's batches under their real names and types."""
+    target = arrow_schema({name: without_null(dtype) for name, dtype in schema.items()})
+    for batch in held:
+        yield RecordBatch(list(map(from_held, batch.columns, schema.values())), schema=target)
+
+
+@contextmanager
+def as_reader(batches: Iterable[RecordBatch]) -> Iterator[RecordBatchReader]:
+    """For an arro3 writer. An error met while making a batch comes out as itself, not as arro3's retelling of it."""
+    remaining = iter(batches)
+    first = next(remaining)
+    failures: list[Exception] = []
+
+    def watched() -> Iterator[RecordBatch]:
+        try:
+            yield from (batch for batch in chain([first], remaining) if batch.num_rows)
+        except Exception as error:
+            failures.append(error)
+
+    yield RecordBatchReader.from_batches(first.schema, watched())
+    if failures:
+        raise failures[0]
+
+
+def rows_of(batches: Iterable[RecordBatch]) -> list[tuple[Any, ...]]:
+    return [row for batch in batches for row in zip(*(column.to_pylist() for column in batch.columns), strict=True)]

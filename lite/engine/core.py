@@ -1,0 +1,157 @@
+"""The engine: from a plan to batches of rows."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from itertools import chain
+from typing import Any, TypeVar, cast
+
+from arro3.core import RecordBatch
+
+from lite.dtypes import Schema
+from lite.engine.arrow import dtype_of, restored, rows_of
+from lite.engine.cache import Rows, TableCache
+from lite.engine.failures import explain
+from lite.engine.needs import needed_columns
+from lite.engine.source import Source
+from lite.errors import OutOfMemoryError, SchemaError
+from lite.plan.relations import Plan, origins
+from lite.runtime.arrays import fields_of
+from lite.runtime.contracts import DatabaseError, Runtime
+from lite.sql.compiler import NOT_LOADED, Compiler
+from lite.sql.relation import Relation
+from lite.sql.user_query import ResultColumn
+
+T = TypeVar("T")
+Reading = Callable[[Relation], str]
+_MOST_REMEMBERED = 128
+
+# These come with the time zone extension, which the browser lacks.
+_TODAY = [f"CREATE MACRO {name}() AS CAST(CAST(now() AS TIMESTAMP) AS DATE)" for name in ('"current_date"', "today")]
+
+
+def all_rows(relation: Relation) -> str:
+    return f"SELECT {', '.join(column.sql for column in relation.columns.values())} FROM {relation.ordered}"
+
+
+def sources_of(plan: Plan) -> list[Source]:
+    return cast(list[Source], origins(plan))
+
+
+class Engine:
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime = runtime
+        self.database = runtime.database
+        self.cache = TableCache(runtime.database, runtime.cache_bytes)
+        self._describe = lru_cache(maxsize=256)(self._describe_query)
+        self._compiler = Compiler(self._describe)
+        self._remembered: dict[Hashable, Any] = {}
+        self._empty_file = runtime.blob_of(b"\n")
+        self._empty_path = self.database.mount(self._empty_file)
+        for statement in _TODAY:
+            self.database.execute(statement)
+
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        """The same key gives the same source, and with it the same cached table."""
+        value: T = self._remembered.pop(key) if key in self._remembered else make()
+        self._remembered[key] = value
+        if len(self._remembered) > _MOST_REMEMBERED:
+            del self._remembered[next(iter(self._remembered))]
+        return value
+
+    def types_changed(self) -> None:
+        self._compiler = Compiler(self._describe)
+
+    def bind(self, plan: Plan) -> Relation:
+        """The plan's columns. Their types are provisional while a source has unproven ones."""
+        with self._working():
+            try:
+                return self._compiler.bind(plan)
+            except SchemaError:
+                # The fault may be in a guess, so only proven types can refuse a plan.
+                for source in sources_of(plan):
+                    if source.unproven:
+                        self.cache.rows(source, source.unproven)
+                return self._compiler.bind(plan)
+
+    def schema(self, plan: Plan) -> Schema:
+        """The plan's columns, with their types proven."""
+        if not any(source.unproven for source in sources_of(plan)):
+            return self.bind(plan).schema
+        with self._working():
+            return self._prepare(plan, all_rows)[0].schema
+
+    def read(self, plan: Plan, reading: Reading) -> Iterator[RecordBatch]:
+        """Run the SELECT that `reading` writes over the plan's result. It may be asked more than once."""
+        with self._working():
+            try:
+                batches = self.database.batches(self._prepare(plan, reading)[1])
+                first = next(batches)
+            except DatabaseError as error:
+                if NOT_LOADED not in str(error):
+                    raise
+                batches = self.database.batches(self._prepare(plan, reading, everything=True)[1])
+                first = next(batches)
+            yield first
+            yield from batches
+
+    def rows(self, plan: Plan, reading: Reading) -> list[tuple[Any, ...]]:
+        return rows_of(self.read(plan, reading))
+
+    def batches(self, plan: Plan) -> Iterator[RecordBatch]:
+        held = self.read(plan, all_rows)
+        first = next(held)  # by now the types are proven
+        yield from restored(self.bind(plan).schema, chain([first], held))
+
+    def count(self, plan: Plan) -> int:
+        return int(self.rows(plan, lambda relation: f"SELECT count(*) FROM {relation.name}")[0][0])
+
+    def check(self, plan: Plan) -> int:
+        """Compute every value, so that any failure shows, and count the rows."""
+
+        def counts(relation: Relation) -> str:
+            values = ", ".join(f"count({column.sql})" for column in relation.columns.values())
+            return f"SELECT count(*), {values} FROM {relation.name}"
+
+        return int(self.rows(plan, counts)[0][0])
+
+    def _prepare(self, plan: Plan, reading: Reading, everything: bool = False) -> tuple[Relation, str]:
+        sources = sources_of(plan)
+        while True:
+            relation = self.bind(plan)
+            compiler = self._compiler
+            statement = partial(_statement, compiler, plan, reading(relation))
+            needs: Mapping[Source, Sequence[str]] = {source: list(source.schema) for source in sources}
+            if not everything and not all(map(self.cache.holds_all, sources)):
+                needs = needed_columns(self.database, self._empty_path, sources, statement)
+            rows = {source: self.cache.rows(source, needs[source]) for source in sources}
+            # Loading may have widened a type, and then the plan is bound anew.
+            if compiler is self._compiler:
+                return relation, statement(rows)
+
+    def _describe_query(self, sql: str) -> list[ResultColumn]:
+        try:
+            described = rows_of(self.database.batches(f"DESCRIBE {sql}"))
+            (*_, empty) = self.database.batches(f"{sql} LIMIT 0")
+        except DatabaseError as error:
+            raise explain(error) from None
+        return [
+            ResultColumn(row[0], row[1], dtype_of(field))
+            for row, field in zip(described, fields_of(empty.schema), strict=True)
+        ]
+
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        try:
+            with self.cache.in_use():
+                yield
+        except DatabaseError as error:
+            explained = explain(error)
+            explained.source = error.source
+            if isinstance(explained, OutOfMemoryError):
+                self.cache.clear()
+            raise explained from None
+
+
+def _statement(compiler: Compiler, plan: Plan, select: str, rows: Mapping[Source, Rows]) -> str:
+    return compiler.statement(plan, select, {source: (each.sql, each.columns) for source, each in rows.items()})

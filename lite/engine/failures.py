@@ -1,0 +1,36 @@
+"""DuckDB's errors, in words for the person who drew the flow."""
+
+import re
+
+from lite.errors import ColumnNotFoundError, DataError, LiteError, OutOfMemoryError, SqlError, SqlTypeError
+from lite.runtime.contracts import DatabaseError
+from lite.sql.text import FAILURE_MARK
+
+
+def explain(error: DatabaseError) -> LiteError:
+    message = str(error)
+    if FAILURE_MARK in message:
+        return DataError(message[message.index(FAILURE_MARK) + 1 : message.rindex(FAILURE_MARK)])
+    if re.search("Out of Memory Error|bad_alloc|[Ff]ailed to allocate|Allocation failure", message):
+        return OutOfMemoryError("This step ran out of memory. Filter rows or drop columns before it.")
+    if "call stack size" in message or "Max expression depth" in message:
+        return SqlError("This step is nested too deeply to run.")
+
+    # The quoted line and the generated column names belong to our SQL, not the user's.
+    message = re.sub(r"\s*\nLINE \d+:.*| when casting from source column \w+", "", message, flags=re.DOTALL)
+    kind, _, detail = message.partition(" Error: ")
+    detail = " ".join((detail or message).split("\n\tCandidate functions")[0].split())
+    if "Expected a single SELECT" in detail:
+        return SqlError("The query must be one SELECT statement. A PIVOT must list its values with IN (…).")
+    if found := re.search(r'(?:Referenced column|does not have a column named) "(.*?)"', detail):
+        candidate = re.search(r'Candidate bindings:[ :]*"(.*?)"', detail)
+        hint = f' Did you mean "{candidate[1]}"?' if candidate else ""
+        return ColumnNotFoundError(f'There is no column "{found[1]}".{hint}')
+    if found := re.search("Table with name (.*?) does not exist", detail):
+        return SqlError(f'There is no table "{found[1]}". The inputs are input_1, input_2 and so on.')
+    if kind == "Permission" or re.search("exists in the \\w+ extension", detail):
+        first_sentence = re.split(r"(?<=\.) | - ", detail)[0]
+        return SqlError(f"A query reads its inputs only, with no file, network or extension. {first_sentence}")
+    if kind == "Binder":
+        return SqlTypeError(detail)
+    return SqlError(detail) if kind in ("Parser", "Catalog") else DataError(detail)

@@ -1,0 +1,106 @@
+"""Where the rows of a plan come from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+
+from arro3.core import RecordBatch
+
+from lite import dtypes
+from lite.dtypes import DataType
+from lite.engine.arrow import to_held
+from lite.errors import LimitError
+from lite.notices import Notice
+from lite.runtime.contracts import Database
+from lite.sql.compiler import held_name
+from lite.sql.types import sql_type
+
+MAX_COLUMNS = 5_000
+
+
+class Source(ABC):
+    """Its SQL has a column `held_name(position)` for each column asked for. `name` is how messages refer to it."""
+
+    def __init__(self, name: str, schema: dict[str, DataType]) -> None:
+        check_width(name, len(schema))
+        self.name = name
+        self.schema = schema
+        self.held = {column: held_name(position) for position, column in enumerate(schema)}
+
+    @property
+    def notices(self) -> list[Notice]:
+        return []
+
+    @property
+    def detected(self) -> dict[str, str]:
+        """What was found for the settings that were left open."""
+        return {}
+
+    @property
+    def unproven(self) -> list[str]:
+        """The columns whose type may yet widen."""
+        return []
+
+    @abstractmethod
+    def bytes_of(self, columns: Sequence[str]) -> int:
+        """About how much memory the columns would take in a table."""
+
+    @abstractmethod
+    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+        """Create the table, proving the columns' types on the way."""
+
+    def stream(self, database: Database, columns: Sequence[str]) -> str | None:
+        """A query that reads the proven columns and the ordinal without holding them, if there is one."""
+        return None
+
+
+class ArrowSource(Source):
+    """Rows that Python decodes."""
+
+    def __init__(self, name: str, schema: dict[str, DataType], height: int) -> None:
+        super().__init__(name, schema)
+        self.height = height
+
+    @abstractmethod
+    def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]: ...
+
+    def bytes_of(self, columns: Sequence[str]) -> int:
+        return self.height * sum(bytes_per_value(self.schema[column]) for column in columns)
+
+    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+        fill_table(database, table, {self.held[name]: self.schema[name] for name in columns}, self.batches(columns))
+
+
+class MemorySource(ArrowSource):
+    def __init__(
+        self, name: str, schema: dict[str, DataType], batches: Sequence[RecordBatch], notices: Sequence[Notice] = ()
+    ) -> None:
+        super().__init__(name, schema, sum(batch.num_rows for batch in batches))
+        self._batches = batches
+        self._notices = list(notices)
+
+    @property
+    def notices(self) -> list[Notice]:
+        return self._notices
+
+    def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
+        positions = {name: position for position, name in enumerate(self.schema)}
+        return (batch.select([positions[name] for name in columns]) for batch in self._batches)
+
+
+def fill_table(database: Database, table: str, schema: dict[str, DataType], batches: Iterable[RecordBatch]) -> None:
+    database.execute(f"CREATE TABLE {table} ({', '.join(f'{name} {sql_type(t)}' for name, t in schema.items())})")
+    for batch in batches:
+        if batch.num_rows:
+            held = map(to_held, batch.columns, schema.values())
+            database.insert(table, RecordBatch.from_pydict(dict(zip(schema, held, strict=True))))
+
+
+def bytes_per_value(dtype: DataType, text_length: float = 24) -> int:
+    if dtype in (dtypes.String, dtypes.Binary):
+        return 6 + int(text_length)
+    return 64 if dtypes.is_nested(dtype) else 16 if isinstance(dtype, dtypes.Decimal) else 8
+
+
+def check_width(name: str, width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise LimitError(f"{name} has {width:,} columns. The limit is {MAX_COLUMNS:,}.")

@@ -1,0 +1,127 @@
+"""Every refusal is one of these. `code` is what an embedding host sees."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+from lite.notices import Choice
+
+
+class LiteError(Exception):
+    code = "error"
+
+    def __init__(self, message: str, *, choices: Sequence[Choice] = ()) -> None:
+        super().__init__(message)
+        self.choices = tuple(choices)
+        self.node: str | None = None
+        # The source that was being read, by which the runner finds the node.
+        self.source: object = None
+
+    def __reduce__(self) -> tuple[type, tuple[str], dict[str, object]]:
+        return type(self), (str(self),), {"choices": self.choices, "node": self.node}
+
+
+class FlowError(LiteError):
+    """The flow document is not valid."""
+
+    code = "flow"
+
+
+class SettingsError(LiteError):
+    """A setting or an argument is missing or not valid."""
+
+    code = "settings"
+
+
+class ParameterError(LiteError):
+    code = "parameter"
+
+
+class MissingInputError(LiteError):
+    """A node's input is not connected, or the host has not sent a dataset."""
+
+    code = "input"
+
+
+class FileError(LiteError):
+    """A file cannot be read or written. The message names it."""
+
+    code = "file"
+
+
+class MissingFileError(FileError):
+    code = "file_missing"
+
+
+class ColumnNotFoundError(LiteError):
+    code = "column"
+
+
+class DuplicateColumnError(LiteError):
+    code = "column"
+
+
+class SchemaError(LiteError):
+    """An operation does not apply to a column's type."""
+
+    code = "type"
+
+
+class DataError(LiteError):
+    """A value does not fit, or a computation failed on one."""
+
+    code = "data"
+
+
+class SqlError(LiteError):
+    code = "sql"
+
+
+class SqlTypeError(SqlError, SchemaError):
+    pass
+
+
+class CatalogError(LiteError):
+    code = "catalog"
+
+
+class TableNotFoundError(CatalogError):
+    code = "table_missing"
+
+
+class StorageError(LiteError):
+    code = "storage"
+
+
+class UnsupportedError(LiteError):
+    """A feature that we lack. The message names it."""
+
+    code = "unsupported"
+
+
+class LimitError(LiteError):
+    """Input past a stated limit."""
+
+    code = "limit"
+
+
+class OutOfMemoryError(LiteError):
+    code = "memory"
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    by_folded = {other.casefold(): other for other in known}
+    folded = name.casefold()
+    close = get_close_matches(folded, by_folded, n=1) or [other for other in by_folded if folded and folded in other]
+    return by_folded[close[0]] if close else None
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    match = nearest(name, known)
+    return "" if match is None else f' Did you mean "{match}"?'
+
+
+def missing_column(name: str, known: Iterable[str]) -> ColumnNotFoundError:
+    names = list(known)
+    listing = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
+    hint = did_you_mean(name, names) or f" The columns are: {listing}."
+    return ColumnNotFoundError(f'There is no column "{name}".{hint}')

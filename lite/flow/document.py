@@ -1,0 +1,77 @@
+"""The flow file."""
+
+from collections import Counter
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from lite.errors import FlowError, LimitError
+from lite.nodes.base import MAIN
+
+VERSION = 1
+MAX_NODES = 1_000
+
+
+class _Part(Struct, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Port(_Part):
+    node: str
+    output: str = MAIN
+
+
+class Position(_Part):
+    x: float
+    y: float
+
+
+class FlowNode(_Part):
+    """An input is the id of a node, a port when it is not that node's main one, or null while it is not connected."""
+
+    id: str
+    type: str
+    settings: dict[str, Any] = {}
+    inputs: list[str | Port | None] = []
+    position: Position | None = None
+
+    @property
+    def ports(self) -> list[Port | None]:
+        return [Port(node=each) if isinstance(each, str) else each for each in self.inputs]
+
+
+class Parameter(_Part):
+    name: str
+    type: Literal["string", "integer", "float", "boolean", "date", "enum"] = "string"
+    default: str | int | float | bool | None = None
+    choices: list[str] = []
+    description: str = ""
+
+
+class FlowDocument(_Part):
+    format: Literal["lite-flow"]
+    version: int
+    nodes: list[FlowNode]
+    name: str = ""
+    parameters: list[Parameter] = []
+
+
+def parse_document(content: Any) -> FlowDocument:
+    if not isinstance(content, dict) or content.get("format") != "lite-flow":
+        raise FlowError('This is not a flow: it lacks "format": "lite-flow".')
+    if isinstance(content.get("version"), int) and content["version"] > VERSION:
+        raise FlowError(f"This flow has version {content['version']}, from a newer Lite Flows. Update to open it.")
+    try:
+        document = msgspec.convert(content, FlowDocument)
+    except msgspec.ValidationError as error:
+        raise FlowError(f"The flow is not valid: {error}.") from None
+    if len(document.nodes) > MAX_NODES:
+        raise LimitError(f"The flow has {len(document.nodes):,} nodes. The limit is {MAX_NODES:,}.")
+    ids = Counter(node.id for node in document.nodes)
+    for node in document.nodes:
+        if ids[node.id] > 1:
+            raise FlowError(f'Two nodes have the id "{node.id}".')
+        if absent := next((port.node for port in node.ports if port and port.node not in ids), None):
+            raise FlowError(f'Node "{node.id}" takes its input from "{absent}", which is not in the flow.')
+    return document

@@ -1,0 +1,45 @@
+"""From a node of the document to its declared, typed settings."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, get_type_hints
+
+import msgspec
+
+from lite.errors import FlowError, SettingsError, did_you_mean
+from lite.flow.document import FlowNode
+from lite.flow.parameters import fill
+from lite.nodes import NODES
+from lite.nodes.base import Node
+
+
+@cache
+def _verbatim(kind: type[Node]) -> set[str]:
+    hints = get_type_hints(kind, include_extras=True)
+    return {name for name in kind.__struct_fields__ if hints[name].__metadata__[-1].extra.get("verbatim")}
+
+
+def kind_of(node: FlowNode) -> type[Node]:
+    if node.type not in NODES:
+        raise FlowError(f'There is no node of the type "{node.type}".{did_you_mean(node.type, NODES)}')
+    return NODES[node.type]
+
+
+def build_node(node: FlowNode, parameters: Mapping[str, Any]) -> Node:
+    kind = kind_of(node)
+    filled = {key: value if key in _verbatim(kind) else fill(value, parameters) for key, value in node.settings.items()}
+    try:
+        # Not strict, so that a parameter's text can stand for a number or a boolean.
+        return msgspec.convert(filled, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise SettingsError(_in_plain_words(kind, str(error))) from None
+
+
+def _in_plain_words(kind: type[Node], message: str) -> str:
+    problem, _, place = message.partition(" - at `$.")
+    where = f" in {place.rstrip('`')}" if place else ""
+    if unknown := re.search("unknown field `(.*)`", problem):
+        hint = "" if place else did_you_mean(unknown[1], kind.__struct_fields__)
+        return f'{kind.declared.title} has no setting "{unknown[1]}"{where}.{hint}'
+    return f"A setting of {kind.declared.title} is not valid{where}: {problem.replace('`', '')}."

@@ -1,0 +1,1 @@
+"""Files to sources, and plans to files."""

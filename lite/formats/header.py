@@ -1,0 +1,97 @@
+"""Finds the header of a table that has a title or other notes above it."""
+
+import re
+from collections.abc import Sequence
+
+from lite.formats.guess import looks_typed
+from lite.notices import Choice, Notice, counted, excerpt
+
+Row = Sequence[str]
+_MOST_NOTES = 30
+_TOTAL = re.compile(r"(grand |sub)?totals?\b|sum(me|ma)?\b|gesamt|totaa?l[et]?\b|итого|合計|合计", re.IGNORECASE)
+
+
+def filled(row: Row) -> list[str]:
+    return [cell.strip() for cell in row if cell.strip()]
+
+
+def find_header(rows: Sequence[Row]) -> int:
+    """A row is passed over only on evidence that it is not data: taking a good row for a note would lose it."""
+    above: list[int] = []
+    for index, row in enumerate(rows):
+        if not filled(row):
+            continue
+        if above and _heads_table(rows, index, above):
+            return index
+        if len(above) == _MOST_NOTES:
+            break
+        above.append(index)
+    return above[0] if above else 0
+
+
+def _heads_table(rows: Sequence[Row], index: int, above: list[int]) -> bool:
+    header, names = rows[index], filled(rows[index])
+    body = [row for row in rows[index + 1 : index + 60] if filled(row)]
+    if len(names) < 2 or not body or not _could_be_names(names):
+        return False
+    if sum(len(filled(row)) <= len(names) + 1 and len(row) >= len(names) for row in body) < 0.8 * len(body):
+        return False
+    notes = [filled(rows[at]) for at in above]
+    set_apart = not filled(rows[index - 1])
+    over_values = any(_names_typed_column(name, column, body) for column, name in enumerate(header))
+
+    if all(len(note) == 1 or note[0].startswith("#") for note in notes):
+        padded = len(rows[above[0]]) > 1
+        reads_as_prose = any(cell.startswith(" ") for cell in header)
+        return set_apart or padded or over_values or (len(names) > 2 and not reads_as_prose)
+    if any(len(note) > len(names) for note in notes):
+        return False
+    labelled = all(len(note) == 1 or note[0].endswith(":") for note in notes)
+    if all(len(note) < len(names) for note in notes):
+        if labelled or (set_apart and over_values):
+            return True
+        return over_values and len(names) == len(header) and sum(len(note) > 1 for note in notes) == 1
+    first_is_note = labelled or len(notes[0]) == 1 or not _could_be_names(notes[0])
+    return set_apart and over_values and first_is_note and (labelled or len(notes) <= 6)
+
+
+def _could_be_names(cells: Sequence[str]) -> bool:
+    if len(set(cells)) < len(cells) / 2:
+        return False
+    return not looks_typed(cells[0]) and (
+        (len(cells) > 2 and all(map(_is_name_or_period, cells))) or not any(map(looks_typed, cells))
+    )
+
+
+def _is_name_or_period(cell: str) -> bool:
+    return not looks_typed(cell) or bool(re.fullmatch("(19|20)[0-9]{2}", cell))
+
+
+def _names_typed_column(name: str, column: int, body: Sequence[Row]) -> bool:
+    values = [row[column].strip() for row in body if column < len(row) and row[column].strip()]
+    return bool(name.strip() and values) and not looks_typed(name.strip()) and all(map(looks_typed, values))
+
+
+def title_notice(skipped: Sequence[Row]) -> list[Notice]:
+    notes = [" ".join(filled(row)) for row in skipped if filled(row)]
+    text = f"Skipped {counted(len(skipped), 'row')} above the header"
+    if not notes:
+        return [Notice(f"{text}, all empty.")] if skipped else []
+    keep = Choice("Start at the first row", ("skip_rows",), 0)
+    return [Notice(f"{text}, starting with {excerpt(notes[0])}.", choices=(keep,))]
+
+
+def headless_notice(header: Row) -> list[Notice]:
+    names = filled(header)
+    if not names or all(map(_is_name_or_period, names)) or sum(map(looks_typed, names)) < len(names) / 2:
+        return []
+    as_data = Choice("It is data", ("has_header",), False)
+    return [Notice("The first row was taken for the column names, but looks like data.", "warning", (as_data,))]
+
+
+def total_notice(last: Row, skipped: int) -> list[Notice]:
+    cells = filled(last)
+    if len(cells) < 2 or not _TOTAL.match(cells[0]) or len(cells[0]) > 24 or not any(map(looks_typed, cells)):
+        return []
+    skip = Choice("Leave it out", ("skip_footer",), skipped + 1)
+    return [Notice(f"The last row, {excerpt(cells[0])}, looks like a total. Sums would count it.", "warning", (skip,))]

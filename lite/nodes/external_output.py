@@ -1,0 +1,23 @@
+from typing import Annotated
+
+from lite.api.frame import LazyFrame
+from lite.nodes.base import Declaration, Delivery, OutputNode, required
+from lite.settings import setting
+
+
+class ExternalOutput(OutputNode, kw_only=True):
+    """Hands a table to the page around Lite Flows when the flow runs."""
+
+    declared = Declaration("external_output", "External Output", "Output", "send")
+
+    name: Annotated[str, setting("Output name", "The name under which the host gets it.")] = "result"
+
+    def apply(self, frame: LazyFrame) -> LazyFrame:
+        required(self.name, "Name the output.")
+        return frame
+
+    def deliver(self, frame: LazyFrame) -> Delivery:
+        return Delivery(f"Sent {self.name}", handed_over={self.name: frame})
+
+    def caption(self) -> str:
+        return self.name

@@ -1,0 +1,89 @@
+import csv
+from collections.abc import Callable
+from functools import reduce
+from operator import and_, or_
+from typing import Annotated, Literal, NamedTuple
+
+from lite.api.expr import Expr, col
+from lite.api.frame import LazyFrame
+from lite.formats.options import Options
+from lite.nodes.base import Declaration, Node, required
+from lite.plan.expressions import Typed
+from lite.settings import setting
+
+
+def _typed(text: str) -> Expr:
+    return Expr(Typed(text))
+
+
+def _is_listed(column: Expr, listing: str) -> Expr:
+    items = next(csv.reader([listing.replace("\n", " ")], skipinitialspace=True), [])
+    return column.is_in(_typed(item.strip()) for item in items)
+
+
+class _Test(NamedTuple):
+    label: str
+    build: Callable[[Expr, str], Expr]
+
+
+_TESTS = {
+    "equals": _Test("is", lambda column, value: column == _typed(value)),
+    "not_equals": _Test("is not", lambda column, value: column != _typed(value)),
+    "greater_than": _Test("is more than", lambda column, value: column > _typed(value)),
+    "greater_than_or_equals": _Test("is at least", lambda column, value: column >= _typed(value)),
+    "less_than": _Test("is less than", lambda column, value: column < _typed(value)),
+    "less_than_or_equals": _Test("is at most", lambda column, value: column <= _typed(value)),
+    "between": _Test("is between", lambda column, value: column >= _typed(value)),
+    "in": _Test("is one of", _is_listed),
+    "not_in": _Test("is none of", lambda column, value: ~_is_listed(column, value)),
+    "contains": _Test("contains", lambda column, value: column.str.contains(value, literal=True)),
+    "not_contains": _Test("does not contain", lambda column, value: ~column.str.contains(value, literal=True)),
+    "starts_with": _Test("starts with", lambda column, value: column.str.starts_with(value)),
+    "ends_with": _Test("ends with", lambda column, value: column.str.ends_with(value)),
+    "matches": _Test("matches the regex", lambda column, value: column.str.contains(value)),
+    "is_null": _Test("is null", lambda column, _: column.is_null()),
+    "is_not_null": _Test("is not null", lambda column, _: column.is_not_null()),
+}
+_WITH_VALUE = [name for name in _TESTS if not name.endswith("null")]
+
+
+class Condition(Options, kw_only=True):
+    column: Annotated[str, setting("Column", editor="column")] = ""
+    operator: Annotated[
+        Literal[tuple(_TESTS)],  # type: ignore[valid-type]
+        setting("Test", labels={name: test.label for name, test in _TESTS.items()}),
+    ] = "equals"
+    value: Annotated[
+        str,
+        setting(
+            "Value", "Read as the column's type. A list has commas between its items.", when={"operator": _WITH_VALUE}
+        ),
+    ] = ""
+    value2: Annotated[str, setting("Up to and including", when={"operator": ["between"]})] = ""
+
+    def test(self) -> Expr:
+        column = col(required(self.column, "Choose a column for each condition."))
+        test = _TESTS[self.operator].build(column, self.value)
+        return test & (column <= _typed(self.value2)) if self.operator == "between" else test
+
+    def __str__(self) -> str:
+        value = self.value * (self.operator in _WITH_VALUE) + f" and {self.value2}" * (self.operator == "between")
+        return f"{self.column} {_TESTS[self.operator].label} {value}".strip()
+
+
+class Filter(Node, kw_only=True):
+    """Keeps the rows that meet your conditions. A null meets none of them but "is null"."""
+
+    declared = Declaration("filter", "Filter", "Transform", "funnel", starter={"conditions": [{}]})
+
+    conditions: Annotated[list[Condition], setting("Conditions", item="condition")] = []
+    match: Annotated[
+        Literal["all", "any"], setting("Keep rows that meet", labels={"all": "All conditions", "any": "Any condition"})
+    ] = "all"
+
+    def apply(self, frame: LazyFrame) -> LazyFrame:
+        tests = [condition.test() for condition in self.conditions]
+        return frame.filter(reduce(and_ if self.match == "all" else or_, tests)) if tests else frame
+
+    def caption(self) -> str:
+        return (" and " if self.match == "all" else " or ").join(str(each) for each in self.conditions if each.column)

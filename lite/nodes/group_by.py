@@ -1,0 +1,62 @@
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from lite.api.expr import Expr, col, row_count
+from lite.api.frame import LazyFrame
+from lite.formats.options import Options
+from lite.nodes.base import Declaration, Node, required
+from lite.settings import setting
+
+_FUNCTIONS: dict[str, tuple[str, Callable[[Expr], Expr]]] = {
+    "sum": ("Sum", lambda column: column.sum(wide=True)),
+    "mean": ("Mean", Expr.mean),
+    "median": ("Median", Expr.median),
+    "min": ("Minimum", Expr.min),
+    "max": ("Maximum", Expr.max),
+    "len": ("Count rows", Expr.len),
+    "count": ("Count values", Expr.count),
+    "n_unique": ("Count distinct", Expr.n_unique),
+    "first": ("First", Expr.first),
+    "last": ("Last", Expr.last),
+    "concat": ("Join with commas", lambda column: column.str.join(",")),
+    "std": ("Standard deviation", Expr.std),
+    "var": ("Variance", Expr.var),
+}
+
+
+class Aggregation(Options, kw_only=True):
+    function: Annotated[
+        Literal[tuple(_FUNCTIONS)],  # type: ignore[valid-type]
+        setting("Function", labels={name: label for name, (label, _) in _FUNCTIONS.items()}),
+    ] = "sum"
+    column: Annotated[
+        str, setting("Column", editor="column", when={"function": [name for name in _FUNCTIONS if name != "len"]})
+    ] = ""
+    name: Annotated[
+        str, setting("Name", "By default the column's name and the function's.", placeholder="Name (optional)")
+    ] = ""
+
+    def expr(self) -> Expr:
+        if self.function == "len":
+            return row_count().alias(self.name or "rows")
+        column = col(required(self.column, "Choose a column for each calculation."))
+        return _FUNCTIONS[self.function][1](column).alias(self.name or f"{self.column}_{self.function}")
+
+
+class GroupBy(Node, kw_only=True):
+    """Gives one row for each group, in the order of the keys. With no keys, all rows are one group."""
+
+    declared = Declaration(
+        "group_by", "Group by", "Transform", "sigma", starter={"keys": [""], "aggregations": [{"function": "len"}]}
+    )
+
+    keys: Annotated[list[str], setting("Group by", editor="column", item="key")] = []
+    aggregations: Annotated[list[Aggregation], setting("Calculate", item="calculation")] = []
+
+    def apply(self, frame: LazyFrame) -> LazyFrame:
+        required([*self.keys, *self.aggregations], "Add a key or a calculation.")
+        keys = [required(key, "Choose a column for each key.") for key in self.keys]
+        return frame.group_by(keys).agg(aggregation.expr() for aggregation in self.aggregations)
+
+    def caption(self) -> str:
+        return ", ".join(filter(None, self.keys))

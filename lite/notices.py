@@ -1,0 +1,29 @@
+"""What the engine tells the user about a result, short of refusing it."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+
+class Choice(Struct, frozen=True):
+    """A one-click answer: put `value` at `path` in the node's settings."""
+
+    label: str
+    path: tuple[str, ...]
+    value: Any
+
+
+class Notice(Struct, frozen=True):
+    text: str
+    level: Literal["info", "warning"] = "info"
+    choices: tuple[Choice, ...] = ()
+    node: str | None = None
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def excerpt(text: str, length: int = 60) -> str:
+    """A user's value, quoted and short enough for a message."""
+    return f'"{text}"' if len(text) <= length else f'"{text[:length]}…"'

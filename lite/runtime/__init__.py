@@ -1,0 +1,1 @@
+"""The platform, behind small synchronous contracts. Only the adapters here know which one it is."""

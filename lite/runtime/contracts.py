@@ -1,0 +1,110 @@
+"""What the engine needs from a platform."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import IO, Protocol
+
+from arro3.core import RecordBatch
+
+from lite.errors import LiteError
+
+
+class Blob(Protocol):
+    """Bytes that need not be in memory."""
+
+    @property
+    def size(self) -> int: ...
+
+    @property
+    def identity(self) -> str:
+        """Differs whenever the content does: caches rely on it."""
+
+    def open(self) -> IO[bytes]:
+        """A seekable reader."""
+
+
+class Spool(Protocol):
+    """Collects bytes outside the heap."""
+
+    @property
+    def file(self) -> IO[bytes]: ...
+
+    def finish(self) -> Blob: ...
+
+
+class DatabaseError(LiteError):
+    """DuckDB's own message. The engine turns it into one for users."""
+
+
+class Database(Protocol):
+    """A DuckDB that can read no file but those mounted, and load no extension."""
+
+    def execute(self, sql: str) -> None: ...
+
+    def batches(self, sql: str) -> Iterator[RecordBatch]:
+        """Stream a result. There is at least one batch, so an empty result has its schema."""
+
+    def insert(self, table: str, batch: RecordBatch) -> None:
+        """Append to an existing table, matching columns by position."""
+
+    def mount(self, blob: Blob) -> str:
+        """A path at which SQL can read the blob for as long as the blob object lives."""
+
+
+class Store(Protocol):
+    """Durable blobs by key. Keys are paths with forward slashes."""
+
+    def get(self, key: str) -> Blob | None: ...
+
+    def keys(self, prefix: str) -> list[str]:
+        """The keys under a folder, sorted. `prefix` ends with a slash."""
+
+    def lock(self) -> AbstractContextManager[object]:
+        """Keep other writers out, from a run's first read to its commit."""
+
+    def commit(self, changes: Mapping[str, Blob | None]) -> None:
+        """Apply all changes or none. None deletes a key."""
+
+
+class Files(Protocol):
+    """The user's files: a folder on disk, or the page's workspace."""
+
+    def open(self, path: str) -> Blob:
+        """Raise MissingFileError if there is no such file."""
+
+    def save(self, path: str, blob: Blob) -> None: ...
+
+    def within(self, read_from: str, write_to: str) -> "Files":
+        """The same files, with relative paths taken from these folders."""
+
+
+@dataclass(frozen=True)
+class Runtime:
+    database: Database
+    store: Callable[[], Store]
+    files: Files
+    spool: Callable[[], Spool]
+    cache_bytes: int
+    progress: Callable[[str], None] = lambda _: None
+
+    def blob_of(self, data: bytes) -> Blob:
+        spool = self.spool()
+        spool.file.write(data)
+        return spool.finish()
+
+
+def read_bytes(blob: Blob, limit: int = -1) -> bytes:
+    with blob.open() as file:
+        return file.read(limit)
+
+
+def lockdown(folder: str) -> list[str]:
+    """Statements that confine DuckDB to one folder for good. Their order matters."""
+    return [
+        "SET autoinstall_known_extensions = false",
+        "SET autoload_known_extensions = false",
+        "SET allowed_directories = ['{}']".format(folder.replace("'", "''")),
+        "SET enable_external_access = false",
+        "SET lock_configuration = true",
+    ]

@@ -1,0 +1,146 @@
+"""Blobs, files and the store on a real file system."""
+
+import os
+import shutil
+import stat
+import tempfile
+import weakref
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+from uuid import uuid4
+
+import msgspec
+from filelock import FileLock
+
+from lite.errors import FileError, MissingFileError, StorageError
+from lite.runtime.contracts import Blob
+
+
+class DiskBlob:
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self.size = path.stat().st_size
+        self.identity = self._identify()
+
+    def _identify(self) -> str:
+        status = self.path.stat()
+        return f"{self.path}:{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
+
+    def open(self) -> IO[bytes]:
+        if not self.path.exists() or self._identify() != self.identity:
+            raise FileError(f"{self.path.name} was changed or moved after it was opened. Read it again.")
+        return self.path.open("rb")
+
+
+class DiskSpool:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / uuid4().hex
+        self.file: IO[bytes] = self._path.open("wb")
+        self._discard = weakref.finalize(self, self._path.unlink, missing_ok=True)
+
+    def finish(self) -> Blob:
+        self.file.close()
+        blob = DiskBlob(self._path)
+        self._discard.detach()
+        weakref.finalize(blob, self._path.unlink, missing_ok=True)
+        return blob
+
+
+def _write_durably(path: Path, blob: Blob) -> None:
+    with blob.open() as source, path.open("wb") as target:
+        shutil.copyfileobj(source, target)
+        target.flush()
+        os.fsync(target.fileno())
+
+
+class DiskFiles:
+    """Relative paths are read from one folder and written to another."""
+
+    def __init__(self, read_from: Path = Path(), write_to: Path = Path()) -> None:
+        self._read_from = read_from
+        self._write_to = write_to
+
+    def within(self, read_from: str, write_to: str) -> "DiskFiles":
+        return DiskFiles(self._read_from / read_from, self._write_to / write_to)
+
+    def open(self, path: str) -> Blob:
+        located = self._read_from / Path(path).expanduser()
+        try:
+            if not stat.S_ISREG(located.stat().st_mode):
+                raise FileError(f"{path} is not a file.")
+            located.open("rb").close()
+        except FileNotFoundError:
+            raise MissingFileError(f"There is no file {path}.") from None
+        except OSError as error:
+            raise FileError(f"{path} cannot be opened: {error.strerror}.") from None
+        return DiskBlob(located)
+
+    def save(self, path: str, blob: Blob) -> None:
+        target = (self._write_to / Path(path).expanduser()).resolve()
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            # Written beside the target and renamed, so that a failure leaves the old file whole.
+            with tempfile.TemporaryDirectory(dir=target.parent, prefix=".lite-") as folder:
+                draft = Path(folder, "draft")
+                _write_durably(draft, blob)
+                if target.exists():
+                    shutil.copymode(target, draft)
+                draft.replace(target)
+        except OSError as error:
+            raise FileError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+class FolderStore:
+    """Each key is a file. A commit gathers its files in a journal, and counts once the journal's list exists."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._journal = root / ".journal"
+        self._list = self._journal / "changes.json"
+
+    def get(self, key: str) -> Blob | None:
+        path = self._root / key
+        return DiskBlob(path) if path.is_file() else None
+
+    def keys(self, prefix: str) -> list[str]:
+        files = (path for path in (self._root / prefix).rglob("*") if path.is_file())
+        return sorted(path.relative_to(self._root).as_posix() for path in files)
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        self._root.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._root / ".lock", is_singleton=True):
+            self._replay()
+            yield
+
+    def commit(self, changes: Mapping[str, Blob | None]) -> None:
+        try:
+            self._journal.mkdir()
+            for number, blob in enumerate(changes.values()):
+                if blob is not None:
+                    _write_durably(self._journal / str(number), blob)
+            draft = self._journal / "draft"
+            with draft.open("wb") as file:
+                file.write(msgspec.json.encode({key: blob is not None for key, blob in changes.items()}))
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self._list)
+        except OSError as error:
+            raise StorageError(f"Nothing was saved in {self._root}: {error.strerror}.") from None
+        finally:
+            self._replay()
+
+    def _replay(self) -> None:
+        """Finish a commit that counts, or clear away one that does not. Safe to repeat."""
+        if self._list.exists():
+            for number, (key, kept) in enumerate(msgspec.json.decode(self._list.read_bytes()).items()):
+                staged, target = self._journal / str(number), self._root / key
+                if not kept:
+                    target.unlink(missing_ok=True)
+                elif staged.exists():
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    staged.replace(target)
+            self._list.unlink()
+        shutil.rmtree(self._journal, ignore_errors=True)

@@ -1,0 +1,83 @@
+"""The runtime on CPython: native DuckDB, and folders."""
+
+import os
+import tempfile
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+import duckdb
+from arro3.core import RecordBatch, RecordBatchReader, Table
+
+from lite.runtime.arrays import empty_batch
+from lite.runtime.contracts import Blob, DatabaseError, Runtime, lockdown
+from lite.runtime.disk import DiskBlob, DiskFiles, DiskSpool, FolderStore
+
+_BATCH_ROWS = 65_536
+
+
+class NativeDatabase:
+    def __init__(self) -> None:
+        self._scratch = tempfile.TemporaryDirectory(prefix="lite-")
+        self.folder = Path(self._scratch.name).resolve()
+        self._mounts = self.folder / "in"
+        self._mounts.mkdir()
+        self._duckdb = duckdb.connect(config={"temp_directory": str(self.folder / "spill")})
+        self._duckdb.execute("SET GLOBAL TimeZone = 'UTC'; SET python_enable_replacements = false")
+        for statement in lockdown(f"{self._mounts}{os.sep}"):
+            self._duckdb.execute(statement)
+
+    @contextmanager
+    def _connection(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        try:
+            with self._duckdb.cursor() as connection:
+                connection.execute("PRAGMA disable_progress_bar")
+                yield connection
+        except duckdb.Error as error:
+            raise DatabaseError(str(error)) from None
+
+    def execute(self, sql: str) -> None:
+        with self._connection() as connection:
+            connection.execute(sql)
+
+    def batches(self, sql: str) -> Iterator[RecordBatch]:
+        with self._connection() as connection:
+            try:
+                reader = RecordBatchReader.from_arrow(connection.sql(sql))
+                schema = reader.schema
+                yield from _in_size(reader)
+            except duckdb.Error:
+                raise
+            except Exception as error:  # arro3 relays an error met in mid-stream as a plain Exception
+                raise DatabaseError(str(error).removeprefix("C Data interface error: ")) from None
+            yield empty_batch(schema)
+
+    def insert(self, table: str, batch: RecordBatch) -> None:
+        with self._connection() as connection:
+            connection.from_arrow(Table.from_batches([batch])).insert_into(table)
+
+    def mount(self, blob: Blob) -> str:
+        assert isinstance(blob, DiskBlob)
+        link = self._mounts / uuid4().hex
+        link.symlink_to(blob.path)
+        weakref.finalize(blob, link.unlink, missing_ok=True)
+        return str(link)
+
+
+def _in_size(reader: RecordBatchReader) -> Iterator[RecordBatch]:
+    for batch in reader:
+        for start in range(0, batch.num_rows, _BATCH_ROWS):
+            yield batch.slice(start, min(_BATCH_ROWS, batch.num_rows - start))
+
+
+def native_runtime() -> Runtime:
+    database = NativeDatabase()
+    return Runtime(
+        database=database,
+        store=lambda: FolderStore(Path(os.environ.get("LITE_HOME", "~/.lite-flows")).expanduser()),
+        files=DiskFiles(),
+        spool=lambda: DiskSpool(database.folder),
+        cache_bytes=4 << 30,
+    )

@@ -1,0 +1,48 @@
+"""Writes held back until their run succeeds."""
+
+from contextlib import ExitStack
+
+from lite.runtime.contracts import Blob, Store
+
+
+class StagedStore:
+    """A store as one run sees it: what is committed, under the run's own writes."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._changes: dict[str, Blob | None] = {}
+        self._lock: ExitStack | None = None
+
+    def get(self, key: str) -> Blob | None:
+        self._hold()
+        return self._changes[key] if key in self._changes else self._store.get(key)
+
+    def keys(self, prefix: str) -> list[str]:
+        self._hold()
+        staged = {key: blob for key, blob in self._changes.items() if key.startswith(prefix)}
+        return sorted(key for key in {*self._store.keys(prefix), *staged} if staged.get(key, key) is not None)
+
+    def put(self, key: str, blob: Blob) -> None:
+        self._hold()
+        self._changes[key] = blob
+
+    def delete(self, key: str) -> None:
+        self._hold()
+        self._changes[key] = None
+
+    def commit(self) -> None:
+        if self._changes:
+            self._store.commit(self._changes)
+
+    def close(self) -> None:
+        self._changes = {}
+        if self._lock:
+            self._lock.close()
+            self._lock = None
+
+    def _hold(self) -> None:
+        # Taken on first use, so that a run which never touches the catalog waits for no one.
+        if self._lock is None:
+            lock = ExitStack()
+            lock.enter_context(self._store.lock())
+            self._lock = lock

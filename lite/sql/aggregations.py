@@ -1,0 +1,95 @@
+"""Aggregations. Each is handed the way to call an SQL aggregate, so one rule serves groups and windows."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol
+
+from lite import dtypes
+from lite.dtypes import Boolean, Datetime, Decimal, Duration, Float32, Float64, Int64, String, UInt32
+from lite.sql.functions import Result
+from lite.sql.printing import polars_text
+from lite.sql.terms import Term
+from lite.sql.text import string
+from lite.sql.types import sql_type
+
+
+class Aggregator(Protocol):
+    def __call__(self, function: str, arguments: str, *, ordered: bool = False) -> str:
+        """With `ordered`, the aggregate meets the rows in the frame's order."""
+
+
+def _sum(aggregate: Aggregator, term: Term, wide: bool = False) -> Result:
+    dtype = term.dtype
+    term.require(dtypes.is_numeric(dtype) or dtype == Boolean or isinstance(dtype, Duration), "A sum", "numbers")
+    if dtype in dtypes.FLOATS or dtype == dtypes.Null:
+        dtype = Float32 if dtype == Float32 and not wide else Float64
+        # Compensated summation keeps cents exact, but turns an infinity into NaN.
+        careful, plain = aggregate("fsum", term.as_type(Float64)), aggregate("sum", term.as_type(Float64))
+        total = f"CASE WHEN isfinite({plain}) THEN {careful} ELSE {plain} END"
+    else:
+        total = aggregate("sum", term.as_type(dtypes.Int32) if dtype == Boolean else term.sql)
+        if isinstance(dtype, Decimal):
+            dtype = Decimal(scale=dtype.scale)
+        elif dtype == Boolean:
+            dtype = UInt32
+        elif dtype in dtypes.INTEGERS and dtypes.integer_range(dtype).stop <= (1 << 32 if wide else 1 << 16):
+            dtype = Int64
+    return f"CAST(coalesce({total}, 0) AS {sql_type(dtype)})", dtype
+
+
+def _extreme(function: str, aggregate: Aggregator, term: Term) -> Result:
+    term.require(not dtypes.is_nested(term.dtype), f"A {function}imum", "single values")
+    if term.dtype in dtypes.FLOATS and function == "max":
+        # SQL ranks NaN highest; Polars skips it while anything else is left.
+        numbers = aggregate("max", f"CASE WHEN NOT isnan({term.sql}) THEN {term.sql} END")
+        return f"coalesce({numbers}, {aggregate('max', term.sql)})", term.dtype
+    return aggregate(function, term.sql), term.dtype
+
+
+def _centre(function: str, action: str, aggregate: Aggregator, term: Term) -> Result:
+    dtype = Datetime() if term.dtype == dtypes.Date else term.dtype
+    if isinstance(dtype, Datetime | Duration) or dtype == dtypes.Time:
+        return f"CAST({aggregate(function, term.as_type(dtype))} AS {sql_type(dtype)})", dtype
+    return _statistic(function, action, aggregate, term)
+
+
+def _statistic(function: str, action: str, aggregate: Aggregator, term: Term) -> Result:
+    term.require(dtypes.is_numeric(term.dtype) or term.dtype == Boolean, action, "numbers")
+    result = Float32 if term.dtype == Float32 else Float64
+    return f"CAST({aggregate(function, term.as_type(Float64))} AS {sql_type(result)})", result
+
+
+def _spread(function: str, action: str, aggregate: Aggregator, term: Term) -> Result:
+    # DuckDB fails on NaN and infinity, where Polars gives NaN.
+    value = term.as_type(Float64)
+    finite = Term(f"CASE WHEN isfinite({term.sql}) THEN {term.sql} END", term.dtype, term.name)
+    sql, dtype = _statistic(function, action, aggregate, finite if term.dtype in dtypes.FLOATS else term)
+    spoiled = f"{aggregate('count', value)} > 1 AND NOT {aggregate('bool_and', f'isfinite({value})')}"
+    return f"CASE WHEN {spoiled} THEN CAST('nan' AS {sql_type(dtype)}) ELSE {sql} END", dtype
+
+
+def _n_unique(aggregate: Aggregator, term: Term) -> Result:
+    has_null = f"CAST({aggregate('count', '*')} > {aggregate('count', term.sql)} AS INTEGER)"
+    return f"CAST({aggregate('count', f'DISTINCT {term.sql}')} + {has_null} AS UINTEGER)", UInt32
+
+
+def _join(aggregate: Aggregator, term: Term, delimiter: str) -> Result:
+    joined = aggregate("string_agg", f"{polars_text(term.sql, term.dtype)}, {string(delimiter)}", ordered=True)
+    return f"coalesce({joined}, '')", String
+
+
+AGGREGATIONS: dict[str, Callable[..., Result]] = {
+    "sum": _sum,
+    "min": partial(_extreme, "min"),
+    "max": partial(_extreme, "max"),
+    "mean": partial(_centre, "avg", "A mean"),
+    "median": partial(_centre, "median", "A median"),
+    "std": partial(_spread, "stddev_samp", "A standard deviation"),
+    "var": partial(_spread, "var_samp", "A variance"),
+    "len": lambda aggregate, *_: (f"CAST({aggregate('count', '*')} AS UINTEGER)", UInt32),
+    "count": lambda aggregate, term: (f"CAST({aggregate('count', term.sql)} AS UINTEGER)", UInt32),
+    "n_unique": _n_unique,
+    "first": lambda aggregate, term: (aggregate("first", term.sql, ordered=True), term.dtype),
+    "last": lambda aggregate, term: (aggregate("last", term.sql, ordered=True), term.dtype),
+    "str.join": _join,
+}

@@ -1,0 +1,106 @@
+"""From one column type to another."""
+
+from lite import dtypes
+from lite.dtypes import NANOSECONDS, DataType, Datetime, Decimal, Duration, List, Map, Struct
+from lite.errors import SchemaError, UnsupportedError
+from lite.plan.expressions import CastMode
+from lite.sql.printing import polars_text, readable
+from lite.sql.spellings import chosen_spelling, trimmed
+from lite.sql.text import failure
+from lite.sql.types import each_entry, each_item, field_of, null_of, sql_type, struct_of
+
+
+def cast(sql: str, source: DataType, target: DataType, mode: CastMode, column: str) -> str:
+    """`column` is the name by which a failure refers to the value."""
+    if source == target:
+        return sql
+    if source == dtypes.Null:
+        return null_of(target)
+    if nested := _cast_nested(sql, source, target, mode, column):
+        return nested
+    if target == dtypes.String and source != dtypes.Binary:
+        return polars_text(sql, source)
+    if mode == "exact" and source == dtypes.String and target != dtypes.Binary:
+        sql = trimmed(sql)
+    value = _attempt(sql, source, target, mode)
+    if value is None:
+        raise SchemaError(f'Column "{column}" is {source}, which cannot become {target}.')
+    if mode == "lenient":
+        return value
+    if mode == "exact" and (kept := _kept(sql, value, source, target)):
+        value = f"CASE WHEN {kept} THEN {value} END"
+    refusal = failure(f'Column "{column}" holds ', readable(sql, source), f", which does not fit {target}.")
+    return f"coalesce({value}, CASE WHEN {sql} IS NOT NULL THEN {refusal} END)"
+
+
+def widen(sql: str, source: DataType, target: DataType) -> str:
+    """To a supertype, which needs no check."""
+    if source == target:
+        return sql
+    if dtypes.is_nested(source) or isinstance(source, Duration):
+        return cast(sql, source, target, "strict", "value")
+    return f"CAST({sql} AS {sql_type(target)})"
+
+
+def _cast_nested(sql: str, source: DataType, target: DataType, mode: CastMode, column: str) -> str | None:
+    match source, target:
+        case List(old), List(new):
+            return each_item(sql, lambda item: cast(item, old, new, mode, column))
+        case Map(old_key, old), Map(new_key, new):
+            return each_entry(
+                sql, lambda key: cast(key, old_key, new_key, mode, column), lambda v: cast(v, old, new, mode, column)
+            )
+        case Struct(old_fields), Struct(new_fields) if dict(old_fields).keys() <= dict(new_fields).keys():
+            had = dict(old_fields)
+            fields = {
+                name: cast(field_of(sql, name), had.get(name, dtypes.Null), new, mode, f"{column}.{name}")
+                for name, new in new_fields
+            }
+            return struct_of(sql, fields)
+    return None
+
+
+def _attempt(sql: str, source: DataType, target: DataType, mode: CastMode) -> str | None:
+    """The converted value, which is null where it does not fit."""
+    if source == dtypes.String:
+        spelling = chosen_spelling(target)
+        return spelling.read(sql) if spelling else f"encode({sql})" if target == dtypes.Binary else None
+    if (source, target) == (dtypes.Binary, dtypes.String):
+        return f"TRY(decode({sql}))"
+    if _counts(source) and _counts(target):
+        whole = f"trunc({sql})" if source in dtypes.FLOATS and target in dtypes.INTEGERS else sql
+        if isinstance(target, Decimal) and source in dtypes.FLOATS:
+            whole = f"CAST({sql} AS VARCHAR)"  # by its shortest spelling, so that 0.1 gains no binary noise
+        return f"TRY_CAST({whole} AS {sql_type(target)})"
+    return _attempt_temporal(sql, source, target, mode)
+
+
+def _counts(dtype: DataType) -> bool:
+    return dtypes.is_numeric(dtype) or dtype == dtypes.Boolean
+
+
+def _attempt_temporal(sql: str, source: DataType, target: DataType, mode: CastMode) -> str | None:
+    zones = [dtype.time_zone for dtype in (source, target) if isinstance(dtype, Datetime)]
+    if len(zones) == 1 and zones[0] not in (None, "UTC"):
+        raise UnsupportedError(f"A cast from {source} to {target} needs the rules of a time zone, which we lack.")
+    match source, target:
+        case Datetime(), Datetime() if mode != "exact" or bool(zones[0]) == bool(zones[1]):
+            moment = f"TRY_CAST({sql} AS {sql_type(target)})"
+            return f"date_trunc('millisecond', {moment})" if target.time_unit == "ms" else moment
+        case (Datetime(), other) | (other, Datetime()) if other == dtypes.Date:
+            return f"TRY_CAST({sql} AS {sql_type(target)})"
+        case Datetime(), _ if target == dtypes.Time and mode != "exact":
+            return f"(epoch_ns({sql}) - epoch_ns(CAST({sql} AS DATE)))"
+        case Duration(old), Duration(new):
+            return f"TRY_CAST(CAST({sql} AS HUGEINT) * {NANOSECONDS[old]} // {NANOSECONDS[new]} AS BIGINT)"
+    return None
+
+
+def _kept(sql: str, value: str, source: DataType, target: DataType) -> str | None:
+    """Whether the converted value still says what the old one did."""
+    if source in (dtypes.String, dtypes.Binary):
+        return None
+    back = f"{_attempt(value, target, source, 'lenient')} = {sql}"
+    if target in dtypes.FLOATS and source not in (*dtypes.INTEGERS, dtypes.Boolean):
+        return f"({back} OR TRY_CAST(CAST({value} AS VARCHAR) AS {sql_type(source)}) = {sql})"
+    return back

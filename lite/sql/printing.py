@@ -1,0 +1,52 @@
+"""Values as text. Python's own conversions would drop nanoseconds, so SQL does it."""
+
+from lite import dtypes
+from lite.dtypes import DataType, Datetime, Duration, TimeUnit
+from lite.sql.types import change_leaves
+
+_FRACTION: dict[TimeUnit, str] = {"ms": "%g", "us": "%f", "ns": "%n"}
+
+
+def moment_text(sql: str, dtype: Datetime, separator: str, utc: str) -> str:
+    """With every digit of the type's unit. A zoned value is written in UTC, ending in `utc`."""
+    return (
+        f"strftime({sql}, '%Y-%m-%d{separator}%H:%M:%S.{_FRACTION[dtype.time_unit]}{utc if dtype.time_zone else ''}')"
+    )
+
+
+def time_text(sql: str) -> str:
+    return f"strftime(make_timestamp_ns({sql}), '%H:%M:%S.%n')"
+
+
+def _without_trailing_zeros(text: str) -> str:
+    return f"rtrim(rtrim({text}, '0'), '.')"
+
+
+def duration_text(sql: str, dtype: Duration) -> str:
+    """ISO 8601, in seconds."""
+    per_second = 10**9 // dtypes.NANOSECONDS[dtype.time_unit]
+    digits = len(str(per_second)) - 1
+    seconds = f"printf('%d.%0{digits}d', abs({sql}) // {per_second}, abs({sql}) % {per_second})"
+    return f"(CASE WHEN {sql} < 0 THEN '-PT' ELSE 'PT' END || {_without_trailing_zeros(seconds)} || 'S')"
+
+
+def _readable_leaf(sql: str, dtype: DataType) -> str:
+    if isinstance(dtype, Datetime) and dtype.time_zone:
+        return f"(CAST({sql} AS VARCHAR) || 'Z')"
+    if isinstance(dtype, Duration):
+        return duration_text(sql, dtype)
+    return _without_trailing_zeros(time_text(sql)) if dtype == dtypes.Time else sql
+
+
+def readable(sql: str, dtype: DataType) -> str:
+    """Exact and short, for the grid and for messages."""
+    return f"CAST({change_leaves(sql, dtype, _readable_leaf)} AS VARCHAR)"
+
+
+def polars_text(sql: str, dtype: DataType) -> str:
+    """As Polars casts a value to text."""
+    if isinstance(dtype, Datetime):
+        return moment_text(sql, dtype, " ", "+00:00")
+    if dtype in dtypes.FLOATS:
+        return f"replace(replace(replace(CAST({sql} AS VARCHAR), '-nan', 'nan'), 'nan', 'NaN'), 'e-0', 'e-')"
+    return readable(sql, dtype)

@@ -1,0 +1,105 @@
+"""An expression once its type is known."""
+
+import datetime
+import decimal
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from lite import dtypes
+from lite.dtypes import DataType, Datetime, Duration
+from lite.errors import SchemaError
+from lite.notices import excerpt
+from lite.plan.expressions import Lit, Typed
+from lite.sql.casts import widen
+from lite.sql.text import literal
+
+
+class Term(Struct, frozen=True):
+    sql: str
+    dtype: DataType
+    name: str = "literal"
+    # A constant has no settled type: it leans to the type of the column beside it.
+    constant: Lit | Typed | None = None
+
+    def describe(self) -> str:
+        if self.constant is None:
+            return f'column "{self.name}" ({self.dtype})'
+        return repr(self.constant.value if isinstance(self.constant, Lit) else self.constant.text)
+
+    def require(self, accepted: bool, action: str, kind: str) -> None:
+        if not accepted and self.dtype != dtypes.Null:
+            raise SchemaError(f"{action} needs {kind}, but was given {self.describe()}.")
+
+    def as_type(self, dtype: DataType) -> str:
+        return widen(self.sql, self.dtype, dtype)
+
+
+def constant_term(constant: Lit | Typed) -> Term:
+    return Term(*literal(constant.value if isinstance(constant, Lit) else constant.text), constant=constant)
+
+
+def unify(*terms: Term, action: str) -> tuple[list[str], DataType]:
+    """The terms in their common type."""
+    anchor = next((term for term in terms if term.constant is None), terms[0])
+    leaned = [_lean(term, anchor) for term in terms]
+    common: DataType = dtypes.Null
+    for term in leaned:
+        if (wider := dtypes.supertype(common, term.dtype)) is None:
+            other = next(other for other in leaned if dtypes.supertype(other.dtype, term.dtype) is None)
+            raise SchemaError(f"Cannot {action} {other.describe()} and {term.describe()}. Give them one type first.")
+        common = wider
+    return [term.as_type(common) for term in leaned], common
+
+
+def _lean(term: Term, anchor: Term) -> Term:
+    if isinstance(term.constant, Typed):
+        term = constant_term(Lit(_read_typed(term.constant.text, anchor)))
+    if not isinstance(term.constant, Lit) or anchor.constant is not None:
+        return term
+    value, dtype = term.constant.value, anchor.dtype
+    fits_integer = type(value) is int and dtype in dtypes.INTEGERS and value in dtypes.integer_range(dtype)
+    if fits_integer or (type(value) in (int, float) and dtype in dtypes.FLOATS):
+        return Term(term.as_type(dtype), dtype, constant=term.constant)
+    return term
+
+
+def _number(text: str) -> int | decimal.Decimal:
+    number = decimal.Decimal(text)
+    if not number.is_finite() or abs(number.adjusted()) >= dtypes.MAX_PRECISION:
+        raise ValueError(text)
+    return int(number) if number == number.to_integral_value() else number
+
+
+def _moment(text: str, zoned: bool) -> datetime.datetime:
+    moment = datetime.datetime.fromisoformat(text)
+    if moment.tzinfo and not zoned:
+        raise ValueError(text)
+    return moment.replace(tzinfo=datetime.UTC) if zoned and not moment.tzinfo else moment
+
+
+def _read_typed(text: str, anchor: Term) -> Any:
+    read: Callable[[str], Any]
+    match dtype := anchor.dtype:
+        case _ if dtype in dtypes.FLOATS:
+            read, example = float, "12.5"
+        case _ if dtypes.is_numeric(dtype):
+            read, example = _number, "12"
+        case dtypes.Boolean:
+            read, example = lambda word: {"true": True, "false": False}[word.lower()], "true or false"
+        case dtypes.Date:
+            read, example = datetime.date.fromisoformat, "2026-01-31"
+        case dtypes.Time:
+            read, example = datetime.time.fromisoformat, "08:15"
+        case Datetime(time_zone=zone):
+            read, example = lambda given: _moment(given, bool(zone)), "2026-01-31 08:15"
+        case Duration():
+            read, example = lambda seconds: datetime.timedelta(seconds=float(seconds)), "90, in seconds"
+        case _:
+            return text
+    try:
+        return read(text.strip())
+    except (ValueError, KeyError, ArithmeticError):
+        message = f"{excerpt(text)} cannot be compared with {anchor.describe()}. Write it like {example}."
+        raise SchemaError(message) from None

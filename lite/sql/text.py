@@ -1,0 +1,69 @@
+"""Names and values as SQL text."""
+
+import datetime
+import decimal
+from collections.abc import Iterable
+
+from lite import dtypes
+from lite.dtypes import DataType
+from lite.errors import SchemaError
+
+# Marks the errors that our own SQL raises, so that they reach the user word for word.
+FAILURE_MARK = "\x02"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def string(value: str) -> str:
+    quoted = "'" + value.replace("'", "''") + "'"
+    return "(" + quoted.replace("\0", "' || chr(0) || '") + ")" if "\0" in value else quoted
+
+
+def strings(values: Iterable[str]) -> str:
+    return f"[{', '.join(map(string, values))}]"
+
+
+def failure(before: str, value_sql: str, after: str) -> str:
+    """Fails the query with a message that quotes a text value."""
+    mark = string(FAILURE_MARK)
+    return f"""error({mark} || {string(before)} || '"' || left({value_sql}, 80) || '"' || {string(after)} || {mark})"""
+
+
+def literal(value: object) -> tuple[str, DataType]:
+    """A Python value as SQL, with the type that Polars gives it."""
+    match value:
+        case None:
+            return "NULL", dtypes.Null
+        case bool():
+            return str(value).upper(), dtypes.Boolean
+        case int():
+            for dtype, name in ((dtypes.Int32, "INTEGER"), (dtypes.Int64, "BIGINT"), (dtypes.UInt64, "UBIGINT")):
+                if value in dtypes.integer_range(dtype):
+                    return f"CAST({value} AS {name})", dtype
+            return literal(decimal.Decimal(value))
+        case float():
+            return f"CAST('{value!r}' AS DOUBLE)", dtypes.Float64
+        case decimal.Decimal() if value.is_finite() and abs(value.adjusted()) < dtypes.MAX_PRECISION:
+            whole, _, fraction = f"{value:f}".lstrip("-").partition(".")
+            if (digits := len(whole.lstrip("0")) + len(fraction)) <= dtypes.MAX_PRECISION:
+                exact = dtypes.Decimal(max(digits, 1), len(fraction))
+                return f"CAST('{value:f}' AS DECIMAL({exact.precision}, {exact.scale}))", exact
+        case str():
+            return string(value), dtypes.String
+        case bytes():
+            return f"unhex('{value.hex()}')", dtypes.Binary
+        case datetime.datetime() if value.tzinfo:
+            instant = value.astimezone(datetime.UTC).replace(tzinfo=None)
+            return literal(instant)[0], dtypes.Datetime("us", getattr(value.tzinfo, "key", "UTC"))
+        case datetime.datetime():
+            return f"TIMESTAMP '{value.isoformat(' ')}'", dtypes.Datetime()
+        case datetime.date():
+            return f"DATE '{value.isoformat()}'", dtypes.Date
+        case datetime.time():
+            seconds = (value.hour * 60 + value.minute) * 60 + value.second
+            return f"CAST({seconds * 10**9 + value.microsecond * 1000} AS BIGINT)", dtypes.Time
+        case datetime.timedelta():
+            return f"CAST({value // datetime.timedelta(microseconds=1)} AS BIGINT)", dtypes.Duration()
+    raise SchemaError(f"No column type holds the value {value!r}.")

@@ -1,0 +1,92 @@
+"""How each column type is held in DuckDB.
+
+An instant is a UTC TIMESTAMP, since zoned types need an extension that the browser lacks. A Time is a count of
+nanoseconds and a Duration a count of its unit, since DuckDB's own types would drop digits.
+"""
+
+from collections.abc import Callable
+
+from lite import dtypes
+from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Struct
+from lite.errors import UnsupportedError
+from lite.sql.text import identifier, string
+
+_NAMES: dict[DataType, str] = {
+    **dict(zip(dtypes.SIGNED, ("TINYINT", "SMALLINT", "INTEGER", "BIGINT"), strict=True)),
+    **dict(zip(dtypes.UNSIGNED, ("UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT"), strict=True)),
+    dtypes.Float32: "FLOAT",
+    dtypes.Float64: "DOUBLE",
+    dtypes.Boolean: "BOOLEAN",
+    dtypes.String: "VARCHAR",
+    dtypes.Binary: "BLOB",
+    dtypes.Date: "DATE",
+}
+
+
+def held_as(dtype: DataType) -> DataType:
+    def leaf(inner: DataType) -> DataType:
+        if isinstance(inner, Datetime):
+            return Datetime("ns" if inner.time_unit == "ns" else "us")
+        if inner == dtypes.Time or isinstance(inner, Duration):
+            return dtypes.Int64
+        return dtypes.String if inner == dtypes.Null else inner
+
+    return dtypes.map_leaves(dtype, leaf)
+
+
+def sql_type(dtype: DataType) -> str:
+    match held := held_as(dtype):
+        case Decimal(precision, scale):
+            return f"DECIMAL({precision}, {scale})"
+        case Datetime(unit):
+            return "TIMESTAMP_NS" if unit == "ns" else "TIMESTAMP"
+        case List(inner):
+            return f"{sql_type(inner)}[]"
+        case Map(key, value):
+            return f"MAP({sql_type(key)}, {sql_type(value)})"
+        case Struct(fields):
+            if not fields or len({name.lower() for name, _ in fields if name}) < len(fields):
+                raise UnsupportedError(f"{dtype} cannot be held: its fields need names that differ by more than case.")
+            return f"STRUCT({', '.join(f'{identifier(name)} {sql_type(field)}' for name, field in fields)})"
+    return _NAMES[held]
+
+
+def null_of(dtype: DataType) -> str:
+    return f"CAST(NULL AS {sql_type(dtype)})"
+
+
+def field_of(sql: str, name: str) -> str:
+    return f"struct_extract({sql}, {string(name)})"
+
+
+def struct_of(sql: str, fields: dict[str, str]) -> str:
+    """A struct of `fields` that is null where `sql` is."""
+    packed = ", ".join(f"{identifier(name)} := {value}" for name, value in fields.items())
+    return f"CASE WHEN {sql} IS NOT NULL THEN struct_pack({packed}) END"
+
+
+def each_item(sql: str, change: Callable[[str], str]) -> str:
+    # The length of the text differs at each depth, so nested lambdas never shadow each other's items.
+    item = f"item{len(sql)}"
+    return f"list_transform({sql}, lambda {item}: {change(item)})"
+
+
+def each_entry(sql: str, key: Callable[[str], str], value: Callable[[str], str]) -> str:
+    def entry(item: str) -> str:
+        return f"struct_pack(key := {key(field_of(item, 'key'))}, value := {value(field_of(item, 'value'))})"
+
+    return f"map_from_entries({each_item(f'map_entries({sql})', entry)})"
+
+
+def change_leaves(sql: str, dtype: DataType, change: Callable[[str, DataType], str]) -> str:
+    """Apply `change` to each innermost value. A part that it leaves alone is not rebuilt."""
+    if all(change("x", leaf) == "x" for leaf in dtypes.leaves(dtype)):
+        return sql
+    match dtype:
+        case List(inner):
+            return each_item(sql, lambda item: change_leaves(item, inner, change))
+        case Struct(fields):
+            return struct_of(sql, {name: change_leaves(field_of(sql, name), field, change) for name, field in fields})
+        case Map(key, value):
+            return each_entry(sql, lambda k: change_leaves(k, key, change), lambda v: change_leaves(v, value, change))
+    return change(sql, dtype)

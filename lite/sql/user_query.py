@@ -1,0 +1,115 @@
+"""The border between our columns and a user's SQL, which sees real names and DuckDB's own types."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from lite import dtypes
+from lite.dtypes import DataType, Datetime, Duration, Schema
+from lite.errors import ParameterError, SqlError
+from lite.sql.printing import readable
+from lite.sql.text import failure, identifier, literal, string
+from lite.sql.types import change_leaves, null_of, sql_type
+
+REFERENCE = re.compile(r"\$(\$?)\{([A-Za-z_]\w*)\}")
+_TOKEN = re.compile(
+    rf"""(?P<comment>--[^\n\r]*|/\*.*?\*/)
+      | (?P<text>(?<!\w)[eE]'(?:[^'\\]|\\.|'')*'|'(?:[^']|'')*'|\$(?P<tag>\w*)\$(?!\{{).*?\$(?P=tag)\$)
+      | (?P<name>"(?:[^"]|"")*")
+      | (?P<reference>{REFERENCE.pattern})""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+class ResultColumn(NamedTuple):
+    """A column of a query as DuckDB describes it."""
+
+    name: str
+    declared: str
+    dtype: DataType
+
+
+def parameter_text(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def parameter_value(name: str, parameters: Mapping[str, Any]) -> Any:
+    if name not in parameters:
+        raise ParameterError(f"The parameter ${{{name}}} has no value. Declare it, or write $${{{name}}} for the text.")
+    return parameters[name]
+
+
+def fill_text(text: str, parameters: Mapping[str, Any]) -> str:
+    """Replace each ${name}. A doubled dollar sign keeps the text as it is."""
+    return REFERENCE.sub(lambda at: at[0][1:] if at[1] else parameter_text(parameter_value(at[2], parameters)), text)
+
+
+def fill_query(query: str, parameters: Mapping[str, Any]) -> str:
+    """Parameters enter as values, or as part of the quoted text or name that they stand in; never as SQL."""
+
+    def fill(token: re.Match[str]) -> str:
+        text = token[0]
+        if token["comment"] or not REFERENCE.search(text):
+            return text
+        if token["reference"]:
+            return f" {literal(parameter_value(text.strip('${}'), parameters))[0]} "
+        if token["name"]:
+            return identifier(fill_text(text[1:-1].replace('""', '"'), parameters))
+        if not text.startswith("'"):
+            raise SqlError("A parameter can stand alone or inside 'plain quotes', but not in this kind of string.")
+        return string(fill_text(text[1:-1].replace("''", "'"), parameters))
+
+    return _TOKEN.sub(fill, query)
+
+
+def _offer_leaf(sql: str, dtype: DataType) -> str:
+    if dtype != dtypes.Time and not isinstance(dtype, Duration):
+        return sql
+    unit = dtype.time_unit if isinstance(dtype, Duration) else "ns"
+    micros = {"ms": f"{sql} * 1000", "us": sql, "ns": f"{sql} // 1000"}[unit]
+    if unit == "ns":
+        refusal = failure("SQL cannot hold the nanoseconds of ", readable(sql, dtype), ".")
+        micros = f"CASE WHEN {sql} % 1000 <> 0 THEN {refusal} ELSE {micros} END"
+    if dtype == dtypes.Time:
+        return f"(TIME '00:00' + to_microseconds({micros}))"
+    return f"to_microseconds({micros})"
+
+
+def offered_columns(table: str, schema: Schema, held: Mapping[str, str] | None = None) -> str:
+    """The select list of an input. Without `held`, the names of our columns, it is all nulls."""
+    seen: dict[str, str] = {}
+    for name in schema:
+        if (twin := seen.setdefault(name.lower(), name)) != name:
+            raise SqlError(f'SQL cannot tell "{twin}" from "{name}" in {table}. Rename one with a Select node first.')
+    return ", ".join(
+        f"{change_leaves(held[name] if held else null_of(dtype), dtype, _offer_leaf)} AS {identifier(name)}"
+        for name, dtype in schema.items()
+    )
+
+
+def over_inputs(inputs: Mapping[str, str], select: str, query: str, alias: str = "") -> str:
+    """DuckDB's query() admits one SELECT and nothing else."""
+    tables = ", ".join(f"{identifier(name)} AS NOT MATERIALIZED ({body})" for name, body in inputs.items())
+    return f"{'WITH ' if tables else ''}{tables} SELECT {select} FROM query({string(query)}) {alias}"
+
+
+def _take_leaf(sql: str, dtype: DataType) -> str:
+    if dtype == dtypes.Time:
+        return f"epoch_ns(DATE '1970-01-01' + CAST({sql} AS TIME))"
+    if isinstance(dtype, Duration):
+        refusal = failure("The interval ", f"CAST({sql} AS VARCHAR)", " counts months, which have no fixed length.")
+        return f"CASE WHEN year({sql}) <> 0 OR month({sql}) <> 0 THEN {refusal} ELSE epoch_us({sql}) END"
+    return sql
+
+
+def taken_column(sql: str, result: ResultColumn, inputs: list[Schema]) -> tuple[str, DataType]:
+    """A result column as we hold it."""
+    dtype = dtypes.Int64 if result.declared == "HUGEINT" else result.dtype
+    if result.declared.startswith(("BIT", "BIGNUM", "UHUGEINT", "TIME WITH", "UNION")):
+        return f"CAST({sql} AS VARCHAR)", dtypes.String
+    if isinstance(dtype, Datetime):
+        # SQL saw a zoned column as plain UTC, so a result of the same name gets its zone back.
+        namesakes = (schema.get(result.name) for schema in inputs)
+        zone = next((old.time_zone for old in namesakes if isinstance(old, Datetime)), None)
+        dtype = Datetime(dtype.time_unit, "UTC" if dtype.time_zone else zone)
+    return f"CAST({change_leaves(sql, dtype, _take_leaf)} AS {sql_type(dtype)})", dtype

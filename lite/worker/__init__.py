@@ -1,0 +1,1 @@
+"""The doorway from the page."""

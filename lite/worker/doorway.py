@@ -1,0 +1,36 @@
+"""JSON in and JSON out. Errors become replies here and nowhere else."""
+
+import traceback
+from typing import Any, get_type_hints
+
+import msgspec
+
+from lite.api import session
+from lite.errors import LiteError
+from lite.formats.common import File
+from lite.runtime.browser import BrowserBlob, browser_runtime, handle_of
+from lite.runtime.wheels import fetch_on_import
+from lite.worker.calls import CALLS, Calls, failure_of
+from lite.worker.messages import Failure
+
+
+class Doorway:
+    def __init__(self, host: Any) -> None:
+        self._host = host
+        fetch_on_import(host)
+        session.start(browser_runtime(host))
+
+    def answer(self, name: str, request: str) -> str:
+        host, call = self._host, CALLS[name]
+        datasets = {each.name: File(each.fileName, BrowserBlob(host, each.blob, each.id)) for each in host.datasets()}
+        calls = Calls(datasets, lambda output, blob: host.output(output, handle_of(blob)))
+        try:
+            reply = {"value": call(calls, msgspec.json.decode(request, type=get_type_hints(call)["request"]))}
+        except LiteError as error:
+            reply = {"failure": failure_of(error)}
+        except msgspec.DecodeError as error:
+            reply = {"failure": Failure("request", f"The request is not valid: {error}.", None, ())}
+        except BaseException as error:  # a Rust panic is not an Exception
+            traceback.print_exc()
+            reply = {"failure": Failure("internal", f"Lite Flows failed unexpectedly: {error!r}", None, ())}
+        return msgspec.json.encode(reply).decode()

@@ -1,0 +1,80 @@
+"""What the page may ask, and what it gets back. The page's TypeScript types are generated from these."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from lite.nodes.base import MAIN
+from lite.notices import Choice, Notice
+
+
+class Failure(Struct):
+    code: str
+    message: str
+    node: str | None
+    choices: tuple[Choice, ...]
+
+
+class ColumnInfo(Struct):
+    name: str
+    type: str
+    numeric: bool
+
+
+class NodeState(Struct):
+    """`failure` may belong to a node before this one."""
+
+    caption: str
+    outputs: dict[str, list[ColumnInfo]]
+    detected: dict[str, str]
+    notices: list[Notice]
+    failure: Failure | None
+
+
+class FlowRequest(Struct):
+    flow: Any
+
+
+class Inspection(Struct):
+    nodes: dict[str, NodeState]
+
+
+class PreviewRequest(FlowRequest):
+    node: str
+    offset: int
+    limit: int
+    output: str = MAIN
+
+
+class Preview(Struct):
+    columns: list[ColumnInfo]
+    rows: list[list[str | None]]
+    height: int
+
+
+class RunRequest(FlowRequest):
+    parameters: dict[str, Any] = {}
+    targets: list[str] | None = None
+
+
+class RunReport(Struct):
+    """Files, outputs and catalog changes travel beside the report, as Blobs."""
+
+    notices: list[Notice]
+    summaries: dict[str, str]
+
+
+class Nothing(Struct):
+    pass
+
+
+class TableSummary(Struct):
+    name: str
+    full_name: str
+    version: int
+    height: int
+    columns: list[ColumnInfo]
+
+
+class Tables(Struct):
+    tables: list[TableSummary]

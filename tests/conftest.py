@@ -1,0 +1,83 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+from playwright.sync_api import expect, sync_playwright
+
+import lite
+from tests.support.remote import BrowserEngine
+from tools.chromium import launch_options
+from tools.server import serving
+from tools.setup import DIST, ROOT
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("LITE_EXAMPLES", "25")),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Each test has a catalog of its own."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("LITE_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("the public test files are not in ../shared")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site():
+    """The built site, under a sub-path of a plain server, with the tests' host pages beside it."""
+    assert (DIST / "index.html").exists(), "Build first: python3 build.py"
+    with serving({"/apps/lite/": DIST, "/other/": DIST, "/host/": Path(__file__).parent / "page" / "host"}) as origin:
+        yield f"{origin}/apps/lite/"
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    with playwright.chromium.launch(**launch_options()) as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def browser_engine(browser, site):
+    page = browser.new_page(timezone_id="Pacific/Auckland")
+    page.goto(site)
+    return BrowserEngine(page)
+
+
+@pytest.fixture(params=["cpython", "browser"])
+def api(request):
+    """The `lite` package. A test that takes it runs twice: on CPython, and in Chromium's worker."""
+    return lite if request.param == "cpython" else request.getfixturevalue("browser_engine").fresh()
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(content, name="data.csv"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write

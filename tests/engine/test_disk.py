@@ -1,0 +1,59 @@
+"""The catalog as a folder, and the command line."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+import lite
+from lite import errors
+from tests.support.oracles import columns, flow
+
+LITE = Path(sys.executable).with_name("lite")
+KILLED_AT_RENAME = """
+import os, pathlib, sys, lite
+renames, replace = iter(range(99)), pathlib.Path.replace
+pathlib.Path.replace = lambda *paths: os._exit(9) if next(renames) == int(sys.argv[2]) else replace(*paths)
+lite.open_flow(sys.argv[1]).run()
+"""
+
+
+def appending(*tables):
+    writers = [(name, "write_catalog", {"table": name, "write_mode": "append"}, "in") for name in tables]
+    return json.dumps(flow(("in", "sql", {"query": "select 1 as n"}), *writers))
+
+
+@pytest.mark.parametrize(("rename", "rows"), [(0, 1), (1, 2), (3, 2)])
+def test_a_process_killed_in_its_commit_leaves_all_of_the_run_or_none(file, home, rename, rows):
+    path = file(appending("a", "b"), "flow.json")
+    lite.open_flow(path).run()
+    assert subprocess.call([sys.executable, "-c", KILLED_AT_RENAME, path, str(rename)]) == 9
+    assert [lite.read_catalog_table(name).collect().height for name in "ab"] == [rows, rows]
+    assert len(list(home.rglob("*.parquet"))) == 2 * rows and not (home / ".journal").exists()
+
+
+def test_processes_that_append_at_once_lose_no_row(file):
+    path = file(appending("t"), "flow.json")
+    assert [process.wait() for process in [subprocess.Popen([LITE, "run", path]) for _ in range(4)]] == [0] * 4
+    assert columns(lite.read_catalog_table("t")) == {"n": [1] * 4}
+
+
+def test_a_file_that_changes_under_a_frame_is_an_error(file):
+    frame = lite.read(file("a,b\n1,2\n"))
+    file("b,a\n10,20\n")
+    with pytest.raises(errors.FileError, match="changed"):
+        frame.collect()
+
+
+def test_lite_run(file, tmp_path):
+    file("n\n1\n2\n", "in/march.csv")
+    steps = flow(("a", "read", {"path": "${month}.csv"}), ("b", "write", {}, "a"), ("c", "external_output", {}, "a"))
+    command = [LITE, "run", file(json.dumps(steps), "flow.json"), "--files", tmp_path / "in", "--out", tmp_path / "out"]
+    assert subprocess.call([*command, "--param", "month=march"]) == 0
+    assert (tmp_path / "out/output.csv").read_text() == "n\n1\n2\n"
+    assert pq.read_table(tmp_path / "out/result.parquet").to_pydict() == {"n": [1, 2]}
+    failed = subprocess.run([*command, "--param", "month=may"], capture_output=True, text=True)
+    assert (failed.returncode, failed.stderr) == (1, "lite: node a: There is no file may.csv.\n")

@@ -1,0 +1,102 @@
+import datetime as dt
+
+import pytest
+
+from lite import errors
+from lite.nodes import NODES
+from tests.support.oracles import columns, flow
+
+TYPES = {"name": "String", "n": "Int64", "day": "Date", "x": "Float64", "ok": "Boolean"}
+PEOPLE = (
+    "in",
+    "manual_input",
+    {
+        "columns": [{"name": name, "type": dtype} for name, dtype in TYPES.items()],
+        "rows": [["Ann, Jr", "1", "2026-01-31", "0.1", "true"], ["Bo.", 2, "2026-02-01", "2", False], ["", "3"]],
+    },
+)
+
+
+def after(api, kind, settings, source=PEOPLE):
+    return columns(api.open_flow(flow(source, ("it", kind, settings, "in"))).frame("it"))
+
+
+def test_manual_input_applies_its_types(api):
+    assert after(api, "select", {}) == {
+        "name": ["Ann, Jr", "Bo.", None],
+        "n": [1, 2, 3],
+        "day": [dt.date(2026, 1, 31), dt.date(2026, 2, 1), None],
+        "x": [0.1, 2.0, None],
+        "ok": [True, False, None],
+    }
+
+
+def test_manual_input_refuses_a_bad_cell(api):
+    source = ("in", "manual_input", {"columns": [{"name": "n", "type": "Int64"}], "rows": [["1"], ["two"]]})
+    with pytest.raises(errors.DataError, match='row 2: "two" in column "n" does not fit Int64'):
+        after(api, "select", {}, source)
+
+
+@pytest.mark.parametrize(
+    ("column", "operator", "value", "kept"),
+    [
+        ("n", "equals", "2", [2]), ("n", "greater_than", "1.5", [2, 3]), ("n", "less_than_or_equals", "2", [1, 2]),
+        ("n", "between", "2", [2, 3]), ("n", "not_in", "1, 3", [2]), ("x", "equals", "0.1", [1]),
+        ("day", "less_than", "2026-02-01", [1]), ("day", "greater_than_or_equals", "2026-02-01", [2]),
+        ("ok", "not_equals", "TRUE", [2]), ("name", "in", '"Ann, Jr", Cy', [1]), ("name", "contains", ".", [2]),
+        ("name", "not_contains", ".", [1]), ("name", "matches", "^A.+r$", [1]), ("name", "starts_with", "B", [2]),
+        ("name", "ends_with", "Jr", [1]), ("name", "is_null", "", [3]), ("name", "is_not_null", "", [1, 2]),
+    ],
+)  # fmt: skip
+def test_filter(api, column, operator, value, kept):
+    condition = {"column": column, "operator": operator, "value": value, "value2": "3"}
+    assert after(api, "filter", {"conditions": [condition]})["n"] == kept
+
+
+def test_filter_combines_conditions_and_explains_a_bad_value(api):
+    either = [{"column": "n", "value": "1"}, {"column": "name", "operator": "is_null"}]
+    assert after(api, "filter", {"conditions": either, "match": "any"})["n"] == [1, 3]
+    assert after(api, "filter", {"conditions": either})["n"] == []
+    with pytest.raises(errors.SchemaError, match='"31/01/2026" cannot be compared.*like 2026-01-31'):
+        after(api, "filter", {"conditions": [{"column": "day", "value": "31/01/2026"}]})
+
+
+def test_select(api):
+    chosen = [{"name": "n", "rename": "id", "type": "String"}, {"name": "day", "keep": False}]
+    assert list(after(api, "select", {"columns": chosen})) == ["id", "name", "x", "ok"]
+    assert after(api, "select", {"columns": chosen, "keep_others": False}) == {"id": ["1", "2", "3"]}
+
+
+def test_sort_and_group(api):
+    assert after(api, "sort", {"by": [{"column": "x", "order": "desc"}]})["n"] == [3, 2, 1]
+    assert after(api, "sort", {"by": [{"column": "x", "order": "desc"}], "nulls_last": True})["n"] == [2, 1, 3]
+    sums = [{"column": "n"}, {"function": "len"}, {"function": "concat", "column": "day", "name": "days"}]
+    assert after(api, "group_by", {"aggregations": sums}) == {
+        "n_sum": [6],
+        "rows": [3],
+        "days": ["2026-01-31,2026-02-01"],
+    }
+    assert after(api, "group_by", {"keys": ["ok"]}) == {"ok": [None, False, True]}
+
+
+def test_write_guards_text_that_a_spreadsheet_would_run(api, tmp_path):
+    data = {"=head": ["=1+1", "@x", "-5", "+47 22", "-a", "ok"], "n": [-1] * 6}
+    steps = flow(("in", "external_data", {}), ("out", "write", {"path": "out.tsv"}, "in"))
+    (notice,) = api.open_flow(steps, files=tmp_path).run(inputs={"input": data}).notices
+    cells = [line.split("\t") for line in (tmp_path / "out.tsv").read_text().splitlines()]
+    assert [first for first, _ in cells] == ["'=head", "'=1+1", "'@x", "-5", "+47 22", "'-a", "ok"]
+    assert {second for _, second in cells[1:]} == {"-1"}
+    assert (notice.node, "4 cells" in notice.text) == ("out", True)
+
+
+@pytest.mark.parametrize("kind", NODES)
+def test_a_new_node_works_or_says_what_it_lacks(api, kind):
+    declared = NODES[kind].declared
+    assert NODES[kind].__doc__
+    opened = api.open_flow(
+        flow(PEOPLE, ("it", kind, declared.starter, *["in"] * (len(declared.inputs) or declared.variadic)))
+    )
+    try:
+        assert opened.frame("it").columns
+    except (errors.SettingsError, errors.MissingInputError) as error:
+        assert error.node == "it"

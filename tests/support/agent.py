@@ -1,0 +1,62 @@
+"""Runs inside the page's real worker, and does there what tests/support/remote.py asks."""
+
+import base64
+import io
+import pickle
+import traceback
+import types
+
+from arro3.io import read_ipc_stream, write_ipc_stream
+
+import lite
+
+objects = {0: lite}
+
+
+def stays_here(value):
+    if isinstance(value, types.ModuleType | types.FunctionType | types.MethodType | types.BuiltinMethodType):
+        return getattr(value, "__module__", "") not in ("copyreg", "msgspec._core", "builtins", "zoneinfo._common")
+    return type(value).__module__.startswith(("lite.api", "lite.flow", "lite.engine", "lite.catalog"))
+
+
+class Sender(pickle.Pickler):
+    def persistent_id(self, value):
+        if not stays_here(value) or getattr(value, "__name__", "") == "_unpickle":
+            return None
+        objects[id(value)] = value
+        return id(value)
+
+
+class Receiver(pickle.Unpickler):
+    def persistent_load(self, reference):
+        kind, content = reference
+        return {"object": objects.get, "path": str, "arrow": lambda data: read_ipc_stream(io.BytesIO(data))}[kind](
+            content
+        )
+
+
+def as_ipc(table):
+    stream = io.BytesIO()
+    write_ipc_stream(table, stream, compression=None)
+    return stream.getvalue()
+
+
+ACTIONS = {
+    "get": getattr,
+    "set": setattr,
+    "call": lambda function, args, kwargs: function(*args, **kwargs),
+    "arrow": as_ipc,
+}
+
+
+def answer(request):
+    action, *args = Receiver(io.BytesIO(base64.b64decode(request))).load()
+    try:
+        outcome = ACTIONS[action](*args), None
+    except (lite.errors.LiteError, AttributeError) as error:
+        outcome = None, error
+    except BaseException:
+        outcome = None, AssertionError(f"In the browser:\n{traceback.format_exc()}")
+    reply = io.BytesIO()
+    Sender(reply).dump(outcome)
+    return base64.b64encode(reply.getvalue()).decode()

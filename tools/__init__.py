@@ -1,0 +1,1 @@
+"""What build.py does. None of it ships."""

@@ -1,0 +1,37 @@
+"""Finds a Chromium for the tests and the benchmark, or installs one."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import sync_playwright
+
+from tools.setup import PYTHON, run
+
+SETTING = "LITE_CHROMIUM"
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
+
+
+def _installed() -> str | None:
+    return os.environ.get(SETTING) or next(filter(None, map(shutil.which, _NAMES)), None)
+
+
+def ensure() -> None:
+    if _installed():
+        return
+    with sync_playwright() as playwright:
+        if Path(playwright.chromium.executable_path).exists():
+            return
+    print(f"Installing Chromium, since none is on PATH or in {SETTING}…", flush=True)
+    if shutil.which("apt-get") and os.geteuid() == 0 and "ID=debian" in Path("/etc/os-release").read_text():
+        run("apt-get", "update", "-qq")
+        run("apt-get", "install", "-y", "-qq", "chromium")
+    else:
+        run(PYTHON, "-m", "playwright", "install", "chromium")
+
+
+def launch_options() -> dict[str, Any]:
+    found = _installed()
+    return {"args": _QUIET} | ({"executable_path": found} if found else {"channel": "chromium"})

@@ -1,0 +1,107 @@
+"""The nodes' declarations as plain data, for the page and for the reference."""
+
+import inspect
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec import inspect as types
+
+from lite.nodes import NODES
+from lite.nodes.base import Group, Node
+from lite.settings import Editor
+
+
+class Option(Struct):
+    value: str
+    label: str
+
+
+class FieldSpec(Struct, kw_only=True):
+    """A list has `fields` when its items are records; otherwise its items are text."""
+
+    key: str
+    label: str
+    kind: Literal["text", "integer", "boolean", "choice", "list", "map"]
+    nullable: bool
+    initial: Any
+    help: str | None
+    options: list[Option]
+    fields: list["FieldSpec"]
+    editor: Editor | None = None
+    suggestions: list[str] = []
+    placeholder: str | None = None
+    item: str | None = None
+    when: dict[str, list[Any]] = {}
+    advanced: bool = False
+
+
+class NodeSpec(Struct):
+    kind: str
+    title: str
+    group: Group
+    icon: str
+    help: str
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    variadic: bool
+    starter: dict[str, Any]
+    fields: list[FieldSpec]
+
+
+_KINDS: dict[type, Any] = {
+    types.StrType: "text",
+    types.IntType: "integer",
+    types.BoolType: "boolean",
+    types.LiteralType: "choice",
+    types.ListType: "list",
+    types.DictType: "map",
+}
+
+
+def _fields(record: types.Type | None) -> list[FieldSpec]:
+    return [_field(field) for field in record.fields] if isinstance(record, types.StructType) else []
+
+
+def _field(field: types.Field) -> FieldSpec:
+    assert isinstance(field.type, types.Metadata), f"{field.name} needs a setting() annotation"
+    shown, extra, kind = field.type.extra_json_schema or {}, dict(field.type.extra or {}), field.type.type
+    nullable = isinstance(kind, types.UnionType)
+    kind = kind.types[0] if isinstance(kind, types.UnionType) else kind
+    labels = extra.pop("labels", {})
+    extra.pop("verbatim", None)
+    values = [str(value) for value in kind.values] if isinstance(kind, types.LiteralType) else []
+    ordered = [value for value in labels if value in values] or values
+    initial = field.default_factory() if field.default_factory is not msgspec.NODEFAULT else field.default
+    return FieldSpec(
+        key=field.name,
+        label=shown["title"],
+        kind=_KINDS[type(kind)],
+        nullable=nullable,
+        initial="" if initial is msgspec.NODEFAULT else initial,
+        help=shown.get("description"),
+        options=[Option(value, labels.get(value, value)) for value in ordered],
+        fields=_fields(getattr(kind, "item_type", None) or getattr(kind, "value_type", None)),
+        **extra,
+    )
+
+
+def _node(node: type[Node]) -> NodeSpec:
+    declared = node.declared
+    own_first = sorted(_fields(types.type_info(node)), key=lambda field: field.key not in inspect.get_annotations(node))
+    return NodeSpec(
+        declared.kind,
+        declared.title,
+        declared.group,
+        declared.icon,
+        " ".join(inspect.cleandoc(node.__doc__ or "").split()),
+        declared.inputs,
+        declared.outputs,
+        declared.variadic,
+        declared.starter,
+        own_first,
+    )
+
+
+def node_specs() -> list[NodeSpec]:
+    return [_node(node) for node in NODES.values()]

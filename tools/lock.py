@@ -1,0 +1,26 @@
+"""Writes requirements.lock and wheels/browser.lock."""
+
+import hashlib
+import tempfile
+import tomllib
+from pathlib import Path
+
+from tools.setup import BROWSER_PLATFORM, PYTHON, ROOT, WHEELS, pip, run
+
+
+def lock() -> None:
+    flags = ["--quiet", "--universal", "--generate-hashes", "--no-header", "--no-annotate", "--python-version=3.11"]
+    run(PYTHON, "-m", "uv", "pip", "compile", "pyproject.toml", "--group=dev", *flags, "-o", "requirements.lock")
+
+    # The browser gets the versions that the tests run on CPython.
+    native = dict(
+        line.split()[0].split("==") for line in (ROOT / "requirements.lock").open() if "==" in line.split()[0]
+    )
+    names = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["lite"]["browser-wheels"]
+    lines = []
+    for name in names:
+        with tempfile.TemporaryDirectory() as folder:
+            pip("download", "--no-deps", *BROWSER_PLATFORM, "-d", folder, f"{name}=={native[name]}")
+            (wheel,) = Path(folder).iterdir()
+            lines.append(f"{name}=={native[name]} --hash=sha256:{hashlib.sha256(wheel.read_bytes()).hexdigest()}\n")
+    (WHEELS / "browser.lock").write_text("".join(lines))

@@ -1,0 +1,45 @@
+/** How the last run ended. */
+import { CircleCheck, Download, X } from "lucide-react";
+import { forgetRun, useRun } from "../flow/run";
+import { select } from "../flow/store";
+import { IconButton } from "../ui/IconButton";
+import { Message } from "../ui/Message";
+import { download } from "../ui/transfer";
+
+export function RunReport() {
+  const { report, failure, downloads, seconds } = useRun();
+  if (!report && !failure) return null;
+  const stopped = failure?.code === "stopped";
+  return (
+    <section className="run-report" aria-label="Last run">
+      <header>
+        {report && <CircleCheck size={15} data-level="done" />}
+        <h2>
+          {report ? `Finished in ${seconds.toFixed(1)} s` : `${stopped ? "Stopped" : "Failed"}. Nothing was written.`}
+        </h2>
+        <IconButton icon={X} label="Dismiss" onClick={forgetRun} />
+      </header>
+      {failure && !stopped && <Message {...failure} level="error" text={failure.message} />}
+      {failure?.node && (
+        <button type="button" onClick={() => select(failure.node)}>
+          Go to that step
+        </button>
+      )}
+      {Object.entries(report?.summaries ?? {}).map(([node, summary]) => (
+        <p key={node}>{summary}</p>
+      ))}
+      {report?.notices
+        .filter((notice) => notice.level === "warning")
+        .map((notice) => (
+          <Message key={`${notice.node} ${notice.text}`} {...notice} />
+        ))}
+      <div className="choices">
+        {[...downloads].map(([name, blob]) => (
+          <button type="button" key={name} onClick={() => download(name, blob)}>
+            <Download size={14} /> {name}
+          </button>
+        ))}
+      </div>
+    </section>
+  );
+}

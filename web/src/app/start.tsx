@@ -1,0 +1,20 @@
+/** Opens the storage, and shows the designer. */
+import { createRoot } from "react-dom/client";
+import { restoreAndAutosave } from "../flow/autosave";
+import { watchFlow } from "../flow/inspection";
+import { refreshCatalog } from "../storage/catalog";
+import { openDatabase, type Tenant } from "../storage/database";
+import { loadFiles } from "../storage/files";
+import { showError, showMessage } from "../ui/toasts";
+import { App } from "./App";
+
+export const root = document.getElementById("root") as HTMLElement;
+
+export async function startApp(tenant: Tenant | null, headless = false): Promise<void> {
+  await openDatabase(tenant, () => showMessage("Another tab has updated Lite Flows. Reload this one to go on saving."));
+  await Promise.all([restoreAndAutosave(), loadFiles(), refreshCatalog()]);
+  if (headless) return;
+  watchFlow();
+  addEventListener("focus", () => refreshCatalog().catch(showError));
+  createRoot(root).render(<App />);
+}

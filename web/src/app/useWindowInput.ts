@@ -1,0 +1,34 @@
+/** Keys and dropped files, anywhere on the page. */
+import { useEffect, useState } from "react";
+import { readFiles } from "../flow/addFiles";
+import { redo, undo } from "../flow/store";
+import { runAndDownload } from "./TopBar";
+
+function onKey(event: KeyboardEvent): void {
+  if (!event.ctrlKey && !event.metaKey) return;
+  const isTyping = event.target instanceof HTMLElement && event.target.matches("input, textarea");
+  const key = event.key.toLowerCase();
+  const history = isTyping ? undefined : { z: event.shiftKey ? redo : undo, y: redo }[key];
+  const action = key === "enter" ? runAndDownload : history;
+  if (!action) return;
+  event.preventDefault();
+  action();
+}
+
+/** Gives whether files are being held over the page. */
+export function useWindowInput(): boolean {
+  const [hovering, setHovering] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    const onDrag = (event: DragEvent) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      setHovering(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
+      if (event.type === "drop") readFiles([...event.dataTransfer.files]);
+    };
+    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, listening);
+    addEventListener("keydown", onKey, listening);
+    return () => listening.abort();
+  }, []);
+  return hovering;
+}

@@ -1,0 +1,130 @@
+/** A form drawn from declared fields. */
+import { Plus, X } from "lucide-react";
+import { type ComponentType, useId } from "react";
+import type { FieldSpec } from "../generated/types";
+import { IconButton } from "../ui/IconButton";
+import { ColumnFormats } from "./ColumnFormats";
+import { type ControlProps, useFacts, type Values, valueIn, visibleFields } from "./context";
+import {
+  ChoiceControl,
+  CodeControl,
+  ColumnControl,
+  FileControl,
+  IntegerControl,
+  TableControl,
+  TextControl,
+  TypeControl,
+} from "./controls";
+import { Selection } from "./Selection";
+
+const CONTROLS: Record<string, ComponentType<ControlProps<never>>> = {
+  integer: IntegerControl,
+  choice: ChoiceControl,
+  column: ColumnControl,
+  right_column: ColumnControl,
+  type: TypeControl,
+  table: TableControl,
+  file: FileControl,
+  sql: CodeControl,
+  selection: Selection,
+  column_formats: ColumnFormats,
+};
+
+function Control(props: ControlProps) {
+  const Chosen = CONTROLS[props.field.editor ?? props.field.kind] ?? TextControl;
+  return <Chosen {...(props as ControlProps<never>)} />;
+}
+
+function RecordControls({ field, value, onChange }: ControlProps<Values>) {
+  return visibleFields(field.fields, value, {}).map((part) => (
+    <Control
+      key={part.key}
+      field={part}
+      value={valueIn(value, part)}
+      onChange={(changed) => onChange({ ...value, [part.key]: changed })}
+    />
+  ));
+}
+
+function ListControl({ field, value: items, onChange }: ControlProps<unknown[]>) {
+  const hasRecords = field.fields.length > 0;
+  const noun = field.item ?? "item";
+  return (
+    <>
+      {items.map((item, index) => {
+        const replace = (changed: unknown) => onChange(items.with(index, changed));
+        return (
+          // biome-ignore lint/suspicious/noArrayIndexKey: an item has no identity but its place
+          <fieldset key={index} className={hasRecords ? "item boxed" : "item"} aria-label={`${noun} ${index + 1}`}>
+            <div className="item-controls">
+              {hasRecords ? (
+                <RecordControls field={field} value={item as Values} onChange={replace} />
+              ) : (
+                <Control field={field} value={item} onChange={replace} />
+              )}
+            </div>
+            <IconButton icon={X} label={`Remove ${noun}`} onClick={() => onChange(items.toSpliced(index, 1))} />
+          </fieldset>
+        );
+      })}
+      <button type="button" className="quiet" onClick={() => onChange([...items, hasRecords ? {} : ""])}>
+        <Plus size={14} /> Add {noun}
+      </button>
+    </>
+  );
+}
+
+function Field({ field, value, onChange }: ControlProps) {
+  const id = useId();
+  const isMany = field.kind === "list" || field.kind === "map";
+  return (
+    <div className="field">
+      {field.kind === "boolean" ? (
+        <label className="check">
+          <input type="checkbox" checked={value === true} onChange={({ target }) => onChange(target.checked)} />
+          {field.label}
+        </label>
+      ) : isMany ? (
+        <h3>{field.label}</h3>
+      ) : (
+        <label htmlFor={id}>{field.label}</label>
+      )}
+      {field.kind === "list" && field.editor !== "selection" ? (
+        <ListControl field={field} value={value as unknown[]} onChange={onChange} />
+      ) : (
+        field.kind !== "boolean" && <Control field={field} value={value} onChange={onChange} id={id} />
+      )}
+      {field.help && <p className="help">{field.help}</p>}
+    </div>
+  );
+}
+
+interface Props {
+  fields: FieldSpec[];
+  values: Values;
+  onChange(key: string, value: unknown): void;
+}
+
+export function Form({ fields, values, onChange }: Props) {
+  const shown = visibleFields(fields, values, useFacts().detected);
+  const draw = (field: FieldSpec) => (
+    <Field
+      key={field.key}
+      field={field}
+      value={valueIn(values, field)}
+      onChange={(value) => onChange(field.key, value)}
+    />
+  );
+  const advanced = shown.filter((field) => field.advanced);
+  return (
+    <>
+      {shown.filter((field) => !field.advanced).map(draw)}
+      {advanced.length > 0 && (
+        <details className="more">
+          <summary>More settings</summary>
+          {advanced.map(draw)}
+        </details>
+      )}
+    </>
+  );
+}

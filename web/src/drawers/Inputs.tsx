@@ -1,0 +1,45 @@
+/** A node's connections, for those who would rather not drag. */
+import { connect, inputNames, isFedBy, MAIN, portsOf, specOf } from "../flow/document";
+import { useInspection } from "../flow/inspection";
+import { edit, useFlow } from "../flow/store";
+import type { FlowNode } from "../generated/types";
+
+export function Inputs({ node }: { node: FlowNode }) {
+  const flow = useFlow((state) => state.flow);
+  const states = useInspection((state) => state.nodes);
+  const ports = flow.nodes
+    .filter((other) => !isFedBy(flow, other.id, node.id))
+    .flatMap((other) => {
+      const spec = specOf(other.type);
+      const label = [spec?.title ?? other.type, states.get(other.id)?.caption].filter(Boolean).join(": ");
+      const outputs = spec?.outputs ?? [MAIN];
+      return outputs.map((output) => ({
+        node: other.id,
+        output,
+        label: output === MAIN ? label : `${label} (${output})`,
+      }));
+    });
+
+  return inputNames(node).map((name, slot) => {
+    const current = portsOf(node)[slot];
+    const pick = (port?: (typeof ports)[number]) =>
+      edit((before) => connect(before, node.id, slot, port ? { node: port.node, output: port.output } : null));
+    return (
+      <label key={name} className="input-slot">
+        <span>{name}</span>
+        <select
+          aria-label={name.startsWith("input") ? name : `${name} input`}
+          value={ports.findIndex((port) => port.node === current?.node && port.output === current.output)}
+          onChange={({ target }) => pick(ports[Number(target.value)])}
+        >
+          <option value={-1}>Not connected</option>
+          {ports.map((port, index) => (
+            <option key={`${port.output} ${port.node}`} value={index}>
+              {port.label}
+            </option>
+          ))}
+        </select>
+      </label>
+    );
+  });
+}

@@ -1,0 +1,32 @@
+import { createContext, useContext } from "react";
+import type { ColumnInfo, FieldSpec } from "../generated/types";
+
+export type Values = Record<string, unknown>;
+
+export interface ControlProps<T = unknown> {
+  field: FieldSpec;
+  value: T;
+  /** Undefined restores the default. */
+  onChange(value: T | undefined): void;
+  id?: string;
+}
+
+/** What the engine knows of the node whose drawer is open. */
+export interface DrawerFacts {
+  incoming: ColumnInfo[][];
+  outgoing: ColumnInfo[];
+  settings: Values;
+  detected: Record<string, string>;
+}
+
+export const Facts = createContext<DrawerFacts>({ incoming: [], outgoing: [], settings: {}, detected: {} });
+export const useFacts = (): DrawerFacts => useContext(Facts);
+
+export function valueIn(values: Values, field: FieldSpec): unknown {
+  return values[field.key] ?? (field.key in values && field.nullable ? null : field.initial);
+}
+
+export function visibleFields(fields: FieldSpec[], values: Values, detected: Record<string, string>): FieldSpec[] {
+  const current = (key: string) => values[key] ?? detected[key] ?? fields.find((field) => field.key === key)?.initial;
+  return fields.filter((field) => Object.entries(field.when).every(([key, allowed]) => allowed.includes(current(key))));
+}

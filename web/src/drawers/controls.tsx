@@ -1,0 +1,136 @@
+/** The controls for single values. */
+import { FolderOpen } from "lucide-react";
+import { useId } from "react";
+import { tracked } from "../flow/autosave";
+import { useInspection } from "../flow/inspection";
+import { COLUMN_TYPES } from "../generated/declarations";
+import type { Option } from "../generated/types";
+import { addFile } from "../storage/files";
+import { useWorkspace } from "../storage/workspace";
+import { pickFiles } from "../ui/transfer";
+import { type ControlProps, useFacts } from "./context";
+
+function usePlaceholder({ field }: Pick<ControlProps, "field">): string | undefined {
+  const found = useFacts().detected[field.key];
+  const label = field.options.find((option) => option.value === found)?.label ?? found;
+  return label === undefined
+    ? (field.placeholder ?? (field.nullable ? "Automatic" : undefined))
+    : `Automatic: ${label}`;
+}
+
+export function TextControl({
+  field,
+  value,
+  onChange,
+  id,
+  suggestions = field.suggestions,
+}: ControlProps & { suggestions?: string[] }) {
+  const listId = useId();
+  const emptied = field.nullable ? undefined : "";
+  return (
+    <>
+      <input
+        id={id}
+        aria-label={field.label}
+        value={String(value ?? "")}
+        placeholder={usePlaceholder({ field }) ?? (id ? undefined : field.label)}
+        list={suggestions.length > 0 ? listId : undefined}
+        spellCheck={false}
+        autoComplete="off"
+        onChange={({ target }) => onChange(target.value || emptied)}
+      />
+      {suggestions.length > 0 && (
+        <datalist id={listId}>
+          {suggestions.map((text) => (
+            <option key={text} value={text} />
+          ))}
+        </datalist>
+      )}
+    </>
+  );
+}
+
+export function IntegerControl({ field, value, onChange, id }: ControlProps) {
+  // Text is kept as typed, since it may be a ${parameter}; the engine says if it is neither.
+  const parse = (text: string) => (text === "" ? undefined : /^\d{1,15}$/.test(text) ? Number(text) : text);
+  const shown = value === field.initial ? "" : value;
+  const hinted = { ...field, placeholder: field.placeholder ?? field.initial?.toString() ?? null };
+  return <TextControl field={hinted} value={shown} id={id} onChange={(text) => onChange(parse(String(text ?? "")))} />;
+}
+
+interface SelectProps extends ControlProps {
+  options: Option[];
+  /** The label of the empty choice, if there is one. */
+  none?: string;
+}
+
+function Select({ field, value, onChange, id, options, none }: SelectProps) {
+  const chosen = String(value ?? "");
+  const isStale = chosen !== "" && !options.some((option) => option.value === chosen);
+  const pick = (text: string) => onChange(text || (field.nullable ? null : ""));
+  return (
+    <select id={id} aria-label={field.label} value={chosen} onChange={({ target }) => pick(target.value)}>
+      {none !== undefined && <option value="">{none}</option>}
+      {isStale && <option value={chosen}>{chosen}</option>}
+      {options.map((option) => (
+        <option key={option.value} value={option.value}>
+          {option.label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function ChoiceControl(props: ControlProps) {
+  const none = usePlaceholder(props);
+  return <Select {...props} options={props.field.options} none={props.field.nullable ? none : undefined} />;
+}
+
+export function TypeControl(props: ControlProps & { none?: string }) {
+  const options = COLUMN_TYPES.map((value) => ({ value, label: value }));
+  return <Select none={props.field.placeholder ?? undefined} {...props} options={options} />;
+}
+
+export function ColumnControl(props: ControlProps) {
+  const columns = useFacts().incoming[props.field.editor === "right_column" ? 1 : 0] ?? [];
+  const options = columns.map(({ name, type }) => ({ value: name, label: `${name} (${type})` }));
+  const none = props.field.kind === "list" ? "Column…" : `${props.field.label}…`;
+  return <Select {...props} options={options} none={none} />;
+}
+
+export function TableControl(props: ControlProps) {
+  const tables = useInspection((state) => state.tables);
+  return <TextControl {...props} suggestions={tables.map((table) => table.name)} />;
+}
+
+export function FileControl(props: ControlProps) {
+  const files = useWorkspace((state) => state.files);
+  async function browse() {
+    const [file] = await pickFiles(false);
+    if (!file) return;
+    void tracked(addFile(file.name, file));
+    props.onChange(file.name);
+  }
+  return (
+    <div className="row">
+      <TextControl {...props} suggestions={[...files.keys()]} />
+      <button type="button" onClick={browse}>
+        <FolderOpen size={14} /> Browse
+      </button>
+    </div>
+  );
+}
+
+export function CodeControl({ field, value, onChange, id }: ControlProps) {
+  return (
+    <textarea
+      id={id}
+      className="code"
+      aria-label={field.label}
+      rows={10}
+      spellCheck={false}
+      value={String(value)}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
+}

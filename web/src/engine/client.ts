@@ -1,0 +1,157 @@
+/** The one doorway to the worker. Calls wait in line, and the worker is replaced whenever it is stopped or dies. */
+import type { EngineCalls, Failure } from "../generated/types";
+import { EngineError } from "./errors";
+import type { AssetSource, FromWorker, Products, ToWorker, Workspace } from "./protocol";
+
+export interface EngineStatus {
+  phase: "loading" | "ready" | "busy" | "failed";
+  text: string;
+  fraction: number | null;
+}
+
+export interface Answer<Name extends keyof EngineCalls> {
+  value: EngineCalls[Name]["reply"];
+  products: Products;
+}
+
+interface Call {
+  name: keyof EngineCalls;
+  request: string;
+  /** A call that is no longer wanted is dropped if it has not started. */
+  signal: AbortSignal | undefined;
+  resolve(answer: Answer<never>): void;
+  reject(error: EngineError): void;
+}
+
+export interface EngineSetup {
+  script(): Promise<Blob>;
+  assets: AssetSource;
+  workspace(): Workspace;
+  onStatus(status: EngineStatus): void;
+}
+
+export class EngineClient {
+  private worker: Worker | null = null;
+  private phase: EngineStatus["phase"] = "loading";
+  private waiting: Call[] = [];
+  private current: Call | undefined;
+  private sent: Partial<Workspace> = {};
+  private scriptUrl: string | undefined;
+
+  constructor(private readonly setup: EngineSetup) {}
+
+  async start(): Promise<void> {
+    this.enter("loading", "Loading the engine");
+    try {
+      // A worker from a blob: URL inherits the page's content security policy; one from a server does not.
+      this.scriptUrl ??= URL.createObjectURL(await this.setup.script());
+    } catch (error) {
+      return this.died(String(error));
+    }
+    this.sent = {};
+    this.worker = new Worker(this.scriptUrl, { name: "Lite Flows engine" });
+    this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
+    this.worker.onerror = (event) => {
+      event.preventDefault();
+      this.died(event.message);
+    };
+    this.send({ type: "start", assets: this.setup.assets });
+  }
+
+  call<Name extends keyof EngineCalls>(
+    name: Name,
+    request: EngineCalls[Name]["request"],
+    signal?: AbortSignal,
+  ): Promise<Answer<Name>> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ name, request: JSON.stringify(request), signal, resolve, reject });
+      if (this.phase === "failed") void this.start();
+      this.next();
+    });
+  }
+
+  /** Ends the work in progress and what waits behind it. The worker has saved nothing, so nothing is left half done. */
+  stop(): void {
+    const error = EngineError.of("stopped", "Stopped.");
+    for (const call of this.waiting.splice(0)) call.reject(error);
+    if (this.current) this.replaceWorker(error);
+  }
+
+  private next(): void {
+    if (this.phase === "loading" || this.phase === "failed" || this.current) return;
+    this.current = this.waiting.shift();
+    if (!this.current) {
+      this.enter("ready", "");
+    } else if (this.current.signal?.aborted) {
+      this.settle().reject(EngineError.of("superseded", "A newer request took its place."));
+      this.next();
+    } else {
+      const parts = Object.entries(this.setup.workspace());
+      const workspace = Object.fromEntries(parts.filter(([key, part]) => this.sent[key as keyof Workspace] !== part));
+      Object.assign(this.sent, workspace);
+      this.enter("busy", "Working");
+      this.send({ type: "call", name: this.current.name, request: this.current.request, workspace });
+    }
+  }
+
+  private settle(): Call {
+    const call = this.current as Call;
+    this.current = undefined;
+    return call;
+  }
+
+  private receive(message: FromWorker): void {
+    if (message.type === "progress") {
+      this.setup.onStatus({ phase: this.phase, text: message.text, fraction: message.fraction });
+    } else if (message.type === "fatal") {
+      this.died(message.message);
+    } else if (message.type === "ready") {
+      this.enter("ready", "");
+      this.next();
+    } else {
+      const { value, failure }: { value: never; failure?: Failure } = JSON.parse(message.reply);
+      // After an unforeseen error nothing in the worker can be trusted, and a heap that has filled never shrinks.
+      if (failure?.code === "internal" || failure?.code === "memory") {
+        this.replaceWorker(new EngineError(failure));
+        return;
+      }
+      if (failure) this.settle().reject(new EngineError(failure));
+      else this.settle().resolve({ value, products: message.products });
+      this.next();
+    }
+  }
+
+  private died(cause: string): void {
+    if (this.phase !== "loading") {
+      const message = `The engine crashed and is starting again. A damaged file or a lack of memory can do this. (${cause})`;
+      this.replaceWorker(EngineError.of("crash", message));
+      return;
+    }
+    this.endWorker();
+    const error = EngineError.of("engine", `The engine could not start: ${cause}`);
+    this.enter("failed", error.message);
+    for (const call of this.waiting.splice(0)) call.reject(error);
+  }
+
+  private replaceWorker(error: EngineError): void {
+    this.endWorker();
+    if (this.current) this.settle().reject(error);
+    void this.start();
+  }
+
+  private endWorker(): void {
+    if (!this.worker) return;
+    this.worker.onmessage = this.worker.onerror = null;
+    this.worker.terminate();
+    this.worker = null;
+  }
+
+  private enter(phase: EngineStatus["phase"], text: string): void {
+    this.phase = phase;
+    this.setup.onStatus({ phase, text, fraction: null });
+  }
+
+  private send(message: ToWorker): void {
+    this.worker?.postMessage(message);
+  }
+}

@@ -1,0 +1,16 @@
+import type { Failure } from "../generated/types";
+
+export class EngineError extends Error {
+  constructor(readonly failure: Failure) {
+    super(failure.message);
+  }
+
+  static of(code: string, message: string): EngineError {
+    return new EngineError({ code, message, node: null, choices: [] });
+  }
+}
+
+export function failureOf(error: unknown): Failure {
+  if (error instanceof EngineError) return error.failure;
+  return EngineError.of("internal", error instanceof Error ? error.message : String(error)).failure;
+}

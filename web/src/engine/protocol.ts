@@ -1,0 +1,43 @@
+/** What passes between the page and its worker. The calls themselves are declared in lite/worker/messages.py. */
+import type { EngineCalls } from "../generated/types";
+
+/** `id` changes whenever the content does. */
+export interface Held {
+  id: string;
+  blob: Blob;
+}
+
+export interface Dataset extends Held {
+  name: string;
+  fileName: string;
+}
+
+/** The page owns all of this, so a worker can be thrown away at any moment. */
+export interface Workspace {
+  files: Map<string, Held>;
+  datasets: Map<string, Dataset>;
+  store: Map<string, Held>;
+}
+
+/** What a call made. The page delivers it only if the call succeeded. */
+export interface Products {
+  downloads: Map<string, Blob>;
+  outputs: Map<string, Blob>;
+  changes: Map<string, Blob | null>;
+}
+
+/** Assets are fetched from under `base`, but for those that the page supplies. */
+export interface AssetSource {
+  base: string;
+  supplied: Map<string, Blob>;
+}
+
+export type ToWorker =
+  | { type: "start"; assets: AssetSource }
+  | { type: "call"; name: keyof EngineCalls; request: string; workspace: Partial<Workspace> };
+
+export type FromWorker =
+  | { type: "ready" }
+  | { type: "progress"; text: string; fraction: number | null }
+  | { type: "reply"; reply: string; products: Products }
+  | { type: "fatal"; message: string };

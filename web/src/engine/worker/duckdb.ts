@@ -1,0 +1,113 @@
+/** DuckDB-Wasm as lite/runtime/browser.py calls it. */
+import {
+  BROWSER_RUNTIME,
+  createDuckDB,
+  type DuckDBBindings,
+  DuckDBDataProtocol,
+  VoidLogger,
+} from "@duckdb/duckdb-wasm/blocking";
+import type { PyBuffer } from "pyodide/ffi";
+import { withBytes } from "./buffers";
+import { watched } from "./progress";
+
+const PIECE_BYTES = 8 << 20;
+
+/** Each statement has a connection of its own: a failed insert poisons one, and a stream occupies one. */
+function connect(duckdb: DuckDBBindings): number {
+  return duckdb.connect().useUnsafe((_, connection) => connection);
+}
+
+/** A result in pieces, each of which is a whole Arrow IPC stream. */
+class Cursor {
+  done = false;
+  private readonly connection: number;
+  private readonly schema: Uint8Array;
+  private piece: Uint8Array[] = [];
+
+  constructor(
+    private readonly duckdb: DuckDBBindings,
+    sql: string,
+  ) {
+    this.connection = connect(duckdb);
+    try {
+      let schema = duckdb.startPendingQuery(this.connection, sql, true);
+      while (!schema) schema = duckdb.pollPendingQuery(this.connection);
+      this.schema = schema;
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  /** Gathers the next piece, and gives its size. */
+  fetch(): number {
+    this.piece = [this.schema];
+    let size = this.schema.length;
+    while (!this.done && size < this.schema.length + PIECE_BYTES) {
+      const batch = this.duckdb.fetchQueryResults(this.connection);
+      if (!batch) continue;
+      this.done = batch.length === 0;
+      this.piece.push(batch);
+      size += batch.length;
+    }
+    return size;
+  }
+
+  copyTo(target: PyBuffer): void {
+    withBytes(target, (bytes) => {
+      let offset = 0;
+      for (const part of this.piece.splice(0)) {
+        bytes.set(part, offset);
+        offset += part.length;
+      }
+    });
+  }
+
+  close(): void {
+    this.duckdb.disconnect(this.connection);
+  }
+}
+
+export class Database {
+  private constructor(private readonly duckdb: DuckDBBindings) {}
+
+  static async start(wasmUrl: string): Promise<Database> {
+    const bundle = { mainModule: wasmUrl, mainWorker: "" };
+    const duckdb = await createDuckDB({ mvp: bundle, eh: bundle }, new VoidLogger(), BROWSER_RUNTIME);
+    await duckdb.instantiate(() => {});
+    duckdb.open({});
+    return new Database(duckdb);
+  }
+
+  execute(sql: string): void {
+    const cursor = this.query(sql);
+    try {
+      while (!cursor.done) cursor.fetch();
+    } finally {
+      cursor.close();
+    }
+  }
+
+  query(sql: string): Cursor {
+    return new Cursor(this.duckdb, sql);
+  }
+
+  insert(table: string, stream: PyBuffer): void {
+    const connection = connect(this.duckdb);
+    try {
+      withBytes(stream, (bytes) =>
+        this.duckdb.insertArrowFromIPCStream(connection, bytes, { name: table, create: false }),
+      );
+    } finally {
+      this.duckdb.disconnect(connection);
+    }
+  }
+
+  mount(path: string, blob: Blob): void {
+    this.duckdb.registerFileHandle(path, watched(blob), DuckDBDataProtocol.BROWSER_FILEREADER, true);
+  }
+
+  unmount(path: string): void {
+    this.duckdb.dropFile(path);
+  }
+}

@@ -1,0 +1,86 @@
+/** The browser as lite/runtime/browser.py sees it. Every method is synchronous. */
+import type { PyBuffer } from "pyodide/ffi";
+import manifest from "../../generated/assets.json";
+import type { Dataset, Held, Products, Workspace } from "../protocol";
+import type { Assets } from "./assets";
+import { readNow } from "./blobs";
+import { withBytes } from "./buffers";
+import type { Database } from "./duckdb";
+import { report, watched } from "./progress";
+
+const noProducts = (): Products => ({ downloads: new Map(), outputs: new Map(), changes: new Map() });
+
+export class PythonHost {
+  readonly workspace: Workspace = { files: new Map(), datasets: new Map(), store: new Map() };
+  readonly progress = report;
+  private products = noProducts();
+  private readonly wheels = new Map<string, string>(Object.entries(manifest.wheels));
+
+  constructor(
+    readonly database: Database,
+    private readonly assets: Assets,
+  ) {}
+
+  takeProducts(): Products {
+    const products = this.products;
+    this.products = noProducts();
+    return products;
+  }
+
+  wheelFor(module: string): Uint8Array | undefined {
+    const name = this.wheels.get(module);
+    return name === undefined ? undefined : this.assets.loadNow(name);
+  }
+
+  readInto(blob: Blob, position: number, target: PyBuffer): number {
+    return withBytes(target, (bytes) => {
+      const read = readNow(watched(blob).slice(position, position + bytes.length));
+      bytes.set(read);
+      return read.length;
+    });
+  }
+
+  newParts(): Blob[] {
+    return [];
+  }
+
+  appendPart(parts: Blob[], data: PyBuffer): void {
+    parts.push(withBytes(data, (bytes) => new Blob([bytes as Uint8Array<ArrayBuffer>])));
+  }
+
+  joinParts(parts: Blob[]): Blob {
+    return new Blob(parts);
+  }
+
+  file(path: string): Held | undefined {
+    return this.workspace.files.get(path);
+  }
+
+  paths(): string[] {
+    return [...this.workspace.files.keys()];
+  }
+
+  datasets(): Dataset[] {
+    return [...this.workspace.datasets.values()];
+  }
+
+  stored(key: string): Held | undefined {
+    return this.workspace.store.get(key);
+  }
+
+  storedKeys(prefix: string): string[] {
+    return [...this.workspace.store.keys()].filter((key) => key.startsWith(prefix));
+  }
+
+  change(key: string, blob: Blob | undefined): void {
+    this.products.changes.set(key, blob ?? null);
+  }
+
+  download(path: string, blob: Blob): void {
+    this.products.downloads.set(path, blob);
+  }
+
+  output(name: string, blob: Blob): void {
+    this.products.outputs.set(name, blob);
+  }
+}

@@ -1,0 +1,66 @@
+/** What the engine makes of the flow: each node's columns, notices and errors, and the catalog's tables. */
+import { create } from "zustand";
+import { engine } from "../engine/engine";
+import { failureOf } from "../engine/errors";
+import type { ColumnInfo, FlowNode, NodeState, TableSummary } from "../generated/types";
+import { useWorkspace } from "../storage/workspace";
+import { showError } from "../ui/toasts";
+import { meaningOf, portsOf } from "./document";
+import { useFlow } from "./store";
+
+const PAUSE_MS = 150;
+
+interface InspectionState {
+  /** Rises whenever a result may have changed. */
+  generation: number;
+  nodes: Map<string, NodeState>;
+  tables: TableSummary[];
+}
+
+export const useInspection = create<InspectionState>(() => ({ generation: 0, nodes: new Map(), tables: [] }));
+
+let latest = new AbortController();
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+function complain(error: unknown): void {
+  if (!["superseded", "stopped", "engine"].includes(failureOf(error).code)) showError(error);
+}
+
+/** Reading a file proves its types and completes its notices, so this follows previews and runs too. */
+export function inspectSoon(): void {
+  latest.abort();
+  latest = new AbortController();
+  const { signal } = latest;
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    engine.call("inspect", { flow: useFlow.getState().flow }, signal).then(({ value }) => {
+      if (!signal.aborted) useInspection.setState({ nodes: new Map(Object.entries(value.nodes)) });
+    }, complain);
+  }, PAUSE_MS);
+}
+
+function listTables(): void {
+  engine.call("tables", {}).then(({ value }) => useInspection.setState({ tables: value.tables }), complain);
+}
+
+export function watchFlow(): void {
+  const changed = () => {
+    useInspection.setState(({ generation }) => ({ generation: generation + 1 }));
+    inspectSoon();
+  };
+  useFlow.subscribe((now, before) => {
+    if (now.flow !== before.flow && meaningOf(now.flow) !== meaningOf(before.flow)) changed();
+  });
+  useWorkspace.subscribe((now, before) => {
+    changed();
+    if (now.store !== before.store) listTables();
+  });
+  inspectSoon();
+  listTables();
+}
+
+/** The columns that arrive at each of a node's inputs. */
+export function useIncoming(node: FlowNode): ColumnInfo[][] {
+  const states = useInspection((state) => state.nodes);
+  return portsOf(node).map((port) => (port && states.get(port.node)?.outputs[port.output]) ?? []);
+}

@@ -1,0 +1,69 @@
+/** The IndexedDB layout. docs/formats.md describes it; a change needs a new version and a migration. */
+import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { EngineError } from "../engine/errors";
+import type { Held } from "../engine/protocol";
+import type { FlowDocument } from "../generated/types";
+
+const LAYOUT_VERSION = 1;
+
+interface Layout extends DBSchema {
+  flows: { key: string; value: FlowDocument };
+  files: { key: string; value: Held };
+  catalog: { key: string; value: Held };
+  meta: { key: "revision"; value: string };
+}
+
+export type Connection = IDBPDatabase<Layout>;
+export const DURABLE = { durability: "strict" } as const;
+
+/** Who the storage belongs to, beside the folder that the page is served from. */
+export interface Tenant {
+  hostOrigin: string;
+  storage: string;
+}
+
+let connection: Connection | undefined;
+
+/** Undefined where the browser allows no storage: then everything lives in memory. */
+export function database(): Connection | undefined {
+  return connection;
+}
+
+export async function openDatabase(tenant: Tenant | null, onOutdated: () => void): Promise<void> {
+  const owner = [new URL(".", location.href).pathname, ...(tenant ? [tenant.hostOrigin, tenant.storage] : [])];
+  try {
+    connection = await openDB<Layout>(`lite-flows ${JSON.stringify(owner)}`, LAYOUT_VERSION, {
+      upgrade(fresh) {
+        for (const name of ["flows", "files", "catalog", "meta"] as const) fresh.createObjectStore(name);
+      },
+      blocking() {
+        connection?.close();
+        onOutdated();
+      },
+    });
+  } catch (error) {
+    if (error instanceof DOMException && error.name === "VersionError") {
+      throw EngineError.of(
+        "storage",
+        "This browser holds work saved by a newer Lite Flows. Reload to get that version.",
+      );
+    }
+  }
+}
+
+export function storageError(error: unknown, what: string): EngineError {
+  const full = error instanceof DOMException && error.name === "QuotaExceededError";
+  return EngineError.of("storage", `${what} not saved: ${full ? "the browser's storage is full." : String(error)}`);
+}
+
+export async function readAll(name: "files" | "catalog"): Promise<{ held: Map<string, Held>; revision: string }> {
+  if (!connection) return { held: new Map(), revision: "" };
+  const transaction = connection.transaction([name, "meta"]);
+  const store = transaction.objectStore(name);
+  const [keys, values, revision] = await Promise.all([
+    store.getAllKeys(),
+    store.getAll(),
+    transaction.objectStore("meta").get("revision"),
+  ]);
+  return { held: new Map(keys.map((key, index) => [key, values[index] as Held])), revision: revision ?? "" };
+}
