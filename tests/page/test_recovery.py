@@ -1,0 +1,114 @@
+"""Stop, crashes, bad files and full storage: each is told, and none costs the user anything."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.designer import Designer
+from tests.support.oracles import flow
+
+RUNAWAY = "select sum(hash(a.range, b.range) % 7) as n from input_1, range(2000000) a, range(2000000) b"
+
+
+def saving(query="from input_1", mode="overwrite"):
+    return flow(
+        ("read", "read", {"path": "data.csv"}),
+        ("first", "write_catalog", {"table": "first", "write_mode": mode}, "read"),
+        ("sql", "sql", {"query": query}, "read"),
+        ("second", "write_catalog", {"table": "second"}, "sql"),
+    )
+
+
+def start(app, file, steps):
+    app.load(steps)
+    app.drop(file("n\n1\n2\n"))
+    app.shows(2)
+
+
+def test_f15_stop_ends_a_runaway_query_and_the_next_run_works(designer, file):
+    start(designer, file, saving(RUNAWAY))
+    designer.click("Run")
+    expect(designer.page.locator(".activity")).to_contain_text("Writing table second")
+    designer.page.get_by_label("Flow name").fill("the page still answers")
+    designer.click("Stop")
+    expect(designer.report).to_contain_text("Stopped. Nothing was written.")
+    assert designer.stored_catalog() == {}
+
+    designer.node("sql").click()
+    designer.field("Query").fill("select sum(n) as n from input_1")
+    assert designer.shows(1) == [["3"]]
+    designer.run()
+    expect(designer.catalog.get_by_role("button")).to_have_count(2)
+
+
+def test_the_next_run_works_after_python_dies(designer, file):
+    start(designer, file, saving())
+    designer.page.workers[0].evaluate(
+        "pyodide.runPython('import os, lite.flow.runner as r; r.Runner.run = lambda *_: os.abort()')"
+    )
+    designer.run("The engine crashed")
+    designer.complaints.clear()  # Pyodide logs its own death
+    assert designer.stored_catalog() == {}
+    designer.run()
+
+
+def test_a_bad_file_is_an_error_on_its_node_and_changes_nothing(designer, file):
+    start(designer, file, saving())
+    designer.run()
+    before = designer.stored_catalog(), designer.download("Export the flow file")
+    causes = {b"": "is empty", b"PAR1\x15junk": "is named as CSV, but holds Parquet", b"n,m\n1,2\n1,2,3\n": "line 3"}
+    for number, (content, cause) in enumerate(causes.items()):
+        designer.drop(file(content, f"{number}/data.csv"))
+        expect(designer.node("read")).to_contain_text(re.compile(f"data.csv.*{cause}"))
+        designer.run("Failed. Nothing was written.")
+        expect(designer.drawer.get_by_role("alert")).to_contain_text(cause)
+    assert (designer.stored_catalog(), designer.download("Export the flow file")) == before
+
+
+def test_a_file_edited_after_it_was_dropped_is_not_misread(designer, file):
+    start(designer, file, saving())
+    designer.saved()
+    file("m,n\n10,20\n30,40\n")
+    designer.node("read").click()
+    designer.drawer.get_by_text("More settings").click()
+    designer.field("Separator").fill(",")
+    expect(designer.node("read")).to_contain_text("data.csv was changed or moved after it was added")
+
+
+def test_f18_full_storage_keeps_the_old_version(context, site, file):
+    # Chromium caches an origin's free space, so the quota is set before the page first asks.
+    page = context.new_page()
+    origin = site.removesuffix("/apps/lite/")
+    context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 1_000_000})
+    app = Designer(page, site)
+    start(app, file, saving())
+    app.run()
+    before = app.stored_catalog()
+    app.node("sql").click()
+    app.field("Query").fill("select md5(range::varchar) as noise from range(300000)")
+    app.run("storage is full")
+    assert app.stored_catalog() == before
+
+
+def test_f26_two_tabs_that_append_at_once_both_count(designer, context, site, file):
+    start(designer, file, saving("select count(*) as n from range(200000000)", mode="append"))
+    designer.saved()
+    other = Designer(context.new_page(), site)
+    other.node("read").click()
+    other.shows(2)
+    for app in (designer, other):
+        app.click("Run")
+    for app in (designer, other):
+        expect(app.report).to_contain_text("Finished")
+    versions = sorted(re.search(r"first, version (\d)", app.report.inner_text())[1] for app in (designer, other))
+    assert versions == ["0", "1"]
+    designer.page.reload()
+    expect(designer.catalog).to_contain_text("4 rows, version 1")
+
+
+def test_a_missing_asset_is_told_and_can_be_retried(context, site):
+    context.route("**/duckdb-*.wasm", lambda route: route.fulfill(status=404), times=1)
+    app = Designer(context.new_page(), site)
+    expect(app.page.locator(".activity")).to_contain_text("could not be downloaded (status 404)")
+    app.click("Try again")
+    expect(app.page.locator("html")).to_have_attribute("data-engine", "ready")
