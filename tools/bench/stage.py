@@ -1,0 +1,53 @@
+"""One browser, in which each contestant gets a fresh page and engine for each round."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from playwright.sync_api import Browser, sync_playwright
+
+from tools.chromium import launch_options
+from tools.server import serving
+from tools.setup import DIST, ROOT, WEB, run
+
+FOLDER = ROOT / ".bench"
+
+
+class Timed(NamedTuple):
+    seconds: float
+    rows: list[list[Any]]
+
+
+class Stage:
+    def __init__(self, browser: Browser, origin: str) -> None:
+        self.browser = browser
+        self._origin = origin
+
+    def time(self, contestant: str, file: Path, steps: list[Any]) -> list[Timed]:
+        with self.browser.new_context() as context:
+            page = context.new_page()
+            page.goto(self._origin)
+            page.set_input_files("input", file)
+            results = page.evaluate("([name, steps]) => contestants[name](steps)", [contestant, steps])
+        return [Timed(**result) for result in results]
+
+
+@contextmanager
+def stage() -> Iterator[Stage]:
+    run("npx", "vite", "build", "--logLevel=error", "--mode=bench", cwd=WEB)
+    with (
+        serving({"/": FOLDER / "site", "/lite/": DIST}) as origin,
+        sync_playwright() as playwright,
+        playwright.chromium.launch(**launch_options()) as browser,
+    ):
+        yield Stage(browser, origin)
+
+
+def flow_of(*steps: tuple[str, dict[str, Any]]) -> dict[str, Any]:
+    """A straight chain of nodes."""
+    nodes = [
+        {"id": str(number), "type": kind, "settings": settings, "inputs": [str(number - 1)] if number else []}
+        for number, (kind, settings) in enumerate(steps)
+    ]
+    return {"format": "lite-flow", "version": 1, "nodes": nodes}
