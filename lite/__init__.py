@@ -5,7 +5,30 @@ from lite.api.dataframe import DataFrame
 from lite.api.expr import Expr, col, lit
 from lite.api.expr import row_count as len
 from lite.api.frame import LazyFrame, sql
-from lite.api.io import from_arrow, from_dict, from_dicts, read, read_catalog_table, write_catalog_table
+from lite.api.io import (
+    from_arrow,
+    from_dict,
+    from_dicts,
+    read_catalog_table,
+    write_catalog_table,
+    write_excel,
+    write_excel_cell,
+)
+from lite.api.reading import (
+    list_files,
+    list_sheets,
+    read,
+    read_avro,
+    read_csv,
+    read_excel,
+    read_excel_cell,
+    read_ipc,
+    read_ipc_stream,
+    read_json,
+    read_ndjson,
+    read_outputs,
+    read_parquet,
+)
 from lite.dtypes import (
     Binary,
     Boolean,
@@ -31,9 +54,5 @@ from lite.dtypes import (
 )
 from lite.flow.flow import Flow, open_flow
 
-__all__ = [
-    "Binary", "Boolean", "DataFrame", "Date", "Datetime", "Decimal", "Duration", "Expr", "Float32", "Float64", "Flow",
-    "Int8", "Int16", "Int32", "Int64", "LazyFrame", "List", "Null", "String", "Struct", "Time", "UInt8", "UInt16",
-    "UInt32", "UInt64", "col", "errors", "from_arrow", "from_dict", "from_dicts", "len", "lit", "open_flow", "read",
-    "read_catalog_table", "sql", "write_catalog_table",
-]  # fmt: skip
+# Every frame is lazy, so to scan is to read.
+scan_csv, scan_ipc, scan_ndjson, scan_parquet = read_csv, read_ipc, read_ndjson, read_parquet

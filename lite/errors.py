@@ -54,6 +54,7 @@ class MissingFileError(FileError):
 
 class ColumnNotFoundError(LiteError):
     code = "column"
+    column = ""
 
 
 class DuplicateColumnError(LiteError):
@@ -124,4 +125,6 @@ def missing_column(name: str, known: Iterable[str]) -> ColumnNotFoundError:
     names = list(known)
     listing = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
     hint = did_you_mean(name, names) or f" The columns are: {listing}."
-    return ColumnNotFoundError(f'There is no column "{name}".{hint}')
+    error = ColumnNotFoundError(f'There is no column "{name}".{hint}')
+    error.column = name
+    return error

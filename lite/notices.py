@@ -1,16 +1,18 @@
 """What the engine tells the user about a result, short of refusing it."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from msgspec import Struct
 
 
 class Choice(Struct, frozen=True):
-    """A one-click answer: put `value` at `path` in the node's settings."""
+    """A one-click answer: put `value` at `path` in the settings of `node`, or else of the node that offers it."""
 
     label: str
     path: tuple[str, ...]
     value: Any
+    node: str | None = None
 
 
 class Notice(Struct, frozen=True):
@@ -22,6 +24,11 @@ class Notice(Struct, frozen=True):
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Iterable[str], most: int = 6) -> str:
+    quoted = [f'"{name}"' for name in names]
+    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" if len(quoted) > most else "")
 
 
 def excerpt(text: str, length: int = 60) -> str:

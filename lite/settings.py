@@ -6,7 +6,17 @@ from typing import Literal, TypeAlias
 from msgspec import Meta
 
 Editor: TypeAlias = Literal[
-    "column", "right_column", "file", "table", "sql", "type", "sheet", "selection", "column_formats"
+    "column",
+    "right_column",
+    "file",
+    "table",
+    "sql",
+    "type",
+    "sheet",
+    "selection",
+    "column_formats",
+    "mapping",
+    "hidden",
 ]
 
 

@@ -45,6 +45,7 @@ class NodeSpec(Struct):
     inputs: tuple[str, ...]
     outputs: tuple[str, ...]
     variadic: bool
+    optional: bool
     starter: dict[str, Any]
     fields: list[FieldSpec]
 
@@ -56,6 +57,7 @@ _KINDS: dict[type, Any] = {
     types.LiteralType: "choice",
     types.ListType: "list",
     types.DictType: "map",
+    types.StructType: "map",
 }
 
 
@@ -68,9 +70,12 @@ def _field(field: types.Field) -> FieldSpec:
     shown, extra, kind = field.type.extra_json_schema or {}, dict(field.type.extra or {}), field.type.type
     nullable = isinstance(kind, types.UnionType)
     kind = kind.types[0] if isinstance(kind, types.UnionType) else kind
+    kind = kind.type if isinstance(kind, types.Metadata) else kind
+    item = getattr(kind, "item_type", None) or getattr(kind, "value_type", None)
+    choices = kind if isinstance(kind, types.LiteralType) else item
     labels = extra.pop("labels", {})
     extra.pop("verbatim", None)
-    values = [str(value) for value in kind.values] if isinstance(kind, types.LiteralType) else []
+    values = [str(value) for value in choices.values] if isinstance(choices, types.LiteralType) else []
     ordered = [value for value in labels if value in values] or values
     initial = field.default_factory() if field.default_factory is not msgspec.NODEFAULT else field.default
     return FieldSpec(
@@ -81,7 +86,7 @@ def _field(field: types.Field) -> FieldSpec:
         initial="" if initial is msgspec.NODEFAULT else initial,
         help=shown.get("description"),
         options=[Option(value, labels.get(value, value)) for value in ordered],
-        fields=_fields(getattr(kind, "item_type", None) or getattr(kind, "value_type", None)),
+        fields=_fields(item),
         **extra,
     )
 
@@ -98,6 +103,7 @@ def _node(node: type[Node]) -> NodeSpec:
         declared.inputs,
         declared.outputs,
         declared.variadic,
+        declared.optional,
         declared.starter,
         own_first,
     )

@@ -1,11 +1,11 @@
-"""Writes requirements.lock and wheels/browser.lock."""
+"""Writes requirements.lock and the locks in wheels/."""
 
 import hashlib
 import tempfile
 import tomllib
 from pathlib import Path
 
-from tools.setup import BROWSER_PLATFORM, PYTHON, ROOT, WHEELS, pip, run
+from tools.setup import BROWSER_LOCKS, PYTHON, ROOT, WHEELS, pip, run
 
 
 def lock() -> None:
@@ -16,11 +16,12 @@ def lock() -> None:
     native = dict(
         line.split()[0].split("==") for line in (ROOT / "requirements.lock").open() if "==" in line.split()[0]
     )
-    names = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["lite"]["browser-wheels"]
-    lines = []
-    for name in names:
-        with tempfile.TemporaryDirectory() as folder:
-            pip("download", "--no-deps", *BROWSER_PLATFORM, "-d", folder, f"{name}=={native[name]}")
-            (wheel,) = Path(folder).iterdir()
-            lines.append(f"{name}=={native[name]} --hash=sha256:{hashlib.sha256(wheel.read_bytes()).hexdigest()}\n")
-    (WHEELS / "browser.lock").write_text("".join(lines))
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["lite"]
+    for lock_name, platform in BROWSER_LOCKS.items():
+        lines = []
+        for name in wanted[lock_name]:
+            with tempfile.TemporaryDirectory() as folder:
+                pip("download", *platform, "-d", folder, f"{name}=={native[name]}")
+                (wheel,) = Path(folder).iterdir()
+                lines.append(f"{name}=={native[name]} --hash=sha256:{hashlib.sha256(wheel.read_bytes()).hexdigest()}\n")
+        (WHEELS / f"{lock_name}.lock").write_text("".join(lines))

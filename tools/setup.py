@@ -13,7 +13,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 WEB, WHEELS, DIST, VENV = ROOT / "web", ROOT / "wheels", ROOT / "dist", ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-BROWSER_PLATFORM = ["--only-binary=:all:", "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]
+_FOR_PYODIDE = ["--no-deps", "--only-binary=:all:", "--python-version=3.14"]
+# The lock files of wheels/, and how pip finds their wheels.
+BROWSER_LOCKS = {
+    "browser-wheels": [*_FOR_PYODIDE, "--platform=pyemscripten_2026_0_wasm32"],
+    "browser-wheels-stripped": [*_FOR_PYODIDE, "--platform=manylinux2014_x86_64", "--platform=manylinux_2_28_x86_64"],
+}
 
 
 def run(*command: str | Path, cwd: Path = ROOT) -> None:
@@ -48,19 +53,11 @@ def prepare() -> None:
         if stale:
             print("Installing npm packages…", flush=True)
             run("npm", "ci", "--no-audit", "--no-fund", "--loglevel=error", cwd=WEB)
-    with _stamped(VENV / "wheels.stamp", WHEELS / "browser.lock") as stale:
-        if stale or not any(WHEELS.glob("*.whl")):
-            print("Downloading the browser's wheels…", flush=True)
-            pip(
-                "download",
-                "--require-hashes",
-                "--no-deps",
-                *BROWSER_PLATFORM,
-                "-r",
-                "wheels/browser.lock",
-                "-d",
-                WHEELS,
-            )
+    for lock, flags in BROWSER_LOCKS.items():
+        with _stamped(WHEELS / f"{lock}.stamp", WHEELS / f"{lock}.lock") as stale:
+            if stale:
+                print(f"Downloading wheels/{lock}.lock…", flush=True)
+                pip("download", "--require-hashes", *flags, "-r", WHEELS / f"{lock}.lock", "-d", WHEELS)
 
 
 def hand_over(*arguments: str) -> int:

@@ -15,9 +15,23 @@ MODULES = WEB / "node_modules"
 _EAGER = ("arro3_core", "arro3_io", "msgspec")
 
 
-def locked_wheels() -> list[Path]:
-    pins = (line.split()[0].split("==") for line in (WHEELS / "browser.lock").read_text().splitlines())
+def _locked(lock: str) -> list[Path]:
+    pins = (line.split()[0].split("==") for line in (WHEELS / f"{lock}.lock").read_text().splitlines())
     return [next(WHEELS.glob(f"{name.replace('-', '_')}-{version}-*.whl")) for name, version in pins]
+
+
+def _stripped(wheel: Path) -> Path:
+    pure = MODULES / ".cache" / "wheels" / f"{'-'.join(wheel.name.split('-')[:2])}-py3-none-any.whl"
+    pure.parent.mkdir(parents=True, exist_ok=True)
+    files = bytecode.read_all(wheel)
+    bytecode.write_all(
+        str(pure), {name: content for name, content in files.items() if ".so" not in Path(name).suffixes}
+    )
+    return pure
+
+
+def locked_wheels() -> list[Path]:
+    return [*_locked("browser-wheels"), *map(_stripped, _locked("browser-wheels-stripped"))]
 
 
 def _version(package: str) -> str:

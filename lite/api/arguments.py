@@ -1,5 +1,6 @@
 """Keyword arguments, checked as the settings of a node are."""
 
+import os
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,6 +12,8 @@ T = TypeVar("T")
 
 def options_of(kind: type[T], /, **given: Any) -> T:
     try:
-        return msgspec.convert(given, kind)
+        return msgspec.convert(
+            {name: os.fspath(v) if isinstance(v, os.PathLike) else v for name, v in given.items()}, kind
+        )
     except msgspec.ValidationError as error:
         raise SettingsError(f"{error}.".replace("`$.", "`")) from None

@@ -5,8 +5,9 @@ from typing import Any
 
 from arro3.core import RecordBatch, Table
 
-from lite.dtypes import Schema
+from lite.dtypes import Date, Datetime, Schema, Time
 from lite.engine.arrow import dtype_of, rows_of
+from lite.errors import DataError
 from lite.notices import Notice
 from lite.runtime.arrays import fields_of
 
@@ -39,7 +40,19 @@ class DataFrame:
         return self.height
 
     def rows(self) -> list[tuple[Any, ...]]:
-        return rows_of(self._table.to_batches())
+        batches = self._table.to_batches()
+        try:
+            rows = rows_of(batches)
+        except (ValueError, OverflowError) as error:
+            raise DataError(f"Python cannot hold a value of this table: {error}. Cast it to String first.") from None
+        # arro3 gives None for a date or time beyond its own range.
+        for position, (name, dtype) in enumerate(self.schema.items()):
+            nulls = sum(batch.column(position).null_count for batch in batches)
+            if (dtype in (Date, Time) or isinstance(dtype, Datetime)) and sum(
+                row[position] is None for row in rows
+            ) > nulls:
+                raise DataError(f'Python cannot hold a value of column "{name}". Cast it to String first.')
+        return rows
 
     def to_dicts(self) -> list[dict[str, Any]]:
         columns = self.columns

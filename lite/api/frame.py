@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from operator import and_
 from typing import Any, TypeAlias, get_args
 
 from lite.api import session
-from lite.api.arguments import options_of
 from lite.api.dataframe import DataFrame
 from lite.api.expr import Expr, col, row_count, to_trees
+from lite.api.writing import Writable
 from lite.delta.write import WriteMode
 from lite.dtypes import Schema
 from lite.engine.core import sources_of
+from lite.engine.once import ComputedOnce
+from lite.engine.source import Source
 from lite.errors import SettingsError, missing_column
-from lite.formats.common import Written
-from lite.formats.options import Compression, WriteOptions
-from lite.formats.writing import write_file
 from lite.notices import Notice
 from lite.plan import relations as plans
 from lite.plan.relations import JoinKind, Plan
+from lite.sql.user_query import is_volatile
 
-PathLike: TypeAlias = str | os.PathLike[str]
 Names: TypeAlias = str | Sequence[str]
 
 
@@ -31,7 +29,7 @@ def _listed(names: Names | None) -> list[str]:
     return [names] if isinstance(names, str) else list(names or ())
 
 
-class LazyFrame:
+class LazyFrame(Writable):
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
 
@@ -127,17 +125,6 @@ class LazyFrame:
     def sql(self, query: str, *, table_name: str = "self") -> LazyFrame:
         return sql(query, {table_name: self})
 
-    def write_csv(
-        self, file: PathLike, *, separator: str = ",", encoding: str = "utf-8", include_header: bool = True
-    ) -> LazyFrame:
-        given = {"separator": separator, "encoding": encoding, "include_header": include_header}
-        save(self, file, options_of(WriteOptions, format="csv", guard_formulas=False, **given))
-        return self
-
-    def write_parquet(self, file: PathLike, *, compression: Compression | None = None) -> LazyFrame:
-        save(self, file, options_of(WriteOptions, format="parquet", compression=compression))
-        return self
-
     def write_catalog_table(self, table_name: str, *, write_mode: WriteMode = "overwrite") -> LazyFrame:
         if write_mode not in get_args(WriteMode):
             raise SettingsError(f'"{write_mode}" is not a write mode. Use {", ".join(get_args(WriteMode))}.')
@@ -158,17 +145,13 @@ class GroupBy:
         return self.agg(row_count().alias(name))
 
 
+def frame_of(source: Source) -> LazyFrame:
+    return LazyFrame(plans.Scan((), source))
+
+
 def sql(query: str, tables: Mapping[str, LazyFrame] | None = None) -> LazyFrame:
     """One SELECT, in DuckDB's dialect."""
     tables = tables or {}
     with session.current_run() as run:
-        parameters = dict(run.parameters)
-    return LazyFrame(plans.Query(tuple(frame.plan for frame in tables.values()), query, tuple(tables), parameters))
-
-
-def save(frame: LazyFrame, path: PathLike, options: WriteOptions) -> Written:
-    name = os.fspath(path)
-    with session.current_run() as run:
-        run.engine.runtime.progress(f"Writing {name}")
-        run.saved[name], written = write_file(run.engine, frame.plan, name, options)
-    return written
+        plan = plans.Query(tuple(frame.plan for frame in tables.values()), query, tuple(tables), dict(run.parameters))
+    return frame_of(ComputedOnce(run.engine, plan)) if is_volatile(query) else LazyFrame(plan)

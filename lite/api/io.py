@@ -7,29 +7,16 @@ from typing import Any
 from arro3.core import RecordBatchReader
 
 from lite.api import session
-from lite.api.arguments import options_of
-from lite.api.frame import LazyFrame, PathLike
-from lite.engine.source import MemorySource, Source
+from lite.api.frame import LazyFrame, frame_of
+from lite.api.reading import read, read_with
+from lite.api.writing import PathLike
+from lite.engine.source import MemorySource
 from lite.errors import DataError
 from lite.formats.common import File, schema_of
+from lite.formats.folders import Tree
 from lite.formats.options import ReadOptions
-from lite.formats.reading import open_source
 from lite.formats.values import keys_of, source_of_columns
-from lite.plan.relations import Scan
-
-
-def frame_of(source: Source) -> LazyFrame:
-    return LazyFrame(Scan((), source))
-
-
-def read(path: PathLike, **settings: Any) -> LazyFrame:
-    """A file of any format, with the defaults and the settings of the Read data node."""
-    return read_with(os.fspath(path), options_of(ReadOptions, **settings))
-
-
-def read_with(path: str, options: ReadOptions) -> LazyFrame:
-    with session.current_run() as run:
-        return frame_of(open_source(run.engine, File(os.path.basename(path), run.files.open(path)), options))
+from lite.runtime.lent import LentFile
 
 
 def from_dict(data: Mapping[str, Sequence[Any]]) -> LazyFrame:
@@ -55,7 +42,7 @@ def from_anything(data: Any) -> LazyFrame:
         case LazyFrame():
             return data
         case File():
-            return frame_of(open_source(session.engine(), data, ReadOptions()))
+            return read_with(data.name, ReadOptions(), tree=Tree(session.engine(), LentFile(data.name, data.blob))).rows
         case str() | os.PathLike():
             return read(data)
         case Mapping():
@@ -63,6 +50,17 @@ def from_anything(data: Any) -> LazyFrame:
         case list():
             return from_dicts(data)
     return from_arrow(data)
+
+
+def write_excel(sheets: Mapping[str, LazyFrame], file: PathLike) -> None:
+    """One workbook, with a sheet for each frame."""
+    with session.current_run():
+        for name, frame in sheets.items():
+            frame.write_excel(file, worksheet=name)
+
+
+def write_excel_cell(file: PathLike, cell: str, value: Any, *, sheet_name: str = "Sheet1") -> None:
+    from_dict({"value": [value]}).write_excel(file, worksheet=sheet_name, cell=cell, include_header=False)
 
 
 def read_catalog_table(table_name: str) -> LazyFrame:

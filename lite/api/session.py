@@ -7,7 +7,8 @@ from typing import Any
 
 from lite.catalog.catalog import Catalog
 from lite.engine.core import Engine
-from lite.runtime.contracts import Blob, Files, Runtime
+from lite.formats.writing import Outbox
+from lite.runtime.contracts import Files, Runtime
 from lite.runtime.staging import StagedStore
 
 _engine: Engine | None = None
@@ -45,7 +46,7 @@ class Run:
         self.datasets = datasets or {}
         self.store = StagedStore(self.engine.runtime.store())
         self.catalog = Catalog(self.engine, self.store)
-        self.saved: dict[str, Blob] = {}
+        self.outbox = Outbox(self.engine, self.files)
         self._keeps_writes = keeps_writes
 
     @contextmanager
@@ -54,8 +55,7 @@ class Run:
         try:
             yield self
             if self._keeps_writes:
-                for path, blob in self.saved.items():
-                    self.files.save(path, blob)
+                self.outbox.send()
                 self.store.commit()
         finally:
             _run.reset(token)

@@ -38,6 +38,7 @@ class Catalog:
     def __init__(self, engine: Engine, store: StagedStore) -> None:
         self._engine = engine
         self._store = store
+        self._written_unread: set[tuple[str, ...]] = set()
 
     def tables(self) -> list[TableInfo]:
         infos = []
@@ -54,6 +55,7 @@ class Catalog:
             raise TableNotFoundError(f'There is no table "{name}" in the catalog.{hint}')
         if len(found) > 1:
             raise CatalogError(f'"{name}" could be {" or ".join(entry.full_name for entry in found)}. Name it in full.')
+        self._written_unread.discard(found[0].path)
         return Scan((), scan(self._log(found[0]), self._snapshot(found[0])))
 
     def write(self, name: str, plan: Plan, mode: WriteMode) -> Outcome:
@@ -61,6 +63,11 @@ class Catalog:
         path = (*DEFAULT_NAMESPACE[: 3 - len(parts)], *parts)
         if path[:2] != DEFAULT_NAMESPACE:
             raise CatalogError(f'There is no schema "{".".join(path[:2])}". A table\'s own name cannot hold a dot.')
+        if mode == "overwrite" and path in self._written_unread:
+            raise CatalogError(
+                f'This run has just written "{name}", so overwriting it would lose those rows. Append instead.'
+            )
+        self._written_unread.add(path)
         entry = next((entry for entry in index.tables if entry.path == path), None)
         if entry is None:
             # A folder is never reused, and its name is safe on any file system.

@@ -61,7 +61,7 @@ def _widened(table: Schema, given: Schema) -> Schema:
 
 
 def _fitted(name: str, given: Schema, schema: Schema) -> Alias:
-    return Alias(Cast(Col(name) if name in given else Lit(None), schema[name], "exact"), name)
+    return Alias(Cast(Col(name) if name in given else Lit(None), schema[name], "unasked"), name)
 
 
 def _column_notices(table: Schema, given: Schema) -> list[Notice]:

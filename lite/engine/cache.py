@@ -58,6 +58,7 @@ class TableCache:
     def _rows(self, source: Source, wanted: Collection[str]) -> Rows:
         self._in_use[-1].add(source)
         table = self._tables.get(source)
+        wanted = wanted if source.is_repeatable else source.schema
         if table is None or not set(wanted) <= set(table.columns):
             # Keeping the old columns too saves a parse when the user goes back to the step before.
             both = _in_order(source, {*wanted, *(table.columns if table else ())})

@@ -24,7 +24,7 @@ from lite.sql.user_query import ResultColumn
 
 T = TypeVar("T")
 Reading = Callable[[Relation], str]
-_MOST_REMEMBERED = 128
+_MOST_REMEMBERED = 256
 
 # These come with the time zone extension, which the browser lacks.
 _TODAY = [f"CREATE MACRO {name}() AS CAST(CAST(now() AS TIMESTAMP) AS DATE)" for name in ('"current_date"', "today")]
@@ -43,8 +43,8 @@ class Engine:
         self.runtime = runtime
         self.database = runtime.database
         self.cache = TableCache(runtime.database, runtime.cache_bytes)
-        self._describe = lru_cache(maxsize=256)(self._describe_query)
-        self._compiler = Compiler(self._describe)
+        self.describe = lru_cache(maxsize=256)(self._describe_query)
+        self._compiler = Compiler(self.describe)
         self._remembered: dict[Hashable, Any] = {}
         self._empty_file = runtime.blob_of(b"\n")
         self._empty_path = self.database.mount(self._empty_file)
@@ -60,11 +60,11 @@ class Engine:
         return value
 
     def types_changed(self) -> None:
-        self._compiler = Compiler(self._describe)
+        self._compiler = Compiler(self.describe)
 
     def bind(self, plan: Plan) -> Relation:
         """The plan's columns. Their types are provisional while a source has unproven ones."""
-        with self._working():
+        with self.working():
             try:
                 return self._compiler.bind(plan)
             except SchemaError:
@@ -78,12 +78,12 @@ class Engine:
         """The plan's columns, with their types proven."""
         if not any(source.unproven for source in sources_of(plan)):
             return self.bind(plan).schema
-        with self._working():
+        with self.working():
             return self._prepare(plan, all_rows)[0].schema
 
     def read(self, plan: Plan, reading: Reading) -> Iterator[RecordBatch]:
         """Run the SELECT that `reading` writes over the plan's result. It may be asked more than once."""
-        with self._working():
+        with self.working():
             try:
                 batches = self.database.batches(self._prepare(plan, reading)[1])
                 first = next(batches)
@@ -102,6 +102,11 @@ class Engine:
         held = self.read(plan, all_rows)
         first = next(held)  # by now the types are proven
         yield from restored(self.bind(plan).schema, chain([first], held))
+
+    def execute(self, statement: str, plan: Plan, reading: Reading) -> None:
+        """Run a statement, such as an INSERT, that takes the plan's rows."""
+        with self.working():
+            self.database.execute(f"{statement} {self._prepare(plan, reading, everything=True)[1]}")
 
     def count(self, plan: Plan) -> int:
         return int(self.rows(plan, lambda relation: f"SELECT count(*) FROM {relation.name}")[0][0])
@@ -141,7 +146,8 @@ class Engine:
         ]
 
     @contextmanager
-    def _working(self) -> Iterator[None]:
+    def working(self) -> Iterator[None]:
+        """Within it, cached tables stay, and DuckDB's errors become ours."""
         try:
             with self.cache.in_use():
                 yield

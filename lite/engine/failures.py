@@ -24,13 +24,20 @@ def explain(error: DatabaseError) -> LiteError:
         return SqlError("The query must be one SELECT statement. A PIVOT must list its values with IN (…).")
     if found := re.search(r'(?:Referenced column|does not have a column named) "(.*?)"', detail):
         candidate = re.search(r'Candidate bindings:[ :]*"(.*?)"', detail)
-        hint = f' Did you mean "{candidate[1]}"?' if candidate else ""
-        return ColumnNotFoundError(f'There is no column "{found[1]}".{hint}')
+        missing = ColumnNotFoundError(
+            f'There is no column "{found[1]}".' + (f' Did you mean "{candidate[1]}"?' if candidate else "")
+        )
+        missing.column = found[1]
+        return missing
     if found := re.search("Table with name (.*?) does not exist", detail):
         return SqlError(f'There is no table "{found[1]}". The inputs are input_1, input_2 and so on.')
     if kind == "Permission" or re.search("exists in the \\w+ extension", detail):
         first_sentence = re.split(r"(?<=\.) | - ", detail)[0]
         return SqlError(f"A query reads its inputs only, with no file, network or extension. {first_sentence}")
+    if kind == "Invalid Input" and re.match(
+        r"(missing|invalid|unexpected|trailing|no argument|bad) [^:]*(: |\\$)", detail
+    ):
+        return DataError(f"The regular expression is not valid: {detail}")
     if kind == "Binder":
         return SqlTypeError(detail)
     return SqlError(detail) if kind in ("Parser", "Catalog") else DataError(detail)

@@ -20,6 +20,9 @@ MAX_COLUMNS = 5_000
 class Source(ABC):
     """Its SQL has a column `held_name(position)` for each column asked for. `name` is how messages refer to it."""
 
+    # If not, all its columns are loaded at once, since a second load would give other rows.
+    is_repeatable = True
+
     def __init__(self, name: str, schema: dict[str, DataType]) -> None:
         check_width(name, len(schema))
         self.name = name
@@ -33,6 +36,16 @@ class Source(ABC):
     @property
     def detected(self) -> dict[str, str]:
         """What was found for the settings that were left open."""
+        return {}
+
+    @property
+    def fingerprint(self) -> str:
+        """Stays the same for the same files, wherever and whenever they are read."""
+        return ""
+
+    @property
+    def suggestions(self) -> dict[str, list[str]]:
+        """The values that a setting could take, such as the sheets of a workbook."""
         return {}
 
     @property

@@ -8,8 +8,9 @@ from typing import Any
 
 from lite.api import session
 from lite.api.dataframe import DataFrame
-from lite.api.frame import LazyFrame, PathLike
+from lite.api.frame import LazyFrame
 from lite.api.session import Run
+from lite.api.writing import PathLike
 from lite.errors import FlowError, ParameterError
 from lite.flow.document import FlowDocument, parse_document
 from lite.flow.parameters import resolve

@@ -5,19 +5,28 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-import msgspec
+from msgspec.structs import replace
 
 from lite.api.frame import LazyFrame
 from lite.api.session import Run
 from lite.catalog.catalog import split_name
 from lite.engine.core import sources_of
 from lite.engine.source import Source
-from lite.errors import DataError, FlowError, LiteError, MissingInputError, OutOfMemoryError, SettingsError
+from lite.errors import (
+    ColumnNotFoundError,
+    DataError,
+    FlowError,
+    LiteError,
+    MissingInputError,
+    OutOfMemoryError,
+    SettingsError,
+)
 from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.graph import in_order, inputs_by_node, upstream
 from lite.flow.settings import build_node
 from lite.nodes.base import MAIN, Node, OutputNode
 from lite.notices import Notice, counted
+from lite.plan.relations import Scan
 
 T = TypeVar("T")
 
@@ -30,7 +39,18 @@ class Step:
 
     @property
     def notices(self) -> list[Notice]:
-        return [notice for source in self.sources for notice in source.notices]
+        return [
+            *self.node.notices(self.frames[MAIN]),
+            *(notice for source in self.sources for notice in source.notices),
+        ]
+
+    @property
+    def suggestions(self) -> dict[str, list[str]]:
+        return {key: values for source in self.sources for key, values in source.suggestions.items()}
+
+    @property
+    def learned(self) -> dict[str, object]:
+        return self.node.learned(self.frames[MAIN])
 
     @property
     def detected(self) -> dict[str, str]:
@@ -103,7 +123,9 @@ class Runner:
                 frames = made if isinstance(made, dict) else {MAIN: made}
                 for frame in frames.values():
                     self._engine.bind(frame.plan)
-                self._steps[node_id] = Step(node, frames, [] if inputs else sources_of(frames[MAIN].plan))
+                plan = frames[MAIN].plan
+                is_origin = isinstance(plan, Scan) and all(plan is not frame.plan for frame in inputs)
+                self._steps[node_id] = Step(node, frames, sources_of(plan) if is_origin else [])
         except LiteError as error:
             self._steps[node_id] = self._first_fault(error, node_id)
 
@@ -112,7 +134,7 @@ class Runner:
         if len(ports) > len(declared.inputs) and not declared.variadic:
             raise FlowError(f"{declared.title} takes {counted(len(declared.inputs), 'input')}, not {len(ports)}.")
         frames = []
-        for position in range(max(len(ports), len(declared.inputs))):
+        for position in range(max(len(ports), 0 if declared.optional else len(declared.inputs))):
             port = ports[position] if position < len(ports) else None
             if port is None:
                 name = declared.inputs[position] if position < len(declared.inputs) else f"input_{position + 1}"
@@ -138,6 +160,14 @@ class Runner:
             if any(error.source is source for source in step.sources):
                 error.node = each
                 return error
+        if isinstance(error, ColumnNotFoundError):
+            # A file that has renamed the column can offer to map it back.
+            offers = ((each, choice) for each, step in bound for notice in step.notices for choice in notice.choices)
+            wanted = error.column.casefold()
+            mappings = [
+                replace(c, node=each) for each, c in offers if c.path[0] == "renamed" and c.value.casefold() == wanted
+            ]
+            error.choices += tuple(mappings)
         if isinstance(error, DataError):
             self._engine.runtime.progress("Finding the step that failed")
             for each, step in bound:
@@ -195,4 +225,4 @@ class Runner:
 
 
 def _at(node_id: str, notice: Notice) -> Notice:
-    return msgspec.structs.replace(notice, node=node_id)
+    return replace(notice, node=node_id)

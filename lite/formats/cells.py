@@ -1,7 +1,8 @@
 """A table as its file has it, before the types of its text are known."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from lite.dtypes import DataType
 from lite.engine.core import Engine
@@ -19,67 +20,77 @@ class Place(NamedTuple):
     text: str | None = None
 
 
-class Cells(Protocol):
+class Reject(NamedTuple):
+    file: str
+    line: int | None
+    reason: str
+    raw: str | None
+
+
+@dataclass(frozen=True)
+class Habits:
+    """What a file shows of how it spells values.
+
+    With `doubts_points`, its 1.250 may mean a thousand and more. `decimal_mark` is the one that other values prove.
+    With `iso_only`, text is text unless it is a date or time by ISO 8601.
+    """
+
+    doubts_points: bool = False
+    decimal_mark: Literal[".", ","] | None = None
+    iso_only: bool = False
+
+
+@dataclass(eq=False)
+class Cells:
+    """`samples` has the first values of each text column whose type is to be found.
+
+    `declared` has the types that the file promises for its text. `suggestions` has the values that a setting could take.
+    """
+
     name: str
     schema: dict[str, DataType]
-    # The first values of each column whose type is to be found.
-    samples: dict[str, list[str]]
-    decimal_comma: bool
-    row_word: str
-
-    @property
-    def notices(self) -> list[Notice]: ...
-
-    @property
-    def detected(self) -> dict[str, str]: ...
-
-    def bytes_of(self, columns: Sequence[str]) -> int: ...
-
-    def query(self, columns: Sequence[str], numbered: bool) -> str:
-        """The columns under their held names and, if `numbered`, the ordinal, which counts from 0."""
-
-    def recover(self, error: DatabaseError) -> bool:
-        """Change the way of reading after `error`, and say whether to try again."""
-
-    def locate(self, ordinals: Collection[int]) -> dict[int, Place]: ...
-
-
-class SourceCells:
-    """The cells of a source that Python has decoded. `lines` numbers its rows as the user's own program does."""
-
-    decimal_comma = False
-    row_word = "row"
-
-    def __init__(
-        self,
-        engine: Engine,
-        source: Source,
-        samples: dict[str, list[str]] | None = None,
-        lines: Sequence[int] | None = None,
-    ) -> None:
-        self._engine = engine
-        self._source = source
-        self._lines = lines
-        self.name = source.name
-        self.schema = source.schema
-        self.samples = samples or {}
+    samples: dict[str, list[str]] = field(default_factory=dict)
+    declared: dict[str, DataType] = field(default_factory=dict)
+    habits: Habits = Habits()
+    row_word: str = "row"
+    found: list[Notice] = field(default_factory=list)
+    detected: dict[str, str] = field(default_factory=dict)
+    suggestions: dict[str, list[str]] = field(default_factory=dict)
+    rejects: list[Reject] = field(default_factory=list)
 
     @property
     def notices(self) -> list[Notice]:
-        return self._source.notices
-
-    @property
-    def detected(self) -> dict[str, str]:
-        return self._source.detected
+        return self.found
 
     def bytes_of(self, columns: Sequence[str]) -> int:
-        return self._source.bytes_of(columns)
+        raise NotImplementedError
 
     def query(self, columns: Sequence[str], numbered: bool) -> str:
-        return self._engine.cache.rows(self._source, columns).sql
+        """The columns under their held names and, if `numbered`, the ordinal, which counts from 0."""
+        raise NotImplementedError
 
     def recover(self, error: DatabaseError) -> bool:
+        """Change the way of reading after `error`, and say whether to try again."""
         return False
 
     def locate(self, ordinals: Collection[int]) -> dict[int, Place]:
-        return {row: Place(self._lines[row] if self._lines else row + 1) for row in ordinals}
+        return {ordinal: Place(ordinal + 1) for ordinal in ordinals}
+
+
+class SourceCells(Cells):
+    """The cells of a source that Python decodes. `lines` numbers its rows as the user's own program does."""
+
+    def __init__(self, engine: Engine, source: Source, lines: Sequence[int] | None = None) -> None:
+        super().__init__(source.name, source.schema, found=list(source.notices))
+        self.source = source
+        self._engine = engine
+        self._lines = lines
+
+    def bytes_of(self, columns: Sequence[str]) -> int:
+        return self.source.bytes_of(columns)
+
+    def query(self, columns: Sequence[str], numbered: bool) -> str:
+        return self._engine.cache.rows(self.source, columns).sql
+
+    def locate(self, ordinals: Collection[int]) -> dict[int, Place]:
+        return {row: Place(self._lines[row]) for row in ordinals} if self._lines else super().locate(ordinals)

@@ -10,7 +10,7 @@ from arro3.core import Schema as ArrowSchema
 from lite.dtypes import DataType
 from lite.engine.arrow import dtype_of
 from lite.errors import FileError, LiteError, UnsupportedError
-from lite.notices import Notice
+from lite.notices import Notice, listed
 from lite.runtime.arrays import fields_of
 from lite.runtime.contracts import Blob
 
@@ -59,11 +59,10 @@ def unique_names(given: Iterable[str]) -> tuple[list[str], list[Notice]]:
             while free in taken:
                 free = f"{stem}_{(copy := copy + 1)}"
             if name:
-                renamed.append(f'"{free}"')
+                renamed.append(free)
             taken.add(name := free)
         names[name] = None
-    listed = ", ".join(renamed[:8]) + (", …" if len(renamed) > 8 else "")
-    return list(names), [Notice(f"Repeated column names were numbered: {listed}.")] if renamed else []
+    return list(names), [Notice(f"Repeated column names were numbered: {listed(renamed)}.")] if renamed else []
 
 
 def schema_of(arrow: ArrowSchema) -> tuple[dict[str, DataType], list[Notice]]:

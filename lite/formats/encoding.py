@@ -3,11 +3,13 @@
 import codecs
 import io
 import shutil
+from collections.abc import Callable
+from typing import IO
 
-from lite.errors import FileError, SettingsError
+from lite.errors import DataError, FileError, SettingsError
 from lite.formats.common import File
 from lite.notices import Choice, Notice
-from lite.runtime.contracts import Runtime
+from lite.runtime.contracts import Runtime, read_bytes
 
 # The Latin code pages cannot be told apart in a small file, so only the commonest is a candidate.
 _CANDIDATES = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "cp932", "gb18030", "cp949")
@@ -31,10 +33,17 @@ def encoding_of(file: File, sample: bytes) -> str:
     """For text that is not UTF-8."""
     import chardet
 
-    found = chardet.detect(sample, include_encodings=_CANDIDATES)
+    found = chardet.detect(_telling_part(sample), include_encodings=_CANDIDATES)
     if found["encoding"] is None:
         raise FileError(f"{file.name} is not a text file, and is in no other format that we read.")
     return found["encoding"].lower() if found["confidence"] >= 0.1 else "windows-1252"
+
+
+def _telling_part(sample: bytes) -> bytes:
+    """Lines of plain ASCII say nothing of the encoding, and would drown the others."""
+    if b"\0" in sample or sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return sample[: 1 << 16]
+    return b"\n".join(line for line in sample.split(b"\n") if not line.isascii())[: 1 << 16]
 
 
 def is_utf8(sample: bytes) -> bool:
@@ -57,6 +66,30 @@ def to_utf8(runtime: Runtime, file: File, encoding: str) -> File:
         raise FileError(f"{file.name} is not {encoding} text ({error}). Choose its encoding.") from None
     target.detach()
     return File(file.name, spool.finish())
+
+
+def as_utf8(runtime: Runtime, file: File, chosen: str | None) -> tuple[File, str, list[Notice]]:
+    """The file, the encoding that it had, and a notice if that was found and is not UTF-8."""
+    head = read_bytes(file.blob, 1 << 20)
+    encoding = chosen or ("utf-8" if is_utf8(head) else encoding_of(file, head))
+    return (
+        to_utf8(runtime, file, encoding),
+        encoding,
+        [] if chosen or encoding == "utf-8" else [encoding_notice(encoding)],
+    )
+
+
+def text_writer(file: IO[bytes], encoding: str) -> Callable[[str], None]:
+    encoder = codecs.getincrementalencoder(check_encoding(encoding))()
+
+    def write(text: str) -> None:
+        try:
+            file.write(encoder.encode(text))
+        except UnicodeEncodeError as error:
+            lost = error.object[error.start : error.end]
+            raise DataError(f'{encoding} cannot hold "{lost}". Write utf-8 or utf-8-sig instead.') from None
+
+    return write
 
 
 def encoding_notice(encoding: str) -> Notice:

@@ -8,8 +8,8 @@ from functools import cache
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal
 from lite.errors import SettingsError
+from lite.formats.cells import Habits
 from lite.formats.options import ColumnFormat
-from lite.notices import Choice, Notice, excerpt
 from lite.sql.spellings import NOT_FINITE, Calendar, Iso, Number, NumberFormat, Spelling, Truth, chosen_spelling
 
 _DAY_FIRST = ("%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y")
@@ -17,20 +17,11 @@ _MONTH_FIRST = ("%m/%d/%Y", "%m.%d.%Y", "%m-%d-%Y")
 _CLEAR_DATES = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %b %Y", "%d-%b-%Y", "%d. %b %Y", "%b %d, %Y", "%b %d %Y")
 # With two digits for the year, the century is a guess and any part could be the year.
 _SHORT_YEARS = ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y", "%d %b %y")
-_ISO_TYPES: tuple[DataType, ...] = (
-    dtypes.Date,
-    Datetime(),
-    Datetime("us", "UTC"),
-    Datetime("ns"),
-    Datetime("ns", "UTC"),
-    dtypes.Time,
-)
+_ISO = [Iso(dtypes.Date), *(Iso(Datetime(unit, zone)) for unit in ("us", "ns") for zone in (None, "UTC"))]
 
-_NUMBER_LIKE = re.compile(r"[-+]?[.,]?[0-9][0-9.,'’ \u00a0\u202f]*(?:[eE][-+]?[0-9]+)?")
-_DATE_LIKE = re.compile(
-    r"(?:[0-9]{1,4}|[A-Za-z]{3,9})[-/. ]+(?:[0-9]{1,2}|[A-Za-z]{3,9})[-/., ]+[0-9]{1,4}(?:[T, ].*)?"
-)
-_PLACEHOLDERS = {"na", "n/a", "#n/a", "null", "none", "-", "--", "?", ".", "\\n"}
+_DIGITS = r"[.,]?[0-9][0-9.,'’ \u00a0\u202f]*"
+NUMBER_LIKE = re.compile(rf"[-+−]?{_DIGITS}(?:[eE][-+]?[0-9]+|-)?|\({_DIGITS}\)")
+DATE_LIKE = re.compile(r"(?:[0-9]{1,4}|[A-Za-z]{3,9})[-/. ]+(?:[0-9]{1,2}|[A-Za-z]{3,9})[-/., ]+[0-9]{1,4}(?:[T, ].*)?")
 _CLOCK_LIKE = re.compile(r"[0-9]{1,2}:[0-9]{2}.*")
 
 
@@ -51,8 +42,24 @@ class Guess:
         return self.rivals[0].dtype if self.settled else dtypes.String
 
 
+def _sure(found: tuple[Spelling, ...]) -> Guess:
+    return Guess(found, settled=bool(found))
+
+
 def looks_typed(text: str) -> bool:
-    return bool(_NUMBER_LIKE.fullmatch(text) or _DATE_LIKE.fullmatch(text))
+    return bool(NUMBER_LIKE.fullmatch(text) or DATE_LIKE.fullmatch(text))
+
+
+def habits_of(cells: Iterable[str], doubts_points: bool = False) -> Habits:
+    """A mark with one or two digits after it can only be a decimal mark."""
+    marks = set(
+        re.findall(
+            r"^ *-?[0-9.,]*[0-9]([.,])[0-9]{1,2} *$", "\n".join(c for c in cells if not DATE_LIKE.fullmatch(c)), re.M
+        )
+    )
+    # In a file with semicolons, points beside no commas prove little: coordinates and versions have them too.
+    proven = next(iter(marks)) if len(marks) == 1 and (marks == {","} or not doubts_points) else None
+    return Habits(doubts_points or "," in marks, proven)
 
 
 @cache
@@ -65,14 +72,16 @@ def _fits(spelling: Spelling, values: Sequence[str]) -> bool:
 
 
 def _numbers(number_format: NumberFormat, values: Sequence[str]) -> Iterator[Spelling]:
-    yield Number(dtypes.Int64, number_format)
     point = "," if number_format == "1.234,5" else "."
-    scale = max(len(value.partition(point)[2]) for value in values)
+    scale = max(len(value.partition(point)[2].rstrip(")-")) for value in values)
+    # Beside no fractions, (1) and 12- are as likely notes or codes.
+    signs = any(value[0] == "−" or (scale > 0 and value[-1] in ")-") for value in values)
+    yield Number(dtypes.Int64, number_format, accounting=signs)
     # Whole numbers too long for Int64 are identifiers, and stay text.
     if not any(len(value) > 18 and value.lstrip("-").isdigit() for value in values):
-        yield Number(dtypes.Float64, number_format)
+        yield Number(dtypes.Float64, number_format, accounting=signs)
     if 0 < scale < dtypes.MAX_PRECISION:
-        yield Number(Decimal(scale=scale), number_format)
+        yield Number(Decimal(scale=scale), number_format, accounting=signs)
 
 
 def _dates(date_format: str) -> Iterator[Spelling]:
@@ -80,12 +89,10 @@ def _dates(date_format: str) -> Iterator[Spelling]:
 
 
 class Guesser:
-    """`decimal_comma` says that the file is of a kind whose 1.250 may mean a thousand and more."""
-
-    def __init__(self, given: ColumnFormat, decimal_comma: bool) -> None:
-        self._given = given
-        self._decimal_comma = decimal_comma
-        self._dtype = None if given.type is None else dtypes.as_dtype(given.type)
+    def __init__(self, habits: Habits, given: ColumnFormat | None = None) -> None:
+        self._habits = habits
+        self._given = given or ColumnFormat()
+        self._dtype = None if self._given.type is None else dtypes.as_dtype(self._given.type)
         self.ruled_out: set[Spelling] = set()
 
     @property
@@ -96,117 +103,79 @@ class Guesser:
     def guess(self, values: Sequence[str]) -> Guess:
         if self.is_chosen:
             return self._chosen(values)
-        evidence = [value for value in values if not re.fullmatch(NOT_FINITE, value)]
-        if not evidence:
+        first = next((value for value in values if not re.fullmatch(NOT_FINITE, value)), None)
+        if first is None:
             return Guess(awaits_values=True)
-        first = evidence[0]
-        if _NUMBER_LIKE.fullmatch(first) and (number := self._number(values)).rivals:
+        if self._habits.iso_only:
+            return _sure(self._first(values, _ISO) if DATE_LIKE.fullmatch(first) else ())
+        if NUMBER_LIKE.fullmatch(first) and (number := self._number(values)).rivals:
             return number
-        if _DATE_LIKE.fullmatch(first) or _CLOCK_LIKE.fullmatch(first):
+        if DATE_LIKE.fullmatch(first) or _CLOCK_LIKE.fullmatch(first):
             return self._date(values)
-        truth = self._first(values, [Truth()])
-        return Guess(truth, settled=bool(truth))
+        return _sure(self._first(values, [Truth()]))
 
     def _first(self, values: Sequence[str], candidates: Iterable[Spelling]) -> tuple[Spelling, ...]:
         return next(((each,) for each in candidates if each not in self.ruled_out and _fits(each, values)), ())
 
     def _number(self, values: Sequence[str]) -> Guess:
+        habits = self._habits
         plain = self._first(values, _numbers("1234.5", values))
-        if plain and (plain[0].dtype == dtypes.Int64 or not self._decimal_comma):
-            return Guess(plain, settled=True)
+        if plain and (plain[0].dtype == dtypes.Int64 or not habits.doubts_points):
+            return _sure(plain)
         point = plain or self._first(values, _numbers("1,234.5", values))
         comma = self._first(values, _numbers("1.234,5", values))
-        if point and comma:
-            # Either 1.250 has two readings, or 912 345 678 may be a phone number.
-            return Guess(point + comma, settled=not any(re.search("[.,'’ \u00a0\u202f]", value) for value in values))
-        if comma and comma[0].dtype == dtypes.Int64 and not self._decimal_comma:
+        grouped = [value for value in values if re.search("[.,'’ \u00a0\u202f]", value)]
+        if point and comma and grouped:
+            if not any(re.search("[.,]", value) for value in grouped):
+                # Where every value is like 912 345 678, they may be phone numbers.
+                return Guess(point + comma, settled=len(grouped) < len(values))
+            # In a file whose other values prove a decimal comma, 1.250 may still be a version or a coordinate.
+            is_proven = habits.decimal_mark == "." or (habits.decimal_mark == "," and not plain)
+            return _sure(point if habits.decimal_mark == "." else comma) if is_proven else Guess(point + comma)
+        if comma and not point and comma[0].dtype == dtypes.Int64 and not habits.doubts_points:
             return Guess(comma)  # 10.100.200.123 is as likely an address
-        return Guess(point or comma, settled=bool(point or comma))
+        return _sure(point or comma)
 
     def _date(self, values: Sequence[str]) -> Guess:
-        clear = self._first(values, [*map(Iso, _ISO_TYPES)])
+        clear = self._first(values, [*_ISO, Iso(dtypes.Time)])
         clear = clear or self._first(values, (each for clear_format in _CLEAR_DATES for each in _dates(clear_format)))
         clear = clear or self._first(values, [Calendar(dtypes.Time, "")] if values[0][-1] in "Mm" else [])
         if clear:
-            return Guess(clear, settled=True)
+            return _sure(clear)
         rivals = tuple(each for order in _DAY_FIRST + _MONTH_FIRST for each in self._first(values, _dates(order)))
         if rivals:
             # No country writes the month first with dots.
             dotted = isinstance(rivals[0], Calendar) and rivals[0].format == "%d.%m.%Y"
-            return Guess(rivals[:1] if dotted else rivals, settled=dotted or len(rivals) == 1)
+            return _sure(rivals[:1]) if dotted or len(rivals) == 1 else Guess(rivals)
         return Guess(tuple(each for order in _SHORT_YEARS for each in self._first(values, _dates(order))))
 
     def _chosen(self, values: Sequence[str]) -> Guess:
         """The user's type and formats, with what they left open taken from the values."""
         dtype, number, date = self._dtype, self._given.number_format, self._given.date_format
-        if dtype is None:
-            if date:
-                timed = "%M" in date or any(":" in value for value in values)
-                dtype = Datetime() if timed else dtypes.Date
-            else:
-                whole = Number(dtypes.Int64, number or "1234.5", chosen=True)
-                dtype = dtypes.Int64 if whole not in self.ruled_out and _fits(whole, values) else dtypes.Float64
-        if number is None and date is None and dtype != dtypes.String:
+        if dtype == dtypes.String:
+            return Guess()
+        if dtype is None and date:
+            dtype = Datetime() if "%M" in date or any(":" in value for value in values) else dtypes.Date
+        elif dtype is None:
+            point = "," if number == "1.234,5" else "."
+            dtype = dtypes.Float64 if any(point in value for value in values) else dtypes.Int64
+        if number is None and date is None:
             found = self._likeliest(list(filter(looks_typed, values)))
             if len(found.rivals) > 1 and not found.settled:
                 return found
-            number = found.spelling.format if isinstance(found.spelling, Number) else None
-            date = found.spelling.format if isinstance(found.spelling, Calendar) else None
-        spelling = chosen_spelling(dtype, number, date)
-        if spelling is None and dtype != dtypes.String:
+            likeliest = found.rivals[0] if found.rivals else None
+            number = likeliest.format if isinstance(likeliest, Number) else None
+            date = likeliest.format if isinstance(likeliest, Calendar) else None
+        spelling = chosen_spelling(dtype, number, date, accounting=any(v[0] in "(−" or v[-1] == "-" for v in values))
+        if spelling is None:
             raise SettingsError(f"Text cannot be read as {dtype}.")
-        return Guess((spelling,), settled=True) if spelling else Guess()
+        return _sure((spelling,))
 
     def _likeliest(self, values: Sequence[str]) -> Guess:
         """The guess that most values support, so that a bad value is blamed rather than all the good ones."""
-        free = Guesser(ColumnFormat(), self._decimal_comma)
+        free = Guesser(Habits(self._habits.doubts_points, self._habits.decimal_mark))
         if (found := free.guess(values)).rivals:
             return found
         candidates = dict.fromkeys(rival for value in values[:20] for rival in free.guess([value]).rivals)
         supporters = ([value for value in values if _fits(each, [value])] for each in candidates)
         return free.guess(max(supporters, key=len, default=[]))
-
-
-def format_choices(column: str, guess: Guess, example: str) -> tuple[Choice, ...]:
-    choices = {}
-    for rival in guess.rivals:
-        if isinstance(rival, Calendar):
-            order = "Day first" if rival.format.startswith("%d") else "Month first"
-            choices[order] = Choice(order, ("columns", column, "date_format"), rival.format)
-        elif isinstance(rival, Number):
-            point = "," if rival.format == "1.234,5" else "."
-            label = "Read as " + re.sub(f"[^-0-9{point}]", "", example).replace(point, ".")
-            value = "1,234.5" if rival.format == "1234.5" else rival.format
-            choices[label] = Choice(label, ("columns", column, "number_format"), value)
-    return tuple(choices.values())
-
-
-def question(column: str, guess: Guess, values: Sequence[str], outcome: str = "stays text") -> Notice:
-    example = max(values[:50], key=len)
-    if isinstance(guess.rivals[0], Number):
-        doubt = "is ambiguous as a number: its marks may be for thousands or for decimals"
-    elif isinstance(guess.rivals[0], Calendar) and "%y" in guess.rivals[0].format:
-        doubt = "is ambiguous as a date: the year has two digits. Is it day-first or month-first?"
-    else:
-        doubt = "is ambiguous as a date: is it day-first or month-first?"
-    keep = Choice("Keep as text", ("columns", column, "type"), "String")
-    text = f'Column "{column}" {outcome}, since {excerpt(example)} {doubt}'
-    return Notice(
-        text if text.endswith("?") else f"{text}.", "warning", (*format_choices(column, guess, example), keep)
-    )
-
-
-def stray_values(column: str, values: Sequence[str], null_values: Sequence[str]) -> Notice | None:
-    """Why a column that is nearly all numbers or dates stays text."""
-    strays = [value for value in values if not looks_typed(value)]
-    typed = [value for value in values if looks_typed(value)] if len(strays) < len(values) else []
-    kinds = list(dict.fromkeys(strays))
-    are_placeholders = all(kind.lower() in _PLACEHOLDERS for kind in kinds)
-    if not strays or len(kinds) > 5 or (len(strays) > len(typed) / 3 and not are_placeholders):
-        return None
-    if not Guesser(ColumnFormat(), decimal_comma=False).guess(typed).rivals:
-        return None
-    listed = ", ".join(map(excerpt, kinds))
-    as_empty = Choice(f"Read {listed} as empty", ("null_values",), [*null_values, *kinds])
-    kind = "dates" if _DATE_LIKE.fullmatch(typed[0]) else "numbers"
-    return Notice(f'Column "{column}" stays text: beside {kind} it holds {listed}.', "warning", (as_empty,))

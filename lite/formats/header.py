@@ -43,7 +43,7 @@ def _heads_table(rows: Sequence[Row], index: int, above: list[int]) -> bool:
     if all(len(note) == 1 or note[0].startswith("#") for note in notes):
         padded = len(rows[above[0]]) > 1
         reads_as_prose = any(cell.startswith(" ") for cell in header)
-        return set_apart or padded or over_values or (len(names) > 2 and not reads_as_prose)
+        return set_apart or over_values or (len(names) > 2 and (padded or not reads_as_prose))
     if any(len(note) > len(names) for note in notes):
         return False
     labelled = all(len(note) == 1 or note[0].endswith(":") for note in notes)

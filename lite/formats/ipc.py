@@ -1,21 +1,25 @@
 """Arrow IPC, as a file or as a stream."""
 
+import io
 from collections.abc import Iterator, Sequence
-from typing import IO
+from functools import cache
+from typing import IO, Any
 
-from arro3.core import RecordBatch, RecordBatchReader
+from arro3 import io as arrow_io
+from arro3.core import Array, DataType, RecordBatch, RecordBatchReader
 from arro3.io import read_ipc, read_ipc_stream, write_ipc_stream
 
 from lite.engine.arrow import as_reader
 from lite.engine.core import Engine
 from lite.engine.source import ArrowSource
+from lite.errors import UnsupportedError
 from lite.formats.common import File, Written, decoding, schema_of
+from lite.formats.options import WriteOptions
 from lite.notices import Notice
 from lite.plan.relations import Plan
 from lite.runtime.contracts import read_bytes
 
 FILE_MAGIC = b"ARROW1"
-STREAM_MAGIC = b"\xff\xff\xff\xff"
 
 
 class IpcSource(ArrowSource):
@@ -24,6 +28,9 @@ class IpcSource(ArrowSource):
         self._is_stream = read_bytes(file.blob, len(FILE_MAGIC)) != FILE_MAGIC
         with decoding(file.name, "Arrow IPC"), file.blob.open() as content:
             schema, self._notices = schema_of(self._reader(content).schema)
+            content.seek(max(0, file.blob.size - 4))
+            if self._is_stream and content.read() != bytes(4):
+                raise ValueError("its end marker is missing, so it may be cut short")
         super().__init__(file.name, schema, height=0)
 
     def _reader(self, content: IO[bytes]) -> RecordBatchReader:
@@ -32,10 +39,6 @@ class IpcSource(ArrowSource):
     @property
     def notices(self) -> list[Notice]:
         return self._notices
-
-    @property
-    def detected(self) -> dict[str, str]:
-        return {"format": "ipc"}
 
     def bytes_of(self, columns: Sequence[str]) -> int:
         return self._file.blob.size * len(columns) // len(self.schema)
@@ -47,8 +50,24 @@ class IpcSource(ArrowSource):
                 yield batch.select([positions[name] for name in columns])
 
 
-def write_stream(engine: Engine, plan: Plan, file: IO[bytes]) -> Written:
+@cache
+def _compresses_soundly() -> bool:
+    """Built for 32 bits, as in the browser, arro3 0.9 writes compressed buffers that no reader accepts."""
+    trial = io.BytesIO()
+    write_ipc_stream(RecordBatch.from_pydict({"n": Array([0] * 256, DataType.int64())}), trial, compression="zstd")
+    try:
+        return read_ipc_stream(io.BytesIO(trial.getvalue())).read_all().num_rows == 256
+    except Exception:
+        return False
+
+
+def write_ipc(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions) -> Written:
+    codec: Any = None if options.compression == "uncompressed" else options.compression
+    if codec and not _compresses_soundly():
+        raise UnsupportedError(
+            "Arrow IPC cannot be compressed in the browser. Write it uncompressed, or write Parquet."
+        )
     written = Written()
     with as_reader(written.counting(engine.batches(plan))) as reader:
-        write_ipc_stream(reader, file, compression=None)  # arro3 writes its compressed IPC corrupt
+        (arrow_io.write_ipc if options.format == "ipc" else write_ipc_stream)(reader, file, compression=codec)
     return written

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from lite.engine.core import Engine
 from lite.engine.source import Source
 from lite.errors import DuplicateColumnError, SettingsError
-from lite.formats.cells import SAMPLE_ROWS, SourceCells
 from lite.formats.options import ColumnFormat, ReadOptions
+from lite.formats.records import cells_of
 from lite.formats.typed import TypedSource
 from lite.formats.values import as_text, source_of_columns
 
@@ -26,6 +26,5 @@ def typed_table(engine: Engine, columns: Sequence[tuple[str, str | None]], rows:
         name: [None if row[position] in (None, "") else as_text(row[position]) for row in padded]
         for position, name in enumerate(names)
     }
-    samples = {name: [text or "" for text in values[:SAMPLE_ROWS]] for name, values in texts.items()}
-    cells = SourceCells(engine, source_of_columns("Manual input", texts), samples)
+    cells = cells_of(engine, source_of_columns("Manual input", texts))
     return TypedSource(engine, cells, ReadOptions(columns={name: ColumnFormat(type=dtype) for name, dtype in columns}))

@@ -7,20 +7,49 @@ from msgspec import Meta, Struct
 from lite.settings import setting
 from lite.sql.spellings import NumberFormat
 
-ReadFormat: TypeAlias = Literal["csv", "parquet", "ipc", "ndjson"]
-WriteFormat: TypeAlias = Literal["csv", "parquet"]
-Compression: TypeAlias = Literal["uncompressed", "zstd", "snappy", "gzip", "lz4", "brotli"]
+Format: TypeAlias = Literal[
+    "csv", "excel", "parquet", "ipc", "ipc_stream", "ndjson", "json", "avro", "sqlite", "duckdb", "lines", "bytes"
+]
+ReadFormat: TypeAlias = Literal[Format, "xml", "yaml"]
+Compression: TypeAlias = Literal["uncompressed", "zstd", "snappy", "gzip", "lz4", "brotli", "deflate"]
+SourceColumn: TypeAlias = Literal[
+    "_source_file", "_source_name", "_source_size", "_source_modified", "_source_permissions"
+]
 Count: TypeAlias = Annotated[int, Meta(ge=0)]
 
-FORMAT_LABELS = {"csv": "CSV", "parquet": "Parquet", "ipc": "Arrow IPC", "ndjson": "NDJSON"}
+FORMAT_LABELS = {
+    "csv": "CSV",
+    "excel": "Excel",
+    "parquet": "Parquet",
+    "ipc": "Arrow IPC",
+    "ipc_stream": "Arrow IPC stream",
+    "ndjson": "NDJSON",
+    "json": "JSON",
+    "avro": "Avro",
+    "xml": "XML",
+    "yaml": "YAML",
+    "sqlite": "SQLite",
+    "duckdb": "DuckDB",
+    "lines": "Lines of text",
+    "bytes": "Bytes",
+}
 COLUMN_TYPES = [
     *("String", "Int64", "Float64", "Decimal(18, 2)", "Boolean", "Date", "Datetime", "Time"),
     *("Int32", "Int16", "Float32"),
 ]
-DATE_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y%m%d", "%d %b %Y", "%d/%m/%Y %H:%M")
-_CSV = {"format": ["csv"]}
+_DATE_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y%m%d", "%d %b %Y", "%d/%m/%Y %H:%M")
 _SEPARATORS = (",", ";", "tab", "|")
 _ENCODINGS = ("utf-8", "utf-8-sig", "windows-1252", "windows-1250", "windows-1251", "utf-16", "shift_jis", "gb18030")
+
+
+def _for(*formats: str) -> dict[str, list[str]]:
+    return {"format": list(formats)}
+
+
+_CSV, _EXCEL, _GRID = _for("csv"), _for("excel"), _for("csv", "excel")
+_DATABASE, _TREE = _for("sqlite", "duckdb"), _for("json", "ndjson", "yaml", "xml")
+_TEXT = _for("csv", "json", "ndjson", "yaml", "xml", "lines")
+_MANY = {"scan": ["many"]}
 
 
 class Options(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -30,47 +59,163 @@ class Options(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=Tr
 class ColumnFormat(Options, kw_only=True):
     type: Annotated[str | None, setting("Type", editor="type", placeholder="Detect")] = None
     date_format: Annotated[
-        str | None, setting("Date format", "In strftime codes.", suggestions=DATE_FORMATS, placeholder="Detect")
+        str | None, setting("Date format", "In strftime codes.", suggestions=_DATE_FORMATS, placeholder="Date format")
     ] = None
-    number_format: Annotated[NumberFormat | None, setting("Number format", placeholder="Detect")] = None
+    number_format: Annotated[NumberFormat | None, setting("Number format", placeholder="Number format")] = None
+    unit: Annotated[
+        str | None, setting("Unit", "Text beside the numbers, such as € or kg, to leave out.", placeholder="Unit")
+    ] = None
+    presence: Annotated[
+        Literal["required", "optional"] | None,
+        setting(
+            "Presence",
+            "A required column has a value in every row. An optional one is null if the file lacks it.",
+            labels={"required": "Required", "optional": "Optional"},
+            placeholder="May be empty",
+        ),
+    ] = None
 
 
 class ReadOptions(Options, kw_only=True):
     format: Annotated[
         ReadFormat | None, setting("Format", "Found from the file's name, or else its content.", labels=FORMAT_LABELS)
     ] = None
-    has_header: Annotated[bool, setting("First row is headers", when=_CSV)] = True
+
+    pattern: Annotated[
+        str,
+        setting("File pattern", "Such as sales-*.csv. Letter case is ignored.", placeholder="All files", when=_MANY),
+    ] = ""
+    pick: Annotated[
+        Literal["all", "first", "latest"],
+        setting(
+            "Read",
+            labels={"all": "All files, stacked", "first": "The first by name", "latest": "The latest"},
+            when=_MANY,
+        ),
+    ] = "all"
+    recursive: Annotated[bool, setting("Search subfolders", when=_MANY)] = True
+    bad_files: Annotated[
+        Literal["fail", "skip", "collect"],
+        setting(
+            "A file that cannot be read",
+            labels={"fail": "Fails the read", "skip": "Is skipped", "collect": "Goes to the rejects"},
+            when=_MANY,
+        ),
+    ] = "fail"
+
+    sheet: Annotated[str | None, setting("Sheet", when=_EXCEL)] = None
+    range: Annotated[
+        str | None, setting("Range", "Such as B3:F20, B3: (to the end), B:F, or one cell.", when=_EXCEL)
+    ] = None
+    table: Annotated[str | None, setting("Table", when=_DATABASE)] = None
+    query: Annotated[
+        str, setting("Query", "A SELECT, in place of a table.", editor="sql", when=_DATABASE, verbatim=True)
+    ] = ""
+    record_path: Annotated[
+        str | None,
+        setting(
+            "Records",
+            "Where the rows are, such as data.items; $ is the whole document.",
+            when=_for("json", "ndjson", "yaml"),
+        ),
+    ] = None
+    row_element: Annotated[
+        str | None, setting("Row element", "The name of the element that is a row.", when=_for("xml"))
+    ] = None
+    xsd: Annotated[str, setting("XSD file", "Gives the types.", editor="file", when=_for("xml"), advanced=True)] = ""
+    flatten: Annotated[bool, setting("Flatten", "A column for each nested field, such as user.name.", when=_TREE)] = (
+        False
+    )
+    has_header: Annotated[bool, setting("First row is headers", when=_GRID)] = True
+    bad_rows: Annotated[
+        Literal["fail", "reject"],
+        setting("A row that does not fit", labels={"fail": "Fails the read", "reject": "Goes to the rejects"}),
+    ] = "fail"
     columns: Annotated[
         dict[str, ColumnFormat],
         setting("Columns", "A type that you choose refuses any value that does not fit.", editor="column_formats"),
     ] = {}
+    renamed: Annotated[
+        dict[str, str], setting("Renamed columns", "From a name in the file to the name in the flow.", editor="mapping")
+    ] = {}
+
     separator: Annotated[
         str | None,
         setting("Separator", 'One character, "tab", or "none".', suggestions=_SEPARATORS, when=_CSV, advanced=True),
     ] = None
-    encoding: Annotated[str | None, setting("Encoding", suggestions=_ENCODINGS, when=_CSV, advanced=True)] = None
+    encoding: Annotated[str | None, setting("Encoding", suggestions=_ENCODINGS, when=_TEXT, advanced=True)] = None
     quote: Annotated[str, setting("Quote character", "Empty if nothing is quoted.", when=_CSV, advanced=True)] = '"'
-    skip_rows: Annotated[Count | None, setting("Rows above the table", when=_CSV, advanced=True)] = None
-    skip_footer: Annotated[Count, setting("Rows below the table", when=_CSV, advanced=True)] = 0
-    null_values: Annotated[
-        list[str], setting("Read as empty", "Such as NA or -.", item="value", when=_CSV, advanced=True)
-    ] = []
-    infer_types: Annotated[
-        bool, setting("Detect types", "When off, every column is text.", when=_CSV, advanced=True)
-    ] = True
+    row_end: Annotated[
+        str | None,
+        setting("Row ending", "One character, if rows do not end with a line break.", when=_CSV, advanced=True),
+    ] = None
+    uneven_rows: Annotated[
+        bool, setting("Cut long rows and fill short ones", "A notice counts them.", when=_CSV, advanced=True)
+    ] = False
+    table_number: Annotated[
+        Annotated[int, Meta(ge=1)] | None,
+        setting(
+            "Table number",
+            "For a sheet with several tables.",
+            placeholder="The whole sheet",
+            when=_EXCEL,
+            advanced=True,
+        ),
+    ] = None
+    fill_merged: Annotated[bool, setting("Repeat the value of merged cells", when=_EXCEL, advanced=True)] = False
+    skip_rows: Annotated[Count | None, setting("Rows above the table", when=_GRID, advanced=True)] = None
+    skip_footer: Annotated[Count, setting("Rows below the table", when=_GRID, advanced=True)] = 0
+    repair: Annotated[
+        bool, setting("Repair broken JSON", "Guesses what was meant.", when=_for("json", "ndjson"), advanced=True)
+    ] = False
+    null_values: Annotated[list[str], setting("Read as empty", "Such as NA or -.", item="value", advanced=True)] = []
+    infer_types: Annotated[bool, setting("Detect types", "When off, text stays text.", advanced=True)] = True
+    infer_rows: Annotated[
+        Annotated[int, Meta(ge=1)] | None,
+        setting("Rows that decide the types", "A later value must then fit them.", placeholder="All", advanced=True),
+    ] = None
+    source_columns: Annotated[list[SourceColumn], setting("Columns about the file", item="column", advanced=True)] = []
 
 
 class WriteOptions(Options, kw_only=True):
-    format: Annotated[WriteFormat | None, setting("Format", "Found from the file's name.", labels=FORMAT_LABELS)] = None
+    format: Annotated[Format | None, setting("Format", "Found from the file's name.", labels=FORMAT_LABELS)] = None
     separator: Annotated[
         str | None, setting("Separator", 'One character, or "tab".', suggestions=_SEPARATORS, when=_CSV)
     ] = None
     encoding: Annotated[
-        str, setting("Encoding", "Excel needs utf-8-sig to show accents.", suggestions=_ENCODINGS, when=_CSV)
+        str,
+        setting(
+            "Encoding", "Excel needs utf-8-sig to show accents.", suggestions=_ENCODINGS, when=_for("csv", "lines")
+        ),
     ] = "utf-8"
-    include_header: Annotated[bool, setting("Write the column names", when=_CSV)] = True
+    sheet: Annotated[
+        str, setting("Sheet", "Nodes that write the same file fill one workbook, a sheet each.", when=_EXCEL)
+    ] = "Sheet1"
+    cell: Annotated[
+        str, setting("Start at cell", "Such as B2. The sheet's other cells stay as they are.", when=_EXCEL)
+    ] = ""
+    include_header: Annotated[bool, setting("Write the column names", when=_GRID)] = True
     guard_formulas: Annotated[
         bool,
         setting("Guard against formulas", "Put an apostrophe before text that a spreadsheet would run.", when=_CSV),
     ] = True
-    compression: Annotated[Compression | None, setting("Compression", when={"format": ["parquet"]})] = None
+    write_mode: Annotated[
+        Literal["overwrite", "update", "create"],
+        setting(
+            "If the workbook exists",
+            labels={"overwrite": "Replace it", "update": "Keep its other sheets", "create": "Fail"},
+            when=_EXCEL,
+        ),
+    ] = "overwrite"
+    table: Annotated[str, setting("Table", when=_DATABASE)] = "data"
+    if_exists: Annotated[
+        Literal["append", "replace", "fail"],
+        setting(
+            "If the table exists", labels={"append": "Append", "replace": "Replace", "fail": "Fail"}, when=_DATABASE
+        ),
+    ] = "append"
+    column: Annotated[str, setting("Column", editor="column", when=_for("lines", "bytes"))] = ""
+    compression: Annotated[
+        Compression | None,
+        setting("Compression", when=_for("parquet", "ipc", "ipc_stream", "avro", "csv", "ndjson", "json", "lines")),
+    ] = None

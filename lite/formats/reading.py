@@ -1,31 +1,231 @@
-"""Any file to a source."""
+"""What a Read data node reads: its rows, its rejects, and a report on its files."""
+
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Any
 
 import msgspec
+from arro3.core import RecordBatch
 
+from lite import dtypes
+from lite.dtypes import DataType, Datetime
 from lite.engine.core import Engine
-from lite.engine.source import Source
-from lite.errors import FileError
-from lite.formats.cells import SourceCells
+from lite.engine.source import ArrowSource, Source
+from lite.errors import (
+    ColumnNotFoundError,
+    DuplicateColumnError,
+    FileError,
+    LiteError,
+    OutOfMemoryError,
+    missing_column,
+)
+from lite.formats import file_report
+from lite.formats.cells import Cells, Reject
+from lite.formats.choosing import Chosen, choose_files
 from lite.formats.common import File
-from lite.formats.csv.reader import CsvCells
-from lite.formats.detect import format_of
-from lite.formats.ipc import IpcSource
-from lite.formats.ndjson import read_ndjson
+from lite.formats.databases import check_closed
+from lite.formats.file_report import Outcome
+from lite.formats.folders import Tree
+from lite.formats.listing import instant
+from lite.formats.one_file import open_cells
 from lite.formats.options import ReadOptions
-from lite.formats.parquet.reader import ParquetSource
+from lite.formats.stack import Part, Stack
 from lite.formats.typed import TypedSource
+from lite.formats.values import source_of_rows
+from lite.notices import Choice, Notice, listed
+from lite.plan.relations import Scan
+from lite.runtime.contracts import Database, read_bytes
+
+_REJECTS_SCHEMA: dict[str, DataType] = {
+    "file": dtypes.String,
+    "line": dtypes.Int64,
+    "reason": dtypes.String,
+    "raw": dtypes.String,
+}
+_FACT_TYPES: dict[str, DataType] = {"_source_size": dtypes.Int64, "_source_modified": Datetime("us", "UTC")}
+_SKIP_FILES = Choice("Skip such files", ("bad_files",), "skip")
 
 
-def open_source(engine: Engine, file: File, options: ReadOptions) -> Source:
-    key = (file.name, file.blob.identity, msgspec.json.encode(options))
-    return engine.remember(key, lambda: _open(engine, file, options))
+class _Afterwards(ArrowSource):
+    """A small table that is known only once the files have been read."""
+
+    def __init__(self, name: str, schema: dict[str, DataType], rows: Callable[[], Sequence[Sequence[Any]]]) -> None:
+        super().__init__(name, schema, height=0)
+        self._rows = rows
+
+    def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
+        return source_of_rows(self.name, self.schema, self._rows()).batches(columns)
 
 
-def _open(engine: Engine, file: File, options: ReadOptions) -> Source:
-    if file.blob.size == 0:
-        raise FileError(f"{file.name} is empty.")
-    file_format = options.format or format_of(file)
-    if file_format == "csv":
-        return TypedSource(engine, CsvCells(engine, file, options), options)
-    source = {"parquet": ParquetSource, "ipc": IpcSource, "ndjson": read_ndjson}[file_format](file)
-    return TypedSource(engine, SourceCells(engine, source), options) if options.columns else source
+class Reading(Source):
+    """`known` are the names that the flow already uses: a column that differs only in case or spacing takes that name."""
+
+    def __init__(self, engine: Engine, tree: Tree, chosen: Chosen, options: ReadOptions, known: Sequence[str]) -> None:
+        self._engine, self._tree, self._chosen, self._options = engine, tree, chosen, options
+        self._spellings = {_folded(name): name for name in [*options.renamed.values(), *options.columns, *known]}
+        self._respelled: dict[str, str] = {}
+        self._xsd = File(options.xsd, tree.open(options.xsd)) if options.xsd else None
+        self.outcomes = [self._open(Outcome(*each)) for each in zip(chosen.labels, chosen.entries, strict=True)]
+        self._parts = [outcome.part for outcome in self.outcomes if outcome.part]
+        if not self._parts:
+            raise FileError(f"No file could be read. {self.outcomes[0].error}")
+        file_report.mark_copies(self.outcomes)
+        self._rows = self._stacked()
+        super().__init__(self._rows.name, self._rows.schema)
+
+    def _open(self, outcome: Outcome) -> Outcome:
+        options, path = self._options, outcome.entry.path
+        try:
+            outcome.blob = self._tree.open(path)
+            cells = open_cells(self._engine, File(outcome.label, outcome.blob), options, self._xsd)
+            if cells.detected["format"] in ("sqlite", "duckdb"):
+                check_closed(lambda log: self._tree.open(log) if self._tree.entry(log) else None, path)
+            names = self._names(cells)
+            part = Part(cells, names, options, TypedSource(self._engine, cells, options, names), self._facts(outcome))
+            if absent := [n for n, given in options.columns.items() if given.presence == "required" and n not in names]:
+                raise _missing(absent[0], names, options, outcome.label)
+            if self._chosen.is_many and options.bad_files != "fail":
+                # Whether a file is skipped must not depend on which of its columns a flow happens to use.
+                self._engine.check(Scan((), part.source))
+            outcome.part = part
+        except LiteError as error:
+            if not self._chosen.is_many or isinstance(error, OutOfMemoryError):
+                raise
+            if options.bad_files == "fail":
+                error.choices += (_SKIP_FILES,)
+                raise
+            outcome.error = error
+        return outcome
+
+    def _names(self, cells: Cells) -> list[str]:
+        renamed = {_folded(old): new for old, new in self._options.renamed.items()}
+        wanted = [renamed.get(_folded(name), name) for name in cells.schema]
+        # A file that has the old name as well as the new one has not renamed anything.
+        wanted = [name if new in cells.schema else new for name, new in zip(cells.schema, wanted, strict=True)]
+        if len(set(wanted)) < len(wanted):
+            raise DuplicateColumnError(f"Two columns of {cells.name} are renamed to the same name.")
+        folded = [_folded(name) for name in wanted]
+        for position, name in enumerate(wanted):
+            if (
+                folded.count(folded[position]) == 1
+                and (usual := self._spellings.setdefault(folded[position], name)) != name
+            ):
+                wanted[position] = self._respelled[name] = usual
+        return wanted
+
+    def _facts(self, outcome: Outcome) -> dict[str, Any]:
+        entry = outcome.entry
+        facts = {
+            "_source_file": self._tree.files.absolute(entry.path),
+            "_source_name": PurePosixPath(entry.path).name,
+            "_source_size": entry.size,
+            "_source_modified": instant(entry.modified),
+            "_source_permissions": entry.permissions,
+        }
+        return {name: facts[name] for name in self._options.source_columns}
+
+    def _stacked(self) -> Source:
+        options = self._options
+        present = list(
+            dict.fromkeys([*file_report.usual_columns(self.outcomes), *(n for p in self._parts for n in p.names)])
+        )
+        added: dict[str, DataType] = {name: _FACT_TYPES.get(name, dtypes.String) for name in options.source_columns}
+        if clash := [name for name in added if name in present]:
+            raise DuplicateColumnError(f"The file has a column {listed(clash)} already.")
+        for name, given in options.columns.items():
+            if name not in present and given.presence == "optional":
+                added = {name: dtypes.as_dtype(given.type or "String")} | added
+            elif name not in present and name not in added:
+                raise _missing(name, present, options, self.outcomes[0].label)
+        if len(self._parts) == 1 and not added:
+            return self._parts[0].source
+        name = self._parts[0].source.name if len(self._parts) == 1 else "The stack of files"
+        return Stack(self._engine, name, self._parts, [*present, *added], added)
+
+    @property
+    def notices(self) -> list[Notice]:
+        found = [*self._chosen.notices, *file_report.stack_notices(self.outcomes)]
+        if self._respelled:
+            found.append(Notice(f"Took {listed(self._respelled)} for {listed(self._respelled.values())}."))
+        return found
+
+    @property
+    def detected(self) -> dict[str, str]:
+        return self._parts[0].source.detected | {"scan": "many" if self._chosen.is_many else "one"}
+
+    @property
+    def suggestions(self) -> dict[str, list[str]]:
+        return self._parts[0].source.suggestions
+
+    @cached_property
+    def fingerprint(self) -> str:
+        blobs = [outcome.blob for outcome in self.outcomes if outcome.blob]
+        sizes = [blob.size for blob in blobs]
+        return f"{zlib.crc32(repr(sizes).encode() + read_bytes(blobs[0], 1 << 16)):08x}"
+
+    @property
+    def unproven(self) -> list[str]:
+        return self._rows.unproven
+
+    def bytes_of(self, columns: Sequence[str]) -> int:
+        return self._rows.bytes_of(columns)
+
+    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+        try:
+            self._rows.load(database, table, columns)
+        except FileError as error:
+            error.choices += (_SKIP_FILES,) * self._chosen.is_many
+            raise
+
+    def stream(self, database: Database, columns: Sequence[str]) -> str | None:
+        return self._rows.stream(database, columns)
+
+    @cached_property
+    def rejects(self) -> Source:
+        def rows() -> list[Reject]:
+            self._engine.count(Scan((), self))
+            collects = self._options.bad_files == "collect"
+            failed = [
+                Reject(each.label, None, str(each.error), None) for each in self.outcomes if each.error and collects
+            ]
+            return [*(reject for part in self._parts for reject in part.source.rejects), *failed]
+
+        return _Afterwards("The rejects", _REJECTS_SCHEMA, rows)
+
+    @cached_property
+    def report(self) -> Source:
+        def row(outcome: Outcome) -> tuple[Any, ...]:
+            if (part := outcome.part) is None:
+                return outcome.label, "failed", None, None, None, None, str(outcome.error)
+            counts = self._engine.count(Scan((), part.source)), len(part.source.rejects)
+            differences = file_report.differences(outcome, file_report.usual_columns(self.outcomes))
+            return outcome.label, "read", part.source.detected["format"], *counts, differences, None
+
+        return _Afterwards("The report", file_report.REPORT_SCHEMA, lambda: list(map(row, self.outcomes)))
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _missing(name: str, present: Sequence[str], options: ReadOptions, file: str) -> ColumnNotFoundError:
+    choices = file_report.mapping_choices([name], [other for other in present if other not in options.columns])
+    error = ColumnNotFoundError(f"{file}: {missing_column(name, present)}", choices=choices)
+    error.column = name
+    return error
+
+
+def open_reading(
+    engine: Engine, tree: Tree, path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = ()
+) -> Reading:
+    chosen = choose_files(tree, path, options)
+    paths = [*(entry.path for entry in chosen.entries), *filter(None, [options.xsd])]
+    key = (tuple(chosen.labels), tuple(map(tree.version, paths)), msgspec.json.encode([options, chosen.notices]))
+    # The names in use change a reading only if it has some of them spelled otherwise.
+    plain = engine.remember(key, lambda: Reading(engine, tree, chosen, options, ()))
+    spellings = {_folded(name): name for name in known}
+    if all(spellings.get(_folded(name), name) == name or name in known for name in plain.schema):
+        return plain
+    return engine.remember((key, tuple(known)), lambda: Reading(engine, tree, chosen, options, known))

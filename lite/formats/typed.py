@@ -5,49 +5,101 @@ which gathers the surprises of all those columns at once.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+import msgspec
 
 from lite import dtypes
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
 from lite.engine.source import Source
-from lite.errors import DataError, missing_column
-from lite.formats.cells import Cells
-from lite.formats.guess import Guesser, question
+from lite.errors import DataError
+from lite.formats.cells import Cells, Reject, SourceCells
+from lite.formats.doubts import question
 from lite.formats.options import ColumnFormat, ReadOptions
+from lite.formats.rejects import REJECT_ROWS, rejects_notice
 from lite.formats.typed_column import SURPRISE, TypedColumn
-from lite.notices import Notice, excerpt
+from lite.notices import Notice
 from lite.runtime.contracts import Database, DatabaseError
+from lite.sql.casts import cast
 from lite.sql.compiler import ORDINAL
+from lite.sql.printing import readable
 from lite.sql.spellings import trimmed
 
 
 class TypedSource(Source):
-    def __init__(self, engine: Engine, cells: Cells, options: ReadOptions) -> None:
-        super().__init__(cells.name, dict(cells.schema))
+    """`names` has, for each column of the cells, its name in the flow."""
+
+    def __init__(self, engine: Engine, cells: Cells, options: ReadOptions, names: Sequence[str] | None = None) -> None:
+        self._stored = dict(zip(names or cells.schema, cells.schema, strict=True))
+        super().__init__(cells.name, {name: cells.schema[stored] for name, stored in self._stored.items()})
         self._engine = engine
         self._cells = cells
+        self._options = options
         self._columns: dict[str, TypedColumn] = {}
+        self._nested: dict[str, str] = {}
         self._scanned: set[str] = set()
-        if unknown := next((name for name in options.columns if name not in self.schema), None):
-            raise missing_column(unknown, self.schema)
-        for name, stored in cells.schema.items():
-            given = options.columns.get(name, ColumnFormat())
-            if given == ColumnFormat() and name in cells.samples and not options.infer_types:
-                given = ColumnFormat(type="String")
-            guesser = Guesser(given, cells.decimal_comma)
-            if name in cells.samples or (guesser.is_chosen and dtypes.as_dtype(given.type or "Null") != stored):
-                sample = cells.samples.get(name, [])
-                self._columns[name] = TypedColumn(name, self.held[name], stored, guesser, sample, options.null_values)
-                self.schema[name] = self._columns[name].guess.dtype
+        self._required = [
+            name for name in self.schema if options.columns.get(name, ColumnFormat()).presence == "required"
+        ]
+        self._infer_rows = options.infer_rows
+        # For each column that some rows fail, the SQL test of such a row.
+        self._failing: dict[str, list[str]] = defaultdict(list)
+        self._misfits: dict[int, Reject] = {}
+        for name in self.schema:
+            self._plan_column(name, options.columns.get(name, ColumnFormat()))
+
+    def _plan_column(self, name: str, given: ColumnFormat) -> None:
+        cells, stored = self._cells, self.schema[name]
+        sample, declared = cells.samples.get(self._stored[name]), cells.declared.get(self._stored[name])
+        is_text = stored in (dtypes.String, dtypes.Null)
+        is_open = not (given.type or given.date_format or given.number_format)
+        if is_open and declared and dtypes.is_nested(declared):
+            self._nested[name], self.schema[name] = cast(self.held[name], stored, declared, "exact", name), declared
+            return
+        if is_open and (declared or (sample is not None and not self._options.infer_types)):
+            given = msgspec.structs.replace(given, type=str(declared or dtypes.String))
+        if not is_text:
+            # A value that has a type is spelled our way, whatever format the files beside it need.
+            is_coded_date = stored in dtypes.INTEGERS and given.date_format
+            given = ColumnFormat(type=given.type, date_format=given.date_format if is_coded_date else None)
+            if given == ColumnFormat() or dtypes.as_dtype(given.type or "Null") == stored:
+                return
+        elif sample is None and is_open and not (given.type or given.unit):
+            if not self._options.null_values:
+                return
+            given = ColumnFormat(type="String")
+        first = (sample or [])[: self._infer_rows]
+        null_values = self._options.null_values
+        column = self._columns[name] = TypedColumn(
+            name, self.held[name], stored, given, cells.habits, first, null_values
+        )
+        self.schema[name] = column.guess.dtype
 
     @property
     def unproven(self) -> list[str]:
         return [name for name, column in self._columns.items() if not column.proven]
 
+    def is_blank(self, name: str) -> bool:
+        """Whether the column is text only for want of any value."""
+        return name in self._columns and self._columns[name].guess.awaits_values and not self._columns[name].values
+
+    def is_inferred(self, name: str) -> bool:
+        return name in self._columns and not self._columns[name].is_chosen
+
     @property
     def detected(self) -> dict[str, str]:
         return self._cells.detected
+
+    @property
+    def suggestions(self) -> dict[str, list[str]]:
+        return self._cells.suggestions
+
+    @property
+    def rejects(self) -> list[Reject]:
+        """Complete once any column has been read."""
+        return sorted([*self._cells.rejects, *self._misfits.values()], key=lambda reject: reject.line or 0)
 
     @property
     def notices(self) -> list[Notice]:
@@ -55,62 +107,99 @@ class TypedSource(Source):
         for name, column in self._columns.items():
             if column.found_format:
                 formats[column.found_format].append(f'"{name}"')
+        answered = self._options.columns.keys()
         return [
-            *self._cells.notices,
+            *(each for each in self._cells.notices if not any(_is_about(c.path, answered) for c in each.choices)),
             *(Notice(f"Read {', '.join(names)} in the format {found}.") for found, names in formats.items()),
             *filter(None, (column.notice() for column in self._columns.values())),
+            *rejects_notice(self.rejects),
         ]
 
     def bytes_of(self, columns: Sequence[str]) -> int:
-        return self._cells.bytes_of(columns)
+        return self._cells.bytes_of([self._stored[name] for name in columns])
 
     def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+        is_plain = not self._required and not any(
+            name in self._nested or (name in self._columns and (name in columns or self._columns[name].is_chosen))
+            for name in self.schema
+        )
+        if is_plain and isinstance(self._cells, SourceCells):
+            self._engine.runtime.progress(f"Reading {self.name}")
+            self._cells.source.load(database, table, [self._stored[name] for name in columns])
+            return
         self._prove(database, columns, lambda rows: database.execute(f"CREATE TABLE {table} AS {rows}"))
+        if isinstance(self._cells, SourceCells):
+            self._engine.cache.forget(self._cells.source)
 
-    def stream(self, database: Database, columns: Sequence[str]) -> str:
+    def stream(self, database: Database, columns: Sequence[str]) -> str | None:
+        if isinstance(self._cells, SourceCells):
+            return None
         if not set(columns) <= self._scanned:
             counts = ", ".join(f"count({self.held[name]})" for name in columns)
             self._prove(database, columns, lambda rows: database.execute(f"SELECT {counts} FROM ({rows})"))
         return self._select(columns, numbered=True)
 
+    def _rows(self, columns: Sequence[str], numbered: bool) -> str:
+        return f"({self._cells.query([self._stored[name] for name in dict.fromkeys(columns)], numbered)})"
+
     def _select(self, columns: Sequence[str], numbered: bool) -> str:
-        items = [f"{self._columns[c].value} AS {self.held[c]}" if c in self._columns else self.held[c] for c in columns]
-        return f"SELECT {', '.join(items + [ORDINAL] * numbered)} FROM ({self._cells.query(columns, numbered)})"
+        def value(name: str) -> str:
+            return self._columns[name].value if name in self._columns else self._nested.get(name, self.held[name])
+
+        items = [f"{value(name)} AS {self.held[name]}" for name in columns] + [ORDINAL] * numbered
+        kept = " AND ".join(f"NOT ({test})" for tests in self._failing.values() for test in tests) or "TRUE"
+        return f"SELECT {', '.join(items)} FROM {self._rows([*columns, *self._failing], numbered)} WHERE {kept}"
 
     def _prove(self, database: Database, columns: Sequence[str], scan: Callable[[str], None]) -> None:
         self._engine.runtime.progress(f"Reading {self.name}")
-        # A chosen type refuses what does not fit, whether or not the flow uses its column.
-        doubted = [name for name in self.unproven if self._columns[name].is_chosen and name not in columns]
+        surprised = False
         while True:
             try:
-                while doubted := [name for name in doubted if not self._columns[name].proven]:
-                    self._gather_surprises(database, doubted)
-                    doubted = [name for name in doubted if name not in columns]
+                self._check_rules(database, columns)
+                if surprised:
+                    self._gather_surprises(database, [name for name in self.unproven if name in columns])
                 scan(self._select(columns, numbered=False))
                 break
             except DatabaseError as error:
-                if SURPRISE in str(error):
-                    doubted = [name for name in self.unproven if name in columns]
-                elif not self._cells.recover(error):
+                surprised = surprised or SURPRISE in str(error)
+                if SURPRISE not in str(error) and not self._cells.recover(error):
                     raise
-        for name in columns:
-            if name in self._columns:
-                self._accept(self._columns[name])
+        for name in self._columns.keys() & set(columns):
+            self._accept(self._columns[name])
         self._scanned |= set(columns)
 
-    def _gather_surprises(self, database: Database, names: Sequence[str]) -> None:
+    def _check_rules(self, database: Database, columns: Sequence[str]) -> None:
+        """What the user demanded holds for every row, whether or not the flow uses the column."""
+        if self._infer_rows:
+            inferred = [name for name in self._columns if self.is_inferred(name)]
+            while doubted := [name for name in inferred if name in self.unproven]:
+                self._gather_surprises(database, doubted, self._infer_rows)
+            for name in inferred:
+                self._columns[name].freeze()
+            self._infer_rows = None
+        while unused := [name for name in self.unproven if self._columns[name].is_chosen and name not in columns]:
+            self._gather_surprises(database, unused)
+        while self._required:
+            name = self._required[0]
+            value = trimmed(self._columns[name].text) if name in self._columns else self.held[name]
+            self._refuse(database, name, f"{value} IS NULL", partial(_is_required, name))
+            self._required.pop(0)
+
+    def _gather_surprises(self, database: Database, names: Sequence[str], first_rows: int | None = None) -> None:
+        if not names:
+            return
         self._engine.runtime.progress(f"Checking the types in {self.name}")
         columns = [self._columns[name] for name in names]
-        flagged = ", ".join(
-            f"CASE WHEN {c.is_surprise} THEN {trimmed(c.text)} END AS s{i}" for i, c in enumerate(columns)
-        )
+        flagged = ", ".join(f"CASE WHEN {c.is_surprise} THEN {c.bare} END AS s{i}" for i, c in enumerate(columns))
         examples = ", ".join(f"[min(s{i}), max(s{i}), arg_max(s{i}, strlen(s{i}))]" for i in range(len(columns)))
-        sql = f"SELECT {examples} FROM (SELECT {flagged} FROM ({self._cells.query(names, numbered=False)}))"
-        for column, found in zip(columns, rows_of(database.batches(sql))[0], strict=True):
+        rows = self._rows(names, numbered=False) + (f" LIMIT {first_rows}" if first_rows else "")
+        (surprises,) = rows_of(database.batches(f"SELECT {examples} FROM (SELECT {flagged} FROM {rows})"))
+        for column, found in zip(columns, surprises, strict=True):
             if found[0] is None:
                 self._accept(column)
             elif not column.learn(database, list(dict.fromkeys(found))):
-                raise self._misfit(database, column)
+                self._refuse(database, column.name, column.is_surprise, column.misfit)
+                self._accept(column)
             if self.schema[column.name] != column.guess.dtype:
                 self.schema[column.name] = column.guess.dtype
                 self._engine.types_changed()
@@ -121,15 +210,35 @@ class TypedSource(Source):
             raise DataError(f"{self.name}: {asked.text}", choices=asked.choices)
         column.proven = True
 
-    def _misfit(self, database: Database, column: TypedColumn) -> DataError:
-        rows = self._cells.query([column.name], numbered=True)
-        sql = f"SELECT {ORDINAL}, {column.text} FROM ({rows}) WHERE {column.is_surprise} ORDER BY {ORDINAL} LIMIT 1"
-        ((ordinal, value),) = rows_of(database.batches(sql))
-        line = self._cells.locate([ordinal])[ordinal].line
-        return DataError(f"{self.name}, {self._cells.row_word} {line}: {_reason(column, value)}")
+    def _refuse(self, database: Database, name: str, test: str, reason: Callable[[str], str]) -> None:
+        """Fail on the first row that meets `test`, or reject them all."""
+        rejecting = self._options.bad_rows == "reject"
+        shown = readable(self.held[name], self._cells.schema[self._stored[name]])
+        sql = f"SELECT {ORDINAL}, {shown} FROM {self._rows([name], numbered=True)} WHERE {test} ORDER BY {ORDINAL}"
+        bad = dict(rows_of(database.batches(sql if rejecting else f"{sql} LIMIT 1")))
+        for ordinal, place in self._cells.locate(bad).items() if bad else ():
+            if not rejecting:
+                message = f"{self.name}, {self._cells.row_word} {place.line}: {reason(bad[ordinal])}."
+                raise DataError(message, choices=[REJECT_ROWS] if self._cells.detected else [])
+            self._misfits.setdefault(ordinal, Reject(self.name, place.line, reason(bad[ordinal]), place.text))
+        if bad:
+            self._failing[name].append(test)
+            self._fill_in_rows(database, test)
+
+    def _fill_in_rows(self, database: Database, test: str) -> None:
+        """A rejected row that has no text of its own is shown by its values, so that nothing of it is lost."""
+        if all(reject.raw is not None for reject in self._misfits.values()):
+            return
+        values = (f"coalesce({readable(self.held[n], self._cells.schema[s])}, '')" for n, s in self._stored.items())
+        rows = self._rows(list(self.schema), numbered=True)
+        sql = f"SELECT {ORDINAL}, concat_ws(chr(9), {', '.join(values)}) FROM {rows} WHERE {test}"
+        for ordinal, raw in rows_of(database.batches(sql)):
+            self._misfits[ordinal] = self._misfits[ordinal]._replace(raw=raw)
 
 
-def _reason(column: TypedColumn, value: str) -> str:
-    spelled = getattr(column.guess.rivals[0], "format", "1234.5")
-    wanted = f"{column.guess.rivals[0].dtype}{'' if spelled == '1234.5' else f' in the format {spelled}'}"
-    return f'{excerpt(value)} in column "{column.name}" does not fit {wanted}.'
+def _is_required(name: str, _: str) -> str:
+    return f'column "{name}" is required, but empty'
+
+
+def _is_about(path: tuple[str, ...], columns: Collection[str]) -> bool:
+    return path[0] == "columns" and path[1] in columns

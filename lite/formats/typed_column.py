@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from lite import dtypes
 from lite.dtypes import DataType
 from lite.engine.arrow import rows_of
-from lite.formats.guess import Guesser, question, stray_values
+from lite.formats import doubts
+from lite.formats.cells import Habits
+from lite.formats.guess import Guesser
+from lite.formats.options import ColumnFormat
 from lite.notices import Notice, excerpt
 from lite.runtime.contracts import Database
 from lite.sql.printing import readable
@@ -19,35 +22,54 @@ class TypedColumn:
     """A guess from the first rows stands until SQL meets a surprise: a value that one of its rivals cannot read."""
 
     def __init__(
-        self, name: str, held: str, stored: DataType, guesser: Guesser, sample: list[str], null_values: Sequence[str]
+        self,
+        name: str,
+        held: str,
+        stored: DataType,
+        given: ColumnFormat,
+        habits: Habits,
+        sample: Sequence[str],
+        null_values: Sequence[str],
     ) -> None:
         self.name = name
         self._null_values = null_values
+        self._habits = habits
         self.text = held if stored == dtypes.String else readable(held, stored)
         if null_values:
-            is_null = f"list_contains({strings(null_values)}, trim({self.text}))"
-            self.text = f"CASE WHEN NOT {is_null} THEN {self.text} END"
-        self._guesser = guesser
-        self.is_chosen = guesser.is_chosen
-        self.values = [value for cell in sample if (value := cell.strip(SPACES)) and value not in null_values]
-        self._first_guess = self.guess = guesser.guess(self.values)
+            self.text = f"CASE WHEN NOT list_contains({strings(null_values)}, trim({self.text})) THEN {self.text} END"
+        self._number_text = f"replace({self.text}, {string(given.unit)}, '')" if given.unit else self.text
+        self._guesser = Guesser(habits, given)
+        self.is_chosen = self._guesser.is_chosen
+        kept = (cell.replace(given.unit or "", "") for cell in sample if cell.strip(SPACES) not in null_values)
+        self.values = [value for cell in kept if (value := cell.strip(SPACES))]
+        self._first_guess = self.guess = self._guesser.guess(self.values)
         self._surprises: list[str] = []
+        self._is_frozen = False
         self._mark_if_text()
 
     def _mark_if_text(self) -> None:
         self.proven = not self.guess.rivals and not self.guess.awaits_values
 
+    def freeze(self) -> None:
+        """The type found so far becomes binding, as if the user had chosen it."""
+        self._is_frozen = self.is_chosen = self.guess.settled
+        self.proven = not self.guess.settled
+
+    @property
+    def bare(self) -> str:
+        """The text that must be read, or null if there is none."""
+        return trimmed(self._number_text)
+
     @property
     def is_surprise(self) -> str:
-        text = trimmed(self.text)
         if self.guess.awaits_values:
-            return f"NOT regexp_full_match({text}, {string(NOT_FINITE)})"
+            return f"NOT regexp_full_match({self.bare}, {string(NOT_FINITE)})"
         unread = " OR ".join(f"{self._read(rival)} IS NULL" for rival in self.guess.rivals)
-        return f"CASE WHEN {unread} THEN {text} IS NOT NULL END"
+        return f"CASE WHEN {unread} THEN {self.bare} IS NOT NULL ELSE FALSE END"
 
     def _read(self, spelling: Spelling, otherwise: str = "NULL") -> str:
         # Trimming waits until the plain text has failed. Outside a CASE, DuckDB would do it for every row.
-        attempts = f"{spelling.read(self.text)}, {spelling.read(trimmed(self.text))}, {otherwise}"
+        attempts = f"{spelling.read(self._number_text)}, {spelling.read(self.bare)}, {otherwise}"
         return f"CASE WHEN {self.text} IS NOT NULL THEN coalesce({attempts}) END"
 
     @property
@@ -57,11 +79,13 @@ class TypedColumn:
         if self.proven:
             return self._read(spelling) if spelling else self.text
         if spelling and len(self.guess.rivals) == 1:
-            return self._read(spelling, f"CASE WHEN {trimmed(self.text)} IS NOT NULL THEN {alarm} END")
+            return self._read(spelling, f"CASE WHEN {self.bare} IS NOT NULL THEN {alarm} END")
         return f"CASE WHEN {self.is_surprise} THEN {alarm} ELSE {self._read(spelling) if spelling else self.text} END"
 
     def learn(self, database: Database, surprises: list[str]) -> bool:
         """Guess again with these values in mind, and say whether the guess changed."""
+        if self._is_frozen:
+            return False
         before = self.guess
         self.values += surprises
         self._surprises += surprises
@@ -74,17 +98,26 @@ class TypedColumn:
         self._mark_if_text()
         return self.guess != before
 
+    def misfit(self, value: str) -> str:
+        spelling = self.guess.rivals[0]
+        spelled = getattr(spelling, "format", "1234.5")
+        wanted = f"{spelling.dtype}{'' if spelled == '1234.5' else f' in the format {spelled}'}"
+        return f'{excerpt(value)} in column "{self.name}" does not fit {wanted}'
+
     def notice(self) -> Notice | None:
         if self.guess.rivals and not self.guess.settled:
-            return question(self.name, self.guess, self.values)
-        if self.guess.rivals or self.is_chosen:
+            return doubts.question(self.name, self.guess, self.values)
+        if self.guess.rivals or self.is_chosen or self._habits.iso_only:
             return None
-        if stray := stray_values(self.name, self.values, self._null_values):
-            return stray
         if self._first_guess.rivals and self._surprises:
             dtype, late = self._first_guess.rivals[0].dtype, excerpt(self._surprises[-1])
-            return Notice(f'Column "{self.name}" stays text, since {dtype} cannot hold {late} as it is.', "warning")
-        return None
+            widened = Notice(f'Column "{self.name}" stays text, since {dtype} cannot hold {late} as it is.', "warning")
+            return doubts.with_strays(self.name, self.values, self._null_values) or widened
+        return (
+            doubts.with_unit(self.name, self.values)
+            or doubts.with_strays(self.name, self.values, self._null_values)
+            or doubts.with_mixed_dates(self.name, self.values)
+        )
 
     @property
     def found_format(self) -> str | None:

@@ -3,18 +3,19 @@
 import datetime
 import decimal
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate, chain
 from typing import Any
 
 from arro3.core import Array, Field, RecordBatch, list_array, struct_array
 
 from lite import dtypes
-from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Struct
+from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Null, Schema, String, Struct
 from lite.engine.arrow import arrow_type, from_held, without_null
 from lite.engine.source import MemorySource, check_width
 from lite.errors import DataError, LimitError
-from lite.notices import Notice
+from lite.notices import Notice, listed
+from lite.runtime.arrays import nulls
 
 MAX_DEPTH = 32
 _EPOCH = datetime.datetime(1970, 1, 1)
@@ -22,48 +23,98 @@ _MICROSECOND = datetime.timedelta(microseconds=1)
 Column = tuple[Array, DataType]
 
 
+def too_deep(name: str) -> LimitError:
+    return LimitError(f"{name} nests more than {MAX_DEPTH} levels deep, which is the limit.")
+
+
 class ColumnBuilder:
-    """A column whose values have no common type becomes text, and `mixed` names it."""
+    """A column whose values have no common type becomes text, and `mixed` names it.
 
-    def __init__(self, source: str) -> None:
+    With `trusts_hints`, the values were decoded from a schema, so the hinted types hold them.
+    """
+
+    def __init__(self, source: str, trusts_hints: bool = False) -> None:
         self._source = source
-        self.mixed: list[str] = []
+        self._trusts_hints = trusts_hints
+        self.mixed: dict[str, None] = {}
 
-    def build(self, values: Sequence[Any], name: str, depth: int = 0) -> Column:
+    def build(self, values: Sequence[Any], name: str, hint: DataType = Null, depth: int = 0) -> Column:
+        """The type is `hint`, or one that is wider."""
         if depth > MAX_DEPTH:
-            raise LimitError(f"{self._source} nests more than {MAX_DEPTH} levels deep, which is the limit.")
+            raise too_deep(self._source)
         kinds = set(map(type, values)) - {type(None)}
-        if kinds <= {list, tuple} and kinds:
-            return self._lists(values, name, depth)
-        column = self._structs(values, name, depth) if kinds == {dict} else _flat(values, kinds)
+        column: Column | None = None
+        if not kinds:
+            column = nulls(len(values)).cast(arrow_type(without_null(hint))), hint
+        elif kinds <= {list, tuple} and (hint == Null or isinstance(hint, List)):
+            column = self._lists(values, name, hint.inner if isinstance(hint, List) else Null, depth)
+        elif kinds == {dict} and isinstance(hint, Map):
+            column = self._maps(values, name, hint, depth)
+        elif kinds == {dict} and (hint == Null or isinstance(hint, Struct)):
+            column = self._structs(values, name, dict(hint.fields) if isinstance(hint, Struct) else {}, depth)
+        elif not dtypes.is_nested(hint):
+            column = self._widened(values, kinds, hint)
         if column is None:
-            self.mixed.append(name)
-            return _plain(_each(values, as_text), dtypes.String)
-        return column
+            self.mixed[name] = None
+        return column or _plain(_each(values, as_text), String)
 
-    def _lists(self, values: Sequence[Any], name: str, depth: int) -> Column:
-        items, inner = self.build(list(chain.from_iterable(filter(None, values))), name, depth + 1)
-        offsets = Array(list(accumulate((len(value or ()) for value in values), initial=0)), arrow_type(dtypes.Int32))
-        return list_array(offsets, items, type=arrow_type(without_null(List(inner))), mask=_nulls(values)), List(inner)
+    def _widened(self, values: Sequence[Any], kinds: set[type], hint: DataType) -> Column | None:
+        # Beside exact numbers, a float counts as the decimal that it prints as.
+        is_exact = isinstance(hint, Decimal) and kinds <= {int, float, decimal.Decimal}
+        column = _decimals(values) if is_exact else _flat(values, kinds)
+        if column is None or hint in (Null, column[1]):
+            return column
+        array, dtype = column
+        if self._trusts_hints:
+            return array.cast(arrow_type(hint)), hint
+        if dtypes.Float64 in (hint, dtype) and kinds <= {int, float, decimal.Decimal} and dtypes.is_numeric(hint):
+            return _numbers(values, kinds | {float})
+        if (wider := dtypes.supertype(hint, dtype)) is None:
+            return None
+        converted = array.cast(arrow_type(wider))
+        return (converted, wider) if converted.null_count == array.null_count else None
 
-    def _structs(self, values: Sequence[Any], name: str, depth: int) -> Column | None:
-        keys = keys_of(values)
+    def _lists(self, values: Sequence[Any], name: str, hint: DataType, depth: int) -> Column:
+        items, inner = self.build(list(chain.from_iterable(filter(None, values))), name, hint, depth + 1)
+        return _in_lists(values, items, List(inner)), List(inner)
+
+    def _maps(self, values: Sequence[Any], name: str, hint: Map, depth: int) -> Column:
+        maps = list(filter(None, values))
+        keys, key = self.build(list(chain.from_iterable(maps)), name, hint.key, depth + 1)
+        items, item = self.build([each for one in maps for each in one.values()], name, hint.value, depth + 1)
+        entries = struct_array(
+            [keys, items], fields=[Field("key", keys.type, nullable=False), Field("value", items.type)]
+        )
+        # A map is laid out as a list of entries, and arro3 can only build the list.
+        _, as_list = _in_lists(values, entries, None).__arrow_c_array__()
+        dtype = Map(key, item)
+        return Array.from_arrow_pycapsule(arrow_type(without_null(dtype)).__arrow_c_schema__(), as_list), dtype
+
+    def _structs(self, values: Sequence[Any], name: str, hints: Schema, depth: int) -> Column | None:
+        keys = list(dict.fromkeys([*hints, *keys_of(values)]))
         check_width(f'Column "{name}" of {self._source}', len(keys))
         if not keys or len({str(key).lower() for key in keys if key != ""}) < len(keys):
             return None  # DuckDB has no struct for these
         records = [value or {} for value in values]
-        fields = {str(key): self.build([r.get(key) for r in records], f"{name}.{key}", depth + 1) for key in keys}
-        array = struct_array(
-            [array for array, _ in fields.values()],
-            fields=[Field(key, array.type) for key, (array, _) in fields.items()],
-            mask=_nulls(values),
-        )
+        fields = {
+            str(key): self.build(
+                [record.get(key) for record in records], f"{name}.{key}", hints.get(key, Null), depth + 1
+            )
+            for key in keys
+        }
+        arrow_fields = [Field(key, array.type) for key, (array, _) in fields.items()]
+        array = struct_array([array for array, _ in fields.values()], fields=arrow_fields, mask=_nulls(values))
         return array, Struct(tuple((key, dtype) for key, (_, dtype) in fields.items()))
 
+    @property
+    def notices(self) -> list[Notice]:
+        return [Notice(f"Values of several kinds are all kept as text in {listed(self.mixed)}.")] if self.mixed else []
 
-def keys_of(records: Sequence[Mapping[Any, Any] | None]) -> list[Any]:
+
+def keys_of(records: Iterable[Mapping[Any, Any] | None]) -> list[Any]:
     """In order of first appearance."""
-    return list(dict.fromkeys(chain.from_iterable(filter(None, records))))
+    # Records mostly share their keys, so the distinct sets of keys are few.
+    return list(dict.fromkeys(chain.from_iterable(dict.fromkeys(map(tuple, filter(None, records))))))
 
 
 def as_text(value: Any) -> str:
@@ -76,12 +127,20 @@ def _nulls(values: Sequence[Any]) -> Array:
     return Array([value is None for value in values], arrow_type(dtypes.Boolean))
 
 
+def _in_lists(values: Sequence[Any], items: Array, dtype: List | None) -> Array:
+    offsets = Array(list(accumulate((len(value or ()) for value in values), initial=0)), arrow_type(dtypes.Int32))
+    return list_array(offsets, items, type=arrow_type(without_null(dtype)) if dtype else None, mask=_nulls(values))
+
+
 def _each(values: Sequence[Any], change: Callable[[Any], Any]) -> list[Any]:
     return [None if value is None else change(value) for value in values]
 
 
 def _plain(values: Sequence[Any], dtype: DataType) -> Column:
-    return Array(values, arrow_type(without_null(dtype))), dtype
+    try:
+        return Array(values, arrow_type(dtype)), dtype
+    except UnicodeEncodeError as error:
+        raise DataError(f"{error.object[:60]!a} is not valid Unicode: it holds half of a character.") from None
 
 
 def _counted(values: Sequence[Any], count: Callable[[Any], int], dtype: DataType) -> Column:
@@ -90,15 +149,14 @@ def _counted(values: Sequence[Any], count: Callable[[Any], int], dtype: DataType
 
 
 def _flat(values: Sequence[Any], kinds: set[type]) -> Column | None:
-    plain = {bool: dtypes.Boolean, str: dtypes.String, bytes: dtypes.Binary, float: dtypes.Float64}
-    if not kinds:
-        return _plain(values, dtypes.Null)
+    plain = {bool: dtypes.Boolean, str: String, bytes: dtypes.Binary, float: dtypes.Float64}
     if len(kinds) == 1 and kinds <= plain.keys():
         return _plain(values, plain[next(iter(kinds))])
     if kinds <= {int, float, decimal.Decimal}:
         return _numbers(values, kinds)
     if kinds == {datetime.date}:
-        return _counted(values, lambda day: day.toordinal() - _EPOCH.toordinal(), dtypes.Date)
+        epoch = _EPOCH.toordinal()
+        return _counted(values, lambda day: day.toordinal() - epoch, dtypes.Date)
     if kinds <= {datetime.date, datetime.datetime}:
         return _moments(values)
     if kinds == {datetime.time}:
@@ -115,15 +173,20 @@ def _numbers(values: Sequence[Any], kinds: set[type]) -> Column | None:
         for dtype in (dtypes.Int64, dtypes.UInt64):
             if low in dtypes.integer_range(dtype) and high in dtypes.integer_range(dtype):
                 return _plain(values, dtype)
-    if kinds == {int, float} and max(-low, high) <= 2**53:
+    if kinds <= {int, float} and max(-low, high) <= 2**53:
         return _plain(values, dtypes.Float64)
-    exact = [decimal.Decimal(str(value)) for value in values if value is not None]
-    if not all(number.is_finite() for number in exact):
+    return _decimals(values)
+
+
+def _decimals(values: Sequence[Any]) -> Column | None:
+    exact = _each(values, lambda number: decimal.Decimal(str(number)))
+    present = [number for number in exact if number is not None]
+    if not all(number.is_finite() for number in present):
         return None
-    scale = max(0, *(-int(number.as_tuple().exponent) for number in exact))
-    if scale + max(0, *(number.adjusted() + 1 for number in exact)) > dtypes.MAX_PRECISION:
+    scale = max(0, *(-number.as_tuple().exponent for number in present))
+    if scale + max(0, *(number.adjusted() + 1 for number in present)) > dtypes.MAX_PRECISION:
         return None
-    texts, _ = _plain(_each(values, lambda number: f"{decimal.Decimal(str(number)):f}"), dtypes.String)
+    texts, _ = _plain(_each(exact, "{:f}".format), String)
     return texts.cast(arrow_type(Decimal(scale=scale))), Decimal(scale=scale)
 
 
@@ -141,16 +204,26 @@ def _moments(values: Sequence[Any]) -> Column | None:
     return _counted(values, _micros, Datetime("us", names.pop() if len(names) == 1 else "UTC"))
 
 
-def source_of_columns(name: str, columns: Mapping[str, Sequence[Any]], notices: Sequence[Notice] = ()) -> MemorySource:
+def source_of_columns(
+    name: str, columns: Mapping[str, Sequence[Any]], notices: Sequence[Notice] = (), schema: Schema | None = None
+) -> MemorySource:
     check_width(name, len(columns))
     if not columns:
         raise DataError(f"{name} has no columns.")
     if len({len(values) for values in columns.values()}) > 1:
         raise DataError(f"The columns of {name} differ in length.")
-    builder = ColumnBuilder(name)
-    built = {column: builder.build(values, column) for column, values in columns.items()}
+    builder = ColumnBuilder(name, trusts_hints=schema is not None)
+    built = {
+        column: builder.build(values, column, (schema or {}).get(column, Null)) for column, values in columns.items()
+    }
     batch = RecordBatch.from_pydict({column: array for column, (array, _) in built.items()})
-    mixed = [
-        Notice(f'Column "{column}" holds values of several kinds, so they are all text.') for column in builder.mixed
-    ]
-    return MemorySource(name, {column: dtype for column, (_, dtype) in built.items()}, [batch], [*notices, *mixed])
+    return MemorySource(
+        name, {column: dtype for column, (_, dtype) in built.items()}, [batch], [*notices, *builder.notices]
+    )
+
+
+def source_of_rows(
+    name: str, schema: Schema, rows: Sequence[Sequence[Any]], notices: Sequence[Notice] = ()
+) -> MemorySource:
+    columns = {column: [row[position] for row in rows] for position, column in enumerate(schema)}
+    return source_of_columns(name, columns, notices, schema)

@@ -1,30 +1,118 @@
 """A plan to a file of any format."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from posixpath import normpath
+from typing import IO, get_args
+
 import msgspec
 
 from lite.engine.core import Engine
-from lite.errors import SettingsError
-from lite.formats.common import Written
+from lite.errors import FileError, SettingsError
+from lite.formats.avro import write_avro
+from lite.formats.common import File, Written
+from lite.formats.compression import SUFFIXES, compressing
 from lite.formats.csv.writer import write_csv
+from lite.formats.databases import check_closed
 from lite.formats.detect import extension_of, named_format
-from lite.formats.options import WriteFormat, WriteOptions
+from lite.formats.duckdb_file import write_duckdb
+from lite.formats.excel.writer import Workbook, check_sheet_name
+from lite.formats.ipc import write_ipc
+from lite.formats.json_writer import write_json
+from lite.formats.options import FORMAT_LABELS, Format, WriteOptions
 from lite.formats.parquet.writer import write_parquet
+from lite.formats.plain import write_column
+from lite.formats.sqlite import write_sqlite
 from lite.plan.relations import Plan
-from lite.runtime.contracts import Blob
+from lite.runtime.contracts import Blob, Files
 
-_WRITERS = {"csv": write_csv, "parquet": write_parquet}
+_TEXT_WRITERS = {"csv": write_csv, "ndjson": write_json, "json": write_json, "lines": write_column}
+_WRITERS: dict[str, Callable[[Engine, Plan, IO[bytes], WriteOptions], Written]] = {
+    **_TEXT_WRITERS,
+    **dict.fromkeys(["ipc", "ipc_stream"], write_ipc),
+    "parquet": write_parquet,
+    "avro": write_avro,
+    "bytes": write_column,
+}
+_DATABASE_WRITERS = {"sqlite": write_sqlite, "duckdb": write_duckdb}
+_CODECS = {
+    **dict.fromkeys(_TEXT_WRITERS, ("gzip", "zstd")),
+    **dict.fromkeys(["ipc", "ipc_stream"], ("lz4", "zstd")),
+    "parquet": ("zstd", "snappy", "gzip", "lz4", "brotli"),
+    "avro": ("snappy", "deflate"),
+}
+_UNNAMED: dict[str, Format] = {".txt": "lines", ".db": "sqlite", ".bin": "bytes"}
 
 
-def format_to_write(name: str, options: WriteOptions) -> WriteFormat:
-    file_format = options.format or named_format(name)
-    if file_format != "csv" and file_format != "parquet":
-        raise SettingsError(f'The name "{name}" does not tell its format. End it in .csv or .parquet, or choose one.')
-    return file_format
+def settled(name: str, options: WriteOptions) -> WriteOptions:
+    """The options, with what the file's name implies filled in."""
+    extension = extension_of(name)
+    file_format = options.format or _UNNAMED.get(extension) or named_format(name)
+    is_other_workbook = file_format == "excel" and named_format(name) == "excel" and extension != ".xlsx"
+    if file_format not in get_args(Format) or is_other_workbook:
+        raise SettingsError(
+            f'We cannot tell how to write "{name}". End it in .csv, .xlsx or .parquet, or choose a format.'
+        )
+    named_codec = SUFFIXES.get(PurePosixPath(name.lower()).suffix)
+    if named_codec and (file_format not in _TEXT_WRITERS or options.compression not in (None, named_codec)):
+        raise SettingsError(f'The name "{name}" promises {named_codec}, which does not go with the other settings.')
+    codec, codecs = options.compression or named_codec, _CODECS.get(str(file_format), ())
+    if codecs and codec not in (None, "uncompressed", *codecs):
+        raise SettingsError(
+            f"{FORMAT_LABELS[str(file_format)]} is not compressed with {codec}. Use {', '.join(codecs)}."
+        )
+    if file_format == "excel":
+        check_sheet_name(options.sheet)
+    separator = options.separator or ("tab" if extension in (".tsv", ".tab") else ",")
+    return msgspec.structs.replace(options, format=file_format, compression=codec, separator=separator)
 
 
-def write_file(engine: Engine, plan: Plan, name: str, options: WriteOptions) -> tuple[Blob, Written]:
-    if options.separator is None and extension_of(name) in (".tsv", ".tab"):
-        options = msgspec.structs.replace(options, separator="tab")
-    spool = engine.runtime.spool()
-    written = _WRITERS[format_to_write(name, options)](engine, plan, spool.file, options)
-    return spool.finish(), written
+@dataclass
+class _Staged:
+    format: str | None
+    blob: Blob | None = None
+    builds_on_earlier: bool = False
+    workbook: Workbook = field(default_factory=Workbook)
+
+
+class Outbox:
+    """The files of a run, held back until it succeeds. Several nodes may fill one workbook or database."""
+
+    def __init__(self, engine: Engine, files: Files) -> None:
+        self._engine = engine
+        self._files = files
+        self._staged: dict[str, _Staged] = {}
+
+    def write(self, plan: Plan, path: str, options: WriteOptions) -> Written:
+        engine, options, path = self._engine, settled(path, options), normpath(path)
+        staged = self._staged.get(path) or _Staged(options.format)
+        if staged.blob and (staged.format != options.format or options.format in _WRITERS):
+            raise SettingsError(f"Another node writes {path} too, so one result would be lost.")
+        engine.runtime.progress(f"Writing {path}")
+        spool = engine.runtime.spool()
+        if options.format == "excel":
+            if options.write_mode == "create" and not staged.blob and self._files.previous(path):
+                raise FileError(f"{path} exists already.")
+            if options.write_mode == "update" or options.cell or staged.builds_on_earlier:
+                staged.workbook.base = self._earlier(path, staged)
+            written = staged.workbook.write(engine, plan, spool.file, options)
+        elif options.format in _DATABASE_WRITERS:
+            check_closed(self._files.previous, path)
+            written = _DATABASE_WRITERS[options.format](engine, plan, spool.file, options, self._earlier(path, staged))
+        else:
+            with compressing(spool.file, options.compression if options.format in _TEXT_WRITERS else None) as file:
+                written = _WRITERS[str(options.format)](engine, plan, file, options)
+        staged.blob = spool.finish()
+        self._staged[path] = staged
+        return written
+
+    def _earlier(self, path: str, staged: _Staged) -> File | None:
+        staged.builds_on_earlier = True
+        blob = staged.blob or self._files.previous(path)
+        return File(path, blob) if blob and blob.size else None
+
+    def send(self) -> None:
+        for path, staged in self._staged.items():
+            if staged.blob:
+                self._files.save(path, staged.blob, keep=staged.builds_on_earlier)

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Declaration:
-    """`icon` names a Lucide icon. A `variadic` node takes any number of inputs.
+    """`icon` names a Lucide icon. A `variadic` node takes any number of inputs; an `optional` one needs none.
 
     `starter` holds the settings that a new node on the canvas starts with, where a blank row invites filling in.
     """
@@ -27,6 +27,7 @@ class Declaration:
     inputs: tuple[str, ...] = ("input",)
     outputs: tuple[str, ...] = (MAIN,)
     variadic: bool = False
+    optional: bool = False
     starter: dict[str, Any] = field(default_factory=dict)
 
 
@@ -55,6 +56,14 @@ class Node(Options):
 
     def detected(self) -> dict[str, str]:
         """What the settings that were left open come to, beyond what reading a file finds."""
+        return {}
+
+    def notices(self, frame: LazyFrame) -> list[Notice]:
+        """About the node's own result, beyond what reading a file finds."""
+        return []
+
+    def learned(self, frame: LazyFrame) -> dict[str, object]:
+        """Settings that the node would have the flow remember."""
         return {}
 
     def tables_read(self) -> list[str]:

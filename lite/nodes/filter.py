@@ -17,8 +17,8 @@ def _typed(text: str) -> Expr:
 
 
 def _is_listed(column: Expr, listing: str) -> Expr:
-    items = next(csv.reader([listing.replace("\n", " ")], skipinitialspace=True), [])
-    return column.is_in(_typed(item.strip()) for item in items)
+    lines = csv.reader(listing.splitlines(), skipinitialspace=True)
+    return column.is_in(_typed(item.strip()) for items in lines for item in items)
 
 
 class _Test(NamedTuple):

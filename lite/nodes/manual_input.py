@@ -3,8 +3,7 @@ from typing import Annotated
 import msgspec
 
 from lite.api import session
-from lite.api.frame import LazyFrame
-from lite.api.io import frame_of
+from lite.api.frame import LazyFrame, frame_of
 from lite.formats.manual import typed_table
 from lite.formats.options import Options
 from lite.nodes.base import Declaration, Node

@@ -1,10 +1,9 @@
 from typing import Annotated
 
 from lite.api import session
-from lite.api.frame import LazyFrame, save
-from lite.errors import SettingsError
+from lite.api.frame import LazyFrame
 from lite.formats.options import WriteOptions
-from lite.formats.writing import format_to_write
+from lite.formats.writing import settled
 from lite.nodes.base import Declaration, Delivery, OutputNode, required
 from lite.notices import counted
 from lite.settings import setting
@@ -15,21 +14,21 @@ class Write(WriteOptions, OutputNode, kw_only=True):
 
     declared = Declaration("write", "Write data", "Output", "download")
 
-    path: Annotated[str, setting("File name")] = "output.csv"
+    path: Annotated[str, setting("File name", "Such as .csv, .csv.gz, .xlsx, .parquet, .json or .sqlite.")] = (
+        "output.csv"
+    )
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
-        format_to_write(required(self.path, "Give the file a name."), self)
+        settled(required(self.path, "Give the file a name."), self)
         return frame
 
     def deliver(self, frame: LazyFrame) -> Delivery:
         with session.current_run() as run:
-            if self.path in run.saved:
-                raise SettingsError(f"Another node writes {self.path} too, so one result would be lost.")
-        written = save(frame, self.path, self)
+            written = run.outbox.write(frame.plan, self.path, self)
         return Delivery(f"Wrote {counted(written.rows, 'row')} to {self.path}", written.notices)
 
     def caption(self) -> str:
         return self.path
 
     def detected(self) -> dict[str, str]:
-        return {"format": format_to_write(self.path, self)}
+        return {"format": str(settled(self.path, self).format)}

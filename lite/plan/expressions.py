@@ -9,7 +9,8 @@ from msgspec import Struct
 from lite.dtypes import DataType
 
 # strict fails where Polars fails; exact also fails where a value would change; lenient gives null.
-CastMode: TypeAlias = Literal["strict", "exact", "lenient"]
+# unasked is for a cast that no one chose: it also fails where the spelling would change, as from 00420 to 420.
+CastMode: TypeAlias = Literal["strict", "exact", "unasked", "lenient"]
 
 
 class Col(Struct, frozen=True):

@@ -33,6 +33,15 @@ class Spool(Protocol):
     def finish(self) -> Blob: ...
 
 
+class Draft(Protocol):
+    """A copy of a file that SQL can change."""
+
+    @property
+    def path(self) -> str: ...
+
+    def finish(self) -> Blob: ...
+
+
 class DatabaseError(LiteError):
     """DuckDB's own message. The engine turns it into one for users."""
 
@@ -51,6 +60,8 @@ class Database(Protocol):
     def mount(self, blob: Blob) -> str:
         """A path at which SQL can read the blob for as long as the blob object lives."""
 
+    def draft(self, blob: Blob) -> Draft: ...
+
 
 class Store(Protocol):
     """Durable blobs by key. Keys are paths with forward slashes."""
@@ -67,13 +78,38 @@ class Store(Protocol):
         """Apply all changes or none. None deletes a key."""
 
 
-class Files(Protocol):
-    """The user's files: a folder on disk, or the page's workspace."""
+@dataclass(frozen=True)
+class Entry:
+    """A file or a folder. Times are seconds since 1970, and what a platform cannot know is None."""
 
+    path: str
+    is_folder: bool = False
+    size: int | None = None
+    modified: float | None = None
+    created: float | None = None
+    permissions: str | None = None
+
+
+class ReadableFiles(Protocol):
     def open(self, path: str) -> Blob:
         """Raise MissingFileError if there is no such file."""
 
-    def save(self, path: str, blob: Blob) -> None: ...
+    def entry(self, path: str) -> Entry | None: ...
+
+    def children(self, folder: str) -> list[Entry]:
+        """What is directly in a folder, with paths that start with `folder`."""
+
+    def absolute(self, path: str) -> str: ...
+
+
+class Files(ReadableFiles, Protocol):
+    """The user's files: a folder on disk, or the page's workspace."""
+
+    def previous(self, path: str) -> Blob | None:
+        """The file that saving to `path` would build on."""
+
+    def save(self, path: str, blob: Blob, keep: bool = False) -> None:
+        """With `keep`, a later run must be able to find it: the page otherwise only downloads it."""
 
     def within(self, read_from: str, write_to: str) -> "Files":
         """The same files, with relative paths taken from these folders."""

@@ -7,7 +7,7 @@ import tempfile
 import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO
 from uuid import uuid4
 
@@ -15,7 +15,7 @@ import msgspec
 from filelock import FileLock
 
 from lite.errors import FileError, MissingFileError, StorageError
-from lite.runtime.contracts import Blob
+from lite.runtime.contracts import Blob, Entry
 
 
 class DiskBlob:
@@ -37,6 +37,7 @@ class DiskBlob:
 class DiskSpool:
     def __init__(self, folder: Path) -> None:
         self._path = folder / uuid4().hex
+        self.path = str(self._path)
         self.file: IO[bytes] = self._path.open("wb")
         self._discard = weakref.finalize(self, self._path.unlink, missing_ok=True)
 
@@ -77,7 +78,40 @@ class DiskFiles:
             raise FileError(f"{path} cannot be opened: {error.strerror}.") from None
         return DiskBlob(located)
 
-    def save(self, path: str, blob: Blob) -> None:
+    def entry(self, path: str) -> Entry | None:
+        located = self._read_from / Path(path).expanduser()
+        try:
+            status = located.stat(follow_symlinks=located.exists())
+        except (OSError, ValueError):
+            return None
+        is_folder = stat.S_ISDIR(status.st_mode)
+        created = getattr(status, "st_birthtime", None)
+        return Entry(
+            path,
+            is_folder,
+            None if is_folder else status.st_size,
+            status.st_mtime,
+            created,
+            stat.filemode(status.st_mode),
+        )
+
+    def children(self, folder: str) -> list[Entry]:
+        try:
+            with os.scandir(self._read_from / Path(folder).expanduser()) as found:
+                # A link to a folder could lead round in a circle.
+                names = sorted(each.name for each in found if not (each.is_symlink() and each.is_dir()))
+        except OSError as error:
+            raise FileError(f"The folder {folder} cannot be listed: {error.strerror}.") from None
+        return list(filter(None, (self.entry(PurePosixPath(folder, name).as_posix()) for name in names)))
+
+    def absolute(self, path: str) -> str:
+        return os.path.abspath(self._read_from / Path(path).expanduser())
+
+    def previous(self, path: str) -> Blob | None:
+        places = (folder / Path(path).expanduser() for folder in (self._write_to, self._read_from))
+        return next((DiskBlob(place) for place in places if place.is_file()), None)
+
+    def save(self, path: str, blob: Blob, keep: bool = False) -> None:
         target = (self._write_to / Path(path).expanduser()).resolve()
         try:
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,7 @@
 """The runtime on CPython: native DuckDB, and folders."""
 
 import os
+import shutil
 import tempfile
 import weakref
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ import duckdb
 from arro3.core import RecordBatch, RecordBatchReader, Table
 
 from lite.runtime.arrays import empty_batch
-from lite.runtime.contracts import Blob, DatabaseError, Runtime, lockdown
+from lite.runtime.contracts import Blob, DatabaseError, Draft, Runtime, lockdown
 from lite.runtime.disk import DiskBlob, DiskFiles, DiskSpool, FolderStore
 
 _BATCH_ROWS = 65_536
@@ -64,6 +65,12 @@ class NativeDatabase:
         link.symlink_to(blob.path)
         weakref.finalize(blob, link.unlink, missing_ok=True)
         return str(link)
+
+    def draft(self, blob: Blob) -> Draft:
+        copy = DiskSpool(self._mounts)
+        with blob.open() as original, copy.file:
+            shutil.copyfileobj(original, copy.file)
+        return copy
 
 
 def _in_size(reader: RecordBatchReader) -> Iterator[RecordBatch]:

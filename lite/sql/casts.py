@@ -5,7 +5,7 @@ from lite.dtypes import NANOSECONDS, DataType, Datetime, Decimal, Duration, List
 from lite.errors import SchemaError, UnsupportedError
 from lite.plan.expressions import CastMode
 from lite.sql.printing import polars_text, readable
-from lite.sql.spellings import chosen_spelling, trimmed
+from lite.sql.spellings import Number, Truth, chosen_spelling, trimmed
 from lite.sql.text import failure
 from lite.sql.types import each_entry, each_item, field_of, null_of, sql_type, struct_of
 
@@ -18,6 +18,8 @@ def cast(sql: str, source: DataType, target: DataType, mode: CastMode, column: s
         return null_of(target)
     if nested := _cast_nested(sql, source, target, mode, column):
         return nested
+    if mode == "unasked":
+        return _cast_unasked(sql, source, target, column)
     if target == dtypes.String and source != dtypes.Binary:
         return polars_text(sql, source)
     if mode == "exact" and source == dtypes.String and target != dtypes.Binary:
@@ -29,8 +31,25 @@ def cast(sql: str, source: DataType, target: DataType, mode: CastMode, column: s
         return value
     if mode == "exact" and (kept := _kept(sql, value, source, target)):
         value = f"CASE WHEN {kept} THEN {value} END"
+    return _or_fail(value, sql, source, target, column)
+
+
+def _cast_unasked(sql: str, source: DataType, target: DataType, column: str) -> str:
+    # A float or a time may have been 1.10 or 10:30 in its file, and that spelling is gone.
+    has_one_spelling = source in (*dtypes.INTEGERS, dtypes.Binary) or target != dtypes.String
+    if not has_one_spelling or (dtypes.Boolean in (source, target) and source != dtypes.String):
+        raise SchemaError(f'Column "{column}" is {source}, but must be {target}. Give it that type first.')
+    if source != dtypes.String or not (dtypes.is_numeric(target) or target == dtypes.Boolean):
+        return cast(sql, source, target, "exact", column)
+    # In 1.250 the point may be for thousands.
+    plain = Truth() if target == dtypes.Boolean else Number(target)
+    is_clear = rf"NOT regexp_full_match({sql}, '-?[1-9][0-9]{{0,2}}\.[0-9]{{3}}')"
+    return _or_fail(f"CASE WHEN {is_clear} THEN {plain.read(sql)} END", sql, source, target, column)
+
+
+def _or_fail(value: str, sql: str, source: DataType, target: DataType, column: str) -> str:
     refusal = failure(f'Column "{column}" holds ', readable(sql, source), f", which does not fit {target}.")
-    return f"coalesce({value}, CASE WHEN {sql} IS NOT NULL THEN {refusal} END)"
+    return f"CASE WHEN {sql} IS NOT NULL THEN coalesce({value}, {refusal}) END"
 
 
 def widen(sql: str, source: DataType, target: DataType) -> str:

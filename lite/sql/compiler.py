@@ -12,7 +12,7 @@ from lite.plan.relations import Origin, Plan, walk
 from lite.sql import user_query
 from lite.sql.relation import Column, OrderKey, Relation, select_list
 from lite.sql.scope import Scope, is_per_row
-from lite.sql.terms import Term, unify
+from lite.sql.terms import Term, as_keys
 from lite.sql.types import null_of, sql_type
 
 # What the rows of an origin are called: its columns by position, and a number that rises in row order.
@@ -144,7 +144,7 @@ class Compiler:
             column = relation.column(name)
             return Term(f"{alias}.{column.sql}", column.dtype, new_name or name)
 
-        pairs = (unify(side("a", left, a), side("b", right, b), action="join on")[0] for a, b in plan.on)
+        pairs = (as_keys(side("a", left, a), side("b", right, b)) for a, b in plan.on)
         condition = " AND ".join(" = ".join(pair) for pair in pairs) or "TRUE"
         kind = "INNER" if plan.how == "cross" else plan.how.upper()
         rows = f"{left.name} a {kind} JOIN {right.name} b ON {condition}"

@@ -1,11 +1,14 @@
 """Row-wise functions. Where SQL and Polars disagree, these follow Polars."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
 from lite import dtypes
 from lite.dtypes import Boolean, DataType, Decimal, Float32, Float64, String
+from lite.errors import SchemaError
+from lite.plan.expressions import Typed
 from lite.sql.terms import Term, unify
 from lite.sql.types import sql_type
 
@@ -13,6 +16,9 @@ Result: TypeAlias = tuple[str, DataType]
 
 
 def _compare(operator: str, left: Term, right: Term) -> Result:
+    is_number = isinstance(right.constant, Typed) and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", right.constant.text)
+    if is_number and left.dtype == String and operator not in ("=", "<>"):
+        raise SchemaError(f'Column "{left.name}" is text, in which 9 comes after 100. Give it a number type first.')
     (a, b), _ = unify(left, right, action="compare")
     return f"({a} {operator} {b})", Boolean
 

@@ -81,23 +81,31 @@ class Number(Spelling, frozen=True):
 
     format: NumberFormat = "1234.5"
     chosen: bool = False
+    # A negative number may also be (5), 5-, or have a typographic minus.
+    accounting: bool = False
 
     @property
     def pattern(self) -> str:
-        sign, whole = ("[-+]?", "[0-9]+") if self.chosen else ("-?", "0|[1-9][0-9]*")
+        digits, sign = self._unsigned, "[-+]?" if self.chosen else "-?"
+        accounts = rf"|−(?:{digits})|\((?:{digits})\)|(?:{digits})-" if self.accounting else ""
+        return f"{sign}(?:{digits}){accounts}{f'|{NOT_FINITE}' if self.dtype in dtypes.FLOATS else ''}"
+
+    @property
+    def _unsigned(self) -> str:
+        whole = "[0-9]+" if self.chosen else "0|[1-9][0-9]*"
         if marks := _THOUSANDS[self.format]:
             whole += f"|[1-9][0-9]{{0,2}}(?:[{marks}][0-9]{{3}})+"
         if self.format == "1,234.5":
             whole += "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"  # lakhs and crores
         point = "," if self.format == "1.234,5" else r"\."
         if self.dtype in dtypes.INTEGERS:
-            return f"{sign}(?:{whole})" + (f"(?:{point}0+)?" if self.chosen else "")
+            return f"(?:{whole})" + (f"(?:{point}0+)?" if self.chosen else "")
         if isinstance(self.dtype, Decimal):
-            return f"{sign}(?:(?:{whole})|(?:{whole})?{point}[0-9]{{1,{max(self.dtype.scale, 1)}}}0*)"
+            return f"(?:{whole})|(?:{whole})?{point}[0-9]{{1,{max(self.dtype.scale, 1)}}}0*"
         # 12E3 is more often a code than a number.
         exponent = "[eE][-+]?" if self.chosen else "(?:e[-+]?|E[-+])"
         fraction = f"(?:{whole})?{point}[0-9]+(?:[eE][-+]?[0-9]{{1,3}})?"
-        return f"{sign}(?:(?:{whole})(?:{exponent}[0-9]{{1,3}})?|{fraction})|{NOT_FINITE}"
+        return f"(?:{whole})(?:{exponent}[0-9]{{1,3}})?|{fraction}"
 
     def read(self, sql: str) -> str:
         value = f"TRY_CAST({sql} AS {sql_type(self.dtype)})"
@@ -111,6 +119,8 @@ class Number(Spelling, frozen=True):
         return f"CASE WHEN {usual} THEN {value} ELSE {super().read(sql)} END"
 
     def plain(self, sql: str) -> str:
+        if self.accounting:
+            sql = rf"regexp_replace({sql}, '^−(.*)|^\((.*)\)|(.*)-$', '-\1\2\3')"
         if self.format == "1234.5":
             return sql
         marks = _THOUSANDS[self.format]
@@ -180,6 +190,11 @@ class Calendar(Spelling, frozen=True):
     """A strftime format. If the type has a time and the format has none, any usual clock time may follow."""
 
     format: str
+    # ISO dates cannot be mistaken, so a format that the user chose admits them too: other files may have them.
+    chosen: bool = False
+
+    def read(self, sql: str) -> str:
+        return f"coalesce({super().read(sql)}, {Iso(self.dtype, True).read(sql)})" if self.chosen else super().read(sql)
 
     @property
     def _adds_clock(self) -> bool:
@@ -212,12 +227,14 @@ class Calendar(Spelling, frozen=True):
         return f"TRY_CAST({moment} AS {sql_type(self.dtype)})"
 
 
-def chosen_spelling(dtype: DataType, number: NumberFormat | None = None, date: str | None = None) -> Spelling | None:
+def chosen_spelling(
+    dtype: DataType, number: NumberFormat | None = None, date: str | None = None, accounting: bool = False
+) -> Spelling | None:
     """How to read text as a type that someone asked for, if it can be."""
     if dtypes.is_numeric(dtype):
-        return Number(dtype, number or "1234.5", chosen=True)
+        return Number(dtype, number or "1234.5", chosen=True, accounting=accounting)
     if dtype == dtypes.Boolean:
         return Truth(chosen=True)
     if dtype in (dtypes.Date, dtypes.Time) or isinstance(dtype, Datetime):
-        return Calendar(dtype, date) if date else Iso(dtype, chosen=True)
+        return Calendar(dtype, date, chosen=True) if date else Iso(dtype, chosen=True)
     return None

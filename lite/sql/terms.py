@@ -12,7 +12,7 @@ from lite.dtypes import DataType, Datetime, Duration
 from lite.errors import SchemaError
 from lite.notices import excerpt
 from lite.plan.expressions import Lit, Typed
-from lite.sql.casts import widen
+from lite.sql.casts import cast, widen
 from lite.sql.text import literal
 
 
@@ -42,6 +42,10 @@ def constant_term(constant: Lit | Typed) -> Term:
 
 def unify(*terms: Term, action: str) -> tuple[list[str], DataType]:
     """The terms in their common type."""
+    typed = [term.constant.text.strip() for term in terms if isinstance(term.constant, Typed)]
+    if typed and isinstance(terms[0].dtype, Datetime) and all(len(text) == len("2026-01-31") for text in typed):
+        # A day that a user types means all of that day.
+        terms = (Term(f"CAST({terms[0].sql} AS DATE)", dtypes.Date, terms[0].name), *terms[1:])
     anchor = next((term for term in terms if term.constant is None), terms[0])
     leaned = [_lean(term, anchor) for term in terms]
     common: DataType = dtypes.Null
@@ -51,6 +55,16 @@ def unify(*terms: Term, action: str) -> tuple[list[str], DataType]:
             raise SchemaError(f"Cannot {action} {other.describe()} and {term.describe()}. Give them one type first.")
         common = wider
     return [term.as_type(common) for term in leaned], common
+
+
+def as_keys(*terms: Term) -> list[str]:
+    """In their common type, where keys that differ must not become equal, as large numbers do in a float."""
+    widened, common = unify(*terms, action="join on")
+    return (
+        [cast(term.sql, term.dtype, common, "exact", term.name) for term in terms]
+        if common in dtypes.FLOATS
+        else widened
+    )
 
 
 def _lean(term: Term, anchor: Term) -> Term:

@@ -90,3 +90,17 @@ def change_leaves(sql: str, dtype: DataType, change: Callable[[str, DataType], s
         case Map(key, value):
             return each_entry(sql, lambda k: change_leaves(k, key, change), lambda v: change_leaves(v, value, change))
     return change(sql, dtype)
+
+
+def any_leaf(sql: str, dtype: DataType, test: Callable[[str, DataType], str | None]) -> str:
+    """Whether any innermost value passes `test`, which gives None for a type that cannot."""
+    if all(test("x", leaf) is None for leaf in dtypes.leaves(dtype)):
+        return "FALSE"
+    match dtype:
+        case List(inner):
+            return f"list_bool_or({each_item(sql, lambda item: any_leaf(item, inner, test))})"
+        case Struct(fields):
+            return f"({' OR '.join(any_leaf(field_of(sql, name), field, test) for name, field in fields)})"
+        case Map(_, value):
+            return any_leaf(f"map_values({sql})", List(value), test)
+    return test(sql, dtype) or "FALSE"

@@ -29,6 +29,12 @@ class ResultColumn(NamedTuple):
     dtype: DataType
 
 
+def is_volatile(query: str) -> bool:
+    """Whether it may give other rows each time that it runs."""
+    calls = r"(random|gen_random_uuid|uuid(v\d)?|now|get_current_time(stamp)?)\s*\("
+    return bool(re.search(rf"\b({calls}|current_time(stamp)?\b|using\s+sample\b|tablesample\b)", query, re.IGNORECASE))
+
+
 def parameter_text(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
@@ -75,14 +81,22 @@ def _offer_leaf(sql: str, dtype: DataType) -> str:
     return f"to_microseconds({micros})"
 
 
-def offered_columns(table: str, schema: Schema, held: Mapping[str, str] | None = None) -> str:
-    """The select list of an input. Without `held`, the names of our columns, it is all nulls."""
+def offered_columns(table: str, schema: Schema, held: Mapping[str, str] | None = None, zones: bool = False) -> str:
+    """The select list of an input. Without `held`, the names of our columns, it is all nulls.
+
+    With `zones`, an instant is marked as one, which suits storing it but not computing with it.
+    """
+
+    def leaf(sql: str, dtype: DataType) -> str:
+        is_marked = zones and isinstance(dtype, Datetime) and dtype.time_zone and dtype.time_unit != "ns"
+        return f"CAST({sql} AS TIMESTAMPTZ)" if is_marked else _offer_leaf(sql, dtype)
+
     seen: dict[str, str] = {}
     for name in schema:
         if (twin := seen.setdefault(name.lower(), name)) != name:
             raise SqlError(f'SQL cannot tell "{twin}" from "{name}" in {table}. Rename one with a Select node first.')
     return ", ".join(
-        f"{change_leaves(held[name] if held else null_of(dtype), dtype, _offer_leaf)} AS {identifier(name)}"
+        f"{change_leaves(held[name] if held else null_of(dtype), dtype, leaf)} AS {identifier(name)}"
         for name, dtype in schema.items()
     )
 
@@ -108,8 +122,9 @@ def taken_column(sql: str, result: ResultColumn, inputs: list[Schema]) -> tuple[
     if result.declared.startswith(("BIT", "BIGNUM", "UHUGEINT", "TIME WITH", "UNION")):
         return f"CAST({sql} AS VARCHAR)", dtypes.String
     if isinstance(dtype, Datetime):
-        # SQL saw a zoned column as plain UTC, so a result of the same name gets its zone back.
-        namesakes = (schema.get(result.name) for schema in inputs)
-        zone = next((old.time_zone for old in namesakes if isinstance(old, Datetime)), None)
+        # SQL saw a zoned column as plain UTC, so a result of the same name gets its zone back. Any other result
+        # is in UTC if all the times that it could have come from were zoned.
+        zones = {name: old.time_zone for schema in inputs for name, old in schema.items() if isinstance(old, Datetime)}
+        zone = zones.get(result.name, "UTC" if zones and all(zones.values()) else None)
         dtype = Datetime(dtype.time_unit, "UTC" if dtype.time_zone else zone)
     return f"CAST({change_leaves(sql, dtype, _take_leaf)} AS {sql_type(dtype)})", dtype

@@ -13,7 +13,8 @@ from lite.flow.document import FlowDocument, parse_document
 from lite.flow.flow import validate
 from lite.flow.parameters import resolve
 from lite.flow.runner import Runner
-from lite.formats.ipc import write_stream
+from lite.formats.ipc import write_ipc
+from lite.formats.options import WriteOptions
 from lite.runtime.contracts import Blob
 from lite.worker import messages as m
 
@@ -59,7 +60,7 @@ class Calls:
 
             def as_arrow(frame: LazyFrame) -> Blob:
                 spool = run.engine.runtime.spool()
-                write_stream(run.engine, frame.plan, spool.file)
+                write_ipc(run.engine, frame.plan, spool.file, WriteOptions(format="ipc_stream"))
                 return spool.finish()
 
             result = Runner(document, run).run(as_arrow, request.targets)
@@ -79,9 +80,9 @@ def _state(runner: Runner, run: Run, node: str) -> m.NodeState:
         caption = runner.node(node).caption()[:200]
         step = runner.step(node)
         outputs = {name: _columns(run.engine.bind(frame.plan).schema) for name, frame in step.frames.items()}
-        return m.NodeState(caption, outputs, step.detected, step.notices, None)
+        return m.NodeState(caption, outputs, step.detected, step.suggestions, step.learned, step.notices, None)
     except LiteError as error:
-        return m.NodeState(caption, {}, {}, [], failure_of(error))
+        return m.NodeState(caption, {}, {}, {}, {}, [], failure_of(error))
 
 
 CALLS = {name: call for name, call in vars(Calls).items() if not name.startswith("_")}

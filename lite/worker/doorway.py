@@ -8,7 +8,8 @@ import msgspec
 from lite.api import session
 from lite.errors import LiteError
 from lite.formats.common import File
-from lite.runtime.browser import BrowserBlob, browser_runtime, handle_of
+from lite.runtime.browser import browser_runtime
+from lite.runtime.browser_files import BrowserBlob, handle_of
 from lite.runtime.wheels import fetch_on_import
 from lite.worker.calls import CALLS, Calls, failure_of
 from lite.worker.messages import Failure

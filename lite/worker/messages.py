@@ -22,11 +22,13 @@ class ColumnInfo(Struct):
 
 
 class NodeState(Struct):
-    """`failure` may belong to a node before this one."""
+    """`failure` may belong to a node before this one. `learned` holds settings for the page to save."""
 
     caption: str
     outputs: dict[str, list[ColumnInfo]]
     detected: dict[str, str]
+    suggestions: dict[str, list[str]]
+    learned: dict[str, Any]
     notices: list[Notice]
     failure: Failure | None
 

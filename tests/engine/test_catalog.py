@@ -97,3 +97,16 @@ def test_a_preview_writes_nothing(api, home):
     opened = api.open_flow(flow(NUMBERS, ("write", "write_catalog", {"table": "t"}, "in")))
     assert columns(opened.frame("write")) == {"n": [1]}
     assert not list(home.rglob("*.json"))
+
+
+@pytest.mark.parametrize(("stored", "appended"), [(1, "00420"), (1, "+47"), (1.5, "1.250"), (1, True), ("A1", 1.1)])
+def test_an_append_never_respells_a_value(api, stored, appended):
+    api.from_dict({"v": [stored]}).write_catalog_table("t")
+    with pytest.raises((errors.DataError, errors.SchemaError), match='Column "v"'):
+        api.from_dict({"v": [appended]}).write_catalog_table("t", write_mode="append")
+
+
+def test_a_run_cannot_overwrite_what_it_has_just_written(api):
+    writers = [(name, "write_catalog", {"table": "t"}, "in") for name in "ab"]
+    with pytest.raises(errors.CatalogError, match="would lose those rows"):
+        api.open_flow(flow(NUMBERS, *writers)).run()

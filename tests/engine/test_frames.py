@@ -162,3 +162,8 @@ def test_any_name_and_any_text_stay_text(api, name, value):
     name = name.replace("\0", "0")
     frame = api.from_dict({name: [value, value + "x"]})
     assert columns(frame.filter(api.col(name) == value)) == {name: [value]}
+
+
+def test_keys_that_differ_never_match_by_way_of_a_float(api):
+    with pytest.raises(errors.DataError, match="9007199254740993"):
+        api.from_dict({"k": [2**53 + 1]}).join(api.from_dict({"k": [2.0**53]}), "k").collect()

@@ -94,9 +94,29 @@ def test_a_new_node_works_or_says_what_it_lacks(api, kind):
     declared = NODES[kind].declared
     assert NODES[kind].__doc__
     opened = api.open_flow(
-        flow(PEOPLE, ("it", kind, declared.starter, *["in"] * (len(declared.inputs) or declared.variadic)))
+        flow(
+            PEOPLE,
+            (
+                "it",
+                kind,
+                declared.starter,
+                *["in"] * (0 if declared.optional else len(declared.inputs) or declared.variadic),
+            ),
+        )
     )
     try:
         assert opened.frame("it").columns
     except (errors.SettingsError, errors.MissingInputError) as error:
         assert error.node == "it"
+
+
+def test_filter_takes_a_day_as_all_of_it_and_text_for_no_number(api):
+    kinds = [{"name": "at", "type": "Datetime"}, {"name": "v"}]
+    source = ("in", "manual_input", {"columns": kinds, "rows": [["2026-01-31 10:00", "9"], ["2026-02-01", "100"]]})
+    january = {"column": "at", "operator": "between", "value": "2026-01-01", "value2": "2026-01-31"}
+    assert after(api, "filter", {"conditions": [january]}, source)["v"] == ["9"]
+    assert after(api, "filter", {"conditions": [{"column": "v", "operator": "in", "value": "9\r100"}]}, source)[
+        "v"
+    ] == ["9", "100"]
+    with pytest.raises(errors.SchemaError, match="9 comes after 100"):
+        after(api, "filter", {"conditions": [{"column": "v", "operator": "greater_than", "value": "50"}]}, source)

@@ -70,3 +70,14 @@ def test_a_parameter_enters_as_a_value(api, value):
     query = "select ${p} as alone, 'in ${p}''s' as within, '$${p}' as kept -- ${other}"
     opened = api.open_flow(flow(("q", "sql", {"query": query})))
     assert opened.frame("q", parameters={"p": value}).collect().rows() == [(value, f"in {value}'s", "${p}")]
+
+
+def test_a_random_query_gives_all_its_users_the_same_rows(api):
+    sample = api.sql("select n, uuid() as id from range(1000) t(n) where random() < 0.5")
+    assert columns(sample.select("n").join(sample, "n", "anti")) == {"n": []}
+    assert columns(sample.select("id")) == {"id": columns(sample)["id"]}
+
+
+def test_a_renamed_instant_stays_an_instant(api):
+    renamed = table(api.from_arrow(every_type()).select("zoned").sql("select zoned as other from self"))
+    assert renamed["other"].to_pylist() == every_type()["zoned"].to_pylist()

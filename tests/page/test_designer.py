@@ -59,4 +59,17 @@ def test_f20_two_deployments_on_one_origin_keep_apart(designer, context, site):
     designer.add("Manual input")
     designer.saved()
     other = Designer(context.new_page(), site.replace("/apps/lite/", "/other/"))
-    expect(other.page.get_by_text("Drop a file anywhere")).to_be_visible()
+    expect(other.page.get_by_text("Drop a file or folder anywhere")).to_be_visible()
+
+
+def test_delete_acts_on_the_canvas_only_and_a_wire_lands_anywhere_on_a_node(designer):
+    designer.add("Sort")
+    designer.add("Manual input")
+    designer.click("Add row")
+    designer.page.keyboard.press("Backspace")
+    designer.page.wait_for_timeout(400)
+    designer.node(2).locator(".source").drag_to(designer.node(1))
+    expect(designer.page.locator(".react-flow__edge")).to_have_count(1)
+    designer.node(2).click()
+    designer.page.keyboard.press("Delete")
+    expect(designer.page.locator(".react-flow__node")).to_have_count(1)

@@ -9,7 +9,7 @@ from tools.setup import DIST
 START = """async ({ request }) => {
   const supplied = new Map(Object.entries(ASSETS).map(([name, text]) => [name, new Blob([Uint8Array.fromBase64(text)])]));
   const worker = new Worker(URL.createObjectURL(new Blob([supplied.get("worker")], { type: "text/javascript" })));
-  const files = new Map([["a.csv", { id: "1", blob: new Blob([new Uint8Array([110, 10, 0xe9, 10])]) }]]);
+  const files = new Map([["a.csv", { id: "1", size: 4, blob: new Blob([new Uint8Array([110, 10, 0xe9, 10])]) }]]);
   worker.postMessage({ type: "start", assets: { base: new URL(".", location.href).href, supplied } });
   return new Promise((resolve, reject) => {
     worker.onerror = (event) => reject(new Error(event.message));

@@ -23,7 +23,8 @@ _INSTALL = """source => {
 _EXCHANGE = """async ({ request, uploads }) => {
   const { files, store } = host.workspace;
   for (const [path, id, modified, content] of uploads) {
-    files.set(path, { id, modified, blob: new Blob([Uint8Array.fromBase64(content)]) });
+    const blob = new Blob([Uint8Array.fromBase64(content)]);
+    files.set(path, { id, modified, blob, size: blob.size });
   }
   const reply = testAgent(request);
   const { downloads, changes } = host.takeProducts();

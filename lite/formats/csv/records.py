@@ -27,6 +27,7 @@ class Table:
     width: int
     first_line: int
     has_header: bool
+    evens_rows: bool
 
     def records(self) -> Iterator[Record]:
         """The rows below the header, but for blank lines where these cannot be rows."""
@@ -58,9 +59,12 @@ class Table:
                 if not is_header and (text or self.width == 1):
                     yield Record(line, text, fields, fault)
 
+    def is_uneven(self, fields: list[str]) -> bool:
+        """Empty fields past the last column do not count, nor does an empty row."""
+        return len(fields) != self.width and any(map(str.strip, fields[self.width :] or fields))
+
     def _width_fault(self, fields: list[str]) -> str | None:
-        only_empty_extras = len(fields) > self.width and not any(map(str.strip, fields[self.width :]))
-        if only_empty_extras or not any(map(str.strip, fields)):
+        if self.evens_rows or not self.is_uneven(fields):
             return None
         size = "wide" if len(fields) > self.width else "short"
         return f"the row is too {size}: it has {counted(len(fields), 'field')}, and the table has {self.width}"

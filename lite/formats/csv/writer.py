@@ -1,16 +1,15 @@
 """A plan as delimited text, spelled as Polars spells it. SQL builds the lines."""
 
-import codecs
 import re
 from typing import IO
 
 from lite import dtypes
 from lite.dtypes import DataType, Datetime
 from lite.engine.core import Engine
-from lite.errors import DataError, SchemaError
+from lite.errors import SchemaError
 from lite.formats.common import Written
 from lite.formats.csv.dialect import separator_from
-from lite.formats.encoding import check_encoding
+from lite.formats.encoding import text_writer
 from lite.formats.options import WriteOptions
 from lite.notices import Notice, counted
 from lite.plan.relations import Plan
@@ -52,15 +51,7 @@ def write_csv(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions
         guards = f"list_sum([{', '.join(f'CAST({is_formula(text)} AS INTEGER)' for text in texts) or '0'}])"
         return f"SELECT concat({line}, chr(10)), CAST({guards} AS INTEGER) FROM {relation.ordered}"
 
-    encoder = codecs.getincrementalencoder(check_encoding(options.encoding))()
-
-    def write(text: str) -> None:
-        try:
-            file.write(encoder.encode(text))
-        except UnicodeEncodeError as error:
-            lost = error.object[error.start : error.end]
-            raise DataError(f'{options.encoding} cannot hold "{lost}". Write utf-8 or utf-8-sig instead.') from None
-
+    write = text_writer(file, options.encoding)
     written, guarded = Written(), 0
     if options.include_header:
         names = list(engine.bind(plan).columns)

@@ -53,10 +53,6 @@ class ParquetSource(ArrowSource):
     def notices(self) -> list[Notice]:
         return self._notices
 
-    @property
-    def detected(self) -> dict[str, str]:
-        return {"format": "parquet"}
-
     def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
         positions = {name: position for position, name in enumerate(self.schema)}
         with decoding(self.name, "a Parquet file"):

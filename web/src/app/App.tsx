@@ -8,7 +8,8 @@ import { readFiles } from "../flow/addFiles";
 import { createNode, useFlow, useSelectedNode } from "../flow/store";
 import { Preview } from "../grid/Preview";
 import { Toasts } from "../ui/toasts";
-import { pickFiles } from "../ui/transfer";
+import { pickArrivals } from "../ui/transfer";
+import { FileList } from "./FileList";
 import { RunReport } from "./RunReport";
 import { TopBar } from "./TopBar";
 import { useWindowInput } from "./useWindowInput";
@@ -17,10 +18,10 @@ function Welcome() {
   return (
     <div className="welcome">
       <FilePlus2 size={32} strokeWidth={1.4} />
-      <h2>Drop a file anywhere</h2>
-      <p>It is read here, in your browser, and never leaves it.</p>
+      <h2>Drop a file or folder anywhere</h2>
+      <p>CSV, Excel, Parquet, JSON, XML and more. It never leaves your browser.</p>
       <div className="choices">
-        <button type="button" className="primary" onClick={async () => readFiles(await pickFiles())}>
+        <button type="button" className="primary" onClick={async () => readFiles(await pickArrivals("many"))}>
           Choose a file
         </button>
         <button type="button" onClick={() => createNode("manual_input")}>
@@ -40,6 +41,7 @@ export function App() {
       <TopBar />
       <div className="side">
         <Palette />
+        <FileList />
         <TableList />
       </div>
       <main>

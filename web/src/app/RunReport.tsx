@@ -1,13 +1,15 @@
 /** How the last run ended. */
 import { CircleCheck, Download, X } from "lucide-react";
+import { specOf } from "../flow/document";
 import { forgetRun, useRun } from "../flow/run";
-import { select } from "../flow/store";
+import { select, useFlow } from "../flow/store";
 import { IconButton } from "../ui/IconButton";
 import { Message } from "../ui/Message";
 import { download } from "../ui/transfer";
 
 export function RunReport() {
   const { report, failure, downloads, seconds } = useRun();
+  const culprit = useFlow(({ flow }) => flow.nodes.find((node) => node.id === failure?.node));
   if (!report && !failure) return null;
   const stopped = failure?.code === "stopped";
   return (
@@ -22,7 +24,7 @@ export function RunReport() {
       {failure && !stopped && <Message {...failure} level="error" text={failure.message} />}
       {failure?.node && (
         <button type="button" onClick={() => select(failure.node)}>
-          Go to that step
+          Go to {specOf(culprit?.type ?? "")?.title ?? "that step"}
         </button>
       )}
       {Object.entries(report?.summaries ?? {}).map(([node, summary]) => (

@@ -8,7 +8,7 @@ import { runFlow, stop, useRun } from "../flow/run";
 import { edit, redo, undo, useFlow } from "../flow/store";
 import { database } from "../storage/database";
 import { IconButton } from "../ui/IconButton";
-import { download, pickFiles } from "../ui/transfer";
+import { download, pickArrivals } from "../ui/transfer";
 
 export function runAndDownload(): void {
   if (useRun.getState().running) return;
@@ -80,7 +80,7 @@ export function TopBar() {
       <IconButton icon={Redo2} label="Redo" disabled={future.length === 0} onClick={redo} />
       <IconButton icon={FileUp} label="Import a flow file" onClick={importFlow} />
       <IconButton icon={FileDown} label="Export the flow file" onClick={exportFlow} />
-      <button type="button" onClick={async () => readFiles(await pickFiles())}>
+      <button type="button" onClick={async () => readFiles(await pickArrivals("many"))}>
         <FilePlus2 size={14} /> Add file
       </button>
       <button type="button" disabled={!canStop} onClick={stop}>

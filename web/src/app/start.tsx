@@ -1,10 +1,10 @@
 /** Opens the storage, and shows the designer. */
 import { createRoot } from "react-dom/client";
-import { restoreAndAutosave } from "../flow/autosave";
+import { restoreAndAutosave, shareFlowWithOtherTabs } from "../flow/autosave";
 import { watchFlow } from "../flow/inspection";
 import { refreshCatalog } from "../storage/catalog";
 import { openDatabase, type Tenant } from "../storage/database";
-import { loadFiles } from "../storage/files";
+import { loadFiles, shareFilesWithOtherTabs } from "../storage/files";
 import { showError, showMessage } from "../ui/toasts";
 import { App } from "./App";
 
@@ -13,6 +13,10 @@ export const root = document.getElementById("root") as HTMLElement;
 export async function startApp(tenant: Tenant | null, headless = false): Promise<void> {
   await openDatabase(tenant, () => showMessage("Another tab has updated Lite Flows. Reload this one to go on saving."));
   await Promise.all([restoreAndAutosave(), loadFiles(), refreshCatalog()]);
+  if (!tenant) {
+    shareFlowWithOtherTabs();
+    shareFilesWithOtherTabs();
+  }
   if (headless) return;
   watchFlow();
   addEventListener("focus", () => refreshCatalog().catch(showError));

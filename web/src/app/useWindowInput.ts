@@ -1,10 +1,13 @@
 /** Keys and dropped files, anywhere on the page. */
 import { useEffect, useState } from "react";
 import { readFiles } from "../flow/addFiles";
-import { redo, undo } from "../flow/store";
+import { redo, select, undo } from "../flow/store";
+import { showError } from "../ui/toasts";
+import { droppedFiles } from "../ui/transfer";
 import { runAndDownload } from "./TopBar";
 
 function onKey(event: KeyboardEvent): void {
+  if (event.key === "Escape") select(null);
   if (!event.ctrlKey && !event.metaKey) return;
   const isTyping = event.target instanceof HTMLElement && event.target.matches("input, textarea");
   const key = event.key.toLowerCase();
@@ -24,7 +27,7 @@ export function useWindowInput(): boolean {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       setHovering(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
-      if (event.type === "drop") readFiles([...event.dataTransfer.files]);
+      if (event.type === "drop") droppedFiles(event.dataTransfer.items).then(readFiles, showError);
     };
     for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, listening);
     addEventListener("keydown", onKey, listening);

@@ -4,12 +4,13 @@ import {
   Controls,
   type Edge,
   type EdgeChange,
+  type FinalConnectionState,
   type NodeChange,
   ReactFlow,
   useReactFlow,
 } from "@xyflow/react";
-import { type DragEvent, useEffect, useMemo, useState } from "react";
-import { connect, isFedBy, MAIN, moveNode, NODE_SIZE, portsOf, removeNode, specOf } from "../flow/document";
+import { type DragEvent, type KeyboardEvent, useEffect, useMemo, useState } from "react";
+import { connect, inputNames, isFedBy, MAIN, moveNode, NODE_SIZE, portsOf, removeNode, specOf } from "../flow/document";
 import { createNode, edit, select, useFlow } from "../flow/store";
 import type { FlowDocument, Position } from "../generated/types";
 import { type CardNode, NodeCard } from "./NodeCard";
@@ -32,11 +33,15 @@ function join({ source, sourceHandle, target, targetHandle }: Connection): void 
   edit((flow) => connect(flow, target, Number(targetHandle), { node: source, output: sourceHandle ?? MAIN }));
 }
 
-function remove({ nodes, edges }: { nodes: CardNode[]; edges: Edge[] }): void {
-  edit((flow) => {
-    const cut = edges.reduce((rest, edge) => connect(rest, edge.target, Number(edge.targetHandle), null), flow);
-    return nodes.reduce((rest, node) => removeNode(rest, node.id), cut);
-  });
+/** A wire let go anywhere on a node takes its first free input. */
+function joinToCard(event: MouseEvent | TouchEvent, { isValid, fromHandle }: FinalConnectionState): void {
+  const { flow } = useFlow.getState();
+  const id = (event.target as Element).closest?.(".react-flow__node")?.getAttribute("data-id");
+  const node = flow.nodes.find((each) => each.id === id);
+  if (isValid || !node || fromHandle?.type !== "source" || isFedBy(flow, fromHandle.nodeId, node.id)) return;
+  const free = inputNames(node).findIndex((_, slot) => !portsOf(node)[slot]);
+  if (free < 0) return;
+  join({ source: fromHandle.nodeId, sourceHandle: fromHandle.id ?? null, target: node.id, targetHandle: `${free}` });
 }
 
 export function Canvas() {
@@ -71,6 +76,11 @@ export function Canvas() {
     const timer = arrivals ? setTimeout(() => view.fitView({ ...FIT, duration: 150 }), 50) : undefined;
     return () => clearTimeout(timer);
   }, [arrivals, view]);
+  useEffect(() => {
+    const refit = () => view.fitView(FIT);
+    addEventListener("resize", refit);
+    return () => removeEventListener("resize", refit);
+  }, [view]);
 
   function onNodesChange(changes: Iterable<NodeChange<CardNode>>) {
     for (const change of changes) {
@@ -89,6 +99,14 @@ export function Canvas() {
     if (picks.length > 0) setSelectedEdge(picks.find((change) => change.selected)?.id ?? null);
   }
 
+  // Only while the canvas has the focus: elsewhere these keys belong to what the user is editing.
+  function onKeyDown({ key }: KeyboardEvent) {
+    if (key !== "Delete" && key !== "Backspace") return;
+    const edge = edges.find((each) => each.selected);
+    if (edge) edit((current) => connect(current, edge.target, Number(edge.targetHandle), null));
+    else if (selected) edit((current) => removeNode(current, selected));
+  }
+
   function onDrop(event: DragEvent) {
     const kind = event.dataTransfer.getData(NODE_DRAG_TYPE);
     if (!specOf(kind)) return;
@@ -105,11 +123,12 @@ export function Canvas() {
       onNodesChange={onNodesChange}
       onEdgesChange={onEdgesChange}
       onConnect={join}
-      onDelete={remove}
       isValidConnection={({ source, target }) => !isFedBy(flow, source, target)}
       onDragOver={(event) => event.preventDefault()}
       onDrop={onDrop}
-      deleteKeyCode={["Delete", "Backspace"]}
+      deleteKeyCode={null}
+      onKeyDown={onKeyDown}
+      onConnectEnd={joinToCard}
       multiSelectionKeyCode={null}
       selectionKeyCode={null}
       connectionRadius={32}

@@ -29,8 +29,15 @@ export function NodeCard({ id, data: { node } }: NodeProps<CardNode>) {
   return (
     <div className="card" data-status={status} title={own?.message ?? summary ?? state?.caption}>
       {inputs.map((name, slot) => (
-        <Handle key={name} id={`${slot}`} type="target" position={Position.Left} style={spread(slot, inputs.length)}>
-          {inputs.length > 1 && <span className="port-label">{name}</span>}
+        <Handle
+          key={name}
+          id={`${slot}`}
+          type="target"
+          position={Position.Left}
+          style={spread(slot, inputs.length)}
+          data-minor={spec?.optional}
+        >
+          {(inputs.length > 1 || spec?.optional) && <span className="port-label">{name}</span>}
         </Handle>
       ))}
       <NodeIcon spec={spec} />
@@ -46,7 +53,14 @@ export function NodeCard({ id, data: { node } }: NodeProps<CardNode>) {
         summary && <CircleCheck className="badge" data-level="done" aria-label={summary} />
       )}
       {outputs.map((name, index) => (
-        <Handle key={name} id={name} type="source" position={Position.Right} style={spread(index, outputs.length)}>
+        <Handle
+          key={name}
+          id={name}
+          type="source"
+          position={Position.Right}
+          style={spread(index, outputs.length)}
+          data-minor={name !== MAIN}
+        >
           {name !== MAIN && <span className="port-label">{name}</span>}
         </Handle>
       ))}

@@ -1,10 +1,13 @@
 /** The columns of a file, each with its detected type and the means to overrule it. */
-import { useRef } from "react";
+import { Ellipsis } from "lucide-react";
+import { useRef, useState } from "react";
 import type { FieldSpec } from "../generated/types";
+import { IconButton } from "../ui/IconButton";
 import { type ControlProps, useFacts, type Values } from "./context";
 import { ChoiceControl, TextControl, TypeControl } from "./controls";
 
 export function ColumnFormats({ field, value, onChange }: ControlProps<Record<string, Values>>) {
+  const [opened, setOpened] = useState<string | null>(null);
   const { outgoing } = useFacts();
   // While a choice makes the file fail there are no columns, yet the list must stay so that it can be taken back.
   const lastKnown = useRef(outgoing);
@@ -24,15 +27,20 @@ export function ColumnFormats({ field, value, onChange }: ControlProps<Record<st
         onChange(Object.fromEntries(kept.length > 0 ? [...others, [name, Object.fromEntries(kept)]] : others));
       },
     });
-    const type = String(format.type ?? "");
+    const type = String(format.type ?? types.get(name) ?? "");
+    const isOpen = opened === name;
+    const shows = (key: string, applies: boolean) => format[key] != null || (isOpen && applies);
     return (
       <fieldset key={name} className="column-format" aria-label={name}>
         <span title={name}>{name}</span>
-        <TypeControl {...control("type")} none={format.type ? "Detect" : (types.get(name) ?? "Detect")} />
-        {(format.date_format != null || /^(Date|Time)/.test(type)) && <TextControl {...control("date_format")} />}
-        {(format.number_format != null || /^(Int|Float|Decimal)/.test(type)) && (
+        <TypeControl {...control("type")} none={format.type ? "Detect" : type || "Detect"} />
+        <IconButton icon={Ellipsis} label="More about this column" onClick={() => setOpened(isOpen ? null : name)} />
+        {shows("date_format", /^(Date|Time|String|Int)/.test(type)) && <TextControl {...control("date_format")} />}
+        {shows("number_format", /^(Int|Float|Decimal|String)/.test(type)) && (
           <ChoiceControl {...control("number_format")} />
         )}
+        {shows("unit", /^(Int|Float|Decimal|String)/.test(type)) && <TextControl {...control("unit")} />}
+        {shows("presence", true) && <ChoiceControl {...control("presence")} />}
       </fieldset>
     );
   });

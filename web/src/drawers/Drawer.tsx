@@ -21,8 +21,9 @@ export function Drawer({ node }: { node: FlowNode }) {
   const incoming = useIncoming(node);
   const settings = node.settings ?? {};
   // Settings that depend on what was detected must not vanish while a half-typed one makes the node fail.
-  const detected = useRef<Record<string, string>>({});
-  if (state && Object.keys(state.detected).length > 0) detected.current = state.detected;
+  const found = useRef({ detected: {}, suggestions: {} });
+  if (state && Object.keys(state.detected).length > 0) found.current = state;
+  const { detected, suggestions } = found.current;
 
   const change = (changes: object) =>
     edit(
@@ -41,11 +42,11 @@ export function Drawer({ node }: { node: FlowNode }) {
       </header>
       <div className="drawer-body">
         <p className="help">{spec?.help}</p>
-        <Inputs node={node} />
+        {!spec?.optional && <Inputs node={node} />}
         {state?.notices.map((notice) => (
           <Message key={notice.text} {...notice} node={node.id} />
         ))}
-        <Facts value={{ incoming, outgoing: state?.outputs[MAIN] ?? [], settings, detected: detected.current }}>
+        <Facts value={{ incoming, outgoing: state?.outputs[MAIN] ?? [], settings, detected, suggestions }}>
           {typeField ? (
             <Sheet
               columns={[]}
@@ -58,6 +59,7 @@ export function Drawer({ node }: { node: FlowNode }) {
             <Form fields={spec?.fields ?? []} values={settings} onChange={(key, value) => change({ [key]: value })} />
           )}
         </Facts>
+        {spec?.optional && <Inputs node={node} />}
       </div>
       {problem?.node === node.id && (
         <footer>

@@ -11,6 +11,7 @@ import {
   ColumnControl,
   FileControl,
   IntegerControl,
+  MappingControl,
   TableControl,
   TextControl,
   TypeControl,
@@ -26,12 +27,14 @@ const CONTROLS: Record<string, ComponentType<ControlProps<never>>> = {
   table: TableControl,
   file: FileControl,
   sql: CodeControl,
+  mapping: MappingControl,
   selection: Selection,
   column_formats: ColumnFormats,
 };
 
 function Control(props: ControlProps) {
-  const Chosen = CONTROLS[props.field.editor ?? props.field.kind] ?? TextControl;
+  const Chosen =
+    CONTROLS[props.field.editor ?? (props.field.options.length > 0 ? "choice" : props.field.kind)] ?? TextControl;
   return <Chosen {...(props as ControlProps<never>)} />;
 }
 
@@ -48,6 +51,7 @@ function RecordControls({ field, value, onChange }: ControlProps<Values>) {
 
 function ListControl({ field, value: items, onChange }: ControlProps<unknown[]>) {
   const hasRecords = field.fields.length > 0;
+  const unused = field.options.find((option) => !items.includes(option.value))?.value;
   const noun = field.item ?? "item";
   return (
     <>
@@ -67,7 +71,7 @@ function ListControl({ field, value: items, onChange }: ControlProps<unknown[]>)
           </fieldset>
         );
       })}
-      <button type="button" className="quiet" onClick={() => onChange([...items, hasRecords ? {} : ""])}>
+      <button type="button" className="quiet" onClick={() => onChange([...items, hasRecords ? {} : (unused ?? "")])}>
         <Plus size={14} /> Add {noun}
       </button>
     </>
@@ -76,6 +80,7 @@ function ListControl({ field, value: items, onChange }: ControlProps<unknown[]>)
 
 function Field({ field, value, onChange }: ControlProps) {
   const id = useId();
+  if (field.editor === "mapping" && Object.keys(value as object).length === 0) return null;
   const isMany = field.kind === "list" || field.kind === "map";
   return (
     <div className="field">

@@ -17,9 +17,16 @@ export interface DrawerFacts {
   outgoing: ColumnInfo[];
   settings: Values;
   detected: Record<string, string>;
+  suggestions: Record<string, string[]>;
 }
 
-export const Facts = createContext<DrawerFacts>({ incoming: [], outgoing: [], settings: {}, detected: {} });
+export const Facts = createContext<DrawerFacts>({
+  incoming: [],
+  outgoing: [],
+  settings: {},
+  detected: {},
+  suggestions: {},
+});
 export const useFacts = (): DrawerFacts => useContext(Facts);
 
 export function valueIn(values: Values, field: FieldSpec): unknown {
@@ -28,5 +35,8 @@ export function valueIn(values: Values, field: FieldSpec): unknown {
 
 export function visibleFields(fields: FieldSpec[], values: Values, detected: Record<string, string>): FieldSpec[] {
   const current = (key: string) => values[key] ?? detected[key] ?? fields.find((field) => field.key === key)?.initial;
-  return fields.filter((field) => Object.entries(field.when).every(([key, allowed]) => allowed.includes(current(key))));
+  return fields.filter(
+    (field) =>
+      field.editor !== "hidden" && Object.entries(field.when).every(([key, allowed]) => allowed.includes(current(key))),
+  );
 }

@@ -1,13 +1,13 @@
 /** The controls for single values. */
-import { FolderOpen } from "lucide-react";
+import { FileSearch, FolderOpen, X } from "lucide-react";
 import { useId } from "react";
-import { tracked } from "../flow/autosave";
+import { rootOf, takeIn } from "../flow/addFiles";
 import { useInspection } from "../flow/inspection";
 import { COLUMN_TYPES } from "../generated/declarations";
 import type { Option } from "../generated/types";
-import { addFile } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
-import { pickFiles } from "../ui/transfer";
+import { IconButton } from "../ui/IconButton";
+import { pickArrivals } from "../ui/transfer";
 import { type ControlProps, useFacts } from "./context";
 
 function usePlaceholder({ field }: Pick<ControlProps, "field">): string | undefined {
@@ -23,9 +23,11 @@ export function TextControl({
   value,
   onChange,
   id,
-  suggestions = field.suggestions,
+  suggestions: given,
 }: ControlProps & { suggestions?: string[] }) {
   const listId = useId();
+  const found = useFacts().suggestions[field.key];
+  const suggestions = given ?? found ?? field.suggestions;
   const emptied = field.nullable ? undefined : "";
   return (
     <>
@@ -104,21 +106,35 @@ export function TableControl(props: ControlProps) {
 }
 
 export function FileControl(props: ControlProps) {
-  const files = useWorkspace((state) => state.files);
-  async function browse() {
-    const [file] = await pickFiles(false);
-    if (!file) return;
-    void tracked(addFile(file.name, file));
-    props.onChange(file.name);
+  const paths = [...useWorkspace((state) => state.files).keys()];
+  async function browse(what: "one" | "folder") {
+    const [root] = takeIn(await pickArrivals(what));
+    if (root) props.onChange(root);
   }
   return (
     <div className="row">
-      <TextControl {...props} suggestions={[...files.keys()]} />
-      <button type="button" onClick={browse}>
-        <FolderOpen size={14} /> Browse
-      </button>
+      <TextControl {...props} suggestions={[...new Set([...paths.map(rootOf), ...paths])].slice(0, 200)} />
+      <IconButton icon={FileSearch} label="Choose a file" onClick={() => browse("one")} />
+      <IconButton icon={FolderOpen} label="Choose a folder" onClick={() => browse("folder")} />
     </div>
   );
+}
+
+/** Shows the renames that notices have made, so that one can be taken back. */
+export function MappingControl({ value, onChange }: ControlProps<Record<string, string>>) {
+  const pairs = Object.entries(value);
+  return pairs.map(([from, to]) => (
+    <div key={from} className="row">
+      <span className="spacer">
+        {from} → {to}
+      </span>
+      <IconButton
+        icon={X}
+        label={`Stop renaming ${from}`}
+        onClick={() => onChange(Object.fromEntries(pairs.filter(([other]) => other !== from)))}
+      />
+    </div>
+  ));
 }
 
 export function CodeControl({ field, value, onChange, id }: ControlProps) {
@@ -127,7 +143,7 @@ export function CodeControl({ field, value, onChange, id }: ControlProps) {
       id={id}
       className="code"
       aria-label={field.label}
-      rows={10}
+      rows={value ? 10 : 3}
       spellCheck={false}
       value={String(value)}
       onChange={({ target }) => onChange(target.value)}

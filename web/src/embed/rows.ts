@@ -4,7 +4,7 @@ import { type DataType, Type, tableFromIPC } from "@uwdata/flechette";
 export type Row = Record<string, unknown>;
 
 function toJson(value: unknown): string {
-  if (value instanceof Date) return JSON.stringify(value.toISOString());
+  if (value instanceof Date) return JSON.stringify(value.toJSON() ?? String(value));
   if (Array.isArray(value)) return `[${Array.from(value, toJson).join()}]`;
   // JSON.stringify would refuse a BigInt, and turn NaN and the infinities into null.
   if (typeof value === "bigint" || typeof value === "number") return String(value);

@@ -7,6 +7,14 @@ export interface Held {
   blob: Blob;
 }
 
+/** A file too large to copy has no blob after a reload, until it is linked again. */
+export interface WorkspaceFile {
+  id: string;
+  blob?: Blob;
+  size: number;
+  modified?: number;
+}
+
 export interface Dataset extends Held {
   name: string;
   fileName: string;
@@ -14,7 +22,7 @@ export interface Dataset extends Held {
 
 /** The page owns all of this, so a worker can be thrown away at any moment. */
 export interface Workspace {
-  files: Map<string, Held>;
+  files: Map<string, WorkspaceFile>;
   datasets: Map<string, Dataset>;
   store: Map<string, Held>;
 }
@@ -22,6 +30,8 @@ export interface Workspace {
 /** What a call made. The page delivers it only if the call succeeded. */
 export interface Products {
   downloads: Map<string, Blob>;
+  /** The downloads that a later run builds on, such as a database. */
+  kept: Set<string>;
   outputs: Map<string, Blob>;
   changes: Map<string, Blob | null>;
 }

@@ -1,15 +1,57 @@
-import { addFile } from "../storage/files";
+/** From files that the user brings to nodes that read them. */
+import { type Arrival, addFiles, isWithin, reopenFile } from "../storage/files";
+import { useWorkspace } from "../storage/workspace";
+import { showMessage } from "../ui/toasts";
+import { pickArrivals } from "../ui/transfer";
 import { tracked } from "./autosave";
 import { createNode, select, useFlow } from "./store";
 
-/** Each file gets a Read data node, unless one reads that name already: then it gets the new content. */
-export function readFiles(files: File[]): void {
-  for (const file of files) {
-    void tracked(addFile(file.name, file));
-    const reader = useFlow
-      .getState()
-      .flow.nodes.find((node) => node.type === "read" && node.settings?.path === file.name);
-    if (reader) select(reader.id);
-    else createNode("read", { path: file.name });
+export const rootOf = (path: string): string => path.split("/")[0] as string;
+
+/** Gives the files and folders that were added. Each replaces, whole, any of the same name. */
+export function takeIn(arrivals: Arrival[]): string[] {
+  const roots = [...new Set(arrivals.map(({ path }) => rootOf(path)))];
+  const before = [...useWorkspace.getState().files];
+  void tracked(addFiles(arrivals, roots));
+  for (const root of roots) {
+    const old = before.flatMap(([path, { blob }]) => (blob && isWithin(path, root) ? [{ path, blob }] : []));
+    const fresh = arrivals.filter(({ path }) => isWithin(path, root));
+    if (old.length > 0) showMessage(`Replaced ${root}.`, { label: "Keep both", act: () => keepBoth(root, old, fresh) });
   }
+  return roots;
+}
+
+function keepBoth(root: string, old: Arrival[], fresh: Arrival[]): void {
+  const taken = new Set([...useWorkspace.getState().files.keys()].map(rootOf));
+  let name = root;
+  for (let copy = 2; taken.has(name); copy++) name = root.replace(/(?=\.|$)/, ` (${copy})`);
+  const renamed = fresh.map((arrival) => ({ ...arrival, path: name + arrival.path.slice(root.length) }));
+  void tracked(addFiles([...old, ...renamed], [root]));
+  showFile(name);
+}
+
+/** Selects the node that reads this file or folder, or adds one. */
+export function showFile(root: string): void {
+  const { nodes } = useFlow.getState().flow;
+  const reader = nodes.find(({ type, settings }) => type !== "write" && isWithin(String(settings?.path), root));
+  if (reader) select(reader.id);
+  else createNode("read", { path: root });
+}
+
+export function readFiles(arrivals: Arrival[]): void {
+  for (const root of takeIn(arrivals)) showFile(root);
+}
+
+/** For a file or folder that the workspace lacks, or kept no copy of. */
+export async function relink(path: string): Promise<void> {
+  const reopened = await reopenFile(path);
+  if (reopened) return tracked(addFiles([reopened]));
+  const root = rootOf(path);
+  const isFolder = root !== path ? !root.toLowerCase().endsWith(".zip") : !root.includes(".");
+  const picked = await pickArrivals(isFolder ? "folder" : "one");
+  const underOldName = picked.map((arrival) => ({
+    ...arrival,
+    path: root + arrival.path.slice(rootOf(arrival.path).length),
+  }));
+  if (picked.length > 0) await tracked(addFiles(underOldName, [root]));
 }

@@ -2,11 +2,13 @@
 import { create } from "zustand";
 import { EngineError } from "../engine/errors";
 import { FLOW_VERSION } from "../generated/declarations";
+import type { FlowDocument } from "../generated/types";
 import { DURABLE, database, storageError } from "../storage/database";
 import { showError } from "../ui/toasts";
-import { openFlow, useFlow } from "./store";
+import { edit, openFlow, useFlow } from "./store";
 
 const KEY = "main";
+let adopted: FlowDocument | undefined;
 
 export const useSaving = create(() => ({ pending: 0, failed: false }));
 
@@ -44,5 +46,21 @@ export async function restoreAndAutosave(): Promise<void> {
       throw storageError(error, "The flow was");
     }
   };
-  useFlow.subscribe((now, before) => now.flow !== before.flow && void tracked(save()));
+  useFlow.subscribe((now, before) => now.flow !== before.flow && now.flow !== adopted && void tracked(save()));
+}
+
+/** Every tab shows the one flow, so that a stale tab cannot save over newer work. Undo still has what it showed. */
+export function shareFlowWithOtherTabs(): void {
+  const name = database()?.name;
+  if (!name) return;
+  const otherTabs = new BroadcastChannel(`${name} flow`);
+  otherTabs.onmessage = ({ data }: MessageEvent<FlowDocument>) => {
+    adopted = data;
+    edit(() => data, "another tab");
+  };
+  useFlow.subscribe((now, before) => {
+    if (now.flow === before.flow || now.flow === adopted) return;
+    adopted = undefined;
+    otherTabs.postMessage(now.flow);
+  });
 }

@@ -106,7 +106,16 @@ export function setSetting(flow: FlowDocument, id: string, path: string[], value
   return changeNode(flow, id, (node) => ({ settings: withValue(node.settings, path, value) as FlowNode["settings"] }));
 }
 
-/** Equal for two flows that compute the same, wherever their nodes stand. */
+/** Equal for two flows that compute the same, wherever their nodes stand and whatever they remember. */
 export function meaningOf(flow: FlowDocument): string {
-  return JSON.stringify([flow.parameters, flow.nodes.map(({ position: _, ...node }) => node)]);
+  const nodes = flow.nodes.map(({ id, type, inputs, settings = {} }) => {
+    const remembered = specOf(type)?.fields.filter((field) => field.editor === "hidden");
+    return [
+      id,
+      type,
+      inputs,
+      Object.entries(settings).filter(([key]) => !remembered?.some((field) => field.key === key)),
+    ];
+  });
+  return JSON.stringify([flow.parameters, nodes]);
 }

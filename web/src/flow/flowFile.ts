@@ -14,7 +14,7 @@ export async function loadFlow(flow: unknown): Promise<void> {
 }
 
 export async function importFlow(): Promise<void> {
-  const [file] = await pickFiles(false);
+  const [file] = await pickFiles("one");
   if (!file) return;
   try {
     await loadFlow(JSON.parse(await file.text()));

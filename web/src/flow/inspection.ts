@@ -5,7 +5,7 @@ import { failureOf } from "../engine/errors";
 import type { ColumnInfo, FlowNode, NodeState, TableSummary } from "../generated/types";
 import { useWorkspace } from "../storage/workspace";
 import { showError } from "../ui/toasts";
-import { meaningOf, portsOf } from "./document";
+import { meaningOf, portsOf, setSetting } from "./document";
 import { useFlow } from "./store";
 
 const PAUSE_MS = 150;
@@ -26,6 +26,16 @@ function complain(error: unknown): void {
   if (!["superseded", "stopped", "engine"].includes(failureOf(error).code)) showError(error);
 }
 
+function take(nodes: Map<string, NodeState>): void {
+  useInspection.setState({ nodes });
+  // What a node has learned is saved with the flow, but is no edit to undo.
+  for (const [id, { learned }] of nodes) {
+    for (const [key, value] of Object.entries(learned)) {
+      useFlow.setState(({ flow }) => ({ flow: setSetting(flow, id, [key], value) }));
+    }
+  }
+}
+
 /** Reading a file proves its types and completes its notices, so this follows previews and runs too. */
 export function inspectSoon(): void {
   latest.abort();
@@ -34,7 +44,7 @@ export function inspectSoon(): void {
   clearTimeout(timer);
   timer = setTimeout(() => {
     engine.call("inspect", { flow: useFlow.getState().flow }, signal).then(({ value }) => {
-      if (!signal.aborted) useInspection.setState({ nodes: new Map(Object.entries(value.nodes)) });
+      if (!signal.aborted) take(new Map(Object.entries(value.nodes)));
     }, complain);
   }, PAUSE_MS);
 }
@@ -49,7 +59,9 @@ export function watchFlow(): void {
     inspectSoon();
   };
   useFlow.subscribe((now, before) => {
-    if (now.flow !== before.flow && meaningOf(now.flow) !== meaningOf(before.flow)) changed();
+    if (now.flow === before.flow) return;
+    if (meaningOf(now.flow) === meaningOf(before.flow)) inspectSoon();
+    else changed();
   });
   useWorkspace.subscribe((now, before) => {
     changed();

@@ -5,6 +5,8 @@ import { engine } from "../engine/engine";
 import { EngineError, failureOf } from "../engine/errors";
 import type { Failure, RunReport, RunRequest } from "../generated/types";
 import { commitCatalog, refreshCatalog, withCatalogLock } from "../storage/catalog";
+import { addFiles } from "../storage/files";
+import { tracked } from "./autosave";
 import { inspectSoon } from "./inspection";
 import { useFlow } from "./store";
 
@@ -59,6 +61,8 @@ export async function runFlow(parameters: Record<string, unknown> = {}): Promise
   useRun.setState({ ...noRun(), running: true });
   try {
     const answer = await runAndCommit({ flow: useFlow.getState().flow, parameters });
+    const { kept, downloads } = answer.products;
+    if (kept.size > 0) await tracked(addFiles([...kept].map((path) => ({ path, blob: downloads.get(path) as Blob }))));
     const seconds = (performance.now() - started) / 1000;
     useRun.setState({ report: answer.value, downloads: answer.products.downloads, seconds });
     return answer;

@@ -57,7 +57,7 @@ export function useSelectedNode(): FlowNode | undefined {
 export function createNode(type: string, settings?: FlowNode["settings"], position?: Position): void {
   const { flow, selected } = useFlow.getState();
   const spec = specOf(type);
-  const inputs = selected && !position && (spec?.variadic || spec?.inputs.length) ? [selected] : [];
+  const inputs = selected && !position && (spec?.variadic || (spec?.inputs.length && !spec.optional)) ? [selected] : [];
   const id = nextId(flow);
   edit((current) => addNode(current, { id, type, settings: settings ?? spec?.starter, inputs, position }));
   select(id);

@@ -59,7 +59,7 @@ function Output({ node, output, tabs }: { node: FlowNode; output: string; tabs: 
         <output>{result && `${counted(result.height, "row")}, ${counted(result.columns.length, "column")}`}</output>
         {!isCurrent && <LoaderCircle size={14} className="spin" aria-label="Loading" />}
         <span className="spacer" />
-        {Object.entries({ csv: "CSV", parquet: "Parquet" }).map(([extension, label]) => (
+        {Object.entries({ csv: "CSV", xlsx: "Excel", parquet: "Parquet" }).map(([extension, label]) => (
           <button
             type="button"
             key={extension}

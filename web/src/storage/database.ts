@@ -1,14 +1,19 @@
 /** The IndexedDB layout. docs/formats.md describes it; a change needs a new version and a migration. */
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import { EngineError } from "../engine/errors";
-import type { Held } from "../engine/protocol";
+import type { Held, WorkspaceFile } from "../engine/protocol";
 import type { FlowDocument } from "../generated/types";
 
 const LAYOUT_VERSION = 1;
 
+/** Where the browser gives out handles, one reopens a file that was too large to copy. */
+export interface StoredFile extends WorkspaceFile {
+  handle?: FileSystemFileHandle;
+}
+
 interface Layout extends DBSchema {
   flows: { key: string; value: FlowDocument };
-  files: { key: string; value: Held };
+  files: { key: string; value: StoredFile };
   catalog: { key: string; value: Held };
   meta: { key: "revision"; value: string };
 }
@@ -56,8 +61,9 @@ export function storageError(error: unknown, what: string): EngineError {
   return EngineError.of("storage", `${what} not saved: ${full ? "the browser's storage is full." : String(error)}`);
 }
 
-export async function readAll(name: "files" | "catalog"): Promise<{ held: Map<string, Held>; revision: string }> {
-  if (!connection) return { held: new Map(), revision: "" };
+export async function readAll<Name extends "files" | "catalog">(name: Name) {
+  const held = new Map<string, Layout[Name]["value"]>();
+  if (!connection) return { held, revision: "" };
   const transaction = connection.transaction([name, "meta"]);
   const store = transaction.objectStore(name);
   const [keys, values, revision] = await Promise.all([
@@ -65,5 +71,6 @@ export async function readAll(name: "files" | "catalog"): Promise<{ held: Map<st
     store.getAll(),
     transaction.objectStore("meta").get("revision"),
   ]);
-  return { held: new Map(keys.map((key, index) => [key, values[index] as Held])), revision: revision ?? "" };
+  for (const [index, key] of keys.entries()) held.set(key, values[index] as Layout[Name]["value"]);
+  return { held, revision: revision ?? "" };
 }

@@ -1,39 +1,90 @@
-/** The user's files, by path. */
-import type { Held } from "../engine/protocol";
-import { DURABLE, database, readAll, storageError } from "./database";
+/** The user's files, by path. A folder is only the start of some paths. */
+import { DURABLE, database, readAll, type StoredFile, storageError } from "./database";
 import { newId } from "./ids";
 import { useWorkspace } from "./workspace";
 
-/** A larger file is read where it is, and must be added again after a reload. */
+/** A larger file is read where it is, and must be linked again after a reload. */
 export const MOST_BYTES_KEPT = 256 * 2 ** 20;
 
-function hold(path: string, held: Held): void {
-  useWorkspace.setState(({ files }) => ({ files: new Map(files).set(path, held) }));
+export interface Arrival {
+  path: string;
+  blob: Blob;
+  handle?: FileSystemFileHandle;
+}
+
+let otherTabs: BroadcastChannel | undefined;
+
+export function isWithin(path: string, root: string): boolean {
+  return path === root || path.startsWith(`${root}/`);
 }
 
 export async function loadFiles(): Promise<void> {
-  useWorkspace.setState({ files: (await readAll("files")).held });
+  const { held } = await readAll("files");
+  useWorkspace.setState(({ files }) => {
+    const inPlace = [...files].filter(([path, file]) => held.get(path)?.id === file.id);
+    return { files: new Map([...held, ...inPlace]) };
+  });
 }
 
-/** Usable at once, and for this visit only. It replaces any file of that path. */
-export function lendFile(path: string, blob: Blob): Held {
-  const held = { id: newId(), blob };
-  hold(path, held);
-  return held;
+/** So that no tab goes on reading a file that another has replaced. */
+export function shareFilesWithOtherTabs(): void {
+  otherTabs = new BroadcastChannel(`${database()?.name} files`);
+  otherTabs.onmessage = loadFiles;
 }
 
-/** Usable at once. The promise is for the copy that outlives the tab. */
-export async function addFile(path: string, blob: Blob): Promise<void> {
-  const held = lendFile(path, blob);
+function hold(arrivals: Arrival[], replaced: string[]): { added: Map<string, StoredFile>; removed: string[] } {
+  const files = new Map(useWorkspace.getState().files);
+  const removed = [...files.keys()].filter((path) => replaced.some((root) => isWithin(path, root)));
+  const added = new Map<string, StoredFile>();
+  for (const path of removed) files.delete(path);
+  for (const { path, blob, handle } of arrivals) {
+    const file = { id: newId(), blob, size: blob.size, modified: blob instanceof File ? blob.lastModified : undefined };
+    files.set(path, file);
+    added.set(
+      path,
+      blob.size > MOST_BYTES_KEPT ? { ...file, blob: undefined, handle } : { ...file, blob: blob.slice() },
+    );
+  }
+  useWorkspace.setState({ files });
+  return { added, removed };
+}
+
+/** For this visit only. It replaces any file of that path. */
+export function lendFile(path: string, blob: Blob): void {
+  hold([{ path, blob }], []);
+}
+
+/** Takes effect at once; the promise is for the copies that outlive the tab. All that is under `replaced` goes. */
+export async function addFiles(arrivals: Arrival[], replaced: string[] = []): Promise<void> {
+  const { added, removed } = hold(arrivals, replaced);
   const connection = database();
   if (!connection) return;
+  const write = async (put: (file: StoredFile) => StoredFile) => {
+    const { store, done } = connection.transaction("files", "readwrite", DURABLE);
+    const deletions = removed.map((path) => store.delete(path));
+    await Promise.all([done, ...deletions, ...[...added].map(([path, file]) => store.put(put(file), path))]);
+  };
+  // Stubs go first: if the copies do not fit, a reload must not bring back the old content.
+  const stubs = write((file) => ({ ...file, blob: undefined }));
   try {
-    // The older copy goes first: if this one is not kept, a reload must not bring back stale content.
-    await connection.delete("files", path);
-    if (blob.size > MOST_BYTES_KEPT) return;
-    const transaction = connection.transaction("files", "readwrite", DURABLE);
-    await Promise.all([transaction.done, transaction.store.put({ id: held.id, blob: blob.slice() }, path)]);
+    await Promise.all([stubs, write((file) => file)]);
   } catch (error) {
-    throw storageError(error, `${path} can be used now, but was`);
+    throw storageError(error, "The files can be used now, but were");
+  } finally {
+    otherTabs?.postMessage(null);
+  }
+}
+
+type Permitted = FileSystemFileHandle & { requestPermission(): Promise<PermissionState> };
+
+/** The file of a stored handle, if the user lets the page read it again. */
+export async function reopenFile(path: string): Promise<Arrival | undefined> {
+  const handle = (await database()?.get("files", path))?.handle as Permitted | undefined;
+  try {
+    return handle && (await handle.requestPermission()) === "granted"
+      ? { path, handle, blob: await handle.getFile() }
+      : undefined;
+  } catch {
+    return undefined; // it was moved or deleted, so the user must point at it
   }
 }

@@ -3,10 +3,22 @@ import { create } from "zustand";
 import { failureOf } from "../engine/errors";
 import { IconButton } from "./IconButton";
 
-const useToasts = create<{ texts: string[] }>(() => ({ texts: [] }));
+interface Toast {
+  text: string;
+  action?: { label: string; act(): void };
+}
 
-export function showMessage(text: string): void {
-  useToasts.setState(({ texts }) => ({ texts: [...new Set([...texts, text])].slice(-3) }));
+const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
+
+function dismiss(toast: Toast): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== toast) }));
+}
+
+/** A message with an action is an offer, and lapses; any other stays until it is dismissed. */
+export function showMessage(text: string, action?: Toast["action"]): void {
+  const toast = { text, action };
+  useToasts.setState(({ toasts }) => ({ toasts: [...toasts.filter((other) => other.text !== text), toast].slice(-3) }));
+  if (action) setTimeout(dismiss, 20_000, toast);
 }
 
 export function showError(error: unknown): void {
@@ -14,14 +26,24 @@ export function showError(error: unknown): void {
 }
 
 export function Toasts() {
-  const { texts } = useToasts();
-  const dismiss = (text: string) => useToasts.setState({ texts: texts.filter((other) => other !== text) });
+  const { toasts } = useToasts();
   return (
     <div className="toasts">
-      {texts.map((text) => (
-        <div key={text} className="toast" role="alert">
-          <span>{text}</span>
-          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(text)} />
+      {toasts.map((toast) => (
+        <div key={toast.text} className="toast" role="alert">
+          <span>{toast.text}</span>
+          {toast.action && (
+            <button
+              type="button"
+              onClick={() => {
+                dismiss(toast);
+                toast.action?.act();
+              }}
+            >
+              {toast.action.label}
+            </button>
+          )}
+          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(toast)} />
         </div>
       ))}
     </div>

@@ -7,6 +7,7 @@ import {
   VoidLogger,
 } from "@duckdb/duckdb-wasm/blocking";
 import type { PyBuffer } from "pyodide/ffi";
+import { MemoryFile, readNow } from "./blobs";
 import { withBytes } from "./buffers";
 import { watched } from "./progress";
 
@@ -105,6 +106,14 @@ export class Database {
 
   mount(path: string, blob: Blob): void {
     this.duckdb.registerFileHandle(path, watched(blob), DuckDBDataProtocol.BROWSER_FILEREADER, true);
+  }
+
+  /** A copy of the blob that DuckDB can change, with room for its log. */
+  draft(path: string, blob: Blob): MemoryFile {
+    const [file, log] = [new MemoryFile(readNow(blob)), new MemoryFile(new Uint8Array())];
+    this.duckdb.registerFileHandle(path, file, DuckDBDataProtocol.BROWSER_FSACCESS, true);
+    this.duckdb.registerFileHandle(`${path}.wal`, log, DuckDBDataProtocol.BROWSER_FSACCESS, true);
+    return file;
   }
 
   unmount(path: string): void {

@@ -1,14 +1,14 @@
 /** The browser as lite/runtime/browser.py sees it. Every method is synchronous. */
 import type { PyBuffer } from "pyodide/ffi";
 import manifest from "../../generated/assets.json";
-import type { Dataset, Held, Products, Workspace } from "../protocol";
+import type { Dataset, Held, Products, Workspace, WorkspaceFile } from "../protocol";
 import type { Assets } from "./assets";
 import { readNow } from "./blobs";
 import { withBytes } from "./buffers";
 import type { Database } from "./duckdb";
 import { report, watched } from "./progress";
 
-const noProducts = (): Products => ({ downloads: new Map(), outputs: new Map(), changes: new Map() });
+const noProducts = (): Products => ({ downloads: new Map(), kept: new Set(), outputs: new Map(), changes: new Map() });
 
 export class PythonHost {
   readonly workspace: Workspace = { files: new Map(), datasets: new Map(), store: new Map() };
@@ -52,12 +52,12 @@ export class PythonHost {
     return new Blob(parts);
   }
 
-  file(path: string): Held | undefined {
+  file(path: string): WorkspaceFile | undefined {
     return this.workspace.files.get(path);
   }
 
-  paths(): string[] {
-    return [...this.workspace.files.keys()];
+  paths(prefix = ""): string[] {
+    return [...this.workspace.files.keys()].filter((path) => path.startsWith(prefix));
   }
 
   datasets(): Dataset[] {
@@ -76,8 +76,9 @@ export class PythonHost {
     this.products.changes.set(key, blob ?? null);
   }
 
-  download(path: string, blob: Blob): void {
+  download(path: string, blob: Blob, keep: boolean): void {
     this.products.downloads.set(path, blob);
+    if (keep) this.products.kept.add(path);
   }
 
   output(name: string, blob: Blob): void {

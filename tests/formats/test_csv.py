@@ -138,6 +138,7 @@ def test_times_and_instants(api, file):
 def test_f2_good_rows_are_never_taken_for_a_title(api, file):
     assert columns(api.read(file("note\nalpha\nbeta\nleft;right\n"))) == {"note": ["alpha", "beta", "left;right"]}
     assert columns(api.read(file("name\nDoe, Jane\nRoe, Ann\n"))) == {"name": ["Doe, Jane", "Roe, Ann"]}
+    assert columns(api.read(file("name,\nal,x\nbo,y\n"))) == {"name": ["al", "bo"], "Column 2": ["x", "y"]}
     assert columns(api.read(file("amt\n1,5\n2,25\n"))) == {"amt": [1.5, 2.25]}
     with pytest.raises(errors.FileError, match="line 4: the row is too wide"):
         api.read(file("sku,qty\nA,1\nB,2\nC,n/a,x\nD,4,y\nE,5,z\n")).collect()

@@ -1,0 +1,145 @@
+"""Files as frames."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from lite.api import session
+from lite.api.arguments import options_of
+from lite.api.frame import LazyFrame, frame_of
+from lite.api.writing import PathLike
+from lite.dtypes import TypeLike, as_dtype
+from lite.errors import SettingsError
+from lite.formats.common import File
+from lite.formats.excel.sheet import sheet_names
+from lite.formats.folders import Tree
+from lite.formats.listing import ListOptions, list_entries, listing
+from lite.formats.options import ReadOptions
+from lite.formats.reading import open_reading
+
+Paths: TypeAlias = PathLike | Sequence[PathLike]
+
+
+class Outputs(NamedTuple):
+    rows: LazyFrame
+    rejects: LazyFrame
+    files: LazyFrame
+
+
+def _tree() -> Tree:
+    with session.current_run() as run:
+        return Tree(run.engine, run.files)
+
+
+def read_with(
+    path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = (), tree: Tree | None = None
+) -> Outputs:
+    reading = open_reading(session.engine(), tree or _tree(), path, options, known)
+    return Outputs(frame_of(reading), frame_of(reading.rejects), frame_of(reading.report))
+
+
+def read_outputs(path: Paths, **settings: Any) -> Outputs:
+    """The three outputs of the Read data node: the rows, the rejects, and a report on the files."""
+    named = os.fspath(path) if isinstance(path, str | os.PathLike) else [os.fspath(each) for each in path]
+    return read_with(named, options_of(ReadOptions, **settings))
+
+
+def read(path: Paths, **settings: Any) -> LazyFrame:
+    """A file, folder, zip archive or pattern, with the defaults and the settings of the Read data node."""
+    return read_outputs(path, **settings).rows
+
+
+def _read_as(file_format: str, source: Paths, arguments: dict[str, Any], **settings: Any) -> LazyFrame:
+    """What Polars' readers have in common."""
+    n_rows, path_column = arguments.pop("n_rows", None), arguments.pop("include_file_paths", None)
+    wanted = arguments.pop("columns", None) if isinstance(arguments.get("columns"), list | tuple) else None
+    types: Mapping[str, TypeLike] = {
+        **(arguments.pop("schema", None) or {}),
+        **(arguments.pop("schema_overrides", None) or {}),
+    }
+    for ignored in ("description", "scan_mode", "try_parse_dates"):
+        arguments.pop(ignored, None)
+    settings["columns"] = {name: {"type": str(as_dtype(dtype))} for name, dtype in types.items()}
+    settings["source_columns"] = ["_source_file"] if path_column else []
+    frame = read(source, format=file_format, **(settings | arguments))
+    frame = frame.rename({"_source_file": path_column}) if path_column else frame
+    frame = frame if wanted is None else frame.select(wanted)
+    return frame if n_rows is None else frame.head(n_rows)
+
+
+def read_csv(
+    source: Paths,
+    *,
+    separator: str | None = None,
+    quote_char: str | None = '"',
+    eol_char: str | None = None,
+    encoding: str | None = None,
+    null_values: str | Sequence[str] | None = None,
+    infer_schema: bool = True,
+    infer_schema_length: int | None = None,
+    ignore_errors: bool = False,
+    truncate_ragged_lines: bool = False,
+    **arguments: Any,
+) -> LazyFrame:
+    """Takes Polars' arguments. What is left out is found, and by default the types hold for the whole file."""
+    settings = {
+        "separator": separator,
+        "quote": quote_char or "",
+        "row_end": eol_char,
+        "encoding": encoding,
+        "null_values": [null_values] if isinstance(null_values, str) else list(null_values or ()),
+        "infer_types": infer_schema and infer_schema_length != 0,
+        "infer_rows": infer_schema_length or None,
+        "bad_rows": "reject" if ignore_errors else "fail",
+        "uneven_rows": truncate_ragged_lines,
+    }
+    return _read_as("csv", source, arguments, **settings)
+
+
+def read_excel(source: Paths, *, sheet_name: str | None = None, **arguments: Any) -> LazyFrame:
+    return _read_as("excel", source, arguments, sheet=sheet_name)
+
+
+def read_parquet(source: Paths, **arguments: Any) -> LazyFrame:
+    return _read_as("parquet", source, arguments)
+
+
+def read_ipc(source: Paths, **arguments: Any) -> LazyFrame:
+    return _read_as("ipc", source, arguments)
+
+
+def read_ipc_stream(source: Paths, **arguments: Any) -> LazyFrame:
+    return _read_as("ipc_stream", source, arguments)
+
+
+def read_ndjson(source: Paths, **arguments: Any) -> LazyFrame:
+    return _read_as("ndjson", source, arguments)
+
+
+def read_json(source: Paths, **arguments: Any) -> LazyFrame:
+    return _read_as("json", source, arguments)
+
+
+def read_avro(source: Paths, **arguments: Any) -> LazyFrame:
+    return _read_as("avro", source, arguments)
+
+
+def list_sheets(path: PathLike) -> list[str]:
+    return sheet_names(File(os.path.basename(path), _tree().open(os.fspath(path))))
+
+
+def read_excel_cell(path: PathLike, cell: str, *, sheet_name: str | None = None) -> Any:
+    if ":" in cell or not cell[-1:].isdigit():
+        raise SettingsError(f'"{cell}" is not one cell, such as B2.')
+    return read_excel(path, sheet_name=sheet_name, range=cell).collect().rows()[0][0]
+
+
+def list_files(directory: PathLike, **settings: Any) -> LazyFrame:
+    return list_with(os.fspath(directory), options_of(ListOptions, **settings))
+
+
+def list_with(folder: str, options: ListOptions) -> LazyFrame:
+    tree = _tree()
+    entries = list_entries(tree, folder, options)
+    key = tree.files.absolute(folder), tuple(entries), options.max_files
+    return frame_of(session.engine().remember(key, lambda: listing(tree, folder, entries, options.max_files)))

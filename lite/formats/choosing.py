@@ -1,0 +1,83 @@
+"""Which files a Read data node reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from lite.errors import MissingFileError
+from lite.formats.detect import is_named_as_data, named_format
+from lite.formats.folders import Tree, has_wildcard, matches
+from lite.formats.options import ReadOptions
+from lite.notices import Notice, counted, listed
+from lite.runtime.contracts import Entry
+
+_DEEPEST = 50
+
+
+@dataclass
+class Chosen:
+    """`labels` are the files' paths within their folder, by which messages name them."""
+
+    entries: list[Entry]
+    labels: list[str]
+    is_many: bool = True
+    notices: list[Notice] = field(default_factory=list)
+
+
+def choose_files(tree: Tree, path: str | Sequence[str], options: ReadOptions) -> Chosen:
+    if not isinstance(path, str):
+        entries = [tree.entry(each) or Entry(each) for each in dict.fromkeys(path)]
+        labels = _shortest_labels([entry.path for entry in entries])
+        return _picked(Chosen(entries, labels), options, "The list of paths is empty.")
+    entry = tree.entry(path)
+    if entry and entry.is_folder:
+        return _in_folder(tree, path, options.pattern, _DEEPEST if options.recursive else 1, options)
+    # A name that exists is never a pattern, whatever brackets it has.
+    if entry or not has_wildcard(path):
+        return Chosen([entry or Entry(path)], [PurePosixPath(path).name], is_many=False)
+    parts = PurePosixPath(path).parts
+    fixed = next(
+        at
+        for at in range(len(parts))
+        if has_wildcard(parts[at]) and not tree.entry(str(PurePosixPath(*parts[: at + 1])))
+    )
+    folder, rest = str(PurePosixPath(*parts[:fixed])), parts[fixed:]
+    if not tree.entry(folder):
+        raise MissingFileError(f"There is no folder {folder}.")
+    return _in_folder(tree, folder, "/".join(rest), _DEEPEST if "**" in rest else len(rest), options)
+
+
+def _in_folder(tree: Tree, folder: str, pattern: str, depth: int, options: ReadOptions) -> Chosen:
+    found = {
+        str(PurePosixPath(entry.path).relative_to(folder)): entry
+        for entry in tree.walk(folder, depth)
+        if not entry.is_folder
+    }
+    if pattern:
+        wanted = [label for label in found if matches(label, pattern)]
+    elif options.format in (None, "lines", "bytes"):
+        wanted = [label for label in found if options.format or is_named_as_data(label)]
+    else:
+        wanted = [label for label in found if is_named_as_data(label) and named_format(label) in (options.format, None)]
+    chosen = Chosen([found[label] for label in wanted], wanted)
+    if not pattern and (others := sorted(found.keys() - set(wanted))):
+        chosen.notices.append(
+            Notice(f"Left out {counted(len(others), 'file')} of another kind: {listed(others)}.", "warning")
+        )
+    return _picked(chosen, options, f"No file in {folder} {f'matches {pattern}' if pattern else 'holds a table'}.")
+
+
+def _picked(chosen: Chosen, options: ReadOptions, if_none: str) -> Chosen:
+    if not chosen.entries:
+        raise MissingFileError(if_none)
+    if options.pick == "all":
+        return chosen
+    positions = range(len(chosen.entries))
+    at = max(positions, key=lambda at: (chosen.entries[at].modified or 0, at)) if options.pick == "latest" else 0
+    notice = Notice(f"Read {chosen.labels[at]}, the {options.pick} of {counted(len(positions), 'file')}.")
+    return Chosen([chosen.entries[at]], [chosen.labels[at]], notices=[*chosen.notices, notice])
+
+
+def _shortest_labels(paths: list[str]) -> list[str]:
+    names = [PurePosixPath(path).name for path in paths]
+    return names if len(set(names)) == len(names) else paths

@@ -1,0 +1,88 @@
+"""Why a column stays text, and the one-click answers that would give it a type."""
+
+import re
+from collections.abc import Sequence
+
+from lite.formats.cells import Habits
+from lite.formats.guess import DATE_LIKE, NUMBER_LIKE, Guess, Guesser, looks_typed
+from lite.notices import Choice, Notice, excerpt
+from lite.sql.spellings import Calendar, Number
+
+_PLACEHOLDERS = {"na", "n/a", "#n/a", "null", "none", "-", "--", "?", ".", "\\n"}
+_UNIT = re.compile(
+    r"[-−(]?([$€£¥₹]|[A-Z]{3}(?= )|kr\.?|R\$) ?[-−0-9].*|.*[0-9)] ?([$€£¥₹%]|(?<= )[^\W\d]{1,4}|kg|km|cm|mm)"
+)
+
+
+def _format_choices(column: str, guess: Guess, example: str) -> list[Choice]:
+    choices = {}
+    for rival in guess.rivals:
+        if isinstance(rival, Calendar):
+            order = "Day first" if rival.format.startswith("%d") else "Month first"
+            choices[order] = Choice(order, ("columns", column, "date_format"), rival.format)
+        elif isinstance(rival, Number):
+            point = "," if rival.format == "1.234,5" else "."
+            label = "Read as " + re.sub(f"[^-0-9{point}]", "", example).replace(point, ".")
+            value = "1,234.5" if rival.format == "1234.5" else rival.format
+            choices[label] = Choice(label, ("columns", column, "number_format"), value)
+    return list(choices.values())
+
+
+def question(column: str, guess: Guess, values: Sequence[str], outcome: str = "stays text") -> Notice:
+    example, first = max(values[:50], key=len), guess.rivals[0]
+    if isinstance(first, Number):
+        doubt = "a number: are its marks for thousands, for decimals, or part of a code?"
+    elif isinstance(first, Calendar) and "%y" in first.format:
+        doubt = "a date: the year has two digits. Is it day-first or month-first?"
+    else:
+        doubt = "a date: is it day-first or month-first?"
+    keep = Choice("Keep as text", ("columns", column, "type"), "String")
+    text = f'Column "{column}" {outcome}, since {excerpt(example)} is ambiguous as {doubt}'
+    return Notice(text, "warning", (*_format_choices(column, guess, example), keep))
+
+
+def with_unit(column: str, values: Sequence[str]) -> Notice | None:
+    found = _UNIT.fullmatch(values[0]) if values else None
+    unit = found and (found[1] or found[2])
+    if not unit or not all(NUMBER_LIKE.fullmatch(value.replace(unit, "").strip()) for value in values):
+        return None
+    drop = Choice(f"Read as numbers, without {unit}", ("columns", column, "unit"), unit)
+    return Notice(f'Column "{column}" stays text, since its numbers come with "{unit}".', "warning", (drop,))
+
+
+def with_strays(column: str, values: Sequence[str], null_values: Sequence[str]) -> Notice | None:
+    """For a column that is nearly all numbers or dates."""
+    strays = [value for value in values if not looks_typed(value)]
+    kinds = list(dict.fromkeys(strays))
+    if not strays or len(kinds) > 5 or len(strays) == len(values):
+        return None
+    are_placeholders = all(kind.lower() in _PLACEHOLDERS or kind.startswith("#") for kind in kinds)
+    typed = list(filter(looks_typed, values))
+    if (len(strays) > len(typed) / 3 and not are_placeholders) or not Guesser(Habits()).guess(typed).rivals:
+        return None
+    listed = ", ".join(map(excerpt, kinds))
+    as_empty = Choice(f"Read {listed} as empty", ("null_values",), [*null_values, *kinds])
+    kind = "dates" if DATE_LIKE.fullmatch(typed[0]) else "numbers"
+    return Notice(f'Column "{column}" stays text: beside {kind} it holds {listed}.', "warning", (as_empty,))
+
+
+def with_mixed_dates(column: str, values: Sequence[str]) -> Notice | None:
+    if not values or not all(DATE_LIKE.fullmatch(value) and re.search("[0-9]{4}", value) for value in values):
+        return None
+    shapes = {re.sub(r"\w+", "", value): value for value in values}
+    if len(shapes) < 2 or not Guesser(Habits()).guess(values[:1]).rivals:
+        return None
+    first, second, *_ = shapes.values()
+    text = f'Column "{column}" stays text: it spells dates in several ways, such as {excerpt(first)} and {excerpt(second)}.'
+    return Notice(text, "warning")
+
+
+def stored_as_text(column: str, values: Sequence[str]) -> Notice | None:
+    """For a format that tells text from numbers, where text that looks like numbers may be meant as text."""
+    guess = Guesser(Habits()).guess(values)
+    if not guess.rivals:
+        return None
+    if not guess.settled:
+        return question(column, guess, values)
+    convert = Choice(f"Read as {guess.dtype}", ("columns", column, "type"), str(guess.dtype))
+    return Notice(f'Column "{column}" is stored as text, though it looks like {guess.dtype}.', choices=(convert,))

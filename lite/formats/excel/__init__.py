@@ -1,0 +1,1 @@
+"""Workbooks. calamine reads them."""

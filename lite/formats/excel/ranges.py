@@ -1,0 +1,42 @@
+"""Rectangles of cells."""
+
+import re
+from typing import NamedTuple
+
+from lite.errors import SettingsError
+
+MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
+
+
+class Area(NamedTuple):
+    """Counted from 0, and not including `bottom` and `right`."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    def __str__(self) -> str:
+        return f"{column_letters(self.left)}{self.top + 1}:{column_letters(self.right - 1)}{self.bottom}"
+
+
+def column_letters(position: int) -> str:
+    return (column_letters(position // 26 - 1) if position >= 26 else "") + chr(ord("A") + position % 26)
+
+
+def column_number(letters: str) -> int:
+    return column_number(letters[:-1]) * 26 + ord(letters[-1]) - ord("A") + 1 if letters else 0
+
+
+def parse_area(text: str) -> Area:
+    found = re.fullmatch(
+        r"([A-Z]{0,3})([1-9][0-9]{0,6})?(?:(:)([A-Z]{0,3})([1-9][0-9]{0,6})?)?", re.sub(r"[\s$]", "", text.upper())
+    )
+    if found and (found[1] or found[2]):
+        first_column, first_row, colon, last_column, last_row = found.groups()
+        last_column, last_row = (last_column, last_row) if colon else (first_column, first_row)
+        top, left = int(first_row or 1) - 1, max(column_number(first_column) - 1, 0)
+        area = Area(top, left, int(last_row or MAX_ROWS), column_number(last_column) or MAX_COLUMNS)
+        if area.top < area.bottom <= MAX_ROWS and area.left < area.right <= MAX_COLUMNS:
+            return area
+    raise SettingsError(f'"{text}" is not a range of cells. Write it like B3:F20, B3: or B:F.')

@@ -1,0 +1,123 @@
+"""From a sheet to a table. Dates and times are the sheet's own, in no time zone."""
+
+import datetime
+from collections.abc import Sequence
+from typing import Any
+
+from lite.engine.core import Engine
+from lite.engine.source import check_width
+from lite.errors import FileError, SettingsError
+from lite.formats.cells import SAMPLE_ROWS, Cells
+from lite.formats.common import File, unique_names
+from lite.formats.doubts import stored_as_text
+from lite.formats.excel.ranges import Area, parse_area
+from lite.formats.excel.sheet import Sheet, open_sheet
+from lite.formats.excel.tables import as_texts, cell_text, find_tables
+from lite.formats.header import find_header, headless_notice, title_notice, total_notice
+from lite.formats.options import ReadOptions
+from lite.formats.records import cells_of
+from lite.formats.values import source_of_columns
+from lite.notices import Choice, Notice, counted
+
+_ALIKE: list[set[type]] = [{bool}, {str}, {datetime.date, datetime.datetime}, {datetime.time}, {datetime.timedelta}]
+
+
+def _area(file: File, sheet: Sheet, options: ReadOptions, notices: list[Notice]) -> Area:
+    whole = Area(0, 0, len(sheet.rows), len(sheet.rows[0]))
+    if options.range:
+        wanted = parse_area(options.range)
+        whole = wanted._replace(bottom=min(wanted.bottom, whole.bottom), right=min(wanted.right, whole.right))
+    if options.range and not options.table_number:
+        return whole
+    tables = find_tables(sheet.rows, whole)
+    if options.table_number:
+        if options.table_number > len(tables):
+            raise SettingsError(f'The sheet "{sheet.name}" of {file.name} has only {counted(len(tables), "table")}.')
+        return tables[options.table_number - 1]
+    if len(tables) > 1:
+        choices = tuple(Choice(f"Read {area}", ("table_number",), number) for number, area in enumerate(tables[:8], 1))
+        notices.append(
+            Notice(f"The sheet seems to hold {len(tables)} tables, which were read as one.", "warning", choices)
+        )
+    return whole
+
+
+def _merged_notice(sheet: Sheet, data: Area) -> list[Notice]:
+    inside = [
+        first for first, _ in sheet.merged if data.top <= first[0] < data.bottom and data.left <= first[1] < data.right
+    ]
+    fill = Choice("Repeat the value in each cell", ("fill_merged",), True)
+    text = f"The table has {counted(len(inside), 'merged range')}. The value of each is in its first cell only."
+    return [Notice(text, "warning", (fill,))] if inside else []
+
+
+def _fill_merged(sheet: Sheet) -> None:
+    for (top, left), (bottom, right) in sheet.merged:
+        for row in sheet.rows[top : bottom + 1]:
+            row[left : right + 1] = [sheet.rows[top][left] if left < len(row) else None] * len(row[left : right + 1])
+
+
+def _column(cells: Sequence[Any]) -> tuple[Sequence[Any], bool]:
+    """The values, and whether they are of several kinds, and so became text whose type is still to be found."""
+    kinds = set(map(type, cells)) - {type(None)}
+    if str in kinds and "" in cells:
+        return _column([cell if cell != "" else None for cell in cells])
+    if kinds and kinds <= {int, float}:
+        # A workbook has one kind of number.
+        is_whole = all(cell is None or (cell % 1 == 0 and abs(cell) < 2**53) for cell in cells)
+        return [cell if cell is None else int(cell) for cell in cells] if is_whole else cells, False
+    if any(kinds <= alike for alike in _ALIKE):
+        return cells, False
+    return [None if cell is None else cell_text(cell) for cell in cells], True
+
+
+def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
+    sheet = open_sheet(file, options.sheet)
+    notices = list(sheet.notices)
+    area = _area(file, sheet, options, notices)
+    is_one_cell = bool(options.range) and ":" not in (options.range or "") and (options.range or "")[-1].isdigit()
+    has_header = options.has_header and not is_one_cell
+    top = area.top + (options.skip_rows or 0)
+    first = as_texts([row[area.left : area.right] for row in sheet.rows[top : min(area.bottom, top + 200)]])
+    # A range says where the table starts, as a count of rows does.
+    is_placed = options.skip_rows is not None or not has_header or (options.range and not options.table_number)
+    start = next((at for at, row in enumerate(first) if any(row)), 0) if is_placed else find_header(first)
+    if options.fill_merged:
+        _fill_merged(sheet)
+    header = first[start] if has_header and first else []
+    data = area._replace(top=top + start + has_header)
+
+    sliced = enumerate((row[data.left : data.right] for row in sheet.rows[data.top : data.bottom]), data.top + 1)
+    numbered = [(number, row) for number, row in sliced if row.count(None) < len(row) or is_one_cell]
+    numbered = numbered or ([(area.top + 1, [None])] if is_one_cell else [])
+    blank = numbered[-1][0] - data.top - len(numbered) if numbered else 0
+    lines, rows = (
+        zip(*kept, strict=True) if (kept := numbered[: max(0, len(numbered) - options.skip_footer)]) else ((), ())
+    )
+    columns = list(zip(*rows, strict=True)) or [()] * len(header)
+    names = [" ".join(cell.split()) for cell in header] or [""] * len(columns)
+    used = [at for at, cells in enumerate(columns) if names[at] or cells.count(None) < len(cells) or is_one_cell]
+    if not used:
+        raise FileError(f'There are no values to read in the sheet "{sheet.name}" of {file.name}.')
+    check_width(file.name, used[-1] + 1 - used[0])
+    names, renamed = unique_names(names[used[0] : used[-1] + 1])
+    built = dict(zip(names, map(_column, columns[used[0] : used[-1] + 1]), strict=True))
+
+    source = source_of_columns(file.name, {name: values for name, (values, _) in built.items()})
+    cells = cells_of(engine, source, [name for name, (_, is_mixed) in built.items() if is_mixed], lines)
+    notices += [*title_notice(first[:start]), *renamed, *headless_notice(header)]
+    notices += total_notice(as_texts(rows[-1:])[0], options.skip_footer) if rows else []
+    notices += [] if options.fill_merged else _merged_notice(sheet, data)
+    for count, what in ((blank, "empty row"), (options.skip_footer, "last row")):
+        notices += [Notice(f"Skipped {counted(count, what)}.")] if count else []
+    for name, (values, is_mixed) in built.items():
+        texts = (
+            []
+            if is_mixed
+            else [value.strip() for value in values[:SAMPLE_ROWS] if isinstance(value, str) and value.strip()]
+        )
+        notices += filter(None, [stored_as_text(name, texts)] if texts and options.infer_types else [])
+    cells.found += notices
+    cells.detected = {"sheet": sheet.name, "range": str(area), "skip_rows": str(top - area.top + start)}
+    cells.suggestions = {"sheet": sheet.all_names}
+    return cells

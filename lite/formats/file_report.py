@@ -1,0 +1,97 @@
+"""What became of each file, as a table and as notices."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from lite import dtypes
+from lite.dtypes import DataType
+from lite.errors import LiteError, nearest
+from lite.formats.stack import Part
+from lite.notices import Choice, Notice, counted, listed
+from lite.runtime.contracts import Blob, Entry
+
+REPORT_SCHEMA: dict[str, DataType] = {
+    **dict.fromkeys(["file", "status", "format"], dtypes.String),
+    **dict.fromkeys(["rows", "rejected_rows"], dtypes.Int64),
+    **dict.fromkeys(["differences", "error"], dtypes.String),
+}
+
+
+@dataclass
+class Outcome:
+    label: str
+    entry: Entry
+    blob: Blob | None = None
+    part: Part | None = None
+    error: LiteError | None = None
+    same_as: str | None = None
+
+
+def mark_copies(outcomes: Sequence[Outcome]) -> None:
+    """Only files of one size are compared."""
+    sizes = Counter(outcome.blob.size for outcome in outcomes if outcome.blob)
+    first_with: dict[bytes, str] = {}
+    for outcome in outcomes:
+        if outcome.blob and outcome.part and sizes[outcome.blob.size] > 1:
+            with outcome.blob.open() as content:
+                original = first_with.setdefault(hashlib.file_digest(content, "sha1").digest(), outcome.label)  # type: ignore[call-overload]
+            outcome.same_as = None if original == outcome.label else original
+
+
+def usual_columns(outcomes: Sequence[Outcome]) -> Sequence[str]:
+    return Counter(tuple(outcome.part.names) for outcome in outcomes if outcome.part).most_common(1)[0][0]
+
+
+def differences(outcome: Outcome, usual: Sequence[str]) -> str | None:
+    names = outcome.part.names if outcome.part else list(usual)
+    lacks, adds = [name for name in usual if name not in names], [name for name in names if name not in usual]
+    found = [
+        *([f"lacks {listed(lacks)}"] if lacks else []),
+        *([f"adds {listed(adds)}"] if adds else []),
+        *(["has its columns in another order"] if not lacks and not adds and names != list(usual) else []),
+        *([f"is a copy of {outcome.same_as}"] if outcome.same_as else []),
+    ]
+    return "; ".join(found) or None
+
+
+def mapping_choices(lacks: Sequence[str], adds: Sequence[str]) -> tuple[Choice, ...]:
+    """Each missing column may be one of the new ones, the likeliest first."""
+    pairs = [(new, old) for old in lacks for new in list(dict.fromkeys([nearest(old, adds), *adds]))[:4] if new]
+    return tuple(Choice(f'"{new}" is "{old}"', ("renamed", new), old) for new, old in pairs[:9])
+
+
+def stack_notices(outcomes: Sequence[Outcome]) -> Iterator[Notice]:
+    read = [(outcome.label, outcome.part) for outcome in outcomes if outcome.part]
+    if len(read) > 1:
+        yield Notice(f"Stacked {counted(len(read), 'file')}.")
+    for outcome in [outcome for outcome in outcomes if outcome.error][:10]:
+        yield Notice(f"Skipped a file. {outcome.error}", "warning")
+    if (failed := len(outcomes) - len(read)) > 10:
+        yield Notice(f"Skipped {counted(failed, 'file')} in all. The files output lists them.", "warning")
+    if copies := [f"{outcome.label} (as {outcome.same_as})" for outcome in outcomes if outcome.same_as]:
+        yield Notice(f"These files repeat another, so their rows count twice: {listed(copies)}.", "warning")
+
+    usual = usual_columns(outcomes)
+    by_change, by_notice = defaultdict(list), defaultdict(list)
+    for label, part in read:
+        change = tuple(n for n in usual if n not in part.names), tuple(n for n in part.names if n not in usual)
+        by_change[change].append(label)
+        for notice in part.source.notices:
+            by_notice[msgspec.json.encode(notice)].append((label, notice))
+    for (lacks, adds), labels in by_change.items():
+        told = [f"{verb} {listed(names)}" for verb, names in (("no column", lacks), ("the new column", adds)) if names]
+        if told:
+            yield Notice(
+                f"In {listed(labels, 3)} there is {', and '.join(told)}.", "warning", mapping_choices(lacks, adds)
+            )
+    for group in list(by_notice.values())[:30]:
+        labels, notice = [label for label, _ in group], group[0][1]
+        yield (
+            notice
+            if len(labels) == len(read)
+            else msgspec.structs.replace(notice, text=f"{listed(labels, 3)}: {notice.text}")
+        )

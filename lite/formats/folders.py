@@ -1,0 +1,159 @@
+"""From a path to files. A path may be a file, a folder, a zip archive, a place within one, or a pattern."""
+
+import datetime
+import re
+import stat
+import zipfile
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+
+from lite.engine.core import Engine
+from lite.errors import FileError, LimitError, MissingFileError
+from lite.formats.common import File, decoding
+from lite.formats.compression import check_unpacked_size, unpack
+from lite.formats.detect import is_plain_zip
+from lite.runtime.contracts import Blob, Entry, ReadableFiles
+
+MAX_FILES = 100_000
+
+
+def is_hidden(name: str) -> bool:
+    """Dot files, the lock files of Office, and what macOS and Windows leave in folders."""
+    return name.startswith((".", "~$")) or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+
+
+def has_wildcard(text: str) -> bool:
+    return bool(re.search(r"[*?]|\[.+\]", text))
+
+
+def matches(relative: str, pattern: str) -> bool:
+    """A pattern with no slash is for the file's name. In one with slashes, ** is any number of folders."""
+    parts, wanted = relative.lower().split("/"), pattern.lower().split("/")
+    return _matches(parts if len(wanted) > 1 else parts[-1:], wanted)
+
+
+def _matches(parts: list[str], wanted: list[str]) -> bool:
+    if wanted[:1] == ["**"]:
+        return any(_matches(parts[skip:], wanted[1:]) for skip in range(len(parts) + 1))
+    if not parts or not wanted:
+        return not parts and not wanted
+    return fnmatchcase(parts[0], wanted[0]) and _matches(parts[1:], wanted[1:])
+
+
+@dataclass(frozen=True)
+class _Archive:
+    path: str
+    blob: Blob
+    members: dict[str, zipfile.ZipInfo]
+
+
+class Tree:
+    """The user's files, with each zip archive as a folder."""
+
+    def __init__(self, engine: Engine, files: ReadableFiles) -> None:
+        self._engine = engine
+        self.files = files
+
+    def entry(self, path: str) -> Entry | None:
+        if (entry := self.files.entry(path)) is not None:
+            return Entry(path, is_folder=True) if not entry.is_folder and self._archive(path) else entry
+        archive, inner = self._within_archive(path)
+        if archive and inner in archive.members:
+            return _member_entry(path, archive.members[inner])
+        is_folder = archive and any(name.startswith(f"{inner}/") for name in archive.members)
+        return Entry(path, is_folder=True) if is_folder else None
+
+    def walk(self, folder: str, depth: int, hidden: bool = False) -> list[Entry]:
+        """Everything down to `depth` levels, in order of path."""
+        found: list[Entry] = []
+        for entry in self._walk(folder, depth, hidden):
+            found.append(entry)
+            if len(found) > MAX_FILES:
+                raise LimitError(f"{folder} holds more than {MAX_FILES:,} files, which is the limit.")
+        return found
+
+    def _walk(self, folder: str, depth: int, hidden: bool) -> Iterator[Entry]:
+        for entry in self._children(folder):
+            if hidden or not is_hidden(PurePosixPath(entry.path).name):
+                yield entry
+                if entry.is_folder and depth > 1:
+                    yield from self._walk(entry.path, depth - 1, hidden)
+
+    def _children(self, folder: str) -> list[Entry]:
+        entry = self.files.entry(folder)
+        if entry and entry.is_folder:
+            return self.files.children(folder)
+        archive, inner = self._within_archive(folder)
+        prefix, children = f"{inner}/" if inner else "", {}
+        for name, member in archive.members.items() if archive else ():
+            if name.startswith(prefix):
+                first, slash, _ = name[len(prefix) :].partition("/")
+                path = str(PurePosixPath(folder, first))
+                children[path] = Entry(path, is_folder=True) if slash else _member_entry(path, member)
+        return [children[path] for path in sorted(children)]
+
+    def open(self, path: str) -> Blob:
+        archive, inner = (None, "") if self.files.entry(path) else self._within_archive(path)
+        if archive is None:
+            return self.files.open(path)
+        if inner not in archive.members:
+            raise MissingFileError(f"There is no file {inner} in {archive.path}.")
+        return self._engine.remember((archive.blob.identity, inner), lambda: self._extract(archive, inner))
+
+    def version(self, path: str) -> Hashable:
+        """Differs whenever the file does. It unpacks nothing."""
+        entry = self.files.entry(path)
+        try:
+            archive = None if entry else self._within_archive(path)[0]
+            return path, entry, (archive.blob if archive else self.files.open(path)).identity
+        except FileError:
+            return path, None
+
+    def _extract(self, archive: _Archive, inner: str) -> Blob:
+        member = archive.members[inner]
+        check_unpacked_size(inner, member.compress_size, member.file_size)
+        if member.flag_bits & 1:
+            raise FileError(f"{inner} in {archive.path} is protected by a password.")
+        with decoding(f"{inner} in {archive.path}", "a whole file"), archive.blob.open() as content:
+            return unpack(self._engine.runtime, inner, member.compress_size, zipfile.ZipFile(content).open(member))
+
+    def _within_archive(self, path: str) -> tuple[_Archive | None, str]:
+        whole = PurePosixPath(path)
+        for place in [whole, *whole.parents]:
+            if entry := self.files.entry(str(place)):
+                archive = None if entry.is_folder else self._archive(str(place))
+                return archive, "/".join(whole.parts[len(place.parts) :])
+        return None, ""
+
+    def _archive(self, path: str) -> _Archive | None:
+        if PurePosixPath(path).suffix.lower() not in (".zip", ""):
+            return None
+        file = File(PurePosixPath(path).name, self.files.open(path))
+        if not path.lower().endswith(".zip") and not is_plain_zip(file):
+            return None
+        return self._engine.remember((path, file.blob.identity), lambda: _Archive(path, file.blob, _members(file)))
+
+
+def _members(file: File) -> dict[str, zipfile.ZipInfo]:
+    with decoding(file.name, "a zip archive"), file.blob.open() as content:
+        listed = [member for member in zipfile.ZipFile(content).infolist() if not member.is_dir()]
+    check_unpacked_size(file.name, file.blob.size, sum(member.file_size for member in listed))
+    members = {
+        "/".join(filter(None, re.split(r"[/\\]\.*(?=[/\\])|[/\\]", f"/{each.filename}"))): each for each in listed
+    }
+    if len(members) < len(listed):
+        raise FileError(f"{file.name} holds two files of the same name.")
+    return members
+
+
+def _member_entry(path: str, member: zipfile.ZipInfo) -> Entry:
+    try:
+        modified = datetime.datetime(*member.date_time, tzinfo=datetime.UTC).timestamp()
+    except ValueError:
+        modified = None
+    mode = member.external_attr >> 16
+    return Entry(
+        path, size=member.file_size, modified=modified, permissions=stat.filemode(mode | stat.S_IFREG) if mode else None
+    )

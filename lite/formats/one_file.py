@@ -1,0 +1,63 @@
+"""One file of any format, as a table with the flow's column names and types."""
+
+from collections.abc import Callable
+
+import msgspec
+
+from lite.engine.core import Engine
+from lite.errors import FileError
+from lite.formats.avro import read_avro
+from lite.formats.cells import Cells, SourceCells
+from lite.formats.common import File
+from lite.formats.compression import decompressed
+from lite.formats.csv.reader import CsvCells
+from lite.formats.detect import format_of
+from lite.formats.duckdb_file import read_duckdb
+from lite.formats.excel.reader import read_excel
+from lite.formats.ipc import IpcSource
+from lite.formats.json_reader import read_json
+from lite.formats.options import ReadOptions
+from lite.formats.parquet.reader import ParquetSource
+from lite.formats.plain import read_lines, read_whole
+from lite.formats.sqlite import read_sqlite
+from lite.formats.xml.reader import read_xml
+from lite.formats.yaml_reader import read_yaml
+
+_READERS: dict[str, Callable[[Engine, File, ReadOptions], Cells]] = {
+    "csv": CsvCells,
+    "excel": read_excel,
+    "parquet": lambda engine, file, _: SourceCells(engine, ParquetSource(file)),
+    **dict.fromkeys(["ipc", "ipc_stream"], lambda engine, file, _: SourceCells(engine, IpcSource(file))),
+    **dict.fromkeys(["json", "ndjson"], read_json),
+    "avro": read_avro,
+    "yaml": read_yaml,
+    "sqlite": read_sqlite,
+    "duckdb": read_duckdb,
+    "lines": read_lines,
+    "bytes": read_whole,
+}
+# These change what is made of the cells, or which files are read, but not the cells of a file.
+_LATER_SETTINGS = ("columns", "renamed", "null_values", "infer_rows", "source_columns", "pattern", "pick", "bad_files")
+
+
+def open_cells(engine: Engine, file: File, options: ReadOptions, xsd: File | None = None) -> Cells:
+    """Choosing a type for a column does not parse the file again."""
+    defaults = ReadOptions()
+    parsing = msgspec.structs.replace(options, **{name: getattr(defaults, name) for name in _LATER_SETTINGS})
+    key = ("cells", file.name, file.blob.identity, msgspec.json.encode(parsing), xsd and xsd.blob.identity)
+    return engine.remember(key, lambda: _open(engine, file, parsing, xsd))
+
+
+def _open(engine: Engine, file: File, options: ReadOptions, xsd: File | None) -> Cells:
+    if options.format != "bytes":
+        file = engine.remember(("unpacked", file.name, file.blob.identity), lambda: decompressed(engine.runtime, file))
+    if file.blob.size == 0 and options.format not in ("lines", "bytes"):
+        raise FileError(f"{file.name} is empty.")
+    engine.runtime.progress(f"Opening {file.name}")
+    file_format = options.format or format_of(file)
+    options = msgspec.structs.replace(options, format=file_format)
+    cells = (
+        read_xml(engine, file, options, xsd) if file_format == "xml" else _READERS[file_format](engine, file, options)
+    )
+    cells.detected["format"] = file_format
+    return cells

@@ -1,0 +1,27 @@
+"""Rows that were set aside."""
+
+from collections.abc import Sequence
+
+from lite.errors import FileError
+from lite.formats.cells import Reject
+from lite.formats.options import ReadOptions
+from lite.notices import Choice, Notice, counted, excerpt
+
+REJECT_ROWS = Choice("Send such rows to the rejects", ("bad_rows",), "reject")
+
+
+def set_aside(rejects: list[Reject], reject: Reject, options: ReadOptions, choices: Sequence[Choice] = ()) -> None:
+    """A malformed row fails the read, unless the user asked otherwise."""
+    if options.bad_rows == "fail":
+        message = f"{reject.file}, line {reject.line}: {reject.reason}. It reads {excerpt(reject.raw or '')}."
+        raise FileError(message, choices=[*choices, REJECT_ROWS])
+    rejects.append(reject)
+
+
+def rejects_notice(rejects: Sequence[Reject]) -> list[Notice]:
+    if not rejects:
+        return []
+    first = rejects[0]
+    return [
+        Notice(f"Rejected {counted(len(rejects), 'row')}. The first is line {first.line}: {first.reason}.", "warning")
+    ]

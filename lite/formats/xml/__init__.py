@@ -1,0 +1,1 @@
+"""XML, with one element for each row."""

@@ -1,0 +1,122 @@
+"""YAML. Values are resolved here, since YAML 1.1 would make NO false, 0042 octal and 1:30 ninety."""
+
+import re
+from typing import Any
+
+from lite.engine.core import Engine
+from lite.errors import FileError, LimitError
+from lite.formats import json_text
+from lite.formats.cells import Cells, Habits
+from lite.formats.common import File, decoding
+from lite.formats.encoding import as_utf8
+from lite.formats.options import ReadOptions
+from lite.formats.records import RecordFinder, cells_of, check_document_size, in_batches, table_of
+from lite.formats.values import MAX_DEPTH, too_deep
+from lite.runtime.contracts import read_bytes
+
+# An alias repeats a value, so a few lines can stand for billions.
+_MOST_REPEATED_VALUES = 2_000_000
+_WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
+_WORDS_OF_NUMBERS = {".inf": float("inf"), "-.inf": float("-inf"), ".nan": float("nan")}
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,400})(?:\.[0-9]+(?:[eE][-+]?[0-9]+)?|e[-+]?[0-9]+)?")
+
+
+def _scalar(event: Any) -> Any:
+    text = event.value
+    if event.style or (event.tag or "").endswith("str"):
+        return text
+    if text.lower() in _WORDS | _WORDS_OF_NUMBERS:
+        return (_WORDS | _WORDS_OF_NUMBERS)[text.lower()]
+    return json_text.parse_carefully(text)[0] if _NUMBER.fullmatch(text) else text
+
+
+class _Composer:
+    """Builds values from the parser's events. No tag constructs anything."""
+
+    def __init__(self, name: str, loader: Any) -> None:
+        self._name = name
+        self._loader = loader
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._count = self._repeated = 0
+
+    def documents(self) -> list[Any]:
+        documents = []
+        while self._loader.check_event():
+            if _kind(self._loader.get_event()) == "DocumentStart":
+                documents.append(self._value(0))
+        return [document for document in documents if document is not None]
+
+    def _value(self, depth: int, is_key: bool = False) -> Any:
+        if depth > MAX_DEPTH + 2:
+            raise too_deep(self._name)
+        event, before = self._loader.get_event(), self._count
+        self._count += 1
+        match _kind(event):
+            case "Alias":
+                return self._alias(event)
+            case "Scalar":
+                value = event.value if is_key else _scalar(event)
+            case "SequenceStart":
+                value = []
+                while not self._ends():
+                    value.append(self._value(depth + 1))
+            case _:
+                value = self._mapping(depth)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._count - before
+        return value
+
+    def _alias(self, event: Any) -> Any:
+        if event.anchor not in self._anchors:
+            raise FileError(
+                f"{self._name}, line {event.start_mark.line + 1}: *{event.anchor} refers to nothing before it."
+            )
+        value, size = self._anchors[event.anchor]
+        self._count, self._repeated = self._count + size, self._repeated + size
+        if self._repeated > _MOST_REPEATED_VALUES:
+            raise LimitError(
+                f"The aliases of {self._name} repeat more than {_MOST_REPEATED_VALUES:,} values, which is the limit."
+            )
+        return value
+
+    def _mapping(self, depth: int) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        inherited: dict[str, Any] = {}
+        while not self._ends():
+            line = self._loader.peek_event().start_mark.line + 1
+            key, value = str(self._value(depth + 1, is_key=True)), self._value(depth + 1)
+            if key == "<<":
+                for parent in value if isinstance(value, list) else [value]:
+                    inherited = parent | inherited
+            elif key in own:
+                raise FileError(f'{self._name}, line {line}: the key "{key}" appears twice in one mapping.')
+            else:
+                own[key] = value
+        return inherited | own
+
+    def _ends(self) -> bool:
+        return _kind(self._loader.peek_event()).endswith("End") and bool(self._loader.get_event())
+
+
+def _kind(event: Any) -> str:
+    return type(event).__name__.removesuffix("Event")
+
+
+def read_yaml(engine: Engine, file: File, options: ReadOptions) -> Cells:
+    import yaml
+
+    check_document_size(file.name, file.blob.size)
+    file, encoding, notices = as_utf8(engine.runtime, file, options.encoding)
+    with decoding(file.name, "valid YAML"):
+        loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+        documents = _Composer(file.name, loader(read_bytes(file.blob).decode("utf-8-sig"))).documents()
+    if not any(isinstance(document, dict | list) for document in documents):
+        raise FileError(f"{file.name} holds no list or mapping, so it is not a table.")
+    finder = RecordFinder(file.name, options.record_path)
+    records = finder.in_only_document(documents[0]) if len(documents) == 1 else finder.in_documents(documents)
+    cells = cells_of(engine, table_of(file.name, in_batches(records), options.flatten))
+    cells.habits, cells.row_word = Habits(iso_only=True), "record"
+    cells.found += [*notices, *finder.notices]
+    cells.detected = {"encoding": encoding, "record_path": finder.path or "$"}
+    cells.suggestions = {"record_path": finder.candidates}
+    return cells

@@ -1,0 +1,194 @@
+import datetime as dt
+import io
+from decimal import Decimal
+
+import openpyxl
+import pyarrow as pa
+import pytest
+import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lite import errors
+from tests.support.oracles import columns, flow, notices
+
+
+@pytest.fixture
+def book(tmp_path):
+    def save(*rows, change=lambda sheet: None, **others):
+        workbook = openpyxl.Workbook()
+        for sheet, content in [(workbook.active, rows), *((workbook.create_sheet(n), r) for n, r in others.items())]:
+            for row in content:
+                sheet.append(row)
+        change(workbook.active)
+        workbook.save(tmp_path / "book.xlsx")
+        return tmp_path / "book.xlsx"
+
+    return save
+
+
+def cells(path, sheet="Sheet1"):
+    return list(openpyxl.load_workbook(path)[sheet].values)
+
+
+def test_f9_title_rows_blank_cells_and_a_footer(api, book):
+    path = book(
+        ["Ledger March"],
+        [],
+        ["acct", "memo", "amt"],
+        ["0042", None, 10.5],
+        [],
+        ["0043", "rent", 4],
+        ["Total", None, 14.5],
+    )
+    assert "looks like a total" in notices(api.read(path))
+    assert columns(api.read(path, skip_footer=1)) == {
+        "acct": ["0042", "0043"],
+        "memo": [None, "rent"],
+        "amt": [10.5, 4],
+    }
+
+
+def test_f10_dates_and_times_do_not_move(api, book, tmp_path):
+    row = (dt.date(2026, 3, 1), dt.time(8, 15), dt.datetime(2026, 3, 29, 2, 30), dt.timedelta(hours=30))
+    frame = api.read(book(list("dtms"), row))
+    assert frame.collect().rows() == [row]
+    frame.write_excel(tmp_path / "out.xlsx")
+    assert cells(tmp_path / "out.xlsx")[1] == (dt.datetime(2026, 3, 1), *row[1:])
+
+
+def test_sheets_ranges_and_single_cells(api, book):
+    path = book(["a"], [1], Prices=[[], [None, "sku", "eur", "note"], [None, "A", 2.5, "x"], [None, "B", 3, "y"]])
+    assert api.list_sheets(path) == ["Sheet", "Prices"]
+    assert columns(api.read(path, sheet="prices", range="B2:C3")) == {"sku": ["A"], "eur": [2.5]}
+    assert columns(api.read(path, sheet="Prices", range="C3:", has_header=False)) == {
+        "Column 1": [2.5, 3],
+        "Column 2": ["x", "y"],
+    }
+    assert [api.read_excel_cell(path, cell, sheet_name="Prices") for cell in ["C3", "$b$2", "A3", "Z99"]] == [
+        2.5,
+        "sku",
+        None,
+        None,
+    ]
+    with pytest.raises(errors.SettingsError, match='Did you mean "Prices"'):
+        api.read(path, sheet="Price")
+
+
+def test_several_tables_on_one_sheet(api, book):
+    path = book(
+        ["sku", "qty", None, "city", "zone"], ["A", 1, None, "Oslo", 9], ["B", 2], [], ["Returns"], ["sku", "back"], ["A", 5], [], ["C", 6]
+    )  # fmt: skip
+    (notice,) = (notice for notice in api.read(path).collect().notices if "3 tables" in notice.text)
+    assert [choice.label for choice in notice.choices] == ["Read A1:B3", "Read D1:E2", "Read A5:B9"]
+    assert [columns(api.read(path, table_number=number)) for number in (1, 2, 3)] == [
+        {"sku": ["A", "B"], "qty": [1, 2]},
+        {"city": ["Oslo"], "zone": [9]},
+        {"sku": ["A", "C"], "back": [5, 6]},
+    ]
+
+
+def test_cells_of_several_kinds_lose_nothing(api, book):
+    path = book(["n", "code", "err", "text"], [1, 420, 1.5, "12"], ["2", "00420", "#DIV/0!", "13"])
+    assert columns(api.read(path)) == {
+        "n": [1, 2],
+        "code": ["420", "00420"],
+        "err": ["1.5", "#DIV/0!"],
+        "text": ["12", "13"],
+    }
+    assert '"text" is stored as text' in notices(api.read(path))
+    answered = api.read(path, columns={"text": {"type": "Int64"}}, null_values=["#DIV/0!"])
+    assert (columns(answered)["text"], columns(answered)["err"], notices(answered)) == ([12, 13], [1.5, None], "")
+
+
+def test_a_misfit_names_the_row_of_the_sheet(api, book):
+    path = book(["Title"], [], ["k", "n"], ["a", 1], [], ["b", 2.5])
+    with pytest.raises(errors.DataError, match='row 6: "2.5"'):
+        api.read(path, columns={"n": {"type": "Int64"}}).collect()
+    rejects = api.read_outputs(path, columns={"n": {"type": "Int64"}}, bad_rows="reject").rejects
+    assert (columns(rejects)["line"], columns(rejects)["raw"]) == ([6], ["b\t2.5"])
+
+
+def test_merged_cells_and_formulas_with_no_result_are_told(api, book):
+    path = book(["k", "n"], ["a", 1], [None, "=1+1"], [None, 3], change=lambda sheet: sheet.merge_cells("A2:A4"))
+    told = notices(api.read(path))
+    assert "1 merged range" in told and "1 formula with no saved result" in told
+    assert columns(api.read(path, fill_merged=True))["k"] == ["a"] * 3
+
+
+def test_a_stray_cell_far_away_is_refused_before_it_fills_memory(api, book):
+    with pytest.raises(errors.LimitError, match="40,000,000 cells"):
+        api.read(book(["a"], [1], change=lambda sheet: sheet.cell(1_048_576, 16_384, "x")))
+
+
+TEXT = st.lists(st.sampled_from([*"=a<&> é😀\n\r\t\x01", "_x0041_"])).map(lambda parts: f"={''.join(parts)}.")
+ROWS = st.lists(
+    st.tuples(
+        st.integers(-(10**15) + 1, 10**15 - 1), st.floats(allow_nan=False, allow_infinity=False), TEXT, st.booleans()
+    ),
+    min_size=1,
+    max_size=5,
+)
+
+
+@given(ROWS)
+def test_what_we_write_reads_back(api, tmp_path, rows):
+    api.from_dicts([dict(zip(["i", "f", "=t", "b"], row, strict=True)) for row in rows]).write_excel(
+        tmp_path / "out.xlsx"
+    )
+    assert api.read(tmp_path / "out.xlsx").collect().rows() == rows
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert [(i, f, openpyxl.utils.escape.unescape(t), b) for i, f, t, b in list(sheet.values)[1:]] == rows
+    assert {cell.data_type for cell in sheet["C"]} == {"s"}
+
+
+def test_a_workbook_of_several_sheets_keeps_what_a_cell_would_round(api, tmp_path):
+    data = {
+        "id": [2**62, 7],
+        "money": [Decimal("19.99"), Decimal("12345678901234567.89")],
+        "day": [dt.date(1899, 1, 1), None],
+    }
+    steps = flow(
+        ("in", "external_data", {}),
+        ("a", "write", {"path": "out.xlsx", "sheet": "All"}, "in"),
+        ("none", "sql", {"query": "select id from input_1 where false"}, "in"),
+        ("b", "write", {"path": "out.xlsx", "sheet": "R&D"}, "none"),
+    )
+    (notice,) = api.open_flow(steps, files=tmp_path).run(inputs={"input": data}).notices
+    assert "3 values as text" in notice.text
+    assert cells(tmp_path / "out.xlsx", "All")[1:] == [
+        (str(2**62), 19.99, "1899-01-01"),
+        (7, "12345678901234567.89", None),
+    ]
+    assert cells(tmp_path / "out.xlsx", "R&D") == [("id",)]
+
+
+def test_cells_and_sheets_go_into_a_workbook_that_exists(api, book):
+    path = book(["keep", "old"], Other=[["stays"]], Stale=[[1], [2], [3]])
+    api.write_excel_cell(path, "B1", "=not a formula", sheet_name="Sheet")
+    api.write_excel_cell(path, "C2", 0.1 + 0.2, sheet_name="Sheet")
+    api.from_dict({"d": [dt.date(2026, 1, 31)]}).write_excel(path, worksheet="Stale", write_mode="update")
+    assert cells(path, "Sheet") == [("keep", "=not a formula", None), (None, None, 0.1 + 0.2)]
+    assert openpyxl.load_workbook(path)["Sheet"]["B1"].data_type == "s"
+    assert (cells(path, "Other"), cells(path, "Stale")) == ([("stays",)], [("d",), (dt.datetime(2026, 1, 31),)])
+    with pytest.raises(errors.FileError, match="exists already"):
+        api.from_dict({"n": [1]}).write_excel(path, write_mode="create")
+
+
+def test_a_workbook_with_a_chart_is_not_spoiled(api, file):
+    with xlsxwriter.Workbook(content := io.BytesIO()) as workbook:
+        chart = workbook.add_chart({"type": "line"})
+        chart.add_series({"values": "=Sheet1!$A$1:$A$2"})
+        workbook.add_worksheet().insert_chart("C1", chart)
+    path = file(content.getvalue(), "chart.xlsx")
+    with pytest.raises(errors.FileError, match="holds charts"):
+        api.write_excel_cell(path, "A1", 1)
+    assert path.read_bytes() == content.getvalue()
+
+
+def test_what_a_sheet_cannot_hold_is_an_error(api, tmp_path):
+    with pytest.raises(errors.LimitError, match="holds 1,048,575 rows, and this table has 1,048,576"):
+        api.sql("from range(1048576)").write_excel(tmp_path / "out.xlsx")
+    with pytest.raises(errors.DataError, match="32,767 characters"):
+        api.from_arrow(pa.table({"t": ["x" * 32_768]})).write_excel(tmp_path / "out.xlsx")
+    assert not list(tmp_path.iterdir())
