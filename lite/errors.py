@@ -20,6 +20,10 @@ class LiteError(Exception):
         return type(self), (str(self),), {"choices": self.choices, "node": self.node}
 
 
+class LiteWarning(UserWarning):
+    """A notice that a script would otherwise not see."""
+
+
 class FlowError(LiteError):
     """The flow document is not valid."""
 

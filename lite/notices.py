@@ -33,4 +33,5 @@ def listed(names: Iterable[str], most: int = 6) -> str:
 
 def excerpt(text: str, length: int = 60) -> str:
     """A user's value, quoted and short enough for a message."""
+    text = text[: length + 1].replace("\n", "↵").replace("\r", "")
     return f'"{text}"' if len(text) <= length else f'"{text[:length]}…"'

@@ -52,6 +52,7 @@ class LazyFrame(Writable):
 
     def collect(self) -> DataFrame:
         batches = list(session.engine().batches(self.plan))
+        session.warn(self.notices)
         return DataFrame(batches, self.notices)
 
     def lazy(self) -> LazyFrame:

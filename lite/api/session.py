@@ -1,13 +1,16 @@
 """The engine of this process, and the run in progress."""
 
-from collections.abc import Iterator, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
 from lite.catalog.catalog import Catalog
 from lite.engine.core import Engine
+from lite.errors import LiteWarning
 from lite.formats.writing import Outbox
+from lite.notices import Notice
 from lite.runtime.contracts import Files, Runtime
 from lite.runtime.staging import StagedStore
 
@@ -70,3 +73,10 @@ def current_run() -> Iterator[Run]:
     else:
         with Run().active() as run:
             yield run
+
+
+def warn(notices: Iterable[Notice]) -> None:
+    """A flow's run reports its notices itself."""
+    for notice in notices if _run.get() is None else ():
+        if notice.level == "warning":
+            warnings.warn(notice.text, LiteWarning, stacklevel=3)

@@ -1,11 +1,11 @@
 """A frame's ways out, as Polars and Flowfile name them. Each gives the frame back."""
 
 import os
-import warnings
 from typing import Any, Literal, Self, TypeAlias
 
 from lite.api import session
 from lite.api.arguments import options_of
+from lite.engine.core import sources_of
 from lite.formats.options import Compression, WriteOptions
 from lite.plan.relations import Plan
 
@@ -19,8 +19,7 @@ class Writable:
         """A file of any format, with the defaults and the settings of the Write data node."""
         with session.current_run() as run:
             written = run.outbox.write(self.plan, os.fspath(path), options_of(WriteOptions, **settings))
-        for notice in written.notices:
-            warnings.warn(notice.text, stacklevel=2)
+        session.warn([*(notice for source in sources_of(self.plan) for notice in source.notices), *written.notices])
         return self
 
     def write_csv(self, file: PathLike, *, separator: str = ",", **settings: Any) -> Self:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from lite.formats.cells import Habits
 from lite.formats.guess import DATE_LIKE, NUMBER_LIKE, Guess, Guesser, looks_typed
 from lite.notices import Choice, Notice, excerpt
-from lite.sql.spellings import Calendar, Number
+from lite.sql.spellings import SERIAL, Calendar, Number
 
 _PLACEHOLDERS = {"na", "n/a", "#n/a", "null", "none", "-", "--", "?", ".", "\\n"}
 _UNIT = re.compile(
@@ -77,12 +77,24 @@ def with_mixed_dates(column: str, values: Sequence[str]) -> Notice | None:
     return Notice(text, "warning")
 
 
+def serial_dates(column: str, values: Sequence[str]) -> Notice | None:
+    """For a column named like a date, whose numbers would be days from 1970 to 2064 as a spreadsheet counts them."""
+    if not values or not re.search("(?i)(^|[^a-z])(day|dag|tag|jour)$|date|datum|dato|fecha", column):
+        return None
+    if not all(re.fullmatch(r"[0-9]{5}(\.[0-9]+)?", value) and 25_569 <= float(value) <= 60_000 for value in values):
+        return None
+    convert = Choice("Read as dates", ("columns", column, "date_format"), SERIAL)
+    return Notice(
+        f'Column "{column}" holds numbers such as {values[0]}, as spreadsheets count dates.', "warning", (convert,)
+    )
+
+
 def stored_as_text(column: str, values: Sequence[str]) -> Notice | None:
     """For a format that tells text from numbers, where text that looks like numbers may be meant as text."""
     guess = Guesser(Habits()).guess(values)
     if not guess.rivals:
-        return None
+        return with_unit(column, values)
     if not guess.settled:
         return question(column, guess, values)
     convert = Choice(f"Read as {guess.dtype}", ("columns", column, "type"), str(guess.dtype))
-    return Notice(f'Column "{column}" is stored as text, though it looks like {guess.dtype}.', choices=(convert,))
+    return Notice(f'Column "{column}" is stored as text, though it looks like {guess.dtype}.', "warning", (convert,))

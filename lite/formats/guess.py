@@ -10,7 +10,7 @@ from lite.dtypes import DataType, Datetime, Decimal
 from lite.errors import SettingsError
 from lite.formats.cells import Habits
 from lite.formats.options import ColumnFormat
-from lite.sql.spellings import NOT_FINITE, Calendar, Iso, Number, NumberFormat, Spelling, Truth, chosen_spelling
+from lite.sql.spellings import NOT_FINITE, SERIAL, Calendar, Iso, Number, NumberFormat, Spelling, Truth, chosen_spelling
 
 _DAY_FIRST = ("%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y")
 _MONTH_FIRST = ("%m/%d/%Y", "%m.%d.%Y", "%m-%d-%Y")
@@ -155,7 +155,8 @@ class Guesser:
         if dtype == dtypes.String:
             return Guess()
         if dtype is None and date:
-            dtype = Datetime() if "%M" in date or any(":" in value for value in values) else dtypes.Date
+            clock = r"\.[0-9]*[1-9]" if date == SERIAL else ":"
+            dtype = Datetime() if "%M" in date or any(re.search(clock, value) for value in values) else dtypes.Date
         elif dtype is None:
             point = "," if number == "1.234,5" else "."
             dtype = dtypes.Float64 if any(point in value for value in values) else dtypes.Int64

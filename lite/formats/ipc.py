@@ -14,6 +14,7 @@ from lite.engine.core import Engine
 from lite.engine.source import ArrowSource
 from lite.errors import UnsupportedError
 from lite.formats.common import File, Written, decoding, schema_of
+from lite.formats.ipc_framing import check_framing
 from lite.formats.options import WriteOptions
 from lite.notices import Notice
 from lite.plan.relations import Plan
@@ -27,10 +28,8 @@ class IpcSource(ArrowSource):
         self._file = file
         self._is_stream = read_bytes(file.blob, len(FILE_MAGIC)) != FILE_MAGIC
         with decoding(file.name, "Arrow IPC"), file.blob.open() as content:
+            check_framing(file, content, self._is_stream)
             schema, self._notices = schema_of(self._reader(content).schema)
-            content.seek(max(0, file.blob.size - 4))
-            if self._is_stream and content.read() != bytes(4):
-                raise ValueError("its end marker is missing, so it may be cut short")
         super().__init__(file.name, schema, height=0)
 
     def _reader(self, content: IO[bytes]) -> RecordBatchReader:

@@ -16,7 +16,7 @@ from lite.formats.duckdb_file import read_duckdb
 from lite.formats.excel.reader import read_excel
 from lite.formats.ipc import IpcSource
 from lite.formats.json_reader import read_json
-from lite.formats.options import ReadOptions
+from lite.formats.options import ColumnFormat, ReadOptions
 from lite.formats.parquet.reader import ParquetSource
 from lite.formats.plain import read_lines, read_whole
 from lite.formats.sqlite import read_sqlite
@@ -44,6 +44,10 @@ def open_cells(engine: Engine, file: File, options: ReadOptions, xsd: File | Non
     """Choosing a type for a column does not parse the file again."""
     defaults = ReadOptions()
     parsing = msgspec.structs.replace(options, **{name: getattr(defaults, name) for name in _LATER_SETTINGS})
+    # A workbook's number cells are spelled to match its text cells, so this one format does reach the cells.
+    parsing.columns = {
+        n: ColumnFormat(number_format=c.number_format) for n, c in options.columns.items() if c.number_format
+    }
     key = ("cells", file.name, file.blob.identity, msgspec.json.encode(parsing), xsd and xsd.blob.identity)
     return engine.remember(key, lambda: _open(engine, file, parsing, xsd))
 

@@ -37,7 +37,7 @@ COLUMN_TYPES = [
     *("String", "Int64", "Float64", "Decimal(18, 2)", "Boolean", "Date", "Datetime", "Time"),
     *("Int32", "Int16", "Float32"),
 ]
-_DATE_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y%m%d", "%d %b %Y", "%d/%m/%Y %H:%M")
+_DATE_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y%m%d", "%d %b %Y", "%d/%m/%Y %H:%M", "serial")
 _SEPARATORS = (",", ";", "tab", "|")
 _ENCODINGS = ("utf-8", "utf-8-sig", "windows-1252", "windows-1250", "windows-1251", "utf-16", "shift_jis", "gb18030")
 
@@ -59,7 +59,13 @@ class Options(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=Tr
 class ColumnFormat(Options, kw_only=True):
     type: Annotated[str | None, setting("Type", editor="type", placeholder="Detect")] = None
     date_format: Annotated[
-        str | None, setting("Date format", "In strftime codes.", suggestions=_DATE_FORMATS, placeholder="Date format")
+        str | None,
+        setting(
+            "Date format",
+            "In strftime codes, or serial for a spreadsheet's count of days.",
+            suggestions=_DATE_FORMATS,
+            placeholder="Date format",
+        ),
     ] = None
     number_format: Annotated[NumberFormat | None, setting("Number format", placeholder="Number format")] = None
     unit: Annotated[

@@ -62,7 +62,7 @@ class TypedSource(Source):
             given = msgspec.structs.replace(given, type=str(declared or dtypes.String))
         if not is_text:
             # A value that has a type is spelled our way, whatever format the files beside it need.
-            is_coded_date = stored in dtypes.INTEGERS and given.date_format
+            is_coded_date = dtypes.is_numeric(stored) and given.date_format
             given = ColumnFormat(type=given.type, date_format=given.date_format if is_coded_date else None)
             if given == ColumnFormat() or dtypes.as_dtype(given.type or "Null") == stored:
                 return

@@ -107,8 +107,12 @@ class TypedColumn:
     def notice(self) -> Notice | None:
         if self.guess.rivals and not self.guess.settled:
             return doubts.question(self.name, self.guess, self.values)
-        if self.guess.rivals or self.is_chosen or self._habits.iso_only:
+        if self.is_chosen:
             return None
+        if self.guess.rivals:
+            return doubts.serial_dates(self.name, self.values)
+        if self._habits.iso_only and not self._surprises:
+            return doubts.stored_as_text(self.name, self.values)
         if self._first_guess.rivals and self._surprises:
             dtype, late = self._first_guess.rivals[0].dtype, excerpt(self._surprises[-1])
             widened = Notice(f'Column "{self.name}" stays text, since {dtype} cannot hold {late} as it is.', "warning")

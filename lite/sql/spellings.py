@@ -19,6 +19,8 @@ NumberFormat: TypeAlias = Literal["1234.5", "1,234.5", "1.234,5"]
 # What DuckDB trims: Unicode's space separators.
 SPACES = " \u00a0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 
+SERIAL = "serial"
+
 _THOUSANDS: dict[NumberFormat, str] = {"1234.5": "", "1,234.5": ", \u00a0\u202f'’", "1.234,5": ". \u00a0\u202f'’"}
 NOT_FINITE = "NaN|nan|-?(?:inf|Inf|Infinity)"
 _CLOCK = r"(?:[01][0-9]|2[0-3]):[0-5][0-9]"
@@ -227,6 +229,21 @@ class Calendar(Spelling, frozen=True):
         return f"TRY_CAST({moment} AS {sql_type(self.dtype)})"
 
 
+class Serial(Spelling, frozen=True):
+    """Days as a spreadsheet counts them. Its calendar is wrong before day 61."""
+
+    format: str = SERIAL
+
+    @property
+    def pattern(self) -> str:
+        return "[0-9]{2,7}" + (r"(?:\.0+)?" if self.dtype == dtypes.Date else r"(?:\.[0-9]+)?")
+
+    def convert(self, sql: str) -> str:
+        days = f"CAST({sql} AS DOUBLE)"
+        moment = f"TIMESTAMP '1899-12-30' + to_milliseconds(round({days} * 86400000))"
+        return f"CASE WHEN {days} >= 61 THEN TRY_CAST({moment} AS {sql_type(self.dtype)}) END"
+
+
 def chosen_spelling(
     dtype: DataType, number: NumberFormat | None = None, date: str | None = None, accounting: bool = False
 ) -> Spelling | None:
@@ -235,6 +252,8 @@ def chosen_spelling(
         return Number(dtype, number or "1234.5", chosen=True, accounting=accounting)
     if dtype == dtypes.Boolean:
         return Truth(chosen=True)
+    if date == SERIAL and (dtype == dtypes.Date or isinstance(dtype, Datetime)):
+        return Serial(dtype)
     if dtype in (dtypes.Date, dtypes.Time) or isinstance(dtype, Datetime):
         return Calendar(dtype, date, chosen=True) if date else Iso(dtype, chosen=True)
     return None

@@ -57,3 +57,8 @@ def test_lite_run(file, tmp_path):
     assert pq.read_table(tmp_path / "out/result.parquet").to_pydict() == {"n": [1, 2]}
     failed = subprocess.run([*command, "--param", "month=may"], capture_output=True, text=True)
     assert (failed.returncode, failed.stderr) == (1, "lite: node a: There is no file may.csv.\n")
+
+
+def test_a_script_is_warned_of_what_a_page_would_show(file):
+    with pytest.warns(errors.LiteWarning, match="day-first or month-first"):
+        lite.read(file("d\n03/04/2026\n")).collect()

@@ -192,3 +192,17 @@ def test_what_a_sheet_cannot_hold_is_an_error(api, tmp_path):
     with pytest.raises(errors.DataError, match="32,767 characters"):
         api.from_arrow(pa.table({"t": ["x" * 32_768]})).write_excel(tmp_path / "out.xlsx")
     assert not list(tmp_path.iterdir())
+
+
+def test_text_among_numbers_is_never_read_with_the_wrong_mark(api, book):
+    path = book(["sure", "doubt"], [2.125, 2.125], ["1.250,75", "1.500"])
+    assert columns(api.read(path)) == {"sure": [2.125, 1250.75], "doubt": ["2.125", "1.500"]}
+    assert "ambiguous" in notices(api.read(path))
+    assert columns(api.read(path, columns={"doubt": {"number_format": "1.234,5"}}))["doubt"] == [2.125, 1500]
+
+
+def test_a_cover_sheet_is_passed_over_and_serial_dates_are_offered(api, book):
+    path = book(["Exported from the ledger"], Data=[["Due date", "n"], [46053, 1], [46053.5, 2]])
+    (offer,) = (c for notice in api.read(path).collect().notices for c in notice.choices if c.label == "Read as dates")
+    dated = api.read(path, columns={"Due date": {"date_format": offer.value}})
+    assert columns(dated)["Due date"] == [dt.datetime(2026, 1, 31), dt.datetime(2026, 1, 31, 12)]

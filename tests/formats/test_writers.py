@@ -56,7 +56,6 @@ def test_json_holds_every_type_and_tells_of_infinity(api, tmp_path):
     assert first["zoned"] == "2026-04-01T01:30:00.000750+02:00"
 
 
-@pytest.mark.filterwarnings("ignore:.*Avro")
 @pytest.mark.parametrize("codec", ["uncompressed", "snappy", "deflate"])
 def test_avro(api, tmp_path, codec):
     data = every_type().drop_columns("clock")

@@ -40,7 +40,7 @@ def measure(stage: Stage, sizes: list[int], rounds: int, seed: int) -> None:
         seconds = defaultdict(list)
         for _ in range(rounds):
             for name, (contestant, steps) in contestants.items():
-                for step, timed in enumerate(stage.time(contestant, path, steps)):
+                for step, timed in enumerate(stage.time(contestant, [path], steps)):
                     _check(timed.rows, data.filter(pl.col("quantity") > _LEAST_QUANTITIES[step]))
                     seconds[name, step].append(timed.seconds)
         path.unlink()

@@ -1,5 +1,6 @@
 """One browser, in which each contestant gets a fresh page and engine for each round."""
 
+import base64
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,13 @@ from tools.server import serving
 from tools.setup import DIST, ROOT, WEB, run
 
 FOLDER = ROOT / ".bench"
+_TIME_PYTHON = """([setup, work, content]) => {
+  pyodide.globals.set("content", pyodide.toPy(Uint8Array.fromBase64(content)));
+  pyodide.runPython(setup);
+  const started = performance.now();
+  const rows = pyodide.runPython(work).toJs();
+  return { seconds: (performance.now() - started) / 1000, rows };
+}"""
 
 
 class Timed(NamedTuple):
@@ -24,13 +32,23 @@ class Stage:
         self.browser = browser
         self._origin = origin
 
-    def time(self, contestant: str, file: Path, steps: list[Any]) -> list[Timed]:
+    def time(self, contestant: str, files: list[Path], steps: list[Any]) -> list[Timed]:
         with self.browser.new_context() as context:
             page = context.new_page()
             page.goto(self._origin)
-            page.set_input_files("input", file)
+            page.set_input_files("input", files)
             results = page.evaluate("([name, steps]) => contestants[name](steps)", [contestant, steps])
         return [Timed(**result) for result in results]
+
+    def time_python(self, setup: str, work: str, file: Path) -> Timed:
+        """Times `work` in the same Pyodide that we use, with the file already in memory as `content`."""
+        with self.browser.new_context() as context:
+            page = context.new_page()
+            page.goto(f"{self._origin}/lite/")
+            page.wait_for_selector("html[data-engine=ready]", state="attached")
+            return Timed(
+                **page.workers[0].evaluate(_TIME_PYTHON, [setup, work, base64.b64encode(file.read_bytes()).decode()])
+            )
 
 
 @contextmanager

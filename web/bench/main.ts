@@ -9,7 +9,7 @@ interface Timed {
   rows: unknown[][];
 }
 
-const chosenFile = () => document.querySelector("input")?.files?.[0] as File;
+const chosenFiles = () => [...(document.querySelector("input")?.files ?? [])];
 
 async function timed(work: () => Promise<object[]>): Promise<Timed> {
   const started = performance.now();
@@ -28,7 +28,7 @@ async function lite(flows: unknown[]): Promise<Timed[]> {
     const first = results.length === 0;
     results.push(
       await timed(async () => {
-        if (first) await engine.addFile(chosenFile().name, chosenFile());
+        for (const file of first ? chosenFiles() : []) await engine.addFile(file.name, file);
         await engine.loadFlow(flow);
         return (await engine.run()).outputs.result?.toRows() ?? [];
       }),
@@ -42,7 +42,8 @@ async function duckdb(queries: string[]): Promise<Timed[]> {
   const database = new AsyncDuckDB(new VoidLogger(), new Worker(duckdbWorker));
   await database.instantiate(duckdbWasm);
   const connection = await database.connect();
-  await database.registerFileHandle(chosenFile().name, chosenFile(), DuckDBDataProtocol.BROWSER_FILEREADER, true);
+  for (const file of chosenFiles())
+    await database.registerFileHandle(file.name, file, DuckDBDataProtocol.BROWSER_FILEREADER, true);
   const results = [];
   for (const query of queries) {
     results.push(await timed(async () => (await connection.query(query)).toArray().map((row) => row.toJSON())));

@@ -2,17 +2,19 @@
 
 import datetime
 from collections.abc import Sequence
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 from lite.engine.core import Engine
 from lite.engine.source import check_width
 from lite.errors import FileError, SettingsError
-from lite.formats.cells import SAMPLE_ROWS, Cells
+from lite.formats.cells import SAMPLE_ROWS, Cells, Habits
 from lite.formats.common import File, unique_names
-from lite.formats.doubts import stored_as_text
+from lite.formats.doubts import question, serial_dates, stored_as_text
 from lite.formats.excel.ranges import Area, parse_area
 from lite.formats.excel.sheet import Sheet, open_sheet
 from lite.formats.excel.tables import as_texts, cell_text, find_tables
+from lite.formats.guess import Guesser
 from lite.formats.header import find_header, headless_notice, title_notice, total_notice
 from lite.formats.options import ReadOptions
 from lite.formats.records import cells_of
@@ -20,6 +22,12 @@ from lite.formats.values import source_of_columns
 from lite.notices import Choice, Notice, counted
 
 _ALIKE: list[set[type]] = [{bool}, {str}, {datetime.date, datetime.datetime}, {datetime.time}, {datetime.timedelta}]
+
+
+class _Column(NamedTuple):
+    values: Sequence[Any]
+    is_inferred: bool = False
+    notice: Notice | None = None
 
 
 def _area(file: File, sheet: Sheet, options: ReadOptions, notices: list[Notice]) -> Area:
@@ -57,18 +65,31 @@ def _fill_merged(sheet: Sheet) -> None:
             row[left : right + 1] = [sheet.rows[top][left] if left < len(row) else None] * len(row[left : right + 1])
 
 
-def _column(cells: Sequence[Any]) -> tuple[Sequence[Any], bool]:
-    """The values, and whether they are of several kinds, and so became text whose type is still to be found."""
+def _column(name: str, cells: Sequence[Any], options: ReadOptions) -> _Column:
     kinds = set(map(type, cells)) - {type(None)}
     if str in kinds and "" in cells:
-        return _column([cell if cell != "" else None for cell in cells])
+        return _column(name, [cell if cell != "" else None for cell in cells], options)
     if kinds and kinds <= {int, float}:
         # A workbook has one kind of number.
         is_whole = all(cell is None or (cell % 1 == 0 and abs(cell) < 2**53) for cell in cells)
-        return [cell if cell is None else int(cell) for cell in cells] if is_whole else cells, False
+        values = [cell if cell is None else int(cell) for cell in cells] if is_whole else cells
+        return _Column(values, notice=serial_dates(name, [str(v) for v in values[:SAMPLE_ROWS] if v is not None]))
+    texts = list(
+        islice(
+            (text for cell in cells if isinstance(cell, str) and (text := cell.strip())), SAMPLE_ROWS * (str in kinds)
+        )
+    )
     if any(kinds <= alike for alike in _ALIKE):
-        return cells, False
-    return [None if cell is None else cell_text(cell) for cell in cells], True
+        return _Column(cells, notice=stored_as_text(name, texts) if options.infer_types else None)
+
+    # Cells of several kinds all become text, whose type is then found. The numbers must be spelled as the text is.
+    guess = Guesser(Habits(doubts_points=True), options.columns.get(name)).guess(texts)
+    point = "," if getattr(guess.spelling, "format", None) == "1.234,5" else "."
+    spelled = [
+        cell if cell is None else cell_text(cell).replace(".", point if type(cell) is float else ".") for cell in cells
+    ]
+    is_doubtful = bool(guess.rivals) and not guess.settled
+    return _Column(spelled, is_inferred=not is_doubtful, notice=question(name, guess, texts) if is_doubtful else None)
 
 
 def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
@@ -101,22 +122,16 @@ def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
         raise FileError(f'There are no values to read in the sheet "{sheet.name}" of {file.name}.')
     check_width(file.name, used[-1] + 1 - used[0])
     names, renamed = unique_names(names[used[0] : used[-1] + 1])
-    built = dict(zip(names, map(_column, columns[used[0] : used[-1] + 1]), strict=True))
+    built = {name: _column(name, cells, options) for name, cells in zip(names, columns[used[0] :], strict=False)}
 
-    source = source_of_columns(file.name, {name: values for name, (values, _) in built.items()})
-    cells = cells_of(engine, source, [name for name, (_, is_mixed) in built.items() if is_mixed], lines)
+    source = source_of_columns(file.name, {name: column.values for name, column in built.items()})
+    cells = cells_of(engine, source, [name for name, column in built.items() if column.is_inferred], lines)
     notices += [*title_notice(first[:start]), *renamed, *headless_notice(header)]
     notices += total_notice(as_texts(rows[-1:])[0], options.skip_footer) if rows else []
     notices += [] if options.fill_merged else _merged_notice(sheet, data)
     for count, what in ((blank, "empty row"), (options.skip_footer, "last row")):
         notices += [Notice(f"Skipped {counted(count, what)}.")] if count else []
-    for name, (values, is_mixed) in built.items():
-        texts = (
-            []
-            if is_mixed
-            else [value.strip() for value in values[:SAMPLE_ROWS] if isinstance(value, str) and value.strip()]
-        )
-        notices += filter(None, [stored_as_text(name, texts)] if texts and options.infer_types else [])
+    notices += filter(None, (column.notice for column in built.values()))
     cells.found += notices
     cells.detected = {"sheet": sheet.name, "range": str(area), "skip_rows": str(top - area.top + start)}
     cells.suggestions = {"sheet": sheet.all_names}

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -94,7 +95,7 @@ def open_sheet(file: File, wanted: str | None) -> Sheet:
                 each.name for each in sorted(sheets, key=lambda each: each.visible != SheetVisibleEnum.Visible)
             ]
         opened = (workbook.get_sheet_by_name(name, load_merged_cells=True) for name in candidates)
-        sheet = next((each for each in opened if each.height), None)
+        sheet = _first_table(opened)
         if sheet is None:
             raise FileError(f'The sheet "{wanted}" of {file.name} is empty.' if wanted else f"{file.name} is empty.")
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
@@ -107,6 +108,21 @@ def open_sheet(file: File, wanted: str | None) -> Sheet:
             text = f"The workbook has {counted(uncalculated, 'formula')} with no saved result, which read as empty."
             notices.append(Notice(f"{text} Open it in a spreadsheet program and save it.", "warning"))
         return Sheet(sheet.name, rows, list(sheet.merged_cell_ranges or []), names, notices)
+
+
+def _first_table(sheets: Iterator[Any]) -> Any:
+    """An empty sheet is passed over, and so is a cover sheet of a few sentences, if a table follows it."""
+    cover = None
+    for sheet in (each for each in sheets if each.height):
+        is_cover = (
+            sheet.width == 1
+            and sheet.height <= 10
+            and all(" " in str(text) for (text,) in sheet.to_python() if text != "")
+        )
+        if not is_cover:
+            return sheet
+        cover = cover or sheet
+    return cover
 
 
 def _sheet_choices(names: list[str]) -> tuple[Choice, ...]:

@@ -36,6 +36,7 @@ export class EngineClient {
   private waiting: Call[] = [];
   private current: Call | undefined;
   private sent: Partial<Workspace> = {};
+  private activity = "";
   private scriptUrl: string | undefined;
 
   constructor(private readonly setup: EngineSetup) {}
@@ -102,6 +103,7 @@ export class EngineClient {
 
   private receive(message: FromWorker): void {
     if (message.type === "progress") {
+      this.activity = message.text;
       this.setup.onStatus({ phase: this.phase, text: message.text, fraction: message.fraction });
     } else if (message.type === "fatal") {
       this.died(message.message);
@@ -123,7 +125,7 @@ export class EngineClient {
 
   private died(cause: string): void {
     if (this.phase !== "loading") {
-      const message = `The engine crashed and is starting again. A damaged file or a lack of memory can do this. (${cause})`;
+      const message = `The engine crashed at "${this.activity}", and is starting again. A damaged file or a lack of memory can do this. (${cause})`;
       this.replaceWorker(EngineError.of("crash", message));
       return;
     }

@@ -1,0 +1,85 @@
+"""Each reader and writer at two sizes, and reading a workbook beside openpyxl."""
+
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import polars as pl
+
+import lite
+from tools.bench.data import orders
+from tools.bench.stage import FOLDER, Stage, Timed, flow_of
+
+# The larger size; the smaller is a tenth of it.
+_ROWS = {
+    **dict.fromkeys(["csv", "csv.gz", "parquet", "arrow", "duckdb", "txt"], 1_000_000),
+    **dict.fromkeys(["xlsx", "ndjson", "json", "avro", "sqlite", "xml"], 100_000),
+    "yaml": 10_000,
+}
+_READ_ONLY = ("xml", "yaml")
+_WARM_UP_ROWS = 10
+_OPENPYXL = """
+rows = list(openpyxl.load_workbook(io.BytesIO(content), read_only=True).active.values)[1:]
+[[len(rows)]]
+"""
+
+
+def _save(data: pl.DataFrame, path: Path) -> Path:
+    """By another library where there is one, so that we do not only read our own files."""
+    path.unlink(missing_ok=True)
+    if path.suffix in (".xml", ".yaml"):
+        start, field, end = (
+            ("<order>", "<{0}>{{}}</{0}>", "</order>") if path.suffix == ".xml" else ("-", "\n  {0}: {{}}", "")
+        )
+        lines = data.select(
+            pl.format(start + "".join(map(field.format, data.columns)) + end, *data.columns)
+        ).to_series()
+        path.write_text(("<orders>{}</orders>" if path.suffix == ".xml" else "{}").format("\n".join(lines)))
+    elif path.suffix in (".gz", ".sqlite", ".duckdb", ".txt", ".avro"):
+        lite.from_arrow(data).write(path, column="note")
+    else:
+        writer = {".xlsx": "excel", ".arrow": "ipc"}.get(path.suffix, path.suffix[1:])
+        getattr(data, f"write_{writer}")(path)
+    return path
+
+
+def _reading(path: Path) -> dict[str, Any]:
+    """Every value of every column is parsed."""
+    settings = {"path": path.name} | ({"format": "lines"} if path.suffix == ".txt" else {})
+    return flow_of(
+        ("read", settings),
+        ("sql", {"query": "select count(*), count(columns(*)) from input_1"}),
+        ("external_output", {}),
+    )
+
+
+def _checked(timed: Timed, rows: int) -> float:
+    assert set(timed.rows[0]) == {rows}, timed.rows
+    return timed.seconds
+
+
+def measure(stage: Stage, rounds: int, seed: int) -> None:
+    print("| Format | Rows | Read | Write |\n|---|---|---|---|")
+    for extension, most in _ROWS.items():
+        # A tiny file goes first, so that fetching a format's wheel is not counted.
+        sizes = [_WARM_UP_ROWS, most // 10, most]
+        files = [_save(orders(rows, seed), FOLDER / f"{rows}.{extension}") for rows in sizes]
+        sources = [_save(orders(rows, seed), FOLDER / f"source-{rows}.arrow") for rows in sizes]
+        steps = [_reading(path) for path in files]
+        for source in sources * (extension not in _READ_ONLY):
+            writer = {"path": f"out-{source.stem}.{extension}", "column": "note"}
+            steps += [_reading(source), flow_of(("read", {"path": source.name}), ("write", writer))]
+        results = [stage.time("lite", files + sources, steps) for _ in range(rounds)]
+        reads = [median(_checked(each[at], rows) for each in results) for at, rows in enumerate(sizes)]
+        writes = [f"{median(each[at].seconds for each in results):.2f} s" for at in range(4, len(steps), 2)] or [
+            "-"
+        ] * 3
+        for rows, read, write in list(zip(sizes, reads, writes, strict=True))[1:]:
+            print(f"| {extension} | {rows:,} | {read:.2f} s | {write} |", flush=True)
+        if extension == "xlsx":
+            peer = median(
+                _checked(stage.time_python("import io, openpyxl", _OPENPYXL, files[-1]), most) for _ in range(rounds)
+            )
+            print(f"| xlsx by openpyxl | {most:,} | {peer:.2f} s, {peer / reads[-1]:.1f} times ours | - |", flush=True)
+        for path in files + sources:
+            path.unlink()
