@@ -1,19 +1,26 @@
 """Lite Flows: a Polars-style engine that runs in the browser and on CPython."""
 
 from lite import errors
+from lite.api.catalog import (
+    CatalogReference,
+    SchemaReference,
+    create_catalog_table,
+    create_virtual_table,
+    default_schema,
+    get_catalog,
+    import_catalog_table,
+    list_catalogs,
+    read_catalog_sql,
+    read_catalog_table,
+    reset_file_cursor,
+    scan_delta,
+    write_catalog_table,
+)
 from lite.api.dataframe import DataFrame
 from lite.api.expr import Expr, col, lit
 from lite.api.expr import row_count as len
 from lite.api.frame import LazyFrame, sql
-from lite.api.io import (
-    from_arrow,
-    from_dict,
-    from_dicts,
-    read_catalog_table,
-    write_catalog_table,
-    write_excel,
-    write_excel_cell,
-)
+from lite.api.io import from_arrow, from_dict, from_dicts, write_excel, write_excel_cell
 from lite.api.reading import (
     list_files,
     list_sheets,
@@ -29,6 +36,8 @@ from lite.api.reading import (
     read_outputs,
     read_parquet,
 )
+from lite.api.session import transaction
+from lite.api.table import CatalogTable
 from lite.dtypes import (
     Binary,
     Boolean,

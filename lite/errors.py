@@ -93,6 +93,10 @@ class TableNotFoundError(CatalogError):
     code = "table_missing"
 
 
+class NamespaceNotFoundError(CatalogError):
+    code = "namespace_missing"
+
+
 class StorageError(LiteError):
     code = "storage"
 

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from operator import and_
 from typing import Any, TypeAlias, get_args
 
-from lite.api import session
+from lite.api import session, tables
+from lite.api.arguments import options_of
 from lite.api.dataframe import DataFrame
 from lite.api.expr import Expr, col, row_count, to_trees
-from lite.api.writing import Writable
-from lite.delta.write import WriteMode
+from lite.api.writing import PathLike, Writable, qualified
+from lite.delta.options import TableOptions
 from lite.dtypes import Schema
 from lite.engine.core import sources_of
-from lite.engine.once import ComputedOnce
 from lite.engine.source import Source
 from lite.errors import SettingsError, missing_column
 from lite.notices import Notice
 from lite.plan import relations as plans
 from lite.plan.relations import JoinKind, Plan
-from lite.sql.user_query import is_volatile
 
 Names: TypeAlias = str | Sequence[str]
 
@@ -126,12 +126,30 @@ class LazyFrame(Writable):
     def sql(self, query: str, *, table_name: str = "self") -> LazyFrame:
         return sql(query, {table_name: self})
 
-    def write_catalog_table(self, table_name: str, *, write_mode: WriteMode = "overwrite") -> LazyFrame:
-        if write_mode not in get_args(WriteMode):
-            raise SettingsError(f'"{write_mode}" is not a write mode. Use {", ".join(get_args(WriteMode))}.')
-        with session.current_run() as run:
-            run.catalog.write(table_name, self.plan, write_mode)
+    def write_catalog_table(
+        self,
+        table_name: str,
+        *,
+        schema: object = None,
+        namespace_full_name: str | None = None,
+        branch: str = "main",
+        description: str | None = None,
+        **options: Any,
+    ) -> LazyFrame:
+        """Gives this frame back, or the rows that an SCD2 write passes on. `schema` is a SchemaReference."""
+        name = qualified(table_name, schema or namespace_full_name)
+        outcome = tables.write_table(name, self.plan, _table_options(options), branch, description)
+        session.warn([*self.notices, *outcome.notices])
+        return LazyFrame(outcome.result)
+
+    def write_delta(self, path: PathLike, *, description: str | None = None, **options: Any) -> LazyFrame:
+        outcome = tables.write_folder(os.fspath(path), self.plan, _table_options(options))
+        session.warn([*self.notices, *outcome.notices])
         return self
+
+
+def _table_options(given: Mapping[str, Any]) -> TableOptions:
+    return options_of(TableOptions, **{name: value for name, value in given.items() if value is not None})
 
 
 class GroupBy:
@@ -150,9 +168,6 @@ def frame_of(source: Source) -> LazyFrame:
     return LazyFrame(plans.Scan((), source))
 
 
-def sql(query: str, tables: Mapping[str, LazyFrame] | None = None) -> LazyFrame:
-    """One SELECT, in DuckDB's dialect."""
-    tables = tables or {}
-    with session.current_run() as run:
-        plan = plans.Query(tuple(frame.plan for frame in tables.values()), query, tuple(tables), dict(run.parameters))
-    return frame_of(ComputedOnce(run.engine, plan)) if is_volatile(query) else LazyFrame(plan)
+def sql(query: str, frames: Mapping[str, LazyFrame] | None = None) -> LazyFrame:
+    """One SELECT, in DuckDB's dialect, over these frames and the catalog."""
+    return LazyFrame(tables.query_plan(query, {name: frame.plan for name, frame in (frames or {}).items()}))

@@ -61,12 +61,3 @@ def write_excel(sheets: Mapping[str, LazyFrame], file: PathLike) -> None:
 
 def write_excel_cell(file: PathLike, cell: str, value: Any, *, sheet_name: str = "Sheet1") -> None:
     from_dict({"value": [value]}).write_excel(file, worksheet=sheet_name, cell=cell, include_header=False)
-
-
-def read_catalog_table(table_name: str) -> LazyFrame:
-    with session.current_run() as run:
-        return LazyFrame(run.catalog.read(table_name))
-
-
-def write_catalog_table(frame: LazyFrame, table_name: str, **options: Any) -> LazyFrame:
-    return frame.write_catalog_table(table_name, **options)

@@ -4,18 +4,24 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from lite.api import session
+from lite.api import session, tables
 from lite.api.arguments import options_of
 from lite.api.frame import LazyFrame, frame_of
 from lite.api.writing import PathLike
+from lite.catalog.catalog import check_plain_name
+from lite.catalog.reading import ReadingOptions
+from lite.delta.folders import find_table
 from lite.dtypes import TypeLike, as_dtype
 from lite.errors import SettingsError
+from lite.formats.choosing import choose_files, only_new
 from lite.formats.common import File
 from lite.formats.excel.sheet import sheet_names
+from lite.formats.file_report import REPORT_SCHEMA
 from lite.formats.folders import Tree
 from lite.formats.listing import ListOptions, list_entries, listing
 from lite.formats.options import ReadOptions
-from lite.formats.reading import open_reading
+from lite.formats.reading import REJECTS_SCHEMA, Reading, open_reading
+from lite.formats.values import source_of_rows
 
 Paths: TypeAlias = PathLike | Sequence[PathLike]
 
@@ -34,7 +40,32 @@ def _tree() -> Tree:
 def read_with(
     path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = (), tree: Tree | None = None
 ) -> Outputs:
-    reading = open_reading(session.engine(), tree or _tree(), path, options, known)
+    engine, tree = session.engine(), tree or _tree()
+    if isinstance(path, str) and not options.pattern and find_table(tree, path):
+        # Stacking a Delta table's files would bring back the rows that it has replaced.
+        none = (frame_of(source_of_rows("Nothing", schema, [])) for schema in (REJECTS_SCHEMA, REPORT_SCHEMA))
+        return Outputs(LazyFrame(tables.read_folder(path, ReadingOptions(), tree)), *none)
+    if not options.cursor:
+        return _outputs(open_reading(engine, tree, choose_files(tree, path, options), options, known))
+    with session.current_run() as run:
+        cursors = run.catalog.index.file_cursors
+        chosen, digests = only_new(
+            engine, tree, path, options, cursors.get(check_plain_name(options.cursor, "cursor"), {})
+        )
+        reading = open_reading(engine, tree, chosen, options, known)
+
+        def move() -> None:
+            # A file that failed is tried again.
+            cursors.setdefault(options.cursor, {}).update(
+                {each.label: digests[each.label] for each in reading.outcomes if each.part}
+            )
+            run.catalog.save()
+
+        run.on_success += [move] if digests else []
+    return _outputs(reading) if digests else Outputs(*(frame.head(0) for frame in _outputs(reading)))
+
+
+def _outputs(reading: Reading) -> Outputs:
     return Outputs(frame_of(reading), frame_of(reading.rejects), frame_of(reading.report))
 
 

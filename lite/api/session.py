@@ -1,9 +1,10 @@
 """The engine of this process, and the run in progress."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import copy
 from typing import Any
 
 from lite.catalog.catalog import Catalog
@@ -50,7 +51,25 @@ class Run:
         self.store = StagedStore(self.engine.runtime.store())
         self.catalog = Catalog(self.engine, self.store)
         self.outbox = Outbox(self.engine, self.files)
+        # The moving of cursors. Only a whole run of a flow, or a transaction, does these.
+        self.on_success: list[Callable[[], None]] = []
         self._keeps_writes = keeps_writes
+
+    def move_cursors(self) -> None:
+        while self.on_success:
+            self.on_success.pop(0)()
+
+    @contextmanager
+    def nested(self, parameters: Mapping[str, Any], folder: str) -> Iterator["Run"]:
+        """For a virtual table: the same catalog, but its own parameters and files, and no cursor moves."""
+        inner = copy(self)
+        inner.parameters, inner.datasets, inner.on_success = parameters, {}, []
+        inner.files = self.engine.runtime.files.within(folder, folder)
+        token = _run.set(inner)
+        try:
+            yield inner
+        finally:
+            _run.reset(token)
 
     @contextmanager
     def active(self) -> Iterator["Run"]:
@@ -73,6 +92,17 @@ def current_run() -> Iterator[Run]:
     else:
         with Run().active() as run:
             yield run
+
+
+@contextmanager
+def transaction() -> Iterator[None]:
+    """All the writes and cursor moves within land together when it ends, or none does."""
+    if _run.get() is not None:
+        yield
+        return
+    with Run().active() as run:
+        yield
+        run.move_cursors()
 
 
 def warn(notices: Iterable[Notice]) -> None:

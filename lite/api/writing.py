@@ -12,6 +12,10 @@ from lite.plan.relations import Plan
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
+def qualified(table: str, schema: object) -> str:
+    return f"{schema}.{table}" if schema else table
+
+
 class Writable:
     plan: Plan
 

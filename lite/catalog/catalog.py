@@ -1,28 +1,19 @@
-"""Finds tables by name, reads them and writes them, as one run sees them."""
+"""Finds tables by name and writes them, as one run sees them."""
 
 import re
+from functools import cached_property
 from uuid import uuid4
 
-from msgspec import Struct
-
-from lite.catalog.index import DEFAULT_NAMESPACE, Entry, load_index, save_index
+from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Branch, Entry, Index, load_index, save_index
+from lite.delta.folders import StoreFolder
 from lite.delta.log import DeltaLog
-from lite.delta.scan import scan
+from lite.delta.options import TableOptions
 from lite.delta.snapshot import Snapshot
-from lite.delta.write import Outcome, WriteMode, write
-from lite.dtypes import Schema
+from lite.delta.write import Outcome, write
 from lite.engine.core import Engine
-from lite.errors import CatalogError, SettingsError, TableNotFoundError, did_you_mean
-from lite.plan.relations import Plan, Scan
+from lite.errors import CatalogError, NamespaceNotFoundError, SettingsError, TableNotFoundError, did_you_mean
+from lite.plan.relations import Plan
 from lite.runtime.staging import StagedStore
-
-
-class TableInfo(Struct):
-    name: str
-    full_name: str
-    version: int
-    height: int
-    schema: Schema
 
 
 def split_name(name: str) -> tuple[str, ...]:
@@ -34,57 +25,116 @@ def split_name(name: str) -> tuple[str, ...]:
     return parts
 
 
+def check_plain_name(name: str, kind: str) -> str:
+    if not re.fullmatch(r"[\w.:-]+" if kind in ("cursor", "tag", "branch") else r"[^.\s]([^.]*[^.\s])?", name):
+        rule = (
+            "use letters, digits, _ . : and -"
+            if kind in ("cursor", "tag", "branch")
+            else "it may not be empty or hold a dot"
+        )
+        raise SettingsError(f'"{name}" cannot name a {kind}: {rule}.')
+    return name
+
+
+def new_folder(name: str) -> str:
+    """Never reused, and safe on any file system."""
+    return f"tables/{re.sub('[^A-Za-z0-9]+', '_', name)[:40]}_{uuid4().hex[:8]}"
+
+
 class Catalog:
     def __init__(self, engine: Engine, store: StagedStore) -> None:
-        self._engine = engine
-        self._store = store
-        self._written_unread: set[tuple[str, ...]] = set()
+        self.engine = engine
+        self.store = store
+        # The virtual tables that are being resolved, outermost first.
+        self.resolving: list[str] = []
+        self.written_unread: set[str] = set()
 
-    def tables(self) -> list[TableInfo]:
-        infos = []
-        for entry in sorted(load_index(self._store).tables, key=lambda entry: entry.path):
-            snapshot = self._snapshot(entry)
-            infos.append(TableInfo(entry.name, entry.full_name, snapshot.version, snapshot.height, snapshot.schema))
-        return infos
+    @cached_property
+    def index(self) -> Index:
+        return load_index(self.store)
 
-    def read(self, name: str) -> Plan:
-        parts, tables = split_name(name), load_index(self._store).tables
-        found = [entry for entry in tables if entry.path[-len(parts) :] == parts]
+    def save(self) -> None:
+        save_index(self.engine.runtime, self.store, self.index)
+
+    def check_namespace(self, catalog: str, schema: str | None = None, create: bool = False) -> None:
+        schemas = self.index.schemas
+        if catalog in schemas and (schema is None or schema in schemas[catalog]):
+            return
+        if not create:
+            missing = f'schema "{catalog}.{schema}"' if catalog in schemas else f'catalog "{catalog}"'
+            raise NamespaceNotFoundError(
+                f"There is no {missing}. Create it first; a table's own name cannot hold a dot."
+            )
+        schemas.setdefault(check_plain_name(catalog, "catalog"), []).extend(
+            [check_plain_name(schema, "schema")] if schema is not None else []
+        )
+        self.save()
+
+    def find(self, name: str) -> Entry:
+        parts = split_name(name)
+        found = [entry for entry in self.index.tables if entry.path[-len(parts) :] == parts]
         if not found:
-            hint = did_you_mean(parts[-1], (entry.name for entry in tables))
+            hint = did_you_mean(parts[-1], (entry.name for entry in self.index.tables))
             raise TableNotFoundError(f'There is no table "{name}" in the catalog.{hint}')
         if len(found) > 1:
             raise CatalogError(f'"{name}" could be {" or ".join(entry.full_name for entry in found)}. Name it in full.')
-        self._written_unread.discard(found[0].path)
-        return Scan((), scan(self._log(found[0]), self._snapshot(found[0])))
+        return found[0]
 
-    def write(self, name: str, plan: Plan, mode: WriteMode) -> Outcome:
-        parts, index = split_name(name), load_index(self._store)
-        path = (*DEFAULT_NAMESPACE[: 3 - len(parts)], *parts)
-        if path[:2] != DEFAULT_NAMESPACE:
-            raise CatalogError(f'There is no schema "{".".join(path[:2])}". A table\'s own name cannot hold a dot.')
-        if mode == "overwrite" and path in self._written_unread:
+    def place_of(self, name: str) -> Entry:
+        """The table that a write to `name` means. It is not in the index if it is yet to be made."""
+        parts = split_name(name)
+        owners = [catalog for catalog, schemas in self.index.schemas.items() if len(parts) == 2 and parts[0] in schemas]
+        if len(owners) > 1:
+            raise CatalogError(
+                f'The catalogs {" and ".join(owners)} each have a schema "{parts[0]}". Name the table in full.'
+            )
+        path = (*(owners or DEFAULT_NAMESPACE[: 3 - len(parts)]), *parts)
+        self.check_namespace(path[0], path[1])
+        existing = (entry for entry in self.index.tables if entry.path == path)
+        return next(existing, Entry(catalog=path[0], schema=path[1], name=path[2]))
+
+    def free_place(self, name: str) -> Entry:
+        entry = self.place_of(name)
+        if entry.branches or entry.virtual:
+            raise CatalogError(f'Table "{entry.full_name}" exists already.')
+        return entry
+
+    def enter(self, entry: Entry) -> None:
+        if all(entry is not other for other in self.index.tables):
+            self.index.tables.append(entry)
+        self.save()
+
+    def branch(self, entry: Entry, name: str = MAIN) -> Branch:
+        if entry.virtual:
+            raise CatalogError(f'Table "{entry.name}" is virtual: it has no rows, versions or changes of its own.')
+        if name not in entry.branches:
+            raise CatalogError(f'Table "{entry.name}" has no branch "{name}".{did_you_mean(name, entry.branches)}')
+        return entry.branches[name]
+
+    def log(self, entry: Entry, branch: Branch) -> DeltaLog:
+        return DeltaLog(self.engine, StoreFolder(self.store, branch.folder, branch.bases), entry.name)
+
+    def open(self, entry: Entry, branch: str = MAIN) -> tuple[DeltaLog, Snapshot]:
+        log = self.log(entry, self.branch(entry, branch))
+        if (latest := log.latest()) is None:
+            raise CatalogError(f'The files of table "{entry.name}" are missing from {entry.branches[branch].folder}.')
+        return log, latest
+
+    def write(
+        self, name: str, plan: Plan, options: TableOptions, branch: str = MAIN, description: str | None = None
+    ) -> Outcome:
+        entry = self.place_of(name)
+        is_new = not entry.branches and not entry.virtual and branch == MAIN
+        line = Branch(folder=new_folder(entry.name)) if is_new else self.branch(entry, branch)
+        if options.write_mode == "overwrite" and line.folder in self.written_unread:
             raise CatalogError(
                 f'This run has just written "{name}", so overwriting it would lose those rows. Append instead.'
             )
-        self._written_unread.add(path)
-        entry = next((entry for entry in index.tables if entry.path == path), None)
-        if entry is None:
-            # A folder is never reused, and its name is safe on any file system.
-            folder = f"tables/{re.sub('[^A-Za-z0-9]+', '_', path[2])[:40]}_{uuid4().hex[:8]}"
-            entry = Entry(catalog=path[0], schema=path[1], name=path[2], folder=folder)
-            index.tables.append(entry)
-        self._engine.runtime.progress(f"Writing table {entry.name}")
-        outcome = write(self._log(entry), plan, mode)
-        if outcome.version == 0:
-            save_index(self._engine.runtime, self._store, index)
+        self.engine.runtime.progress(f"Writing table {entry.name}")
+        with self.store.undoing_on_error():
+            outcome = write(self.log(entry, line), plan, options)
+        self.written_unread.add(line.folder)
+        if is_new or (description and description != entry.description):
+            entry.branches[branch], entry.description = line, description or entry.description
+            self.enter(entry)
         return outcome
-
-    def _log(self, entry: Entry) -> DeltaLog:
-        return DeltaLog(self._engine, self._store, entry.folder, entry.name)
-
-    def _snapshot(self, entry: Entry) -> Snapshot:
-        snapshot = self._log(entry).latest()
-        if snapshot is None:
-            raise CatalogError(f'The files of table "{entry.name}" are missing from {entry.folder}.')
-        return snapshot

@@ -1,9 +1,9 @@
-"""catalog.json: which tables there are, and in which folders."""
+"""catalog.json: which tables there are, where, and all that is known of them outside their logs."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
 from lite.errors import CatalogError
 from lite.runtime.contracts import Runtime, read_bytes
@@ -11,14 +11,46 @@ from lite.runtime.staging import StagedStore
 
 VERSION = 1
 DEFAULT_NAMESPACE = ("General", "default")
+MAIN = "main"
 _KEY = "catalog.json"
 
 
-class Entry(Struct, kw_only=True):
+class Branch(Struct, kw_only=True, omit_defaults=True):
+    """A Delta log. Its data files are in `folder`, or else in one of the `bases` that it shares.
+
+    Vacuum keeps what it needs from the version `kept_from` on. A cursor is the last version that its reader took.
+    """
+
+    folder: str
+    bases: list[str] = []
+    kept_from: int = -1
+    cursors: dict[str, int] = {}
+
+
+class Tag(Struct):
+    branch: str
+    version: int
+
+
+class Virtual(Struct, kw_only=True, omit_defaults=True):
+    """A query, or a node of a flow."""
+
+    query: str = ""
+    flow: dict[str, Any] | None = None
+    node: str = ""
+    output: str = "main"
+    parameters: dict[str, Any] = {}
+    files: str = "."
+
+
+class Entry(Struct, kw_only=True, omit_defaults=True):
     catalog: str
     schema: str
     name: str
-    folder: str
+    description: str = ""
+    branches: dict[str, Branch] = {}
+    tags: dict[str, Tag] = {}
+    virtual: Virtual | None = None
 
     @property
     def path(self) -> tuple[str, str, str]:
@@ -30,9 +62,13 @@ class Entry(Struct, kw_only=True):
 
 
 class Index(Struct, kw_only=True):
+    """`file_cursors` has, for each cursor of Read data, a digest of each file that it has taken."""
+
     format: Literal["lite-catalog"] = "lite-catalog"
     version: int = VERSION
+    schemas: dict[str, list[str]] = field(default_factory=lambda: {DEFAULT_NAMESPACE[0]: [DEFAULT_NAMESPACE[1]]})
     tables: list[Entry] = []
+    file_cursors: dict[str, dict[str, str]] = {}
 
 
 def load_index(store: StagedStore) -> Index:

@@ -21,10 +21,18 @@ class Metadata(_Record, frozen=True):
     format: dict[str, Any]
     schema_string: str
     partition_columns: list[str]
-    configuration: dict[str, str]
+    configuration: dict[str, str | None] | None = None
     name: str | None = None
     description: str | None = None
     created_time: int | None = None
+
+
+class DeletionVector(_Record, frozen=True):
+    storage_type: str
+    path_or_inline_dv: str
+    size_in_bytes: int
+    cardinality: int
+    offset: int | None = None
 
 
 class Add(_Record, frozen=True):
@@ -34,6 +42,8 @@ class Add(_Record, frozen=True):
     modification_time: int
     data_change: bool
     stats: str | None = None
+    deletion_vector: DeletionVector | None = None
+    tags: dict[str, str | None] | None = None
 
 
 class Remove(_Record, frozen=True):
@@ -43,6 +53,24 @@ class Remove(_Record, frozen=True):
     extended_file_metadata: bool | None = None
     partition_values: dict[str, str | None] | None = None
     size: int | None = None
+    deletion_vector: DeletionVector | None = None
+
+
+class Cdc(_Record, frozen=True):
+    path: str
+    partition_values: dict[str, str | None]
+    size: int
+    data_change: bool
+
+
+class Txn(_Record, frozen=True):
+    app_id: str
+    version: int
+    last_updated: int | None = None
+
+
+class Sidecar(_Record, frozen=True):
+    path: str
 
 
 class Action(_Record, frozen=True):
@@ -51,3 +79,12 @@ class Action(_Record, frozen=True):
     metadata: Metadata | None = field(default=None, name="metaData")
     add: Add | None = None
     remove: Remove | None = None
+    cdc: Cdc | None = None
+    txn: Txn | None = None
+    sidecar: Sidecar | None = None
+
+
+def file_id(file: Add | Remove) -> tuple[str, str]:
+    """One data file with two deletion vectors is two files of the table."""
+    vector = file.deletion_vector
+    return file.path, f"{vector.storage_type}{vector.path_or_inline_dv}@{vector.offset}" if vector else ""

@@ -1,50 +1,100 @@
-"""Rows into a table's Parquet files."""
+"""Rows into a table's Parquet files. A file's name is generated, since readers disagree on how paths are escaped."""
 
-import json
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import Any, NamedTuple
 from uuid import uuid4
 
+from arro3.core import DataType as ArrowType
 from arro3.core import RecordBatch
 
-from lite.delta.actions import Add
+from lite import dtypes
 from lite.delta.log import DeltaLog
 from lite.delta.schema import stored_as
-from lite.dtypes import Schema
+from lite.delta.statistics import statistics_of
+from lite.dtypes import DataType, Datetime, Schema
 from lite.engine.arrow import arrow_schema
-from lite.formats.common import Written
+from lite.errors import CatalogError, LimitError, missing_column
+from lite.formats.parquet.footer import Footer
 from lite.formats.parquet.writer import write_batches
+from lite.plan.expressions import Col
+from lite.plan.relations import Plan, Sort, SortKey
 
-_FILE_ROWS = 1_000_000
+# Small enough that a merge of a few keys rewrites little.
+FILE_ROWS = 250_000
+MAX_PARTITIONS = 5_000
 
 
-def now_ms() -> int:
-    return time.time_ns() // 1_000_000
+class DataFile(NamedTuple):
+    path: str
+    partition_values: dict[str, str | None]
+    size: int
+    stats: str
+    rows: int
+    nulls: dict[str, int]
 
 
-def write_data(log: DeltaLog, schema: Schema, batches: Iterable[RecordBatch]) -> list[Add]:
-    stored = arrow_schema({name: stored_as(dtype) for name, dtype in schema.items()})
-    files = []
-    for _, numbered in groupby(_with_file_number(batches), key=lambda pair: pair[0]):
-        converted = (
-            RecordBatch(
-                [array.cast(kind) for array, kind in zip(batch.columns, stored.types, strict=True)], schema=stored
+def check_partitioning(schema: Schema, columns: Sequence[str]) -> None:
+    for name in columns:
+        if name not in schema:
+            raise missing_column(name, schema)
+        if dtypes.is_nested(schema[name]) or schema[name] in (dtypes.Binary, *dtypes.FLOATS):
+            raise CatalogError(f'A table cannot be partitioned by "{name}", which is {schema[name]}.')
+    if len(set(columns)) < len(columns) or len(columns) == len(schema):
+        raise CatalogError("Name each partition column once, and leave at least one column that is not one.")
+
+
+def write_files(log: DeltaLog, plan: Plan, schema: Schema, partition_by: Sequence[str], prefix: str) -> list[DataFile]:
+    stored = {name: stored_as(dtype) for name, dtype in schema.items()}
+    in_files = {name: dtype for name, dtype in stored.items() if name not in partition_by}
+    target = arrow_schema(stored)
+    if partition_by:
+        plan = Sort((plan,), tuple(SortKey(Col(name)) for name in partition_by))
+    batches = (
+        RecordBatch([array.cast(kind) for array, kind in zip(batch.columns, target.types, strict=True)], schema=target)
+        for batch in log.engine.batches(plan)
+    )
+    files, partitions = [], set()
+    for (values, _), pieces in groupby(_by_file(batches, partition_by), key=lambda piece: piece[:2]):
+        partitions.add(values)
+        if len(partitions) > MAX_PARTITIONS:
+            raise LimitError(
+                f"The rows fall in more than {MAX_PARTITIONS:,} partitions, which is the limit for a write."
             )
-            for _, batch in numbered
-        )
-        spool, written = log.engine.runtime.spool(), Written()
-        write_batches(written.counting(converted), spool.file)
-        blob, path = spool.finish(), f"part-{uuid4().hex}.zstd.parquet"
-        log.put(path, blob)
-        stats = json.dumps({"numRecords": written.rows})
-        files.append(Add(path, {}, blob.size, modification_time=now_ms(), data_change=True, stats=stats))
+        spelled = {name: _spelled(name, value, stored[name]) for name, value in zip(partition_by, values, strict=True)}
+        spool = log.engine.runtime.spool()
+        write_batches((batch.select(list(in_files)) for *_, batch in pieces), spool.file)
+        blob, path = spool.finish(), f"{prefix}-{uuid4().hex}.zstd.parquet"
+        log.folder.put(path, blob)
+        footer = Footer(blob)
+        stats, nulls = statistics_of(footer, in_files)
+        nulls |= {name: footer.height * (value is None) for name, value in spelled.items()}
+        files.append(DataFile(path, spelled, blob.size, stats, footer.height, nulls))
     return files
 
 
-def _with_file_number(batches: Iterable[RecordBatch]) -> Iterator[tuple[int, RecordBatch]]:
-    rows = 0
+def _by_file(
+    batches: Iterable[RecordBatch], partition_by: Sequence[str]
+) -> Iterator[tuple[tuple[Any, ...], int, RecordBatch]]:
+    """Slices of the batches, each with its partition's values and its file's number in that partition."""
+    current, written = None, 0
     for batch in batches:
-        if batch.num_rows:
-            yield rows // _FILE_ROWS, batch
-            rows += batch.num_rows
+        texts = [batch.column(name).cast(ArrowType.string()).to_pylist() for name in partition_by]
+        runs = (
+            [(key, len(list(run))) for key, run in groupby(zip(*texts, strict=True))]
+            if texts
+            else [((), batch.num_rows)]
+        )
+        start = 0
+        for values, length in runs:
+            current, written, end = values, written if values == current else 0, start + length
+            while start < end:
+                taken = min(end - start, FILE_ROWS - written % FILE_ROWS)
+                yield values, written // FILE_ROWS, batch.slice(start, taken)
+                start, written = start + taken, written + taken
+
+
+def _spelled(column: str, text: str | None, dtype: DataType) -> str | None:
+    if text == "":
+        raise CatalogError(f'The partition column "{column}" holds empty text, which Delta would turn into null.')
+    return text.replace("T", " ") if text and dtype == Datetime() else text

@@ -1,56 +1,128 @@
-"""A table's folder in a store, and the commits in it."""
+"""A table's commits and checkpoints."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+from urllib.parse import unquote
 
 import msgspec
 
 from lite.delta.actions import Action
+from lite.delta.checkpoints import read_checkpoint, write_checkpoint
+from lite.delta.features import check_readable
+from lite.delta.folders import LOG, Folder
 from lite.delta.snapshot import Snapshot, replay
 from lite.engine.core import Engine
-from lite.errors import CatalogError
+from lite.errors import CatalogError, UnsupportedError
 from lite.formats.common import File
-from lite.runtime.contracts import Blob, read_bytes
-from lite.runtime.staging import StagedStore
+from lite.runtime.contracts import read_bytes
 
-_COMMIT = re.compile(r"_delta_log/(\d{20})\.json$")
+_CHECKPOINT = re.compile(r"(\d{20})\.checkpoint(?:\.\d{10}\.(\d{10})\.parquet|(?:\.[0-9a-f-]{36})?\.(?:parquet|json))")
+_CHECKPOINT_EVERY = 10
 _DECODER = msgspec.json.Decoder(Action)
 
 
+def local_path(uri: str) -> str:
+    path = unquote(uri)
+    if re.match(r"/|[A-Za-z][\w+.-]*:/", path) or ".." in re.split(r"[/\\]", path):
+        raise UnsupportedError(f"The table refers to {path}, which is outside its folder.")
+    return path
+
+
 class DeltaLog:
-    def __init__(self, engine: Engine, store: StagedStore, folder: str, name: str) -> None:
+    def __init__(self, engine: Engine, folder: Folder, name: str) -> None:
         self.engine = engine
+        self.folder = folder
         self.name = name
-        self._store = store
-        self._folder = folder
 
-    def file(self, path: str) -> File:
-        blob = self._store.get(f"{self._folder}/{path}")
+    @cached_property
+    def names(self) -> list[str]:
+        return self.folder.log_names()
+
+    @cached_property
+    def versions(self) -> list[int]:
+        """Those whose commit is still there."""
+        return [int(name[:20]) for name in self.names if name[20:] == ".json" and name[:20].isdigit()]
+
+    def file(self, uri: str) -> File:
+        blob = self.folder.get(local_path(uri))
         if blob is None:
-            raise CatalogError(f'Table "{self.name}" lacks its file {path}.')
-        return File(f'A file of table "{self.name}" ({path})', blob)
-
-    def put(self, path: str, blob: Blob) -> None:
-        self._store.put(f"{self._folder}/{path}", blob)
+            raise CatalogError(f'Table "{self.name}" lacks its file {uri}. A vacuum may have removed that version.')
+        return File(f'The file {uri} of table "{self.name}"', blob)
 
     def latest(self) -> Snapshot | None:
-        keys = self._store.keys(f"{self._folder}/_delta_log/")
-        last = max((int(found[1]) for found in map(_COMMIT.search, keys) if found), default=None)
-        if last is None:
-            return None
-        identity = self.file(_commit_path(last)).blob.identity
-        actions = (action for version in range(last + 1) for action in self._actions(version))
-        return self.engine.remember(("snapshot", identity), lambda: replay(last, actions))
+        checkpointed = next(self._checkpoints(10**19), (-1, []))[0]
+        last = max([*self.versions[-1:], checkpointed])
+        return self.at(last) if last >= 0 else None
 
-    def _actions(self, version: int) -> list[Action]:
+    def at(self, version: int) -> Snapshot:
+        start, parts = next(self._checkpoints(version), (-1, []))
+        if version < 0 or not set(range(start + 1, version + 1)) <= set(self.versions):
+            span = f"{self.versions[0]} to {self.versions[-1]}" if self.versions else "none"
+            raise CatalogError(
+                f'Table "{self.name}" has no version {version} that can be read. Its log has the versions {span}.'
+            )
+
+        def fold() -> Snapshot:
+            commits = (action for each in range(start + 1, version + 1) for action in self.actions(each))
+            return replay(version, [*(action for part in parts for action in self._checkpoint(part)), *commits])
+
+        last = parts[0] if start == version else f"{version:020}.json"
+        snapshot = self.engine.remember(("snapshot", self.file(LOG + last).blob.identity), fold)
+        check_readable(self.name, snapshot)
+        return snapshot
+
+    def _checkpoints(self, newest: int) -> Iterator[tuple[int, list[str]]]:
+        """The whole ones, newest first. The listing decides, since _last_checkpoint may be stale."""
+        parts: dict[tuple[str, str], list[str]] = {}
+        for name in reversed(self.names[: bisect_right(self.names, f"{newest:020}~")]):
+            if found := _CHECKPOINT.fullmatch(name):
+                group = parts.setdefault((found[1], found[2] or name), [])
+                group.insert(0, name)
+                if len(group) == int(found[2] or 1):
+                    yield int(found[1]), group
+
+    def _checkpoint(self, name: str) -> Iterator[Action]:
+        for action in self._decode(name) if name.endswith(".json") else read_checkpoint(self.file(LOG + name)):
+            if action.sidecar:
+                yield from read_checkpoint(self.file(f"{LOG}_sidecars/{action.sidecar.path.rpartition('/')[2]}"))
+            else:
+                yield action
+
+    def _decode(self, name: str) -> list[Action]:
         try:
-            return _DECODER.decode_lines(read_bytes(self.file(_commit_path(version)).blob))
-        except msgspec.DecodeError as error:
-            raise CatalogError(f'Version {version} of table "{self.name}" is damaged: {error}.') from None
+            return _DECODER.decode_lines(read_bytes(self.file(LOG + name).blob))
+        except ValueError as error:
+            raise CatalogError(f'The log of table "{self.name}" is damaged in {name}: {error}.') from None
 
-    def commit(self, version: int, actions: Sequence[Action]) -> None:
-        self.put(_commit_path(version), self.engine.runtime.blob_of(msgspec.json.Encoder().encode_lines(actions)))
+    def actions(self, version: int) -> list[Action]:
+        return self._decode(f"{version:020}.json")
 
+    def info(self, version: int) -> dict[str, Any]:
+        actions = self.actions(version) if version in self.versions else []
+        return next((action.commit_info for action in actions if action.commit_info), {})
 
-def _commit_path(version: int) -> str:
-    return f"_delta_log/{version:020}.json"
+    def time_of(self, version: int) -> int:
+        """In milliseconds. The time in the commit is used, since a file's own changes when the table is copied."""
+        info = self.info(version)
+        return int(info.get("inCommitTimestamp") or info.get("timestamp") or 0)
+
+    def last_version_by(self, time_ms: int) -> int | None:
+        position = bisect_right(self.versions, time_ms, key=self.time_of)
+        return self.versions[position - 1] if position else None
+
+    def commit(self, before: Snapshot | None, actions: Sequence[Action], time_ms: int) -> Snapshot:
+        runtime, version = self.engine.runtime, before.version + 1 if before else 0
+        snapshot = replay(version, actions, before)
+        self.folder.put(f"{LOG}{version:020}.json", runtime.blob_of(msgspec.json.Encoder().encode_lines(actions)))
+        if version and version % _CHECKPOINT_EVERY == 0:
+            checkpoint, size = write_checkpoint(runtime, snapshot, time_ms)
+            self.folder.put(f"{LOG}{version:020}.checkpoint.parquet", checkpoint)
+            self.folder.put(
+                f"{LOG}_last_checkpoint", runtime.blob_of(msgspec.json.encode({"version": version, "size": size}))
+            )
+        vars(self).pop("names", None)
+        vars(self).pop("versions", None)
+        return snapshot

@@ -4,6 +4,7 @@ A type that Delta lacks is stored without loss in one that it has, and named in 
 """
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -51,7 +52,8 @@ def needs_timestamp_ntz(schema: Schema) -> bool:
     return any(Datetime() in dtypes.leaves(stored_as(dtype)) for dtype in schema.values())
 
 
-def schema_string(schema: Schema) -> str:
+def schema_string(schema: Schema, earlier: Mapping[str, dict[str, Any]]) -> str:
+    """A field that keeps its type keeps all that was said of it in `earlier`, such as that it may not be null."""
     seen: dict[str, str] = {}
     fields = []
     for name, dtype in schema.items():
@@ -59,7 +61,8 @@ def schema_string(schema: Schema) -> str:
             raise CatalogError(f'A Delta table cannot have both "{twin}" and "{name}". Rename one of them.')
         stored = stored_as(dtype)
         ours = {} if stored == dtype else {_OUR_TYPE: msgspec.json.encode(dtype).decode()}
-        fields.append(_field(name, stored) | {"metadata": ours})
+        is_same = name in earlier and _field_type(earlier[name]) == dtype
+        fields.append(earlier[name] if is_same else _field(name, stored) | {"metadata": ours})
     return json.dumps({"type": "struct", "fields": fields}, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -80,8 +83,18 @@ def _describe(dtype: DataType) -> Any:
     return _NAMES[dtype]
 
 
-def parse_schema(text: str) -> dict[str, DataType]:
-    return {field["name"]: _field_type(field) for field in json.loads(text)["fields"]}
+def parse_schema(text: str, physical: bool = False) -> dict[str, DataType]:
+    """With `physical`, under the names that column mapping gives the data files."""
+
+    def renamed(field: dict[str, Any]) -> dict[str, Any]:
+        mapped = (
+            physical
+            and isinstance(field.get("metadata"), dict)
+            and field["metadata"].get("delta.columnMapping.physicalName")
+        )
+        return field | {"name": mapped} if mapped else field
+
+    return {field["name"]: _field_type(field) for field in json.loads(text, object_hook=renamed)["fields"]}
 
 
 def _field_type(field: dict[str, Any]) -> DataType:

@@ -4,38 +4,75 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-from lite.delta.actions import Action, Add, Metadata, Protocol
+from lite.delta.actions import Action, Add, Metadata, Protocol, Remove, Txn, file_id
 from lite.delta.schema import parse_schema
 from lite.dtypes import DataType
 from lite.errors import CatalogError
 
+TRACKS_CHANGES = "delta.enableChangeDataFeed"
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Snapshot:
     version: int
     protocol: Protocol
     metadata: Metadata
-    files: dict[str, Add]
+    files: dict[tuple[str, str], Add]
+    tombstones: dict[tuple[str, str], Remove]
+    transactions: dict[str, Txn]
 
     @cached_property
     def schema(self) -> dict[str, DataType]:
         return parse_schema(self.metadata.schema_string)
 
     @cached_property
-    def height(self) -> int:
-        return sum(json.loads(file.stats or "{}").get("numRecords", 0) for file in self.files.values())
+    def fields(self) -> dict[str, dict[str, Any]]:
+        return {field["name"]: field for field in json.loads(self.metadata.schema_string)["fields"]}
+
+    @property
+    def configuration(self) -> dict[str, str]:
+        return {key: value for key, value in (self.metadata.configuration or {}).items() if value is not None}
+
+    def is_on(self, setting: str) -> bool:
+        return self.configuration.get(setting, "").lower() == "true"
+
+    @cached_property
+    def column_mapping(self) -> str:
+        return (
+            self.configuration.get("delta.columnMapping.mode", "none")
+            if self.protocol.min_reader_version > 1
+            else "none"
+        )
+
+    @cached_property
+    def physical(self) -> dict[str, tuple[str, DataType]]:
+        """Each column's name and type as the data files have them."""
+        stored = parse_schema(self.metadata.schema_string, physical=self.column_mapping != "none")
+        return dict(zip(self.schema, stored.items(), strict=True))
+
+    @cached_property
+    def partition_by(self) -> list[str]:
+        by_folded = {name.lower(): name for name in self.schema}
+        return [by_folded[name.lower()] for name in self.metadata.partition_columns]
 
 
-def replay(version: int, actions: Iterable[Action]) -> Snapshot:
-    protocol, metadata = None, None
-    files: dict[str, Add] = {}
+def replay(version: int, actions: Iterable[Action], base: Snapshot | None = None) -> Snapshot:
+    protocol, metadata = (base.protocol, base.metadata) if base else (None, None)
+    files, tombstones, transactions = (
+        (dict(base.files), dict(base.tombstones), dict(base.transactions)) if base else ({}, {}, {})
+    )
     for action in actions:
         protocol, metadata = action.protocol or protocol, action.metadata or metadata
         if action.add:
-            files[action.add.path] = action.add
+            files[file_id(action.add)] = action.add
+            tombstones.pop(file_id(action.add), None)
         elif action.remove:
-            files.pop(action.remove.path, None)
+            files.pop(file_id(action.remove), None)
+            tombstones[file_id(action.remove)] = action.remove
+        elif action.txn:
+            transactions[action.txn.app_id] = action.txn
     if protocol is None or metadata is None:
         raise CatalogError("The table's log does not say what its columns are.")
-    return Snapshot(version, protocol, metadata, files)
+    return Snapshot(version, protocol, metadata, files, tombstones, transactions)

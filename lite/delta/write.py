@@ -1,89 +1,111 @@
-"""Overwriting a table, and appending to it."""
+"""Writes rows to a table, in any mode."""
 
-import json
-from typing import Literal, NamedTuple, TypeAlias
-from uuid import uuid4
+from typing import NamedTuple
 
-import msgspec
-
-from lite import dtypes
-from lite.delta.actions import Action, Add, Metadata, Protocol, Remove
-from lite.delta.data_files import now_ms, write_data
+from lite.delta import scd2
+from lite.delta.fitting import column_notices, fitted, widened
 from lite.delta.log import DeltaLog
-from lite.delta.schema import needs_timestamp_ntz, schema_string
-from lite.delta.snapshot import Snapshot
+from lite.delta.merge import merge
+from lite.delta.options import KEYED, TableOptions
+from lite.delta.scan import scan
+from lite.delta.snapshot import TRACKS_CHANGES, Snapshot
+from lite.delta.transaction import Transaction
 from lite.dtypes import Schema
-from lite.notices import Notice
-from lite.plan.expressions import Alias, Cast, Col, Lit
-from lite.plan.relations import Plan, Select
+from lite.errors import CatalogError, TableNotFoundError, missing_column
+from lite.notices import Notice, counted, listed
+from lite.plan.relations import Plan, Scan
 
-WriteMode: TypeAlias = Literal["overwrite", "append"]
+_VERBS = {
+    "numOutputRows": "saved",
+    "numTargetRowsInserted": "added",
+    "numTargetRowsUpdated": "updated",
+    "numTargetRowsDeleted": "deleted",
+}
 
 
 class Outcome(NamedTuple):
-    version: int
-    rows: int
+    """`result` is what the write passes on."""
+
+    summary: str
     notices: list[Notice]
+    result: Plan
 
 
-def write(log: DeltaLog, plan: Plan, mode: WriteMode) -> Outcome:
-    before = log.latest()
-    schema = log.engine.schema(plan)
+def enable_tracking(log: DeltaLog, before: Snapshot) -> Snapshot:
+    transaction = Transaction(log, before, "SET TBLPROPERTIES", properties={TRACKS_CHANGES: "true"})
+    transaction.configuration[TRACKS_CHANGES] = "true"
+    return transaction.commit()
+
+
+def write(log: DeltaLog, plan: Plan, options: TableOptions) -> Outcome:
+    options.check()
+    mode, before = options.write_mode, log.latest()
+    _check_table(log.name, before, options)
+    given = log.engine.schema(plan)
+    if before and options.track_changes:
+        before = enable_tracking(log, before)
+    keys = {"keys": options.merge_keys} if mode in KEYED else {}
+    transaction = Transaction(log, before, "MERGE" if keys else "WRITE", mode=mode.capitalize(), **keys)
+    if options.track_changes:
+        transaction.configuration[TRACKS_CHANGES] = "true"
+
+    if mode == "scd2":
+        layout, rows = scd2.write_versions(transaction, plan, given, options)
+        after = transaction.commit()
+        result = scd2.output(
+            Scan((), scan(log, after)), rows, given, layout, options.scd2_output_mode, transaction.instant
+        )
+        own = {name: dtype for name, dtype in (before.schema if before else {}).items() if name not in layout.columns}
+        return _outcome(transaction, after, column_notices(own, given), result)
     notices = []
-    if before and mode == "append":
-        given, schema = schema, _widened(before.schema, schema)
-        plan = Select((plan,), tuple(_fitted(name, given, schema) for name in schema))
-        notices = _column_notices(before.schema, given)
-    described = schema_string(schema)
-    added = write_data(log, schema, log.engine.batches(plan))
-    rows = sum(json.loads(file.stats or "")["numRecords"] for file in added)
-    if before and mode == "append" and not added and schema == before.schema:
-        return Outcome(before.version, 0, [])
-
-    info = {
-        "timestamp": now_ms(),
-        "operation": "WRITE",
-        "operationParameters": {"mode": mode.capitalize()},
-        "operationMetrics": {"numOutputRows": str(rows), "numFiles": str(len(added))},
-        "engineInfo": "Lite Flows",
-    }
-    actions = [Action(commit_info=info), *_definition(before, schema, described)]
-    if before and mode == "overwrite":
-        actions += [Action(remove=_removal(file)) for file in before.files.values()]
-    version = before.version + 1 if before else 0
-    log.commit(version, actions + [Action(add=file) for file in added])
-    return Outcome(version, rows, notices)
+    if before is None or mode == "overwrite":
+        _replace(transaction, given, options)
+    elif mode != "delete":
+        notices = column_notices(before.schema if mode != "update" else {}, given)
+        transaction.define(widened(before.schema, given), before.partition_by)
+    for key in options.merge_keys:
+        for columns in (given, before.schema if before else given):
+            if key not in columns:
+                raise missing_column(key, columns)
+    if keys:
+        merge(transaction, plan, list(given), options.merge_keys, mode)
+    else:
+        transaction.counts["numOutputRows"] = transaction.add_rows(fitted(plan, given, transaction.schema))
+    if unmatched := transaction.counts["numSourceRowsUnmatched"]:
+        notices.append(Notice(f"Left out {counted(unmatched, 'row')} whose key is not in the table.", "warning"))
+    return _outcome(transaction, transaction.commit(even_if_empty=mode == "overwrite"), notices, plan)
 
 
-def _widened(table: Schema, given: Schema) -> Schema:
-    """The table's types win, and new columns go at the end."""
-    return {**table, **{name: dtype for name, dtype in given.items() if table.get(name, dtypes.Null) == dtypes.Null}}
+def _check_table(name: str, before: Snapshot | None, options: TableOptions) -> None:
+    mode = options.write_mode
+    if before is None and mode in ("update", "delete"):
+        raise TableNotFoundError(f'There is no table "{name}" to {mode} rows in.')
+    if before and mode == "error":
+        raise CatalogError(f'Table "{name}" exists already.')
+    if scd2.layout_of(before) and mode not in ("scd2", "overwrite"):
+        raise CatalogError(f'Table "{name}" keeps SCD2 history, which the mode {mode} would break. Use scd2.')
+    layout = scd2.layout_of(before)
+    present = [column for column in before.partition_by if not layout or column != layout.is_current] if before else []
+    if before and mode != "overwrite" and options.partition_by not in ([], present, before.partition_by):
+        raise CatalogError(
+            f'Table "{name}" is partitioned by {listed(present) or "nothing"}, and only an overwrite changes that.'
+        )
 
 
-def _fitted(name: str, given: Schema, schema: Schema) -> Alias:
-    return Alias(Cast(Col(name) if name in given else Lit(None), schema[name], "unasked"), name)
+def _replace(transaction: Transaction, given: Schema, options: TableOptions) -> None:
+    before = transaction.before
+    kept = [name for name in transaction.partition_by if name in given and not scd2.layout_of(before)]
+    transaction.define(given, options.partition_by or (kept if len(kept) < len(given) else []))
+    transaction.configuration.pop(scd2.SETTING, None)
+    transaction.remove(before.files.values() if before else ())
 
 
-def _column_notices(table: Schema, given: Schema) -> list[Notice]:
-    notices = []
-    if new := [f'"{name}"' for name in given if name not in table]:
-        notices.append(Notice(f"Added to the table, and empty in its older rows: {', '.join(new)}.", "warning"))
-    if absent := [f'"{name}"' for name in table if name not in given]:
-        notices.append(Notice(f"Not in the input, and empty in the new rows: {', '.join(absent)}.", "warning"))
-    return notices
-
-
-def _definition(before: Snapshot | None, schema: Schema, described: str) -> list[Action]:
-    protocol = before.protocol if before else Protocol(1, 2)
-    if needs_timestamp_ntz(schema):
-        protocol = Protocol(3, 7, ["timestampNtz"], ["appendOnly", "invariants", "timestampNtz"])
-    fresh = Metadata(str(uuid4()), {"provider": "parquet", "options": {}}, described, [], {}, created_time=now_ms())
-    metadata = msgspec.structs.replace(before.metadata, schema_string=described) if before else fresh
-    return [
-        *([] if before and before.protocol == protocol else [Action(protocol=protocol)]),
-        *([] if before and before.metadata == metadata else [Action(metadata=metadata)]),
+def _outcome(transaction: Transaction, after: Snapshot, notices: list[Notice], result: Plan) -> Outcome:
+    name = transaction.log.name
+    if after is transaction.before:
+        return Outcome(f"Nothing changed in {name}, which stays at version {after.version}", [], result)
+    done = [
+        f"{verb} {counted(transaction.counts[key], 'row')}" for key, verb in _VERBS.items() if key in transaction.counts
     ]
-
-
-def _removal(file: Add) -> Remove:
-    return Remove(file.path, True, now_ms(), True, file.partition_values, file.size)
+    place = "to" if "numOutputRows" in transaction.counts else "in"
+    return Outcome(f"{' and '.join(done).capitalize()} {place} {name}, version {after.version}", notices, result)

@@ -45,8 +45,8 @@ class TableCache:
         finally:
             self._in_use = [other for other in self._in_use if other is not mine]
 
-    def holds_all(self, source: Source) -> bool:
-        return source in self._tables and len(self._tables[source].columns) == len(source.schema)
+    def holds(self, source: Source, columns: Collection[str]) -> bool:
+        return source in self._tables and set(columns) <= set(self._tables[source].columns)
 
     def rows(self, source: Source, wanted: Collection[str]) -> Rows:
         try:

@@ -10,9 +10,10 @@ from arro3.core import RecordBatch
 
 from lite.dtypes import Schema
 from lite.engine.arrow import dtype_of, restored, rows_of
+from lite.engine.bounds import bounds_on
 from lite.engine.cache import Rows, TableCache
 from lite.engine.failures import explain
-from lite.engine.needs import needed_columns
+from lite.engine.needs import needed_columns, stand_in
 from lite.engine.source import Source
 from lite.errors import OutOfMemoryError, SchemaError
 from lite.plan.relations import Plan, origins
@@ -127,12 +128,25 @@ class Engine:
             compiler = self._compiler
             statement = partial(_statement, compiler, plan, reading(relation))
             needs: Mapping[Source, Sequence[str]] = {source: list(source.schema) for source in sources}
-            if not everything and not all(map(self.cache.holds_all, sources)):
+            if not everything and not all(self.cache.holds(source, source.schema) for source in sources):
                 needs = needed_columns(self.database, self._empty_path, sources, statement)
-            rows = {source: self.cache.rows(source, needs[source]) for source in sources}
+            narrowed = {source: self._narrowed(source, needs[source], sources, statement) for source in sources}
+            rows = {source: self.cache.rows(narrowed[source], needs[source]) for source in sources}
             # Loading may have widened a type, and then the plan is bound anew.
             if compiler is self._compiler:
                 return relation, statement(rows)
+
+    def _narrowed(
+        self,
+        source: Source,
+        needed: Sequence[str],
+        sources: Sequence[Source],
+        statement: Callable[[Mapping[Source, Rows]], str],
+    ) -> Source:
+        if not source.can_skip or self.cache.holds(source, needed):
+            return source
+        others = {other: stand_in(self._empty_path, other, number) for number, other in enumerate(sources)}
+        return source.narrowed(bounds_on(self.database, source, lambda rows: statement(others | {source: rows})))
 
     def _describe_query(self, sql: str) -> list[ResultColumn]:
         try:

@@ -30,7 +30,7 @@ def explain(error: DatabaseError) -> LiteError:
         missing.column = found[1]
         return missing
     if found := re.search("Table with name (.*?) does not exist", detail):
-        return SqlError(f'There is no table "{found[1]}". The inputs are input_1, input_2 and so on.')
+        return SqlError(f'There is no table "{found[1]}". A query reads input_1, input_2… and the catalog.')
     if kind == "Permission" or re.search("exists in the \\w+ extension", detail):
         first_sentence = re.split(r"(?<=\.) | - ", detail)[0]
         return SqlError(f"A query reads its inputs only, with no file, network or extension. {first_sentence}")

@@ -15,17 +15,18 @@ from lite.sql.text import string
 from lite.sql.types import sql_type
 
 
+def stand_in(empty_file: str, source: Source, number: int) -> Rows:
+    """A CSV scan has no statistics, so the optimizer cannot fold it away as it would an empty table."""
+    types = [f"need{number}_{source.held[name]}: {string(sql_type(t))}" for name, t in source.schema.items()]
+    scan = f"read_csv({string(empty_file)}, auto_detect = false, columns = {{{', '.join(types)}, {ORDINAL}: 'BIGINT'}})"
+    names = ", ".join(f"need{number}_{held} AS {held}" for held in source.held.values())
+    return Rows(f"SELECT {names}, {ORDINAL} FROM {scan}", list(source.schema))
+
+
 def needed_columns(
     database: Database, empty_file: str, sources: Sequence[Source], statement: Callable[[Mapping[Source, Rows]], str]
 ) -> dict[Source, list[str]]:
-    # A CSV scan has no statistics, so the optimizer cannot fold it away as it would an empty table.
-    stand_ins = {}
-    for number, source in enumerate(sources):
-        types = [f"need{number}_{source.held[name]}: {string(sql_type(t))}" for name, t in source.schema.items()]
-        scan = f"read_csv({string(empty_file)}, auto_detect = false, columns = {{{', '.join(types)}, {ORDINAL}: 'BIGINT'}})"
-        names = ", ".join(f"need{number}_{held} AS {held}" for held in source.held.values())
-        stand_ins[source] = Rows(f"SELECT {names}, {ORDINAL} FROM {scan}", list(source.schema))
-    sql = statement(stand_ins)
+    sql = statement({source: stand_in(empty_file, source, number) for number, source in enumerate(sources)})
     ((_, plan),) = rows_of(database.batches(f"EXPLAIN (FORMAT JSON) {sql}"))
     # Here a result can depend on the type of a column whose values it never reads.
     everything = "EMPTY_RESULT" in plan or re.search(r"typeof|\bdescribe\b", sql, re.IGNORECASE)

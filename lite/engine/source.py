@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from arro3.core import RecordBatch
 
@@ -15,6 +16,14 @@ from lite.sql.compiler import held_name
 from lite.sql.types import sql_type
 
 MAX_COLUMNS = 5_000
+
+
+class Bound(NamedTuple):
+    """A test of a column against SQL literals. With several, it is equal to one of them."""
+
+    column: str
+    operator: str
+    values: tuple[str, ...]
 
 
 class Source(ABC):
@@ -52,6 +61,14 @@ class Source(ABC):
     def unproven(self) -> list[str]:
         """The columns whose type may yet widen."""
         return []
+
+    @property
+    def can_skip(self) -> bool:
+        return False
+
+    def narrowed(self, alternatives: Sequence[Sequence[Bound]]) -> "Source":
+        """A source with at least the rows that meet all the bounds of one of the alternatives."""
+        return self
 
     @abstractmethod
     def bytes_of(self, columns: Sequence[str]) -> int:

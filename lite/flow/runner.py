@@ -3,16 +3,20 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Generic, TypeVar
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
+from lite.api import tables
 from lite.api.frame import LazyFrame
 from lite.api.session import Run
-from lite.catalog.catalog import split_name
+from lite.catalog.index import Virtual
 from lite.engine.core import sources_of
 from lite.engine.source import Source
 from lite.errors import (
+    CatalogError,
     ColumnNotFoundError,
     DataError,
     FlowError,
@@ -21,12 +25,13 @@ from lite.errors import (
     OutOfMemoryError,
     SettingsError,
 )
-from lite.flow.document import FlowDocument, FlowNode
+from lite.flow.document import FlowDocument, FlowNode, parse_document
 from lite.flow.graph import in_order, inputs_by_node, upstream
+from lite.flow.parameters import resolve
 from lite.flow.settings import build_node
 from lite.nodes.base import MAIN, Node, OutputNode
 from lite.notices import Notice, counted
-from lite.plan.relations import Scan
+from lite.plan.relations import Plan, Scan
 
 T = TypeVar("T")
 
@@ -81,6 +86,7 @@ class Runner:
 
     def __init__(self, document: FlowDocument, run: Run) -> None:
         self._run = run
+        self._document = document
         self._engine = run.engine
         self._nodes = {node.id: node for node in document.nodes}
         self._needs = inputs_by_node(document)
@@ -106,7 +112,22 @@ class Runner:
         frames = self.step(node_id).frames
         if output not in frames:
             raise FlowError(f'Node "{node_id}" has no output "{output}".')
+        tables.definitions[frames[output].plan] = partial(self._definition, node_id, output)
         return frames[output]
+
+    def _definition(self, node_id: str, output: str) -> Virtual:
+        """The steps that lead to a node, as a virtual table keeps them."""
+        nodes = [replace(self._nodes[each], position=None) for each in self._leading_to([node_id])]
+        if any(node.type == "external_data" for node in nodes):
+            raise CatalogError("A virtual table cannot be built on External Data, which is there for one run only.")
+        flow = to_builtins(replace(self._document, nodes=nodes))
+        return Virtual(
+            flow=flow,
+            node=node_id,
+            output=output,
+            parameters=to_builtins(dict(self._run.parameters)),
+            files=self._run.files.absolute("."),
+        )
 
     def _leading_to(self, targets: Collection[str]) -> list[str]:
         if absent := next((target for target in targets if target not in self._nodes), None):
@@ -124,7 +145,7 @@ class Runner:
                 for frame in frames.values():
                     self._engine.bind(frame.plan)
                 plan = frames[MAIN].plan
-                is_origin = isinstance(plan, Scan) and all(plan is not frame.plan for frame in inputs)
+                is_origin = not inputs or (isinstance(plan, Scan) and all(plan is not frame.plan for frame in inputs))
                 self._steps[node_id] = Step(node, frames, sources_of(plan) if is_origin else [])
         except LiteError as error:
             self._steps[node_id] = self._first_fault(error, node_id)
@@ -191,6 +212,8 @@ class Runner:
             if node_id in ends | writers:
                 with self.computing(node_id):
                     self._finish(node_id, step, take, result)
+        if not targets:
+            self._run.move_cursors()
         # A file's notices are complete only once it has been read.
         found = [_at(node_id, notice) for node_id in nodes for notice in self.step(node_id).notices]
         result.notices[:0] = found
@@ -201,7 +224,8 @@ class Runner:
         if not isinstance(step.node, OutputNode):
             result.summaries[node_id] = counted(self._engine.check(step.frames[MAIN].plan), "row")
             return
-        delivery = step.node.deliver(step.frames[MAIN])
+        delivery = step.node.deliver(next(iter(self._inputs(self._nodes[node_id], step.node)), None))
+        step.frames[MAIN] = delivery.result or step.frames[MAIN]
         for name, frame in delivery.handed_over.items():
             if name in result.outputs:
                 raise SettingsError(f'Another output is named "{name}" too, so one result would be lost.')
@@ -215,13 +239,28 @@ class Runner:
         read, written = {}, {}
         for node_id, node in nodes.items():
             with blaming(node_id):
-                read[node_id] = {split_name(name)[-1] for name in node.tables_read() if name}
-                written[node_id] = {split_name(name)[-1] for name in node.tables_written() if name}
+                read[node_id] = {name.rpartition(".")[2].strip().lower() for name in node.tables_read()}
+                written[node_id] = {name.rpartition(".")[2].strip().lower() for name in node.tables_written()}
         for reader in filter(read.get, nodes):
             for writer in filter(written.get, nodes):
                 if read[reader] & written[writer] and reader not in upstream(needs, [writer]):
                     needs[reader].append(writer)
         return needs
+
+
+def _resolve_virtual(run: Run, virtual: Virtual) -> Plan:
+    document = parse_document(virtual.flow)
+    run.parameters = resolve(
+        document, {name: value for name, value in virtual.parameters.items() if f"${{{name}}}" in str(document.nodes)}
+    )
+    try:
+        return Runner(document, run).frame(virtual.node, virtual.output).plan
+    except LiteError as error:
+        error.node, error.choices = None, ()  # they are of the other flow
+        raise
+
+
+tables.flow_resolvers.append(_resolve_virtual)
 
 
 def _at(node_id: str, notice: Notice) -> Notice:

@@ -1,10 +1,15 @@
 """Which files a Read data node reads."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import PurePosixPath
 
-from lite.errors import MissingFileError
+from msgspec.structs import replace
+
+from lite.engine.core import Engine
+from lite.errors import FileError, MissingFileError
+from lite.formats.common import digest_of
 from lite.formats.detect import is_named_as_data, named_format
 from lite.formats.folders import Tree, has_wildcard, matches
 from lite.formats.options import ReadOptions
@@ -48,6 +53,10 @@ def choose_files(tree: Tree, path: str | Sequence[str], options: ReadOptions) ->
 
 
 def _in_folder(tree: Tree, folder: str, pattern: str, depth: int, options: ReadOptions) -> Chosen:
+    if log := next((entry.path for entry in tree.walk(folder, depth) if entry.path.endswith("/_delta_log")), None):
+        raise FileError(
+            f"{PurePosixPath(log).parent} is a Delta table, whose files cannot be stacked. Read that folder itself."
+        )
     found = {
         str(PurePosixPath(entry.path).relative_to(folder)): entry
         for entry in tree.walk(folder, depth)
@@ -65,6 +74,29 @@ def _in_folder(tree: Tree, folder: str, pattern: str, depth: int, options: ReadO
             Notice(f"Left out {counted(len(others), 'file')} of another kind: {listed(others)}.", "warning")
         )
     return _picked(chosen, options, f"No file in {folder} {f'matches {pattern}' if pattern else 'holds a table'}.")
+
+
+def only_new(
+    engine: Engine, tree: Tree, path: str | Sequence[str], options: ReadOptions, taken: Mapping[str, str]
+) -> tuple[Chosen, dict[str, str]]:
+    """The files that are not in `taken` with the same content, and their digests. If none is, the last, for its columns."""
+    every = choose_files(tree, path, replace(options, pick="all"))
+    new = Chosen([], [], every.is_many, every.notices)
+    digests = {}
+    for label, entry in zip(every.labels, every.entries, strict=True):
+        digest = engine.remember(("digest", tree.version(entry.path)), partial(_digest, tree, entry.path))
+        if taken.get(label) != digest:
+            new.entries, new.labels, digests[label] = [*new.entries, entry], [*new.labels, label], digest
+    if not digests:
+        last = -1
+        return Chosen(
+            [every.entries[last]], [every.labels[last]], every.is_many, [Notice("No file is new since the last run.")]
+        ), {}
+    return _picked(new, options, ""), digests
+
+
+def _digest(tree: Tree, path: str) -> str:
+    return digest_of(tree.open(path))
 
 
 def _picked(chosen: Chosen, options: ReadOptions, if_none: str) -> Chosen:

@@ -1,5 +1,6 @@
 """What the readers and writers share."""
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -44,6 +45,11 @@ def decoding(name: str, kind: str) -> Iterator[None]:
     except BaseException as error:  # a Rust panic is not an Exception
         cause = " ".join(str(error).split())[:200] or type(error).__name__
         raise FileError(f"{name} is damaged, or is not {kind}: {cause}") from None
+
+
+def digest_of(blob: Blob) -> str:
+    with blob.open() as content:
+        return str(hashlib.file_digest(content, "sha1").hexdigest())  # type: ignore[call-overload]
 
 
 def unique_names(given: Iterable[str]) -> tuple[list[str], list[Notice]]:

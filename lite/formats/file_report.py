@@ -1,6 +1,5 @@
 """What became of each file, as a table and as notices."""
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ import msgspec
 from lite import dtypes
 from lite.dtypes import DataType
 from lite.errors import LiteError, nearest
+from lite.formats.common import digest_of
 from lite.formats.stack import Part
 from lite.notices import Choice, Notice, counted, listed
 from lite.runtime.contracts import Blob, Entry
@@ -34,11 +34,10 @@ class Outcome:
 def mark_copies(outcomes: Sequence[Outcome]) -> None:
     """Only files of one size are compared."""
     sizes = Counter(outcome.blob.size for outcome in outcomes if outcome.blob)
-    first_with: dict[bytes, str] = {}
+    first_with: dict[str, str] = {}
     for outcome in outcomes:
         if outcome.blob and outcome.part and sizes[outcome.blob.size] > 1:
-            with outcome.blob.open() as content:
-                original = first_with.setdefault(hashlib.file_digest(content, "sha1").digest(), outcome.label)  # type: ignore[call-overload]
+            original = first_with.setdefault(digest_of(outcome.blob), outcome.label)
             outcome.same_as = None if original == outcome.label else original
 
 

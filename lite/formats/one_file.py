@@ -37,7 +37,17 @@ _READERS: dict[str, Callable[[Engine, File, ReadOptions], Cells]] = {
     "bytes": read_whole,
 }
 # These change what is made of the cells, or which files are read, but not the cells of a file.
-_LATER_SETTINGS = ("columns", "renamed", "null_values", "infer_rows", "source_columns", "pattern", "pick", "bad_files")
+_LATER_SETTINGS = (
+    "columns",
+    "renamed",
+    "null_values",
+    "infer_rows",
+    "source_columns",
+    "pattern",
+    "pick",
+    "bad_files",
+    "cursor",
+)
 
 
 def open_cells(engine: Engine, file: File, options: ReadOptions, xsd: File | None = None) -> Cells:

@@ -100,6 +100,15 @@ class ReadOptions(Options, kw_only=True):
         ),
     ] = "all"
     recursive: Annotated[bool, setting("Search subfolders", when=_MANY)] = True
+    cursor: Annotated[
+        str,
+        setting(
+            "Only new files",
+            "Name a cursor, and each run reads just the files that are new or changed since the last.",
+            placeholder="Cursor name",
+            when=_MANY,
+        ),
+    ] = ""
     bad_files: Annotated[
         Literal["fail", "skip", "collect"],
         setting(

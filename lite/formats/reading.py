@@ -23,7 +23,7 @@ from lite.errors import (
 )
 from lite.formats import file_report
 from lite.formats.cells import Cells, Reject
-from lite.formats.choosing import Chosen, choose_files
+from lite.formats.choosing import Chosen
 from lite.formats.common import File
 from lite.formats.databases import check_closed
 from lite.formats.file_report import Outcome
@@ -38,7 +38,7 @@ from lite.notices import Choice, Notice, listed
 from lite.plan.relations import Scan
 from lite.runtime.contracts import Database, read_bytes
 
-_REJECTS_SCHEMA: dict[str, DataType] = {
+REJECTS_SCHEMA: dict[str, DataType] = {
     "file": dtypes.String,
     "line": dtypes.Int64,
     "reason": dtypes.String,
@@ -192,7 +192,7 @@ class Reading(Source):
             ]
             return [*(reject for part in self._parts for reject in part.source.rejects), *failed]
 
-        return _Afterwards("The rejects", _REJECTS_SCHEMA, rows)
+        return _Afterwards("The rejects", REJECTS_SCHEMA, rows)
 
     @cached_property
     def report(self) -> Source:
@@ -218,9 +218,8 @@ def _missing(name: str, present: Sequence[str], options: ReadOptions, file: str)
 
 
 def open_reading(
-    engine: Engine, tree: Tree, path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = ()
+    engine: Engine, tree: Tree, chosen: Chosen, options: ReadOptions, known: Sequence[str] = ()
 ) -> Reading:
-    chosen = choose_files(tree, path, options)
     paths = [*(entry.path for entry in chosen.entries), *filter(None, [options.xsd])]
     key = (tuple(chosen.labels), tuple(map(tree.version, paths)), msgspec.json.encode([options, chosen.notices]))
     # The names in use change a reading only if it has some of them spelled otherwise.

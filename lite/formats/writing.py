@@ -83,6 +83,8 @@ class Outbox:
         self._engine = engine
         self._files = files
         self._staged: dict[str, _Staged] = {}
+        # New files of Delta folders, in the order in which they must appear.
+        self.created: dict[str, Blob] = {}
 
     def write(self, plan: Plan, path: str, options: WriteOptions) -> Written:
         engine, options, path = self._engine, settled(path, options), normpath(path)
@@ -112,7 +114,14 @@ class Outbox:
         blob = staged.blob or self._files.previous(path)
         return File(path, blob) if blob and blob.size else None
 
+    def put(self, path: str, blob: Blob) -> None:
+        if self._staged.setdefault(normpath(path), _Staged(None, blob)).blob is not blob:
+            raise SettingsError(f"Another node writes {path} too, so one result would be lost.")
+
     def send(self) -> None:
+        for path, blob in self.created.items():
+            self._files.create(path, blob)
+        self.created = {}
         for path, staged in self._staged.items():
             if staged.blob:
                 self._files.save(path, staged.blob, keep=staged.builds_on_earlier)

@@ -38,6 +38,8 @@ class Delivery:
     summary: str
     notices: list[Notice] = field(default_factory=list)
     handed_over: dict[str, LazyFrame] = field(default_factory=dict)
+    # What later nodes get, if that is known only now.
+    result: LazyFrame | None = None
 
 
 class Node(Options):
@@ -79,7 +81,8 @@ class OutputNode(Node):
     def apply(self, frame: LazyFrame) -> LazyFrame:
         return frame
 
-    def deliver(self, frame: LazyFrame) -> Delivery:
+    def deliver(self, frame: Any) -> Delivery:
+        """`frame` is the node's input, or None if it has none."""
         raise NotImplementedError
 
 

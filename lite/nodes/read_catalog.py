@@ -1,23 +1,37 @@
 from typing import Annotated
 
+from lite.api import session
 from lite.api.frame import LazyFrame
-from lite.api.io import read_catalog_table
+from lite.api.tables import read_table
+from lite.catalog.reading import ReadingOptions
+from lite.delta.scd2 import layout_of
 from lite.nodes.base import Declaration, Node, required
 from lite.settings import setting
 
 
-class ReadCatalog(Node, kw_only=True):
-    """Reads a table of the catalog, with the types that it was written with."""
+class ReadCatalog(ReadingOptions, Node, kw_only=True):
+    """Reads a table of the catalog: as it is, as it was, or its changes. The SQL node can query the whole catalog."""
 
     declared = Declaration("read_catalog", "Read from Catalog", "Input", "database", inputs=())
 
     table: Annotated[str, setting("Table", editor="table")] = ""
 
     def apply(self) -> LazyFrame:
-        return read_catalog_table(required(self.table, "Choose a table."))
+        return LazyFrame(read_table(required(self.table, "Choose a table."), self))
 
     def caption(self) -> str:
-        return self.table
+        return f"changes of {self.table}" if self.changes != "off" else self.table
+
+    def detected(self) -> dict[str, str]:
+        with session.current_run() as run:
+            entry = run.catalog.find(self.table)
+            return {
+                "kind": "virtual"
+                if entry.virtual
+                else "scd2"
+                if layout_of(run.catalog.open(entry, self.branch)[1])
+                else "plain"
+            }
 
     def tables_read(self) -> list[str]:
         return [self.table]

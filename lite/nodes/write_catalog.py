@@ -1,38 +1,45 @@
 from typing import Annotated
 
 from lite.api import session
+from lite.api.expr import lit
 from lite.api.frame import LazyFrame
+from lite.api.tables import write_table
 from lite.catalog.catalog import split_name
-from lite.delta.write import WriteMode
-from lite.errors import SettingsError
+from lite.catalog.index import DEFAULT_NAMESPACE, MAIN
+from lite.delta.options import TableOptions
+from lite.delta.scd2 import checked_layout
 from lite.nodes.base import Declaration, Delivery, OutputNode
-from lite.notices import counted
 from lite.settings import setting
 
-_MODES = {"overwrite": "Overwrite: replace the rows", "append": "Append: add the rows"}
 
-
-class WriteCatalog(OutputNode, kw_only=True):
+class WriteCatalog(TableOptions, OutputNode, kw_only=True):
     """Saves a new version of a Delta table when the flow runs. A run saves all of its tables or none."""
 
     declared = Declaration("write_catalog", "Write to Catalog", "Output", "database-zap")
 
-    table: Annotated[str, setting("Table", editor="table")] = ""
-    write_mode: Annotated[WriteMode, setting("Mode", labels=_MODES)] = "overwrite"
-    merge_keys: Annotated[list[str], setting("Keys", editor="column", item="key", when={"write_mode": ["upsert"]})] = []
+    table: Annotated[str, setting("Table", "A name, or schema.table, or catalog.schema.table.", editor="table")] = ""
+    description: Annotated[str, setting("Description", advanced=True)] = ""
+    branch: Annotated[str, setting("Branch", advanced=True)] = MAIN
+    create_schema: Annotated[bool, setting("Create the schema if it is missing", advanced=True)] = False
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
         split_name(self.table)
-        if self.merge_keys:
-            raise SettingsError(f"The mode {self.write_mode} does not match rows by keys. Remove them.")
-        return frame
+        self.check()
+        frame.columns_including([*self.merge_keys, *self.scd2_compare_columns])
+        if self.write_mode != "scd2":
+            return frame
+        # Keys and times exist only once a run has written them, so a preview has the columns but no values.
+        layout, _ = checked_layout(frame.schema, self)
+        return frame.with_columns(lit(None, dtype).alias(name) for name, dtype in layout.columns.items())
 
     def deliver(self, frame: LazyFrame) -> Delivery:
-        with session.current_run() as run:
-            outcome = run.catalog.write(self.table, frame.plan, self.write_mode)
-        return Delivery(
-            f"Saved {counted(outcome.rows, 'row')} to {self.table}, version {outcome.version}", outcome.notices
-        )
+        if self.create_schema and len(parts := split_name(self.table)) > 1:
+            with session.current_run() as run:
+                run.catalog.check_namespace(
+                    parts[0] if len(parts) > 2 else DEFAULT_NAMESPACE[0], parts[-2], create=True
+                )
+        outcome = write_table(self.table, frame.plan, self, self.branch, self.description)
+        return Delivery(outcome.summary, outcome.notices, result=LazyFrame(outcome.result))
 
     def caption(self) -> str:
         return f"{self.table} ({self.write_mode})" if self.table else ""

@@ -1,7 +1,7 @@
 """What to compute for a table. Plans compare by identity, so a shared step is compiled once."""
 
 from collections.abc import Container, Iterator
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
@@ -70,7 +70,6 @@ class Query(Plan, frozen=True):
 
     text: str
     names: tuple[str, ...]
-    parameters: dict[str, Any] = {}
 
 
 def walk(root: Plan, done: Container[Plan] = ()) -> Iterator[Plan]:

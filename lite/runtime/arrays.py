@@ -10,7 +10,11 @@ _ONE_NULL = read_json(io.BytesIO(b"{}"), Schema([Field("null", DataType.null())]
 
 def nulls(length: int) -> Array:
     """Of Arrow's null type, which casts to any other."""
-    return _ONE_NULL.take(Array([0] * length, DataType.int32()))
+    return repeated(_ONE_NULL, length)
+
+
+def repeated(one: Array, length: int) -> Array:
+    return one.take(Array([0] * length, DataType.int32()))
 
 
 def fields_of(schema: Schema) -> list[Field]:

@@ -94,7 +94,7 @@ class BrowserStore:
         return None if stored is None else BrowserBlob(self._host, stored.blob, stored.id, key)
 
     def keys(self, prefix: str) -> list[str]:
-        return sorted(self._host.storedKeys(prefix))
+        return sorted(self._host.storedKeys(prefix).to_py())
 
     def lock(self) -> AbstractContextManager[object]:
         return nullcontext()

@@ -139,3 +139,6 @@ class BrowserFiles:
 
     def save(self, path: str, blob: Blob, keep: bool = False) -> None:
         self._host.download(normpath(self._write_to / path), handle_of(blob), keep)
+
+    def create(self, path: str, blob: Blob) -> None:
+        self._host.download(self.absolute(path), handle_of(blob), True)

@@ -111,6 +111,9 @@ class Files(ReadableFiles, Protocol):
     def save(self, path: str, blob: Blob, keep: bool = False) -> None:
         """With `keep`, a later run must be able to find it: the page otherwise only downloads it."""
 
+    def create(self, path: str, blob: Blob) -> None:
+        """Add a file to a table's folder, where it is read from. Fail if it is there, unless it is a hint."""
+
     def within(self, read_from: str, write_to: str) -> "Files":
         """The same files, with relative paths taken from these folders."""
 

@@ -112,16 +112,24 @@ class DiskFiles:
         return next((DiskBlob(place) for place in places if place.is_file()), None)
 
     def save(self, path: str, blob: Blob, keep: bool = False) -> None:
-        target = (self._write_to / Path(path).expanduser()).resolve()
+        self._place(path, self._write_to, blob, replaces=True)
+
+    def create(self, path: str, blob: Blob) -> None:
+        self._place(path, self._read_from, blob, replaces=path.endswith("_last_checkpoint"))
+
+    def _place(self, path: str, folder: Path, blob: Blob, replaces: bool) -> None:
+        target = (folder / Path(path).expanduser()).resolve()
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             # Written beside the target and renamed, so that a failure leaves the old file whole.
-            with tempfile.TemporaryDirectory(dir=target.parent, prefix=".lite-") as folder:
-                draft = Path(folder, "draft")
+            with tempfile.TemporaryDirectory(dir=target.parent, prefix=".lite-") as beside:
+                draft = Path(beside, "draft")
                 _write_durably(draft, blob)
                 if target.exists():
                     shutil.copymode(target, draft)
-                draft.replace(target)
+                draft.replace(target) if replaces else os.link(draft, target)
+        except FileExistsError:
+            raise FileError(f"Another writer made {path} first, so this write was not committed.") from None
         except OSError as error:
             raise FileError(f"{path} cannot be written: {error.strerror}.") from None
 

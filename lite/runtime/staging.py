@@ -1,6 +1,7 @@
 """Writes held back until their run succeeds."""
 
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from lite.runtime.contracts import Blob, Store
 
@@ -15,11 +16,17 @@ class StagedStore:
 
     def get(self, key: str) -> Blob | None:
         self._hold()
+        return self.peek(key)
+
+    def peek(self, key: str) -> Blob | None:
+        """For a file that never changes. It takes no lock, so a frame may read it after its run has ended."""
         return self._changes[key] if key in self._changes else self._store.get(key)
 
     def keys(self, prefix: str) -> list[str]:
         self._hold()
         staged = {key: blob for key, blob in self._changes.items() if key.startswith(prefix)}
+        if not staged:
+            return self._store.keys(prefix)
         return sorted(key for key in {*self._store.keys(prefix), *staged} if staged.get(key, key) is not None)
 
     def put(self, key: str, blob: Blob) -> None:
@@ -29,6 +36,15 @@ class StagedStore:
     def delete(self, key: str) -> None:
         self._hold()
         self._changes[key] = None
+
+    @contextmanager
+    def undoing_on_error(self) -> Iterator[None]:
+        before = dict(self._changes)
+        try:
+            yield
+        except BaseException:
+            self._changes = before
+            raise
 
     def commit(self) -> None:
         if self._changes:

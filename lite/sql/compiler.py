@@ -17,6 +17,8 @@ from lite.sql.types import null_of, sql_type
 
 # What the rows of an origin are called: its columns by position, and a number that rises in row order.
 ORDINAL = "n"
+# Marked, so that it can be told from a row_number() that a user wrote.
+NUMBERING = "row_number(/* lite:ordinal */) OVER ()"
 NOT_LOADED = "lite:column not loaded"
 
 
@@ -171,7 +173,7 @@ class Compiler:
         return self._relation(f"SELECT {', '.join(items)} FROM {rows}", columns, order, in_order=False)
 
     def _query(self, plan: plans.Query, inputs: Sequence[Relation]) -> Relation:
-        text = user_query.fill_query(plan.text, plan.parameters)
+        text = plan.text
         named = dict(zip(plan.names, inputs, strict=True))
         # Described over empty inputs, the query cannot depend on any name of ours.
         empty = {name: f"SELECT {user_query.offered_columns(name, source.schema)}" for name, source in named.items()}
@@ -188,7 +190,7 @@ class Compiler:
             for position, result in enumerate(results)
         )
         ordinal = self._fresh()
-        select = ", ".join([*self._name_terms(taken, columns), f"row_number() OVER () AS {ordinal}"])
+        select = ", ".join([*self._name_terms(taken, columns), f"{NUMBERING} AS {ordinal}"])
         alias = f"q({', '.join(map(held_name, range(len(results))))})"
         return self._relation(user_query.over_inputs(tables, select, text, alias), columns, [OrderKey(ordinal)], True)
 

@@ -12,7 +12,7 @@ from lite.sql.text import failure, identifier, literal, string
 from lite.sql.types import change_leaves, null_of, sql_type
 
 REFERENCE = re.compile(r"\$(\$?)\{([A-Za-z_]\w*)\}")
-_TOKEN = re.compile(
+TOKEN = re.compile(
     rf"""(?P<comment>--[^\n\r]*|/\*.*?\*/)
       | (?P<text>(?<!\w)[eE]'(?:[^'\\]|\\.|'')*'|'(?:[^']|'')*'|\$(?P<tag>\w*)\$(?!\{{).*?\$(?P=tag)\$)
       | (?P<name>"(?:[^"]|"")*")
@@ -27,6 +27,11 @@ class ResultColumn(NamedTuple):
     name: str
     declared: str
     dtype: DataType
+
+
+def has_keyword(query: str, words: str) -> bool:
+    """Outside its texts, quoted names and comments."""
+    return bool(re.search(rf"(?i)\b({words})\b", TOKEN.sub(" ", query).lower().replace("distinct from", "")))
 
 
 def is_volatile(query: str) -> bool:
@@ -65,7 +70,7 @@ def fill_query(query: str, parameters: Mapping[str, Any]) -> str:
             raise SqlError("A parameter can stand alone or inside 'plain quotes', but not in this kind of string.")
         return string(fill_text(text[1:-1].replace("''", "'"), parameters))
 
-    return _TOKEN.sub(fill, query)
+    return TOKEN.sub(fill, query)
 
 
 def _offer_leaf(sql: str, dtype: DataType) -> str:

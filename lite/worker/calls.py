@@ -6,6 +6,8 @@ from typing import Any
 from lite import dtypes
 from lite.api.frame import LazyFrame
 from lite.api.session import Run
+from lite.catalog.index import DEFAULT_NAMESPACE, Entry
+from lite.delta.scan import height_of
 from lite.dtypes import Schema
 from lite.engine.preview import window
 from lite.errors import LiteError
@@ -15,6 +17,7 @@ from lite.flow.parameters import resolve
 from lite.flow.runner import Runner
 from lite.formats.ipc import write_ipc
 from lite.formats.options import WriteOptions
+from lite.notices import counted
 from lite.runtime.contracts import Blob
 from lite.worker import messages as m
 
@@ -70,8 +73,22 @@ class Calls:
 
     def tables(self, request: m.Nothing) -> m.Tables:
         with Run(keeps_writes=False).active() as run:
-            tables = run.catalog.tables()
-        return m.Tables([m.TableSummary(t.name, t.full_name, t.version, t.height, _columns(t.schema)) for t in tables])
+            entries = sorted(run.catalog.index.tables, key=lambda entry: entry.path)
+            return m.Tables(
+                [_summary(run, entry, [other.name for other in entries].count(entry.name) > 1) for entry in entries]
+            )
+
+
+def _summary(run: Run, entry: Entry, is_ambiguous: bool) -> m.TableSummary:
+    """One table that cannot be opened must not hide the others."""
+    name = entry.full_name if is_ambiguous or entry.path[:2] != DEFAULT_NAMESPACE else entry.name
+    try:
+        log, latest = run.catalog.open(entry)
+        return m.TableSummary(
+            name, entry.description, f"{counted(height_of(log, latest), 'row')}, version {latest.version}"
+        )
+    except LiteError as error:
+        return m.TableSummary(name, entry.description, "virtual" if entry.virtual else str(error))
 
 
 def _state(runner: Runner, run: Run, node: str) -> m.NodeState:

@@ -72,10 +72,8 @@ class Nothing(Struct):
 
 class TableSummary(Struct):
     name: str
-    full_name: str
-    version: int
-    height: int
-    columns: list[ColumnInfo]
+    description: str
+    state: str
 
 
 class Tables(Struct):

@@ -13,7 +13,7 @@ from tests.support.samples import every_type
 
 def delta(home, name, version=None):
     (entry,) = (entry for entry in json.loads((home / "catalog.json").read_text())["tables"] if entry["name"] == name)
-    return DeltaTable(home / entry["folder"], version=version)
+    return DeltaTable(home / entry["branches"]["main"]["folder"], version=version)
 
 
 def rows(home, name, version=None):

@@ -126,7 +126,9 @@ def test_the_main_job(playwright, site, strikes, tmp_path):
         (tmp_path / "copy" / key).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "copy" / key).write_bytes(content)
     (entry,) = json.loads(stored["catalog.json"])["tables"]
-    theirs = pl.from_arrow(DeltaTable(tmp_path / "copy" / entry["folder"]).to_pyarrow_table(engine="datafusion"))
+    theirs = pl.from_arrow(
+        DeltaTable(tmp_path / "copy" / entry["branches"]["main"]["folder"]).to_pyarrow_table(engine="datafusion")
+    )
     assert theirs.to_dicts() == expected.to_dicts()
 
     assert any(url.endswith(".wasm") for url in requests), "the worker's own requests must be seen"

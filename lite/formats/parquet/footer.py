@@ -6,6 +6,7 @@ arro3 can neither choose columns nor be told how to read INT96, but it believes 
 import base64
 import io
 from collections.abc import Sequence
+from functools import cached_property
 from typing import IO, Any, NamedTuple
 
 from arro3.core import RecordBatchReader
@@ -17,10 +18,11 @@ from lite.formats.parquet.thrift import Value
 from lite.runtime.contracts import Blob
 
 MAGIC = b"PAR1"
-# Field numbers of parquet.thrift: FileMetaData, then SchemaElement, then RowGroup.
+# Field numbers of parquet.thrift: FileMetaData, then SchemaElement, RowGroup, and on down to Statistics.
 _VERSION, _SCHEMA, _NUM_ROWS, _ROW_GROUPS, _KEY_VALUES, _CREATED_BY = 1, 2, 3, 4, 5, 6
 _TYPE, _NUM_CHILDREN = 1, 5
 _COLUMNS, _TOTAL_BYTE_SIZE, _GROUP_ROWS = 1, 2, 3
+_CHUNK_METADATA, _STATISTICS, _NULL_COUNT, _MAX_VALUE, _MIN_VALUE = 3, 12, 3, 5, 6
 _INT96 = 3
 
 
@@ -28,6 +30,13 @@ class _TopColumn(NamedTuple):
     elements: list[Value]
     leaves: range
     has_int96: bool
+
+
+class GroupStatistics(NamedTuple):
+    rows: int
+    nulls: int
+    least: bytes | None
+    greatest: bytes | None
 
 
 class Footer:
@@ -49,13 +58,28 @@ class Footer:
         self.height = sum(group[_GROUP_ROWS].integer for group in self._groups)
         self.decoded_bytes = sum(group[_TOTAL_BYTE_SIZE].integer for group in self._groups)
 
+    @cached_property
+    def _chunks(self) -> list[list[Value]]:
+        return [group[_COLUMNS].items for group in self._groups]
+
+    def statistics(self, position: int) -> list[GroupStatistics]:
+        """Of a column that does not nest, for each row group. It is empty unless they all have them."""
+        found = []
+        for group, chunks in zip(self._groups, self._chunks, strict=True):
+            statistics = chunks[self.columns[position].leaves[0]].fields[_CHUNK_METADATA].fields.get(_STATISTICS)
+            fields = statistics.fields if statistics else {}
+            if _NULL_COUNT not in fields:
+                return []
+            ends = (fields[end].content if end in fields else None for end in (_MIN_VALUE, _MAX_VALUE))
+            found.append(GroupStatistics(group[_GROUP_ROWS].integer, fields[_NULL_COUNT].integer, *ends))
+        return found
+
     def view(self, positions: Sequence[int], schema: ArrowSchema) -> IO[bytes]:
         """The file as if it had only these columns, of these Arrow types."""
         chosen = [self.columns[position] for position in positions]
         root = thrift.struct(self._root.fields | {_NUM_CHILDREN: thrift.i32(len(chosen))})
         groups = []
-        for group in self._groups:
-            chunks = group[_COLUMNS].items
+        for group, chunks in zip(self._groups, self._chunks, strict=True):
             kept = thrift.structs([chunks[leaf] for column in chosen for leaf in column.leaves])
             groups.append(
                 thrift.struct({key: group[key] for key in (_TOTAL_BYTE_SIZE, _GROUP_ROWS)} | {_COLUMNS: kept})

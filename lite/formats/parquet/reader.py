@@ -53,6 +53,13 @@ class ParquetSource(ArrowSource):
     def notices(self) -> list[Notice]:
         return self._notices
 
+    @property
+    def names_by_id(self) -> dict[str, str]:
+        return {
+            field.metadata_str.get("PARQUET:field_id", ""): name
+            for field, name in zip(self._fields, self.schema, strict=True)
+        }
+
     def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
         positions = {name: position for position, name in enumerate(self.schema)}
         with decoding(self.name, "a Parquet file"):

@@ -1,7 +1,6 @@
 import { Table2 } from "lucide-react";
 import { useInspection } from "../flow/inspection";
 import { createNode, select, useFlow } from "../flow/store";
-import { counted } from "../ui/words";
 
 function showTable(table: string): void {
   const { nodes } = useFlow.getState().flow;
@@ -19,17 +18,15 @@ export function TableList() {
       {tables.map((table) => (
         <button
           type="button"
-          key={table.full_name}
+          key={table.name}
           className="side-item"
-          title={`Read ${table.full_name}`}
+          title={table.description || table.name}
           onClick={() => showTable(table.name)}
         >
           <Table2 size={15} />
           <span className="two-lines">
             <span>{table.name}</span>
-            <small>
-              {counted(table.height, "row")}, version {table.version}
-            </small>
+            <small>{table.state}</small>
           </span>
         </button>
       ))}

@@ -1,0 +1,171 @@
+"""Tables of the catalog and Delta folders, as plans. Frames and nodes come through here."""
+
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from lite import dtypes
+from lite.api import session
+from lite.api.session import Run
+from lite.catalog.index import MAIN, Entry, Virtual
+from lite.catalog.reading import ReadingOptions, check, pinned, read_stored, rows_of_table
+from lite.delta.folders import UserFolder, find_table
+from lite.delta.log import DeltaLog
+from lite.delta.options import TableOptions
+from lite.delta.write import Outcome, write
+from lite.engine.once import ComputedOnce
+from lite.errors import CatalogError, MissingFileError, SettingsError
+from lite.formats.folders import Tree
+from lite.plan.relations import Plan, Query, Scan, walk
+from lite.sql.compiler import ORDINAL, Compiler, held_name
+from lite.sql.table_names import table_names
+from lite.sql.text import identifier
+from lite.sql.user_query import fill_query, is_volatile
+
+# How a plan could be made again: by the name of the table that it reads, or by a virtual table's definition.
+_tables: WeakKeyDictionary[Plan, str] = WeakKeyDictionary()
+definitions: WeakKeyDictionary[Plan, Callable[[], Virtual]] = WeakKeyDictionary()
+# Flows are a layer above this one, which hands down the way to resolve them.
+flow_resolvers: list[Callable[[Run, Virtual], Plan]] = []
+
+
+def read_table(name: str, options: ReadingOptions) -> Plan:
+    with session.current_run() as run:
+        entry = run.catalog.find(name)
+        is_whole = all(
+            getattr(options, key) == getattr(ReadingOptions(), key) for key in ReadingOptions.__struct_fields__
+        )
+        plan = (
+            _resolve(run, entry)
+            if entry.virtual and is_whole
+            else read_stored(run.catalog, entry, options, run.on_success.append)
+        )
+        if is_whole and not entry.virtual:
+            _tables[plan] = entry.full_name
+        return plan
+
+
+def _resolve(run: Run, entry: Entry) -> Plan:
+    assert entry.virtual
+    resolving = run.catalog.resolving
+    if entry.full_name in resolving:
+        raise CatalogError(f"Virtual tables would go round in a circle: {' → '.join([*resolving, entry.full_name])}.")
+    resolving.append(entry.full_name)
+    try:
+        with run.nested(entry.virtual.parameters, entry.virtual.files) as inner:
+            return (
+                query_plan(entry.virtual.query, {})
+                if entry.virtual.flow is None
+                else flow_resolvers[0](inner, entry.virtual)
+            )
+    finally:
+        resolving.pop()
+
+
+def query_plan(query: str, inputs: Mapping[str, Plan]) -> Plan:
+    """One SELECT, over the inputs and the catalog. A qualified name becomes a plain one that stands for that table."""
+    with session.current_run() as run:
+        text, tables = fill_query(query, run.parameters), dict(inputs)
+        given = {name.lower() for name in inputs}
+        aliases: dict[str, str] = {}
+        for found in reversed([each for each in table_names(text) if ".".join(each.parts).lower() not in given]):
+            if (entry := _entry_named(run, found.parts)) is None:
+                continue
+            if entry.full_name not in aliases:
+                is_free = entry.name.lower() not in {name.lower() for name in tables}
+                aliases[entry.full_name] = entry.name if is_free else f"{entry.name} {len(tables)}"
+                tables[aliases[entry.full_name]] = read_table(entry.full_name, ReadingOptions())
+            text = text[: found.start] + identifier(aliases[entry.full_name]) + text[found.end :]
+        plan: Plan = Query(tuple(tables.values()), text, tuple(tables))
+        plan = Scan((), ComputedOnce(run.engine, plan)) if is_volatile(text) else plan
+        if not inputs:
+            filled = fill_query(query, run.parameters).replace("${", "$${")
+            definitions[plan] = lambda: Virtual(query=filled)
+        return plan
+
+
+def _entry_named(run: Run, parts: tuple[str, ...]) -> Entry | None:
+    """SQL ignores letter case, unless the exact name is there."""
+    tables, folded = run.catalog.index.tables, [part.lower() for part in parts]
+    alike = [entry for entry in tables if [part.lower() for part in entry.path[-len(parts) :]] == folded]
+    exact = [entry for entry in alike if entry.path[-len(parts) :] == parts] or alike
+    if len(exact) > 1:
+        raise CatalogError(
+            f'"{".".join(parts)}" could be {" or ".join(entry.full_name for entry in exact)}. Name it in full.'
+        )
+    return (
+        exact[0]
+        if exact
+        else run.catalog.find(".".join(parts))
+        if len(parts) > 1 and parts[0] != "information_schema"
+        else None
+    )
+
+
+def write_table(
+    name: str, plan: Plan, options: TableOptions, branch: str = MAIN, description: str | None = None
+) -> Outcome:
+    options.check()
+    with session.current_run() as run:
+        if options.write_mode != "virtual":
+            return run.catalog.write(name, plan, options, branch, description)
+        define_virtual(name, definitions[plan]() if plan in definitions else _as_query(run, plan), description)
+        return Outcome(f"Defined the virtual table {name}", [], plan)
+
+
+def define_virtual(name: str, virtual: Virtual, description: str | None = None) -> None:
+    with session.current_run() as run:
+        entry = run.catalog.place_of(name)
+        if entry.branches:
+            raise CatalogError(f'Table "{name}" holds rows, so a virtual table cannot take its name.')
+        before, entry.virtual = entry.virtual, virtual
+        try:
+            run.engine.bind(_resolve(run, entry))
+        except Exception:
+            entry.virtual = before
+            raise
+        entry.description = description or entry.description
+        run.catalog.enter(entry)
+
+
+def _as_query(run: Run, plan: Plan) -> Virtual:
+    """A frame that is built on catalog tables alone is kept as the SQL that it compiles to."""
+    rows: dict[Any, tuple[str, list[str]]] = {}
+    for step in (step for step in walk(plan) if isinstance(step, Scan)):
+        leaves = [leaf for dtype in step.origin.schema.values() for leaf in dtypes.leaves(dtype)]
+        if step not in _tables or any(leaf == dtypes.Time or isinstance(leaf, dtypes.Duration) for leaf in leaves):
+            raise CatalogError(
+                "This frame cannot be made again from catalog tables alone. Make the virtual table from a flow or a query."
+            )
+        items = ", ".join(f"{identifier(name)} AS {held_name(at)}" for at, name in enumerate(step.origin.schema))
+        rows[step.origin] = f"SELECT {items}, 0 AS {ORDINAL} FROM {identifier(_tables[step])}", list(step.origin.schema)
+    compiler = Compiler(run.engine.describe)
+    relation = compiler.bind(plan)
+    named = ", ".join(f"{column.sql} AS {identifier(name)}" for name, column in relation.columns.items())
+    return Virtual(query=compiler.statement(plan, f"SELECT {named} FROM {relation.ordered}", rows).replace("${", "$${"))
+
+
+def folder_log(run: Run, path: str, tree: Tree | None = None) -> DeltaLog:
+    if "://" in path:
+        raise SettingsError(f"{path} is not a local folder. Cloud storage needs a backend.")
+    tree = tree or Tree(run.engine, run.files)
+    return DeltaLog(
+        run.engine, UserFolder(tree, run.outbox, find_table(tree, path) or path), os.path.basename(path.rstrip("/"))
+    )
+
+
+def read_folder(path: str, options: ReadingOptions, tree: Tree | None = None) -> Plan:
+    check(options)
+    with session.current_run() as run:
+        log = folder_log(run, path, tree)
+        if (latest := log.latest()) is None:
+            raise MissingFileError(f"There is no Delta table at {path}.")
+        return rows_of_table(log, pinned(log, latest, options), options)
+
+
+def write_folder(path: str, plan: Plan, options: TableOptions) -> Outcome:
+    if options.write_mode in ("scd2", "virtual"):
+        raise SettingsError(f"The mode {options.write_mode} is for tables of the catalog.")
+    with session.current_run() as run:
+        return write(folder_log(run, path), plan, options)

@@ -1,0 +1,54 @@
+"""Tables out of the catalog and into it, as standard Delta folders."""
+
+import shutil
+import time
+import zipfile
+from collections.abc import Iterator
+
+from lite.catalog.catalog import Catalog, new_folder
+from lite.catalog.index import MAIN, Branch
+from lite.delta.folders import LOG
+from lite.delta.log import DeltaLog
+from lite.delta.upkeep import paths_needed, paths_of
+from lite.errors import CatalogError
+from lite.runtime.contracts import Blob
+
+
+def _first_whole(log: DeltaLog) -> int:
+    """The oldest version from which the log can be replayed."""
+    checkpoints = [int(name[:20]) for name in log.names if name[20:].startswith(".checkpoint")]
+    return -1 if log.versions[:1] == [0] else min(checkpoints)
+
+
+def _contents(log: DeltaLog) -> Iterator[tuple[str, Blob]]:
+    """The log, and each file that it names and that no vacuum has removed."""
+    if (latest := log.latest()) is None:
+        raise CatalogError(f'"{log.name}" is not a Delta table: its {LOG} holds no commit.')
+    for file in latest.files.values():
+        log.file(file.path)
+    current = {path for file in latest.files.values() for path in paths_of(file)}
+    names = [LOG + name for name in log.names if not name.endswith(".crc")]
+    for path in [*sorted(current | paths_needed(log, _first_whole(log))), *names]:
+        if blob := log.folder.get(path):
+            yield path, blob
+
+
+def as_zip(log: DeltaLog) -> Blob:
+    spool = log.engine.runtime.spool()
+    with zipfile.ZipFile(spool.file, "w") as archive:
+        for path, blob in _contents(log):
+            member = zipfile.ZipInfo(path, time.gmtime()[:6])
+            member.file_size, member.compress_type = blob.size, zipfile.ZIP_DEFLATED * path.endswith(".json")
+            with blob.open() as source, archive.open(member, "w") as target:
+                shutil.copyfileobj(source, target, 1 << 22)
+    return spool.finish()
+
+
+def import_table(catalog: Catalog, source: DeltaLog, name: str) -> None:
+    """With its history."""
+    entry = catalog.free_place(name)
+    contents = list(_contents(source))
+    entry.branches[MAIN] = Branch(folder=new_folder(entry.name), kept_from=_first_whole(source))
+    for path, blob in contents:
+        catalog.store.put(f"{entry.branches[MAIN].folder}/{path}", blob)
+    catalog.enter(entry)

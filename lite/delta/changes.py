@@ -1,0 +1,90 @@
+"""The change feed."""
+
+from collections.abc import Iterator
+
+from lite import dtypes
+from lite.delta.actions import Action, file_id
+from lite.delta.deletion_vectors import deleted_rows
+from lite.delta.log import DeltaLog
+from lite.delta.scan import Piece, PieceSource
+from lite.delta.snapshot import TRACKS_CHANGES, Snapshot, replay
+from lite.delta.transaction import CHANGE_TYPE, COMMIT_TIMESTAMP, COMMIT_VERSION
+from lite.dtypes import DataType, Datetime
+from lite.errors import CatalogError
+from lite.plan.expressions import Call, Col, Lit
+from lite.plan.relations import Filter, Plan, Scan
+
+_COLUMNS: dict[str, DataType] = {
+    CHANGE_TYPE: dtypes.String,
+    COMMIT_VERSION: dtypes.UInt64,
+    COMMIT_TIMESTAMP: Datetime("ms"),
+}
+
+
+def first_tracked(log: DeltaLog, latest: Snapshot) -> int:
+    """The version from which changes have been tracked without a break."""
+    check_tracked(log, latest)
+    first = latest.version
+    for version in reversed(log.versions):
+        metadata = next((action.metadata for action in log.actions(version) if action.metadata), None)
+        if metadata and (metadata.configuration or {}).get(TRACKS_CHANGES) != "true":
+            break
+        first = version if metadata or log.at(version).is_on(TRACKS_CHANGES) else first
+    return first
+
+
+def check_tracked(log: DeltaLog, latest: Snapshot) -> None:
+    if not latest.is_on(TRACKS_CHANGES):
+        raise CatalogError(f'Table "{log.name}" does not track changes. Turn that on in a write to it.')
+
+
+def changes_after(log: DeltaLog, latest: Snapshot, version: int, preimages: bool) -> Plan:
+    check_tracked(log, latest)
+
+    def gather() -> PieceSource:
+        return PieceSource(log, latest, latest.schema | _COLUMNS, list(_pieces(log, latest, max(version, -1))))
+
+    plan = Scan((), log.engine.remember((latest, "changes", version), gather))
+    return plan if preimages else Filter((plan,), Call("ne", (Col(CHANGE_TYPE), Lit("update_preimage"))))
+
+
+def _pieces(log: DeltaLog, latest: Snapshot, after: int) -> Iterator[Piece]:
+    before = log.at(after) if 0 <= after < latest.version else None
+    for version in range(after + 1, latest.version + 1):
+        actions = log.actions(version)
+        snapshot = replay(version, actions, before)
+        if not snapshot.is_on(TRACKS_CHANGES):
+            start = first_tracked(log, latest)
+            raise CatalogError(
+                f'Table "{log.name}" tracks changes only from version {start}, so those of version {version} are unknown.'
+            )
+        stamp = {COMMIT_VERSION: version, COMMIT_TIMESTAMP: log.time_of(version)}
+        pieces = [Piece(action.cdc, stamp) for action in actions if action.cdc] or list(
+            _implied(log, before, actions, stamp)
+        )
+        removes = any(piece.constants.get(CHANGE_TYPE) == "delete" for piece in pieces)
+        for source in [snapshot, *([before] if before and removes else [])] if pieces else ():
+            is_within = all(
+                latest.schema.get(name) == dtype or dtype == dtypes.Null for name, dtype in source.schema.items()
+            )
+            if not is_within or source.partition_by != latest.partition_by:
+                raise CatalogError(
+                    f'The columns of table "{log.name}" were replaced at or after version {version}, so its changes '
+                    "across that cannot be one table. Read it whole, and go on from its latest version."
+                )
+        yield from pieces
+        before = snapshot
+
+
+def _implied(log: DeltaLog, before: Snapshot | None, actions: list[Action], stamp: dict[str, int]) -> Iterator[Piece]:
+    """A commit with no change files tells its changes by the files that it adds and removes."""
+    added = {action.add.path: action.add for action in actions if action.add and action.add.data_change}
+    deleted, inserted = ({CHANGE_TYPE: kind, **stamp} for kind in ("delete", "insert"))
+    for action in actions:
+        if before and action.remove and action.remove.data_change and (old := before.files.get(file_id(action.remove))):
+            if (new := added.pop(old.path, None)) is None:
+                yield Piece(old, deleted)
+            else:
+                was_gone, is_gone = (deleted_rows(log, each.deletion_vector) for each in (old, new))
+                yield from (Piece(old, deleted, is_gone - was_gone), Piece(new, inserted, was_gone - is_gone))
+    yield from (Piece(file, inserted) for file in added.values())

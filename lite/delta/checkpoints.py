@@ -1,0 +1,106 @@
+"""A snapshot as Parquet, so that opening a table need not replay its whole log."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from arro3.core import Array, Field, struct_array, struct_field
+from arro3.core import DataType as ArrowType
+
+from lite.delta.actions import Action
+from lite.delta.snapshot import Snapshot
+from lite.dtypes import Boolean, DataType, Int32, Int64, List, Map, String, Struct
+from lite.formats.common import File, decoding
+from lite.formats.parquet.reader import ParquetSource
+from lite.formats.parquet.writer import write_batches
+from lite.formats.values import source_of_columns
+from lite.runtime.contracts import Blob, Runtime
+
+_TOMBSTONE_MS = 7 * 86_400_000
+
+
+def _struct(**fields: DataType) -> Struct:
+    return Struct(tuple(fields.items()))
+
+
+_TEXTS = Map(String, String)
+_VECTOR = _struct(storageType=String, pathOrInlineDv=String, offset=Int32, sizeInBytes=Int32, cardinality=Int64)
+_FILE: dict[str, DataType] = {
+    "path": String,
+    "partitionValues": _TEXTS,
+    "size": Int64,
+    "dataChange": Boolean,
+    "deletionVector": _VECTOR,
+}
+_SCHEMA = {
+    "protocol": _struct(
+        minReaderVersion=Int32, minWriterVersion=Int32, readerFeatures=List(String), writerFeatures=List(String)
+    ),
+    "metaData": _struct(
+        id=String,
+        name=String,
+        description=String,
+        format=_struct(provider=String, options=_TEXTS),
+        schemaString=String,
+        partitionColumns=List(String),
+        configuration=_TEXTS,
+        createdTime=Int64,
+    ),
+    "txn": _struct(appId=String, version=Int64, lastUpdated=Int64),
+    "add": _struct(**_FILE, modificationTime=Int64, stats=String, tags=_TEXTS),
+    "remove": _struct(**_FILE, deletionTimestamp=Int64, extendedFileMetadata=Boolean),
+}
+
+
+def write_checkpoint(runtime: Runtime, snapshot: Snapshot, now_ms: int) -> tuple[Blob, int]:
+    """A classic checkpoint, and its number of actions."""
+    recent = (each for each in snapshot.tombstones.values() if (each.deletion_timestamp or 0) > now_ms - _TOMBSTONE_MS)
+    rows = msgspec.to_builtins(
+        [
+            Action(protocol=snapshot.protocol),
+            Action(metadata=snapshot.metadata),
+            *(Action(txn=each) for each in snapshot.transactions.values()),
+            *(Action(add=each) for each in snapshot.files.values()),
+            *(Action(remove=each) for each in recent),
+        ]
+    )
+    source = source_of_columns(
+        "A checkpoint", {name: [row.get(name) for row in rows] for name in _SCHEMA}, schema=_SCHEMA
+    )
+    spool = runtime.spool()
+    write_batches(source.batches(list(_SCHEMA)), spool.file)
+    return spool.finish(), len(rows)
+
+
+def read_checkpoint(file: File) -> Iterator[Action]:
+    parquet = ParquetSource(file)
+    kinds = [kind for kind in [*_SCHEMA, "sidecar"] if kind in parquet.schema]
+    with decoding(file.name, "a checkpoint"):
+        for batch in parquet.batches(kinds):
+            for kind, array in zip(kinds, batch.columns, strict=True):
+                if array.null_count < len(array):
+                    rows = [{kind: _with_dicts(row)} for row in _known(array, parquet.schema[kind]).to_pylist() if row]
+                    yield from msgspec.convert(rows, list[Action])
+
+
+def _known(array: Any, dtype: DataType) -> Any:
+    """Without the typed statistics that other writers add, which we do not read."""
+    assert isinstance(dtype, Struct)
+    wanted = [at for at, (name, _) in enumerate(dtype.fields) if not name.endswith("_parsed")]
+    if len(wanted) == len(dtype.fields):
+        return array
+    children = [struct_field(array, at) for at in wanted]
+    absent = Array([path is None for path in struct_field(array, wanted[0]).to_pylist()], ArrowType.bool())
+    return struct_array(
+        children,
+        fields=[Field(dtype.fields[at][0], child.type) for at, child in zip(wanted, children, strict=True)],
+        mask=absent,
+    )
+
+
+def _with_dicts(row: dict[str, Any]) -> dict[str, Any]:
+    """Arrow gives a map as a list of pairs."""
+    for key in ("partitionValues", "configuration", "tags", "options"):
+        if row.get(key) is not None:
+            row[key] = dict(row[key])
+    return row | {"format": _with_dicts(row["format"])} if "format" in row else row

@@ -1,0 +1,64 @@
+"""Which parts of the protocol we honour. Whatever else a table demands is refused by name."""
+
+import re
+
+from lite.delta.actions import Protocol
+from lite.delta.snapshot import Snapshot
+from lite.errors import UnsupportedError
+
+_READABLE = {"columnMapping", "deletionVectors", "timestampNtz", "v2Checkpoint", "vacuumProtocolCheck"}
+_WRITABLE = {"appendOnly", "changeDataFeed", *_READABLE}
+# A table may list these without using them. They bind a writer only where the text beside them appears.
+_UNWRITABLE_IN_USE = {
+    "invariants": r'"delta\.invariants"',
+    "checkConstraints": r"'delta\.constraints\.",
+    "generatedColumns": r'"delta\.generationExpression"',
+    "identityColumns": r'"delta\.identity\.',
+    "allowColumnDefaults": r'"CURRENT_DEFAULT"',
+    "inCommitTimestamp": r"'delta\.enableInCommitTimestamps': 'true'",
+    "columnMapping": r"'delta\.columnMapping\.mode': '(name|id)'",
+    "nested columns that may not be null": r'"(containsNull|valueContainsNull)": ?false',
+}
+# What each old writer version stands for.
+_LEGACY = [
+    (2, "appendOnly"),
+    (2, "invariants"),
+    (3, "checkConstraints"),
+    (4, "changeDataFeed"),
+    (4, "generatedColumns"),
+]
+_LEGACY += [(5, "columnMapping"), (6, "identityColumns")]
+
+
+def _refuse(name: str, action: str, features: set[str]) -> None:
+    if features:
+        raise UnsupportedError(
+            f'Table "{name}" cannot be {action}: it needs the Delta feature {", ".join(sorted(features))}.'
+        )
+
+
+def check_readable(name: str, snapshot: Snapshot) -> None:
+    protocol = snapshot.protocol
+    newer = {f"reader version {protocol.min_reader_version}"} if protocol.min_reader_version > 3 else set()
+    _refuse(name, "read", newer | set(protocol.reader_features or ()) - _READABLE)
+
+
+def check_writable(name: str, snapshot: Snapshot) -> None:
+    protocol, described = snapshot.protocol, f"{snapshot.metadata.schema_string} {snapshot.configuration}"
+    newer = {f"writer version {protocol.min_writer_version}"} if protocol.min_writer_version > 7 else set()
+    in_use = {feature for feature, sign in _UNWRITABLE_IN_USE.items() if re.search(sign, described)}
+    _refuse(
+        name, "written", newer | in_use | set(protocol.writer_features or ()) - _WRITABLE - _UNWRITABLE_IN_USE.keys()
+    )
+
+
+def upgraded(protocol: Protocol, tracks_changes: bool, has_ntz: bool) -> Protocol:
+    """The oldest protocol that has these features, and all that the table had."""
+    reader, writer = protocol.min_reader_version, protocol.min_writer_version
+    if writer < 7 and not has_ntz:
+        return Protocol(reader, max(writer, 4)) if tracks_changes else protocol
+    writers = protocol.writer_features if writer == 7 else [name for version, name in _LEGACY if version <= writer]
+    writers = [*(writers or ()), *["changeDataFeed"] * tracks_changes, *["timestampNtz"] * has_ntz]
+    readers = [*(protocol.reader_features or ["columnMapping"] * (reader == 2)), *["timestampNtz"] * has_ntz]
+    reader = 3 if has_ntz else reader
+    return Protocol(reader, 7, list(dict.fromkeys(readers)) if reader == 3 else None, list(dict.fromkeys(writers)))

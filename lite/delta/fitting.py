@@ -1,0 +1,44 @@
+"""Rows to a table that exists: its types win, and new columns go at the end."""
+
+from collections.abc import Iterable, Sequence
+
+from lite import dtypes
+from lite.dtypes import Schema
+from lite.engine.arrow import rows_of
+from lite.engine.core import Engine
+from lite.engine.scratch import Scratch
+from lite.errors import DataError
+from lite.notices import Notice, listed
+from lite.plan.expressions import Alias, Cast, Col, Lit
+from lite.plan.relations import Plan, Select
+from lite.sql.printing import readable
+
+
+def widened(table: Schema, given: Schema) -> Schema:
+    return {**table, **{name: dtype for name, dtype in given.items() if table.get(name, dtypes.Null) == dtypes.Null}}
+
+
+def fitted(plan: Plan, given: Iterable[str], schema: Schema) -> Plan:
+    """With all the table's columns. A value that the table's type would change is an error."""
+    present = set(given)
+    return Select(
+        (plan,), tuple(Alias(Cast(Col(n) if n in present else Lit(None), t, "unasked"), n) for n, t in schema.items())
+    )
+
+
+def column_notices(table: Schema, given: Schema) -> list[Notice]:
+    notices = []
+    if table and (new := [name for name in given if name not in table]):
+        notices.append(Notice(f"Added to the table, and empty in its older rows: {listed(new)}.", "warning"))
+    if absent := [name for name in table if name not in given]:
+        notices.append(Notice(f"Not in the input, and empty in any new rows: {listed(absent)}.", "warning"))
+    return notices
+
+
+def check_unique(engine: Engine, rows: Scratch, keys: Sequence[str], whose: str = "The input") -> None:
+    held = ", ".join(rows.held[key] for key in keys)
+    shown = ", ".join(f"coalesce({readable(rows.held[key], rows.schema[key])}, 'null')" for key in keys)
+    sql = f"SELECT count(*), {shown} FROM {rows.table} GROUP BY {held} HAVING count(*) > 1 ORDER BY min(rowid) LIMIT 1"
+    for count, *values in rows_of(engine.database.batches(sql)):
+        key = ", ".join(f"{name} = {value}" for name, value in zip(keys, values, strict=True))
+        raise DataError(f"{whose} has {count} rows with the key {key}. Keep one row for each key.")

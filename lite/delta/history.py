@@ -1,0 +1,104 @@
+"""What a table was: its history, the differences between two versions, and the way back to one."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from lite import dtypes
+from lite.delta import scd2
+from lite.delta.fitting import check_unique, fitted
+from lite.delta.log import DeltaLog
+from lite.delta.rewriting import differ, same_keys
+from lite.delta.scan import scan
+from lite.delta.snapshot import Snapshot
+from lite.delta.transaction import CHANGE_TYPE, Transaction
+from lite.dtypes import DataType, Datetime
+from lite.engine.scratch import Scratch
+from lite.errors import SchemaError, SettingsError, missing_column
+from lite.formats.values import source_of_rows
+from lite.plan.expressions import Cast, Col
+from lite.plan.relations import Plan, Scan, WithColumns
+
+_SCHEMA: dict[str, DataType] = {
+    "version": dtypes.Int64,
+    "timestamp": Datetime("ms", "UTC"),
+    **dict.fromkeys(["operation", "parameters"], dtypes.String),
+    **dict.fromkeys(["rows_added", "rows_updated", "rows_deleted"], dtypes.Int64),
+    "tags": dtypes.List(dtypes.String),
+}
+_METRICS = (
+    ("numTargetRowsInserted", "numOutputRows"),
+    ("numTargetRowsUpdated",),
+    ("numTargetRowsDeleted", "numDeletedRows"),
+)
+
+
+def history(log: DeltaLog, tags: Mapping[str, int]) -> Plan:
+    """Newest first."""
+    rows = []
+    for version in reversed(log.versions):
+        info = log.info(version)
+        metrics, parameters = (
+            info.get("operationMetrics") or {},
+            msgspec.json.encode(info.get("operationParameters") or {}),
+        )
+        counts = (next((int(metrics[key]) for key in keys if key in metrics), None) for keys in _METRICS)
+        time = info.get("inCommitTimestamp") or info.get("timestamp")
+        rows.append(
+            (
+                version,
+                time,
+                info.get("operation"),
+                parameters.decode(),
+                *counts,
+                [t for t in tags if tags[t] == version],
+            )
+        )
+    return Scan((), source_of_rows(f'The history of "{log.name}"', _SCHEMA, rows))
+
+
+def restore(log: DeltaLog, latest: Snapshot, old: Snapshot) -> Snapshot:
+    """As a new version, so that it can itself be undone."""
+    transaction = Transaction(log, latest, "RESTORE", version=old.version)
+    returning = [file for identity, file in old.files.items() if identity not in latest.files]
+    for file in returning:
+        log.file(file.path)  # fails if a vacuum has removed it
+    transaction.define(old.schema, old.partition_by, old.metadata.schema_string)
+    transaction.configuration.pop(scd2.SETTING, None)
+    transaction.configuration |= {key: value for key, value in old.configuration.items() if key == scd2.SETTING}
+    transaction.remove(file for identity, file in latest.files.items() if identity not in old.files)
+    transaction.add(msgspec.structs.replace(file, data_change=True) for file in returning)
+    return transaction.commit()
+
+
+def compare(old: tuple[DeltaLog, Snapshot], new: tuple[DeltaLog, Snapshot], keys: Sequence[str]) -> Plan:
+    """The rows that differ, told as the change feed tells them, in the order of their keys."""
+    engine, schema = old[0].engine, dict(new[1].schema)
+    if not keys:
+        raise SettingsError("Choose the columns that identify a row.")
+    if CHANGE_TYPE in schema:
+        raise SchemaError(f'A table with a column "{CHANGE_TYPE}" cannot be compared.')
+    for name, dtype in old[1].schema.items():
+        schema[name] = dtypes.supertype(schema.get(name, dtype), dtype) or dtypes.String
+
+    def side(log: DeltaLog, snapshot: Snapshot) -> Scratch:
+        if absent := next((key for key in keys if key not in snapshot.schema), None):
+            raise missing_column(absent, snapshot.schema)
+        alike = WithColumns(
+            (Scan((), scan(log, snapshot)),), tuple(Cast(Col(n), schema[n], "exact") for n in snapshot.schema)
+        )
+        rows = Scratch.of_plan(engine, fitted(alike, snapshot.schema, schema))
+        check_unique(engine, rows, keys, f"Version {snapshot.version}")
+        return rows
+
+    t, s = side(*old), side(*new)
+    on, changed = same_keys(t, s, keys), differ(t, s, list(schema))
+    kinds = [
+        f"SELECT t.*, 'delete' AS kind FROM {t.table} t ANTI JOIN {s.table} s ON {on}",
+        f"SELECT s.*, 'insert' FROM {s.table} s ANTI JOIN {t.table} t ON {on}",
+        f"SELECT t.*, 'update_preimage' FROM {t.table} t JOIN {s.table} s ON {on} WHERE {changed}",
+        f"SELECT s.*, 'update_postimage' FROM {t.table} t JOIN {s.table} s ON {on} WHERE {changed}",
+    ]
+    order = ", ".join(t.held[key] for key in keys)
+    sql = f"FROM ({' UNION ALL '.join(kinds)}) ORDER BY {order}, kind DESC"
+    return Scratch.of_query(engine, schema | {CHANGE_TYPE: dtypes.String}, sql).plan

@@ -1,0 +1,70 @@
+"""Upsert, update and delete, by key."""
+
+from collections.abc import Sequence
+
+from lite import dtypes
+from lite.delta.actions import Add
+from lite.delta.fitting import check_unique, fitted
+from lite.delta.rewriting import FILE, Change, differ, insert, load, rewrite, same_keys
+from lite.delta.statistics import may_match
+from lite.delta.transaction import Transaction
+from lite.engine.arrow import rows_of
+from lite.engine.scratch import Scratch
+from lite.engine.source import Bound
+from lite.plan.relations import Plan
+from lite.sql.text import string
+
+
+def _candidates(transaction: Transaction, s: Scratch, keys: Sequence[str]) -> list[Add]:
+    """The files whose statistics allow them to hold one of the keys."""
+    database, before = transaction.log.engine.database, transaction.before
+    assert before
+    bounds = []
+    for key in (key for key in keys if key in before.schema and not dtypes.is_nested(s.schema[key])):
+        held = s.held[key]
+        sql = f"SELECT CAST(min({held}) AS VARCHAR), CAST(max({held}) AS VARCHAR), count(*) - count({held}) FROM {s.table}"
+        ((least, greatest, nulls),) = rows_of(database.batches(sql))
+        if least is None and not nulls:
+            return []
+        if not nulls:
+            bounds += [Bound(key, ">=", (string(least),)), Bound(key, "<=", (string(greatest),))]
+    return may_match(database, before, list(before.files.values()), [bounds])
+
+
+def merge(transaction: Transaction, plan: Plan, given: Sequence[str], keys: Sequence[str], mode: str) -> None:
+    engine, schema = transaction.log.engine, transaction.schema
+    key_schema = {key: schema[key] for key in keys}
+    s = Scratch.of_plan(engine, fitted(plan, given, key_schema if mode == "delete" else schema))
+    if mode == "delete":
+        s = Scratch.of_query(engine, key_schema, f"SELECT DISTINCT * FROM {s.table}")
+    check_unique(engine, s, keys)
+    unmatched = f"FROM {s.table}"
+
+    if transaction.before:
+        candidates = _candidates(transaction, s, keys)
+        stored = load(transaction, candidates, key_schema)
+        on = same_keys(stored, s, keys)
+        holding = (
+            f"SELECT DISTINCT t.{stored.held[FILE]} FROM {stored.table} t SEMI JOIN {s.table} s ON {on} ORDER BY 1"
+        )
+        files = [candidates[number] for (number,) in rows_of(engine.database.batches(holding))]
+        updated = [name for name in given if name not in keys]
+
+        def change_of(t: Scratch) -> Change:
+            if mode == "delete":
+                return Change(s, same_keys(t, s, keys), "TRUE", None)
+            # A matched row with no difference is no update.
+            return Change(
+                s, same_keys(t, s, keys), differ(t, s, updated), {name: f"s.{s.held[name]}" for name in updated}
+            )
+
+        transaction.counts["numTargetRowsDeleted" if mode == "delete" else "numTargetRowsUpdated"] = rewrite(
+            transaction, files, change_of
+        )
+        unmatched = f"SELECT s.* FROM {s.table} s ANTI JOIN {stored.table} t ON {on} ORDER BY s.rowid"
+    if mode == "upsert":
+        transaction.counts["numTargetRowsInserted"] = insert(transaction, unmatched)
+    elif mode == "update":
+        transaction.counts["numSourceRowsUnmatched"] = rows_of(
+            engine.database.batches(f"SELECT count(*) FROM ({unmatched})")
+        )[0][0]

@@ -1,0 +1,171 @@
+"""Slowly changing dimensions: each version of a row is kept, with the time in which it was current."""
+
+import datetime
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from lite import dtypes
+from lite.delta.fitting import check_unique, fitted, widened
+from lite.delta.options import TableOptions
+from lite.delta.rewriting import FILE, Change, differ, insert, load, rewrite, same_keys
+from lite.delta.snapshot import Snapshot
+from lite.delta.statistics import may_match
+from lite.delta.transaction import Transaction
+from lite.dtypes import DataType, Datetime, Schema
+from lite.engine.arrow import rows_of
+from lite.engine.scratch import Scratch
+from lite.engine.source import Bound
+from lite.errors import CatalogError, DataError, SchemaError, SettingsError, missing_column
+from lite.plan.expressions import Alias, Call, Col, Expression, Lit
+from lite.plan.relations import Filter, Join, Plan, Select
+from lite.sql.text import literal, string
+
+SETTING = "lite.scd2"
+
+
+class Layout(msgspec.Struct, frozen=True):
+    """It is kept in the table's configuration."""
+
+    keys: tuple[str, ...]
+    surrogate_key: str
+    valid_from: str
+    valid_to: str
+    is_current: str
+
+    @property
+    def columns(self) -> dict[str, DataType]:
+        instant = Datetime("us", "UTC")
+        return {
+            self.surrogate_key: dtypes.String,
+            self.valid_from: instant,
+            self.valid_to: instant,
+            self.is_current: dtypes.Boolean,
+        }
+
+
+def layout_of(snapshot: Snapshot | None) -> Layout | None:
+    text = snapshot and snapshot.configuration.get(SETTING)
+    return msgspec.json.decode(text, type=Layout) if text else None
+
+
+def _call(function: str, *args: Expression) -> Expression:
+    return Call(function, args)
+
+
+def active(plan: Plan, layout: Layout, at: datetime.datetime | None) -> Plan:
+    """A version is active from `valid_from` up to, but not at, `valid_to`."""
+    if at is None:
+        return Filter((plan,), _call("eq", Col(layout.is_current), Lit(True)))
+    is_open = _call("or", _call("is_null", Col(layout.valid_to)), _call("gt", Col(layout.valid_to), Lit(at)))
+    return Filter((plan,), _call("and", _call("le", Col(layout.valid_from), Lit(at)), is_open))
+
+
+def checked_layout(given: Schema, options: TableOptions) -> tuple[Layout, list[str]]:
+    """The layout that the options ask for, and the columns to compare."""
+    names = [
+        getattr(options, f"scd2_{part}_column") for part in ("surrogate_key", "valid_from", "valid_to", "is_current")
+    ]
+    layout = Layout(tuple(options.merge_keys), *names)
+    if len({name.lower() for name in names}) < 4 or not all(re.fullmatch(r"[\w-]+", name) for name in names):
+        raise SettingsError("The four SCD2 columns need different names, of letters, digits, _ and -.")
+    if taken := [name for name in given if name in names or name.startswith("__scd2_")]:
+        raise SchemaError(f'The input has a column "{taken[0]}", which SCD2 needs for itself. Rename one of them.')
+    for name in [*layout.keys, *options.scd2_compare_columns]:
+        if name not in given:
+            raise missing_column(name, given)
+    for key in layout.keys:
+        if given[key] not in (*dtypes.INTEGERS, dtypes.String, dtypes.Boolean, dtypes.Date) and not isinstance(
+            given[key], Datetime
+        ):
+            raise SchemaError(
+                f'The key "{key}" is {given[key]}. An SCD2 key is text, a whole number, a boolean, a date or a time.'
+            )
+    compared = [name for name in options.scd2_compare_columns or given if name not in layout.keys]
+    if not compared:
+        raise SettingsError("SCD2 needs a column to compare, beside the keys.")
+    if {layout.surrogate_key, layout.valid_from} & set(options.partition_by):
+        raise SettingsError("An SCD2 table cannot be partitioned by its surrogate key or by its start.")
+    return layout, compared
+
+
+def surrogate_key(parts: Sequence[tuple[str, DataType]], instant: datetime.datetime) -> str:
+    """The same key as Flowfile gives."""
+    texts = [
+        f"strftime({sql}, '%Y-%m-%dT%H:%M:%S.%f')" if isinstance(t, Datetime) else f"CAST({sql} AS VARCHAR)"
+        for sql, t in parts
+    ]
+    framed = (f"strlen({text}) || ':' || {text}" for text in [*texts, string(instant.isoformat())])
+    return f"left(sha256({' || chr(31) || '.join(framed)}), 32)"
+
+
+def write_versions(transaction: Transaction, plan: Plan, given: Schema, options: TableOptions) -> tuple[Layout, Plan]:
+    """Closes and opens versions. Gives the layout, and the input as the table's types have it."""
+    engine, before, name = transaction.log.engine, transaction.before, transaction.log.name
+    layout, compared = checked_layout(given, options)
+    if before and layout_of(before) != layout:
+        cause = "other keys or other names for its four columns" if layout_of(before) else "no SCD2 history"
+        raise CatalogError(f'Table "{name}" has {cause}. Write to a new table, or overwrite this one first.')
+    schema = widened(before.schema, given) if before else {**given, **layout.columns}
+    by_flag = [layout.is_current] * (
+        options.scd2_partition_on_current and layout.is_current not in options.partition_by
+    )
+    transaction.define(schema, before.partition_by if before else [*options.partition_by, *by_flag])
+    transaction.configuration[SETTING] = msgspec.json.encode(layout).decode()
+
+    def one(sql: str) -> Any:
+        return rows_of(engine.database.batches(sql))[0][0]
+
+    s = Scratch.of_plan(engine, fitted(plan, given, schema))
+    if empty := next(
+        (key for key in layout.keys if one(f"SELECT count(*) - count({s.held[key]}) FROM {s.table}")), None
+    ):
+        raise DataError(f'The key "{empty}" is null in some rows, and an SCD2 key may not be.')
+    check_unique(engine, s, layout.keys)
+    now, opened = literal(transaction.instant)[0], f"{s.table} s"
+    if before:
+        files = may_match(
+            engine.database, before, list(before.files.values()), [[Bound(layout.is_current, "=", ("true",))]]
+        )
+        t = load(
+            transaction, files, {column: schema[column] for column in [*layout.keys, *compared, layout.is_current]}
+        )
+        current, on = f"(FROM {t.table} WHERE {t.held[layout.is_current]}) t", same_keys(t, s, layout.keys)
+        # An empty input is more often a failed export than an empty world.
+        closes_absent = options.scd2_full_snapshot and one(f"SELECT count(*) FROM {s.table}") > 0
+        is_over = f"CASE WHEN s.rowid IS NULL THEN {closes_absent} ELSE {differ(t, s, compared)} END"
+        closing = Scratch.of_query(
+            engine, t.schema, f"SELECT t.* FROM {current} LEFT JOIN {s.table} s ON {on} WHERE {is_over}"
+        )
+        holding = rows_of(
+            engine.database.batches(f"SELECT DISTINCT {closing.held[FILE]} FROM {closing.table} ORDER BY 1")
+        )
+
+        def close(rows: Scratch) -> Change:
+            ends = {layout.valid_to: now, layout.is_current: "FALSE"}
+            return Change(closing, same_keys(rows, closing, layout.keys), f"t.{rows.held[layout.is_current]}", ends)
+
+        transaction.counts["numTargetRowsUpdated"] = rewrite(
+            transaction, [files[number] for (number,) in holding], close
+        )
+        opened += f" LEFT JOIN {current} ON {on} WHERE t.{t.held[FILE]} IS NULL OR {differ(t, s, compared)}"
+    key = surrogate_key([(f"s.{s.held[key]}", schema[key]) for key in layout.keys], transaction.instant)
+    made = {layout.surrogate_key: key, layout.valid_from: now, layout.is_current: "TRUE"}
+    items = ", ".join(made.get(column, f"s.{s.held[column]}") for column in schema)
+    transaction.counts["numTargetRowsInserted"] = insert(transaction, f"SELECT {items} FROM {opened} ORDER BY s.rowid")
+    return layout, Select((s.plan,), tuple(map(Col, given)))
+
+
+def output(table: Plan, rows: Plan, given: Schema, layout: Layout, mode: str, instant: datetime.datetime) -> Plan:
+    """The input's columns, and then the four."""
+    if mode == "changed":
+        is_new = _call("or", *(_call("eq", Col(name), Lit(instant)) for name in (layout.valid_from, layout.valid_to)))
+        shown = Filter((table,), is_new)
+        return Select((shown,), tuple(map(Col, [*given, *layout.columns])))
+    current = active(table, layout, None)
+    if mode == "current":
+        return Select((current,), tuple(map(Col, [*given, *layout.columns])))
+    generated = Select((current,), tuple(Alias(Col(name), name) for name in [*layout.keys, *layout.columns]))
+    return Join((rows, generated), "left", tuple((key, key) for key in layout.keys))

@@ -1,0 +1,126 @@
+"""One commit, as it is put together."""
+
+import datetime
+import time
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+from uuid import uuid4
+
+import msgspec
+
+from lite import dtypes
+from lite.delta.actions import Action, Add, Cdc, Metadata, Protocol, Remove
+from lite.delta.data_files import check_partitioning, write_files
+from lite.delta.features import check_writable, upgraded
+from lite.delta.log import DeltaLog
+from lite.delta.schema import needs_timestamp_ntz, schema_string
+from lite.delta.snapshot import TRACKS_CHANGES, Snapshot
+from lite.dtypes import Schema
+from lite.errors import CatalogError, DataError
+from lite.plan.relations import Plan
+
+CHANGE_TYPE, COMMIT_VERSION, COMMIT_TIMESTAMP = "_change_type", "_commit_version", "_commit_timestamp"
+
+
+class Transaction:
+    """`counts` says what happened to rows, for the history."""
+
+    def __init__(self, log: DeltaLog, before: Snapshot | None, operation: str, **parameters: Any) -> None:
+        if before:
+            check_writable(log.name, before)
+        self.log, self.before = log, before
+        self.configuration = before.configuration if before else {}
+        self.schema: Schema = before.schema if before else {}
+        self.partition_by: Sequence[str] = before.partition_by if before else []
+        self.counts: Counter[str] = Counter()
+        self._described = before.metadata.schema_string if before else ""
+        self._operation, self._parameters = operation, parameters
+        self._actions: list[Action] = []
+        # Later than the commit before, even if the clock has been set back.
+        micros = max(time.time_ns() // 1000, (log.time_of(before.version) + 1) * 1000 if before else 0)
+        self._time_ms = micros // 1000
+        self.instant = datetime.datetime.fromtimestamp(0, datetime.UTC) + datetime.timedelta(microseconds=micros)
+
+    @property
+    def tracks_changes(self) -> bool:
+        return self.configuration.get(TRACKS_CHANGES, "").lower() == "true"
+
+    def define(self, schema: Schema, partition_by: Sequence[str], described: str | None = None) -> None:
+        check_partitioning(schema, partition_by)
+        if described or list(schema.items()) != list(self.schema.items()):
+            self._described = described or schema_string(schema, self.before.fields if self.before else {})
+        self.schema, self.partition_by = schema, partition_by
+
+    def add_rows(self, plan: Plan, data_change: bool = True) -> int:
+        """`plan` has the table's columns and types."""
+        files = write_files(self.log, plan, self.schema, self.partition_by, "part")
+        for name, field in self.before.fields.items() if self.before else ():
+            if not field.get("nullable", True) and name in self.schema and any(file.nulls.get(name) for file in files):
+                raise DataError(f'Column "{name}" of table "{self.log.name}" may not be null.')
+        self.add(Add(f.path, f.partition_values, f.size, self._time_ms, data_change, f.stats) for f in files)
+        return sum(file.rows for file in files)
+
+    def add(self, files: Iterable[Add]) -> None:
+        self._actions += (Action(add=file) for file in files)
+
+    def add_changes(self, plan: Plan) -> None:
+        """`plan` has the table's columns, and then the type of each change."""
+        schema = {**self.schema, CHANGE_TYPE: dtypes.String}
+        for file in write_files(self.log, plan, schema, self.partition_by, "_change_data/cdc"):
+            self._actions.append(Action(cdc=Cdc(file.path, file.partition_values, file.size, False)))
+
+    @property
+    def has_changes(self) -> bool:
+        return any(action.cdc for action in self._actions)
+
+    def remove(self, files: Iterable[Add], data_change: bool = True) -> None:
+        for file in files:
+            if data_change and self.before and self.before.is_on("delta.appendOnly"):
+                raise CatalogError(f'Table "{self.log.name}" is append-only, so its rows cannot be changed or removed.')
+            removal = Remove(
+                file.path, data_change, self._time_ms, True, file.partition_values, file.size, file.deletion_vector
+            )
+            self._actions.append(Action(remove=removal))
+
+    def commit(self, even_if_empty: bool = False) -> Snapshot:
+        """A write that changed nothing makes no version."""
+        actions = [*self._definition(), *self._actions]
+        if self.before and not actions and not even_if_empty:
+            return self.before
+        info = {
+            "timestamp": self._time_ms,
+            "operation": self._operation,
+            "operationParameters": {key: _as_text(value) for key, value in self._parameters.items()},
+            "operationMetrics": {key: str(count) for key, count in self.counts.items()},
+            "engineInfo": "Lite Flows",
+        }
+        return self.log.commit(self.before, [Action(commit_info=info), *actions], self._time_ms)
+
+    def _definition(self) -> list[Action]:
+        before = self.before
+        if self.tracks_changes and (taken := {CHANGE_TYPE, COMMIT_VERSION, COMMIT_TIMESTAMP} & set(self.schema)):
+            raise CatalogError(f'A table that tracks changes cannot have a column "{min(taken)}". Drop or rename it.')
+        protocol = upgraded(
+            before.protocol if before else Protocol(1, 2), self.tracks_changes, needs_timestamp_ntz(self.schema)
+        )
+        fresh = Metadata(str(uuid4()), {"provider": "parquet", "options": {}}, "", [], created_time=self._time_ms)
+        metadata = msgspec.structs.replace(
+            before.metadata if before else fresh,
+            schema_string=self._described,
+            partition_columns=list(self.partition_by),
+            configuration=self.configuration,
+        )
+        was = before and (before.metadata.schema_string, before.partition_by, before.configuration)
+        return [
+            *([] if before and before.protocol == protocol else [Action(protocol=protocol)]),
+            *(
+                []
+                if was == (self._described, list(self.partition_by), self.configuration)
+                else [Action(metadata=metadata)]
+            ),
+        ]
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()

@@ -1,0 +1,91 @@
+"""Deleting rows by a filter, and rearranging files."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from lite import dtypes
+from lite.delta.actions import Add, Cdc, Remove
+from lite.delta.data_files import FILE_ROWS
+from lite.delta.deletion_vectors import path_of
+from lite.delta.log import DeltaLog, local_path
+from lite.delta.rewriting import FILE, Change, in_groups, load, rewrite
+from lite.delta.snapshot import Snapshot
+from lite.delta.statistics import rows_in
+from lite.delta.transaction import Transaction
+from lite.engine.scratch import Scratch
+from lite.errors import SettingsError, missing_column
+from lite.plan.expressions import Col
+from lite.plan.relations import Plan, Select
+
+ROW = "__lite_row"
+_CURVE_BITS = 8
+
+
+def delete_where(log: DeltaLog, latest: Snapshot, matching: Callable[[Plan], Plan], described: str) -> int:
+    """`matching` keeps the rows to delete. It is given a few files at a time, with the further column ROW."""
+    transaction = Transaction(log, latest, "DELETE", predicate=described)
+
+    def change_of(t: Scratch) -> Change:
+        items = ", ".join(t.held[name] for name in latest.schema)
+        numbered = Scratch.of_query(
+            log.engine, latest.schema | {ROW: dtypes.Int64}, f"SELECT {items}, rowid FROM {t.table}"
+        )
+        hits = Scratch.of_plan(log.engine, Select((matching(numbered.plan),), (Col(ROW),)))
+        return Change(hits, f"t.rowid = s.{hits.held[ROW]}", "TRUE", None)
+
+    deleted = transaction.counts["numDeletedRows"] = rewrite(transaction, list(latest.files.values()), change_of)
+    transaction.commit()
+    return deleted
+
+
+def optimize(log: DeltaLog, latest: Snapshot, cluster_by: Sequence[str]) -> tuple[int, int]:
+    """Gives the number of files before and after."""
+    for name in cluster_by:
+        if name not in latest.schema:
+            raise missing_column(name, latest.schema)
+    if len(cluster_by) > 6:
+        raise SettingsError("Cluster by at most 6 columns: each one more makes the others skip less.")
+    transaction = Transaction(log, latest, "OPTIMIZE", zOrderBy=list(cluster_by))
+    partitions = defaultdict(list)
+    for file in latest.files.values():
+        if cluster_by or file.deletion_vector or (rows_in(file) or 0) < FILE_ROWS // 2:
+            partitions[tuple(sorted(file.partition_values.items()))].append(file)
+    for files in partitions.values():
+        for group in [files] if cluster_by else in_groups(files, FILE_ROWS):
+            if cluster_by or len(group) > 1 or group[0].deletion_vector:
+                t = load(transaction, group, latest.schema)
+                sql = f"SELECT * EXCLUDE ({t.held[FILE]}) FROM {t.table} ORDER BY {_order([t.held[c] for c in cluster_by])}"
+                transaction.remove(group, data_change=False)
+                transaction.add_rows(Scratch.of_query(log.engine, latest.schema, sql).plan, data_change=False)
+    return len(latest.files), len(transaction.commit().files)
+
+
+def _order(columns: list[str]) -> str:
+    """For several columns, a Z-order curve over their ranks, so that a lookup by any of them skips files."""
+    if len(columns) < 2:
+        return ", ".join([*columns, "rowid"])
+    ranks = [
+        f"CAST(floor(percent_rank() OVER (ORDER BY {column}) * {2**_CURVE_BITS - 0.01}) AS BIGINT)"
+        for column in columns
+    ]
+    bits = (
+        f"((({rank} >> {bit}) & 1) << {bit * len(ranks) + at})"
+        for bit in range(_CURVE_BITS)
+        for at, rank in enumerate(ranks)
+    )
+    return f"{' | '.join(bits)}, rowid"
+
+
+def paths_of(file: Add | Remove | Cdc) -> Iterator[str]:
+    yield local_path(file.path)
+    if not isinstance(file, Cdc) and file.deletion_vector and (vector := path_of(file.deletion_vector)):
+        yield local_path(vector)
+
+
+def paths_needed(log: DeltaLog, since: int, pinned: Sequence[int] = ()) -> set[str]:
+    """To read each version from `since` on, the changes after it, and the `pinned` versions."""
+    later = (action for version in log.versions if version > since for action in log.actions(version))
+    files: list[Add | Remove | Cdc] = [file for action in later if (file := action.add or action.remove or action.cdc)]
+    for version in {*pinned, since} - {-1}:
+        files += log.at(version).files.values()
+    return {path for file in files for path in paths_of(file)}

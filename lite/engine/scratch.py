@@ -1,0 +1,63 @@
+"""Working tables, for steps that are written in SQL."""
+
+import sys
+import weakref
+from collections.abc import Sequence
+from uuid import uuid4
+
+from lite.dtypes import Schema
+from lite.engine.core import Engine
+from lite.engine.source import Source
+from lite.plan.relations import Plan, Scan
+from lite.runtime.contracts import Database
+from lite.sql.compiler import ORDINAL, held_name
+from lite.sql.relation import Relation
+
+
+class Scratch(Source):
+    """A table that lasts as long as this object does. Its columns have their held names."""
+
+    def __init__(self, engine: Engine, schema: Schema) -> None:
+        super().__init__("A working table", dict(schema))
+        self.table = f"t{uuid4().hex}"
+        weakref.finalize(self, engine.database.execute, f"DROP TABLE IF EXISTS {self.table}").atexit = False
+
+    @classmethod
+    def of_plan(cls, engine: Engine, plan: Plan) -> "Scratch":
+        def rows(relation: Relation) -> str:
+            items = ", ".join(f"{column.sql} AS {held_name(at)}" for at, column in enumerate(relation.columns.values()))
+            return f"SELECT {items} FROM {relation.ordered}"
+
+        scratch = cls(engine, engine.schema(plan))
+        engine.execute(f"CREATE TABLE {scratch.table} AS", plan, rows)
+        return scratch
+
+    @classmethod
+    def of_query(cls, engine: Engine, schema: Schema, sql: str) -> "Scratch":
+        scratch = cls(engine, schema)
+        with engine.working():
+            engine.database.execute(
+                f"CREATE TABLE {scratch.table} AS FROM ({sql}) q({', '.join(scratch.held.values())})"
+            )
+        return scratch
+
+    @classmethod
+    def of_source(cls, engine: Engine, source: Source) -> "Scratch":
+        """Past the cache, which should not fill with rows that are read once."""
+        scratch = cls(engine, source.schema)
+        with engine.working():
+            source.load(engine.database, scratch.table, list(source.schema))
+        return scratch
+
+    @property
+    def plan(self) -> Plan:
+        return Scan((), self)
+
+    def bytes_of(self, columns: Sequence[str]) -> int:
+        return sys.maxsize  # so that the cache reads it where it is
+
+    def stream(self, database: Database, columns: Sequence[str]) -> str:
+        return f"SELECT *, rowid AS {ORDINAL} FROM {self.table}"
+
+    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+        database.execute(f"CREATE TABLE {table} AS FROM {self.table}")
