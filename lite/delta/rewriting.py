@@ -13,8 +13,8 @@ from lite.dtypes import Schema
 from lite.engine.arrow import rows_of
 from lite.engine.scratch import Scratch
 
-# The number of the file that a row is from. It is no name that a table could have.
-FILE = "\0file"
+# The number of the file that a row is from. The control character keeps it apart from real columns.
+FILE = "\x01file"
 
 
 class Change(NamedTuple):

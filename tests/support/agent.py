@@ -16,7 +16,8 @@ objects = {0: lite}
 def stays_here(value):
     if isinstance(value, types.ModuleType | types.FunctionType | types.MethodType | types.BuiltinMethodType):
         return getattr(value, "__module__", "") not in ("copyreg", "msgspec._core", "builtins", "zoneinfo._common")
-    return type(value).__module__.startswith(("lite.api", "lite.flow", "lite.engine", "lite.catalog"))
+    kind = value if isinstance(value, type) else type(value)
+    return kind.__module__.startswith(("lite.api", "lite.flow", "lite.engine", "lite.catalog"))
 
 
 class Sender(pickle.Pickler):

@@ -9,7 +9,7 @@ import type { FlowNode } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { Message } from "../ui/Message";
 import { NodeIcon } from "../ui/NodeIcon";
-import { Facts } from "./context";
+import { clearedBy, Facts } from "./context";
 import { Form } from "./Form";
 import { Inputs } from "./Inputs";
 import { Sheet, type SheetValue } from "./Sheet";
@@ -56,7 +56,13 @@ export function Drawer({ node }: { node: FlowNode }) {
               onChange={change}
             />
           ) : (
-            <Form fields={spec?.fields ?? []} values={settings} onChange={(key, value) => change({ [key]: value })} />
+            <Form
+              fields={spec?.fields ?? []}
+              values={settings}
+              onChange={(key, value) =>
+                change({ ...clearedBy(spec?.fields ?? [], settings, key, value), [key]: value })
+              }
+            />
           )}
         </Facts>
         {spec?.optional && <Inputs node={node} />}

@@ -1,23 +1,12 @@
 """Our tables, judged by delta-rs."""
 
-import json
-
 import pyarrow as pa
 import pytest
-from deltalake import DeltaTable
 
 from lite import errors
+from tests.support.delta import delta, rows
 from tests.support.oracles import columns, flow, table
 from tests.support.samples import every_type
-
-
-def delta(home, name, version=None):
-    (entry,) = (entry for entry in json.loads((home / "catalog.json").read_text())["tables"] if entry["name"] == name)
-    return DeltaTable(home / entry["branches"]["main"]["folder"], version=version)
-
-
-def rows(home, name, version=None):
-    return sorted(delta(home, name, version).to_pyarrow_table(engine="datafusion").to_pylist(), key=str)
 
 
 def test_every_type_is_stored_without_loss(api, home):
