@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct, field, json
 
 
 class _Record(Struct, frozen=True, rename="camel", omit_defaults=True, kw_only=True):
@@ -82,6 +82,9 @@ class Action(_Record, frozen=True):
     cdc: Cdc | None = None
     txn: Txn | None = None
     sidecar: Sidecar | None = None
+
+
+decode_actions = json.Decoder(Action).decode_lines
 
 
 def file_id(file: Add | Remove) -> tuple[str, str]:

@@ -1,13 +1,15 @@
 """A snapshot as Parquet, so that opening a table need not replay its whole log."""
 
+import io
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from arro3.core import Array, Field, struct_array, struct_field
+from arro3.core import Array, Field, RecordBatch, struct_array, struct_field
 from arro3.core import DataType as ArrowType
+from arro3.io import write_ndjson
 
-from lite.delta.actions import Action
+from lite.delta.actions import Action, decode_actions
 from lite.delta.snapshot import Snapshot
 from lite.dtypes import Boolean, DataType, Int32, Int64, List, Map, String, Struct
 from lite.formats.common import File, decoding
@@ -77,10 +79,10 @@ def read_checkpoint(file: File) -> Iterator[Action]:
     kinds = [kind for kind in [*_SCHEMA, "sidecar"] if kind in parquet.schema]
     with decoding(file.name, "a checkpoint"):
         for batch in parquet.batches(kinds):
-            for kind, array in zip(kinds, batch.columns, strict=True):
-                if array.null_count < len(array):
-                    rows = [{kind: _with_dicts(row)} for row in _known(array, parquet.schema[kind]).to_pylist() if row]
-                    yield from msgspec.convert(rows, list[Action])
+            # As JSON the rows are the lines of a commit, and no Python runs for each.
+            known = {kind: _known(batch.column(kind), parquet.schema[kind]) for kind in kinds}
+            write_ndjson(RecordBatch.from_pydict(known), lines := io.BytesIO(), explicit_nulls=True)
+            yield from decode_actions(lines.getvalue())
 
 
 def _known(array: Any, dtype: DataType) -> Any:
@@ -96,11 +98,3 @@ def _known(array: Any, dtype: DataType) -> Any:
         fields=[Field(dtype.fields[at][0], child.type) for at, child in zip(wanted, children, strict=True)],
         mask=absent,
     )
-
-
-def _with_dicts(row: dict[str, Any]) -> dict[str, Any]:
-    """Arrow gives a map as a list of pairs."""
-    for key in ("partitionValues", "configuration", "tags", "options"):
-        if row.get(key) is not None:
-            row[key] = dict(row[key])
-    return row | {"format": _with_dicts(row["format"])} if "format" in row else row

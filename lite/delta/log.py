@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import msgspec
 
-from lite.delta.actions import Action
+from lite.delta.actions import Action, decode_actions
 from lite.delta.checkpoints import read_checkpoint, write_checkpoint
 from lite.delta.features import check_readable
 from lite.delta.folders import LOG, Folder
@@ -21,7 +21,6 @@ from lite.runtime.contracts import read_bytes
 
 _CHECKPOINT = re.compile(r"(\d{20})\.checkpoint(?:\.\d{10}\.(\d{10})\.parquet|(?:\.[0-9a-f-]{36})?\.(?:parquet|json))")
 _CHECKPOINT_EVERY = 10
-_DECODER = msgspec.json.Decoder(Action)
 
 
 def local_path(uri: str) -> str:
@@ -93,7 +92,7 @@ class DeltaLog:
 
     def _decode(self, name: str) -> list[Action]:
         try:
-            return _DECODER.decode_lines(read_bytes(self.file(LOG + name).blob))
+            return decode_actions(read_bytes(self.file(LOG + name).blob))
         except ValueError as error:
             raise CatalogError(f'The log of table "{self.name}" is damaged in {name}: {error}.') from None
 

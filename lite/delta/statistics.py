@@ -6,6 +6,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
+from uuid import uuid4
 
 import msgspec
 
@@ -92,6 +93,13 @@ def _range(snapshot: Snapshot, file: Add, stats: dict[str, Any], column: str) ->
     return [None if end is None else str(end) for end in ends]
 
 
+def _unnested(texts: Sequence[str | None]) -> str:
+    """As one literal, since DuckDB is slow to parse thousands."""
+    between, absent = uuid4().hex, uuid4().hex
+    joined = between.join(absent if text is None else text for text in texts)
+    return f"nullif(unnest(string_split({string(joined)}, '{between}')), '{absent}')"
+
+
 def may_match(
     database: Database, snapshot: Snapshot, files: Sequence[Add], alternatives: Sequence[Sequence[Bound]]
 ) -> list[Add]:
@@ -105,9 +113,7 @@ def may_match(
     for number, column in enumerate(columns):
         ranges = [_range(snapshot, file, each, column) for file, each in zip(files, stats, strict=True)]
         for end, texts in zip(("low", "high"), zip(*ranges, strict=True), strict=True):
-            items.append(
-                f"unnest(CAST([{', '.join('NULL' if t is None else string(t) for t in texts)}] AS VARCHAR[])) AS {end}{number}"
-            )
+            items.append(f"{_unnested(texts)} AS {end}{number}")
 
     def test(bound: Bound) -> str:
         number, dtype = columns.index(bound.column), snapshot.schema[bound.column]
