@@ -4,6 +4,7 @@ import shutil
 import struct
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import PurePosixPath
 from typing import IO
 from uuid import uuid4
 
@@ -21,6 +22,7 @@ from lite.runtime.contracts import Database, DatabaseError, read_bytes
 from lite.sql import user_query
 from lite.sql.compiler import held_name
 from lite.sql.relation import Relation
+from lite.sql.table_names import table_names
 from lite.sql.text import identifier, string
 
 _BLOCK = 4096
@@ -78,9 +80,19 @@ class _DuckDbSource(Source):
         tables = _tables(database, alias)
         if self.table:
             return f"SELECT {items} FROM {tables[self.table]} {names}"
-        return user_query.over_inputs(
-            {name: f"FROM {table}" for name, table in tables.items()}, items, self._query, names
-        )
+        inputs = {name: f"FROM {table}" for name, table in tables.items()}
+        return user_query.over_inputs(inputs, items, self._qualified(tables), names)
+
+    def _qualified(self, tables: dict[str, str]) -> str:
+        """The query, with each name that has a schema pointed at the attached file."""
+        query, catalog = self._query, PurePosixPath(self._file.name).stem.lower()
+        by_name = {name.lower(): table for name, table in tables.items()}
+        for found in reversed([each for each in table_names(query) if len(each.parts) > 1]):
+            name = ".".join(found.parts).lower()
+            spellings = (each.removeprefix("main.") for each in (name, name.removeprefix(f"{catalog}.")))
+            if table := next(filter(None, map(by_name.get, spellings)), None):
+                query = query[: found.start] + table + query[found.end :]
+        return query
 
     def bytes_of(self, columns: Sequence[str]) -> int:
         widths = {name: bytes_per_value(dtype) for name, dtype in self.schema.items()}

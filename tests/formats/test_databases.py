@@ -91,3 +91,15 @@ def test_a_database_that_is_still_open_is_not_read_in_part(api, tmp_path):
         connection.executescript("create table t (n); pragma journal_mode = wal; insert into t values (1)")
         with pytest.raises(errors.FileError, match="still in .*a.sqlite-wal"):
             api.read(tmp_path)
+
+
+def test_a_query_names_the_schemas_of_a_duckdb_file(api, tmp_path):
+    with duckdb.connect(str(path := tmp_path / "shop.duckdb")) as connection:
+        connection.execute("create schema s; create table s.t as select 1 as n; create table t as select 2 as n")
+    queries = {
+        "select t.n from s.t": 1,
+        "select * from main.t": 2,
+        'from shop."S".t': 1,
+        "select a.n + t.n as n from s.t a, t": 3,
+    }
+    assert {query: columns(api.read(path, query=query))["n"][0] for query in queries} == queries
