@@ -84,3 +84,22 @@ def test_broken_and_bottomless_documents(api, file):
         api.read(file("<a>\n<b></a>", "a.xml"))
     with pytest.raises(errors.LimitError, match="32 levels"):
         api.read(file("<a>" * 100_000 + "</a>" * 100_000, "a.xml"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '<feed xmlns="http://www.w3.org/2005/Atom"><link href="a"/><link href="b"/><entry><id>x</id></entry></feed>',
+        '<rss><channel><title>t</title><a href="a"/><a href="b"/><item><id>x</id></item></channel></rss>',
+        '<orders><link href="a"/><link href="b"/><order><id>x</id></order></orders>',
+    ],
+    ids=range(3),
+)
+def test_links_beside_one_record_are_not_the_rows(api, file, content):
+    assert columns(api.read(file(content, "a.xml"))) == {"id": ["x"]}
+
+
+@pytest.mark.parametrize("zone", ["Z", "+02:00", "-11:00"])
+def test_a_date_with_a_zone_is_that_day(api, file, zone):
+    path = file(f"<orders><order><day>2026-01-01{zone}</day></order></orders>", "a.xml")
+    assert columns(api.read(path, xsd=file(XSD, "orders.xsd")))["day"] == [dt.date(2026, 1, 1)]

@@ -23,6 +23,10 @@ from lite.formats.xml.xsd import shape_from
 from lite.notices import Choice, Notice, counted, listed
 from lite.runtime.contracts import read_bytes
 
+_ATOM = "{http://www.w3.org/2005/Atom}"
+_ASIDES = {"link", "meta", "category", "author", "contributor"}
+_RECORDS = {"entry", "item", "record", "row", "result"}
+
 
 def _parse(file: File) -> Element:
     """From UTF-8, whatever the declaration says. Nothing outside the file is ever fetched."""
@@ -66,11 +70,20 @@ def _row_path(root: Element) -> list[str]:
     """Down through wrappers to the first element that repeats, or else to one that has values of its own."""
     path, element = [root.tag], root
     while len(element):
+        if element.tag == f"{_ATOM}feed":
+            return [*path, f"{_ATOM}entry"]
+        if path == ["rss", "channel"]:
+            return [*path, "item"]
         counts = Counter(child.tag for child in element)
         complex_tags = {child.tag for child in element if len(child) or child.attrib}
-        repeated = [
-            tag for tag, count in counts.most_common() if count > 1 and (tag in complex_tags or len(counts) == 1)
-        ]
+        repeated = [tag for tag, count in counts.items() if count > 1 and (tag in complex_tags or len(counts) == 1)]
+        if any(local(tag).lower() in _ASIDES for tag in repeated):
+            # Links and the like stand beside the records, even where there is only one record.
+            records = [child.tag for child in element if len(child) and local(child.tag).lower() not in _ASIDES]
+            others = [tag for tag in repeated if local(tag).lower() not in _ASIDES]
+            named = [tag for tag in records if local(tag).lower() in _RECORDS or _singular(element.tag, tag)]
+            repeated = others or named or repeated
+        repeated.sort(key=counts.__getitem__, reverse=True)
         has_values = len(complex_tags) < len(counts) or all(len(child) == 0 for child in element)
         is_lone_record = element is not root and has_values and path[-1] == _singular(path[-2], path[-1])
         if repeated and not is_lone_record:
@@ -139,7 +152,9 @@ def read_xml(engine: Engine, file: File, options: ReadOptions, xsd: File | None 
                 f'{file.name} has no element "{options.row_element}".{did_you_mean(options.row_element, names)}'
             )
     else:
-        rows, beside = _rows_at(root, _row_path(root))
+        rows, beside = _rows_at(root, path := _row_path(root))
+        if not rows:
+            raise FileError(f"{file.name} is a feed with no <{local(path[-1])}>, so it has no rows.")
         text = f"Read a row from each of {counted(len(rows), f'<{local(rows[0].tag)}> element')}"
         others = [name for name in names if name != local(rows[0].tag)][:5] if beside else []
         choices = tuple(Choice(f"Read <{name}>", ("row_element",), name) for name in others)

@@ -1,5 +1,6 @@
 """What the row elements hold, taken over all of them, so that a child which repeats in one row is a list in all."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,6 +13,8 @@ from lite.formats.values import MAX_DEPTH, too_deep
 
 TEXT = "value"
 _XSI = "{http://www.w3.org/2001/XMLSchema-instance}"
+
+_ZONED_DATE = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:Z|[-+][0-9]{2}:[0-9]{2})")
 
 
 @cache
@@ -29,6 +32,12 @@ def text_of(element: Element) -> str | None:
         )
     )
     return text.strip() or None
+
+
+def _as_declared(text: str | None, dtype: DataType | None) -> str | None:
+    """An xs:date may name the zone in which it is that day. A Date is the day alone."""
+    zoned = _ZONED_DATE.fullmatch(text) if dtype is not None and text and dtype == dtypes.Date else None
+    return zoned[1] if zoned else text
 
 
 @dataclass
@@ -80,15 +89,16 @@ class Shape:
         found: dict[str, Any] = {}
         for child in element:
             shape = self.children[child.tag]
-            value = text_of(child) if shape.is_leaf else shape.record(child)
+            value = _as_declared(text_of(child), shape.dtype) if shape.is_leaf else shape.record(child)
             if shape.repeats:
                 found.setdefault(child.tag, []).append(value)
             else:
                 found[child.tag] = value
-        values = [*(element.get(name) for name in self.attributes), *map(found.get, self.children)]
-        return dict(
-            zip(self.keys, [*values, text_of(element)] if len(values) < len(self.keys) else values, strict=True)
-        )
+        values = [_as_declared(element.get(name), dtype) for name, dtype in self.attributes.items()]
+        values += map(found.get, self.children)
+        if len(values) < len(self.keys):
+            values.append(_as_declared(text_of(element), self.dtype))
+        return dict(zip(self.keys, values, strict=True))
 
     def declared(self) -> dict[str, DataType | None]:
         """The XSD's type for each key, or None where it has none."""

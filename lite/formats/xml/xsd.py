@@ -54,13 +54,18 @@ def _dtype(simple: Any, values: list[str]) -> DataType:
     step = simple
     while step is not None and not step.is_list():
         name = local(step.name) if (step.name or "").startswith("{http://www.w3.org/2001/XMLSchema}") else ""
+        if name == "time" and any(map(_is_zoned, values)):
+            return dtypes.String  # a Time has no zone, and would be another time without it
         if name in _BUILT_IN:
             return _BUILT_IN[name]
         if name == "decimal":
             scale = max((len(value.partition(".")[2]) for value in values), default=0)
             return Decimal(scale=min(scale, dtypes.MAX_PRECISION))
         if name == "dateTime":
-            is_zoned = any(value.endswith("Z") or value[-6:-5] in ("+", "-") for value in values)
-            return Datetime("us", "UTC" if is_zoned else None)
+            return Datetime("us", "UTC" if any(map(_is_zoned, values)) else None)
         step = step.base_type
     return dtypes.String
+
+
+def _is_zoned(value: str) -> bool:
+    return value.endswith("Z") or value[-6:-5] in ("+", "-")
