@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from lite.dtypes import DataType
 from lite.engine.core import Engine
 from lite.engine.source import Source
+from lite.formats.outline import Outline
 from lite.notices import Notice
 from lite.runtime.contracts import DatabaseError
 
@@ -33,11 +34,13 @@ class Habits:
 
     With `doubts_points`, its 1.250 may mean a thousand and more. `decimal_mark` is the one that other values prove.
     With `iso_only`, text is text unless it is a date or time by ISO 8601.
+    With `has_numbers`, some of the text was made from numbers, so its points are beyond doubt.
     """
 
     doubts_points: bool = False
     decimal_mark: Literal[".", ","] | None = None
     iso_only: bool = False
+    has_numbers: bool = False
 
 
 @dataclass(eq=False)
@@ -45,6 +48,7 @@ class Cells:
     """`samples` has the first values of each text column whose type is to be found.
 
     `declared` has the types that the file promises for its text. `suggestions` has the values that a setting could take.
+    `outline` is that of a file that is one document. `refusal` says why there are no columns.
     """
 
     name: str
@@ -57,6 +61,8 @@ class Cells:
     detected: dict[str, str] = field(default_factory=dict)
     suggestions: dict[str, list[str]] = field(default_factory=dict)
     rejects: list[Reject] = field(default_factory=list)
+    outline: Outline | None = None
+    refusal: Notice | None = None
 
     @property
     def notices(self) -> list[Notice]:

@@ -1,5 +1,6 @@
 """Which files a Read data node reads."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -17,16 +18,21 @@ from lite.notices import Notice, counted, listed
 from lite.runtime.contracts import Entry
 
 _DEEPEST = 50
+_ABOUT_THE_DATA = re.compile(r"(?i)(.*[-_ .])?read[-_ ]?me([-_ .].*)?\.txt|(licen[cs]e|copying|notice|changelog)\.txt")
 
 
 @dataclass
 class Chosen:
-    """`labels` are the files' paths within their folder, by which messages name them."""
+    """`labels` are the files' paths within their folder, by which messages name them.
+
+    With `is_guessed`, the files were taken for data by their names alone.
+    """
 
     entries: list[Entry]
     labels: list[str]
     is_many: bool = True
     notices: list[Notice] = field(default_factory=list)
+    is_guessed: bool = False
 
 
 def choose_files(tree: Tree, path: str | Sequence[str], options: ReadOptions) -> Chosen:
@@ -68,7 +74,10 @@ def _in_folder(tree: Tree, folder: str, pattern: str, depth: int, options: ReadO
         wanted = [label for label in found if options.format or is_named_as_data(label)]
     else:
         wanted = [label for label in found if is_named_as_data(label) and named_format(label) in (options.format, None)]
-    chosen = Chosen([found[label] for label in wanted], wanted)
+    is_guessed = not pattern and options.format not in ("lines", "bytes")
+    if is_guessed:
+        wanted = [label for label in wanted if not _ABOUT_THE_DATA.fullmatch(PurePosixPath(label).name)]
+    chosen = Chosen([found[label] for label in wanted], wanted, is_guessed=is_guessed)
     if not pattern and (others := sorted(found.keys() - set(wanted))):
         chosen.notices.append(
             Notice(f"Left out {counted(len(others), 'file')} of another kind: {listed(others)}.", "warning")
@@ -81,7 +90,7 @@ def only_new(
 ) -> tuple[Chosen, dict[str, str]]:
     """The files that are not in `taken` with the same content, and their digests. If none is, the last, for its columns."""
     every = choose_files(tree, path, replace(options, pick="all"))
-    new = Chosen([], [], every.is_many, every.notices)
+    new = Chosen([], [], every.is_many, every.notices, every.is_guessed)
     digests = {}
     for label, entry in zip(every.labels, every.entries, strict=True):
         digest = engine.remember(("digest", tree.version(entry.path)), partial(_digest, tree, entry.path))

@@ -8,7 +8,7 @@ from lite.formats.guess import DATE_LIKE, NUMBER_LIKE, Guess, Guesser, looks_typ
 from lite.notices import Choice, Notice, excerpt
 from lite.sql.spellings import SERIAL, Calendar, Number
 
-_PLACEHOLDERS = {"na", "n/a", "#n/a", "null", "none", "-", "--", "?", ".", "\\n"}
+PLACEHOLDERS = {"na", "n/a", "#n/a", "null", "none", "-", "--", "?", ".", "\\n"}
 _UNIT = re.compile(
     r"[-−(]?([$€£¥₹]|[A-Z]{3}(?= )|kr\.?|R\$) ?[-−0-9].*|.*[0-9)] ?([$€£¥₹%]|(?<= )[^\W\d]{1,4}|kg|km|cm|mm)"
 )
@@ -56,10 +56,14 @@ def with_strays(column: str, values: Sequence[str], null_values: Sequence[str]) 
     kinds = list(dict.fromkeys(strays))
     if not strays or len(kinds) > 5 or len(strays) == len(values):
         return None
-    are_placeholders = all(kind.lower() in _PLACEHOLDERS or kind.startswith("#") for kind in kinds)
+    are_placeholders = all(kind.lower() in PLACEHOLDERS or kind.startswith("#") for kind in kinds)
     typed = list(filter(looks_typed, values))
     if (len(strays) > len(typed) / 3 and not are_placeholders) or not Guesser(Habits()).guess(typed).rivals:
         return None
+    if column in kinds:
+        return Notice(
+            f'Column "{column}" stays text: a row repeats the header, as where tables were joined.', "warning"
+        )
     listed = ", ".join(map(excerpt, kinds))
     as_empty = Choice(f"Read {listed} as empty", ("null_values",), [*null_values, *kinds])
     kind = "dates" if DATE_LIKE.fullmatch(typed[0]) else "numbers"

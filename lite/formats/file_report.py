@@ -9,6 +9,7 @@ import msgspec
 from lite import dtypes
 from lite.dtypes import DataType
 from lite.errors import LiteError, nearest
+from lite.formats.cells import Cells
 from lite.formats.common import digest_of
 from lite.formats.stack import Part
 from lite.notices import Choice, Notice, counted, listed
@@ -26,6 +27,7 @@ class Outcome:
     label: str
     entry: Entry
     blob: Blob | None = None
+    cells: Cells | None = None
     part: Part | None = None
     error: LiteError | None = None
     same_as: str | None = None
@@ -69,7 +71,9 @@ def stack_notices(outcomes: Sequence[Outcome]) -> Iterator[Notice]:
         yield Notice(f"Stacked {counted(len(read), 'file')}.")
     for outcome in [outcome for outcome in outcomes if outcome.error][:10]:
         yield Notice(f"Skipped a file. {outcome.error}", "warning")
-    if (failed := len(outcomes) - len(read)) > 10:
+    if empty := [outcome.label for outcome in outcomes if not outcome.part and not outcome.error]:
+        yield Notice(f"There are no records in {listed(empty)}.")
+    if (failed := sum(outcome.error is not None for outcome in outcomes)) > 10:
         yield Notice(f"Skipped {counted(failed, 'file')} in all. The files output lists them.", "warning")
     if copies := [f"{outcome.label} (as {outcome.same_as})" for outcome in outcomes if outcome.same_as]:
         yield Notice(f"These files repeat another, so their rows count twice: {listed(copies)}.", "warning")

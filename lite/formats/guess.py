@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from msgspec.structs import replace
+
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal
 from lite.errors import SettingsError
@@ -44,6 +46,15 @@ class Guess:
 
 def _sure(found: tuple[Spelling, ...]) -> Guess:
     return Guess(found, settled=bool(found))
+
+
+def convention(spelling: Spelling) -> str | None:
+    """What files must agree on for the same text to mean the same: a decimal mark, or an order of day and month."""
+    if isinstance(spelling, Calendar):
+        return spelling.format if spelling.format in _DAY_FIRST + _MONTH_FIRST else None
+    if not isinstance(spelling, Number) or spelling == Number(dtypes.Int64, accounting=spelling.accounting):
+        return None
+    return "," if spelling.format == "1.234,5" else "."
 
 
 def looks_typed(text: str) -> bool:
@@ -113,6 +124,17 @@ class Guesser:
         if DATE_LIKE.fullmatch(first) or _CLOCK_LIKE.fullmatch(first):
             return self._date(values)
         return _sure(self._first(values, [Truth()]))
+
+    def passed_over(self, spelling: Spelling, values: Sequence[str]) -> Spelling | None:
+        """Another reading of the values, which only custom speaks against: 1.250 as thousands, 03.04.2026 in March."""
+        others: Iterable[Spelling] = ()
+        if isinstance(spelling, Calendar) and spelling.format == "%d.%m.%Y":
+            others = [replace(spelling, format="%m.%d.%Y")]
+        elif isinstance(spelling, Number) and spelling.format == "1234.5":
+            if self._habits.decimal_mark == "." or self._habits.has_numbers:
+                return None
+            others = [replace(spelling, format="1.234,5")] if self.is_chosen else _numbers("1.234,5", values)
+        return next(iter(self._first(values, others)), None)
 
     def _first(self, values: Sequence[str], candidates: Iterable[Spelling]) -> tuple[Spelling, ...]:
         return next(((each,) for each in candidates if each not in self.ruled_out and _fits(each, values)), ())

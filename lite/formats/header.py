@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from lite.errors import FileError
+from lite.formats.doubts import PLACEHOLDERS
 from lite.formats.guess import looks_typed
 from lite.notices import Choice, Notice, counted, excerpt
 
@@ -70,6 +72,57 @@ def _is_name_or_period(cell: str) -> bool:
 def _names_typed_column(name: str, column: int, body: Sequence[Row]) -> bool:
     values = [row[column].strip() for row in body if column < len(row) and row[column].strip()]
     return bool(name.strip() and values) and not looks_typed(name.strip()) and all(map(looks_typed, values))
+
+
+def check_title(file: str, rows: Sequence[Row], start: int, above: Sequence[int], first_only: Choice | None) -> None:
+    """Ask before skipping rows that may be data. `above` has, for each row, the `skip_rows` that would start at it."""
+    notes = [at for at in range(start) if filled(rows[at]) and not filled(rows[at])[0].startswith("#")]
+    if not notes:
+        return
+    header, first = rows[start], notes[0]
+    later = Choice(f"The header is row {above[start] + 1}", ("skip_rows",), above[start])
+    earlier = Choice(f"The header is row {above[first] + 1}", ("skip_rows",), above[first])
+    if _is_table([filled(rows[at]) for at in notes]):
+        raise FileError(
+            f"{file} may hold two tables: the rows above {_shown(header)}, in row {above[start] + 1}, look like data too.",
+            choices=[first_only or earlier, later],
+        )
+    body = [row for row in rows[start + 1 : start + 60] if filled(row)]
+    is_sparse_header = len(rows[first]) >= len(header) and all(len(filled(rows[at])) == 1 for at in notes)
+    is_set_apart = not all(map(filled, rows[first:start]))
+    if is_sparse_header and not is_set_apart and not any(_names_typed_column(n, c, body) for c, n in enumerate(header)):
+        raise FileError(
+            f"{file}: {_shown(rows[first])} may be a title, or a header that names only one column. Which row is the header?",
+            choices=[earlier, later],
+        )
+
+
+def _is_table(notes: Sequence[Row]) -> bool:
+    """Whether there are values where notes would have labels, or a row of names over rows like it."""
+    if sum(looks_typed(note[0]) for note in notes) > 1:
+        return True
+    wide = [note for note in notes if len(note) > 1 and not note[0].endswith(":")]
+    return len(wide) > 1 and _could_be_names(wide[0])
+
+
+def second_header(rows: Sequence[Row], start: int) -> int | None:
+    """The row, after a gap in a table, that has names where the rows above it have numbers or dates."""
+    gaps = [at for at in range(start + 2, len(rows) - 1) if filled(rows[at]) and not filled(rows[at - 1])]
+    for at in gaps:
+        names, body = filled(rows[at]), [row for row in rows[start + 1 : at] if filled(row)]
+        if (
+            len(names) < 2
+            or not filled(rows[at + 1])
+            or any(looks_typed(n) or n.lower() in PLACEHOLDERS for n in names)
+        ):
+            continue
+        if any(_names_typed_column(name, column, body) for column, name in enumerate(rows[at])):
+            return at
+    return None
+
+
+def _shown(row: Row) -> str:
+    return excerpt(", ".join(filled(row)))
 
 
 def title_notice(skipped: Sequence[Row]) -> list[Notice]:

@@ -117,8 +117,10 @@ def read_json(engine: Engine, file: File, options: ReadOptions) -> Cells:
     else:
         documents = _documents(file, options, notices)
         records = finder.in_only_document(documents[0]) if len(documents) == 1 else finder.in_documents(documents)
+        if not records:
+            return finder.no_cells()
         cells = cells_of(engine, table_of(file.name, in_batches(records), options.flatten))
-        cells.row_word = "record"
+        cells.row_word, cells.outline = "record", finder.outline
     cells.habits = Habits(iso_only=True)
     cells.found += [*notices, *finder.notices]
     cells.detected = {"encoding": encoding, "record_path": finder.path or "$"}

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
@@ -26,11 +27,13 @@ from lite.formats.cells import Cells, Reject
 from lite.formats.choosing import Chosen
 from lite.formats.common import File
 from lite.formats.databases import check_closed
+from lite.formats.detect import named_format
 from lite.formats.file_report import Outcome
 from lite.formats.folders import Tree
 from lite.formats.listing import instant
 from lite.formats.one_file import open_cells
 from lite.formats.options import ReadOptions
+from lite.formats.outline import WHOLE, choose_path
 from lite.formats.stack import Part, Stack
 from lite.formats.typed import TypedSource
 from lite.formats.values import source_of_rows
@@ -67,37 +70,96 @@ class Reading(Source):
         self._spellings = {_folded(name): name for name in [*options.renamed.values(), *options.columns, *known]}
         self._respelled: dict[str, str] = {}
         self._xsd = File(options.xsd, tree.open(options.xsd)) if options.xsd else None
-        self.outcomes = [self._open(Outcome(*each)) for each in zip(chosen.labels, chosen.entries, strict=True)]
+        self.outcomes = [Outcome(*each) for each in zip(chosen.labels, chosen.entries, strict=True)]
+        for outcome in self.outcomes:
+            self._open(outcome, options)
+        self._agree_on_records()
+        self._check_row_elements()
+        for outcome in self.outcomes:
+            self._type(outcome)
         self._parts = [outcome.part for outcome in self.outcomes if outcome.part]
         if not self._parts:
+            if refusal := next((each.cells.refusal for each in self.outcomes if each.cells and not each.error), None):
+                raise FileError(refusal.text, choices=refusal.choices)
             raise FileError(f"No file could be read. {self.outcomes[0].error}")
+        self._check_for_notes()
         file_report.mark_copies(self.outcomes)
         self._rows = self._stacked()
         super().__init__(self._rows.name, self._rows.schema)
 
-    def _open(self, outcome: Outcome) -> Outcome:
-        options, path = self._options, outcome.entry.path
+    @contextmanager
+    def _blaming(self, outcome: Outcome) -> Iterator[None]:
         try:
+            yield
+        except LiteError as error:
+            if not self._chosen.is_many or isinstance(error, OutOfMemoryError):
+                raise
+            if self._options.bad_files == "fail":
+                error.choices += (_SKIP_FILES,)
+                raise
+            outcome.error, outcome.cells = error, None
+
+    def _open(self, outcome: Outcome, options: ReadOptions) -> None:
+        path = outcome.entry.path
+        with self._blaming(outcome):
             outcome.blob = self._tree.open(path)
-            cells = open_cells(self._engine, File(outcome.label, outcome.blob), options, self._xsd)
-            if cells.detected["format"] in ("sqlite", "duckdb"):
+            outcome.cells = open_cells(self._engine, File(outcome.label, outcome.blob), options, self._xsd)
+            if outcome.cells.detected["format"] in ("sqlite", "duckdb"):
                 check_closed(lambda log: self._tree.open(log) if self._tree.entry(log) else None, path)
+
+    def _agree_on_records(self) -> None:
+        """Each document was read by its own shape, but the rows of a stack must be of one kind."""
+        documents = [
+            (each, each.cells, each.cells.outline) for each in self.outcomes if each.cells and each.cells.outline
+        ]
+        if self._options.record_path is not None or not documents:
+            return
+        path = choose_path([outline for _, _, outline in documents])
+        if isinstance(path, Notice):
+            labels = listed((outcome.label for outcome, _, _ in documents), 3)
+            raise FileError(f"In {labels}, {path.text}", choices=path.choices)
+        for outcome, cells, _ in documents:
+            if cells.detected["record_path"] != path or (cells.refusal and path == WHOLE):
+                self._open(outcome, msgspec.structs.replace(self._options, record_path=path))
+
+    def _check_row_elements(self) -> None:
+        """An XML file must not pass over the element that gives another its rows."""
+        files = [each.cells for each in self.outcomes if each.cells and "row_element" in each.cells.detected]
+        elements = list(dict.fromkeys(cells.detected["row_element"] for cells in files))
+        if any(len(set(elements) & set(cells.suggestions["row_element"])) > 1 for cells in files):
+            choices = [Choice(f"Read <{name}>", ("row_element",), name) for name in elements[:6]]
+            raise FileError(f"The files differ in which element is a row: {listed(elements)}.", choices=choices)
+
+    def _check_for_notes(self) -> None:
+        """A text file of one column that no table beside it has is as likely a note about them."""
+        read = [(each.label, each.part.names) for each in self.outcomes if each.part]
+        tables = [(label, names) for label, names in read if named_format(label)]
+        if not self._chosen.is_guessed or not tables:
+            return
+        known = {name for _, names in tables for name in names}
+        if notes := [
+            label for label, names in read if len(names) == 1 and names[0] not in known and not named_format(label)
+        ]:
+            patterns = dict.fromkeys(f"*{PurePosixPath(label).suffix.lower()}" for label, _ in tables)
+            choices = [Choice(f"Read only {pattern}", ("pattern",), pattern) for pattern in patterns]
+            raise FileError(
+                f"{listed(notes)} has none of the other files' columns, so it may be a note and not data.",
+                choices=[*choices, Choice("Read every file", ("pattern",), "*")],
+            )
+
+    def _type(self, outcome: Outcome) -> None:
+        cells, options = outcome.cells, self._options
+        if cells is None or cells.refusal:
+            return
+        with self._blaming(outcome):
             names = self._names(cells)
-            part = Part(cells, names, options, TypedSource(self._engine, cells, options, names), self._facts(outcome))
+            part = Part(names, TypedSource(self._engine, cells, options, names), self._facts(outcome))
             if absent := [n for n, given in options.columns.items() if given.presence == "required" and n not in names]:
                 raise _missing(absent[0], names, options, outcome.label)
             if self._chosen.is_many and options.bad_files != "fail":
                 # Whether a file is skipped must not depend on which of its columns a flow happens to use.
                 self._engine.check(Scan((), part.source))
             outcome.part = part
-        except LiteError as error:
-            if not self._chosen.is_many or isinstance(error, OutOfMemoryError):
-                raise
-            if options.bad_files == "fail":
-                error.choices += (_SKIP_FILES,)
-                raise
-            outcome.error = error
-        return outcome
 
     def _names(self, cells: Cells) -> list[str]:
         renamed = {_folded(old): new for old, new in self._options.renamed.items()}
@@ -197,6 +259,8 @@ class Reading(Source):
     @cached_property
     def report(self) -> Source:
         def row(outcome: Outcome) -> tuple[Any, ...]:
+            if outcome.cells and outcome.cells.refusal:
+                return outcome.label, "read", outcome.cells.detected["format"], 0, 0, "has no records", None
             if (part := outcome.part) is None:
                 return outcome.label, "failed", None, None, None, None, str(outcome.error)
             counts = self._engine.count(Scan((), part.source)), len(part.source.rejects)
@@ -221,7 +285,11 @@ def open_reading(
     engine: Engine, tree: Tree, chosen: Chosen, options: ReadOptions, known: Sequence[str] = ()
 ) -> Reading:
     paths = [*(entry.path for entry in chosen.entries), *filter(None, [options.xsd])]
-    key = (tuple(chosen.labels), tuple(map(tree.version, paths)), msgspec.json.encode([options, chosen.notices]))
+    key = (
+        tuple(chosen.labels),
+        tuple(map(tree.version, paths)),
+        msgspec.json.encode([options, chosen.notices, chosen.is_guessed]),
+    )
     # The names in use change a reading only if it has some of them spelled otherwise.
     plain = engine.remember(key, lambda: Reading(engine, tree, chosen, options, ()))
     spellings = {_folded(name): name for name in known}

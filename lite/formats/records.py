@@ -12,15 +12,15 @@ from lite.engine.source import MemorySource, check_width
 from lite.errors import FileError, LimitError, SettingsError, did_you_mean
 from lite.formats.cells import SAMPLE_ROWS, Cells, SourceCells
 from lite.formats.common import unique_names
+from lite.formats.outline import READ_WHOLE, WHOLE, Outline, choose_path, outline_of, path_choices
 from lite.formats.values import Column, ColumnBuilder, keys_of
-from lite.notices import Choice, Notice, listed
+from lite.notices import Notice, listed
 
 Record: TypeAlias = dict[str, Any]
 # Gives the records a batch at a time, so that few exist as Python objects at once. It may be called again.
 Batches: TypeAlias = Callable[[], Iterable[Sequence[Record]]]
 BATCH_RECORDS = 50_000
 MAX_DOCUMENT_BYTES = 512 << 20
-WHOLE = "$"
 
 
 def check_document_size(name: str, size: int) -> None:
@@ -101,6 +101,8 @@ class RecordFinder:
         self.path = path
         self.candidates: list[str] = []
         self.notices: list[Notice] = []
+        self.outline: Outline | None = None
+        self._doubt: Notice | None = None
 
     def in_documents(self, documents: Sequence[Any]) -> list[Record]:
         if self.path in (None, WHOLE) and set(map(type, documents)) <= {dict}:
@@ -108,19 +110,32 @@ class RecordFinder:
         return [record for document in documents for record in _as_records(self._follow(document))]
 
     def in_only_document(self, document: Any) -> list[Record]:
-        self.candidates = list(_tables_within(document))
-        if self.path is None and len(self.candidates) == 1:
-            self.path = self.candidates[0]
-            whole = Choice("Read the whole document as one row", ("record_path",), WHOLE)
+        if not isinstance(document, dict):
+            return self.in_documents([document])
+        outline = self.outline = outline_of(document)
+        self.candidates = [*outline.filled, *outline.empty]
+        found = choose_path([outline]) if self.path is None else WHOLE
+        if isinstance(found, Notice):
+            self._doubt = Notice(f"{self._name}: {found.text}", choices=found.choices)
+            return []
+        if found != WHOLE:
+            self.path = found
             others = [key for key in document if not f"{self.path}.".startswith(f"{key}.")]
             left_out = f", and left out {listed(others)}" if others else ""
-            self.notices = [Notice(f"Read the records in {self.path}{left_out}.", choices=(whole,))]
-        elif self.path is None and self.candidates:
-            choices = tuple(Choice(f"Read {path}", ("record_path",), path) for path in self.candidates[:6])
-            self.notices = [
-                Notice("The document holds several lists of records, so it is one row.", "warning", choices)
-            ]
+            self.notices = [Notice(f"Read the records in {self.path}{left_out}.", choices=(READ_WHOLE,))]
+        elif self.path is None and outline.filled:
+            text = "The document holds several lists of records, so it is one row."
+            self.notices = [Notice(text, "warning", path_choices(outline.filled))]
         return self.in_documents([document])
+
+    def no_cells(self) -> Cells:
+        """For a file with no records, which is an error alone, but adds nothing to a stack."""
+        cells = Cells(self._name, {}, outline=self.outline, detected={"record_path": self.path or WHOLE})
+        if self.path in (None, WHOLE):
+            cells.refusal = self._doubt or Notice(f"{self._name} holds no records with fields.")
+        else:
+            cells.refusal = Notice(f'{self._name} holds no records: "{self.path}" is empty.', choices=(READ_WHOLE,))
+        return cells
 
     def _follow(self, value: Any) -> Any:
         rest = (self.path or "").removeprefix(WHOLE).lstrip(".")
@@ -143,14 +158,6 @@ class RecordFinder:
 def _as_records(value: Any) -> list[Record]:
     items = value if isinstance(value, list) else [] if value is None else [value]
     return [item if isinstance(item, dict) else {} if item is None else {"value": item} for item in items]
-
-
-def _tables_within(value: Any, prefix: str = "", depth: int = 0) -> Iterator[str]:
-    for key, inner in value.items() if isinstance(value, dict) and depth < 5 else ():
-        if isinstance(inner, list) and inner and all(isinstance(item, dict) for item in inner):
-            yield prefix + key
-        else:
-            yield from _tables_within(inner, f"{prefix}{key}.", depth + 1)
 
 
 def in_batches(records: Sequence[Record]) -> Batches:

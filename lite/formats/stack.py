@@ -4,35 +4,35 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import msgspec
-
 from lite import dtypes
-from lite.dtypes import DataType
+from lite.dtypes import DataType, Decimal
+from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
 from lite.engine.source import Source
-from lite.formats.cells import Cells
-from lite.formats.options import ColumnFormat, ReadOptions
+from lite.formats.guess import convention
 from lite.formats.typed import TypedSource
 from lite.runtime.contracts import Database
 from lite.sql.casts import cast
 from lite.sql.text import literal
 from lite.sql.types import null_of, sql_type
 
+_TEXT = "CAST(v AS VARCHAR)"
+_EXPONENT = f"coalesce(TRY_CAST(split_part({_TEXT}, 'e', 2) AS INTEGER), 0)"
+# The most digits before and after the point, and whether a value is not finite.
+_DIGITS = (
+    f"max(length(regexp_extract({_TEXT}, '[0-9]+')) + {_EXPONENT}),"
+    f" max(length(regexp_extract({_TEXT}, '[.]([0-9]*[1-9])', 1)) - {_EXPONENT}),"
+    " bool_or(NOT isfinite(CAST(v AS DOUBLE)))"
+)
+
 
 @dataclass
 class Part:
     """A file that could be opened. `facts` are its values of the columns that tell of the file."""
 
-    cells: Cells
     names: list[str]
-    options: ReadOptions
     source: TypedSource
     facts: dict[str, Any]
-
-    def keep_text(self, engine: Engine, columns: Sequence[str]) -> None:
-        formats = self.options.columns | {name: ColumnFormat(type="String") for name in columns}
-        self.options = msgspec.structs.replace(self.options, columns=formats)
-        self.source = TypedSource(engine, self.cells, self.options, self.names)
 
 
 class Stack(Source):
@@ -44,9 +44,14 @@ class Stack(Source):
         self._engine = engine
         self._parts = parts
         self._added = added
+        # The columns whose files have been compared, and those among them that a float cannot hold.
+        self._compared: set[str] = set()
+        self._exact: dict[str, DataType] = {}
         super().__init__(name, {column: self._widest(column) for column in order})
 
     def _widest(self, column: str) -> DataType:
+        if column in self._exact:
+            return self._exact[column]
         widest: DataType | None = self._added.get(column, dtypes.Null)
         for source in (part.source for part in self._parts):
             if widest and column in source.schema and not source.is_blank(column):
@@ -55,7 +60,48 @@ class Stack(Source):
 
     @property
     def unproven(self) -> list[str]:
-        return list(dict.fromkeys(column for part in self._parts for column in part.source.unproven))
+        unproven = [column for part in self._parts for column in part.source.unproven]
+        uncompared = (column for column in self.schema if column not in self._compared)
+        return list(dict.fromkeys([*unproven, *(c for c in uncompared if self._is_disputed(c) or self._may_round(c))]))
+
+    def _having(self, column: str) -> list[Part]:
+        return [part for part in self._parts if column in part.source.schema and not part.source.is_blank(column)]
+
+    def _is_disputed(self, column: str) -> bool:
+        return len({each for part in self._parts for each in part.source.conventions(column)}) > 1
+
+    def _may_round(self, column: str) -> bool:
+        types = {part.source.schema[column] for part in self._having(column)}
+        return any(map(_outdoes_float, types)) and self._widest(column) == dtypes.Float64
+
+    def _agree_on_format(self, database: Database, column: str) -> None:
+        """A file whose values fit several formats follows the files that fit only one."""
+        readings = {}
+        for source in (part.source for part in self._parts if part.source.conventions(column)):
+            with self._engine.cache.in_use():
+                readings[source] = source.readings(database, column)
+        sure = (guess.rivals[0] for guess in readings.values() if guess.settled and len(guess.rivals) == 1)
+        proven = set(filter(None, map(convention, sure)))
+        for source, guess in readings.items():
+            if not guess.settled:
+                source.follow(column, guess, proven)
+                self._engine.cache.forget(source)
+
+    def _measure(self, database: Database, part: Part, column: str, items: str) -> Sequence[Any]:
+        """`items` are aggregates of the column as `v`."""
+        with self._engine.cache.in_use():
+            values = f"SELECT {part.source.held[column]} AS v FROM ({self._rows(part, [column])})"
+            return rows_of(database.batches(f"SELECT {items} FROM ({values})"))[0]
+
+    def _keep_digits(self, database: Database, column: str) -> None:
+        """As within one file, numbers are Decimal where a float would change a digit."""
+        typed = [(part, part.source.schema[column]) for part in self._having(column)]
+        if not any(self._measure(database, p, column, _rounds(t))[0] for p, t in typed if _outdoes_float(t)):
+            return
+        sizes = [self._measure(database, part, column, _DIGITS) for part, _ in typed]
+        whole, scale = (max(0, *(size[at] or 0 for size in sizes)) for at in (0, 1))
+        if whole + scale <= dtypes.MAX_PRECISION and not any(size[2] for size in sizes):
+            self._exact[column] = Decimal(scale=scale)
 
     def bytes_of(self, columns: Sequence[str]) -> int:
         return sum(part.source.bytes_of([c for c in columns if c in part.source.schema]) for part in self._parts)
@@ -69,6 +115,12 @@ class Stack(Source):
             if set(part.source.unproven) & set(columns):
                 with self._engine.cache.in_use():
                     self._rows(part, columns)
+        for column in (column for column in columns if column not in self._compared):
+            if self._is_disputed(column):
+                self._agree_on_format(database, column)
+            if self._may_round(column):
+                self._keep_digits(database, column)
+            self._compared.add(column)
         proven = {column: self._widest(column) for column in columns}
         if any(self.schema[column] != dtype for column, dtype in proven.items()):
             self.schema.update(proven)
@@ -86,7 +138,8 @@ class Stack(Source):
                 if proven[c] == dtypes.String != source.schema.get(c, dtypes.String) and source.is_inferred(c)
             ]:
                 self._engine.cache.forget(source)
-                part.keep_text(self._engine, retyped)
+                for column in retyped:
+                    source.keep_text(column)
             with self._engine.cache.in_use():
                 rows = self._rows(part, columns)
                 database.execute(
@@ -100,4 +153,17 @@ class Stack(Source):
             return f"CAST({literal(part.facts[column])[0]} AS {sql_type(dtype)})"
         if column not in source.schema or source.is_blank(column):
             return null_of(dtype)
+        if column in self._exact:
+            # A float counts as the decimal that it prints as.
+            return f"CAST(CAST({source.held[column]} AS VARCHAR) AS {sql_type(dtype)})"
         return cast(source.held[column], source.schema[column], dtype, "exact", f'{column}" of "{source.name}')
+
+
+def _outdoes_float(dtype: DataType) -> bool:
+    return dtype in (dtypes.Int64, dtypes.UInt64) or isinstance(dtype, Decimal)
+
+
+def _rounds(dtype: DataType) -> str:
+    if isinstance(dtype, Decimal):
+        return f"bool_or(TRY_CAST(CAST(CAST({_TEXT} AS DOUBLE) AS VARCHAR) AS {sql_type(dtype)}) IS DISTINCT FROM v)"
+    return f"bool_or(abs(CAST(v AS HUGEINT)) > {2**53})"

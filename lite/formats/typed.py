@@ -17,6 +17,7 @@ from lite.engine.source import Source
 from lite.errors import DataError
 from lite.formats.cells import Cells, Reject, SourceCells
 from lite.formats.doubts import question
+from lite.formats.guess import Guess
 from lite.formats.options import ColumnFormat, ReadOptions
 from lite.formats.rejects import REJECT_ROWS, rejects_notice
 from lite.formats.typed_column import SURPRISE, TypedColumn
@@ -87,6 +88,27 @@ class TypedSource(Source):
 
     def is_inferred(self, name: str) -> bool:
         return name in self._columns and not self._columns[name].is_chosen
+
+    def keep_text(self, name: str) -> None:
+        self.schema[name] = self._cells.schema[self._stored[name]]
+        self._plan_column(name, ColumnFormat(type="String"))
+
+    def conventions(self, name: str) -> set[str]:
+        return self._columns[name].conventions if name in self._columns else set()
+
+    def readings(self, database: Database, name: str) -> Guess:
+        return self._columns[name].readings(database, self._rows([name], numbered=False))
+
+    def follow(self, name: str, readings: Guess, proven: set[str]) -> None:
+        column = self._columns[name]
+        before = column.guess
+        column.follow(readings, proven)
+        try:
+            self._accept(column)
+        except DataError:
+            column.guess = before
+            raise
+        self.schema[name] = column.guess.dtype
 
     @property
     def detected(self) -> dict[str, str]:

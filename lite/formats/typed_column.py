@@ -7,7 +7,7 @@ from lite.dtypes import DataType
 from lite.engine.arrow import rows_of
 from lite.formats import doubts
 from lite.formats.cells import Habits
-from lite.formats.guess import Guesser
+from lite.formats.guess import Guess, Guesser, convention
 from lite.formats.options import ColumnFormat
 from lite.notices import Notice, excerpt
 from lite.runtime.contracts import Database
@@ -40,6 +40,7 @@ class TypedColumn:
         self._number_text = f"replace({self.text}, {string(given.unit)}, '')" if given.unit else self.text
         self._guesser = Guesser(habits, given)
         self.is_chosen = self._guesser.is_chosen
+        self._has_format = bool(given.number_format or given.date_format)
         kept = (cell.replace(given.unit or "", "") for cell in sample if cell.strip(SPACES) not in null_values)
         self.values = [value for cell in kept if (value := cell.strip(SPACES))]
         self._first_guess = self.guess = self._guesser.guess(self.values)
@@ -97,6 +98,29 @@ class TypedColumn:
             self._guesser.ruled_out |= failed
         self._mark_if_text()
         return self.guess != before
+
+    @property
+    def conventions(self) -> set[str]:
+        """Those of its rivals, unless the user gave the format."""
+        return set() if self._has_format else set(filter(None, map(convention, self.guess.rivals)))
+
+    def readings(self, database: Database, rows: str) -> Guess:
+        """The spellings that read all of a proven column. The guess is settled if the file itself decides."""
+        spelling = self.guess.spelling
+        if spelling is None or not (other := self._guesser.passed_over(spelling, self.values)):
+            return self.guess
+        both = f"SELECT {self._read(spelling)} AS own, {self._read(other)} AS other FROM {rows}"
+        sql = f"SELECT count(own) > count(other), bool_or(own <> other) FROM ({both})"
+        ((is_ruled_out, differs),) = rows_of(database.batches(sql))
+        return self.guess if is_ruled_out else Guess((spelling, other), settled=not differs)
+
+    def follow(self, readings: Guess, proven: set[str]) -> None:
+        """Take the reading that other files prove. If they prove several, the column is in doubt."""
+        backed = tuple(rival for rival in readings.rivals if convention(rival) in proven)
+        if len(backed) > 1:
+            self.guess = readings
+        elif backed and (isinstance(backed[0], Calendar) or self._habits.decimal_mark in (None, convention(backed[0]))):
+            self.guess = Guess(backed, settled=True)
 
     def misfit(self, value: str) -> str:
         spelling = self.guess.rivals[0]

@@ -114,8 +114,10 @@ def read_yaml(engine: Engine, file: File, options: ReadOptions) -> Cells:
         raise FileError(f"{file.name} holds no list or mapping, so it is not a table.")
     finder = RecordFinder(file.name, options.record_path)
     records = finder.in_only_document(documents[0]) if len(documents) == 1 else finder.in_documents(documents)
+    if not records:
+        return finder.no_cells()
     cells = cells_of(engine, table_of(file.name, in_batches(records), options.flatten))
-    cells.habits, cells.row_word = Habits(iso_only=True), "record"
+    cells.habits, cells.row_word, cells.outline = Habits(iso_only=True), "record", finder.outline
     cells.found += [*notices, *finder.notices]
     cells.detected = {"encoding": encoding, "record_path": finder.path or "$"}
     cells.suggestions = {"record_path": finder.candidates}

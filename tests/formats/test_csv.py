@@ -270,3 +270,31 @@ def test_write_csv_spells_values_as_polars_does(api, tmp_path):
     expected = io.BytesIO()
     data.write_csv(expected)
     assert (tmp_path / "out.csv").read_bytes() == expected.getvalue()
+
+
+def answers(api, path, match):
+    """The table that each answer to the file's question gives."""
+    with pytest.raises(errors.FileError, match=match) as caught:
+        api.read(path)
+    return [columns(api.read(path, **{choice.path[0]: choice.value})) for choice in caught.value.choices]
+
+
+@pytest.mark.parametrize("height", [2, 25, 40])
+def test_a_first_table_is_no_title(api, file, height):
+    path = file("id,total\n" + "7,5\n" * height + "\nline,sku,qty\n1,a,2\n")
+    first, second = {"id": [7] * height, "total": [5] * height}, {"line": [1], "sku": ["a"], "qty": [2]}
+    with pytest.raises(errors.FileError, match="two tables") as caught:
+        api.read(path)
+    assert [columns(api.read(path, **{c.path[0]: c.value})) for c in caught.value.choices[:2]] == [first, second]
+
+
+def test_a_second_header_is_no_empty_value(api, file):
+    first, second, both = answers(api, file("a,n\nx,1\ny,2\nz,3\n\nk,v\nw,4\n"), "line 6 looks like another header")
+    assert (first["n"], second, len(both["n"])) == ([1, 2, 3], {"k": ["w"], "v": [4]}, 5)
+    assert "repeats the header" in notices(api.read(file("k,v\nx,1\ny,2\nk,v\nz,3\n")))
+
+
+def test_a_header_with_one_name_may_be_a_title(api, file):
+    path = file("name,,,\nAnn,Oslo,NO,red\nBob,Rome,IT,blue\nCy,Bern,CH,x\n")
+    as_header, as_title = answers(api, path, "Which row is the header")
+    assert (as_header["name"], as_title["Ann"]) == (["Ann", "Bob", "Cy"], ["Bob", "Cy"])

@@ -206,3 +206,28 @@ def test_a_cover_sheet_is_passed_over_and_serial_dates_are_offered(api, book):
     (offer,) = (c for notice in api.read(path).collect().notices for c in notice.choices if c.label == "Read as dates")
     dated = api.read(path, columns={"Due date": {"date_format": offer.value}})
     assert columns(dated)["Due date"] == [dt.datetime(2026, 1, 31), dt.datetime(2026, 1, 31, 12)]
+
+
+def test_a_lone_cell_above_text_is_a_title_only_if_something_shows_it(api, book):
+    rows = ["name"], ["Ann", "Oslo", "NO"], ["Bob", "Rome", "IT"]
+    with pytest.raises(errors.FileError, match="Which row is the header"):
+        api.read(book(*rows))
+    assert columns(api.read(book(*rows), skip_rows=0))["name"] == ["Ann", "Bob"]
+    assert api.read(book(*rows, change=lambda sheet: sheet.merge_cells("A1:C1"))).columns == rows[1]
+
+
+def test_a_first_table_is_no_title(api, book):
+    path = book(["id", "total"], [1, 5], [2, 7], [], ["line", "sku", "qty"], [1, "a", 2])
+    with pytest.raises(errors.FileError, match="two tables") as caught:
+        api.read(path)
+    first = caught.value.choices[0]
+    assert columns(api.read(path, **{first.path[0]: first.value})) == {"id": [1, 2], "total": [5, 7]}
+
+
+def test_a_number_shown_with_leading_zeros_is_a_code(api, book):
+    def formats(sheet):
+        for place, mask in {"A2": "00000", "A3": "00000", "B2": r"000\-00", "B3": r"000\-00", "C2": "0.00"}.items():
+            sheet[place].number_format = mask
+
+    path = book(["zip", "code", "n"], [420, 1234, 1], [12345, 123456, 2], change=formats)
+    assert columns(api.read(path)) == {"zip": ["00420", "12345"], "code": ["012-34", "1234-56"], "n": [1, 2]}

@@ -83,7 +83,11 @@ def test_a_column_that_is_text_in_one_file_keeps_its_spelling_in_all(api, file, 
     file("v,d\n" + "2,03/04/2026\n" * 300 + "007,03/04/2026\n", "in/b.csv")
     file("v,d\n,2026-05-06\n", "in/c.csv")
     rows = api.read(tmp_path / "in").collect().rows()
-    assert [rows[0], *rows[-2:]] == [("1.50", "31/01/2026"), ("007", "03/04/2026"), (None, "2026-05-06")]
+    assert [rows[0], *rows[-2:]] == [
+        ("1.50", dt.date(2026, 1, 31)),
+        ("007", dt.date(2026, 4, 3)),
+        (None, dt.date(2026, 5, 6)),
+    ]
     days = columns(api.read(tmp_path / "in", columns={"d": {"date_format": "%d/%m/%Y"}}))["d"]
     assert [days[0], *days[-2:]] == [dt.date(2026, 1, 31), dt.date(2026, 4, 3), dt.date(2026, 5, 6)]
 

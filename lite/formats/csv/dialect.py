@@ -105,10 +105,15 @@ def _parse(lines: list[str], first: int, is_whole: bool, dialect: Dialect, optio
     if not is_whole and line == len(lines) and len(rows) > 1:
         rows.pop()  # the sample may have ended inside a quoted field
     if options.skip_rows is None and options.has_header:
-        start = find_header(rows)
+        start = find_header(without_footer(rows, options.skip_footer * (is_whole and line == len(lines))))
     else:
         start = next((index for index, row in enumerate(rows) if filled(row)), 0)
     return Layout(dialect, rows, lines_before, start)
+
+
+def without_footer(rows: list[list[str]], count: int) -> list[list[str]]:
+    used = [index for index, row in enumerate(rows) if filled(row)]
+    return rows[: used[-count]] if 0 < count < len(used) else rows
 
 
 def _until_error(reader: Iterator[list[str]]) -> Iterator[list[str]]:

@@ -8,11 +8,19 @@ from itertools import islice
 from lite.engine.source import check_width
 from lite.errors import FileError, LimitError, SettingsError
 from lite.formats.common import File, unique_names
-from lite.formats.csv.dialect import MAX_LINE_BYTES, NO_SEPARATOR, find_layout, separator_label, split_lines
+from lite.formats.csv.dialect import (
+    MAX_LINE_BYTES,
+    NO_SEPARATOR,
+    Layout,
+    find_layout,
+    separator_label,
+    split_lines,
+    without_footer,
+)
 from lite.formats.csv.records import Table
 from lite.formats.encoding import is_utf8
 from lite.formats.guess import looks_typed
-from lite.formats.header import filled, headless_notice, title_notice, total_notice
+from lite.formats.header import check_title, filled, headless_notice, second_header, title_notice, total_notice
 from lite.formats.options import ReadOptions
 from lite.notices import Choice, Notice, counted
 from lite.runtime.contracts import Blob, Runtime, read_bytes
@@ -43,6 +51,8 @@ def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
     layout = find_layout(lines, is_whole, options)
     if layout.start >= len(layout.rows) or not filled(layout.rows[layout.start]):
         raise FileError(f"{file.name} has no rows left." if options.skip_rows else f"{file.name} is empty.")
+    if options.skip_rows is None and options.has_header:
+        _check_one_table(file.name, layout, is_whole and len(lines) - layout.lines_before[-1] == 1, options.skip_footer)
     dialect, first = layout.dialect, layout.rows[layout.start]
     check_width(file.name, len(first))
     rows = layout.body if options.has_header else [first, *layout.body]
@@ -81,6 +91,27 @@ def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
         about_rows=int(text.size / max(1, sum(map(len, lines))) * len(lines)),
         notices=notices,
     )
+
+
+def _check_one_table(file: str, layout: Layout, is_whole: bool, skip_footer: int) -> None:
+    """`is_whole`: the layout has all the rows, so that those below the first table can be counted."""
+
+    def end_before(row: int) -> Choice | None:
+        below = sum(bool(filled(each)) for each in layout.rows[row:])
+        return Choice("Read the first table", ("skip_footer",), below) if is_whole else None
+
+    rows, above = without_footer(layout.rows, skip_footer * is_whole), layout.lines_before
+    check_title(file, rows, layout.start, above, end_before(layout.start))
+    if (second := second_header(rows, layout.start)) and (is_whole or not skip_footer):
+        choices = [
+            end_before(second),
+            Choice("Read the second table", ("skip_rows",), above[second]),
+            Choice("It is one table", ("skip_rows",), above[layout.start]),
+        ]
+        raise FileError(
+            f"{file} may hold two tables: line {above[second] + 1} looks like another header.",
+            choices=list(filter(None, choices)),
+        )
 
 
 def _with_line_breaks(runtime: Runtime, text: Blob, options: ReadOptions) -> Blob:

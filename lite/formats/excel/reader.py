@@ -15,7 +15,7 @@ from lite.formats.excel.ranges import Area, parse_area
 from lite.formats.excel.sheet import Sheet, open_sheet
 from lite.formats.excel.tables import as_texts, cell_text, find_tables
 from lite.formats.guess import Guesser
-from lite.formats.header import find_header, headless_notice, title_notice, total_notice
+from lite.formats.header import check_title, find_header, headless_notice, title_notice, total_notice
 from lite.formats.options import ReadOptions
 from lite.formats.records import cells_of
 from lite.formats.values import source_of_columns
@@ -103,6 +103,13 @@ def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
     # A range says where the table starts, as a count of rows does.
     is_placed = options.skip_rows is not None or not has_header or (options.range and not options.table_number)
     start = next((at for at, row in enumerate(first) if any(row)), 0) if is_placed else find_header(first)
+    # A cell that is merged across columns is a title.
+    titles = {row - top for (row, left), (_, right) in sheet.merged if right > left}
+    if not is_placed:
+        untitled = [[] if at in titles and at < start else row for at, row in enumerate(first)]
+        has_several = not options.table_number and len(find_tables(sheet.rows, area)) > 1 if start else False
+        first_only = Choice("Read the first table", ("table_number",), 1) if has_several else None
+        check_title(file.name, untitled, start, range(len(first)), first_only)
     if options.fill_merged:
         _fill_merged(sheet)
     header = first[start] if has_header and first else []
@@ -132,6 +139,7 @@ def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
     for count, what in ((blank, "empty row"), (options.skip_footer, "last row")):
         notices += [Notice(f"Skipped {counted(count, what)}.")] if count else []
     notices += filter(None, (column.notice for column in built.values()))
+    cells.habits = Habits(has_numbers=True)
     cells.found += notices
     cells.detected = {"sheet": sheet.name, "range": str(area), "skip_rows": str(top - area.top + start)}
     cells.suggestions = {"sheet": sheet.all_names}

@@ -9,6 +9,7 @@ from typing import IO, Any
 from lite.errors import FileError, LimitError, SettingsError, did_you_mean
 from lite.formats.common import File, decoding
 from lite.formats.compression import check_unpacked_size
+from lite.formats.excel.codes import spell_codes
 from lite.formats.excel.ranges import column_number
 from lite.notices import Choice, Notice, counted, listed
 
@@ -100,6 +101,9 @@ def open_sheet(file: File, wanted: str | None) -> Sheet:
             raise FileError(f'The sheet "{wanted}" of {file.name} is empty.' if wanted else f"{file.name} is empty.")
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
         notices = []
+        with file.blob.open() as content:
+            if codes := spell_codes(content, sheet.name, rows):
+                notices.append(Notice(f"Read {counted(codes, 'number')} as text, with the zeros that the sheet shows."))
         if not wanted and (others := [name for name in names if name != sheet.name]):
             notices.append(
                 Notice(f'Read the sheet "{sheet.name}", and not {listed(others)}.', choices=_sheet_choices(others))

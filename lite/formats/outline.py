@@ -1,0 +1,88 @@
+"""Which list of a JSON or YAML document holds its records. The documents of a stack decide together."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from lite.notices import Choice, Notice, listed
+
+WHOLE = "$"
+READ_WHOLE = Choice("Read the whole document as one row", ("record_path",), WHOLE)
+_RECORDS = {"data", "results", "items", "records", "rows", "value", "entries", "hits", "features", "content", "docs"}
+_ASIDES = {"links", "_links", "errors", "warnings", "included", "tags", "labels"}
+_OWN_ID = re.compile(r"(?i:id|uuid)|(?!request|trace|correlation|next|last|first|scroll|_scroll).*(?:_id|[a-z]I[dD])")
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The paths to a document's lists of records, empty lists, other lists and nulls; and the key that identifies it."""
+
+    filled: list[str]
+    empty: list[str]
+    plain: list[str]
+    nulls: list[str]
+    own_id: str | None
+
+
+def outline_of(document: dict[str, Any]) -> Outline:
+    leaves = dict(_leaves(document))
+    lists = {path: value for path, value in leaves.items() if isinstance(value, list)}
+    filled = [path for path, items in lists.items() if items and all(isinstance(item, dict) for item in items)]
+    return Outline(
+        filled,
+        empty=[path for path, items in lists.items() if not items],
+        plain=[path for path, items in lists.items() if items and path not in filled],
+        nulls=[path for path, value in leaves.items() if value is None],
+        own_id=next(filter(_OWN_ID.fullmatch, document), None),
+    )
+
+
+def _leaves(value: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterator[tuple[str, Any]]:
+    for key, inner in value.items():
+        if isinstance(inner, dict) and depth < 5:
+            yield from _leaves(inner, f"{prefix}{key}.", depth + 1)
+        else:
+            yield prefix + key, inner
+
+
+def _key(path: str) -> str:
+    return path.rpartition(".")[2].lower()
+
+
+def _could_replace(empty: str, filled: str) -> bool:
+    """Whether the empty list may be the records, and the filled one something beside them."""
+    if _key(empty) in _RECORDS or _key(filled) in _ASIDES:
+        return True
+    return _key(filled) not in _RECORDS and empty.count(".") <= filled.count(".")
+
+
+def path_choices(paths: Iterable[str]) -> tuple[Choice, ...]:
+    return tuple(Choice(f"Read {path}", ("record_path",), path) for path in paths)[:6]
+
+
+def choose_path(outlines: Sequence[Outline]) -> str | Notice:
+    """The path to the records of all these documents, or else the question that the user must answer."""
+    filled = list(dict.fromkeys(path for each in outlines for path in each.filled))
+    taken = {*filled, *(path for each in outlines for path in each.plain)}
+    empty = list(dict.fromkeys(p for each in outlines for p in each.empty if p not in taken and _key(p) not in _ASIDES))
+    own_id = next(filter(None, (each.own_id for each in outlines)), None)
+
+    def ask(doubt: str, paths: Sequence[str]) -> Notice:
+        return Notice(f"{doubt} Choose where the records are.", choices=(*path_choices(paths), READ_WHOLE))
+
+    if len(filled) > 1:
+        if all(len(each.filled) + len(set(each.empty) & set(filled)) > 1 for each in outlines):
+            return WHOLE
+        return ask(f"the lists of records differ: {listed(filled)}.", filled)
+    if not filled:
+        shared = [path for path in empty if all(path in each.empty + each.nulls for each in outlines)]
+        return WHOLE if own_id or not shared else max(shared, key=lambda path: _key(path) in _RECORDS)
+    (path,) = filled
+    if rivals := [each for each in empty if _could_replace(each, path)]:
+        return ask(f'{listed(rivals)} is empty, and "{path}" may be something other than the records.', [*rivals, path])
+    if not all(path in each.filled + each.empty + each.nulls for each in outlines):
+        return ask(f'only some have the list "{path}".', filled)
+    if own_id and len(outlines) > 1:
+        return ask(f'a row may be a file, with its "{own_id}", or one of its "{path}".', filled)
+    return path
