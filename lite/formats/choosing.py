@@ -9,11 +9,13 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from lite.engine.core import Engine
-from lite.errors import FileError, MissingFileError
-from lite.formats.common import digest_of
+from lite.errors import FileError, LiteError, MissingFileError
+from lite.formats.common import File, digest_of
 from lite.formats.detect import is_named_as_data, named_format
 from lite.formats.folders import Tree, has_wildcard, matches
+from lite.formats.one_file import open_cells
 from lite.formats.options import ReadOptions
+from lite.formats.outline import WHOLE
 from lite.notices import Notice, counted, listed
 from lite.runtime.contracts import Entry
 
@@ -96,12 +98,25 @@ def only_new(
         digest = engine.remember(("digest", tree.version(entry.path)), partial(_digest, tree, entry.path))
         if taken.get(label) != digest:
             new.entries, new.labels, digests[label] = [*new.entries, entry], [*new.labels, label], digest
-    if not digests:
-        last = -1
+    is_blank = partial(_has_no_records, engine, tree, options)
+    if all(map(is_blank, new.labels, new.entries)):
+        positions = reversed(range(len(every.entries)))
+        last = next((at for at in positions if not is_blank(every.labels[at], every.entries[at])), -1)
         return Chosen(
             [every.entries[last]], [every.labels[last]], every.is_many, [Notice("No file is new since the last run.")]
         ), {}
     return _picked(new, options, ""), digests
+
+
+def _has_no_records(engine: Engine, tree: Tree, options: ReadOptions, label: str, entry: Entry) -> bool:
+    """Such a document, as the last page of an API is, has neither rows nor columns to give."""
+    if (options.format or named_format(label)) not in ("json", "yaml"):
+        return False
+    try:
+        cells = open_cells(engine, File(label, tree.open(entry.path)), options)
+    except LiteError:
+        return False
+    return cells.refusal is not None and (cells.outline is None or cells.detected["record_path"] != WHOLE)
 
 
 def _digest(tree: Tree, path: str) -> str:

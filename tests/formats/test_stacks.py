@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from lite import errors
-from tests.support.oracles import columns, notices
+from tests.support.oracles import columns, flow, notices
 
 
 @pytest.fixture
@@ -110,3 +110,11 @@ def test_notes_beside_the_data_are_not_stacked(api, stack, file):
     with pytest.raises(errors.FileError, match="about.txt.*may be a note") as caught:
         api.read(path)
     assert columns(api.read(path, pattern=caught.value.choices[0].value)) == {"a": [1], "b": [2]}
+
+
+def test_an_empty_page_is_not_new_to_a_cursor(api, stack, tmp_path):
+    stack({"results": [{"n": 1}]}, {"results": []}, suffix="json")
+    steps = flow(("read", "read", {"path": "in", "cursor": "pages"}), ("write", "write", {}, "read"))
+    for expected in ["n\n1\n", "n\n"]:
+        api.open_flow(steps, files=tmp_path).run()
+        assert (tmp_path / "output.csv").read_text() == expected
