@@ -74,7 +74,9 @@ def _names_typed_column(name: str, column: int, body: Sequence[Row]) -> bool:
     return bool(name.strip() and values) and not looks_typed(name.strip()) and all(map(looks_typed, values))
 
 
-def check_title(file: str, rows: Sequence[Row], start: int, above: Sequence[int], first_only: Choice | None) -> None:
+def check_title(
+    file: str, rows: Sequence[Row], start: int, above: Sequence[int], first_only: Choice | None = None
+) -> None:
     """Ask before skipping rows that may be data. `above` has, for each row, the `skip_rows` that would start at it."""
     notes = [at for at in range(start) if filled(rows[at]) and not filled(rows[at])[0].startswith("#")]
     if not notes:

@@ -79,8 +79,9 @@ def test_several_tables_on_one_sheet(api, book):
     path = book(
         ["sku", "qty", None, "city", "zone"], ["A", 1, None, "Oslo", 9], ["B", 2], [], ["Returns"], ["sku", "back"], ["A", 5], [], ["C", 6]
     )  # fmt: skip
-    (notice,) = (notice for notice in api.read(path).collect().notices if "3 tables" in notice.text)
-    assert [choice.label for choice in notice.choices] == ["Read A1:B3", "Read D1:E2", "Read A5:B9"]
+    with pytest.raises(errors.FileError, match="3 tables") as caught:
+        api.read(path)
+    assert [c.label for c in caught.value.choices] == ["Read A1:B3", "Read D1:E2", "Read A5:B9", "It is one table"]
     assert [columns(api.read(path, table_number=number)) for number in (1, 2, 3)] == [
         {"sku": ["A", "B"], "qty": [1, 2]},
         {"city": ["Oslo"], "zone": [9]},
@@ -218,7 +219,7 @@ def test_a_lone_cell_above_text_is_a_title_only_if_something_shows_it(api, book)
 
 def test_a_first_table_is_no_title(api, book):
     path = book(["id", "total"], [1, 5], [2, 7], [], ["line", "sku", "qty"], [1, "a", 2])
-    with pytest.raises(errors.FileError, match="two tables") as caught:
+    with pytest.raises(errors.FileError, match="2 tables") as caught:
         api.read(path)
     first = caught.value.choices[0]
     assert columns(api.read(path, **{first.path[0]: first.value})) == {"id": [1, 2], "total": [5, 7]}
@@ -231,3 +232,11 @@ def test_a_number_shown_with_leading_zeros_is_a_code(api, book):
 
     path = book(["zip", "code", "n"], [420, 1234, 1], [12345, 123456, 2], change=formats)
     assert columns(api.read(path)) == {"zip": ["00420", "12345"], "code": ["012-34", "1234-56"], "n": [1, 2]}
+
+
+def test_a_second_header_is_no_row_of_the_first_table(api, book):
+    path = book(["Sales"], [], ["r", "q", "p"], ["N", 1, 2], ["S", 2, 3], [], ["k", "v"], ["a", 1])
+    with pytest.raises(errors.FileError, match="2 tables") as caught:
+        api.read(path)
+    first, second, both = (columns(api.read(path, **{c.path[0]: c.value})) for c in caught.value.choices)
+    assert (first["q"], second, both["r"]) == ([1, 2], {"k": ["a"], "v": [1]}, ["N", "S", "k", "a"])

@@ -44,10 +44,25 @@ def _area(file: File, sheet: Sheet, options: ReadOptions, notices: list[Notice])
         return tables[options.table_number - 1]
     if len(tables) > 1:
         choices = tuple(Choice(f"Read {area}", ("table_number",), number) for number, area in enumerate(tables[:8], 1))
+        # Read as one, a lower table's header and rows would pass for rows of the upper one.
+        if options.has_header and options.skip_rows is None and _is_above_another(tables, whole, options.skip_footer):
+            as_one = Choice("It is one table", ("range",), str(whole._replace(top=_header_row(sheet, whole))))
+            raise FileError(
+                f'The sheet "{sheet.name}" of {file.name} seems to hold {len(tables)} tables. Choose one.',
+                choices=[*choices, as_one],
+            )
         notices.append(
             Notice(f"The sheet seems to hold {len(tables)} tables, which were read as one.", "warning", choices)
         )
     return whole
+
+
+def _is_above_another(tables: Sequence[Area], whole: Area, skip_footer: int) -> bool:
+    return any(tables[0].bottom <= table.top < whole.bottom - skip_footer for table in tables)
+
+
+def _header_row(sheet: Sheet, area: Area) -> int:
+    return area.top + find_header(as_texts(sheet.rows[area.top : area.top + 200]))
 
 
 def _merged_notice(sheet: Sheet, data: Area) -> list[Notice]:
@@ -107,9 +122,7 @@ def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
     titles = {row - top for (row, left), (_, right) in sheet.merged if right > left}
     if not is_placed:
         untitled = [[] if at in titles and at < start else row for at, row in enumerate(first)]
-        has_several = not options.table_number and len(find_tables(sheet.rows, area)) > 1 if start else False
-        first_only = Choice("Read the first table", ("table_number",), 1) if has_several else None
-        check_title(file.name, untitled, start, range(len(first)), first_only)
+        check_title(file.name, untitled, start, range(len(first)))
     if options.fill_merged:
         _fill_merged(sheet)
     header = first[start] if has_header and first else []
