@@ -3,9 +3,9 @@
 import datetime
 import re
 import stat
+import weakref
 import zipfile
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
@@ -42,11 +42,15 @@ def _matches(parts: list[str], wanted: list[str]) -> bool:
     return fnmatchcase(parts[0], wanted[0]) and _matches(parts[1:], wanted[1:])
 
 
-@dataclass(frozen=True)
 class _Archive:
-    path: str
-    blob: Blob
-    members: dict[str, zipfile.ZipInfo]
+    """Stays open, so that its directory is not parsed again for each member."""
+
+    def __init__(self, path: str, file: File) -> None:
+        self.path, self.blob = path, file.blob
+        with decoding(file.name, "a zip archive"):
+            weakref.finalize(self, (content := file.blob.open()).close)
+            self.zip = zipfile.ZipFile(content)
+        self.members = _members(file, self.zip)
 
 
 class Tree:
@@ -75,7 +79,7 @@ class Tree:
         return found
 
     def _walk(self, folder: str, depth: int, hidden: bool) -> Iterator[Entry]:
-        for entry in self._children(folder):
+        for entry in sorted(self._children(folder), key=_as_counted):
             if hidden or not is_hidden(PurePosixPath(entry.path).name):
                 yield entry
                 if entry.is_folder and depth > 1:
@@ -92,7 +96,7 @@ class Tree:
                 first, slash, _ = name[len(prefix) :].partition("/")
                 path = str(PurePosixPath(folder, first))
                 children[path] = Entry(path, is_folder=True) if slash else _member_entry(path, member)
-        return [children[path] for path in sorted(children)]
+        return list(children.values())
 
     def open(self, path: str) -> Blob:
         archive, inner = (None, "") if self.files.entry(path) else self._within_archive(path)
@@ -116,8 +120,8 @@ class Tree:
         check_unpacked_size(inner, member.compress_size, member.file_size)
         if member.flag_bits & 1:
             raise FileError(f"{inner} in {archive.path} is protected by a password.")
-        with decoding(f"{inner} in {archive.path}", "a whole file"), archive.blob.open() as content:
-            return unpack(self._engine.runtime, inner, member.compress_size, zipfile.ZipFile(content).open(member))
+        with decoding(f"{inner} in {archive.path}", "a whole file"):
+            return unpack(self._engine.runtime, inner, member.compress_size, archive.zip.open(member))
 
     def _within_archive(self, path: str) -> tuple[_Archive | None, str]:
         whole = PurePosixPath(path)
@@ -133,12 +137,11 @@ class Tree:
         file = File(PurePosixPath(path).name, self.files.open(path))
         if not path.lower().endswith(".zip") and not is_plain_zip(file):
             return None
-        return self._engine.remember((path, file.blob.identity), lambda: _Archive(path, file.blob, _members(file)))
+        return self._engine.remember((path, file.blob.identity), lambda: _Archive(path, file))
 
 
-def _members(file: File) -> dict[str, zipfile.ZipInfo]:
-    with decoding(file.name, "a zip archive"), file.blob.open() as content:
-        listed = [member for member in zipfile.ZipFile(content).infolist() if not member.is_dir()]
+def _members(file: File, archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    listed = [member for member in archive.infolist() if not member.is_dir()]
     check_unpacked_size(file.name, file.blob.size, sum(member.file_size for member in listed))
     members = {
         "/".join(filter(None, re.split(r"[/\\]\.*(?=[/\\])|[/\\]", f"/{each.filename}"))): each for each in listed
@@ -157,3 +160,8 @@ def _member_entry(path: str, member: zipfile.ZipInfo) -> Entry:
     return Entry(
         path, size=member.file_size, modified=modified, permissions=stat.filemode(mode | stat.S_IFREG) if mode else None
     )
+
+
+def _as_counted(entry: Entry) -> tuple[str, str]:
+    """Puts part 2 before part 10, since the order of files may be the order of events."""
+    return re.sub("[0-9]+", lambda number: number[0].zfill(20), entry.path), entry.path

@@ -68,7 +68,7 @@ def test_we_and_delta_rs_take_turns_on_a_folder(api, tmp_path):
     assert changes.collect().rows() == [(2, "shipped", "update_postimage"), (3, "new", "insert")]
     write_deltalake(path, pa.table({"order_id": [4], "status": ["lost"]}), mode="append")
     DeltaTable(path).create_checkpoint()
-    api.from_dict({"order_id": [1]}).write_delta(path, write_mode="delete", merge_keys=["order_id"])
+    api.from_dict({"order_id": [1]}).write_delta(path, write_mode="delete", merge_keys=["order_id"], description="Gone")
     assert [row["order_id"] for row in rows_at(path)] == [2, 3, 4]
     assert ours(api.read(path)) == rows_at(path)
     assert ours(api.scan_delta(path, version=0)) == rows_at(path, 0)

@@ -20,7 +20,7 @@ def test_the_node_reference_is_current():
 
 def test_the_python_examples(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    for block in blocks("python.md", "python"):
+    for block in [*blocks("python.md", "python"), *blocks("catalog.md", "python")]:
         exec(block, {})
 
 
@@ -37,6 +37,20 @@ def test_the_example_flows(tmp_path):
     assert result.outputs["result"].height == (data["quantity"] >= 10).sum()
     lite.open_flow(DOCS / "orders.lite.json", files=tmp_path).run()
     assert sum(row[1] for row in lite.read_catalog_table("team sales").collect().rows()) == data["paid"].sum()
+
+
+def test_the_example_of_initial_and_delta_files(api, file, tmp_path):
+    opened = api.open_flow(json.loads(blocks("catalog.md", "json")[0]), files=tmp_path)
+    for arrivals, expected in [
+        ({"0-initial": "1,5,\n2,6,\n3,7,"}, [(1, 5), (2, 6), (3, 7)]),
+        ({"9-delta": "1,,delete\n2,0,set\n4,1,set", "10-delta": "1,9,set\n4,,delete"}, [(1, 9), (2, 0), (3, 7)]),
+        ({"11-delta": "3,,delete"}, [(1, 9), (2, 0)]),
+        ({}, [(1, 9), (2, 0)]),
+    ]:
+        for name, rows in arrivals.items():
+            api.read(file(f"id,count,op\n{rows}\n", f"inbox/{name}.csv"))
+        opened.run()
+        assert api.read_catalog_table("stock").sort("id").collect().rows() == expected
 
 
 def test_the_embedding_example(browser, site):

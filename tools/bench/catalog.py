@@ -1,0 +1,83 @@
+"""Writing, querying and merging a large table, and opening one with a long history."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import polars as pl
+
+import lite
+from tools.bench.data import orders
+from tools.bench.stage import FOLDER, Stage, flow_of
+
+_KEYS = 1000
+_COMMITS = (10, 1000)
+_OPENINGS = 3
+
+
+def _query(text: str) -> dict[str, Any]:
+    return flow_of(("sql", {"query": text}), ("external_output", {}))
+
+
+def _saving(path: Path, table: str, **settings: Any) -> dict[str, Any]:
+    return flow_of(("read", {"path": path.name}), ("write_catalog", {"table": table, **settings}))
+
+
+def _large(stage: Stage, rows: int, rounds: int, seed: int) -> None:
+    data, whole, recent = orders(rows, seed), FOLDER / "table.parquet", FOLDER / "recent.parquet"
+    data.write_parquet(whole)
+    data.tail(rows // 100).sample(_KEYS, seed=seed).with_columns(quantity=pl.col("quantity") + 1).write_parquet(recent)
+    keyed = {"write_mode": "upsert", "merge_keys": ["id"]}
+    steps = {
+        "write": _saving(whole, "t"),
+        "query": _query("select sum(n) from (select region, sum(quantity) as n from t group by region)"),
+        "lookup": _query(f"select quantity from t where id = {rows // 2}"),
+        "upsert": _saving(recent, "t", **keyed),
+        "check": _query("select count(*), sum(quantity) from t"),
+        "rewrite": flow_of(("read_catalog", {"table": "t"}), ("write_catalog", {"table": "t"})),
+    }
+    results = [
+        dict(zip(steps, stage.time("lite", [whole, recent], [*steps.values()]), strict=True)) for _ in range(rounds)
+    ]
+    total = int(data["quantity"].sum())
+    for each in results:
+        found = [[int(value) for value in each[name].rows[0]] for name in ("query", "lookup", "check")]
+        assert found == [[total], [data["quantity"][rows // 2]], [rows, total + _KEYS]], found
+    seconds = {name: median(each[name].seconds for each in results) for name in steps if name != "check"}
+    cells = " | ".join(f"{each:.2f} s" for each in seconds.values())
+    print(f"| {rows:,} | {cells} | {seconds['upsert'] / seconds['rewrite']:.3f} |", flush=True)
+
+
+def _with_commits(count: int) -> Path:
+    """Each commit appends a file of one row."""
+    name, path = f"commits {count}", FOLDER / f"commits-{count}.zip"
+    with lite.transaction():
+        for number in range(count):
+            lite.from_dict({"n": [number]}).write_catalog_table(name, write_mode="append")
+        lite.CatalogTable(name).export(path)
+        lite.CatalogTable(name).drop()
+    return path
+
+
+def _openings(stage: Stage, rounds: int) -> None:
+    """Each opening reads the last row of a copy that was not read before. The first copy only warms the engine."""
+    seconds = []
+    for count in _COMMITS:
+        path, names = _with_commits(count), [f"t{number}" for number in range(_OPENINGS + 1)]
+        imports = [flow_of(("manage_table", {"action": "import", "path": path.name, "table": name})) for name in names]
+        steps = [*imports, *(_query(f"from {name} where n = {count - 1}") for name in names)]
+        opened = [each for _ in range(rounds) for each in stage.time("lite", [path], steps)[-_OPENINGS:]]
+        assert all(each.rows == [[count - 1]] for each in opened)
+        seconds.append(median(each.seconds for each in opened))
+    told = ", ".join(f"{count:,} commits {each:.3f} s" for count, each in zip(_COMMITS, seconds, strict=True))
+    print(f"\nOpening a table: {told}, ratio {seconds[1] / seconds[0]:.2f}")
+
+
+def measure(stage: Stage, sizes: Sequence[int], rounds: int, seed: int) -> None:
+    print(
+        "| Rows | Write | Group | Look up a key | Upsert 1,000 keys | Rewrite | Upsert / rewrite |\n" + "|---" * 7 + "|"
+    )
+    for rows in sizes:
+        _large(stage, rows, rounds, seed)
+    _openings(stage, rounds)
