@@ -9,7 +9,7 @@ from typing import Any
 
 from lite.catalog.catalog import Catalog
 from lite.engine.core import Engine
-from lite.errors import LiteWarning
+from lite.errors import CatalogError, LiteWarning
 from lite.formats.writing import Outbox
 from lite.notices import Notice
 from lite.runtime.contracts import Files, Runtime
@@ -53,6 +53,7 @@ class Run:
         self.outbox = Outbox(self.engine, self.files)
         # The moving of cursors. Only a whole run of a flow, or a transaction, does these.
         self.on_success: list[Callable[[], None]] = []
+        self.failed_write: BaseException | None = None
         self._keeps_writes = keeps_writes
 
     def move_cursors(self) -> None:
@@ -95,13 +96,27 @@ def current_run() -> Iterator[Run]:
 
 
 @contextmanager
+def writing() -> Iterator[Run]:
+    """A write that fails spoils its transaction even if the error is caught: a cursor would pass its rows by."""
+    with current_run() as run:
+        try:
+            yield run
+        except BaseException as error:
+            run.failed_write = error
+            raise
+
+
+@contextmanager
 def transaction() -> Iterator[None]:
     """All the writes and cursor moves within land together when it ends, or none does."""
     if _run.get() is not None:
-        yield
+        with writing():
+            yield
         return
     with Run().active() as run:
         yield
+        if run.failed_write:
+            raise CatalogError(f"Nothing was saved, since a write in the transaction failed: {run.failed_write}")
         run.move_cursors()
 
 

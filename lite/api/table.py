@@ -183,36 +183,45 @@ class CatalogTable:
 
     def reset_cursor(self, name: str, to: int | Literal["now", "beginning"] | None = "now") -> None:
         """The next run reads what follows version `to`. None deletes the cursor."""
-        with self._entry() as (catalog, entry):
+        with session.current_run() as run, self._entry() as (catalog, entry):
             log, latest = catalog.open(entry, self.branch)
             cursors, first = entry.branches[self.branch].cursors, first_tracked(log, latest) - 1
             version = {"now": latest.version, "beginning": first}.get(to, to) if isinstance(to, str) else to
-            if version is None:
-                cursors.pop(name, None)
-            elif isinstance(version, int) and first <= version <= latest.version:
-                cursors[check_plain_name(name, "cursor")] = version
-            else:
+            if version is not None and not (isinstance(version, int) and first <= version <= latest.version):
                 raise SettingsError(
                     f'A cursor can be set to "now", "beginning", or a version from {first} to {latest.version}.'
                 )
-            catalog.save()
+
+            def reset() -> None:
+                cursors.pop(check_plain_name(name, "cursor"), None)
+                cursors.update({name: version} if isinstance(version, int) else {})
+                catalog.save()
+
+            reset()
+            run.on_success.append(reset)  # after the move of any read that came before
 
     def rows_where(self, condition: Expr | str) -> LazyFrame:
         """The rows that `delete_rows` would delete. Text is the WHERE clause of SQL."""
         return LazyFrame(_matching(self.read().plan, condition))
 
     def delete_rows(self, condition: Expr | str) -> int:
-        with self._entry() as (catalog, entry):
+        with session.writing(), self._entry() as (catalog, entry):
             log, latest = catalog.open(entry, self.branch)
             if not catalog.engine.bind(self.rows_where(condition).plan).in_order or _has_subquery(condition):
-                raise SettingsError("The filter must judge each row by itself, with no aggregation or subquery.")
+                raise SettingsError(
+                    "The filter must judge each row by itself, with no aggregation, subquery or COLUMNS."
+                )
             described = condition if isinstance(condition, str) else "an expression"
-            return upkeep.delete_where(log, latest, lambda rows: _matching(rows, condition), described)
+            previewed = catalog.engine.count(self.rows_where(condition).plan)
+            if upkeep.delete_where(log, latest, lambda rows: _matching(rows, condition), described) != previewed:
+                raise SettingsError("The filter does not pick the same rows each time, so nothing was deleted.")
+            return previewed
 
     def optimize(self, z_order_columns: Sequence[str] = ()) -> tuple[int, int]:
         """Joins small files, or clusters all rows by the columns. Gives the number of files before and after."""
+        columns = [z_order_columns] if isinstance(z_order_columns, str) else z_order_columns
         with self._entry() as (catalog, entry):
-            return upkeep.optimize(*catalog.open(entry, self.branch), z_order_columns)
+            return upkeep.optimize(*catalog.open(entry, self.branch), columns)
 
     def vacuum(self, retention_hours: float = 168, *, dry_run: bool = True) -> list[str]:
         """The files that only older versions need. Tags, branches, clones and cursors keep theirs."""
@@ -233,12 +242,14 @@ def _beside(entry: Entry, name: str) -> str:
 
 
 def _has_subquery(condition: Expr | str) -> bool:
-    return isinstance(condition, str) and has_keyword(condition, "select|from|limit|qualify|union|sample|order|group")
+    return isinstance(condition, str) and has_keyword(
+        condition, "select|from|limit|qualify|union|sample|order|group|columns"
+    )
 
 
 def _matching(rows: Plan, condition: Expr | str) -> Plan:
-    if not isinstance(condition, str):
+    if isinstance(condition, Expr):
         return Filter((rows,), condition.tree)
-    if not condition.strip():
+    if not isinstance(condition, str) or not condition.strip():
         raise SettingsError("Write the filter for the rows to delete.")
     return Query((rows,), f"SELECT * FROM self WHERE (\n{condition}\n)", ("self",))

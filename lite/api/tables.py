@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -15,11 +16,11 @@ from lite.delta.log import DeltaLog
 from lite.delta.options import TableOptions
 from lite.delta.write import Outcome, write
 from lite.engine.once import ComputedOnce
-from lite.errors import CatalogError, MissingFileError, SettingsError
+from lite.errors import CatalogError, MissingFileError, SettingsError, UnsupportedError
 from lite.formats.folders import Tree
 from lite.plan.relations import Plan, Query, Scan, walk
 from lite.sql.compiler import ORDINAL, Compiler, held_name
-from lite.sql.table_names import table_names
+from lite.sql.table_names import own_names, table_names
 from lite.sql.text import identifier
 from lite.sql.user_query import fill_query, is_volatile
 
@@ -69,11 +70,17 @@ def query_plan(query: str, inputs: Mapping[str, Plan]) -> Plan:
         text, tables = fill_query(query, run.parameters), dict(inputs)
         given = {name.lower() for name in inputs}
         aliases: dict[str, str] = {}
+        own = own_names(text)
+        for name in sorted(own - given):
+            # Outside the scope of the query's own name, it means the table. DuckDB knows the scopes.
+            with suppress(CatalogError, UnsupportedError):
+                if shadowed := _entry_named(run, (name,)):
+                    tables[name] = read_table(shadowed.full_name, ReadingOptions())
         for found in reversed([each for each in table_names(text) if ".".join(each.parts).lower() not in given]):
             if (entry := _entry_named(run, found.parts)) is None:
                 continue
             if entry.full_name not in aliases:
-                is_free = entry.name.lower() not in {name.lower() for name in tables}
+                is_free = entry.name.lower() not in own | {name.lower() for name in tables}
                 aliases[entry.full_name] = entry.name if is_free else f"{entry.name} {len(tables)}"
                 tables[aliases[entry.full_name]] = read_table(entry.full_name, ReadingOptions())
             text = text[: found.start] + identifier(aliases[entry.full_name]) + text[found.end :]
@@ -106,8 +113,8 @@ def _entry_named(run: Run, parts: tuple[str, ...]) -> Entry | None:
 def write_table(
     name: str, plan: Plan, options: TableOptions, branch: str = MAIN, description: str | None = None
 ) -> Outcome:
-    options.check()
-    with session.current_run() as run:
+    with session.writing() as run:
+        options.check()
         if options.write_mode != "virtual":
             return run.catalog.write(name, plan, options, branch, description)
         define_virtual(name, definitions[plan]() if plan in definitions else _as_query(run, plan), description)
@@ -132,6 +139,8 @@ def define_virtual(name: str, virtual: Virtual, description: str | None = None) 
 def _as_query(run: Run, plan: Plan) -> Virtual:
     """A frame that is built on catalog tables alone is kept as the SQL that it compiles to."""
     rows: dict[Any, tuple[str, list[str]]] = {}
+    # Numbering the rows keeps filters from being pushed down, so it is left out where no step needs it.
+    ordinal = "0" if all(run.engine.bind(step).in_order for step in walk(plan)) else "row_number() OVER ()"
     for step in (step for step in walk(plan) if isinstance(step, Scan)):
         leaves = [leaf for dtype in step.origin.schema.values() for leaf in dtypes.leaves(dtype)]
         if step not in _tables or any(leaf == dtypes.Time or isinstance(leaf, dtypes.Duration) for leaf in leaves):
@@ -139,11 +148,18 @@ def _as_query(run: Run, plan: Plan) -> Virtual:
                 "This frame cannot be made again from catalog tables alone. Make the virtual table from a flow or a query."
             )
         items = ", ".join(f"{identifier(name)} AS {held_name(at)}" for at, name in enumerate(step.origin.schema))
-        rows[step.origin] = f"SELECT {items}, 0 AS {ORDINAL} FROM {identifier(_tables[step])}", list(step.origin.schema)
+        rows[step.origin] = (
+            f"SELECT {items}, {ordinal} AS {ORDINAL} FROM {identifier(_tables[step])}",
+            list(step.origin.schema),
+        )
     compiler = Compiler(run.engine.describe)
     relation = compiler.bind(plan)
     named = ", ".join(f"{column.sql} AS {identifier(name)}" for name, column in relation.columns.items())
-    return Virtual(query=compiler.statement(plan, f"SELECT {named} FROM {relation.ordered}", rows).replace("${", "$${"))
+    query = compiler.statement(plan, f"SELECT {named} FROM {relation.ordered}", rows).replace("${", "$${")
+    kept = run.engine.schema(query_plan(query, {}))
+    if lost := [name for name, dtype in run.engine.schema(plan).items() if dtype not in (kept.get(name), dtypes.Null)]:
+        raise CatalogError(f'A query would not keep the type of "{lost[0]}". Make the virtual table from a flow.')
+    return Virtual(query=query)
 
 
 def folder_log(run: Run, path: str, tree: Tree | None = None) -> DeltaLog:
@@ -167,5 +183,5 @@ def read_folder(path: str, options: ReadingOptions, tree: Tree | None = None) ->
 def write_folder(path: str, plan: Plan, options: TableOptions) -> Outcome:
     if options.write_mode in ("scd2", "virtual"):
         raise SettingsError(f"The mode {options.write_mode} is for tables of the catalog.")
-    with session.current_run() as run:
+    with session.writing() as run:
         return write(folder_log(run, path), plan, options)

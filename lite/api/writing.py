@@ -21,7 +21,7 @@ class Writable:
 
     def write(self, path: PathLike, *, description: str | None = None, **settings: Any) -> Self:
         """A file of any format, with the defaults and the settings of the Write data node."""
-        with session.current_run() as run:
+        with session.writing() as run:
             written = run.outbox.write(self.plan, os.fspath(path), options_of(WriteOptions, **settings))
         session.warn([*(notice for source in sources_of(self.plan) for notice in source.notices), *written.notices])
         return self

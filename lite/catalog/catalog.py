@@ -65,9 +65,8 @@ class Catalog:
             raise NamespaceNotFoundError(
                 f"There is no {missing}. Create it first; a table's own name cannot hold a dot."
             )
-        schemas.setdefault(check_plain_name(catalog, "catalog"), []).extend(
-            [check_plain_name(schema, "schema")] if schema is not None else []
-        )
+        added = [check_plain_name(schema, "schema")] if schema is not None else []
+        schemas.setdefault(check_plain_name(catalog, "catalog"), []).extend(added)
         self.save()
 
     def find(self, name: str) -> Entry:

@@ -1,5 +1,6 @@
 """Branches, clones and tags, and the removal of the files that none of them needs."""
 
+import math
 import time
 
 from lite.catalog.catalog import Catalog, new_folder
@@ -59,8 +60,8 @@ def discard(catalog: Catalog, branch: Branch) -> None:
 
 def vacuum(catalog: Catalog, entry: Entry, name: str, retention_hours: float, dry_run: bool) -> list[str]:
     """Keeps each version that was current within the retention period."""
-    if retention_hours < 0:
-        raise SettingsError("The retention period cannot be negative.")
+    if not 0 <= retention_hours < math.inf:
+        raise SettingsError("The retention period is a number of hours, from 0 up.")
     log, latest = catalog.open(entry, name)
     branch, cutoff = entry.branches[name], time.time_ns() // 1_000_000 - int(retention_hours * 3_600_000)
     oldest = latest.version if retention_hours == 0 else log.last_version_by(cutoff)

@@ -61,11 +61,11 @@ class ReadingOptions(Options, kw_only=True):
 def instant(text: str) -> datetime.datetime:
     try:
         moment = datetime.datetime.fromisoformat(text.strip())
-    except ValueError:
+        return moment.astimezone(datetime.UTC) if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
+    except (ValueError, OverflowError):
         raise SettingsError(
             f'"{text}" is not a time. Write it like 2026-01-31 08:15.' if text else "Give the time."
         ) from None
-    return moment.astimezone(datetime.UTC) if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
 
 
 def _milliseconds(text: str) -> int:

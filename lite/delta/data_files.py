@@ -47,6 +47,8 @@ def check_partitioning(schema: Schema, columns: Sequence[str]) -> None:
 def write_files(log: DeltaLog, plan: Plan, schema: Schema, partition_by: Sequence[str], prefix: str) -> list[DataFile]:
     stored = {name: stored_as(dtype) for name, dtype in schema.items()}
     in_files = {name: dtype for name, dtype in stored.items() if name not in partition_by}
+    # A column that has no type yet is left out, so that no file contradicts the type that it gets.
+    in_files = {name: dtype for name, dtype in in_files.items() if schema[name] != dtypes.Null} or in_files
     target = arrow_schema(stored)
     if partition_by:
         plan = Sort((plan,), tuple(SortKey(Col(name)) for name in partition_by))

@@ -14,8 +14,11 @@ from lite.plan.relations import Plan, Select
 from lite.sql.printing import readable
 
 
-def widened(table: Schema, given: Schema) -> Schema:
-    return {**table, **{name: dtype for name, dtype in given.items() if table.get(name, dtypes.Null) == dtypes.Null}}
+def widened(table: Schema, given: Schema, partition_by: Sequence[str] = ()) -> Schema:
+    """A column with no type yet takes the input's, unless the files have only such columns and so store them."""
+    untyped = {name for name, dtype in table.items() if dtype == dtypes.Null}
+    free = untyped if table.keys() - untyped - set(partition_by) else set()
+    return {**table, **{name: dtype for name, dtype in given.items() if name not in table or name in free}}
 
 
 def fitted(plan: Plan, given: Iterable[str], schema: Schema) -> Plan:

@@ -48,7 +48,7 @@ class DeltaLog:
     def file(self, uri: str) -> File:
         blob = self.folder.get(local_path(uri))
         if blob is None:
-            raise CatalogError(f'Table "{self.name}" lacks its file {uri}. A vacuum may have removed that version.')
+            raise CatalogError(f'Table "{self.name}" lacks its file {uri}. A vacuum or a drop may have removed it.')
         return File(f'The file {uri} of table "{self.name}"', blob)
 
     def latest(self) -> Snapshot | None:

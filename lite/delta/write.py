@@ -62,7 +62,7 @@ def write(log: DeltaLog, plan: Plan, options: TableOptions) -> Outcome:
         _replace(transaction, given, options)
     elif mode != "delete":
         notices = column_notices(before.schema if mode != "update" else {}, given)
-        transaction.define(widened(before.schema, given), before.partition_by)
+        transaction.define(widened(before.schema, given, before.partition_by), before.partition_by)
     for key in options.merge_keys:
         for columns in (given, before.schema if before else given):
             if key not in columns:

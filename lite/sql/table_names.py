@@ -38,13 +38,19 @@ def _parts(word: str) -> tuple[str, ...]:
     return tuple(part for name in names for part in name.split("."))
 
 
+def _without_texts(query: str) -> str:
+    return TOKEN.sub(lambda token: token[0] if token["name"] else " " * len(token[0]), query)
+
+
+def own_names(query: str) -> set[str]:
+    """In lower case, the names that WITH or WINDOW defines anywhere in the query."""
+    defined = rf"(?i)({_NAME})\s*(?:\([^()]*\)\s*)?\bas\s+(?:not\s+)?(?:materialized\s*)?\("
+    return {".".join(_parts(name.lower())) for name in re.findall(defined, _without_texts(query))}
+
+
 def table_names(query: str) -> Iterator[TableName]:
-    """What stands where a table could, but for functions and the query's own WITH names."""
-    bare = TOKEN.sub(lambda token: token[0] if token["name"] else " " * len(token[0]), query)
-    own = {
-        _parts(name.lower())
-        for name in re.findall(rf"(?i)({_NAME})\s*(?:\([^()]*\)\s*)?\bas\s+(?:not\s+)?(?:materialized\s*)?\(", bare)
-    }
+    """What stands where a table could, but for functions and the query's own names."""
+    bare, own = _without_texts(query), {tuple(name.split(".")) for name in own_names(query)}
     # For each open bracket: whether we are in its FROM clause, or None if it is such a call.
     in_from: list[bool | None] = [False]
     previous, expects = "", False

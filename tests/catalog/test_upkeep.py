@@ -1,7 +1,11 @@
+import contextlib
+import datetime
 import time
+import zoneinfo
 
 import pytest
 
+import lite
 from lite import errors
 from tests.support.delta import delta, rows
 from tests.support.oracles import columns, flow
@@ -143,3 +147,70 @@ def test_read_data_takes_only_new_files(api, file, tmp_path):
     api.reset_file_cursor("inbox")
     opened.run()
     assert held(api) == [1, 1, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("with t as (select 9 as n) from t union all from General.default.t", [9, 1, 2]),
+        ("with t as (from t where n = 2) from t", [2]),
+        ("with a as (from t), t as (select 9 as n) from a", [1, 2]),
+        ("select (sum(n) over t)::int as n from t window t as (order by n)", [1, 3]),
+    ],
+)
+def test_a_query_may_reuse_a_tables_name(api, query, expected):
+    put(api, [1, 2])
+    assert columns(api.read_catalog_sql(query)) == {"n": expected}
+
+
+def test_a_virtual_table_of_a_frame_gives_what_the_frame_does_or_is_refused(api):
+    naive = datetime.datetime(2026, 1, 1)
+    zoned = naive.replace(tzinfo=zoneinfo.ZoneInfo("Asia/Tokyo"))
+    api.from_dict({"g": [1] * 3, "n": [5, 9, 7], "naive": [naive] * 3, "zoned": [zoned] * 3}).write_catalog_table("t")
+    stored, last = api.read_catalog_table("t"), api.col("n").last()
+    for frame in (
+        stored.group_by("g").agg(last),
+        stored.select(last),
+        stored.slice(2, 1),
+        stored.filter(api.col("n") == last),
+    ):
+        frame.write_catalog_table("v", write_mode="virtual")
+        assert held(api, "v") == [7]
+    with pytest.raises(errors.CatalogError, match='type of "when"'):
+        stored.select(api.col("zoned").alias("when")).write_catalog_table("v", write_mode="virtual")
+
+
+@pytest.mark.parametrize("later", [7, [7]])
+def test_an_empty_column_takes_its_type_later(api, home, later):
+    for value in (None, later):
+        api.from_dict({"id": [1], "x": [value]}).write_catalog_table("t", write_mode="append")
+    assert columns(api.read_catalog_table("t"))["x"] == [None, later]
+    assert rows(home, "t") == sorted([{"id": 1, "x": None}, {"id": 1, "x": later}], key=str)
+
+
+@pytest.mark.parametrize("where", ["greatest(*columns(*)) > 1", "self::varchar like '%2%'"])
+def test_a_deletion_that_would_differ_from_its_preview_is_refused(api, where):
+    with pytest.raises(errors.SettingsError):
+        put(api, [0] * 4).delete_rows(where)
+    assert held(api) == [0] * 4
+
+
+def test_a_caught_failure_spoils_a_transaction():
+    source = put(lite, [1.5], write_mode="append", track_changes=True)
+    put(lite, [1], "u")
+    since = {"changes_since": "last_run", "changes_consumer": "c", "changes_start": "beginning"}
+    with (
+        pytest.raises(errors.CatalogError, match="Nothing was saved"),
+        lite.transaction(),
+        contextlib.suppress(errors.DataError),
+    ):
+        lite.read_catalog_table("t", **since).select("n").write_catalog_table("u", write_mode="append")
+    assert source.cursors == {}
+    with pytest.raises(errors.CatalogError), lite.transaction(), contextlib.suppress(KeyError), lite.transaction():
+        put(lite, [2], "u")
+        raise KeyError
+    assert held(lite, "u") == [1]
+    with lite.transaction():
+        lite.read_catalog_table("t", **since)
+        source.reset_cursor("c", "beginning")
+    assert source.cursors == {"c": -1}
