@@ -1,10 +1,12 @@
 import datetime
+import json
 
 import pytest
 
+import lite
 from lite import errors
 from tests.support.delta import actions, delta, folder_of, rows
-from tests.support.oracles import columns
+from tests.support.oracles import columns, flow
 
 
 def upsert(api, data, keys=("id",), mode="upsert", **options):
@@ -107,3 +109,25 @@ def test_scd2_closes_missing_keys_and_ignores_other_columns(api, home):
     upsert(api, {"id": [1, 2], "tier": ["free", "pro"], "seen": [1, 1]}, **options)
     upsert(api, {"id": [1], "tier": ["free"], "seen": [2]}, **options)
     assert [(row["id"], row["seen"], row["is_current"]) for row in rows(home, "t")] == [(1, 1, True), (2, 1, False)]
+
+
+@pytest.mark.parametrize("made_from", ["query", "frame", "flow"])
+def test_a_filter_skips_files_through_a_virtual_table(home, made_from):
+    in_three_files(lite)
+    if made_from == "query":
+        lite.create_virtual_table("v", "select id as key from t")
+    elif made_from == "frame":
+        lite.read_catalog_table("t").select(lite.col("id").alias("key")).write_catalog_table("v", write_mode="virtual")
+    else:
+        steps = [("r", "read_catalog", {"table": "t"}), ("s", "sql", {"query": "select id as key from input_1"}, "r")]
+        lite.open_flow(flow(*steps, ("w", "write_catalog", {"table": "v", "write_mode": "virtual"}, "s"))).run()
+    (folder_of(home, "t") / actions(home, "t", 1, "add")[0]["path"]).unlink()
+    assert columns(lite.read_catalog_table("v").filter(lite.col("key") == 25)) == {"key": [25]}
+
+
+def test_clustering_gives_files_ranges_that_do_not_overlap(home):
+    lite.read_catalog_sql("select range * 7919 % 600000 as id from range(600000)").write_catalog_table("t")
+    lite.CatalogTable("t").optimize(["id"])
+    stats = [json.loads(action["stats"]) for action in actions(home, "t", 1, "add")]
+    ends = [each[end]["id"] for each in stats for end in ("minValues", "maxValues")]
+    assert ends == [0, 249_999, 250_000, 499_999, 500_000, 599_999]

@@ -26,10 +26,12 @@ export function useWindowInput(): boolean {
     const onDrag = (event: DragEvent) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
-      setHovering(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
+      setHovering(event.type === "dragleave" ? event.relatedTarget !== null : event.type !== "drop");
       if (event.type === "drop") droppedFiles(event.dataTransfer.items).then(readFiles, showError);
     };
-    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, listening);
+    // Without dragenter, a file let go just as another element comes under the pointer would be refused.
+    for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const)
+      addEventListener(type, onDrag, listening);
     addEventListener("keydown", onKey, listening);
     return () => listening.abort();
   }, []);

@@ -43,9 +43,13 @@ export function Drawer({ node }: { node: FlowNode }) {
       <div className="drawer-body">
         <p className="help">{spec?.help}</p>
         {!spec?.optional && <Inputs node={node} />}
-        {state?.notices.map((notice) => (
-          <Message key={notice.text} {...notice} node={node.id} />
-        ))}
+        <div className="notices">
+          {state?.notices
+            .toSorted((a, b) => Number(a.level === "info") - Number(b.level === "info"))
+            .map((notice) => (
+              <Message key={notice.text} {...notice} node={node.id} />
+            ))}
+        </div>
         <Facts value={{ incoming, outgoing: state?.outputs[MAIN] ?? [], settings, detected, suggestions }}>
           {typeField ? (
             <Sheet
