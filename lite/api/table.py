@@ -130,7 +130,8 @@ class CatalogTable:
             place = self._place(catalog, entry, version)
             if entry.tags.get(name, place) != place and not move:
                 raise CatalogError(f'The tag "{name}" exists already, at version {entry.tags[name].version}.')
-            lineage.check_whole(*self._at(catalog, entry, version))
+            log, snapshot = self._at(catalog, entry, version)
+            log.check_present(snapshot.files.values())
             entry.tags[check_plain_name(name, "tag")] = place
             catalog.save()
 
@@ -207,12 +208,13 @@ class CatalogTable:
     def delete_rows(self, condition: Expr | str) -> int:
         with session.writing(), self._entry() as (catalog, entry):
             log, latest = catalog.open(entry, self.branch)
-            if not catalog.engine.bind(self.rows_where(condition).plan).in_order or _has_subquery(condition):
+            preview = self.rows_where(condition).plan
+            if not catalog.engine.bind(preview).in_order or _has_subquery(condition):
                 raise SettingsError(
                     "The filter must judge each row by itself, with no aggregation, subquery or COLUMNS."
                 )
             described = condition if isinstance(condition, str) else "an expression"
-            previewed = catalog.engine.count(self.rows_where(condition).plan)
+            previewed = catalog.engine.count(preview)
             if upkeep.delete_where(log, latest, lambda rows: _matching(rows, condition), described) != previewed:
                 raise SettingsError("The filter does not pick the same rows each time, so nothing was deleted.")
             return previewed

@@ -24,8 +24,7 @@ def _contents(log: DeltaLog) -> Iterator[tuple[str, Blob]]:
     """The log, and each file that it names and that no vacuum has removed."""
     if (latest := log.latest()) is None:
         raise CatalogError(f'"{log.name}" is not a Delta table: its {LOG} holds no commit.')
-    for file in latest.files.values():
-        log.file(file.path)
+    log.check_present(latest.files.values())
     current = {path for file in latest.files.values() for path in paths_of(file)}
     names = [LOG + name for name in log.names if not name.endswith(".crc")]
     for path in [*sorted(current | paths_needed(log, _first_whole(log))), *names]:

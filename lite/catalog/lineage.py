@@ -7,22 +7,16 @@ from lite.catalog.catalog import Catalog, new_folder
 from lite.catalog.index import Branch, Entry, Tag
 from lite.delta.folders import LOG
 from lite.delta.log import DeltaLog
-from lite.delta.snapshot import Snapshot
 from lite.delta.transaction import Transaction
 from lite.delta.upkeep import paths_needed
 from lite.errors import SettingsError
-
-
-def check_whole(log: DeltaLog, snapshot: Snapshot) -> None:
-    for file in snapshot.files.values():
-        log.file(file.path)  # fails if a vacuum has removed it
 
 
 def fork(catalog: Catalog, entry: Entry, place: Tag, name: str) -> Branch:
     """A log of its own, with the history up to `place`, over the same data files."""
     source, version = entry.branches[place.branch], place.version
     log = catalog.log(entry, source)
-    check_whole(log, log.at(version))
+    log.check_present(log.at(version).files.values())
     copy = Branch(folder=new_folder(name), bases=[source.folder, *source.bases], kept_from=version)
     for each in log.names:
         if each.startswith("_sidecars/") or (each[:20].isdigit() and int(each[:20]) <= version):

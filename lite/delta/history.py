@@ -61,8 +61,7 @@ def restore(log: DeltaLog, latest: Snapshot, old: Snapshot) -> Snapshot:
     """As a new version, so that it can itself be undone."""
     transaction = Transaction(log, latest, "RESTORE", version=old.version)
     returning = [file for identity, file in old.files.items() if identity not in latest.files]
-    for file in returning:
-        log.file(file.path)  # fails if a vacuum has removed it
+    log.check_present(returning)
     transaction.define(old.schema, old.partition_by, old.metadata.schema_string)
     transaction.configuration.pop(scd2.SETTING, None)
     transaction.configuration |= {key: value for key, value in old.configuration.items() if key == scd2.SETTING}

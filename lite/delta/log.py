@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
 import msgspec
 
-from lite.delta.actions import Action, decode_actions
+from lite.delta.actions import Action, Add, decode_actions
 from lite.delta.checkpoints import read_checkpoint, write_checkpoint
 from lite.delta.features import check_readable
 from lite.delta.folders import LOG, Folder
@@ -50,6 +50,11 @@ class DeltaLog:
         if blob is None:
             raise CatalogError(f'Table "{self.name}" lacks its file {uri}. A vacuum or a drop may have removed it.')
         return File(f'The file {uri} of table "{self.name}"', blob)
+
+    def check_present(self, files: Iterable[Add]) -> None:
+        """Fails if a vacuum has removed one."""
+        for file in files:
+            self.file(file.path)
 
     def latest(self) -> Snapshot | None:
         checkpointed = next(self._checkpoints(10**19), (-1, []))[0]
