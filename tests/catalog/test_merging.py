@@ -3,10 +3,10 @@ import json
 
 import pytest
 
-import lite
 from lite import errors
 from tests.support.delta import actions, delta, folder_of, rows
 from tests.support.oracles import columns, flow
+from tests.support.remote import lose
 
 
 def upsert(api, data, keys=("id",), mode="upsert", **options):
@@ -112,22 +112,24 @@ def test_scd2_closes_missing_keys_and_ignores_other_columns(api, home):
 
 
 @pytest.mark.parametrize("made_from", ["query", "frame", "flow"])
-def test_a_filter_skips_files_through_a_virtual_table(home, made_from):
-    in_three_files(lite)
+def test_a_filter_skips_files_through_a_virtual_table(api, home, made_from):
+    in_three_files(api)
     if made_from == "query":
-        lite.create_virtual_table("v", "select id as key from t")
+        api.create_virtual_table("v", "select id as key from t")
     elif made_from == "frame":
-        lite.read_catalog_table("t").select(lite.col("id").alias("key")).write_catalog_table("v", write_mode="virtual")
+        api.read_catalog_table("t").select(api.col("id").alias("key")).write_catalog_table("v", write_mode="virtual")
     else:
         steps = [("r", "read_catalog", {"table": "t"}), ("s", "sql", {"query": "select id as key from input_1"}, "r")]
-        lite.open_flow(flow(*steps, ("w", "write_catalog", {"table": "v", "write_mode": "virtual"}, "s"))).run()
-    (folder_of(home, "t") / actions(home, "t", 1, "add")[0]["path"]).unlink()
-    assert columns(lite.read_catalog_table("v").filter(lite.col("key") == 25)) == {"key": [25]}
+        api.open_flow(flow(*steps, ("w", "write_catalog", {"table": "v", "write_mode": "virtual"}, "s"))).run()
+    lose(api, home, folder_of(home, "t") / actions(home, "t", 1, "add")[0]["path"])
+    assert columns(api.read_catalog_table("v").filter(api.col("key") == 25)) == {"key": [25]}
+    with pytest.raises(errors.CatalogError, match="lacks its file"):
+        api.read_catalog_table("v").collect()
 
 
-def test_clustering_gives_files_ranges_that_do_not_overlap(home):
-    lite.read_catalog_sql("select range * 7919 % 600000 as id from range(600000)").write_catalog_table("t")
-    lite.CatalogTable("t").optimize(["id"])
+def test_clustering_gives_files_ranges_that_do_not_overlap(api, home):
+    api.read_catalog_sql("select range * 7919 % 600000 as id from range(600000)").write_catalog_table("t")
+    api.CatalogTable("t").optimize(["id"])
     stats = [json.loads(action["stats"]) for action in actions(home, "t", 1, "add")]
     ends = [each[end]["id"] for each in stats for end in ("minValues", "maxValues")]
     assert ends == [0, 249_999, 250_000, 499_999, 500_000, 599_999]

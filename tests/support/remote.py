@@ -134,3 +134,10 @@ for _operator in [
     "getitem",
 ]:
     setattr(Remote, f"__{_operator}__", _forward(f"__{_operator}__"))
+
+
+def lose(api, home, path):
+    """Takes a file out of the catalog behind the engine's back."""
+    path.unlink()
+    if isinstance(api, Remote):
+        api._engine._worker.evaluate("(key) => host.workspace.store.delete(key)", path.relative_to(home).as_posix())
