@@ -1,6 +1,9 @@
 """Lite Flows: a Polars-style engine that runs in the browser and on CPython."""
 
+from typing import Any as _Any
+
 from lite import errors
+from lite.api import selectors
 from lite.api.catalog import (
     CatalogReference,
     SchemaReference,
@@ -16,11 +19,56 @@ from lite.api.catalog import (
     scan_delta,
     write_catalog_table,
 )
+from lite.api.code import run_code
 from lite.api.dataframe import DataFrame
-from lite.api.expr import Expr, col, lit
-from lite.api.expr import row_count as len
+from lite.api.eager import Series
+from lite.api.expr import Expr
 from lite.api.frame import LazyFrame, sql
-from lite.api.io import from_arrow, from_dict, from_dicts, write_excel, write_excel_cell
+from lite.api.functions import (
+    all_ as all,
+    all_horizontal,
+    any_ as any,
+    any_horizontal,
+    coalesce,
+    col,
+    concat_list,
+    concat_str,
+    corr,
+    count,
+    cov,
+    cum_sum,
+    date,
+    datetime,
+    duration,
+    element,
+    exclude,
+    first,
+    format_ as format,
+    from_epoch,
+    int_range,
+    last,
+    len_ as len,
+    lit,
+    max_ as max,
+    max_horizontal,
+    mean,
+    mean_horizontal,
+    median,
+    min_ as min,
+    min_horizontal,
+    n_unique,
+    named,
+    row_index,
+    std,
+    struct,
+    sum_ as sum,
+    sum_horizontal,
+    time,
+    typed,
+    var,
+    when,
+)
+from lite.api.io import from_anything, from_arrow, from_cells, from_dict, from_dicts, write_excel, write_excel_cell
 from lite.api.reading import (
     list_files,
     list_sheets,
@@ -36,7 +84,10 @@ from lite.api.reading import (
     read_outputs,
     read_parquet,
 )
+from lite.api.recipes import lacking as _lacking
+from lite.api.reshaping import concat
 from lite.api.session import transaction
+from lite.api.subflows import run_flow
 from lite.api.table import CatalogTable
 from lite.dtypes import (
     Binary,
@@ -62,6 +113,13 @@ from lite.dtypes import (
     UInt64,
 )
 from lite.flow.flow import Flow, open_flow
+from lite.formula.parser import formula
 
 # Every frame is lazy, so to scan is to read.
 scan_csv, scan_ipc, scan_ndjson, scan_parquet = read_csv, read_ipc, read_ndjson, read_parquet
+# We have no type of categories, so they are text.
+Utf8 = Categorical = String
+
+
+def __getattr__(name: str) -> _Any:
+    raise _lacking("lite", name, [*globals()])

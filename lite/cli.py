@@ -2,39 +2,97 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from lite.api.io import from_arrow
-from lite.errors import LiteError, ParameterError
-from lite.flow.flow import open_flow
+from lite.api import session
+from lite.api.frame import LazyFrame
+from lite.errors import CheckError, LiteError, ParameterError
+from lite.flow.flow import Flow, open_flow
+from lite.notices import Notice
+
+_FAILED, _CHECK_FAILED, _INTERRUPTED = 1, 3, 130
 
 
-def _run(arguments: argparse.Namespace) -> None:
-    if malformed := next((each for each in arguments.param if "=" not in each), None):
-        raise ParameterError(f'--param takes NAME=VALUE, not "{malformed}".')
-    flow = open_flow(arguments.flow, files=arguments.files, out=arguments.out)
-    result = flow.run(dict(each.split("=", 1) for each in arguments.param))
-    for notice in result.notices:
-        print(f"{notice.node}: {notice.text}", file=sys.stderr)
+def _pairs(given: list[str], option: str) -> dict[str, str]:
+    if malformed := next((each for each in given if "=" not in each), None):
+        raise ParameterError(f'{option} takes NAME=VALUE, not "{malformed}".')
+    return dict(each.split("=", 1) for each in given)
+
+
+def _tell(notices: list[Notice]) -> None:
+    for notice in notices:
+        print(f"{notice.node}: {notice.text}" if notice.node else notice.text, file=sys.stderr)
+
+
+def _reporting() -> Callable[[str], None]:
+    started, last = time.monotonic(), ""
+
+    def report(text: str) -> None:
+        nonlocal last
+        if text != last:
+            print(f"[{time.monotonic() - started:6.1f} s] {(last := text)}", file=sys.stderr, flush=True)
+
+    return report
+
+
+def _run(flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str], inputs: dict[str, Path]) -> None:
+    def save(name: str, frame: LazyFrame) -> Path:
+        frame.write_parquet(file := f"{Path(name).name}.parquet")
+        return Path(arguments.out, file)
+
+    engine = session.engine()
+    if arguments.progress:
+        engine.runtime = replace(engine.runtime, progress=_reporting())
+    with flow.running(parameters, inputs, writes=True) as runner:
+        result = runner.run(save)
+    _tell(result.notices)
     for node, summary in result.summaries.items():
         print(f"{node}: {summary}")
-    for name, table in result.outputs.items():
-        path = arguments.out / f"{Path(name).name}.parquet"
-        from_arrow(table).write_parquet(path)
+    for name, path in result.outputs.items():
         print(f"{name} is in {path}")
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def _export(flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str], inputs: dict[str, Path]) -> None:
+    if arguments.sql:
+        print(flow.to_sql(arguments.sql, parameters=parameters, inputs=inputs), end="")
+    else:
+        print(flow.to_json() if arguments.json else flow.to_python(parameters, inputs), end="")
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="lite", description="Lite Flows outside the browser.")
-    run = parser.add_subparsers(required=True).add_parser("run", help="run a flow file")
-    run.add_argument("flow", type=Path, metavar="FLOW")
-    run.add_argument("--files", type=Path, metavar="DIR", help="where its files are (default: beside the flow)")
-    run.add_argument("--out", type=Path, metavar="DIR", default=Path(), help="where its results go (default: here)")
-    run.add_argument("--param", action="append", default=[], metavar="NAME=VALUE", help="set a parameter")
+    commands = parser.add_subparsers(required=True)
+    run = commands.add_parser("run", help="run a flow file, ours or Flowfile's")
+    export = commands.add_parser("export", help="print a flow as Python")
+    for command, action in [(run, _run), (export, _export)]:
+        command.set_defaults(action=action, out=Path())
+        command.add_argument("flow", type=Path, metavar="FLOW")
+        command.add_argument("--files", type=Path, metavar="DIR", help="where its files are (default: beside the flow)")
+        command.add_argument("--param", action="append", default=[], metavar="NAME=VALUE", help="set a parameter")
+        command.add_argument("--input", action="append", default=[], metavar="NAME=FILE", help="feed an input node")
+        command.add_argument("--no-code", action="store_true", help="refuse to run the flow's Python")
+    run.add_argument("--out", type=Path, metavar="DIR", help="where its results go (default: here)")
+    shown = "say what it is doing (default: on a terminal)"
+    run.add_argument("--progress", action=argparse.BooleanOptionalAction, default=sys.stderr.isatty(), help=shown)
+    instead = export.add_mutually_exclusive_group()
+    instead.add_argument("--sql", metavar="NODE", help="print one node as SQL instead")
+    instead.add_argument("--json", action="store_true", help="print it as a Lite Flows file instead")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
     try:
-        _run(parser.parse_args(argv))
+        inputs = {name: Path(file).absolute() for name, file in _pairs(arguments.input, "--input").items()}
+        flow = open_flow(arguments.flow, files=arguments.files, out=arguments.out, trusted=not arguments.no_code)
+        _tell(flow.report)
+        arguments.action(flow, arguments, _pairs(arguments.param, "--param"), inputs)
     except LiteError as error:
         print(f"lite: {f'node {error.node}: ' if error.node else ''}{error}", file=sys.stderr)
-        return 1
+        return _CHECK_FAILED if isinstance(error, CheckError) else _FAILED
+    except KeyboardInterrupt:
+        return _INTERRUPTED
     return 0

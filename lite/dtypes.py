@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, Self, TypeAlias
 
 import msgspec
+from msgspec.structs import force_setattr
 
 from lite.errors import SettingsError, did_you_mean
 
@@ -59,12 +60,20 @@ class Duration(_Type, frozen=True):
 class List(_Type, frozen=True):
     inner: DataType
 
+    def __post_init__(self) -> None:
+        force_setattr(self, "inner", as_dtype(self.inner))
+
     def __repr__(self) -> str:
         return f"List({self.inner})"
 
 
 class Struct(_Type, frozen=True):
     fields: tuple[tuple[str, DataType], ...]
+
+    def __post_init__(self) -> None:
+        given: object = self.fields
+        if isinstance(given, Mapping):  # as Polars takes them
+            force_setattr(self, "fields", tuple((name, as_dtype(dtype)) for name, dtype in given.items()))
 
     def __repr__(self) -> str:
         return f"Struct({', '.join(f'{name}: {dtype}' for name, dtype in self.fields)})"
@@ -102,14 +111,16 @@ _BY_NAME: dict[str, DataType] = {
     "float": Float64,
     "str": String,
     "bool": Boolean,
+    "Utf8": String,
+    "Categorical": String,
 }
 
 
 def as_dtype(given: TypeLike) -> DataType:
     """A type from itself, its class or its name, such as "Int64" or "Decimal(18, 2)"."""
-    if not isinstance(given, str | type):
+    if isinstance(given, _Type):
         return given
-    name = given if isinstance(given, str) else given.__name__
+    name = given if isinstance(given, str) else getattr(given, "__name__", repr(given))
     if name in _BY_NAME:
         return _BY_NAME[name]
     if found := re.fullmatch(r"Decimal\((\d+), ?(\d+)\)", name):
@@ -123,6 +134,10 @@ def as_dtype(given: TypeLike) -> DataType:
 
 def is_numeric(dtype: DataType) -> bool:
     return dtype in INTEGERS or dtype in FLOATS or isinstance(dtype, Decimal)
+
+
+def is_temporal(dtype: DataType) -> bool:
+    return dtype in (Date, Time) or isinstance(dtype, Datetime | Duration)
 
 
 def is_nested(dtype: DataType) -> bool:

@@ -2,8 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from typing import NamedTuple, Self
 
-from lite.notices import Choice
+from lite.notices import Choice, excerpt
+
+
+class Place(NamedTuple):
+    """A stretch of a formula."""
+
+    text: str
+    start: int
+    end: int
+
+    def __str__(self) -> str:
+        before = self.text[: self.start].split("\n")
+        line = f"line {len(before)}, " if "\n" in self.text.strip() else ""
+        part = self.text[self.start : self.end]
+        return f"At {line}character {len(before[-1]) + 1}: {excerpt(part, 40)}" if part else "At the end."
 
 
 class LiteError(Exception):
@@ -15,9 +30,18 @@ class LiteError(Exception):
         self.node: str | None = None
         # The source that was being read, by which the runner finds the node.
         self.source: object = None
+        self.place: Place | None = None
+        # Whether other types for the columns might have spared it.
+        self.by_type = False
+
+    def at(self, place: Place) -> Self:
+        """The innermost place stays."""
+        if self.place is None:
+            self.place, self.args = place, (f"{self} {place}",)
+        return self
 
     def __reduce__(self) -> tuple[type, tuple[str], dict[str, object]]:
-        return type(self), (str(self),), {"choices": self.choices, "node": self.node}
+        return type(self), (str(self),), {"choices": self.choices, "node": self.node, "place": self.place}
 
 
 class LiteWarning(UserWarning):
@@ -85,6 +109,29 @@ class SqlTypeError(SqlError, SchemaError):
     pass
 
 
+class FormulaError(LiteError):
+    code = "formula"
+
+
+class CodeError(LiteError):
+    """A code node failed. The message is a traceback through the user's own lines."""
+
+    code = "code"
+
+
+class UntrustedError(LiteError):
+    """Code from outside, which the user has not agreed to run."""
+
+    code = "untrusted"
+    inert = ""
+
+
+class CheckError(DataError):
+    """Rows break a rule that the flow declares."""
+
+    code = "check"
+
+
 class CatalogError(LiteError):
     code = "catalog"
 
@@ -105,6 +152,10 @@ class UnsupportedError(LiteError):
     """A feature that we lack. The message names it."""
 
     code = "unsupported"
+
+
+class UnsupportedNameError(UnsupportedError, AttributeError):
+    pass
 
 
 class LimitError(LiteError):

@@ -4,8 +4,7 @@ import inspect
 from typing import Any, Literal
 
 import msgspec
-from msgspec import Struct
-from msgspec import inspect as types
+from msgspec import Struct, inspect as types
 
 from lite.nodes import NODES
 from lite.nodes.base import Group, Node
@@ -22,7 +21,7 @@ class FieldSpec(Struct, kw_only=True):
 
     key: str
     label: str
-    kind: Literal["text", "integer", "boolean", "choice", "list", "map"]
+    kind: Literal["text", "integer", "number", "boolean", "choice", "list", "map"]
     nullable: bool
     initial: Any
     help: str | None
@@ -46,6 +45,7 @@ class NodeSpec(Struct):
     outputs: tuple[str, ...]
     variadic: bool
     optional: bool
+    offered: bool
     starter: dict[str, Any]
     fields: list[FieldSpec]
 
@@ -53,6 +53,7 @@ class NodeSpec(Struct):
 _KINDS: dict[type, Any] = {
     types.StrType: "text",
     types.IntType: "integer",
+    types.FloatType: "number",
     types.BoolType: "boolean",
     types.LiteralType: "choice",
     types.ListType: "list",
@@ -104,6 +105,7 @@ def _node(node: type[Node]) -> NodeSpec:
         declared.outputs,
         declared.variadic,
         declared.optional,
+        declared.offered,
         declared.starter,
         own_first,
     )

@@ -17,6 +17,7 @@ DOCS = ROOT / "docs"
 _KINDS = {
     "text": "text",
     "integer": "whole number",
+    "number": "number",
     "boolean": "true or false",
     "list": "list",
     "map": "by column name",

@@ -13,10 +13,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 WEB, WHEELS, DIST, VENV = ROOT / "web", ROOT / "wheels", ROOT / "dist", ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+TEST_WHEELS = WHEELS / "for-tests"
 _FOR_PYODIDE = ["--no-deps", "--only-binary=:all:", "--python-version=3.14"]
 # The lock files of wheels/, and how pip finds their wheels.
 BROWSER_LOCKS = {
     "browser-wheels": [*_FOR_PYODIDE, "--platform=pyemscripten_2026_0_wasm32"],
+    "test-wheels": [*_FOR_PYODIDE, "--platform=pyemscripten_2026_0_wasm32"],
     "browser-wheels-stripped": [*_FOR_PYODIDE, "--platform=manylinux2014_x86_64", "--platform=manylinux_2_28_x86_64"],
 }
 
@@ -57,7 +59,8 @@ def prepare() -> None:
         with _stamped(WHEELS / f"{lock}.stamp", WHEELS / f"{lock}.lock") as stale:
             if stale:
                 print(f"Downloading wheels/{lock}.lock…", flush=True)
-                pip("download", "--require-hashes", *flags, "-r", WHEELS / f"{lock}.lock", "-d", WHEELS)
+                folder = TEST_WHEELS if lock == "test-wheels" else WHEELS
+                pip("download", "--require-hashes", *flags, "-r", WHEELS / f"{lock}.lock", "-d", folder)
 
 
 def hand_over(*arguments: str) -> int:

@@ -60,6 +60,21 @@ def _top_modules(wheel: Path) -> set[str]:
         return {name.split("/")[0].split(".")[0] for name in archive.namelist() if "-" not in name.split("/")[0]}
 
 
+def publish_wheels(wheels: list[Path], folder: Path) -> None:
+    """A deployer's own, with a list that says which modules each has."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for wheel in wheels:
+        shutil.copy(wheel, folder)
+    (folder / "index.json").write_text(
+        json.dumps({wheel.name: sorted(_top_modules(wheel)) for wheel in wheels}), "utf-8"
+    )
+
+
+def _added_wheels() -> list[Path]:
+    ours = {wheel.name.split("-")[0] for wheel in locked_wheels()}
+    return sorted(wheel for wheel in WHEELS.glob("*.whl") if wheel.name.split("-")[0] not in ours)
+
+
 def _runtime_files() -> tuple[dict[str, Any], dict[str, Path]]:
     """The worker's list of assets, and their files. A name holds a version, so that no cache can mix releases."""
     wheels = locked_wheels()
@@ -92,5 +107,6 @@ def build() -> None:
     for name, source in files.items():
         (DIST / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, DIST / name)
+    publish_wheels(_added_wheels(), DIST / "wheels")
     shutil.copyfile(ROOT / "LICENSE", DIST / "LICENSE.txt")
     (DIST / "THIRD-PARTY.txt").write_text(licences.notices(locked_wheels()), "utf-8")

@@ -10,6 +10,11 @@ from lite.errors import SettingsError
 T = TypeVar("T")
 
 
+def settings_of(options: msgspec.Struct, kind: type[msgspec.Struct]) -> dict[str, Any]:
+    """Those of that kind which are not at their defaults, as keyword arguments."""
+    return {name: value for name, value in msgspec.to_builtins(options).items() if name in kind.__struct_fields__}
+
+
 def options_of(kind: type[T], /, **given: Any) -> T:
     try:
         return msgspec.convert(

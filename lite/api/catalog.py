@@ -11,6 +11,7 @@ from lite.api import session, tables
 from lite.api.arguments import options_of
 from lite.api.frame import LazyFrame, frame_of
 from lite.api.reading import read
+from lite.api.recipes import recorded
 from lite.api.table import CatalogTable
 from lite.api.writing import PathLike, qualified
 from lite.catalog import exchange
@@ -48,6 +49,7 @@ def _reading(changes_since: int | Moment | None, arguments: Mapping[str, Any]) -
     )
 
 
+@recorded
 def read_catalog_table(
     table_name: str,
     *,

@@ -1,21 +1,70 @@
 """A computed table, held as Arrow."""
 
-from collections.abc import Sequence
-from typing import Any
+from __future__ import annotations
 
-from arro3.core import RecordBatch, Table
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
+from arro3.core import RecordBatch, RecordBatchReader, Table
+
+from lite.api.eager import Eager
 from lite.dtypes import Date, Datetime, Schema, Time
 from lite.engine.arrow import dtype_of, rows_of
+from lite.engine.source import MemorySource
 from lite.errors import DataError
+from lite.formats.common import schema_of
+from lite.formats.values import keys_of, source_of_columns
 from lite.notices import Notice
 from lite.runtime.arrays import fields_of
 
+if TYPE_CHECKING:
+    from lite.api.frame import LazyFrame
 
-class DataFrame:
-    def __init__(self, batches: Sequence[RecordBatch], notices: Sequence[Notice] = ()) -> None:
-        self._table = Table.from_batches([batch for batch in batches if batch.num_rows] or batches[:1])
-        self.notices = list(notices)
+
+def speaks_arrow(data: object) -> bool:
+    return hasattr(type(data), "__arrow_c_stream__") or hasattr(type(data), "__arrow_c_array__")
+
+
+def source_of(data: Any, names: Any = None, orient: str | None = None) -> MemorySource:
+    if speaks_arrow(data):
+        reader = RecordBatchReader.from_arrow(data)
+        schema, notices = schema_of(reader.schema)
+        return MemorySource("The Arrow table", schema, list(reader), notices)
+    if isinstance(data, Mapping):
+        columns = {name: [each] if isinstance(each, str | int | float) else list(each) for name, each in data.items()}
+    elif not isinstance(data, Sequence) or isinstance(data, str):
+        raise DataError(f"A {type(data).__name__} is not a table.")
+    elif all(isinstance(row, Mapping) for row in data):
+        columns = {name: [row.get(name) for row in data] for name in names or keys_of(data)}
+    else:
+        lists = list(map(list, zip(*data, strict=True) if orient == "row" else data))
+        columns = dict(zip(names or [f"column_{at}" for at in range(len(lists))], lists, strict=True))
+    return source_of_columns("The data", columns)
+
+
+class DataFrame(Eager):
+    """It has the methods of a LazyFrame too, which give one."""
+
+    _table: Table
+    notices: list[Notice]
+
+    def __init__(self, data: Any = (), schema: Any = None, *, orient: str | None = None) -> None:
+        vars(self).update(vars(_lazy_frame(data, schema, orient=orient).collect()))
+
+    @classmethod
+    def of_batches(cls, batches: Sequence[RecordBatch], notices: Sequence[Notice]) -> DataFrame:
+        frame = object.__new__(cls)
+        frame._table = Table.from_batches([batch for batch in batches if batch.num_rows] or batches[:1])
+        frame.notices = list(notices)
+        return frame
+
+    def lazy(self) -> LazyFrame:
+        return _lazy_frame(self._table)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self.lazy(), name)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._table.__arrow_c_stream__(requested_schema)
@@ -32,13 +81,6 @@ class DataFrame:
     def height(self) -> int:
         return self._table.num_rows
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        return self._table.shape
-
-    def __len__(self) -> int:
-        return self.height
-
     def rows(self) -> list[tuple[Any, ...]]:
         batches = self._table.to_batches()
         try:
@@ -54,15 +96,18 @@ class DataFrame:
                 raise DataError(f'Python cannot hold a value of column "{name}". Cast it to String first.')
         return rows
 
-    def to_dicts(self) -> list[dict[str, Any]]:
-        columns = self.columns
-        return [dict(zip(columns, row, strict=True)) for row in self.rows()]
-
     def __repr__(self) -> str:
+        return self.shown(self.shape)
+
+    def shown(self, shape: tuple[int, int]) -> str:
         header = [f"{name} ({dtype})" for name, dtype in self.schema.items()]
         first = rows_of(self._table.slice(0, min(10, self.height)).to_batches())
         lines = [header, *(["null" if value is None else str(value) for value in row] for row in first)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        return "\n".join(
-            [f"shape: {self.shape}", *("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)]
-        )
+        return "\n".join([f"shape: {shape}", *("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)])
+
+
+def _lazy_frame(*args: Any, **kwargs: Any) -> LazyFrame:
+    from lite.api.frame import LazyFrame  # each of the two gives the other
+
+    return LazyFrame(*args, **kwargs)

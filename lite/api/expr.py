@@ -2,187 +2,188 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any, Literal, NoReturn
+import builtins
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal
 
+from lite import dtypes
+from lite.api.across_rows import AcrossRows
+from lite.api.namespaces import Lists, Names, Structs
+from lite.api.operand import Operand, calling, flattened, literal_tree, to_tree
+from lite.api.strings import Strings
+from lite.api.temporal import Temporal
 from lite.dtypes import TypeLike, as_dtype
-from lite.errors import SettingsError
-from lite.plan.expressions import Alias, Call, Cast, Col, Expression, Lit
+from lite.errors import SettingsError, UnsupportedError
+from lite.plan import selection
+from lite.plan.expressions import Alias, Call, Cast, Col, Columns, Expression, Lit
+
+_UNSET: Any = object()
 
 
-class Expr:
+class Expr(AcrossRows):
+    _prefix = "Expr"
+
     def __init__(self, tree: Expression) -> None:
         self.tree = tree
 
-    def _call(self, function: str, *others: Any, **options: Any) -> Expr:
-        return call(function, self, *others, **options)
+    def _of(self, tree: Expression) -> Expr:
+        return Expr(tree)
 
-    def __bool__(self) -> NoReturn:
-        raise SettingsError("An expression is neither true nor false. Use & and | in place of `and` and `or`.")
-
-    def __eq__(self, other: Any) -> Expr:  # type: ignore[override]
-        return self._call("eq", other)
-
-    def __ne__(self, other: Any) -> Expr:  # type: ignore[override]
-        return self._call("ne", other)
-
-    def __lt__(self, other: Any) -> Expr:
-        return self._call("lt", other)
-
-    def __le__(self, other: Any) -> Expr:
-        return self._call("le", other)
-
-    def __gt__(self, other: Any) -> Expr:
-        return self._call("gt", other)
-
-    def __ge__(self, other: Any) -> Expr:
-        return self._call("ge", other)
-
-    def __and__(self, other: Any) -> Expr:
-        return self._call("and", other)
-
-    def __or__(self, other: Any) -> Expr:
-        return self._call("or", other)
-
-    def __invert__(self) -> Expr:
-        return self._call("not")
-
-    def __neg__(self) -> Expr:
-        return self._call("neg")
-
-    def __add__(self, other: Any) -> Expr:
-        return self._call("add", other)
-
-    def __radd__(self, other: Any) -> Expr:
-        return call("add", other, self)
-
-    def __sub__(self, other: Any) -> Expr:
-        return self._call("sub", other)
-
-    def __rsub__(self, other: Any) -> Expr:
-        return call("sub", other, self)
-
-    def __mul__(self, other: Any) -> Expr:
-        return self._call("mul", other)
-
-    def __rmul__(self, other: Any) -> Expr:
-        return call("mul", other, self)
-
-    def __truediv__(self, other: Any) -> Expr:
-        return self._call("truediv", other)
-
-    def __rtruediv__(self, other: Any) -> Expr:
-        return call("truediv", other, self)
-
-    def alias(self, name: str) -> Expr:
+    def alias(self, name: builtins.str) -> Expr:
         return Expr(Alias(self.tree, name))
 
     def cast(self, dtype: TypeLike, *, strict: bool = True, exact: bool = False) -> Expr:
         """With `exact`, which Polars lacks, a value that the cast would change is an error too."""
         return Expr(Cast(self.tree, as_dtype(dtype), "exact" if exact else "strict" if strict else "lenient"))
 
-    def is_null(self) -> Expr:
-        return self._call("is_null")
+    def pipe(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        return function(self, *args, **kwargs)
+
+    def exclude(self, *columns: Any) -> Expr:
+        kept, dropped = columns_of([self]), columns_of(columns, strict=False)
+        pick = selection.combined(kept.pick, dropped.pick, lambda first, second: first and not second)
+        return Expr(Columns(pick, kept.by_type or dropped.by_type))
+
+    is_null, is_nan = calling("is_null"), calling("is_nan")
+    is_finite, is_infinite = calling("is_finite"), calling("is_infinite")
 
     def is_not_null(self) -> Expr:
         return ~self.is_null()
 
-    def fill_null(self, value: Any) -> Expr:
-        return self._call("coalesce", value)
+    def is_not_nan(self) -> Expr:
+        return ~self.is_nan()
 
-    def is_in(self, values: Iterable[Any]) -> Expr:
-        return self._call("is_in", *values)
+    def fill_null(self, value: Any = None, strategy: builtins.str | None = None, limit: int | None = None) -> Expr:
+        if (value is None) == (strategy is None):
+            raise SettingsError("fill_null needs a value or a strategy.")
+        if strategy in ("forward", "backward"):
+            return self._call("fill", forward=strategy == "forward", limit=limit)
+        fills = {None: value, "zero": 0, "one": 1, "min": self.min(), "max": self.max(), "mean": self.mean()}
+        if strategy not in fills:
+            raise UnsupportedError(f'fill_null has no strategy "{strategy}".')
+        return self._call("fill_as_is" if strategy == "mean" else "coalesce", fills[strategy])
 
-    def is_between(self, lower: Any, upper: Any, closed: Literal["both", "left", "right", "none"] = "both") -> Expr:
-        above = self._call("ge" if closed in ("both", "left") else "gt", to_expr(lower))
-        return above & self._call("le" if closed in ("both", "right") else "lt", to_expr(upper))
+    def forward_fill(self, limit: int | None = None) -> Expr:
+        return self.fill_null(strategy="forward", limit=limit)
 
-    def sum(self, *, wide: bool = False) -> Expr:
-        """With `wide`, which Polars lacks, 32-bit numbers add up in 64 bits."""
-        return self._call("sum", wide=wide)
+    def backward_fill(self, limit: int | None = None) -> Expr:
+        return self.fill_null(strategy="backward", limit=limit)
 
-    def min(self) -> Expr:
-        return self._call("min")
+    def fill_nan(self, value: Any) -> Expr:
+        return self._call("fill_nan", value)
 
-    def max(self) -> Expr:
-        return self._call("max")
+    def is_in(self, other: Iterable[Any] | Expr, *, nulls_equal: bool = False) -> Expr:
+        """`other` is values, or a column of lists."""
+        if isinstance(other, Operand):
+            found = self._call("second", Call("list.contains", (other.tree, self.tree)))
+            return found if nulls_equal else found._call("nullif_null", self)
+        values = builtins.list(other)
+        listed = self._call("is_in", *values)
+        return listed.fill_null(builtins.any(value is None for value in values)) if nulls_equal else listed
 
-    def mean(self) -> Expr:
-        return self._call("mean")
+    def is_between(
+        self, lower_bound: Any, upper_bound: Any, closed: Literal["both", "left", "right", "none"] = "both"
+    ) -> Expr:
+        above = self._call("ge" if closed in ("both", "left") else "gt", to_tree(lower_bound))
+        return above & self._call("le" if closed in ("both", "right") else "lt", to_tree(upper_bound))
 
-    def median(self) -> Expr:
-        return self._call("median")
+    def replace(self, old: Any, new: Any = _UNSET) -> Expr:
+        return self._call("replace", *_pairs(old, new), strict=False)
 
-    def std(self) -> Expr:
-        return self._call("std")
+    def replace_strict(
+        self, old: Any, new: Any = _UNSET, *, default: Any = _UNSET, return_dtype: TypeLike | None = None
+    ) -> Expr:
+        replaced = self._call("replace", *_pairs(old, new), *([] if default is _UNSET else [default]), strict=True)
+        return replaced if return_dtype is None else replaced.cast(return_dtype)
 
-    def var(self) -> Expr:
-        return self._call("var")
+    def clip(self, lower_bound: Any = None, upper_bound: Any = None) -> Expr:
+        return self._call("clip", to_tree(lower_bound), to_tree(upper_bound))
 
-    def count(self) -> Expr:
-        return self._call("count")
+    def cut(
+        self, breaks: Sequence[float], *, labels: Sequence[builtins.str] | None = None, left_closed: bool = False
+    ) -> Expr:
+        """Gives text, where Polars gives categories."""
+        ends = ["-inf", *(f"{float(edge)}".removesuffix(".0") for edge in sorted(breaks)), "inf"]
+        shape = "[{}, {})" if left_closed else "({}, {}]"
+        names = labels or builtins.list(map(shape.format, ends, ends[1:]))
+        if builtins.len(names) != builtins.len(breaks) + 1:
+            raise SettingsError("cut needs one more label than it has breaks.")
+        tests = [*(self < edge if left_closed else self <= edge for edge in sorted(breaks)), self.is_not_nan()]
+        branches = [literal_tree(each) for pair in zip(names, tests, strict=True) for each in pair]
+        return self._call("second", Call("when", (*branches, Lit(None))))
 
-    def len(self) -> Expr:
-        return self._call("len")
+    def round(self, decimals: int = 0, mode: Literal["half_to_even", "half_away_from_zero"] = "half_to_even") -> Expr:
+        return self._call("round", decimals=int(decimals), to_even=mode == "half_to_even")
 
-    def n_unique(self) -> Expr:
-        return self._call("n_unique")
+    floor, ceil, sign, sqrt, cbrt = map(calling, ("floor", "ceil", "sign", "sqrt", "cbrt"))
+    exp, log10, degrees, radians = map(calling, ("exp", "log10", "degrees", "radians"))
+    sin, cos, tan, sinh, cosh, tanh = map(calling, ("sin", "cos", "tan", "sinh", "cosh", "tanh"))
+    arcsin, arccos, arctan = map(calling, ("asin", "acos", "atan"))
 
-    def first(self) -> Expr:
-        return self._call("first")
+    def log(self, base: float = math.e) -> Expr:
+        return self._call("log", base=base)
 
-    def last(self) -> Expr:
-        return self._call("last")
+    def log1p(self) -> Expr:
+        return (self + 1.0).log()
+
+    def entries(self) -> Expr:
+        """Polars lacks it: a map as a list of structs with a key and a value."""
+        return self._call("entries")
+
+    def hash(self, seed: int = 0) -> Expr:
+        """The same in both runtimes, but not the same as Polars'."""
+        return self._call("hash", seed=seed)
 
     @property
     def str(self) -> Strings:
         return Strings(self)
 
+    @property
+    def dt(self) -> Temporal:
+        return Temporal(self)
 
-class Strings:
-    def __init__(self, expr: Expr) -> None:
-        self._expr = expr
+    @property
+    def list(self) -> Lists:
+        return Lists(self)
 
-    def contains(self, pattern: str | Expr, *, literal: bool = False) -> Expr:
-        return call("str.contains_literal" if literal else "str.contains", self._expr, pattern)
+    @property
+    def struct(self) -> Structs:
+        return Structs(self)
 
-    def starts_with(self, prefix: str | Expr) -> Expr:
-        return call("str.starts_with", self._expr, prefix)
-
-    def ends_with(self, suffix: str | Expr) -> Expr:
-        return call("str.ends_with", self._expr, suffix)
-
-    def join(self, delimiter: str = "") -> Expr:
-        return call("str.join", self._expr, delimiter=delimiter)
-
-
-def col(name: str) -> Expr:
-    return Expr(Col(name))
+    @property
+    def name(self) -> Names:
+        return Names(self)
 
 
-def lit(value: Any, dtype: TypeLike | None = None) -> Expr:
-    constant = value if isinstance(value, Expr) else Expr(Lit(value))
-    return constant if dtype is None else constant.cast(dtype)
+def _pairs(old: Any, new: Any) -> list[Any]:
+    """The old values, and then the new ones."""
+    if isinstance(old, Mapping):
+        return [*old, *old.values()]
+    if new is _UNSET:
+        raise SettingsError("replace needs the new values too, or a mapping.")
+    olds, news = flattened([old]), flattened([new])
+    if len(news) not in (1, len(olds)):
+        raise SettingsError("replace needs one new value, or one for each old one.")
+    return olds + (news * len(olds) if len(news) == 1 else news)
 
 
-def row_count() -> Expr:
-    return call("len")
+def columns_of(given: Iterable[Any], strict: bool = True) -> Columns:
+    """Names, types and selectors as one selector, in the order given."""
 
+    def one(item: Any) -> Columns:
+        tree = item.tree if isinstance(item, Operand) else Col(item) if isinstance(item, str) else None
+        if isinstance(tree, Col):
+            return Columns(selection.by_names([tree.name], strict))
+        if isinstance(tree, Columns):
+            return tree
+        raise UnsupportedError("Only names, types and selectors can choose columns here.")
 
-def call(function: str, *args: Any, **options: Any) -> Expr:
-    return Expr(Call(function, tuple(lit(arg).tree for arg in args), options))
-
-
-def to_expr(given: Any) -> Expr:
-    """Where Polars expects a column, text is a column's name."""
-    return col(given) if isinstance(given, str) else lit(given)
-
-
-def to_trees(given: Iterable[Any], named: dict[str, Any] | None = None) -> tuple[Expression, ...]:
-    flat = [
-        item
-        for each in given
-        for item in (each if isinstance(each, Iterable) and not isinstance(each, str) else [each])
-    ]
-    aliased = [to_expr(value).alias(name) for name, value in (named or {}).items()]
-    return tuple(to_expr(item).tree for item in flat + aliased)
+    items = flattened(given)
+    if items and all(isinstance(item, type | dtypes.DataType) for item in items):
+        return Columns(selection.by_types(items), by_type=True)
+    parts = list(map(one, items))
+    return Columns(
+        lambda schema: list(dict.fromkeys(name for part in parts for name in part.pick(schema))),
+        any(part.by_type for part in parts),
+    )

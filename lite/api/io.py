@@ -4,36 +4,46 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from arro3.core import RecordBatchReader
-
 from lite.api import session
+from lite.api.dataframe import speaks_arrow
 from lite.api.frame import LazyFrame, frame_of
 from lite.api.reading import read, read_with
+from lite.api.recipes import recorded
 from lite.api.writing import PathLike
-from lite.engine.source import MemorySource
 from lite.errors import DataError
-from lite.formats.common import File, schema_of
+from lite.formats.common import File
 from lite.formats.folders import Tree
+from lite.formats.manual import typed_table
 from lite.formats.options import ReadOptions
-from lite.formats.values import keys_of, source_of_columns
 from lite.runtime.lent import LentFile
 
 
-def from_dict(data: Mapping[str, Sequence[Any]]) -> LazyFrame:
-    return frame_of(source_of_columns("The data", {name: list(values) for name, values in data.items()}))
+@recorded
+def from_dict(data: Mapping[str, Sequence[Any]], schema: Any = None) -> LazyFrame:
+    return LazyFrame(data, schema)
 
 
-def from_dicts(rows: Sequence[Mapping[str, Any]]) -> LazyFrame:
-    return from_dict({name: [row.get(name) for row in rows] for name in keys_of(rows)})
+@recorded
+def from_dicts(rows: Sequence[Mapping[str, Any]], schema: Any = None) -> LazyFrame:
+    return LazyFrame(rows, schema)
 
 
 def from_arrow(table: Any) -> LazyFrame:
     """Anything with the Arrow PyCapsule interface, such as a PyArrow table or a Polars frame."""
-    if not hasattr(table, "__arrow_c_stream__") and not hasattr(table, "__arrow_c_array__"):
+    if not speaks_arrow(table):
         raise DataError(f"A {type(table).__name__} is not an Arrow table.")
-    reader = RecordBatchReader.from_arrow(table)
-    schema, notices = schema_of(reader.schema)
-    return frame_of(MemorySource("The Arrow table", schema, list(reader), notices))
+    return LazyFrame(table)
+
+
+@recorded
+def from_cells(
+    columns: Sequence[tuple[str, str | None]], rows: Sequence[Sequence[Any]], *, strict: bool = True
+) -> LazyFrame:
+    """As Manual input reads what is typed. Each column has a name and a type, or None to detect it."""
+    engine = session.engine()
+    return frame_of(
+        engine.remember(repr((columns, rows, strict)), lambda: typed_table(engine, columns, rows, not strict))
+    )
 
 
 def from_anything(data: Any) -> LazyFrame:

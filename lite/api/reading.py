@@ -7,23 +7,24 @@ from typing import Any, NamedTuple, TypeAlias
 from lite.api import session, tables
 from lite.api.arguments import options_of
 from lite.api.frame import LazyFrame, frame_of
+from lite.api.recipes import recorded
 from lite.api.writing import PathLike
 from lite.catalog.catalog import check_plain_name
 from lite.catalog.reading import ReadingOptions
 from lite.delta.folders import find_table
 from lite.dtypes import TypeLike, as_dtype
-from lite.errors import SettingsError
+from lite.errors import ColumnNotFoundError, LimitError, SchemaError, SettingsError
 from lite.formats.choosing import choose_files, only_new
 from lite.formats.common import File
 from lite.formats.excel.sheet import sheet_names
 from lite.formats.file_report import REPORT_SCHEMA
-from lite.formats.folders import Tree
+from lite.formats.folders import MAX_FILES, Tree
 from lite.formats.listing import ListOptions, list_entries, listing
 from lite.formats.options import ReadOptions
 from lite.formats.reading import REJECTS_SCHEMA, Reading, open_reading
 from lite.formats.values import source_of_rows
 
-Paths: TypeAlias = PathLike | Sequence[PathLike]
+Paths: TypeAlias = PathLike | Sequence[PathLike] | LazyFrame
 
 
 class Outputs(NamedTuple):
@@ -69,12 +70,15 @@ def _outputs(reading: Reading) -> Outputs:
     return Outputs(frame_of(reading), frame_of(reading.rejects), frame_of(reading.report))
 
 
+@recorded
 def read_outputs(path: Paths, **settings: Any) -> Outputs:
     """The three outputs of the Read data node: the rows, the rejects, and a report on the files."""
+    path = paths_in(path) if isinstance(path, LazyFrame) else path
     named = os.fspath(path) if isinstance(path, str | os.PathLike) else [os.fspath(each) for each in path]
     return read_with(named, options_of(ReadOptions, **settings))
 
 
+@recorded
 def read(path: Paths, **settings: Any) -> LazyFrame:
     """A file, folder, zip archive or pattern, with the defaults and the settings of the Read data node."""
     return read_outputs(path, **settings).rows
@@ -165,6 +169,7 @@ def read_excel_cell(path: PathLike, cell: str, *, sheet_name: str | None = None)
     return read_excel(path, sheet_name=sheet_name, range=cell).collect().rows()[0][0]
 
 
+@recorded
 def list_files(directory: PathLike, **settings: Any) -> LazyFrame:
     return list_with(os.fspath(directory), options_of(ListOptions, **settings))
 
@@ -174,3 +179,15 @@ def list_with(folder: str, options: ListOptions) -> LazyFrame:
     entries = list_entries(tree, folder, options)
     key = tree.files.absolute(folder), tuple(entries), options.max_files
     return frame_of(session.engine().remember(key, lambda: listing(tree, folder, entries, options.max_files)))
+
+
+def paths_in(frame: LazyFrame) -> list[str]:
+    column = next((name for name in ("file_path", "path", "file") if name in frame.columns), None)
+    if column is None:
+        raise ColumnNotFoundError("The paths input needs a column named file_path, path or file.")
+    paths = [path for (path,) in frame.select(column).head(MAX_FILES + 1).collect().rows()]
+    if len(paths) > MAX_FILES:
+        raise LimitError(f"The paths input has more than {MAX_FILES:,} rows, which is the limit.")
+    if not all(path and isinstance(path, str) for path in paths):
+        raise SchemaError(f'Column "{column}" must hold a path in every row.')
+    return paths

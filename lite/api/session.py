@@ -43,6 +43,7 @@ class Run:
         parameters: Mapping[str, Any] | None = None,
         datasets: Mapping[str, Any] | None = None,
         keeps_writes: bool = True,
+        trusts: Callable[[str], bool] = lambda _: True,
     ) -> None:
         self.engine = engine()
         self.files = files or self.engine.runtime.files
@@ -53,19 +54,33 @@ class Run:
         self.outbox = Outbox(self.engine, self.files)
         # The moving of cursors. Only a whole run of a flow, or a transaction, does these.
         self.on_success: list[Callable[[], None]] = []
-        self.failed_write: BaseException | None = None
+        self.failed_writes: list[BaseException] = []
         self._keeps_writes = keeps_writes
+        # Whether the flows within it act, as they do not in a preview.
+        self.delivers = keeps_writes
+        # Takes the text of some code, or the identity of a flow's file.
+        self.trusts = trusts
+        # The flow files that are running, outermost first.
+        self.flows: tuple[str, ...] = ()
+        # What the node that is being bound has to say.
+        self.remarks: list[Notice] = []
+        self.is_virtual_table = False
+
+    def discard_writes(self) -> None:
+        self.store.close()
+        self.catalog = Catalog(self.engine, self.store)
+        self.outbox = Outbox(self.engine, self.files)
 
     def move_cursors(self) -> None:
         while self.on_success:
             self.on_success.pop(0)()
 
     @contextmanager
-    def nested(self, parameters: Mapping[str, Any], folder: str) -> Iterator["Run"]:
-        """For a virtual table: the same catalog, but its own parameters and files, and no cursor moves."""
+    def nested(self, **own: Any) -> Iterator["Run"]:
+        """The same transaction, with some things of its own, such as parameters."""
         inner = copy(self)
-        inner.parameters, inner.datasets, inner.on_success = parameters, {}, []
-        inner.files = self.engine.runtime.files.within(folder, folder)
+        vars(inner).update(own)
+        inner.outbox = self.outbox.for_files(inner.files)
         token = _run.set(inner)
         try:
             yield inner
@@ -95,14 +110,20 @@ def current_run() -> Iterator[Run]:
             yield run
 
 
+def run_in_progress() -> Run | None:
+    return _run.get()
+
+
 @contextmanager
 def writing() -> Iterator[Run]:
     """A write that fails spoils its transaction even if the error is caught: a cursor would pass its rows by."""
     with current_run() as run:
         try:
+            if run.is_virtual_table:
+                raise CatalogError("A virtual table is only read, so its code cannot write.")
             yield run
         except BaseException as error:
-            run.failed_write = error
+            run.failed_writes.append(error)
             raise
 
 
@@ -115,8 +136,8 @@ def transaction() -> Iterator[None]:
         return
     with Run().active() as run:
         yield
-        if run.failed_write:
-            raise CatalogError(f"Nothing was saved, since a write in the transaction failed: {run.failed_write}")
+        if run.failed_writes:
+            raise CatalogError(f"Nothing was saved, since a write in the transaction failed: {run.failed_writes[0]}")
         run.move_cursors()
 
 

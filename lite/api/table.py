@@ -11,6 +11,7 @@ from lite.api import session, tables
 from lite.api.arguments import options_of
 from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
+from lite.api.recipes import Recipe, Recorded
 from lite.api.writing import PathLike
 from lite.catalog import exchange, lineage
 from lite.catalog.catalog import Catalog, check_plain_name
@@ -30,13 +31,15 @@ from lite.sql.user_query import has_keyword
 Version = int | str
 
 
-class CatalogTable:
+class CatalogTable(Recorded):
     """Where a version is asked for, a tag's name will do."""
 
     def __init__(self, name: str, branch: str = MAIN) -> None:
         with session.current_run() as run:
             self.full_name, self.branch = run.catalog.find(name).full_name, branch
         self.name = self.full_name.rpartition(".")[2]
+
+        self.recipe = Recipe(None, "CatalogTable", (name,) if branch == MAIN else (name, branch))
 
     def __repr__(self) -> str:
         return f"CatalogTable({self.full_name!r})"

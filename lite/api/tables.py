@@ -9,16 +9,17 @@ from weakref import WeakKeyDictionary
 from lite import dtypes
 from lite.api import session
 from lite.api.session import Run
-from lite.catalog.index import MAIN, Entry, Virtual
+from lite.catalog.catalog import split_name
+from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Entry, Virtual
 from lite.catalog.reading import ReadingOptions, check, pinned, read_stored, rows_of_table
 from lite.delta.folders import UserFolder, find_table
 from lite.delta.log import DeltaLog
 from lite.delta.options import TableOptions
 from lite.delta.write import Outcome, write
-from lite.engine.once import ComputedOnce
+from lite.engine.once import computed_once
 from lite.errors import CatalogError, MissingFileError, SettingsError, UnsupportedError
 from lite.formats.folders import Tree
-from lite.plan.relations import Plan, Query, Scan, walk
+from lite.plan.relations import Guarded, Plan, Query, Scan, walk
 from lite.sql.compiler import ORDINAL, Compiler, held_name
 from lite.sql.table_names import own_names, table_names
 from lite.sql.text import identifier
@@ -54,7 +55,10 @@ def _resolve(run: Run, entry: Entry) -> Plan:
         raise CatalogError(f"Virtual tables would go round in a circle: {' → '.join([*resolving, entry.full_name])}.")
     resolving.append(entry.full_name)
     try:
-        with run.nested(entry.virtual.parameters, entry.virtual.files) as inner:
+        # It is only read: it moves no cursor, and its subflows do not act.
+        files = run.engine.runtime.files.within(entry.virtual.files, entry.virtual.files)
+        own: Any = {"parameters": entry.virtual.parameters, "datasets": {}, "on_success": [], "delivers": False}
+        with run.nested(files=files, is_virtual_table=True, **own) as inner:
             return (
                 query_plan(entry.virtual.query, {})
                 if entry.virtual.flow is None
@@ -85,7 +89,7 @@ def query_plan(query: str, inputs: Mapping[str, Plan]) -> Plan:
                 tables[aliases[entry.full_name]] = read_table(entry.full_name, ReadingOptions())
             text = text[: found.start] + identifier(aliases[entry.full_name]) + text[found.end :]
         plan: Plan = Query(tuple(tables.values()), text, tuple(tables))
-        plan = Scan((), ComputedOnce(run.engine, plan)) if is_volatile(text) else plan
+        plan = computed_once(run.engine, plan) if is_volatile(text) else plan
         if not inputs:
             filled = fill_query(query, run.parameters).replace("${", "$${")
             definitions[plan] = lambda: Virtual(query=filled)
@@ -111,10 +115,17 @@ def _entry_named(run: Run, parts: tuple[str, ...]) -> Entry | None:
 
 
 def write_table(
-    name: str, plan: Plan, options: TableOptions, branch: str = MAIN, description: str | None = None
+    name: str,
+    plan: Plan,
+    options: TableOptions,
+    branch: str = MAIN,
+    description: str | None = None,
+    create_schema: bool = False,
 ) -> Outcome:
     with session.writing() as run:
         options.check()
+        if create_schema and len(parts := split_name(name)) > 1:
+            run.catalog.check_namespace(parts[0] if len(parts) > 2 else DEFAULT_NAMESPACE[0], parts[-2], create=True)
         if options.write_mode != "virtual":
             return run.catalog.write(name, plan, options, branch, description)
         define_virtual(name, definitions[plan]() if plan in definitions else _as_query(run, plan), description)
@@ -138,6 +149,8 @@ def define_virtual(name: str, virtual: Virtual, description: str | None = None) 
 
 def _as_query(run: Run, plan: Plan) -> Virtual:
     """A frame that is built on catalog tables alone is kept as the SQL that it compiles to."""
+    if any(isinstance(step, Guarded) for step in walk(plan)):
+        raise CatalogError("A query would not keep this frame's checks. Make the virtual table from a flow.")
     rows: dict[Any, tuple[str, list[str]]] = {}
     # Numbering the rows keeps filters from being pushed down, so it is left out where no step needs it.
     ordinal = "0" if all(run.engine.bind(step).in_order for step in walk(plan)) else "row_number() OVER ()"

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self, TypeAlias
 
 from lite.api import session
 from lite.api.arguments import options_of
-from lite.engine.core import sources_of
+from lite.engine.core import sources_read
 from lite.formats.options import Compression, WriteOptions
 from lite.plan.relations import Plan
 
@@ -23,7 +23,7 @@ class Writable:
         """A file of any format, with the defaults and the settings of the Write data node."""
         with session.writing() as run:
             written = run.outbox.write(self.plan, os.fspath(path), options_of(WriteOptions, **settings))
-        session.warn([*(notice for source in sources_of(self.plan) for notice in source.notices), *written.notices])
+        session.warn([*(notice for source in sources_read(self.plan) for notice in source.notices), *written.notices])
         return self
 
     def write_csv(self, file: PathLike, *, separator: str = ",", **settings: Any) -> Self:

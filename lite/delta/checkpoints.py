@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from arro3.core import Array, Field, RecordBatch, struct_array, struct_field
-from arro3.core import DataType as ArrowType
+from arro3.core import Array, DataType as ArrowType, Field, RecordBatch, struct_array, struct_field
 from arro3.io import write_ndjson
 
 from lite.delta.actions import Action, decode_actions

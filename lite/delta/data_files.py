@@ -5,8 +5,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from arro3.core import DataType as ArrowType
-from arro3.core import RecordBatch
+from arro3.core import DataType as ArrowType, RecordBatch
 
 from lite import dtypes
 from lite.delta.log import DeltaLog
@@ -17,8 +16,8 @@ from lite.engine.arrow import arrow_schema
 from lite.errors import CatalogError, LimitError, missing_column
 from lite.formats.parquet.footer import Footer
 from lite.formats.parquet.writer import write_batches
-from lite.plan.expressions import Col
-from lite.plan.relations import Plan, Sort, SortKey
+from lite.plan.expressions import Col, SortKey
+from lite.plan.relations import Plan, Sort
 
 # Small enough that a merge of a few keys rewrites little.
 FILE_ROWS = 250_000

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from itertools import filterfalse
 from typing import Any
 
-from arro3.core import Array, RecordBatch
-from arro3.core import DataType as ArrowType
+from arro3.core import Array, DataType as ArrowType, RecordBatch
 
 from lite import dtypes
 from lite.delta.actions import Add, Cdc

@@ -6,9 +6,7 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
-from arro3.core import Array, Field, RecordBatch, RecordBatchReader
-from arro3.core import DataType as ArrowType
-from arro3.core import Schema as ArrowSchema
+from arro3.core import Array, DataType as ArrowType, Field, RecordBatch, RecordBatchReader, Schema as ArrowSchema
 
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Schema, Struct, TimeUnit

@@ -16,7 +16,8 @@ from lite.engine.arrow import rows_of
 from lite.engine.cache import Rows
 from lite.engine.source import Bound, Source
 from lite.runtime.contracts import Database
-from lite.sql.compiler import NUMBERING, ORDINAL
+from lite.sql.compiler import ORDINAL
+from lite.sql.steps import NUMBERING
 from lite.sql.types import null_of, sql_type
 
 _LITERAL = r"(?:'(?:[^']|'')*'(?:::[A-Z_]+)?|-?[0-9][0-9.e+-]*|true|false)"

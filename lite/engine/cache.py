@@ -52,7 +52,7 @@ class TableCache:
         try:
             return self._rows(source, wanted)
         except LiteError as error:
-            error.source = source
+            error.source = error.source if source.is_derived else source
             raise
 
     def _rows(self, source: Source, wanted: Collection[str]) -> Rows:

@@ -1,6 +1,6 @@
 """The engine: from a plan to batches of rows."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import chain
@@ -15,8 +15,8 @@ from lite.engine.cache import Rows, TableCache
 from lite.engine.failures import explain
 from lite.engine.needs import needed_columns, stand_in
 from lite.engine.source import Source
-from lite.errors import OutOfMemoryError, SchemaError
-from lite.plan.relations import Plan, origins
+from lite.errors import LiteError, OutOfMemoryError
+from lite.plan.relations import Guarded, Plan, first_origins, origins, walk
 from lite.runtime.arrays import fields_of
 from lite.runtime.contracts import DatabaseError, Runtime
 from lite.sql.compiler import NOT_LOADED, Compiler
@@ -37,6 +37,11 @@ def all_rows(relation: Relation) -> str:
 
 def sources_of(plan: Plan) -> list[Source]:
     return cast(list[Source], origins(plan))
+
+
+def sources_read(plan: Plan, done: Container[Plan] = ()) -> list[Source]:
+    """The files and tables, even behind a step that is computed once."""
+    return cast(list[Source], first_origins(plan, done))
 
 
 class Engine:
@@ -67,20 +72,23 @@ class Engine:
         """The plan's columns. Their types are provisional while a source has unproven ones."""
         with self.working():
             try:
-                return self._compiler.bind(plan)
-            except SchemaError:
-                # The fault may be in a guess, so only proven types can refuse a plan.
-                for source in sources_of(plan):
-                    if source.unproven:
-                        self.cache.rows(source, source.unproven)
-                return self._compiler.bind(plan)
+                if not (relation := self._compiler.bind(plan)).by_type:
+                    return relation
+            except LiteError as error:
+                if not error.by_type:
+                    raise
+            # A guess may be wrong, so only proven types can refuse a plan or choose its columns.
+            for source in sources_of(plan):
+                if source.unproven:
+                    self.cache.rows(source, source.unproven)
+            return self._compiler.bind(plan)
 
     def schema(self, plan: Plan) -> Schema:
         """The plan's columns, with their types proven."""
         if not any(source.unproven for source in sources_of(plan)):
             return self.bind(plan).schema
         with self.working():
-            return self._prepare(plan, all_rows)[0].schema
+            return self._prepare(plan, all_rows, guarded=False)[0].schema
 
     def read(self, plan: Plan, reading: Reading) -> Iterator[RecordBatch]:
         """Run the SELECT that `reading` writes over the plan's result. It may be asked more than once."""
@@ -104,10 +112,15 @@ class Engine:
         first = next(held)  # by now the types are proven
         yield from restored(self.bind(plan).schema, chain([first], held))
 
-    def execute(self, statement: str, plan: Plan, reading: Reading) -> None:
+    def execute(self, statement: str, plan: Plan, reading: Reading, everything: bool = True) -> None:
         """Run a statement, such as an INSERT, that takes the plan's rows."""
         with self.working():
-            self.database.execute(f"{statement} {self._prepare(plan, reading, everything=True)[1]}")
+            try:
+                self.database.execute(f"{statement} {self._prepare(plan, reading, everything)[1]}")
+            except DatabaseError as error:
+                if everything or NOT_LOADED not in str(error):
+                    raise
+                self.execute(statement, plan, reading)
 
     def count(self, plan: Plan) -> int:
         return int(self.rows(plan, lambda relation: f"SELECT count(*) FROM {relation.name}")[0][0])
@@ -121,7 +134,12 @@ class Engine:
 
         return int(self.rows(plan, counts)[0][0])
 
-    def _prepare(self, plan: Plan, reading: Reading, everything: bool = False) -> tuple[Relation, str]:
+    def _prepare(
+        self, plan: Plan, reading: Reading, everything: bool = False, guarded: bool = True
+    ) -> tuple[Relation, str]:
+        for step in walk(plan):
+            if guarded and isinstance(step, Guarded):
+                step.guard()
         sources = sources_of(plan)
         while True:
             relation = self.bind(plan)

@@ -1,30 +1,45 @@
-"""A step whose result would differ each time that it ran."""
+"""A step that is computed once: because it is costly, or because it would differ each time."""
 
 from collections.abc import Sequence
 
 from lite.engine.core import Engine, sources_of
 from lite.engine.source import Source
-from lite.plan.relations import Plan
+from lite.plan.relations import Plan, Scan
 from lite.runtime.contracts import Database
 from lite.sql.relation import Relation
 
 
-class ComputedOnce(Source):
-    """All that use it see the same rows."""
+class _ComputedOnce(Source):
+    """All that use it see the same rows. Its types are provisional for as long as those of its sources are."""
 
     is_repeatable = False
+    is_derived = True
 
     def __init__(self, engine: Engine, plan: Plan) -> None:
-        super().__init__("The query", dict(engine.schema(plan)))
+        super().__init__("The result", dict(engine.bind(plan).schema))
         self._engine = engine
         self._plan = plan
+        self._sources = sources_of(plan)
+        self._is_proven = not any(source.unproven for source in self._sources)
+
+    @property
+    def unproven(self) -> list[str]:
+        return [] if self._is_proven else list(self.schema)
 
     def bytes_of(self, columns: Sequence[str]) -> int:
-        return max([0, *(source.bytes_of(list(source.schema)) for source in sources_of(self._plan))])
+        return max([0, *(source.bytes_of(list(source.schema)) for source in self._sources)])
 
     def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
         def rows(relation: Relation) -> str:
-            items = ", ".join(f"{relation.columns[name].sql} AS {self.held[name]}" for name in columns)
+            items = ", ".join(f"{relation.column(name).sql} AS {self.held[name]}" for name in columns)
             return f"SELECT {items} FROM {relation.ordered}"
 
-        self._engine.execute(f"CREATE TABLE {table} AS", self._plan, rows)
+        self._engine.execute(f"CREATE TABLE {table} AS", self._plan, rows, everything=False)
+        self._is_proven = True
+        if (proven := dict(self._engine.bind(self._plan).schema)) != self.schema:
+            self.schema = proven
+            self._engine.types_changed()
+
+
+def computed_once(engine: Engine, plan: Plan) -> Plan:
+    return Scan((), _ComputedOnce(engine, plan), behind=plan)

@@ -31,6 +31,8 @@ class Source(ABC):
 
     # If not, all its columns are loaded at once, since a second load would give other rows.
     is_repeatable = True
+    # Its rows are computed from those of others, which are the ones to blame for a failure.
+    is_derived = False
 
     def __init__(self, name: str, schema: dict[str, DataType]) -> None:
         check_width(name, len(schema))

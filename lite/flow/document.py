@@ -13,7 +13,7 @@ VERSION = 1
 MAX_NODES = 1_000
 
 
-class _Part(Struct, kw_only=True, forbid_unknown_fields=True):
+class _Part(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     pass
 
 
@@ -35,6 +35,9 @@ class FlowNode(_Part):
     settings: dict[str, Any] = {}
     inputs: list[str | Port | None] = []
     position: Position | None = None
+    description: str = ""
+    # Its rows are computed once, and kept while there is room.
+    cache: bool = False
 
     @property
     def ports(self) -> list[Port | None]:
@@ -49,12 +52,19 @@ class Parameter(_Part):
     description: str = ""
 
 
+class Note(_Part, kw_only=True):
+    id: str
+    text: str = ""
+    position: Position
+
+
 class FlowDocument(_Part):
     format: Literal["lite-flow"]
     version: int
     nodes: list[FlowNode]
     name: str = ""
     parameters: list[Parameter] = []
+    notes: list[Note] = []
 
 
 def parse_document(content: Any) -> FlowDocument:

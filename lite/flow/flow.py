@@ -1,22 +1,29 @@
 """A flow, from Python."""
 
-import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
+import lite.flow.subflow  # noqa: F401  (it lets Run Flow and virtual tables open flows)
 from lite.api import session
 from lite.api.dataframe import DataFrame
 from lite.api.frame import LazyFrame
 from lite.api.session import Run
 from lite.api.writing import PathLike
-from lite.errors import FlowError, ParameterError
-from lite.flow.document import FlowDocument, parse_document
+from lite.errors import ParameterError
+from lite.flow.document import FlowDocument
+from lite.flow.opening import Opened, open_content, read_flow
 from lite.flow.parameters import resolve
 from lite.flow.runner import Runner, RunResult
+from lite.flow.script import as_script
 from lite.nodes.base import MAIN
-from lite.runtime.contracts import Files, read_bytes
+from lite.runtime.contracts import Files
+
+Given = Mapping[str, Any] | None
 
 
 def validate(document: FlowDocument) -> None:
@@ -30,45 +37,61 @@ def validate(document: FlowDocument) -> None:
 
 
 class Flow:
-    def __init__(self, document: FlowDocument, files: Files) -> None:
-        validate(document)
-        self.document = document
-        self._files = files
+    """`report` says what did not carry over, if it came from Flowfile."""
 
-    def _start(self, parameters: Mapping[str, Any] | None, inputs: Mapping[str, Any] | None, writes: bool) -> Run:
-        values = resolve(self.document, parameters or {})
-        return Run(files=self._files, parameters=values, datasets=inputs, keeps_writes=writes)
+    def __init__(self, opened: Opened, files: Files, trusted: bool) -> None:
+        validate(opened.document)
+        self.document, self.report = opened
+        self._files, self._is_trusted = files, trusted
 
-    def frame(
-        self,
-        node: str,
-        output: str = MAIN,
-        *,
-        parameters: Mapping[str, Any] | None = None,
-        inputs: Mapping[str, Any] | None = None,
-    ) -> LazyFrame:
+    @contextmanager
+    def running(self, parameters: Given, inputs: Given, writes: bool) -> Iterator[Runner]:
+        """It joins the run in progress, if there is one, and so writes only if that one does."""
+        own: dict[str, Any] = {"files": self._files, "parameters": resolve(self.document, parameters or {})}
+        own |= {"datasets": inputs or {}} | ({} if self._is_trusted else {"trusts": lambda _: False})
+        if outer := session.run_in_progress():
+            own |= {"flows": (*outer.flows, "")} if writes else {"delivers": False, "on_success": []}
+        with outer.nested(**own) if outer else Run(**own, keeps_writes=writes).active() as run:
+            yield Runner(self.document, run)
+
+    def frame(self, node: str, output: str = MAIN, *, parameters: Given = None, inputs: Given = None) -> LazyFrame:
         """The table at a node. Nothing is written."""
-        with self._start(parameters, inputs, writes=False).active() as run:
-            return Runner(self.document, run).frame(node, output)
+        with self.running(parameters, inputs, writes=False) as runner:
+            return runner.frame(node, output)
 
-    def run(
-        self, parameters: Mapping[str, Any] | None = None, inputs: Mapping[str, Any] | None = None
-    ) -> RunResult[DataFrame]:
-        """Write all of the flow's files and tables, or none. `inputs` feeds its External Data nodes."""
-        with self._start(parameters, inputs, writes=True).active() as run:
-            return Runner(self.document, run).run(LazyFrame.collect)
+    def run(self, parameters: Given = None, inputs: Given = None) -> RunResult[DataFrame]:
+        """Write all of the flow's files and tables, or none. `inputs` feeds its External Data and Flow Input nodes."""
+        with self.running(parameters, inputs, writes=True) as runner:
+            return runner.run(lambda _, frame: frame.collect())
+
+    def to_python(self, parameters: Given = None, inputs: Given = None) -> str:
+        """A script that does the same. It needs the flow's files and inputs, as a preview does."""
+        with self.running(parameters, inputs, writes=False), session.current_run() as run:
+            return as_script(self.document, run)
+
+    def to_sql(self, node: str, output: str = MAIN, *, parameters: Given = None, inputs: Given = None) -> str:
+        """One query for any DuckDB. A comment at its top lists the tables that it reads."""
+        with self.running(parameters, inputs, writes=False) as runner:
+            return runner.as_sql(node, output)
+
+    def to_json(self) -> str:
+        return msgspec.json.format(msgspec.json.encode(self.document).decode()) + "\n"
 
 
 def open_flow(
-    flow: PathLike | Mapping[str, Any], *, files: PathLike | None = None, out: PathLike | None = None
+    flow: PathLike | Mapping[str, Any],
+    *,
+    files: PathLike | None = None,
+    out: PathLike | None = None,
+    trusted: bool = True,
 ) -> Flow:
-    """From a flow file or its content. Its files are read from `files` and written to `out`; both default to its folder."""
+    """From a flow file or its content, ours or Flowfile's. Unless it is `trusted`, its code nodes do not run.
+
+    Its files are read from `files` and written to `out`; both default to its folder.
+    """
     everywhere = session.engine().runtime.files
     folder = Path() if isinstance(flow, Mapping) else Path(flow).parent
-    if not isinstance(flow, Mapping):
-        try:
-            flow = json.loads(read_bytes(everywhere.open(os.fspath(flow))))
-        except (ValueError, RecursionError) as error:
-            raise FlowError(f"{flow} is not a flow file: {error}.") from None
     within = everywhere.within(os.fspath(files or folder), os.fspath(out or files or folder))
-    return Flow(parse_document(flow), within)
+    if isinstance(flow, Mapping):
+        return Flow(open_content(flow, within), within, trusted)
+    return Flow(read_flow(os.fspath(flow), everywhere.open(os.fspath(flow)), within), within, trusted)

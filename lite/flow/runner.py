@@ -1,22 +1,19 @@
 """Takes a flow's nodes in order: to bind them for the canvas, to preview one, or to run them all."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic, TypeVar
 
-from msgspec import to_builtins
+from msgspec import json
 from msgspec.structs import replace
 
 from lite.api import tables
 from lite.api.frame import LazyFrame
 from lite.api.session import Run
-from lite.catalog.index import Virtual
-from lite.engine.core import sources_of
-from lite.engine.source import Source
+from lite.engine.core import sources_read
 from lite.errors import (
-    CatalogError,
     ColumnNotFoundError,
     DataError,
     FlowError,
@@ -25,41 +22,17 @@ from lite.errors import (
     OutOfMemoryError,
     SettingsError,
 )
-from lite.flow.document import FlowDocument, FlowNode, parse_document
+from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.graph import in_order, inputs_by_node, upstream
-from lite.flow.parameters import resolve
 from lite.flow.settings import build_node
+from lite.flow.step import Step, StepMemory
+from lite.flow.virtual import definition
 from lite.nodes.base import MAIN, Node, OutputNode
+from lite.nodes.external_output import ExternalOutput
+from lite.nodes.manual_input import Cells
 from lite.notices import Notice, counted
-from lite.plan.relations import Plan, Scan
 
 T = TypeVar("T")
-
-
-@dataclass
-class Step:
-    node: Node
-    frames: dict[str, LazyFrame]
-    sources: list[Source]
-
-    @property
-    def notices(self) -> list[Notice]:
-        return [
-            *self.node.notices(self.frames[MAIN]),
-            *(notice for source in self.sources for notice in source.notices),
-        ]
-
-    @property
-    def suggestions(self) -> dict[str, list[str]]:
-        return {key: values for source in self.sources for key, values in source.suggestions.items()}
-
-    @property
-    def learned(self) -> dict[str, object]:
-        return self.node.learned(self.frames[MAIN])
-
-    @property
-    def detected(self) -> dict[str, str]:
-        return {key: value for source in self.sources for key, value in source.detected.items()} | self.node.detected()
 
 
 @dataclass
@@ -82,52 +55,58 @@ def blaming(node_id: str) -> Iterator[None]:
 
 
 class Runner:
-    """Works inside `run`, which must be active."""
+    """Works inside `run`, which must be active.
 
-    def __init__(self, document: FlowDocument, run: Run) -> None:
+    With a `memory`, it takes up the steps that it has bound before. Those that read anything but their inputs are
+    taken up only in a preview, for as long as `workspace` stays the same.
+    """
+
+    def __init__(
+        self, document: FlowDocument, run: Run, memory: StepMemory | None = None, workspace: Hashable = None
+    ) -> None:
         self._run = run
         self._document = document
+        self._memory, self._workspace = memory, workspace
         self._engine = run.engine
         self._nodes = {node.id: node for node in document.nodes}
         self._needs = inputs_by_node(document)
         self.order = in_order(self._needs)
+        self._built: dict[str, Node] = {}
         self._steps: dict[str, Step | LiteError] = {}
+        self._folder = run.files.absolute(".")
 
     def node(self, node_id: str) -> Node:
-        with blaming(node_id):
-            return build_node(self._nodes[node_id], self._run.parameters)
+        if node_id not in self._built:
+            with blaming(node_id):
+                self._built[node_id] = build_node(self._nodes[node_id], self._run.parameters)
+        return self._built[node_id]
 
     def step(self, node_id: str) -> Step:
         """The node, bound. If it or one before it cannot be, the error names that node."""
         if node_id not in self._steps:
-            for each in self._leading_to([node_id]):
+            is_next = node_id in self._needs and all(each in self._steps for each in self._needs[node_id])
+            for each in [node_id] if is_next else self._leading_to([node_id]):
                 if each not in self._steps:
                     self._bind(each)
         step = self._steps[node_id]
         if isinstance(step, LiteError):
-            raise step
+            raise step.with_traceback(None)
         return step
 
     def frame(self, node_id: str, output: str = MAIN) -> LazyFrame:
         frames = self.step(node_id).frames
         if output not in frames:
             raise FlowError(f'Node "{node_id}" has no output "{output}".')
-        tables.definitions[frames[output].plan] = partial(self._definition, node_id, output)
+        known = self._document, node_id, output, self._run.parameters, self._folder
+        tables.definitions[frames[output].plan] = partial(definition, *known)
         return frames[output]
 
-    def _definition(self, node_id: str, output: str) -> Virtual:
-        """The steps that lead to a node, as a virtual table keeps them."""
-        nodes = [replace(self._nodes[each], position=None) for each in self._leading_to([node_id])]
-        if any(node.type == "external_data" for node in nodes):
-            raise CatalogError("A virtual table cannot be built on External Data, which is there for one run only.")
-        flow = to_builtins(replace(self._document, nodes=nodes))
-        return Virtual(
-            flow=flow,
-            node=node_id,
-            output=output,
-            parameters=to_builtins(dict(self._run.parameters)),
-            files=self._run.files.absolute("."),
-        )
+    def as_sql(self, node_id: str, output: str = MAIN) -> str:
+        """A table that has no file or name of its own is named after its node."""
+        frame = self.frame(node_id, output)
+        typed = (each for each in self._leading_to([node_id]) if isinstance(self.node(each), Cells))
+        with blaming(node_id):
+            return frame.to_sql({source: f"node_{each}" for each in typed for source in self.step(each).sources})
 
     def _leading_to(self, targets: Collection[str]) -> list[str]:
         if absent := next((target for target in targets if target not in self._nodes), None):
@@ -138,29 +117,45 @@ class Runner:
     def _bind(self, node_id: str) -> None:
         try:
             with blaming(node_id):
-                node = self.node(node_id)
-                inputs = self._inputs(self._nodes[node_id], node)
-                made = node.apply(*inputs)
-                frames = made if isinstance(made, dict) else {MAIN: made}
-                for frame in frames.values():
-                    self._engine.bind(frame.plan)
-                plan = frames[MAIN].plan
-                is_origin = not inputs or (isinstance(plan, Scan) and all(plan is not frame.plan for frame in inputs))
-                self._steps[node_id] = Step(node, frames, sources_of(plan) if is_origin else [])
+                node, described = self.node(node_id), self._nodes[node_id]
+                inputs = self._inputs(described, node)
+                key = self._key(described, node, inputs)
+                step = (self._memory and key and self._memory.find(key)) or self._applied(node, inputs, described.cache)
+                if self._memory and key:
+                    self._memory.keep(key, step)
+                self._steps[node_id] = step
         except LiteError as error:
             self._steps[node_id] = self._first_fault(error, node_id)
 
-    def _inputs(self, described: FlowNode, node: Node) -> list[LazyFrame]:
-        declared, ports = node.declared, described.ports
-        if len(ports) > len(declared.inputs) and not declared.variadic:
-            raise FlowError(f"{declared.title} takes {counted(len(declared.inputs), 'input')}, not {len(ports)}.")
+    def _key(self, described: FlowNode, node: Node, inputs: list[LazyFrame | None]) -> tuple[Hashable, ...] | None:
+        is_pure = self._memory and any(inputs) and node.is_pure()
+        if not is_pure and self._workspace is None:
+            return None
+        settings = json.encode([described.type, described.settings, described.cache, self._run.parameters])
+        return settings, *(frame and frame.plan for frame in inputs), None if is_pure else self._workspace
+
+    def _applied(self, node: Node, inputs: list[LazyFrame | None], caches: bool) -> Step:
+        self._run.remarks = []
+        made = node.apply(*inputs)
+        frames = made if isinstance(made, dict) else {MAIN: made}
+        for frame in frames.values():
+            self._engine.bind(frame.plan)
+        sources = sources_read(frames[MAIN].plan, done={frame.plan for frame in inputs if frame})
+        if caches and any(inputs) and not isinstance(node, OutputNode):
+            frames[MAIN] = frames[MAIN].cache()
+        return Step(node, inputs, frames, sources, self._run.remarks)
+
+    def _inputs(self, described: FlowNode, node: Node) -> list[LazyFrame | None]:
+        declared, ports, names = node.declared, described.ports, node.ports()[0]
+        if names is not None and len(ports) > len(names):
+            raise FlowError(f"{declared.title} takes {counted(len(names), 'input')}, not {len(ports)}.")
         frames = []
-        for position in range(max(len(ports), 0 if declared.optional else len(declared.inputs))):
+        for position in range(max(len(ports), 0 if declared.optional else len(names or ()))):
             port = ports[position] if position < len(ports) else None
-            if port is None:
-                name = declared.inputs[position] if position < len(declared.inputs) else f"input_{position + 1}"
+            if port is None and not declared.optional:
+                name = names[position] if names else f"input_{position + 1}"
                 raise MissingInputError("Connect an input." if name == "input" else f"Connect the {name} input.")
-            frames.append(self.frame(port.node, port.output))
+            frames.append(self.frame(port.node, port.output) if port else None)
         return frames
 
     @contextmanager
@@ -193,7 +188,7 @@ class Runner:
             self._engine.runtime.progress("Finding the step that failed")
             for each, step in bound:
                 try:
-                    if not step.sources:
+                    if any(step.inputs):
                         self._engine.check(step.frames[MAIN].plan)
                 except LiteError as earlier_error:
                     if isinstance(earlier_error, DataError) and earlier_error.source is None:
@@ -201,35 +196,71 @@ class Runner:
                         return earlier_error
         return error
 
-    def run(self, take: Callable[[LazyFrame], T], targets: Collection[str] | None = None) -> RunResult[T]:
-        """Deliver the output nodes, and check the other ends. `take` computes a table that is handed to the caller."""
-        nodes = {node_id: self.node(node_id) for node_id in self._leading_to(targets or self._nodes)}
-        ends = set(targets or nodes.keys() - {each for node_id in nodes for each in self._needs[node_id]})
-        writers = {node_id for node_id, node in nodes.items() if isinstance(node, OutputNode) and not targets}
+    def run(self, take: Callable[[str, LazyFrame], T], targets: Collection[str] | None = None) -> RunResult[T]:
+        """Deliver the output nodes, and check the other ends. `take` computes a table that is handed to the caller.
+
+        With `targets`, only these act: what comes before them is as in a preview.
+        """
+        order, writers = self._run_order(targets)
+        if targets:
+            self._run.delivers = False
+            for node_id in order:
+                self.step(node_id)
+            self._run.discard_writes()
         result: RunResult[T] = RunResult()
-        for node_id in in_order(self._needs_with_tables(nodes), last=ends | writers):
+        for node_id in order:
             step = self.step(node_id)
-            if node_id in ends | writers:
-                with self.computing(node_id):
+            with self.computing(node_id):
+                self._engine.runtime.progress(f"Running {step.node.declared.title}")
+                if node_id in writers:
                     self._finish(node_id, step, take, result)
-        if not targets:
+        # After the ends, so that each file has been parsed once, for all the columns that the flow needs.
+        for node_id in order:
+            with self.computing(node_id):
+                self.step(node_id).examine()
+        if not targets and not self._run.flows:
             self._run.move_cursors()
         # A file's notices are complete only once it has been read.
-        found = [_at(node_id, notice) for node_id in nodes for notice in self.step(node_id).notices]
-        result.notices[:0] = found
+        result.notices[:0] = [_at(node_id, notice) for node_id in order for notice in self.step(node_id).notices]
         return result
 
-    def _finish(self, node_id: str, step: Step, take: Callable[[LazyFrame], T], result: RunResult[T]) -> None:
-        self._engine.runtime.progress(f"Running {step.node.declared.title}")
+    def rehearse(self) -> RunResult[LazyFrame]:
+        """The tables that a run would hand over. Nothing acts."""
+        result: RunResult[LazyFrame] = RunResult()
+        for node_id in self.order:
+            if isinstance(self.node(node_id), ExternalOutput):
+                with blaming(node_id):
+                    self._finish(node_id, self.step(node_id), lambda _, frame: frame, result)
+        return result
+
+    def staging_tables(self) -> Iterator[str]:
+        """The nodes in the order of a run. A table that a later node reads is written, for a run that keeps nothing."""
+        order, _ = self._run_order(None)
+        for place, node_id in enumerate(order):
+            step = self.step(node_id)
+            yield node_id
+            is_read = step.node.tables_written() and any(self.node(later).tables_read() for later in order[place + 1 :])
+            if is_read and isinstance(step.node, OutputNode):
+                with blaming(node_id):
+                    step.node.deliver(next(iter(step.inputs), None))
+
+    def _run_order(self, targets: Collection[str] | None) -> tuple[list[str], set[str]]:
+        """The nodes, and those of them that end the flow or act."""
+        nodes = {node_id: self.node(node_id) for node_id in self._leading_to(targets or self._nodes)}
+        ends = set(targets or nodes.keys() - {each for node_id in nodes for each in self._needs[node_id]})
+        ends |= {node_id for node_id, node in nodes.items() if isinstance(node, OutputNode) and not targets}
+        return in_order(self._needs_with_tables(nodes), last=ends), ends
+
+    def _finish(self, node_id: str, step: Step, take: Callable[[str, LazyFrame], T], result: RunResult[T]) -> None:
         if not isinstance(step.node, OutputNode):
             result.summaries[node_id] = counted(self._engine.check(step.frames[MAIN].plan), "row")
             return
-        delivery = step.node.deliver(next(iter(self._inputs(self._nodes[node_id], step.node)), None))
+        delivery = step.node.deliver(next(iter(step.inputs), None))
         step.frames[MAIN] = delivery.result or step.frames[MAIN]
         for name, frame in delivery.handed_over.items():
             if name in result.outputs:
                 raise SettingsError(f'Another output is named "{name}" too, so one result would be lost.')
-            result.outputs[name] = take(frame)
+            result.outputs[name] = take(name, frame)
         result.summaries[node_id] = delivery.summary
         result.notices += [_at(node_id, notice) for notice in delivery.notices]
 
@@ -246,21 +277,6 @@ class Runner:
                 if read[reader] & written[writer] and reader not in upstream(needs, [writer]):
                     needs[reader].append(writer)
         return needs
-
-
-def _resolve_virtual(run: Run, virtual: Virtual) -> Plan:
-    document = parse_document(virtual.flow)
-    run.parameters = resolve(
-        document, {name: value for name, value in virtual.parameters.items() if f"${{{name}}}" in str(document.nodes)}
-    )
-    try:
-        return Runner(document, run).frame(virtual.node, virtual.output).plan
-    except LiteError as error:
-        error.node, error.choices = None, ()  # they are of the other flow
-        raise
-
-
-tables.flow_resolvers.append(_resolve_virtual)
 
 
 def _at(node_id: str, notice: Notice) -> Notice:

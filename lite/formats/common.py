@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from arro3.core import RecordBatch
-from arro3.core import Schema as ArrowSchema
+from arro3.core import RecordBatch, Schema as ArrowSchema
 
 from lite.dtypes import DataType
 from lite.engine.arrow import dtype_of

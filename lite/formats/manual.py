@@ -11,7 +11,9 @@ from lite.formats.typed import TypedSource
 from lite.formats.values import as_text, source_of_columns
 
 
-def typed_table(engine: Engine, columns: Sequence[tuple[str, str | None]], rows: Sequence[Sequence[object]]) -> Source:
+def typed_table(
+    engine: Engine, columns: Sequence[tuple[str, str | None]], rows: Sequence[Sequence[object]], lenient: bool = False
+) -> Source:
     """`columns` holds names and types; a type of None is detected. An empty cell is null."""
     names = [name for name, _ in columns]
     if not names or not all(names):
@@ -27,4 +29,10 @@ def typed_table(engine: Engine, columns: Sequence[tuple[str, str | None]], rows:
         for position, name in enumerate(names)
     }
     cells = cells_of(engine, source_of_columns("Manual input", texts))
-    return TypedSource(engine, cells, ReadOptions(columns={name: ColumnFormat(type=dtype) for name, dtype in columns}))
+    return TypedSource(
+        engine,
+        cells,
+        ReadOptions(
+            columns={name: ColumnFormat(type=dtype) for name, dtype in columns}, bad_rows="null" if lenient else "fail"
+        ),
+    )

@@ -143,8 +143,11 @@ class ReadOptions(Options, kw_only=True):
     )
     has_header: Annotated[bool, setting("First row is headers", when=_GRID)] = True
     bad_rows: Annotated[
-        Literal["fail", "reject"],
-        setting("A row that does not fit", labels={"fail": "Fails the read", "reject": "Goes to the rejects"}),
+        Literal["fail", "reject", "null"],
+        setting(
+            "A row that does not fit",
+            labels={"fail": "Fails the read", "reject": "Goes to the rejects", "null": "Stays, with the bad cell null"},
+        ),
     ] = "fail"
     columns: Annotated[
         dict[str, ColumnFormat],

@@ -21,7 +21,7 @@ from lite.formats.guess import Guess
 from lite.formats.options import ColumnFormat, ReadOptions
 from lite.formats.rejects import REJECT_ROWS, rejects_notice
 from lite.formats.typed_column import SURPRISE, TypedColumn
-from lite.notices import Notice
+from lite.notices import Notice, counted
 from lite.runtime.contracts import Database, DatabaseError
 from lite.sql.casts import cast
 from lite.sql.compiler import ORDINAL
@@ -48,6 +48,7 @@ class TypedSource(Source):
         # For each column that some rows fail, the SQL test of such a row.
         self._failing: dict[str, list[str]] = defaultdict(list)
         self._misfits: dict[int, Reject] = {}
+        self._nulled: dict[str, Notice] = {}
         for name in self.schema:
             self._plan_column(name, options.columns.get(name, ColumnFormat()))
 
@@ -134,6 +135,7 @@ class TypedSource(Source):
             *(each for each in self._cells.notices if not any(_is_about(c.path, answered) for c in each.choices)),
             *(Notice(f"Read {', '.join(names)} in the format {found}.") for found, names in formats.items()),
             *filter(None, (column.notice() for column in self._columns.values())),
+            *self._nulled.values(),
             *rejects_notice(self.rejects),
         ]
 
@@ -220,7 +222,10 @@ class TypedSource(Source):
             if found[0] is None:
                 self._accept(column)
             elif not column.learn(database, list(dict.fromkeys(found))):
-                self._refuse(database, column.name, column.is_surprise, column.misfit)
+                if self._options.bad_rows == "null":
+                    self._count_nulled(database, column, found[0])
+                else:
+                    self._refuse(database, column.name, column.is_surprise, column.misfit)
                 self._accept(column)
             if self.schema[column.name] != column.guess.dtype:
                 self.schema[column.name] = column.guess.dtype
@@ -232,9 +237,14 @@ class TypedSource(Source):
             raise DataError(f"{self.name}: {asked.text}", choices=asked.choices)
         column.proven = True
 
+    def _count_nulled(self, database: Database, column: TypedColumn, example: str) -> None:
+        sql = f"SELECT count(*) FROM {self._rows([column.name], numbered=False)} WHERE {column.is_surprise}"
+        count = counted(rows_of(database.batches(sql))[0][0], "cell")
+        self._nulled[column.name] = Notice(f"{count} became null. For one, {column.misfit(example)}.", "warning")
+
     def _refuse(self, database: Database, name: str, test: str, reason: Callable[[str], str]) -> None:
         """Fail on the first row that meets `test`, or reject them all."""
-        rejecting = self._options.bad_rows == "reject"
+        rejecting = self._options.bad_rows != "fail"
         shown = readable(self.held[name], self._cells.schema[self._stored[name]])
         sql = f"SELECT {ORDINAL}, {shown} FROM {self._rows([name], numbered=True)} WHERE {test} ORDER BY {ORDINAL}"
         bad = dict(rows_of(database.batches(sql if rejecting else f"{sql} LIMIT 1")))

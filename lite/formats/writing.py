@@ -85,6 +85,14 @@ class Outbox:
         self._staged: dict[str, _Staged] = {}
         # New files of Delta folders, in the order in which they must appear.
         self.created: dict[str, Blob] = {}
+        self._elsewhere: list[Outbox] = []
+
+    def for_files(self, files: Files) -> "Outbox":
+        """For a flow within the run that has folders of its own. It is sent with this one."""
+        if files is self._files:
+            return self
+        self._elsewhere.append(Outbox(self._engine, files))
+        return self._elsewhere[-1]
 
     def write(self, plan: Plan, path: str, options: WriteOptions) -> Written:
         engine, options, path = self._engine, settled(path, options), normpath(path)
@@ -119,6 +127,8 @@ class Outbox:
             raise SettingsError(f"Another node writes {path} too, so one result would be lost.")
 
     def send(self) -> None:
+        for outbox in self._elsewhere:
+            outbox.send()
         for path, blob in self.created.items():
             self._files.create(path, blob)
         self.created = {}

@@ -102,14 +102,18 @@ def _kind(event: Any) -> str:
     return type(event).__name__.removesuffix("Event")
 
 
-def read_yaml(engine: Engine, file: File, options: ReadOptions) -> Cells:
+def parse_yaml(name: str, data: bytes) -> list[Any]:
     import yaml
 
+    with decoding(name, "valid YAML"):
+        loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+        return _Composer(name, loader(data.decode("utf-8-sig"))).documents()
+
+
+def read_yaml(engine: Engine, file: File, options: ReadOptions) -> Cells:
     check_document_size(file.name, file.blob.size)
     file, encoding, notices = as_utf8(engine.runtime, file, options.encoding)
-    with decoding(file.name, "valid YAML"):
-        loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
-        documents = _Composer(file.name, loader(read_bytes(file.blob).decode("utf-8-sig"))).documents()
+    documents = parse_yaml(file.name, read_bytes(file.blob))
     if not any(isinstance(document, dict | list) for document in documents):
         raise FileError(f"{file.name} holds no list or mapping, so it is not a table.")
     finder = RecordFinder(file.name, options.record_path)

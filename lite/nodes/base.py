@@ -1,14 +1,20 @@
 """What a node is. Its fields are its settings; the palette, the drawer and the reference are drawn from them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias, TypeVar
 
+from lite.api import session
+from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
+from lite.api.functions import column
+from lite.api.recipes import Recipe
 from lite.errors import SettingsError
 from lite.formats.options import Options
 from lite.notices import Notice
+from lite.sql.user_query import REFERENCE
 
-Group: TypeAlias = Literal["Input", "Transform", "Combine", "Output"]
+Group: TypeAlias = Literal["Input", "Transform", "Reshape", "Combine", "Output"]
 MAIN = "main"
 T = TypeVar("T")
 
@@ -18,6 +24,7 @@ class Declaration:
     """`icon` names a Lucide icon. A `variadic` node takes any number of inputs; an `optional` one needs none.
 
     `starter` holds the settings that a new node on the canvas starts with, where a blank row invites filling in.
+    A node that is not `offered` stays out of the palette.
     """
 
     kind: str
@@ -29,6 +36,7 @@ class Declaration:
     variadic: bool = False
     optional: bool = False
     starter: dict[str, Any] = field(default_factory=dict)
+    offered: bool = True
 
 
 @dataclass
@@ -64,6 +72,21 @@ class Node(Options):
         """About the node's own result, beyond what reading a file finds."""
         return []
 
+    def findings(self, *args: Any, **kwargs: Any) -> list[Notice]:
+        """What only the rows can tell, such as how many had no match. A run and a preview ask."""
+        return []
+
+    def is_pure(self) -> bool:
+        """Whether its result follows from its settings and its inputs alone, so that it can be remembered."""
+        return True
+
+    def ports(self) -> tuple[Sequence[str] | None, Sequence[str]]:
+        """Its inputs, or None if it takes any number, and its outputs. A node's settings may decide them."""
+        return None if self.declared.variadic else self.declared.inputs, self.declared.outputs
+
+    def suggestions(self) -> dict[str, list[str]]:
+        return {}
+
     def learned(self, frame: LazyFrame) -> dict[str, object]:
         """Settings that the node would have the flow remember."""
         return {}
@@ -85,8 +108,34 @@ class OutputNode(Node):
         """`frame` is the node's input, or None if it has none."""
         raise NotImplementedError
 
+    def call(self, frame: Any) -> Recipe | None:
+        """The public call that does the same, for a script."""
+        return None
+
+    def is_pure(self) -> bool:
+        return False
+
 
 def required(value: T, request: str) -> T:
     if not value:
         raise SettingsError(request)
     return value
+
+
+def chosen(name: str, request: str = "Choose a column.") -> Expr:
+    return column(required(name, request))
+
+
+def all_chosen(names: Sequence[str]) -> list[Any]:
+    """As names where Polars would take them for that, since a script reads better so."""
+    return [
+        name if name != "*" and not name.startswith("^") else chosen(name)
+        for name in names
+        if required(name, "Choose a column in each row.")
+    ]
+
+
+def parameters_in(text: str) -> dict[str, Any]:
+    """The values of those that a verbatim setting refers to."""
+    with session.current_run() as run:
+        return {name: run.parameters[name] for _, name in REFERENCE.findall(text) if name in run.parameters}

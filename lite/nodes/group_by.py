@@ -1,13 +1,14 @@
 from collections.abc import Callable
 from typing import Annotated, Literal
 
-from lite.api.expr import Expr, col, row_count
+from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
+from lite.api.functions import len_
 from lite.formats.options import Options
-from lite.nodes.base import Declaration, Node, required
+from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
 from lite.settings import setting
 
-_FUNCTIONS: dict[str, tuple[str, Callable[[Expr], Expr]]] = {
+FUNCTIONS: dict[str, tuple[str, Callable[[Expr], Expr]]] = {
     "sum": ("Sum", lambda column: column.sum(wide=True)),
     "mean": ("Mean", Expr.mean),
     "median": ("Median", Expr.median),
@@ -26,11 +27,11 @@ _FUNCTIONS: dict[str, tuple[str, Callable[[Expr], Expr]]] = {
 
 class Aggregation(Options, kw_only=True):
     function: Annotated[
-        Literal[tuple(_FUNCTIONS)],  # type: ignore[valid-type]
-        setting("Function", labels={name: label for name, (label, _) in _FUNCTIONS.items()}),
+        Literal[tuple(FUNCTIONS)],  # type: ignore[valid-type]
+        setting("Function", labels={name: label for name, (label, _) in FUNCTIONS.items()}),
     ] = "sum"
     column: Annotated[
-        str, setting("Column", editor="column", when={"function": [name for name in _FUNCTIONS if name != "len"]})
+        str, setting("Column", editor="column", when={"function": [name for name in FUNCTIONS if name != "len"]})
     ] = ""
     name: Annotated[
         str, setting("Name", "By default the column's name and the function's.", placeholder="Name (optional)")
@@ -38,25 +39,33 @@ class Aggregation(Options, kw_only=True):
 
     def expr(self) -> Expr:
         if self.function == "len":
-            return row_count().alias(self.name or "rows")
-        column = col(required(self.column, "Choose a column for each calculation."))
-        return _FUNCTIONS[self.function][1](column).alias(self.name or f"{self.column}_{self.function}")
+            return len_().alias(self.name or "rows")
+        column = chosen(self.column, "Choose a column for each calculation.")
+        return FUNCTIONS[self.function][1](column).alias(self.name or f"{self.column}_{self.function}")
+
+
+class KeyName(Options, kw_only=True):
+    key: Annotated[str, setting("Key", editor="column")] = ""
+    name: Annotated[str, setting("New name")] = ""
 
 
 class GroupBy(Node, kw_only=True):
     """Gives one row for each group, in the order of the keys. With no keys, all rows are one group."""
 
     declared = Declaration(
-        "group_by", "Group by", "Transform", "sigma", starter={"keys": [""], "aggregations": [{"function": "len"}]}
+        "group_by", "Group by", "Reshape", "sigma", starter={"keys": [""], "aggregations": [{"function": "len"}]}
     )
 
     keys: Annotated[list[str], setting("Group by", editor="column", item="key")] = []
     aggregations: Annotated[list[Aggregation], setting("Calculate", item="calculation")] = []
+    key_names: Annotated[list[KeyName], setting("Rename keys", item="name", advanced=True)] = []
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
         required([*self.keys, *self.aggregations], "Add a key or a calculation.")
         keys = [required(key, "Choose a column for each key.") for key in self.keys]
-        return frame.group_by(keys).agg(aggregation.expr() for aggregation in self.aggregations)
+        names = {each.key: each.name for each in self.key_names if each.name}
+        groups = [chosen(key).alias(names[key]) if key in names else all_chosen([key])[0] for key in keys]
+        return frame.group_by(*groups).agg(*(aggregation.expr() for aggregation in self.aggregations))
 
     def caption(self) -> str:
         return ", ".join(filter(None, self.keys))

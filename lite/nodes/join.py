@@ -1,8 +1,13 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from lite.api.frame import LazyFrame
+from lite.api.functions import col, named
+from lite.api.joining import key_text
+from lite.dtypes import is_nested
 from lite.formats.options import Options
-from lite.nodes.base import Declaration, Node, required
+from lite.nodes.base import MAIN, Declaration, Node, all_chosen, required
+from lite.nodes.sides import Side, Sides, without
+from lite.notices import Notice, counted, excerpt
 from lite.plan.relations import JoinKind
 from lite.settings import setting
 
@@ -15,6 +20,7 @@ _KINDS = {
     "anti": "Left rows with no match (anti)",
     "cross": "Every pair (cross)",
 }
+_KEYED = {"how": [kind for kind in _KINDS if kind != "cross"]}
 
 
 class Keys(Options, kw_only=True):
@@ -22,24 +28,126 @@ class Keys(Options, kw_only=True):
     right: Annotated[str, setting("Right column", editor="right_column")] = ""
 
 
-class Join(Node, kw_only=True):
+class Join(Sides, Node, kw_only=True):
     """Puts the rows of two tables side by side where their keys are equal. A null key matches nothing."""
 
-    declared = Declaration("join", "Join", "Combine", "merge", inputs=("left", "right"), starter={"on": [{}]})
+    declared = Declaration(
+        "join",
+        "Join",
+        "Combine",
+        "merge",
+        inputs=("left", "right"),
+        outputs=(MAIN, "matched", "left_only", "right_only"),
+        starter={"on": [{}]},
+    )
 
     how: Annotated[JoinKind, setting("Keep", labels=_KINDS)] = "inner"
-    on: Annotated[list[Keys], setting("Match on", item="key", when={"how": [k for k in _KINDS if k != "cross"]})] = []
-    suffix: Annotated[str, setting("Suffix", "For right columns whose name is taken.", advanced=True)] = "_right"
+    on: Annotated[list[Keys], setting("Match on", item="key", when=_KEYED)] = []
+    lookup: Annotated[
+        bool,
+        setting("It is a lookup", "Fail if a key is in the right table twice, which would multiply rows.", when=_KEYED),
+    ] = False
+    keep_keys: Annotated[
+        bool,
+        setting(
+            "Keep the keys of both sides",
+            "A right join then starts with the right columns.",
+            when=_KEYED,
+            advanced=True,
+        ),
+    ] = False
 
-    def apply(self, left: LazyFrame, right: LazyFrame) -> LazyFrame:
+    def _keys(self) -> tuple[list[str], list[str]]:
         request = "Choose the columns to match on."
         keys = [] if self.how == "cross" else required(self.on, request)
-        left_on, right_on = (
-            [required(key.left, request) for key in keys],
-            [required(key.right, request) for key in keys],
-        )
-        return left.join(right, how=self.how, left_on=left_on, right_on=right_on, suffix=self.suffix)
+        return [required(key.left, request) for key in keys], [required(key.right, request) for key in keys]
+
+    def _joined(self, left: Side, right: Side, how: JoinKind) -> LazyFrame:
+        options: dict[str, Any] = {
+            "suffix": self.suffix,
+            "validate": "m:1" if self.lookup and how != "cross" else "m:m",
+        }
+        options["coalesce"] = False if self.keep_keys else None
+        keys: dict[str, Any] = {"left_on": all_chosen(left.keys), "right_on": all_chosen(right.keys)}
+        joined = left.frame.join(right.frame, how=how, **keys, **options)
+        if self.keep_keys and how == "right":
+            width = len(left.frame.columns)
+            joined = joined.select(*all_chosen([*joined.columns[width:], *joined.columns[:width]]))
+        return without(joined, left, right)
+
+    def apply(self, left: LazyFrame, right: LazyFrame) -> dict[str, LazyFrame]:
+        left_keys, right_keys = self._keys()
+        sides = self.sides(left, right, left_keys, right_keys)
+        if self.how == "cross":
+            pairs = self._joined(*sides, "cross")
+            return {MAIN: pairs, "matched": pairs, "left_only": left.clear(), "right_only": right.clear()}
+        whole = Side(left, left_keys, []), Side(right, right_keys, [])
+        main = self._joined(*(whole if self.how in ("semi", "anti") else sides), self.how)
+        retyped = any(each.type for each in (*self.left_columns, *self.right_columns))
+        ours, theirs = sides if retyped else whole
+        return {
+            MAIN: main,
+            "matched": main if self.how == "inner" else self._joined(*sides, "inner"),
+            "left_only": without(
+                ours.frame.join(
+                    theirs.frame, how="anti", left_on=all_chosen(ours.keys), right_on=all_chosen(theirs.keys)
+                ),
+                ours,
+            ),
+            "right_only": without(
+                theirs.frame.join(
+                    ours.frame, how="anti", left_on=all_chosen(theirs.keys), right_on=all_chosen(ours.keys)
+                ),
+                theirs,
+            ),
+        }
+
+    def findings(self, left: LazyFrame, right: LazyFrame) -> list[Notice]:
+        found = self.leniencies(left, right)
+        if self.how in ("cross", "semi", "anti"):
+            return found
+        return found + _report(*self.sides(left, right, *self._keys()), self.how)
 
     def caption(self) -> str:
         keys = ", ".join(key.left for key in self.on if key.left and self.how != "cross")
         return f"{self.how} on {keys}" if keys else self.how
+
+
+def _report(left: Side, right: Side, how: JoinKind) -> list[Notice]:
+    """From the number of rows of each key on each side, which is far less work than the join."""
+    keys = [f"key {at}" for at in range(len(left.keys))]
+
+    def counts(side: Side, name: str) -> LazyFrame:
+        return side.frame.group_by(named(key).alias(new) for key, new in zip(side.keys, keys, strict=True)).len(name)
+
+    both = counts(left, "left").join(counts(right, "right"), keys, "full", coalesce=True)
+    ours, theirs = col("left"), col("right")
+    # It is the rows of the table that leads which a user expects once each.
+    lead, other = ("right", "left") if how == "right" else ("left", "right")
+    cases = {
+        "left": (theirs.is_null(), ours),
+        "right": (ours.is_null(), theirs),
+        "many": (col(lead).is_not_null() & (col(other) > 1), col(lead)),
+    }
+    example = col(keys[0]) if len(keys) == 1 and not is_nested(both.schema[keys[0]]) else key_text(keys)
+    totals = both.select(
+        *(rows.filter(test).sum(wide=True).alias(name) for name, (test, rows) in cases.items()),
+        *(example.filter(test).min().cast("String").alias(f"{name} key") for name, (test, _) in cases.items()),
+        (ours.cast("Int64") * theirs).filter(cases["many"][0]).sum().alias("became"),
+    ).row(0, named=True)
+
+    def such_as(name: str) -> str:
+        return "a null key" if totals[f"{name} key"] is None else excerpt(totals[f"{name} key"])
+
+    found = []
+    if totals["many"]:
+        text = f"{counted(totals['many'], f'{lead} row')} matched more than once, such as {such_as('many')}"
+        found.append(Notice(f"{text}, and became {totals['became']:,}.", "warning"))
+    for name in ("left", "right"):
+        if totals[name]:
+            fate = "Kept" if how in (name, "full") else "Left out"
+            level: Any = "warning" if name == lead else "info"
+            found.append(
+                Notice(f"{fate} {counted(totals[name], f'{name} row')} with no match, such as {such_as(name)}.", level)
+            )
+    return found

@@ -1,7 +1,8 @@
 from typing import Annotated
 
+from lite.api.arguments import settings_of
 from lite.api.frame import LazyFrame
-from lite.api.reading import list_with
+from lite.api.reading import list_files
 from lite.formats.listing import ListOptions
 from lite.nodes.base import Declaration, Node
 from lite.settings import setting
@@ -15,7 +16,7 @@ class ListFiles(ListOptions, Node, kw_only=True):
     path: Annotated[str, setting("Folder", editor="file", placeholder="All of the workspace")] = ""
 
     def apply(self) -> LazyFrame:
-        return list_with(self.path or ".", self)
+        return list_files(self.path or ".", **settings_of(self, ListOptions))
 
     def caption(self) -> str:
         return self.path

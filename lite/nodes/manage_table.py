@@ -1,15 +1,17 @@
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from lite.api.catalog import import_catalog_table, reset_file_cursor
+from lite.api import catalog
 from lite.api.frame import LazyFrame
 from lite.api.io import from_dict
+from lite.api.recipes import Recipe
 from lite.api.table import CatalogTable
 from lite.catalog.index import MAIN
-from lite.nodes.base import Declaration, Delivery, OutputNode, required
+from lite.nodes.base import Declaration, Delivery, OutputNode, parameters_in, required
 from lite.notices import counted
 from lite.settings import setting
+from lite.sql.user_query import fill_query
 
 _ACTIONS = {
     "history": "Show its history",
@@ -83,46 +85,52 @@ class ManageTable(OutputNode, kw_only=True):
                 old = required(self.version, "Give the older version.")
                 return self._table().compare(_version(old) or 0, _version(self.other_version), keys=self.columns)
             case "delete_rows":
-                return self._table().rows_where(self.where)
+                return self._table().rows_where(fill_query(self.where, parameters_in(self.where)))
             case "vacuum":
                 return from_dict({"file to remove": self._table().vacuum(self.retention_hours)})
         return self._table().history()
 
-    def deliver(self, frame: LazyFrame | None) -> Delivery:
+    def call(self, frame: LazyFrame | None) -> Recipe | None:
         if self.action == "reset_file_cursor":
-            reset_file_cursor(required(self.name, "Name the cursor."))
-            return Delivery(f"Reset the cursor {self.name}")
+            return Recipe(None, "reset_file_cursor", (required(self.name, "Name the cursor."),))
         if self.action == "import":
-            imported = import_catalog_table(required(self.path, "Choose a file or folder."), self.table)
-            return Delivery(f"Imported {counted(imported.row_count, 'row')} as {self.table}")
-        return Delivery(f"{self.table}: {self._act(self._table(), _version(self.version))}")
+            return Recipe(None, "import_catalog_table", (required(self.path, "Choose a file or folder."), self.table))
+        table, version = self._table(), _version(self.version)
+        if self.action == "restore":
+            required(self.version, "Give the version to restore.")
+        return {
+            "restore": Recipe(table, "restore", (version,)),
+            "delete_rows": Recipe(table, "delete_rows", (fill_query(self.where, parameters_in(self.where)),)),
+            "optimize": Recipe(table, "optimize", (self.columns,)),
+            "vacuum": Recipe(table, "vacuum", (self.retention_hours,), {"dry_run": False}),
+            "tag": Recipe(table, "tag", (self.name, version)),
+            "branch": Recipe(table, "create_branch", (self.name, version)),
+            "clone": Recipe(table, "clone", (self.name, version)),
+            "rename": Recipe(table, "rename", (self.name,)),
+            "track_changes": Recipe(table, "enable_change_tracking"),
+            "reset_cursor": Recipe(table, "reset_cursor", (self.name, "now" if version is None else version)),
+            "export": Recipe(table, "export", (self.path or f"{table.name}.zip",)),
+        }.get(self.action)
 
-    def _act(self, table: CatalogTable, version: int | str | None) -> str:
+    def deliver(self, frame: LazyFrame | None) -> Delivery:
+        call = self.call(frame)
+        return Delivery(self._summary(call and call.follow(catalog)))
+
+    def _summary(self, outcome: Any) -> str:
         match self.action:
+            case "reset_file_cursor":
+                return f"Reset the cursor {self.name}"
+            case "import":
+                return f"Imported {counted(outcome.row_count, 'row')} as {self.table}"
             case "restore":
-                required(self.version, "Give the version to restore.")
-                return f"restored {version} as version {table.restore(version or 0)}"
+                return f"{self.table}: restored {self.version.strip()} as version {outcome}"
             case "delete_rows":
-                return f"deleted {counted(table.delete_rows(self.where), 'row')}"
+                return f"{self.table}: deleted {counted(outcome, 'row')}"
             case "optimize":
-                return "{} files became {}".format(*table.optimize(self.columns))
+                return "{}: {} files became {}".format(self.table, *outcome)
             case "vacuum":
-                return f"removed {counted(len(table.vacuum(self.retention_hours, dry_run=False)), 'file')}"
-            case "tag":
-                table.tag(self.name, version)
-            case "branch":
-                table.create_branch(self.name, version)
-            case "clone":
-                table.clone(self.name, version)
-            case "rename":
-                table.rename(self.name)
-            case "track_changes":
-                table.enable_change_tracking()
-            case "reset_cursor":
-                table.reset_cursor(self.name, "now" if version is None else version)  # type: ignore[arg-type]
-            case "export":
-                table.export(self.path or f"{table.name}.zip")
-        return _ACTIONS[self.action].lower()
+                return f"{self.table}: removed {counted(len(outcome), 'file')}"
+        return self.caption()
 
     def caption(self) -> str:
         return f"{self.table}: {_ACTIONS[self.action].lower()}" if self.table else ""

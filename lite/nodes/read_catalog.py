@@ -1,8 +1,9 @@
 from typing import Annotated
 
 from lite.api import session
+from lite.api.arguments import settings_of
+from lite.api.catalog import read_catalog_table
 from lite.api.frame import LazyFrame
-from lite.api.tables import read_table
 from lite.catalog.reading import ReadingOptions
 from lite.delta.scd2 import layout_of
 from lite.nodes.base import Declaration, Node, required
@@ -17,7 +18,7 @@ class ReadCatalog(ReadingOptions, Node, kw_only=True):
     table: Annotated[str, setting("Table", editor="table")] = ""
 
     def apply(self) -> LazyFrame:
-        return LazyFrame(read_table(required(self.table, "Choose a table."), self))
+        return read_catalog_table(required(self.table, "Choose a table."), **settings_of(self, ReadingOptions))
 
     def caption(self) -> str:
         return f"changes of {self.table}" if self.changes != "off" else self.table

@@ -1,10 +1,12 @@
-from typing import Annotated
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
 
-from lite.api.expr import Expr, col
+from lite import dtypes
 from lite.api.frame import LazyFrame
+from lite.api.functions import column, lit
 from lite.formats.options import Options
-from lite.nodes.base import Declaration, Node, required
-from lite.notices import counted
+from lite.nodes.base import Declaration, Node, all_chosen, required
+from lite.notices import Notice, counted, listed
 from lite.settings import setting
 
 
@@ -13,10 +15,40 @@ class Selected(Options, kw_only=True):
     keep: Annotated[bool, setting("Keep")] = True
     rename: Annotated[str, setting("New name")] = ""
     type: Annotated[str | None, setting("New type", editor="type", placeholder="As it is")] = None
+    default: Annotated[str | None, setting("Value if the column is missing")] = None
+    default_type: Annotated[str | None, setting("Type of that value", editor="type")] = None
 
-    def expr(self) -> Expr:
-        column = col(self.name).cast(self.type, exact=True) if self.type else col(self.name)
-        return column.alias(self.rename or self.name)
+    def value(self, lenient: bool = False, is_there: bool = True) -> Any:
+        if is_there and not self.type and not self.rename:
+            return all_chosen([self.name])[0]
+        value = column(self.name) if is_there else lit(self.default)
+        if dtype := self.type or (None if is_there else self.default_type):
+            value = value.cast(dtype, strict=False) if lenient and is_there else value.cast(dtype, exact=True)
+        return value.alias(self.rename or self.name)
+
+
+def losses(frame: LazyFrame, types: Mapping[str, str]) -> list[Notice]:
+    """What lenient casts to these types would null or change."""
+    schema = frame.select(all_chosen(list(types))).schema if types else {}
+    tests = {}
+    for name, dtype in types.items():
+        old, new = column(name), column(name).cast(dtype, strict=False)
+        if schema[name] != dtypes.as_dtype(dtype):
+            tests[f'"{name}" did not fit {dtype}, and became null'] = old.is_not_null() & new.is_null()
+            if dtypes.String not in (schema[name], dtypes.as_dtype(dtype)):
+                tests[f'"{name}" changed to fit {dtype}'] = new.cast(schema[name], strict=False) != old
+    counts = frame.select(test.sum().alias(what) for what, test in tests.items()).row(0, named=True) if tests else {}
+    return [Notice(f"{counted(count, 'value')} of {what}.", "warning") for what, count in counts.items() if count]
+
+
+def absent(frame: LazyFrame, names: Sequence[str], outcome: str = "Skipped") -> list[Notice]:
+    there = set(frame.columns)
+    missing = [name for name in names if name not in there]
+    return (
+        [Notice(f"{outcome} {counted(len(missing), 'missing column')}: {listed(missing)}.", "warning")]
+        if missing
+        else []
+    )
 
 
 class Select(Node, kw_only=True):
@@ -26,12 +58,46 @@ class Select(Node, kw_only=True):
 
     columns: Annotated[list[Selected], setting("Columns", editor="selection")] = []
     keep_others: Annotated[bool, setting("Keep new columns", "Columns that are not listed go at the end.")] = True
+    order: Annotated[
+        Literal["listed", "asc", "desc"],
+        setting(
+            "Order of the columns", labels={"listed": "As listed", "asc": "A to Z", "desc": "Z to A"}, advanced=True
+        ),
+    ] = "listed"
+    missing: Annotated[
+        Literal["fail", "skip", "add"],
+        setting(
+            "A missing column", labels={"fail": "Is an error", "skip": "Is skipped", "add": "Is added"}, advanced=True
+        ),
+    ] = "fail"
+    bad_values: Annotated[
+        Literal["fail", "null"],
+        setting(
+            "A value that does not fit its type",
+            labels={"fail": "Is an error", "null": "Is cut, or becomes null"},
+            advanced=True,
+        ),
+    ] = "fail"
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
-        listed = [column.name for column in self.columns]
-        others = [name for name in frame.columns_including(listed) if self.keep_others and name not in listed]
-        kept = [column.expr() for column in self.columns if column.keep]
-        return frame.select(required([*kept, *others], "Keep at least one column."))
+        listed = {column.name: column for column in self.columns}
+        there = dict.fromkeys(frame.columns_including(list(listed) if self.missing == "fail" else []))
+        kept = [column for column in self.columns if column.keep and (column.name in there or self.missing == "add")]
+        kept += [Selected(name=name) for name in there if self.keep_others and name not in listed]
+        if self.order != "listed":
+            kept.sort(key=lambda column: column.rename or column.name, reverse=self.order == "desc")
+        required(kept, "Keep at least one column.")
+        return frame.select(*(column.value(self.bad_values == "null", column.name in there) for column in kept))
+
+    def findings(self, frame: LazyFrame) -> list[Notice]:
+        kept, there = [column for column in self.columns if column.keep], frame.columns
+        types = {
+            each.name: each.type for each in kept if each.type and each.name in there and self.bad_values == "null"
+        }
+        return [
+            *absent(frame, [column.name for column in kept], "Added" if self.missing == "add" else "Skipped"),
+            *losses(frame, types),
+        ]
 
     def caption(self) -> str:
         return counted(sum(column.keep for column in self.columns), "column") if self.columns else ""

@@ -1,9 +1,12 @@
+import re
 from typing import Annotated
 
 from lite.api.frame import LazyFrame, sql
-from lite.nodes.base import Declaration, Node, required
+from lite.api.recipes import Recipe
+from lite.nodes.base import Declaration, Node, parameters_in, required
 from lite.settings import setting
 from lite.sql.table_names import table_names
+from lite.sql.user_query import fill_query, is_volatile
 
 
 class Sql(Node, kw_only=True):
@@ -17,7 +20,13 @@ class Sql(Node, kw_only=True):
 
     def apply(self, *frames: LazyFrame) -> LazyFrame:
         tables = {f"input_{number}": frame for number, frame in enumerate(frames, start=1)}
-        return sql(required(self.query.strip(), "Write a query."), tables)
+        query = required(self.query.strip(), "Write a query.")
+        frame = sql(query, tables)
+        frame.recipe = Recipe(None, "sql", (fill_query(query, parameters_in(query)).replace("${", "$${"), tables))
+        return frame
+
+    def is_pure(self) -> bool:
+        return not is_volatile(self.query) and all(re.fullmatch(r"input_\d+", name) for name in self.tables_read())
 
     def tables_read(self) -> list[str]:
         return [name.parts[-1] for name in table_names(self.query)]

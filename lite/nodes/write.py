@@ -1,7 +1,9 @@
 from typing import Annotated
 
 from lite.api import session
+from lite.api.arguments import settings_of
 from lite.api.frame import LazyFrame
+from lite.api.recipes import Recipe
 from lite.formats.options import WriteOptions
 from lite.formats.writing import settled
 from lite.nodes.base import Declaration, Delivery, OutputNode, required
@@ -26,6 +28,9 @@ class Write(WriteOptions, OutputNode, kw_only=True):
         with session.current_run() as run:
             written = run.outbox.write(frame.plan, self.path, self)
         return Delivery(f"Wrote {counted(written.rows, 'row')} to {self.path}", written.notices)
+
+    def call(self, frame: LazyFrame) -> Recipe:
+        return Recipe(frame, "write", (self.path,), settings_of(self, WriteOptions))
 
     def caption(self) -> str:
         return self.path

@@ -1,11 +1,12 @@
 from typing import Annotated
 
-from lite.api import session
-from lite.api.expr import lit
+from lite.api.arguments import settings_of
 from lite.api.frame import LazyFrame
+from lite.api.functions import lit
+from lite.api.recipes import Recipe
 from lite.api.tables import write_table
 from lite.catalog.catalog import split_name
-from lite.catalog.index import DEFAULT_NAMESPACE, MAIN
+from lite.catalog.index import MAIN
 from lite.delta.options import TableOptions
 from lite.delta.scd2 import checked_layout
 from lite.nodes.base import Declaration, Delivery, OutputNode
@@ -33,13 +34,12 @@ class WriteCatalog(TableOptions, OutputNode, kw_only=True):
         return frame.with_columns(lit(None, dtype).alias(name) for name, dtype in layout.columns.items())
 
     def deliver(self, frame: LazyFrame) -> Delivery:
-        if self.create_schema and len(parts := split_name(self.table)) > 1:
-            with session.current_run() as run:
-                run.catalog.check_namespace(
-                    parts[0] if len(parts) > 2 else DEFAULT_NAMESPACE[0], parts[-2], create=True
-                )
-        outcome = write_table(self.table, frame.plan, self, self.branch, self.description)
+        outcome = write_table(self.table, frame.plan, self, self.branch, self.description, self.create_schema)
         return Delivery(outcome.summary, outcome.notices, result=LazyFrame(outcome.result))
+
+    def call(self, frame: LazyFrame) -> Recipe:
+        settings = settings_of(self, WriteCatalog)
+        return Recipe(frame, "write_catalog_table", (settings.pop("table"),), settings)
 
     def caption(self) -> str:
         return f"{self.table} ({self.write_mode})" if self.table else ""

@@ -2,23 +2,37 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
-from lite.dtypes import DataType
+from lite.dtypes import DataType, Schema
+from lite.errors import Place
 
 # strict fails where Polars fails; exact also fails where a value would change; lenient gives null.
 # unasked is for a cast that no one chose: it also fails where the spelling would change, as from 00420 to 420.
 CastMode: TypeAlias = Literal["strict", "exact", "unasked", "lenient"]
+# The column that stands for each item of a list.
+ELEMENT = ""
 
 
 class Col(Struct, frozen=True):
     name: str
 
 
+class Columns(Struct, frozen=True):
+    """Several columns, chosen once the table is known."""
+
+    pick: Callable[[Schema], list[str]]
+    by_type: bool = False
+
+
 class Lit(Struct, frozen=True):
+    """A float that is `as_written` counts as a decimal beside one."""
+
     value: Any
+    as_written: bool = False
 
 
 class Typed(Struct, frozen=True):
@@ -28,11 +42,12 @@ class Typed(Struct, frozen=True):
 
 
 class Call(Struct, frozen=True):
-    """A function of lite.sql.functions, or an aggregation of lite.sql.aggregations."""
+    """A function, an aggregation or a window of lite.sql. One that `gathers` takes all columns of a selector at once."""
 
     function: str
     args: tuple[Expression, ...] = ()
     options: dict[str, Any] = {}
+    gathers: bool = False
 
 
 class Cast(Struct, frozen=True):
@@ -42,20 +57,93 @@ class Cast(Struct, frozen=True):
 
 
 class Alias(Struct, frozen=True):
+    """A function gives the name from the operand's. None gives that of the leftmost column."""
+
     operand: Expression
-    name: str
+    name: str | Callable[[str], str] | None
 
 
-Expression: TypeAlias = Col | Lit | Typed | Call | Cast | Alias
+class SortKey(Struct, frozen=True):
+    by: Expression
+    descending: bool = False
+    nulls_last: bool = False
 
 
-def output_name(expression: Expression) -> str:
+class Over(Struct, frozen=True):
+    operand: Expression
+    partition: tuple[Expression, ...]
+    order: tuple[SortKey, ...] = ()
+
+
+class Kept(Struct, frozen=True):
+    """Only the values where `condition` holds."""
+
+    operand: Expression
+    condition: Expression
+
+
+class Sorted(Struct, frozen=True):
+    """With no keys, the values in reverse."""
+
+    operand: Expression
+    keys: tuple[SortKey, ...]
+
+
+class EachItem(Struct, frozen=True):
+    """`body`, for each item of a list."""
+
+    operand: Expression
+    body: Expression
+
+
+class Located(Struct, frozen=True):
+    """An error in the operand points at this place of a formula."""
+
+    operand: Expression
+    place: Place
+
+
+Wrapper: TypeAlias = Cast | Alias | Over | Kept | Sorted | EachItem | Located
+Expression: TypeAlias = Col | Columns | Lit | Typed | Call | Wrapper
+
+
+def output_name(expression: Expression, aliases: bool = True) -> str:
     """As in Polars, a result is named after its leftmost column."""
-    match expression:
-        case Col(name) | Alias(name=name):
-            return name
-        case Cast(operand) | Call(args=(operand, *_)):
-            return output_name(operand)
-        case Call(function):
-            return function
-    return "literal"
+    while True:
+        match expression:
+            case Col(name):
+                return name
+            case Alias(operand, name) if aliases:
+                return (
+                    name
+                    if isinstance(name, str)
+                    else name(output_name(operand))
+                    if name
+                    else output_name(operand, False)
+                )
+            case Call(args=(first, *_)):
+                expression = first
+            case Call(function):
+                return function
+            case Columns() | Lit() | Typed():
+                return "literal"
+            case _:
+                expression = expression.operand
+
+
+def parts_of(expression: Expression) -> Iterator[Expression]:
+    """It and all within it, but for the bodies that work on a list's items."""
+    pending = [expression]
+    while pending:
+        yield (part := pending.pop())
+        match part:
+            case Call(args=args):
+                pending += args
+            case Over(operand, partition, order):
+                pending += [operand, *partition, *(key.by for key in order)]
+            case Sorted(operand, keys):
+                pending += [operand, *(key.by for key in keys)]
+            case Kept(operand, condition):
+                pending += [operand, condition]
+            case Cast(operand) | Alias(operand) | EachItem(operand) | Located(operand):
+                pending.append(operand)

@@ -1,12 +1,12 @@
 """What to compute for a table. Plans compare by identity, so a shared step is compiled once."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from typing import Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
 from lite.dtypes import Schema
-from lite.plan.expressions import Expression
+from lite.plan.expressions import Expression, SortKey
 
 JoinKind: TypeAlias = Literal["inner", "left", "right", "full", "semi", "anti", "cross"]
 
@@ -23,7 +23,10 @@ class Plan(Struct, frozen=True, eq=False, weakref=True):
 
 
 class Scan(Plan, frozen=True):
+    """`behind` is the plan that the origin's rows were computed from, if they were."""
+
     origin: Origin
+    behind: Plan | None = None
 
 
 class Select(Plan, frozen=True):
@@ -36,12 +39,6 @@ class WithColumns(Plan, frozen=True):
 
 class Filter(Plan, frozen=True):
     predicate: Expression
-
-
-class SortKey(Struct, frozen=True):
-    by: Expression
-    descending: bool = False
-    nulls_last: bool = False
 
 
 class Sort(Plan, frozen=True):
@@ -60,9 +57,45 @@ class GroupBy(Plan, frozen=True):
 
 
 class Join(Plan, frozen=True):
+    """With `as_of`, a comparison, the last keys match by the nearest that meets it."""
+
     how: JoinKind
     on: tuple[tuple[str, str], ...]
     suffix: str = "_right"
+    coalesce: bool | None = None
+    nulls_equal: bool = False
+    as_of: Literal[">=", ">", "<=", "<"] | None = None
+
+
+class Concat(Plan, frozen=True):
+    """Columns are matched by name. If `diagonal`, one may be missing; if `relaxed`, its types may differ."""
+
+    diagonal: bool
+    relaxed: bool
+
+
+class Distinct(Plan, frozen=True):
+    """The first row of each key, or the last."""
+
+    keys: tuple[Expression, ...]
+    last: bool
+
+
+class RowIndex(Plan, frozen=True):
+    name: str
+    offset: int
+
+
+class Explode(Plan, frozen=True):
+    columns: tuple[Expression, ...]
+    empty_as_null: bool
+    keep_nulls: bool
+
+
+class Guarded(Plan, frozen=True):
+    """The same rows, once `guard` has returned without raising."""
+
+    guard: Callable[[], None]
 
 
 class Query(Plan, frozen=True):
@@ -72,8 +105,8 @@ class Query(Plan, frozen=True):
     names: tuple[str, ...]
 
 
-def walk(root: Plan, done: Container[Plan] = ()) -> Iterator[Plan]:
-    """Each step once, inputs first. It does not recurse, since a chain may be long."""
+def walk(root: Plan, done: Container[Plan] = (), deep: bool = False) -> Iterator[Plan]:
+    """Each step once, inputs first. It does not recurse, since a chain may be long. A `deep` walk goes behind scans."""
     seen: set[Plan] = set()
     stack = [(root, False)]
     while stack:
@@ -84,7 +117,15 @@ def walk(root: Plan, done: Container[Plan] = ()) -> Iterator[Plan]:
             seen.add(plan)
             stack.append((plan, True))
             stack.extend((source, False) for source in reversed(plan.inputs))
+            if deep and isinstance(plan, Scan) and plan.behind:
+                stack.append((plan.behind, False))
 
 
 def origins(root: Plan) -> list[Origin]:
     return list(dict.fromkeys(plan.origin for plan in walk(root) if isinstance(plan, Scan)))
+
+
+def first_origins(root: Plan, done: Container[Plan] = ()) -> list[Origin]:
+    """Those that were not computed from others."""
+    scans = (plan for plan in walk(root, done, deep=True) if isinstance(plan, Scan) and not plan.behind)
+    return list(dict.fromkeys(scan.origin for scan in scans))

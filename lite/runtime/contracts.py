@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import IO, Protocol
 
 from arro3.core import RecordBatch
 
 from lite.errors import LiteError
+
+# Only a user's import may bring in the wheels that a deployer has added.
+importing_for_user = ContextVar("importing_for_user", default=False)
 
 
 class Blob(Protocol):

@@ -11,6 +11,11 @@ from typing import Any
 from pyodide.ffi import JsException
 
 from lite.errors import UnsupportedError
+from lite.runtime.contracts import importing_for_user
+
+
+class WheelsWanted(BaseException):
+    """micropip cannot run inside an import, so the call ends, and the worker repeats it once the wheels are in."""
 
 
 class _WheelFinder:
@@ -20,8 +25,10 @@ class _WheelFinder:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         try:
             wheel = self._host.wheelFor(name)
+            if wheel is None and importing_for_user.get() and self._host.isExtra(name):
+                raise WheelsWanted(name)
         except JsException as error:
-            raise UnsupportedError(f"The {name} package could not be downloaded. {error.message}") from None
+            raise UnsupportedError(f"The {name} package could not be loaded. {error.message}") from None
         if wheel is None:
             return None
         with zipfile.ZipFile(io.BytesIO(wheel.to_bytes())) as archive:

@@ -6,10 +6,10 @@ from typing import Protocol
 
 from lite import dtypes
 from lite.dtypes import Boolean, Datetime, Decimal, Duration, Float32, Float64, Int64, String, UInt32
-from lite.sql.functions import Result
+from lite.errors import SettingsError, UnsupportedError
 from lite.sql.printing import polars_text
-from lite.sql.terms import Term
-from lite.sql.text import string
+from lite.sql.terms import Result, Term
+from lite.sql.text import failure, string
 from lite.sql.types import sql_type
 
 
@@ -24,8 +24,8 @@ def _sum(aggregate: Aggregator, term: Term, wide: bool = False) -> Result:
     if dtype in dtypes.FLOATS or dtype == dtypes.Null:
         dtype = Float32 if dtype == Float32 and not wide else Float64
         # Compensated summation keeps cents exact, but turns an infinity into NaN.
-        careful, plain = aggregate("fsum", term.as_type(Float64)), aggregate("sum", term.as_type(Float64))
-        total = f"CASE WHEN isfinite({plain}) THEN {careful} ELSE {plain} END"
+        exact, plain = aggregate("fsum", term.as_type(Float64)), aggregate("sum", term.as_type(Float64))
+        total = f"CASE WHEN isfinite({plain}) THEN {exact} ELSE {plain} END"
     else:
         total = aggregate("sum", term.as_type(dtypes.Int32) if dtype == Boolean else term.sql)
         if isinstance(dtype, Decimal):
@@ -59,12 +59,15 @@ def _statistic(function: str, action: str, aggregate: Aggregator, term: Term) ->
     return f"CAST({aggregate(function, term.as_type(Float64))} AS {sql_type(result)})", result
 
 
-def _spread(function: str, action: str, aggregate: Aggregator, term: Term) -> Result:
+def _spread(function: str, action: str, aggregate: Aggregator, term: Term, ddof: int = 1) -> Result:
+    if ddof not in (0, 1):
+        raise UnsupportedError("ddof must be 0 or 1.")
+    function += "_samp" if ddof else "_pop"
     # DuckDB fails on NaN and infinity, where Polars gives NaN.
     value = term.as_type(Float64)
     finite = Term(f"CASE WHEN isfinite({term.sql}) THEN {term.sql} END", term.dtype, term.name)
     sql, dtype = _statistic(function, action, aggregate, finite if term.dtype in dtypes.FLOATS else term)
-    spoiled = f"{aggregate('count', value)} > 1 AND NOT {aggregate('bool_and', f'isfinite({value})')}"
+    spoiled = f"{aggregate('count', value)} > {ddof} AND NOT {aggregate('bool_and', f'isfinite({value})')}"
     return f"CASE WHEN {spoiled} THEN CAST('nan' AS {sql_type(dtype)}) ELSE {sql} END", dtype
 
 
@@ -78,18 +81,73 @@ def _join(aggregate: Aggregator, term: Term, delimiter: str) -> Result:
     return f"coalesce({joined}, '')", String
 
 
+def _quantile(aggregate: Aggregator, term: Term, quantile: float, interpolation: str) -> Result:
+    term.require(dtypes.is_numeric(term.dtype), "A quantile", "numbers")
+    if not 0 <= quantile <= 1:
+        raise SettingsError("A quantile is between 0 and 1.")
+    values = f"list_sort({aggregate('list', term.as_type(Float64))}, 'ASC', 'NULLS LAST')"
+    place = f"(({aggregate('count', term.sql)} - 1) * {Term.of(float(quantile)).sql})"
+    lower, higher, nearest = (f"{values}[CAST({how}({place}) AS BIGINT) + 1]" for how in ("floor", "ceil", "round"))
+    ways = {
+        "lower": lower,
+        "higher": higher,
+        "nearest": nearest,
+        "midpoint": f"({lower} + {higher}) / 2",
+        "linear": aggregate("quantile_cont", f"{term.as_type(Float64)}, {float(quantile)!r}"),
+    }
+    if interpolation not in ways:
+        raise UnsupportedError(f'We lack the interpolation "{interpolation}". Use {", ".join(ways)}.')
+    dtype = Float32 if term.dtype == Float32 else Float64
+    return f"CAST({ways[interpolation]} AS {sql_type(dtype)})", dtype
+
+
+def _product(aggregate: Aggregator, term: Term) -> Result:
+    term.require(term.dtype in (*dtypes.INTEGERS, *dtypes.FLOATS, Boolean), "A product", "numbers")
+    product = f"coalesce({aggregate('product', term.as_type(Float64))}, 1)"
+    if term.dtype in dtypes.FLOATS:
+        return f"CAST({product} AS {sql_type(term.dtype)})", term.dtype
+    # DuckDB multiplies in floats, which would lose digits.
+    refusal = failure("The product ", f"CAST({product} AS VARCHAR)", " is too large to be exact. Use Float64.")
+    return f"CASE WHEN abs({product}) >= 9e15 THEN {refusal} ELSE CAST({product} AS BIGINT) END", Int64
+
+
+def _truth(function: str, of_none: str, aggregate: Aggregator, term: Term) -> Result:
+    term.require(term.dtype == Boolean, "any or all", "true or false")
+    return f"coalesce({aggregate(function, term.as_type(Boolean))}, {of_none})", Boolean
+
+
+def _implode(aggregate: Aggregator, term: Term) -> Result:
+    dtype = dtypes.List(term.dtype)
+    return f"CAST(coalesce({aggregate('list', term.sql, ordered=True)}, []) AS {sql_type(dtype)})", dtype
+
+
+def _paired(function: str, aggregate: Aggregator, *terms: Term) -> Result:
+    for term in terms:
+        term.require(dtypes.is_numeric(term.dtype), function, "numbers")
+    return aggregate(function, ", ".join(term.as_type(Float64) for term in terms)), Float64
+
+
 AGGREGATIONS: dict[str, Callable[..., Result]] = {
     "sum": _sum,
     "min": partial(_extreme, "min"),
     "max": partial(_extreme, "max"),
     "mean": partial(_centre, "avg", "A mean"),
     "median": partial(_centre, "median", "A median"),
-    "std": partial(_spread, "stddev_samp", "A standard deviation"),
-    "var": partial(_spread, "var_samp", "A variance"),
+    "std": partial(_spread, "stddev", "A standard deviation"),
+    "var": partial(_spread, "var", "A variance"),
     "len": lambda aggregate, *_: (f"CAST({aggregate('count', '*')} AS UINTEGER)", UInt32),
     "count": lambda aggregate, term: (f"CAST({aggregate('count', term.sql)} AS UINTEGER)", UInt32),
     "n_unique": _n_unique,
     "first": lambda aggregate, term: (aggregate("first", term.sql, ordered=True), term.dtype),
     "last": lambda aggregate, term: (aggregate("last", term.sql, ordered=True), term.dtype),
     "str.join": _join,
+    "quantile": _quantile,
+    "product": _product,
+    "any": partial(_truth, "bool_or", "FALSE"),
+    "all": partial(_truth, "bool_and", "TRUE"),
+    "implode": _implode,
+    # Of a group that has at most one value.
+    "only": lambda aggregate, term: (aggregate("any_value", term.sql), term.dtype),
+    "corr": partial(_paired, "corr"),
+    "cov": partial(_paired, "covar_samp"),
 }

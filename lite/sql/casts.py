@@ -2,12 +2,13 @@
 
 from lite import dtypes
 from lite.dtypes import NANOSECONDS, DataType, Datetime, Decimal, Duration, List, Map, Struct
-from lite.errors import SchemaError, UnsupportedError
+from lite.errors import SchemaError
 from lite.plan.expressions import CastMode
 from lite.sql.printing import polars_text, readable
 from lite.sql.spellings import Number, Truth, chosen_spelling, trimmed
 from lite.sql.text import failure
-from lite.sql.types import each_entry, each_item, field_of, null_of, sql_type, struct_of
+from lite.sql.types import each_entry, each_item, field_of, from_ticks, null_of, sql_type, struct_of, ticks_of
+from lite.sql.zones import instant_of, wall_clock
 
 
 def cast(sql: str, source: DataType, target: DataType, mode: CastMode, column: str) -> str:
@@ -31,7 +32,7 @@ def cast(sql: str, source: DataType, target: DataType, mode: CastMode, column: s
         return value
     if mode == "exact" and (kept := _kept(sql, value, source, target)):
         value = f"CASE WHEN {kept} THEN {value} END"
-    return _or_fail(value, sql, source, target, column)
+    return or_fail(value, sql, source, target, column)
 
 
 def _cast_unasked(sql: str, source: DataType, target: DataType, column: str) -> str:
@@ -44,10 +45,10 @@ def _cast_unasked(sql: str, source: DataType, target: DataType, column: str) -> 
     # In 1.250 the point may be for thousands.
     plain = Truth() if target == dtypes.Boolean else Number(target)
     is_clear = rf"NOT regexp_full_match({sql}, '-?[1-9][0-9]{{0,2}}\.[0-9]{{3}}')"
-    return _or_fail(f"CASE WHEN {is_clear} THEN {plain.read(sql)} END", sql, source, target, column)
+    return or_fail(f"CASE WHEN {is_clear} THEN {plain.read(sql)} END", sql, source, target, column)
 
 
-def _or_fail(value: str, sql: str, source: DataType, target: DataType, column: str) -> str:
+def or_fail(value: str, sql: str, source: DataType, target: object, column: str) -> str:
     refusal = failure(f'Column "{column}" holds ', readable(sql, source), f", which does not fit {target}.")
     return f"CASE WHEN {sql} IS NOT NULL THEN coalesce({value}, {refusal}) END"
 
@@ -56,6 +57,8 @@ def widen(sql: str, source: DataType, target: DataType) -> str:
     """To a supertype, which needs no check."""
     if source == target:
         return sql
+    if source == dtypes.Date and isinstance(target, Datetime):
+        return instant_of(f"CAST({sql} AS {sql_type(target)})", target, "earliest", "later")
     if dtypes.is_nested(source) or isinstance(source, Duration):
         return cast(sql, source, target, "strict", "value")
     return f"CAST({sql} AS {sql_type(target)})"
@@ -87,11 +90,22 @@ def _attempt(sql: str, source: DataType, target: DataType, mode: CastMode) -> st
     if (source, target) == (dtypes.Binary, dtypes.String):
         return f"TRY(decode({sql}))"
     if _counts(source) and _counts(target):
-        whole = f"trunc({sql})" if source in dtypes.FLOATS and target in dtypes.INTEGERS else sql
-        if isinstance(target, Decimal) and source in dtypes.FLOATS:
+        whole = sql
+        if target in dtypes.INTEGERS and (source in dtypes.FLOATS or isinstance(source, Decimal)):
+            whole = f"trunc({sql})"
+        elif isinstance(target, Decimal) and source in dtypes.FLOATS:
             whole = f"CAST({sql} AS VARCHAR)"  # by its shortest spelling, so that 0.1 gains no binary noise
+        elif isinstance(target, Decimal) and isinstance(source, Decimal) and source.scale > target.scale:
+            whole = round_decimal(sql, target.scale)
         return f"TRY_CAST({whole} AS {sql_type(target)})"
     return _attempt_temporal(sql, source, target, mode)
+
+
+def round_decimal(sql: str, places: int) -> str:
+    """Half to even. DuckDB's own round_even goes by way of a float."""
+    away, cut = f"round({sql}, {places})", f"trunc({sql}, {places})"
+    double_step = f"CAST('{2 * 10.0**-places:.{max(places, 0)}f}' AS DECIMAL(38, {max(places, 0)}))"
+    return f"CASE WHEN {away} - {sql} = {sql} - {cut} AND {cut} % {double_step} = 0 THEN {cut} ELSE {away} END"
 
 
 def _counts(dtype: DataType) -> bool:
@@ -100,9 +114,14 @@ def _counts(dtype: DataType) -> bool:
 
 def _attempt_temporal(sql: str, source: DataType, target: DataType, mode: CastMode) -> str | None:
     zones = [dtype.time_zone for dtype in (source, target) if isinstance(dtype, Datetime)]
-    if len(zones) == 1 and zones[0] not in (None, "UTC"):
-        raise UnsupportedError(f"A cast from {source} to {target} needs the rules of a time zone, which we lack.")
+    # Polars' own cast to a Date takes the day in UTC.
+    if isinstance(source, Datetime) and (target == dtypes.Time or (target == dtypes.Date and mode == "exact")):
+        sql = wall_clock(sql, source)
     match source, target:
+        case _ if mode != "exact" and (counted := _as_count(sql, source, target)):
+            return counted
+        case _, Datetime() if source == dtypes.Date and mode == "exact":
+            return instant_of(f"TRY_CAST({sql} AS {sql_type(target)})", target, "earliest", "later")
         case Datetime(), Datetime() if mode != "exact" or bool(zones[0]) == bool(zones[1]):
             moment = f"TRY_CAST({sql} AS {sql_type(target)})"
             return f"date_trunc('millisecond', {moment})" if target.time_unit == "ms" else moment
@@ -115,11 +134,29 @@ def _attempt_temporal(sql: str, source: DataType, target: DataType, mode: CastMo
     return None
 
 
+def _as_count(sql: str, source: DataType, target: DataType) -> str | None:
+    """As in Polars, a whole number counts a date's days and a time's units."""
+    if dtypes.is_numeric(target):
+        if source == dtypes.Date:
+            sql = f"({sql} - DATE '1970-01-01')"
+        return (
+            f"TRY_CAST({ticks_of(sql, source.time_unit) if isinstance(source, Datetime) else sql} AS {sql_type(target)})"
+            if dtypes.is_temporal(source)
+            else None
+        )
+    if source not in dtypes.INTEGERS or not dtypes.is_temporal(target):
+        return None
+    if target == dtypes.Date:
+        return f"(DATE '1970-01-01' + TRY_CAST({sql} AS INTEGER))"
+    count = f"TRY_CAST({sql} AS BIGINT)"
+    return from_ticks(count, target.time_unit) if isinstance(target, Datetime) else count
+
+
 def _kept(sql: str, value: str, source: DataType, target: DataType) -> str | None:
     """Whether the converted value still says what the old one did."""
     if source in (dtypes.String, dtypes.Binary):
         return None
-    back = f"{_attempt(value, target, source, 'lenient')} = {sql}"
+    back = f"{_attempt(value, target, source, 'exact' if dtypes.is_temporal(source) else 'lenient')} = {sql}"
     if target in dtypes.FLOATS and source not in (*dtypes.INTEGERS, dtypes.Boolean):
         return f"({back} OR TRY_CAST(CAST({value} AS VARCHAR) AS {sql_type(source)}) = {sql})"
     return back

@@ -3,15 +3,15 @@
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Duration, TimeUnit
 from lite.sql.types import change_leaves
+from lite.sql.zones import offset_text, wall_clock
 
 _FRACTION: dict[TimeUnit, str] = {"ms": "%g", "us": "%f", "ns": "%n"}
 
 
-def moment_text(sql: str, dtype: Datetime, separator: str, utc: str) -> str:
-    """With every digit of the type's unit. A zoned value is written in UTC, ending in `utc`."""
-    return (
-        f"strftime({sql}, '%Y-%m-%d{separator}%H:%M:%S.{_FRACTION[dtype.time_unit]}{utc if dtype.time_zone else ''}')"
-    )
+def moment_text(sql: str, dtype: Datetime, separator: str, colon: str) -> str:
+    """With every digit of the type's unit, and a zoned value's offset."""
+    clock = f"strftime({wall_clock(sql, dtype)}, '%Y-%m-%d{separator}%H:%M:%S.{_FRACTION[dtype.time_unit]}')"
+    return f"({clock} || {offset_text(sql, dtype.time_zone, colon)})" if dtype.time_zone else clock
 
 
 def time_text(sql: str) -> str:
@@ -32,7 +32,8 @@ def duration_text(sql: str, dtype: Duration) -> str:
 
 def _readable_leaf(sql: str, dtype: DataType) -> str:
     if isinstance(dtype, Datetime) and dtype.time_zone:
-        return f"(CAST({sql} AS VARCHAR) || 'Z')"
+        offset = "'Z'" if dtype.time_zone == "UTC" else offset_text(sql, dtype.time_zone)
+        return f"(CAST({wall_clock(sql, dtype)} AS VARCHAR) || {offset})"
     if isinstance(dtype, Duration):
         return duration_text(sql, dtype)
     return _without_trailing_zeros(time_text(sql)) if dtype == dtypes.Time else sql
@@ -46,7 +47,7 @@ def readable(sql: str, dtype: DataType) -> str:
 def polars_text(sql: str, dtype: DataType) -> str:
     """As Polars casts a value to text."""
     if isinstance(dtype, Datetime):
-        return moment_text(sql, dtype, " ", "+00:00")
+        return moment_text(sql, dtype, " ", ":")
     if dtype in dtypes.FLOATS:
         return f"replace(replace(replace(CAST({sql} AS VARCHAR), '-nan', 'nan'), 'nan', 'NaN'), 'e-0', 'e-')"
     return readable(sql, dtype)

@@ -20,6 +20,9 @@ class OrderKey(Struct, frozen=True):
     descending: bool = False
     nulls_last: bool = False
 
+    def reversed(self) -> "OrderKey":
+        return OrderKey(self.sql, not self.descending, not self.nulls_last)
+
     def __str__(self) -> str:
         return f"{self.sql} {'DESC' if self.descending else 'ASC'} NULLS {'LAST' if self.nulls_last else 'FIRST'}"
 
@@ -27,7 +30,8 @@ class OrderKey(Struct, frozen=True):
 class Relation(Struct, frozen=True):
     """The order of rows is carried as keys, and is only sorted by where it shows.
 
-    `in_order` says that DuckDB yields the rows in that order anyway.
+    `in_order` says that DuckDB yields the rows in that order anyway, and `is_numbered` that the one key is a number.
+    `by_type` says that which columns it has depends on the types of its origins.
     """
 
     name: str
@@ -35,6 +39,9 @@ class Relation(Struct, frozen=True):
     columns: dict[str, Column]
     order: tuple[OrderKey, ...]
     in_order: bool
+    is_numbered: bool = False
+    is_stacked: bool = False
+    by_type: bool = False
 
     @property
     def schema(self) -> Schema:
@@ -42,17 +49,27 @@ class Relation(Struct, frozen=True):
 
     @property
     def order_by(self) -> str:
-        return f" ORDER BY {', '.join(map(str, self.order))}" if self.order else ""
+        return order_by(self.order)
 
     @property
     def ordered(self) -> str:
         """What follows FROM to read the rows in order."""
         return self.name if self.in_order else self.name + self.order_by
 
+    @property
+    def for_numbering(self) -> str:
+        """DuckDB hands over the parts of a stack in order, but may pass them through a window in any."""
+        return self.name + self.order_by if self.is_stacked else self.ordered
+
     def column(self, name: str) -> Column:
         if name not in self.columns:
             raise missing_column(name, self.columns)
         return self.columns[name]
+
+
+def order_by(keys: Iterable[OrderKey]) -> str:
+    listed = ", ".join(map(str, keys))
+    return listed and f" ORDER BY {listed}"
 
 
 def select_list(items: Iterable[str]) -> str:

@@ -1,65 +1,242 @@
-"""Expressions to SQL, over the columns of one relation."""
+"""Expressions to SQL, over the columns of one relation.
 
-from lite.errors import UnsupportedError
-from lite.plan.expressions import Alias, Call, Cast, Col, Expression, Lit, Typed, output_name
-from lite.sql.aggregations import AGGREGATIONS
+SQL lets no window stand inside another, so an inner one is computed in a layer of its own, under a fresh name. Long
+operands are named in the same way, since a rule may repeat them.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from lite import dtypes
+from lite.errors import LimitError, LiteError, UnsupportedError
+from lite.plan import expressions as trees
+from lite.plan.expressions import ELEMENT, Call, Col, Expression, SortKey, output_name
+from lite.sql.aggregations import AGGREGATIONS, Aggregator
 from lite.sql.casts import cast
 from lite.sql.functions import FUNCTIONS
-from lite.sql.relation import Relation
+from lite.sql.functions.nested import items_of
+from lite.sql.functions.rules import given_as
+from lite.sql.relation import OrderKey, Relation, order_by
 from lite.sql.terms import Term, constant_term
+from lite.sql.windows import WINDOWS, Window
+
+_LONG, _LONG_IN_BRANCH = 120, 4_000
+_DEEPEST = 200
 
 
 def is_per_row(expression: Expression) -> bool:
     """Whether it has a value for each row, rather than one for all."""
     match expression:
-        case Cast(operand) | Alias(operand):
-            return is_per_row(operand)
         case Call(function, args):
-            return function not in AGGREGATIONS and any(map(is_per_row, args))
-    return isinstance(expression, Col)
+            return function in WINDOWS or (function not in AGGREGATIONS and any(map(is_per_row, args)))
+        case trees.Lit() | trees.Typed():
+            return False
+        case Col() | trees.Columns() | trees.Over():
+            return True
+    return is_per_row(expression.operand)
+
+
+class Value(Struct, frozen=True):
+    """A term that needs the first `layers`. `only` says which rows have it, and `order` how these are ordered."""
+
+    term: Term
+    layers: int = 0
+    has_window: bool = False
+    only: str | None = None
+    order: tuple[OrderKey, ...] | None = None
+
+
+class _Context(Struct, frozen=True):
+    window: Window
+    layers: int = 0
+    # Whether an aggregation here is that of a GROUP BY.
+    grouped: bool = False
+    # What is named is computed for every row, even those for which a branch is not taken.
+    longest: int = _LONG
+    item: Term | None = None
+    depth: int = 0
 
 
 class Scope:
-    """Unless `grouped`, an aggregation becomes a window, and its value stands beside each row."""
-
-    def __init__(self, relation: Relation, grouped: bool = False) -> None:
+    def __init__(self, relation: Relation, fresh: Callable[[], str]) -> None:
         self._relation = relation
-        self._grouped = grouped
-        self._aggregating = False
+        self._fresh = fresh
+        self._layers: list[dict[str, str]] = []
+        self._top = _Context(Window((), relation.order))
         self.has_window = False
 
+    @property
+    def rows(self) -> str:
+        """What follows FROM."""
+        rows = self._relation.name
+        for layer in self._layers:
+            rows = f"(SELECT *, {', '.join(f'{sql} AS {name}' for sql, name in layer.items())} FROM {rows})"
+        return rows
+
+    def value(self, expression: Expression) -> Value:
+        """An aggregation becomes a window, and its result stands beside each row."""
+        return self._value(expression, self._top)
+
     def term(self, expression: Expression) -> Term:
-        name = output_name(expression)
-        match expression:
-            case Col():
-                column = self._relation.column(name)
-                return Term(column.sql, column.dtype, name)
-            case Lit() | Typed():
-                return constant_term(expression)
-            case Alias(operand):
-                term = self.term(operand)
-                return Term(term.sql, term.dtype, name, term.constant)
-            case Cast(operand, dtype, mode):
-                term = self.term(operand)
-                return Term(cast(term.sql, term.dtype, dtype, mode, name), dtype, name)
-            case Call(function, args, options) if function in AGGREGATIONS:
-                return Term(*AGGREGATIONS[function](self._aggregate, *self._aggregated(args), **options), name)
-            case Call(function, args, options):
-                return Term(*FUNCTIONS[function](*map(self.term, args), **options), name)
+        return self._in_place(self.value(expression), self._top).term
 
-    def _aggregated(self, args: tuple[Expression, ...]) -> list[Term]:
-        if self._aggregating:
-            raise UnsupportedError("An aggregation inside another is not supported. Compute it in a step of its own.")
-        self._aggregating = True
-        try:
-            return [self.term(arg) for arg in args]
-        finally:
-            self._aggregating = False
+    def plain_term(self, expression: Expression) -> Term:
+        return self.plain(self._in_place(self.value(expression), self._top)).term
 
-    def _aggregate(self, function: str, arguments: str, *, ordered: bool = False) -> str:
-        order = self._relation.order_by if ordered else ""
-        if self._grouped:
-            return f"{function}({arguments}{order})"
+    def plain(self, value: Value) -> Value:
+        """Fit for WHERE, GROUP BY or another window."""
+        return self._named(value) if value.has_window else value
+
+    def group_by(self, keys: Iterable[Expression]) -> list[Term]:
+        values = [self._key(key, self._top) for key in keys]
+        window = Window(tuple(value.term.sql for value in values), self._relation.order)
+        self._top = _Context(window, max((value.layers for value in values), default=0))
+        return [value.term for value in values]
+
+    def aggregated(self, expression: Expression) -> Term:
+        """One value for each group. As in Polars, what has one for each row becomes a list."""
+        whole = Call("implode", (expression,)) if is_per_row(expression) else expression
+        return self._value(whole, replace(self._top, grouped=True)).term
+
+    def _named(self, value: Value) -> Value:
+        self._layers += [{} for _ in range(value.layers + 1 - len(self._layers))]
+        layer = self._layers[value.layers]
+        name = layer[value.term.sql] = layer.get(value.term.sql) or self._fresh()
+        return Value(replace(value.term, sql=name), value.layers + 1, False, value.only, value.order)
+
+    def _key(self, expression: Expression, context: _Context) -> Value:
+        value = self._value(expression, replace(context, grouped=False))
+        value = self._in_place(replace(value, only=None), context)  # the rows that lack it do not count
+        return value if isinstance(expression, Col) else self._named(value)
+
+    def _keys(self, keys: Sequence[SortKey], context: _Context) -> tuple[tuple[OrderKey, ...], int]:
+        values = [self._key(key.by, context) for key in keys]
+        order = (
+            OrderKey(value.term.sql, key.descending, key.nulls_last) for key, value in zip(keys, values, strict=True)
+        )
+        return tuple(order), max((value.layers for value in values), default=0)
+
+    def _in_place(self, value: Value, context: _Context) -> Value:
+        """One value for each row, in the rows' own order."""
+        if value.only:
+            raise UnsupportedError(
+                f'"{value.term.name}" has fewer values than the table has rows. Aggregate it, or select it alone.'
+            )
+        if value.order is None:
+            return value
         self.has_window = True
-        frame = f"{order} ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING" if order else ""
-        return f"{function}({arguments}) OVER ({frame})"
+        value = self.plain(value)
+        place = self._named(Value(Term(f"row_number() {context.window.over()}", dtypes.Int64), context.layers))
+        whole = replace(context.window, order=value.order).within("UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING")
+        sql = f"nth_value({value.term.sql}, {place.term.sql}) {whole.over()}"
+        return Value(replace(value.term, sql=sql), max(value.layers, place.layers), True)
+
+    def _value(self, expression: Expression, context: _Context) -> Value:
+        if context.depth > _DEEPEST:
+            raise LimitError(f"An expression nests more than {_DEEPEST} levels deep, which is the limit.")
+        context = replace(context, depth=context.depth + 1)
+        match expression:
+            case Col(name) if name == ELEMENT and context.item:
+                return Value(context.item)
+            case Col(name):
+                column = self._relation.column(name)
+                return Value(Term(column.sql, column.dtype, name))
+            case trees.Lit() | trees.Typed():
+                return Value(constant_term(expression))
+            case trees.Columns():
+                raise UnsupportedError("A selector cannot stand here. Name one column.")
+            case trees.Alias(operand):
+                value = self._value(operand, context)
+                return replace(value, term=replace(value.term, name=output_name(expression)))
+            case trees.Located(operand, place):
+                try:
+                    return self._value(operand, context)
+                except LiteError as error:
+                    raise error.at(place) from None
+            case trees.Cast(operand, dtype, mode):
+                term = (value := self._operand(operand, context)).term
+                return replace(value, term=Term(cast(term.sql, term.dtype, dtype, mode, term.name), dtype, term.name))
+            case trees.EachItem(operand, body):
+                value = self._operand(operand, context)
+                items, inner = items_of(value.term, "list.eval")
+                item = Term(self._fresh(), inner, value.term.name)
+                each = self._value(body, replace(context, item=item))
+                items = f"list_filter({items}, lambda {item.sql}: {each.only})" if each.only else items
+                sql = f"list_transform({items}, lambda {item.sql}: {each.term.sql})"
+                return replace(value, term=Term(sql, dtypes.List(each.term.dtype), value.term.name))
+            case trees.Kept(operand, condition):
+                value, test = (self.plain(self._value(each, context)) for each in (operand, condition))
+                only = " AND ".join(filter(None, [value.only, given_as(test.term, dtypes.Boolean, "A filter")]))
+                return replace(value, layers=max(value.layers, test.layers), only=f"({only})")
+            case Call(function, args, options) if function in FUNCTIONS:
+                inner_context = replace(context, longest=_LONG_IN_BRANCH) if function == "when" else context
+                operands, together = self._together([self._operand(arg, inner_context) for arg in args], context)
+                name = operands[0].name if operands else function
+                return replace(together, term=Term(*FUNCTIONS[function](*operands, **options), name))
+        if context.item:
+            raise UnsupportedError("list.eval takes what works on each item alone. Use list.sum() and its like.")
+        return self._across_rows(expression, context)
+
+    def _operand(self, expression: Expression, context: _Context) -> Value:
+        value = self._value(expression, context)
+        is_long = len(value.term.sql) > context.longest and value.term.constant is None
+        # With `only`, the other rows must not be computed: they may fail.
+        return self._named(value) if is_long and not (context.grouped or context.item or value.only) else value
+
+    def _together(self, values: list[Value], context: _Context) -> tuple[list[Term], Value]:
+        """The terms, and what they have in common."""
+        varying = [value for value in values if value.term.constant is None]
+        if len({value.order for value in varying}) > 1 and not any(value.only for value in varying):
+            values = [self._in_place(value, context) for value in values]
+        only = {value.only for value in values} - {None}
+        if len(only) > 1:
+            raise UnsupportedError("Columns that are filtered in different ways cannot be combined.")
+        return [value.term for value in values], Value(
+            Term("", dtypes.Null),
+            max((value.layers for value in values), default=0),
+            any(value.has_window for value in values),
+            only.pop() if only else None,
+            next((value.order for value in values if value.order is not None), None),
+        )
+
+    def _across_rows(self, expression: Call | trees.Over | trees.Sorted, context: _Context) -> Value:
+        per_row = replace(context, grouped=False, longest=_LONG)
+        if isinstance(expression, trees.Sorted):
+            value = self.plain(self._value(expression.operand, per_row))
+            before = context.window.order if value.order is None else value.order
+            keys, layers = self._keys(expression.keys, per_row)
+            order = (*keys, *before) if keys else tuple(key.reversed() for key in before)
+            return replace(value, layers=max(value.layers, layers), order=order)
+        if isinstance(expression, trees.Over):
+            partition, layers = self._keys(list(map(SortKey, expression.partition)), per_row)
+            keys, more = self._keys(expression.order, per_row)
+            window = Window(
+                context.window.among(*(key.sql for key in partition)).partition, (*keys, *context.window.order)
+            )
+            inner = replace(per_row, window=window, layers=max(context.layers, layers, more))
+            return self._in_place(self._value(expression.operand, inner), inner)
+
+        terms, rows = self._together([self.plain(self._operand(arg, per_row)) for arg in expression.args], per_row)
+        if rows.has_window:
+            raise UnsupportedError("Columns that are sorted in different ways cannot be combined here.")
+        name, layers = terms[0].name if terms else expression.function, max(rows.layers, context.layers)
+        window = context.window if rows.order is None else replace(context.window, order=rows.order)
+        self.has_window = self.has_window or not context.grouped
+        if expression.function in WINDOWS:
+            window = window.among(f"({rows.only}) IS TRUE") if rows.only else window
+            term = Term(*WINDOWS[expression.function](window, *terms, **expression.options), name)
+            return Value(term, layers, True, rows.only, rows.order)
+        window = replace(window, only=rows.only)
+        aggregate = _of_group(window) if context.grouped else window
+        term = Term(*AGGREGATIONS[expression.function](aggregate, *terms, **expression.options), name)
+        return Value(term, layers, not context.grouped)
+
+
+def _of_group(window: Window) -> Aggregator:
+    def aggregate(function: str, arguments: str, *, ordered: bool = False) -> str:
+        only = f" FILTER (WHERE {window.only})" if window.only else ""
+        return f"{function}({arguments}{order_by(window.order) if ordered else ''}){only}"
+
+    return aggregate

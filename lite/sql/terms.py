@@ -3,7 +3,7 @@
 import datetime
 import decimal
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
@@ -14,6 +14,9 @@ from lite.notices import excerpt
 from lite.plan.expressions import Lit, Typed
 from lite.sql.casts import cast, widen
 from lite.sql.text import literal
+from lite.sql.zones import wall_clock, zone_named
+
+Result: TypeAlias = tuple[str, DataType]
 
 
 class Term(Struct, frozen=True):
@@ -22,6 +25,10 @@ class Term(Struct, frozen=True):
     name: str = "literal"
     # A constant has no settled type: it leans to the type of the column beside it.
     constant: Lit | Typed | None = None
+
+    @staticmethod
+    def of(value: object) -> "Term":
+        return constant_term(Lit(value))
 
     def describe(self) -> str:
         if self.constant is None:
@@ -40,31 +47,48 @@ def constant_term(constant: Lit | Typed) -> Term:
     return Term(*literal(constant.value if isinstance(constant, Lit) else constant.text), constant=constant)
 
 
-def unify(*terms: Term, action: str) -> tuple[list[str], DataType]:
-    """The terms in their common type."""
-    typed = [term.constant.text.strip() for term in terms if isinstance(term.constant, Typed)]
-    if typed and isinstance(terms[0].dtype, Datetime) and all(len(text) == len("2026-01-31") for text in typed):
-        # A day that a user types means all of that day.
-        terms = (Term(f"CAST({terms[0].sql} AS DATE)", dtypes.Date, terms[0].name), *terms[1:])
+def leaned(*terms: Term) -> list[Term]:
     anchor = next((term for term in terms if term.constant is None), terms[0])
-    leaned = [_lean(term, anchor) for term in terms]
+    return [_lean(term, anchor) for term in terms]
+
+
+def unify(*terms: Term, action: str, or_text: bool = False) -> tuple[list[str], DataType]:
+    """The terms in their common type. With `or_text`, that of text and any single value is text."""
+    typed = [term.constant.text.strip() for term in terms if isinstance(term.constant, Typed)]
+    if (
+        action == "compare"
+        and typed
+        and isinstance(terms[0].dtype, Datetime)
+        and all(len(text) == len("2026-01-31") for text in typed)
+    ):
+        # A day that a user types means all of that day.
+        terms = (
+            Term(f"CAST({wall_clock(terms[0].sql, terms[0].dtype)} AS DATE)", dtypes.Date, terms[0].name),
+            *terms[1:],
+        )
+    terms = tuple(leaned(*terms))
+    kinds = {term.dtype for term in terms}
+    if or_text and dtypes.String in kinds and not any(map(dtypes.is_nested, kinds)):
+        return [cast(term.sql, term.dtype, dtypes.String, "strict", term.name) for term in terms], dtypes.String
     common: DataType = dtypes.Null
-    for term in leaned:
+    for term in terms:
         if (wider := dtypes.supertype(common, term.dtype)) is None:
-            other = next(other for other in leaned if dtypes.supertype(other.dtype, term.dtype) is None)
+            other = next(other for other in terms if dtypes.supertype(other.dtype, term.dtype) is None)
             raise SchemaError(f"Cannot {action} {other.describe()} and {term.describe()}. Give them one type first.")
         common = wider
-    return [term.as_type(common) for term in leaned], common
+    return [term.as_type(common) for term in terms], common
+
+
+def without_loss(term: Term, common: DataType) -> str:
+    """In a type that it shares with others. A float would round a large whole number, so that is checked."""
+    if common in dtypes.FLOATS or common == dtypes.String:
+        return cast(term.sql, term.dtype, common, "exact", term.name)
+    return term.as_type(common)
 
 
 def as_keys(*terms: Term) -> list[str]:
-    """In their common type, where keys that differ must not become equal, as large numbers do in a float."""
-    widened, common = unify(*terms, action="join on")
-    return (
-        [cast(term.sql, term.dtype, common, "exact", term.name) for term in terms]
-        if common in dtypes.FLOATS
-        else widened
-    )
+    _, common = unify(*terms, action="join on")
+    return [without_loss(term, common) for term in terms]
 
 
 def _lean(term: Term, anchor: Term) -> Term:
@@ -73,6 +97,8 @@ def _lean(term: Term, anchor: Term) -> Term:
     if not isinstance(term.constant, Lit) or anchor.constant is not None:
         return term
     value, dtype = term.constant.value, anchor.dtype
+    if term.constant.as_written and isinstance(dtype, dtypes.Decimal):
+        return Term.of(decimal.Decimal(repr(value)))
     fits_integer = type(value) is int and dtype in dtypes.INTEGERS and value in dtypes.integer_range(dtype)
     if fits_integer or (type(value) in (int, float) and dtype in dtypes.FLOATS):
         return Term(term.as_type(dtype), dtype, constant=term.constant)
@@ -86,11 +112,11 @@ def _number(text: str) -> int | decimal.Decimal:
     return int(number) if number == number.to_integral_value() else number
 
 
-def _moment(text: str, zoned: bool) -> datetime.datetime:
+def _moment(text: str, zone: str | None) -> datetime.datetime:
     moment = datetime.datetime.fromisoformat(text)
-    if moment.tzinfo and not zoned:
+    if moment.tzinfo and not zone:
         raise ValueError(text)
-    return moment.replace(tzinfo=datetime.UTC) if zoned and not moment.tzinfo else moment
+    return moment.replace(tzinfo=zone_named(zone)) if zone and not moment.tzinfo else moment
 
 
 def _read_typed(text: str, anchor: Term) -> Any:
@@ -107,7 +133,7 @@ def _read_typed(text: str, anchor: Term) -> Any:
         case dtypes.Time:
             read, example = datetime.time.fromisoformat, "08:15"
         case Datetime(time_zone=zone):
-            read, example = lambda given: _moment(given, bool(zone)), "2026-01-31 08:15"
+            read, example = lambda given: _moment(given, zone), "2026-01-31 08:15"
         case Duration():
             read, example = lambda seconds: datetime.timedelta(seconds=float(seconds)), "90, in seconds"
         case _:

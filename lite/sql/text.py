@@ -2,7 +2,8 @@
 
 import datetime
 import decimal
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import reduce
 
 from lite import dtypes
 from lite.dtypes import DataType
@@ -10,6 +11,7 @@ from lite.errors import SchemaError
 
 # Marks the errors that our own SQL raises, so that they reach the user word for word.
 FAILURE_MARK = "\x02"
+_NOTHING: DataType | None = dtypes.Null
 
 
 def identifier(name: str) -> str:
@@ -23,6 +25,12 @@ def string(value: str) -> str:
 
 def strings(values: Iterable[str]) -> str:
     return f"[{', '.join(map(string, values))}]"
+
+
+def let(sql: str, body: Callable[[str], str]) -> str:
+    """`body` of a name for `sql`, which is then written and computed once."""
+    name = f"let{len(sql)}"  # an inner text is shorter, so that names do not shadow each other
+    return f"list_transform([{sql}], lambda {name}: {body(name)})[1]"
 
 
 def failure(before: str, value_sql: str, after: str) -> str:
@@ -52,6 +60,11 @@ def literal(value: object) -> tuple[str, DataType]:
                 return f"CAST('{value:f}' AS DECIMAL({exact.precision}, {exact.scale}))", exact
         case str():
             return string(value), dtypes.String
+        case list() | tuple():
+            items = [literal(item) for item in value]
+            inner = reduce(lambda a, b: a and dtypes.supertype(a, b), (dtype for _, dtype in items), _NOTHING)
+            if inner:
+                return f"[{', '.join(sql for sql, _ in items)}]", dtypes.List(inner)
         case bytes():
             return f"unhex('{value.hex()}')", dtypes.Binary
         case datetime.datetime() if value.tzinfo:

@@ -7,7 +7,7 @@ nanoseconds and a Duration a count of its unit, since DuckDB's own types would d
 from collections.abc import Callable
 
 from lite import dtypes
-from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Struct
+from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Struct, TimeUnit
 from lite.errors import UnsupportedError
 from lite.sql.text import identifier, string
 
@@ -53,6 +53,17 @@ def sql_type(dtype: DataType) -> str:
 
 def null_of(dtype: DataType) -> str:
     return f"CAST(NULL AS {sql_type(dtype)})"
+
+
+def ticks_of(sql: str, unit: TimeUnit) -> str:
+    """An instant as a count since 1970."""
+    return f"epoch_{unit}({sql})"
+
+
+def from_ticks(count: str, unit: TimeUnit) -> str:
+    return {"ms": f"make_timestamp(({count}) * 1000)", "us": f"make_timestamp({count})"}.get(
+        unit, f"make_timestamp_ns({count})"
+    )
 
 
 def field_of(sql: str, name: str) -> str:

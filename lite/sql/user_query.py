@@ -112,7 +112,7 @@ def over_inputs(inputs: Mapping[str, str], select: str, query: str, alias: str =
     return f"{'WITH ' if tables else ''}{tables} SELECT {select} FROM query({string(query)}) {alias}"
 
 
-def _take_leaf(sql: str, dtype: DataType) -> str:
+def take_leaf(sql: str, dtype: DataType) -> str:
     if dtype == dtypes.Time:
         return f"epoch_ns(DATE '1970-01-01' + CAST({sql} AS TIME))"
     if isinstance(dtype, Duration):
@@ -132,4 +132,4 @@ def taken_column(sql: str, result: ResultColumn, inputs: list[Schema]) -> tuple[
         zones = {name: old.time_zone for schema in inputs for name, old in schema.items() if isinstance(old, Datetime)}
         zone = zones.get(result.name, "UTC" if zones and all(zones.values()) else None)
         dtype = Datetime(dtype.time_unit, "UTC" if dtype.time_zone else zone)
-    return f"CAST({change_leaves(sql, dtype, _take_leaf)} AS {sql_type(dtype)})", dtype
+    return f"CAST({change_leaves(sql, dtype, take_leaf)} AS {sql_type(dtype)})", dtype

@@ -7,28 +7,33 @@ import msgspec
 
 from lite.api import session
 from lite.errors import LiteError
+from lite.flow.step import StepMemory
 from lite.formats.common import File
 from lite.runtime.browser import browser_runtime
 from lite.runtime.browser_files import BrowserBlob, handle_of
-from lite.runtime.wheels import fetch_on_import
-from lite.worker.calls import CALLS, Calls, failure_of
+from lite.runtime.wheels import WheelsWanted, fetch_on_import
+from lite.worker.calls import CALLS, Calls, Workspace, failure_of
 from lite.worker.messages import Failure
 
 
 class Doorway:
     def __init__(self, host: Any) -> None:
         self._host = host
+        self._memory = StepMemory()
         fetch_on_import(host)
         session.start(browser_runtime(host))
 
     def answer(self, name: str, request: str) -> str:
         host, call = self._host, CALLS[name]
         datasets = {each.name: File(each.fileName, BrowserBlob(host, each.blob, each.id)) for each in host.datasets()}
-        calls = Calls(datasets, lambda output, blob: host.output(output, handle_of(blob)))
+        lent = Workspace(datasets, host.trusts, host.generation, lambda name, blob: host.output(name, handle_of(blob)))
+        calls = Calls(lent, self._memory)
         try:
             reply = {"value": call(calls, msgspec.json.decode(request, type=get_type_hints(call)["request"]))}
         except LiteError as error:
             reply = {"failure": failure_of(error)}
+        except WheelsWanted:
+            reply = {"failure": Failure("wheels", "The deployer's wheels must be installed first.", None, ())}
         except msgspec.DecodeError as error:
             reply = {"failure": Failure("request", f"The request is not valid: {error}.", None, ())}
         except BaseException as error:  # a Rust panic is not an Exception

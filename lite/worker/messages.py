@@ -13,6 +13,9 @@ class Failure(Struct):
     message: str
     node: str | None
     choices: tuple[Choice, ...]
+    # The text that it is about: a formula or code, with the stretch that is at fault, or code that awaits trust.
+    text: str = ""
+    span: tuple[int, ...] = ()
 
 
 class ColumnInfo(Struct):
@@ -25,6 +28,9 @@ class NodeState(Struct):
     """`failure` may belong to a node before this one. `learned` holds settings for the page to save."""
 
     caption: str
+    # Null for a node that takes any number.
+    input_names: list[str] | None
+    output_names: list[str]
     outputs: dict[str, list[ColumnInfo]]
     detected: dict[str, str]
     suggestions: dict[str, list[str]]
@@ -35,6 +41,30 @@ class NodeState(Struct):
 
 class FlowRequest(Struct):
     flow: Any
+
+
+class OpenRequest(Struct):
+    name: str
+    text: str
+
+
+class OpenedFlow(Struct):
+    """`code` is that of its code nodes, for a page that trusts where the flow came from."""
+
+    flow: Any
+    report: list[Notice]
+    code: list[str]
+
+
+class ExportRequest(FlowRequest):
+    """Without a node it is the flow as Python, and with one that node as SQL."""
+
+    node: str | None = None
+    output: str = MAIN
+
+
+class Exported(Struct):
+    text: str
 
 
 class Inspection(Struct):

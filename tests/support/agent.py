@@ -1,6 +1,8 @@
 """Runs inside the page's real worker, and does there what tests/support/remote.py asks."""
 
 import base64
+import datetime
+import decimal
 import io
 import pickle
 import traceback
@@ -42,11 +44,17 @@ def as_ipc(table):
     return stream.getvalue()
 
 
+def names_for(package):
+    """What the source that a test sends can use."""
+    return {"pl": package, "cs": package.selectors, "c": package.col, "dt": datetime, "D": decimal.Decimal}
+
+
 ACTIONS = {
     "get": getattr,
     "set": setattr,
     "call": lambda function, args, kwargs: function(*args, **kwargs),
     "arrow": as_ipc,
+    "evaluate": lambda source, scope: eval(source, names_for(lite) | scope),
 }
 
 

@@ -14,6 +14,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from tests.support.agent import names_for
+
 _INSTALL = """source => {
   const scope = pyodide.toPy({});
   pyodide.runPython(source, { globals: scope });
@@ -141,3 +143,10 @@ def lose(api, home, path):
     path.unlink()
     if isinstance(api, Remote):
         api._engine._worker.evaluate("(key) => host.workspace.store.delete(key)", path.relative_to(home).as_posix())
+
+
+def evaluate(api, source, **scope):
+    """One expression, in one round trip. `pl` is the package, which may be Polars itself."""
+    if isinstance(api, Remote):
+        return api._engine.ask("evaluate", source, scope)
+    return eval(source, names_for(api) | scope)

@@ -70,7 +70,7 @@ def write_csv(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions
 
 def _text(sql: str, dtype: DataType) -> str:
     if isinstance(dtype, Datetime):
-        return moment_text(sql, dtype, "T", "+0000")
+        return moment_text(sql, dtype, "T", "")
     return time_text(sql) if dtype == dtypes.Time else polars_text(sql, dtype)
 
 

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import IO, Any, NamedTuple
 
-from arro3.core import RecordBatchReader
-from arro3.core import Schema as ArrowSchema
+from arro3.core import RecordBatchReader, Schema as ArrowSchema
 from arro3.io import write_ipc_stream
 
 from lite.formats.parquet import thrift

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from arro3.core import RecordBatch
-from arro3.core import Schema as ArrowSchema
+from arro3.core import RecordBatch, Schema as ArrowSchema
 from arro3.io import read_parquet
 
 from lite import dtypes

@@ -5,6 +5,7 @@ import { watchFlow } from "../flow/inspection";
 import { refreshCatalog } from "../storage/catalog";
 import { openDatabase, type Tenant } from "../storage/database";
 import { loadFiles, shareFilesWithOtherTabs } from "../storage/files";
+import { loadTrust } from "../storage/trust";
 import { showError, showMessage } from "../ui/toasts";
 import { App } from "./App";
 
@@ -12,7 +13,7 @@ export const root = document.getElementById("root") as HTMLElement;
 
 export async function startApp(tenant: Tenant | null, headless = false): Promise<void> {
   await openDatabase(tenant, () => showMessage("Another tab has updated Lite Flows. Reload this one to go on saving."));
-  await Promise.all([restoreAndAutosave(), loadFiles(), refreshCatalog()]);
+  await Promise.all([restoreAndAutosave(), loadFiles(), loadTrust(), refreshCatalog()]);
   if (!tenant) {
     shareFlowWithOtherTabs();
     shareFilesWithOtherTabs();

@@ -114,8 +114,9 @@ class Lite {
     await this.#call("addFile", { path, data: asBlob(data) });
   }
 
-  async loadFlow(flow: unknown): Promise<void> {
-    await this.#call("loadFlow", { flow });
+  /** A flow, or the text of its file. For one of Flowfile's, the report says what did not carry over. */
+  loadFlow(flow: unknown): Promise<{ report: HostNotice[] }> {
+    return this.#call("loadFlow", { flow });
   }
 
   getFlow(): Promise<unknown> {

@@ -2,11 +2,13 @@
 import { startApp } from "../app/start";
 import { engine } from "../engine/engine";
 import { EngineError, failureOf } from "../engine/errors";
+import { emptyFlow } from "../flow/document";
 import { loadFlow } from "../flow/flowFile";
 import { runFlow, stop } from "../flow/run";
 import { useFlow } from "../flow/store";
 import { lendFile } from "../storage/files";
 import { newId } from "../storage/ids";
+import { trustForThisVisit } from "../storage/trust";
 import { useWorkspace } from "../storage/workspace";
 import { type FrameMessage, type Methods, type Params, PROTOCOL, type Request } from "./protocol";
 
@@ -35,7 +37,7 @@ const handlers: Handlers = {
       throw EngineError.of("origin", `${origin} may not embed this page. Add it to allowedOrigins in config.json.`);
     }
     await startApp({ hostOrigin: origin, storage: String(storage) }, headless);
-    await engine.call("validate", { flow: { ...useFlow.getState().flow, nodes: [] } });
+    await engine.call("inspect", { flow: emptyFlow() });
     hostOrigin = origin;
     return null;
   },
@@ -50,12 +52,18 @@ const handlers: Handlers = {
   },
   async addFile({ path, data }) {
     insist(typeof path === "string" && data instanceof Blob, "addFile needs a path and data.");
-    lendFile(path, data);
+    trustForThisVisit([lendFile(path, data)]);
     return null;
   },
   async loadFlow({ flow }) {
-    await loadFlow(flow);
-    return null;
+    // A host may hand over the text of a file, such as Flowfile's YAML.
+    const text = typeof flow === "string" ? flow : JSON.stringify(flow ?? null);
+    const { code, report } = await loadFlow(
+      /^\s*\{/.test(text) || typeof flow !== "string" ? "The flow" : "flow.yaml",
+      text,
+    );
+    trustForThisVisit(code);
+    return { report };
   },
   async getFlow() {
     return useFlow.getState().flow;

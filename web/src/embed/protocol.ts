@@ -18,7 +18,7 @@ export interface Methods {
   connect(params: { storage?: string; headless?: boolean }): null;
   setInput(params: { name: string; data: Blob; fileName?: string }): null;
   addFile(params: { path: string; data: Blob }): null;
-  loadFlow(params: { flow: unknown }): null;
+  loadFlow(params: { flow: unknown }): { report: HostNotice[] };
   getFlow(params: object): unknown;
   run(params: { parameters?: Record<string, unknown> }): {
     outputs: Record<string, ArrayBuffer>;

@@ -14,8 +14,8 @@ export const engine = new EngineClient({
   },
   assets: { base: new URL(".", location.href).href, supplied: new Map() },
   workspace() {
-    const { files, datasets, store } = useWorkspace.getState();
-    return { files, datasets, store };
+    const { files, datasets, store, trusted } = useWorkspace.getState();
+    return { files, datasets, store, trusted };
   },
   onStatus(status) {
     document.documentElement.dataset.engine = status.phase === "busy" ? "ready" : status.phase;

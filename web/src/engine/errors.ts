@@ -6,7 +6,7 @@ export class EngineError extends Error {
   }
 
   static of(code: string, message: string): EngineError {
-    return new EngineError({ code, message, node: null, choices: [] });
+    return new EngineError({ code, message, node: null, choices: [], text: "", span: [] });
   }
 }
 

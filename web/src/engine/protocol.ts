@@ -25,6 +25,8 @@ export interface Workspace {
   files: Map<string, WorkspaceFile>;
   datasets: Map<string, Dataset>;
   store: Map<string, Held>;
+  /** The code that may run, and the ids of the flow files whose code may. */
+  trusted: Set<string>;
 }
 
 /** What a call made. The page delivers it only if the call succeeded. */

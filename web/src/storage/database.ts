@@ -15,7 +15,7 @@ interface Layout extends DBSchema {
   flows: { key: string; value: FlowDocument };
   files: { key: string; value: StoredFile };
   catalog: { key: string; value: Held };
-  meta: { key: "revision"; value: string };
+  meta: { key: string; value: string };
 }
 
 export type Connection = IDBPDatabase<Layout>;

@@ -49,9 +49,9 @@ function hold(arrivals: Arrival[], replaced: string[]): { added: Map<string, Sto
   return { added, removed };
 }
 
-/** For this visit only. It replaces any file of that path. */
-export function lendFile(path: string, blob: Blob): void {
-  hold([{ path, blob }], []);
+/** For this visit only. It replaces any file of that path, and gives the new one's id. */
+export function lendFile(path: string, blob: Blob): string {
+  return (hold([{ path, blob }], []).added.get(path) as StoredFile).id;
 }
 
 /** Takes effect at once; the promise is for the copies that outlive the tab. All that is under `replaced` goes. */

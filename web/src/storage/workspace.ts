@@ -11,5 +11,6 @@ export const useWorkspace = create<WorkspaceState>(() => ({
   files: new Map(),
   datasets: new Map(),
   store: new Map(),
+  trusted: new Set(),
   revision: "",
 }));

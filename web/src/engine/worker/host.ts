@@ -6,12 +6,14 @@ import type { Assets } from "./assets";
 import { readNow } from "./blobs";
 import { withBytes } from "./buffers";
 import type { Database } from "./duckdb";
+import type { ExtraWheels } from "./extras";
 import { report, watched } from "./progress";
 
 const noProducts = (): Products => ({ downloads: new Map(), kept: new Set(), outputs: new Map(), changes: new Map() });
 
 export class PythonHost {
-  readonly workspace: Workspace = { files: new Map(), datasets: new Map(), store: new Map() };
+  readonly workspace: Workspace = { files: new Map(), datasets: new Map(), store: new Map(), trusted: new Set() };
+  generation = 0;
   readonly progress = report;
   private products = noProducts();
   private readonly wheels = new Map<string, string>(Object.entries(manifest.wheels));
@@ -19,7 +21,21 @@ export class PythonHost {
   constructor(
     readonly database: Database,
     private readonly assets: Assets,
+    private readonly extras: ExtraWheels,
   ) {}
+
+  update(parts: Partial<Workspace>): void {
+    Object.assign(this.workspace, parts);
+    if (Object.keys(parts).length > 0) this.generation++;
+  }
+
+  trusts(codeOrFile: string): boolean {
+    return this.workspace.trusted.has(codeOrFile);
+  }
+
+  isExtra(module: string): boolean {
+    return this.extras.offers(module);
+  }
 
   takeProducts(): Products {
     const products = this.products;

@@ -4,6 +4,7 @@ import manifest from "../../generated/assets.json";
 import type { AssetSource, FromWorker, ToWorker } from "../protocol";
 import { Assets } from "./assets";
 import { Database } from "./duckdb";
+import { ExtraWheels } from "./extras";
 import { PythonHost } from "./host";
 import { report } from "./progress";
 import { startPython } from "./python";
@@ -20,16 +21,23 @@ async function start(source: AssetSource): Promise<void> {
     Database.start(assets.url(manifest.duckdb)),
   ]);
   report("Starting the engine");
-  const host = new PythonHost(database, assets);
+  const extras = new ExtraWheels(assets, pyodide);
+  const host = new PythonHost(database, assets, extras);
   const doorway = pyodide.pyimport("lite.worker.doorway").Doorway(host);
   // For the browser's console, and for the tests that run the engine here.
   Object.assign(globalThis, { pyodide, host });
 
-  self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
+  self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
     if (data.type !== "call") return;
     report("Working");
-    Object.assign(host.workspace, data.workspace);
-    send({ type: "reply", reply: doorway.answer(data.name, data.request), products: host.takeProducts() });
+    host.update(data.workspace);
+    let reply: string = doorway.answer(data.name, data.request);
+    if (extras.areWanted) {
+      await extras.install();
+      host.takeProducts();
+      reply = doorway.answer(data.name, data.request);
+    }
+    send({ type: "reply", reply, products: host.takeProducts() });
   };
   send({ type: "ready" });
 }

@@ -1,0 +1,119 @@
+"""Each frame and expression remembers the public call that made it, so that it can be printed as Python."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from functools import wraps
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+
+from lite.errors import UnsupportedError, UnsupportedNameError, did_you_mean
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_SYMBOLS = {
+    "add": "+",
+    "sub": "-",
+    "mul": "*",
+    "truediv": "/",
+    "floordiv": "//",
+    "mod": "%",
+    "pow": "**",
+    "and": "&",
+    "or": "|",
+    "xor": "^",
+}
+OPERATORS = {f"__{name}__": symbol for name, symbol in _SYMBOLS.items()} | {
+    "__eq__": "==",
+    "__ne__": "!=",
+    "__lt__": "<",
+    "__le__": "<=",
+    "__gt__": ">",
+    "__ge__": ">=",
+}
+REFLECTED = {f"__r{name}__": symbol for name, symbol in _SYMBOLS.items()}
+PREFIXES = {"__invert__": "~", "__neg__": "-"}
+
+
+class Recipe(NamedTuple):
+    """`name` is looked up on `target`, or in the package if there is none. With no `args`, it is not called."""
+
+    target: Any
+    name: str
+    args: tuple[Any, ...] | None = ()
+    kwargs: dict[str, Any] = {}
+
+    def follow(self, package: object) -> Any:
+        return getattr(package if self.target is None else self.target, self.name)(*self.args or (), **self.kwargs)
+
+
+def lacking(owner: str, name: str, known: list[str]) -> UnsupportedNameError:
+    hint = did_you_mean(name, [each for each in known if not each.startswith("_")])
+    return UnsupportedNameError(f"Lite Flows does not have {owner}.{name}.{hint}")
+
+
+class Recorded:
+    """The public methods of a subclass leave a recipe on what they give."""
+
+    recipe: Recipe | None = None
+
+    def __init_subclass__(cls) -> None:
+        for name, member in list(vars(cls).items()):
+            if name.startswith("_") and name not in (*OPERATORS, *REFLECTED, *PREFIXES):
+                continue
+            if isinstance(member, FunctionType):
+                setattr(cls, name, _recording(member, lambda a, k, name=name: Recipe(a[0], name, a[1:], k), name))
+            elif isinstance(member, property) and member.fget:
+                setattr(cls, name, property(_recording(member.fget, lambda a, _, n=name: Recipe(a[0], n, None), name)))
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if isinstance(getattr(type(self), name, None), property):
+                return object.__getattribute__(self, name)  # its own error is the one to show
+            raise lacking(getattr(type(self), "_prefix", type(self).__name__), name, dir(self))
+
+
+def recorded(function: F, name: str | None = None) -> F:
+    """For a function of the package. A trailing underscore keeps a name apart from Python's own."""
+    public = name or function.__name__.rstrip("_")
+    return _recording(function, lambda args, kwargs: Recipe(None, public, args, kwargs), public)
+
+
+def _recording(function: F, recipe: Callable[..., Recipe], name: str) -> F:
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        args = tuple([list(arg) if isinstance(arg, Iterator) else arg for arg in args])
+        try:
+            result = function(*args, **kwargs)
+        except TypeError:
+            _check_arguments(function, name, args, kwargs)
+            raise
+        if isinstance(result, Recorded) and not any(result is arg for arg in args):
+            result.recipe = recipe(args, kwargs)
+        elif isinstance(result, dict | tuple):
+            _mark_parts(result, lambda: recipe(args, kwargs))
+        return result
+
+    return cast(F, call)
+
+
+class Variable(Recorded):
+    """Stands for what is neither a frame nor an expression: a name in a script, or else the result of a recipe."""
+
+    def __init__(self, label: str = "", recipe: Recipe | None = None) -> None:
+        self.label, self.recipe = label, recipe
+
+
+def _mark_parts(result: Any, recipe: Callable[[], Recipe]) -> None:
+    whole = Variable()
+    for key, part in (result if isinstance(result, dict) else getattr(result, "_asdict", dict)()).items():
+        if isinstance(part, Recorded):
+            whole.recipe = recipe()
+            part.recipe = Recipe(whole, "__getitem__", (key,)) if isinstance(result, dict) else Recipe(whole, key, None)
+
+
+def _check_arguments(function: Callable[..., Any], name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+    try:
+        inspect.signature(function).bind(*args, **kwargs)
+    except TypeError as error:
+        raise UnsupportedError(f"{name}() in Lite Flows: {error}.") from None

@@ -1,0 +1,77 @@
+"""One flow inside another."""
+
+import decimal
+import os
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
+from lite.api import session
+from lite.api.frame import LazyFrame
+from lite.api.functions import lit
+from lite.api.recipes import recorded
+from lite.api.reshaping import concat
+from lite.api.writing import PathLike
+from lite.errors import LimitError, LiteError, MissingInputError, did_you_mean
+
+MOST_RUNS = 1_000
+
+
+class Subflow(Protocol):
+    inputs: list[str]
+    outputs: list[str]
+    parameters: list[str]
+
+    @property
+    def tables_read(self) -> list[str]: ...
+
+    @property
+    def tables_written(self) -> list[str]: ...
+
+    def run(self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]: ...
+
+
+# Flows are a layer above this one, which hands down the way to open one.
+openers: list[Callable[[str], Subflow]] = []
+
+
+def open_subflow(path: PathLike) -> Subflow:
+    return openers[0](os.fspath(path))
+
+
+@recorded
+def run_flow(
+    path: PathLike,
+    inputs: Mapping[str, Any] | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    each_row: Any = None,
+    label_runs: bool = True,
+) -> dict[str, LazyFrame]:
+    """Its outputs by name. With `each_row`, whose columns are parameters, it runs once for each row and stacks them."""
+    with session.current_run() as run:
+        flow, given, fixed = open_subflow(path), inputs or {}, dict(parameters or {})
+        if unknown := next((name for name in given if name not in flow.inputs), None):
+            raise MissingInputError(f'{path} has no input "{unknown}".{did_you_mean(unknown, flow.inputs)}')
+        if each_row is None:
+            return {name: frame._copy() for name, frame in flow.run(fixed, given, run.delivers).items()}
+        rows = each_row.lazy().head(MOST_RUNS + 1).to_dicts()
+        if len(rows) > MOST_RUNS:
+            raise LimitError(f"{path} would run more than {MOST_RUNS:,} times, which is the limit.")
+        shared = {name: frame.lazy().cache() for name, frame in given.items()} if len(rows) > 1 else given
+        schema = each_row.schema
+
+        def once(number: int, row: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]:
+            values = {name: str(v) if isinstance(v, decimal.Decimal) else v for name, v in row.items()}
+            try:
+                outputs = flow.run(fixed | values, shared, writes)
+            except LiteError as error:
+                error.args = (f"Run {number}: {error}",)
+                raise
+            labels = [lit(row.get(name), dtype).alias(f"param_{name}") for name, dtype in schema.items()]
+            labels.append(lit(number, "UInt32").alias("run_index"))
+            return {name: frame.select("*", labels) if label_runs else frame for name, frame in outputs.items()}
+
+        if not rows:
+            return {name: frame.clear() for name, frame in once(0, {}, writes=False).items()}
+        runs = [once(number, row, run.delivers) for number, row in enumerate(rows, start=1)]
+        return {name: concat([each[name] for each in runs], how="diagonal_relaxed") for name in runs[0]}

@@ -1,0 +1,163 @@
+"""Flowfile's saved flows as ours, from its desktop build ("Full") and its browser build ("Lite")."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from lite.errors import FlowError, LimitError, LiteError, ParameterError
+from lite.flow.document import MAX_NODES, VERSION, FlowDocument, FlowNode, parse_document
+from lite.flow.flowfile import ends, steps
+from lite.flow.flowfile.saved import Converted, Saved, lenient_type
+from lite.flow.flowfile.wiring import inputs_of
+from lite.flow.settings import build_node
+from lite.nodes.base import MAIN
+from lite.notices import Notice, counted
+from lite.runtime.contracts import ReadableFiles
+from lite.sql.user_query import REFERENCE
+
+_CONVERTERS = ends.CONVERTERS | steps.CONVERTERS
+_BACKENDS = ("database", "cloud_storage", "kafka", "google_analytics", "rest_api", "external_source", "api_response")
+_MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError)
+
+
+def import_flow(content: dict[str, Any], files: ReadableFiles) -> tuple[FlowDocument, list[Notice]]:
+    try:
+        return _imported(content, files)
+    except _MALFORMED as error:
+        raise FlowError(f"This Flowfile flow is damaged: {type(error).__name__}, {error}.") from None
+
+
+def _imported(content: dict[str, Any], files: ReadableFiles) -> tuple[FlowDocument, list[Notice]]:
+    if len(content["nodes"]) > MAX_NODES:
+        raise LimitError(f"The flow has {len(content['nodes']):,} nodes. The limit is {MAX_NODES:,}.")
+    settings = content.get("flowfile_settings") or {}
+    parameters = list(map(_parameter, settings.get("parameters") or []))
+    is_lite = str(content["flowfile_version"]) == "1.0.0" and "max_parallel_workers" not in settings
+    saved = {
+        str(node["id"]): Saved(node, node.get("setting_input") or {}, is_lite, files, str(content.get("flowfile_id")))
+        for node in content["nodes"]
+    }
+    converted = {node_id: _converted(each, has_parameters=bool(parameters)) for node_id, each in saved.items()}
+
+    def port(source: tuple[str, int] | None) -> dict[str, str] | str | None:
+        if source is None or source[0] not in converted:
+            return None
+        outputs = converted[source[0]].outputs
+        return {"node": source[0], "output": outputs[source[1]]} if 0 < source[1] < len(outputs) else source[0]
+
+    nodes = [
+        node
+        for node_id, sources in inputs_of(content).items()
+        for node in _nodes(node_id, saved[node_id], converted[node_id], list(map(port, sources)))
+    ]
+    report = [Notice(text, "warning", node=node_id) for node_id, each in saved.items() for text in each.remarks]
+    if groups := content.get("groups"):
+        report.append(Notice(f"The {counted(len(groups), 'group')} on the canvas did not carry over. The nodes did."))
+    notes = [
+        {"id": f"note-{at}", "text": str(comment.get("text") or ""), "position": _position(comment)}
+        for at, comment in enumerate(content.get("comments") or [], start=1)
+    ]
+    name = str(content.get("flowfile_name") or "")
+    flow = {
+        "format": "lite-flow",
+        "version": VERSION,
+        "name": name,
+        "nodes": nodes,
+        "parameters": parameters,
+        "notes": notes,
+    }
+    return parse_document(flow), report
+
+
+def _parameter(given: dict[str, Any]) -> dict[str, Any]:
+    kind, default = given.get("type") or "string", given.get("default_value")
+    return {
+        "name": given["name"],
+        "type": kind,
+        "default": None if default == "" and kind != "string" else default,
+        "choices": given.get("enum_values") or [],
+        "description": given.get("description") or "",
+    }
+
+
+def _position(thing: dict[str, Any]) -> dict[str, float]:
+    return {"x": float(thing.get("x_position") or 0), "y": float(thing.get("y_position") or 0)}
+
+
+def _converted(saved: Saved, has_parameters: bool) -> Converted:
+    kind = str(saved.node["type"])
+    try:
+        if kind in _CONVERTERS:
+            made = _CONVERTERS[kind](saved)
+            # Where no parameter is declared, Flowfile leaves ${name} as it is.
+            made = made._replace(
+                settings={
+                    key: value
+                    if has_parameters or (key in ("rows", "columns") and "rows" in made.settings)
+                    else _escaped(value)
+                    for key, value in made.settings.items()
+                    if value is not None
+                }
+            )
+            _check(made)
+            return made
+        reason = "It needs a server." if kind.startswith(_BACKENDS) else "Lite Flows has no such node."
+        reason = saved.settings.get("reason") or reason
+    except (LiteError, *_MALFORMED) as error:
+        reason = str(error) if isinstance(error, LiteError) else f"Its settings are not as expected: {error}."
+    kind = saved.settings.get("original_type") or kind
+    saved.remarks[:] = [f'The node "{kind}" did not carry over, and is kept as a placeholder. {reason}']
+    handles = [int(handle.rpartition("-")[2]) for handle in saved.node.get("output_handles") or []]
+    count = min(max([0, *handles]) + 1, 20)
+    kept = {
+        "original_type": kind,
+        "reason": reason,
+        "original_settings": json.dumps(saved.settings, indent=1, default=str),
+        "outputs": count,
+    }
+    return Converted("placeholder", kept, (MAIN, *(f"output-{at}" for at in range(1, count))))
+
+
+def _escaped(value: Any) -> Any:
+    return json.loads(REFERENCE.sub(lambda found: f"${found[0]}", json.dumps(value, default=str)))
+
+
+def _check(made: Converted) -> None:
+    try:
+        build_node(FlowNode(id="", type=made.kind, settings=made.settings), {})
+    except ParameterError:
+        return  # its value comes with the run
+
+
+def _nodes(node_id: str, saved: Saved, made: Converted, inputs: list[Any]) -> Iterator[dict[str, Any]]:
+    """Where one node becomes several, the last has its id."""
+    fields = saved.settings.get("output_field_config") or {}
+    if fields.get("enabled") and fields.get("fields"):
+        if any(handle != "output-0" for handle in saved.node.get("output_handles") or []):
+            saved.remarks.append("Its list of output fields did not carry over, since it has several outputs.")
+        else:
+            saved.after.append(("select", _fields(fields)))
+    position = _position(saved.node)
+    own = {"description": str(saved.node.get("description") or ""), "cache": bool(saved.settings.get("cache_results"))}
+    for at, (kind, settings) in enumerate([(made.kind, made.settings), *saved.after]):
+        behind = len(saved.after) - at
+        node = {
+            "id": f"{node_id}-{at + 1}" if behind else node_id,
+            "type": kind,
+            "settings": settings,
+            "inputs": inputs,
+        }
+        yield node | {"position": position | {"y": position["y"] - 90 * behind}} | ({} if at else own)
+        inputs = [node["id"]]
+
+
+def _fields(config: dict[str, Any]) -> dict[str, Any]:
+    mode = config.get("validation_mode_behavior") or "select_only"
+    columns = [
+        {"name": field["name"], "default": None if (value := field.get("default_value")) is None else str(value)}
+        | {"default_type": lenient_type(field.get("data_type"))}
+        | ({"type": lenient_type(field.get("data_type"))} if config.get("validate_data_types") else {})
+        for field in config["fields"]
+    ]
+    missing = {"select_only": "skip", "raise_on_missing": "fail"}.get(mode, "add")
+    return {"columns": columns, "keep_others": mode == "add_missing_keep_extra", "missing": missing}

@@ -1,0 +1,70 @@
+"""A node as Flowfile saved it, and what it becomes."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+from urllib.parse import unquote, urlsplit
+
+from lite.api import session
+from lite.dtypes import as_dtype
+from lite.errors import LiteError, SettingsError
+from lite.formats.folders import Tree, has_wildcard
+from lite.nodes.base import MAIN
+from lite.runtime.contracts import ReadableFiles
+
+_TYPE_NAMES = {"Integer": "Int64", "Double": "Float64", "Float": "Float64", "Utf8": "String", "Bool": "Boolean"}
+
+
+class Converted(NamedTuple):
+    """A setting of None is left at its default. `outputs` names ours in the order of Flowfile's."""
+
+    kind: str
+    settings: dict[str, Any]
+    outputs: tuple[str, ...] = (MAIN,)
+
+
+@dataclass
+class Saved:
+    """`is_lite` decides only where no key tells the two dialects apart."""
+
+    node: dict[str, Any]
+    settings: dict[str, Any]
+    is_lite: bool
+    files: ReadableFiles
+    flow_id: str
+    remarks: list[str] = field(default_factory=list)
+    # The types and settings of the nodes that must follow ours, for it to give what Flowfile's did.
+    after: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+
+    def part(self, *keys: str) -> dict[str, Any]:
+        """The first of these that it has."""
+        return next((self.settings[key] for key in keys if self.settings.get(key)), {})
+
+    def file_named(self, path: str, is_folder: bool = False) -> str:
+        """By its name alone, wherever among the user's files that is."""
+        parts = re.split(r"[/\\]", unquote(urlsplit(path).path) if "://" in path else path.rstrip("/\\"))
+        name = "/".join(parts[-2:]) if is_folder and has_wildcard(parts[-1]) else parts[-1]
+        if not name or "${" in name or has_wildcard(name) or self.files.entry(name):
+            return name
+        with suppress(LiteError):  # there are too many files to search
+            nearby = Tree(session.engine(), self.files).walk(".", depth=3)
+            found = [entry.path for entry in nearby if entry.path.rpartition("/")[2].casefold() == name.casefold()]
+            if len(found) == 1:
+                return found[0].removeprefix("./")
+        return name
+
+
+Converter: TypeAlias = Callable[[Saved], Converted]
+
+
+def lenient_type(name: str | None) -> str | None:
+    """Ours for a type as Flowfile or Polars spells it. None where there is none to cast to."""
+    if not name or name.lower() == "auto":
+        return None
+    name = re.sub(r"\w+=|'|,\s*(?:time_zone=)?None", "", _TYPE_NAMES.get(name, name)).replace("μs", "us")
+    try:
+        return str(as_dtype("Decimal(38, 2)" if name == "Decimal" else name))
+    except SettingsError:
+        return None

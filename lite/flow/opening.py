@@ -1,0 +1,41 @@
+"""From a flow file, ours or Flowfile's, to a document."""
+
+import json
+from typing import Any, NamedTuple
+
+from lite.errors import FlowError, LimitError
+from lite.flow.document import FlowDocument, parse_document
+from lite.formats.yaml_reader import parse_yaml
+from lite.notices import Notice
+from lite.runtime.contracts import Blob, ReadableFiles, read_bytes
+
+_MOST_BYTES = 50 << 20
+
+
+class Opened(NamedTuple):
+    document: FlowDocument
+    # What did not carry over from Flowfile, or may differ.
+    report: list[Notice]
+
+
+def open_content(content: Any, files: ReadableFiles) -> Opened:
+    if isinstance(content, dict) and "flowfile_version" in content and "format" not in content:
+        from lite.flow.flowfile import import_flow  # few flows need it, and every start would pay
+
+        return Opened(*import_flow(content, files))
+    return Opened(parse_document(content), [])
+
+
+def read_flow(name: str, blob: Blob, files: ReadableFiles) -> Opened:
+    if blob.size > _MOST_BYTES:
+        raise LimitError(f"{name} is larger than {_MOST_BYTES >> 20} MB, which is the limit for a flow.")
+    data = read_bytes(blob)
+    if data.startswith(b"\x80"):
+        raise FlowError(f"{name} is in Flowfile's old binary format, which is not safe to open. Save it there as YAML.")
+    try:
+        content = (
+            next(iter(parse_yaml(name, data)), None) if name.lower().endswith((".yaml", ".yml")) else json.loads(data)
+        )
+    except (ValueError, RecursionError) as error:
+        raise FlowError(f"{name} is not a flow file: {error}.") from None
+    return open_content(content, files)

@@ -1,0 +1,125 @@
+"""Recipes as Python source."""
+
+import datetime
+import decimal
+import inspect
+import json
+import keyword
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from lite import dtypes
+from lite.api.recipes import OPERATORS, PREFIXES, REFLECTED, Recipe, Recorded, Variable
+from lite.api.steps import GroupBy, Steps
+from lite.errors import UnsupportedError
+
+_WIDTH = 96
+_INDENT = "    "
+# Stands for a line break within a text, which must not be indented.
+LINE_BREAK = "\0"
+
+
+def indented(text: str, depth: int = 1) -> str:
+    return "\n".join(_INDENT * depth + line if line else line for line in text.split("\n"))
+
+
+def _bracketed(opening: str, items: list[str], closing: str) -> str:
+    flat = f"{opening}{', '.join(items)}{closing}"
+    if len(flat) <= _WIDTH - 16 and "\n" not in flat:
+        return flat
+    return "\n".join([opening, *(indented(f"{item},") for item in items), closing]) if items else flat
+
+
+def _text(value: str) -> str:
+    is_plain = value.replace("\n", "").isprintable() and '"""' not in value and not value.endswith(("\\", '"'))
+    if "\n" in value.strip() and is_plain:
+        return ("r" if "\\" in value else "") + '"""' + value.replace("\n", LINE_BREAK) + '"""'
+    return json.dumps(value, ensure_ascii=False) if value.isprintable() and '"' not in value else repr(value)
+
+
+def parts_of(value: Any) -> Iterator[Recorded]:
+    """The frames and expressions directly within a value or a recipe."""
+    if isinstance(value, Recorded):
+        yield value
+    elif isinstance(value, list | tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from parts_of(item)
+
+
+class Printer:
+    """`names` has, by its id, each value that the script holds in a variable."""
+
+    def __init__(self) -> None:
+        self.names: dict[int, str] = {}
+        self.modules: set[str] = set()
+
+    def value(self, value: Any) -> str:
+        match value:
+            case Recorded() if id(value) in self.names:
+                return self.names[id(value)]
+            case Variable() if value.label:
+                return value.label
+            case Recorded() if value.recipe:
+                return self.recipe(value.recipe)
+            case str():
+                return _text(value)
+            case float() if not math.isfinite(value):
+                return f'float("{value}")'
+            case None | bool() | int() | float() | bytes():
+                return repr(value)
+            case decimal.Decimal() | datetime.date() | datetime.time() | datetime.timedelta():
+                self.modules.add(module := type(value).__module__)
+                return f"{module}.{repr(value).removeprefix(f'{module}.')}"
+            case tuple() if len(value) > 1:
+                return _bracketed("(", list(map(self.value, value)), ")")
+            case list() | tuple():
+                return _bracketed("[", list(map(self.value, value)), "]")
+            case Mapping():
+                return _bracketed("{", [f"{self.value(key)}: {self.value(item)}" for key, item in value.items()], "}")
+            case _ if isinstance(value, dtypes.DataType):
+                return _text(str(value))
+        raise UnsupportedError(f"A {type(value).__name__} of this flow cannot be written as Python.")
+
+    def recipe(self, recipe: Recipe) -> str:
+        target, name, args, _ = recipe
+        if name in PREFIXES:
+            return PREFIXES[name] + self._operand(target)
+        if args and (name in OPERATORS or name in REFLECTED):
+            sides = [self._operand(target), self._operand(args[0])]
+            return f" {OPERATORS[name]} ".join(sides) if name in OPERATORS else f" {REFLECTED[name]} ".join(sides[::-1])
+        return ("lite" if target is None else self._operand(target)) + self._link(recipe)
+
+    def statement(self, recipe: Recipe) -> str:
+        """A long chain of steps gets a line for each."""
+        flat, links = self.recipe(recipe), [recipe]
+        while isinstance(target := links[0].target, Steps | GroupBy) and id(target) not in self.names and target.recipe:
+            if target.recipe.target is None:
+                break
+            links.insert(0, target.recipe)
+        if len(links) < 2 or (len(flat) < _WIDTH - 30 and "\n" not in flat):
+            return flat
+        lines = [self.recipe(links[0]), *map(self._link, links[1:])]
+        return "(\n" + indented("\n".join(lines)) + "\n)"
+
+    def _operand(self, value: Any) -> str:
+        name = getattr(getattr(value, "recipe", None), "name", "") if isinstance(value, Recorded) else ""
+        return f"({self.value(value)})" if name in (*OPERATORS, *REFLECTED, *PREFIXES) else self.value(value)
+
+    def _link(self, recipe: Recipe) -> str:
+        target, name, args, kwargs = recipe
+        if args is None:
+            return f".{name}"
+        if name == "__getitem__":
+            return f"[{self.value(args[0])}]"
+        method = getattr(type(target), name, None)
+        defaults = {key: each.default for key, each in inspect.signature(method).parameters.items()} if method else {}
+        given = {
+            key: value
+            for key, value in kwargs.items()
+            if isinstance(value, Recorded) or key not in defaults or defaults[key] != value
+        }
+        items = [f"{key}={self.value(value)}" for key, value in given.items() if not keyword.iskeyword(key)]
+        if reserved := {key: value for key, value in given.items() if keyword.iskeyword(key)}:
+            items.append(f"**{self.value(reserved)}")
+        return _bracketed(f".{name}(", [*map(self.value, args), *items], ")")

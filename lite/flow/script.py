@@ -1,0 +1,130 @@
+"""A flow as a Python script. Each node is printed from the public calls that it made, so it has no second meaning."""
+
+import builtins
+import keyword
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from lite.api.frame import LazyFrame
+from lite.api.operand import Namespace, Operand
+from lite.api.recipes import Recorded
+from lite.api.session import Run
+from lite.flow.document import FlowDocument, FlowNode
+from lite.flow.printing import LINE_BREAK, Printer, indented, parts_of
+from lite.flow.runner import Runner, blaming
+from lite.nodes.base import MAIN, OutputNode
+from lite.nodes.external_output import ExternalOutput
+
+_TEMPLATE = '''\
+{heading}
+{imports}import lite
+
+
+def run(inputs={{}}):
+    """Saves all of its files and tables, or none. Paths are taken from the current folder."""
+    outputs = {{}}
+    with lite.transaction():
+{body}
+    return outputs
+
+
+if __name__ == "__main__":
+    for name, table in run().items():
+        print(name, table, sep="\\n")
+'''
+_TAKEN = {*keyword.kwlist, *vars(builtins), "lite", "run", "inputs", "outputs", "datetime", "decimal"}
+
+
+def _comment(text: str) -> str:
+    return "# " + "".join(each if each.isprintable() else " " for each in text)[:200].strip()
+
+
+class _Script:
+    def __init__(self, document: FlowDocument, run: Run) -> None:
+        self._runner = Runner(document, run)
+        self._nodes = {node.id: node for node in document.nodes}
+        self._printer = Printer()
+        self._taken = set(_TAKEN)
+        self._used = {(port.node, port.output) for node in document.nodes for port in node.ports if port}
+
+    def body(self) -> str:
+        return "\n\n".join("\n".join(self._lines(self._nodes[node_id])) for node_id in self._runner.staging_tables())
+
+    @property
+    def imports(self) -> str:
+        return "".join(f"import {module}\n" for module in sorted(self._printer.modules)) + "\n" * bool(
+            self._printer.modules
+        )
+
+    def _free(self, wish: str) -> str:
+        stem = re.sub(r"^[^a-z]+|_$", "", re.sub(r"[^a-z0-9]+", "_", wish.lower()))[:30] or "table"
+        name = next(each for at in range(1, 9999) if (each := stem + f"_{at}" * (at > 1)) not in self._taken)
+        self._taken.add(name)
+        return name
+
+    def _lines(self, described: FlowNode) -> Iterator[str]:
+        step = self._runner.step(described.id)
+        node, frames = step.node, step.frames
+        yield _comment(
+            f"{node.declared.title}: {described.description}" if described.description else node.declared.title
+        )
+        used = [output for output in frames if (described.id, output) in self._used]
+        is_end = not used and not isinstance(node, OutputNode)
+        wanted = [frames[output] for output in ([MAIN] if is_end else used)]
+        is_source = node.declared.group == "Input"
+        stem = (
+            PurePath(node.caption()).name.split(".")[0]
+            if is_source and node.caption()[:1].isalpha()
+            else node.declared.kind
+        )
+        with blaming(described.id):
+            call = node.call(next(iter(step.inputs), None)) if isinstance(node, OutputNode) else None
+            if call and wanted and call.name == "write_catalog_table":
+                # It gives the rows that go on, which only the write can know.
+                wanted[0] = frames[MAIN] = wanted[0]._copy()
+                wanted[0].recipe, call = call, None
+            shared = self._shared(wanted)
+            for frame, output in zip(wanted, used or [MAIN], strict=False):
+                yield from self._assignments(frame, shared, stem if output == MAIN else f"{stem}_{output}", stem)
+            if call:
+                yield self._printer.statement(call)
+        if is_end or isinstance(node, ExternalOutput):
+            table = self._printer.value(frames[MAIN])
+            name = node.name if isinstance(node, ExternalOutput) else table
+            yield f"outputs[{self._printer.value(name)}] = {table}.collect()"
+
+    def _within(self, value: Recorded) -> list[Recorded]:
+        """What it is made from, and has no name yet. Expressions are short, and are written where they are used."""
+        found = parts_of(value.recipe)
+        return [
+            each for each in found if not isinstance(each, Operand | Namespace) and id(each) not in self._printer.names
+        ]
+
+    def _shared(self, roots: list[LazyFrame]) -> set[int]:
+        uses = Counter[int]()
+        pending: list[Recorded] = [root for root in roots if id(root) not in self._printer.names]
+        while pending:
+            uses[id(value := pending.pop())] += 1
+            pending += self._within(value) if uses[id(value)] == 1 else []
+        return {key for key, count in uses.items() if count > 1}
+
+    def _assignments(self, value: Recorded, shared: set[int], wish: str | None, stem: str) -> Iterator[str]:
+        if id(value) in self._printer.names or not value.recipe:
+            return
+        for part in self._within(value):
+            yield from self._assignments(part, shared, f"{stem}_part" if id(part) in shared else None, stem)
+        if wish:
+            source = self._printer.statement(value.recipe)
+            self._printer.names[id(value)] = name = self._free(wish)
+            yield f"{name} = {source}"
+
+
+def as_script(document: FlowDocument, run: Run) -> str:
+    """`run` must be active, and keep no writes."""
+    script = _Script(document, run)
+    body = indented(script.body() or "pass", 2).replace(LINE_BREAK, "\n")
+    heading = [_comment(f"{document.name or 'A flow'}, from Lite Flows.")]
+    heading += [_comment(f"The parameter {name} is written in as {value}.") for name, value in run.parameters.items()]
+    return _TEMPLATE.format(heading="\n".join(heading), imports=script.imports, body=body)

@@ -1,0 +1,66 @@
+"""A node once it is bound, and the memory of those bound before."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from lite.api.frame import LazyFrame
+from lite.engine.source import Source
+from lite.nodes.base import MAIN, Node
+from lite.notices import Notice
+
+_MOST_REMEMBERED = 600
+
+
+@dataclass
+class Step:
+    node: Node
+    inputs: list[LazyFrame | None]
+    frames: dict[str, LazyFrame]
+    # The files and tables that it is the first to read.
+    sources: list[Source]
+    remarks: list[Notice]
+    findings: list[Notice] | None = None
+
+    def examine(self) -> None:
+        """Takes the pass over the rows that its findings need."""
+        if self.findings is None:
+            self.findings = self.node.findings(*self.inputs)
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [
+            *self.node.notices(self.frames[MAIN]),
+            *(notice for source in self.sources for notice in source.notices),
+            *self.remarks,
+            *(self.findings or ()),
+        ]
+
+    @property
+    def suggestions(self) -> dict[str, list[str]]:
+        found = {key: values for source in self.sources for key, values in source.suggestions.items()}
+        return found | self.node.suggestions()
+
+    @property
+    def learned(self) -> dict[str, object]:
+        return self.node.learned(self.frames[MAIN])
+
+    @property
+    def detected(self) -> dict[str, str]:
+        return {key: value for source in self.sources for key, value in source.detected.items()} | self.node.detected()
+
+
+class StepMemory:
+    """A step that is found again gives the same plans, so the steps after it are found too, and so are cached rows."""
+
+    def __init__(self) -> None:
+        self._steps: dict[Hashable, Step] = {}
+
+    def find(self, key: Hashable) -> Step | None:
+        if key in self._steps:
+            self._steps[key] = self._steps.pop(key)
+        return self._steps.get(key)
+
+    def keep(self, key: Hashable, step: Step) -> None:
+        self._steps[key] = step
+        if len(self._steps) > _MOST_REMEMBERED:
+            del self._steps[next(iter(self._steps))]

@@ -1,0 +1,105 @@
+"""A flow as another one runs it, or as a virtual table reads it."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from posixpath import normpath
+from typing import Any
+
+from msgspec.structs import replace
+
+from lite.api import session, subflows, tables
+from lite.api.frame import LazyFrame
+from lite.api.io import from_dict
+from lite.api.session import Run
+from lite.catalog.index import Virtual
+from lite.errors import FlowError, LimitError, LiteError
+from lite.flow.document import parse_document
+from lite.flow.opening import read_flow
+from lite.flow.parameters import resolve
+from lite.flow.runner import Runner
+from lite.plan.relations import Plan
+
+_DEEPEST = 10
+_SUMMARY = "summary"
+
+
+class _Subflow:
+    def __init__(self, path: str) -> None:
+        with session.current_run() as run:
+            self._run, self._path = run, normpath(path)
+            blob = run.files.open(path)
+        if self._path in run.flows:
+            raise FlowError(f"The flows would run each other in a circle: {' → '.join([*run.flows, self._path])}.")
+        if len(run.flows) >= _DEEPEST:
+            raise LimitError(f"Flows run each other more than {_DEEPEST} levels deep, which is the limit.")
+        self._identity = blob.identity
+        self._document = run.engine.remember(("flow", blob.identity), lambda: read_flow(path, blob, run.files).document)
+        self.inputs = self._names("flow_input", "external_data", default="input")
+        self._handed_over = [
+            *self._names("flow_output", default="output"),
+            *self._names("external_output", default="result"),
+        ]
+        self.outputs = self._handed_over or [_SUMMARY]
+        self.parameters = [parameter.name for parameter in self._document.parameters]
+
+    def _names(self, *kinds: str, default: str) -> list[str]:
+        named = (str(node.settings.get("name", default)) for node in self._document.nodes if node.type in kinds)
+        return list(dict.fromkeys(named))
+
+    @cached_property
+    def _tables(self) -> tuple[list[str], list[str]]:
+        with self._run.nested(flows=(*self._run.flows, self._path), parameters=resolve(self._document, {})) as run:
+            runner, read, written = Runner(self._document, run), list[str](), list[str]()
+            for described in self._document.nodes:
+                with suppress(LiteError):  # the run will tell
+                    node = runner.node(described.id)
+                    read += node.tables_read()
+                    written += node.tables_written()
+            return read, written
+
+    @property
+    def tables_read(self) -> list[str]:
+        return self._tables[0]
+
+    @property
+    def tables_written(self) -> list[str]:
+        return self._tables[1]
+
+    def run(self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]:
+        outer = self._run
+        own: dict[str, Any] = {
+            "flows": (*outer.flows, self._path),
+            "datasets": inputs,
+            "remarks": [],
+            "delivers": writes,
+        }
+        own |= {"trusts": lambda _: True} if outer.trusts(self._identity) else {}
+        own |= {} if writes else {"on_success": []}
+        try:
+            with outer.nested(parameters=resolve(self._document, parameters), **own) as run:
+                runner = Runner(self._document, run)
+                result = runner.run(lambda _, frame: frame) if writes else runner.rehearse()
+        except LiteError as error:
+            error.args = (f"In {self._path}{f', node {error.node}' if error.node else ''}: {error}",)
+            error.node, error.choices, error.place = None, (), None  # they are of the other flow
+            raise
+        told = (replace(each, text=f"{self._path}: {each.text}", choices=(), node=None) for each in result.notices)
+        outer.remarks += [notice for notice in told if notice not in outer.remarks and len(outer.remarks) < 20]
+        return result.outputs or {_SUMMARY: from_dict({"flow": [self._path]})}
+
+
+def _resolve_virtual(run: Run, virtual: Virtual) -> Plan:
+    document = parse_document(virtual.flow)
+    run.parameters = resolve(
+        document, {name: value for name, value in virtual.parameters.items() if f"${{{name}}}" in str(document.nodes)}
+    )
+    try:
+        return Runner(document, run).frame(virtual.node, virtual.output).plan
+    except LiteError as error:
+        error.node, error.choices, error.place = None, (), None
+        raise
+
+
+subflows.openers.append(_Subflow)
+tables.flow_resolvers.append(_resolve_virtual)

@@ -1,0 +1,1 @@
+"""Formula text to an expression. It is parsed, never evaluated as Python."""

@@ -1,0 +1,296 @@
+"""The functions of formulas. The reference page and the editor's help come from this table."""
+
+import datetime
+import inspect
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from lite import dtypes
+from lite.api.expr import Expr
+from lite.api.functions import call, duration, lit, max_horizontal, min_horizontal, when
+from lite.dtypes import Float64, Int64, String
+from lite.errors import FormulaError
+from lite.plan.expressions import Lit
+
+
+@dataclass(frozen=True)
+class Function:
+    help: str
+    build: Callable[..., Expr]
+    is_lenient: bool = False
+    is_volatile: bool = False
+
+    @cached_property
+    def signature(self) -> inspect.Signature:
+        return inspect.signature(self.build)
+
+    @property
+    def usage(self) -> str:
+        def shown(parameter: inspect.Parameter) -> str:
+            if parameter.kind == parameter.VAR_POSITIONAL:
+                return "…"
+            return parameter.name + "?" * (parameter.default is not parameter.empty)
+
+        return f"({', '.join(map(shown, self.signature.parameters.values()))})"
+
+
+def _fixed(given: Any, kind: type) -> Any:
+    value = given.tree.value if isinstance(given, Expr) and isinstance(given.tree, Lit) else given
+    if type(value) is not kind:
+        raise FormulaError(f"This needs {'text in quotes' if kind is str else 'a whole number'} as its setting.")
+    return value
+
+
+def _text(value: Any) -> Expr:
+    given = lit(value)
+    return given if isinstance(given.tree, Lit) and isinstance(given.tree.value, str) else call("as_text", given)
+
+
+def _moment(value: Expr) -> Expr:
+    """Text in quotes may spell a date."""
+    if not isinstance(value.tree, Lit) or not isinstance(text := value.tree.value, str):
+        return value
+    try:
+        return lit((datetime.date if len(text) <= len("2026-01-31") else datetime.datetime).fromisoformat(text))
+    except ValueError:
+        raise FormulaError(f'"{text}" is not a date. Write one like "2026-01-31".') from None
+
+
+def contains(text: Expr, pattern: Expr) -> Expr:
+    return _text(text).str.contains(_text(pattern))
+
+
+def _whole(count: Expr) -> Expr:
+    """Polars' counts and date parts have few bits, which arithmetic would soon overflow."""
+    return count.cast(Int64)
+
+
+def _part(name: str) -> Callable[[Expr], Expr]:
+    return lambda date: _whole(call(f"dt.{name}", _moment(date)))
+
+
+def _adding(unit: str) -> Callable[[Expr, Expr], Expr]:
+    return lambda date, n: _moment(date) + duration(time_unit=None, **{unit: n})
+
+
+def _adding_months(months: int) -> Callable[[Expr, Expr], Expr]:
+    return lambda date, n: call("dt.add_calendar", _moment(date), n, months=months, days=0)
+
+
+def _of_number(name: str) -> Callable[[Expr], Expr]:
+    return lambda x: call(name, x)
+
+
+def _digest(name: str) -> Callable[[Expr], Expr]:
+    return lambda x: call(name, _text(x))
+
+
+def _bytes_before(text: Expr, part: Expr) -> Expr:
+    return text.str.head(text.str.find(part, literal=True)).str.len_bytes()
+
+
+def _trim_date(date: Expr, part: Expr) -> Expr:
+    lengths = {"year": "1y", "month": "1mo", "day": "1d", "hour": "1h", "minute": "1m", "second": "1s"}
+    if (name := _fixed(part, str)) not in lengths:
+        raise FormulaError(f'"{name}" is not a part of a date. Use {", ".join(lengths)}.')
+    return _moment(date).dt.truncate(lengths[name])
+
+
+def _to_boolean(x: Expr) -> Expr:
+    text = x.cast(String).str.to_lowercase()
+    is_number = text.cast(Float64, strict=False) != 0
+    return (text.is_in(["true", "yes", "t", "y"]) | is_number).fill_null(False)
+
+
+def _to_float(x: Expr, places: Any = None) -> Expr:
+    return x.cast(Float64) if places is None else x.cast(Float64).round(_fixed(places, int))
+
+
+def _random_int(low: Any = 0, high: Any = 2) -> Expr:
+    draw = (call("row_index").hash(random.getrandbits(32)) // 2).cast(Int64)
+    return call("add", draw % call("sub", high, low, wide=True), low, wide=True)
+
+
+def _decode(text: Expr, how: Any = "base64") -> Expr:
+    return _text(text).str.decode(_fixed(how, str), strict=False).cast(String, strict=False)
+
+
+def _encode(text: Expr, how: Any = "base64") -> Expr:
+    return _text(text).str.encode(_fixed(how, str))
+
+
+_first_present = Function(
+    "The first value that is not null.", lambda a, *more: call("coalesce", a, *more, or_text=True)
+)
+_piece = Function("n characters, where 0 is the first.", lambda text, start, n: _text(text).str.slice(start, n))
+_power = Function("x to the power y.", lambda x, y: call("pow", x, y, wide=True))
+_weekday = Function("Monday is 1 and Sunday is 7.", _part("weekday"))
+_float = Function("A Float64. Text that is not a number is an error.", lambda x: _to_float(x))
+
+GROUPS: dict[str, dict[str, Function]] = {
+    "Logic": {
+        "equals": Function("a = b.", lambda a, b: a == b),
+        "does_not_equal": Function("a != b.", lambda a, b: a != b),
+        "not": Function("True for false, and false for true.", lambda x: ~x),
+        "is_empty": Function("Whether it is null. Empty text is not.", lambda x: x.is_null()),
+        "is_not_empty": Function("Whether it is not null.", lambda x: x.is_not_null()),
+        "is_string": Function("Whether its type is text.", lambda x: call("is_text", x)),
+        **dict.fromkeys(["coalesce", "ifnull", "nvl"], _first_present),
+        "nullif": Function(
+            "Null if the two are equal, and otherwise a.", lambda a, b: when(a == b).then(None).otherwise(a)
+        ),
+        "between": Function("Both ends are included.", lambda x, low, high: x.is_between(low, high)),
+        "greatest": Function("The largest, skipping nulls.", lambda a, *more: max_horizontal(a, *more)),
+        "least": Function("The smallest, skipping nulls.", lambda a, *more: min_horizontal(a, *more)),
+    },
+    "Text": {
+        "concat": Function(
+            "Joins them as text. One null makes it null.",
+            lambda a, *more: call("concat_str", a, *more, separator="", ignore_nulls=False),
+        ),
+        "contains": Function("Whether the regular expression is found.", contains),
+        "count_match": Function(
+            "How often the regular expression is found.",
+            lambda text, pattern: _whole(_text(text).str.count_matches(_text(pattern))),
+        ),
+        "starts_with": Function("Whether it starts so.", lambda text, start: _text(text).str.starts_with(_text(start))),
+        "ends_with": Function("Whether it ends so.", lambda text, end: _text(text).str.ends_with(_text(end))),
+        "length": Function("The number of characters.", lambda text: _whole(_text(text).str.len_chars())),
+        "uppercase": Function("IN CAPITALS.", lambda text: _text(text).str.to_uppercase()),
+        "lowercase": Function("in small letters.", lambda text: _text(text).str.to_lowercase()),
+        "titlecase": Function("A Capital For Each Word.", lambda text: _text(text).str.to_titlecase()),
+        "left": Function("The first n characters.", lambda text, n: _text(text).str.head(n)),
+        "right": Function("The last n characters.", lambda text, n: _text(text).str.tail(n)),
+        **dict.fromkeys(["mid", "substring"], _piece),
+        "find_position": Function(
+            "Where the part starts, in bytes from 0; null if it is absent.",
+            lambda text, part: _whole(_bytes_before(_text(text), _text(part))),
+        ),
+        "replace": Function(
+            "Replaces each time that old appears.",
+            lambda text, old, new: _text(text).str.replace_all(_text(old), _text(new), literal=True),
+        ),
+        "pad_left": Function(
+            "Fills on the left to length n.", lambda text, n, fill=" ": _text(text).str.pad_start(n, _text(fill))
+        ),
+        "pad_right": Function(
+            "Fills on the right to length n.", lambda text, n, fill=" ": _text(text).str.pad_end(n, _text(fill))
+        ),
+        "trim": Function("Without white space at either end.", lambda text: _text(text).str.strip_chars()),
+        "left_trim": Function("Without white space at the start.", lambda text: _text(text).str.strip_chars_start()),
+        "right_trim": Function("Without white space at the end.", lambda text: _text(text).str.strip_chars_end()),
+        "reverse": Function("Backwards.", lambda text: _text(text).str.reverse()),
+        "repeat": Function("n copies.", lambda text, n: call("str.repeat", _text(text), n)),
+        "split": Function("A list of the pieces.", lambda text, separator: _text(text).str.split(_text(separator))),
+        "string_similarity": Function(
+            "From 0 to 1 by levenshtein, damerau_levenshtein, jaro, jaro_winkler, fuzzy, sorensen_dice or jaccard;"
+            " or the distance by hamming or optimal_string_alignment.",
+            lambda a, b, method="levenshtein": _text(a).str.similarity(_text(b), _fixed(method, str)),
+        ),
+    },
+    "Numbers": {
+        "abs": Function("Without its sign.", _of_number("abs")),
+        "sign": Function("-1, 0 or 1.", _of_number("sign")),
+        "negation": Function("Minus x.", lambda x: call("neg", x, wide=True)),
+        "negative": Function("-1.", lambda: lit(-1)),
+        "round": Function("A half goes to the even digit.", lambda x, places=0: x.round(_fixed(places, int))),
+        "ceil": Function("Rounded up.", _of_number("ceil")),
+        "floor": Function("Rounded down.", _of_number("floor")),
+        "sqrt": Function("The square root.", _of_number("sqrt")),
+        "exp": Function("e to the power x.", _of_number("exp")),
+        **dict.fromkeys(["power", "pow"], _power),
+        "log": Function("The natural logarithm.", _of_number("ln")),
+        **{name: Function(f"The logarithm to base {name[3:]}.", _of_number(name)) for name in ("log10", "log2")},
+        "mod": Function("x % y, which has the sign of y.", lambda x, y: call("mod", x, y, wide=True)),
+        **{
+            name: Function("With angles in radians.", _of_number(name))
+            for name in ("sin", "cos", "tan", "asin", "acos", "atan", "tanh")
+        },
+        "random_int": Function("From low up to, but not including, high.", _random_int, is_volatile=True),
+    },
+    "Dates": {
+        "now": Function("The local date and time.", lambda: lit(datetime.datetime.now()), is_volatile=True),
+        "today": Function("The local date.", lambda: lit(datetime.date.today()), is_volatile=True),
+        **{
+            name: Function(f"The {name}, as a number.", _part(name))
+            for name in ("year", "quarter", "month", "day", "hour", "minute", "second")
+        },
+        "week": Function("The ISO week.", _part("week")),
+        **dict.fromkeys(["weekday", "dayofweek"], _weekday),
+        "dayofyear": Function("1 for the first of January.", _part("ordinal_day")),
+        **{
+            f"add_{unit}": Function(f"n {unit} later.", _adding(unit))
+            for unit in ("weeks", "days", "hours", "minutes", "seconds")
+        },
+        "add_months": Function("n months later, or the last day of that month.", _adding_months(1)),
+        "add_years": Function("n calendar years later.", _adding_months(12)),
+        "date_diff_days": Function("a minus b, in whole days.", lambda a, b: (_moment(a) - _moment(b)).dt.total_days()),
+        "datetime_diff_seconds": Function(
+            "a minus b, in whole seconds.", lambda a, b: (_moment(a) - _moment(b)).dt.total_seconds()
+        ),
+        "datetime_diff_nanoseconds": Function(
+            "a minus b, in nanoseconds.", lambda a, b: (_moment(a) - _moment(b)).dt.total_nanoseconds()
+        ),
+        "date_trim": Function("Rounds down to the year, month, day, hour, minute or second.", _trim_date),
+        "date_truncate": Function(
+            'Rounds down to a length such as "1mo" or "15m".',
+            lambda date, every: _moment(date).dt.truncate(_fixed(every, str)),
+        ),
+        "start_of_month": Function("The month's first day.", lambda date: _moment(date).dt.month_start()),
+        "end_of_month": Function("The month's last day.", lambda date: _moment(date).dt.month_end()),
+        "format_date": Function(
+            'Text, by codes such as "%d/%m/%Y".',
+            lambda date, format="%Y-%m-%d": _moment(date).dt.to_string(_fixed(format, str)),
+        ),
+        "convert_time_zone": Function(
+            'The same instant in a zone such as "Europe/Amsterdam". A time with no zone counts as UTC.',
+            lambda date, zone: _moment(date).dt.convert_time_zone(_fixed(zone, str)),
+        ),
+        "set_time_zone": Function(
+            "The same reading of the clock, taken to be in that zone.",
+            lambda date, zone: _moment(date).dt.replace_time_zone(_fixed(zone, str)),
+        ),
+    },
+    "Types": {
+        "to_date": Function(
+            "Reads text as a date. What does not match is null, and is counted in a notice.",
+            lambda text, format="%Y-%m-%d": call("to_moment", text, dtype=dtypes.Date, format=_fixed(format, str)),
+            is_lenient=True,
+        ),
+        "to_datetime": Function(
+            "Reads text as a date and time. What does not match is null, and is counted in a notice.",
+            lambda text, format="%Y-%m-%d %H:%M:%S": call(
+                "to_moment", text, dtype=dtypes.Datetime(), format=_fixed(format, str)
+            ),
+            is_lenient=True,
+        ),
+        "to_string": Function("Text.", lambda x: x.cast(String)),
+        "to_integer": Function("An Int64, cut toward zero. Text that is not one is an error.", lambda x: x.cast(Int64)),
+        **dict.fromkeys(["to_float", "to_number"], _float),
+        "to_decimal": Function("A rounded Float64, as in Flowfile. For money, use decimal.", _to_float),
+        "decimal": Function(
+            "An exact decimal, for money. Sums, differences and products of it stay exact.",
+            lambda x, places=2: x.cast(dtypes.Decimal(scale=_fixed(places, int))),
+        ),
+        "to_boolean": Function(
+            "True for true, yes, t, y and numbers but 0. All else, null too, is false.", _to_boolean
+        ),
+    },
+    "Encoding": {
+        **{
+            name: Function(f"The {name.upper()} digest, in hex.", _digest(name))
+            for name in ("md5", "sha1", "sha256", "sha512")
+        },
+        "hash": Function("A 64-bit number, which may differ between releases.", lambda x: x.hash()),
+        "encode": Function('As "base64" or "hex".', _encode),
+        "decode": Function('From "base64" or "hex". What is malformed is null.', _decode, is_lenient=True),
+        "base64_encode": Function("As base64.", lambda text: _encode(text)),
+        "base64_decode": Function("From base64.", lambda text: _decode(text), is_lenient=True),
+        "hex_encode": Function("As hex.", lambda text: _encode(text, "hex")),
+        "hex_decode": Function("From hex.", lambda text: _decode(text, "hex"), is_lenient=True),
+    },
+}
+FUNCTIONS = {name: function for group in GROUPS.values() for name, function in group.items()}

@@ -1,0 +1,112 @@
+from typing import Annotated, Literal
+
+from lite.api.expr import Expr
+from lite.api.frame import LazyFrame
+from lite.api.functions import all_horizontal, concat_str, len_, lit, typed, when
+from lite.formats.options import Options
+from lite.nodes.base import MAIN, Declaration, Node, chosen, parameters_in, required
+from lite.nodes.formula import expression, is_volatile
+from lite.notices import Notice, counted
+from lite.settings import setting
+from lite.sql.combining import free_name
+from lite.sql.user_query import fill_text
+
+_KINDS = {
+    "not_null": "Has a value",
+    "unique": "Is unique",
+    "range": "Is within a range",
+    "row_count": "The number of rows",
+    "formula": "A formula is true",
+}
+_BOUNDED = {"kind": ["range", "row_count"]}
+
+
+class Rule(Options, kw_only=True):
+    kind: Annotated[Literal[tuple(_KINDS)], setting("Rule", labels=_KINDS)] = "not_null"  # type: ignore[valid-type]
+    column: Annotated[str, setting("Column", editor="column", when={"kind": ["not_null", "unique", "range"]})] = ""
+    with_columns: Annotated[
+        list[str], setting("Together with", editor="column", item="column", when={"kind": ["unique"]})
+    ] = []
+    least: Annotated[str, setting("At least", when=_BOUNDED)] = ""
+    most: Annotated[str, setting("At most", when=_BOUNDED)] = ""
+    formula: Annotated[str, setting("Formula", editor="formula", when={"kind": ["formula"]})] = ""
+
+    def test(self) -> Expr:
+        if self.kind == "formula":
+            return expression(required(self.formula.strip() and self.formula, "Write a formula.")).fill_null(False)
+        value = len_() if self.kind == "row_count" else chosen(self.column, "Choose a column for each rule.")
+        if self.kind == "not_null":
+            return value.is_not_null()
+        if self.kind == "unique":
+            return len_().over(value, *map(chosen, self.with_columns)) == 1
+        least, most = (fill_text(bound, parameters_in(bound)) for bound in (self.least, self.most))
+        bounds = [value >= typed(least)] * bool(least) + [value <= typed(most)] * bool(most)
+        # To be null is not to be out of range; another rule can forbid it.
+        return all_horizontal(required(bounds, "Give a least or a most.")).fill_null(True)
+
+    def __str__(self) -> str:
+        bounds = " and ".join(
+            [f"at least {self.least}"] * bool(self.least) + [f"at most {self.most}"] * bool(self.most)
+        )
+        return {
+            "not_null": f"{self.column} must have a value",
+            "unique": f"{' with '.join([self.column, *self.with_columns])} must be unique",
+            "range": f"{self.column} must be {bounds}",
+            "row_count": f"The number of rows must be {bounds}",
+            "formula": f"{self.formula} must be true",
+        }[self.kind]
+
+
+class Check(Node, kw_only=True):
+    """Holds the rows to rules. A broken rule fails the run, or sends its rows to the other output with the reason."""
+
+    declared = Declaration(
+        "check", "Check", "Transform", "shield-check", outputs=(MAIN, "failed"), starter={"rules": [{}]}
+    )
+
+    rules: Annotated[list[Rule], setting("Rules", item="rule", verbatim=True)] = []
+    on_failure: Annotated[
+        Literal["fail", "split"],
+        setting(
+            "A row that breaks one",
+            "A wrong number of rows always fails the run.",
+            labels={"fail": "Fails the run", "split": "Goes to the failed rows"},
+        ),
+    ] = "fail"
+
+    def _of_rows(self) -> list[Rule]:
+        return [rule for rule in self.rules if rule.kind != "row_count"]
+
+    def apply(self, frame: LazyFrame) -> dict[str, LazyFrame]:
+        passed = frame
+        for rule in required(self.rules, "Add a rule."):
+            if self.on_failure == "fail" or rule.kind == "row_count":
+                passed = passed.require(rule.test(), str(rule))
+        tests = [rule.test() for rule in self._of_rows()] or [lit(True)]
+        reasons = (
+            when(~test).then(lit(str(rule))) for test, rule in zip(tests, self._of_rows() or self.rules, strict=False)
+        )
+        why = concat_str(reasons, separator="; ", ignore_nulls=True).alias(
+            free_name("failed_rules", "_", frame.columns)
+        )
+        return {
+            MAIN: passed if self.on_failure == "fail" else passed.filter(*tests),
+            "failed": frame.with_columns(why).filter(~all_horizontal(tests)),
+        }
+
+    def findings(self, frame: LazyFrame) -> list[Notice]:
+        rules = self._of_rows() if self.on_failure == "split" else []
+        counts = (
+            frame.select((~rule.test()).sum().alias(str(at)) for at, rule in enumerate(rules)).row(0) if rules else []
+        )
+        return [
+            Notice(f"{rule}: {counted(count, 'row')} failed.", "warning")
+            for rule, count in zip(rules, counts, strict=True)
+            if count
+        ]
+
+    def is_pure(self) -> bool:
+        return not any(is_volatile(rule.formula) for rule in self.rules)
+
+    def caption(self) -> str:
+        return counted(len(self.rules), "rule")

@@ -1,0 +1,77 @@
+from typing import Annotated, Literal
+
+from lite import dtypes
+from lite.api.expr import Expr
+from lite.api.frame import LazyFrame
+from lite.api.functions import any_horizontal, col, column, typed, when
+from lite.dtypes import DataType
+from lite.nodes.base import Declaration, Node
+from lite.nodes.some_columns import SomeColumns
+from lite.notices import Notice
+from lite.settings import setting
+
+_CASES = {"keep": "As it is", "lower": "lower case", "upper": "UPPER CASE", "title": "Title Case"}
+_FILLS = {
+    "keep": "Stay null",
+    "value": "Get a value",
+    "zero_or_blank": "Become 0, or empty text",
+    "zero": "Become 0 in numbers",
+    "blank": "Become empty text",
+    "forward": "Get the value above",
+    "backward": "Get the value below",
+}
+_REMOVED = {"spaces": r"\s", "letters": r"\p{L}", "digits": r"\d", "punctuation": "[[:punct:]]"}
+
+
+class Clean(SomeColumns, Node, kw_only=True):
+    """Tidies text and fills nulls. What is about text leaves the other columns alone."""
+
+    declared = Declaration("clean", "Clean", "Transform", "brush-cleaning")
+
+    trim: Annotated[bool, setting("Trim white space at the ends")] = True
+    collapse: Annotated[bool, setting("Make each run of white space one space")] = False
+    case: Annotated[Literal["keep", "lower", "upper", "title"], setting("Letter case", labels=_CASES)] = "keep"
+    empty_as_null: Annotated[bool, setting("Make empty text null")] = False
+    fill: Annotated[Literal[tuple(_FILLS)], setting("Nulls", labels=_FILLS)] = "keep"  # type: ignore[valid-type]
+    value: Annotated[str, setting("Value", "Read as each column's type.", when={"fill": ["value"]})] = ""
+    remove: Annotated[
+        list[Literal[tuple(_REMOVED)]],  # type: ignore[valid-type]
+        setting("Remove from text", item="kind", labels={name: name.title() for name in _REMOVED}, advanced=True),
+    ] = []
+    drop_empty_rows: Annotated[bool, setting("First drop the rows that are all null", advanced=True)] = False
+
+    def _text(self, text: Expr) -> Expr:
+        if self.remove:
+            text = text.str.replace_all("|".join(_REMOVED[kind] for kind in self.remove), "")
+        text = text.str.replace_all(r"\s+", " ") if self.collapse else text
+        text = text.str.strip_chars() if self.trim else text
+        text = text if self.case == "keep" else getattr(text.str, f"to_{self.case}case")()
+        return when(text != "").then(text) if self.empty_as_null else text
+
+    def _cleaned(self, value: Expr, dtype: DataType) -> Expr:
+        value = self._text(value) if dtype == dtypes.String else value
+        if self.fill in ("forward", "backward"):
+            return value.fill_null(strategy=self.fill)
+        if self.fill == "value":
+            return value.fill_null(typed(self.value))
+        if "zero" in self.fill and dtypes.is_numeric(dtype):
+            return value.fill_null(0)
+        return value.fill_null("") if "blank" in self.fill and dtype == dtypes.String else value
+
+    def apply(self, frame: LazyFrame) -> LazyFrame:
+        names = self.names_in(frame)
+        schema = frame.select(map(column, names)).schema if names else {}
+        if self.drop_empty_rows:
+            frame = frame.filter(any_horizontal(col("*").is_not_null()))
+        values = [(name, column(name)) for name in names]
+        changed = [new for name, old in values if (new := self._cleaned(old, schema[name])) is not old]
+        return frame.with_columns(*changed) if changed else frame
+
+    def findings(self, frame: LazyFrame) -> list[Notice]:
+        return self.skipped(frame)
+
+    def caption(self) -> str:
+        steps = (
+            ["trim"] * self.trim + [_CASES[self.case]] * (self.case != "keep") + ["fill nulls"] * (self.fill != "keep")
+        )
+        return ", ".join(steps)

@@ -1,0 +1,62 @@
+import io
+import re
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Annotated
+
+from lite.api import session
+from lite.api.code import run_code
+from lite.api.frame import LazyFrame
+from lite.errors import CodeError
+from lite.nodes.base import Declaration, Node, parameters_in, required
+from lite.notices import Notice
+from lite.settings import setting
+
+_MOST_PRINTED = 10_000
+
+
+class _Printed(io.StringIO):
+    """An endless loop that prints must not fill the memory."""
+
+    def write(self, text: str) -> int:
+        room = _MOST_PRINTED - self.tell()
+        super().write(text if len(text) < room else text[:room] + "…" if room > 0 else "")
+        return len(text)
+
+
+class Code(Node, kw_only=True):
+    """Runs Python with Polars' expressions. The inputs are input_df, or input_df_1, input_df_2…; put the result in output_df."""
+
+    declared = Declaration("code", "Polars code", "Combine", "code", inputs=(), variadic=True)
+
+    code: Annotated[str, setting("Code", "${name} stands for a parameter's value.", editor="python", verbatim=True)] = (
+        "output_df = input_df"
+    )
+
+    def apply(self, *frames: LazyFrame) -> LazyFrame:
+        required(self.code.strip(), "Write some code.")
+        printed = _Printed()
+        try:
+            with redirect_stdout(printed), redirect_stderr(printed):
+                frame = run_code(self.code, *frames, **parameters_in(self.code))
+        except CodeError as error:
+            error.args = (f"{error}\n\nPrinted before that:\n{printed.getvalue()}",) if printed.tell() else error.args
+            raise
+        with session.current_run() as run:
+            run.remarks += [Notice(f"Printed:\n{printed.getvalue().rstrip()}")] if printed.tell() else []
+        return frame
+
+    def is_pure(self) -> bool:
+        return False
+
+    def _texts_if(self, function: str) -> list[str]:
+        """Any text in the code may be the name of a table."""
+        return re.findall(r"""["']([^"'\n]+)["']""", self.code) if function in self.code else []
+
+    def tables_read(self) -> list[str]:
+        return self._texts_if("read_catalog")
+
+    def tables_written(self) -> list[str]:
+        return self._texts_if("write_catalog")
+
+    def caption(self) -> str:
+        return self.code.strip().partition("\n")[0]

@@ -1,0 +1,17 @@
+from lite.api.frame import LazyFrame
+from lite.nodes.base import Declaration, Node
+from lite.nodes.sides import Sides
+from lite.notices import Notice
+
+
+class CrossJoin(Sides, Node, kw_only=True):
+    """Pairs every row of one table with every row of another."""
+
+    declared = Declaration("cross_join", "Cross join", "Combine", "grid-2x2", inputs=("left", "right"))
+
+    def apply(self, left: LazyFrame, right: LazyFrame) -> LazyFrame:
+        ours, theirs = self.sides(left, right)
+        return ours.frame.join(theirs.frame, how="cross", suffix=self.suffix)
+
+    def findings(self, left: LazyFrame, right: LazyFrame) -> list[Notice]:
+        return self.leniencies(left, right)

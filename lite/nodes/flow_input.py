@@ -1,0 +1,22 @@
+from typing import Annotated
+
+from lite.api.frame import LazyFrame
+from lite.nodes.base import Declaration, Node, required
+from lite.nodes.external_data import dataset
+from lite.nodes.manual_input import BLANK, Cells
+from lite.settings import setting
+
+
+class FlowInput(Cells, Node, kw_only=True):
+    """A table that another flow hands in with Run Flow. Until one does, it gives the sample rows."""
+
+    declared = Declaration("flow_input", "Flow Input", "Input", "log-in", inputs=(), starter=BLANK)
+
+    name: Annotated[str, setting("Input name")] = "input"
+
+    def apply(self) -> LazyFrame:
+        name = required(self.name, "Name the input.")
+        return dataset(name, self.table() if self.columns else None)
+
+    def caption(self) -> str:
+        return self.name

@@ -1,0 +1,91 @@
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from lite.api.expr import Expr
+from lite.api.frame import LazyFrame
+from lite.api.functions import column, max_horizontal, min_horizontal, sum_horizontal
+from lite.nodes.base import MAIN, Declaration, Node, all_chosen, required
+from lite.nodes.join import Keys
+from lite.nodes.sides import Sides, without
+from lite.notices import Notice
+from lite.settings import setting
+
+_METHODS = {
+    "levenshtein": "Edits (Levenshtein)",
+    "damerau_levenshtein": "Edits and swaps (Damerau)",
+    "jaro": "Jaro",
+    "jaro_winkler": "Same start (Jaro-Winkler)",
+    "hamming": "Same places (Hamming)",
+    "indel": "Insertions and deletions",
+}
+_SCORED_AS = {"hamming": "same_places", "indel": "fuzzy"}
+# A float's error must not drop a score that is just at the threshold.
+_SLACK = 1e-9
+
+
+class Likeness(Keys, kw_only=True):
+    method: Annotated[Literal[tuple(_METHODS)], setting("Method", labels=_METHODS)] = "levenshtein"  # type: ignore[valid-type]
+    threshold: Annotated[float, Meta(ge=0, le=100), setting("Least score, in percent", placeholder="At least 80%")] = 80
+    name: Annotated[str, setting("Score column", placeholder="Score column (optional)")] = ""
+
+
+class FuzzyMatch(Sides, Node, kw_only=True):
+    """Joins rows whose texts are alike, and adds their score from 0 to 1. It compares every pair of distinct texts."""
+
+    declared = Declaration(
+        "fuzzy_match",
+        "Fuzzy match",
+        "Combine",
+        "equal-approximately",
+        inputs=("left", "right"),
+        outputs=(MAIN, "left_only"),
+        starter={"on": [{}]},
+    )
+
+    on: Annotated[list[Likeness], setting("Compare", item="comparison")] = []
+    how: Annotated[
+        Literal["inner", "left"], setting("Keep", labels={"inner": "Rows that match", "left": "All left rows"})
+    ] = "inner"
+    best_only: Annotated[bool, setting("Only the best match of each left row")] = False
+    ignore_case: Annotated[bool, setting("Ignore letter case")] = True
+
+    def _text(self, name: str) -> Expr:
+        text = column(name).cast("String")
+        return text.str.to_lowercase() if self.ignore_case else text
+
+    def apply(self, left: LazyFrame, right: LazyFrame) -> dict[str, LazyFrame]:
+        request = "Choose the columns to compare."
+        wanted = [required(each.left, request) for each in required(self.on, request)]
+        ours, theirs = self.sides(left, right, wanted, [required(each.right, request) for each in self.on])
+        theirs = self.apart(ours, theirs)
+        left_keys, right_keys = (all_chosen(list(dict.fromkeys(side.keys))) for side in (ours, theirs))
+        pairs = ours.frame.select(left_keys).unique().join(theirs.frame.select(right_keys).unique(), how="cross")
+        scores = []
+        for each, a, b in zip(self.on, ours.keys, theirs.keys, strict=True):
+            texts, least = (self._text(a), self._text(b)), each.threshold / 100 - _SLACK
+            if not each.method.startswith("jaro") and each.method != "indel":
+                # Texts whose lengths differ too much cannot be alike, which is much cheaper to see.
+                short, long = (
+                    pick(text.str.len_chars() for text in texts) for pick in (min_horizontal, max_horizontal)
+                )
+                pairs = pairs.filter(short >= long * least)
+            scores.append(each.name or f"{a}_vs_{b}_{each.method}")
+            score = texts[0].str.similarity(texts[1], _SCORED_AS.get(each.method, each.method))
+            pairs = pairs.select("*", score.alias(scores[-1])).filter(column(scores[-1]) >= least)
+        matches = pairs.join(theirs.frame, right_keys).cache()
+        if self.best_only:
+            matches = matches.sort(sum_horizontal(all_chosen(scores)), descending=True).unique(left_keys, keep="first")
+        joined = ours.frame.join(matches, left_keys, self.how)
+        return {
+            MAIN: without(
+                joined.select(*all_chosen([*ours.frame.columns, *theirs.frame.columns, *scores])), ours, theirs
+            ),
+            "left_only": without(ours.frame.join(matches, left_keys, "anti"), ours),
+        }
+
+    def findings(self, left: LazyFrame, right: LazyFrame) -> list[Notice]:
+        return self.leniencies(left, right)
+
+    def caption(self) -> str:
+        return ", ".join(f"{each.left} ≈ {each.right}" for each in self.on if each.left)

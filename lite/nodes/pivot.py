@@ -1,0 +1,51 @@
+from typing import Annotated, Literal
+
+from msgspec import field
+
+from lite.api.frame import LazyFrame
+from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
+from lite.nodes.group_by import FUNCTIONS
+from lite.settings import setting
+
+_ADD_UP = ("sum", "count", "len", "n_unique")
+
+
+class Pivot(Node, kw_only=True):
+    """Makes a column of each value of one column, as a pivot table does."""
+
+    declared = Declaration("pivot", "Pivot", "Reshape", "table-columns-split", starter={"index": [""]})
+
+    index: Annotated[list[str], setting("A row for each", editor="column", item="column")] = []
+    on: Annotated[str, setting("A column for each", editor="column")] = ""
+    values: Annotated[str, setting("Values", editor="column")] = ""
+    functions: Annotated[
+        list[Literal[tuple(FUNCTIONS)]],  # type: ignore[valid-type]
+        setting("Calculate", item="calculation", labels={name: label for name, (label, _) in FUNCTIONS.items()}),
+    ] = field(default_factory=lambda: ["sum"])
+    zeros: Annotated[bool, setting("A sum or count of no rows is 0", "Otherwise it is null.")] = False
+    order: Annotated[
+        Literal["value", "text", "appearance"],
+        setting(
+            "Order of the columns",
+            labels={"value": "By value", "text": "As text", "appearance": "As they appear"},
+            advanced=True,
+        ),
+    ] = "value"
+
+    def apply(self, frame: LazyFrame) -> LazyFrame:
+        on, values = (
+            required(self.on, "Choose the column to make columns of."),
+            chosen(self.values, "Choose the values."),
+        )
+        index = [required(name, "Choose a column in each row.") for name in self.index]
+        names = {
+            name: "{}" + f"_{name}" * (len(self.functions) > 1)
+            for name in required(self.functions, "Add a calculation.")
+        }
+        calculations = {label: FUNCTIONS[name][1](values) for name, label in names.items()}
+        zeros = [label for name, label in names.items() if self.zeros and name in _ADD_UP]
+        wide = frame.spread(on, index, calculations, order=self.order, zeros=zeros)
+        return wide.sort(all_chosen(index)) if index else wide
+
+    def caption(self) -> str:
+        return f"{self.values} by {self.on}" if self.on else ""

@@ -1,0 +1,29 @@
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+from lite.errors import UnsupportedError
+from lite.formats.options import Count
+from lite.nodes.base import MAIN, Declaration, Node
+from lite.settings import setting
+
+
+class Placeholder(Node, kw_only=True):
+    """Stands for an imported node that did not carry over, and keeps its settings. Replace it with nodes of ours."""
+
+    declared = Declaration(
+        "placeholder", "Not imported", "Transform", "circle-dashed", inputs=(), variadic=True, offered=False
+    )
+
+    original_type: Annotated[str, setting("Its type", verbatim=True)] = ""
+    reason: Annotated[str, setting("Why", verbatim=True)] = ""
+    original_settings: Annotated[str, setting("Its settings", editor="text", verbatim=True)] = ""
+    outputs: Annotated[Count, setting("Outputs", advanced=True)] = 1
+
+    def apply(self, *_: object) -> NoReturn:
+        raise UnsupportedError(f'The Flowfile node "{self.original_type}" did not carry over. {self.reason}')
+
+    def ports(self) -> tuple[None, Sequence[str]]:
+        return None, [MAIN, *(f"output-{number}" for number in range(1, min(self.outputs, 20)))]
+
+    def caption(self) -> str:
+        return self.original_type

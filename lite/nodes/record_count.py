@@ -1,0 +1,17 @@
+from typing import Annotated
+
+from lite.api.frame import LazyFrame
+from lite.api.functions import len_
+from lite.nodes.base import Declaration, Node
+from lite.settings import setting
+
+
+class RecordCount(Node, kw_only=True):
+    """Gives one row, with the number of rows."""
+
+    declared = Declaration("record_count", "Record count", "Reshape", "hash")
+
+    name: Annotated[str, setting("Column name")] = "number_of_records"
+
+    def apply(self, frame: LazyFrame) -> LazyFrame:
+        return frame.select(len_().alias(self.name))

@@ -1,0 +1,26 @@
+from typing import Annotated
+
+from lite.api.frame import LazyFrame
+from lite.api.functions import row_index
+from lite.formats.options import Count
+from lite.nodes.base import Declaration, Node, all_chosen, required
+from lite.settings import setting
+
+
+class RecordId(Node, kw_only=True):
+    """Numbers the rows, in a new first column."""
+
+    declared = Declaration("record_id", "Record ID", "Transform", "list-ordered")
+
+    name: Annotated[str, setting("Column name")] = "record_id"
+    offset: Annotated[Count, setting("Start at")] = 1
+    group_by: Annotated[list[str], setting("Start again for each", editor="column", item="column")] = []
+
+    def apply(self, frame: LazyFrame) -> LazyFrame:
+        name = required(self.name, "Give the column a name.")
+        if not self.group_by:
+            return frame.with_row_index(name, self.offset)
+        return frame.select((row_index(name) + self.offset).over(all_chosen(self.group_by)), "*")
+
+    def caption(self) -> str:
+        return self.name

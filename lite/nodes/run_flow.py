@@ -1,0 +1,84 @@
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from lite.api.frame import LazyFrame
+from lite.api.io import from_dict
+from lite.api.subflows import Subflow, open_subflow, run_flow
+from lite.errors import FlowError, MissingInputError
+from lite.formats.options import Options
+from lite.nodes.base import MAIN, Declaration, Node, chosen, required
+from lite.settings import setting
+
+
+class Binding(Options, kw_only=True):
+    parameter: Annotated[str, setting("Parameter")] = ""
+    value: Annotated[str, setting("Value", when={"column": [""]})] = ""
+    column: Annotated[str, setting("Or from the column", editor="column")] = ""
+
+
+class RunFlow(Node, kw_only=True):
+    """Runs another flow as a step. Its Flow Inputs are this node's inputs, and its Flow Outputs the outputs."""
+
+    declared = Declaration(
+        "run_flow", "Run Flow", "Combine", "workflow", inputs=("parameters",), variadic=True, optional=True
+    )
+
+    path: Annotated[str, setting("Flow", "A flow file, ours or Flowfile's.", editor="flow")] = ""
+    parameters: Annotated[
+        list[Binding], setting("Parameters", "A column is one of the parameters input.", item="parameter")
+    ] = []
+    each_row: Annotated[bool, setting("Run once for each row of parameters", "Otherwise its first row counts.")] = False
+    label_runs: Annotated[bool, setting("Add the parameters and run_index as columns", when={"each_row": [True]})] = (
+        True
+    )
+    inputs: Annotated[list[str], setting("Order of the inputs", item="input", advanced=True)] = []
+    outputs: Annotated[list[str], setting("Order of the outputs", item="output", advanced=True)] = []
+
+    def _flow(self) -> Subflow:
+        return open_subflow(required(self.path, "Choose a flow."))
+
+    def ports(self) -> tuple[Sequence[str], Sequence[str]]:
+        flow = self._flow()
+        return ["parameters", *(self.inputs or flow.inputs)], [MAIN, *(self.outputs or flow.outputs)[1:]]
+
+    def apply(self, table: LazyFrame | None = None, *frames: LazyFrame | None) -> dict[str, LazyFrame]:
+        flow = self._flow()
+        given = {
+            name: frame for name, frame in zip(self.inputs or flow.inputs, frames, strict=False) if frame is not None
+        }
+        fixed = {
+            required(each.parameter, "Name each parameter."): each.value for each in self.parameters if not each.column
+        }
+        columns = [chosen(each.column).alias(each.parameter) for each in self.parameters if each.column]
+        options: dict[str, Any] = {}
+        if columns or self.each_row:
+            if table is None:
+                raise MissingInputError("Connect the parameters input.")
+            rows = table.select(*required(columns, "Take at least one parameter from a column."))
+            options = {
+                "each_row": rows if self.each_row else rows.head(1),
+                "label_runs": self.each_row and self.label_runs,
+            }
+        made = run_flow(self.path, given, fixed, **options)
+        names = self.outputs or flow.outputs
+        if unknown := next((name for name in names if name not in made), None):
+            raise FlowError(f'{self.path} has no output "{unknown}".')
+        if not names:
+            return {MAIN: from_dict({"flow": [self.path]})}
+        return {MAIN: made[names[0]], **{name: made[name] for name in names[1:]}}
+
+    def is_pure(self) -> bool:
+        return False
+
+    def suggestions(self) -> dict[str, list[str]]:
+        flow = self._flow()
+        return {"parameter": flow.parameters, "inputs": flow.inputs, "outputs": flow.outputs}
+
+    def tables_read(self) -> list[str]:
+        return self._flow().tables_read
+
+    def tables_written(self) -> list[str]:
+        return self._flow().tables_written
+
+    def caption(self) -> str:
+        return self.path.rpartition("/")[2]

@@ -1,0 +1,50 @@
+"""The settings of a node that works on several columns alike."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from lite import dtypes
+from lite.api.frame import LazyFrame
+from lite.dtypes import DataType
+from lite.formats.options import Options
+from lite.nodes.base import all_chosen
+from lite.nodes.select import absent
+from lite.notices import Notice
+from lite.settings import setting
+
+_KINDS: dict[str, tuple[str, Callable[[DataType], bool]]] = {
+    "numeric": ("Numbers", dtypes.is_numeric),
+    "float": ("Floats", dtypes.FLOATS.__contains__),
+    "string": ("Text", lambda dtype: dtype == dtypes.String),
+    "temporal": ("Dates and times", dtypes.is_temporal),
+    "date": ("Dates", lambda dtype: dtype == dtypes.Date),
+    "boolean": ("True or false", lambda dtype: dtype == dtypes.Boolean),
+    "binary": ("Bytes", lambda dtype: dtype == dtypes.Binary),
+    "nested": ("Lists and structs", dtypes.is_nested),
+    "other": ("No type", lambda dtype: dtype == dtypes.Null),
+}
+
+
+class SomeColumns(Options, kw_only=True):
+    which: Annotated[
+        Literal["all", "list", "type"],
+        setting("Columns", labels={"all": "All", "list": "Those that I choose", "type": "Those of a type"}),
+    ] = "all"
+    columns: Annotated[list[str], setting("Chosen", editor="column", item="column", when={"which": ["list"]})] = []
+    kind: Annotated[
+        Literal[tuple(_KINDS)],  # type: ignore[valid-type]
+        setting("Type", labels={name: label for name, (label, _) in _KINDS.items()}, when={"which": ["type"]}),
+    ] = "numeric"
+    skip_missing: Annotated[bool, setting("Skip a missing column", when={"which": ["list"]}, advanced=True)] = False
+
+    def names_in(self, frame: LazyFrame) -> list[str]:
+        if self.which == "type":
+            return [name for name, dtype in frame.schema.items() if _KINDS[self.kind][1](dtype)]
+        if self.which == "all":
+            return frame.columns
+        all_chosen(self.columns)
+        there = frame.columns_including([] if self.skip_missing else self.columns)
+        return [name for name in dict.fromkeys(self.columns) if name in there]
+
+    def skipped(self, frame: LazyFrame) -> list[Notice]:
+        return absent(frame, self.columns) if self.which == "list" else []

@@ -1,0 +1,30 @@
+from typing import Annotated
+
+from lite.api.frame import LazyFrame
+from lite.api.functions import concat_list, element, when
+from lite.nodes.base import Declaration, Node, chosen, required
+from lite.settings import setting
+
+
+class TextToRows(Node, kw_only=True):
+    """Splits a text at a separator, and gives a row for each piece. A null or an empty text keeps its row."""
+
+    declared = Declaration("text_to_rows", "Text to rows", "Reshape", "split")
+
+    column: Annotated[str, setting("Column", editor="column")] = ""
+    separator: Annotated[str, setting("Separator")] = ","
+    trim: Annotated[bool, setting("Trim the pieces")] = False
+    name: Annotated[str, setting("New column", placeholder="Replace the column")] = ""
+    separator_column: Annotated[str, setting("Take the separator from", editor="column", advanced=True)] = ""
+
+    def apply(self, frame: LazyFrame) -> LazyFrame:
+        text, name = chosen(self.column, "Choose the column to split."), self.name or self.column
+        by = chosen(self.separator_column) if self.separator_column else required(self.separator, "Give a separator.")
+        pieces = text.cast("String").str.split(by)
+        if self.separator_column:
+            pieces = pieces.fill_null(when(text.is_not_null()).then(concat_list(text.cast("String"))))
+        pieces = pieces.list.eval(element().str.strip_chars()) if self.trim else pieces
+        return frame.with_columns(pieces.alias(name)).explode(name, empty_as_null=True)
+
+    def caption(self) -> str:
+        return self.column

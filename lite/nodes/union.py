@@ -1,0 +1,42 @@
+from typing import Annotated, Literal
+
+from lite.api.frame import LazyFrame
+from lite.api.reshaping import concat
+from lite.dtypes import Null, String
+from lite.errors import MissingInputError
+from lite.nodes.base import Declaration, Node
+from lite.notices import Notice, listed
+from lite.settings import setting
+
+
+def widenings(parts: dict[str, set[object]]) -> list[Notice]:
+    """`parts` has the types that met in each column."""
+    texts = [name for name, kinds in parts.items() if len(kinds - {Null}) > 1 and String in kinds]
+    return [Notice(f"Values of several types are all text in {listed(texts)}.", "warning")] if texts else []
+
+
+class Union(Node, kw_only=True):
+    """Stacks tables in the order of its inputs. A column whose types differ gets one that holds them all."""
+
+    declared = Declaration("union", "Union", "Combine", "layers", inputs=(), variadic=True)
+
+    mode: Annotated[
+        Literal["by_name", "same_columns"],
+        setting(
+            "Columns", labels={"by_name": "Match by name, and fill gaps with null", "same_columns": "Must be the same"}
+        ),
+    ] = "by_name"
+
+    def apply(self, *frames: LazyFrame) -> LazyFrame:
+        if not frames:
+            raise MissingInputError("Connect the tables to stack.")
+        return concat(frames, how="diagonal_relaxed" if self.mode == "by_name" else "vertical_relaxed")
+
+    def findings(self, *frames: LazyFrame) -> list[Notice]:
+        schemas = [frame.schema for frame in frames]
+        names = dict.fromkeys(name for schema in schemas for name in schema)
+        gaps = [name for name in names if any(name not in schema for schema in schemas)]
+        found = widenings({name: {schema.get(name, Null) for schema in schemas} for name in names})
+        return found + [Notice(f"Not every input has {listed(gaps)}, so its rows are null there.", "warning")] * bool(
+            gaps
+        )

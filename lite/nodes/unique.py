@@ -1,0 +1,22 @@
+from typing import Annotated, Literal
+
+from lite.api.frame import LazyFrame
+from lite.nodes.base import Declaration, Node, all_chosen
+from lite.settings import setting
+
+_KEEP = {"first": "The first", "last": "The last", "none": "None of them"}
+
+
+class Unique(Node, kw_only=True):
+    """Removes repeated rows. Nulls equal each other, and the rows that stay keep their order."""
+
+    declared = Declaration("unique", "Unique", "Transform", "fingerprint-pattern")
+
+    columns: Annotated[list[str], setting("Compare", "With none, whole rows.", editor="column", item="column")] = []
+    keep: Annotated[Literal["first", "last", "none"], setting("Of rows that repeat, keep", labels=_KEEP)] = "first"
+
+    def apply(self, frame: LazyFrame) -> LazyFrame:
+        return frame.unique(all_chosen(self.columns) or None, keep=self.keep, maintain_order=True)
+
+    def caption(self) -> str:
+        return ", ".join(filter(None, self.columns)) or "whole rows"

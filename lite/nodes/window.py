@@ -1,0 +1,117 @@
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from lite.api.expr import Expr
+from lite.api.frame import LazyFrame
+from lite.api.functions import len_, row_index
+from lite.formats.options import Options
+from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
+from lite.nodes.group_by import FUNCTIONS
+from lite.nodes.sort import SortColumn
+from lite.settings import setting
+
+_WORDS = {"sum": "sum", "mean": "mean", "min": "minimum", "max": "maximum", "std": "standard deviation"}
+_ROLLING = {f"rolling_{name}": f"Rolling {word}" for name, word in _WORDS.items()}
+_LABELS = {
+    "row_number": "Row number",
+    "rank": "Rank",
+    "lag": "Earlier value (lag)",
+    "lead": "Later value (lead)",
+    **{f"cum_{name}": f"Running {_WORDS.get(name, name)}" for name in ("sum", "count", "min", "max")},
+    **_ROLLING,
+    "tile": "Equal parts (tile)",
+    **{name: f"Group {_WORDS.get(name, name)}" for name in (*_WORDS, "median", "count", "first", "last")},
+}
+_EDGES = {
+    "require_full": "Null until the window is full",
+    "partial": "Use the rows there are",
+    "fill_zero": "Use the rows there are, or 0",
+}
+_TIES = {
+    "ordinal": "Ties by row order",
+    "dense": "Ties share, no gaps",
+    "min": "Ties get the lowest",
+    "max": "Ties get the highest",
+    "average": "Ties get the mean",
+}
+Positive = Annotated[int, Meta(ge=1)]
+
+
+def _for(*functions: str) -> dict[str, list[str]]:
+    return {"function": list(functions)}
+
+
+class WindowFunction(Options, kw_only=True):
+    function: Annotated[Literal[tuple(_LABELS)], setting("Function", labels=_LABELS)] = "cum_sum"  # type: ignore[valid-type]
+    column: Annotated[
+        str,
+        setting(
+            "Column", editor="column", when=_for(*(name for name in _LABELS if name not in ("row_number", "tile")))
+        ),
+    ] = ""
+    size: Annotated[Positive, setting("Rows in the window", placeholder="3 rows", when=_for(*_ROLLING))] = 3
+    edge: Annotated[
+        Literal["require_full", "partial", "fill_zero"], setting("At the start", labels=_EDGES, when=_for(*_ROLLING))
+    ] = "require_full"
+    least: Annotated[
+        Positive | None,
+        setting("Values needed", placeholder="Values needed: all", when=_for(*_ROLLING) | {"edge": ["require_full"]}),
+    ] = None
+    offset: Annotated[Positive, setting("Rows away", placeholder="1 row away", when=_for("lag", "lead"))] = 1
+    ties: Annotated[Literal[tuple(_TIES)], setting("Ties", labels=_TIES, when=_for("rank"))] = "ordinal"  # type: ignore[valid-type]
+    descending: Annotated[bool, setting("Largest first", when=_for("rank"))] = False
+    groups: Annotated[Positive, setting("Parts", placeholder="4 parts", when=_for("tile"))] = 4
+    name: Annotated[str, setting("Name", placeholder="Name (optional)")] = ""
+
+    @property
+    def label(self) -> str:
+        return self.name or (
+            self.function if self.function in ("row_number", "tile") else f"{self.column}_{self.function}"
+        )
+
+    def expr(self) -> Expr:
+        if self.function in ("row_number", "tile"):
+            return row_index() + 1 if self.function == "row_number" else len_().tile(self.groups)
+        value = chosen(self.column, "Choose a column for each function.")
+        if self.function in _ROLLING:
+            least = self.least if self.edge == "require_full" else 1
+            rolled: Expr = getattr(value, self.function)(self.size, min_samples=least)
+            return rolled.fill_null(0) if self.edge == "fill_zero" else rolled
+        if self.function == "rank":
+            return value.rank(self.ties, descending=self.descending)
+        if self.function in ("lag", "lead"):
+            return value.shift(self.offset if self.function == "lag" else -self.offset)
+        return FUNCTIONS[self.function][1](value) if self.function in FUNCTIONS else getattr(value, self.function)()
+
+
+class Window(Node, kw_only=True):
+    """Adds columns that look at other rows: running totals, ranks, moving averages, and the row before or after."""
+
+    declared = Declaration(
+        "window", "Window functions", "Transform", "chart-no-axes-gantt", starter={"functions": [{}]}
+    )
+
+    functions: Annotated[list[WindowFunction], setting("Calculate", item="function")] = []
+    partition_by: Annotated[list[str], setting("Within each", editor="column", item="group")] = []
+    order_by: Annotated[
+        list[SortColumn], setting("In the order of", "With none, that of the rows.", item="column")
+    ] = []
+    sort_rows: Annotated[bool, setting("Sort the result in that order too", advanced=True)] = False
+
+    def apply(self, frame: LazyFrame) -> LazyFrame:
+        keys, descending = (
+            all_chosen([key.column for key in self.order_by]),
+            [key.order == "desc" for key in self.order_by],
+        )
+        order: dict[str, Any] = {"order_by": keys, "descending": descending} if keys else {}
+        if keys and self.sort_rows:
+            frame, order = frame.sort(keys, descending=descending), {}
+        groups = all_chosen(self.partition_by)
+        values = [(each.expr(), each.label) for each in required(self.functions, "Add a function.")]
+        return frame.with_columns(
+            *((expr.over(*groups, **order) if groups or order else expr).alias(name) for expr, name in values)
+        )
+
+    def caption(self) -> str:
+        return ", ".join(each.label for each in self.functions if each.column or each.name)

@@ -1,0 +1,79 @@
+"""An expression over several columns becomes one for each of them."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from lite.dtypes import Schema
+from lite.errors import SettingsError
+from lite.plan.expressions import (
+    ELEMENT,
+    Call,
+    Col,
+    Columns,
+    Expression,
+    Kept,
+    Lit,
+    Over,
+    Sorted,
+    SortKey,
+    Typed,
+    parts_of,
+)
+
+
+def selectors_in(expression: Expression) -> list[Columns]:
+    return [part for part in parts_of(expression) if isinstance(part, Columns)]
+
+
+def expand(expressions: Iterable[Expression], schema: Schema) -> list[Expression]:
+    return [one for each in expressions for one in (_expanded(each, schema) if selectors_in(each) else [each])]
+
+
+def expand_keys(keys: Iterable[SortKey], schema: Schema) -> tuple[SortKey, ...]:
+    return tuple(replace(key, by=by) for key in keys for by in expand([key.by], schema))
+
+
+def _expanded(expression: Expression, schema: Schema) -> list[Expression]:
+    match expression:
+        case Columns(pick):
+            return list(map(Col, pick(schema)))
+        case Col() | Lit() | Typed():
+            return [expression]
+        case Call(args=args, gathers=True):
+            return [replace(expression, args=tuple(expand(args, schema)))]
+        case Call(args=args):
+            return [replace(expression, args=each) for each in _side_by_side(args, schema)]
+        case Kept(operand, condition):
+            return [Kept(*each) for each in _side_by_side((operand, condition), schema)]
+        case Sorted(operand, (key,)) if key.by is operand:
+            return [Sorted(each, (replace(key, by=each),)) for each in _expanded(operand, schema)]
+        case Sorted(operand, keys):
+            expression = Sorted(operand, expand_keys(keys, schema))
+        case Over(operand, partition, order):
+            expression = Over(operand, tuple(expand(partition, schema)), expand_keys(order, schema))
+    return [replace(expression, operand=each) for each in _expanded(expression.operand, schema)]
+
+
+def _side_by_side(args: tuple[Expression, ...], schema: Schema) -> list[tuple[Expression, ...]]:
+    columns = [_expanded(arg, schema) for arg in args]
+    counts = {len(each) for each in columns} - {1}
+    if len(counts) > 1:
+        raise SettingsError("Two selectors in one expression must choose the same number of columns.")
+    return [tuple(each[at % len(each)] for each in columns) for at in range(counts.pop() if counts else 1)]
+
+
+def with_element(expression: Expression, name: str) -> Expression:
+    """With that column in the place of a list's item."""
+    match expression:
+        case Col() if expression.name == ELEMENT:
+            return Col(name)
+        case Col() | Columns() | Lit() | Typed():
+            return expression
+        case Call(args=args):
+            return replace(expression, args=tuple(with_element(arg, name) for arg in args))
+        case Kept(operand, condition):
+            return Kept(with_element(operand, name), with_element(condition, name))
+        case Sorted(operand, keys):
+            expression = Sorted(operand, tuple(replace(key, by=with_element(key.by, name)) for key in keys))
+    return replace(expression, operand=with_element(expression.operand, name))

@@ -1,0 +1,50 @@
+"""Ways to pick columns from a table's."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from lite.dtypes import DataType, Schema, TypeLike, as_dtype
+from lite.errors import missing_column
+
+Pick: TypeAlias = Callable[[Schema], list[str]]
+
+
+def by_names(names: Sequence[str], strict: bool = True) -> Pick:
+    """In the order given. A name may be * or a ^pattern$."""
+
+    def matching(name: str, schema: Schema) -> list[str]:
+        if name in schema:
+            return [name]
+        if name == "*" or (name.startswith("^") and name.endswith("$")):
+            return [other for other in schema if name == "*" or re.search(name, other)]
+        if strict:
+            raise missing_column(name, schema)
+        return []
+
+    return lambda schema: list(dict.fromkeys(found for name in names for found in matching(name, schema)))
+
+
+def where(test: Callable[[str, DataType], object]) -> Pick:
+    return lambda schema: [name for name, dtype in schema.items() if test(name, dtype)]
+
+
+def by_types(wanted: Sequence[TypeLike]) -> Pick:
+    """A class, such as Datetime, stands for all its types."""
+
+    def fits(dtype: DataType, kind: TypeLike) -> bool:
+        return (isinstance(kind, type) and isinstance(dtype, kind)) or (
+            getattr(kind, "__name__", "") not in ("List", "Struct") and dtype == as_dtype(kind)
+        )
+
+    return where(lambda _, dtype: any(fits(dtype, kind) for kind in wanted))
+
+
+def combined(left: Pick, right: Pick, keep: Callable[[bool, bool], bool]) -> Pick:
+    """In the table's order."""
+
+    def pick(schema: Schema) -> list[str]:
+        first, second = set(left(schema)), set(right(schema))
+        return [name for name in schema if keep(name in first, name in second)]
+
+    return pick

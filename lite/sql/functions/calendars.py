@@ -1,0 +1,159 @@
+"""Dates to and from text, by Polars' strftime codes."""
+
+import re
+from itertools import groupby
+
+from lite import dtypes
+from lite.dtypes import DataType, Date, Datetime, Duration, String, Time
+from lite.errors import SettingsError, UnsupportedError
+from lite.sql.casts import cast, or_fail
+from lite.sql.functions.moments import as_moment
+from lite.sql.functions.rules import Rule, given_as
+from lite.sql.printing import duration_text, polars_text
+from lite.sql.spellings import Iso
+from lite.sql.terms import Result, Term
+from lite.sql.text import let, string, strings
+from lite.sql.types import sql_type
+from lite.sql.zones import Ambiguous, instant_of, offset_text, wall_clock
+
+_CODE = re.compile(r"%[-:#]?\.?[369]?.?|[^%]+", re.DOTALL)
+_SHARED = {f"%{letter}" for letter in "YymdHIMSpjaAbBuwUWVG%"} | {f"%-{letter}" for letter in "dmyHIMSj"}
+_SPELLED = {
+    "%F": "%Y-%m-%d",
+    "%T": "%H:%M:%S",
+    "%X": "%H:%M:%S",
+    "%R": "%H:%M",
+    "%D": "%m/%d/%y",
+    "%x": "%m/%d/%y",
+    "%r": "%I:%M:%S %p",
+    "%h": "%b",
+    "%f": "%n",
+    "%3f": "%g",
+    "%6f": "%f",
+    "%9f": "%n",
+    "%t": "\t",
+    "%n": "\n",
+    "%.3f": ".%g",
+    "%.6f": ".%f",
+    "%.9f": ".%n",
+}
+_COMPUTED = {
+    "%e": "lpad(strftime({0}, '%-d'), 2, ' ')",
+    "%k": "lpad(strftime({0}, '%-H'), 2, ' ')",
+    "%l": "lpad(strftime({0}, '%-I'), 2, ' ')",
+    "%P": "lower(strftime({0}, '%p'))",
+    "%q": "CAST(quarter({0}) AS VARCHAR)",
+    "%.f": r"rtrim(regexp_replace(strftime({0}, '.%n'), '(000)+$', ''), '.')",
+}
+_ZONE_CODES = {"%z": "", "%:z": ":", "%#z": ""}
+
+
+def _plain(code: str) -> str | None:
+    return code if code in _SHARED or not code.startswith("%") else _SPELLED.get(code)
+
+
+def _unknown(code: str, format: str) -> UnsupportedError:
+    return UnsupportedError(f'The date format "{format}" has {code}, which we lack.')
+
+
+def _to_text(term: Term, format: str | None) -> Result:
+    if isinstance(term.dtype, Duration):
+        return duration_text(term.sql, term.dtype), String
+    if format in (None, "iso"):
+        return polars_text(term.sql, term.dtype), String
+    moment, dtype = (
+        (f"make_timestamp_ns({term.sql})", Datetime()) if term.dtype == Time else as_moment(term, "A format")
+    )
+
+    def printed(local: str) -> str:
+        pieces = []
+        for is_plain, run in groupby(_CODE.findall(format), key=lambda code: _plain(code) is not None):
+            codes = list(run)
+            if is_plain:
+                pieces.append(f"strftime({local}, {string(''.join(_plain(code) or '' for code in codes))})")
+                continue
+            for code in codes:
+                if code in _ZONE_CODES and dtype.time_zone:
+                    pieces.append(offset_text(moment, dtype.time_zone, _ZONE_CODES[code]))
+                elif code == "%s":
+                    pieces.append(f"CAST(CAST(floor(epoch({moment})) AS BIGINT) AS VARCHAR)")
+                elif code in _COMPUTED:
+                    pieces.append(_COMPUTED[code].format(local))
+                else:
+                    raise _unknown(code, format)
+        return f"CASE WHEN {moment} IS NOT NULL THEN {' || '.join(pieces) or string('')} END"
+
+    local = wall_clock(moment, dtype)
+    return printed(local) if local == moment else let(local, printed), String
+
+
+def _formats(format: str, fraction: str) -> list[str]:
+    """Those of DuckDB that together read what the one of Polars does."""
+    read_alike = {"%e": "%d", "%k": "%H", "%l": "%I", "%P": "%p", **dict.fromkeys(_ZONE_CODES, "%z")}
+    found = [""]
+    for code in _CODE.findall(format):
+        if code == "%.f":
+            ways = ["", f".{fraction}"]
+        elif code in ("%b", "%B"):
+            ways = ["%B", "%b"]
+        elif plain := _plain(code) or read_alike.get(code):
+            ways = [plain]
+        else:
+            raise _unknown(code, format)
+        found = [start + way for start in found for way in ways]
+    return found
+
+
+def _from_text(term: Term, dtype: DataType, format: str | None, strict: bool, ambiguous: Ambiguous) -> Result:
+    if dtype not in (Date, Time) and not isinstance(dtype, Datetime):
+        raise SettingsError(f"Text can be read as a Date, a Datetime or a Time, not as {dtype}.")
+    text = given_as(term, String, "Reading a date")
+    has_offset = format is not None and any(code in format for code in _ZONE_CODES)
+    if isinstance(dtype, Datetime) and has_offset:
+        dtype = Datetime(dtype.time_unit, dtype.time_zone or "UTC")
+    zoned = dtype if isinstance(dtype, Datetime) and dtype.time_zone else None
+    if format is None:
+        value = cast(text, String, Datetime(zoned.time_unit) if zoned else dtype, "lenient", term.name)
+    else:
+        unit = getattr(dtype, "time_unit", "us")
+        formats = _formats(format, "%n" if unit == "ns" and not has_offset else "%f")
+        value = f"try_strptime({text}, {strings(formats)})"
+        if "%Y" in formats[0]:
+            # DuckDB would read 24 as the year 24.
+            value = rf"CASE WHEN regexp_matches({text}, '\d{{4}}') THEN {value} END"
+        value = f"CAST({value} AS TIMESTAMP)" if has_offset else value
+        if dtype == Time:
+            value = f"epoch_ns(DATE '1970-01-01' + CAST({value} AS TIME))"
+        else:
+            value = f"CAST({value} AS {sql_type(dtype)})"
+            value = f"date_trunc('millisecond', {value})" if unit == "ms" else value
+    if zoned and not has_offset:
+        value = let(value, lambda local: instant_of(local, zoned, ambiguous))
+        value = value if format else f"coalesce({Iso(zoned).read(text)}, {value})"
+    wanted = f'{dtype} in the format "{format}"' if format else f"{dtype}. Give its format"
+    return or_fail(value, text, dtypes.String, wanted, term.name) if strict else value, dtype
+
+
+def _as_text(term: Term) -> Result:
+    """For a formula's text functions, which see a time to the second."""
+    return (
+        _to_text(term, "%Y-%m-%d %H:%M:%S")
+        if isinstance(term.dtype, Datetime)
+        else (cast(term.sql, term.dtype, String, "strict", term.name), String)
+    )
+
+
+def _to_moment(term: Term, dtype: DataType, format: str) -> Result:
+    """For a formula. We may have read as dates a column that was text to Flowfile, and it is then taken as it is."""
+    if term.dtype == Date or isinstance(term.dtype, Datetime):
+        moment, own = as_moment(term, "A date")
+        return (f"CAST({wall_clock(moment, own)} AS DATE)", Date) if dtype == Date else (moment, own)
+    return _from_text(Term(*_as_text(term), term.name), dtype, format, strict=False, ambiguous="raise")
+
+
+RULES: dict[str, Rule] = {
+    "as_text": _as_text,
+    "to_moment": _to_moment,
+    "dt.to_string": _to_text,
+    "str.strptime": _from_text,
+}

@@ -1,0 +1,90 @@
+"""Functions of one number. Outside a function's domain DuckDB fails, where Polars gives NaN or an infinity."""
+
+import math
+from functools import partial
+
+from lite import dtypes
+from lite.dtypes import Decimal, Duration, Float32, Float64
+from lite.sql.casts import round_decimal
+from lite.sql.functions.rules import Rule, given_as
+from lite.sql.terms import Result, Term
+from lite.sql.types import sql_type
+
+_NAN = "CAST('nan' AS DOUBLE)"
+_LOG = "CASE WHEN {{0}} < 0 THEN {nan} WHEN {{0}} = 0 THEN CAST('-inf' AS DOUBLE) ELSE {}({{0}}) END"
+_REAL = {
+    **{name: f"{name}({{0}})" for name in ("exp", "cbrt", "atan", "sinh", "cosh", "tanh", "degrees", "radians")},
+    **{name: f"CASE WHEN isinf({{0}}) THEN {_NAN} ELSE {name}({{0}}) END" for name in ("sin", "cos", "tan")},
+    **{name: f"CASE WHEN abs({{0}}) > 1 THEN {_NAN} ELSE {name}({{0}}) END" for name in ("asin", "acos")},
+    **{name: _LOG.format(name, nan=_NAN) for name in ("ln", "log2", "log10")},
+    "sqrt": f"CASE WHEN {{0}} < 0 THEN {_NAN} ELSE sqrt({{0}}) END",
+}
+
+
+def _real(name: str, term: Term) -> Result:
+    dtype = Float32 if term.dtype == Float32 else Float64
+    return f"CAST({_REAL[name].format(given_as(term, Float64, name))} AS {sql_type(dtype)})", dtype
+
+
+def _log(term: Term, base: float) -> Result:
+    if name := {2: "log2", 10: "log10", math.e: "ln"}.get(base):
+        return _real(name, term)
+    natural, dtype = _real("ln", term)
+    return f"CAST({natural} / CAST('{math.log(base)!r}' AS DOUBLE) AS {sql_type(dtype)})", dtype
+
+
+def _number(term: Term, action: str) -> Term:
+    term.require(dtypes.is_numeric(term.dtype), action, "numbers")
+    dtype = Float64 if term.dtype == dtypes.Null else term.dtype
+    return Term(term.as_type(dtype), dtype)
+
+
+def _abs(term: Term) -> Result:
+    term = term if isinstance(term.dtype, Duration) else _number(term, "abs")
+    return f"abs({term.sql})", term.dtype
+
+
+def _sign(term: Term) -> Result:
+    term = _number(term, "sign")
+    sign = f"CAST(sign({term.sql}) AS {sql_type(term.dtype)})"
+    is_float = term.dtype in dtypes.FLOATS
+    return f"CASE WHEN isnan({term.sql}) THEN {term.sql} ELSE {sign} END" if is_float else sign, term.dtype
+
+
+def _with_room(dtype: dtypes.DataType) -> dtypes.DataType:
+    """Rounding up may need another digit."""
+    return Decimal(min(dtype.precision + 1, dtypes.MAX_PRECISION), dtype.scale) if isinstance(dtype, Decimal) else dtype
+
+
+def _to_whole(function: str, term: Term) -> Result:
+    term = _number(term, function)
+    dtype = _with_room(term.dtype)
+    return term.sql if dtype in dtypes.INTEGERS else f"CAST({function}({term.sql}) AS {sql_type(dtype)})", dtype
+
+
+def _round(term: Term, decimals: int, to_even: bool) -> Result:
+    term = _number(term, "round")
+    dtype = _with_room(term.dtype)
+    if dtype in dtypes.FLOATS:
+        factor = f"CAST(1e{abs(decimals)} AS DOUBLE)"
+        up, down = ("*", "/") if decimals >= 0 else ("/", "*")
+        scaled = f"({term.as_type(Float64)} {up} {factor})"
+        half = f"WHEN abs({scaled} - trunc({scaled})) = 0.5 THEN 2 * round({scaled} / 2) {down} {factor}" * to_even
+        sql = f"CASE WHEN isinf({scaled}) THEN {term.sql} {half} ELSE round({scaled}) {down} {factor} END"
+    elif decimals >= getattr(dtype, "scale", 0):
+        sql = term.sql
+    else:
+        exact = term.as_type(Decimal(scale=getattr(dtype, "scale", 0)))
+        sql = round_decimal(exact, decimals) if to_even else f"round({exact}, {decimals})"
+    return f"CAST({sql} AS {sql_type(dtype)})", dtype
+
+
+RULES: dict[str, Rule] = {
+    **{name: partial(_real, name) for name in _REAL},
+    "log": _log,
+    "abs": _abs,
+    "sign": _sign,
+    "floor": partial(_to_whole, "floor"),
+    "ceil": partial(_to_whole, "ceil"),
+    "round": _round,
+}

@@ -1,0 +1,129 @@
+"""Lists and structs."""
+
+from functools import partial
+from typing import Any
+
+from lite import dtypes
+from lite.dtypes import Boolean, DataType, Int64, List, String, Struct, UInt32
+from lite.errors import DuplicateColumnError, missing_column
+from lite.sql.aggregations import AGGREGATIONS
+from lite.sql.functions.rules import Rule, given_as
+from lite.sql.functions.strings import joined
+from lite.sql.terms import Result, Term, unify
+from lite.sql.text import failure, identifier
+from lite.sql.types import field_of, sql_type, struct_of
+
+
+def items_of(term: Term, action: str) -> tuple[str, DataType]:
+    """The list, and the type of its items."""
+    term.require(isinstance(term.dtype, List), action, "a list")
+    dtype = term.dtype if isinstance(term.dtype, List) else List(dtypes.Null)
+    return term.as_type(dtype), dtype.inner
+
+
+def _aggregated(name: str, term: Term, **options: Any) -> Result:
+    items, inner = items_of(term, f"list.{name}")
+
+    def aggregate(function: str, arguments: str, *, ordered: bool = False) -> str:
+        return f"list_aggregate(list_transform({items}, lambda each: {arguments}), '{function}')"
+
+    sql, dtype = AGGREGATIONS[name](aggregate, Term("each", inner, term.name), **options)
+    return f"CASE WHEN {items} IS NOT NULL THEN {sql} END", dtype
+
+
+def _get(term: Term, index: Term, null_on_oob: bool) -> Result:
+    (items, inner), at = items_of(term, "list.get"), given_as(index, Int64, "list.get")
+    item = f"{items}[{at} + CAST({at} >= 0 AS INTEGER)]"
+    beyond = failure(f'A list of column "{term.name}" has no item ', f"CAST({at} AS VARCHAR)", ".")
+    checked = f"CASE WHEN {at} >= len({items}) OR {at} < -len({items}) THEN {beyond} ELSE {item} END"
+    return item if null_on_oob else checked, inner
+
+
+def _slice(term: Term, offset: Term, length: Term) -> Result:
+    (items, inner), start = items_of(term, "list.slice"), given_as(offset, Int64, "list.slice")
+    start = f"(CASE WHEN {start} < 0 THEN {start} + len({items}) ELSE {start} END)"
+    end = f"{start} + coalesce({given_as(length, Int64, 'list.slice')}, 1 << 30)"
+    return f"{items}[greatest({start}, 0) + 1:greatest({end}, 0)]", List(inner)
+
+
+def _contains(term: Term, item: Term) -> Result:
+    items, inner = items_of(term, "list.contains")
+    (_, wanted), common = unify(Term("NULL", inner, term.name), item, action="compare")
+    place = f"list_position({term.as_type(List(common))}, {wanted})"
+    return f"CASE WHEN {items} IS NOT NULL THEN {place} IS NOT NULL END", Boolean
+
+
+def _reshaped(template: str, term: Term) -> Result:
+    items, inner = items_of(term, "A list function")
+    return template.format(items), List(inner)
+
+
+def _sort(term: Term, descending: bool, nulls_last: bool) -> Result:
+    order = f"'{'DESC' if descending else 'ASC'}', 'NULLS {'LAST' if nulls_last else 'FIRST'}'"
+    return _reshaped(f"list_sort({{}}, {order})", term)
+
+
+def _join(term: Term, separator: str, ignore_nulls: bool) -> Result:
+    items, inner = items_of(term, "list.join")
+    term.require(inner in (String, dtypes.Null), "list.join", "a list of text")
+    text = joined(items, Term.of(separator).sql)
+    return text if ignore_nulls else f"CASE WHEN list_count({items}) = len({items}) THEN {text} END", String
+
+
+def _concat_list(*terms: Term) -> Result:
+    lists = [t if isinstance(t.dtype, List) else Term(f"[{t.as_type(t.dtype)}]", List(t.dtype), t.name) for t in terms]
+    operands, dtype = unify(*lists, action="combine")
+    return f"({' || '.join(operands)})", dtype
+
+
+def _fields(term: Term, action: str) -> dict[str, DataType]:
+    term.require(isinstance(term.dtype, Struct), action, "a struct")
+    return dict(getattr(term.dtype, "fields", ()))
+
+
+def _struct(*terms: Term) -> Result:
+    dtype = Struct(tuple((term.name, term.dtype) for term in terms))
+    if len(dict(dtype.fields)) < len(terms):
+        raise DuplicateColumnError("Two fields of a struct would have one name. Rename one of them.")
+    packed = ", ".join(f"{identifier(term.name)} := {term.sql}" for term in terms)
+    return f"CAST(struct_pack({packed}) AS {sql_type(dtype)})", dtype
+
+
+def _field(term: Term, name: str) -> Result:
+    if name not in (fields := _fields(term, "struct.field")):
+        raise missing_column(name, fields)
+    return field_of(term.sql, name), fields[name]
+
+
+def _rename_fields(term: Term, names: list[str]) -> Result:
+    pairs = list(zip(names, _fields(term, "struct.rename_fields").items(), strict=False))
+    renamed = struct_of(term.sql, {new: field_of(term.sql, old) for new, (old, _) in pairs})
+    return renamed, Struct(tuple((new, dtype) for new, (_, dtype) in pairs))
+
+
+def _entries(term: Term) -> Result:
+    term.require(isinstance(term.dtype, dtypes.Map), "entries", "a map")
+    parts = tuple((part, getattr(term.dtype, part, dtypes.Null)) for part in ("key", "value"))
+    return f"map_entries({term.sql})", List(Struct(parts))
+
+
+RULES: dict[str, Rule] = {
+    **{
+        f"list.{name}": partial(_aggregated, name)
+        for name in ("sum", "min", "max", "mean", "median", "std", "var", "any", "all")
+    },
+    "list.len": lambda term: (f"CAST(len({items_of(term, 'list.len')[0]}) AS UINTEGER)", UInt32),
+    "list.get": _get,
+    "list.slice": _slice,
+    "list.contains": _contains,
+    "list.sort": _sort,
+    "list.join": _join,
+    "list.reverse": partial(_reshaped, "list_reverse({})"),
+    "list.drop_nulls": partial(_reshaped, "list_filter({}, lambda each: each IS NOT NULL)"),
+    "list.unique": partial(_reshaped, "list_filter({0}, lambda each, place: list_position({0}, each) = place)"),
+    "concat_list": _concat_list,
+    "entries": _entries,
+    "struct": _struct,
+    "struct.field": _field,
+    "struct.rename_fields": _rename_fields,
+}

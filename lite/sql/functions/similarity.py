@@ -1,0 +1,86 @@
+"""How alike two texts are, from 0 to 1, or how far apart."""
+
+from collections.abc import Callable
+
+from lite.dtypes import Float64, Int64, String
+from lite.errors import SettingsError, did_you_mean
+from lite.sql.functions.rules import Rule, given_as
+from lite.sql.terms import Result, Term
+from lite.sql.text import failure, let, string
+
+_ONE_BYTE = "".join(map(chr, range(1, 128)))
+
+
+def _by_character(function: str, a: str, b: str) -> str:
+    """DuckDB's measures count bytes, so each character of a pair that has longer ones is swapped for one of a byte."""
+
+    def swapped(letters: str) -> str:
+        many = failure("Too many different characters to compare: ", a, ".")
+        texts = (f"translate({text}, {letters}, {string(_ONE_BYTE)})" for text in (a, b))
+        return f"CASE WHEN length({letters}) > {len(_ONE_BYTE)} THEN {many} ELSE {function}({', '.join(texts)}) END"
+
+    letters = f"array_to_string(list_distinct(string_split({a} || {b}, '')), '')"
+    is_plain = f"strlen({a}) = length({a}) AND strlen({b}) = length({b})"
+    return f"CASE WHEN {is_plain} THEN {function}({a}, {b}) ELSE {let(letters, swapped)} END"
+
+
+def _edits(a: str, b: str, change_costs: int, swaps: bool) -> str:
+    """The usual table, a row at a time. The state is the last row and the one before it."""
+    width = f"(length({b}) + 1)"
+    is_swap = f"j > 1 AND i[1] > 1 AND {a}[i[1]] = {b}[j - 1] AND {a}[i[1] - 1] = {b}[j]"
+    options = [
+        "last[j + 1] + 1",
+        f"last[j] + CASE WHEN {a}[i[1]] = {b}[j] THEN 0 ELSE {change_costs} END",
+        *[f"CASE WHEN {is_swap} THEN last[{width} + j - 1] + 1 END"] * swaps,
+    ]
+    direct = f"[i[1]] || list_transform(range(1, {width}), lambda j: least({', '.join(options)}) - j)"
+    row = let(direct, lambda cells: f"list_transform(range({width}), lambda j: j + list_min({cells}[:j + 1]))")
+    steps = f"[range({width})] || list_transform(range(1, length({a}) + 1), lambda i: [i])"
+    return f"list_reduce({steps}, lambda last, i: {row} || last[:{width}])[{width}]"
+
+
+def _scored(distance: str, most: str) -> str:
+    return f"1 - {distance} / greatest({most}, 1)"
+
+
+def _longer(a: str, b: str) -> str:
+    return f"length({a}), length({b})"
+
+
+def _shared_pairs(a: str, b: str, score: str) -> str:
+    def pairs(text: str) -> str:
+        return f"list_distinct(list_transform(range(1, greatest(length({text}), 2)), lambda i: {text}[i:i + 1]))"
+
+    return score.format(both=f"len(list_intersect({pairs(a)}, {pairs(b)}))", all=f"(len({pairs(a)}) + len({pairs(b)}))")
+
+
+def _differing(a: str, b: str) -> str:
+    return f"len(list_filter(range(1, greatest({_longer(a, b)}) + 1), lambda i: {a}[i] <> {b}[i]))"
+
+
+SCORES: dict[str, Callable[[str, str], str]] = {
+    "levenshtein": lambda a, b: _scored(_by_character("levenshtein", a, b), _longer(a, b)),
+    "damerau_levenshtein": lambda a, b: _scored(_by_character("damerau_levenshtein", a, b), _longer(a, b)),
+    "jaro": lambda a, b: _by_character("jaro_similarity", a, b),
+    "jaro_winkler": lambda a, b: _by_character("jaro_winkler_similarity", a, b),
+    "fuzzy": lambda a, b: _scored(_edits(a, b, 2, swaps=False), f"length({a}) + length({b})"),
+    "same_places": lambda a, b: _scored(_differing(a, b), _longer(a, b)),
+    "sorensen_dice": lambda a, b: _shared_pairs(a, b, "2 * {both} / {all}"),
+    "jaccard": lambda a, b: _shared_pairs(a, b, "{both} / ({all} - {both})"),
+}
+_DISTANCES: dict[str, Callable[[str, str], str]] = {
+    "hamming": lambda a, b: f"CASE WHEN length({a}) = length({b}) THEN {_differing(a, b)} END",
+    "optimal_string_alignment": lambda a, b: _edits(a, b, 1, swaps=True),
+}
+
+
+def _similarity(left: Term, right: Term, method: str) -> Result:
+    a, b = (given_as(term, String, "A similarity") for term in (left, right))
+    if method in SCORES:
+        return f"CAST(CASE WHEN {a} = {b} THEN 1 WHEN {a} <> {b} THEN {SCORES[method](a, b)} END AS DOUBLE)", Float64
+    if method in _DISTANCES:
+        return f"CAST(CASE WHEN {a} = {b} THEN 0 WHEN {a} <> {b} THEN {_DISTANCES[method](a, b)} END AS BIGINT)", Int64
+    raise SettingsError(f'"{method}" is not a way to compare texts.{did_you_mean(method, [*SCORES, *_DISTANCES])}')
+
+
+RULES: dict[str, Rule] = {"str.similarity": _similarity}

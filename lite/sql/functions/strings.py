@@ -1,0 +1,144 @@
+"""Text. Places count characters from 0, as in Polars."""
+
+from functools import partial
+
+from lite import dtypes
+from lite.dtypes import Boolean, Int64, List, String, UInt32
+from lite.errors import SettingsError
+from lite.sql.functions.rules import Rule, from_templates, given_as
+from lite.sql.functions.sha512 import sha512
+from lite.sql.printing import polars_text
+from lite.sql.spellings import SPACES
+from lite.sql.terms import Result, Term
+from lite.sql.text import failure, string
+from lite.sql.types import each_item
+
+_WHITE_SPACE = string(SPACES + "\t\n\x0b\x0c\r\x85\u2028\u2029")
+_ONE, _TWO, _COUNTED = (String,), (String, String), (String, Int64)
+# The letters whose other case is longer. DuckDB changes one character into one.
+_LONGER_UPPER = {"ß": "SS", "ﬁ": "FI", "ﬂ": "FL", "ﬀ": "FF"}
+
+
+def _strip(function: str, term: Term, characters: Term) -> Result:
+    unwanted = _WHITE_SPACE if characters.dtype == dtypes.Null else given_as(characters, String, "strip")
+    return f"{function}({given_as(term, String, 'strip')}, {unwanted})", String
+
+
+def _upper(sql: str) -> str:
+    longer = sql
+    for letter, upper in _LONGER_UPPER.items():
+        longer = f"replace({longer}, '{letter}', '{upper}')"
+    return f"upper({longer})"
+
+
+def _lower(sql: str) -> str:
+    final_sigma = rf"regexp_replace(replace({sql}, 'İ', 'i̇'), '(\p{{L}})Σ(\P{{L}}|$)', '\1ς\2', 'g')"
+    return f"lower(CASE WHEN strlen({sql}) = length({sql}) THEN {sql} ELSE {final_sigma} END)"
+
+
+def _titlecase(term: Term) -> Result:
+    def capital(letter: str) -> str:
+        return f"left({_upper(letter)}, 1) || lower({_upper(letter)}[2:])"
+
+    words = rf"regexp_extract_all({_lower(given_as(term, String, 'titlecase'))}, '[\p{{L}}\p{{M}}]+|[^\p{{L}}]+')"
+    capitals = each_item(words, lambda word: f"{capital(f'left({word}, 1)')} || {word}[2:]")
+    return joined(capitals, "''"), String
+
+
+def joined(items: str, separator: str) -> str:
+    """Nulls are left out, and an empty list gives empty text."""
+    return f"CASE WHEN {items} IS NOT NULL THEN coalesce(array_to_string({items}, {separator}), '') END"
+
+
+def _slice(term: Term, offset: Term, length: Term) -> Result:
+    text, start = given_as(term, String, "slice"), given_as(offset, Int64, "slice")
+    start = f"(CASE WHEN {start} < 0 THEN {start} + length({text}) ELSE {start} END)"
+    count = f"coalesce({given_as(length, Int64, 'slice')}, 1 << 30)"
+    return f"substr({text}, greatest({start}, 0) + 1 + 0 * {start}, greatest({count} + least({start}, 0), 0))", String
+
+
+def _pad(function: str, term: Term, length: Term, fill: Term) -> Result:
+    text, width = given_as(term, String, "pad"), given_as(length, Int64, "pad")
+    padded = f"{function}({text}, CAST({width} AS INTEGER), {given_as(fill, String, 'pad')})"
+    return f"CASE WHEN length({text}) >= {width} THEN {text} ELSE {padded} END", String
+
+
+def _concat(*terms: Term, separator: str, ignore_nulls: bool) -> Result:
+    texts = [polars_text(term.sql, term.dtype) for term in terms]
+    if ignore_nulls:
+        return f"concat_ws({string(separator)}, {', '.join(texts)})", String
+    return f"({(f' || {string(separator)} || ' if separator else ' || ').join(texts)})", String
+
+
+def _split(term: Term, by: Term) -> Result:
+    text, separator = given_as(term, String, "split"), given_as(by, String, "split")
+    return f"CASE WHEN {separator} IS NOT NULL THEN string_split({text}, {separator}) END", List(String)
+
+
+def _bytes(term: Term) -> str:
+    return term.sql if term.dtype == dtypes.Binary else f"encode({given_as(term, String, 'encode')})"
+
+
+def _encode(term: Term, encoding: str) -> Result:
+    return {"hex": f"lower(hex({_bytes(term)}))", "base64": f"base64({_bytes(term)})"}[_checked(encoding)], String
+
+
+def _decode(term: Term, encoding: str, strict: bool) -> Result:
+    text = given_as(term, String, "decode")
+    digit = "[A-Za-z0-9+/]"
+    function, pattern = {
+        "hex": ("unhex", "([0-9a-fA-F]{2})*"),
+        "base64": ("from_base64", f"({digit}{{4}})*({digit}{{2}}==|{digit}{{3}}=)?"),
+    }[_checked(encoding)]
+    refusal = f"WHEN {text} IS NOT NULL THEN {failure('The text ', text, f' is not {encoding}.')}" * strict
+    return f"CASE WHEN regexp_full_match({text}, '{pattern}') THEN {function}({text}) {refusal} END", dtypes.Binary
+
+
+def _checked(encoding: str) -> str:
+    if encoding not in ("hex", "base64"):
+        raise SettingsError(f'"{encoding}" is not an encoding. Use hex or base64.')
+    return encoding
+
+
+RULES: dict[str, Rule] = {
+    "str.strip_chars": partial(_strip, "trim"),
+    "str.strip_chars_start": partial(_strip, "ltrim"),
+    "str.strip_chars_end": partial(_strip, "rtrim"),
+    "str.to_uppercase": lambda term: (_upper(given_as(term, String, "uppercase")), String),
+    "str.to_lowercase": lambda term: (_lower(given_as(term, String, "lowercase")), String),
+    "str.to_titlecase": _titlecase,
+    "str.slice": _slice,
+    "str.pad_start": partial(_pad, "lpad"),
+    "str.pad_end": partial(_pad, "rpad"),
+    "str.split": _split,
+    "str.encode": _encode,
+    "str.decode": _decode,
+    "concat_str": _concat,
+    "sha512": lambda term: (sha512(_bytes(term)), String),
+    **from_templates(
+        {
+            "str.len_chars": ("length({0})", _ONE, UInt32),
+            "str.len_bytes": ("strlen({0})", _ONE, UInt32),
+            "str.reverse": ("reverse({0})", _ONE, String),
+            "str.starts_with": ("starts_with({0}, {1})", _TWO, Boolean),
+            "str.ends_with": ("ends_with({0}, {1})", _TWO, Boolean),
+            "str.head": ("left({0}, {1})", _COUNTED, String),
+            "str.tail": ("right({0}, {1})", _COUNTED, String),
+            "str.repeat": ("repeat({0}, {1})", _COUNTED, String),
+            "str.strip_prefix": ("substr({0}, length({1}) * CAST(starts_with({0}, {1}) AS INTEGER) + 1)", _TWO, String),
+            "str.strip_suffix": (
+                "left({0}, length({0}) - length({1}) * CAST(ends_with({0}, {1}) AS INTEGER))",
+                _TWO,
+                String,
+            ),
+            "str.zfill": (
+                "CASE WHEN length({0}) >= {1} THEN {0} WHEN left({0}, 1) IN ('-', '+')"
+                " THEN left({0}, 1) || repeat('0', {1} - length({0})) || {0}[2:]"
+                " ELSE repeat('0', {1} - length({0})) || {0} END",
+                _COUNTED,
+                String,
+            ),
+            **{name: (f"{name}({{0}})", _ONE, String) for name in ("md5", "sha1", "sha256")},
+        }
+    ),
+}

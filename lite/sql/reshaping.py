@@ -1,0 +1,136 @@
+"""Steps over one relation."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from lite import dtypes
+from lite.errors import SettingsError, UnsupportedError
+from lite.plan import relations as plans
+from lite.plan.expressions import Col, Expression, SortKey, output_name
+from lite.sql.functions.nested import items_of
+from lite.sql.functions.rules import given_as
+from lite.sql.relation import Column, OrderKey, Relation, select_list
+from lite.sql.scope import is_per_row
+from lite.sql.steps import Names, numbered_rows
+from lite.sql.terms import Term
+from lite.sql.text import failure, string
+
+
+def _carried(source: Relation, *items: str) -> str:
+    return select_list([*items, *(key.sql for key in source.order)])
+
+
+def select(names: Names, source: Relation, expressions: Sequence[Expression]) -> Relation:
+    if not expressions:
+        raise SettingsError("A table needs at least one column.")
+    if not any(map(is_per_row, expressions)):
+        return group(names, source, (), expressions, maintain_order=False)
+    if len(expressions) == 1:
+        # A column that stands alone may have its own rows, and its own order.
+        scope = names.scope(source)
+        value = scope.plain(scope.value(expressions[0]))
+        columns: dict[str, Column] = {}
+        (item,) = names.select_items([value.term], columns)
+        if value.only or value.order is not None:
+            order = value.order or source.order
+            items = select_list([item, *(key.sql for key in order)])
+            return names.relation(
+                f"SELECT {items} FROM {scope.rows} WHERE {value.only or 'TRUE'}", columns, order, False
+            )
+    return project(names, source, {}, expressions)
+
+
+def project(names: Names, source: Relation, kept: dict[str, Column], expressions: Sequence[Expression]) -> Relation:
+    scope = names.scope(source)
+    added: dict[str, Column] = {}
+    items = names.select_items(map(scope.term, expressions), added)
+    items += [column.sql for name, column in kept.items() if name not in added]
+    return names.alike(
+        source, f"SELECT {_carried(source, *items)} FROM {scope.rows}", kept | added, not scope.has_window
+    )
+
+
+def keep_rows(names: Names, source: Relation, predicates: Sequence[Expression]) -> Relation:
+    scope = names.scope(source)
+    tests = [scope.plain_term(predicate) for predicate in predicates]
+    condition = " AND ".join(given_as(test, dtypes.Boolean, "A filter") for test in tests) or "TRUE"
+    items = "*" if scope.rows == source.name else _carried(source, *(each.sql for each in source.columns.values()))
+    return names.alike(
+        source, f"SELECT {items} FROM {scope.rows} WHERE {condition}", source.columns, not scope.has_window
+    )
+
+
+def sort(names: Names, source: Relation, keys: Sequence[SortKey]) -> Relation:
+    scope = names.scope(source)
+    items, order = [column.sql for column in source.columns.values()], []
+    for key in keys:
+        sql = scope.term(key.by).sql
+        if not isinstance(key.by, Col):
+            items.append(f"{sql} AS {(sql := names.fresh())}")
+        order.append(OrderKey(sql, key.descending, key.nulls_last))
+    # A key that is there twice can break no tie the second time.
+    order += [key for key in source.order if all(key.sql != earlier.sql for earlier in order)]
+    return names.relation(f"SELECT {_carried(source, *items)} FROM {scope.rows}", source.columns, order, False)
+
+
+def group(
+    names: Names, source: Relation, keys: Sequence[Expression], aggregations: Sequence[Expression], maintain_order: bool
+) -> Relation:
+    if keys and maintain_order and not source.is_numbered:
+        rows, ordinal = numbered_rows(source)
+        source = Relation(rows, "", source.columns, (OrderKey(ordinal),), True)
+    scope = names.scope(source)
+    columns: dict[str, Column] = {}
+    items = names.select_items(scope.group_by(keys), columns)
+    order = [OrderKey(column.sql) for column in columns.values()]
+    items += names.select_items(map(scope.aggregated, aggregations), columns)
+    if keys and maintain_order:
+        order = [OrderKey(names.fresh())]
+        items.append(f"min({source.order[0].sql}) AS {order[0].sql}")
+    groups = ", ".join(str(position + 1) for position in range(len(keys))) or "()"
+    return names.relation(f"SELECT {', '.join(items)} FROM {scope.rows} GROUP BY {groups}", columns, order, False)
+
+
+def distinct(names: Names, source: Relation, keys: Sequence[Expression], last: bool) -> Relation:
+    rows, ordinal = numbered_rows(source)
+    grouped = [source.column(output_name(key)).sql for key in keys]
+    extreme = "max" if last else "min"
+    columns = {name: Column(names.fresh(name), column.dtype) for name, column in source.columns.items()}
+    items = [
+        f"{old.sql if old.sql in grouped else f'arg_{extreme}_null({old.sql}, {ordinal})'} AS {columns[name].sql}"
+        for name, old in source.columns.items()
+    ]
+    place = names.fresh()
+    body = f"SELECT {', '.join(items)}, {extreme}({ordinal}) AS {place} FROM {rows} GROUP BY {', '.join(grouped)}"
+    return Relation(names.fresh("step"), body, columns, (OrderKey(place),), in_order=False, is_numbered=True)
+
+
+def row_index(names: Names, source: Relation, plan: plans.RowIndex) -> Relation:
+    columns: dict[str, Column] = {}
+    ordinal = names.fresh()
+    number = Term(f"CAST({ordinal} - 1 + {int(plan.offset)} AS UINTEGER)", dtypes.UInt32, plan.name)
+    kept = (Term(column.sql, column.dtype, name) for name, column in source.columns.items())
+    items = ", ".join([*names.select_items([number, *kept], columns), ordinal])
+    rows = f"SELECT *, row_number() OVER () AS {ordinal} FROM (FROM {source.for_numbering})"
+    return names.numbered(f"SELECT {items} FROM ({rows})", columns, ordinal)
+
+
+def explode(names: Names, source: Relation, plan: plans.Explode, wanted: Sequence[Expression]) -> Relation:
+    if not wanted or not all(isinstance(each, Col) for each in wanted):
+        raise UnsupportedError("explode takes one or more columns, not expressions.")
+    terms = list(map(names.scope(source).term, wanted))
+    lists = [items_of(term, "explode") for term in terms]
+    length = f"len({lists[0][0]})"
+    for term, (other, _) in zip(terms[1:], lists[1:], strict=True):
+        uneven = failure("Columns that are exploded together need lists of one length: ", string(term.name), ".")
+        length = f"CASE WHEN len({other}) IS DISTINCT FROM len({lists[0][0]}) THEN {uneven} ELSE {length} END"
+    # Side by side, a shorter unnest is filled with nulls.
+    count = f"coalesce(greatest({length}, {int(plan.empty_as_null)}) + 0 * {length}, {int(plan.keep_nulls)})"
+    added: dict[str, Column] = {}
+    unnested = (Term(f"unnest({sql})", inner, term.name) for term, (sql, inner) in zip(terms, lists, strict=True))
+    items = names.select_items(unnested, added)
+    items += [column.sql for name, column in source.columns.items() if name not in added]
+    place = OrderKey(names.fresh())
+    body = f"SELECT {_carried(source, *items)}, unnest(range({count})) AS {place.sql} FROM {source.name}"
+    return replace(names.alike(source, body, source.columns | added), order=(*source.order, place), is_numbered=False)

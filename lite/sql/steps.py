@@ -1,0 +1,63 @@
+"""What the binding of any step needs: fresh names, and a relation made of terms."""
+
+import re
+from collections.abc import Iterable
+from itertools import count
+
+from lite import dtypes
+from lite.errors import DuplicateColumnError, SettingsError
+from lite.sql.relation import Column, OrderKey, Relation
+from lite.sql.scope import Scope
+from lite.sql.terms import Term
+from lite.sql.types import null_of
+
+# Marked, so that it can be told from a row_number() that a user wrote.
+NUMBERING = "row_number(/* lite:ordinal */) OVER ()"
+
+
+class Names:
+    """If `for_people`, a generated name starts with that of its column."""
+
+    def __init__(self, for_people: bool = False) -> None:
+        self._numbers = count()
+        self._for_people = for_people
+
+    def fresh(self, hint: str = "v") -> str:
+        stem = re.sub(r"^\d|\W", "_", hint.lower(), flags=re.ASCII)[:30] + "_" if self._for_people else "v"
+        return f"{stem}{next(self._numbers)}"
+
+    def scope(self, relation: Relation) -> Scope:
+        return Scope(relation, self.fresh)
+
+    def relation(self, body: str, columns: dict[str, Column], order: Iterable[OrderKey], in_order: bool) -> Relation:
+        return Relation(self.fresh("step"), body, columns, tuple(order), in_order)
+
+    def numbered(self, body: str, columns: dict[str, Column], ordinal: str) -> Relation:
+        return Relation(self.fresh("step"), body, columns, (OrderKey(ordinal),), in_order=True, is_numbered=True)
+
+    def alike(self, source: Relation, body: str, columns: dict[str, Column], in_order: bool = True) -> Relation:
+        """Of rows that keep the order that they had."""
+        in_order = in_order and source.in_order
+        return Relation(
+            self.fresh("step"), body, columns, source.order, in_order, source.is_numbered, source.is_stacked
+        )
+
+    def select_items(self, terms: Iterable[Term], columns: dict[str, Column]) -> list[str]:
+        """Add the terms to `columns`, and return their select items."""
+        items = []
+        for term in terms:
+            if term.name in columns:
+                raise DuplicateColumnError(f'Two columns would be named "{term.name}". Rename one of them.')
+            if not term.name:
+                raise SettingsError("A column needs a name.")
+            columns[term.name] = Column(self.fresh(term.name), term.dtype)
+            sql = null_of(term.dtype) if term.dtype == dtypes.Null else term.sql
+            items.append(f"{sql} AS {columns[term.name].sql}")
+        return items
+
+
+def numbered_rows(relation: Relation) -> tuple[str, str]:
+    """What follows FROM, and a number that rises in the order of its rows."""
+    if relation.is_numbered:
+        return relation.name, relation.order[0].sql
+    return f"(SELECT *, row_number() OVER () AS place FROM (FROM {relation.for_numbering}))", "place"
