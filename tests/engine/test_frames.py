@@ -5,8 +5,7 @@ import datetime as dt
 import polars as pl
 import pyarrow as pa
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from lite import errors
 from tests.support.oracles import assert_same, columns, table

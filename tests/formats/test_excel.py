@@ -6,8 +6,7 @@ import openpyxl
 import pyarrow as pa
 import pytest
 import xlsxwriter
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from lite import errors
 from tests.support.oracles import columns, flow, notices

@@ -1,0 +1,92 @@
+"""What the comparison with Polars cannot show."""
+
+import datetime as dt
+import zoneinfo
+
+import pytest
+from hypothesis import given, strategies as st
+
+from lite import errors
+from tests.support.oracles import columns
+from tests.support.remote import evaluate
+
+ZONES = ["Europe/Amsterdam", "America/Sao_Paulo", "Africa/Casablanca", "Pacific/Apia", "Europe/Dublin", "+05:45"]
+
+
+@given(
+    st.sampled_from(ZONES),
+    st.lists(
+        st.datetimes(dt.datetime(1800, 1, 1), dt.datetime(9000, 1, 1))
+        | st.datetimes(dt.datetime(1900, 1, 1), dt.datetime(2040, 1, 1)),
+        min_size=1,
+    ),
+)
+def test_zones_follow_zoneinfo_in_any_year(api, name, moments):
+    zone = dt.timezone(dt.timedelta(minutes=345)) if name[0] == "+" else zoneinfo.ZoneInfo(name)
+    local = "c('t').dt.convert_time_zone(zone).dt.replace_time_zone(None)"
+    found = columns(evaluate(api, f"f.select({local})", f=api.from_dict({"t": moments}), zone=name))["t"]
+    assert found == [moment.replace(tzinfo=dt.UTC).astimezone(zone).replace(tzinfo=None) for moment in moments]
+
+
+@pytest.mark.parametrize(
+    ("moment", "message"),
+    [(dt.datetime(2026, 3, 29, 2, 30), "does not exist"), (dt.datetime(2026, 10, 25, 2, 30), "happens twice")],
+)
+def test_a_time_at_a_change_of_the_clocks_is_not_guessed(api, moment, message):
+    with pytest.raises(errors.DataError, match=message):
+        api.from_dict({"t": [moment]}).select(api.col("t").dt.replace_time_zone("Europe/Amsterdam")).collect()
+
+
+@pytest.mark.parametrize(
+    ("source", "named"),
+    [("c('n').ewm_mean", "Expr.ewm_mean"), ("c('n').str.json_decode", "str.json_decode"), ("f.upsample", "LazyFrame.upsample"),
+     ("pl.fold", "lite.fold"), ("cs.alpha", "selectors.alpha"), ("c('n').rolling_sum(2, weights=[1, 2])", "weights"),
+     ("f.collect().transpose", "transpose"), ("f.with_columns(c('n').unique()).collect()", "fewer values")],
+)  # fmt: skip
+def test_what_we_lack_is_named(api, source, named):
+    with pytest.raises(errors.UnsupportedError, match=named):
+        evaluate(api, source, f=api.from_dict({"n": [1]}))
+
+
+def test_a_selector_sees_proven_types(api, file):
+    path = file("a,b\n" + "1,2\n" * 5000 + "late,3\n")
+    assert evaluate(api, "f.select(cs.string()).columns", f=api.read(path)) == ["a"]
+
+
+def test_a_cached_frame_takes_the_types_that_its_file_turns_out_to_have(api, file):
+    frame = api.read(file("a\n" + "1\n" * 5000 + "7.5\n")).filter(api.col("a") > 0).cache()
+    assert frame.select(api.col("a").sum()).item() == 5007.5
+
+
+def test_long_and_wide_frames(api):
+    chain = "__import__('functools').reduce(lambda g, at: g.with_columns(c('n') + 1).sort('n', descending=at % 2 == 0), range(300), f)"
+    assert columns(evaluate(api, chain, f=api.from_dict({"n": [2, 1]}))) == {"n": [301, 302]}
+    wide = api.from_dict({"k": ["a"], **{f"c{at}": [at] for at in range(300)}})
+    assert columns(wide.unpivot(index="k"))["value"] == list(range(300))
+
+
+def test_a_sample_has_its_size_and_order_and_repeats_by_seed(api):
+    frame = api.from_dict({"n": list(range(1000))})
+    first, again, other = (columns(frame.sample(fraction=0.1, seed=seed))["n"] for seed in (1, 1, 2))
+    assert (len(set(first)), first, again) == (100, sorted(first), first)
+    assert len(set(first) & set(other)) < 30
+    assert 400 < sum(first) / 100 < 600
+
+
+def test_stacking_never_rounds_a_whole_number(api):
+    with pytest.raises(errors.DataError, match="9007199254740993"):
+        api.concat([api.from_dict({"n": [2**53 + 1]}), api.from_dict({"n": [0.5]})], how="vertical_relaxed").collect()
+
+
+def test_a_pivot_is_refused_when_too_wide_or_ambiguous(api):
+    frame = api.from_dict({"k": [1] * 1001, "on": list(range(1001)), "v": [0] * 1001})
+    with pytest.raises(errors.LimitError, match="1,000 columns"):
+        frame.pivot("on", index="k", values="v", aggregate_function="sum")
+    with pytest.raises(errors.DataError, match="Several rows fall in one cell"):
+        frame.pivot("v", index="k", values="on")
+
+
+def test_the_ways_of_an_eager_frame(api):
+    source = "(len(f), f.shape, f['n'].sum(), f['n'].unique().to_list(), f.row(-1), f[1, 's'], f.filter(n=1).to_dict(), f.is_empty())"
+    frame = api.DataFrame([[1, "a"], [2, "b"], [2, "c"]], ["n", "s"], orient="row")
+    assert evaluate(api, source, f=frame) == (3, (3, 2), 5, [1, 2], (2, "c"), "b", {"n": [1], "s": ["a"]}, False)
