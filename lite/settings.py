@@ -13,7 +13,7 @@ Editor: TypeAlias = Literal[
     "sql",
     "formula",
     "python",
-    "text",
+    "long_text",
     "flow",
     "right_selection",
     "type",

@@ -46,6 +46,7 @@ class NodeSpec(Struct):
     variadic: bool
     optional: bool
     offered: bool
+    also: str
     starter: dict[str, Any]
     fields: list[FieldSpec]
 
@@ -106,6 +107,7 @@ def _node(node: type[Node]) -> NodeSpec:
         declared.variadic,
         declared.optional,
         declared.offered,
+        declared.also,
         declared.starter,
         own_first,
     )

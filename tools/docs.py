@@ -7,8 +7,10 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
+from lite.formula.functions import GROUPS
 from tools.bench.data import orders
 from tools.chromium import launch_options
+from tools.coverage import coverage_page
 from tools.declarations import FieldSpec, node_specs
 from tools.server import serving
 from tools.setup import DIST, ROOT
@@ -43,6 +45,19 @@ def node_reference() -> str:
     return "\n".join(lines) + "\n"
 
 
+def formula_reference() -> str:
+    """The page's own introduction, and then the functions."""
+    lines = [(DOCS / "formulas.md").read_text("utf-8").partition("\n## Functions")[0], "## Functions", ""]
+    lines.append("A null argument gives null, unless the entry says otherwise. An argument with ? may be left out.")
+    for group, functions in GROUPS.items():
+        lines += ["", f"| {group} | |", "|---|---|"]
+        lines += [f"| `{name}{function.usage}` | {function.help} |" for name, function in functions.items()]
+    return "\n".join(lines) + "\n"
+
+
+GENERATED = {"nodes.md": node_reference, "formulas.md": formula_reference, "polars.md": coverage_page}
+
+
 def _screenshot() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -67,5 +82,6 @@ def _screenshot() -> None:
 
 
 if __name__ == "__main__":
-    (DOCS / "nodes.md").write_text(node_reference(), "utf-8")
+    for name, page in GENERATED.items():
+        (DOCS / name).write_text(page(), "utf-8")
     _screenshot()

@@ -101,7 +101,8 @@ def _runtime_files() -> tuple[dict[str, Any], dict[str, Path]]:
 
 def build() -> None:
     assets, files = _runtime_files()
-    typescript.generate(assets)
+    at_start = [assets["stdlib"], assets["duckdb"], *assets["packages"], f"{assets['pyodide']}pyodide.asm.wasm"]
+    typescript.generate(assets | {"sizes": {name: files[name].stat().st_size for name in at_start}})
     run("npx", "vite", "build", "--logLevel=warn", cwd=WEB)
     run("npx", "vite", "build", "--logLevel=warn", "--mode=embed", cwd=WEB)
     for name, source in files.items():

@@ -6,11 +6,16 @@ from typing import Any, get_type_hints
 import msgspec
 from msgspec import inspect as types
 
+import lite
 from lite.flow.document import VERSION, FlowDocument
 from lite.formats.options import COLUMN_TYPES
+from lite.formula.functions import GROUPS
+from lite.formula.parser import KEYWORDS
 from lite.worker.calls import CALLS
 from lite.worker.messages import Failure
+from tools.coverage import public_names
 from tools.declarations import NodeSpec, node_specs
+from tools.examples import examples
 from tools.setup import WEB
 
 GENERATED = WEB / "src" / "generated"
@@ -76,12 +81,38 @@ def _declarations() -> str:
         f"export const FLOW_VERSION = {VERSION};\n"
         f"export const COLUMN_TYPES = {json.dumps(COLUMN_TYPES)};\n"
         f"export const ICONS: Record<string, LucideIcon> = {{ {', '.join(f'{k!r}: {v}' for k, v in icons.items())} }};\n"
+        f"export const EXAMPLES = {json.dumps([(each['flow']['name'], each['flow']['notes'][0]['text']) for each in examples()])} as const;\n"
         f"export const NODE_SPECS: NodeSpec[] = {msgspec.json.encode(specs).decode()};\n"
     )
+
+
+def _vocabulary() -> dict[str, Any]:
+    """What the editors complete."""
+
+    def members(owner: object) -> list[str]:
+        return [name for name in dir(owner) if not name.startswith("_") and name not in ("recipe", "plan", "tree")]
+
+    value = lite.col("any")
+    return {
+        "functions": [
+            {"name": name, "group": group, "usage": function.usage, "help": function.help}
+            for group, functions in GROUPS.items()
+            for name, function in functions.items()
+        ],
+        "keywords": KEYWORDS,
+        "python": {
+            "pl": public_names(),
+            "frame": members(lite.LazyFrame),
+            "expr": members(lite.Expr),
+            **{name: members(type(getattr(value, name))) for name in ("str", "dt", "list", "struct", "name")},
+        },
+    }
 
 
 def generate(assets: dict[str, Any]) -> None:
     GENERATED.mkdir(exist_ok=True)
     (GENERATED / "types.ts").write_text(_types(), "utf-8")
     (GENERATED / "declarations.ts").write_text(_declarations(), "utf-8")
+    (GENERATED / "vocabulary.json").write_text(json.dumps(_vocabulary()), "utf-8")
+    (GENERATED / "examples.json").write_text(json.dumps(examples()), "utf-8")
     (GENERATED / "assets.json").write_text(json.dumps(assets, indent=2), "utf-8")

@@ -22,6 +22,7 @@ const page: UserConfig = {
     outDir: "../dist",
     emptyOutDir: true,
     target: "es2023",
+    assetsInlineLimit: 0,
     chunkSizeWarningLimit: 3000,
     rolldownOptions: { checks: { moduleLevelDirective: false } },
   },

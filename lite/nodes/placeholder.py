@@ -16,7 +16,7 @@ class Placeholder(Node, kw_only=True):
 
     original_type: Annotated[str, setting("Its type", verbatim=True)] = ""
     reason: Annotated[str, setting("Why", verbatim=True)] = ""
-    original_settings: Annotated[str, setting("Its settings", editor="text", verbatim=True)] = ""
+    original_settings: Annotated[str, setting("Its settings", editor="long_text", verbatim=True)] = ""
     outputs: Annotated[Count, setting("Outputs", advanced=True)] = 1
 
     def apply(self, *_: object) -> NoReturn:

@@ -1,18 +1,14 @@
 """The calls that the page can make. Each takes one message and gives one."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
 
-from lite import dtypes
 from lite.api import session
 from lite.api.frame import LazyFrame
 from lite.api.session import Run
-from lite.catalog.index import DEFAULT_NAMESPACE, Entry
-from lite.delta.scan import height_of
-from lite.dtypes import Schema
-from lite.engine.preview import window
-from lite.errors import LiteError
+from lite.errors import LiteError, SettingsError
 from lite.flow.document import FlowDocument, parse_document
 from lite.flow.flow import validate
 from lite.flow.opening import read_flow
@@ -22,42 +18,35 @@ from lite.flow.script import as_script
 from lite.flow.step import StepMemory
 from lite.formats.ipc import write_ipc
 from lite.formats.options import WriteOptions
-from lite.notices import counted
+from lite.nodes.base import MAIN
+from lite.nodes.explore import Explore
 from lite.runtime.contracts import Blob
+from lite.views import charts, grid, measures, profile, sheet
 from lite.worker import messages as m
+from lite.worker.catalog_calls import CatalogCalls
+
+# Measuring gives way after this long, so that a preview need not wait for it.
+_TURN_SECONDS = 0.1
 
 
-def failure_of(error: LiteError) -> m.Failure:
-    text, *span = error.place or (getattr(error, "inert", ""),)
-    return m.Failure(error.code, str(error), error.node, error.choices, text, tuple(span))
-
-
-def _columns(schema: Schema) -> list[m.ColumnInfo]:
-    return [m.ColumnInfo(name, str(dtype), dtypes.is_numeric(dtype)) for name, dtype in schema.items()]
-
-
-class Workspace(NamedTuple):
-    """What the page lends beside its files and tables. `generation` changes whenever any of these does."""
-
-    datasets: Mapping[str, Any]
-    trusts: Callable[[str], bool]
-    generation: int
-    send_output: Callable[[str, Blob], None]
-
-
-class Calls:
-    def __init__(self, workspace: Workspace, memory: StepMemory) -> None:
-        self._workspace, self._memory = workspace, memory
+class Calls(CatalogCalls):
+    def __init__(self, lent: m.Lent, memory: StepMemory) -> None:
+        self._lent, self._memory = lent, memory
 
     def _start(self, document: FlowDocument, parameters: Mapping[str, Any], keeps_writes: bool = False) -> Run:
-        lent, values = self._workspace, resolve(document, parameters)
+        lent, values = self._lent, resolve(document, parameters)
         return Run(parameters=values, datasets=lent.datasets, keeps_writes=keeps_writes, trusts=lent.trusts)
 
     @contextmanager
     def _previewing(self, request: m.FlowRequest) -> Iterator[Runner]:
         document = parse_document(request.flow)
         with self._start(document, {}).active() as run:
-            yield Runner(document, run, self._memory, self._workspace.generation)
+            yield Runner(document, run, self._memory, self._lent.generation)
+
+    @contextmanager
+    def _table_at(self, request: m.NodeRequest) -> Iterator[tuple[Runner, LazyFrame]]:
+        with self._previewing(request) as runner, runner.computing(request.node):
+            yield runner, runner.frame(request.node, request.output)
 
     def open(self, request: m.OpenRequest) -> m.OpenedFlow:
         runtime = session.engine().runtime
@@ -65,21 +54,68 @@ class Calls:
             request.name, runtime.blob_of(request.text.encode(errors="replace")), runtime.files
         )
         validate(document)
-        code = [
-            str(node.settings["code"]) for node in document.nodes if node.type == "code" and "code" in node.settings
-        ]
-        return m.OpenedFlow(document, report, code)
+        return m.OpenedFlow(document, report)
 
     def inspect(self, request: m.FlowRequest) -> m.Inspection:
         with self._previewing(request) as runner:
             return m.Inspection({node: _state(runner, node) for node in runner.order})
 
+    def measure(self, request: m.FlowRequest) -> m.Measured:
+        """Counts the rows of the steps that are cheap, and looks for their notices."""
+        with self._previewing(request) as runner:
+            used = {
+                (port.node, port.output) for each in parse_document(request.flow).nodes for port in each.ports if port
+            }
+            until, count = time.perf_counter() + _TURN_SECONDS, 0
+            for node in runner.order:
+                with suppress(LiteError):  # a preview or a run will tell
+                    step = runner.step(node)
+                    inputs = [frame.plan for frame in step.inputs if frame]
+                    for plan in (
+                        frame.plan for name, frame in step.frames.items() if name == MAIN or (node, name) in used
+                    ):
+                        if not measures.known(plan) and measures.is_cheap(plan, inputs):
+                            started = time.perf_counter()
+                            measures.note(plan, session.engine().check(plan), started)
+                            step.examine()
+                            count += 1
+                if count and time.perf_counter() > until:
+                    break
+            return m.Measured(count)
+
     def preview(self, request: m.PreviewRequest) -> m.Preview:
-        with self._previewing(request) as runner, runner.computing(request.node):
-            engine, plan = session.engine(), runner.frame(request.node, request.output).plan
-            shown = window(engine, plan, request.offset, request.limit)
+        started = time.perf_counter()
+        with self._table_at(request) as (runner, whole):
+            schema, area = whole.schema, request.area
+            frame = grid.viewed(whole, request.view)
+            rows = grid.window(frame, area)
+            if len(rows) < area.limit and (rows or not area.offset):
+                measures.note(frame.plan, area.offset + len(rows), started)
+            is_only_sorted = not request.view.search and measures.known(whole.plan)
+            height = measures.height((whole if is_only_sorted else frame).plan, started)
             runner.step(request.node).examine()
-            return m.Preview(_columns(engine.bind(plan).schema), shown.rows, shown.height)
+            return m.Preview(m.columns_of(schema), rows, height)
+
+    def copy(self, request: m.CopyRequest) -> m.Copied:
+        with self._table_at(request) as (_, frame):
+            return m.Copied(*grid.copied(grid.viewed(frame, request.view), request.area, request.with_names))
+
+    def profile(self, request: m.ProfileRequest) -> profile.Profile:
+        with self._table_at(request) as (_, frame):
+            return profile.profile(frame, request.column)
+
+    def chart(self, request: m.ChartRequest) -> charts.Drawing:
+        with self._table_at(request) as (runner, frame):
+            node = runner.node(request.node)
+            if not isinstance(node, Explore) or not 0 <= request.chart < len(node.charts):
+                raise SettingsError("There is no such chart.")
+            return charts.draw(frame, node.charts[request.chart])
+
+    def misfits(self, request: m.CellsRequest) -> m.Misfits:
+        return m.Misfits([list(place) for place in sheet.misfits(request.types, request.rows)])
+
+    def paste(self, request: m.PasteRequest) -> sheet.Pasted:
+        return sheet.pasted(request.text, request.format, request.separator, request.has_header)
 
     def export(self, request: m.ExportRequest) -> m.Exported:
         document = parse_document(request.flow)
@@ -98,34 +134,15 @@ class Calls:
                 return spool.finish()
 
             # What is downloaded from a preview must be the rows that it shows, even random ones.
-            shown = self._workspace.generation if request.targets else None
+            shown = self._lent.generation if request.targets else None
             result = Runner(document, run, self._memory, shown).run(as_arrow, request.targets)
         for name, blob in result.outputs.items():
-            self._workspace.send_output(name, blob)
+            self._lent.send_output(name, blob)
         return m.RunReport(result.notices, result.summaries)
-
-    def tables(self, request: m.Nothing) -> m.Tables:
-        with Run(keeps_writes=False).active() as run:
-            entries = sorted(run.catalog.index.tables, key=lambda entry: entry.path)
-            return m.Tables(
-                [_summary(run, entry, [other.name for other in entries].count(entry.name) > 1) for entry in entries]
-            )
-
-
-def _summary(run: Run, entry: Entry, is_ambiguous: bool) -> m.TableSummary:
-    """One table that cannot be opened must not hide the others."""
-    name = entry.full_name if is_ambiguous or entry.path[:2] != DEFAULT_NAMESPACE else entry.name
-    try:
-        log, latest = run.catalog.open(entry)
-        return m.TableSummary(
-            name, entry.description, f"{counted(height_of(log, latest), 'row')}, version {latest.version}"
-        )
-    except LiteError as error:
-        return m.TableSummary(name, entry.description, "virtual" if entry.virtual else str(error))
 
 
 def _state(runner: Runner, node_id: str) -> m.NodeState:
-    state = m.NodeState("", None, [], {}, {}, {}, {}, [], None)
+    state = m.NodeState()
     try:
         node = runner.node(node_id)
         state.caption = node.caption()[:200]
@@ -133,12 +150,13 @@ def _state(runner: Runner, node_id: str) -> m.NodeState:
             inputs, outputs = node.ports()
             state.input_names, state.output_names = None if inputs is None else list(inputs), list(outputs)
             step, engine = runner.step(node_id), session.engine()
-            state.outputs = {name: _columns(engine.bind(frame.plan).schema) for name, frame in step.frames.items()}
+            state.outputs = {name: m.columns_of(engine.bind(frame.plan).schema) for name, frame in step.frames.items()}
             state.detected, state.suggestions, state.learned = step.detected, step.suggestions, step.learned
             state.notices = step.notices
+            state.rows, state.seconds = measures.known(step.frames[MAIN].plan) or (None, None)
     except LiteError as error:
-        state.failure = failure_of(error)
+        state.failure = m.failure_of(error)
     return state
 
 
-CALLS = {name: call for name, call in vars(Calls).items() if not name.startswith("_")}
+CALLS = {name: getattr(Calls, name) for name in dir(Calls) if not name.startswith("_")}

@@ -12,8 +12,8 @@ from lite.formats.common import File
 from lite.runtime.browser import browser_runtime
 from lite.runtime.browser_files import BrowserBlob, handle_of
 from lite.runtime.wheels import WheelsWanted, fetch_on_import
-from lite.worker.calls import CALLS, Calls, Workspace, failure_of
-from lite.worker.messages import Failure
+from lite.worker.calls import CALLS, Calls
+from lite.worker.messages import Failure, Lent, failure_of
 
 
 class Doorway:
@@ -26,7 +26,7 @@ class Doorway:
     def answer(self, name: str, request: str) -> str:
         host, call = self._host, CALLS[name]
         datasets = {each.name: File(each.fileName, BrowserBlob(host, each.blob, each.id)) for each in host.datasets()}
-        lent = Workspace(datasets, host.trusts, host.generation, lambda name, blob: host.output(name, handle_of(blob)))
+        lent = Lent(datasets, host.trusts, host.generation, lambda name, blob: host.output(name, handle_of(blob)))
         calls = Calls(lent, self._memory)
         try:
             reply = {"value": call(calls, msgspec.json.decode(request, type=get_type_hints(call)["request"]))}

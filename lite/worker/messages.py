@@ -1,11 +1,30 @@
 """What the page may ask, and what it gets back. The page's TypeScript types are generated from these."""
 
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
+from lite.catalog.index import MAIN as MAIN_BRANCH
+from lite.dtypes import Schema, is_numeric
+from lite.errors import LiteError
 from lite.nodes.base import MAIN
 from lite.notices import Choice, Notice
+from lite.runtime.contracts import Blob
+from lite.views.grid import Area, View
+
+
+class Lent(NamedTuple):
+    """What the page lends beside its files and tables. `generation` changes whenever any of these does."""
+
+    datasets: Mapping[str, Any]
+    trusts: Callable[[str], bool]
+    generation: int
+    send_output: Callable[[str, Blob], None]
+
+
+class Nothing(Struct):
+    pass
 
 
 class Failure(Struct):
@@ -13,9 +32,14 @@ class Failure(Struct):
     message: str
     node: str | None
     choices: tuple[Choice, ...]
-    # The text that it is about: a formula or code, with the stretch that is at fault, or code that awaits trust.
+    # What it is about: a missing column, code that awaits trust, or a formula or code with the stretch at fault.
     text: str = ""
     span: tuple[int, ...] = ()
+
+
+def failure_of(error: LiteError) -> Failure:
+    text, *span = error.place or (getattr(error, "inert", "") or getattr(error, "column", ""),)
+    return Failure(error.code, str(error), error.node, error.choices, text, tuple(span))
 
 
 class ColumnInfo(Struct):
@@ -24,19 +48,8 @@ class ColumnInfo(Struct):
     numeric: bool
 
 
-class NodeState(Struct):
-    """`failure` may belong to a node before this one. `learned` holds settings for the page to save."""
-
-    caption: str
-    # Null for a node that takes any number.
-    input_names: list[str] | None
-    output_names: list[str]
-    outputs: dict[str, list[ColumnInfo]]
-    detected: dict[str, str]
-    suggestions: dict[str, list[str]]
-    learned: dict[str, Any]
-    notices: list[Notice]
-    failure: Failure | None
+def columns_of(schema: Schema) -> list[ColumnInfo]:
+    return [ColumnInfo(name, str(dtype), is_numeric(dtype)) for name, dtype in schema.items()]
 
 
 class FlowRequest(Struct):
@@ -49,11 +62,82 @@ class OpenRequest(Struct):
 
 
 class OpenedFlow(Struct):
-    """`code` is that of its code nodes, for a page that trusts where the flow came from."""
-
     flow: Any
     report: list[Notice]
-    code: list[str]
+
+
+class NodeState(Struct):
+    """`failure` may belong to a node before this one. `learned` holds settings for the page to save."""
+
+    caption: str = ""
+    # Null for a node that takes any number.
+    input_names: list[str] | None = None
+    output_names: list[str] = []
+    outputs: dict[str, list[ColumnInfo]] = {}
+    detected: dict[str, str] = {}
+    suggestions: dict[str, list[str]] = {}
+    learned: dict[str, Any] = {}
+    notices: list[Notice] = []
+    failure: Failure | None = None
+    rows: int | None = None
+    seconds: float | None = None
+
+
+class Inspection(Struct):
+    nodes: dict[str, NodeState]
+
+
+class Measured(Struct):
+    steps: int
+
+
+class NodeRequest(FlowRequest, kw_only=True):
+    node: str
+    output: str = MAIN
+
+
+class PreviewRequest(NodeRequest, kw_only=True):
+    area: Area
+    view: View = View()
+
+
+class Preview(Struct):
+    columns: list[ColumnInfo]
+    rows: list[list[str | None]]
+    height: int
+
+
+class CopyRequest(PreviewRequest, kw_only=True):
+    with_names: bool
+
+
+class Copied(Struct):
+    text: str
+    notices: list[Notice]
+
+
+class ProfileRequest(NodeRequest, kw_only=True):
+    column: str
+
+
+class ChartRequest(NodeRequest, kw_only=True):
+    chart: int
+
+
+class CellsRequest(Struct):
+    types: list[str | None]
+    rows: list[list[Any]]
+
+
+class Misfits(Struct):
+    places: list[list[int]]
+
+
+class PasteRequest(Struct):
+    text: str
+    format: Literal["csv", "json"]
+    separator: str | None = None
+    has_header: bool = True
 
 
 class ExportRequest(FlowRequest):
@@ -65,23 +149,6 @@ class ExportRequest(FlowRequest):
 
 class Exported(Struct):
     text: str
-
-
-class Inspection(Struct):
-    nodes: dict[str, NodeState]
-
-
-class PreviewRequest(FlowRequest):
-    node: str
-    offset: int
-    limit: int
-    output: str = MAIN
-
-
-class Preview(Struct):
-    columns: list[ColumnInfo]
-    rows: list[list[str | None]]
-    height: int
 
 
 class RunRequest(FlowRequest):
@@ -96,15 +163,67 @@ class RunReport(Struct):
     summaries: dict[str, str]
 
 
-class Nothing(Struct):
-    pass
-
-
 class TableSummary(Struct):
     name: str
+    path: list[str]
     description: str
     state: str
+    is_virtual: bool
+    columns: list[str]
 
 
 class Tables(Struct):
     tables: list[TableSummary]
+
+
+class TableRequest(Struct):
+    table: str
+    branch: str = MAIN_BRANCH
+
+
+class VersionInfo(Struct):
+    version: int
+    time: int | None
+    operation: str
+    details: str
+    added: int | None
+    updated: int | None
+    deleted: int | None
+
+
+class TagInfo(Struct):
+    name: str
+    branch: str
+    version: int
+
+
+class TableDetails(Struct):
+    """A virtual table has only its columns, and its query unless a flow defines it."""
+
+    columns: list[ColumnInfo]
+    query: str | None = None
+    rows: int = 0
+    version: int = 0
+    files: int = 0
+    bytes: int = 0
+    partitions: list[str] = []
+    tracks_changes: bool = False
+    branches: list[str] = []
+    cursors: dict[str, int] = {}
+    tags: list[TagInfo] = []
+    history: list[VersionInfo] = []
+
+
+class ActRequest(TableRequest, kw_only=True):
+    """But for the first two, an action is a method of CatalogTable."""
+
+    action: Literal[
+        "import", "define", "describe", "rename", "drop", "restore", "tag", "delete_tag", "create_branch", "delete_branch",
+        "clone", "enable_change_tracking", "reset_cursor", "delete_rows", "optimize", "vacuum", "export",
+    ]  # fmt: skip
+    args: list[Any] = []
+    rehearse: bool = False
+
+
+class Acted(Struct):
+    outcome: Any

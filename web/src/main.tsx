@@ -1,9 +1,13 @@
+import "@fontsource-variable/inter/wght.css";
 import "@xyflow/react/dist/style.css";
 import "./ui/base.css";
+import "./ui/overlays.css";
 import "./app/app.css";
+import "./app/screens.css";
 import "./canvas/canvas.css";
 import "./drawers/drawers.css";
 import "./grid/grid.css";
+import "./charts/charts.css";
 import { root, startApp } from "./app/start";
 import { serveHost } from "./embed/frame";
 import { engine } from "./engine/engine";

@@ -1,10 +1,21 @@
 """Row-wise functions, under Polars' names. Where SQL and Polars disagree, these follow Polars."""
 
-from lite.sql.functions import arithmetic, calendars, logic, maths, moments, nested, patterns, similarity, strings
+from lite.sql.functions import (
+    arithmetic,
+    calendars,
+    display,
+    logic,
+    maths,
+    moments,
+    nested,
+    patterns,
+    similarity,
+    strings,
+)
 from lite.sql.functions.rules import Rule
 
 FUNCTIONS: dict[str, Rule] = {
     name: rule
-    for module in (arithmetic, calendars, logic, maths, moments, nested, patterns, similarity, strings)
+    for module in (arithmetic, calendars, display, logic, maths, moments, nested, patterns, similarity, strings)
     for name, rule in module.RULES.items()
 }

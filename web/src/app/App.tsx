@@ -1,67 +1,69 @@
 import { ReactFlowProvider } from "@xyflow/react";
-import { FilePlus2 } from "lucide-react";
+import { lazy, Suspense } from "react";
 import { Canvas } from "../canvas/Canvas";
 import { Palette } from "../canvas/Palette";
 import { TableList } from "../catalog/TableList";
+import { Dashboard } from "../charts/Charts";
 import { Drawer } from "../drawers/Drawer";
-import { readFiles } from "../flow/addFiles";
-import { createNode, useFlow, useSelectedNode } from "../flow/store";
+import { useFlow, useSelectedNode } from "../flow/store";
 import { Preview } from "../grid/Preview";
+import { Dialogs } from "../ui/Dialog";
 import { Toasts } from "../ui/toasts";
-import { pickArrivals } from "../ui/transfer";
-import { FileList } from "./FileList";
+import { FileList, FilesScreen } from "./Files";
 import { RunReport } from "./RunReport";
+import { RunsScreen } from "./RunsScreen";
+import { type Screen, useScreen } from "./screen";
 import { TopBar } from "./TopBar";
 import { useWindowInput } from "./useWindowInput";
+import { Welcome } from "./Welcome";
 
-function Welcome() {
-  return (
-    <div className="welcome">
-      <FilePlus2 size={32} strokeWidth={1.4} />
-      <h2>Drop a file or folder anywhere</h2>
-      <p>CSV, Excel, Parquet, JSON, XML and more. It never leaves your browser.</p>
-      <div className="choices">
-        <button type="button" className="primary" onClick={async () => readFiles(await pickArrivals("many"))}>
-          Choose a file
-        </button>
-        <button type="button" onClick={() => createNode("manual_input")}>
-          Type a table
-        </button>
-      </div>
-    </div>
-  );
-}
-
-export function App() {
+function FlowScreen() {
   const node = useSelectedNode();
-  const isEmpty = useFlow((state) => state.flow.nodes.length === 0);
-  const hovering = useWindowInput();
+  const id = useFlow((state) => state.id);
+  const isEmpty = useFlow(({ flow }) => flow.nodes.length === 0 && !flow.notes?.length);
   return (
-    <div className="app">
-      <TopBar />
+    <>
       <div className="side">
         <Palette />
-        <FileList />
-        <TableList />
+        <div className="side-data">
+          <FileList />
+          <TableList />
+        </div>
       </div>
-      <main>
+      <main className="flow-screen">
         <div className="canvas">
-          <ReactFlowProvider>
+          <ReactFlowProvider key={id}>
             <Canvas />
           </ReactFlowProvider>
           {isEmpty && <Welcome />}
           <RunReport />
         </div>
-        {node ? (
-          <Preview key={node.id} node={node} />
-        ) : (
-          !isEmpty && (
-            <p className="preview hint">Select a step to see its table. A click in the palette adds the next step.</p>
-          )
-        )}
+        {!isEmpty && <Preview node={node} />}
       </main>
-      {node && <Drawer key={node.id} node={node} />}
+      {node && <Drawer key={`${id} ${node.id}`} node={node} />}
+    </>
+  );
+}
+
+const SCREENS: Record<Screen, React.ComponentType> = {
+  Flow: FlowScreen,
+  Dashboard,
+  Catalog: lazy(() => import("../catalog/CatalogScreen")),
+  Files: FilesScreen,
+  Runs: RunsScreen,
+};
+
+export function App() {
+  const Shown = SCREENS[useScreen((state) => state.screen)];
+  const hovering = useWindowInput();
+  return (
+    <div className="app">
+      <TopBar />
+      <Suspense>
+        <Shown />
+      </Suspense>
       {hovering && <div className="drop-veil">Drop to read</div>}
+      <Dialogs />
       <Toasts />
     </div>
   );

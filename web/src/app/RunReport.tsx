@@ -4,7 +4,7 @@ import { specOf } from "../flow/document";
 import { forgetRun, useRun } from "../flow/run";
 import { select, useFlow } from "../flow/store";
 import { IconButton } from "../ui/IconButton";
-import { Message } from "../ui/Message";
+import { FailureMessage, Message } from "../ui/Message";
 import { download } from "../ui/transfer";
 
 export function RunReport() {
@@ -21,9 +21,9 @@ export function RunReport() {
         </h2>
         <IconButton icon={X} label="Dismiss" onClick={forgetRun} />
       </header>
-      {failure && !stopped && <Message {...failure} level="error" text={failure.message} />}
+      {failure && !stopped && <FailureMessage failure={failure} />}
       {failure?.node && (
-        <button type="button" onClick={() => select(failure.node)}>
+        <button type="button" onClick={() => select(failure.node as string)}>
           Go to {specOf(culprit?.type ?? "")?.title ?? "that step"}
         </button>
       )}

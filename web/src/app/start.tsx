@@ -1,7 +1,10 @@
 /** Opens the storage, and shows the designer. */
 import { createRoot } from "react-dom/client";
-import { restoreAndAutosave, shareFlowWithOtherTabs } from "../flow/autosave";
+import { autosave, shareFlowWithOtherTabs } from "../flow/autosave";
 import { watchFlow } from "../flow/inspection";
+import { restoreLibrary } from "../flow/library";
+import { openLinks } from "../flow/link";
+import { loadRuns } from "../flow/runHistory";
 import { refreshCatalog } from "../storage/catalog";
 import { openDatabase, type Tenant } from "../storage/database";
 import { loadFiles, shareFilesWithOtherTabs } from "../storage/files";
@@ -13,10 +16,12 @@ export const root = document.getElementById("root") as HTMLElement;
 
 export async function startApp(tenant: Tenant | null, headless = false): Promise<void> {
   await openDatabase(tenant, () => showMessage("Another tab has updated Lite Flows. Reload this one to go on saving."));
-  await Promise.all([restoreAndAutosave(), loadFiles(), loadTrust(), refreshCatalog()]);
+  await Promise.all([restoreLibrary(), loadFiles(), loadTrust(), loadRuns(), refreshCatalog()]);
+  autosave();
   if (!tenant) {
     shareFlowWithOtherTabs();
     shareFilesWithOtherTabs();
+    openLinks();
   }
   if (headless) return;
   watchFlow();

@@ -1,21 +1,23 @@
-/** Keys and dropped files, anywhere on the page. */
+/** Keys, the clipboard and dropped files, anywhere on the page. */
 import { useEffect, useState } from "react";
 import { readFiles } from "../flow/addFiles";
-import { redo, select, undo } from "../flow/store";
+import { deleteSelection, pastePart, selectedPart } from "../flow/commands";
 import { showError } from "../ui/toasts";
 import { droppedFiles } from "../ui/transfer";
-import { runAndDownload } from "./TopBar";
+import { isOnFlowScreen, isTyping, onShortcut } from "./shortcuts";
 
-function onKey(event: KeyboardEvent): void {
-  if (event.key === "Escape") select(null);
-  if (!event.ctrlKey && !event.metaKey) return;
-  const isTyping = event.target instanceof HTMLElement && event.target.matches("input, textarea");
-  const key = event.key.toLowerCase();
-  const history = isTyping ? undefined : { z: event.shiftKey ? redo : undo, y: redo }[key];
-  const action = key === "enter" ? runAndDownload : history;
-  if (!action) return;
+function onClipboard(event: ClipboardEvent): void {
+  if (isTyping(event) || !isOnFlowScreen()) return;
+  if (event.type === "paste") {
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    if (/^\s*\{\s*"format":\s*"lite-flow"/.test(text)) pastePart(text).catch(showError);
+    return;
+  }
+  const part = selectedPart();
+  if (!part || String(getSelection())) return;
   event.preventDefault();
-  action();
+  event.clipboardData?.setData("text/plain", JSON.stringify(part));
+  if (event.type === "cut" && document.activeElement?.closest(".canvas")) deleteSelection();
 }
 
 /** Gives whether files are being held over the page. */
@@ -32,7 +34,8 @@ export function useWindowInput(): boolean {
     // Without dragenter, a file let go just as another element comes under the pointer would be refused.
     for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const)
       addEventListener(type, onDrag, listening);
-    addEventListener("keydown", onKey, listening);
+    for (const type of ["copy", "cut", "paste"] as const) document.addEventListener(type, onClipboard, listening);
+    addEventListener("keydown", onShortcut, listening);
     return () => listening.abort();
   }, []);
   return hovering;

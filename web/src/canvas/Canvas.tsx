@@ -1,141 +1,182 @@
 import {
   Background,
-  type Connection,
-  Controls,
-  type Edge,
+  type Dimensions,
   type EdgeChange,
   type FinalConnectionState,
   type NodeChange,
+  Panel,
   ReactFlow,
   useReactFlow,
+  useViewportStore,
 } from "@xyflow/react";
-import { type DragEvent, type KeyboardEvent, useEffect, useMemo, useState } from "react";
-import { connect, inputNames, isFedBy, MAIN, moveNode, NODE_SIZE, portsOf, removeNode, specOf } from "../flow/document";
+import { Maximize, Network, Plus, StickyNote, ZoomIn, ZoomOut } from "lucide-react";
+import { type DragEvent, type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
+import { isTyping } from "../app/shortcuts";
+import { addNote, deleteSelection, tidy } from "../flow/commands";
+import { connect, isFedBy, MAIN, move, NODE_SIZE, specOf } from "../flow/document";
 import { createNode, edit, select, useFlow } from "../flow/store";
-import type { FlowDocument, Position } from "../generated/types";
-import { type CardNode, NodeCard } from "./NodeCard";
-import { NODE_DRAG_TYPE } from "./Palette";
+import type { Position } from "../generated/types";
+import { IconButton } from "../ui/IconButton";
+import { NodeCard } from "./NodeCard";
+import { NoteCard } from "./NoteCard";
+import { NODE_DRAG_TYPE, showPicker } from "./Palette";
+import { type Drawn, useDrawn } from "./useDrawn";
+import { edgeAt, edgesOf, insertOn, join, joinToCard } from "./wiring";
 
-const NODE_TYPES = { card: NodeCard };
-const FIT = { maxZoom: 1, minZoom: 0.4, padding: 0.08 };
+const NODE_TYPES = { card: NodeCard, note: NoteCard };
+const FIT = { maxZoom: 1, minZoom: 0.3, padding: 0.12 };
+const SEVERAL = ["Control", "Meta", "Shift"];
 
-function edgesOf(flow: FlowDocument, selected: string | null): Edge[] {
-  return flow.nodes.flatMap((node) =>
-    portsOf(node).flatMap((port, slot) => {
-      const id = `${slot} ${node.id}`;
-      const ends = port && { source: port.node, sourceHandle: port.output, target: node.id, targetHandle: `${slot}` };
-      return ends ? [{ id, ...ends, selected: id === selected }] : [];
-    }),
+/** What is selected stays in view, also when the drawer opens and takes its share of the width. */
+function useKeptInView(selection: string[]): void {
+  const view = useReactFlow();
+  const [width, height] = [useViewportStore((state) => state.width), useViewportStore((state) => state.height)];
+  useEffect(() => {
+    const timer = setTimeout(() => {
+      const nodes = selection.filter(view.getNode);
+      if (nodes.length === 0) return;
+      const [bounds, { x, y, zoom }] = [view.getNodesBounds(nodes), view.getViewport()];
+      const [left, top] = [bounds.x * zoom + x, bounds.y * zoom + y];
+      if (left >= 0 && top >= 0 && left + bounds.width * zoom <= width && top + bounds.height * zoom <= height) return;
+      // All of a small flow fits. In a large one, the view moves only to the selection.
+      const isSmall = view.getNodesBounds(view.getNodes()).width * 0.45 < width;
+      void view.fitView(
+        isSmall ? { ...FIT, duration: 150 } : { nodes: nodes.map((id) => ({ id })), maxZoom: zoom, duration: 150 },
+      );
+    }, 60);
+    return () => clearTimeout(timer);
+  }, [selection, view, width, height]);
+}
+
+function Tools() {
+  const view = useReactFlow();
+  const [width, height] = [useViewportStore((state) => state.width), useViewportStore((state) => state.height)];
+  function addNoteInView() {
+    const { x, y, zoom } = view.getViewport();
+    addNote({ x: Math.round((width / 2 - x) / zoom - 100), y: Math.round((height / 8 - y) / zoom) });
+  }
+  return (
+    <Panel position="bottom-left" className="canvas-tools">
+      <IconButton icon={Plus} label="Add a step" onClick={() => showPicker()} />
+      <IconButton icon={StickyNote} label="Add a note" onClick={addNoteInView} />
+      <IconButton icon={Network} label="Tidy the layout" onClick={() => tidy().then(() => view.fitView(FIT))} />
+      <IconButton icon={ZoomOut} label="Zoom out" onClick={() => view.zoomOut()} />
+      <IconButton icon={ZoomIn} label="Zoom in" onClick={() => view.zoomIn()} />
+      <IconButton icon={Maximize} label="Show all" onClick={() => view.fitView(FIT)} />
+    </Panel>
   );
-}
-
-function join({ source, sourceHandle, target, targetHandle }: Connection): void {
-  edit((flow) => connect(flow, target, Number(targetHandle), { node: source, output: sourceHandle ?? MAIN }));
-}
-
-/** A wire let go anywhere on a node takes its first free input. */
-function joinToCard(event: MouseEvent | TouchEvent, { isValid, fromHandle }: FinalConnectionState): void {
-  const { flow } = useFlow.getState();
-  const id = (event.target as Element).closest?.(".react-flow__node")?.getAttribute("data-id");
-  const node = flow.nodes.find((each) => each.id === id);
-  if (isValid || !node || fromHandle?.type !== "source" || isFedBy(flow, fromHandle.nodeId, node.id)) return;
-  const free = inputNames(node).findIndex((_, slot) => !portsOf(node)[slot]);
-  if (free < 0) return;
-  join({ source: fromHandle.nodeId, sourceHandle: fromHandle.id ?? null, target: node.id, targetHandle: `${free}` });
 }
 
 export function Canvas() {
-  const { flow, selected } = useFlow();
-  const [selectedEdge, setSelectedEdge] = useState<string | null>(null);
-  // A drag reaches the document only when it ends, so that it is saved and undone as one edit.
-  const [dragged, setDragged] = useState<{ id: string; position: Position } | null>(null);
+  const { flow, selection } = useFlow();
   const view = useReactFlow();
+  const [selectedEdge, setSelectedEdge] = useState<string>();
+  const [edgeUnderDrag, setEdgeUnderDrag] = useState<string>();
+  // A drag reaches the document only when it ends, so that it is saved and undone as one edit.
+  const [dragged, setDragged] = useState(new Map<string, Position>());
+  const [sizes, setSizes] = useState(new Map<string, Dimensions>());
+  const startedFull = useRef(flow.nodes.length > 0);
 
-  const nodes = useMemo(
-    () =>
-      flow.nodes.map(
-        (node): CardNode => ({
-          id: node.id,
-          type: "card",
-          data: { node },
-          position: (dragged?.id === node.id ? dragged.position : node.position) ?? { x: 0, y: 0 },
-          selected: node.id === selected,
-          ariaLabel: `${specOf(node.type)?.title ?? node.type} ${node.id}`,
-          measured: NODE_SIZE,
-          ...NODE_SIZE,
-        }),
-      ),
-    [flow, selected, dragged],
+  const wires = useMemo(() => edgesOf(flow), [flow]);
+  const edges = useMemo(
+    () => wires.map((edge) => ([selectedEdge, edgeUnderDrag].includes(edge.id) ? { ...edge, selected: true } : edge)),
+    [wires, selectedEdge, edgeUnderDrag],
   );
-  const edges = useMemo(() => edgesOf(flow, selectedEdge), [flow, selectedEdge]);
+  const nodes = useDrawn(flow, wires, selection, dragged, sizes);
+  useKeptInView(selection);
 
-  const [placedByHand, setPlacedByHand] = useState(0);
-  const arrivals = flow.nodes.length - placedByHand;
-  useEffect(() => {
-    // After the drawer has opened and taken its share of the width.
-    const timer = arrivals ? setTimeout(() => view.fitView({ ...FIT, duration: 150 }), 50) : undefined;
-    return () => clearTimeout(timer);
-  }, [arrivals, view]);
-  useEffect(() => {
-    const refit = () => view.fitView(FIT);
-    addEventListener("resize", refit);
-    return () => removeEventListener("resize", refit);
-  }, [view]);
-
-  function onNodesChange(changes: Iterable<NodeChange<CardNode>>) {
-    for (const change of changes) {
-      if (change.type === "select" && (change.selected || useFlow.getState().selected === change.id)) {
-        select(change.selected ? change.id : null);
-      } else if (change.type === "position" && change.position) {
-        const { id, position, dragging } = change;
-        setDragged(dragging ? { id, position } : null);
-        if (!dragging) edit((current) => moveNode(current, id, position), `move ${id}`);
-      }
+  function onNodesChange(given: Iterable<NodeChange<Drawn>>) {
+    const changes = [...given];
+    const picks = changes.filter((change) => change.type === "select");
+    if (picks.length > 0) {
+      const chosen = new Set(useFlow.getState().selection);
+      for (const { id, selected } of picks) chosen[selected ? "add" : "delete"](id);
+      select(...chosen);
     }
+    const measured = changes.flatMap((c) =>
+      c.type === "dimensions" && c.dimensions ? [[c.id, c.dimensions] as const] : [],
+    );
+    if (measured.length > 0) setSizes((before) => new Map([...before, ...measured]));
+    const moves = changes.filter((change) => change.type === "position");
+    const positions = new Map(moves.flatMap(({ id, position }) => (position ? [[id, position] as const] : [])));
+    if (positions.size === 0) return;
+    setDragged(moves[0]?.dragging ? positions : new Map());
+    if (!moves[0]?.dragging) edit((current) => move(current, positions), `move ${[...positions.keys()]}`);
   }
 
   function onEdgesChange(changes: Iterable<EdgeChange>) {
     const picks = [...changes].filter((change) => change.type === "select");
-    if (picks.length > 0) setSelectedEdge(picks.find((change) => change.selected)?.id ?? null);
+    if (picks.length > 0) setSelectedEdge(picks.find((change) => change.selected)?.id);
   }
 
   // Only while the canvas has the focus: elsewhere these keys belong to what the user is editing.
-  function onKeyDown({ key }: KeyboardEvent) {
-    if (key !== "Delete" && key !== "Backspace") return;
-    const edge = edges.find((each) => each.selected);
-    if (edge) edit((current) => connect(current, edge.target, Number(edge.targetHandle), null));
-    else if (selected) edit((current) => removeNode(current, selected));
+  function onKeyDown({ key, nativeEvent }: KeyboardEvent) {
+    if ((key !== "Delete" && key !== "Backspace") || isTyping(nativeEvent)) return;
+    const edge = wires.find(({ id }) => id === selectedEdge);
+    if (selection.length > 0 || !edge) deleteSelection();
+    else edit((current) => connect(current, edge.target, Number(edge.targetHandle), null));
+  }
+
+  function pointedAt({ clientX, clientY }: { clientX: number; clientY: number }, across: number): Position {
+    const { x, y } = view.screenToFlowPosition({ x: clientX, y: clientY });
+    return { x: Math.round(x - across * NODE_SIZE.width), y: Math.round(y - NODE_SIZE.height / 2) };
+  }
+
+  /** A wire let go on the bare canvas asks for the next step. */
+  function onConnectEnd(event: MouseEvent | TouchEvent, { isValid, fromHandle }: FinalConnectionState) {
+    if (isValid || fromHandle?.type !== "source" || !(event.target instanceof Element)) return;
+    const after = { node: fromHandle.nodeId, output: fromHandle.id ?? MAIN };
+    const card = event.target.closest(".react-flow__node")?.getAttribute("data-id");
+    if (card) joinToCard(after.node, after.output, card);
+    else if (event.target.closest(".react-flow") && "clientX" in event)
+      showPicker({ after, position: pointedAt(event, 0) });
+  }
+
+  function putOnEdge(id: string, point: { clientX: number; clientY: number }, gesture: string) {
+    insertOn(
+      wires.find((edge) => edge.id === edgeAt(point)),
+      id,
+      gesture,
+    );
+    setEdgeUnderDrag(undefined);
   }
 
   function onDrop(event: DragEvent) {
     const kind = event.dataTransfer.getData(NODE_DRAG_TYPE);
-    if (!specOf(kind)) return;
-    const { x, y } = view.screenToFlowPosition({ x: event.clientX, y: event.clientY });
-    setPlacedByHand(placedByHand + 1);
-    createNode(kind, undefined, { x: Math.round(x - NODE_SIZE.width / 2), y: Math.round(y - NODE_SIZE.height / 2) });
+    const gesture = `drop ${event.timeStamp}`;
+    if (specOf(kind)) putOnEdge(createNode(kind, { position: pointedAt(event, 0.5) }, gesture), event, gesture);
   }
 
+  const isLoose = ({ id, type }: Drawn) =>
+    type === "card" && !wires.some(({ source, target }) => id === source || id === target);
   return (
     <ReactFlow
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}
+      fitView={startedFull.current}
+      fitViewOptions={FIT}
+      defaultViewport={{ x: 60, y: 120, zoom: 1 }}
       onNodesChange={onNodesChange}
       onEdgesChange={onEdgesChange}
       onConnect={join}
+      onConnectEnd={onConnectEnd}
       isValidConnection={({ source, target }) => !isFedBy(flow, source, target)}
-      onDragOver={(event) => event.preventDefault()}
+      onDragOver={(event) => [event.preventDefault(), setEdgeUnderDrag(edgeAt(event))]}
       onDrop={onDrop}
-      deleteKeyCode={null}
+      onNodeDrag={(event, node) => isLoose(node) && "clientX" in event && setEdgeUnderDrag(edgeAt(event))}
+      onNodeDragStop={(event, node) =>
+        isLoose(node) && "clientX" in event && putOnEdge(node.id, event, `move ${node.id}`)
+      }
       onKeyDown={onKeyDown}
-      onConnectEnd={joinToCard}
-      multiSelectionKeyCode={null}
-      selectionKeyCode={null}
+      deleteKeyCode={null}
+      multiSelectionKeyCode={SEVERAL}
+      connectOnClick={false}
       connectionRadius={32}
-      minZoom={0.2}
+      minZoom={0.1}
     >
-      <Background gap={18} />
-      <Controls showInteractive={false} fitViewOptions={FIT} />
+      <Background gap={20} />
+      <Tools />
     </ReactFlow>
   );
 }

@@ -1,33 +1,49 @@
 import { Handle, type Node, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
-import { CircleAlert, CircleCheck, TriangleAlert } from "lucide-react";
-import { useEffect } from "react";
-import { inputNames, MAIN, specOf } from "../flow/document";
+import { CircleAlert, CircleCheck, Pin, Plus, TriangleAlert } from "lucide-react";
+import { memo, useEffect, useRef } from "react";
+import { inputNames, MAIN, NODE_SIZE, outputNames, portsOf, specOf } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import { isUnfinished, useProblem } from "../flow/problems";
 import { useRun } from "../flow/run";
 import type { FlowNode } from "../generated/types";
 import { NodeIcon } from "../ui/NodeIcon";
+import { counted, duration } from "../ui/words";
+import { showPicker } from "./Palette";
 
-export type CardNode = Node<{ node: FlowNode }, "card">;
+/** `wired` names the outputs that feed other nodes. */
+export type CardNode = Node<{ node: FlowNode; wired: string[] }, "card">;
 
-const spread = (index: number, count: number) => ({ top: `${((index + 1) / (count + 1)) * 100}%` });
+const PORT_PX = 19;
+const spread = (index: number, count: number) => ({ top: `calc(50% + ${(index - (count - 1) / 2) * PORT_PX}px)` });
+export const portLabel = (name: string): string => name.replaceAll("_", " ");
 
-export function NodeCard({ id, data: { node } }: NodeProps<CardNode>) {
+export const NodeCard = memo(function NodeCard({ id, data: { node, wired } }: NodeProps<CardNode>) {
   const spec = specOf(node.type);
   const state = useInspection((all) => all.nodes.get(id));
   const summary = useRun((run) => run.report?.summaries[id]);
   const problem = useProblem(id);
   const own = problem?.node === id ? problem : null;
-  const warning = state?.notices.find((notice) => notice.level === "warning");
-  const [inputs, outputs] = [inputNames(node), spec?.outputs ?? [MAIN]];
+  const warnings = state?.notices.filter((notice) => notice.level === "warning") ?? [];
+  const [inputs, outputs] = [inputNames(node, state), [...new Set([...outputNames(node, state), ...wired])]];
   const status = own ? (isUnfinished(own) ? "unfinished" : "error") : problem ? "waiting" : "ok";
+  const isOptional = (slot: number) => spec?.optional && slot < spec.inputs.length && !portsOf(node)[slot];
 
   const remeasure = useUpdateNodeInternals();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the handles move when their number changes
-  useEffect(() => remeasure(id), [id, inputs.length, remeasure]);
+  const ports = `${inputs} / ${outputs}`;
+  const measured = useRef(ports);
+  useEffect(() => {
+    if (measured.current !== ports) remeasure(id);
+    measured.current = ports;
+  }, [id, ports, remeasure]);
 
+  const minHeight = Math.max(NODE_SIZE.height, PORT_PX * Math.max(inputs.length, outputs.length) + 8);
   return (
-    <div className="card" data-status={status} title={own?.message ?? summary ?? state?.caption}>
+    <div
+      className="card"
+      style={{ minHeight }}
+      data-status={status}
+      title={own?.message ?? summary ?? (node.description || state?.caption)}
+    >
       {inputs.map((name, slot) => (
         <Handle
           key={name}
@@ -35,7 +51,7 @@ export function NodeCard({ id, data: { node } }: NodeProps<CardNode>) {
           type="target"
           position={Position.Left}
           style={spread(slot, inputs.length)}
-          data-minor={spec?.optional}
+          data-minor={isOptional(slot)}
         >
           {(inputs.length > 1 || spec?.optional) && <span className="port-label">{name}</span>}
         </Handle>
@@ -43,27 +59,50 @@ export function NodeCard({ id, data: { node } }: NodeProps<CardNode>) {
       <NodeIcon spec={spec} />
       <div className="card-text">
         <strong>{spec?.title ?? node.type}</strong>
-        <span>{own?.message ?? state?.caption}</span>
+        <span>{own?.message ?? (node.description || state?.caption)}</span>
+        {state?.rows != null && !problem && (
+          <small title="The time is that of computing the flow up to here">
+            {counted(state.rows, "row")} · {duration(state.seconds ?? 0)}{" "}
+            {node.cache && <Pin size={10} aria-label="Cached" />}
+          </small>
+        )}
       </div>
       {status === "error" ? (
-        <CircleAlert className="badge" data-level="error" aria-label="Error" />
-      ) : warning ? (
-        <TriangleAlert className="badge" data-level="warning" aria-label={warning.text} />
+        <CircleAlert className="badge" data-level="error" role="img" aria-label="Error" />
+      ) : warnings.length > 0 ? (
+        <TriangleAlert
+          className="badge"
+          data-level="warning"
+          role="img"
+          aria-label={warnings.map(({ text }) => text).join(" ")}
+        />
       ) : (
-        summary && <CircleCheck className="badge" data-level="done" aria-label={summary} />
+        summary && <CircleCheck className="badge" data-level="done" role="img" aria-label={summary} />
       )}
-      {outputs.map((name, index) => (
+      {outputs.map((output, index) => (
         <Handle
-          key={name}
-          id={name}
+          key={output}
+          id={output}
           type="source"
           position={Position.Right}
           style={spread(index, outputs.length)}
-          data-minor={name !== MAIN}
+          data-minor={output !== MAIN && !wired.includes(output)}
         >
-          {name !== MAIN && <span className="port-label">{name}</span>}
+          <span className="port-label">
+            <button
+              type="button"
+              className="add-next nodrag"
+              tabIndex={-1}
+              aria-label={output === MAIN ? "Add the next step" : `Add a step after ${portLabel(output)}`}
+              onMouseDown={(event) => event.stopPropagation()}
+              onClick={(event) => [event.stopPropagation(), showPicker({ after: { node: id, output } })]}
+            >
+              <Plus size={12} />
+            </button>
+            {output !== MAIN && portLabel(output)}
+          </span>
         </Handle>
       ))}
     </div>
   );
-}
+});

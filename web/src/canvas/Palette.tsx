@@ -1,31 +1,93 @@
-import { createNode } from "../flow/store";
+/** The kinds of node: always beside the canvas, and in a dialog that adds the next step. */
+import { type KeyboardEvent, useState } from "react";
+import { firstSlot } from "../flow/document";
+import { createNode, type Placing } from "../flow/store";
 import { NODE_SPECS } from "../generated/declarations";
+import type { NodeSpec } from "../generated/types";
+import { closeDialog, showDialog } from "../ui/Dialog";
 import { NodeIcon } from "../ui/NodeIcon";
 
 export const NODE_DRAG_TYPE = "application/x-lite-node";
 
-export function Palette() {
+/** Titles that start so come first, then those that hold the words, and then what the help says. */
+function matching(search: string, specs: NodeSpec[]): NodeSpec[] {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const rank = ({ title, help, also }: NodeSpec) => {
+    const texts = [title, `${title} ${also}`, `${title} ${also} ${help}`].map((text) => text.toLowerCase());
+    return texts[0]?.startsWith(words.join(" "))
+      ? 0
+      : texts.findIndex((text) => words.every((word) => text.includes(word))) + 1 || -1;
+  };
+  return specs.filter((spec) => spec.offered && rank(spec) >= 0).toSorted((a, b) => rank(a) - rank(b));
+}
+
+interface Props {
+  specs: NodeSpec[];
+  withHelp?: boolean;
+  onPick(kind: string): void;
+}
+
+function Kinds({ specs, withHelp, onPick }: Props) {
+  const [search, setSearch] = useState("");
+  const found = matching(search, specs);
+  const pick = (kind: string) => [setSearch(""), onPick(kind)];
+
+  function onKeyDown({ key, currentTarget, target, nativeEvent }: KeyboardEvent) {
+    const stops = [...currentTarget.querySelectorAll<HTMLElement>("input, button")];
+    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+    if (step) stops[stops.indexOf(target as HTMLElement) + step]?.focus();
+    else if (key === "Enter" && target === stops[0] && search && found[0]) pick(found[0].kind);
+    else return;
+    nativeEvent.preventDefault();
+  }
+
   return (
-    <nav aria-label="Palette">
-      {[...Map.groupBy(NODE_SPECS, (spec) => spec.group)].map(([group, specs]) => (
-        <section key={group}>
-          <h2>{group}</h2>
-          {specs.map((spec) => (
-            <button
-              type="button"
-              key={spec.kind}
-              className="side-item"
-              title={spec.help}
-              draggable
-              onDragStart={(event) => event.dataTransfer.setData(NODE_DRAG_TYPE, spec.kind)}
-              onClick={() => createNode(spec.kind)}
-            >
-              <NodeIcon spec={spec} />
-              {spec.title}
-            </button>
-          ))}
-        </section>
-      ))}
+    <nav className="palette" aria-label={withHelp ? "Steps" : "Palette"} onKeyDown={onKeyDown}>
+      <input
+        type="search"
+        aria-label="Search steps"
+        placeholder="Search steps"
+        value={search}
+        onChange={({ target }) => setSearch(target.value)}
+      />
+      <div className="scrolling">
+        {found.length === 0 && (
+          <p className="help">No step matches. Formula, SQL and Polars code can do most things.</p>
+        )}
+        {[...Map.groupBy(found, (spec) => (search ? "Matches" : spec.group))].map(([group, specs]) => (
+          <section key={group}>
+            <h2>{group}</h2>
+            {specs.map((spec) => (
+              <button
+                type="button"
+                key={spec.kind}
+                className="side-item"
+                aria-label={spec.title}
+                title={withHelp ? undefined : spec.help}
+                draggable={!withHelp}
+                onDragStart={(event) => event.dataTransfer.setData(NODE_DRAG_TYPE, spec.kind)}
+                onClick={() => pick(spec.kind)}
+              >
+                <NodeIcon spec={spec} />
+                <span className="two-lines">
+                  <span>{spec.title}</span>
+                  {withHelp && <small>{spec.help}</small>}
+                </span>
+              </button>
+            ))}
+          </section>
+        ))}
+      </div>
     </nav>
   );
+}
+
+export function Palette() {
+  return <Kinds specs={NODE_SPECS} onPick={createNode} />;
+}
+
+export function showPicker(placing: Placing = {}): void {
+  const specs = NODE_SPECS.filter((spec) => !placing.after || firstSlot(spec) !== undefined);
+  const pick = (kind: string) => [closeDialog(), createNode(kind, placing)];
+  showDialog({ title: "Add a step", body: <Kinds specs={specs} withHelp onPick={pick} /> });
 }

@@ -1,34 +1,38 @@
-import { Table2 } from "lucide-react";
+import { Table2, View } from "lucide-react";
+import { showTable, useScreen } from "../app/screen";
 import { useInspection } from "../flow/inspection";
-import { createNode, select, useFlow } from "../flow/store";
+import type { TableSummary } from "../generated/types";
 
-function showTable(table: string): void {
-  const { nodes } = useFlow.getState().flow;
-  const reader = nodes.find((node) => node.type === "read_catalog" && node.settings?.table === table);
-  if (reader) select(reader.id);
-  else createNode("read_catalog", { table });
+export function TableButton({ table, label }: { table: TableSummary; label: string }) {
+  const isOpen = useScreen((state) => state.screen === "Catalog" && state.table === table.path.join("."));
+  const Icon = table.is_virtual ? View : Table2;
+  return (
+    <button
+      type="button"
+      className="side-item"
+      aria-current={isOpen}
+      title={table.description || table.name}
+      onClick={() => showTable(table.path.join("."))}
+    >
+      <Icon size={15} />
+      <span className="two-lines">
+        <span>{label}</span>
+        <small>{table.state}</small>
+      </span>
+    </button>
+  );
 }
 
 export function TableList() {
   const tables = useInspection((state) => state.tables);
   return (
     <section aria-label="Catalog">
-      <h2>Catalog</h2>
-      {tables.length === 0 && <p className="help">Tables that you write stay here, in this browser.</p>}
+      <header>
+        <h2>Catalog</h2>
+      </header>
+      {tables.length === 0 && <p className="help">Tables that you write stay here.</p>}
       {tables.map((table) => (
-        <button
-          type="button"
-          key={table.name}
-          className="side-item"
-          title={table.description || table.name}
-          onClick={() => showTable(table.name)}
-        >
-          <Table2 size={15} />
-          <span className="two-lines">
-            <span>{table.name}</span>
-            <small>{table.state}</small>
-          </span>
-        </button>
+        <TableButton key={table.name} table={table} label={table.name} />
       ))}
     </section>
   );

@@ -1,28 +1,61 @@
 /** The selected node's settings, notices and error. */
 import { Trash2, X } from "lucide-react";
 import { useRef } from "react";
-import { MAIN, removeNode, setSetting, specOf } from "../flow/document";
+import { deleteSelection } from "../flow/commands";
+import { changeNode, MAIN, setSetting, specOf } from "../flow/document";
 import { useIncoming, useInspection } from "../flow/inspection";
-import { isUnfinished, useProblem } from "../flow/problems";
+import { useProblem } from "../flow/problems";
 import { edit, select } from "../flow/store";
 import type { FlowNode } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
-import { Message } from "../ui/Message";
+import { FailureMessage, Message } from "../ui/Message";
 import { NodeIcon } from "../ui/NodeIcon";
 import { clearedBy, Facts } from "./context";
 import { Form } from "./Form";
 import { Inputs } from "./Inputs";
 import { Sheet, type SheetValue } from "./Sheet";
 
+/** What every node has, whatever its kind. */
+function Common({ node, canCache }: { node: FlowNode; canCache: boolean }) {
+  const change = (part: Partial<FlowNode>) =>
+    edit((flow) => changeNode(flow, node.id, () => part), `${node.id} ${Object.keys(part)}`);
+  return (
+    <>
+      <label className="field">
+        Description
+        <input
+          placeholder="Shown on the canvas"
+          value={node.description ?? ""}
+          onChange={({ target }) => change({ description: target.value || undefined })}
+        />
+      </label>
+      {canCache && (
+        <div className="field">
+          <label className="check">
+            <input
+              type="checkbox"
+              checked={node.cache ?? false}
+              onChange={({ target }) => change({ cache: target.checked || undefined })}
+            />
+            Cache results
+          </label>
+          <p className="help">Later steps reuse its rows, until it or its input changes.</p>
+        </div>
+      )}
+    </>
+  );
+}
+
 export function Drawer({ node }: { node: FlowNode }) {
   const spec = specOf(node.type);
   const state = useInspection((all) => all.nodes.get(node.id));
   const problem = useProblem(node.id);
+  const failure = problem?.node === node.id ? problem : null;
   const incoming = useIncoming(node);
-  const settings = node.settings ?? {};
+  const [settings, fields] = [node.settings ?? {}, spec?.fields ?? []];
   // Settings that depend on what was detected must not vanish while a half-typed one makes the node fail.
   const found = useRef({ detected: {}, suggestions: {} });
-  if (state && Object.keys(state.detected).length > 0) found.current = state;
+  if (state && Object.keys({ ...state.detected, ...state.suggestions }).length > 0) found.current = state;
   const { detected, suggestions } = found.current;
 
   const change = (changes: object) =>
@@ -30,28 +63,26 @@ export function Drawer({ node }: { node: FlowNode }) {
       (flow) => Object.entries(changes).reduce((rest, [key, value]) => setSetting(rest, node.id, [key], value), flow),
       `${node.id} ${Object.keys(changes)}`,
     );
-  const typeField = spec?.fields.find((field) => field.editor === "sheet")?.fields.find((part) => part.key === "type");
+  const typeField = fields.find((field) => field.editor === "sheet")?.fields.find((part) => part.key === "type");
+  const isRoomy = fields.some(
+    ({ editor, when }) => ["sheet", "python", "sql"].includes(editor ?? "") && Object.keys(when).length === 0,
+  );
+  // An input that is plain to see on the canvas need not take the best place here.
+  const inputsLead = !spec?.optional && (spec?.variadic || spec?.inputs.length !== 1 || !node.inputs?.[0]);
 
   return (
-    <aside className="drawer" aria-label="Settings">
+    <aside className="drawer" aria-label="Settings" data-roomy={isRoomy}>
       <header>
         <NodeIcon spec={spec} />
         <h2>{spec?.title ?? node.type}</h2>
-        <IconButton icon={Trash2} label="Delete node" onClick={() => edit((flow) => removeNode(flow, node.id))} />
-        <IconButton icon={X} label="Close" onClick={() => select(null)} />
+        <IconButton icon={Trash2} label="Delete node" onClick={deleteSelection} />
+        <IconButton icon={X} label="Close" onClick={() => select()} />
       </header>
       <div className="drawer-body">
         <p className="help">{spec?.help}</p>
-        {!spec?.optional && <Inputs node={node} />}
-        <div className="notices">
-          {state?.notices
-            .toSorted((a, b) => Number(a.level === "info") - Number(b.level === "info"))
-            .map((notice) => (
-              <Message key={notice.text} {...notice} node={node.id} />
-            ))}
-        </div>
-        <Facts value={{ incoming, outgoing: state?.outputs[MAIN] ?? [], settings, detected, suggestions }}>
-          {typeField ? (
+        {inputsLead && <Inputs node={node} />}
+        <Facts value={{ incoming, outgoing: state?.outputs[MAIN] ?? [], settings, detected, suggestions, failure }}>
+          {typeField && (
             <Sheet
               columns={[]}
               rows={[]}
@@ -59,23 +90,27 @@ export function Drawer({ node }: { node: FlowNode }) {
               typeField={typeField}
               onChange={change}
             />
-          ) : (
-            <Form
-              fields={spec?.fields ?? []}
-              values={settings}
-              onChange={(key, value) =>
-                change({ ...clearedBy(spec?.fields ?? [], settings, key, value), [key]: value })
-              }
-            />
           )}
+          <Form
+            fields={fields.filter((field) => field.editor !== "sheet")}
+            values={settings}
+            onChange={(key, value) => change({ ...clearedBy(fields, settings, key, value), [key]: value })}
+          >
+            {!inputsLead && <Inputs node={node} />}
+            <Common node={node} canCache={spec?.group !== "Input" && spec?.group !== "Output"} />
+          </Form>
         </Facts>
-        {spec?.optional && <Inputs node={node} />}
       </div>
-      {problem?.node === node.id && (
-        <footer>
-          <Message {...problem} level={isUnfinished(problem) ? "info" : "error"} text={problem.message} />
-        </footer>
-      )}
+      {/* Below the settings, which then stay where they are as messages come and go. */}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <footer tabIndex={0}>
+        {failure && <FailureMessage failure={failure} />}
+        {state?.notices
+          .toSorted((a, b) => Number(a.level === "info") - Number(b.level === "info"))
+          .map((notice) => (
+            <Message key={notice.text} {...notice} node={node.id} />
+          ))}
+      </footer>
     </aside>
   );
 }

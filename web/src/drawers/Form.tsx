@@ -1,17 +1,19 @@
 /** A form drawn from declared fields. */
 import { Plus, X } from "lucide-react";
-import { type ComponentType, useId } from "react";
+import { type ComponentType, type ReactNode, useId, useState } from "react";
 import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
+import { CodeControl } from "./CodeControl";
 import { ColumnFormats } from "./ColumnFormats";
 import { type ControlProps, useFacts, type Values, valueIn, visibleFields } from "./context";
 import {
   ChoiceControl,
-  CodeControl,
   ColumnControl,
   FileControl,
-  IntegerControl,
+  FlowControl,
+  LongTextControl,
   MappingControl,
+  NumberControl,
   TableControl,
   TextControl,
   TypeControl,
@@ -19,16 +21,22 @@ import {
 import { Selection } from "./Selection";
 
 const CONTROLS: Record<string, ComponentType<ControlProps<never>>> = {
-  integer: IntegerControl,
+  integer: NumberControl,
+  number: NumberControl,
   choice: ChoiceControl,
   column: ColumnControl,
   right_column: ColumnControl,
   type: TypeControl,
   table: TableControl,
   file: FileControl,
+  flow: FlowControl,
   sql: CodeControl,
+  formula: CodeControl,
+  python: CodeControl,
+  long_text: LongTextControl,
   mapping: MappingControl,
   selection: Selection,
+  right_selection: Selection,
   column_formats: ColumnFormats,
 };
 
@@ -38,15 +46,14 @@ function Control(props: ControlProps) {
   return <Chosen {...(props as ControlProps<never>)} />;
 }
 
+/** A short record is a row of controls that explain themselves. A long one is a small form. */
 function RecordControls({ field, value, onChange }: ControlProps<Values>) {
-  return visibleFields(field.fields, value, {}).map((part) => (
-    <Control
-      key={part.key}
-      field={part}
-      value={valueIn(value, part)}
-      onChange={(changed) => onChange({ ...value, [part.key]: changed })}
-    />
-  ));
+  const hasLabels = field.fields.length > 5;
+  return visibleFields(field.fields, value, {}).map((part) => {
+    const Drawn = hasLabels || part.kind === "boolean" ? Field : Control;
+    const change = (changed: unknown) => onChange({ ...value, [part.key]: changed });
+    return <Drawn key={part.key} field={part} value={valueIn(value, part)} onChange={change} />;
+  });
 }
 
 function ListControl({ field, value: items, onChange }: ControlProps<unknown[]>) {
@@ -94,7 +101,7 @@ function Field({ field, value, onChange }: ControlProps) {
       ) : (
         <label htmlFor={id}>{field.label}</label>
       )}
-      {field.kind === "list" && field.editor !== "selection" ? (
+      {field.kind === "list" && !field.editor?.endsWith("selection") ? (
         <ListControl field={field} value={value as unknown[]} onChange={onChange} />
       ) : (
         field.kind !== "boolean" && <Control field={field} value={value} onChange={onChange} id={id} />
@@ -108,9 +115,11 @@ interface Props {
   fields: FieldSpec[];
   values: Values;
   onChange(key: string, value: unknown): void;
+  /** More for the end of the advanced settings. */
+  children: ReactNode;
 }
 
-export function Form({ fields, values, onChange }: Props) {
+export function Form({ fields, values, onChange, children }: Props) {
   const shown = visibleFields(fields, values, useFacts().detected);
   const draw = (field: FieldSpec) => (
     <Field
@@ -121,15 +130,18 @@ export function Form({ fields, values, onChange }: Props) {
     />
   );
   const advanced = shown.filter((field) => field.advanced);
+  const changed = advanced.filter(
+    (field) => JSON.stringify(valueIn(values, field)) !== JSON.stringify(field.initial),
+  ).length;
+  const [isOpened, setOpened] = useState(false);
   return (
     <>
       {shown.filter((field) => !field.advanced).map(draw)}
-      {advanced.length > 0 && (
-        <details className="more">
-          <summary>More settings</summary>
-          {advanced.map(draw)}
-        </details>
-      )}
+      <details className="more" onToggle={({ currentTarget }) => setOpened(currentTarget.open)}>
+        <summary>More settings{changed > 0 && ` (${changed} set)`}</summary>
+        {isOpened && advanced.map(draw)}
+        {isOpened && children}
+      </details>
     </>
   );
 }

@@ -1,5 +1,5 @@
 /** A node's connections, for those who would rather not drag. */
-import { connect, inputNames, isFedBy, MAIN, portsOf, specOf } from "../flow/document";
+import { connect, inputNames, isFedBy, MAIN, outputNames, portsOf, specOf } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import { edit, useFlow } from "../flow/store";
 import type { FlowNode } from "../generated/types";
@@ -12,7 +12,7 @@ export function Inputs({ node }: { node: FlowNode }) {
     .flatMap((other) => {
       const spec = specOf(other.type);
       const label = [spec?.title ?? other.type, states.get(other.id)?.caption].filter(Boolean).join(": ");
-      const outputs = spec?.outputs ?? [MAIN];
+      const outputs = outputNames(other, states.get(other.id));
       return outputs.map((output) => ({
         node: other.id,
         output,
@@ -20,7 +20,7 @@ export function Inputs({ node }: { node: FlowNode }) {
       }));
     });
 
-  return inputNames(node).map((name, slot) => {
+  return inputNames(node, states.get(node.id)).map((name, slot) => {
     const current = portsOf(node)[slot];
     const pick = (port?: (typeof ports)[number]) =>
       edit((before) => connect(before, node.id, slot, port ? { node: port.node, output: port.output } : null));

@@ -14,7 +14,9 @@ interface Selected {
 
 export function Selection({ field, value, onChange }: ControlProps<Selected[]>) {
   const { incoming, settings } = useFacts();
-  const types = new Map(incoming[0]?.map((column) => [column.name, column.type]));
+  const types = new Map(
+    incoming[field.editor === "right_selection" ? 1 : 0]?.map((column) => [column.name, column.type]),
+  );
   const listed = new Set(value.map((column) => column.name));
   const unlisted = [...types.keys()].filter((name) => !listed.has(name));
   const rows = [...value, ...unlisted.map((name): Selected => ({ name, keep: settings.keep_others !== false }))];

@@ -1,5 +1,5 @@
 import { createContext, useContext } from "react";
-import type { ColumnInfo, FieldSpec } from "../generated/types";
+import type { ColumnInfo, Failure, FieldSpec } from "../generated/types";
 
 export type Values = Record<string, unknown>;
 
@@ -18,6 +18,7 @@ export interface DrawerFacts {
   settings: Values;
   detected: Record<string, string>;
   suggestions: Record<string, string[]>;
+  failure: Failure | null;
 }
 
 export const Facts = createContext<DrawerFacts>({
@@ -26,6 +27,7 @@ export const Facts = createContext<DrawerFacts>({
   settings: {},
   detected: {},
   suggestions: {},
+  failure: null,
 });
 export const useFacts = (): DrawerFacts => useContext(Facts);
 

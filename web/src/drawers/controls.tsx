@@ -1,8 +1,9 @@
 /** The controls for single values. */
 import { FileSearch, FolderOpen, X } from "lucide-react";
-import { useId } from "react";
+import { useId, useState } from "react";
 import { rootOf, takeIn } from "../flow/addFiles";
 import { useInspection } from "../flow/inspection";
+import { useFlow } from "../flow/store";
 import { COLUMN_TYPES } from "../generated/declarations";
 import type { Option } from "../generated/types";
 import { useWorkspace } from "../storage/workspace";
@@ -52,26 +53,47 @@ export function TextControl({
   );
 }
 
-export function IntegerControl({ field, value, onChange, id }: ControlProps) {
+export function NumberControl({ field, value, onChange, id }: ControlProps) {
+  // What is typed stays as it is while it spells the value, as 1. does 1.
+  const [typed, setTyped] = useState<string | null>(null);
   // Text is kept as typed, since it may be a ${parameter}; the engine says if it is neither.
-  const parse = (text: string) => (text === "" ? undefined : /^\d{1,15}$/.test(text) ? Number(text) : text);
-  const shown = value === field.initial ? "" : value;
+  const parse = (text: string) => (text === "" ? undefined : /^-?\d{1,15}(\.\d*)?$/.test(text) ? Number(text) : text);
+  const shown =
+    typed !== null && (parse(typed) ?? field.initial) === value
+      ? typed
+      : value === field.initial && field.placeholder
+        ? ""
+        : value;
   const hinted = { ...field, placeholder: field.placeholder ?? field.initial?.toString() ?? null };
-  return <TextControl field={hinted} value={shown} id={id} onChange={(text) => onChange(parse(String(text ?? "")))} />;
+  return (
+    <TextControl
+      field={hinted}
+      value={shown}
+      id={id}
+      onChange={(text) => [setTyped(String(text ?? "")), onChange(parse(String(text ?? "")))]}
+    />
+  );
 }
 
 interface SelectProps extends ControlProps {
   options: Option[];
   /** The label of the empty choice, if there is one. */
   none?: string;
+  isAtFault?: boolean;
 }
 
-function Select({ field, value, onChange, id, options, none }: SelectProps) {
+function Select({ field, value, onChange, id, options, none, isAtFault }: SelectProps) {
   const chosen = String(value ?? "");
   const isStale = chosen !== "" && !options.some((option) => option.value === chosen);
   const pick = (text: string) => onChange(text || (field.nullable ? null : ""));
   return (
-    <select id={id} aria-label={field.label} value={chosen} onChange={({ target }) => pick(target.value)}>
+    <select
+      id={id}
+      aria-label={field.label}
+      aria-invalid={isAtFault}
+      value={chosen}
+      onChange={({ target }) => pick(target.value)}
+    >
       {none !== undefined && <option value="">{none}</option>}
       {isStale && <option value={chosen}>{chosen}</option>}
       {options.map((option) => (
@@ -94,10 +116,18 @@ export function TypeControl(props: ControlProps & { none?: string }) {
 }
 
 export function ColumnControl(props: ControlProps) {
-  const columns = useFacts().incoming[props.field.editor === "right_column" ? 1 : 0] ?? [];
+  const { incoming, failure } = useFacts();
+  const columns = incoming[props.field.editor === "right_column" ? 1 : 0] ?? [];
+  const isAtFault = failure?.code === "column" && failure.text !== "" && failure.text === props.value;
   const options = columns.map(({ name, type }) => ({ value: name, label: `${name} (${type})` }));
-  const none = props.field.kind === "list" ? "Column…" : `${props.field.label}…`;
-  return <Select {...props} options={options} none={none} />;
+  const none =
+    props.field.placeholder ?? (props.field.kind === "list" || props.id ? "Column…" : `${props.field.label}…`);
+  return (
+    <>
+      <Select {...props} options={options} none={none} isAtFault={isAtFault} />
+      {isAtFault && <p className="fault-note">This column is not in the input. Choose another.</p>}
+    </>
+  );
 }
 
 export function TableControl(props: ControlProps) {
@@ -137,16 +167,27 @@ export function MappingControl({ value, onChange }: ControlProps<Record<string, 
   ));
 }
 
-export function CodeControl({ field, value, onChange, id }: ControlProps) {
+export function FlowControl(props: ControlProps) {
+  const { files, flows } = useWorkspace();
+  const open = useFlow((state) => state.id);
+  const saved = [...flows].filter(([, file]) => !file.id.startsWith(`${open} `)).map(([path]) => path);
+  const paths = [...saved, ...[...files.keys()].filter((path) => /\.(json|ya?ml|flowfile)$/i.test(path)).slice(0, 200)];
+  async function browse() {
+    const [path] = takeIn(await pickArrivals("one"));
+    if (path) props.onChange(path);
+  }
   return (
-    <textarea
-      id={id}
-      className="code"
-      aria-label={field.label}
-      rows={value ? 10 : 3}
-      spellCheck={false}
-      value={String(value)}
-      onChange={({ target }) => onChange(target.value)}
-    />
+    <div className="row">
+      <Select
+        {...props}
+        none="Choose a flow…"
+        options={paths.map((value) => ({ value, label: value.replace(".flows/", "") }))}
+      />
+      <IconButton icon={FileSearch} label="Choose a flow file" onClick={browse} />
+    </div>
   );
+}
+
+export function LongTextControl({ field, value, id }: ControlProps) {
+  return <textarea id={id} className="code" aria-label={field.label} rows={14} readOnly value={String(value)} />;
 }

@@ -2,10 +2,10 @@
 import { startApp } from "../app/start";
 import { engine } from "../engine/engine";
 import { EngineError, failureOf } from "../engine/errors";
-import { emptyFlow } from "../flow/document";
-import { loadFlow } from "../flow/flowFile";
+import { codeIn, emptyFlow, withPositions } from "../flow/document";
+import { readFlow } from "../flow/flowFile";
 import { runFlow, stop } from "../flow/run";
-import { useFlow } from "../flow/store";
+import { edit, useFlow } from "../flow/store";
 import { lendFile } from "../storage/files";
 import { newId } from "../storage/ids";
 import { trustForThisVisit } from "../storage/trust";
@@ -58,11 +58,10 @@ const handlers: Handlers = {
   async loadFlow({ flow }) {
     // A host may hand over the text of a file, such as Flowfile's YAML.
     const text = typeof flow === "string" ? flow : JSON.stringify(flow ?? null);
-    const { code, report } = await loadFlow(
-      /^\s*\{/.test(text) || typeof flow !== "string" ? "The flow" : "flow.yaml",
-      text,
-    );
-    trustForThisVisit(code);
+    const isYaml = typeof flow === "string" && !flow.trimStart().startsWith("{");
+    const { flow: opened, report } = await readFlow(isYaml ? "flow.yaml" : "The flow", text);
+    trustForThisVisit(codeIn(opened));
+    edit(() => withPositions(opened));
     return { report };
   },
   async getFlow() {

@@ -2,9 +2,12 @@
 import { create } from "zustand";
 import { useWorkspace } from "../storage/workspace";
 import { EngineClient, type EngineStatus } from "./client";
+import type { Workspace } from "./protocol";
 import scriptUrl from "./worker/main?worker&url";
 
 export const useEngineStatus = create<EngineStatus>(() => ({ phase: "loading", text: "", fraction: null }));
+
+let joined: Record<"files" | "flows" | "all", Workspace["files"]> | undefined;
 
 export const engine = new EngineClient({
   async script() {
@@ -14,8 +17,10 @@ export const engine = new EngineClient({
   },
   assets: { base: new URL(".", location.href).href, supplied: new Map() },
   workspace() {
-    const { files, datasets, store, trusted } = useWorkspace.getState();
-    return { files, datasets, store, trusted };
+    const { files, flows, datasets, store, trusted } = useWorkspace.getState();
+    if (joined?.files !== files || joined.flows !== flows)
+      joined = { files, flows, all: new Map([...files, ...flows]) };
+    return { files: joined.all, datasets, store, trusted };
   },
   onStatus(status) {
     document.documentElement.dataset.engine = status.phase === "busy" ? "ready" : status.phase;

@@ -1,9 +1,11 @@
 /** From files that the user brings to nodes that read them. */
+import { goTo } from "../app/screen";
 import { type Arrival, addFiles, isWithin, reopenFile } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
-import { showMessage } from "../ui/toasts";
+import { showError, showMessage } from "../ui/toasts";
 import { pickArrivals } from "../ui/transfer";
 import { tracked } from "./autosave";
+import { importFlow, isFlowFile } from "./flowFile";
 import { createNode, select, useFlow } from "./store";
 
 export const rootOf = (path: string): string => path.split("/")[0] as string;
@@ -33,12 +35,17 @@ function keepBoth(root: string, old: Arrival[], fresh: Arrival[]): void {
 /** Selects the node that reads this file or folder, or adds one. */
 export function showFile(root: string): void {
   const { nodes } = useFlow.getState().flow;
+  goTo("Flow");
   const reader = nodes.find(({ type, settings }) => type !== "write" && isWithin(String(settings?.path), root));
   if (reader) select(reader.id);
-  else createNode("read", { path: root });
+  else createNode("read", { settings: { path: root } });
 }
 
-export function readFiles(arrivals: Arrival[]): void {
+/** A flow that is brought alone is opened. Anything else is data. */
+export async function readFiles(arrivals: Arrival[]): Promise<void> {
+  const [only] = arrivals;
+  if (only && arrivals.length === 1 && (await isFlowFile(only)))
+    return importFlow(only.path, only.blob).catch(showError);
   for (const root of takeIn(arrivals)) showFile(root);
 }
 

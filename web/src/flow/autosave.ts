@@ -1,13 +1,11 @@
-/** Keeps the open flow in IndexedDB. */
+/** Saves each edit of the open flow. */
 import { create } from "zustand";
-import { EngineError } from "../engine/errors";
-import { FLOW_VERSION } from "../generated/declarations";
 import type { FlowDocument } from "../generated/types";
-import { DURABLE, database, storageError } from "../storage/database";
+import { database } from "../storage/database";
 import { showError } from "../ui/toasts";
-import { edit, openFlow, useFlow } from "./store";
+import { lendFlows, type SavedFlow, saveFlow, shelve } from "./library";
+import { edit, useFlow } from "./store";
 
-const KEY = "main";
 let adopted: FlowDocument | undefined;
 
 export const useSaving = create(() => ({ pending: 0, failed: false }));
@@ -24,43 +22,35 @@ export async function tracked(write: Promise<unknown>): Promise<void> {
   }
 }
 
-export async function restoreAndAutosave(): Promise<void> {
-  const connection = database();
-  if (!connection) return;
-  const saved = await connection.get("flows", KEY);
-  if (saved && saved.version > FLOW_VERSION) {
-    throw EngineError.of(
-      "storage",
-      "This browser holds a flow saved by a newer Lite Flows. Reload to get that version.",
-    );
-  }
-  if (saved) openFlow(saved);
-
-  const save = async () => {
-    try {
-      const transaction = connection.transaction("flows", "readwrite", DURABLE);
-      await Promise.all([transaction.done, transaction.store.put(useFlow.getState().flow, KEY)]);
-      useSaving.setState({ failed: false });
-    } catch (error) {
-      useSaving.setState({ failed: true });
-      throw storageError(error, "The flow was");
-    }
-  };
-  useFlow.subscribe((now, before) => now.flow !== before.flow && now.flow !== adopted && void tracked(save()));
+function onEdit(listener: (id: string, flow: FlowDocument) => void): void {
+  useFlow.subscribe(({ id, flow }, before) => {
+    if (id !== before.id || flow === before.flow || flow === adopted) return;
+    adopted = undefined;
+    listener(id, flow);
+  });
 }
 
-/** Every tab shows the one flow, so that a stale tab cannot save over newer work. Undo still has what it showed. */
+export function autosave(): void {
+  onEdit((id, flow) => {
+    const saving = saveFlow(id, flow);
+    saving.then(
+      () => useSaving.setState({ failed: false }),
+      () => useSaving.setState({ failed: true }),
+    );
+    void tracked(saving);
+  });
+}
+
+/** Tabs that have one flow open show the same, so that a stale tab cannot save over newer work. Undo still has it. */
 export function shareFlowWithOtherTabs(): void {
   const name = database()?.name;
   if (!name) return;
-  const otherTabs = new BroadcastChannel(`${name} flow`);
-  otherTabs.onmessage = ({ data }: MessageEvent<FlowDocument>) => {
-    adopted = data;
-    edit(() => data, "another tab");
+  const otherTabs = new BroadcastChannel(`${name} flows`);
+  otherTabs.onmessage = ({ data }: MessageEvent<SavedFlow>) => {
+    shelve(data);
+    if (data.id !== useFlow.getState().id) return lendFlows();
+    adopted = data.flow;
+    edit(() => data.flow, "another tab");
   };
-  useFlow.subscribe((now, before) => {
-    if (now.flow === before.flow || now.flow === adopted) return;
-    adopted = undefined;
-    otherTabs.postMessage(now.flow);
-  });
+  onEdit((id, flow) => otherTabs.postMessage({ id, flow, modified: Date.now() } satisfies SavedFlow));
 }

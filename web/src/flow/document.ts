@@ -1,10 +1,10 @@
 /** Edits to a flow document. Each gives a new one. */
 import { FLOW_VERSION, NODE_SPECS } from "../generated/declarations";
-import type { FlowDocument, FlowNode, NodeSpec, Port, Position } from "../generated/types";
+import type { FlowDocument, FlowNode, NodeSpec, NodeState, Port, Position } from "../generated/types";
 
 export const MAIN = "main";
-export const NODE_SIZE = { width: 184, height: 60 };
-const STEP = { x: NODE_SIZE.width + 48, y: NODE_SIZE.height + 36 };
+export const NODE_SIZE = { width: 200, height: 68 };
+export const STEP = { x: NODE_SIZE.width + 60, y: NODE_SIZE.height + 44 };
 
 export const emptyFlow = (): FlowDocument => ({ format: "lite-flow", version: FLOW_VERSION, nodes: [] });
 
@@ -18,14 +18,29 @@ export function portsOf(node: FlowNode): Array<Required<Port> | null> {
   );
 }
 
-/** A variadic node always offers one more input than it has. */
-export function inputNames(node: FlowNode): string[] {
+/** The engine knows the ports that follow from a node's settings. A variadic node offers one more input than it has. */
+export function inputNames(node: FlowNode, state?: NodeState): string[] {
   const spec = specOf(node.type);
-  if (spec && !spec.variadic) return spec.inputs;
-  return Array.from({ length: portsOf(node).length + 1 }, (_, index) => `input_${index + 1}`);
+  const named = spec?.variadic ? state?.input_names : spec?.inputs;
+  const length = named ? Math.max(named.length, portsOf(node).length) : portsOf(node).length + 1;
+  return Array.from({ length }, (_, slot) => (named ?? spec?.inputs)?.[slot] ?? `input_${slot + 1}`);
 }
 
-function changeNode(flow: FlowDocument, id: string, change: (node: FlowNode) => Partial<FlowNode>): FlowDocument {
+export function outputNames(node: FlowNode, state?: NodeState): string[] {
+  return state?.output_names.length ? state.output_names : (specOf(node.type)?.outputs ?? [MAIN]);
+}
+
+/** The input that a new node is joined by, if it should be. Those that are optional are passed over. */
+export function firstSlot({ variadic, optional, inputs }: NodeSpec): number | undefined {
+  const slot = optional ? inputs.length : 0;
+  return variadic || slot < inputs.length ? slot : undefined;
+}
+
+export function changeNode(
+  flow: FlowDocument,
+  id: string,
+  change: (node: FlowNode) => Partial<FlowNode>,
+): FlowDocument {
   return { ...flow, nodes: flow.nodes.map((node) => (node.id === id ? { ...node, ...change(node) } : node)) };
 }
 
@@ -41,24 +56,29 @@ function freeSpot(flow: FlowDocument, wanted: Position): Position {
 }
 
 export function nextId(flow: FlowDocument): string {
-  const numbers = flow.nodes.map((node) => Number(node.id)).filter(Number.isSafeInteger);
+  const numbers = [...flow.nodes, ...(flow.notes ?? [])].map(({ id }) => Number(id)).filter(Number.isSafeInteger);
   return String(Math.max(0, ...numbers) + 1);
 }
 
 /** With no position, the node goes to the right of its first input, or below the other sources. */
 export function addNode(flow: FlowDocument, node: FlowNode): FlowDocument {
-  const before = flow.nodes.find((other) => other.id === portsOf(node)[0]?.node)?.position;
+  const before = flow.nodes.find((other) => other.id === portsOf(node).find(Boolean)?.node)?.position;
   const position = node.position ?? freeSpot(flow, before ? { x: before.x + STEP.x, y: before.y } : { x: 0, y: 0 });
   return { ...flow, nodes: [...flow.nodes, { ...node, position }] };
 }
 
 /** Positions are optional in a flow file. */
 export function withPositions(flow: FlowDocument): FlowDocument {
-  return flow.nodes.reduce(addNode, { ...flow, nodes: [] });
+  return flow.nodes.every((node) => node.position) ? flow : flow.nodes.reduce(addNode, { ...flow, nodes: [] });
 }
 
-export function moveNode(flow: FlowDocument, id: string, position: Position): FlowDocument {
-  return changeNode(flow, id, () => ({ position: { x: Math.round(position.x), y: Math.round(position.y) } }));
+/** Nodes and notes alike. */
+export function move(flow: FlowDocument, positions: Map<string, Position>): FlowDocument {
+  function moved<Thing extends { id: string }>(thing: Thing): Thing {
+    const to = positions.get(thing.id);
+    return to ? { ...thing, position: { x: Math.round(to.x), y: Math.round(to.y) } } : thing;
+  }
+  return { ...flow, nodes: flow.nodes.map(moved), notes: flow.notes?.map(moved) };
 }
 
 export function connect(flow: FlowDocument, id: string, slot: number, port: Required<Port> | null): FlowDocument {
@@ -73,14 +93,24 @@ export function connect(flow: FlowDocument, id: string, slot: number, port: Requ
   });
 }
 
-export function removeNode(flow: FlowDocument, id: string): FlowDocument {
-  let rest = { ...flow, nodes: flow.nodes.filter((node) => node.id !== id) };
+export function remove(flow: FlowDocument, ids: string[]): FlowDocument {
+  const stays = ({ id }: { id: string }) => !ids.includes(id);
+  let rest: FlowDocument = { ...flow, nodes: flow.nodes.filter(stays), notes: flow.notes?.filter(stays) };
   for (const node of rest.nodes) {
     for (const [slot, port] of portsOf(node).entries()) {
-      if (port?.node === id) rest = connect(rest, node.id, slot, null);
+      if (port && ids.includes(port.node)) rest = connect(rest, node.id, slot, null);
     }
   }
   return rest;
+}
+
+/** Puts a node between the two ends of the wire that enters `target` at `slot`. */
+export function insertBefore(flow: FlowDocument, id: string, target: string, slot: number): FlowDocument {
+  const find = (wanted: string) => flow.nodes.find((node) => node.id === wanted) as FlowNode;
+  const [spec, source] = [specOf(find(id).type), portsOf(find(target))[slot]];
+  const own = spec && firstSlot(spec);
+  if (own === undefined || !source) return flow;
+  return connect(connect(flow, id, own, source), target, slot, { node: id, output: MAIN });
 }
 
 /** Whether `id` is `source`, or takes its rows from it: connecting it to `source` would then close a circle. */
@@ -108,14 +138,21 @@ export function setSetting(flow: FlowDocument, id: string, path: string[], value
 
 /** Equal for two flows that compute the same, wherever their nodes stand and whatever they remember. */
 export function meaningOf(flow: FlowDocument): string {
-  const nodes = flow.nodes.map(({ id, type, inputs, settings = {} }) => {
+  const nodes = flow.nodes.map(({ id, type, inputs, cache, settings = {} }) => {
     const remembered = specOf(type)?.fields.filter((field) => field.editor === "hidden");
     return [
       id,
       type,
       inputs,
+      cache,
       Object.entries(settings).filter(([key]) => !remembered?.some((field) => field.key === key)),
     ];
   });
   return JSON.stringify([flow.parameters, nodes]);
+}
+
+export function codeIn(flow: FlowDocument): string[] {
+  return flow.nodes.flatMap(({ type, settings }) =>
+    type === "code" && typeof settings?.code === "string" ? [settings.code] : [],
+  );
 }

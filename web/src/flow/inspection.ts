@@ -8,7 +8,8 @@ import { showError } from "../ui/toasts";
 import { meaningOf, portsOf, setSetting } from "./document";
 import { useFlow } from "./store";
 
-const PAUSE_MS = 150;
+const PAUSE_MS = 10;
+const MEASURE_AFTER_MS = 400;
 
 interface InspectionState {
   /** Rises whenever a result may have changed. */
@@ -27,6 +28,12 @@ function complain(error: unknown): void {
 }
 
 function take(nodes: Map<string, NodeState>): void {
+  // A state that has not changed stays the same object, so that its card is not drawn again.
+  const before = useInspection.getState().nodes;
+  for (const [id, state] of nodes) {
+    const old = before.get(id);
+    if (old && JSON.stringify(old) === JSON.stringify(state)) nodes.set(id, old);
+  }
   useInspection.setState({ nodes });
   // What a node has learned is saved with the flow, but is no edit to undo.
   for (const [id, { learned }] of nodes) {
@@ -37,16 +44,24 @@ function take(nodes: Map<string, NodeState>): void {
 }
 
 /** Reading a file proves its types and completes its notices, so this follows previews and runs too. */
-export function inspectSoon(): void {
+export function inspectSoon(measureAfter = MEASURE_AFTER_MS): void {
   latest.abort();
   latest = new AbortController();
   const { signal } = latest;
   clearTimeout(timer);
   timer = setTimeout(() => {
     engine.call("inspect", { flow: useFlow.getState().flow }, signal).then(({ value }) => {
-      if (!signal.aborted) take(new Map(Object.entries(value.nodes)));
+      if (signal.aborted) return;
+      timer = setTimeout(measure, measureAfter, signal);
+      take(new Map(Object.entries(value.nodes)));
     }, complain);
   }, PAUSE_MS);
+}
+
+function measure(signal: AbortSignal): void {
+  engine.call("measure", { flow: useFlow.getState().flow }, signal).then(({ value }) => {
+    if (value.steps > 0 && !signal.aborted) inspectSoon(0);
+  }, complain);
 }
 
 function listTables(): void {
@@ -60,6 +75,7 @@ export function watchFlow(): void {
   };
   useFlow.subscribe((now, before) => {
     if (now.flow === before.flow) return;
+    if (now.id !== before.id) useInspection.setState({ nodes: new Map() });
     if (meaningOf(now.flow) === meaningOf(before.flow)) inspectSoon();
     else changed();
   });

@@ -1,13 +1,16 @@
 /** Runs a flow, and commits what it wrote. */
 import { create } from "zustand";
+import { goTo } from "../app/screen";
 import type { Answer } from "../engine/client";
 import { engine } from "../engine/engine";
 import { EngineError, failureOf } from "../engine/errors";
-import type { Failure, RunReport, RunRequest } from "../generated/types";
+import type { EngineCalls, Failure, RunReport } from "../generated/types";
 import { commitCatalog, refreshCatalog, withCatalogLock } from "../storage/catalog";
 import { addFiles } from "../storage/files";
+import { download } from "../ui/transfer";
 import { tracked } from "./autosave";
 import { inspectSoon } from "./inspection";
+import { recordRun } from "./runHistory";
 import { useFlow } from "./store";
 
 const MOST_ATTEMPTS = 5;
@@ -24,6 +27,8 @@ const noRun = (): RunState => ({ running: false, report: null, failure: null, do
 export const useRun = create<RunState>(noRun);
 export const forgetRun = (): void => useRun.setState(({ running }) => ({ ...noRun(), running }));
 
+useFlow.subscribe((now, before) => now.id !== before.id && forgetRun());
+
 let stopper = new AbortController();
 
 export function stop(): void {
@@ -33,7 +38,10 @@ export function stop(): void {
 }
 
 /** A run that writes no table takes no lock. One that lost a race with another tab is repeated under the lock. */
-export async function runAndCommit(request: RunRequest): Promise<Answer<"run">> {
+export async function callAndCommit<Name extends "run" | "act">(
+  name: Name,
+  request: EngineCalls[Name]["request"],
+): Promise<Answer<Name>> {
   const { signal } = stopper;
   const checkStopped = () => {
     if (signal.aborted) throw EngineError.of("stopped", "Stopped.");
@@ -41,7 +49,7 @@ export async function runAndCommit(request: RunRequest): Promise<Answer<"run">> 
   const attempt = async () => {
     const base = await refreshCatalog();
     checkStopped();
-    return { base, answer: await engine.call("run", request) };
+    return { base, answer: await engine.call(name, request) };
   };
   let { base, answer } = await attempt();
   if (answer.products.changes.size === 0) return answer;
@@ -57,20 +65,31 @@ export async function runAndCommit(request: RunRequest): Promise<Answer<"run">> 
 
 /** Runs the open flow, and shows the outcome on the page. */
 export async function runFlow(parameters: Record<string, unknown> = {}): Promise<Answer<"run">> {
-  const started = performance.now();
+  const [started, { id, flow }] = [performance.now(), useFlow.getState()];
   useRun.setState({ ...noRun(), running: true });
   try {
-    const answer = await runAndCommit({ flow: useFlow.getState().flow, parameters });
+    const answer = await callAndCommit("run", { flow, parameters });
     const { kept, downloads } = answer.products;
     if (kept.size > 0) await tracked(addFiles([...kept].map((path) => ({ path, blob: downloads.get(path) as Blob }))));
-    const seconds = (performance.now() - started) / 1000;
-    useRun.setState({ report: answer.value, downloads: answer.products.downloads, seconds });
+    useRun.setState({ report: answer.value, downloads });
     return answer;
   } catch (error) {
     useRun.setState({ failure: failureOf(error) });
     throw error;
   } finally {
-    useRun.setState({ running: false });
+    useRun.setState({ running: false, seconds: (performance.now() - started) / 1000 });
+    recordRun(id, flow, useRun.getState());
     inspectSoon();
   }
+}
+
+export function runAndDownload(): void {
+  if (useRun.getState().running || useFlow.getState().flow.nodes.length === 0) return;
+  goTo("Flow");
+  runFlow().then(
+    ({ products }) => {
+      for (const [name, blob] of products.downloads) download(name, blob);
+    },
+    () => {}, // the run's report shows it
+  );
 }

@@ -1,18 +1,27 @@
-/** The open flow, its history, and the selected node. */
+/** The open flow, its history, and what is selected in it. */
 import { create } from "zustand";
-import type { FlowDocument, FlowNode, Position } from "../generated/types";
-import { addNode, emptyFlow, nextId, specOf, withPositions } from "./document";
+import type { FlowDocument, FlowNode, Port, Position } from "../generated/types";
+import { addNode, emptyFlow, firstSlot, MAIN, nextId, specOf, withPositions } from "./document";
 
 const MOST_UNDOS = 200;
 
 interface FlowState {
+  /** Its key among the saved flows. */
+  id: string;
   flow: FlowDocument;
-  selected: string | null;
+  /** The ids of nodes and notes. */
+  selection: string[];
   past: FlowDocument[];
   future: FlowDocument[];
 }
 
-export const useFlow = create<FlowState>(() => ({ flow: emptyFlow(), selected: null, past: [], future: [] }));
+export const useFlow = create<FlowState>(() => ({
+  id: "main",
+  flow: emptyFlow(),
+  selection: [],
+  past: [],
+  future: [],
+}));
 
 let lastGesture: { name: string; at: number } | undefined;
 
@@ -25,8 +34,8 @@ export function edit(change: (flow: FlowDocument) => FlowDocument, gesture = "")
 }
 
 function show(flow: FlowDocument, past: FlowDocument[], future: FlowDocument[]): void {
-  const { selected } = useFlow.getState();
-  useFlow.setState({ flow, past, future, selected: flow.nodes.some((node) => node.id === selected) ? selected : null });
+  const ids = new Set([...flow.nodes, ...(flow.notes ?? [])].map(({ id }) => id));
+  useFlow.setState(({ selection }) => ({ flow, past, future, selection: selection.filter((id) => ids.has(id)) }));
 }
 
 export function undo(): void {
@@ -41,24 +50,36 @@ export function redo(): void {
   if (future[0]) show(future[0], [...past, flow], future.slice(1));
 }
 
-export function openFlow(flow: FlowDocument): void {
-  useFlow.setState({ flow: withPositions(flow), selected: null, past: [], future: [] });
+export function openFlow(id: string, flow: FlowDocument): void {
+  lastGesture = undefined;
+  useFlow.setState({ id, flow: withPositions(flow), selection: [], past: [], future: [] });
 }
 
-export function select(selected: string | null): void {
-  useFlow.setState({ selected });
+export function select(...selection: string[]): void {
+  useFlow.setState({ selection });
 }
 
-export function useSelectedNode(): FlowNode | undefined {
-  return useFlow(({ flow, selected }) => flow.nodes.find((node) => node.id === selected));
+function selectedNode({ flow, selection }: FlowState): FlowNode | undefined {
+  return selection.length === 1 ? flow.nodes.find((node) => node.id === selection[0]) : undefined;
 }
 
-/** Unless it is dropped at a position, a node that takes an input is joined to the selected one. */
-export function createNode(type: string, settings?: FlowNode["settings"], position?: Position): void {
-  const { flow, selected } = useFlow.getState();
-  const spec = specOf(type);
-  const inputs = selected && !position && (spec?.variadic || (spec?.inputs.length && !spec.optional)) ? [selected] : [];
-  const id = nextId(flow);
-  edit((current) => addNode(current, { id, type, settings: settings ?? spec?.starter, inputs, position }));
+export const useSelectedNode = (): FlowNode | undefined => useFlow(selectedNode);
+
+export interface Placing {
+  settings?: FlowNode["settings"];
+  position?: Position;
+  /** By default the selected node, unless the new one is put at a position. */
+  after?: Required<Port>;
+}
+
+export function createNode(type: string, { settings, position, after }: Placing = {}, gesture = ""): string {
+  const state = useFlow.getState();
+  const [spec, selected, id] = [specOf(type), selectedNode(state), nextId(state.flow)];
+  const source = after ?? (selected && !position ? { node: selected.id, output: MAIN } : undefined);
+  const slot = source && spec ? firstSlot(spec) : undefined;
+  const input = source?.output === MAIN ? source.node : source;
+  const inputs = slot === undefined || !input ? [] : [...Array<null>(slot).fill(null), input];
+  edit((flow) => addNode(flow, { id, type, settings: settings ?? spec?.starter, inputs, position }), gesture);
   select(id);
+  return id;
 }

@@ -1,23 +1,45 @@
 /** Draws only the cells in view. */
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type CSSProperties, useEffect, useMemo, useRef, useState } from "react";
-import { PAGE_ROWS, type Result } from "./usePreview";
+import {
+  type CSSProperties,
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  useEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
+import type { ColumnInfo } from "../generated/types";
+import { afterKey, holds, type Marked } from "./selection";
+import { type Cell, type Result, textAt } from "./usePreview";
 
 const ROW_PX = 28;
-const HEADER_PX = 44;
+const HEADER_PX = 46;
 const CHARACTER_PX = 7.6;
 // Browsers cap an element's height, so beyond this a pixel of the scroll bar stands for more than a pixel of rows.
 const TALLEST_PX = 8_000_000;
 
-function columnWidths({ columns, pages }: Result): number[] {
-  const sample = pages.get(0)?.slice(0, 50) ?? [];
-  return columns.map(({ name, type }, index) => {
-    const longest = Math.max(name.length, type.length, ...sample.map((row) => row[index]?.length ?? 0));
-    return Math.min(360, Math.max(80, Math.ceil(longest * CHARACTER_PX) + 28));
+function columnWidths(result: Result): number[] {
+  return result.columns.map(({ name, type }, column) => {
+    const sample = Array.from({ length: 50 }, (_, row) => textAt(result, { row, column })?.length ?? 0);
+    return Math.min(
+      360,
+      Math.ceil(Math.max(name.length + 5, type.length * 0.85 + 3, 8, ...sample) * CHARACTER_PX) + 26,
+    );
   });
 }
 
-export function Grid({ result, showRows }: { result: Result; showRows(first: number, last: number): void }) {
+interface Props {
+  result: Result;
+  marked: Marked | null;
+  heading(column: ColumnInfo, index: number): ReactNode;
+  onMark(marked: Marked): void;
+  onCopy(): void;
+  showCells(rows: number[], columns: number[]): void;
+}
+
+export function Grid({ result, marked, heading, onMark, onCopy, showCells }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
   const widths = useMemo(() => columnWidths(result), [result]);
@@ -28,24 +50,55 @@ export function Grid({ result, showRows }: { result: Result; showRows(first: num
     estimateSize: (index) => widths[index] ?? 0,
     getScrollElement: () => scroller.current,
     paddingStart: gutter,
+    scrollPaddingStart: gutter,
     overscan: 3,
   });
   // biome-ignore lint/correctness/useExhaustiveDependencies: new widths are what calls for measuring again
-  useEffect(() => across.measure(), [across, widths]);
+  useEffect(() => across.measure(), [across, widths.join()]);
 
-  const viewPx = (across.scrollRect?.height ?? 0) - HEADER_PX;
+  const viewPx = Math.max(ROW_PX, (scroller.current?.clientHeight ?? across.scrollRect?.height ?? 0) - HEADER_PX);
   const [rowsPx, bodyPx] = [result.height * ROW_PX, Math.min(result.height * ROW_PX, TALLEST_PX)];
-  const range = Math.max(1, bodyPx + HEADER_PX - (scroller.current?.clientHeight ?? 0));
-  const rowsTop = scrollTop + (rowsPx - bodyPx) * Math.min(1, scrollTop / range);
+  const stretch = 1 + (rowsPx - bodyPx) / Math.max(1, bodyPx - viewPx);
+  const rowsTop = Math.max(0, Math.min(scrollTop * stretch, rowsPx - viewPx));
   const first = Math.max(0, Math.min(Math.floor(rowsTop / ROW_PX) - 4, result.height - 1));
   const last = Math.min(result.height - 1, Math.ceil((rowsTop + viewPx) / ROW_PX) + 4);
-  useEffect(() => showRows(first, Math.max(first, last)), [showRows, first, last]);
-
   const columns = across.getVirtualItems();
+  const [left, right] = [columns[0]?.index ?? 0, columns.at(-1)?.index ?? 0];
+  useEffect(() => showCells([first, Math.max(first, last)], [left, right]), [showCells, first, last, left, right]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.target !== scroller.current) return;
+    const next = afterKey(event, marked, result, Math.floor(viewPx / ROW_PX));
+    const copies = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "c";
+    if (next || copies) event.preventDefault();
+    if (copies) onCopy();
+    if (!next) return;
+    onMark(next);
+    across.scrollToIndex(next.corner.column);
+    const top = next.corner.row * ROW_PX;
+    if (top < rowsTop) scroller.current?.scrollTo({ top: Math.floor(top / stretch) });
+    else if (top + ROW_PX > rowsTop + viewPx)
+      scroller.current?.scrollTo({ top: Math.ceil((top + ROW_PX - viewPx) / stretch) });
+  }
+
+  const isMarking = useRef(false);
+  function onPointer(event: MouseEvent, corner: Cell) {
+    const starts = event.type === "mousedown";
+    isMarking.current = event.buttons === 1 && (starts || isMarking.current);
+    if (isMarking.current) onMark({ anchor: marked && (event.shiftKey || !starts) ? marked.anchor : corner, corner });
+  }
+
   const place = (column: (typeof columns)[number]): CSSProperties => ({ left: column.start, width: column.size });
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-    <div className="grid" ref={scroller} tabIndex={0} onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}>
+    // biome-ignore lint/a11y/noStaticElementInteractions: the keys move through the table within it
+    <div
+      className="grid"
+      ref={scroller}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+      onScroll={(event) => setScrollTop(event.currentTarget.scrollTop)}
+    >
       <table aria-rowcount={result.height + 1} style={{ width: across.getTotalSize() }}>
         <thead>
           <tr style={{ height: HEADER_PX }}>
@@ -53,45 +106,38 @@ export function Grid({ result, showRows }: { result: Result; showRows(first: num
             {columns.map((column) => {
               const info = result.columns[column.index];
               return (
-                <th
-                  key={column.index}
-                  scope="col"
-                  style={place(column)}
-                  data-numeric={info?.numeric}
-                  title={info?.name}
-                >
-                  <strong>{info?.name}</strong>
-                  <small>{info?.type}</small>
+                <th key={column.index} scope="col" style={place(column)} data-numeric={info?.numeric}>
+                  {info && heading(info, column.index)}
                 </th>
               );
             })}
           </tr>
         </thead>
         <tbody style={{ height: bodyPx }}>
-          {Array.from({ length: Math.max(0, last - first + 1) }, (_, offset) => first + offset).map((index) => {
-            const row = result.pages.get(Math.floor(index / PAGE_ROWS))?.[index % PAGE_ROWS];
-            const top = index * ROW_PX - rowsTop + scrollTop;
-            return (
-              <tr key={index} aria-rowindex={index + 2} style={{ top, height: ROW_PX }}>
-                <th scope="row" className="gutter" style={{ width: gutter }}>
-                  {index + 1}
-                </th>
-                {columns.map((column) => {
-                  const text = row?.[column.index];
-                  return (
-                    <td
-                      key={column.index}
-                      style={place(column)}
-                      data-numeric={result.columns[column.index]?.numeric}
-                      title={text && text.length * CHARACTER_PX > column.size - 28 ? text : undefined}
-                    >
-                      {text === null ? <i>null</i> : text}
-                    </td>
-                  );
-                })}
-              </tr>
-            );
-          })}
+          {Array.from({ length: Math.max(0, last - first + 1) }, (_, offset) => first + offset).map((row) => (
+            <tr key={row} aria-rowindex={row + 2} style={{ top: row * ROW_PX - rowsTop + scrollTop, height: ROW_PX }}>
+              <th scope="row" className="gutter" style={{ width: gutter }}>
+                {row + 1}
+              </th>
+              {columns.map((column) => {
+                const cell = { row, column: column.index };
+                const text = textAt(result, cell);
+                return (
+                  <td
+                    key={column.index}
+                    style={place(column)}
+                    data-numeric={result.columns[column.index]?.numeric}
+                    data-empty={text === "" || undefined}
+                    data-marked={(marked && holds(marked, cell)) || undefined}
+                    onMouseDown={(event) => onPointer(event, cell)}
+                    onMouseEnter={(event) => onPointer(event, cell)}
+                  >
+                    {text === null ? <i>null</i> : text}
+                  </td>
+                );
+              })}
+            </tr>
+          ))}
         </tbody>
       </table>
     </div>

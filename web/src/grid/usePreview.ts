@@ -1,60 +1,91 @@
-/** A node's result, fetched a page at a time as the grid asks for it. */
+/** A result, fetched a block of cells at a time as the grid asks for it. */
 import { useCallback, useEffect, useRef, useState } from "react";
 import { engine } from "../engine/engine";
 import { failureOf } from "../engine/errors";
 import { inspectSoon, useInspection } from "../flow/inspection";
 import { reportFailure } from "../flow/problems";
 import { useFlow } from "../flow/store";
-import type { ColumnInfo, Failure } from "../generated/types";
+import type { ColumnInfo, Failure, FlowDocument, View } from "../generated/types";
 
-export const PAGE_ROWS = 200;
+const BLOCK = { rows: 200, columns: 40 };
+const MOST_BLOCKS = 200;
 const PAUSE_MS = 200;
 
-export type Row = Array<string | null>;
+/** With no flow, the node is one of the open flow. */
+export interface Source {
+  flow?: FlowDocument;
+  node: string;
+  output: string;
+}
+
+export const requestFor = ({ flow = useFlow.getState().flow, node, output }: Source) => ({ flow, node, output });
 
 export interface Result {
   columns: ColumnInfo[];
   height: number;
-  pages: Map<number, Row[]>;
+  blocks: Map<string, Array<Array<string | null>>>;
+}
+
+export interface Cell {
+  row: number;
+  column: number;
+}
+
+const blockOf = ({ row, column }: Cell) => `${row - (row % BLOCK.rows)} ${column - (column % BLOCK.columns)}`;
+
+/** Undefined until it has come. */
+export function textAt({ blocks }: Result, cell: Cell): string | null | undefined {
+  return blocks.get(blockOf(cell))?.[cell.row % BLOCK.rows]?.[cell.column % BLOCK.columns];
 }
 
 interface Shown {
-  generation: number;
+  asking: string;
   result?: Result;
   failure?: Failure;
 }
 
-export function usePreview(node: string, output: string) {
+export function usePreview(source: Source, view: View) {
   const generation = useInspection((state) => state.generation);
+  const asking = JSON.stringify([generation, source, view]);
   const [shown, setShown] = useState<Shown | null>(null);
-  const asked = useRef(new Map<number, AbortController>());
+  const asked = useRef(new Map<string, AbortController>());
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `asking` stands for the source and the view
   const load = useCallback(
-    async (page: number) => {
+    async (block: string) => {
       const request = new AbortController();
-      asked.current.set(page, request);
-      const window = { node, output, offset: page * PAGE_ROWS, limit: PAGE_ROWS };
+      asked.current.set(block, request);
+      const [offset = 0, first_column] = block.split(" ").map(Number);
+      const area = { offset, limit: BLOCK.rows, first_column, width: BLOCK.columns };
       try {
-        const { value } = await engine.call("preview", { flow: useFlow.getState().flow, ...window }, request.signal);
+        const { value } = await engine.call("preview", { ...requestFor(source), view, area }, request.signal);
         if (request.signal.aborted) return;
+        asked.current.delete(block);
         setShown((before) => {
-          const pages = new Map(before?.generation === generation ? before.result?.pages : []).set(page, value.rows);
-          return { generation, result: { columns: value.columns, height: value.height, pages } };
+          const earlier = before?.asking === asking ? [...(before.result?.blocks ?? [])] : [];
+          // The first rows stay, since the columns' widths come from them.
+          const blocks = new Map(
+            earlier.filter(([key], at) => key.startsWith("0 ") || at > earlier.length - MOST_BLOCKS),
+          );
+          return {
+            asking,
+            result: { columns: value.columns, height: value.height, blocks: blocks.set(block, value.rows) },
+          };
         });
-        if (page === 0) inspectSoon();
+        if (block === "0 0" && !source.flow) inspectSoon();
       } catch (error) {
         if (request.signal.aborted) return;
-        setShown({ generation, failure: failureOf(error) });
-        reportFailure(failureOf(error));
+        setShown({ asking, failure: failureOf(error) });
+        if (!source.flow) reportFailure(failureOf(error));
       }
     },
-    [node, output, generation],
+    [asking],
   );
 
   const opened = useRef(false);
   useEffect(() => {
     // The first look is at once; after an edit, wait for the typing to pause.
-    const timer = setTimeout(() => load(0), opened.current ? PAUSE_MS : 0);
+    const timer = setTimeout(() => load("0 0"), opened.current ? PAUSE_MS : 0);
     opened.current = true;
     return () => {
       clearTimeout(timer);
@@ -63,26 +94,25 @@ export function usePreview(node: string, output: string) {
     };
   }, [load]);
 
-  const isCurrent = shown?.generation === generation;
-  const pages = shown?.result?.pages;
-  const showRows = useCallback(
-    (first: number, last: number) => {
+  const isCurrent = shown?.asking === asking;
+  const blocks = shown?.result?.blocks;
+  const showCells = useCallback(
+    (rows: number[], columns: number[]) => {
       if (!isCurrent) return;
-      const wanted = new Set([Math.floor(first / PAGE_ROWS), Math.floor(last / PAGE_ROWS)]);
-      for (const [page, request] of asked.current) {
-        if (wanted.has(page) || pages?.has(page)) continue;
+      const wanted = new Set(rows.flatMap((row) => columns.map((column) => blockOf({ row, column }))));
+      for (const [block, request] of asked.current) {
+        if (wanted.has(block)) continue;
         request.abort();
-        asked.current.delete(page);
+        asked.current.delete(block);
       }
-      for (const page of wanted) if (!asked.current.has(page)) void load(page);
+      for (const block of wanted) if (!asked.current.has(block) && !blocks?.has(block)) void load(block);
     },
-    [isCurrent, pages, load],
+    [isCurrent, blocks, load],
   );
 
   function retry() {
     setShown(null);
-    asked.current.clear();
-    void load(0);
+    void load("0 0");
   }
-  return { ...shown, isCurrent, showRows, retry };
+  return { ...shown, isCurrent, showCells, retry };
 }

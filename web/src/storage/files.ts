@@ -54,6 +54,10 @@ export function lendFile(path: string, blob: Blob): string {
   return (hold([{ path, blob }], []).added.get(path) as StoredFile).id;
 }
 
+export function takeBack(lent: string): void {
+  hold([], [lent]);
+}
+
 /** Takes effect at once; the promise is for the copies that outlive the tab. All that is under `replaced` goes. */
 export async function addFiles(arrivals: Arrival[], replaced: string[] = []): Promise<void> {
   const { added, removed } = hold(arrivals, replaced);

@@ -1,4 +1,5 @@
 /** The Python that may run: what the user wrote or agreed to, by its text. No flow, link or file carries trust. */
+import { NODE_SPECS } from "../generated/declarations";
 import { database } from "./database";
 import { useWorkspace } from "./workspace";
 
@@ -11,7 +12,11 @@ export function trustForThisVisit(texts: string[]): void {
 
 export async function loadTrust(): Promise<void> {
   const keys = (await database()?.getAllKeys("meta", IDBKeyRange.bound(PREFIX, "trusted!"))) ?? [];
-  trustForThisVisit(keys.map((key) => key.slice(PREFIX.length)));
+  const starters = NODE_SPECS.flatMap((spec) => spec.fields.filter((field) => field.editor === "python"));
+  trustForThisVisit([
+    ...starters.map((field) => String(field.initial)),
+    ...keys.map((key) => key.slice(PREFIX.length)),
+  ]);
 }
 
 export async function trust(texts: string[]): Promise<void> {
@@ -25,7 +30,7 @@ let lastTyped = { text: "", at: 0 };
 export async function trustEdit(before: string, after: string): Promise<void> {
   const { trusted } = useWorkspace.getState();
   if (!trusted.has(before) && before.trim() !== "") return;
-  const wasPassing = lastTyped.text === before && Date.now() - lastTyped.at < 1000;
+  const wasPassing = lastTyped.text === before && Date.now() - lastTyped.at < 2000;
   lastTyped = { text: trusted.has(after) ? "" : after, at: Date.now() };
   await Promise.all([trust([after]), wasPassing && database()?.delete("meta", PREFIX + before)]);
 }

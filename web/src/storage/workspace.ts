@@ -1,14 +1,17 @@
 /** The files, datasets and catalog that the page holds for its engine. A map is replaced, never changed. */
 import { create } from "zustand";
-import type { Workspace } from "../engine/protocol";
+import type { Workspace, WorkspaceFile } from "../engine/protocol";
 
 interface WorkspaceState extends Workspace {
   /** Changes with each commit to the catalog, by any tab. */
   revision: string;
+  /** The saved flows, as files. */
+  flows: Map<string, WorkspaceFile>;
 }
 
 export const useWorkspace = create<WorkspaceState>(() => ({
   files: new Map(),
+  flows: new Map(),
   datasets: new Map(),
   store: new Map(),
   trusted: new Set(),

@@ -3,7 +3,7 @@ import type { LucideIcon } from "lucide-react";
 interface Props {
   icon: LucideIcon;
   label: string;
-  onClick(): void;
+  onClick(): unknown;
   disabled?: boolean;
 }
 

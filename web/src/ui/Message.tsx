@@ -1,8 +1,11 @@
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import { relink } from "../flow/addFiles";
-import { setSetting } from "../flow/document";
+import { tracked } from "../flow/autosave";
+import { codeIn, setSetting } from "../flow/document";
+import { isUnfinished } from "../flow/problems";
 import { edit, useFlow } from "../flow/store";
-import type { Choice } from "../generated/types";
+import type { Choice, Failure } from "../generated/types";
+import { trust } from "../storage/trust";
 
 const ICONS = { info: Info, warning: TriangleAlert, error: CircleAlert };
 
@@ -11,19 +14,46 @@ interface Props {
   text: string;
   node?: string | null;
   choices?: Choice[];
-  code?: string;
+  failure?: Failure;
+}
+
+function Trusting({ code }: { code: string }) {
+  const all = [...new Set([code, ...codeIn(useFlow((state) => state.flow))])];
+  return (
+    <>
+      <p className="help">It could read or change your files and tables. Trust it only if you trust who made it.</p>
+      <details>
+        <summary>Show the code</summary>
+        <pre>{all.join("\n\n")}</pre>
+      </details>
+      <div className="choices">
+        <button type="button" onClick={() => tracked(trust(all))}>
+          Trust this flow
+        </button>
+      </div>
+    </>
+  );
+}
+
+export function FailureMessage({ failure }: { failure: Failure }) {
+  const level =
+    isUnfinished(failure) || failure.code === "stopped" ? "info" : failure.code === "untrusted" ? "warning" : "error";
+  return (
+    <Message level={level} text={failure.message} node={failure.node} choices={failure.choices} failure={failure} />
+  );
 }
 
 /** A notice or an error, with the one-click answers that it offers. */
-export function Message({ level, text, node, choices = [], code }: Props) {
+export function Message({ level, text, node, choices = [], failure }: Props) {
   const path = useFlow(({ flow }) => flow.nodes.find(({ id }) => id === node)?.settings?.path);
   const Icon = ICONS[level];
   return (
     <div className="message" data-level={level} role={level === "error" ? "alert" : "note"}>
       <Icon size={15} />
       <div>
-        <p>{text}</p>
-        {code === "file_missing" && typeof path === "string" && path && (
+        <p data-code={failure?.code === "code" || text.startsWith("Printed:\n")}>{text}</p>
+        {failure?.code === "untrusted" && <Trusting code={failure.text} />}
+        {failure?.code === "file_missing" && typeof path === "string" && path && (
           <div className="choices">
             <button type="button" onClick={() => relink(path)}>
               Link the file

@@ -15,10 +15,16 @@ function dismiss(toast: Toast): void {
 }
 
 /** A message with an action is an offer, and lapses; any other stays until it is dismissed. */
-export function showMessage(text: string, action?: Toast["action"]): void {
+export function showMessage(text: string, action?: Toast["action"]): Toast {
   const toast = { text, action };
   useToasts.setState(({ toasts }) => ({ toasts: [...toasts.filter((other) => other.text !== text), toast].slice(-3) }));
   if (action) setTimeout(dismiss, 20_000, toast);
+  return toast;
+}
+
+/** For what the user may well miss. */
+export function showBriefly(text: string): void {
+  setTimeout(dismiss, 2500, showMessage(text));
 }
 
 export function showError(error: unknown): void {

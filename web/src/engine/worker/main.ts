@@ -6,7 +6,7 @@ import { Assets } from "./assets";
 import { Database } from "./duckdb";
 import { ExtraWheels } from "./extras";
 import { PythonHost } from "./host";
-import { report } from "./progress";
+import { report, watchDownloads } from "./progress";
 import { startPython } from "./python";
 
 const send = (message: FromWorker): void => postMessage(message);
@@ -15,11 +15,12 @@ const fail = (error: unknown): void =>
 
 async function start(source: AssetSource): Promise<void> {
   const assets = new Assets(source, fail);
-  report("Loading Python and DuckDB");
+  const stopWatching = watchDownloads(assets.url(""), manifest.sizes);
   const [pyodide, database] = await Promise.all([
     startPython(assets, fail),
     Database.start(assets.url(manifest.duckdb)),
   ]);
+  stopWatching();
   report("Starting the engine");
   const extras = new ExtraWheels(assets, pyodide);
   const host = new PythonHost(database, assets, extras);

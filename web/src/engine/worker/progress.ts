@@ -22,3 +22,23 @@ export function watched(blob: Blob): Pick<Blob, "size" | "slice"> {
     },
   };
 }
+
+/** A file counts once all of it is here. Counting its bytes as they come would keep the browser from caching its code. */
+export function watchDownloads(base: string, sizes: Record<string, number>): () => void {
+  const total = Object.values(sizes).reduce((sum, size) => sum + size);
+  let arrived = 0;
+  const tell = () => {
+    const megabytes = `${Math.round(arrived / 1e6)} of ${Math.round(total / 1e6)} MB`;
+    report(
+      arrived < total ? `Loading the engine, ${megabytes}` : "Starting Python and DuckDB",
+      arrived < total ? arrived / total : null,
+    );
+  };
+  const observer = new PerformanceObserver((entries) => {
+    for (const { name } of entries.getEntries()) arrived += sizes[name.slice(base.length)] ?? 0;
+    tell();
+  });
+  observer.observe({ type: "resource" });
+  tell();
+  return () => observer.disconnect();
+}

@@ -1,0 +1,89 @@
+"""A result as the grid shows it: searched, sorted, and a window at a time."""
+
+import io
+
+from msgspec import Struct
+
+from lite.api import session
+from lite.api.frame import LazyFrame
+from lite.api.functions import any_horizontal, named
+from lite.dtypes import is_nested
+from lite.errors import LimitError
+from lite.formats.csv.writer import write_csv
+from lite.formats.options import WriteOptions
+from lite.formats.writing import settled
+from lite.notices import Notice
+from lite.sql.printing import readable
+from lite.sql.relation import Relation
+from lite.views.texts import all_as_text
+
+_LONGEST_CELL = 2_000
+_MOST_COPIED = 1_000_000
+
+
+class View(Struct, frozen=True):
+    """How the user looks at a result. It is no part of the flow."""
+
+    search: str = ""
+    sort: str | None = None
+    descending: bool = False
+
+
+class Area(Struct, frozen=True):
+    offset: int
+    limit: int
+    first_column: int = 0
+    width: int = 1 << 30
+
+
+def viewed(frame: LazyFrame, view: View) -> LazyFrame:
+    def seen() -> LazyFrame:
+        rows = frame
+        if view.search:
+            found = (
+                text.str.to_lowercase().str.contains(view.search.lower(), literal=True) for text in all_as_text(frame)
+            )
+            rows = rows.filter(any_horizontal(found))
+        if view.sort in frame.columns:
+            rows = rows.sort(named(view.sort or ""), descending=view.descending, nulls_last=True)
+        return rows
+
+    return frame if view == View() else session.engine().remember((frame.plan, view), seen)
+
+
+def kept(frame: LazyFrame) -> LazyFrame:
+    """For what reads a result many times. A sort, a group or a join is then not done anew for each."""
+    engine = session.engine()
+    return frame if engine.bind(frame.plan).in_order else engine.remember((frame.plan, "kept"), frame.cache)
+
+
+def _within(frame: LazyFrame, area: Area) -> LazyFrame:
+    # The first rows of a sort are quick to find. It is the later ones that need all of it.
+    rows = kept(frame) if area.offset else frame
+    return rows.slice(area.offset, area.limit).select(map(named, frame.columns[area.first_column :][: area.width]))
+
+
+def window(frame: LazyFrame, area: Area) -> list[list[str | None]]:
+    def as_text(relation: Relation) -> str:
+        cells = (readable(column.sql, column.dtype) for column in relation.columns.values())
+        shown = (
+            f"CASE WHEN length({c}) > {_LONGEST_CELL} THEN left({c}, {_LONGEST_CELL}) || '…' ELSE {c} END"
+            for c in cells
+        )
+        return f"SELECT {', '.join(shown)} FROM {relation.ordered}"
+
+    return list(map(list, session.engine().rows(_within(frame, area).plan, as_text)))
+
+
+def copied(frame: LazyFrame, area: Area, with_names: bool) -> tuple[str, list[Notice]]:
+    """For pasting into a spreadsheet, so text that one would run is guarded."""
+    if area.limit * min(area.width, frame.width) > _MOST_COPIED:
+        raise LimitError(f"At most {_MOST_COPIED:,} cells can be copied. Download the table instead.")
+    cells = _within(frame, area)
+    schema = cells.schema
+    flat = cells.select(
+        text if is_nested(schema[name]) else named(name) for name, text in zip(schema, all_as_text(cells), strict=True)
+    )
+    options, file = settled("copy.tsv", WriteOptions(include_header=with_names)), io.BytesIO()
+    written = write_csv(session.engine(), flat.plan, file, options)
+    return file.getvalue().decode().removesuffix("\n"), written.notices

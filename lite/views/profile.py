@@ -1,0 +1,68 @@
+"""What a column holds, over all its rows."""
+
+from msgspec import Struct
+
+from lite import dtypes
+from lite.api.frame import LazyFrame
+from lite.api.functions import col, len_, lit, named
+from lite.views.bins import bins_of, has_scale, on_scale
+from lite.views.grid import kept
+from lite.views.texts import as_text
+
+_BINS, _COMMONEST = 24, 5
+
+
+class Bar(Struct):
+    label: str
+    rows: int
+
+
+class Profile(Struct):
+    """`bars` is a histogram, or else the commonest values. `distinct` leaves null out."""
+
+    rows: int
+    nulls: int
+    empty: int
+    distinct: int
+    least: str | None
+    most: str | None
+    mean: str | None
+    is_histogram: bool
+    bars: list[Bar]
+
+
+def profile(frame: LazyFrame, name: str) -> Profile:
+    rows, value = kept(frame).select(value=named(name)), col("value")
+    dtype = rows.schema["value"]
+    is_ordered, none = not dtypes.is_nested(dtype), lit(None, dtypes.String)
+    count, present, empty, distinct, *texts = rows.select(
+        rows=len_(),
+        present=value.count(),
+        empty=(value == "").sum() if dtype == dtypes.String else lit(0),
+        distinct=value.drop_nulls().n_unique(),
+        least=as_text(value.min()).str.head(200) if is_ordered else none,
+        most=as_text(value.max()).str.head(200) if is_ordered else none,
+        mean=as_text(value.mean().round(6)) if dtypes.is_numeric(dtype) else none,
+    ).row(0)
+    is_histogram = has_scale(dtype) and distinct > _COMMONEST
+    bars = _histogram(rows, dtype) if is_histogram else _commonest(rows)
+    return Profile(count, count - present, empty, distinct, texts[0], texts[1], texts[2], is_histogram, bars)
+
+
+def _commonest(rows: LazyFrame) -> list[Bar]:
+    counts = rows.drop_nulls().group_by("value").len().sort("len", descending=True).head(_COMMONEST)
+    return [Bar(*row) for row in counts.select(as_text(col("value")).str.head(200), "len").rows()]
+
+
+def _histogram(rows: LazyFrame, dtype: dtypes.DataType) -> list[Bar]:
+    value = on_scale(col("value"), dtype)
+    bins = bins_of(rows, value, dtype, _BINS)
+    counts = rows.filter(value.is_not_null()).group_by(start=bins.start).agg(value.first().alias("value"), len_())
+    bars: list[Bar] = []
+    last_end = None
+    for start, end, count in counts.select(as_text(col("start")), as_text(bins.end), "len").rows():
+        # Empty bins show as one gap.
+        bars += [Bar(f"{last_end} up to {start}", 0)] if last_end not in (None, start) else []
+        bars.append(Bar(f"{start} up to {end}", count))
+        last_end = end
+    return bars

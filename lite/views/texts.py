@@ -1,0 +1,14 @@
+"""Values as the page shows them."""
+
+from lite.api.expr import Expr
+from lite.api.frame import LazyFrame
+from lite.api.functions import call, named
+
+
+def as_text(value: Expr) -> Expr:
+    """Exact, as a float in the page would not be."""
+    return call("readable", value)
+
+
+def all_as_text(frame: LazyFrame) -> list[Expr]:
+    return [as_text(named(name)) for name in frame.columns]

@@ -1,0 +1,93 @@
+"""The calls of the catalog's screens."""
+
+import json
+from typing import Any
+
+from lite.api import session
+from lite.api.catalog import create_virtual_table, import_catalog_table
+from lite.api.functions import col
+from lite.api.session import Run
+from lite.api.table import CatalogTable
+from lite.catalog.index import DEFAULT_NAMESPACE, Entry
+from lite.delta.scan import height_of
+from lite.delta.snapshot import TRACKS_CHANGES
+from lite.errors import LiteError
+from lite.notices import counted
+from lite.worker import messages as m
+
+_MOST_VERSIONS = 500
+_OPERATIONS = {
+    "WRITE": "Write",
+    "MERGE": "Merge",
+    "DELETE": "Delete rows",
+    "RESTORE": "Restore",
+    "OPTIMIZE": "Optimize",
+}
+
+
+class CatalogCalls:
+    _lent: m.Lent
+
+    def _run(self, keeps_writes: bool) -> Run:
+        return Run(keeps_writes=keeps_writes, trusts=self._lent.trusts)
+
+    def tables(self, request: m.Nothing) -> m.Tables:
+        with self._run(keeps_writes=False).active() as run:
+            entries = sorted(run.catalog.index.tables, key=lambda entry: entry.path)
+            names = [entry.name for entry in entries]
+            return m.Tables([_summary(run, entry, names.count(entry.name) > 1) for entry in entries])
+
+    def table(self, request: m.TableRequest) -> m.TableDetails:
+        with self._run(keeps_writes=False).active() as run:
+            entry, table = run.catalog.find(request.table), CatalogTable(request.table, request.branch)
+            details = m.TableDetails(m.columns_of(run.engine.bind(table.read().plan).schema))
+            if entry.virtual:
+                details.query = entry.virtual.query or None
+                return details
+            log, latest = run.catalog.open(entry, request.branch)
+            details.rows, details.version = height_of(log, latest), latest.version
+            details.files, details.bytes = len(latest.files), sum(file.size for file in latest.files.values())
+            details.partitions = list(latest.partition_by)
+            details.tracks_changes = latest.is_on(TRACKS_CHANGES)
+            details.branches, details.cursors = table.branches, table.cursors
+            details.tags = [m.TagInfo(name, *place) for name, place in table.tags.items()]
+            history = table.history().head(_MOST_VERSIONS).with_columns(col("timestamp").dt.epoch("ms"))
+            details.history = list(map(_version, history.to_dicts()))
+            return details
+
+    def act(self, request: m.ActRequest) -> m.Acted:
+        """It is a run of its own. A rehearsal saves nothing, and tells what would happen."""
+        with self._run(keeps_writes=not request.rehearse).active():
+            if request.action == "import":
+                return m.Acted(import_catalog_table(request.args[0], request.table).full_name)
+            if request.action == "define":
+                with session.current_run() as run:
+                    name = run.catalog.free_place(request.table).full_name
+                create_virtual_table(name, *request.args)
+                return m.Acted(name)
+            options = {"dry_run": False} if request.action == "vacuum" else {}
+            outcome = getattr(CatalogTable(request.table, request.branch), request.action)(*request.args, **options)
+            return m.Acted(outcome.full_name if isinstance(outcome, CatalogTable) else outcome)
+
+
+def _version(row: dict[str, Any]) -> m.VersionInfo:
+    operation, parameters = row["operation"] or "", json.loads(row["parameters"])
+    what = _OPERATIONS.get(operation, operation.capitalize())
+    if isinstance(mode := parameters.pop("mode", None), str):
+        what = {"ErrorIfExists": "Create"}.get(mode, mode.capitalize())
+    details = [f"{key}: {value}" for key, value in parameters.items() if value not in ("[]", "", None, [])]
+    counts = (row[f"rows_{kind}"] for kind in ("added", "updated", "deleted"))
+    return m.VersionInfo(row["version"], row["timestamp"], what, "; ".join(details), *counts)
+
+
+def _summary(run: Run, entry: Entry, is_ambiguous: bool) -> m.TableSummary:
+    """One table that cannot be opened must not hide the others."""
+    name = entry.full_name if is_ambiguous or entry.path[:2] != DEFAULT_NAMESPACE else entry.name
+    columns = []
+    try:
+        log, latest = run.catalog.open(entry)
+        columns = list(latest.schema)
+        state = f"{counted(height_of(log, latest), 'row')}, version {latest.version}"
+    except LiteError as error:
+        state = "virtual" if entry.virtual else str(error)
+    return m.TableSummary(name, list(entry.path), entry.description, state, bool(entry.virtual), columns)

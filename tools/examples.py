@@ -1,0 +1,65 @@
+"""The examples of the first screen: the flows of examples/, each with the invented files that it reads."""
+
+import csv
+import datetime
+import io
+import json
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import Any
+
+from tools.setup import ROOT
+
+_FOLDER = "example data"
+_PRODUCTS = {"Kettle": 34.5, "Teapot": 22.0, "Grinder": 59.9, "Mug": 7.25, "Scale": 18.75}
+_REGIONS = {"North": 5, "East": 3, "South": 4, "West": 2}
+_GIVEN = ["Ada", "Bram", "Chloé", "Dev", "Elif", "Femi", "Gus", "Hana", "Ivo", "Juno"]
+_FAMILY = ["Alder", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple"]
+
+
+def _csv(header: str, rows: Iterable[Sequence[object]], separator: str = ",") -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows([header.split(", "), *rows])
+    return text.getvalue()
+
+
+def _orders(draw: Random) -> str:
+    def order(number: int) -> list[object]:
+        day = datetime.date(2026, 1, 1) + datetime.timedelta(int(draw.triangular(0, 365, 330)))
+        (region,), product = draw.choices(list(_REGIONS), list(_REGIONS.values())), draw.choice(list(_PRODUCTS))
+        return [1000 + number, day, region, product, 1 + int(draw.expovariate(0.4)), _PRODUCTS[product]]
+
+    return _csv("order, day, region, product, quantity, price", map(order, range(2000)))
+
+
+def _contacts(draw: Random) -> str:
+    def contact(_: int) -> list[object]:
+        name = f"{draw.choice(_GIVEN)} {draw.choice(_FAMILY)}"
+        email = f"{name.replace(' ', '.').replace('é', 'e')}@example.com" * (draw.random() > 0.08)
+        spelled = draw.choice([name, name, name.upper(), f" {name.lower()}", name.replace(" ", "  ")])
+        return [spelled, draw.choice([email, email.lower()]), f"{draw.randrange(3000):05}"]
+
+    return _csv("name, email, postcode", map(contact, range(120)))
+
+
+def _books(draw: Random) -> dict[str, str]:
+    payments = [
+        (f"INV-{at:04}", datetime.date(2026, 3, 1 + at % 28), draw.randrange(2000, 400_000)) for at in range(60)
+    ]
+    european = str.maketrans(",.", ".,")
+    bank = ([f"{day:%d.%m.%Y}", name, f"{cents / 100:,.2f}".translate(european)] for name, day, cents in payments[3:])
+    ledger = ([name, draw.choice(["00420", "00510"]), f"{cents / 100:.2f}"] for name, _, cents in payments[:-2])
+    return {
+        "bank.csv": _csv("booked, reference, amount", bank, ";"),
+        "ledger.csv": _csv("invoice, account, total", ledger),
+    }
+
+
+def examples() -> list[dict[str, Any]]:
+    files = {"orders.csv": _orders(Random(1)), "contacts.csv": _contacts(Random(2)), **_books(Random(3))}
+    found = []
+    for path in sorted((ROOT / "examples").glob("*.json")):
+        text = path.read_text("utf-8")
+        used = {f"{_FOLDER}/{name}": content for name, content in files.items() if f"{_FOLDER}/{name}" in text}
+        found.append({"flow": json.loads(text), "files": used})
+    return found

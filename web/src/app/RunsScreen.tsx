@@ -1,0 +1,80 @@
+import { CircleAlert, CircleCheck, CircleStop, History } from "lucide-react";
+import { switchTo, useLibrary } from "../flow/library";
+import { clearRuns, MOST_RUNS, type PastRun, useRunHistory } from "../flow/runHistory";
+import { select, useFlow } from "../flow/store";
+import { ask } from "../ui/Dialog";
+import { Empty } from "../ui/Empty";
+import { counted, duration, moment } from "../ui/words";
+import { goTo } from "./screen";
+
+const ICONS = {
+  Finished: [CircleCheck, "done"],
+  Failed: [CircleAlert, "error"],
+  Stopped: [CircleStop, "info"],
+} as const;
+
+function Run({ run, isLatest }: { run: PastRun; isLatest: boolean }) {
+  const flow = useLibrary(({ flows }) => flows.find(({ id }) => id === run.flowId)?.flow);
+  const [Icon, level] = ICONS[run.outcome];
+  const warnings = run.lines.filter((line) => line.level === "warning").length;
+  function show(node: string) {
+    if (flow && useFlow.getState().id !== run.flowId) switchTo(run.flowId, flow);
+    goTo("Flow");
+    select(node);
+  }
+  return (
+    <details className="past-run" open={isLatest}>
+      <summary>
+        <Icon size={16} data-level={level} />
+        <strong>{run.flowName}</strong>
+        <span>
+          {run.outcome} after {duration(run.seconds)}
+          {warnings > 0 && `, with ${counted(warnings, "warning")}`}
+        </span>
+        <time className="help">{moment(run.time)}</time>
+      </summary>
+      {run.lines.map(({ level, node, step, text }) => (
+        <div key={`${node} ${text}`} className="run-line" data-level={level}>
+          <button
+            type="button"
+            className="quiet"
+            disabled={!flow?.nodes.some(({ id }) => id === node)}
+            onClick={() => node && show(node)}
+          >
+            {step || "The flow"}
+          </button>
+          <p>{text}</p>
+        </div>
+      ))}
+    </details>
+  );
+}
+
+export function RunsScreen() {
+  const { runs } = useRunHistory();
+  const text = `The notices and errors of ${counted(runs.length, "run")} will be lost. What the runs wrote stays.`;
+  return (
+    <main className="screen">
+      <header>
+        <h2>Runs</h2>
+        <span className="help">The last {MOST_RUNS} are kept.</span>
+        <span className="spacer" />
+        <button
+          type="button"
+          disabled={runs.length === 0}
+          onClick={() => ask({ title: "Clear the history?", text, button: "Clear", destroys: true, act: clearRuns })}
+        >
+          Clear history
+        </button>
+      </header>
+      {runs.length === 0 && (
+        <Empty icon={History} title="No runs yet">
+          <p>Run saves a flow's files and tables. Each run is listed here with its notices and errors.</p>
+        </Empty>
+      )}
+      {runs.map((run, at) => (
+        <Run key={run.time} run={run} isLatest={at === 0} />
+      ))}
+    </main>
+  );
+}

@@ -1,0 +1,61 @@
+import { BookUser, ChartColumn, Database, FilePlus2, Scale, TableColumnsSplit, Workflow } from "lucide-react";
+import { readFiles } from "../flow/addFiles";
+import { openExample } from "../flow/examples";
+import { nameOf, switchTo, useLibrary } from "../flow/library";
+import { createNode } from "../flow/store";
+import { EXAMPLES } from "../generated/declarations";
+import { showError } from "../ui/toasts";
+import { pickArrivals } from "../ui/transfer";
+import { counted, moment } from "../ui/words";
+
+const ICONS = [ChartColumn, BookUser, Scale, TableColumnsSplit, Database];
+
+export function Welcome() {
+  const recent = useLibrary((state) => state.flows).filter(({ flow }) => flow.nodes.length > 0);
+  return (
+    <div className="welcome">
+      <div className="drop-zone">
+        <FilePlus2 size={30} strokeWidth={1.4} />
+        <h2>Drop a file or folder anywhere</h2>
+        <p>CSV, Excel, Parquet, JSON, XML and more. It never leaves your browser.</p>
+        <div className="choices">
+          <button type="button" className="primary" onClick={async () => readFiles(await pickArrivals("many"))}>
+            Choose a file
+          </button>
+          <button type="button" onClick={() => createNode("manual_input")}>
+            Type a table
+          </button>
+        </div>
+      </div>
+      {recent.length > 0 && (
+        <section aria-label="Recent flows">
+          <h3>Recent flows</h3>
+          {recent.slice(0, 3).map(({ id, flow, modified }) => (
+            <button type="button" key={id} className="tile" onClick={() => switchTo(id, flow)}>
+              <Workflow size={17} />
+              <span className="two-lines">
+                <strong>{nameOf(flow)}</strong>
+                <small>{[counted(flow.nodes.length, "step"), moment(modified)].filter(Boolean).join(" · ")}</small>
+              </span>
+            </button>
+          ))}
+        </section>
+      )}
+      <section aria-label="Examples">
+        <h3>Or start from an example</h3>
+        {EXAMPLES.map(([name, about], number) => {
+          const Icon = ICONS[number] ?? Workflow;
+          return (
+            <button type="button" key={name} className="tile" onClick={() => openExample(number).catch(showError)}>
+              <Icon size={17} />
+              <span className="two-lines">
+                <strong>{name}</strong>
+                <small>{about}</small>
+              </span>
+            </button>
+          );
+        })}
+      </section>
+    </div>
+  );
+}

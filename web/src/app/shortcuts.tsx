@@ -1,0 +1,68 @@
+/** The keys that work anywhere, and their list. */
+import { showPicker } from "../canvas/Palette";
+import { duplicateSelection, selectAll, tidy } from "../flow/commands";
+import { runAndDownload } from "../flow/run";
+import { redo, select, undo } from "../flow/store";
+import { showDialog } from "../ui/Dialog";
+import { useScreen } from "./screen";
+
+interface Shortcut {
+  keys: string;
+  does: string;
+  /** Without it, the key belongs to the canvas or the grid. */
+  act?(): unknown;
+  whileTyping?: boolean;
+}
+
+const SHORTCUTS: Shortcut[] = [
+  { keys: "Ctrl Enter", does: "Run", act: runAndDownload, whileTyping: true },
+  { keys: "Ctrl K", does: "Add a step", act: () => showPicker(), whileTyping: true },
+  { keys: "Ctrl Z", does: "Undo", act: undo },
+  { keys: "Ctrl Shift Z", does: "Redo", act: redo },
+  { keys: "Ctrl Y", does: "Redo", act: redo },
+  { keys: "Ctrl A", does: "Select everything", act: selectAll },
+  { keys: "Shift Drag", does: "Select several" },
+  { keys: "Ctrl C", does: "Copy steps, or cells of the table" },
+  { keys: "Ctrl V", does: "Paste steps" },
+  { keys: "Ctrl D", does: "Duplicate", act: duplicateSelection },
+  { keys: "Ctrl Shift L", does: "Tidy the layout", act: tidy },
+  { keys: "Tab", does: "Go to the next step or control; Enter selects it" },
+  { keys: "Arrows", does: "Move the selected steps, or move through the table" },
+  { keys: "Delete", does: "Delete what is selected on the canvas" },
+  { keys: "Escape", does: "Close the settings", act: () => select() },
+  { keys: "Ctrl /", does: "Show this list", act: showShortcuts },
+];
+
+export const isTyping = ({ target }: Event): boolean =>
+  target instanceof HTMLElement && (target.isContentEditable || target.matches("input:not([type=checkbox]), textarea"));
+
+export const isOnFlowScreen = (): boolean =>
+  useScreen.getState().screen === "Flow" && !document.querySelector("dialog[open]");
+
+export function onShortcut(event: KeyboardEvent): void {
+  if (event.defaultPrevented || !isOnFlowScreen()) return;
+  const pressed = [(event.ctrlKey || event.metaKey) && "ctrl", event.shiftKey && "shift", event.key?.toLowerCase()];
+  const found = SHORTCUTS.find(({ keys }) => keys.toLowerCase() === pressed.filter(Boolean).join(" "));
+  if (!found?.act || (isTyping(event) && !found.whileTyping)) return;
+  event.preventDefault();
+  found.act();
+}
+
+export function showShortcuts(): void {
+  const command = navigator.platform.startsWith("Mac") ? "⌘" : "Ctrl";
+  const body = (
+    <dl className="shortcuts">
+      {SHORTCUTS.map(({ keys, does }) => (
+        <div key={keys}>
+          <dt>{does}</dt>
+          <dd>
+            {keys.split(" ").map((key) => (
+              <kbd key={key}>{key.replace("Ctrl", command)}</kbd>
+            ))}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+  showDialog({ title: "Keyboard shortcuts", body });
+}

@@ -1,0 +1,29 @@
+import type { Node, NodeProps } from "@xyflow/react";
+import { edit } from "../flow/store";
+import type { Note } from "../generated/types";
+
+export type NoteNode = Node<{ note: Note }, "note">;
+
+export function NoteCard({ data: { note }, selected }: NodeProps<NoteNode>) {
+  const write = (text: string) =>
+    edit(
+      (flow) => ({ ...flow, notes: flow.notes?.map((each) => (each.id === note.id ? { ...each, text } : each)) }),
+      `note ${note.id}`,
+    );
+  return (
+    <div className="note">
+      <textarea
+        // The canvas learns of an edit a moment later, so a controlled field would lose its caret.
+        ref={(field) => {
+          if (field && field !== document.activeElement) field.value = note.text ?? "";
+        }}
+        className="nodrag"
+        aria-label="Note"
+        placeholder="Write a note"
+        // biome-ignore lint/a11y/noAutofocus: a new note is there to be typed in
+        autoFocus={selected && !note.text}
+        onChange={({ target }) => write(target.value)}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+/** Between the flow's inputs and the canvas's wires. */
+import type { Connection, Edge } from "@xyflow/react";
+import { connect, inputNames, insertBefore, isFedBy, MAIN, portsOf } from "../flow/document";
+import { useInspection } from "../flow/inspection";
+import { edit, useFlow } from "../flow/store";
+import type { FlowDocument } from "../generated/types";
+
+export function edgesOf(flow: FlowDocument): Edge[] {
+  return flow.nodes.flatMap((node) =>
+    portsOf(node).flatMap((port, slot) => {
+      const ends = port && { source: port.node, sourceHandle: port.output, target: node.id, targetHandle: `${slot}` };
+      return ends ? [{ id: `${slot} ${node.id}`, ...ends, interactionWidth: 36 }] : [];
+    }),
+  );
+}
+
+export function join({ source, sourceHandle, target, targetHandle }: Connection): void {
+  edit((flow) => connect(flow, target, Number(targetHandle), { node: source, output: sourceHandle ?? MAIN }));
+}
+
+/** A wire let go anywhere on a node takes its first free input. */
+export function joinToCard(source: string, sourceHandle: string, target: string): void {
+  const { flow } = useFlow.getState();
+  const node = flow.nodes.find(({ id }) => id === target);
+  if (!node || isFedBy(flow, source, target)) return;
+  const free = inputNames(node, useInspection.getState().nodes.get(target)).findIndex(
+    (_, slot) => !portsOf(node)[slot],
+  );
+  if (free >= 0) join({ source, sourceHandle, target, targetHandle: `${free}` });
+}
+
+export function edgeAt({ clientX, clientY }: { clientX: number; clientY: number }): string | undefined {
+  const wires = document.elementsFromPoint(clientX, clientY).map((element) => element.closest(".react-flow__edge"));
+  return wires.find(Boolean)?.getAttribute("data-id") ?? undefined;
+}
+
+export function insertOn(edge: Edge | undefined, id: string, gesture: string): void {
+  if (edge) edit((flow) => insertBefore(flow, id, edge.target, Number(edge.targetHandle)), gesture);
+}

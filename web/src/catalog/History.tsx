@@ -1,0 +1,136 @@
+/** A table's versions, and the one that is chosen: its rows, or what differs from another. */
+import { GitBranch, RotateCcw, Tag } from "lucide-react";
+import { useState } from "react";
+import type { TableDetails, VersionInfo } from "../generated/types";
+import { TableView } from "../grid/TableView";
+import { ask } from "../ui/Dialog";
+import { Tabs } from "../ui/Tabs";
+import { moment } from "../ui/words";
+import { act, literally, type Place, sourceAt } from "./actions";
+
+interface Props {
+  place: Place;
+  details: TableDetails;
+}
+
+function Counts({ version }: { version: VersionInfo }) {
+  const levels = { added: "done", updated: "warning", deleted: "error" } as const;
+  return (["added", "updated", "deleted"] as const).map(
+    (kind) =>
+      Boolean(version[kind]) && (
+        <span key={kind} className="chip" data-level={levels[kind]}>
+          {version[kind]?.toLocaleString("en")} {kind}
+        </span>
+      ),
+  );
+}
+
+function Comparison({ place, details, version }: Props & { version: number }) {
+  const [other, setOther] = useState(Math.max(0, version - 1));
+  const names = details.columns.map(({ name }) => name);
+  const [keys, setKeys] = useState(names.slice(0, 1));
+  const [older, newer] = [Math.min(version, other), Math.max(version, other)];
+  const settings = { action: "compare", version: `${older}`, other_version: `${newer}`, columns: keys.map(literally) };
+  return (
+    <>
+      <div className="padded choices">
+        <label className="check">
+          Compared with version
+          <select value={other} onChange={({ target }) => setOther(Number(target.value))}>
+            {details.history.map((each) => (
+              <option key={each.version}>{each.version}</option>
+            ))}
+          </select>
+        </label>
+        <fieldset className="choices" aria-label="Key columns">
+          <span className="help">A row is known by</span>
+          {names.slice(0, 40).map((name) => (
+            <label key={name} className="check">
+              <input
+                type="checkbox"
+                checked={keys.includes(name)}
+                onChange={({ target }) =>
+                  setKeys(target.checked ? [...keys, name] : keys.filter((key) => key !== name))
+                }
+              />
+              {name}
+            </label>
+          ))}
+        </fieldset>
+      </div>
+      <TableView source={sourceAt(place, "manage_table", settings)} />
+    </>
+  );
+}
+
+export function History({ place, details }: Props) {
+  const [chosen, choose] = useState<number | null>(null);
+  const [look, setLook] = useState("Rows then");
+  const version = chosen ?? details.version;
+  const naming = (title: string, action: "tag" | "create_branch") =>
+    ask({ title, field: { label: "Name" }, button: "Create", act: (name) => act(place, action, [name, version]) });
+  const text = `The table gets the rows and columns of version ${version} again, as version ${details.version + 1}. What came after stays in the history, so this can be undone.`;
+  const restore = () => act(place, "restore", [version]).then(() => choose(null));
+  return (
+    <div className="history">
+      <ol className="timeline" aria-label="Versions">
+        {details.history.map((each) => (
+          <li key={each.version}>
+            <button
+              type="button"
+              aria-current={each.version === version}
+              title={each.details}
+              onClick={() => choose(each.version)}
+            >
+              <strong>
+                Version {each.version} · {each.operation}
+              </strong>
+              <small>{moment(each.time)}</small>
+              <span className="choices">
+                <Counts version={each} />
+                {details.tags
+                  .filter((tag) => tag.version === each.version && tag.branch === place.branch)
+                  .map(({ name }) => (
+                    <span key={name} className="chip">
+                      <Tag size={10} /> {name}
+                    </span>
+                  ))}
+              </span>
+            </button>
+          </li>
+        ))}
+        {details.history.length <= details.version && (
+          <li className="help">Older versions are listed by a Manage table step.</li>
+        )}
+      </ol>
+      <div className="version">
+        <div className="padded row">
+          <Tabs label="Version" names={["Rows then", "Compare"]} current={look} onChange={setLook} />
+          <span className="spacer" />
+          <button type="button" className="quiet" onClick={() => naming(`Tag version ${version}`, "tag")}>
+            <Tag size={14} /> Tag
+          </button>
+          <button
+            type="button"
+            className="quiet"
+            onClick={() => naming(`Start a branch from version ${version}`, "create_branch")}
+          >
+            <GitBranch size={14} /> Branch
+          </button>
+          <button
+            type="button"
+            disabled={version === details.version}
+            onClick={() => ask({ title: `Restore version ${version}?`, text, button: "Restore", act: restore })}
+          >
+            <RotateCcw size={14} /> Restore
+          </button>
+        </div>
+        {look === "Compare" ? (
+          <Comparison key={version} place={place} details={details} version={version} />
+        ) : (
+          <TableView key={version} source={sourceAt(place, "read_catalog", { version })} />
+        )}
+      </div>
+    </div>
+  );
+}

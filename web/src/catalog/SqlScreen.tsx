@@ -1,0 +1,71 @@
+import { Play, View, Workflow } from "lucide-react";
+import { create } from "zustand";
+import { goTo, showTable } from "../app/screen";
+import { Editor } from "../drawers/CodeControl";
+import { useInspection } from "../flow/inspection";
+import { createNode, select } from "../flow/store";
+import { TableView } from "../grid/TableView";
+import { ask } from "../ui/Dialog";
+import { act, sourceOf } from "./actions";
+
+/** It outlasts a look at a table. */
+const useQuery = create(() => ({ typed: "", asked: "" }));
+
+export function openQuery(query: string): void {
+  useQuery.setState({ typed: query, asked: query });
+  showTable(null);
+}
+
+export function SqlScreen() {
+  const { typed, asked } = useQuery();
+  const tables = useInspection((state) => state.tables);
+  const knows = {
+    columns: [],
+    parameters: [],
+    tables: Object.fromEntries(tables.map(({ name, columns }) => [name, columns])),
+  };
+  const define = async (table: string) =>
+    showTable(await act<string>({ table, branch: "main" }, "define", [useQuery.getState().typed]));
+  const text = "It keeps the query, not its rows, so it always shows the tables as they are now.";
+  return (
+    <main className="screen full">
+      <header>
+        <h2>SQL editor</h2>
+        <span className="spacer" />
+        <button
+          type="button"
+          onClick={() => [
+            select(),
+            createNode("sql", { settings: { query: useQuery.getState().typed } }),
+            goTo("Flow"),
+          ]}
+        >
+          <Workflow size={14} /> Add to the flow
+        </button>
+        <button
+          type="button"
+          onClick={() =>
+            ask({ title: "Save as a virtual table", text, field: { label: "Table name" }, button: "Save", act: define })
+          }
+        >
+          <View size={14} /> Save as a virtual table
+        </button>
+        <button type="button" className="primary" onClick={() => openQuery(useQuery.getState().typed)}>
+          <Play size={13} /> Run query
+        </button>
+      </header>
+      <div className="padded">
+        <Editor
+          language="sql"
+          label="Query"
+          value={typed}
+          hint={`select * from "${tables[0]?.name ?? "a table"}"`}
+          knows={knows}
+          onChange={(text) => useQuery.setState({ typed: text })}
+          onSubmit={openQuery}
+        />
+      </div>
+      {asked.trim() && <TableView key={asked} source={sourceOf("query", "sql", { query: asked })} />}
+    </main>
+  );
+}

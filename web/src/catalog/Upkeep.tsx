@@ -1,0 +1,208 @@
+/** Looking after a table. What cannot be undone is rehearsed first, so that the question says what will be lost. */
+import { Trash2 } from "lucide-react";
+import { type FormEvent, type ReactNode, useState } from "react";
+import { failureOf } from "../engine/errors";
+import type { TableDetails } from "../generated/types";
+import { ask } from "../ui/Dialog";
+import { IconButton } from "../ui/IconButton";
+import { Message } from "../ui/Message";
+import { counted } from "../ui/words";
+import { act, type Place } from "./actions";
+
+interface Props {
+  place: Place;
+  details: TableDetails;
+}
+
+interface TaskProps {
+  title: string;
+  help: string;
+  children?: ReactNode;
+  /** What it gives is shown. */
+  onSubmit?(form: FormData): Promise<unknown>;
+}
+
+function Task({ title, help, children, onSubmit }: TaskProps) {
+  const [said, setSaid] = useState<{ level: "info" | "error"; text: string }>();
+  function submit(event: FormEvent<HTMLFormElement>) {
+    event.preventDefault();
+    setSaid(undefined);
+    onSubmit?.(new FormData(event.currentTarget)).then(
+      (text) => typeof text === "string" && setSaid({ level: "info", text }),
+      (error) => setSaid({ level: "error", text: failureOf(error).message }),
+    );
+  }
+  return (
+    <form className="task" aria-label={title} onSubmit={submit}>
+      <h3>{title}</h3>
+      <p className="help">{help}</p>
+      {children}
+      {said && <Message {...said} />}
+    </form>
+  );
+}
+
+function Named({
+  name,
+  about,
+  loss,
+  onDelete,
+  children,
+}: {
+  name: string;
+  about: string;
+  loss: string;
+  onDelete(): unknown;
+  children?: ReactNode;
+}) {
+  return (
+    <div className="row">
+      <span>{name}</span>
+      <span className="help spacer">{about}</span>
+      {children}
+      <IconButton
+        icon={Trash2}
+        label={`Delete ${name}`}
+        onClick={() => ask({ title: `Delete ${name}?`, text: loss, button: "Delete", destroys: true, act: onDelete })}
+      />
+    </div>
+  );
+}
+
+function Changes({ place, details }: Props) {
+  function reset(name: string, to: "now" | "beginning") {
+    const text =
+      to === "now"
+        ? "The changes that it has not read yet will be passed over."
+        : "Its next run will read every tracked change again.";
+    ask({
+      title: `Move the cursor ${name}?`,
+      text,
+      button: "Move",
+      destroys: to === "now",
+      act: () => act(place, "reset_cursor", [name, to]),
+    });
+  }
+  const help = details.tracks_changes
+    ? "Changes are tracked. Read from Catalog can read those since its last run, and a cursor remembers how far it came."
+    : "Records which rows each later version adds, changes or deletes, so that a flow can read only those.";
+  return (
+    <Task title="Changes and cursors" help={help} onSubmit={() => act(place, "enable_change_tracking")}>
+      {!details.tracks_changes && <button type="submit">Enable change tracking</button>}
+      {Object.entries(details.cursors).map(([name, version]) => (
+        <Named
+          key={name}
+          name={name}
+          about={`has read up to version ${version}`}
+          loss="How far it has read will be lost, and its flow will start afresh."
+          onDelete={() => act(place, "reset_cursor", [name, null])}
+        >
+          <button type="button" className="quiet" onClick={() => reset(name, "beginning")}>
+            Rewind
+          </button>
+          <button type="button" className="quiet" onClick={() => reset(name, "now")}>
+            Skip to now
+          </button>
+        </Named>
+      ))}
+    </Task>
+  );
+}
+
+export function Upkeep({ place, details, onBranch }: Props & { onBranch(branch: string): void }) {
+  async function deleteRows(form: FormData) {
+    const count = await act<number>(place, "delete_rows", [form.get("where")], true);
+    if (count === 0) return "No row matches.";
+    const text = `${count.toLocaleString("en")} of ${counted(details.rows, "row")} will leave the table. Version ${details.version} keeps them until old files are removed.`;
+    ask({
+      title: `Delete ${counted(count, "row")}?`,
+      text,
+      button: "Delete rows",
+      destroys: true,
+      act: () => act(place, "delete_rows", [form.get("where")]),
+    });
+  }
+  async function optimize(form: FormData) {
+    const [before = 0, after = 0] = await act<number[]>(place, "optimize", [form.getAll("cluster").filter(Boolean)]);
+    return `${counted(before, "file")} became ${after}.`;
+  }
+  async function vacuum(form: FormData) {
+    const hours = Number(form.get("days")) * 24;
+    const files = await act<string[]>(place, "vacuum", [hours], true);
+    if (files.length === 0) return "There is nothing that old to remove.";
+    const text =
+      "The old versions that need these files can then never be read or restored again. The current rows, tags, branches and cursors keep theirs.";
+    ask({
+      title: `Remove ${counted(files.length, "file")}?`,
+      text,
+      button: "Remove files",
+      destroys: true,
+      act: () => act(place, "vacuum", [hours]),
+    });
+  }
+  const others = details.branches.filter((name) => name !== "main");
+  return (
+    <div className="padded scrolling tasks">
+      <Changes place={place} details={details} />
+      <Task
+        title="Tags and branches"
+        help="A tag names a version, and a branch goes on from one by itself. Make them from the History."
+      >
+        {details.tags.map(({ name, branch, version }) => (
+          <Named
+            key={name}
+            name={name}
+            about={`tag of version ${version} on ${branch}`}
+            loss="The name will be lost, and its version is no longer kept when old files are removed."
+            onDelete={() => act(place, "delete_tag", [name])}
+          />
+        ))}
+        {others.map((name) => (
+          <Named
+            key={name}
+            name={name}
+            about="branch"
+            loss="All that was written to this branch will be lost for good."
+            onDelete={() => act(place, "delete_branch", [name]).then(() => onBranch("main"))}
+          />
+        ))}
+      </Task>
+      <Task
+        title="Delete rows"
+        help="Write which, as after WHERE in SQL. You will see how many before they go."
+        onSubmit={deleteRows}
+      >
+        <div className="row">
+          <input
+            name="where"
+            required
+            aria-label="Rows to delete"
+            placeholder={`"${details.columns[0]?.name}" is null`}
+          />
+          <button type="submit">Find rows</button>
+        </div>
+      </Task>
+      <Task title="Optimize" help="Joins small files, which makes reading quicker. No row changes." onSubmit={optimize}>
+        <div className="row">
+          <select name="cluster" aria-label="Cluster by">
+            <option value="">Do not cluster</option>
+            {details.columns.map(({ name }) => (
+              <option key={name} value={name}>
+                Cluster by {name}
+              </option>
+            ))}
+          </select>
+          <button type="submit">Optimize</button>
+        </div>
+      </Task>
+      <Task title="Vacuum" help="Frees space by removing the files that only old versions need." onSubmit={vacuum}>
+        <div className="row">
+          <label className="check">
+            Days of history to keep <input name="days" type="number" min={0} required defaultValue={7} />
+          </label>
+          <button type="submit">Find old files</button>
+        </div>
+      </Task>
+    </div>
+  );
+}

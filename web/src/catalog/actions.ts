@@ -1,0 +1,34 @@
+/** What the catalog's screens ask of the engine. */
+import { emptyFlow, MAIN } from "../flow/document";
+import { callAndCommit } from "../flow/run";
+import type { ActRequest, FlowNode } from "../generated/types";
+import type { Source } from "../grid/usePreview";
+import { download } from "../ui/transfer";
+
+export interface Place {
+  table: string;
+  branch: string;
+}
+
+export async function act<Outcome>(
+  place: Place,
+  action: ActRequest["action"],
+  args: unknown[] = [],
+  rehearse = false,
+): Promise<Outcome> {
+  const { value, products } = await callAndCommit("act", { ...place, action, args, rehearse });
+  for (const [name, blob] of products.downloads) download(name, blob);
+  return value.outcome as Outcome;
+}
+
+/** A name is not to be taken for a parameter. */
+export const literally = (text: string): string => text.replaceAll(/\$(?=\{[A-Za-z_]\w*\})/g, "$$$$");
+
+/** A flow of one node, so that a table is shown as any result is. */
+export function sourceOf(name: string, type: string, settings: FlowNode["settings"]): Source {
+  return { flow: { ...emptyFlow(), name, nodes: [{ id: "table", type, settings }] }, node: "table", output: MAIN };
+}
+
+export function sourceAt({ table, branch }: Place, type: string, settings: FlowNode["settings"] = {}): Source {
+  return sourceOf(table, type, { table: literally(table), branch, ...settings });
+}

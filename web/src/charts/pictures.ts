@@ -1,0 +1,32 @@
+/** A chart as a file: with its title, and dark on white whatever the page's colours. */
+import { download } from "../ui/transfer";
+
+const TITLE_PX = 34;
+
+export function svgElement(name: string, attributes: Record<string, string | number>, text = ""): SVGElement {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, String(value));
+  element.textContent = text;
+  return element;
+}
+
+export async function savePicture(chart: SVGSVGElement, title: string, format: "svg" | "png"): Promise<void> {
+  const [width, height] = [chart.width.baseVal.value, chart.height.baseVal.value + TITLE_PX];
+  const picture = svgElement("svg", { width, height, color: "#1c1d24", "font-family": "Inter, system-ui, sans-serif" });
+  const copy = chart.cloneNode(true) as SVGElement;
+  copy.setAttribute("y", String(TITLE_PX));
+  picture.append(
+    svgElement("rect", { width, height, fill: "#fff" }),
+    svgElement("text", { x: 12, y: 22, "font-size": 14, "font-weight": 600, fill: "currentColor" }, title),
+    copy,
+  );
+  // XML has no place for control characters, which a label may hold.
+  const text = new XMLSerializer().serializeToString(picture).replace(/[^\P{Cc}\n\t]/gu, " ");
+  const name = `${title.replaceAll("/", "-")}.${format}`;
+  if (format === "svg") return download(name, new Blob([text]));
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(text)}` });
+  await image.decode();
+  const canvas = new OffscreenCanvas(width * 2, height * 2);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  download(name, await canvas.convertToBlob());
+}

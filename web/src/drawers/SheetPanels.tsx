@@ -1,0 +1,99 @@
+/** Filling Manual input from text. The engine reads it as it would a file. */
+import { type FormEvent, useState } from "react";
+import { engine } from "../engine/engine";
+import { failureOf } from "../engine/errors";
+import { closeDialog, showDialog } from "../ui/Dialog";
+import { Message } from "../ui/Message";
+import { showMessage } from "../ui/toasts";
+import type { SheetValue } from "./Sheet";
+
+const SEPARATORS = { "": "Detect", tab: "Tab", ",": "Comma", ";": "Semicolon" };
+
+/** Numbers are written as they were typed, since a float would round the long ones. */
+function asJson({ columns, rows }: SheetValue): string {
+  const entry = ({ name, type }: SheetValue["columns"][number], cell: unknown) => {
+    const text = String(cell ?? "");
+    const isBare =
+      /^(Int|Float|Decimal|Boolean)/.test(String(type)) && /^(true|false|-?(0|[1-9]\d*)(\.\d+)?)$/.test(text);
+    return `${JSON.stringify(name)}: ${text === "" ? "null" : isBare ? text : JSON.stringify(text)}`;
+  };
+  return `[\n${rows.map((row) => `  {${columns.map((column, at) => entry(column, row[at])).join(", ")}}`).join(",\n")}\n]`;
+}
+
+interface Props {
+  format: "csv" | "json";
+  sheet: SheetValue;
+  onChange(sheet: SheetValue): void;
+}
+
+function Panel({ format, sheet, onChange }: Props) {
+  const [text, setText] = useState(format === "json" ? asJson(sheet) : "");
+  const [options, setOptions] = useState({ separator: "", has_header: true });
+  const [error, setError] = useState("");
+  async function apply(event: FormEvent) {
+    event.preventDefault();
+    try {
+      const { value } = await engine.call("paste", { text, format, ...options, separator: options.separator || null });
+      const kept = new Map(format === "json" ? sheet.columns.map((column) => [column.name, column]) : []);
+      onChange({
+        columns: value.names.map((name, at) => kept.get(name) ?? { name, type: value.types[at] }),
+        rows: value.rows,
+      });
+      for (const notice of value.notices) showMessage(notice.text);
+      closeDialog();
+    } catch (failed) {
+      setError(failureOf(failed).message);
+    }
+  }
+  return (
+    <form className="stack" onSubmit={apply}>
+      <textarea
+        className="code"
+        aria-label="Text"
+        rows={14}
+        wrap="off"
+        required
+        spellCheck={false}
+        placeholder="Paste rows here"
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+      {error && <Message level="error" text={error} />}
+      <footer>
+        {format === "csv" && (
+          <>
+            <label className="check">
+              Separator
+              <select onChange={({ target }) => setOptions({ ...options, separator: target.value })}>
+                {Object.entries(SEPARATORS).map(([value, label]) => (
+                  <option key={value} value={value}>
+                    {label}
+                  </option>
+                ))}
+              </select>
+            </label>
+            <label className="check spacer">
+              <input
+                type="checkbox"
+                checked={options.has_header}
+                onChange={({ target }) => setOptions({ ...options, has_header: target.checked })}
+              />
+              First row is headers
+            </label>
+          </>
+        )}
+        <button type="submit" className="primary">
+          Replace the table
+        </button>
+      </footer>
+    </form>
+  );
+}
+
+export function showSheetPanel(props: Props): void {
+  showDialog({
+    title: props.format === "csv" ? "Paste CSV/TSV" : "Edit JSON",
+    size: "wide",
+    body: <Panel {...props} />,
+  });
+}

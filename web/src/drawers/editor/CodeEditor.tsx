@@ -1,0 +1,122 @@
+/** CodeMirror, for formulas, SQL and Python. It is loaded when the first one is shown. */
+import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { Compartment } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { useEffect, useRef } from "react";
+import { FunctionHelp } from "./FunctionHelp";
+import { type Knowledge, LANGUAGES } from "./languages";
+
+// Half-typed code is not worth running, and may never end.
+const PAUSE_MS = 350;
+const FAULT = Decoration.mark({ class: "fault" });
+const faults = new Compartment();
+
+export interface EditorProps {
+  language: keyof typeof LANGUAGES;
+  label: string;
+  value: string;
+  hint?: string | null;
+  /** The stretch that an error is about. */
+  span?: number[];
+  knows: Knowledge;
+  onChange(text: string): void;
+  /** Ctrl+Enter, where that is not to run the flow. */
+  onSubmit?(text: string): void;
+}
+
+export default function CodeEditor(props: EditorProps) {
+  const { language, label, value, hint, span } = props;
+  const place = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView>(null);
+  const latest = useRef(props);
+  latest.current = props;
+  const handedOver = useRef(value);
+
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    function handOver() {
+      clearTimeout(timer);
+      const text = view.state.doc.toString();
+      if (text === handedOver.current) return;
+      handedOver.current = text;
+      latest.current.onChange(text);
+    }
+    function submit() {
+      handOver();
+      latest.current.onSubmit?.(view.state.doc.toString());
+      return Boolean(latest.current.onSubmit);
+    }
+    const view = new EditorView({
+      parent: place.current as HTMLElement,
+      doc: latest.current.value,
+      extensions: [
+        keymap.of([
+          { key: "Mod-Enter", run: submit },
+          { key: "Tab", run: acceptCompletion },
+          ...closeBracketsKeymap,
+          ...historyKeymap,
+          ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
+        ]),
+        LANGUAGES[language](() => latest.current.knows),
+        language === "formula" ? EditorView.lineWrapping : lineNumbers(),
+        [history(), closeBrackets(), bracketMatching(), autocompletion({ icons: false }), indentUnit.of("    ")],
+        [
+          syntaxHighlighting(classHighlighter),
+          faults.of([]),
+          placeholder(hint ?? ""),
+          tooltips({ parent: place.current?.closest("dialog") ?? document.body }),
+        ],
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+        EditorView.domEventHandlers({ blur: handOver }),
+        EditorView.updateListener.of(({ docChanged }) => {
+          if (!docChanged) return;
+          clearTimeout(timer);
+          timer = setTimeout(handOver, PAUSE_MS);
+        }),
+      ],
+    });
+    editor.current = view;
+    return () => {
+      clearTimeout(timer);
+      view.destroy();
+    };
+  }, [language, label, hint]);
+
+  useEffect(() => {
+    // A change from outside, such as an undo.
+    if (value === handedOver.current) return;
+    editor.current?.dispatch({ changes: { from: 0, to: editor.current.state.doc.length, insert: value } });
+    handedOver.current = editor.current?.state.doc.toString() ?? value;
+  }, [value]);
+
+  const [start, end] = span ?? [];
+  useEffect(() => {
+    // The engine counts characters, and the editor halves of the longer ones.
+    const at = (count: number) => [...value].slice(0, count).join("").length;
+    const [from, to] =
+      start === undefined || end === undefined ? [0, 0] : [at(start === end ? Math.max(0, start - 1) : start), at(end)];
+    const marks = (view: EditorView) =>
+      Decoration.set(from < to && view.state.doc.toString() === value ? FAULT.range(from, to) : []);
+    editor.current?.dispatch({ effects: faults.reconfigure(EditorView.decorations.of(marks)) });
+  }, [start, end, value]);
+
+  function insert(text: string) {
+    const view = editor.current as EditorView;
+    const { from, to } = view.state.selection.main;
+    view.dispatch({
+      changes: { from, to, insert: text },
+      selection: { anchor: from + text.length - Number(text.endsWith(")")) },
+    });
+    view.focus();
+  }
+
+  return (
+    <div className="editor" data-language={language}>
+      <div ref={place} />
+      <FunctionHelp language={language} columns={props.knows.columns} onInsert={insert} />
+    </div>
+  );
+}

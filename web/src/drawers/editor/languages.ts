@@ -1,0 +1,129 @@
+/** What each editor highlights and completes. */
+import { type Completion, type CompletionContext, snippetCompletion } from "@codemirror/autocomplete";
+import { python, pythonLanguage } from "@codemirror/lang-python";
+import { keywordCompletionSource, PostgreSQL, schemaCompletionSource } from "@codemirror/lang-sql";
+import { StreamLanguage } from "@codemirror/language";
+import type { Extension } from "@codemirror/state";
+import type { ColumnInfo } from "../../generated/types";
+import vocabulary from "../../generated/vocabulary.json";
+
+export interface Knowledge {
+  columns: ColumnInfo[];
+  /** The names of the columns, by table. */
+  tables: Record<string, string[]>;
+  parameters: string[];
+}
+
+type Knowing = () => Knowledge;
+
+const TOKENS: Array<[RegExp, string]> = [
+  [/^\/\/.*/, "comment"],
+  [/^("(\\.|[^"\\])*"?|'(\\.|[^'\\])*'?)/, "string"],
+  [/^(\[[^\]]*\]?|\$\{\w*\}?)/, "propertyName"],
+  [/^\d*\.?\d+/, "number"],
+  [new RegExp(`^(${vocabulary.keywords.join("|")})\\b`, "i"), "keyword"],
+  [/^\w+/, "typeName"],
+];
+
+const formulaLanguage = StreamLanguage.define({
+  token(stream) {
+    const found = TOKENS.find(([pattern]) => stream.match(pattern));
+    if (!found) stream.next();
+    return found?.[1] ?? null;
+  },
+});
+
+const FUNCTIONS: Completion[] = [
+  ...vocabulary.functions.map(({ name, usage, help }) =>
+    snippetCompletion(`${name}(#{})`, { label: name, detail: usage, info: help }),
+  ),
+  snippetCompletion("if #{condition} then #{value} else #{other} endif", {
+    label: "if",
+    detail: " … then … else … endif",
+  }),
+  ...vocabulary.keywords.filter((word) => word !== "if" && word !== "not").map((label) => ({ label })),
+];
+
+function parameters(knows: Knowing) {
+  return (context: CompletionContext) => {
+    const typed = context.matchBefore(/\$\{?\w*/);
+    const to = context.pos + Number(context.state.sliceDoc(context.pos, context.pos + 1) === "}");
+    return (
+      typed && {
+        from: typed.from,
+        to,
+        filter: false,
+        options: knows().parameters.map((name) => ({ label: `\${${name}}` })),
+      }
+    );
+  };
+}
+
+function completeFormula(knows: Knowing, context: CompletionContext) {
+  const before = context.state.sliceDoc(0, context.pos);
+  if (/["']/.test(before.replace(/"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|\[[^\]]*\]?/g, ""))) return null;
+  const opened = context.matchBefore(/\[[^\]]*/);
+  const columns = knows().columns.map(
+    ({ name, type }): Completion => ({
+      label: name,
+      detail: type,
+      boost: 1,
+      apply(view, _, from, to) {
+        const start = opened ? from - 1 : from;
+        const end = to + Number(Boolean(opened) && view.state.sliceDoc(to, to + 1) === "]");
+        view.dispatch({
+          changes: { from: start, to: end, insert: `[${name}]` },
+          selection: { anchor: start + name.length + 2 },
+        });
+      },
+    }),
+  );
+  if (opened) return { from: opened.from + 1, options: columns };
+  const word = context.matchBefore(/(?<![\w${])\p{L}[\p{L}\w]*/u);
+  return word || context.explicit ? { from: word?.from ?? context.pos, options: [...columns, ...FUNCTIONS] } : null;
+}
+
+function completePython(knows: Knowing, context: CompletionContext) {
+  const named = (labels: string[]) => labels.map((label) => ({ label }));
+  const text = context.matchBefore(/[([,=]\s*["'][^"']*/);
+  if (text)
+    return {
+      from: text.from + text.text.search(/["']/) + 1,
+      options: knows().columns.map(({ name, type }) => ({ label: name, detail: type })),
+    };
+  const member = context.matchBefore(/\w*\.\w*/);
+  const { frame, expr, ...others } = vocabulary.python;
+  if (member) {
+    const owner = member.text.split(".")[0] as string;
+    const members = (others as Record<string, string[]>)[owner] ?? (owner ? frame : [...new Set([...expr, ...frame])]);
+    return { from: member.from + owner.length + 1, options: named(members) };
+  }
+  const word = context.matchBefore(/\w+/);
+  return word && { from: word.from, options: named(["pl", "cs", "input_df", "output_df"]) };
+}
+
+function completeSql(knows: Knowing, context: CompletionContext) {
+  const { tables } = knows();
+  return schemaCompletionSource({ dialect: PostgreSQL, schema: tables, defaultTable: Object.keys(tables)[0] })(context);
+}
+
+export const LANGUAGES = {
+  formula: (knows: Knowing): Extension => [
+    formulaLanguage,
+    [parameters(knows), completeFormula.bind(null, knows)].map((autocomplete) =>
+      formulaLanguage.data.of({ autocomplete }),
+    ),
+  ],
+  python: (knows: Knowing): Extension => [
+    python(),
+    [parameters(knows), completePython.bind(null, knows)].map((autocomplete) =>
+      pythonLanguage.data.of({ autocomplete }),
+    ),
+  ],
+  sql: (knows: Knowing): Extension => [
+    PostgreSQL.language,
+    [parameters(knows), completeSql.bind(null, knows), keywordCompletionSource(PostgreSQL)].map((autocomplete) =>
+      PostgreSQL.language.data.of({ autocomplete }),
+    ),
+  ],
+};

@@ -1,0 +1,79 @@
+/** Edits of the selection, or of the whole canvas. */
+import type { FlowDocument, Position } from "../generated/types";
+import { emptyFlow, MAIN, move, NODE_SIZE, nextId, portsOf, remove, STEP, withPositions } from "./document";
+import { readFlow } from "./flowFile";
+import { edit, select, useFlow } from "./store";
+
+export function deleteSelection(): void {
+  const { selection } = useFlow.getState();
+  if (selection.length > 0) edit((flow) => remove(flow, selection));
+}
+
+export function selectAll(): void {
+  const { nodes, notes = [] } = useFlow.getState().flow;
+  select(...[...nodes, ...notes].map(({ id }) => id));
+}
+
+/** A flow of its own, without the wires that come from outside it. */
+export function selectedPart(): FlowDocument | null {
+  const { flow, selection } = useFlow.getState();
+  const others = [...flow.nodes, ...(flow.notes ?? [])].map(({ id }) => id).filter((id) => !selection.includes(id));
+  const { nodes, notes } = remove(flow, others);
+  return selection.length > 0 ? { ...emptyFlow(), nodes, notes } : null;
+}
+
+/** Below all that is there, under new ids. */
+export function addPart(given: FlowDocument): void {
+  const { flow } = useFlow.getState();
+  const { nodes, notes = [] } = withPositions(given);
+  const heights = (things: Array<{ position?: Position | null }>) => things.map(({ position }) => position?.y ?? 0);
+  const there = heights([...flow.nodes, ...(flow.notes ?? [])]);
+  const drop = there.length > 0 ? Math.max(...there) + STEP.y - Math.min(...heights([...nodes, ...notes])) : 0;
+  const ids = new Map([...nodes, ...notes].map(({ id }, at) => [id, String(Number(nextId(flow)) + at)]));
+  const placed = ({ id, position }: { id: string; position?: Position | null }) => ({
+    id: ids.get(id) as string,
+    position: { x: position?.x ?? 0, y: (position?.y ?? 0) + drop },
+  });
+  const copies = nodes.map((node) => {
+    const ports = portsOf(node).map((port) => port && { ...port, node: ids.get(port.node) as string });
+    return { ...node, ...placed(node), inputs: ports.map((port) => (port?.output === MAIN ? port.node : port)) };
+  });
+  edit(() => ({
+    ...flow,
+    nodes: [...flow.nodes, ...copies],
+    notes: [...(flow.notes ?? []), ...notes.map((note) => ({ ...note, ...placed(note) }))],
+  }));
+  select(...ids.values());
+}
+
+export async function pastePart(text: string): Promise<void> {
+  addPart((await readFlow("The clipboard", text)).flow);
+}
+
+export function duplicateSelection(): void {
+  const part = selectedPart();
+  if (part) addPart(part);
+}
+
+export function addNote(position: Position): void {
+  const id = nextId(useFlow.getState().flow);
+  edit((flow) => ({ ...flow, notes: [...(flow.notes ?? []), { id, text: "", position }] }));
+  select(id);
+}
+
+/** From left to right, with few wires crossing. The notes line up above. */
+export async function tidy(): Promise<void> {
+  const { Graph, layout } = await import("@dagrejs/dagre");
+  const { nodes, notes = [] } = useFlow.getState().flow;
+  const graph = new Graph().setGraph({
+    rankdir: "LR",
+    ranksep: STEP.x - NODE_SIZE.width,
+    nodesep: STEP.y - NODE_SIZE.height,
+  });
+  for (const node of nodes) graph.setNode(node.id, { ...NODE_SIZE });
+  for (const node of nodes) for (const port of portsOf(node)) if (port) graph.setEdge(port.node, node.id, {});
+  layout(graph);
+  const positions = new Map<string, Position>(nodes.map(({ id }) => [id, graph.node(id)]));
+  for (const [at, { id }] of notes.entries()) positions.set(id, { x: NODE_SIZE.width / 2 + at * STEP.x, y: -STEP.y });
+  edit((flow) => move(flow, positions));
+}

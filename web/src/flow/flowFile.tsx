@@ -1,0 +1,65 @@
+/** The flow as a file, a script or a query. */
+import { engine } from "../engine/engine";
+import type { FlowDocument, Notice } from "../generated/types";
+import type { Arrival } from "../storage/files";
+import { closeDialog, showDialog } from "../ui/Dialog";
+import { Message } from "../ui/Message";
+import { showText } from "../ui/TextPanel";
+import { download, pickFiles } from "../ui/transfer";
+import { nameOf, startFlow } from "./library";
+import { select, useFlow } from "./store";
+
+/** The engine checks it, and converts one of Flowfile's. Nothing of it runs. */
+export async function readFlow(name: string, text: string): Promise<{ flow: FlowDocument; report: Notice[] }> {
+  const { value } = await engine.call("open", { name, text });
+  return { flow: value.flow as FlowDocument, report: value.report };
+}
+
+export async function isFlowFile({ path, blob }: Arrival): Promise<boolean> {
+  if (!/^[^/]+\.(json|ya?ml|flowfile)$/i.test(path)) return false;
+  return /^\s*(\{\s*)?("format":\s*"lite-flow"|"?flowfile_version"?:)/.test(await blob.slice(0, 200).text());
+}
+
+function ImportReport({ report }: { report: Notice[] }) {
+  return (
+    <div className="stack">
+      {report.map(({ text, level, node }) => (
+        <div key={`${node} ${text}`} className="row">
+          <Message level={level} text={text} />
+          {node && (
+            <button type="button" onClick={() => [select(node), closeDialog()]}>
+              Show
+            </button>
+          )}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+export async function importFlow(name: string, blob: Blob): Promise<void> {
+  const { flow, report } = await readFlow(name, await blob.text());
+  await startFlow({ ...flow, name: flow.name || name.replace(/\..*/, "") });
+  if (report.length > 0) showDialog({ title: "What did not carry over", body: <ImportReport report={report} /> });
+}
+
+export async function pickFlow(): Promise<void> {
+  const [file] = await pickFiles("one");
+  if (file) await importFlow(file.name, file);
+}
+
+export function exportFlow(flow: FlowDocument): void {
+  download(`${nameOf(flow)}.lite.json`, new Blob([JSON.stringify(flow, null, 2)]));
+}
+
+export async function showScript(): Promise<void> {
+  const { flow } = useFlow.getState();
+  const { text } = (await engine.call("export", { flow })).value;
+  const help = "It runs wherever the lite-flows package is installed, from the folder that has the flow's files.";
+  showText({ label: "Python script", help, text, fileName: `${nameOf(flow)}.py` });
+}
+
+export async function showSql(flow: FlowDocument, node: string, output: string): Promise<void> {
+  const { text } = (await engine.call("export", { flow, node, output })).value;
+  showText({ label: "SQL", help: "One query that gives this table in DuckDB.", text, fileName: `${nameOf(flow)}.sql` });
+}
