@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from lite.api.expr import Expr
-from lite.api.functions import call, lit, named
+from lite.api.functions import call, lit, named, typed
 from lite.api.recipes import recorded
 from lite.errors import FormulaError, LimitError, LiteError, Place, did_you_mean
 from lite.formula.functions import FUNCTIONS, contains
@@ -92,9 +92,10 @@ class _Parser:
                 left = self._membership(left, negated=function != "in")
             elif level < _NOT:
                 left = call(function, left, *self._chain(level))
+            elif level == _COMPARE:
+                left = call(function, left, _compared(self._expression(_ADD)))
             else:
-                options = {"wide": True} if level >= _ADD else {}
-                left = call(function, left, self._expression(level + 1), **options)
+                left = call(function, left, self._expression(level + 1), wide=True)
             left = self._located(left, first)
         self._depth -= 1
         return left
@@ -186,6 +187,12 @@ class _Parser:
         self._is_volatile |= function.is_volatile
         self._misses += [(name.key, arguments[0].is_not_null() & result.is_null())] if function.is_lenient else []
         return result
+
+
+def _compared(value: Expr) -> Expr:
+    """A file's true and false are read as booleans, so "true" in quotes must match those as well as text."""
+    text = value.tree.value if isinstance(value.tree, Lit) else None
+    return typed(text) if isinstance(text, str) and text.lower() in ("true", "false") else value
 
 
 def _number(text: str) -> Expr:

@@ -20,6 +20,7 @@ RESULTS = {
     "true or false and false": True, "not [a] = 1 AND TRUE": True, "null or true": True, "[nothing] = 1": None, "1e3 + .5": 1000.5,
     "[a] in (1, 7)": True, "[a] not in (1, 7)": False, '"nn" in [full name]': True, "'a' + \"[b]\\n\" // why": "a[b]\n", "100000 * 100000": 10**10,
     'if [nothing] then 1 elseif [a] > 5 then 2 else "x" endif': "2", "1 + if false then 1 else 2 endif": 3, '"a//b"': "a//b",
+    '([a] > 1) = "true"': True, 'to_string([a] > 1) != "True"': True,
     "equals(1, 1)": True, "does_not_equal(1, 1)": False, "not(true)": False, 'is_empty("")': False, "is_not_empty([nothing])": False,
     "is_string([s])": True, "coalesce([nothing], [a], 1)": 7, "ifnull(null, 2)": 2, 'nvl([a], "x")': "7", "nullif([a], 7)": None,
     "between([a], 7, 8)": True, "greatest(1, null, [f])": 2.5, "least(1, null, [f])": 1.0,
