@@ -5,9 +5,9 @@ from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
 from lite.api.functions import any_horizontal, col, column, typed, when
 from lite.dtypes import DataType
-from lite.nodes.base import Declaration, Node
+from lite.nodes.base import Declaration, Node, all_chosen
 from lite.nodes.some_columns import SomeColumns
-from lite.notices import Notice
+from lite.notices import Notice, counted, listed
 from lite.settings import setting
 
 _CASES = {"keep": "As it is", "lower": "lower case", "upper": "UPPER CASE", "title": "Title Case"}
@@ -39,6 +39,12 @@ class Clean(SomeColumns, Node, kw_only=True):
         setting("Remove from text", item="kind", labels={name: name.title() for name in _REMOVED}, advanced=True),
     ] = []
     drop_empty_rows: Annotated[bool, setting("First drop the rows that are all null", advanced=True)] = False
+    drop_empty_columns: Annotated[bool, setting("First drop the columns that are all null", advanced=True)] = False
+
+    def _empty_columns(self, frame: LazyFrame) -> list[str]:
+        """A table with no value at all keeps its columns."""
+        filled = frame.select(col("*").is_not_null().any()).row(0, named=True) if self.drop_empty_columns else {}
+        return [name for name, has_value in filled.items() if not has_value] if any(filled.values()) else []
 
     def _text(self, text: Expr) -> Expr:
         if self.remove:
@@ -59,7 +65,9 @@ class Clean(SomeColumns, Node, kw_only=True):
         return value.fill_null("") if "blank" in self.fill and dtype == dtypes.String else value
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
-        names = self.names_in(frame)
+        empty = self._empty_columns(frame)
+        names = [name for name in self.names_in(frame) if name not in empty]
+        frame = frame.drop(all_chosen(empty)) if empty else frame
         schema = frame.select(map(column, names)).schema if names else {}
         if self.drop_empty_rows:
             frame = frame.filter(any_horizontal(col("*").is_not_null()))
@@ -68,7 +76,10 @@ class Clean(SomeColumns, Node, kw_only=True):
         return frame.with_columns(*changed) if changed else frame
 
     def findings(self, frame: LazyFrame) -> list[Notice]:
-        return self.skipped(frame)
+        found = self.skipped(frame)
+        if empty := self._empty_columns(frame):
+            found.append(Notice(f"Dropped {counted(len(empty), 'column')} of only nulls: {listed(empty)}."))
+        return found
 
     def caption(self) -> str:
         steps = (

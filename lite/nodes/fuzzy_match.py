@@ -49,6 +49,9 @@ class FuzzyMatch(Sides, Node, kw_only=True):
     ] = "inner"
     best_only: Annotated[bool, setting("Only the best match of each left row")] = False
     ignore_case: Annotated[bool, setting("Ignore letter case")] = True
+    table_order: Annotated[
+        bool, setting("Keep each table's order of columns", "Otherwise they are as listed.", advanced=True)
+    ] = False
 
     def _text(self, name: str) -> Expr:
         text = column(name).cast("String")
@@ -57,7 +60,8 @@ class FuzzyMatch(Sides, Node, kw_only=True):
     def apply(self, left: LazyFrame, right: LazyFrame) -> dict[str, LazyFrame]:
         request = "Choose the columns to compare."
         wanted = [required(each.left, request) for each in required(self.on, request)]
-        ours, theirs = self.sides(left, right, wanted, [required(each.right, request) for each in self.on])
+        sought = [required(each.right, request) for each in self.on]
+        ours, theirs = self.sides(left, right, wanted, sought, as_listed=not self.table_order)
         theirs = self.apart(ours, theirs)
         left_keys, right_keys = (all_chosen(list(dict.fromkeys(side.keys))) for side in (ours, theirs))
         pairs = ours.frame.select(left_keys).unique().join(theirs.frame.select(right_keys).unique(), how="cross")

@@ -51,7 +51,7 @@ class Join(Sides, Node, kw_only=True):
         bool,
         setting(
             "Keep the keys of both sides",
-            "A right join then starts with the right columns.",
+            "Those of the table that is looked up go last, and a right join starts with the right columns.",
             when=_KEYED,
             advanced=True,
         ),
@@ -70,9 +70,14 @@ class Join(Sides, Node, kw_only=True):
         options["coalesce"] = False if self.keep_keys else None
         keys: dict[str, Any] = {"left_on": all_chosen(left.keys), "right_on": all_chosen(right.keys)}
         joined = left.frame.join(right.frame, how=how, **keys, **options)
-        if self.keep_keys and how == "right":
-            width = len(left.frame.columns)
-            joined = joined.select(*all_chosen([*joined.columns[width:], *joined.columns[:width]]))
+        if self.keep_keys and how in ("inner", "left", "right"):
+            names, width = joined.columns, len(left.frame.columns)
+            lead, rest, other = (
+                (names[width:], names[:width], left) if how == "right" else (names[:width], names[width:], right)
+            )
+            is_key = {new: old in other.keys for new, old in zip(rest, other.frame.columns, strict=True)}
+            if (ordered := [*lead, *sorted(rest, key=is_key.__getitem__)]) != names:
+                joined = joined.select(*all_chosen(ordered))
         return without(joined, left, right)
 
     def apply(self, left: LazyFrame, right: LazyFrame) -> dict[str, LazyFrame]:

@@ -2,12 +2,19 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 from lite import dtypes
+from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
 from lite.api.functions import column, lit
 from lite.formats.options import Options
 from lite.nodes.base import Declaration, Node, all_chosen, required
+from lite.nodes.date_spelling import date_spelling
 from lite.notices import Notice, counted, listed
 from lite.settings import setting
+
+
+def _loosely(name: str, dtype: str, spelling: str | None) -> Expr:
+    value = column(name)
+    return value.str.strptime(dtype, spelling, strict=False) if spelling else value.cast(dtype, strict=False)
 
 
 class Selected(Options, kw_only=True):
@@ -18,21 +25,21 @@ class Selected(Options, kw_only=True):
     default: Annotated[str | None, setting("Value if the column is missing")] = None
     default_type: Annotated[str | None, setting("Type of that value", editor="type")] = None
 
-    def value(self, lenient: bool = False, is_there: bool = True) -> Any:
+    def value(self, lenient: bool = False, is_there: bool = True, spelling: str | None = None) -> Any:
         if is_there and not self.type and not self.rename:
             return all_chosen([self.name])[0]
         value = column(self.name) if is_there else lit(self.default)
         if dtype := self.type or (None if is_there else self.default_type):
-            value = value.cast(dtype, strict=False) if lenient and is_there else value.cast(dtype, exact=True)
+            value = _loosely(self.name, dtype, spelling) if lenient and is_there else value.cast(dtype, exact=True)
         return value.alias(self.rename or self.name)
 
 
-def losses(frame: LazyFrame, types: Mapping[str, str]) -> list[Notice]:
+def losses(frame: LazyFrame, types: Mapping[str, str], spellings: Mapping[str, str] = {}) -> list[Notice]:
     """What lenient casts to these types would null or change."""
     schema = frame.select(all_chosen(list(types))).schema if types else {}
     tests = {}
     for name, dtype in types.items():
-        old, new = column(name), column(name).cast(dtype, strict=False)
+        old, new = column(name), _loosely(name, dtype, spellings.get(name))
         if schema[name] != dtypes.as_dtype(dtype):
             tests[f'"{name}" did not fit {dtype}, and became null'] = old.is_not_null() & new.is_null()
             if dtypes.String not in (schema[name], dtypes.as_dtype(dtype)):
@@ -78,6 +85,23 @@ class Select(Node, kw_only=True):
             advanced=True,
         ),
     ] = "fail"
+    guess_dates: Annotated[
+        bool,
+        setting(
+            "Spell dates as the first one is",
+            "Such as 31/01/2026, with the day before the month. A notice names the spelling.",
+            when={"bad_values": ["null"]},
+            advanced=True,
+        ),
+    ] = False
+
+    def _lenient_types(self, frame: LazyFrame) -> dict[str, str]:
+        there = frame.columns if self.bad_values == "null" else []
+        return {each.name: each.type for each in self.columns if each.keep and each.type and each.name in there}
+
+    def _spellings(self, frame: LazyFrame) -> dict[str, str]:
+        types = self._lenient_types(frame) if self.guess_dates else {}
+        return {name: found for name, dtype in types.items() if (found := date_spelling(frame, name, dtype))}
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
         listed = {column.name: column for column in self.columns}
@@ -87,16 +111,15 @@ class Select(Node, kw_only=True):
         if self.order != "listed":
             kept.sort(key=lambda column: column.rename or column.name, reverse=self.order == "desc")
         required(kept, "Keep at least one column.")
-        return frame.select(*(column.value(self.bad_values == "null", column.name in there) for column in kept))
+        lenient, spellings = self.bad_values == "null", self._spellings(frame)
+        return frame.select(*(each.value(lenient, each.name in there, spellings.get(each.name)) for each in kept))
 
     def findings(self, frame: LazyFrame) -> list[Notice]:
-        kept, there = [column for column in self.columns if column.keep], frame.columns
-        types = {
-            each.name: each.type for each in kept if each.type and each.name in there and self.bad_values == "null"
-        }
+        kept, spellings = [column for column in self.columns if column.keep], self._spellings(frame)
         return [
             *absent(frame, [column.name for column in kept], "Added" if self.missing == "add" else "Skipped"),
-            *losses(frame, types),
+            *(Notice(f'The dates of "{name}" were read as {spelling}.') for name, spelling in spellings.items()),
+            *losses(frame, self._lenient_types(frame), spellings),
         ]
 
     def caption(self) -> str:

@@ -30,24 +30,30 @@ class Sides(Options, kw_only=True):
         ),
     ] = False
 
-    def _side(self, frame: LazyFrame, listed: list[Selected], keys: Sequence[str], label: str) -> Side:
+    def _side(self, frame: LazyFrame, listed: list[Selected], keys: Sequence[str], label: str, as_listed: bool) -> Side:
         if not listed:
             return Side(frame, list(keys), [])
         there = frame.columns_including([*keys, *(each.name for each in listed if not self.lenient)])
         columns = {each.name: each for each in listed if each.name in there}
-        # As in Flowfile, the columns that are not listed follow, with the keys last.
-        columns |= {name: Selected(name=name) for name in sorted(there, key=keys.__contains__) if name not in columns}
+        columns |= {name: Selected(name=name) for name in there if name not in columns}
+        columns = columns if as_listed else {name: columns[name] for name in there}
         unwanted = {key: f"{key} ({label} key)" for key in keys if not columns[key].keep}
         columns |= {key: Selected(name=key, rename=name, type=columns[key].type) for key, name in unwanted.items()}
         selected = frame.select(*(each.value(self.lenient) for each in columns.values() if each.keep))
         return Side(selected, [columns[key].rename or key for key in keys], list(unwanted.values()))
 
     def sides(
-        self, left: LazyFrame, right: LazyFrame, left_keys: Sequence[str] = (), right_keys: Sequence[str] = ()
+        self,
+        left: LazyFrame,
+        right: LazyFrame,
+        left_keys: Sequence[str] = (),
+        right_keys: Sequence[str] = (),
+        as_listed: bool = True,
     ) -> tuple[Side, Side]:
+        """Unless `as_listed`, the columns keep the order that they have in their table."""
         return (
-            self._side(left, self.left_columns, left_keys, "left"),
-            self._side(right, self.right_columns, right_keys, "right"),
+            self._side(left, self.left_columns, left_keys, "left", as_listed),
+            self._side(right, self.right_columns, right_keys, "right", as_listed),
         )
 
     def apart(self, left: Side, right: Side) -> Side:

@@ -1,10 +1,13 @@
 """Flowfile's transformations. Where it is lenient, the node gets the setting that says so."""
 
 import re
+from collections.abc import Collection, Sequence
 from typing import Any
 
+from lite.flow.flowfile.python import adapted
 from lite.flow.flowfile.saved import Converted, Converter, Saved, lenient_type
 from lite.nodes.base import MAIN
+from lite.sql.user_query import TOKEN, parameter_text
 
 _OPERATORS = {
     "=": "equals",
@@ -33,10 +36,10 @@ def _filter(saved: Saved) -> Converted:
     elif basic.get("field"):
         operator = basic.get("operator") or basic.get("filter_type") or "equals"
         values = (basic.get("value", basic.get("filter_value")), basic.get("value2"))
-        value, value2 = ("" if each is None else str(each) for each in values)
+        value, value2 = ("" if each is None else parameter_text(each) for each in values)
         if operator in ("in", "not_in"):
             value = ", ".join(
-                '"{}"'.format(item.strip().replace('"', '""')) if '"' in item else item.strip()
+                '"{}"'.format(item.strip().replace('"', '""')) if '"' in item or not item.strip() else item.strip()
                 for item in value.split(",")
             )
         condition = {
@@ -45,7 +48,7 @@ def _filter(saved: Saved) -> Converted:
             "value": value,
             "value2": value2,
         }
-        settings["conditions"] = [condition]
+        settings |= {"conditions": [condition], "lenient": True}
     return Converted("filter", settings, (MAIN, "others"))
 
 
@@ -71,6 +74,7 @@ def _selected(entries: Any) -> list[dict[str, Any]]:
 
 
 def _select(saved: Saved) -> Converted:
+    """`sorted_by` orders only Flowfile's editor, which saves the list in that order."""
     given, columns = saved.settings, _selected(saved.settings.get("select_input"))
     if saved.is_lite and not any(column["keep"] for column in columns):
         return Converted("select", {})
@@ -82,7 +86,7 @@ def _select(saved: Saved) -> Converted:
             "keep_others": others,
             "missing": "skip",
             "bad_values": "null",
-            "order": None if given.get("sorted_by") == "none" else given.get("sorted_by"),
+            "guess_dates": any(str(column["type"]).startswith("Date") for column in columns) or None,
         },
     )
 
@@ -92,7 +96,7 @@ def _formula(saved: Saved) -> Converted:
         {
             "name": (field := each.get("field") or {}).get("name") or "new_column",
             "type": lenient_type(field.get("data_type")),
-            "formula": each.get("function") or "",
+            "formula": "" if (text := each.get("function")) is None else parameter_text(text),
         }
         for each in saved.settings.get("functions") or [saved.part("function")]
     ]
@@ -156,12 +160,17 @@ def _sample(saved: Saved) -> Converted:
     return Converted("sample", {"method": method, "rows": rows, "percent": percent, "seed": given.get("seed")})
 
 
-def _sides(given: dict[str, Any]) -> dict[str, Any]:
+def _side(entries: Any, kept: Collection[str]) -> list[dict[str, Any]]:
+    """Flowfile saves types in these lists, but does not apply them."""
+    return [each | {"type": None, "keep": each["keep"] or each["name"] in kept} for each in _selected(entries)]
+
+
+def _sides(given: dict[str, Any], kept_keys: Sequence[dict[str, Any]] = ()) -> dict[str, Any]:
     if "right_suffix" in given or "join_type" in given:
         return {"suffix": given.get("right_suffix") or None}
     return {
-        "left_columns": _selected(given.get("left_select")),
-        "right_columns": _selected(given.get("right_select")),
+        "left_columns": _side(given.get("left_select"), [key["left"] for key in kept_keys]),
+        "right_columns": _side(given.get("right_select"), [key["right"] for key in kept_keys]),
         "lenient": True,
     }
 
@@ -188,7 +197,7 @@ def _fuzzy_match(saved: Saved) -> Converted:
         keys | {"method": each.get("fuzzy_type") or "levenshtein", "threshold": each.get("threshold_score", 80)}
         for keys, each in zip(_keys(given), given.get("join_mapping") or [], strict=True)
     ]
-    return Converted("fuzzy_match", {"on": on} | _sides(given))
+    return Converted("fuzzy_match", {"on": on, "table_order": True} | _sides(given, kept_keys=on))
 
 
 def _group_by(saved: Saved) -> Converted:
@@ -231,7 +240,8 @@ def _pivot(saved: Saved) -> Converted:
 def _unpivot(saved: Saved) -> Converted:
     given = saved.part("unpivot_input")
     settings = {"index": given.get("index_columns")}
-    if given.get("data_type_selector_mode") == "data_type" and (kind := given.get("data_type_selector")):
+    kind = given.get("data_type_selector") or (None if saved.is_lite else "all")
+    if given.get("data_type_selector_mode") == "data_type" and kind:
         chosen = (
             {} if kind == "all" else {"which": "type", "kind": "temporal" if kind == "date" and saved.is_lite else kind}
         )
@@ -269,8 +279,6 @@ def _text_to_rows(saved: Saved) -> Converted:
 
 def _clean(saved: Saved) -> Converted:
     given = saved.part("cleansing_input", "data_cleansing_input")
-    if given.get("remove_null_columns"):
-        saved.remarks.append("Removing the columns that are all null did not carry over. Drop them with Select.")
     fills = [word for word in ("zero", "blank") if given.get(f"replace_nulls_with_{word}", True)]
     removed = {"all_whitespace": "spaces", "letters": "letters", "numbers": "digits", "punctuation": "punctuation"}
     settings = {
@@ -280,13 +288,24 @@ def _clean(saved: Saved) -> Converted:
         "fill": "_or_".join(fills) or None,
         "remove": [ours for key, ours in removed.items() if given.get(f"remove_{key}")],
         "drop_empty_rows": given.get("remove_null_rows"),
+        "drop_empty_columns": given.get("remove_null_columns"),
     }
     return Converted("clean", settings | _some_columns(given))
 
 
 def _sql(saved: Saved) -> Converted:
-    saved.remarks.append("Its query now runs in DuckDB's dialect, where / on whole numbers keeps the fraction.")
-    return Converted("sql", {"query": saved.part("sql_query_input").get("sql_code")})
+    query = saved.part("sql_query_input").get("sql_code") or ""
+    saved.remarks.append(
+        "Its query now runs in DuckDB's dialect: a result with no AS gets another name, nulls sort last,"
+        " and a cast to a whole number rounds."
+    )
+    if any(token["reference"] for token in TOKEN.finditer(query)):
+        saved.remarks.append("A parameter outside quotes now enters as a value. Put a column's name in double quotes.")
+    return Converted("sql", {"query": query})
+
+
+def _code(saved: Saved) -> Converted:
+    return Converted("code", {"code": adapted(saved.part("polars_code_input").get("polars_code") or "") or None})
 
 
 def _union(saved: Saved) -> Converted:
@@ -300,9 +319,7 @@ CONVERTERS: dict[str, Converter] = {
     "select": _select,
     "formula": _formula,
     "sort": lambda saved: Converted("sort", {"by": _order(saved.settings.get("sort_input"))}),
-    "polars_code": lambda saved: Converted(
-        "code", {"code": saved.part("polars_code_input").get("polars_code") or None}
-    ),
+    "polars_code": _code,
     "sql_query": _sql,
     "unique": _unique,
     "record_id": _record_id,
