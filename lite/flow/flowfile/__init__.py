@@ -1,6 +1,7 @@
 """Flowfile's saved flows as ours, from its desktop build ("Full") and its browser build ("Lite")."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -37,6 +38,9 @@ def _imported(content: dict[str, Any], files: ReadableFiles) -> tuple[FlowDocume
         str(node["id"]): Saved(node, node.get("setting_input") or {}, is_lite, files, str(content.get("flowfile_id")))
         for node in content["nodes"]
     }
+    if len(saved) < len(content["nodes"]):
+        repeated = Counter(str(node["id"]) for node in content["nodes"]).most_common(1)[0][0]
+        raise FlowError(f'This Flowfile flow is damaged: two nodes have the id "{repeated}".')
     converted = {node_id: _converted(each, has_parameters=bool(parameters)) for node_id, each in saved.items()}
 
     def port(source: tuple[str, int] | None) -> dict[str, str] | str | None:
@@ -45,9 +49,13 @@ def _imported(content: dict[str, Any], files: ReadableFiles) -> tuple[FlowDocume
         outputs = converted[source[0]].outputs
         return {"node": source[0], "output": outputs[source[1]]} if 0 < source[1] < len(outputs) else source[0]
 
+    inputs = inputs_of(content)
+    for node_id, sources in inputs.items():
+        lost = [source[0] for source in sources if source and source[0] not in saved]
+        saved[node_id].remarks += [f'Its input from node "{each}" is lost: there is no such node.' for each in lost]
     nodes = [
         node
-        for node_id, sources in inputs_of(content).items()
+        for node_id, sources in inputs.items()
         for node in _nodes(node_id, saved[node_id], converted[node_id], list(map(port, sources)))
     ]
     report = [Notice(text, "warning", node=node_id) for node_id, each in saved.items() for text in each.remarks]

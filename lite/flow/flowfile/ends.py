@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from itertools import zip_longest
 from typing import Any
 
@@ -24,6 +25,7 @@ def _separator(given: dict[str, Any]) -> Any:
 
 
 def _csv(given: dict[str, Any]) -> dict[str, Any]:
+    """A late value widens its column even where errors are ignored, as it does in Flowfile."""
     ignores = given.get("ignore_errors")
     return {
         "separator": _separator(given),
@@ -32,9 +34,8 @@ def _csv(given: dict[str, Any]) -> dict[str, Any]:
         "quote": _unless(given.get("quote_char"), '"'),
         "row_end": _unless(given.get("row_delimiter"), "\n", "\r\n", "\\n", ""),
         "infer_types": _unless(given.get("infer_schema", True) and given.get("infer_schema_length") != 0, True),
-        "uneven_rows": given.get("truncate_ragged_lines") or None,
+        "uneven_rows": given.get("truncate_ragged_lines") or ignores or None,
         "bad_rows": "null" if ignores else None,
-        "infer_rows": given.get("infer_schema_length", 10_000) or None if ignores else None,
     }
 
 
@@ -48,6 +49,21 @@ def _excel(given: dict[str, Any]) -> dict[str, Any]:
     return {"sheet": given.get("sheet_name") or None, "range": f"{get_column_letter(left + 1)}{top + 1}:{end}"}
 
 
+def _numbering(given: dict[str, Any], kind: str, is_lite: bool) -> str:
+    """From our names for columns with no header to Flowfile's. One of its Excel readers counts from 0."""
+    if kind == "csv" or is_lite or not (given.get("type_inference") or given.get("start_column")):
+        return 'replace([column_name], "Column ", "column_")'
+    number = 'to_integer(replace([column_name], "Column ", "")) - 1'
+    return f'if starts_with([column_name], "Column ") then concat("column_", {number}) else [column_name] endif'
+
+
+def _headers(fields: list[dict[str, Any]]) -> dict[str, str]:
+    """Flowfile leaves the spaces around a header, and numbers a repeated one in its own way."""
+    names = [str(each["name"]) for each in fields]
+    ours = [re.sub(r"_duplicated_(\d+)$", lambda copy: f"_{int(copy[1]) + 2}", name.strip()) for name in names]
+    return {old: new for old, new in zip(ours, names, strict=True) if old and old not in names}
+
+
 def _read(saved: Saved) -> Converted:
     file = saved.part("received_file", "received_table")
     given, kind = file | (file.get("table_settings") or {}), file.get("file_type") or "csv"
@@ -58,7 +74,11 @@ def _read(saved: Saved) -> Converted:
     settings = {"path": path, "has_header": _unless(given.get("has_headers", True), True)}
     settings |= _csv(given) if kind == "csv" else _excel(given) if kind == "excel" else {}
     if is_folder and "*" not in path:
-        settings |= {"pattern": "*.xls*" if kind == "excel" else f"*.{kind}", "recursive": False}
+        settings |= {"pattern": "*.xls*" if kind == "excel" else f"*.{kind}"}
+    if kind in ("csv", "excel") and settings["has_header"] is False:
+        saved.after.append(("rename", {"mode": "formula", "formula": _numbering(given, kind, saved.is_lite)}))
+    elif kind == "csv":
+        settings["renamed"] = _headers(file.get("fields") or []) or None
     if column := file.get("include_file_paths"):
         settings["source_columns"] = ["_source_file"]
         renaming = {"mode": "formula", "formula": json.dumps(column, ensure_ascii=False)}
@@ -70,6 +90,11 @@ def _cells(saved: Saved) -> dict[str, Any]:
     raw, legacy = saved.part("raw_data_format"), saved.part("manual_input")
     if raw.get("columns"):
         columns = [{"name": each["name"], "type": lenient_type(each.get("data_type"))} for each in raw["columns"]]
+        saved.remarks += [
+            f'The nested values of "{each["name"]}" are now JSON text.'
+            for each, values in zip(columns, raw.get("data") or [], strict=False)
+            if any(isinstance(cell, list | dict) for cell in values)
+        ]
         cells = zip_longest(*raw.get("data") or [])
         rows = [[json.dumps(cell) if isinstance(cell, list | dict) else cell for cell in row] for row in cells]
         return {"columns": columns, "rows": rows, "bad_cells": "null"}
@@ -78,6 +103,20 @@ def _cells(saved: Saved) -> dict[str, Any]:
     width = max(map(len, rows), default=0)
     names = rows.pop(0) if rows and legacy.get("has_headers", True) else [f"column_{at + 1}" for at in range(width)]
     return {"columns": [{"name": name, "type": None} for name in names], "rows": rows}
+
+
+def _manual_input(saved: Saved) -> Converted:
+    """In Flowfile a blank cell of a text column is empty text, where ours is null."""
+    cells, blank = _cells(saved), []
+    for each, values in zip(cells["columns"], zip_longest(*cells["rows"]), strict=False):
+        if each["type"] == "String" and "" in values:
+            if None in values:
+                saved.remarks.append(f'The blank cells of "{each["name"]}" are now null.')
+            else:
+                blank.append(each["name"])
+    if blank:
+        saved.after.append(("clean", {"which": "list", "columns": blank, "trim": False, "fill": "blank"}))
+    return Converted("manual_input", cells)
 
 
 def _write(saved: Saved) -> Converted:
@@ -170,7 +209,7 @@ CONVERTERS: dict[str, Converter] = {
     **dict.fromkeys(["read_from_catalog", "catalog_reader"], _read_catalog),
     **dict.fromkeys(["write_to_catalog", "catalog_writer"], _write_catalog),
     **dict.fromkeys(["explore_data", "preview"], _explore),
-    "manual_input": lambda saved: Converted("manual_input", _cells(saved)),
+    "manual_input": _manual_input,
     "flow_input": lambda saved: Converted("flow_input", _cells(saved) | {"name": saved.settings.get("input_name")}),
     "flow_output": lambda saved: Converted("flow_output", {"name": saved.settings.get("output_name")}),
     "external_data": lambda saved: Converted("external_data", {"name": saved.settings.get("dataset_name")}),

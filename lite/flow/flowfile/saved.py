@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import unquote, urlsplit
 
@@ -14,6 +15,7 @@ from lite.formats.folders import Tree, has_wildcard
 from lite.nodes.base import MAIN
 from lite.runtime.contracts import ReadableFiles
 
+_DEEPEST = 8
 _TYPE_NAMES = {"Integer": "Int64", "Double": "Float64", "Float": "Float64", "Utf8": "String", "Bool": "Boolean"}
 
 
@@ -43,10 +45,21 @@ class Saved:
         return next((self.settings[key] for key in keys if self.settings.get(key)), {})
 
     def file_named(self, path: str, is_folder: bool = False) -> str:
-        """By its name alone, wherever among the user's files that is."""
+        """Wherever among the user's files that is. A pattern keeps the folder that it starts from."""
         parts = re.split(r"[/\\]", unquote(urlsplit(path).path) if "://" in path else path.rstrip("/\\"))
-        name = "/".join(parts[-2:]) if is_folder and has_wildcard(parts[-1]) else parts[-1]
-        if not name or "${" in name or has_wildcard(name) or self.files.entry(name):
+        wild = next((at for at, part in enumerate(parts) if has_wildcard(part)), None) if is_folder else None
+        if wild is None:
+            return self._located(parts)
+        return "/".join(filter(None, [self._located(parts[:wild]) if wild else "", *parts[wild:]]))
+
+    def _located(self, parts: list[str]) -> str:
+        """The longest end of the path that exists, so that 2025/sales.csv is not taken for 2026/sales.csv."""
+        name = parts[-1]
+        plain = list(takewhile(lambda part: part not in ("", ".", "..") and ":" not in part, reversed(parts)))
+        for count in range(min(len(plain), _DEEPEST), 0, -1):
+            if self.files.entry(end := "/".join(parts[-count:])):
+                return end
+        if not name or "${" in name or has_wildcard(name):
             return name
         with suppress(LiteError):  # there are too many files to search
             nearby = Tree(session.engine(), self.files).walk(".", depth=3)
