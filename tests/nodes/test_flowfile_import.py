@@ -187,6 +187,7 @@ REPORTED = {
     "Too big": step("join__unsupported", None, is_placeholder=True, original_type="join", reason="Too big"),
     "Invalid enum value 'sideways'": join("sideways"),
     "not as expected": step("sort", None, sort_input=[{"how": "asc"}]),
+    "a NUL character": read("a\0.csv"),
     "other ones": step("sample", None, sample_method="random"),
     "enters as a value": step("sql_query", "sql_query_input", sql_code="select ${column} from input_1"),
     "are now JSON text": saved(FULL, *cells(a=["List", [1], [2]])),

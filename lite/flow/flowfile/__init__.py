@@ -130,7 +130,16 @@ def _escaped(value: Any) -> Any:
     return json.loads(REFERENCE.sub(lambda found: f"${found[0]}", json.dumps(value, default=str)))
 
 
+def _has_nul(value: Any) -> bool:
+    if isinstance(value, list | dict):
+        return any(map(_has_nul, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and "\0" in value
+
+
 def _check(made: Converted) -> None:
+    # A cell may hold one, but neither a path nor a column's name can.
+    if _has_nul(made.settings | {"rows": None}):
+        raise FlowError("A setting holds a NUL character.")
     try:
         build_node(FlowNode(id="", type=made.kind, settings=made.settings), {})
     except ParameterError:
