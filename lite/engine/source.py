@@ -9,7 +9,7 @@ from arro3.core import RecordBatch
 from lite import dtypes
 from lite.dtypes import DataType
 from lite.engine.arrow import to_held
-from lite.errors import LimitError
+from lite.errors import DataError, LimitError
 from lite.notices import Notice
 from lite.runtime.contracts import Database
 from lite.sql.compiler import held_name
@@ -36,6 +36,8 @@ class Source(ABC):
 
     def __init__(self, name: str, schema: dict[str, DataType]) -> None:
         check_width(name, len(schema))
+        if odd := next((column for column in schema if "\0" in column), None):  # Arrow cannot pass it on
+            raise DataError(f"A column's name cannot hold a NUL character, as {odd!r} of {name} does.")
         self.name = name
         self.schema = schema
         self.held = {column: held_name(position) for position, column in enumerate(schema)}

@@ -1,6 +1,6 @@
 """An expression over several columns becomes one for each of them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
@@ -63,17 +63,26 @@ def _side_by_side(args: tuple[Expression, ...], schema: Schema) -> list[tuple[Ex
     return [tuple(each[at % len(each)] for each in columns) for at in range(counts.pop() if counts else 1)]
 
 
-def with_element(expression: Expression, name: str) -> Expression:
-    """With that column in the place of a list's item."""
+def with_parts(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
+    """With `change` applied to what is directly within it, but for a body that works on a list's items."""
+
+    def keys(old: tuple[SortKey, ...]) -> tuple[SortKey, ...]:
+        return tuple(replace(key, by=change(key.by)) for key in old)
+
     match expression:
-        case Col() if expression.name == ELEMENT:
-            return Col(name)
         case Col() | Columns() | Lit() | Typed():
             return expression
         case Call(args=args):
-            return replace(expression, args=tuple(with_element(arg, name) for arg in args))
+            return replace(expression, args=tuple(map(change, args)))
         case Kept(operand, condition):
-            return Kept(with_element(operand, name), with_element(condition, name))
-        case Sorted(operand, keys):
-            expression = Sorted(operand, tuple(replace(key, by=with_element(key.by, name)) for key in keys))
-    return replace(expression, operand=with_element(expression.operand, name))
+            return Kept(change(operand), change(condition))
+        case Sorted(operand, order):
+            return Sorted(change(operand), keys(order))
+        case Over(operand, partition, order):
+            return Over(change(operand), tuple(map(change, partition)), keys(order))
+    return replace(expression, operand=change(expression.operand))
+
+
+def with_element(expression: Expression, name: str) -> Expression:
+    """With that column in the place of a list's item."""
+    return Col(name) if expression == Col(ELEMENT) else with_parts(expression, lambda part: with_element(part, name))

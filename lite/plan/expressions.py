@@ -15,6 +15,8 @@ from lite.errors import Place
 CastMode: TypeAlias = Literal["strict", "exact", "unasked", "lenient"]
 # The column that stands for each item of a list.
 ELEMENT = ""
+# A call whose values Python gives. The frame makes it a column before the step is compiled.
+FROM_PYTHON = "from_python"
 
 
 class Col(Struct, frozen=True):

@@ -65,6 +65,8 @@ class Join(Plan, frozen=True):
     coalesce: bool | None = None
     nulls_equal: bool = False
     as_of: Literal[">=", ">", "<=", "<"] | None = None
+    # The side whose order the rows take.
+    leading: Literal["left", "right"] | None = None
 
 
 class Concat(Plan, frozen=True):

@@ -5,9 +5,16 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from lite.dtypes import DataType, Schema, TypeLike, as_dtype
-from lite.errors import missing_column
+from lite.errors import SettingsError, missing_column
 
 Pick: TypeAlias = Callable[[Schema], list[str]]
+
+
+def matches(name: str, pattern: str) -> bool:
+    try:
+        return bool(re.search(pattern, name))
+    except re.error as error:
+        raise SettingsError(f"The regular expression is not valid: {error}.") from None
 
 
 def by_names(names: Sequence[str], strict: bool = True) -> Pick:
@@ -17,12 +24,22 @@ def by_names(names: Sequence[str], strict: bool = True) -> Pick:
         if name in schema:
             return [name]
         if name == "*" or (name.startswith("^") and name.endswith("$")):
-            return [other for other in schema if name == "*" or re.search(name, other)]
+            return [other for other in schema if name == "*" or matches(other, name)]
         if strict:
             raise missing_column(name, schema)
         return []
 
     return lambda schema: list(dict.fromkeys(found for name in names for found in matching(name, schema)))
+
+
+def by_places(places: Sequence[int]) -> Pick:
+    def pick(schema: Schema) -> list[str]:
+        names = list(schema)
+        if beyond := [at for at in places if not -len(names) <= at < len(names)]:
+            raise SettingsError(f"The table has no column at index {beyond[0]}.")
+        return [names[at] for at in places]
+
+    return pick
 
 
 def where(test: Callable[[str, DataType], object]) -> Pick:

@@ -23,9 +23,13 @@ def join(names: Names, plan: plans.Join, left: Relation, right: Relation) -> Rel
     operators[-1:] = [plan.as_of] if plan.as_of else operators[-1:]
     condition = " AND ".join(f" {op} ".join(as_keys(*pair)) for op, pair in zip(operators, pairs, strict=True))
     kind = "INNER" if plan.how == "cross" else "ASOF " * bool(plan.as_of) + plan.how.upper()
-    rows = f"{left.name} a {kind} JOIN {right.name} b ON {condition or 'TRUE'}"
+    tables = {"a": left.name, "b": right.name}
+
+    def rows() -> str:
+        return f"{tables['a']} a {kind} JOIN {tables['b']} b ON {condition or 'TRUE'}"
+
     if plan.how in ("semi", "anti"):
-        return names.alike(left, f"SELECT a.* FROM {rows}", left.columns, in_order=False)
+        return names.alike(left, f"SELECT a.* FROM {rows()}", left.columns, in_order=False)
 
     # As in Polars, the key that can only repeat the other side's is left out.
     merged = pairs if (plan.how != "full" if plan.coalesce is None else plan.coalesce) else []
@@ -44,14 +48,19 @@ def join(names: Names, plan: plans.Join, left: Relation, right: Relation) -> Rel
     items = names.select_items(terms.values(), columns)
 
     order = []
-    if plan.how == "full" and left.order:
-        order.append(OrderKey(names.fresh(), nulls_last=True))
-        items.append(f"a.{left.order[-1].sql} IS NULL AS {order[0].sql}")
-    for alias, relation in [("b", right), ("a", left)] if plan.how == "right" else [("a", left), ("b", right)]:
+    leading = plan.leading or ("right" if plan.how == "right" else "left")
+    sides = [("a", left), ("b", right)][:: 1 if leading == "left" else -1]
+    if plan.how in ("left", "right", "full") and plan.how != leading:
+        # Rows that the leading side lacks come last. Its own keys cannot tell, since they may be null.
+        first, mark = sides[0][0], names.fresh()
+        tables[first] = f"(SELECT *, TRUE AS {mark} FROM {tables[first]})"
+        order.append(OrderKey(mark, nulls_last=True))
+        items.append(f"{first}.{mark}")
+    for alias, relation in sides:
         for key in relation.order:
             order.append(OrderKey(names.fresh(), key.descending, key.nulls_last))
             items.append(f"{alias}.{key.sql} AS {order[-1].sql}")
-    return names.relation(f"SELECT {', '.join(items)} FROM {rows}", columns, order, in_order=False)
+    return names.relation(f"SELECT {', '.join(items)} FROM {rows()}", columns, order, in_order=False)
 
 
 def free_name(name: str, suffix: str, taken: Sequence[str]) -> str:

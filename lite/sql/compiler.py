@@ -46,10 +46,12 @@ class Compiler:
             self._bound[plan] = replace(relation, by_type=True) if by_type else relation
         return self._bound[root]
 
-    def statement(self, root: Plan, select: str, rows: Mapping[Origin, tuple[str, Iterable[str]]]) -> str:
+    def statement(
+        self, root: Plan, select: str, rows: Mapping[Origin, tuple[str, Iterable[str]]], deep: bool = False
+    ) -> str:
         """`select`, after the steps of `root`. `rows` has for each origin its SQL and the columns that this holds."""
         steps = []
-        for plan in walk(root):
+        for plan in walk(root, deep=deep):
             relation = self._bound[plan]
             body = _scan_body(relation, *rows[plan.origin]) if isinstance(plan, plans.Scan) else relation.body
             # Materializing would keep every column, and would lose the order of rows.

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from lite import dtypes
 from lite.errors import SettingsError, UnsupportedError
 from lite.plan import relations as plans
-from lite.plan.expressions import Col, Expression, SortKey, output_name
+from lite.plan.expressions import Col, Expression, Kept, Sorted, SortKey, output_name, parts_of
 from lite.sql.functions.nested import items_of
 from lite.sql.functions.rules import given_as
 from lite.sql.relation import Column, OrderKey, Relation, select_list
@@ -26,18 +26,19 @@ def select(names: Names, source: Relation, expressions: Sequence[Expression]) ->
         raise SettingsError("A table needs at least one column.")
     if not any(map(is_per_row, expressions)):
         return group(names, source, (), expressions, maintain_order=False)
-    if len(expressions) == 1:
-        # A column that stands alone may have its own rows, and its own order.
+    if any(isinstance(part, Kept | Sorted) for each in expressions for part in parts_of(each)):
+        # Columns that are filtered and sorted alike make a table with rows of its own.
         scope = names.scope(source)
-        value = scope.plain(scope.value(expressions[0]))
-        columns: dict[str, Column] = {}
-        (item,) = names.select_items([value.term], columns)
-        if value.only or value.order is not None:
-            order = value.order or source.order
-            items = select_list([item, *(key.sql for key in order)])
-            return names.relation(
-                f"SELECT {items} FROM {scope.rows} WHERE {value.only or 'TRUE'}", columns, order, False
-            )
+        values = [scope.plain(scope.value(each)) for each in expressions]
+        (only, order), *others = {
+            (v.only, v.order) for v, each in zip(values, expressions, strict=True) if is_per_row(each)
+        }
+        if not others and (only or order):
+            columns: dict[str, Column] = {}
+            order = order or source.order
+            items = [*names.select_items((value.guarded for value in values), columns), *(key.sql for key in order)]
+            body = f"SELECT {select_list(items)} FROM {scope.rows} WHERE {only or 'TRUE'}"
+            return names.relation(body, columns, order, False)
     return project(names, source, {}, expressions)
 
 
@@ -93,6 +94,8 @@ def group(
 
 
 def distinct(names: Names, source: Relation, keys: Sequence[Expression], last: bool) -> Relation:
+    if not keys:
+        raise SettingsError("unique needs at least one column.")
     rows, ordinal = numbered_rows(source)
     grouped = [source.column(output_name(key)).sql for key in keys]
     extreme = "max" if last else "min"

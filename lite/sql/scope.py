@@ -24,6 +24,8 @@ from lite.sql.windows import WINDOWS, Window
 
 _LONG, _LONG_IN_BRANCH = 120, 4_000
 _DEEPEST = 200
+# These take an operand only for its rows, so a single value will do.
+_COUNTING = ("row_index", "tile")
 
 
 def is_per_row(expression: Expression) -> bool:
@@ -46,6 +48,13 @@ class Value(Struct, frozen=True):
     has_window: bool = False
     only: str | None = None
     order: tuple[OrderKey, ...] | None = None
+
+    @property
+    def guarded(self) -> Term:
+        """The rows that lack it must not be computed: they may fail."""
+        if not self.only or self.term.sql.isidentifier():
+            return self.term
+        return replace(self.term, sql=f"CASE WHEN {self.only} THEN {self.term.sql} END")
 
 
 class _Context(Struct, frozen=True):
@@ -102,8 +111,8 @@ class Scope:
 
     def _named(self, value: Value) -> Value:
         self._layers += [{} for _ in range(value.layers + 1 - len(self._layers))]
-        layer = self._layers[value.layers]
-        name = layer[value.term.sql] = layer.get(value.term.sql) or self._fresh()
+        layer, sql = self._layers[value.layers], value.guarded.sql
+        name = layer[sql] = layer.get(sql) or self._fresh()
         return Value(replace(value.term, sql=name), value.layers + 1, False, value.only, value.order)
 
     def _key(self, expression: Expression, context: _Context) -> Value:
@@ -167,12 +176,20 @@ class Scope:
                 sql = f"list_transform({items}, lambda {item.sql}: {each.term.sql})"
                 return replace(value, term=Term(sql, dtypes.List(each.term.dtype), value.term.name))
             case trees.Kept(operand, condition):
-                value, test = (self.plain(self._value(each, context)) for each in (operand, condition))
-                only = " AND ".join(filter(None, [value.only, given_as(test.term, dtypes.Boolean, "A filter")]))
+                value, test = map(self.plain, self._lined_up((operand, condition), context))
+                _require_rows([operand], "filter")
+                only = given_as(replace(test, only=test.only or value.only).guarded, dtypes.Boolean, "A filter")
+                only = f"{value.only} AND {only}" if value.only else only
                 return replace(value, layers=max(value.layers, test.layers), only=f"({only})")
+            case Call(trees.FROM_PYTHON):
+                raise UnsupportedError(
+                    "A Series or map_elements works on the rows of select, with_columns or filter, and not within over. "
+                    "Make it a column first."
+                )
             case Call(function, args, options) if function in FUNCTIONS:
                 inner_context = replace(context, longest=_LONG_IN_BRANCH) if function == "when" else context
-                operands, together = self._together([self._operand(arg, inner_context) for arg in args], context)
+                values = self._lined_up(args, inner_context)
+                operands, together = [value.term for value in values], _in_common(values)
                 name = operands[0].name if operands else function
                 return replace(together, term=Term(*FUNCTIONS[function](*operands, **options), name))
         if context.item:
@@ -182,33 +199,38 @@ class Scope:
     def _operand(self, expression: Expression, context: _Context) -> Value:
         value = self._value(expression, context)
         is_long = len(value.term.sql) > context.longest and value.term.constant is None
-        # With `only`, the other rows must not be computed: they may fail.
-        return self._named(value) if is_long and not (context.grouped or context.item or value.only) else value
+        return self._named(value) if is_long and not (context.grouped or context.item) else value
 
-    def _together(self, values: list[Value], context: _Context) -> tuple[list[Term], Value]:
-        """The terms, and what they have in common."""
-        varying = [value for value in values if value.term.constant is None]
-        if len({value.order for value in varying}) > 1 and not any(value.only for value in varying):
-            values = [self._in_place(value, context) for value in values]
-        only = {value.only for value in values} - {None}
-        if len(only) > 1:
-            raise UnsupportedError("Columns that are filtered in different ways cannot be combined.")
-        return [value.term for value in values], Value(
-            Term("", dtypes.Null),
-            max((value.layers for value in values), default=0),
-            any(value.has_window for value in values),
-            only.pop() if only else None,
-            next((value.order for value in values if value.order is not None), None),
+    def _lined_up(self, expressions: Sequence[Expression], context: _Context) -> list[Value]:
+        """In one order, since Polars pairs the values of two columns by their places."""
+        values = [self._operand(each, context) for each in expressions]
+        if all(value.order is None for value in values):
+            return values
+        if len({value.order for value, each in zip(values, expressions, strict=True) if is_per_row(each)}) == 1:
+            return values
+        if any(value.only for value in values):
+            raise UnsupportedError("Filtered columns that are sorted in different ways cannot be combined.")
+        return [self._in_place(value, context) for value in values]
+
+    def _sorted(self, expression: trees.Sorted, context: _Context) -> Value:
+        value, *keys = self._lined_up([expression.operand, *(key.by for key in expression.keys)], context)
+        value = self.plain(value)
+        keys = [
+            self._named(replace(key, only=key.only or value.only, layers=max(key.layers, value.layers))) for key in keys
+        ]
+        before = context.window.order if value.order is None else value.order
+        first = (
+            OrderKey(key.term.sql, wish.descending, wish.nulls_last)
+            for key, wish in zip(keys, expression.keys, strict=True)
         )
+        order = (*first, *before) if keys else tuple(key.reversed() for key in before)
+        return replace(value, layers=max(each.layers for each in (value, *keys)), order=order)
 
     def _across_rows(self, expression: Call | trees.Over | trees.Sorted, context: _Context) -> Value:
         per_row = replace(context, grouped=False, longest=_LONG)
         if isinstance(expression, trees.Sorted):
-            value = self.plain(self._value(expression.operand, per_row))
-            before = context.window.order if value.order is None else value.order
-            keys, layers = self._keys(expression.keys, per_row)
-            order = (*keys, *before) if keys else tuple(key.reversed() for key in before)
-            return replace(value, layers=max(value.layers, layers), order=order)
+            operand = expression.operand
+            return self._sorted(expression, per_row) if is_per_row(operand) else self._value(operand, context)
         if isinstance(expression, trees.Over):
             partition, layers = self._keys(list(map(SortKey, expression.partition)), per_row)
             keys, more = self._keys(expression.order, per_row)
@@ -218,9 +240,10 @@ class Scope:
             inner = replace(per_row, window=window, layers=max(context.layers, layers, more))
             return self._in_place(self._value(expression.operand, inner), inner)
 
-        terms, rows = self._together([self.plain(self._operand(arg, per_row)) for arg in expression.args], per_row)
-        if rows.has_window:
-            raise UnsupportedError("Columns that are sorted in different ways cannot be combined here.")
+        values = list(map(self.plain, self._lined_up(expression.args, per_row)))
+        if values and expression.function not in _COUNTING:
+            _require_rows(expression.args, expression.function)
+        terms, rows = [value.guarded for value in values], _in_common(values)
         name, layers = terms[0].name if terms else expression.function, max(rows.layers, context.layers)
         window = context.window if rows.order is None else replace(context.window, order=rows.order)
         self.has_window = self.has_window or not context.grouped
@@ -232,6 +255,25 @@ class Scope:
         aggregate = _of_group(window) if context.grouped else window
         term = Term(*AGGREGATIONS[expression.function](aggregate, *terms, **expression.options), name)
         return Value(term, layers, not context.grouped)
+
+
+def _in_common(values: Sequence[Value]) -> Value:
+    only = {value.only for value in values} - {None}
+    if len(only) > 1:
+        raise UnsupportedError("Columns that are filtered in different ways cannot be combined.")
+    return Value(
+        Term("", dtypes.Null),
+        max((value.layers for value in values), default=0),
+        any(value.has_window for value in values),
+        only.pop() if only else None,
+        next((value.order for value in values if value.order is not None), None),
+    )
+
+
+def _require_rows(operands: Sequence[Expression], action: str) -> None:
+    """SQL would see a single value once for each row, where Polars sees it once."""
+    if not any(map(is_per_row, operands)):
+        raise UnsupportedError(f"{action} needs a column, but was given a single value. Make that a column first.")
 
 
 def _of_group(window: Window) -> Aggregator:

@@ -18,23 +18,15 @@ def standalone(
     def rows_of(scan: Scan) -> str:
         schema = scan.origin.schema
         if scan.behind:
-            return f"SELECT *, row_number() OVER () AS {ORDINAL} FROM ({query(scan.behind, named=False)})"
+            # It joins the one WITH: the memory that DuckDB needs multiplies with each that is nested in another.
+            behind = compiler.bind(scan.behind)
+            held = (f"{column.sql} AS {held_name(at)}" for at, column in enumerate(behind.columns.values()))
+            return f"SELECT {', '.join(held)}, row_number() OVER () AS {ORDINAL} FROM (FROM {behind.for_numbering})"
         items = (
             f"CAST({change_leaves(identifier(name), dtype, user_query.take_leaf)} AS {sql_type(dtype)}) AS {held_name(at)}"
             for at, (name, dtype) in enumerate(schema.items())
         )
         return f"SELECT {', '.join(items)}, row_number() OVER () AS {ORDINAL} FROM {identifier(tables[scan.origin])}"
-
-    def query(plan: Plan, named: bool) -> str:
-        relation = compiler.bind(plan)
-        held = {name: column.sql for name, column in relation.columns.items()}
-        items = (
-            user_query.offered_columns("the result", relation.schema, held)
-            if named
-            else ", ".join(f"{sql} AS {held_name(at)}" for at, sql in enumerate(held.values()))
-        )
-        scans = {step.origin: (rows_of(step), step.origin.schema) for step in walk(plan) if isinstance(step, Scan)}
-        return compiler.statement(plan, f"SELECT {items} FROM {relation.ordered}", scans)
 
     def described(origin: Origin) -> str:
         return ", ".join(f"{identifier(name)} {dtype}" for name, dtype in origin.schema.items())
@@ -44,4 +36,10 @@ def standalone(
     notes += ["The flow's checks are not part of it."] * any(
         isinstance(step, Guarded) for step in walk(root, deep=True)
     )
-    return "".join(f"-- {' '.join(note.splitlines())}\n" for note in notes) + query(root, named=True) + ";\n"
+    scans = {
+        step.origin: (rows_of(step), step.origin.schema) for step in walk(root, deep=True) if isinstance(step, Scan)
+    }
+    result = compiler.bind(root)
+    items = user_query.offered_columns("the result", result.schema, {name: c.sql for name, c in result.columns.items()})
+    query = compiler.statement(root, f"SELECT {items} FROM {result.ordered}", scans, deep=True)
+    return "".join(f"-- {' '.join(note.splitlines())}\n" for note in notes) + query + ";\n"

@@ -50,6 +50,8 @@ class Names:
                 raise DuplicateColumnError(f'Two columns would be named "{term.name}". Rename one of them.')
             if not term.name:
                 raise SettingsError("A column needs a name.")
+            if "\0" in term.name:
+                raise SettingsError(f"A column's name cannot hold a NUL character, as {term.name!r} does.")
             columns[term.name] = Column(self.fresh(term.name), term.dtype)
             sql = null_of(term.dtype) if term.dtype == dtypes.Null else term.sql
             items.append(f"{sql} AS {columns[term.name].sql}")

@@ -63,6 +63,8 @@ def literal(value: object) -> tuple[str, DataType]:
         case list() | tuple():
             items = [literal(item) for item in value]
             inner = reduce(lambda a, b: a and dtypes.supertype(a, b), (dtype for _, dtype in items), _NOTHING)
+            if inner == dtypes.Int32:  # in a list, Polars gives whole numbers 64 bits
+                return f"CAST([{', '.join(sql for sql, _ in items)}] AS BIGINT[])", dtypes.List(dtypes.Int64)
             if inner:
                 return f"[{', '.join(sql for sql, _ in items)}]", dtypes.List(inner)
         case bytes():

@@ -66,7 +66,14 @@ def _replace(term: Term, *rest: Term, strict: bool) -> Result:
     """`rest` is the old values, then the new ones, and then perhaps a default."""
     count = len(rest) // 2
     (value, *old), _ = unify(term, *rest[:count], action="compare")
-    new, dtype = unify(*rest[count:], *([] if strict else [term]), action="choose between")
+    # Polars reads the new values as a column of their own, in which whole numbers have 64 bits.
+    given = [
+        Term(each.as_type(dtypes.Int64), dtypes.Int64)
+        if strict and each.constant and each.dtype == dtypes.Int32
+        else each
+        for each in rest[count : 2 * count]
+    ]
+    new, dtype = unify(*given, *(rest[2 * count :] if strict else [term]), action="choose between")
     unlisted = failure(f'Column "{term.name}" holds ', readable(term.sql, term.dtype), ", which has no replacement.")
     otherwise = new[count] if len(new) > count else f"CASE WHEN {value} IS NOT NULL THEN {unlisted} END"
     place = f"list_position([{', '.join(old)}], {value})"

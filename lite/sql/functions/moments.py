@@ -18,7 +18,7 @@ from lite.dtypes import (
     Time,
     TimeUnit,
 )
-from lite.errors import SchemaError, SettingsError
+from lite.errors import SchemaError, SettingsError, UnsupportedError
 from lite.sql.casts import cast
 from lite.sql.functions.rules import Rule, floor_div, floor_mod, given_as
 from lite.sql.terms import Result, Term
@@ -197,6 +197,28 @@ def _truncate(term: Term, every: str) -> Result:
     return f"CAST({from_ticks(f'{ticks_of(moment, unit)} - {behind}', unit)} AS {sql_type(term.dtype)})", term.dtype
 
 
+def _round(term: Term, every: str) -> Result:
+    months, days, rest = _interval(every)
+    if months or getattr(term.dtype, "time_zone", None) not in (None, "UTC"):
+        raise UnsupportedError("dt.round takes a fixed length of time, and no zone but UTC. Use dt.truncate.")
+    moment, dtype = as_moment(term, "round")
+    later = _offset_by(Term(moment, dtype), f"{(days * SPANS['d'] + rest) // 2}ns")
+    return f"CAST({_truncate(Term(*later), every)[0]} AS {sql_type(term.dtype)})", term.dtype
+
+
+def _date_ranges(start: Term, end: Term, every: str) -> Result:
+    months, days, rest = _interval(every)
+    if rest or min(months, days) < 0 or not months + days:
+        raise SettingsError(f'Dates cannot be "{every}" apart. Use days, weeks, months or years.')
+    first, last = _day(start, "date_ranges"), _day(end, "date_ranges")
+    # Each is counted from the first, so that the 31st comes back after a short month.
+    steps = f"range(({last} - {first}) // {28 * months + days} + 1)"
+    day = (
+        f"CAST({first} + to_months(CAST(step * {months} AS INTEGER)) + to_days(CAST(step * {days} AS INTEGER)) AS DATE)"
+    )
+    return f"list_filter(list_transform({steps}, lambda step: {day}), lambda each: each <= {last})", dtypes.List(Date)
+
+
 def _convert_zone(term: Term, zone: str) -> Result:
     moment, dtype = as_moment(term, "convert_time_zone")
     zone_named(zone)
@@ -245,6 +267,8 @@ RULES: dict[str, Rule] = {
     "dt.add_calendar": _add_calendar,
     "dt.offset_by": _offset_by,
     "dt.truncate": _truncate,
+    "dt.round": _round,
+    "date_ranges": _date_ranges,
     "dt.total": _total,
     "dt.epoch": _epoch,
     "dt.convert_time_zone": _convert_zone,

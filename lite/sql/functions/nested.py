@@ -122,6 +122,7 @@ RULES: dict[str, Rule] = {
     "list.drop_nulls": partial(_reshaped, "list_filter({}, lambda each: each IS NOT NULL)"),
     "list.unique": partial(_reshaped, "list_filter({0}, lambda each, place: list_position({0}, each) = place)"),
     "concat_list": _concat_list,
+    "int_ranges": lambda *terms: (f"range({', '.join(given_as(t, Int64, 'int_ranges') for t in terms)})", List(Int64)),
     "entries": _entries,
     "struct": _struct,
     "struct.field": _field,
