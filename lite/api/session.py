@@ -2,17 +2,17 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from copy import copy
-from typing import Any
+from typing import Any, cast
 
 from lite.catalog.catalog import Catalog
 from lite.engine.core import Engine
 from lite.errors import CatalogError, LiteWarning
 from lite.formats.writing import Outbox
 from lite.notices import Notice
-from lite.runtime.contracts import Files, Runtime
+from lite.runtime.contracts import Files, Runtime, Store
 from lite.runtime.staging import StagedStore
 
 _engine: Engine | None = None
@@ -31,6 +31,18 @@ def engine() -> Engine:
 
         return start(native_runtime())
     return _engine
+
+
+class _Beneath:
+    """The store of a run, for a preview within it to read."""
+
+    def __init__(self, store: StagedStore) -> None:
+        self._store = store
+        self.get, self.keys = store.peek, store.keys
+
+    def lock(self) -> AbstractContextManager[None]:
+        self._store.get("lock")  # any read makes the run take its lock, which it holds to its end
+        return nullcontext()
 
 
 class Run:
@@ -80,7 +92,12 @@ class Run:
         """The same transaction, with some things of its own, such as parameters."""
         inner = copy(self)
         vars(inner).update(own)
-        inner.outbox = self.outbox.for_files(inner.files)
+        if self.delivers and not inner.delivers and not inner.is_virtual_table:
+            # What a preview within a real run writes, as its code may, must not land with that run.
+            inner.store = StagedStore(cast(Store, _Beneath(self.store)))
+            inner.discard_writes()
+        else:
+            inner.outbox = self.outbox.for_files(inner.files)
         token = _run.set(inner)
         try:
             yield inner

@@ -1,5 +1,6 @@
 """Takes a flow's nodes in order: to bind them for the canvas, to preview one, or to run them all."""
 
+import dataclasses
 from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -131,7 +132,8 @@ class Runner:
         is_pure = self._memory and any(inputs) and node.is_pure()
         if not is_pure and self._workspace is None:
             return None
-        settings = json.encode([described.type, described.settings, described.cache, self._run.parameters])
+        # JSON would not tell a date from its text.
+        settings = json.encode([described.type, described.settings, described.cache, repr(self._run.parameters)])
         return settings, *(frame and frame.plan for frame in inputs), None if is_pure else self._workspace
 
     def _applied(self, node: Node, inputs: list[LazyFrame | None], caches: bool) -> Step:
@@ -256,7 +258,8 @@ class Runner:
             result.summaries[node_id] = counted(self._engine.check(step.frames[MAIN].plan), "row")
             return
         delivery = step.node.deliver(next(iter(step.inputs), None))
-        step.frames[MAIN] = delivery.result or step.frames[MAIN]
+        if delivery.result:  # in a copy, since the memory may hand the step to a later preview
+            self._steps[node_id] = dataclasses.replace(step, frames=step.frames | {MAIN: delivery.result})
         for name, frame in delivery.handed_over.items():
             if name in result.outputs:
                 raise SettingsError(f'Another output is named "{name}" too, so one result would be lost.')

@@ -1,0 +1,67 @@
+"""Exported scripts and SQL give what the flow gives, and exporting writes nothing."""
+
+import duckdb
+import pytest
+
+import lite
+from lite.api.session import Run
+from lite.flow.document import parse_document
+from lite.flow.parameters import resolve
+from lite.flow.runner import Runner
+from lite.flow.step import StepMemory
+from tests.support.oracles import flow, table
+
+NUMBERS = ("in", "manual_input", {"columns": [{"name": "n", "type": "Int64"}], "rows": [["2"], ["1"]]})
+
+
+def by_script(opened):
+    scope = {"__name__": "exported"}
+    exec(opened.to_python(), scope)
+    return scope["run"]()["result"].rows()
+
+
+def by_sql(opened):
+    with duckdb.connect(config={"memory_limit": "500MB"}) as database:
+        database.register("node_in", table(opened.frame("in")))
+        return database.sql(opened.to_sql("out")).fetchall()
+
+
+def test_a_chain_of_cached_nodes():
+    adding = {"formulas": [{"name": "n", "formula": "[n] + 1"}]}
+    steps = [(f"f{at}", "formula", adding, f"f{at - 1}" if at else "in") for at in range(20)]
+    document = flow(NUMBERS, *steps, ("out", "external_output", {}, "f19"))
+    opened = lite.open_flow(document | {"nodes": [node | {"cache": True} for node in document["nodes"]]})
+    assert by_script(opened) == by_sql(opened) == [(22,), (21,)]
+
+
+@pytest.mark.parametrize("text", ['a"b', "x\n\n y", "{a}", "*", "^a$", "class", "a\\", "é '"])
+def test_odd_names_and_texts(text):
+    cells = {"columns": [{"name": text, "type": "String"}], "rows": [[text], ["other"]]}
+    test = {"conditions": [{"column": text, "operator": "equals", "value": text}]}
+    opened = lite.open_flow(
+        flow(("in", "manual_input", cells), ("f", "filter", test, "in"), ("out", "external_output", {}, "f"))
+    )
+    assert by_script(opened) == by_sql(opened) == [(text,)]
+
+
+def test_a_preview_or_an_export_within_a_transaction_writes_nothing(tmp_path):
+    code = "pl.read_catalog_table('before').write_csv('n.csv').write_catalog_table('coded')"
+    nodes = [("c", "code", {"code": code}), ("w", "write_catalog", {"table": "t"}, "in")]
+    opened = lite.open_flow(flow(NUMBERS, *nodes, ("r", "read_catalog", {"table": "t"})), files=tmp_path)
+    with lite.transaction():
+        lite.from_dict({"n": [5]}).write_catalog_table("before")
+        assert opened.frame("c").rows() == [(5,)]
+        opened.to_python()
+    assert len(lite.default_schema().list_tables()) == 1
+    assert not (tmp_path / "n.csv").exists()
+
+
+def test_a_remembered_step_tells_a_date_from_its_text():
+    memory, found = StepMemory(), []
+    for kind in ("string", "date"):
+        parameters = [{"name": "p", "type": kind, "default": "2026-01-31"}]
+        query = ("q", "sql", {"query": "select ${p} as p from input_1"}, "in")
+        document = parse_document(flow(NUMBERS, query, parameters=parameters))
+        with Run(parameters=resolve(document, {}), keeps_writes=False).active() as run:
+            found += Runner(document, run, memory, workspace=1).frame("q").dtypes
+    assert found == [lite.String, lite.Date]
