@@ -21,9 +21,8 @@ from lite.api.catalog import (
 )
 from lite.api.code import run_code
 from lite.api.dataframe import DataFrame
-from lite.api.eager import Series
 from lite.api.expr import Expr
-from lite.api.frame import LazyFrame, sql
+from lite.api.frame import LazyFrame, date_range, select, sql
 from lite.api.functions import (
     all_ as all,
     all_horizontal,
@@ -38,6 +37,7 @@ from lite.api.functions import (
     cov,
     cum_sum,
     date,
+    date_ranges,
     datetime,
     duration,
     element,
@@ -46,6 +46,7 @@ from lite.api.functions import (
     format_ as format,
     from_epoch,
     int_range,
+    int_ranges,
     last,
     len_ as len,
     lit,
@@ -58,6 +59,8 @@ from lite.api.functions import (
     min_horizontal,
     n_unique,
     named,
+    nth,
+    quantile,
     row_index,
     std,
     struct,
@@ -86,6 +89,7 @@ from lite.api.reading import (
 )
 from lite.api.recipes import lacking as _lacking
 from lite.api.reshaping import concat
+from lite.api.series import Series
 from lite.api.session import transaction
 from lite.api.subflows import run_flow
 from lite.api.table import CatalogTable
@@ -117,6 +121,7 @@ from lite.formula.parser import formula
 
 # Every frame is lazy, so to scan is to read.
 scan_csv, scan_ipc, scan_ndjson, scan_parquet = read_csv, read_ipc, read_ndjson, read_parquet
+arange = int_range
 # We have no type of categories, so they are text.
 Utf8 = Categorical = String
 

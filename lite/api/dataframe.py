@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from typing import TYPE_CHECKING, Any
 
 from arro3.core import RecordBatch, RecordBatchReader, Table
@@ -14,7 +14,7 @@ from lite.engine.source import MemorySource
 from lite.errors import DataError
 from lite.formats.common import schema_of
 from lite.formats.values import keys_of, source_of_columns
-from lite.notices import Notice
+from lite.notices import Notice, counted
 from lite.runtime.arrays import fields_of
 
 if TYPE_CHECKING:
@@ -30,16 +30,39 @@ def source_of(data: Any, names: Any = None, orient: str | None = None) -> Memory
         reader = RecordBatchReader.from_arrow(data)
         schema, notices = schema_of(reader.schema)
         return MemorySource("The Arrow table", schema, list(reader), notices)
+    names = list(names or ())
     if isinstance(data, Mapping):
-        columns = {name: [each] if isinstance(each, str | int | float) else list(each) for name, each in data.items()}
+        height = next((len(each) for each in data.values() if _is_many(each) and isinstance(each, Sized)), 1)
+        columns = {name: list(each) if _is_many(each) else [each] * height for name, each in data.items()}
+        if set(names) == set(columns):
+            columns = {name: columns[name] for name in names}
+        elif names:
+            columns = _named(names, list(columns.values()))
     elif not isinstance(data, Sequence) or isinstance(data, str):
         raise DataError(f"A {type(data).__name__} is not a table.")
     elif all(isinstance(row, Mapping) for row in data):
         columns = {name: [row.get(name) for row in data] for name in names or keys_of(data)}
+    elif not all(map(_is_many, data)):
+        columns = _named(names, [list(data)])
     else:
-        lists = list(map(list, zip(*data, strict=True) if orient == "row" else data))
-        columns = dict(zip(names or [f"column_{at}" for at in range(len(lists))], lists, strict=True))
+        if orient == "row" or (orient is None and names and len(names) != len(data)):
+            if len(set(map(len, data))) > 1:
+                raise DataError("The rows of the data differ in length.")
+            data = list(zip(*data, strict=True))
+        own = [getattr(each, "name", "") or f"column_{at}" for at, each in enumerate(data)]
+        columns = _named(names or own, list(map(list, data)))
     return source_of_columns("The data", columns)
+
+
+def _is_many(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def _named(names: list[str], columns: list[list[Any]]) -> dict[str, list[Any]]:
+    names = names or ["column_0"]
+    if len(set(names)) != len(columns):
+        raise DataError(f"The data has {counted(len(columns), 'column')}, but {counted(len(set(names)), 'name')}.")
+    return dict(zip(names, columns, strict=False))
 
 
 class DataFrame(Eager):
@@ -48,8 +71,10 @@ class DataFrame(Eager):
     _table: Table
     notices: list[Notice]
 
-    def __init__(self, data: Any = (), schema: Any = None, *, orient: str | None = None) -> None:
-        vars(self).update(vars(_lazy_frame(data, schema, orient=orient).collect()))
+    def __init__(
+        self, data: Any = (), schema: Any = None, *, schema_overrides: Any = None, orient: str | None = None
+    ) -> None:
+        vars(self).update(vars(_lazy_frame(data, schema, schema_overrides=schema_overrides, orient=orient).collect()))
 
     @classmethod
     def of_batches(cls, batches: Sequence[RecordBatch], notices: Sequence[Notice]) -> DataFrame:
@@ -81,7 +106,9 @@ class DataFrame(Eager):
     def height(self) -> int:
         return self._table.num_rows
 
-    def rows(self) -> list[tuple[Any, ...]]:
+    def rows(self, *, named: bool = False) -> list[Any]:
+        if named:
+            return self.to_dicts()
         batches = self._table.to_batches()
         try:
             rows = rows_of(batches)

@@ -6,46 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from lite.api.functions import named
-from lite.api.recipes import lacking
-from lite.errors import SettingsError
-from lite.sql.scope import is_per_row
-
-
-class Series:
-    """One column. It has the methods of an expression: an aggregation gives a value, and any other a Series."""
-
-    def __init__(self, frame: Any, name: str) -> None:
-        self._frame, self.name = frame.select(named(name)), name
-
-    @property
-    def dtype(self) -> Any:
-        return self._frame.schema[self.name]
-
-    def to_list(self) -> list[Any]:
-        return [value for (value,) in self._frame.rows()]
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.to_list())
-
-    def __len__(self) -> int:
-        return len(self._frame)
-
-    def __getitem__(self, index: int) -> Any:
-        return self._frame.row(index)[0]
-
-    def __repr__(self) -> str:
-        return repr(self._frame.collect())
-
-    def __getattr__(self, name: str) -> Any:
-        method = getattr(named(self.name), name, None)
-        if name.startswith("_") or not callable(method):
-            raise lacking("Series", name, [])
-
-        def computed(*args: Any, **kwargs: Any) -> Any:
-            frame = self._frame.select((expr := method(*args, **kwargs)).alias(self.name))
-            return Series(frame, self.name) if is_per_row(expr.tree) else frame.item()
-
-        return computed
+from lite.api.operand import flattened
+from lite.api.series import Series
+from lite.errors import SettingsError, UnsupportedError
 
 
 class Eager:
@@ -59,7 +22,7 @@ class Eager:
         @property
         def height(self) -> int: ...
 
-        def rows(self) -> list[tuple[Any, ...]]: ...
+        def rows(self, *, named: bool = False) -> list[Any]: ...
 
         def lazy(self) -> Any: ...
 
@@ -106,7 +69,7 @@ class Eager:
         return self.row(row or 0, named=isinstance(column, str))[column]
 
     def get_column(self, name: str) -> Series:
-        return Series(self.lazy(), name)
+        return Series.of(self.lazy().select(named(name)), name)
 
     def to_series(self, index: int = 0) -> Series:
         return self.get_column(self.columns[index])
@@ -115,8 +78,17 @@ class Eager:
         if isinstance(key, slice) and key.step is None:
             start, stop, _ = key.indices(self.height)
             return self.lazy().slice(start, max(0, stop - start))
-        if isinstance(key, tuple):
-            return self.item(*key)
+        if isinstance(key, tuple) and len(key) == 2 and isinstance(key[0], int | slice):
+            rows, columns = key
+            if not isinstance(columns, int | str):
+                return self[rows][self.columns[columns] if isinstance(columns, slice) else columns]
+            return self.get_column(self.columns[columns] if isinstance(columns, int) else columns)[rows]
+        if isinstance(key, slice | Series) or any(
+            isinstance(each, int) for each in flattened([key]) if each is not key
+        ):
+            raise UnsupportedError(
+                "A frame takes names, one row or a slice of rows in brackets. Use filter for others."
+            )
         if isinstance(key, int):
             return self.lazy().slice(key, 1)
         return self.get_column(key) if isinstance(key, str) else self.lazy().select(key)

@@ -9,14 +9,15 @@ from typing import Any, Literal
 
 from lite import dtypes
 from lite.api.across_rows import AcrossRows
+from lite.api.arguments import require_one_of
 from lite.api.namespaces import Lists, Names, Structs
-from lite.api.operand import Operand, calling, flattened, literal_tree, to_tree
+from lite.api.operand import Operand, OwnValues, calling, flattened, literal_tree, to_tree
 from lite.api.strings import Strings
 from lite.api.temporal import Temporal
 from lite.dtypes import TypeLike, as_dtype
 from lite.errors import SettingsError, UnsupportedError
 from lite.plan import selection
-from lite.plan.expressions import Alias, Call, Cast, Col, Columns, Expression, Lit
+from lite.plan.expressions import FROM_PYTHON, Alias, Call, Cast, Col, Columns, Expression, Lit
 
 _UNSET: Any = object()
 
@@ -39,6 +40,16 @@ class Expr(AcrossRows):
 
     def pipe(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         return function(self, *args, **kwargs)
+
+    def map_elements(
+        self, function: Callable[[Any], Any], return_dtype: TypeLike | None = None, *, skip_nulls: bool = True
+    ) -> Expr:
+        """It computes the frame at once and calls Python for each row, which is slow."""
+
+        def mapped(value: Any) -> Any:
+            return None if value is None and skip_nulls else function(value)
+
+        return Expr(Call(FROM_PYTHON, (self.tree,), {"function": mapped, "dtype": return_dtype}))
 
     def exclude(self, *columns: Any) -> Expr:
         kept, dropped = columns_of([self]), columns_of(columns, strict=False)
@@ -75,8 +86,8 @@ class Expr(AcrossRows):
 
     def is_in(self, other: Iterable[Any] | Expr, *, nulls_equal: bool = False) -> Expr:
         """`other` is values, or a column of lists."""
-        if isinstance(other, Operand):
-            found = self._call("second", Call("list.contains", (other.tree, self.tree)))
+        if isinstance(other, Operand | builtins.str):
+            found = self._call("second", Call("list.contains", (to_tree(other), self.tree)))
             return found if nulls_equal else found._call("nullif_null", self)
         values = builtins.list(other)
         listed = self._call("is_in", *values)
@@ -85,10 +96,13 @@ class Expr(AcrossRows):
     def is_between(
         self, lower_bound: Any, upper_bound: Any, closed: Literal["both", "left", "right", "none"] = "both"
     ) -> Expr:
+        require_one_of(closed, ("both", "left", "right", "none"), "closed")
         above = self._call("ge" if closed in ("both", "left") else "gt", to_tree(lower_bound))
         return above & self._call("le" if closed in ("both", "right") else "lt", to_tree(upper_bound))
 
-    def replace(self, old: Any, new: Any = _UNSET) -> Expr:
+    def replace(self, old: Any, new: Any = _UNSET, *, default: Any = _UNSET) -> Expr:
+        if default is not _UNSET:  # as Polars 1 allows
+            return self.replace_strict(old, new, default=default)
         return self._call("replace", *_pairs(old, new), strict=False)
 
     def replace_strict(
@@ -114,6 +128,7 @@ class Expr(AcrossRows):
         return self._call("second", Call("when", (*branches, Lit(None))))
 
     def round(self, decimals: int = 0, mode: Literal["half_to_even", "half_away_from_zero"] = "half_to_even") -> Expr:
+        require_one_of(mode, ("half_to_even", "half_away_from_zero"), "mode")
         return self._call("round", decimals=int(decimals), to_even=mode == "half_to_even")
 
     floor, ceil, sign, sqrt, cbrt = map(calling, ("floor", "ceil", "sign", "sqrt", "cbrt"))
@@ -162,7 +177,7 @@ def _pairs(old: Any, new: Any) -> list[Any]:
         return [*old, *old.values()]
     if new is _UNSET:
         raise SettingsError("replace needs the new values too, or a mapping.")
-    olds, news = flattened([old]), flattened([new])
+    olds, news = (flattened(each if isinstance(each, OwnValues) else [each]) for each in (old, new))
     if len(news) not in (1, len(olds)):
         raise SettingsError("replace needs one new value, or one for each old one.")
     return olds + (news * len(olds) if len(news) == 1 else news)

@@ -12,13 +12,17 @@ from lite.api import session, tables
 from lite.api.arguments import options_of
 from lite.api.dataframe import DataFrame, source_of
 from lite.api.eager import Eager
-from lite.api.joining import Joining
+from lite.api.functions import date_ranges
 from lite.api.recipes import recorded
 from lite.api.reshaping import concat
+from lite.api.series import Series
+from lite.api.steps import WORKING
+from lite.api.summaries import Summaries
 from lite.api.writing import PathLike, Writable, qualified
 from lite.delta.options import TableOptions
 from lite.engine.core import sources_read
 from lite.engine.source import Source
+from lite.errors import UnsupportedError
 from lite.notices import Notice
 from lite.plan.relations import Origin, Plan, Scan
 from lite.sql.combining import free_name
@@ -28,12 +32,17 @@ from lite.sql.standalone import standalone
 _scans: WeakValueDictionary[Source, Plan] = WeakValueDictionary()
 
 
-class LazyFrame(Joining, Writable, Eager):
-    def __init__(self, data: Any, schema: Any = None, *, orient: str | None = None) -> None:
+class LazyFrame(Summaries, Writable, Eager):
+    def __init__(
+        self, data: Any = (), schema: Any = None, *, schema_overrides: Any = None, orient: str | None = None
+    ) -> None:
         """From columns in a dict, from rows, or from an Arrow table."""
+        if schema and not isinstance(schema, Mapping) and not any(isinstance(each, str) for each in schema):
+            schema = dict(schema)
         self.plan = data if isinstance(data, Plan) else Scan((), source_of(data, schema, orient))
-        if isinstance(schema, Mapping):
-            self.plan = self.cast(schema).plan
+        for types in ({} if schema or orient else _types_of_series(data), schema, schema_overrides):
+            if isinstance(types, Mapping) and types:
+                self.plan = self.cast(types).plan
 
     @property
     def notices(self) -> list[Notice]:
@@ -49,8 +58,8 @@ class LazyFrame(Joining, Writable, Eager):
     def height(self) -> int:
         return session.engine().count(self.plan)
 
-    def rows(self) -> list[tuple[Any, ...]]:
-        return self.collect().rows()
+    def rows(self, *, named: bool = False) -> list[Any]:
+        return self.collect().rows(named=named)
 
     def __repr__(self) -> str:
         return self.head(10).collect().shown(self.shape)
@@ -98,12 +107,33 @@ class LazyFrame(Joining, Writable, Eager):
         return self
 
 
+def _types_of_series(data: object) -> dict[str, Any]:
+    """A Series keeps its type in a new frame, which its values alone would not tell."""
+    if isinstance(data, list):
+        data = {each.name: each for each in data if isinstance(each, Series) and each.name}
+    pairs = data.items() if isinstance(data, Mapping) else ()
+    return {name: each.dtype for name, each in pairs if isinstance(each, Series)}
+
+
 def _table_options(given: Mapping[str, Any]) -> TableOptions:
     return options_of(TableOptions, **{name: value for name, value in given.items() if value is not None})
 
 
 def frame_of(source: Source) -> LazyFrame:
     return LazyFrame(_scans.setdefault(source, Scan((), source)))
+
+
+@recorded
+def select(*exprs: Any, **named: Any) -> LazyFrame:
+    """Of expressions that need no frame."""
+    return LazyFrame({WORKING: [0]}).select(*exprs, **named)
+
+
+def date_range(start: Any, end: Any, interval: Any = "1d", *, eager: bool = False) -> Series:
+    """Every so many days, weeks, months or years, with both ends."""
+    if not eager:
+        raise UnsupportedError("date_range needs eager=True. For a list in each row, use date_ranges.")
+    return select(literal=date_ranges(start, end, interval)).explode("literal").to_series()
 
 
 @recorded

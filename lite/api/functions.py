@@ -11,9 +11,11 @@ from lite import dtypes
 from lite.api.expr import Expr, columns_of
 from lite.api.operand import Operand, flattened, literal_tree, to_tree, to_trees
 from lite.api.recipes import Recorded, recorded
+from lite.api.temporal import interval_text
 from lite.dtypes import TimeUnit, TypeLike
 from lite.errors import SettingsError, UnsupportedError
-from lite.plan.expressions import ELEMENT, Call, Col, Expression, Lit, Typed
+from lite.plan.expressions import ELEMENT, Call, Col, Columns, Expression, Lit, Typed
+from lite.plan.selection import by_places
 from lite.sql.functions.moments import SPANS
 from lite.sql.zones import Ambiguous
 
@@ -28,10 +30,31 @@ def _gathering(function: str, exprs: Any, named: dict[str, Any] | None = None, *
     return Expr(Call(function, trees, options, gathers=True))
 
 
-@recorded
-def col(*names: Any) -> Expr:
-    """A name, several, *, a ^pattern$, or types."""
+def _columns(*names: Any) -> Expr:
     return Expr(to_tree(names[0]) if len(names) == 1 and isinstance(names[0], str) else columns_of(names))
+
+
+_col = recorded(_columns, "col")
+
+
+class _Col:
+    """A name, several, *, a ^pattern$, or types. col.price is col("price")."""
+
+    def __call__(self, *names: Any) -> Expr:
+        return _col(*names)
+
+    def __getattr__(self, name: str) -> Expr:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return _col(name)
+
+
+col = _Col()
+
+
+@recorded
+def nth(*indices: Any) -> Expr:
+    return Expr(Columns(by_places(flattened(indices))))
 
 
 @recorded
@@ -47,7 +70,7 @@ def column(name: str) -> Expr:
 
 @recorded
 def lit(value: Any, dtype: TypeLike | None = None) -> Expr:
-    constant = value if isinstance(value, Expr) else Expr(Lit(value))
+    constant = value if isinstance(value, Expr) else Expr(literal_tree(value))
     return constant if dtype is None else constant.cast(dtype)
 
 
@@ -82,8 +105,29 @@ def _aggregating(name: str) -> Callable[..., Expr]:
 
 
 sum_, min_, max_, any_ = map(_aggregating, ("sum", "min", "max", "any"))
-mean, median, std, var, count = map(_aggregating, ("mean", "median", "std", "var", "count"))
-n_unique, first, last, cum_sum = map(_aggregating, ("n_unique", "first", "last", "cum_sum"))
+mean, median, std, var = map(_aggregating, ("mean", "median", "std", "var"))
+n_unique, cum_sum = map(_aggregating, ("n_unique", "cum_sum"))
+
+
+@recorded
+def count(*names: Any) -> Expr:
+    """With no column it counts the rows, as in Polars 1."""
+    return col(*names).count() if names else len_().alias("count")
+
+
+@recorded
+def first(*names: Any) -> Expr:
+    return col(*names).first() if names else nth(0)
+
+
+@recorded
+def last(*names: Any) -> Expr:
+    return col(*names).last() if names else nth(-1)
+
+
+@recorded
+def quantile(column: Any, quantile: float, interpolation: str = "nearest") -> Expr:
+    return Expr(to_tree(column)).quantile(quantile, interpolation)
 
 
 @recorded
@@ -163,6 +207,16 @@ def int_range(start: Any = 0, end: Any = None, step: int = 1, *, dtype: TypeLike
     if not isinstance(start, int) or step != 1 or count != (len_() + start if start else len_()).tree:
         raise UnsupportedError("int_range can only number the rows: int_range(len()), or int_range(1, len() + 1).")
     return (call("row_index") + start).cast(dtype).alias("literal")
+
+
+@recorded
+def int_ranges(start: Any = 0, end: Any = None, step: Any = 1) -> Expr:
+    return call("int_ranges", *to_trees([0, start, step] if end is None else [start, end, step]))
+
+
+@recorded
+def date_ranges(start: Any, end: Any, interval: Any = "1d") -> Expr:
+    return call("date_ranges", *to_trees([start, end]), every=interval_text(interval))
 
 
 @recorded

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Literal, Self, get_args
 
+from lite.api.arguments import require_one_of
 from lite.api.expr import Expr
 from lite.api.functions import col, concat_str, max_horizontal, min_horizontal, named, when
 from lite.api.operand import to_trees
@@ -17,6 +18,14 @@ from lite.plan.expressions import Alias, Col
 from lite.plan.relations import JoinKind
 
 _PLACE, _COUNT = f"{WORKING}place", f"{WORKING}count"
+_LEADING: dict[str | None, Literal["left", "right"] | None] = {
+    None: None,
+    "none": None,
+    "left": "left",
+    "left_right": "left",
+    "right": "right",
+    "right_left": "right",
+}
 
 
 class Joining(Reshaping):
@@ -33,8 +42,12 @@ class Joining(Reshaping):
         nulls_equal: bool = False,
         coalesce: bool | None = None,
         maintain_order: str | None = None,
+        join_nulls: bool = False,
     ) -> Self:
-        """The rows are in the order of the left ones, but for a right join."""
+        """Unless `maintain_order` says otherwise, the rows are in the order of the left ones, but for a right join."""
+        require_one_of(validate, ("m:m", "m:1", "1:m", "1:1"), "validate")
+        require_one_of(maintain_order, _LEADING, "maintain_order")
+        nulls_equal = nulls_equal or join_nulls  # its name in Polars 1
         how = "full" if how == "outer" else how  # type: ignore[comparison-overlap]
         keys = [
             to_trees([] if given is None else [given]) for given in ((left_on, right_on) if on is None else (on, on))
@@ -47,12 +60,15 @@ class Joining(Reshaping):
             left, right = ([f"{WORKING}{side}{at}" for at in range(len(keys[0]))] for side in ("left", "right"))
             ours, theirs = self.with_columns(map(Alias, keys[0], left)), other.with_columns(map(Alias, keys[1], right))
             options: Any = {"suffix": suffix, "validate": validate, "nulls_equal": nulls_equal, "coalesce": False}
+            options["maintain_order"] = maintain_order
             return ours.join(theirs, how=how, left_on=left, right_on=right, **options).drop(left, right, strict=False)
         left, right = ([key.name for key in side if isinstance(key, Col)] for side in keys)
         ours = self._with_unique(left, "left", nulls_equal) if validate.startswith("1") else self
         theirs = other.lazy()._with_unique(right, "right", nulls_equal) if validate.endswith("1") else other.lazy()
         pairs = tuple(zip(left, right, strict=True))
-        return ours._then(plans.Join((ours.plan, theirs.plan), how, pairs, suffix, coalesce, nulls_equal), theirs)
+        leading = _LEADING[maintain_order]
+        plan = plans.Join((ours.plan, theirs.plan), how, pairs, suffix, coalesce, nulls_equal, leading=leading)
+        return ours._then(plan, theirs)
 
     def _with_unique(self, keys: list[str], side: str, nulls_equal: bool) -> Self:
         def guard() -> None:

@@ -22,6 +22,9 @@ class Lists(Namespace):
     def get(self, index: Any, *, null_on_oob: bool = False) -> Expr:
         return self._call("get", to_tree(index), null_on_oob=null_on_oob)
 
+    def __getitem__(self, index: int) -> Expr:
+        return self.get(index)
+
     def first(self) -> Expr:
         return self.get(0, null_on_oob=True)
 

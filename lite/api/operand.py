@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from lite.api.recipes import Recorded
 from lite.errors import SettingsError
-from lite.plan.expressions import Alias, Call, Col, Columns, Expression, Lit, SortKey
+from lite.plan.expressions import FROM_PYTHON, Alias, Call, Col, Columns, Expression, Lit, SortKey
 from lite.plan.selection import by_names
 
 if TYPE_CHECKING:
@@ -50,8 +50,7 @@ class Operand(Recorded):
     __gt__ = gt = _operator("gt")
     __ge__ = ge = _operator("ge")
     eq_missing, ne_missing = _operator("eq_missing"), _operator("ne_missing")
-    __and__ = and_ = _operator("and")
-    __or__ = or_ = _operator("or")
+    __and__, __or__ = _operator("and"), _operator("or")
     __xor__ = xor = _operator("xor")
     __invert__ = not_ = calling("not")
     __neg__ = neg = calling("neg")
@@ -66,6 +65,13 @@ class Operand(Recorded):
     __rand__, __ror__, __radd__ = _operator("and", True), _operator("or", True), _operator("add", True)
     __rsub__, __rmul__, __rtruediv__ = _operator("sub", True), _operator("mul", True), _operator("truediv", True)
     __rfloordiv__, __rmod__, __rpow__ = _operator("floordiv", True), _operator("mod", True), _operator("pow", True)
+    __rxor__ = _operator("xor", True)
+
+    def and_(self, *others: Any) -> Expr:
+        return self._call("and", *others)
+
+    def or_(self, *others: Any) -> Expr:
+        return self._call("or", *others)
 
 
 class Namespace(Recorded):
@@ -78,7 +84,22 @@ class Namespace(Recorded):
         return self._expr._call(f"{self._prefix}.{function}", *others, **options)
 
 
+class OwnValues:
+    """A Series, as the expressions know it."""
+
+    name: str
+
+    def to_list(self) -> list[Any]:
+        raise NotImplementedError
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.to_list())
+
+
 def literal_tree(given: Any) -> Expression:
+    if isinstance(given, OwnValues):
+        # The operand only gives it a name, and a value in each row.
+        return Call(FROM_PYTHON, (Alias(Call("row_index"), given.name or "literal"),), {"series": given})
     return given.tree if isinstance(given, Operand) else given if isinstance(given, Expression) else Lit(given)
 
 
@@ -91,7 +112,7 @@ def to_tree(given: Any) -> Expression:
 
 def flattened(given: Iterable[Any]) -> list[Any]:
     def is_many(each: Any) -> bool:
-        return isinstance(each, Iterable) and not isinstance(each, str | bytes)
+        return isinstance(each, Iterable) and not isinstance(each, str | bytes | OwnValues)
 
     return [item for each in given for item in (each if is_many(each) else [each])]
 

@@ -74,7 +74,16 @@ class Reshaping(Steps):
     def shift(self, n: int = 1, *, fill_value: Any = None) -> Self:
         return self.with_columns(col("*").shift(n, fill_value=fill_value))
 
-    sum, mean, median, std, var = (_of_each(name, _countable) for name in ("sum", "mean", "median", "std", "var"))
+    def interpolate(self) -> Self:
+        return self.with_columns(selectors.numeric().interpolate())
+
+    def hstack(self, columns: Any) -> Self:
+        others = [each.to_frame() for each in columns] if isinstance(columns, list) else [columns]
+        return cast(Self, concat([self, *others], how="horizontal"))
+
+    sum = _of_each("sum", lambda: _countable() | selectors.duration())
+    mean, median = (_of_each(name, lambda: _countable() | selectors.temporal()) for name in ("mean", "median"))
+    std, var = (_of_each(name, _countable) for name in ("std", "var"))
     min, max, count, null_count = map(_of_each, ("min", "max", "count", "null_count"))
 
     def sample(
@@ -89,8 +98,8 @@ class Reshaping(Steps):
         drawn = self.with_row_index(_PLACE).sort(draw).head(1 if n is None else n)
         return (drawn if shuffle else drawn.sort(_PLACE)).drop(_PLACE)
 
-    def explode(self, *columns: Any, empty_as_null: bool = False, keep_nulls: bool = True) -> Self:
-        return self._then(plans.Explode((self.plan,), (columns_of(columns),), empty_as_null, keep_nulls))
+    def explode(self, *names: Any, columns: Any = (), empty_as_null: bool = False, keep_nulls: bool = True) -> Self:
+        return self._then(plans.Explode((self.plan,), (columns_of([*names, columns]),), empty_as_null, keep_nulls))
 
     def unnest(self, *columns: Any, separator: str | None = None) -> Self:
         wanted, schema = self._chosen(*columns or [selectors.struct()]), self.schema
@@ -120,6 +129,16 @@ class Reshaping(Steps):
         common = self.select(call("coalesce", *map(Col, melted), or_text=True).alias(value)).schema[value]
         parts: list[Self] = [part(name, call("widened", Col(name), dtype=common)) for name in melted]
         return concat(parts)
+
+    def melt(
+        self,
+        id_vars: Any = None,
+        value_vars: Any = None,
+        variable_name: str | None = None,
+        value_name: str | None = None,
+    ) -> Self:
+        """Polars 1's unpivot."""
+        return self.unpivot(value_vars, index=id_vars, variable_name=variable_name, value_name=value_name)
 
     def pivot(
         self,

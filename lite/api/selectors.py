@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import builtins
-import re
 from collections.abc import Callable
 from operator import and_, or_, xor
 from typing import Any
@@ -78,7 +77,7 @@ def by_dtype(*types: Any) -> Selector:
 
 @_public
 def by_index(*indices: Any) -> Selector:
-    return Selector(lambda schema: [builtins.list(schema)[at] for at in flattened(indices)])
+    return Selector(selection.by_places(flattened(indices)))
 
 
 @_public
@@ -99,7 +98,7 @@ def exclude(*columns: Any) -> Any:
 
 starts_with, ends_with = _of_name("starts_with", str.startswith), _of_name("ends_with", str.endswith)
 contains = _of_name("contains", str.__contains__)
-matches = _of_name("matches", lambda column, pattern: re.search(pattern, column))
+matches = _of_name("matches", selection.matches)
 numeric, temporal = _of_type("numeric", dtypes.is_numeric), _of_type("temporal", dtypes.is_temporal)
 nested = _of_type("nested", dtypes.is_nested)
 integer, float = _of_type("integer", dtypes.INTEGERS.__contains__), _of_type("float", dtypes.FLOATS.__contains__)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from functools import cache
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar, cast
 
 from lite.api import session
 from lite.api.expr import Expr, columns_of
-from lite.api.functions import col, condition_of, len_, row_index
+from lite.api.from_python import as_columns, needs_python
+from lite.api.functions import col, condition_of, len_, named, row_index
 from lite.api.operand import sort_keys, to_trees
 from lite.api.recipes import Recorded
 from lite.dtypes import Schema, TypeLike
@@ -18,7 +19,8 @@ from lite.engine.once import computed_once
 from lite.errors import CheckError, SettingsError, missing_column
 from lite.notices import counted
 from lite.plan import relations as plans, selection
-from lite.plan.expressions import Alias, Col, Columns, Expression
+from lite.plan.expansion import expand
+from lite.plan.expressions import Alias, Call, Col, Columns, Expression
 from lite.plan.relations import Plan
 from lite.sql.scope import is_per_row
 
@@ -83,16 +85,23 @@ class Steps(Recorded):
     def lazy(self) -> Self:
         return self
 
-    clone = lazy
+    clone = rechunk = lazy
 
     def pipe(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         return function(self, *args, **kwargs)
 
+    def _computing(self, trees: tuple[Expression, ...], step: Callable[..., Plan]) -> Self:
+        """A step whose expressions may hold a Series or map_elements."""
+        if not needs_python(trees):
+            return self._then(step((self.plan,), trees))
+        frame, trees, added = as_columns(self, trees, f"{WORKING}python")
+        return cast(Self, frame._then(step((frame.plan,), trees)).drop(added, strict=False))
+
     def select(self, *exprs: Any, **named: Any) -> Self:
-        return self._then(plans.Select((self.plan,), to_trees(exprs, named)))
+        return self._computing(to_trees(exprs, named), plans.Select)
 
     def with_columns(self, *exprs: Any, **named: Any) -> Self:
-        return self._then(plans.WithColumns((self.plan,), to_trees(exprs, named)))
+        return self._computing(to_trees(exprs, named), plans.WithColumns)
 
     def rename(self, mapping: Mapping[str, str] | Callable[[str], str], *, strict: bool = True) -> Self:
         names = self.columns_including(list(mapping) if strict and isinstance(mapping, Mapping) else [])
@@ -110,7 +119,10 @@ class Steps(Recorded):
         return self.with_columns(col(columns).cast(dtype, strict=strict) for columns, dtype in wanted)
 
     def filter(self, *predicates: Any, **equal_to: Any) -> Self:
-        return self._then(plans.Filter((self.plan,), condition_of(predicates, equal_to).tree))
+        def step(inputs: tuple[Plan], tests: tuple[Expression, ...]) -> Plan:
+            return plans.Filter(inputs, tests[0] if len(tests) == 1 else Call("and", tests))
+
+        return self._computing((condition_of(predicates, equal_to).tree,), step)
 
     def remove(self, *predicates: Any, **equal_to: Any) -> Self:
         return self.filter(condition_of(predicates, equal_to).ne_missing(True))
@@ -169,11 +181,26 @@ class Steps(Recorded):
     def tail(self, n: int = 5) -> Self:
         return self.slice(-n) if n else self.clear()
 
+    def first(self) -> Self:
+        return self.head(1)
+
+    def last(self) -> Self:
+        return self.tail(1)
+
+    def gather_every(self, n: int, offset: int = 0) -> Self:
+        if n < 1:
+            raise SettingsError("gather_every needs a step of 1 or more.")
+        return self.slice(offset).filter(row_index() % n == 0)
+
     def clear(self) -> Self:
         return self.head(0)
 
     def with_row_index(self, name: str = "index", offset: int = 0) -> Self:
         return self._then(plans.RowIndex((self.plan,), name, offset))
+
+    def with_row_count(self, name: str = "row_nr", offset: int = 0) -> Self:
+        """Polars 1's with_row_index."""
+        return self.with_row_index(name, offset)
 
     def group_by(self, *by: Any, maintain_order: bool = False, **named: Any) -> GroupBy[Self]:
         """Groups come in the order of their keys or, with `maintain_order`, of their first rows."""
@@ -202,6 +229,22 @@ class GroupBy(Recorded, Generic[Frame]):
 
     def len(self, name: str = "len") -> Frame:
         return self.agg(len_().alias(name))
+
+    def count(self) -> Frame:
+        """Polars 1's len."""
+        return self.len("count")
+
+    def quantile(self, quantile: float, interpolation: str = "nearest") -> Frame:
+        return self.agg(col("*").quantile(quantile, interpolation))
+
+    def __iter__(self) -> Iterator[tuple[tuple[Any, ...], Frame]]:
+        """The key and the rows of each group."""
+        columns, place = self._frame.columns, f"{WORKING}group"
+        keys = [Alias(key, f"{WORKING}{at}") for at, key in enumerate(expand(self._keys, self._frame.schema))]
+        frame = self._frame.with_row_index(place).with_columns(named(place).min().over(keys)).cache()
+        groups = frame.group_by(keys, maintain_order=self._maintain_order).agg(named(place).first())
+        for *key, first in groups._rows():
+            yield tuple(key), frame.filter(named(place) == first).select(map(named, columns))
 
     def head(self, n: int = 5) -> Frame:
         return self._some(row_index() < n)

@@ -96,8 +96,19 @@ class Strings(Namespace):
     def split_exact(self, by: str | Expr, n: int) -> Expr:
         return self.split(by).list.to_struct([f"field_{at}" for at in range(n + 1)], keep_null=False)
 
+    def splitn(self, by: str, n: int) -> Expr:
+        parts = self.split(by)
+        rest = parts.list.slice(n - 1).list.join(by)._call("nullif_null", parts.list.get(n - 1, null_on_oob=True))
+        return (
+            parts.list.head(n - 1).list.concat(rest).list.to_struct([f"field_{at}" for at in range(n)], keep_null=False)
+        )
+
     def join(self, delimiter: str = "") -> Expr:
         return self._call("join", delimiter=delimiter)
+
+    def concat(self, delimiter: str = "-") -> Expr:
+        """Polars 1's join."""
+        return self.join(delimiter)
 
     def encode(self, encoding: str) -> Expr:
         return self._call("encode", encoding=encoding)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
+from lite.api.arguments import require_one_of
 from lite.api.operand import Namespace, calling, to_tree
 from lite.dtypes import TimeUnit
+from lite.errors import UnsupportedError
 from lite.sql.functions.moments import SPANS
 from lite.sql.zones import Ambiguous
 
@@ -24,6 +27,15 @@ def _total(unit: str) -> _Total:
     return method  # type: ignore[return-value]
 
 
+def interval_text(given: str | timedelta) -> str:
+    if isinstance(given, timedelta):
+        is_days = not given % timedelta(days=1)
+        return f"{given.days}d" if is_days else f"{given // timedelta(microseconds=1)}us"
+    if not isinstance(given, str):
+        raise UnsupportedError("A length of time is a text such as 3d here. For one in each row, add a duration().")
+    return given
+
+
 class Temporal(Namespace):
     _prefix = "dt"
 
@@ -39,16 +51,20 @@ class Temporal(Namespace):
         return self.month_end().dt.day()
 
     def epoch(self, time_unit: Literal[TimeUnit, "s", "d"] = "us") -> Expr:
+        require_one_of(time_unit, ("ns", "us", "ms", "s", "d"), "time_unit")
         count = self._call("epoch", length=SPANS[time_unit])
         return count.cast("Int32") if time_unit == "d" else count
 
     timestamp = epoch
 
-    def truncate(self, every: str) -> Expr:
-        return self._call("truncate", every=every)
+    def truncate(self, every: str | timedelta) -> Expr:
+        return self._call("truncate", every=interval_text(every))
 
-    def offset_by(self, by: str) -> Expr:
-        return self._call("offset_by", by=by)
+    def round(self, every: str | timedelta) -> Expr:
+        return self._call("round", every=interval_text(every))
+
+    def offset_by(self, by: str | timedelta) -> Expr:
+        return self._call("offset_by", by=interval_text(by))
 
     def combine(self, time: Any, time_unit: TimeUnit = "us") -> Expr:
         return self._call("combine", to_tree(time), unit=time_unit)

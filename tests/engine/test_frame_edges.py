@@ -41,7 +41,9 @@ def test_a_time_at_a_change_of_the_clocks_is_not_guessed(api, moment, message):
     ("source", "named"),
     [("c('n').ewm_mean", "Expr.ewm_mean"), ("c('n').str.json_decode", "str.json_decode"), ("f.upsample", "LazyFrame.upsample"),
      ("pl.fold", "lite.fold"), ("cs.alpha", "selectors.alpha"), ("c('n').rolling_sum(2, weights=[1, 2])", "weights"),
-     ("f.collect().transpose", "transpose"), ("f.with_columns(c('n').unique()).collect()", "fewer values")],
+     ("f.collect().transpose", "transpose"), ("f.with_columns(c('n').unique()).collect()", "fewer values"),
+     ("f.select(c('n').sum().sum()).collect()", "single value"), ("f.select(pl.lit(1).cum_sum()).collect()", "single value"),
+     ("f.select(c('n').map_elements(str).over('n')).collect()", "map_elements")],
 )  # fmt: skip
 def test_what_we_lack_is_named(api, source, named):
     with pytest.raises(errors.UnsupportedError, match=named):
@@ -90,3 +92,26 @@ def test_the_ways_of_an_eager_frame(api):
     source = "(len(f), f.shape, f['n'].sum(), f['n'].unique().to_list(), f.row(-1), f[1, 's'], f.filter(n=1).to_dict(), f.is_empty())"
     frame = api.DataFrame([[1, "a"], [2, "b"], [2, "c"]], ["n", "s"], orient="row")
     assert evaluate(api, source, f=frame) == (3, (3, 2), 5, [1, 2], (2, "c"), "b", {"n": [1], "s": ["a"]}, False)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("f.with_row_count()", "f.with_row_index('row_nr')"), ("f.melt('s', 'n')", "f.unpivot('n', index='s')"),
+     ("f.group_by('s').count()", "f.group_by('s').len('count')"), ("f.select(pl.count())", "f.select(count=pl.len())"),
+     ("f.join(f, 's', join_nulls=True)", "f.join(f, 's', nulls_equal=True)"),
+     ("f.select(c('n').rolling_sum(2, min_periods=1))", "f.select(c('n').rolling_sum(2, min_samples=1))")],
+)  # fmt: skip
+def test_the_spellings_of_polars_1(api, old, new):
+    frame = api.from_dict({"n": [1, 2], "s": ["a", None]})
+    assert columns(evaluate(api, old, f=frame)) == columns(evaluate(api, new, f=frame))
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["f.with_columns(pl.Series('k', [1, 2, 3]))", "f.join(f, 'n', validate='one')", "c('n').is_between(1, 2, 'all')",
+     "f.unique([])", "f.select(pl.nth(5))", "f.select(c('^($'))", "f.rename({'n': 'a\\0b'})", "pl.DataFrame({'a\\0b': [1]})",
+     "pl.DataFrame([(1, 2), (3,)], ['a', 'b'], orient='row')"],
+)  # fmt: skip
+def test_a_mistake_is_refused_in_our_words(api, source):
+    with pytest.raises((errors.SettingsError, errors.SchemaError, errors.DataError)):
+        evaluate(api, f"{source}.collect()", f=api.from_dict({"n": [1, 2]}))

@@ -80,6 +80,7 @@ EXPRESSIONS = {
         c("g").replace_strict({"a": 1}, default=0, return_dtype=pl.Int64) ;; pl.sum_horizontal("i", "j") ;; pl.mean_horizontal("y", "j") ;; pl.max_horizontal("x", "y")
         pl.min_horizontal("x", "y") ;; pl.all_horizontal("b", c("i") > 0) ;; pl.any_horizontal("b", c("i") > 0) ;; c("y").cut([0, 2.5]).cast(pl.String)
         c("i").fill_null(strategy="zero") ;; c("i").fill_null(strategy="max") ;; c("j").fill_null(strategy="mean") ;; c("i").fill_null(c("y"))
+        c("g").replace_strict({"a": 1}, default=None) ;; pl.lit([3, 4]) ;; pl.int_ranges("j", 3) ;; c("s").str.splitn(",", 2) ;; c("i").rle_id() ;; c("y").cast(pl.Float32).interpolate()
     """),
     "text": [
         *each('c("s").str', "len_chars | len_bytes | to_lowercase | to_uppercase | to_titlecase | strip_chars | strip_chars_start | reverse"),
@@ -115,6 +116,7 @@ EXPRESSIONS = {
         pl.date(2024, c("u") + 1, 28) ;; pl.datetime(2024, 2, 29, "u", 30) ;; pl.from_epoch("i") ;; c("d").dt.combine(dt.time(8, 15)) ;; c("t").dt.cast_time_unit("ms")
         c("t").dt.strftime("%F %T%.f %I%p %3f") ;; c("t").dt.strftime("%d.%m.%Y %H:%M").str.to_datetime("%d.%m.%Y %H:%M") ;; c("d").cast(pl.String).str.to_date("%Y-%m-%d")
         c("s").str.to_date("%d/%m/%Y", strict=False) ;; c("t").dt.strftime("%T").str.to_time("%H:%M:%S") ;; c("d").dt.strftime("%d %B %Y").str.to_date("%d %B %Y")
+        c("t").dt.round("1w") ;; c("n").dt.round("15m") ;; c("d").dt.round("2d") ;; c("t").dt.truncate(dt.timedelta(hours=1)) ;; pl.date_ranges("d", c("d").dt.offset_by("70d"), "1mo")
     """),
     "zones": [
         AMSTERDAM,
@@ -144,6 +146,8 @@ AGGREGATIONS = [
     *each('c("i")', "drop_nulls().first | unique().len | unique(maintain_order=True) | head(2) | tail(2).sum | sort(descending=True) | top_k(2) | cum_sum().max | mode().min | diff().sum"),
     *each('c("b")', "any | all | sum | mean"), 'c("s")', 'c("i").filter(c("b")).sum()', 'c("s").sort_by("u", maintain_order=True).last()', '(c("y") - c("y").mean()).max()',
     'c("y").sum() / pl.len()', 'c("m").sum()', 'c("d").max() - c("d").min()', 'c("g").drop_nulls().sort().str.join("+")', 'pl.cov("y", "j").fill_nan(None) * (pl.len() > 9)',
+    *each('c("i")', 'sort().tail(2) | sort().filter(c("b")) | reverse().sort() | sum().sort() | slice(-4, 2) | min_by("u") | first(ignore_nulls=True) | dot("j")'),
+    'c("s").filter(c("s") == "-12").cast(pl.Int64).max()', 'c("b").value_counts().len()',
 ]  # fmt: skip
 STEPS = lines("""
     f.select(cs.numeric()) ;; f.select(cs.temporal() - cs.by_name("n")) ;; f.select(~cs.numeric() & ~cs.nested()) ;; f.select(c("^[ij]$") + 1) ;; f.select(c(pl.Float64).round())
@@ -161,6 +165,13 @@ STEPS = lines("""
     f.select("g", "i").join(f.select("g", "y").unique("g", maintain_order=True, keep="first"), "g", "left", nulls_equal=True, validate="m:1", maintain_order="left")
     f.select("j", "g").join(f.select("u", "g"), left_on="j", right_on="u", how="full", coalesce=False, maintain_order="left_right") ;; f.select("g").join(f.select("g", "u"), "g", "full", coalesce=True, maintain_order="left_right")
     f.select("i").join(f.select("u"), left_on=c("i") + 1, right_on=c("u").cast(pl.Int64), maintain_order="left_right") ;; f.select("g").join(f.select("g"), "g", coalesce=False, maintain_order="left_right")
+    f.select(c("i").sort().sort_by("y", maintain_order=True)) ;; f.select(c("i", "j").head(3), top=c("y").max()) ;; f.select(c("s").filter(c("s") == "-12").cast(pl.Int64).cum_sum())
+    f.group_by("g").len().sort("g").join(f.select("g", "u"), "g", "full", maintain_order="left_right") ;; f.select("g", "i").join(f.select("g", "u"), "g", "left", maintain_order="right_left")
+    f.select("p", "d").sum() ;; f.select("p", "d").median() ;; f.gather_every(3, 1) ;; f.collect().select("i", "y", "s", "b", "m", "l").describe() ;; f.select(pl.nth(1), pl.first(), pl.col.j)
+    f.select("g", k=c("i").map_elements(hex, pl.String) + "!") ;; f.filter(f.collect()["i"] > f.collect()["j"]) ;; f.select(c("i") + f.collect()["s"].str.len_chars()) ;; f.collect()["g"].value_counts().sort("g")
+    pl.concat([f.clear(), *(part.lazy() for part in f.collect().partition_by("g"))]) ;; f.collect()[1:3, :2] ;; pl.DataFrame([(1, "a"), (2, "b")], ["n", "s"], orient="row").with_columns(pl.Series("k", [3, 4]))
+    f.drop_nulls("t").sort("t").group_by_dynamic("t", every="1w", group_by="g").agg(pl.len()) ;; pl.DataFrame({"a": [2, None], "b": "x"}, schema_overrides={"a": pl.Int8}).to_dummies()
+    pl.date_range(dt.date(2024, 1, 31), dt.date(2024, 5, 1), "1mo", eager=True).to_frame()
 """) + [
     f'f.select("i", "g").drop_nulls("i").sort("i", maintain_order=True).join_asof(f.select("g", "s", i=c("j").cast(pl.Int64)).drop_nulls("i").sort("i", maintain_order=True), on="i", check_sortedness=False, {how})'
     for how in ['strategy="backward"', 'strategy="forward"', 'by="g"', "tolerance=1", "allow_exact_matches=False, coalesce=False"]
