@@ -21,7 +21,8 @@ from lite.formats.options import WriteOptions
 from lite.nodes.base import MAIN
 from lite.nodes.explore import Explore
 from lite.runtime.contracts import Blob
-from lite.views import charts, grid, measures, profile, sheet
+from lite.views import charts, grid, measures, sheet
+from lite.views.profile import Profile, profile
 from lite.worker import messages as m
 from lite.worker.catalog_calls import CatalogCalls
 
@@ -100,9 +101,9 @@ class Calls(CatalogCalls):
         with self._table_at(request) as (_, frame):
             return m.Copied(*grid.copied(grid.viewed(frame, request.view), request.area, request.with_names))
 
-    def profile(self, request: m.ProfileRequest) -> profile.Profile:
+    def profile(self, request: m.ProfileRequest) -> Profile:
         with self._table_at(request) as (_, frame):
-            return profile.profile(frame, request.column)
+            return profile(frame, request.column)
 
     def chart(self, request: m.ChartRequest) -> charts.Drawing:
         with self._table_at(request) as (runner, frame):

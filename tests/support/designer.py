@@ -7,6 +7,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tools.setup import WEB
+
+_AXE = WEB / "node_modules" / "axe-core" / "axe.min.js"
 _STORED_CATALOG = """async () => {
   const done = (request) => new Promise((resolve) => { request.onsuccess = () => resolve(request.result); });
   const [{ name }] = await indexedDB.databases();
@@ -28,10 +31,16 @@ class Designer:
         self.drawer = page.get_by_role("complementary", name="Settings")
         self.preview = page.get_by_role("region", name="Preview")
         self.catalog = page.get_by_role("region", name="Catalog")
+        self.dialog = page.get_by_role("dialog")
         self.report = page.get_by_role("region", name="Last run")
 
     def click(self, name, within=None):
         (within or self.page).get_by_role("button", name=name, exact=True).click()
+
+    def choose(self, menu, *items):
+        self.click(menu)
+        for item in items:
+            self.page.get_by_role("menuitem", name=item, exact=True).click()
 
     def add(self, title):
         self.click(title, self.page.get_by_role("navigation", name="Palette"))
@@ -58,7 +67,7 @@ class Designer:
     def load(self, flow):
         content = {"name": "flow.json", "mimeType": "application/json", "buffer": json.dumps(flow).encode()}
         with self.page.expect_file_chooser() as chooser:
-            self.click("Import a flow file")
+            self.choose("Flow menu", "Import a flow file…")
         chooser.value.set_files(content)
         expect(self.node(flow["nodes"][-1]["id"])).to_be_visible()
 
@@ -70,9 +79,9 @@ class Designer:
             "rows => rows.map((row) => [...row.querySelectorAll('td')].map((cell) => cell.textContent))"
         )
 
-    def download(self, button):
+    def download(self, button, *items):
         with self.page.expect_download() as download:
-            self.click(button)
+            self.choose(button, *items)
         return download.value.suggested_filename, Path(download.value.path()).read_bytes()
 
     def run(self, outcome="Finished"):
@@ -81,6 +90,18 @@ class Designer:
 
     def saved(self):
         expect(self.page.locator(".save-state")).to_have_text("Saved")
+
+    def barriers(self):
+        """What axe-core finds serious or critical on the screen as it is."""
+        self.page.wait_for_timeout(300)  # colours are still fading in
+        self.page.evaluate(_AXE.read_text("utf-8") + "; null")
+        found = self.page.evaluate("async () => (await axe.run({ preload: false })).violations")
+        return [
+            (each["id"], node["html"][:200], node["failureSummary"])
+            for each in found
+            if each["impact"] in ("serious", "critical")
+            for node in each["nodes"]
+        ]
 
     def stored_catalog(self):
         return {key: base64.b64decode(content) for key, content in self.page.evaluate(_STORED_CATALOG)}
