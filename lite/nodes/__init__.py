@@ -11,7 +11,7 @@ def _discover() -> dict[str, type[Node]]:
     modules = (importlib.import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__))
     members = (member for module in modules for member in vars(module).values() if isinstance(member, type))
     nodes = dict.fromkeys(member for member in members if issubclass(member, Node) and "declared" in vars(member))
-    in_palette_order = sorted(nodes, key=lambda node: get_args(Group).index(node.declared.group))
+    in_palette_order = sorted(nodes, key=lambda node: (get_args(Group).index(node.declared.group), node.declared.rank))
     return {node.declared.kind: node for node in in_palette_order}
 
 

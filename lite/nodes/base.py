@@ -37,6 +37,8 @@ class Declaration:
     optional: bool = False
     starter: dict[str, Any] = field(default_factory=dict)
     offered: bool = True
+    # Its place in its group of the palette, where the everyday nodes come first.
+    rank: int = 99
     # Other words that a search of the palette finds it by.
     also: str = ""
 

@@ -61,7 +61,13 @@ class Check(Node, kw_only=True):
     """Holds the rows to rules. A broken rule fails the run, or sends its rows to the other output with the reason."""
 
     declared = Declaration(
-        "check", "Check", "Transform", "shield-check", outputs=(MAIN, "failed"), starter={"rules": [{}]}
+        "check",
+        "Check",
+        "Transform",
+        "shield-check",
+        outputs=(MAIN, "failed"),
+        starter={"rules": [{}]},
+        also="validate test assert quality",
     )
 
     rules: Annotated[list[Rule], setting("Rules", item="rule", verbatim=True)] = []

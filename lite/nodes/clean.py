@@ -26,7 +26,7 @@ _REMOVED = {"spaces": r"\s", "letters": r"\p{L}", "digits": r"\d", "punctuation"
 class Clean(SomeColumns, Node, kw_only=True):
     """Tidies text and fills nulls. What is about text leaves the other columns alone."""
 
-    declared = Declaration("clean", "Clean", "Transform", "brush-cleaning")
+    declared = Declaration("clean", "Clean", "Transform", "brush-cleaning", rank=6, also="trim case fill nulls blank")
 
     trim: Annotated[bool, setting("Trim white space at the ends")] = True
     collapse: Annotated[bool, setting("Make each run of white space one space")] = False

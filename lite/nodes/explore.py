@@ -10,7 +10,15 @@ from lite.views.charts import Chart
 class Explore(Node, kw_only=True):
     """Draws charts over all the rows, and passes them on unchanged."""
 
-    declared = Declaration("explore", "Explore", "Output", "chart-column", starter={"charts": [{}]})
+    declared = Declaration(
+        "explore",
+        "Explore",
+        "Output",
+        "chart-column",
+        starter={"charts": [{}]},
+        rank=3,
+        also="chart graph plot dashboard",
+    )
 
     charts: Annotated[list[Chart], setting("Charts", item="chart")] = []
 

@@ -111,7 +111,14 @@ class Filter(Node, kw_only=True):
     """Keeps the rows that meet your conditions, and sends the rest to its other output. A null meets only "is null"."""
 
     declared = Declaration(
-        "filter", "Filter", "Transform", "funnel", outputs=(MAIN, "others"), starter={"conditions": [{}]}
+        "filter",
+        "Filter",
+        "Transform",
+        "funnel",
+        outputs=(MAIN, "others"),
+        starter={"conditions": [{}]},
+        rank=1,
+        also="where keep remove rows split",
     )
 
     mode: Annotated[

@@ -54,7 +54,13 @@ class Formula(Node, kw_only=True):
     """Adds or replaces columns by formulas. Each sees the results of those before it."""
 
     declared = Declaration(
-        "formula", "Formula", "Transform", "square-function", starter={"formulas": [{"name": "result"}]}
+        "formula",
+        "Formula",
+        "Transform",
+        "square-function",
+        starter={"formulas": [{"name": "result"}]},
+        rank=3,
+        also="calculate compute add column if",
     )
 
     formulas: Annotated[list[Computed], setting("Formulas", item="formula", verbatim=True)] = []

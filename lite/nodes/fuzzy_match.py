@@ -41,6 +41,8 @@ class FuzzyMatch(Sides, Node, kw_only=True):
         inputs=("left", "right"),
         outputs=(MAIN, "left_only"),
         starter={"on": [{}]},
+        rank=3,
+        also="similar approximate",
     )
 
     on: Annotated[list[Likeness], setting("Compare", item="comparison")] = []

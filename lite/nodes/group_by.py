@@ -53,7 +53,13 @@ class GroupBy(Node, kw_only=True):
     """Gives one row for each group, in the order of the keys. With no keys, all rows are one group."""
 
     declared = Declaration(
-        "group_by", "Group by", "Reshape", "sigma", starter={"keys": [""], "aggregations": [{"function": "len"}]}
+        "group_by",
+        "Group by",
+        "Reshape",
+        "sigma",
+        starter={"keys": [""], "aggregations": [{"function": "len"}]},
+        rank=1,
+        also="sum total count average aggregate summarise summarize",
     )
 
     keys: Annotated[list[str], setting("Group by", editor="column", item="key")] = []

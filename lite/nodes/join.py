@@ -39,6 +39,8 @@ class Join(Sides, Node, kw_only=True):
         inputs=("left", "right"),
         outputs=(MAIN, "matched", "left_only", "right_only"),
         starter={"on": [{}]},
+        rank=1,
+        also="vlookup xlookup lookup merge match",
     )
 
     how: Annotated[JoinKind, setting("Keep", labels=_KINDS)] = "inner"

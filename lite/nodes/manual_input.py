@@ -4,7 +4,6 @@ from lite.api.frame import LazyFrame
 from lite.api.io import from_cells
 from lite.formats.options import Options
 from lite.nodes.base import Declaration, Node
-from lite.notices import counted
 from lite.settings import setting
 
 
@@ -32,10 +31,19 @@ class Cells(Options, kw_only=True):
 class ManualInput(Cells, Node, kw_only=True):
     """A small table that you type or paste. An empty cell is null, and a cell that does not fit its type is an error."""
 
-    declared = Declaration("manual_input", "Manual input", "Input", "keyboard", inputs=(), starter=BLANK)
+    declared = Declaration(
+        "manual_input",
+        "Manual input",
+        "Input",
+        "keyboard",
+        inputs=(),
+        starter=BLANK,
+        rank=2,
+        also="type paste table spreadsheet",
+    )
 
     def apply(self) -> LazyFrame:
         return self.table()
 
     def caption(self) -> str:
-        return counted(len(self.rows), "row")
+        return ", ".join(column.name for column in self.columns)

@@ -13,7 +13,9 @@ _ADD_UP = ("sum", "count", "len")
 class Pivot(Node, kw_only=True):
     """Makes a column of each value of one column, as a pivot table does."""
 
-    declared = Declaration("pivot", "Pivot", "Reshape", "table-columns-split", starter={"index": [""]})
+    declared = Declaration(
+        "pivot", "Pivot", "Reshape", "table-columns-split", starter={"index": [""]}, rank=2, also="crosstab wide"
+    )
 
     index: Annotated[list[str], setting("A row for each", editor="column", item="column")] = []
     on: Annotated[str, setting("A column for each", editor="column")] = ""

@@ -16,7 +16,15 @@ class Read(ReadOptions, Node, kw_only=True):
     """Reads a file, or stacks the files of a folder or zip. What it finds is shown, and types hold for every row."""
 
     declared = Declaration(
-        "read", "Read data", "Input", "file-input", inputs=("paths",), optional=True, outputs=(MAIN, "rejects", "files")
+        "read",
+        "Read data",
+        "Input",
+        "file-input",
+        inputs=("paths",),
+        optional=True,
+        outputs=(MAIN, "rejects", "files"),
+        rank=1,
+        also="open import load file csv excel parquet json",
     )
 
     path: Annotated[

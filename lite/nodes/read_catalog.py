@@ -13,7 +13,9 @@ from lite.settings import setting
 class ReadCatalog(ReadingOptions, Node, kw_only=True):
     """Reads a table of the catalog: as it is, as it was, or its changes. The SQL node can query the whole catalog."""
 
-    declared = Declaration("read_catalog", "Read from Catalog", "Input", "database", inputs=())
+    declared = Declaration(
+        "read_catalog", "Read from Catalog", "Input", "database", inputs=(), rank=3, also="delta table history"
+    )
 
     table: Annotated[str, setting("Table", editor="table")] = ""
 

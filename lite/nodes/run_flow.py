@@ -20,7 +20,14 @@ class RunFlow(Node, kw_only=True):
     """Runs another flow as a step. Its Flow Inputs are this node's inputs, and its Flow Outputs the outputs."""
 
     declared = Declaration(
-        "run_flow", "Run Flow", "Combine", "workflow", inputs=("parameters",), variadic=True, optional=True
+        "run_flow",
+        "Run Flow",
+        "Combine",
+        "workflow",
+        inputs=("parameters",),
+        variadic=True,
+        optional=True,
+        also="subflow loop",
     )
 
     path: Annotated[str, setting("Flow", "A flow file, ours or Flowfile's.", editor="flow")] = ""

@@ -61,7 +61,9 @@ def absent(frame: LazyFrame, names: Sequence[str], outcome: str = "Skipped") -> 
 class Select(Node, kw_only=True):
     """Keeps, orders, renames and retypes columns. A new type refuses any value that it would change."""
 
-    declared = Declaration("select", "Select", "Transform", "columns-3")
+    declared = Declaration(
+        "select", "Select", "Transform", "columns-3", rank=2, also="drop remove reorder rename cast retype columns"
+    )
 
     columns: Annotated[list[Selected], setting("Columns", editor="selection")] = []
     keep_others: Annotated[bool, setting("Keep new columns", "Columns that are not listed go at the end.")] = True

@@ -16,7 +16,9 @@ class SortColumn(Options, kw_only=True):
 class Sort(Node, kw_only=True):
     """Orders the rows. Rows that tie stay in the order that they had."""
 
-    declared = Declaration("sort", "Sort", "Transform", "arrow-down-wide-narrow", starter={"by": [{}]})
+    declared = Declaration(
+        "sort", "Sort", "Transform", "arrow-down-wide-narrow", starter={"by": [{}]}, rank=4, also="order"
+    )
 
     by: Annotated[list[SortColumn], setting("Sort by", item="column")] = []
     nulls_last: Annotated[bool, setting("Nulls last", "Otherwise they come first, in both directions.")] = False

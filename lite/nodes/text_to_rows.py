@@ -9,7 +9,7 @@ from lite.settings import setting
 class TextToRows(Node, kw_only=True):
     """Splits a text at a separator, and gives a row for each piece. A null or an empty text keeps its row."""
 
-    declared = Declaration("text_to_rows", "Text to rows", "Reshape", "split")
+    declared = Declaration("text_to_rows", "Text to rows", "Reshape", "split", also="split")
 
     column: Annotated[str, setting("Column", editor="column")] = ""
     separator: Annotated[str, setting("Separator")] = ","

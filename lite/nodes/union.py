@@ -18,7 +18,9 @@ def widenings(parts: dict[str, set[object]]) -> list[Notice]:
 class Union(Node, kw_only=True):
     """Stacks tables in the order of its inputs. A column whose types differ gets one that holds them all."""
 
-    declared = Declaration("union", "Union", "Combine", "layers", inputs=(), variadic=True)
+    declared = Declaration(
+        "union", "Union", "Combine", "layers", inputs=(), variadic=True, rank=2, also="append stack concat"
+    )
 
     mode: Annotated[
         Literal["by_name", "same_columns"],

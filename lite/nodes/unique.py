@@ -10,7 +10,9 @@ _KEEP = {"first": "The first", "last": "The last", "none": "None of them"}
 class Unique(Node, kw_only=True):
     """Removes repeated rows. Nulls equal each other, and the rows that stay keep their order."""
 
-    declared = Declaration("unique", "Unique", "Transform", "fingerprint-pattern")
+    declared = Declaration(
+        "unique", "Unique", "Transform", "fingerprint-pattern", rank=5, also="duplicates distinct dedupe"
+    )
 
     columns: Annotated[list[str], setting("Compare", "With none, whole rows.", editor="column", item="column")] = []
     keep: Annotated[Literal["first", "last", "none"], setting("Of rows that repeat, keep", labels=_KEEP)] = "first"

@@ -10,7 +10,9 @@ from lite.settings import setting
 class Unnest(Node, kw_only=True):
     """Opens nested columns: a list gives a row for each item, and a struct a column for each field."""
 
-    declared = Declaration("unnest", "Unnest", "Reshape", "braces", starter={"columns": [""]})
+    declared = Declaration(
+        "unnest", "Unnest", "Reshape", "braces", starter={"columns": [""]}, also="explode flatten list struct"
+    )
 
     columns: Annotated[list[str], setting("Columns", "They are opened in turn.", editor="column", item="column")] = []
     prefix: Annotated[bool, setting("Start a field's name with its column's", "As in user.name.")] = True

@@ -11,7 +11,9 @@ from lite.settings import setting
 class Unpivot(SomeColumns, Node, kw_only=True):
     """Turns columns into rows, with the column's name beside each value. Nulls stay."""
 
-    declared = Declaration("unpivot", "Unpivot", "Reshape", "table-rows-split", starter={"index": [""]})
+    declared = Declaration(
+        "unpivot", "Unpivot", "Reshape", "table-rows-split", starter={"index": [""]}, rank=3, also="melt long"
+    )
 
     index: Annotated[list[str], setting("Keep as they are", editor="column", item="column")] = []
     name_column: Annotated[str, setting("Column for the names", advanced=True)] = "variable"

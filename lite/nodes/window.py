@@ -89,7 +89,12 @@ class Window(Node, kw_only=True):
     """Adds columns that look at other rows: running totals, ranks, moving averages, and the row before or after."""
 
     declared = Declaration(
-        "window", "Window functions", "Transform", "chart-no-axes-gantt", starter={"functions": [{}]}
+        "window",
+        "Window functions",
+        "Transform",
+        "chart-no-axes-gantt",
+        starter={"functions": [{}]},
+        also="running total rolling rank lag lead previous",
     )
 
     functions: Annotated[list[WindowFunction], setting("Calculate", item="function")] = []

@@ -16,7 +16,9 @@ from lite.settings import setting
 class WriteCatalog(TableOptions, OutputNode, kw_only=True):
     """Saves a new version of a Delta table when the flow runs. A run saves all of its tables or none."""
 
-    declared = Declaration("write_catalog", "Write to Catalog", "Output", "database-zap")
+    declared = Declaration(
+        "write_catalog", "Write to Catalog", "Output", "database-zap", rank=2, also="save delta upsert"
+    )
 
     table: Annotated[str, setting("Table", "A name, or schema.table, or catalog.schema.table.", editor="table")] = ""
     description: Annotated[str, setting("Description", advanced=True)] = ""

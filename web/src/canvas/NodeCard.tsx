@@ -14,7 +14,11 @@ import { showPicker } from "./Palette";
 export type CardNode = Node<{ node: FlowNode; wired: string[] }, "card">;
 
 const PORT_PX = 19;
-const spread = (index: number, count: number) => ({ top: `calc(50% + ${(index - (count - 1) / 2) * PORT_PX}px)` });
+const spread = (index: number, count: number) => ({
+  top: NODE_SIZE.height / 2 + (index - Math.min(count - 1, 2) / 2) * PORT_PX,
+});
+// The result leaves at the height where the next node takes it in, and the other outputs below it.
+const belowMain = (index: number) => ({ top: NODE_SIZE.height / 2 + index * PORT_PX });
 export const portLabel = (name: string): string => name.replaceAll("_", " ");
 
 export const NodeCard = memo(function NodeCard({ id, data: { node, wired } }: NodeProps<CardNode>) {
@@ -36,7 +40,7 @@ export const NodeCard = memo(function NodeCard({ id, data: { node, wired } }: No
     measured.current = ports;
   }, [id, ports, remeasure]);
 
-  const minHeight = Math.max(NODE_SIZE.height, PORT_PX * Math.max(inputs.length, outputs.length) + 8);
+  const minHeight = Math.max(NODE_SIZE.height, belowMain(Math.max(inputs.length - 1, outputs.length) - 1).top + 14);
   return (
     <div
       className="card"
@@ -85,7 +89,7 @@ export const NodeCard = memo(function NodeCard({ id, data: { node, wired } }: No
           id={output}
           type="source"
           position={Position.Right}
-          style={spread(index, outputs.length)}
+          style={belowMain(index)}
           data-minor={output !== MAIN && !wired.includes(output)}
         >
           <span className="port-label">

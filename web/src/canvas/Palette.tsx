@@ -62,7 +62,6 @@ function Kinds({ specs, withHelp, onPick }: Props) {
                 type="button"
                 key={spec.kind}
                 className="side-item"
-                aria-label={spec.title}
                 title={withHelp ? undefined : spec.help}
                 draggable={!withHelp}
                 onDragStart={(event) => event.dataTransfer.setData(NODE_DRAG_TYPE, spec.kind)}
