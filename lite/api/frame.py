@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 from weakref import WeakValueDictionary
@@ -70,19 +70,19 @@ class LazyFrame(Summaries, Writable, Eager):
     def sql(self, query: str, *, table_name: str = "self") -> LazyFrame:
         return sql(query, {table_name: self})
 
-    def to_sql(self, known: Mapping[Origin, str] | None = None) -> str:
+    def to_sql(self, written_in: Collection[Origin] = ()) -> str:
         """Polars lacks it: one query that gives these rows in any DuckDB, from tables named after the sources."""
         engine = session.engine()
         names: dict[Origin, str] = {}
+        rows: dict[Origin, Sequence[Sequence[object]]] = {}
         for source in sources_read(self.plan):
-            engine.schema(Scan((), source))
-            names[source] = free_name(
-                (known or {}).get(source) or PurePath(source.name).name.split(".")[0] or "data",
-                "_",
-                list(names.values()),
-            )
+            engine.schema(whole := Scan((), source))
+            if source in written_in:
+                rows[source] = LazyFrame(whole).collect().rows()
+            else:
+                names[source] = free_name(PurePath(source.name).name.split(".")[0] or "data", "_", [*names.values()])
         engine.schema(self.plan)
-        return standalone(engine.describe, self.plan, names)
+        return standalone(engine.describe, self.plan, names, rows)
 
     def write_catalog_table(
         self,

@@ -103,11 +103,10 @@ class Runner:
         return frames[output]
 
     def as_sql(self, node_id: str, output: str = MAIN) -> str:
-        """A table that has no file or name of its own is named after its node."""
         frame = self.frame(node_id, output)
         typed = (each for each in self._leading_to([node_id]) if isinstance(self.node(each), Cells))
         with blaming(node_id):
-            return frame.to_sql({source: f"node_{each}" for each in typed for source in self.step(each).sources})
+            return frame.to_sql([source for each in typed for source in self.step(each).sources])
 
     def _leading_to(self, targets: Collection[str]) -> list[str]:
         if absent := next((target for target in targets if target not in self._nodes), None):
@@ -132,9 +131,10 @@ class Runner:
         is_pure = self._memory and any(inputs) and node.is_pure()
         if not is_pure and self._workspace is None:
             return None
-        # JSON would not tell a date from its text.
-        settings = json.encode([described.type, described.settings, described.cache, repr(self._run.parameters)])
-        return settings, *(frame and frame.plan for frame in inputs), None if is_pure else self._workspace
+        settings = json.encode([described.type, described.settings, described.cache])
+        # As text, or 1, 1.0 and True would be one value.
+        used = repr({name: value for name, value in self._run.parameters.items() if name.encode() in settings})
+        return settings, used, *(frame and frame.plan for frame in inputs), None if is_pure else self._workspace
 
     def _applied(self, node: Node, inputs: list[LazyFrame | None], caches: bool) -> Step:
         self._run.remarks = []

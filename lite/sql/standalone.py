@@ -5,14 +5,22 @@ from collections.abc import Callable, Mapping, Sequence
 from lite.plan.relations import Guarded, Origin, Plan, Scan, walk
 from lite.sql import user_query
 from lite.sql.compiler import ORDINAL, Compiler, held_name
-from lite.sql.text import identifier
+from lite.sql.text import identifier, literal
 from lite.sql.types import change_leaves, sql_type
 
 
+def _values(names: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    listed = ", ".join(f"({', '.join(literal(value)[0] for value in row)})" for row in rows or [[None] * len(names)])
+    return f"(VALUES {listed}) AS typed({', '.join(map(identifier, names))})" + " WHERE false" * (not rows)
+
+
 def standalone(
-    describe: Callable[[str], Sequence[user_query.ResultColumn]], root: Plan, tables: Mapping[Origin, str]
+    describe: Callable[[str], Sequence[user_query.ResultColumn]],
+    root: Plan,
+    tables: Mapping[Origin, str],
+    rows: Mapping[Origin, Sequence[Sequence[object]]],
 ) -> str:
-    """It reads each origin from the table of that name, and starts with a comment that lists these."""
+    """An origin's `rows` are written in. The others are read from `tables`, which a comment at the start lists."""
     compiler = Compiler(describe, for_people=True)
 
     def rows_of(scan: Scan) -> str:
@@ -22,16 +30,20 @@ def standalone(
             behind = compiler.bind(scan.behind)
             held = (f"{column.sql} AS {held_name(at)}" for at, column in enumerate(behind.columns.values()))
             return f"SELECT {', '.join(held)}, row_number() OVER () AS {ORDINAL} FROM (FROM {behind.for_numbering})"
+        if scan.origin in rows:
+            table, taken = _values([*schema], rows[scan.origin]), [identifier(name) for name in schema]
+        else:
+            table = identifier(tables[scan.origin])
+            taken = [change_leaves(identifier(name), dtype, user_query.take_leaf) for name, dtype in schema.items()]
         items = (
-            f"CAST({change_leaves(identifier(name), dtype, user_query.take_leaf)} AS {sql_type(dtype)}) AS {held_name(at)}"
-            for at, (name, dtype) in enumerate(schema.items())
+            f"CAST({taken[at]} AS {sql_type(dtype)}) AS {held_name(at)}" for at, dtype in enumerate(schema.values())
         )
-        return f"SELECT {', '.join(items)}, row_number() OVER () AS {ORDINAL} FROM {identifier(tables[scan.origin])}"
+        return f"SELECT {', '.join(items)}, row_number() OVER () AS {ORDINAL} FROM {table}"
 
     def described(origin: Origin) -> str:
         return ", ".join(f"{identifier(name)} {dtype}" for name, dtype in origin.schema.items())
 
-    notes = ["For DuckDB 1.4. It reads these tables, with zoned times in UTC:"]
+    notes = ["For DuckDB 1.4." + " It reads these tables, with zoned times in UTC:" * bool(tables)]
     notes += [f"  {identifier(name)} ({described(origin)})" for origin, name in tables.items()]
     notes += ["The flow's checks are not part of it."] * any(
         isinstance(step, Guarded) for step in walk(root, deep=True)

@@ -79,8 +79,7 @@ def test_the_example_as_sql_in_a_plain_duckdb(kind, file, tmp_path):
     opened = prepared(lite, kind, example, file, tmp_path)
     with duckdb.connect() as database:
         for at, given in enumerate(example["inputs"]):
-            database.register(
-                Path(given).stem if isinstance(given, str) else f"node_in{at}", table(opened.frame(f"in{at}"))
-            )
+            if isinstance(given, str):
+                database.register(Path(given).stem, table(opened.frame(f"in{at}")))
         for name, wanted in example["gives"].items():
             assert as_shown(database.sql(opened.to_sql("it", name)).to_arrow_table(), wanted) == wanted

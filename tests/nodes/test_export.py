@@ -9,7 +9,7 @@ from lite.flow.document import parse_document
 from lite.flow.parameters import resolve
 from lite.flow.runner import Runner
 from lite.flow.step import StepMemory
-from tests.support.oracles import flow, table
+from tests.support.oracles import flow
 
 NUMBERS = ("in", "manual_input", {"columns": [{"name": "n", "type": "Int64"}], "rows": [["2"], ["1"]]})
 
@@ -22,8 +22,19 @@ def by_script(opened):
 
 def by_sql(opened):
     with duckdb.connect(config={"memory_limit": "500MB"}) as database:
-        database.register("node_in", table(opened.frame("in")))
         return database.sql(opened.to_sql("out")).fetchall()
+
+
+@pytest.mark.parametrize("height", [0, 1, 2])
+def test_typed_cells_are_written_into_the_sql(height):
+    cells = {"String": "it's", "Int64": "-9007199254740993", "Float32": "0.1", "Boolean": "true", "Time": "08:15"}
+    cells |= {"Date": "2026-03-01", "Datetime": "2026-03-01 08:15:00.000001", "Decimal(10, 2)": "-0.05"}
+    settings = {
+        "columns": [{"name": kind, "type": kind} for kind in cells],
+        "rows": [[""] * 8, [*cells.values()]][:height],
+    }
+    opened = lite.open_flow(flow(("out", "manual_input", settings)))
+    assert by_sql(opened) == opened.frame("out").collect().rows()
 
 
 def test_a_chain_of_cached_nodes():
