@@ -39,7 +39,7 @@ function Common({ node, canCache }: { node: FlowNode; canCache: boolean }) {
             />
             Cache results
           </label>
-          <p className="help">Later steps reuse its rows, until it or its input changes.</p>
+          <p className="help">Later steps share its rows, and previews keep them until it or its input changes.</p>
         </div>
       )}
     </>

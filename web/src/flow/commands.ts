@@ -1,7 +1,8 @@
 /** Edits of the selection, or of the whole canvas. */
 import type { FlowDocument, Position } from "../generated/types";
-import { emptyFlow, MAIN, move, NODE_SIZE, nextId, portsOf, remove, STEP, withPositions } from "./document";
+import { emptyFlow, MAIN, move, nextId, portsOf, remove, STEP, withPositions } from "./document";
 import { readFlow } from "./flowFile";
+import { tidyPositions } from "./layout";
 import { edit, select, useFlow } from "./store";
 
 export function deleteSelection(): void {
@@ -61,19 +62,7 @@ export function addNote(position: Position): void {
   select(id);
 }
 
-/** From left to right, with few wires crossing. The notes line up above. */
 export async function tidy(): Promise<void> {
-  const { Graph, layout } = await import("@dagrejs/dagre");
-  const { nodes, notes = [] } = useFlow.getState().flow;
-  const graph = new Graph().setGraph({
-    rankdir: "LR",
-    ranksep: STEP.x - NODE_SIZE.width,
-    nodesep: STEP.y - NODE_SIZE.height,
-  });
-  for (const node of nodes) graph.setNode(node.id, { ...NODE_SIZE });
-  for (const node of nodes) for (const port of portsOf(node)) if (port) graph.setEdge(port.node, node.id, {});
-  layout(graph);
-  const positions = new Map<string, Position>(nodes.map(({ id }) => [id, graph.node(id)]));
-  for (const [at, { id }] of notes.entries()) positions.set(id, { x: NODE_SIZE.width / 2 + at * STEP.x, y: -STEP.y });
+  const positions = await tidyPositions(useFlow.getState().flow);
   edit((flow) => move(flow, positions));
 }

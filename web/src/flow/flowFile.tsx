@@ -6,6 +6,7 @@ import { closeDialog, showDialog } from "../ui/Dialog";
 import { Message } from "../ui/Message";
 import { showText } from "../ui/TextPanel";
 import { download, pickFiles } from "../ui/transfer";
+import { withNoNodeHidden } from "./layout";
 import { nameOf, startFlow } from "./library";
 import { select, useFlow } from "./store";
 
@@ -39,7 +40,7 @@ function ImportReport({ report }: { report: Notice[] }) {
 
 export async function importFlow(name: string, blob: Blob): Promise<void> {
   const { flow, report } = await readFlow(name, await blob.text());
-  await startFlow({ ...flow, name: flow.name || name.replace(/\..*/, "") });
+  await startFlow({ ...(await withNoNodeHidden(flow)), name: flow.name || name.replace(/\..*/, "") });
   if (report.length > 0) showDialog({ title: "What did not carry over", body: <ImportReport report={report} /> });
 }
 

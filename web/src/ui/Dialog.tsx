@@ -1,6 +1,6 @@
 /** One modal dialog at a time, which anything may open. */
 import { X } from "lucide-react";
-import { type FormEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type FormEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { create } from "zustand";
 import { failureOf } from "../engine/errors";
 import { IconButton } from "./IconButton";
@@ -12,28 +12,23 @@ interface Shown {
   size?: "wide" | "narrow";
 }
 
-const useDialog = create<{ shown: Shown | null }>(() => ({ shown: null }));
+const useDialog = create<{ shown: Shown | null; showings: number }>(() => ({ shown: null, showings: 0 }));
 
-export const showDialog = (shown: Shown): void => useDialog.setState({ shown });
+export const showDialog = (shown: Shown): void =>
+  useDialog.setState(({ showings }) => ({ shown, showings: showings + 1 }));
 export const closeDialog = (): void => document.querySelector("dialog")?.close();
 
 export function Dialogs() {
-  const { shown } = useDialog();
+  const { shown, showings } = useDialog();
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => {
-    // After a menu that opened it has handed the focus back.
-    const timer = setTimeout(() => {
-      if (!shown) return;
-      dialog.current?.showModal();
-      dialog.current?.querySelector<HTMLElement>(".dialog-body :is(input, textarea)")?.focus();
-    });
-    return () => clearTimeout(timer);
+  // At once, or the next keys would be typed into whatever had the focus.
+  useLayoutEffect(() => {
+    if (!shown) return;
+    dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>(".dialog-body :is(input, textarea)")?.focus();
   }, [shown]);
-  const [closings, setClosings] = useState(0);
-  function onClose() {
-    if (useDialog.getState().shown === shown) useDialog.setState({ shown: null });
-    setClosings(closings + 1);
-  }
+  // The event comes late, when the next dialog may be open already.
+  const onClose = () => dialog.current?.open || useDialog.setState({ shown: null });
   return (
     <dialog ref={dialog} aria-label={shown?.title} data-size={shown?.size} closedby="any" onClose={onClose}>
       {shown && (
@@ -42,7 +37,7 @@ export function Dialogs() {
             <h2>{shown.title}</h2>
             <IconButton icon={X} label="Close" onClick={closeDialog} />
           </header>
-          <div className="dialog-body" key={shown.title + closings}>
+          <div className="dialog-body" key={showings}>
             {shown.body}
           </div>
         </>

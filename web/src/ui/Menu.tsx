@@ -1,6 +1,6 @@
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
 import type { LucideIcon } from "lucide-react";
-import type { ReactElement } from "react";
+import { type ReactElement, useRef } from "react";
 import { showError } from "./toasts";
 
 export interface MenuItem {
@@ -12,7 +12,7 @@ export interface MenuItem {
 
 type Items = Array<MenuItem | "line">;
 
-function Entries({ items }: { items: Items }) {
+function Entries({ items, onPick }: { items: Items; onPick(act: () => unknown): void }) {
   return items.map((item, at) => {
     // biome-ignore lint/suspicious/noArrayIndexKey: a line has no identity but its place
     if (item === "line") return <Dropdown.Separator key={at} />;
@@ -27,12 +27,12 @@ function Entries({ items }: { items: Items }) {
         <Dropdown.SubTrigger>{face}</Dropdown.SubTrigger>
         <Dropdown.Portal>
           <Dropdown.SubContent className="menu">
-            <Entries items={act} />
+            <Entries items={act} onPick={onPick} />
           </Dropdown.SubContent>
         </Dropdown.Portal>
       </Dropdown.Sub>
     ) : (
-      <Dropdown.Item key={label} onSelect={() => Promise.resolve().then(act).catch(showError)}>
+      <Dropdown.Item key={label} onSelect={() => onPick(act)}>
         {face}
       </Dropdown.Item>
     );
@@ -40,12 +40,20 @@ function Entries({ items }: { items: Items }) {
 }
 
 export function Menu({ items, children: button }: { items: Items; children: ReactElement }) {
+  const trigger = useRef<HTMLButtonElement>(null);
+  function onPick(act: () => unknown) {
+    // A dialog hands the focus back to where it found it, and by then the menu is gone.
+    trigger.current?.focus();
+    Promise.resolve().then(act).catch(showError);
+  }
   return (
     <Dropdown.Root modal={false}>
-      <Dropdown.Trigger asChild>{button}</Dropdown.Trigger>
+      <Dropdown.Trigger asChild ref={trigger}>
+        {button}
+      </Dropdown.Trigger>
       <Dropdown.Portal>
         <Dropdown.Content className="menu" align="start" sideOffset={4} collisionPadding={8}>
-          <Entries items={items} />
+          <Entries items={items} onPick={onPick} />
         </Dropdown.Content>
       </Dropdown.Portal>
     </Dropdown.Root>

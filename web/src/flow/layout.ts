@@ -1,0 +1,27 @@
+/** Where nodes stand, when the user has not said. */
+import type { FlowDocument, Position } from "../generated/types";
+import { move, NODE_SIZE, portsOf, STEP } from "./document";
+
+/** From left to right, with few wires crossing. The notes line up above. */
+export async function tidyPositions({ nodes, notes = [] }: FlowDocument): Promise<Map<string, Position>> {
+  const { Graph, layout } = await import("@dagrejs/dagre");
+  const graph = new Graph().setGraph({
+    rankdir: "LR",
+    ranksep: STEP.x - NODE_SIZE.width,
+    nodesep: STEP.y - NODE_SIZE.height,
+  });
+  for (const node of nodes) graph.setNode(node.id, { ...NODE_SIZE });
+  for (const node of nodes) for (const port of portsOf(node)) if (port) graph.setEdge(port.node, node.id, {});
+  layout(graph);
+  const positions = new Map<string, Position>(nodes.map(({ id }) => [id, graph.node(id)]));
+  for (const [at, { id }] of notes.entries()) positions.set(id, { x: NODE_SIZE.width / 2 + at * STEP.x, y: -STEP.y });
+  return positions;
+}
+
+/** Flowfile's nodes are smaller than ours, and a flow made by a script has them all in one place. */
+export async function withNoNodeHidden(flow: FlowDocument): Promise<FlowDocument> {
+  const places = flow.nodes.flatMap(({ position }) => position ?? []);
+  const overlap = (a: Position, b: Position) =>
+    a !== b && Math.abs(a.x - b.x) < NODE_SIZE.width && Math.abs(a.y - b.y) < NODE_SIZE.height;
+  return places.some((a) => places.some((b) => overlap(a, b))) ? move(flow, await tidyPositions(flow)) : flow;
+}
