@@ -7,7 +7,7 @@ VIEWPORT = {"width": 1440, "height": 900}
 
 @pytest.fixture
 def context(browser):
-    with browser.new_context(viewport=VIEWPORT) as opened:
+    with browser.new_context(viewport=VIEWPORT, permissions=["clipboard-read", "clipboard-write"]) as opened:
         yield opened
 
 

@@ -2,17 +2,19 @@ from playwright.sync_api import expect
 
 from lite.nodes import NODES
 from tests.support.designer import Designer
-from tests.support.oracles import flow
 
 
 def test_every_node_has_a_drawer_and_can_be_undone(designer):
-    for node in NODES.values():
-        designer.add(node.declared.title)
-        expect(designer.drawer.get_by_role("heading", level=2)).to_have_text(node.declared.title)
+    titles = [node.declared.title for node in NODES.values() if node.declared.offered]
+    for title in titles:
+        designer.add(title)
+        expect(designer.drawer.get_by_role("heading", level=2)).to_have_text(title)
+        designer.drawer.get_by_text("More settings").click()
+        assert designer.barriers(within=".drawer") == [], title
     designer.click("Delete node")
-    expect(designer.page.locator(".react-flow__node")).to_have_count(len(NODES) - 1)
+    expect(designer.page.locator(".react-flow__node")).to_have_count(len(titles) - 1)
     designer.page.keyboard.press("Control+z")
-    expect(designer.page.locator(".react-flow__node")).to_have_count(len(NODES))
+    expect(designer.page.locator(".react-flow__node")).to_have_count(len(titles))
 
 
 def test_an_ambiguity_is_settled_with_one_click_and_select_reshapes(designer, file):
@@ -27,22 +29,6 @@ def test_an_ambiguity_is_settled_with_one_click_and_select_reshapes(designer, fi
     designer.field("New type", "n").select_option("Float64")
     designer.field("Move up", "n").click()
     assert designer.shows(2) == [["1.0", "2026-04-03"], ["null", "2026-06-05"]]
-
-
-def test_a_block_pasted_into_manual_input_fills_cells(designer, context):
-    context.grant_permissions(["clipboard-read", "clipboard-write"])
-    designer.add("Manual input")
-    designer.page.evaluate("text => navigator.clipboard.writeText(text)", 'a\t1\tx\n"b ""2"""\t2\ty\n')
-    designer.field("Row 1, column 1").press("Control+v")
-    assert designer.shows(2) == [["a", "1", "x"], ['b "2"', "2", "y"]]
-
-
-def test_the_grid_reaches_the_last_row_of_a_long_result(designer):
-    designer.load(flow(("n", "sql", {"query": "select range as n, 19.99 + -0.05 as exact from range(2000000)"})))
-    designer.node("n").click()
-    assert designer.shows(2_000_000)[0] == ["0", "19.94"]
-    designer.preview.locator(".grid").evaluate("grid => grid.scrollTo(0, grid.scrollHeight)")
-    expect(designer.preview.get_by_role("cell", name="1999999")).to_be_in_viewport()
 
 
 def test_the_worker_is_under_the_pages_policy(designer, site):

@@ -85,7 +85,7 @@ def test_f10_a_workbook_goes_in_and_out_in_any_zone(browser, site, tmp_path, zon
         app.drop(tmp_path / "book.xlsx")
         app.click("Times")
         assert app.shows(1) == [["2026-03-01", "08:15:00"]]
-        written = openpyxl.load_workbook(io.BytesIO(app.download("Download Excel")[1]))
+        written = openpyxl.load_workbook(io.BytesIO(app.download("Export", "Download Excel")[1]))
     assert list(written.active.values)[1] == (dt.datetime(2026, 3, 1), dt.time(8, 15))
 
 

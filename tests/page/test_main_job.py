@@ -98,7 +98,7 @@ def test_the_main_job(playwright, site, strikes, tmp_path):
     with start_browser() as context:
         app = Designer(context.pages[0], site)
         expected = draw_the_flow(app, strikes)
-        assert_frame_equal(pl.read_parquet(io.BytesIO(app.download("Download Parquet")[1])), expected)
+        assert_frame_equal(pl.read_parquet(io.BytesIO(app.download("Export", "Download Parquet")[1])), expected)
 
         app.add("Write data")
         app.field("File name").fill("costs.csv")
@@ -117,7 +117,8 @@ def test_the_main_job(playwright, site, strikes, tmp_path):
         app.node(6).click()
         assert app.shows(3) == as_text(expected)
         app.catalog.get_by_role("button", name="strike costs").click()
-        expect(app.preview).to_contain_text("Read from Catalog")
+        app.click("Read in the flow")
+        expect(app.drawer).to_contain_text("Read from Catalog")
         assert app.shows(3) == as_text(expected)
         stored = app.stored_catalog()
         assert app.complaints == []

@@ -55,14 +55,14 @@ def test_the_next_run_works_after_python_dies(designer, file):
 def test_a_bad_file_is_an_error_on_its_node_and_changes_nothing(designer, file):
     start(designer, file, saving())
     designer.run()
-    before = designer.stored_catalog(), designer.download("Export the flow file")
+    before = designer.stored_catalog(), designer.flow_file()
     causes = {b"": "is empty", b"PAR1\x15junk": "is named as CSV, but holds Parquet", b"n,m\n1,2\n1,2,3\n": "line 3"}
     for number, (content, cause) in enumerate(causes.items()):
         designer.drop(file(content, f"{number}/data.csv"))
         expect(designer.node("read")).to_contain_text(re.compile(f"data.csv.*{cause}"))
         designer.run("Failed. Nothing was written.")
         expect(designer.drawer.get_by_role("alert")).to_contain_text(cause)
-    assert (designer.stored_catalog(), designer.download("Export the flow file")) == before
+    assert (designer.stored_catalog(), designer.flow_file()) == before
 
 
 def test_a_file_edited_after_it_was_dropped_is_not_misread(designer, file):

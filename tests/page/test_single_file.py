@@ -29,5 +29,5 @@ def test_the_worker_starts_from_a_file(context, tmp_path):
     (tmp_path / "one.html").write_text(f"<script>const ASSETS = {json.dumps(assets)}</script>")
     page = context.new_page()
     page.goto((tmp_path / "one.html").as_uri())
-    request = {"flow": flow(("a", "read", {"path": "a.csv"})), "node": "a", "offset": 0, "limit": 5}
+    request = {"flow": flow(("a", "read", {"path": "a.csv"})), "node": "a", "area": {"offset": 0, "limit": 5}}
     assert page.evaluate(START, {"request": json.dumps(request)})["value"]["rows"] == [["é"]]

@@ -10,6 +10,12 @@ from playwright.sync_api import expect
 from tools.setup import WEB
 
 _AXE = WEB / "node_modules" / "axe-core" / "axe.min.js"
+_VIOLATIONS = """async (within) => {
+  // A colour that is still fading in would be measured half-way.
+  for (const each of document.getAnimations()) if (each.effect.getTiming().iterations < Infinity) each.finish();
+  return (await axe.run(within, { preload: false, resultTypes: ["violations"] })).violations;
+}"""
+
 _STORED_CATALOG = """async () => {
   const done = (request) => new Promise((resolve) => { request.onsuccess = () => resolve(request.result); });
   const [{ name }] = await indexedDB.databases();
@@ -31,6 +37,7 @@ class Designer:
         self.drawer = page.get_by_role("complementary", name="Settings")
         self.preview = page.get_by_role("region", name="Preview")
         self.catalog = page.get_by_role("region", name="Catalog")
+        self.nodes = page.locator(".react-flow__node-card")
         self.dialog = page.get_by_role("dialog")
         self.report = page.get_by_role("region", name="Last run")
 
@@ -65,11 +72,24 @@ class Designer:
             session.send("Input.dispatchDragEvent", {"type": kind, "x": 500, "y": 200, "data": data})
 
     def load(self, flow):
-        content = {"name": "flow.json", "mimeType": "application/json", "buffer": json.dumps(flow).encode()}
+        self.pick_flow({"name": "flow.json", "mimeType": "application/json", "buffer": json.dumps(flow).encode()})
+        expect(self.node(flow["nodes"][-1]["id"])).to_be_visible()
+
+    def pick_flow(self, file):
         with self.page.expect_file_chooser() as chooser:
             self.choose("Flow menu", "Import a flow file…")
-        chooser.value.set_files(content)
-        expect(self.node(flow["nodes"][-1]["id"])).to_be_visible()
+        chooser.value.set_files(file)
+
+    @property
+    def clipboard(self):
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    @clipboard.setter
+    def clipboard(self, text):
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+
+    def flow_file(self):
+        return json.loads(self.download("Flow menu", "Export the flow file")[1])
 
     def shows(self, height):
         """The rows in view, once the preview has that many."""
@@ -78,6 +98,10 @@ class Designer:
         return self.preview.locator("tbody tr").evaluate_all(
             "rows => rows.map((row) => [...row.querySelectorAll('td')].map((cell) => cell.textContent))"
         )
+
+    def shows_rows(self, rows):
+        """Waits for these cells, where an edit leaves the number of rows as it was."""
+        expect(self.preview.locator("tbody td")).to_have_text([cell for row in rows for cell in row])
 
     def download(self, button, *items):
         with self.page.expect_download() as download:
@@ -91,11 +115,12 @@ class Designer:
     def saved(self):
         expect(self.page.locator(".save-state")).to_have_text("Saved")
 
-    def barriers(self):
+    def barriers(self, within="html"):
         """What axe-core finds serious or critical on the screen as it is."""
-        self.page.wait_for_timeout(300)  # colours are still fading in
-        self.page.evaluate(_AXE.read_text("utf-8") + "; null")
-        found = self.page.evaluate("async () => (await axe.run({ preload: false })).violations")
+        expect(self.page.locator('.table-view[aria-busy="true"]')).to_have_count(0)  # its old rows are dimmed
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(_AXE.read_text("utf-8") + "; null")
+        found = self.page.evaluate(_VIOLATIONS, within)
         return [
             (each["id"], node["html"][:200], node["failureSummary"])
             for each in found

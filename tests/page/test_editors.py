@@ -1,0 +1,71 @@
+"""Writing formulas, SQL and Python, and taking them elsewhere."""
+
+import runpy
+
+import duckdb
+from playwright.sync_api import expect
+
+from tests.support.oracles import flow
+
+COLUMNS = [{"name": "unit price", "type": "Int64"}, {"name": "name", "type": "String"}]
+PRICES = ("n", "manual_input", {"columns": COLUMNS, "rows": [["2", "ash"], ["5", "elm"]]})
+
+
+def write(app, label, text, offer):
+    """Replaces what an editor holds, and takes the completion that it offers."""
+    app.field(label).press("Control+a")
+    app.page.keyboard.type(text)
+    app.page.locator(".cm-tooltip-autocomplete").get_by_role("option", name=offer).first.click()
+
+
+def test_editors_complete_help_and_point_at_errors(designer):
+    designer.load(flow(PRICES))
+    keys, error = designer.page.keyboard, designer.drawer.get_by_role("alert")
+    designer.node("n").click()
+    designer.add("Formula")
+    write(designer, "Formula", "10 * [un", "unit price")
+    designer.shows_rows([["2", "ash", "20"], ["5", "elm", "50"]])
+    designer.field("Formula").fill("1 + uppercas([name])")
+    expect(designer.drawer.locator(".fault")).to_have_text("uppercas")
+    expect(error).to_contain_text("uppercase")
+    assert designer.barriers() == []
+    designer.field("Formula").fill("")
+    designer.drawer.get_by_text("Columns and functions").click()
+    for words in ("uppercase(", "[name]"):
+        designer.field("Search the help").fill(words)
+        designer.drawer.locator(".function-help .side-item").first.click()
+    designer.shows_rows([["2", "ash", "ASH"], ["5", "elm", "ELM"]])
+
+    designer.add("SQL")
+    write(designer, "Query", "from input_1 select resu", "result")
+    designer.shows_rows([["ASH"], ["ELM"]])
+
+    designer.add("Polars code")
+    write(designer, "Code", 'print("<b>hi</b>")\noutput_df = input_df.rev', "reverse")
+    keys.press("End")
+    if not designer.field("Code").inner_text().endswith(")"):
+        keys.type("()")
+    designer.shows_rows([["ELM"], ["ASH"]])
+    expect(designer.drawer.get_by_role("note")).to_contain_text("<b>hi</b>")
+    designer.field("Code").fill("x = 0\noutput_df = 1 / x")
+    expect(error).to_contain_text("Line 2: output_df = 1 / x")
+    expect(error).to_contain_text("ZeroDivisionError")
+    designer.page.emulate_media(color_scheme="dark")
+    assert designer.barriers() == []
+
+
+def test_a_flow_leaves_as_a_script_and_a_step_as_sql(designer, tmp_path, monkeypatch):
+    doubled = ("twice", "formula", {"formulas": [{"name": "twice", "formula": "[unit price] * 2"}]}, "n")
+    designer.load(flow(PRICES, doubled, ("out", "write", {"path": "out.csv"}, "twice")))
+    designer.node("twice").click()
+    designer.shows(2)
+    designer.choose("Export", "Show as SQL…")
+    query = designer.dialog.get_by_label("SQL").input_value()
+    assert duckdb.connect().sql(query).fetchall() == [(2, "ash", 4), (5, "elm", 10)]
+    designer.page.keyboard.press("Escape")
+
+    designer.choose("Flow menu", "Export as Python…")
+    (tmp_path / "script.py").write_bytes(designer.download("Download")[1])
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path("script.py", run_name="__main__")
+    assert (tmp_path / "out.csv").read_text() == "unit price,name,twice\n2,ash,4\n5,elm,10\n"
