@@ -1,33 +1,70 @@
-"""The examples in the docs run, and the generated page is current."""
+"""The examples in the docs run, their links lead somewhere, and the generated pages are current."""
 
 import json
 import re
 
+import pytest
+
 import lite
 from tools.bench.data import orders
-from tools.docs import DOCS, node_reference
+from tools.docs import DOCS, GENERATED
+
+PAGES = [*sorted(DOCS.glob("*.md")), DOCS.parent / "README.md", DOCS.parent / "CHANGELOG.md"]
 
 
 def blocks(page, language):
-    found = re.findall(f"```{language}\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+    found = re.findall(f"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
     assert found
     return found
 
 
-def test_the_node_reference_is_current():
-    assert (DOCS / "nodes.md").read_text() == node_reference(), "Run: python3 build.py docs"
+@pytest.mark.parametrize("page", GENERATED)
+def test_a_generated_page_is_current(page):
+    assert (DOCS / page).read_text("utf-8") == GENERATED[page](), "Run: python3 build.py docs"
 
 
-def test_the_python_examples(monkeypatch, tmp_path):
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    if not (anchor and target.is_file()):
+        return target.exists()
+    headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+    return anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links(page):
+    prose = re.sub(r"(?s)(`+).*?\1", "", page.read_text("utf-8"))
+    links = re.findall(r"\]\((?!https?:)([^\s)]+)\)", prose)
+    assert [link for link in links if not leads_somewhere(page, link)] == []
+
+
+@pytest.mark.parametrize("page", [page.name for page in PAGES if "```python" in page.read_text("utf-8")])
+def test_the_python_examples(page, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    for block in [*blocks("python.md", "python"), *blocks("catalog.md", "python")]:
+    for block in blocks(page, "python"):
         exec(block, {})
+
+
+def test_the_example_formulas_give_what_their_comments_say():
+    row = lite.from_dict({"price": [19.99], "quantity": [3], "region": ["North"]})
+    for line in "".join(blocks("formulas.md", "formula")).splitlines():
+        assert row.select(lite.formula(line).cast(lite.String)).item() == line.partition("// ")[2], line
+
+
+def test_the_example_code():
+    orders = lite.from_dict({"region": ["N", "S", "N"], "total": [2.5, 4.0, 1.0]})
+    assert lite.run_code(blocks("code.md", "py")[0], orders, least=2).rows() == [("N", 2.5), ("S", 4.0)]
 
 
 def test_the_example_node():
     scope = {}
     exec(blocks("architecture.md", "python")[0], scope)
-    assert scope["Head"](rows=1).apply(lite.from_dict({"n": [1, 2]})).collect().rows() == [(1,)]
+    example = json.loads(blocks("architecture.md", "json")[0])
+    given = example["inputs"][0]
+    frame = lite.from_cells([(each["name"], each["type"]) for each in given["columns"]], given["rows"])
+    result = scope["Head"](**example["settings"]).apply(frame)
+    assert {"columns": result.columns, "rows": list(map(list, result.rows()))} == example["gives"]["main"]
 
 
 def test_the_example_flows(tmp_path):
