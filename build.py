@@ -12,7 +12,7 @@ COMMANDS = {
     "test": "run every check and test; further arguments go to pytest",
     "lint": "run the linters, type checkers and the import-layer check",
     "bench": "measure against other browser tools",
-    "docs": "rewrite the generated pages and the screenshot",
+    "docs": "rewrite the generated pages and the pictures",
     "lock": "resolve the dependencies anew",
 }
 

@@ -20,7 +20,7 @@ def coverage_page() -> str:
     theirs, ours = polars.col("any"), lite.col("any")
     spaces = ("str", "dt", "list", "struct", "name")
     areas = {
-        "Functions": ([name for name in polars.__all__ if name.islower() and not name.startswith("_")], _public(lite)),
+        "Functions": ([name for name in polars.__all__ if name.islower() and not name.startswith("_")], public_names()),
         "Frames": (sorted({*_public(polars.LazyFrame), *_public(polars.DataFrame)}), _public(lite.LazyFrame)),
         "Expr": (_public(polars.Expr), _public(lite.Expr)),
         **{

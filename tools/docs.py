@@ -1,19 +1,13 @@
-"""Writes what the docs hold that is not written by hand: the node reference and the screenshot."""
+"""Writes what the docs hold that is not written by hand: the references and the pictures."""
 
 import json
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
-
-from playwright.sync_api import expect, sync_playwright
 
 from lite.formula.functions import GROUPS
-from tools.bench.data import orders
-from tools.chromium import launch_options
 from tools.coverage import coverage_page
 from tools.declarations import FieldSpec, node_specs
-from tools.server import serving
-from tools.setup import DIST, ROOT
+from tools.pictures import take_pictures
+from tools.setup import ROOT
 
 DOCS = ROOT / "docs"
 _KINDS = {
@@ -58,30 +52,7 @@ def formula_reference() -> str:
 GENERATED = {"nodes.md": node_reference, "formulas.md": formula_reference, "polars.md": coverage_page}
 
 
-def _screenshot() -> None:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        serving({"/": DIST}) as origin,
-        sync_playwright() as playwright,
-        playwright.chromium.launch(**launch_options()) as browser,
-    ):
-        orders(250_000, seed=1).write_csv(data := Path(folder, "orders.csv"))
-        page = browser.new_page(viewport={"width": 1440, "height": 820})
-        page.goto(origin)
-        for button, path in [("Add file", data), ("Import a flow file", DOCS / "orders.lite.json")]:
-            with page.expect_file_chooser() as chooser:
-                page.get_by_role("button", name=button).click()
-            chooser.value.set_files(path)
-        page.locator('[data-id="totals"]').click(timeout=60_000)
-        page.get_by_role("button", name="Run", exact=True).click()
-        expect(page.get_by_role("region", name="Catalog")).to_contain_text("version 0", timeout=60_000)
-        page.get_by_role("button", name="Dismiss").click()
-        page.get_by_role("button", name="Fit View").click()
-        page.wait_for_timeout(1500)
-        page.screenshot(path=DOCS / "screenshot.png")
-
-
 if __name__ == "__main__":
     for name, page in GENERATED.items():
         (DOCS / name).write_text(page(), "utf-8")
-    _screenshot()
+    take_pictures(DOCS)

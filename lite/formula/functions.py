@@ -109,6 +109,13 @@ def _to_float(x: Expr, places: Any = None) -> Expr:
     return x.cast(Float64) if places is None else x.cast(Float64).round(_fixed(places, int))
 
 
+def _to_money(x: Expr, places: Any = 2) -> Expr:
+    """By way of a finer decimal, since a cast treats the spare digits of floats, decimals and text each its own way."""
+    scale = _fixed(places, int)
+    fine = x.cast(dtypes.Decimal(scale=max(scale, 18)))
+    return fine.round(scale, mode="half_away_from_zero").cast(dtypes.Decimal(scale=scale))
+
+
 def _random_int(low: Any = 0, high: Any = 2) -> Expr:
     draw = (call("row_index").hash(random.getrandbits(32)) // 2).cast(Int64)
     return call("add", draw % call("sub", high, low, wide=True), low, wide=True)
@@ -271,10 +278,7 @@ GROUPS: dict[str, dict[str, Function]] = {
         "to_integer": Function("An Int64, cut toward zero. Text that is not one is an error.", lambda x: x.cast(Int64)),
         **dict.fromkeys(["to_float", "to_number"], _float),
         "to_decimal": Function("A rounded Float64, as in Flowfile. For money, use decimal.", _to_float),
-        "decimal": Function(
-            "An exact decimal, for money. Sums, differences and products of it stay exact.",
-            lambda x, places=2: x.cast(dtypes.Decimal(scale=_fixed(places, int))),
-        ),
+        "decimal": Function("An exact decimal, for money. A half goes away from zero.", _to_money),
         "to_boolean": Function(
             "True for true, yes, t, y and numbers but 0. All else, null too, is false.", _to_boolean
         ),

@@ -50,6 +50,7 @@ RESULTS = {
     "to_date('31/01/2024', '%d/%m/%Y')": dt.date(2024, 1, 31), "to_date('31/01/24', '%d/%m/%Y')": None, "to_date([d], '%d/%m/%Y')": dt.date(2024, 1, 31),
     "to_datetime('2024-01-31 08:00:00')": dt.datetime(2024, 1, 31, 8), "to_string(true)": "true", "to_integer(-2.9)": -2, "to_integer([m])": 19,
     "to_float('1.5') + to_number([a])": 8.5, "to_decimal(1.256, 2)": 1.26, "to_boolean('Yes')": True, "to_boolean(null)": False, "to_boolean(0.5)": True,
+    "decimal(2.665)": Decimal("2.67"), "decimal(decimal(-2.665, 3))": Decimal("-2.67"), "decimal('1.005')": Decimal("1.01"), "decimal(1.005 * exp(0))": Decimal("1.01"),
     "[m] * 1.21 + 0.1": Decimal("24.2879"), "decimal(0.1) + decimal(0.2)": Decimal("0.30"), "round([m] * 0.5, 2)": Decimal("10.00"), "[m] / 2": 9.995,
     **{f"{name}('é')": hashlib.new(name, "é".encode()).hexdigest() for name in ["md5", "sha1", "sha256", "sha512"]},
     "hash(1) = hash(1) and hash(1) != hash(2)": True, "decode(encode([s], 'hex'), 'hex')": " Crème x", "base64_encode('é')": "w6k=",

@@ -105,6 +105,7 @@ def test_a_flow_is_built_and_run_without_the_mouse(designer):
     tab_to(designer.field("Row 1, column 1"))
     keys.type("b\na")
     add("sort")
+    expect(designer.page.get_by_role("region", name="Input")).to_contain_text("2 rows")
     tab_to(designer.field("Column"))
     keys.press("ArrowDown")
     designer.shows_rows([["a", "null"], ["b", "null"]])

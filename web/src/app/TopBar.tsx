@@ -56,13 +56,21 @@ export function TopBar() {
         <Tabs label="Screen" names={SCREENS} current={screen} onChange={goTo} />
       </nav>
       <div className="activity" role="status" data-failed={phase === "failed"}>
-        {(phase === "loading" || isSlow) && <LoaderCircle size={14} className="spin" />}
-        {(phase === "loading" || phase === "failed" || isSlow) && <span>{text}</span>}
-        {(isSlow || phase === "loading") && fraction !== null && <progress aria-label="Progress" value={fraction} />}
-        {phase === "failed" && (
-          <button type="button" onClick={() => engine.start()}>
-            Try again
-          </button>
+        {phase === "failed" ? (
+          <div>
+            <span title={text}>{text}</span>
+            <button type="button" onClick={() => engine.start()}>
+              Try again
+            </button>
+          </div>
+        ) : (
+          (phase === "loading" || isSlow) && (
+            <div>
+              <LoaderCircle size={14} className="spin" />
+              <span>{text}</span>
+              {fraction !== null && <progress aria-label="Progress" value={fraction} />}
+            </div>
+          )
         )}
       </div>
       <IconButton icon={Undo2} label="Undo" disabled={past.length === 0} onClick={undo} />

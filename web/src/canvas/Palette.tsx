@@ -62,6 +62,8 @@ function Kinds({ specs, withHelp, onPick }: Props) {
                 type="button"
                 key={spec.kind}
                 className="side-item"
+                // One stop for Tab. The arrows reach the rest.
+                tabIndex={spec === found[0] ? 0 : -1}
                 title={withHelp ? undefined : spec.help}
                 draggable={!withHelp}
                 onDragStart={(event) => event.dataTransfer.setData(NODE_DRAG_TYPE, spec.kind)}

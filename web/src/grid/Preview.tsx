@@ -2,7 +2,7 @@
 import { type PointerEvent, useState } from "react";
 import { portLabel } from "../canvas/NodeCard";
 import { ChartsOf } from "../charts/Charts";
-import { MAIN, outputNames } from "../flow/document";
+import { MAIN, outputNames, portsOf } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import type { FlowNode } from "../generated/types";
 import { Tabs } from "../ui/Tabs";
@@ -34,6 +34,18 @@ function Outputs({ node }: { node: FlowNode }) {
   );
 }
 
+/** While a step waits to be filled in or mended, what it gets is the table to look at. */
+function Shown({ node }: { node: FlowNode }) {
+  const failure = useInspection((state) => state.nodes.get(node.id)?.failure);
+  const [port] = portsOf(node);
+  if (!port || failure?.node !== node.id) return <Outputs node={node} />;
+  return (
+    <TableView source={port} label="Input">
+      <strong className="before-step">Before this step</strong>
+    </TableView>
+  );
+}
+
 export function Preview({ node }: { node: FlowNode | undefined }) {
   const [percent, setPercent] = useState(46);
   const resize = (wanted: number) => setPercent(Math.round(Math.max(15, Math.min(85, wanted))));
@@ -51,7 +63,7 @@ export function Preview({ node }: { node: FlowNode | undefined }) {
         onPointerMove={drag}
         onKeyDown={({ key }) => resize(percent + ({ ArrowUp: 5, ArrowDown: -5 }[key] ?? 0))}
       />
-      {node ? <Outputs key={node.id} node={node} /> : <p className="no-rows help">Select a step to see its table.</p>}
+      {node ? <Shown key={node.id} node={node} /> : <p className="no-rows help">Select a step to see its table.</p>}
     </div>
   );
 }

@@ -69,7 +69,7 @@ function Column({ source, column }: { source: Source; column: ColumnInfo }) {
   const request = () => ({ ...requestFor(source), column: column.name });
   const { value, failure, isCurrent } = useAnswer("profile", [generation, source], isInView ? request : null);
   return (
-    <article ref={card} className="profile" aria-label={column.name} aria-busy={!isCurrent}>
+    <article ref={card} className="profile" aria-label={column.name} aria-busy={isInView && !isCurrent}>
       <span className="two-lines">
         <strong>{column.name}</strong>
         <small>{column.type}</small>

@@ -79,11 +79,12 @@ function MarkedValue({ result, marked: { corner } }: { result: Result; marked: M
 
 interface Props {
   source: Source;
+  label?: string;
   children?: ReactNode;
   charts?: ReactNode;
 }
 
-export function TableView({ source, children: title, charts }: Props) {
+export function TableView({ source, label = "Preview", children: title, charts }: Props) {
   const looks = [...(charts ? ["Charts"] : []), "Table", "Profile"];
   const [look, setLook] = useState(looks[0] as string);
   const [view, setView] = useState<View>({});
@@ -95,7 +96,7 @@ export function TableView({ source, children: title, charts }: Props) {
   const { flow, node, output } = requestFor(source);
 
   return (
-    <section className="table-view" aria-label="Preview" aria-busy={!isCurrent}>
+    <section className="table-view" aria-label={label} aria-busy={!isCurrent}>
       <header>
         {title}
         <Tabs label="View" names={looks} current={look} onChange={setLook} />
@@ -136,7 +137,7 @@ export function TableView({ source, children: title, charts }: Props) {
             disabled={!result}
             title="All of the table, whatever is searched or sorted here"
           >
-            <Download size={14} /> Export
+            <Download size={14} /> <span className="if-roomy">Export</span>
           </button>
         </Menu>
       </header>
