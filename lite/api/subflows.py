@@ -17,6 +17,7 @@ MOST_RUNS = 1_000
 
 
 class Subflow(Protocol):
+    name: str
     inputs: list[str]
     outputs: list[str]
     parameters: list[str]

@@ -42,4 +42,17 @@ def _in_plain_words(kind: type[Node], message: str) -> str:
     if unknown := re.search("unknown field `(.*)`", problem):
         hint = "" if place else did_you_mean(unknown[1], kind.__struct_fields__)
         return f'{kind.declared.title} has no setting "{unknown[1]}"{where}.{hint}'
+    if place and (expected := re.match(r"Expected `(int|float)[^`]*`(, got .*| [<>].*)", problem)):
+        bound = expected[2] if expected[2].startswith(" ") else ", with no unit"
+        number = "a whole number" if expected[1] == "int" else "a number"
+        return (
+            f'"{_label(kind, place)}" must be {number}{bound.replace(">=", "of at least").replace("<=", "of at most")}.'
+        )
     return f"A setting of {kind.declared.title} is not valid{where}: {problem.replace('`', '')}."
+
+
+def _label(kind: type[Node], place: str) -> str:
+    """What the drawer calls the setting at a place such as on[0].threshold."""
+    key = re.findall(r"[a-z_]\w*", place)[-1]
+    records = msgspec.json.schema_components([kind])[1].values()
+    return next((str(each["properties"][key].get("title", key)) for each in records if key in each["properties"]), key)

@@ -13,28 +13,41 @@ from lite.api.frame import LazyFrame
 from lite.api.io import from_dict
 from lite.api.session import Run
 from lite.catalog.index import Virtual
-from lite.errors import FlowError, LimitError, LiteError
-from lite.flow.document import parse_document
+from lite.errors import FlowError, LimitError, LiteError, MissingFileError
+from lite.flow.document import FlowDocument, parse_document
 from lite.flow.opening import read_flow
 from lite.flow.parameters import resolve
 from lite.flow.runner import Runner
 from lite.plan.relations import Plan
 
+_SAVED_IN_PAGE = ".flows/"
 _DEEPEST = 10
 _SUMMARY = "summary"
+
+
+def _read(run: Run, path: str) -> tuple[str, FlowDocument]:
+    try:
+        blob = run.files.open(path)
+    except MissingFileError:
+        if path.startswith(_SAVED_IN_PAGE):
+            raise FlowError("The flow that this step runs is not saved here. Import it, and choose it again.") from None
+        raise
+    return blob.identity, run.engine.remember(
+        ("flow", blob.identity), lambda: read_flow(path, blob, run.files).document
+    )
 
 
 class _Subflow:
     def __init__(self, path: str) -> None:
         with session.current_run() as run:
             self._run, self._path = run, normpath(path)
-            blob = run.files.open(path)
         if self._path in run.flows:
-            raise FlowError(f"The flows would run each other in a circle: {' → '.join([*run.flows, self._path])}.")
+            circle = (_read(run, each)[1].name or each for each in [*run.flows, self._path])
+            raise FlowError(f"The flows would run each other in a circle: {' → '.join(circle)}.")
         if len(run.flows) >= _DEEPEST:
             raise LimitError(f"Flows run each other more than {_DEEPEST} levels deep, which is the limit.")
-        self._identity = blob.identity
-        self._document = run.engine.remember(("flow", blob.identity), lambda: read_flow(path, blob, run.files).document)
+        self._identity, self._document = _read(run, path)
+        self.name = self._document.name or path
         self.inputs = self._names("flow_input", "external_data", default="input")
         self._handed_over = [
             *self._names("flow_output", default="output"),

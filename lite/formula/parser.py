@@ -35,6 +35,10 @@ _OPERATORS = {
     "/": (_MULTIPLY, "truediv"),
     "%": (_MULTIPLY, "mod"),
 }
+_STEPS_FOR = dict.fromkeys(
+    ["sum", "sumif", "sumifs", "average", "avg", "mean", "count", "countif"],
+    " A formula sees one row at a time. For totals, add a Group by or a Window functions step.",
+) | dict.fromkeys(["vlookup", "xlookup", "lookup"], " To look values up in another table, add a Join step.")
 _CONSTANTS = {"true": True, "false": False, "null": None}
 KEYWORDS = ["if", "then", "elseif", "else", "endif", "and", "or", "not", "in", *_CONSTANTS]
 
@@ -55,6 +59,7 @@ class _Parser:
         self._is_volatile = False
 
     def whole(self) -> Formula:
+        self._take("=")  # as a spreadsheet's formulas start
         expr = self._expression()
         self._expect("<end>", "An operator is missing before this.")
         return Formula(expr, self._misses, self._is_volatile)
@@ -91,7 +96,10 @@ class _Parser:
             if function.endswith("in"):
                 left = self._membership(left, negated=function != "in")
             elif level < _NOT:
-                left = call(function, left, *self._chain(level))
+                sign, operands = self._tokens[self._at - 1], [left, *self._chain(level)]
+                if sign.key == "&" and any(_is_text(each) for each in operands):
+                    raise self._error('Join texts with +. Here & means "and".', sign)
+                left = call(function, *operands)
             elif level == _COMPARE:
                 left = call(function, left, _compared(self._expression(_ADD)))
             else:
@@ -154,6 +162,8 @@ class _Parser:
                 return inner
             case "not" if self._next.key != "(":
                 return ~self._expression(_NOT)
+            case "if" if self._has_arguments():
+                return self._spreadsheet_if()
             case "if":
                 return self._conditional()
             case word if word in _CONSTANTS:
@@ -161,6 +171,22 @@ class _Parser:
             case word if word.isidentifier() and word not in KEYWORDS[1:7]:
                 return self._call(token)
         raise self._error("A value is missing.", token)
+
+    def _has_arguments(self) -> bool:
+        """Whether the bracket that comes next holds a list, and not just one value."""
+        depth = 0
+        for token in self._tokens[self._at :]:
+            depth += (token.key == "(") - (token.key == ")")
+            if depth < 1 or (depth == 1 and token.key == ","):
+                break
+        return depth == 1 and token.key == ","
+
+    def _spreadsheet_if(self) -> Expr:
+        self._take("(")
+        match self._arguments():
+            case [condition, then, otherwise]:
+                return call("when", then, condition, otherwise)
+        raise FormulaError("Write it as if(condition, value, other value).")
 
     def _conditional(self) -> Expr:
         branches: list[Expr] = []
@@ -177,7 +203,8 @@ class _Parser:
         if not self._take("("):
             raise FormulaError(f'Write a column as [{name.text}], and text as "{name.text}".')
         if name.key not in FUNCTIONS:
-            raise self._error(f'There is no function "{name.text}".{did_you_mean(name.key, FUNCTIONS)}', name)
+            hint = _STEPS_FOR.get(name.key) or did_you_mean(name.key, FUNCTIONS)
+            raise self._error(f'There is no function "{name.text}".{hint}', name)
         function, arguments = FUNCTIONS[name.key], self._arguments()
         try:
             function.signature.bind(*arguments)
@@ -187,6 +214,10 @@ class _Parser:
         self._is_volatile |= function.is_volatile
         self._misses += [(name.key, arguments[0].is_not_null() & result.is_null())] if function.is_lenient else []
         return result
+
+
+def _is_text(value: Expr) -> bool:
+    return isinstance(value.tree, Lit) and isinstance(value.tree.value, str)
 
 
 def _compared(value: Expr) -> Expr:

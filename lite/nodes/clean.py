@@ -3,8 +3,9 @@ from typing import Annotated, Literal
 from lite import dtypes
 from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
-from lite.api.functions import any_horizontal, col, column, typed, when
+from lite.api.functions import any_horizontal, col, column, lit, named, typed, when
 from lite.dtypes import DataType
+from lite.errors import LiteError
 from lite.nodes.base import Declaration, Node, all_chosen
 from lite.nodes.some_columns import SomeColumns
 from lite.notices import Notice, counted, listed
@@ -54,12 +55,22 @@ class Clean(SomeColumns, Node, kw_only=True):
         text = text if self.case == "keep" else getattr(text.str, f"to_{self.case}case")()
         return when(text != "").then(text) if self.empty_as_null else text
 
+    def _passes_over(self, dtype: DataType) -> bool:
+        """Among all columns, a value such as n/a is meant for those that can hold it."""
+        if self.fill != "value" or self.which != "all":
+            return False
+        try:
+            LazyFrame({"": [None]}).select(lit(None, dtype).fill_null(typed(self.value))).collect()
+        except LiteError:
+            return True
+        return False
+
     def _cleaned(self, value: Expr, dtype: DataType) -> Expr:
         value = self._text(value) if dtype == dtypes.String else value
         if self.fill in ("forward", "backward"):
             return value.fill_null(strategy=self.fill)
         if self.fill == "value":
-            return value.fill_null(typed(self.value))
+            return value if self._passes_over(dtype) else value.fill_null(typed(self.value))
         if "zero" in self.fill and dtypes.is_numeric(dtype):
             return value.fill_null(0)
         return value.fill_null("") if "blank" in self.fill and dtype == dtypes.String else value
@@ -79,6 +90,10 @@ class Clean(SomeColumns, Node, kw_only=True):
         found = self.skipped(frame)
         if empty := self._empty_columns(frame):
             found.append(Notice(f"Dropped {counted(len(empty), 'column')} of only nulls: {listed(empty)}."))
+        if others := [name for name, dtype in frame.schema.items() if self._passes_over(dtype)]:
+            nulls = frame.select(named(name).null_count() for name in others).row(0, named=True)
+            if left := [name for name in others if nulls[name]]:
+                found.append(Notice(f'"{self.value}" does not fit {listed(left)}, whose nulls stay.', "warning"))
         return found
 
     def caption(self) -> str:

@@ -58,9 +58,9 @@ class Formula(Node, kw_only=True):
         "Formula",
         "Transform",
         "square-function",
-        starter={"formulas": [{"name": "result"}]},
+        starter={"formulas": [{}]},
         rank=3,
-        also="calculate compute add column if",
+        also="calculated computed add column if",
     )
 
     formulas: Annotated[list[Computed], setting("Formulas", item="formula", verbatim=True)] = []
@@ -77,6 +77,8 @@ class Formula(Node, kw_only=True):
         found = []
         for computed in (each for each in self.formulas if each.formula.strip()):
             found += unread(frame, computed.formula)
+            if computed.name in frame.columns and f"[{computed.name}]" not in computed.formula:
+                found.append(Notice(f'Replaced the column "{computed.name}". To keep it, choose another name.'))
             if computed.type and self.cut_to_type:
                 found += losses(
                     frame.select(expression(computed.formula).alias(computed.name)), {computed.name: computed.type}

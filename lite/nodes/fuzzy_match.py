@@ -26,12 +26,12 @@ _SLACK = 1e-9
 
 class Likeness(Keys, kw_only=True):
     method: Annotated[Literal[tuple(_METHODS)], setting("Method", labels=_METHODS)] = "levenshtein"  # type: ignore[valid-type]
-    threshold: Annotated[float, Meta(ge=0, le=100), setting("Least score, in percent", placeholder="At least 80%")] = 80
+    threshold: Annotated[float, Meta(ge=0, le=100), setting("Least likeness, in percent")] = 80
     name: Annotated[str, setting("Score column", placeholder="Score column (optional)")] = ""
 
 
 class FuzzyMatch(Sides, Node, kw_only=True):
-    """Joins rows whose texts are alike, and adds their score from 0 to 1. It compares every pair of distinct texts."""
+    """Joins rows whose texts are alike, and adds a score: 1 for equal texts. It compares every pair of distinct texts."""
 
     declared = Declaration(
         "fuzzy_match",
@@ -54,6 +54,11 @@ class FuzzyMatch(Sides, Node, kw_only=True):
     table_order: Annotated[
         bool, setting("Keep each table's order of columns", "Otherwise they are as listed.", advanced=True)
     ] = False
+
+    def notices(self, frame: LazyFrame) -> list[Notice]:
+        shares = sorted({each.threshold for each in self.on if 0 < each.threshold <= 1})
+        text = "A likeness of {0:g}% lets nearly any pair match. For {1:g}%, write {1:g}."
+        return [Notice(text.format(share, share * 100), "warning") for share in shares]
 
     def _text(self, name: str) -> Expr:
         text = column(name).cast("String")

@@ -1,10 +1,11 @@
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated, Any
 
 from lite.api.frame import LazyFrame
 from lite.api.io import from_dict
 from lite.api.subflows import Subflow, open_subflow, run_flow
-from lite.errors import FlowError, MissingInputError
+from lite.errors import FlowError, LiteError, MissingInputError
 from lite.formats.options import Options
 from lite.nodes.base import MAIN, Declaration, Node, chosen, required
 from lite.settings import setting
@@ -32,7 +33,12 @@ class RunFlow(Node, kw_only=True):
 
     path: Annotated[str, setting("Flow", "A flow file, ours or Flowfile's.", editor="flow")] = ""
     parameters: Annotated[
-        list[Binding], setting("Parameters", "A column is one of the parameters input.", item="parameter")
+        list[Binding],
+        setting(
+            "Parameters",
+            "Give each a value, or take it from a column of the table at the parameters input.",
+            item="parameter",
+        ),
     ] = []
     each_row: Annotated[bool, setting("Run once for each row of parameters", "Otherwise its first row counts.")] = False
     label_runs: Annotated[bool, setting("Add the parameters and run_index as columns", when={"each_row": [True]})] = (
@@ -88,4 +94,6 @@ class RunFlow(Node, kw_only=True):
         return self._flow().tables_written
 
     def caption(self) -> str:
-        return self.path.rpartition("/")[2]
+        with suppress(LiteError):  # the node shows the error instead
+            return self._flow().name.rpartition("/")[2]
+        return ""

@@ -14,7 +14,9 @@ class Unique(Node, kw_only=True):
         "unique", "Unique", "Transform", "fingerprint-pattern", rank=5, also="duplicates distinct dedupe"
     )
 
-    columns: Annotated[list[str], setting("Compare", "With none, whole rows.", editor="column", item="column")] = []
+    columns: Annotated[
+        list[str], setting("Compare", "Leave it empty to compare whole rows.", editor="column", item="column")
+    ] = []
     keep: Annotated[Literal["first", "last", "none"], setting("Of rows that repeat, keep", labels=_KEEP)] = "first"
 
     def apply(self, frame: LazyFrame) -> LazyFrame:

@@ -100,7 +100,8 @@ class Window(Node, kw_only=True):
     functions: Annotated[list[WindowFunction], setting("Calculate", item="function")] = []
     partition_by: Annotated[list[str], setting("Within each", editor="column", item="group")] = []
     order_by: Annotated[
-        list[SortColumn], setting("In the order of", "With none, that of the rows.", item="column")
+        list[SortColumn],
+        setting("In the order of", "Leave it empty to take the rows in the order that they have.", item="column"),
     ] = []
     sort_rows: Annotated[bool, setting("Sort the result in that order too", advanced=True)] = False
 

@@ -120,3 +120,24 @@ def test_filter_takes_a_day_as_all_of_it_and_text_for_no_number(api):
     ] == ["9", "100"]
     with pytest.raises(errors.SchemaError, match="9 comes after 100"):
         after(api, "filter", {"conditions": [{"column": "v", "operator": "greater_than", "value": "50"}]}, source)
+
+
+def test_clean_fills_the_columns_that_can_hold_the_value_and_names_the_rest(api):
+    opened = api.open_flow(flow(PEOPLE, ("it", "clean", {"fill": "value", "value": "n/a"}, "in")))
+    assert columns(opened.frame("it")) == after(api, "select", {}) | {"name": ["Ann, Jr", "Bo.", "n/a"]}
+    assert [notice.text for notice in opened.run().notices] == [
+        '"n/a" does not fit "day", "x", "ok", whose nulls stay.'
+    ]
+    with pytest.raises(errors.LiteError, match="n/a"):
+        after(api, "clean", {"fill": "value", "value": "n/a", "which": "list", "columns": ["x"]})
+
+
+def test_slips_that_would_go_unseen_are_told(api):
+    likeness = {"left": "name", "right": "name", "threshold": 0.8}
+    replacing = ("f", "formula", {"formulas": [{"name": "n", "formula": "1"}, {"name": "x", "formula": "[x]"}]}, "in")
+    opened = api.open_flow(flow(PEOPLE, replacing, ("it", "fuzzy_match", {"on": [likeness]}, "in", "in")))
+    texts = " ".join(notice.text for notice in opened.run().notices)
+    assert ("For 80%, write 80." in texts, 'column "n"' in texts, 'column "x"' in texts) == (True, True, False)
+    for wrong, message in [("60%", ", with no unit"), (101, " of at most 100")]:
+        with pytest.raises(errors.SettingsError, match=f'"Least likeness, in percent" must be a number{message}'):
+            api.open_flow(flow(PEOPLE, ("it", "fuzzy_match", {"on": [{"threshold": wrong}]}, "in", "in"))).run()
