@@ -170,3 +170,19 @@ def test_a_chain_of_200_nodes_runs(designer):
         steps.append((str(at), "formula" if at % 2 else "sort", settings, str(at - 1)))
     designer.load(flow(*steps, ("out", "write", {"path": "out.csv"}, "199")))
     assert designer.download("Run")[1] == b"n\n101\n102\n103\n"
+
+
+def test_a_failure_stays_marked_and_deleting_its_step_mends_the_chain(designer):
+    check = ("check", "check", {"rules": [{"kind": "range", "column": "n", "most": "2"}]}, "n")
+    designer.load(flow(NUMBERS, check, (*LARGE[:3], "check")))
+    designer.node("check").click()
+    failed = designer.node("check").get_by_role("img", name="Error")
+    expect(failed).to_be_visible()
+    designer.node("n").click()
+    designer.add("Record count")
+    designer.shows_rows([["3"]])
+    expect(failed).to_be_visible()
+    designer.node("check").click()
+    designer.page.keyboard.press("Delete")
+    designer.node("large").click()
+    assert designer.shows(2) == [["3"], ["2"]]

@@ -23,6 +23,7 @@ def test_editors_complete_help_and_point_at_errors(designer):
     keys, error = designer.page.keyboard, designer.drawer.get_by_role("alert")
     designer.node("n").click()
     designer.add("Formula")
+    designer.field("Column name").fill("result")
     write(designer, "Formula", "10 * [un", "unit price")
     designer.shows_rows([["2", "ash", "20"], ["5", "elm", "50"]])
     designer.field("Formula").fill("1 + uppercas([name])")
@@ -69,3 +70,20 @@ def test_a_flow_leaves_as_a_script_and_a_step_as_sql(designer, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     runpy.run_path("script.py", run_name="__main__")
     assert (tmp_path / "out.csv").read_text() == "unit price,name,twice\n2,ash,4\n5,elm,10\n"
+
+
+def test_typing_is_not_lost_by_a_reload_nor_undone_into_another_formula(designer):
+    both = {"formulas": [{"name": "a", "formula": "1"}, {"name": "b", "formula": "2"}]}
+    designer.load(flow(PRICES, ("f", "formula", both, "n")))
+    designer.node("f").click()
+    designer.drawer.get_by_role("button", name="Remove formula").first.click()
+    designer.shows_rows([["2", "ash", "2"], ["5", "elm", "2"]])
+    for key in ("Control+z", "End", "0"):
+        designer.field("Formula").press(key)
+    # The browser asks before it leaves a page that is still saving.
+    designer.page.once("dialog", lambda dialog: dialog.dismiss())
+    designer.page.evaluate("location.reload()")
+    designer.saved()
+    designer.page.reload()
+    designer.node("f").click()
+    designer.shows_rows([["2", "ash", "20"], ["5", "elm", "20"]])

@@ -18,9 +18,9 @@ def has_run(app):
 def test_code_from_outside_is_inert_until_it_is_trusted(designer):
     code = ("code", "code", {"code": MARKING})
     designer.load(flow(code, ("out", "flow_output", {}, "code"), name="Inner"))
-    designer.load(
-        flow(code, ("sub", "run_flow", {"path": ".flows/Inner"}), ("save", "write", {"path": "a.csv"}, "sub"))
-    )
+    designer.load(flow(code, ("sub", "run_flow", {}), ("save", "write", {"path": "a.csv"}, "sub")))
+    designer.node("sub").click()
+    designer.field("Flow").select_option(label="Inner")
     for node in ("code", "sub"):
         designer.node(node).click()
         expect(designer.drawer.get_by_role("button", name="Trust this flow")).to_be_visible()
@@ -76,6 +76,18 @@ def test_a_saved_flow_is_run_by_another(designer):
     designer.node("n").click()
     designer.add("Run Flow")
     designer.field("Flow").select_option(label="Double")
+    designer.shows_rows([["42"]])
+
+    def open_flow(name):
+        designer.choose("Flow menu", "Open…")
+        designer.dialog.locator(".side-item", has_text=name).click()
+
+    open_flow("Double")
+    designer.page.get_by_label("Flow name").fill("Twice")
+    designer.load(flow(("in", "flow_input", sample), ("out", "flow_output", {}, "in"), name="Double"))
+    open_flow("flow")
+    designer.node(1).click()
+    expect(designer.node(1)).to_contain_text("Twice")
     designer.shows_rows([["42"]])
 
 

@@ -50,7 +50,7 @@ function Control(props: ControlProps) {
 function RecordControls({ field, value, onChange }: ControlProps<Values>) {
   const hasLabels = field.fields.length > 5;
   return visibleFields(field.fields, value, {}).map((part) => {
-    const Drawn = hasLabels || part.kind === "boolean" ? Field : Control;
+    const Drawn = hasLabels || ["boolean", "number"].includes(part.kind) ? Field : Control;
     const change = (changed: unknown) => onChange({ ...value, [part.key]: changed });
     return <Drawn key={part.key} field={part} value={valueIn(value, part)} onChange={change} />;
   });
@@ -65,8 +65,12 @@ function ListControl({ field, value: items, onChange }: ControlProps<unknown[]>)
       {items.map((item, index) => {
         const replace = (changed: unknown) => onChange(items.with(index, changed));
         return (
-          // biome-ignore lint/suspicious/noArrayIndexKey: an item has no identity but its place
-          <fieldset key={index} className={hasRecords ? "item boxed" : "item"} aria-label={`${noun} ${index + 1}`}>
+          // An item has no identity but its place, so when places shift, an editor must not keep its undo history.
+          <fieldset
+            key={[index, items.length].join()}
+            className={hasRecords ? "item boxed" : "item"}
+            aria-label={`${noun} ${index + 1}`}
+          >
             <div className="item-controls">
               {hasRecords ? (
                 <RecordControls field={field} value={item as Values} onChange={replace} />

@@ -3,6 +3,7 @@ import { FileSearch, FolderOpen, X } from "lucide-react";
 import { useId, useState } from "react";
 import { rootOf, takeIn } from "../flow/addFiles";
 import { useInspection } from "../flow/inspection";
+import { nameOf, pathOf, useLibrary } from "../flow/library";
 import { useFlow } from "../flow/store";
 import { COLUMN_TYPES } from "../generated/declarations";
 import type { Option } from "../generated/types";
@@ -168,21 +169,22 @@ export function MappingControl({ value, onChange }: ControlProps<Record<string, 
 }
 
 export function FlowControl(props: ControlProps) {
-  const { files, flows } = useWorkspace();
+  const files = [...useWorkspace((state) => state.files).keys()].filter((path) =>
+    /\.(json|ya?ml|flowfile)$/i.test(path),
+  );
   const open = useFlow((state) => state.id);
-  const saved = [...flows].filter(([, file]) => !file.id.startsWith(`${open} `)).map(([path]) => path);
-  const paths = [...saved, ...[...files.keys()].filter((path) => /\.(json|ya?ml|flowfile)$/i.test(path)).slice(0, 200)];
+  const saved = useLibrary((state) => state.flows).filter(({ id }) => id !== open);
+  const options = [
+    ...saved.map(({ id, flow }) => ({ value: pathOf(id), label: nameOf(flow) })),
+    ...files.slice(0, 200).map((path) => ({ value: path, label: path })),
+  ];
   async function browse() {
     const [path] = takeIn(await pickArrivals("one"));
     if (path) props.onChange(path);
   }
   return (
     <div className="row">
-      <Select
-        {...props}
-        none="Choose a flow…"
-        options={paths.map((value) => ({ value, label: value.replace(".flows/", "") }))}
-      />
+      <Select {...props} none="Choose a flow…" options={options} />
       <IconButton icon={FileSearch} label="Choose a flow file" onClick={browse} />
     </div>
   );

@@ -31,6 +31,7 @@ function onEdit(listener: (id: string, flow: FlowDocument) => void): void {
 }
 
 export function autosave(): void {
+  addEventListener("beforeunload", (event) => useSaving.getState().pending > 0 && event.preventDefault());
   onEdit((id, flow) => {
     const saving = saveFlow(id, flow);
     saving.then(

@@ -93,12 +93,18 @@ export function connect(flow: FlowDocument, id: string, slot: number, port: Requ
   });
 }
 
+/** What took the result of a node with one input takes that input instead. */
 export function remove(flow: FlowDocument, ids: string[]): FlowDocument {
+  function bridged(port: Required<Port>): Required<Port> | null {
+    if (!ids.includes(port.node)) return port;
+    const [only, other] = portsOf(flow.nodes.find(({ id }) => id === port.node) as FlowNode).filter(Boolean);
+    return only && !other && port.output === MAIN ? bridged(only) : null;
+  }
   const stays = ({ id }: { id: string }) => !ids.includes(id);
   let rest: FlowDocument = { ...flow, nodes: flow.nodes.filter(stays), notes: flow.notes?.filter(stays) };
   for (const node of rest.nodes) {
     for (const [slot, port] of portsOf(node).entries()) {
-      if (port && ids.includes(port.node)) rest = connect(rest, node.id, slot, null);
+      if (port && ids.includes(port.node)) rest = connect(rest, node.id, slot, bridged(port));
     }
   }
   return rest;
@@ -113,15 +119,18 @@ export function insertBefore(flow: FlowDocument, id: string, target: string, slo
   return connect(connect(flow, id, own, source), target, slot, { node: id, output: MAIN });
 }
 
-/** Whether `id` is `source`, or takes its rows from it: connecting it to `source` would then close a circle. */
-export function isFedBy(flow: FlowDocument, id: string, source: string): boolean {
+/** The node, and all that it takes rows from. */
+export function upstream(flow: FlowDocument, id: string): Set<string> {
   const nodes = new Map(flow.nodes.map((node) => [node.id, node]));
   const reached = new Set([id]);
   for (const each of reached) {
     for (const port of portsOf(nodes.get(each) as FlowNode)) if (port) reached.add(port.node);
   }
-  return reached.has(source);
+  return reached;
 }
+
+/** If so, connecting `id` to `source` would close a circle. */
+export const isFedBy = (flow: FlowDocument, id: string, source: string): boolean => upstream(flow, id).has(source);
 
 function withValue(target: unknown, [key, ...rest]: string[], value: unknown): unknown {
   if (key === undefined) return value;

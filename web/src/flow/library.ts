@@ -26,16 +26,16 @@ export function shelve(saved: SavedFlow): void {
   useLibrary.setState(({ flows }) => ({ flows: [saved, ...flows.filter(({ id }) => id !== saved.id)] }));
 }
 
-/** Run Flow reads flows as files, so the engine finds the saved ones in a hidden folder, by name. */
+/** By id, so that renaming a flow, or giving another the same name, does not change what a Run Flow runs. */
+export const pathOf = (id: string): string => `.flows/${id}`;
+
+/** Run Flow reads flows as files, so the engine finds the saved ones in a hidden folder. */
 export function lendFlows(): void {
-  const lent = new Map();
-  const names: string[] = [];
-  for (const { id, flow, modified } of useLibrary.getState().flows) {
-    const blob = new Blob([JSON.stringify(flow)]);
-    names.push(freeName(nameOf(flow).replaceAll("/", "-"), names));
-    lent.set(`.flows/${names.at(-1)}`, { id: `${id} ${modified}`, blob, size: blob.size });
-  }
-  useWorkspace.setState({ flows: lent });
+  const lent = useLibrary.getState().flows.map(({ id, flow, modified }) => {
+    const blob = new Blob([JSON.stringify({ ...flow, name: nameOf(flow) })]);
+    return [pathOf(id), { id: `${id} ${modified}`, blob, size: blob.size }] as const;
+  });
+  useWorkspace.setState({ flows: new Map(lent) });
 }
 
 export async function saveFlow(id: string, flow: FlowDocument): Promise<void> {

@@ -1,8 +1,11 @@
 /** The error to show on a node: one in its settings, or else one met while its rows were computed. */
 import { create } from "zustand";
-import type { Failure } from "../generated/types";
+import type { Failure, FlowDocument } from "../generated/types";
+import { useWorkspace } from "../storage/workspace";
+import { meaningOf, upstream } from "./document";
 import { useInspection } from "./inspection";
 import { useRun } from "./run";
+import { useFlow } from "./store";
 
 const useComputeFailure = create<{ failure: Failure | null }>(() => ({ failure: null }));
 
@@ -10,8 +13,18 @@ export function reportFailure(failure: Failure): void {
   useComputeFailure.setState({ failure });
 }
 
-useInspection.subscribe((now, before) => {
-  if (now.generation !== before.generation) useComputeFailure.setState({ failure: null });
+function meaningUpTo(flow: FlowDocument, id: string): string | null {
+  if (!flow.nodes.some((node) => node.id === id)) return null;
+  const leading = upstream(flow, id);
+  return meaningOf({ ...flow, nodes: flow.nodes.filter((node) => leading.has(node.id)) });
+}
+
+// It stands until something changes that the node's rows depend on.
+const forget = () => useComputeFailure.setState({ failure: null });
+useWorkspace.subscribe(forget);
+useFlow.subscribe((now, before) => {
+  const id = useComputeFailure.getState().failure?.node;
+  if (id && (now.id !== before.id || meaningUpTo(now.flow, id) !== meaningUpTo(before.flow, id))) forget();
 });
 useRun.subscribe((now, before) => {
   if (now.failure !== before.failure) useComputeFailure.setState({ failure: now.failure });

@@ -16,7 +16,7 @@ import { type Cell, type Result, textAt } from "./usePreview";
 
 const ROW_PX = 28;
 const HEADER_PX = 46;
-const CHARACTER_PX = 7.6;
+const CHARACTER_PX = 8.4;
 // Browsers cap an element's height, so beyond this a pixel of the scroll bar stands for more than a pixel of rows.
 const TALLEST_PX = 8_000_000;
 

@@ -79,7 +79,13 @@ export default function CodeEditor(props: EditorProps) {
       ],
     });
     editor.current = view;
+    function onLeaving(event: Event) {
+      if (view.state.doc.toString() !== handedOver.current) event.preventDefault();
+      handOver();
+    }
+    addEventListener("beforeunload", onLeaving);
     return () => {
+      removeEventListener("beforeunload", onLeaving);
       clearTimeout(timer);
       view.destroy();
     };
