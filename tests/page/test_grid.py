@@ -30,6 +30,11 @@ def test_the_grid_reaches_ten_million_rows_and_500_columns(designer):
     expect(designer.preview.get_by_role("columnheader").last).to_contain_text("c499")
     assert designer.preview.get_by_role("cell").count() < 1000
 
+    designer.add("Formula")
+    designer.field("Column name").fill("added")
+    designer.field("Formula").fill("[c7] + 0.5")
+    expect(designer.preview.get_by_role("cell", name="7.5", exact=True)).to_be_in_viewport()
+
 
 def test_f14_values_are_shown_as_they_are(designer):
     open_query(

@@ -33,13 +33,15 @@ function columnWidths(result: Result): number[] {
 interface Props {
   result: Result;
   marked: Marked | null;
+  /** The column to bring into view. */
+  leading: number;
   heading(column: ColumnInfo, index: number): ReactNode;
   onMark(marked: Marked): void;
   onCopy(): void;
   showCells(rows: number[], columns: number[]): void;
 }
 
-export function Grid({ result, marked, heading, onMark, onCopy, showCells }: Props) {
+export function Grid({ result, marked, leading, heading, onMark, onCopy, showCells }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
   const widths = useMemo(() => columnWidths(result), [result]);
@@ -55,6 +57,9 @@ export function Grid({ result, marked, heading, onMark, onCopy, showCells }: Pro
   });
   // biome-ignore lint/correctness/useExhaustiveDependencies: new widths are what calls for measuring again
   useEffect(() => across.measure(), [across, widths.join()]);
+  useEffect(() => {
+    if (leading > 0) across.scrollToIndex(leading);
+  }, [across, leading]);
 
   const viewPx = Math.max(ROW_PX, (scroller.current?.clientHeight ?? across.scrollRect?.height ?? 0) - HEADER_PX);
   const [rowsPx, bodyPx] = [result.height * ROW_PX, Math.min(result.height * ROW_PX, TALLEST_PX)];

@@ -3,7 +3,7 @@ import { type PointerEvent, useState } from "react";
 import { portLabel } from "../canvas/NodeCard";
 import { ChartsOf } from "../charts/Charts";
 import { MAIN, outputNames, portsOf } from "../flow/document";
-import { useInspection } from "../flow/inspection";
+import { useIncoming, useInspection } from "../flow/inspection";
 import type { FlowNode } from "../generated/types";
 import { Tabs } from "../ui/Tabs";
 import { TableView } from "./TableView";
@@ -19,6 +19,7 @@ function Outputs({ node }: { node: FlowNode }) {
     <TableView
       key={output}
       source={{ node: node.id, output }}
+      given={useIncoming(node)[0]}
       charts={node.type === "explore" && <ChartsOf node={node} />}
     >
       {outputs.length > 1 && (

@@ -7,7 +7,7 @@ import { addNode, nextId, specOf } from "../flow/document";
 import { showSql } from "../flow/flowFile";
 import { callAndCommit } from "../flow/run";
 import { select, useFlow } from "../flow/store";
-import type { Failure, View } from "../generated/types";
+import type { ColumnInfo, Failure, View } from "../generated/types";
 import { Menu } from "../ui/Menu";
 import { FailureMessage } from "../ui/Message";
 import { Tabs } from "../ui/Tabs";
@@ -80,11 +80,13 @@ function MarkedValue({ result, marked: { corner } }: { result: Result; marked: M
 interface Props {
   source: Source;
   label?: string;
+  /** The columns that the step was given. The first that it adds is brought into view. */
+  given?: ColumnInfo[];
   children?: ReactNode;
   charts?: ReactNode;
 }
 
-export function TableView({ source, label = "Preview", children: title, charts }: Props) {
+export function TableView({ source, label = "Preview", given = [], children: title, charts }: Props) {
   const looks = [...(charts ? ["Charts"] : []), "Table", "Profile"];
   const [look, setLook] = useState(looks[0] as string);
   const [view, setView] = useState<View>({});
@@ -148,6 +150,7 @@ export function TableView({ source, label = "Preview", children: title, charts }
         <Grid
           result={result}
           marked={marked}
+          leading={result.columns.findIndex(({ name }) => !given.some((column) => column.name === name))}
           showCells={showCells}
           onMark={setMarked}
           onCopy={() =>
