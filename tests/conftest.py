@@ -23,6 +23,11 @@ settings.load_profile("seeded")
 expect.set_options(timeout=30_000)
 
 
+def pytest_collection_modifyitems(items):
+    """The long tests start first, so that the run does not end with one core waiting for them."""
+    items.sort(key=lambda item: item.get_closest_marker("timeout") is None)
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Each test has a catalog of its own."""

@@ -52,7 +52,7 @@ def main(command: str, *arguments: str) -> None:
         case "serve":
             serve(list(arguments))
         case "test":
-            run(PYTHON, "-m", "pytest", "--numprocesses=2", *arguments)
+            run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *arguments)
         case "bench":
             run(PYTHON, "-m", "tools.bench", *arguments)
         case "docs":
