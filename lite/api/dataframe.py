@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from arro3.core import RecordBatch, RecordBatchReader, Table
 
 from lite.api.eager import Eager
+from lite.api.recipes import as_in_polars
 from lite.dtypes import Date, Datetime, Schema, Time
 from lite.engine.arrow import dtype_of, rows_of
 from lite.engine.source import MemorySource
@@ -71,6 +72,7 @@ class DataFrame(Eager):
     _table: Table
     notices: list[Notice]
 
+    @as_in_polars
     def __init__(
         self, data: Any = (), schema: Any = None, *, schema_overrides: Any = None, orient: str | None = None
     ) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from lite.api.functions import named
 from lite.api.operand import flattened
+from lite.api.recipes import as_in_polars
 from lite.api.series import Series
 from lite.errors import SettingsError, UnsupportedError
 
@@ -55,9 +56,11 @@ class Eager:
         rows = self.rows()
         return {name: [row[at] for row in rows] for at, name in enumerate(self.columns)}
 
+    @as_in_polars
     def iter_rows(self, *, named: bool = False) -> Iterator[Any]:
         return iter(self.to_dicts() if named else self.rows())
 
+    @as_in_polars
     def row(self, index: int, *, named: bool = False) -> Any:
         for row in self.lazy().slice(index, 1).iter_rows(named=named):
             return row

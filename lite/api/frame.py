@@ -13,7 +13,7 @@ from lite.api.arguments import options_of
 from lite.api.dataframe import DataFrame, source_of
 from lite.api.eager import Eager
 from lite.api.functions import date_ranges
-from lite.api.recipes import recorded
+from lite.api.recipes import as_in_polars, recorded
 from lite.api.reshaping import concat
 from lite.api.series import Series
 from lite.api.steps import WORKING
@@ -33,6 +33,7 @@ _scans: WeakValueDictionary[Source, Plan] = WeakValueDictionary()
 
 
 class LazyFrame(Summaries, Writable, Eager):
+    @as_in_polars
     def __init__(
         self, data: Any = (), schema: Any = None, *, schema_overrides: Any = None, orient: str | None = None
     ) -> None:
@@ -129,6 +130,7 @@ def select(*exprs: Any, **named: Any) -> LazyFrame:
     return LazyFrame({WORKING: [0]}).select(*exprs, **named)
 
 
+@as_in_polars
 def date_range(start: Any, end: Any, interval: Any = "1d", *, eager: bool = False) -> Series:
     """Every so many days, weeks, months or years, with both ends."""
     if not eager:

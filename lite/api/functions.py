@@ -237,6 +237,7 @@ def duration(*, time_unit: TimeUnit | None = None, **parts: Any) -> Expr:
     lengths = {"weeks": 7 * SPANS["d"]} | {name: SPANS[unit] for name, unit in units.items()}
     if unknown := parts.keys() - lengths.keys():
         raise SettingsError(f"A duration has no {unknown.pop()}. Use {', '.join(lengths)}.")
+    parts = {name: part for name, part in parts.items() if part is not None} or {"days": 0}
     unit = time_unit or ("ns" if "nanoseconds" in parts else "us")
     return call("duration", *to_trees(parts.values()), lengths=[lengths[name] for name in parts], unit=unit).alias(
         "duration"

@@ -8,7 +8,7 @@ from lite.api import session
 from lite.api.dataframe import speaks_arrow
 from lite.api.frame import LazyFrame, frame_of
 from lite.api.reading import read, read_with
-from lite.api.recipes import recorded
+from lite.api.recipes import as_in_polars, recorded
 from lite.api.writing import PathLike
 from lite.errors import DataError
 from lite.formats.common import File
@@ -28,6 +28,7 @@ def from_dicts(rows: Sequence[Mapping[str, Any]], schema: Any = None) -> LazyFra
     return LazyFrame(rows, schema)
 
 
+@as_in_polars
 def from_arrow(table: Any) -> LazyFrame:
     """Anything with the Arrow PyCapsule interface, such as a PyArrow table or a Polars frame."""
     if not speaks_arrow(table):

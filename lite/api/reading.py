@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 from lite.api import session, tables
 from lite.api.arguments import options_of
 from lite.api.frame import LazyFrame, frame_of
+from lite.api.idle_arguments import without_idle
 from lite.api.recipes import recorded
 from lite.api.writing import PathLike
 from lite.catalog.catalog import check_plain_name
@@ -87,13 +88,14 @@ def read(path: Paths, **settings: Any) -> LazyFrame:
 def _read_as(file_format: str, source: Paths, arguments: dict[str, Any], **settings: Any) -> LazyFrame:
     """What Polars' readers have in common."""
     n_rows, path_column = arguments.pop("n_rows", None), arguments.pop("include_file_paths", None)
-    wanted = arguments.pop("columns", None) if isinstance(arguments.get("columns"), list | tuple) else None
+    wanted = arguments.pop("columns", None) if isinstance(arguments.get("columns"), list | tuple | None) else None
     types: Mapping[str, TypeLike] = {
         **(arguments.pop("schema", None) or {}),
         **(arguments.pop("schema_overrides", None) or {}),
     }
     for ignored in ("description", "scan_mode", "try_parse_dates"):
         arguments.pop(ignored, None)
+    arguments = without_idle("read", arguments, ReadOptions.__struct_fields__)
     settings["columns"] = {name: {"type": str(as_dtype(dtype))} for name, dtype in types.items()}
     settings["source_columns"] = ["_source_file"] if path_column else []
     frame = read(source, format=file_format, **(settings | arguments))

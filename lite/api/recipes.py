@@ -6,6 +6,7 @@ from functools import wraps
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
+from lite.api.idle_arguments import parameters_of, without_idle
 from lite.errors import UnsupportedError, UnsupportedNameError, did_you_mean
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -79,15 +80,23 @@ def recorded(function: F, name: str | None = None) -> F:
     return _recording(function, lambda args, kwargs: Recipe(None, public, args, kwargs), public)
 
 
-def _recording(function: F, recipe: Callable[..., Recipe], name: str) -> F:
+def as_in_polars(function: F) -> F:
+    """For a call that leaves no recipe: it takes and refuses arguments as the others do."""
+    return _recording(function, None, function.__qualname__.removesuffix(".__init__").rpartition(".")[2])
+
+
+def _recording(function: F, recipe: Callable[..., Recipe] | None, name: str) -> F:
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
         args = tuple([list(arg) if isinstance(arg, Iterator) else arg for arg in args])
+        kwargs = kwargs and without_idle(name, kwargs, *parameters_of(function))
         try:
             result = function(*args, **kwargs)
         except TypeError:
             _check_arguments(function, name, args, kwargs)
             raise
+        if recipe is None:
+            return result
         if isinstance(result, Recorded) and not any(result is arg for arg in args):
             result.recipe = recipe(args, kwargs)
         elif isinstance(result, dict | tuple):

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self, TypeAlias
 
 from lite.api import session
 from lite.api.arguments import options_of
+from lite.api.idle_arguments import without_idle
 from lite.engine.core import sources_read
 from lite.formats.options import Compression, WriteOptions
 from lite.plan.relations import Plan
@@ -21,6 +22,7 @@ class Writable:
 
     def write(self, path: PathLike, *, description: str | None = None, **settings: Any) -> Self:
         """A file of any format, with the defaults and the settings of the Write data node."""
+        settings = without_idle("write", settings, WriteOptions.__struct_fields__)
         with session.writing() as run:
             written = run.outbox.write(self.plan, os.fspath(path), options_of(WriteOptions, **settings))
         session.warn([*(notice for source in sources_read(self.plan) for notice in source.notices), *written.notices])

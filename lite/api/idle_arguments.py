@@ -1,0 +1,107 @@
+"""Polars' arguments that we lack, but that can be left out of a call without changing its result."""
+
+import inspect
+from collections.abc import Callable, Container, Mapping
+from functools import cache
+from typing import Any
+
+# They say how Polars should go about its work, so any value will do.
+_HINTS = {
+    *("cache", "rechunk", "parallel", "multithreaded", "allow_parallel", "force_parallel", "n_threads", "build_side"),
+    *(
+        "low_memory",
+        "memory_map",
+        "use_statistics",
+        "use_pyarrow",
+        "batch_size",
+        "buffer_size",
+        "engine",
+        "optimizations",
+    ),
+}
+# Any other argument that is None asks for nothing.
+_NONE_IS_A_VALUE = {"default"}
+
+# Polars' defaults, by the calls that have them. All readers count as `read`, and all writers as `write`.
+DEFAULTS: dict[tuple[str, ...], dict[str, object]] = {
+    ("strptime", "to_date", "to_datetime"): {"exact": True},
+    ("contains", "find", "split", "nth", "from_dict", "from_dicts", "DataFrame", "LazyFrame"): {"strict": True},
+    ("from_dicts", "DataFrame", "LazyFrame"): {"infer_schema_length": 100},
+    ("DataFrame", "LazyFrame"): {"nan_to_null": False},
+    ("all", "any", "sum_horizontal", "mean_horizontal"): {"ignore_nulls": True},
+    ("coalesce", "corr", "cov", "date_ranges", "int_range", "int_ranges", "sql", "struct"): {"eager": False},
+    ("cov", "std", "var", "rolling_std", "rolling_var"): {"ddof": 1},
+    ("date_range", "date_ranges"): {"closed": "both"},
+    ("split", "split_exact"): {"inclusive": False},
+    ("hstack", "vstack"): {"in_place": False},
+    ("cast",): {"wrap_numerical": False},
+    ("clear",): {"n": 0},
+    ("contains",): {"nulls_equal": True},
+    ("corr",): {"method": "pearson", "propagate_nans": False},
+    ("cut",): {"include_breaks": False},
+    ("diff",): {"null_behavior": "ignore"},
+    ("fill_null",): {"matches_supertype": True},
+    ("get",): {"null_on_oob": False},
+    ("group_by_dynamic",): {"closed": "left", "label": "left", "include_boundaries": False, "start_by": "window"},
+    ("implode",): {"maintain_order": True},
+    ("interpolate",): {"method": "linear"},
+    ("join_where",): {"how": "inner"},
+    ("lit",): {"allow_object": False},
+    ("map_elements",): {"pass_name": False, "strategy": "thread_local"},
+    ("mode",): {"maintain_order": False},
+    ("over",): {"mapping_strategy": "group_to_rows"},
+    ("pivot",): {"column_naming": "auto"},
+    ("sample",): {"with_replacement": False},
+    ("second",): {"fractional": False},
+    ("split",): {"literal": True},
+    ("struct",): {"schema": None},
+    ("partition_by",): {"include_key": True},
+    ("to_dummies",): {"drop_first": False, "drop_nulls": False},
+    ("to_integer",): {"base": 10},
+    ("value_counts",): {"normalize": False},
+    ("read", "write"): {"credential_provider": "auto", "decimal_comma": False},
+    ("read",): {
+        **dict.fromkeys(["glob", "empty_string_is_null", "try_parse_hive_dates", "raise_if_empty"], True),
+        **dict.fromkeys(["drop_empty_rows", "drop_empty_cols"], True),
+        **dict.fromkeys(["skip_lines", "skip_rows_after_header", "row_index_offset"], 0),
+        **dict.fromkeys(["missing_columns", "extra_columns"], "raise"),
+        "infer_schema_length": 100,
+        "infer_schema_files": 10,
+        "ignore_errors": False,
+    },
+    ("write",): {
+        **dict.fromkeys(["check_extension", "maintain_order", "statistics"], True),
+        **dict.fromkeys(["include_bom", "lazy", "mkdir"], False),
+        "line_terminator": "\n",
+        "quote_char": '"',
+    },
+}
+
+
+def is_same(value: object, default: object) -> bool:
+    """An expression must not be asked whether it is equal."""
+    return type(value) is type(default) and value == default
+
+
+@cache
+def _defaults_of(call: str) -> dict[str, object]:
+    return {name: value for calls, defaults in DEFAULTS.items() if call in calls for name, value in defaults.items()}
+
+
+def without_idle(call: str, given: Mapping[str, Any], own: Container[str], takes_any: bool = False) -> dict[str, Any]:
+    """`own` has the arguments that we do take. Where a call `takes_any` name, `cache=` may well name a column."""
+    defaults = _defaults_of(call)
+
+    def is_idle(name: str, value: object) -> bool:
+        if name in defaults and is_same(value, defaults[name]):
+            return True
+        return not takes_any and (name in _HINTS or (value is None and name not in _NONE_IS_A_VALUE))
+
+    return {name: value for name, value in given.items() if name in own or not is_idle(name, value)}
+
+
+@cache
+def parameters_of(function: Callable[..., Any]) -> tuple[Container[str], bool]:
+    """Its names, and whether it takes any other."""
+    parameters = inspect.signature(function).parameters
+    return parameters, any(each.kind == each.VAR_KEYWORD for each in parameters.values())
