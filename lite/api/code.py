@@ -28,10 +28,18 @@ class _Prepared(ast.NodeTransformer):
     def __init__(self, parameters: Mapping[str, Any]) -> None:
         self._parameters = parameters
 
+    def _filled(self, text: str) -> str:
+        return _MARK.sub(lambda at: parameter_text(self._parameters[at[1]]), text)
+
     def visit_Constant(self, node: ast.Constant) -> ast.AST:
         if isinstance(node.value, str):
-            node.value = _MARK.sub(lambda at: parameter_text(self._parameters[at[1]]), node.value)
+            node.value = self._filled(node.value)
         return node
+
+    def visit_keyword(self, node: ast.keyword) -> ast.AST:
+        """As in select(${name}=...), where it names a column."""
+        node.arg = node.arg and self._filled(node.arg)
+        return self.generic_visit(node)
 
 
 def _compiled(code: str, parameters: Mapping[str, Any], scope: dict[str, Any]) -> Any:

@@ -129,3 +129,8 @@ def test_many_runs_are_stacked_and_too_many_refused(api, file, tmp_path):
     assert result["n"] == [n * k for k in range(120) for n in (1, 2)]
     with pytest.raises(errors.LimitError, match="1,000 times"):
         api.run_flow(path, numbers, each_row=api.from_dict({"k": list(range(1001))}))
+
+
+def test_a_parameter_can_name_a_keyword(api):
+    opened = coded(api, "input_df.select(${name}=col('n'), twice_${name}=col('n') * ${by})")
+    assert columns(opened.frame("it", parameters={"name": "a b", "by": 2})) == {"a b": [1, 2], "twice_a b": [2, 4]}
