@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from lite import dtypes
+from lite.api.idle_arguments import is_same
 from lite.api.recipes import OPERATORS, PREFIXES, REFLECTED, Recipe, Recorded, Variable
 from lite.api.steps import GroupBy, Steps
 from lite.errors import UnsupportedError
@@ -113,12 +114,15 @@ class Printer:
         if name == "__getitem__":
             return f"[{self.value(args[0])}]"
         method = getattr(type(target), name, None)
-        defaults = {key: each.default for key, each in inspect.signature(method).parameters.items()} if method else {}
+        parameters = dict(inspect.signature(method).parameters) if method else {}
+        defaults = {key: each.default for key, each in parameters.items()}
         given = {
-            key: value
-            for key, value in kwargs.items()
-            if isinstance(value, Recorded) or key not in defaults or defaults[key] != value
+            key: value for key, value in kwargs.items() if key not in defaults or not is_same(value, defaults[key])
         }
+        by_place = [each.default for each in parameters.values() if each.kind == each.POSITIONAL_OR_KEYWORD][1:]
+        # Only a None: head(5) says more than head().
+        while 0 < len(args) <= len(by_place) and args[-1] is None and by_place[len(args) - 1] is None:
+            args = args[:-1]
         items = [f"{key}={self.value(value)}" for key, value in given.items() if not keyword.iskeyword(key)]
         if reserved := {key: value for key, value in given.items() if keyword.iskeyword(key)}:
             items.append(f"**{self.value(reserved)}")

@@ -76,3 +76,9 @@ def test_a_remembered_step_tells_a_date_from_its_text():
         with Run(parameters=resolve(document, {}), keeps_writes=False).active() as run:
             found += Runner(document, run, memory, workspace=1).frame("q").dtypes
     assert found == [lite.String, lite.Date]
+
+
+def test_a_script_leaves_out_a_default():
+    opened = lite.open_flow(flow(NUMBERS, ("it", "unique", {}, "in"), ("out", "external_output", {}, "it")))
+    assert '.unique(keep="first"' in opened.to_python()
+    assert by_script(opened) == [(2,), (1,)]
