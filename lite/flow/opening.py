@@ -1,6 +1,7 @@
 """From a flow file, ours or Flowfile's, to a document."""
 
 import json
+import re
 from typing import Any, NamedTuple
 
 from lite.errors import FlowError, LimitError
@@ -10,6 +11,9 @@ from lite.notices import Notice
 from lite.runtime.contracts import Blob, ReadableFiles, read_bytes
 
 _MOST_BYTES = 50 << 20
+# PyYAML, which Flowfile saves with, writes the text 1e3 without quotes, and a float's exponent with a point and a sign.
+# A setting that is a number takes such a text too.
+_YAML_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,400})(?:\.[0-9]+(?:[eE][-+][0-9]+)?)?")
 
 
 class Opened(NamedTuple):
@@ -18,7 +22,19 @@ class Opened(NamedTuple):
     report: list[Notice]
 
 
+def _require_whole_characters(content: Any) -> None:
+    """JSON can spell half of a surrogate pair, which no encoding can hold."""
+    try:
+        json.dumps(content, ensure_ascii=False, skipkeys=True, default=str).encode()
+    except UnicodeEncodeError as error:
+        around = error.object[max(error.start - 30, 0) : error.end + 30].encode(errors="backslashreplace").decode()
+        raise FlowError(f"The flow holds half of a character (a lone surrogate), in: {around}") from None
+    except (ValueError, RecursionError):
+        raise FlowError("The flow is nested too deeply.") from None
+
+
 def open_content(content: Any, files: ReadableFiles) -> Opened:
+    _require_whole_characters(content)
     if isinstance(content, dict) and "flowfile_version" in content and "format" not in content:
         from lite.flow.flowfile import import_flow  # few flows need it, and every start would pay
 
@@ -34,7 +50,9 @@ def read_flow(name: str, blob: Blob, files: ReadableFiles) -> Opened:
         raise FlowError(f"{name} is in Flowfile's old binary format, which is not safe to open. Save it there as YAML.")
     try:
         content = (
-            next(iter(parse_yaml(name, data)), None) if name.lower().endswith((".yaml", ".yml")) else json.loads(data)
+            next(iter(parse_yaml(name, data, _YAML_NUMBER)), None)
+            if name.lower().endswith((".yaml", ".yml"))
+            else json.loads(data)
         )
     except (ValueError, RecursionError) as error:
         raise FlowError(f"{name} is not a flow file: {error}.") from None

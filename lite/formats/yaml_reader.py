@@ -21,19 +21,20 @@ _WORDS_OF_NUMBERS = {".inf": float("inf"), "-.inf": float("-inf"), ".nan": float
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,400})(?:\.[0-9]+(?:[eE][-+]?[0-9]+)?|e[-+]?[0-9]+)?")
 
 
-def _scalar(event: Any) -> Any:
+def _scalar(event: Any, number: re.Pattern[str]) -> Any:
     text = event.value
     if event.style or (event.tag or "").endswith("str"):
         return text
     if text.lower() in _WORDS | _WORDS_OF_NUMBERS:
         return (_WORDS | _WORDS_OF_NUMBERS)[text.lower()]
-    return json_text.parse_carefully(text)[0] if _NUMBER.fullmatch(text) else text
+    return json_text.parse_carefully(text)[0] if number.fullmatch(text) else text
 
 
 class _Composer:
     """Builds values from the parser's events. No tag constructs anything."""
 
-    def __init__(self, name: str, loader: Any) -> None:
+    def __init__(self, name: str, loader: Any, number: re.Pattern[str]) -> None:
+        self._number = number
         self._name = name
         self._loader = loader
         self._anchors: dict[str, tuple[Any, int]] = {}
@@ -55,7 +56,7 @@ class _Composer:
             case "Alias":
                 return self._alias(event)
             case "Scalar":
-                value = event.value if is_key else _scalar(event)
+                value = event.value if is_key else _scalar(event, self._number)
             case "SequenceStart":
                 value = []
                 while not self._ends():
@@ -102,12 +103,12 @@ def _kind(event: Any) -> str:
     return type(event).__name__.removesuffix("Event")
 
 
-def parse_yaml(name: str, data: bytes) -> list[Any]:
+def parse_yaml(name: str, data: bytes, number: re.Pattern[str] = _NUMBER) -> list[Any]:
     import yaml
 
     with decoding(name, "valid YAML"):
         loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
-        return _Composer(name, loader(data.decode("utf-8-sig"))).documents()
+        return _Composer(name, loader(data.decode("utf-8-sig")), number).documents()
 
 
 def read_yaml(engine: Engine, file: File, options: ReadOptions) -> Cells:

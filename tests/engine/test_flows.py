@@ -97,3 +97,25 @@ def test_a_long_chain_runs(api):
     keep = {"conditions": [{"column": "n", "operator": "greater_than", "value": "2"}]}
     chain = [(str(i), "filter", keep, str(i - 1) if i else "in") for i in range(200)]
     assert columns(api.open_flow(flow(NUMBERS, *chain)).frame("199")) == {"n": [3, 4]}
+
+
+def test_yaml_keeps_a_text_that_looks_like_an_exponent(api, file):
+    text = """
+format: lite-flow
+version: 1
+nodes:
+- {id: a, type: sql, settings: {query: from range(10)}}
+- {id: b, type: sample, settings: {method: random_fraction, percent: 5e1}, inputs: [a]}
+- {id: c, type: record_count, settings: {name: 1e3}, inputs: [b], position: {x: 1.0e+3, y: 0}}
+"""
+    assert columns(api.open_flow(file(text, "flow.yaml")).frame("c")) == {"1e3": [5]}
+
+
+@pytest.mark.parametrize(
+    "document",
+    [flow(("a", "sql", {"query": "select '\ud800'"})), flow(("\udc00", "sql", {})), flow(("a", "sql", {"\ud800": 1})),
+     {"flowfile_version": "0.5.0", "flowfile_name": "\ud800", "nodes": []}],
+)  # fmt: skip
+def test_half_a_character_is_refused(api, file, document):
+    with pytest.raises(errors.FlowError, match=r"lone surrogate.*\\ud[8c]00"):
+        api.open_flow(file(json.dumps(document), "flow.json"))
