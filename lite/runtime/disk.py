@@ -56,6 +56,13 @@ def _write_durably(path: Path, blob: Blob) -> None:
         os.fsync(target.fileno())
 
 
+def _located(folder: Path, path: str) -> Path:
+    if "\0" in (whole := os.path.join(folder, path)):
+        raise FileError(f"A path cannot hold a NUL character, as {whole!r} does.")
+    # Unlike Path's, this expanduser leaves a name such as ~$book.xlsx alone.
+    return folder / os.path.expanduser(path)
+
+
 class DiskFiles:
     """Relative paths are read from one folder and written to another."""
 
@@ -67,7 +74,7 @@ class DiskFiles:
         return DiskFiles(self._read_from / read_from, self._write_to / write_to)
 
     def open(self, path: str) -> Blob:
-        located = self._read_from / Path(path).expanduser()
+        located = _located(self._read_from, path)
         try:
             if not stat.S_ISREG(located.stat().st_mode):
                 raise FileError(f"{path} is not a file.")
@@ -79,7 +86,7 @@ class DiskFiles:
         return DiskBlob(located)
 
     def entry(self, path: str) -> Entry | None:
-        located = self._read_from / Path(path).expanduser()
+        located = _located(self._read_from, path)
         try:
             status = located.stat(follow_symlinks=located.exists())
         except (OSError, ValueError):
@@ -97,7 +104,7 @@ class DiskFiles:
 
     def children(self, folder: str) -> list[Entry]:
         try:
-            with os.scandir(self._read_from / Path(folder).expanduser()) as found:
+            with os.scandir(_located(self._read_from, folder)) as found:
                 # A link to a folder could lead round in a circle.
                 names = sorted(each.name for each in found if not (each.is_symlink() and each.is_dir()))
         except OSError as error:
@@ -105,10 +112,10 @@ class DiskFiles:
         return list(filter(None, (self.entry(PurePosixPath(folder, name).as_posix()) for name in names)))
 
     def absolute(self, path: str) -> str:
-        return os.path.abspath(self._read_from / Path(path).expanduser())
+        return os.path.abspath(_located(self._read_from, path))
 
     def previous(self, path: str) -> Blob | None:
-        places = (folder / Path(path).expanduser() for folder in (self._write_to, self._read_from))
+        places = (_located(folder, path) for folder in (self._write_to, self._read_from))
         return next((DiskBlob(place) for place in places if place.is_file()), None)
 
     def save(self, path: str, blob: Blob, keep: bool = False) -> None:
@@ -118,7 +125,7 @@ class DiskFiles:
         self._place(path, self._read_from, blob, replaces=path.endswith("_last_checkpoint"))
 
     def _place(self, path: str, folder: Path, blob: Blob, replaces: bool) -> None:
-        target = (folder / Path(path).expanduser()).resolve()
+        target = _located(folder, path).resolve()
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             # Written beside the target and renamed, so that a failure leaves the old file whole.

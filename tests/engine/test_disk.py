@@ -62,3 +62,20 @@ def test_lite_run(file, tmp_path):
 def test_a_script_is_warned_of_what_a_page_would_show(file):
     with pytest.warns(errors.LiteWarning, match="day-first or month-first"):
         lite.read(file("d\n03/04/2026\n")).collect()
+
+
+@pytest.mark.parametrize(
+    "use",
+    [lite.read, lite.open_flow, lite.list_files, lite.scan_delta, lambda path: lite.from_dict({"n": [1]}).write(path),
+     lambda path: lite.from_dict({"n": [1]}).write_delta(path)],
+)  # fmt: skip
+def test_a_nul_in_a_path_is_refused(tmp_path, use):
+    with pytest.raises(errors.FileError, match="NUL"):
+        use(f"{tmp_path}/a\0b.csv")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_name_may_start_with_a_tilde(file, tmp_path, monkeypatch):
+    file("n\n1\n", "~$draft.csv")
+    monkeypatch.chdir(tmp_path)
+    assert columns(lite.read("~$draft.csv")) == {"n": [1]}
