@@ -17,7 +17,31 @@ MAX_PRECISION = 38
 
 
 class _Type(msgspec.Struct, frozen=True, tag=True):
-    pass
+    """Its methods are Polars' questions about a type."""
+
+    def is_numeric(self) -> bool:
+        return is_numeric(self)
+
+    def is_integer(self) -> bool:
+        return self in INTEGERS
+
+    def is_signed_integer(self) -> bool:
+        return self in SIGNED
+
+    def is_unsigned_integer(self) -> bool:
+        return self in UNSIGNED
+
+    def is_float(self) -> bool:
+        return self in FLOATS
+
+    def is_decimal(self) -> bool:
+        return isinstance(self, Decimal)
+
+    def is_temporal(self) -> bool:
+        return is_temporal(self)
+
+    def is_nested(self) -> bool:
+        return is_nested(self)
 
 
 class Simple(_Type, frozen=True):
@@ -132,15 +156,15 @@ def as_dtype(given: TypeLike) -> DataType:
     raise SettingsError(f'"{name}" is not a column type.{did_you_mean(name, _BY_NAME)}')
 
 
-def is_numeric(dtype: DataType) -> bool:
+def is_numeric(dtype: _Type) -> bool:
     return dtype in INTEGERS or dtype in FLOATS or isinstance(dtype, Decimal)
 
 
-def is_temporal(dtype: DataType) -> bool:
+def is_temporal(dtype: _Type) -> bool:
     return dtype in (Date, Time) or isinstance(dtype, Datetime | Duration)
 
 
-def is_nested(dtype: DataType) -> bool:
+def is_nested(dtype: _Type) -> bool:
     return isinstance(dtype, List | Struct | Map)
 
 
