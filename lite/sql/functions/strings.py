@@ -13,15 +13,27 @@ from lite.sql.terms import Result, Term
 from lite.sql.text import failure, string
 from lite.sql.types import each_item
 
-_WHITE_SPACE = string(SPACES + "\t\n\x0b\x0c\r\x85\u2028\u2029")
+# The white space that DuckDB's own trim leaves.
+_BREAKS = "\t\n\x0b\x0c\r\x85\u2028\u2029"
 _ONE, _TWO, _COUNTED = (String,), (String, String), (String, Int64)
 # The letters whose other case is longer. DuckDB changes one character into one.
 _LONGER_UPPER = {"ß": "SS", "ﬁ": "FI", "ﬂ": "FL", "ﬀ": "FF"}
 
 
 def _strip(function: str, term: Term, characters: Term) -> Result:
-    unwanted = _WHITE_SPACE if characters.dtype == dtypes.Null else given_as(characters, String, "strip")
-    return f"{function}({given_as(term, String, 'strip')}, {unwanted})", String
+    text = given_as(term, String, "strip")
+    if characters.dtype != dtypes.Null:
+        return f"{function}({text}, {given_as(characters, String, 'strip')})", String
+    # Given characters, DuckDB builds a set of them for each row, which takes ten times as long.
+    has_break = f"regexp_matches({text}, {string(f'[{_BREAKS}]')})"
+    return (
+        f"CASE WHEN {has_break} THEN {function}({text}, {string(SPACES + _BREAKS)}) ELSE {function}({text}) END",
+        String,
+    )
+
+
+def _is_ascii(sql: str) -> str:
+    return f"strlen({sql}) = length({sql})"
 
 
 def _upper(sql: str) -> str:
@@ -31,9 +43,14 @@ def _upper(sql: str) -> str:
     return f"upper({longer})"
 
 
+def _uppercase(term: Term) -> Result:
+    text = given_as(term, String, "uppercase")
+    return f"CASE WHEN {_is_ascii(text)} THEN upper({text}) ELSE {_upper(text)} END", String
+
+
 def _lower(sql: str) -> str:
     final_sigma = rf"regexp_replace(replace({sql}, 'İ', 'i̇'), '(\p{{L}})Σ(\P{{L}}|$)', '\1ς\2', 'g')"
-    return f"lower(CASE WHEN strlen({sql}) = length({sql}) THEN {sql} ELSE {final_sigma} END)"
+    return f"lower(CASE WHEN {_is_ascii(sql)} THEN {sql} ELSE {final_sigma} END)"
 
 
 def _titlecase(term: Term) -> Result:
@@ -104,7 +121,7 @@ RULES: dict[str, Rule] = {
     "str.strip_chars": partial(_strip, "trim"),
     "str.strip_chars_start": partial(_strip, "ltrim"),
     "str.strip_chars_end": partial(_strip, "rtrim"),
-    "str.to_uppercase": lambda term: (_upper(given_as(term, String, "uppercase")), String),
+    "str.to_uppercase": _uppercase,
     "str.to_lowercase": lambda term: (_lower(given_as(term, String, "lowercase")), String),
     "str.to_titlecase": _titlecase,
     "str.slice": _slice,
