@@ -6,6 +6,7 @@ import re
 import zoneinfo
 from bisect import bisect_left
 from functools import cache
+from importlib import resources
 from typing import Literal, TypeAlias
 
 from lite.dtypes import Datetime
@@ -31,11 +32,13 @@ def zone_named(name: str) -> datetime.tzinfo:
         return datetime.UTC
     if found := re.fullmatch(r"([-+])([01]\d):?([0-5]\d)", name):
         return datetime.timezone(int(f"{found[1]}1") * datetime.timedelta(hours=int(found[2]), minutes=int(found[3])))
-    try:
-        return zoneinfo.ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        hint = did_you_mean(name, zoneinfo.available_timezones()) or " Write one like Europe/Amsterdam."
-        raise SettingsError(f'"{name}" is not a time zone.{hint}') from None
+    # Not the system's zones: some systems give them another past, and the browser has only these.
+    data = resources.files("tzdata")
+    if name not in (names := data.joinpath("zones").read_text().split()):
+        hint = did_you_mean(name, names) or " Write one like Europe/Amsterdam."
+        raise SettingsError(f'"{name}" is not a time zone.{hint}')
+    with data.joinpath(f"zoneinfo/{name}").open("rb") as file:
+        return zoneinfo.ZoneInfo.from_file(file, name)
 
 
 def _year(zone: datetime.tzinfo, year: int, key: _Key) -> _Year:

@@ -1,16 +1,26 @@
 """What the comparison with Polars cannot show."""
 
 import datetime as dt
+import sys
 import zoneinfo
+from importlib import resources
 
+import polars as pl
 import pytest
 from hypothesis import given, strategies as st
 
+import lite
 from lite import errors
 from tests.support.oracles import columns
 from tests.support.remote import evaluate
 
 ZONES = ["Europe/Amsterdam", "America/Sao_Paulo", "Africa/Casablanca", "Pacific/Apia", "Europe/Dublin", "+05:45"]
+
+
+def packaged_zone(name):
+    """The system's may have another past, as Debian's Amsterdam has."""
+    with resources.files("tzdata").joinpath(f"zoneinfo/{name}").open("rb") as file:
+        return zoneinfo.ZoneInfo.from_file(file)
 
 
 @given(
@@ -22,7 +32,7 @@ ZONES = ["Europe/Amsterdam", "America/Sao_Paulo", "Africa/Casablanca", "Pacific/
     ),
 )
 def test_zones_follow_zoneinfo_in_any_year(api, name, moments):
-    zone = dt.timezone(dt.timedelta(minutes=345)) if name[0] == "+" else zoneinfo.ZoneInfo(name)
+    zone = dt.timezone(dt.timedelta(minutes=345)) if name[0] == "+" else packaged_zone(name)
     local = "c('t').dt.convert_time_zone(zone).dt.replace_time_zone(None)"
     found = columns(evaluate(api, f"f.select({local})", f=api.from_dict({"t": moments}), zone=name))["t"]
     assert found == [moment.replace(tzinfo=dt.UTC).astimezone(zone).replace(tzinfo=None) for moment in moments]
@@ -115,3 +125,28 @@ def test_the_spellings_of_polars_1(api, old, new):
 def test_a_mistake_is_refused_in_our_words(api, source):
     with pytest.raises((errors.SettingsError, errors.SchemaError, errors.DataError)):
         evaluate(api, f"{source}.collect()", f=api.from_dict({"n": [1, 2]}))
+
+
+def test_a_zone_has_the_same_past_on_every_system(api):
+    source = "pl.LazyFrame({'t': [dt.datetime(1940, 1, 1)]}).select(c('t').dt.replace_time_zone('Europe/Amsterdam').dt.epoch())"
+    assert columns(evaluate(api, source)) == columns(evaluate(pl, source))
+
+
+@pytest.mark.parametrize("side", ["strip_chars", "strip_chars_start", "strip_chars_end"])
+def test_all_white_space_is_stripped_and_nothing_else(api, side):
+    blanks = [each for each in map(chr, range(sys.maxunicode + 1)) if each.isspace()] + ["\u200b", "\ufeff", "\u180e"]
+    texts = [text for each in blanks for text in (each, f"{each}é{each}a{each}", f"{each}\ta {each}")] + ["", None]
+    source = f"pl.LazyFrame({{'s': texts}}).select(c('s').str.{side}())"
+    assert columns(evaluate(api, source, texts=texts)) == columns(evaluate(pl, source, texts=texts))
+
+
+@pytest.mark.parametrize(
+    "question", ["numeric", "integer", "signed_integer", "unsigned_integer", "float", "decimal", "temporal", "nested"]
+)
+def test_a_type_answers_as_in_polars(question):
+    types = (
+        "pl.Int8, pl.UInt64, pl.Float32, pl.Decimal(9, 2), pl.Boolean, pl.String, pl.Binary, pl.Null, pl.Date, pl.Time"
+    )
+    types += ", pl.Datetime('ms'), pl.Duration('us'), pl.List(pl.Int8), pl.Struct({'a': pl.Int8})"
+    source = f"[each.is_{question}() for each in ({types})]"
+    assert evaluate(lite, source) == evaluate(pl, source)
