@@ -1,7 +1,7 @@
 """Cuts a range of numbers or times into bins with round edges."""
 
-import math
 from decimal import Decimal
+from string import digits
 from typing import NamedTuple
 
 from lite import dtypes
@@ -9,6 +9,7 @@ from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
 from lite.api.functions import when
 from lite.dtypes import DataType, Datetime, Float64
+from lite.notices import counted
 
 _DAY = 86_400
 _PERIODS = {
@@ -26,6 +27,16 @@ _PERIODS = {
     "1mo": 30.4 * _DAY,
     "3mo": 91.3 * _DAY,
     **{f"{years}y": years * 365.25 * _DAY for years in (1, 2, 5, 10, 50, 100, 1000)},
+}
+_UNITS = {
+    "ms": "millisecond",
+    "s": "second",
+    "m": "minute",
+    "h": "hour",
+    "d": "day",
+    "w": "week",
+    "mo": "month",
+    "y": "year",
 }
 
 
@@ -54,20 +65,36 @@ def on_scale(value: Expr, dtype: DataType) -> Expr:
 
 def bins_of(frame: LazyFrame, value: Expr, dtype: DataType, most: int) -> Bins:
     """`value` is on its scale."""
-    place = value.dt.epoch("ms") / 1000 if is_moment(dtype) else value.cast(Float64)
-    low, high = frame.select(low=place.min(), high=place.max()).row(0)
-    least = ((high or 0) / most - (low or 0) / most) or (0 if is_moment(dtype) else 1)
+    # A Float32 that reads 0.3 belongs with 0.3, though it is a little less or more.
+    value = value.cast(dtypes.String).cast(Float64) if dtype == dtypes.Float32 else value
+    place = value.dt.epoch("ms") if is_moment(dtype) else value
+    low, high = (Decimal(str(end or 0)) for end in frame.select(low=place.min(), high=place.max()).row(0))
+    least = (high - low) / most
     if is_moment(dtype):
-        least = max(least, _DAY if dtype == dtypes.Date else 0)
-        every = next((name for name, seconds in _PERIODS.items() if seconds >= least), "1000y")
-        return Bins(start := value.dt.truncate(every), start.dt.offset_by(every), every)
-    power = math.floor(math.log10(least))
-    step = next(each for factor in (1, 2, 5, 10) if (each := Decimal(factor).scaleb(power)) >= Decimal(least))
-    if dtype in dtypes.INTEGERS or (isinstance(dtype, dtypes.Decimal) and step >= 1):
-        whole = max(int(step), 1)
+        return _periods(value, max(float(least) / 1000, _DAY if dtype == dtypes.Date else 0))
+    if dtype in dtypes.INTEGERS or (isinstance(dtype, dtypes.Decimal) and not 0 < least < 1):
+        whole = int(_round_step(max(least, Decimal(1))))
         start = value.cast(dtypes.Decimal(scale=getattr(dtype, "scale", 0))) // whole * whole
         return Bins(start, start + whole, f"{whole:,}")
-    # Rounded, since 0.3 / 0.1 falls just short of 3.
-    number = (place / float(step)).round(9).floor()
-    places = min(max(-power, 0), 300)
-    return Bins((number * float(step)).round(places), ((number + 1) * float(step)).round(places), f"{step:,f}")
+    # A float cannot tell finer steps apart.
+    return _fractions(value.cast(Float64), _round_step(max(least or Decimal(1), max(-low, high).scaleb(-13))))
+
+
+def _round_step(least: Decimal) -> Decimal:
+    return next(step for factor in (1, 2, 5, 10) if (step := Decimal(factor).scaleb(least.adjusted())) >= least)
+
+
+def _periods(value: Expr, least_seconds: float) -> Bins:
+    every = next((name for name, seconds in _PERIODS.items() if seconds >= least_seconds), "1000y")
+    start, unit = value.dt.truncate(every), every.lstrip(digits)
+    return Bins(start, start.dt.offset_by(every), counted(int(every.removesuffix(unit)), _UNITS[unit]))
+
+
+def _fractions(value: Expr, step: Decimal) -> Bins:
+    def edge(number: Expr) -> Expr:
+        return (number * float(step)).round(min(max(-step.adjusted(), 0), 300)) + 0.0  # never -0.0
+
+    # The edge decides and not the quotient, since 0.3 / 0.1 falls just short of 3.
+    nearest = (value / float(step) + 0.5).floor()
+    number = nearest - (value < edge(nearest)).cast(Float64)
+    return Bins(edge(number), edge(number + 1), f"{step.normalize():,f}" if abs(step.adjusted()) < 16 else f"{step:g}")

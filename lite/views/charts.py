@@ -1,5 +1,6 @@
 """A chart's marks, aggregated over all the rows."""
 
+import math
 from collections.abc import Callable
 from typing import Annotated, Literal
 
@@ -7,9 +8,9 @@ from msgspec import Struct
 
 from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
-from lite.api.functions import len_, lit, named, when
+from lite.api.functions import col, len_, lit, named, when
 from lite.api.steps import WORKING
-from lite.dtypes import DataType, String, is_numeric
+from lite.dtypes import FLOATS, INTEGERS, DataType, Decimal, Float64, String, is_numeric
 from lite.errors import SchemaError, missing_column
 from lite.formats.options import Options
 from lite.notices import counted
@@ -18,7 +19,8 @@ from lite.views.bins import bins_of, has_scale, is_moment, on_scale
 from lite.views.grid import kept
 from lite.views.texts import as_text
 
-_MOST_BARS, _MOST_COLORS, _MOST_POINTS = 40, 10, 5_000
+_MOST_BINS, _MOST_NAMES, _MOST_COLORS, _MOST_STOPS, _MOST_POINTS = 40, 25, 10, 1_000, 5_000
+_KEY, _SIZE = WORKING + "key", WORKING + "value"
 _KINDS = {
     "bar": "Bar",
     "line": "Line",
@@ -36,6 +38,7 @@ _FUNCTIONS = {
     "max": "Maximum",
     "n_unique": "Count distinct",
 }
+_ADVICE = "Choose another column, or change its type."
 
 
 class Chart(Options, kw_only=True):
@@ -65,8 +68,11 @@ class Chart(Options, kw_only=True):
 
 
 class Axis(Struct):
+    """Categories have their `values`, in order."""
+
     label: str
     kind: Literal["category", "number", "time"]
+    values: list[str | None] = []
 
 
 class Mark(Struct):
@@ -81,12 +87,15 @@ class Mark(Struct):
 
 
 class Drawing(Struct):
+    """Colours may be stacked only if the value `adds_up`: a pile of means would mean nothing."""
+
     kind: str
     title: str
     x: Axis
     y: Axis | None
-    color: str
+    color: Axis | None
     value: str
+    adds_up: bool
     marks: list[Mark]
     notes: list[str]
 
@@ -99,10 +108,13 @@ class _Drawer:
         self._rows = kept(frame)
         self._parts: dict[str, Expr] = {}
         self._notes: list[str] = []
+        self._label, self._measure = self._measured()
 
     def _first(self, test: Callable[[DataType], bool], but: str = "") -> str:
         """Until the user chooses, a column that suits."""
         fitting = [name for name, dtype in self._schema.items() if test(dtype) and name != but]
+        if not self._schema:
+            raise SchemaError("There are no columns to draw.")
         return next(iter(fitting or self._schema))
 
     def _dtype(self, name: str) -> DataType:
@@ -113,85 +125,107 @@ class _Drawer:
     def _distinct(self, value: Expr) -> int:
         return int(self._rows.select(value.n_unique()).item())
 
-    def _category(self, part: str, name: str, most: int) -> Axis:
-        """The rarer values are drawn together, so that every row still counts."""
-        value, text = named(name), as_text(named(name)).fill_null("null")
-        self._parts[part] = value
-        if (count := self._distinct(value)) > most:
-            common = self._rows.group_by(text.alias("text")).len().top_k(most - 1, by="len").to_series().to_list()
-            self._parts[part] = when(text.is_in(common)).then(text).otherwise(lit(f"{count - len(common):,} others"))
-            self._notes.append(f'The {most - 1} commonest values of "{name}" are shown, and the rest together.')
-        return Axis(name, "category")
+    def _category(self, part: str, name: str, most: int, largest_first: bool = False) -> Axis:
+        """The smaller values are drawn together, so that every row still counts."""
+        self._dtype(name)
+        value, count = named(name), self._distinct(named(name))
+        sizes = self._rows.group_by(value.alias(_KEY)).agg(self._measure.alias(_SIZE))
+        size = col(_SIZE).cast(Float64).fill_nan(None)
+        if count > most:
+            sizes = sizes.sort(size.abs(), _KEY, descending=[True, False], nulls_last=True).head(most - 1)
+        order = [-size, col(_KEY)] if largest_first else [col(_KEY)]
+        values = sizes.sort(order, nulls_last=True).select(as_text(col(_KEY))).to_series().to_list()
+        if count <= most:
+            self._parts[part] = value
+            return Axis(name, "category", values)
+        text, rest = as_text(value), f"{count - len(values):,} others"
+        is_shown = text.is_in([each for each in values if each is not None]).fill_null(None in values)
+        self._parts[part] = when(is_shown).then(text).otherwise(lit(rest))
+        self._notes.append(f'The {most - 1} largest of {count:,} values of "{name}" are shown, and the rest together.')
+        return Axis(name, "category", [*values, rest])
 
     def _scale(self, part: str, name: str, bins: int | None) -> Axis:
         dtype = self._dtype(name)
         if not has_scale(dtype):
-            raise SchemaError(f'This chart needs numbers or dates, but "{name}" is {dtype}.')
+            raise SchemaError(f'This chart needs numbers or dates, but "{name}" is {dtype}. {_ADVICE}')
         self._parts[part] = value = on_scale(named(name), dtype)
         if absent := self._rows.filter(value.is_null()).height:
             self._rows = self._rows.filter(value.is_not_null())
-            self._notes.append(f'{counted(absent, "row")} cannot be placed, for want of a value of "{name}".')
+            lack = "null, NaN or infinite" if dtype in FLOATS else "null"
+            self._notes.append(f'Left out: {counted(absent, "row")} where "{name}" is {lack}.')
         if bins:
             self._parts[part], self._parts[f"{part}_end"], width = bins_of(self._rows, value, dtype, bins)
-            self._notes += [f'"{name}" is cut into steps of {width}.'] * (self._chart.kind != "histogram")
+            self._notes += [f'"{name}" is grouped in steps of {width}.']
         return Axis(name, "time" if is_moment(dtype) else "number")
 
     def _axis(self, part: str, name: str, most: int, as_scale: bool) -> Axis:
         is_scale, is_many = has_scale(self._dtype(name)), self._distinct(named(name)) > most
         if is_scale and (as_scale or is_many):
             return self._scale(part, name, min(most, 200) if is_many else None)
-        return self._category(part, name, min(most, _MOST_BARS))
+        most = most if is_scale or as_scale else _MOST_NAMES
+        return self._category(part, name, most, largest_first=self._chart.kind == "bar" and not is_scale)
 
     def _axes(self) -> tuple[Axis, Axis | None]:
         chart = self._chart
         if chart.kind == "histogram":
-            return self._scale("x", chart.x or self._first(has_scale), 40), None
+            return self._scale("x", chart.x or self._first(has_scale), _MOST_BINS), None
         if chart.kind == "scatter":
             x, bins = chart.x or self._first(is_numeric), 70 if self._rows.height > _MOST_POINTS else None
             return self._scale("x", x, bins), self._scale("y", chart.y or self._first(is_numeric, x), bins)
         if chart.kind in ("line", "area"):
-            return self._axis("x", chart.x or self._first(is_moment), _MOST_POINTS // 5, as_scale=True), None
+            return self._axis("x", chart.x or self._first(is_moment), _MOST_STOPS, as_scale=True), None
         x = chart.x or self._first(lambda dtype: dtype == String)
-        across = self._axis("x", x, _MOST_BARS, as_scale=False)
+        across = self._axis("x", x, _MOST_BINS, as_scale=False)
         if chart.kind == "bar":
             return across, None
         return across, self._axis(
-            "y", chart.y or self._first(lambda dtype: dtype == String, x), _MOST_BARS, as_scale=False
+            "y", chart.y or self._first(lambda dtype: dtype == String, x), _MOST_BINS, as_scale=False
         )
 
-    def _measure(self) -> tuple[str, Expr]:
+    def _measured(self) -> tuple[str, Expr]:
         chart = self._chart
         if chart.function == "len" or chart.kind in ("scatter", "histogram"):
             return "Rows", len_()
         name = chart.value or self._first(is_numeric)
-        if chart.function != "n_unique" and not is_numeric(self._dtype(name)):
-            raise SchemaError(
-                f'A {_FUNCTIONS[chart.function].lower()} needs numbers, but "{name}" is {self._dtype(name)}.'
-            )
-        value = named(name)
+        if not is_numeric(dtype := self._dtype(name)) and chart.function != "n_unique":
+            what = _FUNCTIONS[chart.function].lower()
+            raise SchemaError(f'A {what} needs numbers, but "{name}" is {dtype}. {_ADVICE}')
+        # No total of whole numbers is too large for a decimal.
+        value = named(name).cast(Decimal(scale=0)) if chart.function == "sum" and dtype in INTEGERS else named(name)
         label = f"{_FUNCTIONS[chart.function]} of {name}".replace("distinct of", "of distinct")
-        return label, value.sum(wide=True) if chart.function == "sum" else getattr(value, chart.function)()
+        return label, getattr(value, chart.function)()
 
-    def drawing(self) -> Drawing:
-        chart = self._chart
-        x, y = self._axes()
-        color = chart.color if chart.kind != "heat_map" else ""
-        if color:
-            self._dtype(color)
-            self._category("color", color, _MOST_COLORS)
-        label, measure = self._measure()
+    def _marks(self) -> list[Mark]:
         groups = self._rows.group_by(value.alias(WORKING + part) for part, value in self._parts.items())
-        totals = groups.agg(measure.alias(WORKING + "value"))
-        if chart.kind == "bar" and x.kind == "category" and not has_scale(self._schema[x.label]):
-            totals = totals.sort(named(WORKING + "value").sum().over(WORKING + "x"), descending=True)
         parts = (
             (as_text(named(WORKING + part)) if part in (*self._parts, "value") else lit(None, String)).alias(part)
             for part in Mark.__struct_fields__
         )
-        marks = [Mark(*row) for row in totals.select(parts).rows()]
+        marks = [Mark(*row) for row in groups.agg(self._measure.alias(_SIZE)).select(parts).rows()]
+        if lost := sum(mark.value is None or not math.isfinite(float(mark.value)) for mark in marks):
+            self._notes.append(f"Not drawn: {counted(lost, 'group')} whose result is null, NaN or infinite.")
+        return marks
+
+    def drawing(self) -> Drawing:
+        chart, label = self._chart, self._label
+        x, y = self._axes()
+        color = self._category("color", chart.color, _MOST_COLORS) if chart.color and chart.kind != "heat_map" else None
+        marks, adds_up = self._marks(), chart.function in ("len", "sum") or chart.kind == "histogram"
+        if x.values:
+            places = {value: at for at, value in enumerate(x.values)}
+            marks.sort(key=lambda mark: places.get(mark.x, 0))
+        if chart.kind == "area" and color and adds_up:
+            marks = _with_zeros(marks, color.values)
         by = " and ".join(axis.label for axis in (x, y) if axis)
         title = chart.title or (f"{y.label} against {x.label}" if y and chart.kind == "scatter" else f"{label} by {by}")
-        return Drawing(chart.kind, title, x, y, color, label, marks, self._notes)
+        return Drawing(chart.kind, title, x, y, color, label, adds_up, marks, self._notes)
+
+
+def _with_zeros(marks: list[Mark], colors: list[str | None]) -> list[Mark]:
+    """A layer that skipped a place would be drawn straight across it, over the layers above."""
+    known = {(mark.x, mark.color): mark for mark in marks}
+    places = dict.fromkeys((mark.x, mark.x_end) for mark in marks)
+    return [known.get((x, color)) or Mark(x, end, None, None, color, "0") for x, end in places for color in colors]
 
 
 def draw(frame: LazyFrame, chart: Chart) -> Drawing:

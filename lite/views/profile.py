@@ -35,18 +35,25 @@ def profile(frame: LazyFrame, name: str) -> Profile:
     rows, value = kept(frame).select(value=named(name)), col("value")
     dtype = rows.schema["value"]
     is_ordered, none = not dtypes.is_nested(dtype), lit(None, dtypes.String)
-    count, present, empty, distinct, *texts = rows.select(
+    count, present, empty, distinct, least, most, mean = rows.select(
         rows=len_(),
         present=value.count(),
         empty=(value == "").sum() if dtype == dtypes.String else lit(0),
         distinct=value.drop_nulls().n_unique(),
         least=as_text(value.min()).str.head(200) if is_ordered else none,
         most=as_text(value.max()).str.head(200) if is_ordered else none,
-        mean=as_text(value.mean().round(6)) if dtypes.is_numeric(dtype) else none,
+        mean=value.mean().cast(dtypes.Float64) if dtypes.is_numeric(dtype) else none,
     ).row(0)
     is_histogram = has_scale(dtype) and distinct > _COMMONEST
     bars = _histogram(rows, dtype) if is_histogram else _commonest(rows)
-    return Profile(count, count - present, empty, distinct, texts[0], texts[1], texts[2], is_histogram, bars)
+    return Profile(count, count - present, empty, distinct, least, most, _rounded(mean), is_histogram, bars)
+
+
+def _rounded(mean: float | None) -> str | None:
+    """To six places, or more if a small number needs them."""
+    if mean is None:
+        return None
+    return str(round(mean, 6) if abs(mean) >= 1 else float(f"{mean:.7g}")).replace("nan", "NaN")
 
 
 def _commonest(rows: LazyFrame) -> list[Bar]:

@@ -1,0 +1,61 @@
+import datetime as dt
+import math
+from decimal import Decimal
+
+import polars as pl
+import pytest
+
+from tests.support.samples import every_type
+
+COLUMNS = {
+    "whole": (pl.Series([None, *range(-50, 900, 7), 3, 3]), int),
+    "floats": (pl.Series([None, -math.inf, math.inf, *(n / 4 for n in range(40))]), float),
+    "with NaN": (pl.Series([None, math.nan, math.nan, *(n / 4 for n in range(40))]), float),
+    "tiny": (pl.Series([n * 1e-9 for n in (1, 3, 7, 9, 13, 17, 19)]), float),
+    "money": (pl.Series([None, *(Decimal(n * 333) / 100 for n in range(50))], dtype=pl.Decimal(9, 2)), Decimal),
+    "days": (pl.Series([None, *(dt.date(1969, 1, 1) + dt.timedelta(n * n) for n in range(40))]), dt.date.fromisoformat),
+}
+
+
+@pytest.mark.parametrize("name", COLUMNS)
+def test_the_facts_and_the_histogram_agree_with_polars(profile, name):
+    column, parse = COLUMNS[name]
+    found = profile(pl.DataFrame({name: column}), name)
+    assert (found["rows"], found["nulls"], found["distinct"]) == (
+        len(column),
+        column.null_count(),
+        column.drop_nulls().n_unique(),
+    )
+    assert (parse(found["least"]), parse(found["most"])) == (column.min(), column.max())
+    if column.dtype.is_numeric():
+        assert float(found["mean"]) == pytest.approx(column.mean(), rel=1e-6, abs=0, nan_ok=True)
+    placed = column.filter(column.is_finite()) if column.dtype.is_float() else column.drop_nulls()
+    edges = [[parse(edge) for edge in bar["label"].split(" up to ")] for bar in found["bars"]]
+    counts = [sum(start <= value < end for value in placed) for start, end in edges]
+    assert [bar["rows"] for bar in found["bars"]] == counts
+    assert sum(counts) == len(placed)
+    assert [end for _, end in edges[:-1]] == [start for start, _ in edges[1:]]
+
+
+def test_text_shows_its_commonest_values(profile):
+    column = pl.Series("value", [*map(str, range(30_000)), *[""] * 9, *[None] * 20, *"aaaaaaabbbbbbcccccdddd"])
+    found = profile(column.to_frame(), "value")
+    assert (found["nulls"], found["empty"], found["distinct"]) == (20, 9, column.drop_nulls().n_unique())
+    assert [(bar["label"], bar["rows"]) for bar in found["bars"]] == column.drop_nulls().value_counts(sort=True).head(
+        5
+    ).rows()
+
+
+@pytest.mark.parametrize("height", [0, 3])
+@pytest.mark.parametrize("dtype", [pl.Float64, pl.String, pl.Date])
+def test_a_column_with_no_values(profile, dtype, height):
+    found = profile(pl.DataFrame({"x": pl.Series([None] * height, dtype=dtype)}), "x")
+    facts = [found[fact] for fact in ("rows", "nulls", "empty", "distinct", "least", "most", "mean", "bars")]
+    assert facts == [height, height, 0, 0, None, None, None, []]
+
+
+def test_every_type_has_a_profile(profile):
+    rows = every_type()
+    for name in rows.column_names:
+        found = profile(rows, name)
+        assert (found["nulls"], found["distinct"], [bar["rows"] for bar in found["bars"]]) == (1, 2, [1, 1]), name
