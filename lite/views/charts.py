@@ -19,7 +19,7 @@ from lite.views.bins import bins_of, has_scale, is_moment, on_scale
 from lite.views.grid import kept
 from lite.views.texts import as_text
 
-_MOST_BINS, _MOST_NAMES, _MOST_COLORS, _MOST_STOPS, _MOST_POINTS = 40, 25, 10, 1_000, 5_000
+_MOST_BINS, _MOST_NAMES, _MOST_COLORS, _MOST_STOPS, _MOST_POINTS = 40, 20, 10, 1_000, 5_000
 _KEY, _SIZE = WORKING + "key", WORKING + "value"
 _KINDS = {
     "bar": "Bar",
@@ -126,23 +126,29 @@ class _Drawer:
         return int(self._rows.select(value.n_unique()).item())
 
     def _category(self, part: str, name: str, most: int, largest_first: bool = False) -> Axis:
-        """The smaller values are drawn together, so that every row still counts."""
+        """Of too many values, the largest. The rest share one colour, but as one bar they would dwarf all others."""
         self._dtype(name)
         value, count = named(name), self._distinct(named(name))
         sizes = self._rows.group_by(value.alias(_KEY)).agg(self._measure.alias(_SIZE))
         size = col(_SIZE).cast(Float64).fill_nan(None)
         if count > most:
-            sizes = sizes.sort(size.abs(), _KEY, descending=[True, False], nulls_last=True).head(most - 1)
+            sizes = sizes.sort(size.abs(), _KEY, descending=[True, False], nulls_last=True).head(
+                most - (part == "color")
+            )
         order = [-size, col(_KEY)] if largest_first else [col(_KEY)]
         values = sizes.sort(order, nulls_last=True).select(as_text(col(_KEY))).to_series().to_list()
         if count <= most:
             self._parts[part] = value
             return Axis(name, "category", values)
-        text, rest = as_text(value), f"{count - len(values):,} others"
+        text, rest = as_text(value), count - len(values)
         is_shown = text.is_in([each for each in values if each is not None]).fill_null(None in values)
-        self._parts[part] = when(is_shown).then(text).otherwise(lit(rest))
-        self._notes.append(f'The {most - 1} largest of {count:,} values of "{name}" are shown, and the rest together.')
-        return Axis(name, "category", [*values, rest])
+        if part == "color":
+            self._parts[part] = when(is_shown).then(text).otherwise(lit(f"{rest:,} others"))
+            return Axis(name, "category", [*values, f"{rest:,} others"])
+        left = counted(self._rows.filter(~is_shown).height, "row")
+        self._notes.append(f'The {most:,} largest of {count:,} values of "{name}". The rest have {left}.')
+        self._parts[part], self._rows = value, self._rows.filter(is_shown)
+        return Axis(name, "category", values)
 
     def _scale(self, part: str, name: str, bins: int | None) -> Axis:
         dtype = self._dtype(name)

@@ -8,6 +8,8 @@ import pytest
 from lite.errors import LiteError
 from tests.support.samples import every_type
 
+# For what does not depend on the build of the engine.
+ON_CPYTHON = pytest.mark.parametrize("api", ["cpython"], indirect=True)
 NAN, INF = math.nan, math.inf
 KINDS = ["bar", "line", "area", "scatter", "histogram", "heat_map"]
 SALES = pl.DataFrame(
@@ -24,6 +26,7 @@ def values(drawing, *parts):
 
 
 @pytest.mark.parametrize("function", ["len", "sum", "mean", "median", "min", "max", "n_unique"])
+@ON_CPYTHON
 def test_bars_keep_null_empty_and_the_word_null_apart(draw, function):
     drawing = draw(SALES, x="shop", function=function, value="value")
     expected = SALES.group_by("shop").agg(getattr(pl.col("value"), function)())
@@ -35,6 +38,7 @@ def test_bars_keep_null_empty_and_the_word_null_apart(draw, function):
     assert drawing["adds_up"] == (function in ("len", "sum"))
 
 
+@ON_CPYTHON
 def test_numbers_as_categories_are_in_their_own_order(draw):
     assert draw(SALES, x="year")["x"]["values"] == ["2", "9", "10"]
     assert draw(SALES, x="shop", color="year")["color"]["values"] == ["2", "9", "10"]
@@ -46,7 +50,8 @@ def test_numbers_as_categories_are_in_their_own_order(draw):
 
 
 @pytest.mark.parametrize("of_null", [1, 10**6])
-def test_of_very_many_categories_the_largest_are_shown_and_all_count(draw, of_null):
+@ON_CPYTHON
+def test_of_very_many_categories_the_largest_are_shown_and_the_rest_told(draw, of_null):
     rows = pl.DataFrame(
         {
             "name": [*(f"n{n}" for n in range(20_000)), None],
@@ -54,10 +59,9 @@ def test_of_very_many_categories_the_largest_are_shown_and_all_count(draw, of_nu
         }
     )
     drawing = draw(rows, x="name", function="sum", value="amount")
-    ranked = rows.sort("amount", descending=True)
-    expected = [*ranked.head(24).rows(), ("19,977 others", ranked["amount"][24:].sum())]
+    expected = rows.sort("amount", descending=True).head(20).rows()
     assert [(mark["x"], int(mark["value"])) for mark in drawing["marks"]] == expected
-    assert "24 largest of 20,001" in drawing["notes"][0]
+    assert drawing["notes"] == ['The 20 largest of 20,001 values of "name". The rest have 19,981 rows.']
     colored = draw(rows, kind="histogram", x="amount", color="name")
     assert len(colored["color"]["values"]) == 10
     assert sum(values(colored, "x", "color").values()) == rows.height
@@ -80,6 +84,7 @@ def test_what_cannot_be_drawn_is_told(draw):
     assert means["notes"] == ["Not drawn: 3 groups whose result is null, NaN or infinite."]
 
 
+@ON_CPYTHON
 def test_stacked_areas_have_a_value_at_every_place(draw):
     drawing = draw(SALES, kind="area", x="year", color="shop")
     counts = {(str(year), shop): n for year, shop, n in SALES.group_by("year", "shop").len().rows()}
@@ -139,10 +144,12 @@ def test_a_large_scatter_counts_every_row(draw):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@ON_CPYTHON
 def test_no_rows_make_no_marks(draw, kind):
     assert draw(SALES.clear(), kind=kind, color="shop")["marks"] == []
 
 
+@ON_CPYTHON
 def test_every_type_can_be_counted(draw):
     rows = every_type()
     for name in rows.column_names:
@@ -159,6 +166,7 @@ def test_every_type_can_be_counted(draw):
         ({"function": "n_unique", "value": "shops"}, "shops"),
     ],
 )
+@ON_CPYTHON
 def test_a_column_that_does_not_suit_is_named(draw, chart, said):
     with pytest.raises(LiteError, match=said):
         draw(SALES, **chart)

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.samples import every_type
 
+# For what does not depend on the build of the engine.
+ON_CPYTHON = pytest.mark.parametrize("api", ["cpython"], indirect=True)
 COLUMNS = {
     "whole": (pl.Series([None, *range(-50, 900, 7), 3, 3]), int),
     "floats": (pl.Series([None, -math.inf, math.inf, *(n / 4 for n in range(40))]), float),
@@ -48,12 +50,14 @@ def test_text_shows_its_commonest_values(profile):
 
 @pytest.mark.parametrize("height", [0, 3])
 @pytest.mark.parametrize("dtype", [pl.Float64, pl.String, pl.Date])
+@ON_CPYTHON
 def test_a_column_with_no_values(profile, dtype, height):
     found = profile(pl.DataFrame({"x": pl.Series([None] * height, dtype=dtype)}), "x")
     facts = [found[fact] for fact in ("rows", "nulls", "empty", "distinct", "least", "most", "mean", "bars")]
     assert facts == [height, height, 0, 0, None, None, None, []]
 
 
+@ON_CPYTHON
 def test_every_type_has_a_profile(profile):
     rows = every_type()
     for name in rows.column_names:

@@ -1,6 +1,6 @@
 /** The charts of an Explore node, and the dashboard of those that are pinned. */
-import { Download, LayoutDashboard, Pencil, Pin, PinOff } from "lucide-react";
-import { lazy, Suspense, useRef } from "react";
+import { Download, LayoutDashboard, Pencil, Pin, PinOff, Table2 } from "lucide-react";
+import { lazy, Suspense, useEffect, useRef } from "react";
 import { goTo } from "../app/screen";
 import { useAnswer } from "../engine/useAnswer";
 import { setSetting } from "../flow/document";
@@ -12,6 +12,7 @@ import { Empty } from "../ui/Empty";
 import { IconButton } from "../ui/IconButton";
 import { Menu } from "../ui/Menu";
 import { FailureMessage } from "../ui/Message";
+import { showNumbers } from "./Numbers";
 import { savePicture } from "./pictures";
 
 const Plotted = lazy(() => import("./Plotted"));
@@ -28,11 +29,12 @@ function Chart({ node, number, isEditable }: { node: FlowNode; number: number; i
     chart: number,
   }));
   const [charts, title] = [chartsOf(node), value?.title ?? "Chart"];
+  const hasMarks = Boolean(value?.marks.length);
   const pinned = charts[number]?.pinned;
   const pin = () =>
     edit((flow) => setSetting(flow, node.id, ["charts"], charts.with(number, { ...charts[number], pinned: !pinned })));
   const save = (format: "svg" | "png") =>
-    savePicture(figure.current?.querySelector(".plotted > svg") as SVGSVGElement, title, format);
+    value && savePicture(figure.current?.querySelector(".plotted > svg") as SVGSVGElement, value, format);
   return (
     <figure ref={figure} className="chart" aria-label={title} aria-busy={!isCurrent}>
       <header>
@@ -45,6 +47,12 @@ function Chart({ node, number, isEditable }: { node: FlowNode; number: number; i
           label={pinned ? "Unpin from the dashboard" : "Pin to the dashboard"}
           onClick={pin}
         />
+        <IconButton
+          icon={Table2}
+          label="Show the numbers"
+          disabled={!hasMarks}
+          onClick={() => value && showNumbers(value)}
+        />
         <Menu
           items={[
             { label: "Save as SVG", act: () => save("svg") },
@@ -56,13 +64,14 @@ function Chart({ node, number, isEditable }: { node: FlowNode; number: number; i
             className="icon-button"
             aria-label="Save the chart"
             title="Save the chart"
-            disabled={!value}
+            disabled={!hasMarks}
           >
             <Download size={15} />
           </button>
         </Menu>
       </header>
       {failure && <FailureMessage failure={failure} />}
+      {!value && !failure && <p className="plotted">Drawing…</p>}
       <Suspense>{value && <Plotted drawing={value} />}</Suspense>
       {value && value.notes.length > 0 && <figcaption className="help">{value.notes.join(" ")}</figcaption>}
     </figure>
@@ -70,8 +79,17 @@ function Chart({ node, number, isEditable }: { node: FlowNode; number: number; i
 }
 
 export function ChartsOf({ node }: { node: FlowNode }) {
+  const row = useRef<HTMLDivElement>(null);
+  const count = chartsOf(node).length;
+  const before = useRef(count);
+  useEffect(() => {
+    // A chart that is added would otherwise be out of sight.
+    if (count > before.current) row.current?.scrollTo({ left: row.current.scrollWidth });
+    before.current = count;
+  }, [count]);
   return (
-    <div className="charts">
+    <div ref={row} className="charts">
+      {count === 0 && <p className="plotted">No charts yet. Choose Add chart in the settings.</p>}
       {[...chartsOf(node).keys()].map((number) => (
         <Chart key={number} node={node} number={number} />
       ))}
@@ -87,7 +105,8 @@ export function Dashboard() {
   return (
     <main className="screen wide">
       <header>
-        <h2>{nameOf(flow)}</h2>
+        <h2>Dashboard</h2>
+        <span className="help">The pinned charts of {nameOf(flow)}</span>
       </header>
       {pinned.length === 0 && (
         <Empty icon={LayoutDashboard} title="No charts are pinned">

@@ -1,7 +1,9 @@
-/** A chart as a file: with its title, and dark on white whatever the page's colours. */
+/** A chart as a file: with its title and notes, and dark on white whatever the page's colours. */
+import type { Drawing } from "../generated/types";
 import { download } from "../ui/transfer";
 
 const TITLE_PX = 34;
+const NOTE_PX = 16;
 
 export function svgElement(name: string, attributes: Record<string, string | number>, text = ""): SVGElement {
   const element = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -10,8 +12,13 @@ export function svgElement(name: string, attributes: Record<string, string | num
   return element;
 }
 
-export async function savePicture(chart: SVGSVGElement, title: string, format: "svg" | "png"): Promise<void> {
-  const [width, height] = [chart.width.baseVal.value, chart.height.baseVal.value + TITLE_PX];
+export async function savePicture(
+  chart: SVGSVGElement,
+  { title, notes }: Drawing,
+  format: "svg" | "png",
+): Promise<void> {
+  const [width, bottom] = [chart.width.baseVal.value, chart.height.baseVal.value + TITLE_PX];
+  const height = bottom + notes.length * NOTE_PX;
   const picture = svgElement("svg", { width, height, color: "#1c1d24", "font-family": "Inter, system-ui, sans-serif" });
   const copy = chart.cloneNode(true) as SVGElement;
   copy.setAttribute("y", String(TITLE_PX));
@@ -19,6 +26,9 @@ export async function savePicture(chart: SVGSVGElement, title: string, format: "
     svgElement("rect", { width, height, fill: "#fff" }),
     svgElement("text", { x: 12, y: 22, "font-size": 14, "font-weight": 600, fill: "currentColor" }, title),
     copy,
+    ...notes.map((note, at) =>
+      svgElement("text", { x: 12, y: bottom + at * NOTE_PX + 10, "font-size": 11, fill: "#62657a" }, note),
+    ),
   );
   // XML has no place for control characters, which a label may hold.
   const text = new XMLSerializer().serializeToString(picture).replace(/[^\P{Cc}\n\t]/gu, " ");

@@ -1,6 +1,7 @@
 /** From the engine's marks to a picture. A mark is placed by a float, but told by its exact text. */
 import * as Plot from "@observablehq/plot";
 import type { Axis, Drawing, Mark } from "../generated/types";
+import { labelOf, partsOf } from "./labels";
 import { svgElement } from "./pictures";
 
 const COLORS = [
@@ -15,20 +16,32 @@ const COLORS = [
   "#14b8a6",
   "#94a3b8",
 ];
-const HEAT = ["#e0e3ff", "#4338ca"];
+const ACCENT = "#6366f1";
+// Heat is opacity, so that more stands out more on a light page and on a dark one.
+const FAINTEST = 0.12;
+const LINE_PX = 12;
 const LETTER_PX = 6.4;
 const LEGEND_ROW_PX = 18;
 const LONGEST_LABEL = 22;
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
+const PLAIN = new Intl.NumberFormat("en", { maximumSignificantDigits: 7 });
 
-const shortened = (text: string) => (text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text);
-const distinct = (marks: Mark[], part: keyof Mark) => [...new Set(marks.map((mark) => mark[part] ?? "null"))];
-const widthOf = (labels: string[]) => Math.max(...labels.map((label) => shortened(label).length)) * LETTER_PX;
+const shortened = (text: string, most = LONGEST_LABEL) =>
+  [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
+const widthOf = (labels: string[]) => Math.max(0, ...labels.map((label) => shortened(label).length)) * LETTER_PX;
+const labelsOf = (axis: Axis | null) => axis?.values.map(labelOf) ?? [];
+const amountOf = ({ value }: Mark) => (value !== null && Number.isFinite(Number(value)) ? Number(value) : null);
+
+/** Every label if there is room, and otherwise one in so many. */
+function thinned(labels: string[], room: number): string[] {
+  const every = Math.ceil((labels.length * LINE_PX) / Math.max(room, LINE_PX));
+  return labels.filter((_, at) => at % every === 0);
+}
 
 function placed({ kind }: Axis, part: keyof Mark) {
   return (mark: Mark) => {
     const text = mark[part];
-    if (kind === "category") return text ?? "null";
+    if (kind === "category") return labelOf(text);
     return kind === "number" ? Number(text) : new Date(text?.includes(" ") ? `${text.replace(" ", "T")}Z` : `${text}`);
   };
 }
@@ -39,68 +52,71 @@ function spanned(axis: Axis, part: "x" | "y", marks: Mark[]) {
   return { [`${part}1`]: placed(axis, part), [`${part}2`]: placed(axis, `${part}_end`) };
 }
 
-function told({ x, y, color, value }: Drawing, mark: Mark): string {
-  const range = (start: string | null, end: string | null) => (end === null ? `${start}` : `${start} up to ${end}`);
-  const lines = [`${x.label}: ${range(mark.x, mark.x_end)}`, y && `${y.label}: ${range(mark.y, mark.y_end)}`];
-  return [...lines, color && `${color}: ${mark.color}`, `${value}: ${mark.value}`].filter(Boolean).join("\n");
+const told = (drawing: Drawing, mark: Mark) => partsOf(drawing, mark).map((part) => part.join(": "));
+
+/** Each colour takes its share of the bar's room. */
+function abreast({ x, color }: Drawing, isSideways: boolean, bars: Plot.BarYOptions, marks: Mark[]): Plot.Markish[] {
+  const colors = color?.values ?? [];
+  const [start, size] = isSideways ? (["y", "height"] as const) : (["x", "width"] as const);
+  const Shape = isSideways ? Plot.barX : x.kind === "category" ? Plot.barY : Plot.rectY;
+  const render: Plot.RenderFunction = (index, scales, values, dimensions, context, next) => {
+    const group = next?.(index, scales, values, dimensions, context) ?? null;
+    for (const [at, bar] of [...(group?.children ?? [])].entries()) {
+      const share = Number(bar.getAttribute(size)) / colors.length;
+      const place = colors.indexOf(marks[index[at] as number]?.color ?? null);
+      bar.setAttribute(start, `${Number(bar.getAttribute(start)) + place * share}`);
+      bar.setAttribute(size, `${share}`);
+    }
+    return group;
+  };
+  return [Shape(marks, { ...bars, ...(isSideways ? { x1: 0, x2: amountOf } : { y1: 0, y2: amountOf }), render })];
 }
 
 function shapes(drawing: Drawing, isSideways: boolean): Plot.Markish[] {
   const { kind, marks, x, y } = drawing;
-  const value = (mark: Mark) =>
-    mark.value !== null && Number.isFinite(Number(mark.value)) ? Number(mark.value) : null;
-  const color = drawing.color ? (mark: Mark) => mark.color ?? "null" : COLORS[0];
-  const text = (mark: Mark) => told(drawing, mark);
-  const telling = { title: text, tip: { lineWidth: 40 }, ariaHidden: "true" };
+  const color = drawing.color ? (mark: Mark) => labelOf(mark.color) : ACCENT;
+  const title = (mark: Mark) => told(drawing, mark).join("\n");
+  const telling = { title, tip: { lineWidth: 40, stroke: "#8888" }, ariaHidden: "true" };
+  const order = drawing.color ? labelsOf(drawing.color) : null;
   if (y && kind === "heat_map") {
-    const cells = { ...spanned(x, "x", marks), ...spanned(y, "y", marks), fill: value, inset: 0.5, rx: 2, ...telling };
-    const Shape =
-      x.kind === "category"
-        ? y.kind === "category"
-          ? Plot.cell
-          : Plot.barY
-        : y.kind === "category"
-          ? Plot.barX
-          : Plot.rect;
-    return [Shape(marks, cells)];
+    const heat = { fill: ACCENT, fillOpacity: amountOf, inset: 0.5, rx: 2 };
+    const [ofRow, ofRange] = x.kind === "category" ? [Plot.cell, Plot.barY] : [Plot.barX, Plot.rect];
+    const Shape = y.kind === "category" ? ofRow : ofRange;
+    return [Shape(marks, { ...spanned(x, "x", marks), ...spanned(y, "y", marks), ...heat, ...telling })];
   }
   if (y) {
-    const size = marks.some((mark) => mark.value !== "1") ? value : 2.5;
-    return [
-      Plot.dot(marks, { x: placed(x, "x"), y: placed(y, "y"), r: size, fill: color, fillOpacity: 0.7, ...telling }),
-    ];
+    const r = marks.some((mark) => mark.value !== "1") ? amountOf : 3;
+    return [Plot.dot(marks, { x: placed(x, "x"), y: placed(y, "y"), r, fill: color, fillOpacity: 0.65, ...telling })];
   }
   if (kind === "line" || kind === "area") {
-    const points = { x: placed(x, "x"), y: value };
+    const points = { x: placed(x, "x"), y: amountOf };
     const line = Plot.lineY(marks, { ...points, stroke: color, strokeWidth: 2, marker: marks.length < 60, ...telling });
-    return [
-      kind === "line" ? line : Plot.areaY(marks, { ...points, fill: color, fillOpacity: 0.85, ...telling }),
-      Plot.ruleY([0], { strokeOpacity: 0.3 }),
-    ];
+    const base = Plot.ruleY([0], { strokeOpacity: 0.3 });
+    if (kind === "line") return [base, line];
+    // One place has no width to fill, so it needs the line's dot.
+    if (drawing.color && drawing.adds_up && marks.length > drawing.color.values.length)
+      return [base, Plot.areaY(marks, { ...points, fill: color, fillOpacity: 0.85, order, ...telling })];
+    const veil = { x: points.x, y1: 0, y2: amountOf, z: "color", fill: color, fillOpacity: 0.2 };
+    return [base, Plot.areaY(marks, veil), line];
   }
-  if (isSideways) return [Plot.barX(marks, { y: placed(x, "x"), x: value, fill: color, rx: 2, ...telling })];
-  return [
-    (x.kind === "category" ? Plot.barY : Plot.rectY)(marks, {
-      ...spanned(x, "x", marks),
-      y: value,
-      fill: color,
-      rx: 2,
-      insetLeft: 0.5,
-      insetRight: 0.5,
-      ...telling,
-    }),
-  ];
+  const place = isSideways ? { y: placed(x, "x") } : { ...spanned(x, "x", marks), insetLeft: 0.5, insetRight: 0.5 };
+  const bars = { ...place, fill: color, rx: 1.5, ...telling };
+  if (drawing.color && !drawing.adds_up) return abreast(drawing, isSideways, bars, marks);
+  if (isSideways) return [Plot.barX(marks, { ...bars, x: amountOf, order })];
+  return [(x.kind === "category" ? Plot.barY : Plot.rectY)(marks, { ...bars, y: amountOf, order })];
 }
 
+type LegendEntry = [label: string, fill: string, opacity: number];
+
 /** Drawn inside the picture, so that a saved one has it. */
-function legendOf(entries: Array<[string, string]>, width: number): { legend: SVGElement; height: number } {
+function legendOf(entries: LegendEntry[], width: number): { legend: SVGElement; height: number } {
   const legend = svgElement("g", { "text-anchor": "start" });
   let [x, y] = [8, 4];
-  for (const [label, fill] of entries) {
+  for (const [label, fill, opacity] of entries) {
     const needed = widthOf([label]) + 26;
     if (x + needed > width) [x, y] = [8, y + LEGEND_ROW_PX];
     legend.append(
-      svgElement("rect", { x, y, width: 10, height: 10, rx: 2, fill }),
+      svgElement("rect", { x, y, width: 10, height: 10, rx: 2, fill, opacity }),
       svgElement("text", { x: x + 14, y: y + 9 }, shortened(label)),
     );
     x += needed;
@@ -108,58 +124,70 @@ function legendOf(entries: Array<[string, string]>, width: number): { legend: SV
   return { legend, height: entries.length > 0 ? y + LEGEND_ROW_PX : 0 };
 }
 
-function heatEntries(marks: Mark[]): Array<[string, string]> {
-  const values = marks.filter((mark) => mark.value !== null).toSorted((a, b) => Number(a.value) - Number(b.value));
-  return [values[0], values.at(-1)].flatMap((mark, at) => (mark ? [[`${mark.value}`, HEAT[at] as string]] : []));
+function extentOf(marks: Mark[]): [number, number] {
+  const amounts = marks.flatMap((mark) => amountOf(mark) ?? []);
+  return [Math.min(...amounts), Math.max(...amounts)];
+}
+
+function legendEntries({ kind, marks, color }: Drawing): LegendEntry[] {
+  if (kind !== "heat_map") return labelsOf(color).map((label, at) => [label, COLORS[at] as string, 1]);
+  const [least, most] = extentOf(marks);
+  const shares = least > most ? [] : least === most ? [1] : [0, 1];
+  return shares.map((share) => [PLAIN.format(share ? most : least), ACCENT, FAINTEST + share * (1 - FAINTEST)]);
 }
 
 export function plotOf(drawing: Drawing, width: number, height: number): Element {
   const { kind, marks, x, y } = drawing;
-  const [across, up, colors] = [distinct(marks, "x"), distinct(marks, "y"), distinct(marks, "color").sort()];
-  const isCrowded = x.kind === "category" && (widthOf(across) + 6) * across.length > width - 70;
-  const isSideways = kind === "bar" && isCrowded && across.length * 13 < height - 50;
-  const entries =
-    kind === "heat_map"
-      ? heatEntries(marks)
-      : drawing.color
-        ? colors.map((label, at): [string, string] => [label, COLORS[at] as string])
-        : [];
-  const { legend, height: legendPx } = legendOf(entries, width);
+  const { legend, height: legendPx } = legendOf(legendEntries(drawing), width);
+  const [across, roomUp] = [labelsOf(x), height - legendPx - 40];
+  const isCrowded = (widthOf(across) + 6) * across.length > width - 70;
+  const isSideways = kind === "bar" && isCrowded && across.length * LINE_PX <= roomUp;
+  const slants = isCrowded && !isSideways;
+  const sideLabels = isSideways ? across : labelsOf(y);
+  const marginLeft = sideLabels.length > 0 ? widthOf(sideLabels) + 14 : 52;
+  // Slanted labels may take a third of the height.
+  const slantPx = Math.min(widthOf(across), height * 0.45);
 
-  const scale = ({ label, kind }: Axis, domain: string[]): Plot.ScaleOptions =>
-    kind === "category"
-      ? {
-          label: null,
-          domain,
-          tickFormat: shortened,
-          tickSize: 0,
-          ...(drawing.kind === "line" || drawing.kind === "area"
-            ? { type: "point" }
-            : { type: "band", padding: y ? 0 : 0.2 }),
-        }
-      : { label, labelArrow: false, type: kind === "time" ? "utc" : "linear", ticks: Math.max(2, width / 110) };
+  const scale = (axis: Axis, room: number, perTick: number): Plot.ScaleOptions => {
+    if (axis.kind === "category") {
+      const domain = labelsOf(axis);
+      const spacing: Plot.ScaleOptions =
+        kind === "line" || kind === "area" ? { type: "point" } : { type: "band", padding: y ? 0 : 0.2 };
+      return {
+        label: null,
+        domain,
+        ticks: thinned(domain, room),
+        tickFormat: (text) => shortened(text),
+        tickSize: 0,
+        ...spacing,
+      };
+    }
+    const type = axis.kind === "time" ? "utc" : "linear";
+    const inset = kind === "scatter" ? 10 : 0;
+    return { label: axis.label, labelArrow: false, type, inset, ticks: Math.max(2, room / perTick) };
+  };
   const amount = {
     label: null,
     grid: true,
     nice: true,
     ticks: Math.max(2, height / 60),
     tickSize: 0,
-    tickFormat: COMPACT.format,
+    tickFormat: (amount: number) => (Math.abs(amount) < 1e15 ? COMPACT.format(amount) : amount.toExponential()),
   };
-  const slants = isCrowded && !isSideways;
-  const sideLabels = isSideways ? across : y?.kind === "category" ? up : null;
+  const [least, most] = extentOf(marks);
+  const slanted = { tickRotate: -45, tickFormat: (text: string) => shortened(text, Math.round(slantPx / LETTER_PX)) };
   const picture = Plot.plot({
     width,
     height,
     marginTop: legendPx + (y && y.kind !== "category" ? 26 : 12),
-    marginLeft: sideLabels ? widthOf(sideLabels) + 14 : 52,
-    marginBottom: slants ? widthOf(across) * 0.65 + 22 : x.kind === "category" ? 26 : 42,
+    marginLeft: slants ? Math.max(marginLeft, slantPx * 0.7) : marginLeft,
+    marginBottom: slants ? slantPx * 0.7 + 18 : x.kind === "category" ? 26 : 42,
     style: { fontFamily: "inherit", fontSize: "11px", background: "none" },
-    x: isSideways ? amount : { ...scale(x, across), tickRotate: slants ? -35 : 0 },
-    y: isSideways ? scale(x, across) : y ? { ...scale(y, up), grid: kind === "scatter" } : amount,
+    x: isSideways ? amount : { ...scale(x, (width - marginLeft) * (slants ? 0.7 : 1), 90), ...(slants && slanted) },
+    y: isSideways ? scale(x, roomUp, 50) : y ? { ...scale(y, roomUp, 50), grid: kind === "scatter" } : amount,
     r: { range: [1, 7] },
-    color:
-      kind === "heat_map" ? { type: "linear", range: HEAT } : { type: "categorical", domain: colors, range: COLORS },
+    opacity: { domain: least < most ? [least, most] : [most - 1, most], range: [FAINTEST, 1] },
+    color: { type: "categorical", domain: labelsOf(drawing.color), range: COLORS },
     marks: shapes(drawing, isSideways),
   });
   picture.append(legend);
@@ -168,7 +196,7 @@ export function plotOf(drawing: Drawing, width: number, height: number): Element
     "aria-label",
     `${drawing.title}. ${marks
       .slice(0, 12)
-      .map((mark) => told(drawing, mark).replaceAll("\n", ", "))
+      .map((mark) => told(drawing, mark).join(", "))
       .join("; ")}`,
   );
   for (const part of picture.querySelectorAll("g[aria-label]")) part.removeAttribute("aria-label");
