@@ -17,11 +17,10 @@ from lite.worker import messages as m
 
 _MOST_VERSIONS = 500
 _OPERATIONS = {
-    "WRITE": "Write",
-    "MERGE": "Merge",
     "DELETE": "Delete rows",
-    "RESTORE": "Restore",
-    "OPTIMIZE": "Optimize",
+    "SET TBLPROPERTIES": "Settings",
+    "VACUUM START": "Vacuum",
+    "VACUUM END": "Vacuum",
 }
 
 
@@ -73,11 +72,29 @@ class CatalogCalls:
 def _version(row: dict[str, Any]) -> m.VersionInfo:
     operation, parameters = row["operation"] or "", json.loads(row["parameters"])
     what = _OPERATIONS.get(operation, operation.capitalize())
-    if isinstance(mode := parameters.pop("mode", None), str):
-        what = {"ErrorIfExists": "Create"}.get(mode, mode.capitalize())
-    details = [f"{key}: {value}" for key, value in parameters.items() if value not in ("[]", "", None, [])]
+    if isinstance(mode := parameters.get("mode"), str):
+        what = {"ErrorIfExists": "Create", "Error": "Create", "Scd2": "SCD2"}.get(mode, mode.capitalize())
     counts = (row[f"rows_{kind}"] for kind in ("added", "updated", "deleted"))
-    return m.VersionInfo(row["version"], row["timestamp"], what, "; ".join(details), *counts)
+    return m.VersionInfo(
+        row["version"], row["timestamp"], what, _told(operation, parameters) if row["version"] else "", *counts
+    )
+
+
+def _told(operation: str, parameters: dict[str, Any]) -> str:
+    """What the counts leave unsaid. Delta keeps each parameter as text, and a list as JSON."""
+    if operation == "RESTORE" and parameters.get("version") is not None:
+        return f"Back to version {parameters['version']}"
+    if operation == "DELETE" and parameters.get("predicate"):
+        return f"Where {parameters['predicate']}"
+    if operation == "SET TBLPROPERTIES" and f'"{TRACKS_CHANGES}":"true"' in str(parameters.get("properties")).replace(
+        " ", ""
+    ):
+        return "Change tracking enabled"
+    if operation == "OPTIMIZE":
+        return "No row changed"
+    if operation == "VACUUM END":
+        return "Old files removed"
+    return "Replaced all earlier rows" if parameters.get("mode") == "Overwrite" else ""
 
 
 def _summary(run: Run, entry: Entry, is_ambiguous: bool) -> m.TableSummary:

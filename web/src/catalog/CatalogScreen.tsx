@@ -1,36 +1,10 @@
 import { SquareTerminal, Upload } from "lucide-react";
 import { showTable, useScreen } from "../app/screen";
 import { useInspection } from "../flow/inspection";
-import { lendFile, takeBack } from "../storage/files";
-import { newId } from "../storage/ids";
-import { ask } from "../ui/Dialog";
-import { pickFiles } from "../ui/transfer";
-import { act } from "./actions";
+import { askToImport } from "./importing";
 import { SqlScreen } from "./SqlScreen";
 import { TableButton } from "./TableList";
 import { TableScreen } from "./TableScreen";
-
-async function askToImport(): Promise<void> {
-  const [file] = await pickFiles("one");
-  if (!file) return;
-  async function bringIn(table: string) {
-    const path = `.import ${newId()}/${file?.name}`;
-    lendFile(path, file as File);
-    try {
-      showTable(await act<string>({ table, branch: "main" }, "import", [path]));
-    } finally {
-      takeBack(path);
-    }
-  }
-  const text = "A zip of a Delta table comes with its history. Any other file becomes a table's first version.";
-  ask({
-    title: `Import ${file.name}`,
-    text,
-    field: { label: "Table name", value: file.name.replace(/\..*/, "") },
-    button: "Import",
-    act: bringIn,
-  });
-}
 
 export default function CatalogScreen() {
   const tables = useInspection((state) => state.tables);
@@ -45,9 +19,6 @@ export default function CatalogScreen() {
         <button type="button" className="side-item" onClick={askToImport}>
           <Upload size={15} /> Import a table
         </button>
-        {tables.length === 0 && (
-          <p className="help">No tables yet. Import one, or end a flow with Write to Catalog and run it.</p>
-        )}
         {[...Map.groupBy(tables, ({ path }) => path[0])].map(([catalog, within]) => (
           <details key={catalog} open>
             <summary>{catalog}</summary>

@@ -6,12 +6,17 @@ import { TableView } from "../grid/TableView";
 import { ask } from "../ui/Dialog";
 import { Tabs } from "../ui/Tabs";
 import { moment } from "../ui/words";
-import { act, literally, type Place, sourceAt } from "./actions";
+import { act, literally, type Place, queried, sourceAt } from "./actions";
 
 interface Props {
   place: Place;
   details: TableDetails;
 }
+
+// The change feed's own terms stand last in the row, and mean little to a newcomer.
+const CHANGE_FIRST = `select case _change_type when 'insert' then 'added' when 'delete' then 'deleted'
+  when 'update_preimage' then 'before update' else 'after update' end as _change_type, * exclude (_change_type)
+from input_1`;
 
 function Counts({ version }: { version: VersionInfo }) {
   const levels = { added: "done", updated: "warning", deleted: "error" } as const;
@@ -26,25 +31,28 @@ function Counts({ version }: { version: VersionInfo }) {
 }
 
 function Comparison({ place, details, version }: Props & { version: number }) {
-  const [other, setOther] = useState(Math.max(0, version - 1));
+  const [other, setOther] = useState(version === 0 ? details.version : version - 1);
   const names = details.columns.map(({ name }) => name);
   const [keys, setKeys] = useState(names.slice(0, 1));
   const [older, newer] = [Math.min(version, other), Math.max(version, other)];
   const settings = { action: "compare", version: `${older}`, other_version: `${newer}`, columns: keys.map(literally) };
+  if (details.version === 0) return <p className="no-rows help">There is no other version to compare with yet.</p>;
   return (
     <>
       <div className="padded choices">
         <label className="check">
           Compared with version
           <select value={other} onChange={({ target }) => setOther(Number(target.value))}>
-            {details.history.map((each) => (
-              <option key={each.version}>{each.version}</option>
-            ))}
+            {details.history
+              .filter((each) => each.version !== version)
+              .map((each) => (
+                <option key={each.version}>{each.version}</option>
+              ))}
           </select>
         </label>
         <fieldset className="choices" aria-label="Key columns">
           <span className="help">A row is known by</span>
-          {names.slice(0, 40).map((name) => (
+          {names.map((name) => (
             <label key={name} className="check">
               <input
                 type="checkbox"
@@ -58,17 +66,39 @@ function Comparison({ place, details, version }: Props & { version: number }) {
           ))}
         </fieldset>
       </div>
-      <TableView source={sourceAt(place, "manage_table", settings)} />
+      {keys.length === 0 ? (
+        <p className="no-rows help">Tick the columns that identify a row.</p>
+      ) : (
+        <TableView source={queried(sourceAt(place, "manage_table", settings), CHANGE_FIRST)}>
+          <strong className="from-to">
+            Version {older} to {newer}
+          </strong>
+        </TableView>
+      )}
     </>
   );
 }
 
-export function History({ place, details }: Props) {
+export function History({ place, details, onBranch }: Props & { onBranch(branch: string): void }) {
   const [chosen, choose] = useState<number | null>(null);
-  const [look, setLook] = useState("Rows then");
+  const [look, setLook] = useState("Snapshot");
   const version = chosen ?? details.version;
-  const naming = (title: string, action: "tag" | "create_branch") =>
-    ask({ title, field: { label: "Name" }, button: "Create", act: (name) => act(place, action, [name, version]) });
+  const tag = () =>
+    ask({
+      title: `Tag version ${version}`,
+      text: "Flows can read a version by its tag, and a vacuum keeps it.",
+      field: { label: "Name" },
+      button: "Create",
+      act: (name) => act(place, "tag", [name, version]),
+    });
+  const branch = () =>
+    ask({
+      title: `Start a branch from version ${version}`,
+      text: `What is written to the branch leaves ${place.branch} as it is.`,
+      field: { label: "Name" },
+      button: "Create",
+      act: (name) => act(place, "create_branch", [name, version]).then(() => onBranch(name)),
+    });
   const text = `The table gets the rows and columns of version ${version} again, as version ${details.version + 1}. What came after stays in the history, so this can be undone.`;
   const restore = () => act(place, "restore", [version]).then(() => choose(null));
   return (
@@ -76,16 +106,12 @@ export function History({ place, details }: Props) {
       <ol className="timeline" aria-label="Versions">
         {details.history.map((each) => (
           <li key={each.version}>
-            <button
-              type="button"
-              aria-current={each.version === version}
-              title={each.details}
-              onClick={() => choose(each.version)}
-            >
+            <button type="button" aria-current={each.version === version} onClick={() => choose(each.version)}>
               <strong>
                 Version {each.version} · {each.operation}
               </strong>
               <small>{moment(each.time)}</small>
+              {each.details && <span className="told">{each.details}</span>}
               <span className="choices">
                 <Counts version={each} />
                 {details.tags
@@ -105,16 +131,12 @@ export function History({ place, details }: Props) {
       </ol>
       <div className="version">
         <div className="padded row">
-          <Tabs label="Version" names={["Rows then", "Compare"]} current={look} onChange={setLook} />
+          <Tabs label="Version" names={["Snapshot", "Compare"]} current={look} onChange={setLook} />
           <span className="spacer" />
-          <button type="button" className="quiet" onClick={() => naming(`Tag version ${version}`, "tag")}>
+          <button type="button" className="quiet" onClick={tag}>
             <Tag size={14} /> Tag
           </button>
-          <button
-            type="button"
-            className="quiet"
-            onClick={() => naming(`Start a branch from version ${version}`, "create_branch")}
-          >
+          <button type="button" className="quiet" onClick={branch}>
             <GitBranch size={14} /> Branch
           </button>
           <button

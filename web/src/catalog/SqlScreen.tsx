@@ -1,4 +1,4 @@
-import { Play, View, Workflow } from "lucide-react";
+import { Database, Play, SquareTerminal, Upload, View, Workflow } from "lucide-react";
 import { create } from "zustand";
 import { goTo, showTable } from "../app/screen";
 import { Editor } from "../drawers/CodeControl";
@@ -6,7 +6,9 @@ import { useInspection } from "../flow/inspection";
 import { createNode, select } from "../flow/store";
 import { TableView } from "../grid/TableView";
 import { ask } from "../ui/Dialog";
+import { Empty } from "../ui/Empty";
 import { act, sourceOf } from "./actions";
+import { askToImport } from "./importing";
 
 /** It outlasts a look at a table. */
 const useQuery = create(() => ({ typed: "", asked: "" }));
@@ -59,13 +61,26 @@ export function SqlScreen() {
           language="sql"
           label="Query"
           value={typed}
-          hint={`select * from "${tables[0]?.name ?? "a table"}"`}
+          hint="select * from my_table"
           knows={knows}
           onChange={(text) => useQuery.setState({ typed: text })}
           onSubmit={openQuery}
         />
       </div>
-      {asked.trim() && <TableView key={asked} source={sourceOf("query", "sql", { query: asked })} />}
+      {asked.trim() ? (
+        <TableView key={asked} source={sourceOf("query", "sql", { query: asked })} />
+      ) : tables.length > 0 ? (
+        <Empty icon={SquareTerminal} title="Query any table of the catalog">
+          <p>Ctrl+Enter runs the query. It only reads, so no table can change.</p>
+        </Empty>
+      ) : (
+        <Empty icon={Database} title="The catalog is empty">
+          <p>Tables stay in this browser with every version. End a flow with Write to Catalog, or import a file.</p>
+          <button type="button" onClick={askToImport}>
+            <Upload size={14} /> Import a file
+          </button>
+        </Empty>
+      )}
     </main>
   );
 }

@@ -17,7 +17,7 @@ export function TableButton({ table, label }: { table: TableSummary; label: stri
       <Icon size={15} />
       <span className="two-lines">
         <span>{label}</span>
-        <small>{table.state}</small>
+        <small>{table.is_virtual ? <span className="chip">virtual</span> : table.state}</small>
       </span>
     </button>
   );

@@ -1,4 +1,4 @@
-import { Copy, Download, Ellipsis, Pencil, Trash2, Workflow } from "lucide-react";
+import { Copy, Download, Ellipsis, GitBranch, Pencil, SquareTerminal, TextQuote, Trash2, Workflow } from "lucide-react";
 import { useState } from "react";
 import { goTo, showTable } from "../app/screen";
 import { useAnswer } from "../engine/useAnswer";
@@ -18,8 +18,9 @@ import { Upkeep } from "./Upkeep";
 
 function Columns({ details }: { details: TableDetails }) {
   return (
-    <div className="padded scrolling">
-      <table className="listing">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div className="padded scrolling" tabIndex={0}>
+      <table className="listing narrow">
         <thead>
           <tr>
             <th>Column</th>
@@ -37,6 +38,23 @@ function Columns({ details }: { details: TableDetails }) {
           ))}
         </tbody>
       </table>
+    </div>
+  );
+}
+
+function Definition({ query }: { query: string | null | undefined }) {
+  return (
+    <div className="definition">
+      <p className="help">
+        This table keeps no rows. They are worked out whenever it is read, by
+        {query ? " this query." : " the steps of the flow that wrote it. Run that flow again to change them."}
+      </p>
+      {query && <pre>{query}</pre>}
+      {query && (
+        <button type="button" onClick={() => openQuery(query)}>
+          <SquareTerminal size={14} /> Open in the SQL editor
+        </button>
+      )}
     </div>
   );
 }
@@ -86,7 +104,7 @@ function actions(
     },
     {
       label: "Describe…",
-      icon: Pencil,
+      icon: TextQuote,
       act: () =>
         ask({
           title: `Describe ${name}`,
@@ -96,9 +114,6 @@ function actions(
         }),
     },
     ...(is_virtual ? [] : stored),
-    ...(details?.query
-      ? [{ label: "Open its query", icon: Pencil, act: () => openQuery(details.query as string) }]
-      : []),
     "line",
     {
       label: "Delete table…",
@@ -141,11 +156,14 @@ export function TableScreen({ summary }: { summary: TableSummary }) {
           </small>
         </div>
         {details && details.branches.length > 1 && (
-          <select aria-label="Branch" value={branch} onChange={({ target }) => setBranch(target.value)}>
-            {details.branches.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
+          <label className="check">
+            <GitBranch size={14} />
+            <select aria-label="Branch" value={branch} onChange={({ target }) => setBranch(target.value)}>
+              {details.branches.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </select>
+          </label>
         )}
         <button type="button" onClick={() => [createNode("read_catalog", { settings }), goTo("Flow")]}>
           <Workflow size={14} /> Read in the flow
@@ -159,16 +177,21 @@ export function TableScreen({ summary }: { summary: TableSummary }) {
       <div className="padded ruled">
         <Tabs
           label="Part"
-          names={["Rows", "Columns", ...(summary.is_virtual ? [] : ["History", "Upkeep"])]}
+          names={["Rows", "Columns", ...(summary.is_virtual ? ["Definition"] : ["History", "Upkeep"])]}
           current={tab}
           onChange={setTab}
         />
       </div>
       {tab === "Rows" && <TableView key={branch} source={sourceAt(place, "read_catalog")} />}
-      {failure && tab !== "Rows" && <FailureMessage failure={failure} />}
+      {failure && tab !== "Rows" && (
+        <div className="no-rows">
+          <FailureMessage failure={failure} />
+        </div>
+      )}
       {details && tab === "Columns" && <Columns details={details} />}
-      {details && tab === "History" && <History key={branch} place={place} details={details} />}
-      {details && tab === "Upkeep" && <Upkeep place={place} details={details} onBranch={setBranch} />}
+      {details && tab === "Definition" && <Definition query={details.query} />}
+      {details && tab === "History" && <History key={branch} place={place} details={details} onBranch={setBranch} />}
+      {details && tab === "Upkeep" && <Upkeep key={branch} place={place} details={details} onBranch={setBranch} />}
     </main>
   );
 }

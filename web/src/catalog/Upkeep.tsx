@@ -6,6 +6,7 @@ import type { TableDetails } from "../generated/types";
 import { ask } from "../ui/Dialog";
 import { IconButton } from "../ui/IconButton";
 import { Message } from "../ui/Message";
+import { showBriefly } from "../ui/toasts";
 import { counted } from "../ui/words";
 import { act, type Place } from "./actions";
 
@@ -24,20 +25,25 @@ interface TaskProps {
 
 function Task({ title, help, children, onSubmit }: TaskProps) {
   const [said, setSaid] = useState<{ level: "info" | "error"; text: string }>();
+  const [isBusy, setBusy] = useState(false);
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
+    if (isBusy || !onSubmit) return;
     setSaid(undefined);
-    onSubmit?.(new FormData(event.currentTarget)).then(
-      (text) => typeof text === "string" && setSaid({ level: "info", text }),
-      (error) => setSaid({ level: "error", text: failureOf(error).message }),
-    );
+    setBusy(true);
+    onSubmit(new FormData(event.currentTarget))
+      .then(
+        (text) => typeof text === "string" && setSaid({ level: "info", text }),
+        (error) => setSaid({ level: "error", text: failureOf(error).message }),
+      )
+      .finally(() => setBusy(false));
   }
   return (
-    <form className="task" aria-label={title} onSubmit={submit}>
+    <form className="task" aria-label={title} aria-busy={isBusy} onSubmit={submit}>
       <h3>{title}</h3>
       <p className="help">{help}</p>
       {children}
-      {said && <Message {...said} />}
+      <div role="status">{said && <Message {...said} />}</div>
     </form>
   );
 }
@@ -57,8 +63,10 @@ function Named({
 }) {
   return (
     <div className="row">
-      <span>{name}</span>
-      <span className="help spacer">{about}</span>
+      <span className="two-lines spacer" title={name}>
+        <strong>{name}</strong>
+        <small>{about}</small>
+      </span>
       {children}
       <IconButton
         icon={Trash2}
@@ -119,11 +127,15 @@ export function Upkeep({ place, details, onBranch }: Props & { onBranch(branch: 
       text,
       button: "Delete rows",
       destroys: true,
-      act: () => act(place, "delete_rows", [form.get("where")]),
+      act: () =>
+        act<number>(place, "delete_rows", [form.get("where")]).then((gone) =>
+          showBriefly(`Deleted ${counted(gone, "row")}.`),
+        ),
     });
   }
   async function optimize(form: FormData) {
     const [before = 0, after = 0] = await act<number[]>(place, "optimize", [form.getAll("cluster").filter(Boolean)]);
+    if (before === after && !form.get("cluster")) return "There are no small files to join.";
     return `${counted(before, "file")} became ${after}.`;
   }
   async function vacuum(form: FormData) {
@@ -137,7 +149,8 @@ export function Upkeep({ place, details, onBranch }: Props & { onBranch(branch: 
       text,
       button: "Remove files",
       destroys: true,
-      act: () => act(place, "vacuum", [hours]),
+      act: () =>
+        act<string[]>(place, "vacuum", [hours]).then((gone) => showBriefly(`Removed ${counted(gone.length, "file")}.`)),
     });
   }
   const others = details.branches.filter((name) => name !== "main");
@@ -146,7 +159,7 @@ export function Upkeep({ place, details, onBranch }: Props & { onBranch(branch: 
       <Changes place={place} details={details} />
       <Task
         title="Tags and branches"
-        help="A tag names a version, and a branch goes on from one by itself. Make them from the History."
+        help="A tag names a version. A branch starts from one and takes its own writes. Make both in History."
       >
         {details.tags.map(({ name, branch, version }) => (
           <Named
@@ -163,13 +176,13 @@ export function Upkeep({ place, details, onBranch }: Props & { onBranch(branch: 
             name={name}
             about="branch"
             loss="All that was written to this branch will be lost for good."
-            onDelete={() => act(place, "delete_branch", [name]).then(() => onBranch("main"))}
+            onDelete={() => act(place, "delete_branch", [name]).then(() => name === place.branch && onBranch("main"))}
           />
         ))}
       </Task>
       <Task
         title="Delete rows"
-        help="Write which, as after WHERE in SQL. You will see how many before they go."
+        help="Write a condition, as after WHERE in SQL. You will see how many rows match before any are deleted."
         onSubmit={deleteRows}
       >
         <div className="row">
@@ -182,7 +195,11 @@ export function Upkeep({ place, details, onBranch }: Props & { onBranch(branch: 
           <button type="submit">Find rows</button>
         </div>
       </Task>
-      <Task title="Optimize" help="Joins small files, which makes reading quicker. No row changes." onSubmit={optimize}>
+      <Task
+        title="Optimize"
+        help="Joins small files, which makes reading quicker. The rows stay the same."
+        onSubmit={optimize}
+      >
         <div className="row">
           <select name="cluster" aria-label="Cluster by">
             <option value="">Do not cluster</option>

@@ -32,3 +32,9 @@ export function sourceOf(name: string, type: string, settings: FlowNode["setting
 export function sourceAt({ table, branch }: Place, type: string, settings: FlowNode["settings"] = {}): Source {
   return sourceOf(table, type, { table: literally(table), branch, ...settings });
 }
+
+/** The same source, seen through a query of `input_1`. */
+export function queried({ flow = emptyFlow(), node, output }: Source, query: string): Source {
+  const seen = { id: "seen", type: "sql", settings: { query }, inputs: [{ node, output }] };
+  return { flow: { ...flow, nodes: [...flow.nodes, seen] }, node: seen.id, output: MAIN };
+}
