@@ -1,7 +1,7 @@
 """Each frame and expression remembers the public call that made it, so that it can be printed as Python."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import wraps
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
@@ -88,7 +88,8 @@ def as_in_polars(function: F) -> F:
 def _recording(function: F, recipe: Callable[..., Recipe] | None, name: str) -> F:
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
-        args = tuple([list(arg) if isinstance(arg, Iterator) else arg for arg in args])
+        if recipe:  # which must hold the items, not a spent generator
+            args = tuple([list(arg) if hasattr(type(arg), "__next__") else arg for arg in args])
         kwargs = kwargs and without_idle(name, kwargs, *parameters_of(function))
         try:
             result = function(*args, **kwargs)

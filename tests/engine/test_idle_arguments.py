@@ -3,8 +3,10 @@
 import inspect
 
 import polars as pl
+import pyarrow as pa
 import pytest
 
+import lite
 from lite import errors
 from lite.api.idle_arguments import DEFAULTS
 from tests.support.oracles import columns
@@ -66,3 +68,7 @@ def test_the_defaults_are_those_of_polars():
 
     listed = [(call, pair) for calls, defaults in DEFAULTS.items() for call in calls for pair in defaults.items()]
     assert [(call, pair) for call, pair in listed if pair not in defaults_of(call)] == []
+
+
+def test_a_stream_of_batches_stays_a_table():
+    assert columns(lite.from_arrow(pa.table({"n": [1]}).to_reader(), rechunk=False)) == {"n": [1]}
