@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 
 from arro3.core import RecordBatch
 
-from lite.dtypes import Schema
+from lite.dtypes import DataType, Schema
 from lite.engine.arrow import dtype_of, restored, rows_of
 from lite.engine.bounds import bounds_on
 from lite.engine.cache import Rows, TableCache
@@ -50,6 +50,7 @@ class Engine:
         self.database = runtime.database
         self.cache = TableCache(runtime.database, runtime.cache_bytes)
         self.describe = lru_cache(maxsize=256)(self._describe_query)
+        self._dtypes: dict[str, DataType] = {}
         self._compiler = Compiler(self.describe)
         self._remembered: dict[Hashable, Any] = {}
         self._empty_file = runtime.blob_of(b"\n")
@@ -70,6 +71,8 @@ class Engine:
 
     def bind(self, plan: Plan) -> Relation:
         """The plan's columns. Their types are provisional while a source has unproven ones."""
+        if (known := self._compiler.known(plan)) and not known.by_type:
+            return known
         with self.working():
             try:
                 if not (relation := self._compiler.bind(plan)).by_type:
@@ -169,13 +172,14 @@ class Engine:
     def _describe_query(self, sql: str) -> list[ResultColumn]:
         try:
             described = rows_of(self.database.batches(f"DESCRIBE {sql}"))
-            (*_, empty) = self.database.batches(f"{sql} LIMIT 0")
+            # Only a result tells what a type is in Arrow. Asking takes as long again, so each is asked for once.
+            if any(declared not in self._dtypes for _, declared, *_ in described):
+                (*_, empty) = self.database.batches(f"{sql} LIMIT 0")
+                for row, field in zip(described, fields_of(empty.schema), strict=True):
+                    self._dtypes[row[1]] = dtype_of(field)
         except DatabaseError as error:
             raise explain(error) from None
-        return [
-            ResultColumn(row[0], row[1], dtype_of(field))
-            for row, field in zip(described, fields_of(empty.schema), strict=True)
-        ]
+        return [ResultColumn(name, declared, self._dtypes[declared]) for name, declared, *_ in described]
 
     @contextmanager
     def working(self) -> Iterator[None]:

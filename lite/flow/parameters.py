@@ -53,7 +53,7 @@ def _typed(parameter: Parameter, value: Any) -> Any:
 
 def fill(value: Any, parameters: Mapping[str, Any]) -> Any:
     match value:
-        case str():
+        case str() if "${" in value:
             return fill_text(value, parameters)
         case list():
             return [fill(item, parameters) for item in value]

@@ -1,6 +1,7 @@
 """The grammar of formulas."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from lite.api.expr import Expr
@@ -232,7 +233,15 @@ def _number(text: str) -> Expr:
     return Expr(Lit(float(text), as_written=True))
 
 
+@lru_cache(maxsize=1024)
+def _without_parameters(text: str) -> Formula:
+    return _Parser(text, {}).whole()
+
+
 def parse(text: str, parameters: Mapping[str, Any]) -> Formula:
+    """An edit binds all later nodes anew, so their formulas are remembered, unless they hold the time or a draw."""
+    if not parameters and not (known := _without_parameters(text)).is_volatile:
+        return known
     return _Parser(text, parameters).whole()
 
 

@@ -79,7 +79,8 @@ class Clean(SomeColumns, Node, kw_only=True):
         empty = self._empty_columns(frame)
         names = [name for name in self.names_in(frame) if name not in empty]
         frame = frame.drop(all_chosen(empty)) if empty else frame
-        schema = frame.select(map(column, names)).schema if names else {}
+        # To ask for a column's type is to have it read, so the others are left out.
+        schema = (frame if names == frame.columns else frame.select(map(column, names))).schema if names else {}
         if self.drop_empty_rows:
             frame = frame.filter(any_horizontal(col("*").is_not_null()))
         values = [(name, column(name)) for name in names]

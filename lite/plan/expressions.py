@@ -139,6 +139,8 @@ def parts_of(expression: Expression) -> Iterator[Expression]:
     while pending:
         yield (part := pending.pop())
         match part:
+            case Col():
+                pass  # the commonest, which need not fail each test below
             case Call(args=args):
                 pending += args
             case Over(operand, partition, order):

@@ -22,4 +22,5 @@ def fields_of(schema: Schema) -> list[Field]:
 
 
 def empty_batch(schema: Schema) -> RecordBatch:
-    return RecordBatch([nulls(0).cast(kind) for kind in schema.types], schema=schema)
+    none = nulls(0)
+    return RecordBatch([none.cast(kind) for kind in schema.types], schema=schema)

@@ -33,6 +33,9 @@ class Compiler:
         self._bound: WeakKeyDictionary[Plan, Relation] = WeakKeyDictionary()
         self._names = Names(for_people)
 
+    def known(self, plan: Plan) -> Relation | None:
+        return self._bound.get(plan)
+
     def bind(self, root: Plan) -> Relation:
         for plan in walk(root, done=self._bound):
             inputs = [self._bound[source] for source in plan.inputs]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from lite.sql.user_query import TOKEN
@@ -48,8 +49,13 @@ def own_names(query: str) -> set[str]:
     return {".".join(_parts(name.lower())) for name in re.findall(defined, _without_texts(query))}
 
 
-def table_names(query: str) -> Iterator[TableName]:
+@lru_cache(maxsize=256)
+def table_names(query: str) -> tuple[TableName, ...]:
     """What stands where a table could, but for functions and the query's own names."""
+    return tuple(_find_tables(query))
+
+
+def _find_tables(query: str) -> Iterator[TableName]:
     bare, own = _without_texts(query), {tuple(name.split(".")) for name in own_names(query)}
     # For each open bracket: whether we are in its FROM clause, or None if it is such a call.
     in_from: list[bool | None] = [False]

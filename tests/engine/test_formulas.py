@@ -131,3 +131,8 @@ def test_a_date_that_cannot_be_read_is_counted(api):
     steps = flow(source, ("it", "formula", {"formulas": [{"name": "d", "formula": "to_date([s])"}]}, "in"))
     (notice,) = api.open_flow(steps).run().notices
     assert "to_date could not read the value in 1 row" in notice.text
+
+
+def test_the_time_is_read_anew_for_each_formula(api):
+    first, second = (api.select(api.formula("now()")).item() for _ in range(2))
+    assert first < second
