@@ -2,25 +2,33 @@ import argparse
 import os
 import platform
 import random
+from collections.abc import Callable
 
-from tools.bench import catalog, formats, grouping
+from lite.nodes import NODES
+from tools.bench import catalog, chain, formats, grouping, nodes
 from tools.bench.stage import stage
 
 parser = argparse.ArgumentParser(prog="build.py bench")
-parser.add_argument("--rows", type=int, nargs="+", default=[1_000_000, 10_000_000])
+parser.add_argument("--rows", type=int, nargs="+")
 parser.add_argument("--rounds", type=int, default=3)
 parser.add_argument("--seed", type=int, default=random.randrange(10**6))
-parser.add_argument("--only", choices=["grouping", "formats", "catalog"])
+parser.add_argument("--only", choices=["grouping", "formats", "catalog", "nodes", "chain"], nargs="+")
+parser.add_argument("--nodes", choices=list(NODES), nargs="+", default=list(NODES), metavar="TYPE")
 given = parser.parse_args()
+large = given.rows or [1_000_000, 10_000_000]
 
 with stage() as ready:
     machine = f"{os.cpu_count()} {platform.machine()} cores"
     print(f"Chromium {ready.browser.version}, {machine}, seed {given.seed}, median of {given.rounds}\n")
-    if given.only in (None, "grouping"):
-        grouping.measure(ready, given.rows, given.rounds, given.seed)
+    parts: dict[str, Callable[[], None]] = {
+        "grouping": lambda: grouping.measure(ready, large, given.rounds, given.seed),
+        "formats": lambda: formats.measure(ready, given.rounds, given.seed),
+        "catalog": lambda: catalog.measure(ready, large, given.rounds, given.seed),
+        "nodes": lambda: nodes.measure(
+            ready, given.rows or [100_000, 5_000_000], given.rounds, given.seed, given.nodes
+        ),
+        "chain": lambda: chain.measure(ready, given.rounds, given.seed),
+    }
+    for name in given.only or parts:
+        parts[name]()
         print()
-    if given.only in (None, "formats"):
-        formats.measure(ready, given.rounds, given.seed)
-        print()
-    if given.only in (None, "catalog"):
-        catalog.measure(ready, given.rows, given.rounds, given.seed)

@@ -1,12 +1,13 @@
 """One browser, in which each contestant gets a fresh page and engine for each round."""
 
 import base64
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Worker as PageWorker, sync_playwright
 
 from tools.chromium import launch_options
 from tools.server import serving
@@ -21,10 +22,34 @@ _TIME_PYTHON = """([setup, work, content]) => {
   return { seconds: (performance.now() - started) / 1000, rows };
 }"""
 
+_INSTALL = """source => {
+  const scope = pyodide.toPy({});
+  pyodide.runPython(source, { globals: scope });
+  globalThis.benchAnswer = scope.get("answer");
+}"""
+_ADD_FILE = """([path, text]) => {
+  const blob = new Blob([text]);
+  host.workspace.files.set(path, { id: crypto.randomUUID(), modified: Date.now(), blob, size: blob.size });
+}"""
+
 
 class Timed(NamedTuple):
     seconds: float
     rows: list[list[Any]]
+
+
+class Worker:
+    """The functions of in_worker.py, in the worker of our own page."""
+
+    def __init__(self, worker: PageWorker) -> None:
+        self._worker = worker
+        worker.evaluate(_INSTALL, Path(__file__).with_name("in_worker.py").read_text())
+
+    def add_file(self, path: str, text: str) -> None:
+        self._worker.evaluate(_ADD_FILE, [path, text])
+
+    def call(self, *request: Any) -> Any:
+        return json.loads(self._worker.evaluate("request => benchAnswer(request)", json.dumps(request)))
 
 
 class Stage:
@@ -40,15 +65,23 @@ class Stage:
             results = page.evaluate("([name, steps]) => contestants[name](steps)", [contestant, steps])
         return [Timed(**result) for result in results]
 
-    def time_python(self, setup: str, work: str, file: Path) -> Timed:
-        """Times `work` in the same Pyodide that we use, with the file already in memory as `content`."""
+    @contextmanager
+    def _started(self) -> Iterator[PageWorker]:
         with self.browser.new_context() as context:
             page = context.new_page()
             page.goto(f"{self._origin}/lite/")
             page.wait_for_selector("html[data-engine=ready]", state="attached")
-            return Timed(
-                **page.workers[0].evaluate(_TIME_PYTHON, [setup, work, base64.b64encode(file.read_bytes()).decode()])
-            )
+            yield page.workers[0]
+
+    @contextmanager
+    def worker(self) -> Iterator[Worker]:
+        with self._started() as started:
+            yield Worker(started)
+
+    def time_python(self, setup: str, work: str, file: Path) -> Timed:
+        """Times `work` in the same Pyodide that we use, with the file already in memory as `content`."""
+        with self._started() as worker:
+            return Timed(**worker.evaluate(_TIME_PYTHON, [setup, work, base64.b64encode(file.read_bytes()).decode()]))
 
 
 @contextmanager
