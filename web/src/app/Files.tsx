@@ -14,17 +14,17 @@ import { bytes, counted, moment } from "../ui/words";
 
 const MOST_LISTED = 300;
 
-function readers(path: string): string[] {
+function readers(path: string, flows = useLibrary.getState().flows): string[] {
   const reads = (wanted: unknown) => typeof wanted === "string" && (isWithin(path, wanted) || isWithin(wanted, path));
-  const flows = useLibrary.getState().flows.map(({ flow }) => flow);
   return flows
+    .map(({ flow }) => flow)
     .filter(({ nodes }) => nodes.some(({ type, settings }) => type !== "write" && reads(settings?.path)))
     .map(nameOf);
 }
 
 function askToRemove(path: string): void {
   const needing = readers(path).join(", ");
-  const text = `This browser's copy will be lost. The original on your computer stays.${needing && ` It is read by: ${needing}.`}`;
+  const text = `This browser's copy will be lost for good. Files on your computer are not touched.${needing && ` It is read by: ${needing}.`}`;
   ask({ title: `Remove ${path}?`, text, button: "Remove", destroys: true, act: () => tracked(addFiles([], [path])) });
 }
 
@@ -70,6 +70,7 @@ export function FileList() {
 
 export function FilesScreen() {
   const files = useWorkspace((state) => state.files);
+  const flows = useLibrary((state) => state.flows);
   const [search, setSearch] = useState("");
   const found = [...files]
     .filter(([path]) => path.toLowerCase().includes(search.toLowerCase()))
@@ -114,10 +115,10 @@ export function FilesScreen() {
           <tbody>
             {found.slice(0, MOST_LISTED).map(([path, { size, modified, blob }]) => (
               <tr key={path}>
-                <td>{path}</td>
+                <td className="name">{path}</td>
                 <td className="number">{bytes(size)}</td>
-                <td>{moment(modified)}</td>
-                <td>{readers(path).join(", ")}</td>
+                <td className="when">{moment(modified)}</td>
+                <td>{readers(path, flows).join(", ")}</td>
                 <td className="actions">
                   <button type="button" className="quiet" onClick={() => (blob ? showFile(path) : relink(path))}>
                     {blob ? "Read in the flow" : "Link again"}
@@ -135,6 +136,7 @@ export function FilesScreen() {
           </tbody>
         </table>
       )}
+      {files.size > 0 && found.length === 0 && <p className="no-rows help">No file has “{search}” in its name.</p>}
       {found.length > MOST_LISTED && (
         <p className="help">And {counted(found.length - MOST_LISTED, "more file")}. Search to find one.</p>
       )}

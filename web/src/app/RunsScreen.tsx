@@ -1,4 +1,4 @@
-import { CircleAlert, CircleCheck, CircleStop, History } from "lucide-react";
+import { ArrowUpRight, ChevronRight, CircleAlert, CircleCheck, CircleStop, History } from "lucide-react";
 import { switchTo, useLibrary } from "../flow/library";
 import { clearRuns, MOST_RUNS, type PastRun, useRunHistory } from "../flow/runHistory";
 import { select, useFlow } from "../flow/store";
@@ -25,27 +25,31 @@ function Run({ run, isLatest }: { run: PastRun; isLatest: boolean }) {
   return (
     <details className="past-run" open={isLatest}>
       <summary>
+        <ChevronRight size={14} className="chevron" />
         <Icon size={16} data-level={level} />
         <strong>{run.flowName}</strong>
         <span>
           {run.outcome} after {duration(run.seconds)}
           {warnings > 0 && `, with ${counted(warnings, "warning")}`}
         </span>
+        <span className="gist help">{run.lines[0]?.text}</span>
         <time className="help">{moment(run.time)}</time>
       </summary>
       {run.lines.map(({ level, node, step, text }) => (
         <div key={`${node} ${text}`} className="run-line" data-level={level}>
-          <button
-            type="button"
-            className="quiet"
-            disabled={!flow?.nodes.some(({ id }) => id === node)}
-            onClick={() => node && show(node)}
-          >
-            {step || "The flow"}
-          </button>
-          <p>{text}</p>
+          {node && flow?.nodes.some(({ id }) => id === node) ? (
+            <button type="button" className="quiet" title="Show this step" onClick={() => show(node)}>
+              {step} <ArrowUpRight size={13} />
+            </button>
+          ) : (
+            <span>{step || "The flow"}</span>
+          )}
+          <p>
+            {level === "warning" && <span className="chip">warning</span>} {text}
+          </p>
         </div>
       ))}
+      {run.lines.length === 0 && <p className="help">It wrote nothing, and had no notices.</p>}
     </details>
   );
 }
