@@ -123,6 +123,7 @@ CASES = [
         "days by 12 regions",
         {"index": ["bought"], "on": "region", "values": "quantity"},
         "pivot orders on region using sum(quantity) group by bought order by bought",
+        reason="It takes three queries: to group, to find the new columns, and to fill them.",
     ),
     Case("record_count", "", {}, "select count(*) from orders"),
     Case(
