@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable
 from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Struct, json, structs
 
+from lite.api import session
 from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
 from lite.api.functions import col, len_, lit, named, when
@@ -235,4 +236,6 @@ def _with_zeros(marks: list[Mark], colors: list[str | None]) -> list[Mark]:
 
 
 def draw(frame: LazyFrame, chart: Chart) -> Drawing:
-    return _Drawer(frame, chart).drawing()
+    """The page asks for every chart again when one is edited or pinned, so each is worked out once."""
+    key = (frame.plan, str(frame.schema), json.encode(structs.replace(chart, pinned=False)))
+    return session.engine().remember(key, lambda: _Drawer(frame, chart).drawing())
