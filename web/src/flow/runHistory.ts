@@ -2,6 +2,7 @@
 import { create } from "zustand";
 import type { Failure, FlowDocument, RunReport } from "../generated/types";
 import { database } from "../storage/database";
+import { tracked } from "./autosave";
 import { specOf } from "./document";
 import { nameOf } from "./library";
 
@@ -60,8 +61,10 @@ export function recordRun(flowId: string, flow: FlowDocument, { report, failure,
   useRunHistory.setState({ runs: runs.slice(0, MOST_RUNS) });
   const oldest = runs[MOST_RUNS];
   // The run itself is saved by now, so a history that finds no room is no cause for alarm.
-  void Promise.allSettled([
-    database()?.put("meta", JSON.stringify(run), PREFIX + run.time),
-    oldest && database()?.delete("meta", IDBKeyRange.bound(PREFIX, PREFIX + oldest.time)),
-  ]);
+  void tracked(
+    Promise.allSettled([
+      database()?.put("meta", JSON.stringify(run), PREFIX + run.time),
+      oldest && database()?.delete("meta", IDBKeyRange.bound(PREFIX, PREFIX + oldest.time)),
+    ]),
+  );
 }
