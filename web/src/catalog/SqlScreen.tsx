@@ -2,9 +2,11 @@ import { Database, Play, SquareTerminal, Upload, View, Workflow } from "lucide-r
 import { create } from "zustand";
 import { goTo, showTable } from "../app/screen";
 import { Editor } from "../drawers/CodeControl";
+import { useEngineStatus } from "../engine/engine";
 import { useInspection } from "../flow/inspection";
 import { createNode, select } from "../flow/store";
 import { TableView } from "../grid/TableView";
+import { useWorkspace } from "../storage/workspace";
 import { ask } from "../ui/Dialog";
 import { Empty } from "../ui/Empty";
 import { act, sourceOf } from "./actions";
@@ -21,6 +23,9 @@ export function openQuery(query: string): void {
 export function SqlScreen() {
   const { typed, asked } = useQuery();
   const tables = useInspection((state) => state.tables);
+  // Until the engine has listed the tables, only an empty store proves that there are none.
+  const isLoading = useEngineStatus((status) => status.phase === "loading");
+  const hasStored = useWorkspace((state) => state.store.size > 0);
   const knows = {
     columns: [],
     parameters: [],
@@ -69,7 +74,7 @@ export function SqlScreen() {
       </div>
       {asked.trim() ? (
         <TableView key={asked} source={sourceOf("query", "sql", { query: asked })} />
-      ) : tables.length > 0 ? (
+      ) : tables.length > 0 || (isLoading && hasStored) ? (
         <Empty icon={SquareTerminal} title="Query any table of the catalog">
           <p>Ctrl+Enter runs the query. It only reads, so no table can change.</p>
         </Empty>
