@@ -1,5 +1,11 @@
 /** CodeMirror, for formulas, SQL and Python. It is loaded when the first one is shown. */
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  closeCompletion,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { Compartment } from "@codemirror/state";
@@ -45,6 +51,7 @@ export default function CodeEditor(props: EditorProps) {
       latest.current.onChange(text);
     }
     function submit() {
+      closeCompletion(view);
       handOver();
       latest.current.onSubmit?.(view.state.doc.toString());
       return Boolean(latest.current.onSubmit);

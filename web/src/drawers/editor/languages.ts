@@ -1,7 +1,7 @@
 /** What each editor highlights and completes. */
-import { type Completion, type CompletionContext, snippetCompletion } from "@codemirror/autocomplete";
+import { type Completion, type CompletionContext, completeFromList, snippetCompletion } from "@codemirror/autocomplete";
 import { python, pythonLanguage } from "@codemirror/lang-python";
-import { keywordCompletionSource, PostgreSQL, schemaCompletionSource } from "@codemirror/lang-sql";
+import { PostgreSQL, schemaCompletionSource } from "@codemirror/lang-sql";
 import { StreamLanguage } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import type { ColumnInfo } from "../../generated/types";
@@ -102,6 +102,13 @@ function completePython(knows: Knowing, context: CompletionContext) {
   return word && { from: word.from, options: named(["pl", "cs", "input_df", "output_df"]) };
 }
 
+// A dialect's own list has hundreds of words that DuckDB lacks, and they would bury the columns.
+const SQL_WORDS = completeFromList(
+  `select from where group by having order limit offset with as distinct all exclude replace join left right full using on
+  union case when then else end and or not in is null like ilike between cast over partition qualify pivot unpivot asc desc
+  count sum avg min max coalesce round row_number`.split(/\s+/),
+);
+
 function completeSql(knows: Knowing, context: CompletionContext) {
   const { tables } = knows();
   return schemaCompletionSource({ dialect: PostgreSQL, schema: tables, defaultTable: Object.keys(tables)[0] })(context);
@@ -122,7 +129,7 @@ export const LANGUAGES = {
   ],
   sql: (knows: Knowing): Extension => [
     PostgreSQL.language,
-    [parameters(knows), completeSql.bind(null, knows), keywordCompletionSource(PostgreSQL)].map((autocomplete) =>
+    [parameters(knows), completeSql.bind(null, knows), SQL_WORDS].map((autocomplete) =>
       PostgreSQL.language.data.of({ autocomplete }),
     ),
   ],
