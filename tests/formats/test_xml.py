@@ -5,6 +5,7 @@ import pytest
 
 from lite import errors
 from tests.support.oracles import columns, notices, table
+from tests.support.remote import evaluate
 
 ORDERS = '<order id="007"><who>Åse</who><n>1</n></order><order id="008"><who>B &amp; b</who><n/></order>'
 
@@ -84,6 +85,8 @@ def test_broken_and_bottomless_documents(api, file):
         api.read(file("<a>\n<b></a>", "a.xml"))
     with pytest.raises(errors.LimitError, match="32 levels"):
         api.read(file("<a>" * 100_000 + "</a>" * 100_000, "a.xml"))
+    # Freeing a deep tree would overflow the browser's stack.
+    assert evaluate(api, "__import__('gc').collect()") >= 0
 
 
 @pytest.mark.parametrize(

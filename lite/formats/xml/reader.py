@@ -23,6 +23,8 @@ from lite.formats.xml.xsd import shape_from
 from lite.notices import Choice, Notice, counted, listed
 from lite.runtime.contracts import read_bytes
 
+# The depth is checked between pieces. A longer one could hold a tree too deep for the browser's stack to free.
+_FED_BYTES = 1 << 10
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _ASIDES = {"link", "meta", "category", "author", "contributor"}
 _RECORDS = {"entry", "item", "record", "row", "result"}
@@ -45,8 +47,8 @@ def _parse(file: File) -> Element:
             prolog.Parse(content, True)
         parser = ElementTree.XMLPullParser(["start", "end"], _parser=ElementTree.XMLParser(encoding="utf-8"))
         depth, root = 0, Element("")
-        for start in range(0, len(content), 1 << 14):
-            parser.feed(content[start : start + (1 << 14)])
+        for start in range(0, len(content), _FED_BYTES):
+            parser.feed(content[start : start + _FED_BYTES])
             for event, root in parser.read_events():  # type: ignore[assignment, misc]  # noqa: B007
                 depth += 1 if event == "start" else -1
                 if depth > 2 * MAX_DEPTH:
