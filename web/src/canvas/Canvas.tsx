@@ -24,7 +24,7 @@ import { type Drawn, useDrawn } from "./useDrawn";
 import { edgeAt, edgesOf, insertOn, join, joinToCard } from "./wiring";
 
 const NODE_TYPES = { card: NodeCard, note: NoteCard };
-const FIT = { maxZoom: 1, minZoom: 0.3, padding: 0.12 };
+const FIT = { maxZoom: 1, minZoom: 0.3, padding: 40 };
 const SEVERAL = ["Control", "Meta", "Shift"];
 
 /** What is selected stays in view, also when the drawer opens and takes its share of the width. */
