@@ -60,15 +60,16 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    with playwright.chromium.launch(**launch_options()) as launched:
+    with playwright.chromium.launch(**launch_options(is_brief=True)) as launched:
         yield launched
 
 
 @pytest.fixture(scope="session")
-def browser_engine(browser, site):
-    page = browser.new_page(timezone_id="Pacific/Auckland")
-    page.goto(site)
-    return BrowserEngine(page)
+def browser_engine(playwright, site):
+    with playwright.chromium.launch(**launch_options()) as launched:
+        page = launched.new_page(timezone_id="Pacific/Auckland")
+        page.goto(site)
+        yield BrowserEngine(page)
 
 
 @pytest.fixture(params=["cpython", "browser"])

@@ -12,6 +12,7 @@ from tools.setup import PYTHON, run
 SETTING = "LITE_CHROMIUM"
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
+_NO_OPTIMISING = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering"
 
 
 def _installed() -> str | None:
@@ -32,6 +33,9 @@ def ensure() -> None:
         run(PYTHON, "-m", "playwright", "install", "chromium")
 
 
-def launch_options() -> dict[str, Any]:
+def launch_options(*, is_brief: bool = False) -> dict[str, Any]:
+    """Where each engine `is_brief`, optimising its WebAssembly costs more time than it gives back."""
     found = _installed()
-    return {"args": _QUIET} | ({"executable_path": found} if found else {"channel": "chromium"})
+    return {"args": _QUIET + [_NO_OPTIMISING] * is_brief} | (
+        {"executable_path": found} if found else {"channel": "chromium"}
+    )

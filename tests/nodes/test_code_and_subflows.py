@@ -134,3 +134,13 @@ def test_many_runs_are_stacked_and_too_many_refused(api, file, tmp_path):
 def test_a_parameter_can_name_a_keyword(api):
     opened = coded(api, "input_df.select(${name}=col('n'), twice_${name}=col('n') * ${by})")
     assert columns(opened.frame("it", parameters={"name": "a b", "by": 2})) == {"a b": [1, 2], "twice_a b": [2, 4]}
+
+
+def test_trust_covers_the_code_behind_a_virtual_table(api):
+    saving = ("save", "write_catalog", {"table": "t", "write_mode": "virtual"}, "it")
+    api.open_flow(flow(NUMBERS, ("it", "code", {"code": "input_df.reverse()"}, "in"), saving)).run()
+    reading = flow(("t", "read_catalog", {"table": "t"}), ("sql", "sql", {"query": "from t"}))
+    for node in ("t", "sql"):
+        assert columns(api.open_flow(reading).frame(node)) == {"n": [2, 1]}
+        with pytest.raises(errors.UntrustedError):
+            api.open_flow(reading, trusted=False).frame(node)

@@ -5,6 +5,7 @@ import itertools
 from playwright.sync_api import expect
 
 from tests.support.oracles import flow
+from tests.support.screens import tab_to
 
 NUMBERS = ("n", "manual_input", {"columns": [{"name": "n", "type": "Int64"}], "rows": [["1"], ["3"], ["2"]]})
 LARGE = ("large", "filter", {"conditions": [{"column": "n", "operator": "greater_than", "value": "1"}]}, "n")
@@ -86,14 +87,6 @@ def test_several_steps_are_copied_tidied_noted_and_saved(designer):
 
 def test_a_flow_is_built_and_run_without_the_mouse(designer):
     keys = designer.page.keyboard
-
-    def tab_to(control):
-        expect(control).to_be_attached()
-        for _ in range(150):
-            if control.evaluate("control => control === document.activeElement"):
-                return
-            keys.press("Tab")
-        raise AssertionError(f"Tab never reaches {control}")
 
     def add(words):
         keys.press("Control+k")

@@ -1,4 +1,5 @@
 import io
+import json
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -113,3 +114,13 @@ def test_storage_names_keep_tables_apart(host):
         [writes, reads],
     )
     assert outcomes == ["ran", "table_missing", "ran"]
+
+
+def test_the_code_that_a_host_loads_is_trusted(host):
+    steps = flow(("code", "code", {"code": "pl.DataFrame({'n': [7]})"}), ("out", "external_output", {}, "code"))
+    running = """async (text) => {
+      const lite = await embed(place);
+      const { report } = await lite.loadFlow(text);
+      return [report, (await lite.run()).outputs.result.toRows()];
+    }"""
+    assert host.evaluate(running, json.dumps(steps)) == [[], [{"n": 7}]]

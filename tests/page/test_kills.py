@@ -71,7 +71,9 @@ def kill_tabs(context):
 @pytest.mark.parametrize("victim", ["worker", "tab"])
 def test_kills_at_seeded_points(playwright, site, tmp_path, victim):
     chance, aim, held, landed = random.Random(victim), 200.0, 0, []
-    with playwright.chromium.launch_persistent_context(tmp_path / "profile", **launch_options()) as context:
+    with playwright.chromium.launch_persistent_context(
+        tmp_path / "profile", **launch_options(is_brief=True)
+    ) as context:
         context.add_init_script(KEEP_WORKER)
         app = Designer(context.new_page(), site)
         app.load(STEPS)

@@ -11,6 +11,7 @@ import types
 from arro3.io import read_ipc_stream, write_ipc_stream
 
 import lite
+from lite.api.steps import FrameSchema
 
 objects = {0: lite}
 
@@ -23,8 +24,11 @@ def stays_here(value):
 
 
 class Sender(pickle.Pickler):
+    def reducer_override(self, value):
+        return (dict, (list(value.items()),)) if isinstance(value, FrameSchema) else NotImplemented
+
     def persistent_id(self, value):
-        if not stays_here(value) or getattr(value, "__name__", "") == "_unpickle":
+        if isinstance(value, FrameSchema) or not stays_here(value) or getattr(value, "__name__", "") == "_unpickle":
             return None
         objects[id(value)] = value
         return id(value)

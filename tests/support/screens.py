@@ -1,4 +1,4 @@
-"""What the tests of the charts, the catalog and the workspace ask of every screen."""
+"""What the tests ask of every screen."""
 
 from playwright.sync_api import expect
 
@@ -13,7 +13,7 @@ _KEY_TOWARDS = """(target) => {
 def assert_accessible(designer):
     for scheme in ("dark", "light"):
         designer.page.emulate_media(color_scheme=scheme)
-        assert designer.barriers() == [], scheme
+        assert (found := designer.barriers()) == [], f"{scheme}: {found}"
 
 
 def tab_to(target):
