@@ -44,14 +44,19 @@ def _fixed(given: Any, kind: type) -> Any:
     return value
 
 
+def quoted(value: Expr) -> str | None:
+    """Its text, if it is text in quotes."""
+    return value.tree.value if isinstance(value.tree, Lit) and isinstance(value.tree.value, str) else None
+
+
 def _text(value: Any) -> Expr:
     given = lit(value)
-    return given if isinstance(given.tree, Lit) and isinstance(given.tree.value, str) else call("as_text", given)
+    return call("as_text", given) if quoted(given) is None else given
 
 
 def _moment(value: Expr) -> Expr:
     """Text in quotes may spell a date."""
-    if not isinstance(value.tree, Lit) or not isinstance(text := value.tree.value, str):
+    if (text := quoted(value)) is None:
         return value
     try:
         return lit((datetime.date if len(text) <= len("2026-01-31") else datetime.datetime).fromisoformat(text))

@@ -8,7 +8,7 @@ from lite.api.expr import Expr
 from lite.api.functions import call, lit, named, typed
 from lite.api.recipes import recorded
 from lite.errors import FormulaError, LimitError, LiteError, Place, did_you_mean
-from lite.formula.functions import FUNCTIONS, contains
+from lite.formula.functions import FUNCTIONS, contains, quoted
 from lite.formula.tokens import Token, tokens, unquoted
 from lite.plan.expressions import Lit, Located
 from lite.sql.user_query import fill_text, parameter_value
@@ -98,7 +98,7 @@ class _Parser:
                 left = self._membership(left, negated=function != "in")
             elif level < _NOT:
                 sign, operands = self._tokens[self._at - 1], [left, *self._chain(level)]
-                if sign.key == "&" and any(_is_text(each) for each in operands):
+                if sign.key == "&" and any(quoted(each) is not None for each in operands):
                     raise self._error('Join texts with +. Here & means "and".', sign)
                 left = call(function, *operands)
             elif level == _COMPARE:
@@ -217,14 +217,10 @@ class _Parser:
         return result
 
 
-def _is_text(value: Expr) -> bool:
-    return isinstance(value.tree, Lit) and isinstance(value.tree.value, str)
-
-
 def _compared(value: Expr) -> Expr:
     """A file's true and false are read as booleans, so "true" in quotes must match those as well as text."""
-    text = value.tree.value if isinstance(value.tree, Lit) else None
-    return typed(text) if isinstance(text, str) and text.lower() in ("true", "false") else value
+    text = quoted(value)
+    return typed(text) if text and text.lower() in ("true", "false") else value
 
 
 def _number(text: str) -> Expr:

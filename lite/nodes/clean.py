@@ -1,3 +1,4 @@
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from lite import dtypes
@@ -22,6 +23,15 @@ _FILLS = {
     "backward": "Get the value below",
 }
 _REMOVED = {"spaces": r"\s", "letters": r"\p{L}", "digits": r"\d", "punctuation": "[[:punct:]]"}
+
+
+@lru_cache
+def _holds(dtype: DataType, text: str) -> bool:
+    try:
+        LazyFrame({"": [None]}).select(lit(None, dtype).fill_null(typed(text))).collect()
+    except LiteError:
+        return False
+    return True
 
 
 class Clean(SomeColumns, Node, kw_only=True):
@@ -57,13 +67,7 @@ class Clean(SomeColumns, Node, kw_only=True):
 
     def _passes_over(self, dtype: DataType) -> bool:
         """Among all columns, a value such as n/a is meant for those that can hold it."""
-        if self.fill != "value" or self.which != "all":
-            return False
-        try:
-            LazyFrame({"": [None]}).select(lit(None, dtype).fill_null(typed(self.value))).collect()
-        except LiteError:
-            return True
-        return False
+        return self.fill == "value" and self.which == "all" and not _holds(dtype, self.value)
 
     def _cleaned(self, value: Expr, dtype: DataType) -> Expr:
         value = self._text(value) if dtype == dtypes.String else value

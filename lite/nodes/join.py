@@ -95,18 +95,8 @@ class Join(Sides, Node, kw_only=True):
         return {
             MAIN: main,
             "matched": main if self.how == "inner" else self._joined(*sides, "inner"),
-            "left_only": without(
-                ours.frame.join(
-                    theirs.frame, how="anti", left_on=all_chosen(ours.keys), right_on=all_chosen(theirs.keys)
-                ),
-                ours,
-            ),
-            "right_only": without(
-                theirs.frame.join(
-                    ours.frame, how="anti", left_on=all_chosen(theirs.keys), right_on=all_chosen(ours.keys)
-                ),
-                theirs,
-            ),
+            "left_only": _unmatched(ours, theirs),
+            "right_only": _unmatched(theirs, ours),
         }
 
     def findings(self, left: LazyFrame, right: LazyFrame) -> list[Notice]:
@@ -118,6 +108,11 @@ class Join(Sides, Node, kw_only=True):
     def caption(self) -> str:
         keys = ", ".join(key.left for key in self.on if key.left and self.how != "cross")
         return f"{self.how} on {keys}" if keys else self.how
+
+
+def _unmatched(side: Side, other: Side) -> LazyFrame:
+    rows = side.frame.join(other.frame, how="anti", left_on=all_chosen(side.keys), right_on=all_chosen(other.keys))
+    return without(rows, side)
 
 
 def _report(left: Side, right: Side, how: JoinKind) -> list[Notice]:

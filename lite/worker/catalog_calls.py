@@ -3,7 +3,6 @@
 import json
 from typing import Any
 
-from lite.api import session
 from lite.api.catalog import create_virtual_table, import_catalog_table
 from lite.api.functions import col
 from lite.api.session import Run
@@ -56,12 +55,11 @@ class CatalogCalls:
 
     def act(self, request: m.ActRequest) -> m.Acted:
         """It is a run of its own. A rehearsal saves nothing, and tells what would happen."""
-        with self._run(keeps_writes=not request.rehearse).active():
+        with self._run(keeps_writes=not request.rehearse).active() as run:
             if request.action == "import":
                 return m.Acted(import_catalog_table(request.args[0], request.table).full_name)
             if request.action == "define":
-                with session.current_run() as run:
-                    name = run.catalog.free_place(request.table).full_name
+                name = run.catalog.free_place(request.table).full_name
                 create_virtual_table(name, *request.args)
                 return m.Acted(name)
             options = {"dry_run": False} if request.action == "vacuum" else {}

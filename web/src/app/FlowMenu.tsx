@@ -13,14 +13,14 @@ import {
 } from "lucide-react";
 import { useState } from "react";
 import { exportFlow, pickFlow, showScript } from "../flow/flowFile";
-import { deleteFlow, nameOf, type SavedFlow, startFlow, switchTo, useLibrary } from "../flow/library";
+import { deleteFlow, nameOf, type SavedFlow, sizeAndAge, startFlow, switchTo, useLibrary } from "../flow/library";
 import { showLink } from "../flow/link";
 import { edit, useFlow } from "../flow/store";
 import type { FlowDocument } from "../generated/types";
 import { ask, closeDialog, showDialog } from "../ui/Dialog";
 import { IconButton } from "../ui/IconButton";
 import { Menu } from "../ui/Menu";
-import { counted, moment } from "../ui/words";
+import { counted } from "../ui/words";
 import { showShortcuts } from "./shortcuts";
 
 const duplicate = (flow: FlowDocument) => startFlow({ ...flow, name: `${nameOf(flow)} copy` });
@@ -50,7 +50,7 @@ function FlowList() {
             <button type="button" className="side-item" onClick={() => [closeDialog(), switchTo(id, flow)]}>
               <span className="two-lines">
                 <span>{nameOf(flow)}</span>
-                <small>{[counted(flow.nodes.length, "step"), moment(modified)].filter(Boolean).join(" · ")}</small>
+                <small>{sizeAndAge(flow, modified)}</small>
               </span>
             </button>
             <IconButton icon={FileDown} label={`Export ${nameOf(flow)}`} onClick={() => exportFlow(flow)} />

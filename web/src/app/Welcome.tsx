@@ -1,12 +1,11 @@
 import { BookUser, ChartColumn, Database, FilePlus2, Scale, TableColumnsSplit, Workflow } from "lucide-react";
 import { readFiles } from "../flow/addFiles";
 import { openExample } from "../flow/examples";
-import { nameOf, switchTo, useLibrary } from "../flow/library";
+import { nameOf, sizeAndAge, switchTo, useLibrary } from "../flow/library";
 import { createNode } from "../flow/store";
 import { EXAMPLES } from "../generated/declarations";
 import { showError } from "../ui/toasts";
 import { pickArrivals } from "../ui/transfer";
-import { counted, moment } from "../ui/words";
 
 const ICONS = [ChartColumn, BookUser, Scale, TableColumnsSplit, Database];
 
@@ -35,7 +34,7 @@ export function Welcome() {
               <Workflow size={17} />
               <span className="two-lines">
                 <strong>{nameOf(flow)}</strong>
-                <small>{[counted(flow.nodes.length, "step"), moment(modified)].filter(Boolean).join(" · ")}</small>
+                <small>{sizeAndAge(flow, modified)}</small>
               </span>
             </button>
           ))}

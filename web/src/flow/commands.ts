@@ -24,7 +24,7 @@ export function selectedPart(): FlowDocument | null {
 }
 
 /** Below all that is there, under new ids. */
-export function addPart(given: FlowDocument): void {
+function addPart(given: FlowDocument): void {
   const { flow } = useFlow.getState();
   const { nodes, notes = [] } = withPositions(given);
   const heights = (things: Array<{ position?: Position | null }>) => things.map(({ position }) => position?.y ?? 0);

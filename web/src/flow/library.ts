@@ -7,7 +7,7 @@ import type { FlowDocument } from "../generated/types";
 import { DURABLE, database, storageError } from "../storage/database";
 import { newId } from "../storage/ids";
 import { useWorkspace } from "../storage/workspace";
-import { freeName } from "../ui/words";
+import { counted, freeName, moment } from "../ui/words";
 import { emptyFlow } from "./document";
 import { openFlow, useFlow } from "./store";
 
@@ -21,6 +21,9 @@ export interface SavedFlow {
 export const useLibrary = create<{ flows: SavedFlow[] }>(() => ({ flows: [] }));
 
 export const nameOf = (flow: FlowDocument): string => flow.name || "Untitled flow";
+
+export const sizeAndAge = (flow: FlowDocument, modified: number): string =>
+  [counted(flow.nodes.length, "step"), moment(modified)].filter(Boolean).join(" · ");
 
 export function shelve(saved: SavedFlow): void {
   useLibrary.setState(({ flows }) => ({ flows: [saved, ...flows.filter(({ id }) => id !== saved.id)] }));
