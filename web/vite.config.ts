@@ -28,17 +28,6 @@ const page: UserConfig = {
   },
 };
 
-const embed: UserConfig = {
-  publicDir: false,
-  build: {
-    outDir: "../dist",
-    emptyOutDir: false,
-    target: "es2022",
-    lib: { entry: "src/embed/embed.ts", formats: ["es"], fileName: () => "embed.js" },
-    rolldownOptions: { output: { minify: true } },
-  },
-};
-
 const bench: UserConfig = { root: "bench", base: "./", build: { outDir: "../../.bench/site", emptyOutDir: true } };
 
-export default defineConfig(({ mode }) => ({ embed, bench })[mode] ?? page);
+export default defineConfig(({ mode }) => (mode === "bench" ? bench : page));

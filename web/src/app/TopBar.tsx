@@ -1,14 +1,13 @@
 import { Braces, LoaderCircle, Play, Redo2, Square, Undo2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { engine, useEngineStatus } from "../engine/engine";
-import { useSaving } from "../flow/autosave";
 import { runAndDownload, stop, useRun } from "../flow/run";
 import { redo, undo, useFlow } from "../flow/store";
-import { database } from "../storage/database";
 import { IconButton } from "../ui/IconButton";
 import { Tabs } from "../ui/Tabs";
 import { FlowMenu } from "./FlowMenu";
 import { showParameters } from "./Parameters";
+import { SaveState } from "./SaveState";
 import { goTo, SCREENS, useScreen } from "./screen";
 
 /** True once `active` has lasted a moment, so that quick calls do not flicker. */
@@ -19,22 +18,6 @@ function useLasting(active: boolean): boolean {
     return () => clearTimeout(timer);
   }, [active]);
   return lasting && active;
-}
-
-function SaveState() {
-  const { pending, failed } = useSaving();
-  const text = !database()
-    ? "Nothing is saved: this browser blocks storage"
-    : failed
-      ? "Not saved"
-      : pending
-        ? "Saving…"
-        : "Saved";
-  return (
-    <span className="save-state" data-failed={failed || !database()}>
-      {text}
-    </span>
-  );
 }
 
 export function TopBar() {

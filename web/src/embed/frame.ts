@@ -1,5 +1,6 @@
 /** The frame's side of the protocol. */
 import { startApp } from "../app/start";
+import { config } from "../config";
 import { engine } from "../engine/engine";
 import { EngineError, failureOf } from "../engine/errors";
 import { codeIn, emptyFlow, withPositions } from "../flow/document";
@@ -23,8 +24,7 @@ function insist(condition: boolean, message: string): void {
 async function isAllowed(origin: string): Promise<boolean> {
   if (origin === "null") return false;
   if (origin === location.origin) return true;
-  const { allowedOrigins } = await (await fetch("config.json", { cache: "no-cache" })).json();
-  return Array.isArray(allowedOrigins) && allowedOrigins.includes(origin);
+  return (await config).allowedOrigins.includes(origin);
 }
 
 let hostOrigin: string | undefined;
