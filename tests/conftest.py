@@ -67,7 +67,7 @@ def browser(playwright):
 @pytest.fixture(scope="session")
 def browser_engine(playwright, site):
     with playwright.chromium.launch(**launch_options()) as launched:
-        page = launched.new_page(timezone_id="Pacific/Auckland")
+        page = launched.new_page(timezone_id="Pacific/Auckland", service_workers="block")
         page.goto(site)
         yield BrowserEngine(page)
 

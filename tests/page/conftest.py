@@ -7,7 +7,9 @@ VIEWPORT = {"width": 1440, "height": 900}
 
 @pytest.fixture
 def context(browser):
-    with browser.new_context(viewport=VIEWPORT, permissions=["clipboard-read", "clipboard-write"]) as opened:
+    """Without the service worker, which would copy the whole site for each test."""
+    permissions = ["clipboard-read", "clipboard-write"]
+    with browser.new_context(viewport=VIEWPORT, permissions=permissions, service_workers="block") as opened:
         yield opened
 
 

@@ -80,7 +80,7 @@ def test_f10_a_workbook_goes_in_and_out_in_any_zone(browser, site, tmp_path, zon
     for row in [["day", "clock"], [dt.date(2026, 3, 1), dt.time(8, 15)]]:
         (workbook["Times"] if "Times" in workbook else workbook.create_sheet("Times")).append(row)
     workbook.save(tmp_path / "book.xlsx")
-    with browser.new_context(viewport=VIEWPORT, timezone_id=zone) as context:
+    with browser.new_context(viewport=VIEWPORT, timezone_id=zone, service_workers="block") as context:
         app = Designer(context.new_page(), site)
         app.drop(tmp_path / "book.xlsx")
         app.click("Times")

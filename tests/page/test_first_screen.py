@@ -86,7 +86,7 @@ def test_a_link_carries_the_flow_and_no_file(designer, browser, site, file):
     expect(designer.dialog).to_contain_text("Copied")
     link = designer.clipboard
     assert link.startswith(f"{site}#")
-    with browser.new_context() as elsewhere:
+    with browser.new_context(service_workers="block") as elsewhere:
         other = Designer(elsewhere.new_page(), link)
         expect(other.node("read")).to_contain_text("data.csv")
         expect(other.node("read").get_by_role("img", name="Error")).to_be_visible()

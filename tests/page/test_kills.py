@@ -72,7 +72,7 @@ def kill_tabs(context):
 def test_kills_at_seeded_points(playwright, site, tmp_path, victim):
     chance, aim, held, landed = random.Random(victim), 200.0, 0, []
     with playwright.chromium.launch_persistent_context(
-        tmp_path / "profile", **launch_options(is_brief=True)
+        tmp_path / "profile", service_workers="block", **launch_options(is_brief=True)
     ) as context:
         context.add_init_script(KEEP_WORKER)
         app = Designer(context.new_page(), site)

@@ -91,7 +91,7 @@ def test_the_example_of_initial_and_delta_files(api, file, tmp_path):
 
 
 def test_the_embedding_example(browser, site):
-    with browser.new_context() as context:
+    with browser.new_context(service_workers="block") as context:
         page = context.new_page()
         page.goto(site.replace("/apps/lite/", "/host/"))
         with page.expect_console_message(timeout=60_000) as logged:

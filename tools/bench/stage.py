@@ -58,7 +58,7 @@ class Stage:
         self._origin = origin
 
     def time(self, contestant: str, files: list[Path], steps: list[Any]) -> list[Timed]:
-        with self.browser.new_context() as context:
+        with self.browser.new_context(service_workers="block") as context:
             page = context.new_page()
             page.goto(self._origin)
             page.set_input_files("input", files)
@@ -67,7 +67,7 @@ class Stage:
 
     @contextmanager
     def _started(self) -> Iterator[PageWorker]:
-        with self.browser.new_context() as context:
+        with self.browser.new_context(service_workers="block") as context:
             page = context.new_page()
             page.goto(f"{self._origin}/lite/")
             page.wait_for_selector("html[data-engine=ready]", state="attached")
