@@ -5,8 +5,10 @@ import time
 import zipfile
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from lite.catalog.catalog import Catalog, new_folder
-from lite.catalog.index import MAIN, Branch
+from lite.catalog.index import MAIN, Branch, Entry, Index, index_file
 from lite.delta.folders import LOG
 from lite.delta.log import DeltaLog
 from lite.delta.upkeep import paths_needed, paths_of
@@ -41,6 +43,25 @@ def as_zip(log: DeltaLog) -> Blob:
             with blob.open() as source, archive.open(member, "w") as target:
                 shutil.copyfileobj(source, target, 1 << 22)
     return spool.finish()
+
+
+def excerpt(catalog: Catalog, entries: list[Entry]) -> dict[str, Blob]:
+    """The store of a catalog that has only these tables, with their history, branches and tags.
+
+    Each moves to new folders, since a clone's data lies among that of its source, in a folder named after it.
+    """
+    index, stored = Index(), {}
+    for entry in entries:
+        home, branches = new_folder(entry.name), {}
+        for name, branch in entry.branches.items():
+            folder, bases = (home, []) if name == MAIN else (new_folder(entry.name), [home])
+            branches[name] = replace(branch, folder=folder, bases=bases)
+            for path, blob in _contents(catalog.log(entry, branch)):
+                stored[f"{folder if path.startswith(LOG) else home}/{path}"] = blob
+        index.tables.append(replace(entry, branches=branches))
+        if entry.schema not in (schemas := index.schemas.setdefault(entry.catalog, [])):
+            schemas.append(entry.schema)
+    return stored | dict([index_file(catalog.engine.runtime, index)])
 
 
 def import_table(catalog: Catalog, source: DeltaLog, name: str) -> None:

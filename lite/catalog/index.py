@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct, field
 
 from lite.errors import CatalogError
-from lite.runtime.contracts import Runtime, read_bytes
+from lite.runtime.contracts import Blob, Runtime, read_bytes
 from lite.runtime.staging import StagedStore
 
 VERSION = 1
@@ -84,5 +84,9 @@ def load_index(store: StagedStore) -> Index:
         raise CatalogError(f"The catalog's list of tables is damaged: {error}.") from None
 
 
+def index_file(runtime: Runtime, index: Index) -> tuple[str, Blob]:
+    return _KEY, runtime.blob_of(msgspec.json.format(msgspec.json.encode(index)))
+
+
 def save_index(runtime: Runtime, store: StagedStore, index: Index) -> None:
-    store.put(_KEY, runtime.blob_of(msgspec.json.format(msgspec.json.encode(index))))
+    store.put(*index_file(runtime, index))

@@ -7,6 +7,7 @@ from lite.api.catalog import create_virtual_table, import_catalog_table
 from lite.api.functions import col
 from lite.api.session import Run
 from lite.api.table import CatalogTable
+from lite.catalog.exchange import excerpt
 from lite.catalog.index import DEFAULT_NAMESPACE, Entry
 from lite.delta.scan import height_of
 from lite.delta.snapshot import TRACKS_CHANGES
@@ -52,6 +53,13 @@ class CatalogCalls:
             history = table.history().head(_MOST_VERSIONS).with_columns(col("timestamp").dt.epoch("ms"))
             details.history = list(map(_version, history.to_dicts()))
             return details
+
+    def excerpt(self, request: m.ExcerptRequest) -> m.Excerpt:
+        with self._run(keeps_writes=False).active() as run:
+            entries = [run.catalog.find(name) for name in request.tables]
+            for key, blob in excerpt(run.catalog, entries).items():
+                self._lent.send_output(key, blob)
+            return m.Excerpt([entry.virtual.flow for entry in entries if entry.virtual and entry.virtual.flow])
 
     def act(self, request: m.ActRequest) -> m.Acted:
         """It is a run of its own. A rehearsal saves nothing, and tells what would happen."""

@@ -181,6 +181,16 @@ class TableRequest(Struct):
     branch: str = MAIN_BRANCH
 
 
+class ExcerptRequest(Struct):
+    tables: list[str]
+
+
+class Excerpt(Struct):
+    """The files of a catalog with just those tables travel beside it. `flows` define the virtual ones."""
+
+    flows: list[Any]
+
+
 class VersionInfo(Struct):
     version: int
     time: int | None
