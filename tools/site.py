@@ -2,7 +2,7 @@
 
 import shutil
 
-from tools import embedding, licences, runtime, typescript
+from tools import embedding, licences, offline, runtime, single_file, typescript
 from tools.setup import DIST, ROOT, WEB, run
 
 
@@ -17,3 +17,5 @@ def build() -> None:
     runtime.publish_wheels(runtime.added_wheels(), DIST / "wheels")
     shutil.copyfile(ROOT / "LICENSE", DIST / "LICENSE.txt")
     (DIST / "THIRD-PARTY.txt").write_text(licences.notices(runtime.locked_wheels()), "utf-8")
+    single_file.build(DIST, files)
+    offline.seal(DIST)

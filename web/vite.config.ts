@@ -1,7 +1,17 @@
-import { defineConfig, type UserConfig } from "vite";
+import { defineConfig, type Plugin, type UserConfig } from "vite";
+import { offlineScripts } from "./vite.offline.ts";
+
+/** Pyodide's script names this file, so Vite would copy it. The worker loads the one in runtime/. */
+const noSecondPyodide: Plugin = {
+  name: "no-second-pyodide",
+  generateBundle(_, bundle) {
+    for (const name of Object.keys(bundle)) if (/pyodide\.asm.*\.wasm$/.test(name)) delete bundle[name];
+  },
+};
 
 const page: UserConfig = {
   base: "./",
+  plugins: [noSecondPyodide, offlineScripts],
   resolve: {
     // The package's own "./blocking" export points at its build for Node.
     alias: {
@@ -23,6 +33,9 @@ const page: UserConfig = {
     emptyOutDir: true,
     target: "es2023",
     assetsInlineLimit: 0,
+    // The single file joins the chunks, so none may ask for another file.
+    cssCodeSplit: false,
+    modulePreload: false,
     chunkSizeWarningLimit: 3000,
     rolldownOptions: { checks: { moduleLevelDirective: false } },
   },

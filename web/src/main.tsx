@@ -8,17 +8,27 @@ import "./canvas/canvas.css";
 import "./drawers/drawers.css";
 import "./grid/grid.css";
 import "./charts/charts.css";
+import "./offline/offline.css";
 import { root, startApp } from "./app/start";
 import { serveHost } from "./embed/frame";
 import { engine } from "./engine/engine";
 import { failureOf } from "./engine/errors";
+import { IS_SINGLE_FILE } from "./offline/ownFiles";
+import { keepOffline } from "./offline/site/keepOffline";
 
-void engine.start();
-if (window.parent === window) {
-  startApp(null).catch((error) => {
-    root.textContent = failureOf(error).message;
-  });
-} else {
-  root.textContent = "Lite Flows is waiting for the page around it to connect.";
-  serveHost();
+function start(isEmbedded: boolean): void {
+  void engine.start();
+  if (IS_SINGLE_FILE) document.documentElement.dataset.offline = "ready";
+  else void keepOffline(isEmbedded);
+  if (isEmbedded) {
+    root.textContent = "Lite Flows is waiting for the page around it to connect.";
+    serveHost();
+  } else {
+    startApp(null).catch((error) => {
+      root.textContent = failureOf(error).message;
+    });
+  }
 }
+
+// Otherwise browserCheck.ts has said what is lacking.
+if (document.documentElement.dataset.engine !== "unsupported") start(window.parent !== window);

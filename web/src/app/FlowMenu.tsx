@@ -8,7 +8,9 @@ import {
   FolderOpen,
   Keyboard,
   Link,
+  Package,
   Pencil,
+  Scale,
   Trash2,
 } from "lucide-react";
 import { useState } from "react";
@@ -17,6 +19,8 @@ import { deleteFlow, nameOf, type SavedFlow, sizeAndAge, startFlow, switchTo, us
 import { showLink } from "../flow/link";
 import { edit, useFlow } from "../flow/store";
 import type { FlowDocument } from "../generated/types";
+import { askForDemo } from "../offline/demo/DemoDialog";
+import { showLicences } from "../offline/licences";
 import { ask, closeDialog, showDialog } from "../ui/Dialog";
 import { IconButton } from "../ui/IconButton";
 import { Menu } from "../ui/Menu";
@@ -92,8 +96,10 @@ export function FlowMenu() {
           { label: "Share by link…", icon: Link, act: () => showLink(open()) },
           { label: "Export the flow file", icon: FileDown, act: () => exportFlow(open()) },
           { label: "Export as Python…", icon: Code, act: showScript },
+          { label: "Save as offline demo…", icon: Package, act: askForDemo },
           "line",
           { label: "Keyboard shortcuts", icon: Keyboard, act: showShortcuts },
+          { label: "Licences", icon: Scale, act: showLicences },
         ]}
       >
         <button type="button" className="icon-button" aria-label="Flow menu" title="Open, share, export and more">

@@ -1,5 +1,6 @@
 /** This page's engine. */
 import { create } from "zustand";
+import { BASE, ownFile, suppliedToWorker } from "../offline/ownFiles";
 import { useWorkspace } from "../storage/workspace";
 import { EngineClient, type EngineStatus } from "./client";
 import type { Workspace } from "./protocol";
@@ -11,11 +12,10 @@ let joined: Record<"files" | "flows" | "all", Workspace["files"]> | undefined;
 
 export const engine = new EngineClient({
   async script() {
-    const response = await fetch(scriptUrl);
-    if (!response.ok) throw new Error(`The server answered ${response.status} for ${scriptUrl}.`);
+    const response = await ownFile(scriptUrl.slice(BASE.length));
     return new Blob([await response.blob()], { type: "text/javascript" });
   },
-  assets: { base: new URL(".", location.href).href, supplied: new Map() },
+  assets: { base: BASE, supplied: suppliedToWorker() },
   workspace() {
     const { files, flows, datasets, store, trusted } = useWorkspace.getState();
     if (joined?.files !== files || joined.flows !== flows)

@@ -38,7 +38,7 @@ export interface Products {
   changes: Map<string, Blob | null>;
 }
 
-/** Assets are fetched from under `base`, but for those that the page supplies. */
+/** Assets are fetched from under `base`, but for those that the single file supplies, which are still packed. */
 export interface AssetSource {
   base: string;
   supplied: Map<string, Blob>;

@@ -1,4 +1,5 @@
 /** The one loader of the worker's assets. */
+import { fromBase64, unpack } from "../../offline/single/packed";
 import type { AssetSource } from "../protocol";
 import { readNow } from "./blobs";
 
@@ -22,7 +23,7 @@ export class Assets {
 
   async load(name: string): Promise<Response> {
     const supplied = this.source.supplied.get(name);
-    const response = supplied ? new Response(supplied) : await this.fetchFromServer(this.url(name)).catch(() => null);
+    const response = await (supplied ? unpack(supplied) : this.fetchFromServer(this.url(name))).catch(() => null);
     if (!response?.ok) {
       const message = `${name} could not be downloaded${response ? ` (status ${response.status})` : ""}.`;
       this.onFailure(message);
@@ -36,7 +37,7 @@ export class Assets {
   /** For an import statement, which cannot wait. Only the worker is held up. */
   loadNow(name: string): Uint8Array {
     const supplied = this.source.supplied.get(name);
-    if (supplied) return readNow(supplied);
+    if (supplied) return fromBase64(new TextDecoder().decode(readNow(supplied)));
     const request = new XMLHttpRequest();
     request.open("GET", this.url(name), false);
     request.responseType = "arraybuffer";

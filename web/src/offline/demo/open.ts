@@ -1,0 +1,45 @@
+/** Moves a demo's work into the demo's own storage, the first time that it is opened. */
+import { EngineError } from "../../engine/errors";
+import { saveFlow, switchTo, useLibrary } from "../../flow/library";
+import { commitCatalog, refreshCatalog } from "../../storage/catalog";
+import { database } from "../../storage/database";
+import { addFiles } from "../../storage/files";
+import { useWorkspace } from "../../storage/workspace";
+import { ownFile } from "../ownFiles";
+import { CONTENTS, DEMO_VERSION, type DemoContents, demoId } from "./contents";
+
+const UNPACKED = "demo unpacked";
+
+const blobOf = async (part: string): Promise<Blob> => (await ownFile(part)).blob();
+
+/** Each adds only what is absent, so an opening that was cut short is finished by the next, and undoes no edit. */
+async function addFlows({ flows }: DemoContents): Promise<void> {
+  const absent = flows.filter(({ id }) => !useLibrary.getState().flows.some((saved) => saved.id === id));
+  const saving = absent.map(({ id, flow }) => saveFlow(id, flow));
+  const last = absent.at(-1);
+  if (last) switchTo(last.id, last.flow);
+  await Promise.all(saving);
+}
+
+async function addItsFiles({ files }: DemoContents): Promise<void> {
+  const arrivals = files
+    .filter(({ path }) => !useWorkspace.getState().files.get(path)?.blob)
+    .map(async ({ path, part, modified }) => ({
+      path,
+      blob: new File([await blobOf(part)], path, { lastModified: modified }),
+    }));
+  await addFiles(await Promise.all(arrivals));
+}
+
+async function addTables({ catalog }: DemoContents): Promise<void> {
+  const changes = await Promise.all(catalog.map(async ({ key, part }) => [key, await blobOf(part)] as const));
+  if (!(await commitCatalog(new Map(changes), ""))) await refreshCatalog();
+}
+
+export async function openDemo(): Promise<void> {
+  if (!demoId || (await database()?.get("meta", UNPACKED))) return;
+  const contents: DemoContents = await (await ownFile(CONTENTS)).json();
+  if (contents.version > DEMO_VERSION) throw EngineError.of("storage", "This demo is from a newer Lite Flows.");
+  await Promise.all([addFlows(contents), addItsFiles(contents), addTables(contents)]);
+  await database()?.put("meta", "yes", UNPACKED);
+}

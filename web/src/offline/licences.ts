@@ -1,0 +1,8 @@
+import { showText } from "../ui/TextPanel";
+import { ownFile } from "./ownFiles";
+
+export async function showLicences(): Promise<void> {
+  const texts = await Promise.all(["LICENSE.txt", "THIRD-PARTY.txt"].map(async (name) => (await ownFile(name)).text()));
+  const help = "Of Lite Flows, and of the software that it bundles.";
+  showText({ label: "Licences", help, text: texts.join("\n\n"), fileName: "licences.txt" });
+}

@@ -1,0 +1,23 @@
+/** Makes a single file in the browser, from the site's files or from those inside this one. */
+import { IS_SINGLE_FILE, ownFile } from "../ownFiles";
+import { asElement, GZIP, PLAIN, pack, packedInPage } from "./packed";
+
+const PLACE = "<!-- files -->";
+
+async function ownElement([name, type]: [string, string]): Promise<Blob> {
+  return asElement(name, IS_SINGLE_FILE ? packedInPage(name) : await pack(await (await ownFile(name)).blob(), type));
+}
+
+/** Nothing is copied from the page as it stands, so nothing gets in but the program and `extras`. */
+export async function singleFileWith(extras: Map<string, Blob>): Promise<Blob> {
+  const [shell, types, wheels] = await Promise.all([
+    ownFile("single/shell.txt").then((response) => response.text()),
+    ownFile("single/files.json").then((response) => response.json()),
+    ownFile("wheels/index.json").then((response) => response.json()),
+  ]);
+  for (const name of Object.keys(wheels)) types[`wheels/${name}`] = PLAIN;
+  const elements = await Promise.all(Object.entries<string>(types).map(ownElement));
+  for (const [name, content] of extras) elements.push(asElement(name, await pack(content, GZIP)));
+  const [before, after] = shell.split(PLACE) as [string, string];
+  return new Blob([before, ...elements, after]);
+}
