@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 import { engine, useEngineStatus } from "../engine/engine";
 import { runAndDownload, stop, useRun } from "../flow/run";
 import { redo, undo, useFlow } from "../flow/store";
+import { ICON } from "../offline/ownFiles";
 import { IconButton } from "../ui/IconButton";
 import { Tabs } from "../ui/Tabs";
 import { FlowMenu } from "./FlowMenu";
@@ -30,7 +31,7 @@ export function TopBar() {
 
   return (
     <header className="top-bar">
-      <img src="icon.svg" alt="" width={22} height={22} />
+      <img src={ICON} alt="" width={22} height={22} />
       <h1 className="if-roomy">Lite Flows</h1>
       <FlowMenu />
       <SaveState />

@@ -5,6 +5,7 @@ import { watchFlow } from "../flow/inspection";
 import { restoreLibrary } from "../flow/library";
 import { openLinks } from "../flow/link";
 import { loadRuns } from "../flow/runHistory";
+import { openDemo } from "../offline/demo/open";
 import { refreshCatalog } from "../storage/catalog";
 import { openDatabase, type Tenant } from "../storage/database";
 import { loadFiles, shareFilesWithOtherTabs } from "../storage/files";
@@ -17,6 +18,7 @@ export const root = document.getElementById("root") as HTMLElement;
 export async function startApp(tenant: Tenant | null, headless = false): Promise<void> {
   await openDatabase(tenant, () => showMessage("Another tab has updated Lite Flows. Reload this one to go on saving."));
   await Promise.all([restoreLibrary(), loadFiles(), loadTrust(), loadRuns(), refreshCatalog()]);
+  await openDemo().catch(showError);
   autosave();
   if (!tenant) {
     shareFlowWithOtherTabs();

@@ -3,6 +3,7 @@ import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import { EngineError } from "../engine/errors";
 import type { Held, WorkspaceFile } from "../engine/protocol";
 import type { FlowDocument } from "../generated/types";
+import { demoId } from "../offline/demo/contents";
 
 const LAYOUT_VERSION = 1;
 
@@ -35,7 +36,11 @@ export function database(): Connection | undefined {
 }
 
 export async function openDatabase(tenant: Tenant | null, onOutdated: () => void): Promise<void> {
-  const owner = [new URL(".", location.href).pathname, ...(tenant ? [tenant.hostOrigin, tenant.storage] : [])];
+  // A demo has storage of its own, wherever its file is moved.
+  const owner = [
+    demoId ?? new URL(".", location.href).pathname,
+    ...(tenant ? [tenant.hostOrigin, tenant.storage] : []),
+  ];
   try {
     connection = await openDB<Layout>(`lite-flows ${JSON.stringify(owner)}`, LAYOUT_VERSION, {
       upgrade(fresh) {
