@@ -28,8 +28,8 @@ def integrity(content: bytes) -> str:
 
 
 def _type_of(name: str) -> str:
-    """An import reads a wheel without waiting, and a browser cannot inflate without waiting."""
-    return _PLAIN if name.endswith(".whl") or name.startswith("wheels/") else _GZIP
+    """An import reads its archive without waiting, and a browser cannot inflate without waiting."""
+    return _PLAIN if name.endswith((".whl", ".zip")) or name.startswith("wheels/") else _GZIP
 
 
 def _gzipped(content: bytes) -> bytes:
