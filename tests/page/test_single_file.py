@@ -1,33 +1,180 @@
-"""The built worker can start from one HTML file on file://, with its assets handed over as Blobs."""
+"""lite-offline.html and the demos that are made from it, opened from file:// with no network."""
 
 import base64
+import gzip
 import json
+import re
+import shutil
 
+import openpyxl
+import pyarrow as pa
+import pytest
+from playwright.sync_api import expect
+
+from tests.nodes.test_examples import KINDS, as_shown, example_of, prepared
+from tests.support.designer import Designer
+from tests.support.everything import use_every_format_and_a_time_zone, use_every_lazy_part_of_the_page
 from tests.support.oracles import flow
+from tests.support.remote import BrowserEngine
+from tests.support.screens import assert_accessible
 from tools.setup import DIST
 
-START = """async ({ request }) => {
-  const supplied = new Map(Object.entries(ASSETS).map(([name, text]) => [name, new Blob([Uint8Array.fromBase64(text)])]));
-  const worker = new Worker(URL.createObjectURL(new Blob([supplied.get("worker")], { type: "text/javascript" })));
-  const files = new Map([["a.csv", { id: "1", size: 4, blob: new Blob([new Uint8Array([110, 10, 0xe9, 10])]) }]]);
-  worker.postMessage({ type: "start", assets: { base: new URL(".", location.href).href, supplied } });
-  return new Promise((resolve, reject) => {
-    worker.onerror = (event) => reject(new Error(event.message));
-    worker.onmessage = ({ data }) => {
-      if (data.type === "ready") worker.postMessage({ type: "call", name: "preview", request, workspace: { files } });
-      if (data.type === "reply") resolve(JSON.parse(data.reply));
-      if (data.type === "fatal") reject(new Error(data.message));
-    };
-  });
-}"""
+SINGLE_FILE = DIST / "lite-offline.html"
+MARKUP = "</script><!-- <script>console.error(1)</script> $& <!-- files -->"
+REFUSED_BY = """(url) => new Promise((resolve) => {
+  addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective));
+  fetch(url).then(() => resolve("nothing"), () => {});
+})"""
 
 
-def test_the_worker_starts_from_a_file(context, tmp_path):
-    paths = {path.relative_to(DIST).as_posix(): path for path in (DIST / "runtime").rglob("*") if path.is_file()}
-    (paths["worker"],) = (DIST / "assets").glob("main-*.js")
-    assets = {name: base64.b64encode(path.read_bytes()).decode() for name, path in paths.items()}
-    (tmp_path / "one.html").write_text(f"<script>const ASSETS = {json.dumps(assets)}</script>")
+@pytest.fixture
+def stick(context, tmp_path_factory):
+    """A folder with nothing but the file, and a browser that asks for nothing else."""
+    folder, asked = tmp_path_factory.mktemp("stick"), []
+    shutil.copy(SINGLE_FILE, folder)
+    context.set_offline(True)
+    context.on("request", lambda request: asked.append(request.url))
+    yield folder
+    shutil.rmtree(folder)
+    assert [url for url in asked if not re.match(r"blob:|data:|file:.*\.html$", url)] == []
+
+
+def parts_of(demo):
+    found = re.findall(r'<script type="application/gzip" id="(demo/[^"]*)">([^<]*)<', demo.read_text("utf-8"))
+    return {name: gzip.decompress(base64.b64decode(text)) for name, text in found}
+
+
+def save_demo(app, path, *ticked):
+    app.choose("Flow menu", "Save as offline demo…")
+    for name in ticked:
+        app.dialog.get_by_role("checkbox", name=name, exact=True).check()
+    with app.page.expect_download(timeout=90_000) as download:
+        app.click("Save the demo")
+    download.value.save_as(path)
+    return path
+
+
+def test_it_is_at_most_45_mb():
+    assert SINGLE_FILE.stat().st_size <= 45_000_000
+
+
+def test_a_copy_that_was_cut_short_says_so(context, tmp_path):
+    (tmp_path / "cut.html").write_bytes(SINGLE_FILE.read_bytes()[:3_000_000])
     page = context.new_page()
-    page.goto((tmp_path / "one.html").as_uri())
-    request = {"flow": flow(("a", "read", {"path": "a.csv"})), "node": "a", "area": {"offset": 0, "limit": 5}}
-    assert page.evaluate(START, {"request": json.dumps(request)})["value"]["rows"] == [["é"]]
+    page.goto((tmp_path / "cut.html").as_uri())
+    expect(page.locator("body")).to_contain_text("This file is cut short")
+
+
+@pytest.mark.timeout(300)
+def test_job_5_a_class_without_a_network(context, stick, site, file, tmp_path):
+    app = Designer(context.new_page(), (stick / SINGLE_FILE.name).as_uri())
+    expect(app.page.locator("html")).to_have_attribute("data-offline", "ready")
+    use_every_lazy_part_of_the_page(app)
+    assert app.page.locator("header img").evaluate("image => image.naturalWidth") > 0
+    examples = app.page.get_by_role("region", name="Examples").get_by_role("button")
+    for number in range(5):
+        app.choose("Flow menu", "New flow")
+        examples.nth(number).click()
+        expect(app.preview.locator("header output")).to_have_text(re.compile(r"^[1-9][\d,]* rows"))
+        app.run()
+
+    workbook = openpyxl.Workbook()
+    for row in [["n"], [20], [21]]:
+        workbook.active.append(row)
+    workbook.save(tmp_path / "marks.xlsx")
+    twice = ("twice", "formula", {"formulas": [{"name": "n", "formula": "[n] * 2"}]}, "read")
+    query = ("sql", "sql", {"query": "select max(n) as n from input_1"}, "twice")
+    app.load(flow(("read", "read", {"path": "marks.xlsx"}), twice, query))
+    app.drop(tmp_path / "marks.xlsx")
+    app.shows(2)
+    app.node("sql").click()
+    assert app.shows(1) == [["42"]]
+    app.field("Query").fill("select sum(a.range * b.range) as n from range(9000000) a cross join range(9000000) b")
+    expect(app.page.get_by_role("button", name="Stop")).to_be_enabled()
+    app.click("Stop")
+    app.click("Undo")
+    app.shows_rows([["42"]])
+    assert app.complaints == []
+
+    api = BrowserEngine(app.page).fresh()
+    use_every_format_and_a_time_zone(api, tmp_path)
+    for kind in KINDS:
+        example, folder = example_of(kind), tmp_path / kind
+        app.page.workers[-1].evaluate("host.workspace.store.clear()")
+        folder.mkdir()
+        opened = prepared(api, kind, example, lambda content, name, kind=kind: file(content, f"{kind}/{name}"), folder)
+        outputs = opened.run(inputs=example.get("datasets", {})).outputs
+        for name, wanted in example["gives"].items():
+            assert as_shown(pa.table(outputs[name]), wanted) == wanted, kind
+    assert app.page.evaluate(REFUSED_BY, site) == "connect-src"
+
+
+@pytest.mark.timeout(300)
+def test_a_demo_holds_what_was_ticked_and_keeps_to_itself(context, stick, file, tmp_path):
+    own = Designer(context.new_page(), (stick / SINGLE_FILE.name).as_uri())
+    own.drop(file(f"text\n{MARKUP}\n", "shown <b>.csv"))
+    own.drop(file("text\nPRIVATE cell\n", "PRIVATE.csv"))
+    tables = [("a", "sql", {"query": "select 7 as n"}), ("b", "write_catalog", {"table": "shown"}, "a")]
+    own.load(flow(*tables, ("c", "write_catalog", {"table": "PRIVATE"}, "a"), name="PRIVATE flow"))
+    own.run()
+    own.load(flow(("t", "read_catalog", {"table": "shown"}), ("out", "flow_output", {}, "t"), name="Inner"))
+    steps = [("read", "read", {"path": "shown <b>.csv"}), ("code", "code", {"code": "output_df = {'n': [1]}"})]
+    own.load(flow(*steps, ("sub", "run_flow", {}), name=MARKUP))
+    own.node("sub").click()
+    own.field("Flow").select_option(label="Inner")
+    own.node("code").click()
+    own.click("Trust this flow", own.drawer)
+    own.shows_rows([["1"]])
+
+    with (tmp_path / "large.bin").open("wb") as large:
+        large.truncate(101_000_000)
+    own.click("Files")
+    with own.page.expect_file_chooser() as chooser:
+        own.click("Add file")
+    chooser.value.set_files(tmp_path / "large.bin")
+    own.choose("Flow menu", "Save as offline demo…")
+    expect(own.dialog).to_contain_text("the flows that it runs (Inner)")
+    own.dialog.get_by_role("checkbox", name="large.bin").check()
+    own.click("Save the demo")
+    expect(own.dialog.get_by_role("alert")).to_contain_text("101 MB of data, and a demo holds at most 100 MB")
+    assert_accessible(own)
+    own.click("Cancel")
+
+    path = save_demo(own, stick / "demo.html", "shown <b>.csv", "shown")
+    assert b"PRIVATE" not in b"".join(parts_of(path).values()) + path.read_bytes()
+    demo = Designer(context.new_page(), path.as_uri())
+    expect(demo.page.get_by_label("Flow name")).to_have_value(MARKUP)
+    demo.node("read").click()
+    assert demo.shows(1) == [[MARKUP]]
+    demo.node("sub").click()
+    demo.shows_rows([["7"]])
+    demo.node("code").click()
+    expect(demo.drawer.get_by_role("button", name="Trust this flow")).to_be_visible()
+
+    parts = parts_of(save_demo(demo, tmp_path / "again.html"))
+    contents = json.loads(parts["demo/contents.json"])
+    assert (len(parts), contents["version"], contents["files"], contents["catalog"]) == (2, 1, [], [])
+
+    demo.load(
+        flow(("a", "sql", {"query": "from range(3)"}), ("b", "write_catalog", {"table": "shown"}, "a"), name="Mine")
+    )
+    demo.run()
+    demo.page.get_by_role("button", name="shown <b>.csv").first.hover()
+    demo.click("Remove shown <b>.csv")
+    demo.click("Remove", demo.dialog)
+    demo.saved()
+    (stick / "moved").mkdir()
+    demo.page.goto(path.rename(stick / "moved/renamed.html").as_uri())
+    expect(demo.page.get_by_label("Flow name")).to_have_value("Mine")
+    expect(demo.catalog).to_contain_text("3 rows, version 1")
+    expect(demo.page.get_by_role("region", name="Files")).not_to_contain_text("csv")
+    demo.choose("Flow menu", "Open…")
+    expect(demo.dialog.locator(".side-item")).to_have_count(3)
+    assert demo.complaints == []
+    demo.page.close()
+
+    own.page.reload()
+    expect(own.catalog.get_by_text("1 row, version 0")).to_have_count(2)
+    expect(own.page.get_by_role("region", name="Files")).to_contain_text("shown <b>.csv")
+    expect(own.page.get_by_label("Flow name")).to_have_value(MARKUP)
+    assert own.complaints == []
