@@ -1,5 +1,5 @@
 /** Names what this browser lacks. It is a script of its own, in older JavaScript, and runs before the page's. */
-import { type FrameMessage, PROTOCOL } from "./embed/protocol";
+import { PROTOCOL } from "./embed/protocol";
 
 // A module with one function, which holds a try and a catch_all.
 const CATCHING = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 10, 8, 1, 6, 0, 6, 64, 25, 11, 11];
@@ -30,12 +30,12 @@ function isLacking(name: string): boolean {
 
 /** So that `embed()` rejects, and does not wait for an engine that will never start. */
 function refuseHost(message: string): void {
-  const tell = (told: FrameMessage) => parent.postMessage(told, "*");
+  const tell = (told: object) => parent.postMessage({ protocol: PROTOCOL, ...told }, "*");
   addEventListener("message", ({ source, data }) => {
     if (source !== parent || data?.protocol !== PROTOCOL) return;
-    tell({ protocol: PROTOCOL, id: data.id, error: { code: "browser", message, node: null } });
+    tell({ id: data.id, error: { code: "browser", message, node: null } });
   });
-  tell({ protocol: PROTOCOL, event: "hello" });
+  tell({ event: "hello", detail: {} });
 }
 
 function refuse(lacking: string): void {
