@@ -104,15 +104,21 @@ def test_f16_f17_after_one_visit_everything_works_without_the_server(profile, co
         granted = json.dumps({"allowedOrigins": ["https://example.org"]})
         (copy / "config.json").write_text(granted)
         assert page.evaluate("fetch('config.json', { cache: 'reload' }).then((answer) => answer.text())") == granted
+        with page.expect_navigation():
+            profile.new_cdp_session(page).send("Page.reload", {"ignoreCache": True})
+        assert cached(app).page.evaluate("navigator.serviceWorker.controller") is None
+        app.add("Polars code")
+        expect(app.field("Code")).to_be_visible()
         host.goto(f"{origin}/host/")
         host.evaluate("async url => Object.assign(window, await import(url)) && null", f"{origin}/apps/lite/embed.js")
 
-    # This engine is older than the service worker.
-    app.add("Polars code")
+    # No service worker answers for this engine, as in Firefox on a first visit.
     app.field("Code").fill("import nanoarrow as na, yaml\noutput_df = {'n': yaml.safe_load('[4, 5]')}")
     assert app.shows(2) == [["4"], ["5"]]
     app.saved()
 
+    assert all("ERR_CONNECTION_REFUSED" in complaint for complaint in app.complaints)
+    app.complaints.clear()
     page.goto(f"{origin}/apps/lite/?from=a-bookmark")
     assert cached(app).page.evaluate(FETCH, "config.json") == granted
     use_every_lazy_part_of_the_page(app)

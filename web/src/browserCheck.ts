@@ -12,6 +12,7 @@ const NEEDS: Record<string, () => unknown> = {
   BigInt: () => BigInt64Array,
   "Map.groupBy": () => Map.groupBy,
   "Array.toSorted": () => Array.prototype.toSorted,
+  "URL.canParse": () => URL.canParse,
   "the <dialog> element": () => HTMLDialogElement.prototype.showModal,
   CompressionStream: () => new CompressionStream("deflate-raw"),
   DecompressionStream: () => new DecompressionStream("deflate-raw"),

@@ -1,10 +1,12 @@
 /** The one loader of the worker's assets. */
 import { fromBase64, unpack } from "../../offline/single/packed";
+import { type Spares, sparesChannel } from "../../offline/site/spares";
 import type { AssetSource } from "../protocol";
 import { readNow } from "./blobs";
 
 export class Assets {
   private readonly fetchFromServer = globalThis.fetch.bind(globalThis);
+  private spares: Spares = new Map();
 
   constructor(
     private readonly source: AssetSource,
@@ -14,6 +16,9 @@ export class Assets {
     globalThis.fetch = (input, init) => {
       const url = input instanceof Request ? input.url : String(input);
       return url.startsWith(source.base) ? this.load(url.slice(source.base.length)) : this.fetchFromServer(input, init);
+    };
+    sparesChannel(source.base).onmessage = ({ data }: MessageEvent<Spares>) => {
+      this.spares = data;
     };
   }
 
@@ -38,6 +43,16 @@ export class Assets {
   loadNow(name: string): Uint8Array {
     const supplied = this.source.supplied.get(name);
     if (supplied) return fromBase64(new TextDecoder().decode(readNow(supplied)));
+    try {
+      return this.downloadNow(name);
+    } catch (error) {
+      const spare = this.spares.get(name);
+      if (spare) return readNow(spare);
+      throw error;
+    }
+  }
+
+  private downloadNow(name: string): Uint8Array {
     const request = new XMLHttpRequest();
     request.open("GET", this.url(name), false);
     request.responseType = "arraybuffer";

@@ -1,9 +1,12 @@
 /** The page's side of the service worker: it starts the caching, and offers updates. */
 import { useEngineStatus } from "../../engine/engine";
+import manifest from "../../generated/assets.json";
+import { BASE, ownFile } from "../ownFiles";
 import type { Order } from "./orders";
 import { askToReload } from "./ReloadNotice";
+import { type Spares, sparesChannel } from "./spares";
 
-const SCRIPT = new URL("offline-worker.js", location.href).href;
+const SCRIPT = `${BASE}offline-worker.js`;
 const CHECK_EVERY_MS = 3_600_000;
 
 function show(state: "caching" | "ready" | "failed" | "unavailable"): void {
@@ -36,7 +39,7 @@ async function register(after: Promise<void>): Promise<ServiceWorkerRegistration
     const known = await navigator.serviceWorker.getRegistration();
     const worker = known?.active ?? known?.waiting ?? known?.installing;
     if (worker?.scriptURL === SCRIPT) return known;
-    if (worker && known?.scope === new URL(".", SCRIPT).href) return undefined;
+    if (worker && known?.scope === BASE) return undefined;
     await after;
     return await navigator.serviceWorker.register(SCRIPT);
   } catch {
@@ -44,13 +47,23 @@ async function register(after: Promise<void>): Promise<ServiceWorkerRegistration
   }
 }
 
-async function complete(registration: ServiceWorkerRegistration): Promise<void> {
+async function lendSpares(): Promise<void> {
+  const list = await ownFile("wheels/index.json").catch(() => null);
+  const added = list ? ["index.json", ...Object.keys(await list.json())] : [];
+  const spares: Spares = new Map();
+  for (const name of new Set([...Object.values(manifest.wheels), ...added.map((name) => `wheels/${name}`)]))
+    spares.set(name, await (await ownFile(name)).blob());
+  sparesChannel(BASE).postMessage(spares);
+}
+
+async function complete(registration: ServiceWorkerRegistration, beganUnderIt: boolean): Promise<void> {
   show("caching");
   const worker = registration.active ?? registration.waiting ?? registration.installing;
-  const isInstalled = worker && (await reaches(worker, "activated"));
-  const failure = isInstalled ? await order(worker, "complete") : "A file is missing, changed, or does not fit.";
-  if (failure) console.warn(`Lite Flows is not kept for offline use. ${failure}`);
-  show(failure ? "failed" : "ready");
+  if (!worker || !(await reaches(worker, "activated"))) throw new Error("A file is missing, changed, or does not fit.");
+  const failure = await order(worker, "complete");
+  if (failure) throw new Error(failure);
+  if (!beganUnderIt) await lendSpares();
+  show("ready");
 }
 
 function offerUpdates(registration: ServiceWorkerRegistration): void {
@@ -91,6 +104,10 @@ export async function keepOffline(isEmbedded: boolean): Promise<void> {
   if (!registration) return show("unavailable");
   // Without waiting for the engine, since the update may be what mends it.
   if (!isEmbedded) offerUpdates(registration);
+  const beganUnderIt = navigator.serviceWorker.controller?.scriptURL === SCRIPT;
   await ready;
-  await complete(registration);
+  await complete(registration, beganUnderIt).catch((error) => {
+    console.warn("Lite Flows is not kept for offline use.", error);
+    show("failed");
+  });
 }
