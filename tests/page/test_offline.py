@@ -48,6 +48,7 @@ FETCH = "async (url) => (await fetch(url)).text()"
 def profile(playwright, tmp_path_factory):
     """On disk, since a private window installs no app and has little HTTP cache."""
     folder, options = tmp_path_factory.mktemp("profile"), launch_options(is_brief=True)
+    options["args"].append("--disk-cache-size=1000000000")  # by default it depends on the free space
     with playwright.chromium.launch_persistent_context(folder, viewport=VIEWPORT, **options) as opened:
         yield opened
     shutil.rmtree(folder, ignore_errors=True)
@@ -125,14 +126,19 @@ def test_f16_f17_after_one_visit_everything_works_without_the_server(profile, co
     app.choose("Flow menu", "Save as offline demo…")
     with page.expect_download(timeout=90_000) as download:
         app.click("Save the demo")
-    demo = Path(download.value.path()).read_text("utf-8")
-    assert 'id="wheels/nanoarrow-' in demo and 'id="runtime/duckdb-' in demo
+    download.value.save_as(tmp_path / "demo.html")
     use_every_format_and_a_time_zone(BrowserEngine(page).fresh(), tmp_path)
     assert app.complaints == []
 
     steps = flow(("n", "sql", {"query": "select 42 as n"}), ("out", "external_output", {"name": "result"}, "n"))
     run = "async (flow) => (await (await embed(document.body, { flow })).run()).outputs.result.toRows()"
     assert host.evaluate(run, steps) == [{"n": 42}]
+
+    demo = Designer(page, (tmp_path / "demo.html").as_uri())
+    demo.nodes.click()
+    demo.click("Trust this flow", demo.drawer)
+    demo.field("Code").fill("import nanoarrow\noutput_df = {'n': [8, 9]}")
+    assert demo.shows(2) == [["8"], ["9"]]
 
 
 def release_with_another_catalog_screen(site):
