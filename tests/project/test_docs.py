@@ -94,6 +94,6 @@ def test_the_embedding_example(browser, site):
     with browser.new_context(service_workers="block") as context:
         page = context.new_page()
         page.goto(site.replace("/apps/lite/", "/host/"))
-        with page.expect_console_message(timeout=60_000) as logged:
+        with page.expect_console_message(lambda message: message.type == "log", timeout=60_000) as logged:
             page.add_script_tag(type="module", content=blocks("embedding.md", "js")[0].replace("/lite/", site))
         assert logged.value.args[0].json_value() == [{"id": "007", "total": 2.5}]
