@@ -7,11 +7,10 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from tools import bytecode
 from tools.setup import ROOT, WEB, WHEELS, run
 
 MODULES = WEB / "node_modules"
-# Every start needs these, so they are fetched while the runtimes compile. The others wait for their first import.
+# Every start needs these, so they are in the snapshot. The others wait for their first import.
 _EAGER = ("arro3_core", "arro3_io", "msgspec")
 
 
@@ -20,13 +19,18 @@ def _locked(lock: str) -> list[Path]:
     return [next(WHEELS.glob(f"{name.replace('-', '_')}-{version}-*.whl")) for name, version in pins]
 
 
+def _contents(wheel: Path) -> dict[str, bytes]:
+    with zipfile.ZipFile(wheel) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
 def _stripped(wheel: Path) -> Path:
     pure = MODULES / ".cache" / "wheels" / f"{'-'.join(wheel.name.split('-')[:2])}-py3-none-any.whl"
     pure.parent.mkdir(parents=True, exist_ok=True)
-    files = bytecode.read_all(wheel)
-    bytecode.write_all(
-        str(pure), {name: content for name, content in files.items() if ".so" not in Path(name).suffixes}
-    )
+    with zipfile.ZipFile(pure, "w") as archive:
+        for name, content in _contents(wheel).items():
+            if ".so" not in Path(name).suffixes:
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return pure
 
 
@@ -38,21 +42,28 @@ def _version(package: str) -> str:
     return str(json.loads((MODULES / package / "package.json").read_text("utf-8"))["version"])
 
 
-def _compiled(eager: list[Path]) -> Path:
-    """A folder with the engine and the standard library as bytecode. Its name is a hash of what went in."""
-    sources = {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in sorted((ROOT / "lite").rglob("*.py"))}
-    script = Path(bytecode.__file__)
-    inputs = repr([sources, script.read_bytes(), _version("pyodide"), [wheel.name for wheel in eager]])
+def _snapshot(eager: list[Path]) -> tuple[Path, list[str]]:
+    """A folder with Python's memory once the engine is imported, and the compiled modules that go with it.
+
+    Its name is a hash of what went in.
+    """
+    packages = {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in sorted((ROOT / "lite").rglob("*.py"))}
+    for wheel in eager:
+        packages |= _contents(wheel)
+    extensions = [name for name in packages if name.endswith(".so")]
+    script = ROOT / "tools/snapshot.py"
+    recipe = [path.read_bytes() for path in (script, WEB / "snapshot.mjs", WEB / "src/engine/worker/linking.ts")]
+    inputs = b"\0".join([*recipe, repr([_version("pyodide"), *packages]).encode(), *packages.values()])
     cache = MODULES / ".cache" / "lite"
-    folder = cache / hashlib.sha256(inputs.encode()).hexdigest()[:12]
-    if not (folder / "python_stdlib.zip").exists():
+    folder = cache / hashlib.sha256(inputs).hexdigest()[:12]
+    if not (folder / "snapshot").exists():
         shutil.rmtree(cache, ignore_errors=True)
-        folder.mkdir(parents=True)
-        bytecode.write_all(str(folder / "engine.zip"), sources)
-        for wheel in eager:
-            shutil.copy(wheel, folder)
-        run("node", "in-pyodide.mjs", script, folder, cwd=WEB)
-    return folder
+        for name, content in packages.items():
+            (folder / "packages" / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / "packages" / name).write_bytes(content)
+        zipfile.ZipFile(folder / "empty.zip", "w").close()
+        run("node", "snapshot.mjs", script, folder, *extensions, cwd=WEB)
+    return folder, extensions
 
 
 def _top_modules(wheel: Path) -> set[str]:
@@ -79,23 +90,34 @@ def runtime_files() -> tuple[dict[str, Any], dict[str, Path]]:
     """The worker's list of assets, and their files. A name holds a version, so that no cache can mix releases."""
     wheels = locked_wheels()
     eager = [wheel for wheel in wheels if wheel.name.startswith(_EAGER)]
-    compiled = _compiled(eager)
+    made, extensions = _snapshot(eager)
     pyodide = f"runtime/pyodide-{_version('pyodide')}/"
     duckdb = f"runtime/duckdb-{_version('@duckdb/duckdb-wasm')}.wasm"
-    engine, stdlib = f"runtime/lite-{compiled.name}.zip", f"runtime/stdlib-{compiled.name}.zip"
+    stdlib, no_stdlib = f"{pyodide}python_stdlib.zip", f"{pyodide}empty.zip"
+    snapshot = f"runtime/lite-{made.name}.snapshot"
+    # Named .wasm, so that servers compress them and browsers keep their compiled code.
+    linked = {
+        path: f"runtime/{'-'.join(wheel.name.split('-')[:2])}-{Path(path).name.split('.')[0]}.wasm"
+        for wheel in eager
+        for path in _contents(wheel)
+        if path in extensions
+    }
+    at_start = {
+        duckdb: MODULES / "@duckdb/duckdb-wasm/dist/duckdb-eh.wasm",
+        snapshot: made / "snapshot",
+        f"{pyodide}pyodide.asm.wasm": MODULES / "pyodide/pyodide.asm.wasm",
+        no_stdlib: made / "empty.zip",
+        **{name: made / "packages" / path for path, name in linked.items()},
+    }
+    later = {f"runtime/{wheel.name}": wheel for wheel in wheels if wheel not in eager}
+    holders = {module: name for name, wheel in later.items() for module in sorted(_top_modules(wheel))}
     assets = {
         "pyodide": pyodide,
-        "stdlib": stdlib,
         "duckdb": duckdb,
-        "packages": [*(f"runtime/{wheel.name}" for wheel in eager), engine],
-        "wheels": {m: f"runtime/{wheel.name}" for wheel in wheels if wheel not in eager for m in _top_modules(wheel)},
+        "snapshot": snapshot,
+        "noStdlib": no_stdlib,
+        "extensions": linked,
+        "wheels": holders | {"python_stdlib": stdlib},
+        "sizes": {name: path.stat().st_size for name, path in at_start.items()},
     }
-    files = {
-        **{f"runtime/{wheel.name}": wheel for wheel in wheels},
-        f"{pyodide}pyodide.asm.wasm": MODULES / "pyodide/pyodide.asm.wasm",
-        duckdb: MODULES / "@duckdb/duckdb-wasm/dist/duckdb-eh.wasm",
-        engine: compiled / "engine.zip",
-        stdlib: compiled / "python_stdlib.zip",
-    }
-    at_start = [stdlib, duckdb, *assets["packages"], f"{pyodide}pyodide.asm.wasm"]
-    return assets | {"sizes": {name: files[name].stat().st_size for name in at_start}}, files
+    return assets, at_start | later | {stdlib: MODULES / "pyodide/python_stdlib.zip"}

@@ -1,4 +1,4 @@
-/** Starts Pyodide with our engine in it. */
+/** Starts Pyodide from a snapshot of its memory, in which our engine is already imported. */
 import "./classic";
 import { loadPyodide, type PyodideAPI } from "pyodide";
 // @ts-expect-error This generated module has no type declarations.
@@ -6,19 +6,43 @@ import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import lock from "pyodide/pyodide-lock.json";
 import manifest from "../../generated/assets.json";
 import type { Assets } from "./assets";
+import { linking, type Runtime, toggleDifference } from "./linking";
+
+async function unzipped(response: Response): Promise<Uint8Array> {
+  return new Uint8Array(await new Response(response.body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+}
+
+/** The C library asks for the zone only once, and did so in the build. */
+function readTimeZone(c: Runtime): void {
+  c.__tzset_js(c._timezone, c._daylight, ...new Uint32Array(c.HEAPU32.buffer, Number(c._tzname), 2));
+}
 
 export async function startPython(assets: Assets, onFatal: (error: unknown) => void): Promise<PyodideAPI> {
-  const archives = Promise.all(manifest.packages.map(async (name) => (await assets.load(name)).arrayBuffer()));
+  const snapshot = assets.load(manifest.snapshot).then(unzipped);
   const pyodide = await loadPyodide({
     indexURL: assets.url(manifest.pyodide),
-    stdLibURL: assets.url(manifest.stdlib),
     packageBaseUrl: assets.url(manifest.pyodide),
+    // Pyodide insists on one. lite/runtime/wheels.py fetches the real one when it is needed.
+    stdLibURL: assets.url(manifest.noStdlib),
     lockFileContents: JSON.stringify({ info: lock.info, packages: {} }),
-    createPyodideModule,
+    _loadSnapshot: snapshot,
+    createPyodideModule: linking(
+      createPyodideModule,
+      Object.entries(manifest.extensions).map(([path, name]) => [
+        path,
+        WebAssembly.compileStreaming(assets.load(name)),
+      ]),
+      async (runtime) => {
+        const memory = await snapshot;
+        toggleDifference(memory, runtime.HEAPU32);
+        runtime.growMemory(memory.length);
+      },
+    ),
   });
+  const { _api, _module } = pyodide as unknown as { _api: object; _module: Runtime };
   // Some damaged files kill Pyodide for good, and this private hook is what tells.
-  Object.assign((pyodide as unknown as { _api: object })._api, { on_fatal: onFatal });
-  const extractDir = pyodide.pyimport("site").getsitepackages()[0];
-  for (const archive of await archives) pyodide.unpackArchive(archive, "zip", { extractDir });
+  Object.assign(_api, { on_fatal: onFatal });
+  readTimeZone(_module);
+  pyodide.pyimport("lite.runtime.restored").catch_up();
   return pyodide;
 }
