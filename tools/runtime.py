@@ -1,5 +1,6 @@
 """What the worker loads: Pyodide, DuckDB, the wheels and our engine."""
 
+import gzip
 import hashlib
 import json
 import shutil
@@ -7,6 +8,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+from tools import duckdb_exports
 from tools.setup import ROOT, WEB, WHEELS, run
 
 MODULES = WEB / "node_modules"
@@ -38,6 +40,10 @@ def locked_wheels() -> list[Path]:
     return [*_locked("browser-wheels"), *map(_stripped, _locked("browser-wheels-stripped"))]
 
 
+def eager_wheels() -> list[Path]:
+    return [wheel for wheel in _locked("browser-wheels") if wheel.name.startswith(_EAGER)]
+
+
 def _version(package: str) -> str:
     return str(json.loads((MODULES / package / "package.json").read_text("utf-8"))["version"])
 
@@ -66,6 +72,16 @@ def _snapshot(eager: list[Path]) -> tuple[Path, list[str]]:
     return folder, extensions
 
 
+def _duckdb() -> Path:
+    recipe = hashlib.sha256(Path(duckdb_exports.__file__).read_bytes()).hexdigest()[:6]
+    path = MODULES / ".cache" / f"duckdb-{_version('@duckdb/duckdb-wasm')}-{recipe}.wasm"
+    if not path.exists():
+        stock = MODULES / "@duckdb/duckdb-wasm/dist/duckdb-eh.wasm"
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(duckdb_exports.trimmed(stock.read_bytes()))
+    return path
+
+
 def _top_modules(wheel: Path) -> set[str]:
     with zipfile.ZipFile(wheel) as archive:
         return {name.split("/")[0].split(".")[0] for name in archive.namelist() if "-" not in name.split("/")[0]}
@@ -88,11 +104,11 @@ def added_wheels() -> list[Path]:
 
 def runtime_files() -> tuple[dict[str, Any], dict[str, Path]]:
     """The worker's list of assets, and their files. A name holds a version, so that no cache can mix releases."""
-    wheels = locked_wheels()
-    eager = [wheel for wheel in wheels if wheel.name.startswith(_EAGER)]
+    wheels, eager = locked_wheels(), eager_wheels()
     made, extensions = _snapshot(eager)
+    trimmed = _duckdb()
     pyodide = f"runtime/pyodide-{_version('pyodide')}/"
-    duckdb = f"runtime/duckdb-{_version('@duckdb/duckdb-wasm')}.wasm"
+    duckdb = f"runtime/{trimmed.name}"
     stdlib, no_stdlib = f"{pyodide}python_stdlib.zip", f"{pyodide}empty.zip"
     snapshot = f"runtime/lite-{made.name}.snapshot"
     # Named .wasm, so that servers compress them and browsers keep their compiled code.
@@ -103,7 +119,7 @@ def runtime_files() -> tuple[dict[str, Any], dict[str, Path]]:
         if path in extensions
     }
     at_start = {
-        duckdb: MODULES / "@duckdb/duckdb-wasm/dist/duckdb-eh.wasm",
+        duckdb: trimmed,
         snapshot: made / "snapshot",
         f"{pyodide}pyodide.asm.wasm": MODULES / "pyodide/pyodide.asm.wasm",
         no_stdlib: made / "empty.zip",
@@ -115,6 +131,7 @@ def runtime_files() -> tuple[dict[str, Any], dict[str, Path]]:
         "pyodide": pyodide,
         "duckdb": duckdb,
         "snapshot": snapshot,
+        "snapshotBytes": len(gzip.decompress(at_start[snapshot].read_bytes())),
         "noStdlib": no_stdlib,
         "extensions": linked,
         "wheels": holders | {"python_stdlib": stdlib},

@@ -73,8 +73,16 @@ export class Database {
   private constructor(private readonly duckdb: DuckDBBindings) {}
 
   static async start(wasmUrl: string): Promise<Database> {
+    const compiled = WebAssembly.compileStreaming(fetch(wasmUrl));
     const bundle = { mainModule: wasmUrl, mainWorker: "" };
     const duckdb = await createDuckDB({ mvp: bundle, eh: bundle }, new VoidLogger(), BROWSER_RUNTIME);
+    // DuckDB's own loader copies the download to count its bytes, so the browser cannot keep the compiled code.
+    Object.assign(globalThis, { DUCKDB_RUNTIME: BROWSER_RUNTIME });
+    Object.assign(duckdb, {
+      async instantiateWasm(imports: WebAssembly.Imports, receive: (...made: object[]) => void) {
+        receive(await WebAssembly.instantiate(await compiled, imports), await compiled);
+      },
+    });
     await duckdb.instantiate(() => {});
     duckdb.open({});
     return new Database(duckdb);

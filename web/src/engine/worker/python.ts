@@ -8,8 +8,13 @@ import manifest from "../../generated/assets.json";
 import type { Assets } from "./assets";
 import { linking, type Runtime, toggleDifference } from "./linking";
 
-async function unzipped(response: Response): Promise<Uint8Array> {
-  return new Uint8Array(await new Response(response.body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+async function unzipInto(target: Uint8Array, response: Response): Promise<void> {
+  let filled = 0;
+  const write = (part: Uint8Array) => {
+    target.set(part, filled);
+    filled += part.length;
+  };
+  await response.body?.pipeThrough(new DecompressionStream("gzip")).pipeTo(new WritableStream({ write }));
 }
 
 /** The C library asks for the zone only once, and did so in the build. */
@@ -18,7 +23,9 @@ function readTimeZone(c: Runtime): void {
 }
 
 export async function startPython(assets: Assets, onFatal: (error: unknown) => void): Promise<PyodideAPI> {
-  const snapshot = assets.load(manifest.snapshot).then(unzipped);
+  // It is handed over empty, because Pyodide would not compile while it waited.
+  const snapshot = new Uint8Array(manifest.snapshotBytes);
+  const isFilled = assets.load(manifest.snapshot).then((response) => unzipInto(snapshot, response));
   const pyodide = await loadPyodide({
     indexURL: assets.url(manifest.pyodide),
     packageBaseUrl: assets.url(manifest.pyodide),
@@ -33,9 +40,9 @@ export async function startPython(assets: Assets, onFatal: (error: unknown) => v
         WebAssembly.compileStreaming(assets.load(name)),
       ]),
       async (runtime) => {
-        const memory = await snapshot;
-        toggleDifference(memory, runtime.HEAPU32);
-        runtime.growMemory(memory.length);
+        await isFilled;
+        toggleDifference(snapshot, runtime.HEAPU32);
+        runtime.growMemory(snapshot.length);
       },
     ),
   });

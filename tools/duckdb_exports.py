@@ -1,0 +1,57 @@
+"""Takes out of DuckDB's WebAssembly the names that only an extension would link to. Its code stays as it is.
+
+There are over 70,000 of them, a fifth of the file, and every start would register each one. We load no extension.
+"""
+
+import io
+from collections.abc import Iterator
+
+_HEADER_BYTES = 8
+_IMPORTS, _EXPORTS = 2, 7
+_CPP_PREFIX = b"_Z"
+# Emscripten exports a function with 64-bit arguments twice.
+_TWIN_PREFIX = b"orig$"
+
+
+def _read_number(stream: io.BytesIO) -> int:
+    number = shift = 0
+    while True:
+        (byte,) = stream.read(1)
+        number |= (byte & 0x7F) << shift
+        shift += 7
+        if byte < 0x80:
+            return number
+
+
+def _number(value: int) -> bytes:
+    return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + _number(value >> 7)
+
+
+def _sized(content: bytes) -> bytes:
+    return _number(len(content)) + content
+
+
+def _sections(module: bytes) -> Iterator[tuple[int, bytes]]:
+    stream = io.BytesIO(module[_HEADER_BYTES:])
+    while kind := stream.read(1):
+        yield kind[0], stream.read(_read_number(stream))
+
+
+def _needed(exports: bytes, imports: bytes) -> bytes:
+    """JavaScript calls only C names, and the module imports a few of its own C++ names."""
+    stream, kept = io.BytesIO(exports), []
+    for _ in range(_read_number(stream)):
+        name = stream.read(_read_number(stream))
+        target = stream.read(1) + _number(_read_number(stream))
+        symbol = name.removeprefix(_TWIN_PREFIX)
+        if not symbol.startswith(_CPP_PREFIX) or symbol in imports:
+            kept.append(_sized(name) + target)
+    return _number(len(kept)) + b"".join(kept)
+
+
+def trimmed(module: bytes) -> bytes:
+    sections = list(_sections(module))
+    imports = dict(sections)[_IMPORTS]
+    return module[:_HEADER_BYTES] + b"".join(
+        bytes([kind]) + _sized(_needed(content, imports) if kind == _EXPORTS else content) for kind, content in sections
+    )
