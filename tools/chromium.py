@@ -12,7 +12,16 @@ from tools.setup import PYTHON, run
 SETTING = "LITE_CHROMIUM"
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
-_NO_OPTIMISING = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering"
+_UNWANTED = (
+    # Each new context would load two hidden pages for its address bar.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),
+    # Our list replaces Playwright's, so these repeat it.
+    *("AimEnabled", "AvoidCorsURLLoaderRestartOnRedirect", "AvoidUnnecessaryBeforeUnloadCheckSync"),
+    *("DestroyProfileOnBrowserClose", "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "LensOverlay"),
+    *("MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "PreconnectToSearch"),
+    *("SuppressFullscreenFromUnfocusedView", "ThirdPartyStoragePartitioning"),
+)
+_NO_OPTIMISING = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation"
 
 
 def _installed() -> str | None:
@@ -36,6 +45,5 @@ def ensure() -> None:
 def launch_options(*, is_brief: bool = False) -> dict[str, Any]:
     """Where each engine `is_brief`, optimising its WebAssembly costs more time than it gives back."""
     found = _installed()
-    return {"args": _QUIET + [_NO_OPTIMISING] * is_brief} | (
-        {"executable_path": found} if found else {"channel": "chromium"}
-    )
+    arguments = [*_QUIET, f"--disable-features={','.join(_UNWANTED)}", *[_NO_OPTIMISING] * is_brief]
+    return {"args": arguments} | ({"executable_path": found} if found else {"channel": "chromium"})
