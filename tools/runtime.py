@@ -110,7 +110,8 @@ def runtime_files() -> tuple[dict[str, Any], dict[str, Path]]:
     pyodide = f"runtime/pyodide-{_version('pyodide')}/"
     duckdb = f"runtime/{trimmed.name}"
     stdlib, no_stdlib = f"{pyodide}python_stdlib.zip", f"{pyodide}empty.zip"
-    snapshot = f"runtime/lite-{made.name}.snapshot"
+    memory = gzip.decompress((made / "snapshot").read_bytes())
+    snapshot = f"runtime/lite-{hashlib.sha256(memory).hexdigest()[:12]}.snapshot"
     # Named .wasm, so that servers compress them and browsers keep their compiled code.
     linked = {
         path: f"runtime/{'-'.join(wheel.name.split('-')[:2])}-{Path(path).name.split('.')[0]}.wasm"
@@ -131,7 +132,7 @@ def runtime_files() -> tuple[dict[str, Any], dict[str, Path]]:
         "pyodide": pyodide,
         "duckdb": duckdb,
         "snapshot": snapshot,
-        "snapshotBytes": len(gzip.decompress(at_start[snapshot].read_bytes())),
+        "snapshotBytes": len(memory),
         "noStdlib": no_stdlib,
         "extensions": linked,
         "wheels": holders | {"python_stdlib": stdlib},

@@ -46,6 +46,8 @@ export async function startPython(assets: Assets, onFatal: (error: unknown) => v
       },
     ),
   });
+  // Pyodide would hold on to this copy for good.
+  structuredClone(snapshot.buffer, { transfer: [snapshot.buffer] });
   const { _api, _module } = pyodide as unknown as { _api: object; _module: Runtime };
   // Some damaged files kill Pyodide for good, and this private hook is what tells.
   Object.assign(_api, { on_fatal: onFatal });
