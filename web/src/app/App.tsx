@@ -5,6 +5,7 @@ import { Palette } from "../canvas/Palette";
 import { TableList } from "../catalog/TableList";
 import { Dashboard } from "../charts/Charts";
 import { Drawer } from "../drawers/Drawer";
+import { useReadonly } from "../flow/limits";
 import { useFlow, useSelectedNode } from "../flow/store";
 import { Preview } from "../grid/Preview";
 import { Dialogs } from "../ui/Dialog";
@@ -12,24 +13,32 @@ import { Toasts } from "../ui/toasts";
 import { FileList, FilesScreen } from "./Files";
 import { RunReport } from "./RunReport";
 import { RunsScreen } from "./RunsScreen";
-import { type Screen, useScreen } from "./screen";
+import { type Screen, useOfferedScreens, useScreen } from "./screen";
 import { TopBar } from "./TopBar";
 import { useWindowInput } from "./useWindowInput";
 import { Welcome } from "./Welcome";
+
+function Side() {
+  const offered = useOfferedScreens();
+  return (
+    <div className="side">
+      <Palette />
+      <div className="side-data">
+        {offered.includes("Files") && <FileList />}
+        {offered.includes("Catalog") && <TableList />}
+      </div>
+    </div>
+  );
+}
 
 function FlowScreen() {
   const node = useSelectedNode();
   const id = useFlow((state) => state.id);
   const isEmpty = useFlow(({ flow }) => flow.nodes.length === 0 && !flow.notes?.length);
+  const readonly = useReadonly();
   return (
     <>
-      <div className="side">
-        <Palette />
-        <div className="side-data">
-          <FileList />
-          <TableList />
-        </div>
-      </div>
+      {!readonly && <Side />}
       <main className="flow-screen">
         <div className="canvas">
           <ReactFlowProvider key={id}>
@@ -40,7 +49,7 @@ function FlowScreen() {
         </div>
         {!isEmpty && <Preview node={node} />}
       </main>
-      {node && <Drawer key={`${id} ${node.id}`} node={node} />}
+      {node && <Drawer key={`${id} ${node.id} ${readonly}`} node={node} />}
     </>
   );
 }
@@ -54,7 +63,8 @@ const SCREENS: Record<Screen, React.ComponentType> = {
 };
 
 export function App() {
-  const Shown = SCREENS[useScreen((state) => state.screen)];
+  const screen = useScreen((state) => state.screen);
+  const Shown = SCREENS[useOfferedScreens().includes(screen) ? screen : "Flow"];
   const hovering = useWindowInput();
   return (
     <div className="app">

@@ -1,5 +1,7 @@
 /** The flow's parameters, with the values that previews and runs use. */
+
 import { Plus, X } from "lucide-react";
+import { useReadonly } from "../flow/limits";
 import { edit, useFlow } from "../flow/store";
 import type { Parameter } from "../generated/types";
 import { showDialog } from "../ui/Dialog";
@@ -44,10 +46,11 @@ function Value({ parameter, onChange }: { parameter: Parameter; onChange(value: 
 
 function Parameters() {
   const parameters = useFlow(({ flow }) => flow.parameters ?? NONE);
+  const readonly = useReadonly();
   const keep = (changed: Parameter[]) => edit((flow) => ({ ...flow, parameters: changed }), "parameters");
   const names = parameters.map(({ name }) => name.replace("_", " "));
   return (
-    <div className="stack">
+    <fieldset className="stack" disabled={readonly}>
       <p className="help">
         Write{" "}
         <code>
@@ -100,7 +103,7 @@ function Parameters() {
       >
         <Plus size={14} /> Add parameter
       </button>
-    </div>
+    </fieldset>
   );
 }
 

@@ -1,15 +1,18 @@
 import { Braces, LoaderCircle, Play, Redo2, Square, Undo2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { engine, useEngineStatus } from "../engine/engine";
+import { useLimits } from "../flow/limits";
 import { runAndDownload, stop, useRun } from "../flow/run";
 import { redo, undo, useFlow } from "../flow/store";
 import { ICON } from "../offline/ownFiles";
+import { database } from "../storage/database";
 import { IconButton } from "../ui/IconButton";
 import { Tabs } from "../ui/Tabs";
 import { FlowMenu } from "./FlowMenu";
+import { HostedFlowMenu } from "./HostedFlowMenu";
 import { showParameters } from "./Parameters";
 import { SaveState } from "./SaveState";
-import { goTo, SCREENS, useScreen } from "./screen";
+import { goTo, useOfferedScreens, useScreen } from "./screen";
 
 /** True once `active` has lasted a moment, so that quick calls do not flicker. */
 function useLasting(active: boolean): boolean {
@@ -27,17 +30,21 @@ export function TopBar() {
   const screen = useScreen((state) => state.screen);
   const running = useRun((run) => run.running);
   const isSlow = useLasting(phase === "busy");
+  const { readonly, hostKeepsFlow } = useLimits();
+  const screens = useOfferedScreens();
   const canStop = running || isSlow;
 
   return (
     <header className="top-bar">
       <img src={ICON} alt="" width={22} height={22} />
       <h1 className="if-roomy">Lite Flows</h1>
-      <FlowMenu />
-      <SaveState />
+      {readonly || hostKeepsFlow ? <HostedFlowMenu /> : <FlowMenu />}
+      {readonly && <span className="chip">Read-only</span>}
+      {/* Whether the host has saved its flow is not for the frame to say. */}
+      {(!(readonly || hostKeepsFlow) || !database()) && <SaveState />}
       <span className="spacer" />
       <nav aria-label="Screens">
-        <Tabs label="Screen" names={SCREENS} current={screen} onChange={goTo} />
+        <Tabs label="Screen" names={screens} current={screen} onChange={goTo} />
       </nav>
       <div className="activity" role="status" data-failed={phase === "failed"}>
         {phase === "failed" ? (
@@ -57,8 +64,8 @@ export function TopBar() {
           )
         )}
       </div>
-      <IconButton icon={Undo2} label="Undo" disabled={past.length === 0} onClick={undo} />
-      <IconButton icon={Redo2} label="Redo" disabled={future.length === 0} onClick={redo} />
+      <IconButton icon={Undo2} label="Undo" disabled={readonly || past.length === 0} onClick={undo} />
+      <IconButton icon={Redo2} label="Redo" disabled={readonly || future.length === 0} onClick={redo} />
       <button type="button" className="quiet" aria-label="Parameters" title="Parameters" onClick={showParameters}>
         <Braces size={14} /> <span className="if-roomy">Parameters</span> {flow.parameters?.length || ""}
       </button>
@@ -68,7 +75,7 @@ export function TopBar() {
       <button
         type="button"
         className="primary"
-        disabled={running || flow.nodes.length === 0}
+        disabled={readonly || running || flow.nodes.length === 0}
         title="Save the flow's files and tables"
         onClick={runAndDownload}
       >

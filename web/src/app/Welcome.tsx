@@ -2,15 +2,30 @@ import { BookUser, ChartColumn, Database, FilePlus2, Scale, TableColumnsSplit, W
 import { readFiles } from "../flow/addFiles";
 import { openExample } from "../flow/examples";
 import { nameOf, sizeAndAge, switchTo, useLibrary } from "../flow/library";
+import { useLimits } from "../flow/limits";
 import { createNode } from "../flow/store";
 import { EXAMPLES } from "../generated/declarations";
+import { Empty } from "../ui/Empty";
 import { showError } from "../ui/toasts";
 import { pickArrivals } from "../ui/transfer";
 
 const ICONS = [ChartColumn, BookUser, Scale, TableColumnsSplit, Database];
 
+/** Where a host limits the steps, the usual ways to begin may all be closed. */
+function LimitedWelcome({ readonly }: { readonly: boolean }) {
+  return (
+    <div className="welcome">
+      <Empty icon={Workflow} title="The flow is empty">
+        {!readonly && <p>Choose a first step from the list.</p>}
+      </Empty>
+    </div>
+  );
+}
+
 export function Welcome() {
+  const { readonly, palette } = useLimits();
   const recent = useLibrary((state) => state.flows).filter(({ flow }) => flow.nodes.length > 0);
+  if (readonly || palette) return <LimitedWelcome readonly={readonly} />;
   return (
     <div className="welcome">
       <div className="drop-zone">

@@ -1,8 +1,10 @@
 /** Opens the storage, and shows the designer. */
+
 import { createRoot } from "react-dom/client";
 import { autosave, shareFlowWithOtherTabs } from "../flow/autosave";
 import { watchFlow } from "../flow/inspection";
 import { restoreLibrary } from "../flow/library";
+import { useLimits } from "../flow/limits";
 import { openLinks } from "../flow/link";
 import { loadRuns } from "../flow/runHistory";
 import { openDemo } from "../offline/demo/open";
@@ -17,7 +19,8 @@ export const root = document.getElementById("root") as HTMLElement;
 
 export async function startApp(tenant: Tenant | null, headless = false): Promise<void> {
   await openDatabase(tenant, () => showMessage("Another tab has updated Lite Flows. Reload this one to go on saving."));
-  await Promise.all([restoreLibrary(), loadFiles(), loadTrust(), loadRuns(), refreshCatalog()]);
+  const restoring = useLimits.getState().hostKeepsFlow || restoreLibrary();
+  await Promise.all([restoring, loadFiles(), loadTrust(), loadRuns(), refreshCatalog()]);
   await openDemo().catch(showError);
   autosave();
   if (!tenant) {

@@ -1,7 +1,9 @@
 /** Keys, the clipboard and dropped files, anywhere on the page. */
+
 import { useEffect, useState } from "react";
 import { readFiles } from "../flow/addFiles";
 import { deleteSelection, pastePart, selectedPart } from "../flow/commands";
+import { mayAdd } from "../flow/limits";
 import { showError } from "../ui/toasts";
 import { droppedFiles } from "../ui/transfer";
 import { isOnFlowScreen, isTyping, onShortcut } from "./shortcuts";
@@ -28,7 +30,8 @@ export function useWindowInput(): boolean {
     const onDrag = (event: DragEvent) => {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
-      setHovering(event.type === "dragleave" ? event.relatedTarget !== null : event.type !== "drop");
+      const isOver = event.type === "dragleave" ? event.relatedTarget !== null : event.type !== "drop";
+      setHovering(isOver && mayAdd("read"));
       if (event.type === "drop") droppedFiles(event.dataTransfer.items).then(readFiles, showError);
     };
     // Without dragenter, a file let go just as another element comes under the pointer would be refused.

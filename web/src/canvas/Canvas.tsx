@@ -14,7 +14,8 @@ import { type DragEvent, type KeyboardEvent, useEffect, useMemo, useRef, useStat
 import { isTyping } from "../app/shortcuts";
 import { addNote, deleteSelection, tidy } from "../flow/commands";
 import { connect, isFedBy, MAIN, move, NODE_SIZE, specOf } from "../flow/document";
-import { createNode, edit, select, useFlow } from "../flow/store";
+import { useReadonly } from "../flow/limits";
+import { createNode, edit, isRefused, select, useFlow } from "../flow/store";
 import type { Position } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { NodeCard } from "./NodeCard";
@@ -48,7 +49,7 @@ function useKeptInView(selection: string[]): void {
   }, [selection, view, width, height]);
 }
 
-function Tools() {
+function Tools({ readonly }: { readonly: boolean }) {
   const view = useReactFlow();
   const [width, height] = [useViewportStore((state) => state.width), useViewportStore((state) => state.height)];
   function addNoteInView() {
@@ -57,9 +58,13 @@ function Tools() {
   }
   return (
     <Panel position="bottom-left" className="canvas-tools">
-      <IconButton icon={Plus} label="Add a step" onClick={() => showPicker()} />
-      <IconButton icon={StickyNote} label="Add a note" onClick={addNoteInView} />
-      <IconButton icon={Network} label="Tidy the layout" onClick={() => tidy().then(() => view.fitView(FIT))} />
+      {!readonly && (
+        <>
+          <IconButton icon={Plus} label="Add a step" onClick={() => showPicker()} />
+          <IconButton icon={StickyNote} label="Add a note" onClick={addNoteInView} />
+          <IconButton icon={Network} label="Tidy the layout" onClick={() => tidy().then(() => view.fitView(FIT))} />
+        </>
+      )}
       <IconButton icon={ZoomOut} label="Zoom out" onClick={() => view.zoomOut()} />
       <IconButton icon={ZoomIn} label="Zoom in" onClick={() => view.zoomIn()} />
       <IconButton icon={Maximize} label="Show all" onClick={() => view.fitView(FIT)} />
@@ -69,6 +74,7 @@ function Tools() {
 
 export function Canvas() {
   const { flow, selection } = useFlow();
+  const readonly = useReadonly();
   const view = useReactFlow();
   const [selectedEdge, setSelectedEdge] = useState<string>();
   const [edgeUnderDrag, setEdgeUnderDrag] = useState<string>();
@@ -144,7 +150,8 @@ export function Canvas() {
   function onDrop(event: DragEvent) {
     const kind = event.dataTransfer.getData(NODE_DRAG_TYPE);
     const gesture = `drop ${event.timeStamp}`;
-    if (specOf(kind)) putOnEdge(createNode(kind, { position: pointedAt(event, 0.5) }, gesture), event, gesture);
+    if (specOf(kind) && !isRefused([kind]))
+      putOnEdge(createNode(kind, { position: pointedAt(event, 0.5) }, gesture), event, gesture);
   }
 
   const isLoose = ({ id, type }: Drawn) =>
@@ -169,6 +176,8 @@ export function Canvas() {
         isLoose(node) && "clientX" in event && putOnEdge(node.id, event, `move ${node.id}`)
       }
       onKeyDown={onKeyDown}
+      nodesDraggable={!readonly}
+      nodesConnectable={!readonly}
       deleteKeyCode={null}
       multiSelectionKeyCode={SEVERAL}
       connectOnClick={false}
@@ -176,7 +185,7 @@ export function Canvas() {
       minZoom={0.1}
     >
       <Background gap={20} />
-      <Tools />
+      <Tools readonly={readonly} />
     </ReactFlow>
   );
 }

@@ -21,7 +21,7 @@ const spread = (index: number, count: number) => ({
 const belowMain = (index: number) => ({ top: NODE_SIZE.height / 2 + index * PORT_PX });
 export const portLabel = (name: string): string => name.replaceAll("_", " ");
 
-export const NodeCard = memo(function NodeCard({ id, data: { node, wired } }: NodeProps<CardNode>) {
+export const NodeCard = memo(function NodeCard({ id, data: { node, wired }, isConnectable }: NodeProps<CardNode>) {
   const spec = specOf(node.type);
   const state = useInspection((all) => all.nodes.get(id));
   const summary = useRun((run) => run.report?.summaries[id]);
@@ -53,6 +53,7 @@ export const NodeCard = memo(function NodeCard({ id, data: { node, wired } }: No
           key={name}
           id={`${slot}`}
           type="target"
+          isConnectable={isConnectable}
           position={Position.Left}
           style={spread(slot, inputs.length)}
           data-minor={isOptional(slot)}
@@ -88,21 +89,24 @@ export const NodeCard = memo(function NodeCard({ id, data: { node, wired } }: No
           key={output}
           id={output}
           type="source"
+          isConnectable={isConnectable}
           position={Position.Right}
           style={belowMain(index)}
           data-minor={output !== MAIN && !wired.includes(output)}
         >
           <span className="port-label">
-            <button
-              type="button"
-              className="add-next nodrag"
-              tabIndex={-1}
-              aria-label={output === MAIN ? "Add the next step" : `Add a step after ${portLabel(output)}`}
-              onMouseDown={(event) => event.stopPropagation()}
-              onClick={(event) => [event.stopPropagation(), showPicker({ after: { node: id, output } })]}
-            >
-              <Plus size={12} />
-            </button>
+            {isConnectable && (
+              <button
+                type="button"
+                className="add-next nodrag"
+                tabIndex={-1}
+                aria-label={output === MAIN ? "Add the next step" : `Add a step after ${portLabel(output)}`}
+                onMouseDown={(event) => event.stopPropagation()}
+                onClick={(event) => [event.stopPropagation(), showPicker({ after: { node: id, output } })]}
+              >
+                <Plus size={12} />
+              </button>
+            )}
             {output !== MAIN && portLabel(output)}
           </span>
         </Handle>

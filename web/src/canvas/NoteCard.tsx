@@ -1,10 +1,12 @@
 import type { Node, NodeProps } from "@xyflow/react";
+import { useReadonly } from "../flow/limits";
 import { edit } from "../flow/store";
 import type { Note } from "../generated/types";
 
 export type NoteNode = Node<{ note: Note }, "note">;
 
 export function NoteCard({ data: { note }, selected }: NodeProps<NoteNode>) {
+  const readonly = useReadonly();
   const write = (text: string) =>
     edit(
       (flow) => ({ ...flow, notes: flow.notes?.map((each) => (each.id === note.id ? { ...each, text } : each)) }),
@@ -18,6 +20,7 @@ export function NoteCard({ data: { note }, selected }: NodeProps<NoteNode>) {
           if (field && field !== document.activeElement) field.value = note.text ?? "";
         }}
         className="nodrag"
+        readOnly={readonly}
         aria-label="Note"
         placeholder="Write a note"
         // biome-ignore lint/a11y/noAutofocus: a new note is there to be typed in

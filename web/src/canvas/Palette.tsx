@@ -1,7 +1,9 @@
 /** The kinds of node: always beside the canvas, and in a dialog that adds the next step. */
+
 import { type KeyboardEvent, useState } from "react";
 import { firstSlot } from "../flow/document";
-import { createNode, type Placing } from "../flow/store";
+import { mayAdd, useLimits } from "../flow/limits";
+import { createNode, isRefused, type Placing } from "../flow/store";
 import { NODE_SPECS } from "../generated/declarations";
 import type { NodeSpec } from "../generated/types";
 import { closeDialog, showDialog } from "../ui/Dialog";
@@ -52,7 +54,9 @@ function Kinds({ specs, withHelp, onPick }: Props) {
       />
       <div className="scrolling">
         {found.length === 0 && (
-          <p className="help">No step matches. Formula, SQL and Polars code can do most things.</p>
+          <p className="help">
+            No step matches. {mayAdd("code") && "Formula, SQL and Polars code can do most things."}
+          </p>
         )}
         {[...Map.groupBy(found, (spec) => (search ? "Matches" : spec.group))].map(([group, specs]) => (
           <section key={group}>
@@ -84,11 +88,13 @@ function Kinds({ specs, withHelp, onPick }: Props) {
 }
 
 export function Palette() {
-  return <Kinds specs={NODE_SPECS} onPick={createNode} />;
+  const limits = useLimits();
+  return <Kinds specs={NODE_SPECS.filter(({ kind }) => mayAdd(kind, limits))} onPick={createNode} />;
 }
 
 export function showPicker(placing: Placing = {}): void {
-  const specs = NODE_SPECS.filter((spec) => !placing.after || firstSlot(spec) !== undefined);
+  if (isRefused()) return;
+  const specs = NODE_SPECS.filter((spec) => mayAdd(spec.kind) && (!placing.after || firstSlot(spec) !== undefined));
   const pick = (kind: string) => [closeDialog(), createNode(kind, placing)];
   showDialog({ title: "Add a step", body: <Kinds specs={specs} withHelp onPick={pick} /> });
 }

@@ -1,6 +1,7 @@
 import { SquareTerminal, Upload } from "lucide-react";
 import { showTable, useScreen } from "../app/screen";
 import { useInspection } from "../flow/inspection";
+import { useReadonly } from "../flow/limits";
 import { askToImport } from "./importing";
 import { SqlScreen } from "./SqlScreen";
 import { TableButton } from "./TableList";
@@ -9,6 +10,7 @@ import { TableScreen } from "./TableScreen";
 export default function CatalogScreen() {
   const tables = useInspection((state) => state.tables);
   const wanted = useScreen((state) => state.table);
+  const readonly = useReadonly();
   const open = tables.find(({ path }) => path.join(".") === wanted);
   return (
     <>
@@ -16,7 +18,7 @@ export default function CatalogScreen() {
         <button type="button" className="side-item" aria-current={!open} onClick={() => showTable(null)}>
           <SquareTerminal size={15} /> SQL editor
         </button>
-        <button type="button" className="side-item" onClick={askToImport}>
+        <button type="button" className="side-item" disabled={readonly} onClick={askToImport}>
           <Upload size={15} /> Import a table
         </button>
         {[...Map.groupBy(tables, ({ path }) => path[0])].map(([catalog, within]) => (

@@ -1,6 +1,8 @@
 /** A table's versions, and the one that is chosen: its rows, or what differs from another. */
+
 import { GitBranch, RotateCcw, Tag } from "lucide-react";
 import { useState } from "react";
+import { useReadonly } from "../flow/limits";
 import type { TableDetails, VersionInfo } from "../generated/types";
 import { TableView } from "../grid/TableView";
 import { ask } from "../ui/Dialog";
@@ -82,6 +84,7 @@ function Comparison({ place, details, version }: Props & { version: number }) {
 export function History({ place, details, onBranch }: Props & { onBranch(branch: string): void }) {
   const [chosen, choose] = useState<number | null>(null);
   const [look, setLook] = useState("Snapshot");
+  const readonly = useReadonly();
   const version = chosen ?? details.version;
   const tag = () =>
     ask({
@@ -133,15 +136,15 @@ export function History({ place, details, onBranch }: Props & { onBranch(branch:
         <div className="padded row">
           <Tabs label="Version" names={["Snapshot", "Compare"]} current={look} onChange={setLook} />
           <span className="spacer" />
-          <button type="button" className="quiet" onClick={tag}>
+          <button type="button" className="quiet" disabled={readonly} onClick={tag}>
             <Tag size={14} /> Tag
           </button>
-          <button type="button" className="quiet" onClick={branch}>
+          <button type="button" className="quiet" disabled={readonly} onClick={branch}>
             <GitBranch size={14} /> Branch
           </button>
           <button
             type="button"
-            disabled={version === details.version}
+            disabled={readonly || version === details.version}
             onClick={() => ask({ title: `Restore version ${version}?`, text, button: "Restore", act: restore })}
           >
             <RotateCcw size={14} /> Restore

@@ -4,6 +4,7 @@ import { goTo, showTable } from "../app/screen";
 import { Editor } from "../drawers/CodeControl";
 import { useEngineStatus } from "../engine/engine";
 import { useInspection } from "../flow/inspection";
+import { useMayAdd, useReadonly } from "../flow/limits";
 import { createNode, select } from "../flow/store";
 import { TableView } from "../grid/TableView";
 import { useWorkspace } from "../storage/workspace";
@@ -26,6 +27,7 @@ export function SqlScreen() {
   // Until the engine has listed the tables, only an empty store proves that there are none.
   const isLoading = useEngineStatus((status) => status.phase === "loading");
   const hasStored = useWorkspace((state) => state.store.size > 0);
+  const [readonly, mayAddSql] = [useReadonly(), useMayAdd("sql")];
   const knows = {
     columns: [],
     parameters: [],
@@ -41,6 +43,7 @@ export function SqlScreen() {
         <span className="spacer" />
         <button
           type="button"
+          disabled={!mayAddSql}
           onClick={() => [
             select(),
             createNode("sql", { settings: { query: useQuery.getState().typed } }),
@@ -51,6 +54,7 @@ export function SqlScreen() {
         </button>
         <button
           type="button"
+          disabled={readonly}
           onClick={() =>
             ask({ title: "Save as a virtual table", text, field: { label: "Table name" }, button: "Save", act: define })
           }
@@ -81,7 +85,7 @@ export function SqlScreen() {
       ) : (
         <Empty icon={Database} title="The catalog is empty">
           <p>Tables stay in this browser with every version. End a flow with Write to Catalog, or import a file.</p>
-          <button type="button" onClick={askToImport}>
+          <button type="button" disabled={readonly} onClick={askToImport}>
             <Upload size={14} /> Import a file
           </button>
         </Empty>

@@ -2,6 +2,7 @@ import { Copy, Download, Ellipsis, GitBranch, Pencil, SquareTerminal, TextQuote,
 import { useState } from "react";
 import { goTo, showTable } from "../app/screen";
 import { useAnswer } from "../engine/useAnswer";
+import { useMayAdd, useReadonly } from "../flow/limits";
 import { createNode } from "../flow/store";
 import type { TableDetails, TableSummary } from "../generated/types";
 import { TableView } from "../grid/TableView";
@@ -62,7 +63,8 @@ function Definition({ query }: { query: string | null | undefined }) {
 function actions(
   { name, path, description, is_virtual }: TableSummary,
   place: Place,
-  details?: TableDetails,
+  details: TableDetails | undefined,
+  readonly: boolean,
 ): Array<MenuItem | "line"> {
   const opening = (action: "rename" | "clone") => async (answer: string) =>
     showTable(await act<string>(place, action, [answer]));
@@ -70,6 +72,12 @@ function actions(
   const loss = is_virtual
     ? "Its definition will be lost for good. The tables that it reads stay."
     : `${contents ?? "Its rows, its history"} and its tags, branches and cursors will be lost for good. Export it first to keep a copy.`;
+  const exporting = {
+    label: "Export with its history (Delta zip)",
+    icon: Download,
+    act: () => act(place, "export", [`${path[2]}.zip`]),
+  };
+  if (readonly) return [exporting];
   const stored: MenuItem[] = [
     {
       label: "Clone…",
@@ -83,11 +91,7 @@ function actions(
           act: opening("clone"),
         }),
     },
-    {
-      label: "Export with its history (Delta zip)",
-      icon: Download,
-      act: () => act(place, "export", [`${path[2]}.zip`]),
-    },
+    exporting,
   ];
   return [
     {
@@ -133,6 +137,7 @@ function actions(
 export function TableScreen({ summary }: { summary: TableSummary }) {
   const [branch, setBranch] = useState("main");
   const [tab, setTab] = useState("Rows");
+  const [readonly, mayRead] = [useReadonly(), useMayAdd("read_catalog")];
   const place = { table: summary.path.join("."), branch };
   const revision = useWorkspace((state) => [state.revision, state.trusted.size].join());
   const { value: details, failure } = useAnswer("table", [revision, place], () => place);
@@ -165,11 +170,20 @@ export function TableScreen({ summary }: { summary: TableSummary }) {
             </select>
           </label>
         )}
-        <button type="button" onClick={() => [createNode("read_catalog", { settings }), goTo("Flow")]}>
+        <button
+          type="button"
+          disabled={!mayRead}
+          onClick={() => [createNode("read_catalog", { settings }), goTo("Flow")]}
+        >
           <Workflow size={14} /> Read in the flow
         </button>
-        <Menu items={actions(summary, place, details)}>
-          <button type="button" className="icon-button" aria-label="Table menu">
+        <Menu items={actions(summary, place, details, readonly)}>
+          <button
+            type="button"
+            className="icon-button"
+            aria-label="Table menu"
+            disabled={readonly && summary.is_virtual}
+          >
             <Ellipsis size={16} />
           </button>
         </Menu>

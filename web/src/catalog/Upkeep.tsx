@@ -1,7 +1,9 @@
 /** Looking after a table. What cannot be undone is rehearsed first, so that the question says what will be lost. */
+
 import { Trash2 } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { failureOf } from "../engine/errors";
+import { useReadonly } from "../flow/limits";
 import type { TableDetails } from "../generated/types";
 import { ask } from "../ui/Dialog";
 import { IconButton } from "../ui/IconButton";
@@ -153,9 +155,10 @@ export function Upkeep({ place, details, onBranch }: Props & { onBranch(branch: 
         act<string[]>(place, "vacuum", [hours]).then((gone) => showBriefly(`Removed ${counted(gone.length, "file")}.`)),
     });
   }
+  const readonly = useReadonly();
   const others = details.branches.filter((name) => name !== "main");
   return (
-    <div className="padded scrolling tasks">
+    <fieldset className="padded scrolling tasks" disabled={readonly}>
       <Changes place={place} details={details} />
       <Task
         title="Tags and branches"
@@ -220,6 +223,6 @@ export function Upkeep({ place, details, onBranch }: Props & { onBranch(branch: 
           <button type="submit">Find old files</button>
         </div>
       </Task>
-    </div>
+    </fieldset>
   );
 }

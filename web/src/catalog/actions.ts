@@ -1,5 +1,7 @@
 /** What the catalog's screens ask of the engine. */
+
 import { emptyFlow, MAIN } from "../flow/document";
+import { insistAllowed } from "../flow/limits";
 import { callAndCommit } from "../flow/run";
 import type { ActRequest, FlowNode } from "../generated/types";
 import type { Source } from "../grid/usePreview";
@@ -16,6 +18,7 @@ export async function act<Outcome>(
   args: unknown[] = [],
   rehearse = false,
 ): Promise<Outcome> {
+  if (action !== "export") insistAllowed();
   const { value, products } = await callAndCommit("act", { ...place, action, args, rehearse });
   for (const [name, blob] of products.downloads) download(name, blob);
   return value.outcome as Outcome;

@@ -6,12 +6,13 @@ import { showError, showMessage } from "../ui/toasts";
 import { pickArrivals } from "../ui/transfer";
 import { tracked } from "./autosave";
 import { importFlow, isFlowFile } from "./flowFile";
-import { createNode, select, useFlow } from "./store";
+import { createNode, isRefused, select, useFlow } from "./store";
 
 export const rootOf = (path: string): string => path.split("/")[0] as string;
 
 /** Gives the files and folders that were added. Each replaces, whole, any of the same name. */
 export function takeIn(arrivals: Arrival[]): string[] {
+  if (isRefused()) return [];
   const roots = [...new Set(arrivals.map(({ path }) => rootOf(path)))];
   const before = [...useWorkspace.getState().files];
   void tracked(addFiles(arrivals, roots));
@@ -24,6 +25,7 @@ export function takeIn(arrivals: Arrival[]): string[] {
 }
 
 function keepBoth(root: string, old: Arrival[], fresh: Arrival[]): void {
+  if (isRefused()) return;
   const taken = new Set([...useWorkspace.getState().files.keys()].map(rootOf));
   let name = root;
   for (let copy = 2; taken.has(name); copy++) name = root.replace(/(?=\.|$)/, ` (${copy})`);
@@ -46,11 +48,13 @@ export async function readFiles(arrivals: Arrival[]): Promise<void> {
   const [only] = arrivals;
   if (only && arrivals.length === 1 && (await isFlowFile(only)))
     return importFlow(only.path, only.blob).catch(showError);
+  if (isRefused(["read"])) return;
   for (const root of takeIn(arrivals)) showFile(root);
 }
 
 /** For a file or folder that the workspace lacks, or kept no copy of. */
 export async function relink(path: string): Promise<void> {
+  if (isRefused()) return;
   const reopened = await reopenFile(path);
   if (reopened) return tracked(addFiles([reopened]));
   const root = rootOf(path);

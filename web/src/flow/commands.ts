@@ -39,12 +39,12 @@ function addPart(given: FlowDocument): void {
     const ports = portsOf(node).map((port) => port && { ...port, node: ids.get(port.node) as string });
     return { ...node, ...placed(node), inputs: ports.map((port) => (port?.output === MAIN ? port.node : port)) };
   });
-  edit(() => ({
+  const isAdded = edit(() => ({
     ...flow,
     nodes: [...flow.nodes, ...copies],
     notes: [...(flow.notes ?? []), ...notes.map((note) => ({ ...note, ...placed(note) }))],
   }));
-  select(...ids.values());
+  if (isAdded) select(...ids.values());
 }
 
 export async function pastePart(text: string): Promise<void> {
@@ -58,8 +58,7 @@ export function duplicateSelection(): void {
 
 export function addNote(position: Position): void {
   const id = nextId(useFlow.getState().flow);
-  edit((flow) => ({ ...flow, notes: [...(flow.notes ?? []), { id, text: "", position }] }));
-  select(id);
+  if (edit((flow) => ({ ...flow, notes: [...(flow.notes ?? []), { id, text: "", position }] }))) select(id);
 }
 
 export async function tidy(): Promise<void> {

@@ -1,7 +1,10 @@
 /** The open flow, its history, and what is selected in it. */
+
 import { create } from "zustand";
 import type { FlowDocument, FlowNode, Port, Position } from "../generated/types";
+import { showBriefly } from "../ui/toasts";
 import { addNode, emptyFlow, firstSlot, MAIN, nextId, specOf, withPositions } from "./document";
+import { insistAllowed, kindsAdded, objectionTo, useLimits } from "./limits";
 
 const MOST_UNDOS = 200;
 
@@ -13,6 +16,8 @@ interface FlowState {
   selection: string[];
   past: FlowDocument[];
   future: FlowDocument[];
+  /** The user has changed or chosen the flow since a host gave it. */
+  isTouched: boolean;
 }
 
 export const useFlow = create<FlowState>(() => ({
@@ -21,39 +26,65 @@ export const useFlow = create<FlowState>(() => ({
   selection: [],
   past: [],
   future: [],
+  isTouched: false,
 }));
 
 let lastGesture: { name: string; at: number } | undefined;
 
+/** Tells the user why, if the host does not allow a change that adds these kinds of node. */
+export function isRefused(added: string[] = []): boolean {
+  const objection = objectionTo(added);
+  if (objection) showBriefly(objection);
+  return Boolean(objection);
+}
+
 /** Edits of one `gesture` that follow each other closely, such as keystrokes in a field, are undone together. */
-export function edit(change: (flow: FlowDocument) => FlowDocument, gesture = ""): void {
+export function edit(change: (flow: FlowDocument) => FlowDocument, gesture = ""): boolean {
+  const { flow, past } = useFlow.getState();
+  const changed = change(flow);
+  if (isRefused(kindsAdded(flow, changed))) return false;
   const continues = gesture !== "" && lastGesture?.name === gesture && Date.now() - lastGesture.at < 1500;
   lastGesture = { name: gesture, at: Date.now() };
-  const { flow, past } = useFlow.getState();
-  show(change(flow), continues ? past : [...past.slice(-MOST_UNDOS), flow], []);
+  show(changed, continues ? past : [...past.slice(-MOST_UNDOS), flow], []);
+  return true;
 }
 
 function show(flow: FlowDocument, past: FlowDocument[], future: FlowDocument[]): void {
   const ids = new Set([...flow.nodes, ...(flow.notes ?? [])].map(({ id }) => id));
-  useFlow.setState(({ selection }) => ({ flow, past, future, selection: selection.filter((id) => ids.has(id)) }));
+  const selection = useFlow.getState().selection.filter((id) => ids.has(id));
+  useFlow.setState({ flow, past, future, selection, isTouched: true });
 }
 
 export function undo(): void {
   const { flow, past, future } = useFlow.getState();
   const previous = past.at(-1);
   lastGesture = undefined;
-  if (previous) show(previous, past.slice(0, -1), [flow, ...future]);
+  if (previous && !isRefused()) show(previous, past.slice(0, -1), [flow, ...future]);
 }
 
 export function redo(): void {
   const { flow, past, future } = useFlow.getState();
-  if (future[0]) show(future[0], [...past, flow], future.slice(1));
+  if (future[0] && !isRefused()) show(future[0], [...past, flow], future.slice(1));
 }
 
-export function openFlow(id: string, flow: FlowDocument): void {
+function open(id: string, flow: FlowDocument, isTouched: boolean): void {
   lastGesture = undefined;
-  useFlow.setState({ id, flow: withPositions(flow), selection: [], past: [], future: [] });
+  useFlow.setState({ id, flow: withPositions(flow), selection: [], past: [], future: [], isTouched });
 }
+
+/** A flow that the host keeps stays the open one, and takes the other's content as an edit. */
+export function openFlow(id: string, flow: FlowDocument): void {
+  if (useLimits.getState().hostKeepsFlow) {
+    insistAllowed(kindsAdded(useFlow.getState().flow, flow));
+    edit(() => withPositions(flow));
+  } else {
+    insistAllowed(kindsAdded(emptyFlow(), flow));
+    open(id, flow, true);
+  }
+}
+
+/** The limits that a host sets do not bind the host. */
+export const openGivenFlow = (id: string, flow: FlowDocument): void => open(id, flow, false);
 
 export function select(...selection: string[]): void {
   useFlow.setState({ selection });
@@ -79,7 +110,7 @@ export function createNode(type: string, { settings, position, after }: Placing 
   const slot = source && spec ? firstSlot(spec) : undefined;
   const input = source?.output === MAIN ? source.node : source;
   const inputs = slot === undefined || !input ? [] : [...Array<null>(slot).fill(null), input];
-  edit((flow) => addNode(flow, { id, type, settings: settings ?? spec?.starter, inputs, position }), gesture);
-  select(id);
+  const node = { id, type, settings: settings ?? spec?.starter, inputs, position };
+  if (edit((flow) => addNode(flow, node), gesture)) select(id);
   return id;
 }

@@ -1,0 +1,37 @@
+/** What the host of an embedded page lets its user do. On a page of its own, everything. */
+import { create } from "zustand";
+import { EngineError } from "../engine/errors";
+import type { FlowDocument } from "../generated/types";
+import { specOf } from "./document";
+
+export interface Limits {
+  readonly: boolean;
+  /** The kinds of node that the user may add, or null for all. */
+  palette: Set<string> | null;
+  /** The open flow is the host's: it is not stored, and no stored flow can take its place. */
+  hostKeepsFlow: boolean;
+}
+
+export const useLimits = create<Limits>(() => ({ readonly: false, palette: null, hostKeepsFlow: false }));
+export const useReadonly = (): boolean => useLimits((limits) => limits.readonly);
+
+export const mayAdd = (kind: string, { readonly, palette } = useLimits.getState()): boolean =>
+  !readonly && (palette?.has(kind) ?? true);
+export const useMayAdd = (kind: string): boolean => useLimits((limits) => mayAdd(kind, limits));
+
+/** Why the user may not make a change that adds nodes of these kinds, if so. */
+export function objectionTo(added: string[] = []): string | undefined {
+  if (useLimits.getState().readonly) return "This page is read-only.";
+  const barred = added.find((kind) => !mayAdd(kind));
+  return barred && `${specOf(barred)?.title ?? barred} cannot be added here.`;
+}
+
+export function insistAllowed(added: string[] = []): void {
+  const objection = objectionTo(added);
+  if (objection) throw EngineError.of("refused", objection);
+}
+
+export function kindsAdded(before: FlowDocument, after: FlowDocument): string[] {
+  const known = new Map(before.nodes.map(({ id, type }) => [id, type]));
+  return after.nodes.filter(({ id, type }) => known.get(id) !== type).map(({ type }) => type);
+}
