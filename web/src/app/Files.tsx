@@ -1,9 +1,11 @@
 /** The user's files: in short beside the canvas, and in full on a screen of their own. */
+
 import { Download, File, FilePlus2, Files, Folder, FolderPlus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { readFiles, relink, rootOf, showFile, takeIn } from "../flow/addFiles";
 import { tracked } from "../flow/autosave";
 import { nameOf, useLibrary } from "../flow/library";
+import { isRefused } from "../flow/store";
 import { addFiles, isWithin } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
 import { ask } from "../ui/Dialog";
@@ -25,7 +27,13 @@ function readers(path: string, flows = useLibrary.getState().flows): string[] {
 function askToRemove(path: string): void {
   const needing = readers(path).join(", ");
   const text = `This browser's copy will be lost for good. Files on your computer are not touched.${needing && ` It is read by: ${needing}.`}`;
-  ask({ title: `Remove ${path}?`, text, button: "Remove", destroys: true, act: () => tracked(addFiles([], [path])) });
+  ask({
+    title: `Remove ${path}?`,
+    text,
+    button: "Remove",
+    destroys: true,
+    act: () => isRefused() || tracked(addFiles([], [path])),
+  });
 }
 
 export function FileList() {

@@ -1,5 +1,6 @@
 import { ArrowUpRight, ChevronRight, CircleAlert, CircleCheck, CircleStop, History } from "lucide-react";
 import { switchTo, useLibrary } from "../flow/library";
+import { useReadonly } from "../flow/limits";
 import { clearRuns, MOST_RUNS, type PastRun, useRunHistory } from "../flow/runHistory";
 import { select, useFlow } from "../flow/store";
 import { ask } from "../ui/Dialog";
@@ -56,6 +57,7 @@ function Run({ run, isLatest }: { run: PastRun; isLatest: boolean }) {
 
 export function RunsScreen() {
   const { runs } = useRunHistory();
+  const readonly = useReadonly();
   const text = `The notices and errors of ${counted(runs.length, "run")} will be lost. What the runs wrote stays.`;
   return (
     <main className="screen">
@@ -65,7 +67,7 @@ export function RunsScreen() {
         <span className="spacer" />
         <button
           type="button"
-          disabled={runs.length === 0}
+          disabled={runs.length === 0 || readonly}
           onClick={() => ask({ title: "Clear the history?", text, button: "Clear", destroys: true, act: clearRuns })}
         >
           Clear history

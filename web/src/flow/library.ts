@@ -1,4 +1,5 @@
 /** The flows that this browser keeps. */
+
 import { create } from "zustand";
 import { goTo } from "../app/screen";
 import { EngineError } from "../engine/errors";
@@ -9,6 +10,7 @@ import { newId } from "../storage/ids";
 import { useWorkspace } from "../storage/workspace";
 import { counted, freeName, moment } from "../ui/words";
 import { emptyFlow } from "./document";
+import { insistAllowed, useLimits } from "./limits";
 import { openFlow, useFlow } from "./store";
 
 export interface SavedFlow {
@@ -42,6 +44,7 @@ export function lendFlows(): void {
 }
 
 export async function saveFlow(id: string, flow: FlowDocument): Promise<void> {
+  if (useLimits.getState().hostKeepsFlow) return;
   const modified = Date.now();
   shelve({ id, flow, modified });
   try {
@@ -66,6 +69,7 @@ export function switchTo(id: string, flow: FlowDocument): void {
   openFlow(id, flow);
   lendFlows();
   goTo("Flow");
+  if (useLimits.getState().hostKeepsFlow) return;
   database()
     ?.put("meta", id, "open")
     .catch(() => {}); // the next visit then starts at the latest flow
@@ -80,6 +84,7 @@ export async function startFlow(given: FlowDocument = emptyFlow()): Promise<void
 }
 
 export async function deleteFlow(id: string): Promise<void> {
+  insistAllowed();
   await Promise.all([database()?.delete("flows", id), database()?.delete("meta", `modified ${id}`)]);
   useLibrary.setState(({ flows }) => ({ flows: flows.filter((saved) => saved.id !== id) }));
   if (useFlow.getState().id === id) await startFlow();

@@ -11,7 +11,7 @@ import { download } from "../ui/transfer";
 import { tracked } from "./autosave";
 import { inspectSoon } from "./inspection";
 import { recordRun } from "./runHistory";
-import { useFlow } from "./store";
+import { isRefused, useFlow } from "./store";
 
 const MOST_ATTEMPTS = 5;
 
@@ -83,12 +83,15 @@ export async function runFlow(parameters: Record<string, unknown> = {}): Promise
   }
 }
 
+export const userRunListeners = new Set<(answer: Answer<"run">) => void>();
+
 export function runAndDownload(): void {
-  if (useRun.getState().running || useFlow.getState().flow.nodes.length === 0) return;
+  if (useRun.getState().running || useFlow.getState().flow.nodes.length === 0 || isRefused()) return;
   goTo("Flow");
   runFlow().then(
-    ({ products }) => {
-      for (const [name, blob] of products.downloads) download(name, blob);
+    (answer) => {
+      for (const [name, blob] of answer.products.downloads) download(name, blob);
+      for (const listener of userRunListeners) listener(answer);
     },
     () => {}, // the run's report shows it
   );

@@ -1,10 +1,12 @@
 /** The latest runs, with what each said. */
+
 import { create } from "zustand";
 import type { Failure, FlowDocument, RunReport } from "../generated/types";
 import { database } from "../storage/database";
 import { tracked } from "./autosave";
 import { specOf } from "./document";
 import { nameOf } from "./library";
+import { insistAllowed } from "./limits";
 
 const PREFIX = "run ";
 const RANGE = () => IDBKeyRange.bound(PREFIX, "run!");
@@ -35,6 +37,7 @@ export async function loadRuns(): Promise<void> {
 }
 
 export async function clearRuns(): Promise<void> {
+  insistAllowed();
   await database()?.delete("meta", RANGE());
   useRunHistory.setState({ runs: [] });
 }
