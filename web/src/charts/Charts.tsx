@@ -1,4 +1,5 @@
 /** The charts of an Explore node, and the dashboard of those that are pinned. */
+
 import { Download, LayoutDashboard, Pencil, Pin, PinOff, Table2 } from "lucide-react";
 import { lazy, Suspense, useEffect, useRef } from "react";
 import { goTo } from "../app/screen";
@@ -6,6 +7,7 @@ import { useAnswer } from "../engine/useAnswer";
 import { setSetting } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import { nameOf } from "../flow/library";
+import { useReadonly } from "../flow/limits";
 import { edit, select, useFlow } from "../flow/store";
 import type { FlowNode } from "../generated/types";
 import { Empty } from "../ui/Empty";
@@ -31,6 +33,7 @@ function Chart({ node, number, isEditable }: { node: FlowNode; number: number; i
   const [charts, title] = [chartsOf(node), value?.title ?? "Chart"];
   const hasMarks = Boolean(value?.marks.length);
   const pinned = charts[number]?.pinned;
+  const readonly = useReadonly();
   const pin = () =>
     edit((flow) => setSetting(flow, node.id, ["charts"], charts.with(number, { ...charts[number], pinned: !pinned })));
   const save = (format: "svg" | "png") =>
@@ -45,6 +48,7 @@ function Chart({ node, number, isEditable }: { node: FlowNode; number: number; i
         <IconButton
           icon={pinned ? PinOff : Pin}
           label={pinned ? "Unpin from the dashboard" : "Pin to the dashboard"}
+          disabled={readonly}
           onClick={pin}
         />
         <IconButton

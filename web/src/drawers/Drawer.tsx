@@ -1,9 +1,11 @@
 /** The selected node's settings, notices and error. */
+
 import { Trash2, X } from "lucide-react";
 import { useRef } from "react";
 import { deleteSelection } from "../flow/commands";
 import { changeNode, MAIN, setSetting, specOf } from "../flow/document";
 import { useIncoming, useInspection } from "../flow/inspection";
+import { useReadonly } from "../flow/limits";
 import { useProblem } from "../flow/problems";
 import { edit, select } from "../flow/store";
 import type { FlowNode } from "../generated/types";
@@ -51,6 +53,7 @@ export function Drawer({ node }: { node: FlowNode }) {
   const state = useInspection((all) => all.nodes.get(node.id));
   const problem = useProblem(node.id);
   const failure = problem?.node === node.id ? problem : null;
+  const readonly = useReadonly();
   const incoming = useIncoming(node);
   const [settings, fields] = [node.settings ?? {}, spec?.fields ?? []];
   // Settings that depend on what was detected must not vanish while a half-typed one makes the node fail.
@@ -75,10 +78,10 @@ export function Drawer({ node }: { node: FlowNode }) {
       <header>
         <NodeIcon spec={spec} />
         <h2>{spec?.title ?? node.type}</h2>
-        <IconButton icon={Trash2} label="Delete node" onClick={deleteSelection} />
+        <IconButton icon={Trash2} label="Delete node" disabled={readonly} onClick={deleteSelection} />
         <IconButton icon={X} label="Close" onClick={() => select()} />
       </header>
-      <div className="drawer-body">
+      <fieldset className="drawer-body" disabled={readonly}>
         <p className="help">{spec?.help}</p>
         {inputsLead && <Inputs node={node} />}
         <Facts value={{ incoming, outgoing: state?.outputs[MAIN] ?? [], settings, detected, suggestions, failure }}>
@@ -100,7 +103,7 @@ export function Drawer({ node }: { node: FlowNode }) {
             <Common node={node} canCache={spec?.group !== "Input" && spec?.group !== "Output"} />
           </Form>
         </Facts>
-      </div>
+      </fieldset>
       {/* Below the settings, which then stay where they are as messages come and go. */}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <footer tabIndex={0}>

@@ -1,4 +1,5 @@
 /** A column's heading. A click sorts the view, and the menu adds a step to the flow. */
+
 import {
   ArrowDown,
   ArrowDownWideNarrow,
@@ -12,6 +13,7 @@ import {
   Sigma,
   Trash2,
 } from "lucide-react";
+import { type Limits, mayAdd, useLimits } from "../flow/limits";
 import { createNode } from "../flow/store";
 import { COLUMN_TYPES } from "../generated/declarations";
 import type { ColumnInfo, FlowNode, View } from "../generated/types";
@@ -29,7 +31,7 @@ interface Props {
   onSort(view: View): void;
 }
 
-function steps({ source, column, columns, value }: Props): Array<MenuItem | "line"> {
+function steps({ source, column, columns, value }: Props, limits: Limits): Array<MenuItem | "line"> {
   const { name, type, numeric } = column;
   const add = (kind: string, settings: FlowNode["settings"]) =>
     createNode(kind, { settings, after: { node: source.node, output: source.output } });
@@ -50,31 +52,44 @@ function steps({ source, column, columns, value }: Props): Array<MenuItem | "lin
       ? [{ label: `Keep only "${value.slice(0, 24)}"`, icon: Funnel, act: () => filter({ value }) }]
       : [];
   const hasScale = numeric || type.startsWith("Date");
-  return [
-    ...marked,
-    { label: "Filter…", icon: Funnel, act: () => filter({ operator: "is_not_null" }) },
-    { label: "Sort ascending", icon: ArrowUpNarrowWide, act: () => sort("asc") },
-    { label: "Sort descending", icon: ArrowDownWideNarrow, act: () => sort("desc") },
-    "line",
-    { label: "Rename…", icon: Pencil, act: askName },
-    {
-      label: "Change type",
-      icon: Shapes,
-      act: COLUMN_TYPES.map((label) => ({ label, act: () => change({ type: label }) })),
-    },
-    { label: "Drop column", icon: Trash2, act: () => change({ keep: false }) },
-    "line",
-    {
-      label: "Group by it",
-      icon: Sigma,
-      act: () => add("group_by", { keys: [name], aggregations: [{ function: "len" }] }),
-    },
-    {
-      label: "Chart it",
-      icon: ChartColumn,
-      act: () => add("explore", { charts: [{ kind: hasScale ? "histogram" : "bar", x: name }] }),
-    },
+  const offered = (kind: string, ...items: MenuItem[]) => (mayAdd(kind, limits) ? items : []);
+  const groups = [
+    [
+      ...offered("filter", ...marked, {
+        label: "Filter…",
+        icon: Funnel,
+        act: () => filter({ operator: "is_not_null" }),
+      }),
+      ...offered(
+        "sort",
+        { label: "Sort ascending", icon: ArrowUpNarrowWide, act: () => sort("asc") },
+        { label: "Sort descending", icon: ArrowDownWideNarrow, act: () => sort("desc") },
+      ),
+    ],
+    offered(
+      "select",
+      { label: "Rename…", icon: Pencil, act: askName },
+      {
+        label: "Change type",
+        icon: Shapes,
+        act: COLUMN_TYPES.map((label) => ({ label, act: () => change({ type: label }) })),
+      },
+      { label: "Drop column", icon: Trash2, act: () => change({ keep: false }) },
+    ),
+    [
+      ...offered("group_by", {
+        label: "Group by it",
+        icon: Sigma,
+        act: () => add("group_by", { keys: [name], aggregations: [{ function: "len" }] }),
+      }),
+      ...offered("explore", {
+        label: "Chart it",
+        icon: ChartColumn,
+        act: () => add("explore", { charts: [{ kind: hasScale ? "histogram" : "bar", x: name }] }),
+      }),
+    ],
   ];
+  return groups.flatMap((items) => (items.length > 0 ? ["line" as const, ...items] : [])).slice(1);
 }
 
 export function Heading(props: Props) {
@@ -82,6 +97,7 @@ export function Heading(props: Props) {
   const isSorted = view.sort === column.name;
   const next =
     isSorted && view.descending ? { sort: null, descending: false } : { sort: column.name, descending: isSorted };
+  const items = steps(props, useLimits());
   const Arrow = view.descending ? ArrowDown : ArrowUp;
   return (
     <>
@@ -97,8 +113,8 @@ export function Heading(props: Props) {
         </span>
         {isSorted && <Arrow size={13} role="img" aria-label={view.descending ? "descending" : "ascending"} />}
       </button>
-      {!source.flow && (
-        <Menu items={steps(props)}>
+      {!source.flow && items.length > 0 && (
+        <Menu items={items}>
           <button
             type="button"
             className="icon-button"

@@ -2,6 +2,7 @@ import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import { relink } from "../flow/addFiles";
 import { tracked } from "../flow/autosave";
 import { codeIn, setSetting } from "../flow/document";
+import { useReadonly } from "../flow/limits";
 import { isUnfinished } from "../flow/problems";
 import { edit, useFlow } from "../flow/store";
 import type { Choice, Failure } from "../generated/types";
@@ -46,6 +47,7 @@ export function FailureMessage({ failure }: { failure: Failure }) {
 /** A notice or an error, with the one-click answers that it offers. */
 export function Message({ level, text, node, choices = [], failure }: Props) {
   const path = useFlow(({ flow }) => flow.nodes.find(({ id }) => id === node)?.settings?.path);
+  const readonly = useReadonly();
   const Icon = ICONS[level];
   return (
     <div className="message" data-level={level} role={level === "error" ? "alert" : "note"}>
@@ -53,14 +55,14 @@ export function Message({ level, text, node, choices = [], failure }: Props) {
       <div>
         <p data-code={failure?.code === "code" || text.startsWith("Printed:\n")}>{text}</p>
         {failure?.code === "untrusted" && <Trusting code={failure.text} />}
-        {failure?.code === "file_missing" && typeof path === "string" && path && (
+        {!readonly && failure?.code === "file_missing" && typeof path === "string" && path && (
           <div className="choices">
             <button type="button" onClick={() => relink(path)}>
               Link the file
             </button>
           </div>
         )}
-        {node && choices.length > 0 && (
+        {!readonly && node && choices.length > 0 && (
           <div className="choices">
             {choices.map(({ label, path, value, node: owner }) => (
               <button

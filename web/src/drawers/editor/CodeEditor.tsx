@@ -8,7 +8,7 @@ import {
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { Compartment } from "@codemirror/state";
+import { Compartment, EditorState } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { useEffect, useRef } from "react";
@@ -56,6 +56,7 @@ export default function CodeEditor(props: EditorProps) {
       latest.current.onSubmit?.(view.state.doc.toString());
       return Boolean(latest.current.onSubmit);
     }
+    const isDisabled = Boolean(place.current?.closest("fieldset:disabled"));
     const view = new EditorView({
       parent: place.current as HTMLElement,
       doc: latest.current.value,
@@ -76,6 +77,8 @@ export default function CodeEditor(props: EditorProps) {
           placeholder(hint ?? ""),
           tooltips({ parent: place.current?.closest("dialog") ?? document.body }),
         ],
+        EditorView.editable.of(!isDisabled),
+        EditorState.readOnly.of(isDisabled),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.domEventHandlers({ blur: handOver }),
         EditorView.updateListener.of(({ docChanged }) => {
