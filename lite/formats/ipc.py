@@ -1,6 +1,7 @@
 """Arrow IPC, as a file or as a stream."""
 
 import io
+import json
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import IO, Any
@@ -16,11 +17,14 @@ from lite.errors import UnsupportedError
 from lite.formats.common import File, Written, decoding, schema_of
 from lite.formats.ipc_framing import check_framing
 from lite.formats.options import WriteOptions
+from lite.formats.values import mixed_notices
 from lite.notices import Notice
 from lite.plan.relations import Plan
 from lite.runtime.contracts import read_bytes
 
 FILE_MAGIC = b"ARROW1"
+# Where a host's row objects were made into Arrow, the columns that had to become text.
+_MIXED = b"lite.mixed"
 
 
 class IpcSource(ArrowSource):
@@ -29,7 +33,9 @@ class IpcSource(ArrowSource):
         self._is_stream = read_bytes(file.blob, len(FILE_MAGIC)) != FILE_MAGIC
         with decoding(file.name, "Arrow IPC"), file.blob.open() as content:
             check_framing(file, content, self._is_stream)
-            schema, self._notices = schema_of(self._reader(content).schema)
+            arrow = self._reader(content).schema
+            schema, self._notices = schema_of(arrow)
+            self._notices += mixed_notices(json.loads(arrow.metadata.get(_MIXED, b"[]")))
         super().__init__(file.name, schema, height=0)
 
     def _reader(self, content: IO[bytes]) -> RecordBatchReader:

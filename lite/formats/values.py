@@ -108,7 +108,11 @@ class ColumnBuilder:
 
     @property
     def notices(self) -> list[Notice]:
-        return [Notice(f"Values of several kinds are all kept as text in {listed(self.mixed)}.")] if self.mixed else []
+        return mixed_notices(list(self.mixed))
+
+
+def mixed_notices(columns: Sequence[str]) -> list[Notice]:
+    return [Notice(f"Values of several kinds are all kept as text in {listed(columns)}.")] if columns else []
 
 
 def keys_of(records: Iterable[Mapping[Any, Any] | None]) -> list[Any]:
