@@ -1,7 +1,23 @@
-"""Builds embed.js."""
+"""Builds embed.js, and makes dist/ an npm package of it."""
 
-from tools.setup import WEB, run
+import json
+import shutil
+import tomllib
+
+from tools.setup import DIST, ROOT, WEB, run
 
 
 def build() -> None:
     run("npx", "vite", "build", "--logLevel=warn", "--config=vite.embed.config.ts", cwd=WEB)
+    shutil.copyfile(WEB / "src/embed/public.d.ts", DIST / "embed.d.ts")
+    package = {
+        "name": "lite-flows",
+        "version": tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"],
+        "description": "Embeds a Lite Flows page in another, as a function or as the <lite-flows> element.",
+        "license": "MIT",
+        "type": "module",
+        "types": "./embed.d.ts",
+        "exports": {"types": "./embed.d.ts", "default": "./embed.js"},
+        "files": ["embed.js", "embed.d.ts", "LICENSE.txt", "THIRD-PARTY.txt"],
+    }
+    (DIST / "package.json").write_text(json.dumps(package, indent=2) + "\n", "utf-8")

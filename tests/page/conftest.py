@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.designer import Designer
+from tests.support.embedded import open_host
 
 VIEWPORT = {"width": 1440, "height": 900}
 
@@ -22,11 +23,4 @@ def designer(context, site):
 
 @pytest.fixture
 def host(context, site):
-    """A page of the same origin, with `embed` and the element `place` at hand."""
-    page = context.new_page()
-    page.goto(site.replace("/apps/lite/", "/host/"))
-    page.evaluate(
-        "async url => Object.assign(window, await import(url), { place: document.getElementById('lite') }) && null",
-        f"{site}embed.js",
-    )
-    return page
+    return open_host(context, site)

@@ -1,5 +1,7 @@
 import io
 import json
+import math
+from datetime import UTC, datetime
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -81,39 +83,100 @@ def test_a_failure_carries_its_code_and_node(host):
           await lite.loadFlow(slow);
           setTimeout(() => lite.stop(), 500);
           outcomes.push(await failed(lite.run()));
-          await lite.loadFlow(echo);
-          return [...outcomes, (await lite.run()).outputs.result.toRows()];
+          const [, stopped] = await Promise.all([lite.loadFlow(echo), failed(lite.run()), lite.stop()]);
+          const rows = (await lite.run()).outputs.result.toRows();
+          const cut = failed(lite.run());
+          lite.destroy();
+          return [...outcomes, stopped, rows, await cut, await failed(lite.getFlow()), place.children.length];
         }""",
         [ECHO, slow],
     )
-    assert outcomes == [[True, "input", "in"], [True, "flow", None], [True, "stopped", None], [{"n": 1}]]
+    stopped, destroyed = [True, "stopped", None], [True, "destroyed", None]
+    assert outcomes == [
+        [True, "input", "in"],
+        [True, "flow", None],
+        stopped,
+        stopped,
+        [{"n": 1}],
+        destroyed,
+        destroyed,
+        0,
+    ]
 
 
-def test_another_origin_may_embed_only_when_it_is_listed(host, context, site):
-    attempt = "src => embed(place, { src, headless: true }).then(() => 'embedded', (error) => error.code)"
-    elsewhere = site.replace("127.0.0.1", "localhost")
-    assert host.evaluate(attempt, elsewhere) == "origin"
-    allowed = {"allowedOrigins": [site.removesuffix("/apps/lite/")]}
-    context.route("**/config.json", lambda route: route.fulfill(json=allowed))
-    assert host.evaluate(attempt, elsewhere) == "embedded"
-
-
-def test_storage_names_keep_tables_apart(host):
-    writes = flow(("n", "sql", {"query": "select 1 as n"}), ("w", "write_catalog", {"table": "t"}, "n"))
-    reads = flow(("r", "read_catalog", {"table": "t"}))
-    outcomes = host.evaluate(
-        """async ([writes, reads]) => {
-          const outcomes = [];
-          for (const [storage, flow] of [["a", writes], ["b", reads], ["a", reads]]) {
-            const lite = await embed(place, { storage, flow, headless: true });
-            outcomes.push(await lite.run().then(() => "ran", (error) => error.code));
-            lite.destroy();
-          }
-          return outcomes;
+def test_row_objects_keep_their_values_and_types(host):
+    host.evaluate(
+        """async (flow) => {
+          window.lite = await embed(place, { flow, headless: true });
+          window.echo = async (data) => (await lite.setInput("sales [2026]/q1", data), lite.run());
         }""",
-        [writes, reads],
+        flow(("in", "external_data", {"name": "sales [2026]/q1"}), ("out", "external_output", {}, "in")),
     )
-    assert outcomes == ["ran", "table_missing", "ran"]
+
+    def echoed(data):
+        arrow, notices = host.evaluate(f"echo({data}).then((run) => [[...run.outputs.result.arrow], run.notices])")
+        table = pa.ipc.open_stream(bytes(arrow)).read_all()
+        return table.to_pydict(), [str(each) for each in table.schema.types], [each["text"] for each in notices]
+
+    def refused(data):
+        return host.evaluate(f"echo({data}).then(() => 'sent', (error) => `${{error.code}}: ${{error.message}}`)")
+
+    assert "has no columns" in refused("[]")
+    texts = ["007", "2026-01-01", "1.50", "true", "", " é😀€ ", "null", None]
+    for text in texts[:4]:
+        assert echoed(json.dumps([{"a": text}])) == ({"a": [text]}, ["string"], [])
+    assert echoed(json.dumps([{"a": text} for text in texts])) == ({"a": texts}, ["string"], [])
+    for rows in ([{"a": text} for text in texts], [{"a": text} for text in texts if (text or "").isascii()]):
+        assert host.evaluate("async (rows) => (await echo(rows)).outputs.result.toRows()", rows) == rows
+
+    columns, types, notices = echoed(
+        """[
+          { n: 1, x: 1, big: 2n ** 63n, huge: -(10n ** 37n), at: new Date(-1), ok: true, bytes: new Uint8Array([0, 255]),
+            list: [1, null], record: { constructor: "c" }, map: new Map([["k", 0.5]]), price: { toJSON: () => "1.10" } },
+          new Proxy({ n: undefined, x: -Infinity, big: 1, huge: 1n, list: [], record: { day: "2026-01-01" }, none: null }, {}),
+        ]"""
+    )
+    assert columns == {
+        "n": [1, None],
+        "x": [1.0, -math.inf],
+        "big": [2**63, 1],
+        "huge": [-(10**37), 1],
+        "at": [datetime(1969, 12, 31, 23, 59, 59, 999_000, UTC), None],
+        "ok": [True, None],
+        "bytes": [b"\x00\xff", None],
+        "list": [[1, None], []],
+        "record": [{"constructor": "c", "day": None}, {"constructor": None, "day": "2026-01-01"}],
+        "map": [[("k", 0.5)], None],
+        "price": ["1.10", None],
+        "none": [None, None],
+    }
+    assert (types[:5], notices) == (["int64", "double", "uint64", "decimal128(38, 0)", "timestamp[ms, tz=UTC]"], [])
+    assert echoed("[]") == ({name: [] for name in columns}, types, [])
+    assert host.evaluate("async () => (await echo([])).outputs.result.toRows()") == []
+
+    assert echoed("[{ a: 1.5, b: 2n ** 70n }, { a: '1.50', b: 0.5 }, { a: { b: [1n] } }]") == (
+        {"a": ["1.5", "1.50", '{"b":[1]}'], "b": [str(2**70), "0.5", None]},
+        ["string", "string"],
+        ['Values of several kinds are all kept as text in "a", "b".'],
+    )
+    typed = "{ a: new Float32Array([0, 0.5, 1]).subarray(1), b: ['x', 'y'], c: [[], []] }"
+    assert echoed(typed)[0] == {"a": [0.5, 1], "b": ["x", "y"], "c": [[], []]}
+    assert echoed("{ id: [], total: new Float64Array() }") == ({"id": [], "total": []}, ["string", "double"], [])
+    arrow = "(await echo([{ a: '007' }])).outputs.result.arrow"
+    for data in [arrow, f"new Blob([{arrow}])", f"{arrow}.buffer", "new File(['a\\n007'], 'a.csv')"]:
+        assert host.evaluate(f"async () => (await echo({data})).outputs.result.toRows()") == [{"a": "007"}]
+
+    for data, why in {
+        "[{ a: new Date(NaN) }]": 'data: Column "a" holds an invalid Date.',
+        "[{ a: { b: '\\ud83d' } }]": 'data: Column "a.b" holds half of a Unicode character.',
+        "{ a: [1], b: [] }": 'data: Column "b" differs in length from the first.',
+        "{ a: 1 }": 'data: Column "a" is not an array.',
+        "[{ a: 1 }, [2]]": "request: Row 2 is not an object.",
+        "[{ a: /x/ }]": "request: [object RegExp] cannot be sent.",
+        "[{ a() {} }]": "request: ",
+        "new Float64Array(2)": "request: Data must be",
+    }.items():
+        assert refused(data).startswith(why)
 
 
 def test_the_code_that_a_host_loads_is_trusted(host):

@@ -29,11 +29,14 @@ _STORED_CATALOG = """async () => {
 
 class Designer:
     def __init__(self, page, url):
-        self.page = page
         self.complaints = []
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
         page.on("console", lambda message: message.type == "error" and self.complaints.append(message.text))
         page.goto(url)
+        self.find_parts(page)
+
+    def find_parts(self, page):
+        self.page = page
         self.drawer = page.get_by_role("complementary", name="Settings")
         self.preview = page.get_by_role("region", name="Preview")
         self.catalog = page.get_by_role("region", name="Catalog")

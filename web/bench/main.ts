@@ -19,7 +19,7 @@ async function timed(work: () => Promise<object[]>): Promise<Timed> {
 }
 
 /** Runs each flow in turn on one engine. */
-async function lite(flows: unknown[]): Promise<Timed[]> {
+async function lite(flows: object[]): Promise<Timed[]> {
   const url = "/lite/embed.js";
   const { embed }: typeof Embed = await import(/* @vite-ignore */ url);
   const engine = await embed(document.getElementById("lite") as Element);

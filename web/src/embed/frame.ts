@@ -1,105 +1,126 @@
 /** The frame's side of the protocol. */
-import { startApp } from "../app/start";
+import { goTo } from "../app/screen";
+import { root, startApp } from "../app/start";
 import { config } from "../config";
 import { engine } from "../engine/engine";
 import { EngineError, failureOf } from "../engine/errors";
-import { codeIn, emptyFlow, withPositions } from "../flow/document";
+import { codeIn, emptyFlow } from "../flow/document";
 import { readFlow } from "../flow/flowFile";
+import { lendFlows, useLibrary } from "../flow/library";
+import { useLimits } from "../flow/limits";
 import { runFlow, stop } from "../flow/run";
-import { edit, useFlow } from "../flow/store";
+import { openGivenFlow, useFlow } from "../flow/store";
+import { database } from "../storage/database";
 import { lendFile } from "../storage/files";
 import { newId } from "../storage/ids";
 import { trustForThisVisit } from "../storage/trust";
-import { useWorkspace } from "../storage/workspace";
-import { type FrameMessage, type Methods, type Params, PROTOCOL, type Request } from "./protocol";
+import { holdDataset } from "./datasets";
+import { post, replyOf, tellProgress, tellWhatTheUserDoes } from "./events";
+import { type HostFailure, isObject, type Methods, type Params, PROTOCOL, type Request, type Result } from "./protocol";
+import { asBlob } from "./sending";
+import { applySettings, checkSettings, insist } from "./settings";
 
-type Handlers = {
-  [Name in keyof Methods]: (params: Params<Name>, origin: string) => Promise<ReturnType<Methods[Name]>>;
-};
+type Handlers = { [Name in keyof Methods]: (params: Params<Name>, origin: string) => Promise<Result<Name>> };
 
-function insist(condition: boolean, message: string): void {
-  if (!condition) throw EngineError.of("request", message);
-}
-
-async function isAllowed(origin: string): Promise<boolean> {
-  if (origin === "null") return false;
-  if (origin === location.origin) return true;
-  return (await config).allowedOrigins.includes(origin);
-}
-
-let hostOrigin: string | undefined;
+let connection: Promise<Result<"connect">> | undefined;
 let stops = 0;
 
+async function checkOrigin(origin: string): Promise<void> {
+  if (origin !== "null" && (origin === location.origin || (await config).allowedOrigins.includes(origin))) return;
+  root.textContent = `${origin} may not embed this page. Add it to allowedOrigins in config.json.`;
+  throw EngineError.of("origin", root.textContent);
+}
+
+/** Stop is meant for runs, but ends whatever waits for the engine. */
+async function despiteStop<T>(work: () => Promise<T>): Promise<T> {
+  return work().catch((error) => (failureOf(error).code === "stopped" ? despiteStop(work) : Promise.reject(error)));
+}
+
+async function connect(params: Params<"connect">, origin: string): Promise<Result<"connect">> {
+  const { storage, headless = false, flow } = params;
+  insist(typeof (storage ?? "") === "string", "storage must be text.");
+  checkSettings(params);
+  tellProgress(origin);
+  useLimits.setState({ hostKeepsFlow: Boolean(flow) });
+  root.inert = Boolean(flow); // an edit would be lost when the flow arrives
+  await startApp({ hostOrigin: origin, storage: storage ?? "" }, headless);
+  // Only now, since they would refuse the opening of the stored flow. Nothing has been drawn yet.
+  applySettings(params);
+  tellWhatTheUserDoes(origin);
+  if (flow) await handlers.loadFlow({ flow }, origin);
+  else await despiteStop(() => engine.call("inspect", { flow: emptyFlow() }));
+  root.inert = false;
+  return { persistent: Boolean(database()) };
+}
+
 const handlers: Handlers = {
-  async connect({ storage = "", headless = false }, origin) {
-    insist(hostOrigin === undefined, "The frame is connected already.");
-    if (!(await isAllowed(origin))) {
-      throw EngineError.of("origin", `${origin} may not embed this page. Add it to allowedOrigins in config.json.`);
-    }
-    await startApp({ hostOrigin: origin, storage: String(storage) }, headless);
-    await engine.call("inspect", { flow: emptyFlow() });
-    hostOrigin = origin;
+  connect(params, origin) {
+    insist(!connection, "The frame is connected already.");
+    connection = connect(params, origin);
+    return connection;
+  },
+  async configure(settings) {
+    checkSettings(settings);
+    applySettings(settings);
     return null;
   },
-  async setInput({ name, data, fileName = name }) {
-    insist(
-      typeof name === "string" && typeof fileName === "string" && data instanceof Blob,
-      "setInput needs a name and data.",
-    );
-    const dataset = { id: newId(), blob: data, name, fileName };
-    useWorkspace.setState(({ datasets }) => ({ datasets: new Map(datasets).set(name, dataset) }));
+  async setInput({ name, data, fileName }) {
+    insist(name && typeof name === "string" && typeof (fileName ?? "") === "string", "setInput needs a name and data.");
+    await holdDataset(name, data, fileName);
     return null;
   },
   async addFile({ path, data }) {
-    insist(typeof path === "string" && data instanceof Blob, "addFile needs a path and data.");
-    trustForThisVisit([lendFile(path, data)]);
+    insist(path && typeof path === "string", "addFile needs a path and data.");
+    trustForThisVisit([lendFile(path, asBlob(data))]);
     return null;
   },
   async loadFlow({ flow }) {
     // A host may hand over the text of a file, such as Flowfile's YAML.
     const text = typeof flow === "string" ? flow : JSON.stringify(flow ?? null);
     const isYaml = typeof flow === "string" && !flow.trimStart().startsWith("{");
-    const { flow: opened, report } = await readFlow(isYaml ? "flow.yaml" : "The flow", text);
+    const { flow: opened, report } = await despiteStop(() => readFlow(isYaml ? "flow.yaml" : "The flow", text));
     trustForThisVisit(codeIn(opened));
-    edit(() => withPositions(opened));
+    useLimits.setState({ hostKeepsFlow: true });
+    useLibrary.setState({ flows: [] });
+    openGivenFlow(newId(), opened);
+    lendFlows();
+    goTo("Flow");
     return { report };
   },
   async getFlow() {
     return useFlow.getState().flow;
   },
-  async run({ parameters }) {
-    const { value, products } = await runFlow(parameters);
-    const outputs = await Promise.all(
-      [...products.outputs].map(async ([name, blob]) => [name, await blob.arrayBuffer()]),
-    );
-    return {
-      outputs: Object.fromEntries(outputs),
-      files: Object.fromEntries(products.downloads),
-      notices: value.notices,
-    };
+  async run({ parameters = {} }) {
+    insist(isObject(parameters) && !Array.isArray(parameters), "parameters must be an object.");
+    return replyOf(await runFlow(parameters));
   },
   async stop() {
-    stops++;
     stop();
     return null;
   },
 };
 
-function isRequest(data: Partial<Request> | null): data is Request {
-  return data?.protocol === PROTOCOL && typeof data.id === "number" && Object.hasOwn(handlers, data.method ?? "");
+function isRequest(data: unknown): data is Request {
+  if (!isObject(data) || data.protocol !== PROTOCOL) return false;
+  return ["number", "string"].includes(typeof data.id) && typeof data.method === "string";
+}
+
+function hostFailure(error: unknown): HostFailure {
+  const { code, message, node } = isObject(error) && "node" in error ? (error as HostFailure) : failureOf(error);
+  return { code, message, node };
 }
 
 async function answer({ id, method, params }: Request, origin: string, stopsAtArrival: number): Promise<void> {
-  const reply = (body: { result: unknown } | { error: object }, transfer: Transferable[] = []) =>
-    parent.postMessage({ protocol: PROTOCOL, id, ...body }, origin === "null" ? "*" : origin, transfer);
   try {
-    if (method !== "connect" && origin !== hostOrigin) throw EngineError.of("origin", "This host is not connected.");
+    await checkOrigin(origin);
+    insist(Object.hasOwn(handlers, method), `There is no method "${method}".`);
+    insist(isObject(params ?? {}), "params must be an object.");
+    if (method !== "connect" && method !== "stop") insist(await connection, "The first method must be connect.");
     if (method === "run" && stops !== stopsAtArrival) throw EngineError.of("stopped", "Stopped.");
     const result = await handlers[method]((params ?? {}) as never, origin);
-    reply({ result }, method === "run" ? Object.values((result as ReturnType<Methods["run"]>).outputs) : []);
+    post(origin, { id, result }, method === "run" ? Object.values((result as Result<"run">).outputs) : []);
   } catch (error) {
-    const { code, message, node } = failureOf(error);
-    reply({ error: { code, message, node } });
+    post(origin === "null" ? "*" : origin, { id, error: hostFailure(error) });
   }
 }
 
@@ -108,9 +129,9 @@ export function serveHost(): void {
   let line = Promise.resolve();
   addEventListener("message", ({ source, origin, data }) => {
     if (source !== parent || !isRequest(data)) return;
-    const take = answer.bind(null, data, origin, stops);
+    const take = answer.bind(null, data, origin, data.method === "stop" ? ++stops : stops);
     if (data.method === "stop") void take();
     else line = line.then(take);
   });
-  parent.postMessage({ protocol: PROTOCOL, event: "hello" } satisfies FrameMessage, "*");
+  post("*", { event: "hello", detail: {} });
 }

@@ -1,44 +1,52 @@
 /** The postMessage protocol between a host page and the frame. docs/embedding.md describes it. */
+import type { Bytes, Data, EmbedOptions, Flow, FlowSource, LiteError, LiteEvents, Notice, Settings } from "./public";
+import type { Columns } from "./sending";
 
 export const PROTOCOL = "lite-flows/1";
 
-export interface HostNotice {
-  text: string;
-  level: "info" | "warning";
-  node: string | null;
-}
+export type HostFailure = Pick<LiteError, "code" | "message" | "node">;
 
-export interface HostFailure {
-  code: string;
-  message: string;
-  node: string | null;
+export interface RunReply {
+  /** Arrow IPC streams. */
+  outputs: Record<string, ArrayBuffer>;
+  files: Record<string, Blob>;
+  notices: Notice[];
 }
 
 export interface Methods {
-  connect(params: { storage?: string; headless?: boolean }): null;
-  setInput(params: { name: string; data: Blob; fileName?: string }): null;
-  addFile(params: { path: string; data: Blob }): null;
-  loadFlow(params: { flow: unknown }): { report: HostNotice[] };
-  getFlow(params: object): unknown;
-  run(params: { parameters?: Record<string, unknown> }): {
-    outputs: Record<string, ArrayBuffer>;
-    files: Record<string, Blob>;
-    notices: HostNotice[];
-  };
+  connect(params: Omit<EmbedOptions, "src">): LiteEvents["ready"];
+  configure(params: Settings): null;
+  setInput(params: { name: string; data: Data | Columns; fileName?: string }): null;
+  addFile(params: { path: string; data: string | Bytes }): null;
+  loadFlow(params: { flow: FlowSource }): { report: Notice[] };
+  getFlow(params: object): Flow;
+  run(params: { parameters?: Record<string, unknown> }): RunReply;
   stop(params: object): null;
 }
 
-export type Params<Name extends keyof Methods> = Parameters<Methods[Name]>[0];
-
-export interface Request {
-  protocol: typeof PROTOCOL;
-  id: number;
-  method: keyof Methods;
-  params: unknown;
+export interface Events {
+  hello: object;
+  change: Flow;
+  progress: LiteEvents["progress"];
+  /** Only of a run that the user began: the host's own has a reply. */
+  output: RunReply;
 }
 
-export type FrameMessage = { protocol: typeof PROTOCOL } & (
-  | { event: "hello" }
-  | { id: number; result: unknown }
-  | { id: number; error: HostFailure }
-);
+export type Params<Name extends keyof Methods> = Parameters<Methods[Name]>[0];
+export type Result<Name extends keyof Methods> = ReturnType<Methods[Name]>;
+
+export interface Request {
+  id: number | string;
+  method: keyof Methods;
+  params?: unknown;
+}
+
+export type FrameEvent = { [Name in keyof Events]: { event: Name; detail: Events[Name] } }[keyof Events];
+export type FrameMessage = FrameEvent | ({ id: Request["id"] } & ({ result: unknown } | { error: HostFailure }));
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null;
+
+export function liteError(code: string, message: string, node: string | null = null): LiteError {
+  return Object.assign(new Error(message), { code, node });
+}

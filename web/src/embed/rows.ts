@@ -1,21 +1,6 @@
-/** Row objects to and from what the frame takes and gives. No value changes on the way. */
-import { type DataType, Type, tableFromIPC } from "@uwdata/flechette";
-
-export type Row = Record<string, unknown>;
-
-function toJson(value: unknown): string {
-  if (value instanceof Date) return JSON.stringify(value.toJSON() ?? String(value));
-  if (Array.isArray(value)) return `[${Array.from(value, toJson).join()}]`;
-  // JSON.stringify would refuse a BigInt, and turn NaN and the infinities into null.
-  if (typeof value === "bigint" || typeof value === "number") return String(value);
-  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
-  const entries = value instanceof Map ? [...value] : Object.entries(value);
-  return `{${entries.map(([key, item]) => `${JSON.stringify(String(key))}:${toJson(item)}`).join()}}`;
-}
-
-export function toNdjson(rows: Row[]): Blob {
-  return new Blob([rows.map(toJson).join("\n")]);
-}
+/** An output as row objects. No value changes on the way. */
+import { type Batch, type DataType, Type, tableFromIPC } from "@uwdata/flechette";
+import type { Row } from "./public";
 
 const PER_SECOND = [1n, 1_000n, 1_000_000n, 1_000_000_000n];
 
@@ -45,6 +30,12 @@ function moment(count: bigint, unit: number): string {
 // biome-ignore lint/suspicious/noExplicitAny: the Arrow type says what a value is
 type Convert = (value: any) => unknown;
 
+/** For what is slow to convert, and has few different values. */
+function remembering(convert: Convert): Convert {
+  const known = new Map<unknown, unknown>();
+  return (value) => known.get(value) ?? known.set(value, convert(value)).get(value);
+}
+
 function converter(type: DataType): Convert {
   const convert = nonNullConverter(type);
   return (value) => (value == null ? null : convert(value));
@@ -57,7 +48,7 @@ function nonNullConverter(type: DataType): Convert {
     case Type.Decimal:
       return (units) => decimal(BigInt(units), type.scale);
     case Type.Date:
-      return (milliseconds) => new Date(milliseconds).toISOString().slice(0, -14);
+      return remembering((milliseconds) => new Date(milliseconds).toISOString().slice(0, -14));
     case Type.Time:
       return (count) => moment(BigInt(count), type.unit).slice(11);
     case Type.Timestamp:
@@ -82,15 +73,33 @@ function nonNullConverter(type: DataType): Convert {
   }
 }
 
+/** Decoding each text on its own is slow. Where every character is one byte, one decoding serves them all. */
+function readerOf(batch: Batch<unknown>): (index: number) => unknown {
+  if (batch.type.typeId === Type.Utf8) {
+    const [bytes, offsets] = [batch.values as Uint8Array, batch.offsets as Int32Array];
+    const all = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+    if (all.length === bytes.length) {
+      return (index) =>
+        batch.nullCount && !batch.isValid(index) ? null : all.slice(offsets[index], offsets[index + 1]);
+    }
+  }
+  const convert = converter(batch.type);
+  return (index) => convert(batch.at(index));
+}
+
 export function toRows(arrow: Uint8Array): Row[] {
   const table = tableFromIPC(arrow, { useBigInt: true, useDecimalInt: true, useBigIntTimestamp: true });
   const names = table.schema.fields.map((field) => field.name);
-  const columns = table.schema.fields.map((field, index) => Array.from(table.getChildAt(index), converter(field.type)));
   // A row starts with all its keys, so that a column named __proto__ is assigned like any other.
   const blank: Row = Object.fromEntries(names.map((name) => [name, null]));
-  return Array.from({ length: table.numRows }, (_, index) => {
-    const row = { ...blank };
-    for (let at = 0; at < names.length; at++) row[names[at] as string] = columns[at]?.[index];
-    return row;
-  });
+  const rows: Row[] = [];
+  for (const [number, { length }] of table.children[0]?.data.entries() ?? []) {
+    const readers = table.children.map((column) => readerOf(column.data[number] as Batch<unknown>));
+    for (let index = 0; index < length; index++) {
+      const row = { ...blank };
+      for (let at = 0; at < names.length; at++) row[names[at] as string] = readers[at]?.(index);
+      rows.push(row);
+    }
+  }
+  return rows;
 }

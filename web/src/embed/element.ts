@@ -1,0 +1,149 @@
+/** `<lite-flows>`: an embed that lives as long as its element is in the page. */
+import type { Data, EmbedOptions, LiteError, LiteEvents } from "./public";
+import { Session } from "./session";
+
+const SETTINGS = ["readonly", "palette", "theme", "accent"];
+/** A change of one of these takes a new frame. */
+const FOUNDATIONS = ["src", "storage", "headless"];
+const OPTIONS = [...SETTINGS, ...FOUNDATIONS, "flow"];
+const CALLS = ["setInput", "addFile", "loadFlow", "getFlow", "run", "stop"] as const;
+const EVENTS: Array<keyof LiteEvents> = ["ready", "change", "progress", "output"];
+
+function fromAttribute(name: string, text: string | null): unknown {
+  if (text === null) return undefined;
+  if (name === "palette") return text.split(/[\s,]+/).filter(Boolean);
+  return name === "readonly" || name === "headless" || text;
+}
+
+export function defineElement(): void {
+  // A constructed sheet passes a content security policy that forbids inline styles.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(":host(:not([hidden])){display:block}");
+
+  class LiteFlows extends HTMLElement {
+    static observedAttributes = OPTIONS;
+    readonly #root = Object.assign(this.attachShadow({ mode: "open" }), { adoptedStyleSheets: [sheet] });
+    #options: Record<string, unknown> = {};
+    #together: EmbedOptions = {};
+    /** The flow as the host last gave it, without the edits since. */
+    #givenFlow: unknown;
+    #inputs: Record<string, Data> = {};
+    #session = this.#newSession();
+    #isAttached = false;
+
+    static {
+      for (const name of OPTIONS) {
+        Object.defineProperty(LiteFlows.prototype, name, {
+          get(this: LiteFlows) {
+            return this.#options[name];
+          },
+          set(this: LiteFlows, value) {
+            this.#set(name, value);
+          },
+        });
+      }
+      for (const name of CALLS) {
+        Object.defineProperty(LiteFlows.prototype, name, {
+          async value(this: LiteFlows, first: never, second: never) {
+            const result = await this.#session[name](first, second);
+            if (name === "loadFlow") this.#options.flow = this.#givenFlow = first;
+            return result;
+          },
+        });
+      }
+    }
+
+    get ready(): Promise<void> {
+      return this.#session.ready;
+    }
+
+    get options(): EmbedOptions {
+      return this.#together;
+    }
+
+    set options(given: EmbedOptions | undefined) {
+      const [before, now] = [this.#together, given ?? {}] as [Record<string, unknown>, Record<string, unknown>];
+      this.#together = now;
+      for (const name in { ...before, ...now }) if (now[name] !== before[name]) this.#set(name, now[name]);
+    }
+
+    get inputs(): Record<string, Data> {
+      return this.#inputs;
+    }
+
+    set inputs(given: Record<string, Data> | undefined) {
+      const before = this.#inputs;
+      this.#inputs = { ...given };
+      this.#sendInputs(before);
+    }
+
+    attributeChangedCallback(name: string, before: string | null, now: string | null): void {
+      if (now !== before) this.#set(name, fromAttribute(name, now));
+    }
+
+    connectedCallback(): void {
+      // A property that was set before this element was defined hides its setter.
+      for (const name of [...OPTIONS, "options", "inputs"] as Array<keyof this>) {
+        if (!Object.hasOwn(this, name)) continue;
+        const value = this[name];
+        delete this[name];
+        this[name] = value;
+      }
+      if (this.#session.hasEnded) this.#session = this.#newSession();
+      const session = this.#session;
+      // Later, so that the properties which are set right after it is added count from the start.
+      queueMicrotask(() => {
+        if (session.hasEnded) return;
+        this.#isAttached = true;
+        session.attach(this.#root, this.#options);
+      });
+      this.#sendInputs({});
+    }
+
+    disconnectedCallback(): void {
+      this.#isAttached = false;
+      this.#session.destroy();
+    }
+
+    #newSession(): Session {
+      const session = new Session();
+      session.on("change", (flow) => {
+        this.#options.flow &&= flow;
+      });
+      for (const name of EVENTS) session.on(name, (detail) => this.#tell(name, detail));
+      this.#watch(session.ready);
+      return session;
+    }
+
+    #set(name: string, value: unknown): void {
+      if (name === "flow") this.#givenFlow = value;
+      if (value === this.#options[name]) return;
+      if (name === "storage") this.#options.flow = this.#givenFlow; // one tenant's edits are not for the next
+      this.#options[name] = value;
+      if (!this.#isAttached) return;
+      if (name === "flow" && value) this.#watch(this.#session.loadFlow(value));
+      if (SETTINGS.includes(name)) this.#watch(this.#session.configure({ [name]: value }));
+      if (FOUNDATIONS.includes(name)) {
+        this.disconnectedCallback();
+        this.connectedCallback();
+      }
+    }
+
+    #sendInputs(before: Record<string, Data>): void {
+      for (const [name, data] of this.isConnected ? Object.entries(this.#inputs) : []) {
+        if (data !== before[name]) this.#watch(this.#session.setInput(name, data));
+      }
+    }
+
+    #tell(name: string, detail: unknown): void {
+      this.dispatchEvent(new CustomEvent(name, { detail }));
+    }
+
+    /** A property has no caller to reject. */
+    #watch(work: Promise<unknown>): void {
+      work.catch((error: LiteError) => error.code === "destroyed" || this.#tell("error", error));
+    }
+  }
+
+  customElements.define("lite-flows", LiteFlows);
+}

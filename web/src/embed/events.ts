@@ -1,0 +1,37 @@
+/** What the frame tells its host unasked. */
+import type { Answer } from "../engine/client";
+import { useEngineStatus } from "../engine/engine";
+import { useRun, userRunListeners } from "../flow/run";
+import { useFlow } from "../flow/store";
+import { type FrameMessage, PROTOCOL, type RunReply } from "./protocol";
+
+export function post(origin: string, message: FrameMessage, transfer: Transferable[] = []): void {
+  parent.postMessage({ protocol: PROTOCOL, ...message }, origin, transfer);
+}
+
+export async function replyOf({ value, products }: Answer<"run">): Promise<RunReply> {
+  const outputs = await Promise.all(
+    [...products.outputs].map(async ([name, blob]) => [name, await blob.arrayBuffer()]),
+  );
+  const notices = value.notices.map(({ text, level, node }) => ({ text, level, node }));
+  return { outputs: Object.fromEntries(outputs), files: Object.fromEntries(products.downloads), notices };
+}
+
+export function tellProgress(origin: string): void {
+  useEngineStatus.subscribe(({ phase, text, fraction }, before) => {
+    const matters = phase === "loading" || (phase === "busy" && useRun.getState().running);
+    const isNews = text !== before.text || fraction !== before.fraction;
+    if (matters && isNews) post(origin, { event: "progress", detail: { text, fraction } });
+  });
+}
+
+export function tellWhatTheUserDoes(origin: string): void {
+  useFlow.setState({ isTouched: false });
+  useFlow.subscribe(({ flow, isTouched }, before) => {
+    if (isTouched && flow !== before.flow) post(origin, { event: "change", detail: flow });
+  });
+  userRunListeners.add(async (answer) => {
+    const detail = await replyOf(answer);
+    post(origin, { event: "output", detail }, Object.values(detail.outputs));
+  });
+}

@@ -1,0 +1,133 @@
+/** The API of embed.js. The build ships this file as embed.d.ts. */
+
+export type Row = Record<string, unknown>;
+export type Bytes = Blob | ArrayBuffer | Uint8Array | DataView;
+/** Row objects, columns by name, CSV text, or a file of any format that Lite Flows reads. */
+export type Data = readonly object[] | Record<string, ArrayLike<unknown>> | string | Bytes;
+
+export interface Flow {
+  format: string;
+  version: number;
+  name?: string;
+  nodes: Array<{ id: string; type: string; settings?: object; inputs?: unknown[]; position?: object | null }>;
+  parameters?: object[];
+}
+
+/** A flow of ours or of Flowfile's, or the text of its file. */
+export type FlowSource = Flow | object | string;
+
+/** The options that can change while the frame is open. */
+export interface Settings {
+  /** The user may look and export, but not change or run anything. */
+  readonly?: boolean;
+  /** The types of node that the user may add. By default, all. */
+  palette?: readonly string[] | null;
+  theme?: "light" | "dark" | "auto";
+  /** A CSS colour. */
+  accent?: string | null;
+}
+
+export interface EmbedOptions extends Settings {
+  /** Where Lite Flows is served. By default, the folder of embed.js. */
+  src?: string;
+  /** The host then keeps the flow, and the frame stores none. */
+  flow?: FlowSource;
+  /** Embeds with different names keep their flows, files and tables apart. */
+  storage?: string;
+  headless?: boolean;
+}
+
+export interface Notice {
+  text: string;
+  level: "info" | "warning";
+  node: string | null;
+}
+
+export interface Output {
+  /** An Arrow IPC stream. */
+  arrow: Uint8Array<ArrayBuffer>;
+  toRows(): Row[];
+}
+
+export interface RunResult {
+  outputs: Record<string, Output>;
+  files: Record<string, Blob>;
+  notices: Notice[];
+}
+
+export interface LiteError extends Error {
+  code: string;
+  node: string | null;
+}
+
+export interface LiteEvents {
+  /** The user has changed the flow. */
+  change: Flow;
+  /** The engine is loading, or a run is under way. */
+  progress: { text: string; fraction: number | null };
+  /** A run has finished, whether the host or the user began it. */
+  output: RunResult;
+  /** The frame has connected. If it is reloaded it connects again, without the host's datasets and files. */
+  ready: { persistent: boolean };
+}
+
+/** Calls take effect in the order made. */
+export interface LiteCalls {
+  /** For External Data and Flow Input nodes. */
+  setInput(name: string, data: Data): Promise<void>;
+  /** For Read data and Run Flow nodes. */
+  addFile(path: string, data: string | Bytes): Promise<void>;
+  /** For a flow of Flowfile's, the report says what did not carry over. */
+  loadFlow(flow: FlowSource): Promise<{ report: Notice[] }>;
+  getFlow(): Promise<Flow>;
+  run(options?: { parameters?: Record<string, unknown> }): Promise<RunResult>;
+  stop(): Promise<void>;
+}
+
+export interface Lite extends LiteCalls {
+  /** False where the browser blocks the frame's storage, so that tables last only as long as the frame. */
+  readonly persistent: boolean;
+  /** Changes the settings that are named, and leaves the others. */
+  configure(settings: Settings): Promise<void>;
+  /** Gives a function that removes the listener. */
+  on<Name extends keyof LiteEvents>(name: Name, listener: (detail: LiteEvents[Name]) => void): () => void;
+  destroy(): void;
+}
+
+/** Resolves when the engine is ready. */
+export function embed(element: Element, options?: EmbedOptions): Promise<Lite>;
+
+export type LiteFlowsEventMap = { [Name in keyof LiteEvents]: CustomEvent<LiteEvents[Name]> } & {
+  error: CustomEvent<LiteError>;
+};
+
+interface LiteFlowsListening {
+  addEventListener<Name extends keyof LiteFlowsEventMap>(
+    name: Name,
+    listener: (event: LiteFlowsEventMap[Name]) => void,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  removeEventListener<Name extends keyof LiteFlowsEventMap>(
+    name: Name,
+    listener: (event: LiteFlowsEventMap[Name]) => void,
+  ): void;
+}
+
+export interface LiteFlowsProperties extends EmbedOptions {
+  /** Any options of `embed`, all at once. */
+  options?: EmbedOptions;
+  /** Datasets by name. Those that differ from the last ones are sent. */
+  inputs?: Record<string, Data>;
+}
+
+/** `<lite-flows>`, which importing embed.js defines. */
+export type LiteFlowsElement = LiteFlowsListening &
+  HTMLElement &
+  LiteCalls &
+  LiteFlowsProperties & { readonly ready: Promise<void> };
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "lite-flows": LiteFlowsElement;
+  }
+}

@@ -1,0 +1,181 @@
+/** The host's side of the protocol: one frame, from before it is added until it is destroyed. */
+import {
+  type FrameEvent,
+  type HostFailure,
+  isObject,
+  liteError,
+  type Methods,
+  type Params,
+  PROTOCOL,
+  type Request,
+  type Result,
+  type RunReply,
+} from "./protocol";
+import type * as Api from "./public";
+import { toRows } from "./rows";
+import { asBlob, asDataset, plain } from "./sending";
+
+const HELLO_MS = 10_000;
+
+function resultOf({ outputs, files, notices }: RunReply): Api.RunResult {
+  const tables = Object.entries(outputs).map(([name, buffer]): [string, Api.Output] => {
+    const arrow = new Uint8Array(buffer);
+    return [name, { arrow, toRows: () => toRows(arrow) }];
+  });
+  return { outputs: Object.fromEntries(tables), files, notices };
+}
+
+export class Session implements Api.Lite {
+  persistent = false;
+  readonly ready: Promise<void>;
+  readonly #frame = document.createElement("iframe");
+  readonly #events = new EventTarget();
+  readonly #life = new AbortController();
+  readonly #pending = new Map<unknown, { resolve(result: never): void; reject(error: unknown): void }>();
+  /** What waits for the frame's hello. */
+  #unsent: Request[] | null = [];
+  /** Kept current, for a frame that is reloaded. */
+  #options: Api.EmbedOptions = {};
+  #origin = "";
+  #nextId = 1;
+
+  constructor() {
+    this.ready = new Promise((resolve, reject) => {
+      this.on("ready", () => resolve());
+      this.#life.signal.onabort = () => reject(this.#life.signal.reason);
+    });
+    this.ready.catch(() => {}); // nobody need be waiting
+  }
+
+  get hasEnded(): boolean {
+    return this.#life.signal.aborted;
+  }
+
+  attach(parent: ParentNode, options: Api.EmbedOptions): void {
+    const here = import.meta.url;
+    const src = options.src ? new URL(options.src, document.baseURI) : new URL("index.html", here);
+    const frame = Object.assign(this.#frame, { src: src.href, title: "Lite Flows", allow: "clipboard-write" });
+    frame.style.cssText = `width:100%;height:100%;min-height:480px;border:0;display:${options.headless ? "none" : "block"}`;
+    const silent = () => this.#unsent && this.#end(liteError("engine", `Lite Flows did not answer at ${src}.`));
+    frame.onload = () => setTimeout(silent, HELLO_MS);
+    [this.#origin, this.#options] = [src.origin, { ...options }];
+    addEventListener("message", (event) => this.#receive(event), { signal: this.#life.signal });
+    parent.append(frame);
+  }
+
+  #receive({ source, origin, data }: MessageEvent<unknown>): void {
+    if (source !== this.#frame.contentWindow || origin !== this.#origin) return;
+    if (!isObject(data) || data.protocol !== PROTOCOL) return;
+    if (isObject(data.detail)) this.#hear(data as FrameEvent);
+    if (!isObject(data.error) && !("result" in data)) return;
+    const [call, error] = [this.#pending.get(data.id), data.error as HostFailure | undefined];
+    if (error) call?.reject(liteError(error.code, error.message, error.node));
+    else call?.resolve(data.result as never);
+    this.#pending.delete(data.id);
+  }
+
+  #hear({ event, detail }: FrameEvent): void {
+    if (event === "hello") void this.#connect();
+    if (event === "progress" && "text" in detail) this.#emit(event, detail);
+    if (event === "output" && isObject(detail.outputs)) this.#emit(event, resultOf(detail));
+    if (event === "change" && Array.isArray(detail.nodes)) {
+      this.#options.flow &&= detail;
+      this.#emit(event, detail);
+    }
+  }
+
+  async #connect(): Promise<void> {
+    const unsent = this.#unsent;
+    if (!unsent) this.#rejectPending(liteError("crash", "The frame was reloaded."));
+    this.#unsent = null;
+    try {
+      const { storage, headless, flow, readonly, palette, theme, accent } = this.#options;
+      const connected = this.#call("connect", plain({ storage, headless, flow, readonly, palette, theme, accent }));
+      for (const request of unsent ?? []) this.#post(request);
+      const state = await connected;
+      this.persistent = state.persistent;
+      this.#emit("ready", state);
+    } catch (error) {
+      if ((error as Api.LiteError).code !== "crash") this.#end(error);
+    }
+  }
+
+  #call<Name extends keyof Methods>(method: Name, params: Params<Name>): Promise<Result<Name>> {
+    return new Promise((resolve, reject) => {
+      if (!this.#unsent && !this.#frame.contentWindow) this.destroy();
+      this.#life.signal.throwIfAborted();
+      const request = { id: this.#nextId++, method, params };
+      this.#pending.set(request.id, { resolve, reject });
+      if (this.#unsent) this.#unsent.push(request);
+      else this.#post(request);
+    });
+  }
+
+  #post(request: Request): void {
+    try {
+      this.#frame.contentWindow?.postMessage({ protocol: PROTOCOL, ...request }, this.#origin);
+    } catch (error) {
+      this.#pending.get(request.id)?.reject(liteError("request", (error as Error).message));
+      this.#pending.delete(request.id);
+    }
+  }
+
+  #emit<Name extends keyof Api.LiteEvents>(name: Name, detail: Api.LiteEvents[Name]): void {
+    this.#events.dispatchEvent(new CustomEvent(name, { detail }));
+  }
+
+  #rejectPending(error: unknown): void {
+    for (const { reject } of this.#pending.values()) reject(error);
+    this.#pending.clear();
+  }
+
+  #end(error: unknown): void {
+    this.#life.abort(error);
+    this.#frame.remove();
+    this.#unsent = null;
+    this.#rejectPending(error);
+  }
+
+  on<Name extends keyof Api.LiteEvents>(name: Name, listener: (detail: Api.LiteEvents[Name]) => void): () => void {
+    const hear = (event: Event) => listener((event as CustomEvent).detail);
+    this.#events.addEventListener(name, hear, { signal: this.#life.signal });
+    return () => this.#events.removeEventListener(name, hear);
+  }
+
+  async configure(settings: Api.Settings): Promise<void> {
+    await this.#call("configure", plain(settings));
+    Object.assign(this.#options, settings);
+  }
+
+  async setInput(name: string, data: Api.Data): Promise<void> {
+    await this.#call("setInput", { name, data: asDataset(data) });
+  }
+
+  async addFile(path: string, data: string | Api.Bytes): Promise<void> {
+    await this.#call("addFile", { path, data: asBlob(data) });
+  }
+
+  async loadFlow(flow: Api.FlowSource): Promise<{ report: Api.Notice[] }> {
+    const reply = await this.#call("loadFlow", { flow: plain(flow) });
+    this.#options.flow = flow;
+    return reply;
+  }
+
+  getFlow(): Promise<Api.Flow> {
+    return this.#call("getFlow", {});
+  }
+
+  async run({ parameters }: Params<"run"> = {}): Promise<Api.RunResult> {
+    const result = resultOf(await this.#call("run", { parameters: plain(parameters) }));
+    this.#emit("output", result);
+    return result;
+  }
+
+  async stop(): Promise<void> {
+    await this.#call("stop", {});
+  }
+
+  destroy(): void {
+    this.#end(liteError("destroyed", "This embed was destroyed."));
+  }
+}

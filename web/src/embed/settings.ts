@@ -1,0 +1,31 @@
+/** The host's settings, checked and put into effect. */
+import "./theme.css";
+import { specOf } from "../flow/document";
+import { useLimits } from "../flow/limits";
+import { liteError } from "./protocol";
+import type { Settings } from "./public";
+
+export function insist(condition: unknown, message: string): asserts condition {
+  if (!condition) throw liteError("request", message);
+}
+
+export function checkSettings({ readonly, palette, theme, accent }: Settings): void {
+  insist(typeof (readonly ?? false) === "boolean", "readonly must be true or false.");
+  insist(Array.isArray(palette ?? []), "palette must be a list of node types.");
+  for (const kind of palette ?? []) insist(specOf(kind), `The palette names "${kind}", which is not a type of node.`);
+  insist(["light", "dark", "auto"].includes(theme ?? "auto"), 'theme must be "light", "dark" or "auto".');
+  insist(!accent || CSS.supports("color", accent), "accent must be a CSS colour.");
+}
+
+/** Only those that are named change. */
+export function applySettings(given: Settings): void {
+  const { readonly, palette, theme, accent } = given;
+  const page = document.documentElement;
+  if ("readonly" in given) useLimits.setState({ readonly: readonly ?? false });
+  if ("palette" in given) useLimits.setState({ palette: palette ? new Set(palette) : null });
+  if ("theme" in given) page.dataset.theme = theme ?? "auto";
+  if ("accent" in given) {
+    page.toggleAttribute("data-branded", Boolean(accent));
+    page.style.setProperty("--brand", accent ?? "");
+  }
+}
