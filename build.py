@@ -9,6 +9,7 @@ from tools import setup
 COMMANDS = {
     "build": "build dist/ (the default)",
     "serve": "build, and serve dist/ on this machine",
+    "hosts": "build, and serve the example pages that embed Lite Flows",
     "test": "run every check and test; further arguments go to pytest",
     "lint": "run the linters, type checkers and the import-layer check",
     "bench": "measure against other browser tools",

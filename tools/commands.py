@@ -7,7 +7,7 @@ import threading
 import webbrowser
 from contextlib import suppress
 
-from tools import chromium, site
+from tools import chromium, example_hosts, site
 from tools.lock import lock
 from tools.server import serving
 from tools.setup import DIST, PYTHON, WEB, run
@@ -51,6 +51,8 @@ def main(command: str, *arguments: str) -> None:
             print(f"Built {DIST}")
         case "serve":
             serve(list(arguments))
+        case "hosts":
+            example_hosts.serve()
         case "test":
             run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *arguments)
         case "bench":

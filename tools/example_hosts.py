@@ -1,0 +1,34 @@
+"""The host pages of examples/hosts/, served beside the site that they embed."""
+
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tools.server import serving
+from tools.setup import DIST, ROOT, WEB, run
+
+HOSTS = ROOT / "examples" / "hosts"
+
+
+@contextmanager
+def serving_hosts() -> Iterator[str]:
+    """Gives the origin."""
+    with tempfile.TemporaryDirectory() as react:
+        run("npx", "vite", "build", "--logLevel=warn", "--config=vite.example.config.ts", "--outDir", react, cwd=WEB)
+        folders = {
+            "/": HOSTS,
+            "/lite/": DIST,
+            "/react/": Path(react),
+            "/pyscript/core/": WEB / "node_modules/@pyscript/core/dist",
+            "/pyscript/pyodide/": WEB / "node_modules/pyodide",
+        }
+        with serving(folders) as origin:
+            yield origin
+
+
+def serve() -> None:
+    with serving_hosts() as origin, suppress(KeyboardInterrupt):
+        print(f"The example hosts are at {origin}/ (Ctrl+C stops them)", flush=True)
+        threading.Event().wait()
