@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playwright.sync_api import Browser, Worker as PageWorker, sync_playwright
+from playwright.sync_api import Browser, Page, Worker as PageWorker, sync_playwright
 
 from tools.chromium import launch_options
 from tools.server import serving
@@ -57,11 +57,16 @@ class Stage:
         self.browser = browser
         self._origin = origin
 
-    def time(self, contestant: str, files: list[Path], steps: list[Any]) -> list[Timed]:
+    @contextmanager
+    def page(self, files: list[Path]) -> Iterator[Page]:
         with self.browser.new_context(service_workers="block") as context:
             page = context.new_page()
             page.goto(self._origin)
             page.set_input_files("input", files)
+            yield page
+
+    def time(self, contestant: str, files: list[Path], steps: list[Any]) -> list[Timed]:
+        with self.page(files) as page:
             results = page.evaluate("([name, steps]) => contestants[name](steps)", [contestant, steps])
         return [Timed(**result) for result in results]
 
