@@ -34,7 +34,9 @@ def context(playwright, tmp_path, blocks_third_parties):
     (profile / "Default").mkdir(parents=True)
     preferences = {"profile": {"cookie_controls_mode": int(blocks_third_parties)}}
     (profile / "Default" / "Preferences").write_text(json.dumps(preferences))
-    with playwright.chromium.launch_persistent_context(profile, **launch_options(is_brief=True)) as opened:
+    # Where the service worker can start, it would copy the whole site.
+    options = launch_options(is_brief=True) | {"service_workers": "allow" if blocks_third_parties else "block"}
+    with playwright.chromium.launch_persistent_context(profile, **options) as opened:
         opened.on("weberror", lambda failure: complaints.append(failure.error))
         yield opened
     assert complaints == []

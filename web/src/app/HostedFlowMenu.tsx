@@ -1,8 +1,9 @@
 /** The flow's name and menu, where the host keeps the flow or allows no change. No saved flow is within reach. */
-import { ChevronDown, Code, FileDown, FileUp, Keyboard } from "lucide-react";
+import { ChevronDown, Code, FileDown, FileUp, Keyboard, Scale } from "lucide-react";
 import { exportFlow, pickFlow, showScript } from "../flow/flowFile";
 import { useReadonly } from "../flow/limits";
 import { edit, useFlow } from "../flow/store";
+import { showLicences } from "../offline/licences";
 import { Menu } from "../ui/Menu";
 import { showShortcuts } from "./shortcuts";
 
@@ -25,6 +26,7 @@ export function HostedFlowMenu() {
           { label: "Export as Python…", icon: Code, act: showScript },
           "line",
           { label: "Keyboard shortcuts", icon: Keyboard, act: showShortcuts },
+          { label: "Licences", icon: Scale, act: showLicences },
         ]}
       >
         <button type="button" className="icon-button" aria-label="Flow menu" title="Export and more">
