@@ -20,6 +20,7 @@ from lite.api.catalog import (
     write_catalog_table,
 )
 from lite.api.code import run_code
+from lite.api.connections import read_api, read_database, read_google_analytics, read_kafka
 from lite.api.dataframe import DataFrame
 from lite.api.expr import Expr
 from lite.api.frame import LazyFrame, date_range, select, sql
@@ -88,6 +89,16 @@ from lite.api.reading import (
     read_parquet,
 )
 from lite.api.recipes import lacking as _lacking
+from lite.api.remote_files import (
+    read_cloud_outputs,
+    read_from_cloud_storage,
+    read_sftp,
+    read_sftp_outputs,
+    scan_csv_from_cloud_storage,
+    scan_json_from_cloud_storage,
+    scan_parquet_from_cloud_storage,
+    write_to_cloud_storage,
+)
 from lite.api.reshaping import concat
 from lite.api.series import Series
 from lite.api.session import transaction

@@ -148,6 +148,34 @@ class StorageError(LiteError):
     code = "storage"
 
 
+class CapabilityError(LiteError):
+    """It needs a backend or the network, and that is not granted."""
+
+    code = "capability"
+
+
+class NotFetchedError(LiteError):
+    code = "unfetched"
+
+
+class BackendError(LiteError):
+    """A host's backend failed. The message is its own."""
+
+    code = "backend"
+
+
+class NetworkError(LiteError):
+    code = "network"
+
+
+class TimedOutError(LiteError):
+    code = "timeout"
+
+
+class SecretError(LiteError):
+    code = "secret"
+
+
 class UnsupportedError(LiteError):
     """A feature that we lack. The message names it."""
 

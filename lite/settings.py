@@ -14,6 +14,8 @@ Editor: TypeAlias = Literal[
     "formula",
     "python",
     "long_text",
+    "json",
+    "secret",
     "flow",
     "right_selection",
     "type",

@@ -7,7 +7,9 @@ import msgspec
 from msgspec import Struct, inspect as types
 
 from lite.nodes import NODES
-from lite.nodes.base import Group, Node
+from lite.nodes.base import Action, Group, Node
+from lite.outside.gate import reason_for
+from lite.runtime.outside import Capability
 from lite.settings import Editor
 
 
@@ -49,6 +51,11 @@ class NodeSpec(Struct):
     also: str
     starter: dict[str, Any]
     fields: list[FieldSpec]
+    capability: Capability | None
+    uses: tuple[str, ...]
+    # Why it is off, where its capability is not granted.
+    reason: str
+    actions: tuple[Action, ...]
 
 
 _KINDS: dict[type, Any] = {
@@ -95,7 +102,9 @@ def _field(field: types.Field) -> FieldSpec:
 
 def _node(node: type[Node]) -> NodeSpec:
     declared = node.declared
-    own_first = sorted(_fields(types.type_info(node)), key=lambda field: field.key not in inspect.get_annotations(node))
+    # A class's own settings come before those that it inherits.
+    keys = list(dict.fromkeys(key for each in node.__mro__ for key in inspect.get_annotations(each)))
+    own_first = sorted(_fields(types.type_info(node)), key=lambda field: keys.index(field.key))
     return NodeSpec(
         declared.kind,
         declared.title,
@@ -110,6 +119,10 @@ def _node(node: type[Node]) -> NodeSpec:
         declared.also,
         declared.starter,
         own_first,
+        declared.capability,
+        declared.uses,
+        reason_for(declared.capability) if declared.capability else "",
+        declared.actions,
     )
 
 

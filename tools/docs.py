@@ -34,6 +34,7 @@ def node_reference() -> str:
     for spec in node_specs():
         inputs = "any number" if spec.variadic else ", ".join(spec.inputs) or "none"
         ports = f"Type `{spec.kind}`. Inputs: {inputs}. Outputs: {', '.join(spec.outputs)}."
+        ports += f" It needs the [capability](capabilities.md) `{spec.capability}`." * bool(spec.capability)
         lines += ["", f"## {spec.title}", "", spec.help, "", ports, ""]
         lines += ["| Setting | Values | Default | Meaning |", "|---|---|---|---|", *_rows(spec.fields)]
     return "\n".join(lines) + "\n"

@@ -1,12 +1,14 @@
 """Keyword arguments, checked as the settings of a node are."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
 
 import msgspec
 
+from lite.api import session
 from lite.errors import SettingsError
+from lite.runtime.outside import Capability
 
 T = TypeVar("T")
 
@@ -28,3 +30,11 @@ def options_of(kind: type[T], /, **given: Any) -> T:
         )
     except msgspec.ValidationError as error:
         raise SettingsError(f"{error}.".replace("`$.", "`")) from None
+
+
+def granted_options(capability: Capability, kind: type[T], given: Mapping[str, Any], **named: Any) -> T:
+    """The capability comes first, so that a call without it fails in one way whatever its arguments."""
+    with session.current_run() as run:
+        run.gate.require(capability)
+    settings = {key: value for key, value in {**named, **given}.items() if value is not None and key != "description"}
+    return options_of(kind, **settings)

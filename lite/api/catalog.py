@@ -8,10 +8,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from lite.api import session, tables
-from lite.api.arguments import options_of
+from lite.api.arguments import options_of, settings_of
 from lite.api.frame import LazyFrame, frame_of
 from lite.api.reading import read
 from lite.api.recipes import recorded
+from lite.api.remote_files import read_cloud_outputs
 from lite.api.table import CatalogTable
 from lite.api.writing import PathLike, qualified
 from lite.catalog import exchange
@@ -22,6 +23,7 @@ from lite.dtypes import TypeLike, as_dtype
 from lite.errors import SettingsError
 from lite.formats.folders import Tree
 from lite.formats.values import source_of_rows
+from lite.outside.files import is_uri
 
 Moment = datetime.datetime | str
 _OUR_NAMES = {
@@ -73,10 +75,16 @@ def read_catalog_sql(sql_query: str) -> LazyFrame:
 
 
 def scan_delta(source: PathLike, *, changes_since: int | Moment | None = None, **arguments: Any) -> LazyFrame:
-    """A Delta table in a folder or a zip. It takes `version`, `as_of` and `include_change_preimage`."""
+    """A Delta table in a folder, a zip or the cloud. It takes `version`, `as_of` and `include_change_preimage`."""
     if changes_since == "last_run" or arguments.get("tag") or arguments.get("branch"):
         raise SettingsError("Cursors, tags and branches belong to tables of the catalog.")
-    return LazyFrame(tables.read_folder(os.fspath(source), _reading(changes_since, arguments)))
+    path, connection = os.fspath(source), arguments.pop("connection_name", None)
+    options = _reading(changes_since, arguments)
+    if is_uri(path):
+        return read_cloud_outputs(
+            path, format="delta", connection=connection, **settings_of(options, ReadingOptions)
+        ).rows
+    return LazyFrame(tables.read_folder(path, options))
 
 
 def create_catalog_table(table_name: str, columns: Mapping[str, TypeLike], **options: Any) -> CatalogTable:

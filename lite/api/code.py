@@ -13,7 +13,7 @@ from lite.api import session, steps
 from lite.api.dataframe import DataFrame, speaks_arrow
 from lite.api.frame import LazyFrame
 from lite.api.recipes import recorded
-from lite.errors import CodeError, LiteError, Place, UntrustedError
+from lite.errors import CapabilityError, CodeError, LiteError, NotFetchedError, Place, UntrustedError
 from lite.runtime.contracts import importing_for_user
 from lite.sql.user_query import REFERENCE, parameter_text, parameter_value
 
@@ -123,7 +123,7 @@ def run_code(code: str, /, *frames: Any, **parameters: Any) -> LazyFrame:
         try:
             exec(_compiled(code, parameters, scope), scope)
             result = _result(scope, given, inputs)
-        except (UntrustedError, MemoryError):
+        except (UntrustedError, CapabilityError, NotFetchedError, MemoryError):
             raise
         except (Exception, SystemExit) as error:
             raise _explained(error, code) from None

@@ -24,6 +24,7 @@ from lite.engine.core import sources_read
 from lite.engine.source import Source
 from lite.errors import UnsupportedError
 from lite.notices import Notice
+from lite.outside.files import is_uri
 from lite.plan.relations import Origin, Plan, Scan
 from lite.sql.combining import free_name
 from lite.sql.standalone import standalone
@@ -103,6 +104,8 @@ class LazyFrame(Summaries, Writable, Eager):
         return LazyFrame(outcome.result)
 
     def write_delta(self, path: PathLike, *, description: str | None = None, **options: Any) -> LazyFrame:
+        if is_uri(os.fspath(path)):
+            return self.write_to_cloud_storage(os.fspath(path), file_format="delta", **options)
         outcome = tables.write_folder(os.fspath(path), self.plan, _table_options(options))
         session.warn([*self.notices, *outcome.notices])
         return self

@@ -7,15 +7,13 @@ from typing import Any
 from lite.api import session
 from lite.api.dataframe import speaks_arrow
 from lite.api.frame import LazyFrame, frame_of
-from lite.api.reading import read, read_with
+from lite.api.reading import read, read_file
 from lite.api.recipes import as_in_polars, recorded
 from lite.api.writing import PathLike
 from lite.errors import DataError
 from lite.formats.common import File
-from lite.formats.folders import Tree
 from lite.formats.manual import typed_table
 from lite.formats.options import ReadOptions
-from lite.runtime.lent import LentFile
 
 
 @recorded
@@ -53,7 +51,7 @@ def from_anything(data: Any) -> LazyFrame:
         case LazyFrame():
             return data
         case File():
-            return read_with(data.name, ReadOptions(), tree=Tree(session.engine(), LentFile(data.name, data.blob))).rows
+            return read_file(data, ReadOptions())
         case str() | os.PathLike():
             return read(data)
         case Mapping():

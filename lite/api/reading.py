@@ -24,6 +24,10 @@ from lite.formats.listing import ListOptions, list_entries, listing
 from lite.formats.options import ReadOptions
 from lite.formats.reading import REJECTS_SCHEMA, Reading, open_reading
 from lite.formats.values import source_of_rows
+from lite.outside.files import FetchedFiles, downloaded, is_uri
+from lite.outside.http import is_url
+from lite.plan.relations import Plan
+from lite.runtime.lent import LentFile
 
 Paths: TypeAlias = PathLike | Sequence[PathLike] | LazyFrame
 
@@ -42,11 +46,14 @@ def _tree() -> Tree:
 def read_with(
     path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = (), tree: Tree | None = None
 ) -> Outputs:
+    paths = [path] if isinstance(path, str) else path
+    if tree is None and any(map(is_uri, paths)):
+        files, names = _downloaded(paths)
+        return read_fetched(files, names[0] if isinstance(path, str) else names, options, known)
     engine, tree = session.engine(), tree or _tree()
     if isinstance(path, str) and not options.pattern and find_table(tree, path):
         # Stacking a Delta table's files would bring back the rows that it has replaced.
-        none = (frame_of(source_of_rows("Nothing", schema, [])) for schema in (REJECTS_SCHEMA, REPORT_SCHEMA))
-        return Outputs(LazyFrame(tables.read_folder(path, ReadingOptions(), tree)), *none)
+        return only_rows(tables.read_folder(path, ReadingOptions(), tree))
     if not options.cursor:
         return _outputs(open_reading(engine, tree, choose_files(tree, path, options), options, known))
     with session.current_run() as run:
@@ -65,6 +72,31 @@ def read_with(
 
         run.on_success += [move] if digests else []
     return _outputs(reading) if digests else Outputs(*(frame.head(0) for frame in _outputs(reading)))
+
+
+def read_file(file: File, options: ReadOptions) -> LazyFrame:
+    return read_with(file.name, options, tree=Tree(session.engine(), LentFile(file.name, file.blob))).rows
+
+
+def _downloaded(urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
+    with session.current_run() as run:
+        if other := next((url for url in urls if is_uri(url) and not is_url(url)), None):
+            run.gate.require("sftp" if other.startswith("sftp:") else "cloud")
+            raise SettingsError(f"{other} needs a connection. Use Read from cloud storage, or SFTP read.")
+        return downloaded(run.engine.runtime, run.gate, urls)
+
+
+def read_fetched(
+    files: FetchedFiles, path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = ()
+) -> Outputs:
+    if options.xsd:  # which is one of the user's own files
+        files.contents[options.xsd] = _tree().open(options.xsd)
+    return read_with(path, options, known, Tree(session.engine(), files))
+
+
+def only_rows(plan: Plan) -> Outputs:
+    none = (frame_of(source_of_rows("Nothing", schema, [])) for schema in (REJECTS_SCHEMA, REPORT_SCHEMA))
+    return Outputs(LazyFrame(plan), *none)
 
 
 def _outputs(reading: Reading) -> Outputs:

@@ -12,6 +12,7 @@ from lite.engine.core import Engine
 from lite.errors import CatalogError, LiteWarning
 from lite.formats.writing import Outbox
 from lite.notices import Notice
+from lite.outside.gate import Gate
 from lite.runtime.contracts import Files, Runtime, Store
 from lite.runtime.staging import StagedStore
 
@@ -56,8 +57,10 @@ class Run:
         datasets: Mapping[str, Any] | None = None,
         keeps_writes: bool = True,
         trusts: Callable[[str], bool] = lambda _: True,
+        gate: Gate | None = None,
     ) -> None:
         self.engine = engine()
+        self.gate = gate or Gate()
         self.files = files or self.engine.runtime.files
         self.parameters = parameters or {}
         self.datasets = datasets or {}
@@ -74,7 +77,8 @@ class Run:
         self.trusts = trusts
         # The flow files that are running, outermost first.
         self.flows: tuple[str, ...] = ()
-        # What the node that is being bound has to say.
+        # The node of the outermost flow that is at work, and what the node that is being bound has to say.
+        self.node: str | None = None
         self.remarks: list[Notice] = []
         self.is_virtual_table = False
 

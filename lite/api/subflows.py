@@ -11,7 +11,7 @@ from lite.api.functions import lit
 from lite.api.recipes import recorded
 from lite.api.reshaping import concat
 from lite.api.writing import PathLike
-from lite.errors import LimitError, LiteError, MissingInputError, did_you_mean
+from lite.errors import LimitError, LiteError, MissingInputError, NotFetchedError, did_you_mean
 
 MOST_RUNS = 1_000
 
@@ -27,6 +27,9 @@ class Subflow(Protocol):
 
     @property
     def tables_written(self) -> list[str]: ...
+
+    def require(self) -> None:
+        """The capabilities that its nodes need."""
 
     def run(self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]: ...
 
@@ -74,5 +77,12 @@ def run_flow(
 
         if not rows:
             return {name: frame.clear() for name, frame in once(0, {}, writes=False).items()}
-        runs = [once(number, row, run.delivers) for number, row in enumerate(rows, start=1)]
+        runs, unfetched = [], None
+        for number, row in enumerate(rows, start=1):
+            try:
+                runs.append(once(number, row, run.delivers))
+            except NotFetchedError as error:
+                unfetched = unfetched or error  # the other runs say what they want too, so that one wait serves all
+        if unfetched:
+            raise unfetched
         return {name: concat([each[name] for each in runs], how="diagonal_relaxed") for name in runs[0]}

@@ -176,8 +176,6 @@ def _as_query(run: Run, plan: Plan) -> Virtual:
 
 
 def folder_log(run: Run, path: str, tree: Tree | None = None) -> DeltaLog:
-    if "://" in path:
-        raise SettingsError(f"{path} is not a local folder. Cloud storage needs a backend.")
     tree = tree or Tree(run.engine, run.files)
     return DeltaLog(
         run.engine, UserFolder(tree, run.outbox, find_table(tree, path) or path), os.path.basename(path.rstrip("/"))

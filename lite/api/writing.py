@@ -3,11 +3,14 @@
 import os
 from typing import Any, Literal, Self, TypeAlias
 
-from lite.api import session
-from lite.api.arguments import options_of
+from lite.api import sending, session
+from lite.api.arguments import granted_options, options_of
 from lite.api.idle_arguments import without_idle
 from lite.engine.core import sources_read
 from lite.formats.options import Compression, WriteOptions
+from lite.outside.database import DatabaseWriteOptions
+from lite.outside.file_options import CloudWriteOptions
+from lite.outside.files import is_uri
 from lite.plan.relations import Plan
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -23,6 +26,8 @@ class Writable:
     def write(self, path: PathLike, *, description: str | None = None, **settings: Any) -> Self:
         """A file of any format, with the defaults and the settings of the Write data node."""
         settings = without_idle("write", settings, WriteOptions.__struct_fields__)
+        if is_uri(os.fspath(path)):
+            return self.write_to_cloud_storage(os.fspath(path), delimiter=None, **settings)
         with session.writing() as run:
             written = run.outbox.write(self.plan, os.fspath(path), options_of(WriteOptions, **settings))
         session.warn([*(notice for source in sources_read(self.plan) for notice in source.notices), *written.notices])
@@ -59,5 +64,36 @@ class Writable:
         **settings: Any,
     ) -> Self:
         return self.write(file, format="excel", sheet=worksheet, write_mode=write_mode, **settings)
+
+    def write_database(
+        self, connection_name: str = "", table_name: str | None = None, schema_name: str | None = None, **settings: Any
+    ) -> Self:
+        named = {"connection": connection_name, "table": table_name, "schema": schema_name}
+        sending.to_database(self.plan, granted_options("database", DatabaseWriteOptions, settings, **named))
+        return self
+
+    def write_to_cloud_storage(
+        self,
+        path: str,
+        *,
+        file_format: str | None = None,
+        connection_name: str | None = None,
+        delimiter: str | None = ";",
+        **settings: Any,
+    ) -> Self:
+        """With the settings of Write to cloud storage, and Flowfile's names and defaults."""
+        named = {"format": file_format, "connection": connection_name, "separator": delimiter, "guard_formulas": False}
+        options = granted_options("cloud", CloudWriteOptions, settings, path=path, **named)
+        session.warn(sending.to_cloud(self.plan, options)[1])
+        return self
+
+    def write_csv_to_cloud_storage(self, path: str, **settings: Any) -> Self:
+        return self.write_to_cloud_storage(path, file_format="csv", **settings)
+
+    def write_parquet_to_cloud_storage(self, path: str, **settings: Any) -> Self:
+        return self.write_to_cloud_storage(path, file_format="parquet", **settings)
+
+    def write_json_to_cloud_storage(self, path: str, **settings: Any) -> Self:
+        return self.write_to_cloud_storage(path, file_format="json", **settings)
 
     sink_csv, sink_parquet, sink_ipc, sink_ndjson = write_csv, write_parquet, write_ipc, write_ndjson

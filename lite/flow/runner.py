@@ -15,6 +15,7 @@ from lite.api.frame import LazyFrame
 from lite.api.session import Run
 from lite.engine.core import sources_read
 from lite.errors import (
+    CapabilityError,
     ColumnNotFoundError,
     DataError,
     FlowError,
@@ -25,7 +26,7 @@ from lite.errors import (
 )
 from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.graph import in_order, inputs_by_node, upstream
-from lite.flow.settings import build_node
+from lite.flow.settings import build_node, kind_of
 from lite.flow.step import Step, StepMemory
 from lite.flow.virtual import definition
 from lite.nodes.base import MAIN, Node, OutputNode
@@ -114,9 +115,28 @@ class Runner:
         wanted = upstream(self._needs, targets)
         return [node_id for node_id in self.order if node_id in wanted]
 
+    def require(self, nodes: Collection[str] | None = None) -> None:
+        """The one check of capabilities, for a preview and a run alike. Other faults are left for binding to find."""
+        for node_id in self.order if nodes is None else nodes:
+            try:
+                if (declared := kind_of(self._nodes[node_id]).declared).capability:
+                    self._run.gate.require(declared.capability, *declared.uses)
+                self.node(node_id).require(self._run.gate)
+            except CapabilityError as error:
+                error.node = node_id
+                raise
+            except LiteError:
+                continue
+
+    def turn_to(self, node_id: str) -> None:
+        """What a node sends to a host may fail later, and must then name it."""
+        self._run.node = self._run.node if self._run.flows else node_id
+
     def _bind(self, node_id: str) -> None:
         try:
             with blaming(node_id):
+                self.require([node_id])
+                self.turn_to(node_id)
                 node, described = self.node(node_id), self._nodes[node_id]
                 inputs = self._inputs(described, node)
                 key = self._key(described, node, inputs)
@@ -203,6 +223,7 @@ class Runner:
 
         With `targets`, only these act: what comes before them is as in a preview.
         """
+        self.require(self._leading_to(targets) if targets else None)
         order, writers = self._run_order(targets)
         if targets:
             self._run.delivers = False
@@ -257,6 +278,7 @@ class Runner:
         if not isinstance(step.node, OutputNode):
             result.summaries[node_id] = counted(self._engine.check(step.frames[MAIN].plan), "row")
             return
+        self.turn_to(node_id)
         delivery = step.node.deliver(next(iter(step.inputs), None))
         if delivery.result:  # in a copy, since the memory may hand the step to a later preview
             self._steps[node_id] = dataclasses.replace(step, frames=step.frames | {MAIN: delivery.result})

@@ -13,7 +13,7 @@ from lite.api.frame import LazyFrame
 from lite.api.io import from_dict
 from lite.api.session import Run
 from lite.catalog.index import Virtual
-from lite.errors import FlowError, LimitError, LiteError, MissingFileError
+from lite.errors import CapabilityError, FlowError, LimitError, LiteError, MissingFileError
 from lite.flow.document import FlowDocument, parse_document
 from lite.flow.opening import read_flow
 from lite.flow.parameters import resolve
@@ -78,6 +78,13 @@ class _Subflow:
     @property
     def tables_written(self) -> list[str]:
         return self._tables[1]
+
+    def require(self) -> None:
+        with self._run.nested(flows=(*self._run.flows, self._path), parameters=resolve(self._document, {})) as run:
+            try:
+                Runner(self._document, run).require()
+            except CapabilityError as error:
+                raise CapabilityError(f"In {self.name}: {error}") from None
 
     def run(self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]:
         outer = self._run

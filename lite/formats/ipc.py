@@ -20,7 +20,7 @@ from lite.formats.options import WriteOptions
 from lite.formats.values import mixed_notices
 from lite.notices import Notice
 from lite.plan.relations import Plan
-from lite.runtime.contracts import read_bytes
+from lite.runtime.contracts import Blob, read_bytes
 
 FILE_MAGIC = b"ARROW1"
 # Where a host's row objects were made into Arrow, the columns that had to become text.
@@ -76,3 +76,10 @@ def write_ipc(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions
     with as_reader(written.counting(engine.batches(plan))) as reader:
         (arrow_io.write_ipc if options.format == "ipc" else write_ipc_stream)(reader, file, compression=codec)
     return written
+
+
+def as_stream(engine: Engine, plan: Plan) -> tuple[Blob, int]:
+    """The rows as a host gets them, and their number."""
+    spool = engine.runtime.spool()
+    written = write_ipc(engine, plan, spool.file, WriteOptions(format="ipc_stream"))
+    return spool.finish(), written.rows

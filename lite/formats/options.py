@@ -82,6 +82,14 @@ class ColumnFormat(Options, kw_only=True):
     ] = None
 
 
+ColumnFormats: TypeAlias = Annotated[
+    dict[str, ColumnFormat],
+    setting("Columns", "A type that you choose refuses any value that does not fit.", editor="column_formats"),
+]
+_IF_EXISTS = {"append": "Append", "replace": "Replace", "fail": "Fail"}
+IfExists: TypeAlias = Annotated[Literal["append", "replace", "fail"], setting("If the table exists", labels=_IF_EXISTS)]
+
+
 class ReadOptions(Options, kw_only=True):
     format: Annotated[
         ReadFormat | None, setting("Format", "Found from the file's name, or else its content.", labels=FORMAT_LABELS)
@@ -149,10 +157,7 @@ class ReadOptions(Options, kw_only=True):
             labels={"fail": "Fails the read", "reject": "Goes to the rejects", "null": "Stays, with the bad cell null"},
         ),
     ] = "fail"
-    columns: Annotated[
-        dict[str, ColumnFormat],
-        setting("Columns", "A type that you choose refuses any value that does not fit.", editor="column_formats"),
-    ] = {}
+    columns: ColumnFormats = {}
     renamed: Annotated[
         dict[str, str], setting("Renamed columns", "From a name in the file to the name in the flow.", editor="mapping")
     ] = {}
@@ -228,9 +233,7 @@ class WriteOptions(Options, kw_only=True):
     table: Annotated[str, setting("Table", when=_DATABASE)] = "data"
     if_exists: Annotated[
         Literal["append", "replace", "fail"],
-        setting(
-            "If the table exists", labels={"append": "Append", "replace": "Replace", "fail": "Fail"}, when=_DATABASE
-        ),
+        setting("If the table exists", labels=_IF_EXISTS, when=_DATABASE),
     ] = "append"
     column: Annotated[str, setting("Column", editor="column", when=_for("lines", "bytes"))] = ""
     compression: Annotated[

@@ -85,14 +85,15 @@ class Outbox:
         self._staged: dict[str, _Staged] = {}
         # New files of Delta folders, in the order in which they must appear.
         self.created: dict[str, Blob] = {}
-        self._elsewhere: list[Outbox] = []
+        self._elsewhere: dict[Files, Outbox] = {}
+        # The sending of rows to a host.
+        self.parcels: list[Callable[[], None]] = []
 
     def for_files(self, files: Files) -> "Outbox":
         """For a flow within the run that has folders of its own. It is sent with this one."""
         if files is self._files:
             return self
-        self._elsewhere.append(Outbox(self._engine, files))
-        return self._elsewhere[-1]
+        return self._elsewhere.setdefault(files, Outbox(self._engine, files))
 
     def write(self, plan: Plan, path: str, options: WriteOptions) -> Written:
         engine, options, path = self._engine, settled(path, options), normpath(path)
@@ -127,8 +128,10 @@ class Outbox:
             raise SettingsError(f"Another node writes {path} too, so one result would be lost.")
 
     def send(self) -> None:
-        for outbox in self._elsewhere:
+        for outbox in self._elsewhere.values():
             outbox.send()
+        while self.parcels:
+            self.parcels.pop(0)()
         for path, blob in self.created.items():
             self._files.create(path, blob)
         self.created = {}

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias, TypeVar
 
+from msgspec import Struct
+
 from lite.api import session
 from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
@@ -12,11 +14,23 @@ from lite.api.recipes import Recipe
 from lite.errors import SettingsError
 from lite.formats.options import Options
 from lite.notices import Notice
+from lite.outside.gate import Gate
+from lite.runtime.outside import Capability
 from lite.sql.user_query import REFERENCE
 
 Group: TypeAlias = Literal["Input", "Transform", "Reshape", "Combine", "Output"]
 MAIN = "main"
 T = TypeVar("T")
+
+
+class Action(Struct, frozen=True):
+    """A button of the drawer, shown where the host offers what it `uses`. With a `question`, the user is asked first."""
+
+    name: str
+    label: str
+    uses: str
+    question: str = ""
+    when: dict[str, list[Any]] = {}
 
 
 @dataclass(frozen=True)
@@ -41,6 +55,10 @@ class Declaration:
     rank: int = 99
     # Other words that a search of the palette finds it by.
     also: str = ""
+    capability: Capability | None = None
+    # The actions of that capability's backend, without which it cannot work.
+    uses: tuple[str, ...] = ()
+    actions: tuple[Action, ...] = ()
 
 
 @dataclass
@@ -94,6 +112,13 @@ class Node(Options):
     def learned(self, frame: LazyFrame) -> dict[str, object]:
         """Settings that the node would have the flow remember."""
         return {}
+
+    def require(self, gate: Gate) -> None:
+        """The capabilities that its settings call for, beyond the declared one."""
+
+    def act(self, action: str) -> Notice:
+        """Answers one of its declared actions. The runner takes a sample itself."""
+        raise SettingsError(f'{self.declared.title} has no action "{action}".')
 
     def tables_read(self) -> list[str]:
         return []

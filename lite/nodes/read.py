@@ -9,6 +9,9 @@ from lite.formats.memory import Seen, changes_since, seen_now
 from lite.formats.options import ReadOptions
 from lite.nodes.base import MAIN, Declaration, Node, required
 from lite.notices import Notice
+from lite.outside.files import is_uri
+from lite.outside.gate import Gate
+from lite.outside.http import is_url, require_origin
 from lite.settings import setting
 
 
@@ -30,7 +33,9 @@ class Read(ReadOptions, Node, kw_only=True):
     path: Annotated[
         str,
         setting(
-            "File or folder", "A pattern such as sales/*.csv works too. Or connect a file_path column.", editor="file"
+            "File or folder",
+            "Or a pattern such as sales/*.csv, a URL where that is allowed, or a connected file_path column.",
+            editor="file",
         ),
     ] = ""
     seen: Annotated[
@@ -50,6 +55,12 @@ class Read(ReadOptions, Node, kw_only=True):
 
     def is_pure(self) -> bool:
         return False
+
+    def require(self, gate: Gate) -> None:
+        if is_url(self.path):
+            require_origin(gate, self.path)
+        elif is_uri(self.path):
+            gate.require("cloud")
 
     def caption(self) -> str:
         return self.path

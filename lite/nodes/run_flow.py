@@ -8,6 +8,7 @@ from lite.api.subflows import Subflow, open_subflow, run_flow
 from lite.errors import FlowError, LiteError, MissingInputError
 from lite.formats.options import Options
 from lite.nodes.base import MAIN, Declaration, Node, chosen, required
+from lite.outside.gate import Gate
 from lite.settings import setting
 
 
@@ -82,6 +83,9 @@ class RunFlow(Node, kw_only=True):
 
     def is_pure(self) -> bool:
         return False
+
+    def require(self, gate: Gate) -> None:
+        self._flow().require()
 
     def suggestions(self) -> dict[str, list[str]]:
         flow = self._flow()

@@ -16,11 +16,10 @@ from lite.flow.parameters import resolve
 from lite.flow.runner import Runner, blaming
 from lite.flow.script import as_script
 from lite.flow.step import StepMemory
-from lite.formats.ipc import write_ipc
-from lite.formats.options import WriteOptions
+from lite.formats.ipc import as_stream
 from lite.nodes.base import MAIN
 from lite.nodes.explore import Explore
-from lite.runtime.contracts import Blob
+from lite.notices import Notice, counted
 from lite.views import charts, grid, measures, sheet
 from lite.views.profile import Profile, profile
 from lite.worker import messages as m
@@ -36,13 +35,19 @@ class Calls(CatalogCalls):
 
     def _start(self, document: FlowDocument, parameters: Mapping[str, Any], keeps_writes: bool = False) -> Run:
         lent, values = self._lent, resolve(document, parameters)
-        return Run(parameters=values, datasets=lent.datasets, keeps_writes=keeps_writes, trusts=lent.trusts)
+        return Run(
+            parameters=values, datasets=lent.datasets, keeps_writes=keeps_writes, trusts=lent.trusts, gate=lent.gate
+        )
+
+    @property
+    def _workspace(self) -> tuple[int, int]:
+        return self._lent.generation, self._lent.gate.version
 
     @contextmanager
     def _previewing(self, request: m.FlowRequest) -> Iterator[Runner]:
         document = parse_document(request.flow)
         with self._start(document, {}).active() as run:
-            yield Runner(document, run, self._memory, self._lent.generation)
+            yield Runner(document, run, self._memory, self._workspace)
 
     @contextmanager
     def _table_at(self, request: m.NodeRequest) -> Iterator[tuple[Runner, LazyFrame]]:
@@ -112,6 +117,21 @@ class Calls(CatalogCalls):
                 raise SettingsError("There is no such chart.")
             return charts.draw(frame, node.charts[request.chart])
 
+    def act_on_node(self, request: m.NodeActionRequest) -> m.NodeActed:
+        """A button of a drawer. A sample is a preview that may fetch."""
+        document, is_sample = parse_document(request.flow), request.action == "sample"
+        self._lent.gate.fetches = "samples"
+        with self._start(document, {}, keeps_writes=not is_sample).active() as run:
+            runner = Runner(document, run)
+            runner.require([request.node])
+            with runner.computing(request.node):
+                if not is_sample:
+                    runner.turn_to(request.node)
+                    return m.NodeActed(runner.node(request.node).act(request.action))
+                frame = runner.frame(request.node)
+                sizes = counted(run.engine.check(frame.plan), "row"), counted(len(frame.columns), "column")
+                return m.NodeActed(Notice(f"Fetched {sizes[0]} of {sizes[1]}."))
+
     def misfits(self, request: m.CellsRequest) -> m.Misfits:
         return m.Misfits([list(place) for place in sheet.misfits(request.types, request.rows)])
 
@@ -127,16 +147,13 @@ class Calls(CatalogCalls):
 
     def run(self, request: m.RunRequest) -> m.RunReport:
         document = parse_document(request.flow)
+        gate = self._lent.gate
+        gate.fetches = "all"
         with self._start(document, request.parameters, keeps_writes=True).active() as run:
-
-            def as_arrow(_: str, frame: LazyFrame) -> Blob:
-                spool = run.engine.runtime.spool()
-                write_ipc(run.engine, frame.plan, spool.file, WriteOptions(format="ipc_stream"))
-                return spool.finish()
-
-            # What is downloaded from a preview must be the rows that it shows, even random ones.
-            shown = self._lent.generation if request.targets else None
-            result = Runner(document, run, self._memory, shown).run(as_arrow, request.targets)
+            # What is downloaded from a preview must be the rows that it shows, even random ones, but never a sample.
+            shown = self._workspace if request.targets and not gate.holds_samples else None
+            runner = Runner(document, run, self._memory, shown)
+            result = runner.run(lambda _, frame: as_stream(run.engine, frame.plan)[0], request.targets)
         for name, blob in result.outputs.items():
             self._lent.send_output(name, blob)
         return m.RunReport(result.notices, result.summaries)

@@ -9,8 +9,10 @@ from lite.api import session
 from lite.errors import LiteError
 from lite.flow.step import StepMemory
 from lite.formats.common import File
+from lite.outside.gate import Gate
 from lite.runtime.browser import browser_runtime
 from lite.runtime.browser_files import BrowserBlob, handle_of
+from lite.runtime.browser_outside import BrowserOutside
 from lite.runtime.wheels import WheelsWanted, fetch_on_import
 from lite.worker.calls import CALLS, Calls
 from lite.worker.messages import Failure, Lent, failure_of
@@ -20,13 +22,17 @@ class Doorway:
     def __init__(self, host: Any) -> None:
         self._host = host
         self._memory = StepMemory()
+        self.gate = Gate(BrowserOutside(host))
         fetch_on_import(host)
         session.start(browser_runtime(host))
 
     def answer(self, name: str, request: str) -> str:
         host, call = self._host, CALLS[name]
         datasets = {each.name: File(each.fileName, BrowserBlob(host, each.blob, each.id)) for each in host.datasets()}
-        lent = Lent(datasets, host.trusts, host.generation, lambda name, blob: host.output(name, handle_of(blob)))
+        lent = Lent(
+            datasets, host.trusts, host.generation, lambda name, blob: host.output(name, handle_of(blob)), self.gate
+        )
+        self.gate.fetches = "nothing"
         calls = Calls(lent, self._memory)
         try:
             reply = {"value": call(calls, msgspec.json.decode(request, type=get_type_hints(call)["request"]))}

@@ -10,6 +10,7 @@ from lite.dtypes import Schema, is_numeric
 from lite.errors import LiteError
 from lite.nodes.base import MAIN
 from lite.notices import Choice, Notice
+from lite.outside.gate import Gate
 from lite.runtime.contracts import Blob
 from lite.views.grid import Area, View
 
@@ -21,6 +22,7 @@ class Lent(NamedTuple):
     trusts: Callable[[str], bool]
     generation: int
     send_output: Callable[[str, Blob], None]
+    gate: Gate
 
 
 class Nothing(Struct):
@@ -122,6 +124,14 @@ class ProfileRequest(NodeRequest, kw_only=True):
 
 class ChartRequest(NodeRequest, kw_only=True):
     chart: int
+
+
+class NodeActionRequest(NodeRequest, kw_only=True):
+    action: str
+
+
+class NodeActed(Struct):
+    notice: Notice
 
 
 class CellsRequest(Struct):

@@ -1,7 +1,7 @@
 """Each node has an example in examples/, named after its type. It runs as a flow, as a script and as SQL.
 
 An input is the cells of a Manual input, or the name of a file. `gives` has the table of each output, in which dates and
-decimals are text.
+decimals are text. The nodes that need a capability are tested in tests/outside.
 """
 
 import json
@@ -17,7 +17,7 @@ from tests.support.oracles import flow, table
 from tests.support.remote import evaluate
 
 EXAMPLES = Path(__file__).with_name("examples")
-KINDS = [kind for kind, node in NODES.items() if node.declared.offered]
+KINDS = [kind for kind, node in NODES.items() if node.declared.offered and not node.declared.capability]
 RUN_SCRIPT = "(lambda scope: exec(script, scope) or scope['run'](inputs))({'__name__': 'exported'})"
 
 

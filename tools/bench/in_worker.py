@@ -17,6 +17,7 @@ from lite.engine.source import Source
 from lite.flow.document import parse_document
 from lite.flow.runner import Runner
 from lite.flow.step import StepMemory
+from lite.outside.gate import Gate
 from lite.plan.relations import Scan
 from lite.sql.text import identifier
 from lite.worker.calls import Calls
@@ -24,7 +25,7 @@ from lite.worker.messages import FlowRequest, Lent
 
 _engine = session.engine()
 _loaded: dict[str, Source] = {}
-_calls = Calls(Lent({}, lambda _: True, 0, lambda *_: None), StepMemory())
+_calls = Calls(Lent({}, lambda _: True, 0, lambda *_: None, Gate()), StepMemory())
 
 
 def load(queries: dict[str, str]) -> None:

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from lite.nodes import NODES
 from tools.bench.stage import flow_of
 
 
@@ -200,4 +201,9 @@ UNTIMED = {
     "external_output": "Writes Arrow, which is timed under Formats.",
     "flow_input": "Part of the timing of Run Flow.",
     "flow_output": "Part of the timing of Run Flow.",
+    **{
+        kind: "Waits on a server. Its parsing or writing is timed under Formats."
+        for kind, node in NODES.items()
+        if node.declared.capability
+    },
 }

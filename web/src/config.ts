@@ -1,4 +1,6 @@
 /** What the deployer grants in config.json. */
+import { IS_SINGLE_FILE } from "./offline/ownFiles";
+
 export interface Config {
   /** The origins, beside our own, whose pages may embed this one. */
   allowedOrigins: string[];
@@ -8,12 +10,32 @@ export interface Config {
 
 const NOTHING: Config = { allowedOrigins: [], network: [] };
 
-async function load(): Promise<Config> {
-  if (location.protocol === "file:") return NOTHING;
-  const given = await (await fetch("config.json", { cache: "no-cache" })).json();
-  const listed = (key: keyof Config): string[] => (Array.isArray(given[key]) ? given[key] : []);
-  return { allowedOrigins: listed("allowedOrigins"), network: listed("network") };
+function originsIn(listed: unknown): string[] {
+  return (Array.isArray(listed) ? listed : []).flatMap((entry) => {
+    const origin = URL.canParse(entry) ? new URL(entry).origin : "";
+    if (/^https?:\/\/[\w.:[\]-]+$/.test(origin)) return [origin];
+    console.warn(`config.json lists ${JSON.stringify(entry)}, which is not an origin such as https://example.com.`);
+    return [];
+  });
 }
 
-/** One that cannot be read grants nothing. */
-export const config: Promise<Config> = load().catch(() => NOTHING);
+async function load(): Promise<Config> {
+  if (IS_SINGLE_FILE) return NOTHING;
+  const given = await (await fetch("config.json", { cache: "no-cache" })).json();
+  return { allowedOrigins: originsIn(given.allowedOrigins), network: originsIn(given.network) };
+}
+
+/** A page's policy can only be tightened, so index.html allows any connection until this has run. */
+function confine(granted: Config): Config {
+  if (IS_SINGLE_FILE) return granted;
+  const content = `connect-src 'self' ${granted.network.join(" ")}`;
+  document.head.append(
+    Object.assign(document.createElement("meta"), { httpEquiv: "Content-Security-Policy", content }),
+  );
+  return granted;
+}
+
+/** One that cannot be read grants nothing. The worker starts only after this, and inherits the policy. */
+export const config: Promise<Config> = load()
+  .catch(() => NOTHING)
+  .then(confine);

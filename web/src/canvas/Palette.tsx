@@ -1,13 +1,16 @@
 /** The kinds of node: always beside the canvas, and in a dialog that adds the next step. */
 
 import { type KeyboardEvent, useState } from "react";
+import { whyOff } from "../flow/capabilities";
 import { firstSlot } from "../flow/document";
 import { mayAdd, useLimits } from "../flow/limits";
 import { createNode, isRefused, type Placing } from "../flow/store";
 import { NODE_SPECS } from "../generated/declarations";
 import type { NodeSpec } from "../generated/types";
+import { useWorkspace } from "../storage/workspace";
 import { closeDialog, showDialog } from "../ui/Dialog";
 import { NodeIcon } from "../ui/NodeIcon";
+import { showMessage } from "../ui/toasts";
 
 export const NODE_DRAG_TYPE = "application/x-lite-node";
 
@@ -31,14 +34,16 @@ interface Props {
 
 function Kinds({ specs, withHelp, onPick }: Props) {
   const [search, setSearch] = useState("");
-  const found = matching(search, specs);
-  const pick = (kind: string) => [setSearch(""), onPick(kind)];
+  const grants = useWorkspace((state) => state.grants);
+  const off = (spec: NodeSpec) => whyOff(grants, spec);
+  const found = matching(search, specs).toSorted((a, b) => Number(off(a) !== "") - Number(off(b) !== ""));
+  const pick = (spec: NodeSpec) => (off(spec) ? showMessage(off(spec)) : [setSearch(""), onPick(spec.kind)]);
 
   function onKeyDown({ key, currentTarget, target, nativeEvent }: KeyboardEvent) {
     const stops = [...currentTarget.querySelectorAll<HTMLElement>("input, button")];
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
     if (step) stops[stops.indexOf(target as HTMLElement) + step]?.focus();
-    else if (key === "Enter" && target === stops[0] && search && found[0]) pick(found[0].kind);
+    else if (key === "Enter" && target === stops[0] && search && found[0]) pick(found[0]);
     else return;
     nativeEvent.preventDefault();
   }
@@ -58,30 +63,39 @@ function Kinds({ specs, withHelp, onPick }: Props) {
             No step matches. {mayAdd("code") && "Formula, SQL and Polars code can do most things."}
           </p>
         )}
-        {[...Map.groupBy(found, (spec) => (search ? "Matches" : spec.group))].map(([group, specs]) => (
-          <section key={group}>
-            <h2>{group}</h2>
-            {specs.map((spec) => (
-              <button
-                type="button"
-                key={spec.kind}
-                className="side-item"
-                // One stop for Tab. The arrows reach the rest.
-                tabIndex={spec === found[0] ? 0 : -1}
-                title={withHelp ? undefined : spec.help}
-                draggable={!withHelp}
-                onDragStart={(event) => event.dataTransfer.setData(NODE_DRAG_TYPE, spec.kind)}
-                onClick={() => pick(spec.kind)}
-              >
-                <NodeIcon spec={spec} />
-                <span className="two-lines">
-                  <span>{spec.title}</span>
-                  {withHelp && <small>{spec.help}</small>}
-                </span>
-              </button>
-            ))}
-          </section>
-        ))}
+        {[...Map.groupBy(found, (spec) => (off(spec) ? "Not available here" : search ? "Matches" : spec.group))].map(
+          ([group, specs]) => (
+            <section key={group}>
+              <h2>{group}</h2>
+              {specs.map((spec) => (
+                <button
+                  type="button"
+                  key={spec.kind}
+                  className="side-item"
+                  // One stop for Tab. The arrows reach the rest.
+                  tabIndex={spec === found[0] ? 0 : -1}
+                  title={off(spec) || (withHelp ? undefined : spec.help)}
+                  aria-disabled={off(spec) !== ""}
+                  draggable={!withHelp && !off(spec)}
+                  onDragStart={(event) => event.dataTransfer.setData(NODE_DRAG_TYPE, spec.kind)}
+                  onClick={() => pick(spec)}
+                >
+                  <NodeIcon spec={spec} />
+                  <span className="two-lines">
+                    <span>{spec.title}</span>
+                    {withHelp ? (
+                      <small>{off(spec) || spec.help}</small>
+                    ) : (
+                      off(spec) && (
+                        <small>{spec.capability === "network" ? "Needs the network allowed" : "Needs a backend"}</small>
+                      )
+                    )}
+                  </span>
+                </button>
+              ))}
+            </section>
+          ),
+        )}
       </div>
     </nav>
   );

@@ -12,6 +12,7 @@ import type { FlowNode } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { FailureMessage, Message } from "../ui/Message";
 import { NodeIcon } from "../ui/NodeIcon";
+import { Actions } from "./Actions";
 import { clearedBy, Facts } from "./context";
 import { Form } from "./Form";
 import { Inputs } from "./Inputs";
@@ -85,6 +86,7 @@ export function Drawer({ node }: { node: FlowNode }) {
         <p className="help">{spec?.help}</p>
         {inputsLead && <Inputs node={node} />}
         <Facts value={{ incoming, outgoing: state?.outputs[MAIN] ?? [], settings, detected, suggestions, failure }}>
+          {spec && <Actions node={node.id} spec={spec} />}
           {typeField && (
             <Sheet
               columns={[]}

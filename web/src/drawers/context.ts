@@ -35,12 +35,18 @@ export function valueIn(values: Values, field: FieldSpec): unknown {
   return values[field.key] ?? (field.key in values && field.nullable ? null : field.initial);
 }
 
-export function visibleFields(fields: FieldSpec[], values: Values, detected: Record<string, string>): FieldSpec[] {
+export function holds(
+  when: FieldSpec["when"],
+  fields: FieldSpec[],
+  values: Values,
+  detected: Record<string, string>,
+): boolean {
   const current = (key: string) => values[key] ?? detected[key] ?? fields.find((field) => field.key === key)?.initial;
-  return fields.filter(
-    (field) =>
-      field.editor !== "hidden" && Object.entries(field.when).every(([key, allowed]) => allowed.includes(current(key))),
-  );
+  return Object.entries(when).every(([key, allowed]) => allowed.includes(current(key)));
+}
+
+export function visibleFields(fields: FieldSpec[], values: Values, detected: Record<string, string>): FieldSpec[] {
+  return fields.filter((field) => field.editor !== "hidden" && holds(field.when, fields, values, detected));
 }
 
 /** A setting that a change hides is cleared with it, so that it cannot act unseen. */

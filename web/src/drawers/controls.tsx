@@ -1,6 +1,7 @@
 /** The controls for single values. */
 import { FileSearch, FolderOpen, X } from "lucide-react";
 import { useId, useState } from "react";
+import { showSecrets } from "../app/Secrets";
 import { rootOf, takeIn } from "../flow/addFiles";
 import { useInspection } from "../flow/inspection";
 import { nameOf, pathOf, useLibrary } from "../flow/library";
@@ -187,6 +188,32 @@ export function FlowControl(props: ControlProps) {
       <Select {...props} none="Choose a flow…" options={options} />
       <IconButton icon={FileSearch} label="Choose a flow file" onClick={browse} />
     </div>
+  );
+}
+
+export function SecretControl(props: ControlProps) {
+  const names = [...useWorkspace((state) => state.secrets).keys()];
+  return (
+    <div className="row">
+      <TextControl {...props} suggestions={names} />
+      <button type="button" onClick={() => showSecrets(String(props.value), props.onChange)}>
+        Secrets…
+      </button>
+    </div>
+  );
+}
+
+export function JsonControl({ field, value, onChange, id }: ControlProps) {
+  return (
+    <textarea
+      id={id}
+      className="code"
+      aria-label={field.label}
+      rows={5}
+      spellCheck={false}
+      value={String(value)}
+      onChange={({ target }) => onChange(target.value)}
+    />
   );
 }
 

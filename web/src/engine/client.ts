@@ -1,5 +1,6 @@
 /** The one doorway to the worker. Calls wait in line, and the worker is replaced whenever it is stopped or dies. */
 import type { EngineCalls, Failure } from "../generated/types";
+import { askBackend } from "./backends";
 import { EngineError } from "./errors";
 import type { AssetSource, FromWorker, Products, ToWorker, Workspace } from "./protocol";
 
@@ -28,6 +29,7 @@ export interface EngineSetup {
   assets: AssetSource;
   workspace(): Workspace;
   onStatus(status: EngineStatus): void;
+  onFetched(): void;
 }
 
 export class EngineClient {
@@ -37,6 +39,7 @@ export class EngineClient {
   private current: Call | undefined;
   private sent: Partial<Workspace> = {};
   private activity = "";
+  private lifetime = new AbortController();
   private scriptUrl: string | undefined;
 
   constructor(private readonly setup: EngineSetup) {}
@@ -107,6 +110,13 @@ export class EngineClient {
       this.setup.onStatus({ phase: this.phase, text: message.text, fraction: message.fraction });
     } else if (message.type === "fatal") {
       this.died(message.message);
+    } else if (message.type === "ask") {
+      const { signal } = this.lifetime;
+      void askBackend(message.request, signal).then(
+        (reply) => signal.aborted || this.send({ type: "answer", id: message.id, reply }),
+      );
+    } else if (message.type === "fetched") {
+      this.setup.onFetched();
     } else if (message.type === "ready") {
       this.enter("ready", "");
       this.next();
@@ -145,6 +155,8 @@ export class EngineClient {
     if (!this.worker) return;
     this.worker.onmessage = this.worker.onerror = null;
     this.worker.terminate();
+    this.lifetime.abort();
+    this.lifetime = new AbortController();
     this.worker = null;
   }
 

@@ -1,5 +1,6 @@
 /** This page's engine. */
 import { create } from "zustand";
+import { config } from "../config";
 import { BASE, ownFile, suppliedToWorker } from "../offline/ownFiles";
 import { useWorkspace } from "../storage/workspace";
 import { EngineClient, type EngineStatus } from "./client";
@@ -12,16 +13,18 @@ let joined: Record<"files" | "flows" | "all", Workspace["files"]> | undefined;
 
 export const engine = new EngineClient({
   async script() {
-    const response = await ownFile(scriptUrl.slice(BASE.length));
+    const [response, { network }] = await Promise.all([ownFile(scriptUrl.slice(BASE.length)), config]);
+    useWorkspace.setState(({ grants }) => ({ grants: { ...grants, origins: network } }));
     return new Blob([await response.blob()], { type: "text/javascript" });
   },
   assets: { base: BASE, supplied: suppliedToWorker() },
   workspace() {
-    const { files, flows, datasets, store, trusted } = useWorkspace.getState();
+    const { files, flows, datasets, store, trusted, grants, secrets } = useWorkspace.getState();
     if (joined?.files !== files || joined.flows !== flows)
       joined = { files, flows, all: new Map([...files, ...flows]) };
-    return { files: joined.all, datasets, store, trusted };
+    return { files: joined.all, datasets, store, trusted, grants, secrets };
   },
+  onFetched: () => useWorkspace.setState(({ fetches }) => ({ fetches: fetches + 1 })),
   onStatus(status) {
     document.documentElement.dataset.engine = status.phase === "busy" ? "ready" : status.phase;
     useEngineStatus.setState(status);

@@ -20,6 +20,12 @@ export interface Dataset extends Held {
   fileName: string;
 }
 
+/** The actions that a host offers for each capability, and the origins that the deployer allows. */
+export interface Grants {
+  backends: Record<string, string[]>;
+  origins: string[];
+}
+
 /** The page owns all of this, so a worker can be thrown away at any moment. */
 export interface Workspace {
   files: Map<string, WorkspaceFile>;
@@ -27,6 +33,31 @@ export interface Workspace {
   store: Map<string, Held>;
   /** The code that may run, and the ids of the flow files whose code may. */
   trusted: Set<string>;
+  grants: Grants;
+  secrets: Map<string, string>;
+}
+
+/** HostRequest of lite/runtime/outside.py, which travels as JSON. */
+export interface BackendRequest {
+  capability: string;
+  action: string;
+  settings: Record<string, unknown>;
+  seconds: number;
+}
+
+export interface BackendReply {
+  /** As JSON. */
+  value: string;
+  data?: Blob;
+  failure?: { code: string; message: string };
+}
+
+/** A request that acts, which the page sends only once the call has succeeded. */
+export interface Parcel {
+  request: string;
+  node?: string;
+  data?: Blob;
+  afterCommit: boolean;
 }
 
 /** What a call made. The page delivers it only if the call succeeded. */
@@ -36,6 +67,7 @@ export interface Products {
   kept: Set<string>;
   outputs: Map<string, Blob>;
   changes: Map<string, Blob | null>;
+  parcels: Parcel[];
 }
 
 /** Assets are fetched from under `base`, but for those that the single file supplies, which are still packed. */
@@ -46,10 +78,13 @@ export interface AssetSource {
 
 export type ToWorker =
   | { type: "start"; assets: AssetSource }
-  | { type: "call"; name: keyof EngineCalls; request: string; workspace: Partial<Workspace> };
+  | { type: "call"; name: keyof EngineCalls; request: string; workspace: Partial<Workspace> }
+  | { type: "answer"; id: number; reply: BackendReply };
 
 export type FromWorker =
   | { type: "ready" }
   | { type: "progress"; text: string; fraction: number | null }
   | { type: "reply"; reply: string; products: Products }
+  | { type: "ask"; id: number; request: string }
+  | { type: "fetched" }
   | { type: "fatal"; message: string };

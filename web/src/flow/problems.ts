@@ -36,7 +36,7 @@ export function useProblem(id: string): Failure | null {
   return bound ?? (computed?.node === id ? computed : null);
 }
 
-/** The node only waits to be filled in or connected. */
+/** The node only waits to be filled in, connected, fetched or turned on. */
 export function isUnfinished(failure: Failure): boolean {
-  return failure.code === "settings" || failure.code === "input";
+  return ["settings", "input", "unfetched", "capability"].includes(failure.code);
 }

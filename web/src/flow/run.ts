@@ -1,6 +1,7 @@
 /** Runs a flow, and commits what it wrote. */
 import { create } from "zustand";
 import { goTo } from "../app/screen";
+import { deliver } from "../engine/backends";
 import type { Answer } from "../engine/client";
 import { engine } from "../engine/engine";
 import { EngineError, failureOf } from "../engine/errors";
@@ -38,7 +39,7 @@ export function stop(): void {
 }
 
 /** A run that writes no table takes no lock. One that lost a race with another tab is repeated under the lock. */
-export async function callAndCommit<Name extends "run" | "act">(
+export async function callAndCommit<Name extends "run" | "act" | "act_on_node">(
   name: Name,
   request: EngineCalls[Name]["request"],
 ): Promise<Answer<Name>> {
@@ -52,15 +53,30 @@ export async function callAndCommit<Name extends "run" | "act">(
     return { base, answer: await engine.call(name, request) };
   };
   let { base, answer } = await attempt();
-  if (answer.products.changes.size === 0) return answer;
-  return withCatalogLock(async () => {
+  const send = (afterCommit: boolean) =>
+    deliver(
+      answer.products.parcels.filter((parcel) => parcel.afterCommit === afterCommit),
+      signal,
+    );
+  async function commit() {
     for (let attempts = 1; attempts < MOST_ATTEMPTS; attempts++) {
       checkStopped();
-      if (await commitCatalog(answer.products.changes, base)) return answer;
+      // A run that has lost the race already sends nothing, or the host would get its rows twice.
+      if ((await refreshCatalog()) === base) {
+        await send(false);
+        if (await commitCatalog(answer.products.changes, base)) return;
+      }
       ({ base, answer } = await attempt());
     }
     throw EngineError.of("storage", "Another tab kept changing the catalog, so nothing was saved. Run again.");
+  }
+  await (answer.products.changes.size > 0 ? withCatalogLock(commit) : send(false));
+  await send(true).catch((error) => {
+    const { message, node } = failureOf(error);
+    const text = `The run is saved, but its offsets may not have moved, so the next may read the same messages. ${message}`;
+    (answer.value as Partial<RunReport>).notices?.push({ text, level: "warning", choices: [], node });
   });
+  return answer;
 }
 
 /** Runs the open flow, and shows the outcome on the page. */

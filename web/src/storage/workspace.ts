@@ -5,6 +5,8 @@ import type { Workspace, WorkspaceFile } from "../engine/protocol";
 interface WorkspaceState extends Workspace {
   /** Changes with each commit to the catalog, by any tab. */
   revision: string;
+  /** Rises whenever the engine has fetched something, which previews then show. */
+  fetches: number;
   /** The saved flows, as files. */
   flows: Map<string, WorkspaceFile>;
 }
@@ -15,5 +17,8 @@ export const useWorkspace = create<WorkspaceState>(() => ({
   datasets: new Map(),
   store: new Map(),
   trusted: new Set(),
+  grants: { backends: {}, origins: [] },
+  secrets: new Map(),
   revision: "",
+  fetches: 0,
 }));

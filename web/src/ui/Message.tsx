@@ -1,12 +1,16 @@
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
+import { showSecrets } from "../app/Secrets";
+import { failureOf } from "../engine/errors";
 import { relink } from "../flow/addFiles";
 import { tracked } from "../flow/autosave";
-import { codeIn, setSetting } from "../flow/document";
+import { actOnNode } from "../flow/capabilities";
+import { codeIn, setSetting, specOf } from "../flow/document";
 import { useReadonly } from "../flow/limits";
 import { isUnfinished } from "../flow/problems";
 import { edit, useFlow } from "../flow/store";
 import type { Choice, Failure } from "../generated/types";
 import { trust } from "../storage/trust";
+import { showError } from "./toasts";
 
 const ICONS = { info: Info, warning: TriangleAlert, error: CircleAlert };
 
@@ -16,6 +20,34 @@ interface Props {
   node?: string | null;
   choices?: Choice[];
   failure?: Failure;
+  onChoose?(label: string): void;
+}
+
+const FETCHING: Record<string, string> = {
+  unfetched: "Fetch now",
+  backend: "Fetch again",
+  network: "Fetch again",
+  timeout: "Fetch again",
+  secret: "Fetch again",
+};
+
+function Fetching({ node, code }: { node: string; code: string }) {
+  const described = useFlow(({ flow }) => flow.nodes.find(({ id }) => id === node));
+  if (specOf(described?.type ?? "")?.group === "Output") return null;
+  // A failure to fetch stays on the node.
+  const fetchNow = () => actOnNode(node, "sample").catch((error) => failureOf(error).node || showError(error));
+  return (
+    <div className="choices">
+      {code === "secret" && (
+        <button type="button" onClick={() => showSecrets(String(described?.settings?.secret ?? ""))}>
+          Enter the secret
+        </button>
+      )}
+      <button type="button" onClick={fetchNow}>
+        {FETCHING[code]}
+      </button>
+    </div>
+  );
 }
 
 function Trusting({ code }: { code: string }) {
@@ -45,8 +77,10 @@ export function FailureMessage({ failure }: { failure: Failure }) {
 }
 
 /** A notice or an error, with the one-click answers that it offers. */
-export function Message({ level, text, node, choices = [], failure }: Props) {
-  const path = useFlow(({ flow }) => flow.nodes.find(({ id }) => id === node)?.settings?.path);
+export function Message({ level, text, node, choices = [], failure, onChoose }: Props) {
+  const path = useFlow(
+    ({ flow }) => flow.nodes.find(({ id, type }) => id === node && !specOf(type)?.capability)?.settings?.path,
+  );
   const readonly = useReadonly();
   const Icon = ICONS[level];
   return (
@@ -55,6 +89,7 @@ export function Message({ level, text, node, choices = [], failure }: Props) {
       <div>
         <p data-code={failure?.code === "code" || text.startsWith("Printed:\n")}>{text}</p>
         {failure?.code === "untrusted" && <Trusting code={failure.text} />}
+        {!readonly && node && failure && failure.code in FETCHING && <Fetching node={node} code={failure.code} />}
         {!readonly && failure?.code === "file_missing" && typeof path === "string" && path && (
           <div className="choices">
             <button type="button" onClick={() => relink(path)}>
@@ -68,7 +103,7 @@ export function Message({ level, text, node, choices = [], failure }: Props) {
               <button
                 type="button"
                 key={label}
-                onClick={() => edit((flow) => setSetting(flow, owner ?? node, path, value))}
+                onClick={() => [edit((flow) => setSetting(flow, owner ?? node, path, value)), onChoose?.(label)]}
               >
                 {label}
               </button>

@@ -7,12 +7,27 @@ import { readNow } from "./blobs";
 import { withBytes } from "./buffers";
 import type { Database } from "./duckdb";
 import type { ExtraWheels } from "./extras";
+import { Outside } from "./outside";
 import { report, watched } from "./progress";
 
-const noProducts = (): Products => ({ downloads: new Map(), kept: new Set(), outputs: new Map(), changes: new Map() });
+const noProducts = (): Products => ({
+  downloads: new Map(),
+  kept: new Set(),
+  outputs: new Map(),
+  changes: new Map(),
+  parcels: [],
+});
 
 export class PythonHost {
-  readonly workspace: Workspace = { files: new Map(), datasets: new Map(), store: new Map(), trusted: new Set() };
+  readonly workspace: Workspace = {
+    files: new Map(),
+    datasets: new Map(),
+    store: new Map(),
+    trusted: new Set(),
+    grants: { backends: {}, origins: [] },
+    secrets: new Map(),
+  };
+  readonly outside = new Outside();
   generation = 0;
   readonly progress = report;
   private products = noProducts();
@@ -31,6 +46,10 @@ export class PythonHost {
 
   trusts(codeOrFile: string): boolean {
     return this.workspace.trusted.has(codeOrFile);
+  }
+
+  secret(name: string): string | undefined {
+    return this.workspace.secrets.get(name);
   }
 
   isExtra(module: string): boolean {
@@ -95,6 +114,10 @@ export class PythonHost {
   download(path: string, blob: Blob, keep: boolean): void {
     this.products.downloads.set(path, blob);
     if (keep) this.products.kept.add(path);
+  }
+
+  send(request: string, node: string | undefined, data: Blob | undefined, afterCommit: boolean): void {
+    this.products.parcels.push({ request, node, data, afterCommit });
   }
 
   output(name: string, blob: Blob): void {

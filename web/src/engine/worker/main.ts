@@ -25,19 +25,26 @@ async function start(source: AssetSource): Promise<void> {
   const extras = new ExtraWheels(assets, pyodide);
   const host = new PythonHost(database, assets, extras);
   const doorway = pyodide.pyimport("lite.worker.doorway").Doorway(host);
+  const { gate } = doorway;
   // For the browser's console, and for the tests that run the engine here.
   Object.assign(globalThis, { pyodide, host });
 
   self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
+    if (data.type === "answer") host.outside.receive(data.id, data.reply);
     if (data.type !== "call") return;
     report("Working");
     host.update(data.workspace);
+    gate.begin_call();
     let reply: string = doorway.answer(data.name, data.request);
-    if (extras.areWanted) {
-      await extras.install();
+    let hasFetched = false;
+    // The engine cannot wait. A call that wants something ends, and is repeated once that is here.
+    while (extras.areWanted || gate.is_waiting) {
+      hasFetched ||= gate.is_waiting;
+      await (extras.areWanted ? extras.install() : gate.fetch_wanted());
       host.takeProducts();
       reply = doorway.answer(data.name, data.request);
     }
+    if (hasFetched) send({ type: "fetched" });
     send({ type: "reply", reply, products: host.takeProducts() });
   };
   send({ type: "ready" });

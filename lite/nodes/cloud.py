@@ -1,0 +1,100 @@
+from lite.api import session, tables
+from lite.api.arguments import settings_of
+from lite.api.frame import LazyFrame
+from lite.api.recipes import Recipe
+from lite.api.remote_files import cloud_files, read_cloud_outputs, track_cloud_changes
+from lite.api.sending import cloud_options, to_cloud
+from lite.delta.folders import find_table
+from lite.delta.options import TableOptions
+from lite.formats.folders import Tree
+from lite.nodes.base import MAIN, Action, Declaration, Delivery, OutputNode
+from lite.nodes.outside import BROWSE, CONNECTIONS, FETCH, VALIDATE, OutsideNode, offering
+from lite.notices import Choice, Notice
+from lite.outside.file_options import CloudReadOptions, CloudWriteOptions
+from lite.outside.files import plain
+
+_VERSIONS = Action("versions", "Versions", "read", when={"format": ["delta"]})
+_TRACK = Action(
+    "track",
+    "Enable change tracking",
+    "write",
+    question="This adds a version to the table, from which on its changes are kept.",
+    when={"changes": ["version", "time"]},
+)
+
+
+class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
+    """Reads a file, a folder or a Delta table from cloud storage, through the site around Lite Flows."""
+
+    declared = Declaration(
+        "cloud_storage_reader",
+        "Read from cloud storage",
+        "Input",
+        "cloud-download",
+        inputs=(),
+        outputs=(MAIN, "rejects", "files"),
+        also="s3 azure adls gcs bucket delta",
+        capability="cloud",
+        uses=("list", "read"),
+        actions=(FETCH, BROWSE, VALIDATE, CONNECTIONS, _VERSIONS, _TRACK),
+    )
+
+    def apply(self) -> dict[str, LazyFrame]:
+        given = settings_of(self, CloudReadOptions)
+        return dict(zip(self.declared.outputs, read_cloud_outputs(given.pop("path", ""), **given), strict=True))
+
+    def _tree(self) -> Tree:
+        return Tree(session.engine(), cloud_files(self))
+
+    def detected(self) -> dict[str, str]:
+        return {"format": "delta"} if find_table(self._tree(), plain(self.path)) else {}
+
+    def act(self, action: str) -> Notice:
+        if action == "track":
+            track_cloud_changes(self)
+            return Notice("The table tracks its changes from now on.")
+        if action != "versions":
+            return super().act(action)
+        with session.current_run() as run:
+            log = tables.folder_log(run, plain(self.path), self._tree())
+        key = "since_version" if self.changes == "version" else "version"
+        commits = ((version, log.info(version).get("operation", "")) for version in reversed(log.versions))
+        return offering("version", [Choice(f"{version}: {what}", (key,), version) for version, what in commits])
+
+    def caption(self) -> str:
+        return self.path
+
+
+class CloudWriter(CloudWriteOptions, OutputNode, OutsideNode, kw_only=True):
+    """Writes a file or a Delta table to cloud storage when the flow runs, through the site around Lite Flows."""
+
+    declared = Declaration(
+        "cloud_storage_writer",
+        "Write to cloud storage",
+        "Output",
+        "cloud-upload",
+        also="s3 azure adls gcs bucket delta",
+        capability="cloud",
+        uses=("write",),
+        actions=(BROWSE, VALIDATE, CONNECTIONS),
+    )
+
+    def apply(self, frame: LazyFrame) -> LazyFrame:
+        cloud_options(self)
+        frame.columns_including([*self.merge_keys, *self.partition_by])
+        return frame
+
+    def deliver(self, frame: LazyFrame) -> Delivery:
+        return Delivery(*to_cloud(frame.plan, self))
+
+    def call(self, frame: LazyFrame) -> Recipe:
+        chosen, given = cloud_options(self), settings_of(self, CloudWriteOptions)
+        if not isinstance(chosen, TableOptions):  # the function's defaults are Flowfile's
+            given |= {"separator": chosen.separator, "guard_formulas": self.guard_formulas}
+        return Recipe(frame, "write_to_cloud_storage", (given.pop("path"),), given)
+
+    def detected(self) -> dict[str, str]:
+        return {"format": str(getattr(cloud_options(self), "format", "delta"))}
+
+    def caption(self) -> str:
+        return self.path

@@ -1,0 +1,75 @@
+from typing import Any
+
+from msgspec.structs import replace
+
+from lite.api.arguments import settings_of
+from lite.api.connections import read_database
+from lite.api.frame import LazyFrame
+from lite.api.recipes import Recipe
+from lite.api.sending import to_database
+from lite.nodes.base import Declaration, Delivery, OutputNode, parameters_in
+from lite.nodes.outside import CONNECTIONS, SAMPLE, VALIDATE, OutsideNode, RowsNode
+from lite.outside.database import DatabaseReadOptions, DatabaseWriteOptions, with_placeholders
+from lite.runtime.outside import HostRequest
+
+
+class DatabaseReader(DatabaseReadOptions, RowsNode, kw_only=True):
+    """Reads a table, or the result of a query, from a database that the site around Lite Flows connects to."""
+
+    declared = Declaration(
+        "database_reader",
+        "Read from Database",
+        "Input",
+        "server",
+        inputs=(),
+        also="postgres mysql sql server",
+        capability="database",
+        uses=("read",),
+        actions=(SAMPLE, VALIDATE, CONNECTIONS),
+    )
+
+    def _query(self) -> tuple[str, list[Any]]:
+        return with_placeholders(self.query, parameters_in(self.query))
+
+    def apply(self) -> LazyFrame:
+        query, values = self._query()
+        given = settings_of(replace(self, query=query), DatabaseReadOptions)
+        return read_database(**given, values=values) if values else read_database(**given)
+
+    def request_to_validate(self) -> HostRequest:
+        query, values = self._query()
+        return replace(self, query=query).request(values)
+
+    def caption(self) -> str:
+        return self.table or self.query.strip().partition("\n")[0]
+
+
+class DatabaseWriter(DatabaseWriteOptions, OutputNode, OutsideNode, kw_only=True):
+    """Sends its rows to a table of a database that the site around Lite Flows connects to, when the flow runs."""
+
+    declared = Declaration(
+        "database_writer",
+        "Write to Database",
+        "Output",
+        "server-cog",
+        also="postgres mysql sql server insert",
+        capability="database",
+        uses=("write",),
+        actions=(VALIDATE, CONNECTIONS),
+    )
+
+    def apply(self, frame: LazyFrame) -> LazyFrame:
+        self.request()
+        return frame
+
+    def deliver(self, frame: LazyFrame) -> Delivery:
+        return Delivery(to_database(frame.plan, self))
+
+    def call(self, frame: LazyFrame) -> Recipe:
+        return Recipe(frame, "write_database", (), settings_of(self, DatabaseWriteOptions))
+
+    def request_to_validate(self) -> HostRequest:
+        return self.request()
+
+    def caption(self) -> str:
+        return self.table and f"{self.table} ({self.if_exists})"

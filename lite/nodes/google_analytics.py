@@ -1,0 +1,36 @@
+from lite.api.arguments import settings_of
+from lite.api.connections import read_google_analytics
+from lite.api.frame import LazyFrame
+from lite.nodes.base import Declaration
+from lite.nodes.outside import CONNECTIONS, SAMPLE, VALIDATE, RowsNode
+from lite.outside.analytics import AnalyticsOptions
+from lite.runtime.outside import HostRequest
+
+
+class GoogleAnalytics(AnalyticsOptions, RowsNode, kw_only=True):
+    """Runs a Google Analytics 4 report, through the site around Lite Flows."""
+
+    declared = Declaration(
+        "google_analytics_reader",
+        "Google Analytics",
+        "Input",
+        "chart-line",
+        inputs=(),
+        starter={"metrics": ["sessions"]},
+        also="ga4 report",
+        capability="google_analytics",
+        uses=("read",),
+        actions=(SAMPLE, VALIDATE, CONNECTIONS),
+    )
+
+    def apply(self) -> LazyFrame:
+        return read_google_analytics(**settings_of(self, AnalyticsOptions))
+
+    def request_to_validate(self) -> HostRequest:
+        return self.request()
+
+    def suggestions(self) -> dict[str, list[str]]:
+        return {"field": [*self.metrics, *self.dimensions]}
+
+    def caption(self) -> str:
+        return ", ".join(self.metrics)

@@ -1,0 +1,52 @@
+from lite.api.arguments import settings_of
+from lite.api.connections import read_kafka
+from lite.api.frame import LazyFrame
+from lite.nodes.base import Action, Declaration, required
+from lite.nodes.outside import CONNECTIONS, VALIDATE, RowsNode, answer_to, offering_names
+from lite.notices import Notice
+from lite.outside.kafka import KafkaOptions
+from lite.outside.options import request_of
+from lite.runtime.outside import HostRequest
+
+_INFER = Action("sample", "Infer Schema", "read")
+_TOPICS = Action("topics", "Fetch Topics", "topics")
+_RESET = Action(
+    "reset_offsets",
+    "Reset Offsets",
+    "reset_offsets",
+    question="The position of this sync name is lost, so the next run may read messages again, or pass some by.",
+)
+
+
+class KafkaSource(KafkaOptions, RowsNode, kw_only=True):
+    """Reads a topic's JSON messages, through the site around Lite Flows. Offsets move only once a run is saved."""
+
+    declared = Declaration(
+        "kafka_source",
+        "Kafka Source",
+        "Input",
+        "radio",
+        inputs=(),
+        also="redpanda stream topic",
+        capability="kafka",
+        uses=("read",),
+        actions=(_INFER, _TOPICS, VALIDATE, CONNECTIONS, _RESET),
+    )
+
+    def apply(self) -> LazyFrame:
+        return read_kafka(**settings_of(self, KafkaOptions))
+
+    def request_to_validate(self) -> HostRequest:
+        return self.request()
+
+    def act(self, action: str) -> Notice:
+        if action == "topics":
+            return offering_names("topic", "topic", answer_to(request_of("kafka", "topics", self)))
+        if action == "reset_offsets":
+            required(self.sync_name, "Offsets are tracked only under a sync name.")
+            answer_to(self.request("reset_offsets"))
+            return Notice(f"The next run starts at the {self.start_offset} message.")
+        return super().act(action)
+
+    def caption(self) -> str:
+        return self.topic

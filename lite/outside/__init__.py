@@ -1,0 +1,1 @@
+"""Sources and destinations beyond the browser. Each needs a capability, and all are off by default."""

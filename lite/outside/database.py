@@ -1,0 +1,68 @@
+"""What a host's database backend is asked."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, TypeAlias
+
+from lite.errors import SettingsError, SqlError
+from lite.formats.options import IfExists, Options
+from lite.outside.options import HOST_SECONDS, Connection, RowsOptions, Timeout, request_of
+from lite.runtime.outside import HostRequest
+from lite.settings import setting
+from lite.sql.user_query import REFERENCE, TOKEN, fill_text, parameter_value
+
+_Schema: TypeAlias = Annotated[str, setting("Schema", "Such as public.")]
+_Table: TypeAlias = Annotated[str, setting("Table")]
+
+
+class DatabaseReadOptions(RowsOptions, kw_only=True):
+    connection: Connection = ""
+    schema: _Schema = ""
+    table: _Table = ""
+    query: Annotated[
+        str, setting("Query", "In place of a table, in the database's own SQL.", editor="sql", verbatim=True)
+    ] = ""
+    timeout: Timeout = HOST_SECONDS
+
+    def request(self, values: Sequence[Any] = ()) -> HostRequest:
+        query = self.query.strip()
+        if bool(query) == bool(self.table):
+            raise SettingsError("Give a table or a query, not both." if query else "Give a table or a query.")
+        # A number that JavaScript would round goes as text.
+        exact = [str(value) if isinstance(value, int) and abs(value) >= 2**53 else value for value in values]
+        return request_of("database", "read", self, schema=self.schema, table=self.table, query=query, values=exact)
+
+
+class DatabaseWriteOptions(Options, kw_only=True):
+    connection: Connection = ""
+    schema: _Schema = ""
+    table: _Table = ""
+    if_exists: IfExists = "append"
+    timeout: Timeout = HOST_SECONDS
+
+    def request(self, **more: Any) -> HostRequest:
+        if not self.table:
+            raise SettingsError("Name the table.")
+        return request_of(
+            "database", "write", self, schema=self.schema, table=self.table, if_exists=self.if_exists, **more
+        )
+
+
+def with_placeholders(query: str, parameters: Mapping[str, Any]) -> tuple[str, list[Any]]:
+    """Each database quotes in its own way, so a parameter travels beside the query, and a ? takes its place."""
+    values: list[Any] = []
+
+    def placeholder(token: re.Match[str]) -> str:
+        text = token[0]
+        references = REFERENCE.findall(text)
+        if token["comment"] or all(is_escaped for is_escaped, _ in references):
+            return text if token["comment"] else fill_text(text, {})
+        if token["reference"]:
+            values.append(parameter_value(references[0][1], parameters))
+        elif text.startswith("'"):
+            values.append(fill_text(text[1:-1].replace("''", "'"), parameters))
+        else:
+            raise SqlError("A parameter can stand alone or inside 'plain quotes'. For a table's name, use Table.")
+        return "?"
+
+    return TOKEN.sub(placeholder, query), values

@@ -1,0 +1,191 @@
+"""Files from a host's cloud or SFTP backend, or from the web, for our own readers and writers."""
+
+import asyncio
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import PurePosixPath
+from posixpath import normpath
+from typing import Any, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+import msgspec
+
+from lite.errors import BackendError, FileError, LimitError, MissingFileError, did_you_mean
+from lite.formats.folders import MAX_FILES
+from lite.outside import http
+from lite.outside.gate import Gate
+from lite.runtime.contracts import Blob, Entry, Runtime
+from lite.runtime.outside import Capability, HostRequest, HttpRequest, Parcel
+
+_SCHEME = re.compile("[a-zA-Z][a-zA-Z0-9+.-]+://")
+_AT_ONCE = 6
+
+
+def is_uri(path: str) -> bool:
+    return bool(_SCHEME.match(path))
+
+
+def plain(path: str) -> str:
+    """As our readers know a file: with neither its scheme nor a leading slash."""
+    return normpath("/" + _SCHEME.sub("", path, count=1).lstrip("/"))[1:] or "."
+
+
+class Listed(msgspec.Struct):
+    """What a host says of a file. `modified` counts milliseconds since 1970."""
+
+    path: str
+    is_folder: bool = False
+    size: int | None = None
+    modified: float | None = None
+    permissions: str | None = None
+
+
+class FetchedFiles:
+    """A listing, and the content of the files that were wanted from it."""
+
+    def __init__(self, listing: Iterable[Listed]) -> None:
+        self.spellings: dict[str, str] = {}
+        self.contents: dict[str, Blob | str] = {}
+        self._entries: dict[str, Entry] = {}
+        self._children: dict[str, dict[str, None]] = {}
+        for each in listing:
+            self.add(plain(each.path), each)
+
+    def add(self, path: str, listed: Listed) -> None:
+        is_folder = listed.is_folder or listed.path.endswith("/")
+        self.spellings[path] = listed.path
+        modified = listed.modified and listed.modified / 1000
+        self._entries[path] = Entry(path, is_folder, listed.size, modified, permissions=listed.permissions)
+        for parent in map(str, PurePosixPath(path).parents):
+            self._entries.setdefault(parent, Entry(parent, is_folder=True))
+            self._children.setdefault(parent, {})[path] = None
+            path = parent
+
+    @property
+    def paths(self) -> list[str]:
+        return [path for path, entry in self._entries.items() if not entry.is_folder]
+
+    def open(self, path: str) -> Blob:
+        content = self.contents.get(path)
+        if content is None:
+            raise MissingFileError(f"There is no file {path}.{did_you_mean(path, self.paths)}")
+        if isinstance(content, str):
+            raise FileError(f"{path} could not be fetched. {content}")
+        return content
+
+    def entry(self, path: str) -> Entry | None:
+        return self._entries.get(path)
+
+    def children(self, folder: str) -> list[Entry]:
+        return [self._entries[path] for path in self._children.get(folder, ())]
+
+    def absolute(self, path: str) -> str:
+        return self.spellings.get(path, path)
+
+
+class Place(NamedTuple):
+    """A connection of a host's backend that has files."""
+
+    gate: Gate
+    capability: Capability
+    connection: str
+    seconds: float
+
+    def request(self, action: str, path: str, **more: Any) -> HostRequest:
+        return HostRequest(self.capability, action, {"connection": self.connection, "path": path, **more}, self.seconds)
+
+    def fetched(
+        self, paths: Sequence[str], recursive: bool, choose: Callable[[FetchedFiles], Iterable[str]], choice: object
+    ) -> FetchedFiles:
+        """Lists what is at the paths, and reads the files that `choose` picks. `choice` stands for how it does."""
+        self.gate.require(self.capability, "list", "read")
+
+        async def fetch(_: bool) -> FetchedFiles:
+            listing: list[Listed] = []
+            for path in paths:
+                reply = await self.gate.outside.ask(self.request("list", path, recursive=recursive))
+                listing += listed_in(reply.value)
+            files = FetchedFiles(listing)
+            wanted = iter(list(choose(files)))
+            for failure in await asyncio.gather(
+                *(self._read(files, wanted) for _ in range(_AT_ONCE)), return_exceptions=True
+            ):
+                if failure:
+                    raise failure
+            return files
+
+        return self.gate.fetched([self[1:], paths, recursive, choice], fetch).value
+
+    async def _read(self, files: FetchedFiles, wanted: Iterable[str]) -> None:
+        for path in wanted:
+            try:
+                reply = await self.gate.outside.ask(self.request("read", files.absolute(path)))
+                files.contents[path] = reply.data or "The site gave no content for it."
+            except BackendError as error:
+                # A reader may be set to skip such a file.
+                files.contents[path] = str(error)
+
+
+def listed_in(value: Any) -> list[Listed]:
+    try:
+        listing = msgspec.convert(value, list[Listed])
+    except msgspec.ValidationError as error:
+        raise BackendError(f"The site's list of files is not as documented: {error}.") from None
+    if len(listing) > MAX_FILES:
+        raise LimitError(f"The site lists more than {MAX_FILES:,} files, which is the limit.")
+    return listing
+
+
+class Destination:
+    """Stands for the user's files while a cloud path is written. A run's writes to one path share an outbox."""
+
+    def __init__(self, place: Place, path: str, present: FetchedFiles, node: str | None) -> None:
+        self._place, self._node = place, node
+        self._identity = place.connection, plain(path)
+        self._scheme = path[: path.index("://") + 3]
+        self.open, self.entry, self.children = present.open, present.entry, present.children
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Destination) and other._identity == self._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def absolute(self, path: str) -> str:
+        return self._scheme + path
+
+    def previous(self, path: str) -> None:
+        return None
+
+    def save(self, path: str, blob: Blob, keep: bool = False) -> None:
+        self._send(path, blob, must_be_new=False)
+
+    def create(self, path: str, blob: Blob) -> None:
+        self._send(path, blob, must_be_new=not path.endswith("_last_checkpoint"))
+
+    def _send(self, path: str, blob: Blob, must_be_new: bool) -> None:
+        request = self._place.request("write", self.absolute(path), must_be_new=must_be_new)
+        self._place.gate.outside.send(Parcel(request, self._node, blob))
+
+    def within(self, read_from: str, write_to: str) -> "Destination":
+        return self
+
+
+def downloaded(runtime: Runtime, gate: Gate, urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
+    """The files, and their paths. Each is named after the end of its URL, which tells its format."""
+    for url in urls:
+        http.require_origin(gate, url)
+    names = [PurePosixPath(unquote(urlsplit(url).path)).name.strip(".") or "download" for url in urls]
+    paths = names if len(set(names)) == len(names) else [f"{at}/{name}" for at, name in enumerate(names, start=1)]
+
+    async def fetch(_: bool) -> FetchedFiles:
+        files = FetchedFiles([])
+        for url, path in zip(urls, paths, strict=True):
+            runtime.progress(f"Fetching {path}")
+            response = await http.fetch(gate, HttpRequest(url, http.SECONDS))
+            http.check_status(response, url)
+            files.add(path, Listed(url.rstrip("/"), size=response.body.size))
+            files.contents[path] = response.body
+        return files
+
+    return gate.fetched(urls, fetch).value, paths

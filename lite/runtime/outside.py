@@ -1,0 +1,70 @@
+"""What a platform may offer beyond the user's own files: the backends of a host page, and HTTP."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+
+from lite.runtime.contracts import Blob
+
+Capability: TypeAlias = Literal["database", "cloud", "kafka", "google_analytics", "sftp", "network"]
+
+
+class Grants(NamedTuple):
+    """The actions that the host offers for each capability, and the origins that the deployer allows."""
+
+    backends: Mapping[str, Sequence[str]] = {}
+    origins: Sequence[str] = ()
+
+
+class HostRequest(NamedTuple):
+    capability: Capability
+    action: str
+    settings: Mapping[str, Any]
+    seconds: float
+
+
+class HostReply(NamedTuple):
+    """A read gives `data`, unless it found no rows, and `value` is then a name for it. Other actions give a value."""
+
+    value: Any
+    data: Blob | None
+
+
+class Parcel(NamedTuple):
+    """A request that acts, and so waits for its run to succeed."""
+
+    request: HostRequest
+    node: str | None
+    data: Blob | None = None
+    after_commit: bool = False
+
+
+class HttpRequest(NamedTuple):
+    url: str
+    seconds: float
+    method: str = "GET"
+    headers: Sequence[tuple[str, str]] = ()
+    body: str | None = None
+
+
+class HttpResponse(NamedTuple):
+    """The names of its headers are in lower case."""
+
+    status: int
+    headers: Mapping[str, str]
+    body: Blob
+
+
+HttpFailure: TypeAlias = Literal["timeout", "unreachable", "cors"]
+
+
+class Outside(Protocol):
+    def grants(self) -> Grants: ...
+
+    def secret(self, name: str) -> str | None: ...
+
+    async def ask(self, request: HostRequest) -> HostReply:
+        """Raise BackendError if the host fails, or TimedOutError."""
+
+    async def fetch(self, request: HttpRequest) -> HttpResponse | HttpFailure: ...
+
+    def send(self, parcel: Parcel) -> None: ...

@@ -1,0 +1,52 @@
+/** The buttons that ask a node's backend something, and its answer. */
+import { useState } from "react";
+import { failureOf } from "../engine/errors";
+import { actOnNode, isOffered, whyOff } from "../flow/capabilities";
+import { useProblem } from "../flow/problems";
+import type { Action, Failure, NodeSpec, Notice } from "../generated/types";
+import { useWorkspace } from "../storage/workspace";
+import { ask } from "../ui/Dialog";
+import { Message } from "../ui/Message";
+import { holds, useFacts } from "./context";
+
+export function Actions({ node, spec }: { node: string; spec: NodeSpec }) {
+  const grants = useWorkspace((state) => state.grants);
+  const { settings, detected } = useFacts();
+  const problem = useProblem(node);
+  const [state, setState] = useState<{ busy?: boolean; action?: Action; notice?: Notice; failure?: Failure }>({});
+  const { busy, notice, failure } = state;
+
+  async function act(action: Action) {
+    setState({ busy: true });
+    try {
+      setState({ action, notice: await actOnNode(node, action.name) });
+    } catch (error) {
+      setState({ failure: failureOf(error) });
+    }
+  }
+  function press(action: Action) {
+    const { label, question } = action;
+    if (question) ask({ title: `${label}?`, text: question, button: label, act: () => act(action) });
+    else void act(action);
+  }
+  // Browsing goes on in the folder that was picked.
+  const picked = (label: string) => (/\/$|^\.\.$/.test(label) && state.action ? act(state.action) : setState({}));
+
+  const shown = spec.actions.filter(
+    ({ uses, when }) => isOffered(grants, spec, uses) && holds(when, spec.fields, settings, detected),
+  );
+  if (shown.length === 0 || whyOff(grants, spec)) return null;
+  return (
+    <section className="actions" aria-label="Actions" aria-busy={busy}>
+      <div className="choices">
+        {shown.map((action) => (
+          <button type="button" key={action.name} disabled={busy} onClick={() => press(action)}>
+            {action.label}
+          </button>
+        ))}
+      </div>
+      {notice && <Message {...notice} node={node} onChoose={picked} />}
+      {failure && failure.message !== problem?.message && <Message level="error" text={failure.message} />}
+    </section>
+  );
+}

@@ -1,0 +1,22 @@
+/** What the page shows of capabilities. The engine is what enforces them. */
+import type { Grants } from "../engine/protocol";
+import type { NodeSpec, Notice } from "../generated/types";
+import { callAndCommit } from "./run";
+import { useFlow } from "./store";
+
+export function isOffered({ backends, origins }: Grants, { capability }: NodeSpec, action?: string): boolean {
+  if (capability === null) return true;
+  if (capability === "network") return origins.length > 0;
+  return backends[capability]?.some((offered) => offered === (action ?? offered)) ?? false;
+}
+
+/** Empty for a node that can work here. */
+export function whyOff(grants: Grants, spec: NodeSpec): string {
+  const lacking = spec.uses.find((action) => !isOffered(grants, spec, action));
+  if (!isOffered(grants, spec)) return spec.reason;
+  return lacking ? `This needs backends.${spec.capability}.${lacking}, which the site does not supply.` : "";
+}
+
+export async function actOnNode(node: string, action: string): Promise<Notice> {
+  return (await callAndCommit("act_on_node", { flow: useFlow.getState().flow, node, action })).value.notice;
+}
