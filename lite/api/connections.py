@@ -22,7 +22,7 @@ from lite.notices import Notice, counted
 from lite.outside import kafka
 from lite.outside.analytics import AnalyticsOptions
 from lite.outside.database import DatabaseReadOptions
-from lite.outside.gate import SAMPLE_ROWS
+from lite.outside.gate import SAMPLE_ROWS, SAMPLED
 from lite.outside.http import require_origin
 from lite.outside.options import RowsOptions
 from lite.outside.rest import Pager
@@ -35,12 +35,8 @@ def _asked(run: Run, request: HostRequest) -> File | None:
     least = min(request.settings.get("limit") or SAMPLE_ROWS, SAMPLE_ROWS)
     sampling = request._replace(settings={**request.settings, "limit": least})
     reply, is_sample = run.gate.fetched(request, lambda sample: run.gate.outside.ask(sampling if sample else request))
-    _tell_of_sample(run, is_sample)
+    run.remarks += [SAMPLED] * is_sample
     return File(reply.value or "The answer", reply.data) if reply.data else None
-
-
-def _tell_of_sample(run: Run, is_sample: bool) -> None:
-    run.remarks += [Notice("These rows are a sample. A run fetches all, and their types may then widen.")] * is_sample
 
 
 def _table(file: File | None, options: RowsOptions, always: Mapping[str, str] = {}, **reading: Any) -> LazyFrame:
@@ -126,7 +122,7 @@ def read_api(url: str = "", **settings: Any) -> LazyFrame:
         pages, is_sample = run.gate.fetched(
             what, lambda sample: Pager(run.engine.runtime, run.gate, options).read(sample)
         )
-        _tell_of_sample(run, is_sample)
+        run.remarks += [SAMPLED] * is_sample
         run.remarks += pages.notices
     file = File("The answer", pages.file) if pages.records else None
     frame = _table(file, options, format="ndjson", record_path=options.record_path or WHOLE, flatten=True)

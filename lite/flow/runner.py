@@ -33,6 +33,7 @@ from lite.nodes.base import MAIN, Node, OutputNode
 from lite.nodes.external_output import ExternalOutput
 from lite.nodes.manual_input import Cells
 from lite.notices import Notice, counted
+from lite.outside.gate import SAMPLED
 
 T = TypeVar("T")
 
@@ -108,6 +109,11 @@ class Runner:
         typed = (each for each in self._leading_to([node_id]) if isinstance(self.node(each), Cells))
         with blaming(node_id):
             return frame.to_sql([source for each in typed for source in self.step(each).sources])
+
+    def is_sampled(self, node_id: str | None = None) -> bool:
+        """Whether the node's rows, or those of any, come from only a sample of their source."""
+        steps = (self._steps.get(each) for each in (self._leading_to([node_id]) if node_id else self.order))
+        return any(isinstance(step, Step) and SAMPLED in step.remarks for step in steps)
 
     def _leading_to(self, targets: Collection[str]) -> list[str]:
         if absent := next((target for target in targets if target not in self._nodes), None):

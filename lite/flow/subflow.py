@@ -18,6 +18,7 @@ from lite.flow.document import FlowDocument, parse_document
 from lite.flow.opening import read_flow
 from lite.flow.parameters import resolve
 from lite.flow.runner import Runner
+from lite.outside.gate import SAMPLED
 from lite.plan.relations import Plan
 
 _SAVED_IN_PAGE = ".flows/"
@@ -104,6 +105,7 @@ class _Subflow:
             error.args = (f"In {self._path}{f', node {error.node}' if error.node else ''}: {error}",)
             error.node, error.choices, error.place = None, (), None  # they are of the other flow
             raise
+        outer.remarks += [SAMPLED] * (runner.is_sampled() and SAMPLED not in outer.remarks)
         told = (replace(each, text=f"{self._path}: {each.text}", choices=(), node=None) for each in result.notices)
         outer.remarks += [notice for notice in told if notice not in outer.remarks and len(outer.remarks) < 20]
         return result.outputs or {_SUMMARY: from_dict({"flow": [self._path]})}

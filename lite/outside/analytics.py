@@ -86,6 +86,8 @@ class AnalyticsOptions(RowsOptions, kw_only=True):
         return (f"{self.range.split('_')[1]}daysAgo", "yesterday") if "_" in self.range else (self.range, self.range)
 
     def _is_metric(self, field: str) -> bool:
+        if not field:
+            raise SettingsError("Name the field of each filter and sort.")
         if field not in (fields := [*self.metrics, *self.dimensions]):
             raise SettingsError(f'"{field}" is not among the metrics and dimensions.{did_you_mean(field, fields)}')
         return field in self.metrics

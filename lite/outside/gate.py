@@ -9,10 +9,12 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 from msgspec import json
 
 from lite.errors import CapabilityError, LimitError, LiteError, NotFetchedError
+from lite.notices import Notice
 from lite.runtime.outside import Capability, Grants, HostReply, HostRequest, Outside
 
 T = TypeVar("T")
 SAMPLE_ROWS = 1_000
+SAMPLED = Notice("These rows are a sample. A run fetches all, and their types may then widen.")
 MOST_ROUNDS = 200
 # Beyond those of the call in progress, for previews.
 _MOST_KEPT = 32

@@ -100,7 +100,7 @@ class Calls(CatalogCalls):
             is_only_sorted = not request.view.search and measures.known(whole.plan)
             height = measures.height((whole if is_only_sorted else frame).plan, started)
             runner.step(request.node).examine()
-            return m.Preview(m.columns_of(schema), rows, height)
+            return m.Preview(m.columns_of(schema), rows, height, runner.is_sampled(request.node))
 
     def copy(self, request: m.CopyRequest) -> m.Copied:
         with self._table_at(request) as (_, frame):
@@ -166,6 +166,7 @@ def _state(runner: Runner, node_id: str) -> m.NodeState:
         state.caption = node.caption()[:200]
         with blaming(node_id):
             inputs, outputs = node.ports()
+            state.suggestions = node.suggestions()
             state.input_names, state.output_names = None if inputs is None else list(inputs), list(outputs)
             step, engine = runner.step(node_id), session.engine()
             state.outputs = {name: m.columns_of(engine.bind(frame.plan).schema) for name, frame in step.frames.items()}

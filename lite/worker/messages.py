@@ -107,6 +107,7 @@ class Preview(Struct):
     columns: list[ColumnInfo]
     rows: list[list[str | None]]
     height: int
+    is_sample: bool
 
 
 class CopyRequest(PreviewRequest, kw_only=True):

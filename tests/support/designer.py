@@ -107,7 +107,7 @@ class Designer:
         expect(self.preview.locator("tbody td")).to_have_text([cell for row in rows for cell in row])
 
     def download(self, button, *items):
-        with self.page.expect_download() as download:
+        with self.preview.page.expect_download() as download:
             self.choose(button, *items)
         return download.value.suggested_filename, Path(download.value.path()).read_bytes()
 
@@ -121,9 +121,10 @@ class Designer:
     def barriers(self, within="html"):
         """What axe-core finds serious or critical on the screen as it is."""
         expect(self.page.locator('.table-view[aria-busy="true"]')).to_have_count(0)  # its old rows are dimmed
-        if not self.page.evaluate("'axe' in window"):
-            self.page.evaluate(_AXE.read_text("utf-8") + "; null")
-        found = self.page.evaluate(_VIOLATIONS, within)
+        frame = self.page.locator("html").element_handle().owner_frame()
+        if not frame.evaluate("'axe' in window"):
+            frame.evaluate(_AXE.read_text("utf-8") + "; null")
+        found = frame.evaluate(_VIOLATIONS, within)
         return [
             (each["id"], node["html"][:200], node["failureSummary"])
             for each in found

@@ -3,6 +3,7 @@ import { CircleCheck, Download, X } from "lucide-react";
 import { specOf } from "../flow/document";
 import { forgetRun, useRun } from "../flow/run";
 import { select, useFlow } from "../flow/store";
+import { useWorkspace } from "../storage/workspace";
 import { IconButton } from "../ui/IconButton";
 import { FailureMessage, Message } from "../ui/Message";
 import { download } from "../ui/transfer";
@@ -10,6 +11,7 @@ import { download } from "../ui/transfer";
 export function RunReport() {
   const { report, failure, downloads, seconds } = useRun();
   const culprit = useFlow(({ flow }) => flow.nodes.find((node) => node.id === failure?.node));
+  const mayHaveSent = useWorkspace(({ grants }) => Object.values(grants.backends).flat().includes("write"));
   if (!report && !failure) return null;
   const stopped = failure?.code === "stopped";
   return (
@@ -17,7 +19,9 @@ export function RunReport() {
       <header>
         {report && <CircleCheck size={15} data-level="done" />}
         <h2>
-          {report ? `Finished in ${seconds.toFixed(1)} s` : `${stopped ? "Stopped" : "Failed"}. Nothing was written.`}
+          {report
+            ? `Finished in ${seconds.toFixed(1)} s`
+            : `${stopped ? "Stopped" : "Failed"}. ${mayHaveSent ? "Nothing was saved here" : "Nothing was written"}.`}
         </h2>
         <IconButton icon={X} label="Dismiss" onClick={forgetRun} />
       </header>

@@ -1,29 +1,30 @@
 /** The host's datasets. The page holds them as Blobs, so they outlast any worker. */
 import { newId } from "../storage/ids";
 import { useWorkspace } from "../storage/workspace";
-import { asDataset, type Columns } from "./sending";
+import { asDataset } from "./sending";
 import { insist } from "./settings";
 
-/** An empty array names no columns, so it takes those of the rows that it replaces. */
-const emptied = new Map<string, Blob>();
-
-async function encoded(name: string, columns: Columns): Promise<Blob> {
-  if (columns.size === 0) {
-    const blob = emptied.get(name);
-    insist(blob, `The dataset "${name}" has no columns. Send an empty table as its columns, such as { id: [] }.`);
-    return blob;
-  }
-  const dataset = (await import("./toArrow")).toArrow(columns);
-  emptied.set(name, dataset.emptied);
-  return dataset.blob;
+interface Encoded {
+  blob: Blob;
+  fileName: string;
+  /** The same columns with no rows, if it came as rows or columns. */
+  emptied?: Blob;
 }
 
-export async function holdDataset(name: string, data: unknown, fileName?: string): Promise<void> {
+/** An empty array has no columns, and so makes no file. */
+export async function asFile(name: string, data: unknown, fileName?: string): Promise<Encoded | undefined> {
   const given = asDataset(data);
-  if (given instanceof Blob) emptied.delete(name);
-  const file =
-    given instanceof Blob
-      ? { blob: given, fileName: fileName ?? (given instanceof File ? given.name : name) }
-      : { blob: await encoded(name, given), fileName: `${name}.arrows` };
-  useWorkspace.setState(({ datasets }) => ({ datasets: new Map(datasets).set(name, { id: newId(), name, ...file }) }));
+  if (given instanceof Blob) return { blob: given, fileName: fileName ?? (given instanceof File ? given.name : name) };
+  if (given.size > 0) return { ...(await import("./toArrow")).toArrow(given), fileName: `${name}.arrows` };
+}
+
+/** An empty array takes the columns of the rows that it replaces. */
+const whenEmpty = new Map<string, Encoded | undefined>();
+
+export async function holdDataset(name: string, data: unknown, fileName?: string): Promise<void> {
+  const file = (await asFile(name, data, fileName)) ?? whenEmpty.get(name);
+  insist(file, `The dataset "${name}" has no columns. Send an empty table as its columns, such as { id: [] }.`);
+  whenEmpty.set(name, file.emptied && { ...file, blob: file.emptied });
+  const dataset = { id: newId(), name, blob: file.blob, fileName: file.fileName };
+  useWorkspace.setState(({ datasets }) => ({ datasets: new Map(datasets).set(name, dataset) }));
 }

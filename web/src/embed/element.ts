@@ -5,7 +5,7 @@ import { Session } from "./session";
 const SETTINGS = ["readonly", "palette", "theme", "accent"];
 /** A change of one of these takes a new frame. */
 const FOUNDATIONS = ["src", "storage", "headless"];
-const OPTIONS = [...SETTINGS, ...FOUNDATIONS, "flow"];
+const OPTIONS = [...SETTINGS, ...FOUNDATIONS, "flow", "backends"];
 const CALLS = ["setInput", "addFile", "loadFlow", "getFlow", "run", "stop"] as const;
 const EVENTS: Array<keyof LiteEvents> = ["ready", "change", "progress", "output"];
 

@@ -14,6 +14,7 @@ import { database } from "../storage/database";
 import { lendFile } from "../storage/files";
 import { newId } from "../storage/ids";
 import { trustForThisVisit } from "../storage/trust";
+import { grantBackends, takeAnswer } from "./asking";
 import { holdDataset } from "./datasets";
 import { post, replyOf, tellProgress, tellWhatTheUserDoes } from "./events";
 import { type HostFailure, isObject, type Methods, type Params, PROTOCOL, type Request, type Result } from "./protocol";
@@ -40,6 +41,7 @@ async function connect(params: Params<"connect">, origin: string): Promise<Resul
   const { storage, headless = false, flow } = params;
   insist(typeof (storage ?? "") === "string", "storage must be text.");
   checkSettings(params);
+  grantBackends(origin, params.backends);
   tellProgress(origin);
   useLimits.setState({ hostKeepsFlow: Boolean(flow) });
   root.inert = Boolean(flow); // an edit would be lost when the flow arrives
@@ -94,6 +96,10 @@ const handlers: Handlers = {
     insist(isObject(parameters) && !Array.isArray(parameters), "parameters must be an object.");
     return replyOf(await runFlow(parameters));
   },
+  async answer(given) {
+    takeAnswer(given);
+    return null;
+  },
   async stop() {
     stop();
     return null;
@@ -125,12 +131,12 @@ async function answer({ id, method, params }: Request, origin: string, stopsAtAr
 }
 
 export function serveHost(): void {
-  // Requests take effect in the order sent, so a host need not wait between them. Only Stop jumps the line.
+  // Requests take effect in the order sent, so a host need not wait between them. Stop and a backend's answer, which concern the call in progress, jump the line.
   let line = Promise.resolve();
   addEventListener("message", ({ source, origin, data }) => {
     if (source !== parent || !isRequest(data)) return;
     const take = answer.bind(null, data, origin, data.method === "stop" ? ++stops : stops);
-    if (data.method === "stop") void take();
+    if (data.method === "stop" || data.method === "answer") void take();
     else line = line.then(take);
   });
   post("*", { event: "hello", detail: {} });

@@ -13,8 +13,24 @@ export interface RunReply {
   notices: Notice[];
 }
 
+export interface BackendCall {
+  id: number;
+  capability: string;
+  request: { action: string };
+  /** For a write: a file, or a database's rows as an Arrow IPC stream. */
+  data?: Blob;
+}
+
+export interface BackendAnswer {
+  id: number;
+  result?: unknown;
+  error?: string;
+}
+
 export interface Methods {
-  connect(params: Omit<EmbedOptions, "src">): LiteEvents["ready"];
+  connect(
+    params: Omit<EmbedOptions, "src" | "backends"> & { backends?: Record<string, string[]> },
+  ): LiteEvents["ready"];
   configure(params: Settings): null;
   setInput(params: { name: string; data: Data | Columns; fileName?: string }): null;
   addFile(params: { path: string; data: string | Bytes }): null;
@@ -22,6 +38,7 @@ export interface Methods {
   getFlow(params: object): Flow;
   run(params: { parameters?: Record<string, unknown> }): RunReply;
   stop(params: object): null;
+  answer(params: BackendAnswer): null;
 }
 
 export interface Events {
@@ -30,6 +47,8 @@ export interface Events {
   progress: LiteEvents["progress"];
   /** Only of a run that the user began: the host's own has a reply. */
   output: RunReply;
+  request: BackendCall;
+  cancel: { id: number };
 }
 
 export type Params<Name extends keyof Methods> = Parameters<Methods[Name]>[0];

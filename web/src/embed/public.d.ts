@@ -35,7 +35,44 @@ export interface EmbedOptions extends Settings {
   /** Embeds with different names keep their flows, files and tables apart. */
   storage?: string;
   headless?: boolean;
+  /** Each turns on the nodes that need it. They are taken once, when the frame opens. */
+  backends?: Backends;
 }
+
+/** A node's settings, as docs/capabilities.md lists them for each action. */
+export interface BackendRequest {
+  action: string;
+  connection: string;
+  // biome-ignore lint/suspicious/noExplicitAny: a host should not have to cast each one
+  [setting: string]: any;
+}
+
+/** The signal aborts at a time-out or a Stop. What it throws is shown on the node. */
+export type Action<Result> = (request: BackendRequest, context: { signal: AbortSignal }) => Result | Promise<Result>;
+
+export interface ListedFile {
+  path: string;
+  is_folder?: boolean;
+  size?: number;
+  /** Milliseconds since 1970. */
+  modified?: number;
+  permissions?: string;
+}
+
+export interface Actions {
+  read?: Action<Data>;
+  write?: Action<unknown>;
+  list?: Action<ListedFile[]>;
+  validate?: Action<unknown>;
+  connections?: Action<string[]>;
+  topics?: Action<string[]>;
+  commit?: Action<unknown>;
+  reset_offsets?: Action<unknown>;
+}
+
+/** A bare function is the action `read`. */
+export type Backend = Actions | Action<Data>;
+export type Backends = Partial<Record<"database" | "cloud" | "kafka" | "google_analytics" | "sftp", Backend>>;
 
 export interface Notice {
   text: string;

@@ -1,6 +1,6 @@
 /** An output as row objects. No value changes on the way. */
 import { type Batch, type DataType, Type, tableFromIPC } from "@uwdata/flechette";
-import type { Row } from "./public";
+import type { Output, Row } from "./public";
 
 const PER_SECOND = [1n, 1_000n, 1_000_000n, 1_000_000_000n];
 
@@ -87,7 +87,7 @@ function readerOf(batch: Batch<unknown>): (index: number) => unknown {
   return (index) => convert(batch.at(index));
 }
 
-export function toRows(arrow: Uint8Array): Row[] {
+function toRows(arrow: Uint8Array): Row[] {
   const table = tableFromIPC(arrow, { useBigInt: true, useDecimalInt: true, useBigIntTimestamp: true });
   const names = table.schema.fields.map((field) => field.name);
   // A row starts with all its keys, so that a column named __proto__ is assigned like any other.
@@ -102,4 +102,9 @@ export function toRows(arrow: Uint8Array): Row[] {
     }
   }
   return rows;
+}
+
+export function outputOf(buffer: ArrayBuffer): Output {
+  const arrow = new Uint8Array(buffer);
+  return { arrow, toRows: () => toRows(arrow) };
 }

@@ -1,5 +1,9 @@
 /** The host's side of the protocol: one frame, from before it is added until it is destroyed. */
+
+import { answerOf, offersOf } from "./answering";
 import {
+  type BackendAnswer,
+  type BackendCall,
   type FrameEvent,
   type HostFailure,
   isObject,
@@ -12,16 +16,13 @@ import {
   type RunReply,
 } from "./protocol";
 import type * as Api from "./public";
-import { toRows } from "./rows";
+import { outputOf } from "./rows";
 import { asBlob, asDataset, plain } from "./sending";
 
 const HELLO_MS = 10_000;
 
 function resultOf({ outputs, files, notices }: RunReply): Api.RunResult {
-  const tables = Object.entries(outputs).map(([name, buffer]): [string, Api.Output] => {
-    const arrow = new Uint8Array(buffer);
-    return [name, { arrow, toRows: () => toRows(arrow) }];
-  });
+  const tables = Object.entries(outputs).map(([name, buffer]) => [name, outputOf(buffer)]);
   return { outputs: Object.fromEntries(tables), files, notices };
 }
 
@@ -32,6 +33,7 @@ export class Session implements Api.Lite {
   readonly #events = new EventTarget();
   readonly #life = new AbortController();
   readonly #pending = new Map<unknown, { resolve(result: never): void; reject(error: unknown): void }>();
+  readonly #asked = new Map<number, AbortController>();
   /** What waits for the frame's hello. */
   #unsent: Request[] | null = [];
   /** Kept current, for a frame that is reloaded. */
@@ -78,10 +80,22 @@ export class Session implements Api.Lite {
     if (event === "hello") void this.#connect();
     if (event === "progress" && "text" in detail) this.#emit(event, detail);
     if (event === "output" && isObject(detail.outputs)) this.#emit(event, resultOf(detail));
+    if (event === "request" && isObject(detail.request)) void this.#answer(detail);
+    if (event === "cancel") this.#asked.get(detail.id)?.abort();
     if (event === "change" && Array.isArray(detail.nodes)) {
       this.#options.flow &&= detail;
       this.#emit(event, detail);
     }
+  }
+
+  async #answer(call: BackendCall): Promise<void> {
+    const asked = new AbortController();
+    this.#asked.set(call.id, asked);
+    const answer = await answerOf(this.#options.backends ?? {}, call, asked.signal);
+    if (asked.signal.aborted) return;
+    this.#asked.delete(call.id);
+    const tell = (params: BackendAnswer) => this.#call("answer", params);
+    await tell(answer).catch(({ message }) => tell({ id: call.id, error: message }).catch(() => {}));
   }
 
   async #connect(): Promise<void> {
@@ -90,7 +104,11 @@ export class Session implements Api.Lite {
     this.#unsent = null;
     try {
       const { storage, headless, flow, readonly, palette, theme, accent } = this.#options;
-      const connected = this.#call("connect", plain({ storage, headless, flow, readonly, palette, theme, accent }));
+      const backends = offersOf(this.#options.backends);
+      const connected = this.#call(
+        "connect",
+        plain({ storage, headless, flow, readonly, palette, theme, accent, backends }),
+      );
       for (const request of unsent ?? []) this.#post(request);
       const state = await connected;
       this.persistent = state.persistent;
@@ -126,7 +144,9 @@ export class Session implements Api.Lite {
 
   #rejectPending(error: unknown): void {
     for (const { reject } of this.#pending.values()) reject(error);
+    for (const asked of this.#asked.values()) asked.abort();
     this.#pending.clear();
+    this.#asked.clear();
   }
 
   #end(error: unknown): void {

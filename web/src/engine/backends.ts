@@ -2,8 +2,12 @@
 import { EngineError } from "./errors";
 import type { BackendReply, BackendRequest, Parcel } from "./protocol";
 
-/** It rejects with the host's own error. */
-export type Backends = (request: BackendRequest, data: Blob | undefined, signal: AbortSignal) => Promise<unknown>;
+/** It rejects with the host's own error, or once the signal aborts. */
+export type Backends = (
+  request: BackendRequest,
+  data: Blob | undefined,
+  signal: AbortSignal,
+) => Promise<{ value: unknown; data?: Blob }>;
 
 let backends: Backends | undefined;
 
@@ -16,11 +20,8 @@ export async function askBackend(text: string, stopped: AbortSignal, data?: Blob
   const signal = AbortSignal.any([stopped, AbortSignal.timeout(request.seconds * 1000)]);
   try {
     if (!backends) throw new Error("No site supplies a backend.");
-    const result = await backends(request, data, signal);
-    if (request.action !== "read") return { value: JSON.stringify(result ?? null) };
-    const { data: rows, fileName } = (result ?? {}) as { data?: unknown; fileName?: unknown };
-    if (result !== null && !(rows instanceof Blob)) throw new Error("It gave no data.");
-    return { value: JSON.stringify(typeof fileName === "string" ? fileName : null), data: rows as Blob | undefined };
+    const reply = await backends(request, data, signal);
+    return { ...reply, value: JSON.stringify(reply.value ?? null) };
   } catch (error) {
     const who = `The site's ${request.capability.replace("_", " ")} backend`;
     const failure = stopped.aborted

@@ -1,6 +1,7 @@
 /** What the page shows of capabilities. The engine is what enforces them. */
 import type { Grants } from "../engine/protocol";
 import type { NodeSpec, Notice } from "../generated/types";
+import { insistAllowed } from "./limits";
 import { callAndCommit } from "./run";
 import { useFlow } from "./store";
 
@@ -18,5 +19,6 @@ export function whyOff(grants: Grants, spec: NodeSpec): string {
 }
 
 export async function actOnNode(node: string, action: string): Promise<Notice> {
+  insistAllowed();
   return (await callAndCommit("act_on_node", { flow: useFlow.getState().flow, node, action })).value.notice;
 }

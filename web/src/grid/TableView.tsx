@@ -105,6 +105,7 @@ export function TableView({ source, label = "Preview", given = [], children: tit
         <output>
           {result &&
             `${counted(result.height, view.search ? "matching row" : "row")}, ${counted(result.columns.length, "column")}`}
+          {result?.isSample && ", from a sample"}
         </output>
         {!isCurrent && <LoaderCircle size={14} className="spin" role="img" aria-label="Loading" />}
         <span className="spacer" />

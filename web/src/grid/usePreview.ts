@@ -23,6 +23,7 @@ export const requestFor = ({ flow = useFlow.getState().flow, node, output }: Sou
 export interface Result {
   columns: ColumnInfo[];
   height: number;
+  isSample: boolean;
   blocks: Map<string, Array<Array<string | null>>>;
 }
 
@@ -69,7 +70,12 @@ export function usePreview(source: Source, view: View) {
           );
           return {
             asking,
-            result: { columns: value.columns, height: value.height, blocks: blocks.set(block, value.rows) },
+            result: {
+              columns: value.columns,
+              height: value.height,
+              isSample: value.is_sample,
+              blocks: blocks.set(block, value.rows),
+            },
           };
         });
         if (block === "0 0" && !source.flow) inspectSoon();
