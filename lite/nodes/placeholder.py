@@ -4,6 +4,7 @@ from typing import Annotated, NoReturn
 from lite.errors import UnsupportedError
 from lite.formats.options import Count
 from lite.nodes.base import MAIN, Declaration, Node
+from lite.outside.gate import Gate
 from lite.settings import setting
 
 
@@ -21,6 +22,12 @@ class Placeholder(Node, kw_only=True):
 
     def apply(self, *_: object) -> NoReturn:
         raise UnsupportedError(f'The Flowfile node "{self.original_type}" did not carry over. {self.reason}')
+
+    def require(self, gate: Gate) -> None:
+        from lite.nodes import NODES  # which is made from these modules
+
+        if self.original_type in NODES and (capability := NODES[self.original_type].declared.capability):
+            gate.require(capability)
 
     def ports(self) -> tuple[None, Sequence[str]]:
         return None, [MAIN, *(f"output-{number}" for number in range(1, min(self.outputs, 20)))]

@@ -182,7 +182,10 @@ COUNTED = {
     "output fields": 'Added 1 missing column: "k"',
 }
 REPORTED = {
-    "needs a server": saved(FULL, "database_reader", {"query": "q"}),
+    "needs a server": saved(FULL, "external_source", {}),
+    "holds its own connection": saved(FULL, "database_reader", {"database_settings": {"connection_mode": "inline"}}),
+    '"novel" has no counterpart': saved(FULL, "cloud_storage_reader", {"cloud_storage_settings": {"novel": 1}}),
+    "Add our Kafka Source": saved(FULL, "kafka_source", {}),
     "has no such node": step("graph_solver", None),
     "Too big": step("join__unsupported", None, is_placeholder=True, original_type="join", reason="Too big"),
     "Invalid enum value 'sideways'": join("sideways"),
@@ -231,6 +234,32 @@ def test_a_leniency_is_counted(api, case):
 @pytest.mark.parametrize("words", REPORTED)
 def test_the_report_says_what_differs(api, words):
     assert words in " ".join(notice.text for notice in api.open_flow(REPORTED[words]).report)
+
+
+BY_NAME = {"connection_mode": "reference", "database_connection_name": "dw", "table_name": "t"}
+IN_CLOUD = {"resource_path": "s3://b/a", "csv_delimiter": ";", "csv_encoding": "utf8", "parquet_compression": "snappy"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "given", "ours"),
+    [
+        ("database_reader", {"database_settings": BY_NAME | {"query_mode": "query", "query": "q"}}, {"connection": "dw", "query": "q"}),
+        ("database_writer", {"database_write_settings": BY_NAME | {"if_exists": "fail"}}, {"connection": "dw", "table": "t", "if_exists": "fail"}),
+        ("cloud_storage_reader", {"cloud_storage_settings": IN_CLOUD | {"file_format": "csv"}}, {"path": "s3://b/a", "format": "csv", "separator": ";"}),
+        ("cloud_storage_writer", {"cloud_storage_settings": IN_CLOUD}, {"path": "s3://b/a", "format": "parquet", "compression": "snappy"}),
+        ("kafka_source", {}, None),
+    ],
+)  # fmt: skip
+def test_a_node_that_needs_a_backend_waits_for_its_capability(api, kind, given, ours):
+    opened = api.open_flow(saved(FULL, kind, given))
+    node = next(
+        each
+        for each in json.loads(opened.to_json())["nodes"]
+        if kind in (each["type"], each["settings"].get("original_type"))
+    )
+    assert (node["type"], node["settings"]) == (kind, ours) if ours else node["type"] == "placeholder"
+    with pytest.raises(errors.CapabilityError):
+        opened.run()
 
 
 def test_a_placeholder_keeps_its_settings_and_stops_only_what_follows(api):

@@ -7,17 +7,18 @@ from typing import Any
 
 from lite.errors import FlowError, LimitError, LiteError, ParameterError
 from lite.flow.document import MAX_NODES, VERSION, FlowDocument, FlowNode, parse_document
-from lite.flow.flowfile import ends, steps
+from lite.flow.flowfile import backends, ends, steps
 from lite.flow.flowfile.saved import Converted, Saved, lenient_type
 from lite.flow.flowfile.wiring import inputs_of
 from lite.flow.settings import build_node
+from lite.nodes import NODES
 from lite.nodes.base import MAIN
 from lite.notices import Notice, counted
 from lite.runtime.contracts import ReadableFiles
 from lite.sql.user_query import REFERENCE
 
-_CONVERTERS = ends.CONVERTERS | steps.CONVERTERS
-_BACKENDS = ("database", "cloud_storage", "kafka", "google_analytics", "rest_api", "external_source", "api_response")
+_CONVERTERS = backends.CONVERTERS | ends.CONVERTERS | steps.CONVERTERS
+_BACKENDS = ("external_source", "api_response")
 _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError)
 
 
@@ -110,6 +111,8 @@ def _converted(saved: Saved, has_parameters: bool) -> Converted:
             _check(made)
             return made
         reason = "It needs a server." if kind.startswith(_BACKENDS) else "Lite Flows has no such node."
+        if kind in NODES and NODES[kind].declared.capability:
+            reason = f"Add our {NODES[kind].declared.title} in its place."
         reason = saved.settings.get("reason") or reason
     except (LiteError, *_MALFORMED) as error:
         reason = str(error) if isinstance(error, LiteError) else f"Its settings are not as expected: {error}."
