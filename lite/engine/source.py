@@ -74,6 +74,10 @@ class Source(ABC):
         """A source with at least the rows that meet all the bounds of one of the alternatives."""
         return self
 
+    def first_rows(self, count: int) -> "Source | None":
+        """At most that many, with no proof beyond them, if they can be had without reading the rest."""
+        return None
+
     @abstractmethod
     def bytes_of(self, columns: Sequence[str]) -> int:
         """About how much memory the columns would take in a table."""

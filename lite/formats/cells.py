@@ -75,6 +75,9 @@ class Cells:
         """The columns under their held names and, if `numbered`, the ordinal, which counts from 0."""
         raise NotImplementedError
 
+    def first_rows(self, count: int) -> "Cells | None":
+        return None
+
     def recover(self, error: DatabaseError) -> bool:
         """Change the way of reading after `error`, and say whether to try again."""
         return False
@@ -97,6 +100,10 @@ class SourceCells(Cells):
 
     def query(self, columns: Sequence[str], numbered: bool) -> str:
         return self._engine.cache.rows(self.source, columns).sql
+
+    def first_rows(self, count: int) -> Cells | None:
+        first = self.source.first_rows(count)
+        return first and SourceCells(self._engine, first)
 
     def locate(self, ordinals: Collection[int]) -> dict[int, Place]:
         return {row: Place(self._lines[row]) for row in ordinals} if self._lines else super().locate(ordinals)

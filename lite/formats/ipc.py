@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from typing import IO, Any
 
 from arro3 import io as arrow_io
@@ -12,7 +13,7 @@ from arro3.io import read_ipc, read_ipc_stream, write_ipc_stream
 
 from lite.engine.arrow import as_reader
 from lite.engine.core import Engine
-from lite.engine.source import ArrowSource
+from lite.engine.source import ArrowSource, MemorySource
 from lite.errors import UnsupportedError
 from lite.formats.common import File, Written, decoding, schema_of
 from lite.formats.ipc_framing import check_framing
@@ -47,6 +48,10 @@ class IpcSource(ArrowSource):
 
     def bytes_of(self, columns: Sequence[str]) -> int:
         return self._file.blob.size * len(columns) // len(self.schema)
+
+    def first_rows(self, count: int) -> MemorySource:
+        first = islice(self.batches(list(self.schema)), 1)
+        return MemorySource(self.name, self.schema, [batch.slice(0, min(count, batch.num_rows)) for batch in first])
 
     def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
         positions = {name: position for position, name in enumerate(self.schema)}

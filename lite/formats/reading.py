@@ -231,6 +231,9 @@ class Reading(Source):
     def unproven(self) -> list[str]:
         return self._rows.unproven
 
+    def first_rows(self, count: int) -> Source | None:
+        return self._rows.first_rows(count)
+
     def bytes_of(self, columns: Sequence[str]) -> int:
         return self._rows.bytes_of(columns)
 

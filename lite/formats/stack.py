@@ -1,7 +1,7 @@
 """Several files as one table: stacked by column name, with types widened."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lite import dtypes
@@ -102,6 +102,11 @@ class Stack(Source):
         whole, scale = (max(0, *(size[at] or 0 for size in sizes)) for at in (0, 1))
         if whole + scale <= dtypes.MAX_PRECISION and not any(size[2] for size in sizes):
             self._exact[column] = Decimal(scale=scale)
+
+    def first_rows(self, count: int) -> Source | None:
+        part = self._parts[0]
+        first = part.source.first_rows(count)
+        return first and Stack(self._engine, self.name, [replace(part, source=first)], list(self.schema), self._added)
 
     def bytes_of(self, columns: Sequence[str]) -> int:
         return sum(part.source.bytes_of([c for c in columns if c in part.source.schema]) for part in self._parts)

@@ -139,6 +139,10 @@ class TypedSource(Source):
             *rejects_notice(self.rejects),
         ]
 
+    def first_rows(self, count: int) -> "TypedSource | None":
+        cells = self._cells.first_rows(count)
+        return cells and TypedSource(self._engine, cells, self._options, list(self._stored))
+
     def bytes_of(self, columns: Sequence[str]) -> int:
         return self._cells.bytes_of([self._stored[name] for name in columns])
 

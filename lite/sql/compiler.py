@@ -39,7 +39,7 @@ class Compiler:
     def bind(self, root: Plan) -> Relation:
         for plan in walk(root, done=self._bound):
             inputs = [self._bound[source] for source in plan.inputs]
-            chosen = (selector for each in _expressions_of(plan) for selector in selectors_in(each))
+            chosen = (selector for each in expressions_of(plan) for selector in selectors_in(each))
             by_type = any(each.by_type for each in inputs) or any(each.by_type for each in chosen)
             try:
                 relation = self._bind_step(plan, *inputs)
@@ -125,7 +125,7 @@ class Compiler:
         return self._names.numbered(user_query.over_inputs(tables, select, text, alias), columns, ordinal)
 
 
-def _expressions_of(plan: Plan) -> Sequence[Expression]:
+def expressions_of(plan: Plan) -> Sequence[Expression]:
     match plan:
         case plans.Select(columns=wanted) | plans.WithColumns(columns=wanted) | plans.Explode(columns=wanted):
             return wanted

@@ -9,7 +9,7 @@ from lite.api import session
 from lite.engine.core import sources_of
 from lite.plan.relations import Join, Plan, Query, walk
 
-_CHEAP_BYTES, _CHEAP_ROWS, _CHEAP_PAIRS = 30 << 20, 500_000, 2_000_000
+CHEAP_BYTES, _CHEAP_ROWS, _CHEAP_PAIRS = 30 << 20, 500_000, 2_000_000
 
 
 class Measure(NamedTuple):
@@ -39,4 +39,4 @@ def is_cheap(plan: Plan, inputs: list[Plan]) -> bool:
         return False
     if any(isinstance(step, Join) and not step.on for step in own) and prod(counts) * len(counts) > _CHEAP_PAIRS:
         return False
-    return sum(source.bytes_of(list(source.schema)) for source in sources_of(plan)) < _CHEAP_BYTES
+    return sum(source.bytes_of(list(source.schema)) for source in sources_of(plan)) < CHEAP_BYTES

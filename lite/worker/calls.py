@@ -21,6 +21,7 @@ from lite.nodes.base import MAIN
 from lite.nodes.explore import Explore
 from lite.notices import Notice, counted
 from lite.views import charts, grid, measures, sheet
+from lite.views.first_look import first_look
 from lite.views.profile import Profile, profile
 from lite.worker import messages as m
 from lite.worker.catalog_calls import CatalogCalls
@@ -92,7 +93,11 @@ class Calls(CatalogCalls):
     def preview(self, request: m.PreviewRequest) -> m.Preview:
         started = time.perf_counter()
         with self._table_at(request) as (runner, whole):
-            schema, area = whole.schema, request.area
+            area = request.area
+            if request.may_be_provisional and request.view == grid.View() and (first := first_look(whole, area)):
+                columns = m.columns_of(first.frame.schema)
+                return m.Preview(columns, first.rows, len(first.rows), "huge" if first.is_huge else "provisional")
+            schema = whole.schema
             frame = grid.viewed(whole, request.view)
             rows = grid.window(frame, area)
             if len(rows) < area.limit and (rows or not area.offset):
@@ -100,7 +105,7 @@ class Calls(CatalogCalls):
             is_only_sorted = not request.view.search and measures.known(whole.plan)
             height = measures.height((whole if is_only_sorted else frame).plan, started)
             runner.step(request.node).examine()
-            return m.Preview(m.columns_of(schema), rows, height, runner.is_sampled(request.node))
+            return m.Preview(m.columns_of(schema), rows, height, "sample" if runner.is_sampled(request.node) else "whole")
 
     def copy(self, request: m.CopyRequest) -> m.Copied:
         with self._table_at(request) as (_, frame):

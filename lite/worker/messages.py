@@ -101,13 +101,16 @@ class NodeRequest(FlowRequest, kw_only=True):
 class PreviewRequest(NodeRequest, kw_only=True):
     area: Area
     view: View = View()
+    may_be_provisional: bool = False
 
 
 class Preview(Struct):
+    """A `provisional` one has only the first rows of a large file. Reading the rest of a `huge` one takes long."""
+
     columns: list[ColumnInfo]
     rows: list[list[str | None]]
     height: int
-    is_sample: bool
+    basis: Literal["whole", "sample", "provisional", "huge"]
 
 
 class CopyRequest(PreviewRequest, kw_only=True):

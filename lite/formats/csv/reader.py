@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection, Sequence
+from copy import copy
+from dataclasses import replace
 from itertools import islice
 
 from lite import dtypes
@@ -99,6 +101,12 @@ class CsvCells(Cells):
         elif self._blank_rows:
             rows += f" WHERE NOT ({self._is_blank})"
         return f"SELECT {', '.join([self._held[name] for name in columns] + [ORDINAL] * numbered)} FROM {rows}"
+
+    def first_rows(self, count: int) -> Cells:
+        first = copy(self)
+        first._scan, first._is_tidy = f"(FROM {self._scan} LIMIT {count})", True  # tidying would read all of it
+        first._survey = replace(self._survey, about_rows=count)
+        return first
 
     @property
     def _is_blank(self) -> str:

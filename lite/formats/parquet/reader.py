@@ -1,6 +1,7 @@
 """Reads the columns that are needed, a batch at a time."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from arro3.core import RecordBatch, Schema as ArrowSchema
 from arro3.io import read_parquet
@@ -8,7 +9,7 @@ from arro3.io import read_parquet
 from lite import dtypes
 from lite.dtypes import DataType, Datetime
 from lite.engine.arrow import arrow_type, dtype_of
-from lite.engine.source import ArrowSource, check_width
+from lite.engine.source import ArrowSource, MemorySource, check_width
 from lite.formats.common import File, decoding, schema_of
 from lite.formats.parquet.footer import Footer
 from lite.notices import Notice
@@ -64,9 +65,13 @@ class ParquetSource(ArrowSource):
         with decoding(self.name, "a Parquet file"):
             yield from self._decode([positions[name] for name in columns])
 
-    def _decode(self, positions: Sequence[int]) -> Iterator[RecordBatch]:
+    def first_rows(self, count: int) -> MemorySource:
+        with decoding(self.name, "a Parquet file"):
+            return MemorySource(self.name, self.schema, list(islice(self._decode(range(len(self.schema)), count), 1)))
+
+    def _decode(self, positions: Sequence[int], rows: int = 0) -> Iterator[RecordBatch]:
         footer = self._footer
-        rows = max(1024, min(_ROW_GROUP, _BATCH_BYTES * footer.height // max(1, footer.decoded_bytes)))
+        rows = rows or max(1024, min(_ROW_GROUP, _BATCH_BYTES * footer.height // max(1, footer.decoded_bytes)))
         seen = 0
         with footer.view(positions, ArrowSchema([self._fields[position] for position in positions])) as view:
             for batch in read_parquet(view, batch_size=rows):

@@ -86,12 +86,18 @@ interface Props {
   charts?: ReactNode;
 }
 
+function sizeOf({ height, columns, basis }: Result, view: View): string {
+  const size = `${counted(height, view.search ? "matching row" : "row")}, ${counted(columns.length, "column")}`;
+  if (basis === "whole") return size;
+  return basis === "sample" ? `${size}, from a sample` : `Provisional: the first ${size}`;
+}
+
 export function TableView({ source, label = "Preview", given = [], children: title, charts }: Props) {
   const looks = [...(charts ? ["Charts"] : []), "Table", "Profile"];
   const [look, setLook] = useState(looks[0] as string);
   const [view, setView] = useState<View>({});
   const [chosen, setMarked] = useState<Marked | null>(null);
-  const { result, failure, isCurrent, showCells, retry } = usePreview(source, view);
+  const { result, failure, isCurrent, showCells, retry, readAll } = usePreview(source, view);
   const fits = ({ row, column }: Marked["corner"]) => result && row < result.height && column < result.columns.length;
   const marked = chosen && fits(chosen.anchor) && fits(chosen.corner) ? chosen : null;
   const changeView = (part: View) => [setView({ ...view, ...part }), setMarked(null)];
@@ -102,12 +108,13 @@ export function TableView({ source, label = "Preview", given = [], children: tit
       <header>
         {title}
         <Tabs label="View" names={looks} current={look} onChange={setLook} />
-        <output>
-          {result &&
-            `${counted(result.height, view.search ? "matching row" : "row")}, ${counted(result.columns.length, "column")}`}
-          {result?.isSample && ", from a sample"}
-        </output>
-        {!isCurrent && <LoaderCircle size={14} className="spin" role="img" aria-label="Loading" />}
+        <output>{result && sizeOf(result, view)}</output>
+        {result?.basis === "huge" && (
+          <button type="button" title="The file is too large to keep in memory, so each look reads it again" onClick={readAll}>
+            Read all rows
+          </button>
+        )}
+        {(!isCurrent || result?.basis === "provisional") && <LoaderCircle size={14} className="spin" role="img" aria-label="Loading" />}
         <span className="spacer" />
         {look === "Table" && (
           <input

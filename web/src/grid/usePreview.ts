@@ -5,7 +5,7 @@ import { failureOf } from "../engine/errors";
 import { inspectSoon, useInspection } from "../flow/inspection";
 import { reportFailure } from "../flow/problems";
 import { useFlow } from "../flow/store";
-import type { ColumnInfo, Failure, FlowDocument, View } from "../generated/types";
+import type { ColumnInfo, Failure, FlowDocument, Preview, View } from "../generated/types";
 
 const BLOCK = { rows: 200, columns: 40 };
 const MOST_BLOCKS = 200;
@@ -23,7 +23,7 @@ export const requestFor = ({ flow = useFlow.getState().flow, node, output }: Sou
 export interface Result {
   columns: ColumnInfo[];
   height: number;
-  isSample: boolean;
+  basis: Preview["basis"];
   blocks: Map<string, Array<Array<string | null>>>;
 }
 
@@ -53,17 +53,17 @@ export function usePreview(source: Source, view: View) {
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: `asking` stands for the source and the view
   const load = useCallback(
-    async (block: string) => {
+    async (block: string, may_be_provisional = false): Promise<void> => {
       const request = new AbortController();
       asked.current.set(block, request);
       const [offset = 0, first_column] = block.split(" ").map(Number);
       const area = { offset, limit: BLOCK.rows, first_column, width: BLOCK.columns };
       try {
-        const { value } = await engine.call("preview", { ...requestFor(source), view, area }, request.signal);
+        const { value } = await engine.call("preview", { ...requestFor(source), view, area, may_be_provisional }, request.signal);
         if (request.signal.aborted) return;
         asked.current.delete(block);
         setShown((before) => {
-          const earlier = before?.asking === asking ? [...(before.result?.blocks ?? [])] : [];
+          const earlier = before?.asking === asking && before.result?.basis === value.basis ? [...(before.result?.blocks ?? [])] : [];
           // The first rows stay, since the columns' widths come from them.
           const blocks = new Map(
             earlier.filter(([key], at) => key.startsWith("0 ") || at > earlier.length - MOST_BLOCKS),
@@ -73,11 +73,12 @@ export function usePreview(source: Source, view: View) {
             result: {
               columns: value.columns,
               height: value.height,
-              isSample: value.is_sample,
+              basis: value.basis,
               blocks: blocks.set(block, value.rows),
             },
           };
         });
+        if (block === "0 0" && value.basis === "provisional") return await load(block);
         if (block === "0 0" && !source.flow) inspectSoon();
       } catch (error) {
         if (request.signal.aborted) return;
@@ -91,7 +92,7 @@ export function usePreview(source: Source, view: View) {
   const opened = useRef(false);
   useEffect(() => {
     // The first look is at once; after an edit, wait for the typing to pause.
-    const timer = setTimeout(() => load("0 0"), opened.current ? PAUSE_MS : 0);
+    const timer = setTimeout(() => load("0 0", true), opened.current ? PAUSE_MS : 0);
     opened.current = true;
     return () => {
       clearTimeout(timer);
@@ -102,6 +103,7 @@ export function usePreview(source: Source, view: View) {
 
   const isCurrent = shown?.asking === asking;
   const blocks = shown?.result?.blocks;
+  const isHuge = shown?.result?.basis === "huge";
   const showCells = useCallback(
     (rows: number[], columns: number[]) => {
       if (!isCurrent) return;
@@ -111,14 +113,18 @@ export function usePreview(source: Source, view: View) {
         request.abort();
         asked.current.delete(block);
       }
-      for (const block of wanted) if (!asked.current.has(block) && !blocks?.has(block)) void load(block);
+      for (const block of wanted) if (!asked.current.has(block) && !blocks?.has(block)) void load(block, isHuge);
     },
-    [isCurrent, blocks, load],
+    [isCurrent, isHuge, blocks, load],
   );
 
   function retry() {
     setShown(null);
     void load("0 0");
   }
-  return { ...shown, isCurrent, showCells, retry };
+  function readAll() {
+    setShown((before) => before && { ...before, result: before.result && { ...before.result, basis: "provisional" } });
+    void load("0 0");
+  }
+  return { ...shown, readAll, isCurrent, showCells, retry };
 }

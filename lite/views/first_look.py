@@ -1,0 +1,54 @@
+"""A large file's first rows, to show while all of it is read. Their types are only those that these rows suggest."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from lite.api import session
+from lite.api.frame import LazyFrame, frame_of
+from lite.engine.core import sources_of
+from lite.errors import LiteError
+from lite.plan.expressions import Call, Kept, Over, Sorted, parts_of
+from lite.plan.relations import Explode, Filter, Plan, RowIndex, Scan, Select, WithColumns, walk
+from lite.sql.aggregations import AGGREGATIONS
+from lite.sql.compiler import expressions_of
+from lite.sql.windows import WINDOWS
+from lite.views import grid, measures
+
+_ROWS = 2_000
+
+
+class FirstLook(NamedTuple):
+    """One that `is_huge` would be read anew for each preview, so the user is asked before that."""
+
+    frame: LazyFrame
+    rows: list[list[str | None]]
+    is_huge: bool
+
+
+def _is_row_by_row(step: Plan) -> bool:
+    """Whether its first rows follow from the first rows of its input. A sum of them would only mislead."""
+    return isinstance(step, Scan | Select | WithColumns | Filter | RowIndex | Explode) and not any(
+        isinstance(part, Kept | Over | Sorted) or (isinstance(part, Call) and part.function in AGGREGATIONS | WINDOWS)
+        for each in expressions_of(step)
+        for part in parts_of(each)
+    )
+
+
+def first_look(whole: LazyFrame, area: grid.Area) -> FirstLook | None:
+    engine, steps = session.engine(), list(walk(whole.plan))
+    if measures.known(whole.plan) or not all(map(_is_row_by_row, steps)):
+        return None
+    (source,) = sources_of(whole.plan)
+    size = source.bytes_of(columns := list(source.schema))
+    if size < measures.CHEAP_BYTES or engine.cache.holds(source, columns[: area.width]):
+        return None
+    try:
+        if (start := engine.remember((source, "first rows"), lambda: source.first_rows(_ROWS))) is None:
+            return None
+        plan = frame_of(start).plan
+        for step in steps[1:]:
+            plan = replace(step, inputs=(plan,))
+        return FirstLook(frame := LazyFrame(plan), grid.window(frame, area), size > engine.cache.budget)
+    except LiteError:
+        return None  # reading all of it may get round that, or else will say what is wrong
