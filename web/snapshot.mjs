@@ -1,9 +1,9 @@
 // node snapshot.mjs SCRIPT FOLDER EXTENSION… runs a Python script under Pyodide, with the packages of FOLDER/packages
 // installed, and leaves Python's memory in FOLDER/snapshot. Each EXTENSION is a compiled module among those packages.
 import { readFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { loadPyodide } from "pyodide";
-import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { runnerImport } from "vite";
 
 const { linking, toggleDifference } = (await runnerImport("./src/engine/worker/linking.ts")).module;
@@ -17,6 +17,15 @@ function refuseLateLinks({ LDSO, wasmTable }, slots) {
     if (!entryPoints.includes(wasmTable.get(slot))) throw new Error("An import made code that the worker would lack.");
 }
 
+/** Python asks once whether it can be suspended. Node says no, which the snapshot would then hold for every browser. */
+async function suspendablePyodide() {
+  const glue = readFileSync(new URL(import.meta.resolve("pyodide/pyodide.asm.mjs")), "utf8");
+  const [before, after] = glue.split(":()=>jspiSupported};");
+  if (!after) throw new Error("Pyodide no longer asks in this way whether it can be suspended.");
+  writeFileSync(`${folder}/suspendable.mjs`, `${before}:()=>true};${after}`);
+  return (await import(pathToFileURL(`${folder}/suspendable.mjs`))).default;
+}
+
 try {
   let linked, slots;
   const pyodide = await loadPyodide({
@@ -24,7 +33,7 @@ try {
     _sysExecutable: "/python",
     env: { PYTHONNODEBUGRANGES: "1" },
     createPyodideModule: linking(
-      createPyodideModule,
+      await suspendablePyodide(),
       extensions.map((path) => [path, WebAssembly.compile(readFileSync(`${folder}/packages/${path}`))]),
       (runtime) => {
         [linked, slots] = [runtime.HEAPU32.slice(), runtime.wasmTable.length];

@@ -75,6 +75,10 @@ class Cells:
         """The columns under their held names and, if `numbered`, the ordinal, which counts from 0."""
         raise NotImplementedError
 
+    def parts(self, most: int) -> Sequence["Cells"]:
+        """Its rows in stretches that can be read side by side."""
+        return [self]
+
     def first_rows(self, count: int) -> "Cells | None":
         return None
 
@@ -103,7 +107,7 @@ class SourceCells(Cells):
 
     def first_rows(self, count: int) -> Cells | None:
         first = self.source.first_rows(count)
-        return first and SourceCells(self._engine, first)
+        return SourceCells(self._engine, first) if first else None
 
     def locate(self, ordinals: Collection[int]) -> dict[int, Place]:
         return {row: Place(self._lines[row]) for row in ordinals} if self._lines else super().locate(ordinals)

@@ -141,7 +141,7 @@ class TypedSource(Source):
 
     def first_rows(self, count: int) -> "TypedSource | None":
         cells = self._cells.first_rows(count)
-        return cells and TypedSource(self._engine, cells, self._options, list(self._stored))
+        return TypedSource(self._engine, cells, self._options, list(self._stored)) if cells else None
 
     def bytes_of(self, columns: Sequence[str]) -> int:
         return self._cells.bytes_of([self._stored[name] for name in columns])
@@ -155,7 +155,7 @@ class TypedSource(Source):
             self._engine.runtime.progress(f"Reading {self.name}")
             self._cells.source.load(database, table, [self._stored[name] for name in columns])
             return
-        self._prove(database, columns, lambda rows: database.execute(f"CREATE TABLE {table} AS {rows}"))
+        self._prove(database, columns, table)
         if isinstance(self._cells, SourceCells):
             self._engine.cache.forget(self._cells.source)
 
@@ -163,22 +163,33 @@ class TypedSource(Source):
         if isinstance(self._cells, SourceCells):
             return None
         if not set(columns) <= self._scanned:
-            counts = ", ".join(f"count({self.held[name]})" for name in columns)
-            self._prove(database, columns, lambda rows: database.execute(f"SELECT {counts} FROM ({rows})"))
+            self._prove(database, columns, None)
         return self._select(columns, numbered=True)
 
-    def _rows(self, columns: Sequence[str], numbered: bool) -> str:
-        return f"({self._cells.query([self._stored[name] for name in dict.fromkeys(columns)], numbered)})"
+    def _rows(self, columns: Sequence[str], numbered: bool, part: Cells | None = None) -> str:
+        return f"({(part or self._cells).query([self._stored[name] for name in dict.fromkeys(columns)], numbered)})"
 
-    def _select(self, columns: Sequence[str], numbered: bool) -> str:
+    def _select(self, columns: Sequence[str], numbered: bool, part: Cells | None = None) -> str:
         def value(name: str) -> str:
             return self._columns[name].value if name in self._columns else self._nested.get(name, self.held[name])
 
         items = [f"{value(name)} AS {self.held[name]}" for name in columns] + [ORDINAL] * numbered
         kept = " AND ".join(f"NOT ({test})" for tests in self._failing.values() for test in tests) or "TRUE"
-        return f"SELECT {', '.join(items)} FROM {self._rows([*columns, *self._failing], numbered)} WHERE {kept}"
+        return f"SELECT {', '.join(items)} FROM {self._rows([*columns, *self._failing], numbered, part)} WHERE {kept}"
 
-    def _prove(self, database: Database, columns: Sequence[str], scan: Callable[[str], None]) -> None:
+    def _scan(self, database: Database, columns: Sequence[str], table: str | None, most_parts: int) -> None:
+        """With no table, the values are computed and thrown away."""
+        parts, counts = self._cells.parts(most_parts), ", ".join(f"count({self.held[name]})" for name in columns)
+        queries = [self._select(columns, False, part) for part in parts]
+        try:
+            database.gather([rows if table else f"SELECT {counts} FROM ({rows})" for rows in queries], table)
+        except DatabaseError as error:
+            # Our own alarms stand. Anything else may come from a wrong cut, or from an assistant that could not start.
+            if len(parts) == 1 or "Invalid Input Error: lite:" in str(error):
+                raise
+            self._scan(database, columns, table, 1)
+
+    def _prove(self, database: Database, columns: Sequence[str], table: str | None) -> None:
         self._engine.runtime.progress(f"Reading {self.name}")
         surprised = False
         while True:
@@ -186,7 +197,7 @@ class TypedSource(Source):
                 self._check_rules(database, columns)
                 if surprised:
                     self._gather_surprises(database, [name for name in self.unproven if name in columns])
-                scan(self._select(columns, numbered=False))
+                self._scan(database, columns, table, database.parts_at_once)
                 break
             except DatabaseError as error:
                 surprised = surprised or SURPRISE in str(error)

@@ -2,17 +2,17 @@
 
 import io
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 from uuid import uuid4
 
 from arro3.core import RecordBatch
 from arro3.io import read_ipc_stream, write_ipc_stream
-from pyodide.ffi import JsException
+from pyodide.ffi import JsException, can_run_sync, run_sync, to_js
 
 from lite.runtime.arrays import empty_batch
-from lite.runtime.browser_files import BrowserBlob, BrowserFiles, BrowserSpool, handle_of
+from lite.runtime.browser_files import BrowserBlob, BrowserFiles, BrowserSpool, handle_of, part_of
 from lite.runtime.contracts import Blob, DatabaseError, Draft, Runtime, lockdown
 
 _MOUNTS = "in/"
@@ -36,6 +36,18 @@ class BrowserDatabase:
     def execute(self, sql: str) -> None:
         with _as_database_error():
             self._duckdb.execute(sql)
+
+    @property
+    def parts_at_once(self) -> int:
+        return 1 + self._host.assistants.most if can_run_sync() else 1
+
+    def gather(self, queries: Sequence[str], table: str | None) -> None:
+        own = f"CREATE TABLE {table} AS {queries[0]}" if table else queries[0]
+        if len(queries) == 1:
+            return self.execute(own)
+        if error := run_sync(self._host.assistants.share(own, to_js(queries[1:]), table, to_js(lockdown(_MOUNTS)))):
+            self.execute(f"DROP TABLE IF EXISTS {table or 'none'}")
+            raise DatabaseError(error)
 
     def batches(self, sql: str) -> Iterator[RecordBatch]:
         with _as_database_error():
@@ -113,4 +125,5 @@ def browser_runtime(host: Any) -> Runtime:
         # DuckDB-Wasm has about 3 GiB; the rest is for sorts, joins and groups.
         cache_bytes=1280 << 20,
         progress=host.progress,
+        cut=part_of,
     )

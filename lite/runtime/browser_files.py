@@ -94,6 +94,11 @@ def handle_of(blob: Blob) -> Any:
     return blob.handle
 
 
+def part_of(blob: Blob, start: int, end: int) -> Blob:
+    assert isinstance(blob, BrowserBlob)
+    return BrowserBlob(blob.host, blob.handle.slice(start, end), f"{blob.identity} {start} {end}", blob.name)
+
+
 class BrowserFiles:
     """A folder is only the start of some files' paths."""
 

@@ -1,6 +1,6 @@
 """What the engine needs from a platform."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from arro3.core import RecordBatch
 
 from lite.errors import LiteError
 
+_PIECE_BYTES = 1 << 22
 # Only a user's import may bring in the wheels that a deployer has added.
 importing_for_user = ContextVar("importing_for_user", default=False)
 
@@ -54,6 +55,13 @@ class Database(Protocol):
     """A DuckDB that can read no file but those mounted, and load no extension."""
 
     def execute(self, sql: str) -> None: ...
+
+    @property
+    def parts_at_once(self) -> int:
+        """How many queries `gather` runs side by side. It is 1 where DuckDB has threads of its own."""
+
+    def gather(self, queries: Sequence[str], table: str | None) -> None:
+        """Make a table of their rows, in order, or with no table only run them. Raise the first one's error."""
 
     def batches(self, sql: str) -> Iterator[RecordBatch]:
         """Stream a result. There is at least one batch, so an empty result has its schema."""
@@ -130,6 +138,20 @@ class Runtime:
     spool: Callable[[], Spool]
     cache_bytes: int
     progress: Callable[[str], None] = lambda _: None
+    # Gives a part of a blob without copying it, where the platform can.
+    cut: Callable[[Blob, int, int], Blob] | None = None
+
+    def part_of(self, blob: Blob, start: int, end: int) -> Blob:
+        if (start, end) == (0, blob.size):
+            return blob
+        if self.cut:
+            return self.cut(blob, start, end)
+        spool = self.spool()
+        with blob.open() as file:
+            file.seek(start)
+            for position in range(start, end, _PIECE_BYTES):
+                spool.file.write(file.read(min(_PIECE_BYTES, end - position)))
+        return spool.finish()
 
     def blob_of(self, data: bytes) -> Blob:
         spool = self.spool()

@@ -4,7 +4,7 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
@@ -20,6 +20,8 @@ _BATCH_ROWS = 65_536
 
 
 class NativeDatabase:
+    parts_at_once = 1
+
     def __init__(self) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="lite-")
         self.folder = Path(self._scratch.name).resolve()
@@ -42,6 +44,10 @@ class NativeDatabase:
     def execute(self, sql: str) -> None:
         with self._connection() as connection:
             connection.execute(sql)
+
+    def gather(self, queries: Sequence[str], table: str | None) -> None:
+        (query,) = queries
+        self.execute(f"CREATE TABLE {table} AS {query}" if table else query)
 
     def batches(self, sql: str) -> Iterator[RecordBatch]:
         with self._connection() as connection:

@@ -105,7 +105,9 @@ class Calls(CatalogCalls):
             is_only_sorted = not request.view.search and measures.known(whole.plan)
             height = measures.height((whole if is_only_sorted else frame).plan, started)
             runner.step(request.node).examine()
-            return m.Preview(m.columns_of(schema), rows, height, "sample" if runner.is_sampled(request.node) else "whole")
+            return m.Preview(
+                m.columns_of(schema), rows, height, "sample" if runner.is_sampled(request.node) else "whole"
+            )
 
     def copy(self, request: m.CopyRequest) -> m.Copied:
         with self._table_at(request) as (_, frame):

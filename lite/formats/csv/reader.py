@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from copy import copy
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from lite import dtypes
 from lite.engine.arrow import rows_of
@@ -14,6 +14,7 @@ from lite.errors import FileError
 from lite.formats.cells import Cells, Place, Reject
 from lite.formats.common import File
 from lite.formats.csv.dialect import MAX_LINE_BYTES, separator_label
+from lite.formats.csv.parts import cuts
 from lite.formats.csv.records import NOT_UTF8, Record
 from lite.formats.csv.survey import HEAD_BYTES, survey
 from lite.formats.encoding import encoding_notice, encoding_of, is_utf8, to_utf8
@@ -61,7 +62,7 @@ class CsvCells(Cells):
             self._tidy()
 
     def _mount(self, blob: Blob, line_end: str, has_header: bool) -> None:
-        self._mounted = blob
+        self._mounted, self._line_end, self._has_header = blob, line_end, has_header
         dialect = self._table.dialect
         columns = ", ".join(f"{held}: 'VARCHAR'" for held in self._held.values())
         spelled_end = line_end.replace("\r", r"\r").replace("\n", r"\n")
@@ -101,6 +102,17 @@ class CsvCells(Cells):
         elif self._blank_rows:
             rows += f" WHERE NOT ({self._is_blank})"
         return f"SELECT {', '.join([self._held[name] for name in columns] + [ORDINAL] * numbered)} FROM {rows}"
+
+    def parts(self, most: int) -> Sequence[Cells]:
+        starts = [0, *cuts(self._table, self._mounted, self._line_end, most), self._mounted.size]
+        return [self._part(start, end) for start, end in pairwise(starts)] if len(starts) > 2 else [self]
+
+    def _part(self, start: int, end: int) -> Cells:
+        part = copy(self)
+        part._mount(
+            self._engine.runtime.part_of(self._mounted, start, end), self._line_end, self._has_header and not start
+        )
+        return part
 
     def first_rows(self, count: int) -> Cells:
         first = copy(self)

@@ -81,7 +81,7 @@ def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
     first_lines = islice(filter(str.strip, lines[skipped:]), 20)
     last_filled = max(index for index, row in enumerate(layout.rows) if filled(row))
     return Survey(
-        Table(_part(runtime, text, start, end), dialect, width, skipped + 1, options.has_header, options.uneven_rows),
+        Table(runtime.part_of(text, start, end), dialect, width, skipped + 1, options.has_header, options.uneven_rows),
         samples={name: [row[position] for row in whole_rows] for position, name in enumerate(names)},
         line_end=lines[skipped][len(lines[skipped].rstrip("\r\n")) :] or "\n",
         quotes_all=bool(dialect.quote) and all(line.count(dialect.quote) >= 2 * width for line in first_lines),
@@ -165,17 +165,6 @@ def _end_of_table(file: File, start: int, footer_rows: int) -> tuple[int, str]:
     last = with_values[-1 - footer_rows]
     is_cut = footer_rows or tail[-1] == b"\x1a"  # the end-of-file mark of DOS
     return end + sum(map(len, tail[: last + 1])) if is_cut else file.blob.size, tail[last].decode(errors="replace")
-
-
-def _part(runtime: Runtime, text: Blob, start: int, end: int) -> Blob:
-    if (start, end) == (0, text.size):
-        return text
-    spool = runtime.spool()
-    with text.open() as file:
-        file.seek(start)
-        for position in range(start, end, _PIECE_BYTES):
-            spool.file.write(file.read(min(_PIECE_BYTES, end - position)))
-    return spool.finish()
 
 
 def _one_column_notice(lines: list[str]) -> list[Notice]:

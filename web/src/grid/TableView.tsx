@@ -110,11 +110,17 @@ export function TableView({ source, label = "Preview", given = [], children: tit
         <Tabs label="View" names={looks} current={look} onChange={setLook} />
         <output>{result && sizeOf(result, view)}</output>
         {result?.basis === "huge" && (
-          <button type="button" title="The file is too large to keep in memory, so each look reads it again" onClick={readAll}>
+          <button
+            type="button"
+            title="The file is too large to keep in memory, so each look reads it again"
+            onClick={readAll}
+          >
             Read all rows
           </button>
         )}
-        {(!isCurrent || result?.basis === "provisional") && <LoaderCircle size={14} className="spin" role="img" aria-label="Loading" />}
+        {(!isCurrent || result?.basis === "provisional") && (
+          <LoaderCircle size={14} className="spin" role="img" aria-label="Loading" />
+        )}
         <span className="spacer" />
         {look === "Table" && (
           <input

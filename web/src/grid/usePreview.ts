@@ -59,11 +59,16 @@ export function usePreview(source: Source, view: View) {
       const [offset = 0, first_column] = block.split(" ").map(Number);
       const area = { offset, limit: BLOCK.rows, first_column, width: BLOCK.columns };
       try {
-        const { value } = await engine.call("preview", { ...requestFor(source), view, area, may_be_provisional }, request.signal);
+        const { value } = await engine.call(
+          "preview",
+          { ...requestFor(source), view, area, may_be_provisional },
+          request.signal,
+        );
         if (request.signal.aborted) return;
         asked.current.delete(block);
         setShown((before) => {
-          const earlier = before?.asking === asking && before.result?.basis === value.basis ? [...(before.result?.blocks ?? [])] : [];
+          const earlier =
+            before?.asking === asking && before.result?.basis === value.basis ? [...(before.result?.blocks ?? [])] : [];
           // The first rows stay, since the columns' widths come from them.
           const blocks = new Map(
             earlier.filter(([key], at) => key.startsWith("0 ") || at > earlier.length - MOST_BLOCKS),

@@ -12,6 +12,8 @@ import { withBytes } from "./buffers";
 import { watched } from "./progress";
 
 const PIECE_BYTES = 8 << 20;
+// Without it, DuckDB would wait for more of a stream, and insert nothing.
+const END_OF_STREAM = new Uint8Array([255, 255, 255, 255, 0, 0, 0, 0]);
 
 /** Each statement has a connection of its own: a failed insert poisons one, and a stream occupies one. */
 function connect(duckdb: DuckDBBindings): number {
@@ -43,7 +45,7 @@ class Cursor {
   /** Gathers the next piece, and gives its size. */
   fetch(): number {
     this.piece = [this.schema];
-    let size = this.schema.length;
+    let size = this.schema.length + END_OF_STREAM.length;
     while (!this.done && size < this.schema.length + PIECE_BYTES) {
       const batch = this.duckdb.fetchQueryResults(this.connection);
       if (!batch) continue;
@@ -51,17 +53,21 @@ class Cursor {
       this.piece.push(batch);
       size += batch.length;
     }
+    this.piece.push(END_OF_STREAM);
     return size;
   }
 
   copyTo(target: PyBuffer): void {
-    withBytes(target, (bytes) => {
-      let offset = 0;
-      for (const part of this.piece.splice(0)) {
-        bytes.set(part, offset);
-        offset += part.length;
-      }
-    });
+    withBytes(target, (bytes) => this.writeTo(bytes));
+  }
+
+  writeTo(bytes: Uint8Array): Uint8Array {
+    let offset = 0;
+    for (const part of this.piece.splice(0)) {
+      bytes.set(part, offset);
+      offset += part.length;
+    }
+    return bytes;
   }
 
   close(): void {
@@ -70,11 +76,15 @@ class Cursor {
 }
 
 export class Database {
-  private constructor(private readonly duckdb: DuckDBBindings) {}
+  private readonly mounted = new Map<string, Blob>();
 
-  static async start(wasmUrl: string): Promise<Database> {
-    const compiled = WebAssembly.compileStreaming(fetch(wasmUrl));
-    const bundle = { mainModule: wasmUrl, mainWorker: "" };
+  private constructor(
+    private readonly duckdb: DuckDBBindings,
+    readonly module: WebAssembly.Module,
+  ) {}
+
+  static async start(compiled: Promise<WebAssembly.Module>): Promise<Database> {
+    const bundle = { mainModule: "duckdb.wasm", mainWorker: "" };
     const duckdb = await createDuckDB({ mvp: bundle, eh: bundle }, new VoidLogger(), BROWSER_RUNTIME);
     // DuckDB's own loader copies the download to count its bytes, so the browser cannot keep the compiled code.
     Object.assign(globalThis, { DUCKDB_RUNTIME: BROWSER_RUNTIME });
@@ -85,7 +95,7 @@ export class Database {
     });
     await duckdb.instantiate(() => {});
     duckdb.open({});
-    return new Database(duckdb);
+    return new Database(duckdb, await compiled);
   }
 
   execute(sql: string): void {
@@ -101,19 +111,37 @@ export class Database {
     return new Cursor(this.duckdb, sql);
   }
 
+  pieces(sql: string): Uint8Array[] {
+    const [cursor, pieces] = [this.query(sql), [] as Uint8Array[]];
+    try {
+      while (!cursor.done) pieces.push(cursor.writeTo(new Uint8Array(cursor.fetch())));
+      return pieces;
+    } finally {
+      cursor.close();
+    }
+  }
+
   insert(table: string, stream: PyBuffer): void {
+    withBytes(stream, (bytes) => this.insertBytes(table, bytes));
+  }
+
+  insertBytes(table: string, stream: Uint8Array): void {
     const connection = connect(this.duckdb);
     try {
-      withBytes(stream, (bytes) =>
-        this.duckdb.insertArrowFromIPCStream(connection, bytes, { name: table, create: false }),
-      );
+      this.duckdb.insertArrowFromIPCStream(connection, stream, { name: table, create: false });
     } finally {
       this.duckdb.disconnect(connection);
     }
   }
 
-  mount(path: string, blob: Blob): void {
-    this.duckdb.registerFileHandle(path, watched(blob), DuckDBDataProtocol.BROWSER_FILEREADER, true);
+  mount(path: string, blob: Blob, tellsProgress = true): void {
+    this.mounted.set(path, blob);
+    const file = tellsProgress ? watched(blob) : blob;
+    this.duckdb.registerFileHandle(path, file, DuckDBDataProtocol.BROWSER_FILEREADER, true);
+  }
+
+  filesIn(sql: string): Array<[string, Blob]> {
+    return [...this.mounted].filter(([path]) => sql.includes(path));
   }
 
   /** A copy of the blob that DuckDB can change, with room for its log. */
@@ -125,6 +153,7 @@ export class Database {
   }
 
   unmount(path: string): void {
+    this.mounted.delete(path);
     this.duckdb.dropFile(path);
   }
 }

@@ -8,6 +8,7 @@ import { withBytes } from "./buffers";
 import type { Database } from "./duckdb";
 import type { ExtraWheels } from "./extras";
 import { Outside } from "./outside";
+import { Assistants } from "./parallel";
 import { report, watched } from "./progress";
 
 const noProducts = (): Products => ({
@@ -27,6 +28,7 @@ export class PythonHost {
     grants: { backends: {}, origins: [] },
     secrets: new Map(),
   };
+  readonly assistants: Assistants;
   readonly outside = new Outside();
   generation = 0;
   readonly progress = report;
@@ -37,7 +39,9 @@ export class PythonHost {
     readonly database: Database,
     private readonly assets: Assets,
     private readonly extras: ExtraWheels,
-  ) {}
+  ) {
+    this.assistants = new Assistants(database);
+  }
 
   update(parts: Partial<Workspace>): void {
     Object.assign(this.workspace, parts);

@@ -6,6 +6,7 @@ import { Assets } from "./assets";
 import { Database } from "./duckdb";
 import { ExtraWheels } from "./extras";
 import { PythonHost } from "./host";
+import { type Assist, assist } from "./parallel";
 import { report, watchDownloads } from "./progress";
 import { startPython } from "./python";
 
@@ -18,7 +19,7 @@ async function start(source: AssetSource): Promise<void> {
   const stopWatching = watchDownloads(assets.url(""), manifest.sizes);
   const [pyodide, database] = await Promise.all([
     startPython(assets, fail),
-    Database.start(assets.url(manifest.duckdb)),
+    Database.start(WebAssembly.compileStreaming(assets.load(manifest.duckdb))),
   ]);
   stopWatching();
   report("Starting the engine");
@@ -35,14 +36,19 @@ async function start(source: AssetSource): Promise<void> {
     report("Working");
     host.update(data.workspace);
     gate.begin_call();
-    let reply: string = doorway.answer(data.name, data.request);
+    // Where the browser can suspend it, the engine may wait for its assistants. Nothing else depends on that.
+    const answer = (): string | Promise<string> =>
+      "Suspending" in WebAssembly
+        ? doorway.answer.callPromising(data.name, data.request)
+        : doorway.answer(data.name, data.request);
+    let reply = await answer();
     let hasFetched = false;
     // The engine cannot wait. A call that wants something ends, and is repeated once that is here.
     while (extras.areWanted || gate.is_waiting) {
       hasFetched ||= gate.is_waiting;
       await (extras.areWanted ? extras.install() : gate.fetch_wanted());
       host.takeProducts();
-      reply = doorway.answer(data.name, data.request);
+      reply = await answer();
     }
     if (hasFetched) send({ type: "fetched" });
     send({ type: "reply", reply, products: host.takeProducts() });
@@ -51,4 +57,5 @@ async function start(source: AssetSource): Promise<void> {
 }
 
 addEventListener("unhandledrejection", (event) => fail(event.reason));
-self.onmessage = ({ data }: MessageEvent<ToWorker>) => data.type === "start" && start(data.assets);
+self.onmessage = ({ data }: MessageEvent<ToWorker | Assist>) =>
+  data.type === "assist" ? assist(data) : data.type === "start" && start(data.assets);
