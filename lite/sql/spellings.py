@@ -77,6 +77,11 @@ class Truth(Spelling, frozen=True):
     def convert(self, sql: str) -> str:
         return f"lower(left({sql}, 1)) IN ('t', 'y', '1')"
 
+    def read(self, sql: str) -> str:
+        # These are six times as quick to test as the pattern.
+        usual = " ".join(f"WHEN '{word}' THEN {word}" for word in ("true", "false", "TRUE", "FALSE", "True", "False"))
+        return f"CASE {sql} {usual} ELSE {super().read(sql)} END"
+
 
 class Number(Spelling, frozen=True):
     """When the type is `chosen`, leading zeros and a plus sign are no longer the marks of a code."""
