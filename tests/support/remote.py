@@ -28,7 +28,7 @@ _EXCHANGE = """async ({ request, uploads }) => {
     const blob = new Blob([Uint8Array.fromBase64(content)]);
     files.set(path, { id, modified, blob, size: blob.size });
   }
-  const reply = testAgent(request);
+  const reply = await testAgent.callPromising(request);
   const { downloads, changes } = host.takeProducts();
   for (const [key, blob] of changes) blob ? store.set(key, { id: crypto.randomUUID(), blob }) : store.delete(key);
   const encode = (blobs) => Promise.all([...blobs].map(async ([k, b]) => [k, b && (await b.bytes()).toBase64()]));
@@ -39,16 +39,16 @@ _EXCHANGE = """async ({ request, uploads }) => {
 class BrowserEngine:
     def __init__(self, page):
         self._page = page
-        self._worker = None
+        self.worker = None
         self._uploaded = {}
 
     def fresh(self):
         """The package, with an empty workspace and catalog."""
         self._page.wait_for_selector("html[data-engine=ready]", state="attached")
-        if self._worker not in self._page.workers:
-            (self._worker,) = self._page.workers
-            self._worker.evaluate(_INSTALL, Path(__file__).with_name("agent.py").read_text())
-        self._worker.evaluate("() => { host.workspace.files.clear(); host.workspace.store.clear(); }")
+        if self.worker not in self._page.workers:
+            self.worker = self._page.workers[0]
+            self.worker.evaluate(_INSTALL, Path(__file__).with_name("agent.py").read_text())
+        self.worker.evaluate("() => { host.workspace.files.clear(); host.workspace.store.clear(); }")
         self._uploaded = {}
         return Remote(self, 0)
 
@@ -58,7 +58,7 @@ class BrowserEngine:
         sender = pickle.Pickler(sent)
         sender.persistent_id = lambda value: self._refer(value, uploads)
         sender.dump(request)
-        answer = self._worker.evaluate(_EXCHANGE, {"request": _text(sent.getvalue()), "uploads": uploads})
+        answer = self.worker.evaluate(_EXCHANGE, {"request": _text(sent.getvalue()), "uploads": uploads})
         home = Path(os.environ["LITE_HOME"])
         for path, content in [*answer["downloads"], *((home / key, content) for key, content in answer["changes"])]:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
@@ -142,7 +142,7 @@ def lose(api, home, path):
     """Takes a file out of the catalog behind the engine's back."""
     path.unlink()
     if isinstance(api, Remote):
-        api._engine._worker.evaluate("(key) => host.workspace.store.delete(key)", path.relative_to(home).as_posix())
+        api._engine.worker.evaluate("(key) => host.workspace.store.delete(key)", path.relative_to(home).as_posix())
 
 
 def evaluate(api, source, **scope):

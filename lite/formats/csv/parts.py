@@ -15,14 +15,12 @@ from lite.runtime.contracts import Blob
 LEAST_PART_BYTES = 16 << 20
 _WINDOW_BYTES = 1 << 16
 _ROWS_TRIED = 3
-# The first part is read by the core that must also take in the others' rows, but the others start later.
-_HEAD_START_BYTES = 16 << 20
 
 
 def cuts(table: Table, blob: Blob, line_end: str, most_parts: int) -> list[int]:
     """The start of each part but the first. With one column, a blank line is a row, and might be lost at a cut."""
     count = min(most_parts, blob.size // LEAST_PART_BYTES) if table.width > 1 else 1
-    head = min(_HEAD_START_BYTES, LEAST_PART_BYTES)
+    head = LEAST_PART_BYTES  # about what the first core reads while the others start
     wishes = (head + (blob.size - head) * part // count for part in range(1, count))
     return list(filter(None, (_row_start(table, blob, line_end, wish) for wish in wishes)))
 
