@@ -1,19 +1,10 @@
 """Which of Polars' names we have, found by comparing the two packages."""
 
-from types import ModuleType
-
 import polars
 import polars.selectors
 
 import lite
-
-
-def _public(owner: object) -> list[str]:
-    return [name for name in dir(owner) if not name.startswith("_")]
-
-
-def public_names() -> list[str]:
-    return [name for name in _public(lite) if name == "selectors" or not isinstance(getattr(lite, name), ModuleType)]
+from tools.names import public, public_names
 
 
 def coverage_page() -> str:
@@ -21,13 +12,10 @@ def coverage_page() -> str:
     spaces = ("str", "dt", "list", "struct", "name")
     areas = {
         "Functions": ([name for name in polars.__all__ if name.islower() and not name.startswith("_")], public_names()),
-        "Frames": (sorted({*_public(polars.LazyFrame), *_public(polars.DataFrame)}), _public(lite.LazyFrame)),
-        "Expr": (_public(polars.Expr), _public(lite.Expr)),
-        **{
-            f"Expr.{name}": (_public(type(getattr(theirs, name))), _public(type(getattr(ours, name))))
-            for name in spaces
-        },
-        "selectors": ([name for name in polars.selectors.__all__ if name.islower()], _public(lite.selectors)),
+        "Frames": (sorted({*public(polars.LazyFrame), *public(polars.DataFrame)}), public(lite.LazyFrame)),
+        "Expr": (public(polars.Expr), public(lite.Expr)),
+        **{f"Expr.{name}": (public(type(getattr(theirs, name))), public(type(getattr(ours, name)))) for name in spaces},
+        "selectors": ([name for name in polars.selectors.__all__ if name.islower()], public(lite.selectors)),
     }
     lines = [
         "# Polars coverage",

@@ -13,9 +13,9 @@ from lite.formula.functions import GROUPS
 from lite.formula.parser import KEYWORDS
 from lite.worker.calls import CALLS
 from lite.worker.messages import Failure
-from tools.coverage import public_names
 from tools.declarations import NodeSpec, node_specs
 from tools.examples import examples
+from tools.names import public_names
 from tools.setup import WEB
 
 GENERATED = WEB / "src" / "generated"
