@@ -7,7 +7,7 @@ from typing import Any
 
 from playwright.sync_api import sync_playwright
 
-from tools.setup import PYTHON, run
+from tools.setup import PYTHON, install_from_debian, run
 
 SETTING = "LITE_CHROMIUM"
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
@@ -35,10 +35,7 @@ def ensure() -> None:
         if Path(playwright.chromium.executable_path).exists():
             return
     print(f"Installing Chromium, since none is on PATH or in {SETTING}…", flush=True)
-    if shutil.which("apt-get") and os.geteuid() == 0 and "ID=debian" in Path("/etc/os-release").read_text():
-        run("apt-get", "update", "-qq")
-        run("apt-get", "install", "-y", "-qq", "chromium")
-    else:
+    if not install_from_debian("chromium"):
         run(PYTHON, "-m", "playwright", "install", "chromium")
 
 

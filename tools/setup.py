@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -29,8 +30,21 @@ def run(*command: str | Path, cwd: Path = ROOT) -> None:
         sys.exit(f"Failed with status {status}: {' '.join(map(str, command))}")
 
 
-def pip(*arguments: str | Path) -> None:
-    run(PYTHON, "-m", "pip", "--quiet", "--quiet", "--disable-pip-version-check", *arguments)
+def pip(*arguments: str | Path, python: Path = PYTHON) -> None:
+    run(python, "-m", "pip", "--quiet", "--quiet", "--disable-pip-version-check", *arguments)
+
+
+def is_debian() -> bool:
+    return bool(shutil.which("apt-get")) and platform.freedesktop_os_release()["ID"] == "debian"
+
+
+def install_from_debian(*arguments: str) -> bool:
+    """Says whether it could, which takes root."""
+    if not (is_debian() and os.geteuid() == 0):
+        return False
+    run("apt-get", "update", "-qq")
+    run("apt-get", "install", "-y", "-qq", *arguments)
+    return True
 
 
 @contextmanager
@@ -41,26 +55,52 @@ def _stamped(stamp: Path, *inputs: Path) -> Iterator[bool]:
     stamp.write_text(digest)
 
 
+def _require_node() -> None:
+    node = shutil.which("node")
+    if node and shutil.which("npm"):
+        version = subprocess.check_output([node, "--print", "process.versions.node"], text=True).strip()
+        if tuple(map(int, version.split(".")[:2])) >= (20, 19):
+            return
+        trouble = f"this is Node {version}"
+    else:
+        trouble = f"{'npm' if node else 'node'} is not on PATH"
+    sys.exit(f"Building Lite Flows from source needs Node 20.19+ and npm, but {trouble}. A built wheel needs neither.")
+
+
+def _download(lock: str, folder: Path, python: Path) -> None:
+    pins = WHEELS / f"{lock}.lock"
+    with _stamped(WHEELS / f"{lock}.stamp", pins) as stale:
+        if stale:
+            print(f"Downloading wheels/{lock}.lock…", flush=True)
+            pip("download", "--require-hashes", *BROWSER_LOCKS[lock], "-r", pins, "-d", folder, python=python)
+
+
+def fetch_site_parts(python: Path) -> None:
+    """The npm packages, and the browser's wheels by the pip of that Python."""
+    _require_node()
+    with _stamped(WEB / "node_modules" / "npm.stamp", WEB / "package-lock.json") as stale:
+        if stale:
+            print("Installing npm packages…", flush=True)
+            # Under NODE_ENV=production, npm would leave out the bundler.
+            run(
+                "npm", "ci", "--include=dev", "--prefer-offline", "--no-audit", "--no-fund", "--loglevel=error", cwd=WEB
+            )
+    for lock in ("browser-wheels", "browser-wheels-stripped"):
+        _download(lock, WHEELS, python)
+
+
 def prepare() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Lite Flows needs Python 3.11 or later.")
     if not PYTHON.exists():
         venv.create(VENV, with_pip=True)
+    fetch_site_parts(PYTHON)
+    _download("test-wheels", TEST_WHEELS, PYTHON)
     with _stamped(VENV / "python.stamp", ROOT / "requirements.lock", ROOT / "pyproject.toml") as stale:
         if stale:
             print("Installing Python packages…", flush=True)
             pip("install", "--require-hashes", "--no-deps", "-r", "requirements.lock")
             pip("install", "--no-deps", "--no-build-isolation", "-e", ".")
-    with _stamped(WEB / "node_modules" / "npm.stamp", WEB / "package-lock.json") as stale:
-        if stale:
-            print("Installing npm packages…", flush=True)
-            run("npm", "ci", "--no-audit", "--no-fund", "--loglevel=error", cwd=WEB)
-    for lock, flags in BROWSER_LOCKS.items():
-        with _stamped(WHEELS / f"{lock}.stamp", WHEELS / f"{lock}.lock") as stale:
-            if stale:
-                print(f"Downloading wheels/{lock}.lock…", flush=True)
-                folder = TEST_WHEELS if lock == "test-wheels" else WHEELS
-                pip("download", "--require-hashes", *flags, "-r", WHEELS / f"{lock}.lock", "-d", folder)
 
 
 def hand_over(*arguments: str) -> int:
