@@ -5,15 +5,20 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from lite.api import session
 from lite.api.frame import LazyFrame
 from lite.errors import CheckError, LiteError, ParameterError
 from lite.flow.flow import Flow, open_flow
+from lite.hosting.built import built_site
+from lite.hosting.folder import CONFIG, write_site
+from lite.hosting.server import serve_until_interrupted
 from lite.notices import Notice
 
 _FAILED, _CHECK_FAILED, _INTERRUPTED = 1, 3, 130
+_FlowAction = Callable[[Flow, argparse.Namespace, dict[str, str], dict[str, Path]], None]
 
 
 def _pairs(given: list[str], option: str) -> dict[str, str]:
@@ -62,13 +67,36 @@ def _export(flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str
         print(flow.to_json() if arguments.json else flow.to_python(parameters, inputs), end="")
 
 
+def _with_flow(action: _FlowAction, arguments: argparse.Namespace) -> None:
+    inputs = {name: Path(file).absolute() for name, file in _pairs(arguments.input, "--input").items()}
+    flow = open_flow(arguments.flow, files=arguments.files, out=arguments.out, trusted=not arguments.no_code)
+    _tell(flow.report)
+    action(flow, arguments, _pairs(arguments.param, "--param"), inputs)
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    serve_until_interrupted(arguments.folder or built_site(), arguments.port)
+
+
+def _site(arguments: argparse.Namespace) -> None:
+    kept_config = write_site(built_site(), arguments.folder)
+    print(f"The site is in {arguments.folder}{f', with your {CONFIG} kept' if kept_config else ''}")
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="lite", description="Lite Flows outside the browser.")
+    parser = argparse.ArgumentParser(prog="lite", description="Serves or deploys Lite Flows, and runs its flows.")
     commands = parser.add_subparsers(required=True)
+    serve = commands.add_parser("serve", help="serve the site on this machine")
+    serve.set_defaults(action=_serve)
+    serve.add_argument("folder", type=Path, nargs="?", metavar="DIR", help="serve what `lite site` wrote there instead")
+    serve.add_argument("--port", type=int, default=8000, help="the browser keeps flows and tables apart by port")
+    site = commands.add_parser("site", help="write the site to a folder for a static host, or update it there")
+    site.set_defaults(action=_site)
+    site.add_argument("folder", type=Path, metavar="DIR")
     run = commands.add_parser("run", help="run a flow file, ours or Flowfile's")
     export = commands.add_parser("export", help="print a flow as Python")
     for command, action in [(run, _run), (export, _export)]:
-        command.set_defaults(action=action, out=Path())
+        command.set_defaults(action=partial(_with_flow, action), out=Path())
         command.add_argument("flow", type=Path, metavar="FLOW")
         command.add_argument("--files", type=Path, metavar="DIR", help="where its files are (default: beside the flow)")
         command.add_argument("--param", action="append", default=[], metavar="NAME=VALUE", help="set a parameter")
@@ -86,10 +114,7 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     try:
-        inputs = {name: Path(file).absolute() for name, file in _pairs(arguments.input, "--input").items()}
-        flow = open_flow(arguments.flow, files=arguments.files, out=arguments.out, trusted=not arguments.no_code)
-        _tell(flow.report)
-        arguments.action(flow, arguments, _pairs(arguments.param, "--param"), inputs)
+        arguments.action(arguments)
     except LiteError as error:
         print(f"lite: {f'node {error.node}: ' if error.node else ''}{error}", file=sys.stderr)
         return _CHECK_FAILED if isinstance(error, CheckError) else _FAILED

@@ -1,32 +1,11 @@
 """The commands of build.py, run inside .venv."""
 
-import argparse
-import errno
 import sys
-import threading
-import webbrowser
-from contextlib import suppress
 
-from tools import chromium, example_hosts, site
+from lite import cli
+from tools import chromium, example_hosts, firefox, site, wheel
 from tools.lock import lock
-from tools.server import serving
-from tools.setup import DIST, PYTHON, WEB, run
-
-
-def serve(arguments: list[str]) -> None:
-    parser = argparse.ArgumentParser(prog="build.py serve")
-    parser.add_argument("--port", type=int, default=8000, help="the browser keeps flows and tables apart by port")
-    port = parser.parse_args(arguments).port
-    try:
-        with serving({"/": DIST}, port) as origin, suppress(KeyboardInterrupt):
-            print(f"Lite Flows is at {origin}/ (Ctrl+C stops it)", flush=True)
-            if sys.stdout.isatty():
-                webbrowser.open(origin)
-            threading.Event().wait()
-    except OSError as error:
-        if error.errno != errno.EADDRINUSE:
-            raise
-        sys.exit(f"Port {port} is in use. Try: python3 build.py serve --port {port + 1}")
+from tools.setup import DIST, PYTHON, ROOT, WEB, run
 
 
 def lint() -> None:
@@ -50,10 +29,13 @@ def main(command: str, *arguments: str) -> None:
         case "build":
             print(f"Built {DIST}")
         case "serve":
-            serve(list(arguments))
+            sys.exit(cli.main(["serve", *arguments]))
         case "hosts":
             example_hosts.serve()
+        case "wheel":
+            print(f"Built {wheel.pack(ROOT, ROOT / 'wheelhouse')}")
         case "test":
+            firefox.ensure()
             run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *arguments)
         case "bench":
             run(PYTHON, "-m", "tools.bench", *arguments)
