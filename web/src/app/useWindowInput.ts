@@ -22,6 +22,12 @@ function onClipboard(event: ClipboardEvent): void {
   if (event.type === "cut" && document.activeElement?.closest(".canvas")) deleteSelection();
 }
 
+/** Firefox sends the clipboard's events to the caret, even in an editor that no longer has the focus. */
+function dropCaret({ target }: FocusEvent): void {
+  if (!(target instanceof HTMLElement && target.isContentEditable) || target === document.activeElement) return;
+  if (target.contains(getSelection()?.anchorNode ?? null)) getSelection()?.removeAllRanges();
+}
+
 /** Gives whether files are being held over the page. */
 export function useWindowInput(): boolean {
   const [hovering, setHovering] = useState(false);
@@ -38,6 +44,7 @@ export function useWindowInput(): boolean {
     for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const)
       addEventListener(type, onDrag, listening);
     for (const type of ["copy", "cut", "paste"] as const) document.addEventListener(type, onClipboard, listening);
+    addEventListener("focusout", dropCaret, listening);
     addEventListener("keydown", onShortcut, listening);
     return () => listening.abort();
   }, []);
