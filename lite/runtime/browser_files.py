@@ -12,6 +12,10 @@ from lite.errors import FileError, MissingFileError, did_you_mean
 from lite.runtime.contracts import Blob, Entry
 
 
+def _changed(name: str) -> FileError:
+    return FileError(f"{name} was changed or moved after it was added. Add it again.")
+
+
 class _BlobReader(io.RawIOBase):
     def __init__(self, blob: "BrowserBlob") -> None:
         self._blob = blob
@@ -37,7 +41,7 @@ class _BlobReader(io.RawIOBase):
         try:
             count: int = self._blob.host.readInto(self._blob.handle, self._position, buffer)
         except JsException:
-            raise FileError(f"{self._blob.name} was changed or moved after it was added. Add it again.") from None
+            raise _changed(self._blob.name) from None
         self._position += count
         return count
 
@@ -123,6 +127,8 @@ class BrowserFiles:
             raise MissingFileError(f"There is no file {path} in this workspace.{hint}")
         if getattr(file, "blob", None) is None:
             raise MissingFileError(f"{path} is too large to keep a copy of, so it must be linked again after a reload.")
+        if self._host.isEdited(file):
+            raise _changed(path)
         return BrowserBlob(self._host, file.blob, file.id, path)
 
     def entry(self, path: str) -> Entry | None:

@@ -28,6 +28,8 @@ export interface EngineSetup {
   script(): Promise<Blob>;
   assets: AssetSource;
   workspace(): Workspace;
+  /** No call starts while this gives a promise. */
+  preparing(): Promise<unknown> | undefined;
   onStatus(status: EngineStatus): void;
   onFetched(): void;
 }
@@ -83,6 +85,8 @@ export class EngineClient {
 
   private next(): void {
     if (this.phase === "loading" || this.phase === "failed" || this.current) return;
+    const preparing = this.setup.preparing();
+    if (preparing) return void preparing.then(() => this.next());
     this.current = this.waiting.shift();
     if (!this.current) {
       this.enter("ready", "");

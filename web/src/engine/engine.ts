@@ -2,6 +2,7 @@
 import { create } from "zustand";
 import { config } from "../config";
 import { BASE, ownFile, suppliedToWorker } from "../offline/ownFiles";
+import { pinning } from "../storage/pinning";
 import { useWorkspace } from "../storage/workspace";
 import { EngineClient, type EngineStatus } from "./client";
 import type { Workspace } from "./protocol";
@@ -18,6 +19,7 @@ export const engine = new EngineClient({
     return new Blob([await response.blob()], { type: "text/javascript" });
   },
   assets: { base: BASE, supplied: suppliedToWorker() },
+  preparing: pinning,
   workspace() {
     const { files, flows, datasets, store, trusted, grants, secrets } = useWorkspace.getState();
     if (joined?.files !== files || joined.flows !== flows)

@@ -9,6 +9,8 @@ export interface Held {
 
 /** A file too large to copy has no blob after a reload, until it is linked again. */
 export interface WorkspaceFile {
+  /** Its last bytes when it was added, where the browser would not notice an edit. */
+  tail?: Uint8Array;
   id: string;
   blob?: Blob;
   size: number;

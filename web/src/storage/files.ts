@@ -1,6 +1,7 @@
 /** The user's files, by path. A folder is only the start of some paths. */
 import { DURABLE, database, readAll, type StoredFile, storageError } from "./database";
 import { newId } from "./ids";
+import { pinFiles } from "./pinning";
 import { useWorkspace } from "./workspace";
 
 /** A larger file is read where it is, and must be linked again after a reload. */
@@ -62,7 +63,7 @@ export function takeBack(lent: string): void {
 export async function addFiles(arrivals: Arrival[], replaced: string[] = []): Promise<void> {
   const { added, removed } = hold(arrivals, replaced);
   const connection = database();
-  if (!connection) return;
+  if (!connection) return pinFiles([...added.keys()]);
   const write = async (put: (file: StoredFile) => StoredFile) => {
     const { store, done } = connection.transaction("files", "readwrite", DURABLE);
     const deletions = removed.map((path) => store.delete(path));
@@ -70,8 +71,10 @@ export async function addFiles(arrivals: Arrival[], replaced: string[] = []): Pr
   };
   // Stubs go first: if the copies do not fit, a reload must not bring back the old content.
   const stubs = write((file) => ({ ...file, blob: undefined }));
+  const copying = Promise.all([stubs, write((file) => file)]);
+  pinFiles([...added.keys()], copying);
   try {
-    await Promise.all([stubs, write((file) => file)]);
+    await copying;
   } catch (error) {
     throw storageError(error, "The files can be used now, but were");
   } finally {

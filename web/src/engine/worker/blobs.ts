@@ -4,6 +4,15 @@ export function readNow(blob: Blob): Uint8Array {
   return new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
 }
 
+export function endsWith(blob: Blob, tail: Uint8Array): boolean {
+  try {
+    const found = readNow(blob.slice(-tail.length));
+    return found.length === tail.length && found.every((byte, at) => byte === tail[at]);
+  } catch {
+    return false; // its file is gone, or is shorter now
+  }
+}
+
 /** The methods of a FileSystemSyncAccessHandle, over memory. DuckDB's own buffer files lose what is written to them. */
 export class MemoryFile {
   private size: number;

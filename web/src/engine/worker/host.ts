@@ -3,7 +3,7 @@ import type { PyBuffer } from "pyodide/ffi";
 import manifest from "../../generated/assets.json";
 import type { Dataset, Held, Products, Workspace, WorkspaceFile } from "../protocol";
 import type { Assets } from "./assets";
-import { readNow } from "./blobs";
+import { endsWith, readNow } from "./blobs";
 import { withBytes } from "./buffers";
 import type { Database } from "./duckdb";
 import type { ExtraWheels } from "./extras";
@@ -93,6 +93,10 @@ export class PythonHost {
 
   file(path: string): WorkspaceFile | undefined {
     return this.workspace.files.get(path);
+  }
+
+  isEdited({ blob, tail }: WorkspaceFile): boolean {
+    return blob !== undefined && tail !== undefined && !endsWith(blob, tail);
   }
 
   paths(prefix = ""): string[] {
