@@ -1,6 +1,9 @@
 """Drives the page in Firefox, by clicking and typing."""
 
+import sys
+
 from marionette_driver import By, Wait, errors
+from marionette_driver.keys import Keys
 
 # The page is still drawing, or the canvas is still gliding.
 _BUSY = (
@@ -48,6 +51,14 @@ class FirefoxDesigner:
     def click(self, name, within=""):
         self.press(f'{within}//button[not(@disabled)][normalize-space()="{name}" or @aria-label="{name}"]')
 
+    def choose(self, menu, item):
+        self.click(menu)
+        self.press(f'//*[@role="menuitem"][normalize-space()="{item}"]')
+
+    def press_with_control(self, letter):
+        key = Keys.META if sys.platform == "darwin" else Keys.CONTROL
+        self.browser.actions.sequence("key", "keyboard").key_down(key).send_keys(letter).key_up(key).perform()
+
     def add(self, title):
         self.click(title, '//nav[@aria-label="Palette"]')
         self.says(title, DRAWER)
@@ -84,6 +95,9 @@ class FirefoxDesigner:
             return cells[:3] == rows and size.startswith(f"{frame.height:,} row")
 
         self.until(is_shown, f"{frame.height} rows that start with {rows}")
+
+    def saved(self):
+        self.find('//*[contains(@class, "save-state")][normalize-space()="Saved"]')
 
     def downloaded(self, name):
         path = self.downloads / name
