@@ -6,9 +6,9 @@ from hypothesis import HealthCheck, settings
 from playwright.sync_api import expect, sync_playwright
 
 import lite
+from lite.hosting.server import serving
 from tests.support.remote import BrowserEngine
 from tools.chromium import launch_options
-from tools.server import serving
 from tools.setup import DIST, ROOT
 
 settings.register_profile(

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from playwright.sync_api import Page, expect, sync_playwright
 
+from lite.hosting.server import serving
 from tools.bench.data import orders
 from tools.chromium import launch_options
-from tools.server import serving
 from tools.setup import DIST
 
 

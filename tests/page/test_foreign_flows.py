@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
+from lite.hosting.server import serving
 from tests.support.designer import Designer
 from tests.support.oracles import flow
 from tools.runtime import publish_wheels
-from tools.server import serving
 from tools.setup import DIST, TEST_WHEELS
 
 MARKING = "import builtins\nbuiltins.has_run = True\noutput_df = pl.DataFrame({'n': [7]})"

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from lite.hosting.server import serving
 from tests.page.conftest import VIEWPORT
 from tests.support.designer import Designer
 from tests.support.everything import use_every_format_and_a_time_zone, use_every_lazy_part_of_the_page
@@ -17,7 +18,6 @@ from tests.support.remote import BrowserEngine
 from tools import offline, single_file
 from tools.chromium import launch_options
 from tools.runtime import publish_wheels
-from tools.server import serving
 from tools.setup import DIST, TEST_WHEELS
 
 HOST = Path(__file__).with_name("host")

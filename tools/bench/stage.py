@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser, Page, Worker as PageWorker, sync_playwright
 
+from lite.hosting.server import serving
 from tools.chromium import launch_options
-from tools.server import serving
 from tools.setup import DIST, ROOT, WEB, run
 
 FOLDER = ROOT / ".bench"

@@ -10,10 +10,10 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, BrowserContext, FilePayload, Page
 
+from lite.hosting.server import serving
 from tools.bench.stage import FOLDER, Stage
 from tools.chromium import launch_options
 from tools.runtime import MODULES, eager_wheels
-from tools.server import serving
 from tools.setup import DIST, WHEELS
 
 _VISITS = ("first", "second")
