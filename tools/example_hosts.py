@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tools.server import serving
+from lite.hosting.server import serving
 from tools.setup import DIST, ROOT, WEB, run
 
 HOSTS = ROOT / "examples" / "hosts"

@@ -6,10 +6,10 @@ import pyarrow as pa
 import pytest
 from playwright.sync_api import expect
 
+from lite.hosting.server import serving
 from tests.support.embedded import Framed, snippet
 from tests.support.oracles import flow
 from tools.chromium import launch_options
-from tools.server import serving
 from tools.setup import DIST
 
 SAVES = flow(
