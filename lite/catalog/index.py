@@ -1,5 +1,6 @@
 """catalog.json: which tables there are, where, and all that is known of them outside their logs."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 import msgspec
@@ -71,7 +72,7 @@ class Index(Struct, kw_only=True):
     file_cursors: dict[str, dict[str, str]] = {}
 
 
-def load_index(store: StagedStore) -> Index:
+def load_index(store: StagedStore | Mapping[str, Blob]) -> Index:
     blob = store.get(_KEY)
     if blob is None:
         return Index()

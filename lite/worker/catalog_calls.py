@@ -9,6 +9,7 @@ from lite.api.session import Run
 from lite.api.table import CatalogTable
 from lite.catalog.exchange import excerpt
 from lite.catalog.index import DEFAULT_NAMESPACE, Entry
+from lite.catalog.restoring import restore
 from lite.delta.scan import height_of
 from lite.delta.snapshot import TRACKS_CHANGES
 from lite.errors import LiteError
@@ -73,6 +74,11 @@ class CatalogCalls:
             options = {"dry_run": False} if request.action == "vacuum" else {}
             outcome = getattr(CatalogTable(request.table, request.branch), request.action)(*request.args, **options)
             return m.Acted(outcome.full_name if isinstance(outcome, CatalogTable) else outcome)
+
+    def restore(self, request: m.RestoreRequest) -> m.Restored:
+        with self._run(keeps_writes=True).active() as run:
+            backup = {key: run.files.open(path) for key, path in request.paths.items()}
+            return m.Restored(restore(run.catalog, backup, request.choices))
 
 
 def _version(row: dict[str, Any]) -> m.VersionInfo:

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from msgspec import Struct
 
 from lite.catalog.index import MAIN as MAIN_BRANCH
+from lite.catalog.restoring import BackupItem, Keeping
 from lite.dtypes import Schema, is_numeric
 from lite.errors import LiteError
 from lite.nodes.base import MAIN
@@ -251,3 +252,14 @@ class ActRequest(TableRequest, kw_only=True):
 
 class Acted(Struct):
     outcome: Any
+
+
+class RestoreRequest(Struct):
+    """`paths` says where each file of the backup's catalog is lent. Without `choices`, it is only compared."""
+
+    paths: dict[str, str]
+    choices: dict[str, Keeping] | None = None
+
+
+class Restored(Struct):
+    items: list[BackupItem]
