@@ -1,12 +1,12 @@
-/** Saves each edit of the open flow. */
+/** Saves each edit of the open flow, and takes in what other tabs save. */
 import { create } from "zustand";
-import type { FlowDocument } from "../generated/types";
-import { database } from "../storage/database";
-import { showError } from "../ui/toasts";
-import { lendFlows, type SavedFlow, saveFlow, shelve } from "./library";
-import { edit, useFlow } from "./store";
-
-let adopted: FlowDocument | undefined;
+import { refreshCatalog } from "../storage/catalog";
+import { loadFiles } from "../storage/files";
+import { loadLastBackup } from "../storage/safety";
+import { type News, onNews, tellOtherTabs } from "../storage/tabs";
+import { showError, showMessage } from "../ui/toasts";
+import { isFromAnotherTab, refreshFlows, saveFlow } from "./saving";
+import { useFlow } from "./store";
 
 export const useSaving = create(() => ({ pending: 0, failed: false }));
 
@@ -22,17 +22,10 @@ export async function tracked(write: Promise<unknown>): Promise<void> {
   }
 }
 
-function onEdit(listener: (id: string, flow: FlowDocument) => void): void {
-  useFlow.subscribe(({ id, flow }, before) => {
-    if (id !== before.id || flow === before.flow || flow === adopted) return;
-    adopted = undefined;
-    listener(id, flow);
-  });
-}
-
 export function autosave(): void {
   addEventListener("beforeunload", (event) => useSaving.getState().pending > 0 && event.preventDefault());
-  onEdit((id, flow) => {
+  useFlow.subscribe(({ id, flow }, before) => {
+    if (id !== before.id || flow === before.flow || isFromAnotherTab(flow)) return;
     const saving = saveFlow(id, flow);
     saving.then(
       () => useSaving.setState({ failed: false }),
@@ -42,16 +35,24 @@ export function autosave(): void {
   });
 }
 
-/** Tabs that have one flow open show the same, so that a stale tab cannot save over newer work. Undo still has it. */
-export function shareFlowWithOtherTabs(): void {
-  const name = database()?.name;
-  if (!name) return;
-  const otherTabs = new BroadcastChannel(`${name} flows`);
-  otherTabs.onmessage = ({ data }: MessageEvent<SavedFlow>) => {
-    shelve(data);
-    if (data.id !== useFlow.getState().id) return lendFlows();
-    adopted = data.flow;
-    edit(() => data.flow, "another tab");
-  };
-  onEdit((id, flow) => otherTabs.postMessage({ id, flow, modified: Date.now() } satisfies SavedFlow));
+async function takeNews({ flows, files, catalog, backup, message }: News): Promise<void> {
+  if (message) showMessage(message);
+  await Promise.all([
+    flows && refreshFlows(flows === "all" ? undefined : flows),
+    files && loadFiles(),
+    catalog && refreshCatalog(),
+    backup && loadLastBackup(),
+  ]);
+}
+
+/** After a change to the storage that this tab's own state has not seen. */
+export async function refreshEveryTab(): Promise<void> {
+  const news: News = { flows: "all", files: true, catalog: true };
+  tellOtherTabs(news);
+  await takeNews(news).catch(showError);
+}
+
+export async function followOtherTabs(): Promise<void> {
+  onNews((news) => takeNews(news).catch(showError));
+  await loadLastBackup();
 }

@@ -2,22 +2,18 @@
 
 import { create } from "zustand";
 import { goTo } from "../app/screen";
-import { EngineError } from "../engine/errors";
-import { FLOW_VERSION } from "../generated/declarations";
 import type { FlowDocument } from "../generated/types";
-import { DURABLE, database, storageError } from "../storage/database";
+import { database } from "../storage/database";
+import { checkVersion, type SavedFlow } from "../storage/flows";
 import { newId } from "../storage/ids";
 import { useWorkspace } from "../storage/workspace";
 import { counted, freeName, moment } from "../ui/words";
 import { emptyFlow } from "./document";
 import { insistAllowed, useLimits } from "./limits";
+import { forgetFlow, loadFlows, saveFlow } from "./saving";
 import { openFlow, useFlow } from "./store";
 
-export interface SavedFlow {
-  id: string;
-  flow: FlowDocument;
-  modified: number;
-}
+export type { SavedFlow };
 
 /** The latest first. */
 export const useLibrary = create<{ flows: SavedFlow[] }>(() => ({ flows: [] }));
@@ -27,8 +23,18 @@ export const nameOf = (flow: FlowDocument): string => flow.name || "Untitled flo
 export const sizeAndAge = (flow: FlowDocument, modified: number): string =>
   [counted(flow.nodes.length, "step"), moment(modified)].filter(Boolean).join(" · ");
 
-export function shelve(saved: SavedFlow): void {
-  useLibrary.setState(({ flows }) => ({ flows: [saved, ...flows.filter(({ id }) => id !== saved.id)] }));
+export const shelved = (id: string): SavedFlow | undefined =>
+  useLibrary.getState().flows.find((each) => each.id === id);
+
+export function shelve(...saved: SavedFlow[]): void {
+  useLibrary.setState(({ flows }) => {
+    const others = flows.filter(({ id }) => saved.every((each) => each.id !== id));
+    return { flows: [...saved, ...others].sort((a, b) => b.modified - a.modified) };
+  });
+}
+
+export function unshelve(id: string): void {
+  useLibrary.setState(({ flows }) => ({ flows: flows.filter((saved) => saved.id !== id) }));
 }
 
 /** By id, so that renaming a flow, or giving another the same name, does not change what a Run Flow runs. */
@@ -43,29 +49,8 @@ export function lendFlows(): void {
   useWorkspace.setState({ flows: new Map(lent) });
 }
 
-export async function saveFlow(id: string, flow: FlowDocument): Promise<void> {
-  if (useLimits.getState().hostKeepsFlow) return;
-  const modified = Date.now();
-  shelve({ id, flow, modified });
-  try {
-    const transaction = database()?.transaction(["flows", "meta"], "readwrite", DURABLE);
-    await Promise.all([
-      transaction?.done,
-      transaction?.objectStore("flows").put(flow, id),
-      transaction?.objectStore("meta").put(String(modified), `modified ${id}`),
-    ]);
-  } catch (error) {
-    throw storageError(error, "The flow was");
-  }
-}
-
 export function switchTo(id: string, flow: FlowDocument): void {
-  if (flow.version > FLOW_VERSION) {
-    throw EngineError.of(
-      "storage",
-      "This browser holds a flow saved by a newer Lite Flows. Reload to get that version.",
-    );
-  }
+  checkVersion(flow);
   openFlow(id, flow);
   lendFlows();
   goTo("Flow");
@@ -85,22 +70,15 @@ export async function startFlow(given: FlowDocument = emptyFlow()): Promise<void
 
 export async function deleteFlow(id: string): Promise<void> {
   insistAllowed();
-  await Promise.all([database()?.delete("flows", id), database()?.delete("meta", `modified ${id}`)]);
-  useLibrary.setState(({ flows }) => ({ flows: flows.filter((saved) => saved.id !== id) }));
+  await forgetFlow(id);
   if (useFlow.getState().id === id) await startFlow();
   lendFlows();
 }
 
 export async function restoreLibrary(): Promise<void> {
-  const transaction = database()?.transaction(["flows", "meta"]);
-  if (!transaction) return;
-  const [store, meta] = [transaction.objectStore("flows"), transaction.objectStore("meta")];
-  const [ids, documents, open] = await Promise.all([store.getAllKeys(), store.getAll(), meta.get("open")]);
-  const times = await Promise.all(ids.map((id) => meta.get(`modified ${id}`)));
-  const flows = ids
-    .map((id, at) => ({ id, flow: documents[at] as FlowDocument, modified: Number(times[at] ?? 0) }))
-    .toSorted((a, b) => b.modified - a.modified);
-  useLibrary.setState({ flows });
+  if (!database()) return;
+  const [open] = await Promise.all([database()?.get("meta", "open"), loadFlows()]);
+  const { flows } = useLibrary.getState();
   const last = open ? flows.find(({ id }) => id === open) : flows[0];
   switchTo(last?.id ?? open ?? "main", last?.flow ?? emptyFlow());
 }

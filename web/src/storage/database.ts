@@ -1,5 +1,5 @@
 /** The IndexedDB layout. docs/formats.md describes it; a change needs a new version and a migration. */
-import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 import { EngineError } from "../engine/errors";
 import type { Held, WorkspaceFile } from "../engine/protocol";
 import type { FlowDocument } from "../generated/types";
@@ -20,6 +20,10 @@ interface Layout extends DBSchema {
 }
 
 export type Connection = IDBPDatabase<Layout>;
+export const STORES = ["flows", "files", "catalog", "meta"] as const;
+type StoreName = (typeof STORES)[number];
+export type Reading = IDBPTransaction<Layout, ArrayLike<StoreName>, "readonly" | "readwrite">;
+export type Writing = IDBPTransaction<Layout, ArrayLike<StoreName>, "readwrite">;
 export const DURABLE = { durability: "strict" } as const;
 
 /** Who the storage belongs to, beside the folder that the page is served from. */
@@ -44,7 +48,7 @@ export async function openDatabase(tenant: Tenant | null, onOutdated: () => void
   try {
     connection = await openDB<Layout>(`lite-flows ${JSON.stringify(owner)}`, LAYOUT_VERSION, {
       upgrade(fresh) {
-        for (const name of ["flows", "files", "catalog", "meta"] as const) fresh.createObjectStore(name);
+        for (const name of STORES) fresh.createObjectStore(name);
       },
       blocking() {
         connection?.close();
@@ -62,20 +66,47 @@ export async function openDatabase(tenant: Tenant | null, onOutdated: () => void
 }
 
 export function storageError(error: unknown, what: string): EngineError {
+  if (error instanceof EngineError) return error;
   const full = error instanceof DOMException && error.name === "QuotaExceededError";
   return EngineError.of("storage", `${what} not saved: ${full ? "the browser's storage is full." : String(error)}`);
 }
 
-export async function readAll<Name extends "files" | "catalog">(name: Name) {
-  const held = new Map<string, Layout[Name]["value"]>();
-  if (!connection) return { held, revision: "" };
-  const transaction = connection.transaction([name, "meta"]);
+/** All that `work` writes is durable when this resolves, and none of it if this rejects. */
+export async function inTransaction<Result>(
+  names: readonly StoreName[],
+  work: (transaction: Writing) => Promise<Result>,
+): Promise<Result> {
+  const transaction: Writing = (connection as Connection).transaction<ArrayLike<StoreName>, "readwrite">(
+    names,
+    "readwrite",
+    DURABLE,
+  );
+  try {
+    return (await Promise.all([work(transaction), transaction.done]))[0];
+  } catch (error) {
+    // The requests of a transaction that found no room say only that it was aborted.
+    if (transaction.error) throw transaction.error;
+    try {
+      transaction.abort();
+    } catch {
+      // It has ended already.
+    }
+    throw error;
+  }
+}
+
+export async function entriesOf<Name extends "files" | "catalog">(transaction: Reading, name: Name) {
   const store = transaction.objectStore(name);
-  const [keys, values, revision] = await Promise.all([
-    store.getAllKeys(),
-    store.getAll(),
+  const [keys, values] = await Promise.all([store.getAllKeys(), store.getAll()]);
+  return new Map(keys.map((key, at) => [key as string, values[at] as Layout[Name]["value"]]));
+}
+
+export async function readAll<Name extends "files" | "catalog">(name: Name) {
+  if (!connection) return { held: new Map<string, Layout[Name]["value"]>(), revision: "" };
+  const transaction = connection.transaction<ArrayLike<StoreName>>([name, "meta"]);
+  const [held, revision = ""] = await Promise.all([
+    entriesOf(transaction, name),
     transaction.objectStore("meta").get("revision"),
   ]);
-  for (const [index, key] of keys.entries()) held.set(key, values[index] as Layout[Name]["value"]);
-  return { held, revision: revision ?? "" };
+  return { held, revision };
 }

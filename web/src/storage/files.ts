@@ -1,7 +1,9 @@
 /** The user's files, by path. A folder is only the start of some paths. */
+import type { WorkspaceFile } from "../engine/protocol";
 import { DURABLE, database, readAll, type StoredFile, storageError } from "./database";
 import { newId } from "./ids";
 import { pinFiles } from "./pinning";
+import { tellOtherTabs } from "./tabs";
 import { useWorkspace } from "./workspace";
 
 /** A larger file is read where it is, and must be linked again after a reload. */
@@ -13,7 +15,14 @@ export interface Arrival {
   handle?: FileSystemFileHandle;
 }
 
-let otherTabs: BroadcastChannel | undefined;
+const LENT = "lent ";
+/** The ids of files that the storage did not take. */
+const unsaved = new Set<string>();
+
+export const isLent = (file: WorkspaceFile): boolean => file.id.startsWith(LENT);
+
+export const unsavedFiles = (): Array<[string, WorkspaceFile]> =>
+  [...useWorkspace.getState().files].filter(([, file]) => unsaved.has(file.id));
 
 export function isWithin(path: string, root: string): boolean {
   return path === root || path.startsWith(`${root}/`);
@@ -22,24 +31,19 @@ export function isWithin(path: string, root: string): boolean {
 export async function loadFiles(): Promise<void> {
   const { held } = await readAll("files");
   useWorkspace.setState(({ files }) => {
-    const inPlace = [...files].filter(([path, file]) => held.get(path)?.id === file.id);
-    return { files: new Map([...held, ...inPlace]) };
+    const inPlace = [...files].filter(([path, file]) => isLent(file) || held.get(path)?.id === file.id);
+    return { files: new Map([...held, ...unsavedFiles(), ...inPlace]) };
   });
 }
 
-/** So that no tab goes on reading a file that another has replaced. */
-export function shareFilesWithOtherTabs(): void {
-  otherTabs = new BroadcastChannel(`${database()?.name} files`);
-  otherTabs.onmessage = loadFiles;
-}
-
-function hold(arrivals: Arrival[], replaced: string[]): { added: Map<string, StoredFile>; removed: string[] } {
+function hold(arrivals: Arrival[], replaced: string[], idPrefix = "") {
   const files = new Map(useWorkspace.getState().files);
   const removed = [...files.keys()].filter((path) => replaced.some((root) => isWithin(path, root)));
   const added = new Map<string, StoredFile>();
   for (const path of removed) files.delete(path);
   for (const { path, blob, handle } of arrivals) {
-    const file = { id: newId(), blob, size: blob.size, modified: blob instanceof File ? blob.lastModified : undefined };
+    const modified = blob instanceof File ? blob.lastModified : undefined;
+    const file = { id: idPrefix + newId(), blob, size: blob.size, modified };
     files.set(path, file);
     added.set(
       path,
@@ -50,10 +54,12 @@ function hold(arrivals: Arrival[], replaced: string[]): { added: Map<string, Sto
   return { added, removed };
 }
 
-/** For this visit only. It replaces any file of that path, and gives the new one's id. */
-export function lendFile(path: string, blob: Blob): string {
-  return (hold([{ path, blob }], []).added.get(path) as StoredFile).id;
+/** For this visit only. Each replaces any file of its path. Gives their ids. */
+export function lendFiles(arrivals: Arrival[]): string[] {
+  return [...hold(arrivals, [], LENT).added.values()].map(({ id }) => id);
 }
+
+export const lendFile = (path: string, blob: Blob): string => lendFiles([{ path, blob }])[0] as string;
 
 export function takeBack(lent: string): void {
   hold([], [lent]);
@@ -63,7 +69,10 @@ export function takeBack(lent: string): void {
 export async function addFiles(arrivals: Arrival[], replaced: string[] = []): Promise<void> {
   const { added, removed } = hold(arrivals, replaced);
   const connection = database();
-  if (!connection) return pinFiles([...added.keys()]);
+  const markUnsaved = () => {
+    for (const { id } of added.values()) unsaved.add(id);
+  };
+  if (!connection) return void [markUnsaved(), pinFiles([...added.keys()])];
   const write = async (put: (file: StoredFile) => StoredFile) => {
     const { store, done } = connection.transaction("files", "readwrite", DURABLE);
     const deletions = removed.map((path) => store.delete(path));
@@ -76,9 +85,10 @@ export async function addFiles(arrivals: Arrival[], replaced: string[] = []): Pr
   try {
     await copying;
   } catch (error) {
+    markUnsaved();
     throw storageError(error, "The files can be used now, but were");
   } finally {
-    otherTabs?.postMessage(null);
+    tellOtherTabs({ files: true });
   }
 }
 

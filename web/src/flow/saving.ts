@@ -1,0 +1,150 @@
+/** Keeps this tab's flows and the stored ones in step, though other tabs write there too. */
+import type { FlowDocument } from "../generated/types";
+import { database, inTransaction, storageError } from "../storage/database";
+import { checkVersion, getFlow, getFlows, putFlow, removeFlow, type SavedFlow } from "../storage/flows";
+import { newId } from "../storage/ids";
+import { tellOtherTabs } from "../storage/tabs";
+import { showMessage } from "../ui/toasts";
+import { freeName } from "../ui/words";
+import { emptyFlow, withPositions } from "./document";
+import { lendFlows, nameOf, shelve, shelved, unshelve, useLibrary } from "./library";
+import { useLimits } from "./limits";
+import { isSame, merge, renumber } from "./merge";
+import { useFlow } from "./store";
+
+/** For each flow, the stored version that this tab's own grew from. */
+const bases = new Map<string, FlowDocument>();
+const unsaved = new Set<string>();
+/** What to say of a copy, once it is stored. */
+const announcements = new Map<string, string>();
+const adopted = new WeakSet<FlowDocument>();
+let line: Promise<unknown> = Promise.resolve();
+
+export const isFromAnotherTab = (flow: FlowDocument): boolean => adopted.has(flow);
+export const unsavedFlows = (): SavedFlow[] => [...unsaved].flatMap((id) => shelved(id) ?? []);
+
+function inLine(work: () => Promise<void>): Promise<void> {
+  const done = line.then(work);
+  line = done.catch(() => {});
+  return done;
+}
+
+function draft(id: string, flow: FlowDocument): void {
+  // The time tells one version from the next, so it always moves on.
+  shelve({ id, flow, modified: Math.max(Date.now(), (shelved(id)?.modified ?? 0) + 1) });
+  unsaved.add(id);
+}
+
+/** The history is given the same changes, so that Undo takes back only this tab's edits. */
+function show(id: string, merged: FlowDocument, renumbered = new Map<string, string>()): void {
+  const state = useFlow.getState();
+  if (state.id !== id || isSame(state.flow, merged)) return;
+  const [before, flow] = [renumber(state.flow, renumbered), withPositions(merged)];
+  // Parts that did not change stay the same objects, which spares both the canvas and the merges below.
+  const nodes = new Map(before.nodes.map((node) => [node.id, node]));
+  const shown = { ...flow, nodes: flow.nodes.map((n) => (isSame(n, nodes.get(n.id)) && nodes.get(n.id)) || n) };
+  const rebased = (step: FlowDocument) => merge(before, shown, renumber(step, renumbered)).flow;
+  const present = new Set([...shown.nodes, ...(shown.notes ?? [])].map((thing) => thing.id));
+  adopted.add(shown);
+  useFlow.setState({
+    flow: shown,
+    past: state.past.map(rebased),
+    future: state.future.map(rebased),
+    selection: state.selection.map((each) => renumbered.get(each) ?? each).filter((each) => present.has(each)),
+  });
+}
+
+function keepAsCopy({ id, flow }: SavedFlow): void {
+  const { flows } = useLibrary.getState();
+  const wanted = `${nameOf(flow)} (other tab)`;
+  const isKept = (other: SavedFlow) =>
+    other.id !== id && nameOf(other.flow).startsWith(wanted) && isSame({ ...other.flow, name: flow.name }, flow);
+  if (flows.some(isKept)) return;
+  const taken = flows.map((other) => nameOf(other.flow));
+  const [copy, name] = [newId(), freeName(wanted, taken)];
+  draft(copy, { ...flow, name });
+  announcements.set(
+    copy,
+    `Two tabs changed the same part of "${nameOf(flow)}". It has the later edit, and the earlier one is kept in the flow "${name}".`,
+  );
+}
+
+/** Brings this tab's version up to the stored one. Gives whether another tab had changed that. */
+function takeIn(id: string, stored: SavedFlow | undefined): boolean {
+  const [base, mine] = [bases.get(id), unsaved.has(id) ? shelved(id)?.flow : undefined];
+  if (!stored) {
+    bases.delete(id);
+    if (!mine) unshelve(id);
+    return base !== undefined;
+  }
+  const isForeign = !isSame(base, stored.flow);
+  if (mine || useFlow.getState().id === id) checkVersion(stored.flow);
+  if (!mine || isSame(mine, stored.flow)) {
+    unsaved.delete(id);
+    if (isForeign || shelved(id)?.modified !== stored.modified) shelve(stored);
+    if (isForeign) show(id, stored.flow);
+  } else if (isForeign) {
+    const { flow, conflicts, renumbered } = merge(base ?? emptyFlow(), mine, stored.flow);
+    if (conflicts) keepAsCopy(stored);
+    draft(id, flow);
+    show(id, flow, renumbered);
+  }
+  bases.set(id, stored.flow);
+  return isForeign;
+}
+
+/** Compares and writes in one transaction, so that no other tab's save can fall in between. */
+async function exchange(wanted: string[]): Promise<void> {
+  const ids = [...new Set([...wanted, ...unsaved])];
+  if (!database() || ids.length === 0) return;
+  let isChanged = false;
+  const written = await inTransaction(["flows", "meta"], async (transaction) => {
+    const stored = await Promise.all(ids.map((id) => getFlow(transaction, id)));
+    isChanged = ids.filter((id, at) => takeIn(id, stored[at])).length > 0;
+    const due = unsavedFlows().filter(({ id }) => ids.includes(id) || announcements.has(id));
+    await Promise.all(due.map((saved) => putFlow(transaction, saved)));
+    return due;
+  }).catch((error) => {
+    throw storageError(error, "The flow was");
+  });
+  if (isChanged) lendFlows();
+  for (const saved of written) {
+    const message = announcements.get(saved.id);
+    announcements.delete(saved.id);
+    bases.set(saved.id, saved.flow);
+    if (shelved(saved.id) === saved) unsaved.delete(saved.id);
+    if (message) showMessage(message);
+    tellOtherTabs({ flows: [saved.id], message });
+  }
+}
+
+export async function saveFlow(id: string, flow: FlowDocument): Promise<void> {
+  if (useLimits.getState().hostKeepsFlow) return;
+  draft(id, flow);
+  return saveUnsaved();
+}
+
+export const saveUnsaved = (): Promise<void> => inLine(() => exchange([]));
+
+/** Takes in what other tabs did to these flows, or to any. */
+export async function refreshFlows(ids?: string[]): Promise<void> {
+  if (useLimits.getState().hostKeepsFlow) return;
+  return inLine(async () => exchange(ids ?? [...bases.keys(), ...((await database()?.getAllKeys("flows")) ?? [])]));
+}
+
+export async function loadFlows(): Promise<void> {
+  const transaction = database()?.transaction(["flows", "meta"]);
+  const flows = transaction ? await getFlows(transaction) : [];
+  for (const { id, flow } of flows) bases.set(id, flow);
+  shelve(...flows);
+}
+
+export function forgetFlow(id: string): Promise<void> {
+  return inLine(async () => {
+    if (database()) await inTransaction(["flows", "meta"], (transaction) => removeFlow(transaction, id));
+    bases.delete(id);
+    unsaved.delete(id);
+    unshelve(id);
+    tellOtherTabs({ flows: [id] });
+  });
+}

@@ -1,0 +1,60 @@
+/** How safe the stored work is: whether the browser may delete it, and whether a backup holds it. */
+import { create } from "zustand";
+import type { WorkspaceFile } from "../engine/protocol";
+import { database } from "./database";
+import { isLent } from "./files";
+import type { SavedFlow } from "./flows";
+import { tellOtherTabs } from "./tabs";
+
+export interface Contents {
+  flows: SavedFlow[];
+  files: Map<string, WorkspaceFile>;
+  revision: string;
+}
+
+export interface LastBackup {
+  time: number;
+  stamp: string;
+}
+
+/** What the browser does not tell is undefined. */
+export const useSafety = create<{ backup?: LastBackup; isPersistent?: boolean; space?: StorageEstimate }>(() => ({}));
+
+/** Changes whenever the work does, and is empty while there is none. */
+export function stampOf({ flows, files, revision }: Contents): string {
+  const versions = [
+    ...flows.map(({ id, modified }) => `${id}@${modified}`),
+    ...[...files.values()].filter((file) => !isLent(file)).map(({ id }) => id),
+  ];
+  return versions.sort().join() + revision;
+}
+
+export async function loadLastBackup(): Promise<void> {
+  const text = await database()?.get("meta", "backup");
+  if (text) useSafety.setState({ backup: JSON.parse(text) });
+}
+
+export async function noteBackup(backup: LastBackup): Promise<void> {
+  useSafety.setState({ backup });
+  try {
+    await database()?.put("meta", JSON.stringify(backup), "backup");
+    tellOtherTabs({ backup: true });
+  } catch {
+    // The backup is good all the same, and the next visit errs on the safe side.
+  }
+}
+
+// Plain HTTP has no storage manager, and a sandboxed frame has one that refuses.
+export async function measureStorage(): Promise<void> {
+  const [isPersistent, space] = await Promise.all([
+    navigator.storage?.persisted().catch(() => undefined),
+    navigator.storage?.estimate().catch(() => undefined),
+  ]);
+  useSafety.setState({ isPersistent, space });
+}
+
+export async function askForPersistence(): Promise<boolean> {
+  const isPersistent = await navigator.storage?.persist().catch(() => undefined);
+  useSafety.setState({ isPersistent });
+  return isPersistent === true;
+}
