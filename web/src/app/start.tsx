@@ -1,7 +1,7 @@
 /** Opens the storage, and shows the designer. */
 
 import { createRoot } from "react-dom/client";
-import { autosave, shareFlowWithOtherTabs } from "../flow/autosave";
+import { autosave, followOtherTabs } from "../flow/autosave";
 import { watchFlow } from "../flow/inspection";
 import { restoreLibrary } from "../flow/library";
 import { useLimits } from "../flow/limits";
@@ -10,7 +10,7 @@ import { loadRuns } from "../flow/runHistory";
 import { openDemo } from "../offline/demo/open";
 import { refreshCatalog } from "../storage/catalog";
 import { openDatabase, type Tenant } from "../storage/database";
-import { loadFiles, shareFilesWithOtherTabs } from "../storage/files";
+import { loadFiles } from "../storage/files";
 import { loadTrust } from "../storage/trust";
 import { showError, showMessage } from "../ui/toasts";
 import { App } from "./App";
@@ -20,14 +20,10 @@ export const root = document.getElementById("root") as HTMLElement;
 export async function startApp(tenant: Tenant | null, headless = false): Promise<void> {
   await openDatabase(tenant, () => showMessage("Another tab has updated Lite Flows. Reload this one to go on saving."));
   const restoring = useLimits.getState().hostKeepsFlow || restoreLibrary();
-  await Promise.all([restoring, loadFiles(), loadTrust(), loadRuns(), refreshCatalog()]);
+  await Promise.all([restoring, loadFiles(), loadTrust(), loadRuns(), refreshCatalog(), followOtherTabs()]);
   await openDemo().catch(showError);
   autosave();
-  if (!tenant) {
-    shareFlowWithOtherTabs();
-    shareFilesWithOtherTabs();
-    openLinks();
-  }
+  if (!tenant) openLinks();
   if (headless) return;
   watchFlow();
   addEventListener("focus", () => refreshCatalog().catch(showError));

@@ -1,6 +1,7 @@
 import type { Node, NodeProps } from "@xyflow/react";
 import { useReadonly } from "../flow/limits";
-import { edit } from "../flow/store";
+import { isFromAnotherTab } from "../flow/saving";
+import { edit, useFlow } from "../flow/store";
 import type { Note } from "../generated/types";
 
 export type NoteNode = Node<{ note: Note }, "note">;
@@ -17,7 +18,8 @@ export function NoteCard({ data: { note }, selected }: NodeProps<NoteNode>) {
       <textarea
         // The canvas learns of an edit a moment later, so a controlled field would lose its caret.
         ref={(field) => {
-          if (field && field !== document.activeElement) field.value = note.text ?? "";
+          const isTyping = field === document.activeElement && !isFromAnotherTab(useFlow.getState().flow);
+          if (field && !isTyping) field.value = note.text ?? "";
         }}
         className="nodrag"
         readOnly={readonly}
