@@ -1,11 +1,16 @@
 """Stop, crashes, bad files and full storage: each is told, and none costs the user anything."""
 
+import base64
+import random
 import re
+from functools import partial
 
 from playwright.sync_api import expect
 
 from tests.support.designer import Designer
 from tests.support.oracles import flow
+from tests.support.stored import stored, unzipped, without_engine
+from tools.chromium import launch_options
 
 RUNAWAY = "select sum(hash(a.range, b.range) % 7) as n from input_1, range(2000000) a, range(2000000) b"
 
@@ -88,6 +93,30 @@ def test_f18_full_storage_keeps_the_old_version(context, site, file):
     app.field("Query").fill("select md5(range::varchar) as noise from range(300000)")
     app.run("storage is full")
     assert app.stored_catalog() == before
+
+    # What finds no room is not called saved, and a backup still rescues it.
+    app.drop(file(noise := random.Random(0).randbytes(1_500_000).hex(), "large.csv"))
+    expect(page.locator(".toasts")).to_contain_text("were not saved: the browser's storage is full")
+    expect(page.locator(".save-state")).to_have_text("Not saved")
+    app.click("Files")
+    assert unzipped(app.download("Back up")[1])["files/large.csv"] == noise.encode()
+
+
+def test_f18_what_is_saved_is_there_after_the_browser_closes_at_once(playwright, site, file, tmp_path):
+    launch = partial(playwright.chromium.launch_persistent_context, tmp_path / "profile", **launch_options())
+    with launch() as context:
+        app = without_engine(context.new_page(), site)
+        app.drop(path := file("n\n1\n2\n3\n"))
+        expect(app.nodes).to_have_count(1)
+        app.page.get_by_label("Flow name").press_sequentially("Three rows")
+        app.saved()
+        app.page.close()
+    path.unlink()
+    with launch() as context:
+        app = without_engine(context.new_page(), site)
+        expect(app.page.get_by_label("Flow name")).to_have_value("Three rows")
+        expect(app.nodes).to_have_count(1)
+        assert base64.b64decode(stored(app.page)["files"]["data.csv"]["blob"]) == b"n\n1\n2\n3\n"
 
 
 def test_f26_two_tabs_that_append_at_once_both_count(designer, context, site, file):

@@ -6,15 +6,22 @@ import { readFiles, relink, rootOf, showFile, takeIn } from "../flow/addFiles";
 import { tracked } from "../flow/autosave";
 import { nameOf, useLibrary } from "../flow/library";
 import { isRefused } from "../flow/store";
-import { addFiles, isWithin } from "../storage/files";
+import { addFiles, isLent, isWithin } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
 import { ask } from "../ui/Dialog";
 import { Empty } from "../ui/Empty";
 import { IconButton } from "../ui/IconButton";
 import { download, pickArrivals } from "../ui/transfer";
 import { bytes, counted, moment } from "../ui/words";
+import { Storage } from "./Storage";
 
 const MOST_LISTED = 300;
+
+/** Not those that the page lends to the engine in a hidden folder, for an import or a restore. */
+function useOwnFiles() {
+  const files = useWorkspace((state) => state.files);
+  return new Map([...files].filter(([path, file]) => !(isLent(file) && path.startsWith("."))));
+}
 
 function readers(path: string, flows = useLibrary.getState().flows): string[] {
   const reads = (wanted: unknown) => typeof wanted === "string" && (isWithin(path, wanted) || isWithin(wanted, path));
@@ -37,7 +44,7 @@ function askToRemove(path: string): void {
 }
 
 export function FileList() {
-  const files = useWorkspace((state) => state.files);
+  const files = useOwnFiles();
   const roots = [...Map.groupBy(files, ([path]) => rootOf(path))].toSorted(([a], [b]) => a.localeCompare(b));
   return (
     <section aria-label="Files">
@@ -77,7 +84,7 @@ export function FileList() {
 }
 
 export function FilesScreen() {
-  const files = useWorkspace((state) => state.files);
+  const files = useOwnFiles();
   const flows = useLibrary((state) => state.flows);
   const [search, setSearch] = useState("");
   const found = [...files]
@@ -86,6 +93,7 @@ export function FilesScreen() {
   const total = [...files.values()].reduce((sum, file) => sum + file.size, 0);
   return (
     <main className="screen">
+      <Storage />
       <header>
         <h2>Files</h2>
         <span className="help">

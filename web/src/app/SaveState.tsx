@@ -1,8 +1,21 @@
+import { TriangleAlert } from "lucide-react";
+import { useEffect } from "react";
 import { useSaving } from "../flow/autosave";
 import { database } from "../storage/database";
+import { unsavedFiles } from "../storage/files";
+import { askForPersistence } from "../storage/safety";
+import { goTo } from "./screen";
+import { useOnlyCopy } from "./useOnlyCopy";
 
 export function SaveState() {
-  const { pending, failed } = useSaving();
+  const { pending, failed: isFlowUnsaved } = useSaving();
+  const failed = isFlowUnsaved || unsavedFiles().length > 0;
+  const { hasWork, isOnlyCopy } = useOnlyCopy();
+  // Some browsers put the question to the user, so it waits for something to lose, and an embed leaves it to a click.
+  useEffect(() => {
+    if (hasWork && database() && window.parent === window) void askForPersistence();
+  }, [hasWork]);
+  const isFailing = failed || !database();
   const text = !database()
     ? "Nothing is saved: this browser blocks storage"
     : failed
@@ -11,8 +24,20 @@ export function SaveState() {
         ? "Saving…"
         : "Saved";
   return (
-    <span className="save-state" data-failed={failed || !database()}>
-      {text}
-    </span>
+    <button
+      type="button"
+      className="quiet safety"
+      title={isOnlyCopy ? "This browser holds the only copy of your work. Click to back it up." : "Storage and backup"}
+      onClick={() => goTo("Files")}
+    >
+      <span className="save-state" data-failed={isFailing}>
+        {text}
+      </span>{" "}
+      {isOnlyCopy && !isFailing && (
+        <span className="chip" data-level="warning">
+          <TriangleAlert size={11} /> <span className="if-roomy">only in this browser</span>
+        </span>
+      )}
+    </button>
   );
 }

@@ -1,0 +1,90 @@
+/** Where the work is kept, how safe it is there, and the way to a backup. */
+import { ArchiveRestore, HardDriveDownload } from "lucide-react";
+import { useEffect } from "react";
+import { offerRestore, startBackup } from "../backup/opening";
+import { useSaving } from "../flow/autosave";
+import { database } from "../storage/database";
+import { askForPersistence, measureStorage, useSafety } from "../storage/safety";
+import { Message } from "../ui/Message";
+import { showError, showMessage } from "../ui/toasts";
+import { pickFiles } from "../ui/transfer";
+import { bytes, moment } from "../ui/words";
+import { useOnlyCopy } from "./useOnlyCopy";
+
+async function pickBackup(): Promise<void> {
+  const [file] = await pickFiles("one");
+  if (file) await offerRestore(file.name, file);
+}
+
+async function askAgain(): Promise<void> {
+  if (await askForPersistence()) return;
+  showMessage("The browser declined. Some agree once a site is bookmarked or installed. A backup is safe either way.");
+}
+
+export function Storage() {
+  const { backup, isPersistent, space } = useSafety();
+  const { hasWork, isOnlyCopy } = useOnlyCopy();
+  const isSaving = useSaving(({ pending }) => pending > 0);
+  useEffect(() => {
+    if (!isSaving) void measureStorage();
+  }, [isSaving]);
+  const what = backup
+    ? `what has changed since the backup of ${moment(backup.time)}`
+    : "your flows, files and tables, which were never backed up";
+  return (
+    <section className="storage" aria-label="Storage">
+      <header>
+        <h2>Storage</h2>
+        <span className="spacer" />
+        <button type="button" disabled={!database()} onClick={() => pickBackup().catch(showError)}>
+          <ArchiveRestore size={14} /> Restore a backup
+        </button>
+        <button
+          type="button"
+          className={isOnlyCopy ? "primary" : undefined}
+          disabled={!hasWork}
+          onClick={() => startBackup().catch(showError)}
+        >
+          <HardDriveDownload size={14} /> Back up
+        </button>
+      </header>
+      {!database() ? (
+        <Message level="warning" text="This browser blocks storage. Back up your work before you close the page." />
+      ) : isOnlyCopy ? (
+        <Message level="warning" text={`This browser holds the only copy of ${what}. Clearing site data deletes it.`} />
+      ) : (
+        <Message
+          level="info"
+          text={
+            backup && hasWork
+              ? `Nothing has changed since the backup of ${moment(backup.time)}.`
+              : "Nothing is stored yet. Flows, files and tables are kept in this browser, and nowhere else."
+          }
+        />
+      )}
+      {database() && (
+        <div className="choices help">
+          {space?.quota ? (
+            <>
+              <meter aria-label="Storage used" value={space.usage} max={space.quota} high={space.quota * 0.8} />
+              <span>
+                This site uses {bytes(space.usage ?? 0)} of {bytes(space.quota)}.
+              </span>
+            </>
+          ) : (
+            <span>The browser does not say how much room there is.</span>
+          )}
+          <span className="spacer" />
+          {isPersistent
+            ? "The browser has agreed to keep it until you clear it."
+            : "The browser may delete it without asking, as when the disk is nearly full."}
+          {isPersistent === false && (
+            <button type="button" onClick={askAgain}>
+              Ask to keep it
+            </button>
+          )}
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,90 @@
+/** How the flows and files of a backup stand to those here. The engine compares the catalog. */
+import type { WorkspaceFile } from "../engine/protocol";
+import { rootOf } from "../flow/addFiles";
+import { nameOf, sizeAndAge } from "../flow/library";
+import { isSame } from "../flow/merge";
+import type { BackupItem } from "../generated/types";
+import type { SavedFlow } from "../storage/flows";
+import { bytes, counted, moment } from "../ui/words";
+import type { Unpacked } from "./archive";
+
+const PIECE_BYTES = 1 << 22;
+
+const mark = (number: number): string => (number > 1 ? ` (restored ${number})` : " (restored)");
+
+function added(kind: "flow" | "file", id: string, name: string, backup: string): BackupItem {
+  return { kind, key: `${kind} ${id}`, name, state: "added", here: "", backup, copy: "" };
+}
+
+/** The copy that an earlier restore made counts as the same, so that restoring twice adds nothing. */
+export function compareFlows(backup: SavedFlow[], here: SavedFlow[]): BackupItem[] {
+  const names = new Set([...here, ...backup].map(({ flow }) => nameOf(flow)));
+  return backup.map(({ id, flow, modified }) => {
+    const item = added("flow", id, nameOf(flow), sizeAndAge(flow, modified));
+    const mine = here.find((saved) => saved.id === id);
+    if (!mine) return item;
+    if (isSame(mine.flow, flow)) return { ...item, state: "same" };
+    for (let number = 1; ; number++) {
+      const copy = item.name + mark(number);
+      if (here.some((saved) => isSame(saved.flow, { ...flow, name: copy }))) return { ...item, state: "same" };
+      if (names.has(copy)) continue;
+      names.add(copy);
+      const renamed = nameOf(mine.flow) === item.name ? "" : `Now “${nameOf(mine.flow)}” · `;
+      return { ...item, state: "differs", here: renamed + sizeAndAge(mine.flow, mine.modified), copy };
+    }
+  });
+}
+
+async function hasSameBytes(one: Blob, other: Blob): Promise<boolean> {
+  for (let at = 0; at < one.size; at += PIECE_BYTES) {
+    const piece = async (blob: Blob) => new Uint8Array(await blob.slice(at, at + PIECE_BYTES).arrayBuffer());
+    const [a, b] = await Promise.all([piece(one), piece(other)]);
+    if (indexedDB.cmp(a, b) !== 0) return false; // the one native comparison of bytes
+  }
+  return true;
+}
+
+type Files = Array<Omit<WorkspaceFile, "id"> & { key: string }>;
+
+/** The size is all that a backup knows of a file that it left out. */
+async function hasSameFiles(backup: Files, here: Files): Promise<boolean> {
+  const within = (key: string) => key.slice(rootOf(key).length);
+  const mine = new Map(here.map((file) => [within(file.key), file]));
+  if (mine.size !== backup.length || backup.some(({ key, size }) => mine.get(within(key))?.size !== size)) return false;
+  for (const { key, blob } of backup) {
+    const own = mine.get(within(key))?.blob;
+    if (blob && !(own && (await hasSameBytes(blob, own).catch(() => false)))) return false;
+  }
+  return true;
+}
+
+function told(root: string, files: Files): string {
+  const size = bytes(files.reduce((sum, file) => sum + file.size, 0));
+  const latest = files.reduce((time, { modified = 0 }) => Math.max(time, modified), 0);
+  return [files[0]?.key !== root && counted(files.length, "file"), size, moment(latest)].filter(Boolean).join(" · ");
+}
+
+export const byRoot = <File extends { key: string }>(files: File[]): Map<string, File[]> =>
+  Map.groupBy(files, ({ key }) => rootOf(key));
+
+/** A folder is one item. A copy of one file put within it would be read as more rows by the flows that stack it. */
+export async function compareFiles(backup: Unpacked[], held: Map<string, WorkspaceFile>): Promise<BackupItem[]> {
+  const [theirs, here] = [byRoot(backup), byRoot([...held].map(([key, file]) => ({ ...file, key })))];
+  async function compare(root: string, files: Unpacked[]): Promise<BackupItem> {
+    const [item, mine] = [added("file", root, root, told(root, files)), here.get(root)];
+    if (!mine) return item;
+    if (await hasSameFiles(files, mine)) return { ...item, state: "same" };
+    for (let number = 1; ; number++) {
+      const copy = root.replace(/(?<=.)(?=\.|$)/, mark(number));
+      const earlier = here.get(copy);
+      if (earlier && (await hasSameFiles(files, earlier))) return { ...item, state: "same" };
+      if (!earlier && !theirs.has(copy)) return { ...item, state: "differs", here: told(root, mine), copy };
+    }
+  }
+  const items: BackupItem[] = [];
+  for (const [root, files] of theirs) {
+    // A mere name must not take the place of a file.
+    if (!here.has(root) || files.some(({ blob }) => blob)) items.push(await compare(root, files));
+  }
+  return items;
+}

@@ -1,0 +1,245 @@
+/** Making a backup, and looking one over before it is restored. */
+import { useEffect, useState } from "react";
+import { failureOf } from "../engine/errors";
+import { tracked } from "../flow/autosave";
+import type { BackupItem } from "../generated/types";
+import { MOST_BYTES_KEPT } from "../storage/files";
+import { noteBackup, stampOf } from "../storage/safety";
+import { closeDialog, showDialog } from "../ui/Dialog";
+import { Message } from "../ui/Message";
+import { showError, showMessage } from "../ui/toasts";
+import { download } from "../ui/transfer";
+import { bytes, counted, moment } from "../ui/words";
+import { pack, unpack, type Watch } from "./archive";
+import { BACKUP_FORMAT } from "./opening";
+import { type Choices, type Plan, planRestore, restore } from "./restoring";
+import { allWork } from "./snapshot";
+
+const KINDS = { flow: "Flow", file: "File", schema: "Schema", table: "Table", cursor: "Cursor" };
+const KEEPING = { both: "Keep both", mine: "Keep mine", backup: "Replace mine" };
+
+/** Shows progress, then the outcome. Closing the dialog stops the work. */
+function Working({ doing, work }: { doing: string; work(watch: Watch): Promise<React.ReactNode> }) {
+  const [fraction, setFraction] = useState<number>();
+  const [outcome, setOutcome] = useState<React.ReactNode>();
+  useEffect(() => {
+    const wanted = new AbortController();
+    const onProgress = (done: number) => setFraction(done < 1 ? Math.floor(done * 100) / 100 : undefined);
+    work({ signal: wanted.signal, onProgress }).then(setOutcome, (error) =>
+      setOutcome(<Message level="error" text={`${failureOf(error).message} Nothing was changed.`} />),
+    );
+    return () => wanted.abort();
+  }, [work]);
+  return (
+    outcome ?? (
+      <div className="stack">
+        <p>{doing}</p>
+        <progress aria-label={doing} value={fraction} />
+        <footer>
+          <button type="button" onClick={closeDialog}>
+            Cancel
+          </button>
+        </footer>
+      </div>
+    )
+  );
+}
+
+function LeftOut({ files }: { files: Array<{ key: string; size: number; blob?: Blob }> }) {
+  const names = files.filter(({ blob }) => !blob).map(({ key, size }) => `${key} (${bytes(size)})`);
+  const why = `The browser keeps no copy of a file over ${MOST_BYTES_KEPT / 2 ** 20} MB, or of one that found no room`;
+  return (
+    names.length > 0 && (
+      <Message level="warning" text={`Not included: ${names.join(", ")}. ${why}, so keep your own.`} />
+    )
+  );
+}
+
+async function backUp(watch: Watch): Promise<React.ReactNode> {
+  const [work, time] = [await allWork(), Date.now()];
+  const zip = await pack(work, time, watch);
+  watch.signal.throwIfAborted();
+  const local = new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString();
+  const name = `${BACKUP_FORMAT}-${local.slice(0, 16).replace("T", "-").replace(":", "")}.zip`;
+  download(name, zip);
+  await noteBackup({ time, stamp: stampOf(work) });
+  const files = [...work.files].map(([key, file]) => ({ key, ...file }));
+  const held = [counted(work.flows.length, "flow"), counted(files.filter(({ blob }) => blob).length, "file")];
+  return (
+    <div className="stack">
+      <p>
+        <strong>{name}</strong> ({bytes(zip.size)}) holds {held.join(", ")} and the catalog with its history. Check that
+        it arrives in your downloads, and keep it somewhere safe: it is not encrypted.
+      </p>
+      <LeftOut files={files} />
+      <footer>
+        <button type="button" onClick={() => download(name, zip)}>
+          Download again
+        </button>
+        <button type="button" className="primary" onClick={closeDialog}>
+          Done
+        </button>
+      </footer>
+    </div>
+  );
+}
+
+interface ChoosingProps {
+  label: string;
+  value: Choices[string] | "";
+  onChange(choice: Choices[string]): void;
+}
+
+function Choosing({ label, value, onChange }: ChoosingProps) {
+  return (
+    <select aria-label={label} value={value} onChange={({ target }) => onChange(target.value as Choices[string])}>
+      {value === "" && <option value="">Mixed</option>}
+      {Object.entries(KEEPING).map(([choice, text]) => (
+        <option key={choice} value={choice}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Differences({ items, choices, choose }: { items: BackupItem[]; choices: Choices; choose(to: Choices): void }) {
+  const choiceOf = ({ key }: BackupItem) => choices[key] ?? "both";
+  const [first, ...others] = new Set(items.map(choiceOf));
+  return (
+    <section aria-label="Differs">
+      <div className="choices">
+        <h3>Differs ({items.length})</h3>
+        <span className="spacer" />
+        {items.length > 1 && (
+          <Choosing
+            label="For all that differs"
+            value={others.length > 0 ? "" : (first ?? "both")}
+            onChange={(choice) => choose(Object.fromEntries(items.map(({ key }) => [key, choice])))}
+          />
+        )}
+      </div>
+      <table className="listing">
+        <thead>
+          <tr>
+            <th>Name</th>
+            <th>Mine</th>
+            <th>In the backup</th>
+            <th>What to do</th>
+          </tr>
+        </thead>
+        <tbody>
+          {items.map((item) => (
+            <tr key={item.key}>
+              <td className="name">
+                <span className="chip">{KINDS[item.kind]}</span> {item.name}
+              </td>
+              <td>{item.here}</td>
+              <td>{item.backup}</td>
+              <td>
+                <Choosing
+                  label={`${KINDS[item.kind]} ${item.name}`}
+                  value={choiceOf(item)}
+                  onChange={(choice) => choose({ ...choices, [item.key]: choice })}
+                />
+                <p className="help">
+                  {{ both: `Adds ${item.copy}`, mine: "Adds nothing", backup: "Mine is lost for good" }[choiceOf(item)]}
+                </p>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p className="help">
+        Flows go on reading files, tables and cursors by name, so they do not use a copy. Choose alike for a cursor and
+        the table that it fills.
+      </p>
+    </section>
+  );
+}
+
+function Listing({ title, items, isOpen }: { title: string; items: BackupItem[]; isOpen?: boolean }) {
+  return (
+    items.length > 0 && (
+      <details aria-label={title} open={isOpen}>
+        <summary>
+          {title} ({items.length})
+        </summary>
+        <ul>
+          {items.map(({ key, kind, name, backup }) => (
+            <li key={key}>
+              <span className="chip">{KINDS[kind]}</span> {name} <span className="help">{backup}</span>
+            </li>
+          ))}
+        </ul>
+      </details>
+    )
+  );
+}
+
+function Review({ first }: { first: Plan }) {
+  const [plan, setPlan] = useState(first);
+  const [choices, setChoices] = useState<Choices>({});
+  const [state, setState] = useState({ busy: false, error: "" });
+  const { added = [], same = [], differs = [] } = Object.groupBy(plan.items, (item) => item.state);
+  const lost = differs.filter(({ key }) => choices[key] === "backup").length;
+  const taken = added.length + differs.filter(({ key }) => choices[key] !== "mine").length;
+
+  async function submit(form: HTMLFormElement) {
+    setState({ busy: true, error: "" });
+    try {
+      if (await restore(plan, choices)) {
+        if (form.isConnected) closeDialog();
+        showMessage(`Restored ${counted(taken, "item")} from the backup of ${moment(plan.backup.created)}.`);
+        return;
+      }
+      setPlan(await planRestore(plan.backup));
+      setChoices({});
+      throw new Error("Your work changed meanwhile, so it was compared again.");
+    } catch (error) {
+      const text = `${failureOf(error).message} Nothing was restored.`;
+      if (form.isConnected) setState({ busy: false, error: text });
+      else showError(new Error(text));
+    }
+  }
+
+  return (
+    <form
+      className="stack restoring"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void tracked(submit(event.currentTarget));
+      }}
+    >
+      <p>
+        The backup of {moment(plan.backup.created)} is whole.{" "}
+        {added.length + differs.length === 0
+          ? "All of it is here already."
+          : "Nothing in it runs when it is restored, and what you have made since stays unless you replace it."}
+      </p>
+      {differs.length > 0 && <Differences items={differs} choices={choices} choose={setChoices} />}
+      <Listing title="Will be added" items={added} isOpen={added.length <= 12} />
+      <Listing title="The same as here" items={same} />
+      <LeftOut files={plan.backup.files} />
+      {state.error && <Message level="error" text={state.error} />}
+      <footer>
+        {state.busy && <progress aria-label="Restoring" />}
+        <button type="button" disabled={state.busy} onClick={closeDialog}>
+          Cancel
+        </button>
+        <button type="submit" className={lost ? "danger" : "primary"} disabled={state.busy || taken === 0}>
+          {lost ? `Restore, and replace ${lost}` : "Restore"}
+        </button>
+      </footer>
+    </form>
+  );
+}
+
+export function showBackup(): void {
+  showDialog({ title: "Back up", body: <Working doing="Packing your work…" work={backUp} /> });
+}
+
+export function showRestore(name: string, zip: Blob): void {
+  const review = async (watch: Watch) => <Review first={await planRestore(await unpack(zip, watch))} />;
+  showDialog({ title: `Restore ${name}`, size: "wide", body: <Working doing="Checking the backup…" work={review} /> });
+}

@@ -1,0 +1,95 @@
+/** Takes a backup in: all that was chosen, or nothing. */
+import { engine } from "../engine/engine";
+import { refreshEveryTab } from "../flow/autosave";
+import { isSame } from "../flow/merge";
+import type { BackupItem, RestoreRequest } from "../generated/types";
+import { refreshCatalog, withCatalogLock } from "../storage/catalog";
+import { inTransaction, STORES, storageError, type Writing } from "../storage/database";
+import { isWithin, lendFiles, takeBack } from "../storage/files";
+import { putFlow } from "../storage/flows";
+import { newId } from "../storage/ids";
+import { noteBackup, stampOf } from "../storage/safety";
+import type { Backup } from "./archive";
+import { byRoot, compareFiles, compareFlows } from "./comparing";
+import { refusal } from "./manifest";
+import { readStored, type Snapshot, storedWork } from "./snapshot";
+
+/** By an item's key. What is not named is kept both ways. */
+export type Choices = NonNullable<RestoreRequest["choices"]>;
+
+export interface Plan {
+  backup: Backup;
+  /** The work that `items` were compared with. */
+  here: Snapshot;
+  items: BackupItem[];
+}
+
+async function askEngine({ catalog }: Backup, choices: Choices | null) {
+  if (catalog.length === 0) return { items: [], changes: new Map<string, Blob | null>() };
+  const folder = `.restore ${newId()}`;
+  await refreshCatalog();
+  lendFiles(catalog.map(({ blob }, at) => ({ path: `${folder}/${at}`, blob: blob as Blob })));
+  try {
+    const paths = Object.fromEntries(catalog.map(({ key }, at) => [key, `${folder}/${at}`]));
+    const { value, products } = await engine.call("restore", { paths, choices });
+    return { items: value.items, changes: products.changes };
+  } finally {
+    takeBack(folder);
+  }
+}
+
+export async function planRestore(backup: Backup): Promise<Plan> {
+  const { items, here } = await withCatalogLock(async () => {
+    const here = await storedWork();
+    if (!here) throw refusal("This browser blocks storage, so there is nowhere to restore to.");
+    return { here, ...(await askEngine(backup, null)) };
+  });
+  const files = await compareFiles(backup.files, here.files);
+  return { backup, here, items: [...compareFlows(backup.flows, here.flows), ...files, ...items] };
+}
+
+function* writes(transaction: Writing, plan: Plan, choices: Choices, changes: Map<string, Blob | null>) {
+  const items = new Map(plan.items.map((item) => [item.key, item]));
+  function taken(key: string): { copy?: string } | undefined {
+    const [item, choice = "both"] = [items.get(key), choices[key]];
+    if (item?.state === "added" || (item?.state === "differs" && choice === "backup")) return {};
+    return item?.state === "differs" && choice === "both" ? { copy: item.copy } : undefined;
+  }
+  for (const saved of plan.backup.flows) {
+    const how = taken(`flow ${saved.id}`);
+    if (how?.copy) yield putFlow(transaction, { ...saved, id: newId(), flow: { ...saved.flow, name: how.copy } });
+    else if (how) yield putFlow(transaction, saved);
+  }
+  const [files, catalog] = [transaction.objectStore("files"), transaction.objectStore("catalog")];
+  for (const [root, within] of byRoot(plan.backup.files)) {
+    const how = taken(`file ${root}`);
+    if (!how) continue;
+    const place = how.copy ?? root;
+    for (const path of plan.here.files.keys()) if (isWithin(path, place)) yield files.delete(path);
+    for (const { key, size, modified, blob } of within) {
+      const path = place + key.slice(root.length);
+      yield files.put((!blob && plan.here.files.get(path)) || { id: newId(), size, modified, blob }, path);
+    }
+  }
+  for (const [key, blob] of changes) yield blob ? catalog.put({ id: newId(), blob }, key) : catalog.delete(key);
+  if (changes.size > 0) yield transaction.objectStore("meta").put(newId(), "revision");
+}
+
+/** Gives false, and changes nothing, if the work is no longer what the plan showed. */
+export async function restore(plan: Plan, choices: Choices): Promise<boolean> {
+  const after = await withCatalogLock(async () => {
+    const { changes } = await askEngine(plan.backup, choices);
+    return inTransaction(STORES, async (transaction) => {
+      const now = await readStored(transaction);
+      if (stampOf(now) !== stampOf(plan.here) || !isSame(now.flows, plan.here.flows)) return undefined;
+      await Promise.all(writes(transaction, plan, choices, changes));
+      return readStored(transaction);
+    }).catch((error) => {
+      throw storageError(error, "The backup's contents were");
+    });
+  });
+  if (!after) return false;
+  if (stampOf(plan.here) === "") await noteBackup({ time: plan.backup.created, stamp: stampOf(after) });
+  await refreshEveryTab();
+  return true;
+}

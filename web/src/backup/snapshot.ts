@@ -1,0 +1,40 @@
+/** All the work, as it stood at one moment. */
+import type { Held } from "../engine/protocol";
+import { saveUnsaved, unsavedFlows } from "../flow/saving";
+import { database, entriesOf, type Reading, STORES } from "../storage/database";
+import { MOST_BYTES_KEPT, unsavedFiles } from "../storage/files";
+import { getFlows } from "../storage/flows";
+import type { Contents } from "../storage/safety";
+import { useWorkspace } from "../storage/workspace";
+
+export interface Snapshot extends Contents {
+  store: Map<string, Held>;
+}
+
+/** A stored Blob stays readable while it is held, whatever another tab commits or deletes afterwards. */
+export async function readStored(transaction: Reading): Promise<Snapshot> {
+  const [flows, files, store, revision = ""] = await Promise.all([
+    getFlows(transaction),
+    entriesOf(transaction, "files"),
+    entriesOf(transaction, "catalog"),
+    transaction.objectStore("meta").get("revision"),
+  ]);
+  return { flows, files, store, revision };
+}
+
+export async function storedWork(): Promise<Snapshot | undefined> {
+  await saveUnsaved().catch(() => {}); // autosave has told of it
+  const transaction = database()?.transaction(STORES);
+  return transaction && readStored(transaction);
+}
+
+/** With what a full or blocked storage did not take, since that is when a backup is needed most. */
+export async function allWork(): Promise<Snapshot> {
+  const stored = await storedWork();
+  const { store, revision } = stored ?? useWorkspace.getState();
+  const flows = new Map([...(stored?.flows ?? []), ...unsavedFlows()].map((saved) => [saved.id, saved]));
+  const files = new Map(stored?.files);
+  for (const [path, file] of unsavedFiles())
+    files.set(path, { ...file, blob: file.size > MOST_BYTES_KEPT ? undefined : file.blob });
+  return { flows: [...flows.values()], files, store, revision };
+}
