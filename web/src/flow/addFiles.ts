@@ -1,5 +1,6 @@
 /** From files that the user brings to nodes that read them. */
 import { goTo } from "../app/screen";
+import { isBackup, offerRestore } from "../backup/opening";
 import { type Arrival, addFiles, isWithin, reopenFile } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
 import { showError, showMessage } from "../ui/toasts";
@@ -43,11 +44,13 @@ export function showFile(root: string): void {
   else createNode("read", { settings: { path: root } });
 }
 
-/** A flow that is brought alone is opened. Anything else is data. */
+/** A flow that is brought alone is opened, and a backup is offered for restoring. Anything else is data. */
 export async function readFiles(arrivals: Arrival[]): Promise<void> {
   const [only] = arrivals;
   if (only && arrivals.length === 1 && (await isFlowFile(only)))
     return importFlow(only.path, only.blob).catch(showError);
+  if (only && arrivals.length === 1 && (await isBackup(only)))
+    return offerRestore(only.path, only.blob).catch(showError);
   if (isRefused(["read"])) return;
   for (const root of takeIn(arrivals)) showFile(root);
 }
