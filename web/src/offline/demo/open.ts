@@ -1,6 +1,7 @@
 /** Moves a demo's work into the demo's own storage, the first time that it is opened. */
 import { EngineError } from "../../engine/errors";
-import { saveFlow, switchTo, useLibrary } from "../../flow/library";
+import { switchTo, useLibrary } from "../../flow/library";
+import { saveFlow } from "../../flow/saving";
 import { commitCatalog, refreshCatalog } from "../../storage/catalog";
 import { database } from "../../storage/database";
 import { addFiles } from "../../storage/files";
