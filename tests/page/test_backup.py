@@ -12,8 +12,9 @@ import lite
 from tests.support.delta import rows
 from tests.support.designer import Designer
 from tests.support.oracles import flow
-from tests.support.screens import assert_accessible, listed, press
+from tests.support.screens import assert_accessible, confirm, listed, press
 from tests.support.stored import fill_storage, sample, sample_backup, stored, unzipped, without_engine, zipped
+from tools.setup import DIST
 
 MANIFEST = "lite-backup.json"
 COUNT_ASKING = """{
@@ -313,3 +314,18 @@ def test_the_sample_of_the_storage_opens_and_a_newer_one_is_refused(browser, sit
             without_engine(page, site)
             expect(page.locator("body")).to_contain_text(f"This browser holds {refusal} saved by a newer Lite Flows")
             assert stored(page) == newer["stores"]
+
+
+def test_the_single_file_backs_up_and_restores(context, file):
+    app = without_engine(context.new_page(), (DIST / "lite-offline.html").as_uri())
+    app.drop(file("n\n1\n"))
+    expect(app.nodes).to_have_count(1)
+    storage_of(app)
+    backup = app.download("Back up")[1]
+    app.click("Done")
+    app.click("Remove data.csv")
+    confirm(app, "will be lost for good", "Remove")
+    pick(app, backup)
+    restore(app)
+    assert app.download("Download data.csv") == ("data.csv", b"n\n1\n")
+    assert app.complaints == []
