@@ -9,7 +9,7 @@ import site
 from pathlib import Path
 
 _PACKAGES = Path("/mounted/packages")
-_NOT_IN_BROWSER = ("lite.cli", "lite.__main__", "lite.runtime.native", "lite.runtime.disk")
+_NOT_IN_BROWSER = ("lite.cli", "lite.hosting", "lite.__main__", "lite.runtime.native", "lite.runtime.disk")
 
 # Reading a CSV file imports these late, and should not have to wait for the standard library.
 _IMPORTED_LATE = ("_strptime", *(f"encodings.{name}" for name in ("ascii", "cp437", "latin_1", "utf_8_sig", "utf_16")))
