@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.support.embedded import Framed
 from tests.support.oracles import flow
 from tests.support.stored import fill_storage, sample, stored, without_engine
 
@@ -71,22 +72,18 @@ def test_edits_are_joined_and_a_true_conflict_keeps_a_copy(context, site):
     assert one.complaints == two.complaints == []
 
 
-def test_two_embeds_with_one_storage_name_run_their_own_flows_and_keep_both(host):
-    flows = [
-        flow(("n", "sql", {"query": f"select {n} as n"}), ("out", "external_output", {}, "n"), name=f"Gives {n}")
-        for n in (1, 2)
-    ]
-    results = host.evaluate(
-        """async (flows) => {
-          const embeds = await Promise.all(flows.map(() => embed(place, { storage: "one" })));
-          await Promise.all(embeds.map((lite, at) => lite.loadFlow(flows[at])));
-          await embeds[0].loadFlow({ ...flows[0], name: "Gives one" });
-          return Promise.all(embeds.map(async (lite) => (await lite.run()).outputs.result.toRows()));
-        }""",
-        flows,
+def test_two_embeds_with_one_storage_name_share_a_flow_until_a_host_gives_one(host):
+    host.evaluate(
+        "async () => { window.embeds = await Promise.all([1, 2].map(() => embed(place, { storage: 'one' }))) }"
     )
-    assert results == [[{"n": 1}], [{"n": 2}]]
-    for frame in host.frames[1:]:
-        expect(frame.locator(".save-state")).to_have_text("Saved")
-    kept = {each["name"]: each["nodes"][0]["settings"]["query"] for each in stored(host)["flows"].values()}
-    assert (kept["Gives one"], kept["Gives 2 (other tab)"]) == ("select 1 as n", "select 2 as n")
+    one, two = (Framed(host, f"iframe >> nth={at}") for at in (0, 1))
+    one.add("Sort")
+    two.add("Pivot")
+    for each in (one, two):
+        expect(each.nodes).to_have_count(2)
+    host.evaluate("flow => embeds[1].loadFlow(flow)", flow(("n", "sql", {"query": "select 2 as n"})))
+    one.add("Sample")
+    two.add("Unique")
+    one.saved()
+    assert kinds(host.evaluate("embeds[1].getFlow()")) == ["sql", "unique"]
+    assert [sorted(kinds(each)) for each in stored(host)["flows"].values()] == [["pivot", "sample", "sort"]]

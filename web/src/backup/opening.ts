@@ -1,4 +1,5 @@
 /** The ways to a backup or a restore. The rest of this folder, with its zip library, loads on first use. */
+import { insistAllowed } from "../flow/limits";
 import type { Arrival } from "../storage/files";
 
 export const BACKUP_FORMAT = "lite-backup";
@@ -19,5 +20,6 @@ export async function startBackup(): Promise<void> {
 }
 
 export async function offerRestore(name: string, blob: Blob): Promise<void> {
+  insistAllowed(["read"]); // a restore adds files
   (await import("./dialogs")).showRestore(name, blob);
 }
