@@ -88,7 +88,7 @@ def track_cloud_changes(options: CloudReadOptions) -> None:
         outer.gate.require("cloud", "write")
         place, path = cloud_place(outer, options), check_uri(options.path)
         with outer.nested(files=Destination(place, path, delta_files(place, path, False), outer.node)) as run:
-            log = tables.folder_log(run, plain(path))
+            log = tables.folder_log(run, plain(path), to_write=True)
             if (latest := log.latest()) is None:
                 raise MissingFileError(f"There is no Delta table at {path}.")
             enable_tracking(log, latest)

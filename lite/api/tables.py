@@ -175,11 +175,11 @@ def _as_query(run: Run, plan: Plan) -> Virtual:
     return Virtual(query=query)
 
 
-def folder_log(run: Run, path: str, tree: Tree | None = None) -> DeltaLog:
+def folder_log(run: Run, path: str, tree: Tree | None = None, to_write: bool = False) -> DeltaLog:
+    """To read, a table may be the only thing in the folder. A write must not land in one that it did not name."""
     tree = tree or Tree(run.engine, run.files)
-    return DeltaLog(
-        run.engine, UserFolder(tree, run.outbox, find_table(tree, path) or path), os.path.basename(path.rstrip("/"))
-    )
+    root = path if to_write else find_table(tree, path) or path
+    return DeltaLog(run.engine, UserFolder(tree, run.outbox, root), os.path.basename(path.rstrip("/")))
 
 
 def read_folder(path: str, options: ReadingOptions, tree: Tree | None = None) -> Plan:
@@ -195,4 +195,4 @@ def write_folder(path: str, plan: Plan, options: TableOptions) -> Outcome:
     if options.write_mode in ("scd2", "virtual"):
         raise SettingsError(f"The mode {options.write_mode} is for tables of the catalog.")
     with session.writing() as run:
-        return write(folder_log(run, path), plan, options)
+        return write(folder_log(run, path, to_write=True), plan, options)

@@ -131,3 +131,10 @@ def test_f25_statistics_hide_no_row_and_a_stale_pointer_does_no_harm(api, home, 
     assert columns(api.scan_delta(path).filter(api.col("x") > 1e308))["x"] == [float("inf")]
     assert pl.scan_delta(str(path)).filter(pl.col("at") > limit).collect()["x"].to_list() == [float("inf")]
     assert len(rows_at(path)) == 21
+
+
+def test_a_write_to_a_folder_leaves_the_table_beneath_it_alone(api, tmp_path):
+    write_deltalake(tmp_path / "sales" / "2025", pa.table({"n": [1]}))
+    api.from_dict({"n": [2]}).write_delta(tmp_path / "sales")
+    found = [DeltaTable(tmp_path / path).to_pyarrow_table()["n"].to_pylist() for path in ("sales/2025", "sales")]
+    assert found == [[1], [2]]
