@@ -105,13 +105,16 @@ def test_the_element(context, site):
           fresh.setInput("t", [{ n: 1 }]);
           const running = fresh.run();
           document.body.append(fresh);
-          fresh.options = { headless: true, flow };
+          fresh.options = { headless: true, flow, backends: { database: () => [{ user: "first" }] } };
           outcomes.push((await running).outputs.result.toRows(), [...heard], fresh.offsetHeight);
+          fresh.backends = { database: () => [{ user: "next" }] };
+          await fresh.loadFlow({ ...flow, nodes: [{ id: "in", type: "database_reader", settings: { table: "t" } }, flow.nodes[1]] });
+          outcomes.push((await fresh.run()).outputs.result.toRows());
           return Promise.all(outcomes);
         }""",
         flow(("in", "external_data", {"name": "t"}), ("out", "external_output", {}, "in")),
     )
-    assert outcomes == ["request", "destroyed", 0, [{"n": 1}], ["ready", "progress", "output"], 0]
+    assert outcomes == ["request", "destroyed", 0, [{"n": 1}], ["ready", "progress", "output"], 0, [{"user": "next"}]]
 
 
 def test_the_plain_example(page, hosts):

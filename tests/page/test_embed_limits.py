@@ -140,6 +140,8 @@ def test_a_palette_and_a_flow_that_the_host_keeps(host):
     frame.says("Polars code cannot be added here.")
     frame.drop_text("more.csv", "a\n1")
     frame.says("Read data cannot be added here.")
+    frame.drop_text("lite-backup-1.zip", "PK")
+    frame.says("A backup cannot be restored here.")
     assert host.evaluate("changes") == []
 
     keys.press("Control+K")

@@ -3,6 +3,7 @@ import { ArchiveRestore, HardDriveDownload } from "lucide-react";
 import { useEffect } from "react";
 import { offerRestore, startBackup } from "../backup/opening";
 import { useSaving } from "../flow/autosave";
+import { mayBackUp, useLimits } from "../flow/limits";
 import { database } from "../storage/database";
 import { askForPersistence, measureStorage, useSafety } from "../storage/safety";
 import { Message } from "../ui/Message";
@@ -24,6 +25,7 @@ async function askAgain(): Promise<void> {
 export function Storage() {
   const { backup, isPersistent, space } = useSafety();
   const { hasWork, isOnlyCopy } = useOnlyCopy();
+  const limits = useLimits();
   const isSaving = useSaving(({ pending }) => pending > 0);
   useEffect(() => {
     if (!isSaving) void measureStorage();
@@ -36,17 +38,25 @@ export function Storage() {
       <header>
         <h2>Storage</h2>
         <span className="spacer" />
-        <button type="button" disabled={!database()} onClick={() => pickBackup().catch(showError)}>
-          <ArchiveRestore size={14} /> Restore a backup
-        </button>
-        <button
-          type="button"
-          className={isOnlyCopy ? "primary" : undefined}
-          disabled={!hasWork}
-          onClick={() => startBackup().catch(showError)}
-        >
-          <HardDriveDownload size={14} /> Back up
-        </button>
+        {mayBackUp(limits) && (
+          <>
+            <button
+              type="button"
+              disabled={!database() || limits.readonly}
+              onClick={() => pickBackup().catch(showError)}
+            >
+              <ArchiveRestore size={14} /> Restore a backup
+            </button>
+            <button
+              type="button"
+              className={isOnlyCopy ? "primary" : undefined}
+              disabled={!hasWork}
+              onClick={() => startBackup().catch(showError)}
+            >
+              <HardDriveDownload size={14} /> Back up
+            </button>
+          </>
+        )}
       </header>
       {!database() ? (
         <Message level="warning" text="This browser blocks storage. Back up your work before you close the page." />

@@ -1,5 +1,6 @@
 /** The ways to a backup or a restore. The rest of this folder, with its zip library, loads on first use. */
-import { insistAllowed } from "../flow/limits";
+import { EngineError } from "../engine/errors";
+import { insistAllowed, mayBackUp } from "../flow/limits";
 import type { Arrival } from "../storage/files";
 
 export const BACKUP_FORMAT = "lite-backup";
@@ -20,6 +21,7 @@ export async function startBackup(): Promise<void> {
 }
 
 export async function offerRestore(name: string, blob: Blob): Promise<void> {
-  insistAllowed(["read"]); // a restore adds files
+  insistAllowed();
+  if (!mayBackUp()) throw EngineError.of("refused", "A backup cannot be restored here.");
   (await import("./dialogs")).showRestore(name, blob);
 }

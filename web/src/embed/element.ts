@@ -1,5 +1,5 @@
 /** `<lite-flows>`: an embed that lives as long as its element is in the page. */
-import type { Data, EmbedOptions, LiteError, LiteEvents } from "./public";
+import type { Backends, Data, EmbedOptions, LiteError, LiteEvents } from "./public";
 import { Session } from "./session";
 
 const SETTINGS = ["readonly", "palette", "theme", "accent"];
@@ -123,7 +123,7 @@ export function defineElement(): void {
       if (!this.#isAttached) return;
       if (name === "flow" && value) this.#watch(this.#session.loadFlow(value));
       if (SETTINGS.includes(name)) this.#watch(this.#session.configure({ [name]: value }));
-      if (FOUNDATIONS.includes(name)) {
+      if (FOUNDATIONS.includes(name) || (name === "backends" && !this.#session.takesBackends(value as Backends))) {
         this.disconnectedCallback();
         this.connectedCallback();
       }

@@ -35,7 +35,7 @@ export interface EmbedOptions extends Settings {
   /** Embeds with different names keep their flows, files and tables apart. */
   storage?: string;
   headless?: boolean;
-  /** Each turns on the nodes that need it. They are taken once, when the frame opens. */
+  /** Each turns on the nodes that need it. */
   backends?: Backends;
 }
 

@@ -156,6 +156,13 @@ export class Session implements Api.Lite {
     this.#rejectPending(error);
   }
 
+  /** New functions for the same actions, such as those of another user. Other actions take a new frame. */
+  takesBackends(backends: Api.Backends | undefined): boolean {
+    const before = JSON.stringify(offersOf(this.#options.backends));
+    this.#options.backends = backends;
+    return JSON.stringify(offersOf(backends)) === before;
+  }
+
   on<Name extends keyof Api.LiteEvents>(name: Name, listener: (detail: Api.LiteEvents[Name]) => void): () => void {
     const hear = (event: Event) => listener((event as CustomEvent).detail);
     this.#events.addEventListener(name, hear, { signal: this.#life.signal });

@@ -19,6 +19,9 @@ export const mayAdd = (kind: string, { readonly, palette } = useLimits.getState(
   !readonly && (palette?.has(kind) ?? true);
 export const useMayAdd = (kind: string): boolean => useLimits((limits) => mayAdd(kind, limits));
 
+/** A backup holds every stored flow and table, and a restore brings in any, so neither goes with a host that hides some. */
+export const mayBackUp = ({ palette, hostKeepsFlow } = useLimits.getState()): boolean => !palette && !hostKeepsFlow;
+
 /** Why the user may not make a change that adds nodes of these kinds, if so. */
 export function objectionTo(added: string[] = []): string | undefined {
   if (useLimits.getState().readonly) return "This page is read-only.";
