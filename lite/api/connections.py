@@ -24,7 +24,7 @@ from lite.outside.analytics import AnalyticsOptions
 from lite.outside.database import DatabaseReadOptions
 from lite.outside.gate import SAMPLE_ROWS, SAMPLED
 from lite.outside.http import require_origin
-from lite.outside.options import RowsOptions
+from lite.outside.options import RowsOptions, unspelled
 from lite.outside.rest import Pager
 from lite.outside.rest_options import RestOptions
 from lite.runtime.outside import HostRequest, Parcel
@@ -47,7 +47,7 @@ def _table(file: File | None, options: RowsOptions, always: Mapping[str, str] = 
     }
     if not types and not always:
         raise DataError("No rows came back, so the columns are not known. Fetch once while there are some.")
-    schema = {name: dtypes.as_dtype(dtype) for name, dtype in {**types, **always}.items()}
+    schema = {name: unspelled(dtype) for name, dtype in {**types, **always}.items()}
     engine = session.engine()
     return frame_of(engine.remember(("no rows", str(schema)), lambda: source_of_rows("The answer", schema, [])))
 

@@ -24,7 +24,7 @@ from lite.formats.listing import ListOptions, list_entries, listing
 from lite.formats.options import ReadOptions
 from lite.formats.reading import REJECTS_SCHEMA, Reading, open_reading
 from lite.formats.values import source_of_rows
-from lite.outside.files import FetchedFiles, downloaded, is_uri
+from lite.outside.files import FetchedFiles, downloaded, is_uri, require_for
 from lite.outside.http import is_url
 from lite.plan.relations import Plan
 from lite.runtime.lent import LentFile
@@ -81,7 +81,7 @@ def read_file(file: File, options: ReadOptions) -> LazyFrame:
 def _downloaded(urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
     with session.current_run() as run:
         if other := next((url for url in urls if is_uri(url) and not is_url(url)), None):
-            run.gate.require("sftp" if other.startswith("sftp:") else "cloud")
+            require_for(run.gate, other)
             raise SettingsError(f"{other} needs a connection. Use Read from cloud storage, or SFTP read.")
         return downloaded(run.engine.runtime, run.gate, urls)
 

@@ -10,11 +10,11 @@ from lite.api.reading import Outputs, only_rows, paths_in, read_fetched
 from lite.api.recipes import recorded
 from lite.api.sending import cloud_place, delta_files
 from lite.catalog.reading import ReadingOptions
-from lite.delta.folders import LOG
+from lite.delta.folders import find_table
 from lite.delta.write import enable_tracking
 from lite.errors import MissingFileError
 from lite.formats.choosing import choose_files
-from lite.formats.folders import Tree
+from lite.formats.folders import Tree, has_wildcard
 from lite.formats.options import ReadOptions
 from lite.outside.file_options import CloudReadOptions, SftpOptions, check_uri
 from lite.outside.files import Destination, FetchedFiles, Place, plain
@@ -25,8 +25,10 @@ _OF_DELTA = ("changes", "version", "since_version", "since_time", "preimages")
 def _listed_from(path: str) -> tuple[str, bool]:
     """The path up to its first wildcard, and whether what follows reaches into subfolders."""
     parts = path.split("/")
-    wild = next((at for at, part in enumerate(parts) if "*" in part or "?" in part), len(parts))
-    return "/".join(parts[:wild]), wild < len(parts) - 1 or "**" in parts
+    wild = next((at for at, part in enumerate(parts) if has_wildcard(part)), len(parts))
+    # A name with brackets may also be that of a folder.
+    is_deep = wild < len(parts) - 1 or any("**" in part or "[" in part for part in parts[wild:])
+    return "/".join(parts[:wild]) or "/" * path.startswith("/"), is_deep
 
 
 def _fetch(place: Place, paths: str | Sequence[str], options: ReadOptions) -> FetchedFiles:
@@ -44,10 +46,12 @@ def _fetch(place: Place, paths: str | Sequence[str], options: ReadOptions) -> Fe
             raise MissingFileError(
                 f"There is no file at {(paths if isinstance(paths, str) else ', '.join(paths[:3])) or 'the root'}."
             )
-        is_table = any(f"/{LOG}" in f"/{each}" for each in files.paths)
-        if is_table or not isinstance(wanted, str) or wanted in files.paths:
-            return [each for each in files.paths if is_table or each == wanted or not isinstance(wanted, str)]
-        return [entry.path for entry in choose_files(Tree(session.engine(), files), wanted, picking).entries]
+        if not isinstance(wanted, str) or wanted in files.paths:
+            return [wanted] if isinstance(wanted, str) else files.paths
+        tree = Tree(session.engine(), files)
+        if not options.pattern and find_table(tree, wanted):
+            return files.paths
+        return [entry.path for entry in choose_files(tree, wanted, picking).entries]
 
     is_deep = is_deep or (options.recursive and root == paths) or "/" in options.pattern
     return place.fetched([root] if isinstance(paths, str) else paths, is_deep, choose, [paths, picking])
@@ -106,7 +110,7 @@ def read_from_cloud_storage(
 ) -> LazyFrame:
     """A file, a folder or a Delta table: which it is, is found."""
     named = {"format": file_format, "connection": connection_name, "separator": delimiter}
-    if settings.get("encoding") in ("utf8", "utf8-lossy"):
+    if settings.get("encoding") in ("utf8", "utf8-lossy"):  # Flowfile's defaults. Ours is found, and loses nothing.
         del settings["encoding"]
     return read_cloud_outputs(source, **named | settings).rows
 

@@ -27,6 +27,7 @@ class Writable:
         """A file of any format, with the defaults and the settings of the Write data node."""
         settings = without_idle("write", settings, WriteOptions.__struct_fields__)
         if is_uri(os.fspath(path)):
+            settings.setdefault("guard_formulas", True)
             return self.write_to_cloud_storage(os.fspath(path), delimiter=None, **settings)
         with session.writing() as run:
             written = run.outbox.write(self.plan, os.fspath(path), options_of(WriteOptions, **settings))
@@ -83,6 +84,7 @@ class Writable:
     ) -> Self:
         """With the settings of Write to cloud storage, and Flowfile's names and defaults."""
         named = {"format": file_format, "connection": connection_name, "separator": delimiter, "guard_formulas": False}
+        settings |= {"encoding": "utf-8"} if settings.get("encoding") == "utf8-lossy" else {}
         options = granted_options("cloud", CloudWriteOptions, settings, path=path, **named)
         session.warn(sending.to_cloud(self.plan, options)[1])
         return self

@@ -117,7 +117,10 @@ def _resolve_virtual(run: Run, virtual: Virtual) -> Plan:
         document, {name: value for name, value in virtual.parameters.items() if f"${{{name}}}" in str(document.nodes)}
     )
     try:
-        return Runner(document, run).frame(virtual.node, virtual.output).plan
+        remarks, runner = run.remarks, Runner(document, run)  # those of the node that reads the table
+        plan = runner.frame(virtual.node, virtual.output).plan
+        remarks += [SAMPLED] * runner.is_sampled()
+        return plan
     except LiteError as error:
         error.node, error.choices, error.place = None, (), None
         raise

@@ -5,7 +5,6 @@ from lite.nodes.base import Action, Declaration, required
 from lite.nodes.outside import CONNECTIONS, VALIDATE, RowsNode, answer_to, offering_names
 from lite.notices import Notice
 from lite.outside.kafka import KafkaOptions
-from lite.outside.options import request_of
 from lite.runtime.outside import HostRequest
 
 _INFER = Action("sample", "Infer Schema", "read")
@@ -41,7 +40,7 @@ class KafkaSource(KafkaOptions, RowsNode, kw_only=True):
 
     def act(self, action: str) -> Notice:
         if action == "topics":
-            return offering_names("topic", "topic", answer_to(request_of("kafka", "topics", self)))
+            return offering_names("topic", "topic", answer_to(self._request("topics")))
         if action == "reset_offsets":
             required(self.sync_name, "Offsets are tracked only under a sync name.")
             answer_to(self.request("reset_offsets"))

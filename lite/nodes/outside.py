@@ -12,7 +12,7 @@ from lite.errors import BackendError
 from lite.nodes.base import Action, Node
 from lite.notices import Choice, Notice, counted
 from lite.outside.files import listed_in, plain
-from lite.outside.options import request_of
+from lite.outside.options import request_of, spelled
 from lite.runtime.outside import HostRequest
 
 SAMPLE = Action("sample", "Fetch sample", "read")
@@ -83,7 +83,5 @@ class RowsNode(OutsideNode):
     """One with RowsOptions."""
 
     def learned(self, frame: LazyFrame) -> dict[str, object]:
-        now = {name: str(dtype) for name, dtype in session.engine().bind(frame.plan).schema.items()}
-        # A nested type has no name to be read back from.
-        now = {name: "String" if dtype.startswith(("List", "Struct", "Map")) else dtype for name, dtype in now.items()}
+        now = {name: spelled(dtype) for name, dtype in session.engine().bind(frame.plan).schema.items()}
         return {} if now == getattr(self, "last_columns", now) else {"last_columns": now}

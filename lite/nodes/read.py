@@ -9,9 +9,8 @@ from lite.formats.memory import Seen, changes_since, seen_now
 from lite.formats.options import ReadOptions
 from lite.nodes.base import MAIN, Declaration, Node, required
 from lite.notices import Notice
-from lite.outside.files import is_uri
+from lite.outside.files import is_uri, require_for
 from lite.outside.gate import Gate
-from lite.outside.http import is_url, require_origin
 from lite.settings import setting
 
 
@@ -57,10 +56,8 @@ class Read(ReadOptions, Node, kw_only=True):
         return False
 
     def require(self, gate: Gate) -> None:
-        if is_url(self.path):
-            require_origin(gate, self.path)
-        elif is_uri(self.path):
-            gate.require("cloud")
+        if is_uri(self.path):
+            require_for(gate, self.path)
 
     def caption(self) -> str:
         return self.path

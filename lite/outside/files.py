@@ -25,6 +25,13 @@ def is_uri(path: str) -> bool:
     return bool(_SCHEME.match(path))
 
 
+def require_for(gate: Gate, uri: str) -> None:
+    if http.is_url(uri):
+        http.require_origin(gate, uri)
+    else:
+        gate.require("sftp" if uri.startswith("sftp:") else "cloud")
+
+
 def plain(path: str) -> str:
     """As our readers know a file: with neither its scheme nor a leading slash."""
     return normpath("/" + _SCHEME.sub("", path, count=1).lstrip("/"))[1:] or "."

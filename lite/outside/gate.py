@@ -16,7 +16,7 @@ T = TypeVar("T")
 SAMPLE_ROWS = 1_000
 SAMPLED = Notice("These rows are a sample. A run fetches all, and their types may then widen.")
 MOST_ROUNDS = 200
-# Beyond those of the call in progress, for previews.
+# Answers, for previews.
 _MOST_KEPT = 32
 
 _BACKENDS: dict[Capability, str] = {
@@ -52,6 +52,7 @@ class Gate:
         self.version = 0
         self._held: dict[bytes, Fetched[Any] | LiteError] = {}
         self._fresh: set[bytes] = set()
+        self._latest: set[bytes] = set()
         self._wanted: dict[bytes, tuple[Callable[[bool], Awaitable[Any]], bool]] = {}
         self._rounds = 0
 
@@ -73,12 +74,11 @@ class Gate:
             raise CapabilityError(f"This needs backends.{capability}.{lacking}, which the site does not supply.")
 
     def begin_call(self) -> None:
+        # All that the last fetch brought stays, however much it was, or its flow could never be previewed.
+        self._latest = self._fresh or self._latest
+        recent = {*list(self._held)[-_MOST_KEPT:], *self._latest}
+        self._held = {key: held for key, held in self._held.items() if key in recent}
         self._fresh, self._wanted, self._rounds = set(), {}, 0
-        self._held = dict(list(self._held.items())[-_MOST_KEPT:])
-
-    @property
-    def holds_samples(self) -> bool:
-        return any(isinstance(each, Fetched) and each.is_sample for each in self._held.values())
 
     def fetched(self, what: object, fetch: Callable[[bool], Awaitable[T]]) -> Fetched[T]:
         """`fetch` is told whether a sample will do. A call that fetches takes nothing from earlier calls."""

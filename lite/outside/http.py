@@ -82,13 +82,18 @@ def _explained(failure: HttpFailure, origin: str, seconds: float, attempts: int)
     )
 
 
-def check_status(response: HttpResponse, url: str, secrets: Sequence[str] = ()) -> None:
-    """The message leaves out the address's query, and any secret that the server repeats."""
-    if 200 <= response.status < 300 and response.status != 206:
-        return
-    said = " ".join(read_bytes(response.body, 1 << 16).decode(errors="replace").split())
+def quoted_from(response: HttpResponse, secrets: Sequence[str]) -> str:
+    """The start of its body, without any secret that the server repeats."""
+    said = read_bytes(response.body, 1 << 16).decode(errors="replace")
     for secret in secrets:
         said = said.replace(secret, "…")
-    hint = " Check the authentication." if response.status in (401, 403) else ""
-    body = f": {excerpt(said, 200)}" if said and not said.startswith("<") else ""
+    return excerpt(" ".join(said.split()), 200)
+
+
+def check_status(response: HttpResponse, url: str, secrets: Sequence[str] = ()) -> None:
+    """The message leaves out the address's query, which may hold a key."""
+    if 200 <= response.status < 300 and response.status != 206:
+        return
+    said, hint = quoted_from(response, secrets), " Check the authentication." * (response.status in (401, 403))
+    body = "" if said.startswith(('""', '"<')) else f": {said}"
     raise NetworkError(f"{url.partition('?')[0]} answered with status {response.status}{body}.{hint}")

@@ -1,14 +1,14 @@
 """The settings that the sources and destinations outside have in common."""
 
-from typing import Annotated, Any, TypeAlias, TypeVar
+from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta
 
+from lite.dtypes import DataType, List, Map, Struct, as_dtype
 from lite.formats.options import ColumnFormats, Options
 from lite.runtime.outside import Capability, HostRequest
 from lite.settings import setting
 
-T = TypeVar("T")
 Positive: TypeAlias = Annotated[int, Meta(ge=1)]
 Seconds: TypeAlias = Annotated[float, Meta(gt=0, le=86_400)]
 Connection: TypeAlias = Annotated[
@@ -23,9 +23,32 @@ class RowsOptions(Options, kw_only=True):
 
     columns: ColumnFormats = {}
     last_columns: Annotated[
-        dict[str, str],
+        dict[str, Any],
         setting("Columns seen", "The page keeps these, for when no row comes back.", editor="hidden", verbatim=True),
     ] = {}
+
+
+def spelled(dtype: DataType) -> Any:
+    """For `last_columns`. A nested type has no name that can be read back."""
+    match dtype:
+        case List(inner):
+            return [spelled(inner)]
+        case Map(key, value):
+            return [spelled(key), spelled(value)]
+        case Struct(fields):
+            return {name: spelled(each) for name, each in fields}
+    return str(dtype)
+
+
+def unspelled(given: Any) -> DataType:
+    match given:
+        case [inner]:
+            return List(unspelled(inner))
+        case [key, value]:
+            return Map(unspelled(key), unspelled(value))
+        case dict():
+            return Struct(tuple((name, unspelled(each)) for name, each in given.items()))
+    return as_dtype(given)
 
 
 def request_of(capability: Capability, action: str, options: Any, **settings: Any) -> HostRequest:

@@ -1,8 +1,9 @@
 """A REST API's pages, gathered in one file with a page on each line."""
 
 import codecs
+import json
 from typing import Any, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, quote_plus
 
 import msgspec
 
@@ -10,7 +11,7 @@ from lite.errors import NetworkError, SettingsError
 from lite.formats.json_text import check_depth
 from lite.formats.outline import WHOLE, outline_of, path_choices
 from lite.formats.records import Record, RecordFinder, check_document_size
-from lite.notices import Choice, Notice, counted, excerpt, listed
+from lite.notices import Choice, Notice, counted, listed
 from lite.outside import http
 from lite.outside.gate import SAMPLE_ROWS, Gate
 from lite.outside.rest_options import RestOptions
@@ -77,8 +78,7 @@ class Pager:
         if self._pages and response.status in _PAST_THE_END and options.pagination != "cursor":
             self._notices.append(Notice(f"Took status {response.status} for page {self._pages + 1:,} as the end."))
             return None
-        secrets = [*options.credentials(self._secret)[0].values(), self._secret or "", quote(self._secret or "")]
-        http.check_status(response, request.url, list(filter(None, secrets)))
+        http.check_status(response, request.url, self._spellings_of_secret())
         name = f"Page {self._pages + 1:,}"
         check_document_size(name, response.body.size)
         text = read_bytes(response.body).removeprefix(codecs.BOM_UTF8).strip() or b"null"
@@ -87,13 +87,20 @@ class Pager:
             # Floats stay text, since only the shape matters here and one may be out of range.
             document = msgspec.json.Decoder(float_hook=str).decode(text)
         except (msgspec.DecodeError, UnicodeError):
-            start = excerpt(text[:200].decode(errors="replace").replace(self._secret or "\0", "…"))
+            start = http.quoted_from(response, self._spellings_of_secret())
             raise NetworkError(
                 f"{name} is not JSON in UTF-8: it starts {start}. Read data takes other formats."
             ) from None
         self._check_top_level(document)
         return _Page(
             text, document, RecordFinder(name, options.record_path or WHOLE).in_documents([document]), response
+        )
+
+    def _spellings_of_secret(self) -> list[str]:
+        secret, sent = self._secret or "", self._options.credentials(self._secret)[0].values()
+        spelled = secret, quote(secret), quote(secret, safe=""), quote_plus(secret), json.dumps(secret)[1:-1]
+        return list(
+            filter(None, [*(value.rpartition(" ")[2] for value in sent if value.startswith("Basic ")), *spelled])
         )
 
     def _check_top_level(self, document: Any) -> None:

@@ -46,7 +46,8 @@ class BrowserDatabase:
         if len(queries) == 1:
             return self.execute(own)
         if error := run_sync(self._host.assistants.share(own, to_js(queries[1:]), table, to_js(lockdown(_MOUNTS)))):
-            self.execute(f"DROP TABLE IF EXISTS {table or 'none'}")
+            if table:
+                self.execute(f"DROP TABLE IF EXISTS {table}")
             raise DatabaseError(error)
 
     def batches(self, sql: str) -> Iterator[RecordBatch]:

@@ -122,7 +122,9 @@ class Calls(CatalogCalls):
             node = runner.node(request.node)
             if not isinstance(node, Explore) or not 0 <= request.chart < len(node.charts):
                 raise SettingsError("There is no such chart.")
-            return charts.draw(frame, node.charts[request.chart])
+            drawing = charts.draw(frame, node.charts[request.chart])
+            drawing.notes += ["Drawn from a sample."] * runner.is_sampled(request.node)
+            return drawing
 
     def act_on_node(self, request: m.NodeActionRequest) -> m.NodeActed:
         """A button of a drawer. A sample is a preview that may fetch."""
@@ -152,13 +154,17 @@ class Calls(CatalogCalls):
                 return m.Exported(as_script(document, run))
             return m.Exported(Runner(document, run).as_sql(request.node, request.output))
 
+    def _shows_whole(self, request: m.FlowRequest, nodes: list[str]) -> bool:
+        with self._previewing(request) as runner, suppress(LiteError):
+            return all(runner.step(node) and not runner.is_sampled(node) for node in nodes)
+        return False
+
     def run(self, request: m.RunRequest) -> m.RunReport:
         document = parse_document(request.flow)
-        gate = self._lent.gate
-        gate.fetches = "all"
+        # What is downloaded from a preview must be the rows that it shows, even random ones, but never a sample.
+        shown = self._workspace if request.targets and self._shows_whole(request, request.targets) else None
+        self._lent.gate.fetches = "nothing" if shown else "all"
         with self._start(document, request.parameters, keeps_writes=True).active() as run:
-            # What is downloaded from a preview must be the rows that it shows, even random ones, but never a sample.
-            shown = self._workspace if request.targets and not gate.holds_samples else None
             runner = Runner(document, run, self._memory, shown)
             result = runner.run(lambda _, frame: as_stream(run.engine, frame.plan)[0], request.targets)
         for name, blob in result.outputs.items():

@@ -29,7 +29,7 @@ class CatalogCalls:
     _lent: m.Lent
 
     def _run(self, keeps_writes: bool) -> Run:
-        return Run(keeps_writes=keeps_writes, trusts=self._lent.trusts)
+        return Run(keeps_writes=keeps_writes, trusts=self._lent.trusts, gate=self._lent.gate)
 
     def tables(self, request: m.Nothing) -> m.Tables:
         with self._run(keeps_writes=False).active() as run:

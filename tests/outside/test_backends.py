@@ -106,9 +106,22 @@ def test_the_database_drawer(granted):
     assert designer.barriers() == []
     designer.run()
     designer.shows(1500)
+    granted.js("rows = rows.slice(1)")
+    assert designer.download("Export", "Download CSV")[1].count(b"\n") == 1501  # what it shows is not fetched again
     granted.js("rows = []")
     designer.run()
     expect(designer.preview).to_contain_text("0 rows, 1 column")
+
+
+def test_a_virtual_table_tells_of_its_sample(granted):
+    granted.js("rows = Array.from({ length: 1001 }, (_, n) => ({ n }))")
+    defining = ("w", "write_catalog", {"table": "live", "write_mode": "virtual"}, "it")
+    assert "code" not in granted.run(("it", "database_reader", {"table": "behind"}), defining)
+    granted.open(("it", "database_reader", {"table": "behind"})).click("Fetch sample")
+    granted.designer.shows(1000)
+    expect(granted.open(("r", "read_catalog", {"table": "live"})).preview).to_contain_text(
+        "1,000 rows, 1 column, from a sample"
+    )
 
 
 def test_cloud_files_go_through_our_readers(granted):
@@ -125,6 +138,7 @@ def test_cloud_files_go_through_our_readers(granted):
     assert read("s3://b/in/*/*.gz", source_columns=["_source_file"])["rows"] == [
         {"n": 2, "k": "008", "_source_file": "s3://b/in/deep/2.csv.gz"}
     ]
+    assert read("s3://b/in/[0-9].csv")["rows"] == [{"k": "007", "n": 1.5}]
     assert read("s3://b/input.csv", has_header=False)["rows"][0] == {"Column 1": "k", "Column 2": "n"}
     assert (read("s3://b/absent.csv")["code"], read("b/in")["code"]) == ("file_missing", "settings")
 

@@ -102,8 +102,11 @@ def test_values_stay_exact_and_a_late_page_widens_a_column(rest):
     ]
 
 
-def test_an_answer_with_no_records_keeps_its_columns(rest):
+def test_an_answer_with_no_records_keeps_its_columns(granted, rest, api_server):
     assert rest(lambda _: [], last_columns={"id": "Int64"})["rows"] == []
+    nested = ("it", "rest_api_reader", {"url": api_server.origin, "last_columns": {"tags": [{"name": "String"}]}})
+    unnesting = ("q", "sql", {"query": "select unnest(tags).name as tag from input_1"}, "it")
+    assert granted.run(nested, unnesting, ("out", "external_output", {}, "q"))["rows"] == []
     assert "columns are not known" in rest(lambda _: [])["message"]
 
 
@@ -205,7 +208,10 @@ def test_secrets_are_sent_by_name_and_kept_nowhere(granted, rest, api_server):
     basic = sent(auth="basic", username="åse").headers["authorization"]
     assert base64.b64decode(basic.removeprefix("Basic ")).decode() == f"åse:{secret}"
     refused = rest(
-        lambda r: (401, f"bad key {r.query['X-API-Key']}", {}), auth="api_key", key_location="query", secret="token"
+        lambda r: (401, f"bad key {r.query['X-API-Key']} in {r.target}", {}),
+        auth="api_key",
+        key_location="query",
+        secret="token",
     )
     assert "status 401" in refused["message"]
     everything = json.dumps([refused, granted.js("lite.getFlow()"), designer.page.locator("html").evaluate(_STORED)])
@@ -247,10 +253,12 @@ def test_a_subflow_fetches_once_for_each_row(granted, api_server):
         "label_runs": False,
         "parameters": [{"parameter": "n", "column": "n"}],
     }
-    numbers = ("numbers", "sql", {"query": "select range::text as n from range(5)"})
+    numbers = ("numbers", "sql", {"query": "select range::text as n from range(40)"})
     result = granted.run(numbers, ("it", "run_flow", each, "numbers"), ("out", "external_output", {}, "it"))
-    assert result["rows"] == [{"path": f"/{n}"} for n in range(5)]
-    assert len(api_server.requests) == 5
+    assert result["rows"] == [{"path": f"/{n}"} for n in range(40)]
+    assert len(api_server.requests) == 40
+    granted.designer.node("it").click()
+    granted.designer.shows(40)
 
 
 def test_read_data_takes_a_url(granted, api_server):

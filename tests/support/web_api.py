@@ -20,6 +20,7 @@ class _Handler(BaseHTTPRequestHandler):
         parts, api = urlsplit(self.path), self.server
         request = SimpleNamespace(
             method=self.command,
+            target=self.path,
             path=parts.path,
             query=dict(parse_qsl(parts.query, keep_blank_values=True)),
             headers=self.headers,

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 Request = dict[str, Any]
-TYPES = {"Int": "INTEGER", "Boolean": "INTEGER", "Float": "REAL"}
-TYPES |= dict.fromkeys(["Null", "UInt", "Decimal", "String", "Date", "Time", "Duration"], "TEXT")
+TYPES = {"UInt64": "TEXT", "UInt": "INTEGER", "Int": "INTEGER", "Boolean": "INTEGER", "Float": "REAL"}
+TYPES |= dict.fromkeys(["Null", "Decimal", "String", "Date", "Time", "Duration"], "TEXT")
 
 
 def quoted(name: str) -> str:

@@ -5,8 +5,10 @@ import { deliver } from "../engine/backends";
 import type { Answer } from "../engine/client";
 import { engine } from "../engine/engine";
 import { EngineError, failureOf } from "../engine/errors";
+import type { Products } from "../engine/protocol";
 import type { EngineCalls, Failure, RunReport } from "../generated/types";
 import { commitCatalog, refreshCatalog, withCatalogLock } from "../storage/catalog";
+import { database } from "../storage/database";
 import { addFiles } from "../storage/files";
 import { download } from "../ui/transfer";
 import { tracked } from "./autosave";
@@ -38,12 +40,37 @@ export function stop(): void {
   engine.stop();
 }
 
-/** A run that writes no table takes no lock. One that lost a race with another tab is repeated under the lock. */
-export async function callAndCommit<Name extends "run" | "act" | "act_on_node">(
+type Acting = "run" | "act" | "act_on_node";
+let line: Promise<unknown> = Promise.resolve();
+
+/** One at a time, or a second run would read offsets that the first has yet to move. */
+export function callAndCommit<Name extends Acting>(
   name: Name,
   request: EngineCalls[Name]["request"],
 ): Promise<Answer<Name>> {
   const { signal } = stopper;
+  const done = line.then(() => commitOne(name, request, signal));
+  line = done.catch(() => {});
+  return done;
+}
+
+/** Gives whether all that the run wrote will outlast the page. */
+async function keepFiles({ kept, downloads, changes }: Products): Promise<boolean> {
+  if (kept.size === 0) return changes.size === 0 || Boolean(database());
+  const keeping = addFiles([...kept].map((path) => ({ path, blob: downloads.get(path) as Blob })));
+  await tracked(keeping);
+  return keeping.then(
+    () => Boolean(database()),
+    () => false,
+  );
+}
+
+/** A run that writes no table takes no lock. One that lost a race with another tab is repeated under the lock. */
+async function commitOne<Name extends Acting>(
+  name: Name,
+  request: EngineCalls[Name]["request"],
+  signal: AbortSignal,
+): Promise<Answer<Name>> {
   const checkStopped = () => {
     if (signal.aborted) throw EngineError.of("stopped", "Stopped.");
   };
@@ -71,11 +98,12 @@ export async function callAndCommit<Name extends "run" | "act" | "act_on_node">(
     throw EngineError.of("storage", "Another tab kept changing the catalog, so nothing was saved. Run again.");
   }
   await (answer.products.changes.size > 0 ? withCatalogLock(commit) : send(false));
-  await send(true).catch((error) => {
-    const { message, node } = failureOf(error);
-    const text = `The run is saved, but its offsets may not have moved, so the next may read the same messages. ${message}`;
+  const warn = (cause: string, node: string | null = null) => {
+    const text = `The run's offsets may not have moved, so the next may read the same messages. ${cause}`;
     (answer.value as Partial<RunReport>).notices?.push({ text, level: "warning", choices: [], node });
-  });
+  };
+  if (await keepFiles(answer.products)) await send(true).catch((error) => warn(error.message, failureOf(error).node));
+  else if (answer.products.parcels.some(({ afterCommit }) => afterCommit)) warn("What it wrote could not be stored.");
   return answer;
 }
 
@@ -85,9 +113,7 @@ export async function runFlow(parameters: Record<string, unknown> = {}): Promise
   useRun.setState({ ...noRun(), running: true });
   try {
     const answer = await callAndCommit("run", { flow, parameters });
-    const { kept, downloads } = answer.products;
-    if (kept.size > 0) await tracked(addFiles([...kept].map((path) => ({ path, blob: downloads.get(path) as Blob }))));
-    useRun.setState({ report: answer.value, downloads });
+    useRun.setState({ report: answer.value, downloads: answer.products.downloads });
     return answer;
   } catch (error) {
     useRun.setState({ failure: failureOf(error) });

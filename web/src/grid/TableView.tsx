@@ -139,11 +139,15 @@ export function TableView({ source, label = "Preview", given = [], children: tit
               act: () => downloadAs(extension, source),
             })),
             "line",
-            {
-              label: view.search ? "Copy the matching rows" : "Copy all rows",
-              icon: Copy,
-              act: () => result && copy(source, view, everything(result), true),
-            },
+            ...(result?.basis === "whole"
+              ? [
+                  {
+                    label: view.search ? "Copy the matching rows" : "Copy all rows",
+                    icon: Copy,
+                    act: () => copy(source, view, everything(result), true),
+                  },
+                ]
+              : []),
             { label: "Show as SQL…", icon: FileCode, act: () => showSql(flow, node, output) },
           ]}
         >
