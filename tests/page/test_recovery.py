@@ -3,10 +3,12 @@
 import base64
 import random
 import re
+import zipfile
 from functools import partial
 
 from playwright.sync_api import expect
 
+import lite
 from tests.support.designer import Designer
 from tests.support.oracles import flow
 from tests.support.stored import stored, unzipped, without_engine
@@ -133,6 +135,31 @@ def test_f26_two_tabs_that_append_at_once_both_count(designer, context, site, fi
     assert versions == ["0", "1"]
     designer.page.reload()
     expect(designer.catalog).to_contain_text("4 rows, version 1")
+
+
+def test_two_tabs_that_add_to_one_database_both_count_until_the_storage_is_cleared(designer, context, site, tmp_path):
+    slow = ("n", "sql", {"query": "select count(*) as n from range(200000000)"})
+    designer.load(flow(slow, ("add", "write", {"path": "log.sqlite"}, "n")))
+    designer.saved()
+    tabs = [designer, Designer(context.new_page(), site)]
+    expect(tabs[1].page.locator("html")).to_have_attribute("data-engine", "ready")
+    for app in tabs:
+        app.click("Run")
+    for app in tabs:
+        expect(app.report).to_contain_text("Finished")
+    (tmp_path / "log.sqlite").write_bytes(designer.download("Run")[1])
+    assert lite.read(tmp_path / "log.sqlite").height == 3
+
+    origin = site.removesuffix("/apps/lite/")
+    context.new_cdp_session(designer.page).send(
+        "Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "indexeddb"}
+    )
+    expect(designer.page.locator(".save-state")).to_have_text("Not saved")
+    designer.run("the browser has closed its storage")
+    designer.page.locator(".save-state").click()
+    with designer.page.expect_download() as download:
+        designer.click("Back up")
+    assert "flows/flow.lite.json" in zipfile.ZipFile(download.value.path()).namelist()
 
 
 def test_a_missing_asset_is_told_and_can_be_retried(context, site):

@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import { useEffect } from "react";
 import { useSaving } from "../flow/autosave";
-import { database } from "../storage/database";
+import { database, useStorageLost } from "../storage/database";
 import { unsavedFiles } from "../storage/files";
 import { askForPersistence } from "../storage/safety";
 import { goTo } from "./screen";
@@ -9,7 +9,7 @@ import { useOnlyCopy } from "./useOnlyCopy";
 
 export function SaveState() {
   const { pending, failed: isFlowUnsaved } = useSaving();
-  const failed = isFlowUnsaved || unsavedFiles().length > 0;
+  const failed = useStorageLost() || isFlowUnsaved || unsavedFiles().length > 0;
   const { hasWork, isOnlyCopy } = useOnlyCopy();
   // Some browsers put the question to the user, so it waits for something to lose, and an embed leaves it to a click.
   useEffect(() => {

@@ -1,8 +1,9 @@
 /** All the work, as it stood at one moment. */
 import type { Held } from "../engine/protocol";
+import { useLibrary } from "../flow/library";
 import { saveUnsaved, unsavedFlows } from "../flow/saving";
-import { database, entriesOf, type Reading, STORES } from "../storage/database";
-import { MOST_BYTES_KEPT, unsavedFiles } from "../storage/files";
+import { database, entriesOf, type Reading, STORES, useStorageLost } from "../storage/database";
+import { isLent, MOST_BYTES_KEPT, unsavedFiles } from "../storage/files";
 import { getFlows } from "../storage/flows";
 import type { Contents } from "../storage/safety";
 import { useWorkspace } from "../storage/workspace";
@@ -28,13 +29,17 @@ export async function storedWork(): Promise<Snapshot | undefined> {
   return transaction && readStored(transaction);
 }
 
-/** With what a full or blocked storage did not take, since that is when a backup is needed most. */
+/** With what a full, blocked or closed storage did not take, since that is when a backup is needed most. */
 export async function allWork(): Promise<Snapshot> {
-  const stored = await storedWork();
+  const stored = useStorageLost.getState() ? undefined : await storedWork();
   const { store, revision } = stored ?? useWorkspace.getState();
-  const flows = new Map([...(stored?.flows ?? []), ...unsavedFlows()].map((saved) => [saved.id, saved]));
+  const flows = new Map(
+    [...(stored ?? useLibrary.getState()).flows, ...unsavedFlows()].map((saved) => [saved.id, saved]),
+  );
   const files = new Map(stored?.files);
-  for (const [path, file] of unsavedFiles())
+  for (const [path, file] of stored
+    ? unsavedFiles()
+    : [...useWorkspace.getState().files].filter(([, file]) => !isLent(file)))
     files.set(path, { ...file, blob: file.size > MOST_BYTES_KEPT ? undefined : file.blob });
   return { flows: [...flows.values()], files, store, revision };
 }

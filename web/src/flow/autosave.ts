@@ -23,7 +23,10 @@ export async function tracked(write: Promise<unknown>): Promise<void> {
 }
 
 export function autosave(): void {
-  addEventListener("beforeunload", (event) => useSaving.getState().pending > 0 && event.preventDefault());
+  addEventListener("beforeunload", (event) => {
+    const { pending, failed } = useSaving.getState();
+    if (pending > 0 || failed) event.preventDefault();
+  });
   useFlow.subscribe(({ id, flow }, before) => {
     if (id !== before.id || flow === before.flow || isFromAnotherTab(flow)) return;
     const saving = saveFlow(id, flow);

@@ -5,13 +5,10 @@ import { deliver } from "../engine/backends";
 import type { Answer } from "../engine/client";
 import { engine } from "../engine/engine";
 import { EngineError, failureOf } from "../engine/errors";
-import type { Products } from "../engine/protocol";
 import type { EngineCalls, Failure, RunReport } from "../generated/types";
 import { commitCatalog, refreshCatalog, withCatalogLock } from "../storage/catalog";
 import { database } from "../storage/database";
-import { addFiles } from "../storage/files";
 import { download } from "../ui/transfer";
-import { tracked } from "./autosave";
 import { inspectSoon } from "./inspection";
 import { recordRun } from "./runHistory";
 import { isRefused, useFlow } from "./store";
@@ -54,18 +51,7 @@ export function callAndCommit<Name extends Acting>(
   return done;
 }
 
-/** Gives whether all that the run wrote will outlast the page. */
-async function keepFiles({ kept, downloads, changes }: Products): Promise<boolean> {
-  if (kept.size === 0) return changes.size === 0 || Boolean(database());
-  const keeping = addFiles([...kept].map((path) => ({ path, blob: downloads.get(path) as Blob })));
-  await tracked(keeping);
-  return keeping.then(
-    () => Boolean(database()),
-    () => false,
-  );
-}
-
-/** A run that writes no table takes no lock. One that lost a race with another tab is repeated under the lock. */
+/** A run that stores nothing takes no lock. One that lost a race with another tab is repeated under the lock. */
 async function commitOne<Name extends Acting>(
   name: Name,
   request: EngineCalls[Name]["request"],
@@ -91,18 +77,23 @@ async function commitOne<Name extends Acting>(
       // A run that has lost the race already sends nothing, or the host would get its rows twice.
       if ((await refreshCatalog()) === base) {
         await send(false);
-        if (await commitCatalog(answer.products.changes, base)) return;
+        const { changes, kept, downloads } = answer.products;
+        if (await commitCatalog(changes, base, new Map([...downloads].filter(([path]) => kept.has(path))))) return;
       }
       ({ base, answer } = await attempt());
     }
     throw EngineError.of("storage", "Another tab kept changing the catalog, so nothing was saved. Run again.");
   }
-  await (answer.products.changes.size > 0 ? withCatalogLock(commit) : send(false));
+  const stores = answer.products.changes.size + answer.products.kept.size > 0;
+  await (stores ? withCatalogLock(commit, signal) : send(false)).catch((error) => {
+    if (error === signal.reason) checkStopped();
+    throw error;
+  });
   const warn = (cause: string, node: string | null = null) => {
     const text = `The run's offsets may not have moved, so the next may read the same messages. ${cause}`;
     (answer.value as Partial<RunReport>).notices?.push({ text, level: "warning", choices: [], node });
   };
-  if (await keepFiles(answer.products)) await send(true).catch((error) => warn(error.message, failureOf(error).node));
+  if (!stores || database()) await send(true).catch((error) => warn(error.message, failureOf(error).node));
   else if (answer.products.parcels.some(({ afterCommit }) => afterCommit)) warn("What it wrote could not be stored.");
   return answer;
 }

@@ -1,58 +1,76 @@
 /** The catalog's files in IndexedDB. */
-import { DURABLE, database, readAll, storageError } from "./database";
+import type { Held } from "../engine/protocol";
+import { database, inTransaction, readAll, storageError, type Writing } from "./database";
+import { loadFiles } from "./files";
 import { newId } from "./ids";
+import { tellOtherTabs } from "./tabs";
 import { useWorkspace } from "./workspace";
 
-/** Takes in what other tabs have committed, and gives the revision. */
+/** Takes in what other tabs' runs have committed, and gives the revision. */
 export async function refreshCatalog(): Promise<string> {
-  const connection = database();
-  if (connection && ((await connection.get("meta", "revision")) ?? "") !== useWorkspace.getState().revision) {
-    const { held, revision } = await readAll("catalog");
-    useWorkspace.setState({ store: held, revision });
+  try {
+    const stored = await database()?.get("meta", "revision");
+    if (database() && (stored ?? "") !== useWorkspace.getState().revision) {
+      const [{ held, revision }] = await Promise.all([readAll("catalog"), loadFiles()]);
+      useWorkspace.setState({ store: held, revision });
+    }
+  } catch (error) {
+    throw storageError(error, "The work was");
   }
   return useWorkspace.getState().revision;
 }
 
 /** Keeps other tabs from committing meanwhile. Plain HTTP has no Web Locks; `commitCatalog` is safe without. */
-export function withCatalogLock<T>(work: () => Promise<T>): Promise<T> {
+export function withCatalogLock<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   const name = database()?.name;
-  return name && navigator.locks ? navigator.locks.request(name, work) : work();
+  return name && navigator.locks ? navigator.locks.request(name, { signal }, work) : work();
 }
 
-/** Saves all the changes in one durable transaction, unless the catalog has moved on from the revision `base`. */
-export async function commitCatalog(changes: Map<string, Blob | null>, base: string): Promise<boolean> {
+/**
+ * Saves all the changes in one durable transaction, unless the catalog has moved on from the revision `base`.
+ * `kept` are the files that a later run builds on, such as a database or a Delta folder.
+ */
+export async function commitCatalog(
+  changes: Map<string, Blob | null>,
+  base: string,
+  kept = new Map<string, Blob>(),
+): Promise<boolean> {
   const revision = newId();
-  const store = new Map(useWorkspace.getState().store);
-  for (const [key, blob] of changes) {
-    if (blob) store.set(key, { id: newId(), blob });
-    else store.delete(key);
-  }
-  const connection = database();
-  if (!connection) {
-    if (useWorkspace.getState().revision !== base) return false;
-    useWorkspace.setState({ store, revision });
+  const held = new Map([...changes].map(([key, blob]) => [key, blob && { id: newId(), blob }]));
+  const added = [...kept].map(([path, blob]) => [path, { id: newId(), blob, size: blob.size }] as const);
+  async function write(transaction: Writing): Promise<boolean> {
+    const [catalog, meta] = [transaction.objectStore("catalog"), transaction.objectStore("meta")];
+    if (((await meta.get("revision")) ?? "") !== base) return false;
+    await Promise.all([
+      meta.put(revision, "revision"),
+      ...[...held].map(([key, each]) => (each ? catalog.put(each, key) : catalog.delete(key))),
+      ...added.map(([path, file]) => transaction.objectStore("files").put(file, path)),
+    ]);
     return true;
   }
-  try {
-    const transaction = connection.transaction(["catalog", "meta"], "readwrite", DURABLE);
-    const [files, meta] = [transaction.objectStore("catalog"), transaction.objectStore("meta")];
-    if (((await meta.get("revision")) ?? "") !== base) return false;
-    const writes = [...changes.keys()].map((key) => {
-      const held = store.get(key);
-      return held ? files.put(held, key) : files.delete(key);
-    });
-    await Promise.all([transaction.done, meta.put(revision, "revision"), ...writes]);
-  } catch (error) {
-    throw storageError(error, "The run's tables were");
+  const isSaved = database()
+    ? await inTransaction(["catalog", "files", "meta"], write).catch((error) => {
+        throw storageError(error, "The run's tables were");
+      })
+    : useWorkspace.getState().revision === base;
+  if (!isSaved) return false;
+  await takeStoredCopies(held).catch(() => {}); // the commit stands all the same
+  const store = new Map(useWorkspace.getState().store);
+  for (const [key, each] of held) {
+    if (each) store.set(key, each);
+    else store.delete(key);
   }
-  // Handles to the stored copies let the browser free the ones in memory.
-  const stored = connection.transaction("catalog").store;
-  await Promise.all(
-    [...changes.keys()].map(async (key) => {
-      const held = await stored.get(key);
-      if (held && held.id === store.get(key)?.id) store.set(key, held);
-    }),
-  );
-  useWorkspace.setState({ store, revision });
+  useWorkspace.setState(({ files }) => ({ store, revision, files: kept.size ? new Map([...files, ...added]) : files }));
+  if (kept.size > 0) tellOtherTabs({ files: true });
   return true;
+}
+
+/** Handles to the stored copies let the browser free the ones in memory. */
+async function takeStoredCopies(held: Map<string, Held | null>): Promise<void> {
+  const stored = database()?.transaction("catalog").store;
+  const taking = [...held].map(async ([key, each]) => {
+    const copy = await stored?.get(key);
+    if (copy && copy.id === each?.id) held.set(key, copy);
+  });
+  await Promise.all(taking);
 }

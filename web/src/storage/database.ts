@@ -1,5 +1,6 @@
 /** The IndexedDB layout. docs/formats.md describes it; a change needs a new version and a migration. */
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
+import { create } from "zustand";
 import { EngineError } from "../engine/errors";
 import type { Held, WorkspaceFile } from "../engine/protocol";
 import type { FlowDocument } from "../generated/types";
@@ -34,6 +35,9 @@ export interface Tenant {
 
 let connection: Connection | undefined;
 
+/** The connection was closed under us: by a newer release in another tab, or as the site's data was cleared. */
+export const useStorageLost = create(() => false);
+
 /** Undefined where the browser allows no storage: then everything lives in memory. */
 export function database(): Connection | undefined {
   return connection;
@@ -52,8 +56,10 @@ export async function openDatabase(tenant: Tenant | null, onOutdated: () => void
       },
       blocking() {
         connection?.close();
+        useStorageLost.setState(true);
         onOutdated();
       },
+      terminated: () => useStorageLost.setState(true),
     });
   } catch (error) {
     if (error instanceof DOMException && error.name === "VersionError") {
@@ -67,6 +73,12 @@ export async function openDatabase(tenant: Tenant | null, onOutdated: () => void
 
 export function storageError(error: unknown, what: string): EngineError {
   if (error instanceof EngineError) return error;
+  if (useStorageLost.getState()) {
+    return EngineError.of(
+      "storage",
+      `${what} not saved: the browser has closed its storage. Back up, and then reload.`,
+    );
+  }
   const full = error instanceof DOMException && error.name === "QuotaExceededError";
   return EngineError.of("storage", `${what} not saved: ${full ? "the browser's storage is full." : String(error)}`);
 }

@@ -18,6 +18,8 @@ export interface Arrival {
 const LENT = "lent ";
 /** The ids of files that the storage did not take. */
 const unsaved = new Set<string>();
+/** The ids of those that are still being copied. */
+const arriving = new Set<string>();
 
 export const isLent = (file: WorkspaceFile): boolean => file.id.startsWith(LENT);
 
@@ -31,7 +33,9 @@ export function isWithin(path: string, root: string): boolean {
 export async function loadFiles(): Promise<void> {
   const { held } = await readAll("files");
   useWorkspace.setState(({ files }) => {
-    const inPlace = [...files].filter(([path, file]) => isLent(file) || held.get(path)?.id === file.id);
+    const inPlace = [...files].filter(
+      ([path, file]) => isLent(file) || arriving.has(file.id) || held.get(path)?.id === file.id,
+    );
     return { files: new Map([...held, ...unsavedFiles(), ...inPlace]) };
   });
 }
@@ -82,12 +86,14 @@ export async function addFiles(arrivals: Arrival[], replaced: string[] = []): Pr
   const stubs = write((file) => ({ ...file, blob: undefined }));
   const copying = Promise.all([stubs, write((file) => file)]);
   pinFiles([...added.keys()], copying);
+  for (const { id } of added.values()) arriving.add(id);
   try {
     await copying;
   } catch (error) {
     markUnsaved();
     throw storageError(error, "The files can be used now, but were");
   } finally {
+    for (const { id } of added.values()) arriving.delete(id);
     tellOtherTabs({ files: true });
   }
 }
