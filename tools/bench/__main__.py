@@ -3,33 +3,51 @@ import os
 import platform
 import random
 from collections.abc import Callable
+from typing import get_args
 
 from lite.nodes import NODES
-from tools.bench import catalog, chain, formats, grouping, nodes, start
+from tools.bench import catalog, chain, embedding, first_rows, formats, grouping, nodes, start, workbook
+from tools.bench.contest import OURS, PEERS, Contest
+from tools.bench.data import SHAPES
 from tools.bench.stage import stage
+
+_CONTEST = ["csv", "join", "parquet", "excel", "first-rows"]
+_OTHERS = ["formats", "catalog", "nodes", "chain", "embedding", "start"]
 
 parser = argparse.ArgumentParser(prog="build.py bench")
 parser.add_argument("--rows", type=int, nargs="+")
-parser.add_argument("--rounds", type=int, default=3)
+parser.add_argument("--rounds", type=int)
 parser.add_argument("--seed", type=int, default=random.randrange(10**6))
-parser.add_argument("--only", choices=["grouping", "formats", "catalog", "nodes", "chain", "start"], nargs="+")
+parser.add_argument(
+    "--only", choices=["contest", *_CONTEST, *_OTHERS], nargs="+", help=f"contest stands for {', '.join(_CONTEST)}"
+)
+parser.add_argument("--quick", action="store_true", help="one round, and a contest on files a tenth as large")
+parser.add_argument("--shapes", choices=list(SHAPES), nargs="+", default=list(SHAPES), help="of the CSV files")
+parser.add_argument("--codecs", choices=get_args(grouping.Codec), nargs="+", default=["snappy"], help="of Parquet")
+parser.add_argument("--contestants", choices=[*OURS, *PEERS], nargs="+", default=[*OURS, *PEERS])
 parser.add_argument("--nodes", choices=list(NODES), nargs="+", default=list(NODES), metavar="TYPE")
 given = parser.parse_args()
-large = given.rows or [1_000_000, 10_000_000]
+rounds, shrink = given.rounds or (1 if given.quick else 3), 10 if given.quick else 1
+large = given.rows or [1_000_000 // shrink, 10_000_000 // shrink]
 
 with stage() as ready:
     machine = f"{os.cpu_count()} {platform.machine()} cores"
-    print(f"Chromium {ready.browser.version}, {machine}, seed {given.seed}, median of {given.rounds}\n")
+    print(f"Chromium {ready.browser.version}, {machine}, seed {given.seed}, median of {rounds}\n")
+    contest = Contest(ready, rounds, given.seed, given.contestants)
     parts: dict[str, Callable[[], None]] = {
-        "grouping": lambda: grouping.measure(ready, large, given.rounds, given.seed),
-        "formats": lambda: formats.measure(ready, given.rounds, given.seed),
-        "catalog": lambda: catalog.measure(ready, large, given.rounds, given.seed),
-        "nodes": lambda: nodes.measure(
-            ready, given.rows or [100_000, 5_000_000], given.rounds, given.seed, given.nodes
-        ),
-        "chain": lambda: chain.measure(ready, given.rounds, given.seed),
-        "start": lambda: start.measure(ready, given.rounds),
+        "csv": lambda: grouping.measure_csv(contest, large, given.shapes),
+        "join": lambda: grouping.measure_join(contest, min(large)),
+        "parquet": lambda: grouping.measure_parquet(contest, max(large), given.codecs),
+        "excel": lambda: workbook.measure(contest, 100_000 // shrink),
+        "first-rows": lambda: first_rows.measure(contest, 10**9 // shrink),
+        "formats": lambda: formats.measure(ready, rounds, given.seed),
+        "catalog": lambda: catalog.measure(ready, large, rounds, given.seed),
+        "nodes": lambda: nodes.measure(ready, given.rows or [100_000, 5_000_000], rounds, given.seed, given.nodes),
+        "chain": lambda: chain.measure(ready, rounds, given.seed),
+        "embedding": lambda: embedding.measure(ready, rounds, given.seed),
+        "start": lambda: start.measure(ready, rounds),
     }
-    for name in given.only or parts:
+    for name in [part for each in given.only or parts for part in (_CONTEST if each == "contest" else [each])]:
+        print(f"## {name}\n")
         parts[name]()
         print()

@@ -1,4 +1,4 @@
-"""Each reader and writer at two sizes, and reading a workbook beside openpyxl."""
+"""Each reader and writer at two sizes."""
 
 from pathlib import Path
 from statistics import median
@@ -18,10 +18,6 @@ _ROWS = {
 }
 _READ_ONLY = ("xml", "yaml")
 _WARM_UP_ROWS = 10
-_OPENPYXL = """
-rows = list(openpyxl.load_workbook(io.BytesIO(content), read_only=True).active.values)[1:]
-[[len(rows)]]
-"""
 
 
 def _save(data: pl.DataFrame, path: Path) -> Path:
@@ -76,10 +72,5 @@ def measure(stage: Stage, rounds: int, seed: int) -> None:
         ] * 3
         for rows, read, write in list(zip(sizes, reads, writes, strict=True))[1:]:
             print(f"| {extension} | {rows:,} | {read:.2f} s | {write} |", flush=True)
-        if extension == "xlsx":
-            peer = median(
-                _checked(stage.time_python("import io, openpyxl", _OPENPYXL, files[-1]), most) for _ in range(rounds)
-            )
-            print(f"| xlsx by openpyxl | {most:,} | {peer:.2f} s, {peer / reads[-1]:.1f} times ours | - |", flush=True)
         for path in files + sources:
             path.unlink()

@@ -1,58 +1,116 @@
-"""From a CSV file to a grouped result, and again after the filter is edited."""
+"""From a CSV or Parquet file to a filtered and grouped result, also after an edit and after a join."""
 
-from collections import defaultdict
-from statistics import median
-from typing import Any
+from collections.abc import Collection, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
 
 import polars as pl
-from polars.testing import assert_frame_equal
 
-from tools.bench.data import orders
-from tools.bench.stage import FOLDER, Stage, flow_of
+from tools.bench import clicking
+from tools.bench.contest import Contest, Goal, Turn, print_heads, scratch, size_of
+from tools.bench.data import SHAPES, customers, orders
+from tools.bench.stage import flow_of
 
-_LEAST_QUANTITIES = (5, 20)
+Codec = Literal["snappy", "zstd"]
+_LEAST = 5
+# The edit turns the first into the second.
+_FUNCTIONS = ("sum", "mean")
+# Arquero holds every cell as an object, so more rows can end the tab.
+_MOST_ARQUERO_ROWS = 2_000_000
 
 
-def _flow(least: int) -> dict[str, Any]:
-    return flow_of(
-        ("read", {"path": "orders.csv"}),
-        ("filter", {"conditions": [{"column": "quantity", "operator": "greater_than", "value": str(least)}]}),
-        ("group_by", {"keys": ["region"], "aggregations": [{"function": "len"}, {"column": "amount"}]}),
+def _key(lookup: Path | None) -> str:
+    return "tier" if lookup else "region"
+
+
+def _flow(path: Path, function: str = "sum", lookup: Path | None = None) -> dict[str, Any]:
+    aggregations = [{"function": "len"}, {"column": "amount", "function": function}]
+    flow = flow_of(
+        ("read", {"path": path.name}),
+        ("filter", {"conditions": [{"column": "quantity", "operator": "greater_than", "value": str(_LEAST)}]}),
+        *([("join", {"on": [{"left": "customer", "right": "customer"}]})] if lookup else []),
+        ("group_by", {"keys": [_key(lookup)], "aggregations": aggregations}),
         ("external_output", {}),
     )
+    if lookup:
+        flow["nodes"][2]["inputs"].append("lookup")
+        flow["nodes"].insert(1, {"id": "lookup", "type": "read", "settings": {"path": lookup.name}})
+    return flow
 
 
-def _query(least: int, options: str = "") -> str:
-    rows = f"read_csv('orders.csv'{options})"
-    return f"select region, count(*), sum(amount) from {rows} where quantity > {least} group by all order by region"
+def _query(rows: str, function: str = "sum", key: str = "region") -> str:
+    return f"select {key}, count(*), {function}(amount) from {rows} where quantity > {_LEAST} group by all order by 1"
 
 
-def measure(stage: Stage, sizes: list[int], rounds: int, seed: int) -> None:
-    contestants: dict[str, tuple[str, list[Any]]] = {
-        "ours": ("lite", [_flow(least) for least in _LEAST_QUANTITIES]),
-        "stock": ("duckdb", [_query(least) for least in _LEAST_QUANTITIES]),
-        "checked": ("duckdb", [_query(_LEAST_QUANTITIES[0], ", sample_size = -1")]),
+def _by_polars(path: Path, function: str = "sum", lookup: Path | None = None) -> pl.DataFrame:
+    rows = (pl.scan_csv(path) if path.suffix == ".csv" else pl.scan_parquet(path)).filter(pl.col("quantity") > _LEAST)
+    rows = rows.join(pl.scan_csv(lookup), "customer") if lookup else rows
+    return rows.group_by(_key(lookup)).agg(pl.len(), getattr(pl.col("amount"), function)()).sort(_key(lookup)).collect()
+
+
+def _csv_match(contest: Contest, shape: str, size: int, path: Path) -> None:
+    data = SHAPES[shape](size, contest.seed)
+    data.write_csv(path)
+    timed = partial(contest.stage.time, files=[path])
+    functions = _FUNCTIONS if shape == "usual" else _FUNCTIONS[:1]
+    turns: dict[str, Turn] = {
+        "embed": lambda: timed("lite", steps=[_flow(path, function) for function in functions]),
+        "checked": lambda: timed("duckdb", steps=[_query(f"read_csv('{path.name}', sample_size = -1)")]),
+        "page": lambda: clicking.results(contest.stage, _flow(path), [path], *map(str.title, functions[1:])),
+        "sampled": lambda: timed("duckdb", steps=[_query(f"'{path.name}'", function) for function in functions]),
+        "arquero": lambda: timed("arquero", steps=[{"least": _LEAST, "key": "region", "joins": False}]),
     }
-    print("| Rows | Work | Lite Flows | DuckDB-Wasm | Our time / theirs |\n|---|---|---|---|---|")
-    for size in sizes:
-        data, path = orders(size, seed), FOLDER / "orders.csv"
-        data.write_csv(path)
-        seconds = defaultdict(list)
-        for _ in range(rounds):
-            for name, (contestant, steps) in contestants.items():
-                for step, timed in enumerate(stage.time(contestant, [path], steps)):
-                    _check(timed.rows, data.filter(pl.col("quantity") > _LEAST_QUANTITIES[step]))
-                    seconds[name, step].append(timed.seconds)
-        path.unlink()
-        for work, step, peer in [
-            ("First run; stock samples the types", 0, "stock"),
-            ("First run; stock checks the whole file", 0, "checked"),
-            ("Run again after an edit", 1, "stock"),
-        ]:
-            ours, theirs = median(seconds["ours", step]), median(seconds[peer, step])
-            print(f"| {size:,} | {work} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.2f} |", flush=True)
+    work = f"{shape.capitalize()}, {size_of(data.height, path)}"
+    goals = [Goal(work, "checked", 2), Goal(work, "sampled", 0.7)]
+    goals += [Goal(work, "arquero", 4)] * (size <= _MOST_ARQUERO_ROWS)
+    goals += [Goal(f"{work}, after an edit", "sampled", 3, step=1)] * (len(functions) > 1)
+    contest.match(turns, [partial(_by_polars, path, function) for function in functions], goals)
 
 
-def _check(rows: list[list[Any]], kept: pl.DataFrame) -> None:
-    expected = kept.group_by("region").agg(pl.len(), pl.col("amount").sum()).sort("region")
-    assert_frame_equal(pl.DataFrame(rows, expected.schema, orient="row"), expected, rel_tol=1e-9)
+def measure_csv(contest: Contest, sizes: Sequence[int], shapes: Collection[str]) -> None:
+    """Only the usual shape is timed at every size, and after an edit."""
+    print_heads()
+    for shape in shapes:
+        for size in sizes if shape == "usual" else [min(sizes)]:
+            with scratch() as folder:
+                _csv_match(contest, shape, size, folder / "orders.csv")
+
+
+def measure_join(contest: Contest, size: int) -> None:
+    print_heads()
+    with scratch() as folder:
+        files = path, lookup = [folder / "orders.csv", folder / "customers.csv"]
+        orders(size, contest.seed).write_csv(path)
+        (tiers := customers(contest.seed)).write_csv(lookup)
+        timed, flow = partial(contest.stage.time, files=files), _flow(path, lookup=lookup)
+        joined = f"'{path.name}' join '{lookup.name}' using (customer)"
+        turns: dict[str, Turn] = {
+            "embed": lambda: timed("lite", steps=[flow]),
+            "arquero": lambda: timed("arquero", steps=[{"least": _LEAST, "key": "tier", "joins": True}]),
+            "page": lambda: clicking.results(contest.stage, flow, files),
+            "sampled": lambda: timed("duckdb", steps=[_query(joined, key="tier")]),
+        }
+        work = f"{size_of(size, path)}, joined to {tiers.height:,}"
+        goals = [Goal(work, "arquero", 4), Goal(work, "sampled", None)]
+        contest.match(turns, [partial(_by_polars, path, lookup=lookup)], goals)
+
+
+def _parquet_match(contest: Contest, codec: Codec, size: int, path: Path) -> None:
+    orders(size, contest.seed).write_parquet(path, compression=codec)
+    timed = partial(contest.stage.time, files=[path])
+    turns: dict[str, Turn] = {
+        "embed": lambda: timed("lite", steps=[_flow(path)]),
+        "hyparquet": lambda: timed("hyparquet", steps=[_LEAST]),
+        "page": lambda: clicking.results(contest.stage, _flow(path), [path]),
+        "parquet-wasm": lambda: timed("parquetWasm", steps=[_query("orders")]),
+    }
+    work = f"{codec.capitalize()}, {size_of(size, path)}"
+    contest.match(turns, [partial(_by_polars, path)], [Goal(work, "hyparquet", 2), Goal(work, "parquet-wasm", None)])
+
+
+def measure_parquet(contest: Contest, size: int, codecs: Collection[Codec]) -> None:
+    print_heads()
+    for codec in codecs:
+        with scratch() as folder:
+            _parquet_match(contest, codec, size, folder / "orders.parquet")

@@ -67,26 +67,28 @@ class Stage:
 
     def time(self, contestant: str, files: list[Path], steps: list[Any]) -> list[Timed]:
         with self.page(files) as page:
-            results = page.evaluate("([name, steps]) => contestants[name](steps)", [contestant, steps])
+            results = page.evaluate("([name, steps]) => compete(name, steps)", [contestant, steps])
         return [Timed(**result) for result in results]
 
     @contextmanager
-    def _started(self) -> Iterator[PageWorker]:
-        with self.browser.new_context(service_workers="block") as context:
+    def designer(self) -> Iterator[Page]:
+        """Our own page, once its engine is ready. It is large enough to draw all of a short result."""
+        with self.browser.new_context(service_workers="block", viewport={"width": 1600, "height": 1000}) as context:
             page = context.new_page()
             page.goto(f"{self._origin}/lite/")
             page.wait_for_selector("html[data-engine=ready]", state="attached")
-            yield page.workers[0]
+            yield page
 
     @contextmanager
     def worker(self) -> Iterator[Worker]:
-        with self._started() as started:
-            yield Worker(started)
+        with self.designer() as page:
+            yield Worker(page.workers[0])
 
     def time_python(self, setup: str, work: str, file: Path) -> Timed:
         """Times `work` in the same Pyodide that we use, with the file already in memory as `content`."""
-        with self._started() as worker:
-            return Timed(**worker.evaluate(_TIME_PYTHON, [setup, work, base64.b64encode(file.read_bytes()).decode()]))
+        content = base64.b64encode(file.read_bytes()).decode()
+        with self.designer() as page:
+            return Timed(**page.workers[0].evaluate(_TIME_PYTHON, [setup, work, content]))
 
 
 @contextmanager

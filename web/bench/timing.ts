@@ -1,0 +1,26 @@
+export interface Timed {
+  seconds: number;
+  rows: unknown[][];
+}
+
+export const chosenFiles = () => [...(document.querySelector("input")?.files ?? [])];
+
+export function chosenFile(start = "orders"): File {
+  const file = chosenFiles().find(({ name }) => name.startsWith(start));
+  if (!file) throw new Error(`No file of ${start} was chosen.`);
+  return file;
+}
+
+/** Times `work` for each step in turn. */
+export async function timeEach<Step>(steps: Step[], work: (step: Step, at: number) => Promise<object[]>) {
+  const results: Timed[] = [];
+  for (const [at, step] of steps.entries()) {
+    const started = performance.now();
+    const rows = await work(step, at);
+    results.push({
+      seconds: (performance.now() - started) / 1000,
+      rows: rows.map((row) => Object.values(row).map((value) => (typeof value === "bigint" ? Number(value) : value))),
+    });
+  }
+  return results;
+}
