@@ -1,6 +1,8 @@
 """One file of any format, as a table with the flow's column names and types."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import msgspec
 
@@ -62,6 +64,19 @@ def open_cells(engine: Engine, file: File, options: ReadOptions, xsd: File | Non
     return engine.remember(key, lambda: _open(engine, file, parsing, xsd))
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A reader makes millions of objects and hardly a cycle, so looking for cycles meanwhile only costs time."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+@_without_collecting()
 def _open(engine: Engine, file: File, options: ReadOptions, xsd: File | None) -> Cells:
     if options.format != "bytes":
         file = engine.remember(("unpacked", file.name, file.blob.identity), lambda: decompressed(engine.runtime, file))
