@@ -4,6 +4,7 @@ import datetime
 import decimal
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import accumulate, chain
 from typing import Any
 
@@ -19,6 +20,7 @@ from lite.runtime.arrays import nulls
 
 MAX_DEPTH = 32
 _EPOCH = datetime.datetime(1970, 1, 1)
+_EPOCH_IN_UTC = _EPOCH.replace(tzinfo=datetime.UTC)
 _MICROSECOND = datetime.timedelta(microseconds=1)
 Column = tuple[Array, DataType]
 
@@ -147,8 +149,8 @@ def _plain(values: Sequence[Any], dtype: DataType) -> Column:
         raise DataError(f"{error.object[:60]!a} is not valid Unicode: it holds half of a character.") from None
 
 
-def _counted(values: Sequence[Any], count: Callable[[Any], int], dtype: DataType) -> Column:
-    array = Array(_each(values, count), arrow_type(dtypes.Int32 if dtype == dtypes.Date else dtypes.Int64))
+def _counted(counts: Sequence[int | None], dtype: DataType) -> Column:
+    array = Array(counts, arrow_type(dtypes.Int32 if dtype == dtypes.Date else dtypes.Int64))
     return from_held(array.cast(arrow_type(Datetime())) if isinstance(dtype, Datetime) else array, dtype), dtype
 
 
@@ -160,24 +162,23 @@ def _flat(values: Sequence[Any], kinds: set[type]) -> Column | None:
         return _numbers(values, kinds)
     if kinds == {datetime.date}:
         epoch = _EPOCH.toordinal()
-        return _counted(values, lambda day: day.toordinal() - epoch, dtypes.Date)
+        return _counted([day and day.toordinal() - epoch for day in values], dtypes.Date)
     if kinds <= {datetime.date, datetime.datetime}:
         return _moments(values)
     if kinds == {datetime.time}:
-        return _counted(values, lambda time: _micros(datetime.datetime.combine(_EPOCH, time)) * 1000, dtypes.Time)
+        nanos = _each(values, lambda time: _micros(datetime.datetime.combine(_EPOCH, time)) * 1000)
+        return _counted(nanos, dtypes.Time)
     if kinds == {datetime.timedelta}:
-        return _counted(values, lambda span: span // _MICROSECOND, Duration())
+        return _counted(_each(values, lambda span: span // _MICROSECOND), Duration())
     return None
 
 
 def _numbers(values: Sequence[Any], kinds: set[type]) -> Column | None:
-    whole = [value for value in values if type(value) is int] or [0]
-    low, high = min(whole), max(whole)
     if kinds == {int}:
         for dtype in (dtypes.Int64, dtypes.UInt64):
-            if low in dtypes.integer_range(dtype) and high in dtypes.integer_range(dtype):
+            with suppress(OverflowError):
                 return _plain(values, dtype)
-    if kinds <= {int, float} and max(-low, high) <= 2**53:
+    if kinds <= {int, float} and max(map(abs, [value for value in values if type(value) is int]), default=0) <= 2**53:
         return _plain(values, dtypes.Float64)
     return _decimals(values)
 
@@ -197,7 +198,7 @@ def _decimals(values: Sequence[Any]) -> Column | None:
 def _micros(moment: datetime.date) -> int:
     if not isinstance(moment, datetime.datetime):
         moment = datetime.datetime.combine(moment, datetime.time())
-    return (moment.replace(tzinfo=None) - _EPOCH - (moment.utcoffset() or datetime.timedelta())) // _MICROSECOND
+    return (moment - (_EPOCH if moment.utcoffset() is None else _EPOCH_IN_UTC)) // _MICROSECOND
 
 
 def _moments(values: Sequence[Any]) -> Column | None:
@@ -205,7 +206,7 @@ def _moments(values: Sequence[Any]) -> Column | None:
     if None in zones and len(zones) > 1:
         return None
     names = {zone and getattr(zone, "key", "UTC") for zone in zones}
-    return _counted(values, _micros, Datetime("us", names.pop() if len(names) == 1 else "UTC"))
+    return _counted(_each(values, _micros), Datetime("us", names.pop() if len(names) == 1 else "UTC"))
 
 
 def source_of_columns(

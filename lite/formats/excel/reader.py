@@ -2,9 +2,10 @@
 
 import datetime
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from lite.dtypes import DataType, Int64, Null
 from lite.engine.core import Engine
 from lite.engine.source import check_width
 from lite.errors import FileError, SettingsError
@@ -13,7 +14,7 @@ from lite.formats.common import File, unique_names
 from lite.formats.doubts import question, serial_dates, stored_as_text
 from lite.formats.excel.ranges import Area, parse_area
 from lite.formats.excel.sheet import Sheet, open_sheet
-from lite.formats.excel.tables import as_texts, cell_text, find_tables
+from lite.formats.excel.tables import as_texts, cell_text, find_tables, used_rows
 from lite.formats.guess import Guesser
 from lite.formats.header import check_title, find_header, headless_notice, title_notice, total_notice
 from lite.formats.options import ReadOptions
@@ -28,6 +29,7 @@ class _Column(NamedTuple):
     values: Sequence[Any]
     is_inferred: bool = False
     notice: Notice | None = None
+    dtype: DataType = Null
 
 
 def _area(file: File, sheet: Sheet, options: ReadOptions, notices: list[Notice]) -> Area:
@@ -80,15 +82,25 @@ def _fill_merged(sheet: Sheet) -> None:
             row[left : right + 1] = [sheet.rows[top][left] if left < len(row) else None] * len(row[left : right + 1])
 
 
+def _columns(sheet: Sheet, places: Sequence[int], area: Area) -> list[list[Any]]:
+    cells = list(chain.from_iterable(map(sheet.rows.__getitem__, places)))
+    return [cells[at :: len(sheet.rows[0])] for at in range(area.left, area.right)]
+
+
+def _numbers(name: str, cells: Sequence[Any]) -> _Column:
+    """A workbook has one kind of number, so a column is of integers where all its numbers are whole."""
+    is_whole = all(map(float.is_integer, map(float, filter(None, cells))))
+    is_whole = is_whole and max(map(abs, filter(None, cells)), default=0) < 2**53
+    first = [str(int(cell) if is_whole else cell) for cell in cells[:SAMPLE_ROWS] if cell is not None]
+    return _Column(cells, notice=serial_dates(name, first), dtype=Int64 if is_whole else Null)
+
+
 def _column(name: str, cells: Sequence[Any], options: ReadOptions) -> _Column:
     kinds = set(map(type, cells)) - {type(None)}
     if str in kinds and "" in cells:
         return _column(name, [cell if cell != "" else None for cell in cells], options)
     if kinds and kinds <= {int, float}:
-        # A workbook has one kind of number.
-        is_whole = all(cell is None or (cell % 1 == 0 and abs(cell) < 2**53) for cell in cells)
-        values = [cell if cell is None else int(cell) for cell in cells] if is_whole else cells
-        return _Column(values, notice=serial_dates(name, [str(v) for v in values[:SAMPLE_ROWS] if v is not None]))
+        return _numbers(name, cells)
     texts = list(
         islice(
             (text for cell in cells if isinstance(cell, str) and (text := cell.strip())), SAMPLE_ROWS * (str in kinds)
@@ -128,14 +140,11 @@ def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
     header = first[start] if has_header and first else []
     data = area._replace(top=top + start + has_header)
 
-    sliced = enumerate((row[data.left : data.right] for row in sheet.rows[data.top : data.bottom]), data.top + 1)
-    numbered = [(number, row) for number, row in sliced if row.count(None) < len(row) or is_one_cell]
-    numbered = numbered or ([(area.top + 1, [None])] if is_one_cell else [])
-    blank = numbered[-1][0] - data.top - len(numbered) if numbered else 0
-    lines, rows = (
-        zip(*kept, strict=True) if (kept := numbered[: max(0, len(numbered) - options.skip_footer)]) else ((), ())
-    )
-    columns = list(zip(*rows, strict=True)) or [()] * len(header)
+    places = list(range(data.top, data.bottom)) if is_one_cell else used_rows(sheet.rows, data)
+    blank = places[-1] + 1 - data.top - len(places) if places else 0
+    places = places[: max(0, len(places) - options.skip_footer)]
+    lines = [at + 1 for at in places]
+    columns = _columns(sheet, places, data) if places else [[None]] if is_one_cell else [[]] * len(header)
     names = [" ".join(cell.split()) for cell in header] or [""] * len(columns)
     used = [at for at, cells in enumerate(columns) if names[at] or cells.count(None) < len(cells) or is_one_cell]
     if not used:
@@ -144,10 +153,11 @@ def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
     names, renamed = unique_names(names[used[0] : used[-1] + 1])
     built = {name: _column(name, cells, options) for name, cells in zip(names, columns[used[0] :], strict=False)}
 
-    source = source_of_columns(file.name, {name: column.values for name, column in built.items()})
+    types = {name: column.dtype for name, column in built.items()}
+    source = source_of_columns(file.name, {name: column.values for name, column in built.items()}, schema=types)
     cells = cells_of(engine, source, [name for name, column in built.items() if column.is_inferred], lines)
     notices += [*title_notice(first[:start]), *renamed, *headless_notice(header)]
-    notices += total_notice(as_texts(rows[-1:])[0], options.skip_footer) if rows else []
+    notices += total_notice([cell_text(cells[-1]) for cells in columns], options.skip_footer) if places else []
     notices += [] if options.fill_merged else _merged_notice(sheet, data)
     for count, what in ((blank, "empty row"), (options.skip_footer, "last row")):
         notices += [Notice(f"Skipped {counted(count, what)}.")] if count else []

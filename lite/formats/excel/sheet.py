@@ -1,5 +1,6 @@
 """A sheet's cells as Python values, once it is known to be safe to open."""
 
+import io
 import re
 import zipfile
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from lite.formats.compression import check_unpacked_size
 from lite.formats.excel.codes import spell_codes
 from lite.formats.excel.ranges import column_number
 from lite.notices import Choice, Notice, counted, listed
+from lite.runtime.contracts import read_bytes
 
 # calamine holds every cell between the first and the last, empty or not.
 MAX_CELLS = 40_000_000
@@ -43,7 +45,7 @@ def _inspect_archive(file: File, content: IO[bytes]) -> int:
         height = int(last_rows[0]) if last_rows else 1
         if height * 16_384 > MAX_CELLS:
             letters = max(
-                set(re.findall(rb' r="([A-Z]{2,3})[0-9]', xml)), key=lambda each: (len(each), each), default=b"Z"
+                set(re.findall(rb' r="([A-Z][A-Z][A-Z]?)[0-9]', xml)), key=lambda each: (len(each), each), default=b"Z"
             )
             if height * column_number(letters.decode()) > MAX_CELLS and _holds_values_far_out(xml):
                 raise LimitError(f"A sheet of {file.name} spans more than {MAX_CELLS:,} cells, which is the limit.")
@@ -62,28 +64,27 @@ def _holds_values_far_out(xml: bytes) -> bool:
     return bool(places) and width * int(places[-1][1]) > MAX_CELLS
 
 
-def _workbook(file: File) -> tuple[Any, int]:
+def _workbook(file: File, content: bytes) -> tuple[Any, int]:
     from python_calamine import CalamineWorkbook
 
-    with file.blob.open() as content:
-        is_archive = content.read(2) == b"PK"
-        if not is_archive and _ENCRYPTED in content.read():
-            raise FileError(f"{file.name} is protected by a password. Save a copy without one.")
-        uncalculated = _inspect_archive(file, content) if is_archive else 0
-        content.seek(0)
-        return CalamineWorkbook.from_filelike(content), uncalculated
+    is_archive = content.startswith(b"PK")
+    if not is_archive and _ENCRYPTED in content:
+        raise FileError(f"{file.name} is protected by a password. Save a copy without one.")
+    uncalculated = _inspect_archive(file, io.BytesIO(content)) if is_archive else 0
+    return CalamineWorkbook.from_filelike(io.BytesIO(content)), uncalculated
 
 
 def sheet_names(file: File) -> list[str]:
     with decoding(file.name, "a workbook"):
-        return list(_workbook(file)[0].sheet_names)
+        return list(_workbook(file, read_bytes(file.blob))[0].sheet_names)
 
 
 def open_sheet(file: File, wanted: str | None) -> Sheet:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     with decoding(file.name, "a workbook"):
-        workbook, uncalculated = _workbook(file)
+        content = read_bytes(file.blob)
+        workbook, uncalculated = _workbook(file, content)
         sheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         names = [each.name for each in sheets]
         if wanted:
@@ -101,9 +102,8 @@ def open_sheet(file: File, wanted: str | None) -> Sheet:
             raise FileError(f'The sheet "{wanted}" of {file.name} is empty.' if wanted else f"{file.name} is empty.")
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
         notices = []
-        with file.blob.open() as content:
-            if codes := spell_codes(content, sheet.name, rows):
-                notices.append(Notice(f"Read {counted(codes, 'number')} as text, with the zeros that the sheet shows."))
+        if codes := spell_codes(io.BytesIO(content), sheet.name, rows):
+            notices.append(Notice(f"Read {counted(codes, 'number')} as text, with the zeros that the sheet shows."))
         if not wanted and (others := [name for name in names if name != sheet.name]):
             notices.append(
                 Notice(f'Read the sheet "{sheet.name}", and not {listed(others)}.', choices=_sheet_choices(others))

@@ -32,17 +32,26 @@ def find_tables(rows: Rows, area: Area) -> list[Area]:
     return found
 
 
-def _is_empty(row: Sequence[Any], area: Area) -> bool:
-    cells = row[area.left : area.right]
-    return cells.count(None) == len(cells)
+def used_rows(rows: Rows, area: Area) -> list[int]:
+    """The places of the rows that have a value within the area."""
+    left, right = area.left, area.right
+    if left >= right:
+        return []
+    # The first cell settles it for nearly every row.
+    return [
+        at
+        for at, row in enumerate(rows[area.top : area.bottom], area.top)
+        if row[left] is not None or row[left:right].count(None) < right - left
+    ]
 
 
 def _bands(rows: Rows, area: Area) -> list[Area]:
-    used = [at for at in range(area.top, area.bottom) if not _is_empty(rows[at], area)]
+    used = used_rows(rows, area)
     if not used:
         return []
     starts, ends = [used[0]], list[int]()
-    for above, at in pairwise(used):
+    has_gaps = used[-1] - used[0] >= len(used)
+    for above, at in pairwise(used if has_gaps else ()):
         ends_table = at > above + 1 and _is_table(rows, area._replace(top=starts[-1], bottom=above + 1))
         if ends_table and _opens_table(rows, area._replace(top=at), starts[-1]):
             starts, ends = [*starts, at], [*ends, above + 1]
