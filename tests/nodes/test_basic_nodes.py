@@ -89,7 +89,9 @@ def test_write_guards_text_that_a_spreadsheet_would_run(api, tmp_path):
     assert (notice.node, "4 cells" in notice.text) == ("out", True)
 
 
-@pytest.mark.parametrize("kind", [kind for kind, node in NODES.items() if node.declared.offered])
+@pytest.mark.parametrize(
+    "kind", [kind for kind, node in NODES.items() if node.declared.offered and not node.declared.capability]
+)
 def test_a_new_node_works_or_says_what_it_lacks(api, kind):
     declared = NODES[kind].declared
     assert NODES[kind].__doc__

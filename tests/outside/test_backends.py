@@ -10,6 +10,8 @@ import pytest
 from deltalake import DeltaTable, write_deltalake
 from playwright.sync_api import expect
 
+from lite.nodes import NODES
+
 OUT = ("out", "external_output", {}, "it")
 TWO = ("two", "sql", {"query": "from (values (1, 'a'), (2, '=b')) t(id, v)"})
 _PUT = """(given) => given.forEach(([path, text], at) =>
@@ -27,6 +29,15 @@ def taken(site):
 
 def has_table(site, name):
     return "rows" in site.read("read_catalog", {"table": name})
+
+
+@pytest.mark.parametrize("kind", [kind for kind, node in NODES.items() if node.declared.capability])
+def test_a_new_node_has_a_drawer_that_says_what_it_lacks(granted, kind):
+    designer = granted.open(TWO)
+    designer.add(NODES[kind].declared.title)
+    expect(designer.drawer.locator("footer .message")).to_have_attribute("data-level", "info")
+    designer.drawer.get_by_text("More settings").click()
+    assert designer.barriers(within=".drawer") == []
 
 
 def test_a_query_travels_apart_from_its_values(granted):
