@@ -11,6 +11,9 @@ const BLOCK = { rows: 200, columns: 40 };
 const MOST_BLOCKS = 200;
 const PAUSE_MS = 200;
 
+let typedAt = -Infinity;
+addEventListener("beforeinput", () => { typedAt = performance.now(); }, true);
+
 /** With no flow, the node is one of the open flow. */
 export interface Source {
   flow?: FlowDocument;
@@ -94,11 +97,9 @@ export function usePreview(source: Source, view: View) {
     [asking],
   );
 
-  const opened = useRef(false);
   useEffect(() => {
-    // The first look is at once; after an edit, wait for the typing to pause.
-    const timer = setTimeout(() => load("0 0", true), opened.current ? PAUSE_MS : 0);
-    opened.current = true;
+    // Only typing is worth waiting out. A click or a new file shows at once.
+    const timer = setTimeout(() => load("0 0", true), typedAt + PAUSE_MS - performance.now());
     return () => {
       clearTimeout(timer);
       for (const request of asked.current.values()) request.abort();
