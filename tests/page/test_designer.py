@@ -17,6 +17,17 @@ def test_every_node_has_a_drawer_and_can_be_undone(designer):
     expect(designer.page.locator(".react-flow__node")).to_have_count(len(titles))
 
 
+def test_a_name_or_value_that_looks_like_a_parameter_stays_text(designer, file):
+    designer.drop(file("${a},n\n${b},1\nplain,2\n"))
+    designer.shows(2)
+    designer.preview.get_by_text("${b}").click()
+    designer.choose("Steps for ${a}", 'Keep only "${b}"')
+    designer.shows_rows([["${b}", "1"]])
+    designer.add("Select")
+    designer.field("Keep", "n").uncheck()
+    designer.shows_rows([["${b}"]])
+
+
 def test_an_ambiguity_is_settled_with_one_click_and_select_reshapes(designer, file):
     designer.drop(file("day,n,<b>x</b>\n03/04/2026,1,<img src=x>\n05/06/2026,,\n"))
     assert designer.shows(2) == [["03/04/2026", "1", "<img src=x>"], ["05/06/2026", "null", "null"]]

@@ -2,13 +2,14 @@
 
 import { GitBranch, RotateCcw, Tag } from "lucide-react";
 import { useState } from "react";
+import { literally } from "../flow/document";
 import { useReadonly } from "../flow/limits";
 import type { TableDetails, VersionInfo } from "../generated/types";
 import { TableView } from "../grid/TableView";
 import { ask } from "../ui/Dialog";
 import { Tabs } from "../ui/Tabs";
 import { moment } from "../ui/words";
-import { act, literally, type Place, queried, sourceAt } from "./actions";
+import { act, type Place, queried, sourceAt } from "./actions";
 
 interface Props {
   place: Place;

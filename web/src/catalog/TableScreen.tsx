@@ -2,6 +2,7 @@ import { Copy, Download, Ellipsis, GitBranch, Pencil, SquareTerminal, TextQuote,
 import { useState } from "react";
 import { goTo, showTable } from "../app/screen";
 import { useAnswer } from "../engine/useAnswer";
+import { literally } from "../flow/document";
 import { useMayAdd, useReadonly } from "../flow/limits";
 import { createNode } from "../flow/store";
 import type { TableDetails, TableSummary } from "../generated/types";
@@ -12,7 +13,7 @@ import { Menu, type MenuItem } from "../ui/Menu";
 import { FailureMessage } from "../ui/Message";
 import { Tabs } from "../ui/Tabs";
 import { bytes, counted } from "../ui/words";
-import { act, literally, type Place, sourceAt } from "./actions";
+import { act, type Place, sourceAt } from "./actions";
 import { History } from "./History";
 import { openQuery } from "./SqlScreen";
 import { Upkeep } from "./Upkeep";

@@ -1,6 +1,5 @@
 /** What the catalog's screens ask of the engine. */
-
-import { emptyFlow, MAIN } from "../flow/document";
+import { emptyFlow, literally, MAIN } from "../flow/document";
 import { insistAllowed } from "../flow/limits";
 import { callAndCommit } from "../flow/run";
 import type { ActRequest, FlowNode } from "../generated/types";
@@ -23,9 +22,6 @@ export async function act<Outcome>(
   for (const [name, blob] of products.downloads) download(name, blob);
   return value.outcome as Outcome;
 }
-
-/** A name is not to be taken for a parameter. */
-export const literally = (text: string): string => text.replaceAll(/\$(?=\{[A-Za-z_]\w*\})/g, "$$$$");
 
 /** A flow of one node, so that a table is shown as any result is. */
 export function sourceOf(name: string, type: string, settings: FlowNode["settings"]): Source {

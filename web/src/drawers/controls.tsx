@@ -3,6 +3,7 @@ import { FileSearch, FolderOpen, X } from "lucide-react";
 import { useId, useState } from "react";
 import { showSecrets } from "../app/Secrets";
 import { rootOf, takeIn } from "../flow/addFiles";
+import { literally } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import { nameOf, pathOf, useLibrary } from "../flow/library";
 import { useFlow } from "../flow/store";
@@ -121,7 +122,7 @@ export function ColumnControl(props: ControlProps) {
   const { incoming, failure } = useFacts();
   const columns = incoming[props.field.editor === "right_column" ? 1 : 0] ?? [];
   const isAtFault = failure?.code === "column" && failure.text !== "" && failure.text === props.value;
-  const options = columns.map(({ name, type }) => ({ value: name, label: `${name} (${type})` }));
+  const options = columns.map(({ name, type }) => ({ value: literally(name), label: `${name} (${type})` }));
   const none =
     props.field.placeholder ?? (props.field.kind === "list" || props.id ? "Column…" : `${props.field.label}…`);
   return (

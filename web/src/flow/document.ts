@@ -165,3 +165,6 @@ export function codeIn(flow: FlowDocument): string[] {
     type === "code" && typeof settings?.code === "string" ? [settings.code] : [],
   );
 }
+
+/** A name is not to be taken for a parameter. */
+export const literally = (text: string): string => text.replaceAll(/\$(?=\{[A-Za-z_]\w*\})/g, "$$$$");

@@ -12,7 +12,13 @@ const MOST_BLOCKS = 200;
 const PAUSE_MS = 200;
 
 let typedAt = -Infinity;
-addEventListener("beforeinput", () => { typedAt = performance.now(); }, true);
+addEventListener(
+  "beforeinput",
+  () => {
+    typedAt = performance.now();
+  },
+  true,
+);
 
 /** With no flow, the node is one of the open flow. */
 export interface Source {
