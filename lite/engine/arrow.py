@@ -136,11 +136,17 @@ def _in_utc(dtype: DataType) -> DataType:
 def to_held(array: Array, dtype: DataType) -> Array:
     """An array of anyone's making, as DuckDB must be given it."""
     held = _through(array, without_null(dtype), held_as(dtype))
-    # An arro3 cast gives null for what does not fit. Encoded arrays keep their nulls out of the count.
-    encodings = (ArrowType.is_null, ArrowType.is_dictionary, ArrowType.is_run_end_encoded)
-    if held.null_count > array.null_count and not any(has(array.type) for has in encodings):
+    # An arro3 cast gives null for what does not fit.
+    if held.null_count > array.null_count and _counts_its_nulls(array):
         raise UnsupportedError(f"A value is out of the range of {dtype}.")
     return held
+
+
+def _counts_its_nulls(array: Array) -> bool:
+    """Encoded arrays do not. arro3's own is_run_end_encoded is true of plain integers, so it cannot tell."""
+    capsule = array.type.__arrow_c_schema__()
+    schema = _capsule_pointer(capsule, b"arrow_schema").contents
+    return not schema.dictionary and schema.format not in (b"n", b"+r")
 
 
 def from_held(array: Array, dtype: DataType) -> Array:
