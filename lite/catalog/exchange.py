@@ -16,20 +16,14 @@ from lite.errors import CatalogError
 from lite.runtime.contracts import Blob
 
 
-def _first_whole(log: DeltaLog) -> int:
-    """The oldest version from which the log can be replayed."""
-    checkpoints = [int(name[:20]) for name in log.names if name[20:].startswith(".checkpoint")]
-    return -1 if log.versions[:1] == [0] else min(checkpoints)
-
-
 def _contents(log: DeltaLog) -> Iterator[tuple[str, Blob]]:
     """The log, and each file that it names and that no vacuum has removed."""
     if (latest := log.latest()) is None:
         raise CatalogError(f'"{log.name}" is not a Delta table: its {LOG} holds no commit.')
     log.check_present(latest.files.values())
     current = {path for file in latest.files.values() for path in paths_of(file)}
-    names = [LOG + name for name in log.names if not name.endswith(".crc")]
-    for path in [*sorted(current | paths_needed(log, _first_whole(log))), *names]:
+    names = [LOG + name for name in log.names_to_copy]
+    for path in [*sorted(current | paths_needed(log, log.oldest - 1)), *names]:
         if blob := log.folder.get(path):
             yield path, blob
 
@@ -68,7 +62,7 @@ def import_table(catalog: Catalog, source: DeltaLog, name: str) -> None:
     """With its history."""
     entry = catalog.free_place(name)
     contents = list(_contents(source))
-    entry.branches[MAIN] = Branch(folder=new_folder(entry.name), kept_from=_first_whole(source))
+    entry.branches[MAIN] = Branch(folder=new_folder(entry.name), kept_from=source.oldest - 1)
     for path, blob in contents:
         catalog.store.put(f"{entry.branches[MAIN].folder}/{path}", blob)
     catalog.enter(entry)

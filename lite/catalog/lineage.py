@@ -18,7 +18,7 @@ def fork(catalog: Catalog, entry: Entry, place: Tag, name: str) -> Branch:
     log = catalog.log(entry, source)
     log.check_present(log.at(version).files.values())
     copy = Branch(folder=new_folder(name), bases=[source.folder, *source.bases], kept_from=version)
-    for each in log.names:
+    for each in log.names_to_copy:
         if each.startswith("_sidecars/") or (each[:20].isdigit() and int(each[:20]) <= version):
             catalog.store.put(f"{copy.folder}/{LOG}{each}", log.file(LOG + each).blob)
     return copy

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from lite import dtypes
-from lite.delta.actions import Action, file_id
+from lite.delta.actions import Action, Add, Remove, file_id
 from lite.delta.deletion_vectors import deleted_rows
 from lite.delta.log import DeltaLog
+from lite.delta.outgrown import with_true_types
 from lite.delta.scan import Piece, PieceSource
-from lite.delta.snapshot import TRACKS_CHANGES, Snapshot, replay
+from lite.delta.schema import parse_schema, roomy
+from lite.delta.snapshot import TRACKS_CHANGES, Snapshot, is_on, replay
 from lite.delta.transaction import CHANGE_TYPE, COMMIT_TIMESTAMP, COMMIT_VERSION
 from lite.dtypes import DataType, Datetime
 from lite.errors import CatalogError
@@ -22,15 +24,27 @@ _COLUMNS: dict[str, DataType] = {
 
 
 def first_tracked(log: DeltaLog, latest: Snapshot) -> int:
-    """The version from which changes have been tracked without a break."""
+    """The version from which changes have been tracked without a break, and are still in the log."""
     check_tracked(log, latest)
-    first = latest.version
-    for version in reversed(log.versions):
-        metadata = next((action.metadata for action in log.actions(version) if action.metadata), None)
-        if metadata and (metadata.configuration or {}).get(TRACKS_CHANGES) != "true":
-            break
-        first = version if metadata or log.at(version).is_on(TRACKS_CHANGES) else first
-    return first
+    known, first = _first_known(log), latest.version
+    for version in range(latest.version, known - 1, -1):
+        if metadata := next((action.metadata for action in log.actions(version) if action.metadata), None):
+            if not is_on(metadata.configuration, TRACKS_CHANGES):
+                return first
+            first = version
+    return known if known > latest.version or log.at(known).is_on(TRACKS_CHANGES) else first
+
+
+def _first_known(log: DeltaLog) -> int:
+    """The oldest commit that is left counts if it can be understood without the version before it."""
+    if (oldest := log.oldest) not in log.versions:
+        return oldest + 1
+    actions = log.actions(oldest)
+    removed = [action.remove for action in actions if action.remove and action.remove.data_change]
+    if not removed or any(action.cdc for action in actions):
+        return oldest
+    lacks_partition = log.at(oldest).partition_by and not all(file.partition_values for file in removed)
+    return oldest + 1 if lacks_partition or any(action.metadata for action in actions) else oldest
 
 
 def check_tracked(log: DeltaLog, latest: Snapshot) -> None:
@@ -42,17 +56,23 @@ def changes_after(log: DeltaLog, latest: Snapshot, version: int, preimages: bool
     check_tracked(log, latest)
 
     def gather() -> PieceSource:
-        return PieceSource(log, latest, latest.schema | _COLUMNS, list(_pieces(log, latest, max(version, -1))))
+        pieces = list(_pieces(log, latest, max(version, -1)))
+        typed = with_true_types(log.engine, log.file, latest, (piece.file for piece in pieces))
+        return PieceSource(log, typed, typed.schema | _COLUMNS, pieces)
 
     plan = Scan((), log.engine.remember((latest, "changes", version), gather))
     return plan if preimages else Filter((plan,), Call("ne", (Col(CHANGE_TYPE), Lit("update_preimage"))))
 
 
 def _pieces(log: DeltaLog, latest: Snapshot, after: int) -> Iterator[Piece]:
-    before = log.at(after) if 0 <= after < latest.version else None
+    if after + 1 < (known := _first_known(log)):
+        raise CatalogError(
+            f'The log of table "{log.name}" has been cleaned up, so its changes before version {known} are unknown.'
+        )
+    before = log.at(after) if log.oldest <= after < latest.version else None
     for version in range(after + 1, latest.version + 1):
         actions = log.actions(version)
-        snapshot = replay(version, actions, before)
+        snapshot = replay(version, actions, before) if before else log.at(version)
         if not snapshot.is_on(TRACKS_CHANGES):
             start = first_tracked(log, latest)
             raise CatalogError(
@@ -65,7 +85,8 @@ def _pieces(log: DeltaLog, latest: Snapshot, after: int) -> Iterator[Piece]:
         removes = any(piece.constants.get(CHANGE_TYPE) == "delete" for piece in pieces)
         for source in [snapshot, *([before] if before and removes else [])] if pieces else ():
             is_within = all(
-                latest.schema.get(name) == dtype or dtype == dtypes.Null for name, dtype in source.schema.items()
+                dtype == dtypes.Null or latest.schema.get(name) in (dtype, roomy(dtype))
+                for name, dtype in parse_schema(source.metadata.schema_string).items()
             )
             if not is_within or source.partition_by != latest.partition_by:
                 raise CatalogError(
@@ -76,12 +97,18 @@ def _pieces(log: DeltaLog, latest: Snapshot, after: int) -> Iterator[Piece]:
         before = snapshot
 
 
+def _as_added(file: Remove, before: Snapshot | None) -> Add | None:
+    if before:
+        return before.files.get(file_id(file))
+    return Add(file.path, file.partition_values or {}, file.size or 0, 0, True, None, file.deletion_vector)
+
+
 def _implied(log: DeltaLog, before: Snapshot | None, actions: list[Action], stamp: dict[str, int]) -> Iterator[Piece]:
     """A commit with no change files tells its changes by the files that it adds and removes."""
     added = {action.add.path: action.add for action in actions if action.add and action.add.data_change}
     deleted, inserted = ({CHANGE_TYPE: kind, **stamp} for kind in ("delete", "insert"))
     for action in actions:
-        if before and action.remove and action.remove.data_change and (old := before.files.get(file_id(action.remove))):
+        if action.remove and action.remove.data_change and (old := _as_added(action.remove, before)):
             if (new := added.pop(old.path, None)) is None:
                 yield Piece(old, deleted)
             else:

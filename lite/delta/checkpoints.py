@@ -1,6 +1,8 @@
 """A snapshot as Parquet, so that opening a table need not replay its whole log."""
 
 import io
+import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,7 +19,9 @@ from lite.formats.parquet.writer import write_batches
 from lite.formats.values import source_of_columns
 from lite.runtime.contracts import Blob, Runtime
 
-_TOMBSTONE_MS = 7 * 86_400_000
+_UNIT_MS = {"week": 604_800_000, "day": 86_400_000, "hour": 3_600_000, "minute": 60_000, "second": 1000}
+_UNIT_MS |= {"millisecond": 1}
+_SPAN = rf"\s*(\d+)\s+({'|'.join(_UNIT_MS)})s?"
 
 
 def _struct(**fields: DataType) -> Struct:
@@ -53,9 +57,25 @@ _SCHEMA = {
 }
 
 
+def can_checkpoint(snapshot: Snapshot) -> bool:
+    """Ours has statistics only as JSON. A file without those may have typed ones, which ours would erase."""
+    as_json = snapshot.configuration.get("delta.checkpoint.writeStatsAsJson", "true").lower() == "true"
+    as_struct = snapshot.is_on("delta.checkpoint.writeStatsAsStruct")
+    return as_json and not as_struct and all(file.stats for file in snapshot.files.values())
+
+
+def _tombstone_ms(snapshot: Snapshot) -> float:
+    """Other writers' vacuums spare a removed file only while it has a tombstone. So if in doubt, keep them all."""
+    text = snapshot.configuration.get("delta.deletedFileRetentionDuration", "1 week").lower().strip()
+    if not re.fullmatch(rf"(?:interval)?(?:{_SPAN})+", text):
+        return math.inf
+    return sum(int(count) * _UNIT_MS[unit] for count, unit in re.findall(_SPAN, text))
+
+
 def write_checkpoint(runtime: Runtime, snapshot: Snapshot, now_ms: int) -> tuple[Blob, int]:
     """A classic checkpoint, and its number of actions."""
-    recent = (each for each in snapshot.tombstones.values() if (each.deletion_timestamp or 0) > now_ms - _TOMBSTONE_MS)
+    expired = now_ms - _tombstone_ms(snapshot)
+    recent = (each for each in snapshot.tombstones.values() if (each.deletion_timestamp or 0) > expired)
     rows = msgspec.to_builtins(
         [
             Action(protocol=snapshot.protocol),

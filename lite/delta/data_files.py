@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
-from uuid import uuid4
 
 from arro3.core import DataType as ArrowType, RecordBatch
 
 from lite import dtypes
+from lite.delta.folders import new_path
 from lite.delta.log import DeltaLog
 from lite.delta.schema import stored_as
 from lite.delta.statistics import statistics_of
@@ -30,7 +30,6 @@ class DataFile(NamedTuple):
     size: int
     stats: str
     rows: int
-    nulls: dict[str, int]
 
 
 def check_partitioning(schema: Schema, columns: Sequence[str]) -> None:
@@ -65,12 +64,10 @@ def write_files(log: DeltaLog, plan: Plan, schema: Schema, partition_by: Sequenc
         spelled = {name: _spelled(name, value, stored[name]) for name, value in zip(partition_by, values, strict=True)}
         spool = log.engine.runtime.spool()
         write_batches((batch.select(list(in_files)) for *_, batch in pieces), spool.file)
-        blob, path = spool.finish(), f"{prefix}-{uuid4().hex}.zstd.parquet"
+        blob, path = spool.finish(), new_path(prefix)
         log.folder.put(path, blob)
         footer = Footer(blob)
-        stats, nulls = statistics_of(footer, in_files)
-        nulls |= {name: footer.height * (value is None) for name, value in spelled.items()}
-        files.append(DataFile(path, spelled, blob.size, stats, footer.height, nulls))
+        files.append(DataFile(path, spelled, blob.size, statistics_of(footer, in_files), footer.height))
     return files
 
 

@@ -11,13 +11,12 @@ _WRITABLE = {"appendOnly", "changeDataFeed", *_READABLE}
 # A table may list these without using them. They bind a writer only where the text beside them appears.
 _UNWRITABLE_IN_USE = {
     "invariants": r'"delta\.invariants"',
-    "checkConstraints": r"'delta\.constraints\.",
+    "checkConstraints": r"(?i)'delta\.constraints\.",
     "generatedColumns": r'"delta\.generationExpression"',
     "identityColumns": r'"delta\.identity\.',
     "allowColumnDefaults": r'"CURRENT_DEFAULT"',
-    "inCommitTimestamp": r"'delta\.enableInCommitTimestamps': 'true'",
-    "columnMapping": r"'delta\.columnMapping\.mode': '(name|id)'",
-    "nested columns that may not be null": r'"(containsNull|valueContainsNull)": ?false',
+    "inCommitTimestamp": r"(?i)'delta\.enableInCommitTimestamps': 'true'",
+    "columnMapping": r"(?i)'delta\.columnMapping\.mode': '(name|id)'",
 }
 # What each old writer version stands for.
 _LEGACY = [

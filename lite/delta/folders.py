@@ -1,8 +1,10 @@
 """Where a table's files are: in the catalog's store, or in a folder of the user's."""
 
+import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Protocol
+from uuid import uuid4
 
 from lite.formats.folders import Tree
 from lite.formats.writing import Outbox
@@ -10,6 +12,15 @@ from lite.runtime.contracts import Blob
 from lite.runtime.staging import StagedStore
 
 LOG = "_delta_log/"
+
+
+def new_path(prefix: str) -> str:
+    return f"{prefix}-{uuid4().hex}.zstd.parquet"
+
+
+def is_ours(path: str) -> bool:
+    """Whether `new_path` named the data file. Other writers number their parts, and put dashes in their UUIDs."""
+    return bool(re.fullmatch(r"[a-z_/]+-[0-9a-f]{32}\.zstd\.parquet", path))
 
 
 class Folder(Protocol):

@@ -43,11 +43,10 @@ def history(log: DeltaLog, tags: Mapping[str, int]) -> Plan:
             msgspec.json.encode(info.get("operationParameters") or {}),
         )
         counts = (next((int(metrics[key]) for key in keys if key in metrics), None) for keys in _METRICS)
-        time = info.get("inCommitTimestamp") or info.get("timestamp")
         rows.append(
             (
                 version,
-                time,
+                log.stated_time(version),
                 info.get("operation"),
                 parameters.decode(),
                 *counts,
@@ -62,7 +61,7 @@ def restore(log: DeltaLog, latest: Snapshot, old: Snapshot) -> Snapshot:
     transaction = Transaction(log, latest, "RESTORE", version=old.version)
     returning = [file for identity, file in old.files.items() if identity not in latest.files]
     log.check_present(returning)
-    transaction.define(old.schema, old.partition_by, old.metadata.schema_string)
+    transaction.define(old.schema, old.partition_by, old.schema_string)
     transaction.configuration.pop(scd2.SETTING, None)
     transaction.configuration |= {key: value for key, value in old.configuration.items() if key == scd2.SETTING}
     transaction.remove(file for identity, file in latest.files.items() if identity not in old.files)

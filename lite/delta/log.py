@@ -1,6 +1,7 @@
 """A table's commits and checkpoints."""
 
 import re
+import time
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -10,9 +11,10 @@ from urllib.parse import unquote
 import msgspec
 
 from lite.delta.actions import Action, Add, decode_actions
-from lite.delta.checkpoints import read_checkpoint, write_checkpoint
+from lite.delta.checkpoints import can_checkpoint, read_checkpoint, write_checkpoint
 from lite.delta.features import check_readable
 from lite.delta.folders import LOG, Folder
+from lite.delta.outgrown import with_true_types
 from lite.delta.snapshot import Snapshot, replay
 from lite.engine.core import Engine
 from lite.errors import CatalogError, UnsupportedError
@@ -30,6 +32,10 @@ def local_path(uri: str) -> str:
     return path
 
 
+def _time_in(action: Action) -> int:
+    return action.add.modification_time if action.add else (action.remove and action.remove.deletion_timestamp) or 0
+
+
 class DeltaLog:
     def __init__(self, engine: Engine, folder: Folder, name: str) -> None:
         self.engine = engine
@@ -44,6 +50,16 @@ class DeltaLog:
     def versions(self) -> list[int]:
         """Those whose commit is still there."""
         return [int(name[:20]) for name in self.names if name[20:] == ".json" and name[:20].isdigit()]
+
+    @property
+    def names_to_copy(self) -> list[str]:
+        """A compacted log only repeats commits. In a fork it would stand in for those that the fork makes itself."""
+        return [name for name in self.names if not name.endswith((".crc", ".compacted.json"))]
+
+    @property
+    def oldest(self) -> int:
+        """The first version that can be read. It is 0 unless another writer has cleaned up the log."""
+        return 0 if self.versions[:1] == [0] else min((start for start, _ in self._checkpoints(10**19)), default=0)
 
     def file(self, uri: str) -> File:
         blob = self.folder.get(local_path(uri))
@@ -71,12 +87,12 @@ class DeltaLog:
 
         def fold() -> Snapshot:
             commits = (action for each in range(start + 1, version + 1) for action in self.actions(each))
-            return replay(version, [*(action for part in parts for action in self._checkpoint(part)), *commits])
+            logged = replay(version, [*(action for part in parts for action in self._checkpoint(part)), *commits])
+            check_readable(self.name, logged)
+            return with_true_types(self.engine, self.file, logged, logged.files.values())
 
         last = parts[0] if start == version else f"{version:020}.json"
-        snapshot = self.engine.remember(("snapshot", self.file(LOG + last).blob.identity), fold)
-        check_readable(self.name, snapshot)
-        return snapshot
+        return self.engine.remember(("snapshot", self.file(LOG + last).blob.identity), fold)
 
     def _checkpoints(self, newest: int) -> Iterator[tuple[int, list[str]]]:
         """The whole ones, newest first. The listing decides, since _last_checkpoint may be stale."""
@@ -110,8 +126,26 @@ class DeltaLog:
 
     def time_of(self, version: int) -> int:
         """In milliseconds. The time in the commit is used, since a file's own changes when the table is copied."""
+        return self.stated_time(version) or self._inferred_times.get(version, 0)
+
+    def stated_time(self, version: int) -> int | None:
         info = self.info(version)
-        return int(info.get("inCommitTimestamp") or info.get("timestamp") or 0)
+        return int(info.get("inCommitTimestamp") or info.get("timestamp") or 0) or None
+
+    @cached_property
+    def _inferred_times(self) -> dict[int, int]:
+        """A commit need not state its time, but its files tell it.
+
+        One that tells nothing is dated as late as it can be, so that a vacuum errs towards keeping files.
+        """
+        times, earlier = {}, 0
+        for version in self.versions:
+            if told := self.stated_time(version) or max(map(_time_in, self.actions(version)), default=0):
+                times[version] = earlier = max(told, earlier)
+        later = max(time.time_ns() // 1_000_000, earlier)
+        for version in reversed(self.versions):
+            later = times.setdefault(version, later)
+        return times
 
     def last_version_by(self, time_ms: int) -> int | None:
         position = bisect_right(self.versions, time_ms, key=self.time_of)
@@ -121,12 +155,12 @@ class DeltaLog:
         runtime, version = self.engine.runtime, before.version + 1 if before else 0
         snapshot = replay(version, actions, before)
         self.folder.put(f"{LOG}{version:020}.json", runtime.blob_of(msgspec.json.Encoder().encode_lines(actions)))
-        if version and version % _CHECKPOINT_EVERY == 0:
+        if version and version % _CHECKPOINT_EVERY == 0 and can_checkpoint(snapshot):
             checkpoint, size = write_checkpoint(runtime, snapshot, time_ms)
             self.folder.put(f"{LOG}{version:020}.checkpoint.parquet", checkpoint)
             self.folder.put(
                 f"{LOG}_last_checkpoint", runtime.blob_of(msgspec.json.encode({"version": version, "size": size}))
             )
-        vars(self).pop("names", None)
-        vars(self).pop("versions", None)
+        for cached in ("names", "versions", "_inferred_times"):
+            vars(self).pop(cached, None)
         return snapshot

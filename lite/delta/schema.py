@@ -13,7 +13,7 @@ from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Schema, Struct
 from lite.errors import CatalogError, UnsupportedError
 
-_OUR_TYPE = "lite.type"
+OUR_TYPE = "lite.type"
 _NAMES: dict[DataType, str] = {
     dtypes.Int8: "byte",
     dtypes.Int16: "short",
@@ -48,6 +48,17 @@ def stored_as(dtype: DataType) -> DataType:
     return dtypes.map_leaves(dtype, leaf)
 
 
+def roomy(dtype: DataType) -> DataType:
+    """The nearest type that holds whatever another writer may put in the stored one."""
+
+    def leaf(inner: DataType) -> DataType:
+        if isinstance(inner, Datetime) and inner.time_unit == "ms":
+            return Datetime("us", inner.time_zone)
+        return inner if inner == dtypes.Time else _STAND_INS.get(inner, inner)
+
+    return dtypes.map_leaves(dtype, leaf)
+
+
 def needs_timestamp_ntz(schema: Schema) -> bool:
     return any(Datetime() in dtypes.leaves(stored_as(dtype)) for dtype in schema.values())
 
@@ -59,10 +70,23 @@ def schema_string(schema: Schema, earlier: Mapping[str, dict[str, Any]]) -> str:
     for name, dtype in schema.items():
         if (twin := seen.setdefault(name.lower(), name)) != name:
             raise CatalogError(f'A Delta table cannot have both "{twin}" and "{name}". Rename one of them.')
-        stored = stored_as(dtype)
-        ours = {} if stored == dtype else {_OUR_TYPE: msgspec.json.encode(dtype).decode()}
         is_same = name in earlier and _field_type(earlier[name]) == dtype
-        fields.append(earlier[name] if is_same else _field(name, stored) | {"metadata": ours})
+        fields.append(earlier[name] if is_same else _noted(_field(name, stored_as(dtype)), dtype))
+    return _spelled(fields)
+
+
+def renoted(fields: Mapping[str, dict[str, Any]], types: Schema) -> str:
+    """The schema string with other notes for these columns, which stay stored as they are."""
+    return _spelled([_noted(field, types[name]) if name in types else field for name, field in fields.items()])
+
+
+def _noted(field: dict[str, Any], dtype: DataType) -> dict[str, Any]:
+    others = {key: value for key, value in (field.get("metadata") or {}).items() if key != OUR_TYPE}
+    ours = {} if stored_as(dtype) == dtype else {OUR_TYPE: msgspec.json.encode(dtype).decode()}
+    return field | {"metadata": others | ours}
+
+
+def _spelled(fields: list[dict[str, Any]]) -> str:
     return json.dumps({"type": "struct", "fields": fields}, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -99,7 +123,7 @@ def parse_schema(text: str, physical: bool = False) -> dict[str, DataType]:
 
 def _field_type(field: dict[str, Any]) -> DataType:
     stored = _parse(field["type"])
-    if ours := (field.get("metadata") or {}).get(_OUR_TYPE):
+    if ours := (field.get("metadata") or {}).get(OUR_TYPE):
         restored: DataType = msgspec.json.decode(ours, type=DataType)
         # Another writer may have changed the type and left our note behind.
         return restored if stored_as(restored) == stored else stored

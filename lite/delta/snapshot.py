@@ -1,7 +1,7 @@
 """A table at one version: a fold over its commits."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,10 @@ from lite.errors import CatalogError
 TRACKS_CHANGES = "delta.enableChangeDataFeed"
 
 
+def is_on(configuration: Mapping[str, str | None] | None, setting: str) -> bool:
+    return ((configuration or {}).get(setting) or "").lower() == "true"
+
+
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     version: int
@@ -22,26 +26,32 @@ class Snapshot:
     files: dict[tuple[str, str], Add]
     tombstones: dict[tuple[str, str], Remove]
     transactions: dict[str, Txn]
+    # In place of the logged schema string, where another writer's values have outgrown one of our types.
+    corrected: str | None = None
+
+    @property
+    def schema_string(self) -> str:
+        return self.corrected or self.metadata.schema_string
 
     @cached_property
     def schema(self) -> dict[str, DataType]:
-        return parse_schema(self.metadata.schema_string)
+        return parse_schema(self.schema_string)
 
     @cached_property
     def fields(self) -> dict[str, dict[str, Any]]:
-        return {field["name"]: field for field in json.loads(self.metadata.schema_string)["fields"]}
+        return {field["name"]: field for field in json.loads(self.schema_string)["fields"]}
 
     @property
     def configuration(self) -> dict[str, str]:
         return {key: value for key, value in (self.metadata.configuration or {}).items() if value is not None}
 
     def is_on(self, setting: str) -> bool:
-        return self.configuration.get(setting, "").lower() == "true"
+        return is_on(self.configuration, setting)
 
     @cached_property
     def column_mapping(self) -> str:
         return (
-            self.configuration.get("delta.columnMapping.mode", "none")
+            self.configuration.get("delta.columnMapping.mode", "none").lower()
             if self.protocol.min_reader_version > 1
             else "none"
         )
@@ -49,7 +59,7 @@ class Snapshot:
     @cached_property
     def physical(self) -> dict[str, tuple[str, DataType]]:
         """Each column's name and type as the data files have them."""
-        stored = parse_schema(self.metadata.schema_string, physical=self.column_mapping != "none")
+        stored = parse_schema(self.schema_string, physical=self.column_mapping != "none")
         return dict(zip(self.schema, stored.items(), strict=True))
 
     @cached_property

@@ -45,8 +45,8 @@ def _spelled(value: Any, dtype: DataType, rounds_up: bool) -> Any:
     return value
 
 
-def statistics_of(footer: Footer, stored: Schema) -> tuple[str, dict[str, int]]:
-    """The text for the log, and each plain column's number of nulls."""
+def statistics_of(footer: Footer, stored: Schema) -> str:
+    """The text for the log."""
     least, greatest, nulls = {}, {}, {}
     for position, (name, dtype) in enumerate(stored.items()):
         groups = [] if dtypes.is_nested(dtype) else footer.statistics(position)
@@ -62,7 +62,7 @@ def statistics_of(footer: Footer, stored: Schema) -> tuple[str, dict[str, int]]:
                 least[name], greatest[name] = low, high
     counted = dict(list(nulls.items())[:32])
     found = {"numRecords": footer.height, "minValues": least, "maxValues": greatest, "nullCount": counted}
-    return _DECIMALS_AS_NUMBERS.encode(found).decode(), nulls
+    return _DECIMALS_AS_NUMBERS.encode(found).decode()
 
 
 class _Count(msgspec.Struct, rename="camel"):

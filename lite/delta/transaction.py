@@ -14,10 +14,11 @@ from lite.delta.actions import Action, Add, Cdc, Metadata, Protocol, Remove
 from lite.delta.data_files import check_partitioning, write_files
 from lite.delta.features import check_writable, upgraded
 from lite.delta.log import DeltaLog
+from lite.delta.not_null import checked_for_nulls
 from lite.delta.schema import needs_timestamp_ntz, schema_string
-from lite.delta.snapshot import TRACKS_CHANGES, Snapshot
+from lite.delta.snapshot import TRACKS_CHANGES, Snapshot, is_on
 from lite.dtypes import Schema
-from lite.errors import CatalogError, DataError
+from lite.errors import CatalogError
 from lite.plan.relations import Plan
 
 CHANGE_TYPE, COMMIT_VERSION, COMMIT_TIMESTAMP = "_change_type", "_commit_version", "_commit_timestamp"
@@ -34,7 +35,7 @@ class Transaction:
         self.schema: Schema = before.schema if before else {}
         self.partition_by: Sequence[str] = before.partition_by if before else []
         self.counts: Counter[str] = Counter()
-        self._described = before.metadata.schema_string if before else ""
+        self._described = before.schema_string if before else ""
         self._operation, self._parameters = operation, parameters
         self._actions: list[Action] = []
         # Later than the commit before, even if the clock has been set back.
@@ -44,7 +45,7 @@ class Transaction:
 
     @property
     def tracks_changes(self) -> bool:
-        return self.configuration.get(TRACKS_CHANGES, "").lower() == "true"
+        return is_on(self.configuration, TRACKS_CHANGES)
 
     def define(self, schema: Schema, partition_by: Sequence[str], described: str | None = None) -> None:
         check_partitioning(schema, partition_by)
@@ -54,10 +55,8 @@ class Transaction:
 
     def add_rows(self, plan: Plan, data_change: bool = True) -> int:
         """`plan` has the table's columns and types."""
+        plan = checked_for_nulls(self.log, plan, self._described)
         files = write_files(self.log, plan, self.schema, self.partition_by, "part")
-        for name, field in self.before.fields.items() if self.before else ():
-            if not field.get("nullable", True) and name in self.schema and any(file.nulls.get(name) for file in files):
-                raise DataError(f'Column "{name}" of table "{self.log.name}" may not be null.')
         self.add(Add(f.path, f.partition_values, f.size, self._time_ms, data_change, f.stats) for f in files)
         return sum(file.rows for file in files)
 

@@ -86,6 +86,6 @@ def paths_needed(log: DeltaLog, since: int, pinned: Sequence[int] = ()) -> set[s
     """To read each version from `since` on, the changes after it, and the `pinned` versions."""
     later = (action for version in log.versions if version > since for action in log.actions(version))
     files: list[Add | Remove | Cdc] = [file for action in later if (file := action.add or action.remove or action.cdc)]
-    for version in {*pinned, since} - {-1}:
+    for version in {*pinned, max(since, log.oldest) if log.oldest else since} - {-1}:
         files += log.at(version).files.values()
     return {path for file in files for path in paths_of(file)}
