@@ -141,10 +141,12 @@ def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
     data = area._replace(top=top + start + has_header)
 
     places = list(range(data.top, data.bottom)) if is_one_cell else used_rows(sheet.rows, data)
+    is_off_sheet = is_one_cell and not places and not options.skip_footer
     blank = places[-1] + 1 - data.top - len(places) if places else 0
     places = places[: max(0, len(places) - options.skip_footer)]
     lines = [at + 1 for at in places]
-    columns = _columns(sheet, places, data) if places else [[None]] if is_one_cell else [[]] * len(header)
+    no_rows: list[list[Any]] = [[None]] if is_off_sheet else [[]] * len(header)
+    columns = _columns(sheet, places, data) if places else no_rows
     names = [" ".join(cell.split()) for cell in header] or [""] * len(columns)
     used = [at for at, cells in enumerate(columns) if names[at] or cells.count(None) < len(cells) or is_one_cell]
     if not used:
