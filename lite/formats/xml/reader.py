@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -45,16 +46,25 @@ def _parse(file: File) -> Element:
     with decoding(file.name, "well-formed XML"):
         with suppress(StopIteration):
             prolog.Parse(content, True)
-        parser = ElementTree.XMLPullParser(["start", "end"], _parser=ElementTree.XMLParser(encoding="utf-8"))
-        depth, root = 0, Element("")
+        builder = ElementTree.TreeBuilder()
+        # An element around the root lets us see the tree as it grows, with no Python for each element.
+        around = builder.start("", {})
+        parser = ElementTree.XMLParser(target=builder, encoding="utf-8")
         for start in range(0, len(content), _FED_BYTES):
             parser.feed(content[start : start + _FED_BYTES])
-            for event, root in parser.read_events():  # type: ignore[assignment, misc]  # noqa: B007
-                depth += 1 if event == "start" else -1
-                if depth > 2 * MAX_DEPTH:
-                    raise too_deep(file.name)
+            _check_depth(file, around, lambda level: level[-1][-1:])
         parser.close()
-    return root
+    _check_depth(file, around, lambda level: [child for parent in level if len(parent) for child in parent])
+    return around[0]
+
+
+def _check_depth(file: File, top: Element, below: Callable[[list[Element]], list[Element]]) -> None:
+    """`below` gives those of the next level's elements that are to be followed."""
+    level = [top]
+    for _ in range(2 * MAX_DEPTH + 1):
+        if not (level := below(level)):
+            return
+    raise too_deep(file.name)
 
 
 def _declared_encoding(file: File) -> str | None:
@@ -146,7 +156,8 @@ def read_xml(engine: Engine, file: File, options: ReadOptions, xsd: File | None 
     check_document_size(file.name, file.blob.size)
     file, encoding, notices = as_utf8(engine.runtime, file, options.encoding or _declared_encoding(file))
     root = _parse(file)
-    names = list(dict.fromkeys(local(element.tag) for element in root.iter() if len(element) or element.attrib))
+    # Asking for `attrib` would give every element a dict of its own.
+    names = list(dict.fromkeys(local(element.tag) for element in root.iter() if len(element) or element.keys()))
     if options.row_element:
         rows = _rows_named(root, options.row_element.rpartition(":")[2])
         if not rows:
@@ -165,11 +176,10 @@ def read_xml(engine: Engine, file: File, options: ReadOptions, xsd: File | None 
         )
 
     shape = shape_from(xsd, rows[0].tag, _texts_by_name(rows)) if xsd else Shape()
-    for row in rows:
-        shape.learn(row, file.name)
+    shape.learn(rows, file.name)
     if shape.is_leaf and not shape.has_text:
         raise FileError(f"{file.name} holds no values.")
-    cells = cells_of(engine, table_of(file.name, in_batches(list(map(shape.record, rows))), options.flatten))
+    cells = cells_of(engine, table_of(file.name, in_batches(shape.records(rows)), options.flatten))
     if xsd:
         declared = _flattened(shape.declared(), options.flatten).items()
         cells.declared = {

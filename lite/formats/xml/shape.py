@@ -1,9 +1,12 @@
 """What the row elements hold, taken over all of them, so that a child which repeats in one row is a list in all."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain, compress, repeat
+from operator import attrgetter
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -13,7 +16,7 @@ from lite.formats.values import MAX_DEPTH, too_deep
 
 TEXT = "value"
 _XSI = "{http://www.w3.org/2001/XMLSchema-instance}"
-
+_TEXT_OF, _TAIL_OF = attrgetter("text"), attrgetter("tail")
 _ZONED_DATE = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:Z|[-+][0-9]{2}:[0-9]{2})")
 
 
@@ -34,10 +37,22 @@ def text_of(element: Element) -> str | None:
     return text.strip() or None
 
 
-def _as_declared(text: str | None, dtype: DataType | None) -> str | None:
+def _as_declared(texts: list[str | None], dtype: DataType | None) -> list[str | None]:
     """An xs:date may name the zone in which it is that day. A Date is the day alone."""
-    zoned = _ZONED_DATE.fullmatch(text) if dtype is not None and text and dtype == dtypes.Date else None
-    return zoned[1] if zoned else text
+    if dtype is None or dtype != dtypes.Date:
+        return texts
+    return [zoned[1] if text and (zoned := _ZONED_DATE.fullmatch(text)) else text for text in texts]
+
+
+def _children_by_tag(elements: Sequence[Element]) -> defaultdict[str, tuple[list[int], list[Element]]]:
+    """The place of each child's parent in `elements`, and the children."""
+    found: defaultdict[str, tuple[list[int], list[Element]]] = defaultdict(lambda: ([], []))
+    for place, element in compress(enumerate(elements), map(len, elements)):
+        for child in element:
+            parents, children = found[child.tag]
+            parents.append(place)
+            children.append(child)
+    return found
 
 
 @dataclass
@@ -51,20 +66,19 @@ class Shape:
     dtype: DataType | None = None
     _keys: list[str] | None = None
 
-    def learn(self, element: Element, source: str, depth: int = 0) -> None:
+    def learn(self, elements: Sequence[Element], source: str, depth: int = 0) -> None:
+        """From all the elements in this place at once."""
         if depth > MAX_DEPTH:
             raise too_deep(source)
-        for name in element.attrib:
+        for name in dict.fromkeys(chain.from_iterable(map(Element.keys, elements))):
             if not name.startswith(_XSI):
                 self.attributes.setdefault(name)
-        self.has_text = self.has_text or text_of(element) is not None
-        seen = set()
-        for child in element:
-            shape = self.children.get(child.tag) or self.children.setdefault(child.tag, Shape())
-            shape.repeats = shape.repeats or child.tag in seen
-            seen.add(child.tag)
-            if len(child) or child.attrib or not shape.has_text:
-                shape.learn(child, source, depth + 1)
+        texts = chain(map(_TEXT_OF, elements), map(_TAIL_OF, chain.from_iterable(elements)))
+        self.has_text = self.has_text or any(map(str.strip, filter(None, texts)))
+        for tag, (parents, children) in _children_by_tag(elements).items():
+            shape = self.children.setdefault(tag, Shape())
+            shape.repeats = shape.repeats or len(set(parents)) < len(parents)
+            shape.learn(children, source, depth + 1)
 
     @property
     def is_leaf(self) -> bool:
@@ -85,20 +99,33 @@ class Shape:
             ]
         return self._keys
 
-    def record(self, element: Element) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for child in element:
-            shape = self.children[child.tag]
-            value = _as_declared(text_of(child), shape.dtype) if shape.is_leaf else shape.record(child)
-            if shape.repeats:
-                found.setdefault(child.tag, []).append(value)
+    def records(self, elements: Sequence[Element]) -> list[dict[str, Any]]:
+        """Built a column at a time."""
+        columns = [
+            _as_declared([each.get(name) for each in elements], dtype) for name, dtype in self.attributes.items()
+        ]
+        found = _children_by_tag(elements)
+        columns += [shape._column(len(elements), *found[tag]) for tag, shape in self.children.items()]
+        if len(columns) < len(self.keys):
+            columns.append(self._texts(elements))
+        return list(map(dict, map(zip, repeat(self.keys), zip(*columns, strict=True))))
+
+    def _texts(self, elements: Sequence[Element]) -> list[str | None]:
+        return _as_declared(list(map(text_of, elements)), self.dtype)
+
+    def _column(self, height: int, parents: Sequence[int], elements: Sequence[Element]) -> list[Any]:
+        values = self._texts(elements) if self.is_leaf else self.records(elements)
+        if len(values) == height and not self.repeats:
+            return values
+        column: list[Any] = [None] * height
+        for parent, value in zip(parents, values, strict=True):
+            if not self.repeats:
+                column[parent] = value
+            elif column[parent]:
+                column[parent].append(value)
             else:
-                found[child.tag] = value
-        values = [_as_declared(element.get(name), dtype) for name, dtype in self.attributes.items()]
-        values += map(found.get, self.children)
-        if len(values) < len(self.keys):
-            values.append(_as_declared(text_of(element), self.dtype))
-        return dict(zip(self.keys, values, strict=True))
+                column[parent] = [value]
+        return column
 
     def declared(self) -> dict[str, DataType | None]:
         """The XSD's type for each key, or None where it has none."""
