@@ -147,6 +147,10 @@ def _describe(dtype: DataType, names: Iterator[int]) -> Any:
     return next((name for name, each in _PLAIN.items() if each == dtype), "string")
 
 
+def _branch_name(described: Any) -> str:
+    return described if isinstance(described, str) else str(described.get("name", described["type"]))
+
+
 def _prepared(value: Any, dtype: DataType) -> Any:
     match dtype:
         case _ if value is None:
@@ -167,21 +171,23 @@ def write_avro(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOption
 
     given = engine.schema(plan)
     schema = {name: _writable(dtype) for name, dtype in given.items()}
+    described = _describe(Struct(tuple(schema.items())), count())
+    branches = [_branch_name(field["type"][1]) for field in described["fields"]]
     written = Written()
 
     def records(batch: RecordBatch) -> Iterator[dict[str, Any]]:
         columns = []
-        for array, dtype in zip(batch.columns, schema.values(), strict=True):
+        for array, dtype, branch in zip(batch.columns, schema.values(), branches, strict=True):
             values = array.cast(arrow_type(_as_counts(without_null(dtype)))).to_pylist()
             needs_work = dtypes.is_nested(dtype) or dtype == dtypes.Time
-            columns.append([_prepared(value, dtype) for value in values] if needs_work else values)
+            values = [_prepared(value, dtype) for value in values] if needs_work else values
+            # Told the branch of a union, fastavro does not validate the value against each.
+            columns.append([("null", None) if value is None else (branch, value) for value in values])
         return (dict(zip(schema, row, strict=True)) for row in zip(*columns, strict=True))
 
     rows = (row for batch in written.counting(engine.batches(plan)) for row in records(batch))
     codec = {None: "null", "uncompressed": "null"}.get(options.compression, options.compression)
-    fastavro.writer(
-        file, _describe(Struct(tuple(schema.items())), count()), rows, codec=str(codec), sync_interval=1 << 18
-    )
+    fastavro.writer(file, described, rows, codec=str(codec), sync_interval=1 << 18)
     if spans := [
         name for name, dtype in given.items() if any(isinstance(leaf, Duration) for leaf in dtypes.leaves(dtype))
     ]:
