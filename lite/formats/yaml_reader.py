@@ -1,6 +1,7 @@
 """YAML. Values are resolved here, since YAML 1.1 would make NO false, 0042 octal and 1:30 ninety."""
 
 import re
+from math import inf, nan
 from typing import Any
 
 from lite.engine.core import Engine
@@ -16,8 +17,7 @@ from lite.runtime.contracts import read_bytes
 
 # An alias repeats a value, so a few lines can stand for billions.
 _MOST_REPEATED_VALUES = 2_000_000
-_WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
-_WORDS_OF_NUMBERS = {".inf": float("inf"), "-.inf": float("-inf"), ".nan": float("nan")}
+_WORDS = {"": None, "~": None, "null": None, "true": True, "false": False, ".inf": inf, "-.inf": -inf, ".nan": nan}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,400})(?:\.[0-9]+(?:[eE][-+]?[0-9]+)?|e[-+]?[0-9]+)?")
 
 
@@ -25,8 +25,8 @@ def _scalar(event: Any, number: re.Pattern[str]) -> Any:
     text = event.value
     if event.style or (event.tag or "").endswith("str"):
         return text
-    if text.lower() in _WORDS | _WORDS_OF_NUMBERS:
-        return (_WORDS | _WORDS_OF_NUMBERS)[text.lower()]
+    if text.lower() in _WORDS:
+        return _WORDS[text.lower()]
     return json_text.parse_carefully(text)[0] if number.fullmatch(text) else text
 
 
