@@ -31,6 +31,8 @@ _BLANK_ROW = "lite:blank row"
 
 
 class CsvCells(Cells):
+    _is_limited = False
+
     def __init__(self, engine: Engine, file: File, options: ReadOptions) -> None:
         super().__init__(file.name, {}, row_word="line")
         self._engine = engine
@@ -104,6 +106,8 @@ class CsvCells(Cells):
         return f"SELECT {', '.join([self._held[name] for name in columns] + [ORDINAL] * numbered)} FROM {rows}"
 
     def parts(self, most: int) -> Sequence[Cells]:
+        if self._is_limited:
+            return [self]
         starts = [0, *cuts(self._table, self._mounted, self._line_end, most), self._mounted.size]
         return [self._part(start, end) for start, end in pairwise(starts)] if len(starts) > 2 else [self]
 
@@ -117,7 +121,7 @@ class CsvCells(Cells):
     def first_rows(self, count: int) -> Cells:
         first = copy(self)
         first._scan, first._is_tidy = f"(FROM {self._scan} LIMIT {count})", True  # tidying would read all of it
-        first._survey = replace(self._survey, about_rows=count)
+        first._survey, first._is_limited = replace(self._survey, about_rows=count), True
         return first
 
     @property
