@@ -75,7 +75,7 @@ class Source(ABC):
         return self
 
     def first_rows(self, count: int) -> "Source | None":
-        """At most that many, with no proof beyond them, if they can be had without reading the rest."""
+        """About that many, with no proof beyond them, if they can be had without reading the rest."""
         return None
 
     @abstractmethod

@@ -68,6 +68,13 @@ def test_a_late_surprise_widens_its_column_and_a_late_fault_has_its_line(engine,
         table(api.read(file(rows + "b,1,extra\n" + "a,5\n" * 9, "wide.csv")))
 
 
+def test_the_first_rows_are_read_without_the_rest(engine, file):
+    api, _ = engine
+    frame = api.read(file("k,n\n" + "a,5\n" * 900 + "b,1,extra\n"))
+    first = "pl.api.frame.frame_of(frame.plan.origin.first_rows(10)).height"
+    assert 10 <= evaluate(api, first, frame=frame) < 20
+
+
 def test_a_cut_within_quotes_is_found_out(engine, file):
     api, shared = engine
     lookalike = "x,y\n" * 200

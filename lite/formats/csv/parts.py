@@ -22,10 +22,10 @@ def cuts(table: Table, blob: Blob, line_end: str, most_parts: int) -> list[int]:
     count = min(most_parts, blob.size // LEAST_PART_BYTES) if table.width > 1 else 1
     head = LEAST_PART_BYTES  # about what the first core reads while the others start
     wishes = (head + (blob.size - head) * part // count for part in range(1, count))
-    return list(filter(None, (_row_start(table, blob, line_end, wish) for wish in wishes)))
+    return list(filter(None, (row_start(table, blob, line_end, wish) for wish in wishes)))
 
 
-def _row_start(table: Table, blob: Blob, line_end: str, position: int) -> int | None:
+def row_start(table: Table, blob: Blob, line_end: str, position: int) -> int | None:
     with blob.open() as content:
         content.seek(position)
         lines = [line + line_end.encode() for line in content.read(_WINDOW_BYTES).split(line_end.encode())[:-1]]

@@ -14,7 +14,7 @@ from lite.errors import FileError
 from lite.formats.cells import Cells, Place, Reject
 from lite.formats.common import File
 from lite.formats.csv.dialect import MAX_LINE_BYTES, separator_label
-from lite.formats.csv.parts import cuts
+from lite.formats.csv.parts import cuts, row_start
 from lite.formats.csv.records import NOT_UTF8, Record
 from lite.formats.csv.survey import HEAD_BYTES, survey
 from lite.formats.encoding import encoding_notice, encoding_of, is_utf8, to_utf8
@@ -28,11 +28,10 @@ from lite.sql.spellings import trimmed
 from lite.sql.text import string
 
 _BLANK_ROW = "lite:blank row"
+_MOST_FIRST_BYTES = 2 << 20
 
 
 class CsvCells(Cells):
-    _is_limited = False
-
     def __init__(self, engine: Engine, file: File, options: ReadOptions) -> None:
         super().__init__(file.name, {}, row_word="line")
         self._engine = engine
@@ -106,22 +105,22 @@ class CsvCells(Cells):
         return f"SELECT {', '.join([self._held[name] for name in columns] + [ORDINAL] * numbered)} FROM {rows}"
 
     def parts(self, most: int) -> Sequence[Cells]:
-        if self._is_limited:
-            return [self]
         starts = [0, *cuts(self._table, self._mounted, self._line_end, most), self._mounted.size]
         return [self._part(start, end) for start, end in pairwise(starts)] if len(starts) > 2 else [self]
 
-    def _part(self, start: int, end: int) -> Cells:
+    def _part(self, start: int, end: int) -> "CsvCells":
         part = copy(self)
         part._mount(
             self._engine.runtime.part_of(self._mounted, start, end), self._line_end, self._has_header and not start
         )
         return part
 
-    def first_rows(self, count: int) -> Cells:
-        first = copy(self)
-        first._scan, first._is_tidy = f"(FROM {self._scan} LIMIT {count})", True  # tidying would read all of it
-        first._survey, first._is_limited = replace(self._survey, about_rows=count), True
+    def first_rows(self, count: int) -> Cells | None:
+        about = min(self._mounted.size * count // max(self._survey.about_rows, count), _MOST_FIRST_BYTES)
+        if (end := row_start(self._table, self._mounted, self._line_end, about)) is None:
+            return None
+        first = self._part(0, end)
+        first._survey, first._is_tidy = replace(self._survey, about_rows=count), True  # tidying would read all of it
         return first
 
     @property
