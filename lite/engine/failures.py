@@ -11,7 +11,12 @@ def explain(error: DatabaseError) -> LiteError:
     message = str(error)
     if FAILURE_MARK in message:
         return DataError(message[message.index(FAILURE_MARK) + 1 : message.rindex(FAILURE_MARK)])
-    if re.search("Out of Memory Error|bad_alloc|[Ff]ailed to allocate|Allocation failure", message):
+    if "lite:no room to spill" in message:
+        return OutOfMemoryError(
+            "This step ran out of memory, and the browser's storage has no room for the rest. "
+            "Free some disk space, leave private browsing, or filter rows or drop columns before it."
+        )
+    if re.search("Out of Memory Error|bad_alloc|[Ff]ailed to allocate|Allocation failure|lite:too much to", message):
         return OutOfMemoryError("This step ran out of memory. Filter rows or drop columns before it.")
     if "call stack size" in message or "Max expression depth" in message:
         return SqlError("This step is nested too deeply to run.")

@@ -18,6 +18,22 @@ from lite.runtime.contracts import Blob, DatabaseError, Draft, Runtime, lockdown
 _MOUNTS = "in/"
 
 
+def _address_space(host: Any) -> int:
+    """What WebAssembly can address, or the device's memory if that is less."""
+    return int(min(host.database.deviceGigabytes or 4, 4) * (1 << 30))
+
+
+def _memory_settings(host: Any) -> list[str]:
+    if not (folder := host.database.spillFolder):
+        return [f"SET memory_limit = '{_address_space(host) * 3 // 4} bytes'"]
+    return [
+        f"SET memory_limit = '{_address_space(host) * 3 // 8} bytes'",
+        f"SET temp_directory = '{folder}'",
+        # DuckDB cannot see the disk, and would assume 1.7 GB. The browser's quota is the limit.
+        "SET max_temp_directory_size = 'none'",
+    ]
+
+
 @contextmanager
 def _as_database_error() -> Iterator[None]:
     try:
@@ -30,7 +46,7 @@ class BrowserDatabase:
     def __init__(self, host: Any) -> None:
         self._host = host
         self._duckdb = host.database
-        for statement in lockdown(_MOUNTS):
+        for statement in [*_memory_settings(host), *lockdown(_MOUNTS)]:
             self.execute(statement)
 
     def execute(self, sql: str) -> None:
@@ -123,8 +139,8 @@ def browser_runtime(host: Any) -> Runtime:
         store=lambda: BrowserStore(host),
         files=BrowserFiles(host),
         spool=lambda: BrowserSpool(host),
-        # DuckDB-Wasm has about 3 GiB; the rest is for sorts, joins and groups.
-        cache_bytes=1280 << 20,
+        # Less than DuckDB's limit, so that cached tables go to disk only while a step needs their room.
+        cache_bytes=_address_space(host) * 5 // 16,
         progress=host.progress,
         cut=part_of,
     )

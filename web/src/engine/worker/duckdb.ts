@@ -9,7 +9,9 @@ import {
 import type { PyBuffer } from "pyodide/ffi";
 import { MemoryFile, readNow } from "./blobs";
 import { withBytes } from "./buffers";
+import type { Disk, DiskFile } from "./disk";
 import { watched } from "./progress";
+import { SPILL_FOLDER, spillTo } from "./spill";
 
 const PIECE_BYTES = 8 << 20;
 // Without it, DuckDB would wait for more of a stream, and insert nothing.
@@ -76,6 +78,10 @@ class Cursor {
 }
 
 export class Database {
+  /** Not every browser tells. */
+  readonly deviceGigabytes = (navigator as { deviceMemory?: number }).deviceMemory;
+  spillFolder: string | undefined;
+  private spillFiles = new Map<string, DiskFile>();
   private readonly mounted = new Map<string, Blob>();
 
   private constructor(
@@ -96,6 +102,20 @@ export class Database {
     await duckdb.instantiate(() => {});
     duckdb.open({});
     return new Database(duckdb, await compiled);
+  }
+
+  spillTo(disk: Disk): void {
+    this.spillFiles = spillTo(disk, this.duckdb);
+    this.spillFolder = SPILL_FOLDER;
+  }
+
+  /** DuckDB-Wasm does not pass on the removal of a file, so it is asked which it still has. */
+  freeSpill(): void {
+    const filled = [...this.spillFiles].filter(([, file]) => file.getSize() > 0);
+    if (filled.length === 0) return;
+    const listing = this.pieces("SELECT path FROM duckdb_temporary_files()");
+    const inUse = listing.map((piece) => new TextDecoder("latin1").decode(piece)).join();
+    for (const [path, file] of filled) if (!inUse.includes(path)) file.truncate(0);
   }
 
   execute(sql: string): void {

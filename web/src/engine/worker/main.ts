@@ -3,6 +3,7 @@ import "./classic";
 import manifest from "../../generated/assets.json";
 import type { AssetSource, FromWorker, ToWorker } from "../protocol";
 import { Assets } from "./assets";
+import { Disk } from "./disk";
 import { Database } from "./duckdb";
 import { ExtraWheels } from "./extras";
 import { PythonHost } from "./host";
@@ -17,10 +18,12 @@ const fail = (error: unknown): void =>
 async function start(source: AssetSource): Promise<void> {
   const assets = new Assets(source, fail);
   const stopWatching = watchDownloads(assets.url(""), manifest.sizes);
-  const [pyodide, database] = await Promise.all([
+  const [pyodide, database, disk] = await Promise.all([
     startPython(assets, fail),
     Database.start(WebAssembly.compileStreaming(assets.load(manifest.duckdb))),
+    Disk.open(),
   ]);
+  if (disk) database.spillTo(disk);
   stopWatching();
   report("Starting the engine");
   const extras = new ExtraWheels(assets, pyodide);
@@ -52,6 +55,7 @@ async function start(source: AssetSource): Promise<void> {
     }
     if (hasFetched) send({ type: "fetched" });
     send({ type: "reply", reply, products: host.takeProducts() });
+    database.freeSpill();
   };
   send({ type: "ready" });
 }
