@@ -32,7 +32,7 @@ from lite.flow.virtual import definition
 from lite.nodes.base import MAIN, Node, OutputNode
 from lite.nodes.external_output import ExternalOutput
 from lite.nodes.manual_input import Cells
-from lite.notices import Notice, counted
+from lite.notices import Notice, counted, listed
 from lite.outside.gate import SAMPLED
 
 T = TypeVar("T")
@@ -212,6 +212,8 @@ class Runner:
                 replace(c, node=each) for each, c in offers if c.path[0] == "renamed" and c.value.casefold() == wanted
             ]
             error.choices += tuple(mappings)
+        if isinstance(error, OutOfMemoryError):
+            return self._at_holder(error, node_id)
         if isinstance(error, DataError):
             self._engine.runtime.progress("Finding the step that failed")
             for each, step in bound:
@@ -222,6 +224,18 @@ class Runner:
                     if isinstance(earlier_error, DataError) and earlier_error.source is None:
                         earlier_error.node = each
                         return earlier_error
+        return error
+
+    def _at_holder(self, error: OutOfMemoryError, node_id: str) -> OutOfMemoryError:
+        """Trying each node in turn would take as long again, so the last one that holds its rows is blamed."""
+        steps = {each: self._steps.get(each) for each in self._leading_to([node_id])}
+        holders = {each: step for each, step in steps.items() if isinstance(step, Step) and step.holds_rows}
+        if not holders or node_id not in self._steps:  # one that failed while it was bound did its own computing
+            return error
+        last, _ = holders.popitem()
+        if others := dict.fromkeys(step.node.declared.title for step in holders.values()):
+            error = OutOfMemoryError(f"{error} It shares the memory with {listed(others)}, which may be the cause.")
+        error.node = last
         return error
 
     def run(self, take: Callable[[str, LazyFrame], T], targets: Collection[str] | None = None) -> RunResult[T]:

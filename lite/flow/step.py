@@ -7,6 +7,9 @@ from lite.api.frame import LazyFrame
 from lite.engine.source import Source
 from lite.nodes.base import MAIN, Node
 from lite.notices import Notice
+from lite.plan.expressions import Over, parts_of
+from lite.plan.relations import Distinct, GroupBy, Join, Query, Sort, walk
+from lite.sql.compiler import expressions_of
 
 _MOST_REMEMBERED = 600
 
@@ -25,6 +28,16 @@ class Step:
         """Takes the pass over the rows that its findings need."""
         if self.findings is None:
             self.findings = self.node.findings(*self.inputs)
+
+    @property
+    def holds_rows(self) -> bool:
+        """Whether it may need all its rows at once, as a sort does and a filter does not."""
+        own = walk(self.frames[MAIN].plan, done={frame.plan for frame in self.inputs if frame}, deep=True)
+        return any(
+            isinstance(plan, Sort | GroupBy | Distinct | Join | Query)
+            or any(isinstance(part, Over) for each in expressions_of(plan) for part in parts_of(each))
+            for plan in own
+        )
 
     @property
     def notices(self) -> list[Notice]:
