@@ -16,7 +16,7 @@ from lite.engine.failures import explain
 from lite.engine.needs import needed_columns, stand_in
 from lite.engine.source import Source
 from lite.errors import LiteError, OutOfMemoryError
-from lite.plan.relations import Guarded, Plan, first_origins, origins, walk
+from lite.plan.relations import Distinct, GroupBy, Guarded, Join, Plan, first_origins, origins, walk
 from lite.runtime.arrays import fields_of
 from lite.runtime.contracts import DatabaseError, Runtime
 from lite.sql.compiler import NOT_LOADED, Compiler
@@ -96,16 +96,24 @@ class Engine:
     def read(self, plan: Plan, reading: Reading) -> Iterator[RecordBatch]:
         """Run the SELECT that `reading` writes over the plan's result. It may be asked more than once."""
         with self.working():
-            try:
-                batches = self.database.batches(self._prepare(plan, reading)[1])
-                first = next(batches)
-            except DatabaseError as error:
-                if NOT_LOADED not in str(error):
-                    raise
-                batches = self.database.batches(self._prepare(plan, reading, everything=True)[1])
-                first = next(batches)
+            first, batches = self._started(plan, reading)
             yield first
             yield from batches
+
+    def _started(
+        self, plan: Plan, reading: Reading, everything: bool = False, apart: Container[Plan] = ()
+    ) -> tuple[RecordBatch, Iterator[RecordBatch]]:
+        try:
+            batches = self.database.batches(self._prepare(plan, reading, everything, apart=apart)[1])
+            return next(batches), batches
+        except DatabaseError as error:
+            if NOT_LOADED in str(error) and not everything:
+                return self._started(plan, reading, True, apart)
+            # A join and the sort that it feeds may each fit, with the disk's help, but not both at once.
+            holders = {step for step in walk(plan) if isinstance(step, Join | GroupBy | Distinct)}
+            if "Out of Memory Error" in str(error) and holders and not apart and error.source is None:
+                return self._started(plan, reading, everything, holders)
+            raise
 
     def rows(self, plan: Plan, reading: Reading) -> list[tuple[Any, ...]]:
         return rows_of(self.read(plan, reading))
@@ -138,7 +146,7 @@ class Engine:
         return int(self.rows(plan, counts)[0][0])
 
     def _prepare(
-        self, plan: Plan, reading: Reading, everything: bool = False, guarded: bool = True
+        self, plan: Plan, reading: Reading, everything: bool = False, guarded: bool = True, apart: Container[Plan] = ()
     ) -> tuple[Relation, str]:
         for step in walk(plan):
             if guarded and isinstance(step, Guarded):
@@ -147,7 +155,7 @@ class Engine:
         while True:
             relation = self.bind(plan)
             compiler = self._compiler
-            statement = partial(_statement, compiler, plan, reading(relation))
+            statement = partial(_statement, compiler, plan, reading(relation), apart)
             needs: Mapping[Source, Sequence[str]] = {source: list(source.schema) for source in sources}
             if not everything and not all(self.cache.holds(source, source.schema) for source in sources):
                 needs = needed_columns(self.database, self._empty_path, sources, statement)
@@ -195,5 +203,7 @@ class Engine:
             raise explained from None
 
 
-def _statement(compiler: Compiler, plan: Plan, select: str, rows: Mapping[Source, Rows]) -> str:
-    return compiler.statement(plan, select, {source: (each.sql, each.columns) for source, each in rows.items()})
+def _statement(compiler: Compiler, plan: Plan, select: str, apart: Container[Plan], rows: Mapping[Source, Rows]) -> str:
+    return compiler.statement(
+        plan, select, {source: (each.sql, each.columns) for source, each in rows.items()}, apart=apart
+    )

@@ -1,6 +1,6 @@
 """Plans to relations, and relations to one statement."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
@@ -50,15 +50,24 @@ class Compiler:
         return self._bound[root]
 
     def statement(
-        self, root: Plan, select: str, rows: Mapping[Origin, tuple[str, Iterable[str]]], deep: bool = False
+        self,
+        root: Plan,
+        select: str,
+        rows: Mapping[Origin, tuple[str, Iterable[str]]],
+        deep: bool = False,
+        apart: Container[Plan] = (),
     ) -> str:
-        """`select`, after the steps of `root`. `rows` has for each origin its SQL and the columns that this holds."""
+        """`select`, after the steps of `root`. `rows` has for each origin its SQL and the columns that this holds.
+
+        The steps in `apart` are finished before the next begins.
+        """
         steps = []
         for plan in walk(root, deep=deep):
             relation = self._bound[plan]
             body = _scan_body(relation, *rows[plan.origin]) if isinstance(plan, plans.Scan) else relation.body
             # Materializing would keep every column, and would lose the order of rows.
-            steps.append(f"{relation.name} AS {'NOT MATERIALIZED ' if relation.in_order else ''}({body})")
+            how = "NOT MATERIALIZED " if relation.in_order else "MATERIALIZED " * (plan in apart)
+            steps.append(f"{relation.name} AS {how}({body})")
         return "WITH " + ",\n".join(steps) + "\n" + select
 
     def _bind_step(self, plan: Plan, *inputs: Relation) -> Relation:
