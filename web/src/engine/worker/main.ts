@@ -11,6 +11,9 @@ import { type Assist, assist } from "./parallel";
 import { report, watchDownloads } from "./progress";
 import { startPython } from "./python";
 
+// Storage that does not answer must not keep the engine from starting.
+const DISK_WAIT_MS = 5000;
+
 const send = (message: FromWorker): void => postMessage(message);
 const fail = (error: unknown): void =>
   send({ type: "fatal", message: error instanceof Error ? error.message : String(error) });
@@ -18,11 +21,12 @@ const fail = (error: unknown): void =>
 async function start(source: AssetSource): Promise<void> {
   const assets = new Assets(source, fail);
   const stopWatching = watchDownloads(assets.url(""), manifest.sizes);
-  const [pyodide, database, disk] = await Promise.all([
+  const opening = Disk.open();
+  const [pyodide, database] = await Promise.all([
     startPython(assets, fail),
     Database.start(WebAssembly.compileStreaming(assets.load(manifest.duckdb))),
-    Disk.open(),
   ]);
+  const disk = await Promise.race([opening, new Promise<void>((resolve) => setTimeout(resolve, DISK_WAIT_MS))]);
   if (disk) database.spillTo(disk);
   stopWatching();
   report("Starting the engine");
