@@ -6,13 +6,13 @@ from collections.abc import Callable
 from typing import get_args
 
 from lite.nodes import NODES
-from tools.bench import catalog, chain, embedding, first_rows, formats, grouping, nodes, start, workbook
+from tools.bench import capacity, catalog, chain, embedding, first_rows, formats, grouping, nodes, start, workbook
 from tools.bench.contest import OURS, PEERS, Contest
 from tools.bench.data import SHAPES
 from tools.bench.stage import stage
 
 _CONTEST = ["csv", "join", "parquet", "excel", "first-rows"]
-_OTHERS = ["formats", "catalog", "nodes", "chain", "embedding", "start"]
+_OTHERS = ["formats", "catalog", "nodes", "chain", "embedding", "capacity", "start"]
 
 parser = argparse.ArgumentParser(prog="build.py bench")
 parser.add_argument("--rows", type=int, nargs="+")
@@ -45,6 +45,7 @@ with stage() as ready:
         "nodes": lambda: nodes.measure(ready, given.rows or [100_000, 5_000_000], rounds, given.seed, given.nodes),
         "chain": lambda: chain.measure(ready, rounds, given.seed),
         "embedding": lambda: embedding.measure(ready, rounds, given.seed),
+        "capacity": lambda: capacity.measure(ready, given.seed),
         "start": lambda: start.measure(ready, rounds),
     }
     for name in [part for each in given.only or parts for part in (_CONTEST if each == "contest" else [each])]:
