@@ -8,8 +8,10 @@ from uuid import uuid4
 
 from pyodide.ffi import JsException
 
-from lite.errors import FileError, MissingFileError, did_you_mean
+from lite.errors import FileError, MissingFileError, OutOfMemoryError, did_you_mean
 from lite.runtime.contracts import Blob, Entry
+
+_SURE_BYTES = 16 << 20
 
 
 def _changed(name: str) -> FileError:
@@ -90,7 +92,16 @@ class BrowserSpool:
 
     def finish(self) -> Blob:
         self.file.close()
-        return BrowserBlob(self._host, self._host.joinParts(self._writer.parts), uuid4().hex)
+        blob = BrowserBlob(self._host, self._host.joinParts(self._writer.parts), uuid4().hex)
+        if blob.size > _SURE_BYTES:
+            try:  # a browser that had no room for a blob says so only when it is read
+                self._host.readInto(blob.handle, blob.size - 1, bytearray(1))
+            except JsException:
+                raise OutOfMemoryError(
+                    f"The browser has no room for a file of {blob.size / 1e6:,.0f} MB. "
+                    "Free some disk space, leave private browsing, or write fewer rows."
+                ) from None
+        return blob
 
 
 def handle_of(blob: Blob) -> Any:
