@@ -13,6 +13,7 @@ import { startPython } from "./python";
 
 // Storage that does not answer must not keep the engine from starting.
 const DISK_WAIT_MS = 5000;
+const IDLE_MS = 100;
 
 const send = (message: FromWorker): void => postMessage(message);
 const fail = (error: unknown): void =>
@@ -37,9 +38,16 @@ async function start(source: AssetSource): Promise<void> {
   // For the browser's console, and for the tests that run the engine here.
   Object.assign(globalThis, { pyodide, host });
 
+  let [isCold, warming] = [true, undefined as ReturnType<typeof setTimeout> | undefined];
+  function warmUp() {
+    isCold = false;
+    pyodide.pyimport("lite.worker.warm_up").warm_up();
+  }
+
   self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
     if (data.type === "answer") host.outside.receive(data.id, data.reply);
     if (data.type !== "call") return;
+    clearTimeout(warming);
     report("Working");
     host.update(data.workspace);
     gate.begin_call();
@@ -60,6 +68,7 @@ async function start(source: AssetSource): Promise<void> {
     if (hasFetched) send({ type: "fetched" });
     send({ type: "reply", reply, products: host.takeProducts() });
     database.freeSpill();
+    if (isCold) warming = setTimeout(warmUp, IDLE_MS);
   };
   send({ type: "ready" });
 }

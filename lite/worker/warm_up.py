@@ -1,0 +1,16 @@
+"""A browser compiles each WebAssembly function at its first call. An idle engine gets that done before the user asks."""
+
+from lite.api import session
+from lite.api.functions import col, len_
+from lite.api.reading import read_file
+from lite.formats.common import File
+from lite.formats.options import ReadOptions
+from lite.views import grid
+
+_TEXT = b"day,key,count,amount,paid\n2026-01-31,a,1,2.5,true\n2026-02-01,b,2,,false\n"
+
+
+def warm_up() -> None:
+    frame = read_file(File("warm-up.csv", session.engine().runtime.blob_of(_TEXT)), ReadOptions())
+    grid.window(frame, grid.Area(0, 2))
+    frame.filter(col("count") > 1).group_by("key").agg(len_(), col("amount").sum()).collect()
