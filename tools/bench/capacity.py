@@ -16,10 +16,10 @@ import polars as pl
 import pyarrow.parquet as pq  # type: ignore[import-untyped]
 from playwright.sync_api import Page, expect
 
+from lite.hosting.server import serving
 from tools.bench.data import orders
 from tools.bench.stage import FOLDER, Stage, flow_of
 from tools.chromium import launch_options
-from tools.server import serving
 from tools.setup import DIST
 
 _CSV_BYTES, _PARQUET_BYTES, _ROWS = 5e9, 2e9, 20_000_000

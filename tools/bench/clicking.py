@@ -11,6 +11,8 @@ from playwright.sync_api import FileChooser, FilePayload, Locator, Page
 from tools.bench.stage import Stage, Timed
 
 _PATIENCE_MS = 120_000
+# As in web/bench/timing.ts.
+_LOOKING_MS = 1_000
 
 
 @contextmanager
@@ -28,6 +30,7 @@ def _chooser(button: Locator) -> FileChooser:
 
 
 def _timed(page: Page, change: Callable[[], object], *, may_be_provisional: bool = False) -> Timed:
+    page.wait_for_timeout(_LOOKING_MS)
     page.evaluate("given => watch(...given)", [may_be_provisional, _PATIENCE_MS])
     change()
     return Timed(**page.evaluate("seen"))
@@ -56,8 +59,6 @@ def results(stage: Stage, flow: dict[str, Any], files: list[Path], function: str
         chooser = _chooser(page.get_by_role("region", name="Preview").get_by_role("button", name="Link the file"))
         found = [_timed(page, lambda: chooser.set_files(chosen))]
         if function:
-            # A user looks at the result first, and meanwhile the page counts the rows of each step.
-            page.locator(".card small").nth(len(nodes) - 1).wait_for()
             field = page.get_by_role("complementary", name="Settings").get_by_label("Function", exact=True).last
             found.append(_timed(page, lambda: field.select_option(label=function)))
         return found

@@ -3,6 +3,9 @@ export interface Timed {
   rows: unknown[][];
 }
 
+// A user takes a moment to choose a file, or to look at a result. Every contestant gets it.
+const LOOKING_MS = 1000;
+
 export const chosenFiles = () => [...(document.querySelector("input")?.files ?? [])];
 
 export function chosenFile(start = "orders"): File {
@@ -15,6 +18,7 @@ export function chosenFile(start = "orders"): File {
 export async function timeEach<Step>(steps: Step[], work: (step: Step, at: number) => Promise<object[]>) {
   const results: Timed[] = [];
   for (const [at, step] of steps.entries()) {
+    await new Promise((resolve) => setTimeout(resolve, LOOKING_MS));
     const started = performance.now();
     const rows = await work(step, at);
     results.push({

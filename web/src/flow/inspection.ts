@@ -20,6 +20,7 @@ interface InspectionState {
 
 export const useInspection = create<InspectionState>(() => ({ generation: 0, nodes: new Map(), tables: [] }));
 
+let isWatching = false;
 let latest = new AbortController();
 let timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -45,6 +46,7 @@ function take(nodes: Map<string, NodeState>): void {
 
 /** Reading a file proves its types and completes its notices, so this follows previews and runs too. */
 export function inspectSoon(measureAfter = MEASURE_AFTER_MS): void {
+  if (!isWatching) return;
   latest.abort();
   latest = new AbortController();
   const { signal } = latest;
@@ -69,6 +71,7 @@ function listTables(): void {
 }
 
 export function watchFlow(): void {
+  isWatching = true;
   const changed = () => {
     useInspection.setState(({ generation }) => ({ generation: generation + 1 }));
     inspectSoon();
