@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from tools.bench.contest import Contest, times_as_fast
+from tools.bench.contest import Contest, duration, times_as_fast
 from tools.bench.stage import Timed
 
 ANSWER = pl.DataFrame({"region": ["N"], "amount": [2.5]})
@@ -21,9 +21,13 @@ def test_contestants_take_turns_and_a_slow_one_gets_fewer():
 
 
 @pytest.mark.parametrize("rows", [[["N", 2.5001]], [["S", 2.5]], [["N", 2.5]] * 2, [["N", "null"]], []])
-def test_a_wrong_answer_ends_the_contest(rows):
-    with pytest.raises(AssertionError, match="The answer of peer"):
-        Contest(None, 1, 0, ["peer"]).take_turns({"peer": lambda: [Timed(1, rows)]}, [ANSWER])
+def test_a_wrong_answer_of_ours_ends_the_contest_and_a_peers_has_no_ratio(rows):
+    def seconds(name):
+        return Contest(None, 1, 0, [name]).take_turns({name: lambda: [Timed(1, rows)]}, [ANSWER])[name, 0]
+
+    with pytest.raises(AssertionError, match="The answer of embed"):
+        seconds("embed")
+    assert (duration(seconds("arquero")), times_as_fast(1, seconds("arquero"), 4)) == ("wrong answer", "-")
 
 
 def test_a_ratio_says_when_it_is_short_of_its_goal():

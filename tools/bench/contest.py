@@ -30,6 +30,8 @@ PEERS = {
 _HEADS = ("Work", "Peer", "Its time", "Ours: embed.js", "Ours: page", "Times as fast: embed.js", "Times as fast: page")
 # A contestant that has been timed for this long gets no further round.
 _MOST_SECONDS = 8.0
+# The time of a peer whose answer was wrong. One of ours stops the benchmark.
+_WRONG = float("inf")
 
 Turn = Callable[[], list[Timed]]
 
@@ -58,10 +60,11 @@ class Contest:
         for number in range(self.rounds):
             for name in names[number:] + names[:number]:
                 for step, timed in enumerate(turns[name]() if spent[name] < _MOST_SECONDS else []):
-                    _check(name, timed.rows, answers[step])
-                    seconds[name, step].append(timed.seconds)
+                    is_right = _is_right(timed.rows, answers[step])
+                    assert is_right or name in PEERS, f"The answer of {name} is not that of Polars: {timed.rows}"
+                    seconds[name, step].append(timed.seconds if is_right else _WRONG)
                     spent[name] += timed.seconds
-        return {key: median(each) for key, each in seconds.items()}
+        return {key: _WRONG if _WRONG in each else median(each) for key, each in seconds.items()}
 
     def match(self, turns: Mapping[str, Turn], questions: Sequence[Question], goals: Sequence[Goal]) -> None:
         """Prints a row for each goal."""
@@ -77,23 +80,24 @@ class Contest:
             print_row(work, PEERS[peer], *map(duration, [theirs, *ours]), *ratios, goal, duration(limits[step]))
 
 
-def _check(name: str, rows: list[list[Any]], expected: pl.DataFrame) -> None:
+def _is_right(rows: list[list[Any]], expected: pl.DataFrame) -> bool:
     """By way of text, which is all that the page shows."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     try:
         found = pl.read_csv(text.getvalue().encode(), has_header=False, schema=expected.schema)
         assert_frame_equal(found, expected, rel_tol=1e-9)
-    except (AssertionError, pl.exceptions.PolarsError) as error:
-        raise AssertionError(f"The answer of {name} is not that of Polars: {rows}") from error
+    except (AssertionError, pl.exceptions.PolarsError):
+        return False
+    return True
 
 
 def duration(seconds: float | None) -> str:
-    return "-" if seconds is None else f"{seconds:.2f} s"
+    return "-" if seconds is None else "wrong answer" if seconds == _WRONG else f"{seconds:.2f} s"
 
 
 def times_as_fast(ours: float | None, theirs: float | None, goal: float | None) -> str:
-    if ours is None or theirs is None:
+    if ours is None or theirs is None or theirs == _WRONG:
         return "-"
     return f"{theirs / ours:.2f}" + (" (short)" if goal and theirs / ours < goal else "")
 

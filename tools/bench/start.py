@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 from playwright.sync_api import Browser, BrowserContext, FilePayload, Page
 
 from lite.hosting.server import serving
+from tools.bench.contest import duration, print_heads, print_row, times_as_fast
 from tools.bench.stage import FOLDER, Stage
 from tools.chromium import launch_options
 from tools.runtime import MODULES, eager_wheels
@@ -82,10 +83,10 @@ def measure(stage: Stage, rounds: int) -> None:
                     seconds[url, visit].append(_visit(context, url))
         downloads = downloads_before_a_result(stage.browser, ours), _downloads_before_ready(stage.browser, stock)
 
-    def row(work: str, unit: str, mine: float, theirs: float) -> None:
-        print(f"| {work} | {mine:.2f} {unit} | {theirs:.2f} {unit} | {mine / theirs:.2f} |", flush=True)
-
-    print("| Work | Lite Flows | Pyodide, DuckDB-Wasm, wheels | Ours / theirs |\n|---|---|---|---|")
-    for visit in _VISITS:
-        row(f"Engine ready, on a {visit} visit", "s", median(seconds[ours, visit]), median(seconds[stock, visit]))
-    row("Gzipped download before the first CSV result", "MB", *(sum(sizes.values()) / 1e6 for sizes in downloads))
+    print_heads(["Work", "Lite Flows", "Pyodide, DuckDB-Wasm, wheels", "Times as fast", "Goal"])
+    for visit, goal in zip(_VISITS, (None, 2), strict=True):
+        mine, theirs = median(seconds[ours, visit]), median(seconds[stock, visit])
+        ratio = times_as_fast(mine, theirs, goal)
+        print_row(f"Engine ready, on a {visit} visit", duration(mine), duration(theirs), ratio, str(goal or "-"))
+    sizes = (f"{sum(each.values()) / 1e6:.2f} MB" for each in downloads)
+    print_row("Gzipped download before the first CSV result", *sizes, "-", "25 MB")
