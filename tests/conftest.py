@@ -7,6 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 
 import lite
 from lite.hosting.server import serving
+from tests.support.designer import VIEWPORT, Designer
+from tests.support.embedded import open_host
 from tests.support.remote import BrowserEngine
 from tools.chromium import launch_options
 from tools.setup import DIST, ROOT
@@ -62,6 +64,26 @@ def playwright():
 def browser(playwright):
     with playwright.chromium.launch(**launch_options(is_brief=True)) as launched:
         yield launched
+
+
+@pytest.fixture
+def context(browser):
+    """Without the service worker, which would copy the whole site for each test."""
+    permissions = ["clipboard-read", "clipboard-write"]
+    with browser.new_context(viewport=VIEWPORT, permissions=permissions, service_workers="block") as opened:
+        yield opened
+
+
+@pytest.fixture
+def designer(context, site):
+    opened = Designer(context.new_page(), site)
+    yield opened
+    assert opened.complaints == []
+
+
+@pytest.fixture
+def host(context, site):
+    return open_host(context, site)
 
 
 @pytest.fixture(scope="session")

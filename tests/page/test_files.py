@@ -9,8 +9,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.conftest import VIEWPORT
-from tests.support.designer import Designer
+from tests.support.designer import VIEWPORT, Designer
 from tests.support.oracles import flow
 
 

@@ -11,8 +11,7 @@ from deltalake import DeltaTable
 from playwright.sync_api import expect
 from polars.testing import assert_frame_equal
 
-from tests.page.conftest import VIEWPORT
-from tests.support.designer import Designer
+from tests.support.designer import VIEWPORT, Designer
 from tools.chromium import launch_options
 
 REGIONS = {"Texas": "South", "Louisiana": "South", "California": "West", "New York": "East"}

@@ -10,8 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lite.hosting.server import serving
-from tests.page.conftest import VIEWPORT
-from tests.support.designer import Designer
+from tests.support.designer import VIEWPORT, Designer
 from tests.support.everything import use_every_format_and_a_time_zone, use_every_lazy_part_of_the_page
 from tests.support.oracles import flow
 from tests.support.remote import BrowserEngine

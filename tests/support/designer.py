@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 from tools.setup import WEB
 
+VIEWPORT = {"width": 1440, "height": 900}
+
 _AXE = WEB / "node_modules" / "axe-core" / "axe.min.js"
 _VIOLATIONS = """async (within) => {
   // A colour that is still fading in would be measured half-way.
