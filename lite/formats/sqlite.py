@@ -1,12 +1,14 @@
 """A table in a SQLite file. The file is worked on in memory."""
 
+import decimal
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import IO
+from typing import IO, Any
 
 from lite import dtypes
-from lite.dtypes import DataType, Decimal
+from lite.dtypes import DataType, Schema
 from lite.engine.core import Engine
 from lite.errors import DataError, SchemaError, SqlError
 from lite.formats.cells import Cells, Habits
@@ -23,6 +25,16 @@ from lite.sql.text import identifier
 
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 _TABLES = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite!_%' ESCAPE '!'"
+_DECLARED: dict[DataType, str] = {
+    dtypes.Boolean: "BOOLEAN",
+    dtypes.Binary: "BLOB",
+    dtypes.Date: "DATE",
+    **dict.fromkeys(dtypes.FLOATS, "REAL"),
+    **dict.fromkeys(dtypes.INTEGERS, "INTEGER"),
+    dtypes.UInt64: "TEXT",  # as a Decimal is: a numeric column would round these to 15 digits
+}
+# SQLite converts a value by the first of these words that its column's declared type holds.
+_AFFINITIES = {"INT": "INTEGER", "CHAR|CLOB|TEXT": "TEXT", "BLOB|^$": "BLOB", "REAL|FLOA|DOUB": "REAL", "": "NUMERIC"}
 
 
 @contextmanager
@@ -80,22 +92,7 @@ def read_sqlite(engine: Engine, file: File, options: ReadOptions) -> Cells:
 def _declared(dtype: DataType) -> str:
     if dtypes.is_nested(dtype):
         raise SchemaError(f"SQLite cannot hold {dtype}. Drop that column, or write a DuckDB file.")
-    named: dict[DataType, str] = {
-        dtypes.Boolean: "BOOLEAN",
-        dtypes.Binary: "BLOB",
-        dtypes.Date: "DATE",
-        **dict.fromkeys(dtypes.FLOATS, "REAL"),
-    }
-    # A numeric column would round these to 15 digits.
-    if dtype == dtypes.UInt64 or isinstance(dtype, Decimal):
-        return "TEXT"
-    return (
-        "INTEGER"
-        if dtype in dtypes.INTEGERS
-        else "TIMESTAMP"
-        if isinstance(dtype, dtypes.Datetime)
-        else named.get(dtype, "TEXT")
-    )
+    return "TIMESTAMP" if isinstance(dtype, dtypes.Datetime) else _DECLARED.get(dtype, "TEXT")
 
 
 def _values(relation: Relation) -> str:
@@ -109,33 +106,18 @@ def _values(relation: Relation) -> str:
 
 
 def write_sqlite(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions, before: File | None) -> Written:
-    schema, table, written = engine.schema(plan), identifier(options.table), Written()
+    schema, written, not_numbers = engine.schema(plan), Written(), 0
+    names, places = ", ".join(map(identifier, schema)), ", ".join("?" * len(schema))
+    insert = f"INSERT INTO {identifier(options.table)} ({names}) VALUES ({places})"
     with _opened(before) as connection:
         try:
-            columns = {row[1]: row[2].upper() for row in connection.execute(f"PRAGMA table_info({table})")}
-            if must_create(options, exists=bool(columns)):
-                connection.execute(f"DROP TABLE IF EXISTS {table}")
-                described = ", ".join(f"{identifier(name)} {_declared(dtype)}" for name, dtype in schema.items())
-                connection.execute(f"CREATE TABLE {table} ({described})")
-            else:
-                _check_affinities(
-                    options.table,
-                    dict(zip(schema, (columns[c] for c in check_append(options.table, schema, columns)), strict=True)),
-                    schema,
-                )
-            insert = (
-                f"INSERT INTO {table} ({', '.join(map(identifier, schema))}) VALUES ({', '.join('?' * len(schema))})"
-            )
-            not_numbers = 0
+            declared = _prepare_table(connection, schema, options)
             for batch in written.counting(engine.read(plan, _values)):
-                columns_of_values = [array.to_pylist() for array in batch.columns]
-                floats = (
-                    values
-                    for values, dtype in zip(columns_of_values, schema.values(), strict=True)
-                    if dtype in dtypes.FLOATS
-                )
-                not_numbers += sum(value != value for values in floats for value in values)
-                connection.executemany(insert, zip(*columns_of_values, strict=True))
+                columns = [array.to_pylist() for array in batch.columns]
+                for (name, dtype), values in zip(schema.items(), columns, strict=True):
+                    _check_kept(name, dtype, declared[name], values)
+                    not_numbers += sum(value != value for value in values) if dtype in dtypes.FLOATS else 0
+                connection.executemany(insert, zip(*columns, strict=True))
             connection.commit()
         except sqlite3.Error as error:
             raise DataError(f'SQLite refused the rows for table "{options.table}": {error}.') from None
@@ -145,9 +127,37 @@ def write_sqlite(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOpti
     return written
 
 
-def _check_affinities(table: str, declared: dict[str, str], schema: dtypes.Schema) -> None:
-    """SQLite would turn the text 00420 into the number 420 in a column that is not declared as text."""
+def _prepare_table(connection: sqlite3.Connection, schema: Schema, options: WriteOptions) -> dict[str, str]:
+    """Gives the type that the table declares for each of the columns."""
+    table = identifier(options.table)
+    present = {row[1]: row[2].upper() for row in connection.execute(f"PRAGMA table_info({table})")}
+    if must_create(options, exists=bool(present)):
+        declared = {name: _declared(dtype) for name, dtype in schema.items()}
+        described = ", ".join(f"{identifier(name)} {kind}" for name, kind in declared.items())
+        connection.execute(f"DROP TABLE IF EXISTS {table}")
+        connection.execute(f"CREATE TABLE {table} ({described})")
+        return declared
+    own_names = check_append(options.table, schema, present)
+    declared = {name: present[own] for name, own in zip(schema, own_names, strict=True)}
     for name, kind in declared.items():
-        keeps_text = not kind or any(word in kind for word in ("CHAR", "CLOB", "TEXT", "BLOB", "DATE", "TIME"))
-        if schema[name] == dtypes.String and not keeps_text:
-            raise SchemaError(f'Column "{name}" is text, but {kind} in table "{table}". Give it that type first.')
+        is_for_text = _affinity(kind) in ("TEXT", "BLOB") or "DATE" in kind or "TIME" in kind
+        if schema[name] == dtypes.String and not is_for_text:
+            message = f'Column "{name}" is text, but {kind} in table "{options.table}". Give it that type first.'
+            raise SchemaError(message)
+    return declared
+
+
+def _affinity(declared: str) -> str:
+    return next(affinity for words, affinity in _AFFINITIES.items() if re.search(words, declared))
+
+
+def _check_kept(name: str, dtype: DataType, declared: str, values: list[Any]) -> None:
+    """SQLite converts a value to its column's type even where that rounds it, so the values are tried out first."""
+    if dtype == dtypes.Boolean or (affinity := _affinity(declared)) in ("BLOB", _affinity(_declared(dtype))):
+        return
+    with _opened(None) as trial:
+        trial.execute(f"CREATE TABLE trial (given, stored {affinity})")
+        trial.executemany("INSERT INTO trial VALUES (?, ?)", zip(values, values, strict=True))
+        for given, stored in trial.execute("SELECT * FROM trial WHERE typeof(given) <> typeof(stored)"):
+            if dtype == dtypes.String or decimal.Decimal(str(given)) != decimal.Decimal(str(stored)):
+                raise DataError(f'Column "{name}" holds "{given}", which a {declared} column would store as {stored}.')

@@ -3,6 +3,7 @@
 import datetime as dt
 import sqlite3
 from contextlib import closing
+from decimal import Decimal
 
 import duckdb
 import pytest
@@ -103,3 +104,23 @@ def test_a_query_names_the_schemas_of_a_duckdb_file(api, tmp_path):
         "select a.n + t.n as n from s.t a, t": 3,
     }
     assert {query: columns(api.read(path, query=query))["n"][0] for query in queries} == queries
+
+
+@pytest.mark.parametrize(
+    ("declared", "fits", "stored", "changes"),
+    [
+        ("REAL", 2**53, 2.0**53, 2**53 + 1),
+        ("VARCHAR(40)", 0.25, "0.25", 0.1 + 0.2),
+        ("DECIMAL(30, 2)", Decimal("12.50"), 12.5, Decimal("12345678901234567.89")),
+        ("BIGINT", Decimal(2**62 + 1), 2**62 + 1, 2**64 - 1),
+        ("DATE", "2026-01-31", "2026-01-31", "01022026"),
+    ],
+)
+def test_an_append_that_sqlite_would_change_is_refused(api, tmp_path, declared, fits, stored, changes):
+    with closing(sqlite3.connect(path := tmp_path / "a.sqlite")) as connection:
+        connection.execute(f"create table data (v {declared})")
+    api.from_dict({"v": [fits, None]}).write(path)
+    with pytest.raises(errors.DataError, match=f'holds "{changes}"'):
+        api.from_dict({"v": [changes]}).write(path)
+    with closing(sqlite3.connect(path)) as connection:
+        assert connection.execute("select v from data").fetchall() == [(stored,), (None,)]
