@@ -26,12 +26,11 @@ def split_name(name: str) -> tuple[str, ...]:
 
 
 def check_plain_name(name: str, kind: str) -> str:
-    if not re.fullmatch(r"[\w.:-]+" if kind in ("cursor", "tag", "branch") else r"[^.\s]([^.]*[^.\s])?", name):
-        rule = (
-            "use letters, digits, _ . : and -"
-            if kind in ("cursor", "tag", "branch")
-            else "it may not be empty or hold a dot"
-        )
+    if kind in ("cursor", "tag", "branch"):
+        pattern, rule = r"[\w.:-]+", "use letters, digits, _ . : and -"
+    else:
+        pattern, rule = r"[^.\s]([^.]*[^.\s])?", "it may not be empty or hold a dot"
+    if not re.fullmatch(pattern, name):
         raise SettingsError(f'"{name}" cannot name a {kind}: {rule}.')
     return name
 

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from arro3.core import DataType as ArrowType, RecordBatch
 
 from lite import dtypes
+from lite.delta.fitting import check_columns
 from lite.delta.folders import new_path
 from lite.delta.log import DeltaLog
 from lite.delta.schema import stored_as
 from lite.delta.statistics import statistics_of
 from lite.dtypes import DataType, Datetime, Schema
 from lite.engine.arrow import arrow_schema
-from lite.errors import CatalogError, LimitError, missing_column
+from lite.errors import CatalogError, LimitError
 from lite.formats.parquet.footer import Footer
 from lite.formats.parquet.writer import write_batches
 from lite.plan.expressions import Col, SortKey
@@ -33,9 +34,8 @@ class DataFile(NamedTuple):
 
 
 def check_partitioning(schema: Schema, columns: Sequence[str]) -> None:
+    check_columns(columns, schema)
     for name in columns:
-        if name not in schema:
-            raise missing_column(name, schema)
         if dtypes.is_nested(schema[name]) or schema[name] in (dtypes.Binary, *dtypes.FLOATS):
             raise CatalogError(f'A table cannot be partitioned by "{name}", which is {schema[name]}.')
     if len(set(columns)) < len(columns) or len(columns) == len(schema):

@@ -7,11 +7,17 @@ from lite.dtypes import Schema
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
 from lite.engine.scratch import Scratch
-from lite.errors import DataError
+from lite.errors import DataError, missing_column
 from lite.notices import Notice, listed
 from lite.plan.expressions import Alias, Cast, Col, Lit
 from lite.plan.relations import Plan, Select
 from lite.sql.printing import readable
+
+
+def check_columns(names: Iterable[str], schema: Schema) -> None:
+    for name in names:
+        if name not in schema:
+            raise missing_column(name, schema)
 
 
 def widened(table: Schema, given: Schema, partition_by: Sequence[str] = ()) -> Schema:
@@ -29,11 +35,11 @@ def fitted(plan: Plan, given: Iterable[str], schema: Schema) -> Plan:
     )
 
 
-def column_notices(table: Schema, given: Schema) -> list[Notice]:
+def column_notices(table: Schema, given: Schema, adds_rows: bool = True) -> list[Notice]:
     notices = []
     if table and (new := [name for name in given if name not in table]):
         notices.append(Notice(f"Added to the table, and empty in its older rows: {listed(new)}.", "warning"))
-    if absent := [name for name in table if name not in given]:
+    if adds_rows and (absent := [name for name in table if name not in given]):
         notices.append(Notice(f"Not in the input, and empty in any new rows: {listed(absent)}.", "warning"))
     return notices
 

@@ -6,7 +6,7 @@ import msgspec
 
 from lite import dtypes
 from lite.delta import scd2
-from lite.delta.fitting import check_unique, fitted
+from lite.delta.fitting import check_columns, check_unique, fitted
 from lite.delta.log import DeltaLog
 from lite.delta.rewriting import differ, same_keys
 from lite.delta.scan import scan
@@ -14,7 +14,7 @@ from lite.delta.snapshot import Snapshot
 from lite.delta.transaction import CHANGE_TYPE, Transaction
 from lite.dtypes import DataType, Datetime
 from lite.engine.scratch import Scratch
-from lite.errors import SchemaError, SettingsError, missing_column
+from lite.errors import SchemaError, SettingsError
 from lite.formats.values import source_of_rows
 from lite.plan.expressions import Cast, Col
 from lite.plan.relations import Plan, Scan, WithColumns
@@ -38,21 +38,11 @@ def history(log: DeltaLog, tags: Mapping[str, int]) -> Plan:
     rows = []
     for version in reversed(log.versions):
         info = log.info(version)
-        metrics, parameters = (
-            info.get("operationMetrics") or {},
-            msgspec.json.encode(info.get("operationParameters") or {}),
-        )
+        metrics = info.get("operationMetrics") or {}
+        parameters = msgspec.json.encode(info.get("operationParameters") or {}).decode()
         counts = (next((int(metrics[key]) for key in keys if key in metrics), None) for keys in _METRICS)
-        rows.append(
-            (
-                version,
-                log.stated_time(version),
-                info.get("operation"),
-                parameters.decode(),
-                *counts,
-                [t for t in tags if tags[t] == version],
-            )
-        )
+        names = [tag for tag in tags if tags[tag] == version]
+        rows.append((version, log.stated_time(version), info.get("operation"), parameters, *counts, names))
     return Scan((), source_of_rows(f'The history of "{log.name}"', _SCHEMA, rows))
 
 
@@ -80,8 +70,7 @@ def compare(old: tuple[DeltaLog, Snapshot], new: tuple[DeltaLog, Snapshot], keys
         schema[name] = dtypes.supertype(schema.get(name, dtype), dtype) or dtypes.String
 
     def side(log: DeltaLog, snapshot: Snapshot) -> Scratch:
-        if absent := next((key for key in keys if key not in snapshot.schema), None):
-            raise missing_column(absent, snapshot.schema)
+        check_columns(keys, snapshot.schema)
         alike = WithColumns(
             (Scan((), scan(log, snapshot)),), tuple(Cast(Col(n), schema[n], "exact") for n in snapshot.schema)
         )

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from lite import dtypes
-from lite.delta.fitting import check_unique, fitted, widened
+from lite.delta.fitting import check_columns, check_unique, fitted, widened
 from lite.delta.options import TableOptions
 from lite.delta.rewriting import FILE, Change, differ, insert, load, rewrite, same_keys
 from lite.delta.snapshot import Snapshot
@@ -18,8 +18,8 @@ from lite.dtypes import DataType, Datetime, Schema
 from lite.engine.arrow import rows_of
 from lite.engine.scratch import Scratch
 from lite.engine.source import Bound
-from lite.errors import CatalogError, DataError, SchemaError, SettingsError, missing_column
-from lite.plan.expressions import Alias, Call, Col, Expression, Lit
+from lite.errors import CatalogError, DataError, SchemaError, SettingsError
+from lite.plan.expressions import Call, Col, Expression, Lit
 from lite.plan.relations import Filter, Join, Plan, Select
 from lite.sql.text import literal, string
 
@@ -66,16 +66,17 @@ def active(plan: Plan, layout: Layout, at: datetime.datetime | None) -> Plan:
 def checked_layout(given: Schema, options: TableOptions) -> tuple[Layout, list[str]]:
     """The layout that the options ask for, and the columns to compare."""
     names = [
-        getattr(options, f"scd2_{part}_column") for part in ("surrogate_key", "valid_from", "valid_to", "is_current")
+        options.scd2_surrogate_key_column,
+        options.scd2_valid_from_column,
+        options.scd2_valid_to_column,
+        options.scd2_is_current_column,
     ]
     layout = Layout(tuple(options.merge_keys), *names)
     if len({name.lower() for name in names}) < 4 or not all(re.fullmatch(r"[\w-]+", name) for name in names):
         raise SettingsError("The four SCD2 columns need different names, of letters, digits, _ and -.")
     if taken := [name for name in given if name in names or name.startswith("__scd2_")]:
         raise SchemaError(f'The input has a column "{taken[0]}", which SCD2 needs for itself. Rename one of them.')
-    for name in [*layout.keys, *options.scd2_compare_columns]:
-        if name not in given:
-            raise missing_column(name, given)
+    check_columns([*layout.keys, *options.scd2_compare_columns], given)
     for key in layout.keys:
         if given[key] not in (*dtypes.INTEGERS, dtypes.String, dtypes.Boolean, dtypes.Date) and not isinstance(
             given[key], Datetime
@@ -162,10 +163,10 @@ def output(table: Plan, rows: Plan, given: Schema, layout: Layout, mode: str, in
     """The input's columns, and then the four."""
     if mode == "changed":
         is_new = _call("or", *(_call("eq", Col(name), Lit(instant)) for name in (layout.valid_from, layout.valid_to)))
-        shown = Filter((table,), is_new)
+        shown: Plan = Filter((table,), is_new)
+    else:
+        shown = active(table, layout, None)
+    if mode != "input":
         return Select((shown,), tuple(map(Col, [*given, *layout.columns])))
-    current = active(table, layout, None)
-    if mode == "current":
-        return Select((current,), tuple(map(Col, [*given, *layout.columns])))
-    generated = Select((current,), tuple(Alias(Col(name), name) for name in [*layout.keys, *layout.columns]))
+    generated = Select((shown,), tuple(map(Col, [*layout.keys, *layout.columns])))
     return Join((rows, generated), "left", tuple((key, key) for key in layout.keys))

@@ -7,13 +7,14 @@ from lite import dtypes
 from lite.delta.actions import Add, Cdc, Remove
 from lite.delta.data_files import FILE_ROWS
 from lite.delta.deletion_vectors import path_of
+from lite.delta.fitting import check_columns
 from lite.delta.log import DeltaLog, local_path
 from lite.delta.rewriting import FILE, Change, in_groups, load, rewrite
 from lite.delta.snapshot import Snapshot
 from lite.delta.statistics import rows_in
 from lite.delta.transaction import Transaction
 from lite.engine.scratch import Scratch
-from lite.errors import SettingsError, missing_column
+from lite.errors import SettingsError
 from lite.plan.expressions import Col
 from lite.plan.relations import Plan, Select
 
@@ -40,9 +41,7 @@ def delete_where(log: DeltaLog, latest: Snapshot, matching: Callable[[Plan], Pla
 
 def optimize(log: DeltaLog, latest: Snapshot, cluster_by: Sequence[str]) -> tuple[int, int]:
     """Gives the number of files before and after."""
-    for name in cluster_by:
-        if name not in latest.schema:
-            raise missing_column(name, latest.schema)
+    check_columns(cluster_by, latest.schema)
     if len(cluster_by) > 6:
         raise SettingsError("Cluster by at most 6 columns: each one more makes the others skip less.")
     transaction = Transaction(log, latest, "OPTIMIZE", zOrderBy=list(cluster_by))

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from lite.delta import scd2
-from lite.delta.fitting import column_notices, fitted, widened
+from lite.delta.fitting import check_columns, column_notices, fitted, widened
 from lite.delta.log import DeltaLog
 from lite.delta.merge import merge
 from lite.delta.options import KEYED, TableOptions
@@ -11,7 +11,7 @@ from lite.delta.scan import scan
 from lite.delta.snapshot import TRACKS_CHANGES, Snapshot
 from lite.delta.transaction import Transaction
 from lite.dtypes import Schema
-from lite.errors import CatalogError, TableNotFoundError, missing_column
+from lite.errors import CatalogError, TableNotFoundError
 from lite.notices import Notice, counted, listed
 from lite.plan.relations import Plan, Scan
 
@@ -61,18 +61,15 @@ def write(log: DeltaLog, plan: Plan, options: TableOptions) -> Outcome:
     if before is None or mode == "overwrite":
         _replace(transaction, given, options)
     elif mode != "delete":
-        notices = column_notices(before.schema if mode != "update" else {}, given)
+        notices = column_notices(before.schema, given, adds_rows=mode != "update")
         transaction.define(widened(before.schema, given, before.partition_by), before.partition_by)
-    for key in options.merge_keys:
-        for columns in (given, before.schema if before else given):
-            if key not in columns:
-                raise missing_column(key, columns)
+    check_columns(options.merge_keys, given)
+    if before:
+        check_columns(options.merge_keys, before.schema)
     if keys:
         merge(transaction, plan, list(given), options.merge_keys, mode)
     else:
         transaction.counts["numOutputRows"] = transaction.add_rows(fitted(plan, given, transaction.schema))
-    if unmatched := transaction.counts["numSourceRowsUnmatched"]:
-        notices.append(Notice(f"Left out {counted(unmatched, 'row')} whose key is not in the table.", "warning"))
     return _outcome(transaction, transaction.commit(even_if_empty=mode == "overwrite"), notices, plan)
 
 
@@ -82,9 +79,9 @@ def _check_table(name: str, before: Snapshot | None, options: TableOptions) -> N
         raise TableNotFoundError(f'There is no table "{name}" to {mode} rows in.')
     if before and mode == "error":
         raise CatalogError(f'Table "{name}" exists already.')
-    if scd2.layout_of(before) and mode not in ("scd2", "overwrite"):
-        raise CatalogError(f'Table "{name}" keeps SCD2 history, which the mode {mode} would break. Use scd2.')
     layout = scd2.layout_of(before)
+    if layout and mode not in ("scd2", "overwrite"):
+        raise CatalogError(f'Table "{name}" keeps SCD2 history, which the mode {mode} would break. Use scd2.')
     present = [column for column in before.partition_by if not layout or column != layout.is_current] if before else []
     if before and mode != "overwrite" and options.partition_by not in ([], present, before.partition_by):
         raise CatalogError(
@@ -100,12 +97,15 @@ def _replace(transaction: Transaction, given: Schema, options: TableOptions) -> 
     transaction.remove(before.files.values() if before else ())
 
 
-def _outcome(transaction: Transaction, after: Snapshot, notices: list[Notice], result: Plan) -> Outcome:
-    name = transaction.log.name
+def _outcome(transaction: Transaction, after: Snapshot, about_columns: list[Notice], result: Plan) -> Outcome:
+    name, left_out = transaction.log.name, []
+    if unmatched := transaction.counts["numSourceRowsUnmatched"]:
+        left_out.append(Notice(f"Left out {counted(unmatched, 'row')} whose key is not in the table.", "warning"))
     if after is transaction.before:
-        return Outcome(f"Nothing changed in {name}, which stays at version {after.version}", [], result)
+        return Outcome(f"Nothing changed in {name}, which stays at version {after.version}", left_out, result)
     done = [
         f"{verb} {counted(transaction.counts[key], 'row')}" for key, verb in _VERBS.items() if key in transaction.counts
     ]
     place = "to" if "numOutputRows" in transaction.counts else "in"
-    return Outcome(f"{' and '.join(done).capitalize()} {place} {name}, version {after.version}", notices, result)
+    summary = f"{' and '.join(done).capitalize()} {place} {name}, version {after.version}"
+    return Outcome(summary, [*about_columns, *left_out], result)

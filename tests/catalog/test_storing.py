@@ -99,3 +99,13 @@ def test_a_run_cannot_overwrite_what_it_has_just_written(api):
     writers = [(name, "write_catalog", {"table": "t"}, "in") for name in "ab"]
     with pytest.raises(errors.CatalogError, match="would lose those rows"):
         api.open_flow(flow(NUMBERS, *writers)).run()
+
+
+def test_an_update_tells_what_it_left_out_and_what_it_added(api):
+    def notices(query):
+        write = ("out", "write_catalog", {"table": "t", "write_mode": "update", "merge_keys": ["k"]}, "in")
+        return [notice.text for notice in api.open_flow(flow(("in", "sql", {"query": query}), write)).run().notices]
+
+    api.from_dict({"k": [1], "a": [1], "b": [1]}).write_catalog_table("t")
+    assert notices("select 2 as k, 5 as a") == ["Left out 1 row whose key is not in the table."]
+    assert notices("select 1 as k, 5 as c") == ['Added to the table, and empty in its older rows: "c".']

@@ -214,3 +214,8 @@ def test_a_caught_failure_spoils_a_transaction():
         lite.read_catalog_table("t", **since)
         source.reset_cursor("c", "beginning")
     assert source.cursors == {"c": -1}
+
+
+def test_a_blank_key_of_a_comparison_is_a_missing_column(api):
+    with pytest.raises(errors.ColumnNotFoundError):
+        put(api, [1]).compare(0, 0, keys=[""])
