@@ -82,6 +82,6 @@ def parse_document(content: Any) -> FlowDocument:
     for node in document.nodes:
         if ids[node.id] > 1:
             raise FlowError(f'Two nodes have the id "{node.id}".')
-        if absent := next((port.node for port in node.ports if port and port.node not in ids), None):
-            raise FlowError(f'Node "{node.id}" takes its input from "{absent}", which is not in the flow.')
+        if absent := [port.node for port in node.ports if port and port.node not in ids]:
+            raise FlowError(f'Node "{node.id}" takes its input from "{absent[0]}", which is not in the flow.')
     return document

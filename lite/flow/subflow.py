@@ -1,7 +1,7 @@
 """A flow as another one runs it, or as a virtual table reads it."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from posixpath import normpath
 from typing import Any
@@ -18,6 +18,10 @@ from lite.flow.document import FlowDocument, parse_document
 from lite.flow.opening import read_flow
 from lite.flow.parameters import resolve
 from lite.flow.runner import Runner
+from lite.nodes.external_data import ExternalData
+from lite.nodes.external_output import ExternalOutput
+from lite.nodes.flow_input import FlowInput
+from lite.nodes.flow_output import FlowOutput
 from lite.outside.gate import SAMPLED
 from lite.plan.relations import Plan
 
@@ -49,22 +53,24 @@ class _Subflow:
             raise LimitError(f"Flows run each other more than {_DEEPEST} levels deep, which is the limit.")
         self._identity, self._document = _read(run, path)
         self.name = self._document.name or path
-        self.inputs = self._names("flow_input", "external_data", default="input")
-        self._handed_over = [
-            *self._names("flow_output", default="output"),
-            *self._names("external_output", default="result"),
-        ]
-        self.outputs = self._handed_over or [_SUMMARY]
+        self.inputs = self._names(FlowInput, ExternalData)
+        self.outputs = [*self._names(FlowOutput), *self._names(ExternalOutput)] or [_SUMMARY]
         self.parameters = [parameter.name for parameter in self._document.parameters]
 
-    def _names(self, *kinds: str, default: str) -> list[str]:
-        named = (str(node.settings.get("name", default)) for node in self._document.nodes if node.type in kinds)
-        return list(dict.fromkeys(named))
+    def _names(self, *kinds: type[FlowInput | ExternalData | ExternalOutput]) -> list[str]:
+        defaults = {kind.declared.kind: kind().name for kind in kinds}
+        nodes = (node for node in self._document.nodes if node.type in defaults)
+        return list(dict.fromkeys(str(node.settings.get("name", defaults[node.type])) for node in nodes))
+
+    @contextmanager
+    def _inspecting(self) -> Iterator[Runner]:
+        with self._run.nested(flows=(*self._run.flows, self._path), parameters=resolve(self._document, {})) as run:
+            yield Runner(self._document, run)
 
     @cached_property
     def _tables(self) -> tuple[list[str], list[str]]:
-        with self._run.nested(flows=(*self._run.flows, self._path), parameters=resolve(self._document, {})) as run:
-            runner, read, written = Runner(self._document, run), list[str](), list[str]()
+        read, written = list[str](), list[str]()
+        with self._inspecting() as runner:
             for described in self._document.nodes:
                 with suppress(LiteError):  # the run will tell
                     node = runner.node(described.id)
@@ -81,9 +87,9 @@ class _Subflow:
         return self._tables[1]
 
     def require(self) -> None:
-        with self._run.nested(flows=(*self._run.flows, self._path), parameters=resolve(self._document, {})) as run:
+        with self._inspecting() as runner:
             try:
-                Runner(self._document, run).require()
+                runner.require()
             except CapabilityError as error:
                 raise CapabilityError(f"In {self.name}: {error}") from None
 

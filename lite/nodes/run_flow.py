@@ -3,7 +3,6 @@ from contextlib import suppress
 from typing import Annotated, Any
 
 from lite.api.frame import LazyFrame
-from lite.api.io import from_dict
 from lite.api.subflows import Subflow, open_subflow, run_flow
 from lite.errors import FlowError, LiteError, MissingInputError
 from lite.formats.options import Options
@@ -75,10 +74,8 @@ class RunFlow(Node, kw_only=True):
             }
         made = run_flow(self.path, given, fixed, **options)
         names = self.outputs or flow.outputs
-        if unknown := next((name for name in names if name not in made), None):
-            raise FlowError(f'{self.path} has no output "{unknown}".')
-        if not names:
-            return {MAIN: from_dict({"flow": [self.path]})}
+        if unknown := [name for name in names if name not in made]:
+            raise FlowError(f'{self.path} has no output "{unknown[0]}".')
         return {MAIN: made[names[0]], **{name: made[name] for name in names[1:]}}
 
     def is_pure(self) -> bool:

@@ -144,3 +144,11 @@ def test_trust_covers_the_code_behind_a_virtual_table(api):
         assert columns(api.open_flow(reading).frame(node)) == {"n": [2, 1]}
         with pytest.raises(errors.UntrustedError):
             api.open_flow(reading, trusted=False).frame(node)
+
+
+def test_a_blank_name_of_an_output_or_an_input_is_refused(api, file, tmp_path):
+    file(json.dumps(flow(NUMBERS)), "child.json")
+    with pytest.raises(errors.FlowError, match='has no output ""'):
+        api.open_flow(calling("child.json", outputs=[""]), files=tmp_path).frame("sub")
+    with pytest.raises(errors.FlowError, match='takes its input from ""'):
+        api.open_flow(calling("child.json", ""), files=tmp_path)
