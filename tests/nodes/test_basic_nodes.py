@@ -143,3 +143,9 @@ def test_slips_that_would_go_unseen_are_told(api):
     for wrong, message in [("60%", ", with no unit"), (101, " of at most 100")]:
         with pytest.raises(errors.SettingsError, match=f'"Least likeness, in percent" must be a number{message}'):
             api.open_flow(flow(PEOPLE, ("it", "fuzzy_match", {"on": [{"threshold": wrong}]}, "in", "in"))).run()
+
+
+def test_a_column_with_no_name_is_written_as_polars_writes_it(api, tmp_path):
+    source = ("in", "code", {"code": "output_df = pl.LazyFrame({'': [1], 'b': [2]})"})
+    api.open_flow(flow(source, ("out", "write", {"path": "out.csv"}, "in")), files=tmp_path).run()
+    assert (tmp_path / "out.csv").read_text() == '"",b\n1,2\n'

@@ -75,8 +75,8 @@ def _text(sql: str, dtype: DataType) -> str:
 
 
 def _is_formula(name: str) -> bool:
-    return name[0] in _FORMULA_START and not re.fullmatch(_HARMLESS, name)
+    return name.startswith(tuple(_FORMULA_START)) and not re.fullmatch(_HARMLESS, name)
 
 
 def _quoted(name: str, separator: str) -> str:
-    return '"' + name.replace('"', '""') + '"' if set(name) & {separator, '"', "\r", "\n"} else name
+    return '"' + name.replace('"', '""') + '"' if not name or set(name) & {separator, '"', "\r", "\n"} else name
