@@ -1,6 +1,7 @@
 """JSON in and JSON out. Errors become replies here and nowhere else."""
 
 import traceback
+from functools import cache
 from typing import Any, get_type_hints
 
 import msgspec
@@ -16,6 +17,11 @@ from lite.runtime.browser_outside import BrowserOutside
 from lite.runtime.wheels import WheelsWanted, fetch_on_import
 from lite.worker.calls import CALLS, Calls
 from lite.worker.messages import Failure, Lent, failure_of
+
+
+@cache
+def _request_type(call: str) -> Any:
+    return get_type_hints(CALLS[call])["request"]
 
 
 class Doorway:
@@ -35,7 +41,7 @@ class Doorway:
         self.gate.fetches = "nothing"
         calls = Calls(lent, self._memory)
         try:
-            reply = {"value": call(calls, msgspec.json.decode(request, type=get_type_hints(call)["request"]))}
+            reply = {"value": call(calls, msgspec.json.decode(request, type=_request_type(name)))}
         except LiteError as error:
             reply = {"failure": failure_of(error)}
         except WheelsWanted:
