@@ -7,11 +7,11 @@ from typing import Any
 from lite.engine.core import Engine
 from lite.errors import FileError
 from lite.formats import json_text
-from lite.formats.cells import Cells, Habits, Reject
+from lite.formats.cells import Cells, Reject
 from lite.formats.common import File
 from lite.formats.encoding import as_utf8
 from lite.formats.options import ReadOptions
-from lite.formats.records import Record, RecordFinder, cells_of, check_document_size, in_batches, table_of
+from lite.formats.records import Record, RecordFinder, cells_of, check_document_size, table_of
 from lite.formats.rejects import set_aside
 from lite.notices import Choice, Notice, counted, excerpt
 from lite.runtime.contracts import read_bytes
@@ -108,21 +108,14 @@ def read_json(engine: Engine, file: File, options: ReadOptions) -> Cells:
     if _has_one_per_line(file, named_so=options.format == "ndjson"):
         lines = _Lines(file, options, finder)
         table = table_of(file.name, lines.batches, options.flatten)
-        cells = cells_of(engine, table, lines=lines.numbers)
+        cells = finder.described(cells_of(engine, table, lines=lines.numbers))
         cells.rejects, cells.row_word = lines.rejects, "line"
         if lines.repairs:
             notices.append(
                 Notice(f"Repaired {counted(lines.repairs, 'line')} by guessing. Check the result.", "warning")
             )
     else:
-        documents = _documents(file, options, notices)
-        records = finder.in_only_document(documents[0]) if len(documents) == 1 else finder.in_documents(documents)
-        if not records:
-            return finder.no_cells()
-        cells = cells_of(engine, table_of(file.name, in_batches(records), options.flatten))
-        cells.row_word, cells.outline = "record", finder.outline
-    cells.habits = Habits(iso_only=True)
-    cells.found += [*notices, *finder.notices]
-    cells.detected = {"encoding": encoding, "record_path": finder.path or "$"}
-    cells.suggestions = {"record_path": finder.candidates}
+        cells = finder.cells_in(engine, _documents(file, options, notices), options.flatten)
+    cells.found += notices
+    cells.detected["encoding"] = encoding
     return cells

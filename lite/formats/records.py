@@ -10,7 +10,7 @@ from lite.dtypes import DataType, Null, Schema, Struct
 from lite.engine.core import Engine
 from lite.engine.source import MemorySource, check_width
 from lite.errors import FileError, LimitError, SettingsError, did_you_mean
-from lite.formats.cells import SAMPLE_ROWS, Cells, SourceCells
+from lite.formats.cells import SAMPLE_ROWS, Cells, Habits, SourceCells
 from lite.formats.common import unique_names
 from lite.formats.outline import READ_WHOLE, WHOLE, Outline, choose_path, outline_of, path_choices
 from lite.formats.values import Column, ColumnBuilder, keys_of
@@ -55,7 +55,7 @@ def table_of(
     if not types:
         raise FileError(f"{name} holds no records with fields.")
 
-    described = list(_fields(types.items(), flatten))
+    described = list(flat_fields(types.items(), flatten))
     check_width(name, len(described))
     names, renamed = unique_names(path for path, _ in described)
     arrays = [[array for column in batch.values() for array in _arrays(*column, flatten)] for batch in built]
@@ -64,10 +64,12 @@ def table_of(
     return MemorySource(name, final, table, [*renamed, *builder.notices])
 
 
-def _fields(fields: Iterable[tuple[str, DataType]], flatten: bool, prefix: str = "") -> Iterator[tuple[str, DataType]]:
+def flat_fields(
+    fields: Iterable[tuple[str, DataType]], flatten: bool, prefix: str = ""
+) -> Iterator[tuple[str, DataType]]:
     for key, dtype in fields:
         if flatten and isinstance(dtype, Struct):
-            yield from _fields(dtype.fields, flatten, f"{prefix}{key}.")
+            yield from flat_fields(dtype.fields, flatten, f"{prefix}{key}.")
         else:
             yield prefix + key, dtype
 
@@ -109,7 +111,7 @@ class RecordFinder:
             return list(documents)
         return [record for document in documents for record in _as_records(self._follow(document))]
 
-    def in_only_document(self, document: Any) -> list[Record]:
+    def _in_only_document(self, document: Any) -> list[Record]:
         if not isinstance(document, dict):
             return self.in_documents([document])
         outline = self.outline = outline_of(document)
@@ -128,7 +130,23 @@ class RecordFinder:
             self.notices = [Notice(text, "warning", path_choices(outline.filled))]
         return self.in_documents([document])
 
-    def no_cells(self) -> Cells:
+    def cells_in(self, engine: Engine, documents: Sequence[Any], flatten: bool) -> Cells:
+        """For a file that was parsed whole."""
+        records = self._in_only_document(documents[0]) if len(documents) == 1 else self.in_documents(documents)
+        if not records:
+            return self._no_cells()
+        cells = cells_of(engine, table_of(self._name, in_batches(records), flatten))
+        cells.row_word = "record"
+        return self.described(cells)
+
+    def described(self, cells: Cells) -> Cells:
+        """With where their records were found."""
+        cells.habits, cells.outline = Habits(iso_only=True), self.outline
+        cells.found += self.notices
+        cells.detected["record_path"], cells.suggestions["record_path"] = self.path or WHOLE, self.candidates
+        return cells
+
+    def _no_cells(self) -> Cells:
         """For a file with no records, which is an error alone, but adds nothing to a stack."""
         cells = Cells(self._name, {}, outline=self.outline, detected={"record_path": self.path or WHOLE})
         if self.path in (None, WHOLE):
@@ -146,13 +164,16 @@ class RecordFinder:
             return value
         if isinstance(value, list):
             return [record for item in value for record in _as_records(self._step(item, path))]
-        # A key may itself hold dots.
         keys = list(value) if isinstance(value, dict) else []
-        key = max((key for key in keys if f"{path}.".startswith(f"{key}.")), key=len, default=None)
-        if key is None:
+        if (key := first_key(path, keys)) is None:
             first = path.partition(".")[0]
             raise SettingsError(f'{self._name} has no "{first}" on the path {self.path}.{did_you_mean(first, keys)}')
         return self._step(value[key], path[len(key) + 1 :])
+
+
+def first_key(path: str, keys: Iterable[str]) -> str | None:
+    """The one that the path starts with. A key may itself hold dots, as @odata.nextLink does."""
+    return max((key for key in keys if f"{path}.".startswith(f"{key}.")), key=len, default=None)
 
 
 def _as_records(value: Any) -> list[Record]:

@@ -53,10 +53,9 @@ class Stack(Source):
         if column in self._exact:
             return self._exact[column]
         widest: DataType | None = self._added.get(column, dtypes.Null)
-        for source in (part.source for part in self._parts):
-            if widest and column in source.schema and not source.is_blank(column):
-                widest = dtypes.supertype(widest, source.schema[column])
-        return dtypes.String if widest in (None, dtypes.Null) else widest or dtypes.String
+        for part in self._having(column):
+            widest = widest and dtypes.supertype(widest, part.source.schema[column])
+        return widest if widest and widest != dtypes.Null else dtypes.String
 
     @property
     def unproven(self) -> list[str]:

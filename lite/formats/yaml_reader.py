@@ -7,11 +7,11 @@ from typing import Any
 from lite.engine.core import Engine
 from lite.errors import FileError, LimitError
 from lite.formats import json_text
-from lite.formats.cells import Cells, Habits
+from lite.formats.cells import Cells
 from lite.formats.common import File, decoding
 from lite.formats.encoding import as_utf8
 from lite.formats.options import ReadOptions
-from lite.formats.records import RecordFinder, cells_of, check_document_size, in_batches, table_of
+from lite.formats.records import RecordFinder, check_document_size
 from lite.formats.values import MAX_DEPTH, too_deep
 from lite.runtime.contracts import read_bytes
 
@@ -117,13 +117,7 @@ def read_yaml(engine: Engine, file: File, options: ReadOptions) -> Cells:
     documents = parse_yaml(file.name, read_bytes(file.blob))
     if not any(isinstance(document, dict | list) for document in documents):
         raise FileError(f"{file.name} holds no list or mapping, so it is not a table.")
-    finder = RecordFinder(file.name, options.record_path)
-    records = finder.in_only_document(documents[0]) if len(documents) == 1 else finder.in_documents(documents)
-    if not records:
-        return finder.no_cells()
-    cells = cells_of(engine, table_of(file.name, in_batches(records), options.flatten))
-    cells.habits, cells.row_word, cells.outline = Habits(iso_only=True), "record", finder.outline
-    cells.found += [*notices, *finder.notices]
-    cells.detected = {"encoding": encoding, "record_path": finder.path or "$"}
-    cells.suggestions = {"record_path": finder.candidates}
+    cells = RecordFinder(file.name, options.record_path).cells_in(engine, documents, options.flatten)
+    cells.found += notices
+    cells.detected["encoding"] = encoding
     return cells

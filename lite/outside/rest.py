@@ -10,7 +10,7 @@ import msgspec
 from lite.errors import NetworkError, SettingsError
 from lite.formats.json_text import check_depth
 from lite.formats.outline import WHOLE, outline_of, path_choices
-from lite.formats.records import Record, RecordFinder, check_document_size
+from lite.formats.records import Record, RecordFinder, check_document_size, first_key
 from lite.notices import Choice, Notice, counted, listed
 from lite.outside import http
 from lite.outside.gate import SAMPLE_ROWS, Gate
@@ -155,6 +155,5 @@ def _at(value: Any, path: str) -> Any:
         return value
     if not isinstance(value, dict):
         return _ABSENT
-    # A key may itself hold dots, as @odata.nextLink does.
-    key = max((key for key in value if f"{path}.".startswith(f"{key}.")), key=len, default=None)
+    key = first_key(path, value)
     return _ABSENT if key is None else _at(value[key], path[len(key) + 1 :])

@@ -9,7 +9,6 @@ from xml.etree.ElementTree import Element
 from xml.parsers import expat
 
 from lite import dtypes
-from lite.dtypes import DataType, Struct
 from lite.engine.core import Engine
 from lite.errors import FileError, SettingsError, did_you_mean
 from lite.formats.cells import Cells
@@ -17,7 +16,7 @@ from lite.formats.common import File, decoding
 from lite.formats.encoding import as_utf8, is_utf8
 from lite.formats.guess import habits_of
 from lite.formats.options import ReadOptions
-from lite.formats.records import cells_of, check_document_size, in_batches, table_of
+from lite.formats.records import cells_of, check_document_size, flat_fields, in_batches, table_of
 from lite.formats.values import MAX_DEPTH, too_deep
 from lite.formats.xml.shape import Shape, local, text_of
 from lite.formats.xml.xsd import shape_from
@@ -142,16 +141,6 @@ def _texts_by_name(rows: list[Element]) -> dict[str, list[str]]:
     return texts
 
 
-def _flattened(declared: dict[str, DataType | None], flatten: bool, prefix: str = "") -> dict[str, DataType]:
-    flat: dict[str, DataType] = {}
-    for key, dtype in declared.items():
-        if flatten and isinstance(dtype, Struct):
-            flat |= _flattened(dict(dtype.fields), flatten, f"{prefix}{key}.")
-        elif dtype:
-            flat[prefix + key] = dtype
-    return flat
-
-
 def read_xml(engine: Engine, file: File, options: ReadOptions, xsd: File | None = None) -> Cells:
     check_document_size(file.name, file.blob.size)
     file, encoding, notices = as_utf8(engine.runtime, file, options.encoding or _declared_encoding(file))
@@ -181,7 +170,7 @@ def read_xml(engine: Engine, file: File, options: ReadOptions, xsd: File | None 
         raise FileError(f"{file.name} holds no values.")
     cells = cells_of(engine, table_of(file.name, in_batches(shape.records(rows)), options.flatten))
     if xsd:
-        declared = _flattened(shape.declared(), options.flatten).items()
+        declared = flat_fields(((key, dtype) for key, dtype in shape.declared().items() if dtype), options.flatten)
         cells.declared = {
             name: dtype
             for name, dtype in declared

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, compress, repeat
 from operator import attrgetter
 from typing import Any
@@ -64,7 +64,6 @@ class Shape:
     repeats: bool = False
     has_text: bool = False
     dtype: DataType | None = None
-    _keys: list[str] | None = None
 
     def learn(self, elements: Sequence[Element], source: str, depth: int = 0) -> None:
         """From all the elements in this place at once."""
@@ -84,20 +83,15 @@ class Shape:
     def is_leaf(self) -> bool:
         return not self.attributes and not self.children
 
-    @property
+    @cached_property
     def keys(self) -> list[str]:
         """For the attributes, the children and the text, in that order. Names are as short as can be told apart."""
-        if self._keys is None:
-            children = Counter(local(name).lower() for name in self.children)
-            names = [local(name) if children[local(name).lower()] == 1 else name for name in self.children]
-            taken = children + Counter(local(name).lower() for name in self.attributes)
-            attributes = [local(name) if taken[local(name).lower()] == 1 else f"@{name}" for name in self.attributes]
-            self._keys = [
-                *attributes,
-                *names,
-                *(["#text" if TEXT in taken else TEXT] if self.has_text or self.is_leaf else []),
-            ]
-        return self._keys
+        children = Counter(local(name).lower() for name in self.children)
+        names = [local(name) if children[local(name).lower()] == 1 else name for name in self.children]
+        taken = children + Counter(local(name).lower() for name in self.attributes)
+        attributes = [local(name) if taken[local(name).lower()] == 1 else f"@{name}" for name in self.attributes]
+        text = ["#text" if TEXT in taken else TEXT] if self.has_text or self.is_leaf else []
+        return [*attributes, *names, *text]
 
     def records(self, elements: Sequence[Element]) -> list[dict[str, Any]]:
         """Built a column at a time."""
