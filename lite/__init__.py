@@ -72,7 +72,16 @@ from lite.api.functions import (
     var,
     when,
 )
-from lite.api.io import from_anything, from_arrow, from_cells, from_dict, from_dicts, write_excel, write_excel_cell
+from lite.api.io import (
+    from_anything,
+    from_arrow,
+    from_cells,
+    from_dict,
+    from_dicts,
+    outputs_from_anything,
+    write_excel,
+    write_excel_cell,
+)
 from lite.api.reading import (
     list_files,
     list_sheets,

@@ -5,13 +5,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lite.api import session
+from lite.api.arguments import options_of
 from lite.api.dataframe import speaks_arrow
 from lite.api.frame import LazyFrame, frame_of
-from lite.api.reading import read, read_file
+from lite.api.reading import Outputs, only_rows, read_lent, read_outputs
 from lite.api.recipes import as_in_polars, recorded
 from lite.api.writing import PathLike
 from lite.errors import DataError
 from lite.formats.common import File
+from lite.formats.ipc import as_stream
 from lite.formats.manual import typed_table
 from lite.formats.options import ReadOptions
 
@@ -45,20 +47,30 @@ def from_cells(
     )
 
 
-def from_anything(data: Any) -> LazyFrame:
-    """A dataset as a host or a caller hands it over."""
+def from_anything(data: Any, **settings: Any) -> LazyFrame:
+    """A dataset as a host or a caller hands it over, with the settings of the Read data node."""
+    return outputs_from_anything(data, **settings).rows
+
+
+def outputs_from_anything(data: Any, **settings: Any) -> Outputs:
+    """Also its rejects, and a report on its files."""
     match data:
-        case LazyFrame():
-            return data
         case File():
-            return read_file(data, ReadOptions())
+            return read_lent(data, options_of(ReadOptions, **settings))
         case str() | os.PathLike():
-            return read(data)
+            return read_outputs(data, **settings)
+        case LazyFrame():
+            frame = data
         case Mapping():
-            return from_dict(data)
+            frame = from_dict(data)
         case list():
-            return from_dicts(data)
-    return from_arrow(data)
+            frame = from_dicts(data)
+        case _:
+            frame = from_arrow(data)
+    if not settings:
+        return only_rows(frame.plan)
+    # As a host's rows come, so that the settings mean the same here.
+    return outputs_from_anything(File("rows.arrows", as_stream(session.engine(), frame.plan)[0]), **settings)
 
 
 def write_excel(sheets: Mapping[str, LazyFrame], file: PathLike) -> None:

@@ -74,8 +74,12 @@ def read_with(
     return _outputs(reading) if digests else Outputs(*(frame.head(0) for frame in _outputs(reading)))
 
 
+def read_lent(file: File, options: ReadOptions) -> Outputs:
+    return read_with(file.name, options, tree=Tree(session.engine(), LentFile(file.name, file.blob)))
+
+
 def read_file(file: File, options: ReadOptions) -> LazyFrame:
-    return read_with(file.name, options, tree=Tree(session.engine(), LentFile(file.name, file.blob))).rows
+    return read_lent(file, options).rows
 
 
 def _downloaded(urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:

@@ -1,38 +1,44 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from lite.api import session
+from lite.api.arguments import settings_of
 from lite.api.frame import LazyFrame
-from lite.api.io import from_anything
+from lite.api.io import outputs_from_anything
+from lite.api.reading import Outputs
 from lite.api.recipes import Recipe, Variable
 from lite.errors import MissingInputError, did_you_mean
-from lite.nodes.base import Declaration, Node, required
+from lite.formats.options import ReadOptions
+from lite.nodes.base import MAIN, Declaration, Node, required
 from lite.settings import setting
 
 # In a script, the tables that its caller gives.
 INPUTS = Variable("inputs")
 
 
-def dataset(name: str, sample: LazyFrame | None = None) -> LazyFrame:
+def read_dataset(name: str, sample: LazyFrame | None = None, **settings: Any) -> Outputs:
     with session.current_run() as run:
-        frame = from_anything(run.datasets.get(name, sample))._copy()
+        outputs = outputs_from_anything(run.datasets.get(name, sample), **settings)
     given = Recipe(INPUTS, "__getitem__", (name,)) if sample is None else Recipe(INPUTS, "get", (name, sample))
-    frame.recipe = Recipe(None, "from_anything", (Variable(recipe=given),))
-    return frame
+    whole = Recipe(None, "outputs_from_anything", (Variable(recipe=given),), settings)
+    outputs.rows.recipe = whole._replace(name="from_anything")
+    outputs.rejects.recipe = Recipe(Variable(recipe=whole), "rejects", None)
+    return outputs
 
 
-class ExternalData(Node, kw_only=True):
-    """A table that the page around Lite Flows sends with setInput."""
+class ExternalData(ReadOptions, Node, kw_only=True):
+    """A table that the page around Lite Flows sends with setInput. It is read and typed as Read data would."""
 
-    declared = Declaration("external_data", "External Data", "Input", "plug", inputs=())
+    declared = Declaration("external_data", "External Data", "Input", "plug", inputs=(), outputs=(MAIN, "rejects"))
 
     name: Annotated[str, setting("Dataset name", "The name under which the host sends it.")] = "input"
 
-    def apply(self) -> LazyFrame:
+    def apply(self) -> dict[str, LazyFrame]:
         with session.current_run() as run:
             if required(self.name, "Name the dataset.") not in run.datasets:
                 hint = did_you_mean(self.name, run.datasets)
                 raise MissingInputError(f'The dataset "{self.name}" has not been sent.{hint}')
-            return dataset(self.name)
+            outputs = read_dataset(self.name, **settings_of(self, ReadOptions))
+        return {MAIN: outputs.rows, "rejects": outputs.rejects}
 
     def caption(self) -> str:
         return self.name

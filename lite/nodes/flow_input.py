@@ -2,7 +2,7 @@ from typing import Annotated
 
 from lite.api.frame import LazyFrame
 from lite.nodes.base import Declaration, Node, required
-from lite.nodes.external_data import dataset
+from lite.nodes.external_data import read_dataset
 from lite.nodes.manual_input import BLANK, Cells
 from lite.settings import setting
 
@@ -16,7 +16,7 @@ class FlowInput(Cells, Node, kw_only=True):
 
     def apply(self) -> LazyFrame:
         name = required(self.name, "Name the input.")
-        return dataset(name, self.table() if self.columns else None)
+        return read_dataset(name, self.table() if self.columns else None).rows
 
     def caption(self) -> str:
         return self.name
