@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,20 +20,26 @@ from lite.flow.opening import Opened, open_content, read_flow
 from lite.flow.parameters import resolve
 from lite.flow.runner import Runner, RunResult
 from lite.flow.script import as_script
+from lite.flow.settings import MistypedNumberError
 from lite.nodes.base import MAIN
 from lite.runtime.contracts import Files
 
 Given = Mapping[str, Any] | None
 
 
-def validate(document: FlowDocument) -> None:
-    """Refuse a circle, an unknown node or an unknown setting. It opens no file."""
-    runner = Runner(document, Run(parameters=resolve(document, {})))
+def validate(document: FlowDocument, *, is_draft: bool = False) -> None:
+    """Refuse a circle, an unknown node or an unknown setting. It opens no file.
+
+    A draft may hold what a user can mistype in the page, since it must open there again to be mended.
+    """
+    mendable = (ParameterError, MistypedNumberError) if is_draft else ()
+    parameters = {}
+    with suppress(*mendable):
+        parameters = resolve(document, {})
+    runner = Runner(document, Run(parameters=parameters))
     for node in document.nodes:
-        try:
+        with suppress(ParameterError, *mendable):  # a parameter's value may come with the run
             runner.node(node.id)
-        except ParameterError:
-            continue  # its value comes with the run
 
 
 class Flow:

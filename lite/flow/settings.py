@@ -14,6 +14,10 @@ from lite.nodes import NODES
 from lite.nodes.base import Node
 
 
+class MistypedNumberError(SettingsError):
+    """The one setting that does not fit its declaration, and that a drawer lets the user leave so."""
+
+
 @cache
 def _verbatim(kind: type[Node]) -> set[str]:
     hints = get_type_hints(kind, include_extras=True)
@@ -33,22 +37,22 @@ def build_node(node: FlowNode, parameters: Mapping[str, Any]) -> Node:
         # Not strict, so that a parameter's text can stand for a number or a boolean.
         return msgspec.convert(filled, kind, strict=False)
     except msgspec.ValidationError as error:
-        raise SettingsError(_in_plain_words(kind, str(error))) from None
+        raise _in_plain_words(kind, str(error)) from None
 
 
-def _in_plain_words(kind: type[Node], message: str) -> str:
+def _in_plain_words(kind: type[Node], message: str) -> SettingsError:
     problem, _, place = message.partition(" - at `$.")
     where = f" in {place.rstrip('`')}" if place else ""
     if unknown := re.search("unknown field `(.*)`", problem):
         hint = "" if place else did_you_mean(unknown[1], kind.__struct_fields__)
-        return f'{kind.declared.title} has no setting "{unknown[1]}"{where}.{hint}'
+        return SettingsError(f'{kind.declared.title} has no setting "{unknown[1]}"{where}.{hint}')
     if place and (expected := re.match(r"Expected `(int|float)[^`]*`(, got .*| [<>].*)", problem)):
         bound = expected[2] if expected[2].startswith(" ") else ", with no unit"
         number = "a whole number" if expected[1] == "int" else "a number"
-        return (
+        return MistypedNumberError(
             f'"{_label(kind, place)}" must be {number}{bound.replace(">=", "of at least").replace("<=", "of at most")}.'
         )
-    return f"A setting of {kind.declared.title} is not valid{where}: {problem.replace('`', '')}."
+    return SettingsError(f"A setting of {kind.declared.title} is not valid{where}: {problem.replace('`', '')}.")
 
 
 def _label(kind: type[Node], place: str) -> str:

@@ -60,7 +60,7 @@ class Calls(CatalogCalls):
         document, report = read_flow(
             request.name, runtime.blob_of(request.text.encode(errors="replace")), runtime.files
         )
-        validate(document)
+        validate(document, is_draft=True)
         return m.OpenedFlow(document, report)
 
     def inspect(self, request: m.FlowRequest) -> m.Inspection:

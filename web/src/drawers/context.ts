@@ -46,7 +46,11 @@ export function holds(
 }
 
 export function visibleFields(fields: FieldSpec[], values: Values, detected: Record<string, string>): FieldSpec[] {
-  return fields.filter((field) => field.editor !== "hidden" && holds(field.when, fields, values, detected));
+  // A setting may be the very reason why nothing could be detected, and must then be there to mend.
+  const isOpen = (key: string) => holds({ [key]: [undefined, null] }, fields, values, detected);
+  const applies = ({ key, when }: FieldSpec) =>
+    holds(when, fields, values, detected) || (key in values && Object.keys(when).some(isOpen));
+  return fields.filter((field) => field.editor !== "hidden" && applies(field));
 }
 
 /** A setting that a change hides is cleared with it, so that it cannot act unseen. */
