@@ -1,8 +1,12 @@
 """A browser that lacks something is told what. None of these starts an engine."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
+from lite.hosting.server import serving
+from tests.support.embedded import open_host
 from tools.setup import DIST
 
 
@@ -41,3 +45,15 @@ def test_a_host_gets_the_message_as_an_error(context, host):
     context.add_init_script("delete Map.groupBy")
     code, message = host.evaluate("embed(place).catch(({ code, message }) => [code, message])")
     assert code == "browser" and "which lacks Map.groupBy." in message
+
+
+@pytest.mark.parametrize(
+    ("scripts", "code", "named"),
+    [("'self'", "browser", "'wasm-unsafe-eval'"), ("'self' 'wasm-unsafe-eval'", "engine", "blob:")],
+)
+def test_a_host_is_told_what_its_policy_must_allow(context, scripts, code, named):
+    folders = {"/apps/lite/": DIST, "/host/": Path(__file__).with_name("host")}
+    with serving(folders, headers={"Content-Security-Policy": f"script-src {scripts}"}) as origin:
+        host = open_host(context, f"{origin}/apps/lite/")
+        found, message = host.evaluate("embed(place).catch(({ code, message }) => [code, message])")
+    assert found == code and named in message

@@ -39,8 +39,7 @@ function refuseHost(message: string): void {
   tell({ event: "hello", detail: {} });
 }
 
-function refuse(lacking: string): void {
-  const message = `Lite Flows cannot run in this browser, which lacks ${lacking}. Update it, or use another.`;
+function refuse(message: string): void {
   const shown = document.createElement("p");
   shown.setAttribute("role", "alert");
   shown.style.cssText = "max-width: 36em; margin: 20vh auto; padding: 0 1em; font: 16px/1.5 sans-serif";
@@ -50,11 +49,19 @@ function refuse(lacking: string): void {
   if (parent !== window) refuseHost(message);
 }
 
+const refuseBrowser = (lacking: string) =>
+  refuse(`Lite Flows cannot run in this browser, which lacks ${lacking}. Update it, or use another.`);
+
 const lacking = Object.keys(NEEDS).filter(isLacking);
-if (lacking.length > 0) refuse(lacking.join(", "));
+// Only a policy keeps a browser that has WebAssembly from compiling an empty module.
+if (lacking[0] === "WebAssembly" && "WebAssembly" in window)
+  refuse(
+    "Lite Flows cannot run under its server's content security policy, whose script-src needs 'wasm-unsafe-eval'.",
+  );
+else if (lacking.length > 0) refuseBrowser(lacking.join(", "));
 
 // Syntax cannot be tried beforehand, since the content security policy forbids eval.
 addEventListener("error", ({ error }) => {
   if (error instanceof SyntaxError && !document.documentElement.dataset.engine)
-    refuse(`the JavaScript syntax of 2023 (${error.message})`);
+    refuseBrowser(`the JavaScript syntax of 2023 (${error.message})`);
 });

@@ -58,7 +58,9 @@ export class Session implements Api.Lite {
     const src = options.src ? new URL(options.src, document.baseURI) : new URL("index.html", here);
     const frame = Object.assign(this.#frame, { src: src.href, title: "Lite Flows", allow: "clipboard-write" });
     frame.style.cssText = `width:100%;height:100%;min-height:480px;border:0;display:${options.headless ? "none" : "block"}`;
-    const silent = () => this.#unsent && this.#end(liteError("engine", `Lite Flows did not answer at ${src}.`));
+    const causes = "Check the address, this page's frame-src, and that address's frame-ancestors and X-Frame-Options.";
+    const silent = () =>
+      this.#unsent && this.#end(liteError("engine", `Lite Flows did not answer at ${src}. ${causes}`));
     frame.onload = () => setTimeout(silent, HELLO_MS);
     [this.#origin, this.#options] = [src.origin, { ...options }];
     addEventListener("message", (event) => this.#receive(event), { signal: this.#life.signal });

@@ -59,7 +59,8 @@ export class EngineClient {
     this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
     this.worker.onerror = (event) => {
       event.preventDefault();
-      this.died(event.message);
+      // A worker that was refused gives no message.
+      this.died(event.message || "Its worker was refused. A content security policy needs blob: in worker-src.");
     };
     this.send({ type: "start", assets: this.setup.assets });
   }
