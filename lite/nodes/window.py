@@ -23,6 +23,7 @@ _LABELS = {
     "tile": "Equal parts (tile)",
     **{name: f"Group {_WORDS.get(name, name)}" for name in (*_WORDS, "median", "count", "first", "last")},
 }
+_OF_NO_COLUMN = ("row_number", "tile")
 _EDGES = {
     "require_full": "Null until the window is full",
     "partial": "Use the rows there are",
@@ -46,9 +47,7 @@ class WindowFunction(Options, kw_only=True):
     function: Annotated[Literal[tuple(_LABELS)], setting("Function", labels=_LABELS)] = "cum_sum"  # type: ignore[valid-type]
     column: Annotated[
         str,
-        setting(
-            "Column", editor="column", when=_for(*(name for name in _LABELS if name not in ("row_number", "tile")))
-        ),
+        setting("Column", editor="column", when=_for(*(name for name in _LABELS if name not in _OF_NO_COLUMN))),
     ] = ""
     size: Annotated[Positive, setting("Rows in the window", placeholder="3 rows", when=_for(*_ROLLING))] = 3
     edge: Annotated[
@@ -66,12 +65,10 @@ class WindowFunction(Options, kw_only=True):
 
     @property
     def label(self) -> str:
-        return self.name or (
-            self.function if self.function in ("row_number", "tile") else f"{self.column}_{self.function}"
-        )
+        return self.name or (self.function if self.function in _OF_NO_COLUMN else f"{self.column}_{self.function}")
 
     def expr(self) -> Expr:
-        if self.function in ("row_number", "tile"):
+        if self.function in _OF_NO_COLUMN:
             return row_index() + 1 if self.function == "row_number" else len_().tile(self.groups)
         value = chosen(self.column, "Choose a column for each function.")
         if self.function in _ROLLING:
@@ -93,8 +90,8 @@ class Window(Node, kw_only=True):
         "Window functions",
         "Transform",
         "chart-no-axes-gantt",
-        starter={"functions": [{}]},
-        also="running total rolling rank lag lead previous",
+        starter={"functions": [{}], "nulls_last": True},
+        also="running total rolling rank lag lead previous newest latest",
     )
 
     functions: Annotated[list[WindowFunction], setting("Calculate", item="function")] = []
@@ -103,6 +100,7 @@ class Window(Node, kw_only=True):
         list[SortColumn],
         setting("In the order of", "Leave it empty to take the rows in the order that they have.", item="column"),
     ] = []
+    nulls_last: Annotated[bool, setting("Nulls last", "Otherwise they come first, in both directions.")] = False
     sort_rows: Annotated[bool, setting("Sort the result in that order too", advanced=True)] = False
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
@@ -110,9 +108,10 @@ class Window(Node, kw_only=True):
             all_chosen([key.column for key in self.order_by]),
             [key.order == "desc" for key in self.order_by],
         )
-        order: dict[str, Any] = {"order_by": keys, "descending": descending} if keys else {}
+        directions: dict[str, Any] = {"descending": descending} | ({"nulls_last": True} if self.nulls_last else {})
+        order = {"order_by": keys, **directions} if keys else {}
         if keys and self.sort_rows:
-            frame, order = frame.sort(keys, descending=descending), {}
+            frame, order = frame.sort(keys, **directions), {}
         groups = all_chosen(self.partition_by)
         values = [(each.expr(), each.label) for each in required(self.functions, "Add a function.")]
         return frame.with_columns(
@@ -120,4 +119,6 @@ class Window(Node, kw_only=True):
         )
 
     def caption(self) -> str:
-        return ", ".join(each.label for each in self.functions if each.column or each.name)
+        return ", ".join(
+            each.label for each in self.functions if each.column or each.name or each.function in _OF_NO_COLUMN
+        )
