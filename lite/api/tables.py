@@ -10,7 +10,7 @@ from lite import dtypes
 from lite.api import session
 from lite.api.session import Run
 from lite.catalog.catalog import split_name
-from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Entry, Virtual
+from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Branch, Entry, Virtual
 from lite.catalog.reading import ReadingOptions, check, pinned, read_stored, rows_of_table
 from lite.delta.folders import UserFolder, find_table
 from lite.delta.log import DeltaLog
@@ -19,6 +19,7 @@ from lite.delta.write import Outcome, write
 from lite.engine.once import computed_once
 from lite.errors import CatalogError, MissingFileError, SettingsError, UnsupportedError
 from lite.formats.folders import Tree
+from lite.notices import Choice, Notice
 from lite.plan.relations import Guarded, Plan, Query, Scan, walk
 from lite.sql.compiler import ORDINAL, Compiler, held_name
 from lite.sql.table_names import own_names, table_names
@@ -45,7 +46,18 @@ def read_table(name: str, options: ReadingOptions) -> Plan:
         )
         if is_whole and not entry.virtual:
             _tables[plan] = entry.full_name
+        if options.changes == "last_run" and options.start == "now":
+            run.remarks += _of_a_new_cursor(options.cursor, run.catalog.branch(entry, options.branch))
         return plan
+
+
+def _of_a_new_cursor(cursor: str, branch: Branch) -> list[Notice]:
+    text = (
+        f'The cursor "{cursor}" is new and starts now, so it skips the changes so far, even those of its first run. '
+        "After that run, rewind it in the table's Upkeep to read them."
+    )
+    from_the_start = Choice("Start where tracking began", ("start",), "beginning")
+    return [] if cursor in branch.cursors else [Notice(text, "warning", (from_the_start,))]
 
 
 def _resolve(run: Run, entry: Entry) -> Plan:
