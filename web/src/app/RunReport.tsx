@@ -8,6 +8,12 @@ import { IconButton } from "../ui/IconButton";
 import { FailureMessage, Message } from "../ui/Message";
 import { download } from "../ui/transfer";
 
+/** A step that ends the flow without being an output is only counted. */
+function Summary({ id, text }: { id: string; text: string }) {
+  const spec = useFlow(({ flow }) => specOf(flow.nodes.find((node) => node.id === id)?.type ?? ""));
+  return <p>{spec && spec.group !== "Output" ? `${spec.title} gives ${text}, which no later step takes` : text}</p>;
+}
+
 export function RunReport() {
   const { report, failure, downloads, seconds } = useRun();
   const culprit = useFlow(({ flow }) => flow.nodes.find((node) => node.id === failure?.node));
@@ -32,7 +38,7 @@ export function RunReport() {
         </button>
       )}
       {Object.entries(report?.summaries ?? {}).map(([node, summary]) => (
-        <p key={node}>{summary}</p>
+        <Summary key={node} id={node} text={summary} />
       ))}
       {report?.notices
         .filter((notice) => notice.level === "warning")
