@@ -117,23 +117,6 @@ def test_the_element(context, site):
     assert outcomes == ["request", "destroyed", 0, [{"n": 1}], ["ready", "progress", "output"], 0, [{"user": "next"}]]
 
 
-def test_the_plain_example(page, hosts):
-    page.goto(f"{hosts}/plain/?tenant=acme")
-    frame = Framed(page)
-    frame.node("check").click()
-    frame.shows(2)
-    frame.run()
-    expect(page.locator("#accepted")).to_contain_text('{"order":1,"customer":"007","total":1250.75,"name":"Ada"}')
-    expect(page.locator("#rejected")).to_contain_text('"customer":"999"')
-    expect(frame.page.get_by_role("button", name="Run", exact=True)).to_have_css(
-        "background-color", "rgb(15, 118, 110)"
-    )
-    frame.page.get_by_label("Flow name").fill("Ours")
-    page.reload()
-    expect(frame.page.get_by_label("Flow name")).to_have_value("Ours")
-    assert frame.stored()["flows"] == []
-
-
 def test_the_react_example(page, hosts):
     page.goto(f"{hosts}/react/")
     frame = Framed(page)

@@ -1,31 +1,20 @@
 import { embed } from "/lite/embed.js";
 
+const step = (id, type, settings, ...inputs) => ({ id, type, settings, inputs });
+const output = (name, node, port = "main") => step(name, "external_output", { name }, { node, output: port });
+const columns = { quantity: { type: "Int64" }, total: { type: "Decimal(18, 2)" } };
 const FIRST_FLOW = {
   format: "lite-flow",
   version: 1,
   name: "Import orders",
   nodes: [
-    { id: "orders", type: "external_data", settings: { name: "orders" } },
-    { id: "customers", type: "external_data", settings: { name: "customers" } },
-    {
-      id: "join",
-      type: "join",
-      settings: { how: "left", on: [{ left: "customer", right: "customer" }] },
-      inputs: ["orders", "customers"],
-    },
-    {
-      id: "check",
-      type: "check",
-      settings: { rules: [{ kind: "not_null", column: "name" }], on_failure: "split" },
-      inputs: ["join"],
-    },
-    { id: "accepted", type: "external_output", settings: { name: "accepted" }, inputs: ["check"] },
-    {
-      id: "rejected",
-      type: "external_output",
-      settings: { name: "rejected" },
-      inputs: [{ node: "check", output: "failed" }],
-    },
+    step("orders", "external_data", { name: "orders", columns, bad_rows: "reject" }),
+    step("clean", "clean", { trim: true }, "orders"),
+    step("customers", "external_data", { name: "customers" }),
+    step("join", "join", { on: [{ left: "customer", right: "customer" }], lookup: true }, "clean", "customers"),
+    output("accepted", "join"),
+    output("unknown", "join", "left_only"),
+    output("unreadable", "orders", "rejects"),
   ],
 };
 
@@ -35,20 +24,26 @@ const key = `flow of ${tenant}`;
 const lite = await embed(document.getElementById("lite"), {
   storage: tenant,
   flow: localStorage.getItem(key) ?? FIRST_FLOW,
-  palette: ["filter", "select", "clean", "formula", "join", "check"],
+  palette: ["filter", "select", "clean", "formula", "check", "write_catalog"],
   accent: "#0f766e",
 });
 
 lite.on("change", (flow) => localStorage.setItem(key, JSON.stringify(flow)));
 lite.on("output", ({ outputs }) => {
-  for (const name of ["accepted", "rejected"]) {
-    const rows = outputs[name]?.toRows() ?? [];
-    document.getElementById(name).textContent = rows.map((row) => JSON.stringify(row)).join("\n");
-  }
+  const rows = Object.entries(outputs).map(([name, table]) => [name, table.toRows()]);
+  document.getElementById("result").textContent = JSON.stringify(Object.fromEntries(rows), null, 2);
 });
 
-await lite.setInput("orders", "order;customer;total\n1;007;1.250,75\n2;008;19,99\n3;999;5,00\n");
+// Text, or the File that your user has picked.
+await lite.setInput(
+  "orders",
+  `order;customer;day;quantity;total
+1;C007;03/04/2026;2;1.250,75
+2; c008;04/04/2026;1;19,99
+3;C999;05/04/2026;4;5,00
+4;C007;06/04/2026;two;8,40`,
+);
 await lite.setInput("customers", [
-  { customer: "007", name: "Ada" },
-  { customer: "008", name: "Bram" },
+  { customer: "C007", name: "Ada" },
+  { customer: "C008", name: "Bram" },
 ]);
