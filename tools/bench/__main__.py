@@ -6,13 +6,13 @@ from collections.abc import Callable
 from typing import get_args
 
 from lite.nodes import NODES
-from tools.bench import capacity, catalog, chain, embedding, first_rows, formats, grouping, nodes, start, workbook
+from tools.bench import capacity, catalog, chain, embedding, first_rows, formats, grouping, load, nodes, start, workbook
 from tools.bench.contest import OURS, PEERS, Contest
 from tools.bench.data import SHAPES
 from tools.bench.stage import stage
 
 _CONTEST = ["csv", "join", "parquet", "excel", "first-rows"]
-_OTHERS = ["formats", "catalog", "nodes", "chain", "embedding", "capacity", "start"]
+_OTHERS = ["formats", "catalog", "nodes", "chain", "embedding", "capacity", "load", "start"]
 
 parser = argparse.ArgumentParser(prog="build.py bench")
 parser.add_argument("--rows", type=int, nargs="+")
@@ -46,6 +46,7 @@ with stage() as ready:
         "chain": lambda: chain.measure(ready, rounds, given.seed),
         "embedding": lambda: embedding.measure(ready, rounds, given.seed),
         "capacity": lambda: capacity.measure(ready, given.seed),
+        "load": lambda: load.measure(ready, given.rows or [load.ROWS_OF_A_GIGABYTE // shrink], given.seed),
         "start": lambda: start.measure(ready, rounds),
     }
     for name in [part for each in given.only or parts for part in (_CONTEST if each == "contest" else [each])]:

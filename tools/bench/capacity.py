@@ -1,6 +1,6 @@
 """Files larger than memory, run in the page as a user would, at a fifth of their size and in full.
 
-Each run has a fresh profile on the disk, since a private one keeps files and blobs in memory. Polars checks each result.
+Each run has a fresh profile on the disk. Polars checks each result.
 """
 
 import json
@@ -16,11 +16,8 @@ import polars as pl
 import pyarrow.parquet as pq  # type: ignore[import-untyped]
 from playwright.sync_api import Page, expect
 
-from lite.hosting.server import serving
 from tools.bench.data import orders
 from tools.bench.stage import FOLDER, Stage, flow_of
-from tools.chromium import launch_options
-from tools.setup import DIST
 
 _CSV_BYTES, _PARQUET_BYTES, _ROWS = 5e9, 2e9, 20_000_000
 _BLOCK_ROWS = 500_000
@@ -119,19 +116,7 @@ def _click(page: Page, name: str) -> None:
 
 @contextmanager
 def _prepared(stage: Stage, case: Case, profile: str) -> Iterator[Page]:
-    options: dict[str, Any] = {
-        **launch_options(),
-        "service_workers": "block",
-        "viewport": {"width": 1440, "height": 900},
-    }
-    with (
-        serving({"/": DIST}) as origin,
-        stage.browser.browser_type.launch_persistent_context(profile, **options) as context,
-    ):
-        page = context.pages[0]
-        page.set_default_timeout(120_000)
-        page.goto(origin)
-        page.wait_for_selector("html[data-engine=ready]", state="attached")
+    with stage.designer_on_disk(profile) as page:
         _click(page, "Files")  # a file that is added here starts no preview
         with page.expect_file_chooser() as chooser:
             _click(page, "Add file")

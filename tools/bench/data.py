@@ -1,6 +1,7 @@
 """Invented orders: 8 columns, about 75 bytes a row as CSV, and other shapes of them."""
 
 import datetime
+from collections.abc import Callable
 
 import polars as pl
 
@@ -10,10 +11,13 @@ _WORDS = pl.Series(
 )
 
 
-def orders(rows: int, seed: int) -> pl.DataFrame:
-    def draw(stream: int, below: int) -> pl.Expr:
-        return (pl.int_range(rows).hash(seed * 16 + stream) % below).cast(pl.Int64)
+def drawing(rows: int, seed: int) -> Callable[[int, int], pl.Expr]:
+    """Each of 16 streams gives a column of random whole numbers below a bound."""
+    return lambda stream, below: (pl.int_range(rows).hash(seed * 16 + stream) % below).cast(pl.Int64)
 
+
+def orders(rows: int, seed: int) -> pl.DataFrame:
+    draw = drawing(rows, seed)
     return pl.select(
         id=pl.int_range(rows),
         day=(draw(1, 1500) + (datetime.date(2022, 1, 1) - datetime.date(1970, 1, 1)).days).cast(pl.Date),
