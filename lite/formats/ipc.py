@@ -1,22 +1,21 @@
 """Arrow IPC, as a file or as a stream."""
 
-import io
 import json
+import sys
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import islice
 from typing import IO, Any
 
 from arro3 import io as arrow_io
-from arro3.core import Array, DataType, RecordBatch, RecordBatchReader
+from arro3.core import RecordBatch, RecordBatchReader
 from arro3.io import read_ipc, read_ipc_stream, write_ipc_stream
 
 from lite.engine.arrow import as_reader
 from lite.engine.core import Engine
 from lite.engine.source import ArrowSource, MemorySource
-from lite.errors import UnsupportedError
 from lite.formats.common import File, Written, decoding, schema_of
 from lite.formats.ipc_framing import check_framing
+from lite.formats.ipc_mending import copy_mended
 from lite.formats.options import WriteOptions
 from lite.formats.values import mixed_notices
 from lite.notices import Notice
@@ -60,26 +59,17 @@ class IpcSource(ArrowSource):
                 yield batch.select([positions[name] for name in columns])
 
 
-@cache
-def _compresses_soundly() -> bool:
-    """Built for 32 bits, as in the browser, arro3 0.9 writes compressed buffers that no reader accepts."""
-    trial = io.BytesIO()
-    write_ipc_stream(RecordBatch.from_pydict({"n": Array([0] * 256, DataType.int64())}), trial, compression="zstd")
-    try:
-        return read_ipc_stream(io.BytesIO(trial.getvalue())).read_all().num_rows == 256
-    except Exception:
-        return False
-
-
 def write_ipc(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions) -> Written:
     codec: Any = None if options.compression == "uncompressed" else options.compression
-    if codec and not _compresses_soundly():
-        raise UnsupportedError(
-            "Arrow IPC cannot be compressed in the browser. Write it uncompressed, or write Parquet."
-        )
-    written = Written()
+    written, is_stream = Written(), options.format == "ipc_stream"
+    draft = engine.runtime.spool() if codec and sys.maxsize < 2**32 else None
     with as_reader(written.counting(engine.batches(plan))) as reader:
-        (arrow_io.write_ipc if options.format == "ipc" else write_ipc_stream)(reader, file, compression=codec)
+        (write_ipc_stream if is_stream else arrow_io.write_ipc)(
+            reader, draft.file if draft else file, compression=codec
+        )
+    if draft:
+        with draft.finish().open() as content:
+            copy_mended(content, file, is_stream)
     return written
 
 

@@ -1,24 +1,26 @@
 """Checks the sizes that an Arrow IPC file claims. arro3 would allocate them unasked, and a failure there kills Python."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import IO, NamedTuple
 
 from lite.formats.common import File
 from lite.formats.compression import check_unpacked_size
 
 # Field numbers of Arrow's Message.fbs and File.fbs.
-_HEADER_TYPE, _HEADER, _BODY_LENGTH = 1, 2, 3
+_HEADER_TYPE, _HEADER, BODY_LENGTH = 1, 2, 3
 _DICTIONARY_BATCH, _RECORD_BATCH, _DICTIONARY_DATA = 2, 3, 1
-_NODES, _BUFFERS, _COMPRESSION = 1, 2, 3
-_DICTIONARY_BLOCKS, _BATCH_BLOCKS = 2, 3
+_NODES, BUFFERS, _COMPRESSION = 1, 2, 3
+_DICTIONARY_BLOCKS, BATCH_BLOCKS = 2, 3
+BUFFER, BLOCK = "<QQ", "<QI4xQ"
+MESSAGE_MARK = b"\xff" * 4
 _CUT_SHORT = "it claims more than it holds, so it may be cut short"
 
 
-class _Table(NamedTuple):
+class Table(NamedTuple):
     """A table in a FlatBuffer."""
 
-    data: bytes
+    data: bytearray
     at: int
 
     def _read(self, code: str, at: int) -> int:
@@ -32,35 +34,46 @@ class _Table(NamedTuple):
     def number(self, field: int, code: str) -> int:
         return self._read(code, at) if (at := self.place(field)) else 0
 
-    def table(self, field: int) -> "_Table":
-        return _Table(self.data, (self.place(field) or 0) + self.number(field, "I"))
+    def table(self, field: int) -> "Table":
+        return Table(self.data, (self.place(field) or 0) + self.number(field, "I"))
 
     def structs(self, field: int, layout: str) -> Iterator[tuple[int, ...]]:
         start = self.table(field).at
         count = self._read("I", start) if self.place(field) else 0
         return struct.iter_unpack(layout, self.data[start + 4 : start + 4 + count * struct.calcsize(layout)])
 
+    def put_structs(self, field: int, layout: str, values: Sequence[tuple[int, ...]]) -> None:
+        """In place of as many."""
+        for number, value in enumerate(values):
+            struct.pack_into(layout, self.data, self.table(field).at + 4 + number * struct.calcsize(layout), *value)
 
-def _root(data: bytes) -> _Table:
-    return _Table(data, int.from_bytes(data[:4], "little"))
+
+def root_of(data: bytes) -> Table:
+    return Table(bytearray(data), int.from_bytes(data[:4], "little"))
+
+
+def buffers_of(message: Table) -> tuple[Table, list[tuple[int, ...]]]:
+    """Its batch, and the offset and size of each buffer in its body."""
+    kind, header = message.number(_HEADER_TYPE, "B"), message.table(_HEADER)
+    batch = header.table(_DICTIONARY_DATA) if kind == _DICTIONARY_BATCH else header
+    return batch, list(batch.structs(BUFFERS, BUFFER)) if kind in (_DICTIONARY_BATCH, _RECORD_BATCH) else []
 
 
 def _check_message(file: File, content: IO[bytes]) -> bool:
     """Moves past the next message, and says whether there was one."""
     prefix = content.read(4)
-    prefix = content.read(4) if prefix == b"\xff" * 4 else prefix
+    prefix = content.read(4) if prefix == MESSAGE_MARK else prefix
     length = int.from_bytes(prefix, "little")
     if len(prefix) < 4 or content.tell() + length > file.blob.size:
         raise ValueError(_CUT_SHORT)
     if length == 0:
         return False
-    message = _root(content.read(length))
-    body, kind = content.tell(), message.number(_HEADER_TYPE, "B")
-    end = body + message.number(_BODY_LENGTH, "Q")
+    message = root_of(content.read(length))
+    body = content.tell()
+    end = body + message.number(BODY_LENGTH, "Q")
     if end > file.blob.size:
         raise ValueError(_CUT_SHORT)
-    batch = message.table(_HEADER).table(_DICTIONARY_DATA) if kind == _DICTIONARY_BATCH else message.table(_HEADER)
-    buffers = list(batch.structs(_BUFFERS, "<QQ")) if kind in (_DICTIONARY_BATCH, _RECORD_BATCH) else []
+    batch, buffers = buffers_of(message)
     if any(body + offset + size > end for offset, size in buffers):
         raise ValueError("a column lies outside its batch")
     if buffers and batch.place(_COMPRESSION):
@@ -88,9 +101,9 @@ def check_framing(file: File, content: IO[bytes], is_stream: bool) -> None:
         if magic != b"ARROW1" or length > file.blob.size - 10:
             raise ValueError(_CUT_SHORT)
         content.seek(-10 - length, 2)
-        footer = _root(content.read(length))
+        footer = root_of(content.read(length))
         for start, header, body in (
-            block for field in (_DICTIONARY_BLOCKS, _BATCH_BLOCKS) for block in footer.structs(field, "<QI4xQ")
+            block for field in (_DICTIONARY_BLOCKS, BATCH_BLOCKS) for block in footer.structs(field, BLOCK)
         ):
             if start + header + body > file.blob.size:
                 raise ValueError(_CUT_SHORT)

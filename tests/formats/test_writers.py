@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-import lite
 from lite import errors
 from tests.support.oracles import columns, flow, table
 from tests.support.samples import every_type
@@ -27,15 +26,24 @@ def test_parquet(api, tmp_path, codec):
 @pytest.mark.parametrize("name", ["a.arrow", "a.arrows"])
 @pytest.mark.parametrize("codec", ["uncompressed", "lz4", "zstd"])
 def test_arrow(api, tmp_path, name, codec):
-    if api is not lite and codec != "uncompressed":
-        with pytest.raises(errors.UnsupportedError, match="cannot be compressed in the browser"):
-            api.from_arrow(every_type()).write(tmp_path / name, compression=codec)
-        return
     api.from_arrow(every_type()).write(tmp_path / name, compression=codec)
     assert (
         (pa.ipc.open_file if name == "a.arrow" else pa.ipc.open_stream)(tmp_path / name).read_all().equals(every_type())
     )
     assert table(api.read(tmp_path / name)).equals(every_type())
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.arrow", "lz4"), ("a.arrow", "zstd"), ("a.arrows", "zstd")])
+@pytest.mark.parametrize("height", [0, 300_000])
+def test_arrow_is_compressed_batch_after_batch(api, tmp_path, name, codec, height):
+    rows = api.sql(
+        f"select range // 9 as n, nullif(range % 5, 0)::varchar as text, hash(range) as noise from range({height})"
+    )
+    rows.write(path := tmp_path / name, compression=codec)
+    expected = table(rows)
+    assert (pa.ipc.open_file if name == "a.arrow" else pa.ipc.open_stream)(path).read_all().equals(expected)
+    assert (pl.read_ipc if name == "a.arrow" else pl.read_ipc_stream)(path).equals(pl.from_arrow(expected))
+    assert not height or path.stat().st_size < 0.75 * expected.nbytes
 
 
 @pytest.mark.parametrize("codec", ["uncompressed", "gzip", "zstd"])
