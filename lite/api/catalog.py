@@ -57,13 +57,13 @@ def read_catalog_table(
     *,
     schema: SchemaReference | None = None,
     namespace_full_name: str | None = None,
+    namespace_id: int | None = None,
     changes_since: int | Moment | None = None,
     **arguments: Any,
 ) -> LazyFrame:
     """Takes Flowfile's arguments, and also `as_of`, `tag` and `branch`."""
-    return LazyFrame(
-        tables.read_table(qualified(table_name, schema or namespace_full_name), _reading(changes_since, arguments))
-    )
+    name = qualified(table_name, schema, namespace_full_name, namespace_id)
+    return LazyFrame(tables.read_table(name, _reading(changes_since, arguments)))
 
 
 def write_catalog_table(frame: LazyFrame, table_name: str, **options: Any) -> LazyFrame:

@@ -92,20 +92,26 @@ class LazyFrame(Summaries, Writable, Eager):
         *,
         schema: object = None,
         namespace_full_name: str | None = None,
+        namespace_id: int | None = None,
         branch: str = "main",
         description: str | None = None,
         create_schema: bool = False,
         **options: Any,
     ) -> LazyFrame:
         """Gives this frame back, or the rows that an SCD2 write passes on. `schema` is a SchemaReference."""
-        name = qualified(table_name, schema or namespace_full_name)
+        name = qualified(table_name, schema, namespace_full_name, namespace_id)
         outcome = tables.write_table(name, self.plan, _table_options(options), branch, description, create_schema)
         session.warn([*self.notices, *outcome.notices])
         return LazyFrame(outcome.result)
 
-    def write_delta(self, path: PathLike, *, description: str | None = None, **options: Any) -> LazyFrame:
+    def write_delta(
+        self, path: PathLike, connection_name: str | None = None, *, description: str | None = None, **options: Any
+    ) -> LazyFrame:
+        """To a folder, or through the connection if the path is a URI."""
         if is_uri(os.fspath(path)):
-            return self.write_to_cloud_storage(os.fspath(path), file_format="delta", **options)
+            return self.write_to_cloud_storage(
+                os.fspath(path), file_format="delta", connection_name=connection_name, **options
+            )
         outcome = tables.write_folder(os.fspath(path), self.plan, _table_options(options))
         session.warn([*self.notices, *outcome.notices])
         return self

@@ -45,6 +45,8 @@ def cloud_options(options: CloudWriteOptions) -> WriteOptions | TableOptions:
     if of_table:
         raise SettingsError(f"{next(iter(of_table))} is for Delta tables. A file is always replaced.")
     of_file = settings_of(options, WriteOptions) | {"format": options.format or named_format(path) or "parquet"}
+    if of_file["format"] == "parquet":
+        of_file.setdefault("compression", "snappy")  # as in Flowfile
     return settled(path, options_of(WriteOptions, **of_file))
 
 

@@ -7,6 +7,7 @@ from lite.api import sending, session
 from lite.api.arguments import granted_options, options_of
 from lite.api.idle_arguments import without_idle
 from lite.engine.core import sources_read
+from lite.errors import SettingsError, UnsupportedError
 from lite.formats.options import Compression, WriteOptions
 from lite.outside.database import DatabaseWriteOptions
 from lite.outside.file_options import CloudWriteOptions
@@ -16,8 +17,13 @@ from lite.plan.relations import Plan
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
-def qualified(table: str, schema: object) -> str:
-    return f"{schema}.{table}" if schema else table
+def qualified(table: str, schema: object, full_name: str | None = None, number: int | None = None) -> str:
+    """The three ways in which Flowfile's calls name a schema."""
+    if number is not None:
+        raise UnsupportedError('Schemas have no numbers here. Give `namespace_full_name`, such as "General.default".')
+    if schema and full_name and str(schema) != full_name:
+        raise SettingsError(f'`schema` is "{schema}", but `namespace_full_name` is "{full_name}". Give one of them.')
+    return f"{schema or full_name}.{table}" if schema or full_name else table
 
 
 class Writable:
@@ -84,7 +90,6 @@ class Writable:
     ) -> Self:
         """With the settings of Write to cloud storage, and Flowfile's names and defaults."""
         named = {"format": file_format, "connection": connection_name, "separator": delimiter, "guard_formulas": False}
-        settings |= {"encoding": "utf-8"} if settings.get("encoding") == "utf8-lossy" else {}
         options = granted_options("cloud", CloudWriteOptions, settings, path=path, **named)
         session.warn(sending.to_cloud(self.plan, options)[1])
         return self

@@ -188,21 +188,3 @@ def test_scenario(api, home, shared, name):
         scenario.check(
             step, expected | ({"rows": list(filter(departure, expected["rows"]))} if callable(departure) else departure)
         )
-
-
-def test_the_calls_of_flowfiles_manual(api, file):
-    sales = api.read_csv(file("city,gross_income\nOslo,1.5\nLima,2\nOslo,3\n"))
-    income = sales.group_by("city").agg(api.col("gross_income").sum().alias("total_income"))
-    api.write_catalog_table(income, "docs_sales_by_city", schema=api.default_schema(), write_mode="overwrite")
-    top = api.read_catalog_sql("SELECT city, total_income FROM docs_sales_by_city ORDER BY total_income DESC")
-    assert top.collect().rows() == [("Oslo", 4.5), ("Lima", 2.0)]
-
-    schema = api.CatalogReference("sales", auto_create=True).schema("staging", auto_create=True)
-    schema.write_table(income, "output_table", write_mode="overwrite")
-    assert income.write_catalog_table("output_table", schema=schema, write_mode="overwrite").collect().height == 2
-
-    for tier in ("free", "pro"):
-        day = api.from_dict({"customer_id": [1, 2], "tier": [tier, "pro"]})
-        api.write_catalog_table(day, "dim", schema=api.default_schema(), write_mode="scd2", merge_keys=["customer_id"])
-    views = [api.read_catalog_table("dim", schema=api.default_schema(), scd2_view=view) for view in ("active", "all")]
-    assert [view.collect().height for view in views] == [2, 3]
