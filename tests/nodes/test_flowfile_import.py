@@ -185,7 +185,10 @@ REPORTED = {
     "needs a server": saved(FULL, "external_source", {}),
     "holds its own connection": saved(FULL, "database_reader", {"database_settings": {"connection_mode": "inline"}}),
     '"novel" has no counterpart': saved(FULL, "cloud_storage_reader", {"cloud_storage_settings": {"novel": 1}}),
-    "Add our Kafka Source": saved(FULL, "kafka_source", {}),
+    "connection by a number only": saved(FULL, "kafka_source", {"kafka_settings": {"kafka_connection_id": 3}}),
+    '"initial_cursor" has no counterpart': saved(
+        FULL, "rest_api_reader", {"rest_api_settings": {"pagination": {"initial_cursor": "a"}}}
+    ),
     "has no such node": step("graph_solver", None),
     "Too big": step("join__unsupported", None, is_placeholder=True, original_type="join", reason="Too big"),
     "Invalid enum value 'sideways'": join("sideways"),
@@ -238,6 +241,12 @@ def test_the_report_says_what_differs(api, words):
 
 BY_NAME = {"connection_mode": "reference", "database_connection_name": "dw", "table_name": "t"}
 IN_CLOUD = {"resource_path": "s3://b/a", "csv_delimiter": ";", "csv_encoding": "utf8", "parquet_compression": "snappy"}
+IN_DELTA, OUR_DELTA = IN_CLOUD | {"file_format": "delta"}, {"path": "s3://b/a", "format": "delta"}
+TRACKED = {"write_mode": "upsert", "merge_keys": ["id"], "track_changes": True}
+POLLED = {"sync_name": "s", "start_offset": "earliest", "max_messages": 7}
+GA_REPORT = {"property_id": "12", "start_date": "today", "end_date": "today", "metrics": ["sessions"], "limit": 5}
+GA_REPORT |= {"dimensions": ["date"], "filters": [{"field": "sessions", "operator": "between", "value": "1,2"}]}
+REQUEST = {"url": "https://api.example.com/a", "method": "POST", "record_path": "data", "max_retries": 0}
 
 
 @pytest.mark.parametrize(
@@ -247,17 +256,36 @@ IN_CLOUD = {"resource_path": "s3://b/a", "csv_delimiter": ";", "csv_encoding": "
         ("database_writer", {"database_write_settings": BY_NAME | {"if_exists": "fail"}}, {"connection": "dw", "table": "t", "if_exists": "fail"}),
         ("cloud_storage_reader", {"cloud_storage_settings": IN_CLOUD | {"file_format": "csv"}}, {"path": "s3://b/a", "format": "csv", "separator": ";"}),
         ("cloud_storage_writer", {"cloud_storage_settings": IN_CLOUD}, {"path": "s3://b/a", "format": "parquet", "compression": "snappy"}),
-        ("kafka_source", {}, None),
+        ("cloud_storage_reader", {"cloud_storage_settings": IN_DELTA | {"cdc_mode": "off", "delta_version": 0}}, OUR_DELTA | {"version": 0}),
+        ("cloud_storage_reader", {"cloud_storage_settings": IN_DELTA | {"cdc_mode": "since_version", "cdc_from_version": 0, "cdc_include_preimage": True}}, OUR_DELTA | {"changes": "version", "since_version": 0, "preimages": True}),
+        ("cloud_storage_writer", {"cloud_storage_settings": IN_DELTA | TRACKED}, OUR_DELTA | TRACKED),
+        (
+            "kafka_source",
+            {"kafka_settings": {"kafka_connection_id": 3, "kafka_connection_name": "k", "topic_name": "t", "value_format": "json", "poll_timeout_seconds": 5.0} | POLLED},
+            {"connection": "k", "topic": "t", "poll_timeout": 5} | POLLED,
+        ),
+        (
+            "google_analytics_reader",
+            {"google_analytics_settings": {"ga_connection_name": "g", "order_bys": [{"field": "date", "descending": True}]} | GA_REPORT},
+            {"connection": "g", "sort": [{"field": "date", "descending": True}]} | GA_REPORT,
+        ),
+        (
+            "rest_api_reader",
+            {"rest_api_settings": REQUEST | {
+                "headers": {"X-A": "1"}, "query_params": {"q": "é"}, "json_body": {"a": [1, "${b}"]}, "timeout_seconds": 9.0,
+                "auth": {"auth_type": "api_key", "api_key_name": "k", "api_key_location": "query", "secret_name": "shop", "secret": "hunter2"},
+                "pagination": {"pagination_type": "cursor", "cursor_response_path": "next", "start_page": 0, "initial_cursor": "", "page_delay_seconds": 0.0},
+            }},
+            REQUEST | {
+                "headers": [{"name": "X-A", "value": "1"}], "params": [{"name": "q", "value": "é"}], "body": '{"a": [1, "$${b}"]}', "timeout": 9,
+                "auth": "api_key", "key_name": "k", "key_location": "query", "secret": "shop", "pagination": "cursor", "cursor_path": "next", "start_page": 0,
+            },
+        ),
     ],
 )  # fmt: skip
 def test_a_node_that_needs_a_backend_waits_for_its_capability(api, kind, given, ours):
     opened = api.open_flow(saved(FULL, kind, given))
-    node = next(
-        each
-        for each in json.loads(opened.to_json())["nodes"]
-        if kind in (each["type"], each["settings"].get("original_type"))
-    )
-    assert (node["type"], node["settings"]) == (kind, ours) if ours else node["type"] == "placeholder"
+    assert [each["settings"] for each in json.loads(opened.to_json())["nodes"] if each["type"] == kind] == [ours]
     with pytest.raises(errors.CapabilityError):
         opened.run()
 

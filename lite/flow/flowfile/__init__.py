@@ -11,7 +11,6 @@ from lite.flow.flowfile import backends, ends, steps
 from lite.flow.flowfile.saved import Converted, Saved, lenient_type
 from lite.flow.flowfile.wiring import inputs_of
 from lite.flow.settings import build_node
-from lite.nodes import NODES
 from lite.nodes.base import MAIN
 from lite.notices import Notice, counted
 from lite.runtime.contracts import ReadableFiles
@@ -111,8 +110,6 @@ def _converted(saved: Saved, has_parameters: bool) -> Converted:
             _check(made)
             return made
         reason = "It needs a server." if kind.startswith(_BACKENDS) else "Lite Flows has no such node."
-        if kind in NODES and NODES[kind].declared.capability:
-            reason = f"Add our {NODES[kind].declared.title} in its place."
         reason = saved.settings.get("reason") or reason
     except (LiteError, *_MALFORMED) as error:
         reason = str(error) if isinstance(error, LiteError) else f"Its settings are not as expected: {error}."

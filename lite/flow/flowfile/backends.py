@@ -1,17 +1,36 @@
-"""Flowfile's database and cloud nodes. One with a setting that we do not know stays a placeholder, which keeps it."""
+"""Flowfile's nodes that need a capability. One with a setting that we do not know stays a placeholder, which keeps it."""
 
+import json
 from typing import Any
 
 from lite.errors import UnsupportedError
+from lite.flow.flowfile.ends import change_feed
 from lite.flow.flowfile.saved import Converted, Converter, Saved
+
+
+def _alike(keys: str) -> dict[str, str]:
+    return {key: key for key in keys.split()}
+
 
 _OF_DATABASES = {"database_connection_name": "connection", "schema_name": "schema", "table_name": "table"}
 _OF_CLOUD = {"connection_name": "connection", "resource_path": "path", "file_format": "format"}
 _BY_FORMAT = {
     "csv": {"csv_has_header": "has_header", "csv_delimiter": "separator", "csv_encoding": "encoding"},
     "parquet": {"parquet_compression": "compression"},
-    "delta": {"delta_version": "version"} | {key: key for key in ("write_mode", "merge_keys", "partition_by")},
+    "delta": {"delta_version": "version"} | _alike("write_mode merge_keys partition_by track_changes"),
 }
+_OF_FEED = ("cdc_mode", "cdc_from_version", "cdc_from_timestamp", "cdc_include_preimage")
+_OF_KAFKA = {"kafka_connection_name": "connection", "topic_name": "topic", "poll_timeout_seconds": "poll_timeout"}
+_OF_KAFKA |= _alike("sync_name start_offset max_messages")
+_OF_ANALYTICS = {"ga_connection_name": "connection", "order_bys": "sort"}
+_OF_ANALYTICS |= _alike("property_id start_date end_date metrics dimensions limit filters")
+_OF_REQUEST = {"query_params": "params", "timeout_seconds": "timeout"}
+_OF_REQUEST |= _alike("url method headers record_path max_retries")
+_OF_AUTH = {"auth_type": "auth", "basic_username": "username", "secret_name": "secret"}
+_OF_AUTH |= {"api_key_name": "key_name", "api_key_location": "key_location"}
+_OF_PAGES = {"pagination_type": "pagination", "cursor_response_path": "cursor_path"}
+_OF_PAGES |= _alike("offset_param limit_param page_size page_param start_page cursor_param cursor_location")
+_OF_PAGES |= _alike("max_pages max_records")
 
 
 def _renamed(given: dict[str, Any], names: dict[str, str], *idle: str) -> dict[str, Any]:
@@ -36,11 +55,33 @@ def _read_database(saved: Saved) -> Converted:
 
 def _cloud(saved: Saved) -> Converted:
     given = {"file_format": "parquet"} | saved.part("cloud_storage_settings")
-    idle = (key for names in _BY_FORMAT.values() for key in names)
+    idle = (*_OF_FEED, *(key for names in _BY_FORMAT.values() for key in names))
     settings = _renamed(given, _OF_CLOUD | _BY_FORMAT.get(given["file_format"], {}), "auth_mode", "scan_mode", *idle)
     if str(settings.get("encoding")).startswith("utf8"):
         del settings["encoding"]
-    return Converted(saved.node["type"], settings)
+    return Converted(saved.node["type"], settings | change_feed(given))
+
+
+def _kafka(saved: Saved) -> Converted:
+    given = saved.part("kafka_settings")
+    if given.get("kafka_connection_id") and not given.get("kafka_connection_name"):
+        saved.remarks.append("The flow knows its connection by a number only. Name the connection.")
+    return Converted("kafka_source", _renamed(given, _OF_KAFKA, "kafka_connection_id", "value_format"))
+
+
+def _rest(saved: Saved) -> Converted:
+    given = saved.part("rest_api_settings")
+    auth = dict(given.get("auth") or {})
+    if auth.pop("secret", None):
+        saved.settings = saved.settings | {"rest_api_settings": given | {"auth": auth}}  # which a placeholder keeps
+        saved.remarks.append("The secret that it held was left out. Name one, and enter it under Secrets.")
+    settings = _renamed(given, _OF_REQUEST, "auth", "pagination", "json_body") | _renamed(auth, _OF_AUTH)
+    settings |= _renamed(given.get("pagination") or {}, _OF_PAGES)
+    for key in ("headers", "params"):
+        settings[key] = [{"name": name, "value": str(value)} for name, value in (settings[key] or {}).items()]
+    if settings["method"] == "POST" and given.get("json_body") is not None:
+        settings["body"] = json.dumps(given["json_body"], ensure_ascii=False)
+    return Converted("rest_api_reader", settings)
 
 
 CONVERTERS: dict[str, Converter] = {
@@ -49,4 +90,9 @@ CONVERTERS: dict[str, Converter] = {
         "database_writer", _database(saved.part("database_write_settings"), "if_exists")
     ),
     **dict.fromkeys(["cloud_storage_reader", "cloud_storage_writer"], _cloud),
+    "kafka_source": _kafka,
+    "rest_api_reader": _rest,
+    "google_analytics_reader": lambda saved: Converted(
+        "google_analytics_reader", _renamed(saved.part("google_analytics_settings"), _OF_ANALYTICS)
+    ),
 }

@@ -135,6 +135,16 @@ def _write(saved: Saved) -> Converted:
     return Converted("write", settings)
 
 
+def change_feed(given: dict[str, Any]) -> dict[str, Any]:
+    changes = _FEEDS.get(given.get("cdc_mode", "off"))
+    return {
+        "changes": changes,
+        "since_version": given.get("cdc_from_version") if changes == "version" else None,
+        "since_time": given.get("cdc_from_timestamp") if changes == "time" else None,
+        "preimages": changes and given.get("cdc_include_preimage"),
+    }
+
+
 def _read_catalog(saved: Saved) -> Converted:
     given = saved.settings
     if (given.get("sql_query") or "").strip():
@@ -142,15 +152,12 @@ def _read_catalog(saved: Saved) -> Converted:
     table = given.get("catalog_full_table_name") or given.get("catalog_table_name") or given.get("dataset_name") or ""
     if not table and given.get("catalog_table_id"):
         saved.remarks.append("The flow knows its table by a number only. Choose the table.")
-    changes = _FEEDS.get(given.get("cdc_mode", "off"))
-    settings = {"table": table, "version": given.get("delta_version"), "changes": changes}
+    settings = {"table": table, "version": given.get("delta_version")} | change_feed(given)
     settings |= {"scd2_view": given.get("scd2_view"), "scd2_as_of": given.get("scd2_as_of")}
-    if changes == "last_run":
+    if settings["changes"] == "last_run":
         settings["cursor"] = given.get("cdc_consumer_name") or f"flow-{saved.flow_id}-{saved.node['id']}"
         settings["start"] = given.get("cdc_start")
-    elif changes:
-        settings[f"since_{changes}"] = given.get("cdc_from_version" if changes == "version" else "cdc_from_timestamp")
-    return Converted("read_catalog", settings | {"preimages": changes and given.get("cdc_include_preimage")})
+    return Converted("read_catalog", settings)
 
 
 def _write_catalog(saved: Saved) -> Converted:
