@@ -144,6 +144,10 @@ class NamespaceNotFoundError(CatalogError):
     code = "namespace_missing"
 
 
+class NotTrackedError(CatalogError):
+    code = "untracked"
+
+
 class StorageError(LiteError):
     code = "storage"
 

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Callable
 from typing import Annotated, Literal
+from uuid import uuid4
 
 from msgspec import Meta
 
@@ -15,6 +16,7 @@ from lite.delta.scan import scan
 from lite.delta.snapshot import Snapshot
 from lite.errors import CatalogError, SettingsError, did_you_mean
 from lite.formats.options import Options
+from lite.notices import Choice
 from lite.plan.relations import Plan, Scan
 from lite.settings import setting
 
@@ -97,13 +99,12 @@ def check(options: ReadingOptions) -> None:
     if options.changes != "off" and options.scd2_view != "all":
         raise SettingsError("Changes cannot be read through an SCD2 view.")
     if options.changes == "last_run":
-        check_plain_name(options.cursor or _refuse("Name the cursor that remembers how far runs have read."), "cursor")
+        if not options.cursor:
+            own = Choice("Give it a cursor of its own", ("cursor",), f"reader-{uuid4().hex[:8]}")
+            raise SettingsError("Name the cursor that remembers how far runs have read.", choices=[own])
+        check_plain_name(options.cursor, "cursor")
     if options.changes == "version" and options.since_version is None:
-        _refuse("Give the version after which to read changes.")
-
-
-def _refuse(message: str) -> str:
-    raise SettingsError(message)
+        raise SettingsError("Give the version after which to read changes.")
 
 
 def rows_of_table(log: DeltaLog, snapshot: Snapshot, options: ReadingOptions, cursor: int | None = None) -> Plan:

@@ -12,7 +12,7 @@ from lite.delta.schema import parse_schema, roomy
 from lite.delta.snapshot import TRACKS_CHANGES, Snapshot, is_on, replay
 from lite.delta.transaction import CHANGE_TYPE, COMMIT_TIMESTAMP, COMMIT_VERSION
 from lite.dtypes import DataType, Datetime
-from lite.errors import CatalogError
+from lite.errors import CatalogError, NotTrackedError
 from lite.plan.expressions import Call, Col, Lit
 from lite.plan.relations import Filter, Plan, Scan
 
@@ -49,7 +49,9 @@ def _first_known(log: DeltaLog) -> int:
 
 def check_tracked(log: DeltaLog, latest: Snapshot) -> None:
     if not latest.is_on(TRACKS_CHANGES):
-        raise CatalogError(f'Table "{log.name}" does not track changes. Turn that on in a write to it.')
+        raise NotTrackedError(
+            f'Table "{log.name}" does not track changes. Enable that in this step, or with track_changes in a write to it.'
+        )
 
 
 def changes_after(log: DeltaLog, latest: Snapshot, version: int, preimages: bool) -> Plan:

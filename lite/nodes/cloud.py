@@ -9,18 +9,12 @@ from lite.delta.options import TableOptions
 from lite.formats.folders import Tree
 from lite.nodes.base import MAIN, Action, Declaration, Delivery, OutputNode
 from lite.nodes.outside import BROWSE, CONNECTIONS, FETCH, VALIDATE, OutsideNode, offering
+from lite.nodes.read_catalog import TRACK, TRACKED
 from lite.notices import Choice, Notice
 from lite.outside.file_options import CloudReadOptions, CloudWriteOptions
 from lite.outside.files import plain
 
-_VERSIONS = Action("versions", "Versions", "read", when={"format": ["delta"]})
-_TRACK = Action(
-    "track",
-    "Enable change tracking",
-    "write",
-    question="This adds a version to the table, from which on its changes are kept.",
-    when={"changes": ["version", "time"]},
-)
+_VERSIONS = Action("versions", "Versions", "read", when={"format": ["delta"], "changes": ["off", "version"]})
 
 
 class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
@@ -36,7 +30,7 @@ class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
         also="s3 azure adls gcs bucket delta",
         capability="cloud",
         uses=("list", "read"),
-        actions=(FETCH, BROWSE, VALIDATE, CONNECTIONS, _VERSIONS, _TRACK),
+        actions=(FETCH, BROWSE, VALIDATE, CONNECTIONS, _VERSIONS, TRACK),
     )
 
     def apply(self) -> dict[str, LazyFrame]:
@@ -50,9 +44,9 @@ class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
         return {"format": "delta"} if find_table(self._tree(), plain(self.path)) else {}
 
     def act(self, action: str) -> Notice:
-        if action == "track":
+        if action == TRACK.name:
             track_cloud_changes(self)
-            return Notice("The table tracks its changes from now on.")
+            return TRACKED
         if action != "versions":
             return super().act(action)
         with session.current_run() as run:

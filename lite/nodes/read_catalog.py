@@ -4,23 +4,48 @@ from lite.api import session
 from lite.api.arguments import settings_of
 from lite.api.catalog import read_catalog_table
 from lite.api.frame import LazyFrame
+from lite.api.table import CatalogTable
 from lite.catalog.reading import ReadingOptions
 from lite.delta.scd2 import layout_of
-from lite.nodes.base import Declaration, Node, required
+from lite.errors import NotTrackedError
+from lite.nodes.base import Action, Declaration, Node, required
+from lite.notices import Notice
 from lite.settings import setting
+
+TRACK = Action(
+    "track",
+    "Enable change tracking",
+    "write",
+    question="This adds a version to the table, from which on its changes are kept.",
+    when={"failure": [NotTrackedError.code]},
+)
+TRACKED = Notice("The table tracks its changes from now on.")
 
 
 class ReadCatalog(ReadingOptions, Node, kw_only=True):
     """Reads a table of the catalog: as it is, as it was, or its changes. The SQL node can query the whole catalog."""
 
     declared = Declaration(
-        "read_catalog", "Read from Catalog", "Input", "database", inputs=(), rank=3, also="delta table history"
+        "read_catalog",
+        "Read from Catalog",
+        "Input",
+        "database",
+        inputs=(),
+        rank=3,
+        also="delta table history",
+        actions=(TRACK,),
     )
 
     table: Annotated[str, setting("Table", editor="table")] = ""
 
     def apply(self) -> LazyFrame:
         return read_catalog_table(required(self.table, "Choose a table."), **settings_of(self, ReadingOptions))
+
+    def act(self, action: str) -> Notice:
+        if action != TRACK.name:
+            return super().act(action)
+        CatalogTable(self.table, self.branch).enable_change_tracking()
+        return TRACKED
 
     def caption(self) -> str:
         return f"changes of {self.table}" if self.changes != "off" else self.table

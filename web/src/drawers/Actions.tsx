@@ -1,4 +1,4 @@
-/** The buttons that ask a node's backend something, and its answer. */
+/** The buttons that ask a node's backend or table something, and its answer. */
 import { useState } from "react";
 import { failureOf } from "../engine/errors";
 import { actOnNode, isOffered, whyOff } from "../flow/capabilities";
@@ -32,10 +32,11 @@ export function Actions({ node, spec }: { node: string; spec: NodeSpec }) {
   // Browsing goes on in the folder that was picked.
   const picked = (label: string) => (/\/$|^\.\.$/.test(label) && state.action ? act(state.action) : setState({}));
 
+  const facts = { ...detected, failure: problem?.node === node ? problem.code : "" };
   const shown = spec.actions.filter(
-    ({ uses, when }) => isOffered(grants, spec, uses) && holds(when, spec.fields, settings, detected),
+    ({ uses, when }) => isOffered(grants, spec, uses) && holds(when, spec.fields, settings, facts),
   );
-  if (shown.length === 0 || whyOff(grants, spec)) return null;
+  if ((shown.length === 0 && !notice) || whyOff(grants, spec)) return null;
   return (
     <section className="actions" aria-label="Actions" aria-busy={busy}>
       <div className="choices">

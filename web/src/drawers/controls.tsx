@@ -135,7 +135,13 @@ export function ColumnControl(props: ControlProps) {
 
 export function TableControl(props: ControlProps) {
   const tables = useInspection((state) => state.tables);
-  return <TextControl {...props} suggestions={tables.map((table) => table.name)} />;
+  const chosen = tables.find((table) => table.name === props.value);
+  return (
+    <>
+      <TextControl {...props} suggestions={tables.map((table) => table.name)} />
+      {chosen && <p className="help">In the catalog: {chosen.state}.</p>}
+    </>
+  );
 }
 
 export function FileControl(props: ControlProps) {
