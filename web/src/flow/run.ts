@@ -66,6 +66,8 @@ async function commitOne<Name extends Acting>(
     return { base, answer: await engine.call(name, request) };
   };
   let { base, answer } = await attempt();
+  const warn = (text: string, node: string | null = null) =>
+    (answer.value as Partial<RunReport>).notices?.push({ text, level: "warning", choices: [], node });
   const send = (afterCommit: boolean) =>
     deliver(
       answer.products.parcels.filter((parcel) => parcel.afterCommit === afterCommit),
@@ -81,6 +83,7 @@ async function commitOne<Name extends Acting>(
         if (await commitCatalog(changes, base, new Map([...downloads].filter(([path]) => kept.has(path))))) return;
       }
       ({ base, answer } = await attempt());
+      warn("Another tab saved tables meanwhile, so the run was repeated on them.");
     }
     throw EngineError.of("storage", "Another tab kept changing the catalog, so nothing was saved. Run again.");
   }
@@ -89,12 +92,11 @@ async function commitOne<Name extends Acting>(
     if (error === signal.reason) checkStopped();
     throw error;
   });
-  const warn = (cause: string, node: string | null = null) => {
-    const text = `The run's offsets may not have moved, so the next may read the same messages. ${cause}`;
-    (answer.value as Partial<RunReport>).notices?.push({ text, level: "warning", choices: [], node });
-  };
-  if (!stores || database()) await send(true).catch((error) => warn(error.message, failureOf(error).node));
-  else if (answer.products.parcels.some(({ afterCommit }) => afterCommit)) warn("What it wrote could not be stored.");
+  const warnOfOffsets = (cause: string, node?: string | null) =>
+    warn(`The run's offsets may not have moved, so the next may read the same messages. ${cause}`, node);
+  if (!stores || database()) await send(true).catch((error) => warnOfOffsets(error.message, failureOf(error).node));
+  else if (answer.products.parcels.some(({ afterCommit }) => afterCommit))
+    warnOfOffsets("What it wrote could not be stored.");
   return answer;
 }
 
