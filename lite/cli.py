@@ -5,8 +5,10 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
+
+from msgspec import json
 
 from lite.api import session
 from lite.api.frame import LazyFrame
@@ -117,6 +119,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments.action(arguments)
     except LiteError as error:
         print(f"lite: {f'node {error.node}: ' if error.node else ''}{error}", file=sys.stderr)
+        for choice in error.choices if error.node else ():
+            setting = json.encode(reduce(lambda value, key: {key: value}, reversed(choice.path), choice.value)).decode()
+            print(
+                f"  {choice.label}: add {setting} to the settings of node {choice.node or error.node}", file=sys.stderr
+            )
         return _CHECK_FAILED if isinstance(error, CheckError) else _FAILED
     except KeyboardInterrupt:
         return _INTERRUPTED

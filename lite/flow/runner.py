@@ -26,6 +26,7 @@ from lite.errors import (
 )
 from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.graph import in_order, inputs_by_node, upstream
+from lite.flow.mapping import mappings_for
 from lite.flow.settings import build_node, kind_of
 from lite.flow.step import Step, StepMemory
 from lite.flow.virtual import definition
@@ -205,13 +206,7 @@ class Runner:
                 error.node = each
                 return error
         if isinstance(error, ColumnNotFoundError):
-            # A file that has renamed the column can offer to map it back.
-            offers = ((each, choice) for each, step in bound for notice in step.notices for choice in notice.choices)
-            wanted = error.column.casefold()
-            mappings = [
-                replace(c, node=each) for each, c in offers if c.path[0] == "renamed" and c.value.casefold() == wanted
-            ]
-            error.choices += tuple(mappings)
+            error.choices += tuple(mappings_for(error.column, self._nodes[node_id], dict(bound), self._document.nodes))
         if isinstance(error, OutOfMemoryError):
             return self._at_holder(error, node_id)
         if isinstance(error, DataError):

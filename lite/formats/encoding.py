@@ -8,7 +8,7 @@ from typing import IO
 
 from lite.errors import DataError, FileError, SettingsError
 from lite.formats.common import File
-from lite.notices import Choice, Notice
+from lite.notices import Choice, Notice, counted
 from lite.runtime.contracts import Runtime, read_bytes
 
 # The Latin code pages cannot be told apart in a small file, so only the commonest is a candidate.
@@ -21,7 +21,13 @@ _ALTERNATIVES = {
 }
 
 
+def is_lossy(name: str | None) -> bool:
+    return (name or "").lower() in ("utf8-lossy", "utf-8-lossy")
+
+
 def check_encoding(name: str) -> str:
+    if is_lossy(name):
+        return "utf-8"
     try:
         "".encode(name)
         return codecs.lookup(name).name
@@ -66,6 +72,18 @@ def to_utf8(runtime: Runtime, file: File, encoding: str) -> File:
         raise FileError(f"{file.name} is not {encoding} text ({error}). Choose its encoding.") from None
     target.detach()
     return File(file.name, spool.finish())
+
+
+def with_replacements(runtime: Runtime, file: File) -> tuple[File, list[Notice]]:
+    """Bytes that are not UTF-8 become the replacement character."""
+    spool, count = runtime.spool(), 0
+    with io.TextIOWrapper(file.blob.open(), "utf-8", "replace", newline="") as text:
+        while piece := text.read(1 << 20):
+            count += piece.count("\ufffd")
+            spool.file.write(piece.encode())
+    find = Choice("Find the encoding", ("encoding",), None)
+    notice = Notice(f"Read {counted(count, 'unreadable character')} as \ufffd.", "warning", (find,))
+    return File(file.name, spool.finish()), [notice] if count else []
 
 
 def as_utf8(runtime: Runtime, file: File, chosen: str | None) -> tuple[File, str, list[Notice]]:

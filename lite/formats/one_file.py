@@ -15,15 +15,17 @@ from lite.formats.compression import decompressed
 from lite.formats.csv.reader import CsvCells
 from lite.formats.detect import format_of
 from lite.formats.duckdb_file import read_duckdb
+from lite.formats.encoding import is_lossy, with_replacements
 from lite.formats.excel.reader import read_excel
 from lite.formats.ipc import IpcSource
 from lite.formats.json_reader import read_json
-from lite.formats.options import ColumnFormat, ReadOptions
+from lite.formats.options import TEXT_FORMATS, ColumnFormat, ReadOptions
 from lite.formats.parquet.reader import ParquetSource
 from lite.formats.plain import read_lines, read_whole
 from lite.formats.sqlite import read_sqlite
 from lite.formats.xml.reader import read_xml
 from lite.formats.yaml_reader import read_yaml
+from lite.notices import Notice
 
 _READERS: dict[str, Callable[[Engine, File, ReadOptions], Cells]] = {
     "csv": CsvCells,
@@ -45,6 +47,7 @@ _LATER_SETTINGS = (
     "null_values",
     "infer_rows",
     "source_columns",
+    "path_column",
     "pattern",
     "pick",
     "bad_files",
@@ -85,8 +88,12 @@ def _open(engine: Engine, file: File, options: ReadOptions, xsd: File | None) ->
     engine.runtime.progress(f"Opening {file.name}")
     file_format = options.format or format_of(file)
     options = msgspec.structs.replace(options, format=file_format)
+    replaced: list[Notice] = []
+    if is_lossy(options.encoding) and file_format in TEXT_FORMATS:
+        file, replaced = with_replacements(engine.runtime, file)
     cells = (
         read_xml(engine, file, options, xsd) if file_format == "xml" else _READERS[file_format](engine, file, options)
     )
     cells.detected["format"] = file_format
+    cells.found = [*cells.found, *replaced]
     return cells

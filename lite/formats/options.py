@@ -48,7 +48,8 @@ def _for(*formats: str) -> dict[str, list[str]]:
 
 _CSV, _EXCEL, _GRID = _for("csv"), _for("excel"), _for("csv", "excel")
 _DATABASE, _TREE = _for("sqlite", "duckdb"), _for("json", "ndjson", "yaml", "xml")
-_TEXT = _for("csv", "json", "ndjson", "yaml", "xml", "lines")
+TEXT_FORMATS = ("csv", "json", "ndjson", "yaml", "xml", "lines")
+_TEXT = _for(*TEXT_FORMATS)
 _MANY = {"scan": ["many"]}
 
 
@@ -166,7 +167,9 @@ class ReadOptions(Options, kw_only=True):
         str | None,
         setting("Separator", 'One character, "tab", or "none".', suggestions=_SEPARATORS, when=_CSV, advanced=True),
     ] = None
-    encoding: Annotated[str | None, setting("Encoding", suggestions=_ENCODINGS, when=_TEXT, advanced=True)] = None
+    encoding: Annotated[
+        str | None, setting("Encoding", suggestions=(*_ENCODINGS, "utf8-lossy"), when=_TEXT, advanced=True)
+    ] = None
     quote: Annotated[str, setting("Quote character", "Empty if nothing is quoted.", when=_CSV, advanced=True)] = '"'
     row_end: Annotated[
         str | None,
@@ -197,6 +200,12 @@ class ReadOptions(Options, kw_only=True):
         Annotated[int, Meta(ge=1)] | None,
         setting("Rows that decide the types", "A later value must then fit them.", placeholder="All", advanced=True),
     ] = None
+    path_column: Annotated[
+        str,
+        setting(
+            "File path column", "Names a new column that holds each row's file.", placeholder="None", advanced=True
+        ),
+    ] = ""
     source_columns: Annotated[list[SourceColumn], setting("Columns about the file", item="column", advanced=True)] = []
 
 

@@ -186,14 +186,21 @@ class Reading(Source):
             "_source_modified": instant(entry.modified),
             "_source_permissions": entry.permissions,
         }
-        return {name: facts[name] for name in self._options.source_columns}
+        return {name: facts[fact] for name, fact in self._fact_columns.items()}
+
+    @property
+    def _fact_columns(self) -> dict[str, str]:
+        named = {self._options.path_column: "_source_file"} if self._options.path_column else {}
+        return named | {fact: fact for fact in self._options.source_columns}
 
     def _stacked(self) -> Source:
         options = self._options
         present = list(
             dict.fromkeys([*file_report.usual_columns(self.outcomes), *(n for p in self._parts for n in p.names)])
         )
-        added: dict[str, DataType] = {name: _FACT_TYPES.get(name, dtypes.String) for name in options.source_columns}
+        added: dict[str, DataType] = {
+            name: _FACT_TYPES.get(fact, dtypes.String) for name, fact in self._fact_columns.items()
+        }
         if clash := [name for name in added if name in present]:
             raise DuplicateColumnError(f"The file has a column {listed(clash)} already.")
         for name, given in options.columns.items():

@@ -10,6 +10,7 @@ import pytest
 
 import lite
 from lite import errors
+from lite.cli import main
 from tests.support.oracles import columns, flow
 
 LITE = Path(sys.executable).with_name("lite")
@@ -57,6 +58,14 @@ def test_lite_run(file, tmp_path):
     assert pq.read_table(tmp_path / "out/result.parquet").to_pydict() == {"n": [1, 2]}
     failed = subprocess.run([*command, "--param", "month=may"], capture_output=True, text=True)
     assert (failed.returncode, failed.stderr) == (1, "lite: node a: There is no file may.csv.\n")
+
+
+def test_f7_the_command_spells_out_what_the_page_would_offer(file, capsys):
+    file("sku,Net amount\na,1\n")
+    picked = {"columns": [{"name": "sku"}, {"name": "Amount"}]}
+    steps = flow(("a", "read", {"path": "data.csv"}), ("b", "select", picked, "a"))
+    assert main(["run", str(file(json.dumps(steps), "flow.json"))]) == 1
+    assert 'add {"renamed":{"Net amount":"Amount"}} to the settings of node a' in capsys.readouterr().err
 
 
 def test_a_script_is_warned_of_what_a_page_would_show(file):

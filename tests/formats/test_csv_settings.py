@@ -15,6 +15,21 @@ def test_quotes_separators_and_row_endings_can_be_chosen(api, file):
     assert columns(api.read_csv(file("x,y\nz,w\na,b\n1,2\n"), skip_rows=2, n_rows=1, columns=["b"])) == {"b": [2]}
 
 
+def test_settings_as_they_are_typed(api, file):
+    path = file("é\t1\r\n".encode("latin-1"))
+    read = api.read(path, separator="\\t", row_end="\\r\\n", encoding="ISO-8859-1", has_header=False)
+    assert columns(read) == {"Column 1": ["é"], "Column 2": [1]}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.csv", b"t,n\nCr\xe8me \xc3\xa9,1\n"), ("a.ndjson", b'{"t": "Cr\xe8me \xc3\xa9", "n": 1}')]
+)
+def test_lossy_utf8_counts_what_it_replaces(api, file, name, content):
+    read = api.read(file(content, name), encoding="utf8-lossy")
+    assert columns(read) == {"t": ["Cr\ufffdme é"], "n": [1]}
+    assert "1 unreadable character" in notices(read)
+
+
 def test_the_rows_that_decide_the_types_can_be_limited(api, file):
     path = file("n\n" + "1\n" * 400 + "1.5\n" + "2\n" * 400 + "x\n")
     assert columns(api.read_csv(path, infer_schema=False))["n"][0] == "1"

@@ -100,6 +100,14 @@ def test_columns_about_the_file(api, drop):
     assert row["_source_permissions"] is None or row["_source_permissions"].startswith("-rw")
 
 
+def test_the_column_of_paths_takes_any_name(api, file):
+    paths = [file(f"n\n{n}\n", f"in/{n}.csv") for n in (1, 2)]
+    read = api.read(paths[0].parent, path_column="came from")
+    assert columns(read) == {"n": [1, 2], "came from": list(map(str, paths))}
+    with pytest.raises(errors.DuplicateColumnError, match='"n" already'):
+        api.read(paths[0], path_column="n")
+
+
 def test_a_zip_is_a_folder(api, drop, tmp_path):
     with zipfile.ZipFile(path := tmp_path / "drop.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for each in drop.rglob("*"):
@@ -164,3 +172,24 @@ def test_f7_a_renamed_column_stops_the_run_and_is_mapped_once(api, file, tmp_pat
         assert (tmp_path / "output.csv").read_text() == "sku,Amount\na,1\n"
     file("sku,Amount\na,x\n")
     assert '"Amount" is String and was Int64' in run().notices[0].text
+
+
+PICK = ("select", {"columns": [{"name": "sku"}, {"name": "Amount"}]})
+
+
+@pytest.mark.parametrize(
+    ("steps", "offered"),
+    [
+        ([PICK], ["Net amount", "note"]),
+        ([("formula", {"formulas": [{"name": "x", "formula": "[Amount] + 1"}]})], []),
+        ([("sql", {"query": "select *, 1 as Amount from input_1"}), ("sql", {"query": "select sku, note from input_1"}), PICK], []),
+    ],
+    ids=["chosen", "typed", "dropped by a step"],
+)  # fmt: skip
+def test_f7_a_flow_that_never_saw_the_old_file_is_offered_a_mapping_too(api, file, tmp_path, steps, offered):
+    api.read(file("sku,note,Net amount\na,b,1\n"))
+    chain = [(str(at + 1), *step, str(at)) for at, step in enumerate(steps)]
+    with pytest.raises(errors.ColumnNotFoundError, match='"Amount"') as caught:
+        api.open_flow(flow(("0", "read", {"path": "data.csv"}), *chain), files=tmp_path).run()
+    offers = [(choice.node, choice.path, choice.value) for choice in caught.value.choices]
+    assert offers == [("0", ("renamed", name), "Amount") for name in offered]
