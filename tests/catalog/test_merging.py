@@ -39,6 +39,12 @@ def test_f23_loading_a_null_key_twice_is_harmless(api, home):
     assert (len(rows(home, "t")), delta(home, "t").version()) == (2, 0)
 
 
+def test_f23_a_key_column_of_nothing_but_nulls_matches_too(api, home):
+    for _ in range(2):
+        upsert(api, {"shop": [1], "channel": [None], "n": [5]}, ["shop", "channel"])
+    assert rows(home, "t") == [{"shop": 1, "channel": None, "n": 5}]
+
+
 def test_f24_the_feed_tells_each_change_once(api):
     upsert(api, {"id": [1, 2, 3], "v": list("abc")}, track_changes=True)
     upsert(api, {"id": [1, 2], "v": list("az")})
@@ -49,6 +55,10 @@ def test_f24_the_feed_tells_each_change_once(api):
         (2, "z", "update_postimage", 1),
         (3, "c", "delete", 2),
     ]
+    replayed = set(api.read_catalog_table("t", delta_version=0).collect().rows())
+    for *row, change, _ in feed.collect().rows():
+        (replayed.add if change in ("insert", "update_postimage") else replayed.remove)(tuple(row))
+    assert sorted(replayed) == sorted(api.read_catalog_table("t").collect().rows()) == [(1, "a"), (2, "z")]
 
 
 def test_a_key_that_the_table_repeats_is_updated_in_each_row(api, home):

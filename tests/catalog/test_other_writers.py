@@ -120,8 +120,9 @@ def test_awkward_partition_values_come_back(api, home):
         api.from_dict({"p": [""], "n": [1]}).write_catalog_table("u", partition_by=["p"])
 
 
-def test_f25_statistics_hide_no_row_and_a_stale_pointer_does_no_harm(api, home, tmp_path):
-    start = datetime.datetime(2026, 1, 1, tzinfo=datetime.UTC)
+@pytest.mark.parametrize("zone", [datetime.UTC, None])
+def test_f25_statistics_hide_no_row_and_a_stale_pointer_does_no_harm(api, home, zone):
+    start = datetime.datetime(2026, 1, 1, tzinfo=zone)
     api.from_dict({"at": [start + datetime.timedelta(microseconds=750)], "x": [float("inf")]}).write_catalog_table("t")
     for _ in range(20):
         api.from_dict({"at": [start], "x": [1.0]}).write_catalog_table("t", write_mode="append")
@@ -131,6 +132,7 @@ def test_f25_statistics_hide_no_row_and_a_stale_pointer_does_no_harm(api, home, 
     assert columns(api.scan_delta(path).filter(api.col("x") > 1e308))["x"] == [float("inf")]
     assert pl.scan_delta(str(path)).filter(pl.col("at") > limit).collect()["x"].to_list() == [float("inf")]
     assert len(rows_at(path)) == 21
+    assert ("timestampNtz" in (DeltaTable(path).protocol().reader_features or [])) == (zone is None)
 
 
 def test_a_write_to_a_folder_leaves_the_table_beneath_it_alone(api, tmp_path):

@@ -87,7 +87,9 @@ def test_types_hold_for_the_whole_file(api, file, usual, last, expected):
 
 
 def test_f1_a_late_decimal_counts_in_a_sum(api, file):
-    assert columns(api.read(file(late("7.60"))).sql("select sum(amt) s from self")) == {"s": [125007.6]}
+    fives = "amt\n" + "5\n" * 25_000
+    assert columns(api.read(file(fives + "7.60\n")).sql("select sum(amt) s from self")) == {"s": [125007.6]}
+    assert columns(api.read(file(fives + "0042\n")))["amt"][-2:] == ["5", "0042"]
 
 
 def test_a_guess_cannot_refuse_a_plan_that_the_whole_file_allows(api, file):
@@ -134,6 +136,21 @@ def test_times_and_instants(api, file):
     assert read["d"].to_pylist() == [dt.datetime(2026, 1, 31, 13, 5), dt.datetime(2026, 2, 1)]
 
 
+def test_f3_codes_stay_apart_in_groups_and_in_the_catalog(api, file):
+    api.read(file("acct,n\n00420,1\n0420,2\n")).group_by("acct").agg(api.col("n").sum()).write_catalog_table("t")
+    assert api.read_catalog_table("t").collect().rows() == [("00420", 1), ("0420", 2)]
+
+
+def test_f2_wider_rows_below_do_not_displace_the_header(api, file):
+    path = file("sku,qty\nA,1\nB,2\nC,3,x\nD,4,y\nE,5,z\n")
+    with pytest.raises(errors.FileError, match="line 4: the row is too wide"):
+        api.read(path).collect()
+    outputs = api.read_outputs(path, bad_rows="reject")
+    assert columns(outputs.rows) == {"sku": ["A", "B"], "qty": [1, 2]}
+    rejects = columns(outputs.rejects)
+    assert rejects["line"] == [4, 5, 6] and all("too wide" in reason for reason in rejects["reason"])
+
+
 def test_f2_good_rows_are_never_taken_for_a_title(api, file):
     assert columns(api.read(file("note\nalpha\nbeta\nleft;right\n"))) == {"note": ["alpha", "beta", "left;right"]}
     assert columns(api.read(file("name\nDoe, Jane\nRoe, Ann\n"))) == {"name": ["Doe, Jane", "Roe, Ann"]}
@@ -151,9 +168,10 @@ def choose(notice, label):
 
 def test_f4_an_ambiguous_date_is_asked_about_and_the_answer_binds(api, file):
     first = api.read(file("d\n03/04/2026\n05/06/2026\n")).collect()
-    assert first.rows() == [("03/04/2026",), ("05/06/2026",)]
+    assert first.rows() == [("03/04/2026",), ("05/06/2026",)] and len(first.notices) == 1
     answer = choose(first.notices[0], "Day first")
-    assert columns(api.read(file("d\n03/04/2026\n"), **answer)) == {"d": [dt.date(2026, 4, 3)]}
+    settled = api.read(file("d\n03/04/2026\n05/06/2026\n"), **answer)
+    assert (columns(settled), notices(settled)) == ({"d": [dt.date(2026, 4, 3), dt.date(2026, 6, 5)]}, "")
     with pytest.raises(errors.DataError, match='data.csv, line 3: "03/25/2026" in column "d" does not fit Date'):
         api.read(file("d\n03/04/2026\n03/25/2026\n"), **answer).collect()
 
@@ -172,6 +190,8 @@ def test_f6_the_encoding_is_found_even_late_and_is_shown(api, file):
     frame = api.read(file(late("Crème €", "plain").encode("cp1252")))
     assert columns(frame)["amt"][-1] == "Crème €"
     assert "windows-1252" in notices(frame)
+    frame = api.read(file("item,cur\nCrème,€\n".encode("cp1252")))
+    assert columns(frame) == {"item": ["Crème"], "cur": ["€"]} and "windows-1252" in notices(frame)
 
 
 def test_a_chosen_type_refuses_a_misfit_even_in_a_column_that_is_not_used(api, file):

@@ -31,21 +31,13 @@ def cells(path, sheet="Sheet1"):
 
 
 def test_f9_title_rows_blank_cells_and_a_footer(api, book):
-    path = book(
-        ["Ledger March"],
-        [],
-        ["acct", "memo", "amt"],
-        ["0042", None, 10.5],
-        [],
-        ["0043", "rent", 4],
-        ["Total", None, 14.5],
-    )
+    ledger = [["Ledger March"], [], ["acct", "memo", "amt"], ["0042", None, 10.5], [], ["0043", "rent", 4]]
+    expected = {"acct": ["0042", "0043"], "memo": [None, "rent"], "amt": [10.5, 4]}
+    read = api.read(book(*ledger))
+    assert columns(read) == expected and "Skipped 2 rows above the header" in notices(read)
+    path = book(*ledger, ["Total", None, 14.5])
     assert "looks like a total" in notices(api.read(path))
-    assert columns(api.read(path, skip_footer=1)) == {
-        "acct": ["0042", "0043"],
-        "memo": [None, "rent"],
-        "amt": [10.5, 4],
-    }
+    assert columns(api.read(path, skip_footer=1)) == expected
 
 
 def test_f10_dates_and_times_do_not_move(api, book, tmp_path):

@@ -88,6 +88,8 @@ def test_f16_f17_after_one_visit_everything_works_without_the_server(profile, co
     publish_wheels(list(TEST_WHEELS.glob("nanoarrow-*.whl")), copy / "wheels")
     host, page = profile.new_page(), profile.new_page()
     page.add_init_script(NOTING_STATES)
+    asked = []
+    profile.on("request", lambda request: asked.append(request.url))
     with serving_for_now({"/apps/lite/": copy, "/host/": HOST}, page) as origin:
         app = cached(Designer(page, f"{origin}/apps/lite/"))
         states = page.evaluate("states")
@@ -128,6 +130,7 @@ def test_f16_f17_after_one_visit_everything_works_without_the_server(profile, co
     download.value.save_as(tmp_path / "demo.html")
     use_every_format_and_a_time_zone(BrowserEngine(page).fresh(), tmp_path)
     assert app.complaints == []
+    assert asked and [url for url in asked if not url.startswith((origin, "blob:", "data:"))] == []
 
     steps = flow(("n", "sql", {"query": "select 42 as n"}), ("out", "external_output", {"name": "result"}, "n"))
     run = "async (flow) => (await (await embed(document.body, { flow })).run()).outputs.result.toRows()"
@@ -202,3 +205,5 @@ def test_f20_an_update_is_whole_is_asked_for_and_disturbs_no_neighbour(profile, 
         expect(root_page).to_have_title("Lite Flows")
         expect(root_page.get_by_role("region", name="Examples")).to_be_visible()
         expect(root_page.get_by_role("region", name="Recent flows")).to_have_count(0)
+        root_page.get_by_role("button", name="Catalog", exact=True).click()
+        expect(root_page.get_by_role("main")).to_contain_text("The catalog is empty")

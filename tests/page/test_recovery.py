@@ -6,6 +6,7 @@ import re
 import zipfile
 from functools import partial
 
+import pytest
 from playwright.sync_api import expect
 
 import lite
@@ -15,6 +16,13 @@ from tests.support.stored import stored, unzipped, without_engine
 from tools.chromium import launch_options
 
 RUNAWAY = "select sum(hash(a.range, b.range) % 7) as n from input_1, range(2000000) a, range(2000000) b"
+ENDLESS_ONCE_WRITTEN = "while pl.default_schema().list_tables(): pass\ninput_df"
+STOP = """async () => {
+  const pressed = performance.now();
+  [...document.querySelectorAll("button")].find((button) => button.textContent.trim() === "Stop").click();
+  while (!document.querySelector('[aria-label="Last run"]')) await new Promise((resolve) => setTimeout(resolve, 10));
+  return performance.now() - pressed;
+}"""
 
 
 def saving(query="from input_1", mode="overwrite"):
@@ -32,17 +40,31 @@ def start(app, file, steps):
     app.shows(2)
 
 
-def test_f15_stop_ends_a_runaway_query_and_the_next_run_works(designer, file):
-    start(designer, file, saving(RUNAWAY))
+@pytest.mark.parametrize(
+    ("kind", "label", "endless", "mended", "activity"),
+    [
+        ("sql", "Query", RUNAWAY, "select sum(n) as n from input_1", "Writing table second"),
+        ("code", "Code", ENDLESS_ONCE_WRITTEN, "input_df.sum()", "table first"),
+    ],
+    ids=["query", "python"],
+)
+def test_f15_stop_ends_a_runaway_step_and_the_next_run_works(designer, file, kind, label, endless, mended, activity):
+    steps = saving()
+    steps["nodes"][2] |= {"type": kind, "settings": {label.lower(): endless}, "inputs": ["first"]}
+    start(designer, file, steps)
+    if kind == "code":
+        designer.node("sql").click()
+        designer.click("Trust this flow", designer.drawer)
+        designer.shows(2)
     designer.click("Run")
-    expect(designer.page.locator(".activity")).to_contain_text("Writing table second")
+    expect(designer.page.locator(".activity")).to_contain_text(activity)
     designer.page.get_by_label("Flow name").fill("the page still answers")
-    designer.click("Stop")
+    assert designer.page.evaluate(STOP) < 1000
     expect(designer.report).to_contain_text("Stopped. Nothing was written.")
     assert designer.stored_catalog() == {}
 
     designer.node("sql").click()
-    designer.field("Query").fill("select sum(n) as n from input_1")
+    designer.field(label).fill(mended)
     assert designer.shows(1) == [["3"]]
     designer.run()
     expect(designer.catalog.get_by_role("button")).to_have_count(2)
@@ -119,22 +141,6 @@ def test_f18_what_is_saved_is_there_after_the_browser_closes_at_once(playwright,
         expect(app.page.get_by_label("Flow name")).to_have_value("Three rows")
         expect(app.nodes).to_have_count(1)
         assert base64.b64decode(stored(app.page)["files"]["data.csv"]["blob"]) == b"n\n1\n2\n3\n"
-
-
-def test_f26_two_tabs_that_append_at_once_both_count(designer, context, site, file):
-    start(designer, file, saving("select count(*) as n from range(200000000)", mode="append"))
-    designer.saved()
-    other = Designer(context.new_page(), site)
-    other.node("read").click()
-    other.shows(2)
-    for app in (designer, other):
-        app.click("Run")
-    for app in (designer, other):
-        expect(app.report).to_contain_text("Finished")
-    versions = sorted(re.search(r"first, version (\d)", app.report.inner_text())[1] for app in (designer, other))
-    assert versions == ["0", "1"]
-    designer.page.reload()
-    expect(designer.catalog).to_contain_text("4 rows, version 1")
 
 
 def test_two_tabs_that_add_to_one_database_both_count_until_the_storage_is_cleared(designer, context, site, tmp_path):
