@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from arro3.core import Array, DataType as ArrowType, Field, RecordBatch, struct_array, struct_field
+from arro3.core import DataType as ArrowType, Field, RecordBatch, struct_field
 from arro3.io import write_ndjson
 
 from lite.delta.actions import Action, decode_actions
@@ -107,13 +107,8 @@ def read_checkpoint(file: File) -> Iterator[Action]:
 def _known(array: Any, dtype: DataType) -> Any:
     """Without the typed statistics that other writers add, which we do not read."""
     assert isinstance(dtype, Struct)
-    wanted = [at for at, (name, _) in enumerate(dtype.fields) if not name.endswith("_parsed")]
+    wanted = {name: at for at, (name, _) in enumerate(dtype.fields) if not name.endswith("_parsed")}
     if len(wanted) == len(dtype.fields):
         return array
-    children = [struct_field(array, at) for at in wanted]
-    absent = Array([path is None for path in struct_field(array, wanted[0]).to_pylist()], ArrowType.bool())
-    return struct_array(
-        children,
-        fields=[Field(dtype.fields[at][0], child.type) for at, child in zip(wanted, children, strict=True)],
-        mask=absent,
-    )
+    # A cast matches fields by name, and keeps the nulls. A required field does not show where its struct is null.
+    return array.cast(ArrowType.struct([Field(name, struct_field(array, at).type) for name, at in wanted.items()]))

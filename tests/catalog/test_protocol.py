@@ -195,6 +195,12 @@ def test_typed_statistics_outlast_our_tenth_commit(api, path):
     assert sorted(pa.table(DeltaTable(path).get_add_actions(flatten=True))["max.id"].to_pylist()) == [5, 6]
 
 
+def test_a_checkpoint_with_typed_statistics_adds_no_file_of_its_own(api, path):
+    append(path, {"delta.checkpoint.writeStatsAsStruct": "true"}, id=[5])
+    DeltaTable(path).create_checkpoint()
+    assert columns(api.scan_delta(path)) == {"id": [5]}
+
+
 def test_commits_that_state_no_time_are_dated_by_their_files(api, path):
     now = time.time_ns() // 10**6
     for version, age in enumerate([30, 20, 1]):
