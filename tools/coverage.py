@@ -4,17 +4,19 @@ import polars
 import polars.selectors
 
 import lite
-from tools.names import public, public_names
+from tools.names import NAMESPACES, public, public_names
 
 
 def coverage_page() -> str:
     theirs, ours = polars.col("any"), lite.col("any")
-    spaces = ("str", "dt", "list", "struct", "name")
     areas = {
         "Functions": ([name for name in polars.__all__ if name.islower() and not name.startswith("_")], public_names()),
         "Frames": (sorted({*public(polars.LazyFrame), *public(polars.DataFrame)}), public(lite.LazyFrame)),
         "Expr": (public(polars.Expr), public(lite.Expr)),
-        **{f"Expr.{name}": (public(type(getattr(theirs, name))), public(type(getattr(ours, name)))) for name in spaces},
+        **{
+            f"Expr.{name}": (public(type(getattr(theirs, name))), public(type(getattr(ours, name))))
+            for name in NAMESPACES
+        },
         "selectors": ([name for name in polars.selectors.__all__ if name.islower()], public(lite.selectors)),
     }
     lines = [

@@ -4,11 +4,11 @@ import json
 import shutil
 import tomllib
 
-from tools.setup import DIST, ROOT, WEB, run
+from tools.setup import DIST, ROOT, WEB, vite_build
 
 
 def build() -> None:
-    run("npx", "vite", "build", "--logLevel=warn", "--config=vite.embed.config.ts", cwd=WEB)
+    vite_build("--config=vite.embed.config.ts")
     shutil.copyfile(WEB / "src/embed/public.d.ts", DIST / "embed.d.ts")
     package = {
         "name": "lite-flows",

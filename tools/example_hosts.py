@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lite.hosting.server import serving
-from tools.setup import DIST, ROOT, WEB, run
+from tools.setup import DIST, MODULES, ROOT, vite_build
 
 HOSTS = ROOT / "examples" / "hosts"
 
@@ -16,13 +16,13 @@ HOSTS = ROOT / "examples" / "hosts"
 def serving_hosts() -> Iterator[str]:
     """Gives the origin."""
     with tempfile.TemporaryDirectory() as react:
-        run("npx", "vite", "build", "--logLevel=warn", "--config=vite.example.config.ts", "--outDir", react, cwd=WEB)
+        vite_build("--config=vite.example.config.ts", "--outDir", react)
         folders = {
             "/": HOSTS,
             "/lite/": DIST,
             "/react/": Path(react),
-            "/pyscript/core/": WEB / "node_modules/@pyscript/core/dist",
-            "/pyscript/pyodide/": WEB / "node_modules/pyodide",
+            "/pyscript/core/": MODULES / "@pyscript/core/dist",
+            "/pyscript/pyodide/": MODULES / "pyodide",
         }
         with serving(folders) as origin:
             yield origin

@@ -4,6 +4,9 @@ from types import ModuleType
 
 import lite
 
+# Of an expression, as in Polars.
+NAMESPACES = ("str", "dt", "list", "struct", "name")
+
 
 def public(owner: object) -> list[str]:
     return [name for name in dir(owner) if not name.startswith("_")]

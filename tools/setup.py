@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 WEB, WHEELS, DIST, VENV = ROOT / "web", ROOT / "wheels", ROOT / "dist", ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+MODULES = WEB / "node_modules"
 TEST_WHEELS = WHEELS / "for-tests"
 _FOR_PYODIDE = ["--no-deps", "--only-binary=:all:", "--python-version=3.14"]
 # The lock files of wheels/, and how pip finds their wheels.
@@ -32,6 +33,10 @@ def run(*command: str | Path, cwd: Path = ROOT) -> None:
 
 def pip(*arguments: str | Path, python: Path = PYTHON) -> None:
     run(python, "-m", "pip", "--quiet", "--quiet", "--disable-pip-version-check", *arguments)
+
+
+def vite_build(*arguments: str) -> None:
+    run("npx", "vite", "build", "--logLevel=warn", *arguments, cwd=WEB)
 
 
 def is_debian() -> bool:
@@ -78,7 +83,7 @@ def _download(lock: str, folder: Path, python: Path) -> None:
 def fetch_site_parts(python: Path) -> None:
     """The npm packages, and the browser's wheels by the pip of that Python."""
     _require_node()
-    with _stamped(WEB / "node_modules" / "npm.stamp", WEB / "package-lock.json") as stale:
+    with _stamped(MODULES / "npm.stamp", WEB / "package-lock.json") as stale:
         if stale:
             print("Installing npm packages…", flush=True)
             # Under NODE_ENV=production, npm would leave out the bundler.

@@ -11,11 +11,11 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
+from tools.cache import kept
 from tools.setup import WEB
 
 NAME = "lite-offline.html"
 _SHELL = WEB / "src" / "offline" / "single" / "shell.html"
-_CACHE = WEB / "node_modules" / ".cache" / "single-file"
 _GZIP, _PLAIN = "application/gzip", "application/octet-stream"
 
 
@@ -33,13 +33,7 @@ def _type_of(name: str) -> str:
 
 
 def _gzipped(content: bytes) -> bytes:
-    kept = _CACHE / hashlib.sha256(content).hexdigest()
-    if not kept.exists():
-        unfinished = kept.with_suffix(".part")
-        unfinished.write_bytes(gzip.compress(content, 6, mtime=0))
-        unfinished.replace(kept)
-    kept.touch()
-    return kept.read_bytes()
+    return kept("gzipped", [content], lambda path: path.write_bytes(gzip.compress(content, 6, mtime=0))).read_bytes()
 
 
 def _element(site: Path, name: str) -> str:
@@ -78,9 +72,6 @@ def build(site: Path, runtime: Iterable[str]) -> None:
     (site / "single/files.json").write_text(json.dumps({name: _type_of(name) for name in names}), "utf-8")
 
     names += [f"wheels/{wheel.name}" for wheel in sorted(site.glob("wheels/*.whl"))]
-    _CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor() as pool:
         elements = "".join(pool.map(lambda name: _element(site, name), names))
     (site / NAME).write_bytes(shell.replace("<!-- files -->", elements).encode())
-    for unused in sorted(_CACHE.iterdir(), key=lambda path: path.stat().st_mtime)[: -len(names)]:
-        unused.unlink()

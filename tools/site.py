@@ -2,20 +2,18 @@
 
 import shutil
 
-from tools import embedding, licences, offline, runtime, single_file, typescript
-from tools.setup import DIST, ROOT, WEB, run
+from tools import browser_wheels, cache, embedding, licences, offline, runtime, single_file, typescript
+from tools.setup import DIST, ROOT, vite_build
 
 
 def build() -> None:
     assets, files = runtime.runtime_files()
     typescript.generate(assets)
-    run("npx", "vite", "build", "--logLevel=warn", cwd=WEB)
+    vite_build()
     embedding.build()
-    for name, source in files.items():
-        (DIST / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, DIST / name)
-    runtime.publish_wheels(runtime.added_wheels(), DIST / "wheels")
+    runtime.publish(files, DIST)
     shutil.copyfile(ROOT / "LICENSE", DIST / "LICENSE.txt")
-    (DIST / "THIRD-PARTY.txt").write_text(licences.notices(runtime.locked_wheels()), "utf-8")
+    (DIST / "THIRD-PARTY.txt").write_text(licences.notices(browser_wheels.locked_wheels()), "utf-8")
     single_file.build(DIST, files)
     offline.seal(DIST)
+    cache.forget_unused()

@@ -15,7 +15,7 @@ from lite.worker.calls import CALLS
 from lite.worker.messages import Failure
 from tools.declarations import NodeSpec, node_specs
 from tools.examples import examples
-from tools.names import public_names
+from tools.names import NAMESPACES, public, public_names
 from tools.setup import WEB
 
 GENERATED = WEB / "src" / "generated"
@@ -90,7 +90,7 @@ def _vocabulary() -> dict[str, Any]:
     """What the editors complete."""
 
     def members(owner: object) -> list[str]:
-        return [name for name in dir(owner) if not name.startswith("_") and name not in ("recipe", "plan", "tree")]
+        return [name for name in public(owner) if name not in ("recipe", "plan", "tree")]
 
     value = lite.col("any")
     return {
@@ -104,7 +104,7 @@ def _vocabulary() -> dict[str, Any]:
             "pl": public_names(),
             "frame": members(lite.LazyFrame),
             "expr": members(lite.Expr),
-            **{name: members(type(getattr(value, name))) for name in ("str", "dt", "list", "struct", "name")},
+            **{name: members(type(getattr(value, name))) for name in NAMESPACES},
         },
     }
 

@@ -13,9 +13,9 @@ from playwright.sync_api import Browser, BrowserContext, FilePayload, Page
 from lite.hosting.server import serving
 from tools.bench.contest import duration, print_heads, print_row, times_as_fast
 from tools.bench.stage import FOLDER, Stage
+from tools.browser_wheels import eager_wheels
 from tools.chromium import launch_options
-from tools.runtime import MODULES, eager_wheels
-from tools.setup import DIST, WHEELS
+from tools.setup import DIST, MODULES, WHEELS
 
 _VISITS = ("first", "second")
 _READY = "html[data-engine=ready]"
