@@ -8,13 +8,12 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
-from uuid import uuid4
 
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal
-from lite.engine.arrow import rows_of
 from lite.engine.cache import Rows
-from lite.engine.source import Bound, Source
+from lite.engine.needs import optimized
+from lite.engine.source import Bound, Source, new_table_name
 from lite.runtime.contracts import Database
 from lite.sql.compiler import ORDINAL
 from lite.sql.steps import NUMBERING
@@ -58,7 +57,7 @@ def _bounds(filters: list[str], names: Mapping[str, str]) -> Iterator[Bound]:
 def bounds_on(database: Database, source: Source, statement: Callable[[Rows], str]) -> list[list[Bound]]:
     """For each time that the statement reads the source, the bounds that all the rows it uses meet."""
     extremes = {name: found for name, dtype in source.schema.items() if (found := _extremes(dtype))}
-    table = f"t{uuid4().hex}"
+    table = new_table_name()
     columns = [
         f"unnest(CAST([{', '.join(f'CAST({v} AS VARCHAR)' for v in found)}, NULL] AS {sql_type(source.schema[name])}[])) AS {source.held[name]}"
         for name, found in extremes.items()
@@ -75,7 +74,7 @@ def bounds_on(database: Database, source: Source, statement: Callable[[Rows], st
     try:
         sql = statement(Rows(f"SELECT {', '.join(['*', *others])} FROM {table}", list(source.schema)))
         # Rows that a filter drops later may as well not be numbered.
-        ((_, plan),) = rows_of(database.batches(f"EXPLAIN (FORMAT JSON) {sql.replace(NUMBERING, '0')}"))
+        plan = optimized(database, sql.replace(NUMBERING, "0"))
     finally:
         database.execute(f"DROP TABLE {table}")
     names = {held: name for name, held in source.held.items()}

@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from uuid import uuid4
 
-from lite.engine.source import Source
+from lite.engine.source import Source, new_table_name
 from lite.errors import LiteError
 from lite.runtime.contracts import Database
 from lite.sql.compiler import ORDINAL
@@ -72,7 +71,7 @@ class TableCache:
     def _load(self, source: Source, columns: Sequence[str]) -> _Table:
         self.forget(source)
         self._make_room(source.bytes_of(columns))
-        name = f"t{uuid4().hex}"
+        name = new_table_name()
         try:
             source.load(self._database, name, columns)
         except BaseException:

@@ -35,6 +35,16 @@ def all_rows(relation: Relation) -> str:
     return f"SELECT {', '.join(column.sql for column in relation.columns.values())} FROM {relation.ordered}"
 
 
+def rows_as(held: Mapping[str, str]) -> Reading:
+    """These columns, each under its name in a table."""
+
+    def reading(relation: Relation) -> str:
+        items = ", ".join(f"{relation.column(name).sql} AS {own}" for name, own in held.items())
+        return f"SELECT {items} FROM {relation.ordered}"
+
+    return reading
+
+
 def sources_of(plan: Plan) -> list[Source]:
     return cast(list[Source], origins(plan))
 
@@ -95,24 +105,31 @@ class Engine:
 
     def read(self, plan: Plan, reading: Reading) -> Iterator[RecordBatch]:
         """Run the SELECT that `reading` writes over the plan's result. It may be asked more than once."""
-        with self.working():
-            first, batches = self._started(plan, reading)
-            yield first
-            yield from batches
 
-    def _started(
-        self, plan: Plan, reading: Reading, everything: bool = False, apart: Container[Plan] = ()
-    ) -> tuple[RecordBatch, Iterator[RecordBatch]]:
+        def start(sql: str) -> Iterator[RecordBatch]:
+            batches = self.database.batches(sql)
+            return chain([next(batches)], batches)
+
+        with self.working():
+            yield from self._attempted(start, plan, reading)
+
+    def _attempted(
+        self,
+        run: Callable[[str], T],
+        plan: Plan,
+        reading: Reading,
+        everything: bool = False,
+        apart: Container[Plan] = (),
+    ) -> T:
         try:
-            batches = self.database.batches(self._prepare(plan, reading, everything, apart=apart)[1])
-            return next(batches), batches
+            return run(self._prepare(plan, reading, everything, apart=apart)[1])
         except DatabaseError as error:
             if NOT_LOADED in str(error) and not everything:
-                return self._started(plan, reading, True, apart)
+                return self._attempted(run, plan, reading, True, apart)
             # A join and the sort that it feeds may each fit, with the disk's help, but not both at once.
             holders = {step for step in walk(plan) if isinstance(step, Join | GroupBy | Distinct)}
             if "Out of Memory Error" in str(error) and holders and not apart and error.source is None:
-                return self._started(plan, reading, everything, holders)
+                return self._attempted(run, plan, reading, everything, holders)
             raise
 
     def rows(self, plan: Plan, reading: Reading) -> list[tuple[Any, ...]]:
@@ -126,12 +143,7 @@ class Engine:
     def execute(self, statement: str, plan: Plan, reading: Reading, everything: bool = True) -> None:
         """Run a statement, such as an INSERT, that takes the plan's rows."""
         with self.working():
-            try:
-                self.database.execute(f"{statement} {self._prepare(plan, reading, everything)[1]}")
-            except DatabaseError as error:
-                if everything or NOT_LOADED not in str(error):
-                    raise
-                self.execute(statement, plan, reading)
+            self._attempted(lambda sql: self.database.execute(f"{statement} {sql}"), plan, reading, everything)
 
     def count(self, plan: Plan) -> int:
         return int(self.rows(plan, lambda relation: f"SELECT count(*) FROM {relation.name}")[0][0])

@@ -23,11 +23,17 @@ def stand_in(empty_file: str, source: Source, number: int) -> Rows:
     return Rows(f"SELECT {names}, {ORDINAL} FROM {scan}", list(source.schema))
 
 
+def optimized(database: Database, sql: str) -> str:
+    """DuckDB's plan, as JSON."""
+    ((_, plan),) = rows_of(database.batches(f"EXPLAIN (FORMAT JSON) {sql}"))
+    return str(plan)
+
+
 def needed_columns(
     database: Database, empty_file: str, sources: Sequence[Source], statement: Callable[[Mapping[Source, Rows]], str]
 ) -> dict[Source, list[str]]:
     sql = statement({source: stand_in(empty_file, source, number) for number, source in enumerate(sources)})
-    ((_, plan),) = rows_of(database.batches(f"EXPLAIN (FORMAT JSON) {sql}"))
+    plan = optimized(database, sql)
     # Here a result can depend on the type of a column whose values it never reads.
     everything = "EMPTY_RESULT" in plan or re.search(r"typeof|\bdescribe\b", sql, re.IGNORECASE)
     read = set(re.findall(r"need\d+_c\d+", plan))

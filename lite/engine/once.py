@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from lite.engine.core import Engine, sources_of
+from lite.engine.core import Engine, rows_as, sources_of
 from lite.engine.source import Source
 from lite.plan.relations import Plan, Scan
 from lite.runtime.contracts import Database
-from lite.sql.relation import Relation
 
 
 class _ComputedOnce(Source):
@@ -30,10 +29,7 @@ class _ComputedOnce(Source):
         return max([0, *(source.bytes_of(list(source.schema)) for source in self._sources)])
 
     def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
-        def rows(relation: Relation) -> str:
-            items = ", ".join(f"{relation.column(name).sql} AS {self.held[name]}" for name in columns)
-            return f"SELECT {items} FROM {relation.ordered}"
-
+        rows = rows_as({name: self.held[name] for name in columns})
         self._engine.execute(f"CREATE TABLE {table} AS", self._plan, rows, everything=False)
         self._is_proven = True
         if (proven := dict(self._engine.bind(self._plan).schema)) != self.schema:

@@ -3,15 +3,13 @@
 import sys
 import weakref
 from collections.abc import Sequence
-from uuid import uuid4
 
 from lite.dtypes import Schema
-from lite.engine.core import Engine
-from lite.engine.source import Source
+from lite.engine.core import Engine, rows_as
+from lite.engine.source import Source, new_table_name
 from lite.plan.relations import Plan, Scan
 from lite.runtime.contracts import Database
-from lite.sql.compiler import ORDINAL, held_name
-from lite.sql.relation import Relation
+from lite.sql.compiler import ORDINAL
 
 
 class Scratch(Source):
@@ -19,17 +17,13 @@ class Scratch(Source):
 
     def __init__(self, engine: Engine, schema: Schema) -> None:
         super().__init__("A working table", dict(schema))
-        self.table = f"t{uuid4().hex}"
+        self.table = new_table_name()
         weakref.finalize(self, engine.database.execute, f"DROP TABLE IF EXISTS {self.table}").atexit = False
 
     @classmethod
     def of_plan(cls, engine: Engine, plan: Plan) -> "Scratch":
-        def rows(relation: Relation) -> str:
-            items = ", ".join(f"{column.sql} AS {held_name(at)}" for at, column in enumerate(relation.columns.values()))
-            return f"SELECT {items} FROM {relation.ordered}"
-
         scratch = cls(engine, engine.schema(plan))
-        engine.execute(f"CREATE TABLE {scratch.table} AS", plan, rows)
+        engine.execute(f"CREATE TABLE {scratch.table} AS", plan, rows_as(scratch.held))
         return scratch
 
     @classmethod

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
+from uuid import uuid4
 
 from arro3.core import RecordBatch
 
@@ -123,6 +124,10 @@ class MemorySource(ArrowSource):
     def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
         positions = {name: position for position, name in enumerate(self.schema)}
         return (batch.select([positions[name] for name in columns]) for batch in self._batches)
+
+
+def new_table_name() -> str:
+    return f"t{uuid4().hex}"
 
 
 def fill_table(database: Database, table: str, schema: dict[str, DataType], batches: Iterable[RecordBatch]) -> None:
