@@ -1,5 +1,6 @@
 """A plan to a file of any format."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -9,7 +10,7 @@ from typing import IO, get_args
 import msgspec
 
 from lite.engine.core import Engine
-from lite.errors import FileError, SettingsError
+from lite.errors import FileError, LimitError, SettingsError
 from lite.formats.avro import write_avro
 from lite.formats.common import File, Written
 from lite.formats.compression import SUFFIXES, compressing
@@ -42,6 +43,9 @@ _CODECS = {
     "parquet": ("zstd", "snappy", "gzip", "lz4", "brotli"),
     "avro": ("snappy", "deflate"),
 }
+# These end in a list of offsets. arro3 counts those in the platform's word, which in a browser wraps round at 4 GiB.
+_INDEXED = ("parquet", "ipc")
+MOST_INDEXED_BYTES = 2 * sys.maxsize + 1
 _UNNAMED: dict[str, Format] = {".txt": "lines", ".db": "sqlite", ".bin": "bytes"}
 
 
@@ -114,7 +118,13 @@ class Outbox:
         else:
             with compressing(spool.file, options.compression if options.format in _TEXT_WRITERS else None) as file:
                 written = _WRITERS[str(options.format)](engine, plan, file, options)
-        staged.blob = spool.finish()
+        blob = spool.finish()
+        if options.format in _INDEXED and blob.size > MOST_INDEXED_BYTES:
+            raise LimitError(
+                f"{path} would be {blob.size / 1e9:.1f} GB, and a browser can write this format only up to 4.2 GB. "
+                "Compress it, write fewer rows, or write CSV or an Arrow stream."
+            )
+        staged.blob = blob
         self._staged[path] = staged
         return written
 
