@@ -8,6 +8,7 @@ import { runnerImport } from "vite";
 
 const { linking, toggleDifference } = (await runnerImport("./src/engine/worker/linking.ts")).module;
 const [script, folder, ...extensions] = process.argv.slice(2);
+const glue = readFileSync(new URL(import.meta.resolve("pyodide/pyodide.asm.mjs")), "utf8");
 
 /** The worker's table of functions ends at `slots`. It can do without the entry points, which have been run. */
 function refuseLateLinks({ LDSO, wasmTable }, slots) {
@@ -19,7 +20,6 @@ function refuseLateLinks({ LDSO, wasmTable }, slots) {
 
 /** Python asks once whether it can be suspended. Node says no, which the snapshot would then hold for every browser. */
 async function suspendablePyodide() {
-  const glue = readFileSync(new URL(import.meta.resolve("pyodide/pyodide.asm.mjs")), "utf8");
   const [before, after] = glue.split(":()=>jspiSupported};");
   if (!after) throw new Error("Pyodide no longer asks in this way whether it can be suspended.");
   writeFileSync(`${folder}/suspendable.mjs`, `${before}:()=>true};${after}`);
@@ -27,6 +27,8 @@ async function suspendablePyodide() {
 }
 
 try {
+  // The worker sets this private hook, and without it could wait for ever for a Python that has died.
+  if (!glue.includes("API.on_fatal(")) throw new Error("Pyodide no longer calls on_fatal.");
   let linked, slots;
   const pyodide = await loadPyodide({
     _makeSnapshot: true,

@@ -6,6 +6,10 @@ from lite.errors import ColumnNotFoundError, DataError, LiteError, OutOfMemoryEr
 from lite.runtime.contracts import DatabaseError
 from lite.sql.text import FAILURE_MARK
 
+_NO_MEMORY = re.compile(
+    "Out of Memory Error|bad_alloc|[Ff]ailed to allocate|[Aa]llocation fail|lite:too much to spill|lite:no file spill/"
+)
+
 
 def explain(error: DatabaseError) -> LiteError:
     message = str(error)
@@ -16,9 +20,9 @@ def explain(error: DatabaseError) -> LiteError:
             "This step ran out of memory, and the browser's storage has no room for the rest. "
             "Free some disk space, leave private browsing, or filter rows or drop columns before it."
         )
-    if re.search("Out of Memory Error|bad_alloc|[Ff]ailed to allocate|Allocation failure|lite:too much to", message):
+    if _NO_MEMORY.search(message):
         return OutOfMemoryError("This step ran out of memory. Filter rows or drop columns before it.")
-    if "call stack size" in message or "Max expression depth" in message:
+    if re.search("call stack size|too much recursion|Max expression depth", message):
         return SqlError("This step is nested too deeply to run.")
 
     # The quoted line and the generated column names belong to our SQL, not the user's.

@@ -89,10 +89,8 @@ class BrowserDatabase:
             self._duckdb.insert(table, stream.getbuffer())
 
     def mount(self, blob: Blob) -> str:
-        assert isinstance(blob, BrowserBlob)
-        # DuckDB-Wasm matches registered names by prefix, so all have one length.
         path = f"{_MOUNTS}{uuid4().hex}"
-        self._duckdb.mount(path, blob.handle)
+        self._duckdb.mount(path, handle_of(blob))
         weakref.finalize(blob, self._duckdb.unmount, path)
         return path
 

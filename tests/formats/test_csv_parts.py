@@ -68,6 +68,21 @@ def test_a_late_surprise_widens_its_column_and_a_late_fault_has_its_line(engine,
         table(api.read(file(rows + "b,1,extra\n" + "a,5\n" * 9, "wide.csv")))
 
 
+def test_assistants_that_cannot_start_leave_the_file_to_the_engine(engine, browser_engine, file):
+    api, shared = engine
+    browser_engine.worker.evaluate("""() => {
+      const { assistants, database } = host, { module } = database;
+      const lacksAnImport = new WebAssembly.Module(Uint8Array.fromHex("0061736d0100000002080101610162020000"));
+      assistants.dismiss();
+      Object.assign(database, { module: lacksAnImport, mend: () => Object.assign(database, { module }) });
+    }""")
+    try:
+        assert table(api.read(file("k,n\n" + "a,5\n" * 900)))["n"].to_pylist() == [5] * 900
+    finally:
+        browser_engine.worker.evaluate("void host.database.mend()")
+    assert "Import #0" in shared()[0]
+
+
 def test_the_first_rows_are_read_without_the_rest(engine, file):
     api, _ = engine
     frame = api.read(file("k,n\n" + "a,5\n" * 900 + "b,1,extra\n"))

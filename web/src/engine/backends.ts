@@ -1,5 +1,5 @@
 /** The page passes the engine's requests on to a host's backends, and keeps their time. */
-import { EngineError } from "./errors";
+import { EngineError, messageOf } from "./errors";
 import type { BackendReply, BackendRequest, Parcel } from "./protocol";
 
 /** It rejects with the host's own error, or once the signal aborts. */
@@ -28,7 +28,7 @@ export async function askBackend(text: string, stopped: AbortSignal, data?: Blob
       ? { code: "stopped", message: "Stopped." }
       : signal.aborted
         ? { code: "timeout", message: `${who} did not answer in ${request.seconds} seconds.` }
-        : { code: "backend", message: `${who} failed: ${error instanceof Error ? error.message : error}` };
+        : { code: "backend", message: `${who} failed: ${messageOf(error)}` };
     return { value: "null", failure };
   }
 }

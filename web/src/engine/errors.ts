@@ -10,7 +10,11 @@ export class EngineError extends Error {
   }
 }
 
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
 export function failureOf(error: unknown): Failure {
   if (error instanceof EngineError) return error.failure;
-  return EngineError.of("internal", error instanceof Error ? error.message : String(error)).failure;
+  return EngineError.of("internal", messageOf(error)).failure;
 }

@@ -1,7 +1,7 @@
 /** Working space on the user's disk: one file in the origin's private file system for each engine. */
 
 const FOLDER = "lite-flows-spill";
-const PAGE_BYTES = 1 << 20;
+export const PAGE_BYTES = 1 << 20;
 const REMOVAL_ATTEMPTS = 5;
 
 interface AccessHandle {
@@ -13,8 +13,9 @@ interface AccessHandle {
 /** Opening a file takes an await, which DuckDB cannot make, so its many files share the pages of one. */
 export class Disk {
   private readonly isTaken: boolean[] = [];
+  private failure: Error | undefined;
 
-  private constructor(readonly handle: AccessHandle) {}
+  private constructor(private readonly handle: AccessHandle) {}
 
   /** There is none on file://, on plain HTTP, or where storage is blocked. */
   static async open(): Promise<Disk | undefined> {
@@ -45,6 +46,17 @@ export class Disk {
     this.isTaken.length = needed;
     this.handle.truncate(needed * PAGE_BYTES);
   }
+
+  /** After one failure, nothing on the disk is trusted again. lite/engine/failures.py words it. */
+  transfer(way: "read" | "write", bytes: Uint8Array, page: number, within: number): void {
+    try {
+      if (!this.failure && this.handle[way](bytes, { at: page * PAGE_BYTES + within }) !== bytes.length)
+        throw new Error(`a ${way} was cut short`);
+    } catch (error) {
+      this.failure = new Error(`lite:no room to spill (${error})`);
+    }
+    if (this.failure) throw this.failure;
+  }
 }
 
 function holdForLife(name: string): Promise<void> {
@@ -69,48 +81,5 @@ async function remove(folder: FileSystemDirectoryHandle, name: string): Promise<
       // The file may close a moment after the lock.
       await new Promise((resolve) => setTimeout(resolve, attempt * 500));
     }
-  }
-}
-
-/** The methods of a FileSystemSyncAccessHandle, over pages of the disk. */
-export class DiskFile {
-  private size = 0;
-  private readonly pages: number[] = [];
-
-  constructor(private readonly disk: Disk) {}
-
-  getSize(): number {
-    return this.size;
-  }
-
-  read(target: Uint8Array, { at }: { at: number }): number {
-    if (at + target.length > this.size) throw new Error("a read went past the end");
-    return this.transfer("read", target, at);
-  }
-
-  write(source: Uint8Array, { at }: { at: number }): number {
-    this.truncate(Math.max(this.size, at + source.length));
-    return this.transfer("write", source, at);
-  }
-
-  truncate(size: number): void {
-    const count = Math.ceil(size / PAGE_BYTES);
-    while (this.pages.length < count) this.pages.push(this.disk.takePage());
-    if (this.pages.length > count) this.disk.giveBack(this.pages.splice(count));
-    this.size = size;
-  }
-
-  flush(): void {}
-
-  private transfer(way: "read" | "write", bytes: Uint8Array, at: number): number {
-    for (let done = 0; done < bytes.length; ) {
-      const within = (at + done) % PAGE_BYTES;
-      const page = this.pages[Math.floor((at + done) / PAGE_BYTES)] as number;
-      const part = bytes.subarray(done, done + PAGE_BYTES - within);
-      const count = this.disk.handle[way](part, { at: page * PAGE_BYTES + within });
-      if (count !== part.length) throw new Error(`a ${way} was cut short`);
-      done += count;
-    }
-    return bytes.length;
   }
 }

@@ -1,8 +1,10 @@
-/** The worker: Python and DuckDB, answering one call at a time. */
+/** Starts the worker: Python and DuckDB, or DuckDB alone for an assistant. */
 import "./classic";
 import manifest from "../../generated/assets.json";
+import { messageOf } from "../errors";
 import type { AssetSource, FromWorker, ToWorker } from "../protocol";
 import { Assets } from "./assets";
+import { Calls } from "./calls";
 import { Disk } from "./disk";
 import { Database } from "./duckdb";
 import { ExtraWheels } from "./extras";
@@ -13,11 +15,9 @@ import { startPython } from "./python";
 
 // Storage that does not answer must not keep the engine from starting.
 const DISK_WAIT_MS = 5000;
-const IDLE_MS = 100;
 
 const send = (message: FromWorker): void => postMessage(message);
-const fail = (error: unknown): void =>
-  send({ type: "fatal", message: error instanceof Error ? error.message : String(error) });
+const fail = (error: unknown): void => send({ type: "fatal", message: messageOf(error) });
 
 async function start(source: AssetSource): Promise<void> {
   const assets = new Assets(source, fail);
@@ -25,7 +25,7 @@ async function start(source: AssetSource): Promise<void> {
   const opening = Disk.open();
   const [pyodide, database] = await Promise.all([
     startPython(assets, fail),
-    Database.start(WebAssembly.compileStreaming(assets.load(manifest.duckdb))),
+    Database.start(WebAssembly.compileStreaming(assets.load(manifest.duckdb)), fail),
   ]);
   const disk = await Promise.race([opening, new Promise<void>((resolve) => setTimeout(resolve, DISK_WAIT_MS))]);
   if (disk) database.spillTo(disk);
@@ -33,46 +33,17 @@ async function start(source: AssetSource): Promise<void> {
   report("Starting the engine");
   const extras = new ExtraWheels(assets, pyodide);
   const host = new PythonHost(database, assets, extras);
-  const doorway = pyodide.pyimport("lite.worker.doorway").Doorway(host);
-  const { gate } = doorway;
   // For the browser's console, and for the tests that run the engine here.
   Object.assign(globalThis, { pyodide, host });
-
-  let [isCold, warming] = [true, undefined as ReturnType<typeof setTimeout> | undefined];
-  function warmUp() {
-    isCold = false;
-    pyodide.pyimport("lite.worker.warm_up").warm_up();
-  }
-
+  const calls = new Calls(pyodide, host, extras);
   self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
     if (data.type === "answer") host.outside.receive(data.id, data.reply);
-    if (data.type !== "call") return;
-    clearTimeout(warming);
-    report("Working");
-    host.update(data.workspace);
-    gate.begin_call();
-    // Where the browser can suspend it, the engine may wait for its assistants. Nothing else depends on that.
-    const answer = (): string | Promise<string> =>
-      "Suspending" in WebAssembly
-        ? doorway.answer.callPromising(data.name, data.request)
-        : doorway.answer(data.name, data.request);
-    let reply = await answer();
-    let hasFetched = false;
-    // The engine cannot wait. A call that wants something ends, and is repeated once that is here.
-    while (extras.areWanted || gate.is_waiting) {
-      hasFetched ||= gate.is_waiting;
-      await (extras.areWanted ? extras.install() : gate.fetch_wanted());
-      host.takeProducts();
-      reply = await answer();
-    }
-    if (hasFetched) send({ type: "fetched" });
-    send({ type: "reply", reply, products: host.takeProducts() });
-    database.freeSpill();
-    if (isCold) warming = setTimeout(warmUp, IDLE_MS);
+    if (data.type === "call") await calls.answer(data, send);
   };
   send({ type: "ready" });
 }
 
 addEventListener("unhandledrejection", (event) => fail(event.reason));
+self.onmessageerror = () => fail("A message from the page could not be read.");
 self.onmessage = ({ data }: MessageEvent<ToWorker | Assist>) =>
   data.type === "assist" ? assist(data) : data.type === "start" && start(data.assets);

@@ -1,4 +1,5 @@
 /** Other cores parse parts of a large file, each in a worker that has only DuckDB. This needs no shared memory. */
+import { messageOf } from "../errors";
 import { Database } from "./duckdb";
 
 const MOST_ASSISTANTS = 3;
@@ -18,12 +19,16 @@ interface Job {
 /** The rows come as Arrow IPC streams. */
 type Outcome = { pieces: Uint8Array[] } | { error: string };
 
-/** What a worker does when it is started as an assistant. */
+/** What a worker does when it is started as an assistant. It answers each message once. */
 export function assist({ module, setup }: Assist): void {
-  const started = Database.start(Promise.resolve(module)).then((database) => {
+  // Any error ends this worker, so a fatal one needs no word of its own.
+  const started = Database.start(Promise.resolve(module), () => {}).then((database) => {
     for (const sql of setup) database.execute(sql);
     return database;
   });
+  started.catch(() => {}); // the first job tells
+  const refuse = (error: unknown) => postMessage({ error: messageOf(error) } satisfies Outcome);
+  self.onmessageerror = () => refuse("An assistant could not read its job.");
   self.onmessage = async ({ data: { sql, files } }: MessageEvent<Job>) => {
     try {
       const database = await started;
@@ -32,7 +37,7 @@ export function assist({ module, setup }: Assist): void {
       for (const [path] of files) database.unmount(path);
       postMessage({ pieces } satisfies Outcome, { transfer: pieces.map(({ buffer }) => buffer as ArrayBuffer) });
     } catch (error) {
-      postMessage({ error: error instanceof Error ? error.message : String(error) } satisfies Outcome);
+      refuse(error);
     }
   };
   postMessage({ pieces: [] } satisfies Outcome);
@@ -41,7 +46,11 @@ export function assist({ module, setup }: Assist): void {
 function ask(worker: Worker, message: Assist | Job): Promise<Outcome> {
   return new Promise((resolve) => {
     worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = (event) => [event.preventDefault(), resolve({ error: `An assistant failed: ${event.message}` })];
+    worker.onmessageerror = () => resolve({ error: "An assistant's rows could not be read." });
+    worker.onerror = (event) => {
+      event.preventDefault();
+      resolve({ error: `An assistant failed: ${event.message}` });
+    };
     worker.postMessage(message);
   });
 }
@@ -75,7 +84,7 @@ export class Assistants {
       return "";
     } catch (error) {
       this.dismiss();
-      return error instanceof Error ? error.message : String(error);
+      return messageOf(error);
     }
   }
 

@@ -5,6 +5,7 @@ import { loadPyodide, type PyodideAPI } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import lock from "pyodide/pyodide-lock.json";
 import manifest from "../../generated/assets.json";
+import { withUnsignedAddresses } from "./addresses";
 import type { Assets } from "./assets";
 import { linking, type Runtime, toggleDifference } from "./linking";
 
@@ -22,7 +23,18 @@ function readTimeZone(c: Runtime): void {
   c.__tzset_js(c._timezone, c._daylight, ...new Uint32Array(c.HEAPU32.buffer, Number(c._tzname), 2));
 }
 
+/** Of a download that breaks off, or a lack of memory, Pyodide only warns, and then waits for ever. */
+function watchInstantiation(onFailure: (error: unknown) => void): void {
+  const { instantiateStreaming } = WebAssembly;
+  WebAssembly.instantiateStreaming = (...given) => {
+    const made = instantiateStreaming(...given);
+    made.catch(onFailure);
+    return made;
+  };
+}
+
 export async function startPython(assets: Assets, onFatal: (error: unknown) => void): Promise<PyodideAPI> {
+  watchInstantiation(onFatal);
   // It is handed over empty, because Pyodide would not compile while it waited.
   const snapshot = new Uint8Array(manifest.snapshotBytes);
   const isFilled = assets.load(manifest.snapshot).then((response) => unzipInto(snapshot, response));
@@ -34,7 +46,7 @@ export async function startPython(assets: Assets, onFatal: (error: unknown) => v
     lockFileContents: JSON.stringify({ info: lock.info, packages: {} }),
     _loadSnapshot: snapshot,
     createPyodideModule: linking(
-      createPyodideModule,
+      withUnsignedAddresses(createPyodideModule),
       Object.entries(manifest.extensions).map(([path, name]) => [
         path,
         WebAssembly.compileStreaming(assets.load(name)),

@@ -1,8 +1,6 @@
 /** DuckDB's temporary files, which hold what does not fit its memory. lite/engine/failures.py words the refusals. */
-import { BROWSER_RUNTIME, type DuckDBBindings, DuckDBDataProtocol } from "@duckdb/duckdb-wasm/blocking";
-import { type Disk, DiskFile } from "./disk";
-
-type Module = Parameters<typeof BROWSER_RUNTIME.openFile>[0];
+import { type Disk, PAGE_BYTES } from "./disk";
+import type { SyncFile } from "./files";
 
 export const SPILL_FOLDER = "spill";
 const BLOCK_SIZES = ["DEFAULT", "S32K", "S64K", "S96K", "S128K", "S160K", "S192K", "S224K"];
@@ -10,53 +8,42 @@ const BLOCK_SIZES = ["DEFAULT", "S32K", "S64K", "S96K", "S128K", "S160K", "S192K
 const FILES_OF_A_SIZE = 6;
 const MOST_FILE_BYTES = 2 ** 32 - 1;
 
-/** A file that is not registered beforehand goes through a page buffer, which corrupts it. So no other is allowed. */
-export function spillTo(disk: Disk, duckdb: DuckDBBindings): Map<string, DiskFile> {
-  const files = new Map<string, DiskFile>();
-  for (const size of BLOCK_SIZES) {
-    for (let number = 0; number < FILES_OF_A_SIZE; number++) {
-      const [path, file] = [`${SPILL_FOLDER}/duckdb_temp_storage_${size}-${number}`, new DiskFile(disk)];
-      files.set(path, file);
-      duckdb.registerFileHandle(path, file, DuckDBDataProtocol.BROWSER_FSACCESS, true);
+/** A file that is not registered beforehand goes through a page buffer, which corrupts it. So there are no others. */
+export const SPILL_PATHS = BLOCK_SIZES.flatMap((size) =>
+  Array.from({ length: FILES_OF_A_SIZE }, (_, number) => `${SPILL_FOLDER}/duckdb_temp_storage_${size}-${number}`),
+);
+
+export class SpillFile implements SyncFile {
+  size = 0;
+  private readonly pages: number[] = [];
+
+  constructor(private readonly disk: Disk) {}
+
+  read(target: Uint8Array, at: number): number {
+    if (at + target.length > this.size) throw new Error("A read went past the end of a temporary file.");
+    this.transfer("read", target, at);
+    return target.length;
+  }
+
+  write(source: Uint8Array, at: number): void {
+    this.truncate(Math.max(this.size, at + source.length));
+    this.transfer("write", source, at);
+  }
+
+  truncate(size: number): void {
+    if (size > MOST_FILE_BYTES) throw new Error("lite:too much to spill");
+    const count = Math.ceil(size / PAGE_BYTES);
+    while (this.pages.length < count) this.pages.push(this.disk.takePage());
+    if (this.pages.length > count) this.disk.giveBack(this.pages.splice(count));
+    this.size = size;
+  }
+
+  private transfer(way: "read" | "write", bytes: Uint8Array, at: number): void {
+    for (let done = 0; done < bytes.length; ) {
+      const within = (at + done) % PAGE_BYTES;
+      const part = bytes.subarray(done, done + PAGE_BYTES - within);
+      this.disk.transfer(way, part, this.pages[Math.floor((at + done) / PAGE_BYTES)] as number, within);
+      done += part.length;
     }
   }
-
-  const stock = { ...BROWSER_RUNTIME };
-  const opened = new Map<number, DiskFile>();
-  let refusal: string | undefined;
-
-  /** Throws inside DuckDB, which then unwinds. After one failure, nothing on the disk is trusted again. */
-  function refuse(module: Module, reason: string): never {
-    refusal ??= reason;
-    module.ccall("duckdb_web_fail_with", null, ["string"], [refusal]);
-    throw new Error(refusal);
-  }
-
-  const moving =
-    (way: "read" | "write"): typeof stock.readFile =>
-    (module, id, address, count, at) => {
-      const file = opened.get(id);
-      if (!file) return stock[`${way}File`](module, id, address, count, at);
-      if (refusal || at + count > MOST_FILE_BYTES) refuse(module, "lite:too much to spill");
-      try {
-        return file[way](module.HEAPU8.subarray(address, address + count), { at });
-      } catch (error) {
-        return refuse(module, `lite:no room to spill (${error})`);
-      }
-    };
-
-  Object.assign(BROWSER_RUNTIME, {
-    readFile: moving("read"),
-    writeFile: moving("write"),
-    checkDirectory: () => true,
-    listDirectoryEntries: () => false,
-    openFile(module, id, flags) {
-      const path = stock.getFileInfo(module, id)?.fileName ?? "";
-      const file = files.get(path);
-      if (file) opened.set(id, file);
-      else if (path.startsWith(`${SPILL_FOLDER}/duckdb_temp_`)) refuse(module, `lite:too much to spill (${path})`);
-      return stock.openFile(module, id, flags);
-    },
-  } satisfies Partial<typeof BROWSER_RUNTIME>);
-  return files;
 }

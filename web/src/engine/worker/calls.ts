@@ -1,0 +1,59 @@
+/** Hands the page's calls to lite/worker/doorway.py. They come one at a time. */
+import type { PyodideAPI } from "pyodide";
+import type { PyProxy } from "pyodide/ffi";
+import type { FromWorker, ToWorker } from "../protocol";
+import type { ExtraWheels } from "./extras";
+import type { PythonHost } from "./host";
+import { report } from "./progress";
+
+type Call = Extract<ToWorker, { type: "call" }>;
+
+const IDLE_MS = 100;
+
+export class Calls {
+  private readonly doorway: PyProxy;
+  private readonly gate: PyProxy;
+  private isCold = true;
+  private warming: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly pyodide: PyodideAPI,
+    private readonly host: PythonHost,
+    private readonly extras: ExtraWheels,
+  ) {
+    this.doorway = pyodide.pyimport("lite.worker.doorway").Doorway(host);
+    this.gate = this.doorway.gate;
+  }
+
+  async answer(call: Call, send: (message: FromWorker) => void): Promise<void> {
+    const { host, extras, gate } = this;
+    clearTimeout(this.warming);
+    report("Working");
+    host.update(call.workspace);
+    gate.begin_call();
+    let reply = await this.attempt(call);
+    let hasFetched = false;
+    // The engine cannot wait. A call that wants something ends, and is repeated once that is here.
+    while (extras.areWanted || gate.is_waiting) {
+      hasFetched ||= gate.is_waiting;
+      await (extras.areWanted ? extras.install() : gate.fetch_wanted());
+      host.takeProducts();
+      reply = await this.attempt(call);
+    }
+    if (hasFetched) send({ type: "fetched" });
+    send({ type: "reply", reply, products: host.takeProducts() });
+    host.database.freeSpill();
+    if (this.isCold) this.warming = setTimeout(() => this.warmUp(), IDLE_MS);
+  }
+
+  /** Where the browser can suspend it, the engine may wait for its assistants. Nothing else depends on that. */
+  private attempt({ name, request }: Call): string | Promise<string> {
+    const { answer } = this.doorway;
+    return "Suspending" in WebAssembly ? answer.callPromising(name, request) : answer(name, request);
+  }
+
+  private warmUp(): void {
+    this.isCold = false;
+    this.pyodide.pyimport("lite.worker.warm_up").warm_up();
+  }
+}
