@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class _Running(Protocol):
-    def __call__(self, *, reverse: bool = False, **options: Any) -> Expr: ...
+    def __call__(self, *, reverse: bool = False) -> Expr: ...
 
 
 class _Rolling(Protocol):

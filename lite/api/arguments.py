@@ -1,7 +1,7 @@
 """Keyword arguments, checked as the settings of a node are."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import msgspec
@@ -16,11 +16,6 @@ T = TypeVar("T")
 def settings_of(options: msgspec.Struct, kind: type[msgspec.Struct]) -> dict[str, Any]:
     """Those of that kind which are not at their defaults, as keyword arguments."""
     return {name: value for name, value in msgspec.to_builtins(options).items() if name in kind.__struct_fields__}
-
-
-def require_one_of(given: object, choices: Collection[object], argument: str) -> None:
-    if given not in choices:
-        raise SettingsError(f"`{argument}` cannot be {given!r}. Use {', '.join(map(repr, choices))}.")
 
 
 def options_of(kind: type[T], /, **given: Any) -> T:

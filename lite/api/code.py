@@ -105,7 +105,7 @@ def _explained(error: BaseException, code: str) -> CodeError:
 @recorded
 def run_code(code: str, /, *frames: Any, **parameters: Any) -> LazyFrame:
     """With `pl` bound to this package, and the frames as input_df, or input_df_1, input_df_2…"""
-    inputs = [frame.lazy() for frame in frames]
+    inputs = list(map(steps.lazy_frame, frames))
     given: dict[str, Any] = {"pl": sys.modules["lite"], "cs": sys.modules["lite"].selectors, "__name__": "code"}
     given |= {
         "__builtins__": vars(builtins) | {"__import__": _importing},

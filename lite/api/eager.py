@@ -10,6 +10,7 @@ from lite.api.operand import flattened
 from lite.api.recipes import as_in_polars
 from lite.api.series import Series
 from lite.errors import SettingsError, UnsupportedError
+from lite.plan.selection import name_at
 
 
 class Eager:
@@ -64,18 +65,21 @@ class Eager:
     def row(self, index: int, *, named: bool = False) -> Any:
         for row in self.lazy().slice(index, 1).iter_rows(named=named):
             return row
-        raise IndexError(f"The frame has no row {index}.")
+        raise SettingsError(f"The frame has no row {index}.")
 
     def item(self, row: int | None = None, column: int | str = 0) -> Any:
         if row is None and self.shape != (1, 1):
             raise SettingsError(f"item() needs one row of one column, but the frame's shape is {self.shape}.")
-        return self.row(row or 0, named=isinstance(column, str))[column]
+        return self.lazy().select(named(self._name_of(column))).row(row or 0)[0]
+
+    def _name_of(self, column: int | str) -> str:
+        return column if isinstance(column, str) else name_at(self.columns, column)
 
     def get_column(self, name: str) -> Series:
         return Series.of(self.lazy().select(named(name)), name)
 
     def to_series(self, index: int = 0) -> Series:
-        return self.get_column(self.columns[index])
+        return self.get_column(self._name_of(index))
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice) and key.step is None:
@@ -85,7 +89,7 @@ class Eager:
             rows, columns = key
             if not isinstance(columns, int | str):
                 return self[rows][self.columns[columns] if isinstance(columns, slice) else columns]
-            return self.get_column(self.columns[columns] if isinstance(columns, int) else columns)[rows]
+            return self.get_column(self._name_of(columns))[rows]
         if isinstance(key, slice | Series) or any(
             isinstance(each, int) for each in flattened([key]) if each is not key
         ):

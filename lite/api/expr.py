@@ -5,11 +5,10 @@ from __future__ import annotations
 import builtins
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from lite import dtypes
 from lite.api.across_rows import AcrossRows
-from lite.api.arguments import require_one_of
 from lite.api.namespaces import Lists, Names, Structs
 from lite.api.operand import Operand, OwnValues, calling, flattened, literal_tree, to_tree
 from lite.api.strings import Strings
@@ -18,6 +17,8 @@ from lite.dtypes import TypeLike, as_dtype
 from lite.errors import SettingsError, UnsupportedError
 from lite.plan import selection
 from lite.plan.expressions import FROM_PYTHON, Alias, Call, Cast, Col, Columns, Expression, Lit
+
+FillStrategy: TypeAlias = Literal["forward", "backward", "min", "max", "mean", "zero", "one"]
 
 _UNSET: Any = object()
 
@@ -65,14 +66,12 @@ class Expr(AcrossRows):
     def is_not_nan(self) -> Expr:
         return ~self.is_nan()
 
-    def fill_null(self, value: Any = None, strategy: builtins.str | None = None, limit: int | None = None) -> Expr:
+    def fill_null(self, value: Any = None, strategy: FillStrategy | None = None, limit: int | None = None) -> Expr:
         if (value is None) == (strategy is None):
             raise SettingsError("fill_null needs a value or a strategy.")
         if strategy in ("forward", "backward"):
             return self._call("fill", forward=strategy == "forward", limit=limit)
         fills = {None: value, "zero": 0, "one": 1, "min": self.min(), "max": self.max(), "mean": self.mean()}
-        if strategy not in fills:
-            raise UnsupportedError(f'fill_null has no strategy "{strategy}".')
         return self._call("fill_as_is" if strategy == "mean" else "coalesce", fills[strategy])
 
     def forward_fill(self, limit: int | None = None) -> Expr:
@@ -84,7 +83,7 @@ class Expr(AcrossRows):
     def fill_nan(self, value: Any) -> Expr:
         return self._call("fill_nan", value)
 
-    def is_in(self, other: Iterable[Any] | Expr, *, nulls_equal: bool = False) -> Expr:
+    def is_in(self, other: Iterable[Any] | builtins.str | Expr, *, nulls_equal: bool = False) -> Expr:
         """`other` is values, or a column of lists."""
         if isinstance(other, Operand | builtins.str):
             found = self._call("second", Call("list.contains", (to_tree(other), self.tree)))
@@ -96,7 +95,6 @@ class Expr(AcrossRows):
     def is_between(
         self, lower_bound: Any, upper_bound: Any, closed: Literal["both", "left", "right", "none"] = "both"
     ) -> Expr:
-        require_one_of(closed, ("both", "left", "right", "none"), "closed")
         above = self._call("ge" if closed in ("both", "left") else "gt", to_tree(lower_bound))
         return above & self._call("le" if closed in ("both", "right") else "lt", to_tree(upper_bound))
 
@@ -128,7 +126,6 @@ class Expr(AcrossRows):
         return self._call("second", Call("when", (*branches, Lit(None))))
 
     def round(self, decimals: int = 0, mode: Literal["half_to_even", "half_away_from_zero"] = "half_to_even") -> Expr:
-        require_one_of(mode, ("half_to_even", "half_away_from_zero"), "mode")
         return self._call("round", decimals=int(decimals), to_even=mode == "half_to_even")
 
     floor, ceil, sign, sqrt, cbrt = map(calling, ("floor", "ceil", "sign", "sqrt", "cbrt"))

@@ -1,23 +1,14 @@
 """Polars' arguments that we lack, but that can be left out of a call without changing its result."""
 
-import inspect
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Container, Mapping
 from functools import cache
 from typing import Any
 
 # They say how Polars should go about its work, so any value will do.
 _HINTS = {
     *("cache", "rechunk", "parallel", "multithreaded", "allow_parallel", "force_parallel", "n_threads", "build_side"),
-    *(
-        "low_memory",
-        "memory_map",
-        "use_statistics",
-        "use_pyarrow",
-        "batch_size",
-        "buffer_size",
-        "engine",
-        "optimizations",
-    ),
+    *("low_memory", "memory_map", "use_statistics", "use_pyarrow"),
+    *("batch_size", "buffer_size", "engine", "optimizations"),
 }
 # Any other argument that is None asks for nothing.
 _NONE_IS_A_VALUE = {"default"}
@@ -98,10 +89,3 @@ def without_idle(call: str, given: Mapping[str, Any], own: Container[str], takes
         return not takes_any and (name in _HINTS or (value is None and name not in _NONE_IS_A_VALUE))
 
     return {name: value for name, value in given.items() if name in own or not is_idle(name, value)}
-
-
-@cache
-def parameters_of(function: Callable[..., Any]) -> tuple[Container[str], bool]:
-    """Its names, and whether it takes any other."""
-    parameters = inspect.signature(function).parameters
-    return parameters, any(each.kind == each.VAR_KEYWORD for each in parameters.values())

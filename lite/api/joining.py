@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Self
 
-from lite.api.arguments import require_one_of
 from lite.api.expr import Expr
 from lite.api.functions import col, concat_str, max_horizontal, min_horizontal, named, when
 from lite.api.operand import to_trees
 from lite.api.reshaping import Reshaping
-from lite.api.steps import WORKING
+from lite.api.steps import WORKING, lazy_frame
 from lite.dtypes import String
 from lite.errors import CheckError, SettingsError
 from lite.notices import excerpt
@@ -33,7 +32,7 @@ class Joining(Reshaping):
         self,
         other: Any,
         on: Any = None,
-        how: JoinKind = "inner",
+        how: Literal[JoinKind, "outer"] = "inner",
         *,
         left_on: Any = None,
         right_on: Any = None,
@@ -41,19 +40,16 @@ class Joining(Reshaping):
         validate: Literal["m:m", "m:1", "1:m", "1:1"] = "m:m",
         nulls_equal: bool = False,
         coalesce: bool | None = None,
-        maintain_order: str | None = None,
+        maintain_order: Literal["none", "left", "left_right", "right", "right_left"] | None = None,
         join_nulls: bool = False,
     ) -> Self:
         """Unless `maintain_order` says otherwise, the rows are in the order of the left ones, but for a right join."""
-        require_one_of(validate, ("m:m", "m:1", "1:m", "1:1"), "validate")
-        require_one_of(maintain_order, _LEADING, "maintain_order")
+        other = lazy_frame(other)
         nulls_equal = nulls_equal or join_nulls  # its name in Polars 1
-        how = "full" if how == "outer" else how  # type: ignore[comparison-overlap]
+        how = "full" if how == "outer" else how
         keys = [
             to_trees([] if given is None else [given]) for given in ((left_on, right_on) if on is None else (on, on))
         ]
-        if how not in get_args(JoinKind):
-            raise SettingsError(f'"{how}" is not a kind of join. Use {", ".join(get_args(JoinKind))}.')
         if len(keys[0]) != len(keys[1]) or bool(keys[0]) == (how == "cross"):
             raise SettingsError("A join needs as many left keys as right ones, and a cross join needs none.")
         if not all(isinstance(key, Col) for side in keys for key in side):
@@ -64,7 +60,7 @@ class Joining(Reshaping):
             return ours.join(theirs, how=how, left_on=left, right_on=right, **options).drop(left, right, strict=False)
         left, right = ([key.name for key in side if isinstance(key, Col)] for side in keys)
         ours = self._with_unique(left, "left", nulls_equal) if validate.startswith("1") else self
-        theirs = other.lazy()._with_unique(right, "right", nulls_equal) if validate.endswith("1") else other.lazy()
+        theirs = other._with_unique(right, "right", nulls_equal) if validate.endswith("1") else other
         pairs = tuple(zip(left, right, strict=True))
         leading = _LEADING[maintain_order]
         plan = plans.Join((ours.plan, theirs.plan), how, pairs, suffix, coalesce, nulls_equal, leading=leading)
@@ -102,9 +98,9 @@ class Joining(Reshaping):
     ) -> Self:
         """Neither frame needs to be sorted."""
         ours, theirs = on or left_on, on or right_on
-        if not ours or not theirs or strategy not in ("backward", "forward", "nearest"):
-            raise SettingsError("An as-of join needs a key on each side, and to look backward, forward or nearest.")
-        right = other.lazy().with_row_index(_PLACE)
+        if not ours or not theirs:
+            raise SettingsError("An as-of join needs a key on each side.")
+        right = lazy_frame(other).with_row_index(_PLACE)
         groups = self._chosen(by or by_left or []), right._chosen(by or by_right or [])
         if len(groups[0]) != len(groups[1]):
             raise SettingsError("An as-of join needs as many columns in by_left as in by_right.")

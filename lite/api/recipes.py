@@ -1,15 +1,12 @@
 """Each frame and expression remembers the public call that made it, so that it can be printed as Python."""
 
-import inspect
 from collections.abc import Callable
 from functools import wraps
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from lite.api.idle_arguments import parameters_of, without_idle
-from lite.errors import UnsupportedError, UnsupportedNameError, did_you_mean
-
-F = TypeVar("F", bound=Callable[..., Any])
+from lite.api.signatures import F, checked
+from lite.errors import UnsupportedNameError, did_you_mean
 
 _SYMBOLS = {
     "add": "+",
@@ -62,9 +59,10 @@ class Recorded:
             if name.startswith("_") and name not in (*OPERATORS, *REFLECTED, *PREFIXES):
                 continue
             if isinstance(member, FunctionType):
-                setattr(cls, name, _recording(member, lambda a, k, name=name: Recipe(a[0], name, a[1:], k), name))
+                method = member if name.startswith("_") else checked(member, name)
+                setattr(cls, name, _recording(method, lambda a, k, name=name: Recipe(a[0], name, a[1:], k)))
             elif isinstance(member, property) and member.fget:
-                setattr(cls, name, property(_recording(member.fget, lambda a, _, n=name: Recipe(a[0], n, None), name)))
+                setattr(cls, name, property(_recording(member.fget, lambda a, _, n=name: Recipe(a[0], n, None))))
 
     if not TYPE_CHECKING:
 
@@ -77,27 +75,20 @@ class Recorded:
 def recorded(function: F, name: str | None = None) -> F:
     """For a function of the package. A trailing underscore keeps a name apart from Python's own."""
     public = name or function.__name__.rstrip("_")
-    return _recording(function, lambda args, kwargs: Recipe(None, public, args, kwargs), public)
+    return _recording(checked(function, public), lambda args, kwargs: Recipe(None, public, args, kwargs))
 
 
 def as_in_polars(function: F) -> F:
     """For a call that leaves no recipe: it takes and refuses arguments as the others do."""
-    return _recording(function, None, function.__qualname__.removesuffix(".__init__").rpartition(".")[2])
+    return checked(function, function.__qualname__.removesuffix(".__init__").rpartition(".")[2])
 
 
-def _recording(function: F, recipe: Callable[..., Recipe] | None, name: str) -> F:
+def _recording(function: F, recipe: Callable[..., Recipe]) -> F:
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
-        if recipe:  # which must hold the items, not a spent generator
-            args = tuple([list(arg) if hasattr(type(arg), "__next__") else arg for arg in args])
-        kwargs = kwargs and without_idle(name, kwargs, *parameters_of(function))
-        try:
-            result = function(*args, **kwargs)
-        except TypeError:
-            _check_arguments(function, name, args, kwargs)
-            raise
-        if recipe is None:
-            return result
+        # A recipe must hold the items, not a spent generator.
+        args = tuple([list(arg) if hasattr(type(arg), "__next__") else arg for arg in args])
+        result = function(*args, **kwargs)
         if isinstance(result, Recorded) and not any(result is arg for arg in args):
             result.recipe = recipe(args, kwargs)
         elif isinstance(result, dict | tuple):
@@ -120,10 +111,3 @@ def _mark_parts(result: Any, recipe: Callable[[], Recipe]) -> None:
         if isinstance(part, Recorded):
             whole.recipe = recipe()
             part.recipe = Recipe(whole, "__getitem__", (key,)) if isinstance(result, dict) else Recipe(whole, key, None)
-
-
-def _check_arguments(function: Callable[..., Any], name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
-    try:
-        inspect.signature(function).bind(*args, **kwargs)
-    except TypeError as error:
-        raise UnsupportedError(f"{name}() in Lite Flows: {error}.") from None

@@ -8,11 +8,12 @@ from typing import Any, Literal, Self, TypeVar, cast
 
 from lite import dtypes
 from lite.api import selectors
-from lite.api.expr import Expr, columns_of
+from lite.api.expr import Expr, FillStrategy, columns_of
 from lite.api.functions import all_horizontal, any_horizontal, call, col, element, len_, lit, named
 from lite.api.operand import flattened
 from lite.api.recipes import recorded
-from lite.api.steps import MOST_STEPS, WORKING, Steps
+from lite.api.series import Series
+from lite.api.steps import MOST_STEPS, WORKING, Steps, lazy_frame
 from lite.errors import LimitError, SchemaError, SettingsError, UnsupportedError
 from lite.plan import relations as plans
 from lite.plan.expansion import with_element
@@ -50,8 +51,6 @@ class Reshaping(Steps):
     ) -> Self:
         """The rows stay in their order, and "any" keeps the first."""
         keys = columns_of(["*" if subset is None else subset])
-        if keep not in ("first", "last", "any", "none"):
-            raise SettingsError(f'"{keep}" is not a row to keep. Use first, last, any or none.')
         if keep == "none":
             return self.filter(len_().over(keys) == 1)
         return self._then(plans.Distinct((self.plan,), (keys,), last=keep == "last"))
@@ -62,7 +61,7 @@ class Reshaping(Steps):
     def drop_nans(self, subset: Any = None) -> Self:
         return self.remove(any_horizontal(False, Expr(columns_of([subset or selectors.float()])).is_nan()))
 
-    def fill_null(self, value: Any = None, strategy: str | None = None, limit: int | None = None) -> Self:
+    def fill_null(self, value: Any = None, strategy: FillStrategy | None = None, limit: int | None = None) -> Self:
         every = col("*")
         return self.with_columns(
             call("fill_if_fits", every, value) if strategy is None else every.fill_null(value, strategy, limit)
@@ -78,7 +77,7 @@ class Reshaping(Steps):
         return self.with_columns(selectors.numeric().interpolate())
 
     def hstack(self, columns: Any) -> Self:
-        others = [each.to_frame() for each in columns] if isinstance(columns, list) else [columns]
+        others = [each.to_frame() if isinstance(each, Series) else each for each in columns] if isinstance(columns, list) else [columns]
         return cast(Self, concat([self, *others], how="horizontal"))
 
     sum = _of_each("sum", lambda: _countable() | selectors.duration())
@@ -211,13 +210,18 @@ class Reshaping(Steps):
         return groups.with_columns(text).group_by(map(named, index), maintain_order=True).agg(cells)
 
 
-_STACKS = {"vertical": (False, False), "vertical_relaxed": (False, True), "diagonal": (True, False)}
-_STACKS["diagonal_relaxed"] = (True, True)
+# Whether columns may be missing, and whether their types may differ.
+_STACKS = {
+    "vertical": (False, False),
+    "vertical_relaxed": (False, True),
+    "diagonal": (True, False),
+    "diagonal_relaxed": (True, True),
+}
 
 
 @recorded
-def concat(items: Iterable[Frame], *, how: str = "vertical", rechunk: bool = False) -> Frame:
-    frames: list[Any] = [item.lazy() for item in items]
+def concat(items: Iterable[Frame], *, how: str = "vertical") -> Frame:
+    frames: list[Any] = list(map(lazy_frame, items))
     if not frames:
         raise SettingsError("concat needs at least one frame.")
     if how == "horizontal":

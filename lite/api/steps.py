@@ -8,11 +8,13 @@ from functools import cache
 from typing import Any, Generic, Self, TypeVar, cast
 
 from lite.api import session
+from lite.api.eager import Eager
 from lite.api.expr import Expr, columns_of
 from lite.api.from_python import as_columns, needs_python
 from lite.api.functions import col, condition_of, len_, named, row_index
 from lite.api.operand import sort_keys, to_trees
 from lite.api.recipes import Recorded
+from lite.api.signatures import wrong_argument
 from lite.dtypes import Schema, TypeLike
 from lite.engine.arrow import rows_of
 from lite.engine.once import computed_once
@@ -205,6 +207,13 @@ class Steps(Recorded):
     def group_by(self, *by: Any, maintain_order: bool = False, **named: Any) -> GroupBy[Self]:
         """Groups come in the order of their keys or, with `maintain_order`, of their first rows."""
         return GroupBy(self, to_trees(by, named), maintain_order)
+
+
+def lazy_frame(given: object) -> Any:
+    """A frame that a call is handed, computed or not."""
+    if not isinstance(given, Eager):
+        raise wrong_argument("A table", "a frame of ours, such as from_arrow() gives", given)
+    return given.lazy()
 
 
 class FrameSchema(dict[str, Any]):

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lite import dtypes
-from lite.api.operand import Namespace, calling, to_tree
+from lite.api.operand import Namespace, OwnValues, calling, to_tree
 from lite.dtypes import TimeUnit, TypeLike, as_dtype
 from lite.errors import UnsupportedError
 from lite.sql.zones import Ambiguous
 
 if TYPE_CHECKING:
     from lite.api.expr import Expr
+
+_Text: TypeAlias = "str | Expr | OwnValues | None"
 
 
 class Strings(Namespace):
@@ -22,7 +24,7 @@ class Strings(Namespace):
     len_chars, len_bytes, reverse = map(calling, ("len_chars", "len_bytes", "reverse"))
     to_lowercase, to_uppercase, to_titlecase = map(calling, ("to_lowercase", "to_uppercase", "to_titlecase"))
 
-    def contains(self, pattern: str | Expr, *, literal: bool = False) -> Expr:
+    def contains(self, pattern: _Text, *, literal: bool = False) -> Expr:
         return self._call("contains", pattern, literal=literal)
 
     def contains_any(self, patterns: Sequence[str], *, ascii_case_insensitive: bool = False) -> Expr:
@@ -31,45 +33,45 @@ class Strings(Namespace):
             "(?i)" * ascii_case_insensitive + ("|".join(escaped) if patterns else r"[^\x00-\x{10FFFF}]")
         )
 
-    def starts_with(self, prefix: str | Expr) -> Expr:
+    def starts_with(self, prefix: _Text) -> Expr:
         return self._call("starts_with", prefix)
 
-    def ends_with(self, suffix: str | Expr) -> Expr:
+    def ends_with(self, suffix: _Text) -> Expr:
         return self._call("ends_with", suffix)
 
-    def find(self, pattern: str | Expr, *, literal: bool = False) -> Expr:
+    def find(self, pattern: _Text, *, literal: bool = False) -> Expr:
         return self._call("find", pattern, literal=literal)
 
-    def count_matches(self, pattern: str | Expr, *, literal: bool = False) -> Expr:
+    def count_matches(self, pattern: _Text, *, literal: bool = False) -> Expr:
         return self._call("count_matches", pattern, literal=literal)
 
-    def extract(self, pattern: str | Expr, group_index: int = 1) -> Expr:
+    def extract(self, pattern: _Text, group_index: int = 1) -> Expr:
         return self._call("extract", pattern, group=group_index)
 
-    def extract_all(self, pattern: str | Expr) -> Expr:
+    def extract_all(self, pattern: _Text) -> Expr:
         return self._call("extract_all", pattern)
 
-    def replace(self, pattern: str | Expr, value: str | Expr, *, literal: bool = False, n: int = 1) -> Expr:
+    def replace(self, pattern: _Text, value: _Text, *, literal: bool = False, n: int = 1) -> Expr:
         if n not in (1, -1):
             raise UnsupportedError("str.replace changes the first match, or all of them. We lack another n.")
         return self._call("replace", pattern, value, literal=literal, every=n == -1)
 
-    def replace_all(self, pattern: str | Expr, value: str | Expr, *, literal: bool = False) -> Expr:
+    def replace_all(self, pattern: _Text, value: _Text, *, literal: bool = False) -> Expr:
         return self.replace(pattern, value, literal=literal, n=-1)
 
-    def strip_chars(self, characters: str | Expr | None = None) -> Expr:
+    def strip_chars(self, characters: _Text = None) -> Expr:
         return self._call("strip_chars", characters)
 
-    def strip_chars_start(self, characters: str | Expr | None = None) -> Expr:
+    def strip_chars_start(self, characters: _Text = None) -> Expr:
         return self._call("strip_chars_start", characters)
 
-    def strip_chars_end(self, characters: str | Expr | None = None) -> Expr:
+    def strip_chars_end(self, characters: _Text = None) -> Expr:
         return self._call("strip_chars_end", characters)
 
-    def strip_prefix(self, prefix: str | Expr) -> Expr:
+    def strip_prefix(self, prefix: _Text) -> Expr:
         return self._call("strip_prefix", prefix)
 
-    def strip_suffix(self, suffix: str | Expr) -> Expr:
+    def strip_suffix(self, suffix: _Text) -> Expr:
         return self._call("strip_suffix", suffix)
 
     def slice(self, offset: Any, length: Any = None) -> Expr:
@@ -81,19 +83,19 @@ class Strings(Namespace):
     def tail(self, n: Any) -> Expr:
         return self._call("tail", to_tree(n))
 
-    def pad_start(self, length: Any, fill_char: str | Expr = " ") -> Expr:
+    def pad_start(self, length: Any, fill_char: _Text = " ") -> Expr:
         return self._call("pad_start", to_tree(length), fill_char)
 
-    def pad_end(self, length: Any, fill_char: str | Expr = " ") -> Expr:
+    def pad_end(self, length: Any, fill_char: _Text = " ") -> Expr:
         return self._call("pad_end", to_tree(length), fill_char)
 
     def zfill(self, length: Any) -> Expr:
         return self._call("zfill", to_tree(length))
 
-    def split(self, by: str | Expr) -> Expr:
+    def split(self, by: _Text) -> Expr:
         return self._call("split", by)
 
-    def split_exact(self, by: str | Expr, n: int) -> Expr:
+    def split_exact(self, by: _Text, n: int) -> Expr:
         return self.split(by).list.to_struct([f"field_{at}" for at in range(n + 1)], keep_null=False)
 
     def splitn(self, by: str, n: int) -> Expr:

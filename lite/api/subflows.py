@@ -8,8 +8,10 @@ from typing import Any, Protocol
 from lite.api import session
 from lite.api.frame import LazyFrame
 from lite.api.functions import lit
+from lite.api.io import from_anything
 from lite.api.recipes import recorded
 from lite.api.reshaping import concat
+from lite.api.steps import lazy_frame
 from lite.api.writing import PathLike
 from lite.errors import LimitError, LiteError, MissingInputError, NotFetchedError, did_you_mean
 
@@ -58,10 +60,10 @@ def run_flow(
             raise MissingInputError(f'{path} has no input "{unknown}".{did_you_mean(unknown, flow.inputs)}')
         if each_row is None:
             return {name: frame._copy() for name, frame in flow.run(fixed, given, run.delivers).items()}
-        rows = each_row.lazy().head(MOST_RUNS + 1).to_dicts()
+        rows = lazy_frame(each_row).head(MOST_RUNS + 1).to_dicts()
         if len(rows) > MOST_RUNS:
             raise LimitError(f"{path} would run more than {MOST_RUNS:,} times, which is the limit.")
-        shared = {name: frame.lazy().cache() for name, frame in given.items()} if len(rows) > 1 else given
+        shared = {name: from_anything(frame).cache() for name, frame in given.items()} if len(rows) > 1 else given
         schema = each_row.schema
 
         def once(number: int, row: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]:

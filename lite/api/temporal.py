@@ -5,7 +5,6 @@ from __future__ import annotations
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
-from lite.api.arguments import require_one_of
 from lite.api.operand import Namespace, calling, to_tree
 from lite.dtypes import TimeUnit
 from lite.errors import UnsupportedError
@@ -27,7 +26,7 @@ def _total(unit: str) -> _Total:
     return method  # type: ignore[return-value]
 
 
-def interval_text(given: str | timedelta) -> str:
+def interval_text(given: object) -> str:
     if isinstance(given, timedelta):
         is_days = not given % timedelta(days=1)
         return f"{given.days}d" if is_days else f"{given // timedelta(microseconds=1)}us"
@@ -51,19 +50,18 @@ class Temporal(Namespace):
         return self.month_end().dt.day()
 
     def epoch(self, time_unit: Literal[TimeUnit, "s", "d"] = "us") -> Expr:
-        require_one_of(time_unit, ("ns", "us", "ms", "s", "d"), "time_unit")
         count = self._call("epoch", length=SPANS[time_unit])
         return count.cast("Int32") if time_unit == "d" else count
 
     timestamp = epoch
 
-    def truncate(self, every: str | timedelta) -> Expr:
+    def truncate(self, every: Any) -> Expr:
         return self._call("truncate", every=interval_text(every))
 
-    def round(self, every: str | timedelta) -> Expr:
+    def round(self, every: Any) -> Expr:
         return self._call("round", every=interval_text(every))
 
-    def offset_by(self, by: str | timedelta) -> Expr:
+    def offset_by(self, by: Any) -> Expr:
         return self._call("offset_by", by=interval_text(by))
 
     def combine(self, time: Any, time_unit: TimeUnit = "us") -> Expr:

@@ -32,12 +32,16 @@ def by_names(names: Sequence[str], strict: bool = True) -> Pick:
     return lambda schema: list(dict.fromkeys(found for name in names for found in matching(name, schema)))
 
 
+def name_at(names: Sequence[str], place: int) -> str:
+    if not -len(names) <= place < len(names):
+        raise SettingsError(f"The table has no column at index {place}.")
+    return names[place]
+
+
 def by_places(places: Sequence[int]) -> Pick:
     def pick(schema: Schema) -> list[str]:
         names = list(schema)
-        if beyond := [at for at in places if not -len(names) <= at < len(names)]:
-            raise SettingsError(f"The table has no column at index {beyond[0]}.")
-        return [names[at] for at in places]
+        return [name_at(names, place) for place in places]
 
     return pick
 
