@@ -164,6 +164,11 @@ def is_temporal(dtype: _Type) -> bool:
     return dtype in (Date, Time) or isinstance(dtype, Datetime | Duration)
 
 
+def is_moment(dtype: DataType) -> bool:
+    """Whether it has a place on the calendar."""
+    return dtype == Date or isinstance(dtype, Datetime)
+
+
 def is_nested(dtype: _Type) -> bool:
     return isinstance(dtype, List | Struct | Map)
 
@@ -201,12 +206,17 @@ def map_leaves(dtype: DataType, change: Callable[[DataType], DataType]) -> DataT
     return change(dtype)
 
 
-def as_decimal(dtype: DataType) -> Decimal:
+def _as_decimal(dtype: DataType) -> Decimal:
     """The narrowest decimal that holds every value of an integer or decimal type."""
     return dtype if isinstance(dtype, Decimal) else Decimal(len(str(integer_range(dtype).stop)), 0)
 
 
-def finer(first: TimeUnit, second: TimeUnit) -> TimeUnit:
+def float_for(dtype: DataType) -> DataType:
+    """The type of a fraction that is computed from this one."""
+    return Float32 if dtype == Float32 else Float64
+
+
+def _finer(first: TimeUnit, second: TimeUnit) -> TimeUnit:
     return min(first, second, key=NANOSECONDS.__getitem__)
 
 
@@ -221,11 +231,11 @@ def supertype(left: DataType, right: DataType) -> DataType | None:
     match left, right:
         case Datetime(), Datetime() if bool(left.time_zone) == bool(right.time_zone):
             zone = left.time_zone if left.time_zone == right.time_zone else "UTC"
-            return Datetime(finer(left.time_unit, right.time_unit), zone)
+            return Datetime(_finer(left.time_unit, right.time_unit), zone)
         case (Datetime() as moment, other) | (other, Datetime() as moment) if other == Date:
             return moment
         case Duration(), Duration():
-            return Duration(finer(left.time_unit, right.time_unit))
+            return Duration(_finer(left.time_unit, right.time_unit))
         case List(), List():
             inner = supertype(left.inner, right.inner)
             return inner and List(inner)
@@ -247,7 +257,7 @@ def _numeric_supertype(left: DataType, right: DataType) -> DataType:
         for wider in UNSIGNED + SIGNED:
             if all(span.start in integer_range(wider) and span.stop - 1 in integer_range(wider) for span in ranges):
                 return wider
-    decimals = as_decimal(left), as_decimal(right)
+    decimals = _as_decimal(left), _as_decimal(right)
     scale = max(decimal.scale for decimal in decimals)
     whole_digits = max(decimal.precision - decimal.scale for decimal in decimals)
     return Decimal(min(MAX_PRECISION, whole_digits + scale), scale)

@@ -27,15 +27,15 @@ class Summaries(Joining):
 
         def figures(name: str, dtype: dtypes.DataType) -> Expr:
             value, none, is_number = named(name), lit(None), dtypes.is_numeric(dtype)
-            is_moment, is_counted = dtypes.is_temporal(dtype), is_number or dtype == dtypes.Boolean
+            is_temporal, is_counted = dtypes.is_temporal(dtype), is_number or dtype == dtypes.Boolean
 
             def percentile(share: float) -> Expr:
-                if is_moment:
+                if is_temporal:
                     return value.cast(dtypes.Int64).quantile(share, interpolation).cast(dtypes.Int64).cast(dtype)
                 return value.quantile(share, interpolation) if is_number else none
 
             least, greatest = (none, none) if dtypes.is_nested(dtype) else (value.min(), value.max())
-            found = [value.count(), value.null_count(), value.mean() if is_counted or is_moment else none]
+            found = [value.count(), value.null_count(), value.mean() if is_counted or is_temporal else none]
             found += [value.std() if is_number else none, least, *map(percentile, shares), greatest]
             shown = dtypes.Float64 if is_counted or dtypes.is_nested(dtype) else dtypes.String
             return Expr(Call("concat_list", tuple(each.cast(shown).tree for each in found))).alias(name)

@@ -41,7 +41,8 @@ _STEPS_FOR = dict.fromkeys(
     " A formula sees one row at a time. For totals, add a Group by or a Window functions step.",
 ) | dict.fromkeys(["vlookup", "xlookup", "lookup"], " To look values up in another table, add a Join step.")
 _CONSTANTS = {"true": True, "false": False, "null": None}
-KEYWORDS = ["if", "then", "elseif", "else", "endif", "and", "or", "not", "in", *_CONSTANTS]
+_BETWEEN_VALUES = ("then", "elseif", "else", "endif", "and", "or")
+KEYWORDS = ["if", *_BETWEEN_VALUES, "not", "in", *_CONSTANTS]
 
 
 class Formula(NamedTuple):
@@ -169,7 +170,7 @@ class _Parser:
                 return self._conditional()
             case word if word in _CONSTANTS:
                 return lit(_CONSTANTS[word])
-            case word if word.isidentifier() and word not in KEYWORDS[1:7]:
+            case word if word.isidentifier() and word not in _BETWEEN_VALUES:
                 return self._call(token)
         raise self._error("A value is missing.", token)
 

@@ -116,13 +116,9 @@ def output_name(expression: Expression, aliases: bool = True) -> str:
             case Col(name):
                 return name
             case Alias(operand, name) if aliases:
-                return (
-                    name
-                    if isinstance(name, str)
-                    else name(output_name(operand))
-                    if name
-                    else output_name(operand, False)
-                )
+                if name is None:
+                    return output_name(operand, aliases=False)
+                return name if isinstance(name, str) else name(output_name(operand))
             case Call(args=(first, *_)):
                 expression = first
             case Call(function):

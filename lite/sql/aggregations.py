@@ -55,7 +55,7 @@ def _centre(function: str, action: str, aggregate: Aggregator, term: Term) -> Re
 
 def _statistic(function: str, action: str, aggregate: Aggregator, term: Term) -> Result:
     term.require(dtypes.is_numeric(term.dtype) or term.dtype == Boolean, action, "numbers")
-    result = Float32 if term.dtype == Float32 else Float64
+    result = dtypes.float_for(term.dtype)
     return f"CAST({aggregate(function, term.as_type(Float64))} AS {sql_type(result)})", result
 
 
@@ -97,7 +97,7 @@ def _quantile(aggregate: Aggregator, term: Term, quantile: float, interpolation:
     }
     if interpolation not in ways:
         raise UnsupportedError(f'We lack the interpolation "{interpolation}". Use {", ".join(ways)}.')
-    dtype = Float32 if term.dtype == Float32 else Float64
+    dtype = dtypes.float_for(term.dtype)
     return f"CAST({ways[interpolation]} AS {sql_type(dtype)})", dtype
 
 

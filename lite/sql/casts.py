@@ -136,14 +136,12 @@ def _attempt_temporal(sql: str, source: DataType, target: DataType, mode: CastMo
 
 def _as_count(sql: str, source: DataType, target: DataType) -> str | None:
     """As in Polars, a whole number counts a date's days and a time's units."""
-    if dtypes.is_numeric(target):
+    if dtypes.is_temporal(source) and dtypes.is_numeric(target):
         if source == dtypes.Date:
             sql = f"({sql} - DATE '1970-01-01')"
-        return (
-            f"TRY_CAST({ticks_of(sql, source.time_unit) if isinstance(source, Datetime) else sql} AS {sql_type(target)})"
-            if dtypes.is_temporal(source)
-            else None
-        )
+        elif isinstance(source, Datetime):
+            sql = ticks_of(sql, source.time_unit)
+        return f"TRY_CAST({sql} AS {sql_type(target)})"
     if source not in dtypes.INTEGERS or not dtypes.is_temporal(target):
         return None
     if target == dtypes.Date:

@@ -67,9 +67,10 @@ def sort(names: Names, source: Relation, keys: Sequence[SortKey]) -> Relation:
     items, order = [column.sql for column in source.columns.values()], []
     for key in keys:
         sql = scope.term(key.by).sql
-        if not isinstance(key.by, Col):
-            items.append(f"{sql} AS {(sql := names.fresh())}")
-        order.append(OrderKey(sql, key.descending, key.nulls_last))
+        name = sql if isinstance(key.by, Col) else names.fresh()
+        if name != sql:
+            items.append(f"{sql} AS {name}")
+        order.append(OrderKey(name, key.descending, key.nulls_last))
     # A key that is there twice can break no tie the second time.
     order += [key for key in source.order if all(key.sql != earlier.sql for earlier in order)]
     return names.relation(f"SELECT {_carried(source, *items)} FROM {scope.rows}", source.columns, order, False)

@@ -13,7 +13,7 @@ from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal
 from lite.errors import SettingsError
 from lite.sql.text import string, strings
-from lite.sql.types import sql_type
+from lite.sql.types import sql_type, time_of
 
 NumberFormat: TypeAlias = Literal["1234.5", "1,234.5", "1.234,5"]
 # What DuckDB trims: Unicode's space separators.
@@ -228,7 +228,7 @@ class Calendar(Spelling, frozen=True):
             formats = days
         moment = f"try_strptime({sql}, {strings(formats)})"
         if self.dtype == dtypes.Time:
-            return f"epoch_ns(DATE '1970-01-01' + CAST({moment} AS TIME))"
+            return time_of(moment)
         if self.dtype == dtypes.Date and "%M" in self.format:
             return f"CASE WHEN CAST({moment} AS TIME) = TIME '00:00' THEN CAST({moment} AS DATE) END"
         return f"TRY_CAST({moment} AS {sql_type(self.dtype)})"
@@ -257,8 +257,8 @@ def chosen_spelling(
         return Number(dtype, number or "1234.5", chosen=True, accounting=accounting)
     if dtype == dtypes.Boolean:
         return Truth(chosen=True)
-    if date == SERIAL and (dtype == dtypes.Date or isinstance(dtype, Datetime)):
+    if date == SERIAL and dtypes.is_moment(dtype):
         return Serial(dtype)
-    if dtype in (dtypes.Date, dtypes.Time) or isinstance(dtype, Datetime):
+    if dtype == dtypes.Time or dtypes.is_moment(dtype):
         return Calendar(dtype, date, chosen=True) if date else Iso(dtype, chosen=True)
     return None

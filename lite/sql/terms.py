@@ -54,18 +54,6 @@ def leaned(*terms: Term) -> list[Term]:
 
 def unify(*terms: Term, action: str, or_text: bool = False) -> tuple[list[str], DataType]:
     """The terms in their common type. With `or_text`, that of text and any single value is text."""
-    typed = [term.constant.text.strip() for term in terms if isinstance(term.constant, Typed)]
-    if (
-        action == "compare"
-        and typed
-        and isinstance(terms[0].dtype, Datetime)
-        and all(len(text) == len("2026-01-31") for text in typed)
-    ):
-        # A day that a user types means all of that day.
-        terms = (
-            Term(f"CAST({wall_clock(terms[0].sql, terms[0].dtype)} AS DATE)", dtypes.Date, terms[0].name),
-            *terms[1:],
-        )
     terms = tuple(leaned(*terms))
     kinds = {term.dtype for term in terms}
     if or_text and dtypes.String in kinds and not any(map(dtypes.is_nested, kinds)):
@@ -77,6 +65,14 @@ def unify(*terms: Term, action: str, or_text: bool = False) -> tuple[list[str], 
             raise SchemaError(f"Cannot {action} {other.describe()} and {term.describe()}. Give them one type first.")
         common = wider
     return [term.as_type(common) for term in terms], common
+
+
+def compared(first: Term, *others: Term) -> tuple[list[str], DataType]:
+    """In their common type. A day that a user types means all of that day."""
+    typed = [term.constant.text.strip() for term in others if isinstance(term.constant, Typed)]
+    if typed and isinstance(first.dtype, Datetime) and all(len(text) == len("2026-01-31") for text in typed):
+        first = Term(f"CAST({wall_clock(first.sql, first.dtype)} AS DATE)", dtypes.Date, first.name)
+    return unify(first, *others, action="compare")
 
 
 def without_loss(term: Term, common: DataType) -> str:

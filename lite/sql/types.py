@@ -61,9 +61,14 @@ def ticks_of(sql: str, unit: TimeUnit) -> str:
 
 
 def from_ticks(count: str, unit: TimeUnit) -> str:
-    return {"ms": f"make_timestamp(({count}) * 1000)", "us": f"make_timestamp({count})"}.get(
-        unit, f"make_timestamp_ns({count})"
-    )
+    if unit == "ns":
+        return f"make_timestamp_ns({count})"
+    return f"make_timestamp(({count}) * 1000)" if unit == "ms" else f"make_timestamp({count})"
+
+
+def time_of(sql: str) -> str:
+    """Our Time, from DuckDB's TIME or TIMESTAMP."""
+    return f"epoch_ns(DATE '1970-01-01' + CAST({sql} AS TIME))"
 
 
 def field_of(sql: str, name: str) -> str:

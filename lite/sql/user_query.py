@@ -9,7 +9,7 @@ from lite.dtypes import DataType, Datetime, Duration, Schema
 from lite.errors import ParameterError, SqlError
 from lite.sql.printing import readable
 from lite.sql.text import failure, identifier, literal, string
-from lite.sql.types import change_leaves, null_of, sql_type
+from lite.sql.types import change_leaves, null_of, sql_type, time_of
 
 REFERENCE = re.compile(r"\$(\$?)\{([A-Za-z_]\w*)\}")
 TOKEN = re.compile(
@@ -114,7 +114,7 @@ def over_inputs(inputs: Mapping[str, str], select: str, query: str, alias: str =
 
 def take_leaf(sql: str, dtype: DataType) -> str:
     if dtype == dtypes.Time:
-        return f"epoch_ns(DATE '1970-01-01' + CAST({sql} AS TIME))"
+        return time_of(sql)
     if isinstance(dtype, Duration):
         refusal = failure("The interval ", f"CAST({sql} AS VARCHAR)", " counts months, which have no fixed length.")
         return f"CASE WHEN year({sql}) <> 0 OR month({sql}) <> 0 THEN {refusal} ELSE epoch_us({sql}) END"

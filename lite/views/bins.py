@@ -8,7 +8,7 @@ from lite import dtypes
 from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
 from lite.api.functions import when
-from lite.dtypes import DataType, Datetime, Float64
+from lite.dtypes import DataType, Datetime, Float64, is_moment
 from lite.notices import counted
 
 _DAY = 86_400
@@ -46,10 +46,6 @@ class Bins(NamedTuple):
     start: Expr
     end: Expr
     width: str
-
-
-def is_moment(dtype: DataType) -> bool:
-    return dtype == dtypes.Date or isinstance(dtype, Datetime)
 
 
 def has_scale(dtype: DataType) -> bool:

@@ -2,7 +2,7 @@
 
 from lite.sql.functions import (
     arithmetic,
-    calendars,
+    date_text,
     display,
     logic,
     maths,
@@ -16,6 +16,6 @@ from lite.sql.functions.rules import Rule
 
 FUNCTIONS: dict[str, Rule] = {
     name: rule
-    for module in (arithmetic, calendars, display, logic, maths, moments, nested, patterns, similarity, strings)
+    for module in (arithmetic, date_text, display, logic, maths, moments, nested, patterns, similarity, strings)
     for name, rule in module.RULES.items()
 }

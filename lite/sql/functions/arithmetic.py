@@ -3,7 +3,7 @@
 from functools import partial
 
 from lite import dtypes
-from lite.dtypes import Boolean, DataType, Decimal, Float32, Float64, Int64, String, is_temporal
+from lite.dtypes import Boolean, DataType, Decimal, Float64, Int64, String, is_temporal
 from lite.sql.casts import round_decimal
 from lite.sql.functions.moments import temporal_arithmetic
 from lite.sql.functions.rules import Rule
@@ -39,12 +39,12 @@ def _add_or_subtract(operator: str, action: str, left: Term, right: Term, wide: 
     return f"({a} {operator} {b})", dtype
 
 
-def units_of(sql: str, scale: int) -> str:
+def _units_of(sql: str, scale: int) -> str:
     """A decimal as a count of its last place."""
     return f"CAST(replace(CAST(CAST({sql} AS DECIMAL(38, {scale})) AS VARCHAR), '.', '') AS HUGEINT)"
 
 
-def from_units(sql: str, scale: int) -> str:
+def _from_units(sql: str, scale: int) -> str:
     return f"(CAST({sql} AS DECIMAL(38, 0)) * CAST('{10.0**-scale:.{scale}f}' AS DECIMAL(38, {scale})))"
 
 
@@ -75,13 +75,13 @@ def _divide(left: Term, right: Term, wide: bool = False) -> Result:
         return temporal_arithmetic("/", left, right)
     (a, b), dtype = _operands("divide", (left, right), wide)
     if isinstance(dtype, Decimal) and not wide:
-        top = f"({units_of(a, dtype.scale)} * CAST('1{'0' * dtype.scale}' AS HUGEINT))"
-        bottom = units_of(_nonzero(b, dtype, right.name), dtype.scale)
+        top = f"({_units_of(a, dtype.scale)} * CAST('1{'0' * dtype.scale}' AS HUGEINT))"
+        bottom = _units_of(_nonzero(b, dtype, right.name), dtype.scale)
         whole, twice_left = f"({top} // {bottom})", f"2 * abs({top} % {bottom})"
         rounds_away = f"{twice_left} + abs({whole} % 2) > abs({bottom})"
         units = f"{whole} + CASE WHEN {rounds_away} THEN sign({top}) * sign({bottom}) ELSE 0 END"
-        return from_units(units, dtype.scale), dtype
-    result = Float32 if dtype == Float32 else Float64
+        return _from_units(units, dtype.scale), dtype
+    result = dtypes.float_for(dtype)
     return f"(CAST({a} AS {sql_type(result)}) / CAST({b} AS {sql_type(result)}))", result
 
 
@@ -94,7 +94,7 @@ def _floored(wants_rest: bool, left: Term, right: Term, wide: bool = False) -> R
     overshoots = f"sign({a} % {b}) = -sign({b})"
     if wants_rest:
         return f"CAST({a} % {b} + CASE WHEN {overshoots} THEN {b} ELSE 0 END AS {sql_type(dtype)})", dtype
-    whole = f"{units_of(a, dtype.scale)} // {units_of(b, dtype.scale)}" if isinstance(dtype, Decimal) else f"{a} // {b}"
+    whole = f"{_units_of(a, dtype.scale)} // {_units_of(b, dtype.scale)}" if isinstance(dtype, Decimal) else f"{a} // {b}"
     return f"CAST({whole} - CAST({overshoots} AS UTINYINT) AS {sql_type(dtype)})", dtype
 
 
@@ -105,7 +105,7 @@ def _power(base: Term, exponent: Term, wide: bool = False) -> Result:
     is_negative = getattr(exponent.constant, "value", 0) < 0 if is_whole else False
     dtype: DataType
     if not is_whole or (wide and is_negative):
-        dtype = base.dtype if base.dtype in dtypes.FLOATS else exponent.dtype if exponent.dtype == Float32 else Float64
+        dtype = dtypes.float_for(base.dtype if base.dtype in dtypes.FLOATS else exponent.dtype)
         return f"CAST(pow({a}, {b}) AS {sql_type(dtype)})", dtype
     dtype = Int64 if wide else base.dtype
     # A float has no room for every digit of a large power.
@@ -142,7 +142,7 @@ def _mean_horizontal(*terms: Term) -> Result:
     _, dtype = _operands("add", terms)
     numbers = [Term(term.as_type(Float64), Float64) for term in terms]
     count = " + ".join(f"CAST({term.sql} IS NOT NULL AS INTEGER)" for term in terms)
-    dtype = Float32 if dtype == Float32 else Float64
+    dtype = dtypes.float_for(dtype)
     return f"CAST({_sum_horizontal(*numbers)[0]} / nullif({count}, 0) AS {sql_type(dtype)})", dtype
 
 

@@ -10,7 +10,7 @@ from lite.plan.expressions import Typed
 from lite.sql.casts import cast
 from lite.sql.functions.rules import Rule, from_templates, given_as
 from lite.sql.printing import readable
-from lite.sql.terms import Result, Term, unify, without_loss
+from lite.sql.terms import Result, Term, compared, unify, without_loss
 from lite.sql.text import failure
 from lite.sql.types import sql_type
 
@@ -30,7 +30,7 @@ def _compare(operator: str, left: Term, right: Term) -> Result:
     is_number = isinstance(right.constant, Typed) and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", right.constant.text)
     if is_number and left.dtype == String and operator not in ("=", "<>"):
         raise SchemaError(f'Column "{left.name}" is text, in which 9 comes after 100. Give it a number type first.')
-    (a, b), _ = unify(left, right, action="compare")
+    (a, b), _ = compared(left, right)
     return f"({a} {operator} {b})", Boolean
 
 
@@ -39,7 +39,7 @@ def _connect(word: str, *terms: Term) -> Result:
 
 
 def _is_in(term: Term, *choices: Term) -> Result:
-    (value, *listed), _ = unify(term, *(choice for choice in choices if choice.dtype != dtypes.Null), action="compare")
+    (value, *listed), _ = compared(term, *(choice for choice in choices if choice.dtype != dtypes.Null))
     # A long IN list would become a join, which does not keep the order of rows.
     return f"list_contains([{', '.join(listed)}], {value})", Boolean
 
@@ -65,7 +65,7 @@ def _when(*terms: Term) -> Result:
 def _replace(term: Term, *rest: Term, strict: bool) -> Result:
     """`rest` is the old values, then the new ones, and then perhaps a default."""
     count = len(rest) // 2
-    (value, *old), _ = unify(term, *rest[:count], action="compare")
+    (value, *old), _ = compared(term, *rest[:count])
     # Polars reads the new values as a column of their own, in which whole numbers have 64 bits.
     given = [
         Term(each.as_type(dtypes.Int64), dtypes.Int64)

@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from lite import dtypes
-from lite.dtypes import Decimal, Duration, Float32, Float64
+from lite.dtypes import Decimal, Duration, Float64
 from lite.sql.casts import round_decimal
 from lite.sql.functions.rules import Rule, given_as
 from lite.sql.terms import Result, Term
@@ -22,7 +22,7 @@ _REAL = {
 
 
 def _real(name: str, term: Term) -> Result:
-    dtype = Float32 if term.dtype == Float32 else Float64
+    dtype = dtypes.float_for(term.dtype)
     return f"CAST({_REAL[name].format(given_as(term, Float64, name))} AS {sql_type(dtype)})", dtype
 
 

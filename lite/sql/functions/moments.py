@@ -51,7 +51,7 @@ _CLOCK_PARTS: dict[str, tuple[int, int, DataType]] = {
 
 
 def as_moment(term: Term, action: str) -> tuple[str, Datetime]:
-    term.require(term.dtype == Date or isinstance(term.dtype, Datetime), action, "a date")
+    term.require(dtypes.is_moment(term.dtype), action, "a date")
     dtype = term.dtype if isinstance(term.dtype, Datetime) else Datetime()
     return term.as_type(dtype), dtype
 
@@ -101,10 +101,9 @@ def temporal_arithmetic(operator: str, left: Term, right: Term) -> Result:
     # As in Polars, the coarser unit wins.
     units: list[TimeUnit] = [each.time_unit for each in (a, b) if isinstance(each, Datetime | Duration)]
     unit: TimeUnit = max(units, key=NANOSECONDS.__getitem__) if units else "us"
-    are_moments = all(each == Date or isinstance(each, Datetime) for each in (a, b))
     if operator == "-" and a == b == Time:
         return f"({left.as_type(Time)} - {right.as_type(Time)})", Duration("ns")
-    if operator == "-" and are_moments and dtypes.supertype(a, b):
+    if operator == "-" and dtypes.is_moment(a) and dtypes.supertype(a, b):
         return f"({_ticks(left, unit)} - {_ticks(right, unit)})", Duration(unit)
     if operator in "+-" and isinstance(b, Duration) and a != Time and dtypes.is_temporal(a):
         count = f"({_ticks(left, unit)} {operator} {_ticks(right, unit)})"

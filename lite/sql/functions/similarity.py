@@ -5,6 +5,7 @@ from collections.abc import Callable
 from lite.dtypes import Float64, Int64, String
 from lite.errors import SettingsError, did_you_mean
 from lite.sql.functions.rules import Rule, given_as
+from lite.sql.functions.strings import is_ascii
 from lite.sql.terms import Result, Term
 from lite.sql.text import failure, let, string
 
@@ -20,7 +21,7 @@ def _by_character(function: str, a: str, b: str) -> str:
         return f"CASE WHEN length({letters}) > {len(_ONE_BYTE)} THEN {many} ELSE {function}({', '.join(texts)}) END"
 
     letters = f"array_to_string(list_distinct(string_split({a} || {b}, '')), '')"
-    is_plain = f"strlen({a}) = length({a}) AND strlen({b}) = length({b})"
+    is_plain = f"{is_ascii(a)} AND {is_ascii(b)}"
     return f"CASE WHEN {is_plain} THEN {function}({a}, {b}) ELSE {let(letters, swapped)} END"
 
 
@@ -58,7 +59,7 @@ def _differing(a: str, b: str) -> str:
     return f"len(list_filter(range(1, greatest({_longer(a, b)}) + 1), lambda i: {a}[i] <> {b}[i]))"
 
 
-SCORES: dict[str, Callable[[str, str], str]] = {
+_SCORES: dict[str, Callable[[str, str], str]] = {
     "levenshtein": lambda a, b: _scored(_by_character("levenshtein", a, b), _longer(a, b)),
     "damerau_levenshtein": lambda a, b: _scored(_by_character("damerau_levenshtein", a, b), _longer(a, b)),
     "jaro": lambda a, b: _by_character("jaro_similarity", a, b),
@@ -76,11 +77,11 @@ _DISTANCES: dict[str, Callable[[str, str], str]] = {
 
 def _similarity(left: Term, right: Term, method: str) -> Result:
     a, b = (given_as(term, String, "A similarity") for term in (left, right))
-    if method in SCORES:
-        return f"CAST(CASE WHEN {a} = {b} THEN 1 WHEN {a} <> {b} THEN {SCORES[method](a, b)} END AS DOUBLE)", Float64
+    if method in _SCORES:
+        return f"CAST(CASE WHEN {a} = {b} THEN 1 WHEN {a} <> {b} THEN {_SCORES[method](a, b)} END AS DOUBLE)", Float64
     if method in _DISTANCES:
         return f"CAST(CASE WHEN {a} = {b} THEN 0 WHEN {a} <> {b} THEN {_DISTANCES[method](a, b)} END AS BIGINT)", Int64
-    raise SettingsError(f'"{method}" is not a way to compare texts.{did_you_mean(method, [*SCORES, *_DISTANCES])}')
+    raise SettingsError(f'"{method}" is not a way to compare texts.{did_you_mean(method, [*_SCORES, *_DISTANCES])}')
 
 
 RULES: dict[str, Rule] = {"str.similarity": _similarity}

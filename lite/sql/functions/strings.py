@@ -32,7 +32,7 @@ def _strip(function: str, term: Term, characters: Term) -> Result:
     )
 
 
-def _is_ascii(sql: str) -> str:
+def is_ascii(sql: str) -> str:
     return f"strlen({sql}) = length({sql})"
 
 
@@ -45,12 +45,12 @@ def _upper(sql: str) -> str:
 
 def _uppercase(term: Term) -> Result:
     text = given_as(term, String, "uppercase")
-    return f"CASE WHEN {_is_ascii(text)} THEN upper({text}) ELSE {_upper(text)} END", String
+    return f"CASE WHEN {is_ascii(text)} THEN upper({text}) ELSE {_upper(text)} END", String
 
 
 def _lower(sql: str) -> str:
     final_sigma = rf"regexp_replace(replace({sql}, 'İ', 'i̇'), '(\p{{L}})Σ(\P{{L}}|$)', '\1ς\2', 'g')"
-    return f"lower(CASE WHEN {_is_ascii(sql)} THEN {sql} ELSE {final_sigma} END)"
+    return f"lower(CASE WHEN {is_ascii(sql)} THEN {sql} ELSE {final_sigma} END)"
 
 
 def _titlecase(term: Term) -> Result:

@@ -13,7 +13,7 @@ from lite.sql.printing import duration_text, polars_text
 from lite.sql.spellings import Iso
 from lite.sql.terms import Result, Term
 from lite.sql.text import let, string, strings
-from lite.sql.types import sql_type
+from lite.sql.types import sql_type, time_of
 from lite.sql.zones import Ambiguous, instant_of, offset_text, wall_clock
 
 _CODE = re.compile(r"%[-:#]?\.?[369]?.?|[^%]+", re.DOTALL)
@@ -105,7 +105,7 @@ def _formats(format: str, fraction: str) -> list[str]:
 
 
 def _from_text(term: Term, dtype: DataType, format: str | None, strict: bool, ambiguous: Ambiguous) -> Result:
-    if dtype not in (Date, Time) and not isinstance(dtype, Datetime):
+    if dtype != Time and not dtypes.is_moment(dtype):
         raise SettingsError(f"Text can be read as a Date, a Datetime or a Time, not as {dtype}.")
     text = given_as(term, String, "Reading a date")
     has_offset = format is not None and any(code in format for code in _ZONE_CODES)
@@ -123,7 +123,7 @@ def _from_text(term: Term, dtype: DataType, format: str | None, strict: bool, am
             value = rf"CASE WHEN regexp_matches({text}, '\d{{4}}') THEN {value} END"
         value = f"CAST({value} AS TIMESTAMP)" if has_offset else value
         if dtype == Time:
-            value = f"epoch_ns(DATE '1970-01-01' + CAST({value} AS TIME))"
+            value = time_of(value)
         else:
             value = f"CAST({value} AS {sql_type(dtype)})"
             value = f"date_trunc('millisecond', {value})" if unit == "ms" else value
@@ -145,7 +145,7 @@ def _as_text(term: Term) -> Result:
 
 def _to_moment(term: Term, dtype: DataType, format: str) -> Result:
     """For a formula. We may have read as dates a column that was text to Flowfile, and it is then taken as it is."""
-    if term.dtype == Date or isinstance(term.dtype, Datetime):
+    if dtypes.is_moment(term.dtype):
         moment, own = as_moment(term, "A date")
         return (f"CAST({wall_clock(moment, own)} AS DATE)", Date) if dtype == Date else (moment, own)
     return _from_text(Term(*_as_text(term), term.name), dtype, format, strict=False, ambiguous="raise")
