@@ -10,7 +10,7 @@ from typing import Any
 
 from lite import dtypes
 from lite.api.expr import Expr
-from lite.api.functions import call, duration, lit, max_horizontal, min_horizontal, when
+from lite.api.functions import call, duration, lit, max_horizontal, min_horizontal, named, when
 from lite.dtypes import Float64, Int64, String
 from lite.errors import FormulaError
 from lite.plan.expressions import Lit
@@ -144,6 +144,10 @@ _float = Function("A Float64. Text that is not a number is an error.", lambda x:
 
 GROUPS: dict[str, dict[str, Function]] = {
     "Logic": {
+        "column": Function(
+            'The column of that name, for one that brackets cannot hold: column("size]").',
+            lambda name: named(_fixed(name, str)),
+        ),
         "equals": Function("a = b.", lambda a, b: a == b),
         "does_not_equal": Function("a != b.", lambda a, b: a != b),
         "not": Function("True for false, and false for true.", lambda x: ~x),

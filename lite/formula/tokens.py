@@ -20,7 +20,8 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}
 _STRAYS = {
     **dict.fromkeys("\"'", "This text has no closing quote."),
     **dict.fromkeys("“”‘’", "Use straight quotes around text."),
-    "[": "This column has no closing ].",
+    "[": 'This column has no closing ]. If its name holds a bracket, write it as column("name").',
+    "]": 'This ] closes nothing. If a name holds it, write that as column("name").',
     "^": "Use power(x, y) for a power.",
     ";": "Put commas between arguments.",
     "!": "Use not(x).",

@@ -8,6 +8,7 @@ from lite.formula.parser import formula, parse
 from lite.nodes.base import Declaration, Node, parameters_in, required
 from lite.nodes.select import losses
 from lite.notices import Notice, counted
+from lite.plan.expressions import Col, parts_of
 from lite.settings import setting
 from lite.sql.user_query import fill_text
 
@@ -34,6 +35,10 @@ def unread(frame: LazyFrame, text: str) -> list[Notice]:
         for (name, _), count in zip(misses, counts.row(0), strict=True)
         if count
     ]
+
+
+def _reads(text: str, name: str) -> bool:
+    return Col(name) in parts_of(expression(text).tree)
 
 
 class Computed(Options, kw_only=True):
@@ -77,7 +82,7 @@ class Formula(Node, kw_only=True):
         found = []
         for computed in (each for each in self.formulas if each.formula.strip()):
             found += unread(frame, computed.formula)
-            if computed.name in frame.columns and f"[{computed.name}]" not in computed.formula:
+            if computed.name in frame.columns and not _reads(computed.formula, computed.name):
                 found.append(Notice(f'Replaced the column "{computed.name}". To keep it, choose another name.'))
             if computed.type and self.cut_to_type:
                 found += losses(

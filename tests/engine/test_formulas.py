@@ -21,7 +21,7 @@ RESULTS = {
     "[a] in (1, 7)": True, "[a] not in (1, 7)": False, '"nn" in [full name]': True, "'a' + \"[b]\\n\" // why": "a[b]\n", "100000 * 100000": 10**10,
     'if [nothing] then 1 elseif [a] > 5 then 2 else "x" endif': "2", "1 + if false then 1 else 2 endif": 3, '"a//b"': "a//b",
     '([a] > 1) = "true"': True, 'to_string([a] > 1) != "True"': True,
-    "equals(1, 1)": True, "does_not_equal(1, 1)": False, "not(true)": False, 'is_empty("")': False, "is_not_empty([nothing])": False,
+    "column('full name')": "ann lee", "equals(1, 1)": True, "does_not_equal(1, 1)": False, "not(true)": False, 'is_empty("")': False, "is_not_empty([nothing])": False,
     "is_string([s])": True, "coalesce([nothing], [a], 1)": 7, "ifnull(null, 2)": 2, 'nvl([a], "x")': "7", "nullif([a], 7)": None,
     "between([a], 7, 8)": True, "greatest(1, null, [f])": 2.5, "least(1, null, [f])": 1.0,
     "concat([a], '-', [d])": "7-2024-01-31", "concat('a', null)": None, 'contains([s], "\\w{5}")': True, 'count_match([s], "[eè]")': 2,
@@ -78,6 +78,7 @@ def test_every_function_is_tried_above():
         ("1 +\n  price", r"Write a column as \[price\].*line 2, character 3", "price"), ("abs(1) + left([s])", r"left\(text, n\)", "left([s])"),
         ('2 * ([s] + 1)', "Add needs numbers", "[s] + 1"), ('concat("a, 1)', "no closing quote", '"'), ("2 ^ 3", "power", "^"),
         ("if true then 1 endif", 'needs an "else"', "endif"), ("(1 + 2", "closing", ""), ("1 2", "operator is missing", "2"), ("1 * ", "value is missing", ""),
+        ("[a]b] + 1", "closes nothing.*column", "]"), ("[a[b] + 1", "no closing.*column", "["), ("column([s])", "text in quotes", "column([s])"),
         ("[s] & 'x'", "Join texts with", "&"), ("SUM([a])", "Group by", "SUM"), ("if(true, 1)", "other value", "if(true, 1)"),
         ("year('31/01/2024')", "is not a date", "year('31/01/2024')"), ("__import__('os')", "no function", "__import__"), ("${p}", "has no value", "${p}"),
         ("convert_time_zone([t], 'Europe/Amsterdm')", "Europe/Amsterdam", "convert_time_zone([t], 'Europe/Amsterdm')"),
@@ -106,6 +107,13 @@ def test_any_text_gives_a_value_or_our_error(api, words):
         assert api.from_dict(ROW).select(api.formula(" ".join(words))).collect().height == 1
     except errors.LiteError as error:
         assert error.code != "sql", str(error)
+
+
+def test_any_column_can_be_named(api):
+    names = {"column('a]')": "a]", 'column("[b")': "[b", r'column("\"[[c]]\\")': '"[[c]]\\', "column('*')": "*"}
+    names |= {"[d[m]]": "d[m]", "[e\\]": "e\\", '["f"]': '"f"', "column('$${g}]')": "${g}]"}
+    frame = api.from_dict({name: [name] for name in names.values()})
+    assert frame.select(api.formula(text) for text in names).row(0) == tuple(names.values())
 
 
 def test_long_formulas_work_and_deep_ones_are_refused(api):

@@ -55,6 +55,18 @@ def test_editors_complete_help_and_point_at_errors(designer):
     assert designer.barriers() == []
 
 
+def test_completion_writes_any_name_so_that_a_formula_reads_it(designer):
+    names = ['size "x"] \\', "span [m]"]
+    odd = ("n", "manual_input", {"columns": [{"name": name} for name in names], "rows": [["1", "2"]]})
+    designer.load(flow(odd, ("it", "formula", {"formulas": [{"name": "new", "formula": "0"}]}, "n")))
+    designer.node("it").click()
+    write(designer, "Formula", "[siz", "size")
+    designer.shows_rows([["1", "2", "1"]])
+    write(designer, "Formula", "[spa", "span")
+    designer.shows_rows([["1", "2", "2"]])
+    expect(designer.field("Formula")).to_have_text("[span [m]]")
+
+
 def test_a_flow_leaves_as_a_script_and_a_step_as_sql(designer, tmp_path, monkeypatch):
     doubled = ("twice", "formula", {"formulas": [{"name": "twice", "formula": "[unit price] * 2"}]}, "n")
     designer.load(flow(PRICES, doubled, ("out", "write", {"path": "out.csv"}, "twice")))

@@ -124,7 +124,7 @@ export default function CodeEditor(props: EditorProps) {
     const { from, to } = view.state.selection.main;
     view.dispatch({
       changes: { from, to, insert: text },
-      selection: { anchor: from + text.length - Number(text.endsWith(")")) },
+      selection: { anchor: from + text.length - Number(text.endsWith("()")) },
     });
     view.focus();
   }

@@ -2,6 +2,7 @@
 import { useState } from "react";
 import type { ColumnInfo } from "../../generated/types";
 import vocabulary from "../../generated/vocabulary.json";
+import { columnInFormula } from "./columns";
 
 interface Entry {
   shown: string;
@@ -11,7 +12,7 @@ interface Entry {
 
 const ENTRIES: Record<string, (columns: ColumnInfo[]) => Entry[]> = {
   formula: (columns) => [
-    ...columns.map(({ name, type }) => ({ shown: `[${name}]`, help: type })),
+    ...columns.map(({ name, type }) => ({ shown: columnInFormula(name), help: type })),
     { shown: 'if [a] > 0 then "yes" else "no" endif', help: "Chooses between values. Use elseif for more." },
     ...vocabulary.functions.map(({ name, usage, help }) => ({ shown: name + usage, help, text: `${name}()` })),
   ],

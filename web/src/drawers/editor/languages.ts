@@ -6,6 +6,7 @@ import { StreamLanguage } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import type { ColumnInfo } from "../../generated/types";
 import vocabulary from "../../generated/vocabulary.json";
+import { columnInFormula } from "./columns";
 
 export interface Knowledge {
   columns: ColumnInfo[];
@@ -71,10 +72,8 @@ function completeFormula(knows: Knowing, context: CompletionContext) {
       apply(view, _, from, to) {
         const start = opened ? from - 1 : from;
         const end = to + Number(Boolean(opened) && view.state.sliceDoc(to, to + 1) === "]");
-        view.dispatch({
-          changes: { from: start, to: end, insert: `[${name}]` },
-          selection: { anchor: start + name.length + 2 },
-        });
+        const insert = columnInFormula(name);
+        view.dispatch({ changes: { from: start, to: end, insert }, selection: { anchor: start + insert.length } });
       },
     }),
   );
