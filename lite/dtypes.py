@@ -44,6 +44,23 @@ class _Type(msgspec.Struct, frozen=True, tag=True):
         return is_nested(self)
 
 
+class _Family(_Type, frozen=True):
+    """As in Polars, a type with settings equals its class: Datetime("ms") == Datetime."""
+
+    def __eq__(self, other: object) -> bool:
+        return other is type(self) or super().__eq__(other) is True
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = _Type.__hash__
+
+
+def _require_unit(unit: object) -> None:
+    if unit not in ("ms", "us", "ns"):
+        raise SettingsError(f"{unit!r} is not a unit of time. Use 'ms', 'us' or 'ns'.")
+
+
 class Simple(_Type, frozen=True):
     name: str
 
@@ -53,35 +70,50 @@ class Simple(_Type, frozen=True):
     def __call__(self) -> Self:
         return self
 
+    def __instancecheck__(self, other: object) -> bool:
+        """In Polars it is a class."""
+        return self == other
 
-class Decimal(_Type, frozen=True):
+
+class Decimal(_Family, frozen=True):
     precision: int = MAX_PRECISION
     scale: int = 0
 
     def __post_init__(self) -> None:
-        if not (1 <= self.precision <= MAX_PRECISION and 0 <= self.scale <= self.precision):
+        if self.precision is None:  # as Polars allows
+            force_setattr(self, "precision", MAX_PRECISION)
+        is_whole = isinstance(self.precision, int) and isinstance(self.scale, int)
+        if not (is_whole and 1 <= self.precision <= MAX_PRECISION and 0 <= self.scale <= self.precision):
             raise SettingsError(f"{self} is not a type: a decimal has 1 to 38 digits, its decimal places included.")
 
     def __repr__(self) -> str:
         return f"Decimal({self.precision}, {self.scale})"
 
 
-class Datetime(_Type, frozen=True):
+class Datetime(_Family, frozen=True):
     time_unit: TimeUnit = "us"
     time_zone: str | None = None
+
+    def __post_init__(self) -> None:
+        _require_unit(self.time_unit)
+        if not isinstance(self.time_zone, str | None):  # such as a ZoneInfo
+            force_setattr(self, "time_zone", str(self.time_zone))
 
     def __repr__(self) -> str:
         return f"Datetime({self.time_unit}, {self.time_zone})" if self.time_zone else f"Datetime({self.time_unit})"
 
 
-class Duration(_Type, frozen=True):
+class Duration(_Family, frozen=True):
     time_unit: TimeUnit = "us"
+
+    def __post_init__(self) -> None:
+        _require_unit(self.time_unit)
 
     def __repr__(self) -> str:
         return f"Duration({self.time_unit})"
 
 
-class List(_Type, frozen=True):
+class List(_Family, frozen=True):
     inner: DataType
 
     def __post_init__(self) -> None:
@@ -91,19 +123,21 @@ class List(_Type, frozen=True):
         return f"List({self.inner})"
 
 
-class Struct(_Type, frozen=True):
+class Struct(_Family, frozen=True):
     fields: tuple[tuple[str, DataType], ...]
 
     def __post_init__(self) -> None:
         given: object = self.fields
         if isinstance(given, Mapping):  # as Polars takes them
             force_setattr(self, "fields", tuple((name, as_dtype(dtype)) for name, dtype in given.items()))
+        elif not isinstance(given, tuple):
+            raise SettingsError("A Struct takes a dict with a type for each name.")
 
     def __repr__(self) -> str:
         return f"Struct({', '.join(f'{name}: {dtype}' for name, dtype in self.fields)})"
 
 
-class Map(_Type, frozen=True):
+class Map(_Family, frozen=True):
     key: DataType
     value: DataType
 

@@ -123,7 +123,7 @@ class AcrossRows(Operand):
         return signed - signed.shift(n)
 
     def pct_change(self, n: int = 1) -> Expr:
-        return self.diff(n) / self.shift(n)
+        return self.diff(n)._call("truediv", self.shift(n), wide=True)  # a decimal would round the share
 
     def rank(self, method: str = "average", *, descending: bool = False) -> Expr:
         return self._call("rank", method=method, descending=descending)
@@ -164,11 +164,11 @@ class AcrossRows(Operand):
         return self.filter(self.is_first_distinct())
 
     def mode(self) -> Expr:
-        times = self.len().over(self)
+        times = self._call("occurrences")
         return self.filter(times == times.max(), self.is_first_distinct())
 
     def value_counts(self, *, sort: bool = False, name: str = "count") -> Expr:
-        times = self.len().over(self)
+        times = self._call("occurrences")
         counts = self._call("struct", times.alias(name)).filter(self.is_first_distinct())
         return counts.sort_by(times, descending=True) if sort else counts
 

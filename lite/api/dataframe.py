@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence, Sized
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 from arro3.core import RecordBatch, RecordBatchReader, Table
 
@@ -33,26 +33,45 @@ def source_of(data: Any, names: Any = None, orient: str | None = None) -> Memory
         return MemorySource("The Arrow table", schema, list(reader), notices)
     names = list(names or ())
     if isinstance(data, Mapping):
-        height = next((len(each) for each in data.values() if _is_many(each) and isinstance(each, Sized)), 1)
-        columns = {name: list(each) if _is_many(each) else [each] * height for name, each in data.items()}
+        columns = _columns_in(data)
         if set(names) == set(columns):
             columns = {name: columns[name] for name in names}
         elif names:
             columns = _named(names, list(columns.values()))
     elif not isinstance(data, Sequence) or isinstance(data, str):
         raise DataError(f"A {type(data).__name__} is not a table.")
-    elif all(isinstance(row, Mapping) for row in data):
-        columns = {name: [row.get(name) for row in data] for name in names or keys_of(data)}
+    elif all(row is None or isinstance(row, Mapping) for row in data) and (any(data) or not data):
+        columns = {name: [(row or {}).get(name) for row in data] for name in names or keys_of(data)}
     elif not all(map(_is_many, data)):
         columns = _named(names, [list(data)])
     else:
+        if fields := getattr(type(data[0]), "_fields", None):  # named tuples
+            names, orient = names or list(fields), "row"
         if orient == "row" or (orient is None and names and len(names) != len(data)):
             if len(set(map(len, data))) > 1:
                 raise DataError("The rows of the data differ in length.")
             data = list(zip(*data, strict=True))
         own = [getattr(each, "name", "") or f"column_{at}" for at, each in enumerate(data)]
         columns = _named(names or own, list(map(list, data)))
+    if not all(isinstance(name, str) for name in columns):
+        raise DataError("The names of the columns must be text.")
     return source_of_columns("The data", columns)
+
+
+def _columns_in(data: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """A single value stands in every row, and a dict holds the fields of a struct."""
+
+    def values(given: Any) -> list[Any]:
+        if not isinstance(given, Mapping):
+            return list(given)
+        fields = _columns_in(given)
+        if len(set(map(len, fields.values()))) > 1:
+            raise DataError("The fields of a struct in the data differ in length.")
+        return [dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)]
+
+    many = {name: values(each) for name, each in data.items() if _is_many(each)}
+    height = next(map(len, many.values()), 1)
+    return {name: many[name] if name in many else [each] * height for name, each in data.items()}
 
 
 def _is_many(value: object) -> bool:
@@ -74,7 +93,12 @@ class DataFrame(Eager):
 
     @as_in_polars
     def __init__(
-        self, data: Any = (), schema: Any = None, *, schema_overrides: Any = None, orient: str | None = None
+        self,
+        data: Any = (),
+        schema: Mapping[str, Any] | Iterable[str | tuple[str, Any]] | None = None,
+        *,
+        schema_overrides: Mapping[str, Any] | None = None,
+        orient: Literal["row", "col"] | None = None,
     ) -> None:
         vars(self).update(vars(_lazy_frame(data, schema, schema_overrides=schema_overrides, orient=orient).collect()))
 

@@ -129,15 +129,12 @@ class Expr(AcrossRows):
         return self._call("round", decimals=int(decimals), to_even=mode == "half_to_even")
 
     floor, ceil, sign, sqrt, cbrt = map(calling, ("floor", "ceil", "sign", "sqrt", "cbrt"))
-    exp, log10, degrees, radians = map(calling, ("exp", "log10", "degrees", "radians"))
+    exp, log10, log1p, degrees, radians = map(calling, ("exp", "log10", "log1p", "degrees", "radians"))
     sin, cos, tan, sinh, cosh, tanh = map(calling, ("sin", "cos", "tan", "sinh", "cosh", "tanh"))
     arcsin, arccos, arctan = map(calling, ("asin", "acos", "atan"))
 
     def log(self, base: float = math.e) -> Expr:
         return self._call("log", base=base)
-
-    def log1p(self) -> Expr:
-        return (self + 1.0).log()
 
     def entries(self) -> Expr:
         """Polars lacks it: a map as a list of structs with a key and a value."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import reduce
 from operator import and_
+from string import Formatter
 from typing import Any, Literal
 
 from lite import dtypes
@@ -53,7 +54,7 @@ col = _Col()
 
 
 @recorded
-def nth(*indices: Any) -> Expr:
+def nth(*indices: int | Iterable[int]) -> Expr:
     return Expr(Columns(by_places(flattened(indices))))
 
 
@@ -91,7 +92,7 @@ def len_() -> Expr:
 
 
 @recorded
-def all_(*names: str) -> Expr:
+def all_(*names: Any) -> Expr:
     return col(*names).all() if names else col("*")
 
 
@@ -192,11 +193,21 @@ def concat_str(*exprs: Any, separator: str = "", ignore_nulls: bool = False) -> 
 
 @recorded
 def format_(f_string: str, *args: Any) -> Expr:
-    texts = f_string.split("{}")
-    if len(texts) != len(args) + 1:
+    """Each {} stands for the next argument, and a {name} for that column."""
+    try:
+        parts = list(Formatter().parse(f_string))
+    except ValueError:
+        raise SettingsError("format has a brace on its own. Write {{ or }} for one.") from None
+    if any(spec or conversion for _, _, spec, conversion in parts):
+        raise UnsupportedError("format takes only {} and {name}.")
+    if sum(field == "" for _, field, _, _ in parts) != len(args):
         raise SettingsError("format needs one argument for each {}.")
-    pieces = flattened([lit(text), arg] for text, arg in zip(texts, [*args, lit("")], strict=True))
-    return concat_str(pieces[not texts[0] :])
+    given = iter(args)
+    pieces: list[Expression] = []
+    for text, field, _, _ in parts:
+        pieces += [Lit(text)] if field is None else [Lit(text), Col(field) if field else to_tree(next(given))]
+    name = next((piece for piece in pieces if not isinstance(piece, Lit)), Lit(""))
+    return call("second", name, concat_str(Lit(""), *pieces))
 
 
 @recorded
@@ -211,12 +222,12 @@ def int_range(start: Any = 0, end: Any = None, step: int = 1, *, dtype: TypeLike
 
 @recorded
 def int_ranges(start: Any = 0, end: Any = None, step: Any = 1) -> Expr:
-    return call("int_ranges", *to_trees([0, start, step] if end is None else [start, end, step]))
+    return call("int_ranges", *map(to_tree, [0, start, step] if end is None else [start, end, step]))
 
 
 @recorded
 def date_ranges(start: Any, end: Any, interval: Any = "1d") -> Expr:
-    return call("date_ranges", *to_trees([start, end]), every=interval_text(interval))
+    return call("date_ranges", to_tree(start), to_tree(end), every=interval_text(interval))
 
 
 @recorded
@@ -226,7 +237,7 @@ def row_index(name: str = "index") -> Expr:
 
 @recorded
 def date(year: Any, month: Any, day: Any) -> Expr:
-    return call("date", *to_trees([year, month, day])).alias("date")
+    return call("date", *map(to_tree, [year, month, day])).alias("date")
 
 
 @recorded
@@ -239,7 +250,7 @@ def duration(*, time_unit: TimeUnit | None = None, **parts: Any) -> Expr:
         raise SettingsError(f"A duration has no {unknown.pop()}. Use {', '.join(lengths)}.")
     parts = {name: part for name, part in parts.items() if part is not None} or {"days": 0}
     unit = time_unit or ("ns" if "nanoseconds" in parts else "us")
-    return call("duration", *to_trees(parts.values()), lengths=[lengths[name] for name in parts], unit=unit).alias(
+    return call("duration", *map(to_tree, parts.values()), lengths=[lengths[name] for name in parts], unit=unit).alias(
         "duration"
     )
 
@@ -258,14 +269,14 @@ def datetime(
     time_zone: str | None = None,
     ambiguous: Ambiguous = "raise",
 ) -> Expr:
-    clock = call("time", *to_trees([hour, minute, second, microsecond]))
+    clock = call("time", *map(to_tree, [hour, minute, second, microsecond]))
     moment = date(year, month, day).dt.combine(clock, time_unit)
     return call("second", to_tree(year), moment.dt.replace_time_zone(time_zone, ambiguous=ambiguous))
 
 
 @recorded
 def time(hour: Any = 0, minute: Any = 0, second: Any = 0, microsecond: Any = 0) -> Expr:
-    return call("time", *to_trees([hour, minute, second, microsecond])).alias("time")
+    return call("time", *map(to_tree, [hour, minute, second, microsecond])).alias("time")
 
 
 @recorded

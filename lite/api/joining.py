@@ -101,7 +101,7 @@ class Joining(Reshaping):
         if not ours or not theirs:
             raise SettingsError("An as-of join needs a key on each side.")
         right = lazy_frame(other).with_row_index(_PLACE)
-        groups = self._chosen(by or by_left or []), right._chosen(by or by_right or [])
+        groups = self._chosen(by_left if by is None else by), right._chosen(by_right if by is None else by)
         if len(groups[0]) != len(groups[1]):
             raise SettingsError("An as-of join needs as many columns in by_left as in by_right.")
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from lite.api.recipes import Recorded
 from lite.errors import SettingsError
 from lite.plan.expressions import FROM_PYTHON, Alias, Call, Col, Columns, Expression, Lit, SortKey
-from lite.plan.selection import by_names
+from lite.plan.selection import by_names, is_pattern
 
 if TYPE_CHECKING:
     from lite.api.expr import Expr
@@ -107,7 +107,9 @@ def to_tree(given: Any) -> Expression:
     """Where Polars expects a column, text is a column's name, * or a ^pattern$."""
     if not isinstance(given, str):
         return literal_tree(given)
-    return Columns(by_names([given])) if given == "*" or (given[:1], given[-1:]) == ("^", "$") else Col(given)
+    if given == "*":  # even if a column has that name
+        return Columns(list)
+    return Columns(by_names([given])) if is_pattern(given) else Col(given)
 
 
 def flattened(given: Iterable[Any]) -> list[Any]:

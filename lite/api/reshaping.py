@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal, Self, TypeVar, cast
 
 from lite import dtypes
-from lite.api import selectors
+from lite.api import selectors, session
 from lite.api.expr import Expr, FillStrategy, columns_of
 from lite.api.functions import all_horizontal, any_horizontal, call, col, element, len_, lit, named
 from lite.api.operand import flattened
@@ -20,6 +20,7 @@ from lite.plan.expansion import with_element
 from lite.plan.expressions import Col
 
 MOST_PIVOT_COLUMNS = 1_000
+_WIDEST_STACK = 16
 _PLACE, _KEY = f"{WORKING}place", f"{WORKING}key"
 Frame = TypeVar("Frame", bound=Steps)
 
@@ -28,7 +29,7 @@ def _of_each(name: str, applies: Callable[[], Expr] | None = None) -> Callable[[
     """A column that the aggregation does not apply to gives a null."""
 
     def method(self: Steps) -> Steps:
-        fitting, schema = self._chosen(applies() if applies else "*"), self.schema
+        fitting, schema = self._chosen(applies() if applies else col("*")), self.schema
         return self.select(
             getattr(named(each), name)() if each in fitting else lit(None, dtype).alias(each)
             for each, dtype in schema.items()
@@ -50,16 +51,20 @@ class Reshaping(Steps):
         maintain_order: bool = False,
     ) -> Self:
         """The rows stay in their order, and "any" keeps the first."""
-        keys = columns_of(["*" if subset is None else subset])
+        keys = columns_of([col("*") if subset is None else subset])
         if keep == "none":
             return self.filter(len_().over(keys) == 1)
         return self._then(plans.Distinct((self.plan,), (keys,), last=keep == "last"))
 
     def drop_nulls(self, subset: Any = None) -> Self:
-        return self.filter(all_horizontal(Expr(columns_of(["*" if subset is None else subset])).is_not_null()))
+        return self.filter(
+            all_horizontal(True, Expr(columns_of([col("*") if subset is None else subset])).is_not_null())
+        )
 
     def drop_nans(self, subset: Any = None) -> Self:
-        return self.remove(any_horizontal(False, Expr(columns_of([subset or selectors.float()])).is_nan()))
+        return self.remove(
+            any_horizontal(False, Expr(columns_of([selectors.float() if subset is None else subset])).is_nan())
+        )
 
     def fill_null(self, value: Any = None, strategy: FillStrategy | None = None, limit: int | None = None) -> Self:
         every = col("*")
@@ -77,7 +82,13 @@ class Reshaping(Steps):
         return self.with_columns(selectors.numeric().interpolate())
 
     def hstack(self, columns: Any) -> Self:
-        others = [each.to_frame() if isinstance(each, Series) else each for each in columns] if isinstance(columns, list) else [columns]
+        others = (
+            [each.to_frame() if isinstance(each, Series) else each for each in columns]
+            if isinstance(columns, list)
+            else [columns]
+        )
+        if len({each.height for each in map(lazy_frame, [self, *others])}) > 1:
+            raise SchemaError("hstack needs columns with as many rows as the frame has.")
         return cast(Self, concat([self, *others], how="horizontal"))
 
     sum = _of_each("sum", lambda: _countable() | selectors.duration())
@@ -91,6 +102,8 @@ class Reshaping(Steps):
         """Without replacement, and in the rows' order unless shuffled. A seed draws other rows than it does in Polars."""
         if fraction is not None and (n is not None or not 0 <= fraction <= 1):
             raise SettingsError("A sample takes a number of rows, or a fraction between 0 and 1.")
+        if (n or 0) < 0:
+            raise SettingsError("A sample cannot have a negative number of rows.")
         if fraction is not None:
             n = round(self.select(len_())._rows()[0][0] * fraction)
         draw = named(_PLACE).hash(random.getrandbits(32) if seed is None else seed)
@@ -114,7 +127,7 @@ class Reshaping(Steps):
     def unpivot(
         self, on: Any = None, *, index: Any = None, variable_name: str | None = None, value_name: str | None = None
     ) -> Self:
-        kept = self._chosen(index or [])
+        kept = self._chosen(index)
         melted = [name for name in self.columns if name not in kept] if on is None else self._chosen(on)
         variable, value = variable_name or "variable", value_name or "value"
         source = self.cache() if self._steps * len(melted) > MOST_STEPS and self._steps > 1 else self
@@ -162,7 +175,7 @@ class Reshaping(Steps):
         frame, how = self, aggregate_function
         if how is None:
             rule = "Several rows fall in one cell of the pivot. Give an aggregate_function"
-            frame, how = self.require(len_().over([*rows, *keys]) == 1, rule), "first"
+            frame, how = self.require(len_().over(map(named, [*rows, *keys])) == 1, rule), "first"
         each = getattr(element(), how)() if isinstance(how, str) else how
         calculations = {
             f"{name}{separator}{{}}" if len(cells) > 1 else "{}": Expr(with_element(each.tree, name)) for name in cells
@@ -219,6 +232,22 @@ _STACKS = {
 }
 
 
+def _with_text_first(frames: list[Any]) -> list[Any]:
+    """Many frames are stacked in rounds, in which a 1 could become a float on its way to text, and so "1.0"."""
+    schemas = [session.engine().bind(frame.plan).schema for frame in frames]
+    texts = {name for schema in schemas for name, dtype in schema.items() if dtype == dtypes.String}
+
+    def changed(frame: Any, schema: dtypes.Schema) -> Any:
+        names = [
+            name
+            for name, dtype in schema.items()
+            if name in texts and dtype != dtypes.String and not dtypes.is_nested(dtype)
+        ]
+        return frame.with_columns(named(name).cast(dtypes.String) for name in names) if names else frame
+
+    return list(map(changed, frames, schemas))
+
+
 @recorded
 def concat(items: Iterable[Frame], *, how: str = "vertical") -> Frame:
     frames: list[Any] = list(map(lazy_frame, items))
@@ -235,6 +264,8 @@ def concat(items: Iterable[Frame], *, how: str = "vertical") -> Frame:
     def stacked(parts: list[Any]) -> Any:
         return parts[0]._then(plans.Concat(tuple(part.plan for part in parts), *_STACKS[how]), *parts[1:])
 
-    while len(frames) > 16:
-        frames = [stacked(frames[start : start + 16]) for start in range(0, len(frames), 16)]
+    if len(frames) > _WIDEST_STACK and how.endswith("relaxed"):
+        frames = _with_text_first(frames)
+    while len(frames) > _WIDEST_STACK:
+        frames = [stacked(frames[start : start + _WIDEST_STACK]) for start in range(0, len(frames), _WIDEST_STACK)]
     return cast(Frame, stacked(frames))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from operator import and_, or_, xor
 from typing import Any
 
@@ -41,6 +41,10 @@ class Selector(Expr):
     def __invert__(self) -> Any:
         return all() - self
 
+    def exclude(self, *columns: Any) -> Any:
+        dropped = columns_of(columns, strict=False)
+        return self - Selector(dropped.pick, dropped.by_type)
+
     def as_expr(self) -> Expr:
         return Expr(self.tree)
 
@@ -54,7 +58,7 @@ def _of_type(name: str, test: Callable[[DataType], bool]) -> Callable[[], Select
 
 
 def _of_name(name: str, test: Callable[[str, str], object]) -> Callable[..., Selector]:
-    def selector(*parts: str) -> Selector:
+    def selector(*parts: str | Iterable[str]) -> Selector:
         return Selector(selection.where(lambda column, _: any(test(column, part) for part in flattened(parts))))
 
     return recorded(selector, f"selectors.{name}")
@@ -66,7 +70,7 @@ def all() -> Selector:
 
 
 @_public
-def by_name(*names: Any, require_all: bool = True) -> Selector:
+def by_name(*names: str | Iterable[str], require_all: bool = True) -> Selector:
     return Selector(selection.by_names(flattened(names), require_all))
 
 
@@ -76,7 +80,7 @@ def by_dtype(*types: Any) -> Selector:
 
 
 @_public
-def by_index(*indices: Any) -> Selector:
+def by_index(*indices: int | Iterable[int]) -> Selector:
     return Selector(selection.by_places(flattened(indices)))
 
 
@@ -92,8 +96,7 @@ def last() -> Selector:
 
 @_public
 def exclude(*columns: Any) -> Any:
-    dropped = columns_of(columns, strict=False)
-    return all() - Selector(dropped.pick, dropped.by_type)
+    return all().exclude(*columns)
 
 
 starts_with, ends_with = _of_name("starts_with", str.startswith), _of_name("ends_with", str.endswith)

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cache, wraps
+from itertools import chain, repeat
 from numbers import Integral, Real
 from os import PathLike
 from types import FunctionType, NoneType, UnionType
@@ -24,6 +25,7 @@ class _Takes(NamedTuple):
     """The kind of each argument. None lets any value pass."""
 
     by_place: list[tuple[str, _Kind | None]]
+    rest: tuple[str, _Kind | None]
     by_name: dict[str, _Kind | None]
     any_name: bool
 
@@ -34,7 +36,7 @@ def _instance(*classes: Any, words: str) -> _Kind:
 
 # The abstract classes let NumPy's numbers in. They come last, since they are slow to ask.
 _PLAIN: dict[Any, _Kind | None] = {
-    bool: _instance(int, words="True or False"),
+    bool: _instance(bool, words="True or False"),
     int: _instance(int, Integral, words="a whole number"),
     float: _instance(float, int, Decimal, Real, words="a number"),
     str: _instance(str, words="text"),
@@ -46,20 +48,24 @@ _PLAIN: dict[Any, _Kind | None] = {
 }
 
 
+_CONTAINERS = (Mapping, Sequence, Collection, Iterable)
+
+
 def _all_fit(kind: _Kind | None, items: Iterable[Any]) -> bool:
     """One item of each type is enough to ask."""
-    return kind is None or all(map(kind.fits, dict(zip(map(type, items), items, strict=True)).values()))
+    return kind is None or all(map(kind.fits, {type(item): item for item in items}.values()))
 
 
 def _container(is_mapping: bool, hints: tuple[Any, ...]) -> _Kind:
-    *keys, item = (None if get_origin(hint) else _kind_of(hint) for hint in hints)
+    """It looks one level deep."""
+    *keys, item = (None if get_origin(hint) in _CONTAINERS else _kind_of(hint) for hint in hints)
 
     def fits(value: Any) -> bool:
         if is_mapping:
             return isinstance(value, Mapping) and _all_fit(keys[0], value) and _all_fit(item, value.values())
-        if isinstance(value, list | tuple):
-            return _all_fit(item, value)
-        return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+        if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+            return False
+        return not isinstance(value, Collection) or _all_fit(item, value)  # to look at any other might use it up
 
     return _Kind(fits, ("a dict" if is_mapping else "a list") + (f" with {item.words} in each place" if item else ""))
 
@@ -85,7 +91,7 @@ def _kind_of(hint: Any) -> _Kind | None:
         return _one_of(kinds) if len(kinds) == len(parts) else None
     if origin is Literal:
         return _Kind(lambda value: isinstance(value, str | None) and value in parts, " or ".join(map(repr, parts)))
-    if origin in (Mapping, Sequence, Collection, Iterable):
+    if origin in _CONTAINERS:
         return _container(origin is Mapping, parts)
     if not isinstance(origin, type) or getattr(origin, "_is_protocol", False):
         return None
@@ -107,6 +113,7 @@ def _takes(function: FunctionType) -> _Takes:
     every = inspect.signature(function).parameters.values()
     return _Takes(
         [(each.name, kind_of(each)) for each in every if each.kind <= each.POSITIONAL_OR_KEYWORD],
+        next(((each.name, kind_of(each)) for each in every if each.kind == each.VAR_POSITIONAL), ("", None)),
         {each.name: kind_of(each) for each in every if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)},
         any(each.kind == each.VAR_KEYWORD for each in every),
     )
@@ -125,7 +132,7 @@ def checked(function: F, name: str) -> F:
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
         takes = _takes(function)
-        given = list(zip(takes.by_place, args, strict=False))
+        given = list(zip(chain(takes.by_place, repeat(takes.rest)), args, strict=False))
         if kwargs:
             kwargs = without_idle(name, kwargs, takes.by_name, takes.any_name)
             given += [((key, takes.by_name.get(key)), value) for key, value in kwargs.items()]

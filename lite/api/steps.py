@@ -78,7 +78,7 @@ class Steps(Recorded):
         return columns
 
     def _chosen(self, *columns: Any) -> list[str]:
-        chosen = columns_of(columns)
+        chosen = columns_of(each for each in columns if each is not None)
         return chosen.pick(self.schema if chosen.by_type else session.engine().bind(self.plan).schema)
 
     def _rows(self) -> list[tuple[Any, ...]]:
@@ -117,8 +117,8 @@ class Steps(Recorded):
         )
 
     def cast(self, dtypes: Mapping[Any, TypeLike] | TypeLike, *, strict: bool = True) -> Self:
-        wanted = dtypes.items() if isinstance(dtypes, Mapping) else [("*", dtypes)]
-        return self.with_columns(col(columns).cast(dtype, strict=strict) for columns, dtype in wanted)
+        wanted = dtypes.items() if isinstance(dtypes, Mapping) else [(col("*"), dtypes)]
+        return self.with_columns(Expr(columns_of([key])).cast(dtype, strict=strict) for key, dtype in wanted)
 
     def filter(self, *predicates: Any, **equal_to: Any) -> Self:
         def step(inputs: tuple[Plan], tests: tuple[Expression, ...]) -> Plan:
@@ -256,16 +256,18 @@ class GroupBy(Recorded, Generic[Frame]):
             yield tuple(key), frame.filter(named(place) == first).select(map(named, columns))
 
     def head(self, n: int = 5) -> Frame:
-        return self._some(row_index() < n)
+        return self._some(n, row_index())
 
     def tail(self, n: int = 5) -> Frame:
-        return self._some(row_index() + n >= len_())
+        return self._some(n, len_() - 1 - row_index())
 
-    def _some(self, kept: Expr) -> Frame:
-        keys = self._frame.select(self._keys).columns
+    def _some(self, n: int, rank: Expr) -> Frame:
+        if n < 0:
+            raise SettingsError("A group cannot give a negative number of rows.")
+        keys = list(map(named, self._frame.select(self._keys).columns))
         place = f"{WORKING}place"
-        order = col(place).min().over(keys) if self._maintain_order else keys
-        frame = self._frame.with_columns(self._keys).with_row_index(place).filter(kept.over(keys)).sort(order)
+        frame = self._frame.with_columns(self._keys).with_row_index(place).with_columns(col(place).min().over(keys))
+        frame = frame.filter(rank.over(keys) < n).sort(place if self._maintain_order else keys)
         return frame.select(keys, col("*").exclude(keys, place))
 
     sum, min, max, mean, median = map(_of_all, ("sum", "min", "max", "mean", "median"))

@@ -28,10 +28,10 @@ class Strings(Namespace):
         return self._call("contains", pattern, literal=literal)
 
     def contains_any(self, patterns: Sequence[str], *, ascii_case_insensitive: bool = False) -> Expr:
-        escaped = (re.sub(r"[!-/:-@[-^`{-~]", r"\\\g<0>", pattern) for pattern in patterns)
-        return self.contains(
-            "(?i)" * ascii_case_insensitive + ("|".join(escaped) if patterns else r"[^\x00-\x{10FFFF}]")
-        )
+        escaped = [re.sub(r"[!-/:-@[-^`{-~]", r"\\\g<0>", pattern) for pattern in patterns]
+        if ascii_case_insensitive:
+            escaped = [re.sub("[A-Za-z]", lambda at: f"[{at[0]}{at[0].swapcase()}]", each) for each in escaped]
+        return self.contains("|".join(escaped) if escaped else r"[^\x00-\x{10FFFF}]")
 
     def starts_with(self, prefix: _Text) -> Expr:
         return self._call("starts_with", prefix)

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from lite import dtypes
 from lite.api.expr import Expr
-from lite.api.functions import lit, named
+from lite.api.functions import col, len_, lit, named
 from lite.api.joining import Joining
 from lite.api.operand import to_tree
 from lite.api.reshaping import MOST_PIVOT_COLUMNS
@@ -41,17 +41,17 @@ class Summaries(Joining):
             return Expr(Call("concat_list", tuple(each.cast(shown).tree for each in found))).alias(name)
 
         columns = [figures(name, dtype) for name, dtype in self.schema.items()]
-        return self.select(lit(labels).alias(_STATISTIC), *columns).explode("*")
+        return self.select(lit(labels).alias(_STATISTIC), *columns).explode(col("*"))
 
     def n_unique(self, subset: Any = None) -> int:
-        return int(self.unique(subset).select(Expr(Call("len")))._rows()[0][0])
+        return int(self.unique(subset).select(len_())._rows()[0][0])
 
     def partition_by(self, *by: Any, maintain_order: bool = True, as_dict: bool = False) -> Any:
         groups = dict(iter(self.group_by(map(named, self._chosen(*by)), maintain_order=True)))
         return groups if as_dict else list(groups.values())
 
     def to_dummies(self, columns: Any = None, *, separator: str = "_") -> Self:
-        wanted, source = self._chosen("*" if columns is None else columns), self.cache()
+        wanted, source = self._chosen(col("*") if columns is None else columns), self.cache()
 
         def dummies(name: str) -> list[Expr]:
             text = named(name).cast(dtypes.String)
@@ -71,6 +71,6 @@ class Summaries(Joining):
 
     def group_by_dynamic(self, index_column: Any, *, every: Any, group_by: Any = None) -> GroupBy[Self]:
         """Periods that neither overlap nor leave gaps, each under its start. The frame need not be sorted."""
-        keys = [] if group_by is None else list(map(named, self._chosen(group_by)))
+        keys = list(map(named, self._chosen(group_by)))
         moment = Expr(to_tree(index_column))
         return self.sort(*keys, moment, nulls_last=True).group_by(*keys, moment.dt.truncate(every), maintain_order=True)

@@ -17,13 +17,17 @@ def matches(name: str, pattern: str) -> bool:
         raise SettingsError(f"The regular expression is not valid: {error}.") from None
 
 
+def is_pattern(name: str) -> bool:
+    return name.startswith("^") and name.endswith("$")
+
+
 def by_names(names: Sequence[str], strict: bool = True) -> Pick:
-    """In the order given. A name may be * or a ^pattern$."""
+    """In the order given. A name that no column has may be * or a ^pattern$."""
 
     def matching(name: str, schema: Schema) -> list[str]:
         if name in schema:
             return [name]
-        if name == "*" or (name.startswith("^") and name.endswith("$")):
+        if name == "*" or is_pattern(name):
             return [other for other in schema if name == "*" or matches(other, name)]
         if strict:
             raise missing_column(name, schema)

@@ -49,7 +49,9 @@ def _extreme(function: str, aggregate: Aggregator, term: Term) -> Result:
 def _centre(function: str, action: str, aggregate: Aggregator, term: Term) -> Result:
     dtype = Datetime() if term.dtype == dtypes.Date else term.dtype
     if isinstance(dtype, Datetime | Duration) or dtype == dtypes.Time:
-        return f"CAST({aggregate(function, term.as_type(dtype))} AS {sql_type(dtype)})", dtype
+        centre = f"CAST({aggregate(function, term.as_type(dtype))} AS {sql_type(dtype)})"
+        is_coarse = isinstance(dtype, Datetime) and dtype.time_unit == "ms"  # which is held in microseconds
+        return f"date_trunc('millisecond', {centre})" if is_coarse else centre, dtype
     return _statistic(function, action, aggregate, term)
 
 

@@ -7,7 +7,17 @@ from lite.plan.expressions import CastMode
 from lite.sql.printing import polars_text, readable
 from lite.sql.spellings import Number, Truth, chosen_spelling, trimmed
 from lite.sql.text import failure
-from lite.sql.types import each_entry, each_item, field_of, from_ticks, null_of, sql_type, struct_of, ticks_of
+from lite.sql.types import (
+    each_entry,
+    each_item,
+    field_of,
+    from_ticks,
+    null_of,
+    sql_type,
+    struct_of,
+    ticks_of,
+    without_nanoseconds,
+)
 from lite.sql.zones import instant_of, wall_clock
 
 
@@ -117,6 +127,8 @@ def _attempt_temporal(sql: str, source: DataType, target: DataType, mode: CastMo
     # Polars' own cast to a Date takes the day in UTC.
     if isinstance(source, Datetime) and (target == dtypes.Time or (target == dtypes.Date and mode == "exact")):
         sql = wall_clock(sql, source)
+    if dtypes.is_moment(target) and getattr(target, "time_unit", None) != "ns":
+        sql = without_nanoseconds(sql, source)
     match source, target:
         case _ if mode != "exact" and (counted := _as_count(sql, source, target)):
             return counted
@@ -128,7 +140,7 @@ def _attempt_temporal(sql: str, source: DataType, target: DataType, mode: CastMo
         case (Datetime(), other) | (other, Datetime()) if other == dtypes.Date:
             return f"TRY_CAST({sql} AS {sql_type(target)})"
         case Datetime(), _ if target == dtypes.Time and mode != "exact":
-            return f"(epoch_ns({sql}) - epoch_ns(CAST({sql} AS DATE)))"
+            return f"(epoch_ns({sql}) - epoch_ns(CAST({without_nanoseconds(sql, source)} AS DATE)))"
         case Duration(old), Duration(new):
             return f"TRY_CAST(CAST({sql} AS HUGEINT) * {NANOSECONDS[old]} // {NANOSECONDS[new]} AS BIGINT)"
     return None

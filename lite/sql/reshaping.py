@@ -22,8 +22,6 @@ def _carried(source: Relation, *items: str) -> str:
 
 
 def select(names: Names, source: Relation, expressions: Sequence[Expression]) -> Relation:
-    if not expressions:
-        raise SettingsError("A table needs at least one column.")
     if not any(map(is_per_row, expressions)):
         return group(names, source, (), expressions, maintain_order=False)
     if any(isinstance(part, Kept | Sorted) for each in expressions for part in parts_of(each)):
@@ -79,6 +77,8 @@ def sort(names: Names, source: Relation, keys: Sequence[SortKey]) -> Relation:
 def group(
     names: Names, source: Relation, keys: Sequence[Expression], aggregations: Sequence[Expression], maintain_order: bool
 ) -> Relation:
+    if not keys and not aggregations:
+        raise SettingsError("A table needs at least one column.")
     if keys and maintain_order and not source.is_numbered:
         rows, ordinal = numbered_rows(source)
         source = Relation(rows, "", source.columns, (OrderKey(ordinal),), True)

@@ -33,6 +33,15 @@ def let(sql: str, body: Callable[[str], str]) -> str:
     return f"list_transform([{sql}], lambda {name}: {body(name)})[1]"
 
 
+def floor_mod(sql: str, divisor: object) -> str:
+    """For a positive divisor."""
+    return f"((({sql}) % {divisor} + {divisor}) % {divisor})"
+
+
+def floor_div(sql: str, divisor: object) -> str:
+    return f"((({sql}) - {floor_mod(sql, divisor)}) // {divisor})"
+
+
 def failure(before: str, value_sql: str, after: str) -> str:
     """Fails the query with a message that quotes a text value."""
     mark = string(FAILURE_MARK)

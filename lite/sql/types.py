@@ -9,7 +9,7 @@ from collections.abc import Callable
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Struct, TimeUnit
 from lite.errors import UnsupportedError
-from lite.sql.text import identifier, string
+from lite.sql.text import floor_div, identifier, string
 
 _NAMES: dict[DataType, str] = {
     **dict(zip(dtypes.SIGNED, ("TINYINT", "SMALLINT", "INTEGER", "BIGINT"), strict=True)),
@@ -64,6 +64,13 @@ def from_ticks(count: str, unit: TimeUnit) -> str:
     if unit == "ns":
         return f"make_timestamp_ns({count})"
     return f"make_timestamp(({count}) * 1000)" if unit == "ms" else f"make_timestamp({count})"
+
+
+def without_nanoseconds(sql: str, dtype: DataType) -> str:
+    """DuckDB drops them toward 1970, which would make an earlier instant later."""
+    if not isinstance(dtype, Datetime) or dtype.time_unit != "ns":
+        return sql
+    return from_ticks(floor_div(ticks_of(sql, "ns"), 1000), "us")
 
 
 def time_of(sql: str) -> str:

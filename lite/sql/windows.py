@@ -108,6 +108,7 @@ WINDOWS: dict[str, Callable[..., Result]] = {
     "fill": _fill,
     "is_first_distinct": _is_first,
     "is_unique": lambda window, *terms: (f"({window.among(*(t.sql for t in terms))('count', '*')} = 1)", Boolean),
+    "occurrences": lambda window, term: (f"CAST({window.among(term.sql)('count', '*')} AS UINTEGER)", UInt32),
     "row_index": lambda window, *_: (f"(row_number() {window.over()} - 1)", Int64),
     "tile": lambda window, *_, groups: (f"ntile({int(groups)}) {window.over()}", Int64),
 }

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import sys
+import unicodedata
 import zoneinfo
 from importlib import resources
 
@@ -11,7 +12,7 @@ from hypothesis import given, strategies as st
 
 import lite
 from lite import errors
-from tests.support.oracles import columns
+from tests.support.oracles import columns, flow
 from tests.support.remote import evaluate
 
 ZONES = ["Europe/Amsterdam", "America/Sao_Paulo", "Africa/Casablanca", "Pacific/Apia", "Europe/Dublin", "+05:45"]
@@ -53,7 +54,8 @@ def test_a_time_at_a_change_of_the_clocks_is_not_guessed(api, moment, message):
      ("pl.fold", "lite.fold"), ("cs.alpha", "selectors.alpha"), ("c('n').rolling_sum(2, weights=[1, 2])", "weights"),
      ("f.collect().transpose", "transpose"), ("f.with_columns(c('n').unique()).collect()", "fewer values"),
      ("f.select(c('n').sum().sum()).collect()", "single value"), ("f.select(pl.lit(1).cum_sum()).collect()", "single value"),
-     ("f.select(c('n').map_elements(str).over('n')).collect()", "map_elements")],
+     ("f.select(c('n').map_elements(str).over('n')).collect()", "map_elements"),
+     *((f"pl.select(pl.lit('a').str.contains('{each}')).collect()", "classes") for each in ("[a-z&&[^b]]", "[[a-c][x-z]]", r"[\\w--\\d]"))],
 )  # fmt: skip
 def test_what_we_lack_is_named(api, source, named):
     with pytest.raises(errors.UnsupportedError, match=named):
@@ -120,7 +122,8 @@ def test_the_spellings_of_polars_1(api, old, new):
     "source",
     ["f.with_columns(pl.Series('k', [1, 2, 3]))", "f.join(f, 'n', validate='one')", "c('n').is_between(1, 2, 'all')",
      "f.unique([])", "f.select(pl.nth(5))", "f.select(c('^($'))", "f.rename({'n': 'a\\0b'})", "pl.DataFrame({'a\\0b': [1]})",
-     "pl.DataFrame([(1, 2), (3,)], ['a', 'b'], orient='row')"],
+     "pl.DataFrame([(1, 2), (3,)], ['a', 'b'], orient='row')", "f.hstack([pl.Series('k', [1])])", "f.sample(-1)", "f.row(2)",
+     "f.to_series(1)", "f.group_by('n').head(-1)", "f.select(pl.struct('n', k='n').struct.rename_fields(['a']))", "pl.Datetime('s')"],
 )  # fmt: skip
 def test_a_mistake_is_refused_in_our_words(api, source):
     with pytest.raises((errors.SettingsError, errors.SchemaError, errors.DataError)):
@@ -150,3 +153,33 @@ def test_a_type_answers_as_in_polars(question):
     types += ", pl.Datetime('ms'), pl.Duration('us'), pl.List(pl.Int8), pl.Struct({'a': pl.Int8})"
     source = f"[each.is_{question}() for each in ({types})]"
     assert evaluate(lite, source) == evaluate(pl, source)
+
+
+def test_a_type_equals_its_class_as_in_polars():
+    types = (
+        "pl.Datetime('ms'), pl.Decimal(9, 2), pl.List(pl.Int8), pl.Struct({'a': pl.Int8}), pl.Duration('us'), pl.Int8()"
+    )
+    others = f"{types}, pl.Datetime('us'), pl.Datetime, pl.Decimal, pl.List, pl.Struct, pl.Duration"
+    source = f"[(a == b, a != b, b == a, isinstance(a, pl.Int8)) for a in ({types}) for b in ({others})]"
+    assert evaluate(lite, source) == evaluate(pl, source)
+
+
+def test_a_column_named_star_is_one_column_among_others(api):
+    frame = api.from_dict({"*": [None, None], "n": [1, 2]})
+    for kept in ("f.unique()", "f.select(pl.all())", "f.select('*')", "f.group_by('n').first().select(pl.nth(1, 0))"):
+        assert columns(evaluate(api, kept, f=frame)) == columns(frame)
+    cells = {"columns": [{"name": "*"}, {"name": "n"}], "rows": [["", "1"], ["", "2"]]}
+    steps = [("in", "manual_input", cells), ("a", "clean", {"drop_empty_rows": True}, "in"), ("b", "unique", {}, "a")]
+    assert columns(api.open_flow(flow(*steps, ("c", "record_id", {}, "b"))).frame("c"))["n"] == ["1", "2"]
+
+
+def test_every_character_is_in_a_class_or_outside_it(api):
+    texts = [
+        chr(at)
+        for at in (*range(1, 0x3100), 0xFEFF, 0x1F600, 0x1FAE9)
+        if unicodedata.category(chr(at)) != "Cn" or at > 0xFFFF
+    ]
+    frame = api.from_dict({"s": texts})
+    for letter in "WDS":
+        text = api.col("s").str
+        assert columns(frame.filter(text.contains(f"[\\{letter}]") != text.contains(f"\\{letter}"))) == {"s": []}

@@ -67,6 +67,7 @@ EXPRESSIONS = {
         c("j") ** 2 ;; c("y") ** 2 ;; c("y") ** 0.5 ;; c("u").cast(pl.Int64) ** 19 ;; c("i") + c("b") ;; c("b") + c("b") ;; c("u") * c("j") ;; -c("m")
         c("m") + c("m") ;; c("m") * c("m") ;; c("m") / 3 ;; c("m") / D("0.7") ;; c("m") * 1.5 ;; c("m") % 2 ;; c("m") // 2 ;; c("m") - c("j")
         c("m").cast(pl.Decimal(10, 1)) ;; c("m").cast(pl.Int64) ;; c("m").cast(pl.Float64) ;; c("y").cast(pl.Int8) ;; c("b").cast(pl.Int32)
+        c("b") * 255 * 2 ;; (c("y") * 1e-18).log1p() * 1e18 ;; c("x").log1p() ;; c("x").round(400) ;; c("i").cast(pl.Decimal(None, 2))
     """),
     "maths": [
         *each('c("x")', "abs | sign | floor | ceil | round | round(2) | sqrt | exp | log | log10 | log(2) | log(3) | sin | cos | arcsin | arctan | tanh | cbrt"),
@@ -87,13 +88,15 @@ EXPRESSIONS = {
         *each('c("s").str', 'strip_chars(" ac") | strip_prefix("a") | strip_suffix("X") | slice(1, 2) | slice(-3) | slice(-9, 7) | slice(20) | head(2) | head(-2) | tail(0) | tail(-1)'),
         *each('c("s").str', 'slice("j", 2) | pad_start(6, "é") | pad_end(6) | zfill(6) | split(",") | split_exact(",", 1) | encode("hex") | encode("base64") | to_integer(strict=False)'),
         'pl.concat_str("s", "i", "b", separator="-")', 'pl.concat_str("s", "y", ignore_nulls=True)', 'pl.format("{} and {}!", "g", "j")',
+        'pl.format("{{a}} {} {j}", "g")', 'c("s").str.strip_chars(c("g"))',
         'c("s").str.encode("base64").str.decode("base64")', 'c("g").str.decode("hex", strict=False)',
     ],
     "patterns": each(
         'c("s").str',
         r'contains(r"^\w+ ") | contains(".", literal=True) | contains_any(["X", "."]) | count_matches(r"\w") | count_matches(r"[\s\d]") | count_matches(".", literal=True)'
         r' | find("b") | find("t", literal=True) | extract(r"(\w)(X)", 2) | extract("(q)") | extract_all(r"\W") | replace("X", "$0$0") | replace_all(r"(\w)X", "${1}_")'
-        r' | replace_all(r"(?<first>\w)X", "$first") | replace(".", "\\", literal=True) | replace_all("X", "$1", literal=True) | replace_all("X", "\\") | starts_with(c("g"))',
+        r' | replace_all(r"(?<first>\w)X", "$first") | replace(".", "\\", literal=True) | replace_all("X", "$1", literal=True) | replace_all("X", "\\") | starts_with(c("g"))'
+        r' | replace_all(r"[\W_]+", "") | extract(r"([^\W\d]+)") | count_matches(r"[\S]") | count_matches(r"[^\D]") | contains_any(["CRÈ", "AXB"], ascii_case_insensitive=True)',
     ),
     "parts": [
         call
@@ -117,10 +120,21 @@ EXPRESSIONS = {
         c("t").dt.strftime("%F %T%.f %I%p %3f") ;; c("t").dt.strftime("%d.%m.%Y %H:%M").str.to_datetime("%d.%m.%Y %H:%M") ;; c("d").cast(pl.String).str.to_date("%Y-%m-%d")
         c("s").str.to_date("%d/%m/%Y", strict=False) ;; c("t").dt.strftime("%T").str.to_time("%H:%M:%S") ;; c("d").dt.strftime("%d %B %Y").str.to_date("%d %B %Y")
         c("t").dt.round("1w") ;; c("n").dt.round("15m") ;; c("d").dt.round("2d") ;; c("t").dt.truncate(dt.timedelta(hours=1)) ;; pl.date_ranges("d", c("d").dt.offset_by("70d"), "1mo")
+        c("t").dt.strftime("%T.%fZ") ;; c("n").dt.strftime("%.9f %9f %Y") ;; pl.when("b").then(pl.lit("epoch")).otherwise(pl.lit("infinity")).str.to_date("%d/%m/%y", strict=False)
     """),
+    "nanoseconds": each(
+        '(c("d").cast(pl.Datetime("ns")) - pl.duration(nanoseconds=1))',
+        'dt.day | cast(pl.Date) | cast(pl.Time) | cast(pl.Datetime("us")) | cast(pl.Datetime("ms")) | sub(c("t")) | add(c("p")) | dt.to_string("%F %T.%f")',
+    ),
+    "reading dates": [
+        *(f'pl.when("b").then(pl.lit("{text}")).str.to_datetime("%F %T%.f")' for text in ["9999-12-31 10:00:00.123456", "1960-01-01 10:00:00.123456789"]),
+        'pl.lit("9999-12-31 10:00:00.000").str.to_datetime("%F %T.%f")', 'pl.lit("2024-01-01 10:00:00.123456789").str.to_datetime("%F %T.%f", time_unit="ns")',
+        'pl.lit("2024-01-01 10:00:00.123456000+02:00").str.to_datetime("%F %T.%f%:z")', 'pl.lit("10:00:00.123456789").str.to_time("%T%.f")',
+        'pl.lit("2024-01-01T23:00:00-0500").str.to_date("%FT%T%z")', 'pl.lit("10:00:00+02:00").str.to_time("%T%:z")', 'c("z").dt.to_string("iso:strict")', 'c("d").dt.to_string("iso:strict")',
+    ],
     "zones": [
         AMSTERDAM,
-        *each(f"{AMSTERDAM}.dt", 'truncate("1mo") | truncate("1d") | truncate("1h") | offset_by("1d") | offset_by("24h") | month_start | replace_time_zone(None) | to_string("%FT%T%:z") | epoch'),
+        *each(f"{AMSTERDAM}.dt", 'truncate("1mo") | truncate("1d") | truncate("6h") | truncate("1h") | offset_by("1d") | offset_by("24h") | month_start | replace_time_zone(None) | to_string("%FT%T%:z") | epoch'),
         f"{AMSTERDAM}.cast(pl.String)", f"{AMSTERDAM}.cast(pl.Date)", f'{AMSTERDAM}.dt.to_string("%F %T %z").str.to_datetime("%F %T %z")',
         *(f'c("z").dt.convert_time_zone("{zone}").dt.strftime("%F %R%z")' for zone in ["America/Denver", "Asia/Kolkata", "Australia/Lord_Howe"]),
         *(f'(c("t") + pl.duration(hours=1)).dt.replace_time_zone("Europe/Amsterdam", ambiguous="{how}", non_existent="null")' for how in ["earliest", "latest", "null"]),
@@ -128,7 +142,7 @@ EXPRESSIONS = {
     ],
     "nested": [
         *each('c("l").list', "len | first | last | get(1, null_on_oob=True) | sum | min | max | mean | median | reverse | drop_nulls | sort | sort(descending=True, nulls_last=True)"),
-        *each('c("l").list', 'unique(maintain_order=True) | n_unique | contains(3) | contains(None) | slice(1, 2) | slice(-2) | head(1) | tail(2) | count_matches(3) | eval(pl.element() * 2)'),
+        *each('c("l").list', 'unique(maintain_order=True) | n_unique | contains(3) | contains(None) | slice(1, 2) | slice(-2) | slice("j", 1) | slice(1, -1) | head(1) | tail(2) | count_matches(3) | eval(pl.element() * 2)'),
         'c("l").list.filter(pl.element() > 1)', 'c("l").list.concat("i")', 'pl.concat_list("i", "j")', 'c("s").str.split(",").list.join("|")',
         'c("r").struct.field("B")', 'c("r").struct.rename_fields(["k", "v"])', 'pl.struct("i", text="s")', 'pl.struct(cs.float())',
     ],
@@ -136,7 +150,7 @@ EXPRESSIONS = {
         *each('c("i")', "cum_sum | cum_count | cum_min | cum_max(reverse=True) | shift | shift(-2, fill_value=0) | diff | forward_fill | backward_fill(1) | interpolate | reverse | sort"),
         *each('c("i")', 'rank | rank("dense") | rank("max", descending=True) | rank("ordinal") | rank("min") | is_unique | is_duplicated | is_first_distinct | is_last_distinct | sort_by("y", "g", maintain_order=True)'),
         *each('c("y")', "rolling_sum(3) | rolling_mean(3, min_samples=1) | rolling_min(2) | rolling_max(4, center=True, min_samples=2) | rolling_std(3) | rolling_median(3) | pct_change | cum_prod"),
-        'c("x").cum_max()', 'c("x").rolling_max(2)', 'c("u").diff()', 'c("m").cum_sum()', 'c("i").sum().over("g")', 'c("i").first().over("g", "b")', 'pl.len().over(c("i") > 0)',
+        'c("x").cum_max()', 'c("x").rolling_max(2)', 'c("u").diff()', 'c("m").cum_sum()', 'c("m").pct_change()', 'c("i").sum().over("g")', 'c("i").first().over("g", "b")', 'pl.len().over(c("i") > 0)',
         'c("i").cum_sum().over("g", order_by="d")', 'c("i").shift().cum_sum().over("g")', '(c("y") - c("y").mean()).abs().max().over("g")', 'c("s").n_unique().over("g")',
         'c("i").filter(c("b")).last().over("g")', 'c("y").sort_by("u", maintain_order=True).first().over("g")', 'pl.int_range(pl.len()).over("g")', 'c("i").rank().over("g").max()',
     ],
@@ -148,6 +162,7 @@ AGGREGATIONS = [
     'c("y").sum() / pl.len()', 'c("m").sum()', 'c("d").max() - c("d").min()', 'c("g").drop_nulls().sort().str.join("+")', 'pl.cov("y", "j").fill_nan(None) * (pl.len() > 9)',
     *each('c("i")', 'sort().tail(2) | sort().filter(c("b")) | reverse().sort() | sum().sort() | slice(-4, 2) | min_by("u") | first(ignore_nulls=True) | dot("j")'),
     'c("s").filter(c("s") == "-12").cast(pl.Int64).max()', 'c("b").value_counts().len()',
+    'c("u").head(5).mode().sort()', 'c("u").filter(c("u") > c("u").min()).value_counts().struct.field("count").sort()', 'c("t").dt.cast_time_unit("ms").mean().dt.microsecond() % 1000',
 ]  # fmt: skip
 STEPS = lines("""
     f.select(cs.numeric()) ;; f.select(cs.temporal() - cs.by_name("n")) ;; f.select(~cs.numeric() & ~cs.nested()) ;; f.select(c("^[ij]$") + 1) ;; f.select(c(pl.Float64).round())
@@ -171,6 +186,10 @@ STEPS = lines("""
     f.select("g", k=c("i").map_elements(hex, pl.String) + "!") ;; f.filter(f.collect()["i"] > f.collect()["j"]) ;; f.select(c("i") + f.collect()["s"].str.len_chars()) ;; f.collect()["g"].value_counts().sort("g")
     pl.concat([f.clear(), *(part.lazy() for part in f.collect().partition_by("g"))]) ;; f.collect()[1:3, :2] ;; pl.DataFrame([(1, "a"), (2, "b")], ["n", "s"], orient="row").with_columns(pl.Series("k", [3, 4]))
     f.drop_nulls("t").sort("t").group_by_dynamic("t", every="1w", group_by="g").agg(pl.len()) ;; pl.DataFrame({"a": [2, None], "b": "x"}, schema_overrides={"a": pl.Int8}).to_dummies()
+    f.unpivot(["i"], index=cs.string()) ;; f.drop_nans(cs.float()) ;; f.drop_nulls([]) ;; f.select(cs.float().exclude("x") - cs.by_name("i") | cs.boolean())
+    f.select("g", "i").collect().group_by("g", maintain_order=True).tail(1) ;; pl.DataFrame({"a": {"x": [1, 2], "y": "k"}, "b": (n for n in (3, 4))})
+    pl.DataFrame([__import__("collections").namedtuple("Row", "a b")(1, 2)] * 3) ;; pl.DataFrame([{"a": 1}, None])
+    pl.concat([pl.DataFrame({"a": [each]}) for each in [0.5, *[1] * 16, "x"]], how="vertical_relaxed")
     pl.date_range(dt.date(2024, 1, 31), dt.date(2024, 5, 1), "1mo", eager=True).to_frame()
 """) + [
     f'f.select("i", "g").drop_nulls("i").sort("i", maintain_order=True).join_asof(f.select("g", "s", i=c("j").cast(pl.Int64)).drop_nulls("i").sort("i", maintain_order=True), on="i", check_sortedness=False, {how})'

@@ -60,6 +60,7 @@ def test_completion_writes_any_name_so_that_a_formula_reads_it(designer):
     odd = ("n", "manual_input", {"columns": [{"name": name} for name in names], "rows": [["1", "2"]]})
     designer.load(flow(odd, ("it", "formula", {"formulas": [{"name": "new", "formula": "0"}]}, "n")))
     designer.node("it").click()
+    designer.shows_rows([["1", "2", "0"]])
     write(designer, "Formula", "[siz", "size")
     designer.shows_rows([["1", "2", "1"]])
     write(designer, "Formula", "[spa", "span")

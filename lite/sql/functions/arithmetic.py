@@ -14,10 +14,11 @@ from lite.sql.types import sql_type
 
 def _operands(action: str, terms: tuple[Term, ...], wide: bool = False) -> tuple[list[str], DataType]:
     widened = []
+    of_truth = Int64 if wide else dtypes.Int32 if any(term.constant for term in terms) else dtypes.UInt8
     for term in terms:
         term.require(dtypes.is_numeric(term.dtype) or term.dtype == Boolean, action.capitalize(), "numbers")
         is_narrow = wide and term.dtype in dtypes.INTEGERS and term.dtype != dtypes.UInt64
-        dtype = Int64 if is_narrow else (Int64 if wide else dtypes.UInt8) if term.dtype == Boolean else term.dtype
+        dtype = Int64 if is_narrow else of_truth if term.dtype == Boolean else term.dtype
         widened.append(Term(term.as_type(dtype), dtype, term.name, term.constant))
     if all(term.dtype == Boolean for term in terms) and not wide:
         return [term.as_type(dtypes.UInt32) for term in terms], dtypes.UInt32
@@ -94,7 +95,9 @@ def _floored(wants_rest: bool, left: Term, right: Term, wide: bool = False) -> R
     overshoots = f"sign({a} % {b}) = -sign({b})"
     if wants_rest:
         return f"CAST({a} % {b} + CASE WHEN {overshoots} THEN {b} ELSE 0 END AS {sql_type(dtype)})", dtype
-    whole = f"{_units_of(a, dtype.scale)} // {_units_of(b, dtype.scale)}" if isinstance(dtype, Decimal) else f"{a} // {b}"
+    whole = (
+        f"{_units_of(a, dtype.scale)} // {_units_of(b, dtype.scale)}" if isinstance(dtype, Decimal) else f"{a} // {b}"
+    )
     return f"CAST({whole} - CAST({overshoots} AS UTINYINT) AS {sql_type(dtype)})", dtype
 
 

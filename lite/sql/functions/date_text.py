@@ -9,7 +9,7 @@ from lite.errors import SettingsError, UnsupportedError
 from lite.sql.casts import cast, or_fail
 from lite.sql.functions.moments import as_moment
 from lite.sql.functions.rules import Rule, given_as
-from lite.sql.printing import duration_text, polars_text
+from lite.sql.printing import moment_text, polars_text
 from lite.sql.spellings import Iso
 from lite.sql.terms import Result, Term
 from lite.sql.text import let, string, strings
@@ -38,6 +38,8 @@ _SPELLED = {
     "%.9f": ".%n",
 }
 _COMPUTED = {
+    # DuckDB garbles whatever follows its nanoseconds in a format.
+    **{code: f"strftime({{0}}, '{spelled}')" for code, spelled in _SPELLED.items() if "%n" in spelled},
     "%e": "lpad(strftime({0}, '%-d'), 2, ' ')",
     "%k": "lpad(strftime({0}, '%-H'), 2, ' ')",
     "%l": "lpad(strftime({0}, '%-I'), 2, ' ')",
@@ -57,9 +59,11 @@ def _unknown(code: str, format: str) -> UnsupportedError:
 
 
 def _to_text(term: Term, format: str | None) -> Result:
-    if isinstance(term.dtype, Duration):
-        return duration_text(term.sql, term.dtype), String
-    if format in (None, "iso"):
+    if format == "polars":
+        raise UnsupportedError('We lack the format "polars". Use "iso".')
+    if format == "iso:strict" and isinstance(term.dtype, Datetime):
+        return moment_text(term.sql, term.dtype, "T", ":"), String
+    if format is None or format in ("iso", "iso:strict") or isinstance(term.dtype, Duration):
         return polars_text(term.sql, term.dtype), String
     moment, dtype = (
         (f"make_timestamp_ns({term.sql})", Datetime()) if term.dtype == Time else as_moment(term, "A format")
@@ -67,7 +71,9 @@ def _to_text(term: Term, format: str | None) -> Result:
 
     def printed(local: str) -> str:
         pieces = []
-        for is_plain, run in groupby(_CODE.findall(format), key=lambda code: _plain(code) is not None):
+        for is_plain, run in groupby(
+            _CODE.findall(format), key=lambda code: code not in _COMPUTED and bool(_plain(code))
+        ):
             codes = list(run)
             if is_plain:
                 pieces.append(f"strftime({local}, {string(''.join(_plain(code) or '' for code in codes))})")
@@ -97,11 +103,36 @@ def _formats(format: str, fraction: str) -> list[str]:
         elif code in ("%b", "%B"):
             ways = ["%B", "%b"]
         elif plain := _plain(code) or read_alike.get(code):
-            ways = [plain]
+            ways = [plain.replace("%n", fraction)]
         else:
             raise _unknown(code, format)
         found = [start + way for start in found for way in ways]
     return found
+
+
+def _read(text: str, dtype: DataType, format: str, has_offset: bool) -> str:
+    if has_offset and not isinstance(dtype, Datetime):
+        # A date or a time is taken as it is written, where DuckDB would move it to UTC.
+        if not format.endswith(tuple(_ZONE_CODES)):
+            raise UnsupportedError(f'To read a {dtype}, the offset must come last in the format "{format}".')
+        text = rf"regexp_replace({text}, '[-+]\d\d(:?\d\d)?\s*$', '+00')"
+    micros, nanos = _formats(format, "%f"), _formats(format, "%n")
+    value = f"CAST(try_strptime({text}, {strings(micros)}) AS TIMESTAMP)"
+    value = time_of(value) if dtype == Time else f"TRY_CAST({value} AS {sql_type(dtype)})"
+    if nanos != micros:
+        # Only for more than six digits, since a count of nanoseconds ends in 2262.
+        fine = f"try_strptime({text}, {strings(nanos)})"
+        fine = f"CAST({fine} AS TIMESTAMP)" if has_offset else fine
+        value = f"coalesce({value}, {cast(fine, Datetime('us' if has_offset else 'ns'), dtype, 'lenient', '')})"
+    if getattr(dtype, "time_unit", None) == "ms":
+        value = f"date_trunc('millisecond', {value})"
+    # DuckDB would read 24 as the year 24, and these words as the first day of 1900.
+    is_date = (
+        r"regexp_matches({}, '\d{{4}}')"
+        if "%Y" in micros[0]
+        else r"NOT regexp_matches({}, '(?i)^\s*(-?infinity|epoch)')"
+    )
+    return f"CASE WHEN {is_date.format(text)} THEN {value} END"
 
 
 def _from_text(term: Term, dtype: DataType, format: str | None, strict: bool, ambiguous: Ambiguous) -> Result:
@@ -115,18 +146,7 @@ def _from_text(term: Term, dtype: DataType, format: str | None, strict: bool, am
     if format is None:
         value = cast(text, String, Datetime(zoned.time_unit) if zoned else dtype, "lenient", term.name)
     else:
-        unit = getattr(dtype, "time_unit", "us")
-        formats = _formats(format, "%n" if unit == "ns" and not has_offset else "%f")
-        value = f"try_strptime({text}, {strings(formats)})"
-        if "%Y" in formats[0]:
-            # DuckDB would read 24 as the year 24.
-            value = rf"CASE WHEN regexp_matches({text}, '\d{{4}}') THEN {value} END"
-        value = f"CAST({value} AS TIMESTAMP)" if has_offset else value
-        if dtype == Time:
-            value = time_of(value)
-        else:
-            value = f"CAST({value} AS {sql_type(dtype)})"
-            value = f"date_trunc('millisecond', {value})" if unit == "ms" else value
+        value = _read(text, dtype, format, has_offset)
     if zoned and not has_offset:
         value = let(value, lambda local: instant_of(local, zoned, ambiguous))
         value = value if format else f"coalesce({Iso(zoned).read(text)}, {value})"

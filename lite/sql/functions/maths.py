@@ -1,10 +1,12 @@
 """Functions of one number. Outside a function's domain DuckDB fails, where Polars gives NaN or an infinity."""
 
 import math
+import sys
 from functools import partial
 
 from lite import dtypes
 from lite.dtypes import Decimal, Duration, Float64
+from lite.errors import SettingsError
 from lite.sql.casts import round_decimal
 from lite.sql.functions.rules import Rule, given_as
 from lite.sql.terms import Result, Term
@@ -17,6 +19,9 @@ _REAL = {
     **{name: f"CASE WHEN isinf({{0}}) THEN {_NAN} ELSE {name}({{0}}) END" for name in ("sin", "cos", "tan")},
     **{name: f"CASE WHEN abs({{0}}) > 1 THEN {_NAN} ELSE {name}({{0}}) END" for name in ("asin", "acos")},
     **{name: _LOG.format(name, nan=_NAN) for name in ("ln", "log2", "log10")},
+    # The quotient undoes the rounding of the sum, in which a small number would lose its digits.
+    "log1p": f"CASE WHEN {{0}} < -1 THEN {_NAN} WHEN {{0}} = -1 THEN CAST('-inf' AS DOUBLE)"
+    " WHEN 1 + {0} = 1 OR isinf({0}) THEN {0} ELSE ln(1 + {0}) * ({0} / (1 + {0} - 1)) END",
     "sqrt": f"CASE WHEN {{0}} < 0 THEN {_NAN} ELSE sqrt({{0}}) END",
 }
 
@@ -29,6 +34,8 @@ def _real(name: str, term: Term) -> Result:
 def _log(term: Term, base: float) -> Result:
     if name := {2: "log2", 10: "log10", math.e: "ln"}.get(base):
         return _real(name, term)
+    if base <= 0:
+        raise SettingsError("A logarithm needs a base above 0.")
     natural, dtype = _real("ln", term)
     return f"CAST({natural} / CAST('{math.log(base)!r}' AS DOUBLE) AS {sql_type(dtype)})", dtype
 
@@ -66,7 +73,7 @@ def _round(term: Term, decimals: int, to_even: bool) -> Result:
     term = _number(term, "round")
     dtype = _with_room(term.dtype)
     if dtype in dtypes.FLOATS:
-        factor = f"CAST(1e{abs(decimals)} AS DOUBLE)"
+        factor = f"CAST(1e{min(abs(decimals), sys.float_info.max_10_exp)} AS DOUBLE)"
         up, down = ("*", "/") if decimals >= 0 else ("/", "*")
         scaled = f"({term.as_type(Float64)} {up} {factor})"
         half = f"WHEN abs({scaled} - trunc({scaled})) = 0.5 THEN 2 * round({scaled} / 2) {down} {factor}" * to_even

@@ -20,11 +20,11 @@ from lite.dtypes import (
 )
 from lite.errors import SchemaError, SettingsError, UnsupportedError
 from lite.sql.casts import cast
-from lite.sql.functions.rules import Rule, floor_div, floor_mod, given_as
+from lite.sql.functions.rules import Rule, given_as
 from lite.sql.terms import Result, Term
-from lite.sql.text import let
-from lite.sql.types import from_ticks, sql_type, ticks_of
-from lite.sql.zones import Ambiguous, in_microseconds, instant_of, wall_clock, zone_named
+from lite.sql.text import floor_div, floor_mod, let
+from lite.sql.types import from_ticks, sql_type, ticks_of, without_nanoseconds
+from lite.sql.zones import Ambiguous, in_microseconds, instant_of, offset_of, shifted, wall_clock, zone_named
 
 SPANS = {"ns": 1, "us": 10**3, "ms": 10**6, "s": 10**9, "m": 60 * 10**9, "h": 3600 * 10**9, "d": 86_400 * 10**9}
 _MONTHS = {"mo": 1, "q": 3, "y": 12}
@@ -57,7 +57,9 @@ def as_moment(term: Term, action: str) -> tuple[str, Datetime]:
 
 
 def _day(term: Term, action: str) -> str:
-    return term.sql if term.dtype == Date else f"CAST({wall_clock(*as_moment(term, action))} AS DATE)"
+    if term.dtype == Date:
+        return term.sql
+    return f"CAST({without_nanoseconds(wall_clock(*as_moment(term, action)), term.dtype)} AS DATE)"
 
 
 def _time(term: Term, action: str = "time") -> str:
@@ -89,7 +91,10 @@ def _in_unit(count: str, old: int, new: int, floored: bool = False) -> str:
 def _ticks(term: Term, unit: TimeUnit) -> str:
     if isinstance(term.dtype, Duration):
         return _in_unit(term.sql, NANOSECONDS[term.dtype.time_unit], NANOSECONDS[unit])
-    return ticks_of(term.as_type(Datetime(unit)) if not isinstance(term.dtype, Datetime) else term.sql, unit)
+    if not isinstance(term.dtype, Datetime):
+        return ticks_of(term.as_type(Datetime(unit)), unit)
+    own = term.dtype.time_unit
+    return _in_unit(ticks_of(term.sql, own), NANOSECONDS[own], NANOSECONDS[unit], floored=True)
 
 
 def temporal_arithmetic(operator: str, left: Term, right: Term) -> Result:
@@ -193,7 +198,11 @@ def _truncate(term: Term, every: str) -> Result:
     moment, dtype = as_moment(term, "truncate")
     unit = dtype.time_unit
     behind = floor_mod(ticks_of(wall_clock(moment, dtype), unit), max(rest // NANOSECONDS[unit], 1))
-    return f"CAST({from_ticks(f'{ticks_of(moment, unit)} - {behind}', unit)} AS {sql_type(term.dtype)})", term.dtype
+    start = from_ticks(f"{ticks_of(moment, unit)} - {behind}", unit)
+    if (zone := dtype.time_zone) and zone != "UTC" and SPANS["h"] % rest:
+        # The clocks may have changed since the period began.
+        start = let(start, lambda at: shifted(at, dtype, f"{offset_of(moment, zone)} - {offset_of(at, zone)}"))
+    return f"CAST({start} AS {sql_type(term.dtype)})", term.dtype
 
 
 def _round(term: Term, every: str) -> Result:

@@ -5,7 +5,7 @@ from typing import Any
 
 from lite import dtypes
 from lite.dtypes import Boolean, DataType, Int64, List, String, Struct, UInt32
-from lite.errors import DuplicateColumnError, missing_column
+from lite.errors import DuplicateColumnError, SchemaError, missing_column
 from lite.sql.aggregations import AGGREGATIONS
 from lite.sql.functions.rules import Rule, given_as
 from lite.sql.functions.strings import joined
@@ -42,8 +42,9 @@ def _get(term: Term, index: Term, null_on_oob: bool) -> Result:
 def _slice(term: Term, offset: Term, length: Term) -> Result:
     (items, inner), start = items_of(term, "list.slice"), given_as(offset, Int64, "list.slice")
     start = f"(CASE WHEN {start} < 0 THEN {start} + len({items}) ELSE {start} END)"
-    end = f"{start} + coalesce({given_as(length, Int64, 'list.slice')}, 1 << 30)"
-    return f"{items}[greatest({start}, 0) + 1:greatest({end}, 0)]", List(inner)
+    count = given_as(length, Int64, "list.slice")
+    end = f"{start} + CASE WHEN {count} >= 0 THEN {count} ELSE 1 << 30 END"
+    return f"CASE WHEN {start} IS NOT NULL THEN {items}[greatest({start}, 0) + 1:greatest({end}, 0)] END", List(inner)
 
 
 def _contains(term: Term, item: Term) -> Result:
@@ -96,7 +97,10 @@ def _field(term: Term, name: str) -> Result:
 
 
 def _rename_fields(term: Term, names: list[str]) -> Result:
-    pairs = list(zip(names, _fields(term, "struct.rename_fields").items(), strict=False))
+    fields = _fields(term, "struct.rename_fields")
+    if len(set(names)) != len(names) or len(names) != len(fields):
+        raise SchemaError(f"struct.rename_fields needs a name of its own for each field of {term.describe()}.")
+    pairs = list(zip(names, fields.items(), strict=True))
     renamed = struct_of(term.sql, {new: field_of(term.sql, old) for new, (old, _) in pairs})
     return renamed, Struct(tuple((new, dtype) for new, (_, dtype) in pairs))
 

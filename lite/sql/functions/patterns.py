@@ -10,16 +10,31 @@ from lite.sql.terms import Result, Term
 from lite.sql.text import string
 
 _CLASSES = {"w": r"\p{L}\p{M}\p{Nd}\p{Pc}", "d": r"\p{Nd}", "s": r"\t-\r\x{85}\p{Z}"}
+# Brackets cannot hold a negated class, so all that is outside each is listed. RE2 has no class for the newest emoji.
+_OUTSIDE = {
+    "W": r"\p{Nl}\p{No}\p{Pd}\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Po}\p{S}\p{Z}\p{C}\x{1F000}-\x{1FAFF}",
+    "D": r"\P{Nd}",
+    "S": r"\x00-\x08\x0E-\x1F!-\x{84}\x{86}-\x{9F}\x{A1}-\x{167F}\x{1681}-\x{1FFF}\x{200B}-\x{2027}\x{202A}-\x{202E}"
+    r"\x{2030}-\x{205E}\x{2060}-\x{2FFF}\x{3001}-\x{10FFFF}",
+}
 _PART = re.compile(r"\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\\.|\(\?<(?=\w)", re.DOTALL)
+
+
+def _combines_classes(brackets: str, rest: str) -> bool:
+    """RE2 would take these marks for plain characters."""
+    inside = re.sub(r"\\[^wdsp]|\[:\w+:\]", "x", brackets[1:], flags=re.IGNORECASE)
+    return bool(re.search(r".(&&|~~|--)[\[\\]|\w(&&|~~)\w", inside) or ("[" in inside and "]" in _PART.sub("", rest)))
 
 
 def _in_re2(pattern: str) -> str:
     def within_brackets(escape: re.Match[str]) -> str:
-        return _CLASSES.get(escape[1], escape[0])
+        return (_CLASSES | _OUTSIDE).get(escape[1], escape[0])
 
     def part(found: re.Match[str]) -> str:
         text = found[0]
         if text[0] == "[":
+            if _combines_classes(text, pattern[found.end() :]):
+                raise UnsupportedError(f"We lack classes within classes, and && -- ~~ between them, as in {pattern}.")
             return re.sub(r"\\(.)", within_brackets, text)
         if text[0] == "(":
             return "(?P<"

@@ -33,12 +33,3 @@ def _fill(name: str, template: Template, *terms: Term) -> Result:
 
 def from_templates(templates: Mapping[str, Template]) -> dict[str, Rule]:
     return {name: partial(_fill, name.rpartition(".")[2], template) for name, template in templates.items()}
-
-
-def floor_mod(sql: str, divisor: object) -> str:
-    """For a positive divisor."""
-    return f"((({sql}) % {divisor} + {divisor}) % {divisor})"
-
-
-def floor_div(sql: str, divisor: object) -> str:
-    return f"((({sql}) - {floor_mod(sql, divisor)}) // {divisor})"

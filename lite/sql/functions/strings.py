@@ -22,14 +22,12 @@ _LONGER_UPPER = {"ß": "SS", "ﬁ": "FI", "ﬂ": "FL", "ﬀ": "FF"}
 
 def _strip(function: str, term: Term, characters: Term) -> Result:
     text = given_as(term, String, "strip")
+    white = string(SPACES + _BREAKS)
     if characters.dtype != dtypes.Null:
-        return f"{function}({text}, {given_as(characters, String, 'strip')})", String
+        return f"{function}({text}, coalesce({given_as(characters, String, 'strip')}, {white}))", String
     # Given characters, DuckDB builds a set of them for each row, which takes ten times as long.
     has_break = f"regexp_matches({text}, {string(f'[{_BREAKS}]')})"
-    return (
-        f"CASE WHEN {has_break} THEN {function}({text}, {string(SPACES + _BREAKS)}) ELSE {function}({text}) END",
-        String,
-    )
+    return f"CASE WHEN {has_break} THEN {function}({text}, {white}) ELSE {function}({text}) END", String
 
 
 def is_ascii(sql: str) -> str:
