@@ -20,6 +20,8 @@ def stays_here(value):
     if isinstance(value, types.ModuleType | types.FunctionType | types.MethodType | types.BuiltinMethodType):
         return getattr(value, "__module__", "") not in ("copyreg", "msgspec._core", "builtins", "zoneinfo._common")
     kind = value if isinstance(value, type) else type(value)
+    if issubclass(kind, BaseException):
+        return False
     return kind.__module__.startswith(("lite.api", "lite.flow", "lite.engine", "lite.catalog"))
 
 
