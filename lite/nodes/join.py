@@ -1,13 +1,13 @@
 from typing import Annotated, Any
 
 from lite.api.frame import LazyFrame
-from lite.api.functions import col, named
-from lite.api.joining import key_text
-from lite.dtypes import is_nested
+from lite.api.functions import row_index
+from lite.errors import SettingsError
 from lite.formats.options import Options
 from lite.nodes.base import MAIN, Declaration, Node, all_chosen, required
+from lite.nodes.join_report import report
 from lite.nodes.sides import Side, Sides, without
-from lite.notices import Notice, counted, excerpt
+from lite.notices import Notice
 from lite.plan.relations import JoinKind
 from lite.settings import setting
 
@@ -40,7 +40,7 @@ class Join(Sides, Node, kw_only=True):
         outputs=(MAIN, "matched", "left_only", "right_only"),
         starter={"on": [{}]},
         rank=1,
-        also="vlookup xlookup lookup merge match",
+        also="vlookup xlookup lookup merge match reconcile",
     )
 
     how: Annotated[JoinKind, setting("Keep", labels=_KINDS)] = "inner"
@@ -48,6 +48,14 @@ class Join(Sides, Node, kw_only=True):
     lookup: Annotated[
         bool,
         setting("It is a lookup", "Fail if a key is in the right table twice, which would multiply rows.", when=_KEYED),
+    ] = False
+    once: Annotated[
+        bool,
+        setting(
+            "Pair each row only once",
+            "For reconciling. Rows with the same key pair off in their order, and those left over have no match.",
+            when=_KEYED,
+        ),
     ] = False
     keep_keys: Annotated[
         bool,
@@ -63,6 +71,13 @@ class Join(Sides, Node, kw_only=True):
         request = "Choose the columns to match on."
         keys = [] if self.how == "cross" else required(self.on, request)
         return [required(key.left, request) for key in keys], [required(key.right, request) for key in keys]
+
+    def _paired(self, left: Side, right: Side) -> tuple[Side, Side]:
+        if not self.once or self.how == "cross":
+            return left, right
+        if self.lookup:
+            raise SettingsError("A lookup uses a right row many times, so it cannot pair each row only once.")
+        return _with_turns(left, "left"), _with_turns(right, "right")
 
     def _joined(self, left: Side, right: Side, how: JoinKind) -> LazyFrame:
         options: dict[str, Any] = {
@@ -84,11 +99,11 @@ class Join(Sides, Node, kw_only=True):
 
     def apply(self, left: LazyFrame, right: LazyFrame) -> dict[str, LazyFrame]:
         left_keys, right_keys = self._keys()
-        sides = self.sides(left, right, left_keys, right_keys)
+        sides = self._paired(*self.sides(left, right, left_keys, right_keys))
         if self.how == "cross":
             pairs = self._joined(*sides, "cross")
             return {MAIN: pairs, "matched": pairs, "left_only": left.clear(), "right_only": right.clear()}
-        whole = Side(left, left_keys, []), Side(right, right_keys, [])
+        whole = self._paired(Side(left, left_keys, []), Side(right, right_keys, []))
         main = self._joined(*(whole if self.how in ("semi", "anti") else sides), self.how)
         retyped = any(each.type for each in (*self.left_columns, *self.right_columns))
         ours, theirs = sides if retyped else whole
@@ -103,53 +118,20 @@ class Join(Sides, Node, kw_only=True):
         found = self.leniencies(left, right)
         if self.how in ("cross", "semi", "anti"):
             return found
-        return found + _report(*self.sides(left, right, *self._keys()), self.how)
+        return found + report(*self.sides(left, right, *self._keys()), self.how, self.once, self.lookup)
 
     def caption(self) -> str:
         keys = ", ".join(key.left for key in self.on if key.left and self.how != "cross")
         return f"{self.how} on {keys}" if keys else self.how
 
 
+def _with_turns(side: Side, label: str) -> Side:
+    """A row's place among those with its key becomes one more key."""
+    name = f"turn ({label} key)"
+    frame = side.frame.with_columns(row_index().over(*all_chosen(side.keys)).alias(name))
+    return Side(frame, [*side.keys, name], [*side.unwanted, name])
+
+
 def _unmatched(side: Side, other: Side) -> LazyFrame:
     rows = side.frame.join(other.frame, how="anti", left_on=all_chosen(side.keys), right_on=all_chosen(other.keys))
     return without(rows, side)
-
-
-def _report(left: Side, right: Side, how: JoinKind) -> list[Notice]:
-    """From the number of rows of each key on each side, which is far less work than the join."""
-    keys = [f"key {at}" for at in range(len(left.keys))]
-
-    def counts(side: Side, name: str) -> LazyFrame:
-        return side.frame.group_by(named(key).alias(new) for key, new in zip(side.keys, keys, strict=True)).len(name)
-
-    both = counts(left, "left").join(counts(right, "right"), keys, "full", coalesce=True)
-    ours, theirs = col("left"), col("right")
-    # It is the rows of the table that leads which a user expects once each.
-    lead, other = ("right", "left") if how == "right" else ("left", "right")
-    cases = {
-        "left": (theirs.is_null(), ours),
-        "right": (ours.is_null(), theirs),
-        "many": (col(lead).is_not_null() & (col(other) > 1), col(lead)),
-    }
-    example = col(keys[0]) if len(keys) == 1 and not is_nested(both.schema[keys[0]]) else key_text(keys)
-    totals = both.select(
-        *(rows.filter(test).sum(wide=True).alias(name) for name, (test, rows) in cases.items()),
-        *(example.filter(test).min().cast("String").alias(f"{name} key") for name, (test, _) in cases.items()),
-        (ours.cast("Int64") * theirs).filter(cases["many"][0]).sum().alias("became"),
-    ).row(0, named=True)
-
-    def such_as(name: str) -> str:
-        return "a null key" if totals[f"{name} key"] is None else excerpt(totals[f"{name} key"])
-
-    found = []
-    if totals["many"]:
-        text = f"{counted(totals['many'], f'{lead} row')} matched more than once, such as {such_as('many')}"
-        found.append(Notice(f"{text}, and became {totals['became']:,}.", "warning"))
-    for name in ("left", "right"):
-        if totals[name]:
-            fate = "Kept" if how in (name, "full") else "Left out"
-            level: Any = "warning" if name == lead else "info"
-            found.append(
-                Notice(f"{fate} {counted(totals[name], f'{name} row')} with no match, such as {such_as(name)}.", level)
-            )
-    return found

@@ -1,0 +1,84 @@
+"""What a join did with its rows. It follows from the number of rows of each key, which is far less work than the join."""
+
+from typing import Any
+
+from lite.api.frame import LazyFrame
+from lite.api.functions import col, min_horizontal, named
+from lite.api.joining import key_text
+from lite.dtypes import FLOATS, is_nested
+from lite.nodes.sides import Side
+from lite.notices import Choice, Notice, counted, excerpt
+from lite.plan.relations import JoinKind
+
+_PAIR_ONCE = Choice("Pair each row only once", ("once",), True)
+
+
+def report(left: Side, right: Side, how: JoinKind, once: bool, lookup: bool) -> list[Notice]:
+    keys = [f"key {at}" for at in range(len(left.keys))]
+
+    def counts(side: Side, name: str) -> LazyFrame:
+        return side.frame.group_by(named(key).alias(new) for key, new in zip(side.keys, keys, strict=True)).len(name)
+
+    both = counts(left, "left").join(counts(right, "right"), keys, "full", coalesce=True)
+    ours, theirs = col("left"), col("right")
+    # It is the rows of the table that leads which a user expects once each.
+    lead, other = ("right", "left") if how == "right" else ("left", "right")
+    is_matched = ours.is_not_null() & theirs.is_not_null()
+    if once:
+        pairs = min_horizontal(ours.fill_null(0), theirs.fill_null(0))
+        cases = {"left": (ours > pairs, ours - pairs), "right": (theirs > pairs, theirs - pairs)}
+    else:
+        cases = {"left": (theirs.is_null(), ours), "right": (ours.is_null(), theirs)}
+    cases |= {
+        "many": (is_matched & (col(other) > 1), col(lead)),
+        "shared": (is_matched & (col(lead) > 1), col(other)),
+        "single": (is_matched & (col(lead) == 1), col(other)),
+    }
+    example = col(keys[0]) if len(keys) == 1 and not is_nested(both.schema[keys[0]]) else key_text(keys)
+    totals = both.select(
+        *(rows.filter(test).sum(wide=True).alias(name) for name, (test, rows) in cases.items()),
+        *(
+            example.filter(test).min().cast("String").alias(f"{name} key")
+            for name, (test, _) in cases.items()
+            if name != "single"
+        ),
+        (ours.cast("Int64") * theirs).filter(cases["many"][0]).sum().alias("became"),
+    ).row(0, named=True)
+
+    def such_as(name: str) -> str:
+        return "a null key" if totals[f"{name} key"] is None else excerpt(totals[f"{name} key"])
+
+    found = []
+    if totals["many"] and not once:
+        text = f"{counted(totals['many'], f'{lead} row')} matched more than once, such as {such_as('many')}"
+        found.append(Notice(f"{text}, and became {totals['became']:,}.", "warning", (_PAIR_ONCE,)))
+    # Sharing is what a lookup is for. It is news only where nearly all rows pair off.
+    if 0 < 4 * totals["shared"] <= totals["single"] and not (once or lookup):
+        text = f"{counted(totals['shared'], f'{other} row')} matched several {lead} rows, such as {such_as('shared')}."
+        found.append(Notice(text, choices=(_PAIR_ONCE,)))
+    for name in ("left", "right"):
+        if totals[name]:
+            fate = "Kept" if how in (name, "full") else "Left out"
+            level: Any = "warning" if name == lead else "info"
+            text = f"{fate} {counted(totals[name], f'{name} row')} with no match, such as {such_as(name)}."
+            found.append(Notice(text if fate == "Kept" else f"{text} See the {name} only output.", level))
+    return found + (_near_misses(both, keys) if totals["left"] and totals["right"] else [])
+
+
+def _near_misses(both: LazyFrame, keys: list[str]) -> list[Notice]:
+    """Arithmetic leaves 0.30000000000000004 where 0.3 was meant."""
+    if not (floats := [key for key in keys if both.schema[key] in FLOATS]):
+        return []
+    lonely = both.drop_nulls(keys).filter(col("left").is_null() | col("right").is_null())
+    close = lonely.group_by(col(key).round(6) if key in floats else col(key) for key in keys).agg(
+        col("left", "right").sum()
+    )
+    count, example = (
+        close.filter(col("left") > 0, col("right") > 0)
+        .select(col("left").sum(wide=True), key_text(keys).min().alias("example"))
+        .row(0)
+    )
+    if not count:
+        return []
+    text = f"{counted(count, 'left row')} missed a match by less than a millionth, such as {excerpt(example)}."
+    return [Notice(f"{text} Give the amounts of both sides a Decimal type, or round them.", "warning")]
