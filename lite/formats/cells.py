@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from lite.dtypes import DataType
 from lite.engine.core import Engine
-from lite.engine.source import Source
+from lite.engine.source import MemorySource, Source
 from lite.formats.outline import Outline
 from lite.notices import Notice
-from lite.runtime.contracts import DatabaseError
+from lite.runtime.contracts import Blob, DatabaseError
 
 SAMPLE_ROWS = 200
 
@@ -49,6 +49,7 @@ class Cells:
 
     `declared` has the types that the file promises for its text. `suggestions` has the values that a setting could take.
     `outline` is that of a file that is one document. `refusal` says why there are no columns.
+    `total` has the numbers of a total row that was left out. `unpacked` is the text of a file that may be compressed.
     """
 
     name: str
@@ -63,10 +64,17 @@ class Cells:
     rejects: list[Reject] = field(default_factory=list)
     outline: Outline | None = None
     refusal: Notice | None = None
+    total: dict[str, str] = field(default_factory=dict)
+    unpacked: Blob | None = None
 
     @property
     def notices(self) -> list[Notice]:
         return self.found
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it is known, without reading it, to have no rows."""
+        return False
 
     def bytes_of(self, columns: Sequence[str]) -> int:
         raise NotImplementedError
@@ -98,6 +106,10 @@ class SourceCells(Cells):
         self.source = source
         self._engine = engine
         self._lines = lines
+
+    @property
+    def is_empty(self) -> bool:
+        return isinstance(self.source, MemorySource) and not self.source.height
 
     def bytes_of(self, columns: Sequence[str]) -> int:
         return self.source.bytes_of(columns)

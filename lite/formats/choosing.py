@@ -98,6 +98,10 @@ def only_new(
         digest = engine.remember(("digest", tree.version(entry.path)), partial(_digest, tree, entry.path))
         if taken.get(label) != digest:
             new.entries, new.labels, digests[label] = [*new.entries, entry], [*new.labels, label], digest
+    earlier = {digest: label for label, digest in reversed(list(taken.items()))}
+    if copies := [f"{label} (as {earlier[digest]})" for label, digest in digests.items() if digest in earlier]:
+        text = f"These files repeat one that an earlier run took, so their rows come again: {listed(copies)}."
+        new.notices = [*new.notices, Notice(text, "warning")]
     is_blank = partial(_has_no_records, engine, tree, options)
     if all(map(is_blank, new.labels, new.entries)):
         positions = reversed(range(len(every.entries)))

@@ -9,6 +9,8 @@ from lite.notices import Choice, Notice, excerpt
 from lite.sql.spellings import SERIAL, Calendar, Number
 
 PLACEHOLDERS = {"na", "n/a", "#n/a", "null", "none", "-", "--", "?", ".", "\\n"}
+# How far a spreadsheet's arithmetic strays from a round amount, and the amounts in which that is well below a cent.
+NOISE, RELATIVE_NOISE, MOST_WITH_NOISE = 1e-9, 1e-15, 1e10
 _UNIT = re.compile(
     r"[-−(]?([$€£¥₹]|[A-Z]{3}(?= )|kr\.?|R\$) ?[-−0-9].*|.*[0-9)] ?([$€£¥₹%]|(?<= )[^\W\d]{1,4}|kg|km|cm|mm)"
 )
@@ -91,6 +93,17 @@ def serial_dates(column: str, values: Sequence[str]) -> Notice | None:
     return Notice(
         f'Column "{column}" holds numbers such as {values[0]}, as spreadsheets count dates.', "warning", (convert,)
     )
+
+
+def nearly_cents(column: str, values: Sequence[str]) -> Notice | None:
+    """For the numbers of a workbook, which shows 0.3 where a formula has left 0.30000000000000004."""
+    gaps = {value: abs(number - round(number, 2)) for value in values if abs(number := float(value)) < MOST_WITH_NOISE}
+    noisy = [value for value, gap in gaps.items() if gap and abs(float(value)) >= 0.005]
+    if not noisy or any(gap > NOISE + abs(float(value)) * RELATIVE_NOISE for value, gap in gaps.items()):
+        return None
+    convert = Choice("Read as exact cents", ("columns", column, "type"), "Decimal(18, 2)")
+    text = f'Column "{column}" holds numbers such as {noisy[0]}, which are not quite the cents that the sheet shows.'
+    return Notice(text, "warning", (convert,))
 
 
 def stored_as_text(column: str, values: Sequence[str]) -> Notice | None:

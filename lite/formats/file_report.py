@@ -15,6 +15,7 @@ from lite.formats.stack import Part
 from lite.notices import Choice, Notice, counted, listed
 from lite.runtime.contracts import Blob, Entry
 
+_MOST_NOTICES = 30
 REPORT_SCHEMA: dict[str, DataType] = {
     **dict.fromkeys(["file", "status", "format"], dtypes.String),
     **dict.fromkeys(["rows", "rejected_rows"], dtypes.Int64),
@@ -35,11 +36,12 @@ class Outcome:
 
 def mark_copies(outcomes: Sequence[Outcome]) -> None:
     """Only files of one size are compared."""
-    sizes = Counter(outcome.blob.size for outcome in outcomes if outcome.blob)
+    read = [(each, each.cells.unpacked or each.blob) for each in outcomes if each.part and each.cells and each.blob]
+    sizes = Counter(content.size for _, content in read)
     first_with: dict[str, str] = {}
-    for outcome in outcomes:
-        if outcome.blob and outcome.part and sizes[outcome.blob.size] > 1:
-            original = first_with.setdefault(digest_of(outcome.blob), outcome.label)
+    for outcome, content in read:
+        if sizes[content.size] > 1:
+            original = first_with.setdefault(digest_of(content), outcome.label)
             outcome.same_as = None if original == outcome.label else original
 
 
@@ -73,12 +75,16 @@ def stack_notices(outcomes: Sequence[Outcome]) -> Iterator[Notice]:
         yield Notice(f"Skipped a file. {outcome.error}", "warning")
     if empty := [outcome.label for outcome in outcomes if not outcome.part and not outcome.error]:
         yield Notice(f"There are no records in {listed(empty)}.")
+    if bare := [each.label for each in outcomes if len(read) > 1 and each.part and each.cells and each.cells.is_empty]:
+        yield Notice(f"There are column names but no rows in {listed(bare)}.")
     if (failed := sum(outcome.error is not None for outcome in outcomes)) > 10:
         yield Notice(f"Skipped {counted(failed, 'file')} in all. The files output lists them.", "warning")
     if copies := [f"{outcome.label} (as {outcome.same_as})" for outcome in outcomes if outcome.same_as]:
         yield Notice(f"These files repeat another, so their rows count twice: {listed(copies)}.", "warning")
 
     usual = usual_columns(outcomes)
+    if reordered := [label for label, part in read if part.names != list(usual) and set(part.names) == set(usual)]:
+        yield Notice(f"The columns of {listed(reordered, 3)} are in another order, and were matched by name.")
     by_change, by_notice = defaultdict(list), defaultdict(list)
     for label, part in read:
         change = tuple(n for n in usual if n not in part.names), tuple(n for n in part.names if n not in usual)
@@ -91,7 +97,11 @@ def stack_notices(outcomes: Sequence[Outcome]) -> Iterator[Notice]:
             yield Notice(
                 f"In {listed(labels, 3)} there is {', and '.join(told)}.", "warning", mapping_choices(lacks, adds)
             )
-    for group in list(by_notice.values())[:30]:
+    groups = sorted(by_notice.values(), key=lambda group: group[0][1].level != "warning")
+    if untold := [group for group in groups[_MOST_NOTICES:] if group[0][1].level == "warning"]:
+        labels = list(dict.fromkeys(label for group in untold for label, _ in group))
+        yield Notice(f"There is no room for {counted(len(untold), 'more warning')}, about {listed(labels)}.", "warning")
+    for group in groups[:_MOST_NOTICES]:
         labels, notice = [label for label, _ in group], group[0][1]
         yield (
             notice

@@ -10,7 +10,6 @@ from lite.notices import Choice, Notice, counted, excerpt
 
 Row = Sequence[str]
 _MOST_NOTES = 30
-_TOTAL = re.compile(r"(grand |sub)?totals?\b|sum(me|ma)?\b|gesamt|totaa?l[et]?\b|итого|合計|合计", re.IGNORECASE)
 
 
 def filled(row: Row) -> list[str]:
@@ -142,11 +141,3 @@ def headless_notice(header: Row) -> list[Notice]:
         return []
     as_data = Choice("It is data", ("has_header",), False)
     return [Notice("The first row was taken for the column names, but looks like data.", "warning", (as_data,))]
-
-
-def total_notice(last: Row, skipped: int) -> list[Notice]:
-    cells = filled(last)
-    if len(cells) < 2 or not _TOTAL.match(cells[0]) or len(cells[0]) > 24 or not any(map(looks_typed, cells)):
-        return []
-    skip = Choice("Leave it out", ("skip_footer",), skipped + 1)
-    return [Notice(f"The last row, {excerpt(cells[0])}, looks like a total. Sums would count it.", "warning", (skip,))]

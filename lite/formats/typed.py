@@ -17,6 +17,7 @@ from lite.engine.source import Source
 from lite.errors import DataError
 from lite.formats.cells import Cells, Reject, SourceCells
 from lite.formats.doubts import question
+from lite.formats.footer import total_notices
 from lite.formats.guess import Guess
 from lite.formats.options import ColumnFormat, ReadOptions
 from lite.formats.rejects import REJECT_ROWS, rejects_notice
@@ -49,6 +50,8 @@ class TypedSource(Source):
         self._failing: dict[str, list[str]] = defaultdict(list)
         self._misfits: dict[int, Reject] = {}
         self._nulled: dict[str, Notice] = {}
+        self._total = {name: cells.total[stored] for name, stored in self._stored.items() if stored in cells.total}
+        self._sums: dict[str, float] = {}
         for name in self.schema:
             self._plan_column(name, options.columns.get(name, ColumnFormat()))
 
@@ -137,6 +140,7 @@ class TypedSource(Source):
             *filter(None, (column.notice() for column in self._columns.values())),
             *self._nulled.values(),
             *rejects_notice(self.rejects),
+            *total_notices(self._total, self._sums),
         ]
 
     def first_rows(self, count: int) -> "TypedSource | None":
@@ -147,6 +151,12 @@ class TypedSource(Source):
         return self._cells.bytes_of([self._stored[name] for name in columns])
 
     def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+        self._fill(database, table, columns)
+        if totalled := [name for name in columns if name in self._total and dtypes.is_numeric(self.schema[name])]:
+            sums = ", ".join(f"coalesce(fsum(CAST({self.held[name]} AS DOUBLE)), 0)" for name in totalled)
+            self._sums |= zip(totalled, rows_of(database.batches(f"SELECT {sums} FROM {table}"))[0], strict=True)
+
+    def _fill(self, database: Database, table: str, columns: Sequence[str]) -> None:
         is_plain = not self._required and not any(
             name in self._nested or (name in self._columns and (name in columns or self._columns[name].is_chosen))
             for name in self.schema

@@ -38,6 +38,8 @@ class TypedColumn:
         if null_values:
             self.text = f"CASE WHEN NOT list_contains({strings(null_values)}, trim({self.text})) THEN {self.text} END"
         self._number_text = f"replace({self.text}, {string(given.unit)}, '')" if given.unit else self.text
+        if habits.has_numbers and isinstance(wanted := dtypes.as_dtype(given.type or "Null"), dtypes.Decimal):
+            self._number_text = _without_noise(self._number_text, wanted.scale)
         self._guesser = Guesser(habits, given)
         self.is_chosen = self._guesser.is_chosen
         self._has_format = bool(given.number_format or given.date_format)
@@ -154,6 +156,14 @@ class TypedColumn:
         if isinstance(spelling, Number | Calendar) and spelling.format not in ("", "1234.5") and not self.is_chosen:
             return spelling.format
         return None
+
+
+def _without_noise(text: str, places: int) -> str:
+    """A workbook's 0.30000000000000004 is 0.30. Text that a person typed is too short to be such a number."""
+    number = f"TRY_CAST({text} AS DOUBLE)"
+    is_near = f"abs({number} - round({number}, {places})) <= {doubts.NOISE} + abs({number}) * {doubts.RELATIVE_NOISE}"
+    is_noisy = f"strlen({text}) > 15 AND abs({number}) < {doubts.MOST_WITH_NOISE} AND {is_near}"
+    return f"CASE WHEN {is_noisy} THEN printf('%.{places}f', {number}) ELSE {text} END" if places <= 4 else text
 
 
 def _reads_all(database: Database, spelling: Spelling, values: list[str]) -> bool:

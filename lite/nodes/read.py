@@ -8,10 +8,15 @@ from lite.engine.core import sources_of
 from lite.formats.memory import Seen, changes_since, seen_now
 from lite.formats.options import ReadOptions
 from lite.nodes.base import MAIN, Declaration, Node, required
-from lite.notices import Notice
+from lite.notices import Choice, Notice
 from lite.outside.files import is_uri, require_for
 from lite.outside.gate import Gate
 from lite.settings import setting
+
+_OFFER_NAMES = Notice(
+    "A column can tell which file each row is from.",
+    choices=(Choice("Add the file's name", ("source_columns",), ["_source_name"]),),
+)
 
 
 class Read(ReadOptions, Node, kw_only=True):
@@ -63,8 +68,11 @@ class Read(ReadOptions, Node, kw_only=True):
         return self.path
 
     def notices(self, frame: LazyFrame) -> list[Notice]:
-        return changes_since(self.seen, sources_of(frame.plan)[0])
+        source = sources_of(frame.plan)[0]
+        is_unnamed = source.detected.get("scan") == "many" and not self.source_columns
+        return changes_since(self.seen, source) + [_OFFER_NAMES] * is_unnamed
 
     def learned(self, frame: LazyFrame) -> dict[str, object]:
-        now = seen_now(sources_of(frame.plan)[0])
-        return {"seen": now} if now and now != self.seen and not self.notices(frame) else {}
+        source = sources_of(frame.plan)[0]
+        now = seen_now(source)
+        return {"seen": now} if now and now != self.seen and not changes_since(self.seen, source) else {}

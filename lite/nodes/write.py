@@ -29,13 +29,14 @@ class Write(WriteOptions, OutputNode, kw_only=True):
     def deliver(self, frame: LazyFrame) -> Delivery:
         with session.current_run() as run:
             written = run.outbox.write(frame.plan, self.path, self)
-        return Delivery(f"Wrote {counted(written.rows, 'row')} to {self.path}", written.notices)
+        return Delivery(f"Wrote {counted(written.rows, 'row')} to {self.caption()}", written.notices)
 
     def call(self, frame: LazyFrame) -> Recipe:
         return Recipe(frame, "write", (self.path,), settings_of(self, WriteOptions))
 
     def caption(self) -> str:
-        return self.path
+        is_named = self.sheet != WriteOptions().sheet and self.path.lower().endswith(".xlsx")
+        return f"{self.sheet} in {self.path}" if is_named else self.path
 
     def detected(self) -> dict[str, str]:
         return {"format": str(settled(self.path, self).format)}

@@ -33,7 +33,7 @@ _MOST_FIRST_BYTES = 2 << 20
 
 class CsvCells(Cells):
     def __init__(self, engine: Engine, file: File, options: ReadOptions) -> None:
-        super().__init__(file.name, {}, row_word="line")
+        super().__init__(file.name, {}, row_word="line", unpacked=file.blob)
         self._engine = engine
         self._file = file
         self._options = options
@@ -45,6 +45,7 @@ class CsvCells(Cells):
         found = self._survey = survey(runtime, to_utf8(runtime, self._file, encoding), self._options)
         table = self._table = found.table
         self.schema, self.samples = dict.fromkeys(found.samples, dtypes.String), found.samples
+        self.total = found.total
         first_cells = (cell for sample in found.samples.values() for cell in sample[:30])
         self.habits = habits_of(first_cells, doubts_points=table.dialect.separator == ";")
         self.found = found.notices + (
@@ -84,6 +85,10 @@ class CsvCells(Cells):
         if self._uneven_rows:
             notices.append(Notice(f"Cut or filled {counted(self._uneven_rows, 'row')} to fit the table.", "warning"))
         return notices
+
+    @property
+    def is_empty(self) -> bool:
+        return self._survey.is_empty
 
     def bytes_of(self, columns: Sequence[str]) -> int:
         def value_bytes(sample: list[str]) -> int:

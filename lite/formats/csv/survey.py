@@ -19,10 +19,11 @@ from lite.formats.csv.dialect import (
 )
 from lite.formats.csv.records import Table
 from lite.formats.encoding import is_utf8
+from lite.formats.footer import LAST_ROWS, Footer
 from lite.formats.guess import looks_typed
-from lite.formats.header import check_title, filled, headless_notice, second_header, title_notice, total_notice
+from lite.formats.header import check_title, filled, headless_notice, second_header, title_notice
 from lite.formats.options import ReadOptions
-from lite.notices import Choice, Notice, counted
+from lite.notices import Choice, Notice
 from lite.runtime.contracts import Blob, Runtime, read_bytes
 
 HEAD_BYTES = 1 << 16
@@ -40,8 +41,10 @@ class Survey:
     needs_tidying: bool
     blank_lines: int
     is_whole: bool
+    is_empty: bool
     about_rows: int
     notices: list[Notice]
+    total: dict[str, str]
 
 
 def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
@@ -66,16 +69,14 @@ def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
     skipped = layout.lines_before[layout.start]
     start = len("".join(lines[:skipped]).encode(errors="surrogateescape"))
     start += 3 * (skipped > 0 and read_bytes(text, 3) == codecs.BOM_UTF8)
-    end, last_line = _end_of_table(File(file.name, text), start, options.skip_footer)
+    end, last_lines = _end_of_table(File(file.name, text), start, options.skip_footer, options.has_header)
+    footer = Footer(names, [next(dialect.reader([line])) for line in last_lines], options.skip_footer)
     notices = [
         *title_notice(layout.rows[: layout.start]),
         *renamed,
         *(headless_notice(first) if options.has_header else []),
+        *footer.notices,
     ]
-    notices += total_notice(next(dialect.reader([last_line]), []), options.skip_footer) if rows else []
-    notices += (
-        [Notice(f"Skipped {counted(options.skip_footer, 'row')} below the table.")] if options.skip_footer else []
-    )
     if dialect.separator == NO_SEPARATOR and not options.separator:
         notices += _one_column_notice(lines[skipped + 1 :])
     first_lines = islice(filter(str.strip, lines[skipped:]), 20)
@@ -88,8 +89,10 @@ def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
         needs_tidying=dialect.spaced or len(first) > width or any("\n" in cell or "\r" in cell for cell in first),
         blank_lines=sum(not row for row in layout.rows[layout.start : last_filled]) if width > 1 else 0,
         is_whole=is_whole and len(layout.rows) == len(lines),
+        is_empty=not rows and not last_lines,
         about_rows=int(text.size / max(1, sum(map(len, lines))) * len(lines)),
         notices=notices,
+        total=footer.total,
     )
 
 
@@ -152,8 +155,8 @@ def _first_lines(file: File, options: ReadOptions) -> tuple[list[str], bool]:
     return lines, len(head) == file.blob.size
 
 
-def _end_of_table(file: File, start: int, footer_rows: int) -> tuple[int, str]:
-    """Where the footer starts, and the last line before it."""
+def _end_of_table(file: File, start: int, footer_rows: int, has_header: bool) -> tuple[int, list[str]]:
+    """Where the footer starts, and the last lines below the header, the footer's among them."""
     with file.blob.open() as content:
         end = content.seek(max(start, file.blob.size - HEAD_BYTES - 4096 * footer_rows))
         tail = content.read().splitlines(keepends=True)
@@ -161,10 +164,12 @@ def _end_of_table(file: File, start: int, footer_rows: int) -> tuple[int, str]:
     if len(with_values) <= footer_rows:
         if footer_rows:
             raise FileError(f"{file.name} has too few rows to leave out {footer_rows} at the end.")
-        return file.blob.size, ""
+        return file.blob.size, []
     last = with_values[-1 - footer_rows]
     is_cut = footer_rows or tail[-1] == b"\x1a"  # the end-of-file mark of DOS
-    return end + sum(map(len, tail[: last + 1])) if is_cut else file.blob.size, tail[last].decode(errors="replace")
+    whole_rows = with_values[has_header or end > start :]
+    last_lines = [tail[at].decode(errors="replace") for at in whole_rows[-footer_rows - LAST_ROWS :]]
+    return end + sum(map(len, tail[: last + 1])) if is_cut else file.blob.size, last_lines
 
 
 def _one_column_notice(lines: list[str]) -> list[Notice]:

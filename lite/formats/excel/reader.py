@@ -11,12 +11,13 @@ from lite.engine.source import check_width
 from lite.errors import FileError, SettingsError
 from lite.formats.cells import SAMPLE_ROWS, Cells, Habits
 from lite.formats.common import File, unique_names
-from lite.formats.doubts import question, serial_dates, stored_as_text
+from lite.formats.doubts import nearly_cents, question, serial_dates, stored_as_text
 from lite.formats.excel.ranges import Area, parse_area
 from lite.formats.excel.sheet import Sheet, open_sheet
 from lite.formats.excel.tables import as_texts, cell_text, find_tables, used_rows
+from lite.formats.footer import LAST_ROWS, Footer
 from lite.formats.guess import Guesser
-from lite.formats.header import check_title, find_header, headless_notice, title_notice, total_notice
+from lite.formats.header import check_title, find_header, headless_notice, title_notice
 from lite.formats.options import ReadOptions
 from lite.formats.records import cells_of
 from lite.formats.values import source_of_columns
@@ -92,7 +93,8 @@ def _numbers(name: str, cells: Sequence[Any]) -> _Column:
     is_whole = all(map(float.is_integer, map(float, filter(None, cells))))
     is_whole = is_whole and max(map(abs, filter(None, cells)), default=0) < 2**53
     first = [str(int(cell) if is_whole else cell) for cell in cells[:SAMPLE_ROWS] if cell is not None]
-    return _Column(cells, notice=serial_dates(name, first), dtype=Int64 if is_whole else Null)
+    notice = serial_dates(name, first) or nearly_cents(name, first)
+    return _Column(cells, notice=notice, dtype=Int64 if is_whole else Null)
 
 
 def _column(name: str, cells: Sequence[Any], options: ReadOptions) -> _Column:
@@ -143,6 +145,7 @@ def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
     places = list(range(data.top, data.bottom)) if is_one_cell else used_rows(sheet.rows, data)
     is_off_sheet = is_one_cell and not places and not options.skip_footer
     blank = places[-1] + 1 - data.top - len(places) if places else 0
+    last_places = places[-options.skip_footer - LAST_ROWS :] * (not is_one_cell)
     places = places[: max(0, len(places) - options.skip_footer)]
     lines = [at + 1 for at in places]
     no_rows: list[list[Any]] = [[None]] if is_off_sheet else [[]] * len(header)
@@ -159,12 +162,13 @@ def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
     source = source_of_columns(file.name, {name: column.values for name, column in built.items()}, schema=types)
     cells = cells_of(engine, source, [name for name, column in built.items() if column.is_inferred], lines)
     notices += [*title_notice(first[:start]), *renamed, *headless_notice(header)]
-    notices += total_notice([cell_text(cells[-1]) for cells in columns], options.skip_footer) if places else []
+    last_rows = as_texts([sheet.rows[at][data.left + used[0] : data.right] for at in last_places])
+    footer = Footer(names, last_rows, options.skip_footer)
+    notices += footer.notices
     notices += [] if options.fill_merged else _merged_notice(sheet, data)
-    for count, what in ((blank, "empty row"), (options.skip_footer, "last row")):
-        notices += [Notice(f"Skipped {counted(count, what)}.")] if count else []
+    notices += [Notice(f"Skipped {counted(blank, 'empty row')}.")] if blank else []
     notices += filter(None, (column.notice for column in built.values()))
-    cells.habits = Habits(has_numbers=True)
+    cells.habits, cells.total = Habits(has_numbers=True), footer.total
     cells.found += notices
     cells.detected = {"sheet": sheet.name, "range": str(area), "skip_rows": str(top - area.top + start)}
     cells.suggestions = {"sheet": sheet.all_names}

@@ -25,6 +25,7 @@ class Style(IntEnum):
     DATETIME = 3
     TIME = 4
     DURATION = 5
+    CENTS = 6
 
 
 NUMBER_FORMATS = {
@@ -32,6 +33,7 @@ NUMBER_FORMATS = {
     Style.DATETIME: "yyyy-mm-dd hh:mm:ss",
     Style.TIME: "hh:mm:ss",
     Style.DURATION: "[h]:mm:ss",
+    Style.CENTS: "0.00",
 }
 
 
@@ -42,7 +44,8 @@ def as_number(sql: str, dtype: DataType) -> tuple[str, str, Style] | None:
     if dtype in dtypes.FLOATS:
         return f"isfinite({sql})", sql, Style.PLAIN
     if isinstance(dtype, Decimal):
-        return f"length(trim(replace(replace(CAST({sql} AS VARCHAR), '.', ''), '-', ''), '0')) <= 15", sql, Style.PLAIN
+        exact = f"length(trim(replace(replace(CAST({sql} AS VARCHAR), '.', ''), '-', ''), '0')) <= 15"
+        return exact, sql, Style.CENTS if dtype.scale == 2 else Style.PLAIN
     if dtype == dtypes.Date or (isinstance(dtype, Datetime) and not dtype.time_zone):
         # Excel's calendar is wrong before March 1900, and its clock stops at milliseconds.
         exact = f"{sql} >= DATE '1900-03-01' AND year({sql}) <= 9999"

@@ -100,7 +100,7 @@ class Workbook:
                     raise FileError(f"The cell {copy.coordinate} is part of a merged range, and cannot be written.")
                 copy.value = cell.value
                 copy.data_type = {"f": "s", "e": "s"}.get(cell.data_type, cell.data_type)
-                if cell.data_type == "d":
+                if cell.data_type == "d" or copy.number_format == "General":
                     copy.number_format = cell.number_format
         _keep_digits(workbook)
         workbook.save(file)

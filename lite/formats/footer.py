@@ -1,0 +1,102 @@
+"""The last rows of a table: a total must not pass for data, nor data for a footer."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from lite.formats.guess import NUMBER_LIKE, looks_typed
+from lite.formats.header import Row, filled
+from lite.notices import Choice, Notice, counted, excerpt, listed
+
+# How many rows above the footer are looked at.
+LAST_ROWS = 8
+_TOTAL = re.compile(
+    r"(grand |sub-? ?|zwischen|end)?(totals?\b|sum(me|ma)?\b|gesamt|totaa?l[et]?\b)|итого|合計|合计", re.IGNORECASE
+)
+_HALF_A_CENT = 0.005
+
+
+def _is_total(rows: Sequence[Row], at: int) -> bool:
+    """It says so, or has only numbers where the rows above it have much else."""
+    row, cells = rows[at], filled(rows[at])
+    if not cells:
+        return False
+    if _TOTAL.match(cells[0]):
+        return len(cells[0]) <= 40 and (len(cells) == 1 or any(map(looks_typed, cells)))
+    above = [each for each in rows[:at] if not _TOTAL.match("".join(filled(each)[:1]))]
+    is_bare = all(map(NUMBER_LIKE.fullmatch, cells)) and not row[0].strip()
+    return is_bare and len(above) > 2 and all(each[0].strip() and len(filled(each)) > len(cells) + 1 for each in above)
+
+
+def _is_note(row: Row) -> bool:
+    return len(cells := filled(row)) == 1 and not looks_typed(cells[0])
+
+
+def _shown(row: Row) -> str:
+    return excerpt(", ".join(filled(row)))
+
+
+class Footer:
+    """`last` are the last rows that have values, of which the user leaves out `skipped`."""
+
+    def __init__(self, names: Sequence[str], last: Sequence[Row], skipped: int) -> None:
+        self._rows, self._skipped, self._width = last, skipped, len(names)
+        self._end = max(0, len(last) - skipped)
+        self._totals = [at for at in range(len(last)) if len(names) > 1 and _is_total(last, at)]
+        left_out = [last[at] for at in self._totals if at >= self._end]
+        # By column, the numbers of the last total that is left out.
+        self.total = {
+            name: cell.strip()
+            for row in left_out[-1:]
+            for name, cell in zip(names, row, strict=False)
+            if len(row) >= len(names) and NUMBER_LIKE.fullmatch(cell.strip())
+        }
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [*self._kept_total(), *self._left_out()]
+
+    def _kept_total(self) -> list[Notice]:
+        first = None
+        for at in reversed(range(self._end)):
+            if at in self._totals:
+                first = at
+            elif not _is_note(self._rows[at]):
+                break
+        if first is None:
+            return []
+        below = self._end - first - 1
+        which = f"The row {_shown(self._rows[first])}" if below else f"The last row, {_shown(self._rows[first])},"
+        label = f"Leave it out, with the {counted(below, 'row')} below it" if below else "Leave it out"
+        skip = Choice(label, ("skip_footer",), self._skipped + below + 1)
+        return [Notice(f"{which} looks like a total. Sums would count it.", "warning", (skip,))]
+
+    def _left_out(self) -> list[Notice]:
+        if not self._skipped:
+            return []
+        text = f"Skipped {counted(self._skipped, 'row')} below the table"
+        if not self._rows:
+            return [Notice(f"{text}.")]
+        first = self._rows[self._end]
+        fewest = min((len(filled(row)) for row in self._rows[: self._end]), default=self._width)
+        if self._end in self._totals or _is_note(first) or 2 * len(filled(first)) < fewest:
+            return [Notice(f"{text}{':' if self._skipped == 1 else ', starting with'} {_shown(first)}.")]
+        keep = Choice("Keep that row", ("skip_footer",), self._skipped - 1)
+        return [Notice(f"{text}, but {_shown(first)} looks like data.", "warning", (keep,))]
+
+
+def _amounts(text: str) -> list[float]:
+    """What it may mean, by either decimal mark."""
+    sign = -1 if text[0] in "-−(" or text[-1] == "-" else 1
+    digits = (re.sub(f"[^0-9{point}]", "", text).replace(point, ".") for point in ".,")
+    return [sign * float(each) for each in digits if each.count(".") < 2]
+
+
+def total_notices(total: Mapping[str, str], sums: Mapping[str, float]) -> list[Notice]:
+    """Holds the rows that were read to the total that was left out."""
+    wrong = [name for name, found in sums.items() if all(abs(found - x) >= _HALF_A_CENT for x in _amounts(total[name]))]
+    notices = [
+        Notice(f'The total row has {total[name]} for "{name}", but the rows add up to {sums[name]:.2f}.', "warning")
+        for name in wrong
+    ]
+    agreeing = [name for name in total if name in sums and name not in wrong]
+    return notices + [Notice(f"The rows add up to the total row in {listed(agreeing)}.")] * bool(agreeing)
