@@ -5,6 +5,7 @@ from msgspec import Struct
 from lite import dtypes
 from lite.api.frame import LazyFrame
 from lite.api.functions import col, len_, lit, named
+from lite.errors import DataError
 from lite.views.bins import bins_of, has_scale, on_scale
 from lite.views.grid import kept
 from lite.views.texts import as_text
@@ -27,6 +28,7 @@ class Profile(Struct):
     least: str | None
     most: str | None
     mean: str | None
+    sum: str | None
     is_histogram: bool
     bars: list[Bar]
 
@@ -44,9 +46,20 @@ def profile(frame: LazyFrame, name: str) -> Profile:
         most=as_text(value.max()).str.head(200) if is_ordered else none,
         mean=value.mean().cast(dtypes.Float64) if dtypes.is_numeric(dtype) else none,
     ).row(0)
+    total = _sum(rows, dtype) if present and dtypes.is_numeric(dtype) else None
     is_histogram = has_scale(dtype) and distinct > _COMMONEST
     bars = _histogram(rows, dtype) if is_histogram else _commonest(rows)
-    return Profile(count, count - present, empty, distinct, least, most, _rounded(mean), is_histogram, bars)
+    return Profile(count, count - present, empty, distinct, least, most, _rounded(mean), total, is_histogram, bars)
+
+
+def _sum(rows: LazyFrame, dtype: dtypes.DataType) -> str | None:
+    if dtype in dtypes.FLOATS:
+        return _rounded(rows.select(col("value").sum(wide=True)).row(0)[0])
+    exact = col("value").cast(dtypes.Decimal(scale=0)) if dtype in dtypes.INTEGERS else col("value")
+    try:
+        return str(rows.select(as_text(exact.sum())).row(0)[0])
+    except DataError:  # it has more than 38 digits
+        return None
 
 
 def _rounded(mean: float | None) -> str | None:

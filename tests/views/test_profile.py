@@ -31,12 +31,20 @@ def test_the_facts_and_the_histogram_agree_with_polars(profile, name):
     assert (parse(found["least"]), parse(found["most"])) == (column.min(), column.max())
     if column.dtype.is_numeric():
         assert float(found["mean"]) == pytest.approx(column.mean(), rel=1e-6, abs=0, nan_ok=True)
+        total = pytest.approx(column.sum(), rel=1e-6, abs=0, nan_ok=True) if parse is float else column.sum()
+        assert parse(found["sum"]) == total
     placed = column.filter(column.is_finite()) if column.dtype.is_float() else column.drop_nulls()
     edges = [[parse(edge) for edge in bar["label"].split(" up to ")] for bar in found["bars"]]
     counts = [sum(start <= value < end for value in placed) for start, end in edges]
     assert [bar["rows"] for bar in found["bars"]] == counts
     assert sum(counts) == len(placed)
     assert [end for _, end in edges[:-1]] == [start for start, _ in edges[1:]]
+
+
+@ON_CPYTHON
+def test_a_sum_may_outgrow_its_column(profile):
+    assert profile(pl.DataFrame({"n": [2**63 - 1] * 3}), "n")["sum"] == str(3 * (2**63 - 1))
+    assert profile(pl.DataFrame({"n": [Decimal(10**38 - 1)] * 3}), "n")["sum"] is None
 
 
 def test_text_shows_its_commonest_values(profile):

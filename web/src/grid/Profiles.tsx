@@ -41,6 +41,7 @@ function Facts({ profile }: { profile: Profile }) {
     Least: profile.least,
     Most: profile.most,
     Mean: profile.mean,
+    Sum: profile.sum,
   };
   return (
     <dl>
