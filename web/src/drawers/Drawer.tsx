@@ -17,6 +17,7 @@ import { clearedBy, Facts } from "./context";
 import { Form } from "./Form";
 import { Inputs } from "./Inputs";
 import { Sheet, type SheetValue } from "./Sheet";
+import { Swap } from "./Swap";
 
 /** What every node has, whatever its kind. */
 function Common({ node, canCache }: { node: FlowNode; canCache: boolean }) {
@@ -109,6 +110,7 @@ export function Drawer({ node }: { node: FlowNode }) {
       {/* Below the settings, which then stay where they are as messages come and go. */}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <footer tabIndex={0}>
+        {!readonly && <Swap node={node} />}
         {failure && <FailureMessage failure={failure} />}
         {state?.notices
           .toSorted((a, b) => Number(a.level === "info") - Number(b.level === "info"))
