@@ -20,6 +20,13 @@ addEventListener(
   true,
 );
 
+// What was stopped must not start again by itself, as it would when a late inspection puts another table in view.
+let stopped: { generation: number; failure: Failure } | undefined;
+const resume = () => {
+  stopped = undefined;
+};
+for (const type of ["pointerdown", "keydown"]) addEventListener(type, resume, true);
+
 /** With no flow, the node is one of the open flow. */
 export interface Source {
   flow?: FlowDocument;
@@ -95,6 +102,7 @@ export function usePreview(source: Source, view: View) {
         if (block === "0 0" && value.basis === "provisional") return await load(block);
         if (block === "0 0" && !source.flow) inspectSoon();
       } catch (error) {
+        if (failureOf(error).code === "stopped") stopped = { generation, failure: failureOf(error) };
         if (request.signal.aborted) return;
         setShown({ asking, failure: failureOf(error) });
         if (!source.flow) reportFailure(failureOf(error));
@@ -103,7 +111,9 @@ export function usePreview(source: Source, view: View) {
     [asking],
   );
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `load` changes with all that is asked
   useEffect(() => {
+    if (stopped?.generation === generation) return setShown({ asking, failure: stopped.failure });
     // Only typing is worth waiting out. A click or a new file shows at once.
     const timer = setTimeout(() => load("0 0", true), typedAt + PAUSE_MS - performance.now());
     return () => {
