@@ -24,7 +24,7 @@ function Choices({ field, legend, choices }: { field: string; legend: string; ch
       <legend>{legend}</legend>
       {sorted.map(({ name, detail, isUsed }) => (
         <label key={name}>
-          <input type="checkbox" name={field} value={name} aria-label={name} />
+          <input type="checkbox" name={field} value={name} aria-label={name} data-used={isUsed} />
           <span>{name}</span>
           {isUsed && <span className="chip">in this flow</span>}
           <small>{detail}</small>
@@ -32,6 +32,10 @@ function Choices({ field, legend, choices }: { field: string; legend: string; ch
       ))}
     </fieldset>
   );
+}
+
+function tickUsed(form: HTMLFormElement): void {
+  for (const box of form.querySelectorAll<HTMLInputElement>('[data-used="true"]')) box.checked = true;
 }
 
 function DemoForm() {
@@ -73,6 +77,14 @@ function DemoForm() {
       </p>
       <Choices field="file" legend="Files" choices={files} />
       <Choices field="table" legend="Tables, each with its earlier versions" choices={tables} />
+      {[...files, ...tables].some(({ isUsed }) => isUsed) && (
+        <div className="choices">
+          <button type="button" onClick={({ currentTarget }) => tickUsed(currentTarget.form as HTMLFormElement)}>
+            Tick what this flow uses
+          </button>
+          <span className="help">Without it, the flow opens with no data.</span>
+        </div>
+      )}
       {state.error && <Message level="error" text={state.error} />}
       <footer>
         <button type="button" onClick={closeDialog}>
