@@ -1,4 +1,6 @@
 import os
+import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -84,6 +86,18 @@ def designer(context, site):
 @pytest.fixture
 def host(context, site):
     return open_host(context, site)
+
+
+@pytest.fixture
+def stick(context, tmp_path_factory):
+    """A folder with nothing but the single file, and a browser that asks for nothing else."""
+    folder, asked = tmp_path_factory.mktemp("stick"), []
+    shutil.copy(DIST / "lite-offline.html", folder)
+    context.set_offline(True)
+    context.on("request", lambda request: asked.append(request.url))
+    yield folder
+    shutil.rmtree(folder)
+    assert [url for url in asked if not re.match(r"blob:|data:|file:.*\.html$", url)] == []
 
 
 @pytest.fixture(scope="session")

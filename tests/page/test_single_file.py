@@ -4,39 +4,17 @@ import base64
 import gzip
 import json
 import re
-import shutil
 
-import openpyxl
-import pyarrow as pa
 import pytest
 from playwright.sync_api import expect
 
-from tests.nodes.test_examples import KINDS, as_shown, example_of, prepared
 from tests.support.designer import Designer
-from tests.support.everything import use_every_format_and_a_time_zone, use_every_lazy_part_of_the_page
 from tests.support.oracles import flow
-from tests.support.remote import BrowserEngine
 from tests.support.screens import assert_accessible
 from tools.setup import DIST
 
 SINGLE_FILE = DIST / "lite-offline.html"
 MARKUP = "</script><!-- <script>console.error(1)</script> $& <!-- files -->"
-REFUSED_BY = """(url) => new Promise((resolve) => {
-  addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective));
-  fetch(url).then(() => resolve("nothing"), () => {});
-})"""
-
-
-@pytest.fixture
-def stick(context, tmp_path_factory):
-    """A folder with nothing but the file, and a browser that asks for nothing else."""
-    folder, asked = tmp_path_factory.mktemp("stick"), []
-    shutil.copy(SINGLE_FILE, folder)
-    context.set_offline(True)
-    context.on("request", lambda request: asked.append(request.url))
-    yield folder
-    shutil.rmtree(folder)
-    assert [url for url in asked if not re.match(r"blob:|data:|file:.*\.html$", url)] == []
 
 
 def parts_of(demo):
@@ -63,50 +41,6 @@ def test_a_copy_that_was_cut_short_says_so(context, tmp_path):
     page = context.new_page()
     page.goto((tmp_path / "cut.html").as_uri())
     expect(page.locator("body")).to_contain_text("This file is cut short")
-
-
-@pytest.mark.timeout(300)
-def test_job_5_a_class_without_a_network(context, stick, site, file, tmp_path):
-    app = Designer(context.new_page(), (stick / SINGLE_FILE.name).as_uri())
-    expect(app.page.locator("html")).to_have_attribute("data-offline", "ready")
-    use_every_lazy_part_of_the_page(app)
-    assert app.page.locator("header img").evaluate("image => image.naturalWidth") > 0
-    examples = app.page.get_by_role("region", name="Examples").get_by_role("button")
-    for number in range(5):
-        app.choose("Flow menu", "New flow")
-        examples.nth(number).click()
-        expect(app.preview.locator("header output")).to_have_text(re.compile(r"^[1-9][\d,]* rows"))
-        app.run()
-
-    workbook = openpyxl.Workbook()
-    for row in [["n"], [20], [21]]:
-        workbook.active.append(row)
-    workbook.save(tmp_path / "marks.xlsx")
-    twice = ("twice", "formula", {"formulas": [{"name": "n", "formula": "[n] * 2"}]}, "read")
-    query = ("sql", "sql", {"query": "select max(n) as n from input_1"}, "twice")
-    app.load(flow(("read", "read", {"path": "marks.xlsx"}), twice, query))
-    app.drop(tmp_path / "marks.xlsx")
-    app.shows(2)
-    app.node("sql").click()
-    assert app.shows(1) == [["42"]]
-    app.field("Query").fill("select sum(a.range * b.range) as n from range(9000000) a cross join range(9000000) b")
-    expect(app.page.get_by_role("button", name="Stop")).to_be_enabled()
-    app.click("Stop")
-    app.click("Undo")
-    app.shows_rows([["42"]])
-    assert app.complaints == []
-
-    api = BrowserEngine(app.page).fresh()
-    use_every_format_and_a_time_zone(api, tmp_path)
-    for kind in KINDS:
-        example, folder = example_of(kind), tmp_path / kind
-        app.page.workers[-1].evaluate("host.workspace.store.clear()")
-        folder.mkdir()
-        opened = prepared(api, kind, example, lambda content, name, kind=kind: file(content, f"{kind}/{name}"), folder)
-        outputs = opened.run(inputs=example.get("datasets", {})).outputs
-        for name, wanted in example["gives"].items():
-            assert as_shown(pa.table(outputs[name]), wanted) == wanted, kind
-    assert app.page.evaluate(REFUSED_BY, site) == "connect-src"
 
 
 @pytest.mark.timeout(300)
