@@ -75,7 +75,7 @@ def test_sorting_searching_copying_and_profiles_cover_all_rows(designer, file):
 
     designer.click("Profile")
     numbers, names = (designer.preview.get_by_role("article", name=name, exact=True) for name in table.columns)
-    expect(numbers.locator("dd")).to_have_text(["0", "50,000", "0", "49999", "24999.5"])
+    expect(numbers.locator("dd")).to_have_text(["0", "50,000", "0", "49999", "24999.5", str(sum(range(50_000)))])
     expect(names.locator("dd")).to_contain_text(["12,500 (25%)", str(table["name"].drop_nulls().n_unique())])
     bars = numbers.get_by_role("list", name="Histogram").locator("span:last-child").all_text_contents()
     assert sum(int(bar.replace(",", "")) for bar in bars) == 50_000
