@@ -141,6 +141,12 @@ def test_f3_codes_stay_apart_in_groups_and_in_the_catalog(api, file):
     assert api.read_catalog_table("t").collect().rows() == [("00420", 1), ("0420", 2)]
 
 
+@pytest.mark.parametrize("gap", ["", " "])
+def test_spaces_after_separators_are_dropped_beside_quoted_fields(api, file, gap):
+    read = api.read(file(f'id, code, note\n1, 007,{gap}" a,b"\n2, 008, plain\n3, 009, \n'))
+    assert columns(read) == {"id": [1, 2, 3], "code": ["007", "008", "009"], "note": [" a,b", "plain", None]}
+
+
 def test_f2_wider_rows_below_do_not_displace_the_header(api, file):
     path = file("sku,qty\nA,1\nB,2\nC,3,x\nD,4,y\nE,5,z\n")
     with pytest.raises(errors.FileError, match="line 4: the row is too wide"):

@@ -85,11 +85,16 @@ def find_layout(lines: list[str], is_whole: bool, options: ReadOptions) -> Layou
     best = max((layout(Dialect(each, options.quote)) for each in candidates), key=lambda x: x.fitness, default=None)
     if best is None or (best.fitness[1] < 2 and not options.separator and not declared):
         return layout(Dialect(NO_SEPARATOR, options.quote))
-    first_rows = [*best.rows[best.start : best.start + 1], *best.body[:1]]
-    if best.fitness[1] > 1 and all(cell[:1] in (" ", "") for row in first_rows for cell in row[1:]):
-        is_spaced = any(cell for cell in first_rows[0][1:])
-        return layout(replace(best.dialect, spaced=True)) if is_spaced else best
-    return best
+    return layout(replace(best.dialect, spaced=True)) if best.fitness[1] > 1 and _is_spaced(best, lines) else best
+
+
+def _is_spaced(layout: Layout, lines: list[str]) -> bool:
+    """Whether the first two rows have a space after each separator. Before a quote, a writer may leave it out."""
+    quote, separator = layout.dialect.quote, layout.dialect.separator
+    first_two = islice((at for at in range(layout.start, len(layout.rows)) if filled(layout.rows[at])), 2)
+    texts = (lines[layout.lines_before[at]].rstrip("\r\n") for at in first_two)
+    header, *below = (("".join(text.split(quote)[::2]) if quote else text).split(separator)[1:] for text in texts)
+    return any(header) and all(cell[:1] in (" ", "") for row in [header, *below] for cell in row)
 
 
 def _parse(lines: list[str], first: int, is_whole: bool, dialect: Dialect, options: ReadOptions) -> Layout:
