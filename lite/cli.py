@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import io
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -115,6 +116,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # the locale's may not hold a table's name
     try:
         arguments.action(arguments)
     except LiteError as error:

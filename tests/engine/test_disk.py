@@ -1,6 +1,7 @@
 """The catalog as a folder, and the command line."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -58,6 +59,12 @@ def test_lite_run(file, tmp_path):
     assert pq.read_table(tmp_path / "out/result.parquet").to_pydict() == {"n": [1, 2]}
     failed = subprocess.run([*command, "--param", "month=may"], capture_output=True, text=True)
     assert (failed.returncode, failed.stderr) == (1, "lite: node a: There is no file may.csv.\n")
+
+
+def test_the_command_prints_any_name_in_any_locale(file):
+    steps = flow(("a", "sql", {"query": "select 1 as n"}), ("b", "write_catalog", {"table": "売上"}, "a"))
+    command = [LITE, "run", file(json.dumps(steps), "flow.json")]
+    assert "売上" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}).decode()
 
 
 def test_f7_the_command_spells_out_what_the_page_would_offer(file, capsys):
