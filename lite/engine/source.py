@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 from uuid import uuid4
 
-from arro3.core import RecordBatch
+from arro3.core import Array, DataType as ArrowType, RecordBatch
 
 from lite import dtypes
 from lite.dtypes import DataType
@@ -17,6 +18,7 @@ from lite.sql.compiler import held_name
 from lite.sql.types import sql_type
 
 MAX_COLUMNS = 5_000
+_PIECE_BYTES = 1 << 29
 
 
 class Bound(NamedTuple):
@@ -132,10 +134,18 @@ def new_table_name() -> str:
 
 def fill_table(database: Database, table: str, schema: dict[str, DataType], batches: Iterable[RecordBatch]) -> None:
     database.execute(f"CREATE TABLE {table} ({', '.join(f'{name} {sql_type(t)}' for name, t in schema.items())})")
-    for batch in batches:
-        if batch.num_rows:
-            held = map(to_held, batch.columns, schema.values())
-            database.insert(table, RecordBatch.from_pydict(dict(zip(schema, held, strict=True))))
+    for batch in chain.from_iterable(map(_pieces, batches)):
+        held = map(to_held, batch.columns, schema.values())
+        database.insert(table, RecordBatch.from_pydict(dict(zip(schema, held, strict=True))))
+
+
+def _pieces(batch: RecordBatch) -> Iterator[RecordBatch]:
+    """Held text has 32-bit offsets, but another library's may be one array of any size. A slice would keep its offsets."""
+    count = 1 + max(column.nbytes for column in batch.columns) // _PIECE_BYTES
+    height = max(1, batch.num_rows // count)
+    for start in range(0, batch.num_rows, height):
+        rows = range(start, min(start + height, batch.num_rows))
+        yield batch if count == 1 else batch.take(Array(rows, ArrowType.int64()))
 
 
 def bytes_per_value(dtype: DataType, text_length: float = 24) -> int:
