@@ -60,24 +60,26 @@ def messages_in(rows: list[dict[str, Any]]) -> list[Message]:
         raise BackendError(f"The site's Kafka backend gave a message that is not as documented: {error}.") from None
 
 
-def _record(message: Message) -> dict[str, Any]:
-    """Its fields stay as they were spelled, so that our JSON reader sees every digit."""
+def _record(message: Message) -> bytes:
+    """Its fields stay as they were spelled, so that our JSON reader sees every digit and every key."""
     place = f"The message at offset {message.offset} of partition {message.partition}"
     text = (message.value or "null").strip().encode()
     check_depth(place, text)
     try:
-        raw = json.decode(text, type=Raw)
-        fields = json.decode(text, type=dict[str, Raw] | None) if text[:1] in b"{n" else {"value": raw}
+        json.decode(text, type=Raw)
     except msgspec.DecodeError:
         raise DataError(f"{place} is not JSON: {excerpt(message.value or '')}.") from None
-    if clash := (fields or {}).keys() & KAFKA_COLUMNS.keys():
+    spelled = text if text.startswith(b"{") else b"{}" if text == b"null" else b'{"value":%b}' % text
+    fields = json.decode(spelled, type=dict[str, Raw])
+    if clash := fields.keys() & KAFKA_COLUMNS.keys():
         raise DataError(f'{place} has a field "{clash.pop()}", which is the name of one of ours.')
     about = (message.key, message.partition, message.offset, message.timestamp)
-    return (fields or {}) | dict(zip(KAFKA_COLUMNS, about, strict=True))
+    ours = json.encode(dict(zip(KAFKA_COLUMNS, about, strict=True)))
+    return spelled[:-1] + b"," + ours[1:] if fields else ours
 
 
 def as_json(messages: Iterable[Message]) -> bytes:
-    return json.encode(list(map(_record, messages)))
+    return b"[%b]" % b",".join(map(_record, messages))
 
 
 def next_offsets(messages: Iterable[Message]) -> list[Mapping[str, Any]]:
