@@ -2,9 +2,12 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from lite.api import session
 from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
-from lite.api.functions import len_, row_index
+from lite.api.functions import col, len_, row_index
+from lite.api.steps import WORKING
+from lite.engine.core import sources_of
 from lite.formats.options import Options
 from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
 from lite.nodes.group_by import FUNCTIONS
@@ -82,6 +85,20 @@ class WindowFunction(Options, kw_only=True):
         return FUNCTIONS[self.function][1](value) if self.function in FUNCTIONS else getattr(value, self.function)()
 
 
+def _is_large(frame: LazyFrame) -> bool:
+    size = sum(source.bytes_of(list(source.schema)) for source in sources_of(frame.plan))
+    return size > session.engine().cache.budget // 2
+
+
+def _joined_on(frame: LazyFrame, values: list[tuple[Expr, str]]) -> LazyFrame:
+    """A window of DuckDB runs out of memory on wide rows, where a join goes on with the disk."""
+    row, *working = (f"{WORKING}window{at}" for at in range(len(values) + 1))
+    numbered = frame.with_row_index(row)
+    computed = numbered.select(row, *(expr.alias(own) for (expr, _), own in zip(values, working, strict=True)))
+    named = (col(own).alias(name) for (_, name), own in zip(values, working, strict=True))
+    return numbered.join(computed, row).with_columns(*named).drop(row, *working)
+
+
 class Window(Node, kw_only=True):
     """Adds columns that look at other rows: running totals, ranks, moving averages, and the row before or after."""
 
@@ -114,9 +131,10 @@ class Window(Node, kw_only=True):
             frame, order = frame.sort(keys, **directions), {}
         groups = all_chosen(self.partition_by)
         values = [(each.expr(), each.label) for each in required(self.functions, "Add a function.")]
-        return frame.with_columns(
-            *((expr.over(*groups, **order) if groups or order else expr).alias(name) for expr, name in values)
-        )
+        values = [(expr.over(*groups, **order) if groups or order else expr, name) for expr, name in values]
+        if _is_large(frame):
+            return _joined_on(frame, values)
+        return frame.with_columns(*(expr.alias(name) for expr, name in values))
 
     def caption(self) -> str:
         return ", ".join(
