@@ -33,7 +33,7 @@ class Rule(Options, kw_only=True):
 
     def test(self) -> Expr:
         if self.kind == "formula":
-            return expression(required(self.formula.strip() and self.formula, "Write a formula.")).fill_null(False)
+            return expression(self.formula).fill_null(False)
         value = len_() if self.kind == "row_count" else chosen(self.column, "Choose a column for each rule.")
         if self.kind == "not_null":
             return value.is_not_null()

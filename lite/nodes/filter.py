@@ -11,7 +11,7 @@ from lite.api.frame import LazyFrame
 from lite.api.functions import lit, typed
 from lite.dtypes import DataType
 from lite.formats.options import Options
-from lite.nodes.base import MAIN, Declaration, Node, chosen, required
+from lite.nodes.base import MAIN, Declaration, Node, chosen
 from lite.nodes.formula import expression, is_volatile, unread
 from lite.notices import Notice, counted
 from lite.settings import setting
@@ -154,7 +154,7 @@ class Filter(Node, kw_only=True):
 
     def _test(self, frame: LazyFrame) -> Expr:
         if self.mode == "formula":
-            return expression(required(self.formula.strip() and self.formula, "Write a formula."))
+            return expression(self.formula)
         tests = [condition.test(frame, self.lenient) for condition in self.conditions]
         return reduce(and_ if self.match == "all" else or_, tests) if tests else lit(True)
 

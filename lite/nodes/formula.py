@@ -14,6 +14,7 @@ from lite.sql.user_query import fill_text
 
 
 def expression(text: str) -> Expr:
+    required(text.strip(), "Write a formula.")
     return formula(text, **parameters_in(text))
 
 

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 from lite.api.frame import LazyFrame
 from lite.api.io import from_dict
 from lite.errors import DataError
-from lite.nodes.base import Declaration, Node, chosen, required
+from lite.nodes.base import Declaration, Node, chosen
 from lite.nodes.formula import expression, is_volatile
 from lite.nodes.some_columns import SomeColumns
 from lite.notices import Notice
@@ -54,7 +54,7 @@ class Rename(SomeColumns, Node, kw_only=True):
                 raise DataError("The table has no row to take the names from.")
             frame, new = frame.slice(1), list(first[0])
         elif self.mode == "formula":
-            named = expression(required(self.formula.strip() and self.formula, "Write a formula.")).cast("String")
+            named = expression(self.formula).cast("String")
             new = from_dict({"column_name": old}).with_columns(column_name=named).to_series().to_list()
         else:
             new = [self.prefix + name if self.mode == "prefix" else name + self.suffix for name in old]

@@ -2,17 +2,21 @@ from typing import Annotated, Literal
 
 from lite.api.frame import LazyFrame
 from lite.api.reshaping import concat
-from lite.dtypes import Null, String
+from lite.dtypes import Boolean, DataType, Null, String, is_numeric
 from lite.errors import MissingInputError
 from lite.nodes.base import Declaration, Node
 from lite.notices import Notice, listed
 from lite.settings import setting
 
 
-def widenings(parts: dict[str, set[object]]) -> list[Notice]:
+def widenings(parts: dict[str, set[DataType]]) -> list[Notice]:
     """`parts` has the types that met in each column."""
     texts = [name for name, kinds in parts.items() if len(kinds - {Null}) > 1 and String in kinds]
-    return [Notice(f"Values of several types are all text in {listed(texts)}.", "warning")] if texts else []
+    flags = [
+        name for name, kinds in parts.items() if Boolean in kinds and any(map(is_numeric, kinds)) and name not in texts
+    ]
+    told = [(texts, "Values of several types are all text"), (flags, "True and false became 1 and 0")]
+    return [Notice(f"{what} in {listed(names)}.", "warning") for names, what in told if names]
 
 
 class Union(Node, kw_only=True):

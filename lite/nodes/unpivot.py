@@ -36,7 +36,7 @@ class Unpivot(SomeColumns, Node, kw_only=True):
 
     def findings(self, frame: LazyFrame) -> list[Notice]:
         melted = self._melted(frame)
-        kinds: set[object] = set(frame.select(all_chosen(melted)).schema.values()) if melted else set()
+        kinds = set(frame.select(all_chosen(melted)).schema.values()) if melted else set()
         return [*self.skipped(frame), *widenings({self.value_column: kinds})]
 
     def caption(self) -> str:

@@ -58,6 +58,8 @@ def unify(*terms: Term, action: str, or_text: bool = False) -> tuple[list[str], 
     kinds = {term.dtype for term in terms}
     if or_text and dtypes.String in kinds and not any(map(dtypes.is_nested, kinds)):
         return [cast(term.sql, term.dtype, dtypes.String, "strict", term.name) for term in terms], dtypes.String
+    if or_text or action == "compare":
+        terms = _booleans_as_numbers(terms)
     common: DataType = dtypes.Null
     for term in terms:
         if (wider := dtypes.supertype(common, term.dtype)) is None:
@@ -85,6 +87,17 @@ def without_loss(term: Term, common: DataType) -> str:
 def as_keys(*terms: Term) -> list[str]:
     _, common = unify(*terms, action="join on")
     return [without_loss(term, common) for term in terms]
+
+
+def _booleans_as_numbers(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Beside a number, true is 1 and false is 0, as in Polars."""
+    number = next((term.dtype for term in terms if dtypes.is_numeric(term.dtype)), None)
+    return tuple(
+        Term(cast(term.sql, term.dtype, number, "strict", term.name), number, term.name)
+        if number and term.dtype == dtypes.Boolean
+        else term
+        for term in terms
+    )
 
 
 def _lean(term: Term, anchor: Term) -> Term:

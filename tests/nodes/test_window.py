@@ -20,6 +20,8 @@ def test_the_newest_row_has_a_time_whatever_the_size_of_the_table(is_large, sort
         ("window", "window", {"functions": FUNCTIONS, "partition_by": ["key"], **order}, "in"),
     )
     opened, inputs = lite.open_flow(steps), {"t": ROWS}
-    expected = ROWS.with_columns(n=pl.Series([1, 8, 9, 4, 6, 6]), row_number=pl.Series([1, 2, 3, 1, 2, 1], dtype=pl.UInt32))
+    expected = ROWS.with_columns(
+        n=pl.Series([1, 8, 9, 4, 6, 6]), row_number=pl.Series([1, 2, 3, 1, 2, 1], dtype=pl.UInt32)
+    )
     assert_same(opened.frame("window", inputs=inputs), expected[[5, 1, 3, 0, 4, 2]] if sort_rows else expected)
     assert (".join(" in opened.to_python(inputs=inputs)) == is_large
