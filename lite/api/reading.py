@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from lite.api import session, tables
-from lite.api.arguments import options_of
+from lite.api.arguments import options_of, settings_of
 from lite.api.frame import LazyFrame, frame_of
 from lite.api.idle_arguments import without_idle
 from lite.api.recipes import recorded
@@ -24,12 +24,14 @@ from lite.formats.listing import ListOptions, list_entries, listing
 from lite.formats.options import ReadOptions
 from lite.formats.reading import REJECTS_SCHEMA, Reading, open_reading
 from lite.formats.values import source_of_rows
+from lite.notices import Choice, listed
 from lite.outside.files import FetchedFiles, downloaded, is_uri, require_for
 from lite.outside.http import is_url
 from lite.plan.relations import Plan
 from lite.runtime.lent import LentFile
 
 Paths: TypeAlias = PathLike | Sequence[PathLike] | LazyFrame
+_ABOUT_FILES = ("cursor", "columns", "renamed", "null_values", "path_column", "source_columns")
 
 
 class Outputs(NamedTuple):
@@ -53,7 +55,7 @@ def read_with(
     engine, tree = session.engine(), tree or _tree()
     if isinstance(path, str) and not options.pattern and find_table(tree, path):
         # Stacking a Delta table's files would bring back the rows that it has replaced.
-        return only_rows(tables.read_folder(path, ReadingOptions(), tree))
+        return read_delta_table(path, options, ReadingOptions(), tree)
     if not options.cursor:
         return _outputs(open_reading(engine, tree, choose_files(tree, path, options), options, known))
     with session.current_run() as run:
@@ -72,6 +74,15 @@ def read_with(
 
         run.on_success += [move] if digests else []
     return _outputs(reading) if digests else Outputs(*(frame.head(0) for frame in _outputs(reading)))
+
+
+def read_delta_table(path: str, options: ReadOptions, reading: ReadingOptions, tree: Tree) -> Outputs:
+    if idle := [name for name in _ABOUT_FILES if name in settings_of(options, ReadOptions)]:
+        raise SettingsError(
+            f'"{path}" is a Delta table, which is read as its log says, so {listed(idle)} would have no effect.',
+            choices=[Choice(f"Clear {name}", (name,), getattr(ReadOptions(), name)) for name in idle],
+        )
+    return only_rows(tables.read_folder(path, reading, tree))
 
 
 def read_lent(file: File, options: ReadOptions) -> Outputs:

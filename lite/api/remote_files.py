@@ -6,7 +6,7 @@ from typing import Any
 from lite.api import session, tables
 from lite.api.arguments import granted_options, options_of, settings_of
 from lite.api.frame import LazyFrame
-from lite.api.reading import Outputs, only_rows, paths_in, read_fetched
+from lite.api.reading import Outputs, paths_in, read_delta_table, read_fetched
 from lite.api.recipes import recorded
 from lite.api.sending import cloud_place, delta_files
 from lite.catalog.reading import ReadingOptions
@@ -82,9 +82,8 @@ def read_cloud_outputs(path: str = "", **settings: Any) -> Outputs:
     files = cloud_files(options)
     if options.format != "delta" and not of_delta:
         return read_fetched(files, plain(path), _reading_options(options))
-    return only_rows(
-        tables.read_folder(plain(path), options_of(ReadingOptions, **of_delta), Tree(session.engine(), files))
-    )
+    reading = options_of(ReadingOptions, **of_delta)
+    return read_delta_table(plain(path), _reading_options(options), reading, Tree(session.engine(), files))
 
 
 def track_cloud_changes(options: CloudReadOptions) -> None:

@@ -117,8 +117,8 @@ class Runner:
         return any(isinstance(step, Step) and SAMPLED in step.remarks for step in steps)
 
     def _leading_to(self, targets: Collection[str]) -> list[str]:
-        if absent := next((target for target in targets if target not in self._nodes), None):
-            raise FlowError(f'The flow has no node "{absent}".')
+        if absent := [target for target in targets if target not in self._nodes]:
+            raise FlowError(f'The flow has no node "{absent[0]}".')
         wanted = upstream(self._needs, targets)
         return [node_id for node_id in self.order if node_id in wanted]
 

@@ -70,6 +70,13 @@ def test_the_changes_of_a_delta_folder(api, tmp_path):
     ]
 
 
+@pytest.mark.parametrize("setting", [{"cursor": "new"}, {"renamed": {"id": "key"}}, {"null_values": ["1"]}])
+def test_a_delta_folder_refuses_the_settings_of_files(api, tmp_path, setting):
+    api.from_dict({"id": [1, 2]}).write_delta(tmp_path / "t")
+    with pytest.raises(errors.SettingsError, match=f'"{next(iter(setting))}" would have no effect'):
+        api.read(tmp_path / "t", **setting).collect()
+
+
 def test_the_catalog(api, sales):
     income = sales.group_by("city").agg(api.col("income").sum().alias("total"))
     api.write_catalog_table(income, "by_city", schema=api.default_schema(), write_mode="overwrite")
