@@ -70,7 +70,7 @@ def prepare(app, path, steps):
 
 
 def eventually(page, script, is_right):
-    for _ in range(150):
+    for _ in range(600):
         if is_right(found := page.evaluate(script)):
             return
         page.wait_for_timeout(200)

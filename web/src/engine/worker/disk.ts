@@ -2,7 +2,7 @@
 
 const FOLDER = "lite-flows-spill";
 export const PAGE_BYTES = 1 << 20;
-const REMOVAL_ATTEMPTS = 5;
+const REMOVAL_ATTEMPTS = 300;
 
 interface AccessHandle {
   read(target: Uint8Array, where: { at: number }): number;
@@ -78,8 +78,8 @@ async function remove(folder: FileSystemDirectoryHandle, name: string): Promise<
       return await folder.removeEntry(name);
     } catch (error) {
       if ((error as DOMException).name === "NotFoundError") return;
-      // The file may close a moment after the lock.
-      await new Promise((resolve) => setTimeout(resolve, attempt * 500));
+      // The file closes after the lock is freed, and much later on a busy disk.
+      await new Promise((resolve) => setTimeout(resolve, 1000));
     }
   }
 }
