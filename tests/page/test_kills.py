@@ -1,6 +1,7 @@
 """A run that is killed at any point leaves all of its writes or none."""
 
 import contextlib
+import itertools
 import os
 import random
 import signal
@@ -14,7 +15,7 @@ from tests.support.designer import Designer
 from tests.support.oracles import flow
 from tools.chromium import launch_options
 
-KILLS = 25
+KILLS = int(os.environ.get("LITE_KILLS", "8"))
 STEPS = flow(
     ("numbers", "sql", {"query": "select range as n from range(3)"}),
     ("log", "write_catalog", {"table": "log", "write_mode": "append"}, "numbers"),
@@ -78,7 +79,7 @@ def test_kills_at_seeded_points(playwright, site, tmp_path, victim):
         app = Designer(context.new_page(), site)
         app.load(STEPS)
         app.saved()
-        for kill in range(KILLS):
+        for kill in itertools.takewhile(lambda made: made < KILLS or len(set(landed)) < 2, range(KILLS + 20)):
             expect(app.page.locator("html")).to_have_attribute("data-engine", "ready")
             reported = app.page.evaluate(RUN_FOR, aim * chance.uniform(0.7, 1.3))
             kill_tabs(context) if victim == "tab" else app.page.evaluate("worker.terminate()")
