@@ -7,10 +7,19 @@ from polars.testing import assert_frame_equal
 
 from tests.support.designer import Designer
 from tests.support.oracles import flow
+from tools.chromium import launch_options
 
 # DuckDB then gets 96 MB, or twice that with no disk.
 SMALL_DEVICE = "Object.defineProperty(navigator, 'deviceMemory', { value: 0.25 });"
 NO_DISK = "delete StorageManager.prototype.getDirectory;"
+COLLECTING = """{
+  const { prototype } = FileSystemFileHandle, open = prototype.createSyncAccessHandle;
+  globalThis.isOpen = false;
+  prototype.createSyncAccessHandle = function () {
+    queueMicrotask(gc);
+    return open.call(this).finally(() => { isOpen = true; });
+  };
+}"""
 SORTING = flow(
     ("read", "read", {"path": "wide.parquet"}),
     ("sort", "sort", {"by": [{"column": "key"}]}, "read"),
@@ -70,7 +79,7 @@ def prepare(app, path, steps):
 
 
 def eventually(page, script, is_right):
-    for _ in range(600):
+    for _ in range(150):
         if is_right(found := page.evaluate(script)):
             return
         page.wait_for_timeout(200)
@@ -161,3 +170,12 @@ def test_fifty_runs_do_not_grow_memory(designer, file):
     assert after["steady"] == before["steady"]
     # A few wait for a garbage collector. A leak would add one or more with each run.
     assert all(count < before["counts"][name] + 10 for name, count in after["counts"].items()), (before, after)
+
+
+def test_the_disk_opens_though_garbage_is_collected_meanwhile(playwright, site):
+    options = launch_options()
+    options["args"].append("--js-flags=--expose-gc")
+    with playwright.chromium.launch(**options) as browser:
+        app = on_device(browser.new_page(service_workers="block"), site, COLLECTING)
+        expect(app.page.locator("html")).to_have_attribute("data-engine", "ready")
+        assert app.page.workers[0].evaluate("isOpen")

@@ -2,7 +2,7 @@
 
 const FOLDER = "lite-flows-spill";
 export const PAGE_BYTES = 1 << 20;
-const REMOVAL_ATTEMPTS = 300;
+const REMOVAL_ATTEMPTS = 5;
 
 interface AccessHandle {
   read(target: Uint8Array, where: { at: number }): number;
@@ -15,7 +15,11 @@ export class Disk {
   private readonly isTaken: boolean[] = [];
   private failure: Error | undefined;
 
-  private constructor(private readonly handle: AccessHandle) {}
+  private constructor(
+    private readonly handle: AccessHandle,
+    /** Held because Chromium never finishes opening a file whose object is collected meanwhile. */
+    readonly file: FileSystemFileHandle,
+  ) {}
 
   /** There is none on file://, on plain HTTP, or where storage is blocked. */
   static async open(): Promise<Disk | undefined> {
@@ -26,7 +30,7 @@ export class Disk {
       const file = await folder.getFileHandle(name, { create: true });
       const handle = await (file as unknown as { createSyncAccessHandle(): AccessHandle }).createSyncAccessHandle();
       removeOthersOnceEnded(folder, name).catch(() => {}); // the next engine tries again
-      return new Disk(handle);
+      return new Disk(handle, file);
     } catch {
       return undefined;
     }
@@ -78,8 +82,8 @@ async function remove(folder: FileSystemDirectoryHandle, name: string): Promise<
       return await folder.removeEntry(name);
     } catch (error) {
       if ((error as DOMException).name === "NotFoundError") return;
-      // The file closes after the lock is freed, and much later on a busy disk.
-      await new Promise((resolve) => setTimeout(resolve, 1000));
+      // The file may close a moment after the lock.
+      await new Promise((resolve) => setTimeout(resolve, attempt * 500));
     }
   }
 }

@@ -13,8 +13,8 @@ import { type Assist, assist } from "./parallel";
 import { report, watchDownloads } from "./progress";
 import { startPython } from "./python";
 
-// A busy disk takes many seconds to answer, and large jobs fail without it. One that never does must not stop the engine.
-const DISK_WAIT_MS = 60_000;
+// Storage that does not answer must not keep the engine from starting. But large jobs fail without it.
+const DISK_WAIT_MS = 20_000;
 
 const send = (message: FromWorker): void => postMessage(message);
 const fail = (error: unknown): void => send({ type: "fatal", message: messageOf(error) });
