@@ -1,4 +1,4 @@
-"""Packs the built site into one HTML file. web/src/offline/single unpacks it."""
+"""Packs the built site into one HTML file. web/src/offline/single and base/packed.ts unpack it."""
 
 import base64
 import gzip

@@ -10,10 +10,10 @@ import "./grid/grid.css";
 import "./charts/charts.css";
 import "./offline/offline.css";
 import { root, startApp } from "./app/start";
+import { failureOf } from "./base/errors";
+import { IS_SINGLE_FILE } from "./base/ownFiles";
 import { serveHost } from "./embed/frame";
 import { engine } from "./engine/engine";
-import { failureOf } from "./engine/errors";
-import { IS_SINGLE_FILE } from "./offline/ownFiles";
 import { keepOffline } from "./offline/site/keepOffline";
 
 function start(isEmbedded: boolean): void {

@@ -2,7 +2,7 @@
 
 import { Download, File, FilePlus2, Files, Folder, FolderPlus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { readFiles, relink, rootOf, showFile, takeIn } from "../flow/addFiles";
+import { relink, rootOf, showFile, takeIn } from "../flow/addFiles";
 import { tracked } from "../flow/autosave";
 import { nameOf, useLibrary } from "../flow/library";
 import { isRefused } from "../flow/store";
@@ -13,6 +13,7 @@ import { Empty } from "../ui/Empty";
 import { IconButton } from "../ui/IconButton";
 import { download, pickArrivals } from "../ui/transfer";
 import { bytes, counted, moment } from "../ui/words";
+import { readFiles } from "./arrivals";
 import { Storage } from "./Storage";
 
 const MOST_LISTED = 300;

@@ -1,31 +1,17 @@
-import {
-  ChevronDown,
-  Code,
-  Copy,
-  FileDown,
-  FilePlus,
-  FileUp,
-  FolderOpen,
-  Keyboard,
-  Link,
-  Package,
-  Pencil,
-  Scale,
-  Trash2,
-} from "lucide-react";
+import { Copy, FileDown, FilePlus, FolderOpen, Link, Package, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { exportFlow, pickFlow, showScript } from "../flow/flowFile";
-import { deleteFlow, nameOf, type SavedFlow, sizeAndAge, startFlow, switchTo, useLibrary } from "../flow/library";
+import { exportFlow } from "../flow/flowFile";
+import { nameOf, sizeAndAge, useLibrary } from "../flow/library";
 import { showLink } from "../flow/link";
-import { edit, useFlow } from "../flow/store";
+import { useFlow } from "../flow/store";
+import { deleteFlow, startFlow, switchTo } from "../flow/switching";
 import type { FlowDocument } from "../generated/types";
 import { askForDemo } from "../offline/demo/DemoDialog";
-import { showLicences } from "../offline/licences";
+import type { SavedFlow } from "../storage/flows";
 import { ask, closeDialog, showDialog } from "../ui/Dialog";
 import { IconButton } from "../ui/IconButton";
-import { Menu } from "../ui/Menu";
 import { counted } from "../ui/words";
-import { showShortcuts } from "./shortcuts";
+import { EXPORTS, FlowTitle, IMPORT, rename } from "./FlowTitle";
 
 const duplicate = (flow: FlowDocument) => startFlow({ ...flow, name: `${nameOf(flow)} copy` });
 
@@ -69,43 +55,27 @@ function FlowList() {
 export function FlowMenu() {
   const name = useFlow(({ flow }) => flow.name ?? "");
   const open = () => useFlow.getState().flow;
-  const rename = (name: string) => edit((flow) => ({ ...flow, name }), "name");
   return (
-    <div className="flow-title">
-      <input
-        aria-label="Flow name"
-        placeholder="Untitled flow"
-        value={name}
-        onChange={({ target }) => rename(target.value)}
-      />
-      <Menu
-        items={[
-          { label: "New flow", icon: FilePlus, act: () => startFlow() },
-          { label: "Open…", icon: FolderOpen, act: () => showDialog({ title: "Your flows", body: <FlowList /> }) },
-          { label: "Import a flow file…", icon: FileUp, act: pickFlow },
-          "line",
-          {
-            label: "Rename…",
-            icon: Pencil,
-            act: () =>
-              ask({ title: "Rename the flow", field: { label: "Name", value: name }, button: "Rename", act: rename }),
-          },
-          { label: "Duplicate", icon: Copy, act: () => duplicate(open()) },
-          { label: "Delete…", icon: Trash2, act: () => askToDelete(useFlow.getState()) },
-          "line",
-          { label: "Share by link…", icon: Link, act: () => showLink(open()) },
-          { label: "Export the flow file", icon: FileDown, act: () => exportFlow(open()) },
-          { label: "Export as Python…", icon: Code, act: showScript },
-          { label: "Save as offline demo…", icon: Package, act: askForDemo },
-          "line",
-          { label: "Keyboard shortcuts", icon: Keyboard, act: showShortcuts },
-          { label: "Licences", icon: Scale, act: showLicences },
-        ]}
-      >
-        <button type="button" className="icon-button" aria-label="Flow menu" title="Open, share, export and more">
-          <ChevronDown size={15} />
-        </button>
-      </Menu>
-    </div>
+    <FlowTitle
+      hint="Open, share, export and more"
+      items={[
+        { label: "New flow", icon: FilePlus, act: () => startFlow() },
+        { label: "Open…", icon: FolderOpen, act: () => showDialog({ title: "Your flows", body: <FlowList /> }) },
+        IMPORT,
+        "line",
+        {
+          label: "Rename…",
+          icon: Pencil,
+          act: () =>
+            ask({ title: "Rename the flow", field: { label: "Name", value: name }, button: "Rename", act: rename }),
+        },
+        { label: "Duplicate", icon: Copy, act: () => duplicate(open()) },
+        { label: "Delete…", icon: Trash2, act: () => askToDelete(useFlow.getState()) },
+        "line",
+        { label: "Share by link…", icon: Link, act: () => showLink(open()) },
+        ...EXPORTS,
+        { label: "Save as offline demo…", icon: Package, act: askForDemo },
+      ]}
+    />
   );
 }

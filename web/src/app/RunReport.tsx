@@ -1,11 +1,12 @@
 /** How the last run ended. */
+
 import { CircleCheck, Download, X } from "lucide-react";
 import { specOf } from "../flow/document";
 import { forgetRun, useRun } from "../flow/run";
 import { select, useFlow } from "../flow/store";
+import { FailureMessage, NoticeMessage } from "../notices/Notices";
 import { useWorkspace } from "../storage/workspace";
 import { IconButton } from "../ui/IconButton";
-import { FailureMessage, Message } from "../ui/Message";
 import { download } from "../ui/transfer";
 
 /** A step that ends the flow without being an output is only counted. */
@@ -43,7 +44,7 @@ export function RunReport() {
       {report?.notices
         .filter((notice) => notice.level === "warning")
         .map((notice) => (
-          <Message key={`${notice.node} ${notice.text}`} {...notice} />
+          <NoticeMessage key={`${notice.node} ${notice.text}`} {...notice} />
         ))}
       <div className="choices">
         {[...downloads].map(([name, blob]) => (

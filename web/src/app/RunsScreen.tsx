@@ -1,12 +1,13 @@
 import { ArrowUpRight, ChevronRight, CircleAlert, CircleCheck, CircleStop, History } from "lucide-react";
-import { switchTo, useLibrary } from "../flow/library";
+import { useLibrary } from "../flow/library";
 import { useReadonly } from "../flow/limits";
 import { clearRuns, MOST_RUNS, type PastRun, useRunHistory } from "../flow/runHistory";
+import { goTo } from "../flow/screen";
 import { select, useFlow } from "../flow/store";
+import { switchTo } from "../flow/switching";
 import { ask } from "../ui/Dialog";
 import { Empty } from "../ui/Empty";
 import { counted, duration, moment } from "../ui/words";
-import { goTo } from "./screen";
 
 const ICONS = {
   Finished: [CircleCheck, "done"],

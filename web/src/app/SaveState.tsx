@@ -1,10 +1,10 @@
 import { TriangleAlert } from "lucide-react";
 import { useEffect } from "react";
 import { useSaving } from "../flow/autosave";
+import { goTo } from "../flow/screen";
 import { database, useStorageLost } from "../storage/database";
 import { unsavedFiles } from "../storage/files";
 import { askForPersistence } from "../storage/safety";
-import { goTo } from "./screen";
 import { useOnlyCopy } from "./useOnlyCopy";
 
 export function SaveState() {

@@ -1,18 +1,18 @@
 import { Braces, LoaderCircle, Play, Redo2, Square, Undo2 } from "lucide-react";
 import { useEffect, useState } from "react";
+import { ICON } from "../base/ownFiles";
 import { engine, useEngineStatus } from "../engine/engine";
 import { useLimits } from "../flow/limits";
 import { runAndDownload, stop, useRun } from "../flow/run";
+import { goTo, useOfferedScreens, useScreen } from "../flow/screen";
 import { redo, undo, useFlow } from "../flow/store";
-import { ICON } from "../offline/ownFiles";
 import { database } from "../storage/database";
 import { IconButton } from "../ui/IconButton";
 import { Tabs } from "../ui/Tabs";
 import { FlowMenu } from "./FlowMenu";
-import { HostedFlowMenu } from "./HostedFlowMenu";
+import { HostedFlowMenu } from "./FlowTitle";
 import { showParameters } from "./Parameters";
 import { SaveState } from "./SaveState";
-import { goTo, useOfferedScreens, useScreen } from "./screen";
 
 /** True once `active` has lasted a moment, so that quick calls do not flicker. */
 function useLasting(active: boolean): boolean {

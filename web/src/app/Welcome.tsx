@@ -1,13 +1,14 @@
 import { BookUser, ChartColumn, Database, FilePlus2, Scale, TableColumnsSplit, Workflow } from "lucide-react";
-import { readFiles } from "../flow/addFiles";
 import { openExample } from "../flow/examples";
-import { nameOf, sizeAndAge, switchTo, useLibrary } from "../flow/library";
+import { nameOf, sizeAndAge, useLibrary } from "../flow/library";
 import { useLimits } from "../flow/limits";
 import { createNode } from "../flow/store";
+import { switchTo } from "../flow/switching";
 import { EXAMPLES } from "../generated/declarations";
 import { Empty } from "../ui/Empty";
 import { showError } from "../ui/toasts";
 import { pickArrivals } from "../ui/transfer";
+import { readFiles } from "./arrivals";
 
 const ICONS = [ChartColumn, BookUser, Scale, TableColumnsSplit, Database];
 

@@ -1,10 +1,12 @@
 /** The keys that work anywhere, and their list. */
+
 import { showPicker } from "../canvas/Palette";
 import { duplicateSelection, selectAll, tidy } from "../flow/commands";
 import { runAndDownload } from "../flow/run";
+import { useScreen } from "../flow/screen";
 import { redo, select, undo } from "../flow/store";
 import { showDialog } from "../ui/Dialog";
-import { useScreen } from "./screen";
+import { isTyping } from "../ui/keys";
 
 interface Shortcut {
   keys: string;
@@ -32,9 +34,6 @@ const SHORTCUTS: Shortcut[] = [
   { keys: "Escape", does: "Close the settings", act: () => select() },
   { keys: "Ctrl /", does: "Show this list", act: showShortcuts },
 ];
-
-export const isTyping = ({ target }: Event): boolean =>
-  target instanceof HTMLElement && (target.isContentEditable || target.matches("input:not([type=checkbox]), textarea"));
 
 export const isOnFlowScreen = (): boolean =>
   useScreen.getState().screen === "Flow" && !document.querySelector("dialog[open]");

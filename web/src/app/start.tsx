@@ -3,10 +3,10 @@
 import { createRoot } from "react-dom/client";
 import { autosave, followOtherTabs } from "../flow/autosave";
 import { watchFlow } from "../flow/inspection";
-import { restoreLibrary } from "../flow/library";
 import { useLimits } from "../flow/limits";
 import { openLinks } from "../flow/link";
 import { loadRuns } from "../flow/runHistory";
+import { restoreLibrary } from "../flow/switching";
 import { openDemo } from "../offline/demo/open";
 import { refreshCatalog } from "../storage/catalog";
 import { openDatabase, type Tenant } from "../storage/database";

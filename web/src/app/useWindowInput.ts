@@ -1,12 +1,13 @@
 /** Keys, the clipboard and dropped files, anywhere on the page. */
 
 import { useEffect, useState } from "react";
-import { readFiles } from "../flow/addFiles";
 import { deleteSelection, pastePart, selectedPart } from "../flow/commands";
 import { mayAdd } from "../flow/limits";
+import { isTyping } from "../ui/keys";
 import { showError } from "../ui/toasts";
 import { droppedFiles } from "../ui/transfer";
-import { isOnFlowScreen, isTyping, onShortcut } from "./shortcuts";
+import { readFiles } from "./arrivals";
+import { isOnFlowScreen, onShortcut } from "./shortcuts";
 
 function onClipboard(event: ClipboardEvent): void {
   if (isTyping(event) || !isOnFlowScreen()) return;

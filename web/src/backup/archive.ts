@@ -11,6 +11,7 @@ import {
 import { nameOf } from "../flow/library";
 import type { SavedFlow } from "../storage/flows";
 import { bytes, freeName } from "../ui/words";
+import { BACKUP_FORMAT, MANIFEST } from "./format";
 import {
   BACKUP_VERSION,
   damage,
@@ -22,7 +23,6 @@ import {
   parseManifest,
   refusal,
 } from "./manifest";
-import { BACKUP_FORMAT, MANIFEST } from "./opening";
 import type { Snapshot } from "./snapshot";
 
 // The browser's own streams need no script or WebAssembly file beside the page.

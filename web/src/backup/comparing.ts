@@ -1,10 +1,11 @@
 /** How the flows and files of a backup stand to those here. The engine compares the catalog. */
-import type { WorkspaceFile } from "../engine/protocol";
+
 import { rootOf } from "../flow/addFiles";
 import { nameOf, sizeAndAge } from "../flow/library";
 import { isSame } from "../flow/merge";
 import type { BackupItem } from "../generated/types";
 import type { SavedFlow } from "../storage/flows";
+import type { WorkspaceFile } from "../storage/held";
 import { bytes, counted, moment } from "../ui/words";
 import type { Unpacked } from "./archive";
 

@@ -1,6 +1,6 @@
 /** Making a backup, and looking one over before it is restored. */
 import { useEffect, useState } from "react";
-import { failureOf } from "../engine/errors";
+import { failureOf } from "../base/errors";
 import { tracked } from "../flow/autosave";
 import type { BackupItem } from "../generated/types";
 import { MOST_BYTES_KEPT } from "../storage/files";
@@ -11,7 +11,7 @@ import { showError, showMessage } from "../ui/toasts";
 import { download } from "../ui/transfer";
 import { bytes, counted, moment } from "../ui/words";
 import { pack, unpack, type Watch } from "./archive";
-import { BACKUP_FORMAT } from "./opening";
+import { BACKUP_FORMAT } from "./format";
 import { type Choices, type Plan, planRestore, restore } from "./restoring";
 import { allWork } from "./snapshot";
 

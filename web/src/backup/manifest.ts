@@ -1,8 +1,8 @@
 /** What a backup says that it holds. docs/formats.md describes it. */
-import { EngineError } from "../engine/errors";
+import { EngineError } from "../base/errors";
 import { FLOW_VERSION } from "../generated/declarations";
 import type { FlowDocument } from "../generated/types";
-import { BACKUP_FORMAT, MANIFEST } from "./opening";
+import { BACKUP_FORMAT, MANIFEST } from "./format";
 
 export const BACKUP_VERSION = 1;
 export const PARTS = ["flows", "files", "catalog"] as const;

@@ -1,20 +1,6 @@
-/** The ways to a backup or a restore. The rest of this folder, with its zip library, loads on first use. */
-import { EngineError } from "../engine/errors";
+/** The ways to a backup or a restore. The dialogs, with their zip library, load on first use. */
+import { EngineError } from "../base/errors";
 import { insistAllowed, mayBackUp } from "../flow/limits";
-import type { Arrival } from "../storage/files";
-
-export const BACKUP_FORMAT = "lite-backup";
-export const MANIFEST = `${BACKUP_FORMAT}.json`;
-/** Where a zip has the name of its first entry. */
-const FIRST_NAME_AT = 30;
-
-/** By its start or by its name, so that a damaged one is told as such, and is not read as data. */
-export async function isBackup({ path, blob }: Arrival): Promise<boolean> {
-  if (path.includes("/")) return false;
-  if (path.startsWith(`${BACKUP_FORMAT}-`) && path.endsWith(".zip")) return true;
-  const [mark, name] = [blob.slice(0, 2), blob.slice(FIRST_NAME_AT, FIRST_NAME_AT + MANIFEST.length)];
-  return (await new Blob([mark, name]).text().catch(() => "")) === `PK${MANIFEST}`;
-}
 
 export async function startBackup(): Promise<void> {
   (await import("./dialogs")).showBackup();

@@ -1,4 +1,6 @@
 /** Takes a backup in: all that was chosen, or nothing. */
+
+import { newId } from "../base/ids";
 import { engine } from "../engine/engine";
 import { refreshEveryTab } from "../flow/autosave";
 import { isSame } from "../flow/merge";
@@ -7,7 +9,6 @@ import { refreshCatalog, withCatalogLock } from "../storage/catalog";
 import { inTransaction, STORES, storageError, type Writing } from "../storage/database";
 import { isWithin, lendFiles, takeBack } from "../storage/files";
 import { putFlow } from "../storage/flows";
-import { newId } from "../storage/ids";
 import { noteBackup, stampOf } from "../storage/safety";
 import type { Backup } from "./archive";
 import { byRoot, compareFiles, compareFlows } from "./comparing";

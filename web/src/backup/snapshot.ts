@@ -1,10 +1,11 @@
 /** All the work, as it stood at one moment. */
-import type { Held } from "../engine/protocol";
+
 import { useLibrary } from "../flow/library";
 import { saveUnsaved, unsavedFlows } from "../flow/saving";
 import { database, entriesOf, type Reading, STORES, useStorageLost } from "../storage/database";
 import { isLent, MOST_BYTES_KEPT, unsavedFiles } from "../storage/files";
 import { getFlows } from "../storage/flows";
+import type { Held } from "../storage/held";
 import type { Contents } from "../storage/safety";
 import { useWorkspace } from "../storage/workspace";
 

@@ -11,13 +11,13 @@ import {
 } from "@xyflow/react";
 import { Maximize, Network, Plus, StickyNote, ZoomIn, ZoomOut } from "lucide-react";
 import { type DragEvent, type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
-import { isTyping } from "../app/shortcuts";
 import { addNote, deleteSelection, tidy } from "../flow/commands";
 import { connect, isFedBy, MAIN, move, NODE_SIZE, specOf } from "../flow/document";
 import { useReadonly } from "../flow/limits";
 import { createNode, edit, isRefused, select, useFlow } from "../flow/store";
 import type { Position } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
+import { isTyping } from "../ui/keys";
 import { NodeCard } from "./NodeCard";
 import { NoteCard } from "./NoteCard";
 import { NODE_DRAG_TYPE, showPicker } from "./Palette";

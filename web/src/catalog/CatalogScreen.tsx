@@ -1,7 +1,7 @@
 import { SquareTerminal, Upload } from "lucide-react";
-import { showTable, useScreen } from "../app/screen";
 import { useInspection } from "../flow/inspection";
 import { useReadonly } from "../flow/limits";
+import { showTable, useScreen } from "../flow/screen";
 import { askToImport } from "./importing";
 import { SqlScreen } from "./SqlScreen";
 import { TableButton } from "./TableList";

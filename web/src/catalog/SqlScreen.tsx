@@ -1,10 +1,10 @@
 import { Database, Play, SquareTerminal, Upload, View, Workflow } from "lucide-react";
 import { create } from "zustand";
-import { goTo, showTable } from "../app/screen";
 import { Editor } from "../drawers/CodeControl";
 import { useEngineStatus } from "../engine/engine";
 import { useInspection } from "../flow/inspection";
 import { useMayAdd, useReadonly } from "../flow/limits";
+import { goTo, showTable } from "../flow/screen";
 import { createNode, select } from "../flow/store";
 import { TableView } from "../grid/TableView";
 import { useWorkspace } from "../storage/workspace";

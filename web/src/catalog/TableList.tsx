@@ -1,6 +1,6 @@
 import { Table2, View } from "lucide-react";
-import { showTable, useScreen } from "../app/screen";
 import { useInspection } from "../flow/inspection";
+import { showTable, useScreen } from "../flow/screen";
 import type { TableSummary } from "../generated/types";
 
 export function TableButton({ table, label }: { table: TableSummary; label: string }) {

@@ -1,16 +1,16 @@
 import { Copy, Download, Ellipsis, GitBranch, Pencil, SquareTerminal, TextQuote, Trash2, Workflow } from "lucide-react";
 import { useState } from "react";
-import { goTo, showTable } from "../app/screen";
 import { useAnswer } from "../engine/useAnswer";
 import { literally } from "../flow/document";
 import { useMayAdd, useReadonly } from "../flow/limits";
+import { goTo, showTable } from "../flow/screen";
 import { createNode } from "../flow/store";
 import type { TableDetails, TableSummary } from "../generated/types";
 import { TableView } from "../grid/TableView";
+import { FailureMessage } from "../notices/Notices";
 import { useWorkspace } from "../storage/workspace";
 import { ask } from "../ui/Dialog";
 import { Menu, type MenuItem } from "../ui/Menu";
-import { FailureMessage } from "../ui/Message";
 import { Tabs } from "../ui/Tabs";
 import { bytes, counted } from "../ui/words";
 import { act, type Place, sourceAt } from "./actions";

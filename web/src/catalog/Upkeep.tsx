@@ -2,7 +2,7 @@
 
 import { Trash2 } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
-import { failureOf } from "../engine/errors";
+import { failureOf } from "../base/errors";
 import { useReadonly } from "../flow/limits";
 import type { TableDetails } from "../generated/types";
 import { ask } from "../ui/Dialog";

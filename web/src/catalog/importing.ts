@@ -1,6 +1,6 @@
-import { showTable } from "../app/screen";
+import { newId } from "../base/ids";
+import { showTable } from "../flow/screen";
 import { lendFile, takeBack } from "../storage/files";
-import { newId } from "../storage/ids";
 import { ask } from "../ui/Dialog";
 import { pickFiles } from "../ui/transfer";
 import { act } from "./actions";

@@ -2,18 +2,18 @@
 
 import { Download, LayoutDashboard, Pencil, Pin, PinOff, Table2 } from "lucide-react";
 import { lazy, Suspense, useEffect, useRef } from "react";
-import { goTo } from "../app/screen";
 import { useAnswer } from "../engine/useAnswer";
 import { setSetting } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import { nameOf } from "../flow/library";
 import { useReadonly } from "../flow/limits";
+import { goTo } from "../flow/screen";
 import { edit, select, useFlow } from "../flow/store";
 import type { FlowNode } from "../generated/types";
+import { FailureMessage } from "../notices/Notices";
 import { Empty } from "../ui/Empty";
 import { IconButton } from "../ui/IconButton";
 import { Menu } from "../ui/Menu";
-import { FailureMessage } from "../ui/Message";
 import { showNumbers } from "./Numbers";
 import { savePicture } from "./pictures";
 

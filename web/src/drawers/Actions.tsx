@@ -1,9 +1,11 @@
 /** The buttons that ask a node's backend or table something, and its answer. */
+
 import { useState } from "react";
-import { failureOf } from "../engine/errors";
+import { failureOf } from "../base/errors";
 import { actOnNode, isOffered, whyOff } from "../flow/capabilities";
 import { useProblem } from "../flow/problems";
 import type { Action, Failure, NodeSpec, Notice } from "../generated/types";
+import { NoticeMessage } from "../notices/Notices";
 import { useWorkspace } from "../storage/workspace";
 import { ask } from "../ui/Dialog";
 import { Message } from "../ui/Message";
@@ -46,7 +48,7 @@ export function Actions({ node, spec }: { node: string; spec: NodeSpec }) {
           </button>
         ))}
       </div>
-      {notice && <Message {...notice} node={node} onChoose={picked} />}
+      {notice && <NoticeMessage {...notice} node={node} onChoose={picked} />}
       {failure && failure.message !== problem?.message && <Message level="error" text={failure.message} />}
     </section>
   );

@@ -9,8 +9,8 @@ import { useReadonly } from "../flow/limits";
 import { useProblem } from "../flow/problems";
 import { edit, select } from "../flow/store";
 import type { FlowNode } from "../generated/types";
+import { FailureMessage, NoticeMessage } from "../notices/Notices";
 import { IconButton } from "../ui/IconButton";
-import { FailureMessage, Message } from "../ui/Message";
 import { NodeIcon } from "../ui/NodeIcon";
 import { Actions } from "./Actions";
 import { clearedBy, Facts } from "./context";
@@ -115,7 +115,7 @@ export function Drawer({ node }: { node: FlowNode }) {
         {state?.notices
           .toSorted((a, b) => Number(a.level === "info") - Number(b.level === "info"))
           .map((notice) => (
-            <Message key={notice.text} {...notice} node={node.id} />
+            <NoticeMessage key={notice.text} {...notice} node={node.id} />
           ))}
       </footer>
     </aside>

@@ -1,7 +1,7 @@
 /** Filling Manual input from text. The engine reads it as it would a file. */
 import { type FormEvent, useState } from "react";
+import { failureOf } from "../base/errors";
 import { engine } from "../engine/engine";
-import { failureOf } from "../engine/errors";
 import { closeDialog, showDialog } from "../ui/Dialog";
 import { Message } from "../ui/Message";
 import { showMessage } from "../ui/toasts";

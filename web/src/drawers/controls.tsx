@@ -1,7 +1,6 @@
 /** The controls for single values. */
 import { FileSearch, FolderOpen, X } from "lucide-react";
 import { useId, useState } from "react";
-import { showSecrets } from "../app/Secrets";
 import { rootOf, takeIn } from "../flow/addFiles";
 import { literally } from "../flow/document";
 import { useInspection } from "../flow/inspection";
@@ -9,6 +8,7 @@ import { nameOf, pathOf, useLibrary } from "../flow/library";
 import { useFlow } from "../flow/store";
 import { COLUMN_TYPES } from "../generated/declarations";
 import type { Option } from "../generated/types";
+import { showSecrets } from "../notices/Secrets";
 import { useWorkspace } from "../storage/workspace";
 import { IconButton } from "../ui/IconButton";
 import { pickArrivals } from "../ui/transfer";

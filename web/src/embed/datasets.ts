@@ -1,5 +1,5 @@
 /** The host's datasets. The page holds them as Blobs, so they outlast any worker. */
-import { newId } from "../storage/ids";
+import { newId } from "../base/ids";
 import { useWorkspace } from "../storage/workspace";
 import { asDataset } from "./sending";
 import { insist } from "./settings";

@@ -1,18 +1,20 @@
 /** The frame's side of the protocol. */
-import { goTo } from "../app/screen";
+
 import { root, startApp } from "../app/start";
-import { config } from "../config";
+import { config } from "../base/config";
+import { EngineError, failureOf } from "../base/errors";
+import { newId } from "../base/ids";
+import { queue } from "../base/queue";
 import { engine } from "../engine/engine";
-import { EngineError, failureOf } from "../engine/errors";
 import { codeIn, emptyFlow } from "../flow/document";
 import { readFlow } from "../flow/flowFile";
 import { lendFlows, useLibrary } from "../flow/library";
 import { useLimits } from "../flow/limits";
 import { runFlow, stop } from "../flow/run";
+import { goTo } from "../flow/screen";
 import { openGivenFlow, useFlow } from "../flow/store";
 import { database } from "../storage/database";
 import { lendFile } from "../storage/files";
-import { newId } from "../storage/ids";
 import { trustForThisVisit } from "../storage/trust";
 import { grantBackends, takeAnswer } from "./asking";
 import { holdDataset } from "./datasets";
@@ -132,12 +134,12 @@ async function answer({ id, method, params }: Request, origin: string, stopsAtAr
 
 export function serveHost(): void {
   // Requests take effect in the order sent, so a host need not wait between them. Stop and a backend's answer, which concern the call in progress, jump the line.
-  let line = Promise.resolve();
+  const inLine = queue();
   addEventListener("message", ({ source, origin, data }) => {
     if (source !== parent || !isRequest(data)) return;
     const take = answer.bind(null, data, origin, data.method === "stop" ? ++stops : stops);
     if (data.method === "stop" || data.method === "answer") void take();
-    else line = line.then(take);
+    else void inLine(take);
   });
   post("*", { event: "hello", detail: {} });
 }

@@ -1,5 +1,5 @@
 /** The page passes the engine's requests on to a host's backends, and keeps their time. */
-import { EngineError, messageOf } from "./errors";
+import { EngineError, messageOf } from "../base/errors";
 import type { BackendReply, BackendRequest, Parcel } from "./protocol";
 
 /** It rejects with the host's own error, or once the signal aborts. */

@@ -1,8 +1,10 @@
 /** The one doorway to the worker. Calls wait in line, and the worker is replaced whenever it is stopped or dies. */
+
+import { EngineError } from "../base/errors";
 import type { EngineCalls, Failure } from "../generated/types";
+import type { Workspace } from "../storage/held";
 import { askBackend } from "./backends";
-import { EngineError } from "./errors";
-import type { AssetSource, FromWorker, Products, ToWorker, Workspace } from "./protocol";
+import type { AssetSource, FromWorker, Products, ToWorker } from "./protocol";
 
 export interface EngineStatus {
   phase: "loading" | "ready" | "busy" | "failed";

@@ -1,11 +1,11 @@
 /** This page's engine. */
 import { create } from "zustand";
-import { config } from "../config";
-import { BASE, ownFile, suppliedToWorker } from "../offline/ownFiles";
+import { config } from "../base/config";
+import { BASE, ownFile, suppliedToWorker } from "../base/ownFiles";
+import type { Workspace } from "../storage/held";
 import { pinning } from "../storage/pinning";
 import { useWorkspace } from "../storage/workspace";
 import { EngineClient, type EngineStatus } from "./client";
-import type { Workspace } from "./protocol";
 import scriptUrl from "./worker/main?worker&url";
 
 export const useEngineStatus = create<EngineStatus>(() => ({ phase: "loading", text: "", fraction: null }));

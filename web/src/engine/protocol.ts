@@ -1,43 +1,7 @@
 /** What passes between the page and its worker. The calls themselves are declared in lite/worker/messages.py. */
+
 import type { EngineCalls } from "../generated/types";
-
-/** `id` changes whenever the content does. */
-export interface Held {
-  id: string;
-  blob: Blob;
-}
-
-/** A file too large to copy has no blob after a reload, until it is linked again. */
-export interface WorkspaceFile {
-  /** Its last bytes when it was added, where the browser would not notice an edit. */
-  tail?: Uint8Array;
-  id: string;
-  blob?: Blob;
-  size: number;
-  modified?: number;
-}
-
-export interface Dataset extends Held {
-  name: string;
-  fileName: string;
-}
-
-/** The actions that a host offers for each capability, and the origins that the deployer allows. */
-export interface Grants {
-  backends: Record<string, string[]>;
-  origins: string[];
-}
-
-/** The page owns all of this, so a worker can be thrown away at any moment. */
-export interface Workspace {
-  files: Map<string, WorkspaceFile>;
-  datasets: Map<string, Dataset>;
-  store: Map<string, Held>;
-  /** The code that may run, and the ids of the flow files whose code may. */
-  trusted: Set<string>;
-  grants: Grants;
-  secrets: Map<string, string>;
-}
+import type { Workspace } from "../storage/held";
 
 /** HostRequest of lite/runtime/outside.py, which travels as JSON. */
 export interface BackendRequest {

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
+import { failureOf } from "../base/errors";
 import type { EngineCalls, Failure } from "../generated/types";
 import { engine } from "./engine";
-import { failureOf } from "./errors";
 
 interface Asked<Value> {
   value?: Value;

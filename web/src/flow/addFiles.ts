@@ -1,12 +1,11 @@
 /** From files that the user brings to nodes that read them. */
-import { goTo } from "../app/screen";
-import { isBackup, offerRestore } from "../backup/opening";
+
 import { type Arrival, addFiles, isWithin, reopenFile } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
-import { showError, showMessage } from "../ui/toasts";
+import { showMessage } from "../ui/toasts";
 import { pickArrivals } from "../ui/transfer";
 import { tracked } from "./autosave";
-import { importFlow, isFlowFile } from "./flowFile";
+import { goTo } from "./screen";
 import { createNode, isRefused, select, useFlow } from "./store";
 
 export const rootOf = (path: string): string => path.split("/")[0] as string;
@@ -42,17 +41,6 @@ export function showFile(root: string): void {
   const reader = nodes.find(({ type, settings }) => type !== "write" && isWithin(String(settings?.path), root));
   if (reader) select(reader.id);
   else createNode("read", { settings: { path: root } });
-}
-
-/** A flow that is brought alone is opened, and a backup is offered for restoring. Anything else is data. */
-export async function readFiles(arrivals: Arrival[]): Promise<void> {
-  const [only] = arrivals;
-  if (only && arrivals.length === 1 && (await isFlowFile(only)))
-    return importFlow(only.path, only.blob).catch(showError);
-  if (only && arrivals.length === 1 && (await isBackup(only)))
-    return offerRestore(only.path, only.blob).catch(showError);
-  if (isRefused(["read"])) return;
-  for (const root of takeIn(arrivals)) showFile(root);
 }
 
 /** For a file or folder that the workspace lacks, or kept no copy of. */

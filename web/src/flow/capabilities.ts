@@ -1,6 +1,7 @@
 /** What the page shows of capabilities. The engine is what enforces them. */
-import type { Grants } from "../engine/protocol";
+
 import type { NodeSpec, Notice } from "../generated/types";
+import type { Grants } from "../storage/held";
 import { insistAllowed } from "./limits";
 import { callAndCommit } from "./run";
 import { useFlow } from "./store";

@@ -1,6 +1,6 @@
 /** Edits of the selection, or of the whole canvas. */
 import type { FlowDocument, Position } from "../generated/types";
-import { emptyFlow, MAIN, move, nextId, portsOf, remove, STEP, withPositions } from "./document";
+import { emptyFlow, MAIN, move, nextId, nodesAndNotes, portsOf, remove, STEP, withPositions } from "./document";
 import { readFlow } from "./flowFile";
 import { tidyPositions } from "./layout";
 import { edit, select, useFlow } from "./store";
@@ -18,7 +18,9 @@ export function selectAll(): void {
 /** A flow of its own, without the wires that come from outside it. */
 export function selectedPart(): FlowDocument | null {
   const { flow, selection } = useFlow.getState();
-  const others = [...flow.nodes, ...(flow.notes ?? [])].map(({ id }) => id).filter((id) => !selection.includes(id));
+  const others = nodesAndNotes(flow)
+    .map(({ id }) => id)
+    .filter((id) => !selection.includes(id));
   const { nodes, notes } = remove(flow, others);
   return selection.length > 0 ? { ...emptyFlow(), nodes, notes } : null;
 }
@@ -28,7 +30,7 @@ function addPart(given: FlowDocument): void {
   const { flow } = useFlow.getState();
   const { nodes, notes = [] } = withPositions(given);
   const heights = (things: Array<{ position?: Position | null }>) => things.map(({ position }) => position?.y ?? 0);
-  const there = heights([...flow.nodes, ...(flow.notes ?? [])]);
+  const there = heights(nodesAndNotes(flow));
   const drop = there.length > 0 ? Math.max(...there) + STEP.y - Math.min(...heights([...nodes, ...notes])) : 0;
   const ids = new Map([...nodes, ...notes].map(({ id }, at) => [id, String(Number(nextId(flow)) + at)]));
   const placed = ({ id, position }: { id: string; position?: Position | null }) => ({

@@ -8,6 +8,8 @@ export const STEP = { x: NODE_SIZE.width + 60, y: NODE_SIZE.height + 44 };
 
 export const emptyFlow = (): FlowDocument => ({ format: "lite-flow", version: FLOW_VERSION, nodes: [] });
 
+export const nodesAndNotes = (flow: FlowDocument) => [...flow.nodes, ...(flow.notes ?? [])];
+
 export function specOf(kind: string): NodeSpec | undefined {
   return NODE_SPECS.find((spec) => spec.kind === kind);
 }
@@ -56,7 +58,9 @@ function freeSpot(flow: FlowDocument, wanted: Position): Position {
 }
 
 export function nextId(flow: FlowDocument): string {
-  const numbers = [...flow.nodes, ...(flow.notes ?? [])].map(({ id }) => Number(id)).filter(Number.isSafeInteger);
+  const numbers = nodesAndNotes(flow)
+    .map(({ id }) => Number(id))
+    .filter(Number.isSafeInteger);
   return String(Math.max(0, ...numbers) + 1);
 }
 

@@ -2,9 +2,9 @@ import type { FlowDocument } from "../generated/types";
 import { addFiles } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
 import { tracked } from "./autosave";
-import { startFlow } from "./library";
 import { insistAllowed } from "./limits";
 import { select } from "./store";
+import { startFlow } from "./switching";
 
 export async function openExample(number: number): Promise<void> {
   const examples = (await import("../generated/examples.json")).default;

@@ -7,8 +7,9 @@ import { Message } from "../ui/Message";
 import { showText } from "../ui/TextPanel";
 import { download, pickFiles } from "../ui/transfer";
 import { withNoNodeHidden } from "./layout";
-import { nameOf, startFlow } from "./library";
+import { nameOf } from "./library";
 import { select, useFlow } from "./store";
+import { startFlow } from "./switching";
 
 /** The engine checks it, and converts one of Flowfile's. Nothing of it runs. */
 export async function readFlow(name: string, text: string): Promise<{ flow: FlowDocument; report: Notice[] }> {

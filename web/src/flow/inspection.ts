@@ -1,7 +1,7 @@
 /** What the engine makes of the flow: each node's columns, notices and errors, and the catalog's tables. */
 import { create } from "zustand";
+import { failureOf } from "../base/errors";
 import { engine } from "../engine/engine";
-import { failureOf } from "../engine/errors";
 import type { ColumnInfo, FlowNode, NodeState, TableSummary } from "../generated/types";
 import { useWorkspace } from "../storage/workspace";
 import { showError } from "../ui/toasts";

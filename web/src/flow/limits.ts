@@ -1,6 +1,6 @@
 /** What the host of an embedded page lets its user do. On a page of its own, everything. */
 import { create } from "zustand";
-import { EngineError } from "../engine/errors";
+import { EngineError } from "../base/errors";
 import type { FlowDocument } from "../generated/types";
 import { specOf } from "./document";
 

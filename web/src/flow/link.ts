@@ -1,5 +1,7 @@
 /** A flow in the fragment of a URL, which a browser sends to no server. */
-import { EngineError } from "../engine/errors";
+
+import { EngineError } from "../base/errors";
+import { fromBase64 } from "../base/packed";
 import type { FlowDocument } from "../generated/types";
 import { showText } from "../ui/TextPanel";
 import { showError } from "../ui/toasts";
@@ -31,9 +33,7 @@ async function unpacked(text: string): Promise<Blob> {
     },
   });
   try {
-    const bytes = Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (letter) =>
-      letter.charCodeAt(0),
-    );
+    const bytes = fromBase64(text.replaceAll("-", "+").replaceAll("_", "/"));
     return await new Response(
       new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw")).pipeThrough(limited),
     ).blob();

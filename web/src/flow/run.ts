@@ -1,16 +1,18 @@
 /** Runs a flow, and commits what it wrote. */
+
 import { create } from "zustand";
-import { goTo } from "../app/screen";
+import { EngineError, failureOf } from "../base/errors";
+import { queue } from "../base/queue";
 import { deliver } from "../engine/backends";
 import type { Answer } from "../engine/client";
 import { engine } from "../engine/engine";
-import { EngineError, failureOf } from "../engine/errors";
 import type { EngineCalls, Failure, RunReport } from "../generated/types";
 import { commitCatalog, refreshCatalog, withCatalogLock } from "../storage/catalog";
 import { database } from "../storage/database";
 import { download } from "../ui/transfer";
 import { inspectSoon } from "./inspection";
 import { recordRun } from "./runHistory";
+import { goTo } from "./screen";
 import { isRefused, useFlow } from "./store";
 
 const MOST_ATTEMPTS = 5;
@@ -38,7 +40,7 @@ export function stop(): void {
 }
 
 type Acting = "run" | "act" | "act_on_node";
-let line: Promise<unknown> = Promise.resolve();
+const inLine = queue();
 
 /** One at a time, or a second run would read offsets that the first has yet to move. */
 export function callAndCommit<Name extends Acting>(
@@ -46,9 +48,7 @@ export function callAndCommit<Name extends Acting>(
   request: EngineCalls[Name]["request"],
 ): Promise<Answer<Name>> {
   const { signal } = stopper;
-  const done = line.then(() => commitOne(name, request, signal));
-  line = done.catch(() => {});
-  return done;
+  return inLine(() => commitOne(name, request, signal));
 }
 
 /** A run that stores nothing takes no lock. One that lost a race with another tab is repeated under the lock. */

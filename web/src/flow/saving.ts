@@ -1,12 +1,14 @@
 /** Keeps this tab's flows and the stored ones in step, though other tabs write there too. */
+
+import { newId } from "../base/ids";
+import { queue } from "../base/queue";
 import type { FlowDocument } from "../generated/types";
 import { database, inTransaction, storageError } from "../storage/database";
 import { checkVersion, getFlow, getFlows, putFlow, removeFlow, type SavedFlow } from "../storage/flows";
-import { newId } from "../storage/ids";
 import { tellOtherTabs } from "../storage/tabs";
 import { showMessage } from "../ui/toasts";
 import { freeName } from "../ui/words";
-import { emptyFlow, withPositions } from "./document";
+import { emptyFlow, nodesAndNotes, withPositions } from "./document";
 import { lendFlows, nameOf, shelve, shelved, unshelve, useLibrary } from "./library";
 import { useLimits } from "./limits";
 import { isSame, merge, renumber } from "./merge";
@@ -18,16 +20,10 @@ const unsaved = new Set<string>();
 /** What to say of a copy, once it is stored. */
 const announcements = new Map<string, string>();
 const adopted = new WeakSet<FlowDocument>();
-let line: Promise<unknown> = Promise.resolve();
+const inLine = queue();
 
 export const isFromAnotherTab = (flow: FlowDocument): boolean => adopted.has(flow);
 export const unsavedFlows = (): SavedFlow[] => [...unsaved].flatMap((id) => shelved(id) ?? []);
-
-function inLine(work: () => Promise<void>): Promise<void> {
-  const done = line.then(work);
-  line = done.catch(() => {});
-  return done;
-}
 
 function draft(id: string, flow: FlowDocument): void {
   // The time tells one version from the next, so it always moves on.
@@ -44,7 +40,7 @@ function show(id: string, merged: FlowDocument, renumbered = new Map<string, str
   const nodes = new Map(before.nodes.map((node) => [node.id, node]));
   const shown = { ...flow, nodes: flow.nodes.map((n) => (isSame(n, nodes.get(n.id)) && nodes.get(n.id)) || n) };
   const rebased = (step: FlowDocument) => merge(before, shown, renumber(step, renumbered)).flow;
-  const present = new Set([...shown.nodes, ...(shown.notes ?? [])].map((thing) => thing.id));
+  const present = new Set(nodesAndNotes(shown).map((thing) => thing.id));
   adopted.add(shown);
   useFlow.setState({
     flow: shown,

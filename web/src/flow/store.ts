@@ -3,7 +3,7 @@
 import { create } from "zustand";
 import type { FlowDocument, FlowNode, Port, Position } from "../generated/types";
 import { showBriefly } from "../ui/toasts";
-import { addNode, emptyFlow, firstSlot, MAIN, nextId, specOf, withPositions } from "./document";
+import { addNode, emptyFlow, firstSlot, MAIN, nextId, nodesAndNotes, specOf, withPositions } from "./document";
 import { insistAllowed, kindsAdded, objectionTo, useLimits } from "./limits";
 
 const MOST_UNDOS = 200;
@@ -50,7 +50,7 @@ export function edit(change: (flow: FlowDocument) => FlowDocument, gesture = "")
 }
 
 function show(flow: FlowDocument, past: FlowDocument[], future: FlowDocument[]): void {
-  const ids = new Set([...flow.nodes, ...(flow.notes ?? [])].map(({ id }) => id));
+  const ids = new Set(nodesAndNotes(flow).map(({ id }) => id));
   const selection = useFlow.getState().selection.filter((id) => ids.has(id));
   useFlow.setState({ flow, past, future, selection, isTouched: true });
 }

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "react";
 import { useAnswer } from "../engine/useAnswer";
 import { useInspection } from "../flow/inspection";
 import type { ColumnInfo, Profile } from "../generated/types";
-import { FailureMessage } from "../ui/Message";
+import { FailureMessage } from "../notices/Notices";
 import { counted } from "../ui/words";
 import { requestFor, type Source } from "./usePreview";
 

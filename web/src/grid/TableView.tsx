@@ -1,15 +1,15 @@
 /** A result, with the means to look into it and to take it away. */
 import { Copy, Download, FileCode, LoaderCircle } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { failureOf } from "../base/errors";
 import { engine } from "../engine/engine";
-import { failureOf } from "../engine/errors";
 import { addNode, nextId, specOf } from "../flow/document";
 import { showSql } from "../flow/flowFile";
 import { callAndCommit } from "../flow/run";
 import { select, useFlow } from "../flow/store";
 import type { ColumnInfo, Failure, View } from "../generated/types";
+import { FailureMessage } from "../notices/Notices";
 import { Menu } from "../ui/Menu";
-import { FailureMessage } from "../ui/Message";
 import { Tabs } from "../ui/Tabs";
 import { showBriefly, showError, showMessage } from "../ui/toasts";
 import { download } from "../ui/transfer";

@@ -1,7 +1,7 @@
 /** A result, fetched a block of cells at a time as the grid asks for it. */
 import { useCallback, useEffect, useRef, useState } from "react";
+import { failureOf } from "../base/errors";
 import { engine } from "../engine/engine";
-import { failureOf } from "../engine/errors";
 import { inspectSoon, useInspection } from "../flow/inspection";
 import { reportFailure } from "../flow/problems";
 import { useFlow } from "../flow/store";

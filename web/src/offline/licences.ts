@@ -1,5 +1,5 @@
+import { ownFile } from "../base/ownFiles";
 import { showText } from "../ui/TextPanel";
-import { ownFile } from "./ownFiles";
 
 export async function showLicences(): Promise<void> {
   const texts = await Promise.all(["LICENSE.txt", "THIRD-PARTY.txt"].map(async (name) => (await ownFile(name)).text()));

@@ -1,8 +1,9 @@
 /** The catalog's files in IndexedDB. */
-import type { Held } from "../engine/protocol";
+
+import { newId } from "../base/ids";
 import { database, inTransaction, readAll, storageError, type Writing } from "./database";
 import { loadFiles } from "./files";
-import { newId } from "./ids";
+import type { Held } from "./held";
 import { tellOtherTabs } from "./tabs";
 import { useWorkspace } from "./workspace";
 

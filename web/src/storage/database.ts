@@ -1,10 +1,10 @@
 /** The IndexedDB layout. docs/formats.md describes it; a change needs a new version and a migration. */
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 import { create } from "zustand";
-import { EngineError } from "../engine/errors";
-import type { Held, WorkspaceFile } from "../engine/protocol";
+import { demoId } from "../base/demo";
+import { EngineError } from "../base/errors";
 import type { FlowDocument } from "../generated/types";
-import { demoId } from "../offline/demo/contents";
+import type { Held, WorkspaceFile } from "./held";
 
 const LAYOUT_VERSION = 1;
 

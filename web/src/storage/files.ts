@@ -1,7 +1,8 @@
 /** The user's files, by path. A folder is only the start of some paths. */
-import type { WorkspaceFile } from "../engine/protocol";
+
+import { newId } from "../base/ids";
 import { DURABLE, database, readAll, type StoredFile, storageError } from "./database";
-import { newId } from "./ids";
+import type { WorkspaceFile } from "./held";
 import { pinFiles } from "./pinning";
 import { tellOtherTabs } from "./tabs";
 import { useWorkspace } from "./workspace";

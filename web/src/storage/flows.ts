@@ -1,5 +1,5 @@
 /** The flows in IndexedDB. Each function works within the transaction that it is given. */
-import { EngineError } from "../engine/errors";
+import { EngineError } from "../base/errors";
 import { FLOW_VERSION } from "../generated/declarations";
 import type { FlowDocument } from "../generated/types";
 import type { Reading, Writing } from "./database";

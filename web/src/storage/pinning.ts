@@ -2,8 +2,9 @@
  * Keeps a file that is edited on disk from being misread. Chromium refuses to read it, but Firefox gives the new bytes,
  * cut to the old size.
  */
-import type { WorkspaceFile } from "../engine/protocol";
+
 import { readAll } from "./database";
+import type { WorkspaceFile } from "./held";
 import { useWorkspace } from "./workspace";
 
 const REFUSES_EDITED_FILES = navigator.userAgent.includes("Chrome/");

@@ -1,9 +1,9 @@
 /** How safe the stored work is: whether the browser may delete it, and whether a backup holds it. */
 import { create } from "zustand";
-import type { WorkspaceFile } from "../engine/protocol";
 import { database } from "./database";
 import { isLent } from "./files";
 import type { SavedFlow } from "./flows";
+import type { WorkspaceFile } from "./held";
 import { tellOtherTabs } from "./tabs";
 
 export interface Contents {

@@ -2,7 +2,7 @@
 import { X } from "lucide-react";
 import { type FormEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { create } from "zustand";
-import { failureOf } from "../engine/errors";
+import { failureOf } from "../base/errors";
 import { IconButton } from "./IconButton";
 import { Message } from "./Message";
 

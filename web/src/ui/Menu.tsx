@@ -10,7 +10,7 @@ export interface MenuItem {
   act: (() => unknown) | MenuItem[];
 }
 
-type Items = Array<MenuItem | "line">;
+export type Items = Array<MenuItem | "line">;
 
 function Entries({ items, onPick }: { items: Items; onPick(act: () => unknown): void }) {
   return items.map((item, at) => {

@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { create } from "zustand";
-import { failureOf } from "../engine/errors";
+import { failureOf } from "../base/errors";
 import { IconButton } from "./IconButton";
 
 interface Toast {

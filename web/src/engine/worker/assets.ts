@@ -1,6 +1,6 @@
 /** The one loader of the worker's assets. */
-import { fromBase64, unpack } from "../../offline/single/packed";
-import { type Spares, sparesChannel } from "../../offline/site/spares";
+import { fromBase64, unpack } from "../../base/packed";
+import { type Spares, sparesChannel } from "../../base/spares";
 import type { AssetSource } from "../protocol";
 import { readNow } from "./blobs";
 

@@ -3,7 +3,7 @@
  * the heap has passed 2 GiB, matches names by their start, and makes up an empty file for one that it lacks.
  */
 import { BROWSER_RUNTIME, DEFAULT_RUNTIME, type DuckDBRuntime, FileFlags } from "@duckdb/duckdb-wasm/blocking";
-import { messageOf } from "../errors";
+import { messageOf } from "../../base/errors";
 import type { SyncFile } from "./files";
 
 export type Module = Parameters<DuckDBRuntime["openFile"]>[0];

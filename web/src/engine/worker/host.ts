@@ -1,7 +1,8 @@
 /** The browser as lite/runtime/browser.py sees it. Every method is synchronous. */
 import type { PyBuffer } from "pyodide/ffi";
 import manifest from "../../generated/assets.json";
-import type { Dataset, Held, Products, Workspace, WorkspaceFile } from "../protocol";
+import type { Dataset, Held, Workspace, WorkspaceFile } from "../../storage/held";
+import type { Products } from "../protocol";
 import type { Assets } from "./assets";
 import { endsWith, readNow } from "./blobs";
 import { withBytes } from "./buffers";

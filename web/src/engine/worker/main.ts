@@ -1,7 +1,7 @@
 /** Starts the worker: Python and DuckDB, or DuckDB alone for an assistant. */
 import "./classic";
+import { messageOf } from "../../base/errors";
 import manifest from "../../generated/assets.json";
-import { messageOf } from "../errors";
 import type { AssetSource, FromWorker, ToWorker } from "../protocol";
 import { Assets } from "./assets";
 import { Calls } from "./calls";

@@ -1,5 +1,5 @@
 /** Other cores parse parts of a large file, each in a worker that has only DuckDB. This needs no shared memory. */
-import { messageOf } from "../errors";
+import { messageOf } from "../../base/errors";
 import { Database } from "./duckdb";
 
 const MOST_ASSISTANTS = 3;

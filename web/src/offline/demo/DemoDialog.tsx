@@ -1,6 +1,6 @@
 import { LoaderCircle } from "lucide-react";
 import { type FormEvent, useState } from "react";
-import { failureOf } from "../../engine/errors";
+import { failureOf } from "../../base/errors";
 import { rootOf } from "../../flow/addFiles";
 import { useInspection } from "../../flow/inspection";
 import { nameOf } from "../../flow/library";

@@ -1,13 +1,15 @@
 /** Moves a demo's work into the demo's own storage, the first time that it is opened. */
-import { EngineError } from "../../engine/errors";
-import { switchTo, useLibrary } from "../../flow/library";
+
+import { CONTENTS, DEMO_VERSION, type DemoContents, demoId } from "../../base/demo";
+import { EngineError } from "../../base/errors";
+import { ownFile } from "../../base/ownFiles";
+import { useLibrary } from "../../flow/library";
 import { saveFlow } from "../../flow/saving";
+import { switchTo } from "../../flow/switching";
 import { commitCatalog, refreshCatalog } from "../../storage/catalog";
 import { database } from "../../storage/database";
 import { addFiles } from "../../storage/files";
 import { useWorkspace } from "../../storage/workspace";
-import { ownFile } from "../ownFiles";
-import { CONTENTS, DEMO_VERSION, type DemoContents, demoId } from "./contents";
 
 const UNPACKED = "demo unpacked";
 

@@ -1,15 +1,16 @@
 /** Writes the open flow and the chosen data into a single file. */
+
+import { CONTENTS, DEMO_VERSION, type DemoContents, IDENTITY } from "../../base/demo";
+import { EngineError } from "../../base/errors";
+import { newId } from "../../base/ids";
 import { engine } from "../../engine/engine";
-import { EngineError } from "../../engine/errors";
 import { nameOf, pathOf, useLibrary } from "../../flow/library";
 import { useFlow } from "../../flow/store";
 import { refreshCatalog } from "../../storage/catalog";
 import { isWithin } from "../../storage/files";
-import { newId } from "../../storage/ids";
 import { useWorkspace } from "../../storage/workspace";
 import { download } from "../../ui/transfer";
 import { singleFileWith } from "../single/assemble";
-import { CONTENTS, DEMO_VERSION, type DemoContents, IDENTITY } from "./contents";
 
 export const MOST_MEGABYTES = 100;
 

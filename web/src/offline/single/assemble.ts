@@ -1,6 +1,6 @@
 /** Makes a single file in the browser, from the site's files or from those inside this one. */
-import { IS_SINGLE_FILE, ownFile } from "../ownFiles";
-import { asElement, GZIP, PLAIN, pack, packedInPage } from "./packed";
+import { IS_SINGLE_FILE, ownFile } from "../../base/ownFiles";
+import { asElement, GZIP, PLAIN, pack, packedInPage } from "../../base/packed";
 
 const PLACE = "<!-- files -->";
 

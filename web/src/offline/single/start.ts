@@ -1,6 +1,6 @@
 /** The only script that the single file holds as text. It unpacks the page's own. */
 import "../../browserCheck";
-import { packedInPage, unpack } from "./packed";
+import { packedInPage, unpack } from "../../base/packed";
 
 const textOf = async (name: string): Promise<string> => (await unpack(packedInPage(name))).text();
 

@@ -1,10 +1,11 @@
 /** The page's side of the service worker: it starts the caching, and offers updates. */
+
+import { BASE, ownFile } from "../../base/ownFiles";
+import { type Spares, sparesChannel } from "../../base/spares";
 import { useEngineStatus } from "../../engine/engine";
 import manifest from "../../generated/assets.json";
-import { BASE, ownFile } from "../ownFiles";
 import type { Order } from "./orders";
 import { askToReload } from "./ReloadNotice";
-import { type Spares, sparesChannel } from "./spares";
 
 const SCRIPT = `${BASE}offline-worker.js`;
 const CHECK_EVERY_MS = 3_600_000;

@@ -1,7 +1,7 @@
 /** Which screen is shown, and what is open in the catalog's. */
 
 import { create } from "zustand";
-import { mayAdd, useLimits } from "../flow/limits";
+import { mayAdd, useLimits } from "./limits";
 
 export const SCREENS = ["Flow", "Dashboard", "Catalog", "Files", "Runs"] as const;
 export type Screen = (typeof SCREENS)[number];

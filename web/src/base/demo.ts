@@ -1,5 +1,5 @@
 /** What a demo holds beside the program. docs/offline.md describes it. */
-import type { FlowDocument } from "../../generated/types";
+import type { FlowDocument } from "../generated/types";
 
 export const CONTENTS = "demo/contents.json";
 export const DEMO_VERSION = 1;

@@ -1,5 +1,5 @@
 /** The files of Lite Flows itself, by their path in the site. The single file has them inside; a site fetches them. */
-import { type Packed, packedInPage, unpack } from "./single/packed";
+import { type Packed, packedInPage, unpack } from "./packed";
 
 export const IS_SINGLE_FILE = "singleFile" in document.documentElement.dataset;
 export const BASE = new URL(".", location.href).href;

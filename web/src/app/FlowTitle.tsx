@@ -1,0 +1,46 @@
+/** The flow's name, and a menu that ends in help. */
+import { ChevronDown, Code, FileDown, FileUp, Keyboard, Scale } from "lucide-react";
+import { exportFlow, pickFlow, showScript } from "../flow/flowFile";
+import { useReadonly } from "../flow/limits";
+import { edit, useFlow } from "../flow/store";
+import { showLicences } from "../offline/licences";
+import { type Items, Menu, type MenuItem } from "../ui/Menu";
+import { showShortcuts } from "./shortcuts";
+
+export const IMPORT: MenuItem = { label: "Import a flow file…", icon: FileUp, act: pickFlow };
+export const EXPORTS: MenuItem[] = [
+  { label: "Export the flow file", icon: FileDown, act: () => exportFlow(useFlow.getState().flow) },
+  { label: "Export as Python…", icon: Code, act: showScript },
+];
+const HELP: MenuItem[] = [
+  { label: "Keyboard shortcuts", icon: Keyboard, act: showShortcuts },
+  { label: "Licences", icon: Scale, act: showLicences },
+];
+
+export const rename = (name: string) => edit((flow) => ({ ...flow, name }), "name");
+
+export function FlowTitle({ items, hint }: { items: Items; hint: string }) {
+  const name = useFlow(({ flow }) => flow.name ?? "");
+  const readonly = useReadonly();
+  return (
+    <div className="flow-title">
+      <input
+        aria-label="Flow name"
+        placeholder="Untitled flow"
+        readOnly={readonly}
+        value={name}
+        onChange={({ target }) => rename(target.value)}
+      />
+      <Menu items={[...items, "line", ...HELP]}>
+        <button type="button" className="icon-button" aria-label="Flow menu" title={hint}>
+          <ChevronDown size={15} />
+        </button>
+      </Menu>
+    </div>
+  );
+}
+
+/** Where the host keeps the flow or allows no change, no saved flow is within reach. */
+export function HostedFlowMenu() {
+  return <FlowTitle hint="Export and more" items={useReadonly() ? EXPORTS : [IMPORT, ...EXPORTS]} />;
+}

@@ -1,0 +1,18 @@
+import { isBackup } from "../backup/format";
+import { offerRestore } from "../backup/opening";
+import { showFile, takeIn } from "../flow/addFiles";
+import { importFlow, isFlowFile } from "../flow/flowFile";
+import { isRefused } from "../flow/store";
+import type { Arrival } from "../storage/files";
+import { showError } from "../ui/toasts";
+
+/** A flow that is brought alone is opened, and a backup is offered for restoring. Anything else is data. */
+export async function readFiles(arrivals: Arrival[]): Promise<void> {
+  const [only] = arrivals;
+  if (only && arrivals.length === 1 && (await isFlowFile(only)))
+    return importFlow(only.path, only.blob).catch(showError);
+  if (only && arrivals.length === 1 && (await isBackup(only)))
+    return offerRestore(only.path, only.blob).catch(showError);
+  if (isRefused(["read"])) return;
+  for (const root of takeIn(arrivals)) showFile(root);
+}

@@ -1,0 +1,115 @@
+/** What the engine says of a node, with the buttons that answer it. */
+
+import { failureOf } from "../base/errors";
+import { relink } from "../flow/addFiles";
+import { tracked } from "../flow/autosave";
+import { actOnNode } from "../flow/capabilities";
+import { codeIn, setSetting, specOf } from "../flow/document";
+import { useReadonly } from "../flow/limits";
+import { isUnfinished } from "../flow/problems";
+import { edit, useFlow } from "../flow/store";
+import type { Choice, Failure } from "../generated/types";
+import { trust } from "../storage/trust";
+import { Message, type MessageProps } from "../ui/Message";
+import { showError } from "../ui/toasts";
+import { showSecrets } from "./Secrets";
+
+interface Props extends MessageProps {
+  node?: string | null;
+  choices?: Choice[];
+  failure?: Failure;
+  onChoose?(label: string): void;
+}
+
+const FETCHING: Record<string, string> = {
+  unfetched: "Fetch now",
+  backend: "Fetch again",
+  network: "Fetch again",
+  timeout: "Fetch again",
+  secret: "Fetch again",
+};
+
+function Fetching({ node, code }: { node: string; code: string }) {
+  const described = useFlow(({ flow }) => flow.nodes.find(({ id }) => id === node));
+  if (specOf(described?.type ?? "")?.group === "Output") return null;
+  // A failure to fetch stays on the node.
+  const fetchNow = () => actOnNode(node, "sample").catch((error) => failureOf(error).node || showError(error));
+  return (
+    <div className="choices">
+      {code === "secret" && (
+        <button type="button" onClick={() => showSecrets(String(described?.settings?.secret ?? ""))}>
+          Enter the secret
+        </button>
+      )}
+      <button type="button" onClick={fetchNow}>
+        {FETCHING[code]}
+      </button>
+    </div>
+  );
+}
+
+function Trusting({ code }: { code: string }) {
+  const all = [...new Set([code, ...codeIn(useFlow((state) => state.flow))])];
+  return (
+    <>
+      <p className="help">It could read or change your files and tables. Trust it only if you trust who made it.</p>
+      <details>
+        <summary>Show the code</summary>
+        <pre>{all.join("\n\n")}</pre>
+      </details>
+      <div className="choices">
+        <button type="button" onClick={() => tracked(trust(all))}>
+          Trust this flow
+        </button>
+      </div>
+    </>
+  );
+}
+
+export function FailureMessage({ failure }: { failure: Failure }) {
+  const level =
+    isUnfinished(failure) || failure.code === "stopped" ? "info" : failure.code === "untrusted" ? "warning" : "error";
+  return (
+    <NoticeMessage
+      level={level}
+      text={failure.message}
+      node={failure.node}
+      choices={failure.choices}
+      failure={failure}
+    />
+  );
+}
+
+/** A notice or an error, with the one-click answers that it offers. */
+export function NoticeMessage({ level, text, node, choices = [], failure, onChoose }: Props) {
+  const path = useFlow(
+    ({ flow }) => flow.nodes.find(({ id, type }) => id === node && !specOf(type)?.capability)?.settings?.path,
+  );
+  const readonly = useReadonly();
+  return (
+    <Message level={level} text={text} isCode={failure?.code === "code" || text.startsWith("Printed:\n")}>
+      {failure?.code === "untrusted" && <Trusting code={failure.text} />}
+      {!readonly && node && failure && failure.code in FETCHING && <Fetching node={node} code={failure.code} />}
+      {!readonly && failure?.code === "file_missing" && typeof path === "string" && path && (
+        <div className="choices">
+          <button type="button" onClick={() => relink(path)}>
+            Link the file
+          </button>
+        </div>
+      )}
+      {!readonly && node && choices.length > 0 && (
+        <div className="choices">
+          {choices.map(({ label, path, value, node: owner }) => (
+            <button
+              type="button"
+              key={label}
+              onClick={() => [edit((flow) => setSetting(flow, owner ?? node, path, value)), onChoose?.(label)]}
+            >
+              {label}
+            </button>
+          ))}
+        </div>
+      )}
+    </Message>
+  );
+}
