@@ -99,6 +99,7 @@ def test_a_file_too_large_to_keep_is_linked_again(designer, tmp_path):
     with designer.page.expect_file_chooser() as chooser:
         designer.click("Add file")
     chooser.value.set_files(path)
+    expect(designer.drawer).to_contain_text("Automatic: CSV")  # until then, "Saved" is about the flow
     designer.saved()
     designer.page.reload()
     designer.node("sum").click()
