@@ -3,7 +3,7 @@
 import sys
 
 from lite import cli
-from tools import chromium, example_hosts, firefox, site, wheel
+from tools import chromium, example_hosts, firefox, site, webkit, wheel
 from tools.lock import lock
 from tools.setup import DIST, PYTHON, ROOT, WEB, run
 
@@ -36,6 +36,7 @@ def main(command: str, *arguments: str) -> None:
             print(f"Built {wheel.pack(ROOT, ROOT / 'wheelhouse')}")
         case "test":
             firefox.ensure()
+            webkit.ensure()
             run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *arguments)
         case "bench":
             run(PYTHON, "-m", "tools.bench", *arguments)
