@@ -96,13 +96,16 @@ class CatalogTable(Recorded):
     def rename(self, name: str) -> CatalogTable:
         """A bare name keeps the table in its schema."""
         with self._entry() as (catalog, entry):
-            entry.catalog, entry.schema, entry.name = catalog.free_place(_beside(entry, name)).path
+            place = catalog.free_place(_beside(entry, name))
+            catalog.add_tombstone(entry, place.full_name)
+            entry.catalog, entry.schema, entry.name = place.path
             catalog.save()
             return CatalogTable(entry.full_name, self.branch)
 
     def drop(self) -> None:
         """With its history, branches, tags and cursors. Its clones stay whole."""
         with self._entry() as (catalog, entry):
+            catalog.add_tombstone(entry)
             catalog.index.tables.remove(entry)
             for branch in entry.branches.values():
                 lineage.discard(catalog, branch)

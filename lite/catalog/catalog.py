@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from uuid import uuid4
 
-from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Branch, Entry, Index, load_index, save_index
+from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Branch, Entry, Index, Tombstone, load_index, save_index
 from lite.delta.folders import StoreFolder
 from lite.delta.log import DeltaLog
 from lite.delta.options import TableOptions
@@ -47,13 +47,24 @@ class Catalog:
         # The virtual tables that are being resolved, outermost first.
         self.resolving: list[str] = []
         self.written_unread: set[str] = set()
+        # The cursors that have kept rows from this run, because an earlier run took those.
+        self.cursors_used: set[str] = set()
+        self.ignores_cursors = False
 
     @cached_property
     def index(self) -> Index:
         return load_index(self.store)
 
     def save(self) -> None:
+        in_use = {entry.path for entry in self.index.tables}
+        self.index.tombstones = [each for each in self.index.tombstones if each.path not in in_use]
         save_index(self.engine.runtime, self.store, self.index)
+
+    def files_taken(self, cursor: str) -> dict[str, str]:
+        """What a read with this cursor of Read data is to leave out."""
+        taken = self.index.file_cursors.get(check_plain_name(cursor, "cursor"), {})
+        self.cursors_used.update([cursor] if taken else [])
+        return {} if self.ignores_cursors else taken
 
     def check_namespace(self, catalog: str, schema: str | None = None, create: bool = False) -> None:
         schemas = self.index.schemas
@@ -101,6 +112,15 @@ class Catalog:
         if all(entry is not other for other in self.index.tables):
             self.index.tables.append(entry)
         self.save()
+
+    def add_tombstone(self, entry: Entry, renamed_to: str = "") -> None:
+        """For a table that is about to be renamed or deleted. The tombstones of its earlier names follow it."""
+        for earlier in self.index.tombstones:
+            if earlier.renamed_to == entry.full_name:
+                earlier.renamed_to = renamed_to
+        self.index.tombstones.append(
+            Tombstone(catalog=entry.catalog, schema=entry.schema, name=entry.name, renamed_to=renamed_to)
+        )
 
     def branch(self, entry: Entry, name: str = MAIN) -> Branch:
         if entry.virtual:

@@ -10,10 +10,12 @@ from lite.errors import CatalogError
 from lite.runtime.contracts import Blob, Runtime, read_bytes
 from lite.runtime.staging import StagedStore
 
-VERSION = 1
+VERSION = 2
 DEFAULT_NAMESPACE = ("General", "default")
 MAIN = "main"
 _KEY = "catalog.json"
+
+TablePath = tuple[str, str, str]
 
 
 class Branch(Struct, kw_only=True, omit_defaults=True):
@@ -34,7 +36,7 @@ class Tag(Struct):
 
 
 class Virtual(Struct, kw_only=True, omit_defaults=True):
-    """A query, or a node of a flow."""
+    """A query, or a node of a flow. If a write made it, and not a person, it is `written` and the next may replace it."""
 
     query: str = ""
     flow: dict[str, Any] | None = None
@@ -42,24 +44,34 @@ class Virtual(Struct, kw_only=True, omit_defaults=True):
     output: str = "main"
     parameters: dict[str, Any] = {}
     files: str = "."
+    written: bool = False
 
 
-class Entry(Struct, kw_only=True, omit_defaults=True):
+class _Named(Struct, kw_only=True, omit_defaults=True):
     catalog: str
     schema: str
     name: str
-    description: str = ""
-    branches: dict[str, Branch] = {}
-    tags: dict[str, Tag] = {}
-    virtual: Virtual | None = None
 
     @property
-    def path(self) -> tuple[str, str, str]:
+    def path(self) -> TablePath:
         return self.catalog, self.schema, self.name
 
     @property
     def full_name(self) -> str:
         return ".".join(self.path)
+
+
+class Entry(_Named, kw_only=True):
+    description: str = ""
+    branches: dict[str, Branch] = {}
+    tags: dict[str, Tag] = {}
+    virtual: Virtual | None = None
+
+
+class Tombstone(_Named, kw_only=True):
+    """A name that a table had. `renamed_to` is that table's full name now, or empty if it was deleted."""
+
+    renamed_to: str = ""
 
 
 class Index(Struct, kw_only=True):
@@ -70,6 +82,7 @@ class Index(Struct, kw_only=True):
     schemas: dict[str, list[str]] = field(default_factory=lambda: {DEFAULT_NAMESPACE[0]: [DEFAULT_NAMESPACE[1]]})
     tables: list[Entry] = []
     file_cursors: dict[str, dict[str, str]] = {}
+    tombstones: list[Tombstone] = []
 
 
 def load_index(store: StagedStore | Mapping[str, Blob]) -> Index:
@@ -80,7 +93,8 @@ def load_index(store: StagedStore | Mapping[str, Blob]) -> Index:
         content = msgspec.json.decode(read_bytes(blob), type=dict)
         if msgspec.convert(content.get("version"), int) > VERSION:
             raise CatalogError("This catalog was saved by a newer Lite Flows. Update to open it.")
-        return msgspec.convert(content, Index)
+        # Version 2 only added fields, so an older index is upgraded by their defaults.
+        return msgspec.convert(content | {"version": VERSION}, Index)
     except msgspec.DecodeError as error:
         raise CatalogError(f"The catalog's list of tables is damaged: {error}.") from None
 

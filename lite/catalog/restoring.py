@@ -135,6 +135,8 @@ class _Restoring:
         brought = [replace(entry, name=name) for entry, item in named if (name := name_for(item, entry.name))]
         self._drop({entry.path for entry in brought})
         index.tables += self._placed(brought)
+        known = {each.path for each in index.tables} | {each.path for each in index.tombstones}
+        index.tombstones += [each for each in self._index.tombstones if each.path not in known]
         if brought or index != before:
             self._catalog.save()
 

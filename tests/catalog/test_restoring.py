@@ -42,6 +42,7 @@ def bring(home, tmp_path, file):
     table.reset_cursor("audit", 0)
     table.create_branch("trial")
     table.clone("twin")
+    put("gone", 1).drop()
     lite.create_virtual_table("view", "from t")
     take_new_files(file("n\n1\n", "inbox/1.csv").parent)
     folder = shutil.copytree(home, tmp_path / "backup")
@@ -122,7 +123,7 @@ def test_a_renamed_table_keeps_its_folder(bring):
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [('"version": 1,\n  "schemas', '"version": 2,\n  "schemas', "newer"), ('"tables/', '"../', "not a table's folder")],
+    [('"version": 2,\n  "schemas', '"version": 3,\n  "schemas', "newer"), ('"tables/', '"../', "not a table's folder")],
 )
 def test_a_newer_or_damaged_list_of_tables_is_refused(bring, home, tmp_path, old, new, cause):
     index, before = tmp_path / "backup/catalog.json", files_in(home)
@@ -145,7 +146,7 @@ def test_the_samples_of_a_flow_file_and_a_catalog_open_and_newer_ones_do_not(hom
 
     with pytest.raises(errors.FlowError, match="version 2, from a newer Lite Flows"):
         lite.open_flow(sample("flow-1") | {"version": 2})
-    (home / "catalog.json").write_text(newer := json.dumps({"format": "lite-catalog", "version": 2}))
+    (home / "catalog.json").write_text(newer := json.dumps({"format": "lite-catalog", "version": 3}))
     with pytest.raises(errors.CatalogError, match="saved by a newer Lite Flows"):
         put("orders", 4)
     assert (home / "catalog.json").read_text() == newer
