@@ -77,6 +77,8 @@ class Run:
         self.trusts = trusts
         # The flow files that are running, outermost first.
         self.flows: tuple[str, ...] = ()
+        # The subflows that the running flows carry with them, by path. They go before files of the same path.
+        self.subflows: Mapping[str, Any] = {}
         # The node of the outermost flow that is at work, and what the node that is being bound has to say.
         self.node: str | None = None
         self.remarks: list[Notice] = []

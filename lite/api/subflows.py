@@ -37,32 +37,35 @@ class Subflow(Protocol):
 
 
 # Flows are a layer above this one, which hands down the way to open one.
-openers: list[Callable[[str], Subflow]] = []
+openers: list[Callable[[str | Mapping[str, Any]], Subflow]] = []
 
 
-def open_subflow(path: PathLike) -> Subflow:
-    return openers[0](os.fspath(path))
+def open_subflow(flow: PathLike | Mapping[str, Any]) -> Subflow:
+    return openers[0](flow if isinstance(flow, Mapping) else os.fspath(flow))
 
 
 @recorded
 def run_flow(
-    path: PathLike,
+    path: PathLike | Mapping[str, Any],
     inputs: Mapping[str, Any] | None = None,
     parameters: Mapping[str, Any] | None = None,
     *,
     each_row: Any = None,
     label_runs: bool = True,
 ) -> dict[str, LazyFrame]:
-    """Its outputs by name. With `each_row`, whose columns are parameters, it runs once for each row and stacks them."""
+    """Runs a flow file, or its content, and gives its outputs by name.
+
+    With `each_row`, whose columns are parameters, it runs once for each row and stacks the results.
+    """
     with session.current_run() as run:
         flow, given, fixed = open_subflow(path), inputs or {}, dict(parameters or {})
         if unknown := next((name for name in given if name not in flow.inputs), None):
-            raise MissingInputError(f'{path} has no input "{unknown}".{did_you_mean(unknown, flow.inputs)}')
+            raise MissingInputError(f'{flow.name} has no input "{unknown}".{did_you_mean(unknown, flow.inputs)}')
         if each_row is None:
             return {name: frame._copy() for name, frame in flow.run(fixed, given, run.delivers).items()}
         rows = lazy_frame(each_row).head(MOST_RUNS + 1).to_dicts()
         if len(rows) > MOST_RUNS:
-            raise LimitError(f"{path} would run more than {MOST_RUNS:,} times, which is the limit.")
+            raise LimitError(f"{flow.name} would run more than {MOST_RUNS:,} times, which is the limit.")
         shared = {name: from_anything(frame).cache() for name, frame in given.items()} if len(rows) > 1 else given
         schema = each_row.schema
 

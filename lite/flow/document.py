@@ -9,7 +9,7 @@ from msgspec import Struct
 from lite.errors import FlowError, LimitError
 from lite.nodes.base import MAIN
 
-VERSION = 1
+VERSION = 2
 MAX_NODES = 1_000
 
 
@@ -65,9 +65,11 @@ class FlowDocument(_Part):
     name: str = ""
     parameters: list[Parameter] = []
     notes: list[Note] = []
+    # The flows that its Run Flow steps run, by their paths, in a flow that travels alone.
+    subflows: "dict[str, FlowDocument]" = {}
 
 
-def parse_document(content: Any) -> FlowDocument:
+def parse_as_saved(content: Any) -> FlowDocument:
     if not isinstance(content, dict) or content.get("format") != "lite-flow":
         raise FlowError('This is not a flow: it lacks "format": "lite-flow".')
     if isinstance(content.get("version"), int) and content["version"] > VERSION:
@@ -76,6 +78,16 @@ def parse_document(content: Any) -> FlowDocument:
         document = msgspec.convert(content, FlowDocument)
     except msgspec.ValidationError as error:
         raise FlowError(f"The flow is not valid: {error}.") from None
+    for each in [document, *document.subflows.values()]:
+        _check(each)
+    if any(subflow.subflows for subflow in document.subflows.values()):
+        raise FlowError("The flow is not valid: only the outermost flow may hold subflows.")
+    return document
+
+
+def _check(document: FlowDocument) -> None:
+    if document.version > VERSION:
+        raise FlowError(f"A subflow has version {document.version}, from a newer Lite Flows. Update to open it.")
     if len(document.nodes) > MAX_NODES:
         raise LimitError(f"The flow has {len(document.nodes):,} nodes. The limit is {MAX_NODES:,}.")
     ids = Counter(node.id for node in document.nodes)
@@ -84,4 +96,3 @@ def parse_document(content: Any) -> FlowDocument:
             raise FlowError(f'Two nodes have the id "{node.id}".')
         if absent := [port.node for port in node.ports if port and port.node not in ids]:
             raise FlowError(f'Node "{node.id}" takes its input from "{absent[0]}", which is not in the flow.')
-    return document

@@ -58,6 +58,7 @@ class Flow:
         if outer := session.run_in_progress():
             own |= {"flows": (*outer.flows, "")} if writes else {"delivers": False, "on_success": []}
         with outer.nested(**own) if outer else Run(**own, keeps_writes=writes).active() as run:
+            run.subflows = self.document.subflows
             yield Runner(self.document, run)
 
     def frame(self, node: str, output: str = MAIN, *, parameters: Given = None, inputs: Given = None) -> LazyFrame:

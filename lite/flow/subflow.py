@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from posixpath import normpath
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,8 +14,9 @@ from lite.api.io import from_dict
 from lite.api.session import Run
 from lite.catalog.index import Virtual
 from lite.errors import CapabilityError, FlowError, LimitError, LiteError, MissingFileError
-from lite.flow.document import FlowDocument, parse_document
-from lite.flow.opening import read_flow
+from lite.flow.document import FlowDocument
+from lite.flow.migration import parse_document
+from lite.flow.opening import open_content, read_flow
 from lite.flow.parameters import resolve
 from lite.flow.runner import Runner
 from lite.nodes.external_data import ExternalData
@@ -30,29 +31,49 @@ _DEEPEST = 10
 _SUMMARY = "summary"
 
 
-def _read(run: Run, path: str) -> tuple[str, FlowDocument]:
+class FoundFlow(NamedTuple):
+    document: FlowDocument
+    # Of its file, by which a host may have trusted it. A flow that another carries has none.
+    identity: str | None = None
+
+
+def name_of(document: FlowDocument, path: str = _SAVED_IN_PAGE) -> str:
+    """The path of a saved flow means nothing to a user."""
+    return document.name or ("Untitled flow" if path.startswith(_SAVED_IN_PAGE) else path)
+
+
+def read_subflow(run: Run, path: str) -> FoundFlow:
+    if normpath(path) in run.subflows:
+        return FoundFlow(run.subflows[normpath(path)])
     try:
         blob = run.files.open(path)
     except MissingFileError:
         if path.startswith(_SAVED_IN_PAGE):
             raise FlowError("The flow that this step runs is not saved here. Import it, and choose it again.") from None
         raise
-    return blob.identity, run.engine.remember(
-        ("flow", blob.identity), lambda: read_flow(path, blob, run.files).document
-    )
+    document = run.engine.remember(("flow", blob.identity), lambda: read_flow(path, blob, run.files).document)
+    return FoundFlow(document, blob.identity)
 
 
 class _Subflow:
-    def __init__(self, path: str) -> None:
+    def __init__(self, source: str | Mapping[str, Any]) -> None:
         with session.current_run() as run:
-            self._run, self._path = run, normpath(path)
-        if self._path in run.flows:
-            circle = (_read(run, each)[1].name or each for each in [*run.flows, self._path])
-            raise FlowError(f"The flows would run each other in a circle: {' → '.join(circle)}.")
+            self._run = run
         if len(run.flows) >= _DEEPEST:
             raise LimitError(f"Flows run each other more than {_DEEPEST} levels deep, which is the limit.")
-        self._identity, self._document = _read(run, path)
-        self.name = self._document.name or path
+        if isinstance(source, str):
+            self._path, (self._document, self._identity) = normpath(source), read_subflow(run, source)
+            self.name = name_of(self._document, source)
+        else:
+            self._path, self._document, self._identity = "", open_content(source, run.files).document, None
+            self.name = name_of(self._document)
+        if self._path and self._path in run.flows:
+            circle = (name_of(read_subflow(run, each).document, each) for each in [*run.flows, self._path] if each)
+            raise FlowError(f"The flows would run each other in a circle: {' → '.join(circle)}.")
+        self._within: dict[str, Any] = {
+            "flows": (*run.flows, self._path),
+            "subflows": {**run.subflows, **self._document.subflows},
+        }
         self.inputs = self._names(FlowInput, ExternalData)
         self.outputs = [*self._names(FlowOutput), *self._names(ExternalOutput)] or [_SUMMARY]
         self.parameters = [parameter.name for parameter in self._document.parameters]
@@ -64,7 +85,7 @@ class _Subflow:
 
     @contextmanager
     def _inspecting(self) -> Iterator[Runner]:
-        with self._run.nested(flows=(*self._run.flows, self._path), parameters=resolve(self._document, {})) as run:
+        with self._run.nested(parameters=resolve(self._document, {}), **self._within) as run:
             yield Runner(self._document, run)
 
     @cached_property
@@ -95,30 +116,30 @@ class _Subflow:
 
     def run(self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]:
         outer = self._run
-        own: dict[str, Any] = {
-            "flows": (*outer.flows, self._path),
-            "datasets": inputs,
-            "remarks": [],
-            "delivers": writes,
-        }
-        own |= {"trusts": lambda _: True} if outer.trusts(self._identity) else {}
+        own = self._within | {"datasets": inputs, "remarks": [], "delivers": writes}
+        own |= {"trusts": lambda _: True} if self._identity and outer.trusts(self._identity) else {}
         own |= {} if writes else {"on_success": []}
         try:
             with outer.nested(parameters=resolve(self._document, parameters), **own) as run:
                 runner = Runner(self._document, run)
                 result = runner.run(lambda _, frame: frame) if writes else runner.rehearse()
         except LiteError as error:
-            error.args = (f"In {self._path}{f', node {error.node}' if error.node else ''}: {error}",)
+            error.args = (f"In {self.name}{f', node {error.node}' if error.node else ''}: {error}",)
             error.node, error.choices, error.place = None, (), None  # they are of the other flow
             raise
         outer.remarks += [SAMPLED] * (runner.is_sampled() and SAMPLED not in outer.remarks)
-        told = (replace(each, text=f"{self._path}: {each.text}", choices=(), node=None) for each in result.notices)
+        told = (replace(each, text=f"{self.name}: {each.text}", choices=(), node=None) for each in result.notices)
         outer.remarks += [notice for notice in told if notice not in outer.remarks and len(outer.remarks) < 20]
-        return result.outputs or {_SUMMARY: from_dict({"flow": [self._path]})}
+        return result.outputs or {
+            _SUMMARY: from_dict(
+                {"flow": [self.name if self._path.startswith(_SAVED_IN_PAGE) else self._path or self.name]}
+            )
+        }
 
 
 def _resolve_virtual(run: Run, virtual: Virtual) -> Plan:
     document = parse_document(virtual.flow)
+    run.subflows = document.subflows
     run.parameters = resolve(
         document, {name: value for name, value in virtual.parameters.items() if f"${{{name}}}" in str(document.nodes)}
     )

@@ -82,6 +82,11 @@ class Node(Options):
         def apply(self, *args: Any, **kwargs: Any) -> LazyFrame | dict[str, LazyFrame]:
             """From a frame per input to the node's frame, or to one per output. It writes nothing."""
 
+    @classmethod
+    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        """The settings of flow format 1 in format 2, with the same meaning. Parameters are not yet filled in."""
+        return settings
+
     def caption(self) -> str:
         """A few words for the node on the canvas."""
         return ""

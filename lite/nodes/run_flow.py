@@ -75,7 +75,7 @@ class RunFlow(Node, kw_only=True):
         made = run_flow(self.path, given, fixed, **options)
         names = self.outputs or flow.outputs
         if unknown := [name for name in names if name not in made]:
-            raise FlowError(f'{self.path} has no output "{unknown[0]}".')
+            raise FlowError(f'{flow.name} has no output "{unknown[0]}".')
         return {MAIN: made[names[0]], **{name: made[name] for name in names[1:]}}
 
     def is_pure(self) -> bool:

@@ -9,8 +9,9 @@ from lite.api import session
 from lite.api.frame import LazyFrame
 from lite.api.session import Run
 from lite.errors import LiteError, SettingsError
-from lite.flow.document import FlowDocument, parse_document
+from lite.flow.document import FlowDocument
 from lite.flow.flow import validate
+from lite.flow.migration import parse_document
 from lite.flow.opening import read_flow
 from lite.flow.parameters import resolve
 from lite.flow.runner import Runner, blaming
@@ -25,20 +26,23 @@ from lite.views.first_look import first_look
 from lite.views.profile import Profile, profile
 from lite.worker import messages as m
 from lite.worker.catalog_calls import CatalogCalls
+from lite.worker.flow_calls import FlowCalls
 
 # Measuring gives way after this long, so that a preview need not wait for it.
 _TURN_SECONDS = 0.1
 
 
-class Calls(CatalogCalls):
+class Calls(CatalogCalls, FlowCalls):
     def __init__(self, lent: m.Lent, memory: StepMemory) -> None:
         self._lent, self._memory = lent, memory
 
     def _start(self, document: FlowDocument, parameters: Mapping[str, Any], keeps_writes: bool = False) -> Run:
         lent, values = self._lent, resolve(document, parameters)
-        return Run(
+        run = Run(
             parameters=values, datasets=lent.datasets, keeps_writes=keeps_writes, trusts=lent.trusts, gate=lent.gate
         )
+        run.subflows = document.subflows
+        return run
 
     @property
     def _workspace(self) -> tuple[int, int]:

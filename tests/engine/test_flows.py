@@ -25,7 +25,7 @@ def test_a_flow_file_runs(api, file, tmp_path):
     ("document", "error", "message"),
     [
         ({"nodes": []}, errors.FlowError, "not a flow"),
-        (flow(version=2), errors.FlowError, "newer"),
+        (flow(version=3), errors.FlowError, "newer"),
         (flow(NUMBERS, NUMBERS), errors.FlowError, "Two nodes"),
         (flow(("a", "sort", {}, "b")), errors.FlowError, "not in the flow"),
         (flow(("a", "sort", {}, "b"), ("b", "sort", {}, "a")), errors.FlowError, "circle"),

@@ -5,7 +5,7 @@ import pytest
 
 import lite
 from lite.api.session import Run
-from lite.flow.document import parse_document
+from lite.flow.migration import parse_document
 from lite.flow.parameters import resolve
 from lite.flow.runner import Runner
 from lite.flow.step import StepMemory

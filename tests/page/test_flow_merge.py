@@ -10,7 +10,7 @@ from itertools import count
 
 import pytest
 
-from lite.flow.document import parse_document
+from lite.flow.migration import parse_document
 from tools.setup import WEB
 
 CASES = 40 * int(os.environ.get("LITE_EXAMPLES", "25"))
@@ -122,7 +122,7 @@ def can_both_hold(base, mine, theirs):
 
 
 def test_no_edit_is_lost_and_only_a_true_conflict_is_one(merge_all):
-    chance, empty = random.Random(1), {"format": "lite-flow", "version": 1, "nodes": [], "notes": [], "parameters": []}
+    chance, empty = random.Random(1), {"format": "lite-flow", "version": 2, "nodes": [], "notes": [], "parameters": []}
     bases = [edited(chance, empty, 16) for _ in range(CASES)]
     cases = [(base, edited(chance, base, 5), edited(chance, base, 5)) for base in bases]
     outcomes = merge_all(cases)
@@ -143,7 +143,7 @@ def test_no_edit_is_lost_and_only_a_true_conflict_is_one(merge_all):
 
 def test_twins_are_one_node_and_half_of_a_refused_edit_is_not_taken(merge_all):
     def flow(*nodes):
-        return {"format": "lite-flow", "version": 1, "nodes": [{"type": "t", **node} for node in nodes]}
+        return {"format": "lite-flow", "version": 2, "nodes": [{"type": "t", **node} for node in nodes]}
 
     def table(columns, rows):
         return flow({"id": "1", "settings": {"columns": columns, "rows": rows}, "inputs": []})

@@ -25,4 +25,4 @@ def flow(*nodes, **rest):
     described = [
         {"id": id, "type": kind, "settings": settings, "inputs": inputs} for id, kind, settings, *inputs in nodes
     ]
-    return {"format": "lite-flow", "version": 1, "nodes": described, **rest}
+    return {"format": "lite-flow", "version": 2, "nodes": described, **rest}

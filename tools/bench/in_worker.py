@@ -14,7 +14,7 @@ from lite.engine.arrow import rows_of
 from lite.engine.core import sources_of
 from lite.engine.scratch import Scratch
 from lite.engine.source import Source
-from lite.flow.document import parse_document
+from lite.flow.migration import parse_document
 from lite.flow.runner import Runner
 from lite.flow.step import StepMemory
 from lite.outside.gate import Gate

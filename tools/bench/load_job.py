@@ -77,7 +77,7 @@ def _newest(source: str, key: str, time: str, *dropped: str) -> list[dict[str, A
 
 FLOW: dict[str, Any] = {
     "format": "lite-flow",
-    "version": 1,
+    "version": 2,
     "name": "Nightly load",
     "nodes": [
         _node("orders", "read", path=ORDERS),

@@ -19,7 +19,7 @@ _PLANNING_SECONDS = 0.025
 def _race(worker: Worker, case: Case, turn: int) -> list[float]:
     inputs = [{"id": name, "type": "external_data", "settings": {"name": name}} for name in dict.fromkeys(case.inputs)]
     node = {"id": "timed", "type": case.kind, "settings": case.settings, "inputs": case.inputs}
-    flow = {"format": "lite-flow", "version": 1, "nodes": [*inputs, node]}
+    flow = {"format": "lite-flow", "version": 2, "nodes": [*inputs, node]}
     seconds: list[float] = worker.call("race", flow, case.query, turn % 2 == 0, turn == 0, case.is_random)
     return seconds
 

@@ -119,4 +119,4 @@ def flow_of(*steps: tuple[str, dict[str, Any]]) -> dict[str, Any]:
         {"id": str(number), "type": kind, "settings": settings, "inputs": [str(number - 1)] if number else []}
         for number, (kind, settings) in enumerate(steps)
     ]
-    return {"format": "lite-flow", "version": 1, "nodes": nodes}
+    return {"format": "lite-flow", "version": 2, "nodes": nodes}

@@ -5,7 +5,7 @@ const output = (name, node, port = "main") => step(name, "external_output", { na
 const columns = { quantity: { type: "Int64" }, total: { type: "Decimal(18, 2)" } };
 const FIRST_FLOW = {
   format: "lite-flow",
-  version: 1,
+  version: 2,
   name: "Import orders",
   nodes: [
     step("orders", "external_data", { name: "orders", columns, bad_rows: "reject" }),

@@ -8,7 +8,7 @@ from pyscript.js_modules import lite_flows
 QUERY = "select station, max(degrees) as warmest\nfrom input_1\ngroup by all order by all"
 FLOW = {
     "format": "lite-flow",
-    "version": 1,
+    "version": 2,
     "name": "Warmest readings",
     "nodes": [
         {"id": "1", "type": "external_data", "settings": {"name": "readings"}},

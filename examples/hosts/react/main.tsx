@@ -5,7 +5,7 @@ import { createRoot } from "react-dom/client";
 
 const FIRST_FLOW: Flow = {
   format: "lite-flow",
-  version: 1,
+  version: 2,
   name: "Sales by region",
   nodes: [
     { id: "1", type: "external_data", settings: { name: "sales" } },

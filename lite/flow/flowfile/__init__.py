@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from lite.errors import FlowError, LimitError, LiteError, ParameterError
-from lite.flow.document import MAX_NODES, VERSION, FlowDocument, FlowNode, parse_document
+from lite.flow.document import MAX_NODES, VERSION, FlowDocument, FlowNode
 from lite.flow.flowfile import backends, ends, steps
 from lite.flow.flowfile.saved import Converted, Saved, lenient_type
 from lite.flow.flowfile.wiring import inputs_of
+from lite.flow.migration import parse_document
 from lite.flow.settings import build_node
 from lite.nodes.base import MAIN
 from lite.notices import Notice, counted

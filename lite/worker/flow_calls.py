@@ -1,0 +1,50 @@
+"""The calls about saved flows as wholes: what they use, and how they are upgraded, shared and copied."""
+
+from contextlib import suppress
+from typing import Any
+
+from msgspec import Struct
+
+from lite.api.session import Run
+from lite.errors import LiteError
+from lite.flow.document import FlowDocument
+from lite.flow.migration import parse_document
+from lite.flow.usage import Usage, usage_of
+from lite.worker import messages as m
+
+
+class FlowsRequest(Struct):
+    """The flows by their ids."""
+
+    flows: dict[str, Any]
+
+
+class Flows(Struct):
+    flows: dict[str, Any]
+
+
+class Usages(Struct):
+    users: list[Usage]
+
+
+def _readable(request: FlowsRequest) -> dict[str, FlowDocument]:
+    """One damaged flow must not stand in the way of the others. It tells of its fault when it is opened."""
+    documents = {}
+    for id, content in request.flows.items():
+        with suppress(LiteError):
+            documents[id] = parse_document(content)
+    return documents
+
+
+class FlowCalls:
+    _lent: m.Lent
+
+    def _looking(self) -> Run:
+        return Run(datasets=self._lent.datasets, keeps_writes=False, trusts=self._lent.trusts, gate=self._lent.gate)
+
+    def usage(self, request: FlowsRequest) -> Usages:
+        with self._looking().active() as run:
+            return Usages(usage_of(run, _readable(request)))
+
+    def upgrade(self, request: FlowsRequest) -> Flows:
+        return Flows(request.flows | _readable(request))

@@ -1,0 +1,30 @@
+/** Who uses this? The engine's answer for every saved flow and virtual table, which all screens share. */
+
+import { engine } from "../engine/engine";
+import type { FlowDocument, Reference, Usage } from "../generated/types";
+import { lendFlows, useLibrary } from "./library";
+import { useFlow } from "./store";
+
+/** The saved flows by id, with the open one as it is now. */
+export function allFlows(): Record<string, FlowDocument> {
+  const { id, flow } = useFlow.getState();
+  const saved = Object.fromEntries(useLibrary.getState().flows.map((each) => [each.id, each.flow]));
+  return flow.nodes.length > 0 || id in saved ? { ...saved, [id]: flow } : saved;
+}
+
+export async function usageOfAll(): Promise<Usage[]> {
+  lendFlows();
+  return (await engine.call("usage", { flows: allFlows() })).value.users;
+}
+
+/** Those that have such a reference, each with just the references that fit. */
+export function usersOf(users: Usage[], fits: (reference: Reference) => boolean): Usage[] {
+  const narrowed = users.map((user) => ({ ...user, references: user.references.filter(fits) }));
+  return narrowed.filter(({ references }) => references.length > 0);
+}
+
+/** Such as: the flow "Sales" and the virtual table "totals". */
+export function inWords(users: Usage[]): string {
+  const names = users.map(({ kind, name }) => `the ${kind === "flow" ? "flow" : "virtual table"} "${name}"`);
+  return new Intl.ListFormat("en").format(names);
+}
