@@ -1,6 +1,6 @@
 """A table as its file has it, before the types of its text are known."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -26,6 +26,14 @@ class Reject(NamedTuple):
     line: int | None
     reason: str
     raw: str | None
+
+
+class Edges(NamedTuple):
+    """The first and last rows of a table that may have total rows. `without` leaves out rows, given by ordinal."""
+
+    first: Sequence[Sequence[str]]
+    last: Sequence[Sequence[str]]
+    without: Callable[[Mapping[int, Sequence[str]]], "Cells"]
 
 
 @dataclass(frozen=True)
@@ -66,6 +74,7 @@ class Cells:
     refusal: Notice | None = None
     total: dict[str, str] = field(default_factory=dict)
     unpacked: Blob | None = None
+    edges: Edges | None = None
 
     @property
     def notices(self) -> list[Notice]:

@@ -45,6 +45,7 @@ class Survey:
     about_rows: int
     notices: list[Notice]
     total: dict[str, str]
+    last_rows: list[list[str]]
 
 
 def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
@@ -70,7 +71,8 @@ def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
     start = len("".join(lines[:skipped]).encode(errors="surrogateescape"))
     start += 3 * (skipped > 0 and read_bytes(text, 3) == codecs.BOM_UTF8)
     end, last_lines = _end_of_table(File(file.name, text), start, options.skip_footer, options.has_header)
-    footer = Footer(names, [next(dialect.reader([line])) for line in last_lines], options.skip_footer)
+    last_rows = [next(dialect.reader([line])) for line in last_lines]
+    footer = Footer(names, last_rows, options.skip_footer)
     notices = [
         *title_notice(layout.rows[: layout.start]),
         *renamed,
@@ -93,6 +95,7 @@ def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
         about_rows=int(text.size / max(1, sum(map(len, lines))) * len(lines)),
         notices=notices,
         total=footer.total,
+        last_rows=last_rows,
     )
 
 
