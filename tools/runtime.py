@@ -91,6 +91,7 @@ def runtime_files() -> tuple[dict[str, Any], dict[str, Path]]:
         "duckdb": duckdb,
         "snapshot": snapshot,
         "snapshotBytes": len(memory),
+        "ownSlots": int((made / "own-slots").read_text("utf-8")),
         "noStdlib": no_stdlib,
         "extensions": linked,
         "wheels": holders | {"python_stdlib": stdlib},

@@ -37,7 +37,8 @@ try {
     createPyodideModule: linking(
       await suspendablePyodide(),
       extensions.map((path) => [path, WebAssembly.compile(readFileSync(`${folder}/packages/${path}`))]),
-      (runtime) => {
+      (runtime, ownSlots) => {
+        writeFileSync(`${folder}/own-slots`, String(ownSlots));
         [linked, slots] = [runtime.HEAPU32.slice(), runtime.wasmTable.length];
       },
     ),

@@ -51,7 +51,9 @@ export async function startPython(assets: Assets, onFatal: (error: unknown) => v
         path,
         WebAssembly.compileStreaming(assets.load(name)),
       ]),
-      async (runtime) => {
+      async (runtime, ownSlots) => {
+        // Python would call the wrong functions, and might give wrong results before it crashed.
+        if (ownSlots !== manifest.ownSlots) throw new Error("This browser links WebAssembly in an unsupported way.");
         await isFilled;
         toggleDifference(snapshot, runtime.HEAPU32);
         runtime.growMemory(snapshot.length);
