@@ -38,6 +38,8 @@ class FlowNode(_Part):
     description: str = ""
     # Its rows are computed once, and kept while there is room.
     cache: bool = False
+    # Settings that another setting has switched off. They have no effect, and return when it is switched back.
+    inactive: dict[str, Any] = {}
 
     @property
     def ports(self) -> list[Port | None]:

@@ -145,11 +145,11 @@ class Calls(CatalogCalls, FlowCalls):
                 sizes = counted(run.engine.check(frame.plan), "row"), counted(len(frame.columns), "column")
                 return m.NodeActed(Notice(f"Fetched {sizes[0]} of {sizes[1]}."))
 
-    def misfits(self, request: m.CellsRequest) -> m.Misfits:
-        return m.Misfits([list(place) for place in sheet.misfits(request.types, request.rows)])
+    def misfits(self, request: sheet.CellsRequest) -> sheet.Misfits:
+        return sheet.misfits(request)
 
-    def paste(self, request: m.PasteRequest) -> sheet.Pasted:
-        return sheet.pasted(request.text, request.format, request.separator, request.has_header)
+    def paste(self, request: sheet.PasteRequest) -> sheet.Pasted:
+        return sheet.pasted(request)
 
     def export(self, request: m.ExportRequest) -> m.Exported:
         document = parse_document(request.flow)

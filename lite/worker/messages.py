@@ -139,22 +139,6 @@ class NodeActed(Struct):
     notice: Notice
 
 
-class CellsRequest(Struct):
-    types: list[str | None]
-    rows: list[list[Any]]
-
-
-class Misfits(Struct):
-    places: list[list[int]]
-
-
-class PasteRequest(Struct):
-    text: str
-    format: Literal["csv", "json"]
-    separator: str | None = None
-    has_header: bool = True
-
-
 class ExportRequest(FlowRequest):
     """Without a node it is the flow as Python, and with one that node as SQL."""
 
