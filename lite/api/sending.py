@@ -25,6 +25,7 @@ def to_database(plan: Plan, options: DatabaseWriteOptions) -> str:
     with session.writing() as run:
         run.gate.require("database", "write")
         options.request()
+        run.outbox.appended += [options.table] * (options.if_exists == "append")
         data, rows = as_stream(run.engine, plan)
         columns = [{"name": name, "type": str(dtype)} for name, dtype in run.engine.schema(plan).items()]
         run.outbox.parcels.append(

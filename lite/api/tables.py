@@ -136,6 +136,7 @@ def write_table(
 ) -> Outcome:
     with session.writing() as run:
         options.check()
+        run.outbox.appended += [name] * (options.write_mode == "append")
         if create_schema and len(parts := split_name(name)) > 1:
             run.catalog.check_namespace(parts[0] if len(parts) > 2 else DEFAULT_NAMESPACE[0], parts[-2], create=True)
         if options.write_mode != "virtual":
@@ -207,4 +208,5 @@ def write_folder(path: str, plan: Plan, options: TableOptions) -> Outcome:
     if options.write_mode in ("scd2", "virtual"):
         raise SettingsError(f"The mode {options.write_mode} is for tables of the catalog.")
     with session.writing() as run:
+        run.outbox.appended += [path] * (options.write_mode == "append")
         return write(folder_log(run, path, to_write=True), plan, options)

@@ -92,12 +92,16 @@ class Outbox:
         self._elsewhere: dict[Files, Outbox] = {}
         # The sending of rows to a host.
         self.parcels: list[Callable[[], None]] = []
+        # The tables, of any kind, that the whole run appends to. A file cursor must not give them a row twice.
+        self.appended: list[str] = []
 
     def for_files(self, files: Files) -> "Outbox":
         """For a flow within the run that has folders of its own. It is sent with this one."""
         if files is self._files:
             return self
-        return self._elsewhere.setdefault(files, Outbox(self._engine, files))
+        outbox = self._elsewhere.setdefault(files, Outbox(self._engine, files))
+        outbox.appended = self.appended
+        return outbox
 
     def write(self, plan: Plan, path: str, options: WriteOptions) -> Written:
         engine, options, path = self._engine, settled(path, options), normpath(path)
@@ -114,6 +118,7 @@ class Outbox:
             written = staged.workbook.write(engine, plan, spool.file, options)
         elif options.format in _DATABASE_WRITERS:
             check_closed(self._files.previous, path)
+            self.appended += [options.table] * (options.if_exists == "append")
             written = _DATABASE_WRITERS[options.format](engine, plan, spool.file, options, self._earlier(path, staged))
         else:
             with compressing(spool.file, options.compression if options.format in _TEXT_WRITERS else None) as file:
