@@ -1,7 +1,7 @@
 """A text table's cells. DuckDB reads the file in place; a file that it would refuse or misread is tidied first."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -11,7 +11,7 @@ from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
 from lite.engine.source import bytes_per_value
 from lite.errors import FileError
-from lite.formats.cells import Cells, Place, Reject
+from lite.formats.cells import Cells, Edges, Place, Reject
 from lite.formats.common import File
 from lite.formats.csv.dialect import MAX_LINE_BYTES, separator_label
 from lite.formats.csv.parts import cuts, row_start
@@ -37,6 +37,7 @@ class CsvCells(Cells):
         self._engine = engine
         self._file = file
         self._options = options
+        self._left_out: Collection[int] = ()
         head = read_bytes(file.blob, HEAD_BYTES)
         self._open(options.encoding or ("utf-8" if is_utf8(head) else encoding_of(file, head)))
 
@@ -46,6 +47,7 @@ class CsvCells(Cells):
         table = self._table = found.table
         self.schema, self.samples = dict.fromkeys(found.samples, dtypes.String), found.samples
         self.total = found.total
+        self.edges = Edges(list(zip(*found.samples.values(), strict=True)), found.last_rows, self._without)
         first_cells = (cell for sample in found.samples.values() for cell in sample[:30])
         self.habits = habits_of(first_cells, doubts_points=table.dialect.separator == ";")
         self.found = found.notices + (
@@ -62,6 +64,12 @@ class CsvCells(Cells):
         self._mount(table.blob, found.line_end, table.has_header)
         if found.needs_tidying:
             self._tidy()
+
+    def _without(self, rows: Mapping[int, Sequence[str]]) -> Cells:
+        self._left_out, unwanted = list(rows), set(map(tuple, rows.values()))
+        kept = [row for row in zip(*self.samples.values(), strict=True) if row not in unwanted]
+        self.samples = {name: [row[at] for row in kept] for at, name in enumerate(self.schema)}
+        return self
 
     def _mount(self, blob: Blob, line_end: str, has_header: bool) -> None:
         self._mounted, self._line_end, self._has_header = blob, line_end, has_header
@@ -99,7 +107,11 @@ class CsvCells(Cells):
 
     def query(self, columns: Sequence[str], numbered: bool) -> str:
         read_bytes(self._file.blob, 1)  # fails clearly if the file has changed since
-        rows = f"(SELECT *, row_number() OVER () - 1 AS {ORDINAL} FROM {self._scan})" if numbered else self._scan
+        rows = self._scan
+        if numbered or self._left_out:
+            rows = f"(SELECT *, row_number() OVER () - 1 AS {ORDINAL} FROM {rows})"
+        if self._left_out:
+            rows = f"(FROM {rows} WHERE NOT list_contains({list(self._left_out)}, {ORDINAL}))"
         if self._blank_rows is None:
             # Looking at every column would cost a narrow flow dearly, so one that is never empty stands watch.
             full = (name for name in [*columns, *self.schema] if all(cell[:1] > " " for cell in self.samples[name]))
@@ -110,6 +122,7 @@ class CsvCells(Cells):
         return f"SELECT {', '.join([self._held[name] for name in columns] + [ORDINAL] * numbered)} FROM {rows}"
 
     def parts(self, most: int) -> Sequence[Cells]:
+        most = 1 if self._left_out else most  # those rows are known by their place in the whole
         starts = [0, *cuts(self._table, self._mounted, self._line_end, most), self._mounted.size]
         return [self._part(start, end) for start, end in pairwise(starts)] if len(starts) > 2 else [self]
 

@@ -1,7 +1,8 @@
 """From a sheet to a table. Dates and times are the sheet's own, in no time zone."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from lite.dtypes import DataType, Int64, Null
 from lite.engine.core import Engine
 from lite.engine.source import check_width
 from lite.errors import FileError, SettingsError
-from lite.formats.cells import SAMPLE_ROWS, Cells, Habits
+from lite.formats.cells import SAMPLE_ROWS, Cells, Edges, Habits
 from lite.formats.common import File, unique_names
 from lite.formats.doubts import nearly_cents, question, serial_dates, stored_as_text
 from lite.formats.excel.ranges import Area, parse_area
@@ -122,7 +123,10 @@ def _column(name: str, cells: Sequence[Any], options: ReadOptions) -> _Column:
 
 
 def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
-    sheet = open_sheet(file, options.sheet)
+    return _table(engine, file, open_sheet(file, options.sheet), options)
+
+
+def _table(engine: Engine, file: File, sheet: Sheet, options: ReadOptions, left_out: Collection[int] = ()) -> Cells:
     notices = list(sheet.notices)
     area = _area(file, sheet, options, notices)
     is_one_cell = bool(options.range) and ":" not in (options.range or "") and (options.range or "")[-1].isdigit()
@@ -147,6 +151,7 @@ def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
     blank = places[-1] + 1 - data.top - len(places) if places else 0
     last_places = places[-options.skip_footer - LAST_ROWS :] * (not is_one_cell)
     places = places[: max(0, len(places) - options.skip_footer)]
+    places = [at for ordinal, at in enumerate(places) if ordinal not in left_out] if left_out else places
     lines = [at + 1 for at in places]
     no_rows: list[list[Any]] = [[None]] if is_off_sheet else [[]] * len(header)
     columns = _columns(sheet, places, data) if places else no_rows
@@ -169,6 +174,8 @@ def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
     notices += [Notice(f"Skipped {counted(blank, 'empty row')}.")] if blank else []
     notices += filter(None, (column.notice for column in built.values()))
     cells.habits, cells.total = Habits(has_numbers=True), footer.total
+    first_rows = [row[used[0] :] for row in first[start + has_header :]]
+    cells.edges = Edges(first_rows, last_rows, partial(_table, engine, file, sheet, options))
     cells.found += notices
     cells.detected = {"sheet": sheet.name, "range": str(area), "skip_rows": str(top - area.top + start)}
     cells.suggestions = {"sheet": sheet.all_names}
