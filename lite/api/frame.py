@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 from lite.api import session, tables
 from lite.api.arguments import options_of
 from lite.api.dataframe import DataFrame, source_of
+from lite.api.delta_writing import write_delta
 from lite.api.eager import Eager
 from lite.api.functions import date_ranges
 from lite.api.recipes import as_in_polars, recorded
@@ -24,7 +25,6 @@ from lite.engine.core import sources_read
 from lite.engine.source import Source
 from lite.errors import UnsupportedError
 from lite.notices import Notice
-from lite.outside.files import is_uri
 from lite.plan.relations import Origin, Plan, Scan
 from lite.sql.combining import free_name
 from lite.sql.standalone import standalone
@@ -107,13 +107,11 @@ class LazyFrame(Summaries, Writable, Eager):
     def write_delta(
         self, path: PathLike, connection_name: str | None = None, *, description: str | None = None, **options: Any
     ) -> LazyFrame:
-        """To a folder, or through the connection if the path is a URI."""
-        if is_uri(os.fspath(path)):
-            return self.write_to_cloud_storage(
-                os.fspath(path), file_format="delta", connection_name=connection_name, **options
-            )
-        outcome = tables.write_folder(os.fspath(path), self.plan, _table_options(options))
-        session.warn([*self.notices, *outcome.notices])
+        """To a folder, or through the connection if the path is a URI. It refuses a table that exists, as Polars does.
+
+        It takes Polars' `mode` and `delta_write_options`, or else Flowfile's `write_mode` and its settings.
+        """
+        session.warn([*write_delta(self.plan, os.fspath(path), connection_name, options), *self.notices])
         return self
 
 

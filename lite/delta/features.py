@@ -56,8 +56,17 @@ def upgraded(protocol: Protocol, tracks_changes: bool, has_ntz: bool) -> Protoco
     reader, writer = protocol.min_reader_version, protocol.min_writer_version
     if writer < 7 and not has_ntz:
         return Protocol(reader, max(writer, 4)) if tracks_changes else protocol
-    writers = protocol.writer_features if writer == 7 else [name for version, name in _LEGACY if version <= writer]
-    writers = [*(writers or ()), *["changeDataFeed"] * tracks_changes, *["timestampNtz"] * has_ntz]
-    readers = [*(protocol.reader_features or ["columnMapping"] * (reader == 2)), *["timestampNtz"] * has_ntz]
-    reader = 3 if has_ntz else reader
-    return Protocol(reader, 7, list(dict.fromkeys(readers)) if reader == 3 else None, list(dict.fromkeys(writers)))
+    wanted = ["changeDataFeed"] * tracks_changes + ["timestampNtz"] * has_ntz
+    if writer == 7:
+        writers = list(protocol.writer_features or ())
+        if set(wanted) <= set(writers):
+            return protocol
+    else:
+        # Column mapping also needs reader version 2, so without that the table never had it.
+        writers = [name for version, name in _LEGACY if version <= writer and (name != "columnMapping" or reader > 1)]
+    writers = list(dict.fromkeys([*writers, *wanted]))
+    if reader < 3 and not has_ntz:
+        return Protocol(reader, 7, None, writers)
+    # A feature that binds readers stands in both lists.
+    readers = [*(protocol.reader_features or ()), *(name for name in writers if name in _READABLE)]
+    return Protocol(3, 7, list(dict.fromkeys(readers)), writers)

@@ -19,9 +19,11 @@ from lite.delta.schema import needs_timestamp_ntz, schema_string
 from lite.delta.snapshot import TRACKS_CHANGES, Snapshot, is_on
 from lite.dtypes import Schema
 from lite.errors import CatalogError
+from lite.notices import Choice
 from lite.plan.relations import Plan
 
 CHANGE_TYPE, COMMIT_VERSION, COMMIT_TIMESTAMP = "_change_type", "_commit_version", "_commit_timestamp"
+_ENGINE = "Lite Flows"
 
 
 class Transaction:
@@ -34,6 +36,7 @@ class Transaction:
         self.configuration = before.configuration if before else {}
         self.schema: Schema = before.schema if before else {}
         self.partition_by: Sequence[str] = before.partition_by if before else []
+        self.upgrade_protocol = False
         self.counts: Counter[str] = Counter()
         self._described = before.schema_string if before else ""
         self._operation, self._parameters = operation, parameters
@@ -92,17 +95,39 @@ class Transaction:
             "operation": self._operation,
             "operationParameters": {key: _as_text(value) for key, value in self._parameters.items()},
             "operationMetrics": {key: str(count) for key, count in self.counts.items()},
-            "engineInfo": "Lite Flows",
+            "engineInfo": _ENGINE,
         }
         return self.log.commit(self.before, [Action(commit_info=info), *actions], self._time_ms)
+
+    def _protocol(self) -> Protocol:
+        """Only what this commit starts to use raises it. A raised protocol can lock other programs out for good."""
+        before = self.before
+        if before is None:
+            return upgraded(Protocol(1, 2), self.tracks_changes, needs_timestamp_ntz(self.schema))
+        starts_tracking = self.tracks_changes and not before.is_on(TRACKS_CHANGES)
+        gains_ntz = needs_timestamp_ntz(self.schema) and not needs_timestamp_ntz(before.schema)
+        protocol = upgraded(before.protocol, starts_tracking, gains_ntz)
+        is_unasked = protocol != upgraded(before.protocol, starts_tracking, False) and not self.upgrade_protocol
+        if is_unasked and self._has_other_writers():
+            column = next(name for name, dtype in self.schema.items() if needs_timestamp_ntz({name: dtype}))
+            raise CatalogError(
+                f'Column "{column}" has no time zone, so table "{self.log.name}" would need the Delta feature '
+                "timestampNtz. Other programs write this table, and may not open it after that. "
+                "Give the column a time zone, or allow the upgrade with upgrade_protocol.",
+                choices=[Choice("Upgrade the table's protocol", ("upgrade_protocol",), True)],
+            )
+        return protocol
+
+    def _has_other_writers(self) -> bool:
+        """We never clean up a log, so one that starts late has had another writer."""
+        log = self.log
+        return log.oldest > 0 or any(log.info(version).get("engineInfo") != _ENGINE for version in log.versions)
 
     def _definition(self) -> list[Action]:
         before = self.before
         if self.tracks_changes and (taken := {CHANGE_TYPE, COMMIT_VERSION, COMMIT_TIMESTAMP} & set(self.schema)):
             raise CatalogError(f'A table that tracks changes cannot have a column "{min(taken)}". Drop or rename it.')
-        protocol = upgraded(
-            before.protocol if before else Protocol(1, 2), self.tracks_changes, needs_timestamp_ntz(self.schema)
-        )
+        protocol = self._protocol()
         fresh = Metadata(str(uuid4()), {"provider": "parquet", "options": {}}, "", [], created_time=self._time_ms)
         metadata = msgspec.structs.replace(
             before.metadata if before else fresh,
