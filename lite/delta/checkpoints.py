@@ -1,8 +1,6 @@
 """A snapshot as Parquet, so that opening a table need not replay its whole log."""
 
 import io
-import math
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,6 +9,7 @@ from arro3.core import DataType as ArrowType, Field, RecordBatch, struct_field
 from arro3.io import write_ndjson
 
 from lite.delta.actions import Action, decode_actions
+from lite.delta.retention import retention_hours
 from lite.delta.snapshot import Snapshot
 from lite.dtypes import Boolean, DataType, Int32, Int64, List, Map, String, Struct
 from lite.formats.common import File, decoding
@@ -18,10 +17,6 @@ from lite.formats.parquet.reader import ParquetSource
 from lite.formats.parquet.writer import write_batches
 from lite.formats.values import source_of_columns
 from lite.runtime.contracts import Blob, Runtime
-
-_UNIT_MS = {"week": 604_800_000, "day": 86_400_000, "hour": 3_600_000, "minute": 60_000, "second": 1000}
-_UNIT_MS |= {"millisecond": 1}
-_SPAN = rf"\s*(\d+)\s+({'|'.join(_UNIT_MS)})s?"
 
 
 def _struct(**fields: DataType) -> Struct:
@@ -64,17 +59,10 @@ def can_checkpoint(snapshot: Snapshot) -> bool:
     return as_json and not as_struct and all(file.stats for file in snapshot.files.values())
 
 
-def _tombstone_ms(snapshot: Snapshot) -> float:
-    """Other writers' vacuums spare a removed file only while it has a tombstone. So if in doubt, keep them all."""
-    text = snapshot.configuration.get("delta.deletedFileRetentionDuration", "1 week").lower().strip()
-    if not re.fullmatch(rf"(?:interval)?(?:{_SPAN})+", text):
-        return math.inf
-    return sum(int(count) * _UNIT_MS[unit] for count, unit in re.findall(_SPAN, text))
-
-
 def write_checkpoint(runtime: Runtime, snapshot: Snapshot, now_ms: int) -> tuple[Blob, int]:
     """A classic checkpoint, and its number of actions."""
-    expired = now_ms - _tombstone_ms(snapshot)
+    # Other writers' vacuums spare a removed file only while it has a tombstone.
+    expired = now_ms - retention_hours(snapshot) * 3_600_000
     recent = (each for each in snapshot.tombstones.values() if (each.deletion_timestamp or 0) > expired)
     rows = msgspec.to_builtins(
         [

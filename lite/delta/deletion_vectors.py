@@ -14,7 +14,8 @@ from lite.formats.common import decoding
 
 _Z85 = digits + ascii_lowercase + ascii_uppercase + ".-:+=^!/*?&<>()[]{}@%$#"
 _BASE85 = digits + ascii_uppercase + ascii_lowercase + "!#$%&()*+-;<=>?@^_`{|}~"
-_MAGIC, _WITH_RUNS, _WITHOUT_RUNS = 1681511377, 12347, 12346
+_PORTABLE, _NATIVE = 1681511377, 1681511376
+_WITH_RUNS, _WITHOUT_RUNS = 12347, 12346
 
 
 def _decode_z85(text: str) -> bytes:
@@ -34,28 +35,39 @@ def deleted_rows(log: DeltaLog, vector: DeletionVector | None) -> set[int]:
         return set()
     with decoding(f'A deletion vector of table "{log.name}"', "a bitmap that we know"):
         if (path := path_of(vector)) is None:
-            data = _decode_z85(vector.path_or_inline_dv)[: vector.size_in_bytes]
+            data = _decode_z85(vector.path_or_inline_dv)
         else:
             with log.file(path).blob.open() as file:
                 file.seek((vector.offset or 1) + 4)
                 data = file.read(vector.size_in_bytes)
                 if zlib.crc32(data) != int.from_bytes(file.read(4), "big"):
                     raise ValueError("its checksum is wrong")
-        bitmap = BytesIO(data)
-        magic, buckets = _take(bitmap, "IQ")
-        rows = {
-            high << 32 | low
-            for _ in range(buckets * (magic == _MAGIC))
-            for high in _take(bitmap, "I")
-            for low in _roaring(bitmap)
-        }
-        if len(rows) != vector.cardinality:
+        rows = set(_rows(BytesIO(data)))
+        # An inline vector is part of the log, so other readers believe it over the size and count beside it.
+        if path is not None and len(rows) != vector.cardinality:
             raise ValueError("it does not hold the rows that the log counts")
     return rows
 
 
-def _take(data: BytesIO, layout: str) -> tuple[int, ...]:
-    return struct.unpack(f"<{layout}", data.read(struct.calcsize(f"<{layout}")))
+def _take(data: BytesIO, layout: str, order: str = "<") -> tuple[int, ...]:
+    return struct.unpack(order + layout, data.read(struct.calcsize(order + layout)))
+
+
+def _rows(data: BytesIO) -> Iterator[int]:
+    """An array of bitmaps, one for each value of a row number's upper 32 bits."""
+    magic = data.read(4)
+    if magic == _PORTABLE.to_bytes(4, "little"):
+        for _ in range(_take(data, "Q")[0]):
+            (high,) = _take(data, "I")
+            yield from (high << 32 | low for low in _roaring(data))
+    elif magic in (_NATIVE.to_bytes(4, "little"), _NATIVE.to_bytes(4, "big")):
+        # Spark writes this older layout little-endian, and the protocol's own example has it big-endian.
+        order = "<" if magic == _NATIVE.to_bytes(4, "little") else ">"
+        for high in range(_take(data, "I", order)[0]):
+            bitmap = BytesIO(data.read(_take(data, "I", order)[0]))
+            yield from (high << 32 | low for low in _roaring(bitmap))
+    else:
+        raise ValueError("its magic number is unknown")
 
 
 def _roaring(data: BytesIO) -> Iterator[int]:

@@ -11,6 +11,7 @@ from lite import dtypes
 from lite.delta.actions import Add, Cdc
 from lite.delta.deletion_vectors import deleted_rows
 from lite.delta.log import DeltaLog
+from lite.delta.nested import FieldMatcher, renamed, with_dropped_fields
 from lite.delta.schema import stored_as
 from lite.delta.snapshot import Snapshot
 from lite.delta.statistics import may_match, rows_in
@@ -62,17 +63,17 @@ class PieceSource(ArrowSource):
             for name in columns
             if name in piece.constants or name in snapshot.partition_by
         }
+        matcher = self._matcher(parquet)
+        fields = {name: snapshot.fields.get(name, {"name": name}) for name in columns if name not in constants}
         # A file from before a column was added does not have it.
-        stored = {
-            name: found for name in columns if name not in constants and (found := self._stored_name(parquet, name))
-        }
+        stored = {name: found for name, field in fields.items() if (found := matcher.name_of(field, parquet.schema))}
         deleted = (
             deleted_rows(self._log, piece.file.deletion_vector)
             if isinstance(piece.file, Add) and piece.only is None
             else set()
         )
         start = 0
-        for batch in self._decoded(parquet, stored):
+        for batch in self._decoded(parquet, matcher, stored):
             places = range(start, (start := start + batch.num_rows))
             if deleted or piece.only is not None:
                 kept = (
@@ -87,33 +88,40 @@ class PieceSource(ArrowSource):
                 {name: arrays[name] if name in arrays else nulls(batch.num_rows) for name in columns}
             )
 
-    def _physical(self, name: str) -> tuple[str, DataType]:
-        return self._snapshot.physical.get(name, (name, self.schema[name]))
+    def _matcher(self, parquet: ParquetSource) -> FieldMatcher:
+        mapping = self._snapshot.column_mapping
+        names_by_id = parquet.names_by_id if mapping == "id" else {}
+        if mapping == "id" and not names_by_id:
+            raise CatalogError(f"{parquet.name} has no field ids, by which the table finds its columns.")
+        return FieldMatcher(mapping, names_by_id)
 
-    def _stored_name(self, parquet: ParquetSource, name: str) -> str | None:
-        if self._snapshot.column_mapping == "id" and name in self._snapshot.fields:
-            return parquet.names_by_id.get(str(self._snapshot.fields[name]["metadata"]["delta.columnMapping.id"]))
-        physical = self._physical(name)[0]
-        return (
-            physical
-            if physical in parquet.schema
-            else next((n for n in parquet.schema if n.lower() == physical.lower()), None)
-        )
-
-    def _decoded(self, parquet: ParquetSource, stored: dict[str, str]) -> Iterator[RecordBatch]:
-        wanted = {found: stored_as(self._physical(name)[1]) for name, found in stored.items()}
-        if all(_field_names(parquet.schema[found]) == _field_names(dtype) for found, dtype in wanted.items()):
-            return parquet.batches(list(wanted) or [next(iter(parquet.schema))])
-        # A struct has gained or reordered fields since, and they must be matched by name.
-        casts = (
-            Cast(Col(found), dtype, "exact") if dtypes.is_nested(dtype) else Col(found)
-            for found, dtype in wanted.items()
-        )
-        return self._log.engine.batches(Select((Scan((), parquet),), tuple(casts)))
+    def _decoded(self, parquet: ParquetSource, matcher: FieldMatcher, stored: dict[str, str]) -> Iterator[RecordBatch]:
+        """The columns of `stored` in order, with their nested fields as the table has them."""
+        final = {name: stored_as(self.schema[name]) for name in stored if dtypes.is_nested(self.schema[name])}
+        had = {name: parquet.schema[stored[name]] for name in final}
+        wanted = {
+            name: matcher.in_file_names(dtype, self._snapshot.fields[name]["type"], had[name])
+            for name, dtype in final.items()
+        }
+        if all(_field_names(had[name]) == _field_names(wanted[name]) for name in final):
+            batches = parquet.batches(list(stored.values()) or [next(iter(parquet.schema))])
+        else:
+            casts = (
+                Cast(Col(found), with_dropped_fields(wanted[name], had[name]), "exact") if name in final else Col(found)
+                for name, found in stored.items()
+            )
+            batches = self._log.engine.batches(Select((Scan((), parquet),), tuple(casts)))
+        differing = [name for name in final if len({_field_names(each[name]) for each in (had, wanted, final)}) > 1]
+        for batch in batches:
+            if differing:
+                arrays: dict[str, Any] = dict(zip(stored, batch.columns, strict=True))
+                arrays |= {name: renamed(arrays[name], wanted[name], final[name]) for name in differing}
+                batch = RecordBatch.from_pydict(arrays)
+            yield batch
 
     def _constant(self, piece: Piece, name: str) -> Array:
-        physical, dtype = self._physical(name)
-        value = piece.constants[name] if name in piece.constants else piece.file.partition_values.get(physical) or None
+        dtype = self.schema[name]
+        value = piece.constants[name] if name in piece.constants else self._snapshot.partition_value(piece.file, name)
         if isinstance(value, int):
             return Array([value], ArrowType.int64())
         typed = Array([value], ArrowType.string()).cast(arrow_type(stored_as(dtype)))
@@ -149,7 +157,8 @@ def scan(log: DeltaLog, snapshot: Snapshot) -> Source:
 
 def height_of(log: DeltaLog, snapshot: Snapshot) -> int:
     def counted(file: Add) -> int:
-        known = rows_in(file)
+        is_inline = file.deletion_vector and file.deletion_vector.storage_type == "i"
+        known = None if is_inline else rows_in(file)
         return (
             ParquetSource(log.file(file.path)).height - len(deleted_rows(log, file.deletion_vector))
             if known is None

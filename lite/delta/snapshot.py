@@ -1,14 +1,16 @@
 """A table at one version: a fold over its commits."""
 
+import decimal
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from lite.delta.actions import Action, Add, Metadata, Protocol, Remove, Txn, file_id
-from lite.delta.schema import parse_schema
-from lite.dtypes import DataType
+from lite.delta.actions import Action, Add, Cdc, Metadata, Protocol, Remove, Txn, file_id
+from lite.delta.schema import parse_schema, stored_as
+from lite.dtypes import DataType, Decimal
 from lite.errors import CatalogError
 
 TRACKS_CHANGES = "delta.enableChangeDataFeed"
@@ -66,6 +68,16 @@ class Snapshot:
     def partition_by(self) -> list[str]:
         by_folded = {name.lower(): name for name in self.schema}
         return [by_folded[name.lower()] for name in self.metadata.partition_columns]
+
+    def partition_value(self, file: Add | Cdc, column: str) -> str | None:
+        """As text that Arrow and DuckDB can parse. Delta ignores the letter case of column names."""
+        (name, dtype), values = self.physical[column], file.partition_values
+        key = name if name in values else next((key for key in values if key.lower() == name.lower()), name)
+        text = values.get(key) or None
+        # Java writes some decimals with an exponent, such as 0E-18.
+        if text and isinstance(stored_as(dtype), Decimal) and re.fullmatch(r"[-+]?\d+\.?\d*[Ee][-+]?\d{1,2}", text):
+            return f"{decimal.Decimal(text):f}"
+        return text
 
 
 def replay(version: int, actions: Iterable[Action], base: Snapshot | None = None) -> Snapshot:

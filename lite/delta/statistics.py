@@ -88,7 +88,7 @@ def _is_comparable(dtype: DataType) -> bool:
 def _range(snapshot: Snapshot, file: Add, stats: dict[str, Any], column: str) -> list[str | None]:
     physical = snapshot.physical[column][0]
     if column in snapshot.partition_by:
-        return [file.partition_values.get(physical) or None] * 2
+        return [snapshot.partition_value(file, column)] * 2
     ends = ((stats.get(key) or {}).get(physical) for key in ("minValues", "maxValues"))
     return [None if end is None else str(end) for end in ends]
 

@@ -48,7 +48,7 @@ def optimize(log: DeltaLog, latest: Snapshot, cluster_by: Sequence[str]) -> tupl
     partitions = defaultdict(list)
     for file in latest.files.values():
         if cluster_by or file.deletion_vector or (rows_in(file) or 0) < FILE_ROWS // 2:
-            partitions[tuple(sorted(file.partition_values.items()))].append(file)
+            partitions[tuple(latest.partition_value(file, name) for name in latest.partition_by)].append(file)
     for files in partitions.values():
         for group in [files] if cluster_by else in_groups(files, FILE_ROWS):
             if cluster_by or len(group) > 1 or group[0].deletion_vector:

@@ -19,7 +19,7 @@ from lite.runtime.contracts import Blob
 MAGIC = b"PAR1"
 # Field numbers of parquet.thrift: FileMetaData, then SchemaElement, RowGroup, and on down to Statistics.
 _VERSION, _SCHEMA, _NUM_ROWS, _ROW_GROUPS, _KEY_VALUES, _CREATED_BY = 1, 2, 3, 4, 5, 6
-_TYPE, _NUM_CHILDREN = 1, 5
+_TYPE, _NAME, _NUM_CHILDREN, _FIELD_ID = 1, 4, 5, 9
 _COLUMNS, _TOTAL_BYTE_SIZE, _GROUP_ROWS = 1, 2, 3
 _CHUNK_METADATA, _STATISTICS, _NULL_COUNT, _MAX_VALUE, _MIN_VALUE = 3, 12, 3, 5, 6
 _INT96 = 3
@@ -60,6 +60,12 @@ class Footer:
     @cached_property
     def _chunks(self) -> list[list[Value]]:
         return [group[_COLUMNS].items for group in self._groups]
+
+    @property
+    def names_by_id(self) -> dict[int, str]:
+        """Of the fields at every depth that have an id."""
+        elements = (element.fields for column in self.columns for element in column.elements)
+        return {each[_FIELD_ID].integer: each[_NAME].content.decode() for each in elements if _FIELD_ID in each}
 
     def statistics(self, position: int) -> list[GroupStatistics]:
         """Of a column that does not nest, for each row group. It is empty unless they all have them."""

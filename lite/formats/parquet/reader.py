@@ -54,11 +54,8 @@ class ParquetSource(ArrowSource):
         return self._notices
 
     @property
-    def names_by_id(self) -> dict[str, str]:
-        return {
-            field.metadata_str.get("PARQUET:field_id", ""): name
-            for field, name in zip(self._fields, self.schema, strict=True)
-        }
+    def names_by_id(self) -> dict[int, str]:
+        return self._footer.names_by_id
 
     def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
         positions = {name: position for position, name in enumerate(self.schema)}
