@@ -64,12 +64,16 @@ def _require_node() -> None:
     node = shutil.which("node")
     if node and shutil.which("npm"):
         version = subprocess.check_output([node, "--print", "process.versions.node"], text=True).strip()
-        if tuple(map(int, version.split(".")[:2])) >= (20, 19):
+        release = tuple(map(int, version.split(".")[:2]))
+        if (20, 19) <= release < (21, 0) or release >= (22, 12):  # the versions that Vite accepts
             return
         trouble = f"this is Node {version}"
     else:
         trouble = f"{'npm' if node else 'node'} is not on PATH"
-    sys.exit(f"Building Lite Flows from source needs Node 20.19+ and npm, but {trouble}. A built wheel needs neither.")
+    sys.exit(
+        f"Building Lite Flows from source needs Node 20.19+ or 22.12+ (not 21) and npm, but {trouble}. "
+        "A built wheel needs neither."
+    )
 
 
 def _download(lock: str, folder: Path, python: Path) -> None:

@@ -53,6 +53,7 @@ def read_with(
         files, names = _downloaded(paths)
         return read_fetched(files, names[0] if isinstance(path, str) else names, options, known)
     engine, tree = session.engine(), tree or _tree()
+    path = tree.with_slashes(path) if isinstance(path, str) else list(map(tree.with_slashes, path))
     if isinstance(path, str) and not options.pattern and find_table(tree, path):
         # Stacking a Delta table's files would bring back the rows that it has replaced.
         return read_delta_table(path, options, ReadingOptions(), tree)
@@ -209,7 +210,8 @@ def read_avro(source: Paths, **arguments: Any) -> LazyFrame:
 
 
 def list_sheets(path: PathLike) -> list[str]:
-    return sheet_names(File(os.path.basename(path), _tree().open(os.fspath(path))))
+    tree = _tree()
+    return sheet_names(File(os.path.basename(path), tree.open(tree.with_slashes(os.fspath(path)))))
 
 
 def read_excel_cell(path: PathLike, cell: str, *, sheet_name: str | None = None) -> Any:
@@ -225,6 +227,7 @@ def list_files(directory: PathLike, **settings: Any) -> LazyFrame:
 
 def list_with(folder: str, options: ListOptions) -> LazyFrame:
     tree = _tree()
+    folder = tree.with_slashes(folder)
     entries = list_entries(tree, folder, options)
     key = tree.files.absolute(folder), tuple(entries), options.max_files
     return frame_of(session.engine().remember(key, lambda: listing(tree, folder, entries, options.max_files)))

@@ -30,7 +30,7 @@ def has_wildcard(text: str) -> bool:
 
 def matches(relative: str, pattern: str) -> bool:
     """A pattern with no slash is for the file's name. In one with slashes, ** is any number of folders."""
-    parts, wanted = relative.lower().split("/"), pattern.lower().split("/")
+    parts, wanted = relative.lower().split("/"), re.split(r"[/\\]", pattern.lower())
     return _matches(parts if len(wanted) > 1 else parts[-1:], wanted)
 
 
@@ -59,6 +59,17 @@ class Tree:
     def __init__(self, engine: Engine, files: ReadableFiles) -> None:
         self._engine = engine
         self.files = files
+
+    def with_slashes(self, path: str) -> str:
+        """A backslash separates folders, as on Windows, except in a name that exists with one."""
+        if "\\" not in path:
+            return path
+        whole = PurePosixPath(path)
+        for place in map(str, [whole, *whole.parents]):
+            slashed = place.replace("\\", "/")
+            if self.files.entry(place) and self.files.absolute(place) != self.files.absolute(slashed):
+                return str(place / PurePosixPath(str(whole.relative_to(place)).replace("\\", "/")))
+        return path.replace("\\", "/")
 
     def entry(self, path: str) -> Entry | None:
         if (entry := self.files.entry(path)) is not None:

@@ -20,6 +20,7 @@ from lite.errors import (
     FileError,
     LiteError,
     OutOfMemoryError,
+    StorageError,
     missing_column,
 )
 from lite.formats import file_report
@@ -92,7 +93,7 @@ class Reading(Source):
         try:
             yield
         except LiteError as error:
-            if not self._chosen.is_many or isinstance(error, OutOfMemoryError):
+            if not self._chosen.is_many or isinstance(error, OutOfMemoryError | StorageError):
                 raise
             if self._options.bad_files == "fail":
                 error.choices += (_SKIP_FILES,)

@@ -1,14 +1,16 @@
 """Blobs, files and the store on a real file system."""
 
+import io
 import os
+import re
 import shutil
 import stat
-import tempfile
+import sys
 import weakref
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 from uuid import uuid4
 
 import msgspec
@@ -34,23 +36,74 @@ class DiskBlob:
         return self.path.open("rb")
 
 
+@contextmanager
+def using_temporary(folder: Path) -> Iterator[None]:
+    """A temporary file that cannot be written is no fault of the file that is being read."""
+    try:
+        yield
+    except OSError as error:
+        raise temporary_failure(folder, error.strerror) from None
+
+
+def temporary_failure(folder: Path, cause: str | None) -> StorageError:
+    return StorageError(
+        f"A temporary file cannot be written in {folder}: {cause}. Free some space, or set TMPDIR to another disk."
+    )
+
+
+def discard(path: Path) -> None:
+    # Windows refuses to delete a file that is open. It then goes with its folder.
+    with suppress(OSError):
+        path.unlink()
+
+
+class _TemporaryFile(io.FileIO):
+    """Keeps a failure for its spool to raise. The library that is writing would blame the data, or panic."""
+
+    failure: str | None = None
+
+    def write(self, data: Any) -> int:
+        if self.failure is None:
+            try:
+                return super().write(data)
+            except OSError as error:
+                self.failure = error.strerror
+        self.seek(size := memoryview(data).nbytes, os.SEEK_CUR)  # limits on size go by the position
+        return size
+
+
+def _abandon(file: IO[bytes], path: Path) -> None:
+    file.close()
+    discard(path)
+
+
 class DiskSpool:
     def __init__(self, folder: Path) -> None:
         self._path = folder / uuid4().hex
         self.path = str(self._path)
-        self.file: IO[bytes] = self._path.open("wb")
-        self._discard = weakref.finalize(self, self._path.unlink, missing_ok=True)
+        with using_temporary(folder):
+            self._raw = _TemporaryFile(self._path, "wb")
+        self.file: IO[bytes] = io.BufferedWriter(self._raw)
+        self._discard = weakref.finalize(self, _abandon, self.file, self._path)
+
+    def close(self) -> None:
+        self.file.close()
+        if self._raw.failure:
+            raise temporary_failure(self._path.parent, self._raw.failure)
 
     def finish(self) -> Blob:
-        self.file.close()
+        self.close()
         blob = DiskBlob(self._path)
         self._discard.detach()
-        weakref.finalize(blob, self._path.unlink, missing_ok=True)
+        weakref.finalize(blob, discard, self._path)
         return blob
 
 
-def _write_durably(path: Path, blob: Blob) -> None:
+def _write_durably(path: Path, blob: Blob, replaced: Path | None = None) -> None:
+    """It has the rights of the file that it will replace before it holds anything."""
     with blob.open() as source, path.open("wb") as target:
+        if replaced and replaced.exists():
+            shutil.copymode(replaced, path)
         shutil.copyfileobj(source, target)
         target.flush()
         os.fsync(target.fileno())
@@ -59,6 +112,8 @@ def _write_durably(path: Path, blob: Blob) -> None:
 def _located(folder: Path, path: str) -> Path:
     if "\0" in (whole := os.path.join(folder, path)):
         raise FileError(f"A path cannot hold a NUL character, as {whole!r} does.")
+    if re.fullmatch("[A-Za-z]:", path):
+        path += "/"  # a path's parent has lost its slash, and without it Windows means the drive's current folder
     # Unlike Path's, this expanduser leaves a name such as ~$book.xlsx alone.
     return folder / os.path.expanduser(path)
 
@@ -126,19 +181,24 @@ class DiskFiles:
 
     def _place(self, path: str, folder: Path, blob: Blob, replaces: bool) -> None:
         target = _located(folder, path).resolve()
+        # Written beside the target and renamed, so that a failure leaves the old file whole.
+        # On Windows a file keeps the rights of the folder that it was made in, so that must be the target's own.
+        draft = target.parent / f".lite-{uuid4().hex}"
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
-            # Written beside the target and renamed, so that a failure leaves the old file whole.
-            with tempfile.TemporaryDirectory(dir=target.parent, prefix=".lite-") as beside:
-                draft = Path(beside, "draft")
-                _write_durably(draft, blob)
-                if target.exists():
-                    shutil.copymode(target, draft)
-                draft.replace(target) if replaces else os.link(draft, target)
+            _write_durably(draft, blob, target)
+            draft.replace(target) if replaces else _publish(draft, target)
         except FileExistsError:
             raise FileError(f"Another writer made {path} first, so this write was not committed.") from None
         except OSError as error:
             raise FileError(f"{path} cannot be written: {error.strerror}.") from None
+        finally:
+            discard(draft)
+
+
+def _publish(draft: Path, target: Path) -> None:
+    """Fails if the target exists. On Windows a rename does so, even on a drive that has no hard links."""
+    os.rename(draft, target) if sys.platform == "win32" else os.link(draft, target)
 
 
 class FolderStore:

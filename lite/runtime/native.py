@@ -1,29 +1,32 @@
 """The runtime on CPython: native DuckDB, and folders."""
 
 import os
+import re
 import shutil
 import tempfile
 import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
 import duckdb
 from arro3.core import RecordBatch, RecordBatchReader, Table
 
+from lite.errors import LiteError
 from lite.runtime.arrays import empty_batch
 from lite.runtime.contracts import Blob, DatabaseError, Draft, Runtime, lockdown
-from lite.runtime.disk import DiskBlob, DiskFiles, DiskSpool, FolderStore
+from lite.runtime.disk import DiskBlob, DiskFiles, DiskSpool, FolderStore, discard, temporary_failure, using_temporary
 
 _BATCH_ROWS = 65_536
+_DISK_FULL = re.compile(r"IO Error: .*(No space left on device|Disk quota exceeded|not enough space on the disk)")
 
 
 class NativeDatabase:
     parts_at_once = 1
 
     def __init__(self) -> None:
-        self._scratch = tempfile.TemporaryDirectory(prefix="lite-")
+        self._scratch = tempfile.TemporaryDirectory(prefix="lite-", ignore_cleanup_errors=True)
         self.folder = Path(self._scratch.name).resolve()
         self._mounts = self.folder / "in"
         self._mounts.mkdir()
@@ -39,7 +42,11 @@ class NativeDatabase:
                 connection.execute("PRAGMA disable_progress_bar")
                 yield connection
         except duckdb.Error as error:
-            raise DatabaseError(str(error)) from None
+            raise self._failure(str(error)) from None
+
+    def _failure(self, message: str) -> LiteError:
+        full = None if "lite:" in message else _DISK_FULL.search(message)
+        return temporary_failure(self.folder, full[1]) if full else DatabaseError(message)
 
     def execute(self, sql: str) -> None:
         with self._connection() as connection:
@@ -58,7 +65,7 @@ class NativeDatabase:
             except duckdb.Error:
                 raise
             except Exception as error:  # arro3 relays an error met in mid-stream as a plain Exception
-                raise DatabaseError(str(error).removeprefix("C Data interface error: ")) from None
+                raise self._failure(str(error).removeprefix("C Data interface error: ")) from None
             yield empty_batch(schema)
 
     def insert(self, table: str, batch: RecordBatch) -> None:
@@ -68,15 +75,31 @@ class NativeDatabase:
     def mount(self, blob: Blob) -> str:
         assert isinstance(blob, DiskBlob)
         link = self._mounts / uuid4().hex
-        link.symlink_to(blob.path)
-        weakref.finalize(blob, link.unlink, missing_ok=True)
+        weakref.finalize(blob, discard, link)
+        if not _linked(link, blob.path):
+            with blob.open() as original, using_temporary(self.folder), link.open("wb") as copy:
+                shutil.copyfileobj(original, copy, 1 << 22)
         return str(link)
 
     def draft(self, blob: Blob) -> Draft:
         copy = DiskSpool(self._mounts)
-        with blob.open() as original, copy.file:
+        with blob.open() as original:
             shutil.copyfileobj(original, copy.file)
+        copy.close()
         return copy
+
+
+def _linked(link: Path, path: Path) -> bool:
+    """On Windows an ordinary user may make no symbolic link, and a hard link only within one drive."""
+    with suppress(OSError):
+        link.symlink_to(path)
+        return True
+    # There a hard link to a read-only file cannot be deleted without making the file writable.
+    if os.access(path, os.W_OK):
+        with suppress(OSError):
+            os.link(path, link)
+            return True
+    return False
 
 
 def _in_size(reader: RecordBatchReader) -> Iterator[RecordBatch]:

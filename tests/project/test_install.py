@@ -131,7 +131,8 @@ def build_without_node(step, folder):
 def test_a_build_from_source_says_that_it_needs_node(tmp_path):
     done = build_without_node("build_wheel", tmp_path)
     assert done.returncode == 1
-    assert done.stderr.startswith("Building Lite Flows from source needs Node 20.19+ and npm, but node is not on PATH.")
+    assert done.stderr.startswith("Building Lite Flows from source needs Node 20.19+ or 22.12+ (not 21) and npm, but")
+    assert "node is not on PATH." in done.stderr
 
 
 def test_an_editable_install_builds_no_site(tmp_path):
