@@ -5,6 +5,7 @@ import re
 
 from lite.delta.snapshot import Snapshot
 from lite.errors import CatalogError, SettingsError
+from lite.notices import Choice
 
 _SETTING = "delta.deletedFileRetentionDuration"
 _DEFAULT_HOURS = 168
@@ -37,6 +38,7 @@ def vacuum_hours(name: str, snapshot: Snapshot, asked: float | None, enforce: bo
     if asked is not None and asked < own:
         raise CatalogError(
             f'Table "{name}" keeps removed files for {own:g} hours ({_SETTING} is "{snapshot.configuration[_SETTING]}"). '
-            "Keep at least that much history, or leave the period empty."
+            "Keep at least that much history, or leave the period empty.",
+            choices=[Choice("Use the table's period", ("retention_hours",), None)],
         )
     return own if asked is None else asked
