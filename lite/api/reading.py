@@ -10,7 +10,6 @@ from lite.api.frame import LazyFrame, frame_of
 from lite.api.idle_arguments import without_idle
 from lite.api.recipes import recorded
 from lite.api.writing import PathLike
-from lite.catalog.catalog import check_plain_name
 from lite.catalog.reading import ReadingOptions
 from lite.delta.folders import find_table
 from lite.dtypes import TypeLike, as_dtype
@@ -61,9 +60,7 @@ def read_with(
         return _outputs(open_reading(engine, tree, choose_files(tree, path, options), options, known))
     with session.current_run() as run:
         cursors = run.catalog.index.file_cursors
-        chosen, digests = only_new(
-            engine, tree, path, options, cursors.get(check_plain_name(options.cursor, "cursor"), {})
-        )
+        chosen, digests = only_new(engine, tree, path, options, run.catalog.files_taken(options.cursor))
         reading = open_reading(engine, tree, chosen, options, known)
 
         def move() -> None:
