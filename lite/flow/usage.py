@@ -146,7 +146,7 @@ class _Search:
                 if node.changes == "last_run" and node.cursor:
                     yield Reference("cursor", node.cursor, "write", table=self._run.catalog.find(node.table).full_name)
             case WriteCatalog():
-                yield self._table_written(node.table)
+                yield self._table_written(fill_text(node.table, self._run.parameters))
             case ManageTable():
                 yield from self._in_maintenance(node)
             case Sql():
