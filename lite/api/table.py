@@ -231,10 +231,15 @@ class CatalogTable(Recorded):
         with self._entry() as (catalog, entry):
             return upkeep.optimize(*catalog.open(entry, self.branch), columns)
 
-    def vacuum(self, retention_hours: float = 168, *, dry_run: bool = True) -> list[str]:
-        """The files that only older versions need. Tags, branches, clones and cursors keep theirs."""
+    def vacuum(
+        self, retention_hours: float | None = None, *, dry_run: bool = True, enforce_retention_duration: bool = True
+    ) -> list[str]:
+        """The files that only older versions need. Tags, branches, clones and cursors keep theirs.
+
+        It keeps a week of history, or the table's `delta.deletedFileRetentionDuration`, which is also the minimum.
+        """
         with self._entry() as (catalog, entry):
-            return lineage.vacuum(catalog, entry, self.branch, retention_hours, dry_run)
+            return lineage.vacuum(catalog, entry, self.branch, retention_hours, dry_run, enforce_retention_duration)
 
     def export(self, path: PathLike, **settings: Any) -> None:
         """A .zip is a standard Delta table, with its history. Any other name gets the current rows in that format."""

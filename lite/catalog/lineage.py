@@ -1,15 +1,14 @@
 """Branches, clones and tags, and the removal of the files that none of them needs."""
 
-import math
 import time
 
 from lite.catalog.catalog import Catalog, new_folder
 from lite.catalog.index import Branch, Entry, Tag
 from lite.delta.folders import LOG
 from lite.delta.log import DeltaLog
+from lite.delta.retention import vacuum_hours
 from lite.delta.transaction import Transaction
 from lite.delta.upkeep import paths_needed
-from lite.errors import SettingsError
 
 
 def fork(catalog: Catalog, entry: Entry, place: Tag, name: str) -> Branch:
@@ -52,11 +51,10 @@ def discard(catalog: Catalog, branch: Branch) -> None:
         catalog.store.delete(key)
 
 
-def vacuum(catalog: Catalog, entry: Entry, name: str, retention_hours: float, dry_run: bool) -> list[str]:
+def vacuum(catalog: Catalog, entry: Entry, name: str, hours: float | None, dry_run: bool, enforce: bool) -> list[str]:
     """Keeps each version that was current within the retention period."""
-    if not 0 <= retention_hours < math.inf:
-        raise SettingsError("The retention period is a number of hours, from 0 up.")
     log, latest = catalog.open(entry, name)
+    retention_hours = vacuum_hours(log.name, latest, hours, enforce)
     branch, cutoff = entry.branches[name], time.time_ns() // 1_000_000 - int(retention_hours * 3_600_000)
     oldest = latest.version if retention_hours == 0 else log.last_version_by(cutoff)
     before, branch.kept_from = branch.kept_from, max(branch.kept_from, -1 if oldest is None else oldest)

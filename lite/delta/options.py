@@ -38,6 +38,10 @@ class TableOptions(Options, kw_only=True):
             advanced=True,
         ),
     ] = []
+    upgrade_protocol: Annotated[
+        bool,
+        setting("Allow a newer Delta protocol", "Other programs may then be unable to open the table.", advanced=True),
+    ] = False
     scd2_compare_columns: Annotated[
         list[str],
         setting("Columns to compare", "By default, all but the keys.", editor="column", item="column", when=_SCD2),

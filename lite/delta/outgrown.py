@@ -31,7 +31,7 @@ def with_true_types(
     def outgrows(file: Add | Cdc, name: str) -> bool:
         physical, dtype = snapshot.physical[name]
         if name in snapshot.partition_by:
-            value = file.partition_values.get(physical)
+            value = snapshot.partition_value(file, name)
             return bool(value) and not _fits(Array([value], ArrowType.string()), dtype)
         try:
             data = open_file(file.path)

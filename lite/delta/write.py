@@ -46,6 +46,7 @@ def write(log: DeltaLog, plan: Plan, options: TableOptions) -> Outcome:
         before = enable_tracking(log, before)
     keys = {"keys": options.merge_keys} if mode in KEYED else {}
     transaction = Transaction(log, before, "MERGE" if keys else "WRITE", mode=mode.capitalize(), **keys)
+    transaction.upgrade_protocol = options.upgrade_protocol
     if options.track_changes:
         transaction.configuration[TRACKS_CHANGES] = "true"
 

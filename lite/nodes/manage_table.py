@@ -62,7 +62,10 @@ class ManageTable(OutputNode, kw_only=True):
     where: Annotated[
         str, setting("Rows to delete", "As after WHERE in SQL.", editor="sql", when=_when("delete_rows"), verbatim=True)
     ] = ""
-    retention_hours: Annotated[int, Meta(ge=0), setting("Hours of history to keep", when=_when("vacuum"))] = 168
+    retention_hours: Annotated[
+        Annotated[int, Meta(ge=0)] | None,
+        setting("Hours of history to keep", placeholder="168, or the table's own period", when=_when("vacuum")),
+    ] = None
     path: Annotated[
         str,
         setting(
@@ -73,6 +76,10 @@ class ManageTable(OutputNode, kw_only=True):
         ),
     ] = ""
     branch: Annotated[str, setting("Branch", advanced=True)] = MAIN
+
+    @classmethod
+    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        return {"retention_hours": 168} | settings if settings.get("action") == "vacuum" else settings
 
     def _table(self) -> CatalogTable:
         return CatalogTable(required(self.table, "Choose a table."), self.branch)

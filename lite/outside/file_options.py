@@ -87,4 +87,5 @@ class CloudWriteOptions(Options, kw_only=True):
     ] = []
     track_changes: Annotated[bool, setting("Track changes", when={"write_mode": list(_MODES)[1:]})] = False
     partition_by: Annotated[list[str], setting("Partition by", editor="column", item="column", when=_DELTA)] = []
+    upgrade_protocol: Annotated[bool, setting("Allow a newer Delta protocol", when=_DELTA, advanced=True)] = False
     timeout: Timeout = HOST_SECONDS

@@ -141,7 +141,7 @@ export function Upkeep({ place, details, onBranch }: Props & { onBranch(branch: 
     return `${counted(before, "file")} became ${after}.`;
   }
   async function vacuum(form: FormData) {
-    const hours = Number(form.get("days")) * 24;
+    const hours = form.get("days") ? Number(form.get("days")) * 24 : null;
     const files = await act<string[]>(place, "vacuum", [hours], true);
     if (files.length === 0) return "There is nothing that old to remove.";
     const text =
@@ -215,10 +215,14 @@ export function Upkeep({ place, details, onBranch }: Props & { onBranch(branch: 
           <button type="submit">Optimize</button>
         </div>
       </Task>
-      <Task title="Vacuum" help="Frees space by removing the files that only old versions need." onSubmit={vacuum}>
+      <Task
+        title="Vacuum"
+        help="Frees space by removing the files that only old versions need. It keeps 7 days by default, or the table's own period."
+        onSubmit={vacuum}
+      >
         <div className="row">
           <label className="check">
-            Days of history to keep <input name="days" type="number" min={0} required defaultValue={7} />
+            Days of history to keep <input name="days" type="number" min={0} placeholder="Default" />
           </label>
           <button type="submit">Find old files</button>
         </div>
