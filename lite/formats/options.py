@@ -226,6 +226,14 @@ class WriteOptions(Options, kw_only=True):
     cell: Annotated[
         str, setting("Start at cell", "Such as B2. The sheet's other cells stay as they are.", when=_EXCEL)
     ] = ""
+    append: Annotated[
+        bool,
+        setting(
+            "Add to the file if it exists",
+            "A CSV file must have the same columns.",
+            when=_for("csv", "ndjson", "lines"),
+        ),
+    ] = False
     include_header: Annotated[bool, setting("Write the column names", when=_GRID)] = True
     guard_formulas: Annotated[
         bool,
