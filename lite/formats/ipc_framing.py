@@ -4,6 +4,7 @@ import struct
 from collections.abc import Iterator, Sequence
 from typing import IO, NamedTuple
 
+from lite.errors import UnsupportedError
 from lite.formats.common import File
 from lite.formats.compression import check_unpacked_size
 
@@ -11,7 +12,8 @@ from lite.formats.compression import check_unpacked_size
 _HEADER_TYPE, _HEADER, BODY_LENGTH = 1, 2, 3
 _DICTIONARY_BATCH, _RECORD_BATCH, _DICTIONARY_DATA = 2, 3, 1
 _NODES, BUFFERS, _COMPRESSION = 1, 2, 3
-_DICTIONARY_BLOCKS, BATCH_BLOCKS = 2, 3
+_FOOTER_SCHEMA, _DICTIONARY_BLOCKS, BATCH_BLOCKS = 1, 2, 3
+_SCHEMA, _ENDIANNESS = 1, 0
 BUFFER, BLOCK = "<QQ", "<QI4xQ"
 MESSAGE_MARK = b"\xff" * 4
 _CUT_SHORT = "it claims more than it holds, so it may be cut short"
@@ -59,6 +61,12 @@ def buffers_of(message: Table) -> tuple[Table, list[tuple[int, ...]]]:
     return batch, list(batch.structs(BUFFERS, BUFFER)) if kind in (_DICTIONARY_BATCH, _RECORD_BATCH) else []
 
 
+def _check_byte_order(schema: Table) -> None:
+    """arro3 would read the numbers with their bytes the wrong way round."""
+    if schema.number(_ENDIANNESS, "H"):
+        raise UnsupportedError("Big-endian Arrow data is not supported. Read it with PyArrow and save it again.")
+
+
 def _check_message(file: File, content: IO[bytes]) -> bool:
     """Moves past the next message, and says whether there was one."""
     prefix = content.read(4)
@@ -69,6 +77,8 @@ def _check_message(file: File, content: IO[bytes]) -> bool:
     if length == 0:
         return False
     message = root_of(content.read(length))
+    if message.number(_HEADER_TYPE, "B") == _SCHEMA:
+        _check_byte_order(message.table(_HEADER))
     body = content.tell()
     end = body + message.number(BODY_LENGTH, "Q")
     if end > file.blob.size:
@@ -102,6 +112,7 @@ def check_framing(file: File, content: IO[bytes], is_stream: bool) -> None:
             raise ValueError(_CUT_SHORT)
         content.seek(-10 - length, 2)
         footer = root_of(content.read(length))
+        _check_byte_order(footer.table(_FOOTER_SCHEMA))
         for start, header, body in (
             block for field in (_DICTIONARY_BLOCKS, BATCH_BLOCKS) for block in footer.structs(field, BLOCK)
         ):

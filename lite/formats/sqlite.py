@@ -3,6 +3,7 @@
 import decimal
 import re
 import sqlite3
+import struct
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import IO, Any
@@ -37,6 +38,17 @@ _DECLARED: dict[DataType, str] = {
 _AFFINITIES = {"INT": "INTEGER", "CHAR|CLOB|TEXT": "TEXT", "BLOB|^$": "BLOB", "REAL|FLOA|DOUB": "REAL", "": "NUMERIC"}
 
 
+def _check_length(content: bytearray) -> None:
+    """SQLite reads the missing end of a page as zeros, which its own check takes for values."""
+    if not content.startswith(b"SQLite format 3\0"):
+        return
+    size, changes, pages, counted_at = struct.unpack_from(">16xH6xII60xI", content)
+    page_size = 65_536 if size == 1 else size
+    # Very old versions of SQLite leave the count of pages stale, which these two counters show.
+    if len(content) < pages * page_size if pages and changes == counted_at else len(content) % page_size:
+        raise ValueError("its end is missing, so it may be cut short")
+
+
 @contextmanager
 def _opened(file: File | None) -> Iterator[sqlite3.Connection]:
     with closing(sqlite3.connect(":memory:")) as connection:
@@ -44,6 +56,7 @@ def _opened(file: File | None) -> Iterator[sqlite3.Connection]:
             check_document_size(file.name, file.blob.size)
             with decoding(file.name, "a SQLite database"):
                 content = bytearray(read_bytes(file.blob))
+                _check_length(content)
                 content[18:20] = b"\1\1"  # in memory there is no write-ahead log
                 connection.deserialize(content)
                 (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
