@@ -23,6 +23,7 @@ from lite.dtypes import TypeLike, as_dtype
 from lite.errors import SettingsError
 from lite.formats.folders import Tree
 from lite.formats.values import source_of_rows
+from lite.notices import Notice
 from lite.outside.files import is_uri
 
 Moment = datetime.datetime | str
@@ -100,15 +101,31 @@ def create_virtual_table(table_name: str, query: str, *, description: str | None
     tables.define_virtual(table_name, Virtual(query=query), description)
 
 
+def is_delta_table(source: PathLike) -> bool:
+    with session.current_run() as run:
+        return bool(find_table(Tree(run.engine, run.files), os.fspath(source)))
+
+
 def import_catalog_table(source: PathLike, table_name: str) -> CatalogTable:
     """A Delta table with its history, or any file, from a folder or a zip."""
     with session.current_run() as run:
         name = run.catalog.free_place(table_name).full_name
-        if find_table(Tree(run.engine, run.files), os.fspath(source)):
+        if is_delta_table(source):
             exchange.import_table(run.catalog, tables.folder_log(run, os.fspath(source)), name)
-        else:
-            read(source).write_catalog_table(name, write_mode="error")
-        return CatalogTable(name)
+            return CatalogTable(name)
+        rows = read(source)
+        rows.write_catalog_table(name, write_mode="error")
+        table = CatalogTable(name)
+    table.notices = [_unanswered(notice) for notice in rows.notices]
+    session.warn(table.notices)
+    return table
+
+
+def _unanswered(notice: Notice) -> Notice:
+    """An import has no settings, so what a read would offer to do otherwise must not pass unseen."""
+    if not notice.choices:
+        return notice
+    return Notice(f"{notice.text} To choose otherwise, read the file and write it to the catalog.", "warning")
 
 
 def reset_file_cursor(name: str) -> None:

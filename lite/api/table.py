@@ -25,6 +25,7 @@ from lite.delta.snapshot import Snapshot
 from lite.delta.write import enable_tracking
 from lite.dtypes import Schema
 from lite.errors import CatalogError, SettingsError
+from lite.notices import Notice, listed
 from lite.plan.relations import Filter, Plan, Query
 from lite.sql.user_query import has_keyword
 
@@ -32,7 +33,9 @@ Version = int | str
 
 
 class CatalogTable(Recorded):
-    """Where a version is asked for, a tag's name will do."""
+    """Where a version is asked for, a tag's name will do. `notices` are those of the import that gave it."""
+
+    notices: Sequence[Notice] = ()
 
     def __init__(self, name: str, branch: str = MAIN) -> None:
         with session.current_run() as run:
@@ -94,27 +97,31 @@ class CatalogTable(Recorded):
             catalog.save()
 
     def rename(self, name: str) -> CatalogTable:
-        """A bare name keeps the table in its schema."""
+        """A bare name keeps the table in its schema. Virtual tables follow it, unless the run reuses the old name."""
         with self._entry() as (catalog, entry):
-            place = catalog.free_place(_beside(entry, name))
-            catalog.add_tombstone(entry, place.full_name)
-            entry.catalog, entry.schema, entry.name = place.path
-            catalog.save()
+            catalog.rename(entry, beside(entry, name))
             return CatalogTable(entry.full_name, self.branch)
 
-    def drop(self) -> None:
-        """With its history, branches, tags and cursors. Its clones stay whole."""
+    def drop(self, *, force: bool = False) -> None:
+        """With its history, branches, tags and cursors. Its clones stay whole.
+
+        It is refused while virtual tables read it, unless it is forced.
+        """
         with self._entry() as (catalog, entry):
-            catalog.add_tombstone(entry)
-            catalog.index.tables.remove(entry)
+            if not force and (readers := catalog.virtual_readers(entry)):
+                raise CatalogError(
+                    f'Table "{entry.short_name}" is read by the virtual tables {listed(readers)}. '
+                    "Drop or change them first, or give force=True."
+                )
+            catalog.remove(entry)
             for branch in entry.branches.values():
                 lineage.discard(catalog, branch)
-            catalog.save()
 
-    def history(self) -> LazyFrame:
+    def history(self, limit: int | None = None) -> LazyFrame:
+        """The newest versions first."""
         with self._entry() as (catalog, entry):
             tags = {name: tag.version for name, tag in entry.tags.items() if tag.branch == self.branch}
-            return LazyFrame(history.history(catalog.open(entry, self.branch)[0], tags))
+            return LazyFrame(history.history(catalog.open(entry, self.branch)[0], tags, limit))
 
     def restore(self, version: Version) -> int:
         with self._entry() as (catalog, entry):
@@ -174,7 +181,7 @@ class CatalogTable(Recorded):
     def clone(self, name: str, version: Version | None = None) -> CatalogTable:
         """A table of its own, which shares this one's files. It is no backup."""
         with self._entry() as (catalog, entry):
-            copy = catalog.free_place(_beside(entry, name))
+            copy = catalog.free_place(beside(entry, name))
             copy.branches[MAIN] = lineage.fork(catalog, entry, self._place(catalog, entry, version), copy.name)
             catalog.enter(copy)
             return CatalogTable(copy.full_name)
@@ -250,7 +257,7 @@ class CatalogTable(Recorded):
             run.outbox.put(os.fspath(path), exchange.as_zip(catalog.open(entry, self.branch)[0]))
 
 
-def _beside(entry: Entry, name: str) -> str:
+def beside(entry: Entry, name: str) -> str:
     return name if "." in name else f"{entry.catalog}.{entry.schema}.{name}"
 
 

@@ -6,23 +6,27 @@ from contextlib import suppress
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from msgspec.structs import replace
+
 from lite import dtypes
 from lite.api import session
+from lite.api.gone_tables import rows_to_write
 from lite.api.session import Run
 from lite.catalog.catalog import split_name
 from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Branch, Entry, Virtual
 from lite.catalog.reading import ReadingOptions, check, pinned, read_stored, rows_of_table
+from lite.catalog.references import matching
 from lite.delta.folders import UserFolder, find_table
 from lite.delta.log import DeltaLog
 from lite.delta.options import TableOptions
 from lite.delta.write import Outcome, write
 from lite.engine.once import computed_once
-from lite.errors import CatalogError, MissingFileError, SettingsError, UnsupportedError
+from lite.errors import CatalogError, MissingFileError, SettingsError, TableNotFoundError, UnsupportedError
 from lite.formats.folders import Tree
 from lite.notices import Choice, Notice
 from lite.plan.relations import Guarded, Plan, Query, Scan, walk
 from lite.sql.compiler import ORDINAL, Compiler, held_name
-from lite.sql.table_names import own_names, table_names
+from lite.sql.table_names import lacks_alias, own_names, table_names
 from lite.sql.text import identifier
 from lite.sql.user_query import fill_query, is_volatile
 
@@ -72,9 +76,7 @@ def _resolve(run: Run, entry: Entry) -> Plan:
         own: Any = {"parameters": entry.virtual.parameters, "datasets": {}, "on_success": [], "delivers": False}
         with run.nested(files=files, is_virtual_table=True, **own) as inner:
             return (
-                query_plan(entry.virtual.query, {})
-                if entry.virtual.flow is None
-                else flow_resolvers[0](inner, entry.virtual)
+                query_plan(entry.virtual.query, {}) if entry.virtual.flow is None else _bind_flow(inner, entry.virtual)
             )
     finally:
         resolving.pop()
@@ -92,13 +94,15 @@ def query_plan(query: str, inputs: Mapping[str, Plan]) -> Plan:
             with suppress(CatalogError, UnsupportedError):
                 if shadowed := _entry_named(run, (name,)):
                     tables[name] = read_table(shadowed.full_name, ReadingOptions())
-        for found in reversed([each for each in table_names(text) if ".".join(each.parts).lower() not in given]):
-            if (entry := _entry_named(run, found.parts)) is None:
-                continue
+        names = (each for each in reversed(table_names(text)) if ".".join(each.parts).lower() not in given)
+        entries = {found: entry for found in names if (entry := _entry_named(run, found.parts))}
+        # Of two tables with one name, that which has no alias keeps it, since columns may be qualified by it.
+        for entry in (entries[found] for found in sorted(entries, key=lambda found: not lacks_alias(text, found))):
             if entry.full_name not in aliases:
                 is_free = entry.name.lower() not in own | {name.lower() for name in tables}
                 aliases[entry.full_name] = entry.name if is_free else f"{entry.name} {len(tables)}"
                 tables[aliases[entry.full_name]] = read_table(entry.full_name, ReadingOptions())
+        for found, entry in entries.items():
             text = text[: found.start] + identifier(aliases[entry.full_name]) + text[found.end :]
         plan: Plan = Query(tuple(tables.values()), text, tuple(tables))
         plan = computed_once(run.engine, plan) if is_volatile(text) else plan
@@ -109,10 +113,10 @@ def query_plan(query: str, inputs: Mapping[str, Plan]) -> Plan:
 
 
 def _entry_named(run: Run, parts: tuple[str, ...]) -> Entry | None:
-    """SQL ignores letter case, unless the exact name is there."""
-    tables, folded = run.catalog.index.tables, [part.lower() for part in parts]
-    alike = [entry for entry in tables if [part.lower() for part in entry.path[-len(parts) :]] == folded]
-    exact = [entry for entry in alike if entry.path[-len(parts) :] == parts] or alike
+    by_path = {entry.path: entry for entry in run.catalog.index.tables}
+    exact = [by_path[path] for path in matching(list(by_path), parts, "sql")]
+    if not exact and (tombstone := run.catalog.tombstone(parts, "sql")):
+        raise TableNotFoundError(f'There is no table "{".".join(parts)}" in the catalog. {tombstone.fate}')
     if len(exact) > 1:
         raise CatalogError(
             f'"{".".join(parts)}" could be {" or ".join(entry.full_name for entry in exact)}. Name it in full.'
@@ -133,16 +137,60 @@ def write_table(
     branch: str = MAIN,
     description: str | None = None,
     create_schema: bool = False,
+    has_fixed_name: bool = False,
 ) -> Outcome:
+    """`has_fixed_name` says that each run writes to this same name, which only a flow can tell."""
     with session.writing() as run:
         options.check()
         run.outbox.appended += [name] * (options.write_mode == "append")
         if create_schema and len(parts := split_name(name)) > 1:
             run.catalog.check_namespace(parts[0] if len(parts) > 2 else DEFAULT_NAMESPACE[0], parts[-2], create=True)
-        if options.write_mode != "virtual":
+        entry = run.catalog.place_of(name)
+        if options.write_mode == "virtual":
+            virtual = replace(definitions[plan]() if plan in definitions else _as_query(run, plan), written=True)
+            _check_virtual(entry, virtual, options.replace_virtual)
+            define_virtual(name, virtual, description)
+            return Outcome(f"Defined the virtual table {name}", [], plan)
+        is_starting = entry.path in run.catalog.started or not (entry.branches or entry.virtual)
+        if not is_starting or branch != MAIN or options.write_mode in ("overwrite", "error"):
             return run.catalog.write(name, plan, options, branch, description)
-        define_virtual(name, definitions[plan]() if plan in definitions else _as_query(run, plan), description)
-        return Outcome(f"Defined the virtual table {name}", [], plan)
+        steps = definitions[plan]() if plan in definitions else None
+        rows, notices = rows_to_write(run, entry, plan, options, has_fixed_name, steps, _bind_flow)
+        outcome = run.catalog.write(name, rows, options, branch, description)
+        # Later steps get the new rows, as in any other run.
+        return Outcome(outcome.summary, notices + outcome.notices, plan if outcome.result is rows else outcome.result)
+
+
+def _bind_flow(run: Run, virtual: Virtual) -> Plan:
+    return flow_resolvers[0](run, virtual)
+
+
+def _check_virtual(entry: Entry, virtual: Virtual, may_replace: bool) -> None:
+    """A write replaces only what it could have written itself, unless it is told to."""
+    if virtual.flow and any(node["type"] in ("external_data", "flow_input") for node in virtual.flow["nodes"]):
+        raise CatalogError(
+            "A virtual table cannot be built on External Data or a Flow Input, which last for one run only."
+        )
+    old = entry.virtual
+    if old is None or may_replace:
+        return
+    if old.flow is None:
+        is_own = (old.written or old.query == virtual.query) and virtual.flow is None
+        whose = "a saved query"
+    else:
+        other = old.flow.get("name", "")
+        is_own = (
+            virtual.flow is None
+            or other in ("", virtual.flow.get("name"))
+            or old.flow["nodes"] == virtual.flow["nodes"]
+        )
+        whose = f'the steps of the flow "{other}"'
+    if not is_own:
+        raise CatalogError(
+            f'The virtual table "{entry.short_name}" is defined by {whose}, which this write would replace for good. '
+            "Choose another name, or set replace_virtual.",
+            choices=[Choice("Replace its definition", ("replace_virtual",), True)],
+        )
 
 
 def define_virtual(name: str, virtual: Virtual, description: str | None = None) -> None:
@@ -157,6 +205,7 @@ def define_virtual(name: str, virtual: Virtual, description: str | None = None) 
             entry.virtual = before
             raise
         entry.description = description or entry.description
+        run.catalog.virtual_renames.forget(entry)
         run.catalog.enter(entry)
 
 

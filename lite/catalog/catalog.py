@@ -1,17 +1,40 @@
 """Finds tables by name and writes them, as one run sees them."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from uuid import uuid4
 
-from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Branch, Entry, Index, Tombstone, load_index, save_index
+from lite.catalog.index import (
+    DEFAULT_NAMESPACE,
+    MAIN,
+    Branch,
+    Entry,
+    Index,
+    TablePath,
+    Tombstone,
+    load_index,
+    save_index,
+)
+from lite.catalog.references import Rename, Use, VirtualRenames, matching
+from lite.delta import widening
 from lite.delta.folders import StoreFolder
 from lite.delta.log import DeltaLog
-from lite.delta.options import TableOptions
+from lite.delta.options import INCREMENTAL, KEEPING_TYPES, IfGone, TableOptions
 from lite.delta.snapshot import Snapshot
 from lite.delta.write import Outcome, write
+from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.errors import CatalogError, NamespaceNotFoundError, SettingsError, TableNotFoundError, did_you_mean
+from lite.errors import (
+    CatalogError,
+    DataError,
+    NamespaceNotFoundError,
+    SchemaError,
+    SettingsError,
+    TableNotFoundError,
+    did_you_mean,
+)
 from lite.plan.relations import Plan
 from lite.runtime.staging import StagedStore
 
@@ -50,6 +73,11 @@ class Catalog:
         # The cursors that have kept rows from this run, because an earlier run took those.
         self.cursors_used: set[str] = set()
         self.ignores_cursors = False
+        # The tables that this run has started by adding rows, and with which answer. Later writes follow it.
+        self.started: dict[TablePath, IfGone] = {}
+        # The names that this run has itself freed, and so may use again unasked.
+        self.vacated: set[TablePath] = set()
+        self.virtual_renames = VirtualRenames()
 
     @cached_property
     def index(self) -> Index:
@@ -65,6 +93,15 @@ class Catalog:
         taken = self.index.file_cursors.get(check_plain_name(cursor, "cursor"), {})
         self.cursors_used.update([cursor] if taken else [])
         return {} if self.ignores_cursors else taken
+
+    @contextmanager
+    def ignoring_cursors(self) -> Iterator[set[str]]:
+        """Reads within it start at the beginning. It gathers the cursors that they would have used."""
+        before, self.cursors_used, self.ignores_cursors = self.cursors_used, set(), True
+        try:
+            yield self.cursors_used
+        finally:
+            self.cursors_used, self.ignores_cursors = before, False
 
     def check_namespace(self, catalog: str, schema: str | None = None, create: bool = False) -> None:
         schemas = self.index.schemas
@@ -82,12 +119,18 @@ class Catalog:
     def find(self, name: str) -> Entry:
         parts = split_name(name)
         found = [entry for entry in self.index.tables if entry.path[-len(parts) :] == parts]
+        if not found and (tombstone := self.tombstone(parts)):
+            raise TableNotFoundError(f'There is no table "{name}" in the catalog. {tombstone.fate}')
         if not found:
             hint = did_you_mean(parts[-1], (entry.name for entry in self.index.tables))
             raise TableNotFoundError(f'There is no table "{name}" in the catalog.{hint}')
         if len(found) > 1:
             raise CatalogError(f'"{name}" could be {" or ".join(entry.full_name for entry in found)}. Name it in full.')
         return found[0]
+
+    def tombstone(self, parts: tuple[str, ...], use: Use = "read") -> Tombstone | None:
+        by_path = {each.path: each for each in self.index.tombstones}
+        return next((by_path[path] for path in reversed(matching(list(by_path), parts, use))), None)
 
     def place_of(self, name: str) -> Entry:
         """The table that a write to `name` means. It is not in the index if it is yet to be made."""
@@ -110,14 +153,41 @@ class Catalog:
 
     def enter(self, entry: Entry) -> None:
         if all(entry is not other for other in self.index.tables):
+            self.virtual_renames.take_back(entry.path)
             self.index.tables.append(entry)
         self.save()
 
-    def add_tombstone(self, entry: Entry, renamed_to: str = "") -> None:
+    def renaming(self, entry: Entry, name: str) -> Rename:
+        """What giving the table this name would come to."""
+        keywords = "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category <> 'unreserved'"
+        reserved = {word for (word,) in rows_of(self.engine.database.batches(keywords))}
+        return Rename(entry.path, self.free_place(name).path, [each.path for each in self.index.tables], reserved)
+
+    def rename(self, entry: Entry, name: str) -> None:
+        rename = self.renaming(entry, name)
+        self.virtual_renames.apply(rename, self.index.tables)
+        self.virtual_renames.take_back(rename.new)
+        self._add_tombstone(entry, ".".join(rename.new))
+        entry.catalog, entry.schema, entry.name = rename.new
+        self.save()
+
+    def virtual_readers(self, entry: Entry) -> list[str]:
+        """The virtual tables that name it: those that would have to follow it to another name."""
+        rename = self.renaming(entry, uuid4().hex)
+        others = (each for each in self.index.tables if each is not entry)
+        return [each.short_name for each in others if each.virtual and rename.in_virtual(each.virtual) != each.virtual]
+
+    def remove(self, entry: Entry) -> None:
+        self._add_tombstone(entry)
+        self.index.tables.remove(entry)
+        self.save()
+
+    def _add_tombstone(self, entry: Entry, renamed_to: str = "") -> None:
         """For a table that is about to be renamed or deleted. The tombstones of its earlier names follow it."""
         for earlier in self.index.tombstones:
             if earlier.renamed_to == entry.full_name:
                 earlier.renamed_to = renamed_to
+        self.vacated.add(entry.path)
         self.index.tombstones.append(
             Tombstone(catalog=entry.catalog, schema=entry.schema, name=entry.name, renamed_to=renamed_to)
         )
@@ -149,9 +219,16 @@ class Catalog:
                 f'This run has just written "{name}", so overwriting it would lose those rows. Append instead.'
             )
         self.engine.runtime.progress(f"Writing table {entry.name}")
-        with self.store.undoing_on_error():
-            outcome = write(self.log(entry, line), plan, options)
+        try:
+            with self.store.undoing_on_error():
+                outcome = write(self.log(entry, line), plan, options)
+        except (DataError, SchemaError) as error:
+            if options.write_mode in KEEPING_TYPES:
+                widening.offer(error, self.log(entry, line), plan, options.widen_columns)
+            raise
         self.written_unread.add(line.folder)
+        if is_new and options.write_mode in INCREMENTAL:
+            self.started[entry.path] = options.if_gone
         if is_new or (description and description != entry.description):
             entry.branches[branch], entry.description = line, description or entry.description
             self.enter(entry)

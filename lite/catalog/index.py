@@ -18,6 +18,10 @@ _KEY = "catalog.json"
 TablePath = tuple[str, str, str]
 
 
+def short_name(full_name: str) -> str:
+    return full_name.removeprefix(f"{'.'.join(DEFAULT_NAMESPACE)}.")
+
+
 class Branch(Struct, kw_only=True, omit_defaults=True):
     """A Delta log. Its data files are in `folder`, or else in one of the `bases` that it shares.
 
@@ -60,6 +64,10 @@ class _Named(Struct, kw_only=True, omit_defaults=True):
     def full_name(self) -> str:
         return ".".join(self.path)
 
+    @property
+    def short_name(self) -> str:
+        return short_name(self.full_name)
+
 
 class Entry(_Named, kw_only=True):
     description: str = ""
@@ -72,6 +80,11 @@ class Tombstone(_Named, kw_only=True):
     """A name that a table had. `renamed_to` is that table's full name now, or empty if it was deleted."""
 
     renamed_to: str = ""
+
+    @property
+    def fate(self) -> str:
+        what = f'renamed to "{short_name(self.renamed_to)}"' if self.renamed_to else "deleted"
+        return f'Table "{self.short_name}" was {what}.'
 
 
 class Index(Struct, kw_only=True):

@@ -137,7 +137,11 @@ def read_stored(
     log, snapshot = open_at(catalog, entry, options)
     branch = catalog.branch(entry, options.branch)
     catalog.written_unread.discard(branch.folder)
-    plan = rows_of_table(log, snapshot, options, branch.cursors.get(options.cursor))
+    cursor = branch.cursors.get(options.cursor) if options.changes == "last_run" else None
+    if cursor is not None and cursor >= (first := first_tracked(log, snapshot)):
+        catalog.cursors_used.add(options.cursor)
+        cursor = first - 1 if catalog.ignores_cursors else cursor
+    plan = rows_of_table(log, snapshot, options, cursor)
 
     def move() -> None:
         branch.cursors[options.cursor] = snapshot.version

@@ -11,6 +11,7 @@ from lite.delta.scan import Piece, PieceSource
 from lite.delta.schema import parse_schema, roomy
 from lite.delta.snapshot import TRACKS_CHANGES, Snapshot, is_on, replay
 from lite.delta.transaction import CHANGE_TYPE, COMMIT_TIMESTAMP, COMMIT_VERSION
+from lite.delta.widening import widened_in
 from lite.dtypes import DataType, Datetime
 from lite.errors import CatalogError, NotTrackedError
 from lite.plan.expressions import Call, Col, Lit
@@ -90,6 +91,11 @@ def _pieces(log: DeltaLog, latest: Snapshot, after: int) -> Iterator[Piece]:
                 dtype == dtypes.Null or latest.schema.get(name) in (dtype, roomy(dtype))
                 for name, dtype in parse_schema(source.metadata.schema_string).items()
             )
+            if not is_within and (widened := _widened_after(log, source, latest)):
+                is_within = all(
+                    name in widened or dtype in (dtypes.Null, latest.schema.get(name))
+                    for name, dtype in source.schema.items()
+                )
             if not is_within or source.partition_by != latest.partition_by:
                 raise CatalogError(
                     f'The columns of table "{log.name}" were replaced at or after version {version}, so its changes '
@@ -97,6 +103,17 @@ def _pieces(log: DeltaLog, latest: Snapshot, after: int) -> Iterator[Piece]:
                 )
         yield from pieces
         before = snapshot
+
+
+def _widened_after(log: DeltaLog, source: Snapshot, latest: Snapshot) -> set[str]:
+    """The columns that have their present types by widening, and so hold their older values."""
+
+    def gather() -> set[str]:
+        versions = range(source.version + 1, latest.version + 1)
+        types = {name: dtype for version in versions for name, dtype in widened_in(log, version).items()}
+        return {name for name, dtype in latest.schema.items() if types.get(name) == str(dtype)}
+
+    return log.engine.remember((latest, "widened", source.schema_string), gather)
 
 
 def _as_added(file: Remove, before: Snapshot | None) -> Add | None:

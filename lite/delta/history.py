@@ -33,10 +33,10 @@ _METRICS = (
 )
 
 
-def history(log: DeltaLog, tags: Mapping[str, int]) -> Plan:
+def history(log: DeltaLog, tags: Mapping[str, int], limit: int | None = None) -> Plan:
     """Newest first."""
     rows = []
-    for version in reversed(log.versions):
+    for version in log.versions[::-1][:limit]:
         info = log.info(version)
         metrics = info.get("operationMetrics") or {}
         parameters = msgspec.json.encode(info.get("operationParameters") or {}).decode()

@@ -7,6 +7,9 @@ from lite.formats.options import Options
 from lite.settings import setting
 
 WriteMode: TypeAlias = Literal["overwrite", "error", "append", "upsert", "update", "delete", "scd2", "virtual"]
+IfGone: TypeAlias = Literal["ask", "reload", "new_rows"]
+INCREMENTAL = ["append", "upsert", "scd2"]
+KEEPING_TYPES = [*INCREMENTAL, "update"]
 KEYED = ["upsert", "update", "delete", "scd2"]
 _MODES = {
     "overwrite": "Overwrite: replace the rows",
@@ -18,6 +21,7 @@ _MODES = {
     "virtual": "Virtual: store the steps, not the rows",
     "error": "Create: fail if the table exists",
 }
+IF_GONE: dict[str, str] = {"ask": "Stop and ask", "reload": "Load everything again", "new_rows": "Load only new rows"}
 _SCD2 = {"write_mode": ["scd2"]}
 _TRACKED = {"write_mode": ["error", "append", "upsert", "update", "delete"]}
 
@@ -62,6 +66,31 @@ class TableOptions(Options, kw_only=True):
     scd2_valid_from_column: Annotated[str, setting("Valid from column", when=_SCD2, advanced=True)] = "valid_from"
     scd2_valid_to_column: Annotated[str, setting("Valid to column", when=_SCD2, advanced=True)] = "valid_to"
     scd2_is_current_column: Annotated[str, setting("Current flag column", when=_SCD2, advanced=True)] = "is_current"
+    widen_columns: Annotated[
+        list[str],
+        setting(
+            "Columns that may widen",
+            "If a value does not fit, the table's column gets a type that holds it.",
+            editor="column",
+            item="column",
+            when={"write_mode": KEEPING_TYPES},
+            advanced=True,
+        ),
+    ] = []
+    if_gone: Annotated[
+        IfGone,
+        setting(
+            "If the table is gone",
+            "After it was renamed or deleted. Loading everything ignores the cursors before this step.",
+            labels=IF_GONE,
+            when={"write_mode": INCREMENTAL},
+            advanced=True,
+        ),
+    ] = "ask"
+    replace_virtual: Annotated[
+        bool,
+        setting("Replace a virtual table that was defined elsewhere", when={"write_mode": ["virtual"]}, advanced=True),
+    ] = False
 
     def check(self) -> None:
         mode, defaults = self.write_mode, TableOptions()

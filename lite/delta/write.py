@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from lite.delta import scd2
+from lite.delta import scd2, widening
 from lite.delta.fitting import check_columns, column_notices, fitted, widened
 from lite.delta.log import DeltaLog
 from lite.delta.merge import merge
-from lite.delta.options import KEYED, TableOptions
+from lite.delta.options import KEEPING_TYPES, KEYED, TableOptions
 from lite.delta.scan import scan
 from lite.delta.snapshot import TRACKS_CHANGES, Snapshot
 from lite.delta.transaction import Transaction
@@ -39,9 +39,21 @@ def enable_tracking(log: DeltaLog, before: Snapshot) -> Snapshot:
 
 def write(log: DeltaLog, plan: Plan, options: TableOptions) -> Outcome:
     options.check()
-    mode, before = options.write_mode, log.latest()
+    before = log.latest()
     _check_table(log.name, before, options)
-    given = log.engine.schema(plan)
+    notices, allowed = [], options.widen_columns if options.write_mode in KEEPING_TYPES else []
+    if before and allowed and (types := widening.needed(log, before.schema, plan, allowed)):
+        notices = [
+            Notice(f'Widened the column "{name}" of {log.name} from {before.schema[name]} to {dtype}.', "warning")
+            for name, dtype in types.items()
+        ]
+        before = widening.widen(log, before, types)
+    outcome = _write(log, before, plan, options)
+    return outcome._replace(notices=[*notices, *outcome.notices])
+
+
+def _write(log: DeltaLog, before: Snapshot | None, plan: Plan, options: TableOptions) -> Outcome:
+    mode, given = options.write_mode, log.engine.schema(plan)
     if before and options.track_changes:
         before = enable_tracking(log, before)
     keys = {"keys": options.merge_keys} if mode in KEYED else {}

@@ -7,17 +7,32 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from lite.catalog.index import Virtual
-from lite.errors import CatalogError
-from lite.flow.document import FlowDocument
-from lite.flow.graph import inputs_by_node, upstream
+from lite.catalog.references import literally
+from lite.flow.document import FlowDocument, FlowNode, Parameter, Port
+from lite.flow.graph import in_order, inputs_by_node, upstream
+from lite.flow.migration import parse_document
 
 
 def definition(document: FlowDocument, node_id: str, output: str, parameters: Mapping[str, Any], files: str) -> Virtual:
     wanted = upstream(inputs_by_node(document), [node_id])
     nodes = [replace(node, position=None) for node in document.nodes if node.id in wanted]
-    if any(node.type in ("external_data", "flow_input") for node in nodes):
-        raise CatalogError(
-            "A virtual table cannot be built on External Data or a Flow Input, which last for one run only."
-        )
     flow = to_builtins(replace(document, nodes=nodes, notes=[]))
     return Virtual(flow=flow, node=node_id, output=output, parameters=to_builtins(dict(parameters)), files=files)
+
+
+def as_flow(virtual: Virtual, table: str) -> FlowDocument:
+    """Its steps, ended by the write that saves them under the table's name again."""
+    document = parse_document(virtual.flow)
+    declared = {each.name: each for each in document.parameters}
+    for name, value in virtual.parameters.items():
+        declared[name] = replace(declared.get(name, Parameter(name=name)), default=value)
+    taken = {node.id for node in document.nodes}
+    write = FlowNode(
+        id=next(str(number) for number in range(1, len(taken) + 2) if str(number) not in taken),
+        type="write_catalog",
+        settings={"table": literally(table), "write_mode": "virtual", "replace_virtual": True},
+        inputs=[Port(node=virtual.node, output=virtual.output)],
+    )
+    nodes = {node.id: node for node in document.nodes}
+    ordered = [nodes[each] for each in in_order(inputs_by_node(document))]
+    return replace(document, name=f"Steps of {table}", nodes=[*ordered, write], parameters=list(declared.values()))

@@ -1,9 +1,11 @@
+from contextlib import nullcontext
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
 from lite.api import catalog
 from lite.api.frame import LazyFrame
+from lite.api.gone_tables import offering_new_name
 from lite.api.io import from_dict
 from lite.api.recipes import Recipe
 from lite.api.table import CatalogTable
@@ -82,7 +84,8 @@ class ManageTable(OutputNode, kw_only=True):
         return {"retention_hours": 168} | settings if settings.get("action") == "vacuum" else settings
 
     def _table(self) -> CatalogTable:
-        return CatalogTable(required(self.table, "Choose a table."), self.branch)
+        with offering_new_name(self.table, "read") if self.action != "rename" else nullcontext():
+            return CatalogTable(required(self.table, "Choose a table."), self.branch)
 
     def apply(self, after: LazyFrame | None = None) -> LazyFrame:
         match self.action:
@@ -121,7 +124,8 @@ class ManageTable(OutputNode, kw_only=True):
 
     def deliver(self, frame: LazyFrame | None) -> Delivery:
         call = self.call(frame)
-        return Delivery(self._summary(call and call.follow(catalog)))
+        outcome = call and call.follow(catalog)
+        return Delivery(self._summary(outcome), list(outcome.notices) if isinstance(outcome, CatalogTable) else [])
 
     def _summary(self, outcome: Any) -> str:
         match self.action:

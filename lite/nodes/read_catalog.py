@@ -4,6 +4,7 @@ from lite.api import session
 from lite.api.arguments import settings_of
 from lite.api.catalog import read_catalog_table
 from lite.api.frame import LazyFrame
+from lite.api.gone_tables import offering_new_name
 from lite.api.table import CatalogTable
 from lite.catalog.reading import ReadingOptions
 from lite.delta.scd2 import layout_of
@@ -39,7 +40,8 @@ class ReadCatalog(ReadingOptions, Node, kw_only=True):
     table: Annotated[str, setting("Table", editor="table")] = ""
 
     def apply(self) -> LazyFrame:
-        return read_catalog_table(required(self.table, "Choose a table."), **settings_of(self, ReadingOptions))
+        with offering_new_name(self.table, "read"):
+            return read_catalog_table(required(self.table, "Choose a table."), **settings_of(self, ReadingOptions))
 
     def act(self, action: str) -> Notice:
         if action != TRACK.name:

@@ -3,14 +3,16 @@ from typing import Annotated
 from lite.api.arguments import settings_of
 from lite.api.frame import LazyFrame
 from lite.api.functions import lit
+from lite.api.gone_tables import offering_new_name
 from lite.api.recipes import Recipe
 from lite.api.tables import write_table
 from lite.catalog.catalog import split_name
 from lite.catalog.index import MAIN
 from lite.delta.options import TableOptions
 from lite.delta.scd2 import checked_layout
-from lite.nodes.base import Declaration, Delivery, OutputNode
+from lite.nodes.base import Declaration, Delivery, OutputNode, parameters_in
 from lite.settings import setting
+from lite.sql.user_query import fill_text
 
 
 class WriteCatalog(TableOptions, OutputNode, kw_only=True):
@@ -20,13 +22,20 @@ class WriteCatalog(TableOptions, OutputNode, kw_only=True):
         "write_catalog", "Write to Catalog", "Output", "database-zap", rank=2, also="save delta upsert"
     )
 
-    table: Annotated[str, setting("Table", "A name, or schema.table, or catalog.schema.table.", editor="table")] = ""
+    # Verbatim, to tell a name that is the same at each run from one that a parameter gives.
+    table: Annotated[
+        str, setting("Table", "A name, or schema.table, or catalog.schema.table.", editor="table", verbatim=True)
+    ] = ""
     description: Annotated[str, setting("Description", advanced=True)] = ""
     branch: Annotated[str, setting("Branch", advanced=True)] = MAIN
     create_schema: Annotated[bool, setting("Create the schema if it is missing", advanced=True)] = False
 
+    @property
+    def table_name(self) -> str:
+        return fill_text(self.table, parameters_in(self.table))
+
     def apply(self, frame: LazyFrame) -> LazyFrame:
-        split_name(self.table)
+        split_name(self.table_name)
         self.check()
         frame.columns_including([*self.merge_keys, *self.scd2_compare_columns])
         if self.write_mode != "scd2":
@@ -36,15 +45,17 @@ class WriteCatalog(TableOptions, OutputNode, kw_only=True):
         return frame.with_columns(lit(None, dtype).alias(name) for name, dtype in layout.columns.items())
 
     def deliver(self, frame: LazyFrame) -> Delivery:
-        outcome = write_table(self.table, frame.plan, self, self.branch, self.description, self.create_schema)
+        name, is_fixed = self.table_name, not parameters_in(self.table)
+        with offering_new_name(name, "write"):
+            outcome = write_table(name, frame.plan, self, self.branch, self.description, self.create_schema, is_fixed)
         return Delivery(outcome.summary, outcome.notices, result=LazyFrame(outcome.result))
 
     def call(self, frame: LazyFrame) -> Recipe:
-        settings = settings_of(self, WriteCatalog)
-        return Recipe(frame, "write_catalog_table", (settings.pop("table"),), settings)
+        settings = {key: value for key, value in settings_of(self, WriteCatalog).items() if key != "table"}
+        return Recipe(frame, "write_catalog_table", (self.table_name,), settings)
 
     def caption(self) -> str:
-        return f"{self.table} ({self.write_mode})" if self.table else ""
+        return f"{self.table_name} ({self.write_mode})" if self.table else ""
 
     def tables_written(self) -> list[str]:
-        return [self.table]
+        return [self.table_name]

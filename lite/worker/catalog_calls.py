@@ -3,22 +3,24 @@
 import json
 from typing import Any
 
-from lite.api.catalog import create_virtual_table, import_catalog_table
+from lite.api.catalog import create_virtual_table, import_catalog_table, is_delta_table
 from lite.api.functions import col
 from lite.api.session import Run
-from lite.api.table import CatalogTable
+from lite.api.table import CatalogTable, beside
 from lite.catalog.exchange import excerpt
 from lite.catalog.index import DEFAULT_NAMESPACE, Entry
 from lite.catalog.restoring import restore
+from lite.delta import widening
 from lite.delta.scan import height_of
 from lite.delta.snapshot import TRACKS_CHANGES
-from lite.errors import LiteError
+from lite.errors import CatalogError, LiteError
+from lite.flow.virtual import as_flow
 from lite.notices import counted
 from lite.worker import messages as m
 
-_MOST_VERSIONS = 500
 _OPERATIONS = {
     "DELETE": "Delete rows",
+    widening.OPERATION: "Widen",
     "SET TBLPROPERTIES": "Settings",
     "VACUUM START": "Vacuum",
     "VACUUM END": "Vacuum",
@@ -37,13 +39,12 @@ class CatalogCalls:
             names = [entry.name for entry in entries]
             return m.Tables([_summary(run, entry, names.count(entry.name) > 1) for entry in entries])
 
-    def table(self, request: m.TableRequest) -> m.TableDetails:
+    def table(self, request: m.DetailsRequest) -> m.TableDetails:
         with self._run(keeps_writes=False).active() as run:
             entry, table = run.catalog.find(request.table), CatalogTable(request.table, request.branch)
-            details = m.TableDetails(m.columns_of(run.engine.bind(table.read().plan).schema))
             if entry.virtual:
-                details.query = entry.virtual.query or None
-                return details
+                return _virtual_details(run, entry, table)
+            details = m.TableDetails(m.columns_of(run.engine.bind(table.read().plan).schema))
             log, latest = run.catalog.open(entry, request.branch)
             details.rows, details.version = height_of(log, latest), latest.version
             details.files, details.bytes = len(latest.files), sum(file.size for file in latest.files.values())
@@ -51,9 +52,18 @@ class CatalogCalls:
             details.tracks_changes = latest.is_on(TRACKS_CHANGES)
             details.branches, details.cursors = table.branches, table.cursors
             details.tags = [m.TagInfo(name, *place) for name, place in table.tags.items()]
-            history = table.history().head(_MOST_VERSIONS).with_columns(col("timestamp").dt.epoch("ms"))
-            details.history = list(map(_version, history.to_dicts()))
+            history = table.history(request.versions).with_columns(col("timestamp").dt.epoch("ms"))
+            details.history, details.versions = list(map(_version, history.to_dicts())), len(log.versions)
             return details
+
+    def version(self, request: m.VersionRequest) -> m.VersionState:
+        with self._run(keeps_writes=False).active() as run:
+            log, _ = run.catalog.open(run.catalog.find(request.table), request.branch)
+            try:
+                log.check_present(log.at(request.version).files.values())
+            except CatalogError:
+                return m.VersionState(is_whole=False)
+            return m.VersionState(is_whole=True)
 
     def excerpt(self, request: m.ExcerptRequest) -> m.Excerpt:
         with self._run(keeps_writes=False).active() as run:
@@ -66,19 +76,44 @@ class CatalogCalls:
         """It is a run of its own. A rehearsal saves nothing, and tells what would happen."""
         with self._run(keeps_writes=not request.rehearse).active() as run:
             if request.action == "import":
-                return m.Acted(import_catalog_table(request.args[0], request.table).full_name)
+                # Any other file is left to a flow, where what Read data notices can be answered.
+                name, (path,) = run.catalog.free_place(request.table).full_name, request.args
+                return m.Acted(import_catalog_table(path, name).full_name if is_delta_table(path) else None)
+            if request.action == "redefine":
+                create_virtual_table(request.table, *request.args)
+                return m.Acted(request.table)
             if request.action == "define":
                 name = run.catalog.free_place(request.table).full_name
                 create_virtual_table(name, *request.args)
                 return m.Acted(name)
-            options = {"dry_run": False} if request.action == "vacuum" else {}
+            flows = _renamed_flows(run, request) if request.action == "rename" else {}
+            # The page has asked by now.
+            options = {"vacuum": {"dry_run": False}, "drop": {"force": True}}.get(request.action, {})
             outcome = getattr(CatalogTable(request.table, request.branch), request.action)(*request.args, **options)
-            return m.Acted(outcome.full_name if isinstance(outcome, CatalogTable) else outcome)
+            return m.Acted(outcome.full_name if isinstance(outcome, CatalogTable) else outcome, flows)
 
     def restore(self, request: m.RestoreRequest) -> m.Restored:
         with self._run(keeps_writes=True).active() as run:
             backup = {key: run.files.open(path) for key, path in request.paths.items()}
             return m.Restored(restore(run.catalog, backup, request.choices))
+
+
+def _renamed_flows(run: Run, request: m.ActRequest) -> dict[str, Any]:
+    entry = run.catalog.find(request.table)
+    rename = run.catalog.renaming(entry, beside(entry, request.args[0]))
+    return {id: changed for id, flow in request.flows.items() if (changed := rename.in_flow(flow)) != flow}
+
+
+def _virtual_details(run: Run, entry: Entry, table: CatalogTable) -> m.TableDetails:
+    """A broken one still has its definition, so that it can be mended."""
+    assert entry.virtual
+    details = m.TableDetails(query=None if entry.virtual.flow else entry.virtual.query)
+    try:
+        details.flow = entry.virtual.flow and as_flow(entry.virtual, entry.short_name)
+        details.columns = m.columns_of(run.engine.bind(table.read().plan).schema)
+    except LiteError as error:
+        details.failure = m.failure_of(error)
+    return details
 
 
 def _version(row: dict[str, Any]) -> m.VersionInfo:
@@ -102,6 +137,8 @@ def _told(operation: str, parameters: dict[str, Any]) -> str:
         " ", ""
     ):
         return "Change tracking enabled"
+    if operation == widening.OPERATION and "columns" in parameters:
+        return ", ".join(f"{name} is now {dtype}" for name, dtype in json.loads(parameters["columns"]).items())
     if operation == "OPTIMIZE":
         return "No row changed"
     if operation == "VACUUM END":

@@ -180,6 +180,21 @@ class TableRequest(Struct):
     branch: str = MAIN_BRANCH
 
 
+class DetailsRequest(TableRequest, kw_only=True):
+    # How many of the newest to list.
+    versions: int
+
+
+class VersionRequest(TableRequest, kw_only=True):
+    version: int
+
+
+class VersionState(Struct):
+    """Whether all its files are still there, so that it can be read, restored, tagged or branched."""
+
+    is_whole: bool
+
+
 class ExcerptRequest(Struct):
     tables: list[str]
 
@@ -207,10 +222,12 @@ class TagInfo(Struct):
 
 
 class TableDetails(Struct):
-    """A virtual table has only its columns, and its query unless a flow defines it."""
+    """A virtual table has only its columns or else its `failure`, and the query or the flow that defines it."""
 
-    columns: list[ColumnInfo]
+    columns: list[ColumnInfo] = []
+    failure: Failure | None = None
     query: str | None = None
+    flow: Any = None
     rows: int = 0
     version: int = 0
     files: int = 0
@@ -221,21 +238,27 @@ class TableDetails(Struct):
     cursors: dict[str, int] = {}
     tags: list[TagInfo] = []
     history: list[VersionInfo] = []
+    # How many the history has in all.
+    versions: int = 0
 
 
 class ActRequest(TableRequest, kw_only=True):
-    """But for the first two, an action is a method of CatalogTable."""
+    """But for the first three, an action is a method of CatalogTable. A rename updates the `flows`, by their ids."""
 
     action: Literal[
-        "import", "define", "describe", "rename", "drop", "restore", "tag", "delete_tag", "create_branch", "delete_branch",
-        "clone", "enable_change_tracking", "reset_cursor", "delete_rows", "optimize", "vacuum", "export",
+        "import", "define", "redefine", "describe", "rename", "drop", "restore", "tag", "delete_tag", "create_branch",
+        "delete_branch", "clone", "enable_change_tracking", "reset_cursor", "delete_rows", "optimize", "vacuum", "export",
     ]  # fmt: skip
     args: list[Any] = []
     rehearse: bool = False
+    flows: dict[str, Any] = {}
 
 
 class Acted(Struct):
+    """`flows` are those of the request that have changed."""
+
     outcome: Any
+    flows: dict[str, Any] = {}
 
 
 class RestoreRequest(Struct):

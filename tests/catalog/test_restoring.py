@@ -79,7 +79,7 @@ def test_both_are_kept_whole_and_apart(bring, home, file):
     assert set(bring({}).values()) == {"same"}
     assert (held("t"), held("view"), take_new_files(inbox)) == ([1, 2, 3], [9], [])
 
-    for name in ("view", "t", "twin"):
+    for name in ("view", "view (restored)", "t", "twin"):
         lite.CatalogTable(name).drop()
     copy = "t (restored)"
     assert (held(copy, tag="first"), held(copy, branch="trial")) == ([1], [1, 2])
@@ -144,8 +144,8 @@ def test_the_samples_of_a_flow_file_and_a_catalog_open_and_newer_ones_do_not(hom
     assert (held("pens"), lite.CatalogTable("orders").cursors) == ([1], {"audit": 0})
     assert lite.open_flow(sample("flow-1")).run().outputs["result"].rows() == [(7,)]
 
-    with pytest.raises(errors.FlowError, match="version 2, from a newer Lite Flows"):
-        lite.open_flow(sample("flow-1") | {"version": 2})
+    with pytest.raises(errors.FlowError, match="version 3, from a newer Lite Flows"):
+        lite.open_flow(sample("flow-1") | {"version": 3})
     (home / "catalog.json").write_text(newer := json.dumps({"format": "lite-catalog", "version": 3}))
     with pytest.raises(errors.CatalogError, match="saved by a newer Lite Flows"):
         put("orders", 4)

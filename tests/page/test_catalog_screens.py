@@ -1,4 +1,5 @@
 import io
+import json
 import re
 import shutil
 import zipfile
@@ -41,7 +42,6 @@ def bring_in(designer, button, path, name):
         designer.click(button)
     chooser.value.set_files(path)
     answer(designer, name)
-    expect(designer.page.get_by_role("main").get_by_role("heading", name=name)).to_be_visible()
 
 
 def exported(designer, folder):
@@ -57,6 +57,8 @@ def test_a_table_is_imported_loaded_compared_restored_and_looked_after(designer,
     press(page, "Catalog")
     expect(main).to_contain_text("The catalog is empty")
     bring_in(designer, "Import a file", file(FIRST.write_csv(), "first.csv"), "trees")
+    designer.run("3 rows to trees")
+    designer.catalog.get_by_role("button", name="trees").click()
     holds(designer, FIRST)
     press(main, "Columns")
     assert [[name, kind.strip()] for name, kind in listed(main)] == [
@@ -157,10 +159,11 @@ def test_a_table_is_imported_loaded_compared_restored_and_looked_after(designer,
     designer.click("History")
     expect(versions.first).to_contain_text("Vacuum")
     versions.filter(has_text="Version 2").click()
-    designer.click("Restore")
-    designer.click("Restore", designer.dialog)
-    expect(designer.dialog.get_by_role("alert")).to_contain_text("vacuum")
-    designer.click("Cancel")
+    expect(main).to_contain_text("Version 2 can no longer be read or restored")
+    for name in ("Restore", "Tag", "Branch"):
+        expect(main.get_by_role("button", name=name, exact=True)).to_be_disabled()
+    versions.filter(has_text="Version 4").click()
+    expect(main.get_by_role("button", name="Restore", exact=True)).to_be_enabled()
     folder = exported(designer, tmp_path / "vacuumed")
     assert (rows_at(folder), len(list(folder.rglob("*.parquet")))) == (FIRST.to_dicts(), 1)
 
@@ -173,6 +176,7 @@ def test_a_table_of_delta_rs_is_queried_renamed_and_deleted(designer, tmp_path):
     both = pl.concat([FIRST, LATER])
     designer.click("Catalog")
     bring_in(designer, "Import a table", shutil.make_archive(tmp_path / "theirs", "zip", tmp_path / "theirs"), "theirs")
+    expect(main.get_by_role("heading", name="theirs")).to_be_visible()
     holds(designer, both)
     assert pl.read_csv(designer.download("Export", "Download CSV")[1]).sort(pl.all()).equals(both)
     designer.click("History")
@@ -219,3 +223,43 @@ def test_a_table_of_delta_rs_is_queried_renamed_and_deleted(designer, tmp_path):
     designer.choose("Table menu", "Delete table…")
     confirm(designer, "Its 6 rows, its 2 versions", "Delete table")
     expect(tree).to_have_text(["countsvirtual", "theirs6 rows, version 1"])
+
+
+def test_an_import_shows_what_read_data_notices_and_a_column_is_widened(designer, file):
+    designer.click("Catalog")
+    bring_in(designer, "Import a table", file("item,amount\na,1\nb,2\nc,4\nTotal,7\n"), "sales")
+    expect(designer.page.get_by_text("looks like a total").first).to_be_visible()
+    designer.page.get_by_role("button", name=re.compile("^(Skip|Leave)")).first.click()
+    designer.shows(3)
+    designer.run("3 rows to sales")
+
+    designer.click("Catalog")
+    bring_in(designer, "Import a table", file("item,amount\nd,0.5\n"), "other")
+    expect(designer.nodes.first).to_contain_text("data (2).csv")
+    designer.node("2").click()
+    designer.field("Table").fill("sales")
+    designer.field("Mode").select_option("append")
+    designer.run("does not fit")
+    designer.click('Widen "amount" to Float64', designer.report)
+    designer.run("Widened the column")
+    designer.catalog.get_by_role("button", name="sales").click()
+    holds(designer, pl.DataFrame({"item": list("abcd"), "amount": [1, 2, 4, 0.5]}, strict=False))
+
+
+def test_the_history_pages_back_to_the_first_of_many_versions(designer, tmp_path):
+    write_deltalake(folder := tmp_path / "long", FIRST.to_arrow())
+    for version in range(1, 520):
+        commit = {"commitInfo": {"timestamp": 4_000_000_000_000 + version, "operation": "WRITE"}}
+        (folder / "_delta_log" / f"{version:020}.json").write_text(json.dumps(commit))
+    designer.click("Catalog")
+    bring_in(designer, "Import a table", shutil.make_archive(folder, "zip", folder), "long")
+    designer.click("History")
+    versions = designer.page.get_by_role("list", name="Versions").get_by_role("button", name=re.compile("^Version"))
+    for count in range(100, 520, 100):
+        expect(versions).to_have_count(count)
+        designer.click("Show older versions")
+    expect(versions).to_have_count(520)
+    expect(designer.page.get_by_role("button", name="Show older versions")).to_be_hidden()
+    versions.last.click()
+    holds(designer, FIRST)
+    expect(designer.page.get_by_role("button", name="Restore", exact=True)).to_be_enabled()

@@ -2,10 +2,12 @@
 
 import { GitBranch, RotateCcw, Tag } from "lucide-react";
 import { useState } from "react";
+import { useAnswer } from "../engine/useAnswer";
 import { literally } from "../flow/document";
 import { useReadonly } from "../flow/limits";
 import type { TableDetails, VersionInfo } from "../generated/types";
 import { TableView } from "../grid/TableView";
+import { useWorkspace } from "../storage/workspace";
 import { ask } from "../ui/Dialog";
 import { Tabs } from "../ui/Tabs";
 import { moment } from "../ui/words";
@@ -82,11 +84,20 @@ function Comparison({ place, details, version }: Props & { version: number }) {
   );
 }
 
-export function History({ place, details, onBranch }: Props & { onBranch(branch: string): void }) {
+interface HistoryProps extends Props {
+  onBranch(branch: string): void;
+  onOlder(): void;
+}
+
+export function History({ place, details, onBranch, onOlder }: HistoryProps) {
   const [chosen, choose] = useState<number | null>(null);
   const [look, setLook] = useState("Snapshot");
   const readonly = useReadonly();
   const version = chosen ?? details.version;
+  const revision = useWorkspace((state) => state.revision);
+  const state = useAnswer("version", [revision, place, version], () => ({ ...place, version }));
+  const isGone = state.isCurrent && state.value?.is_whole === false;
+  const mayUse = !readonly && state.isCurrent && !isGone;
   const tag = () =>
     ask({
       title: `Tag version ${version}`,
@@ -129,29 +140,38 @@ export function History({ place, details, onBranch }: Props & { onBranch(branch:
             </button>
           </li>
         ))}
-        {details.history.length <= details.version && (
-          <li className="help">Older versions are listed by a Manage table step.</li>
+        {details.history.length < details.versions && (
+          <li>
+            <button type="button" onClick={onOlder}>
+              Show older versions
+            </button>
+          </li>
         )}
       </ol>
       <div className="version">
         <div className="padded row">
           <Tabs label="Version" names={["Snapshot", "Compare"]} current={look} onChange={setLook} />
           <span className="spacer" />
-          <button type="button" className="quiet" disabled={readonly} onClick={tag}>
+          <button type="button" className="quiet" disabled={!mayUse} onClick={tag}>
             <Tag size={14} /> Tag
           </button>
-          <button type="button" className="quiet" disabled={readonly} onClick={branch}>
+          <button type="button" className="quiet" disabled={!mayUse} onClick={branch}>
             <GitBranch size={14} /> Branch
           </button>
           <button
             type="button"
-            disabled={readonly || version === details.version}
+            disabled={!mayUse || version === details.version}
             onClick={() => ask({ title: `Restore version ${version}?`, text, button: "Restore", act: restore })}
           >
             <RotateCcw size={14} /> Restore
           </button>
         </div>
-        {look === "Compare" ? (
+        {isGone ? (
+          <p className="no-rows help">
+            Version {version} can no longer be read or restored: a vacuum has removed its files, or its log was cleaned
+            up.
+          </p>
+        ) : look === "Compare" ? (
           <Comparison key={version} place={place} details={details} version={version} />
         ) : (
           <TableView key={version} source={sourceAt(place, "read_catalog", { version })} />

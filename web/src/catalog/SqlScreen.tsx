@@ -1,6 +1,5 @@
 import { Database, Play, SquareTerminal, Upload, View, Workflow } from "lucide-react";
 import { create } from "zustand";
-import { Editor } from "../drawers/CodeControl";
 import { useEngineStatus } from "../engine/engine";
 import { useInspection } from "../flow/inspection";
 import { useMayAdd, useReadonly } from "../flow/limits";
@@ -11,30 +10,23 @@ import { useWorkspace } from "../storage/workspace";
 import { ask } from "../ui/Dialog";
 import { Empty } from "../ui/Empty";
 import { act, sourceOf } from "./actions";
+import { draftOf, EDITOR, setDraft, useDraft } from "./drafts";
 import { askToImport } from "./importing";
+import { QueryEditor } from "./QueryEditor";
 
-/** It outlasts a look at a table. */
-const useQuery = create(() => ({ typed: "", asked: "" }));
-
-export function openQuery(query: string): void {
-  useQuery.setState({ typed: query, asked: query });
-  showTable(null);
-}
+/** The query that was run. It outlasts a look at a table. */
+const useAsked = create(() => "");
+const typed = (): string => draftOf(EDITOR) ?? "";
+const runQuery = (): void => useAsked.setState(typed(), true);
 
 export function SqlScreen() {
-  const { typed, asked } = useQuery();
+  const [draft = "", asked] = [useDraft(EDITOR), useAsked()];
   const tables = useInspection((state) => state.tables);
   // Until the engine has listed the tables, only an empty store proves that there are none.
   const isLoading = useEngineStatus((status) => status.phase === "loading");
   const hasStored = useWorkspace((state) => state.store.size > 0);
   const [readonly, mayAddSql] = [useReadonly(), useMayAdd("sql")];
-  const knows = {
-    columns: [],
-    parameters: [],
-    tables: Object.fromEntries(tables.map(({ name, columns }) => [name, columns])),
-  };
-  const define = async (table: string) =>
-    showTable(await act<string>({ table, branch: "main" }, "define", [useQuery.getState().typed]));
+  const define = async (table: string) => showTable(await act<string>({ table, branch: "main" }, "define", [typed()]));
   const text = "It keeps the query, not its rows, so it always shows the tables as they are now.";
   return (
     <main className="screen full">
@@ -44,11 +36,7 @@ export function SqlScreen() {
         <button
           type="button"
           disabled={!mayAddSql}
-          onClick={() => [
-            select(),
-            createNode("sql", { settings: { query: useQuery.getState().typed } }),
-            goTo("Flow"),
-          ]}
+          onClick={() => [select(), createNode("sql", { settings: { query: typed() } }), goTo("Flow")]}
         >
           <Workflow size={14} /> Add to the flow
         </button>
@@ -61,20 +49,12 @@ export function SqlScreen() {
         >
           <View size={14} /> Save as a virtual table
         </button>
-        <button type="button" className="primary" onClick={() => openQuery(useQuery.getState().typed)}>
+        <button type="button" className="primary" onClick={runQuery}>
           <Play size={13} /> Run query
         </button>
       </header>
       <div className="padded">
-        <Editor
-          language="sql"
-          label="Query"
-          value={typed}
-          hint="select * from my_table"
-          knows={knows}
-          onChange={(text) => useQuery.setState({ typed: text })}
-          onSubmit={openQuery}
-        />
+        <QueryEditor value={draft} onChange={(text) => setDraft(EDITOR, text)} onSubmit={runQuery} />
       </div>
       {asked.trim() ? (
         <TableView key={asked} source={sourceOf("query", "sql", { query: asked })} />

@@ -1,3 +1,4 @@
+import "./catalog.css";
 import { Table2, View } from "lucide-react";
 import { useInspection } from "../flow/inspection";
 import { showTable, useScreen } from "../flow/screen";

@@ -1,4 +1,4 @@
-import { Copy, Download, Ellipsis, GitBranch, Pencil, SquareTerminal, TextQuote, Trash2, Workflow } from "lucide-react";
+import { Copy, Download, Ellipsis, GitBranch, Pencil, TextQuote, Trash2, Workflow } from "lucide-react";
 import { useState } from "react";
 import { useAnswer } from "../engine/useAnswer";
 import { literally } from "../flow/document";
@@ -14,9 +14,12 @@ import { Menu, type MenuItem } from "../ui/Menu";
 import { Tabs } from "../ui/Tabs";
 import { bytes, counted } from "../ui/words";
 import { act, type Place, sourceAt } from "./actions";
+import { Definition } from "./Definition";
+import { askToDelete, askToRename } from "./dependants";
 import { History } from "./History";
-import { openQuery } from "./SqlScreen";
 import { Upkeep } from "./Upkeep";
+
+const PAGE_OF_VERSIONS = 100;
 
 function Columns({ details }: { details: TableDetails }) {
   return (
@@ -44,35 +47,14 @@ function Columns({ details }: { details: TableDetails }) {
   );
 }
 
-function Definition({ query }: { query: string | null | undefined }) {
-  return (
-    <div className="definition">
-      <p className="help">
-        This table keeps no rows. They are worked out whenever it is read, by
-        {query ? " this query." : " the steps of the flow that wrote it. Run that flow again to change them."}
-      </p>
-      {query && <pre>{query}</pre>}
-      {query && (
-        <button type="button" onClick={() => openQuery(query)}>
-          <SquareTerminal size={14} /> Open in the SQL editor
-        </button>
-      )}
-    </div>
-  );
-}
-
 function actions(
-  { name, path, description, is_virtual }: TableSummary,
+  summary: TableSummary,
   place: Place,
   details: TableDetails | undefined,
   readonly: boolean,
 ): Array<MenuItem | "line"> {
-  const opening = (action: "rename" | "clone") => async (answer: string) =>
-    showTable(await act<string>(place, action, [answer]));
-  const contents = details && `Its ${counted(details.rows, "row")}, its ${counted(details.version + 1, "version")}`;
-  const loss = is_virtual
-    ? "Its definition will be lost for good. The tables that it reads stay."
-    : `${contents ?? "Its rows, its history"} and its tags, branches and cursors will be lost for good. Export it first to keep a copy.`;
+  const { name, path, description, is_virtual } = summary;
+  const clone = async (answer: string) => showTable(await act<string>(place, "clone", [answer]));
   const exporting = {
     label: "Export with its history (Delta zip)",
     icon: Download,
@@ -89,7 +71,7 @@ function actions(
           text: "The clone shares the files, so it is no backup.",
           field: { label: "Name" },
           button: "Clone",
-          act: opening("clone"),
+          act: clone,
         }),
     },
     exporting,
@@ -98,14 +80,7 @@ function actions(
     {
       label: "Rename…",
       icon: Pencil,
-      act: () =>
-        ask({
-          title: `Rename ${name}`,
-          text: "Flows and virtual tables that use the old name must be changed too.",
-          field: { label: "Name", value: path[2] },
-          button: "Rename",
-          act: opening("rename"),
-        }),
+      act: () => askToRename(summary, place),
     },
     {
       label: "Describe…",
@@ -123,14 +98,7 @@ function actions(
     {
       label: "Delete table…",
       icon: Trash2,
-      act: () =>
-        ask({
-          title: `Delete ${name}?`,
-          text: loss,
-          button: "Delete table",
-          destroys: true,
-          act: () => act(place, "drop"),
-        }),
+      act: () => askToDelete(summary, place, details),
     },
   ];
 }
@@ -141,7 +109,9 @@ export function TableScreen({ summary }: { summary: TableSummary }) {
   const [readonly, mayRead] = [useReadonly(), useMayAdd("read_catalog")];
   const place = { table: summary.path.join("."), branch };
   const revision = useWorkspace((state) => [state.revision, state.trusted.size].join());
-  const { value: details, failure } = useAnswer("table", [revision, place], () => place);
+  const [versions, setVersions] = useState(PAGE_OF_VERSIONS);
+  const answer = useAnswer("table", [revision, place, versions], () => ({ ...place, versions }));
+  const [details, failure] = [answer.value, answer.failure ?? answer.value?.failure];
   const settings = { table: literally(summary.name), ...(branch === "main" ? {} : { branch }) };
   return (
     <main className="screen full">
@@ -199,13 +169,21 @@ export function TableScreen({ summary }: { summary: TableSummary }) {
       </div>
       {tab === "Rows" && <TableView key={branch} source={sourceAt(place, "read_catalog")} />}
       {failure && tab !== "Rows" && (
-        <div className="no-rows">
+        <div className={details ? "padded" : "no-rows"}>
           <FailureMessage failure={failure} />
         </div>
       )}
-      {details && tab === "Columns" && <Columns details={details} />}
-      {details && tab === "Definition" && <Definition query={details.query} />}
-      {details && tab === "History" && <History key={branch} place={place} details={details} onBranch={setBranch} />}
+      {details && !failure && tab === "Columns" && <Columns details={details} />}
+      {details && tab === "Definition" && <Definition place={place} details={details} />}
+      {details && tab === "History" && (
+        <History
+          key={branch}
+          place={place}
+          details={details}
+          onBranch={setBranch}
+          onOlder={() => setVersions(versions + PAGE_OF_VERSIONS)}
+        />
+      )}
       {details && tab === "Upkeep" && <Upkeep key={branch} place={place} details={details} onBranch={setBranch} />}
     </main>
   );

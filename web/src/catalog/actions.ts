@@ -2,7 +2,7 @@
 import { emptyFlow, literally, MAIN } from "../flow/document";
 import { insistAllowed } from "../flow/limits";
 import { callAndCommit } from "../flow/run";
-import type { ActRequest, FlowNode } from "../generated/types";
+import type { Acted, ActRequest, FlowDocument, FlowNode } from "../generated/types";
 import type { Source } from "../grid/usePreview";
 import { download } from "../ui/transfer";
 
@@ -11,16 +11,26 @@ export interface Place {
   branch: string;
 }
 
+async function request(asked: ActRequest): Promise<Acted> {
+  if (asked.action !== "export") insistAllowed();
+  const { value, products } = await callAndCommit("act", asked);
+  for (const [name, blob] of products.downloads) download(name, blob);
+  return value;
+}
+
 export async function act<Outcome>(
   place: Place,
   action: ActRequest["action"],
   args: unknown[] = [],
   rehearse = false,
 ): Promise<Outcome> {
-  if (action !== "export") insistAllowed();
-  const { value, products } = await callAndCommit("act", { ...place, action, args, rehearse });
-  for (const [name, blob] of products.downloads) download(name, blob);
-  return value.outcome as Outcome;
+  return (await request({ ...place, action, args, rehearse })).outcome as Outcome;
+}
+
+/** Gives its full name, and those of the flows that had to change with it. */
+export async function renameTable(place: Place, name: string, flows: Record<string, FlowDocument>) {
+  const acted = await request({ ...place, action: "rename", args: [name], flows });
+  return { renamed: acted.outcome as string, flows: acted.flows as Record<string, FlowDocument> };
 }
 
 /** A flow of one node, so that a table is shown as any result is. */

@@ -1,23 +1,53 @@
 import { newId } from "../base/ids";
-import { showTable } from "../flow/screen";
-import { lendFile, takeBack } from "../storage/files";
+import { tracked } from "../flow/autosave";
+import { emptyFlow, literally } from "../flow/document";
+import { insistAllowed, useLimits } from "../flow/limits";
+import { goTo, showTable } from "../flow/screen";
+import { createNode, select } from "../flow/store";
+import { startFlow } from "../flow/switching";
+import { addFiles, isWithin, lendFile, takeBack } from "../storage/files";
+import { useWorkspace } from "../storage/workspace";
 import { ask } from "../ui/Dialog";
+import { showBriefly } from "../ui/toasts";
 import { pickFiles } from "../ui/transfer";
 import { act } from "./actions";
+
+/** Another flow may read the stored file of that name. */
+function freePath(name: string): string {
+  const paths = [...useWorkspace.getState().files.keys()];
+  let path = name;
+  for (let copy = 2; paths.some((each) => isWithin(each, path)); copy++) path = name.replace(/(?=\.|$)/, ` (${copy})`);
+  return path;
+}
+
+/** Read data shows what it notices in the file, with the answers, before anything is written. */
+async function importByFlow(file: File, table: string): Promise<void> {
+  insistAllowed(["read", "write_catalog"]);
+  const path = freePath(file.name);
+  void tracked(addFiles([{ path, blob: file }]));
+  if (!useLimits.getState().hostKeepsFlow) await startFlow({ ...emptyFlow(), name: `Import ${table}` });
+  select();
+  const read = createNode("read", { settings: { path: literally(path) } }, "import");
+  createNode("write_catalog", { settings: { table: literally(table) } }, "import");
+  select(read);
+  goTo("Flow");
+  showBriefly("Check the rows, and then press Run.");
+}
 
 export async function askToImport(): Promise<void> {
   const [file] = await pickFiles("one");
   if (!file) return;
-  async function bringIn(table: string) {
-    const path = `.import ${newId()}/${file?.name}`;
-    lendFile(path, file as File);
-    try {
-      showTable(await act<string>({ table, branch: "main" }, "import", [path]));
-    } finally {
-      takeBack(path);
-    }
-  }
-  const text = "A zip of a Delta table comes with its history. Any other file becomes a table's first version.";
+  const bringIn = async (table: string) => {
+    const path = `.import ${newId()}/${file.name}`;
+    lendFile(path, file);
+    const imported = await act<string | null>({ table, branch: "main" }, "import", [path]).finally(() =>
+      takeBack(path),
+    );
+    if (imported) showTable(imported);
+    else await importByFlow(file, table);
+  };
+  const text =
+    "A zip of a Delta table comes with its history. Any other file opens in a flow, where you can check how it is read. Run then saves it as the table.";
   ask({
     title: `Import ${file.name}`,
     text,

@@ -1,0 +1,92 @@
+/** What a virtual table is made of. It can be edited even while it cannot be read. */
+import { Pencil, Workflow } from "lucide-react";
+import { useState } from "react";
+import { failureOf } from "../base/errors";
+import { specOf } from "../flow/document";
+import { useLimits, useReadonly } from "../flow/limits";
+import { startFlow } from "../flow/switching";
+import type { FlowDocument, TableDetails } from "../generated/types";
+import { Message } from "../ui/Message";
+import { showBriefly, showError } from "../ui/toasts";
+import { act, type Place } from "./actions";
+import { draftOf, setDraft, useDraft } from "./drafts";
+import { QueryEditor } from "./QueryEditor";
+
+function Query({ place, query }: { place: Place; query: string }) {
+  const [draft, readonly] = [useDraft(place.table), useReadonly()];
+  const [refusal, setRefusal] = useState("");
+  function close() {
+    setDraft(place.table, null);
+    setRefusal("");
+  }
+  const save = () =>
+    act(place, "redefine", [draftOf(place.table)]).then(
+      () => [close(), showBriefly("The query is saved.")],
+      (error) => setRefusal(`Not saved. ${failureOf(error).message}`),
+    );
+  if (draft === undefined || readonly) {
+    return (
+      <>
+        <pre>{query}</pre>
+        <button type="button" disabled={readonly} onClick={() => setDraft(place.table, query)}>
+          <Pencil size={14} /> Edit the query
+        </button>
+      </>
+    );
+  }
+  return (
+    <>
+      <QueryEditor value={draft} onChange={(text) => setDraft(place.table, text)} onSubmit={save} />
+      {refusal && <Message level="error" text={refusal} />}
+      <div className="choices">
+        <button type="button" className="primary" onClick={save}>
+          Save
+        </button>
+        <button type="button" onClick={close}>
+          Discard the edit
+        </button>
+      </div>
+    </>
+  );
+}
+
+/** `flow` ends with the step that saves it as the table. */
+function Steps({ flow }: { flow: FlowDocument }) {
+  // There the steps would take the place of the host's flow.
+  const mayOpen = useLimits(({ readonly, hostKeepsFlow }) => !readonly && !hostKeepsFlow);
+  return (
+    <>
+      <ol className="definition-steps" aria-label="Steps">
+        {flow.nodes.slice(0, -1).map(({ id, type, settings = {} }) => (
+          <li key={id}>
+            <strong>{specOf(type)?.title ?? type}</strong>
+            {specOf(type)
+              ?.fields.filter(({ key, editor }) => key in settings && editor !== "hidden" && editor !== "sheet")
+              .map(({ key, label }) => (
+                <small key={key}>
+                  {label}: {typeof settings[key] === "string" ? settings[key] : JSON.stringify(settings[key])}
+                </small>
+              ))}
+          </li>
+        ))}
+      </ol>
+      <button type="button" disabled={!mayOpen} onClick={() => startFlow(flow).catch(showError)}>
+        <Workflow size={14} /> Edit the steps
+      </button>
+      <p className="help">They open as a new flow. Run it to save them under this table's name.</p>
+    </>
+  );
+}
+
+export function Definition({ place, details }: { place: Place; details: TableDetails }) {
+  const flow = details.flow as FlowDocument | null;
+  return (
+    <div className="definition">
+      <p className="help">
+        This table keeps no rows. They are worked out whenever it is read, by {flow ? "these steps" : "this query"}.
+      </p>
+      {flow && <Steps flow={flow} />}
+      {typeof details.query === "string" && <Query place={place} query={details.query} />}
+    </div>
+  );
+}

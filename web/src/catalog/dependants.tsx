@@ -1,0 +1,125 @@
+/** Renaming and deleting a table. Each first says what depends on it. */
+import { upstream } from "../flow/document";
+import { lendFlows } from "../flow/library";
+import { refreshFlows, saveFlow } from "../flow/saving";
+import { showTable } from "../flow/screen";
+import { edit, useFlow } from "../flow/store";
+import { allFlows, inWords, usageOfAll, usersOf } from "../flow/usage";
+import type { FlowDocument, Reference, TableDetails, TableSummary, Usage } from "../generated/types";
+import { ask } from "../ui/Dialog";
+import { showError, showMessage } from "../ui/toasts";
+import { counted } from "../ui/words";
+import { act, type Place, renameTable } from "./actions";
+import { draftOf, setDraft } from "./drafts";
+
+const isTable = (table: string) => (each: Reference) => each.kind === "table" && each.name === table;
+
+/** With what other tabs have saved meanwhile. Storage that is full must not keep a table from being deleted. */
+async function currentUsage(): Promise<Usage[]> {
+  await refreshFlows().catch(showError);
+  return usageOfAll();
+}
+
+function howUsed(references: Reference[]): string {
+  const ways = references.map(({ access, through, in_code }) =>
+    [access === "write" ? "writes it" : "reads it", in_code && "in Python code", through && `through "${through}"`]
+      .filter(Boolean)
+      .join(" "),
+  );
+  return new Intl.ListFormat("en").format(new Set(ways));
+}
+
+function Listed({ lead, lines }: { lead: string; lines: string[] }) {
+  if (lines.length === 0) return null;
+  return (
+    <section className="dependants">
+      <p>{lead}</p>
+      <ul>
+        {lines.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+const linesOf = (users: Usage[]): string[] => [
+  ...new Set(users.map((user) => `${capitalized(inWords([user]))} ${howUsed(user.references)}.`)),
+];
+
+/** Those at or before the steps that write the table. */
+function cursorsFeeding(user: Usage, table: string, flow: FlowDocument | undefined): string[] {
+  const writes = user.references.filter((each) => isTable(table)(each) && each.access === "write");
+  const before = new Set(writes.flatMap(({ node }) => (flow ? [...upstream(flow, node)] : [])));
+  return user.references.filter(({ kind, node }) => kind === "cursor" && before.has(node)).map(({ name }) => name);
+}
+
+function cursorLines(users: Usage[], table: string, own: string[]): string[] {
+  const flows = allFlows();
+  const feeding = users.flatMap((user) =>
+    cursorsFeeding(user, table, flows[user.id]).map(
+      (name) => `"${name}" of ${inWords([user])} fills it. The next run will ask whether to load everything again.`,
+    ),
+  );
+  return [...new Set([...own.map((name) => `"${name}" reads its changes, and is deleted with it.`), ...feeding])];
+}
+
+export async function askToDelete({ name, is_virtual }: TableSummary, place: Place, details?: TableDetails) {
+  const users = await currentUsage();
+  const contents = details && `Its ${counted(details.rows, "row")}, its ${counted(details.versions, "version")}`;
+  const loss = is_virtual
+    ? "Its definition will be lost for good. The tables that it reads stay."
+    : `${contents ?? "Its rows, its history"} and its tags, branches and cursors will be lost for good. Export it first to keep a copy.`;
+  const text = (
+    <>
+      <p>{loss}</p>
+      <Listed lead="These depend on it:" lines={linesOf(usersOf(users, isTable(place.table)))} />
+      <Listed
+        lead="So do these cursors:"
+        lines={cursorLines(users, place.table, Object.keys(details?.cursors ?? {}))}
+      />
+    </>
+  );
+  const drop = () => act(place, "drop").then(() => setDraft(place.table, null));
+  ask({ title: `Delete ${name}?`, text, button: "Delete table", destroys: true, act: drop });
+}
+
+async function saveRenamed(flows: Record<string, FlowDocument>): Promise<void> {
+  const { [useFlow.getState().id]: open, ...others } = flows;
+  if (open) edit(() => open);
+  await Promise.all(Object.entries(others).map(([id, flow]) => saveFlow(id, flow)));
+  lendFlows();
+}
+
+/** Those that still have the old name, which is now no table's. */
+function stillNaming(users: Usage[], table: string): Usage[] {
+  const old = `.${table}`.toLowerCase();
+  return usersOf(users, ({ kind, name }) => kind === "table" && old.endsWith(`.${name.toLowerCase()}`));
+}
+
+export async function askToRename({ name, path }: TableSummary, place: Place) {
+  const users = usersOf(await currentUsage(), isTable(place.table));
+  const inCode = usersOf(users, (each) => each.in_code && !each.through);
+  const followers = usersOf(users, (each) => !each.in_code && !each.through);
+  async function rename(answer: string) {
+    if (answer === path[2]) return;
+    await refreshFlows();
+    const { renamed, flows } = await renameTable(place, answer, allFlows());
+    setDraft(renamed, draftOf(place.table) ?? null);
+    setDraft(place.table, null);
+    showTable(renamed);
+    await saveRenamed(flows);
+    const left = [...inCode, ...stillNaming(await usageOfAll(), place.table)];
+    const once = [...new Map(left.map((user) => [user.id, user])).values()];
+    if (once.length > 0)
+      showMessage(`"${name}" is still named by code or a parameter in ${inWords(once)}. Change it there.`);
+  }
+  const text = users.length > 0 && (
+    <>
+      <Listed lead="These will use the new name:" lines={linesOf(followers)} />
+      <Listed lead="You must change this code yourself:" lines={linesOf(inCode)} />
+    </>
+  );
+  ask({ title: `Rename ${name}`, text, field: { label: "Name", value: path[2] }, button: "Rename", act: rename });
+}

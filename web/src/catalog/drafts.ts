@@ -1,0 +1,45 @@
+/** SQL that is typed in the catalog's screens and not saved as a table. It outlasts a reload, and the tab. */
+import { useEffect } from "react";
+import { create } from "zustand";
+import { database } from "../storage/database";
+import { showError } from "../ui/toasts";
+
+/** The key of the SQL editor's text. That of a virtual table's edited query is the table's full name. */
+export const EDITOR = "";
+
+const useDrafts = create<Record<string, string | undefined>>(() => ({}));
+const storedKey = (key: string): string => `query ${key}`;
+
+/** Each tab gets its own text back, though the database has only that which was typed last. */
+function ofThisTab(key: string, text?: string | null): string | undefined {
+  const item = `${database()?.name} ${storedKey(key)}`;
+  try {
+    if (text === null) sessionStorage.removeItem(item);
+    else if (text !== undefined) sessionStorage.setItem(item, text);
+    return sessionStorage.getItem(item) ?? undefined;
+  } catch {
+    return undefined; // the browser allows no session storage
+  }
+}
+
+async function loadDraft(key: string): Promise<void> {
+  const text = ofThisTab(key) ?? (await database()?.get("meta", storedKey(key)));
+  useDrafts.setState((drafts) => (key in drafts ? drafts : { [key]: text }));
+}
+
+export const draftOf = (key: string): string | undefined => useDrafts.getState()[key];
+
+/** Null discards it. */
+export function setDraft(key: string, text: string | null): void {
+  useDrafts.setState({ [key]: text ?? undefined });
+  ofThisTab(key, text);
+  const stored = database();
+  (text === null ? stored?.delete("meta", storedKey(key)) : stored?.put("meta", text, storedKey(key)))?.catch(
+    showError,
+  );
+}
+
+export function useDraft(key: string): string | undefined {
+  useEffect(() => void loadDraft(key).catch(showError), [key]);
+  return useDrafts((drafts) => drafts[key]);
+}
