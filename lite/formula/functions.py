@@ -15,12 +15,19 @@ from lite.dtypes import Float64, Int64, String
 from lite.errors import FormulaError
 from lite.plan.expressions import Lit
 
+DIVISION_BY_ZERO = "There is a division by zero"
+_UNREADABLE, _UNDEFINED = "{name} could not read the value", "{name} has no finite result"
+
 
 @dataclass(frozen=True)
 class Function:
+    """`failure` words the notice of a function that gives null where it has no result, though no argument is null."""
+
     help: str
     build: Callable[..., Expr]
-    is_lenient: bool = False
+    failure: str = ""
+    # It is how a formula deals with a null, so a failure in its arguments needs no notice.
+    handles_null: bool = False
     is_volatile: bool = False
 
     @cached_property
@@ -64,8 +71,17 @@ def _moment(value: Expr) -> Expr:
         raise FormulaError(f'"{text}" is not a date. Write one like "2026-01-31".') from None
 
 
-def contains(text: Expr, pattern: Expr) -> Expr:
-    return _text(text).str.contains(_text(pattern))
+def contains(text: Expr, part: Expr) -> Expr:
+    return _text(text).str.contains(_text(part), literal=True)
+
+
+def may_be_zero(value: Expr) -> bool:
+    return not isinstance(value.tree, Lit) or value.tree.value == 0
+
+
+def divided(function: str, x: Expr, y: Expr) -> Expr:
+    """A quotient or a remainder, which is null where y is 0."""
+    return call(function, x, call("null_if_zero", y) if may_be_zero(y) else y, wide=True)
 
 
 def _whole(count: Expr) -> Expr:
@@ -89,12 +105,17 @@ def _of_number(name: str) -> Callable[[Expr], Expr]:
     return lambda x: call(name, x)
 
 
+def _partial(help: str, name: str) -> Function:
+    """For a function that some numbers are outside of. NaN or an infinity would spoil each later total."""
+    return Function(help, lambda x: call("null_unless_finite", call(name, x)), _UNDEFINED)
+
+
+def _round(x: Expr, places: Any = 0) -> Expr:
+    return call("round_as_written", x, decimals=_fixed(places, int))
+
+
 def _digest(name: str) -> Callable[[Expr], Expr]:
     return lambda x: call(name, _text(x))
-
-
-def _bytes_before(text: Expr, part: Expr) -> Expr:
-    return text.str.head(text.str.find(part, literal=True)).str.len_bytes()
 
 
 def _trim_date(date: Expr, part: Expr) -> Expr:
@@ -106,12 +127,12 @@ def _trim_date(date: Expr, part: Expr) -> Expr:
 
 def _to_boolean(x: Expr) -> Expr:
     text = x.cast(String).str.to_lowercase()
-    is_number = text.cast(Float64, strict=False) != 0
-    return (text.is_in(["true", "yes", "t", "y"]) | is_number).fill_null(False)
+    word = when(text.is_in(["true", "yes", "t", "y"])).then(True).when(text.is_in(["false", "no", "f", "n"]))
+    return word.then(False).otherwise(text.cast(Float64, strict=False) != 0)
 
 
 def _to_float(x: Expr, places: Any = None) -> Expr:
-    return x.cast(Float64) if places is None else x.cast(Float64).round(_fixed(places, int))
+    return x.cast(Float64) if places is None else _round(x.cast(Float64), places)
 
 
 def _to_money(x: Expr, places: Any = 2) -> Expr:
@@ -135,10 +156,14 @@ def _encode(text: Expr, how: Any = "base64") -> Expr:
 
 
 _first_present = Function(
-    "The first value that is not null.", lambda a, *more: call("coalesce", a, *more, or_text=True)
+    "The first value that is not null.", lambda a, *more: call("coalesce", a, *more, or_text=True), handles_null=True
 )
 _piece = Function("n characters, where 0 is the first.", lambda text, start, n: _text(text).str.slice(start, n))
-_power = Function("x to the power y.", lambda x, y: call("pow", x, y, wide=True))
+_power = Function(
+    "x to the power y. Null if that is not a finite number.",
+    lambda x, y: call("null_unless_finite", call("pow", x, y, wide=True)),
+    _UNDEFINED,
+)
 _weekday = Function("Monday is 1 and Sunday is 7.", _part("weekday"))
 _float = Function("A Float64. Text that is not a number is an error.", lambda x: _to_float(x))
 
@@ -151,8 +176,8 @@ GROUPS: dict[str, dict[str, Function]] = {
         "equals": Function("a = b.", lambda a, b: a == b),
         "does_not_equal": Function("a != b.", lambda a, b: a != b),
         "not": Function("True for false, and false for true.", lambda x: ~x),
-        "is_empty": Function("Whether it is null. Empty text is not.", lambda x: x.is_null()),
-        "is_not_empty": Function("Whether it is not null.", lambda x: x.is_not_null()),
+        "is_empty": Function("Whether it is null. Empty text is not.", lambda x: x.is_null(), handles_null=True),
+        "is_not_empty": Function("Whether it is not null.", lambda x: x.is_not_null(), handles_null=True),
         "is_string": Function("Whether its type is text.", lambda x: call("is_text", x)),
         **dict.fromkeys(["coalesce", "ifnull", "nvl"], _first_present),
         "nullif": Function(
@@ -167,8 +192,15 @@ GROUPS: dict[str, dict[str, Function]] = {
             "Joins them as text. One null makes it null.",
             lambda a, *more: call("concat_str", a, *more, separator="", ignore_nulls=False),
         ),
-        "contains": Function("Whether the regular expression is found.", contains),
+        "contains": Function("Whether the part is found, exactly as it is written.", contains),
         "count_match": Function(
+            "How often the part is found, exactly as it is written.",
+            lambda text, part: _whole(_text(text).str.count_matches(_text(part), literal=True)),
+        ),
+        "regex_match": Function(
+            "Whether the regular expression is found.", lambda text, pattern: _text(text).str.contains(_text(pattern))
+        ),
+        "regex_count": Function(
             "How often the regular expression is found.",
             lambda text, pattern: _whole(_text(text).str.count_matches(_text(pattern))),
         ),
@@ -182,8 +214,8 @@ GROUPS: dict[str, dict[str, Function]] = {
         "right": Function("The last n characters.", lambda text, n: _text(text).str.tail(n)),
         **dict.fromkeys(["mid", "substring"], _piece),
         "find_position": Function(
-            "Where the part starts, in bytes from 0; null if it is absent.",
-            lambda text, part: _whole(_bytes_before(_text(text), _text(part))),
+            "Where the part starts, where 0 is the first character. Null if it is absent.",
+            lambda text, part: call("str.position", _text(text), _text(part)),
         ),
         "replace": Function(
             "Replaces each time that old appears.",
@@ -212,19 +244,26 @@ GROUPS: dict[str, dict[str, Function]] = {
         "sign": Function("-1, 0 or 1.", _of_number("sign")),
         "negation": Function("Minus x.", lambda x: call("neg", x, wide=True)),
         "negative": Function("-1.", lambda: lit(-1)),
-        "round": Function("A half goes to the even digit.", lambda x, places=0: x.round(_fixed(places, int))),
+        "round": Function("A half goes away from zero, as in a spreadsheet: 2.5 gives 3.", _round),
+        "round_even": Function(
+            "A half goes to the even digit: 2.5 gives 2.", lambda x, places=0: x.round(_fixed(places, int))
+        ),
         "ceil": Function("Rounded up.", _of_number("ceil")),
         "floor": Function("Rounded down.", _of_number("floor")),
-        "sqrt": Function("The square root.", _of_number("sqrt")),
-        "exp": Function("e to the power x.", _of_number("exp")),
+        "sqrt": _partial("The square root. Null for a negative number.", "sqrt"),
+        "exp": _partial("e to the power x. Null if that is too large.", "exp"),
         **dict.fromkeys(["power", "pow"], _power),
-        "log": Function("The natural logarithm.", _of_number("ln")),
-        **{name: Function(f"The logarithm to base {name[3:]}.", _of_number(name)) for name in ("log10", "log2")},
-        "mod": Function("x % y, which has the sign of y.", lambda x, y: call("mod", x, y, wide=True)),
+        "log": _partial("The natural logarithm. Null unless x is above 0.", "ln"),
         **{
-            name: Function("With angles in radians.", _of_number(name))
-            for name in ("sin", "cos", "tan", "asin", "acos", "atan", "tanh")
+            name: _partial(f"The logarithm to base {name[3:]}. Null unless x is above 0.", name)
+            for name in ("log10", "log2")
         },
+        "mod": Function(
+            "x % y, which has the sign of y. Null if y is 0.", lambda x, y: divided("mod", x, y), DIVISION_BY_ZERO
+        ),
+        **{name: Function("With angles in radians.", _of_number(name)) for name in ("sin", "cos", "tan", "atan")},
+        **{name: _partial("In radians. Null unless x is from -1 to 1.", name) for name in ("asin", "acos")},
+        "tanh": Function("The hyperbolic tangent.", _of_number("tanh")),
         "random_int": Function("From low up to, but not including, high.", _random_int, is_volatile=True),
     },
     "Dates": {
@@ -274,22 +313,25 @@ GROUPS: dict[str, dict[str, Function]] = {
         "to_date": Function(
             "Reads text as a date. What does not match is null, and is counted in a notice.",
             lambda text, format="%Y-%m-%d": call("to_moment", text, dtype=dtypes.Date, format=_fixed(format, str)),
-            is_lenient=True,
+            failure=_UNREADABLE,
         ),
         "to_datetime": Function(
             "Reads text as a date and time. What does not match is null, and is counted in a notice.",
             lambda text, format="%Y-%m-%d %H:%M:%S": call(
                 "to_moment", text, dtype=dtypes.Datetime(), format=_fixed(format, str)
             ),
-            is_lenient=True,
+            failure=_UNREADABLE,
         ),
         "to_string": Function("Text.", lambda x: x.cast(String)),
         "to_integer": Function("An Int64, cut toward zero. Text that is not one is an error.", lambda x: x.cast(Int64)),
         **dict.fromkeys(["to_float", "to_number"], _float),
-        "to_decimal": Function("A rounded Float64, as in Flowfile. For money, use decimal.", _to_float),
+        "to_decimal": Function("A Float64, rounded as by round. For money, use decimal.", _to_float),
         "decimal": Function("An exact decimal, for money. A half goes away from zero.", _to_money),
         "to_boolean": Function(
-            "True for true, yes, t, y and numbers but 0. All else, null too, is false.", _to_boolean
+            "True for true, yes, t, y and numbers but 0. False for false, no, f, n and 0."
+            " Anything else is null, and is counted in a notice.",
+            _to_boolean,
+            _UNREADABLE,
         ),
     },
     "Encoding": {
@@ -299,11 +341,11 @@ GROUPS: dict[str, dict[str, Function]] = {
         },
         "hash": Function("A 64-bit number, which may differ between releases.", lambda x: x.hash()),
         "encode": Function('As "base64" or "hex".', _encode),
-        "decode": Function('From "base64" or "hex". What is malformed is null.', _decode, is_lenient=True),
+        "decode": Function('From "base64" or "hex". What is malformed is null.', _decode, failure=_UNREADABLE),
         "base64_encode": Function("As base64.", lambda text: _encode(text)),
-        "base64_decode": Function("From base64.", lambda text: _decode(text), is_lenient=True),
+        "base64_decode": Function("From base64.", lambda text: _decode(text), failure=_UNREADABLE),
         "hex_encode": Function("As hex.", lambda text: _encode(text, "hex")),
-        "hex_decode": Function("From hex.", lambda text: _decode(text, "hex"), is_lenient=True),
+        "hex_decode": Function("From hex.", lambda text: _decode(text, "hex"), failure=_UNREADABLE),
     },
 }
 FUNCTIONS = {name: function for group in GROUPS.values() for name, function in group.items()}

@@ -1,14 +1,15 @@
 """The grammar of formulas."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from lite.api.expr import Expr
 from lite.api.functions import call, lit, named, typed
 from lite.api.recipes import recorded
 from lite.errors import FormulaError, LimitError, LiteError, Place, did_you_mean
-from lite.formula.functions import FUNCTIONS, contains, quoted
+from lite.formula.functions import DIVISION_BY_ZERO, FUNCTIONS, contains, divided, may_be_zero, quoted
 from lite.formula.tokens import Token, tokens, unquoted
 from lite.plan.expressions import Lit, Located
 from lite.sql.user_query import fill_text, parameter_value
@@ -45,26 +46,32 @@ _BETWEEN_VALUES = ("then", "elseif", "else", "endif", "and", "or")
 KEYWORDS = ["if", *_BETWEEN_VALUES, "not", "in", *_CONSTANTS]
 
 
+class Failure(NamedTuple):
+    """A part of a formula that gives null where it has no result, such as a division by zero."""
+
+    cause: str
+    happened: Expr
+
+
 class Formula(NamedTuple):
     expr: Expr
-    # For each call that gives null where it cannot read its argument: its name, and whether it did so.
-    misses: list[tuple[str, Expr]]
+    failures: list[Failure]
     is_volatile: bool
 
 
-class _Parser:
+class Parser:
     def __init__(self, text: str, parameters: Mapping[str, Any]) -> None:
         self._text, self._parameters = text, parameters
         self._tokens = list(tokens(text))
         self._at = self._depth = 0
-        self._misses: list[tuple[str, Expr]] = []
+        self._failures: list[Failure] = []
         self._is_volatile = False
 
     def whole(self) -> Formula:
         self._take("=")  # as a spreadsheet's formulas start
         expr = self._expression()
         self._expect("<end>", "An operator is missing before this.")
-        return Formula(expr, self._misses, self._is_volatile)
+        return Formula(expr, self._failures, self._is_volatile)
 
     @property
     def _next(self) -> Token:
@@ -91,19 +98,23 @@ class _Parser:
         self._depth += 1
         if self._depth > _DEEPEST:
             raise LimitError(f"The formula nests more than {_DEEPEST} levels deep, which is the limit.")
+        start, earlier = self._at, len(self._failures)
         first, left = self._next, self._operand()
         while (found := _OPERATORS.get(self._next.key)) and found[0] >= loosest:
             level, function = found
             self._at += 1
             if function.endswith("in"):
-                left = self._membership(left, negated=function != "in")
+                left = self._membership(left, start, negated=function != "in")
             elif level < _NOT:
                 sign, operands = self._tokens[self._at - 1], [left, *self._chain(level)]
                 if sign.key == "&" and any(quoted(each) is not None for each in operands):
                     raise self._error('Join texts with +. Here & means "and".', sign)
                 left = call(function, *operands)
+                self._count_only_where(left.is_null(), earlier)
             elif level == _COMPARE:
                 left = call(function, left, _compared(self._expression(_ADD)))
+            elif function in ("truediv", "mod"):
+                left = self._division(function, left, self._expression(level + 1))
             else:
                 left = call(function, left, self._expression(level + 1), wide=True)
             left = self._located(left, first)
@@ -118,19 +129,40 @@ class _Parser:
             operands.append(self._expression(level + 1))
         return operands
 
-    def _membership(self, value: Expr, negated: bool) -> Expr:
+    def _division(self, function: str, dividend: Expr, divisor: Expr) -> Expr:
+        result = divided(function, dividend, divisor)
+        if may_be_zero(divisor):
+            self._note_failure(DIVISION_BY_ZERO, [dividend, divisor], call("null_if_zero", divisor))
+        return result
+
+    def _note_failure(self, cause: str, arguments: Sequence[Expr], result: Expr) -> None:
+        self._failures.append(
+            Failure(cause, call("and", *(each.is_not_null() for each in arguments), result.is_null()))
+        )
+
+    def _count_only_where(self, condition: Expr, start: int, end: int | None = None) -> None:
+        """Narrows these failures. In other rows they are not even computed, since that could raise an error."""
+        self._failures[start:end] = [
+            Failure(cause, call("when", happened, condition, False)) for cause, happened in self._failures[start:end]
+        ]
+
+    def _membership(self, value: Expr, start: int, negated: bool) -> Expr:
+        """`start` is the number of the value's first token."""
         if negated:
             self._expect("in", 'After a value, "not" must be followed by "in".')
         found = value.is_in(self._arguments()) if self._take("(") else contains(self._expression(_ADD), value)
         return ~found if negated else found
 
     def _arguments(self) -> list[Expr]:
-        arguments: list[Expr] = []
+        return list(self._each_argument())
+
+    def _each_argument(self) -> Iterator[Expr]:
+        is_first = True
         while not self._take(")"):
-            if arguments:
+            if not is_first:
                 self._expect(",", "A comma or a closing ) is missing.")
-            arguments.append(self._expression())
-        return arguments
+            is_first = False
+            yield self._expression()
 
     def _operand(self) -> Expr:
         token = self._next
@@ -185,21 +217,35 @@ class _Parser:
 
     def _spreadsheet_if(self) -> Expr:
         self._take("(")
-        match self._arguments():
-            case [condition, then, otherwise]:
-                return call("when", then, condition, otherwise)
-        raise FormulaError("Write it as if(condition, value, other value).")
+        parts = [(each, len(self._failures)) for each in self._each_argument()]
+        if len(parts) != 3:
+            raise FormulaError("Write it as if(condition, value, other value).")
+        return self._choice(parts)
 
     def _conditional(self) -> Expr:
-        branches: list[Expr] = []
-        while not branches or self._take("elseif"):
-            condition = self._expression()
+        parts: list[tuple[Expr, int]] = []
+        while not parts or self._take("elseif"):
+            parts.append((self._expression(), len(self._failures)))
             self._expect("then", 'Write it as: if condition then value else value endif. Here "then" is missing.')
-            branches += [self._expression(), condition]
+            parts.append((self._expression(), len(self._failures)))
         self._expect("else", 'Every "if" needs an "else".')
-        branches.append(self._expression())
+        parts.append((self._expression(), len(self._failures)))
         self._expect("endif", 'Every "if" ends with "endif".')
-        return call("when", *branches)
+        return self._choice(parts)
+
+    def _choice(self, parts: Sequence[tuple[Expr, int]]) -> Expr:
+        """Conditions and values as they are written, each with the number of failures up to its end."""
+        exprs, ends = zip(*parts, strict=True)
+        conditions = exprs[:-1:2]
+
+        def by_branch(values: Sequence[Any]) -> Expr:
+            return call("when", *chain(*zip(values, conditions, strict=False)), values[-1])
+
+        taken = by_branch(range(len(conditions) + 1))
+        for at in range(1, len(parts)):
+            if ends[at - 1] < ends[at]:
+                self._count_only_where(taken == at // 2 if at % 2 else taken >= at // 2, ends[at - 1], ends[at])
+        return by_branch([*exprs[1::2], exprs[-1]])
 
     def _call(self, name: Token) -> Expr:
         if not self._take("("):
@@ -207,14 +253,18 @@ class _Parser:
         if name.key not in FUNCTIONS:
             hint = _STEPS_FOR.get(name.key) or did_you_mean(name.key, FUNCTIONS)
             raise self._error(f'There is no function "{name.text}".{hint}', name)
-        function, arguments = FUNCTIONS[name.key], self._arguments()
+        function, earlier = FUNCTIONS[name.key], len(self._failures)
+        arguments = self._arguments()
         try:
             function.signature.bind(*arguments)
         except TypeError:
             raise FormulaError(f"Write it as {name.key}{function.usage}.") from None
         result = function.build(*arguments)
         self._is_volatile |= function.is_volatile
-        self._misses += [(name.key, arguments[0].is_not_null() & result.is_null())] if function.is_lenient else []
+        if function.handles_null:
+            self._count_only_where(result.is_null(), earlier)
+        if function.failure:
+            self._note_failure(function.failure.format(name=name.key), arguments, result)
         return result
 
 
@@ -232,14 +282,14 @@ def _number(text: str) -> Expr:
 
 @lru_cache(maxsize=1024)
 def _without_parameters(text: str) -> Formula:
-    return _Parser(text, {}).whole()
+    return Parser(text, {}).whole()
 
 
 def parse(text: str, parameters: Mapping[str, Any]) -> Formula:
     """An edit binds all later nodes anew, so their formulas are remembered, unless they hold the time or a draw."""
     if not parameters and not (known := _without_parameters(text)).is_volatile:
         return known
-    return _Parser(text, parameters).whole()
+    return Parser(text, parameters).whole()
 
 
 @recorded

@@ -1,11 +1,11 @@
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
 from lite.api.functions import all_horizontal, concat_str, len_, lit, typed, when
 from lite.formats.options import Options
 from lite.nodes.base import MAIN, Declaration, Node, chosen, parameters_in, required
-from lite.nodes.formula import expression, is_volatile
+from lite.nodes.formula import count_rows, expression, is_volatile, unread, with_upgraded_formula
 from lite.notices import Notice, counted
 from lite.settings import setting
 from lite.sql.combining import free_name
@@ -80,6 +80,10 @@ class Check(Node, kw_only=True):
         ),
     ] = "fail"
 
+    @classmethod
+    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        return {key: with_upgraded_formula(value) if key == "rules" else value for key, value in settings.items()}
+
     def _of_rows(self) -> list[Rule]:
         return [rule for rule in self.rules if rule.kind != "row_count"]
 
@@ -102,10 +106,9 @@ class Check(Node, kw_only=True):
 
     def findings(self, frame: LazyFrame) -> list[Notice]:
         rules = self._of_rows() if self.on_failure == "split" else []
-        counts = (
-            frame.select((~rule.test()).sum().alias(str(at)) for at, rule in enumerate(rules)).row(0) if rules else []
-        )
-        return [
+        counts = count_rows(frame, [~rule.test() for rule in rules])
+        nulls = [notice for rule in self.rules if rule.kind == "formula" for notice in unread(frame, rule.formula)]
+        return nulls + [
             Notice(f"{rule}: {counted(count, 'row')} failed.", "warning")
             for rule, count in zip(rules, counts, strict=True)
             if count

@@ -1,11 +1,15 @@
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any, cast
 
 from lite.api.expr import Expr
 from lite.api.frame import LazyFrame
+from lite.api.functions import any_horizontal, named
+from lite.api.steps import WORKING
 from lite.errors import LiteError
 from lite.formats.options import Options
 from lite.formula.parser import formula, parse
-from lite.nodes.base import Declaration, Node, parameters_in, required
+from lite.formula.upgrade import upgraded_formula
+from lite.nodes.base import Declaration, Node, T, parameters_in, required
 from lite.nodes.select import losses
 from lite.notices import Notice, counted
 from lite.plan.expressions import Col, parts_of
@@ -25,15 +29,31 @@ def is_volatile(text: str) -> bool:
         return False  # it has no result to remember
 
 
-def unread(frame: LazyFrame, text: str) -> list[Notice]:
-    """Counts the rows that lose their result because a function such as to_date could not read a value."""
-    whole, misses, _ = parse(text, parameters_in(text))
-    if not misses:
-        return []
-    counts = frame.select((missed & whole.is_null()).sum().alias(str(at)) for at, (_, missed) in enumerate(misses))
+def with_upgraded_formula(settings: T) -> T:
+    """Format 1 settings that hold a "formula", or a list of such, in format 2. What is malformed is refused later."""
+    if isinstance(settings, list):
+        return cast(T, list(map(with_upgraded_formula, settings)))
+    if isinstance(settings, dict) and isinstance(text := settings.get("formula"), str):
+        return cast(T, settings | {"formula": upgraded_formula(text)})
+    return settings
+
+
+def count_rows(frame: LazyFrame, tests: Sequence[Expr]) -> tuple[int, ...]:
+    """How many rows pass each test. Each becomes a column first, since a formula may name none."""
+    columns = {f"{WORKING}{at}": test for at, test in enumerate(tests)}
+    return frame.with_columns(**columns).select(named(name).sum() for name in columns).row(0) if tests else ()
+
+
+def unread(frame: LazyFrame, text: str, column: str = "") -> list[Notice]:
+    """Counts the rows in which a part of the formula has no result, such as a division by zero or an unreadable date."""
+    causes: dict[str, list[Expr]] = {}
+    for cause, happened in parse(text, parameters_in(text)).failures:
+        causes.setdefault(cause, []).append(happened)
+    counts = count_rows(frame, list(map(any_horizontal, causes.values())))
+    of_column = f' of "{column}"' if column else ""
     return [
-        Notice(f"{name} could not read the value in {counted(count, 'row')}, where the result is null.", "warning")
-        for (name, _), count in zip(misses, counts.row(0), strict=True)
+        Notice(f"{cause} in {counted(count, 'row')}{of_column}, which gives null.", "warning")
+        for cause, count in zip(causes, counts, strict=True)
         if count
     ]
 
@@ -74,6 +94,10 @@ class Formula(Node, kw_only=True):
         bool, setting("Let a type cut values", "As from 5.7 to 5. A notice counts them.", advanced=True)
     ] = False
 
+    @classmethod
+    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        return {key: with_upgraded_formula(value) if key == "formulas" else value for key, value in settings.items()}
+
     def apply(self, frame: LazyFrame) -> LazyFrame:
         for computed in self.formulas:
             frame = computed.added_to(frame, self.cut_to_type)
@@ -82,13 +106,12 @@ class Formula(Node, kw_only=True):
     def findings(self, frame: LazyFrame) -> list[Notice]:
         found = []
         for computed in (each for each in self.formulas if each.formula.strip()):
-            found += unread(frame, computed.formula)
+            found += unread(frame, computed.formula, computed.name)
             if computed.name in frame.columns and not _reads(computed.formula, computed.name):
                 found.append(Notice(f'Replaced the column "{computed.name}". To keep it, choose another name.'))
             if computed.type and self.cut_to_type:
-                found += losses(
-                    frame.select(expression(computed.formula).alias(computed.name)), {computed.name: computed.type}
-                )
+                uncut = frame.with_columns(expression(computed.formula).alias(computed.name))
+                found += losses(uncut, {computed.name: computed.type})
             frame = computed.added_to(frame, self.cut_to_type)
         return found
 

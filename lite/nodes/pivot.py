@@ -7,7 +7,7 @@ from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
 from lite.nodes.group_by import FUNCTIONS
 from lite.settings import setting
 
-_ADD_UP = ("sum", "count", "len")
+_ADD_UP = ("sum", "count", "count_distinct", "len")
 
 
 class Pivot(Node, kw_only=True):

@@ -1,10 +1,10 @@
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from lite.api.frame import LazyFrame
 from lite.api.io import from_dict
 from lite.errors import DataError
 from lite.nodes.base import Declaration, Node, chosen
-from lite.nodes.formula import expression, is_volatile
+from lite.nodes.formula import expression, is_volatile, with_upgraded_formula
 from lite.nodes.some_columns import SomeColumns
 from lite.notices import Notice
 from lite.settings import setting
@@ -44,6 +44,10 @@ class Rename(SomeColumns, Node, kw_only=True):
             verbatim=True,
         ),
     ] = ""
+
+    @classmethod
+    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        return with_upgraded_formula(settings)
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
         if not (old := self.names_in(frame)):

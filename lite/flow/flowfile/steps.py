@@ -6,7 +6,9 @@ from typing import Any
 
 from lite.flow.flowfile.python import adapted
 from lite.flow.flowfile.saved import Converted, Converter, Saved, lenient_type
+from lite.formula.upgrade import upgraded_formula
 from lite.nodes.base import MAIN
+from lite.nodes.formula import with_upgraded_formula
 from lite.sql.user_query import TOKEN, parameter_text
 
 _OPERATORS = {
@@ -32,7 +34,7 @@ def _filter(saved: Saved) -> Converted:
     if (given.get("mode") or given.get("filter_type")) == "advanced" and advanced.strip():
         if re.match(r"[\s(~]*pl\.\w+\(", advanced):
             return Converted("code", {"code": f"output_df = input_df.filter(\n    {advanced.strip()}\n)"})
-        settings |= {"mode": "formula", "formula": advanced}
+        settings |= {"mode": "formula", "formula": upgraded_formula(advanced)}
     elif basic.get("field"):
         operator = basic.get("operator") or basic.get("filter_type") or "equals"
         values = (basic.get("value", basic.get("filter_value")), basic.get("value2"))
@@ -96,7 +98,7 @@ def _formula(saved: Saved) -> Converted:
         {
             "name": (field := each.get("field") or {}).get("name") or "new_column",
             "type": lenient_type(field.get("data_type")),
-            "formula": "" if (text := each.get("function")) is None else parameter_text(text),
+            "formula": "" if (text := each.get("function")) is None else upgraded_formula(parameter_text(text)),
         }
         for each in saved.settings.get("functions") or [saved.part("function")]
     ]
@@ -135,7 +137,7 @@ def _rename(saved: Saved) -> Converted:
     given = saved.part("dynamic_rename_input")
     mode = given.get("rename_mode") or "prefix"
     own = {mode: given.get(mode) or ("[column_name]" if mode == "formula" else "")} if mode != "first_row" else {}
-    return Converted("rename", {"mode": mode} | own | _some_columns(given))
+    return Converted("rename", {"mode": mode} | with_upgraded_formula(own) | _some_columns(given))
 
 
 def _record_id(saved: Saved) -> Converted:

@@ -71,6 +71,12 @@ def _nonzero(sql: str, dtype: DataType, name: str) -> str:
     return f"CASE WHEN {sql} = 0 THEN {refusal} ELSE {sql} END"
 
 
+def _null_if_zero(term: Term) -> Result:
+    """Any other type passes, for the division to refuse."""
+    can_be_zero = dtypes.is_numeric(term.dtype) or term.dtype == Boolean or isinstance(term.dtype, dtypes.Duration)
+    return f"nullif({term.sql}, CAST(0 AS {sql_type(term.dtype)}))" if can_be_zero else term.sql, term.dtype
+
+
 def _divide(left: Term, right: Term, wide: bool = False) -> Result:
     if is_temporal(left.dtype):
         return temporal_arithmetic("/", left, right)
@@ -156,6 +162,7 @@ RULES: dict[str, Rule] = {
     "truediv": _divide,
     "floordiv": partial(_floored, False),
     "mod": partial(_floored, True),
+    "null_if_zero": _null_if_zero,
     "pow": _power,
     "neg": _negate,
     "signed": _signed,

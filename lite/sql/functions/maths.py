@@ -69,21 +69,44 @@ def _to_whole(function: str, term: Term) -> Result:
     return term.sql if dtype in dtypes.INTEGERS else f"CAST({function}({term.sql}) AS {sql_type(dtype)})", dtype
 
 
+def _scaled(sql: str, decimals: int) -> tuple[str, str]:
+    """The float with its point moved past these decimals, and the operation that moves it back."""
+    factor = f"CAST(1e{min(abs(decimals), sys.float_info.max_10_exp)} AS DOUBLE)"
+    up, down = ("*", "/") if decimals >= 0 else ("/", "*")
+    return f"({sql} {up} {factor})", f"{down} {factor}"
+
+
 def _round(term: Term, decimals: int, to_even: bool) -> Result:
     term = _number(term, "round")
     dtype = _with_room(term.dtype)
     if dtype in dtypes.FLOATS:
-        factor = f"CAST(1e{min(abs(decimals), sys.float_info.max_10_exp)} AS DOUBLE)"
-        up, down = ("*", "/") if decimals >= 0 else ("/", "*")
-        scaled = f"({term.as_type(Float64)} {up} {factor})"
-        half = f"WHEN abs({scaled} - trunc({scaled})) = 0.5 THEN 2 * round({scaled} / 2) {down} {factor}" * to_even
-        sql = f"CASE WHEN isinf({scaled}) THEN {term.sql} {half} ELSE round({scaled}) {down} {factor} END"
+        scaled, unscale = _scaled(term.as_type(Float64), decimals)
+        half = f"WHEN abs({scaled} - trunc({scaled})) = 0.5 THEN 2 * round({scaled} / 2) {unscale}" * to_even
+        sql = f"CASE WHEN isinf({scaled}) THEN {term.sql} {half} ELSE round({scaled}) {unscale} END"
     elif decimals >= getattr(dtype, "scale", 0):
         sql = term.sql
     else:
         exact = term.as_type(Decimal(scale=getattr(dtype, "scale", 0)))
         sql = round_decimal(exact, decimals) if to_even else f"round({exact}, {decimals})"
     return f"CAST({sql} AS {sql_type(dtype)})", dtype
+
+
+def _round_as_written(term: Term, decimals: int) -> Result:
+    """As in a spreadsheet, a half goes away from zero, and 1.005 is a half though its float is a little less."""
+    if term.dtype not in dtypes.FLOATS:
+        return _round(term, decimals, to_even=False)
+    value = term.sql if term.dtype == Float64 else f"CAST(CAST({term.sql} AS VARCHAR) AS DOUBLE)"
+    scaled, unscale = _scaled(value, decimals)
+    # This makes up for a float's error, and is too little to change its 15th digit. Adding 0 turns -0.0 into 0.0.
+    nudged = f"{scaled} * CAST('{1 + 2 * sys.float_info.epsilon!r}' AS DOUBLE)"
+    cases = f"WHEN abs({scaled}) < 1e14 THEN round({nudged}) {unscale} + 0"
+    cases += f" WHEN abs({scaled}) < {2**52} THEN round({scaled}) {unscale}"
+    return f"CAST(CASE {cases} ELSE {value} END AS {sql_type(term.dtype)})", term.dtype
+
+
+def _null_unless_finite(term: Term) -> Result:
+    is_float = term.dtype in dtypes.FLOATS
+    return f"CASE WHEN isfinite({term.sql}) THEN {term.sql} END" if is_float else term.sql, term.dtype
 
 
 RULES: dict[str, Rule] = {
@@ -94,4 +117,6 @@ RULES: dict[str, Rule] = {
     "floor": partial(_to_whole, "floor"),
     "ceil": partial(_to_whole, "ceil"),
     "round": _round,
+    "round_as_written": _round_as_written,
+    "null_unless_finite": _null_unless_finite,
 }

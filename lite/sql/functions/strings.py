@@ -134,6 +134,7 @@ RULES: dict[str, Rule] = {
         {
             "str.len_chars": ("length({0})", _ONE, UInt32),
             "str.len_bytes": ("strlen({0})", _ONE, UInt32),
+            "str.position": ("nullif(instr({0}, {1}), 0) - 1", _TWO, Int64),
             "str.reverse": ("reverse({0})", _ONE, String),
             "str.starts_with": ("starts_with({0}, {1})", _TWO, Boolean),
             "str.ends_with": ("ends_with({0}, {1})", _TWO, Boolean),
