@@ -39,7 +39,10 @@ _LOGICAL: dict[str, DataType] = {
 
 
 class _Types:
-    """Avro's types as ours. Null stands for one that must be found from the values: a union, or a recursive record."""
+    """Avro's types as ours. Null stands for one that must be found from the values: a union, or a recursive record.
+
+    fastavro has put its namespace before each name.
+    """
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -52,10 +55,10 @@ class _Types:
             branches = [branch for branch in schema if branch != "null"]
             return self.of(branches[0], depth) if len(branches) == 1 else Null
         if isinstance(schema, str):
-            return _PLAIN.get(schema) or self._named.get(schema.rpartition(".")[2], Null)
+            return _PLAIN.get(schema) or self._named.get(schema, Null)
         dtype = self._described(schema, depth + 1)
         if "name" in schema:
-            self._named[schema["name"].rpartition(".")[2]] = dtype
+            self._named[schema["name"]] = dtype
         return dtype
 
     def _described(self, schema: dict[str, Any], depth: int) -> DataType:
