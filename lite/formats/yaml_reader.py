@@ -10,6 +10,7 @@ from lite.formats import json_text
 from lite.formats.cells import Cells
 from lite.formats.common import File, decoding
 from lite.formats.encoding import as_utf8
+from lite.formats.expansion import check_expansion
 from lite.formats.options import ReadOptions
 from lite.formats.records import RecordFinder, check_document_size
 from lite.formats.values import MAX_DEPTH, too_deep
@@ -33,12 +34,14 @@ def _scalar(event: Any, number: re.Pattern[str]) -> Any:
 class _Composer:
     """Builds values from the parser's events. No tag constructs anything."""
 
-    def __init__(self, name: str, loader: Any, number: re.Pattern[str]) -> None:
+    def __init__(self, name: str, size: int, loader: Any, number: re.Pattern[str]) -> None:
         self._number = number
         self._name = name
+        self._size = size
         self._loader = loader
-        self._anchors: dict[str, tuple[Any, int]] = {}
-        self._count = self._repeated = 0
+        self._anchors: dict[str, tuple[Any, int, int]] = {}
+        # The values and the bytes of text so far, and those of them that aliases stand for.
+        self._count = self._bytes = self._repeated = self._repeated_bytes = 0
 
     def documents(self) -> list[Any]:
         documents = []
@@ -50,12 +53,13 @@ class _Composer:
     def _value(self, depth: int, is_key: bool = False) -> Any:
         if depth > MAX_DEPTH + 2:
             raise too_deep(self._name)
-        event, before = self._loader.get_event(), self._count
+        event, count_before, bytes_before = self._loader.get_event(), self._count, self._bytes
         self._count += 1
         match _kind(event):
             case "Alias":
                 return self._alias(event)
             case "Scalar":
+                self._bytes += len(event.value) if event.value.isascii() else len(event.value.encode(errors="replace"))
                 value = event.value if is_key else _scalar(event, self._number)
             case "SequenceStart":
                 value = []
@@ -64,7 +68,7 @@ class _Composer:
             case _:
                 value = self._mapping(depth)
         if event.anchor:
-            self._anchors[event.anchor] = value, self._count - before
+            self._anchors[event.anchor] = value, self._count - count_before, self._bytes - bytes_before
         return value
 
     def _alias(self, event: Any) -> Any:
@@ -72,8 +76,10 @@ class _Composer:
             raise FileError(
                 f"{self._name}, line {event.start_mark.line + 1}: *{event.anchor} refers to nothing before it."
             )
-        value, size = self._anchors[event.anchor]
-        self._count, self._repeated = self._count + size, self._repeated + size
+        value, count, size = self._anchors[event.anchor]
+        self._count, self._repeated = self._count + count, self._repeated + count
+        self._bytes, self._repeated_bytes = self._bytes + size, self._repeated_bytes + size
+        check_expansion(self._name, self._size, self._repeated_bytes, "aliases")
         if self._repeated > _MOST_REPEATED_VALUES:
             raise LimitError(
                 f"The aliases of {self._name} repeat more than {_MOST_REPEATED_VALUES:,} values, which is the limit."
@@ -108,7 +114,7 @@ def parse_yaml(name: str, data: bytes, number: re.Pattern[str] = _NUMBER) -> lis
 
     with decoding(name, "valid YAML"):
         loader = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
-        return _Composer(name, loader(data.decode("utf-8-sig")), number).documents()
+        return _Composer(name, len(data), loader(data.decode("utf-8-sig")), number).documents()
 
 
 def read_yaml(engine: Engine, file: File, options: ReadOptions) -> Cells:

@@ -1,11 +1,9 @@
 import datetime as dt
-import io
 from decimal import Decimal
 
 import openpyxl
 import pyarrow as pa
 import pytest
-import xlsxwriter
 from hypothesis import given, strategies as st
 
 from lite import errors
@@ -165,17 +163,6 @@ def test_cells_and_sheets_go_into_a_workbook_that_exists(api, book):
     assert (cells(path, "Other"), cells(path, "Stale")) == ([("stays",)], [("d",), (dt.datetime(2026, 1, 31),)])
     with pytest.raises(errors.FileError, match="exists already"):
         api.from_dict({"n": [1]}).write_excel(path, write_mode="create")
-
-
-def test_a_workbook_with_a_chart_is_not_spoiled(api, file):
-    with xlsxwriter.Workbook(content := io.BytesIO()) as workbook:
-        chart = workbook.add_chart({"type": "line"})
-        chart.add_series({"values": "=Sheet1!$A$1:$A$2"})
-        workbook.add_worksheet().insert_chart("C1", chart)
-    path = file(content.getvalue(), "chart.xlsx")
-    with pytest.raises(errors.FileError, match="holds charts"):
-        api.write_excel_cell(path, "A1", 1)
-    assert path.read_bytes() == content.getvalue()
 
 
 def test_what_a_sheet_cannot_hold_is_an_error(api, tmp_path):

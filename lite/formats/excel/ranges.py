@@ -17,7 +17,23 @@ class Area(NamedTuple):
     right: int
 
     def __str__(self) -> str:
-        return f"{column_letters(self.left)}{self.top + 1}:{column_letters(self.right - 1)}{self.bottom}"
+        return f"{cell_name(self.top, self.left)}:{cell_name(self.bottom - 1, self.right - 1)}"
+
+    @property
+    def corner(self) -> "Area":
+        """Its first cell."""
+        return Area(self.top, self.left, self.top + 1, self.left + 1)
+
+    def within(self, other: "Area") -> "Area":
+        return Area(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
+
+    def overlaps(self, other: "Area") -> bool:
+        shared = self.within(other)
+        return shared.top < shared.bottom and shared.left < shared.right
+
+
+def cell_name(row: int, column: int) -> str:
+    return f"{column_letters(column)}{row + 1}"
 
 
 def column_letters(position: int) -> str:

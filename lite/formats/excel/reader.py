@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 from lite.dtypes import DataType, Int64, Null
 from lite.engine.core import Engine
 from lite.engine.source import check_width
-from lite.errors import FileError, SettingsError
+from lite.errors import FileError, LimitError, SettingsError
 from lite.formats.cells import SAMPLE_ROWS, Cells, Edges, Habits
 from lite.formats.common import File, unique_names
 from lite.formats.doubts import nearly_cents, question, serial_dates, stored_as_text
-from lite.formats.excel.ranges import Area, parse_area
+from lite.formats.excel.ranges import Area, column_letters, parse_area
 from lite.formats.excel.sheet import Sheet, open_sheet
+from lite.formats.excel.sparse import MAX_SPARSE_CELLS, EmptyRow, StrayCellError
 from lite.formats.excel.tables import as_texts, cell_text, find_tables, used_rows
+from lite.formats.expansion import check_expansion
 from lite.formats.footer import LAST_ROWS, Footer
 from lite.formats.guess import Guesser
 from lite.formats.header import check_title, find_header, headless_notice, title_notice
@@ -78,10 +80,20 @@ def _merged_notice(sheet: Sheet, data: Area) -> list[Notice]:
     return [Notice(text, "warning", (fill,))] if inside else []
 
 
-def _fill_merged(sheet: Sheet) -> None:
+def _fill_merged(file: File, sheet: Sheet) -> None:
+    cells = text = 0
     for (top, left), (bottom, right) in sheet.merged:
-        for row in sheet.rows[top : bottom + 1]:
-            row[left : right + 1] = [sheet.rows[top][left] if left < len(row) else None] * len(row[left : right + 1])
+        places, width = range(len(sheet.rows))[top : bottom + 1], len(sheet.rows[0][left : right + 1])
+        if not places or not width or (value := sheet.rows[top][left]) is None:
+            continue
+        text += len(places) * width * len(str(value).encode())
+        check_expansion(file.name, file.blob.size, text, "merged cells")
+        for at in places:
+            if type(sheet.rows[at]) is EmptyRow:
+                sheet.rows[at], cells = list(sheet.rows[at]), cells + len(sheet.rows[at])
+                if cells > MAX_SPARSE_CELLS:
+                    raise LimitError(f"The merged cells of {file.name} span more than {MAX_SPARSE_CELLS:,} empty ones.")
+            sheet.rows[at][left : left + width] = [value] * width
 
 
 def _columns(sheet: Sheet, places: Sequence[int], area: Area) -> list[list[Any]]:
@@ -123,7 +135,22 @@ def _column(name: str, cells: Sequence[Any], options: ReadOptions) -> _Column:
 
 
 def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
-    return _table(engine, file, open_sheet(file, options.sheet), options)
+    try:
+        sheet = open_sheet(file, options.sheet, parse_area(options.range) if options.range else None)
+    except StrayCellError as error:
+        raise LimitError(str(error), choices=_near_columns(file, options, error.width)) from None
+    return _table(engine, file, sheet, options)
+
+
+def _near_columns(file: File, options: ReadOptions, width: int) -> list[Choice]:
+    """A range with no last row, so that it also holds for a longer file."""
+    if not width or options.range:
+        return []
+    start = Area(0, 0, 200, width)
+    is_placed = options.skip_rows is not None or not options.has_header
+    top = 0 if is_placed else _header_row(open_sheet(file, options.sheet, start), start)
+    near = f"A{top + 1}:{column_letters(width - 1)}"
+    return [Choice(f"Read {near}", ("range",), near)]
 
 
 def _table(engine: Engine, file: File, sheet: Sheet, options: ReadOptions, left_out: Collection[int] = ()) -> Cells:
@@ -142,7 +169,7 @@ def _table(engine: Engine, file: File, sheet: Sheet, options: ReadOptions, left_
         untitled = [[] if at in titles and at < start else row for at, row in enumerate(first)]
         check_title(file.name, untitled, start, range(len(first)))
     if options.fill_merged:
-        _fill_merged(sheet)
+        _fill_merged(file, sheet)
     header = first[start] if has_header and first else []
     data = area._replace(top=top + start + has_header)
 

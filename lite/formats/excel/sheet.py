@@ -2,22 +2,22 @@
 
 import io
 import re
-import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import Any, NamedTuple
 
 from lite.errors import FileError, LimitError, SettingsError, did_you_mean
 from lite.formats.common import File, decoding
-from lite.formats.compression import check_unpacked_size
 from lite.formats.excel.codes import spell_codes
-from lite.formats.excel.ranges import column_number
+from lite.formats.excel.grid import SHARED_CELL
+from lite.formats.excel.parts import Parts
+from lite.formats.excel.ranges import Area
+from lite.formats.excel.sparse import MAX_CELLS, Compacted, compacted, is_sparse, span_of
+from lite.formats.expansion import check_expansion, expansion_limit
 from lite.notices import Choice, Notice, counted, listed
 from lite.runtime.contracts import read_bytes
 
-# calamine holds every cell between the first and the last, empty or not.
-MAX_CELLS = 40_000_000
-_MAX_UNPACKED_BYTES = 2 << 30
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
@@ -32,60 +32,79 @@ class Sheet:
     notices: list[Notice]
 
 
-def _inspect_archive(file: File, content: IO[bytes]) -> int:
-    """Refuse what would exhaust memory, and count the formulas that were saved without their results."""
-    archive = zipfile.ZipFile(content)
-    check_unpacked_size(
-        file.name, file.blob.size, sum(each.file_size for each in archive.infolist()), _MAX_UNPACKED_BYTES
-    )
-    uncalculated = 0
-    for name in filter(re.compile(r"(?i)xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
-        xml = archive.read(name)
-        last_rows = re.findall(rb' r="[A-Z]*([0-9]+)"', xml[max(0, xml.rfind(b' r="')) :][:40])
-        height = int(last_rows[0]) if last_rows else 1
-        if height * 16_384 > MAX_CELLS:
-            letters = max(
-                set(re.findall(rb' r="([A-Z][A-Z][A-Z]?)[0-9]', xml)), key=lambda each: (len(each), each), default=b"Z"
-            )
-            if height * column_number(letters.decode()) > MAX_CELLS and _holds_values_far_out(xml):
-                raise LimitError(f"A sheet of {file.name} spans more than {MAX_CELLS:,} cells, which is the limit.")
-        if b"</f>" in xml:
-            uncalculated += xml.count(b"</f><v/>") + xml.count(b"</f><v />") + xml.count(b"</f></c>")
-            uncalculated += (
-                len(re.findall(rb'<c(?![^>]* t="str")[^>]*><f>[^<]*</f><v></v>', xml)) if b"<v></v>" in xml else 0
-            )
-    return uncalculated
+class _Loaded(NamedTuple):
+    """`cells` is calamine's sheet. `xml` is empty unless the workbook is an .xlsx."""
+
+    cells: Any
+    xml: bytes = b""
+    compacted: Compacted | None = None
 
 
-def _holds_values_far_out(xml: bytes) -> bool:
-    """Cells that only have a style do not count."""
-    places = re.findall(rb' r="([A-Z]+)([0-9]+)"[^>/]*>', xml)
-    width = max((column_number(letters.decode()) for letters in {letters for letters, _ in places}), default=0)
-    return bool(places) and width * int(places[-1][1]) > MAX_CELLS
+class _Workbook:
+    def __init__(self, file: File) -> None:
+        self._file, content = file, read_bytes(file.blob)
+        if not content.startswith(b"PK") and _ENCRYPTED in content:
+            raise FileError(f"{file.name} is protected by a password. Save a copy without one.")
+        parts = Parts(file.name, io.BytesIO(content)) if content.startswith(b"PK") else None
+        self.parts = parts if parts and parts.workbook in parts and parts.workbook.endswith(".xml") else None
+        self.book = _calamine(content)
+
+    def load(self, name: str, wanted: Area | None) -> _Loaded:
+        """calamine is not given a sheet that would exhaust memory, since it cannot recover from that."""
+        link = self.parts and self.parts.sheets().get(name)
+        if not self.parts or not link:
+            return _Loaded(self.book.get_sheet_by_name(name, load_merged_cells=True))
+        xml, label = self.parts.stored(link.path), f'The sheet "{name}" of {self._file.name}'
+        book, span, smaller = self.book, span_of(xml), None
+        self._check_shared_strings(self.parts, xml)
+        if is_sparse(xml, span):
+            smaller = compacted(label, xml.decode(), wanted)
+            self.parts.put(link.path, smaller.xml)
+            self.parts.save(content := io.BytesIO())
+            book = _calamine(content.getvalue())
+        elif span > MAX_CELLS:
+            raise LimitError(f"{label} spans more than {MAX_CELLS:,} cells, which is the limit.")
+        return _Loaded(book.get_sheet_by_name(name, load_merged_cells=True), xml, smaller)
+
+    def _check_shared_strings(self, parts: Parts, xml: bytes) -> None:
+        strings, size = parts.stored(parts.of_workbook("sharedStrings") or "xl/sharedStrings.xml"), self._file.blob.size
+        # A cell that refers to a string takes at least 20 bytes.
+        most_uses = len(xml) // 20
+        if len(strings) * most_uses <= expansion_limit(size):
+            return
+        lengths = list(map(len, re.split(rb"<(?:\w+:)?si[\s/>]", strings)[1:]))
+        if max(lengths, default=0) * most_uses > expansion_limit(size):
+            uses = Counter(re.findall(SHARED_CELL.pattern.encode(), xml))
+            expanded = sum(lengths[int(at)] * count for at, count in uses.items() if int(at) < len(lengths))
+            check_expansion(self._file.name, size, expanded, "shared strings")
 
 
-def _workbook(file: File, content: bytes) -> tuple[Any, int]:
+def _calamine(content: bytes) -> Any:
     from python_calamine import CalamineWorkbook
 
-    is_archive = content.startswith(b"PK")
-    if not is_archive and _ENCRYPTED in content:
-        raise FileError(f"{file.name} is protected by a password. Save a copy without one.")
-    uncalculated = _inspect_archive(file, io.BytesIO(content)) if is_archive else 0
-    return CalamineWorkbook.from_filelike(io.BytesIO(content)), uncalculated
+    return CalamineWorkbook.from_filelike(io.BytesIO(content))
+
+
+def _uncalculated(xml: bytes) -> int:
+    """The formulas that were saved without their results."""
+    if b"<f" not in xml:
+        return 0
+    bare = len(re.findall(rb"(?:</f>|<f [^<>]*/>)(?:<v ?/>)?</c>", xml))
+    return bare + (len(re.findall(rb'<c(?![^>]* t="str")[^>]*><f>[^<]*</f><v></v>', xml)) if b"<v></v>" in xml else 0)
 
 
 def sheet_names(file: File) -> list[str]:
     with decoding(file.name, "a workbook"):
-        return list(_workbook(file, read_bytes(file.blob))[0].sheet_names)
+        return list(_Workbook(file).book.sheet_names)
 
 
-def open_sheet(file: File, wanted: str | None) -> Sheet:
+def open_sheet(file: File, wanted: str | None, area: Area | None = None) -> Sheet:
+    """It may lack the cells below and to the right of `area`."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     with decoding(file.name, "a workbook"):
-        content = read_bytes(file.blob)
-        workbook, uncalculated = _workbook(file, content)
-        sheets = [each for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+        workbook = _Workbook(file)
+        sheets = [each for each in workbook.book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         names = [each.name for each in sheets]
         if wanted:
             candidates = [name for name in names if name.strip().lower() == wanted.strip().lower()]
@@ -96,36 +115,38 @@ def open_sheet(file: File, wanted: str | None) -> Sheet:
             candidates = [
                 each.name for each in sorted(sheets, key=lambda each: each.visible != SheetVisibleEnum.Visible)
             ]
-        opened = (workbook.get_sheet_by_name(name, load_merged_cells=True) for name in candidates)
-        sheet = _first_table(opened)
-        if sheet is None:
+        loaded = _first_table(workbook.load(name, area) for name in candidates)
+        if loaded is None:
             raise FileError(f'The sheet "{wanted}" of {file.name} is empty.' if wanted else f"{file.name} is empty.")
+        sheet = loaded.cells
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+        rows = loaded.compacted.expanded(rows) if loaded.compacted else rows
         notices = []
-        if codes := spell_codes(io.BytesIO(content), sheet.name, rows):
+        if workbook.parts and (codes := spell_codes(workbook.parts, loaded.xml, rows)):
             notices.append(Notice(f"Read {counted(codes, 'number')} as text, with the zeros that the sheet shows."))
         if not wanted and (others := [name for name in names if name != sheet.name]):
             notices.append(
                 Notice(f'Read the sheet "{sheet.name}", and not {listed(others)}.', choices=_sheet_choices(others))
             )
-        if uncalculated:
-            text = f"The workbook has {counted(uncalculated, 'formula')} with no saved result, which read as empty."
+        if uncalculated := _uncalculated(loaded.xml):
+            text = f"The sheet has {counted(uncalculated, 'formula')} with no saved result, which read as empty."
             notices.append(Notice(f"{text} Open it in a spreadsheet program and save it.", "warning"))
         return Sheet(sheet.name, rows, list(sheet.merged_cell_ranges or []), names, notices)
 
 
-def _first_table(sheets: Iterator[Any]) -> Any:
+def _first_table(sheets: Iterator[_Loaded]) -> _Loaded | None:
     """An empty sheet is passed over, and so is a cover sheet of a few sentences, if a table follows it."""
     cover = None
-    for sheet in (each for each in sheets if each.height):
-        is_cover = (
-            sheet.width == 1
-            and sheet.height <= 10
-            and all(" " in str(text) for (text,) in sheet.to_python() if text != "")
-        )
-        if not is_cover:
-            return sheet
-        cover = cover or sheet
+    for loaded in sheets:
+        sheet = loaded.cells
+        # A range may have cut a sparse sheet down to what looks like either.
+        if loaded.compacted and loaded.compacted.is_cropped:
+            return loaded
+        if sheet.height:
+            is_small = sheet.width == 1 and sheet.height <= 10
+            if not (is_small and all(" " in str(text) for (text,) in sheet.to_python() if text != "")):
+                return loaded
+            cover = cover or loaded
     return cover
 
 

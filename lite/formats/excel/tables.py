@@ -5,6 +5,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from lite.formats.excel.ranges import Area
+from lite.formats.excel.sparse import EmptyRow
 from lite.formats.header import filled, find_header
 
 Rows = Sequence[Sequence[Any]]
@@ -41,7 +42,7 @@ def used_rows(rows: Rows, area: Area) -> list[int]:
     return [
         at
         for at, row in enumerate(rows[area.top : area.bottom], area.top)
-        if row[left] is not None or row[left:right].count(None) < right - left
+        if row[left] is not None or (type(row) is not EmptyRow and row[left:right].count(None) < right - left)
     ]
 
 
