@@ -132,6 +132,7 @@ def reset_file_cursor(name: str) -> None:
     """The next run of Read data with this cursor takes every file as new."""
     with session.current_run() as run:
         if run.catalog.index.file_cursors.pop(name, None) is not None:
+            run.catalog.settle_cursors([name], run.catalog.index.tables)
             run.catalog.save()
 
 

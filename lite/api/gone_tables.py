@@ -33,10 +33,16 @@ def offering_new_name(table: str, use: Use) -> Iterator[None]:
         raise
 
 
+def may_lack_rows(run: Run, entry: Entry) -> bool:
+    """It is yet to be made, this run started it, or another did after a cursor of this run had moved."""
+    is_new = entry.path in run.catalog.started or not (entry.branches or entry.virtual)
+    return is_new or not run.catalog.cursors_used.isdisjoint(entry.earlier_cursors)
+
+
 def rows_to_write(
     run: Run, entry: Entry, plan: Plan, options: TableOptions, has_fixed_name: bool, steps: Virtual | None, bind: Binder
 ) -> tuple[Plan, list[Notice]]:
-    """For a table that is yet to be made, or that this run has started. `steps` are what made `plan`, if known."""
+    """For a table that may lack rows. `steps` are what made `plan`, if known."""
     catalog, mode = run.catalog, options.write_mode
     tombstone = catalog.tombstone(entry.path)
     if tombstone and mode not in INCREMENTAL:
@@ -44,8 +50,15 @@ def rows_to_write(
     answer: IfGone = options.if_gone if options.if_gone != "ask" else catalog.started.get(entry.path, "ask")
     # A run that has itself freed the name means to start a new table.
     fate = tombstone.fate if tombstone and entry.path not in catalog.vacated else ""
+    if entry.branches and entry.path not in catalog.started:
+        cursors, _ = _without_cursors(run, plan, steps, bind)
+        if mode not in INCREMENTAL or set(cursors).isdisjoint(entry.earlier_cursors):
+            return plan, []
+        fate = f'Table "{entry.short_name}" was started again by another run.'
     if answer == "new_rows":
-        return plan, [Notice(f"{fate} This run started a new one, without the earlier rows.", "warning")] * bool(fate)
+        return plan, [Notice(f"{fate} This run wrote only the new rows, and not the earlier ones.", "warning")] * bool(
+            fate
+        )
     if answer == "ask":
         # A name from a parameter may well be new at each run.
         is_expected = not tombstone.renamed_to if tombstone else has_fixed_name
@@ -59,7 +72,7 @@ def rows_to_write(
         raise CatalogError("Kafka's offsets are kept by the broker, so its messages cannot be loaded again here.")
     if whole is None:
         raise CatalogError(f"These rows cannot be read again past the cursor {listed(cursors)}. To load all, {_RESET}.")
-    told = f"{fate} This run started a new one, with all the rows that its sources still have."
+    told = f"{fate} This run loaded again all the rows that its sources still have."
     return whole, [Notice(told, "warning")] * bool(fate)
 
 
@@ -70,9 +83,12 @@ def _without_cursors(run: Run, plan: Plan, steps: Virtual | None, bind: Binder) 
     """
     nodes = [(node["type"], node.get("settings", {})) for node in steps.flow["nodes"]] if steps and steps.flow else []
     has_offsets = any(kind == "kafka_source" and settings.get("sync_name") for kind, settings in nodes)
-    # Binding again reaches neither into the flow that runs this one, nor to the keys that an SCD2 write made.
+    # Binding again reaches neither into the flow that runs this one, nor to the keys that an SCD2 write made,
+    # and a read that takes one file at each run would take only one.
     is_cut_off = any(
-        (kind in ("flow_input", "external_data") and run.flows) or settings.get("write_mode") == "scd2"
+        (kind in ("flow_input", "external_data") and run.flows)
+        or settings.get("write_mode") == "scd2"
+        or (kind == "read" and settings.get("cursor") and settings.get("pick", "all") != "all")
         for kind, settings in nodes
     )
     used = sorted(run.catalog.cursors_used)
@@ -90,7 +106,7 @@ def _question(fate: str, cursors: list[str], can_reload: bool) -> CatalogError:
         )
         return CatalogError(text, choices=[Choice("Start a new table", ("if_gone",), "new_rows")])
     text = (
-        f"{fate} The cursor {listed(cursors)} has moved past the earlier rows, so a new table would lack them. "
+        f"{fate} The cursor {listed(cursors)} has moved past the earlier rows, so the table would lack them. "
         f'To load only new rows, set if_gone to "new_rows". To load everything, {_RELOAD if can_reload else _RESET}.'
     )
     answers = ["reload", "new_rows"] if can_reload else ["new_rows"]

@@ -209,6 +209,7 @@ class CatalogTable(Recorded):
             def reset() -> None:
                 cursors.pop(check_plain_name(name, "cursor"), None)
                 cursors.update({name: version} if isinstance(version, int) else {})
+                catalog.settle_cursors([name], catalog.index.tables)
                 catalog.save()
 
             reset()

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 
 from lite import dtypes
 from lite.api import session
-from lite.api.gone_tables import rows_to_write
+from lite.api.gone_tables import may_lack_rows, rows_to_write
 from lite.api.session import Run
 from lite.catalog.catalog import split_name
 from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Branch, Entry, Virtual
@@ -151,12 +152,14 @@ def write_table(
             _check_virtual(entry, virtual, options.replace_virtual)
             define_virtual(name, virtual, description)
             return Outcome(f"Defined the virtual table {name}", [], plan)
-        is_starting = entry.path in run.catalog.started or not (entry.branches or entry.virtual)
-        if not is_starting or branch != MAIN or options.write_mode in ("overwrite", "error"):
+        if branch != MAIN or options.write_mode in ("overwrite", "error") or not may_lack_rows(run, entry):
             return run.catalog.write(name, plan, options, branch, description)
         steps = definitions[plan]() if plan in definitions else None
         rows, notices = rows_to_write(run, entry, plan, options, has_fixed_name, steps, _bind_flow)
         outcome = run.catalog.write(name, rows, options, branch, description)
+        run.on_success.append(
+            partial(run.catalog.settle_cursors, run.catalog.cursors_used, [run.catalog.place_of(name)])
+        )
         # Later steps get the new rows, as in any other run.
         return Outcome(outcome.summary, notices + outcome.notices, plan if outcome.result is rows else outcome.result)
 

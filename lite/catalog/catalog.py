@@ -1,7 +1,7 @@
 """Finds tables by name and writes them, as one run sees them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from uuid import uuid4
@@ -102,6 +102,13 @@ class Catalog:
             yield self.cursors_used
         finally:
             self.cursors_used, self.ignores_cursors = before, False
+
+    def settle_cursors(self, names: Collection[str], tables: Iterable[Entry]) -> None:
+        """These cursors no longer keep rows from these tables unasked."""
+        for entry in tables:
+            if (left := [name for name in entry.earlier_cursors if name not in names]) != entry.earlier_cursors:
+                entry.earlier_cursors = left
+                self.save()
 
     def check_namespace(self, catalog: str, schema: str | None = None, create: bool = False) -> None:
         schemas = self.index.schemas
@@ -229,6 +236,9 @@ class Catalog:
         self.written_unread.add(line.folder)
         if is_new and options.write_mode in INCREMENTAL:
             self.started[entry.path] = options.if_gone
+            if self.tombstone(entry.path) and entry.path not in self.vacated:
+                branches = (each for table in self.index.tables for each in table.branches.values())
+                entry.earlier_cursors = sorted({*self.index.file_cursors, *(n for b in branches for n in b.cursors)})
         if is_new or (description and description != entry.description):
             entry.branches[branch], entry.description = line, description or entry.description
             self.enter(entry)

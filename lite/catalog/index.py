@@ -74,6 +74,8 @@ class Entry(_Named, kw_only=True):
     branches: dict[str, Branch] = {}
     tags: dict[str, Tag] = {}
     virtual: Virtual | None = None
+    # For a table that was started again: the cursors that had moved by then, and that no write to it has met since.
+    earlier_cursors: list[str] = []
 
 
 class Tombstone(_Named, kw_only=True):

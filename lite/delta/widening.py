@@ -52,9 +52,10 @@ def offer(error: LiteError, log: DeltaLog, plan: Plan, allowed: Collection[str])
         error.choices += (Choice(f"Widen {wanted}", ("widen_columns",), list(dict.fromkeys([*allowed, *types]))),)
 
 
-def widen(log: DeltaLog, before: Snapshot, types: Schema) -> Snapshot:
+def widen(log: DeltaLog, before: Snapshot, types: Schema, upgrade_protocol: bool) -> Snapshot:
     """As a version of its own. The files are rewritten, so that a reader needs no table feature for it."""
     transaction = Transaction(log, before, OPERATION, columns={name: str(dtype) for name, dtype in types.items()})
+    transaction.upgrade_protocol = upgrade_protocol
     schema = {**before.schema, **types}
     described = json.loads(schema_string(schema, before.fields))
     for field in described["fields"]:

@@ -47,7 +47,7 @@ def write(log: DeltaLog, plan: Plan, options: TableOptions) -> Outcome:
             Notice(f'Widened the column "{name}" of {log.name} from {before.schema[name]} to {dtype}.', "warning")
             for name, dtype in types.items()
         ]
-        before = widening.widen(log, before, types)
+        before = widening.widen(log, before, types, options.upgrade_protocol)
     outcome = _write(log, before, plan, options)
     return outcome._replace(notices=[*notices, *outcome.notices])
 

@@ -101,6 +101,37 @@ def test_all_the_writes_to_the_table_follow_the_answer(home, load):
     assert numbers(home, "stock") == [2, 4]
 
 
+@pytest.mark.parametrize("resets", [False, True])
+def test_each_loader_of_a_table_is_asked_once(home, file, tmp_path, resets):
+    def load(side, number, **answer):
+        file(f"n\n{number}\n", f"{side}/{number}.csv")
+        write = {"table": "stock", **MODES["append"], **answer}
+        steps = flow(("files", "read", {"path": side, "cursor": side}), ("save", "write_catalog", write, "files"))
+        lite.open_flow(steps, files=tmp_path).run()
+
+    load("north", 1)
+    load("south", 2)
+    lite.CatalogTable("stock").drop()
+    load("north", 3, if_gone="reload")
+    load("north", 4)
+    with pytest.raises(errors.CatalogError, match=r'started again by another run\. The cursor "south"'):
+        load("south", 5)
+    if resets:
+        lite.reset_file_cursor("south")
+    for number in (5, 6):
+        load("south", number, if_gone="reload")
+    assert numbers(home, "stock") == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_read_of_one_file_at_a_time_is_not_taken_for_everything(load):
+    steps = loader(if_gone="reload")
+    steps["nodes"][0]["settings"]["pick"] = "first"
+    load(lite, 1, steps)
+    lite.CatalogTable("stock").drop()
+    with pytest.raises(errors.CatalogError, match="reset the cursor"):
+        load(lite, 2, steps)
+
+
 def test_the_changes_of_a_table_are_loaded_again(home):
     def copy(number, **answer):
         lite.from_dict({"n": [number]}).write_catalog_table("source", write_mode="append", track_changes=True)

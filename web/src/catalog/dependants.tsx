@@ -10,7 +10,7 @@ import { ask } from "../ui/Dialog";
 import { showError, showMessage } from "../ui/toasts";
 import { counted } from "../ui/words";
 import { act, type Place, renameTable } from "./actions";
-import { draftOf, setDraft } from "./drafts";
+import { moveDraft, setDraft } from "./drafts";
 
 const isTable = (table: string) => (each: Reference) => each.kind === "table" && each.name === table;
 
@@ -59,7 +59,8 @@ function cursorLines(users: Usage[], table: string, own: string[]): string[] {
   const flows = allFlows();
   const feeding = users.flatMap((user) =>
     cursorsFeeding(user, table, flows[user.id]).map(
-      (name) => `"${name}" of ${inWords([user])} fills it. The next run will ask whether to load everything again.`,
+      (name) =>
+        `"${name}" of ${inWords([user])} fills it. Its earlier rows come again only if you choose to load everything.`,
     ),
   );
   return [...new Set([...own.map((name) => `"${name}" reads its changes, and is deleted with it.`), ...feeding])];
@@ -106,10 +107,8 @@ export async function askToRename({ name, path }: TableSummary, place: Place) {
     if (answer === path[2]) return;
     await refreshFlows();
     const { renamed, flows } = await renameTable(place, answer, allFlows());
-    setDraft(renamed, draftOf(place.table) ?? null);
-    setDraft(place.table, null);
     showTable(renamed);
-    await saveRenamed(flows);
+    await Promise.all([saveRenamed(flows), moveDraft(place.table, renamed)]);
     const left = [...inCode, ...stillNaming(await usageOfAll(), place.table)];
     const once = [...new Map(left.map((user) => [user.id, user])).values()];
     if (once.length > 0)
@@ -117,7 +116,7 @@ export async function askToRename({ name, path }: TableSummary, place: Place) {
   }
   const text = users.length > 0 && (
     <>
-      <Listed lead="These will use the new name:" lines={linesOf(followers)} />
+      <Listed lead="These will use the new name, unless a parameter gives the old one:" lines={linesOf(followers)} />
       <Listed lead="You must change this code yourself:" lines={linesOf(inCode)} />
     </>
   );

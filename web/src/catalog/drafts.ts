@@ -39,6 +39,12 @@ export function setDraft(key: string, text: string | null): void {
   );
 }
 
+export async function moveDraft(from: string, to: string): Promise<void> {
+  await loadDraft(from);
+  setDraft(to, draftOf(from) ?? null);
+  setDraft(from, null);
+}
+
 export function useDraft(key: string): string | undefined {
   useEffect(() => void loadDraft(key).catch(showError), [key]);
   return useDrafts((drafts) => drafts[key]);
