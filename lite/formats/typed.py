@@ -297,5 +297,5 @@ def _is_required(name: str, _: str) -> str:
     return f'column "{name}" is required, but empty'
 
 
-def _is_about(path: tuple[str, ...], columns: Collection[str]) -> bool:
+def _is_about(path: tuple[str | int, ...], columns: Collection[str]) -> bool:
     return path[0] == "columns" and path[1] in columns
