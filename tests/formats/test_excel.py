@@ -34,7 +34,7 @@ def test_f9_title_rows_blank_cells_and_a_footer(api, book):
     read = api.read(book(*ledger))
     assert columns(read) == expected and "Skipped 2 rows above the header" in notices(read)
     path = book(*ledger, ["Total", None, 14.5])
-    assert "looks like a total" in notices(api.read(path))
+    assert '"Total, 14.5"' in notices(api.read(path))
     assert columns(api.read(path, skip_footer=1)) == expected
 
 
