@@ -108,6 +108,7 @@ class Outbox:
         staged = self._staged.get(path) or _Staged(options.format)
         if staged.blob and (staged.format != options.format or options.format in _WRITERS):
             raise SettingsError(f"Another node writes {path} too, so one result would be lost.")
+        self.appended += [path] * options.append
         engine.runtime.progress(f"Writing {path}")
         spool = engine.runtime.spool()
         if options.format == "excel":

@@ -227,7 +227,7 @@ def test_a_table_of_delta_rs_is_queried_renamed_and_deleted(designer, tmp_path):
 
 def test_an_import_shows_what_read_data_notices_and_a_column_is_widened(designer, file):
     designer.click("Catalog")
-    bring_in(designer, "Import a table", file("item,amount\na,1\nb,2\nc,4\nTotal,7\n"), "sales")
+    bring_in(designer, "Import a table", file("item,amount\na,1\nb,2\nc,4\nTotal,8\n"), "sales")
     expect(designer.page.get_by_text("looks like a total").first).to_be_visible()
     designer.page.get_by_role("button", name=re.compile("^(Skip|Leave)")).first.click()
     designer.shows(3)
