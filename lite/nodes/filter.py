@@ -12,7 +12,7 @@ from lite.api.functions import lit, typed
 from lite.dtypes import DataType
 from lite.formats.options import Options
 from lite.nodes.base import MAIN, Declaration, Node, chosen
-from lite.nodes.formula import expression, is_volatile, unread
+from lite.nodes.formula import expression, is_volatile, unread, with_upgraded_formula
 from lite.notices import Notice, counted
 from lite.settings import setting
 
@@ -151,6 +151,10 @@ class Filter(Node, kw_only=True):
             advanced=True,
         ),
     ] = False
+
+    @classmethod
+    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        return with_upgraded_formula(settings)
 
     def _test(self, frame: LazyFrame) -> Expr:
         if self.mode == "formula":

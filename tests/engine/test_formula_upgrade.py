@@ -54,7 +54,9 @@ def test_a_saved_formula_keeps_its_result(api):
     assert new == [[False, False], [False, True], [0, 1], [3.0, 0.0], [2.5, 0.13], [None, None]]
 
 
-def test_a_saved_check_and_rename_keep_their_results(api):
+def test_a_saved_filter_check_and_rename_keep_their_results(api):
+    kept = {"mode": "formula", "formula": '"^a" in [s]'}
+    assert [result_of(api, "filter", kept, version)["s"] for version in (1, 2)] == [["a1"], []]
     check = {"rules": [{"kind": "formula", "formula": 'contains([s], "^a")'}], "on_failure": "split"}
     assert [result_of(api, "check", check, version)["s"] for version in (1, 2)] == [["a1"], []]
     rename = {"mode": "formula", "formula": 'concat([column_name], count_match([column_name], "."))'}
