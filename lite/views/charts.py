@@ -37,7 +37,8 @@ _FUNCTIONS = {
     "median": "Median",
     "min": "Minimum",
     "max": "Maximum",
-    "n_unique": "Count distinct",
+    "count_distinct": "Count distinct",
+    "n_unique": "Count distinct, with null",
 }
 _ADVICE = "Choose another column, or change its type."
 
@@ -194,13 +195,16 @@ class _Drawer:
         if chart.function == "len" or chart.kind in ("scatter", "histogram"):
             return "Rows", len_()
         name = chart.value or self._first(is_numeric)
-        if not is_numeric(dtype := self._dtype(name)) and chart.function != "n_unique":
+        dtype = self._dtype(name)
+        if chart.function in ("count_distinct", "n_unique"):
+            values = named(name) if chart.function == "n_unique" else named(name).drop_nulls()
+            return f"Count of distinct {name}", values.n_unique()
+        if not is_numeric(dtype):
             what = _FUNCTIONS[chart.function].lower()
             raise SchemaError(f'A {what} needs numbers, but "{name}" is {dtype}. {_ADVICE}')
         # No total of whole numbers is too large for a decimal.
         value = named(name).cast(Decimal(scale=0)) if chart.function == "sum" and dtype in INTEGERS else named(name)
-        label = f"{_FUNCTIONS[chart.function]} of {name}".replace("distinct of", "of distinct")
-        return label, getattr(value, chart.function)()
+        return f"{_FUNCTIONS[chart.function]} of {name}", getattr(value, chart.function)()
 
     def _marks(self) -> list[Mark]:
         groups = self._rows.group_by(value.alias(WORKING + part) for part, value in self._parts.items())

@@ -39,6 +39,12 @@ def test_bars_keep_null_empty_and_the_word_null_apart(draw, function):
 
 
 @ON_CPYTHON
+def test_count_distinct_leaves_null_out(draw):
+    drawing = draw(pl.DataFrame({"k": ["a", "a"], "v": ["x", None]}), x="k", function="count_distinct", value="v")
+    assert values(drawing, "x") == {("a",): 1}
+
+
+@ON_CPYTHON
 def test_numbers_as_categories_are_in_their_own_order(draw):
     assert draw(SALES, x="year")["x"]["values"] == ["2", "9", "10"]
     assert draw(SALES, x="shop", color="year")["color"]["values"] == ["2", "9", "10"]
