@@ -1,7 +1,7 @@
 /** The controls for single values. */
 import { FileSearch, FolderOpen, X } from "lucide-react";
 import { useId, useState } from "react";
-import { rootOf, takeIn } from "../flow/addFiles";
+import { chooseFile, rootOf } from "../flow/addFiles";
 import { literally } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import { nameOf, pathOf, useLibrary } from "../flow/library";
@@ -11,7 +11,6 @@ import type { Option } from "../generated/types";
 import { showSecrets } from "../notices/Secrets";
 import { useWorkspace } from "../storage/workspace";
 import { IconButton } from "../ui/IconButton";
-import { pickArrivals } from "../ui/transfer";
 import { type ControlProps, useFacts } from "./context";
 
 function usePlaceholder({ field }: Pick<ControlProps, "field">): string | undefined {
@@ -146,15 +145,11 @@ export function TableControl(props: ControlProps) {
 
 export function FileControl(props: ControlProps) {
   const paths = [...useWorkspace((state) => state.files).keys()];
-  async function browse(what: "one" | "folder") {
-    const [root] = takeIn(await pickArrivals(what));
-    if (root) props.onChange(root);
-  }
   return (
     <div className="row">
-      <TextControl {...props} suggestions={[...new Set([...paths.map(rootOf), ...paths])].slice(0, 200)} />
-      <IconButton icon={FileSearch} label="Choose a file" onClick={() => browse("one")} />
-      <IconButton icon={FolderOpen} label="Choose a folder" onClick={() => browse("folder")} />
+      <TextControl {...props} suggestions={[...new Set([...paths.map(rootOf), ...paths])].slice(0, 200).map(literally)} />
+      <IconButton icon={FileSearch} label="Choose a file" onClick={() => chooseFile("one", props.onChange)} />
+      <IconButton icon={FolderOpen} label="Choose a folder" onClick={() => chooseFile("folder", props.onChange)} />
     </div>
   );
 }
@@ -184,16 +179,12 @@ export function FlowControl(props: ControlProps) {
   const saved = useLibrary((state) => state.flows).filter(({ id }) => id !== open);
   const options = [
     ...saved.map(({ id, flow }) => ({ value: pathOf(id), label: nameOf(flow) })),
-    ...files.slice(0, 200).map((path) => ({ value: path, label: path })),
+    ...files.slice(0, 200).map((path) => ({ value: literally(path), label: path })),
   ];
-  async function browse() {
-    const [path] = takeIn(await pickArrivals("one"));
-    if (path) props.onChange(path);
-  }
   return (
     <div className="row">
       <Select {...props} none="Choose a flow…" options={options} />
-      <IconButton icon={FileSearch} label="Choose a flow file" onClick={browse} />
+      <IconButton icon={FileSearch} label="Choose a flow file" onClick={() => chooseFile("one", props.onChange)} />
     </div>
   );
 }

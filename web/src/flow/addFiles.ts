@@ -5,6 +5,7 @@ import { useWorkspace } from "../storage/workspace";
 import { showMessage } from "../ui/toasts";
 import { pickArrivals } from "../ui/transfer";
 import { tracked } from "./autosave";
+import { literally } from "./document";
 import { goTo } from "./screen";
 import { createNode, isRefused, select, useFlow } from "./store";
 
@@ -41,6 +42,12 @@ export function showFile(root: string): void {
   const reader = nodes.find(({ type, settings }) => type !== "write" && isWithin(String(settings?.path), root));
   if (reader) select(reader.id);
   else createNode("read", { settings: { path: root } });
+}
+
+/** For the file control of the selected step. */
+export async function chooseFile(what: "one" | "folder", setPath: (path: string) => void): Promise<void> {
+  const [root] = takeIn(await pickArrivals(what));
+  if (root) setPath(literally(root));
 }
 
 /** For a file or folder that the workspace lacks, or kept no copy of. */
