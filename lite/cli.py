@@ -13,7 +13,7 @@ from msgspec import json
 
 from lite.api import session
 from lite.api.frame import LazyFrame
-from lite.errors import CheckError, LiteError, ParameterError
+from lite.errors import CheckError, LiteError, ParameterError, UntrustedError
 from lite.flow.flow import Flow, open_flow
 from lite.hosting.built import built_site
 from lite.hosting.folder import CONFIG, write_site
@@ -72,7 +72,7 @@ def _export(flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str
 
 def _with_flow(action: _FlowAction, arguments: argparse.Namespace) -> None:
     inputs = {name: Path(file).absolute() for name, file in _pairs(arguments.input, "--input").items()}
-    flow = open_flow(arguments.flow, files=arguments.files, out=arguments.out, trusted=not arguments.no_code)
+    flow = open_flow(arguments.flow, files=arguments.files, out=arguments.out, trusted=arguments.trust)
     _tell(flow.report)
     action(flow, arguments, _pairs(arguments.param, "--param"), inputs)
 
@@ -104,7 +104,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--files", type=Path, metavar="DIR", help="where its files are (default: beside the flow)")
         command.add_argument("--param", action="append", default=[], metavar="NAME=VALUE", help="set a parameter")
         command.add_argument("--input", action="append", default=[], metavar="NAME=FILE", help="feed an input node")
-        command.add_argument("--no-code", action="store_true", help="refuse to run the flow's Python")
+        command.add_argument("--trust", action="store_true", help="let the flow's Python run, with all your rights")
     run.add_argument("--out", type=Path, metavar="DIR", help="where its results go (default: here)")
     shown = "say what it is doing (default: on a terminal)"
     run.add_argument("--progress", action=argparse.BooleanOptionalAction, default=sys.stderr.isatty(), help=shown)
@@ -122,6 +122,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments.action(arguments)
     except LiteError as error:
         print(f"lite: {f'node {error.node}: ' if error.node else ''}{error}", file=sys.stderr)
+        if isinstance(error, UntrustedError):
+            print("  If you trust who made the flow, pass --trust.", file=sys.stderr)
         for choice in error.choices if error.node else ():
             setting = json.encode(reduce(lambda value, key: {key: value}, reversed(choice.path), choice.value)).decode()
             print(

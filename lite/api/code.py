@@ -114,11 +114,7 @@ def run_code(code: str, /, *frames: Any, **parameters: Any) -> LazyFrame:
     }
     given |= {f"input_df_{number}": frame for number, frame in enumerate(inputs, start=1)}
     given |= dict.fromkeys(["input_df", "input_lf"], inputs[0]) if inputs else {}
-    with session.current_run() as run:
-        if not run.trusts(code):
-            refusal = UntrustedError("This Python came from outside, and does not run until you trust it.")
-            refusal.inert = code
-            raise refusal
+    with session.current_run():
         scope, token = dict(given), steps.binding_at_once.set(True)
         try:
             exec(_compiled(code, parameters, scope), scope)

@@ -56,7 +56,7 @@ class Run:
         parameters: Mapping[str, Any] | None = None,
         datasets: Mapping[str, Any] | None = None,
         keeps_writes: bool = True,
-        trusts: Callable[[str], bool] = lambda _: True,
+        trusts: Callable[[str], bool] = lambda _: False,
         gate: Gate | None = None,
     ) -> None:
         self.engine = engine()
@@ -75,6 +75,8 @@ class Run:
         self.delivers = keeps_writes
         # Takes the text of some code, or the identity of a flow's file.
         self.trusts = trusts
+        # The code that has run within subflows and virtual tables.
+        self.nested_code: set[str] = set()
         # The flow files that are running, outermost first.
         self.flows: tuple[str, ...] = ()
         # The subflows that the running flows carry with them, by path. They go before files of the same path.
@@ -109,6 +111,16 @@ class Run:
             yield inner
         finally:
             _run.reset(token)
+
+    @contextmanager
+    def trusting(self, trusted: bool) -> Iterator[None]:
+        """If `trusted`, all code may run meanwhile. Otherwise what was trusted before still is."""
+        before = self.trusts
+        self.trusts = lambda code: trusted or before(code)
+        try:
+            yield
+        finally:
+            self.trusts = before
 
     @contextmanager
     def active(self) -> Iterator["Run"]:
@@ -151,13 +163,16 @@ def writing() -> Iterator[Run]:
 
 
 @contextmanager
-def transaction() -> Iterator[None]:
-    """All the writes and cursor moves within land together when it ends, or none does."""
+def transaction(*, trusted: bool = False) -> Iterator[None]:
+    """All the writes and cursor moves within land together when it ends, or none does.
+
+    If it is `trusted`, the code nodes of the subflows and virtual tables that it uses may run.
+    """
     if _run.get() is not None:
-        with writing():
+        with writing() as outer, outer.trusting(trusted):
             yield
         return
-    with Run().active() as run:
+    with Run().active() as run, run.trusting(trusted):
         yield
         if run.failed_writes:
             raise CatalogError(f"Nothing was saved, since a write in the transaction failed: {run.failed_writes[0]}")

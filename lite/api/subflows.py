@@ -52,12 +52,14 @@ def run_flow(
     *,
     each_row: Any = None,
     label_runs: bool = True,
+    trusted: bool = False,
 ) -> dict[str, LazyFrame]:
     """Runs a flow file, or its content, and gives its outputs by name.
 
     With `each_row`, whose columns are parameters, it runs once for each row and stacks the results.
+    Its code nodes run only if it is `trusted`, or is run from a trusted flow or transaction.
     """
-    with session.current_run() as run:
+    with session.current_run() as run, run.trusting(trusted):
         flow, given, fixed = open_subflow(path), inputs or {}, dict(parameters or {})
         if unknown := next((name for name in given if name not in flow.inputs), None):
             raise MissingInputError(f'{flow.name} has no input "{unknown}".{did_you_mean(unknown, flow.inputs)}')

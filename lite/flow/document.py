@@ -1,5 +1,6 @@
 """The flow file."""
 
+import re
 from collections import Counter
 from typing import Any, Literal
 
@@ -82,6 +83,8 @@ def parse_as_saved(content: Any) -> FlowDocument:
         raise FlowError(f"The flow is not valid: {error}.") from None
     for each in [document, *document.subflows.values()]:
         _check(each)
+    if strange := [path for path in document.subflows if not re.fullmatch(r"\.flows/[\w-]+", path, re.ASCII)]:
+        raise FlowError(f'The flow is not valid: a subflow\'s path must be .flows/ and an id, not "{strange[0]}".')
     if any(subflow.subflows for subflow in document.subflows.values()):
         raise FlowError("The flow is not valid: only the outermost flow may hold subflows.")
     return document

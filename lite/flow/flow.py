@@ -21,6 +21,7 @@ from lite.flow.parameters import resolve
 from lite.flow.runner import Runner, RunResult
 from lite.flow.script import as_script
 from lite.flow.settings import MistypedNumberError
+from lite.flow.sharing import with_subflows
 from lite.nodes.base import MAIN
 from lite.runtime.contracts import Files
 
@@ -54,7 +55,7 @@ class Flow:
     def running(self, parameters: Given, inputs: Given, writes: bool) -> Iterator[Runner]:
         """It joins the run in progress, if there is one, and so writes only if that one does."""
         own: dict[str, Any] = {"files": self._files, "parameters": resolve(self.document, parameters or {})}
-        own |= {"datasets": inputs or {}} | ({} if self._is_trusted else {"trusts": lambda _: False})
+        own |= {"datasets": inputs or {}, "trusts": lambda _: self._is_trusted}
         if outer := session.run_in_progress():
             own |= {"flows": (*outer.flows, "")} if writes else {"delivers": False, "on_success": []}
         with outer.nested(**own) if outer else Run(**own, keeps_writes=writes).active() as run:
@@ -82,7 +83,9 @@ class Flow:
             return runner.as_sql(node, output)
 
     def to_json(self) -> str:
-        return msgspec.json.format(msgspec.json.encode(self.document).decode()) + "\n"
+        """The flow file, with its subflows inside it."""
+        with Run(files=self._files, keeps_writes=False).active() as run:
+            return msgspec.json.format(msgspec.json.encode(with_subflows(run, self.document)).decode()) + "\n"
 
 
 def open_flow(
@@ -90,10 +93,11 @@ def open_flow(
     *,
     files: PathLike | None = None,
     out: PathLike | None = None,
-    trusted: bool = True,
+    trusted: bool = False,
 ) -> Flow:
-    """From a flow file or its content, ours or Flowfile's. Unless it is `trusted`, its code nodes do not run.
+    """From a flow file or its content, ours or Flowfile's.
 
+    Python that it holds, or reaches through a subflow or a virtual table, runs only if it is `trusted`.
     Its files are read from `files` and written to `out`; both default to its folder.
     """
     everywhere = session.engine().runtime.files

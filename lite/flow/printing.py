@@ -54,6 +54,8 @@ class Printer:
     def __init__(self) -> None:
         self.names: dict[int, str] = {}
         self.modules: set[str] = set()
+        # By its path, the name of each subflow that the script holds.
+        self.subflows: dict[str, str] = {}
 
     def value(self, value: Any) -> str:
         match value:
@@ -84,6 +86,8 @@ class Printer:
 
     def recipe(self, recipe: Recipe) -> str:
         target, name, args, _ = recipe
+        if name == "run_flow" and args and args[0] in self.subflows:
+            recipe = recipe._replace(args=(Variable(label=self.subflows[args[0]]), *args[1:]))
         if name in PREFIXES:
             return PREFIXES[name] + self._operand(target)
         if args and (name in OPERATORS or name in REFLECTED):

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from msgspec import to_builtins
+
 from lite.api.frame import LazyFrame
 from lite.api.operand import Namespace, Operand
 from lite.api.recipes import Recorded
@@ -14,18 +16,21 @@ from lite.api.session import Run
 from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.printing import LINE_BREAK, Printer, indented, parts_of
 from lite.flow.runner import Runner, blaming
+from lite.flow.sharing import with_subflows
+from lite.flow.subflow import name_of, read_subflow
 from lite.nodes.base import MAIN, OutputNode
 from lite.nodes.external_output import ExternalOutput
+from lite.nodes.run_flow import RunFlow
 
 _TEMPLATE = '''\
 {heading}
 {imports}import lite
-
+{subflows}
 
 def run(inputs={{}}):
     """Saves all of its files and tables, or none. Paths are taken from the current folder."""
     outputs = {{}}
-    with lite.transaction():
+    with lite.transaction({trust}):
 {body}
     return outputs
 
@@ -43,7 +48,8 @@ def _comment(text: str) -> str:
 
 class _Script:
     def __init__(self, document: FlowDocument, run: Run) -> None:
-        self._runner = Runner(document, run)
+        self._run, self._runner = run, Runner(document, run)
+        self.subflows: list[str] = []
         self._nodes = {node.id: node for node in document.nodes}
         self._printer = Printer()
         self._taken = set(_TAKEN)
@@ -64,9 +70,17 @@ class _Script:
         self._taken.add(name)
         return name
 
+    def _hold_subflow(self, path: str) -> None:
+        if path not in self._printer.subflows:
+            document = with_subflows(self._run, read_subflow(self._run, path).document)
+            self._printer.subflows[path] = name = self._free(f"{PurePath(name_of(document, path)).stem} flow").upper()
+            self.subflows.append(f"\n{name} = {self._printer.value(to_builtins(document))}\n".replace(LINE_BREAK, "\n"))
+
     def _lines(self, described: FlowNode) -> Iterator[str]:
         step = self._runner.step(described.id)
         node, frames = step.node, step.frames
+        if isinstance(node, RunFlow):
+            self._hold_subflow(node.path)
         yield _comment(
             f"{node.declared.title}: {described.description}" if described.description else node.declared.title
         )
@@ -127,4 +141,7 @@ def as_script(document: FlowDocument, run: Run) -> str:
     body = indented(script.body() or "pass", 2).replace(LINE_BREAK, "\n")
     heading = [_comment(f"{document.name or 'A flow'}, from Lite Flows.")]
     heading += [_comment(f"The parameter {name} is written in as {value}.") for name, value in run.parameters.items()]
-    return _TEMPLATE.format(heading="\n".join(heading), imports=script.imports, body=body)
+    # The flow's own code is written out in the script. Other code needs the consent that making the script needed.
+    trust = "trusted=True" if run.nested_code else ""
+    parts = {"imports": script.imports, "subflows": "".join(script.subflows), "trust": trust, "body": body}
+    return _TEMPLATE.format(heading="\n".join(heading), **parts)

@@ -26,7 +26,7 @@ from lite.nodes.flow_output import FlowOutput
 from lite.outside.gate import SAMPLED
 from lite.plan.relations import Plan
 
-_SAVED_IN_PAGE = ".flows/"
+SAVED_IN_PAGE = ".flows/"
 _DEEPEST = 10
 _SUMMARY = "summary"
 
@@ -37,9 +37,9 @@ class FoundFlow(NamedTuple):
     identity: str | None = None
 
 
-def name_of(document: FlowDocument, path: str = _SAVED_IN_PAGE) -> str:
+def name_of(document: FlowDocument, path: str = SAVED_IN_PAGE) -> str:
     """The path of a saved flow means nothing to a user."""
-    return document.name or ("Untitled flow" if path.startswith(_SAVED_IN_PAGE) else path)
+    return document.name or ("Untitled flow" if path.startswith(SAVED_IN_PAGE) else path)
 
 
 def read_subflow(run: Run, path: str) -> FoundFlow:
@@ -48,7 +48,7 @@ def read_subflow(run: Run, path: str) -> FoundFlow:
     try:
         blob = run.files.open(path)
     except MissingFileError:
-        if path.startswith(_SAVED_IN_PAGE):
+        if path.startswith(SAVED_IN_PAGE):
             raise FlowError("The flow that this step runs is not saved here. Import it, and choose it again.") from None
         raise
     document = run.engine.remember(("flow", blob.identity), lambda: read_flow(path, blob, run.files).document)
@@ -132,7 +132,7 @@ class _Subflow:
         outer.remarks += [notice for notice in told if notice not in outer.remarks and len(outer.remarks) < 20]
         return result.outputs or {
             _SUMMARY: from_dict(
-                {"flow": [self.name if self._path.startswith(_SAVED_IN_PAGE) else self._path or self.name]}
+                {"flow": [self.name if self._path.startswith(SAVED_IN_PAGE) else self._path or self.name]}
             )
         }
 

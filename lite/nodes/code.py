@@ -6,7 +6,7 @@ from typing import Annotated
 from lite.api import session
 from lite.api.code import run_code
 from lite.api.frame import LazyFrame
-from lite.errors import CodeError
+from lite.errors import CodeError, UntrustedError
 from lite.nodes.base import Declaration, Node, parameters_in, required
 from lite.notices import Notice
 from lite.settings import setting
@@ -34,6 +34,13 @@ class Code(Node, kw_only=True):
 
     def apply(self, *frames: LazyFrame) -> LazyFrame:
         required(self.code.strip(), "Write some code.")
+        with session.current_run() as run:
+            if not run.trusts(self.code):
+                refusal = UntrustedError("This Python came from outside, and does not run until you trust it.")
+                refusal.inert = self.code
+                raise refusal
+            if run.flows or run.is_virtual_table:
+                run.nested_code.add(self.code)
         printed = _Printed()
         try:
             with redirect_stdout(printed), redirect_stderr(printed):
@@ -41,8 +48,7 @@ class Code(Node, kw_only=True):
         except CodeError as error:
             error.args = (f"{error}\n\nPrinted before that:\n{printed.getvalue()}",) if printed.tell() else error.args
             raise
-        with session.current_run() as run:
-            run.remarks += [Notice(f"Printed:\n{printed.getvalue().rstrip()}")] if printed.tell() else []
+        run.remarks += [Notice(f"Printed:\n{printed.getvalue().rstrip()}")] if printed.tell() else []
         return frame
 
     def is_pure(self) -> bool:

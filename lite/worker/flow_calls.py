@@ -9,6 +9,7 @@ from lite.api.session import Run
 from lite.errors import LiteError
 from lite.flow.document import FlowDocument
 from lite.flow.migration import parse_document
+from lite.flow.sharing import with_own_cursors, with_subflows
 from lite.flow.usage import Usage, usage_of
 from lite.worker import messages as m
 
@@ -21,6 +22,10 @@ class FlowsRequest(Struct):
 
 class Flows(Struct):
     flows: dict[str, Any]
+
+
+class OneFlow(Struct):
+    flow: Any
 
 
 class Usages(Struct):
@@ -48,3 +53,10 @@ class FlowCalls:
 
     def upgrade(self, request: FlowsRequest) -> Flows:
         return Flows(request.flows | _readable(request))
+
+    def bundle(self, request: m.FlowRequest) -> OneFlow:
+        with self._looking().active() as run:
+            return OneFlow(with_subflows(run, parse_document(request.flow)))
+
+    def duplicate(self, request: m.FlowRequest) -> OneFlow:
+        return OneFlow(with_own_cursors(parse_document(request.flow)))

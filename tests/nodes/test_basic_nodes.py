@@ -18,7 +18,7 @@ PEOPLE = (
 
 
 def after(api, kind, settings, source=PEOPLE):
-    return columns(api.open_flow(flow(source, ("it", kind, settings, "in"))).frame("it"))
+    return columns(api.open_flow(flow(source, ("it", kind, settings, "in")), trusted=True).frame("it"))
 
 
 def test_manual_input_applies_its_types(api):
@@ -147,5 +147,5 @@ def test_slips_that_would_go_unseen_are_told(api):
 
 def test_a_column_with_no_name_is_written_as_polars_writes_it(api, tmp_path):
     source = ("in", "code", {"code": "output_df = pl.LazyFrame({'': [1], 'b': [2]})"})
-    api.open_flow(flow(source, ("out", "write", {"path": "out.csv"}, "in")), files=tmp_path).run()
+    api.open_flow(flow(source, ("out", "write", {"path": "out.csv"}, "in")), files=tmp_path, trusted=True).run()
     assert (tmp_path / "out.csv").read_text() == '"",b\n1,2\n'

@@ -8,8 +8,8 @@ from tests.support.oracles import columns, flow
 NUMBERS = ("in", "manual_input", {"columns": [{"name": "n", "type": "Int64"}], "rows": [["1"], ["2"]]})
 
 
-def coded(api, code, *more, **options):
-    return api.open_flow(flow(NUMBERS, ("it", "code", {"code": code}, "in", *more)), **options)
+def coded(api, code, *more, trusted=True):
+    return api.open_flow(flow(NUMBERS, ("it", "code", {"code": code}, "in", *more)), trusted=trusted)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_a_circle_of_flows_is_refused_and_trust_covers_subflows(api, file, tmp_p
     with pytest.raises(errors.FlowError, match="circle: a.json → b.json → a.json"):
         api.open_flow(calling("a.json"), files=tmp_path).run()
     with pytest.raises(errors.UntrustedError, match="In code.json") as raised:
-        api.open_flow(calling("code.json"), files=tmp_path, trusted=False).frame("sub")
+        api.open_flow(calling("code.json"), files=tmp_path).frame("sub")
     assert raised.value.node == "sub"
 
 
@@ -138,12 +138,12 @@ def test_a_parameter_can_name_a_keyword(api):
 
 def test_trust_covers_the_code_behind_a_virtual_table(api):
     saving = ("save", "write_catalog", {"table": "t", "write_mode": "virtual"}, "it")
-    api.open_flow(flow(NUMBERS, ("it", "code", {"code": "input_df.reverse()"}, "in"), saving)).run()
+    api.open_flow(flow(NUMBERS, ("it", "code", {"code": "input_df.reverse()"}, "in"), saving), trusted=True).run()
     reading = flow(("t", "read_catalog", {"table": "t"}), ("sql", "sql", {"query": "from t"}))
     for node in ("t", "sql"):
-        assert columns(api.open_flow(reading).frame(node)) == {"n": [2, 1]}
+        assert columns(api.open_flow(reading, trusted=True).frame(node)) == {"n": [2, 1]}
         with pytest.raises(errors.UntrustedError):
-            api.open_flow(reading, trusted=False).frame(node)
+            api.open_flow(reading).frame(node)
 
 
 def test_a_blank_name_of_an_output_or_an_input_is_refused(api, file, tmp_path):

@@ -42,7 +42,7 @@ def prepared(api, kind, example, file, folder):
         file(content if isinstance(content, str) else json.dumps(content), name)
     for name, columns in example.get("tables", {}).items():
         api.from_dict(columns).write_catalog_table(name)
-    return api.open_flow(flow_of(kind, example, folder), files=folder)
+    return api.open_flow(flow_of(kind, example, folder), files=folder, trusted=True)
 
 
 def as_shown(result, expected):

@@ -58,7 +58,7 @@ def test_odd_names_and_texts(text):
 def test_a_preview_or_an_export_within_a_transaction_writes_nothing(tmp_path):
     code = "pl.read_catalog_table('before').write_csv('n.csv').write_catalog_table('coded')"
     nodes = [("c", "code", {"code": code}), ("w", "write_catalog", {"table": "t"}, "in")]
-    opened = lite.open_flow(flow(NUMBERS, *nodes, ("r", "read_catalog", {"table": "t"})), files=tmp_path)
+    opened = lite.open_flow(flow(NUMBERS, *nodes, ("r", "read_catalog", {"table": "t"})), files=tmp_path, trusted=True)
     with lite.transaction():
         lite.from_dict({"n": [5]}).write_catalog_table("before")
         assert opened.frame("c").rows() == [(5,)]

@@ -18,7 +18,7 @@ def test_every_flow_matches(api, shared, build):
     }
     assert len(flows) == len(list((corpus / build).iterdir()))
     for name, expected in flows.items():
-        opened = api.open_flow(corpus / name, files=corpus / "data")
+        opened = api.open_flow(corpus / name, files=corpus / "data", trusted=True)
         assert opened.report == [], name
         for node, wanted in expected["nodes"].items():
             result = pl.from_arrow(table(opened.frame(node)))

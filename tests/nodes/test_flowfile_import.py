@@ -222,7 +222,7 @@ def folder(file, tmp_path):
 @pytest.mark.parametrize("case", GIVES)
 def test_a_node_gives_what_it_gave(api, folder, case):
     content, wanted = GIVES[case]
-    found = columns(api.open_flow(content, files=folder).frame("10"))
+    found = columns(api.open_flow(content, files=folder, trusted=True).frame("10"))
     if isinstance(wanted, str):
         assert list(found) == wanted.split()
     else:

@@ -6,7 +6,7 @@ from tests.support.embedded import Framed, open_host
 from tests.support.oracles import flow
 from tests.support.web_api import web_api
 
-_OPEN = """async () => { window.lite = await embed(place, { backends }) }"""
+_OPEN = """async () => { window.lite = await embed(place, { backends, trusted: true }) }"""
 _RUN = """async ([flow, parameters]) => {
   const shown = (v) => JSON.parse(JSON.stringify(v, (_, x) => typeof x === "bigint" ? `${x}n` : x));
   await lite.loadFlow(flow);

@@ -177,13 +177,3 @@ def test_row_objects_keep_their_values_and_types(host):
         "new Float64Array(2)": "request: Data must be",
     }.items():
         assert refused(data).startswith(why)
-
-
-def test_the_code_that_a_host_loads_is_trusted(host):
-    steps = flow(("code", "code", {"code": "pl.DataFrame({'n': [7]})"}), ("out", "external_output", {}, "code"))
-    running = """async (text) => {
-      const lite = await embed(place);
-      const { report } = await lite.loadFlow(text);
-      return [report, (await lite.run()).outputs.result.toRows()];
-    }"""
-    assert host.evaluate(running, json.dumps(steps)) == [[], [{"n": 7}]]

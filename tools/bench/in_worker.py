@@ -95,7 +95,7 @@ def inspect(request: str) -> tuple[float, str]:
 
 def run(flow: dict[str, Any]) -> tuple[float, int]:
     started = time.perf_counter()
-    (result,) = lite.open_flow(flow).run().outputs.values()
+    (result,) = lite.open_flow(flow, trusted=True).run().outputs.values()
     return time.perf_counter() - started, result.height
 
 

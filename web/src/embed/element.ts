@@ -1,10 +1,10 @@
 /** `<lite-flows>`: an embed that lives as long as its element is in the page. */
-import type { Backends, Data, EmbedOptions, LiteError, LiteEvents } from "./public";
-import { Session } from "./session";
+import type { Backends, Consent, Data, EmbedOptions, LiteError, LiteEvents } from "./public";
+import { type GivenFlow, Session } from "./session";
 
 const SETTINGS = ["readonly", "palette", "theme", "accent"];
 /** A change of one of these takes a new frame. */
-const FOUNDATIONS = ["src", "storage", "headless"];
+const FOUNDATIONS = ["src", "storage", "headless", "trusted"];
 const OPTIONS = [...SETTINGS, ...FOUNDATIONS, "flow", "backends"];
 const CALLS = ["setInput", "addFile", "loadFlow", "getFlow", "run", "stop"] as const;
 const EVENTS: Array<keyof LiteEvents> = ["ready", "change", "progress", "output"];
@@ -12,6 +12,7 @@ const EVENTS: Array<keyof LiteEvents> = ["ready", "change", "progress", "output"
 function fromAttribute(name: string, text: string | null): unknown {
   if (text === null) return undefined;
   if (name === "palette") return text.split(/[\s,]+/).filter(Boolean);
+  if (name === "trusted") return text !== "false"; // a template may write that, and must not give consent by it
   return name === "readonly" || name === "headless" || text;
 }
 
@@ -27,6 +28,8 @@ export function defineElement(): void {
     #together: EmbedOptions = {};
     /** The flow as the host last gave it, without the edits since. */
     #givenFlow: unknown;
+    /** The same, but handing back the flow of a `change` is no consent to the code that the user brought in. */
+    #consented: GivenFlow = {};
     #inputs: Record<string, Data> = {};
     #session = this.#newSession();
     #isAttached = false;
@@ -44,9 +47,11 @@ export function defineElement(): void {
       }
       for (const name of CALLS) {
         Object.defineProperty(LiteFlows.prototype, name, {
-          async value(this: LiteFlows, first: never, second: never) {
-            const result = await this.#session[name](first, second);
-            if (name === "loadFlow") this.#options.flow = this.#givenFlow = first;
+          async value(this: LiteFlows, first: never, second: never, third: never) {
+            const result = await this.#session[name](first, second, third);
+            if (name !== "loadFlow") return result;
+            this.#options.flow = this.#givenFlow = first;
+            this.#consented = { flow: first, trusted: (second as Consent | undefined)?.trusted };
             return result;
           },
         });
@@ -95,7 +100,7 @@ export function defineElement(): void {
       queueMicrotask(() => {
         if (session.hasEnded) return;
         this.#isAttached = true;
-        session.attach(this.#root, this.#options);
+        session.attach(this.#root, this.#options, this.#consented);
       });
       this.#sendInputs({});
     }
@@ -118,6 +123,7 @@ export function defineElement(): void {
     #set(name: string, value: unknown): void {
       if (name === "flow") this.#givenFlow = value;
       if (value === this.#options[name]) return;
+      if (name === "flow") this.#consented = { flow: value as GivenFlow["flow"] };
       if (name === "storage") this.#options.flow = this.#givenFlow; // one tenant's edits are not for the next
       this.#options[name] = value;
       if (!this.#isAttached) return;

@@ -13,6 +13,7 @@ import { useLimits } from "../flow/limits";
 import { runFlow, stop } from "../flow/run";
 import { goTo } from "../flow/screen";
 import { openGivenFlow, useFlow } from "../flow/store";
+import { bundled, withItsSubflows } from "../flow/subflows";
 import { database } from "../storage/database";
 import { lendFile } from "../storage/files";
 import { trustForThisVisit } from "../storage/trust";
@@ -39,8 +40,13 @@ async function despiteStop<T>(work: () => Promise<T>): Promise<T> {
   return work().catch((error) => (failureOf(error).code === "stopped" ? despiteStop(work) : Promise.reject(error)));
 }
 
+function isTrusted(trusted: unknown): boolean {
+  insist(typeof (trusted ?? false) === "boolean", "trusted must be true or false.");
+  return trusted === true;
+}
+
 async function connect(params: Params<"connect">, origin: string): Promise<Result<"connect">> {
-  const { storage, headless = false, flow } = params;
+  const { storage, headless = false, flow, trusted, edited } = params;
   insist(typeof (storage ?? "") === "string", "storage must be text.");
   checkSettings(params);
   grantBackends(origin, params.backends);
@@ -51,8 +57,10 @@ async function connect(params: Params<"connect">, origin: string): Promise<Resul
   // Only now, since they would refuse the opening of the stored flow. Nothing has been drawn yet.
   applySettings(params);
   tellWhatTheUserDoes(origin);
-  if (flow) await handlers.loadFlow({ flow }, origin);
+  if (flow) await handlers.loadFlow({ flow, trusted }, origin);
   else await despiteStop(() => engine.call("inspect", { flow: emptyFlow() }));
+  // The host's consent was for the flow that it gave, not for code that the user has brought in since.
+  if (flow && edited) await handlers.loadFlow({ flow: edited }, origin);
   root.inert = false;
   return { persistent: Boolean(database()) };
 }
@@ -73,17 +81,19 @@ const handlers: Handlers = {
     await holdDataset(name, data, fileName);
     return null;
   },
-  async addFile({ path, data }) {
+  async addFile({ path, data, trusted }) {
     insist(path && typeof path === "string", "addFile needs a path and data.");
-    trustForThisVisit([lendFile(path, asBlob(data))]);
+    const [mayRun, id] = [isTrusted(trusted), lendFile(path, asBlob(data))];
+    if (mayRun) trustForThisVisit([id]);
     return null;
   },
-  async loadFlow({ flow }) {
+  async loadFlow({ flow, trusted }) {
+    const mayRun = isTrusted(trusted);
     // A host may hand over the text of a file, such as Flowfile's YAML.
     const text = typeof flow === "string" ? flow : JSON.stringify(flow ?? null);
     const isYaml = typeof flow === "string" && !flow.trimStart().startsWith("{");
     const { flow: opened, report } = await despiteStop(() => readFlow(isYaml ? "flow.yaml" : "The flow", text));
-    trustForThisVisit(codeIn(opened));
+    if (mayRun) trustForThisVisit(withItsSubflows(opened).flatMap(codeIn));
     useLimits.setState({ hostKeepsFlow: true });
     useLibrary.setState({ flows: [] });
     openGivenFlow(newId(), opened);
@@ -92,7 +102,9 @@ const handlers: Handlers = {
     return { report };
   },
   async getFlow() {
-    return useFlow.getState().flow;
+    const { flow } = useFlow.getState();
+    // The host that keeps a flow also has the files of its subflows, which may change.
+    return useLimits.getState().hostKeepsFlow ? flow : despiteStop(() => bundled(flow));
   },
   async run({ parameters = {} }) {
     insist(isObject(parameters) && !Array.isArray(parameters), "parameters must be an object.");

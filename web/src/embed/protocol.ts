@@ -1,5 +1,16 @@
 /** The postMessage protocol between a host page and the frame. docs/embedding.md describes it. */
-import type { Bytes, Data, EmbedOptions, Flow, FlowSource, LiteError, LiteEvents, Notice, Settings } from "./public";
+import type {
+  Bytes,
+  Consent,
+  Data,
+  EmbedOptions,
+  Flow,
+  FlowSource,
+  LiteError,
+  LiteEvents,
+  Notice,
+  Settings,
+} from "./public";
 import type { Columns } from "./sending";
 
 export const PROTOCOL = "lite-flows/1";
@@ -29,12 +40,12 @@ export interface BackendAnswer {
 
 export interface Methods {
   connect(
-    params: Omit<EmbedOptions, "src" | "backends"> & { backends?: Record<string, string[]> },
+    params: Omit<EmbedOptions, "src" | "backends"> & { backends?: Record<string, string[]>; edited?: FlowSource },
   ): LiteEvents["ready"];
   configure(params: Settings): null;
   setInput(params: { name: string; data: Data | Columns; fileName?: string }): null;
-  addFile(params: { path: string; data: string | Bytes }): null;
-  loadFlow(params: { flow: FlowSource }): { report: Notice[] };
+  addFile(params: { path: string; data: string | Bytes } & Consent): null;
+  loadFlow(params: { flow: FlowSource } & Consent): { report: Notice[] };
   getFlow(params: object): Flow;
   run(params: { parameters?: Record<string, unknown> }): RunReply;
   stop(params: object): null;

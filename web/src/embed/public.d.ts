@@ -11,6 +11,8 @@ export interface Flow {
   name?: string;
   nodes: Array<{ id: string; type: string; settings?: object; inputs?: unknown[]; position?: object | null }>;
   parameters?: object[];
+  /** The flows that it runs, by their paths. */
+  subflows?: Record<string, Flow>;
 }
 
 /** A flow of ours or of Flowfile's, or the text of its file. */
@@ -27,7 +29,13 @@ export interface Settings {
   accent?: string | null;
 }
 
-export interface EmbedOptions extends Settings {
+export interface Consent {
+  /** The Python in what the host gives may run without a question, with all the rights of the frame's origin. */
+  trusted?: boolean;
+}
+
+/** `trusted` holds for `flow`, and is the default for `loadFlow` and `addFile`. */
+export interface EmbedOptions extends Settings, Consent {
   /** Where Lite Flows is served. By default, the folder of embed.js. */
   src?: string;
   /** The host then keeps the flow, and the frame stores none. */
@@ -113,9 +121,9 @@ export interface LiteCalls {
   /** For External Data and Flow Input nodes. */
   setInput(name: string, data: Data): Promise<void>;
   /** For Read data and Run Flow nodes. */
-  addFile(path: string, data: string | Bytes): Promise<void>;
+  addFile(path: string, data: string | Bytes, options?: Consent): Promise<void>;
   /** For a flow of Flowfile's, the report says what did not carry over. */
-  loadFlow(flow: FlowSource): Promise<{ report: Notice[] }>;
+  loadFlow(flow: FlowSource, options?: Consent): Promise<{ report: Notice[] }>;
   getFlow(): Promise<Flow>;
   run(options?: { parameters?: Record<string, unknown> }): Promise<RunResult>;
   stop(): Promise<void>;

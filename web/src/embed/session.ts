@@ -26,6 +26,11 @@ function resultOf({ outputs, files, notices }: RunReply): Api.RunResult {
   return { outputs: Object.fromEntries(tables), files, notices };
 }
 
+/** A flow as the host gave it, with the consent that came with it. */
+export interface GivenFlow extends Api.Consent {
+  flow?: Api.FlowSource;
+}
+
 export class Session implements Api.Lite {
   persistent = false;
   readonly ready: Promise<void>;
@@ -38,6 +43,7 @@ export class Session implements Api.Lite {
   #unsent: Request[] | null = [];
   /** Kept current, for a frame that is reloaded. */
   #options: Api.EmbedOptions = {};
+  #given: GivenFlow = {};
   #origin = "";
   #nextId = 1;
 
@@ -53,7 +59,9 @@ export class Session implements Api.Lite {
     return this.#life.signal.aborted;
   }
 
-  attach(parent: ParentNode, options: Api.EmbedOptions): void {
+  /** With `given`, the flow of `options` is that one as the user has edited it. */
+  attach(parent: ParentNode, options: Api.EmbedOptions, given: GivenFlow = options): void {
+    this.#given = { flow: given.flow, trusted: given.trusted ?? options.trusted };
     const here = import.meta.url;
     const src = options.src ? new URL(options.src, document.baseURI) : new URL("index.html", here);
     const frame = Object.assign(this.#frame, { src: src.href, title: "Lite Flows", allow: "clipboard-write" });
@@ -105,11 +113,13 @@ export class Session implements Api.Lite {
     if (!unsent) this.#rejectPending(liteError("crash", "The frame was reloaded."));
     this.#unsent = null;
     try {
-      const { storage, headless, flow, readonly, palette, theme, accent } = this.#options;
+      const { storage, headless, flow: current, readonly, palette, theme, accent } = this.#options;
+      const { flow, trusted } = this.#given;
+      const edited = current === flow ? undefined : current;
       const backends = offersOf(this.#options.backends);
       const connected = this.#call(
         "connect",
-        plain({ storage, headless, flow, readonly, palette, theme, accent, backends }),
+        plain({ storage, headless, flow, trusted, edited, readonly, palette, theme, accent, backends }),
       );
       for (const request of unsent ?? []) this.#post(request);
       const state = await connected;
@@ -180,12 +190,14 @@ export class Session implements Api.Lite {
     await this.#call("setInput", { name, data: asDataset(data) });
   }
 
-  async addFile(path: string, data: string | Api.Bytes): Promise<void> {
-    await this.#call("addFile", { path, data: asBlob(data) });
+  async addFile(path: string, data: string | Api.Bytes, consent?: Api.Consent): Promise<void> {
+    await this.#call("addFile", { path, data: asBlob(data), trusted: consent?.trusted ?? this.#options.trusted });
   }
 
-  async loadFlow(flow: Api.FlowSource): Promise<{ report: Api.Notice[] }> {
-    const reply = await this.#call("loadFlow", { flow: plain(flow) });
+  async loadFlow(flow: Api.FlowSource, consent?: Api.Consent): Promise<{ report: Api.Notice[] }> {
+    const trusted = consent?.trusted ?? this.#options.trusted;
+    const reply = await this.#call("loadFlow", { flow: plain(flow), trusted });
+    this.#given = { flow, trusted };
     this.#options.flow = flow;
     return reply;
   }

@@ -5,11 +5,15 @@ import type { Arrival } from "../storage/files";
 import { closeDialog, showDialog } from "../ui/Dialog";
 import { Message } from "../ui/Message";
 import { showText } from "../ui/TextPanel";
+import { showMessage } from "../ui/toasts";
 import { download, pickFiles } from "../ui/transfer";
 import { withNoNodeHidden } from "./layout";
 import { nameOf } from "./library";
+import { insistAllowed, useLimits } from "./limits";
 import { select, useFlow } from "./store";
+import { bundled, unbundled } from "./subflows";
 import { startFlow } from "./switching";
+import { hasCursor, inWords, usageOfAll, usersOf } from "./usage";
 
 /** The engine checks it, and converts one of Flowfile's. Nothing of it runs. */
 export async function readFlow(name: string, text: string): Promise<{ flow: FlowDocument; report: Notice[] }> {
@@ -40,9 +44,27 @@ function ImportReport({ report }: { report: Notice[] }) {
 }
 
 export async function importFlow(name: string, blob: Blob): Promise<void> {
-  const { flow, report } = await readFlow(name, await blob.text());
+  const { flow: whole, report } = await readFlow(name, await blob.text());
+  insistAllowed(Object.values(whole.subflows ?? {}).flatMap(({ nodes }) => nodes.map(({ type }) => type)));
+  // A flow that the host keeps has nowhere else to keep its subflows.
+  const flow = useLimits.getState().hostKeepsFlow ? whole : await unbundled(whole);
   await startFlow({ ...(await withNoNodeHidden(flow)), name: flow.name || name.replace(/\..*/, "") });
   if (report.length > 0) showDialog({ title: "What did not carry over", body: <ImportReport report={report} /> });
+  await tellOfSharedCursors();
+}
+
+/** It keeps its cursors, since it may be a new version of a flow that is to go on from where that stopped. */
+async function tellOfSharedCursors(): Promise<void> {
+  const { id, flow } = useFlow.getState();
+  if (!hasCursor(flow)) return;
+  const users = usersOf(await usageOfAll(), ({ kind }) => kind === "cursor");
+  const own = users.find((user) => user.id === id)?.references ?? [];
+  const sharing = usersOf(users, ({ name, table }) => own.some((each) => each.name === name && each.table === table));
+  const others = sharing.filter((user) => user.id !== id);
+  if (others.length === 0) return;
+  showMessage(
+    `This flow shares a cursor with ${inWords(others)}, so each would skip what the other has read. If both are to run, give one of them another cursor name.`,
+  );
 }
 
 export async function pickFlow(): Promise<void> {
@@ -50,8 +72,8 @@ export async function pickFlow(): Promise<void> {
   if (file) await importFlow(file.name, file);
 }
 
-export function exportFlow(flow: FlowDocument): void {
-  download(`${nameOf(flow)}.lite.json`, new Blob([JSON.stringify(flow, null, 2)]));
+export async function exportFlow(flow: FlowDocument): Promise<void> {
+  download(`${nameOf(flow)}.lite.json`, new Blob([JSON.stringify(await bundled(flow), null, 2)]));
 }
 
 export async function showScript(): Promise<void> {

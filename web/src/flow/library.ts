@@ -31,6 +31,15 @@ export function unshelve(id: string): void {
 /** By id, so that renaming a flow, or giving another the same name, does not change what a Run Flow runs. */
 export const pathOf = (id: string): string => `.flows/${id}`;
 
+export const idOf = (path: string): string => path.slice(pathOf("").length);
+
+/** With the paths of saved flows changed, from one id to another. */
+export const withNewPathsInText = (text: string, ids: Map<string, string>): string =>
+  text.replaceAll(/\.flows\/([\w-]+)/g, (_, id) => pathOf(ids.get(id) ?? id));
+
+export const withNewPaths = (flow: FlowDocument, ids: Map<string, string>): FlowDocument =>
+  ids.size === 0 ? flow : JSON.parse(withNewPathsInText(JSON.stringify(flow), ids));
+
 /** Run Flow reads flows as files, so the engine finds the saved ones in a hidden folder. */
 export function lendFlows(): void {
   const lent = useLibrary.getState().flows.map(({ id, flow, modified }) => {

@@ -6,19 +6,22 @@ import type { FlowDocument } from "../generated/types";
 import { showText } from "../ui/TextPanel";
 import { showError } from "../ui/toasts";
 import { importFlow } from "./flowFile";
+import { bundled } from "./subflows";
 
 const MARK = "#flow=";
 const MOST_BYTES = 20 << 20;
 
 export async function showLink(flow: FlowDocument): Promise<void> {
-  const packed = new Blob([JSON.stringify(flow)]).stream().pipeThrough(new CompressionStream("deflate-raw"));
+  const packed = new Blob([JSON.stringify(await bundled(flow))])
+    .stream()
+    .pipeThrough(new CompressionStream("deflate-raw"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const text =
     location.href.split("#")[0] + MARK + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   showText({
     label: "Link to this flow",
-    help: "It holds the steps and the cells of Manual input, but no file or table.",
+    help: "It holds the steps, the subflows and the cells of Manual input, but no file or table.",
     text,
   });
 }

@@ -28,3 +28,7 @@ export function inWords(users: Usage[]): string {
   const names = users.map(({ kind, name }) => `the ${kind === "flow" ? "flow" : "virtual table"} "${name}"`);
   return new Intl.ListFormat("en").format(names);
 }
+
+/** Spares the engine's answer where no step of the flow names one. */
+export const hasCursor = (flow: FlowDocument): boolean =>
+  flow.nodes.some(({ settings }) => settings?.cursor || settings?.sync_name);

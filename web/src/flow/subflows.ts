@@ -1,0 +1,48 @@
+/** A flow takes its subflows along when it leaves this browser, and they become saved flows where it arrives. */
+
+import { newId } from "../base/ids";
+import { engine } from "../engine/engine";
+import type { FlowDocument } from "../generated/types";
+import { freeName } from "../ui/words";
+import { meaningOf, withPositions } from "./document";
+import { idOf, lendFlows, nameOf, pathOf, shelved, useLibrary, withNewPaths } from "./library";
+import { saveFlow } from "./saving";
+
+export const withItsSubflows = (flow: FlowDocument): FlowDocument[] => [flow, ...Object.values(flow.subflows ?? {})];
+
+/** A flow with none needs no engine, so that it can be exported even when that has failed. */
+export async function bundled(flow: FlowDocument): Promise<FlowDocument> {
+  const runsOthers = flow.nodes.some(({ type }) => type === "run_flow") || JSON.stringify(flow).includes(pathOf(""));
+  if (!runsOthers) return flow;
+  lendFlows();
+  return (await engine.call("bundle", { flow })).value.flow as FlowDocument;
+}
+
+/** The ids of those that differ from the saved flow of the same id, or run one that does. */
+async function differing(subflows: Map<string, FlowDocument>): Promise<Set<string>> {
+  const saved = Object.fromEntries(
+    [...subflows.keys()].flatMap((id) => (shelved(id) ? [[id, shelved(id)?.flow]] : [])),
+  );
+  // The engine leaves out defaults, as it has for those that arrive.
+  const here = (await engine.call("upgrade", { flows: saved })).value.flows as Record<string, FlowDocument>;
+  const differs = (id: string) => meaningOf(here[id] as FlowDocument) !== meaningOf(subflows.get(id) as FlowDocument);
+  const found = new Set(Object.keys(here).filter(differs));
+  for (const changed of found) {
+    for (const id of Object.keys(here)) if (JSON.stringify(here[id]).includes(pathOf(changed))) found.add(id);
+  }
+  return found;
+}
+
+/** Saves its subflows, and gives the flow without them. No saved flow is replaced. */
+export async function unbundled({ subflows: carried, ...flow }: FlowDocument): Promise<FlowDocument> {
+  if (!carried) return flow;
+  const subflows = new Map(Object.entries(carried).map(([path, subflow]) => [idOf(path), subflow]));
+  const ids = new Map([...(await differing(subflows))].map((id) => [id, newId()]));
+  for (const [id, subflow] of subflows) {
+    if (shelved(id) && !ids.has(id)) continue;
+    const taken = useLibrary.getState().flows.map((saved) => nameOf(saved.flow));
+    const named = { ...withPositions(subflow), name: freeName(nameOf(subflow), taken) };
+    await saveFlow(ids.get(id) ?? id, withNewPaths(named, ids));
+  }
+  return withNewPaths(flow, ids);
+}
