@@ -142,7 +142,8 @@ def test_the_samples_of_a_flow_file_and_a_catalog_open_and_newer_ones_do_not(hom
     lite.open_flow(stores["flows"]["main"], files=tmp_path).run()
     assert (held("orders"), held("orders", tag="first"), held("orders", branch="trial")) == ([1, 2, 3], [1, 2], [1, 2])
     assert (held("pens"), lite.CatalogTable("orders").cursors) == ([1], {"audit": 0})
-    assert lite.open_flow(sample("flow-1")).run().outputs["result"].rows() == [(7,)]
+    for name in ("flow-1", "flow-2"):
+        assert lite.open_flow(sample(name), trusted=True).run().outputs["result"].rows() == [(7,)]
 
     with pytest.raises(errors.FlowError, match="version 3, from a newer Lite Flows"):
         lite.open_flow(sample("flow-1") | {"version": 3})

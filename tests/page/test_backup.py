@@ -13,7 +13,16 @@ from tests.support.delta import rows
 from tests.support.designer import Designer
 from tests.support.oracles import flow
 from tests.support.screens import assert_accessible, confirm, listed, press
-from tests.support.stored import fill_storage, sample, sample_backup, stored, unzipped, without_engine, zipped
+from tests.support.stored import (
+    fill_storage,
+    sample,
+    sample_backup,
+    stored,
+    unzipped,
+    wait_until_upgraded,
+    without_engine,
+    zipped,
+)
 from tools.setup import DIST
 
 MANIFEST = "lite-backup.json"
@@ -85,6 +94,7 @@ def test_f19_the_work_of_0_1_0_goes_on_and_outlives_the_site_data(context, site,
     fill_storage(page, site, sample("storage-1-of-0.1.0"))
     app = Designer(page, site)
     expect(app.catalog).to_contain_text("3 rows, version 1")
+    wait_until_upgraded(page)
     for number, line in enumerate(["1,pen\n2,ink", "3,pad", "4,clip"], 1):
         inbox = file(f"id,item\n{line}\n", f"inbox/{number}.csv").parent
     app.drop(inbox)
@@ -115,7 +125,7 @@ def test_f19_the_work_of_0_1_0_goes_on_and_outlives_the_site_data(context, site,
     monkeypatch.setenv("LITE_HOME", str(tmp_path / "out/catalog"))
     assert [len(rows(tmp_path / "out/catalog", "orders", version)) for version in range(3)] == [2, 3, 4]
     assert lite.read_catalog_table("pens").collect().rows() == [(1, "pen")]
-    assert lite.open_flow(tmp_path / "out/flows/Seven.lite.json").run().outputs["result"].rows() == [(7,)]
+    assert lite.open_flow(tmp_path / "out/flows/Seven.lite.json", trusted=True).run().outputs["result"].rows() == [(7,)]
     assert name.startswith("lite-backup-") and b"trusted" not in backup
 
     origin = site.removesuffix("/apps/lite/")
@@ -153,7 +163,7 @@ def test_a_restore_is_whole_or_nothing_and_never_replaces_newer_work_unasked(con
     page, origin = context.new_page(), site.removesuffix("/apps/lite/")
     context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 2_000_000})
     app, other = Designer(page, site), without_engine(context.new_page(), site)
-    entries = sample_backup()
+    entries = sample_backup("backup-2")
     storage_of(app)
     empty = stored(page)
 
@@ -254,7 +264,7 @@ def test_a_damaged_backup_is_refused_before_anything_changes(context, site, file
     bomb = zipped(with_entry(entries, "files", "zeros", "zeros", bytes(30_000_000)), zipfile.ZIP_DEFLATED)
     modest = with_entry(entries, "files", "zeros", "zeros", bytes(9)) | {"zeros": bytes(30_000_000)}
     liar = zipped(modest, zipfile.ZIP_DEFLATED).replace((30_000_000).to_bytes(4, "little"), (9).to_bytes(4, "little"))
-    newer_flow = json.dumps(flow(version=2)).encode()
+    newer_flow = json.dumps(flow(version=3)).encode()
     for data, cause in [
         (backup[:-30], "cut short"),
         (backup[: len(backup) // 2], "cut short"),
@@ -263,9 +273,9 @@ def test_a_damaged_backup_is_refused_before_anything_changes(context, site, file
         (zipped(entries | {"files/empty.csv": b"more"}), "has the wrong size"),
         (b"a,b\n1,2\n", "it is not a zip"),
         (zipped({"a.csv": b"a\n1\n"}), "it has no lite-backup.json"),
-        (zipped(with_manifest(entries, lambda m: m.update(version=2, files=None))), "version 2, from a newer Lite"),
+        (zipped(with_manifest(entries, lambda m: m.update(version=3, files=None))), "version 3, from a newer Lite"),
         (zipped(with_manifest(entries, lambda m: m["files"].append(None))), "lite-backup.json is not valid"),
-        (zipped(with_entry(entries, "flows", "x", "x.json", newer_flow)), "x.json has version 2, from a newer Lite"),
+        (zipped(with_entry(entries, "flows", "x", "x.json", newer_flow)), "x.json has version 3, from a newer Lite"),
         (zipped(with_entry(entries, "flows", "x", "x.json", b'{"nodes": 1}')), "x.json is not a flow"),
         (bomb, "unpacks to 30MB, over 100 times its size"),
         (liar, "zeros is not as it was written"),
@@ -294,12 +304,12 @@ def test_a_damaged_backup_is_refused_before_anything_changes(context, site, file
 
 
 def test_the_sample_of_the_storage_opens_and_a_newer_one_is_refused(browser, site):
-    layout = sample("storage-1")
+    layout = sample("storage-2")
     with browser.new_context() as context:
         fill_storage(page := context.new_page(), site, layout)
         app = without_engine(page, site)
         expect(app.node("3").get_by_role("textbox")).to_have_value("A note")
-        assert app.flow_file() == sample("flow-1")
+        assert app.flow_file() == layout["stores"]["flows"]["a1"]
         expect(storage_of(app)).to_contain_text("Nothing has changed since the backup")
         app.click("Runs")
         expect(page.get_by_role("main")).to_contain_text("SevenFinished")
@@ -307,8 +317,8 @@ def test_the_sample_of_the_storage_opens_and_a_newer_one_is_refused(browser, sit
         open_flow(app, "Later")
         expect(app.nodes).to_have_count(1)
 
-    with_newer_flow = layout | {"stores": layout["stores"] | {"flows": {"a1": sample("flow-1") | {"version": 2}}}}
-    for newer, refusal in [(layout | {"version": 2}, "work"), (with_newer_flow, "a flow")]:
+    with_newer_flow = layout | {"stores": layout["stores"] | {"flows": {"a1": sample("flow-1") | {"version": 3}}}}
+    for newer, refusal in [(layout | {"version": 3}, "work"), (with_newer_flow, "a flow")]:
         with browser.new_context() as context:
             fill_storage(page := context.new_page(), site, newer)
             without_engine(page, site)

@@ -28,7 +28,7 @@ def kinds(flow):
 
 def test_edits_are_joined_and_a_true_conflict_keeps_a_copy(context, site):
     context.add_init_script(DEAFEN)
-    fill_storage(page := context.new_page(), site, sample("storage-1"))
+    fill_storage(page := context.new_page(), site, sample("storage-2"))
     one, two = without_engine(page, site), without_engine(context.new_page(), site)
     names = [app.page.get_by_label("Flow name") for app in (one, two)]
     expect(names[1]).to_have_value("Seven")

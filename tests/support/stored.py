@@ -6,6 +6,7 @@ import json
 import zipfile
 from pathlib import Path
 
+from lite.flow.document import VERSION
 from tests.support.designer import Designer
 
 SAMPLES = Path(__file__).parent.parent / "stored"
@@ -78,3 +79,11 @@ def without_engine(page, site):
     """A tab whose engine never starts, which saves seconds where a test does not need one."""
     page.add_init_script("window.Worker = class { postMessage() {} terminate() {} }")
     return Designer(page, site)
+
+
+def wait_until_upgraded(page):
+    for _ in range(300):
+        if all(flow["version"] == VERSION for flow in stored(page)["flows"].values()):
+            return page.wait_for_timeout(200)  # the tab then takes them in
+        page.wait_for_timeout(100)
+    raise AssertionError("The stored flows were not upgraded.")

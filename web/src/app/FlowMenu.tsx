@@ -1,22 +1,33 @@
 import { Copy, FileDown, FilePlus, FolderOpen, Link, Package, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { exportFlow } from "../flow/flowFile";
-import { nameOf, sizeAndAge, useLibrary } from "../flow/library";
+import { nameOf, pathOf, sizeAndAge, useLibrary } from "../flow/library";
 import { showLink } from "../flow/link";
 import { useFlow } from "../flow/store";
-import { deleteFlow, startFlow, switchTo } from "../flow/switching";
-import type { FlowDocument } from "../generated/types";
+import { deleteFlow, duplicateFlow, startFlow, switchTo } from "../flow/switching";
+import { allFlows, inWords, usageOfAll, usersOf } from "../flow/usage";
+import type { Usage } from "../generated/types";
 import { askForDemo } from "../offline/demo/DemoDialog";
 import type { SavedFlow } from "../storage/flows";
+import { useWorkspace } from "../storage/workspace";
 import { ask, closeDialog, showDialog } from "../ui/Dialog";
 import { IconButton } from "../ui/IconButton";
+import { showError } from "../ui/toasts";
 import { counted } from "../ui/words";
 import { EXPORTS, FlowTitle, IMPORT, rename } from "./FlowTitle";
 
-const duplicate = (flow: FlowDocument) => startFlow({ ...flow, name: `${nameOf(flow)} copy` });
+/** What would break without it. The engine is asked only if some flow or table could run it. */
+async function dependantsOf(id: string): Promise<Usage[]> {
+  const isNamed = Object.values(allFlows()).some((flow) => JSON.stringify(flow).includes(pathOf(id)));
+  if (!isNamed && useWorkspace.getState().store.size === 0) return [];
+  const users = usersOf(await usageOfAll(), ({ kind, name }) => kind === "flow" && name === pathOf(id));
+  return users.filter((user) => user.id !== id);
+}
 
-function askToDelete({ id, flow }: Pick<SavedFlow, "id" | "flow">): void {
-  const text = `Its ${counted(flow.nodes.length, "step")} will be lost for good, unless you have exported it. Files and tables stay.`;
+async function askToDelete({ id, flow }: Pick<SavedFlow, "id" | "flow">): Promise<void> {
+  const users = await dependantsOf(id);
+  const broken = users.length > 0 ? `It is run by ${inWords(users)}, which will fail without it. ` : "";
+  const text = `${broken}Its ${counted(flow.nodes.length, "step")} will be lost for good, unless you have exported it. Files and tables stay.`;
   ask({ title: `Delete "${nameOf(flow)}"?`, text, button: "Delete flow", destroys: true, act: () => deleteFlow(id) });
 }
 
@@ -43,8 +54,16 @@ function FlowList() {
                 <small>{sizeAndAge(flow, modified)}</small>
               </span>
             </button>
-            <IconButton icon={FileDown} label={`Export ${nameOf(flow)}`} onClick={() => exportFlow(flow)} />
-            <IconButton icon={Trash2} label={`Delete ${nameOf(flow)}`} onClick={() => askToDelete({ id, flow })} />
+            <IconButton
+              icon={FileDown}
+              label={`Export ${nameOf(flow)}`}
+              onClick={() => exportFlow(flow).catch(showError)}
+            />
+            <IconButton
+              icon={Trash2}
+              label={`Delete ${nameOf(flow)}`}
+              onClick={() => askToDelete({ id, flow }).catch(showError)}
+            />
           </div>
         ))}
       </div>
@@ -69,10 +88,13 @@ export function FlowMenu() {
           act: () =>
             ask({ title: "Rename the flow", field: { label: "Name", value: name }, button: "Rename", act: rename }),
         },
-        { label: "Duplicate", icon: Copy, act: () => duplicate(open()) },
+        { label: "Duplicate", icon: Copy, act: () => duplicateFlow(open()) },
         { label: "Delete…", icon: Trash2, act: () => askToDelete(useFlow.getState()) },
         "line",
-        { label: "Share by link…", icon: Link, act: () => showLink(open()) },
+        // A link to a file on this computer opens nowhere else.
+        ...(location.protocol === "file:"
+          ? []
+          : [{ label: "Share by link…", icon: Link, act: () => showLink(open()) }]),
         ...EXPORTS,
         { label: "Save as offline demo…", icon: Package, act: askForDemo },
       ]}

@@ -1,11 +1,27 @@
 import { TriangleAlert } from "lucide-react";
 import { useEffect } from "react";
-import { useSaving } from "../flow/autosave";
+import { tracked, useSaving } from "../flow/autosave";
+import { saveFlow, useDeletedElsewhere } from "../flow/saving";
 import { goTo } from "../flow/screen";
+import { useFlow } from "../flow/store";
 import { database, useStorageLost } from "../storage/database";
 import { unsavedFiles } from "../storage/files";
 import { askForPersistence } from "../storage/safety";
 import { useOnlyCopy } from "./useOnlyCopy";
+
+function Deleted() {
+  function saveAgain() {
+    const { id, flow } = useFlow.getState();
+    void tracked(saveFlow(id, flow));
+  }
+  return (
+    <button type="button" className="quiet safety" title="Click to save this flow again." onClick={saveAgain}>
+      <span className="save-state" data-failed>
+        Deleted in another tab: save again
+      </span>
+    </button>
+  );
+}
 
 export function SaveState() {
   const { pending, failed: isFlowUnsaved } = useSaving();
@@ -15,6 +31,8 @@ export function SaveState() {
   useEffect(() => {
     if (hasWork && database() && window.parent === window) void askForPersistence();
   }, [hasWork]);
+  const deleted = useDeletedElsewhere();
+  if (useFlow(({ id }) => id === deleted)) return <Deleted />;
   const isFailing = failed || !database();
   const text = !database()
     ? "Nothing is saved: this browser blocks storage"

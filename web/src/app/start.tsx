@@ -5,6 +5,7 @@ import { autosave, followOtherTabs } from "../flow/autosave";
 import { watchFlow } from "../flow/inspection";
 import { useLimits } from "../flow/limits";
 import { openLinks } from "../flow/link";
+import { upgradeStoredFlows } from "../flow/migration";
 import { loadRuns } from "../flow/runHistory";
 import { restoreLibrary } from "../flow/switching";
 import { openDemo } from "../offline/demo/open";
@@ -19,11 +20,13 @@ export const root = document.getElementById("root") as HTMLElement;
 
 export async function startApp(tenant: Tenant | null, headless = false): Promise<void> {
   await openDatabase(tenant, () => showMessage("Another tab has updated Lite Flows. Reload this one to go on saving."));
-  const restoring = useLimits.getState().hostKeepsFlow || restoreLibrary();
-  await Promise.all([restoring, loadFiles(), loadTrust(), loadRuns(), refreshCatalog(), followOtherTabs()]);
+  // First, since it may change what else is stored.
+  if (!useLimits.getState().hostKeepsFlow) await restoreLibrary();
+  await Promise.all([loadFiles(), loadTrust(), loadRuns(), refreshCatalog(), followOtherTabs()]);
   await openDemo().catch(showError);
   autosave();
-  if (!tenant) openLinks();
+  const upgrading = upgradeStoredFlows().catch(showError);
+  if (!tenant) void upgrading.then(openLinks);
   if (headless) return;
   watchFlow();
   addEventListener("focus", () => refreshCatalog().catch(showError));

@@ -1,7 +1,7 @@
 /** How the flows and files of a backup stand to those here. The engine compares the catalog. */
 
 import { rootOf } from "../flow/addFiles";
-import { nameOf, sizeAndAge } from "../flow/library";
+import { nameOf, sizeAndAge, withNewPaths } from "../flow/library";
 import { isSame } from "../flow/merge";
 import type { BackupItem } from "../generated/types";
 import type { SavedFlow } from "../storage/flows";
@@ -17,17 +17,35 @@ function added(kind: "flow" | "file", id: string, name: string, backup: string):
   return { kind, key: `${kind} ${id}`, name, state: "added", here: "", backup, copy: "" };
 }
 
+/** By the id of a flow in the backup, the id of the copy that an earlier restore made of it. */
+export function earlierCopies(backup: SavedFlow[], here: SavedFlow[]): Map<string, string> {
+  const copies = new Map<string, string>();
+  // A copy may run other copies, so each that is found may show up more.
+  for (let before = -1; copies.size > before; ) {
+    before = copies.size;
+    for (const { id, flow } of backup) {
+      const isCopy = ({ flow: other }: SavedFlow) =>
+        nameOf(other).startsWith(`${nameOf(flow)} (restored`) &&
+        [flow, withNewPaths(flow, copies)].some((each) => isSame(other, { ...each, name: other.name }));
+      const copy = here.some((saved) => saved.id === id && !isSame(saved.flow, flow)) && here.find(isCopy);
+      if (copy) copies.set(id, copy.id);
+    }
+  }
+  return copies;
+}
+
 /** The copy that an earlier restore made counts as the same, so that restoring twice adds nothing. */
 export function compareFlows(backup: SavedFlow[], here: SavedFlow[]): BackupItem[] {
   const names = new Set([...here, ...backup].map(({ flow }) => nameOf(flow)));
+  const copies = earlierCopies(backup, here);
   return backup.map(({ id, flow, modified }) => {
     const item = added("flow", id, nameOf(flow), sizeAndAge(flow, modified));
     const mine = here.find((saved) => saved.id === id);
     if (!mine) return item;
-    if (isSame(mine.flow, flow)) return { ...item, state: "same" };
+    if (copies.has(id) || [flow, withNewPaths(flow, copies)].some((each) => isSame(mine.flow, each)))
+      return { ...item, state: "same" };
     for (let number = 1; ; number++) {
       const copy = item.name + mark(number);
-      if (here.some((saved) => isSame(saved.flow, { ...flow, name: copy }))) return { ...item, state: "same" };
       if (names.has(copy)) continue;
       names.add(copy);
       const renamed = nameOf(mine.flow) === item.name ? "" : `Now “${nameOf(mine.flow)}” · `;

@@ -4,7 +4,7 @@ import { FLOW_VERSION } from "../generated/declarations";
 import type { FlowDocument } from "../generated/types";
 import { BACKUP_FORMAT, MANIFEST } from "./format";
 
-export const BACKUP_VERSION = 1;
+export const BACKUP_VERSION = 2;
 export const PARTS = ["flows", "files", "catalog"] as const;
 export type Part = (typeof PARTS)[number];
 
@@ -54,7 +54,7 @@ export function parseManifest(text: string): Manifest {
         isTime(modified) &&
         (isText(entry) || (part === "files" && entry === undefined)),
     ) && new Set(manifest[part]?.map(({ key }) => key)).size === manifest[part]?.length;
-  if (version !== BACKUP_VERSION || !isTime(manifest.created) || !PARTS.every(isWhole))
+  if (![1, BACKUP_VERSION].includes(version) || !isTime(manifest.created) || !PARTS.every(isWhole))
     throw damage(`${MANIFEST} is not valid`);
   return manifest as Manifest;
 }

@@ -3,7 +3,9 @@
 import { newId } from "../base/ids";
 import { engine } from "../engine/engine";
 import { refreshEveryTab } from "../flow/autosave";
+import { withNewPaths } from "../flow/library";
 import { isSame } from "../flow/merge";
+import { CATALOG_INDEX, indexWithNewIds, ownIdFor, upgraded, withNewIds } from "../flow/migration";
 import type { BackupItem, RestoreRequest } from "../generated/types";
 import { refreshCatalog, withCatalogLock } from "../storage/catalog";
 import { inTransaction, STORES, storageError, type Writing } from "../storage/database";
@@ -11,7 +13,7 @@ import { isWithin, lendFiles, takeBack } from "../storage/files";
 import { putFlow } from "../storage/flows";
 import { noteBackup, stampOf } from "../storage/safety";
 import type { Backup } from "./archive";
-import { byRoot, compareFiles, compareFlows } from "./comparing";
+import { byRoot, compareFiles, compareFlows, earlierCopies } from "./comparing";
 import { refusal } from "./manifest";
 import { readStored, type Snapshot, storedWork } from "./snapshot";
 
@@ -39,7 +41,17 @@ async function askEngine({ catalog }: Backup, choices: Choices | null) {
   }
 }
 
-export async function planRestore(backup: Backup): Promise<Plan> {
+/** As this release would have stored it, so that it compares with what is here. */
+async function migrated(backup: Backup): Promise<Backup> {
+  const ids = ownIdFor(backup.flows, String(backup.created));
+  const catalog = backup.catalog.map(async (file) =>
+    file.key === CATALOG_INDEX && file.blob ? { ...file, blob: await indexWithNewIds(file.blob, ids) } : file,
+  );
+  return { ...backup, flows: await upgraded(withNewIds(backup.flows, ids)), catalog: await Promise.all(catalog) };
+}
+
+export async function planRestore(given: Backup): Promise<Plan> {
+  const backup = await migrated(given);
   const { items, here } = await withCatalogLock(async () => {
     const here = await storedWork();
     if (!here) throw refusal("This browser blocks storage, so there is nowhere to restore to.");
@@ -56,10 +68,14 @@ function* writes(transaction: Writing, plan: Plan, choices: Choices, changes: Ma
     if (item?.state === "added" || (item?.state === "differs" && choice === "backup")) return {};
     return item?.state === "differs" && choice === "both" ? { copy: item.copy } : undefined;
   }
+  // A restored flow runs the backup's version of its subflow, where that is kept as a copy.
+  const copies = earlierCopies(plan.backup.flows, plan.here.flows);
+  for (const { id } of plan.backup.flows) if (taken(`flow ${id}`)?.copy) copies.set(id, newId());
   for (const saved of plan.backup.flows) {
-    const how = taken(`flow ${saved.id}`);
-    if (how?.copy) yield putFlow(transaction, { ...saved, id: newId(), flow: { ...saved.flow, name: how.copy } });
-    else if (how) yield putFlow(transaction, saved);
+    const [how, flow] = [taken(`flow ${saved.id}`), withNewPaths(saved.flow, copies)];
+    const id = copies.get(saved.id) as string;
+    if (how?.copy) yield putFlow(transaction, { ...saved, id, flow: { ...flow, name: how.copy } });
+    else if (how) yield putFlow(transaction, { ...saved, flow });
   }
   const [files, catalog] = [transaction.objectStore("files"), transaction.objectStore("catalog")];
   for (const [root, within] of byRoot(plan.backup.files)) {

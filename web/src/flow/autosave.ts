@@ -5,8 +5,9 @@ import { loadFiles } from "../storage/files";
 import { loadLastBackup } from "../storage/safety";
 import { type News, onNews, tellOtherTabs } from "../storage/tabs";
 import { showError, showMessage } from "../ui/toasts";
+import { lendFlows, shelved, useLibrary } from "./library";
 import { isFromAnotherTab, refreshFlows, saveFlow } from "./saving";
-import { useFlow } from "./store";
+import { openGivenFlow, useFlow } from "./store";
 
 export const useSaving = create(() => ({ pending: 0, failed: false }));
 
@@ -38,6 +39,13 @@ export function autosave(): void {
   });
 }
 
+/** After a restore, a page with nothing on it shows what has come. */
+function showLatestIfBlank(): void {
+  const [{ id, flow }, latest] = [useFlow.getState(), useLibrary.getState().flows[0]];
+  if (latest && !shelved(id) && flow.nodes.length === 0) openGivenFlow(latest.id, latest.flow);
+  lendFlows();
+}
+
 async function takeNews({ flows, files, catalog, backup, message }: News): Promise<void> {
   if (message) showMessage(message);
   await Promise.all([
@@ -46,6 +54,7 @@ async function takeNews({ flows, files, catalog, backup, message }: News): Promi
     catalog && refreshCatalog(),
     backup && loadLastBackup(),
   ]);
+  if (flows === "all") showLatestIfBlank();
 }
 
 /** After a change to the storage that this tab's own state has not seen. */

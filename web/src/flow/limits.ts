@@ -13,6 +13,8 @@ export interface Limits {
 }
 
 export const useLimits = create<Limits>(() => ({ readonly: false, palette: null, hostKeepsFlow: false }));
+/** While stored flows are brought to the current format, in which a new step may mean something else. */
+export const useUpgrading = create(() => false);
 export const useReadonly = (): boolean => useLimits((limits) => limits.readonly);
 
 export const mayAdd = (kind: string, { readonly, palette } = useLimits.getState()): boolean =>
@@ -25,6 +27,7 @@ export const mayBackUp = ({ palette, hostKeepsFlow } = useLimits.getState()): bo
 /** Why the user may not make a change that adds nodes of these kinds, if so. */
 export function objectionTo(added: string[] = []): string | undefined {
   if (useLimits.getState().readonly) return "This page is read-only.";
+  if (useUpgrading.getState()) return "Your flows are being updated for this release. Try again in a moment.";
   const barred = added.find((kind) => !mayAdd(kind));
   return barred && `${specOf(barred)?.title ?? barred} cannot be added here.`;
 }

@@ -1,5 +1,6 @@
 /** Keeps this tab's flows and the stored ones in step, though other tabs write there too. */
 
+import { create } from "zustand";
 import { newId } from "../base/ids";
 import { queue } from "../base/queue";
 import type { FlowDocument } from "../generated/types";
@@ -21,6 +22,9 @@ const unsaved = new Set<string>();
 const announcements = new Map<string, string>();
 const adopted = new WeakSet<FlowDocument>();
 const inLine = queue();
+
+/** The id of the open flow, if another tab has deleted it. Saving it, as any edit does, brings it back. */
+export const useDeletedElsewhere = create<string | null>(() => null);
 
 export const isFromAnotherTab = (flow: FlowDocument): boolean => adopted.has(flow);
 export const unsavedFlows = (): SavedFlow[] => [...unsaved].flatMap((id) => shelved(id) ?? []);
@@ -71,8 +75,10 @@ function takeIn(id: string, stored: SavedFlow | undefined): boolean {
   if (!stored) {
     bases.delete(id);
     if (!mine) unshelve(id);
+    if (!mine && base && useFlow.getState().id === id) useDeletedElsewhere.setState(id, true);
     return base !== undefined;
   }
+  if (useDeletedElsewhere.getState() === id) useDeletedElsewhere.setState(null, true);
   const isForeign = !isSame(base, stored.flow);
   if (mine || useFlow.getState().id === id) checkVersion(stored.flow);
   if (!mine || isSame(mine, stored.flow)) {
@@ -108,6 +114,7 @@ async function exchange(wanted: string[]): Promise<void> {
     const message = announcements.get(saved.id);
     announcements.delete(saved.id);
     bases.set(saved.id, saved.flow);
+    if (useDeletedElsewhere.getState() === saved.id) useDeletedElsewhere.setState(null, true);
     if (shelved(saved.id) === saved) unsaved.delete(saved.id);
     if (message) showMessage(message);
     tellOtherTabs({ flows: [saved.id], message });

@@ -1,6 +1,7 @@
 /** The open flow, its history, and what is selected in it. */
 
 import { create } from "zustand";
+import { newId } from "../base/ids";
 import type { FlowDocument, FlowNode, Port, Position } from "../generated/types";
 import { showBriefly } from "../ui/toasts";
 import { addNode, emptyFlow, firstSlot, MAIN, nextId, nodesAndNotes, specOf, withPositions } from "./document";
@@ -21,7 +22,7 @@ interface FlowState {
 }
 
 export const useFlow = create<FlowState>(() => ({
-  id: "main",
+  id: newId(),
   flow: emptyFlow(),
   selection: [],
   past: [],

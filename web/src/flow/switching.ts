@@ -1,14 +1,18 @@
 import { newId } from "../base/ids";
+import { engine } from "../engine/engine";
 import type { FlowDocument } from "../generated/types";
-import { database } from "../storage/database";
+import { database, inTransaction } from "../storage/database";
 import { checkVersion } from "../storage/flows";
+import { showError, showMessage } from "../ui/toasts";
 import { freeName } from "../ui/words";
 import { emptyFlow } from "./document";
-import { lendFlows, nameOf, useLibrary } from "./library";
+import { lendFlows, nameOf, shelved, useLibrary } from "./library";
 import { insistAllowed, useLimits } from "./limits";
+import { migrateIds, SHARED_ID } from "./migration";
 import { forgetFlow, loadFlows, saveFlow } from "./saving";
 import { goTo } from "./screen";
 import { openFlow, useFlow } from "./store";
+import { hasCursor } from "./usage";
 
 export function switchTo(id: string, flow: FlowDocument): void {
   checkVersion(flow);
@@ -29,6 +33,13 @@ export async function startFlow(given: FlowDocument = emptyFlow()): Promise<void
   if (flow.nodes.length > 0) await saveFlow(id, flow);
 }
 
+/** The copy has cursors of its own, which start anew, so that it takes no rows from the original. */
+export async function duplicateFlow(flow: FlowDocument): Promise<void> {
+  const copy = hasCursor(flow) ? ((await engine.call("duplicate", { flow })).value.flow as FlowDocument) : flow;
+  await startFlow({ ...copy, name: `${nameOf(flow)} copy` });
+  if (copy !== flow) showMessage("The copy has cursors of its own, so its first run starts anew.");
+}
+
 export async function deleteFlow(id: string): Promise<void> {
   insistAllowed();
   await forgetFlow(id);
@@ -36,10 +47,22 @@ export async function deleteFlow(id: string): Promise<void> {
   lendFlows();
 }
 
+/** Tabs that start at one moment in a new browser agree on one id for its first flow. */
+function idToOpen(): Promise<string> {
+  return inTransaction(["meta"], async (transaction) => {
+    const store = transaction.objectStore("meta");
+    const open = await store.get("open");
+    if (open && open !== SHARED_ID) return open;
+    const id = useLibrary.getState().flows[0]?.id ?? newId();
+    await store.put(id, "open");
+    return id;
+  });
+}
+
 export async function restoreLibrary(): Promise<void> {
   if (!database()) return;
-  const [open] = await Promise.all([database()?.get("meta", "open"), loadFlows()]);
-  const { flows } = useLibrary.getState();
-  const last = open ? flows.find(({ id }) => id === open) : flows[0];
-  switchTo(last?.id ?? open ?? "main", last?.flow ?? emptyFlow());
+  await migrateIds().catch(showError);
+  await loadFlows();
+  const id = await idToOpen().catch(() => useLibrary.getState().flows[0]?.id ?? newId());
+  switchTo(id, shelved(id)?.flow ?? emptyFlow());
 }

@@ -6,7 +6,7 @@ import { EngineError } from "../base/errors";
 import type { FlowDocument } from "../generated/types";
 import type { Held, WorkspaceFile } from "./held";
 
-const LAYOUT_VERSION = 1;
+const LAYOUT_VERSION = 2;
 
 /** Where the browser gives out handles, one reopens a file that was too large to copy. */
 export interface StoredFile extends WorkspaceFile {
@@ -51,8 +51,9 @@ export async function openDatabase(tenant: Tenant | null, onOutdated: () => void
   ];
   try {
     connection = await openDB<Layout>(`lite-flows ${JSON.stringify(owner)}`, LAYOUT_VERSION, {
-      upgrade(fresh) {
-        for (const name of STORES) fresh.createObjectStore(name);
+      // Version 2 has the stores of version 1. flow/migration.ts updates what they hold.
+      upgrade(fresh, oldVersion) {
+        if (oldVersion === 0) for (const name of STORES) fresh.createObjectStore(name);
       },
       blocking() {
         connection?.close();
