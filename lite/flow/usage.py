@@ -40,7 +40,7 @@ from lite.nodes.sql import Sql
 from lite.nodes.write import Write
 from lite.nodes.write_catalog import WriteCatalog
 from lite.outside.files import is_uri
-from lite.sql.table_names import table_names
+from lite.sql.table_names import catalog_names, is_input
 from lite.sql.user_query import REFERENCE, fill_query, fill_text
 
 _DEEPEST_FOLDER = 50
@@ -217,8 +217,8 @@ class _Search:
             yield Reference("cursor", node.name, "write", table=table.name)
 
     def _in_query(self, query: str) -> Iterator[Reference]:
-        for found in table_names(query):
-            if not re.fullmatch(r"(?i)input_\d+", ".".join(found.parts)):
+        for found in catalog_names(query):
+            if not is_input(".".join(found.parts)):
                 yield from self._table_read(lambda parts: tables._entry_named(self._run, parts), found.parts)
 
     def _in_code(self, code: str) -> Iterator[Reference]:
