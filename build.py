@@ -11,7 +11,7 @@ COMMANDS = {
     "serve": "build, and serve dist/ on this machine",
     "hosts": "build, and serve the example pages that embed Lite Flows",
     "wheel": "build, and write a wheel with the site to wheelhouse/",
-    "test": "run every check and test; further arguments go to pytest",
+    "test": "run every check and test, or with --quick the short ones; further arguments go to pytest",
     "lint": "run the linters, type checkers and the import-layer check",
     "bench": "measure against other browser tools",
     "docs": "rewrite the generated pages and the pictures",

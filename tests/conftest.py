@@ -27,8 +27,23 @@ settings.load_profile("seeded")
 expect.set_options(timeout=30_000)
 
 
-def pytest_collection_modifyitems(items):
-    """The long tests start first, so that the run does not end with one core waiting for them."""
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="only the tests on CPython, and a few of the page")
+
+
+def is_quick(item):
+    if item.get_closest_marker("quick"):
+        return True
+    in_browser = "site" in item.fixturenames or "playwright" in item.fixturenames or "page" in item.path.parts
+    on_browser_engine = hasattr(item, "callspec") and item.callspec.params.get("api") == "browser"
+    return not (in_browser or on_browser_engine or item.get_closest_marker("timeout"))
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
+        items[:] = filter(is_quick, items)
+    # The long tests start first, so that the run does not end with one core waiting for them.
     items.sort(key=lambda item: item.get_closest_marker("timeout") is None)
 
 

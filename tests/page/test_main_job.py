@@ -84,6 +84,7 @@ def as_text(frame):
     return [list(map(str, row)) for row in frame.rows()]
 
 
+@pytest.mark.quick
 def test_the_main_job(playwright, site, strikes, tmp_path):
     requests = []
 
