@@ -13,10 +13,11 @@ from lite.api.writing import PathLike
 from lite.catalog.reading import ReadingOptions
 from lite.delta.folders import find_table
 from lite.dtypes import TypeLike, as_dtype
-from lite.errors import ColumnNotFoundError, LimitError, SchemaError, SettingsError
-from lite.formats.choosing import choose_files, only_new
+from lite.errors import ColumnNotFoundError, LimitError, LiteError, SchemaError, SettingsError
+from lite.formats.choosing import choose_files
 from lite.formats.common import File
 from lite.formats.excel.sheet import sheet_names
+from lite.formats.file_cursor import NewFiles
 from lite.formats.file_report import REPORT_SCHEMA
 from lite.formats.folders import MAX_FILES, Tree
 from lite.formats.listing import ListOptions, list_entries, listing
@@ -58,20 +59,29 @@ def read_with(
         return read_delta_table(path, options, ReadingOptions(), tree)
     if not options.cursor:
         return _outputs(open_reading(engine, tree, choose_files(tree, path, options), options, known))
+    return _read_new(tree, path, options, known)
+
+
+def _read_new(tree: Tree, path: str | Sequence[str], options: ReadOptions, known: Sequence[str]) -> Outputs:
     with session.current_run() as run:
-        cursors = run.catalog.index.file_cursors
-        chosen, digests = only_new(engine, tree, path, options, run.catalog.files_taken(options.cursor))
-        reading = open_reading(engine, tree, chosen, options, known)
+        cursors, node = run.catalog.index.file_cursors, run.node
+        new = NewFiles(run.engine, tree, path, options, run.catalog.files_taken(options.cursor))
+        reading = open_reading(run.engine, tree, new.chosen, options, known)
 
         def move() -> None:
-            # A file that failed is tried again.
-            cursors.setdefault(options.cursor, {}).update(
-                {each.label: digests[each.label] for each in reading.outcomes if each.part}
-            )
+            try:
+                for table in run.outbox.appended:
+                    new.check_append(table)
+                marks = new.marks(reading.outcomes)
+            except LiteError as error:
+                # The step of a subflow cannot be set from the flow that runs it.
+                error.node, error.choices = node, () if run.flows else error.choices
+                raise
+            cursors.setdefault(options.cursor, {}).update(marks)
             run.catalog.save()
 
-        run.on_success += [move] if digests else []
-    return _outputs(reading) if digests else Outputs(*(frame.head(0) for frame in _outputs(reading)))
+        run.on_success += [] if new.is_empty else [move]
+    return Outputs(*(frame.head(0) for frame in _outputs(reading))) if new.is_empty else _outputs(reading)
 
 
 def read_delta_table(path: str, options: ReadOptions, reading: ReadingOptions, tree: Tree) -> Outputs:
@@ -138,6 +148,9 @@ def _read_as(file_format: str, source: Paths, arguments: dict[str, Any], **setti
         **(arguments.pop("schema", None) or {}),
         **(arguments.pop("schema_overrides", None) or {}),
     }
+    types = {**(arguments.pop("hive_schema", None) or {}), **types}
+    if (is_partitioned := arguments.pop("hive_partitioning", None)) is not None:
+        settings["partitions"] = "all" if is_partitioned else "none"
     for ignored in ("description", "scan_mode", "try_parse_dates"):
         arguments.pop(ignored, None)
     arguments = without_idle("read", arguments, ReadOptions.__struct_fields__)

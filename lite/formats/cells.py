@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from lite.dtypes import DataType
+from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.engine.source import MemorySource, Source
+from lite.engine.source import ArrowSource, MemorySource, Source
 from lite.formats.outline import Outline
 from lite.notices import Notice
 from lite.runtime.contracts import Blob, DatabaseError
@@ -26,6 +27,13 @@ class Reject(NamedTuple):
     line: int | None
     reason: str
     raw: str | None
+
+
+class Skipped(NamedTuple):
+    """How many of a file's first rows, and of its first malformed rows, an earlier run has taken."""
+
+    rows: int = 0
+    rejects: int = 0
 
 
 class Edges(NamedTuple):
@@ -75,6 +83,7 @@ class Cells:
     total: dict[str, str] = field(default_factory=dict)
     unpacked: Blob | None = None
     edges: Edges | None = None
+    has_total: bool = False
 
     @property
     def notices(self) -> list[Notice]:
@@ -91,6 +100,22 @@ class Cells:
     def query(self, columns: Sequence[str], numbered: bool) -> str:
         """The columns under their held names and, if `numbered`, the ordinal, which counts from 0."""
         raise NotImplementedError
+
+    def select(
+        self, engine: Engine, statement: Callable[[str], str], columns: Sequence[str] | None = None
+    ) -> list[tuple[Any, ...]]:
+        """Runs the SELECT that `statement` writes over the numbered rows."""
+        with engine.working():
+            while True:
+                table = f"({self.query(columns or list(self.schema), numbered=True)})"
+                try:
+                    return rows_of(engine.database.batches(statement(table)))
+                except DatabaseError as error:
+                    if not self.recover(error):
+                        raise
+
+    def count(self, engine: Engine) -> int:
+        return int(self.select(engine, "SELECT count(*) FROM {}".format, list(self.schema)[:1])[0][0])
 
     def parts(self, most: int) -> Sequence["Cells"]:
         """Its rows in stretches that can be read side by side."""
@@ -125,6 +150,9 @@ class SourceCells(Cells):
 
     def query(self, columns: Sequence[str], numbered: bool) -> str:
         return self._engine.cache.rows(self.source, columns).sql
+
+    def count(self, engine: Engine) -> int:
+        return (isinstance(self.source, ArrowSource) and self.source.height) or super().count(engine)
 
     def first_rows(self, count: int) -> Cells | None:
         first = self.source.first_rows(count)

@@ -1,21 +1,17 @@
 """Which files a Read data node reads."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
-from msgspec.structs import replace
-
-from lite.engine.core import Engine
-from lite.errors import FileError, LiteError, MissingFileError
-from lite.formats.common import File, digest_of
+from lite.errors import MissingFileError
+from lite.formats.cells import Skipped
+from lite.formats.dead_files import check_outside_tables, delta_refusal, is_job_marker, is_uncommitted
 from lite.formats.detect import is_named_as_data, named_format
 from lite.formats.folders import Tree, has_wildcard, matches
-from lite.formats.one_file import open_cells
 from lite.formats.options import ReadOptions
-from lite.formats.outline import WHOLE
+from lite.formats.partitions import Values, partition_values
 from lite.notices import Notice, counted, listed
 from lite.runtime.contracts import Entry
 
@@ -27,7 +23,9 @@ _ABOUT_THE_DATA = re.compile(r"(?i)(.*[-_ .])?read[-_ ]?me([-_ .].*)?\.txt|(lice
 class Chosen:
     """`labels` are the files' paths within their folder, by which messages name them.
 
-    With `is_guessed`, the files were taken for data by their names alone.
+    With `is_guessed`, the files were taken for data by their names alone. `partitions` has, by path, the values in the
+    names of the folders, even for files that are not read this time, so that their types are the same in every run.
+    `skipped` has, by label, what a cursor has already taken of a file.
     """
 
     entries: list[Entry]
@@ -35,19 +33,33 @@ class Chosen:
     is_many: bool = True
     notices: list[Notice] = field(default_factory=list)
     is_guessed: bool = False
+    partitions: dict[str, Values] = field(default_factory=dict)
+    skipped: dict[str, Skipped] = field(default_factory=dict)
+
+    def only(self, positions: Sequence[int]) -> "Chosen":
+        return replace(
+            self, entries=[self.entries[at] for at in positions], labels=[self.labels[at] for at in positions]
+        )
+
+    def partitioned(self, root: str | None, options: ReadOptions) -> "Chosen":
+        found = {entry.path: partition_values(entry.path, root, options) for entry in self.entries}
+        return replace(self, partitions=found) if any(found.values()) else self
 
 
 def choose_files(tree: Tree, path: str | Sequence[str], options: ReadOptions) -> Chosen:
     if not isinstance(path, str):
-        entries = [tree.entry(each) or Entry(each) for each in dict.fromkeys(path)]
-        labels = _shortest_labels([entry.path for entry in entries])
-        return _picked(Chosen(entries, labels), options, "The list of paths is empty.")
+        paths, notices = _committed(list(dict.fromkeys(path)))
+        check_outside_tables(tree, paths, offers_path=False)
+        chosen = Chosen([tree.entry(each) or Entry(each) for each in paths], _shortest_labels(paths), notices=notices)
+        if_none = "The list of paths holds only what an unfinished job left." if path else "The list of paths is empty."
+        return picked(chosen.partitioned(None, options), options, if_none)
     entry = tree.entry(path)
     if entry and entry.is_folder:
         return _in_folder(tree, path, options.pattern, _DEEPEST if options.recursive else 1, options)
     # A name that exists is never a pattern, whatever brackets it has.
     if entry or not has_wildcard(path):
-        return Chosen([entry or Entry(path)], [PurePosixPath(path).name], is_many=False)
+        chosen = Chosen([entry or Entry(path)], [PurePosixPath(path).name], is_many=False)
+        return chosen.partitioned(str(PurePosixPath(path).parent), options)
     parts = PurePosixPath(path).parts
     fixed = next(
         at
@@ -61,15 +73,14 @@ def choose_files(tree: Tree, path: str | Sequence[str], options: ReadOptions) ->
 
 
 def _in_folder(tree: Tree, folder: str, pattern: str, depth: int, options: ReadOptions) -> Chosen:
-    if log := next((entry.path for entry in tree.walk(folder, depth) if entry.path.endswith("/_delta_log")), None):
-        raise FileError(
-            f"{PurePosixPath(log).parent} is a Delta table, whose files cannot be stacked. Read that folder itself."
-        )
-    found = {
-        str(PurePosixPath(entry.path).relative_to(folder)): entry
-        for entry in tree.walk(folder, depth)
-        if not entry.is_folder
-    }
+    entries = tree.walk(folder, depth)
+    # A pattern would stay in the way, and a host's files are known here without their scheme.
+    offers_path = not options.pattern and "://" not in tree.files.absolute(entries[-1].path if entries else folder)
+    if log := next((entry.path for entry in entries if entry.path.endswith("/_delta_log")), None):
+        raise delta_refusal(str(PurePosixPath(log).parent), offers_path)
+    files = {str(PurePosixPath(entry.path).relative_to(folder)): entry for entry in entries if not entry.is_folder}
+    labels, notices = _committed(list(files))
+    found = {label: files[label] for label in labels}
     if pattern:
         wanted = [label for label in found if matches(label, pattern)]
     elif options.format in (None, "lines", "bytes"):
@@ -79,55 +90,24 @@ def _in_folder(tree: Tree, folder: str, pattern: str, depth: int, options: ReadO
     is_guessed = not pattern and options.format not in ("lines", "bytes")
     if is_guessed:
         wanted = [label for label in wanted if not _ABOUT_THE_DATA.fullmatch(PurePosixPath(label).name)]
-    chosen = Chosen([found[label] for label in wanted], wanted, is_guessed=is_guessed)
+    check_outside_tables(tree, [found[label].path for label in wanted], offers_path)
+    chosen = Chosen([found[label] for label in wanted], wanted, notices=notices, is_guessed=is_guessed)
+    chosen = chosen.partitioned(folder, options)
     if not pattern and (others := sorted(found.keys() - set(wanted))):
         chosen.notices.append(
             Notice(f"Left out {counted(len(others), 'file')} of another kind: {listed(others)}.", "warning")
         )
-    return _picked(chosen, options, f"No file in {folder} {f'matches {pattern}' if pattern else 'holds a table'}.")
+    return picked(chosen, options, f"No file in {folder} {f'matches {pattern}' if pattern else 'holds a table'}.")
 
 
-def only_new(
-    engine: Engine, tree: Tree, path: str | Sequence[str], options: ReadOptions, taken: Mapping[str, str]
-) -> tuple[Chosen, dict[str, str]]:
-    """The files that are not in `taken` with the same content, and their digests. If none is, the last, for its columns."""
-    every = choose_files(tree, path, replace(options, pick="all"))
-    new = Chosen([], [], every.is_many, every.notices, every.is_guessed)
-    digests = {}
-    for label, entry in zip(every.labels, every.entries, strict=True):
-        digest = engine.remember(("digest", tree.version(entry.path)), partial(_digest, tree, entry.path))
-        if taken.get(label) != digest:
-            new.entries, new.labels, digests[label] = [*new.entries, entry], [*new.labels, label], digest
-    earlier = {digest: label for label, digest in reversed(list(taken.items()))}
-    if copies := [f"{label} (as {earlier[digest]})" for label, digest in digests.items() if digest in earlier]:
-        text = f"These files repeat one that an earlier run took, so their rows come again: {listed(copies)}."
-        new.notices = [*new.notices, Notice(text, "warning")]
-    is_blank = partial(_has_no_records, engine, tree, options)
-    if all(map(is_blank, new.labels, new.entries)):
-        positions = reversed(range(len(every.entries)))
-        last = next((at for at in positions if not is_blank(every.labels[at], every.entries[at])), -1)
-        return Chosen(
-            [every.entries[last]], [every.labels[last]], every.is_many, [Notice("No file is new since the last run.")]
-        ), {}
-    return _picked(new, options, ""), digests
+def _committed(paths: list[str]) -> tuple[list[str], list[Notice]]:
+    left = list(filter(is_uncommitted, paths))
+    text = f"Left out {counted(len(left), 'file')} of a job that is still running, or that failed: {listed(left, 3)}."
+    kept = [path for path in paths if not is_uncommitted(path) and not is_job_marker(path)]
+    return kept, [Notice(text, "warning")] if left else []
 
 
-def _has_no_records(engine: Engine, tree: Tree, options: ReadOptions, label: str, entry: Entry) -> bool:
-    """Such a document, as the last page of an API is, has neither rows nor columns to give."""
-    if (options.format or named_format(label)) not in ("json", "yaml"):
-        return False
-    try:
-        cells = open_cells(engine, File(label, tree.open(entry.path)), options)
-    except LiteError:
-        return False
-    return cells.refusal is not None and (cells.outline is None or cells.detected["record_path"] != WHOLE)
-
-
-def _digest(tree: Tree, path: str) -> str:
-    return digest_of(tree.open(path))
-
-
-def _picked(chosen: Chosen, options: ReadOptions, if_none: str) -> Chosen:
+def picked(chosen: Chosen, options: ReadOptions, if_none: str) -> Chosen:
     if not chosen.entries:
         raise MissingFileError(if_none)
     if options.pick == "all":
@@ -135,7 +115,7 @@ def _picked(chosen: Chosen, options: ReadOptions, if_none: str) -> Chosen:
     positions = range(len(chosen.entries))
     at = max(positions, key=lambda at: (chosen.entries[at].modified or 0, at)) if options.pick == "latest" else 0
     notice = Notice(f"Read {chosen.labels[at]}, the {options.pick} of {counted(len(positions), 'file')}.")
-    return Chosen([chosen.entries[at]], [chosen.labels[at]], notices=[*chosen.notices, notice])
+    return replace(chosen.only([at]), notices=[*chosen.notices, notice])
 
 
 def _shortest_labels(paths: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ from lite.errors import LiteError, nearest
 from lite.formats.cells import Cells
 from lite.formats.common import digest_of
 from lite.formats.stack import Part
+from lite.formats.totals import KEEP_TOTAL
 from lite.notices import Choice, Notice, counted, listed
 from lite.runtime.contracts import Blob, Entry
 
@@ -90,6 +91,9 @@ def stack_notices(outcomes: Sequence[Outcome]) -> Iterator[Notice]:
         change = tuple(n for n in usual if n not in part.names), tuple(n for n in part.names if n not in usual)
         by_change[change].append(label)
         for notice in part.source.notices:
+            # Each file's total differs, and a notice for each would be crowded out of a large stack.
+            is_merged = len(read) > 1 and notice.choices == (KEEP_TOTAL,)
+            notice = msgspec.structs.replace(notice, text="Left out the total row.") if is_merged else notice
             by_notice[msgspec.json.encode(notice)].append((label, notice))
     for (lacks, adds), labels in by_change.items():
         told = [f"{verb} {listed(names)}" for verb, names in (("no column", lacks), ("the new column", adds)) if names]

@@ -9,29 +9,53 @@ from lite.notices import Choice, Notice, counted, excerpt, listed
 
 # How many rows above the footer are looked at.
 LAST_ROWS = 8
-_TOTAL = re.compile(
-    r"(grand |sub-? ?|zwischen|end)?(totals?\b|sum(me|ma)?\b|gesamt|totaa?l[et]?\b)|итого|合計|合计", re.IGNORECASE
+HALF_A_CENT = 0.005
+_LONGEST_LABEL = 60
+
+_TOTAL = (
+    "(?:(?:grand|sub|sous|zwischen|end|eind)[- ]?)?(?:totals?|totaa?l[et]?|totaux|summe|gesamt[a-z]*|insgesamt)"
+    "|итого|всего|合計|合计|总计|小計|小计"
 )
-_HALF_A_CENT = 0.005
+_ANY_TOTAL = f"(?:{_TOTAL}|sum|summa|suma|somme)"
+_MARKS, _END_OF_WORD = r"[-\s*=:.>#_]*", "(?:[^a-zà-ÿа-я]|$)"
+# As in "Total:", "Sum of amounts", "Total 2026" or "Transactions Total (EUR)". Python and DuckDB both read these.
+_PLAIN_LABEL = (
+    rf"(?i)^{_MARKS}{_ANY_TOTAL}{_MARKS}(?:$|[0-9(]|\s(?:for|of|für)\s)|\s(?:{_TOTAL}){_MARKS}(?:\([^)]*\){_MARKS})?$"
+)
+# "Total sales" is one too, but so is "Total Energies".
+LABEL = f"{_PLAIN_LABEL}|^{_MARKS}{_ANY_TOTAL}{_END_OF_WORD}"
 
 
-def _is_total(rows: Sequence[Row], at: int) -> bool:
-    """It says so, or has only numbers where the rows above it have much else."""
+def _has_label(row: Row, pattern: str) -> bool:
+    return any(len(cell) <= _LONGEST_LABEL and re.search(pattern, cell) for cell in row)
+
+
+def is_labelled(row: Row) -> bool:
+    return _has_label(row, LABEL)
+
+
+def is_plainly_labelled(row: Row) -> bool:
+    return _has_label(row, _PLAIN_LABEL)
+
+
+def looks_like_total(rows: Sequence[Row], at: int) -> bool:
+    """Whatever its numbers are: it says so, or has only numbers where the rows above it have much else."""
     row, cells = rows[at], filled(rows[at])
     if not cells:
         return False
-    if _TOTAL.match(cells[0]):
-        return len(cells[0]) <= 40 and (len(cells) == 1 or any(map(looks_typed, cells)))
-    above = [each for each in rows[:at] if not _TOTAL.match("".join(filled(each)[:1]))]
+    above = [each for each in rows[:at] if not is_labelled(filled(each)[:1])]
+    if is_labelled(cells[:1]):
+        is_sparse = all(len(filled(each)) > len(cells) for each in above)
+        return (is_sparse or is_plainly_labelled(cells[:1])) and (len(cells) == 1 or any(map(looks_typed, cells)))
     is_bare = all(map(NUMBER_LIKE.fullmatch, cells)) and not row[0].strip()
     return is_bare and len(above) > 2 and all(each[0].strip() and len(filled(each)) > len(cells) + 1 for each in above)
 
 
-def _is_note(row: Row) -> bool:
+def is_note(row: Row) -> bool:
     return len(cells := filled(row)) == 1 and not looks_typed(cells[0])
 
 
-def _shown(row: Row) -> str:
+def shown(row: Row) -> str:
     return excerpt(", ".join(filled(row)))
 
 
@@ -41,7 +65,11 @@ class Footer:
     def __init__(self, names: Sequence[str], last: Sequence[Row], skipped: int) -> None:
         self._rows, self._skipped, self._width = last, skipped, len(names)
         self._end = max(0, len(last) - skipped)
-        self._totals = [at for at in range(len(last)) if len(names) > 1 and _is_total(last, at)]
+        self._totals = [
+            at
+            for at in range(len(last))
+            if len(names) > 1 and (looks_like_total(last, at) or is_labelled(filled(last[at])[:1]))
+        ]
         left_out = [last[at] for at in self._totals if at >= self._end]
         # By column, the numbers of the last total that is left out.
         self.total = {
@@ -53,24 +81,6 @@ class Footer:
 
     @property
     def notices(self) -> list[Notice]:
-        return [*self._kept_total(), *self._left_out()]
-
-    def _kept_total(self) -> list[Notice]:
-        first = None
-        for at in reversed(range(self._end)):
-            if at in self._totals:
-                first = at
-            elif not _is_note(self._rows[at]):
-                break
-        if first is None:
-            return []
-        below = self._end - first - 1
-        which = f"The row {_shown(self._rows[first])}" if below else f"The last row, {_shown(self._rows[first])},"
-        label = f"Leave it out, with the {counted(below, 'row')} below it" if below else "Leave it out"
-        skip = Choice(label, ("skip_footer",), self._skipped + below + 1)
-        return [Notice(f"{which} looks like a total. Sums would count it.", "warning", (skip,))]
-
-    def _left_out(self) -> list[Notice]:
         if not self._skipped:
             return []
         text = f"Skipped {counted(self._skipped, 'row')} below the table"
@@ -78,10 +88,10 @@ class Footer:
             return [Notice(f"{text}.")]
         first = self._rows[self._end]
         fewest = min((len(filled(row)) for row in self._rows[: self._end]), default=self._width)
-        if self._end in self._totals or _is_note(first) or 2 * len(filled(first)) < fewest:
-            return [Notice(f"{text}{':' if self._skipped == 1 else ', starting with'} {_shown(first)}.")]
+        if self._end in self._totals or is_note(first) or 2 * len(filled(first)) < fewest:
+            return [Notice(f"{text}{':' if self._skipped == 1 else ', starting with'} {shown(first)}.")]
         keep = Choice("Keep that row", ("skip_footer",), self._skipped - 1)
-        return [Notice(f"{text}, but {_shown(first)} looks like data.", "warning", (keep,))]
+        return [Notice(f"{text}, but {shown(first)} looks like data.", "warning", (keep,))]
 
 
 def _amounts(text: str) -> list[float]:
@@ -93,7 +103,7 @@ def _amounts(text: str) -> list[float]:
 
 def total_notices(total: Mapping[str, str], sums: Mapping[str, float]) -> list[Notice]:
     """Holds the rows that were read to the total that was left out."""
-    wrong = [name for name, found in sums.items() if all(abs(found - x) >= _HALF_A_CENT for x in _amounts(total[name]))]
+    wrong = [name for name, found in sums.items() if all(abs(found - x) >= HALF_A_CENT for x in _amounts(total[name]))]
     notices = [
         Notice(f'The total row has {total[name]} for "{name}", but the rows add up to {sums[name]:.2f}.', "warning")
         for name in wrong

@@ -23,6 +23,7 @@ from lite.formats.options import TEXT_FORMATS, ColumnFormat, ReadOptions
 from lite.formats.parquet.reader import ParquetSource
 from lite.formats.plain import read_lines, read_whole
 from lite.formats.sqlite import read_sqlite
+from lite.formats.totals import without_totals
 from lite.formats.xml.reader import read_xml
 from lite.formats.yaml_reader import read_yaml
 from lite.notices import Notice
@@ -52,6 +53,8 @@ _LATER_SETTINGS = (
     "pick",
     "bad_files",
     "cursor",
+    "changed_files",
+    "partitions",
 )
 
 
@@ -94,6 +97,7 @@ def _open(engine: Engine, file: File, options: ReadOptions, xsd: File | None) ->
     cells = (
         read_xml(engine, file, options, xsd) if file_format == "xml" else _READERS[file_format](engine, file, options)
     )
+    cells = without_totals(engine, cells, options)
     cells.detected["format"] = file_format
     cells.found = [*cells.found, *replaced]
     return cells

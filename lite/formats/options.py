@@ -113,11 +113,35 @@ class ReadOptions(Options, kw_only=True):
         str,
         setting(
             "Only new files",
-            "Name a cursor, and each run reads just the files that are new or changed since the last.",
+            "Name a cursor, and each run reads just the new files, and the rows that were added to others.",
             placeholder="Cursor name",
             when=_MANY,
         ),
     ] = ""
+    changed_files: Annotated[
+        Literal["ask", "added", "skip", "reload"],
+        setting(
+            "A loaded file that changed",
+            "Under a cursor, for any change but rows added at the end. Unless it stops an append, it is read whole.",
+            labels={
+                "ask": "Stops an append",
+                "added": "Gives the rows beyond those loaded",
+                "skip": "Gives no rows",
+                "reload": "Is loaded again, whole",
+            },
+            when=_MANY,
+            advanced=True,
+        ),
+    ] = "ask"
+    partitions: Annotated[
+        Literal["below", "all", "none"],
+        setting(
+            "Partition columns",
+            "From folders with names such as year=2024.",
+            labels={"below": "From the subfolders", "all": "From the path's own folders too", "none": "None"},
+            advanced=True,
+        ),
+    ] = "below"
     bad_files: Annotated[
         Literal["fail", "skip", "collect"],
         setting(
@@ -191,6 +215,16 @@ class ReadOptions(Options, kw_only=True):
     fill_merged: Annotated[bool, setting("Repeat the value of merged cells", when=_EXCEL, advanced=True)] = False
     skip_rows: Annotated[Count | None, setting("Rows above the table", when=_GRID, advanced=True)] = None
     skip_footer: Annotated[Count, setting("Rows below the table", when=_GRID, advanced=True)] = 0
+    total_row: Annotated[
+        Literal["auto", "skip", "keep"],
+        setting(
+            "A total row",
+            "A file that has none keeps all its rows.",
+            labels={"auto": "Is left out if it adds up", "skip": "Is left out", "keep": "Is kept"},
+            when=_GRID,
+            advanced=True,
+        ),
+    ] = "auto"
     repair: Annotated[
         bool, setting("Repair broken JSON", "Guesses what was meant.", when=_for("json", "ndjson"), advanced=True)
     ] = False

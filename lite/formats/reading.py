@@ -13,7 +13,7 @@ from arro3.core import RecordBatch
 from lite import dtypes
 from lite.dtypes import DataType, Datetime
 from lite.engine.core import Engine
-from lite.engine.source import ArrowSource, Source
+from lite.engine.source import ArrowSource, Bound, Source
 from lite.errors import (
     ColumnNotFoundError,
     DuplicateColumnError,
@@ -35,6 +35,7 @@ from lite.formats.listing import instant
 from lite.formats.one_file import open_cells
 from lite.formats.options import ReadOptions
 from lite.formats.outline import WHOLE, choose_path
+from lite.formats.partitions import PartitionColumns
 from lite.formats.stack import Part, Stack
 from lite.formats.typed import TypedSource
 from lite.formats.values import source_of_rows
@@ -63,6 +64,33 @@ class _Afterwards(ArrowSource):
         return source_of_rows(self.name, self.schema, self._rows()).batches(columns)
 
 
+class _SomeFiles(Source):
+    """The files of a stack that a filter leaves."""
+
+    is_derived = True
+
+    def __init__(self, whole: Source, stack: Stack, parts: list[Part]) -> None:
+        super().__init__(stack.name, stack.schema)
+        self._whole, self._stack, self._parts = whole, stack, parts
+
+    def bytes_of(self, columns: Sequence[str]) -> int:
+        return sum(part.bytes_of(columns) for part in self._parts)
+
+    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+        with _offering_to_skip(self._whole):
+            self._stack.load(database, table, columns, self._parts)
+
+
+@contextmanager
+def _offering_to_skip(reading: Source) -> Iterator[None]:
+    try:
+        yield
+    except LiteError as error:
+        error.source = reading
+        error.choices += (_SKIP_FILES,) * (isinstance(error, FileError) and reading.detected["scan"] == "many")
+        raise
+
+
 class Reading(Source):
     """`known` are the names that the flow already uses: a column that differs only in case or spacing takes that name."""
 
@@ -85,6 +113,9 @@ class Reading(Source):
             raise FileError(f"No file could be read. {self.outcomes[0].error}")
         self._check_for_notes()
         file_report.mark_copies(self.outcomes)
+        self._partitions = (
+            PartitionColumns(engine, chosen.partitions, options, self._names) if chosen.partitions else None
+        )
         self._rows = self._stacked()
         super().__init__(self._rows.name, self._rows.schema)
 
@@ -154,8 +185,10 @@ class Reading(Source):
             return
         with self._blaming(outcome):
             names = self._names(cells)
-            part = Part(names, TypedSource(self._engine, cells, options, names), self._facts(outcome))
-            if absent := [n for n, given in options.columns.items() if given.presence == "required" and n not in names]:
+            source = TypedSource(self._engine, cells, options, names, self._chosen.skipped.get(outcome.label))
+            part = Part(names, source, self._facts(outcome))
+            has = [*names, *self._chosen.partitions.get(outcome.entry.path, ())]
+            if absent := [n for n, given in options.columns.items() if given.presence == "required" and n not in has]:
                 raise _missing(absent[0], names, options, outcome.label)
             if self._chosen.is_many and options.bad_files != "fail":
                 # Whether a file is skipped must not depend on which of its columns a flow happens to use.
@@ -202,10 +235,12 @@ class Reading(Source):
         added: dict[str, DataType] = {
             name: _FACT_TYPES.get(fact, dtypes.String) for name, fact in self._fact_columns.items()
         }
-        if clash := [name for name in added if name in present]:
+        partitions = self._add_partition_values()
+        if clash := [name for name in added if name in present or name in partitions]:
             raise DuplicateColumnError(f"The file has a column {listed(clash)} already.")
+        added = partitions | added
         for name, given in options.columns.items():
-            if name not in present and given.presence == "optional":
+            if name not in present and name not in partitions and given.presence == "optional":
                 added = {name: dtypes.as_dtype(given.type or "String")} | added
             elif name not in present and name not in added:
                 raise _missing(name, present, options, self.outcomes[0].label)
@@ -214,9 +249,21 @@ class Reading(Source):
         name = self._parts[0].source.name if len(self._parts) == 1 else "The stack of files"
         return Stack(self._engine, name, self._parts, [*present, *added], added)
 
+    def _add_partition_values(self) -> dict[str, DataType]:
+        """A file that holds such a column itself keeps its own values. Gives the types of those that some file lacks."""
+        lacked: set[str] = set()
+        for outcome in self.outcomes:
+            if self._partitions and (part := outcome.part):
+                values = self._partitions.values[outcome.entry.path]
+                part.facts |= (own := {name: value for name, value in values.items() if name not in part.names})
+                lacked |= own.keys()
+        return {name: t for name, t in self._partitions.schema.items() if name in lacked} if self._partitions else {}
+
     @property
     def notices(self) -> list[Notice]:
         found = [*self._chosen.notices, *file_report.stack_notices(self.outcomes)]
+        if self._partitions and any(self._partitions.schema.keys() & part.facts.keys() for part in self._parts):
+            found += self._partitions.notices
         if self._respelled:
             found.append(Notice(f"Took {listed(self._respelled)} for {listed(self._respelled.values())}."))
         return found
@@ -246,11 +293,26 @@ class Reading(Source):
         return self._rows.bytes_of(columns)
 
     def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
-        try:
+        with _offering_to_skip(self):
             self._rows.load(database, table, columns)
-        except FileError as error:
-            error.choices += (_SKIP_FILES,) * self._chosen.is_many
-            raise
+
+    @property
+    def can_skip(self) -> bool:
+        return self._partitions is not None and len(self._parts) > 1
+
+    def narrowed(self, alternatives: Sequence[Sequence[Bound]]) -> Source:
+        stack = self._rows
+        known = self._partitions.schema.keys() - set(self.unproven) if self._partitions else set()
+        usable = tuple(tuple(bound for bound in bounds if bound.column in known) for bounds in alternatives)
+        if not all(usable) or not isinstance(stack, Stack):
+            return self
+
+        def some_files() -> Source:
+            with _offering_to_skip(self):
+                parts = stack.matching(usable)
+            return self if len(parts) == len(self._parts) else _SomeFiles(self, stack, parts)
+
+        return self._engine.remember((self, usable), some_files)
 
     def stream(self, database: Database, columns: Sequence[str]) -> str | None:
         return self._rows.stream(database, columns)
@@ -299,7 +361,7 @@ def open_reading(
     key = (
         tuple(chosen.labels),
         tuple(map(tree.version, paths)),
-        msgspec.json.encode([options, chosen.notices, chosen.is_guessed]),
+        msgspec.json.encode([options, chosen.notices, chosen.is_guessed, chosen.partitions, chosen.skipped]),
     )
     # The names in use change a reading only if it has some of them spelled otherwise.
     plain = engine.remember(key, lambda: Reading(engine, tree, chosen, options, ()))

@@ -8,7 +8,7 @@ from lite import dtypes
 from lite.dtypes import DataType, Decimal
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.engine.source import Source
+from lite.engine.source import Bound, Source
 from lite.formats.guess import convention
 from lite.formats.typed import TypedSource
 from lite.runtime.contracts import Database
@@ -28,11 +28,16 @@ _DIGITS = (
 
 @dataclass
 class Part:
-    """A file that could be opened. `facts` are its values of the columns that tell of the file."""
+    """A file that could be opened. `facts` are its values of the columns that tell of the file, or that its
+    folders' names give.
+    """
 
     names: list[str]
     source: TypedSource
     facts: dict[str, Any]
+
+    def bytes_of(self, columns: Sequence[str]) -> int:
+        return self.source.bytes_of([column for column in columns if column in self.source.schema])
 
 
 class Stack(Source):
@@ -108,12 +113,39 @@ class Stack(Source):
         return first and Stack(self._engine, self.name, [replace(part, source=first)], list(self.schema), self._added)
 
     def bytes_of(self, columns: Sequence[str]) -> int:
-        return sum(part.source.bytes_of([c for c in columns if c in part.source.schema]) for part in self._parts)
+        return sum(part.bytes_of(columns) for part in self._parts)
 
     def _rows(self, part: Part, columns: Sequence[str]) -> str:
         return self._engine.cache.rows(part.source, [column for column in columns if column in part.source.schema]).sql
 
-    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+    def matching(self, alternatives: Sequence[Sequence[Bound]]) -> list[Part]:
+        """The files that have a row within all the bounds of one of the alternatives, which are on proven columns."""
+
+        def test(bound: Bound) -> str:
+            values = (f"CAST({value} AS {sql_type(self.schema[bound.column])})" for value in bound.values)
+            return f"({' OR '.join(f'{self.held[bound.column]} {bound.operator} {value}' for value in values)})"
+
+        columns = list(dict.fromkeys(bound.column for bounds in alternatives for bound in bounds))
+        wanted = " OR ".join(f"({' AND '.join(map(test, bounds))})" for bounds in alternatives)
+        names = ", ".join(self.held[column] for column in columns)
+
+        def kept(rows: str) -> list[int]:
+            sql = f"SELECT DISTINCT place FROM ({rows}) AS parts(place, {names}) WHERE {wanted}"
+            return [place for (place,) in rows_of(self._engine.database.batches(sql))]
+
+        constants, places = [], []
+        for place, part in enumerate(self._parts):
+            values = f"{place}, {', '.join(self._value(part, column) for column in columns)}"
+            if part.source.schema.keys().isdisjoint(columns):
+                constants.append(f"({values})")
+            else:  # a file that holds the column itself may disagree with its folder, so that column is read
+                with self._engine.cache.in_use():
+                    places += kept(f"SELECT {values} FROM ({self._rows(part, columns)})")
+        places += kept(f"VALUES {', '.join(constants)}") if constants else []
+        return [self._parts[place] for place in sorted(places)]
+
+    def load(self, database: Database, table: str, columns: Sequence[str], only: Sequence[Part] | None = None) -> None:
+        """The types hold for all the files, even where the rows are `only` those of some."""
         # Each file has a block of its own, so that the cache may let go of one to make room for the next.
         for part in self._parts:
             if set(part.source.unproven) & set(columns):
@@ -133,7 +165,7 @@ class Stack(Source):
         database.execute(
             f"CREATE TABLE {table} ({', '.join(f'{self.held[c]} {sql_type(t)}' for c, t in proven.items())})"
         )
-        for part in self._parts:
+        for part in self._parts if only is None else only:
             source = part.source
             # Where another file makes a column text, 1.50 must stay 1.50.
             if retyped := [

@@ -15,7 +15,7 @@ from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
 from lite.engine.source import Source
 from lite.errors import DataError
-from lite.formats.cells import Cells, Reject, SourceCells
+from lite.formats.cells import Cells, Reject, Skipped, SourceCells
 from lite.formats.doubts import question
 from lite.formats.footer import total_notices
 from lite.formats.guess import Guess
@@ -31,9 +31,19 @@ from lite.sql.spellings import trimmed
 
 
 class TypedSource(Source):
-    """`names` has, for each column of the cells, its name in the flow."""
+    """`names` has, for each column of the cells, its name in the flow.
 
-    def __init__(self, engine: Engine, cells: Cells, options: ReadOptions, names: Sequence[str] | None = None) -> None:
+    The `skipped` rows are not given, but they too decide the types, which are then those of the whole file.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        cells: Cells,
+        options: ReadOptions,
+        names: Sequence[str] | None = None,
+        skipped: Skipped | None = None,
+    ) -> None:
         self._stored = dict(zip(names or cells.schema, cells.schema, strict=True))
         super().__init__(cells.name, {name: cells.schema[stored] for name, stored in self._stored.items()})
         self._engine = engine
@@ -52,6 +62,9 @@ class TypedSource(Source):
         self._nulled: dict[str, Notice] = {}
         self._total = {name: cells.total[stored] for name, stored in self._stored.items() if stored in cells.total}
         self._sums: dict[str, float] = {}
+        self._skipped = skipped or Skipped()
+        self._first_ordinal = _ordinal_after(engine, cells, self._skipped.rows)
+        self._height: int | None = None
         for name in self.schema:
             self._plan_column(name, options.columns.get(name, ColumnFormat()))
 
@@ -125,7 +138,17 @@ class TypedSource(Source):
     @property
     def rejects(self) -> list[Reject]:
         """Complete once any column has been read."""
-        return sorted([*self._cells.rejects, *self._misfits.values()], key=lambda reject: reject.line or 0)
+        return sorted([*self._cells.rejects[self._skipped.rejects :], *self._new_misfits], key=lambda r: r.line or 0)
+
+    @property
+    def _new_misfits(self) -> list[Reject]:
+        return [reject for ordinal, reject in self._misfits.items() if ordinal >= self._first_ordinal]
+
+    def rows_read(self) -> int:
+        """The rows of the cells, counting those that were skipped or did not fit. A load saves a pass for it."""
+        if self._height is None:
+            return self._cells.count(self._engine)
+        return self._skipped.rows + self._height + len(self._new_misfits)
 
     @property
     def notices(self) -> list[Notice]:
@@ -144,14 +167,27 @@ class TypedSource(Source):
         ]
 
     def first_rows(self, count: int) -> "TypedSource | None":
-        cells = self._cells.first_rows(count)
+        cells = None if self._first_ordinal else self._cells.first_rows(count)
         return TypedSource(self._engine, cells, self._options, list(self._stored)) if cells else None
 
     def bytes_of(self, columns: Sequence[str]) -> int:
         return self._cells.bytes_of([self._stored[name] for name in columns])
 
     def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
-        self._fill(database, table, columns)
+        if self._first_ordinal:
+            self._prove(database, columns, None)
+            database.execute(f"CREATE TABLE {table} AS SELECT * EXCLUDE ({ORDINAL}) FROM ({self._added(columns)})")
+        else:
+            self._fill(database, table, columns)
+            self._add_up(database, table, columns)
+        if self._options.cursor:
+            self._height = rows_of(database.batches(f"SELECT count(*) FROM {table}"))[0][0]
+
+    def _added(self, columns: Sequence[str]) -> str:
+        rows = self._select(columns, numbered=True)
+        return f"FROM ({rows}) WHERE {ORDINAL} >= {self._first_ordinal}" if self._first_ordinal else rows
+
+    def _add_up(self, database: Database, table: str, columns: Sequence[str]) -> None:
         if totalled := [name for name in columns if name in self._total and dtypes.is_numeric(self.schema[name])]:
             sums = ", ".join(f"coalesce(fsum(CAST({self.held[name]} AS DOUBLE)), 0)" for name in totalled)
             self._sums |= zip(totalled, rows_of(database.batches(f"SELECT {sums} FROM {table}"))[0], strict=True)
@@ -174,7 +210,7 @@ class TypedSource(Source):
             return None
         if not set(columns) <= self._scanned:
             self._prove(database, columns, None)
-        return self._select(columns, numbered=True)
+        return self._added(columns)
 
     def _rows(self, columns: Sequence[str], numbered: bool, part: Cells | None = None) -> str:
         return f"({(part or self._cells).query([self._stored[name] for name in dict.fromkeys(columns)], numbered)})"
@@ -291,6 +327,14 @@ class TypedSource(Source):
         sql = f"SELECT {ORDINAL}, concat_ws(chr(9), {', '.join(values)}) FROM {rows} WHERE {test}"
         for ordinal, raw in rows_of(database.batches(sql)):
             self._misfits[ordinal] = self._misfits[ordinal]._replace(raw=raw)
+
+
+def _ordinal_after(engine: Engine, cells: Cells, rows: int) -> int:
+    """Ordinals have gaps where empty rows were left out."""
+    if not rows:
+        return 0
+    last = f"SELECT coalesce(max({ORDINAL}), -1) FROM (SELECT {ORDINAL} FROM {{}} LIMIT {rows})"
+    return int(cells.select(engine, last.format, list(cells.schema)[:1])[0][0]) + 1
 
 
 def _is_required(name: str, _: str) -> str:

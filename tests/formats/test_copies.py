@@ -27,5 +27,5 @@ def test_a_copy_of_what_an_earlier_run_took_is_told(file, tmp_path):
 
 def test_no_warning_is_crowded_out_by_a_large_stack(file, tmp_path):
     for number in range(35):
-        file(f"id,n\n1,{number}\nTotal {number},{number}\n", f"in/{number}.csv")
+        file(f"id,n\n1,{number}\nTotal {number},99\n", f"in/{number}.csv")
     assert 'no room for 5 more warnings, about "30.csv"' in notices(lite.read(tmp_path / "in", infer_types=False))

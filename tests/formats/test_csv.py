@@ -216,7 +216,7 @@ def test_a_chosen_type_finds_its_format_and_blames_the_odd_value(api, file):
 def test_notices_say_what_was_skipped_or_doubted(api, file):
     text = "Report\n\nid,amt,amt\n1,5,1\n\n,,\n2,NA,1\nTotal,5,2\n"
     told = notices(api.read(file(text)))
-    for part in ["2 rows above the header", "2 empty rows", '"amt_2"', 'holds "NA"', "looks like a total"]:
+    for part in ["2 rows above the header", "2 empty rows", '"amt_2"', 'holds "NA"', "Left out the total row"]:
         assert part in told
     assert columns(api.read(file(text), skip_footer=1, null_values=["NA"])) == {
         "id": [1, 2],

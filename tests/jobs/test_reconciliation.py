@@ -112,8 +112,10 @@ def test_a_month_is_reconciled_and_then_the_next(designer, tmp_path):
     app.field("Type", "Amount").select_option("Decimal(18, 2)")
 
     app.drop(write_ledger(tmp_path / "GL 2026-01.xlsx", ledger, 1))
+    app.shows(len(ledger))
+    app.click("Keep it", app.drawer)
     app.shows(len(ledger) + 1)
-    app.click("Leave it out", app.drawer)
+    app.click("Undo")
     app.shows(len(ledger))
     app.click("Read as exact cents", app.drawer)
 
