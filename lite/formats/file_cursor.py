@@ -199,7 +199,7 @@ class NewFiles:
         values = " or ".join(f'"{choice.value}"' for choice in self._answers)
         raise FileError(
             f"{label} was loaded before and {change}, so appending it to {table} would repeat rows.{more} "
-            f"Nothing was saved. Upsert by a key, or choose what to do with a changed file (changed_files: {values}).",
+            f"Upsert by a key, or choose what a changed file gives (changed_files: {values}).",
             choices=self._answers,
         )
 

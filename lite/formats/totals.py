@@ -18,7 +18,7 @@ from lite.formats.footer import (
     looks_like_total,
     shown,
 )
-from lite.formats.guess import NUMBER_LIKE
+from lite.formats.guess import NUMBER_LIKE, habits_of
 from lite.formats.header import Row, filled
 from lite.formats.options import ReadOptions
 from lite.notices import Choice, Notice, counted
@@ -127,11 +127,14 @@ def _proven(groups: Sequence[_Group]) -> tuple[dict[int, list[int]], bool]:
 def _running_totals(groups: Sequence[_Group]) -> tuple[dict[int, list[int]], _Group, bool | None]:
     """The totals of the rows above them, and the sums of the rest. The verdict is None if no total ends the table."""
     found: dict[int, list[int]] = {}
-    data, starts = _Group(), [_Group()]
+    data, everything, starts = _Group(), _Group(), [_Group()]
     last_start, has_strays = None, False
     for group in groups:
-        for start in [starts[0], *starts[-_MOST_LEVELS:]] if is_labelled(group.row) else ():
-            if (start is starts[0] or data.height > start.height) and (columns := _added_up(group, data, start)):
+        # A grand total made with a plain SUM has counted the subtotals too.
+        spans = [(data, starts[0]), *((data, s) for s in starts[-_MOST_LEVELS:] if s.height < data.height)]
+        spans, everything = [*spans, (everything, starts[0])], everything + group
+        for upto, start in spans if is_labelled(group.row) else ():
+            if columns := _added_up(group, upto, start):
                 found[group.ordinal], last_start = columns, start
                 starts.append(data)
                 break
@@ -183,12 +186,12 @@ def _groups(engine: Engine, cells: Cells, hints: Sequence[Row]) -> list[_Group]:
     texts = [at for at, dtype in enumerate(types) if dtype == dtypes.String]
     amounts = {}
     for at, dtype in enumerate(types):
-        if not any(any(map(str.isdigit, "".join(row[at : at + 1]))) for row in hints):
+        if not (numbers := [row[at] for row in hints if at < len(row) and any(map(str.isdigit, row[at]))]):
             continue
         if dtypes.is_numeric(dtype):
             amounts[at, "."] = f"CAST({held_name(at)} AS DOUBLE)"
         elif at in texts:
-            amounts |= {(at, mark): _amount(held_name(at), mark) for mark in ".,"}
+            amounts |= {(at, mark): _amount(held_name(at), mark) for mark in habits_of(numbers).decimal_mark or ".,"}
 
     last = f"SELECT coalesce(min({ORDINAL}), 0) FROM (SELECT {ORDINAL} FROM {{}} ORDER BY 1 DESC LIMIT {LAST_ROWS})"
     ((near_end,),) = cells.select(engine, last.format, list(cells.schema)[:1])

@@ -118,6 +118,15 @@ def _located(folder: Path, path: str) -> Path:
     return folder / os.path.expanduser(path)
 
 
+def _repeats(link: Path) -> bool:
+    """Whether it leads round in a circle, or to a folder that is reached from its own without it."""
+    if not link.is_dir():
+        return False
+    target = link.resolve()
+    is_circle = any(above.resolve().is_relative_to(target) for above in link.absolute().parents)
+    return is_circle or target.is_relative_to(link.parent.resolve())
+
+
 class DiskFiles:
     """Relative paths are read from one folder and written to another."""
 
@@ -160,8 +169,7 @@ class DiskFiles:
     def children(self, folder: str) -> list[Entry]:
         try:
             with os.scandir(_located(self._read_from, folder)) as found:
-                # A link to a folder could lead round in a circle.
-                names = sorted(each.name for each in found if not (each.is_symlink() and each.is_dir()))
+                names = sorted(each.name for each in found if not (each.is_symlink() and _repeats(Path(each))))
         except OSError as error:
             raise FileError(f"The folder {folder} cannot be listed: {error.strerror}.") from None
         return list(filter(None, (self.entry(PurePosixPath(folder, name).as_posix()) for name in names)))

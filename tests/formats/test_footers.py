@@ -45,6 +45,7 @@ def answer(choice):
         [["Total amount", None, None, 1250.75]],
         [[None, "Total for the period January 2026", None, 1250.75]],
         [["Subtotal", None, None, 1250.75], ["Grand total:", None, None, 1250.75]],
+        [["Subtotal", None, None, 1250.75], ["Total", None, None, 2501.5]],
         [["Summe", None, None, 1250.75], [None] * 4, ["Printed by Ada", None, None, None]],
     ],
 )

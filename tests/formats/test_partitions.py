@@ -166,3 +166,11 @@ def test_a_folder_named_metadata_makes_no_table(api, file, tmp_path):
     parquet(tmp_path / "t/data/a.parquet", n=[1])
     file("{}", "t/metadata/survey.metadata.json")
     assert columns(api.read(tmp_path / "t", pattern="*.parquet")) == {"n": [1]}
+
+
+def test_a_linked_folder_is_read_once(tmp_path):
+    parquet(tmp_path / "t/year=2024/a.parquet", n=[1])
+    parquet(tmp_path / "archive/2023/a.parquet", n=[2])
+    for link, target in {"t/year=2023": "archive/2023", "t/latest": "t/year=2024", "archive/2023/back": "t"}.items():
+        (tmp_path / link).symlink_to(tmp_path / target)
+    assert columns(lite.read(tmp_path / "t")) == {"n": [2, 1], "year": [2023, 2024]}
