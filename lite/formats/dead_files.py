@@ -41,6 +41,13 @@ def check_outside_tables(tree: Tree, paths: Iterable[str], offers_path: bool) ->
             _check_folder(tree, place, offers_path)
 
 
+def metadata_above(folder: str) -> list[str]:
+    """Where a table that has this folder would keep its metadata. A host lists only what it is asked for."""
+    root = re.sub("(/[^/=]+=[^/]*)*/?$", "", folder, count=1)
+    in_partition = [f"{root}/{name}/" for name in (_DELTA_LOG, *_OTHER_TABLES)] if root != folder.rstrip("/") else []
+    return in_partition + [f"{root.removesuffix('/data')}/metadata/"] * root.endswith("/data")
+
+
 def _is_metadata(path: str) -> bool:
     return path.endswith(".metadata.json") or PurePosixPath(path).parent.name == _DELTA_LOG
 
