@@ -45,7 +45,8 @@ def metadata_above(folder: str) -> list[str]:
     """Where a table that has this folder would keep its metadata. A host lists only what it is asked for."""
     root = re.sub("(/[^/=]+=[^/]*)*/?$", "", folder, count=1)
     in_partition = [f"{root}/{name}/" for name in (_DELTA_LOG, *_OTHER_TABLES)] if root != folder.rstrip("/") else []
-    return in_partition + [f"{root.removesuffix('/data')}/metadata/"] * root.endswith("/data")
+    is_data = root.endswith("/data") and not root.endswith("://data")  # that would be a bucket
+    return in_partition + [f"{root.removesuffix('/data')}/metadata/"] * is_data
 
 
 def _is_metadata(path: str) -> bool:
