@@ -109,7 +109,7 @@ class _Search:
         subflows = {**self._run.subflows, **document.subflows}
         with self._run.nested(parameters=parameters, subflows=subflows) as run, suppress(LiteError):
             search, runner = _Search(run, self._within), Runner(document, run)
-            readers = [each.id for each in document.nodes if each.type == Read.declared.kind and any(each.inputs)]
+            readers = [each.id for each in document.nodes if _has_known_paths(runner, each)]
             # What a List files step finds for Read data counts only as far as it is read.
             selecting = upstream(inputs_by_node(document), readers)
             for described in document.nodes:
@@ -254,6 +254,15 @@ class _Search:
             yield self._file(path)
         inner = _Search(self._run, (*self._within, normpath(path))).in_flow(document, given)
         yield from (replace(each, through=name_of(document, path)) for each in inner)
+
+
+def _has_known_paths(runner: Runner, described: FlowNode) -> bool:
+    """Whether it is a Read data step whose connected paths can be computed. They cannot behind untrusted code."""
+    with suppress(LiteError):
+        if described.type == Read.declared.kind and (port := next(iter(described.ports), None)):
+            paths_in(runner.frame(port.node, port.output))
+            return True
+    return False
 
 
 def _built(described: FlowNode, parameters: Mapping[str, Any]) -> Node:

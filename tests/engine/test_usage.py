@@ -67,6 +67,8 @@ def test_connected_paths_count_but_not_the_rest_of_their_folder(uses, sales):
     )
     document = flow(("all", "list_files", {"path": "sales"}), only, ("r", "read", {}, "only"))
     assert uses(document) == {"read file sales/feb.csv"}
+    document["nodes"][1] |= {"type": "code", "settings": {"code": "input_df.head(1)"}}
+    assert uses(document) == {f"read file sales/{name}" for name in ("jan.csv", "feb.csv", "pay.tsv")}
 
 
 def test_a_file_within_a_zip_is_the_zip_and_a_delta_folder_is_all_its_files(uses, tmp_path):
