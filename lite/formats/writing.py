@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from posixpath import normpath
-from typing import IO, get_args
+from typing import get_args
 
 import msgspec
 
 from lite.engine.core import Engine
 from lite.errors import FileError, LimitError, SettingsError
+from lite.formats.appending import APPENDABLE, Writer, append_rows
 from lite.formats.avro import write_avro
 from lite.formats.common import File, Written
 from lite.formats.compression import SUFFIXES, compressing
@@ -25,11 +26,12 @@ from lite.formats.options import FORMAT_LABELS, Format, WriteOptions
 from lite.formats.parquet.writer import write_parquet
 from lite.formats.plain import write_column
 from lite.formats.sqlite import write_sqlite
+from lite.notices import Choice
 from lite.plan.relations import Plan
 from lite.runtime.contracts import Blob, Files
 
 _TEXT_WRITERS = {"csv": write_csv, "ndjson": write_json, "json": write_json, "lines": write_column}
-_WRITERS: dict[str, Callable[[Engine, Plan, IO[bytes], WriteOptions], Written]] = {
+_WRITERS: dict[str, Writer] = {
     **_TEXT_WRITERS,
     **dict.fromkeys(["ipc", "ipc_stream"], write_ipc),
     "parquet": write_parquet,
@@ -65,6 +67,11 @@ def settled(name: str, options: WriteOptions) -> WriteOptions:
     if codecs and codec not in (None, "uncompressed", *codecs):
         raise SettingsError(
             f"{FORMAT_LABELS[str(file_format)]} is not compressed with {codec}. Use {', '.join(codecs)}."
+        )
+    if options.append and file_format not in APPENDABLE:
+        raise SettingsError(
+            f'Rows cannot be added to "{name}". Append to CSV, NDJSON, a database or a catalog table.',
+            choices=[Choice("Do not append", ("append",), False)],
         )
     if file_format == "excel":
         check_sheet_name(options.sheet)
@@ -106,14 +113,19 @@ class Outbox:
     def write(self, plan: Plan, path: str, options: WriteOptions) -> Written:
         engine, options, path = self._engine, settled(path, options), normpath(path)
         staged = self._staged.get(path) or _Staged(options.format)
-        if staged.blob and (staged.format != options.format or options.format in _WRITERS):
+        if staged.blob and (staged.format != options.format or (options.format in _WRITERS and not options.append)):
             raise SettingsError(f"Another node writes {path} too, so one result would be lost.")
         self.appended += [path] * options.append
         engine.runtime.progress(f"Writing {path}")
         spool = engine.runtime.spool()
+        # Only a workbook can be updated, and any other file would be replaced.
+        replaces = options.format in _WRITERS and not options.append
+        is_barred = options.write_mode == "create" or (options.write_mode == "update" and replaces)
+        if is_barred and not staged.blob and self._files.previous(path):
+            raise FileError(
+                f"{path} exists already.", choices=[Choice("Write it anyway", ("write_mode",), "overwrite")]
+            )
         if options.format == "excel":
-            if options.write_mode == "create" and not staged.blob and self._files.previous(path):
-                raise FileError(f"{path} exists already.")
             if options.write_mode == "update" or options.cell or staged.builds_on_earlier:
                 staged.workbook.base = self._earlier(path, staged)
             written = staged.workbook.write(engine, plan, spool.file, options)
@@ -122,8 +134,12 @@ class Outbox:
             self.appended += [options.table] * (options.if_exists == "append")
             written = _DATABASE_WRITERS[options.format](engine, plan, spool.file, options, self._earlier(path, staged))
         else:
+            self.appended += [path] * options.append
             with compressing(spool.file, options.compression if options.format in _TEXT_WRITERS else None) as file:
-                written = _WRITERS[str(options.format)](engine, plan, file, options)
+                write, old = _WRITERS[str(options.format)], self._earlier(path, staged) if options.append else None
+                written = (
+                    append_rows(write, engine, plan, file, options, old) if old else write(engine, plan, file, options)
+                )
         blob = spool.finish()
         if options.format in _INDEXED and blob.size > MOST_INDEXED_BYTES:
             raise LimitError(

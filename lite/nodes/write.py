@@ -1,9 +1,10 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from lite.api import session
 from lite.api.arguments import settings_of
 from lite.api.frame import LazyFrame
 from lite.api.recipes import Recipe
+from lite.formats.detect import named_format
 from lite.formats.options import WriteOptions
 from lite.formats.writing import settled
 from lite.nodes.base import Declaration, Delivery, OutputNode, required
@@ -22,6 +23,14 @@ class Write(WriteOptions, OutputNode, kw_only=True):
         "output.csv"
     )
 
+    @classmethod
+    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        """Format 1 ignored `write_mode` for all but workbooks."""
+        path = str(settings.get("path", ""))
+        file_format = settings.get("format") or named_format(path)
+        is_workbook = file_format == "excel" or (not file_format and "${" in path)
+        return {name: value for name, value in settings.items() if is_workbook or name != "write_mode"}
+
     def apply(self, frame: LazyFrame) -> LazyFrame:
         settled(required(self.path, "Give the file a name."), self)
         return frame
@@ -29,7 +38,9 @@ class Write(WriteOptions, OutputNode, kw_only=True):
     def deliver(self, frame: LazyFrame) -> Delivery:
         with session.current_run() as run:
             written = run.outbox.write(frame.plan, self.path, self)
-        return Delivery(f"Wrote {counted(written.rows, 'row')} to {self.caption()}", written.notices)
+        return Delivery(
+            f"{'Added' if self.append else 'Wrote'} {counted(written.rows, 'row')} to {self.caption()}", written.notices
+        )
 
     def call(self, frame: LazyFrame) -> Recipe:
         return Recipe(frame, "write", (self.path,), settings_of(self, WriteOptions))

@@ -122,14 +122,18 @@ def _manual_input(saved: Saved) -> Converted:
 def _write(saved: Saved) -> Converted:
     output = saved.part("output_settings")
     given, kind = output.get("table_settings") or {}, output.get("file_type") or "csv"
-    if (mode := output.get("write_mode")) in ("append", "new file"):
-        saved.remarks.append(f'The write mode "{mode}" did not carry over: each run writes the file anew.')
+    mode = output.get("write_mode")
+    if mode == "append":
+        saved.remarks.append(
+            f'The write mode "{mode}" adds to a CSV or NDJSON file. In the browser, add that file first.'
+        )
     settings = {"path": output.get("name") or "output.csv", "format": kind if kind in FORMAT_LABELS else None}
+    settings["append"] = mode == "append" or None
+    settings["write_mode"] = "create" if mode in ("create", "new file") else "update" if mode == "update" else None
     if kind == "csv":
         settings |= {"separator": _separator(given), "encoding": _unless(given.get("encoding"), "utf-8", "utf8", "")}
     elif kind == "excel":
         settings["sheet"] = given.get("sheet_name") or None
-        settings["write_mode"] = mode if mode in ("update", "create") else None
     else:
         settings["compression"] = given.get("compression")
     return Converted("write", settings)
