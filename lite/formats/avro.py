@@ -1,8 +1,9 @@
 """Avro, through fastavro."""
 
 import re
-from collections.abc import Iterator
-from itertools import count, islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice
+from types import SimpleNamespace
 from typing import IO, Any
 
 from arro3.core import RecordBatch
@@ -14,6 +15,8 @@ from lite.engine.core import Engine
 from lite.errors import SchemaError
 from lite.formats.cells import Cells, SourceCells
 from lite.formats.common import File, Written, decoding
+from lite.formats.compression import check_unpacked_size
+from lite.formats.expansion import LONG_VALUE, check_expansion
 from lite.formats.options import ReadOptions, WriteOptions
 from lite.formats.records import BATCH_RECORDS, Record, table_of
 from lite.formats.values import MAX_DEPTH, too_deep
@@ -47,6 +50,7 @@ class _Types:
     def __init__(self, name: str) -> None:
         self._name = name
         self._named: dict[str, DataType] = {}
+        self.longest_symbol = 0
 
     def of(self, schema: Any, depth: int = 0) -> DataType:
         if depth > 2 * MAX_DEPTH:
@@ -77,23 +81,40 @@ class _Types:
             case "map":
                 return Map(dtypes.String, self.of(schema["values"], depth))
             case "enum":
+                self.longest_symbol = max([self.longest_symbol, *map(len, schema["symbols"])])
                 return dtypes.String
             case "fixed":
                 return dtypes.Binary
         return self.of(schema["type"], depth)
 
 
+def _bounded(content: IO[bytes], size: int) -> Any:
+    """Python allocates all that a read asks for, and a damaged length may ask for terabytes."""
+    return SimpleNamespace(read=lambda count: content.read(min(count, size)), tell=content.tell)
+
+
 def read_avro(engine: Engine, file: File, options: ReadOptions) -> Cells:
     import fastavro
 
+    def checked(blocks: Iterable[Any]) -> Iterator[Any]:
+        unpacked = 0
+        for block in blocks:
+            # A null takes no bytes, and an enum's symbol only one.
+            unpacked += max(block.bytes_.getbuffer().nbytes, block.num_records)
+            check_unpacked_size(file.name, file.blob.size, unpacked)
+            if types.longest_symbol >= LONG_VALUE:
+                check_expansion(file.name, file.blob.size, unpacked * types.longest_symbol, "enum symbols")
+            yield block
+
     def batches() -> Iterator[list[Record]]:
         with file.blob.open() as content:
-            values: Any = fastavro.reader(content)
+            values: Any = chain.from_iterable(checked(fastavro.block_reader(_bounded(content, file.blob.size))))
             while batch := list(islice(values, BATCH_RECORDS)):
                 yield batch if isinstance(top, Struct) else [{"value": value} for value in batch]
 
     with decoding(file.name, "an Avro file"), file.blob.open() as content:
-        top = _Types(file.name).of(fastavro.reader(content).writer_schema)
+        types = _Types(file.name)
+        top = types.of(fastavro.reader(_bounded(content, file.blob.size)).writer_schema)
         schema = dict(top.fields) if isinstance(top, Struct) else {"value": top}
         return SourceCells(engine, table_of(file.name, batches, options.flatten, schema))
 

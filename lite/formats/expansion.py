@@ -4,6 +4,8 @@ from lite.errors import LimitError
 from lite.formats.compression import ANY_RATIO_BYTES, MAX_RATIO
 
 MAX_EXPANDED_BYTES = 512 << 20
+# Columnar files rightly repeat short values in very many rows, so only values this long count there.
+LONG_VALUE = 1024
 
 
 def expansion_limit(file_size: int) -> int:

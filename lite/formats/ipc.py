@@ -1,19 +1,22 @@
 """Arrow IPC, as a file or as a stream."""
 
 import json
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
 from arro3 import io as arrow_io
-from arro3.core import RecordBatch, RecordBatchReader
+from arro3.core import Array, DataType as ArrowType, RecordBatch, RecordBatchReader
 from arro3.io import read_ipc, read_ipc_stream, write_ipc_stream
 
-from lite.engine.arrow import as_reader
+from lite.engine.arrow import arrow_type, as_reader, dtype_of, without_null
 from lite.engine.core import Engine
 from lite.engine.source import ArrowSource, MemorySource
 from lite.formats.common import File, Written, decoding, schema_of
+from lite.formats.compression import ANY_RATIO_BYTES
+from lite.formats.expansion import LONG_VALUE, check_expansion
 from lite.formats.ipc_framing import check_framing
 from lite.formats.ipc_mending import copy_mended
 from lite.formats.options import WriteOptions
@@ -25,6 +28,7 @@ from lite.runtime.contracts import Blob, read_bytes
 FILE_MAGIC = b"ARROW1"
 # Where a host's row objects were made into Arrow, the columns that had to become text.
 _MIXED = b"lite.mixed"
+_SAMPLED_ROWS = 64
 
 
 class IpcSource(ArrowSource):
@@ -54,9 +58,23 @@ class IpcSource(ArrowSource):
 
     def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
         positions = {name: position for position, name in enumerate(self.schema)}
+        expanded = 0
         with decoding(self.name, "Arrow IPC"), self._file.blob.open() as content:
             for batch in self._reader(content):
-                yield batch.select([positions[name] for name in columns])
+                chosen = batch.select([positions[name] for name in columns])
+                expanded += sum(map(_repeated_bytes, chosen.columns))
+                check_expansion(self.name, self._file.blob.size, expanded, "repeated values")
+                yield chosen
+
+
+def _repeated_bytes(array: Array) -> int:
+    """What long values add when a dictionary, views or runs are decoded. It is estimated from a sample of rows."""
+    if len(array) * array.nbytes < ANY_RATIO_BYTES or not re.search("Dictionary|View|RunEnd", repr(array.type)):
+        return 0
+    sample = array.take(Array(range(0, len(array), len(array) // _SAMPLED_ROWS + 1), ArrowType.int64()))
+    plain = sample.cast(arrow_type(without_null(dtype_of(sample.field))))
+    each = plain.nbytes // len(sample)
+    return each * len(array) - array.nbytes if each >= LONG_VALUE else 0
 
 
 def write_ipc(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions) -> Written:

@@ -63,3 +63,8 @@ def test_avro_types_of_one_name_in_two_namespaces_stay_apart(api, file):
     fields = {"a": record("x", cents), "b": record("y", "int"), "c": "x.V", "d": ["null", "y.V"]}
     row = {"a": {"v": Decimal("1.25")}, "b": {"v": 2}, "c": {"v": Decimal("3.75")}, "d": {"v": 4}}
     assert api.read(file(avro(fields, [row]), "v.avro")).collect().rows(named=True) == [row]
+
+
+def test_a_damaged_length_in_an_avro_file_is_no_lack_of_memory(api, file):
+    with pytest.raises(errors.FileError, match="damaged"):
+        api.read(file(b"Obj\x01\x02" + b"\xfe" * 7 + b"\x01", "long.avro"))

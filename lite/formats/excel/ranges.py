@@ -1,11 +1,13 @@
 """Rectangles of cells."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from lite.errors import SettingsError
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
+# The first and the last (row, column) of each merged range.
+Merged: TypeAlias = list[tuple[tuple[int, int], tuple[int, int]]]
 
 
 class Area(NamedTuple):

@@ -11,8 +11,9 @@ from lite.errors import FileError, LimitError, SettingsError, did_you_mean
 from lite.formats.common import File, decoding
 from lite.formats.excel.codes import spell_codes
 from lite.formats.excel.grid import SHARED_CELL
+from lite.formats.excel.other_kinds import OLE_MAGIC, check_ods, check_xls, check_xlsb
 from lite.formats.excel.parts import Parts
-from lite.formats.excel.ranges import Area
+from lite.formats.excel.ranges import Area, Merged
 from lite.formats.excel.sparse import MAX_CELLS, Compacted, compacted, is_sparse, span_of
 from lite.formats.expansion import check_expansion, expansion_limit
 from lite.notices import Choice, Notice, counted, listed
@@ -23,11 +24,11 @@ _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 @dataclass
 class Sheet:
-    """`rows` start at A1. `merged` has the first and last (row, column) of each merged range."""
+    """`rows` start at A1."""
 
     name: str
     rows: list[list[Any]]
-    merged: list[tuple[tuple[int, int], tuple[int, int]]]
+    merged: Merged
     all_names: list[str]
     notices: list[Notice]
 
@@ -36,6 +37,7 @@ class _Loaded(NamedTuple):
     """`cells` is calamine's sheet. `xml` is empty unless the workbook is an .xlsx."""
 
     cells: Any
+    merged: Merged
     xml: bytes = b""
     compacted: Compacted | None = None
 
@@ -47,13 +49,21 @@ class _Workbook:
             raise FileError(f"{file.name} is protected by a password. Save a copy without one.")
         parts = Parts(file.name, io.BytesIO(content)) if content.startswith(b"PK") else None
         self.parts = parts if parts and parts.workbook in parts and parts.workbook.endswith(".xml") else None
+        self._binary = parts if parts and parts.workbook.endswith(".bin") else None
+        self._ods_merged = check_ods(file, parts) if parts and "content.xml" in parts else None
+        if content.startswith(OLE_MAGIC):
+            check_xls(file, content)
         self.book = _calamine(content)
 
     def load(self, name: str, wanted: Area | None) -> _Loaded:
         """calamine is not given a sheet that would exhaust memory, since it cannot recover from that."""
+        if self._ods_merged:
+            return _Loaded(self.book.get_sheet_by_name(name), self._ods_merged[self.book.sheet_names.index(name)])
+        if self._binary:
+            check_xlsb(self._file, self._binary, name)
         link = self.parts and self.parts.sheets().get(name)
         if not self.parts or not link:
-            return _Loaded(self.book.get_sheet_by_name(name, load_merged_cells=True))
+            return _Loaded(*_with_merged(self.book, name))
         xml, label = self.parts.stored(link.path), f'The sheet "{name}" of {self._file.name}'
         book, span, smaller = self.book, span_of(xml), None
         self._check_shared_strings(self.parts, xml)
@@ -64,7 +74,7 @@ class _Workbook:
             book = _calamine(content.getvalue())
         elif span > MAX_CELLS:
             raise LimitError(f"{label} spans more than {MAX_CELLS:,} cells, which is the limit.")
-        return _Loaded(book.get_sheet_by_name(name, load_merged_cells=True), xml, smaller)
+        return _Loaded(*_with_merged(book, name), xml, smaller)
 
     def _check_shared_strings(self, parts: Parts, xml: bytes) -> None:
         strings, size = parts.stored(parts.of_workbook("sharedStrings") or "xl/sharedStrings.xml"), self._file.blob.size
@@ -83,6 +93,11 @@ def _calamine(content: bytes) -> Any:
     from python_calamine import CalamineWorkbook
 
     return CalamineWorkbook.from_filelike(io.BytesIO(content))
+
+
+def _with_merged(book: Any, name: str) -> tuple[Any, Merged]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    return sheet, list(sheet.merged_cell_ranges or [])
 
 
 def _uncalculated(xml: bytes) -> int:
@@ -131,7 +146,7 @@ def open_sheet(file: File, wanted: str | None, area: Area | None = None) -> Shee
         if uncalculated := _uncalculated(loaded.xml):
             text = f"The sheet has {counted(uncalculated, 'formula')} with no saved result, which read as empty."
             notices.append(Notice(f"{text} Open it in a spreadsheet program and save it.", "warning"))
-        return Sheet(sheet.name, rows, list(sheet.merged_cell_ranges or []), names, notices)
+        return Sheet(sheet.name, rows, loaded.merged, names, notices)
 
 
 def _first_table(sheets: Iterator[_Loaded]) -> _Loaded | None:

@@ -13,7 +13,7 @@ from lite.formats.excel.ranges import MAX_COLUMNS, MAX_ROWS, Area, cell_name, co
 MAX_CELLS = 40_000_000
 MAX_SPARSE_CELLS = 8_000_000
 # A sheet is sparse if it has this many cells for each one with a value.
-_SPARSE = 8
+SPARSE = 8
 _FEW_CELLS = 1_000_000
 # A shorter run of empty rows stays, which spares renumbering the rows after it.
 _LONG_GAP = 32
@@ -65,7 +65,7 @@ def span_of(xml: bytes) -> int:
 
 
 def is_sparse(xml: bytes, span: int) -> bool:
-    return span > _FEW_CELLS and span > _SPARSE * xml.count(b"c>")
+    return span > _FEW_CELLS and span > SPARSE * xml.count(b"c>")
 
 
 def compacted(sheet: str, xml: str, wanted: Area | None) -> Compacted:
@@ -99,7 +99,7 @@ def _cropped(row: Element, top: int, right: int) -> tuple[Element, int]:
 def _check_span(sheet: str, reaches: dict[int, int], height: int, is_chosen: bool) -> None:
     width, filled = max(reaches.values(), default=0), sum(reaches.values())
     near = max(
-        (each for each in set(reaches.values()) if each * height <= _SPARSE * filled and each <= MAX_TABLE_COLUMNS),
+        (each for each in set(reaches.values()) if each * height <= SPARSE * filled and each <= MAX_TABLE_COLUMNS),
         default=0,
     )
     is_stray = 0 < near < width and not is_chosen

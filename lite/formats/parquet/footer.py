@@ -12,6 +12,7 @@ from typing import IO, Any, NamedTuple
 from arro3.core import RecordBatchReader, Schema as ArrowSchema
 from arro3.io import write_ipc_stream
 
+from lite.formats.expansion import LONG_VALUE
 from lite.formats.parquet import thrift
 from lite.formats.parquet.thrift import Value
 from lite.runtime.contracts import Blob
@@ -22,7 +23,9 @@ _VERSION, _SCHEMA, _NUM_ROWS, _ROW_GROUPS, _KEY_VALUES, _CREATED_BY = 1, 2, 3, 4
 _TYPE, _NAME, _NUM_CHILDREN, _FIELD_ID = 1, 4, 5, 9
 _COLUMNS, _TOTAL_BYTE_SIZE, _GROUP_ROWS = 1, 2, 3
 _CHUNK_METADATA, _STATISTICS, _NULL_COUNT, _MAX_VALUE, _MIN_VALUE = 3, 12, 3, 5, 6
-_INT96 = 3
+_VALUES, _UNPACKED_SIZE, _DATA_PAGE, _DICTIONARY_PAGE = 5, 6, 9, 11
+_PAGE_SIZE, _DICTIONARY_HEADER, _ENTRIES = 2, 7, 1
+_INT96, _BYTE_ARRAY = 3, 6
 
 
 class _TopColumn(NamedTuple):
@@ -79,6 +82,19 @@ class Footer:
             found.append(GroupStatistics(group[_GROUP_ROWS].integer, fields[_NULL_COUNT].integer, *ends))
         return found
 
+    def repeated_bytes(self, positions: Sequence[int]) -> int:
+        """What long values add to these columns when their dictionaries are decoded, by the average of each."""
+        leaves = [leaf for position in positions for leaf in self.columns[position].leaves]
+        total = 0
+        with self._blob.open() as file:
+            for chunk in (chunks[leaf].fields[_CHUNK_METADATA].fields for chunks in self._chunks for leaf in leaves):
+                if chunk[_TYPE].integer == _BYTE_ARRAY and chunk[_UNPACKED_SIZE].integer >= LONG_VALUE:
+                    file.seek(
+                        (_DICTIONARY_PAGE in chunk and chunk[_DICTIONARY_PAGE].integer) or chunk[_DATA_PAGE].integer
+                    )
+                    total += _long_entry_bytes(file.read(64)) * chunk[_VALUES].integer
+        return total
+
     def view(self, positions: Sequence[int], schema: ArrowSchema) -> IO[bytes]:
         """The file as if it had only these columns, of these Arrow types."""
         chosen = [self.columns[position] for position in positions]
@@ -103,6 +119,15 @@ class Footer:
         ).raw
         ending = footer + len(footer).to_bytes(4, "little") + MAGIC
         return io.BufferedReader(_Spliced(self._blob.open(), self._start, ending))
+
+
+def _long_entry_bytes(page: bytes) -> int:
+    """The average size of the entries, if this starts a dictionary page with long ones."""
+    if not page.startswith(b"\x15\x04"):
+        return 0
+    header = Value(thrift.STRUCT, page).fields
+    average = header[_PAGE_SIZE].integer // max(1, header[_DICTIONARY_HEADER].fields[_ENTRIES].integer)
+    return average if average >= LONG_VALUE else 0
 
 
 def _top_columns(elements: list[Value]) -> list[_TopColumn]:

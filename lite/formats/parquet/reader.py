@@ -10,17 +10,22 @@ from lite import dtypes
 from lite.dtypes import DataType, Datetime
 from lite.engine.arrow import arrow_type, dtype_of
 from lite.engine.source import ArrowSource, MemorySource, check_width
+from lite.errors import LimitError
 from lite.formats.common import File, decoding, schema_of
+from lite.formats.compression import MAX_RATIO
 from lite.formats.parquet.footer import Footer
 from lite.notices import Notice
 from lite.runtime.arrays import fields_of
 
 _BATCH_BYTES = 32 << 20
+# More than other formats get, since a Parquet file is decoded a batch at a time.
+_MOST_REPEATED_BYTES = 2 << 30
 _ROW_GROUP = 122_880  # DuckDB's
 
 
 class ParquetSource(ArrowSource):
     def __init__(self, file: File) -> None:
+        self._name, self._size = file.name, file.blob.size
         with decoding(file.name, "a Parquet file"), file.blob.open() as content:
             self._footer = Footer(file.blob)
             check_width(file.name, len(self._footer.columns))
@@ -68,7 +73,14 @@ class ParquetSource(ArrowSource):
 
     def _decode(self, positions: Sequence[int], rows: int = 0) -> Iterator[RecordBatch]:
         footer = self._footer
-        rows = rows or max(1024, min(_ROW_GROUP, _BATCH_BYTES * footer.height // max(1, footer.decoded_bytes)))
+        repeated = footer.repeated_bytes(positions) if footer.height * footer.decoded_bytes > _BATCH_BYTES else 0
+        if repeated > max(_MOST_REPEATED_BYTES, MAX_RATIO * self._size):
+            raise LimitError(
+                f"The repeated values of {self._name} expand to more than {_MOST_REPEATED_BYTES >> 30} GB and "
+                f"{MAX_RATIO} times its size, which is the limit."
+            )
+        fitting = _BATCH_BYTES * footer.height // max(1, footer.decoded_bytes + repeated)
+        rows = rows or max(1 if repeated else 1024, min(_ROW_GROUP, fitting))
         seen = 0
         with footer.view(positions, ArrowSchema([self._fields[position] for position in positions])) as view:
             for batch in read_parquet(view, batch_size=rows):

@@ -14,6 +14,7 @@ from lite.errors import FileError, SettingsError, did_you_mean
 from lite.formats.cells import Cells
 from lite.formats.common import File, decoding
 from lite.formats.encoding import as_utf8, is_utf8
+from lite.formats.expansion import check_expansion
 from lite.formats.guess import habits_of
 from lite.formats.options import ReadOptions
 from lite.formats.records import cells_of, check_document_size, flat_fields, in_batches, table_of
@@ -33,14 +34,22 @@ _RECORDS = {"entry", "item", "record", "row", "result"}
 def _parse(file: File) -> Element:
     """From UTF-8, whatever the declaration says. Nothing outside the file is ever fetched."""
 
+    defaults = 0
+
     def refuse_entity(name: str, *_: object) -> None:
         raise FileError(f'{file.name} declares the entity "{name}". Entities are not expanded, for safety.')
+
+    def count_default(element: str, _name: str, _kind: str, default: str | None, _required: int) -> None:
+        nonlocal defaults
+        defaults += len(default.encode()) * content.count(f"<{element}".encode()) if default else 0
+        check_expansion(file.name, len(content), defaults, "default attributes")
 
     def stop(*_: object) -> None:
         raise StopIteration
 
     content = read_bytes(file.blob).lstrip(b"\xef\xbb\xbf \t\r\n")
     prolog = expat.ParserCreate("utf-8")
+    prolog.AttlistDeclHandler = count_default
     prolog.EntityDeclHandler, prolog.StartElementHandler = refuse_entity, stop
     with decoding(file.name, "well-formed XML"):
         with suppress(StopIteration):
