@@ -171,7 +171,7 @@ def test_a_restore_is_whole_or_nothing_and_never_replaces_newer_work_unasked(con
     app.click("Restore", app.dialog)
     expect(app.dialog).to_contain_text("the browser's storage is full. Nothing was restored.")
     app.click("Cancel", app.dialog)
-    newer = entries["catalog/catalog.json"].replace(b'"version": 1', b'"version": 3', 1)
+    newer = entries["catalog/catalog.json"].replace(b'"version": 2', b'"version": 3', 1)
     pick(app, zipped(entries | {"catalog/catalog.json": newer}))
     expect(app.dialog).to_contain_text("saved by a newer Lite Flows")
     app.click("Close", app.dialog)
