@@ -11,6 +11,7 @@ from lite.flow.document import VERSION, FlowDocument
 from lite.formats.options import COLUMN_TYPES
 from lite.formula.functions import GROUPS
 from lite.formula.parser import KEYWORDS
+from lite.outside import credentials
 from lite.worker.calls import CALLS
 from lite.worker.messages import Failure
 from tools.declarations import NodeSpec, node_specs
@@ -79,6 +80,9 @@ def _declarations() -> str:
         f'import {{ type LucideIcon, {", ".join(icons.values())} }} from "lucide-react";\n'
         'import type { NodeSpec } from "./types";\n'
         f"export const FLOW_VERSION = {VERSION};\n"
+        f"export const CREDENTIAL_PATTERNS = {json.dumps(credentials.PATTERNS)};\n"
+        f"export const CREDENTIAL_SETTINGS: Record<string, string[]> = {json.dumps(credentials.SETTINGS)};\n"
+        f"export const SECRET_REFERENCE = {json.dumps(credentials.SECRET_REFERENCE.pattern)};\n"
         f"export const COLUMN_TYPES = {json.dumps(COLUMN_TYPES)};\n"
         f"export const ICONS: Record<string, LucideIcon> = {{ {', '.join(f'{k!r}: {v}' for k, v in icons.items())} }};\n"
         f"export const EXAMPLES = {json.dumps([(each['flow']['name'], each['flow']['notes'][0]['text']) for each in examples()])} as const;\n"

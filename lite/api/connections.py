@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,17 +11,19 @@ from lite import dtypes
 from lite.api import session
 from lite.api.arguments import granted_options
 from lite.api.frame import LazyFrame, frame_of
-from lite.api.reading import read_file
+from lite.api.reading import read_file, read_lent
 from lite.api.recipes import recorded
+from lite.api.reshaping import concat
 from lite.api.session import Run
-from lite.errors import DataError
+from lite.errors import BackendError, CapabilityError, DataError
 from lite.formats.common import File
 from lite.formats.options import ColumnFormat, ReadOptions
 from lite.formats.outline import WHOLE
 from lite.formats.values import source_of_rows
-from lite.notices import Notice, counted
+from lite.notices import Choice, Notice, counted
 from lite.outside import kafka
-from lite.outside.analytics import AnalyticsOptions
+from lite.outside.analytics import AnalyticsOptions, may_be_cut
+from lite.outside.credentials import refuse_credentials
 from lite.outside.database import DatabaseReadOptions
 from lite.outside.gate import SAMPLE_ROWS, SAMPLED
 from lite.outside.http import require_origin
@@ -72,40 +75,89 @@ def read_database(
 @recorded
 def read_google_analytics(connection_name: str = "", **settings: Any) -> LazyFrame:
     options = granted_options("google_analytics", AnalyticsOptions, settings, connection=connection_name)
+    pages: list[LazyFrame] = []
+    count = 0
     with session.current_run() as run:
-        frame = _table(_asked(run, options.request()), options)
-        if options.limit and frame.height >= options.limit:
-            run.remarks.append(Notice(f"The report stops at {counted(options.limit, 'row')}, the most that you set."))
-    return frame
+        while file := _asked(run, request := options.request(offset=count)):
+            pages.append(_table(file, options))
+            count += (rows := pages[-1].height)
+            if len(pages) > 1:
+                _check_distinct(concat(pages, how="diagonal_relaxed"), options.dimensions, count)
+            if options.limit and count >= options.limit:
+                text = f"The report stops at {counted(options.limit, 'row')}, the most that you set."
+                run.remarks.append(Notice(text))
+                break
+            if SAMPLED in run.remarks or not may_be_cut(rows, request):
+                break
+    return concat(pages, how="diagonal_relaxed") if len(pages) > 1 else pages[0] if pages else _table(None, options)
+
+
+def _check_distinct(report: LazyFrame, dimensions: Sequence[str], count: int) -> None:
+    """A report has one row for each combination of its dimensions."""
+    keys = list(dimensions) if dimensions and set(dimensions) <= set(report.columns) else None
+    if report.unique(keys).height < count:
+        raise BackendError(
+            "The report has several pages, and the site's backend gave some rows twice, so others may be missing."
+            " It must pass the request's offset and limit on to Google Analytics. If it does, run again."
+        )
+
+
+class KafkaOutputs(NamedTuple):
+    rows: LazyFrame
+    rejects: LazyFrame
 
 
 @recorded
 def read_kafka(connection_name: str = "", *, topic_name: str | None = None, **settings: Any) -> LazyFrame:
-    """With a `sync_name`, the offsets move once the run has been saved."""
+    """With a `sync_name`, the offsets move once the run has been saved. Without one, it reads the whole topic."""
+    return read_kafka_outputs(connection_name, topic_name=topic_name, **settings).rows
+
+
+@recorded
+def read_kafka_outputs(connection_name: str = "", *, topic_name: str | None = None, **settings: Any) -> KafkaOutputs:
+    """The two outputs of Kafka Source: the rows and the rejects."""
     options = granted_options("kafka", kafka.KafkaOptions, settings, connection=connection_name, topic=topic_name)
     with session.current_run() as run:
-        run.gate.require("kafka", *["commit"] * bool(options.sync_name))
+        if options.tracked_as and "commit" not in run.gate.grants.backends["kafka"]:
+            raise CapabilityError(
+                "Tracking offsets needs backends.kafka.commit, which the site does not supply.",
+                choices=[Choice("Do not track offsets", ("track_offsets",), False)],
+            )
         answer = _asked(run, options.request())
-        if answer is None:
-            return _table(None, options, kafka.KAFKA_COLUMNS)
-        file, offsets, count = run.engine.remember(("messages", answer.blob.identity), partial(_messages, run, answer))
-        if count >= options.max_messages:
+        key = "messages", answer and answer.blob.identity, options.bad_rows
+        file, batch, offsets = run.engine.remember(key, partial(_messages, run, answer, options.bad_rows == "reject"))
+        if options.max_messages and (count := len(batch.accepted) + len(batch.rejects)) >= options.max_messages:
             text = f"Stopped at {counted(count, 'message')}, the most that you set. There may be more."
             run.remarks.append(Notice(text, "warning"))
-        if options.sync_name and file:
+        if batch.rejects:
+            _, partition, offset, _, reason, _ = batch.rejects[0]
+            text = f"The first is at offset {offset} of partition {partition}: {reason}."
+            run.remarks.append(Notice(f"Rejected {counted(len(batch.rejects), 'message')}. {text}", "warning"))
+        if options.tracked_as and offsets:
             parcel = Parcel(options.request("commit", offsets=offsets), run.node, after_commit=True)
             run.on_success.append(partial(run.gate.outside.send, parcel))
-    ours = {"_kafka_key": ColumnFormat(type="String"), "_kafka_timestamp": ColumnFormat(type="Int64")}
-    typed = replace(options, columns=options.columns | ours) if file else options
-    return _table(file, typed, kafka.KAFKA_COLUMNS, record_path=WHOLE).cast(
-        {"_kafka_timestamp": dtypes.Datetime("ms", "UTC")}
-    )
+    rejects = batch.rejects
+    if file is None:
+        rows = _table(None, options, kafka.KAFKA_COLUMNS)
+    else:
+        ours = {"_kafka_key": ColumnFormat(type="String"), "_kafka_timestamp": ColumnFormat(type="Int64")}
+        reading = ReadOptions(columns=options.columns | ours, bad_rows=options.bad_rows, record_path=WHOLE)
+        rows, misfits, _ = read_lent(file, reading)
+        if options.bad_rows == "reject":
+            found = misfits.select("line", "reason").collect().rows()
+            rejects = rejects + [kafka.reject_of(batch.accepted[line - 1], reason) for line, reason in found]
+            rejects.sort(key=itemgetter(1, 2))  # by partition and offset
+    schema = {name: unspelled(dtype) for name, dtype in kafka.REJECTS_COLUMNS.items()}
+    rejected = frame_of(source_of_rows("The rejects", schema | {"_kafka_timestamp": dtypes.Int64}, rejects))
+    timed = {"_kafka_timestamp": schema["_kafka_timestamp"]}
+    return KafkaOutputs(rows.cast(timed), rejected.cast(timed))
 
 
-def _messages(run: Run, answer: File) -> tuple[File | None, list[Mapping[str, Any]], int]:
-    messages = kafka.messages_in(read_file(answer, ReadOptions(infer_types=False)).collect().rows(named=True))
-    file = File("messages.json", run.engine.runtime.blob_of(kafka.as_json(messages))) if messages else None
-    return file, kafka.next_offsets(messages), len(messages)
+def _messages(run: Run, answer: File | None, rejecting: bool) -> tuple[File | None, kafka.Batch, list[Any]]:
+    rows = read_file(answer, ReadOptions(infer_types=False)).collect().rows(named=True) if answer else []
+    batch = kafka.batch_of(messages := kafka.messages_in(rows), rejecting)
+    file = File("messages.json", run.engine.runtime.blob_of(batch.json)) if batch.accepted else None
+    return file, batch._replace(json=b""), kafka.next_offsets(messages)
 
 
 @recorded
@@ -114,6 +166,15 @@ def read_api(url: str = "", **settings: Any) -> LazyFrame:
     for key in ("headers", "params"):
         if isinstance(settings.get(key), Mapping):
             settings[key] = [{"name": name, "value": str(value)} for name, value in settings[key].items()]
+    with session.current_run() as run:
+        run.gate.require("network")
+    refuse_credentials([url, *map(settings.get, ("headers", "params", "body"))], "Use auth= and secret=, or REST API.")
+    return fetch_api(url, **settings)
+
+
+@partial(recorded, name="read_api")
+def fetch_api(url: str = "", **settings: Any) -> LazyFrame:
+    """For the step, whose credentials are never saved: they are secrets, or come with the run as parameters."""
     options = granted_options("network", RestOptions, settings, url=url)
     options.check()
     with session.current_run() as run:

@@ -143,4 +143,5 @@ def read_sftp_outputs(path: str | LazyFrame = "", **settings: Any) -> Outputs:
 
 @recorded
 def read_sftp(path: str | LazyFrame = "", *, connection_name: str | None = None, **settings: Any) -> LazyFrame:
-    return read_sftp_outputs(path, **{"connection": connection_name} | settings).rows
+    """Stacks all the files that the path matches, unless `pick` chooses one."""
+    return read_sftp_outputs(path, **{"connection": connection_name, "pick": "all"} | settings).rows

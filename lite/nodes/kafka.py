@@ -1,10 +1,12 @@
+from typing import Any
+
 from lite.api.arguments import settings_of
-from lite.api.connections import read_kafka
+from lite.api.connections import read_kafka_outputs
 from lite.api.frame import LazyFrame
-from lite.nodes.base import Action, Declaration, required
+from lite.nodes.base import MAIN, Action, Declaration, required
 from lite.nodes.outside import CONNECTIONS, VALIDATE, RowsNode, answer_to, offering_names
 from lite.notices import Notice
-from lite.outside.kafka import KafkaOptions
+from lite.outside.kafka import KafkaOptions, from_format_1
 from lite.runtime.outside import HostRequest
 
 _INFER = Action("sample", "Infer Schema", "read")
@@ -26,14 +28,19 @@ class KafkaSource(KafkaOptions, RowsNode, kw_only=True):
         "Input",
         "radio",
         inputs=(),
+        outputs=(MAIN, "rejects"),
         also="redpanda stream topic",
         capability="kafka",
         uses=("read",),
         actions=(_INFER, _TOPICS, VALIDATE, CONNECTIONS, _RESET),
     )
 
-    def apply(self) -> LazyFrame:
-        return read_kafka(**settings_of(self, KafkaOptions))
+    @classmethod
+    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        return from_format_1(settings)
+
+    def apply(self) -> dict[str, LazyFrame]:
+        return dict(zip(self.declared.outputs, read_kafka_outputs(**settings_of(self, KafkaOptions)), strict=True))
 
     def request_to_validate(self) -> HostRequest:
         return self.request()
@@ -42,7 +49,7 @@ class KafkaSource(KafkaOptions, RowsNode, kw_only=True):
         if action == "topics":
             return offering_names("topic", "topic", answer_to(self._request("topics")))
         if action == "reset_offsets":
-            required(self.sync_name, "Offsets are tracked only under a sync name.")
+            required(self.tracked_as, "This step does not track offsets.")
             answer_to(self.request("reset_offsets"))
             return Notice(f"The next run starts at the {self.start_offset} message.")
         return super().act(action)

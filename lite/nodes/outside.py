@@ -11,7 +11,7 @@ from lite.api.frame import LazyFrame
 from lite.errors import BackendError
 from lite.nodes.base import Action, Node
 from lite.notices import Choice, Notice, counted
-from lite.outside.files import listed_in, plain
+from lite.outside.files import Listed, Place, plain
 from lite.outside.options import request_of, spelled
 from lite.runtime.outside import HostRequest
 
@@ -61,10 +61,17 @@ class OutsideNode(Node):
             return Notice(said if isinstance(said, str) and said else "The site found nothing wrong.")
         return self._browse(getattr(self, "path", "")) if action == "browse" else super().act(action)
 
+    def _listing(self, folder: str) -> list[Listed]:
+        request = self._request("list", path=folder)
+        with session.current_run() as run:
+            run.gate.require(request.capability, "list")
+            place = Place(run.gate, request.capability, request.settings["connection"], request.seconds)
+            return run.gate.fetched(request, lambda _: place.listing(folder, recursive=False)).value
+
     def _browse(self, path: str) -> Notice:
         """The folder at the path, or else the one that the path is in."""
         for folder in dict.fromkeys([path, _parent(path)]):
-            listing = listed_in(answer_to(self._request("list", path=folder, recursive=False)))
+            listing = self._listing(folder)
             if inside := [each for each in listing if plain(each.path) != plain(folder)]:
                 break
         entries = sorted(inside, key=lambda each: (not each.is_folder, each.path))

@@ -1,10 +1,11 @@
 from msgspec.structs import replace
 
 from lite.api.arguments import settings_of
-from lite.api.connections import read_api
+from lite.api.connections import fetch_api
 from lite.api.frame import LazyFrame
 from lite.nodes.base import Declaration, parameters_in
 from lite.nodes.outside import SAMPLE, RowsNode
+from lite.outside.credentials import concealed
 from lite.outside.gate import Gate
 from lite.outside.http import require_origin
 from lite.outside.rest_options import RestOptions, fill_json, fill_url
@@ -29,11 +30,11 @@ class RestApi(RestOptions, RowsNode, kw_only=True):
         given = settings_of(
             replace(self, url=fill_url(self.url, values), body=fill_json(self.body, values)), RestOptions
         )
-        return read_api(given.pop("url", ""), **given)
+        return fetch_api(given.pop("url", ""), **given)
 
     def require(self, gate: Gate) -> None:
         if url := fill_url(self.url, parameters_in(self.url)):
             require_origin(gate, url)
 
     def caption(self) -> str:
-        return self.url.partition("://")[2]
+        return str(concealed(self.url)).partition("://")[2]

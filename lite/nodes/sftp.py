@@ -17,6 +17,7 @@ class SftpReader(SftpOptions, OutsideNode, kw_only=True):
         inputs=("paths",),
         optional=True,
         outputs=(MAIN, "rejects", "files"),
+        starter={"pick": "all"},
         also="ftp ssh remote",
         capability="sftp",
         uses=("list", "read"),

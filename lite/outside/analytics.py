@@ -22,6 +22,8 @@ _DATE_HELP = "Such as 2026-01-31, 7daysAgo, yesterday or today."
 _METRICS = ("sessions", "totalUsers", "activeUsers", "newUsers", "screenPageViews", "eventCount", "totalRevenue")
 _DIMENSIONS = ("date", "pagePath", "eventName", "country", "deviceCategory", "sessionSource", "sessionMedium")
 _CUSTOM = {"range": ["custom"]}
+# The most rows that GA4 gives for one request, and what it gives when it is sent no limit.
+PAGE_ROWS, _ROWS_WITHOUT_LIMIT = 250_000, 10_000
 
 
 def _in_words(choices: Any) -> dict[str, str]:
@@ -55,7 +57,8 @@ class AnalyticsOptions(RowsOptions, kw_only=True):
     limit: Annotated[Positive | None, setting("Most rows", placeholder="All")] = None
     timeout: Timeout = HOST_SECONDS
 
-    def request(self) -> HostRequest:
+    def request(self, offset: int = 0) -> HostRequest:
+        """For one page of the report."""
         if not self.metrics or not all([*self.metrics, *self.dimensions]):
             raise SettingsError("Name at least one metric, and leave no metric or dimension blank.")
         if not re.fullmatch("[0-9]*", self.property_id):
@@ -77,7 +80,8 @@ class AnalyticsOptions(RowsOptions, kw_only=True):
                 {"field": each.field, "is_metric": self._is_metric(each.field), "descending": each.descending}
                 for each in self.sort
             ],
-            limit=self.limit,
+            offset=offset,
+            limit=min(self.limit - offset, PAGE_ROWS) if self.limit else PAGE_ROWS,
         )
 
     def _dates(self) -> tuple[str, str]:
@@ -91,6 +95,11 @@ class AnalyticsOptions(RowsOptions, kw_only=True):
         if field not in (fields := [*self.metrics, *self.dimensions]):
             raise SettingsError(f'"{field}" is not among the metrics and dimensions.{did_you_mean(field, fields)}')
         return field in self.metrics
+
+
+def may_be_cut(rows: int, request: HostRequest) -> bool:
+    """Whether another page may follow one with this many rows."""
+    return rows in (request.settings["limit"], _ROWS_WITHOUT_LIMIT)
 
 
 def _date(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePosixPath
 from posixpath import normpath
@@ -10,15 +11,20 @@ from urllib.parse import unquote, urlsplit
 
 import msgspec
 
-from lite.errors import BackendError, FileError, LimitError, MissingFileError, did_you_mean
+from lite.errors import BackendError, FileError, LimitError, MissingFileError, NetworkError, did_you_mean
 from lite.formats.folders import MAX_FILES
 from lite.outside import http
+from lite.outside.credentials import Secrets, concealed
 from lite.outside.gate import Gate
+from lite.outside.options import host_request
+from lite.outside.rest_page import next_in_header
 from lite.runtime.contracts import Blob, Entry, Runtime
 from lite.runtime.outside import Capability, HostRequest, HttpRequest, Parcel
 
 _SCHEME = re.compile("[a-zA-Z][a-zA-Z0-9+.-]+://")
 _AT_ONCE = 6
+# One page of a listing in S3 and Google Cloud Storage, with or without the folder's own entry, and in Azure.
+_PAGE_SIZES = (999, 1_000, 5_000)
 
 
 def is_uri(path: str) -> bool:
@@ -45,6 +51,11 @@ class Listed(msgspec.Struct):
     size: int | None = None
     modified: float | None = None
     permissions: str | None = None
+
+
+class ListingPage(msgspec.Struct, forbid_unknown_fields=True):
+    files: list[Listed]
+    next_page_token: str | None = None
 
 
 class FetchedFiles:
@@ -99,7 +110,34 @@ class Place(NamedTuple):
     seconds: float
 
     def request(self, action: str, path: str, **more: Any) -> HostRequest:
-        return HostRequest(self.capability, action, {"connection": self.connection, "path": path, **more}, self.seconds)
+        return host_request(self.capability, action, self.connection, self.seconds, path=path, **more)
+
+    async def listing(self, path: str, recursive: bool) -> list[Listed]:
+        """All of its pages."""
+        listing: list[Listed] = []
+        tokens: list[str | None] = [None]
+        while True:
+            reply = await self.gate.outside.ask(self.request("list", path, recursive=recursive, page_token=tokens[-1]))
+            page = self._page_of(reply.value)
+            listing += page.files
+            if max(len(listing), len(tokens)) > MAX_FILES:
+                raise LimitError(f"The site lists more than {MAX_FILES:,} files, which is the limit.")
+            if not page.next_page_token:
+                return listing
+            if page.next_page_token in tokens:
+                raise BackendError("The site's list of files repeats a page. Its backend must pass page_token on.")
+            tokens.append(page.next_page_token)
+
+    def _page_of(self, value: Any) -> ListingPage:
+        if isinstance(value, list) and self.capability == "cloud" and len(value) in _PAGE_SIZES:
+            raise BackendError(
+                f"The site lists {len(value):,} files, as many as one page of a listing holds, so there may be more."
+                " Its backend must answer list with { files, next_page_token }."
+            )
+        try:
+            return msgspec.convert({"files": value} if isinstance(value, list) else value, ListingPage)
+        except msgspec.ValidationError as error:
+            raise BackendError(f"The site's list of files is not as documented: {error}.") from None
 
     def fetched(
         self, paths: Sequence[str], recursive: bool, choose: Callable[[FetchedFiles], Iterable[str]], choice: object
@@ -110,8 +148,7 @@ class Place(NamedTuple):
         async def fetch(_: bool) -> FetchedFiles:
             listing: list[Listed] = []
             for path in paths:
-                reply = await self.gate.outside.ask(self.request("list", path, recursive=recursive))
-                listing += listed_in(reply.value)
+                listing += await self.listing(path, recursive)
             files = FetchedFiles(listing)
             wanted = iter(list(choose(files)))
             for failure in await asyncio.gather(
@@ -127,20 +164,20 @@ class Place(NamedTuple):
         for path in wanted:
             try:
                 reply = await self.gate.outside.ask(self.request("read", files.absolute(path)))
-                files.contents[path] = reply.data or "The site gave no content for it."
+                files.contents[path] = _whole(reply.data, files.entry(path))
             except BackendError as error:
                 # A reader may be set to skip such a file.
                 files.contents[path] = str(error)
 
 
-def listed_in(value: Any) -> list[Listed]:
-    try:
-        listing = msgspec.convert(value, list[Listed])
-    except msgspec.ValidationError as error:
-        raise BackendError(f"The site's list of files is not as documented: {error}.") from None
-    if len(listing) > MAX_FILES:
-        raise LimitError(f"The site lists more than {MAX_FILES:,} files, which is the limit.")
-    return listing
+def _whole(data: Blob | None, entry: Entry | None) -> Blob | str:
+    """The content, or why it is not the whole file."""
+    if data is None:
+        return "The site gave no content for it."
+    # A file that the site read as text has lost its byte order mark.
+    if entry and entry.size and data.size < entry.size and data.size + len(BOM_UTF8) != entry.size:
+        return f"The site lists {entry.size:,} bytes for it, but gave {data.size:,}."
+    return data
 
 
 class Destination:
@@ -189,9 +226,14 @@ def downloaded(runtime: Runtime, gate: Gate, urls: Sequence[str]) -> tuple[Fetch
         files = FetchedFiles([])
         for url, path in zip(urls, paths, strict=True):
             runtime.progress(f"Fetching {path}")
-            response = await http.fetch(gate, HttpRequest(url, http.SECONDS))
-            http.check_status(response, url)
-            files.add(path, Listed(url.rstrip("/"), size=response.body.size))
+            secrets = Secrets(gate.outside.secret)
+            request = HttpRequest(secrets.filled(url, http.in_url), http.SECONDS)
+            response = await http.fetch(gate, request, secrets)
+            http.check_status(response, request.url, secrets)
+            if next_in_header(response):
+                where = http.public_url(request.url, secrets)
+                raise NetworkError(f"{where} is only the first of several pages. Use REST API, which reads them all.")
+            files.add(path, Listed(concealed(url).rstrip("/"), size=response.body.size))
             files.contents[path] = response.body
         return files
 

@@ -1,20 +1,26 @@
 """One HTTP request to a granted origin, tried again while that may help."""
 
 import asyncio
+import json
+import re
 import time
-from collections.abc import Sequence
+from base64 import b64encode
 from contextlib import suppress
-from urllib.parse import urlsplit
+from urllib.parse import quote, quote_plus, unquote, urlsplit
 
 from lite.errors import CapabilityError, NetworkError, SettingsError, TimedOutError
-from lite.notices import counted, excerpt
+from lite.notices import Choice, counted, excerpt
+from lite.outside.credentials import Secrets, concealed, credentials_in
 from lite.outside.gate import Gate
 from lite.runtime.contracts import read_bytes
 from lite.runtime.outside import HttpFailure, HttpRequest, HttpResponse
 
 SECONDS, RETRIES = 30, 3
 LONGEST_WAIT = 300
-_PASSING = (408, 429, 500, 502, 503, 504)
+# With these a server says that it has not acted. After any other failure, it may have.
+_DECLINED = (408, 429, 503)
+_PASSING = (*_DECLINED, 500, 502, 504)
+_RESEND = Choice("This request only reads: send it again", ("resend_post",), True)
 _PORTS = {"http": 80, "https": 443}
 
 
@@ -29,9 +35,7 @@ def origin_of(url: str) -> str:
     except ValueError:
         host = ""
     if not is_url(url) or not host or "\\" in parts.netloc:
-        raise SettingsError(f"{excerpt(url)} is not a web address, such as https://example.com/items.")
-    if parts.username or parts.password:
-        raise SettingsError("The address holds a password, which would be saved with the flow. Use a secret.")
+        raise SettingsError(f"{excerpt(concealed(url))} is not a web address, such as https://example.com/items.")
     host = f"[{host}]" if ":" in host else host
     return f"{parts.scheme}://{host}{'' if port in (None, _PORTS[parts.scheme]) else f':{port}'}"
 
@@ -52,24 +56,65 @@ def _asked_wait(response: HttpResponse) -> float | None:
     return None
 
 
-async def fetch(gate: Gate, request: HttpRequest, retries: int = RETRIES) -> HttpResponse:
-    """The last answer, whatever its status."""
+def in_url(secret: str) -> str:
+    """A secret that was typed into an address keeps its escapes."""
+    return re.sub("%25(?=[0-9A-Fa-f]{2})", "%", quote(secret, safe=":"))
+
+
+def basic_authorization(user: str, password: str, secrets: Secrets) -> str:
+    secrets.used.add(encoded := b64encode(f"{user}:{password}".encode()).decode())
+    return f"Basic {encoded}"
+
+
+def _prepared(gate: Gate, request: HttpRequest, secrets: Secrets) -> HttpRequest:
+    pairs = [{"name": name, "value": value} for name, value in request.headers]
+    secrets.used.update(text for _, text in credentials_in([request.url, pairs, request.body]))
+    # A redirect takes the body and every header along, but for Authorization. The page's policy stops one that leads
+    # to an origin that is not listed, and a browser does not say where one leads.
+    sent = [value for name, value in request.headers if name.lower() != "authorization"] + [request.body or ""]
+    if len(gate.grants.origins) > 1 and any(each in text for text in sent for each in _spellings(secrets)):
+        request = request._replace(redirect="manual")
+    parts = urlsplit(request.url)
+    if parts.username is None:
+        return request
+    # A browser refuses an address with a user name.
+    basic = basic_authorization(unquote(parts.username), unquote(parts.password or ""), secrets)
+    headers = [*request.headers, ("Authorization", basic)]
+    has_own = any(name.lower() == "authorization" for name, _ in request.headers)
+    url = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    return request._replace(url=url, headers=request.headers if has_own else headers)
+
+
+async def fetch(
+    gate: Gate, request: HttpRequest, secrets: Secrets, retries: int = RETRIES, resend_post: bool = False
+) -> HttpResponse:
+    """The last answer, whatever its status. A POST that the server may have acted on is sent once."""
     require_origin(gate, request.url)
-    origin = origin_of(request.url)
+    origin, request = origin_of(request.url), _prepared(gate, request, secrets)
     for attempt in range(retries + 1):
         answer = await gate.outside.fetch(request)
         if attempt == retries or answer == "cors" or not (isinstance(answer, str) or answer.status in _PASSING):
             break
+        if request.method == "POST" and not resend_post and (isinstance(answer, str) or answer.status not in _DECLINED):
+            if not isinstance(answer, str):
+                break
+            error = _explained(answer, origin, request.seconds, attempt + 1)
+            raise type(error)(f"{error} It may have acted on the POST, so that was not sent again.", choices=[_RESEND])
         asked = None if isinstance(answer, str) else _asked_wait(answer)
         if asked and asked > LONGEST_WAIT:
             raise NetworkError(f"{origin} asks us to wait {asked:,.0f} seconds, and the limit is {LONGEST_WAIT}.")
         await asyncio.sleep(min(2**attempt / 2, 30) if asked is None else asked)
     if isinstance(answer, str):
         raise _explained(answer, origin, request.seconds, attempt + 1)
+    if request.redirect == "manual" and answer.status == 0:
+        raise NetworkError(
+            f"{origin} answered with a redirect, which could take the credentials to another origin."
+            " Give the address that it leads to."
+        )
     return answer
 
 
-def _explained(failure: HttpFailure, origin: str, seconds: float, attempts: int) -> Exception:
+def _explained(failure: HttpFailure, origin: str, seconds: float, attempts: int) -> NetworkError | TimedOutError:
     tried = f"in {counted(attempts, 'attempt')}"
     if failure == "timeout":
         return TimedOutError(f"{origin} was silent for {seconds:g} seconds, {tried}.")
@@ -82,18 +127,35 @@ def _explained(failure: HttpFailure, origin: str, seconds: float, attempts: int)
     )
 
 
-def quoted_from(response: HttpResponse, secrets: Sequence[str]) -> str:
-    """The start of its body, without any secret that the server repeats."""
+def _spellings(secrets: Secrets) -> list[str]:
+    """The longest first, since one may hold another."""
+    plain = {*secrets.used, *map(unquote, secrets.used)}
+    spell = (str, quote, quote_plus, in_url, lambda text: quote(text, safe=""), lambda text: json.dumps(text)[1:-1])
+    return sorted({each(text) for text in plain for each in spell}, key=len, reverse=True)
+
+
+def _redacted(text: str, secrets: Secrets) -> str:
+    for secret in _spellings(secrets):
+        text = text.replace(secret, "…")
+    return text
+
+
+def quoted_from(response: HttpResponse, secrets: Secrets) -> str:
+    """The start of its body, without any secret that the server repeats or hands out."""
     said = read_bytes(response.body, 1 << 16).decode(errors="replace")
-    for secret in secrets:
-        said = said.replace(secret, "…")
-    return excerpt(" ".join(said.split()), 200)
+    secrets.used.update(text for _, text in credentials_in(said[:4096]) if len(text) >= 16 and " " not in text)
+    return excerpt(" ".join(_redacted(said, secrets).split()), 200)
 
 
-def check_status(response: HttpResponse, url: str, secrets: Sequence[str] = ()) -> None:
-    """The message leaves out the address's query, which may hold a key."""
+def public_url(url: str, secrets: Secrets) -> str:
+    """For a message: without the user name and the query, which may hold a key that we do not know for one."""
+    parts = urlsplit(url)
+    return origin_of(url) + _redacted(parts.path, secrets)
+
+
+def check_status(response: HttpResponse, url: str, secrets: Secrets) -> None:
     if 200 <= response.status < 300 and response.status != 206:
         return
     said, hint = quoted_from(response, secrets), " Check the authentication." * (response.status in (401, 403))
     body = "" if said.startswith(('""', '"<')) else f": {said}"
-    raise NetworkError(f"{url.partition('?')[0]} answered with status {response.status}{body}.{hint}")
+    raise NetworkError(f"{public_url(url, secrets)} answered with status {response.status}{body}.{hint}")

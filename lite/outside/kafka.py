@@ -1,20 +1,24 @@
 """A topic's messages as records, and the offsets that follow them."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Raw, json
 
-from lite.errors import BackendError, DataError, SettingsError
-from lite.formats.json_text import check_depth
-from lite.notices import excerpt
+from lite.errors import BackendError, DataError, LiteError, SettingsError
+from lite.formats.json_text import check_depth, parse_carefully, parse_quickly
+from lite.notices import Choice, excerpt
 from lite.outside.options import HOST_SECONDS, Connection, Positive, RowsOptions, Seconds, Timeout, request_of
 from lite.runtime.outside import HostRequest
 from lite.settings import setting
 
 KAFKA_COLUMNS = {"_kafka_key": "String", "_kafka_partition": "Int64", "_kafka_offset": "Int64"}
 KAFKA_COLUMNS |= {"_kafka_timestamp": "Datetime(ms, UTC)"}
+REJECTS_COLUMNS = KAFKA_COLUMNS | {"reason": "String", "raw": "String"}
+# A backend always gets a limit. This one fits any client's integer.
+_NO_LIMIT = 2**31 - 1
+_REJECT = Choice("Send such messages to the rejects", ("bad_rows",), "reject")
 
 
 class KafkaOptions(RowsOptions, kw_only=True):
@@ -27,20 +31,47 @@ class KafkaOptions(RowsOptions, kw_only=True):
             "Where no offset is tracked yet.",
             labels={"latest": "The latest message", "earliest": "The earliest message"},
         ),
-    ] = "latest"
-    sync_name: Annotated[str, setting("Sync name", "With one, each run goes on where the last stopped.")] = ""
-    max_messages: Annotated[Positive, setting("Most messages")] = 100_000
+    ] = "earliest"
+    track_offsets: Annotated[bool, setting("Go on where the last run stopped")] = True
+    sync_name: Annotated[
+        str,
+        setting(
+            "Sync name",
+            "The site keeps the offsets under it. Steps with the same name share the messages between them.",
+            when={"track_offsets": [True]},
+        ),
+    ] = ""
+    bad_rows: Annotated[
+        Literal["fail", "reject"],
+        setting("A message that cannot be read", labels={"fail": "Fails the read", "reject": "Goes to the rejects"}),
+    ] = "fail"
+    max_messages: Annotated[Positive | None, setting("Most messages", placeholder="All")] = None
     poll_timeout: Annotated[Seconds, setting("Poll for (seconds)")] = 30
     timeout: Timeout = HOST_SECONDS
+
+    @property
+    def tracked_as(self) -> str:
+        return self.sync_name if self.track_offsets else ""
 
     def request(self, action: str = "read", **more: Any) -> HostRequest:
         if not self.topic:
             raise SettingsError("Name the topic.")
-        request = request_of("kafka", action, self, topic=self.topic, sync_name=self.sync_name, **more)
+        request = request_of("kafka", action, self, topic=self.topic, sync_name=self.tracked_as, **more)
         if action != "read":
             return request
-        polling = {"start_offset": self.start_offset, "limit": self.max_messages, "poll_timeout": self.poll_timeout}
+        limit = self.max_messages or _NO_LIMIT
+        polling = {"start_offset": self.start_offset, "limit": limit, "poll_timeout": self.poll_timeout}
         return request._replace(settings={**request.settings, **polling}, seconds=self.timeout + self.poll_timeout)
+
+
+def from_format_1(settings: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 and Flowfile start at the latest message by default, and track offsets only under a sync name.
+
+    Reading the whole topic each time stays so. Starting at the latest each time lost messages, so it is tracked now.
+    """
+    start = settings.get("start_offset") or "latest"
+    rereads = start != "latest" and not settings.get("sync_name")
+    return settings | {"start_offset": start} | ({"track_offsets": False} if rereads else {})
 
 
 class Message(msgspec.Struct):
@@ -48,8 +79,9 @@ class Message(msgspec.Struct):
 
     partition: int
     offset: int
-    value: str | None
-    key: str | None = None
+    # Text, bytes or null.
+    value: Any
+    key: Any = None
     timestamp: int | None = None
 
 
@@ -60,26 +92,69 @@ def messages_in(rows: list[dict[str, Any]]) -> list[Message]:
         raise BackendError(f"The site's Kafka backend gave a message that is not as documented: {error}.") from None
 
 
-def _record(message: Message) -> bytes:
-    """Its fields stay as they were spelled, so that our JSON reader sees every digit and every key."""
-    place = f"The message at offset {message.offset} of partition {message.partition}"
-    text = (message.value or "null").strip().encode()
-    check_depth(place, text)
+def _text(value: Any) -> str | None:
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else value
+
+
+def _about(message: Message) -> tuple[Any, ...]:
+    """The values of KAFKA_COLUMNS."""
+    if not all(isinstance(each, str | bytes | None) for each in (message.key, message.value)):
+        raise BackendError("The site's Kafka backend gave a key or a value that is neither text nor bytes.")
+    return _text(message.key), message.partition, message.offset, message.timestamp
+
+
+def _record(message: Message, about: tuple[Any, ...]) -> bytes:
+    """Its fields stay as they were spelled, so that our JSON reader sees every digit and every key.
+
+    Raises ValueError, with the reason, if it cannot be read.
+    """
+    given = message.value or "null"
+    text = (given.encode() if isinstance(given, str) else given).strip()
     try:
-        json.decode(text, type=Raw)
-    except msgspec.DecodeError:
-        raise DataError(f"{place} is not JSON: {excerpt(message.value or '')}.") from None
+        check_depth("It", text)
+        if parse_quickly(text, as_lines=False) is None:
+            json.decode(text, type=Raw)
+            json.encode(parse_carefully(text.decode()))
+    except LiteError:
+        raise ValueError("is nested too deeply") from None
+    except (msgspec.DecodeError, UnicodeError):
+        raise ValueError("is not JSON") from None
+    except ValueError as error:
+        raise ValueError(f"cannot be read: {error}") from None
     spelled = text if text.startswith(b"{") else b"{}" if text == b"null" else b'{"value":%b}' % text
     fields = json.decode(spelled, type=dict[str, Raw])
     if clash := fields.keys() & KAFKA_COLUMNS.keys():
-        raise DataError(f'{place} has a field "{clash.pop()}", which is the name of one of ours.')
-    about = (message.key, message.partition, message.offset, message.timestamp)
+        raise ValueError(f'has a field "{clash.pop()}", which is the name of one of ours')
     ours = json.encode(dict(zip(KAFKA_COLUMNS, about, strict=True)))
     return spelled[:-1] + b"," + ours[1:] if fields else ours
 
 
-def as_json(messages: Iterable[Message]) -> bytes:
-    return b"[%b]" % b",".join(map(_record, messages))
+def reject_of(message: Message, reason: str) -> tuple[Any, ...]:
+    """The values of REJECTS_COLUMNS."""
+    return *_about(message), reason, _text(message.value)
+
+
+class Batch(NamedTuple):
+    """`json` has a record for each of the `accepted` messages."""
+
+    json: bytes
+    accepted: list[Message]
+    rejects: list[tuple[Any, ...]]
+
+
+def batch_of(messages: Iterable[Message], rejecting: bool = False) -> Batch:
+    records, accepted, rejects = [], [], []
+    for message in messages:
+        try:
+            records.append(_record(message, _about(message)))
+            accepted.append(message)
+        except ValueError as error:
+            if not rejecting:
+                place = f"The message at offset {message.offset} of partition {message.partition}"
+                text = f"{place} {error}. It reads {excerpt(_text(message.value) or '')}."
+                raise DataError(text, choices=[_REJECT]) from None
+            rejects.append(reject_of(message, f"it {error}"))
+    return Batch(b"[%b]" % b",".join(records), accepted, rejects)
 
 
 def next_offsets(messages: Iterable[Message]) -> list[Mapping[str, Any]]:

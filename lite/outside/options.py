@@ -5,7 +5,9 @@ from typing import Annotated, Any, TypeAlias
 from msgspec import Meta
 
 from lite.dtypes import DataType, List, Map, Struct, as_dtype
+from lite.errors import SettingsError
 from lite.formats.options import ColumnFormats, Options
+from lite.outside.credentials import SECRET_REFERENCE
 from lite.runtime.outside import Capability, HostRequest
 from lite.settings import setting
 
@@ -51,6 +53,12 @@ def unspelled(given: Any) -> DataType:
     return as_dtype(given)
 
 
+def host_request(capability: Capability, action: str, connection: str, seconds: float, **settings: Any) -> HostRequest:
+    if SECRET_REFERENCE.search(f"{connection} {settings.get('path', '')}"):
+        raise SettingsError("Leave the credential out of the connection and the path. The site keeps the credentials.")
+    return HostRequest(capability, action, {"connection": connection, **settings}, seconds)
+
+
 def request_of(capability: Capability, action: str, options: Any, **settings: Any) -> HostRequest:
     """`options` have a connection and a timeout."""
-    return HostRequest(capability, action, {"connection": options.connection, **settings}, options.timeout)
+    return host_request(capability, action, options.connection, options.timeout, **settings)

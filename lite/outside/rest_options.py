@@ -1,32 +1,37 @@
 """The settings of REST API, and the request that they describe."""
 
-import base64
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
-from urllib.parse import quote, unquote_plus, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, unquote_plus, urlencode, urlsplit
 
 import msgspec
 from msgspec import Meta, Raw, json
+from msgspec.structs import replace
 
-from lite.errors import SecretError, SettingsError
+from lite.errors import SettingsError
 from lite.formats.json_text import check_depth
 from lite.formats.options import Count, Options
-from lite.outside.http import RETRIES, SECONDS, origin_of
+from lite.outside.credentials import SECRET_REFERENCE, Secrets, credentials_in
+from lite.outside.http import RETRIES, SECONDS, basic_authorization, in_url, origin_of
 from lite.outside.options import Positive, RowsOptions, Timeout
 from lite.runtime.outside import HttpRequest
 from lite.settings import setting
 from lite.sql.user_query import REFERENCE, fill_text, parameter_text, parameter_value
 
 _AUTH = {"none": "None", "api_key": "API key", "bearer": "Bearer token", "basic": "Basic"}
-_PAGING = {"none": "None", "offset": "Offset and limit", "page": "Page number", "cursor": "Cursor or next-page token"}
+_PAGING = {
+    "none": "Follow links to the next page",
+    "offset": "Offset and limit",
+    "page": "Page number",
+    "cursor": "Cursor or next-page token",
+}
 _KEY, _OFFSET, _PAGE, _CURSOR = {"auth": ["api_key"]}, *({"pagination": [each]} for each in list(_PAGING)[1:])
 # A browser drops these without a word.
 _RESERVED = re.compile(
     "(proxy-|sec-|access-control-request-).*|accept-(charset|encoding)|connection|content-length|cookie2?|date|dnt"
     "|expect|host|keep-alive|origin|referer|set-cookie|te|trailer|transfer-encoding|upgrade|user-agent|via"
 )
-_CREDENTIALS = ("authorization", "x-api-key", "api-key")
 _JSON_TOKEN = re.compile(rf'"(?:[^"\\]|\\.)*"|{REFERENCE.pattern}')
 
 
@@ -69,11 +74,20 @@ class RestOptions(RowsOptions, kw_only=True):
     ] = "body"
     cursor_path: Annotated[str, setting("Cursor", "A path such as meta.next, or the header's name.", when=_CURSOR)] = ""
     cursor_param: Annotated[str, setting("Cursor parameter", when=_CURSOR)] = "cursor"
-    max_pages: Annotated[Positive, setting("Most pages", when={"pagination": list(_PAGING)[1:]})] = 1_000
+    max_pages: Annotated[Positive | None, setting("Most pages", placeholder="All")] = None
     max_records: Annotated[Positive | None, setting("Most records", placeholder="All")] = None
 
     timeout: Timeout = SECONDS
     max_retries: Annotated[int, Meta(ge=0, le=10), setting("Most retries", advanced=True)] = RETRIES
+    resend_post: Annotated[
+        bool,
+        setting(
+            "Send a POST again after a time-out",
+            "Only for a request that changes nothing, such as a search.",
+            when={"method": ["POST"]},
+            advanced=True,
+        ),
+    ] = False
 
     def check(self) -> None:
         if not self.url:
@@ -87,8 +101,6 @@ class RestOptions(RowsOptions, kw_only=True):
             self._check_body()
         for each in self.headers:
             _check_header(each.name, each.value)
-            if each.name.lower() in _CREDENTIALS:
-                raise SettingsError(f"The header {each.name} would be saved with the flow. Use Authentication.")
         if not all(each.name for each in self.params):
             raise SettingsError("Name each query parameter.")
 
@@ -101,27 +113,43 @@ class RestOptions(RowsOptions, kw_only=True):
         except msgspec.DecodeError as error:
             raise SettingsError(f"The body is not valid JSON: {error}.") from None
 
-    def credentials(self, secret: str | None) -> tuple[dict[str, str], dict[str, str]]:
+    def with_secrets(self, secrets: Secrets) -> "RestOptions":
+        """With each reference to a secret replaced by its value."""
+        headers = [replace(each, value=secrets.filled(each.value).strip()) for each in self.headers]
+        for each in headers:
+            _check_header(each.name, each.value)
+        return replace(
+            self,
+            url=secrets.filled(self.url, in_url),
+            body=secrets.filled(self.body, _in_json),
+            params=[replace(each, value=secrets.filled(each.value)) for each in self.params],
+            headers=headers,
+        )
+
+    def _authentication(self, secrets: Secrets) -> tuple[dict[str, str], dict[str, str]]:
         """The headers and the query parameters that authenticate a request."""
         if self.auth == "none":
             return {}, {}
-        if not secret:
-            raise SecretError(
-                f'The secret "{self.secret}" has not been entered. Secrets last until the page is closed.'
-            )
+        secret = secrets.value(self.secret)
         if self.auth == "basic":
-            return {"Authorization": f"Basic {base64.b64encode(f'{self.username}:{secret}'.encode()).decode()}"}, {}
+            return {"Authorization": basic_authorization(self.username, secret, secrets)}, {}
         if self.auth == "api_key" and self.key_location == "query":
             return {}, {self.key_name: secret}
         name, value = ("Authorization", f"Bearer {secret}") if self.auth == "bearer" else (self.key_name, secret)
         _check_header(name, value.strip())
         return {name: value.strip()}, {}
 
-    def request(self, secret: str | None, paging: Mapping[str, Any], url: str | None = None) -> HttpRequest:
+    def request(self, secrets: Secrets, paging: Mapping[str, Any], url: str | None = None) -> HttpRequest:
         """`url` is a next page's whole address, which has its own parameters."""
-        headers, keys = self.credentials(secret)
+        headers, keys = self._authentication(secrets)
+        first, parts = urlsplit(self.url), urlsplit(url or self.url)
+        if url:
+            # A server often leaves the credentials out of its links.
+            given = [*parse_qsl(first.query), *((each.name, each.value) for each in self.params)]
+            linked = dict(parse_qsl(parts.query))
+            keys = {name: text for name, text in given if name not in linked and credentials_in(text, name)} | keys
+            parts = parts._replace(netloc=first.netloc)
         own = {**paging, **keys}
-        parts = urlsplit(url or self.url)
         # The address's own parameters stay as they were spelled, but for those that we set.
         kept = [each for each in parts.query.split("&") if each and unquote_plus(each.partition("=")[0]) not in own]
         given = [(each.name, each.value) for each in self.params if not url and each.name not in own]
@@ -142,6 +170,12 @@ def _check_header(name: str, value: str) -> None:
         raise SettingsError(f"The value of the header {name} may hold only ASCII, and no line break.")
 
 
+def _in_json(secret: str) -> str:
+    """A secret that was typed into a body keeps its escapes."""
+    is_escaped = re.fullmatch(r'(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*', secret)
+    return secret if is_escaped else json.encode(secret).decode()[1:-1]
+
+
 def fill_url(url: str, parameters: Mapping[str, Any]) -> str:
     """A parameter at the start is an address. Anywhere else it is one piece of text, whatever it holds."""
 
@@ -149,7 +183,7 @@ def fill_url(url: str, parameters: Mapping[str, Any]) -> str:
         text = fill_text(at[0], parameters)
         if text in (".", "..") and "?" not in url[: at.start()]:
             raise SettingsError(f'The parameter {at[2]} is "{text}", which would lead to another address.')
-        return quote(text, safe="") if at.start() else text
+        return quote(text, safe="") if at.start() and not SECRET_REFERENCE.fullmatch(text) else text
 
     return REFERENCE.sub(filled, url := url.strip())
 

@@ -44,14 +44,17 @@ class HttpRequest(NamedTuple):
     method: str = "GET"
     headers: Sequence[tuple[str, str]] = ()
     body: str | None = None
+    # With "manual", a redirect is not followed, and gives status 0.
+    redirect: Literal["follow", "manual"] = "follow"
 
 
 class HttpResponse(NamedTuple):
-    """The names of its headers are in lower case."""
+    """The names of its headers are in lower case. `url` is where any redirects ended."""
 
     status: int
     headers: Mapping[str, str]
     body: Blob
+    url: str = ""
 
 
 HttpFailure: TypeAlias = Literal["timeout", "unreachable", "cors"]

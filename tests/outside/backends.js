@@ -19,7 +19,10 @@ function listed(path, recursive) {
 const common = { connections: () => ["main", "archive"], validate: () => {} };
 const ofFiles = {
   ...common,
-  list: ({ path, recursive }) => listed(path, recursive),
+  list({ path, recursive, page_token }) {
+    const [all, start] = [listed(path, recursive), Number(page_token ?? 0)];
+    return { files: all.slice(start, start + 2), next_page_token: start + 2 < all.length ? String(start + 2) : null };
+  },
   read: ({ path }) =>
     path.includes("locked") ? Promise.reject(new Error("Permission denied")) : window.files.get(path).blob,
 };
@@ -28,7 +31,7 @@ const positionOf = ({ sync_name, start_offset }, partition) =>
 
 const actions = {
   database: { ...common, read: ({ limit }) => window.rows.slice(0, limit ?? undefined), write: () => {} },
-  google_analytics: { read: () => window.rows },
+  google_analytics: { read: ({ offset, limit }) => window.rows.slice(offset, offset + limit) },
   sftp: ofFiles,
   cloud: {
     ...ofFiles,

@@ -307,7 +307,7 @@ def test_google_analytics(granted):
     assert "stops at 1 row" in result["notices"]
     assert granted.asked("read") == [{
         "action": "read", "connection": "", "property_id": "123", "start_date": "28daysAgo", "end_date": "yesterday",
-        "metrics": ["sessions"], "dimensions": ["country"], "limit": 1, "data": None,
+        "metrics": ["sessions"], "dimensions": ["country"], "offset": 0, "limit": 1, "data": None,
         "metric_filters": [{"field": "sessions", "operator": "between", "values": [10, 20.5]}],
         "dimension_filters": [{"field": "country", "operator": "in_list", "values": ["NO", "SE"], "case_sensitive": False}],
         "sort": [{"field": "sessions", "is_metric": True, "descending": True}],

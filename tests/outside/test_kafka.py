@@ -1,13 +1,16 @@
 """Messages reach the JSON reader as they were spelled."""
 
+import json
+
 import pytest
 
 from lite.errors import LiteError
-from lite.outside.kafka import Message, as_json
+from lite.outside.kafka import Message, batch_of
+from tests.support.oracles import flow
 
 
 def read(api, file, *values):
-    content = as_json(Message(0, offset, value) for offset, value in enumerate(values))
+    content = batch_of(Message(0, offset, value) for offset, value in enumerate(values)).json
     return api.read(file(content, "messages.json")).drop("_kafka_key", "_kafka_partition", "_kafka_timestamp")
 
 
@@ -23,3 +26,38 @@ def test_any_json_value_is_a_row(api, file):
 def test_a_repeated_key_is_refused(api, file):
     with pytest.raises(LiteError, match='"n" appears twice'):
         read(api, file, '{"n": 1, "n": 2}').collect()
+
+
+UNREADABLE = {
+    "plain words": "is not JSON",
+    '{"n": 1} {"n": 2}': "is not JSON",
+    '{"n": NaN}': "is not JSON",
+    '"\\ud800"': "is not JSON",
+    b"\x00\xff": "is not JSON",
+    '{"n": 1, "n": 2}': "appears twice",
+    '{"_kafka_offset": 1}': "one of ours",
+    "[" * 2_000 + "]" * 2_000: "nested too deeply",
+}
+
+
+@pytest.mark.parametrize("value", UNREADABLE, ids=range(len(UNREADABLE)))
+def test_a_message_that_cannot_be_read_fails_or_is_rejected(value):
+    messages = [Message(0, 0, '{"n": 1e999}'), Message(3, 7, value), Message(0, 1, b'{"n": 2}')]
+    with pytest.raises(LiteError, match=f"offset 7 of partition 3 .*{UNREADABLE[value]}") as refusal:
+        batch_of(messages)
+    assert [(choice.path, choice.value) for choice in refusal.value.choices] == [(("bad_rows",), "reject")]
+    batch = batch_of(messages, rejecting=True)
+    assert batch.accepted == messages[::2]
+    ((_, partition, offset, _, reason, _),) = batch.rejects
+    assert (partition, offset, UNREADABLE[value] in reason) == (3, 7, True)
+
+
+def opened(api, settings, version=2, table="t"):
+    document = flow(("it", "kafka_source", {"topic": "a"} | settings), ("w", "write_catalog", {"table": table}, "it"))
+    return json.loads(api.open_flow(document | {"version": version}).to_json())["nodes"][0]["settings"]
+
+
+def test_a_format_1_step_keeps_its_start(api):
+    assert opened(api, {"sync_name": "s"}, 1) == {"topic": "a", "sync_name": "s", "start_offset": "latest"}
+    whole_topic = {"topic": "a", "start_offset": "earliest"}
+    assert opened(api, whole_topic, 1) == whole_topic | {"track_offsets": False}

@@ -79,9 +79,8 @@ def test_pagination_gives_each_record_once(rest, api_server, kind):
         (by_offset, OFFSET | {"max_pages": 2}, 6, "Stopped after 2 pages"),
         (by_offset, OFFSET | {"max_records": 4}, 4, "Stopped at 4 records"),
         (lambda _: ITEMS, {"max_records": 5}, 5, "Stopped at 5 records"),
-        (lambda _: ITEMS, {"pagination": "page"}, 7, "Page 2 repeats the one before"),
-        (by_cursor, CURSOR | {"cursor_path": "next"}, 3, 'The first page has no "next"'),
-        (by_cursor, CURSOR | {"cursor_location": "header", "cursor_path": "Link"}, 3, "Access-Control-Expose-Headers"),
+        (lambda _: ITEMS, {"pagination": "page"}, 7, "Page 2 repeats an earlier page"),
+        (lambda _: {"items": ITEMS}, CURSOR | {"cursor_path": "next"}, 7, 'The first page has no "next"'),
     ],
 )
 def test_stopping_short_is_a_notice(rest, respond, settings, count, notice):
@@ -157,9 +156,10 @@ FAILURES = {
     'Did you mean "items"': (by_cursor, {"record_path": "item"}, "settings", 1),
     "Say where the records are": (by_offset, {"pagination": "offset"}, "settings", 1),
     "not the URL's origin": (lambda _: {"items": ITEMS, "n": "http://example.invalid/"}, CURSOR | {"cursor_path": "n"}, "network", 1),
+    'The first page has no "next"': (by_cursor, CURSOR | {"cursor_path": "next"}, "network", 1),
+    "Access-Control-Expose-Headers": (by_cursor, CURSOR | {"cursor_location": "header", "cursor_path": "Link"}, "network", 1),
     "not valid JSON": (None, {"method": "POST", "body": "{a: 1}"}, "settings", 0),
     "may not set the header Cookie": (None, {"headers": [{"name": "Cookie", "value": "a"}]}, "settings", 0),
-    "would be saved with the flow": (None, {"headers": [{"name": "Authorization", "value": "a"}]}, "settings", 0),
     "has not been entered": (None, {"auth": "bearer", "secret": "absent"}, "secret", 0),
 }  # fmt: skip
 

@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlsplit
 CORS = {
     "Access-Control-Allow-Origin": "*",
     "Access-Control-Allow-Headers": "*, authorization",
-    "Access-Control-Expose-Headers": "retry-after, x-next",
+    "Access-Control-Expose-Headers": "retry-after, x-next, link, x-total-count",
 }
 
 

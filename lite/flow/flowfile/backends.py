@@ -6,6 +6,7 @@ from typing import Any
 from lite.errors import UnsupportedError
 from lite.flow.flowfile.ends import change_feed
 from lite.flow.flowfile.saved import Converted, Converter, Saved
+from lite.outside.kafka import from_format_1
 
 
 def _alike(keys: str) -> dict[str, str]:
@@ -31,12 +32,15 @@ _OF_AUTH |= {"api_key_name": "key_name", "api_key_location": "key_location"}
 _OF_PAGES = {"pagination_type": "pagination", "cursor_response_path": "cursor_path"}
 _OF_PAGES |= _alike("offset_param limit_param page_size page_param start_page cursor_param cursor_location")
 _OF_PAGES |= _alike("max_pages max_records")
+# Flowfile saves its default caps too. Only a cap that the user set may end a read.
+_DEFAULT_CAPS = {"max_pages": 1_000, "max_messages": 100_000}
 
 
 def _renamed(given: dict[str, Any], names: dict[str, str], *idle: str) -> dict[str, Any]:
     if unknown := next((key for key, value in given.items() if value and key not in (*names, *idle)), None):
         raise UnsupportedError(f'Its setting "{unknown}" has no counterpart here.')
-    return {ours: given.get(theirs) for theirs, ours in names.items()}
+    chosen = {key: value for key, value in given.items() if (key, value) not in _DEFAULT_CAPS.items()}
+    return {ours: chosen.get(theirs) for theirs, ours in names.items()}
 
 
 def _database(given: dict[str, Any], own: str) -> dict[str, Any]:
@@ -66,7 +70,7 @@ def _kafka(saved: Saved) -> Converted:
     given = saved.part("kafka_settings")
     if given.get("kafka_connection_id") and not given.get("kafka_connection_name"):
         saved.remarks.append("The flow knows its connection by a number only. Name the connection.")
-    return Converted("kafka_source", _renamed(given, _OF_KAFKA, "kafka_connection_id", "value_format"))
+    return Converted("kafka_source", from_format_1(_renamed(given, _OF_KAFKA, "kafka_connection_id", "value_format")))
 
 
 def _rest(saved: Saved) -> Converted:
