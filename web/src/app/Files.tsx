@@ -136,7 +136,7 @@ export function FilesScreen() {
                 <td className="number">{bytes(size)}</td>
                 <td className="when">{moment(modified)}</td>
                 <td>{readers(path, flows).join(", ")}</td>
-                <td className="actions">
+                <td className="row-buttons">
                   <button type="button" className="quiet" onClick={() => (blob ? showFile(path) : relink(path))}>
                     {blob ? "Read in the flow" : "Link again"}
                   </button>

@@ -66,7 +66,7 @@ function Kinds({ specs, withHelp, onPick }: Props) {
         {[...Map.groupBy(found, (spec) => (off(spec) ? "Not available here" : search ? "Matches" : spec.group))].map(
           ([group, specs]) => (
             <section key={group}>
-              <h2>{group}</h2>
+              <h2 className="group-title">{group}</h2>
               {specs.map((spec) => (
                 <button
                   type="button"
