@@ -1,10 +1,11 @@
 from typing import Annotated
 
 from lite.api.frame import LazyFrame
+from lite.errors import ColumnNotFoundError, SchemaError
 from lite.nodes.base import Declaration, Node
-from lite.notices import counted
+from lite.notices import Notice, counted
 from lite.settings import setting
-from lite.views.charts import Chart
+from lite.views.charts import Chart, completed
 
 
 class Explore(Node, kw_only=True):
@@ -24,6 +25,15 @@ class Explore(Node, kw_only=True):
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
         return frame
+
+    def notices(self, frame: LazyFrame) -> list[Notice]:
+        broken = []
+        for number, chart in enumerate(self.charts, 1):
+            try:
+                completed(chart, frame.schema)
+            except (ColumnNotFoundError, SchemaError) as error:
+                broken.append(Notice(f"Chart {number} cannot be drawn. {error}", "warning"))
+        return broken
 
     def caption(self) -> str:
         return counted(len(self.charts), "chart")

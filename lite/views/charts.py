@@ -1,7 +1,7 @@
 """A chart's marks, aggregated over all the rows."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Literal
 
 from msgspec import Struct, json, structs
@@ -39,6 +39,12 @@ _FUNCTIONS = {
     "max": "Maximum",
     "count_distinct": "Count distinct",
     "n_unique": "Count distinct, with null",
+}
+_SUITS: dict[str, Callable[[DataType], bool]] = {
+    "histogram": has_scale,
+    "scatter": is_numeric,
+    "line": is_moment,
+    "area": is_moment,
 }
 _ADVICE = "Choose another column, or change its type."
 
@@ -102,34 +108,48 @@ class Drawing(Struct):
     notes: list[str]
 
 
+def completed(chart: Chart, schema: Mapping[str, DataType]) -> Chart:
+    """With a suitable column wherever the user chose none. Raises if it cannot be drawn from these columns."""
+    if not schema:
+        raise SchemaError("There are no columns to draw.")
+
+    def column(chosen: str, suits: Callable[[DataType], bool], but: str = "") -> str:
+        if chosen and chosen not in schema:
+            raise missing_column(chosen, schema)
+        fitting = [name for name, dtype in schema.items() if suits(dtype) and name != but]
+        return chosen or next(iter(fitting or schema))
+
+    value, needs_scales = "", chart.kind in ("scatter", "histogram")
+    if chart.function != "len" and not needs_scales:
+        value = column(chart.value, is_numeric)
+        if not is_numeric(schema[value]) and chart.function != "n_unique":
+            what = _FUNCTIONS[chart.function].lower()
+            raise SchemaError(f'A {what} needs numbers, but "{value}" is {schema[value]}. {_ADVICE}')
+    suits = _SUITS.get(chart.kind, lambda dtype: dtype == String)
+    x = column(chart.x, suits)
+    y = column(chart.y, suits, but=x) if chart.kind in ("scatter", "heat_map") else ""
+    for name in (x, y):
+        if name and needs_scales and not has_scale(schema[name]):
+            raise SchemaError(f'This chart needs numbers or dates, but "{name}" is {schema[name]}. {_ADVICE}')
+    color = column(chart.color, suits) if chart.color and chart.kind != "heat_map" else ""
+    return structs.replace(chart, x=x, y=y, value=value, color=color)
+
+
 class _Drawer:
     """Works on `rows`, to which it adds a column for each part of a mark."""
 
     def __init__(self, frame: LazyFrame, chart: Chart) -> None:
-        self._chart, self._schema = chart, frame.schema
+        self._chart, self._schema = completed(chart, frame.schema), frame.schema
         self._rows = kept(frame)
         self._parts: dict[str, Expr] = {}
         self._notes: list[str] = []
         self._label, self._measure = self._measured()
-
-    def _first(self, test: Callable[[DataType], bool], but: str = "") -> str:
-        """Until the user chooses, a column that suits."""
-        fitting = [name for name, dtype in self._schema.items() if test(dtype) and name != but]
-        if not self._schema:
-            raise SchemaError("There are no columns to draw.")
-        return next(iter(fitting or self._schema))
-
-    def _dtype(self, name: str) -> DataType:
-        if name not in self._schema:
-            raise missing_column(name, self._schema)
-        return self._schema[name]
 
     def _distinct(self, value: Expr) -> int:
         return int(self._rows.select(value.n_unique()).item())
 
     def _category(self, part: str, name: str, most: int, largest_first: bool = False) -> Axis:
         """Of too many values, the largest. The rest share one colour, but as one bar they would dwarf all others."""
-        self._dtype(name)
         value, count = named(name), self._distinct(named(name))
         sizes = self._rows.group_by(value.alias(_KEY)).agg(self._measure.alias(_SIZE))
         size = col(_SIZE).cast(Float64).fill_nan(None)
@@ -153,9 +173,7 @@ class _Drawer:
         return Axis(name, "category", values)
 
     def _scale(self, part: str, name: str, bins: int | None) -> Axis:
-        dtype = self._dtype(name)
-        if not has_scale(dtype):
-            raise SchemaError(f'This chart needs numbers or dates, but "{name}" is {dtype}. {_ADVICE}')
+        dtype = self._schema[name]
         self._parts[part] = value = on_scale(named(name), dtype)
         if absent := self._rows.filter(value.is_null()).height:
             self._rows = self._rows.filter(value.is_not_null())
@@ -167,7 +185,7 @@ class _Drawer:
         return Axis(name, "time" if is_moment(dtype) else "number")
 
     def _axis(self, part: str, name: str, most: int, as_scale: bool) -> Axis:
-        is_scale, is_many = has_scale(self._dtype(name)), self._distinct(named(name)) > most
+        is_scale, is_many = has_scale(self._schema[name]), self._distinct(named(name)) > most
         if is_scale and (as_scale or is_many):
             return self._scale(part, name, min(most, 200) if is_many else None)
         most = most if is_scale or as_scale else _MOST_NAMES
@@ -176,32 +194,22 @@ class _Drawer:
     def _axes(self) -> tuple[Axis, Axis | None]:
         chart = self._chart
         if chart.kind == "histogram":
-            return self._scale("x", chart.x or self._first(has_scale), _MOST_BINS), None
+            return self._scale("x", chart.x, _MOST_BINS), None
         if chart.kind == "scatter":
-            x, bins = chart.x or self._first(is_numeric), 70 if self._rows.height > _MOST_POINTS else None
-            return self._scale("x", x, bins), self._scale("y", chart.y or self._first(is_numeric, x), bins)
+            bins = 70 if self._rows.height > _MOST_POINTS else None
+            return self._scale("x", chart.x, bins), self._scale("y", chart.y, bins)
         if chart.kind in ("line", "area"):
-            return self._axis("x", chart.x or self._first(is_moment), _MOST_STOPS, as_scale=True), None
-        x = chart.x or self._first(lambda dtype: dtype == String)
-        across = self._axis("x", x, _MOST_BINS, as_scale=False)
+            return self._axis("x", chart.x, _MOST_STOPS, as_scale=True), None
+        across = self._axis("x", chart.x, _MOST_BINS, as_scale=False)
         if chart.kind == "bar":
             return across, None
-        return across, self._axis(
-            "y", chart.y or self._first(lambda dtype: dtype == String, x), _MOST_BINS, as_scale=False
-        )
+        return across, self._axis("y", chart.y, _MOST_BINS, as_scale=False)
 
     def _measured(self) -> tuple[str, Expr]:
         chart = self._chart
         if chart.function == "len" or chart.kind in ("scatter", "histogram"):
             return "Rows", len_()
-        name = chart.value or self._first(is_numeric)
-        dtype = self._dtype(name)
-        if chart.function in ("count_distinct", "n_unique"):
-            values = named(name) if chart.function == "n_unique" else named(name).drop_nulls()
-            return f"Count of distinct {name}", values.n_unique()
-        if not is_numeric(dtype):
-            what = _FUNCTIONS[chart.function].lower()
-            raise SchemaError(f'A {what} needs numbers, but "{name}" is {dtype}. {_ADVICE}')
+        name, dtype = chart.value, self._schema[chart.value]
         # No total of whole numbers is too large for a decimal.
         value = named(name).cast(Decimal(scale=0)) if chart.function == "sum" and dtype in INTEGERS else named(name)
         return f"{_FUNCTIONS[chart.function]} of {name}", getattr(value, chart.function)()
@@ -220,7 +228,7 @@ class _Drawer:
     def drawing(self) -> Drawing:
         chart, label = self._chart, self._label
         x, y = self._axes()
-        color = self._category("color", chart.color, _MOST_COLORS) if chart.color and chart.kind != "heat_map" else None
+        color = self._category("color", chart.color, _MOST_COLORS) if chart.color else None
         marks, adds_up = self._marks(), chart.function in ("len", "sum") or chart.kind == "histogram"
         if x.values:
             places = {value: at for at, value in enumerate(x.values)}

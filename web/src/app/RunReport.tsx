@@ -1,30 +1,34 @@
 /** How the last run ended. */
 
-import { CircleCheck, Download, X } from "lucide-react";
+import { CircleCheck, Download, History, X } from "lucide-react";
 import { specOf } from "../flow/document";
+import { nameOf } from "../flow/library";
 import { forgetRun, useRun } from "../flow/run";
 import { select, useFlow } from "../flow/store";
+import type { NodeSpec } from "../generated/types";
 import { FailureMessage, NoticeMessage } from "../notices/Notices";
 import { useWorkspace } from "../storage/workspace";
 import { IconButton } from "../ui/IconButton";
+import { Message } from "../ui/Message";
 import { download } from "../ui/transfer";
 
 /** A step that ends the flow without being an output is only counted. */
-function Summary({ id, text }: { id: string; text: string }) {
-  const spec = useFlow(({ flow }) => specOf(flow.nodes.find((node) => node.id === id)?.type ?? ""));
+function Summary({ spec, text }: { spec?: NodeSpec; text: string }) {
   return <p>{spec && spec.group !== "Output" ? `${spec.title} gives ${text}, which no later step takes` : text}</p>;
 }
 
+/** Once it is out of date, it offers no downloads and no answers: they were meant for the flow as it ran. */
 export function RunReport() {
-  const { report, failure, downloads, seconds } = useRun();
-  const culprit = useFlow(({ flow }) => flow.nodes.find((node) => node.id === failure?.node));
+  const { report, failure, downloads, seconds, ran, deleted, isOutdated } = useRun();
+  const openId = useFlow((state) => state.id);
   const mayHaveSent = useWorkspace(({ grants }) => Object.values(grants.backends).flat().includes("write"));
-  if (!report && !failure) return null;
-  const stopped = failure?.code === "stopped";
+  if (!ran || (!report && !failure)) return null;
+  const specAt = (id: string) => specOf(ran.flow.nodes.find((node) => node.id === id)?.type ?? "");
+  const [stopped, culprit] = [failure?.code === "stopped", failure?.node];
   return (
-    <section className="run-report" aria-label="Last run">
+    <section className="run-report" aria-label="Last run" data-outdated={isOutdated}>
       <header>
-        {report && <CircleCheck size={15} data-level="done" />}
+        {isOutdated ? <History size={15} /> : report && <CircleCheck size={15} data-level="done" />}
         <h2>
           {report
             ? `Finished in ${seconds.toFixed(1)} s`
@@ -32,27 +36,39 @@ export function RunReport() {
         </h2>
         <IconButton icon={X} label="Dismiss" onClick={forgetRun} />
       </header>
-      {failure && !stopped && <FailureMessage failure={failure} />}
-      {failure?.node && (
-        <button type="button" onClick={() => select(failure.node as string)}>
-          Go to {specOf(culprit?.type ?? "")?.title ?? "that step"}
+      {isOutdated && (
+        <Message
+          level="warning"
+          text={
+            ran.id === openId
+              ? "Out of date: the flow or its data has changed since. Run it again."
+              : `This was a run of another flow, ${nameOf(ran.flow)}.`
+          }
+        />
+      )}
+      {failure && !stopped && (isOutdated ? <p>{failure.message}</p> : <FailureMessage failure={failure} />)}
+      {culprit && !deleted.has(culprit) && (
+        <button type="button" onClick={() => select(culprit)}>
+          Go to {specAt(culprit)?.title ?? "that step"}
         </button>
       )}
       {Object.entries(report?.summaries ?? {}).map(([node, summary]) => (
-        <Summary key={node} id={node} text={summary} />
+        <Summary key={node} spec={specAt(node)} text={summary} />
       ))}
       {report?.notices
         .filter((notice) => notice.level === "warning")
         .map((notice) => (
-          <NoticeMessage key={`${notice.node} ${notice.text}`} {...notice} />
+          <NoticeMessage key={`${notice.node} ${notice.text}`} {...notice} choices={isOutdated ? [] : notice.choices} />
         ))}
-      <div className="choices">
-        {[...downloads].map(([name, blob]) => (
-          <button type="button" key={name} onClick={() => download(name, blob)}>
-            <Download size={14} /> {name}
-          </button>
-        ))}
-      </div>
+      {!isOutdated && (
+        <div className="choices">
+          {[...downloads].map(([name, blob]) => (
+            <button type="button" key={name} onClick={() => download(name, blob)}>
+              <Download size={14} /> {name}
+            </button>
+          ))}
+        </div>
+      )}
     </section>
   );
 }

@@ -1,5 +1,5 @@
 import { Braces, LoaderCircle, Play, Redo2, Square, Undo2 } from "lucide-react";
-import { useEffect, useState } from "react";
+import { type MouseEvent, useEffect, useState } from "react";
 import { ICON } from "../base/ownFiles";
 import { engine, useEngineStatus } from "../engine/engine";
 import { useLimits } from "../flow/limits";
@@ -14,6 +14,8 @@ import { HostedFlowMenu } from "./FlowTitle";
 import { showParameters } from "./Parameters";
 import { SaveState } from "./SaveState";
 
+const DOUBLE_CLICK_MS = 500;
+
 /** True once `active` has lasted a moment, so that quick calls do not flicker. */
 function useLasting(active: boolean): boolean {
   const [lasting, setLasting] = useState(false);
@@ -22,6 +24,29 @@ function useLasting(active: boolean): boolean {
     return () => clearTimeout(timer);
   }, [active]);
   return lasting && active;
+}
+
+/** A quick run ends between the clicks of a double click, and a second run would append its rows again. */
+function RunButton({ disabled }: { disabled: boolean }) {
+  const [wasJustClicked, setJustClicked] = useState(false);
+  function onClick({ detail: clicks }: MouseEvent) {
+    if (clicks > 1) return;
+    setJustClicked(true);
+    setTimeout(setJustClicked, DOUBLE_CLICK_MS, false);
+    runAndDownload();
+  }
+  return (
+    <button
+      type="button"
+      className="primary"
+      disabled={disabled || wasJustClicked}
+      title="Save the flow's files and tables"
+      onClick={onClick}
+      onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
+    >
+      <Play size={13} /> Run
+    </button>
+  );
 }
 
 export function TopBar() {
@@ -72,15 +97,7 @@ export function TopBar() {
       <button type="button" disabled={!canStop} onClick={stop}>
         <Square size={12} /> Stop
       </button>
-      <button
-        type="button"
-        className="primary"
-        disabled={readonly || running || flow.nodes.length === 0}
-        title="Save the flow's files and tables"
-        onClick={runAndDownload}
-      >
-        <Play size={13} /> Run
-      </button>
+      <RunButton disabled={readonly || running || flow.nodes.length === 0} />
     </header>
   );
 }

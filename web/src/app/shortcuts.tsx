@@ -14,14 +14,16 @@ interface Shortcut {
   /** Without it, the key belongs to the canvas or the grid. */
   act?(): unknown;
   whileTyping?: boolean;
+  /** It acts again and again while the keys are held. */
+  repeats?: boolean;
 }
 
 const SHORTCUTS: Shortcut[] = [
   { keys: "Ctrl Enter", does: "Run", act: runAndDownload, whileTyping: true },
   { keys: "Ctrl K", does: "Add a step", act: () => showPicker(), whileTyping: true },
-  { keys: "Ctrl Z", does: "Undo", act: undo },
-  { keys: "Ctrl Shift Z", does: "Redo", act: redo },
-  { keys: "Ctrl Y", does: "Redo", act: redo },
+  { keys: "Ctrl Z", does: "Undo", act: undo, repeats: true },
+  { keys: "Ctrl Shift Z", does: "Redo", act: redo, repeats: true },
+  { keys: "Ctrl Y", does: "Redo", act: redo, repeats: true },
   { keys: "Ctrl A", does: "Select everything", act: selectAll },
   { keys: "Shift Drag", does: "Select several" },
   { keys: "Ctrl C", does: "Copy steps, or cells of the table" },
@@ -44,7 +46,7 @@ export function onShortcut(event: KeyboardEvent): void {
   const found = SHORTCUTS.find(({ keys }) => keys.toLowerCase() === pressed.filter(Boolean).join(" "));
   if (!found?.act || (isTyping(event) && !found.whileTyping)) return;
   event.preventDefault();
-  found.act();
+  if (found.repeats || !event.repeat) found.act();
 }
 
 export function showShortcuts(): void {

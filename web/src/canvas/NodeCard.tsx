@@ -4,7 +4,7 @@ import { memo, useEffect, useRef } from "react";
 import { inputNames, MAIN, NODE_SIZE, outputNames, portsOf, specOf } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import { isUnfinished, useProblem } from "../flow/problems";
-import { useRun } from "../flow/run";
+import { useSummary } from "../flow/run";
 import type { FlowNode } from "../generated/types";
 import { NodeIcon } from "../ui/NodeIcon";
 import { counted, duration } from "../ui/words";
@@ -24,7 +24,7 @@ export const portLabel = (name: string): string => name.replaceAll("_", " ");
 export const NodeCard = memo(function NodeCard({ id, data: { node, wired }, isConnectable }: NodeProps<CardNode>) {
   const spec = specOf(node.type);
   const state = useInspection((all) => all.nodes.get(id));
-  const summary = useRun((run) => run.report?.summaries[id]);
+  const summary = useSummary(id);
   const problem = useProblem(id);
   const own = problem?.node === id ? problem : null;
   const warnings = state?.notices.filter((notice) => notice.level === "warning") ?? [];

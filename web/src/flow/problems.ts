@@ -27,7 +27,7 @@ useFlow.subscribe((now, before) => {
   if (id && (now.id !== before.id || meaningUpTo(now.flow, id) !== meaningUpTo(before.flow, id))) forget();
 });
 useRun.subscribe((now, before) => {
-  if (now.failure !== before.failure) useComputeFailure.setState({ failure: now.failure });
+  if (now.failure !== before.failure) useComputeFailure.setState({ failure: now.isOutdated ? null : now.failure });
 });
 
 export function useProblem(id: string): Failure | null {

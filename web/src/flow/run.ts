@@ -6,10 +6,11 @@ import { queue } from "../base/queue";
 import { deliver } from "../engine/backends";
 import type { Answer } from "../engine/client";
 import { engine } from "../engine/engine";
-import type { EngineCalls, Failure, RunReport } from "../generated/types";
+import type { EngineCalls, Failure, FlowDocument, RunReport } from "../generated/types";
 import { commitCatalog, refreshCatalog, withCatalogLock } from "../storage/catalog";
 import { database } from "../storage/database";
 import { download } from "../ui/transfer";
+import { meaningOf } from "./document";
 import { inspectSoon } from "./inspection";
 import { recordRun } from "./runHistory";
 import { goTo } from "./screen";
@@ -23,13 +24,49 @@ interface RunState {
   failure: Failure | null;
   downloads: Map<string, Blob>;
   seconds: number;
+  /** The flow as it was run. */
+  ran: { id: string; flow: FlowDocument } | null;
+  /** The steps that ran and have been deleted since. A new step may have taken the id of one. */
+  deleted: Set<string>;
+  /** Another run would not be the same run. */
+  isOutdated: boolean;
 }
 
-const noRun = (): RunState => ({ running: false, report: null, failure: null, downloads: new Map(), seconds: 0 });
+const noRun = (): RunState => ({
+  running: false,
+  report: null,
+  failure: null,
+  downloads: new Map(),
+  seconds: 0,
+  ran: null,
+  deleted: new Set(),
+  isOutdated: false,
+});
 export const useRun = create<RunState>(noRun);
-export const forgetRun = (): void => useRun.setState(({ running }) => ({ ...noRun(), running }));
 
-useFlow.subscribe((now, before) => now.id !== before.id && forgetRun());
+export function forgetRun(): void {
+  if (!useRun.getState().running) useRun.setState(noRun());
+}
+
+function compareWithRun(): void {
+  const [{ ran, deleted }, { id, flow }] = [useRun.getState(), useFlow.getState()];
+  if (!ran) return;
+  const present = new Set(id === ran.id ? flow.nodes.map((node) => node.id) : []);
+  const absent = ran.flow.nodes.map((node) => node.id).filter((each) => !present.has(each));
+  useRun.setState({
+    deleted: new Set([...deleted, ...absent]),
+    isOutdated: id !== ran.id || meaningOf(flow) !== meaningOf(ran.flow),
+  });
+}
+
+useFlow.subscribe((now, before) => {
+  if (now.id !== before.id) forgetRun();
+  if (now.flow !== before.flow) compareWithRun();
+});
+
+/** What the last run did at this step, while that still holds. */
+export const useSummary = (id: string): string | undefined =>
+  useRun(({ report, deleted, isOutdated }) => (isOutdated || deleted.has(id) ? undefined : report?.summaries[id]));
 
 let stopper = new AbortController();
 
@@ -103,7 +140,7 @@ async function commitOne<Name extends Acting>(
 /** Runs the open flow, and shows the outcome on the page. */
 export async function runFlow(parameters: Record<string, unknown> = {}): Promise<Answer<"run">> {
   const [started, { id, flow }] = [performance.now(), useFlow.getState()];
-  useRun.setState({ ...noRun(), running: true });
+  useRun.setState({ ...noRun(), running: true, ran: { id, flow } });
   try {
     const answer = await callAndCommit("run", { flow, parameters });
     useRun.setState({ report: answer.value, downloads: answer.products.downloads });
