@@ -38,6 +38,7 @@ def test_a_dropped_folder_is_stacked_mapped_and_kept(designer, file, tmp_path):
     with designer.page.expect_file_chooser() as chooser:
         designer.click("Add folder")
     chooser.value.set_files(tmp_path / "drop")
+    designer.click("Remove", designer.dialog)
     assert designer.shows(2) == [["B", "2"], ["C", "3"]]
 
 

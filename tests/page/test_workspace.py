@@ -47,6 +47,7 @@ def test_files_and_runs_are_listed_and_outlast_a_reload(designer, file):
     expect(designer.drawer).to_contain_text(warning)
 
     designer.click("Files")
+    expect(main.get_by_role("table")).to_have_attribute("aria-busy", "false")
     assert [(name, size, readers) for name, size, _, readers, _ in listed(main)] == [
         (NAME, f"{len(CONTENT)}B", "Load"),
         ("sheets/one.csv", "4B", ""),
@@ -56,7 +57,7 @@ def test_files_and_runs_are_listed_and_outlast_a_reload(designer, file):
         press(main, f"Download {NAME}")
     assert download.value.path().read_text() == CONTENT
     press(main, f"Remove {NAME}")
-    confirm(designer, "will be lost for good. Files on your computer are not touched. It is read by: Load.", "Remove")
+    confirm(designer, 'It is used by the flow "Load".Files on your computer are not touched.', "Remove")
     expect(main).to_contain_text("1 file, 4B")
     main.get_by_label("Search files").fill("two")
     expect(main).to_contain_text("No file has “two” in its name")

@@ -1,14 +1,15 @@
 /** The user's files: in short beside the canvas, and in full on a screen of their own. */
 
 import { Download, File, FilePlus2, Files, Folder, FolderPlus, Trash2 } from "lucide-react";
-import { useState } from "react";
-import { relink, rootOf, showFile, takeIn } from "../flow/addFiles";
-import { tracked } from "../flow/autosave";
-import { nameOf, useLibrary } from "../flow/library";
-import { isRefused } from "../flow/store";
-import { addFiles, isLent, isWithin } from "../storage/files";
+import { useEffect, useState } from "react";
+import { relink, rootOf, takeIn } from "../flow/addFiles";
+import { literally } from "../flow/document";
+import { canUndo, undoChange, useFileChanges } from "../flow/fileChanges";
+import { askToRemove, usersOrUnknown } from "../flow/fileQuestions";
+import { showFile } from "../flow/fileSteps";
+import { useLibrary } from "../flow/library";
+import { useOwnFiles } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
-import { ask } from "../ui/Dialog";
 import { Empty } from "../ui/Empty";
 import { IconButton } from "../ui/IconButton";
 import { download, pickArrivals } from "../ui/transfer";
@@ -18,30 +19,45 @@ import { Storage } from "./Storage";
 
 const MOST_LISTED = 300;
 
-/** Not those that the page lends to the engine in a hidden folder, for an import or a restore. */
-function useOwnFiles() {
+/** The names of those that use each file. Undefined until the engine has said. */
+function useUsersByFile(): Map<string, Set<string>> | undefined {
+  const [files, revision] = [useWorkspace((state) => state.files), useWorkspace((state) => state.revision)];
+  const flows = useLibrary((state) => state.flows);
+  const [byFile, setByFile] = useState<Map<string, Set<string>>>();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the engine's answer follows from these
+  useEffect(() => {
+    void usersOrUnknown().then((users) => {
+      const found = new Map<string, Set<string>>();
+      for (const user of users ?? []) {
+        const label = user.kind === "flow" ? user.name : `${user.name} (virtual table)`;
+        for (const { kind, name } of user.references) {
+          if (kind === "file") found.set(name, (found.get(name) ?? new Set<string>()).add(label));
+        }
+      }
+      setByFile(users ? found : undefined);
+    });
+  }, [files, revision, flows]);
+  return byFile;
+}
+
+/** The offer to undo lapses from its message, but stays here. */
+function RecentChanges() {
   const files = useWorkspace((state) => state.files);
-  return new Map([...files].filter(([path, file]) => !(isLent(file) && path.startsWith("."))));
-}
-
-function readers(path: string, flows = useLibrary.getState().flows): string[] {
-  const reads = (wanted: unknown) => typeof wanted === "string" && (isWithin(path, wanted) || isWithin(wanted, path));
-  return flows
-    .map(({ flow }) => flow)
-    .filter(({ nodes }) => nodes.some(({ type, settings }) => type !== "write" && reads(settings?.path)))
-    .map(nameOf);
-}
-
-function askToRemove(path: string): void {
-  const needing = readers(path).join(", ");
-  const text = `This browser's copy will be lost for good. Files on your computer are not touched.${needing && ` It is read by: ${needing}.`}`;
-  ask({
-    title: `Remove ${path}?`,
-    text,
-    button: "Remove",
-    destroys: true,
-    act: () => isRefused() || tracked(addFiles([], [path])),
-  });
+  const changes = useFileChanges((state) => state.changes).filter((change) => canUndo(change, files));
+  if (changes.length === 0) return null;
+  return (
+    <details className="file-changes">
+      <summary>{counted(changes.length, "change")} can be undone until you close or reload this page</summary>
+      {changes.map((change) => (
+        <div key={[...change.after].join()} className="row">
+          <span className="spacer">{change.text}</span>
+          <button type="button" aria-label={`Undo: ${change.text}`} onClick={() => undoChange(change)}>
+            Undo
+          </button>
+        </div>
+      ))}
+    </details>
+  );
 }
 
 export function FileList() {
@@ -68,7 +84,7 @@ export function FileList() {
               type="button"
               className="side-item"
               title={root}
-              onClick={() => (unlinked ? relink(unlinked) : showFile(root))}
+              onClick={() => (unlinked ? relink(literally(unlinked)) : showFile(root))}
             >
               <Icon size={15} />
               <span className="two-lines">
@@ -86,7 +102,7 @@ export function FileList() {
 
 export function FilesScreen() {
   const files = useOwnFiles();
-  const flows = useLibrary((state) => state.flows);
+  const users = useUsersByFile();
   const [search, setSearch] = useState("");
   const found = [...files]
     .filter(([path]) => path.toLowerCase().includes(search.toLowerCase()))
@@ -114,18 +130,19 @@ export function FilesScreen() {
           <FilePlus2 size={14} /> Add file
         </button>
       </header>
+      <RecentChanges />
       {files.size === 0 ? (
         <Empty icon={Files} title="No files yet">
           <p>Drop a file or folder anywhere. This browser keeps a copy, for all of your flows.</p>
         </Empty>
       ) : (
-        <table className="listing">
+        <table className="listing" aria-busy={!users}>
           <thead>
             <tr>
               <th>Name</th>
               <th className="number">Size</th>
               <th>Changed</th>
-              <th>Read by</th>
+              <th>Used by</th>
               <th className="number">Actions</th>
             </tr>
           </thead>
@@ -135,9 +152,13 @@ export function FilesScreen() {
                 <td className="name">{path}</td>
                 <td className="number">{bytes(size)}</td>
                 <td className="when">{moment(modified)}</td>
-                <td>{readers(path, flows).join(", ")}</td>
+                <td>{users ? [...(users.get(path) ?? [])].join(", ") : "…"}</td>
                 <td className="row-buttons">
-                  <button type="button" className="quiet" onClick={() => (blob ? showFile(path) : relink(path))}>
+                  <button
+                    type="button"
+                    className="quiet"
+                    onClick={() => (blob ? showFile(path) : relink(literally(path)))}
+                  >
                     {blob ? "Read in the flow" : "Link again"}
                   </button>
                   <IconButton

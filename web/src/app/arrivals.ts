@@ -1,6 +1,7 @@
 import { isBackup } from "../backup/format";
 import { offerRestore } from "../backup/opening";
-import { showFile, takeIn } from "../flow/addFiles";
+import { takeIn } from "../flow/addFiles";
+import { showFile } from "../flow/fileSteps";
 import { importFlow, isFlowFile } from "../flow/flowFile";
 import { isRefused } from "../flow/store";
 import type { Arrival } from "../storage/files";
@@ -14,5 +15,5 @@ export async function readFiles(arrivals: Arrival[]): Promise<void> {
   if (only && arrivals.length === 1 && (await isBackup(only)))
     return offerRestore(only.path, only.blob).catch(showError);
   if (isRefused(["read"])) return;
-  for (const root of takeIn(arrivals)) showFile(root);
+  await takeIn(arrivals, showFile);
 }

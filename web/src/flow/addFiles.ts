@@ -1,66 +1,215 @@
-/** From files that the user brings to nodes that read them. */
+/** Stores the files that the user brings. Nothing that another flow uses is replaced, and nothing removed, unasked. */
 
-import { type Arrival, addFiles, isWithin, reopenFile } from "../storage/files";
+import { queue } from "../base/queue";
+import { compareWithStored, type Difference } from "../storage/comparing";
+import { type Arrival, addFiles, isWithin, lendFiles, pathsWithin, reopenFile, takeBack } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
-import { showMessage } from "../ui/toasts";
 import { pickArrivals } from "../ui/transfer";
+import { counted, listed } from "../ui/words";
 import { tracked } from "./autosave";
-import { literally } from "./document";
-import { goTo } from "./screen";
-import { createNode, isRefused, select, useFlow } from "./store";
+import { literally, remove } from "./document";
+import { changeFiles, offerUndo, takeBackChange } from "./fileChanges";
+import {
+  askToRemoveLacking,
+  askToReplace,
+  type Conflict,
+  type Users,
+  usersOfFiles,
+  usersOrUnknown,
+} from "./fileQuestions";
+import { rewire, stepsNaming } from "./fileSteps";
+import { edit, isRefused, select, useFlow } from "./store";
 
 export const rootOf = (path: string): string => path.split("/")[0] as string;
 
-/** Gives the files and folders that were added. Each replaces, whole, any of the same name. */
-export function takeIn(arrivals: Arrival[]): string[] {
-  if (isRefused()) return [];
-  const roots = [...new Set(arrivals.map(({ path }) => rootOf(path)))];
-  const before = [...useWorkspace.getState().files];
-  void tracked(addFiles(arrivals, roots));
-  for (const root of roots) {
-    const old = before.flatMap(([path, { blob }]) => (blob && isWithin(path, root) ? [{ path, blob }] : []));
-    const fresh = arrivals.filter(({ path }) => isWithin(path, root));
-    if (old.length > 0) showMessage(`Replaced ${root}.`, { label: "Keep both", act: () => keepBoth(root, old, fresh) });
+/** Makes the open flow read the name that a file or folder was stored under. Gives the steps that are meant for it. */
+export type Point = (name: string) => string[];
+
+/** A file or folder whose name is taken. */
+interface Clash extends Difference {
+  root: string;
+  arrivals: Arrival[];
+}
+
+/** One drop or choice, in the flow that was open then. */
+interface Intake {
+  flowId: string;
+  point: Point;
+  users: Users;
+}
+
+const BEFORE_EXTENSION = /(?<=.)(?=(\.[a-z]\w*){0,2}$)/i;
+const inLine = queue();
+
+/** A run waits for this, or it would read the file that is about to be replaced. */
+export const filesTakenIn = (): Promise<void> => inLine(async () => {});
+
+export function takeIn(arrivals: Arrival[], pointOpenFlow: Point = () => []): Promise<void> {
+  if (isRefused()) return Promise.resolve();
+  const flowId = useFlow.getState().id;
+  const point: Point = (name) => (useFlow.getState().id === flowId ? pointOpenFlow(name) : []);
+  return tracked(
+    inLine(async () => {
+      const taken = storedRoots();
+      const fresh = arrivals.filter(({ path }) => !taken.has(rootOf(path)));
+      if (fresh.length > 0) void tracked(addFiles(fresh));
+      const clashes: Clash[] = [];
+      for (const [root, within] of Map.groupBy(arrivals, ({ path }) => rootOf(path))) {
+        if (taken.has(root)) clashes.push({ root, arrivals: within, ...(await compareWithStored(root, within)) });
+        else point(root);
+      }
+      const isHarmless = clashes.every(({ changed, lacking }) => changed.length + lacking.length === 0);
+      await settle(clashes, { flowId, point, users: isHarmless ? [] : await usersOrUnknown() });
+    }),
+  );
+}
+
+const storedRoots = (): Set<string> => new Set([...useWorkspace.getState().files.keys()].map(rootOf));
+const removedBy = ({ isIndivisible, lacking }: Clash): string[] => (isIndivisible ? lacking : []);
+const othersOf = ({ users, flowId }: Intake): Users =>
+  users?.filter(({ kind, id }) => kind !== "flow" || id !== flowId) ?? null;
+
+async function settle(clashes: Clash[], intake: Intake): Promise<void> {
+  const others = othersOf(intake);
+  const isContested = (clash: Clash) =>
+    removedBy(clash).length > 0 || (clash.changed.length > 0 && usersOfFiles(others, clash.changed)?.length !== 0);
+  const [contested, free] = [clashes.filter(isContested), clashes.filter((clash) => !isContested(clash))];
+  if (free.length > 0) await storeOver(free, intake);
+  if (contested.length === 0) return askAboutLacking(free, intake);
+  const apart: Apart[] = [];
+  for (const clash of contested) apart.push(await storeApart(clash, intake));
+  askToReplace(apart, async () => {
+    await inLine(() => replace(apart, intake));
+    askAboutLacking(clashes, intake);
+  });
+}
+
+function askAboutLacking(clashes: Clash[], { users }: Intake): void {
+  const lacking = clashes.flatMap((clash) => (clash.isIndivisible ? [] : clash.lacking));
+  if (lacking.length > 0) askToRemoveLacking(lacking, users);
+}
+
+function numbered(name: string, place: RegExp, taken: Set<string>): string {
+  for (let number = 2; ; number++) {
+    const free = name.replace(place, ` (${number})`);
+    if (!taken.has(free)) return free;
   }
-  return roots;
 }
 
-function keepBoth(root: string, old: Arrival[], fresh: Arrival[]): void {
-  if (isRefused()) return;
-  const taken = new Set([...useWorkspace.getState().files.keys()].map(rootOf));
-  let name = root;
-  for (let copy = 2; taken.has(name); copy++) name = root.replace(/(?=\.|$)/, ` (${copy})`);
-  const renamed = fresh.map((arrival) => ({ ...arrival, path: name + arrival.path.slice(root.length) }));
-  void tracked(addFiles([...old, ...renamed], [root]));
-  showFile(name);
+/** Such as `export (2).csv`. If another flow's pattern would match that, it is `export (2)/export.csv`. */
+async function copyOf({ root, arrivals }: Clash, intake: Intake): Promise<{ copy: string; copies: Arrival[] }> {
+  // A name that a flow asks for is not free, even if no such file is stored.
+  const wanted = (intake.users ?? []).flatMap(({ references }) => references.map(({ name }) => rootOf(name)));
+  const taken = new Set([...storedRoots(), ...wanted]);
+  const under = (copy: string) => ({
+    copy,
+    copies: arrivals.map((each) => ({ ...each, path: copy + each.path.slice(root.length) })),
+  });
+  if (arrivals[0]?.path !== root) return under(numbered(root, /$/, taken));
+  const beside = under(numbered(root, BEFORE_EXTENSION, taken));
+  lendFiles(beside.copies);
+  const matching = usersOfFiles(othersOf({ ...intake, users: await usersOrUnknown() }), [beside.copy]);
+  takeBack(beside.copy);
+  const stem = root.slice(0, root.search(BEFORE_EXTENSION));
+  return matching?.length === 0 ? beside : under(`${numbered(stem, /$/, taken)}/${root}`);
 }
 
-/** Selects the node that reads this file or folder, or adds one. */
-export function showFile(root: string): void {
-  const { nodes } = useFlow.getState().flow;
-  goTo("Flow");
-  const reader = nodes.find(({ type, settings }) => type !== "write" && isWithin(String(settings?.path), root));
-  if (reader) select(reader.id);
-  else createNode("read", { settings: { path: root } });
+function summaryOf(clashes: Clash[]): string {
+  const changed = clashes.flatMap((clash) => clash.changed);
+  const additions = clashes
+    .filter(({ added }) => added.length > 0)
+    .map(({ root, added }) => `Added ${counted(added.length, "file")} to ${root}.`);
+  return [...(changed.length > 0 ? [`Replaced ${listed(changed)}.`] : []), ...additions].join(" ");
+}
+
+/** Under their own names. Files with the same bytes are stored again too, which links them anew. */
+async function storeOver(clashes: Clash[], intake: Intake): Promise<void> {
+  const { flowId, point } = intake;
+  const differing = clashes.filter(({ added, changed }) => added.length + changed.length > 0);
+  const arrivalsOf = (some: Clash[]) => some.flatMap(({ arrivals }) => arrivals);
+  const same = arrivalsOf(clashes.filter((clash) => !differing.includes(clash)));
+  if (same.length > 0) void tracked(addFiles(same));
+  const change = differing.length > 0 && (await changeFiles(summaryOf(differing), arrivalsOf(differing), []));
+  const steps = new Map(clashes.map(({ root }) => [root, point(root)]));
+  if (!change) return;
+  const keepBoth = async () => {
+    const moved = [];
+    for (const clash of differing) moved.push({ root: clash.root, ...(await copyOf(clash, intake)) });
+    takeBackChange(
+      change,
+      moved.flatMap(({ copies }) => copies),
+    );
+    for (const { root, copy } of moved) {
+      const meant = steps.get(root) ?? [];
+      if (meant.length > 0) rewire(flowId, meant, root, copy);
+      else point(copy);
+    }
+  };
+  offerUndo(change, { label: "Keep both", act: () => tracked(inLine(keepBoth)) });
+}
+
+interface Apart extends Conflict {
+  clash: Clash;
+  steps: string[];
+  /** Those of `steps` that were added for it. */
+  newSteps: string[];
+}
+
+async function storeApart(clash: Clash, intake: Intake): Promise<Apart> {
+  const [{ root }, { point, users }] = [clash, intake];
+  const { copy, copies } = await copyOf(clash, intake);
+  const affected = usersOfFiles(users, [...clash.changed, ...removedBy(clash)]);
+  const known = new Set(useFlow.getState().flow.nodes.map(({ id }) => id));
+  void tracked(addFiles(copies));
+  const steps = point(copy);
+  const newSteps = steps.filter((id) => !known.has(id));
+  return { clash, root, copy, users: affected, removed: removedBy(clash), steps, newSteps };
+}
+
+async function replace(apart: Apart[], { flowId }: Intake): Promise<void> {
+  const change = await changeFiles(
+    `Replaced ${listed(apart.map(({ root }) => root))}.`,
+    apart.flatMap(({ clash }) => clash.arrivals),
+    apart.flatMap(({ copy, removed }) => [...pathsWithin(copy), ...removed]),
+  );
+  for (const { root, copy, steps, newSteps } of apart) {
+    const [reader] = useFlow.getState().id === flowId ? stepsNaming(root) : [];
+    rewire(flowId, steps, copy, root);
+    // The flow read that name all along, so it needs no second step for it.
+    if (reader && newSteps.length > 0 && edit((flow) => remove(flow, newSteps))) select(reader);
+  }
+  change.onUndone = () => {
+    for (const { root, copy, steps } of apart) rewire(flowId, steps, root, copy);
+  };
+  offerUndo(change);
 }
 
 /** For the file control of the selected step. */
 export async function chooseFile(what: "one" | "folder", setPath: (path: string) => void): Promise<void> {
-  const [root] = takeIn(await pickArrivals(what));
-  if (root) setPath(literally(root));
+  const { selection } = useFlow.getState();
+  await takeIn(await pickArrivals(what), (name) => {
+    setPath(literally(name));
+    return selection;
+  });
 }
 
-/** For a file or folder that the workspace lacks, or kept no copy of. */
-export async function relink(path: string): Promise<void> {
+/** For a file or folder that the workspace lacks, or kept no copy of. `setting` is its path as a step gives it. */
+export async function relink(setting: string): Promise<void> {
   if (isRefused()) return;
-  const reopened = await reopenFile(path);
-  if (reopened) return tracked(addFiles([reopened]));
+  const path = setting.replaceAll("$${", "${");
   const root = rootOf(path);
   const isFolder = root !== path ? !root.toLowerCase().endsWith(".zip") : !root.includes(".");
-  const picked = await pickArrivals(isFolder ? "folder" : "one");
-  const underOldName = picked.map((arrival) => ({
-    ...arrival,
-    path: root + arrival.path.slice(rootOf(arrival.path).length),
-  }));
-  if (picked.length > 0) await tracked(addFiles(underOldName, [root]));
+  const isStored = pathsWithin(root).length > 0;
+  // A pattern or a parameter is no name to store a file under, so the files keep their own.
+  if (!isStored && (/[*?]/.test(root) || !isWithin(setting, literally(root)))) {
+    return takeIn(await pickArrivals(isFolder ? "folder" : "many"));
+  }
+  const reopened = await reopenFile(path);
+  const picked = reopened ? [reopened] : await pickArrivals(isFolder ? "folder" : "one");
+  const underOldName = picked.map((each) => ({ ...each, path: root + each.path.slice(rootOf(each.path).length) }));
+  await takeIn(underOldName, (name) => {
+    const steps = stepsNaming(root);
+    if (name !== root) rewire(useFlow.getState().id, steps, root, name);
+    return steps;
+  });
 }

@@ -9,11 +9,14 @@ import { engine } from "../engine/engine";
 import type { EngineCalls, Failure, FlowDocument, RunReport } from "../generated/types";
 import { commitCatalog, refreshCatalog, withCatalogLock } from "../storage/catalog";
 import { database } from "../storage/database";
+import { useWorkspace } from "../storage/workspace";
 import { download } from "../ui/transfer";
+import { filesTakenIn } from "./addFiles";
 import { meaningOf } from "./document";
 import { inspectSoon } from "./inspection";
 import { recordRun } from "./runHistory";
 import { goTo } from "./screen";
+import { changesSince, readsAnyOf, type Sources } from "./sources";
 import { isRefused, useFlow } from "./store";
 
 const MOST_ATTEMPTS = 5;
@@ -28,7 +31,10 @@ interface RunState {
   ran: { id: string; flow: FlowDocument } | null;
   /** The steps that ran and have been deleted since. A new step may have taken the id of one. */
   deleted: Set<string>;
-  /** Another run would not be the same run. */
+  /** What it could read, with what it wrote itself. */
+  sources: Sources | null;
+  hasOldSources: boolean;
+  /** The flow has been edited or left since, or what it reads has changed. */
   isOutdated: boolean;
 }
 
@@ -40,6 +46,8 @@ const noRun = (): RunState => ({
   seconds: 0,
   ran: null,
   deleted: new Set(),
+  sources: null,
+  hasOldSources: false,
   isOutdated: false,
 });
 export const useRun = create<RunState>(noRun);
@@ -49,13 +57,13 @@ export function forgetRun(): void {
 }
 
 function compareWithRun(): void {
-  const [{ ran, deleted }, { id, flow }] = [useRun.getState(), useFlow.getState()];
+  const [{ ran, deleted, hasOldSources }, { id, flow }] = [useRun.getState(), useFlow.getState()];
   if (!ran) return;
   const present = new Set(id === ran.id ? flow.nodes.map((node) => node.id) : []);
   const absent = ran.flow.nodes.map((node) => node.id).filter((each) => !present.has(each));
   useRun.setState({
     deleted: new Set([...deleted, ...absent]),
-    isOutdated: id !== ran.id || meaningOf(flow) !== meaningOf(ran.flow),
+    isOutdated: hasOldSources || id !== ran.id || meaningOf(flow) !== meaningOf(ran.flow),
   });
 }
 
@@ -63,6 +71,24 @@ useFlow.subscribe((now, before) => {
   if (now.id !== before.id) forgetRun();
   if (now.flow !== before.flow) compareWithRun();
 });
+
+let compared = { sources: null as Sources | null, changes: "" };
+
+async function compareSources(): Promise<void> {
+  const { sources } = useRun.getState();
+  if (!sources) return;
+  const changes = changesSince(sources);
+  // Asking who uses what touches the workspace too, so only a new change may ask again.
+  if (compared.sources === sources && compared.changes === JSON.stringify(changes)) return;
+  compared = { sources, changes: JSON.stringify(changes) };
+  const asked = compared;
+  const hasOldSources = await readsAnyOf(changes);
+  if (asked !== compared || useRun.getState().sources !== sources) return;
+  useRun.setState({ hasOldSources });
+  compareWithRun();
+}
+
+useWorkspace.subscribe(compareSources);
 
 /** What the last run did at this step, while that still holds. */
 export const useSummary = (id: string): string | undefined =>
@@ -139,17 +165,28 @@ async function commitOne<Name extends Acting>(
 
 /** Runs the open flow, and shows the outcome on the page. */
 export async function runFlow(parameters: Record<string, unknown> = {}): Promise<Answer<"run">> {
-  const [started, { id, flow }] = [performance.now(), useFlow.getState()];
-  useRun.setState({ ...noRun(), running: true, ran: { id, flow } });
+  const [started, { signal }, wanted] = [performance.now(), stopper, useFlow.getState()];
+  useRun.setState({ ...noRun(), running: true });
+  await filesTakenIn();
+  const { id, flow } = useFlow.getState().id === wanted.id ? useFlow.getState() : wanted;
+  const before = useWorkspace.getState();
+  useRun.setState({ ran: { id, flow } });
+  compareWithRun();
+  let kept = new Set<string>();
   try {
-    const answer = await callAndCommit("run", { flow, parameters });
+    const answer = await inLine(() => commitOne("run", { flow, parameters }, signal));
+    kept = answer.products.kept;
     useRun.setState({ report: answer.value, downloads: answer.products.downloads });
     return answer;
   } catch (error) {
     useRun.setState({ failure: failureOf(error) });
     throw error;
   } finally {
-    useRun.setState({ running: false, seconds: (performance.now() - started) / 1000 });
+    const { files, revision } = useWorkspace.getState();
+    const written = [...files].filter(([path]) => kept.has(path));
+    const sources = { ...before, files: new Map([...before.files, ...written]), revision };
+    useRun.setState({ running: false, seconds: (performance.now() - started) / 1000, sources });
+    void compareSources();
     recordRun(id, flow, useRun.getState());
     inspectSoon();
   }

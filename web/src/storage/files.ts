@@ -27,6 +27,12 @@ export const isLent = (file: WorkspaceFile): boolean => file.id.startsWith(LENT)
 export const unsavedFiles = (): Array<[string, WorkspaceFile]> =>
   [...useWorkspace.getState().files].filter(([, file]) => unsaved.has(file.id));
 
+/** Not those that the page lends to the engine in a hidden folder, for an import or a restore. */
+export function useOwnFiles(): Map<string, WorkspaceFile> {
+  const files = useWorkspace((state) => state.files);
+  return new Map([...files].filter(([path, file]) => !(isLent(file) && path.startsWith("."))));
+}
+
 export function isWithin(path: string, root: string): boolean {
   return path === root || path.startsWith(`${root}/`);
 }
@@ -41,38 +47,67 @@ export async function loadFiles(): Promise<void> {
   });
 }
 
-function hold(arrivals: Arrival[], replaced: string[], idPrefix = "") {
-  const files = new Map(useWorkspace.getState().files);
-  const removed = [...files.keys()].filter((path) => replaced.some((root) => isWithin(path, root)));
-  const added = new Map<string, StoredFile>();
-  for (const path of removed) files.delete(path);
-  for (const { path, blob, handle } of arrivals) {
-    const modified = blob instanceof File ? blob.lastModified : undefined;
-    const file = { id: idPrefix + newId(), blob, size: blob.size, modified };
-    files.set(path, file);
-    added.set(
-      path,
-      blob.size > MOST_BYTES_KEPT ? { ...file, blob: undefined, handle } : { ...file, blob: blob.slice() },
-    );
+export const pathsWithin = (root: string): string[] =>
+  [...useWorkspace.getState().files.keys()].filter((path) => isWithin(path, root));
+
+/** Those that exist, each with its stored copy where it has one: the file on disk may have been edited since. */
+export async function copiesOf(paths: string[]): Promise<Map<string, StoredFile>> {
+  const { held } = await readAll("files").catch(() => ({ held: new Map<string, StoredFile>() }));
+  const copies = new Map<string, StoredFile>();
+  for (const path of paths) {
+    const [file, stored] = [useWorkspace.getState().files.get(path), held.get(path)];
+    if (file) copies.set(path, stored?.id === file.id ? { ...stored, blob: stored.blob ?? file.blob } : file);
   }
+  return copies;
+}
+
+function filesOf(arrivals: Arrival[], idPrefix = ""): Map<string, StoredFile> {
+  return new Map(
+    arrivals.map(({ path, blob, handle }) => {
+      const modified = blob instanceof File ? blob.lastModified : undefined;
+      return [path, { id: idPrefix + newId(), blob, size: blob.size, modified, handle }];
+    }),
+  );
+}
+
+/** Gives the paths that were removed. */
+function hold(added: Map<string, StoredFile>, replaced: string[]): string[] {
+  const files = new Map(useWorkspace.getState().files);
+  const removed = replaced.flatMap((root) => (files.has(root) ? [root] : pathsWithin(root)));
+  for (const path of removed) files.delete(path);
+  for (const [path, { handle: _, ...file }] of added) files.set(path, file);
   useWorkspace.setState({ files });
-  return { added, removed };
+  return removed;
 }
 
 /** For this visit only. Each replaces any file of its path. Gives their ids. */
 export function lendFiles(arrivals: Arrival[]): string[] {
-  return [...hold(arrivals, [], LENT).added.values()].map(({ id }) => id);
+  const lent = filesOf(arrivals, LENT);
+  hold(lent, []);
+  return [...lent.values()].map(({ id }) => id);
 }
 
 export const lendFile = (path: string, blob: Blob): string => lendFiles([{ path, blob }])[0] as string;
 
 export function takeBack(lent: string): void {
-  hold([], [lent]);
+  hold(new Map(), [lent]);
 }
 
 /** Takes effect at once; the promise is for the copies that outlive the tab. All that is under `replaced` goes. */
-export async function addFiles(arrivals: Arrival[], replaced: string[] = []): Promise<void> {
-  const { added, removed } = hold(arrivals, replaced);
+export const addFiles = (arrivals: Arrival[], replaced: string[] = []): Promise<void> =>
+  storeFiles(filesOf(arrivals), replaced);
+
+/** Like `addFiles`, with files from `copiesOf` too, which keep their ids and times. */
+export const putBack = (copies: Map<string, StoredFile>, replaced: string[], arrivals: Arrival[]): Promise<void> =>
+  storeFiles(new Map([...copies, ...filesOf(arrivals)]), replaced);
+
+function asStored({ id, blob, size, modified, handle }: StoredFile): StoredFile {
+  return size > MOST_BYTES_KEPT ? { id, size, modified, handle } : { id, size, modified, blob: blob?.slice() };
+}
+
+async function storeFiles(files: Map<string, StoredFile>, replaced: string[]): Promise<void> {
+  const removed = hold(files, replaced);
+  const added = new Map([...files].flatMap(([path, file]) => (isLent(file) ? [] : [[path, asStored(file)] as const])));
   const connection = database();
   const markUnsaved = () => {
     for (const { id } of added.values()) unsaved.add(id);

@@ -3,9 +3,14 @@ import { create } from "zustand";
 import { failureOf } from "../base/errors";
 import { IconButton } from "./IconButton";
 
+export interface Action {
+  label: string;
+  act(): void;
+}
+
 interface Toast {
   text: string;
-  action?: { label: string; act(): void };
+  actions: Action[];
 }
 
 const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
@@ -15,10 +20,10 @@ function dismiss(toast: Toast): void {
 }
 
 /** A message with an action is an offer, and lapses; any other stays until it is dismissed. */
-export function showMessage(text: string, action?: Toast["action"]): Toast {
-  const toast = { text, action };
+export function showMessage(text: string, ...actions: Action[]): Toast {
+  const toast = { text, actions };
   useToasts.setState(({ toasts }) => ({ toasts: [...toasts.filter((other) => other.text !== text), toast].slice(-3) }));
-  if (action) setTimeout(dismiss, 20_000, toast);
+  if (actions.length > 0) setTimeout(dismiss, 20_000, toast);
   return toast;
 }
 
@@ -38,17 +43,18 @@ export function Toasts() {
       {toasts.map((toast) => (
         <div key={toast.text} className="toast" role="alert">
           <span>{toast.text}</span>
-          {toast.action && (
+          {toast.actions.map(({ label, act }) => (
             <button
               type="button"
+              key={label}
               onClick={() => {
                 dismiss(toast);
-                toast.action?.act();
+                act();
               }}
             >
-              {toast.action.label}
+              {label}
             </button>
-          )}
+          ))}
           <IconButton icon={X} label="Dismiss" onClick={() => dismiss(toast)} />
         </div>
       ))}

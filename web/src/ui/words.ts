@@ -2,6 +2,12 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** The first few, and how many more there are. */
+export function listed(names: string[], most = 5): string {
+  const rest = names.length > most ? [`${(names.length - most).toLocaleString("en")} more`] : [];
+  return new Intl.ListFormat("en-GB").format([...names.slice(0, most), ...rest]);
+}
+
 const BYTES = new Intl.NumberFormat("en", { notation: "compact", style: "unit", unit: "byte", unitDisplay: "narrow" });
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 

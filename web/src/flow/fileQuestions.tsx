@@ -1,0 +1,92 @@
+/** What is asked before a stored file is replaced or removed. Each question names those that use it. */
+
+import type { ReactNode } from "react";
+import type { Usage } from "../generated/types";
+import { pathsWithin } from "../storage/files";
+import { closeDialog, showDialog } from "../ui/Dialog";
+import { showError } from "../ui/toasts";
+import { counted, listed } from "../ui/words";
+import { changeFiles, offerUndo } from "./fileChanges";
+import { isRefused } from "./store";
+import { inWords, usageOfAll, usersOf } from "./usage";
+
+/** Null if the engine could not tell, as when it was stopped. Any flow may then be one. */
+export type Users = Usage[] | null;
+
+export const usersOrUnknown = (): Promise<Users> => usageOfAll().catch(() => null);
+
+export function usersOfFiles(users: Users, paths: string[]): Users {
+  const wanted = new Set(paths);
+  return users && usersOf(users, ({ kind, name }) => kind === "file" && wanted.has(name));
+}
+
+function usedBy(subject: string, users: Users): string {
+  if (!users) return `${subject} perhaps used by a flow: the engine could not check.`;
+  return users.length > 0 ? `${subject} used by ${inWords(users)}.` : `${subject} not used by any flow.`;
+}
+
+/** Closing it is the same as the harmless answer. */
+function askOrKeep(title: string, body: ReactNode, keep: string, destroy: string, act: () => Promise<void>): void {
+  function onDestroy() {
+    closeDialog();
+    if (!isRefused()) act().catch(showError);
+  }
+  showDialog({
+    title,
+    body: (
+      <div className="stack">
+        {body}
+        <footer>
+          <button type="button" onClick={closeDialog}>
+            {keep}
+          </button>
+          <button type="button" className="danger" onClick={onDestroy}>
+            {destroy}
+          </button>
+        </footer>
+      </div>
+    ),
+  });
+}
+
+/** The new content is stored as `copy` meanwhile. A replacement would also remove the files in `removed`. */
+export interface Conflict {
+  root: string;
+  copy: string;
+  users: Users;
+  removed: string[];
+}
+
+export function askToReplace(conflicts: Conflict[], replace: () => Promise<void>): void {
+  const body = conflicts.map(({ root, copy, users, removed }) => (
+    <p key={root}>
+      {usedBy(`The stored ${root} is`, users)} The new one differs, and is kept beside it as {copy}.
+      {removed.length > 0 && ` Replacing also removes ${counted(removed.length, "file")}: ${listed(removed)}.`}
+    </p>
+  ));
+  askOrKeep(`Replace ${listed(conflicts.map(({ root }) => root))}?`, body, "Keep both", "Replace", replace);
+}
+
+const remove = async (name: string, paths: string[]): Promise<void> =>
+  offerUndo(await changeFiles(`Removed ${name}.`, [], paths));
+
+export function askToRemoveLacking(paths: string[], users: Users): void {
+  const [files, subject] = [counted(paths.length, "stored file"), paths.length > 1 ? "They are" : "It is"];
+  const body = (
+    <p>
+      What you added lacks {listed(paths)}. {usedBy(subject, usersOfFiles(users, paths))}
+    </p>
+  );
+  askOrKeep(`Remove ${files}?`, body, "Keep", "Remove", () => remove(listed(paths), paths));
+}
+
+export async function askToRemove(root: string): Promise<void> {
+  const users = await usersOrUnknown();
+  const body = (
+    <>
+      <p>{usedBy("It is", usersOfFiles(users, pathsWithin(root)))}</p>
+      <p>Files on your computer are not touched. Until you close or reload this page, you can undo the removal.</p>
+    </>
+  );
+  askOrKeep(`Remove ${root}?`, body, "Cancel", "Remove", () => remove(root, pathsWithin(root)));
+}
