@@ -1,10 +1,10 @@
 import { lazy, Suspense } from "react";
-import { tracked } from "../flow/autosave";
 import { useInspection } from "../flow/inspection";
 import { useFlow } from "../flow/store";
-import { trustEdit } from "../storage/trust";
+import { useConsents } from "../storage/trust";
 import { type ControlProps, useFacts } from "./context";
 import type { EditorProps } from "./editor/CodeEditor";
+import { useTrustedEdits } from "./useTrustedEdits";
 
 const LazyEditor = lazy(() => import("./editor/CodeEditor"));
 
@@ -16,7 +16,12 @@ export function Editor(props: EditorProps) {
   );
 }
 
+function PythonEditor(props: EditorProps) {
+  return <Editor {...props} {...useTrustedEdits(props.value, props.onChange)} />;
+}
+
 export function CodeControl({ field, value, onChange }: ControlProps) {
+  const consents = useConsents((state) => state.count);
   const { incoming, outgoing, failure } = useFacts();
   const catalog = useInspection((state) => state.tables);
   const parameters = useFlow(({ flow }) => flow.parameters);
@@ -32,20 +37,18 @@ export function CodeControl({ field, value, onChange }: ControlProps) {
     ]),
     parameters: parameters?.map(({ name }) => name) ?? [],
   };
-  function change(changed: string) {
-    if (language === "python") void tracked(trustEdit(text, changed));
-    onChange(changed);
-  }
+  const Chosen = language === "python" ? PythonEditor : Editor;
   const span = failure?.text === text ? failure.span : undefined;
   return (
-    <Editor
+    <Chosen
+      key={consents}
       language={language}
       label={field.label}
       value={text}
       hint={field.placeholder}
       span={span}
       knows={knows}
-      onChange={change}
+      onChange={onChange}
     />
   );
 }

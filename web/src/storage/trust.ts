@@ -1,4 +1,5 @@
 /** The Python that may run: what the user wrote or agreed to, by its text. No flow, link or file carries trust. */
+import { create } from "zustand";
 import { NODE_SPECS } from "../generated/declarations";
 import { database } from "./database";
 import { useWorkspace } from "./workspace";
@@ -24,12 +25,37 @@ export async function trust(texts: string[]): Promise<void> {
   await Promise.all(texts.map((text) => database()?.put("meta", "", PREFIX + text)));
 }
 
+/** Counts the user's consents. An editor starts afresh after each, as its history may hold code that was not shown. */
+export const useConsents = create(() => ({ count: 0 }));
+
+export function consentTo(texts: string[]): Promise<void> {
+  useConsents.setState(({ count }) => ({ count: count + 1 }));
+  return trust(texts);
+}
+
+export const isTrusted = (text: string): boolean => text.trim() === "" || useWorkspace.getState().trusted.has(text);
+
+/** The untrusted code that the page has shown in this visit, and that may so be on the clipboard. */
+const shown = new Set<string>();
+const compact = (text: string): string => text.replaceAll(/\s+/g, "");
+
+export function noteShown(text: string): void {
+  if (!isTrusted(text)) shown.add(text);
+}
+
+/** Whether pasted text is a part of such code, or holds it. */
+export function isFromUntrusted(pasted: string): boolean {
+  const part = compact(pasted);
+  const suspects = [...shown].filter((text) => !isTrusted(text)).map(compact);
+  if (!suspects.some((text) => text.includes(part) || part.includes(text))) return false;
+  return ![...useWorkspace.getState().trusted].some((text) => compact(text).includes(part));
+}
+
 let lastTyped = { text: "", at: 0 };
 
-/** An edit of trusted code is trusted. What stood for a moment while typing is not stored for good. */
+/** For what the user wrote. What stood for a moment while typing is not stored for good. */
 export async function trustEdit(before: string, after: string): Promise<void> {
   const { trusted } = useWorkspace.getState();
-  if (!trusted.has(before) && before.trim() !== "") return;
   const wasPassing = lastTyped.text === before && Date.now() - lastTyped.at < 2000;
   lastTyped = { text: trusted.has(after) ? "" : after, at: Date.now() };
   await Promise.all([trust([after]), wasPassing && database()?.delete("meta", PREFIX + before)]);

@@ -8,10 +8,11 @@ import {
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { Compartment, EditorState } from "@codemirror/state";
+import { Compartment, EditorState, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { useEffect, useRef } from "react";
+import { difference } from "./difference";
 import { FunctionHelp } from "./FunctionHelp";
 import { type Knowledge, LANGUAGES } from "./languages";
 
@@ -29,6 +30,8 @@ export interface EditorProps {
   span?: number[];
   knows: Knowledge;
   onChange(text: string): void;
+  /** Text that is about to be pasted or dropped in. */
+  onPaste?(text: string): void;
   /** Ctrl+Enter, where that is not to run the flow. */
   onSubmit?(text: string): void;
 }
@@ -39,7 +42,9 @@ export default function CodeEditor(props: EditorProps) {
   const editor = useRef<EditorView>(null);
   const latest = useRef(props);
   latest.current = props;
-  const handedOver = useRef(value);
+  // The editor has one kind of line break, and merely opening it must change nothing.
+  const given = value.replaceAll(/\r\n?/g, "\n");
+  const handedOver = useRef(given);
 
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;
@@ -81,6 +86,10 @@ export default function CodeEditor(props: EditorProps) {
         EditorState.readOnly.of(isDisabled),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.domEventHandlers({ blur: handOver }),
+        EditorView.clipboardInputFilter.of((text) => {
+          latest.current.onPaste?.(text);
+          return text;
+        }),
         EditorView.updateListener.of(({ docChanged }) => {
           if (!docChanged) return;
           clearTimeout(timer);
@@ -102,11 +111,13 @@ export default function CodeEditor(props: EditorProps) {
   }, [language, label, hint]);
 
   useEffect(() => {
-    // A change from outside, such as an undo.
-    if (value === handedOver.current) return;
-    editor.current?.dispatch({ changes: { from: 0, to: editor.current.state.doc.length, insert: value } });
-    handedOver.current = editor.current?.state.doc.toString() ?? value;
-  }, [value]);
+    // A change from outside, such as another tab's. Ctrl+Z passes over it, and typing that is under way stays.
+    const [view, before] = [editor.current, handedOver.current];
+    if (!view || given === before) return;
+    const changes = difference(before, given).map(difference(before, view.state.doc.toString()));
+    handedOver.current = given;
+    view.dispatch({ changes, annotations: Transaction.addToHistory.of(false) });
+  }, [given]);
 
   const [start, end] = span ?? [];
   useEffect(() => {
