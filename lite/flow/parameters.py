@@ -23,6 +23,8 @@ _EXAMPLES = {
 def resolve(document: FlowDocument, given: Mapping[str, Any]) -> dict[str, Any]:
     """The value of each parameter. One that the flow uses without declaring it has the type of its value."""
     declared = {parameter.name: parameter for parameter in document.parameters}
+    if repeated := next((each.name for each in document.parameters if declared[each.name] is not each), None):
+        raise ParameterError(f'Two parameters are named "{repeated}". Rename or remove one.')
     used = {name for _, name in REFERENCE.findall(msgspec.json.encode(document.nodes).decode())} if given else set()
     for name, value in given.items():
         if name not in declared and name not in used:

@@ -6,6 +6,7 @@ import type { FlowDocument, FlowNode, Port, Position } from "../generated/types"
 import { showBriefly } from "../ui/toasts";
 import { addNode, emptyFlow, firstSlot, MAIN, nextId, nodesAndNotes, specOf, withPositions } from "./document";
 import { insistAllowed, kindsAdded, objectionTo, useLimits } from "./limits";
+import { isSame } from "./merge";
 
 const MOST_UNDOS = 200;
 
@@ -32,6 +33,12 @@ export const useFlow = create<FlowState>(() => ({
 
 let lastGesture: { name: string; at: number } | undefined;
 
+// What is typed after a click, or in another field, is undone by itself.
+function endGesture(): void {
+  lastGesture = undefined;
+}
+for (const type of ["pointerdown", "focusin"]) addEventListener(type, endGesture, { capture: true });
+
 /** Tells the user why, if the host does not allow a change that adds these kinds of node. */
 export function isRefused(added: string[] = []): boolean {
   const objection = objectionTo(added);
@@ -44,9 +51,12 @@ export function edit(change: (flow: FlowDocument) => FlowDocument, gesture = "")
   const { flow, past } = useFlow.getState();
   const changed = change(flow);
   if (isRefused(kindsAdded(flow, changed))) return false;
+  if (isSame(flow, changed)) return true;
   const continues = gesture !== "" && lastGesture?.name === gesture && Date.now() - lastGesture.at < 1500;
-  lastGesture = { name: gesture, at: Date.now() };
-  show(changed, continues ? past : [...past.slice(-MOST_UNDOS), flow], []);
+  // A gesture that is back where it began leaves nothing to undo.
+  const isBack = continues && isSame(past.at(-1), changed);
+  lastGesture = isBack ? undefined : { name: gesture, at: Date.now() };
+  show(changed, isBack ? past.slice(0, -1) : continues ? past : [...past.slice(-MOST_UNDOS), flow], []);
   return true;
 }
 
@@ -59,7 +69,7 @@ function show(flow: FlowDocument, past: FlowDocument[], future: FlowDocument[]):
 export function undo(): void {
   const { flow, past, future } = useFlow.getState();
   const previous = past.at(-1);
-  lastGesture = undefined;
+  endGesture();
   if (previous && !isRefused()) show(previous, past.slice(0, -1), [flow, ...future]);
 }
 
@@ -69,7 +79,7 @@ export function redo(): void {
 }
 
 function open(id: string, flow: FlowDocument, isTouched: boolean): void {
-  lastGesture = undefined;
+  endGesture();
   useFlow.setState({ id, flow: withPositions(flow), selection: [], past: [], future: [], isTouched });
 }
 

@@ -1,0 +1,15 @@
+import type { KeyboardEvent } from "react";
+import { redo, undo } from "./store";
+
+/**
+ * For a panel whose fields edit the flow. The browser's own undo knows only of typing, so it would pass over a paste
+ * or a click and take back an earlier edit in another field. Code editors keep their own history.
+ */
+export function onUndoKeys(event: KeyboardEvent): void {
+  const key = event.key?.toLowerCase();
+  if (event.defaultPrevented || event.altKey || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
+  if ((event.target as HTMLElement).matches("input[type=search], [contenteditable]")) return;
+  event.preventDefault();
+  if (key === "y" || event.shiftKey) redo();
+  else undo();
+}
