@@ -7,10 +7,13 @@ from msgspec import Struct
 
 
 class Choice(Struct, frozen=True):
-    """A one-click answer: put `value` at `path` in the settings of `node`, or else of the node that offers it."""
+    """A one-click answer: put `value` at `path` in the settings of `node`, or else of the node that offers it.
+
+    A number in the path is a position in a list. The value `msgspec.UNSET` removes what is there.
+    """
 
     label: str
-    path: tuple[str, ...]
+    path: tuple[str | int, ...]
     value: Any
     node: str | None = None
 

@@ -35,6 +35,7 @@ class FieldSpec(Struct, kw_only=True):
     item: str | None = None
     when: dict[str, list[Any]] = {}
     advanced: bool = False
+    verbatim: bool = False
 
 
 class NodeSpec(Struct):
@@ -83,7 +84,6 @@ def _field(field: types.Field) -> FieldSpec:
     item = getattr(kind, "item_type", None) or getattr(kind, "value_type", None)
     choices = kind if isinstance(kind, types.LiteralType) else item
     labels = extra.pop("labels", {})
-    extra.pop("verbatim", None)
     values = [str(value) for value in choices.values] if isinstance(choices, types.LiteralType) else []
     ordered = [value for value in labels if value in values] or values
     initial = field.default_factory() if field.default_factory is not msgspec.NODEFAULT else field.default

@@ -15,7 +15,7 @@ from lite.errors import DataError
 from lite.formats.common import File
 from lite.formats.ipc import as_stream
 from lite.formats.manual import typed_table
-from lite.formats.options import ReadOptions
+from lite.formats.options import ColumnFormat, ReadOptions
 
 
 @recorded
@@ -38,13 +38,23 @@ def from_arrow(table: Any) -> LazyFrame:
 
 @recorded
 def from_cells(
-    columns: Sequence[tuple[str, str | None]], rows: Sequence[Sequence[Any]], *, strict: bool = True
+    columns: Sequence[tuple[str, str | Mapping[str, Any] | None]],
+    rows: Sequence[Sequence[Any]],
+    *,
+    strict: bool = True,
+    null_values: Sequence[str] = (),
 ) -> LazyFrame:
-    """As Manual input reads what is typed. Each column has a name and a type, or None to detect it."""
+    """As Manual input reads what is typed. Each column has a name and a type, or None to detect it.
+
+    In place of the type, a dict may give `type`, `date_format`, `number_format` and `unit`.
+    """
     engine = session.engine()
-    return frame_of(
-        engine.remember(repr((columns, rows, strict)), lambda: typed_table(engine, columns, rows, not strict))
-    )
+    formats = [
+        (name, options_of(ColumnFormat, **given) if isinstance(given, Mapping) else ColumnFormat(type=given))
+        for name, given in columns
+    ]
+    key = repr((columns, rows, strict, null_values))
+    return frame_of(engine.remember(key, lambda: typed_table(engine, formats, rows, not strict, null_values)))
 
 
 def from_anything(data: Any, **settings: Any) -> LazyFrame:

@@ -24,6 +24,7 @@ from lite.errors import (
     OutOfMemoryError,
     SettingsError,
 )
+from lite.flow.choices import fitting
 from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.graph import in_order, inputs_by_node, upstream
 from lite.flow.mapping import mappings_for
@@ -152,7 +153,7 @@ class Runner:
                     self._memory.keep(key, step)
                 self._steps[node_id] = step
         except LiteError as error:
-            self._steps[node_id] = self._first_fault(error, node_id)
+            self._steps[node_id] = self._fitted(self._first_fault(error, node_id))
 
     def _key(self, described: FlowNode, node: Node, inputs: list[LazyFrame | None]) -> tuple[Hashable, ...] | None:
         is_pure = self._memory and any(inputs) and node.is_pure()
@@ -194,7 +195,12 @@ class Runner:
             with blaming(node_id):
                 yield
         except LiteError as error:
-            raise self._first_fault(error, node_id) from None
+            raise self._fitted(self._first_fault(error, node_id)) from None
+
+    def _fitted(self, error: LiteError) -> LiteError:
+        if node := self._built.get(error.node or ""):
+            error.choices = fitting(error.choices, node, of_source=error.source is not None)
+        return error
 
     def _first_fault(self, error: LiteError, node_id: str) -> LiteError:
         if error.node != node_id:

@@ -3,8 +3,11 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from lite.api.frame import LazyFrame
 from lite.engine.source import Source
+from lite.flow.choices import fitting
 from lite.nodes.base import MAIN, Node
 from lite.notices import Notice
 from lite.plan.expressions import Over, parts_of
@@ -43,10 +46,13 @@ class Step:
     def notices(self) -> list[Notice]:
         return [
             *self.node.notices(self.frames[MAIN]),
-            *(notice for source in self.sources for notice in source.notices),
-            *self.remarks,
+            *(self._fitted(notice, of_source=True) for source in self.sources for notice in source.notices),
+            *(self._fitted(notice, of_source=False) for notice in self.remarks),
             *(self.findings or ()),
         ]
+
+    def _fitted(self, notice: Notice, of_source: bool) -> Notice:
+        return replace(notice, choices=fitting(notice.choices, self.node, of_source=of_source))
 
     @property
     def suggestions(self) -> dict[str, list[str]]:

@@ -1,9 +1,12 @@
+from collections.abc import Iterable
 from typing import Annotated
 
+from lite.api import session
 from lite.api.frame import LazyFrame
 from lite.nodes.base import Declaration, Node, required
 from lite.nodes.external_data import read_dataset
 from lite.nodes.manual_input import BLANK, Cells
+from lite.notices import Choice
 from lite.settings import setting
 
 
@@ -17,6 +20,11 @@ class FlowInput(Cells, Node, kw_only=True):
     def apply(self) -> LazyFrame:
         name = required(self.name, "Name the input.")
         return read_dataset(name, self.table() if self.columns else None).rows
+
+    def own_choices(self, choices: Iterable[Choice]) -> tuple[Choice, ...]:
+        """The settings describe the sample, and have no effect on a table that is handed in."""
+        with session.current_run() as run:
+            return () if self.name in run.datasets else super().own_choices(choices)
 
     def caption(self) -> str:
         return self.name

@@ -1,15 +1,32 @@
-from typing import Annotated, Literal
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
+
+from msgspec.structs import replace
 
 from lite.api.frame import LazyFrame
 from lite.api.io import from_cells
+from lite.formats.manual import column_texts, equal_numbers
 from lite.formats.options import Options
 from lite.nodes.base import Declaration, Node
+from lite.notices import Choice
 from lite.settings import setting
+from lite.sql.spellings import NumberFormat
+
+_FORMATS = ("date_format", "number_format", "unit")
 
 
 class TypedColumn(Options):
     name: Annotated[str, setting("Name")]
     type: Annotated[str | None, setting("Type", editor="type", placeholder="Detect")] = "String"
+    date_format: Annotated[str | None, setting("Date format", "As in Read data.", placeholder="Date format")] = None
+    number_format: Annotated[NumberFormat | None, setting("Number format", placeholder="Number format")] = None
+    unit: Annotated[str | None, setting("Unit", "Text beside the numbers, to leave out.", placeholder="Unit")] = None
+
+    @property
+    def spelling(self) -> str | dict[str, Any] | None:
+        """As `from_cells` takes it."""
+        formats = {key: value for key in _FORMATS if (value := getattr(self, key))}
+        return {"type": self.type, **formats} if formats else self.type
 
 
 BLANK = {"columns": [{"name": "Column 1"}, {"name": "Column 2"}], "rows": [["", ""]]}
@@ -22,10 +39,56 @@ class Cells(Options, kw_only=True):
         Literal["fail", "null"],
         setting("A cell that does not fit", labels={"fail": "Is an error", "null": "Becomes null"}, advanced=True),
     ] = "fail"
+    null_values: Annotated[
+        list[str], setting("Read as empty", "Such as NA or -.", item="value", advanced=True, verbatim=True)
+    ] = []
+
+    @classmethod
+    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        columns, rows = settings.get("columns"), settings.get("rows", [])
+        if isinstance(columns, dict):
+            columns = _repaired(columns)
+        if not isinstance(columns, list) or not isinstance(rows, list):
+            return settings
+        cells = [row for row in rows if isinstance(row, list)]
+        # Format 1 detected 1.10 beside 1.1 as numbers.
+        pinned = [
+            column | {"type": "Float64"} if _is_detected(column) and equal_numbers(column_texts(cells, at)) else column
+            for at, column in enumerate(columns)
+        ]
+        return settings | {"columns": pinned}
 
     def table(self) -> LazyFrame:
-        lenient = {"strict": False} if self.bad_cells == "null" else {}
-        return from_cells([(column.name, column.type) for column in self.columns], self.rows, **lenient)
+        options: dict[str, Any] = {"strict": False} if self.bad_cells == "null" else {}
+        options |= {"null_values": self.null_values} if self.null_values else {}
+        return from_cells([(column.name, column.spelling) for column in self.columns], self.rows, **options)
+
+    def own_choices(self, choices: Iterable[Choice]) -> tuple[Choice, ...]:
+        """Read options find a column by its name, and these settings by its position."""
+        positions: dict[str | int, int] = {column.name: at for at, column in enumerate(self.columns)}
+        return tuple(
+            replace(choice, path=("columns", positions.get(choice.path[1], choice.path[1]), *choice.path[2:]))
+            if choice.path[0] == "columns"
+            else choice
+            for choice in choices
+            if choice.path[0] in ("columns", "null_values")
+        )
+
+
+def _is_detected(column: Any) -> bool:
+    return isinstance(column, dict) and column.get("type", "") is None and not any(map(column.get, _FORMATS))
+
+
+def _repaired(broken: dict[str, Any]) -> list[Any]:
+    """A choice in format 1 turned the list into an object by position, and added its answer under a column's name."""
+    entries = {key: entry for key, entry in broken.items() if isinstance(entry, dict)}
+    positions = sorted((key for key, entry in entries.items() if key.isdecimal() and "name" in entry), key=int)
+    columns = [{key: value for key, value in entries[at].items() if key in ("name", "type")} for at in positions]
+    for column in columns:
+        answer = entries.get(str(column["name"]), {})
+        # Under a name such as "0", the type is that of the column at that position.
+        column |= {key: answer[key] for key in (*_FORMATS, *["type"] * ("name" not in answer)) if key in answer}
+    return columns
 
 
 class ManualInput(Cells, Node, kw_only=True):

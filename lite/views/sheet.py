@@ -1,27 +1,36 @@
 """Help for Manual input's sheet: which cells do not fit, and pasted text as cells."""
 
+import re
+from collections.abc import Sequence
 from typing import Any, Literal
 
-from msgspec import Struct
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from lite.api import session
+from lite.api.frame import LazyFrame
 from lite.api.functions import col
 from lite.api.io import from_cells
 from lite.api.reading import read_with
-from lite.dtypes import Null, is_nested
-from lite.errors import LimitError
+from lite.dtypes import String
+from lite.errors import DataError, FileError, LimitError
 from lite.formats.folders import Tree
 from lite.formats.options import ReadOptions
+from lite.formats.values import keys_of
 from lite.notices import Notice
 from lite.runtime.lent import LentFile
-from lite.views.texts import all_as_text
 
 _MOST_CELLS = 100_000
+_NAME = "The pasted text"
 
 
 class CellsRequest(Struct):
-    types: list[str | None]
+    """`formats` has each column's type, date format, number format and unit."""
+
+    formats: list[dict[str, Any]]
     rows: list[list[Any]]
+    null_values: list[str] = []
 
 
 class Misfits(Struct):
@@ -36,37 +45,98 @@ class PasteRequest(Struct):
 
 
 class Pasted(Struct):
+    """The cells have the text that was pasted. A type of None is left to detection."""
+
     names: list[str]
-    types: list[str]
-    rows: list[tuple[str, ...]]
+    types: list[str | None]
+    rows: list[list[str]]
     notices: list[Notice]
 
 
 def misfits(request: CellsRequest) -> Misfits:
     """The row and column of each cell that its column's type cannot hold."""
-    types, rows = request.types, request.rows
-    read = from_cells([(str(at), dtype) for at, dtype in enumerate(types)], rows, strict=False)
+    columns = [(str(at), given) for at, given in enumerate(request.formats)]
+    read = from_cells(columns, request.rows, strict=False, null_values=request.null_values)
     nulls = read.select(col("*").is_null()).rows()
     places = [
         [row, column]
-        for row, (cells, lost) in enumerate(zip(rows, nulls, strict=True))
+        for row, (cells, lost) in enumerate(zip(request.rows, nulls, strict=True))
         for column, cell in enumerate(cells)
-        if lost[column] and cell is not None and str(cell).strip()
+        if lost[column] and cell is not None and str(cell).strip() not in ("", *request.null_values)
     ]
     return Misfits(places)
 
 
 def pasted(request: PasteRequest) -> Pasted:
-    """Read as a file would be, and then spelled plainly, so that the cells fit the types."""
-    engine, name = session.engine(), "The pasted text"
-    tree = Tree(engine, LentFile(name, engine.runtime.blob_of(request.text.encode(errors="replace"))))
-    options = ReadOptions(format=request.format, separator=request.separator, has_header=request.has_header)
-    frame = read_with(name, options, tree=tree).rows
-    schema = frame.schema
-    if frame.height * len(schema) > _MOST_CELLS:
+    content = request.text.encode(errors="replace")
+    if request.format == "json":
+        return _from_json(content)
+    options = ReadOptions(format="csv", separator=request.separator, has_header=request.has_header)
+    try:
+        return _from_csv(content, options)
+    except FileError as error:
+        if not any(choice.path == ("quote",) for choice in error.choices):
+            raise
+    # Spreadsheets copy a cell such as "Big" box as it is.
+    as_text = _from_csv(content, replace(options, quote=""))
+    return replace(as_text, notices=[*as_text.notices, Notice("The quotes were kept as part of the text.")])
+
+
+def _check_size(cells: int) -> None:
+    if cells > _MOST_CELLS:
         raise LimitError(f"Manual input takes up to {_MOST_CELLS:,} pasted cells. Save them as a file, and drop that.")
-    rows = frame.select(text.fill_null("") for text in all_as_text(frame)).rows()
-    types = [
-        "String" if is_nested(t) or t == Null else str(t).replace("Datetime(us)", "Datetime") for t in schema.values()
+
+
+def _from_csv(content: bytes, options: ReadOptions) -> Pasted:
+    engine = session.engine()
+    tree = Tree(engine, LentFile(_NAME, engine.runtime.blob_of(content)))
+    texts = read_with(_NAME, replace(options, infer_types=False), tree=tree).rows
+    _check_size(texts.height * len(texts.columns))
+    rows = [list(row) for row in texts.fill_null("").rows()]
+    as_file = read_with(_NAME, options, tree=tree).rows
+    # Detection in the sheet does not know the separator. Between semicolons, 1.250 may be more than a thousand.
+    doubted = _text_columns(as_file) - _text_columns(from_cells([(name, None) for name in texts.columns], rows))
+    doubts = [
+        each for each in as_file.notices if any(c.path[:2] in {("columns", n) for n in doubted} for c in each.choices)
     ]
-    return Pasted(list(schema), types, rows, [notice for notice in frame.notices if notice.level == "warning"])
+    types = ["String" if name in doubted else None for name in texts.columns]
+    return Pasted(texts.columns, types, rows, [*texts.notices, *doubts])
+
+
+def _text_columns(frame: LazyFrame) -> set[str]:
+    return {name for name, dtype in frame.schema.items() if dtype == String}
+
+
+def _from_json(content: bytes) -> Pasted:
+    try:
+        records = _records(content)
+        names = keys_of(records)
+        _check_size(len(records) * len(names))
+        raw = [[bytes(record.get(name, b"null")) for name in names] for record in records]
+        rows = [[_text(value) for value in row] for row in raw]
+    except msgspec.ValidationError:
+        raise DataError('The JSON must be a list of records, such as [{"name": "Ann"}].') from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise DataError(f"The text is not valid JSON: {str(error).removeprefix('JSON is malformed: ')}.") from None
+    return Pasted(names, [_type_of(column) for column in zip(*raw, strict=True)], rows, [])
+
+
+def _records(content: bytes) -> list[dict[str, Raw]]:
+    """Values stay unparsed, so that a number keeps its digits. An object may wrap the list, or be the one record."""
+    if re.match(rb"\s*\{.*\}\s*\n\s*\{", content):  # one record to a line
+        return msgspec.json.Decoder(dict[str, Raw]).decode_lines(content)
+    found = msgspec.json.decode(content, type=list[dict[str, Raw]] | dict[str, Raw])
+    if isinstance(found, list):
+        return found
+    inner = [bytes(value) for value in found.values()]
+    wraps = len(inner) == 1 and b"".join(inner[0].split()).startswith(b"[{")
+    return _records(inner[0]) if wraps else [found]
+
+
+def _text(value: bytes) -> str:
+    return "" if value == b"null" else msgspec.json.decode(value, type=str) if value[:1] == b'"' else value.decode()
+
+
+def _type_of(values: Sequence[bytes]) -> str | None:
+    """JSON tells text from numbers, so "42" stays text."""
+    return "String" if any(value[:1] in b'"[{' for value in values) else None

@@ -6,6 +6,24 @@ import { IconButton } from "../ui/IconButton";
 import { type ControlProps, useFacts, type Values } from "./context";
 import { ChoiceControl, TextControl, TypeControl } from "./controls";
 
+interface FormatProps {
+  control(key: string): ControlProps;
+  type: string;
+  isOpen: boolean;
+}
+
+/** The formats that are set, and while it is open, those that apply to the type. */
+export function FormatControls({ control, type, isOpen }: FormatProps) {
+  const shows = (key: string, types: RegExp) => control(key).value != null || (isOpen && types.test(type));
+  return (
+    <>
+      {shows("date_format", /^(Date|Time|String|Int)/) && <TextControl {...control("date_format")} />}
+      {shows("number_format", /^(Int|Float|Decimal|String)/) && <ChoiceControl {...control("number_format")} />}
+      {shows("unit", /^(Int|Float|Decimal|String)/) && <TextControl {...control("unit")} />}
+    </>
+  );
+}
+
 export function ColumnFormats({ field, value, onChange }: ControlProps<Record<string, Values>>) {
   const [opened, setOpened] = useState<string | null>(null);
   const { outgoing } = useFacts();
@@ -29,18 +47,13 @@ export function ColumnFormats({ field, value, onChange }: ControlProps<Record<st
     });
     const type = String(format.type ?? types.get(name) ?? "");
     const isOpen = opened === name;
-    const shows = (key: string, applies: boolean) => format[key] != null || (isOpen && applies);
     return (
       <fieldset key={name} className="column-format" aria-label={name}>
         <span title={name}>{name}</span>
         <TypeControl {...control("type")} none={format.type ? "Detect" : type || "Detect"} />
         <IconButton icon={Ellipsis} label="More about this column" onClick={() => setOpened(isOpen ? null : name)} />
-        {shows("date_format", /^(Date|Time|String|Int)/.test(type)) && <TextControl {...control("date_format")} />}
-        {shows("number_format", /^(Int|Float|Decimal|String)/.test(type)) && (
-          <ChoiceControl {...control("number_format")} />
-        )}
-        {shows("unit", /^(Int|Float|Decimal|String)/.test(type)) && <TextControl {...control("unit")} />}
-        {shows("presence", true) && <ChoiceControl {...control("presence")} />}
+        <FormatControls control={control} type={type} isOpen={isOpen} />
+        {(isOpen || format.presence != null) && <ChoiceControl {...control("presence")} />}
       </fieldset>
     );
   });

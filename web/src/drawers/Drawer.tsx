@@ -3,20 +3,25 @@
 import { Trash2, X } from "lucide-react";
 import { useRef } from "react";
 import { deleteSelection } from "../flow/commands";
-import { changeNode, MAIN, setSetting, specOf } from "../flow/document";
+import { changeNode, MAIN, specOf } from "../flow/document";
 import { useIncoming, useInspection } from "../flow/inspection";
 import { useReadonly } from "../flow/limits";
+import { isSame } from "../flow/merge";
 import { useProblem } from "../flow/problems";
 import { edit, select } from "../flow/store";
+import { withSettings } from "../flow/switches";
+import { onUndoKeys } from "../flow/undoKeys";
 import type { FlowNode } from "../generated/types";
 import { FailureMessage, NoticeMessage } from "../notices/Notices";
+import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/IconButton";
 import { NodeIcon } from "../ui/NodeIcon";
 import { Actions } from "./Actions";
-import { clearedBy, Facts } from "./context";
+import type { SheetValue } from "./cells";
+import { Facts, type Values } from "./context";
 import { Form } from "./Form";
 import { Inputs } from "./Inputs";
-import { Sheet, type SheetValue } from "./Sheet";
+import { Sheet } from "./Sheet";
 import { Swap } from "./Swap";
 
 /** What every node has, whatever its kind. */
@@ -63,12 +68,9 @@ export function Drawer({ node }: { node: FlowNode }) {
   if (state && Object.keys({ ...state.detected, ...state.suggestions }).length > 0) found.current = state;
   const { detected, suggestions } = found.current;
 
-  const change = (changes: object) =>
-    edit(
-      (flow) => Object.entries(changes).reduce((rest, [key, value]) => setSetting(rest, node.id, [key], value), flow),
-      `${node.id} ${Object.keys(changes)}`,
-    );
-  const typeField = fields.find((field) => field.editor === "sheet")?.fields.find((part) => part.key === "type");
+  const change = (changes: Values, gesture = "") =>
+    edit((flow) => withSettings(flow, node.id, changes), gesture && `${node.id} ${gesture}`);
+  const columnFields = fields.find((field) => field.editor === "sheet")?.fields;
   const isRoomy = fields.some(
     ({ editor, when }) => ["sheet", "python", "sql"].includes(editor ?? "") && Object.keys(when).length === 0,
   );
@@ -76,7 +78,7 @@ export function Drawer({ node }: { node: FlowNode }) {
   const inputsLead = !spec?.optional && (spec?.variadic || spec?.inputs.length !== 1 || !node.inputs?.[0]);
 
   return (
-    <aside className="drawer" aria-label="Settings" data-roomy={isRoomy}>
+    <aside className="drawer" aria-label="Settings" data-roomy={isRoomy} onKeyDown={onUndoKeys}>
       <header>
         <NodeIcon spec={spec} />
         <h2>{spec?.title ?? node.type}</h2>
@@ -88,23 +90,25 @@ export function Drawer({ node }: { node: FlowNode }) {
         {inputsLead && <Inputs node={node} />}
         <Facts value={{ incoming, outgoing: state?.outputs[MAIN] ?? [], settings, detected, suggestions, failure }}>
           {spec && <Actions node={node.id} spec={spec} />}
-          {typeField && (
-            <Sheet
-              columns={[]}
-              rows={[]}
-              {...(settings as Partial<SheetValue>)}
-              typeField={typeField}
-              onChange={change}
-            />
-          )}
-          <Form
-            fields={fields.filter((field) => field.editor !== "sheet")}
-            values={settings}
-            onChange={(key, value) => change({ ...clearedBy(fields, settings, key, value), [key]: value })}
-          >
-            {!inputsLead && <Inputs node={node} />}
-            <Common node={node} canCache={spec?.group !== "Input" && spec?.group !== "Output"} />
-          </Form>
+          <Boundary name="The settings" resetKey={node.settings}>
+            {columnFields && (
+              <Sheet
+                columns={[]}
+                rows={[]}
+                {...(settings as Partial<SheetValue>)}
+                fields={columnFields}
+                onChange={change}
+              />
+            )}
+            <Form
+              fields={fields.filter((field) => field.editor !== "sheet")}
+              values={settings}
+              onChange={(key, value) => change({ [key]: value }, key)}
+            >
+              {!inputsLead && <Inputs node={node} />}
+              <Common node={node} canCache={spec?.group !== "Input" && spec?.group !== "Output"} />
+            </Form>
+          </Boundary>
         </Facts>
       </fieldset>
       {/* Below the settings, which then stay where they are as messages come and go. */}
@@ -113,6 +117,8 @@ export function Drawer({ node }: { node: FlowNode }) {
         {!readonly && <Swap node={node} />}
         {failure && <FailureMessage failure={failure} />}
         {state?.notices
+          // An error may ask the same question as a notice.
+          .filter(({ choices }) => choices.length === 0 || !isSame(choices, failure?.choices))
           .toSorted((a, b) => Number(a.level === "info") - Number(b.level === "info"))
           .map((notice) => (
             <NoticeMessage key={notice.text} {...notice} node={node.id} />

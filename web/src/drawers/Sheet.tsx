@@ -1,51 +1,30 @@
 /** Manual input's small spreadsheet. */
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { tsvParseRows } from "d3-dsv";
 import { Braces, ClipboardPaste, Plus, X } from "lucide-react";
-import { type ClipboardEvent, type KeyboardEvent, useRef } from "react";
-import { flushSync } from "react-dom";
+import { type ClipboardEvent, useRef, useState } from "react";
 import { useAnswer } from "../engine/useAnswer";
 import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { Message } from "../ui/Message";
 import { counted } from "../ui/words";
-import { TypeControl } from "./controls";
+import { type Cell, copiedCells, mayHaveNames, newColumn, type SheetValue, withBlock, withNamedBlock } from "./cells";
+import { useFacts } from "./context";
+import { SheetHeading } from "./SheetHeading";
 import { showSheetPanel } from "./SheetPanels";
+import { REMOVE_ROW_KEYS, useCellKeys } from "./useCellKeys";
 
-type Cell = string | number | boolean | null;
 const ROW_PX = 29;
-
-export interface SheetValue {
-  columns: Array<{ name: string; type?: unknown }>;
-  rows: Cell[][];
-}
-
-function newColumn(columns: SheetValue["columns"]): SheetValue["columns"][number] {
-  let number = columns.length + 1;
-  while (columns.some((column) => column.name === `Column ${number}`)) number++;
-  return { name: `Column ${number}` };
-}
-
-/** A column that is pasted into, and has no type chosen, gets the type of what it then holds. */
-function withBlock({ columns, rows }: SheetValue, block: string[][], top: number, left: number): SheetValue {
-  const end = left + Math.max(...new Set(block.map((cells) => cells.length)));
-  const wider = [...columns];
-  while (wider.length < end) wider.push(newColumn(wider));
-  const cell = (row: number, column: number) => block[row - top]?.[column - left] ?? rows[row]?.[column] ?? "";
-  return {
-    columns: wider.map((column, at) => (at >= left && at < end ? { type: null, ...column } : column)),
-    rows: Array.from({ length: Math.max(rows.length, top + block.length) }, (_, row) =>
-      wider.map((_, at) => cell(row, at)),
-    ),
-  };
-}
+// An input cannot hold a line break, and would drop it at the first edit.
+const LINE_BREAK = "↵";
 
 interface Props extends SheetValue {
-  typeField: FieldSpec;
-  onChange(value: SheetValue): void;
+  /** Those of a column. */
+  fields: FieldSpec[];
+  /** Changes with the same `gesture` are undone together. */
+  onChange(value: SheetValue, gesture?: string): void;
 }
 
-export function Sheet({ columns, rows, typeField, onChange }: Props) {
+export function Sheet({ columns, rows, fields, onChange }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const down = useVirtualizer({
     count: rows.length,
@@ -54,39 +33,36 @@ export function Sheet({ columns, rows, typeField, onChange }: Props) {
     overscan: 20,
   });
   const shown = down.getVirtualItems();
-  const types = columns.map((column) => ("type" in column ? column.type : typeField.initial) as string | null);
-  const misfits =
-    useAnswer("misfits", [types, rows], columns.length > 0 ? () => ({ types, rows }) : null).value?.places ?? [];
+  const formats = columns.map(({ name, ...format }) => ({ type: "String", ...format }));
+  const request = { formats, rows, null_values: useFacts().settings.null_values as string[] | undefined };
+  const answer = useAnswer("misfits", request, columns.length > 0 ? () => request : null);
+  const misfits = answer.value?.places ?? [];
   const bad = new Set(misfits.map(String));
   const cellsOf = (row: Cell[] = []) => columns.map((_, index) => row[index] ?? "");
   const addRow = () => onChange({ columns, rows: [...rows, cellsOf()] });
+  const removeRow = (row: number) => onChange({ columns, rows: rows.toSpliced(row, 1) });
+  const onCellKey = useCellKeys(scroller, { columns, rows }, { add: addRow, remove: removeRow });
+  // It stands for as long as the sheet is as the paste left it.
+  const [offer, setOffer] = useState<{ pasted: SheetValue; named: SheetValue }>();
+  const named = offer?.pasted.rows === rows && offer.pasted.columns === columns ? offer.named : undefined;
 
-  function moveFocus(event: KeyboardEvent<HTMLInputElement>, row: number, column: number) {
-    const { selectionStart, selectionEnd, value } = event.currentTarget;
-    const steps: Record<string, number[] | false> = {
-      Enter: !event.ctrlKey && !event.metaKey && [event.shiftKey ? -1 : 1, 0],
-      ArrowDown: [1, 0],
-      ArrowUp: [-1, 0],
-      ArrowLeft: selectionStart === 0 && [0, -1],
-      ArrowRight: selectionEnd === value.length && [0, 1],
-    };
-    const [rowsOn, columnsOn = 0] = steps[event.key] || [];
-    if (rowsOn === undefined) return;
-    event.preventDefault();
-    if (row + rowsOn === rows.length && event.key === "Enter") flushSync(addRow);
-    const next = scroller.current?.querySelector<HTMLInputElement>(
-      `[data-cell="${row + rowsOn},${column + columnsOn}"]`,
-    );
-    next?.focus();
-    next?.select();
-  }
-
-  /** A block copied from a spreadsheet would otherwise land in one cell, as one line. */
+  /** A block copied from a spreadsheet would otherwise land in one cell, as one line. Row -1 has the names. */
   function pasteBlock(event: ClipboardEvent, top: number, left: number) {
     const text = event.clipboardData.getData("text/plain");
-    if (!/[\t\n]/.test(text)) return;
+    if (!/[\t\n\r]/.test(text)) return;
     event.preventDefault();
-    onChange(withBlock({ columns, rows }, tsvParseRows(text), top, left));
+    const [sheet, block] = [
+      { columns, rows },
+      { cells: copiedCells(text), top, left },
+    ];
+    const pasted = top < 0 ? withNamedBlock(sheet, block) : withBlock(sheet, block);
+    setOffer(mayHaveNames(block) ? { pasted, named: withNamedBlock(sheet, block) } : undefined);
+    onChange(pasted);
+  }
+
+  function type(row: number, column: number, typed: string) {
+    const text = String(rows[row]?.[column]).includes("\n") ? typed.replaceAll(LINE_BREAK, "\n") : typed;
+    onChange({ columns, rows: rows.with(row, cellsOf(rows[row]).with(column, text)) }, `cell ${row} ${column}`);
   }
 
   const panel = (format: "csv" | "json") => showSheetPanel({ format, sheet: { columns, rows }, onChange });
@@ -96,31 +72,20 @@ export function Sheet({ columns, rows, typeField, onChange }: Props) {
         <table style={{ marginBottom: down.getTotalSize() - (shown.at(-1)?.end ?? 0) }}>
           <thead>
             <tr>
-              {columns.map((column, index) => {
-                const change = (part: object) =>
-                  onChange({ rows, columns: columns.with(index, { ...column, ...part }) });
-                const without = () =>
-                  onChange({ columns: columns.toSpliced(index, 1), rows: rows.map((row) => row.toSpliced(index, 1)) });
-                return (
+              {columns.map((column, index) => (
+                <SheetHeading
                   // biome-ignore lint/suspicious/noArrayIndexKey: a column has no identity but its place
-                  <th key={index}>
-                    <div className="row">
-                      <input
-                        aria-label={`Name of column ${index + 1}`}
-                        value={column.name}
-                        onFocus={({ target }) => target.select()}
-                        onChange={({ target }) => change({ name: target.value })}
-                      />
-                      <IconButton icon={X} label={`Remove column ${index + 1}`} onClick={without} />
-                    </div>
-                    <TypeControl
-                      field={{ ...typeField, label: `Type of column ${index + 1}` }}
-                      value={types[index]}
-                      onChange={(type) => change({ type })}
-                    />
-                  </th>
-                );
-              })}
+                  key={index}
+                  column={column}
+                  number={index + 1}
+                  fields={fields}
+                  onChange={(changed, gesture) => onChange({ rows, columns: columns.with(index, changed) }, gesture)}
+                  onRemove={() =>
+                    onChange({ columns: columns.toSpliced(index, 1), rows: rows.map((row) => row.toSpliced(index, 1)) })
+                  }
+                  onPaste={(event) => pasteBlock(event, -1, index)}
+                />
+              ))}
             </tr>
           </thead>
           <tbody>
@@ -133,14 +98,16 @@ export function Sheet({ columns, rows, typeField, onChange }: Props) {
                     <input
                       aria-label={`Row ${row + 1}, column ${column + 1}`}
                       aria-invalid={bad.has(`${row},${column}`)}
-                      title={bad.has(`${row},${column}`) ? `This does not fit ${types[column]}` : undefined}
-                      data-cell={`${row},${column}`}
-                      value={String(cell)}
-                      onKeyDown={(event) => moveFocus(event, row, column)}
-                      onPaste={(event) => pasteBlock(event, row, column)}
-                      onChange={({ target }) =>
-                        onChange({ columns, rows: rows.with(row, cellsOf(rows[row]).with(column, target.value)) })
+                      title={
+                        bad.has(`${row},${column}`)
+                          ? `This does not fit ${formats[column]?.type ?? "the format"}`
+                          : undefined
                       }
+                      data-cell={`${row},${column}`}
+                      value={String(cell).replaceAll("\n", LINE_BREAK)}
+                      onKeyDown={(event) => onCellKey(event, row, column)}
+                      onPaste={(event) => pasteBlock(event, row, column)}
+                      onChange={({ target }) => type(row, column, target.value)}
                     />
                   </td>
                 ))}
@@ -148,7 +115,10 @@ export function Sheet({ columns, rows, typeField, onChange }: Props) {
                   <IconButton
                     icon={X}
                     label={`Remove row ${row + 1}`}
-                    onClick={() => onChange({ columns, rows: rows.toSpliced(row, 1) })}
+                    title={`Remove row ${row + 1} (${REMOVE_ROW_KEYS})`}
+                    aria-keyshortcuts={REMOVE_ROW_KEYS}
+                    tabIndex={-1}
+                    onClick={() => removeRow(row)}
                   />
                 </td>
               </tr>
@@ -156,6 +126,15 @@ export function Sheet({ columns, rows, typeField, onChange }: Props) {
           </tbody>
         </table>
       </div>
+      {named && (
+        <Message level="info" text="The first pasted row may hold the names of the columns.">
+          <div className="choices">
+            <button type="button" onClick={() => onChange(named)}>
+              Use it as the names
+            </button>
+          </div>
+        </Message>
+      )}
       <div className="choices">
         <button type="button" onClick={addRow}>
           <Plus size={14} /> Add row

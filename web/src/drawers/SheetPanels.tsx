@@ -1,11 +1,11 @@
-/** Filling Manual input from text. The engine reads it as it would a file. */
+/** Filling Manual input from text. The engine splits it into cells, which keep their text. */
 import { type FormEvent, useState } from "react";
 import { failureOf } from "../base/errors";
 import { engine } from "../engine/engine";
 import { closeDialog, showDialog } from "../ui/Dialog";
 import { Message } from "../ui/Message";
 import { showMessage } from "../ui/toasts";
-import type { SheetValue } from "./Sheet";
+import type { SheetValue } from "./cells";
 
 const SEPARATORS = { "": "Detect", tab: "Tab", ",": "Comma", ";": "Semicolon" };
 
@@ -13,8 +13,8 @@ const SEPARATORS = { "": "Detect", tab: "Tab", ",": "Comma", ";": "Semicolon" };
 function asJson({ columns, rows }: SheetValue): string {
   const entry = ({ name, type }: SheetValue["columns"][number], cell: unknown) => {
     const text = String(cell ?? "");
-    const isBare =
-      /^(Int|Float|Decimal|Boolean)/.test(String(type)) && /^(true|false|-?(0|[1-9]\d*)(\.\d+)?)$/.test(text);
+    const mayBeBare = type === null || /^(Int|Float|Decimal|Boolean)/.test(String(type));
+    const isBare = mayBeBare && /^(true|false|-?(0|[1-9]\d*)(\.\d+)?)$/.test(text);
     return `${JSON.stringify(name)}: ${text === "" ? "null" : isBare ? text : JSON.stringify(text)}`;
   };
   return `[\n${rows.map((row) => `  {${columns.map((column, at) => entry(column, row[at])).join(", ")}}`).join(",\n")}\n]`;
@@ -32,13 +32,13 @@ function Panel({ format, sheet, onChange }: Props) {
   const [error, setError] = useState("");
   async function apply(event: FormEvent) {
     event.preventDefault();
+    if (format === "json" && text === asJson(sheet)) return closeDialog();
     try {
       const { value } = await engine.call("paste", { text, format, ...options, separator: options.separator || null });
       const kept = new Map(format === "json" ? sheet.columns.map((column) => [column.name, column]) : []);
-      onChange({
-        columns: value.names.map((name, at) => kept.get(name) ?? { name, type: value.types[at] }),
-        rows: value.rows,
-      });
+      const columns = value.names.map((name, at) => kept.get(name) ?? { name, type: value.types[at] });
+      // An empty list of records names no columns.
+      onChange({ columns: columns.length > 0 ? columns : sheet.columns, rows: value.rows });
       for (const notice of value.notices) showMessage(notice.text);
       closeDialog();
     } catch (failed) {
@@ -91,6 +91,11 @@ function Panel({ format, sheet, onChange }: Props) {
 }
 
 export function showSheetPanel(props: Props): void {
+  const names = props.sheet.columns.map(({ name }) => name);
+  if (props.format === "json" && new Set(names).size < names.length) {
+    showMessage("Give each column a name of its own first. JSON would keep only one of those that share a name.");
+    return;
+  }
   showDialog({
     title: props.format === "csv" ? "Paste CSV/TSV" : "Edit JSON",
     size: "wide",

@@ -52,13 +52,3 @@ export function visibleFields(fields: FieldSpec[], values: Values, detected: Rec
     holds(when, fields, values, detected) || (key in values && Object.keys(when).some(isOpen));
   return fields.filter((field) => field.editor !== "hidden" && applies(field));
 }
-
-/** A setting that a change hides is cleared with it, so that it cannot act unseen. */
-export function clearedBy(fields: FieldSpec[], values: Values, key: string, value: unknown): Values {
-  const chosen = value ?? fields.find((field) => field.key === key)?.initial;
-  // An empty choice is left to detection, which may well show the same settings.
-  const hides = (field: FieldSpec) => chosen != null && field.when[key]?.includes(chosen) === false;
-  return Object.fromEntries(
-    fields.filter((field) => field.key in values && hides(field)).map((field) => [field.key, undefined]),
-  );
-}

@@ -30,7 +30,7 @@ export function TextControl({
 }: ControlProps & { suggestions?: string[] }) {
   const listId = useId();
   const found = useFacts().suggestions[field.key];
-  const suggestions = given ?? found ?? field.suggestions;
+  const suggestions = (given ?? found)?.map((text) => (field.verbatim ? text : literally(text))) ?? field.suggestions;
   const emptied = field.nullable ? undefined : "";
   return (
     <>
@@ -134,7 +134,7 @@ export function ColumnControl(props: ControlProps) {
 
 export function TableControl(props: ControlProps) {
   const tables = useInspection((state) => state.tables);
-  const chosen = tables.find((table) => table.name === props.value);
+  const chosen = tables.find((table) => literally(table.name) === props.value);
   return (
     <>
       <TextControl {...props} suggestions={tables.map((table) => table.name)} />
@@ -147,7 +147,7 @@ export function FileControl(props: ControlProps) {
   const paths = [...useWorkspace((state) => state.files).keys()];
   return (
     <div className="row">
-      <TextControl {...props} suggestions={[...new Set([...paths.map(rootOf), ...paths])].slice(0, 200).map(literally)} />
+      <TextControl {...props} suggestions={[...new Set([...paths.map(rootOf), ...paths])].slice(0, 200)} />
       <IconButton icon={FileSearch} label="Choose a file" onClick={() => chooseFile("one", props.onChange)} />
       <IconButton icon={FolderOpen} label="Choose a folder" onClick={() => chooseFile("folder", props.onChange)} />
     </div>

@@ -136,16 +136,25 @@ export function upstream(flow: FlowDocument, id: string): Set<string> {
 /** If so, connecting `id` to `source` would close a circle. */
 export const isFedBy = (flow: FlowDocument, id: string, source: string): boolean => upstream(flow, id).has(source);
 
-function withValue(target: unknown, [key, ...rest]: string[], value: unknown): unknown {
+/** A number is a position in a list. */
+type Path = Array<string | number>;
+
+function withValue(target: unknown, [key, ...rest]: Path, value: unknown): unknown {
   if (key === undefined) return value;
+  const removes = value === undefined && rest.length === 0;
+  if (Array.isArray(target) || typeof key === "number") {
+    // A choice may be clicked just after its item was removed.
+    if (!Array.isArray(target) || typeof key !== "number" || key >= target.length) return target;
+    return removes ? target.toSpliced(key, 1) : target.with(key, withValue(target[key], rest, value));
+  }
   const entries = new Map(Object.entries(target ?? {}));
-  if (value === undefined && rest.length === 0) entries.delete(key);
+  if (removes) entries.delete(key);
   else entries.set(key, withValue(entries.get(key), rest, value));
   return Object.fromEntries(entries);
 }
 
-/** A value of undefined restores the default. */
-export function setSetting(flow: FlowDocument, id: string, path: string[], value: unknown): FlowDocument {
+/** A value of undefined restores the default, or removes an item from its list. */
+export function setSetting(flow: FlowDocument, id: string, path: Path, value: unknown): FlowDocument {
   return changeNode(flow, id, (node) => ({ settings: withValue(node.settings, path, value) as FlowNode["settings"] }));
 }
 

@@ -4,12 +4,13 @@ import { failureOf } from "../base/errors";
 import { relink } from "../flow/addFiles";
 import { tracked } from "../flow/autosave";
 import { actOnNode } from "../flow/capabilities";
-import { codeIn, setSetting, specOf } from "../flow/document";
+import { codeIn, specOf } from "../flow/document";
 import { useReadonly } from "../flow/limits";
 import { isUnfinished } from "../flow/problems";
 import { edit, useFlow } from "../flow/store";
+import { withChoice } from "../flow/switches";
 import type { Choice, Failure } from "../generated/types";
-import { trust } from "../storage/trust";
+import { consentTo, noteShown } from "../storage/trust";
 import { Message, type MessageProps } from "../ui/Message";
 import { showError } from "../ui/toasts";
 import { showSecrets } from "./Secrets";
@@ -53,12 +54,12 @@ function Trusting({ code }: { code: string }) {
   return (
     <>
       <p className="help">It could read or change your files and tables. Trust it only if you trust who made it.</p>
-      <details>
+      <details onToggle={() => all.forEach(noteShown)}>
         <summary>Show the code</summary>
         <pre>{all.join("\n\n")}</pre>
       </details>
       <div className="choices">
-        <button type="button" onClick={() => tracked(trust(all))}>
+        <button type="button" onClick={() => tracked(consentTo(all))}>
           Trust this flow
         </button>
       </div>
@@ -99,13 +100,13 @@ export function NoticeMessage({ level, text, node, choices = [], failure, onChoo
       )}
       {!readonly && node && choices.length > 0 && (
         <div className="choices">
-          {choices.map(({ label, path, value, node: owner }) => (
+          {choices.map((choice) => (
             <button
               type="button"
-              key={label}
-              onClick={() => [edit((flow) => setSetting(flow, owner ?? node, path, value)), onChoose?.(label)]}
+              key={choice.label}
+              onClick={() => [edit((flow) => withChoice(flow, choice.node ?? node, choice)), onChoose?.(choice.label)]}
             >
-              {label}
+              {choice.label}
             </button>
           ))}
         </div>

@@ -3,6 +3,7 @@ import { X } from "lucide-react";
 import { type FormEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { create } from "zustand";
 import { failureOf } from "../base/errors";
+import { Boundary } from "./Boundary";
 import { IconButton } from "./IconButton";
 import { Message } from "./Message";
 
@@ -38,7 +39,7 @@ export function Dialogs() {
             <IconButton icon={X} label="Close" onClick={closeDialog} />
           </header>
           <div className="dialog-body" key={showings}>
-            {shown.body}
+            <Boundary name="This dialog">{shown.body}</Boundary>
           </div>
         </>
       )}

@@ -1,22 +1,15 @@
 import type { LucideIcon } from "lucide-react";
+import type { ComponentProps } from "react";
 
-interface Props {
+interface Props extends ComponentProps<"button"> {
   icon: LucideIcon;
   label: string;
   onClick(): unknown;
-  disabled?: boolean;
 }
 
-export function IconButton({ icon: Icon, label, onClick, disabled }: Props) {
+export function IconButton({ icon: Icon, label, ...rest }: Props) {
   return (
-    <button
-      type="button"
-      className="icon-button"
-      aria-label={label}
-      title={label}
-      onClick={onClick}
-      disabled={disabled}
-    >
+    <button type="button" className="icon-button" aria-label={label} title={label} {...rest}>
       <Icon size={15} />
     </button>
   );

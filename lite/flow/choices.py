@@ -1,0 +1,38 @@
+"""Keeps a notice's choices to those that the node which shows it can take."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from lite.formats.options import ReadOptions
+from lite.nodes.base import Node
+from lite.nodes.manual_input import Cells
+from lite.notices import Choice
+from lite.outside.options import RowsOptions
+
+
+def fitting(choices: Iterable[Choice], node: Node, *, of_source: bool) -> tuple[Choice, ...]:
+    """Choices that name another node are left alone.
+
+    A source's choices are read options. A node that reaches a file through code, a subflow or a virtual table has
+    none, though a setting of its own may have the same name.
+    """
+    if of_source and not isinstance(node, ReadOptions | RowsOptions | Cells):
+        return ()
+    if isinstance(node, Cells):
+        return node.own_choices(choices)
+    return tuple(choice for choice in choices if choice.node or _is_valid(choice, type(node)))
+
+
+def _is_valid(choice: Choice, kind: type[Node]) -> bool:
+    if choice.value is msgspec.UNSET:
+        return True
+    settings: Any = msgspec.to_builtins(choice.value)
+    for key in reversed(choice.path):
+        settings = [settings] if isinstance(key, int) else {key: settings}
+    try:
+        msgspec.convert(settings, kind, strict=False)
+    except msgspec.ValidationError:
+        return False
+    return True

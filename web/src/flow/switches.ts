@@ -1,0 +1,55 @@
+/** Changes to a step's settings, some of which switch others off and on. */
+import type { Choice, FieldSpec, FlowDocument, FlowNode } from "../generated/types";
+import { literally, setSetting, specOf } from "./document";
+
+type Values = Map<string, unknown>;
+
+/** An empty choice is left to detection, which may well show the same settings. */
+function isSwitchedOff({ when }: FieldSpec, fields: FieldSpec[], active: Values): boolean {
+  return Object.entries(when).some(([key, allowed]) => {
+    const chosen = active.get(key) ?? fields.find((field) => field.key === key)?.initial;
+    return chosen != null && !allowed.includes(chosen);
+  });
+}
+
+/** Moves the settings that depend on `key` to where they now belong. Each may be a switch itself. */
+function follow(key: string, fields: FieldSpec[], active: Values, inactive: Values): void {
+  for (const field of fields.filter(({ when }) => Object.hasOwn(when, key))) {
+    const [from, to] = isSwitchedOff(field, fields, active) ? [active, inactive] : [inactive, active];
+    if (!from.has(field.key)) continue;
+    to.set(field.key, from.get(field.key));
+    from.delete(field.key);
+    follow(field.key, fields, active, inactive);
+  }
+}
+
+/** A setting that a change hides is kept in `inactive`, where it cannot act unseen, until it is shown again. */
+export function withSettings(flow: FlowDocument, id: string, changes: Record<string, unknown>): FlowDocument {
+  function changed({ inactive: setAside, ...node }: FlowNode): FlowNode {
+    const active: Values = new Map(Object.entries(node.settings ?? {}));
+    const inactive: Values = new Map(Object.entries(setAside ?? {}));
+    for (const [key, value] of Object.entries(changes)) {
+      if (value === undefined) active.delete(key);
+      else active.set(key, value);
+      inactive.delete(key);
+      follow(key, specOf(node.type)?.fields ?? [], active, inactive);
+    }
+    const settings = Object.fromEntries(active);
+    return inactive.size > 0 ? { ...node, settings, inactive: Object.fromEntries(inactive) } : { ...node, settings };
+  }
+  return { ...flow, nodes: flow.nodes.map((node) => (node.id === id ? changed(node) : node)) };
+}
+
+function escaped(value: unknown): unknown {
+  if (typeof value === "string") return literally(value);
+  if (Array.isArray(value)) return value.map(escaped);
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, escaped(each)]));
+}
+
+/** A choice's value comes from data, such as a sheet's name, so nothing in it is a parameter. */
+export function withChoice(flow: FlowDocument, id: string, { path, value }: Choice): FlowDocument {
+  const fields = specOf(flow.nodes.find((node) => node.id === id)?.type ?? "")?.fields;
+  const text = fields?.find(({ key }) => key === path[0])?.verbatim ? value : escaped(value);
+  return path.length === 1 ? withSettings(flow, id, { [String(path[0])]: text }) : setSetting(flow, id, path, text);
+}
