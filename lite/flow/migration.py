@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from lite.flow.document import VERSION, FlowDocument, FlowNode, Parameter, parse_as_saved
+from lite.flow.sync_names import with_sync_names
 from lite.nodes import NODES
 
 
@@ -17,10 +18,10 @@ def parse_document(content: Any) -> FlowDocument:
 def upgraded(document: FlowDocument) -> FlowDocument:
     subflows = {path: upgraded(subflow) for path, subflow in document.subflows.items()}
     if document.version == VERSION:
-        return replace(document, subflows=subflows)
+        return with_sync_names(replace(document, subflows=subflows))
     nodes = list(map(_upgraded_node, document.nodes))
     parameters = _named_apart(document.parameters)
-    return replace(document, version=VERSION, nodes=nodes, parameters=parameters, subflows=subflows)
+    return with_sync_names(replace(document, version=VERSION, nodes=nodes, parameters=parameters, subflows=subflows))
 
 
 def _upgraded_node(node: FlowNode) -> FlowNode:

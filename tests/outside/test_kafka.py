@@ -6,6 +6,7 @@ import pytest
 
 from lite.errors import LiteError
 from lite.outside.kafka import Message, batch_of
+from tests.outside.test_backends import send
 from tests.support.oracles import flow
 
 
@@ -61,3 +62,21 @@ def test_a_format_1_step_keeps_its_start(api):
     assert opened(api, {"sync_name": "s"}, 1) == {"topic": "a", "sync_name": "s", "start_offset": "latest"}
     whole_topic = {"topic": "a", "start_offset": "earliest"}
     assert opened(api, whole_topic, 1) == whole_topic | {"track_offsets": False}
+
+
+def test_each_flow_tracks_its_offsets_under_a_name_of_its_own(api):
+    name = opened(api, {})["sync_name"]
+    assert name == opened(api, {"max_messages": 5})["sync_name"] == opened(api, {}, 1)["sync_name"]
+    assert name != opened(api, {}, table="other")["sync_name"]
+    assert "sync_name" not in opened(api, {"track_offsets": False})
+
+
+def test_by_default_no_message_is_skipped_or_read_twice(granted):
+    def ids():
+        return [row["id"] for row in granted.read("kafka_source", {"topic": "clicks"})["rows"]]
+
+    send(granted, '{"id": 1}')
+    assert ids() == [1]
+    send(granted, '{"id": 2}', '{"id": 3}')
+    assert (ids(), ids()) == ([2, 3], [])
+    assert granted.asked("read")[0]["limit"] > 10**9

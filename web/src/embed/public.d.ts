@@ -67,10 +67,18 @@ export interface ListedFile {
   permissions?: string;
 }
 
+/** `list` is asked again with this token as its `page_token`, until there is none. */
+export interface ListingPage {
+  files: ListedFile[];
+  next_page_token?: string | null;
+}
+
 export interface Actions {
+  /** For Google Analytics, one page: the request's `limit` rows from its `offset` on. */
   read?: Action<Data>;
   write?: Action<unknown>;
-  list?: Action<ListedFile[]>;
+  /** A bare array is a whole listing. */
+  list?: Action<ListingPage | ListedFile[]>;
   validate?: Action<unknown>;
   connections?: Action<string[]>;
   topics?: Action<string[]>;
