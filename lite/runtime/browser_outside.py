@@ -40,7 +40,7 @@ class BrowserOutside:
         reply: Any = await self._host.outside.fetch(_text(request))
         if isinstance(reply, str):
             return reply  # type: ignore[return-value]
-        return HttpResponse(reply.status, reply.headers.to_py(), self._blob(reply.body))
+        return HttpResponse(reply.status, reply.headers.to_py(), self._blob(reply.body), reply.url)
 
     def send(self, parcel: Parcel) -> None:
         self._host.send(_text(parcel.request), parcel.node, parcel.data and handle_of(parcel.data), parcel.after_commit)

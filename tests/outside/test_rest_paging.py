@@ -196,6 +196,15 @@ def test_links_to_the_next_page_are_followed(read, api_server, link):
         assert read(respond, **settings)["ids"] == list(range(9)), settings
 
 
+def test_a_link_is_relative_to_where_a_redirect_led(read):
+    def respond(request):
+        if not request.path.startswith("/v2/"):
+            return 302, "", {"Location": "/v2/items"}
+        return 200, items(page_of(request)), {} if request.query else {"Link": "<items?page=2>; rel=next"}
+
+    assert read(respond)["ids"] == list(range(6))
+
+
 def test_a_token_that_starts_with_a_slash_is_no_link(read):
     first = {"data": items(1), "after": "/wEPDwUKMTc="}
     result = read(lambda request: {"data": items(2), "after": None} if request.query else first, **MODES["cursor"])

@@ -6,10 +6,12 @@ interface HttpRequest {
   method: string;
   headers: Array<[string, string]>;
   body: string | null;
+  redirect: "follow" | "manual";
   seconds: number;
 }
 
-type HttpReply = { status: number; headers: Record<string, string>; body: Blob } | "timeout" | "unreachable" | "cors";
+type HttpReply =
+  { status: number; headers: Record<string, string>; body: Blob; url: string } | "timeout" | "unreachable" | "cors";
 
 // Taken before the loader of assets puts its own in place.
 const fetchFromWeb = fetch.bind(globalThis);
@@ -55,7 +57,7 @@ export class Outside {
       response = await fetchFromWeb(url, { ...BARE, ...rest, signal: silence.signal });
       const listening = new TransformStream({ transform: (chunk, out) => void [heard(), out.enqueue(chunk)] });
       const body = await new Response(response.body?.pipeThrough(listening)).blob();
-      return { status: response.status, headers: Object.fromEntries(response.headers), body };
+      return { status: response.status, headers: Object.fromEntries(response.headers), body, url: response.url };
     } catch {
       if (silence.signal.aborted) return "timeout";
       return !response && (await isThere(url, silence.signal)) ? "cors" : "unreachable";
