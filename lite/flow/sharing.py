@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from posixpath import normpath
 from uuid import uuid4
 
-from msgspec import json
+from msgspec import convert, json, to_builtins
 from msgspec.structs import replace
 
 from lite.api.session import Run
@@ -15,6 +15,7 @@ from lite.errors import LiteError
 from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.subflow import SAVED_IN_PAGE, read_subflow
 from lite.nodes.run_flow import RunFlow
+from lite.outside.credentials import concealed_flow
 
 _SAVED_PATH = re.compile(rf"{re.escape(SAVED_IN_PAGE)}[\w-]+")
 # The setting that names a cursor, by the type of node.
@@ -48,7 +49,7 @@ class _Bundle:
             with suppress(LiteError):  # the step goes on saying what is wrong
                 found = read_subflow(self._run, path).document
                 is_saved = known.startswith(SAVED_IN_PAGE)
-                digest = hashlib.sha256(json.encode([known, found])).hexdigest()[:32]
+                digest = hashlib.sha256(json.encode([known, concealed_flow(to_builtins(found))])).hexdigest()[:32]
                 self._paths[known] = inside = known if is_saved else SAVED_IN_PAGE + digest
                 name = found.name or ("" if is_saved else PurePosixPath(known).name.split(".")[0])
                 self.subflows[inside] = self.add(replace(found, name=name))
@@ -56,9 +57,13 @@ class _Bundle:
 
 
 def with_subflows(run: Run, document: FlowDocument) -> FlowDocument:
-    """With all that it runs, however deep. A subflow whose path has a parameter stays a file."""
+    """With all that it runs, however deep. A subflow whose path has a parameter stays a file.
+
+    It leaves without its credentials.
+    """
     bundle = _Bundle(run)
-    return replace(bundle.add(document), subflows=bundle.subflows)
+    whole = replace(bundle.add(document), subflows=bundle.subflows)
+    return convert(concealed_flow(to_builtins(whole)), FlowDocument)
 
 
 def with_own_cursors(document: FlowDocument) -> FlowDocument:

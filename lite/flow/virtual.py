@@ -11,13 +11,17 @@ from lite.catalog.references import literally
 from lite.flow.document import FlowDocument, FlowNode, Parameter, Port
 from lite.flow.graph import in_order, inputs_by_node, upstream
 from lite.flow.migration import parse_document
+from lite.outside.credentials import concealed_flow, concealed_parameters
 
 
 def definition(document: FlowDocument, node_id: str, output: str, parameters: Mapping[str, Any], files: str) -> Virtual:
     wanted = upstream(inputs_by_node(document), [node_id])
-    nodes = [replace(node, position=None) for node in document.nodes if node.id in wanted]
-    flow = to_builtins(replace(document, nodes=nodes, notes=[]))
-    return Virtual(flow=flow, node=node_id, output=output, parameters=to_builtins(dict(parameters)), files=files)
+    nodes = [replace(node, position=None) for node in document.nodes]
+    # All steps count here, since a parameter may be the credential of one that is left out.
+    flow = concealed_flow(to_builtins(replace(document, nodes=nodes, notes=[])))
+    values = concealed_parameters(flow["nodes"], to_builtins(dict(parameters)))
+    flow["nodes"] = [node for node in flow["nodes"] if node["id"] in wanted]
+    return Virtual(flow=flow, node=node_id, output=output, parameters=values, files=files)
 
 
 def as_flow(virtual: Virtual, table: str) -> FlowDocument:
