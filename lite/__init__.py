@@ -20,7 +20,7 @@ from lite.api.catalog import (
     write_catalog_table,
 )
 from lite.api.code import run_code
-from lite.api.connections import read_api, read_database, read_google_analytics, read_kafka
+from lite.api.connections import read_api, read_database, read_google_analytics, read_kafka, read_kafka_outputs
 from lite.api.dataframe import DataFrame
 from lite.api.expr import Expr
 from lite.api.frame import LazyFrame, date_range, select, sql
@@ -109,6 +109,7 @@ from lite.api.remote_files import (
     write_to_cloud_storage,
 )
 from lite.api.reshaping import concat
+from lite.api.scripts import refuse_new_columns
 from lite.api.series import Series
 from lite.api.session import transaction
 from lite.api.subflows import run_flow

@@ -11,16 +11,19 @@ from msgspec import to_builtins
 
 from lite.api.frame import LazyFrame
 from lite.api.operand import Namespace, Operand
-from lite.api.recipes import Recorded
+from lite.api.recipes import Recipe, Recorded
 from lite.api.session import Run
 from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.printing import LINE_BREAK, Printer, indented, parts_of
 from lite.flow.runner import Runner, blaming
 from lite.flow.sharing import with_subflows
 from lite.flow.subflow import name_of, read_subflow
-from lite.nodes.base import MAIN, OutputNode
+from lite.nodes.base import MAIN, Node, OutputNode
 from lite.nodes.external_output import ExternalOutput
 from lite.nodes.run_flow import RunFlow
+from lite.nodes.select import Select
+from lite.nodes.sides import Sides
+from lite.nodes.some_columns import SomeColumns
 
 _TEMPLATE = '''\
 {heading}
@@ -44,6 +47,18 @@ _TAKEN = {*keyword.kwlist, *vars(builtins), "lite", "run", "inputs", "outputs", 
 
 def _comment(text: str) -> str:
     return "# " + "".join(each if each.isprintable() else " " for each in text)[:200].strip()
+
+
+def _takes_new_columns(node: Node) -> bool:
+    """Whether it would act on a column that it does not name. Its script names only the columns that it saw."""
+    match node:
+        case Select():
+            return node.keep_others or node.missing != "fail"
+        case Sides():
+            return bool(node.left_columns or node.right_columns)
+        case SomeColumns():
+            return node.which != "list" or node.skip_missing
+    return False
 
 
 class _Script:
@@ -84,6 +99,8 @@ class _Script:
         yield _comment(
             f"{node.declared.title}: {described.description}" if described.description else node.declared.title
         )
+        for frame in filter(None, step.inputs) if _takes_new_columns(node) else ():
+            yield self._printer.statement(Recipe(None, "refuse_new_columns", (frame, frame.columns)))
         used = [output for output in frames if (described.id, output) in self._used]
         is_end = not used and not isinstance(node, OutputNode)
         wanted = [frames[output] for output in ([MAIN] if is_end else used)]

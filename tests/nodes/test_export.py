@@ -82,3 +82,16 @@ def test_a_script_leaves_out_a_default():
     opened = lite.open_flow(flow(NUMBERS, ("it", "unique", {}, "in"), ("out", "external_output", {}, "it")))
     assert '.unique(keep="first"' in opened.to_python()
     assert by_script(opened) == [(2,), (1,)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings"), [("select", {"columns": [{"name": "n"}]}), ("rename", {"mode": "prefix", "prefix": "x"})]
+)
+def test_a_script_refuses_a_new_column_that_its_flow_would_take(file, kind, settings):
+    steps = ("in", "read", {"path": str(file("n\n1\n"))}), ("it", kind, settings, "in")
+    scope = {"__name__": "exported"}
+    exec(lite.open_flow(flow(*steps, ("out", "external_output", {}, "it"))).to_python(), scope)
+    assert scope["run"]()["result"].rows() == [(1,)]
+    file("n,tax\n1,2\n")
+    with pytest.raises(lite.errors.SchemaError, match='without the column "tax"'):
+        scope["run"]()
