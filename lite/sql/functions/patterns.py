@@ -7,7 +7,7 @@ from lite.errors import UnsupportedError
 from lite.plan.expressions import Lit
 from lite.sql.functions.rules import Rule, given_as
 from lite.sql.terms import Result, Term
-from lite.sql.text import string
+from lite.sql.text import failure, string
 
 _CLASSES = {"w": r"\p{L}\p{M}\p{Nd}\p{Pc}", "d": r"\p{Nd}", "s": r"\t-\r\x{85}\p{Z}"}
 # Brackets cannot hold a negated class, so all that is outside each is listed. RE2 has no class for the newest emoji.
@@ -18,6 +18,11 @@ _OUTSIDE = {
     r"\x{2030}-\x{205E}\x{2060}-\x{2FFF}\x{3001}-\x{10FFFF}",
 }
 _PART = re.compile(r"\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\\.|\(\?<(?=\w)", re.DOTALL)
+
+_ASCII_BOUNDARY = r"(?-u:\b)"
+# A letter, mark or digit beyond ASCII.
+_FOREIGN = r"(?:[^\P{L}\x00-\x7F]|[^\P{Nd}\x00-\x7F]|\p{M})"
+_FOREIGN_SPACE = r"[^\P{Z} ]"
 
 
 def _combines_classes(brackets: str, rest: str) -> bool:
@@ -40,7 +45,7 @@ def _in_re2(pattern: str) -> str:
             return "(?P<"
         return f"[{'^' * text[1].isupper()}{_CLASSES[text[1].lower()]}]" if text[1].lower() in _CLASSES else text
 
-    return _PART.sub(part, pattern)
+    return _PART.sub(part, pattern.replace(_ASCII_BOUNDARY, r"\b"))
 
 
 def _fixed(term: Term) -> str | None:
@@ -56,10 +61,35 @@ def _text(term: Term) -> str:
     return given_as(term, String, "A search")
 
 
+def _searched(term: Term, pattern: Term, literal: bool = False) -> str:
+    """The text, which is refused where RE2's ASCII classes could match otherwise than Polars' do."""
+    text, fixed = _text(term), _fixed(pattern)
+    if literal:
+        return text
+    if fixed is None:
+        has_class = rf"regexp_matches({_pattern(pattern)}, '(^|[^\\])(\\\\)*\\[wdsbWDSB]')"
+        doubt = f"{has_class} AND regexp_matches({text}, {string(f'{_FOREIGN}|{_FOREIGN_SPACE}')})"
+        advice = r". In a pattern from a column, \w, \d, \s and \b know only ASCII. Use a class such as \p{L}."
+    else:
+        fixed = fixed.replace(_ASCII_BOUNDARY, "")
+        if not (bounds := [each for each in _PART.finditer(fixed) if each[0] in (r"\b", r"\B")]):
+            return text
+        doubt = f"regexp_matches({text}, {string(_FOREIGN)})"
+        if all(
+            re.search(r"(^|[|(]|\(\?\w*[:)])$", fixed[: at.start()]) or fixed[at.end() :][:1] in "|)" for at in bounds
+        ):
+            # The boundaries are at the ends of a match, so only the characters there matter.
+            bare = _in_re2(_PART.sub(lambda each: "" if each[0] in (r"\b", r"\B") else each[0], fixed))
+            found = f"regexp_extract_all({text}, {string(f'{_FOREIGN}?(?:{bare}){_FOREIGN}?')})"
+            doubt += f" AND regexp_matches(array_to_string({found}, chr(10)), {string(f'(?m)^{_FOREIGN}|{_FOREIGN}$')})"
+        advice = r". \b knows only ASCII letters. Write (^|\W) or (\W|$) in its place."
+    return f"CASE WHEN {doubt} THEN {failure('The pattern could match wrongly in ', text, advice)} ELSE {text} END"
+
+
 def _contains(term: Term, pattern: Term, literal: bool) -> Result:
     if literal:
         return f"contains({_text(term)}, {_text(pattern)})", Boolean
-    return f"regexp_matches({_text(term)}, {_pattern(pattern)})", Boolean
+    return f"regexp_matches({_searched(term, pattern)}, {_pattern(pattern)})", Boolean
 
 
 def _replacement(value: Term, pattern: Term, literal: bool) -> str:
@@ -84,17 +114,17 @@ def _replacement(value: Term, pattern: Term, literal: bool) -> str:
 def _replace(term: Term, pattern: Term, value: Term, literal: bool, every: bool) -> Result:
     if literal and every:
         return f"replace({_text(term)}, {_text(pattern)}, {_text(value)})", String
-    text, regex, flags = _text(term), _pattern(pattern, literal), "'g'" if every else "''"
+    text, regex, flags = _searched(term, pattern, literal), _pattern(pattern, literal), "'g'" if every else "''"
     return f"regexp_replace({text}, {regex}, {_replacement(value, pattern, literal)}, {flags})", String
 
 
 def _extract(term: Term, pattern: Term, group: int) -> Result:
     # regexp_extract would give empty text where there is no match.
-    return f"regexp_extract_all({_text(term)}, {_pattern(pattern)}, {int(group)})[1]", String
+    return f"regexp_extract_all({_searched(term, pattern)}, {_pattern(pattern)}, {int(group)})[1]", String
 
 
 def _extract_all(term: Term, pattern: Term, literal: bool = False) -> Result:
-    return f"regexp_extract_all({_text(term)}, {_pattern(pattern, literal)})", List(String)
+    return f"regexp_extract_all({_searched(term, pattern, literal)}, {_pattern(pattern, literal)})", List(String)
 
 
 def _count(term: Term, pattern: Term, literal: bool) -> Result:
@@ -102,8 +132,8 @@ def _count(term: Term, pattern: Term, literal: bool) -> Result:
 
 
 def _find(term: Term, pattern: Term, literal: bool) -> Result:
-    before = Term(f"('^((?s:.*?))(?:' || {_pattern(pattern, literal)} || ')')", String)
-    return f"CAST(length({_extract(term, before, 1)[0]}) AS UINTEGER)", UInt32
+    before = f"'^((?s:.*?))(?:' || {_pattern(pattern, literal)} || ')'"
+    return f"CAST(length(regexp_extract_all({_searched(term, pattern, literal)}, {before}, 1)[1]) AS UINTEGER)", UInt32
 
 
 RULES: dict[str, Rule] = {
