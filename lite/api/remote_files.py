@@ -14,6 +14,7 @@ from lite.delta.folders import find_table
 from lite.delta.write import enable_tracking
 from lite.errors import MissingFileError
 from lite.formats.choosing import choose_files
+from lite.formats.dead_files import metadata_above
 from lite.formats.folders import Tree, has_wildcard
 from lite.formats.options import ReadOptions
 from lite.outside.file_options import CloudReadOptions, SftpOptions, check_uri
@@ -39,6 +40,7 @@ def _fetch(place: Place, paths: str | Sequence[str], options: ReadOptions) -> Fe
         pattern=options.pattern,
         pick="all" if options.cursor else options.pick,
         recursive=options.recursive,
+        partitions=options.partitions,
     )
 
     def choose(files: FetchedFiles) -> list[str]:
@@ -54,7 +56,8 @@ def _fetch(place: Place, paths: str | Sequence[str], options: ReadOptions) -> Fe
         return [entry.path for entry in choose_files(tree, wanted, picking).entries]
 
     is_deep = is_deep or (options.recursive and root == paths) or "/" in options.pattern
-    return place.fetched([root] if isinstance(paths, str) else paths, is_deep, choose, [paths, picking])
+    listed = [root] if isinstance(paths, str) else paths
+    return place.fetched(listed, is_deep, choose, [paths, picking], metadata_above(root))
 
 
 def _reading_options(options: ReadOptions) -> ReadOptions:

@@ -4,6 +4,7 @@ import asyncio
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import PurePosixPath
 from posixpath import normpath
 from typing import Any, NamedTuple
@@ -140,7 +141,12 @@ class Place(NamedTuple):
             raise BackendError(f"The site's list of files is not as documented: {error}.") from None
 
     def fetched(
-        self, paths: Sequence[str], recursive: bool, choose: Callable[[FetchedFiles], Iterable[str]], choice: object
+        self,
+        paths: Sequence[str],
+        recursive: bool,
+        choose: Callable[[FetchedFiles], Iterable[str]],
+        choice: object,
+        nearby: Sequence[str] = (),
     ) -> FetchedFiles:
         """Lists what is at the paths, and reads the files that `choose` picks. `choice` stands for how it does."""
         self.gate.require(self.capability, "list", "read")
@@ -149,6 +155,11 @@ class Place(NamedTuple):
             listing: list[Listed] = []
             for path in paths:
                 listing += await self.listing(path, recursive)
+            for path in nearby:
+                with suppress(BackendError):  # the user did not ask for these, and may have no right to them
+                    found = (await self.gate.outside.ask(self.request("list", path, recursive=False))).value
+                    # A part of the list is enough to know a table by.
+                    listing += self._page_of({"files": found} if isinstance(found, list) else found).files
             files = FetchedFiles(listing)
             wanted = iter(list(choose(files)))
             for failure in await asyncio.gather(
