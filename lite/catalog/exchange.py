@@ -9,10 +9,16 @@ from msgspec.structs import replace
 
 from lite.catalog.catalog import Catalog, new_folder
 from lite.catalog.index import MAIN, Branch, Entry, Index, index_file
+from lite.delta import scd2
+from lite.delta.checkpoints import can_checkpoint, write_checkpoint
 from lite.delta.folders import LOG
 from lite.delta.log import DeltaLog
+from lite.delta.scan import scan
+from lite.delta.snapshot import TRACKS_CHANGES
+from lite.delta.transaction import Transaction
 from lite.delta.upkeep import paths_needed, paths_of
 from lite.errors import CatalogError
+from lite.plan.relations import Plan, Scan
 from lite.runtime.contracts import Blob
 
 
@@ -39,13 +45,14 @@ def as_zip(log: DeltaLog) -> Blob:
     return spool.finish()
 
 
-def excerpt(catalog: Catalog, entries: list[Entry]) -> dict[str, Blob]:
-    """The store of a catalog that has only these tables, with their history, branches and tags.
+def excerpt(catalog: Catalog, entries: list[Entry], history: bool = False) -> dict[str, Blob]:
+    """The store of a catalog that has only these tables. The run must keep no writes.
 
     Each moves to new folders, since a clone's data lies among that of its source, in a folder named after it.
     """
     index, stored = Index(), {}
-    for entry in entries:
+    for given in entries:
+        entry = given if history or given.virtual else _without_history(catalog, given)
         home, branches = new_folder(entry.name), {}
         for name, branch in entry.branches.items():
             folder, bases = (home, []) if name == MAIN else (new_folder(entry.name), [home])
@@ -56,6 +63,30 @@ def excerpt(catalog: Catalog, entries: list[Entry]) -> dict[str, Blob]:
         if entry.schema not in (schemas := index.schemas.setdefault(entry.catalog, [])):
             schemas.append(entry.schema)
     return stored | dict([index_file(catalog.engine.runtime, index)])
+
+
+def _without_history(catalog: Catalog, entry: Entry) -> Entry:
+    """The current rows are written afresh, since deleted rows may linger in a file or in its statistics."""
+    source, latest = catalog.open(entry)
+    rows: Plan = Scan((), scan(source, latest))
+    if layout := scd2.layout_of(latest):
+        rows = scd2.active(rows, layout, None)
+    branch = Branch(folder=new_folder(entry.name))
+    transaction = Transaction(catalog.log(entry, branch), None, "WRITE", mode="Overwrite")
+    transaction.define(latest.schema, latest.partition_by)
+    kept = (TRACKS_CHANGES, scd2.SETTING)
+    transaction.configuration = {key: value for key, value in latest.configuration.items() if key in kept}
+    transaction.counts["numOutputRows"] = transaction.add_rows(rows)
+    written = transaction.commit()
+    # It keeps its version, so that a step that asks for an earlier one fails rather than get these rows.
+    if latest.version > 0 and can_checkpoint(written):
+        log, start = transaction.log, f"{LOG}{latest.version:020}"
+        checkpoint, _ = write_checkpoint(catalog.engine.runtime, written, log.time_of(0))
+        log.folder.put(f"{start}.checkpoint.parquet", checkpoint)
+        log.folder.put(f"{start}.json", log.file(f"{LOG}{0:020}.json").blob)
+        catalog.store.delete(f"{branch.folder}/{LOG}{0:020}.json")
+        branch.kept_from = latest.version - 1
+    return replace(entry, branches={MAIN: branch}, tags={})
 
 
 def import_table(catalog: Catalog, source: DeltaLog, name: str) -> None:

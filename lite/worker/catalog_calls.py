@@ -65,12 +65,13 @@ class CatalogCalls:
                 return m.VersionState(is_whole=False)
             return m.VersionState(is_whole=True)
 
-    def excerpt(self, request: m.ExcerptRequest) -> m.Excerpt:
+    def excerpt(self, request: m.ExcerptRequest) -> m.Nothing:
+        """The files of a catalog with just those tables travel beside the reply."""
         with self._run(keeps_writes=False).active() as run:
             entries = [run.catalog.find(name) for name in request.tables]
-            for key, blob in excerpt(run.catalog, entries).items():
+            for key, blob in excerpt(run.catalog, entries, request.history).items():
                 self._lent.send_output(key, blob)
-            return m.Excerpt([entry.virtual.flow for entry in entries if entry.virtual and entry.virtual.flow])
+            return m.Nothing()
 
     def act(self, request: m.ActRequest) -> m.Acted:
         """It is a run of its own. A rehearsal saves nothing, and tells what would happen."""

@@ -197,12 +197,7 @@ class VersionState(Struct):
 
 class ExcerptRequest(Struct):
     tables: list[str]
-
-
-class Excerpt(Struct):
-    """The files of a catalog with just those tables travel beside it. `flows` define the virtual ones."""
-
-    flows: list[Any]
+    history: bool = False
 
 
 class VersionInfo(Struct):

@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 
+import polars as pl
 import pytest
 from playwright.sync_api import expect
 
@@ -22,8 +23,17 @@ def parts_of(demo):
     return {name: gzip.decompress(base64.b64decode(text)) for name, text in found}
 
 
-def save_demo(app, path, *ticked):
+def rows_in(parts):
+    """The values of n in all the tables' data files."""
+    stored = json.loads(parts["demo/contents.json"])["catalog"]
+    data = [each["part"] for each in stored if each["key"].endswith(".parquet") and "_delta_log" not in each["key"]]
+    return sorted(n for part in data for n in pl.read_parquet(parts[part])["n"])
+
+
+def save_demo(app, path, *ticked, used=False):
     app.choose("Flow menu", "Save as offline demo…")
+    if used:
+        app.click("Tick what this flow uses")
     for name in ticked:
         app.dialog.get_by_role("checkbox", name=name, exact=True).check()
     with app.page.expect_download(timeout=90_000) as download:
@@ -85,9 +95,15 @@ def test_a_demo_holds_what_was_ticked_and_keeps_to_itself(context, stick, file, 
     demo.node("code").click()
     expect(demo.drawer.get_by_role("button", name="Trust this flow")).to_be_visible()
 
+    demo.click("Files")
+    with demo.page.expect_file_chooser() as chooser:
+        demo.click("Add file")
+    chooser.value.set_files(file("text\nPRIVATE cell\n", "PRIVATE.txt"))
     parts = parts_of(save_demo(demo, tmp_path / "again.html"))
     contents = json.loads(parts["demo/contents.json"])
-    assert (len(parts), contents["version"], contents["files"], contents["catalog"]) == (2, 1, [], [])
+    assert (contents["version"], contents["tables"]) == (1, ["General.default.shown"])
+    assert [each["path"] for each in contents["files"]] == ["shown <b>.csv"]
+    assert (rows_in(parts), b"PRIVATE" in b"".join(parts.values())) == ([7], False)
 
     demo.load(
         flow(("a", "sql", {"query": "from range(3)"}), ("b", "write_catalog", {"table": "shown"}, "a"), name="Mine")
@@ -112,3 +128,26 @@ def test_a_demo_holds_what_was_ticked_and_keeps_to_itself(context, stick, file, 
     expect(own.page.get_by_role("region", name="Files")).to_contain_text("shown <b>.csv")
     expect(own.page.get_by_label("Flow name")).to_have_value(MARKUP)
     assert own.complaints == []
+
+
+@pytest.mark.timeout(300)
+def test_what_the_flow_uses_is_ticked_and_no_more(designer, file, tmp_path):
+    app = designer
+    file("n\nPRIVATE\n", "in/april.csv")
+    app.drop(file("n\n1\n", "in/may.csv").parent)
+    app.shows(2)
+    for n, tables in [(5, ["joined", "PRIVATE"]), (6, ["joined"])]:
+        writes = [(name, "write_catalog", {"table": name}, "a") for name in tables]
+        app.load(flow(("a", "sql", {"query": f"select {n} as n"}), *writes))
+        app.run()
+    app.load(flow(("q", "sql", {"query": "from joined"}), ("out", "flow_output", {}, "q"), name="Inner"))
+    month = [{"name": "month", "type": "string", "default": "may"}]
+    app.load(flow(("read", "read", {"path": "in/${month}.csv"}), ("sub", "run_flow", {}), parameters=month))
+    app.node("sub").click()
+    app.field("Flow").select_option(label="Inner")
+
+    parts = parts_of(save_demo(app, tmp_path / "demo.html", used=True))
+    contents = json.loads(parts["demo/contents.json"])
+    assert ([each["path"] for each in contents["files"]], len(contents["flows"])) == (["in/may.csv"], 2)
+    assert (rows_in(parts), b"PRIVATE" in b"".join(parts.values())) == ([6], False)
+    assert rows_in(parts_of(save_demo(app, tmp_path / "old.html", "joined", "Include the tables' history"))) == [5, 6]

@@ -12,6 +12,9 @@ export interface DemoContents {
   flows: Array<{ id: string; flow: FlowDocument }>;
   files: Array<{ path: string; part: string; modified?: number }>;
   catalog: Array<{ key: string; part: string }>;
+  /** The full names of the tables, and whether they have their history. Without these, all do. */
+  tables?: string[];
+  history?: boolean;
 }
 
 /** A demo is named by an empty part, since its storage must be chosen before anything is unpacked. */

@@ -1,88 +1,98 @@
 import { LoaderCircle } from "lucide-react";
-import { type FormEvent, useState } from "react";
+import { type FormEvent, useEffect, useState } from "react";
+import { CONTENTS, type DemoContents, demoId } from "../../base/demo";
 import { failureOf } from "../../base/errors";
-import { rootOf } from "../../flow/addFiles";
-import { useInspection } from "../../flow/inspection";
+import { ownFile } from "../../base/ownFiles";
+import { engine } from "../../engine/engine";
 import { nameOf } from "../../flow/library";
+import { usageOfAll } from "../../flow/usage";
+import type { Usage } from "../../generated/types";
 import { useWorkspace } from "../../storage/workspace";
 import { closeDialog, showDialog } from "../../ui/Dialog";
 import { Message } from "../../ui/Message";
-import { bytes } from "../../ui/words";
-import { flowsNeeded, MOST_MEGABYTES, saveDemo } from "./save";
+import { FileChoices, TableChoices } from "./Choices";
+import { flowsNeeded, MOST_MEGABYTES, type Packing, referencesOf, saveDemo } from "./save";
 
-interface Choice {
-  name: string;
-  detail: string;
-  isUsed: boolean;
+interface Facts {
+  users: Usage[];
+  used: Pick<Packing, "files" | "tables">;
+  /** In a demo, the data that it came with. Elsewhere, nothing. */
+  initial: Packing;
 }
 
-function Choices({ field, legend, choices }: { field: string; legend: string; choices: Choice[] }) {
-  if (choices.length === 0) return null;
-  const sorted = choices.toSorted((a, b) => Number(b.isUsed) - Number(a.isUsed) || a.name.localeCompare(b.name));
-  return (
-    <fieldset className="demo-choices">
-      <legend>{legend}</legend>
-      {sorted.map(({ name, detail, isUsed }) => (
-        <label key={name}>
-          <input type="checkbox" name={field} value={name} aria-label={name} data-used={isUsed} />
-          <span>{name}</span>
-          {isUsed && <span className="chip">in this flow</span>}
-          <small>{detail}</small>
-        </label>
-      ))}
-    </fieldset>
-  );
+async function gatherFacts(): Promise<Facts> {
+  const users = await usageOfAll();
+  const tables = (await engine.call("tables", {})).value.tables.map(({ path }) => path.join("."));
+  const named = (kind: string) => referencesOf(users).filter((reference) => reference.kind === kind);
+  const used = {
+    files: new Set(
+      named("file").flatMap(({ name, access }) =>
+        access === "read" && useWorkspace.getState().files.has(name) ? [name] : [],
+      ),
+    ),
+    tables: new Set(named("table").flatMap(({ name }) => (tables.includes(name) ? [name] : []))),
+  };
+  const own: DemoContents | undefined = demoId ? await (await ownFile(CONTENTS)).json() : undefined;
+  const initial = {
+    files: new Set(own?.files.map(({ path }) => path)),
+    tables: new Set(own && tables.filter((name) => own.tables?.includes(name) ?? true)),
+    history: own ? (own.history ?? true) : false,
+  };
+  return { users, used, initial };
 }
 
-function tickUsed(form: HTMLFormElement): void {
-  for (const box of form.querySelectorAll<HTMLInputElement>('[data-used="true"]')) box.checked = true;
-}
-
-function DemoForm() {
+function DemoForm({ users, used, initial }: Facts) {
   const [state, setState] = useState({ busy: false, error: "" });
-  const held = useWorkspace((workspace) => workspace.files);
-  const summaries = useInspection((inspection) => inspection.tables);
-  const flows = flowsNeeded().map(({ flow }) => flow);
-  const named = (key: string) =>
-    flows.flatMap(({ nodes }) => nodes.map(({ settings }) => String(settings?.[key] ?? "")));
-  const files = [...Map.groupBy(held, ([path]) => rootOf(path))].map(([name, within]) => ({
-    name,
-    detail: bytes(within.reduce((sum, [, { size }]) => sum + size, 0)),
-    isUsed: named("path").map(rootOf).includes(name),
-  }));
-  const tables = summaries.map(({ name, path, state }) => ({
-    name,
-    detail: state,
-    isUsed: named("table").some((table) => `.${path.join(".")}`.endsWith(`.${table}`)),
-  }));
+  const [packing, setPacking] = useState(initial);
+  const change = (part: Partial<Packing>) => setPacking({ ...packing, ...part });
+  const tickUsed = () =>
+    change({
+      files: new Set([...packing.files, ...used.files]),
+      tables: new Set([...packing.tables, ...used.tables]),
+    });
 
   async function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
     const form = event.currentTarget;
-    const ticked = (field: string) => new FormData(form).getAll(field) as string[];
     setState({ busy: true, error: "" });
     try {
-      await saveDemo(ticked("file"), ticked("table"));
+      await saveDemo(packing);
       if (form.isConnected) closeDialog();
     } catch (error) {
       setState({ busy: false, error: failureOf(error).message });
     }
   }
-  const others = flows.slice(0, -1).map(nameOf).join(", ");
+  const others = flowsNeeded(users, packing.tables)
+    .slice(0, -1)
+    .map(({ flow }) => nameOf(flow))
+    .join(", ");
   return (
     <form className="stack" onSubmit={submit}>
       <p>
         One HTML file that opens by double-click, with no network. It holds Lite Flows, this flow
         {others && `, the flows that it runs (${others})`} and the data that you tick, up to {MOST_MEGABYTES} MB.
       </p>
-      <Choices field="file" legend="Files" choices={files} />
-      <Choices field="table" legend="Tables, each with its earlier versions" choices={tables} />
-      {[...files, ...tables].some(({ isUsed }) => isUsed) && (
+      <FileChoices ticked={packing.files} used={used.files} onChange={(files) => change({ files })} />
+      <TableChoices ticked={packing.tables} used={used.tables} onChange={(tables) => change({ tables })} />
+      {packing.tables.size > 0 && (
+        <div>
+          <label className="check">
+            <input
+              type="checkbox"
+              checked={packing.history}
+              onChange={({ target }) => change({ history: target.checked })}
+            />
+            Include the tables' history
+          </label>
+          <p className="help">Earlier versions, branches, tags and closed SCD2 rows. They may hold deleted data.</p>
+        </div>
+      )}
+      {used.files.size + used.tables.size > 0 && (
         <div className="choices">
-          <button type="button" onClick={({ currentTarget }) => tickUsed(currentTarget.form as HTMLFormElement)}>
+          <button type="button" onClick={tickUsed}>
             Tick what this flow uses
           </button>
-          <span className="help">Without it, the flow opens with no data.</span>
+          <span className="help">The flow needs it to run.</span>
         </div>
       )}
       {state.error && <Message level="error" text={state.error} />}
@@ -98,6 +108,18 @@ function DemoForm() {
   );
 }
 
+function DemoDialog() {
+  const [{ facts, error }, setState] = useState<{ facts?: Facts; error?: string }>({});
+  useEffect(() => {
+    gatherFacts().then(
+      (found) => setState({ facts: found }),
+      (failure) => setState({ error: failureOf(failure).message }),
+    );
+  }, []);
+  if (error) return <Message level="error" text={error} />;
+  return facts ? <DemoForm {...facts} /> : <p className="help">Finding what this flow uses…</p>;
+}
+
 export function askForDemo(): void {
-  showDialog({ title: "Save as offline demo", body: <DemoForm /> });
+  showDialog({ title: "Save as offline demo", body: <DemoDialog /> });
 }

@@ -6,25 +6,36 @@ import { newId } from "../../base/ids";
 import { engine } from "../../engine/engine";
 import { nameOf, pathOf, useLibrary } from "../../flow/library";
 import { useFlow } from "../../flow/store";
+import { usageOfAll } from "../../flow/usage";
+import type { Reference, Usage } from "../../generated/types";
 import { refreshCatalog } from "../../storage/catalog";
-import { isWithin } from "../../storage/files";
 import { useWorkspace } from "../../storage/workspace";
 import { download } from "../../ui/transfer";
 import { singleFileWith } from "../single/assemble";
 
 export const MOST_MEGABYTES = 100;
 
-/** The open flow comes last, after the saved flows that it or `alsoIn` names, and those that they name. */
-export function flowsNeeded(alsoIn = ""): DemoContents["flows"] {
-  const { id, flow } = useFlow.getState();
-  const needed = new Map([[id, flow]]);
-  for (const each of needed.values()) {
-    const text = JSON.stringify(each) + alsoIn;
-    for (const saved of useLibrary.getState().flows) {
-      if (!needed.has(saved.id) && text.includes(pathOf(saved.id))) needed.set(saved.id, saved.flow);
-    }
-  }
-  return [...needed].map(([id, flow]) => ({ id, flow })).toReversed();
+/** What goes into a demo: files by their paths, and tables by their full names. */
+export interface Packing {
+  files: Set<string>;
+  tables: Set<string>;
+  history: boolean;
+}
+
+/** What the open flow and these virtual tables refer to, also through their subflows. */
+export function referencesOf(users: Usage[], tables = new Set<string>()): Reference[] {
+  const open = useFlow.getState().id;
+  return users
+    .filter(({ kind, id }) => (kind === "flow" ? id === open : tables.has(id)))
+    .flatMap(({ references }) => references);
+}
+
+/** The open flow comes last, after the saved flows that it or these tables run. */
+export function flowsNeeded(users: Usage[], tables: Set<string>): DemoContents["flows"] {
+  const open = useFlow.getState();
+  const run = referencesOf(users, tables).flatMap(({ kind, name }) => (kind === "flow" ? [name] : []));
+  const saved = useLibrary.getState().flows.filter(({ id }) => id !== open.id && run.includes(pathOf(id)));
+  return [...saved, open].map(({ id, flow }) => ({ id, flow }));
 }
 
 function checkSize(blobs: Blob[]): void {
@@ -34,23 +45,22 @@ function checkSize(blobs: Blob[]): void {
   throw EngineError.of("limit", message);
 }
 
-async function catalogOf(tables: string[]): Promise<{ stored: Map<string, Blob>; definitions: string }> {
-  if (tables.length === 0) return { stored: new Map(), definitions: "" };
+async function catalogOf({ tables, history }: Packing): Promise<Map<string, Blob>> {
+  if (tables.size === 0) return new Map();
   await refreshCatalog();
-  const { value, products } = await engine.call("excerpt", { tables });
-  return { stored: products.outputs, definitions: JSON.stringify(value.flows) };
+  return (await engine.call("excerpt", { tables: [...tables], history })).products.outputs;
 }
 
-export async function saveDemo(roots: string[], tables: string[]): Promise<void> {
+export async function saveDemo(packing: Packing): Promise<void> {
   const files = [...useWorkspace.getState().files]
-    .filter(([path]) => roots.some((root) => isWithin(path, root)))
+    .filter(([path]) => packing.files.has(path))
     .map(([path, { blob, modified }]) => {
       if (!blob) throw EngineError.of("file_missing", `${path} must be linked again first.`);
       return { path, blob, modified };
     });
   const blobs = files.map(({ blob }) => blob);
   checkSize(blobs);
-  const { stored, definitions } = await catalogOf(tables);
+  const stored = await catalogOf(packing);
   checkSize([...blobs, ...stored.values()]);
 
   const parts = new Map<string, Blob>();
@@ -62,9 +72,11 @@ export async function saveDemo(roots: string[], tables: string[]): Promise<void>
   const contents: DemoContents = {
     format: "lite-demo",
     version: DEMO_VERSION,
-    flows: flowsNeeded(definitions),
+    flows: flowsNeeded(await usageOfAll(), packing.tables),
     files: files.map(({ path, blob, modified }) => ({ path, part: add(blob), modified })),
     catalog: [...stored].map(([key, blob]) => ({ key, part: add(blob) })),
+    tables: [...packing.tables],
+    history: packing.history,
   };
   parts.set(CONTENTS, new Blob([JSON.stringify(contents)])).set(IDENTITY + newId(), new Blob());
   const name = nameOf(useFlow.getState().flow).replaceAll("/", "-");
