@@ -79,7 +79,7 @@ def test_all_that_we_did_not_write_stays_byte_for_byte(api, book, options):
 
 def test_results_that_depend_on_our_sheet_are_cleared_and_others_stay(api, book):
     formulas = {"Direct": "=Data!B2", "Q1 '26": "=SUM(Amounts)", "Second": "='Q1 ''26'!A1", "MyData": "=1+1"}
-    formulas |= {"Free": "=MyData!A1"}
+    formulas |= {"Old Data": "=MyData!A1", "Free": "='Old Data'!A1"}
 
     def fill(workbook, data):
         data.write("B2", 7)
@@ -90,9 +90,9 @@ def test_results_that_depend_on_our_sheet_are_cleared_and_others_stay(api, book)
 
     update(api, path := book(fill))
     saved = {name: values(path, name, data_only=True)[0][0] for name in formulas}
-    assert saved == {"Direct": None, "Q1 '26": None, "Second": None, "MyData": 7, "Free": 7}
+    assert saved == {"Direct": None, "Q1 '26": None, "Second": None, "MyData": 7, "Old Data": 7, "Free": 7}
     assert {name: values(path, name)[0][0] for name in formulas} == formulas
-    array = parts_of(path)["xl/worksheets/sheet7.xml"]
+    array = parts_of(path)["xl/worksheets/sheet8.xml"]
     assert b'cm="1"' in array and b'ref="A1:A2"' in array and b"<v>" not in array
     assert openpyxl.load_workbook(path).calculation.fullCalcOnLoad
 

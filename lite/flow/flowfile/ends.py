@@ -8,6 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from lite.flow.flowfile.saved import Converted, Converter, Saved, lenient_type
+from lite.formats.excel.ranges import MAX_COLUMNS, column_letters
 from lite.formats.listing import ListOptions
 from lite.formats.options import FORMAT_LABELS
 from lite.nodes.base import MAIN
@@ -43,10 +44,8 @@ def _excel(given: dict[str, Any]) -> dict[str, Any]:
     top, left, bottom, right = (given.get(key) or 0 for key in ("start_row", "start_column", "end_row", "end_column"))
     if not (left or bottom or right):
         return {"sheet": given.get("sheet_name") or None, "skip_rows": top or None}
-    from openpyxl.utils import get_column_letter
-
-    end = f"{get_column_letter(right or 16_384)}{bottom + 1 if bottom else ''}" if bottom or right else ""
-    return {"sheet": given.get("sheet_name") or None, "range": f"{get_column_letter(left + 1)}{top + 1}:{end}"}
+    end = f"{column_letters((right or MAX_COLUMNS) - 1)}{bottom + 1 if bottom else ''}" if bottom or right else ""
+    return {"sheet": given.get("sheet_name") or None, "range": f"{column_letters(left)}{top + 1}:{end}"}
 
 
 def _numbering(given: dict[str, Any], kind: str, is_lite: bool) -> str:

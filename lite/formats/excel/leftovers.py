@@ -56,7 +56,8 @@ def _dependents(parts: Parts, formulas: dict[str, str], written: str) -> list[st
     while True:
         tables = (link.path for name in reached for link in parts.links(sheets[name].path, "table"))
         words |= {required(parts.text(path), "table").get("displayName") for path in tables}
-        mentions = [re.escape(name.lower().replace("'", "''")) + "'?!" for name in reached]
+        names = [re.escape(name.lower().replace("'", "''")) for name in reached]
+        mentions = [f"'{name}'!|{name}!" for name in names]
         mentions += [re.escape(word.lower()) + r"(?![\w.(])" for word in words]
         pattern = re.compile(rf"{_UNNAMED}|(?<![\w.])(?:{'|'.join(mentions)})")
         more_sheets = [name for name, text in formulas.items() if name not in reached and pattern.search(text)]

@@ -80,10 +80,8 @@ class _Workbook:
         strings, size = parts.stored(parts.of_workbook("sharedStrings") or "xl/sharedStrings.xml"), self._file.blob.size
         # A cell that refers to a string takes at least 20 bytes.
         most_uses = len(xml) // 20
-        if len(strings) * most_uses <= expansion_limit(size):
-            return
-        lengths = list(map(len, re.split(rb"<(?:\w+:)?si[\s/>]", strings)[1:]))
-        if max(lengths, default=0) * most_uses > expansion_limit(size):
+        if max(map(len, strings.split(b"</si>"))) * most_uses > expansion_limit(size):
+            lengths = list(map(len, re.split(rb"<(?:\w+:)?si[\s/>]", strings)[1:]))
             uses = Counter(re.findall(SHARED_CELL.pattern.encode(), xml))
             expanded = sum(lengths[int(at)] * count for at, count in uses.items() if int(at) < len(lengths))
             check_expansion(self._file.name, size, expanded, "shared strings")
@@ -102,7 +100,7 @@ def _with_merged(book: Any, name: str) -> tuple[Any, Merged]:
 
 def _uncalculated(xml: bytes) -> int:
     """The formulas that were saved without their results."""
-    if b"<f" not in xml:
+    if b"</f>" not in xml:
         return 0
     bare = len(re.findall(rb"(?:</f>|<f [^<>]*/>)(?:<v ?/>)?</c>", xml))
     return bare + (len(re.findall(rb'<c(?![^>]* t="str")[^>]*><f>[^<]*</f><v></v>', xml)) if b"<v></v>" in xml else 0)

@@ -56,12 +56,11 @@ def span_of(xml: bytes) -> int:
         columns = set(re.findall(rb"""\sr=["']([A-Z]+)""", xml))
         tags = max(map(methodcaller("count", b"<"), xml.split(b"row>")))
         return height * max([tags, *(column_number(each.decode()) for each in columns)])
-    # Only a cell to the right of the last one, or in a row with a longer number, can tell more.
-    later = rb"[A-Z]{2,3}" if len(last[1]) > 1 or last[1] == b"Z" else rb"[A-Z]{2,3}|[%c-Z]" % (last[1][0] + 1)
-    beyond = rb' r="(?:(%s)[0-9]{1,%d}|([A-Z]+)([0-9]{%d,}))"[^>/]*>' % (later, len(last[2]), len(last[2]) + 1)
-    found = set(re.findall(beyond, xml))
-    width = max(column_number(letters.decode()) for letters in [last[1], *(a or b for a, b, _ in found)])
-    return width * max([int(last[2]), *(int(row) for *_, row in found if row)])
+    # Only a cell to the right of the last one, or a row that is far out of order, can tell more.
+    later = rb"[A-Z]{2,3}" if len(last[1]) > 1 or last[1] == b"Z" else rb"[A-Z][A-Z]{1,2}|[%c-Z]" % (last[1][0] + 1)
+    columns = {last[1], *re.findall(rb' r="(%s)[0-9]+"[^>/]*>' % later, xml)}
+    rows = [last[2], *re.findall(rb'row r="([0-9]{%d,})"[^>/]*>' % (len(last[2]) + 1), xml)]
+    return max(map(int, rows)) * max(column_number(letters.decode()) for letters in columns)
 
 
 def is_sparse(xml: bytes, span: int) -> bool:
