@@ -7,6 +7,7 @@ from typing import Protocol
 from lite import dtypes
 from lite.dtypes import Boolean, Datetime, Decimal, Duration, Float32, Float64, Int64, String, UInt32
 from lite.errors import SettingsError, UnsupportedError
+from lite.sql.float_sums import float_sum
 from lite.sql.printing import polars_text
 from lite.sql.terms import Result, Term
 from lite.sql.text import failure, string
@@ -14,8 +15,24 @@ from lite.sql.types import sql_type
 
 
 class Aggregator(Protocol):
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether DuckDB combines its rows in the same order in each run, whatever the number of threads."""
+
     def __call__(self, function: str, arguments: str, *, ordered: bool = False) -> str:
         """With `ordered`, the aggregate meets the rows in the frame's order."""
+
+    def repeatably(self, function: str, *arguments: str) -> str:
+        """For an aggregate that rounds as it goes. It meets the values sorted, unless their order is fixed anyway."""
+
+
+def _float_total(aggregate: Aggregator, term: Term) -> str:
+    value = term.as_type(Float64)
+    if not aggregate.is_repeatable:
+        return float_sum(partial(aggregate, "sum"), value)
+    # A compensated sum is much quicker in a moving window, but turns an infinity into NaN.
+    plain = aggregate("sum", value)
+    return f"CASE WHEN isfinite({plain}) THEN {aggregate('fsum', value)} ELSE {plain} END"
 
 
 def _sum(aggregate: Aggregator, term: Term, wide: bool = False) -> Result:
@@ -23,9 +40,7 @@ def _sum(aggregate: Aggregator, term: Term, wide: bool = False) -> Result:
     term.require(dtypes.is_numeric(dtype) or dtype == Boolean or isinstance(dtype, Duration), "A sum", "numbers")
     if dtype in dtypes.FLOATS or dtype == dtypes.Null:
         dtype = Float32 if dtype == Float32 and not wide else Float64
-        # Compensated summation keeps cents exact, but turns an infinity into NaN.
-        exact, plain = aggregate("fsum", term.as_type(Float64)), aggregate("sum", term.as_type(Float64))
-        total = f"CASE WHEN isfinite({plain}) THEN {exact} ELSE {plain} END"
+        total = _float_total(aggregate, term)
     else:
         total = aggregate("sum", term.as_type(dtypes.Int32) if dtype == Boolean else term.sql)
         if isinstance(dtype, Decimal):
@@ -55,7 +70,20 @@ def _centre(function: str, action: str, aggregate: Aggregator, term: Term) -> Re
     return _statistic(function, action, aggregate, term)
 
 
-def _statistic(function: str, action: str, aggregate: Aggregator, term: Term) -> Result:
+def _mean(aggregate: Aggregator, term: Term) -> Result:
+    if dtypes.is_temporal(term.dtype):
+        return _centre("avg", "A mean", aggregate, term)
+    term.require(dtypes.is_numeric(term.dtype) or term.dtype == Boolean, "A mean", "numbers")
+    if term.dtype in dtypes.INTEGERS or term.dtype == Boolean:
+        whole = term.as_type(dtypes.Int32) if term.dtype == Boolean else term.sql
+        total = f"CAST({aggregate('sum', whole)} AS DOUBLE)"
+    else:
+        total = _float_total(aggregate, term)
+    result = dtypes.float_for(term.dtype)
+    return f"CAST({total} / nullif({aggregate('count', term.sql)}, 0) AS {sql_type(result)})", result
+
+
+def _statistic(function: str, action: str, aggregate: Callable[[str, str], str], term: Term) -> Result:
     term.require(dtypes.is_numeric(term.dtype) or term.dtype == Boolean, action, "numbers")
     result = dtypes.float_for(term.dtype)
     return f"CAST({aggregate(function, term.as_type(Float64))} AS {sql_type(result)})", result
@@ -68,7 +96,7 @@ def _spread(function: str, action: str, aggregate: Aggregator, term: Term, ddof:
     # DuckDB fails on NaN and infinity, where Polars gives NaN.
     value = term.as_type(Float64)
     finite = Term(f"CASE WHEN isfinite({term.sql}) THEN {term.sql} END", term.dtype, term.name)
-    sql, dtype = _statistic(function, action, aggregate, finite if term.dtype in dtypes.FLOATS else term)
+    sql, dtype = _statistic(function, action, aggregate.repeatably, finite if term.dtype in dtypes.FLOATS else term)
     spoiled = f"{aggregate('count', value)} > {ddof} AND NOT {aggregate('bool_and', f'isfinite({value})')}"
     return f"CASE WHEN {spoiled} THEN CAST('nan' AS {sql_type(dtype)}) ELSE {sql} END", dtype
 
@@ -105,7 +133,7 @@ def _quantile(aggregate: Aggregator, term: Term, quantile: float, interpolation:
 
 def _product(aggregate: Aggregator, term: Term) -> Result:
     term.require(term.dtype in (*dtypes.INTEGERS, *dtypes.FLOATS, Boolean), "A product", "numbers")
-    product = f"coalesce({aggregate('product', term.as_type(Float64))}, 1)"
+    product = f"coalesce({aggregate.repeatably('product', term.as_type(Float64))}, 1)"
     if term.dtype in dtypes.FLOATS:
         return f"CAST({product} AS {sql_type(term.dtype)})", term.dtype
     # DuckDB multiplies in floats, which would lose digits.
@@ -126,14 +154,14 @@ def _implode(aggregate: Aggregator, term: Term) -> Result:
 def _paired(function: str, aggregate: Aggregator, *terms: Term) -> Result:
     for term in terms:
         term.require(dtypes.is_numeric(term.dtype), function, "numbers")
-    return aggregate(function, ", ".join(term.as_type(Float64) for term in terms)), Float64
+    return aggregate.repeatably(function, *(term.as_type(Float64) for term in terms)), Float64
 
 
 AGGREGATIONS: dict[str, Callable[..., Result]] = {
     "sum": _sum,
     "min": partial(_extreme, "min"),
     "max": partial(_extreme, "max"),
-    "mean": partial(_centre, "avg", "A mean"),
+    "mean": _mean,
     "median": partial(_centre, "median", "A median"),
     "std": partial(_spread, "stddev", "A standard deviation"),
     "var": partial(_spread, "var", "A variance"),

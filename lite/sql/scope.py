@@ -13,14 +13,14 @@ from lite import dtypes
 from lite.errors import LimitError, LiteError, UnsupportedError
 from lite.plan import expressions as trees
 from lite.plan.expressions import ELEMENT, Call, Col, Expression, SortKey, output_name
-from lite.sql.aggregations import AGGREGATIONS, Aggregator
+from lite.sql.aggregations import AGGREGATIONS
 from lite.sql.casts import cast
 from lite.sql.functions import FUNCTIONS
 from lite.sql.functions.nested import items_of
 from lite.sql.functions.rules import given_as
-from lite.sql.relation import OrderKey, Relation, order_by
+from lite.sql.relation import OrderKey, Relation
 from lite.sql.terms import Term, constant_term
-from lite.sql.windows import WINDOWS, Window
+from lite.sql.windows import WINDOWS, Group, Window, rounds_in_frame
 
 _LONG, _LONG_IN_BRANCH = 120, 4_000
 _DEEPEST = 200
@@ -249,10 +249,13 @@ class Scope:
         self.has_window = self.has_window or not context.grouped
         if expression.function in WINDOWS:
             window = window.among(f"({rows.only}) IS TRUE") if rows.only else window
+            if window.partition and rounds_in_frame(expression.function, terms):
+                before, after = (self._named(Value(Term(sql, dtypes.Int64), layers)) for sql in window.neighbours())
+                window, layers = replace(window, reach=(before.term.sql, after.term.sql)), layers + 1
             term = Term(*WINDOWS[expression.function](window, *terms, **expression.options), name)
             return Value(term, layers, True, rows.only, rows.order)
         window = replace(window, only=rows.only)
-        aggregate = _of_group(window) if context.grouped else window
+        aggregate = Group(window) if context.grouped else window
         term = Term(*AGGREGATIONS[expression.function](aggregate, *terms, **expression.options), name)
         return Value(term, layers, not context.grouped)
 
@@ -274,11 +277,3 @@ def _require_rows(operands: Sequence[Expression], action: str) -> None:
     """SQL would see a single value once for each row, where Polars sees it once."""
     if not any(map(is_per_row, operands)):
         raise UnsupportedError(f"{action} needs a column, but was given a single value. Make that a column first.")
-
-
-def _of_group(window: Window) -> Aggregator:
-    def aggregate(function: str, arguments: str, *, ordered: bool = False) -> str:
-        only = f" FILTER (WHERE {window.only})" if window.only else ""
-        return f"{function}({arguments}{order_by(window.order) if ordered else ''}){only}"
-
-    return aggregate

@@ -1,6 +1,6 @@
 """Functions of a row and its neighbours."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -19,12 +19,20 @@ _SO_FAR = "UNBOUNDED PRECEDING AND CURRENT ROW"
 
 
 class Window(Struct, frozen=True):
-    """The rows that an aggregate sees from each row. It is an Aggregator."""
+    """The rows that an aggregate sees from each row. It is an Aggregator.
+
+    `reach` names the columns that hold its `neighbours`.
+    """
 
     partition: tuple[str, ...]
     order: tuple[OrderKey, ...]
     frame: str | None = None
     only: str | None = None
+    reach: tuple[str, str] | None = None
+
+    @property
+    def is_repeatable(self) -> bool:
+        return bool(self.frame) and not self.partition
 
     def over(self, ordered: bool = True) -> str:
         partition = f"PARTITION BY {', '.join(self.partition)}" if self.partition else ""
@@ -40,6 +48,28 @@ class Window(Struct, frozen=True):
         only = f" FILTER (WHERE {self.only})" if self.only else ""
         return f"{function}({arguments}){only} {window.over(ordered=bool(window.frame))}"
 
+    def repeatably(self, function: str, *arguments: str) -> str:
+        listed = ", ".join(arguments)
+        return self(function, listed if self.frame else f"{listed} ORDER BY {listed}")
+
+    def neighbours(self) -> tuple[str, str]:
+        """How many rows of its partition come before each row, and how many after it."""
+        place = f"row_number() {self.over()}"
+        return f"{place} - 1", f"{self('count', '*')} - {place}"
+
+    def moving(self, back: int | None, ahead: int = 0) -> "Window":
+        """From so many rows back, or from the first.
+
+        How DuckDB spreads partitions over its threads changes the order in which it adds up a frame. So with a `reach`,
+        all rows are one partition, and each frame stops where its own partition would.
+        """
+        if not self.reach:
+            return self.within(_SO_FAR if back is None else f"{back} PRECEDING AND {ahead} FOLLOWING")
+        before, after = self.reach
+        start = before if back is None else f"least({before}, {back})"
+        end = f"least({after}, {ahead}) FOLLOWING" if ahead else "CURRENT ROW"
+        return Window((), (*map(OrderKey, self.partition), *self.order), f"{start} PRECEDING AND {end}")
+
     def within(self, frame: str) -> "Window":
         return replace(self, frame=frame)
 
@@ -47,7 +77,35 @@ class Window(Struct, frozen=True):
         return replace(self, partition=(*self.partition, *keys))
 
     def backwards(self) -> "Window":
-        return replace(self, order=tuple(key.reversed() for key in self.order))
+        reach = self.reach and (self.reach[1], self.reach[0])
+        return replace(self, order=tuple(key.reversed() for key in self.order), reach=reach)
+
+
+class Group(Struct, frozen=True):
+    """The Aggregator of a GROUP BY. `rows` gives the order and the filter."""
+
+    rows: Window
+    is_repeatable: bool = False
+
+    def __call__(self, function: str, arguments: str, *, ordered: bool = False) -> str:
+        only = f" FILTER (WHERE {self.rows.only})" if self.rows.only else ""
+        return f"{function}({arguments}{order_by(self.rows.order) if ordered else ''}){only}"
+
+    def repeatably(self, function: str, *arguments: str) -> str:
+        listed = ", ".join(arguments)
+        if len(arguments) > 1:
+            return self(function, f"{listed} ORDER BY {listed}")
+        # With many groups, this takes a third of the time of ORDER BY.
+        return f"list_aggregate(list_sort({self('list', listed)}), '{function}')"
+
+
+def rounds_in_frame(function: str, terms: Sequence[Term]) -> bool:
+    """Whether it is a running or rolling function that computes in floats."""
+    if function in ("cum_sum", "cum_product", "rolling_sum"):
+        return terms[0].dtype in dtypes.FLOATS
+    return function in ("rolling_std", "rolling_var") or (
+        function == "rolling_mean" and terms[0].dtype not in dtypes.INTEGERS
+    )
 
 
 def _shift(window: Window, term: Term, fill: Term, n: int) -> Result:
@@ -56,7 +114,7 @@ def _shift(window: Window, term: Term, fill: Term, n: int) -> Result:
 
 
 def _running(name: str, window: Window, term: Term, reverse: bool, **options: Any) -> Result:
-    framed = (window.backwards() if reverse else window).within(_SO_FAR)
+    framed = (window.backwards() if reverse else window).moving(None)
     sql, dtype = AGGREGATIONS[name](framed, term, **options)
     return sql if name == "count" else f"CASE WHEN {term.sql} IS NOT NULL THEN {sql} END", dtype
 
@@ -65,7 +123,7 @@ def _rolling(name: str, window: Window, term: Term, size: int, least: int, cente
     if not 0 < size >= least >= 0:
         raise SettingsError("A rolling window needs at least one row, and cannot ask for more values than it has rows.")
     ahead = (size - 1) // 2 if center else 0
-    framed = window.within(f"{int(size - 1 - ahead)} PRECEDING AND {int(ahead)} FOLLOWING")
+    framed = window.moving(int(size - 1 - ahead), int(ahead))
     sql, dtype = AGGREGATIONS[name](framed, term, **options)
     if term.dtype in dtypes.FLOATS and name in ("min", "max"):
         sql = f"CASE WHEN isnan({framed('max', term.sql)}) THEN {framed('max', term.sql)} ELSE {sql} END"
@@ -89,9 +147,7 @@ def _rank(window: Window, term: Term, method: str, descending: bool) -> Result:
 
 
 def _fill(window: Window, term: Term, forward: bool, limit: int | None) -> Result:
-    framed = (window if forward else window.backwards()).within(
-        _SO_FAR if limit is None else f"{int(limit)} PRECEDING AND CURRENT ROW"
-    )
+    framed = (window if forward else window.backwards()).moving(None if limit is None else int(limit))
     return f"last_value({term.sql} IGNORE NULLS) {framed.over()}", term.dtype
 
 

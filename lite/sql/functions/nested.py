@@ -1,7 +1,7 @@
 """Lists and structs."""
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from lite import dtypes
 from lite.dtypes import Boolean, DataType, Int64, List, String, Struct, UInt32
@@ -21,13 +21,22 @@ def items_of(term: Term, action: str) -> tuple[str, DataType]:
     return term.as_type(dtype), dtype.inner
 
 
+class _Items(NamedTuple):
+    """The Aggregator of a list."""
+
+    items: str
+    is_repeatable: bool = True
+
+    def __call__(self, function: str, arguments: str, *, ordered: bool = False) -> str:
+        return f"list_aggregate(list_transform({self.items}, lambda each: {arguments}), '{function}')"
+
+    def repeatably(self, function: str, *arguments: str) -> str:
+        return self(function, *arguments)
+
+
 def _aggregated(name: str, term: Term, **options: Any) -> Result:
     items, inner = items_of(term, f"list.{name}")
-
-    def aggregate(function: str, arguments: str, *, ordered: bool = False) -> str:
-        return f"list_aggregate(list_transform({items}, lambda each: {arguments}), '{function}')"
-
-    sql, dtype = AGGREGATIONS[name](aggregate, Term("each", inner, term.name), **options)
+    sql, dtype = AGGREGATIONS[name](_Items(items), Term("each", inner, term.name), **options)
     return f"CASE WHEN {items} IS NOT NULL THEN {sql} END", dtype
 
 
