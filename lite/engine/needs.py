@@ -11,6 +11,7 @@ from lite.engine.cache import Rows
 from lite.engine.source import Source
 from lite.runtime.contracts import Database
 from lite.sql.compiler import ORDINAL
+from lite.sql.query_repeatable import TYPE_OF
 from lite.sql.text import string
 from lite.sql.types import sql_type
 
@@ -35,7 +36,7 @@ def needed_columns(
     sql = statement({source: stand_in(empty_file, source, number) for number, source in enumerate(sources)})
     plan = optimized(database, sql)
     # Here a result can depend on the type of a column whose values it never reads.
-    everything = "EMPTY_RESULT" in plan or re.search(r"typeof|\bdescribe\b", sql, re.IGNORECASE)
+    everything = "EMPTY_RESULT" in plan or re.search(r"typeof|\bdescribe\b", sql.replace(TYPE_OF, ""), re.IGNORECASE)
     read = set(re.findall(r"need\d+_c\d+", plan))
     return {
         source: [name for name, held in source.held.items() if everything or f"need{number}_{held}" in read]

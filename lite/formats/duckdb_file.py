@@ -22,6 +22,7 @@ from lite.runtime.contracts import Database, DatabaseError, read_bytes
 from lite.sql import user_query
 from lite.sql.compiler import held_name
 from lite.sql.relation import Relation
+from lite.sql.system_tables import refuse_system_tables
 from lite.sql.table_names import table_names
 from lite.sql.text import identifier, string
 
@@ -71,7 +72,7 @@ class _DuckDbSource(Source):
             self.tables = list(_tables(engine.database, alias))
             self.table = "" if options.query else choose_table(file.name, self.tables, options.table)
             results = engine.describe(self._select(engine.database, alias, "*"))
-        self._taken = [user_query.taken_column(held_name(at), result, []) for at, result in enumerate(results)]
+        self._taken = [user_query.taken_column(held_name(at), result) for at, result in enumerate(results)]
         super().__init__(
             file.name, {result.name: dtype for result, (_, dtype) in zip(results, self._taken, strict=True)}
         )
@@ -81,6 +82,7 @@ class _DuckDbSource(Source):
         if self.table:
             return f"SELECT {items} FROM {tables[self.table]} {names}"
         inputs = {name: f"FROM {table}" for name, table in tables.items()}
+        refuse_system_tables(self._query, tables)
         return user_query.over_inputs(inputs, items, self._qualified(tables), names)
 
     def _qualified(self, tables: dict[str, str]) -> str:
@@ -142,7 +144,7 @@ def write_duckdb(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOpti
             statement = f"CREATE OR REPLACE TABLE {table} AS"
         else:
             results = engine.describe(f"SELECT * FROM {table}")
-            types = {result.name: user_query.taken_column("", result, [])[1] for result in results}
+            types = {result.name: user_query.taken_column("", result)[1] for result in results}
             given = list(engine.bind(plan).columns)
             pairs = zip(given, check_append(options.table, given, types), strict=True)
             plan = Select((plan,), tuple(Alias(Cast(Col(name), types[own], "unasked"), own) for name, own in pairs))

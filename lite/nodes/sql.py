@@ -5,6 +5,7 @@ from lite.api.frame import LazyFrame, sql
 from lite.api.recipes import Recipe
 from lite.nodes.base import Declaration, Node, parameters_in, required
 from lite.settings import setting
+from lite.sql.system_tables import shows_tables
 from lite.sql.table_names import table_names
 from lite.sql.user_query import fill_query, is_volatile
 
@@ -26,7 +27,9 @@ class Sql(Node, kw_only=True):
         return frame
 
     def is_pure(self) -> bool:
-        return not is_volatile(self.query) and all(re.fullmatch(r"input_\d+", name) for name in self.tables_read())
+        if is_volatile(self.query) or shows_tables(self.query):
+            return False
+        return all(re.fullmatch(r"input_\d+", name) for name in self.tables_read())
 
     def tables_read(self) -> list[str]:
         return [name.parts[-1] for name in table_names(self.query)]

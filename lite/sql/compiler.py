@@ -1,18 +1,24 @@
 """Plans to relations, and relations to one statement."""
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
+from lite.dtypes import Schema
 from lite.errors import LiteError, SchemaError
 from lite.plan import relations as plans
 from lite.plan.expansion import expand, expand_keys, selectors_in
 from lite.plan.expressions import Expression, output_name
 from lite.plan.relations import Origin, Plan, walk
 from lite.sql import combining, reshaping, user_query
+from lite.sql.query_repeatable import with_exact_sums, with_sorted_groups
+from lite.sql.query_zones import with_zones
 from lite.sql.relation import Column, Relation
 from lite.sql.steps import NUMBERING, Names
+from lite.sql.system_tables import refuse_system_tables
 from lite.sql.terms import Term
 from lite.sql.types import sql_type
 
@@ -112,26 +118,42 @@ class Compiler:
         raise TypeError(plan)
 
     def _query(self, plan: plans.Query, inputs: Sequence[Relation]) -> Relation:
-        text = plan.text
+        refuse_system_tables(plan.text, plan.names)
         named = dict(zip(plan.names, inputs, strict=True))
-        # Described over empty inputs, the query cannot depend on any name of ours.
-        empty = {name: f"SELECT {user_query.offered_columns(name, source.schema)}" for name, source in named.items()}
-        results = self._describe(user_query.over_inputs(empty, "*", text))
+        schemas = {name: source.schema for name, source in named.items()}
+        results = with_zones(plan.text, schemas, partial(self._results, plan.text))
+        text = self._repeatable(plan.text, schemas)
 
         tables = {}
         for name, source in named.items():
             held = {column: source.columns[column].sql for column in source.columns}
             tables[name] = f"SELECT {user_query.offered_columns(name, source.schema, held)} FROM {source.for_numbering}"
-        schemas = [source.schema for source in inputs]
         columns: dict[str, Column] = {}
         taken = (
-            Term(*user_query.taken_column(held_name(position), result, schemas), result.name)
+            Term(*user_query.taken_column(held_name(position), result), result.name)
             for position, result in enumerate(results)
         )
         ordinal = self._names.fresh("row")
         select = ", ".join([*self._names.select_items(taken, columns), f"{NUMBERING} AS {ordinal}"])
         alias = f"q({', '.join(map(held_name, range(len(results))))})"
         return self._names.numbered(user_query.over_inputs(tables, select, text, alias), columns, ordinal)
+
+    def _results(self, query: str, inputs: Mapping[str, Schema]) -> Sequence[user_query.ResultColumn]:
+        # Described over empty inputs, the query cannot depend on any name of ours.
+        empty = {name: f"SELECT {user_query.offered_columns(name, schema)}" for name, schema in inputs.items()}
+        return self._describe(user_query.over_inputs(empty, "*", query))
+
+    def _repeatable(self, query: str, inputs: Mapping[str, Schema]) -> str:
+        """A rewrite is dropped where DuckDB does not take it, as in the USING of a PIVOT."""
+        if user_query.is_volatile(query):
+            return query
+        types = [result.declared for result in self._results(query, inputs)]
+        for rewrite in (with_sorted_groups, with_exact_sums):
+            with suppress(LiteError):
+                rewritten = rewrite(query)
+                if [result.declared for result in self._results(rewritten, inputs)] == types:
+                    query = rewritten
+        return query
 
 
 def expressions_of(plan: Plan) -> Sequence[Expression]:

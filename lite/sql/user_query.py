@@ -121,15 +121,9 @@ def take_leaf(sql: str, dtype: DataType) -> str:
     return sql
 
 
-def taken_column(sql: str, result: ResultColumn, inputs: list[Schema]) -> tuple[str, DataType]:
+def taken_column(sql: str, result: ResultColumn) -> tuple[str, DataType]:
     """A result column as we hold it."""
     dtype = dtypes.Int64 if result.declared == "HUGEINT" else result.dtype
     if result.declared.startswith(("BIT", "BIGNUM", "UHUGEINT", "TIME WITH", "UNION")):
         return f"CAST({sql} AS VARCHAR)", dtypes.String
-    if isinstance(dtype, Datetime):
-        # SQL saw a zoned column as plain UTC, so a result of the same name gets its zone back. Any other result
-        # is in UTC if all the times that it could have come from were zoned.
-        zones = {name: old.time_zone for schema in inputs for name, old in schema.items() if isinstance(old, Datetime)}
-        zone = zones.get(result.name, "UTC" if zones and all(zones.values()) else None)
-        dtype = Datetime(dtype.time_unit, "UTC" if dtype.time_zone else zone)
     return f"CAST({change_leaves(sql, dtype, take_leaf)} AS {sql_type(dtype)})", dtype

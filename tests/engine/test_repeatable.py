@@ -1,7 +1,9 @@
 """The same rows give the same result, whatever the number of threads and in both runtimes."""
 
+import datetime as dt
 import math
 import random
+from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
 
@@ -57,6 +59,25 @@ def test_sums_at_the_limits_of_floats(api):
     assert repr(columns(frame.group_by("k").sum())["x"]) == repr([total for _, total in cases])
 
 
+def test_sums_in_sql_are_those_of_a_group_by(api):
+    frame, x = api.from_arrow(amounts(2_000, groups=50)), api.col("x")
+    expected = frame.group_by("k").agg(x.sum(), mean=x.mean(), some=x.filter(x > 9).sum(), whole=api.col("k").sum())
+    query = "select k, SUM(x), avg(x), sum(x) filter (where x > 9), sum(k) from self group by all -- by k"
+    assert frame.sql(query).rows() == expected.rows()
+    assert frame.sql(query).columns[:3] == ["k", "sum(x)", "avg(x)"]
+    beside = frame.sql("select distinct k, sum(x) over (partition by k) from self")
+    assert beside.rows() == expected.select("k", "x").rows()
+
+
+def test_sums_in_sql_keep_their_types_and_nulls(api):
+    frame = api.from_dict({"k": ["b", "a"], "x": [1.5, None], "d": [dt.datetime(2026, 1, 1)] * 2})
+    query = "select sum(x), avg(x), sum(1.5), avg(d), sum(k = 'a') from self group by k having sum(1) > 0 order by k"
+    day = dt.datetime(2026, 1, 1)
+    assert frame.sql(query).rows() == [(None, None, Decimal("1.5"), day, 1), (1.5, 1.5, Decimal("1.5"), day, 0)]
+    assert frame.sql("pivot (select k, x from self) on k in ('b') using sum(x)").rows() == [(1.5,)]
+    assert frame.sql("select k from self group by k union all select '0'").rows()[-1] == ("0",)
+
+
 MOVING = (
     "f.select(a=x.cum_sum().over('k'), b=x.cum_sum(reverse=True).over('k'), c=x.rolling_sum(20, min_samples=1).over('k'),"
     " d=x.rolling_mean(5, center=True, min_samples=2).over('k'), e=x.cum_sum())"
@@ -92,6 +113,8 @@ STEPS = [
     "f.select(a=x.sum().over('k'), b=x.std().over('k'), c=x.cum_sum().over('k'), d=x.rolling_std(3).over('k'))",
     "f.group_by('k').agg('x', mode=x.mode(), at=x.arg_max())",
     "f.unique('x')",
+    "f.sql('select k, sum(x), avg(x) from self group by k')",
+    "f.sql('select distinct x from self limit 1000')",
     "f.sort('k').sample(1000, seed=1)",
 ]
 

@@ -81,3 +81,63 @@ def test_a_random_query_gives_all_its_users_the_same_rows(api):
 def test_a_renamed_instant_stays_an_instant(api):
     renamed = table(api.from_arrow(every_type()).select("zoned").sql("select zoned as other from self"))
     assert renamed["other"].to_pylist() == every_type()["zoned"].to_pylist()
+
+
+AMSTERDAM, TOKYO, NOON = "Europe/Amsterdam", "Asia/Tokyo", dt.datetime(2026, 1, 1, 12)
+ZONES = {
+    'select "at" as "when" from a': [AMSTERDAM],
+    "select timestamp '2026-01-01 12:00' as \"at\" from a": [None],
+    'select plain as "at", "at" as plain from a': [None, AMSTERDAM],
+    'select a."at", b."at", b.plain from a, b': [AMSTERDAM, TOKYO, None],
+    'with x(t) as (select "at" from b) select max(t), min(t) filter (false) is null from x': [TOKYO],
+    'select "at" from a union select "at" from b': ["UTC"],
+    "select coalesce(\"at\", timestamp '2026-01-01') from a": [AMSTERDAM],
+    "select case when \"at\" > '2020-01-01' then plain end as \"at\" from a": [None],
+    'select "at" + interval 0 day as later, date_trunc(\'hour\', "at"), plain + interval 0 day "at" from a': [AMSTERDAM, AMSTERDAM, None],
+    'select x."at" + interval 0 day as p, y."at" + interval 0 day as q from a x, b as y': [AMSTERDAM, TOKYO],
+    'with x as (select date_trunc(\'hour\', "at") as h from b) select h + interval 0 day as h from x': [TOKYO],
+    "select * replace (date_trunc('hour', plain) as \"at\", date_trunc('hour', \"at\") as plain) from b": [None, TOKYO],
+    "select \"at\" + interval 0 day as t, t + interval 0 day as u, plain + interval 0 day as v from a": [AMSTERDAM, AMSTERDAM, None],
+    "select timestamp '2026-01-01 12:00' as t, '2026-01-01 12:00'::timestamp + interval 0 day as u from a": [None, None],
+    "select timestamptz '2026-01-01 12:00:00+00' as \"at\" from a": ["UTC"],
+}  # fmt: skip
+
+
+def zoned_inputs(api):
+    def column(zone):
+        return pa.array([NOON], pa.timestamp("us", zone))
+
+    a = pa.table({"at": column(AMSTERDAM), "plain": column(None), "timestamp": column(TOKYO), "day": column(TOKYO)})
+    return {"a": api.from_arrow(a), "b": api.from_arrow(pa.table({"at": column(TOKYO), "plain": column(None)}))}
+
+
+def test_a_zone_follows_the_origin_of_a_column_and_not_its_name(api):
+    inputs, found = zoned_inputs(api), {}
+    for query in ZONES:
+        times = [each for each in table(api.sql(query, inputs)).columns if pa.types.is_timestamp(each.type)]
+        assert {each.cast(pa.timestamp("us"))[0].as_py() for each in times} == {NOON}, query
+        found[query] = [each.type.tz for each in times]
+    assert found == ZONES
+
+
+def test_a_zone_is_kept_within_lists_and_structs(api):
+    result = table(api.sql("select [\"at\"] as l, {'p': plain, 'z': \"at\"} as s from a", zoned_inputs(api)))
+    assert result["l"].type.value_type.tz == AMSTERDAM
+    assert [field.type.tz for field in result["s"].type] == [None, AMSTERDAM]
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["from (show tables)", "select * from (show all tables)", "from information_schema.tables", "from duckdb_tables()",
+     'from system.main."duckdb_columns"()', "from duckdb_tables", "from self, sqlite_master", "from pg_class",
+     "from query('show tables')", "from query_table('information_schema.columns')"],
+)  # fmt: skip
+def test_a_query_cannot_list_our_working_tables(api, query):
+    with pytest.raises(errors.SqlError, match="system tables"):
+        api.from_dict({"n": [1]}).sql(query).collect()
+
+
+def test_a_users_own_names_are_not_taken_for_system_tables(api):
+    frame = api.from_dict({"show": [1], "tables": [2], "duckdb_tables": [3]})
+    assert api.sql('select "show" as tables, duckdb_tables from pg_class', {"pg_class": frame}).rows() == [(1, 3)]
+    assert columns(frame.sql("describe self"))["column_name"] == frame.columns
