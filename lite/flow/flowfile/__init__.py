@@ -35,14 +35,22 @@ def _imported(content: dict[str, Any], files: ReadableFiles) -> tuple[FlowDocume
     settings = content.get("flowfile_settings") or {}
     parameters = list(map(_parameter, settings.get("parameters") or []))
     is_lite = str(content["flowfile_version"]) == "1.0.0" and "max_parallel_workers" not in settings
-    saved = {
-        str(node["id"]): Saved(node, node.get("setting_input") or {}, is_lite, files, str(content.get("flowfile_id")))
-        for node in content["nodes"]
-    }
+    flow_id = str(content.get("flowfile_id"))
+    paths: set[tuple[str, ...]] = set()
+
+    def convert() -> tuple[dict[str, Saved], dict[str, Converted]]:
+        saved = {
+            str(node["id"]): Saved(node, node.get("setting_input") or {}, is_lite, files, flow_id, paths)
+            for node in content["nodes"]
+        }
+        return saved, {node_id: _converted(each, has_parameters=bool(parameters)) for node_id, each in saved.items()}
+
+    saved, converted = convert()
+    if len({path[-1] for path in paths}) < len(paths):
+        saved, converted = convert()  # only now is it known which files need their folders to tell them apart
     if len(saved) < len(content["nodes"]):
         repeated = Counter(str(node["id"]) for node in content["nodes"]).most_common(1)[0][0]
         raise FlowError(f'This Flowfile flow is damaged: two nodes have the id "{repeated}".')
-    converted = {node_id: _converted(each, has_parameters=bool(parameters)) for node_id, each in saved.items()}
 
     def port(source: tuple[str, int] | None) -> dict[str, str] | str | None:
         if source is None or source[0] not in converted:

@@ -36,6 +36,8 @@ class Saved:
     is_lite: bool
     files: ReadableFiles
     flow_id: str
+    # The paths that the flow's nodes have named so far. They all share this set.
+    paths: set[tuple[str, ...]]
     remarks: list[str] = field(default_factory=list)
     # The types and settings of the nodes that must follow ours, for it to give what Flowfile's did.
     after: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
@@ -52,21 +54,47 @@ class Saved:
             return self._located(parts)
         return "/".join(filter(None, [self._located(parts[:wild]) if wild else "", *parts[wild:]]))
 
+    def file_written(self, folder: str, name: str) -> str:
+        """Without its folder, unless the flow names another file of that name."""
+        return "/".join(self._distinct_end([*filter(None, re.split(r"[/\\]", folder)), name])) if folder else name
+
+    def _distinct_end(self, parts: list[str]) -> list[str]:
+        """The shortest end of the path that tells it from the flow's other paths."""
+        plain = _plain_end(parts) or parts[-1:]
+        self.paths.add(tuple(plain))
+        size = 1
+        for other in self.paths:
+            pairs = enumerate(zip(reversed(plain), reversed(other), strict=False), start=1)
+            size = max(size, next((count for count, (ours, theirs) in pairs if ours != theirs), 1))
+        return plain[-size:]
+
     def _located(self, parts: list[str]) -> str:
         """The longest end of the path that exists, so that 2025/sales.csv is not taken for 2026/sales.csv."""
-        name = parts[-1]
-        plain = list(takewhile(lambda part: part not in ("", ".", "..") and ":" not in part, reversed(parts)))
-        for count in range(min(len(plain), _DEEPEST), 0, -1):
+        needed = self._distinct_end(parts)
+        for count in range(min(len(_plain_end(parts)), _DEEPEST), len(needed) - 1, -1):
             if self.files.entry(end := "/".join(parts[-count:])):
                 return end
+        name = "/".join(needed)
         if not name or "${" in name or has_wildcard(name):
             return name
         with suppress(LiteError):  # there are too many files to search
-            nearby = Tree(session.engine(), self.files).walk(".", depth=3)
-            found = [entry.path for entry in nearby if entry.path.rpartition("/")[2].casefold() == name.casefold()]
-            if len(found) == 1:
-                return found[0].removeprefix("./")
+            nearby = (
+                f"/{entry.path.removeprefix('./')}" for entry in Tree(session.engine(), self.files).walk(".", depth=3)
+            )
+            found = [path[1:] for path in nearby if path.casefold().endswith(f"/{name.casefold()}")]
+            if len(found) == 1 and not _is_other_period(parts, found[0].split("/")):
+                return found[0]
         return name
+
+
+def _plain_end(parts: list[str]) -> list[str]:
+    return [*takewhile(lambda part: part not in ("", ".", "..") and ":" not in part, reversed(parts))][::-1]
+
+
+def _is_other_period(wanted: list[str], found: list[str]) -> bool:
+    """Whether two of their folders differ only in digits, as 2025 and 2026 do."""
+    pairs = zip(reversed(wanted), reversed(found), strict=False)
+    return any(a != b and re.sub(r"\d+", "0", a) == re.sub(r"\d+", "0", b) for a, b in pairs)
 
 
 Converter: TypeAlias = Callable[[Saved], Converted]
