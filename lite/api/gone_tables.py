@@ -7,7 +7,7 @@ from lite.api import session
 from lite.api.session import Run
 from lite.catalog.catalog import split_name
 from lite.catalog.index import Entry, Virtual, short_name
-from lite.catalog.references import Use, literally
+from lite.catalog.references import Use
 from lite.delta.options import IF_GONE, INCREMENTAL, IfGone, TableOptions
 from lite.errors import CatalogError, TableNotFoundError
 from lite.notices import Choice, Notice, listed
@@ -29,7 +29,7 @@ def offering_new_name(table: str, use: Use) -> Iterator[None]:
             tombstone = run.catalog.tombstone(split_name(table), use)
         if tombstone and tombstone.renamed_to and tombstone.fate in str(error):
             name = short_name(tombstone.renamed_to)
-            error.choices = (Choice(f'Use "{name}"', ("table",), literally(name)), *error.choices)
+            error.choices = (Choice(f'Use "{name}"', ("table",), name), *error.choices)
         raise
 
 

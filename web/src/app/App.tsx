@@ -9,9 +9,11 @@ import { useReadonly } from "../flow/limits";
 import { type Screen, useOfferedScreens, useScreen } from "../flow/screen";
 import { useFlow, useSelectedNode } from "../flow/store";
 import { Preview } from "../grid/Preview";
+import { Boundary } from "../ui/Boundary";
 import { Dialogs } from "../ui/Dialog";
 import { Toasts } from "../ui/toasts";
 import { FileList, FilesScreen } from "./Files";
+import { Panel } from "./Panel";
 import { RunReport } from "./RunReport";
 import { RunsScreen } from "./RunsScreen";
 import { TopBar } from "./TopBar";
@@ -22,10 +24,12 @@ function Side() {
   const offered = useOfferedScreens();
   return (
     <div className="side">
-      <Palette />
+      <Panel name="The palette">
+        <Palette />
+      </Panel>
       <div className="side-data">
-        {offered.includes("Files") && <FileList />}
-        {offered.includes("Catalog") && <TableList />}
+        <Panel name="The files">{offered.includes("Files") && <FileList />}</Panel>
+        <Panel name="The tables">{offered.includes("Catalog") && <TableList />}</Panel>
       </div>
     </div>
   );
@@ -41,15 +45,27 @@ function FlowScreen() {
       {!readonly && <Side />}
       <main className="flow-screen">
         <div className="canvas">
-          <ReactFlowProvider key={id}>
-            <Canvas />
-          </ReactFlowProvider>
-          {isEmpty && <Welcome />}
-          <RunReport />
+          <Panel name="The canvas">
+            <ReactFlowProvider key={id}>
+              <Canvas />
+            </ReactFlowProvider>
+            {isEmpty && <Welcome />}
+          </Panel>
+          <Panel name="The last run">
+            <RunReport />
+          </Panel>
         </div>
-        {!isEmpty && <Preview node={node} />}
+        {!isEmpty && (
+          <Boundary name="The preview" resetKey={node}>
+            <Preview node={node} />
+          </Boundary>
+        )}
       </main>
-      {node && <Drawer key={`${id} ${node.id} ${readonly}`} node={node} />}
+      {node && (
+        <Panel key={`${id} ${node.id} ${readonly}`} name="This step" className="drawer">
+          <Drawer node={node} />
+        </Panel>
+      )}
     </>
   );
 }
@@ -68,10 +84,14 @@ export function App() {
   const hovering = useWindowInput();
   return (
     <div className="app">
-      <TopBar />
-      <Suspense>
-        <Shown />
-      </Suspense>
+      <Panel name="The toolbar" className="top-bar">
+        <TopBar />
+      </Panel>
+      <Panel key={screen} name="This screen" className="screen">
+        <Suspense>
+          <Shown />
+        </Suspense>
+      </Panel>
       {hovering && <div className="drop-veil">Drop to read</div>}
       <Dialogs />
       <Toasts />
