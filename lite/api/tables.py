@@ -27,6 +27,7 @@ from lite.formats.folders import Tree
 from lite.notices import Choice, Notice
 from lite.plan.relations import Guarded, Plan, Query, Scan, walk
 from lite.sql.compiler import ORDINAL, Compiler, held_name
+from lite.sql.system_tables import listing_of, shows_tables
 from lite.sql.table_names import lacks_alias, own_names, table_names
 from lite.sql.text import identifier
 from lite.sql.user_query import fill_query, is_volatile
@@ -87,6 +88,8 @@ def query_plan(query: str, inputs: Mapping[str, Plan]) -> Plan:
     """One SELECT, over the inputs and the catalog. A qualified name becomes a plain one that stands for that table."""
     with session.current_run() as run:
         text, tables = fill_query(query, run.parameters), dict(inputs)
+        if shows_tables(text):
+            text = listing_of([*inputs, *sorted(entry.full_name for entry in run.catalog.index.tables)])
         given = {name.lower() for name in inputs}
         aliases: dict[str, str] = {}
         own = own_names(text)

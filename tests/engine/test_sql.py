@@ -141,3 +141,10 @@ def test_a_users_own_names_are_not_taken_for_system_tables(api):
     frame = api.from_dict({"show": [1], "tables": [2], "duckdb_tables": [3]})
     assert api.sql('select "show" as tables, duckdb_tables from pg_class', {"pg_class": frame}).rows() == [(1, 3)]
     assert columns(frame.sql("describe self"))["column_name"] == frame.columns
+
+
+def test_show_tables_lists_the_inputs_and_the_catalog(api):
+    frame = api.from_dict({"n": [1]})
+    assert api.sql("show tables").rows() == []
+    frame.write_catalog_table("sales")
+    assert frame.sql("SHOW ALL TABLES;").rows() == [("self",), ("General.default.sales",)]
