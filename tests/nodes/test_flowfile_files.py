@@ -26,3 +26,12 @@ def test_the_file_of_another_year_is_not_taken(file, tmp_path, monkeypatch):
     file("n\n1\n", "2026/sales.csv")
     assert paths_of(read("/data/2025/sales.csv")) == ["sales.csv"]
     assert paths_of(read("/data/exports/sales.csv")) == ["2026/sales.csv"]
+
+
+def test_an_output_does_not_replace_an_input_of_the_same_name(file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    file("n\n1\n", "in/sales.csv")
+    writes = [
+        ("output", {"output_settings": {"directory": "/data/out", "name": name}}) for name in ("sales.csv", "a.csv")
+    ]
+    assert paths_of(read("/data/in/sales.csv"), *writes) == ["in/sales.csv", "out/sales.csv", "a.csv"]

@@ -126,7 +126,8 @@ def _write(saved: Saved) -> Converted:
         saved.remarks.append(
             f'The write mode "{mode}" adds to a CSV or NDJSON file. In the browser, add that file first.'
         )
-    settings = {"path": output.get("name") or "output.csv", "format": kind if kind in FORMAT_LABELS else None}
+    path = saved.file_written(output.get("directory") or "", output.get("name") or "output.csv")
+    settings: dict[str, Any] = {"path": path, "format": kind if kind in FORMAT_LABELS else None}
     settings["append"] = mode == "append" or None
     settings["write_mode"] = "create" if mode in ("create", "new file") else "update" if mode == "update" else None
     if kind == "csv":
