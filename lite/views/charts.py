@@ -46,6 +46,7 @@ _SUITS: dict[str, Callable[[DataType], bool]] = {
     "line": is_moment,
     "area": is_moment,
 }
+_COUNTS_DISTINCT = ("count_distinct", "n_unique")
 _ADVICE = "Choose another column, or change its type."
 
 
@@ -122,7 +123,7 @@ def completed(chart: Chart, schema: Mapping[str, DataType]) -> Chart:
     value, needs_scales = "", chart.kind in ("scatter", "histogram")
     if chart.function != "len" and not needs_scales:
         value = column(chart.value, is_numeric)
-        if not is_numeric(schema[value]) and chart.function != "n_unique":
+        if not is_numeric(schema[value]) and chart.function not in _COUNTS_DISTINCT:
             what = _FUNCTIONS[chart.function].lower()
             raise SchemaError(f'A {what} needs numbers, but "{value}" is {schema[value]}. {_ADVICE}')
     suits = _SUITS.get(chart.kind, lambda dtype: dtype == String)
@@ -210,6 +211,9 @@ class _Drawer:
         if chart.function == "len" or chart.kind in ("scatter", "histogram"):
             return "Rows", len_()
         name, dtype = chart.value, self._schema[chart.value]
+        if chart.function in _COUNTS_DISTINCT:
+            values = named(name) if chart.function == "n_unique" else named(name).drop_nulls()
+            return f"Count of distinct {name}", values.n_unique()
         # No total of whole numbers is too large for a decimal.
         value = named(name).cast(Decimal(scale=0)) if chart.function == "sum" and dtype in INTEGERS else named(name)
         return f"{_FUNCTIONS[chart.function]} of {name}", getattr(value, chart.function)()

@@ -99,6 +99,10 @@ def test_the_first_flows_of_two_browsers_stay_two(context, site):
     expect(app.dialog).to_contain_text(
         'It is run by the flow "flow", the flow "My caller", and the virtual table "view"'
     )
+    app.click("Delete flow", app.dialog)
+    open_flow(app, "My caller")
+    app.node("sub").click()
+    expect(app.field("Flow").locator(":checked")).to_have_text("A flow that is not saved here")
     assert app.complaints == []
 
 

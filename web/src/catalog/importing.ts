@@ -1,29 +1,21 @@
 import { newId } from "../base/ids";
+import { freeFileName } from "../flow/addFiles";
 import { tracked } from "../flow/autosave";
 import { emptyFlow, literally } from "../flow/document";
 import { insistAllowed, useLimits } from "../flow/limits";
 import { goTo, showTable } from "../flow/screen";
 import { createNode, select } from "../flow/store";
 import { startFlow } from "../flow/switching";
-import { addFiles, isWithin, lendFile, takeBack } from "../storage/files";
-import { useWorkspace } from "../storage/workspace";
+import { addFiles, lendFile, takeBack } from "../storage/files";
 import { ask } from "../ui/Dialog";
 import { showBriefly } from "../ui/toasts";
 import { pickFiles } from "../ui/transfer";
 import { act } from "./actions";
 
-/** Another flow may read the stored file of that name. */
-function freePath(name: string): string {
-  const paths = [...useWorkspace.getState().files.keys()];
-  let path = name;
-  for (let copy = 2; paths.some((each) => isWithin(each, path)); copy++) path = name.replace(/(?=\.|$)/, ` (${copy})`);
-  return path;
-}
-
 /** Read data shows what it notices in the file, with the answers, before anything is written. */
 async function importByFlow(file: File, table: string): Promise<void> {
   insistAllowed(["read", "write_catalog"]);
-  const path = freePath(file.name);
+  const path = freeFileName(file.name); // another flow may read the stored file of that name
   void tracked(addFiles([{ path, blob: file }]));
   if (!useLimits.getState().hostKeepsFlow) await startFlow({ ...emptyFlow(), name: `Import ${table}` });
   select();

@@ -177,8 +177,12 @@ export function FlowControl(props: ControlProps) {
   );
   const open = useFlow((state) => state.id);
   const saved = useLibrary((state) => state.flows).filter(({ id }) => id !== open);
+  const carried = Object.entries(useFlow((state) => state.flow.subflows) ?? {});
+  const named = new Map([...saved.map(({ id, flow }) => [pathOf(id), flow] as const), ...carried]);
+  const isGone = String(props.value).startsWith(pathOf("")) && !named.has(String(props.value));
   const options = [
-    ...saved.map(({ id, flow }) => ({ value: pathOf(id), label: nameOf(flow) })),
+    ...(isGone ? [{ value: String(props.value), label: "A flow that is not saved here" }] : []),
+    ...[...named].map(([value, flow]) => ({ value, label: nameOf(flow) })),
     ...files.slice(0, 200).map((path) => ({ value: literally(path), label: path })),
   ];
   return (

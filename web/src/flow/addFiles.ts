@@ -96,6 +96,10 @@ function numbered(name: string, place: RegExp, taken: Set<string>): string {
   }
 }
 
+/** The name itself if no stored file or folder has it, or else one such as `export (2).csv`. */
+export const freeFileName = (name: string): string =>
+  storedRoots().has(name) ? numbered(name, BEFORE_EXTENSION, storedRoots()) : name;
+
 /** Such as `export (2).csv`. If another flow's pattern would match that, it is `export (2)/export.csv`. */
 async function copyOf({ root, arrivals }: Clash, intake: Intake): Promise<{ copy: string; copies: Arrival[] }> {
   // A name that a flow asks for is not free, even if no such file is stored.
