@@ -82,6 +82,7 @@ def _declarations() -> str:
         f"export const FLOW_VERSION = {VERSION};\n"
         f"export const CREDENTIAL_PATTERNS = {json.dumps(credentials.PATTERNS)};\n"
         f"export const CREDENTIAL_SETTINGS: Record<string, string[]> = {json.dumps(credentials.SETTINGS)};\n"
+        f"export const ADDRESS = {json.dumps(credentials.ADDRESS)};\n"
         f"export const SECRET_REFERENCE = {json.dumps(credentials.SECRET_REFERENCE.pattern)};\n"
         f"export const COLUMN_TYPES = {json.dumps(COLUMN_TYPES)};\n"
         f"export const ICONS: Record<string, LucideIcon> = {{ {', '.join(f'{k!r}: {v}' for k, v in icons.items())} }};\n"

@@ -5,7 +5,7 @@ web/src/flow/credentials.ts. They must therefore mean the same in Python and in 
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 from zlib import crc32
 
@@ -37,11 +37,11 @@ _KNOWN_TOKEN = (
 PATTERNS = (
     rf"(^({_NAME})\x00(?:(?:bearer|basic|token) +)?)([\s\S]+)",
     rf"(^({_VAGUE_NAME})\x00)(\S{{8,}})$",
-    r"(://[^/?#:{\s]*:())([^/?#\s]+)(?=@)",
-    r"(https?://())([^/?#:@\s]+)(?=:?@)",
-    rf'([?&#;]({_NAME})=)([^&#\s"]+)',
-    rf'([?&#;]({_VAGUE_NAME})=)([^&#\s"]{{8,}})',
-    r'([?&](code)=)([^&#\s"]{32,})',
+    r'(://[^/?#:{\s"]*:())([^/?#\s"]+)(?=@)',
+    r'(https?://())([^/?#:@\s"]+)(?=:?@)',
+    rf'([?&#;]({_NAME})=)([^&#\s"\\]+)',
+    rf'([?&#;]({_VAGUE_NAME})=)([^&#\s"\\]{{8,}})',
+    r'([?&](code)=)([^&#\s"\\]{32,})',
     rf'("({_NAME})"\s*:\s*")((?:[^"\\]|\\.)+)',
     rf'("({_VAGUE_NAME})"\s*:\s*")((?=[a-z_-]*[0-9])[\w-]{{16,}})(?=")',
     rf'(\b({_NAME})(?:\\")?\s*:\s*\\")([^"\\]+)',
@@ -56,6 +56,8 @@ SETTINGS = {
     **dict.fromkeys(("cloud_storage_reader", "cloud_storage_writer", "sftp_reader"), ("connection", "path")),
     **dict.fromkeys(("database_reader", "database_writer", "kafka_source", "google_analytics_reader"), ("connection",)),
 }
+# A path is searched only if it may be an address, since a file can have any name.
+ADDRESS = r"://|^\$\{\w+\}$"
 
 
 def _replaced(value: Any, replace: Callable[[str, str], str], name: str = "") -> Any:
@@ -103,15 +105,20 @@ def concealed(value: Any, context: object = "", name: str = "") -> Any:
     return _replaced(value, reference, name)
 
 
-def concealed_parameters(nodes: Iterable[Mapping[str, Any]], values: Mapping[str, Any]) -> dict[str, Any]:
-    """A parameter that stands where a credential would is one."""
-    searched = [
-        node["settings"][key]
-        for node in nodes
-        for key in SETTINGS.get(node["type"], ())
-        if key in node.get("settings", ())
-    ]
-    used = {name for _, name in REFERENCE.findall(json.encode(searched).decode())}
+def _searched_keys(node: Mapping[str, Any]) -> list[str]:
+    settings = node.get("settings", {})
+    keys = [key for key in SETTINGS.get(node["type"], ()) if key in settings]
+    return [key for key in keys if key != "path" or re.search(ADDRESS, str(settings[key]))]
+
+
+def _parameters_in(value: Any) -> set[str]:
+    return {name for _, name in REFERENCE.findall(json.encode(value).decode())}
+
+
+def concealed_parameters(nodes: Sequence[Mapping[str, Any]], values: Mapping[str, Any]) -> dict[str, Any]:
+    """A parameter that stands where a credential would is one, unless a step such as a Filter takes it as data."""
+    searched = [node["settings"][key] for node in nodes for key in _searched_keys(node)]
+    used = _parameters_in(searched) - _parameters_in([node for node in nodes if not _searched_keys(node)])
     places = {text for value in searched for _, text in credentials_in(value)}
     return {
         name: concealed(value, [name, concealed(searched)], "token" if f"${{{name}}}" in places else name)
@@ -125,8 +132,7 @@ def concealed_flow(flow: Mapping[str, Any]) -> dict[str, Any]:
     """A flow document that is safe to save."""
 
     def of_node(node: Mapping[str, Any]) -> Mapping[str, Any]:
-        keys = [key for key in SETTINGS.get(node["type"], ()) if key in node.get("settings", ())]
-        if not keys:
+        if not (keys := _searched_keys(node)):
             return node
         values = concealed([node["settings"][key] for key in keys], node["id"])
         return {**node, "settings": {**node["settings"], **dict(zip(keys, values, strict=True))}}

@@ -3,7 +3,7 @@
  * The patterns come from lite/outside/credentials.py, which also fills the references in.
  */
 import { newId } from "../base/ids";
-import { CREDENTIAL_PATTERNS, CREDENTIAL_SETTINGS, SECRET_REFERENCE } from "../generated/declarations";
+import { ADDRESS, CREDENTIAL_PATTERNS, CREDENTIAL_SETTINGS, SECRET_REFERENCE } from "../generated/declarations";
 import type { FlowDocument, FlowNode } from "../generated/types";
 import { useWorkspace } from "../storage/workspace";
 import { isSame } from "./merge";
@@ -12,6 +12,7 @@ const PATTERNS = CREDENTIAL_PATTERNS.map((source) => new RegExp(source, "gi"));
 const REFERENCE = new RegExp(SECRET_REFERENCE, "g");
 const KEYSTROKE_MS = 1500;
 
+type Steps = Pick<FlowDocument, "nodes" | "parameters">;
 type Replace = (name: string, credential: string) => string;
 
 /** The secrets that came out of a flow in this visit. Their fields go on showing them. */
@@ -35,13 +36,15 @@ function replaced(text: string, name: string, replace: Replace): string {
   return whole.slice(whole.indexOf("\0") + 1);
 }
 
-const searchedKeys = ({ type, settings = {} }: FlowNode): string[] =>
-  (Object.hasOwn(CREDENTIAL_SETTINGS, type) ? (CREDENTIAL_SETTINGS[type] ?? []) : []).filter((key) => key in settings);
+function searchedKeys({ type, settings = {} }: FlowNode): string[] {
+  const keys = (Object.hasOwn(CREDENTIAL_SETTINGS, type) && CREDENTIAL_SETTINGS[type]) || [];
+  return keys.filter((key) => key in settings && (key !== "path" || new RegExp(ADDRESS).test(String(settings[key]))));
+}
 
-const searchedIn = (flow: FlowDocument): unknown[] =>
+const searchedIn = (flow: Steps): unknown[] =>
   flow.nodes.flatMap((node) => searchedKeys(node).map((key) => node.settings?.[key]));
 
-export function mapSearched(node: FlowNode, change: (text: string, name: string) => string): FlowNode {
+function mapSearched(node: FlowNode, change: (text: string, name: string) => string): FlowNode {
   const changed = searchedKeys(node).map((key) => [key, mapTexts(node.settings?.[key], change)] as const);
   if (changed.every(([key, value]) => isSame(value, node.settings?.[key]))) return node;
   return { ...node, settings: { ...node.settings, ...Object.fromEntries(changed) } };
@@ -50,7 +53,7 @@ export function mapSearched(node: FlowNode, change: (text: string, name: string)
 const secretsIn = (value: unknown): string[] =>
   Array.from(JSON.stringify(value).matchAll(REFERENCE), ([, name]) => name as string);
 
-const secretsOf = (flow: FlowDocument): string[] => secretsIn([searchedIn(flow), flow.parameters]);
+const secretsOf = (flow: Steps): string[] => secretsIn([searchedIn(flow), flow.parameters]);
 
 /** Each value has a name of its own, so that no flow can send what was typed for another. */
 function keep(label: string, value: string): string {
@@ -65,7 +68,7 @@ function keep(label: string, value: string): string {
   return referenceTo(name);
 }
 
-/** A parameter that stands where a credential would is one. */
+/** A parameter that stands where a credential would is one, unless a step such as a Filter takes it as data. */
 function concealedParameters(flow: FlowDocument, conceal: (text: string, name: string) => string) {
   const searched = searchedIn(flow);
   const [used, places] = [JSON.stringify(searched), new Set<string>()];
@@ -77,7 +80,8 @@ function concealedParameters(flow: FlowDocument, conceal: (text: string, name: s
   return flow.parameters?.map((parameter) => {
     const reference = `\${${parameter.name}}`;
     if (typeof parameter.default !== "string" || !used.includes(reference)) return parameter;
-    if ((parameter.type ?? "string") !== "string") return parameter;
+    const isData = (node: FlowNode) => searchedKeys(node).length === 0 && JSON.stringify(node).includes(reference);
+    if ((parameter.type ?? "string") !== "string" || flow.nodes.some(isData)) return parameter;
     return { ...parameter, default: conceal(parameter.default, places.has(reference) ? "token" : parameter.name) };
   });
 }
@@ -119,4 +123,6 @@ export function revealed(text: string): string {
   });
 }
 
-export const holdsSecret = (node: FlowNode): boolean => secretsIn(node.settings ?? {}).length > 0;
+export const revealedNode = (node: FlowNode): FlowNode => mapSearched(node, revealed);
+
+export const holdsSecret = (node: FlowNode): boolean => secretsOf({ nodes: [node] }).length > 0;
