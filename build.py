@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Sets up, builds, serves, tests and measures Lite Flows. It needs Python 3.11+ and Node 20.19+."""
+"""Sets up, builds, serves, tests and measures Lite Flows. It needs Python 3.11+ and Node 20.19+ or 22.12+."""
 
 import argparse
 import sys
