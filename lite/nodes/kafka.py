@@ -29,6 +29,7 @@ class KafkaSource(KafkaOptions, RowsNode, kw_only=True):
         "radio",
         inputs=(),
         outputs=(MAIN, "rejects"),
+        starter={"sync_name": "lite-{id}"},
         also="redpanda stream topic",
         capability="kafka",
         uses=("read",),

@@ -71,6 +71,16 @@ def test_a_parameter_that_stands_for_a_credential_is_one():
     assert defaults == ["ETH", "…", "https://h/a.csv?sig=…", "unused"]
 
 
+def test_the_page_finds_what_the_engine_finds(granted):
+    def shape(document):
+        found = [[node["settings"] for node in document["nodes"]], document.get("parameters")]
+        return SECRET_REFERENCE.sub("…", json.dumps(found, sort_keys=True))
+
+    for document in (flow(*steps(CREDENTIALS + HARMLESS)), with_parameters()):
+        granted.js("flow => lite.loadFlow(flow)", document)
+        assert shape(granted.js("lite.getFlow()")) == shape(concealed_flow(document))
+
+
 def test_credentials_are_sent_and_left_out_of_messages(granted, api_server):
     api_server.answers(lambda request: (401, f"{request.target} {request.headers} {request.body}"[-190:], {}))
     url = api_server.origin.replace("://", f"://ada:pw%2F{S}@") + f"/a?access_token=a%2B{S}"

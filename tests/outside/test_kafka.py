@@ -1,6 +1,7 @@
 """Messages reach the JSON reader as they were spelled."""
 
 import json
+import re
 
 import pytest
 
@@ -80,3 +81,11 @@ def test_by_default_no_message_is_skipped_or_read_twice(granted):
     send(granted, '{"id": 2}', '{"id": 3}')
     assert (ids(), ids()) == ([2, 3], [])
     assert granted.asked("read")[0]["limit"] > 10**9
+
+
+def test_a_new_step_has_a_sync_name_that_outlasts_edits(granted):
+    designer = granted.open(("one", "sql", {"query": "select 1"}))
+    for _ in range(2):
+        designer.add("Kafka Source")
+    names = {node["settings"]["sync_name"] for node in granted.js("lite.getFlow()")["nodes"][1:]}
+    assert [bool(re.fullmatch("lite-[0-9a-f]{12}", name)) for name in names] == [True, True]

@@ -2,6 +2,7 @@
 
 import { Plus, X } from "lucide-react";
 import { useRef, useState } from "react";
+import { revealed } from "../flow/credentials";
 import { useReadonly } from "../flow/limits";
 import { isSame } from "../flow/merge";
 import { edit, useFlow } from "../flow/store";
@@ -43,7 +44,7 @@ function fitted(text: string, { type = "string", choices = [] }: Parameter): str
 
 function Value({ parameter, onChange }: { parameter: Parameter; onChange(value: string | null): void }) {
   const { type, choices = [] } = parameter;
-  const shared = { "aria-label": "Value", value: String(parameter.default ?? "") };
+  const shared = { "aria-label": "Value", value: revealed(String(parameter.default ?? "")) };
   const options = type === "boolean" ? ["true", "false"] : type === "enum" ? choices : null;
   const change = (text: string) => onChange(text || (type && type !== "string" ? null : ""));
   if (!options) {

@@ -6,6 +6,7 @@ import { watchFlow } from "../flow/inspection";
 import { useLimits } from "../flow/limits";
 import { openLinks } from "../flow/link";
 import { upgradeStoredFlows } from "../flow/migration";
+import { concealOpenedFlows } from "../flow/opened";
 import { loadRuns } from "../flow/runHistory";
 import { restoreLibrary } from "../flow/switching";
 import { openDemo } from "../offline/demo/open";
@@ -25,6 +26,7 @@ export async function startApp(tenant: Tenant | null, headless = false): Promise
   await Promise.all([loadFiles(), loadTrust(), loadRuns(), refreshCatalog(), followOtherTabs()]);
   await openDemo().catch(showError);
   autosave();
+  concealOpenedFlows();
   const upgrading = upgradeStoredFlows().catch(showError);
   if (!tenant) void upgrading.then(openLinks);
   if (headless) return;

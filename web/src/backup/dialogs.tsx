@@ -11,6 +11,7 @@ import { showError, showMessage } from "../ui/toasts";
 import { download } from "../ui/transfer";
 import { bytes, counted, moment } from "../ui/words";
 import { pack, unpack, type Watch } from "./archive";
+import { withoutCredentials } from "./concealing";
 import { BACKUP_FORMAT } from "./format";
 import { type Choices, type Plan, planRestore, restore } from "./restoring";
 import { allWork } from "./snapshot";
@@ -57,7 +58,7 @@ function LeftOut({ files }: { files: Array<{ key: string; size: number; blob?: B
 
 async function backUp(watch: Watch): Promise<React.ReactNode> {
   const [work, time] = [await allWork(), Date.now()];
-  const zip = await pack(work, time, watch);
+  const zip = await pack(await withoutCredentials(work), time, watch);
   watch.signal.throwIfAborted();
   const local = new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString();
   const name = `${BACKUP_FORMAT}-${local.slice(0, 16).replace("T", "-").replace(":", "")}.zip`;

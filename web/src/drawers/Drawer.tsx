@@ -3,6 +3,7 @@
 import { Trash2, X } from "lucide-react";
 import { useRef } from "react";
 import { deleteSelection } from "../flow/commands";
+import { holdsSecret, revealedNode } from "../flow/credentials";
 import { changeNode, MAIN, specOf } from "../flow/document";
 import { useIncoming, useInspection } from "../flow/inspection";
 import { useReadonly } from "../flow/limits";
@@ -15,6 +16,7 @@ import type { FlowNode } from "../generated/types";
 import { FailureMessage, NoticeMessage } from "../notices/Notices";
 import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/IconButton";
+import { Message } from "../ui/Message";
 import { NodeIcon } from "../ui/NodeIcon";
 import { Actions } from "./Actions";
 import type { SheetValue } from "./cells";
@@ -62,7 +64,7 @@ export function Drawer({ node }: { node: FlowNode }) {
   const failure = problem?.node === node.id ? problem : null;
   const readonly = useReadonly();
   const incoming = useIncoming(node);
-  const [settings, fields] = [node.settings ?? {}, spec?.fields ?? []];
+  const [settings, fields] = [revealedNode(node).settings ?? {}, spec?.fields ?? []];
   // Settings that depend on what was detected must not vanish while a half-typed one makes the node fail.
   const found = useRef({ detected: {}, suggestions: {} });
   if (state && Object.keys({ ...state.detected, ...state.suggestions }).length > 0) found.current = state;
@@ -116,6 +118,12 @@ export function Drawer({ node }: { node: FlowNode }) {
       <footer tabIndex={0}>
         {!readonly && <Swap node={node} />}
         {failure && <FailureMessage failure={failure} />}
+        {holdsSecret(node) && (
+          <Message
+            level="info"
+            text="Its credential is kept as a secret. It is not saved, so enter it again after a reload."
+          />
+        )}
         {state?.notices
           // An error may ask the same question as a notice.
           .filter(({ choices }) => choices.length === 0 || !isSame(choices, failure?.choices))

@@ -2,8 +2,9 @@
 
 import { create } from "zustand";
 import { newId } from "../base/ids";
-import type { FlowDocument, FlowNode, Port, Position } from "../generated/types";
+import type { FlowDocument, FlowNode, NodeSpec, Port, Position } from "../generated/types";
 import { showBriefly } from "../ui/toasts";
+import { concealedEdit } from "./credentials";
 import { addNode, emptyFlow, firstSlot, MAIN, nextId, nodesAndNotes, specOf, withPositions } from "./document";
 import { insistAllowed, kindsAdded, objectionTo, useLimits } from "./limits";
 import { isSame } from "./merge";
@@ -49,7 +50,7 @@ export function isRefused(added: string[] = []): boolean {
 /** Edits of one `gesture` that follow each other closely, such as keystrokes in a field, are undone together. */
 export function edit(change: (flow: FlowDocument) => FlowDocument, gesture = ""): boolean {
   const { flow, past } = useFlow.getState();
-  const changed = change(flow);
+  const changed = concealedEdit(flow, change(flow));
   if (isRefused(kindsAdded(flow, changed))) return false;
   if (isSame(flow, changed)) return true;
   const continues = gesture !== "" && lastGesture?.name === gesture && Date.now() - lastGesture.at < 1500;
@@ -114,6 +115,10 @@ export interface Placing {
   after?: Required<Port>;
 }
 
+/** A starter's {id} becomes a new id, for a name that no other step may share. */
+const starterOf = (spec?: NodeSpec): FlowNode["settings"] =>
+  spec && JSON.parse(JSON.stringify(spec.starter).replaceAll("{id}", newId().slice(0, 12)));
+
 export function createNode(type: string, { settings, position, after }: Placing = {}, gesture = ""): string {
   const state = useFlow.getState();
   const [spec, selected, id] = [specOf(type), selectedNode(state), nextId(state.flow)];
@@ -121,7 +126,7 @@ export function createNode(type: string, { settings, position, after }: Placing 
   const slot = source && spec ? firstSlot(spec) : undefined;
   const input = source?.output === MAIN ? source.node : source;
   const inputs = slot === undefined || !input ? [] : [...Array<null>(slot).fill(null), input];
-  const node = { id, type, settings: settings ?? spec?.starter, inputs, position };
+  const node = { id, type, settings: settings ?? starterOf(spec), inputs, position };
   if (edit((flow) => addNode(flow, node), gesture)) select(id);
   return id;
 }

@@ -30,7 +30,7 @@ const FETCHING: Record<string, string> = {
   secret: "Fetch again",
 };
 
-function Fetching({ node, code }: { node: string; code: string }) {
+function Fetching({ node, code, text }: { node: string; code: string; text: string }) {
   const described = useFlow(({ flow }) => flow.nodes.find(({ id }) => id === node));
   if (specOf(described?.type ?? "")?.group === "Output") return null;
   // A failure to fetch stays on the node.
@@ -38,7 +38,7 @@ function Fetching({ node, code }: { node: string; code: string }) {
   return (
     <div className="choices">
       {code === "secret" && (
-        <button type="button" onClick={() => showSecrets(String(described?.settings?.secret ?? ""))}>
+        <button type="button" onClick={() => showSecrets(/The secret "(.*)" has not/.exec(text)?.[1])}>
           Enter the secret
         </button>
       )}
@@ -90,7 +90,9 @@ export function NoticeMessage({ level, text, node, choices = [], failure, onChoo
   return (
     <Message level={level} text={text} isCode={failure?.code === "code" || text.startsWith("Printed:\n")}>
       {failure?.code === "untrusted" && <Trusting code={failure.text} />}
-      {!readonly && node && failure && failure.code in FETCHING && <Fetching node={node} code={failure.code} />}
+      {!readonly && node && failure && failure.code in FETCHING && (
+        <Fetching text={text} node={node} code={failure.code} />
+      )}
       {!readonly && failure?.code === "file_missing" && typeof path === "string" && path && (
         <div className="choices">
           <button type="button" onClick={() => relink(path)}>

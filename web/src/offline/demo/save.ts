@@ -4,6 +4,7 @@ import { CONTENTS, DEMO_VERSION, type DemoContents, IDENTITY } from "../../base/
 import { EngineError } from "../../base/errors";
 import { newId } from "../../base/ids";
 import { engine } from "../../engine/engine";
+import { concealed } from "../../flow/credentials";
 import { nameOf, pathOf, useLibrary } from "../../flow/library";
 import { useFlow } from "../../flow/store";
 import { usageOfAll } from "../../flow/usage";
@@ -35,7 +36,7 @@ export function flowsNeeded(users: Usage[], tables: Set<string>): DemoContents["
   const open = useFlow.getState();
   const run = referencesOf(users, tables).flatMap(({ kind, name }) => (kind === "flow" ? [name] : []));
   const saved = useLibrary.getState().flows.filter(({ id }) => id !== open.id && run.includes(pathOf(id)));
-  return [...saved, open].map(({ id, flow }) => ({ id, flow }));
+  return [...saved, open].map(({ id, flow }) => ({ id, flow: concealed(flow) }));
 }
 
 function checkSize(blobs: Blob[]): void {

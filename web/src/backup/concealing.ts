@@ -1,0 +1,33 @@
+/** A flow or a virtual table that an earlier release stored may still hold a credential. A backup must not. */
+import { concealed } from "../flow/credentials";
+import { CATALOG_INDEX } from "../flow/migration";
+import type { FlowDocument } from "../generated/types";
+import type { Snapshot } from "./snapshot";
+
+interface Virtual {
+  flow?: FlowDocument | null;
+  parameters?: Record<string, unknown>;
+}
+
+function concealVirtual(virtual: Virtual): void {
+  if (!virtual.flow) return;
+  const texts = Object.entries(virtual.parameters ?? {}).flatMap(([name, value]) =>
+    typeof value === "string" ? [{ name, default: value }] : [],
+  );
+  const { parameters = [] } = concealed({ ...virtual.flow, parameters: texts });
+  for (const each of parameters) virtual.parameters = { ...virtual.parameters, [each.name]: each.default };
+  virtual.flow = concealed(virtual.flow);
+}
+
+export async function withoutCredentials(work: Snapshot): Promise<Snapshot> {
+  const store = new Map(work.store);
+  const held = store.get(CATALOG_INDEX);
+  if (held) {
+    const index: { tables?: Array<{ virtual?: Virtual | null }> } = JSON.parse(await held.blob.text());
+    const before = JSON.stringify(index);
+    for (const { virtual } of index.tables ?? []) if (virtual) concealVirtual(virtual);
+    const after = JSON.stringify(index);
+    if (after !== before) store.set(CATALOG_INDEX, { ...held, blob: new Blob([after]) });
+  }
+  return { ...work, store, flows: work.flows.map((saved) => ({ ...saved, flow: concealed(saved.flow) })) };
+}
