@@ -3,28 +3,11 @@
 from typing import Any as _Any
 
 from lite import errors
-from lite.api import selectors
-from lite.api.catalog import (
-    CatalogReference,
-    SchemaReference,
-    create_catalog_table,
-    create_virtual_table,
-    default_schema,
-    get_catalog,
-    import_catalog_table,
-    list_catalogs,
-    read_catalog_sql,
-    read_catalog_table,
-    reset_file_cursor,
-    scan_delta,
-    write_catalog_table,
-)
+from lite.api.calls.recipes import lacking as _lacking
 from lite.api.code import run_code
-from lite.api.connections import read_api, read_database, read_google_analytics, read_kafka, read_kafka_outputs
-from lite.api.dataframe import DataFrame
-from lite.api.expr import Expr
-from lite.api.frame import LazyFrame, date_range, select, sql
-from lite.api.functions import (
+from lite.api.expressions import selectors
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import (
     all_ as all,
     all_horizontal,
     any_ as any,
@@ -72,7 +55,28 @@ from lite.api.functions import (
     var,
     when,
 )
-from lite.api.io import (
+from lite.api.frames.dataframe import DataFrame
+from lite.api.frames.lazyframe import LazyFrame, date_range, select, sql
+from lite.api.frames.reshaping import concat
+from lite.api.frames.series import Series
+from lite.api.io.catalog import (
+    CatalogReference,
+    SchemaReference,
+    create_catalog_table,
+    create_virtual_table,
+    default_schema,
+    get_catalog,
+    import_catalog_table,
+    list_catalogs,
+    read_catalog_sql,
+    read_catalog_table,
+    reset_file_cursor,
+    scan_delta,
+    write_catalog_table,
+)
+from lite.api.io.catalog_table import CatalogTable
+from lite.api.io.connections import read_api, read_database, read_google_analytics, read_kafka, read_kafka_outputs
+from lite.api.io.constructors import (
     from_anything,
     from_arrow,
     from_cells,
@@ -82,7 +86,7 @@ from lite.api.io import (
     write_excel,
     write_excel_cell,
 )
-from lite.api.reading import (
+from lite.api.io.files import (
     list_files,
     list_sheets,
     read,
@@ -97,8 +101,7 @@ from lite.api.reading import (
     read_outputs,
     read_parquet,
 )
-from lite.api.recipes import lacking as _lacking
-from lite.api.remote_files import (
+from lite.api.io.remote_files import (
     read_cloud_outputs,
     read_from_cloud_storage,
     read_sftp,
@@ -108,12 +111,9 @@ from lite.api.remote_files import (
     scan_parquet_from_cloud_storage,
     write_to_cloud_storage,
 )
-from lite.api.reshaping import concat
 from lite.api.scripts import refuse_new_columns
-from lite.api.series import Series
 from lite.api.session import transaction
 from lite.api.subflows import run_flow
-from lite.api.table import CatalogTable
 from lite.dtypes import (
     Binary,
     Boolean,

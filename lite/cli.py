@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import json
 
 from lite.api import session
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import CheckError, LiteError, ParameterError, UntrustedError
 from lite.flow.flow import Flow, open_flow
 from lite.hosting.built import built_site

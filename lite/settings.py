@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, TypeAlias
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 Editor: TypeAlias = Literal[
     "column",
@@ -25,6 +25,10 @@ Editor: TypeAlias = Literal[
     "mapping",
     "hidden",
 ]
+
+
+class Options(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
 
 
 def setting(

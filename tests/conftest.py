@@ -12,7 +12,7 @@ from lite.hosting.server import serving
 from tests.support.designer import VIEWPORT, Designer
 from tests.support.embedded import open_host
 from tests.support.remote import BrowserEngine
-from tools.chromium import launch_options
+from tools.browsers.chromium import launch_options
 from tools.setup import DIST, ROOT
 
 settings.register_profile(

@@ -3,9 +3,11 @@
 import sys
 
 from lite import cli
-from tools import chromium, example_hosts, firefox, site, webkit, wheel
+from tools import example_hosts, wheel
+from tools.browsers import chromium, firefox, webkit
 from tools.lock import lock
 from tools.setup import DIST, PYTHON, ROOT, WEB, run
+from tools.site import build
 
 
 def lint() -> None:
@@ -20,7 +22,7 @@ def lint() -> None:
 def main(command: str, *arguments: str) -> None:
     if command == "lock":
         return lock()
-    site.build()
+    build.build()
     if command in ("test", "lint"):
         lint()
     if command in ("test", "bench", "docs"):
@@ -41,7 +43,7 @@ def main(command: str, *arguments: str) -> None:
         case "bench":
             run(PYTHON, "-m", "tools.bench", *arguments)
         case "docs":
-            run(PYTHON, "-m", "tools.docs")
+            run(PYTHON, "-m", "tools.docs.generate")
 
 
 if __name__ == "__main__":

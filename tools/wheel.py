@@ -20,9 +20,9 @@ class SiteHook(BuildHookInterface[WheelBuilderConfig]):
 
         if not self.config.get(_IS_BUILT):
             setup.fetch_site_parts(Path(sys.executable))
-            from tools import site
+            from tools.site import build
 
-            site.build()
+            build.build()
         from lite.hosting.built import IN_PACKAGE
 
         build_data["force_include"][str(setup.DIST)] = IN_PACKAGE

@@ -1,4 +1,4 @@
-/** Builds the scripts that stand apart from the page's modules. tools/offline.py and tools/single_file.py finish them. */
+/** Builds the scripts that stand apart from the page's modules. tools/site/offline.py and tools/site/single_file.py finish them. */
 import { build, type Plugin } from "vite";
 
 /** A joined script has a blob: address, but must name its assets as the site does. */

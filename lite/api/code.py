@@ -9,10 +9,11 @@ from collections.abc import Mapping
 from contextvars import copy_context
 from typing import Any
 
-from lite.api import session, steps
-from lite.api.dataframe import DataFrame, speaks_arrow
-from lite.api.frame import LazyFrame
-from lite.api.recipes import recorded
+from lite.api import session
+from lite.api.calls.recipes import recorded
+from lite.api.frames import steps
+from lite.api.frames.dataframe import DataFrame, speaks_arrow
+from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import CapabilityError, CodeError, LiteError, NotFetchedError, Place, UntrustedError
 from lite.runtime.contracts import importing_for_user
 from lite.sql.user_query import REFERENCE, parameter_text, parameter_value

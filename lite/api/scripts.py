@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import SchemaError
 from lite.notices import listed
 

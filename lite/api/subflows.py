@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 from lite.api import session
-from lite.api.frame import LazyFrame
-from lite.api.functions import lit
-from lite.api.io import from_anything
-from lite.api.recipes import recorded
-from lite.api.reshaping import concat
-from lite.api.steps import lazy_frame
-from lite.api.writing import PathLike
+from lite.api.calls.recipes import recorded
+from lite.api.expressions.functions import lit
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.frames.reshaping import concat
+from lite.api.frames.steps import lazy_frame
+from lite.api.frames.writing import PathLike
+from lite.api.io.constructors import from_anything
 from lite.errors import LimitError, LiteError, MissingInputError, NotFetchedError, did_you_mean
 
 MOST_RUNS = 1_000

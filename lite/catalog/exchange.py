@@ -13,10 +13,10 @@ from lite.delta import scd2
 from lite.delta.checkpoints import can_checkpoint, write_checkpoint
 from lite.delta.folders import LOG
 from lite.delta.log import DeltaLog
+from lite.delta.maintenance import paths_needed, paths_of
 from lite.delta.scan import scan
 from lite.delta.snapshot import TRACKS_CHANGES
 from lite.delta.transaction import Transaction
-from lite.delta.upkeep import paths_needed, paths_of
 from lite.errors import CatalogError
 from lite.plan.relations import Plan, Scan
 from lite.runtime.contracts import Blob

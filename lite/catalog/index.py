@@ -90,7 +90,7 @@ class Tombstone(_Named, kw_only=True):
 
 
 class Index(Struct, kw_only=True):
-    """`file_cursors` has, for each cursor of Read data, a mark of each file that it has read (see formats/file_cursor.py)."""
+    """`file_cursors` has, for each cursor of Read data, a mark of each file that it has read (see formats/reading/file_cursor.py)."""
 
     format: Literal["lite-catalog"] = "lite-catalog"
     version: int = VERSION

@@ -15,10 +15,9 @@ from lite.delta.log import DeltaLog
 from lite.delta.scan import scan
 from lite.delta.snapshot import Snapshot
 from lite.errors import CatalogError, SettingsError, did_you_mean
-from lite.formats.options import Options
 from lite.notices import Choice
 from lite.plan.relations import Plan, Scan
-from lite.settings import setting
+from lite.settings import Options, setting
 
 _CHANGES = {
     "off": "The table",

@@ -11,7 +11,7 @@ from typing import Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from lite.catalog import lineage
+from lite.catalog import branches
 from lite.catalog.catalog import Catalog, new_folder
 from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Branch, Entry, load_index
 from lite.delta.folders import LOG
@@ -146,7 +146,7 @@ class _Restoring:
         index.tables = [entry for entry in index.tables if entry.path not in paths]
         for entry in dropped:
             for branch in entry.branches.values():
-                lineage.discard(self._catalog, branch)
+                branches.discard(self._catalog, branch)
 
     def _placed(self, entries: list[Entry]) -> list[Entry]:
         """Copies in their files. A folder that is in use here is never written to: its files get another."""

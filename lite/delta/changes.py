@@ -6,12 +6,12 @@ from lite import dtypes
 from lite.delta.actions import Action, Add, Remove, file_id
 from lite.delta.deletion_vectors import deleted_rows
 from lite.delta.log import DeltaLog
-from lite.delta.outgrown import with_true_types
 from lite.delta.scan import Piece, PieceSource
 from lite.delta.schema import parse_schema, roomy
 from lite.delta.snapshot import TRACKS_CHANGES, Snapshot, is_on, replay
 from lite.delta.transaction import CHANGE_TYPE, COMMIT_TIMESTAMP, COMMIT_VERSION
 from lite.delta.widening import widened_in
+from lite.delta.widening_on_read import with_true_types
 from lite.dtypes import DataType, Datetime
 from lite.errors import CatalogError, NotTrackedError
 from lite.plan.expressions import Call, Col, Lit

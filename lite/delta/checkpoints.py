@@ -12,9 +12,9 @@ from lite.delta.actions import Action, decode_actions
 from lite.delta.retention import retention_hours
 from lite.delta.snapshot import Snapshot
 from lite.dtypes import Boolean, DataType, Int32, Int64, List, Map, String, Struct
+from lite.formats.codecs.parquet.reader import ParquetSource
+from lite.formats.codecs.parquet.writer import write_batches
 from lite.formats.common import File, decoding
-from lite.formats.parquet.reader import ParquetSource
-from lite.formats.parquet.writer import write_batches
 from lite.formats.values import source_of_columns
 from lite.runtime.contracts import Blob, Runtime
 

@@ -15,8 +15,8 @@ from lite.delta.statistics import statistics_of
 from lite.dtypes import DataType, Datetime, Schema
 from lite.engine.arrow import arrow_schema
 from lite.errors import CatalogError, LimitError
-from lite.formats.parquet.footer import Footer
-from lite.formats.parquet.writer import write_batches
+from lite.formats.codecs.parquet.footer import Footer
+from lite.formats.codecs.parquet.writer import write_batches
 from lite.plan.expressions import Col, SortKey
 from lite.plan.relations import Plan, Sort
 

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Protocol
 from uuid import uuid4
 
-from lite.formats.folders import Tree
+from lite.formats.files.file_tree import Tree
 from lite.formats.writing import Outbox
 from lite.runtime.contracts import Blob
 from lite.runtime.staging import StagedStore

@@ -14,8 +14,8 @@ from lite.delta.actions import Action, Add, decode_actions
 from lite.delta.checkpoints import can_checkpoint, read_checkpoint, write_checkpoint
 from lite.delta.features import check_readable
 from lite.delta.folders import LOG, Folder
-from lite.delta.outgrown import with_true_types
 from lite.delta.snapshot import Snapshot, replay
+from lite.delta.widening_on_read import with_true_types
 from lite.engine.core import Engine
 from lite.errors import CatalogError, UnsupportedError
 from lite.formats.common import File

@@ -3,8 +3,7 @@
 from typing import Annotated, Literal, TypeAlias
 
 from lite.errors import SettingsError
-from lite.formats.options import Options
-from lite.settings import setting
+from lite.settings import Options, setting
 
 WriteMode: TypeAlias = Literal["overwrite", "error", "append", "upsert", "update", "delete", "scd2", "virtual"]
 IfGone: TypeAlias = Literal["ask", "reload", "new_rows"]

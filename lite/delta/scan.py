@@ -19,7 +19,7 @@ from lite.dtypes import DataType, Schema
 from lite.engine.arrow import arrow_type
 from lite.engine.source import ArrowSource, Bound, Source
 from lite.errors import CatalogError
-from lite.formats.parquet.reader import ParquetSource
+from lite.formats.codecs.parquet.reader import ParquetSource
 from lite.plan.expressions import Cast, Col
 from lite.plan.relations import Scan, Select
 from lite.runtime.arrays import nulls, repeated

@@ -17,7 +17,7 @@ from lite.delta.snapshot import Snapshot
 from lite.dtypes import DataType, Datetime, Decimal, Schema
 from lite.engine.arrow import rows_of
 from lite.engine.source import Bound
-from lite.formats.parquet.footer import Footer
+from lite.formats.codecs.parquet.footer import Footer
 from lite.runtime.contracts import Database
 from lite.sql.text import string
 from lite.sql.types import sql_type

@@ -10,10 +10,10 @@ from arro3.core import RecordBatch
 
 from lite.dtypes import DataType, Schema
 from lite.engine.arrow import dtype_of, restored, rows_of
-from lite.engine.bounds import bounds_on
 from lite.engine.cache import Rows, TableCache
 from lite.engine.failures import explain
-from lite.engine.needs import needed_columns, stand_in
+from lite.engine.predicate_pushdown import bounds_on
+from lite.engine.projection_pushdown import needed_columns, stand_in
 from lite.engine.source import Source
 from lite.errors import LiteError, OutOfMemoryError
 from lite.plan.relations import Distinct, GroupBy, Guarded, Join, Plan, first_origins, origins, walk

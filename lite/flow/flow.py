@@ -10,10 +10,10 @@ import msgspec
 
 import lite.flow.subflow  # noqa: F401  (it lets Run Flow and virtual tables open flows)
 from lite.api import session
-from lite.api.dataframe import DataFrame
-from lite.api.frame import LazyFrame
+from lite.api.frames.dataframe import DataFrame
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.frames.writing import PathLike
 from lite.api.session import Run
-from lite.api.writing import PathLike
 from lite.errors import ParameterError
 from lite.flow.document import FlowDocument
 from lite.flow.opening import Opened, open_content, read_flow

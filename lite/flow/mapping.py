@@ -9,9 +9,9 @@ from lite.api import session
 from lite.errors import nearest
 from lite.flow.document import FlowNode
 from lite.flow.step import Step
-from lite.formats.file_report import mapping_choices
 from lite.formats.options import ReadOptions
-from lite.formats.reading import Reading
+from lite.formats.reading.file_report import mapping_choices
+from lite.formats.reading.source import Reading
 from lite.nodes.base import MAIN
 from lite.notices import Choice
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from lite.errors import FlowError, LimitError
 from lite.flow.document import FlowDocument
 from lite.flow.migration import parse_document
-from lite.formats.yaml_reader import parse_yaml
+from lite.formats.codecs.yaml import parse_yaml
 from lite.notices import Notice
 from lite.runtime.contracts import Blob, ReadableFiles, read_bytes
 

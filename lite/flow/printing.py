@@ -10,9 +10,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from lite import dtypes
-from lite.api.idle_arguments import is_same
-from lite.api.recipes import OPERATORS, PREFIXES, REFLECTED, Recipe, Recorded, Variable
-from lite.api.steps import GroupBy, Steps
+from lite.api.calls.ignored_arguments import is_same
+from lite.api.calls.recipes import OPERATORS, PREFIXES, REFLECTED, Recipe, Recorded, Variable
+from lite.api.frames.steps import GroupBy, Steps
 from lite.errors import UnsupportedError
 
 _WIDTH = 96

@@ -9,9 +9,9 @@ from pathlib import PurePath
 
 from msgspec import to_builtins
 
-from lite.api.frame import LazyFrame
-from lite.api.operand import Namespace, Operand
-from lite.api.recipes import Recipe, Recorded
+from lite.api.calls.recipes import Recipe, Recorded
+from lite.api.expressions.operand import Namespace, Operand
+from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Run
 from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.printing import LINE_BREAK, Printer, indented, parts_of

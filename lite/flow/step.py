@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.engine.source import Source
 from lite.flow.choices import fitting
 from lite.nodes.base import MAIN, Node

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from lite.api import session, subflows, tables
-from lite.api.frame import LazyFrame
-from lite.api.io import from_dict
+from lite.api import session, subflows
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.constructors import from_dict
 from lite.api.session import Run
+from lite.api.storage import table_plans
 from lite.catalog.index import Virtual
 from lite.errors import CapabilityError, FlowError, LimitError, LiteError, MissingFileError
 from lite.flow.document import FlowDocument
@@ -154,4 +155,4 @@ def _resolve_virtual(run: Run, virtual: Virtual) -> Plan:
 
 
 subflows.openers.append(_Subflow)
-tables.flow_resolvers.append(_resolve_virtual)
+table_plans.flow_resolvers.append(_resolve_virtual)

@@ -10,9 +10,9 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from lite.api import tables
-from lite.api.reading import paths_in
+from lite.api.io.files import paths_in
 from lite.api.session import Run
+from lite.api.storage import table_plans
 from lite.api.subflows import MOST_RUNS
 from lite.catalog.index import Entry, Virtual
 from lite.delta.folders import find_table
@@ -24,10 +24,10 @@ from lite.flow.parameters import resolve
 from lite.flow.runner import Runner
 from lite.flow.settings import build_node
 from lite.flow.subflow import name_of, read_subflow
-from lite.formats.choosing import choose_files
-from lite.formats.folders import Tree
-from lite.formats.listing import list_entries
+from lite.formats.files.file_tree import Tree
 from lite.formats.options import ReadOptions
+from lite.formats.reading.file_selection import choose_files
+from lite.formats.reading.listing import list_entries
 from lite.nodes.base import Node
 from lite.nodes.code import Code
 from lite.nodes.kafka import KafkaSource
@@ -219,7 +219,7 @@ class _Search:
     def _in_query(self, query: str) -> Iterator[Reference]:
         for found in catalog_names(query):
             if not is_input(".".join(found.parts)):
-                yield from self._table_read(lambda parts: tables._entry_named(self._run, parts), found.parts)
+                yield from self._table_read(lambda parts: table_plans._entry_named(self._run, parts), found.parts)
 
     def _in_code(self, code: str) -> Iterator[Reference]:
         """Any text in the code that is the name of a file or a table counts. The code does not run."""

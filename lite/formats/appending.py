@@ -11,10 +11,10 @@ import msgspec
 
 from lite.engine.core import Engine
 from lite.errors import FileError, SchemaError
+from lite.formats.codecs.csv.dialect import separator_from
 from lite.formats.common import File, Written
-from lite.formats.compression import decompressed
-from lite.formats.csv.dialect import separator_from
-from lite.formats.encoding import check_encoding
+from lite.formats.files.compression import decompressed
+from lite.formats.files.encoding import check_encoding
 from lite.formats.options import WriteOptions
 from lite.notices import listed
 from lite.plan.expressions import Col

@@ -8,7 +8,7 @@ from lite.dtypes import DataType
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
 from lite.engine.source import ArrowSource, MemorySource, Source
-from lite.formats.outline import Outline
+from lite.formats.record_path import Outline
 from lite.notices import Notice
 from lite.runtime.contracts import Blob, DatabaseError
 

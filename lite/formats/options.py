@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from lite.settings import setting
-from lite.sql.spellings import NumberFormat
+from lite.settings import Options, setting
+from lite.sql.value_formats import NumberFormat
 
 Format: TypeAlias = Literal[
     "csv", "excel", "parquet", "ipc", "ipc_stream", "ndjson", "json", "avro", "sqlite", "duckdb", "lines", "bytes"
@@ -51,10 +51,6 @@ _DATABASE, _TREE = _for("sqlite", "duckdb"), _for("json", "ndjson", "yaml", "xml
 TEXT_FORMATS = ("csv", "json", "ndjson", "yaml", "xml", "lines")
 _TEXT = _for(*TEXT_FORMATS)
 _MANY = {"scan": ["many"]}
-
-
-class Options(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    pass
 
 
 class ColumnFormat(Options, kw_only=True):

@@ -12,20 +12,20 @@ import msgspec
 from lite.engine.core import Engine
 from lite.errors import FileError, LimitError, SettingsError
 from lite.formats.appending import APPENDABLE, Writer, append_rows
-from lite.formats.avro import write_avro
+from lite.formats.codecs.arrow.ipc import write_ipc
+from lite.formats.codecs.avro import write_avro
+from lite.formats.codecs.csv.writer import write_csv
+from lite.formats.codecs.databases import check_closed
+from lite.formats.codecs.duckdb_file import write_duckdb
+from lite.formats.codecs.excel.writer import Workbook, check_sheet_name
+from lite.formats.codecs.json.writer import write_json
+from lite.formats.codecs.parquet.writer import write_parquet
+from lite.formats.codecs.plain import write_column
+from lite.formats.codecs.sqlite import write_sqlite
 from lite.formats.common import File, Written
-from lite.formats.compression import SUFFIXES, compressing
-from lite.formats.csv.writer import write_csv
-from lite.formats.databases import check_closed
-from lite.formats.detect import extension_of, named_format
-from lite.formats.duckdb_file import write_duckdb
-from lite.formats.excel.writer import Workbook, check_sheet_name
-from lite.formats.ipc import write_ipc
-from lite.formats.json_writer import write_json
+from lite.formats.files.compression import SUFFIXES, compressing
+from lite.formats.files.detect import extension_of, named_format
 from lite.formats.options import FORMAT_LABELS, Format, WriteOptions
-from lite.formats.parquet.writer import write_parquet
-from lite.formats.plain import write_column
-from lite.formats.sqlite import write_sqlite
 from lite.notices import Choice
 from lite.plan.relations import Plan
 from lite.runtime.contracts import Blob, Files

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Any
 
 from lite import dtypes
-from lite.api.expr import Expr
-from lite.api.functions import call, duration, lit, max_horizontal, min_horizontal, named, when
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import call, duration, lit, max_horizontal, min_horizontal, named, when
 from lite.dtypes import Float64, Int64, String
 from lite.errors import FormulaError
 from lite.plan.expressions import Lit

@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
-from lite.api.expr import Expr
-from lite.api.functions import call, lit, named, typed
-from lite.api.recipes import recorded
+from lite.api.calls.recipes import recorded
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import call, lit, named, typed
 from lite.errors import FormulaError, LimitError, LiteError, Place, did_you_mean
 from lite.formula.functions import DIVISION_BY_ZERO, FUNCTIONS, contains, divided, may_be_zero, quoted
 from lite.formula.tokens import Token, tokens, unquoted

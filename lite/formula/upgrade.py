@@ -7,8 +7,8 @@ There, `contains`, `in` and `count_match` took regular expressions, a half was r
 import re
 from itertools import pairwise
 
-from lite.api.expr import Expr
-from lite.api.functions import lit
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import lit
 from lite.errors import LiteError
 from lite.formula.parser import Parser
 from lite.formula.tokens import Token, unquoted

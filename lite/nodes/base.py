@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias, TypeVar
 from msgspec import Struct
 
 from lite.api import session
-from lite.api.expr import Expr
-from lite.api.frame import LazyFrame
-from lite.api.functions import column
-from lite.api.recipes import Recipe
+from lite.api.calls.recipes import Recipe
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import column
+from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import SettingsError
-from lite.formats.options import Options
 from lite.notices import Notice
 from lite.outside.gate import Gate
 from lite.runtime.outside import Capability
+from lite.settings import Options
 from lite.sql.user_query import REFERENCE
 
 Group: TypeAlias = Literal["Input", "Transform", "Reshape", "Combine", "Output"]

@@ -1,13 +1,12 @@
 from typing import Annotated, Any, Literal
 
-from lite.api.expr import Expr
-from lite.api.frame import LazyFrame
-from lite.api.functions import all_horizontal, concat_str, len_, lit, typed, when
-from lite.formats.options import Options
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import all_horizontal, concat_str, len_, lit, typed, when
+from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import MAIN, Declaration, Node, chosen, parameters_in, required
 from lite.nodes.formula import count_rows, expression, is_volatile, unread, with_upgraded_formula
 from lite.notices import Notice, counted
-from lite.settings import setting
+from lite.settings import Options, setting
 from lite.sql.combining import free_name
 from lite.sql.user_query import fill_text
 

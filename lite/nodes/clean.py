@@ -2,9 +2,9 @@ from functools import lru_cache
 from typing import Annotated, Literal
 
 from lite import dtypes
-from lite.api.expr import Expr
-from lite.api.frame import LazyFrame
-from lite.api.functions import any_horizontal, col, column, lit, named, typed, when
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import any_horizontal, col, column, lit, named, typed, when
+from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import DataType
 from lite.errors import LiteError
 from lite.nodes.base import Declaration, Node, all_chosen

@@ -1,12 +1,13 @@
-from lite.api import session, tables
-from lite.api.arguments import settings_of
-from lite.api.frame import LazyFrame
-from lite.api.recipes import Recipe
-from lite.api.remote_files import cloud_files, read_cloud_outputs, track_cloud_changes
-from lite.api.sending import cloud_options, to_cloud
+from lite.api import session
+from lite.api.calls.arguments import settings_of
+from lite.api.calls.recipes import Recipe
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.remote_files import cloud_files, read_cloud_outputs, track_cloud_changes
+from lite.api.storage import table_plans
+from lite.api.storage.remote_writing import cloud_options, to_cloud
 from lite.delta.folders import find_table
 from lite.delta.options import TableOptions
-from lite.formats.folders import Tree
+from lite.formats.files.file_tree import Tree
 from lite.nodes.base import MAIN, Action, Declaration, Delivery, OutputNode
 from lite.nodes.outside import BROWSE, CONNECTIONS, FETCH, VALIDATE, OutsideNode, offering
 from lite.nodes.read_catalog import TRACK, TRACKED
@@ -50,7 +51,7 @@ class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
         if action != "versions":
             return super().act(action)
         with session.current_run() as run:
-            log = tables.folder_log(run, plain(self.path), self._tree())
+            log = table_plans.folder_log(run, plain(self.path), self._tree())
         key = "since_version" if self.changes == "version" else "version"
         commits = ((version, log.info(version).get("operation", "")) for version in reversed(log.versions))
         return offering("version", [Choice(f"{version}: {what}", (key,), version) for version, what in commits])

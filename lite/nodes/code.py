@@ -5,7 +5,7 @@ from typing import Annotated
 
 from lite.api import session
 from lite.api.code import run_code
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import CodeError, UntrustedError
 from lite.nodes.base import Declaration, Node, parameters_in, required
 from lite.notices import Notice

@@ -1,4 +1,4 @@
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node
 from lite.nodes.sides import Sides
 from lite.notices import Notice

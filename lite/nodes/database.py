@@ -2,11 +2,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from lite.api.arguments import settings_of
-from lite.api.connections import read_database
-from lite.api.frame import LazyFrame
-from lite.api.recipes import Recipe
-from lite.api.sending import to_database
+from lite.api.calls.arguments import settings_of
+from lite.api.calls.recipes import Recipe
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.connections import read_database
+from lite.api.storage.remote_writing import to_database
 from lite.nodes.base import Declaration, Delivery, OutputNode, parameters_in
 from lite.nodes.outside import CONNECTIONS, SAMPLE, VALIDATE, OutsideNode, RowsNode
 from lite.outside.database import DatabaseReadOptions, DatabaseWriteOptions, with_placeholders

@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import product
 
 from lite import dtypes
-from lite.api.frame import LazyFrame
-from lite.api.functions import column
+from lite.api.expressions.functions import column
+from lite.api.frames.lazyframe import LazyFrame
 
 _DAYS = [mark.join(parts) for parts in (("%Y", "%m", "%d"), ("%d", "%m", "%Y")) for mark in "-/."]
 _TIMES = ["", *map("".join, product(" T", ("%H:%M:%S", "%H:%M")))]

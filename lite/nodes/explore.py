@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import ColumnNotFoundError, SchemaError
 from lite.nodes.base import Declaration, Node
 from lite.notices import Notice, counted

@@ -1,11 +1,11 @@
 from typing import Annotated, Any
 
 from lite.api import session
-from lite.api.arguments import settings_of
-from lite.api.frame import LazyFrame
-from lite.api.io import outputs_from_anything
-from lite.api.reading import Outputs
-from lite.api.recipes import Recipe, Variable
+from lite.api.calls.arguments import settings_of
+from lite.api.calls.recipes import Recipe, Variable
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.constructors import outputs_from_anything
+from lite.api.io.files import Outputs
 from lite.errors import MissingInputError, did_you_mean
 from lite.formats.options import ReadOptions
 from lite.nodes.base import MAIN, Declaration, Node, required

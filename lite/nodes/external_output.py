@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Delivery, OutputNode, required
 from lite.settings import setting
 

@@ -6,15 +6,14 @@ from operator import and_, eq, ge, gt, le, lt, ne, or_
 from typing import Annotated, Any, Literal, NamedTuple
 
 from lite import dtypes
-from lite.api.expr import Expr
-from lite.api.frame import LazyFrame
-from lite.api.functions import lit, typed
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import lit, typed
+from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import DataType
-from lite.formats.options import Options
 from lite.nodes.base import MAIN, Declaration, Node, chosen
 from lite.nodes.formula import expression, is_volatile, unread, with_upgraded_formula
 from lite.notices import Notice, counted
-from lite.settings import setting
+from lite.settings import Options, setting
 
 
 def _items(listing: str) -> list[str]:

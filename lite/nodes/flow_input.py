@@ -2,7 +2,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from lite.api import session
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node, required
 from lite.nodes.external_data import read_dataset
 from lite.nodes.manual_input import BLANK, Cells

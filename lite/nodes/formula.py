@@ -1,19 +1,18 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, cast
 
-from lite.api.expr import Expr
-from lite.api.frame import LazyFrame
-from lite.api.functions import any_horizontal, named
-from lite.api.steps import WORKING
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import any_horizontal, named
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.frames.steps import WORKING
 from lite.errors import LiteError
-from lite.formats.options import Options
 from lite.formula.parser import formula, parse
 from lite.formula.upgrade import upgraded_formula
 from lite.nodes.base import Declaration, Node, T, parameters_in, required
 from lite.nodes.select import losses
 from lite.notices import Notice, counted
 from lite.plan.expressions import Col, parts_of
-from lite.settings import setting
+from lite.settings import Options, setting
 from lite.sql.user_query import fill_text
 
 

@@ -2,9 +2,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from lite.api.expr import Expr
-from lite.api.frame import LazyFrame
-from lite.api.functions import column, max_horizontal, min_horizontal, sum_horizontal
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import column, max_horizontal, min_horizontal, sum_horizontal
+from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import MAIN, Declaration, Node, all_chosen, required
 from lite.nodes.join import Keys
 from lite.nodes.sides import Sides, without

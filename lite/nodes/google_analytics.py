@@ -1,6 +1,6 @@
-from lite.api.arguments import settings_of
-from lite.api.connections import read_google_analytics
-from lite.api.frame import LazyFrame
+from lite.api.calls.arguments import settings_of
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.connections import read_google_analytics
 from lite.nodes.base import Declaration
 from lite.nodes.outside import CONNECTIONS, SAMPLE, VALIDATE, RowsNode
 from lite.outside.analytics import AnalyticsOptions

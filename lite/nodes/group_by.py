@@ -1,12 +1,11 @@
 from collections.abc import Callable
 from typing import Annotated, Literal
 
-from lite.api.expr import Expr
-from lite.api.frame import LazyFrame
-from lite.api.functions import len_
-from lite.formats.options import Options
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import len_
+from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
-from lite.settings import setting
+from lite.settings import Options, setting
 
 FUNCTIONS: dict[str, tuple[str, Callable[[Expr], Expr]]] = {
     "sum": ("Sum", lambda column: column.sum(wide=True)),

@@ -1,15 +1,14 @@
 from typing import Annotated, Any
 
-from lite.api.frame import LazyFrame
-from lite.api.functions import row_index
+from lite.api.expressions.functions import row_index
+from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import SettingsError
-from lite.formats.options import Options
 from lite.nodes.base import MAIN, Declaration, Node, all_chosen, required
 from lite.nodes.join_report import report
 from lite.nodes.sides import Side, Sides, without
 from lite.notices import Notice
 from lite.plan.relations import JoinKind
-from lite.settings import setting
+from lite.settings import Options, setting
 
 _KINDS = {
     "inner": "Rows that match (inner)",

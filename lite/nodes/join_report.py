@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from lite.api.frame import LazyFrame
-from lite.api.functions import col, min_horizontal, named
-from lite.api.joining import key_text
+from lite.api.expressions.functions import col, min_horizontal, named
+from lite.api.frames.joins import key_text
+from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import FLOATS, is_nested
 from lite.nodes.sides import Side
 from lite.notices import Choice, Notice, counted, excerpt

@@ -1,8 +1,8 @@
 from typing import Any
 
-from lite.api.arguments import settings_of
-from lite.api.connections import read_kafka_outputs
-from lite.api.frame import LazyFrame
+from lite.api.calls.arguments import settings_of
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.connections import read_kafka_outputs
 from lite.nodes.base import MAIN, Action, Declaration, required
 from lite.nodes.outside import CONNECTIONS, VALIDATE, RowsNode, answer_to, offering_names
 from lite.notices import Notice

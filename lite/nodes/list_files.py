@@ -1,9 +1,9 @@
 from typing import Annotated
 
-from lite.api.arguments import settings_of
-from lite.api.frame import LazyFrame
-from lite.api.reading import list_files
-from lite.formats.listing import ListOptions
+from lite.api.calls.arguments import settings_of
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.files import list_files
+from lite.formats.reading.listing import ListOptions
 from lite.nodes.base import Declaration, Node
 from lite.settings import setting
 

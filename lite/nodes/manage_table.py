@@ -3,12 +3,12 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from lite.api import catalog
-from lite.api.frame import LazyFrame
-from lite.api.gone_tables import offering_new_name
-from lite.api.io import from_dict
-from lite.api.recipes import Recipe
-from lite.api.table import CatalogTable
+from lite.api.calls.recipes import Recipe
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io import catalog
+from lite.api.io.catalog_table import CatalogTable
+from lite.api.io.constructors import from_dict
+from lite.api.storage.missing_tables import offering_new_name
 from lite.catalog.index import MAIN
 from lite.nodes.base import Declaration, Delivery, OutputNode, parameters_in, required
 from lite.notices import counted

@@ -3,14 +3,13 @@ from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
 
-from lite.api.frame import LazyFrame
-from lite.api.io import from_cells
-from lite.formats.manual import column_texts, equal_numbers
-from lite.formats.options import Options
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.constructors import from_cells
+from lite.formats.codecs.manual import column_texts, equal_numbers
 from lite.nodes.base import Declaration, Node
 from lite.notices import Choice
-from lite.settings import setting
-from lite.sql.spellings import NumberFormat
+from lite.settings import Options, setting
+from lite.sql.value_formats import NumberFormat
 
 _FORMATS = ("date_format", "number_format", "unit")
 

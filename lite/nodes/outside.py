@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from lite.api import session
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import BackendError
 from lite.nodes.base import Action, Node
 from lite.notices import Choice, Notice, counted

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from msgspec import field
 
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
 from lite.nodes.group_by import FUNCTIONS
 from lite.settings import setting

@@ -1,12 +1,12 @@
 from typing import Annotated
 
-from lite.api.arguments import options_of, settings_of
-from lite.api.frame import LazyFrame
-from lite.api.reading import paths_in, read_with
-from lite.api.recipes import Recipe, Variable
+from lite.api.calls.arguments import options_of, settings_of
+from lite.api.calls.recipes import Recipe, Variable
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.files import paths_in, read_with
 from lite.engine.core import sources_of
-from lite.formats.memory import Seen, changes_since, seen_now
 from lite.formats.options import ReadOptions
+from lite.formats.reading.schema_drift import Seen, changes_since, seen_now
 from lite.nodes.base import MAIN, Declaration, Node, required
 from lite.notices import Choice, Notice
 from lite.outside.files import is_uri, require_for

@@ -1,11 +1,11 @@
 from typing import Annotated
 
 from lite.api import session
-from lite.api.arguments import settings_of
-from lite.api.catalog import read_catalog_table
-from lite.api.frame import LazyFrame
-from lite.api.gone_tables import offering_new_name
-from lite.api.table import CatalogTable
+from lite.api.calls.arguments import settings_of
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.catalog import read_catalog_table
+from lite.api.io.catalog_table import CatalogTable
+from lite.api.storage.missing_tables import offering_new_name
 from lite.catalog.reading import ReadingOptions
 from lite.delta.scd2 import layout_of
 from lite.errors import NotTrackedError

@@ -1,7 +1,7 @@
 from typing import Annotated
 
-from lite.api.frame import LazyFrame
-from lite.api.functions import len_
+from lite.api.expressions.functions import len_
+from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node
 from lite.settings import setting
 

@@ -1,7 +1,7 @@
 from typing import Annotated
 
-from lite.api.frame import LazyFrame
-from lite.api.functions import row_index
+from lite.api.expressions.functions import row_index
+from lite.api.frames.lazyframe import LazyFrame
 from lite.formats.options import Count
 from lite.nodes.base import Declaration, Node, all_chosen, required
 from lite.settings import setting

@@ -1,7 +1,7 @@
 from typing import Annotated, Any, Literal
 
-from lite.api.frame import LazyFrame
-from lite.api.io import from_dict
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.constructors import from_dict
 from lite.errors import DataError
 from lite.nodes.base import Declaration, Node, chosen
 from lite.nodes.formula import expression, is_volatile, with_upgraded_formula

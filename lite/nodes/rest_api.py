@@ -1,8 +1,8 @@
 from msgspec.structs import replace
 
-from lite.api.arguments import settings_of
-from lite.api.connections import fetch_api
-from lite.api.frame import LazyFrame
+from lite.api.calls.arguments import settings_of
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.connections import fetch_api
 from lite.nodes.base import Declaration, parameters_in
 from lite.nodes.outside import SAMPLE, RowsNode
 from lite.outside.credentials import concealed

@@ -2,13 +2,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.api.subflows import Subflow, open_subflow, run_flow
 from lite.errors import FlowError, LiteError, MissingInputError
-from lite.formats.options import Options
 from lite.nodes.base import MAIN, Declaration, Node, chosen, required
 from lite.outside.gate import Gate
-from lite.settings import setting
+from lite.settings import Options, setting
 
 
 class Binding(Options, kw_only=True):

@@ -2,14 +2,13 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 from lite import dtypes
-from lite.api.expr import Expr
-from lite.api.frame import LazyFrame
-from lite.api.functions import column, lit
-from lite.formats.options import Options
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import column, lit
+from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node, all_chosen, required
 from lite.nodes.date_spelling import date_spelling
 from lite.notices import Notice, counted, listed
-from lite.settings import setting
+from lite.settings import Options, setting
 
 
 def _loosely(name: str, dtype: str, spelling: str | None) -> Expr:

@@ -1,6 +1,6 @@
-from lite.api.arguments import settings_of
-from lite.api.frame import LazyFrame
-from lite.api.remote_files import read_sftp_outputs
+from lite.api.calls.arguments import settings_of
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.remote_files import read_sftp_outputs
 from lite.nodes.base import MAIN, Declaration
 from lite.nodes.outside import BROWSE, CONNECTIONS, FETCH, VALIDATE, OutsideNode
 from lite.outside.file_options import SftpOptions

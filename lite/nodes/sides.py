@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
-from lite.api.frame import LazyFrame
-from lite.formats.options import Options
+from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.select import Selected, absent, losses
 from lite.notices import Notice
-from lite.settings import setting
+from lite.settings import Options, setting
 from lite.sql.combining import free_name
 
 

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from typing import Annotated, Literal
 
 from lite import dtypes
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import DataType
-from lite.formats.options import Options
 from lite.nodes.base import all_chosen
 from lite.nodes.select import absent
 from lite.notices import Notice
-from lite.settings import setting
+from lite.settings import Options, setting
 
 _KINDS: dict[str, tuple[str, Callable[[DataType], bool]]] = {
     "numeric": ("Numbers", dtypes.is_numeric),

@@ -1,9 +1,8 @@
 from typing import Annotated, Literal
 
-from lite.api.frame import LazyFrame
-from lite.formats.options import Options
+from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node, all_chosen, required
-from lite.settings import setting
+from lite.settings import Options, setting
 
 
 class SortColumn(Options, kw_only=True):

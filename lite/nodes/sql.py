@@ -1,8 +1,8 @@
 import re
 from typing import Annotated
 
-from lite.api.frame import LazyFrame, sql
-from lite.api.recipes import Recipe
+from lite.api.calls.recipes import Recipe
+from lite.api.frames.lazyframe import LazyFrame, sql
 from lite.nodes.base import Declaration, Node, parameters_in, required
 from lite.settings import setting
 from lite.sql.system_tables import shows_tables

@@ -1,7 +1,7 @@
 from typing import Annotated
 
-from lite.api.frame import LazyFrame
-from lite.api.functions import concat_list, element, when
+from lite.api.expressions.functions import concat_list, element, when
+from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node, chosen, required
 from lite.settings import setting
 

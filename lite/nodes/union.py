@@ -1,7 +1,7 @@
 from typing import Annotated, Literal
 
-from lite.api.frame import LazyFrame
-from lite.api.reshaping import concat
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.frames.reshaping import concat
 from lite.dtypes import Boolean, DataType, Null, String, is_numeric
 from lite.errors import MissingInputError
 from lite.nodes.base import Declaration, Node

@@ -1,6 +1,6 @@
 from typing import Annotated, Literal
 
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node, all_chosen
 from lite.settings import setting
 

@@ -1,7 +1,7 @@
 from typing import Annotated
 
 from lite import dtypes
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import SchemaError
 from lite.nodes.base import Declaration, Node, chosen, required
 from lite.settings import setting

@@ -3,16 +3,15 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from lite.api import session
-from lite.api.expr import Expr
-from lite.api.frame import LazyFrame
-from lite.api.functions import col, len_, row_index
-from lite.api.steps import WORKING
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import col, len_, row_index
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.frames.steps import WORKING
 from lite.engine.core import sources_of
-from lite.formats.options import Options
 from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
 from lite.nodes.group_by import FUNCTIONS
 from lite.nodes.sort import SortColumn
-from lite.settings import setting
+from lite.settings import Options, setting
 
 _WORDS = {"sum": "sum", "mean": "mean", "min": "minimum", "max": "maximum", "std": "standard deviation"}
 _ROLLING = {f"rolling_{name}": f"Rolling {word}" for name, word in _WORDS.items()}

@@ -1,10 +1,10 @@
 from typing import Annotated, Any
 
 from lite.api import session
-from lite.api.arguments import settings_of
-from lite.api.frame import LazyFrame
-from lite.api.recipes import Recipe
-from lite.formats.detect import named_format
+from lite.api.calls.arguments import settings_of
+from lite.api.calls.recipes import Recipe
+from lite.api.frames.lazyframe import LazyFrame
+from lite.formats.files.detect import named_format
 from lite.formats.options import WriteOptions
 from lite.formats.writing import settled
 from lite.nodes.base import Declaration, Delivery, OutputNode, required

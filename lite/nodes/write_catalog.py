@@ -1,11 +1,11 @@
 from typing import Annotated
 
-from lite.api.arguments import settings_of
-from lite.api.frame import LazyFrame
-from lite.api.functions import lit
-from lite.api.gone_tables import offering_new_name
-from lite.api.recipes import Recipe
-from lite.api.tables import write_table
+from lite.api.calls.arguments import settings_of
+from lite.api.calls.recipes import Recipe
+from lite.api.expressions.functions import lit
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.storage.missing_tables import offering_new_name
+from lite.api.storage.table_plans import write_table
 from lite.catalog.catalog import split_name
 from lite.catalog.index import MAIN
 from lite.delta.options import TableOptions

@@ -5,10 +5,9 @@ import re
 from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from lite.errors import SettingsError, did_you_mean
-from lite.formats.options import Options
 from lite.outside.options import HOST_SECONDS, Connection, Positive, RowsOptions, Timeout, request_of
 from lite.runtime.outside import HostRequest
-from lite.settings import setting
+from lite.settings import Options, setting
 
 _OfText: TypeAlias = Literal[
     "equals", "not_equals", "contains", "begins_with", "ends_with", "regex", "in_list", "not_in_list"

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypeAlias
 
 from lite.errors import SettingsError, SqlError
-from lite.formats.options import IfExists, Options
+from lite.formats.options import IfExists
 from lite.outside.options import HOST_SECONDS, Connection, RowsOptions, Timeout, request_of
 from lite.runtime.outside import HostRequest
-from lite.settings import setting
+from lite.settings import Options, setting
 from lite.sql.user_query import REFERENCE, TOKEN, fill_text, parameter_value
 
 _Schema: TypeAlias = Annotated[str, setting("Schema", "Such as public.")]

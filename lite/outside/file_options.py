@@ -5,10 +5,10 @@ from typing import Annotated, Literal, get_args
 import msgspec
 
 from lite.errors import SettingsError
-from lite.formats.options import FORMAT_LABELS, Compression, Options, ReadFormat, ReadOptions, SourceColumn
+from lite.formats.options import FORMAT_LABELS, Compression, ReadFormat, ReadOptions, SourceColumn
 from lite.outside.files import is_uri
 from lite.outside.options import HOST_SECONDS, Connection, Timeout
-from lite.settings import setting
+from lite.settings import Options, setting
 
 _FORMATS = {"delta": "Delta Lake", **FORMAT_LABELS}
 _DELTA = {"format": ["delta"]}

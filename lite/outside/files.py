@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 import msgspec
 
 from lite.errors import BackendError, FileError, LimitError, MissingFileError, NetworkError, did_you_mean
-from lite.formats.folders import MAX_FILES
+from lite.formats.files.file_tree import MAX_FILES
 from lite.outside import http
 from lite.outside.credentials import Secrets, concealed
 from lite.outside.gate import Gate

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Raw, json
 
 from lite.errors import BackendError, DataError, LiteError, SettingsError
-from lite.formats.json_text import check_depth, parse_carefully, parse_quickly
+from lite.formats.codecs.json.parser import check_depth, parse_carefully, parse_quickly
 from lite.notices import Choice, excerpt
 from lite.outside.options import HOST_SECONDS, Connection, Positive, RowsOptions, Seconds, Timeout, request_of
 from lite.runtime.outside import HostRequest

@@ -6,10 +6,10 @@ from msgspec import Meta
 
 from lite.dtypes import DataType, List, Map, Struct, as_dtype
 from lite.errors import SettingsError
-from lite.formats.options import ColumnFormats, Options
+from lite.formats.options import ColumnFormats
 from lite.outside.credentials import SECRET_REFERENCE
 from lite.runtime.outside import Capability, HostRequest
-from lite.settings import setting
+from lite.settings import Options, setting
 
 Positive: TypeAlias = Annotated[int, Meta(ge=1)]
 Seconds: TypeAlias = Annotated[float, Meta(gt=0, le=86_400)]

@@ -8,9 +8,9 @@ from urllib.parse import parse_qsl, urldefrag, urljoin, urlsplit
 import msgspec
 
 from lite.errors import LimitError, NetworkError, SettingsError
-from lite.formats.json_text import check_depth
-from lite.formats.outline import outline_of, path_choices
-from lite.formats.records import check_document_size
+from lite.formats.codecs.json.parser import check_depth
+from lite.formats.codecs.records import check_document_size
+from lite.formats.record_path import outline_of, path_choices
 from lite.notices import Choice, Notice, counted, listed
 from lite.outside import http
 from lite.outside.credentials import Secrets

@@ -10,13 +10,13 @@ from msgspec import Meta, Raw, json
 from msgspec.structs import replace
 
 from lite.errors import SettingsError
-from lite.formats.json_text import check_depth
-from lite.formats.options import Count, Options
+from lite.formats.codecs.json.parser import check_depth
+from lite.formats.options import Count
 from lite.outside.credentials import SECRET_REFERENCE, Secrets, credentials_in
 from lite.outside.http import RETRIES, SECONDS, basic_authorization, in_url, origin_of
 from lite.outside.options import Positive, RowsOptions, Timeout
 from lite.runtime.outside import HttpRequest
-from lite.settings import setting
+from lite.settings import Options, setting
 from lite.sql.user_query import REFERENCE, fill_text, parameter_text, parameter_value
 
 _AUTH = {"none": "None", "api_key": "API key", "bearer": "Bearer token", "basic": "Basic"}

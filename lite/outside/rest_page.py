@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 from msgspec import json
 
-from lite.formats.outline import WHOLE, outline_of
-from lite.formats.records import Record, RecordFinder, first_key
+from lite.formats.codecs.records import Record, RecordFinder, first_key
+from lite.formats.record_path import WHOLE, outline_of
 from lite.outside import http
 from lite.runtime.outside import HttpResponse
 

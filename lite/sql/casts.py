@@ -5,7 +5,6 @@ from lite.dtypes import NANOSECONDS, DataType, Datetime, Decimal, Duration, List
 from lite.errors import SchemaError
 from lite.plan.expressions import CastMode
 from lite.sql.printing import polars_text, readable
-from lite.sql.spellings import Number, Truth, chosen_spelling, trimmed
 from lite.sql.text import failure
 from lite.sql.types import (
     each_entry,
@@ -18,6 +17,7 @@ from lite.sql.types import (
     ticks_of,
     without_nanoseconds,
 )
+from lite.sql.value_formats import Number, Truth, chosen_spelling, trimmed
 from lite.sql.zones import instant_of, wall_clock
 
 

@@ -5,9 +5,9 @@ from string import digits
 from typing import NamedTuple
 
 from lite import dtypes
-from lite.api.expr import Expr
-from lite.api.frame import LazyFrame
-from lite.api.functions import when
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import when
+from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import DataType, Datetime, Float64, is_moment
 from lite.notices import counted
 

@@ -7,15 +7,14 @@ from typing import Annotated, Literal
 from msgspec import Struct, json, structs
 
 from lite.api import session
-from lite.api.expr import Expr
-from lite.api.frame import LazyFrame
-from lite.api.functions import col, len_, lit, named, when
-from lite.api.steps import WORKING
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import col, len_, lit, named, when
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.frames.steps import WORKING
 from lite.dtypes import FLOATS, INTEGERS, DataType, Decimal, Float64, String, is_moment, is_numeric
 from lite.errors import SchemaError, missing_column
-from lite.formats.options import Options
 from lite.notices import counted
-from lite.settings import setting
+from lite.settings import Options, setting
 from lite.views.bins import bins_of, has_scale, on_scale
 from lite.views.grid import kept
 from lite.views.texts import as_text

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from lite.api import session
-from lite.api.frame import LazyFrame, frame_of
+from lite.api.frames.lazyframe import LazyFrame, frame_of
 from lite.engine.core import sources_of
 from lite.errors import LiteError
 from lite.plan.expressions import Call, Kept, Over, Sorted, parts_of

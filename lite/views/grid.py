@@ -5,11 +5,11 @@ import io
 from msgspec import Struct
 
 from lite.api import session
-from lite.api.frame import LazyFrame
-from lite.api.functions import any_horizontal, named
+from lite.api.expressions.functions import any_horizontal, named
+from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import is_nested
 from lite.errors import LimitError
-from lite.formats.csv.writer import write_csv
+from lite.formats.codecs.csv.writer import write_csv
 from lite.formats.options import WriteOptions
 from lite.formats.writing import settled
 from lite.notices import Notice

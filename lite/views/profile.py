@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from lite import dtypes
-from lite.api.frame import LazyFrame
-from lite.api.functions import col, len_, lit, named
+from lite.api.expressions.functions import col, len_, lit, named
+from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import DataError
 from lite.views.bins import bins_of, has_scale, on_scale
 from lite.views.grid import kept

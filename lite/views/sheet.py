@@ -9,17 +9,17 @@ from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from lite.api import session
-from lite.api.frame import LazyFrame
-from lite.api.functions import col
-from lite.api.io import from_cells
-from lite.api.reading import read_with
+from lite.api.expressions.functions import col
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.constructors import from_cells
+from lite.api.io.files import read_with
 from lite.dtypes import String
 from lite.errors import DataError, FileError, LimitError
-from lite.formats.folders import Tree
+from lite.formats.files.file_tree import Tree
 from lite.formats.options import ReadOptions
 from lite.formats.values import keys_of
 from lite.notices import Notice
-from lite.runtime.lent import LentFile
+from lite.runtime.single_file import LentFile
 
 _MOST_CELLS = 100_000
 _NAME = "The pasted text"

@@ -1,8 +1,8 @@
 """Values as the page shows them."""
 
-from lite.api.expr import Expr
-from lite.api.frame import LazyFrame
-from lite.api.functions import call, named
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import call, named
+from lite.api.frames.lazyframe import LazyFrame
 
 
 def as_text(value: Expr) -> Expr:

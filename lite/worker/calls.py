@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from lite.api import session
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Run
 from lite.errors import LiteError, SettingsError
 from lite.flow.document import FlowDocument
@@ -17,7 +17,7 @@ from lite.flow.parameters import resolve
 from lite.flow.runner import Runner, blaming
 from lite.flow.script import as_script
 from lite.flow.step import StepMemory
-from lite.formats.ipc import as_stream
+from lite.formats.codecs.arrow.ipc import as_stream
 from lite.nodes.base import MAIN
 from lite.nodes.explore import Explore
 from lite.notices import Notice, counted

@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from lite.api.catalog import create_virtual_table, import_catalog_table, is_delta_table
-from lite.api.functions import col
+from lite.api.expressions.functions import col
+from lite.api.io.catalog import create_virtual_table, import_catalog_table, is_delta_table
+from lite.api.io.catalog_table import CatalogTable, beside
 from lite.api.session import Run
-from lite.api.table import CatalogTable, beside
 from lite.catalog.exchange import excerpt
 from lite.catalog.index import DEFAULT_NAMESPACE, Entry
 from lite.catalog.restoring import restore

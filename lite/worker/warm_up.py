@@ -1,8 +1,8 @@
 """A browser compiles each WebAssembly function at its first call. An idle engine gets that done before the user asks."""
 
 from lite.api import session
-from lite.api.functions import col, len_
-from lite.api.reading import read_file
+from lite.api.expressions.functions import col, len_
+from lite.api.io.files import read_file
 from lite.formats.common import File
 from lite.formats.options import ReadOptions
 from lite.views import grid

@@ -8,7 +8,7 @@ import pytest
 
 import lite
 from lite import errors
-from lite.api.idle_arguments import DEFAULTS
+from lite.api.calls.ignored_arguments import DEFAULTS
 from tests.support.oracles import columns
 from tests.support.remote import evaluate
 

@@ -11,7 +11,7 @@ from lite.errors import FileError
 from tests.support.oracles import table
 from tests.support.remote import evaluate
 
-_PARTS = "__import__('lite.formats.csv.parts', fromlist=['cuts'])"
+_PARTS = "__import__('lite.formats.codecs.csv.parts', fromlist=['cuts'])"
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from lite.hosting.server import serving
 from tests.support.embedded import Framed, snippet
-from tools.docs import DOCS
+from tools.docs.generate import DOCS
 from tools.example_hosts import HOSTS
 from tools.setup import DIST
 

@@ -7,7 +7,7 @@ from polars.testing import assert_frame_equal
 
 from tests.support.designer import Designer
 from tests.support.oracles import flow
-from tools.chromium import launch_options
+from tools.browsers.chromium import launch_options
 
 # DuckDB then gets 96 MB, or twice that with no disk.
 SMALL_DEVICE = "Object.defineProperty(navigator, 'deviceMemory', { value: 0.25 });"

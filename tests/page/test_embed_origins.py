@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from lite.hosting.server import serving
 from tests.support.embedded import Framed, snippet
 from tests.support.oracles import flow
-from tools.chromium import launch_options
+from tools.browsers.chromium import launch_options
 from tools.setup import DIST
 
 SAVES = flow(

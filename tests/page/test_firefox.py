@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from tests.support.firefox import DRAWER, FirefoxDesigner
-from tools import firefox
+from tools.browsers import firefox
 from tools.setup import is_debian
 
 ORDERS = pl.select(n=pl.int_range(5_000)).select(region=pl.format("région {}", pl.col("n") % 3), total=pl.col("n") % 97)

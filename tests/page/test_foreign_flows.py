@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from lite.hosting.server import serving
 from tests.support.designer import Designer
 from tests.support.oracles import flow
-from tools.runtime import publish_wheels
 from tools.setup import DIST, TEST_WHEELS
+from tools.site.runtime import publish_wheels
 
 MARKING = "import builtins\nbuiltins.has_run = True\noutput_df = pl.DataFrame({'n': [7]})"
 

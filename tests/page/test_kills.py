@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from tests.support.delta import delta, folder_of, rows
 from tests.support.designer import Designer
 from tests.support.oracles import flow
-from tools.chromium import launch_options
+from tools.browsers.chromium import launch_options
 
 KILLS = int(os.environ.get("LITE_KILLS", "8"))
 STEPS = flow(

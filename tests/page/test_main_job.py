@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from polars.testing import assert_frame_equal
 
 from tests.support.designer import VIEWPORT, Designer
-from tools.chromium import launch_options
+from tools.browsers.chromium import launch_options
 
 REGIONS = {"Texas": "South", "Louisiana": "South", "California": "West", "New York": "East"}
 

@@ -14,10 +14,10 @@ from tests.support.designer import VIEWPORT, Designer
 from tests.support.everything import use_every_format_and_a_time_zone, use_every_lazy_part_of_the_page
 from tests.support.oracles import flow
 from tests.support.remote import BrowserEngine
-from tools import offline, single_file
-from tools.chromium import launch_options
-from tools.runtime import publish_wheels
+from tools.browsers.chromium import launch_options
 from tools.setup import DIST, TEST_WHEELS
+from tools.site import offline, single_file
+from tools.site.runtime import publish_wheels
 
 HOST = Path(__file__).with_name("host")
 NOTING_STATES = """window.states = [];

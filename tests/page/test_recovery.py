@@ -13,7 +13,7 @@ import lite
 from tests.support.designer import Designer
 from tests.support.oracles import flow
 from tests.support.stored import stored, unzipped, without_engine
-from tools.chromium import launch_options
+from tools.browsers.chromium import launch_options
 
 RUNAWAY = "select sum(hash(a.range, b.range) % 7) as n from input_1, range(2000000) a, range(2000000) b"
 ENDLESS_ONCE_WRITTEN = "while pl.default_schema().list_tables(): pass\ninput_df"

@@ -7,7 +7,7 @@ import pytest
 
 import lite
 from tools.bench.data import orders
-from tools.docs import DOCS, GENERATED
+from tools.docs.generate import DOCS, GENERATED
 
 PAGES = [*sorted(DOCS.glob("*.md")), DOCS.parent / "README.md", DOCS.parent / "CHANGELOG.md"]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from tools.docs import DOCS
+from tools.docs.generate import DOCS
 from tools.setup import WEB
 
 SOURCE = WEB / "src"

@@ -3,7 +3,7 @@
 import re
 
 from tests.support.designer import Designer
-from tools.docs import DOCS
+from tools.docs.generate import DOCS
 
 FAILED = "(call) => call.then(() => 'no error', (error) => error.code)"
 

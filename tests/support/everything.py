@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from lite.formats.options import ReadFormat
 from tests.support.oracles import columns
 from tests.support.remote import evaluate
-from tools.typescript import GENERATED
+from tools.site.typescript import GENERATED
 
 _TABLE = {"n": [1, 2], "word": ["é", "b"]}
 _BY_HAND = {

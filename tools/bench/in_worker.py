@@ -9,7 +9,7 @@ import msgspec
 import lite
 from lite import dtypes
 from lite.api import session
-from lite.api.frame import LazyFrame
+from lite.api.frames.lazyframe import LazyFrame
 from lite.engine.arrow import rows_of
 from lite.engine.core import sources_of
 from lite.engine.scratch import Scratch

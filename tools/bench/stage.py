@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from playwright.sync_api import Browser, Page, Worker as PageWorker, sync_playwright
 
 from lite.hosting.server import serving
-from tools.chromium import launch_options
+from tools.browsers.chromium import launch_options
 from tools.setup import DIST, ROOT, WEB, run
 
 FOLDER = ROOT / ".bench"

@@ -13,9 +13,9 @@ from playwright.sync_api import Browser, BrowserContext, FilePayload, Page
 from lite.hosting.server import serving
 from tools.bench.contest import duration, print_heads, print_row, times_as_fast
 from tools.bench.stage import FOLDER, Stage
-from tools.browser_wheels import eager_wheels
-from tools.chromium import launch_options
+from tools.browsers.chromium import launch_options
 from tools.setup import DIST, MODULES, WHEELS
+from tools.site.browser_wheels import eager_wheels
 
 _VISITS = ("first", "second")
 _READY = "html[data-engine=ready]"

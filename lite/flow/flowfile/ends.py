@@ -8,9 +8,9 @@ from itertools import zip_longest
 from typing import Any
 
 from lite.flow.flowfile.saved import Converted, Converter, Saved, lenient_type
-from lite.formats.excel.ranges import MAX_COLUMNS, column_letters
-from lite.formats.listing import ListOptions
+from lite.formats.codecs.excel.ranges import MAX_COLUMNS, column_letters
 from lite.formats.options import FORMAT_LABELS
+from lite.formats.reading.listing import ListOptions
 from lite.nodes.base import MAIN
 
 _FEEDS = {"since_last_run": "last_run", "since_version": "version", "since_timestamp": "time"}

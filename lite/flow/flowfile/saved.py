@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 from lite.api import session
 from lite.dtypes import as_dtype
 from lite.errors import LiteError, SettingsError
-from lite.formats.folders import Tree, has_wildcard
+from lite.formats.files.file_tree import Tree, has_wildcard
 from lite.nodes.base import MAIN
 from lite.runtime.contracts import ReadableFiles
 

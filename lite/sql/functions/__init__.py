@@ -6,16 +6,16 @@ from lite.sql.functions import (
     display,
     logic,
     maths,
-    moments,
     nested,
     patterns,
     similarity,
     strings,
+    temporal,
 )
 from lite.sql.functions.rules import Rule
 
 FUNCTIONS: dict[str, Rule] = {
     name: rule
-    for module in (arithmetic, date_text, display, logic, maths, moments, nested, patterns, similarity, strings)
+    for module in (arithmetic, date_text, display, logic, maths, nested, patterns, similarity, strings, temporal)
     for name, rule in module.RULES.items()
 }

@@ -5,8 +5,8 @@ from functools import partial
 from lite import dtypes
 from lite.dtypes import Boolean, DataType, Decimal, Float64, Int64, String, is_temporal
 from lite.sql.casts import round_decimal
-from lite.sql.functions.moments import temporal_arithmetic
 from lite.sql.functions.rules import Rule
+from lite.sql.functions.temporal import temporal_arithmetic
 from lite.sql.terms import Result, Term, leaned, unify
 from lite.sql.text import failure, string
 from lite.sql.types import sql_type

@@ -8,10 +8,10 @@ from lite.errors import SettingsError
 from lite.sql.functions.rules import Rule, from_templates, given_as
 from lite.sql.functions.sha512 import sha512
 from lite.sql.printing import polars_text
-from lite.sql.spellings import SPACES
 from lite.sql.terms import Result, Term
 from lite.sql.text import failure, string
 from lite.sql.types import each_item
+from lite.sql.value_formats import SPACES
 
 # The white space that DuckDB's own trim leaves.
 _BREAKS = "\t\n\x0b\x0c\r\x85\u2028\u2029"

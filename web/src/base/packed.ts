@@ -29,7 +29,7 @@ export async function pack(content: Blob, type: string): Promise<Packed> {
   return new Blob([url.slice(url.indexOf(",") + 1)], { type });
 }
 
-/** tools/single_file.py writes the same. A name is never the user's text. */
+/** tools/site/single_file.py writes the same. A name is never the user's text. */
 export function asElement(name: string, packed: Packed): Blob {
   return new Blob([`<script type="${packed.type}" id="${encodeURI(name)}">`, packed, "</script>\n"]);
 }

@@ -4,7 +4,7 @@ import { isObject, liteError } from "./protocol";
 import { type Columns, columnsOf } from "./sending";
 
 const MOST_DEPTH = 32;
-/** lite/formats/ipc.py turns this key of the schema's metadata into a notice. */
+/** lite/formats/codecs/arrow/ipc.py turns this key of the schema's metadata into a notice. */
 const MIXED = "lite.mixed";
 
 const TYPED_ARRAYS: Record<string, () => arrow.DataType> = {

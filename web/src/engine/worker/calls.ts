@@ -1,4 +1,4 @@
-/** Hands the page's calls to lite/worker/doorway.py. They come one at a time. */
+/** Hands the page's calls to lite/worker/rpc.py. They come one at a time. */
 import type { PyodideAPI } from "pyodide";
 import type { PyProxy } from "pyodide/ffi";
 import type { FromWorker, ToWorker } from "../protocol";
@@ -21,7 +21,7 @@ export class Calls {
     private readonly host: PythonHost,
     private readonly extras: ExtraWheels,
   ) {
-    this.doorway = pyodide.pyimport("lite.worker.doorway").Doorway(host);
+    this.doorway = pyodide.pyimport("lite.worker.rpc").Doorway(host);
     this.gate = this.doorway.gate;
   }
 

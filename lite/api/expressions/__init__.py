@@ -1,0 +1,1 @@
+"""Expressions and selectors, with Polars' names."""

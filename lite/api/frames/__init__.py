@@ -1,0 +1,1 @@
+"""LazyFrame, DataFrame and Series."""

@@ -1,0 +1,199 @@
+"""The catalog and Delta folders, under Flowfile's names."""
+
+from __future__ import annotations
+
+import datetime
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from lite.api import session
+from lite.api.calls.arguments import options_of, settings_of
+from lite.api.calls.recipes import recorded
+from lite.api.frames.lazyframe import LazyFrame, frame_of
+from lite.api.frames.writing import PathLike, qualified
+from lite.api.io.catalog_table import CatalogTable
+from lite.api.io.files import read
+from lite.api.io.remote_files import read_cloud_outputs
+from lite.api.storage import table_plans
+from lite.catalog import exchange
+from lite.catalog.index import DEFAULT_NAMESPACE, Virtual
+from lite.catalog.reading import ReadingOptions
+from lite.delta.folders import find_table
+from lite.dtypes import TypeLike, as_dtype
+from lite.errors import SettingsError
+from lite.formats.files.file_tree import Tree
+from lite.formats.values import source_of_rows
+from lite.notices import Notice
+from lite.outside.files import is_uri
+
+Moment = datetime.datetime | str
+_OUR_NAMES = {
+    "delta_version": "version",
+    "changes_consumer": "cursor",
+    "changes_start": "start",
+    "include_change_preimage": "preimages",
+}
+
+
+def _reading(changes_since: int | Moment | None, arguments: Mapping[str, Any]) -> ReadingOptions:
+    given = {
+        _OUR_NAMES.get(key, key): value
+        for key, value in arguments.items()
+        if value is not None and key != "description"
+    }
+    if isinstance(changes_since, int):
+        given |= {"changes": "version", "since_version": changes_since}
+    elif changes_since is not None:
+        given |= (
+            {"changes": "last_run"} if changes_since == "last_run" else {"changes": "time", "since_time": changes_since}
+        )
+    return options_of(
+        ReadingOptions, **{k: v.isoformat() if isinstance(v, datetime.date) else v for k, v in given.items()}
+    )
+
+
+@recorded
+def read_catalog_table(
+    table_name: str,
+    *,
+    schema: SchemaReference | None = None,
+    namespace_full_name: str | None = None,
+    namespace_id: int | None = None,
+    changes_since: int | Moment | None = None,
+    **arguments: Any,
+) -> LazyFrame:
+    """Takes Flowfile's arguments, and also `as_of`, `tag` and `branch`."""
+    name = qualified(table_name, schema, namespace_full_name, namespace_id)
+    return LazyFrame(table_plans.read_table(name, _reading(changes_since, arguments)))
+
+
+def write_catalog_table(frame: LazyFrame, table_name: str, **options: Any) -> LazyFrame:
+    return frame.write_catalog_table(table_name, **options)
+
+
+def read_catalog_sql(sql_query: str) -> LazyFrame:
+    return LazyFrame(table_plans.query_plan(sql_query, {}))
+
+
+def scan_delta(source: PathLike, *, changes_since: int | Moment | None = None, **arguments: Any) -> LazyFrame:
+    """A Delta table in a folder, a zip or the cloud. It takes `version`, `as_of` and `include_change_preimage`."""
+    if changes_since == "last_run" or arguments.get("tag") or arguments.get("branch"):
+        raise SettingsError("Cursors, tags and branches belong to tables of the catalog.")
+    path, connection = os.fspath(source), arguments.pop("connection_name", None)
+    options = _reading(changes_since, arguments)
+    if is_uri(path):
+        return read_cloud_outputs(
+            path, format="delta", connection=connection, **settings_of(options, ReadingOptions)
+        ).rows
+    return LazyFrame(table_plans.read_folder(path, options))
+
+
+def create_catalog_table(table_name: str, columns: Mapping[str, TypeLike], **options: Any) -> CatalogTable:
+    """An empty table with these types, which later writes must fit."""
+    empty = frame_of(source_of_rows(table_name, {name: as_dtype(dtype) for name, dtype in columns.items()}, []))
+    with session.current_run() as run:
+        name = qualified(table_name, options.pop("schema", None))
+        empty.write_catalog_table(name, write_mode="error", **options)
+        return CatalogTable(run.catalog.place_of(name).full_name)
+
+
+def create_virtual_table(table_name: str, query: str, *, description: str | None = None) -> None:
+    table_plans.define_virtual(table_name, Virtual(query=query), description)
+
+
+def is_delta_table(source: PathLike) -> bool:
+    with session.current_run() as run:
+        return bool(find_table(Tree(run.engine, run.files), os.fspath(source)))
+
+
+def import_catalog_table(source: PathLike, table_name: str) -> CatalogTable:
+    """A Delta table with its history, or any file, from a folder or a zip."""
+    with session.current_run() as run:
+        name = run.catalog.free_place(table_name).full_name
+        if is_delta_table(source):
+            exchange.import_table(run.catalog, table_plans.folder_log(run, os.fspath(source)), name)
+            return CatalogTable(name)
+        rows = read(source)
+        rows.write_catalog_table(name, write_mode="error")
+        table = CatalogTable(name)
+    table.notices = [_unanswered(notice) for notice in rows.notices]
+    session.warn(table.notices)
+    return table
+
+
+def _unanswered(notice: Notice) -> Notice:
+    """An import has no settings, so what a read would offer to do otherwise must not pass unseen."""
+    if not notice.choices:
+        return notice
+    return Notice(f"{notice.text} To choose otherwise, read the file and write it to the catalog.", "warning")
+
+
+def reset_file_cursor(name: str) -> None:
+    """The next run of Read data with this cursor takes every file as new."""
+    with session.current_run() as run:
+        if run.catalog.index.file_cursors.pop(name, None) is not None:
+            run.catalog.settle_cursors([name], run.catalog.index.tables)
+            run.catalog.save()
+
+
+def _tables_in(*namespace: str) -> list[CatalogTable]:
+    with session.current_run() as run:
+        entries = sorted(run.catalog.index.tables, key=lambda entry: entry.path)
+        return [CatalogTable(entry.full_name) for entry in entries if entry.path[: len(namespace)] == namespace]
+
+
+class CatalogReference:
+    def __init__(self, name: str, *, auto_create: bool = False) -> None:
+        with session.current_run() as run:
+            run.catalog.check_namespace(name, create=auto_create)
+        self.name = name
+
+    def schema(self, name: str, *, auto_create: bool = False) -> SchemaReference:
+        return SchemaReference(self, name, auto_create=auto_create)
+
+    get_schema = schema
+
+    def list_schemas(self) -> list[SchemaReference]:
+        with session.current_run() as run:
+            return [self.schema(name) for name in run.catalog.index.schemas[self.name]]
+
+    def list_tables(self) -> list[CatalogTable]:
+        return _tables_in(self.name)
+
+
+class SchemaReference:
+    def __init__(self, catalog: CatalogReference | str, name: str, *, auto_create: bool = False) -> None:
+        self.catalog = CatalogReference(catalog, auto_create=auto_create) if isinstance(catalog, str) else catalog
+        with session.current_run() as run:
+            run.catalog.check_namespace(self.catalog.name, name, create=auto_create)
+        self.name = name
+
+    def __str__(self) -> str:
+        return f"{self.catalog.name}.{self.name}"
+
+    def read_table(self, name: str, **options: Any) -> LazyFrame:
+        return read_catalog_table(name, schema=self, **options)
+
+    read_catalog_table = read_table
+
+    def write_table(self, frame: LazyFrame, name: str, **options: Any) -> LazyFrame:
+        return frame.write_catalog_table(name, schema=self, **options)
+
+    def table(self, name: str) -> CatalogTable:
+        return CatalogTable(qualified(name, self))
+
+    def list_tables(self) -> list[CatalogTable]:
+        return _tables_in(self.catalog.name, self.name)
+
+
+def default_schema() -> SchemaReference:
+    return SchemaReference(*DEFAULT_NAMESPACE)
+
+
+def list_catalogs() -> list[CatalogReference]:
+    with session.current_run() as run:
+        return list(map(CatalogReference, run.catalog.index.schemas))
+
+
+get_catalog = CatalogReference

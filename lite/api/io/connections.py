@@ -1,0 +1,190 @@
+"""Rows from a database, Kafka, Google Analytics or a REST API. Each needs its capability."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from lite import dtypes
+from lite.api import session
+from lite.api.calls.arguments import granted_options
+from lite.api.calls.recipes import recorded
+from lite.api.frames.lazyframe import LazyFrame, frame_of
+from lite.api.frames.reshaping import concat
+from lite.api.io.files import read_file, read_lent
+from lite.api.session import Run
+from lite.errors import BackendError, CapabilityError, DataError
+from lite.formats.common import File
+from lite.formats.options import ColumnFormat, ReadOptions
+from lite.formats.record_path import WHOLE
+from lite.formats.values import source_of_rows
+from lite.notices import Choice, Notice, counted
+from lite.outside import kafka
+from lite.outside.analytics import AnalyticsOptions, may_be_cut
+from lite.outside.credentials import refuse_credentials
+from lite.outside.database import DatabaseReadOptions
+from lite.outside.gate import SAMPLE_ROWS, SAMPLED
+from lite.outside.http import require_origin
+from lite.outside.options import RowsOptions, unspelled
+from lite.outside.rest import Pager
+from lite.outside.rest_options import RestOptions
+from lite.runtime.outside import HostRequest, Parcel
+
+
+def _asked(run: Run, request: HostRequest) -> File | None:
+    run.gate.require(request.capability, "read")
+    least = min(request.settings.get("limit") or SAMPLE_ROWS, SAMPLE_ROWS)
+    sampling = request._replace(settings={**request.settings, "limit": least})
+    reply, is_sample = run.gate.fetched(request, lambda sample: run.gate.outside.ask(sampling if sample else request))
+    run.remarks += [SAMPLED] * is_sample
+    return File(reply.value or "The answer", reply.data) if reply.data else None
+
+
+def _table(file: File | None, options: RowsOptions, always: Mapping[str, str] = {}, **reading: Any) -> LazyFrame:
+    if file:
+        return read_file(file, ReadOptions(columns=options.columns, **reading))
+    types = options.last_columns | {
+        n: c.type or options.last_columns.get(n, "String") for n, c in options.columns.items()
+    }
+    if not types and not always:
+        raise DataError("No rows came back, so the columns are not known. Fetch once while there are some.")
+    schema = {name: unspelled(dtype) for name, dtype in {**types, **always}.items()}
+    engine = session.engine()
+    return frame_of(engine.remember(("no rows", str(schema)), lambda: source_of_rows("The answer", schema, [])))
+
+
+@recorded
+def read_database(
+    connection_name: str = "",
+    *,
+    table_name: str | None = None,
+    schema_name: str | None = None,
+    values: Sequence[Any] = (),
+    **settings: Any,
+) -> LazyFrame:
+    """A table, or a `query` with a ? for each of the `values`."""
+    options = granted_options(
+        "database", DatabaseReadOptions, settings, connection=connection_name, table=table_name, schema=schema_name
+    )
+    with session.current_run() as run:
+        return _table(_asked(run, options.request(values)), options)
+
+
+@recorded
+def read_google_analytics(connection_name: str = "", **settings: Any) -> LazyFrame:
+    options = granted_options("google_analytics", AnalyticsOptions, settings, connection=connection_name)
+    pages: list[LazyFrame] = []
+    count = 0
+    with session.current_run() as run:
+        while file := _asked(run, request := options.request(offset=count)):
+            pages.append(_table(file, options))
+            count += (rows := pages[-1].height)
+            if len(pages) > 1:
+                _check_distinct(concat(pages, how="diagonal_relaxed"), options.dimensions, count)
+            if options.limit and count >= options.limit:
+                text = f"The report stops at {counted(options.limit, 'row')}, the most that you set."
+                run.remarks.append(Notice(text))
+                break
+            if SAMPLED in run.remarks or not may_be_cut(rows, request):
+                break
+    return concat(pages, how="diagonal_relaxed") if len(pages) > 1 else pages[0] if pages else _table(None, options)
+
+
+def _check_distinct(report: LazyFrame, dimensions: Sequence[str], count: int) -> None:
+    """A report has one row for each combination of its dimensions."""
+    keys = list(dimensions) if dimensions and set(dimensions) <= set(report.columns) else None
+    if report.unique(keys).height < count:
+        raise BackendError(
+            "The report has several pages, and the site's backend gave some rows twice, so others may be missing."
+            " It must pass the request's offset and limit on to Google Analytics. If it does, run again."
+        )
+
+
+class KafkaOutputs(NamedTuple):
+    rows: LazyFrame
+    rejects: LazyFrame
+
+
+@recorded
+def read_kafka(connection_name: str = "", *, topic_name: str | None = None, **settings: Any) -> LazyFrame:
+    """With a `sync_name`, the offsets move once the run has been saved. Without one, it reads the whole topic."""
+    return read_kafka_outputs(connection_name, topic_name=topic_name, **settings).rows
+
+
+@recorded
+def read_kafka_outputs(connection_name: str = "", *, topic_name: str | None = None, **settings: Any) -> KafkaOutputs:
+    """The two outputs of Kafka Source: the rows and the rejects."""
+    options = granted_options("kafka", kafka.KafkaOptions, settings, connection=connection_name, topic=topic_name)
+    with session.current_run() as run:
+        if options.tracked_as and "commit" not in run.gate.grants.backends["kafka"]:
+            raise CapabilityError(
+                "Tracking offsets needs backends.kafka.commit, which the site does not supply.",
+                choices=[Choice("Do not track offsets", ("track_offsets",), False)],
+            )
+        answer = _asked(run, options.request())
+        key = "messages", answer and answer.blob.identity, options.bad_rows
+        file, batch, offsets = run.engine.remember(key, partial(_messages, run, answer, options.bad_rows == "reject"))
+        if options.max_messages and (count := len(batch.accepted) + len(batch.rejects)) >= options.max_messages:
+            text = f"Stopped at {counted(count, 'message')}, the most that you set. There may be more."
+            run.remarks.append(Notice(text, "warning"))
+        if batch.rejects:
+            _, partition, offset, _, reason, _ = batch.rejects[0]
+            text = f"The first is at offset {offset} of partition {partition}: {reason}."
+            run.remarks.append(Notice(f"Rejected {counted(len(batch.rejects), 'message')}. {text}", "warning"))
+        if options.tracked_as and offsets:
+            parcel = Parcel(options.request("commit", offsets=offsets), run.node, after_commit=True)
+            run.on_success.append(partial(run.gate.outside.send, parcel))
+    rejects = batch.rejects
+    if file is None:
+        rows = _table(None, options, kafka.KAFKA_COLUMNS)
+    else:
+        ours = {"_kafka_key": ColumnFormat(type="String"), "_kafka_timestamp": ColumnFormat(type="Int64")}
+        reading = ReadOptions(columns=options.columns | ours, bad_rows=options.bad_rows, record_path=WHOLE)
+        rows, misfits, _ = read_lent(file, reading)
+        if options.bad_rows == "reject":
+            found = misfits.select("line", "reason").collect().rows()
+            rejects = rejects + [kafka.reject_of(batch.accepted[line - 1], reason) for line, reason in found]
+            rejects.sort(key=itemgetter(1, 2))  # by partition and offset
+    schema = {name: unspelled(dtype) for name, dtype in kafka.REJECTS_COLUMNS.items()}
+    rejected = frame_of(source_of_rows("The rejects", schema | {"_kafka_timestamp": dtypes.Int64}, rejects))
+    timed = {"_kafka_timestamp": schema["_kafka_timestamp"]}
+    return KafkaOutputs(rows.cast(timed), rejected.cast(timed))
+
+
+def _messages(run: Run, answer: File | None, rejecting: bool) -> tuple[File | None, kafka.Batch, list[Any]]:
+    rows = read_file(answer, ReadOptions(infer_types=False)).collect().rows(named=True) if answer else []
+    batch = kafka.batch_of(messages := kafka.messages_in(rows), rejecting)
+    file = File("messages.json", run.engine.runtime.blob_of(batch.json)) if batch.accepted else None
+    return file, batch._replace(json=b""), kafka.next_offsets(messages)
+
+
+@recorded
+def read_api(url: str = "", **settings: Any) -> LazyFrame:
+    """With the settings of REST API. `headers` and `params` may be dicts."""
+    for key in ("headers", "params"):
+        if isinstance(settings.get(key), Mapping):
+            settings[key] = [{"name": name, "value": str(value)} for name, value in settings[key].items()]
+    with session.current_run() as run:
+        run.gate.require("network")
+    refuse_credentials([url, *map(settings.get, ("headers", "params", "body"))], "Use auth= and secret=, or REST API.")
+    return fetch_api(url, **settings)
+
+
+@partial(recorded, name="read_api")
+def fetch_api(url: str = "", **settings: Any) -> LazyFrame:
+    """For the step, whose credentials are never saved: they are secrets, or come with the run as parameters."""
+    options = granted_options("network", RestOptions, settings, url=url)
+    options.check()
+    with session.current_run() as run:
+        require_origin(run.gate, options.url)
+        what = replace(options, columns={}, last_columns={})
+        pages, is_sample = run.gate.fetched(
+            what, lambda sample: Pager(run.engine.runtime, run.gate, options).read(sample)
+        )
+        run.remarks += [SAMPLED] * is_sample
+        run.remarks += pages.notices
+    file = File("The answer", pages.file) if pages.records else None
+    frame = _table(file, options, format="ndjson", record_path=options.record_path or WHOLE, flatten=True)
+    return frame.head(pages.records) if is_sample or options.max_records else frame

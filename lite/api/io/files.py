@@ -1,0 +1,256 @@
+"""Files as frames."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from lite.api import session
+from lite.api.calls.arguments import options_of, settings_of
+from lite.api.calls.ignored_arguments import without_idle
+from lite.api.calls.recipes import recorded
+from lite.api.frames.lazyframe import LazyFrame, frame_of
+from lite.api.frames.writing import PathLike
+from lite.api.storage import table_plans
+from lite.catalog.reading import ReadingOptions
+from lite.delta.folders import find_table
+from lite.dtypes import TypeLike, as_dtype
+from lite.errors import ColumnNotFoundError, LimitError, LiteError, SchemaError, SettingsError
+from lite.formats.codecs.excel.sheet import sheet_names
+from lite.formats.common import File
+from lite.formats.files.file_tree import MAX_FILES, Tree
+from lite.formats.options import ReadOptions
+from lite.formats.reading.file_cursor import NewFiles
+from lite.formats.reading.file_report import REPORT_SCHEMA
+from lite.formats.reading.file_selection import choose_files
+from lite.formats.reading.listing import ListOptions, list_entries, listing
+from lite.formats.reading.source import REJECTS_SCHEMA, Reading, open_reading
+from lite.formats.values import source_of_rows
+from lite.notices import Choice, listed
+from lite.outside.files import FetchedFiles, downloaded, is_uri, require_for
+from lite.outside.http import is_url
+from lite.plan.relations import Plan
+from lite.runtime.single_file import LentFile
+
+Paths: TypeAlias = PathLike | Sequence[PathLike] | LazyFrame
+_ABOUT_FILES = ("cursor", "columns", "renamed", "null_values", "path_column", "source_columns")
+
+
+class Outputs(NamedTuple):
+    rows: LazyFrame
+    rejects: LazyFrame
+    files: LazyFrame
+
+
+def _tree() -> Tree:
+    with session.current_run() as run:
+        return Tree(run.engine, run.files)
+
+
+def read_with(
+    path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = (), tree: Tree | None = None
+) -> Outputs:
+    paths = [path] if isinstance(path, str) else path
+    if tree is None and any(map(is_uri, paths)):
+        files, names = _downloaded(paths)
+        return read_fetched(files, names[0] if isinstance(path, str) else names, options, known)
+    engine, tree = session.engine(), tree or _tree()
+    path = tree.with_slashes(path) if isinstance(path, str) else list(map(tree.with_slashes, path))
+    if isinstance(path, str) and not options.pattern and find_table(tree, path):
+        # Stacking a Delta table's files would bring back the rows that it has replaced.
+        return read_delta_table(path, options, ReadingOptions(), tree)
+    if not options.cursor:
+        return _outputs(open_reading(engine, tree, choose_files(tree, path, options), options, known))
+    return _read_new(tree, path, options, known)
+
+
+def _read_new(tree: Tree, path: str | Sequence[str], options: ReadOptions, known: Sequence[str]) -> Outputs:
+    with session.current_run() as run:
+        cursors, node = run.catalog.index.file_cursors, run.node
+        new = NewFiles(run.engine, tree, path, options, run.catalog.files_taken(options.cursor))
+        reading = open_reading(run.engine, tree, new.chosen, options, known)
+
+        def move() -> None:
+            try:
+                for table in run.outbox.appended:
+                    new.check_append(table)
+                marks = new.marks(reading.outcomes)
+            except LiteError as error:
+                # The step of a subflow cannot be set from the flow that runs it.
+                error.node, error.choices = node, () if run.flows else error.choices
+                raise
+            cursors.setdefault(options.cursor, {}).update(marks)
+            run.catalog.save()
+
+        run.on_success += [] if new.is_empty else [move]
+    return Outputs(*(frame.head(0) for frame in _outputs(reading))) if new.is_empty else _outputs(reading)
+
+
+def read_delta_table(path: str, options: ReadOptions, reading: ReadingOptions, tree: Tree) -> Outputs:
+    if idle := [name for name in _ABOUT_FILES if name in settings_of(options, ReadOptions)]:
+        raise SettingsError(
+            f'"{path}" is a Delta table, which is read as its log says, so {listed(idle)} would have no effect.',
+            choices=[Choice(f"Clear {name}", (name,), getattr(ReadOptions(), name)) for name in idle],
+        )
+    return only_rows(table_plans.read_folder(path, reading, tree))
+
+
+def read_lent(file: File, options: ReadOptions) -> Outputs:
+    return read_with(file.name, options, tree=Tree(session.engine(), LentFile(file.name, file.blob)))
+
+
+def read_file(file: File, options: ReadOptions) -> LazyFrame:
+    return read_lent(file, options).rows
+
+
+def _downloaded(urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
+    with session.current_run() as run:
+        if other := next((url for url in urls if is_uri(url) and not is_url(url)), None):
+            require_for(run.gate, other)
+            raise SettingsError(f"{other} needs a connection. Use Read from cloud storage, or SFTP read.")
+        return downloaded(run.engine.runtime, run.gate, urls)
+
+
+def read_fetched(
+    files: FetchedFiles, path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = ()
+) -> Outputs:
+    if options.xsd:  # which is one of the user's own files
+        files.contents[options.xsd] = _tree().open(options.xsd)
+    return read_with(path, options, known, Tree(session.engine(), files))
+
+
+def only_rows(plan: Plan) -> Outputs:
+    none = (frame_of(source_of_rows("Nothing", schema, [])) for schema in (REJECTS_SCHEMA, REPORT_SCHEMA))
+    return Outputs(LazyFrame(plan), *none)
+
+
+def _outputs(reading: Reading) -> Outputs:
+    return Outputs(frame_of(reading), frame_of(reading.rejects), frame_of(reading.report))
+
+
+@recorded
+def read_outputs(path: Paths, **settings: Any) -> Outputs:
+    """The three outputs of the Read data node: the rows, the rejects, and a report on the files."""
+    path = paths_in(path) if isinstance(path, LazyFrame) else path
+    named = os.fspath(path) if isinstance(path, str | os.PathLike) else [os.fspath(each) for each in path]
+    return read_with(named, options_of(ReadOptions, **settings))
+
+
+@recorded
+def read(path: Paths, **settings: Any) -> LazyFrame:
+    """A file, folder, zip archive or pattern, with the defaults and the settings of the Read data node."""
+    return read_outputs(path, **settings).rows
+
+
+def _read_as(file_format: str, source: Paths, arguments: dict[str, Any], **settings: Any) -> LazyFrame:
+    """What Polars' readers have in common."""
+    n_rows, path_column = arguments.pop("n_rows", None), arguments.pop("include_file_paths", None)
+    wanted = arguments.pop("columns", None) if isinstance(arguments.get("columns"), list | tuple | None) else None
+    types: Mapping[str, TypeLike] = {
+        **(arguments.pop("schema", None) or {}),
+        **(arguments.pop("schema_overrides", None) or {}),
+    }
+    types = {**(arguments.pop("hive_schema", None) or {}), **types}
+    if (is_partitioned := arguments.pop("hive_partitioning", None)) is not None:
+        settings["partitions"] = "all" if is_partitioned else "none"
+    for ignored in ("description", "scan_mode", "try_parse_dates"):
+        arguments.pop(ignored, None)
+    arguments = without_idle("read", arguments, ReadOptions.__struct_fields__)
+    settings["columns"] = {name: {"type": str(as_dtype(dtype))} for name, dtype in types.items()}
+    settings["source_columns"] = ["_source_file"] if path_column else []
+    frame = read(source, format=file_format, **(settings | arguments))
+    frame = frame.rename({"_source_file": path_column}) if path_column else frame
+    frame = frame if wanted is None else frame.select(wanted)
+    return frame if n_rows is None else frame.head(n_rows)
+
+
+def read_csv(
+    source: Paths,
+    *,
+    separator: str | None = None,
+    quote_char: str | None = '"',
+    eol_char: str | None = None,
+    encoding: str | None = None,
+    null_values: str | Sequence[str] | None = None,
+    infer_schema: bool = True,
+    infer_schema_length: int | None = None,
+    ignore_errors: bool = False,
+    truncate_ragged_lines: bool = False,
+    **arguments: Any,
+) -> LazyFrame:
+    """Takes Polars' arguments. What is left out is found, and by default the types hold for the whole file."""
+    settings = {
+        "separator": separator,
+        "quote": quote_char or "",
+        "row_end": eol_char,
+        "encoding": encoding,
+        "null_values": [null_values] if isinstance(null_values, str) else list(null_values or ()),
+        "infer_types": infer_schema and infer_schema_length != 0,
+        "infer_rows": infer_schema_length or None,
+        "bad_rows": "reject" if ignore_errors else "fail",
+        "uneven_rows": truncate_ragged_lines,
+    }
+    return _read_as("csv", source, arguments, **settings)
+
+
+def read_excel(source: Paths, *, sheet_name: str | None = None, **arguments: Any) -> LazyFrame:
+    return _read_as("excel", source, arguments, sheet=sheet_name)
+
+
+def read_parquet(source: Paths, **arguments: Any) -> LazyFrame:
+    return _read_as("parquet", source, arguments)
+
+
+def read_ipc(source: Paths, **arguments: Any) -> LazyFrame:
+    return _read_as("ipc", source, arguments)
+
+
+def read_ipc_stream(source: Paths, **arguments: Any) -> LazyFrame:
+    return _read_as("ipc_stream", source, arguments)
+
+
+def read_ndjson(source: Paths, **arguments: Any) -> LazyFrame:
+    return _read_as("ndjson", source, arguments)
+
+
+def read_json(source: Paths, **arguments: Any) -> LazyFrame:
+    return _read_as("json", source, arguments)
+
+
+def read_avro(source: Paths, **arguments: Any) -> LazyFrame:
+    return _read_as("avro", source, arguments)
+
+
+def list_sheets(path: PathLike) -> list[str]:
+    tree = _tree()
+    return sheet_names(File(os.path.basename(path), tree.open(tree.with_slashes(os.fspath(path)))))
+
+
+def read_excel_cell(path: PathLike, cell: str, *, sheet_name: str | None = None) -> Any:
+    if ":" in cell or not cell[-1:].isdigit():
+        raise SettingsError(f'"{cell}" is not one cell, such as B2.')
+    return read_excel(path, sheet_name=sheet_name, range=cell).collect().rows()[0][0]
+
+
+@recorded
+def list_files(directory: PathLike, **settings: Any) -> LazyFrame:
+    return list_with(os.fspath(directory), options_of(ListOptions, **settings))
+
+
+def list_with(folder: str, options: ListOptions) -> LazyFrame:
+    tree = _tree()
+    folder = tree.with_slashes(folder)
+    entries = list_entries(tree, folder, options)
+    key = tree.files.absolute(folder), tuple(entries), options.max_files
+    return frame_of(session.engine().remember(key, lambda: listing(tree, folder, entries, options.max_files)))
+
+
+def paths_in(frame: LazyFrame) -> list[str]:
+    column = next((name for name in ("file_path", "path", "file") if name in frame.columns), None)
+    if column is None:
+        raise ColumnNotFoundError("The paths input needs a column named file_path, path or file.")
+    paths = [path for (path,) in frame.select(column).head(MAX_FILES + 1).collect().rows()]
+    if len(paths) > MAX_FILES:
+        raise LimitError(f"The paths input has more than {MAX_FILES:,} rows, which is the limit.")
+    if not all(path and isinstance(path, str) for path in paths):
+        raise SchemaError(f'Column "{column}" must hold a path in every row.')
+    return paths

@@ -1,0 +1,151 @@
+"""Files in cloud storage or on an SFTP server, through a host's backend and our own readers."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lite.api import session
+from lite.api.calls.arguments import granted_options, options_of, settings_of
+from lite.api.calls.recipes import recorded
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.io.files import Outputs, paths_in, read_delta_table, read_fetched
+from lite.api.storage import table_plans
+from lite.api.storage.remote_writing import cloud_place, delta_files
+from lite.catalog.reading import ReadingOptions
+from lite.delta.folders import find_table
+from lite.delta.write import enable_tracking
+from lite.errors import MissingFileError
+from lite.formats.files.file_tree import Tree, has_wildcard
+from lite.formats.options import ReadOptions
+from lite.formats.reading.dead_files import metadata_above
+from lite.formats.reading.file_selection import choose_files
+from lite.outside.file_options import CloudReadOptions, SftpOptions, check_uri
+from lite.outside.files import Destination, FetchedFiles, Place, plain
+
+_OF_DELTA = ("changes", "version", "since_version", "since_time", "preimages")
+
+
+def _listed_from(path: str) -> tuple[str, bool]:
+    """The path up to its first wildcard, and whether what follows reaches into subfolders."""
+    parts = path.split("/")
+    wild = next((at for at, part in enumerate(parts) if has_wildcard(part)), len(parts))
+    # A name with brackets may also be that of a folder.
+    is_deep = wild < len(parts) - 1 or any("**" in part or "[" in part for part in parts[wild:])
+    return "/".join(parts[:wild]) or "/" * path.startswith("/"), is_deep
+
+
+def _fetch(place: Place, paths: str | Sequence[str], options: ReadOptions) -> FetchedFiles:
+    root, is_deep = _listed_from(paths) if isinstance(paths, str) else ("", False)
+    wanted = plain(paths) if isinstance(paths, str) else list(map(plain, paths))
+    picking = ReadOptions(
+        format=options.format,
+        pattern=options.pattern,
+        pick="all" if options.cursor else options.pick,
+        recursive=options.recursive,
+        partitions=options.partitions,
+    )
+
+    def choose(files: FetchedFiles) -> list[str]:
+        if not files.paths:
+            raise MissingFileError(
+                f"There is no file at {(paths if isinstance(paths, str) else ', '.join(paths[:3])) or 'the root'}."
+            )
+        if not isinstance(wanted, str) or wanted in files.paths:
+            return [wanted] if isinstance(wanted, str) else files.paths
+        tree = Tree(session.engine(), files)
+        if not options.pattern and find_table(tree, wanted):
+            return files.paths
+        return [entry.path for entry in choose_files(tree, wanted, picking).entries]
+
+    is_deep = is_deep or (options.recursive and root == paths) or "/" in options.pattern
+    listed = [root] if isinstance(paths, str) else paths
+    return place.fetched(listed, is_deep, choose, [paths, picking], metadata_above(root))
+
+
+def _reading_options(options: ReadOptions) -> ReadOptions:
+    fields: dict[str, Any] = {name: getattr(options, name) for name in ReadOptions.__struct_fields__}
+    if fields["format"] == "delta":
+        del fields["format"]
+    return ReadOptions(**fields)
+
+
+def cloud_files(options: CloudReadOptions) -> FetchedFiles:
+    with session.current_run() as run:
+        place, path = cloud_place(run, options), check_uri(options.path)
+        return (
+            delta_files(place, path, True)
+            if options.format == "delta"
+            else _fetch(place, path, _reading_options(options))
+        )
+
+
+@recorded
+def read_cloud_outputs(path: str = "", **settings: Any) -> Outputs:
+    """The three outputs of Read from cloud storage, with its settings."""
+    options = granted_options("cloud", CloudReadOptions, settings, path=path)
+    of_delta = {key: value for key, value in settings_of(options, CloudReadOptions).items() if key in _OF_DELTA}
+    files = cloud_files(options)
+    if options.format != "delta" and not of_delta:
+        return read_fetched(files, plain(path), _reading_options(options))
+    reading = options_of(ReadingOptions, **of_delta)
+    return read_delta_table(plain(path), _reading_options(options), reading, Tree(session.engine(), files))
+
+
+def track_cloud_changes(options: CloudReadOptions) -> None:
+    with session.writing() as outer:
+        outer.gate.require("cloud", "write")
+        place, path = cloud_place(outer, options), check_uri(options.path)
+        with outer.nested(files=Destination(place, path, delta_files(place, path, False), outer.node)) as run:
+            log = table_plans.folder_log(run, plain(path), to_write=True)
+            if (latest := log.latest()) is None:
+                raise MissingFileError(f"There is no Delta table at {path}.")
+            enable_tracking(log, latest)
+
+
+@recorded
+def read_from_cloud_storage(
+    source: str,
+    *,
+    file_format: str | None = None,
+    connection_name: str | None = None,
+    delimiter: str | None = None,
+    scan_mode: str | None = None,
+    **settings: Any,
+) -> LazyFrame:
+    """A file, a folder or a Delta table: which it is, is found."""
+    named = {"format": file_format, "connection": connection_name, "separator": delimiter}
+    if settings.get("encoding") in ("utf8", "utf8-lossy"):  # Flowfile's defaults. Ours is found, and loses nothing.
+        del settings["encoding"]
+    return read_cloud_outputs(source, **named | settings).rows
+
+
+def scan_csv_from_cloud_storage(source: str, **settings: Any) -> LazyFrame:
+    return read_from_cloud_storage(source, file_format="csv", **settings)
+
+
+def scan_parquet_from_cloud_storage(source: str, **settings: Any) -> LazyFrame:
+    return read_from_cloud_storage(source, file_format="parquet", **settings)
+
+
+def scan_json_from_cloud_storage(source: str, **settings: Any) -> LazyFrame:
+    return read_from_cloud_storage(source, file_format="json", **settings)
+
+
+def write_to_cloud_storage(frame: LazyFrame, path: str, **settings: Any) -> LazyFrame:
+    return frame.write_to_cloud_storage(path, **settings)
+
+
+@recorded
+def read_sftp_outputs(path: str | LazyFrame = "", **settings: Any) -> Outputs:
+    """The three outputs of SFTP read, with its settings. A frame gives the paths in its file_path column."""
+    options = granted_options("sftp", SftpOptions, settings)
+    paths = paths_in(path) if isinstance(path, LazyFrame) else path
+    reading = _reading_options(options)
+    with session.current_run() as run:
+        files = _fetch(Place(run.gate, "sftp", options.connection, options.timeout), paths, reading)
+    return read_fetched(files, plain(paths) if isinstance(paths, str) else list(map(plain, paths)), reading)
+
+
+@recorded
+def read_sftp(path: str | LazyFrame = "", *, connection_name: str | None = None, **settings: Any) -> LazyFrame:
+    """Stacks all the files that the path matches, unless `pick` chooses one."""
+    return read_sftp_outputs(path, **{"connection": connection_name, "pick": "all"} | settings).rows

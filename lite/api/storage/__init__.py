@@ -1,0 +1,1 @@
+"""Reading and writing tables as plans, for frames and nodes alike."""

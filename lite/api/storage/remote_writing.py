@@ -1,0 +1,77 @@
+"""A plan's rows on their way to a host's backend. They leave just before their run commits."""
+
+from functools import partial
+from typing import Any
+
+from lite.api import session
+from lite.api.calls.arguments import options_of, settings_of
+from lite.api.session import Run
+from lite.api.storage import table_plans
+from lite.delta.folders import LOG
+from lite.delta.options import TableOptions
+from lite.errors import SettingsError
+from lite.formats.codecs.arrow.ipc import as_stream
+from lite.formats.files.detect import named_format
+from lite.formats.options import WriteOptions
+from lite.formats.writing import settled
+from lite.notices import Notice, counted
+from lite.outside.database import DatabaseWriteOptions
+from lite.outside.file_options import CloudWriteOptions, check_uri
+from lite.outside.files import Destination, FetchedFiles, Place, plain
+from lite.plan.relations import Plan
+from lite.runtime.outside import Parcel
+
+
+def to_database(plan: Plan, options: DatabaseWriteOptions) -> str:
+    with session.writing() as run:
+        run.gate.require("database", "write")
+        options.request()
+        run.outbox.appended += [options.table] * (options.if_exists == "append")
+        data, rows = as_stream(run.engine, plan)
+        columns = [{"name": name, "type": str(dtype)} for name, dtype in run.engine.schema(plan).items()]
+        run.outbox.parcels.append(
+            partial(run.gate.outside.send, Parcel(options.request(columns=columns), run.node, data))
+        )
+    return f"Sent {counted(rows, 'row')} to {options.table}"
+
+
+def cloud_options(options: CloudWriteOptions) -> WriteOptions | TableOptions:
+    """Those of a file or of a Delta table, checked."""
+    path, given = check_uri(options.path), settings_of(options, CloudWriteOptions)
+    if path.endswith("/") and options.format != "delta":
+        raise SettingsError(f"{path} is a folder. End the path in the file's name.")
+    of_table: dict[str, Any] = {key: value for key, value in given.items() if key in TableOptions.__struct_fields__}
+    if options.format == "delta":
+        (table := options_of(TableOptions, **of_table)).check()
+        return table
+    if of_table:
+        raise SettingsError(f"{next(iter(of_table))} is for Delta tables. A file is always replaced.")
+    of_file = settings_of(options, WriteOptions) | {"format": options.format or named_format(path) or "parquet"}
+    if of_file["format"] == "parquet":
+        of_file.setdefault("compression", "snappy")  # as in Flowfile
+    return settled(path, options_of(WriteOptions, **of_file))
+
+
+def delta_files(place: Place, path: str, with_data: bool) -> FetchedFiles:
+    def choose(files: FetchedFiles) -> list[str]:
+        return [each for each in files.paths if with_data or f"/{LOG}" in each]
+
+    return place.fetched([path.rstrip("/") + "/"], True, choose, with_data)
+
+
+def cloud_place(run: Run, options: Any) -> Place:
+    return Place(run.gate, "cloud", options.connection, options.timeout)
+
+
+def to_cloud(plan: Plan, options: CloudWriteOptions) -> tuple[str, list[Notice]]:
+    with session.writing() as outer:
+        outer.gate.require("cloud", "write")
+        place, path, chosen = cloud_place(outer, options), options.path, cloud_options(options)
+        if isinstance(chosen, WriteOptions):
+            with outer.nested(files=Destination(place, path, FetchedFiles([]), outer.node)) as run:
+                written = run.outbox.write(plan, plain(path), chosen)
+            return f"Wrote {counted(written.rows, 'row')} to {path}", written.notices
+        present = delta_files(place, path, with_data=chosen.write_mode not in ("append", "error"))
+        with outer.nested(files=Destination(place, path, present, outer.node)):
+            outcome = table_plans.write_folder(plain(path), plan, chosen)
+        return outcome.summary, outcome.notices

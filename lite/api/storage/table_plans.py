@@ -1,0 +1,267 @@
+"""Tables of the catalog and Delta folders, as plans. Frames and nodes come through here."""
+
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
+
+from lite import dtypes
+from lite.api import session
+from lite.api.session import Run
+from lite.api.storage.missing_tables import may_lack_rows, rows_to_write
+from lite.catalog.catalog import split_name
+from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Branch, Entry, Virtual
+from lite.catalog.reading import ReadingOptions, check, pinned, read_stored, rows_of_table
+from lite.catalog.references import matching
+from lite.delta.folders import UserFolder, find_table
+from lite.delta.log import DeltaLog
+from lite.delta.options import TableOptions
+from lite.delta.write import Outcome, write
+from lite.engine.once import computed_once
+from lite.errors import CatalogError, MissingFileError, SettingsError, TableNotFoundError, UnsupportedError
+from lite.formats.files.file_tree import Tree
+from lite.notices import Choice, Notice
+from lite.plan.relations import Guarded, Plan, Query, Scan, walk
+from lite.sql.compiler import ORDINAL, Compiler, held_name
+from lite.sql.system_tables import listing_of, shows_tables
+from lite.sql.table_names import lacks_alias, own_names, table_names
+from lite.sql.text import identifier
+from lite.sql.user_query import fill_query, is_volatile
+
+# How a plan could be made again: by the name of the table that it reads, or by a virtual table's definition.
+_tables: WeakKeyDictionary[Plan, str] = WeakKeyDictionary()
+definitions: WeakKeyDictionary[Plan, Callable[[], Virtual]] = WeakKeyDictionary()
+# Flows are a layer above this one, which hands down the way to resolve them.
+flow_resolvers: list[Callable[[Run, Virtual], Plan]] = []
+
+
+def read_table(name: str, options: ReadingOptions) -> Plan:
+    with session.current_run() as run:
+        entry = run.catalog.find(name)
+        is_whole = all(
+            getattr(options, key) == getattr(ReadingOptions(), key) for key in ReadingOptions.__struct_fields__
+        )
+        plan = (
+            _resolve(run, entry)
+            if entry.virtual and is_whole
+            else read_stored(run.catalog, entry, options, run.on_success.append)
+        )
+        if is_whole and not entry.virtual:
+            _tables[plan] = entry.full_name
+        if options.changes == "last_run" and options.start == "now":
+            run.remarks += _of_a_new_cursor(options.cursor, run.catalog.branch(entry, options.branch))
+        return plan
+
+
+def _of_a_new_cursor(cursor: str, branch: Branch) -> list[Notice]:
+    text = (
+        f'The cursor "{cursor}" is new and starts now, so it skips the changes so far, even those of its first run. '
+        "After that run, rewind it in the table's Upkeep to read them."
+    )
+    from_the_start = Choice("Start where tracking began", ("start",), "beginning")
+    return [] if cursor in branch.cursors else [Notice(text, "warning", (from_the_start,))]
+
+
+def _resolve(run: Run, entry: Entry) -> Plan:
+    assert entry.virtual
+    resolving = run.catalog.resolving
+    if entry.full_name in resolving:
+        raise CatalogError(f"Virtual tables would go round in a circle: {' → '.join([*resolving, entry.full_name])}.")
+    resolving.append(entry.full_name)
+    try:
+        # It is only read: it moves no cursor, and its subflows do not act.
+        files = run.engine.runtime.files.within(entry.virtual.files, entry.virtual.files)
+        own: Any = {"parameters": entry.virtual.parameters, "datasets": {}, "on_success": [], "delivers": False}
+        with run.nested(files=files, is_virtual_table=True, **own) as inner:
+            return (
+                query_plan(entry.virtual.query, {}) if entry.virtual.flow is None else _bind_flow(inner, entry.virtual)
+            )
+    finally:
+        resolving.pop()
+
+
+def query_plan(query: str, inputs: Mapping[str, Plan]) -> Plan:
+    """One SELECT, over the inputs and the catalog. A qualified name becomes a plain one that stands for that table."""
+    with session.current_run() as run:
+        text, tables = fill_query(query, run.parameters), dict(inputs)
+        if shows_tables(text):
+            text = listing_of([*inputs, *sorted(entry.full_name for entry in run.catalog.index.tables)])
+        given = {name.lower() for name in inputs}
+        aliases: dict[str, str] = {}
+        own = own_names(text)
+        for name in sorted(own - given):
+            # Outside the scope of the query's own name, it means the table. DuckDB knows the scopes.
+            with suppress(CatalogError, UnsupportedError):
+                if shadowed := _entry_named(run, (name,)):
+                    tables[name] = read_table(shadowed.full_name, ReadingOptions())
+        names = (each for each in reversed(table_names(text)) if ".".join(each.parts).lower() not in given)
+        entries = {found: entry for found in names if (entry := _entry_named(run, found.parts))}
+        # Of two tables with one name, that which has no alias keeps it, since columns may be qualified by it.
+        for entry in (entries[found] for found in sorted(entries, key=lambda found: not lacks_alias(text, found))):
+            if entry.full_name not in aliases:
+                is_free = entry.name.lower() not in own | {name.lower() for name in tables}
+                aliases[entry.full_name] = entry.name if is_free else f"{entry.name} {len(tables)}"
+                tables[aliases[entry.full_name]] = read_table(entry.full_name, ReadingOptions())
+        for found, entry in entries.items():
+            text = text[: found.start] + identifier(aliases[entry.full_name]) + text[found.end :]
+        plan: Plan = Query(tuple(tables.values()), text, tuple(tables))
+        plan = computed_once(run.engine, plan) if is_volatile(text) else plan
+        if not inputs:
+            filled = fill_query(query, run.parameters).replace("${", "$${")
+            definitions[plan] = lambda: Virtual(query=filled)
+        return plan
+
+
+def _entry_named(run: Run, parts: tuple[str, ...]) -> Entry | None:
+    by_path = {entry.path: entry for entry in run.catalog.index.tables}
+    exact = [by_path[path] for path in matching(list(by_path), parts, "sql")]
+    if not exact and (tombstone := run.catalog.tombstone(parts, "sql")):
+        raise TableNotFoundError(f'There is no table "{".".join(parts)}" in the catalog. {tombstone.fate}')
+    if len(exact) > 1:
+        raise CatalogError(
+            f'"{".".join(parts)}" could be {" or ".join(entry.full_name for entry in exact)}. Name it in full.'
+        )
+    return (
+        exact[0]
+        if exact
+        else run.catalog.find(".".join(parts))
+        if len(parts) > 1 and parts[0] != "information_schema"
+        else None
+    )
+
+
+def write_table(
+    name: str,
+    plan: Plan,
+    options: TableOptions,
+    branch: str = MAIN,
+    description: str | None = None,
+    create_schema: bool = False,
+    has_fixed_name: bool = False,
+) -> Outcome:
+    """`has_fixed_name` says that each run writes to this same name, which only a flow can tell."""
+    with session.writing() as run:
+        options.check()
+        run.outbox.appended += [name] * (options.write_mode == "append")
+        if create_schema and len(parts := split_name(name)) > 1:
+            run.catalog.check_namespace(parts[0] if len(parts) > 2 else DEFAULT_NAMESPACE[0], parts[-2], create=True)
+        entry = run.catalog.place_of(name)
+        if options.write_mode == "virtual":
+            virtual = replace(definitions[plan]() if plan in definitions else _as_query(run, plan), written=True)
+            _check_virtual(entry, virtual, options.replace_virtual)
+            define_virtual(name, virtual, description)
+            return Outcome(f"Defined the virtual table {name}", [], plan)
+        if branch != MAIN or options.write_mode in ("overwrite", "error") or not may_lack_rows(run, entry):
+            return run.catalog.write(name, plan, options, branch, description)
+        steps = definitions[plan]() if plan in definitions else None
+        rows, notices = rows_to_write(run, entry, plan, options, has_fixed_name, steps, _bind_flow)
+        outcome = run.catalog.write(name, rows, options, branch, description)
+        run.on_success.append(
+            partial(run.catalog.settle_cursors, run.catalog.cursors_used, [run.catalog.place_of(name)])
+        )
+        # Later steps get the new rows, as in any other run.
+        return Outcome(outcome.summary, notices + outcome.notices, plan if outcome.result is rows else outcome.result)
+
+
+def _bind_flow(run: Run, virtual: Virtual) -> Plan:
+    return flow_resolvers[0](run, virtual)
+
+
+def _check_virtual(entry: Entry, virtual: Virtual, may_replace: bool) -> None:
+    """A write replaces only what it could have written itself, unless it is told to."""
+    if virtual.flow and any(node["type"] in ("external_data", "flow_input") for node in virtual.flow["nodes"]):
+        raise CatalogError(
+            "A virtual table cannot be built on External Data or a Flow Input, which last for one run only."
+        )
+    old = entry.virtual
+    if old is None or may_replace:
+        return
+    if old.flow is None:
+        is_own = (old.written or old.query == virtual.query) and virtual.flow is None
+        whose = "a saved query"
+    else:
+        other = old.flow.get("name", "")
+        is_own = (
+            virtual.flow is None
+            or other in ("", virtual.flow.get("name"))
+            or old.flow["nodes"] == virtual.flow["nodes"]
+        )
+        whose = f'the steps of the flow "{other}"'
+    if not is_own:
+        raise CatalogError(
+            f'The virtual table "{entry.short_name}" is defined by {whose}, which this write would replace for good. '
+            "Choose another name, or set replace_virtual.",
+            choices=[Choice("Replace its definition", ("replace_virtual",), True)],
+        )
+
+
+def define_virtual(name: str, virtual: Virtual, description: str | None = None) -> None:
+    with session.current_run() as run:
+        entry = run.catalog.place_of(name)
+        if entry.branches:
+            raise CatalogError(f'Table "{name}" holds rows, so a virtual table cannot take its name.')
+        before, entry.virtual = entry.virtual, virtual
+        try:
+            run.engine.bind(_resolve(run, entry))
+        except Exception:
+            entry.virtual = before
+            raise
+        entry.description = description or entry.description
+        run.catalog.virtual_renames.forget(entry)
+        run.catalog.enter(entry)
+
+
+def _as_query(run: Run, plan: Plan) -> Virtual:
+    """A frame that is built on catalog tables alone is kept as the SQL that it compiles to."""
+    if any(isinstance(step, Guarded) for step in walk(plan)):
+        raise CatalogError("A query would not keep this frame's checks. Make the virtual table from a flow.")
+    rows: dict[Any, tuple[str, list[str]]] = {}
+    # Numbering the rows keeps filters from being pushed down, so it is left out where no step needs it.
+    ordinal = "0" if all(run.engine.bind(step).in_order for step in walk(plan)) else "row_number() OVER ()"
+    for step in (step for step in walk(plan) if isinstance(step, Scan)):
+        leaves = [leaf for dtype in step.origin.schema.values() for leaf in dtypes.leaves(dtype)]
+        if step not in _tables or any(leaf == dtypes.Time or isinstance(leaf, dtypes.Duration) for leaf in leaves):
+            raise CatalogError(
+                "This frame cannot be made again from catalog tables alone. Make the virtual table from a flow or a query."
+            )
+        items = ", ".join(f"{identifier(name)} AS {held_name(at)}" for at, name in enumerate(step.origin.schema))
+        rows[step.origin] = (
+            f"SELECT {items}, {ordinal} AS {ORDINAL} FROM {identifier(_tables[step])}",
+            list(step.origin.schema),
+        )
+    compiler = Compiler(run.engine.describe)
+    relation = compiler.bind(plan)
+    named = ", ".join(f"{column.sql} AS {identifier(name)}" for name, column in relation.columns.items())
+    query = compiler.statement(plan, f"SELECT {named} FROM {relation.ordered}", rows).replace("${", "$${")
+    kept = run.engine.schema(query_plan(query, {}))
+    if lost := [name for name, dtype in run.engine.schema(plan).items() if dtype not in (kept.get(name), dtypes.Null)]:
+        raise CatalogError(f'A query would not keep the type of "{lost[0]}". Make the virtual table from a flow.')
+    return Virtual(query=query)
+
+
+def folder_log(run: Run, path: str, tree: Tree | None = None, to_write: bool = False) -> DeltaLog:
+    """To read, a table may be the only thing in the folder. A write must not land in one that it did not name."""
+    tree = tree or Tree(run.engine, run.files)
+    root = path if to_write else find_table(tree, path) or path
+    return DeltaLog(run.engine, UserFolder(tree, run.outbox, root), os.path.basename(path.rstrip("/")))
+
+
+def read_folder(path: str, options: ReadingOptions, tree: Tree | None = None) -> Plan:
+    check(options)
+    with session.current_run() as run:
+        log = folder_log(run, path, tree)
+        if (latest := log.latest()) is None:
+            raise MissingFileError(f"There is no Delta table at {path}.")
+        return rows_of_table(log, pinned(log, latest, options), options)
+
+
+def write_folder(path: str, plan: Plan, options: TableOptions) -> Outcome:
+    if options.write_mode in ("scd2", "virtual"):
+        raise SettingsError(f"The mode {options.write_mode} is for tables of the catalog.")
+    with session.writing() as run:
+        run.outbox.appended += [path] * (options.write_mode == "append")
+        return write(folder_log(run, path, to_write=True), plan, options)

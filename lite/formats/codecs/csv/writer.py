@@ -1,0 +1,82 @@
+"""A plan as delimited text, spelled as Polars spells it. SQL builds the lines."""
+
+import re
+from typing import IO
+
+from lite import dtypes
+from lite.dtypes import DataType, Datetime
+from lite.engine.core import Engine
+from lite.errors import SchemaError
+from lite.formats.codecs.csv.dialect import separator_from
+from lite.formats.common import Written
+from lite.formats.files.encoding import text_writer
+from lite.formats.options import WriteOptions
+from lite.notices import Notice, counted
+from lite.plan.relations import Plan
+from lite.sql.printing import moment_text, polars_text, time_text
+from lite.sql.relation import Relation
+from lite.sql.text import string
+
+_FORMULA_START = "=+-@\t\r"
+# A sign before a plain number, or standing alone, starts nothing that a spreadsheet could run.
+_HARMLESS = r"[-+][0-9., ]*(?:[eE][-+]?[0-9]+)?"
+
+
+def write_csv(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions) -> Written:
+    separator = separator_from(options.separator or ",")
+    special = f'["\\r\\n\\x{{{ord(separator):x}}}]'
+
+    def is_formula(text: str) -> str:
+        starts = f"contains({string(_FORMULA_START)}, {text}[1]) AND {text} <> ''"
+        return f"CASE WHEN {starts} THEN NOT regexp_full_match({text}, '{_HARMLESS}') ELSE FALSE END"
+
+    def field(sql: str, dtype: DataType) -> str:
+        text = _text(sql, dtype)
+        if dtype != dtypes.String and separator in ",;\t|":
+            return text
+        if dtype == dtypes.String and options.guard_formulas:
+            text = f"CASE WHEN {is_formula(sql)} THEN '''' || {sql} ELSE {sql} END"
+        quoted = f"""'"' || replace({text}, '"', '""') || '"'"""
+        return f"CASE WHEN {text} = '' OR regexp_matches({text}, {string(special)}) THEN {quoted} ELSE {text} END"
+
+    def lines(relation: Relation) -> str:
+        columns = relation.columns
+        for name, column in columns.items():
+            if dtypes.is_nested(column.dtype) or column.dtype == dtypes.Binary:
+                raise SchemaError(
+                    f'CSV cannot hold column "{name}", which is {column.dtype}. Drop it or write Parquet.'
+                )
+        line = f", {string(separator)}, ".join(field(column.sql, column.dtype) for column in columns.values())
+        texts = [column.sql for column in columns.values() if column.dtype == dtypes.String and options.guard_formulas]
+        guards = f"list_sum([{', '.join(f'CAST({is_formula(text)} AS INTEGER)' for text in texts) or '0'}])"
+        return f"SELECT concat({line}, chr(10)), CAST({guards} AS INTEGER) FROM {relation.ordered}"
+
+    write = text_writer(file, options.encoding)
+    written, guarded = Written(), 0
+    if options.include_header:
+        names = list(engine.bind(plan).columns)
+        risky = [options.guard_formulas and _is_formula(name) for name in names]
+        guarded = sum(risky)
+        write(separator.join(_quoted("'" * risk + name, separator) for name, risk in zip(names, risky, strict=True)))
+        write("\n")
+    for batch in written.counting(engine.read(plan, lines)):
+        write("".join(batch.column(0).to_pylist()))
+        guarded += sum(batch.column(1).to_pylist())
+    if guarded:
+        text = f"Put an apostrophe before {counted(guarded, 'cell')} that a spreadsheet would run as a formula."
+        written.notices.append(Notice(text, "warning"))
+    return written
+
+
+def _text(sql: str, dtype: DataType) -> str:
+    if isinstance(dtype, Datetime):
+        return moment_text(sql, dtype, "T", "")
+    return time_text(sql) if dtype == dtypes.Time else polars_text(sql, dtype)
+
+
+def _is_formula(name: str) -> bool:
+    return name.startswith(tuple(_FORMULA_START)) and not re.fullmatch(_HARMLESS, name)
+
+
+def _quoted(name: str, separator: str) -> str:
+    return '"' + name.replace('"', '""') + '"' if not name or set(name) & {separator, '"', "\r", "\n"} else name

@@ -1,0 +1,98 @@
+"""What the replaced cells leave behind in a workbook: results that were computed from them, and their text."""
+
+import re
+from html import unescape
+
+from lite.formats.codecs.excel.grid import SHARED_CELL, cells_in, rows_in
+from lite.formats.codecs.excel.markup import Element, elements, first, required, substituted, without
+from lite.formats.codecs.excel.parts import Parts
+from lite.formats.codecs.excel.ranges import Area, parse_area
+
+# These may reach a sheet without naming it: INDIRECT, and a span of sheets such as Jan:Dec!A1.
+_UNNAMED = r"indirect\(|:[^\s!(),:+*/&=<>-]+!|:[^'!]+'!"
+
+
+def shared_strings_in(xml: str) -> set[int]:
+    return set(map(int, SHARED_CELL.findall(xml)))
+
+
+def erase_strings(parts: Parts, candidates: set[int]) -> None:
+    """Replaced text must not travel on in the file. Its entry stays, empty, since cells count the entries."""
+    if not candidates or not (path := parts.of_workbook("sharedStrings")):
+        return
+    for link in parts.sheets().values():
+        candidates = candidates - shared_strings_in(parts.text(link.path))
+    if candidates:
+        xml = parts.text(path)
+        unused = (each for at, each in enumerate(elements(xml, "si")) if at in candidates)
+        parts.put(path, substituted(xml, [(each, each.with_content(f"<{each.prefix}t/>")) for each in unused]))
+
+
+def clear_stale_results(parts: Parts, written: str) -> list[str]:
+    """Removes the saved results on each sheet whose formulas may depend on the written one, and names those sheets."""
+    sheets = parts.sheets()
+    formulas = {name: _formulas(parts.text(link.path)) for name, link in sheets.items()}
+    stale = [name for name in _dependents(parts, formulas, written) if formulas[name]]
+    for name in stale:
+        parts.put(sheets[name].path, _without_results(parts.text(sheets[name].path)))
+    if stale:
+        parts.put(parts.workbook, _calculating_on_load(parts.text(parts.workbook)))
+    return stale
+
+
+def _formulas(xml: str) -> str:
+    """Those of its cells. Sparklines and dropdowns have formulas too, but save no results."""
+    cells = first(xml, "sheetData")
+    return "".join(f"{unescape(each.content).lower()}\n" for each in elements(cells.content if cells else "", "f"))
+
+
+def _dependents(parts: Parts, formulas: dict[str, str], written: str) -> list[str]:
+    """With the written sheet itself. A formula reaches a sheet by its name, by one of its tables, or by a defined name."""
+    defined = [
+        (each.get("name"), unescape(each.content).lower())
+        for each in elements(parts.text(parts.workbook), "definedName")
+    ]
+    sheets, reached, words = parts.sheets(), [written], set[str]()
+    while True:
+        tables = (link.path for name in reached for link in parts.links(sheets[name].path, "table"))
+        words |= {required(parts.text(path), "table").get("displayName") for path in tables}
+        names = [re.escape(name.lower().replace("'", "''")) for name in reached]
+        mentions = [f"'{name}'!|{name}!" for name in names]
+        mentions += [re.escape(word.lower()) + r"(?![\w.(])" for word in words]
+        pattern = re.compile(rf"{_UNNAMED}|(?<![\w.])(?:{'|'.join(mentions)})")
+        more_sheets = [name for name, text in formulas.items() if name not in reached and pattern.search(text)]
+        more_words = {name for name, text in defined if name not in words and pattern.search(text)}
+        if not more_sheets and not more_words:
+            return reached
+        reached, words = [*reached, *more_sheets], words | more_words
+
+
+def _without_results(xml: str) -> str:
+    data = required(xml, "sheetData")
+    # An array formula stands in its first cell, and the others hold only results.
+    arrays: list[Area] = []
+    rows: list[tuple[Element, object]] = []
+    for top, row in rows_in(data.content):
+        arrays = [area for area in arrays if top < area.bottom]
+        if not arrays and not first(row.content, "f"):
+            continue
+        cells: list[tuple[Element, object]] = []
+        for left, cell in cells_in(row):
+            formula = first(cell.content, "f")
+            if formula and formula.get("t") in ("array", "dataTable"):
+                arrays.append(parse_area(formula.get("ref")))
+            if formula or any(area.left <= left < area.right for area in arrays):
+                cells.append(
+                    (cell, cell.with_content(without(cell.content, "v", "is")).with_attributes(t=None, vm=None))
+                )
+        rows.append((row, row.with_content(substituted(row.content, cells))))
+    return data.with_content(substituted(data.content, rows)).put_in(xml)
+
+
+def _calculating_on_load(xml: str) -> str:
+    if settings := first(xml, "calcPr"):
+        return settings.with_attributes(fullCalcOnLoad=1).put_in(xml)
+    # The schema fixes the order of a workbook's elements.
+    before = ("definedNames", "externalReferences", "functionGroups", "sheets")
+    last = next(filter(None, (first(xml, tag) for tag in before)))
+    return f'{xml[: last.end]}<{last.prefix}calcPr fullCalcOnLoad="1"/>{xml[last.end :]}'

@@ -1,0 +1,85 @@
+"""The parts of a workbook around its rows."""
+
+import zipfile
+from collections.abc import Mapping
+from typing import IO
+from xml.sax.saxutils import quoteattr
+
+from lite.formats.codecs.excel.parts import CONTENT_TYPES, SPREADSHEET_TYPE, Pieces, write_part
+from lite.formats.codecs.excel.rows import NUMBER_FORMATS
+
+_SCHEMAS = "http://schemas.openxmlformats.org"
+MAIN_NAMESPACE, _RELATIONS = f"{_SCHEMAS}/spreadsheetml/2006/main", f"{_SCHEMAS}/officeDocument/2006/relationships"
+_PROLOG = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+FIRST_OWN_FORMAT = 164
+
+
+def column_widths(widths: list[int], prefix: str = "") -> str:
+    each = (
+        f'<{prefix}col min="{at}" max="{at}" width="{width}" customWidth="1"/>' for at, width in enumerate(widths, 1)
+    )
+    return f"<{prefix}cols>{''.join(each)}</{prefix}cols>" if widths else ""
+
+
+def sheet_start(widths: list[int], is_frozen: bool) -> str:
+    pane = '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
+    views = f'<sheetViews><sheetView workbookViewId="0">{pane}</sheetView></sheetViews>' * is_frozen
+    return f'{_PROLOG}<worksheet xmlns="{MAIN_NAMESPACE}">{views}{column_widths(widths)}<sheetData>'
+
+
+SHEET_END = "</sheetData></worksheet>"
+
+
+def _relationships(targets: list[tuple[str, str]]) -> str:
+    each = (
+        f'<Relationship Id="rId{at}" Type="{_RELATIONS}/{kind}" Target="{path}"/>'
+        for at, (kind, path) in enumerate(targets, 1)
+    )
+    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{"".join(each)}</Relationships>'
+
+
+def our_styles() -> str:
+    """In the order of `Style`."""
+    numbered = list(enumerate(NUMBER_FORMATS.values(), FIRST_OWN_FORMAT))
+    formats = "".join(f'<numFmt numFmtId="{number}" formatCode="{code}"/>' for number, code in numbered)
+    fonts = "".join(f'<font>{weight}<sz val="11"/><name val="Calibri"/></font>' for weight in ("", "<b/>"))
+    fills = "".join(f'<fill><patternFill patternType="{kind}"/></fill>' for kind in ("none", "gray125"))
+    styles = "".join(
+        f'<xf numFmtId="{number}" fontId="{font}" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>'
+        for number, font in [(0, 0), (0, 1), *((number, 0) for number, _ in numbered)]
+    )
+    return (
+        f'<styleSheet xmlns="{MAIN_NAMESPACE}"><numFmts count="{len(numbered)}">{formats}</numFmts><fonts count="2">{fonts}</fonts>'
+        f'<fills count="2">{fills}</fills><borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>'
+        '<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>'
+        f'<cellXfs count="{len(numbered) + 2}">{styles}</cellXfs>'
+        '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>'
+    )
+
+
+def write_package(file: IO[bytes], sheets: Mapping[str, Pieces]) -> None:
+    paths = [f"worksheets/sheet{at}.xml" for at in range(1, len(sheets) + 1)]
+    kinds = [("workbook.xml", "sheet.main"), ("styles.xml", "styles"), *((path, "worksheet") for path in paths)]
+    overrides = "".join(
+        f'<Override PartName="/xl/{path}" ContentType="{SPREADSHEET_TYPE.format(kind)}"/>' for path, kind in kinds
+    )
+    named = "".join(
+        f'<sheet name={quoteattr(name)} sheetId="{at}" r:id="rId{at}"/>' for at, name in enumerate(sheets, 1)
+    )
+    parts = {
+        CONTENT_TYPES: f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
+        '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        f'<Default Extension="xml" ContentType="application/xml"/>{overrides}</Types>',
+        "_rels/.rels": _relationships([("officeDocument", "xl/workbook.xml")]),
+        "xl/workbook.xml": f'<workbook xmlns="{MAIN_NAMESPACE}" xmlns:r="{_RELATIONS}">'
+        f"<bookViews><workbookView/></bookViews><sheets>{named}</sheets></workbook>",
+        "xl/_rels/workbook.xml.rels": _relationships(
+            [*(("worksheet", path) for path in paths), ("styles", "styles.xml")]
+        ),
+        "xl/styles.xml": our_styles(),
+    }
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, _PROLOG + xml)
+        for path, pieces in zip(paths, sheets.values(), strict=True):
+            write_part(archive, f"xl/{path}", pieces)

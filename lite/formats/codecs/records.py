@@ -1,0 +1,185 @@
+"""Records, which may nest and may differ from each other, as a table. JSON, YAML, XML, Avro and SQLite give these."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+from arro3.core import Array, RecordBatch, struct_field
+
+from lite import dtypes
+from lite.dtypes import DataType, Null, Schema, Struct
+from lite.engine.core import Engine
+from lite.engine.source import MemorySource, check_width
+from lite.errors import FileError, LimitError, SettingsError, did_you_mean
+from lite.formats.cells import SAMPLE_ROWS, Cells, Habits, SourceCells
+from lite.formats.common import unique_names
+from lite.formats.record_path import READ_WHOLE, WHOLE, Outline, choose_path, outline_of, path_choices
+from lite.formats.values import Column, ColumnBuilder, keys_of
+from lite.notices import Notice, listed
+
+Record: TypeAlias = dict[str, Any]
+# Gives the records a batch at a time, so that few exist as Python objects at once. It may be called again.
+Batches: TypeAlias = Callable[[], Iterable[Sequence[Record]]]
+BATCH_RECORDS = 50_000
+MAX_DOCUMENT_BYTES = 512 << 20
+
+
+def check_document_size(name: str, size: int) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise LimitError(
+            f"{name} is larger than {MAX_DOCUMENT_BYTES >> 20} MB, the limit for a file that is parsed whole."
+        )
+
+
+def table_of(
+    name: str, batches: Batches, flatten: bool = False, schema: Schema | None = None, columns: Sequence[str] = ()
+) -> MemorySource:
+    """A key may first appear in any batch, and any batch may widen a type: then the earlier ones are built again."""
+    builder = ColumnBuilder(name, trusts_hints=schema is not None)
+    types = dict(schema or dict.fromkeys(columns, Null))
+    built: list[dict[str, Column]] = []
+
+    def is_stale(batch: dict[str, Column]) -> bool:
+        return {key: dtype for key, (_, dtype) in batch.items()} != types
+
+    while True:
+        for number, records in enumerate(filter(None, batches())):
+            if number < len(built) and not is_stale(built[number]):
+                continue
+            keys = list(dict.fromkeys([*types, *keys_of(records)]))
+            check_width(name, len(keys))
+            batch = {key: builder.build([r.get(key) for r in records], key, types.get(key, Null)) for key in keys}
+            types.update((key, dtype) for key, (_, dtype) in batch.items())
+            built[number : number + 1] = [batch]
+        if not any(map(is_stale, built)):
+            break
+    if not types:
+        raise FileError(f"{name} holds no records with fields.")
+
+    described = list(flat_fields(types.items(), flatten))
+    check_width(name, len(described))
+    names, renamed = unique_names(path for path, _ in described)
+    arrays = [[array for column in batch.values() for array in _arrays(*column, flatten)] for batch in built]
+    table = [RecordBatch.from_pydict(dict(zip(names, each, strict=True))) for each in arrays]
+    final = {column: dtype for column, (_, dtype) in zip(names, described, strict=True)}
+    return MemorySource(name, final, table, [*renamed, *builder.notices])
+
+
+def flat_fields(
+    fields: Iterable[tuple[str, DataType]], flatten: bool, prefix: str = ""
+) -> Iterator[tuple[str, DataType]]:
+    for key, dtype in fields:
+        if flatten and isinstance(dtype, Struct):
+            yield from flat_fields(dtype.fields, flatten, f"{prefix}{key}.")
+        else:
+            yield prefix + key, dtype
+
+
+def _arrays(array: Array, dtype: DataType, flatten: bool) -> Iterator[Array]:
+    if flatten and isinstance(dtype, Struct):
+        for position, (_, field) in enumerate(dtype.fields):
+            yield from _arrays(struct_field(array, position), field, flatten)
+    else:
+        yield array
+
+
+def cells_of(
+    engine: Engine, source: MemorySource, inferred: Iterable[str] | None = None, lines: Sequence[int] | None = None
+) -> Cells:
+    """The types of the `inferred` columns, by default all that are text, are found from their text."""
+    cells = SourceCells(engine, source, lines)
+    for name in source.schema if inferred is None else inferred:
+        if source.schema[name] in (dtypes.String, Null):
+            first = next(source.batches([name]), None)
+            values = first.column(0).slice(0, min(SAMPLE_ROWS, first.num_rows)).to_pylist() if first else []
+            cells.samples[name] = [value or "" for value in values]
+    return cells
+
+
+class RecordFinder:
+    """Finds the rows within parsed documents, by a path or else by their shape."""
+
+    def __init__(self, name: str, path: str | None) -> None:
+        self._name = name
+        self.path = path
+        self.candidates: list[str] = []
+        self.notices: list[Notice] = []
+        self.outline: Outline | None = None
+        self._doubt: Notice | None = None
+
+    def in_documents(self, documents: Sequence[Any]) -> list[Record]:
+        if self.path in (None, WHOLE) and set(map(type, documents)) <= {dict}:
+            return list(documents)
+        return [record for document in documents for record in _as_records(self._follow(document))]
+
+    def _in_only_document(self, document: Any) -> list[Record]:
+        if not isinstance(document, dict):
+            return self.in_documents([document])
+        outline = self.outline = outline_of(document)
+        self.candidates = [*outline.filled, *outline.empty]
+        found = choose_path([outline]) if self.path is None else WHOLE
+        if isinstance(found, Notice):
+            self._doubt = Notice(f"{self._name}: {found.text}", choices=found.choices)
+            return []
+        if found != WHOLE:
+            self.path = found
+            others = [key for key in document if not f"{self.path}.".startswith(f"{key}.")]
+            left_out = f", and left out {listed(others)}" if others else ""
+            self.notices = [Notice(f"Read the records in {self.path}{left_out}.", choices=(READ_WHOLE,))]
+        elif self.path is None and outline.filled:
+            text = "The document holds several lists of records, so it is one row."
+            self.notices = [Notice(text, "warning", path_choices(outline.filled))]
+        return self.in_documents([document])
+
+    def cells_in(self, engine: Engine, documents: Sequence[Any], flatten: bool) -> Cells:
+        """For a file that was parsed whole."""
+        records = self._in_only_document(documents[0]) if len(documents) == 1 else self.in_documents(documents)
+        if not records:
+            return self._no_cells()
+        cells = cells_of(engine, table_of(self._name, in_batches(records), flatten))
+        cells.row_word = "record"
+        return self.described(cells)
+
+    def described(self, cells: Cells) -> Cells:
+        """With where their records were found."""
+        cells.habits, cells.outline = Habits(iso_only=True), self.outline
+        cells.found += self.notices
+        cells.detected["record_path"], cells.suggestions["record_path"] = self.path or WHOLE, self.candidates
+        return cells
+
+    def _no_cells(self) -> Cells:
+        """For a file with no records, which is an error alone, but adds nothing to a stack."""
+        cells = Cells(self._name, {}, outline=self.outline, detected={"record_path": self.path or WHOLE})
+        if self.path in (None, WHOLE):
+            cells.refusal = self._doubt or Notice(f"{self._name} holds no records with fields.")
+        else:
+            cells.refusal = Notice(f'{self._name} holds no records: "{self.path}" is empty.', choices=(READ_WHOLE,))
+        return cells
+
+    def _follow(self, value: Any) -> Any:
+        rest = (self.path or "").removeprefix(WHOLE).lstrip(".")
+        return self._step(value, rest)
+
+    def _step(self, value: Any, path: str) -> Any:
+        if not path or value is None:
+            return value
+        if isinstance(value, list):
+            return [record for item in value for record in _as_records(self._step(item, path))]
+        keys = list(value) if isinstance(value, dict) else []
+        if (key := first_key(path, keys)) is None:
+            first = path.partition(".")[0]
+            raise SettingsError(f'{self._name} has no "{first}" on the path {self.path}.{did_you_mean(first, keys)}')
+        return self._step(value[key], path[len(key) + 1 :])
+
+
+def first_key(path: str, keys: Iterable[str]) -> str | None:
+    """The one that the path starts with. A key may itself hold dots, as @odata.nextLink does."""
+    return max((key for key in keys if f"{path}.".startswith(f"{key}.")), key=len, default=None)
+
+
+def _as_records(value: Any) -> list[Record]:
+    items = value if isinstance(value, list) else [] if value is None else [value]
+    return [item if isinstance(item, dict) else {} if item is None else {"value": item} for item in items]
+
+
+def in_batches(records: Sequence[Record]) -> Batches:
+    return lambda: [records]

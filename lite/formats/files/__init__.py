@@ -1,0 +1,1 @@
+"""Files as bytes: folders and zip archives, compression, text encodings, and detecting the format."""

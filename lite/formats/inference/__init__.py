@@ -1,0 +1,1 @@
+"""Type inference, and finding a table's header, footer and total rows."""

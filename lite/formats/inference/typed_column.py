@@ -1,0 +1,171 @@
+"""One column on its way from text to a proven type."""
+
+from collections.abc import Sequence
+
+from lite import dtypes
+from lite.dtypes import DataType
+from lite.engine.arrow import rows_of
+from lite.formats.cells import Habits
+from lite.formats.inference import ambiguities
+from lite.formats.inference.candidates import Guess, Guesser, convention
+from lite.formats.options import ColumnFormat
+from lite.notices import Notice, excerpt
+from lite.runtime.contracts import Database
+from lite.sql.printing import readable
+from lite.sql.text import string, strings
+from lite.sql.value_formats import NOT_FINITE, SPACES, Calendar, Number, Spelling, trimmed
+
+SURPRISE = "lite:surprise"
+
+
+class TypedColumn:
+    """A guess from the first rows stands until SQL meets a surprise: a value that one of its rivals cannot read."""
+
+    def __init__(
+        self,
+        name: str,
+        held: str,
+        stored: DataType,
+        given: ColumnFormat,
+        habits: Habits,
+        sample: Sequence[str],
+        null_values: Sequence[str],
+    ) -> None:
+        self.name = name
+        self._null_values = null_values
+        self._habits = habits
+        self.text = held if stored == dtypes.String else readable(held, stored)
+        if null_values:
+            self.text = f"CASE WHEN NOT list_contains({strings(null_values)}, trim({self.text})) THEN {self.text} END"
+        self._number_text = f"replace({self.text}, {string(given.unit)}, '')" if given.unit else self.text
+        if habits.has_numbers and isinstance(wanted := dtypes.as_dtype(given.type or "Null"), dtypes.Decimal):
+            self._number_text = _without_noise(self._number_text, wanted.scale)
+        self._guesser = Guesser(habits, given)
+        self.is_chosen = self._guesser.is_chosen
+        self._has_format = bool(given.number_format or given.date_format)
+        kept = (cell.replace(given.unit or "", "") for cell in sample if cell.strip(SPACES) not in null_values)
+        self.values = [value for cell in kept if (value := cell.strip(SPACES))]
+        self._first_guess = self.guess = self._guesser.guess(self.values)
+        self._surprises: list[str] = []
+        self._is_frozen = False
+        self._mark_if_text()
+
+    def _mark_if_text(self) -> None:
+        self.proven = not self.guess.rivals and not self.guess.awaits_values
+
+    def freeze(self) -> None:
+        """The type found so far becomes binding, as if the user had chosen it."""
+        self._is_frozen = self.is_chosen = self.guess.settled
+        self.proven = not self.guess.settled
+
+    @property
+    def bare(self) -> str:
+        """The text that must be read, or null if there is none."""
+        return trimmed(self._number_text)
+
+    @property
+    def is_surprise(self) -> str:
+        if self.guess.awaits_values:
+            return f"NOT regexp_full_match({self.bare}, {string(NOT_FINITE)})"
+        unread = " OR ".join(f"{self._read(rival)} IS NULL" for rival in self.guess.rivals)
+        return f"CASE WHEN {unread} THEN {self.bare} IS NOT NULL ELSE FALSE END"
+
+    def _read(self, spelling: Spelling, otherwise: str = "NULL") -> str:
+        # Trimming waits until the plain text has failed. Outside a CASE, DuckDB would do it for every row.
+        attempts = f"{spelling.read(self._number_text)}, {spelling.read(self.bare)}, {otherwise}"
+        return f"CASE WHEN {self.text} IS NOT NULL THEN coalesce({attempts}) END"
+
+    @property
+    def value(self) -> str:
+        """The column's SQL. While it is unproven, a surprise fails the query."""
+        spelling, alarm = self.guess.spelling, f"error('{SURPRISE}')"
+        if self.proven:
+            return self._read(spelling) if spelling else self.text
+        if spelling and len(self.guess.rivals) == 1:
+            return self._read(spelling, f"CASE WHEN {self.bare} IS NOT NULL THEN {alarm} END")
+        return f"CASE WHEN {self.is_surprise} THEN {alarm} ELSE {self._read(spelling) if spelling else self.text} END"
+
+    def learn(self, database: Database, surprises: list[str]) -> bool:
+        """Guess again with these values in mind, and say whether the guess changed."""
+        if self._is_frozen:
+            return False
+        before = self.guess
+        self.values += surprises
+        self._surprises += surprises
+        while True:
+            self.guess = self._guesser.guess(self.values)
+            failed = {rival for rival in self.guess.rivals if not _reads_all(database, rival, surprises)}
+            if failed <= self._guesser.ruled_out:
+                break
+            self._guesser.ruled_out |= failed
+        self._mark_if_text()
+        return self.guess != before
+
+    @property
+    def conventions(self) -> set[str]:
+        """Those of its rivals, unless the user gave the format."""
+        return set() if self._has_format else set(filter(None, map(convention, self.guess.rivals)))
+
+    def readings(self, database: Database, rows: str) -> Guess:
+        """The spellings that read all of a proven column. The guess is settled if the file itself decides."""
+        spelling = self.guess.spelling
+        if spelling is None or not (other := self._guesser.passed_over(spelling, self.values)):
+            return self.guess
+        both = f"SELECT {self._read(spelling)} AS own, {self._read(other)} AS other FROM {rows}"
+        sql = f"SELECT count(own) > count(other), bool_or(own <> other) FROM ({both})"
+        ((is_ruled_out, differs),) = rows_of(database.batches(sql))
+        return self.guess if is_ruled_out else Guess((spelling, other), settled=not differs)
+
+    def follow(self, readings: Guess, proven: set[str]) -> None:
+        """Take the reading that other files prove. If they prove several, the column is in doubt."""
+        backed = tuple(rival for rival in readings.rivals if convention(rival) in proven)
+        if len(backed) > 1:
+            self.guess = readings
+        elif backed and (isinstance(backed[0], Calendar) or self._habits.decimal_mark in (None, convention(backed[0]))):
+            self.guess = Guess(backed, settled=True)
+
+    def misfit(self, value: str) -> str:
+        spelling = self.guess.rivals[0]
+        spelled = getattr(spelling, "format", "1234.5")
+        wanted = f"{spelling.dtype}{'' if spelled == '1234.5' else f' in the format {spelled}'}"
+        return f'{excerpt(value)} in column "{self.name}" does not fit {wanted}'
+
+    def notice(self) -> Notice | None:
+        if self.guess.rivals and not self.guess.settled:
+            return ambiguities.question(self.name, self.guess, self.values)
+        if self.is_chosen:
+            return None
+        if self.guess.rivals:
+            return ambiguities.serial_dates(self.name, self.values)
+        if self._habits.iso_only and not self._surprises:
+            return ambiguities.stored_as_text(self.name, self.values)
+        if self._first_guess.rivals and self._surprises:
+            dtype, late = self._first_guess.rivals[0].dtype, excerpt(self._surprises[-1])
+            widened = Notice(f'Column "{self.name}" stays text, since {dtype} cannot hold {late} as it is.', "warning")
+            return ambiguities.with_strays(self.name, self.values, self._null_values) or widened
+        return (
+            ambiguities.with_unit(self.name, self.values)
+            or ambiguities.with_strays(self.name, self.values, self._null_values)
+            or ambiguities.with_mixed_dates(self.name, self.values)
+        )
+
+    @property
+    def found_format(self) -> str | None:
+        """How the column is spelled, if that was found and is not the plain way."""
+        spelling = self.guess.spelling
+        if isinstance(spelling, Number | Calendar) and spelling.format not in ("", "1234.5") and not self.is_chosen:
+            return spelling.format
+        return None
+
+
+def _without_noise(text: str, places: int) -> str:
+    """A workbook's 0.30000000000000004 is 0.30. Text that a person typed is too short to be such a number."""
+    number = f"TRY_CAST({text} AS DOUBLE)"
+    is_near = f"abs({number} - round({number}, {places})) <= {ambiguities.NOISE} + abs({number}) * {ambiguities.RELATIVE_NOISE}"
+    is_noisy = f"strlen({text}) > 15 AND abs({number}) < {ambiguities.MOST_WITH_NOISE} AND {is_near}"
+    return f"CASE WHEN {is_noisy} THEN printf('%.{places}f', {number}) ELSE {text} END" if places <= 4 else text
+
+
+def _reads_all(database: Database, spelling: Spelling, values: list[str]) -> bool:
+    sql = f"SELECT bool_and({spelling.read('v')} IS NOT NULL) FROM unnest({strings(values)}) AS t(v)"
+    return bool(rows_of(database.batches(sql))[0][0])

@@ -1,0 +1,345 @@
+"""Gives cells their types, and proves these over the whole file.
+
+Only the columns that a flow needs are proven, in the same pass that parses them. A surprise costs one more pass,
+which gathers the surprises of all those columns at once.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+import msgspec
+
+from lite import dtypes
+from lite.engine.arrow import rows_of
+from lite.engine.core import Engine
+from lite.engine.source import Source
+from lite.errors import DataError
+from lite.formats.cells import Cells, Reject, Skipped, SourceCells
+from lite.formats.inference.ambiguities import question
+from lite.formats.inference.candidates import Guess
+from lite.formats.inference.footer import total_notices
+from lite.formats.inference.typed_column import SURPRISE, TypedColumn
+from lite.formats.options import ColumnFormat, ReadOptions
+from lite.formats.rejects import REJECT_ROWS, rejects_notice
+from lite.notices import Notice, counted
+from lite.runtime.contracts import Database, DatabaseError
+from lite.sql.casts import cast
+from lite.sql.compiler import ORDINAL
+from lite.sql.printing import readable
+from lite.sql.value_formats import trimmed
+
+
+class TypedSource(Source):
+    """`names` has, for each column of the cells, its name in the flow.
+
+    The `skipped` rows are not given, but they too decide the types, which are then those of the whole file.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        cells: Cells,
+        options: ReadOptions,
+        names: Sequence[str] | None = None,
+        skipped: Skipped | None = None,
+    ) -> None:
+        self._stored = dict(zip(names or cells.schema, cells.schema, strict=True))
+        super().__init__(cells.name, {name: cells.schema[stored] for name, stored in self._stored.items()})
+        self._engine = engine
+        self._cells = cells
+        self._options = options
+        self._columns: dict[str, TypedColumn] = {}
+        self._nested: dict[str, str] = {}
+        self._scanned: set[str] = set()
+        self._required = [
+            name for name in self.schema if options.columns.get(name, ColumnFormat()).presence == "required"
+        ]
+        self._infer_rows = options.infer_rows
+        # For each column that some rows fail, the SQL test of such a row.
+        self._failing: dict[str, list[str]] = defaultdict(list)
+        self._misfits: dict[int, Reject] = {}
+        self._nulled: dict[str, Notice] = {}
+        self._total = {name: cells.total[stored] for name, stored in self._stored.items() if stored in cells.total}
+        self._sums: dict[str, float] = {}
+        self._skipped = skipped or Skipped()
+        self._first_ordinal = _ordinal_after(engine, cells, self._skipped.rows)
+        self._height: int | None = None
+        for name in self.schema:
+            self._plan_column(name, options.columns.get(name, ColumnFormat()))
+
+    def _plan_column(self, name: str, given: ColumnFormat) -> None:
+        cells, stored = self._cells, self.schema[name]
+        sample, declared = cells.samples.get(self._stored[name]), cells.declared.get(self._stored[name])
+        is_text = stored in (dtypes.String, dtypes.Null)
+        is_open = not (given.type or given.date_format or given.number_format)
+        if is_open and declared and dtypes.is_nested(declared):
+            self._nested[name], self.schema[name] = cast(self.held[name], stored, declared, "exact", name), declared
+            return
+        if is_open and (declared or (sample is not None and not self._options.infer_types)):
+            given = msgspec.structs.replace(given, type=str(declared or dtypes.String))
+        if not is_text:
+            # A value that has a type is spelled our way, whatever format the files beside it need.
+            is_coded_date = dtypes.is_numeric(stored) and given.date_format
+            given = ColumnFormat(type=given.type, date_format=given.date_format if is_coded_date else None)
+            if given == ColumnFormat() or dtypes.as_dtype(given.type or "Null") == stored:
+                return
+        elif sample is None and is_open and not (given.type or given.unit):
+            if not self._options.null_values:
+                return
+            given = ColumnFormat(type="String")
+        first = (sample or [])[: self._infer_rows]
+        null_values = self._options.null_values
+        column = self._columns[name] = TypedColumn(
+            name, self.held[name], stored, given, cells.habits, first, null_values
+        )
+        self.schema[name] = column.guess.dtype
+
+    @property
+    def unproven(self) -> list[str]:
+        return [name for name, column in self._columns.items() if not column.proven]
+
+    def is_blank(self, name: str) -> bool:
+        """Whether the column is text only for want of any value."""
+        return name in self._columns and self._columns[name].guess.awaits_values and not self._columns[name].values
+
+    def is_inferred(self, name: str) -> bool:
+        return name in self._columns and not self._columns[name].is_chosen
+
+    def keep_text(self, name: str) -> None:
+        self.schema[name] = self._cells.schema[self._stored[name]]
+        self._plan_column(name, ColumnFormat(type="String"))
+
+    def conventions(self, name: str) -> set[str]:
+        return self._columns[name].conventions if name in self._columns else set()
+
+    def readings(self, database: Database, name: str) -> Guess:
+        return self._columns[name].readings(database, self._rows([name], numbered=False))
+
+    def follow(self, name: str, readings: Guess, proven: set[str]) -> None:
+        column = self._columns[name]
+        before = column.guess
+        column.follow(readings, proven)
+        try:
+            self._accept(column)
+        except DataError:
+            column.guess = before
+            raise
+        self.schema[name] = column.guess.dtype
+
+    @property
+    def detected(self) -> dict[str, str]:
+        return self._cells.detected
+
+    @property
+    def suggestions(self) -> dict[str, list[str]]:
+        return self._cells.suggestions
+
+    @property
+    def rejects(self) -> list[Reject]:
+        """Complete once any column has been read."""
+        return sorted([*self._cells.rejects[self._skipped.rejects :], *self._new_misfits], key=lambda r: r.line or 0)
+
+    @property
+    def _new_misfits(self) -> list[Reject]:
+        return [reject for ordinal, reject in self._misfits.items() if ordinal >= self._first_ordinal]
+
+    def rows_read(self) -> int:
+        """The rows of the cells, counting those that were skipped or did not fit. A load saves a pass for it."""
+        if self._height is None:
+            return self._cells.count(self._engine)
+        return self._skipped.rows + self._height + len(self._new_misfits)
+
+    @property
+    def notices(self) -> list[Notice]:
+        formats = defaultdict(list)
+        for name, column in self._columns.items():
+            if column.found_format:
+                formats[column.found_format].append(f'"{name}"')
+        answered = self._options.columns.keys()
+        return [
+            *(each for each in self._cells.notices if not any(_is_about(c.path, answered) for c in each.choices)),
+            *(Notice(f"Read {', '.join(names)} in the format {found}.") for found, names in formats.items()),
+            *filter(None, (column.notice() for column in self._columns.values())),
+            *self._nulled.values(),
+            *rejects_notice(self.rejects),
+            *total_notices(self._total, self._sums),
+        ]
+
+    def first_rows(self, count: int) -> "TypedSource | None":
+        cells = None if self._first_ordinal else self._cells.first_rows(count)
+        return TypedSource(self._engine, cells, self._options, list(self._stored)) if cells else None
+
+    def bytes_of(self, columns: Sequence[str]) -> int:
+        return self._cells.bytes_of([self._stored[name] for name in columns])
+
+    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+        if self._first_ordinal:
+            self._prove(database, columns, None)
+            database.execute(f"CREATE TABLE {table} AS SELECT * EXCLUDE ({ORDINAL}) FROM ({self._added(columns)})")
+        else:
+            self._fill(database, table, columns)
+            self._add_up(database, table, columns)
+        if self._options.cursor:
+            self._height = rows_of(database.batches(f"SELECT count(*) FROM {table}"))[0][0]
+
+    def _added(self, columns: Sequence[str]) -> str:
+        rows = self._select(columns, numbered=True)
+        return f"FROM ({rows}) WHERE {ORDINAL} >= {self._first_ordinal}" if self._first_ordinal else rows
+
+    def _add_up(self, database: Database, table: str, columns: Sequence[str]) -> None:
+        if totalled := [name for name in columns if name in self._total and dtypes.is_numeric(self.schema[name])]:
+            sums = ", ".join(f"coalesce(fsum(CAST({self.held[name]} AS DOUBLE)), 0)" for name in totalled)
+            self._sums |= zip(totalled, rows_of(database.batches(f"SELECT {sums} FROM {table}"))[0], strict=True)
+
+    def _fill(self, database: Database, table: str, columns: Sequence[str]) -> None:
+        is_plain = not self._required and not any(
+            name in self._nested or (name in self._columns and (name in columns or self._columns[name].is_chosen))
+            for name in self.schema
+        )
+        if is_plain and isinstance(self._cells, SourceCells):
+            self._engine.runtime.progress(f"Reading {self.name}")
+            self._cells.source.load(database, table, [self._stored[name] for name in columns])
+            return
+        self._prove(database, columns, table)
+        if isinstance(self._cells, SourceCells):
+            self._engine.cache.forget(self._cells.source)
+
+    def stream(self, database: Database, columns: Sequence[str]) -> str | None:
+        if isinstance(self._cells, SourceCells):
+            return None
+        if not set(columns) <= self._scanned:
+            self._prove(database, columns, None)
+        return self._added(columns)
+
+    def _rows(self, columns: Sequence[str], numbered: bool, part: Cells | None = None) -> str:
+        return f"({(part or self._cells).query([self._stored[name] for name in dict.fromkeys(columns)], numbered)})"
+
+    def _select(self, columns: Sequence[str], numbered: bool, part: Cells | None = None) -> str:
+        def value(name: str) -> str:
+            return self._columns[name].value if name in self._columns else self._nested.get(name, self.held[name])
+
+        items = [f"{value(name)} AS {self.held[name]}" for name in columns] + [ORDINAL] * numbered
+        kept = " AND ".join(f"NOT ({test})" for tests in self._failing.values() for test in tests) or "TRUE"
+        return f"SELECT {', '.join(items)} FROM {self._rows([*columns, *self._failing], numbered, part)} WHERE {kept}"
+
+    def _scan(self, database: Database, columns: Sequence[str], table: str | None, most_parts: int) -> None:
+        """With no table, the values are computed and thrown away."""
+        parts, counts = self._cells.parts(most_parts), ", ".join(f"count({self.held[name]})" for name in columns)
+        queries = [self._select(columns, False, part) for part in parts]
+        try:
+            database.gather([rows if table else f"SELECT {counts} FROM ({rows})" for rows in queries], table)
+        except DatabaseError as error:
+            # Our own alarms stand. Anything else may come from a wrong cut, or from an assistant that could not start.
+            if len(parts) == 1 or "Invalid Input Error: lite:" in str(error):
+                raise
+            self._scan(database, columns, table, 1)
+
+    def _prove(self, database: Database, columns: Sequence[str], table: str | None) -> None:
+        self._engine.runtime.progress(f"Reading {self.name}")
+        surprised = False
+        while True:
+            try:
+                self._check_rules(database, columns)
+                if surprised:
+                    self._gather_surprises(database, [name for name in self.unproven if name in columns])
+                self._scan(database, columns, table, database.parts_at_once)
+                break
+            except DatabaseError as error:
+                surprised = surprised or SURPRISE in str(error)
+                if SURPRISE not in str(error) and not self._cells.recover(error):
+                    raise
+        for name in self._columns.keys() & set(columns):
+            self._accept(self._columns[name])
+        self._scanned |= set(columns)
+
+    def _check_rules(self, database: Database, columns: Sequence[str]) -> None:
+        """What the user demanded holds for every row, whether or not the flow uses the column."""
+        if self._infer_rows:
+            inferred = [name for name in self._columns if self.is_inferred(name)]
+            while doubted := [name for name in inferred if name in self.unproven]:
+                self._gather_surprises(database, doubted, self._infer_rows)
+            for name in inferred:
+                self._columns[name].freeze()
+            self._infer_rows = None
+        while unused := [name for name in self.unproven if self._columns[name].is_chosen and name not in columns]:
+            self._gather_surprises(database, unused)
+        while self._required:
+            name = self._required[0]
+            value = trimmed(self._columns[name].text) if name in self._columns else self.held[name]
+            self._refuse(database, name, f"{value} IS NULL", partial(_is_required, name))
+            self._required.pop(0)
+
+    def _gather_surprises(self, database: Database, names: Sequence[str], first_rows: int | None = None) -> None:
+        if not names:
+            return
+        self._engine.runtime.progress(f"Checking the types in {self.name}")
+        columns = [self._columns[name] for name in names]
+        flagged = ", ".join(f"CASE WHEN {c.is_surprise} THEN {c.bare} END AS s{i}" for i, c in enumerate(columns))
+        examples = ", ".join(f"[min(s{i}), max(s{i}), arg_max(s{i}, strlen(s{i}))]" for i in range(len(columns)))
+        rows = self._rows(names, numbered=False) + (f" LIMIT {first_rows}" if first_rows else "")
+        (surprises,) = rows_of(database.batches(f"SELECT {examples} FROM (SELECT {flagged} FROM {rows})"))
+        for column, found in zip(columns, surprises, strict=True):
+            if found[0] is None:
+                self._accept(column)
+            elif not column.learn(database, list(dict.fromkeys(found))):
+                if self._options.bad_rows == "null":
+                    self._count_nulled(database, column, found[0])
+                else:
+                    self._refuse(database, column.name, column.is_surprise, column.misfit)
+                self._accept(column)
+            if self.schema[column.name] != column.guess.dtype:
+                self.schema[column.name] = column.guess.dtype
+                self._engine.types_changed()
+
+    def _accept(self, column: TypedColumn) -> None:
+        if column.is_chosen and column.guess.rivals and not column.guess.settled:
+            asked = question(column.name, column.guess, column.values, outcome="needs a format")
+            raise DataError(f"{self.name}: {asked.text}", choices=asked.choices)
+        column.proven = True
+
+    def _count_nulled(self, database: Database, column: TypedColumn, example: str) -> None:
+        sql = f"SELECT count(*) FROM {self._rows([column.name], numbered=False)} WHERE {column.is_surprise}"
+        count = counted(rows_of(database.batches(sql))[0][0], "cell")
+        self._nulled[column.name] = Notice(f"{count} became null. For one, {column.misfit(example)}.", "warning")
+
+    def _refuse(self, database: Database, name: str, test: str, reason: Callable[[str], str]) -> None:
+        """Fail on the first row that meets `test`, or reject them all."""
+        rejecting = self._options.bad_rows != "fail"
+        shown = readable(self.held[name], self._cells.schema[self._stored[name]])
+        sql = f"SELECT {ORDINAL}, {shown} FROM {self._rows([name], numbered=True)} WHERE {test} ORDER BY {ORDINAL}"
+        bad = dict(rows_of(database.batches(sql if rejecting else f"{sql} LIMIT 1")))
+        for ordinal, place in self._cells.locate(bad).items() if bad else ():
+            if not rejecting:
+                message = f"{self.name}, {self._cells.row_word} {place.line}: {reason(bad[ordinal])}."
+                raise DataError(message, choices=[REJECT_ROWS] if self._cells.detected else [])
+            self._misfits.setdefault(ordinal, Reject(self.name, place.line, reason(bad[ordinal]), place.text))
+        if bad:
+            self._failing[name].append(test)
+            self._fill_in_rows(database, test)
+
+    def _fill_in_rows(self, database: Database, test: str) -> None:
+        """A rejected row that has no text of its own is shown by its values, so that nothing of it is lost."""
+        if all(reject.raw is not None for reject in self._misfits.values()):
+            return
+        values = (f"coalesce({readable(self.held[n], self._cells.schema[s])}, '')" for n, s in self._stored.items())
+        rows = self._rows(list(self.schema), numbered=True)
+        sql = f"SELECT {ORDINAL}, concat_ws(chr(9), {', '.join(values)}) FROM {rows} WHERE {test}"
+        for ordinal, raw in rows_of(database.batches(sql)):
+            self._misfits[ordinal] = self._misfits[ordinal]._replace(raw=raw)
+
+
+def _ordinal_after(engine: Engine, cells: Cells, rows: int) -> int:
+    """Ordinals have gaps where empty rows were left out."""
+    if not rows:
+        return 0
+    last = f"SELECT coalesce(max({ORDINAL}), -1) FROM (SELECT {ORDINAL} FROM {{}} LIMIT {rows})"
+    return int(cells.select(engine, last.format, list(cells.schema)[:1])[0][0]) + 1
+
+
+def _is_required(name: str, _: str) -> str:
+    return f'column "{name}" is required, but empty'
+
+
+def _is_about(path: tuple[str | int, ...], columns: Collection[str]) -> bool:
+    return path[0] == "columns" and path[1] in columns

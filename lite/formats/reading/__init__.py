@@ -1,0 +1,1 @@
+"""Reading one or many files as one table: which files, in what order, and what became of each."""

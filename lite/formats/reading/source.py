@@ -1,0 +1,371 @@
+"""What a Read data node reads: its rows, its rejects, and a report on its files."""
+
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Any
+
+import msgspec
+from arro3.core import RecordBatch
+
+from lite import dtypes
+from lite.dtypes import DataType, Datetime
+from lite.engine.core import Engine
+from lite.engine.source import ArrowSource, Bound, Source
+from lite.errors import (
+    ColumnNotFoundError,
+    DuplicateColumnError,
+    FileError,
+    LiteError,
+    OutOfMemoryError,
+    StorageError,
+    missing_column,
+)
+from lite.formats.cells import Cells, Reject
+from lite.formats.codecs.databases import check_closed
+from lite.formats.common import File
+from lite.formats.files.detect import named_format
+from lite.formats.files.file_tree import Tree
+from lite.formats.inference.typed_source import TypedSource
+from lite.formats.options import ReadOptions
+from lite.formats.reading import file_report
+from lite.formats.reading.file_report import Outcome
+from lite.formats.reading.file_selection import Chosen
+from lite.formats.reading.listing import instant
+from lite.formats.reading.partitions import PartitionColumns
+from lite.formats.reading.single_file import open_cells
+from lite.formats.reading.stack import Part, Stack
+from lite.formats.record_path import WHOLE, choose_path
+from lite.formats.values import source_of_rows
+from lite.notices import Choice, Notice, listed
+from lite.plan.relations import Scan
+from lite.runtime.contracts import Database, read_bytes
+
+REJECTS_SCHEMA: dict[str, DataType] = {
+    "file": dtypes.String,
+    "line": dtypes.Int64,
+    "reason": dtypes.String,
+    "raw": dtypes.String,
+}
+_FACT_TYPES: dict[str, DataType] = {"_source_size": dtypes.Int64, "_source_modified": Datetime("us", "UTC")}
+_SKIP_FILES = Choice("Skip such files", ("bad_files",), "skip")
+
+
+class _Afterwards(ArrowSource):
+    """A small table that is known only once the files have been read."""
+
+    def __init__(self, name: str, schema: dict[str, DataType], rows: Callable[[], Sequence[Sequence[Any]]]) -> None:
+        super().__init__(name, schema, height=0)
+        self._rows = rows
+
+    def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
+        return source_of_rows(self.name, self.schema, self._rows()).batches(columns)
+
+
+class _SomeFiles(Source):
+    """The files of a stack that a filter leaves."""
+
+    is_derived = True
+
+    def __init__(self, whole: Source, stack: Stack, parts: list[Part]) -> None:
+        super().__init__(stack.name, stack.schema)
+        self._whole, self._stack, self._parts = whole, stack, parts
+
+    def bytes_of(self, columns: Sequence[str]) -> int:
+        return sum(part.bytes_of(columns) for part in self._parts)
+
+    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+        with _offering_to_skip(self._whole):
+            self._stack.load(database, table, columns, self._parts)
+
+
+@contextmanager
+def _offering_to_skip(reading: Source) -> Iterator[None]:
+    try:
+        yield
+    except LiteError as error:
+        error.source = reading
+        error.choices += (_SKIP_FILES,) * (isinstance(error, FileError) and reading.detected["scan"] == "many")
+        raise
+
+
+class Reading(Source):
+    """`known` are the names that the flow already uses: a column that differs only in case or spacing takes that name."""
+
+    def __init__(self, engine: Engine, tree: Tree, chosen: Chosen, options: ReadOptions, known: Sequence[str]) -> None:
+        self._engine, self._tree, self._chosen, self._options = engine, tree, chosen, options
+        self._spellings = {_folded(name): name for name in [*options.renamed.values(), *options.columns, *known]}
+        self._respelled: dict[str, str] = {}
+        self._xsd = File(options.xsd, tree.open(options.xsd)) if options.xsd else None
+        self.outcomes = [Outcome(*each) for each in zip(chosen.labels, chosen.entries, strict=True)]
+        for outcome in self.outcomes:
+            self._open(outcome, options)
+        self._agree_on_records()
+        self._check_row_elements()
+        for outcome in self.outcomes:
+            self._type(outcome)
+        self._parts = [outcome.part for outcome in self.outcomes if outcome.part]
+        if not self._parts:
+            if refusal := next((each.cells.refusal for each in self.outcomes if each.cells and not each.error), None):
+                raise FileError(refusal.text, choices=refusal.choices)
+            raise FileError(f"No file could be read. {self.outcomes[0].error}")
+        self._check_for_notes()
+        file_report.mark_copies(self.outcomes)
+        self._partitions = (
+            PartitionColumns(engine, chosen.partitions, options, self._names) if chosen.partitions else None
+        )
+        self._rows = self._stacked()
+        super().__init__(self._rows.name, self._rows.schema)
+
+    @contextmanager
+    def _blaming(self, outcome: Outcome) -> Iterator[None]:
+        try:
+            yield
+        except LiteError as error:
+            if not self._chosen.is_many or isinstance(error, OutOfMemoryError | StorageError):
+                raise
+            if self._options.bad_files == "fail":
+                error.choices += (_SKIP_FILES,)
+                raise
+            outcome.error, outcome.cells = error, None
+
+    def _open(self, outcome: Outcome, options: ReadOptions) -> None:
+        path = outcome.entry.path
+        with self._blaming(outcome):
+            outcome.blob = self._tree.open(path)
+            outcome.cells = open_cells(self._engine, File(outcome.label, outcome.blob), options, self._xsd)
+            if outcome.cells.detected["format"] in ("sqlite", "duckdb"):
+                check_closed(lambda log: self._tree.open(log) if self._tree.entry(log) else None, path)
+
+    def _agree_on_records(self) -> None:
+        """Each document was read by its own shape, but the rows of a stack must be of one kind."""
+        documents = [
+            (each, each.cells, each.cells.outline) for each in self.outcomes if each.cells and each.cells.outline
+        ]
+        if self._options.record_path is not None or not documents:
+            return
+        path = choose_path([outline for _, _, outline in documents])
+        if isinstance(path, Notice):
+            labels = listed((outcome.label for outcome, _, _ in documents), 3)
+            raise FileError(f"In {labels}, {path.text}", choices=path.choices)
+        for outcome, cells, _ in documents:
+            if cells.detected["record_path"] != path or (cells.refusal and path == WHOLE):
+                self._open(outcome, msgspec.structs.replace(self._options, record_path=path))
+
+    def _check_row_elements(self) -> None:
+        """An XML file must not pass over the element that gives another its rows."""
+        files = [each.cells for each in self.outcomes if each.cells and "row_element" in each.cells.detected]
+        elements = list(dict.fromkeys(cells.detected["row_element"] for cells in files))
+        if any(len(set(elements) & set(cells.suggestions["row_element"])) > 1 for cells in files):
+            choices = [Choice(f"Read <{name}>", ("row_element",), name) for name in elements[:6]]
+            raise FileError(f"The files differ in which element is a row: {listed(elements)}.", choices=choices)
+
+    def _check_for_notes(self) -> None:
+        """A text file of one column that no table beside it has is as likely a note about them."""
+        read = [(each.label, each.part.names) for each in self.outcomes if each.part]
+        tables = [(label, names) for label, names in read if named_format(label)]
+        if not self._chosen.is_guessed or not tables:
+            return
+        known = {name for _, names in tables for name in names}
+        if notes := [
+            label for label, names in read if len(names) == 1 and names[0] not in known and not named_format(label)
+        ]:
+            patterns = dict.fromkeys(f"*{PurePosixPath(label).suffix.lower()}" for label, _ in tables)
+            choices = [Choice(f"Read only {pattern}", ("pattern",), pattern) for pattern in patterns]
+            raise FileError(
+                f"{listed(notes)} has none of the other files' columns, so it may be a note and not data.",
+                choices=[*choices, Choice("Read every file", ("pattern",), "*")],
+            )
+
+    def _type(self, outcome: Outcome) -> None:
+        cells, options = outcome.cells, self._options
+        if cells is None or cells.refusal:
+            return
+        with self._blaming(outcome):
+            names = self._names(cells)
+            source = TypedSource(self._engine, cells, options, names, self._chosen.skipped.get(outcome.label))
+            part = Part(names, source, self._facts(outcome))
+            has = [*names, *self._chosen.partitions.get(outcome.entry.path, ())]
+            if absent := [n for n, given in options.columns.items() if given.presence == "required" and n not in has]:
+                raise _missing(absent[0], names, options, outcome.label)
+            if self._chosen.is_many and options.bad_files != "fail":
+                # Whether a file is skipped must not depend on which of its columns a flow happens to use.
+                self._engine.check(Scan((), part.source))
+            outcome.part = part
+
+    def _names(self, cells: Cells) -> list[str]:
+        renamed = {_folded(old): new for old, new in self._options.renamed.items()}
+        wanted = [renamed.get(_folded(name), name) for name in cells.schema]
+        # A file that has the old name as well as the new one has not renamed anything.
+        wanted = [name if new in cells.schema else new for name, new in zip(cells.schema, wanted, strict=True)]
+        if len(set(wanted)) < len(wanted):
+            raise DuplicateColumnError(f"Two columns of {cells.name} are renamed to the same name.")
+        folded = [_folded(name) for name in wanted]
+        for position, name in enumerate(wanted):
+            if (
+                folded.count(folded[position]) == 1
+                and (usual := self._spellings.setdefault(folded[position], name)) != name
+            ):
+                wanted[position] = self._respelled[name] = usual
+        return wanted
+
+    def _facts(self, outcome: Outcome) -> dict[str, Any]:
+        entry = outcome.entry
+        facts = {
+            "_source_file": self._tree.files.absolute(entry.path),
+            "_source_name": PurePosixPath(entry.path).name,
+            "_source_size": entry.size,
+            "_source_modified": instant(entry.modified),
+            "_source_permissions": entry.permissions,
+        }
+        return {name: facts[fact] for name, fact in self._fact_columns.items()}
+
+    @property
+    def _fact_columns(self) -> dict[str, str]:
+        named = {self._options.path_column: "_source_file"} if self._options.path_column else {}
+        return named | {fact: fact for fact in self._options.source_columns}
+
+    def _stacked(self) -> Source:
+        options = self._options
+        present = list(
+            dict.fromkeys([*file_report.usual_columns(self.outcomes), *(n for p in self._parts for n in p.names)])
+        )
+        added: dict[str, DataType] = {
+            name: _FACT_TYPES.get(fact, dtypes.String) for name, fact in self._fact_columns.items()
+        }
+        partitions = self._add_partition_values()
+        if clash := [name for name in added if name in present or name in partitions]:
+            raise DuplicateColumnError(f"The file has a column {listed(clash)} already.")
+        added = partitions | added
+        for name, given in options.columns.items():
+            if name not in present and name not in partitions and given.presence == "optional":
+                added = {name: dtypes.as_dtype(given.type or "String")} | added
+            elif name not in present and name not in added:
+                raise _missing(name, present, options, self.outcomes[0].label)
+        if len(self._parts) == 1 and not added:
+            return self._parts[0].source
+        name = self._parts[0].source.name if len(self._parts) == 1 else "The stack of files"
+        return Stack(self._engine, name, self._parts, [*present, *added], added)
+
+    def _add_partition_values(self) -> dict[str, DataType]:
+        """A file that holds such a column itself keeps its own values. Gives the types of those that some file lacks."""
+        lacked: set[str] = set()
+        for outcome in self.outcomes:
+            if self._partitions and (part := outcome.part):
+                values = self._partitions.values[outcome.entry.path]
+                part.facts |= (own := {name: value for name, value in values.items() if name not in part.names})
+                lacked |= own.keys()
+        return {name: t for name, t in self._partitions.schema.items() if name in lacked} if self._partitions else {}
+
+    @property
+    def notices(self) -> list[Notice]:
+        found = [*self._chosen.notices, *file_report.stack_notices(self.outcomes)]
+        if self._partitions and any(self._partitions.schema.keys() & part.facts.keys() for part in self._parts):
+            found += self._partitions.notices
+        if self._respelled:
+            found.append(Notice(f"Took {listed(self._respelled)} for {listed(self._respelled.values())}."))
+        return found
+
+    @property
+    def detected(self) -> dict[str, str]:
+        return self._parts[0].source.detected | {"scan": "many" if self._chosen.is_many else "one"}
+
+    @property
+    def suggestions(self) -> dict[str, list[str]]:
+        return self._parts[0].source.suggestions
+
+    @cached_property
+    def fingerprint(self) -> str:
+        blobs = [outcome.blob for outcome in self.outcomes if outcome.blob]
+        sizes = [blob.size for blob in blobs]
+        return f"{zlib.crc32(repr(sizes).encode() + read_bytes(blobs[0], 1 << 16)):08x}"
+
+    @property
+    def unproven(self) -> list[str]:
+        return self._rows.unproven
+
+    def first_rows(self, count: int) -> Source | None:
+        return self._rows.first_rows(count)
+
+    def bytes_of(self, columns: Sequence[str]) -> int:
+        return self._rows.bytes_of(columns)
+
+    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+        with _offering_to_skip(self):
+            self._rows.load(database, table, columns)
+
+    @property
+    def can_skip(self) -> bool:
+        return self._partitions is not None and len(self._parts) > 1
+
+    def narrowed(self, alternatives: Sequence[Sequence[Bound]]) -> Source:
+        stack = self._rows
+        known = self._partitions.schema.keys() - set(self.unproven) if self._partitions else set()
+        usable = tuple(tuple(bound for bound in bounds if bound.column in known) for bounds in alternatives)
+        if not all(usable) or not isinstance(stack, Stack):
+            return self
+
+        def some_files() -> Source:
+            with _offering_to_skip(self):
+                parts = stack.matching(usable)
+            return self if len(parts) == len(self._parts) else _SomeFiles(self, stack, parts)
+
+        return self._engine.remember((self, usable), some_files)
+
+    def stream(self, database: Database, columns: Sequence[str]) -> str | None:
+        return self._rows.stream(database, columns)
+
+    @cached_property
+    def rejects(self) -> Source:
+        def rows() -> list[Reject]:
+            self._engine.count(Scan((), self))
+            collects = self._options.bad_files == "collect"
+            failed = [
+                Reject(each.label, None, str(each.error), None) for each in self.outcomes if each.error and collects
+            ]
+            return [*(reject for part in self._parts for reject in part.source.rejects), *failed]
+
+        return _Afterwards("The rejects", REJECTS_SCHEMA, rows)
+
+    @cached_property
+    def report(self) -> Source:
+        def row(outcome: Outcome) -> tuple[Any, ...]:
+            if outcome.cells and outcome.cells.refusal:
+                return outcome.label, "read", outcome.cells.detected["format"], 0, 0, "has no records", None
+            if (part := outcome.part) is None:
+                return outcome.label, "failed", None, None, None, None, str(outcome.error)
+            counts = self._engine.count(Scan((), part.source)), len(part.source.rejects)
+            differences = file_report.differences(outcome, file_report.usual_columns(self.outcomes))
+            return outcome.label, "read", part.source.detected["format"], *counts, differences, None
+
+        return _Afterwards("The report", file_report.REPORT_SCHEMA, lambda: list(map(row, self.outcomes)))
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _missing(name: str, present: Sequence[str], options: ReadOptions, file: str) -> ColumnNotFoundError:
+    choices = file_report.mapping_choices([name], [other for other in present if other not in options.columns])
+    error = ColumnNotFoundError(f"{file}: {missing_column(name, present)}", choices=choices)
+    error.column = name
+    return error
+
+
+def open_reading(
+    engine: Engine, tree: Tree, chosen: Chosen, options: ReadOptions, known: Sequence[str] = ()
+) -> Reading:
+    paths = [*(entry.path for entry in chosen.entries), *filter(None, [options.xsd])]
+    key = (
+        tuple(chosen.labels),
+        tuple(map(tree.version, paths)),
+        msgspec.json.encode([options, chosen.notices, chosen.is_guessed, chosen.partitions, chosen.skipped]),
+    )
+    # The names in use change a reading only if it has some of them spelled otherwise.
+    plain = engine.remember(key, lambda: Reading(engine, tree, chosen, options, ()))
+    spellings = {_folded(name): name for name in known}
+    if all(spellings.get(_folded(name), name) == name or name in known for name in plain.schema):
+        return plain
+    return engine.remember((key, tuple(known)), lambda: Reading(engine, tree, chosen, options, known))

@@ -1,0 +1,1 @@
+"""Finds or installs the browsers that the tests and the benchmark drive."""

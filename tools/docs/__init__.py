@@ -1,0 +1,1 @@
+"""The generated pages and the pictures of the manual."""

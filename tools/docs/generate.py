@@ -1,0 +1,59 @@
+"""Writes what the docs hold that is not written by hand: the references and the pictures."""
+
+import json
+from collections.abc import Iterator
+
+from lite.formula.functions import GROUPS
+from tools.docs.pictures import take_pictures
+from tools.docs.polars_coverage import coverage_page
+from tools.setup import ROOT
+from tools.site.declarations import FieldSpec, node_specs
+
+DOCS = ROOT / "docs"
+_KINDS = {
+    "text": "text",
+    "integer": "whole number",
+    "number": "number",
+    "boolean": "true or false",
+    "list": "list",
+    "map": "by column name",
+}
+
+
+def _rows(fields: list[FieldSpec], prefix: str = "") -> Iterator[str]:
+    for field in fields:
+        values = ", ".join(f"`{option.value}`" for option in field.options) or _KINDS[field.kind]
+        default = "automatic" if field.initial is None else f"`{json.dumps(field.initial)}`"
+        meaning = f"{field.label}. {field.help or ''}".strip().replace("|", r"\|")
+        yield f"| `{prefix}{field.key}` | {values} | {default} | {meaning} |"
+        yield from _rows(field.fields, f"{prefix}{field.key}{'[]' if field.kind == 'list' else '.*'}.")
+
+
+def node_reference() -> str:
+    lines = ["# Nodes", "", "`python3 build.py docs` writes this page from the declarations in `lite/nodes/`."]
+    for spec in node_specs():
+        inputs = "any number" if spec.variadic else ", ".join(spec.inputs) or "none"
+        ports = f"Type `{spec.kind}`. Inputs: {inputs}. Outputs: {', '.join(spec.outputs)}."
+        ports += f" It needs the [capability](capabilities.md) `{spec.capability}`." * bool(spec.capability)
+        lines += ["", f"## {spec.title}", "", spec.help, "", ports, ""]
+        lines += ["| Setting | Values | Default | Meaning |", "|---|---|---|---|", *_rows(spec.fields)]
+    return "\n".join(lines) + "\n"
+
+
+def formula_reference() -> str:
+    """The page's own introduction, and then the functions."""
+    lines = [(DOCS / "formulas.md").read_text("utf-8").partition("\n## Functions")[0], "## Functions", ""]
+    lines.append("A null argument gives null, unless the entry says otherwise. An argument with ? may be left out.")
+    for group, functions in GROUPS.items():
+        lines += ["", f"| {group} | |", "|---|---|"]
+        lines += [f"| `{name}{function.usage}` | {function.help} |" for name, function in functions.items()]
+    return "\n".join(lines) + "\n"
+
+
+GENERATED = {"nodes.md": node_reference, "formulas.md": formula_reference, "polars.md": coverage_page}
+
+
+if __name__ == "__main__":
+    for name, page in GENERATED.items():
+        (DOCS / name).write_text(page(), "utf-8")
+    take_pictures(DOCS)

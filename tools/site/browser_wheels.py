@@ -1,0 +1,66 @@
+"""The wheels of wheels/: those of our locks, and any that a deployer has added."""
+
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+from tools.setup import WHEELS
+from tools.site.cache import kept
+
+# Every start needs these, so they are in the snapshot. The others wait for their first import.
+_EAGER = ("arro3_core", "arro3_io", "msgspec")
+
+
+def release(wheel: Path) -> str:
+    """Its name and version."""
+    return "-".join(wheel.name.split("-")[:2])
+
+
+def contents(wheel: Path) -> dict[str, bytes]:
+    with zipfile.ZipFile(wheel) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def top_modules(wheel: Path) -> list[str]:
+    with zipfile.ZipFile(wheel) as archive:
+        tops = {name.split("/")[0] for name in archive.namelist()}
+    return sorted({top.split(".")[0] for top in tops if "-" not in top})
+
+
+def _locked(lock: str) -> list[Path]:
+    pins = (line.split()[0].split("==") for line in (WHEELS / f"{lock}.lock").read_text().splitlines())
+    return [next(WHEELS.glob(f"{name.replace('-', '_')}-{version}-*.whl")) for name, version in pins]
+
+
+def _stripped(wheel: Path) -> Path:
+    """A platform's wheel without its compiled modules, which it can do without."""
+
+    def strip(pure: Path) -> None:
+        with zipfile.ZipFile(pure, "w") as archive:
+            for name, content in contents(wheel).items():
+                if ".so" not in Path(name).suffixes:
+                    archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+
+    return kept(f"{release(wheel)}-py3-none-any.whl", [Path(__file__).read_bytes()], strip)
+
+
+def locked_wheels() -> list[Path]:
+    return [*_locked("browser-wheels"), *map(_stripped, _locked("browser-wheels-stripped"))]
+
+
+def eager_wheels() -> list[Path]:
+    return [wheel for wheel in _locked("browser-wheels") if wheel.name.startswith(_EAGER)]
+
+
+def added_wheels() -> list[Path]:
+    ours = {wheel.name.split("-")[0] for wheel in locked_wheels()}
+    return sorted(wheel for wheel in WHEELS.glob("*.whl") if wheel.name.split("-")[0] not in ours)
+
+
+def publish_wheels(wheels: list[Path], folder: Path) -> None:
+    """A deployer's own, with a list that says which modules each has."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for wheel in wheels:
+        shutil.copy(wheel, folder)
+    (folder / "index.json").write_text(json.dumps({wheel.name: top_modules(wheel) for wheel in wheels}), "utf-8")
