@@ -3,7 +3,7 @@
 from typing import Any as _Any
 
 from lite import errors
-from lite.api.calls.recipes import lacking as _lacking
+from lite.api.calls.recipes import unknown_name_error as _lacking
 from lite.api.code import run_code
 from lite.api.expressions import selectors
 from lite.api.expressions.expr import Expr

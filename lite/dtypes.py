@@ -198,7 +198,7 @@ def is_temporal(dtype: _Type) -> bool:
     return dtype in (Date, Time) or isinstance(dtype, Datetime | Duration)
 
 
-def is_moment(dtype: DataType) -> bool:
+def is_date_or_datetime(dtype: DataType) -> bool:
     """Whether it has a place on the calendar."""
     return dtype == Date or isinstance(dtype, Datetime)
 

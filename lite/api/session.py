@@ -83,7 +83,7 @@ class Run:
         self.subflows: Mapping[str, Any] = {}
         # The node of the outermost flow that is at work, and what the node that is being bound has to say.
         self.node: str | None = None
-        self.remarks: list[Notice] = []
+        self.bind_notices: list[Notice] = []
         self.is_virtual_table = False
 
     def discard_writes(self) -> None:

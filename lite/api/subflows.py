@@ -15,7 +15,7 @@ from lite.api.frames.writing import PathLike
 from lite.api.io.constructors import from_anything
 from lite.errors import LimitError, LiteError, MissingInputError, NotFetchedError, did_you_mean
 
-MOST_RUNS = 1_000
+MAX_RUNS = 1_000
 
 
 class Subflow(Protocol):
@@ -65,9 +65,9 @@ def run_flow(
             raise MissingInputError(f'{flow.name} has no input "{unknown}".{did_you_mean(unknown, flow.inputs)}')
         if each_row is None:
             return {name: frame._copy() for name, frame in flow.run(fixed, given, run.delivers).items()}
-        rows = lazy_frame(each_row).head(MOST_RUNS + 1).to_dicts()
-        if len(rows) > MOST_RUNS:
-            raise LimitError(f"{flow.name} would run more than {MOST_RUNS:,} times, which is the limit.")
+        rows = lazy_frame(each_row).head(MAX_RUNS + 1).to_dicts()
+        if len(rows) > MAX_RUNS:
+            raise LimitError(f"{flow.name} would run more than {MAX_RUNS:,} times, which is the limit.")
         shared = {name: from_anything(frame).cache() for name, frame in given.items()} if len(rows) > 1 else given
         schema = each_row.schema
 

@@ -82,11 +82,11 @@ class Rename:
     def _in_name(self, text: str, use: Use, parameters: dict[str, Any]) -> str:
         with suppress(ParameterError):
             if names := self._names(tuple(part.strip() for part in fill_text(text, parameters).split(".")), use):
-                return literally(".".join(names[0]))
+                return escape_parameters(".".join(names[0]))
         return text
 
 
-def literally(name: str) -> str:
+def escape_parameters(name: str) -> str:
     """As a setting must hold it, so that no part of it is taken for a parameter."""
     return REFERENCE.sub(lambda found: f"${found[0]}", name)
 

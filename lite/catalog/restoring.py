@@ -20,7 +20,7 @@ from lite.formats.common import digest_of
 from lite.notices import counted
 from lite.runtime.contracts import Blob
 
-Keeping = Literal["both", "mine", "backup"]
+ConflictChoice = Literal["both", "mine", "backup"]
 _Files = dict[str, Blob]
 _Thing = TypeVar("_Thing")
 
@@ -37,7 +37,9 @@ class BackupItem(Struct):
     copy: str = ""
 
 
-def restore(catalog: Catalog, backup: Mapping[str, Blob], choices: Mapping[str, Keeping] | None) -> list[BackupItem]:
+def restore(
+    catalog: Catalog, backup: Mapping[str, Blob], choices: Mapping[str, ConflictChoice] | None
+) -> list[BackupItem]:
     """Says what the backup holds. Given `choices` by the items' keys, it also takes that in, keeping both by default."""
     restoring = _Restoring(catalog, backup)
     schemas, tables, cursors = restoring.schemas(), restoring.tables(), restoring.cursors()
@@ -118,7 +120,7 @@ class _Restoring:
             items.append(item)
         return items
 
-    def take(self, tables: list[BackupItem], cursors: list[BackupItem], choices: Mapping[str, Keeping]) -> None:
+    def take(self, tables: list[BackupItem], cursors: list[BackupItem], choices: Mapping[str, ConflictChoice]) -> None:
         def name_for(item: BackupItem, own: str) -> str | None:
             if item.state != "differs":
                 return own if item.state == "added" else None

@@ -7,7 +7,7 @@ from lite.delta.actions import Action, Add, Remove, file_id
 from lite.delta.deletion_vectors import deleted_rows
 from lite.delta.log import DeltaLog
 from lite.delta.scan import Piece, PieceSource
-from lite.delta.schema import parse_schema, roomy
+from lite.delta.schema import parse_schema, widest_types
 from lite.delta.snapshot import TRACKS_CHANGES, Snapshot, is_on, replay
 from lite.delta.transaction import CHANGE_TYPE, COMMIT_TIMESTAMP, COMMIT_VERSION
 from lite.delta.widening import widened_in
@@ -88,7 +88,7 @@ def _pieces(log: DeltaLog, latest: Snapshot, after: int) -> Iterator[Piece]:
         removes = any(piece.constants.get(CHANGE_TYPE) == "delete" for piece in pieces)
         for source in [snapshot, *([before] if before and removes else [])] if pieces else ():
             is_within = all(
-                dtype == dtypes.Null or latest.schema.get(name) in (dtype, roomy(dtype))
+                dtype == dtypes.Null or latest.schema.get(name) in (dtype, widest_types(dtype))
                 for name, dtype in parse_schema(source.metadata.schema_string).items()
             )
             if not is_within and (widened := _widened_after(log, source, latest)):

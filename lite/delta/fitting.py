@@ -45,8 +45,8 @@ def column_notices(table: Schema, given: Schema, adds_rows: bool = True) -> list
 
 
 def check_unique(engine: Engine, rows: Scratch, keys: Sequence[str], whose: str = "The input") -> None:
-    held = ", ".join(rows.held[key] for key in keys)
-    shown = ", ".join(f"coalesce({readable(rows.held[key], rows.schema[key])}, 'null')" for key in keys)
+    held = ", ".join(rows.sql_names[key] for key in keys)
+    shown = ", ".join(f"coalesce({readable(rows.sql_names[key], rows.schema[key])}, 'null')" for key in keys)
     sql = f"SELECT count(*), {shown} FROM {rows.table} GROUP BY {held} HAVING count(*) > 1 ORDER BY min(rowid) LIMIT 1"
     for count, *values in rows_of(engine.database.batches(sql)):
         key = ", ".join(f"{name} = {value}" for name, value in zip(keys, values, strict=True))

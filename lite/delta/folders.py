@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Protocol
 from uuid import uuid4
 
-from lite.formats.files.file_tree import Tree
+from lite.formats.files.file_tree import FileTree
 from lite.formats.writing import Outbox
 from lite.runtime.contracts import Blob
 from lite.runtime.staging import StagedStore
@@ -53,7 +53,7 @@ class StoreFolder:
 
 
 class UserFolder:
-    def __init__(self, tree: Tree, outbox: Outbox, root: str) -> None:
+    def __init__(self, tree: FileTree, outbox: Outbox, root: str) -> None:
         self._tree = tree
         self._outbox = outbox
         self._root = PurePosixPath(root)
@@ -73,7 +73,7 @@ class UserFolder:
         self._outbox.created[str(self._root / path)] = blob
 
 
-def find_table(tree: Tree, path: str) -> str | None:
+def find_table(tree: FileTree, path: str) -> str | None:
     """The folder at `path`, or its only subfolder, if that is a Delta table. A zip often wraps one."""
     entry = tree.entry(path)
     if entry is None or not entry.is_folder:

@@ -86,6 +86,6 @@ def compare(old: tuple[DeltaLog, Snapshot], new: tuple[DeltaLog, Snapshot], keys
         f"SELECT t.*, 'update_preimage' FROM {t.table} t JOIN {s.table} s ON {on} WHERE {changed}",
         f"SELECT s.*, 'update_postimage' FROM {t.table} t JOIN {s.table} s ON {on} WHERE {changed}",
     ]
-    order = ", ".join(t.held[key] for key in keys)
+    order = ", ".join(t.sql_names[key] for key in keys)
     sql = f"FROM ({' UNION ALL '.join(kinds)}) ORDER BY {order}, kind DESC"
     return Scratch.of_query(engine, schema | {CHANGE_TYPE: dtypes.String}, sql).plan

@@ -27,12 +27,12 @@ def delete_where(log: DeltaLog, latest: Snapshot, matching: Callable[[Plan], Pla
     transaction = Transaction(log, latest, "DELETE", predicate=described)
 
     def change_of(t: Scratch) -> Change:
-        items = ", ".join(t.held[name] for name in latest.schema)
+        items = ", ".join(t.sql_names[name] for name in latest.schema)
         numbered = Scratch.of_query(
             log.engine, latest.schema | {ROW: dtypes.Int64}, f"SELECT {items}, rowid FROM {t.table}"
         )
         hits = Scratch.of_plan(log.engine, Select((matching(numbered.plan),), (Col(ROW),)))
-        return Change(hits, f"t.rowid = s.{hits.held[ROW]}", "TRUE", None)
+        return Change(hits, f"t.rowid = s.{hits.sql_names[ROW]}", "TRUE", None)
 
     deleted = transaction.counts["numDeletedRows"] = rewrite(transaction, list(latest.files.values()), change_of)
     transaction.commit()
@@ -53,7 +53,7 @@ def optimize(log: DeltaLog, latest: Snapshot, cluster_by: Sequence[str]) -> tupl
         for group in [files] if cluster_by else in_groups(files, FILE_ROWS):
             if cluster_by or len(group) > 1 or group[0].deletion_vector:
                 t = load(transaction, group, latest.schema)
-                sql = f"SELECT * EXCLUDE ({t.held[FILE]}) FROM {t.table} ORDER BY {_order([t.held[c] for c in cluster_by])}"
+                sql = f"SELECT * EXCLUDE ({t.sql_names[FILE]}) FROM {t.table} ORDER BY {_order([t.sql_names[c] for c in cluster_by])}"
                 transaction.remove(group, data_change=False)
                 transaction.add_rows(Scratch.of_query(log.engine, latest.schema, sql).plan, data_change=False)
     return len(latest.files), len(transaction.commit().files)

@@ -21,7 +21,7 @@ def _candidates(transaction: Transaction, s: Scratch, keys: Sequence[str]) -> li
     assert before
     bounds = []
     for key in (key for key in keys if key in before.schema and not dtypes.is_nested(s.schema[key])):
-        held = s.held[key]
+        held = s.sql_names[key]
         sql = f"SELECT CAST(min({held}) AS VARCHAR), CAST(max({held}) AS VARCHAR), count(*) - count({held}) FROM {s.table}"
         ((least, greatest, nulls),) = rows_of(database.batches(sql))
         if least is None and not nulls:
@@ -45,7 +45,7 @@ def merge(transaction: Transaction, plan: Plan, given: Sequence[str], keys: Sequ
         stored = load(transaction, candidates, key_schema)
         on = same_keys(stored, s, keys)
         holding = (
-            f"SELECT DISTINCT t.{stored.held[FILE]} FROM {stored.table} t SEMI JOIN {s.table} s ON {on} ORDER BY 1"
+            f"SELECT DISTINCT t.{stored.sql_names[FILE]} FROM {stored.table} t SEMI JOIN {s.table} s ON {on} ORDER BY 1"
         )
         files = [candidates[number] for (number,) in rows_of(engine.database.batches(holding))]
         updated = [name for name in given if name not in keys]
@@ -55,7 +55,7 @@ def merge(transaction: Transaction, plan: Plan, given: Sequence[str], keys: Sequ
                 return Change(s, same_keys(t, s, keys), "TRUE", None)
             # A matched row with no difference is no update.
             return Change(
-                s, same_keys(t, s, keys), differ(t, s, updated), {name: f"s.{s.held[name]}" for name in updated}
+                s, same_keys(t, s, keys), differ(t, s, updated), {name: f"s.{s.sql_names[name]}" for name in updated}
             )
 
         transaction.counts["numTargetRowsDeleted" if mode == "delete" else "numTargetRowsUpdated"] = rewrite(

@@ -18,7 +18,7 @@ def checked_for_nulls(log: DeltaLog, plan: Plan, schema_string: str) -> Plan:
     if not any(any(_in_field(field, "", "")) for field in fields):
         return plan
     rows = Scratch.of_plan(log.engine, plan)
-    breaches = [each for field in fields for each in _in_field(field, rows.held[field["name"]], field["name"])]
+    breaches = [each for field in fields for each in _in_field(field, rows.sql_names[field["name"]], field["name"])]
     tests = ", ".join(f"bool_or({test})" for _, test in breaches)
     with log.engine.working():
         (found,) = rows_of(log.engine.database.batches(f"SELECT {tests} FROM {rows.table}"))

@@ -38,11 +38,11 @@ def load(transaction: Transaction, files: Sequence[Add], schema: Schema) -> Scra
 
 def same_keys(t: Scratch, s: Scratch, keys: Sequence[str]) -> str:
     """Null keys match each other, so that loading twice is harmless."""
-    return " AND ".join(f"t.{t.held[key]} IS NOT DISTINCT FROM s.{s.held[key]}" for key in keys)
+    return " AND ".join(f"t.{t.sql_names[key]} IS NOT DISTINCT FROM s.{s.sql_names[key]}" for key in keys)
 
 
 def differ(t: Scratch, s: Scratch, columns: Sequence[str]) -> str:
-    return f"({' OR '.join(f't.{t.held[name]} IS DISTINCT FROM s.{s.held[name]}' for name in columns) or 'FALSE'})"
+    return f"({' OR '.join(f't.{t.sql_names[name]} IS DISTINCT FROM s.{s.sql_names[name]}' for name in columns) or 'FALSE'})"
 
 
 def in_groups(files: Sequence[Add], most_rows: int = 2 * FILE_ROWS) -> Iterator[list[Add]]:
@@ -67,17 +67,17 @@ def rewrite(transaction: Transaction, files: Sequence[Add], change_of: Callable[
         joined = f"{t.table} t LEFT JOIN {change.beside.table} s ON {change.on}"
         affected = f"coalesce(s.rowid IS NOT NULL AND {change.affected}, FALSE)"
         with engine.working():
-            counting = f"SELECT t.{t.held[FILE]}, count(*) FROM {joined} WHERE {affected} GROUP BY ALL"
+            counting = f"SELECT t.{t.sql_names[FILE]}, count(*) FROM {joined} WHERE {affected} GROUP BY ALL"
             hits = dict(rows_of(engine.database.batches(counting)))
         if not hits:
             continue
         changed += sum(hits.values())
-        old = [f"t.{t.held[name]}" for name in schema]
+        old = [f"t.{t.sql_names[name]}" for name in schema]
         new = [(change.values or {}).get(name, sql) for name, sql in zip(schema, old, strict=True)]
         kept = ", ".join(
             a if a == b else f"CASE WHEN {affected} THEN {b} ELSE {a} END" for a, b in zip(old, new, strict=True)
         )
-        wanted = f"t.{t.held[FILE]} IN ({', '.join(map(str, hits))})" + (
+        wanted = f"t.{t.sql_names[FILE]} IN ({', '.join(map(str, hits))})" + (
             f" AND NOT {affected}" if change.values is None else ""
         )
         transaction.remove(group[number] for number in sorted(hits))

@@ -121,7 +121,7 @@ def write_versions(transaction: Transaction, plan: Plan, given: Schema, options:
 
     s = Scratch.of_plan(engine, fitted(plan, given, schema))
     if empty := next(
-        (key for key in layout.keys if one(f"SELECT count(*) - count({s.held[key]}) FROM {s.table}")), None
+        (key for key in layout.keys if one(f"SELECT count(*) - count({s.sql_names[key]}) FROM {s.table}")), None
     ):
         raise DataError(f'The key "{empty}" is null in some rows, and an SCD2 key may not be.')
     check_unique(engine, s, layout.keys)
@@ -133,7 +133,7 @@ def write_versions(transaction: Transaction, plan: Plan, given: Schema, options:
         t = load(
             transaction, files, {column: schema[column] for column in [*layout.keys, *compared, layout.is_current]}
         )
-        current, on = f"(FROM {t.table} WHERE {t.held[layout.is_current]}) t", same_keys(t, s, layout.keys)
+        current, on = f"(FROM {t.table} WHERE {t.sql_names[layout.is_current]}) t", same_keys(t, s, layout.keys)
         # An empty input is more often a failed export than an empty world.
         closes_absent = options.scd2_full_snapshot and one(f"SELECT count(*) FROM {s.table}") > 0
         is_over = f"CASE WHEN s.rowid IS NULL THEN {closes_absent} ELSE {differ(t, s, compared)} END"
@@ -141,20 +141,22 @@ def write_versions(transaction: Transaction, plan: Plan, given: Schema, options:
             engine, t.schema, f"SELECT t.* FROM {current} LEFT JOIN {s.table} s ON {on} WHERE {is_over}"
         )
         holding = rows_of(
-            engine.database.batches(f"SELECT DISTINCT {closing.held[FILE]} FROM {closing.table} ORDER BY 1")
+            engine.database.batches(f"SELECT DISTINCT {closing.sql_names[FILE]} FROM {closing.table} ORDER BY 1")
         )
 
         def close(rows: Scratch) -> Change:
             ends = {layout.valid_to: now, layout.is_current: "FALSE"}
-            return Change(closing, same_keys(rows, closing, layout.keys), f"t.{rows.held[layout.is_current]}", ends)
+            return Change(
+                closing, same_keys(rows, closing, layout.keys), f"t.{rows.sql_names[layout.is_current]}", ends
+            )
 
         transaction.counts["numTargetRowsUpdated"] = rewrite(
             transaction, [files[number] for (number,) in holding], close
         )
-        opened += f" LEFT JOIN {current} ON {on} WHERE t.{t.held[FILE]} IS NULL OR {differ(t, s, compared)}"
-    key = surrogate_key([(f"s.{s.held[key]}", schema[key]) for key in layout.keys], transaction.instant)
+        opened += f" LEFT JOIN {current} ON {on} WHERE t.{t.sql_names[FILE]} IS NULL OR {differ(t, s, compared)}"
+    key = surrogate_key([(f"s.{s.sql_names[key]}", schema[key]) for key in layout.keys], transaction.instant)
     made = {layout.surrogate_key: key, layout.valid_from: now, layout.is_current: "TRUE"}
-    items = ", ".join(made.get(column, f"s.{s.held[column]}") for column in schema)
+    items = ", ".join(made.get(column, f"s.{s.sql_names[column]}") for column in schema)
     transaction.counts["numTargetRowsInserted"] = insert(transaction, f"SELECT {items} FROM {opened} ORDER BY s.rowid")
     return layout, Select((s.plan,), tuple(map(Col, given)))
 

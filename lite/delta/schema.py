@@ -48,7 +48,7 @@ def stored_as(dtype: DataType) -> DataType:
     return dtypes.map_leaves(dtype, leaf)
 
 
-def roomy(dtype: DataType) -> DataType:
+def widest_types(dtype: DataType) -> DataType:
     """The nearest type that holds whatever another writer may put in the stored one."""
 
     def leaf(inner: DataType) -> DataType:
@@ -75,7 +75,7 @@ def schema_string(schema: Schema, earlier: Mapping[str, dict[str, Any]]) -> str:
     return _spelled(fields)
 
 
-def renoted(fields: Mapping[str, dict[str, Any]], types: Schema) -> str:
+def with_type_metadata(fields: Mapping[str, dict[str, Any]], types: Schema) -> str:
     """The schema string with other notes for these columns, which stay stored as they are."""
     return _spelled([_noted(field, types[name]) if name in types else field for name, field in fields.items()])
 

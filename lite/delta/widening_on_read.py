@@ -9,7 +9,7 @@ from arro3.core import Array, DataType as ArrowType
 from lite import dtypes
 from lite.delta.actions import Add, Cdc
 from lite.delta.folders import is_ours
-from lite.delta.schema import OUR_TYPE, renoted, roomy, stored_as
+from lite.delta.schema import OUR_TYPE, stored_as, widest_types, with_type_metadata
 from lite.delta.snapshot import Snapshot
 from lite.dtypes import DataType
 from lite.engine.arrow import arrow_type
@@ -42,11 +42,11 @@ def with_true_types(
         return verdicts[key]
 
     outgrown = {
-        name: roomy(dtype)
+        name: widest_types(dtype)
         for name, dtype in snapshot.schema.items()
-        if roomy(dtype) != dtype and any(outgrows(file, name) for file in foreign)
+        if widest_types(dtype) != dtype and any(outgrows(file, name) for file in foreign)
     }
-    return replace(snapshot, corrected=renoted(snapshot.fields, outgrown)) if outgrown else snapshot
+    return replace(snapshot, corrected=with_type_metadata(snapshot.fields, outgrown)) if outgrown else snapshot
 
 
 def _file_fits(file: File, name: str, dtype: DataType) -> bool:

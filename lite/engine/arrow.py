@@ -11,7 +11,7 @@ from arro3.core import Array, DataType as ArrowType, Field, RecordBatch, RecordB
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Schema, Struct, TimeUnit
 from lite.errors import UnsupportedError
-from lite.sql.types import held_as
+from lite.sql.types import storage_type
 
 _SIMPLE: list[tuple[DataType, ArrowType, str]] = [
     (dtypes.Int8, ArrowType.int8(), "c"),
@@ -133,9 +133,9 @@ def _in_utc(dtype: DataType) -> DataType:
     return dtypes.map_leaves(dtype, leaf)
 
 
-def to_held(array: Array, dtype: DataType) -> Array:
+def to_storage(array: Array, dtype: DataType) -> Array:
     """An array of anyone's making, as DuckDB must be given it."""
-    held = _through(array, without_null(dtype), held_as(dtype))
+    held = _through(array, without_null(dtype), storage_type(dtype))
     # An arro3 cast gives null for what does not fit.
     if held.null_count > array.null_count and _counts_its_nulls(array):
         raise UnsupportedError(f"A value is out of the range of {dtype}.")
@@ -149,7 +149,7 @@ def _counts_its_nulls(array: Array) -> bool:
     return not schema.dictionary and schema.format not in (b"n", b"+r")
 
 
-def from_held(array: Array, dtype: DataType) -> Array:
+def from_storage(array: Array, dtype: DataType) -> Array:
     dtype = without_null(dtype)
     return _through(array, _in_utc(dtype), dtype)
 
@@ -163,7 +163,7 @@ def restored(schema: Schema, held: Iterable[RecordBatch]) -> Iterator[RecordBatc
     """DuckDB's batches under their real names and types."""
     target = arrow_schema({name: without_null(dtype) for name, dtype in schema.items()})
     for batch in held:
-        yield RecordBatch(list(map(from_held, batch.columns, schema.values())), schema=target)
+        yield RecordBatch(list(map(from_storage, batch.columns, schema.values())), schema=target)
 
 
 @contextmanager

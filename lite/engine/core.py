@@ -13,7 +13,7 @@ from lite.engine.arrow import dtype_of, restored, rows_of
 from lite.engine.cache import Rows, TableCache
 from lite.engine.failures import explain
 from lite.engine.predicate_pushdown import bounds_on
-from lite.engine.projection_pushdown import needed_columns, stand_in
+from lite.engine.projection_pushdown import needed_columns, placeholder_table
 from lite.engine.source import Source
 from lite.errors import LiteError, OutOfMemoryError
 from lite.plan.relations import Distinct, GroupBy, Guarded, Join, Plan, first_origins, origins, walk
@@ -186,7 +186,7 @@ class Engine:
     ) -> Source:
         if not source.can_skip or self.cache.holds(source, needed):
             return source
-        others = {other: stand_in(self._empty_path, other, number) for number, other in enumerate(sources)}
+        others = {other: placeholder_table(self._empty_path, other, number) for number, other in enumerate(sources)}
         return source.narrowed(bounds_on(self.database, source, lambda rows: statement(others | {source: rows})))
 
     def _describe_query(self, sql: str) -> list[ResultColumn]:

@@ -29,7 +29,7 @@ class _ComputedOnce(Source):
         return max([0, *(source.bytes_of(list(source.schema)) for source in self._sources)])
 
     def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
-        rows = rows_as({name: self.held[name] for name in columns})
+        rows = rows_as({name: self.sql_names[name] for name in columns})
         self._engine.execute(f"CREATE TABLE {table} AS", self._plan, rows, everything=False)
         self._is_proven = True
         if (proven := dict(self._engine.bind(self._plan).schema)) != self.schema:

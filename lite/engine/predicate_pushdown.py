@@ -59,12 +59,12 @@ def bounds_on(database: Database, source: Source, statement: Callable[[Rows], st
     extremes = {name: found for name, dtype in source.schema.items() if (found := _extremes(dtype))}
     table = new_table_name()
     columns = [
-        f"unnest(CAST([{', '.join(f'CAST({v} AS VARCHAR)' for v in found)}, NULL] AS {sql_type(source.schema[name])}[])) AS {source.held[name]}"
+        f"unnest(CAST([{', '.join(f'CAST({v} AS VARCHAR)' for v in found)}, NULL] AS {sql_type(source.schema[name])}[])) AS {source.sql_names[name]}"
         for name, found in extremes.items()
     ]
     # Nothing can be assumed of a volatile value, so nothing is derived from the other columns.
     others = [
-        f"CASE WHEN random() < 0 THEN {null_of(dtype)} END AS {source.held[name]}"
+        f"CASE WHEN random() < 0 THEN {null_of(dtype)} END AS {source.sql_names[name]}"
         for name, dtype in source.schema.items()
         if name not in extremes
     ]
@@ -77,6 +77,6 @@ def bounds_on(database: Database, source: Source, statement: Callable[[Rows], st
         plan = optimized(database, sql.replace(NUMBERING, "0"))
     finally:
         database.execute(f"DROP TABLE {table}")
-    names = {held: name for name, held in source.held.items()}
+    names = {held: name for name, held in source.sql_names.items()}
     scans = [list(_bounds(filters, names)) for root in json.loads(plan) for filters in _scans(root, table)]
     return [[]] if not scans or "EMPTY_RESULT" in plan else scans

@@ -23,7 +23,7 @@ class Scratch(Source):
     @classmethod
     def of_plan(cls, engine: Engine, plan: Plan) -> "Scratch":
         scratch = cls(engine, engine.schema(plan))
-        engine.execute(f"CREATE TABLE {scratch.table} AS", plan, rows_as(scratch.held))
+        engine.execute(f"CREATE TABLE {scratch.table} AS", plan, rows_as(scratch.sql_names))
         return scratch
 
     @classmethod
@@ -31,7 +31,7 @@ class Scratch(Source):
         scratch = cls(engine, schema)
         with engine.working():
             engine.database.execute(
-                f"CREATE TABLE {scratch.table} AS FROM ({sql}) q({', '.join(scratch.held.values())})"
+                f"CREATE TABLE {scratch.table} AS FROM ({sql}) q({', '.join(scratch.sql_names.values())})"
             )
         return scratch
 

@@ -10,11 +10,11 @@ from arro3.core import Array, DataType as ArrowType, RecordBatch
 
 from lite import dtypes
 from lite.dtypes import DataType
-from lite.engine.arrow import to_held
+from lite.engine.arrow import to_storage
 from lite.errors import DataError, LimitError
 from lite.notices import Notice
 from lite.runtime.contracts import Database
-from lite.sql.compiler import held_name
+from lite.sql.compiler import sql_name
 from lite.sql.types import sql_type
 
 MAX_COLUMNS = 5_000
@@ -30,7 +30,7 @@ class Bound(NamedTuple):
 
 
 class Source(ABC):
-    """Its SQL has a column `held_name(position)` for each column asked for. `name` is how messages refer to it."""
+    """Its SQL has a column `sql_name(position)` for each column asked for. `name` is how messages refer to it."""
 
     # If not, all its columns are loaded at once, since a second load would give other rows.
     is_repeatable = True
@@ -43,7 +43,7 @@ class Source(ABC):
             raise DataError(f"A column's name cannot hold a NUL character, as {odd!r} of {name} does.")
         self.name = name
         self.schema = schema
-        self.held = {column: held_name(position) for position, column in enumerate(schema)}
+        self.sql_names = {column: sql_name(position) for position, column in enumerate(schema)}
 
     @property
     def notices(self) -> list[Notice]:
@@ -108,7 +108,9 @@ class ArrowSource(Source):
         return self.height * sum(bytes_per_value(self.schema[column]) for column in columns)
 
     def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
-        fill_table(database, table, {self.held[name]: self.schema[name] for name in columns}, self.batches(columns))
+        fill_table(
+            database, table, {self.sql_names[name]: self.schema[name] for name in columns}, self.batches(columns)
+        )
 
 
 class MemorySource(ArrowSource):
@@ -135,7 +137,7 @@ def new_table_name() -> str:
 def fill_table(database: Database, table: str, schema: dict[str, DataType], batches: Iterable[RecordBatch]) -> None:
     database.execute(f"CREATE TABLE {table} ({', '.join(f'{name} {sql_type(t)}' for name, t in schema.items())})")
     for batch in chain.from_iterable(map(_pieces, batches)):
-        held = map(to_held, batch.columns, schema.values())
+        held = map(to_storage, batch.columns, schema.values())
         database.insert(table, RecordBatch.from_pydict(dict(zip(schema, held, strict=True))))
 
 

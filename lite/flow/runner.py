@@ -48,7 +48,7 @@ class RunResult(Generic[T]):
 
 
 @contextmanager
-def blaming(node_id: str) -> Iterator[None]:
+def attributing_errors_to(node_id: str) -> Iterator[None]:
     try:
         try:
             yield
@@ -82,7 +82,7 @@ class Runner:
 
     def node(self, node_id: str) -> Node:
         if node_id not in self._built:
-            with blaming(node_id):
+            with attributing_errors_to(node_id):
                 self._built[node_id] = build_node(self._nodes[node_id], self._run.parameters)
         return self._built[node_id]
 
@@ -109,13 +109,13 @@ class Runner:
     def as_sql(self, node_id: str, output: str = MAIN) -> str:
         frame = self.frame(node_id, output)
         typed = (each for each in self._leading_to([node_id]) if isinstance(self.node(each), Cells))
-        with blaming(node_id):
+        with attributing_errors_to(node_id):
             return frame.to_sql([source for each in typed for source in self.step(each).sources])
 
     def is_sampled(self, node_id: str | None = None) -> bool:
         """Whether the node's rows, or those of any, come from only a sample of their source."""
         steps = (self._steps.get(each) for each in (self._leading_to([node_id]) if node_id else self.order))
-        return any(isinstance(step, Step) and SAMPLED in step.remarks for step in steps)
+        return any(isinstance(step, Step) and SAMPLED in step.bind_notices for step in steps)
 
     def _leading_to(self, targets: Collection[str]) -> list[str]:
         if absent := [target for target in targets if target not in self._nodes]:
@@ -136,15 +136,15 @@ class Runner:
             except LiteError:
                 continue
 
-    def turn_to(self, node_id: str) -> None:
+    def set_current_node(self, node_id: str) -> None:
         """What a node sends to a host may fail later, and must then name it."""
         self._run.node = self._run.node if self._run.flows else node_id
 
     def _bind(self, node_id: str) -> None:
         try:
-            with blaming(node_id):
+            with attributing_errors_to(node_id):
                 self.require([node_id])
-                self.turn_to(node_id)
+                self.set_current_node(node_id)
                 node, described = self.node(node_id), self._nodes[node_id]
                 inputs = self._inputs(described, node)
                 key = self._key(described, node, inputs)
@@ -165,7 +165,7 @@ class Runner:
         return settings, used, *(frame and frame.plan for frame in inputs), None if is_pure else self._workspace
 
     def _applied(self, node: Node, inputs: list[LazyFrame | None], caches: bool) -> Step:
-        self._run.remarks = []
+        self._run.bind_notices = []
         made = node.apply(*inputs)
         frames = made if isinstance(made, dict) else {MAIN: made}
         for frame in frames.values():
@@ -173,7 +173,7 @@ class Runner:
         sources = sources_read(frames[MAIN].plan, done={frame.plan for frame in inputs if frame})
         if caches and any(inputs) and not isinstance(node, OutputNode):
             frames[MAIN] = frames[MAIN].cache()
-        return Step(node, inputs, frames, sources, self._run.remarks)
+        return Step(node, inputs, frames, sources, self._run.bind_notices)
 
     def _inputs(self, described: FlowNode, node: Node) -> list[LazyFrame | None]:
         declared, ports, names = node.declared, described.ports, node.ports()[0]
@@ -192,7 +192,7 @@ class Runner:
     def computing(self, node_id: str) -> Iterator[None]:
         """One query computes a whole chain of nodes, so a failure is traced back to the first that shows it."""
         try:
-            with blaming(node_id):
+            with attributing_errors_to(node_id):
                 yield
         except LiteError as error:
             raise self._fitted(self._first_fault(error, node_id)) from None
@@ -261,19 +261,19 @@ class Runner:
         # After the ends, so that each file has been parsed once, for all the columns that the flow needs.
         for node_id in order:
             with self.computing(node_id):
-                self.step(node_id).examine()
+                self.step(node_id).compute_row_notices()
         if not targets and not self._run.flows:
             self._run.move_cursors()
         # A file's notices are complete only once it has been read.
         result.notices[:0] = [_at(node_id, notice) for node_id in order for notice in self.step(node_id).notices]
         return result
 
-    def rehearse(self) -> RunResult[LazyFrame]:
+    def dry_run(self) -> RunResult[LazyFrame]:
         """The tables that a run would hand over. Nothing acts."""
         result: RunResult[LazyFrame] = RunResult()
         for node_id in self.order:
             if isinstance(self.node(node_id), ExternalOutput):
-                with blaming(node_id):
+                with attributing_errors_to(node_id):
                     self._finish(node_id, self.step(node_id), lambda _, frame: frame, result)
         return result
 
@@ -285,7 +285,7 @@ class Runner:
             yield node_id
             is_read = step.node.tables_written() and any(self.node(later).tables_read() for later in order[place + 1 :])
             if is_read and isinstance(step.node, OutputNode):
-                with blaming(node_id):
+                with attributing_errors_to(node_id):
                     step.node.deliver(next(iter(step.inputs), None))
 
     def _run_order(self, targets: Collection[str] | None) -> tuple[list[str], set[str]]:
@@ -299,7 +299,7 @@ class Runner:
         if not isinstance(step.node, OutputNode):
             result.summaries[node_id] = counted(self._engine.check(step.frames[MAIN].plan), "row")
             return
-        self.turn_to(node_id)
+        self.set_current_node(node_id)
         delivery = step.node.deliver(next(iter(step.inputs), None))
         if delivery.result:  # in a copy, since the memory may hand the step to a later preview
             self._steps[node_id] = dataclasses.replace(step, frames=step.frames | {MAIN: delivery.result})
@@ -315,7 +315,7 @@ class Runner:
         needs = {node_id: list(self._needs[node_id]) for node_id in nodes}
         read, written = {}, {}
         for node_id, node in nodes.items():
-            with blaming(node_id):
+            with attributing_errors_to(node_id):
                 read[node_id] = {name.rpartition(".")[2].strip().lower() for name in node.tables_read()}
                 written[node_id] = {name.rpartition(".")[2].strip().lower() for name in node.tables_written()}
         for reader in filter(read.get, nodes):

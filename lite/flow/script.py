@@ -15,7 +15,7 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Run
 from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.printing import LINE_BREAK, Printer, indented, parts_of
-from lite.flow.runner import Runner, blaming
+from lite.flow.runner import Runner, attributing_errors_to
 from lite.flow.sharing import with_subflows
 from lite.flow.subflow import name_of, read_subflow
 from lite.nodes.base import MAIN, Node, OutputNode
@@ -110,7 +110,7 @@ class _Script:
             if is_source and node.caption()[:1].isalpha()
             else node.declared.kind
         )
-        with blaming(described.id):
+        with attributing_errors_to(described.id):
             call = node.call(next(iter(step.inputs), None)) if isinstance(node, OutputNode) else None
             if call and wanted and call.name == "write_catalog_table":
                 # It gives the rows that go on, which only the write can know.

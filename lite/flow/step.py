@@ -24,13 +24,13 @@ class Step:
     frames: dict[str, LazyFrame]
     # The files and tables that it is the first to read.
     sources: list[Source]
-    remarks: list[Notice]
-    findings: list[Notice] | None = None
+    bind_notices: list[Notice]
+    row_notices: list[Notice] | None = None
 
-    def examine(self) -> None:
+    def compute_row_notices(self) -> None:
         """Takes the pass over the rows that its findings need."""
-        if self.findings is None:
-            self.findings = self.node.findings(*self.inputs)
+        if self.row_notices is None:
+            self.row_notices = self.node.row_notices(*self.inputs)
 
     @property
     def holds_rows(self) -> bool:
@@ -47,8 +47,8 @@ class Step:
         return [
             *self.node.notices(self.frames[MAIN]),
             *(self._fitted(notice, of_source=True) for source in self.sources for notice in source.notices),
-            *(self._fitted(notice, of_source=False) for notice in self.remarks),
-            *(self.findings or ()),
+            *(self._fitted(notice, of_source=False) for notice in self.bind_notices),
+            *(self.row_notices or ()),
         ]
 
     def _fitted(self, notice: Notice, of_source: bool) -> Notice:

@@ -117,20 +117,22 @@ class _Subflow:
 
     def run(self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]:
         outer = self._run
-        own = self._within | {"datasets": inputs, "remarks": [], "delivers": writes}
+        own = self._within | {"datasets": inputs, "bind_notices": [], "delivers": writes}
         own |= {"trusts": lambda _: True} if self._identity and outer.trusts(self._identity) else {}
         own |= {} if writes else {"on_success": []}
         try:
             with outer.nested(parameters=resolve(self._document, parameters), **own) as run:
                 runner = Runner(self._document, run)
-                result = runner.run(lambda _, frame: frame) if writes else runner.rehearse()
+                result = runner.run(lambda _, frame: frame) if writes else runner.dry_run()
         except LiteError as error:
             error.args = (f"In {self.name}{f', node {error.node}' if error.node else ''}: {error}",)
             error.node, error.choices, error.place = None, (), None  # they are of the other flow
             raise
-        outer.remarks += [SAMPLED] * (runner.is_sampled() and SAMPLED not in outer.remarks)
+        outer.bind_notices += [SAMPLED] * (runner.is_sampled() and SAMPLED not in outer.bind_notices)
         told = (replace(each, text=f"{self.name}: {each.text}", choices=(), node=None) for each in result.notices)
-        outer.remarks += [notice for notice in told if notice not in outer.remarks and len(outer.remarks) < 20]
+        outer.bind_notices += [
+            notice for notice in told if notice not in outer.bind_notices and len(outer.bind_notices) < 20
+        ]
         return result.outputs or {
             _SUMMARY: from_dict(
                 {"flow": [self.name if self._path.startswith(SAVED_IN_PAGE) else self._path or self.name]}
@@ -145,9 +147,9 @@ def _resolve_virtual(run: Run, virtual: Virtual) -> Plan:
         document, {name: value for name, value in virtual.parameters.items() if f"${{{name}}}" in str(document.nodes)}
     )
     try:
-        remarks, runner = run.remarks, Runner(document, run)  # those of the node that reads the table
+        bind_notices, runner = run.bind_notices, Runner(document, run)  # those of the node that reads the table
         plan = runner.frame(virtual.node, virtual.output).plan
-        remarks += [SAMPLED] * runner.is_sampled()
+        bind_notices += [SAMPLED] * runner.is_sampled()
         return plan
     except LiteError as error:
         error.node, error.choices, error.place = None, (), None

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from lite.api.io.files import paths_in
 from lite.api.session import Run
 from lite.api.storage import table_plans
-from lite.api.subflows import MOST_RUNS
+from lite.api.subflows import MAX_RUNS
 from lite.catalog.index import Entry, Virtual
 from lite.delta.folders import find_table
 from lite.errors import LiteError
@@ -24,7 +24,7 @@ from lite.flow.parameters import resolve
 from lite.flow.runner import Runner
 from lite.flow.settings import build_node
 from lite.flow.subflow import name_of, read_subflow
-from lite.formats.files.file_tree import Tree
+from lite.formats.files.file_tree import FileTree
 from lite.formats.options import ReadOptions
 from lite.formats.reading.file_selection import choose_files
 from lite.formats.reading.listing import list_entries
@@ -99,7 +99,7 @@ class _Search:
         self._run = run
         # The subflows and virtual tables that led here, so that a circle ends.
         self._within = within
-        self._tree = Tree(run.engine, run.files)
+        self._tree = FileTree(run.engine, run.files)
 
     def in_flow(self, document: FlowDocument, given: Mapping[str, Any]) -> list[Reference]:
         parameters = {each.name: each.default for each in document.parameters if each.default is not None} | dict(given)
@@ -162,7 +162,7 @@ class _Search:
                 rows: list[dict[str, Any]] = []
                 with suppress(LiteError):
                     if first and columns:
-                        rows = runner.frame(first.node, first.output).head(MOST_RUNS if node.each_row else 1).to_dicts()
+                        rows = runner.frame(first.node, first.output).head(MAX_RUNS if node.each_row else 1).to_dicts()
                 for row in rows or [{}]:
                     taken = {name: row[column] for name, column in columns.items() if row.get(column) is not None}
                     yield from self._in_subflow(node.path, fixed | taken)

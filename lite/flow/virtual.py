@@ -7,7 +7,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from lite.catalog.index import Virtual
-from lite.catalog.references import literally
+from lite.catalog.references import escape_parameters
 from lite.flow.document import FlowDocument, FlowNode, Parameter, Port
 from lite.flow.graph import in_order, inputs_by_node, upstream
 from lite.flow.migration import parse_document
@@ -34,7 +34,7 @@ def as_flow(virtual: Virtual, table: str) -> FlowDocument:
     write = FlowNode(
         id=next(str(number) for number in range(1, len(taken) + 2) if str(number) not in taken),
         type="write_catalog",
-        settings={"table": literally(table), "write_mode": "virtual", "replace_virtual": True},
+        settings={"table": escape_parameters(table), "write_mode": "virtual", "replace_virtual": True},
         inputs=[Port(node=virtual.node, output=virtual.output)],
     )
     nodes = {node.id: node for node in document.nodes}

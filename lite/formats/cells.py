@@ -8,7 +8,7 @@ from lite.dtypes import DataType
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
 from lite.engine.source import ArrowSource, MemorySource, Source
-from lite.formats.record_path import Outline
+from lite.formats.record_path import DocumentOutline
 from lite.notices import Notice
 from lite.runtime.contracts import Blob, DatabaseError
 
@@ -45,7 +45,7 @@ class Edges(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Habits:
+class FormatHints:
     """What a file shows of how it spells values.
 
     With `doubts_points`, its 1.250 may mean a thousand and more. `decimal_mark` is the one that other values prove.
@@ -72,13 +72,13 @@ class Cells:
     schema: dict[str, DataType]
     samples: dict[str, list[str]] = field(default_factory=dict)
     declared: dict[str, DataType] = field(default_factory=dict)
-    habits: Habits = Habits()
+    format_hints: FormatHints = FormatHints()
     row_word: str = "row"
     found: list[Notice] = field(default_factory=list)
     detected: dict[str, str] = field(default_factory=dict)
     suggestions: dict[str, list[str]] = field(default_factory=dict)
     rejects: list[Reject] = field(default_factory=list)
-    outline: Outline | None = None
+    outline: DocumentOutline | None = None
     refusal: Notice | None = None
     total: dict[str, str] = field(default_factory=dict)
     unpacked: Blob | None = None

@@ -15,7 +15,7 @@ _OWN_ID = re.compile(r"(?i:id|uuid)|(?!request|trace|correlation|next|last|first
 
 
 @dataclass(frozen=True)
-class Outline:
+class DocumentOutline:
     """The paths to a document's lists of records, empty lists, other lists and nulls; and the key that identifies it."""
 
     filled: list[str]
@@ -25,11 +25,11 @@ class Outline:
     own_id: str | None
 
 
-def outline_of(document: dict[str, Any]) -> Outline:
+def outline_of(document: dict[str, Any]) -> DocumentOutline:
     leaves = dict(_leaves(document))
     lists = {path: value for path, value in leaves.items() if isinstance(value, list)}
     filled = [path for path, items in lists.items() if items and all(isinstance(item, dict) for item in items)]
-    return Outline(
+    return DocumentOutline(
         filled,
         empty=[path for path, items in lists.items() if not items],
         plain=[path for path, items in lists.items() if items and path not in filled],
@@ -61,7 +61,7 @@ def path_choices(paths: Iterable[str]) -> tuple[Choice, ...]:
     return tuple(Choice(f"Read {path}", ("record_path",), path) for path in paths)[:6]
 
 
-def choose_path(outlines: Sequence[Outline]) -> str | Notice:
+def choose_path(outlines: Sequence[DocumentOutline]) -> str | Notice:
     """The path to the records of all these documents, or else the question that the user must answer."""
     filled = list(dict.fromkeys(path for each in outlines for path in each.filled))
     taken = {*filled, *(path for each in outlines for path in each.plain)}

@@ -10,7 +10,7 @@ from lite.notices import Choice, Notice, counted, excerpt
 REJECT_ROWS = Choice("Send such rows to the rejects", ("bad_rows",), "reject")
 
 
-def set_aside(rejects: list[Reject], reject: Reject, options: ReadOptions, choices: Sequence[Choice] = ()) -> None:
+def reject_rows(rejects: list[Reject], reject: Reject, options: ReadOptions, choices: Sequence[Choice] = ()) -> None:
     """A malformed row fails the read, unless the user asked otherwise."""
     if options.bad_rows == "fail":
         message = f"{reject.file}, line {reject.line}: {reject.reason}. It reads {excerpt(reject.raw or '')}."

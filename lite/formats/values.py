@@ -12,7 +12,7 @@ from arro3.core import Array, Field, RecordBatch, list_array, struct_array
 
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Null, Schema, String, Struct
-from lite.engine.arrow import arrow_type, from_held, without_null
+from lite.engine.arrow import arrow_type, from_storage, without_null
 from lite.engine.source import MemorySource, check_width
 from lite.errors import DataError, LimitError
 from lite.notices import Notice, listed
@@ -151,7 +151,7 @@ def _plain(values: Sequence[Any], dtype: DataType) -> Column:
 
 def _counted(counts: Sequence[int | None], dtype: DataType) -> Column:
     array = Array(counts, arrow_type(dtypes.Int32 if dtype == dtypes.Date else dtypes.Int64))
-    return from_held(array.cast(arrow_type(Datetime())) if isinstance(dtype, Datetime) else array, dtype), dtype
+    return from_storage(array.cast(arrow_type(Datetime())) if isinstance(dtype, Datetime) else array, dtype), dtype
 
 
 def _flat(values: Sequence[Any], kinds: set[type]) -> Column | None:

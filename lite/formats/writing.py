@@ -47,11 +47,11 @@ _CODECS = {
 }
 # These end in a list of offsets. arro3 counts those in the platform's word, which in a browser wraps round at 4 GiB.
 _INDEXED = ("parquet", "ipc")
-MOST_INDEXED_BYTES = 2 * sys.maxsize + 1
+MAX_INDEXED_BYTES = 2 * sys.maxsize + 1
 _UNNAMED: dict[str, Format] = {".txt": "lines", ".db": "sqlite", ".bin": "bytes"}
 
 
-def settled(name: str, options: WriteOptions) -> WriteOptions:
+def resolved_options(name: str, options: WriteOptions) -> WriteOptions:
     """The options, with what the file's name implies filled in."""
     extension = extension_of(name)
     file_format = options.format or _UNNAMED.get(extension) or named_format(name)
@@ -98,7 +98,7 @@ class Outbox:
         self.created: dict[str, Blob] = {}
         self._elsewhere: dict[Files, Outbox] = {}
         # The sending of rows to a host.
-        self.parcels: list[Callable[[], None]] = []
+        self.outbound: list[Callable[[], None]] = []
         # The tables, of any kind, that the whole run appends to. A file cursor must not give them a row twice.
         self.appended: list[str] = []
 
@@ -111,7 +111,7 @@ class Outbox:
         return outbox
 
     def write(self, plan: Plan, path: str, options: WriteOptions) -> Written:
-        engine, options, path = self._engine, settled(path, options), normpath(path)
+        engine, options, path = self._engine, resolved_options(path, options), normpath(path)
         staged = self._staged.get(path) or _Staged(options.format)
         if staged.blob and (staged.format != options.format or (options.format in _WRITERS and not options.append)):
             raise SettingsError(f"Another node writes {path} too, so one result would be lost.")
@@ -141,7 +141,7 @@ class Outbox:
                     append_rows(write, engine, plan, file, options, old) if old else write(engine, plan, file, options)
                 )
         blob = spool.finish()
-        if options.format in _INDEXED and blob.size > MOST_INDEXED_BYTES:
+        if options.format in _INDEXED and blob.size > MAX_INDEXED_BYTES:
             raise LimitError(
                 f"{path} would be {blob.size / 1e9:.1f} GB, and a browser can write this format only up to 4.2 GB. "
                 "Compress it, write fewer rows, or write CSV or an Arrow stream."
@@ -162,8 +162,8 @@ class Outbox:
     def send(self) -> None:
         for outbox in self._elsewhere.values():
             outbox.send()
-        while self.parcels:
-            self.parcels.pop(0)()
+        while self.outbound:
+            self.outbound.pop(0)()
         for path, blob in self.created.items():
             self._files.create(path, blob)
         self.created = {}

@@ -99,7 +99,7 @@ class Node(Options):
         """About the node's own result, beyond what reading a file finds."""
         return []
 
-    def findings(self, *args: Any, **kwargs: Any) -> list[Notice]:
+    def row_notices(self, *args: Any, **kwargs: Any) -> list[Notice]:
         """What only the rows can tell, such as how many had no match. A run and a preview ask."""
         return []
 

@@ -103,7 +103,7 @@ class Check(Node, kw_only=True):
             "failed": frame.with_columns(why).filter(~all_horizontal(tests)),
         }
 
-    def findings(self, frame: LazyFrame) -> list[Notice]:
+    def row_notices(self, frame: LazyFrame) -> list[Notice]:
         rules = self._of_rows() if self.on_failure == "split" else []
         counts = count_rows(frame, [~rule.test() for rule in rules])
         nulls = [notice for rule in self.rules if rule.kind == "formula" for notice in unread(frame, rule.formula)]

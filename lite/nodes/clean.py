@@ -91,7 +91,7 @@ class Clean(SomeColumns, Node, kw_only=True):
         changed = [new for name, old in values if (new := self._cleaned(old, schema[name])) is not old]
         return frame.with_columns(*changed) if changed else frame
 
-    def findings(self, frame: LazyFrame) -> list[Notice]:
+    def row_notices(self, frame: LazyFrame) -> list[Notice]:
         found = self.skipped(frame)
         if empty := self._empty_columns(frame):
             found.append(Notice(f"Dropped {counted(len(empty), 'column')} of only nulls: {listed(empty)}."))

@@ -7,7 +7,7 @@ from lite.api.storage import table_plans
 from lite.api.storage.remote_writing import cloud_options, to_cloud
 from lite.delta.folders import find_table
 from lite.delta.options import TableOptions
-from lite.formats.files.file_tree import Tree
+from lite.formats.files.file_tree import FileTree
 from lite.nodes.base import MAIN, Action, Declaration, Delivery, OutputNode
 from lite.nodes.outside import BROWSE, CONNECTIONS, FETCH, VALIDATE, OutsideNode, offering
 from lite.nodes.read_catalog import TRACK, TRACKED
@@ -38,8 +38,8 @@ class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
         given = settings_of(self, CloudReadOptions)
         return dict(zip(self.declared.outputs, read_cloud_outputs(given.pop("path", ""), **given), strict=True))
 
-    def _tree(self) -> Tree:
-        return Tree(session.engine(), cloud_files(self))
+    def _tree(self) -> FileTree:
+        return FileTree(session.engine(), cloud_files(self))
 
     def detected(self) -> dict[str, str]:
         return {"format": "delta"} if find_table(self._tree(), plain(self.path)) else {}

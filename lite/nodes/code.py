@@ -48,7 +48,7 @@ class Code(Node, kw_only=True):
         except CodeError as error:
             error.args = (f"{error}\n\nPrinted before that:\n{printed.getvalue()}",) if printed.tell() else error.args
             raise
-        run.remarks += [Notice(f"Printed:\n{printed.getvalue().rstrip()}")] if printed.tell() else []
+        run.bind_notices += [Notice(f"Printed:\n{printed.getvalue().rstrip()}")] if printed.tell() else []
         return frame
 
     def is_pure(self) -> bool:

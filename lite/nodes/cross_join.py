@@ -13,5 +13,5 @@ class CrossJoin(Sides, Node, kw_only=True):
         ours, theirs = self.sides(left, right)
         return ours.frame.join(theirs.frame, how="cross", suffix=self.suffix)
 
-    def findings(self, left: LazyFrame, right: LazyFrame) -> list[Notice]:
+    def row_notices(self, left: LazyFrame, right: LazyFrame) -> list[Notice]:
         return self.leniencies(left, right)

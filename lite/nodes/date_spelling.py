@@ -15,8 +15,8 @@ _TIMES = ["", *map("".join, product(" T", ("%H:%M:%S", "%H:%M")))]
 def date_spelling(frame: LazyFrame, name: str, dtype: str) -> str | None:
     """In strftime codes. None where a plain cast will do: for ISO 8601, and for what is not text made a date."""
     wanted, text = dtypes.as_dtype(dtype), column(name)
-    is_moment = wanted == dtypes.Date or isinstance(wanted, dtypes.Datetime)
-    if not is_moment or frame.select(text).schema[name] != dtypes.String:
+    is_date_or_datetime = wanted == dtypes.Date or isinstance(wanted, dtypes.Datetime)
+    if not is_date_or_datetime or frame.select(text).schema[name] != dtypes.String:
         return None
     for (first,) in frame.select(text).filter(text != "").head(1).rows():
         for day, time in product(_DAYS, _TIMES):

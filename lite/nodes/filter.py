@@ -168,7 +168,7 @@ class Filter(Node, kw_only=True):
             "others": frame.remove(test) if self.undecided == "others" else frame.filter(~test),
         }
 
-    def findings(self, frame: LazyFrame) -> list[Notice]:
+    def row_notices(self, frame: LazyFrame) -> list[Notice]:
         found = unread(frame, self.formula) if self.mode == "formula" else []
         if self.lenient and self.mode == "conditions":
             found += [notice for condition in self.conditions for notice in condition.leniencies(frame)]

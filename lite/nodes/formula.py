@@ -102,7 +102,7 @@ class Formula(Node, kw_only=True):
             frame = computed.added_to(frame, self.cut_to_type)
         return frame
 
-    def findings(self, frame: LazyFrame) -> list[Notice]:
+    def row_notices(self, frame: LazyFrame) -> list[Notice]:
         found = []
         for computed in (each for each in self.formulas if each.formula.strip()):
             found += unread(frame, computed.formula, computed.name)

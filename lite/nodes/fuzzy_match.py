@@ -95,7 +95,7 @@ class FuzzyMatch(Sides, Node, kw_only=True):
             "left_only": without(ours.frame.join(matches, left_keys, "anti"), ours),
         }
 
-    def findings(self, left: LazyFrame, right: LazyFrame) -> list[Notice]:
+    def row_notices(self, left: LazyFrame, right: LazyFrame) -> list[Notice]:
         return self.leniencies(left, right)
 
     def caption(self) -> str:

@@ -113,7 +113,7 @@ class Join(Sides, Node, kw_only=True):
             "right_only": _unmatched(theirs, ours),
         }
 
-    def findings(self, left: LazyFrame, right: LazyFrame) -> list[Notice]:
+    def row_notices(self, left: LazyFrame, right: LazyFrame) -> list[Notice]:
         found = self.leniencies(left, right)
         if self.how in ("cross", "semi", "anti"):
             return found

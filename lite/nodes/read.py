@@ -6,7 +6,7 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.files import paths_in, read_with
 from lite.engine.core import sources_of
 from lite.formats.options import ReadOptions
-from lite.formats.reading.schema_drift import Seen, changes_since, seen_now
+from lite.formats.reading.schema_drift import SeenColumns, changes_since, current_columns
 from lite.nodes.base import MAIN, Declaration, Node, required
 from lite.notices import Choice, Notice
 from lite.outside.files import is_uri, require_for
@@ -43,7 +43,7 @@ class Read(ReadOptions, Node, kw_only=True):
         ),
     ] = ""
     seen: Annotated[
-        Seen | None,
+        SeenColumns | None,
         setting("Columns seen", "The page keeps these, to say how a new file differs.", editor="hidden", verbatim=True),
     ] = None
 
@@ -74,5 +74,5 @@ class Read(ReadOptions, Node, kw_only=True):
 
     def learned(self, frame: LazyFrame) -> dict[str, object]:
         source = sources_of(frame.plan)[0]
-        now = seen_now(source)
+        now = current_columns(source)
         return {"seen": now} if now and now != self.seen and not changes_since(self.seen, source) else {}

@@ -67,7 +67,7 @@ class Rename(SomeColumns, Node, kw_only=True):
                 raise DataError(f'Column "{before}" would have no name.')
         return frame.rename(dict(zip(old, new, strict=True)))
 
-    def findings(self, frame: LazyFrame) -> list[Notice]:
+    def row_notices(self, frame: LazyFrame) -> list[Notice]:
         return self.skipped(frame)
 
     def is_pure(self) -> bool:

@@ -115,7 +115,7 @@ class Select(Node, kw_only=True):
         lenient, spellings = self.bad_values == "null", self._spellings(frame)
         return frame.select(*(each.value(lenient, each.name in there, spellings.get(each.name)) for each in kept))
 
-    def findings(self, frame: LazyFrame) -> list[Notice]:
+    def row_notices(self, frame: LazyFrame) -> list[Notice]:
         kept, spellings = [column for column in self.columns if column.keep], self._spellings(frame)
         return [
             *absent(frame, [column.name for column in kept], "Added" if self.missing == "add" else "Skipped"),

@@ -38,7 +38,7 @@ class Union(Node, kw_only=True):
             raise MissingInputError("Connect the tables to stack.")
         return concat(frames, how="diagonal_relaxed" if self.mode == "by_name" else "vertical_relaxed")
 
-    def findings(self, *frames: LazyFrame) -> list[Notice]:
+    def row_notices(self, *frames: LazyFrame) -> list[Notice]:
         schemas = [frame.schema for frame in frames]
         names = dict.fromkeys(name for schema in schemas for name in schema)
         gaps = [name for name in names if any(name not in schema for schema in schemas)]

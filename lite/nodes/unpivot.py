@@ -34,7 +34,7 @@ class Unpivot(SomeColumns, Node, kw_only=True):
             self._melted(frame), index=self.index, variable_name=self.name_column, value_name=self.value_column
         )
 
-    def findings(self, frame: LazyFrame) -> list[Notice]:
+    def row_notices(self, frame: LazyFrame) -> list[Notice]:
         melted = self._melted(frame)
         kinds = set(frame.select(all_chosen(melted)).schema.values()) if melted else set()
         return [*self.skipped(frame), *widenings({self.value_column: kinds})]

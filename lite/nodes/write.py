@@ -6,7 +6,7 @@ from lite.api.calls.recipes import Recipe
 from lite.api.frames.lazyframe import LazyFrame
 from lite.formats.files.detect import named_format
 from lite.formats.options import WriteOptions
-from lite.formats.writing import settled
+from lite.formats.writing import resolved_options
 from lite.nodes.base import Declaration, Delivery, OutputNode, required
 from lite.notices import counted
 from lite.settings import setting
@@ -32,7 +32,7 @@ class Write(WriteOptions, OutputNode, kw_only=True):
         return {name: value for name, value in settings.items() if is_workbook or name != "write_mode"}
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
-        settled(required(self.path, "Give the file a name."), self)
+        resolved_options(required(self.path, "Give the file a name."), self)
         return frame
 
     def deliver(self, frame: LazyFrame) -> Delivery:
@@ -50,4 +50,4 @@ class Write(WriteOptions, OutputNode, kw_only=True):
         return f"{self.sheet} in {self.path}" if is_named else self.path
 
     def detected(self) -> dict[str, str]:
-        return {"format": str(settled(self.path, self).format)}
+        return {"format": str(resolved_options(self.path, self).format)}

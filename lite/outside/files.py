@@ -20,7 +20,7 @@ from lite.outside.gate import Gate
 from lite.outside.options import host_request
 from lite.outside.rest_page import next_in_header
 from lite.runtime.contracts import Blob, Entry, Runtime
-from lite.runtime.outside import Capability, HostRequest, HttpRequest, Parcel
+from lite.runtime.outside import Capability, HostRequest, HttpRequest, OutboundMessage
 
 _SCHEME = re.compile("[a-zA-Z][a-zA-Z0-9+.-]+://")
 _AT_ONCE = 6
@@ -220,7 +220,7 @@ class Destination:
 
     def _send(self, path: str, blob: Blob, must_be_new: bool) -> None:
         request = self._place.request("write", self.absolute(path), must_be_new=must_be_new)
-        self._place.gate.outside.send(Parcel(request, self._node, blob))
+        self._place.gate.outside.send(OutboundMessage(request, self._node, blob))
 
     def within(self, read_from: str, write_to: str) -> "Destination":
         return self

@@ -55,13 +55,13 @@ class BrowserDatabase:
 
     @property
     def parts_at_once(self) -> int:
-        return 1 + self._host.assistants.most if can_run_sync() else 1
+        return 1 + self._host.pool.most if can_run_sync() else 1
 
     def gather(self, queries: Sequence[str], table: str | None) -> None:
         own = f"CREATE TABLE {table} AS {queries[0]}" if table else queries[0]
         if len(queries) == 1:
             return self.execute(own)
-        if error := run_sync(self._host.assistants.share(own, to_js(queries[1:]), table, to_js(lockdown(_MOUNTS)))):
+        if error := run_sync(self._host.pool.share(own, to_js(queries[1:]), table, to_js(lockdown(_MOUNTS)))):
             if table:
                 self.execute(f"DROP TABLE IF EXISTS {table}")
             raise DatabaseError(error)

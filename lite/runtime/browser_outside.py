@@ -8,7 +8,7 @@ from msgspec import json
 from lite.errors import BackendError, TimedOutError
 from lite.runtime.browser_files import BrowserBlob, handle_of
 from lite.runtime.contracts import Blob
-from lite.runtime.outside import Grants, HostReply, HostRequest, HttpFailure, HttpRequest, HttpResponse, Parcel
+from lite.runtime.outside import Grants, HostReply, HostRequest, HttpFailure, HttpRequest, HttpResponse, OutboundMessage
 
 
 def _text(message: Any) -> str:
@@ -42,5 +42,10 @@ class BrowserOutside:
             return reply  # type: ignore[return-value]
         return HttpResponse(reply.status, reply.headers.to_py(), self._blob(reply.body), reply.url)
 
-    def send(self, parcel: Parcel) -> None:
-        self._host.send(_text(parcel.request), parcel.node, parcel.data and handle_of(parcel.data), parcel.after_commit)
+    def send(self, outbound_message: OutboundMessage) -> None:
+        self._host.send(
+            _text(outbound_message.request),
+            outbound_message.node,
+            outbound_message.data and handle_of(outbound_message.data),
+            outbound_message.after_commit,
+        )

@@ -29,7 +29,7 @@ class HostReply(NamedTuple):
     data: Blob | None
 
 
-class Parcel(NamedTuple):
+class OutboundMessage(NamedTuple):
     """A request that acts, and so waits for its run to succeed."""
 
     request: HostRequest
@@ -70,4 +70,4 @@ class Outside(Protocol):
 
     async def fetch(self, request: HttpRequest) -> HttpResponse | HttpFailure: ...
 
-    def send(self, parcel: Parcel) -> None: ...
+    def send(self, outbound_message: OutboundMessage) -> None: ...

@@ -4,7 +4,7 @@ from lite.errors import MissingFileError
 from lite.runtime.contracts import Blob, Entry
 
 
-class LentFile:
+class SingleFile:
     def __init__(self, name: str, blob: Blob) -> None:
         self._name = name
         self._blob = blob

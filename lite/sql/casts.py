@@ -17,7 +17,7 @@ from lite.sql.types import (
     ticks_of,
     without_nanoseconds,
 )
-from lite.sql.value_formats import Number, Truth, chosen_spelling, trimmed
+from lite.sql.value_formats import BooleanFormat, Number, chosen_format, trimmed
 from lite.sql.zones import instant_of, wall_clock
 
 
@@ -53,7 +53,7 @@ def _cast_unasked(sql: str, source: DataType, target: DataType, column: str) -> 
     if source != dtypes.String or not (dtypes.is_numeric(target) or target == dtypes.Boolean):
         return cast(sql, source, target, "exact", column)
     # In 1.250 the point may be for thousands.
-    plain = Truth() if target == dtypes.Boolean else Number(target)
+    plain = BooleanFormat() if target == dtypes.Boolean else Number(target)
     is_clear = rf"NOT regexp_full_match({sql}, '-?[1-9][0-9]{{0,2}}\.[0-9]{{3}}')"
     return or_fail(f"CASE WHEN {is_clear} THEN {plain.read(sql)} END", sql, source, target, column)
 
@@ -95,8 +95,8 @@ def _cast_nested(sql: str, source: DataType, target: DataType, mode: CastMode, c
 def _attempt(sql: str, source: DataType, target: DataType, mode: CastMode) -> str | None:
     """The converted value, which is null where it does not fit."""
     if source == dtypes.String:
-        spelling = chosen_spelling(target)
-        return spelling.read(sql) if spelling else f"encode({sql})" if target == dtypes.Binary else None
+        value_format = chosen_format(target)
+        return value_format.read(sql) if value_format else f"encode({sql})" if target == dtypes.Binary else None
     if (source, target) == (dtypes.Binary, dtypes.String):
         return f"TRY(decode({sql}))"
     if _counts(source) and _counts(target):
@@ -127,7 +127,7 @@ def _attempt_temporal(sql: str, source: DataType, target: DataType, mode: CastMo
     # Polars' own cast to a Date takes the day in UTC.
     if isinstance(source, Datetime) and (target == dtypes.Time or (target == dtypes.Date and mode == "exact")):
         sql = wall_clock(sql, source)
-    if dtypes.is_moment(target) and getattr(target, "time_unit", None) != "ns":
+    if dtypes.is_date_or_datetime(target) and getattr(target, "time_unit", None) != "ns":
         sql = without_nanoseconds(sql, source)
     match source, target:
         case _ if mode != "exact" and (counted := _as_count(sql, source, target)):

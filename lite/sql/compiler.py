@@ -27,7 +27,7 @@ ORDINAL = "n"
 NOT_LOADED = "lite:column not loaded"
 
 
-def held_name(position: int) -> str:
+def sql_name(position: int) -> str:
     return f"c{position}"
 
 
@@ -130,18 +130,18 @@ class Compiler:
             tables[name] = f"SELECT {user_query.offered_columns(name, source.schema, held)} FROM {source.for_numbering}"
         columns: dict[str, Column] = {}
         taken = (
-            Term(*user_query.taken_column(held_name(position), result), result.name)
+            Term(*user_query.taken_column(sql_name(position), result), result.name)
             for position, result in enumerate(results)
         )
         ordinal = self._names.fresh("row")
         select = ", ".join([*self._names.select_items(taken, columns), f"{NUMBERING} AS {ordinal}"])
-        alias = f"q({', '.join(map(held_name, range(len(results))))})"
-        return self._names.numbered(user_query.over_inputs(tables, select, text, alias), columns, ordinal)
+        alias = f"q({', '.join(map(sql_name, range(len(results))))})"
+        return self._names.numbered(user_query.query_over_inputs(tables, select, text, alias), columns, ordinal)
 
     def _results(self, query: str, inputs: Mapping[str, Schema]) -> Sequence[user_query.ResultColumn]:
         # Described over empty inputs, the query cannot depend on any name of ours.
         empty = {name: f"SELECT {user_query.offered_columns(name, schema)}" for name, schema in inputs.items()}
-        return self._describe(user_query.over_inputs(empty, "*", query))
+        return self._describe(user_query.query_over_inputs(empty, "*", query))
 
     def _repeatable(self, query: str, inputs: Mapping[str, Schema]) -> str:
         """A rewrite is dropped where DuckDB does not take it, as in the USING of a PIVOT."""
@@ -178,7 +178,7 @@ def _scan_body(relation: Relation, rows: str, loaded: Iterable[str]) -> str:
 
     present = set(loaded)
     items = [
-        f"{held_name(position) if name in present else absent(column)} AS {column.sql}"
+        f"{sql_name(position) if name in present else absent(column)} AS {column.sql}"
         for position, (name, column) in enumerate(relation.columns.items())
     ]
     return f"SELECT {', '.join(items)}, {ORDINAL} AS {relation.order[0].sql} FROM ({rows})"

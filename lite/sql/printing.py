@@ -8,7 +8,7 @@ from lite.sql.zones import offset_text, wall_clock
 _FRACTION: dict[TimeUnit, str] = {"ms": "%g", "us": "%f", "ns": "%n"}
 
 
-def moment_text(sql: str, dtype: Datetime, separator: str, colon: str) -> str:
+def timestamp_text(sql: str, dtype: Datetime, separator: str, colon: str) -> str:
     """With every digit of the type's unit, and a zoned value's offset."""
     clock = f"strftime({wall_clock(sql, dtype)}, '%Y-%m-%d{separator}%H:%M:%S.{_FRACTION[dtype.time_unit]}')"
     return f"({clock} || {offset_text(sql, dtype.time_zone, colon)})" if dtype.time_zone else clock
@@ -47,7 +47,7 @@ def readable(sql: str, dtype: DataType) -> str:
 def polars_text(sql: str, dtype: DataType) -> str:
     """As Polars casts a value to text."""
     if isinstance(dtype, Datetime):
-        return moment_text(sql, dtype, " ", ":")
+        return timestamp_text(sql, dtype, " ", ":")
     if dtype in dtypes.FLOATS:
         return f"replace(replace(replace(CAST({sql} AS VARCHAR), '-nan', 'nan'), 'nan', 'NaN'), 'e-0', 'e-')"
     return readable(sql, dtype)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from lite.plan.relations import Guarded, Origin, Plan, Scan, walk
 from lite.sql import user_query
-from lite.sql.compiler import ORDINAL, Compiler, held_name
+from lite.sql.compiler import ORDINAL, Compiler, sql_name
 from lite.sql.text import identifier, literal
 from lite.sql.types import change_leaves, sql_type
 
@@ -28,7 +28,7 @@ def standalone(
         if scan.behind:
             # It joins the one WITH: the memory that DuckDB needs multiplies with each that is nested in another.
             behind = compiler.bind(scan.behind)
-            held = (f"{column.sql} AS {held_name(at)}" for at, column in enumerate(behind.columns.values()))
+            held = (f"{column.sql} AS {sql_name(at)}" for at, column in enumerate(behind.columns.values()))
             return f"SELECT {', '.join(held)}, row_number() OVER () AS {ORDINAL} FROM (FROM {behind.for_numbering})"
         if scan.origin in rows:
             table, taken = _values([*schema], rows[scan.origin]), [identifier(name) for name in schema]
@@ -36,7 +36,7 @@ def standalone(
             table = identifier(tables[scan.origin])
             taken = [change_leaves(identifier(name), dtype, user_query.take_leaf) for name, dtype in schema.items()]
         items = (
-            f"CAST({taken[at]} AS {sql_type(dtype)}) AS {held_name(at)}" for at, dtype in enumerate(schema.values())
+            f"CAST({taken[at]} AS {sql_type(dtype)}) AS {sql_name(at)}" for at, dtype in enumerate(schema.values())
         )
         return f"SELECT {', '.join(items)}, row_number() OVER () AS {ORDINAL} FROM {table}"
 

@@ -47,14 +47,14 @@ def constant_term(constant: Lit | Typed) -> Term:
     return Term(*literal(constant.value if isinstance(constant, Lit) else constant.text), constant=constant)
 
 
-def leaned(*terms: Term) -> list[Term]:
+def with_literal_types(*terms: Term) -> list[Term]:
     anchor = next((term for term in terms if term.constant is None), terms[0])
     return [_lean(term, anchor) for term in terms]
 
 
 def unify(*terms: Term, action: str, or_text: bool = False) -> tuple[list[str], DataType]:
     """The terms in their common type. With `or_text`, that of text and any single value is text."""
-    terms = tuple(leaned(*terms))
+    terms = tuple(with_literal_types(*terms))
     kinds = {term.dtype for term in terms}
     if or_text and dtypes.String in kinds and not any(map(dtypes.is_nested, kinds)):
         return [cast(term.sql, term.dtype, dtypes.String, "strict", term.name) for term in terms], dtypes.String

@@ -23,7 +23,7 @@ _NAMES: dict[DataType, str] = {
 }
 
 
-def held_as(dtype: DataType) -> DataType:
+def storage_type(dtype: DataType) -> DataType:
     def leaf(inner: DataType) -> DataType:
         if isinstance(inner, Datetime):
             return Datetime("ns" if inner.time_unit == "ns" else "us")
@@ -35,7 +35,7 @@ def held_as(dtype: DataType) -> DataType:
 
 
 def sql_type(dtype: DataType) -> str:
-    match held := held_as(dtype):
+    match held := storage_type(dtype):
         case Decimal(precision, scale):
             return f"DECIMAL({precision}, {scale})"
         case Datetime(unit):

@@ -106,7 +106,7 @@ def offered_columns(table: str, schema: Schema, held: Mapping[str, str] | None =
     )
 
 
-def over_inputs(inputs: Mapping[str, str], select: str, query: str, alias: str = "") -> str:
+def query_over_inputs(inputs: Mapping[str, str], select: str, query: str, alias: str = "") -> str:
     """DuckDB's query() admits one SELECT and nothing else."""
     tables = ", ".join(f"{identifier(name)} AS NOT MATERIALIZED ({body})" for name, body in inputs.items())
     return f"{'WITH ' if tables else ''}{tables} SELECT {select} FROM query({string(query)}) {alias}"

@@ -51,7 +51,7 @@ def trimmed(sql: str) -> str:
     return f"nullif(trim({sql}), '')"
 
 
-class Spelling(Struct, frozen=True):
+class ValueFormat(Struct, frozen=True):
     dtype: DataType
 
     @property
@@ -66,7 +66,7 @@ class Spelling(Struct, frozen=True):
         return f"CASE WHEN regexp_full_match({sql}, {string(self.pattern)}) THEN {self.convert(sql)} END"
 
 
-class Truth(Spelling, frozen=True):
+class BooleanFormat(ValueFormat, frozen=True):
     dtype: DataType = dtypes.Boolean
     chosen: bool = False
 
@@ -83,7 +83,7 @@ class Truth(Spelling, frozen=True):
         return f"CASE {sql} {usual} ELSE {super().read(sql)} END"
 
 
-class Number(Spelling, frozen=True):
+class Number(ValueFormat, frozen=True):
     """When the type is `chosen`, leading zeros and a plus sign are no longer the marks of a code."""
 
     format: NumberFormat = "1234.5"
@@ -164,7 +164,7 @@ def _significant_digits(sql: str) -> str:
     return f"trim(regexp_replace({sql}, '[-+.]|[eE].*', '', 'g'), '0')"
 
 
-class Iso(Spelling, frozen=True):
+class Iso(ValueFormat, frozen=True):
     """A date, a time or both, by ISO 8601. A zoned type needs an offset, and a plain one refuses it."""
 
     chosen: bool = False
@@ -193,7 +193,7 @@ class Iso(Spelling, frozen=True):
         return f"TRY_CAST({sql} AS {sql_type(self.dtype)})"
 
 
-class Calendar(Spelling, frozen=True):
+class Calendar(ValueFormat, frozen=True):
     """A strftime format. If the type has a time and the format has none, any usual clock time may follow."""
 
     format: str
@@ -234,7 +234,7 @@ class Calendar(Spelling, frozen=True):
         return f"TRY_CAST({moment} AS {sql_type(self.dtype)})"
 
 
-class Serial(Spelling, frozen=True):
+class Serial(ValueFormat, frozen=True):
     """Days as a spreadsheet counts them. Its calendar is wrong before day 61."""
 
     format: str = SERIAL
@@ -249,16 +249,16 @@ class Serial(Spelling, frozen=True):
         return f"CASE WHEN {days} >= 61 THEN TRY_CAST({moment} AS {sql_type(self.dtype)}) END"
 
 
-def chosen_spelling(
+def chosen_format(
     dtype: DataType, number: NumberFormat | None = None, date: str | None = None, accounting: bool = False
-) -> Spelling | None:
+) -> ValueFormat | None:
     """How to read text as a type that someone asked for, if it can be."""
     if dtypes.is_numeric(dtype):
         return Number(dtype, number or "1234.5", chosen=True, accounting=accounting)
     if dtype == dtypes.Boolean:
-        return Truth(chosen=True)
-    if date == SERIAL and dtypes.is_moment(dtype):
+        return BooleanFormat(chosen=True)
+    if date == SERIAL and dtypes.is_date_or_datetime(dtype):
         return Serial(dtype)
-    if dtype == dtypes.Time or dtypes.is_moment(dtype):
+    if dtype == dtypes.Time or dtypes.is_date_or_datetime(dtype):
         return Calendar(dtype, date, chosen=True) if date else Iso(dtype, chosen=True)
     return None

@@ -8,7 +8,7 @@ from lite import dtypes
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import when
 from lite.api.frames.lazyframe import LazyFrame
-from lite.dtypes import DataType, Datetime, Float64, is_moment
+from lite.dtypes import DataType, Datetime, Float64, is_date_or_datetime
 from lite.notices import counted
 
 _DAY = 86_400
@@ -49,7 +49,7 @@ class Bins(NamedTuple):
 
 
 def has_scale(dtype: DataType) -> bool:
-    return dtypes.is_numeric(dtype) or is_moment(dtype)
+    return dtypes.is_numeric(dtype) or is_date_or_datetime(dtype)
 
 
 def on_scale(value: Expr, dtype: DataType) -> Expr:
@@ -63,10 +63,10 @@ def bins_of(frame: LazyFrame, value: Expr, dtype: DataType, most: int) -> Bins:
     """`value` is on its scale."""
     # A Float32 that reads 0.3 belongs with 0.3, though it is a little less or more.
     value = value.cast(dtypes.String).cast(Float64) if dtype == dtypes.Float32 else value
-    place = value.dt.epoch("ms") if is_moment(dtype) else value
+    place = value.dt.epoch("ms") if is_date_or_datetime(dtype) else value
     low, high = (Decimal(str(end or 0)) for end in frame.select(low=place.min(), high=place.max()).row(0))
     least = (high - low) / most
-    if is_moment(dtype):
+    if is_date_or_datetime(dtype):
         return _periods(value, max(float(least) / 1000, _DAY if dtype == dtypes.Date else 0))
     if dtype in dtypes.INTEGERS or (isinstance(dtype, dtypes.Decimal) and not 0 < least < 1):
         whole = int(_round_step(max(least, Decimal(1))))

@@ -11,7 +11,7 @@ from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, lit, named, when
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.frames.steps import WORKING
-from lite.dtypes import FLOATS, INTEGERS, DataType, Decimal, Float64, String, is_moment, is_numeric
+from lite.dtypes import FLOATS, INTEGERS, DataType, Decimal, Float64, String, is_date_or_datetime, is_numeric
 from lite.errors import SchemaError, missing_column
 from lite.notices import counted
 from lite.settings import Options, setting
@@ -42,8 +42,8 @@ _FUNCTIONS = {
 _SUITS: dict[str, Callable[[DataType], bool]] = {
     "histogram": has_scale,
     "scatter": is_numeric,
-    "line": is_moment,
-    "area": is_moment,
+    "line": is_date_or_datetime,
+    "area": is_date_or_datetime,
 }
 _COUNTS_DISTINCT = ("count_distinct", "n_unique")
 _ADVICE = "Choose another column, or change its type."
@@ -182,7 +182,7 @@ class _Drawer:
         if bins:
             self._parts[part], self._parts[f"{part}_end"], width = bins_of(self._rows, value, dtype, bins)
             self._notes += [f'"{name}" is grouped in steps of {width}.']
-        return Axis(name, "time" if is_moment(dtype) else "number")
+        return Axis(name, "time" if is_date_or_datetime(dtype) else "number")
 
     def _axis(self, part: str, name: str, most: int, as_scale: bool) -> Axis:
         is_scale, is_many = has_scale(self._schema[name]), self._distinct(named(name)) > most

@@ -11,7 +11,7 @@ from lite.dtypes import is_nested
 from lite.errors import LimitError
 from lite.formats.codecs.csv.writer import write_csv
 from lite.formats.options import WriteOptions
-from lite.formats.writing import settled
+from lite.formats.writing import resolved_options
 from lite.notices import Notice
 from lite.sql.printing import readable
 from lite.sql.relation import Relation
@@ -84,6 +84,6 @@ def copied(frame: LazyFrame, area: Area, with_names: bool) -> tuple[str, list[No
     flat = cells.select(
         text if is_nested(schema[name]) else named(name) for name, text in zip(schema, all_as_text(cells), strict=True)
     )
-    options, file = settled("copy.tsv", WriteOptions(include_header=with_names)), io.BytesIO()
+    options, file = resolved_options("copy.tsv", WriteOptions(include_header=with_names)), io.BytesIO()
     written = write_csv(session.engine(), flat.plan, file, options)
     return file.getvalue().decode().removesuffix("\n"), written.notices

@@ -15,11 +15,11 @@ from lite.api.io.constructors import from_cells
 from lite.api.io.files import read_with
 from lite.dtypes import String
 from lite.errors import DataError, FileError, LimitError
-from lite.formats.files.file_tree import Tree
+from lite.formats.files.file_tree import FileTree
 from lite.formats.options import ReadOptions
 from lite.formats.values import keys_of
 from lite.notices import Notice
-from lite.runtime.single_file import LentFile
+from lite.runtime.single_file import SingleFile
 
 _MOST_CELLS = 100_000
 _NAME = "The pasted text"
@@ -33,7 +33,7 @@ class CellsRequest(Struct):
     null_values: list[str] = []
 
 
-class Misfits(Struct):
+class InvalidCells(Struct):
     places: list[list[int]]
 
 
@@ -53,7 +53,7 @@ class Pasted(Struct):
     notices: list[Notice]
 
 
-def misfits(request: CellsRequest) -> Misfits:
+def invalid_cells(request: CellsRequest) -> InvalidCells:
     """The row and column of each cell that its column's type cannot hold."""
     columns = [(str(at), given) for at, given in enumerate(request.formats)]
     read = from_cells(columns, request.rows, strict=False, null_values=request.null_values)
@@ -64,7 +64,7 @@ def misfits(request: CellsRequest) -> Misfits:
         for column, cell in enumerate(cells)
         if lost[column] and cell is not None and str(cell).strip() not in ("", *request.null_values)
     ]
-    return Misfits(places)
+    return InvalidCells(places)
 
 
 def pasted(request: PasteRequest) -> Pasted:
@@ -89,7 +89,7 @@ def _check_size(cells: int) -> None:
 
 def _from_csv(content: bytes, options: ReadOptions) -> Pasted:
     engine = session.engine()
-    tree = Tree(engine, LentFile(_NAME, engine.runtime.blob_of(content)))
+    tree = FileTree(engine, SingleFile(_NAME, engine.runtime.blob_of(content)))
     texts = read_with(_NAME, replace(options, infer_types=False), tree=tree).rows
     _check_size(texts.height * len(texts.columns))
     rows = [list(row) for row in texts.fill_null("").rows()]

@@ -14,7 +14,7 @@ from lite.flow.flow import validate
 from lite.flow.migration import parse_document
 from lite.flow.opening import read_flow
 from lite.flow.parameters import resolve
-from lite.flow.runner import Runner, blaming
+from lite.flow.runner import Runner, attributing_errors_to
 from lite.flow.script import as_script
 from lite.flow.step import StepMemory
 from lite.formats.codecs.arrow.ipc import as_stream
@@ -33,20 +33,24 @@ _TURN_SECONDS = 0.1
 
 
 class Calls(CatalogCalls, FlowCalls):
-    def __init__(self, lent: m.Lent, memory: StepMemory) -> None:
-        self._lent, self._memory = lent, memory
+    def __init__(self, context: m.CallContext, memory: StepMemory) -> None:
+        self._context, self._memory = context, memory
 
     def _start(self, document: FlowDocument, parameters: Mapping[str, Any], keeps_writes: bool = False) -> Run:
-        lent, values = self._lent, resolve(document, parameters)
+        context, values = self._context, resolve(document, parameters)
         run = Run(
-            parameters=values, datasets=lent.datasets, keeps_writes=keeps_writes, trusts=lent.trusts, gate=lent.gate
+            parameters=values,
+            datasets=context.datasets,
+            keeps_writes=keeps_writes,
+            trusts=context.trusts,
+            gate=context.gate,
         )
         run.subflows = document.subflows
         return run
 
     @property
     def _workspace(self) -> tuple[int, int]:
-        return self._lent.generation, self._lent.gate.version
+        return self._context.generation, self._context.gate.version
 
     @contextmanager
     def _previewing(self, request: m.FlowRequest) -> Iterator[Runner]:
@@ -88,7 +92,7 @@ class Calls(CatalogCalls, FlowCalls):
                         if not measures.known(plan) and measures.is_cheap(plan, inputs):
                             started = time.perf_counter()
                             measures.note(plan, session.engine().check(plan), started)
-                            step.examine()
+                            step.compute_row_notices()
                             count += 1
                 if count and time.perf_counter() > until:
                     break
@@ -108,7 +112,7 @@ class Calls(CatalogCalls, FlowCalls):
                 measures.note(frame.plan, area.offset + len(rows), started)
             is_only_sorted = not request.view.search and measures.known(whole.plan)
             height = measures.height((whole if is_only_sorted else frame).plan, started)
-            runner.step(request.node).examine()
+            runner.step(request.node).compute_row_notices()
             return m.Preview(
                 m.columns_of(schema), rows, height, "sample" if runner.is_sampled(request.node) else "whole"
             )
@@ -133,20 +137,20 @@ class Calls(CatalogCalls, FlowCalls):
     def act_on_node(self, request: m.NodeActionRequest) -> m.NodeActed:
         """A button of a drawer. A sample is a preview that may fetch."""
         document, is_sample = parse_document(request.flow), request.action == "sample"
-        self._lent.gate.fetches = "samples"
+        self._context.gate.fetches = "samples"
         with self._start(document, {}, keeps_writes=not is_sample).active() as run:
             runner = Runner(document, run)
             runner.require([request.node])
             with runner.computing(request.node):
                 if not is_sample:
-                    runner.turn_to(request.node)
+                    runner.set_current_node(request.node)
                     return m.NodeActed(runner.node(request.node).act(request.action))
                 frame = runner.frame(request.node)
                 sizes = counted(run.engine.check(frame.plan), "row"), counted(len(frame.columns), "column")
                 return m.NodeActed(Notice(f"Fetched {sizes[0]} of {sizes[1]}."))
 
-    def misfits(self, request: sheet.CellsRequest) -> sheet.Misfits:
-        return sheet.misfits(request)
+    def invalid_cells(self, request: sheet.CellsRequest) -> sheet.InvalidCells:
+        return sheet.invalid_cells(request)
 
     def paste(self, request: sheet.PasteRequest) -> sheet.Pasted:
         return sheet.pasted(request)
@@ -167,12 +171,12 @@ class Calls(CatalogCalls, FlowCalls):
         document = parse_document(request.flow)
         # What is downloaded from a preview must be the rows that it shows, even random ones, but never a sample.
         shown = self._workspace if request.targets and self._shows_whole(request, request.targets) else None
-        self._lent.gate.fetches = "nothing" if shown else "all"
+        self._context.gate.fetches = "nothing" if shown else "all"
         with self._start(document, request.parameters, keeps_writes=True).active() as run:
             runner = Runner(document, run, self._memory, shown)
             result = runner.run(lambda _, frame: as_stream(run.engine, frame.plan)[0], request.targets)
         for name, blob in result.outputs.items():
-            self._lent.send_output(name, blob)
+            self._context.send_output(name, blob)
         return m.RunReport(result.notices, result.summaries)
 
 
@@ -181,7 +185,7 @@ def _state(runner: Runner, node_id: str) -> m.NodeState:
     try:
         node = runner.node(node_id)
         state.caption = node.caption()[:200]
-        with blaming(node_id):
+        with attributing_errors_to(node_id):
             inputs, outputs = node.ports()
             state.suggestions = node.suggestions()
             state.input_names, state.output_names = None if inputs is None else list(inputs), list(outputs)

@@ -28,10 +28,10 @@ _OPERATIONS = {
 
 
 class CatalogCalls:
-    _lent: m.Lent
+    _context: m.CallContext
 
     def _run(self, keeps_writes: bool) -> Run:
-        return Run(keeps_writes=keeps_writes, trusts=self._lent.trusts, gate=self._lent.gate)
+        return Run(keeps_writes=keeps_writes, trusts=self._context.trusts, gate=self._context.gate)
 
     def tables(self, request: m.Nothing) -> m.Tables:
         with self._run(keeps_writes=False).active() as run:
@@ -70,12 +70,12 @@ class CatalogCalls:
         with self._run(keeps_writes=False).active() as run:
             entries = [run.catalog.find(name) for name in request.tables]
             for key, blob in excerpt(run.catalog, entries, request.history).items():
-                self._lent.send_output(key, blob)
+                self._context.send_output(key, blob)
             return m.Nothing()
 
     def act(self, request: m.ActRequest) -> m.Acted:
         """It is a run of its own. A rehearsal saves nothing, and tells what would happen."""
-        with self._run(keeps_writes=not request.rehearse).active() as run:
+        with self._run(keeps_writes=not request.dry_run).active() as run:
             if request.action == "import":
                 # Any other file is left to a flow, where what Read data notices can be answered.
                 name, (path,) = run.catalog.free_place(request.table).full_name, request.args

@@ -42,10 +42,12 @@ def _readable(request: FlowsRequest) -> dict[str, FlowDocument]:
 
 
 class FlowCalls:
-    _lent: m.Lent
+    _context: m.CallContext
 
     def _looking(self) -> Run:
-        return Run(datasets=self._lent.datasets, keeps_writes=False, trusts=self._lent.trusts, gate=self._lent.gate)
+        return Run(
+            datasets=self._context.datasets, keeps_writes=False, trusts=self._context.trusts, gate=self._context.gate
+        )
 
     def usage(self, request: FlowsRequest) -> Usages:
         with self._looking().active() as run:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from msgspec import Struct
 
 from lite.catalog.index import MAIN as MAIN_BRANCH
-from lite.catalog.restoring import BackupItem, Keeping
+from lite.catalog.restoring import BackupItem, ConflictChoice
 from lite.dtypes import Schema, is_numeric
 from lite.errors import LiteError
 from lite.nodes.base import MAIN
@@ -16,7 +16,7 @@ from lite.runtime.contracts import Blob
 from lite.views.grid import Area, View
 
 
-class Lent(NamedTuple):
+class CallContext(NamedTuple):
     """What the page lends beside its files and tables. `generation` changes whenever any of these does."""
 
     datasets: Mapping[str, Any]
@@ -245,7 +245,7 @@ class ActRequest(TableRequest, kw_only=True):
         "delete_branch", "clone", "enable_change_tracking", "reset_cursor", "delete_rows", "optimize", "vacuum", "export",
     ]  # fmt: skip
     args: list[Any] = []
-    rehearse: bool = False
+    dry_run: bool = False
     flows: dict[str, Any] = {}
 
 
@@ -260,7 +260,7 @@ class RestoreRequest(Struct):
     """`paths` says where each file of the backup's catalog is lent. Without `choices`, it is only compared."""
 
     paths: dict[str, str]
-    choices: dict[str, Keeping] | None = None
+    choices: dict[str, ConflictChoice] | None = None
 
 
 class Restored(Struct):

@@ -16,7 +16,7 @@ from lite.runtime.browser_files import BrowserBlob, handle_of
 from lite.runtime.browser_outside import BrowserOutside
 from lite.runtime.wheels import WheelsWanted, fetch_on_import
 from lite.worker.calls import CALLS, Calls
-from lite.worker.messages import Failure, Lent, failure_of
+from lite.worker.messages import CallContext, Failure, failure_of
 
 
 @cache
@@ -24,7 +24,7 @@ def _request_type(call: str) -> Any:
     return get_type_hints(CALLS[call])["request"]
 
 
-class Doorway:
+class RpcHandler:
     def __init__(self, host: Any) -> None:
         self._host = host
         self._memory = StepMemory()
@@ -35,11 +35,11 @@ class Doorway:
     def answer(self, name: str, request: str) -> str:
         host, call = self._host, CALLS[name]
         datasets = {each.name: File(each.fileName, BrowserBlob(host, each.blob, each.id)) for each in host.datasets()}
-        lent = Lent(
+        context = CallContext(
             datasets, host.trusts, host.generation, lambda name, blob: host.output(name, handle_of(blob)), self.gate
         )
         self.gate.fetches = "nothing"
-        calls = Calls(lent, self._memory)
+        calls = Calls(context, self._memory)
         try:
             reply = {"value": call(calls, msgspec.json.decode(request, type=_request_type(name)))}
         except LiteError as error:

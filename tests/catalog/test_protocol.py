@@ -12,7 +12,7 @@ from arro3.core import Array
 from deltalake import DeltaTable, QueryBuilder, write_deltalake
 
 from lite import dtypes, errors
-from lite.engine.arrow import to_held
+from lite.engine.arrow import to_storage
 from tests.support.oracles import columns
 
 DAY_MS = 86_400_000
@@ -117,9 +117,9 @@ def test_zones_and_wide_numbers_keep_their_types_while_another_writers_values_fi
 
 def test_an_integer_that_does_not_fit_is_refused_and_an_encoded_null_is_not():
     with pytest.raises(errors.UnsupportedError, match="out of the range of UInt8"):
-        to_held(Array.from_arrow(pa.array([300], pa.int16())), dtypes.UInt8)
+        to_storage(Array.from_arrow(pa.array([300], pa.int16())), dtypes.UInt8)
     encoded = pa.RunEndEncodedArray.from_arrays([1, 2], [7, None])
-    assert to_held(Array.from_arrow(encoded), dtypes.Int64).to_pylist() == [7, None]
+    assert to_storage(Array.from_arrow(encoded), dtypes.Int64).to_pylist() == [7, None]
 
 
 def required(name, kind):

@@ -18,14 +18,14 @@ _PARTS = "__import__('lite.formats.codecs.csv.parts', fromlist=['cuts'])"
 def engine(browser_engine):
     """The package, and a way to ask how many scans have been shared among workers."""
     api, worker = browser_engine.fresh(), browser_engine.worker
-    usual = evaluate(api, f"{_PARTS}.LEAST_PART_BYTES")
-    evaluate(api, f"setattr({_PARTS}, 'LEAST_PART_BYTES', 8)")
+    usual = evaluate(api, f"{_PARTS}.MIN_PART_BYTES")
+    evaluate(api, f"setattr({_PARTS}, 'MIN_PART_BYTES', 8)")
     worker.evaluate("""() => {
-      const { assistants } = host, share = Object.getPrototypeOf(assistants).share.bind(assistants);
-      Object.assign(assistants, { most: 2, errors: [], share: (...given) => share(...given).then((error) => (assistants.errors.push(error), error)) });
+      const { pool } = host, share = Object.getPrototypeOf(pool).share.bind(pool);
+      Object.assign(pool, { most: 2, errors: [], share: (...given) => share(...given).then((error) => (pool.errors.push(error), error)) });
     }""")
-    yield api, lambda: worker.evaluate("host.assistants.errors.splice(0)")
-    evaluate(api, f"setattr({_PARTS}, 'LEAST_PART_BYTES', {usual})")
+    yield api, lambda: worker.evaluate("host.pool.errors.splice(0)")
+    evaluate(api, f"setattr({_PARTS}, 'MIN_PART_BYTES', {usual})")
 
 
 def test_every_type_comes_back_in_order(engine, file):
@@ -71,9 +71,9 @@ def test_a_late_surprise_widens_its_column_and_a_late_fault_has_its_line(engine,
 def test_assistants_that_cannot_start_leave_the_file_to_the_engine(engine, browser_engine, file):
     api, shared = engine
     browser_engine.worker.evaluate("""() => {
-      const { assistants, database } = host, { module } = database;
+      const { pool, database } = host, { module } = database;
       const lacksAnImport = new WebAssembly.Module(Uint8Array.fromHex("0061736d0100000002080101610162020000"));
-      assistants.dismiss();
+      pool.stopWorkers();
       Object.assign(database, { module: lacksAnImport, mend: () => Object.assign(database, { module }) });
     }""")
     try:

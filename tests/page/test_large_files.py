@@ -14,7 +14,7 @@ def test_the_first_rows_are_provisional_until_all_are_read(designer, file):
     designer.page.evaluate(_RECORD)
     expect(designer.page.locator("html")).to_have_attribute("data-engine", "ready")
     designer.page.workers[0].evaluate(
-        "pyodide.runPython('from lite.formats.codecs.csv import parts; parts.LEAST_PART_BYTES = 1 << 20')"
+        "pyodide.runPython('from lite.formats.codecs.csv import parts; parts.MIN_PART_BYTES = 1 << 20')"
     )
     designer.drop(file(rows + "late,7.60\n", "large.csv"))
     assert designer.shows(400_001)[0][1] == "5.0"

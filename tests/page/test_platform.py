@@ -70,13 +70,13 @@ def test_a_deep_query_stays_within_the_stack_and_one_too_deep_gives_it_back(engi
 def test_a_file_whose_offsets_would_wrap_round_is_not_written(browser_engine, tmp_path, name):
     api = browser_engine.fresh()
     writing = api.formats.writing
-    assert writing.MOST_INDEXED_BYTES == 2**32 - 1
-    writing.MOST_INDEXED_BYTES = 1000
+    assert writing.MAX_INDEXED_BYTES == 2**32 - 1
+    writing.MAX_INDEXED_BYTES = 1000
     try:
         with pytest.raises(LimitError, match=r"only up to 4\.2 GB"):
             api.sql("from range(9999)").write(tmp_path / name)
     finally:
-        writing.MOST_INDEXED_BYTES = 2**32 - 1
+        writing.MAX_INDEXED_BYTES = 2**32 - 1
     assert list(tmp_path.iterdir()) == []
 
 

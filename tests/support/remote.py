@@ -29,7 +29,7 @@ _EXCHANGE = """async ({ request, uploads }) => {
     files.set(path, { id, modified, blob, size: blob.size });
   }
   const reply = await testAgent.callPromising(request);
-  const { downloads, changes } = host.takeProducts();
+  const { downloads, changes } = host.takeOutputs();
   for (const [key, blob] of changes) blob ? store.set(key, { id: crypto.randomUUID(), blob }) : store.delete(key);
   const encode = (blobs) => Promise.all([...blobs].map(async ([k, b]) => [k, b && (await b.bytes()).toBase64()]));
   return { reply, downloads: await encode(downloads), changes: await encode(changes) };

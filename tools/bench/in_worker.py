@@ -21,11 +21,11 @@ from lite.outside.gate import Gate
 from lite.plan.relations import Scan
 from lite.sql.text import identifier
 from lite.worker.calls import Calls
-from lite.worker.messages import FlowRequest, Lent
+from lite.worker.messages import CallContext, FlowRequest
 
 _engine = session.engine()
 _loaded: dict[str, Source] = {}
-_calls = Calls(Lent({}, lambda _: True, 0, lambda *_: None, Gate()), StepMemory())
+_calls = Calls(CallContext({}, lambda _: True, 0, lambda *_: None, Gate()), StepMemory())
 
 
 def load(queries: dict[str, str]) -> None:
@@ -35,7 +35,7 @@ def load(queries: dict[str, str]) -> None:
         (source,) = sources_of(lite.sql(query).cache().plan)
         with _engine.working():
             rows = _engine.cache.rows(source, list(source.schema))
-        columns = ", ".join(f"{held} AS {column}" for column, held in source.held.items())
+        columns = ", ".join(f"{held} AS {column}" for column, held in source.sql_names.items())
         _engine.database.execute(f"CREATE OR REPLACE VIEW {name} AS SELECT {columns}, n FROM ({rows.sql})")
         _loaded[name] = source
 
@@ -46,7 +46,7 @@ def _by_node(flow: dict[str, Any]) -> Scratch:
     with session.Run(datasets=inputs).active() as run:
         runner = Runner(parse_document(flow), run)
         table = Scratch.of_plan(_engine, runner.frame(runner.order[-1]).plan)
-        runner.step(runner.order[-1]).examine()
+        runner.step(runner.order[-1]).compute_row_notices()
         return table
 
 
@@ -61,7 +61,7 @@ def _compare(ours: Scratch, is_random: bool) -> None:
     names = [row[0] for row in rows_of(_engine.database.batches("DESCRIBE by_hand"))]
     tests = []
     for (column, dtype), name in zip(ours.schema.items(), names, strict=True):
-        a, b = f"a.{ours.held[column]}", f"b.{identifier(name)}"
+        a, b = f"a.{ours.sql_names[column]}", f"b.{identifier(name)}"
         is_close = f"abs({a} - {b}) <= 1e-9 * abs({a})" if dtype in dtypes.FLOATS else "FALSE"
         tests.append(f"({a} IS DISTINCT FROM {b} AND ({is_close}) IS NOT TRUE)")
     differing = f"SELECT count(*) FROM {ours.table} a POSITIONAL JOIN by_hand b WHERE {' OR '.join(tests)}"

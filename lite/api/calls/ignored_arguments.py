@@ -79,7 +79,9 @@ def _defaults_of(call: str) -> dict[str, object]:
     return {name: value for calls, defaults in DEFAULTS.items() if call in calls for name, value in defaults.items()}
 
 
-def without_idle(call: str, given: Mapping[str, Any], own: Container[str], takes_any: bool = False) -> dict[str, Any]:
+def without_ignored(
+    call: str, given: Mapping[str, Any], own: Container[str], takes_any: bool = False
+) -> dict[str, Any]:
     """`own` has the arguments that we do take. Where a call `takes_any` name, `cache=` may well name a column."""
     defaults = _defaults_of(call)
 

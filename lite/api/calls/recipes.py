@@ -44,7 +44,7 @@ class Recipe(NamedTuple):
         return getattr(package if self.target is None else self.target, self.name)(*self.args or (), **self.kwargs)
 
 
-def lacking(owner: str, name: str, known: list[str]) -> UnsupportedNameError:
+def unknown_name_error(owner: str, name: str, known: list[str]) -> UnsupportedNameError:
     hint = did_you_mean(name, [each for each in known if not each.startswith("_")])
     return UnsupportedNameError(f"Lite Flows does not have {owner}.{name}.{hint}")
 
@@ -69,7 +69,7 @@ class Recorded:
         def __getattr__(self, name: str) -> Any:
             if isinstance(getattr(type(self), name, None), property):
                 return object.__getattribute__(self, name)  # its own error is the one to show
-            raise lacking(getattr(type(self), "_prefix", type(self).__name__), name, dir(self))
+            raise unknown_name_error(getattr(type(self), "_prefix", type(self).__name__), name, dir(self))
 
 
 def recorded(function: F, name: str | None = None) -> F:

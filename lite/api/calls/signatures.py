@@ -10,7 +10,7 @@ from os import PathLike
 from types import FunctionType, NoneType, UnionType
 from typing import Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin
 
-from lite.api.calls.ignored_arguments import without_idle
+from lite.api.calls.ignored_arguments import without_ignored
 from lite.errors import SettingsError, UnsupportedError
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -134,7 +134,7 @@ def checked(function: F, name: str) -> F:
         takes = _takes(function)
         given = list(zip(chain(takes.by_place, repeat(takes.rest)), args, strict=False))
         if kwargs:
-            kwargs = without_idle(name, kwargs, takes.by_name, takes.any_name)
+            kwargs = without_ignored(name, kwargs, takes.by_name, takes.any_name)
             given += [((key, takes.by_name.get(key)), value) for key, value in kwargs.items()]
         for (argument, kind), value in given:
             if kind and not kind.fits(value):

@@ -8,7 +8,7 @@ from operator import and_, or_, xor
 from typing import Any
 
 from lite import dtypes
-from lite.api.calls.recipes import lacking, recorded
+from lite.api.calls.recipes import recorded, unknown_name_error
 from lite.api.expressions.expr import Expr, columns_of
 from lite.api.expressions.operand import flattened
 from lite.dtypes import DataType
@@ -119,4 +119,4 @@ struct = _of_type("struct", lambda dtype: isinstance(dtype, dtypes.Struct))
 
 
 def __getattr__(name: str) -> Any:
-    raise lacking("selectors", name, [*globals()])
+    raise unknown_name_error("selectors", name, [*globals()])

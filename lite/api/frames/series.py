@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from lite.api.calls.recipes import OPERATORS, PREFIXES, REFLECTED, lacking
+from lite.api.calls.recipes import OPERATORS, PREFIXES, REFLECTED, unknown_name_error
 from lite.api.expressions.functions import len_, named
 from lite.api.expressions.operand import Namespace, OwnValues
 from lite.dtypes import TypeLike
@@ -79,7 +79,7 @@ class Series(OwnValues):
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(named(ELEMENT), name):
-            raise lacking("Series", name, dir(self))
+            raise unknown_name_error("Series", name, dir(self))
         return self._computing(getattr(named(self._frame.columns[0]), name))
 
     def _computing(self, member: Any) -> Any:

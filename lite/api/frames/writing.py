@@ -5,7 +5,7 @@ from typing import Any, Literal, Self, TypeAlias
 
 from lite.api import session
 from lite.api.calls.arguments import granted_options, options_of
-from lite.api.calls.ignored_arguments import without_idle
+from lite.api.calls.ignored_arguments import without_ignored
 from lite.api.storage import remote_writing
 from lite.engine.core import sources_read
 from lite.errors import SettingsError, UnsupportedError
@@ -32,7 +32,7 @@ class Writable:
 
     def write(self, path: PathLike, *, description: str | None = None, **settings: Any) -> Self:
         """A file of any format, with the defaults and the settings of the Write data node."""
-        settings = without_idle("write", settings, WriteOptions.__struct_fields__)
+        settings = without_ignored("write", settings, WriteOptions.__struct_fields__)
         if is_uri(os.fspath(path)):
             settings.setdefault("guard_formulas", True)
             return self.write_to_cloud_storage(os.fspath(path), delimiter=None, **settings)

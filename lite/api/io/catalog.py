@@ -22,7 +22,7 @@ from lite.catalog.reading import ReadingOptions
 from lite.delta.folders import find_table
 from lite.dtypes import TypeLike, as_dtype
 from lite.errors import SettingsError
-from lite.formats.files.file_tree import Tree
+from lite.formats.files.file_tree import FileTree
 from lite.formats.values import source_of_rows
 from lite.notices import Notice
 from lite.outside.files import is_uri
@@ -104,7 +104,7 @@ def create_virtual_table(table_name: str, query: str, *, description: str | None
 
 def is_delta_table(source: PathLike) -> bool:
     with session.current_run() as run:
-        return bool(find_table(Tree(run.engine, run.files), os.fspath(source)))
+        return bool(find_table(FileTree(run.engine, run.files), os.fspath(source)))
 
 
 def import_catalog_table(source: PathLike, table_name: str) -> CatalogTable:

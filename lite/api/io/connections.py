@@ -13,7 +13,7 @@ from lite.api.calls.arguments import granted_options
 from lite.api.calls.recipes import recorded
 from lite.api.frames.lazyframe import LazyFrame, frame_of
 from lite.api.frames.reshaping import concat
-from lite.api.io.files import read_file, read_lent
+from lite.api.io.files import read_file, read_single_file
 from lite.api.session import Run
 from lite.errors import BackendError, CapabilityError, DataError
 from lite.formats.common import File
@@ -30,7 +30,7 @@ from lite.outside.http import require_origin
 from lite.outside.options import RowsOptions, unspelled
 from lite.outside.rest import Pager
 from lite.outside.rest_options import RestOptions
-from lite.runtime.outside import HostRequest, Parcel
+from lite.runtime.outside import HostRequest, OutboundMessage
 
 
 def _asked(run: Run, request: HostRequest) -> File | None:
@@ -38,7 +38,7 @@ def _asked(run: Run, request: HostRequest) -> File | None:
     least = min(request.settings.get("limit") or SAMPLE_ROWS, SAMPLE_ROWS)
     sampling = request._replace(settings={**request.settings, "limit": least})
     reply, is_sample = run.gate.fetched(request, lambda sample: run.gate.outside.ask(sampling if sample else request))
-    run.remarks += [SAMPLED] * is_sample
+    run.bind_notices += [SAMPLED] * is_sample
     return File(reply.value or "The answer", reply.data) if reply.data else None
 
 
@@ -85,9 +85,9 @@ def read_google_analytics(connection_name: str = "", **settings: Any) -> LazyFra
                 _check_distinct(concat(pages, how="diagonal_relaxed"), options.dimensions, count)
             if options.limit and count >= options.limit:
                 text = f"The report stops at {counted(options.limit, 'row')}, the most that you set."
-                run.remarks.append(Notice(text))
+                run.bind_notices.append(Notice(text))
                 break
-            if SAMPLED in run.remarks or not may_be_cut(rows, request):
+            if SAMPLED in run.bind_notices or not may_be_cut(rows, request):
                 break
     return concat(pages, how="diagonal_relaxed") if len(pages) > 1 else pages[0] if pages else _table(None, options)
 
@@ -128,21 +128,21 @@ def read_kafka_outputs(connection_name: str = "", *, topic_name: str | None = No
         file, batch, offsets = run.engine.remember(key, partial(_messages, run, answer, options.bad_rows == "reject"))
         if options.max_messages and (count := len(batch.accepted) + len(batch.rejects)) >= options.max_messages:
             text = f"Stopped at {counted(count, 'message')}, the most that you set. There may be more."
-            run.remarks.append(Notice(text, "warning"))
+            run.bind_notices.append(Notice(text, "warning"))
         if batch.rejects:
             _, partition, offset, _, reason, _ = batch.rejects[0]
             text = f"The first is at offset {offset} of partition {partition}: {reason}."
-            run.remarks.append(Notice(f"Rejected {counted(len(batch.rejects), 'message')}. {text}", "warning"))
+            run.bind_notices.append(Notice(f"Rejected {counted(len(batch.rejects), 'message')}. {text}", "warning"))
         if options.tracked_as and offsets:
-            parcel = Parcel(options.request("commit", offsets=offsets), run.node, after_commit=True)
-            run.on_success.append(partial(run.gate.outside.send, parcel))
+            outbound_message = OutboundMessage(options.request("commit", offsets=offsets), run.node, after_commit=True)
+            run.on_success.append(partial(run.gate.outside.send, outbound_message))
     rejects = batch.rejects
     if file is None:
         rows = _table(None, options, kafka.KAFKA_COLUMNS)
     else:
         ours = {"_kafka_key": ColumnFormat(type="String"), "_kafka_timestamp": ColumnFormat(type="Int64")}
         reading = ReadOptions(columns=options.columns | ours, bad_rows=options.bad_rows, record_path=WHOLE)
-        rows, misfits, _ = read_lent(file, reading)
+        rows, misfits, _ = read_single_file(file, reading)
         if options.bad_rows == "reject":
             found = misfits.select("line", "reason").collect().rows()
             rejects = rejects + [kafka.reject_of(batch.accepted[line - 1], reason) for line, reason in found]
@@ -183,8 +183,8 @@ def fetch_api(url: str = "", **settings: Any) -> LazyFrame:
         pages, is_sample = run.gate.fetched(
             what, lambda sample: Pager(run.engine.runtime, run.gate, options).read(sample)
         )
-        run.remarks += [SAMPLED] * is_sample
-        run.remarks += pages.notices
+        run.bind_notices += [SAMPLED] * is_sample
+        run.bind_notices += pages.notices
     file = File("The answer", pages.file) if pages.records else None
     frame = _table(file, options, format="ndjson", record_path=options.record_path or WHOLE, flatten=True)
     return frame.head(pages.records) if is_sample or options.max_records else frame

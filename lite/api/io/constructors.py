@@ -10,7 +10,7 @@ from lite.api.calls.recipes import as_in_polars, recorded
 from lite.api.frames.dataframe import speaks_arrow
 from lite.api.frames.lazyframe import LazyFrame, frame_of
 from lite.api.frames.writing import PathLike
-from lite.api.io.files import Outputs, only_rows, read_lent, read_outputs
+from lite.api.io.files import Outputs, only_rows, read_outputs, read_single_file
 from lite.errors import DataError
 from lite.formats.codecs.arrow.ipc import as_stream
 from lite.formats.codecs.manual import typed_table
@@ -66,7 +66,7 @@ def outputs_from_anything(data: Any, **settings: Any) -> Outputs:
     """Also its rejects, and a report on its files."""
     match data:
         case File():
-            return read_lent(data, options_of(ReadOptions, **settings))
+            return read_single_file(data, options_of(ReadOptions, **settings))
         case str() | os.PathLike():
             return read_outputs(data, **settings)
         case LazyFrame():

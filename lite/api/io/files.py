@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from lite.api import session
 from lite.api.calls.arguments import options_of, settings_of
-from lite.api.calls.ignored_arguments import without_idle
+from lite.api.calls.ignored_arguments import without_ignored
 from lite.api.calls.recipes import recorded
 from lite.api.frames.lazyframe import LazyFrame, frame_of
 from lite.api.frames.writing import PathLike
@@ -17,7 +17,7 @@ from lite.dtypes import TypeLike, as_dtype
 from lite.errors import ColumnNotFoundError, LimitError, LiteError, SchemaError, SettingsError
 from lite.formats.codecs.excel.sheet import sheet_names
 from lite.formats.common import File
-from lite.formats.files.file_tree import MAX_FILES, Tree
+from lite.formats.files.file_tree import MAX_FILES, FileTree
 from lite.formats.options import ReadOptions
 from lite.formats.reading.file_cursor import NewFiles
 from lite.formats.reading.file_report import REPORT_SCHEMA
@@ -29,7 +29,7 @@ from lite.notices import Choice, listed
 from lite.outside.files import FetchedFiles, downloaded, is_uri, require_for
 from lite.outside.http import is_url
 from lite.plan.relations import Plan
-from lite.runtime.single_file import LentFile
+from lite.runtime.single_file import SingleFile
 
 Paths: TypeAlias = PathLike | Sequence[PathLike] | LazyFrame
 _ABOUT_FILES = ("cursor", "columns", "renamed", "null_values", "path_column", "source_columns")
@@ -41,13 +41,13 @@ class Outputs(NamedTuple):
     files: LazyFrame
 
 
-def _tree() -> Tree:
+def _tree() -> FileTree:
     with session.current_run() as run:
-        return Tree(run.engine, run.files)
+        return FileTree(run.engine, run.files)
 
 
 def read_with(
-    path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = (), tree: Tree | None = None
+    path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = (), tree: FileTree | None = None
 ) -> Outputs:
     paths = [path] if isinstance(path, str) else path
     if tree is None and any(map(is_uri, paths)):
@@ -63,7 +63,7 @@ def read_with(
     return _read_new(tree, path, options, known)
 
 
-def _read_new(tree: Tree, path: str | Sequence[str], options: ReadOptions, known: Sequence[str]) -> Outputs:
+def _read_new(tree: FileTree, path: str | Sequence[str], options: ReadOptions, known: Sequence[str]) -> Outputs:
     with session.current_run() as run:
         cursors, node = run.catalog.index.file_cursors, run.node
         new = NewFiles(run.engine, tree, path, options, run.catalog.files_taken(options.cursor))
@@ -85,7 +85,7 @@ def _read_new(tree: Tree, path: str | Sequence[str], options: ReadOptions, known
     return Outputs(*(frame.head(0) for frame in _outputs(reading))) if new.is_empty else _outputs(reading)
 
 
-def read_delta_table(path: str, options: ReadOptions, reading: ReadingOptions, tree: Tree) -> Outputs:
+def read_delta_table(path: str, options: ReadOptions, reading: ReadingOptions, tree: FileTree) -> Outputs:
     if idle := [name for name in _ABOUT_FILES if name in settings_of(options, ReadOptions)]:
         raise SettingsError(
             f'"{path}" is a Delta table, which is read as its log says, so {listed(idle)} would have no effect.',
@@ -94,12 +94,12 @@ def read_delta_table(path: str, options: ReadOptions, reading: ReadingOptions, t
     return only_rows(table_plans.read_folder(path, reading, tree))
 
 
-def read_lent(file: File, options: ReadOptions) -> Outputs:
-    return read_with(file.name, options, tree=Tree(session.engine(), LentFile(file.name, file.blob)))
+def read_single_file(file: File, options: ReadOptions) -> Outputs:
+    return read_with(file.name, options, tree=FileTree(session.engine(), SingleFile(file.name, file.blob)))
 
 
 def read_file(file: File, options: ReadOptions) -> LazyFrame:
-    return read_lent(file, options).rows
+    return read_single_file(file, options).rows
 
 
 def _downloaded(urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
@@ -115,7 +115,7 @@ def read_fetched(
 ) -> Outputs:
     if options.xsd:  # which is one of the user's own files
         files.contents[options.xsd] = _tree().open(options.xsd)
-    return read_with(path, options, known, Tree(session.engine(), files))
+    return read_with(path, options, known, FileTree(session.engine(), files))
 
 
 def only_rows(plan: Plan) -> Outputs:
@@ -154,7 +154,7 @@ def _read_as(file_format: str, source: Paths, arguments: dict[str, Any], **setti
         settings["partitions"] = "all" if is_partitioned else "none"
     for ignored in ("description", "scan_mode", "try_parse_dates"):
         arguments.pop(ignored, None)
-    arguments = without_idle("read", arguments, ReadOptions.__struct_fields__)
+    arguments = without_ignored("read", arguments, ReadOptions.__struct_fields__)
     settings["columns"] = {name: {"type": str(as_dtype(dtype))} for name, dtype in types.items()}
     settings["source_columns"] = ["_source_file"] if path_column else []
     frame = read(source, format=file_format, **(settings | arguments))

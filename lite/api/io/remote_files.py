@@ -14,7 +14,7 @@ from lite.catalog.reading import ReadingOptions
 from lite.delta.folders import find_table
 from lite.delta.write import enable_tracking
 from lite.errors import MissingFileError
-from lite.formats.files.file_tree import Tree, has_wildcard
+from lite.formats.files.file_tree import FileTree, has_wildcard
 from lite.formats.options import ReadOptions
 from lite.formats.reading.dead_files import metadata_above
 from lite.formats.reading.file_selection import choose_files
@@ -51,7 +51,7 @@ def _fetch(place: Place, paths: str | Sequence[str], options: ReadOptions) -> Fe
             )
         if not isinstance(wanted, str) or wanted in files.paths:
             return [wanted] if isinstance(wanted, str) else files.paths
-        tree = Tree(session.engine(), files)
+        tree = FileTree(session.engine(), files)
         if not options.pattern and find_table(tree, wanted):
             return files.paths
         return [entry.path for entry in choose_files(tree, wanted, picking).entries]
@@ -87,7 +87,7 @@ def read_cloud_outputs(path: str = "", **settings: Any) -> Outputs:
     if options.format != "delta" and not of_delta:
         return read_fetched(files, plain(path), _reading_options(options))
     reading = options_of(ReadingOptions, **of_delta)
-    return read_delta_table(plain(path), _reading_options(options), reading, Tree(session.engine(), files))
+    return read_delta_table(plain(path), _reading_options(options), reading, FileTree(session.engine(), files))
 
 
 def track_cloud_changes(options: CloudReadOptions) -> None:

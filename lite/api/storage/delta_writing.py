@@ -5,14 +5,14 @@ from typing import Any, Literal
 
 from lite.api import session
 from lite.api.calls.arguments import granted_options, options_of
-from lite.api.calls.ignored_arguments import without_idle
+from lite.api.calls.ignored_arguments import without_ignored
 from lite.api.session import Run
 from lite.api.storage import remote_writing, table_plans
 from lite.delta.fitting import fitted, widened
 from lite.delta.options import TableOptions
 from lite.delta.snapshot import Snapshot
 from lite.errors import CatalogError, SchemaError, SettingsError, UnsupportedError
-from lite.formats.files.file_tree import Tree
+from lite.formats.files.file_tree import FileTree
 from lite.notices import Notice, listed
 from lite.outside.file_options import CloudWriteOptions
 from lite.outside.files import is_uri, plain
@@ -29,7 +29,7 @@ class _PolarsOptions(Options, kw_only=True):
 
 
 def write_delta(plan: Plan, path: str, connection: str | None, arguments: Mapping[str, Any]) -> list[Notice]:
-    settings = without_idle("write", arguments, ())
+    settings = without_ignored("write", arguments, ())
     with session.writing() as run:
         if is_uri(path):
             run.gate.require("cloud", "write")
@@ -70,7 +70,7 @@ def _existing(run: Run, path: str, connection: str | None, settings: Mapping[str
     if not is_uri(path):
         return table_plans.folder_log(run, path, to_write=True).latest()
     place = remote_writing.cloud_place(run, _cloud_options(path, connection, settings))
-    tree = Tree(run.engine, remote_writing.delta_files(place, path, with_data=False))
+    tree = FileTree(run.engine, remote_writing.delta_files(place, path, with_data=False))
     return table_plans.folder_log(run, plain(path), tree, to_write=True).latest()
 
 

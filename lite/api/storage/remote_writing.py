@@ -13,13 +13,13 @@ from lite.errors import SettingsError
 from lite.formats.codecs.arrow.ipc import as_stream
 from lite.formats.files.detect import named_format
 from lite.formats.options import WriteOptions
-from lite.formats.writing import settled
+from lite.formats.writing import resolved_options
 from lite.notices import Notice, counted
 from lite.outside.database import DatabaseWriteOptions
 from lite.outside.file_options import CloudWriteOptions, check_uri
 from lite.outside.files import Destination, FetchedFiles, Place, plain
 from lite.plan.relations import Plan
-from lite.runtime.outside import Parcel
+from lite.runtime.outside import OutboundMessage
 
 
 def to_database(plan: Plan, options: DatabaseWriteOptions) -> str:
@@ -29,8 +29,8 @@ def to_database(plan: Plan, options: DatabaseWriteOptions) -> str:
         run.outbox.appended += [options.table] * (options.if_exists == "append")
         data, rows = as_stream(run.engine, plan)
         columns = [{"name": name, "type": str(dtype)} for name, dtype in run.engine.schema(plan).items()]
-        run.outbox.parcels.append(
-            partial(run.gate.outside.send, Parcel(options.request(columns=columns), run.node, data))
+        run.outbox.outbound.append(
+            partial(run.gate.outside.send, OutboundMessage(options.request(columns=columns), run.node, data))
         )
     return f"Sent {counted(rows, 'row')} to {options.table}"
 
@@ -49,7 +49,7 @@ def cloud_options(options: CloudWriteOptions) -> WriteOptions | TableOptions:
     of_file = settings_of(options, WriteOptions) | {"format": options.format or named_format(path) or "parquet"}
     if of_file["format"] == "parquet":
         of_file.setdefault("compression", "snappy")  # as in Flowfile
-    return settled(path, options_of(WriteOptions, **of_file))
+    return resolved_options(path, options_of(WriteOptions, **of_file))
 
 
 def delta_files(place: Place, path: str, with_data: bool) -> FetchedFiles:

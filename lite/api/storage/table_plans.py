@@ -23,10 +23,10 @@ from lite.delta.options import TableOptions
 from lite.delta.write import Outcome, write
 from lite.engine.once import computed_once
 from lite.errors import CatalogError, MissingFileError, SettingsError, TableNotFoundError, UnsupportedError
-from lite.formats.files.file_tree import Tree
+from lite.formats.files.file_tree import FileTree
 from lite.notices import Choice, Notice
 from lite.plan.relations import Guarded, Plan, Query, Scan, walk
-from lite.sql.compiler import ORDINAL, Compiler, held_name
+from lite.sql.compiler import ORDINAL, Compiler, sql_name
 from lite.sql.system_tables import listing_of, shows_tables
 from lite.sql.table_names import lacks_alias, own_names, table_names
 from lite.sql.text import identifier
@@ -53,7 +53,7 @@ def read_table(name: str, options: ReadingOptions) -> Plan:
         if is_whole and not entry.virtual:
             _tables[plan] = entry.full_name
         if options.changes == "last_run" and options.start == "now":
-            run.remarks += _of_a_new_cursor(options.cursor, run.catalog.branch(entry, options.branch))
+            run.bind_notices += _of_a_new_cursor(options.cursor, run.catalog.branch(entry, options.branch))
         return plan
 
 
@@ -228,7 +228,7 @@ def _as_query(run: Run, plan: Plan) -> Virtual:
             raise CatalogError(
                 "This frame cannot be made again from catalog tables alone. Make the virtual table from a flow or a query."
             )
-        items = ", ".join(f"{identifier(name)} AS {held_name(at)}" for at, name in enumerate(step.origin.schema))
+        items = ", ".join(f"{identifier(name)} AS {sql_name(at)}" for at, name in enumerate(step.origin.schema))
         rows[step.origin] = (
             f"SELECT {items}, {ordinal} AS {ORDINAL} FROM {identifier(_tables[step])}",
             list(step.origin.schema),
@@ -243,14 +243,14 @@ def _as_query(run: Run, plan: Plan) -> Virtual:
     return Virtual(query=query)
 
 
-def folder_log(run: Run, path: str, tree: Tree | None = None, to_write: bool = False) -> DeltaLog:
+def folder_log(run: Run, path: str, tree: FileTree | None = None, to_write: bool = False) -> DeltaLog:
     """To read, a table may be the only thing in the folder. A write must not land in one that it did not name."""
-    tree = tree or Tree(run.engine, run.files)
+    tree = tree or FileTree(run.engine, run.files)
     root = path if to_write else find_table(tree, path) or path
     return DeltaLog(run.engine, UserFolder(tree, run.outbox, root), os.path.basename(path.rstrip("/")))
 
 
-def read_folder(path: str, options: ReadingOptions, tree: Tree | None = None) -> Plan:
+def read_folder(path: str, options: ReadingOptions, tree: FileTree | None = None) -> Plan:
     check(options)
     with session.current_run() as run:
         log = folder_log(run, path, tree)

@@ -61,13 +61,15 @@ def _imported(content: dict[str, Any], files: ReadableFiles) -> tuple[FlowDocume
     inputs = inputs_of(content)
     for node_id, sources in inputs.items():
         lost = [source[0] for source in sources if source and source[0] not in saved]
-        saved[node_id].remarks += [f'Its input from node "{each}" is lost: there is no such node.' for each in lost]
+        saved[node_id].bind_notices += [
+            f'Its input from node "{each}" is lost: there is no such node.' for each in lost
+        ]
     nodes = [
         node
         for node_id, sources in inputs.items()
         for node in _nodes(node_id, saved[node_id], converted[node_id], list(map(port, sources)))
     ]
-    report = [Notice(text, "warning", node=node_id) for node_id, each in saved.items() for text in each.remarks]
+    report = [Notice(text, "warning", node=node_id) for node_id, each in saved.items() for text in each.bind_notices]
     if groups := content.get("groups"):
         report.append(Notice(f"The {counted(len(groups), 'group')} on the canvas did not carry over. The nodes did."))
     notes = [
@@ -123,7 +125,7 @@ def _converted(saved: Saved, has_parameters: bool) -> Converted:
     except (LiteError, *_MALFORMED) as error:
         reason = str(error) if isinstance(error, LiteError) else f"Its settings are not as expected: {error}."
     kind = saved.settings.get("original_type") or kind
-    saved.remarks[:] = [f'The node "{kind}" did not carry over, and is kept as a placeholder. {reason}']
+    saved.bind_notices[:] = [f'The node "{kind}" did not carry over, and is kept as a placeholder. {reason}']
     handles = [int(handle.rpartition("-")[2]) for handle in saved.node.get("output_handles") or []]
     count = min(max([0, *handles]) + 1, 20)
     kept = {
@@ -160,7 +162,7 @@ def _nodes(node_id: str, saved: Saved, made: Converted, inputs: list[Any]) -> It
     fields = saved.settings.get("output_field_config") or {}
     if fields.get("enabled") and fields.get("fields"):
         if any(handle != "output-0" for handle in saved.node.get("output_handles") or []):
-            saved.remarks.append("Its list of output fields did not carry over, since it has several outputs.")
+            saved.bind_notices.append("Its list of output fields did not carry over, since it has several outputs.")
         else:
             saved.after.append(("select", _fields(fields)))
     position = _position(saved.node)

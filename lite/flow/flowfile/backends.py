@@ -69,7 +69,7 @@ def _cloud(saved: Saved) -> Converted:
 def _kafka(saved: Saved) -> Converted:
     given = saved.part("kafka_settings")
     if given.get("kafka_connection_id") and not given.get("kafka_connection_name"):
-        saved.remarks.append("The flow knows its connection by a number only. Name the connection.")
+        saved.bind_notices.append("The flow knows its connection by a number only. Name the connection.")
     return Converted("kafka_source", from_format_1(_renamed(given, _OF_KAFKA, "kafka_connection_id", "value_format")))
 
 
@@ -78,7 +78,7 @@ def _rest(saved: Saved) -> Converted:
     auth = dict(given.get("auth") or {})
     if auth.pop("secret", None):
         saved.settings = saved.settings | {"rest_api_settings": given | {"auth": auth}}  # which a placeholder keeps
-        saved.remarks.append("The secret that it held was left out. Name one, and enter it under Secrets.")
+        saved.bind_notices.append("The secret that it held was left out. Name one, and enter it under Secrets.")
     settings = _renamed(given, _OF_REQUEST, "auth", "pagination", "json_body") | _renamed(auth, _OF_AUTH)
     settings |= _renamed(given.get("pagination") or {}, _OF_PAGES)
     for key in ("headers", "params"):

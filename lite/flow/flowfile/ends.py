@@ -89,7 +89,7 @@ def _cells(saved: Saved) -> dict[str, Any]:
     raw, legacy = saved.part("raw_data_format"), saved.part("manual_input")
     if raw.get("columns"):
         columns = [{"name": each["name"], "type": lenient_type(each.get("data_type"))} for each in raw["columns"]]
-        saved.remarks += [
+        saved.bind_notices += [
             f'The nested values of "{each["name"]}" are now JSON text.'
             for each, values in zip(columns, raw.get("data") or [], strict=False)
             if any(isinstance(cell, list | dict) for cell in values)
@@ -110,7 +110,7 @@ def _manual_input(saved: Saved) -> Converted:
     for each, values in zip(cells["columns"], zip_longest(*cells["rows"]), strict=False):
         if each["type"] == "String" and "" in values:
             if None in values:
-                saved.remarks.append(f'The blank cells of "{each["name"]}" are now null.')
+                saved.bind_notices.append(f'The blank cells of "{each["name"]}" are now null.')
             else:
                 blank.append(each["name"])
     if blank:
@@ -123,7 +123,7 @@ def _write(saved: Saved) -> Converted:
     given, kind = output.get("table_settings") or {}, output.get("file_type") or "csv"
     mode = output.get("write_mode")
     if mode == "append":
-        saved.remarks.append(
+        saved.bind_notices.append(
             f'The write mode "{mode}" adds to a CSV or NDJSON file. In the browser, add that file first.'
         )
     path = saved.file_written(output.get("directory") or "", output.get("name") or "output.csv")
@@ -155,7 +155,7 @@ def _read_catalog(saved: Saved) -> Converted:
         return Converted("sql", {"query": given["sql_query"]})
     table = given.get("catalog_full_table_name") or given.get("catalog_table_name") or given.get("dataset_name") or ""
     if not table and given.get("catalog_table_id"):
-        saved.remarks.append("The flow knows its table by a number only. Choose the table.")
+        saved.bind_notices.append("The flow knows its table by a number only. Choose the table.")
     settings = {"table": table, "version": given.get("delta_version")} | change_feed(given)
     settings |= {"scd2_view": given.get("scd2_view"), "scd2_as_of": given.get("scd2_as_of")}
     if settings["changes"] == "last_run":
@@ -201,7 +201,7 @@ def _run_flow(saved: Saved) -> Converted:
     ]
     outputs = list(given.get("output_slots") or [])
     path = saved.file_named(reference.get("flow_path") or f"{reference.get('name')}.yaml")
-    saved.remarks += (
+    saved.bind_notices += (
         [] if saved.files.entry(path) else [f"It runs the flow {path}, which is not in this file. Add it to the files."]
     )
     settings = {"path": path, "parameters": bindings, "inputs": given.get("input_slots"), "outputs": outputs}
@@ -211,7 +211,7 @@ def _run_flow(saved: Saved) -> Converted:
 
 def _explore(saved: Saved) -> Converted:
     if saved.part("graphic_walker_input").get("specList"):
-        saved.remarks.append("Its saved charts did not carry over. Draw them again.")
+        saved.bind_notices.append("Its saved charts did not carry over. Draw them again.")
     return Converted("explore", {"charts": [{}]})
 
 

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 from lite.api import session
 from lite.dtypes import as_dtype
 from lite.errors import LiteError, SettingsError
-from lite.formats.files.file_tree import Tree, has_wildcard
+from lite.formats.files.file_tree import FileTree, has_wildcard
 from lite.nodes.base import MAIN
 from lite.runtime.contracts import ReadableFiles
 
@@ -38,7 +38,7 @@ class Saved:
     flow_id: str
     # The paths that the flow's nodes have named so far. They all share this set.
     paths: set[tuple[str, ...]]
-    remarks: list[str] = field(default_factory=list)
+    bind_notices: list[str] = field(default_factory=list)
     # The types and settings of the nodes that must follow ours, for it to give what Flowfile's did.
     after: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
 
@@ -79,7 +79,8 @@ class Saved:
             return name
         with suppress(LiteError):  # there are too many files to search
             nearby = (
-                f"/{entry.path.removeprefix('./')}" for entry in Tree(session.engine(), self.files).walk(".", depth=3)
+                f"/{entry.path.removeprefix('./')}"
+                for entry in FileTree(session.engine(), self.files).walk(".", depth=3)
             )
             found = [path[1:] for path in nearby if path.casefold().endswith(f"/{name.casefold()}")]
             if len(found) == 1 and not _is_other_period(parts, found[0].split("/")):

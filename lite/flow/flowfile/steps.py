@@ -157,7 +157,7 @@ def _sample(saved: Saved) -> Converted:
     given = saved.settings
     rows = given.get("sample_size", saved.part("head_input").get("n", 10 if saved.is_lite else 1000))
     if (method := given.get("sample_method") or "first") != "first":
-        saved.remarks.append("It draws as many rows as in Flowfile, but other ones, even with the same seed.")
+        saved.bind_notices.append("It draws as many rows as in Flowfile, but other ones, even with the same seed.")
     percent = given.get("fraction") if method == "random_fraction" else None
     return Converted("sample", {"method": method, "rows": rows, "percent": percent, "seed": given.get("seed")})
 
@@ -297,12 +297,14 @@ def _clean(saved: Saved) -> Converted:
 
 def _sql(saved: Saved) -> Converted:
     query = saved.part("sql_query_input").get("sql_code") or ""
-    saved.remarks.append(
+    saved.bind_notices.append(
         "Its query now runs in DuckDB's dialect: a result with no AS gets another name, nulls sort last,"
         " and a cast to a whole number rounds."
     )
     if any(token["reference"] for token in TOKEN.finditer(query)):
-        saved.remarks.append("A parameter outside quotes now enters as a value. Put a column's name in double quotes.")
+        saved.bind_notices.append(
+            "A parameter outside quotes now enters as a value. Put a column's name in double quotes."
+        )
     return Converted("sql", {"query": query})
 
 

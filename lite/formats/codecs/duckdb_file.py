@@ -20,7 +20,7 @@ from lite.plan.expressions import Alias, Cast, Col
 from lite.plan.relations import Plan, Select
 from lite.runtime.contracts import Database, DatabaseError, read_bytes
 from lite.sql import user_query
-from lite.sql.compiler import held_name
+from lite.sql.compiler import sql_name
 from lite.sql.relation import Relation
 from lite.sql.system_tables import refuse_system_tables
 from lite.sql.table_names import table_names
@@ -72,7 +72,7 @@ class _DuckDbSource(Source):
             self.tables = list(_tables(engine.database, alias))
             self.table = "" if options.query else choose_table(file.name, self.tables, options.table)
             results = engine.describe(self._select(engine.database, alias, "*"))
-        self._taken = [user_query.taken_column(held_name(at), result) for at, result in enumerate(results)]
+        self._taken = [user_query.taken_column(sql_name(at), result) for at, result in enumerate(results)]
         super().__init__(
             file.name, {result.name: dtype for result, (_, dtype) in zip(results, self._taken, strict=True)}
         )
@@ -83,7 +83,7 @@ class _DuckDbSource(Source):
             return f"SELECT {items} FROM {tables[self.table]} {names}"
         inputs = {name: f"FROM {table}" for name, table in tables.items()}
         refuse_system_tables(self._query, tables)
-        return user_query.over_inputs(inputs, items, self._qualified(tables), names)
+        return user_query.query_over_inputs(inputs, items, self._qualified(tables), names)
 
     def _qualified(self, tables: dict[str, str]) -> str:
         """The query, with each name that has a schema pointed at the attached file."""
@@ -102,9 +102,9 @@ class _DuckDbSource(Source):
 
     def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
         taken = dict(zip(self.schema, self._taken, strict=True))
-        items = ", ".join(f"{taken[name][0]} AS {self.held[name]}" for name in columns)
+        items = ", ".join(f"{taken[name][0]} AS {self.sql_names[name]}" for name in columns)
         with _attached(database, self.name, self._path, read_only=True) as alias:
-            names = f"q({', '.join(self.held.values())})"
+            names = f"q({', '.join(self.sql_names.values())})"
             database.execute(f"CREATE TABLE {table} AS {self._select(database, alias, items, names)}")
 
 

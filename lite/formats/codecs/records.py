@@ -10,9 +10,9 @@ from lite.dtypes import DataType, Null, Schema, Struct
 from lite.engine.core import Engine
 from lite.engine.source import MemorySource, check_width
 from lite.errors import FileError, LimitError, SettingsError, did_you_mean
-from lite.formats.cells import SAMPLE_ROWS, Cells, Habits, SourceCells
+from lite.formats.cells import SAMPLE_ROWS, Cells, FormatHints, SourceCells
 from lite.formats.common import unique_names
-from lite.formats.record_path import READ_WHOLE, WHOLE, Outline, choose_path, outline_of, path_choices
+from lite.formats.record_path import READ_WHOLE, WHOLE, DocumentOutline, choose_path, outline_of, path_choices
 from lite.formats.values import Column, ColumnBuilder, keys_of
 from lite.notices import Notice, listed
 
@@ -103,7 +103,7 @@ class RecordFinder:
         self.path = path
         self.candidates: list[str] = []
         self.notices: list[Notice] = []
-        self.outline: Outline | None = None
+        self.outline: DocumentOutline | None = None
         self._doubt: Notice | None = None
 
     def in_documents(self, documents: Sequence[Any]) -> list[Record]:
@@ -141,7 +141,7 @@ class RecordFinder:
 
     def described(self, cells: Cells) -> Cells:
         """With where their records were found."""
-        cells.habits, cells.outline = Habits(iso_only=True), self.outline
+        cells.format_hints, cells.outline = FormatHints(iso_only=True), self.outline
         cells.found += self.notices
         cells.detected["record_path"], cells.suggestions["record_path"] = self.path or WHOLE, self.candidates
         return cells

@@ -12,7 +12,7 @@ from lite import dtypes
 from lite.dtypes import DataType, Schema
 from lite.engine.core import Engine
 from lite.errors import DataError, SchemaError, SqlError
-from lite.formats.cells import Cells, Habits
+from lite.formats.cells import Cells, FormatHints
 from lite.formats.codecs.databases import check_append, choose_table, must_create
 from lite.formats.codecs.records import BATCH_RECORDS, Record, cells_of, check_document_size, table_of
 from lite.formats.common import File, Written, decoding, unique_names
@@ -96,7 +96,7 @@ def read_sqlite(engine: Engine, file: File, options: ReadOptions) -> Cells:
         for name in flags
         if {value for batch in source.batches([name]) for value in batch.column(0).to_pylist()} <= {0, 1, None}
     }
-    cells.habits = Habits(iso_only=True)
+    cells.format_hints = FormatHints(iso_only=True)
     cells.found += renamed
     cells.detected, cells.suggestions = {"table": table or ""}, {"table": tables}
     return cells

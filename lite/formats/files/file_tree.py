@@ -53,7 +53,7 @@ class _Archive:
         self.members = _members(file, self.zip)
 
 
-class Tree:
+class FileTree:
     """The user's files, with each zip archive as a folder."""
 
     def __init__(self, engine: Engine, files: ReadableFiles) -> None:

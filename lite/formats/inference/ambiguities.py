@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from lite.formats.cells import Habits
+from lite.formats.cells import FormatHints
 from lite.formats.inference.candidates import DATE_LIKE, NUMBER_LIKE, Guess, Guesser, looks_typed
 from lite.notices import Choice, Notice, excerpt
 from lite.sql.value_formats import SERIAL, Calendar, Number
@@ -60,7 +60,7 @@ def with_strays(column: str, values: Sequence[str], null_values: Sequence[str]) 
         return None
     are_placeholders = all(kind.lower() in PLACEHOLDERS or kind.startswith("#") for kind in kinds)
     typed = list(filter(looks_typed, values))
-    if (len(strays) > len(typed) / 3 and not are_placeholders) or not Guesser(Habits()).guess(typed).rivals:
+    if (len(strays) > len(typed) / 3 and not are_placeholders) or not Guesser(FormatHints()).guess(typed).rivals:
         return None
     if column in kinds:
         return Notice(
@@ -76,7 +76,7 @@ def with_mixed_dates(column: str, values: Sequence[str]) -> Notice | None:
     if not values or not all(DATE_LIKE.fullmatch(value) and re.search("[0-9]{4}", value) for value in values):
         return None
     shapes = {re.sub(r"\w+", "", value): value for value in values}
-    if len(shapes) < 2 or not Guesser(Habits()).guess(values[:1]).rivals:
+    if len(shapes) < 2 or not Guesser(FormatHints()).guess(values[:1]).rivals:
         return None
     first, second, *_ = shapes.values()
     text = f'Column "{column}" stays text: it spells dates in several ways, such as {excerpt(first)} and {excerpt(second)}.'
@@ -108,10 +108,10 @@ def nearly_cents(column: str, values: Sequence[str]) -> Notice | None:
 
 def stored_as_text(column: str, values: Sequence[str]) -> Notice | None:
     """For a format that tells text from numbers, where text that looks like numbers may be meant as text."""
-    guess = Guesser(Habits()).guess(values)
+    guess = Guesser(FormatHints()).guess(values)
     if not guess.rivals:
         return with_unit(column, values)
-    if not guess.settled:
+    if not guess.resolved_options:
         return question(column, guess, values)
     convert = Choice(f"Read as {guess.dtype}", ("columns", column, "type"), str(guess.dtype))
     return Notice(f'Column "{column}" is stored as text, though it looks like {guess.dtype}.', "warning", (convert,))

@@ -10,18 +10,18 @@ from msgspec.structs import replace
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal
 from lite.errors import SettingsError
-from lite.formats.cells import Habits
+from lite.formats.cells import FormatHints
 from lite.formats.options import ColumnFormat
 from lite.sql.value_formats import (
     NOT_FINITE,
     SERIAL,
+    BooleanFormat,
     Calendar,
     Iso,
     Number,
     NumberFormat,
-    Spelling,
-    Truth,
-    chosen_spelling,
+    ValueFormat,
+    chosen_format,
 )
 
 _DAY_FIRST = ("%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y")
@@ -39,39 +39,39 @@ _CLOCK_LIKE = re.compile(r"[0-9]{1,2}:[0-9]{2}.*")
 
 @dataclass(frozen=True)
 class Guess:
-    """`rivals` all fit so far. One that is `settled` reads the column; otherwise it stays text and the user is asked."""
+    """`rivals` all fit so far. One that is `resolved_options` reads the column; otherwise it stays text and the user is asked."""
 
-    rivals: tuple[Spelling, ...] = ()
-    settled: bool = False
+    rivals: tuple[ValueFormat, ...] = ()
+    resolved_options: bool = False
     awaits_values: bool = False
 
     @property
-    def spelling(self) -> Spelling | None:
-        return self.rivals[0] if self.settled else None
+    def value_format(self) -> ValueFormat | None:
+        return self.rivals[0] if self.resolved_options else None
 
     @property
     def dtype(self) -> DataType:
-        return self.rivals[0].dtype if self.settled else dtypes.String
+        return self.rivals[0].dtype if self.resolved_options else dtypes.String
 
 
-def _sure(found: tuple[Spelling, ...]) -> Guess:
-    return Guess(found, settled=bool(found))
+def _sure(found: tuple[ValueFormat, ...]) -> Guess:
+    return Guess(found, resolved_options=bool(found))
 
 
-def convention(spelling: Spelling) -> str | None:
+def convention(value_format: ValueFormat) -> str | None:
     """What files must agree on for the same text to mean the same: a decimal mark, or an order of day and month."""
-    if isinstance(spelling, Calendar):
-        return spelling.format if spelling.format in _DAY_FIRST + _MONTH_FIRST else None
-    if not isinstance(spelling, Number) or spelling == Number(dtypes.Int64, accounting=spelling.accounting):
+    if isinstance(value_format, Calendar):
+        return value_format.format if value_format.format in _DAY_FIRST + _MONTH_FIRST else None
+    if not isinstance(value_format, Number) or value_format == Number(dtypes.Int64, accounting=value_format.accounting):
         return None
-    return "," if spelling.format == "1.234,5" else "."
+    return "," if value_format.format == "1.234,5" else "."
 
 
 def looks_typed(text: str) -> bool:
     return bool(NUMBER_LIKE.fullmatch(text) or DATE_LIKE.fullmatch(text))
 
 
-def habits_of(cells: Iterable[str], doubts_points: bool = False) -> Habits:
+def format_hints_of(cells: Iterable[str], doubts_points: bool = False) -> FormatHints:
     """A mark with one or two digits after it can only be a decimal mark."""
     marks = set(
         re.findall(
@@ -80,19 +80,19 @@ def habits_of(cells: Iterable[str], doubts_points: bool = False) -> Habits:
     )
     # In a file with semicolons, points beside no commas prove little: coordinates and versions have them too.
     proven = next(iter(marks)) if len(marks) == 1 and (marks == {","} or not doubts_points) else None
-    return Habits(doubts_points or "," in marks, proven)
+    return FormatHints(doubts_points or "," in marks, proven)
 
 
 @cache
-def _matcher(spelling: Spelling) -> re.Pattern[str]:
-    return re.compile(spelling.pattern)
+def _matcher(value_format: ValueFormat) -> re.Pattern[str]:
+    return re.compile(value_format.pattern)
 
 
-def _fits(spelling: Spelling, values: Sequence[str]) -> bool:
-    return all(map(_matcher(spelling).fullmatch, values))
+def _fits(value_format: ValueFormat, values: Sequence[str]) -> bool:
+    return all(map(_matcher(value_format).fullmatch, values))
 
 
-def _numbers(number_format: NumberFormat, values: Sequence[str]) -> Iterator[Spelling]:
+def _numbers(number_format: NumberFormat, values: Sequence[str]) -> Iterator[ValueFormat]:
     point = "," if number_format == "1.234,5" else "."
     scale = max(len(value.partition(point)[2].rstrip(")-")) for value in values)
     # Beside no fractions, (1) and 12- are as likely notes or codes.
@@ -105,16 +105,16 @@ def _numbers(number_format: NumberFormat, values: Sequence[str]) -> Iterator[Spe
         yield Number(Decimal(scale=scale), number_format, accounting=signs)
 
 
-def _dates(date_format: str) -> Iterator[Spelling]:
+def _dates(date_format: str) -> Iterator[ValueFormat]:
     return (Calendar(dtype, date_format) for dtype in (dtypes.Date, Datetime()))
 
 
 class Guesser:
-    def __init__(self, habits: Habits, given: ColumnFormat | None = None) -> None:
-        self._habits = habits
+    def __init__(self, format_hints: FormatHints, given: ColumnFormat | None = None) -> None:
+        self._habits = format_hints
         self._given = given or ColumnFormat()
         self._dtype = None if self._given.type is None else dtypes.as_dtype(self._given.type)
-        self.ruled_out: set[Spelling] = set()
+        self.ruled_out: set[ValueFormat] = set()
 
     @property
     def is_chosen(self) -> bool:
@@ -133,26 +133,26 @@ class Guesser:
             return number
         if DATE_LIKE.fullmatch(first) or _CLOCK_LIKE.fullmatch(first):
             return self._date(values)
-        return _sure(self._first(values, [Truth()]))
+        return _sure(self._first(values, [BooleanFormat()]))
 
-    def passed_over(self, spelling: Spelling, values: Sequence[str]) -> Spelling | None:
+    def passed_over(self, value_format: ValueFormat, values: Sequence[str]) -> ValueFormat | None:
         """Another reading of the values, which only custom speaks against: 1.250 as thousands, 03.04.2026 in March."""
-        others: Iterable[Spelling] = ()
-        if isinstance(spelling, Calendar) and spelling.format == "%d.%m.%Y":
-            others = [replace(spelling, format="%m.%d.%Y")]
-        elif isinstance(spelling, Number) and spelling.format == "1234.5":
+        others: Iterable[ValueFormat] = ()
+        if isinstance(value_format, Calendar) and value_format.format == "%d.%m.%Y":
+            others = [replace(value_format, format="%m.%d.%Y")]
+        elif isinstance(value_format, Number) and value_format.format == "1234.5":
             if self._habits.decimal_mark == "." or self._habits.has_numbers:
                 return None
-            others = [replace(spelling, format="1.234,5")] if self.is_chosen else _numbers("1.234,5", values)
+            others = [replace(value_format, format="1.234,5")] if self.is_chosen else _numbers("1.234,5", values)
         return next(iter(self._first(values, others)), None)
 
-    def _first(self, values: Sequence[str], candidates: Iterable[Spelling]) -> tuple[Spelling, ...]:
+    def _first(self, values: Sequence[str], candidates: Iterable[ValueFormat]) -> tuple[ValueFormat, ...]:
         return next(((each,) for each in candidates if each not in self.ruled_out and _fits(each, values)), ())
 
     def _number(self, values: Sequence[str]) -> Guess:
-        habits = self._habits
+        format_hints = self._habits
         plain = self._first(values, _numbers("1234.5", values))
-        if plain and (plain[0].dtype == dtypes.Int64 or not habits.doubts_points):
+        if plain and (plain[0].dtype == dtypes.Int64 or not format_hints.doubts_points):
             return _sure(plain)
         point = plain or self._first(values, _numbers("1,234.5", values))
         comma = self._first(values, _numbers("1.234,5", values))
@@ -160,11 +160,11 @@ class Guesser:
         if point and comma and grouped:
             if not any(re.search("[.,]", value) for value in grouped):
                 # Where every value is like 912 345 678, they may be phone numbers.
-                return Guess(point + comma, settled=len(grouped) < len(values))
+                return Guess(point + comma, resolved_options=len(grouped) < len(values))
             # In a file whose other values prove a decimal comma, 1.250 may still be a version or a coordinate.
-            is_proven = habits.decimal_mark == "." or (habits.decimal_mark == "," and not plain)
-            return _sure(point if habits.decimal_mark == "." else comma) if is_proven else Guess(point + comma)
-        if comma and not point and comma[0].dtype == dtypes.Int64 and not habits.doubts_points:
+            is_proven = format_hints.decimal_mark == "." or (format_hints.decimal_mark == "," and not plain)
+            return _sure(point if format_hints.decimal_mark == "." else comma) if is_proven else Guess(point + comma)
+        if comma and not point and comma[0].dtype == dtypes.Int64 and not format_hints.doubts_points:
             return Guess(comma)  # 10.100.200.123 is as likely an address
         return _sure(point or comma)
 
@@ -194,19 +194,19 @@ class Guesser:
             dtype = dtypes.Float64 if any(point in value for value in values) else dtypes.Int64
         if number is None and date is None:
             found = self._likeliest(list(filter(looks_typed, values)))
-            if len(found.rivals) > 1 and not found.settled:
+            if len(found.rivals) > 1 and not found.resolved_options:
                 return found
             likeliest = found.rivals[0] if found.rivals else None
             number = likeliest.format if isinstance(likeliest, Number) else None
             date = likeliest.format if isinstance(likeliest, Calendar) else None
-        spelling = chosen_spelling(dtype, number, date, accounting=any(v[0] in "(−" or v[-1] == "-" for v in values))
-        if spelling is None:
+        value_format = chosen_format(dtype, number, date, accounting=any(v[0] in "(−" or v[-1] == "-" for v in values))
+        if value_format is None:
             raise SettingsError(f"Text cannot be read as {dtype}.")
-        return _sure((spelling,))
+        return _sure((value_format,))
 
     def _likeliest(self, values: Sequence[str]) -> Guess:
         """The guess that most values support, so that a bad value is blamed rather than all the good ones."""
-        free = Guesser(Habits(self._habits.doubts_points, self._habits.decimal_mark))
+        free = Guesser(FormatHints(self._habits.doubts_points, self._habits.decimal_mark))
         if (found := free.guess(values)).rivals:
             return found
         candidates = dict.fromkeys(rival for value in values[:20] for rival in free.guess([value]).rivals)

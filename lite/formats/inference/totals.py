@@ -8,7 +8,7 @@ from typing import Any
 from lite import dtypes
 from lite.engine.core import Engine
 from lite.formats.cells import Cells, SourceCells
-from lite.formats.inference.candidates import NUMBER_LIKE, habits_of
+from lite.formats.inference.candidates import NUMBER_LIKE, format_hints_of
 from lite.formats.inference.footer import (
     HALF_A_CENT,
     LABEL,
@@ -22,7 +22,7 @@ from lite.formats.inference.footer import (
 from lite.formats.inference.header import Row, filled
 from lite.formats.options import ReadOptions
 from lite.notices import Choice, Notice, counted
-from lite.sql.compiler import ORDINAL, held_name
+from lite.sql.compiler import ORDINAL, sql_name
 from lite.sql.text import string
 
 _MOST_GROUPS = 40_000
@@ -189,15 +189,17 @@ def _groups(engine: Engine, cells: Cells, hints: Sequence[Row]) -> list[_Group]:
         if not (numbers := [row[at] for row in hints if at < len(row) and any(map(str.isdigit, row[at]))]):
             continue
         if dtypes.is_numeric(dtype):
-            amounts[at, "."] = f"CAST({held_name(at)} AS DOUBLE)"
+            amounts[at, "."] = f"CAST({sql_name(at)} AS DOUBLE)"
         elif at in texts:
-            amounts |= {(at, mark): _amount(held_name(at), mark) for mark in habits_of(numbers).decimal_mark or ".,"}
+            amounts |= {
+                (at, mark): _amount(sql_name(at), mark) for mark in format_hints_of(numbers).decimal_mark or ".,"
+            }
 
     last = f"SELECT coalesce(min({ORDINAL}), 0) FROM (SELECT {ORDINAL} FROM {{}} ORDER BY 1 DESC LIMIT {LAST_ROWS})"
     ((near_end,),) = cells.select(engine, last.format, list(cells.schema)[:1])
-    labels = (f"coalesce(regexp_matches({held_name(at)}, {string(LABEL)}), FALSE)" for at in texts)
+    labels = (f"coalesce(regexp_matches({sql_name(at)}, {string(LABEL)}), FALSE)" for at in texts)
     is_single = " OR ".join([f"{ORDINAL} >= {near_end}", *labels])
-    row = ", ".join(f"coalesce(CAST({held_name(at)} AS VARCHAR), '')" for at in range(len(types)))
+    row = ", ".join(f"coalesce(CAST({sql_name(at)} AS VARCHAR), '')" for at in range(len(types)))
     values = "".join(f", {sql} AS a{number}" for number, sql in enumerate(amounts.values()))
     sums = "".join(
         f", coalesce(fsum(a{at}), 0), count(nullif(a{at}, 0)), min(a{at}), max(a{at})" for at in range(len(amounts))

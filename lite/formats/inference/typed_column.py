@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lite import dtypes
 from lite.dtypes import DataType
 from lite.engine.arrow import rows_of
-from lite.formats.cells import Habits
+from lite.formats.cells import FormatHints
 from lite.formats.inference import ambiguities
 from lite.formats.inference.candidates import Guess, Guesser, convention
 from lite.formats.options import ColumnFormat
@@ -13,9 +13,9 @@ from lite.notices import Notice, excerpt
 from lite.runtime.contracts import Database
 from lite.sql.printing import readable
 from lite.sql.text import string, strings
-from lite.sql.value_formats import NOT_FINITE, SPACES, Calendar, Number, Spelling, trimmed
+from lite.sql.value_formats import NOT_FINITE, SPACES, Calendar, Number, ValueFormat, trimmed
 
-SURPRISE = "lite:surprise"
+TYPE_MISMATCH = "lite:surprise"
 
 
 class TypedColumn:
@@ -27,20 +27,20 @@ class TypedColumn:
         held: str,
         stored: DataType,
         given: ColumnFormat,
-        habits: Habits,
+        format_hints: FormatHints,
         sample: Sequence[str],
         null_values: Sequence[str],
     ) -> None:
         self.name = name
         self._null_values = null_values
-        self._habits = habits
+        self._habits = format_hints
         self.text = held if stored == dtypes.String else readable(held, stored)
         if null_values:
             self.text = f"CASE WHEN NOT list_contains({strings(null_values)}, trim({self.text})) THEN {self.text} END"
         self._number_text = f"replace({self.text}, {string(given.unit)}, '')" if given.unit else self.text
-        if habits.has_numbers and isinstance(wanted := dtypes.as_dtype(given.type or "Null"), dtypes.Decimal):
+        if format_hints.has_numbers and isinstance(wanted := dtypes.as_dtype(given.type or "Null"), dtypes.Decimal):
             self._number_text = _without_noise(self._number_text, wanted.scale)
-        self._guesser = Guesser(habits, given)
+        self._guesser = Guesser(format_hints, given)
         self.is_chosen = self._guesser.is_chosen
         self._has_format = bool(given.number_format or given.date_format)
         kept = (cell.replace(given.unit or "", "") for cell in sample if cell.strip(SPACES) not in null_values)
@@ -55,8 +55,8 @@ class TypedColumn:
 
     def freeze(self) -> None:
         """The type found so far becomes binding, as if the user had chosen it."""
-        self._is_frozen = self.is_chosen = self.guess.settled
-        self.proven = not self.guess.settled
+        self._is_frozen = self.is_chosen = self.guess.resolved_options
+        self.proven = not self.guess.resolved_options
 
     @property
     def bare(self) -> str:
@@ -64,26 +64,26 @@ class TypedColumn:
         return trimmed(self._number_text)
 
     @property
-    def is_surprise(self) -> str:
+    def is_type_mismatch(self) -> str:
         if self.guess.awaits_values:
             return f"NOT regexp_full_match({self.bare}, {string(NOT_FINITE)})"
         unread = " OR ".join(f"{self._read(rival)} IS NULL" for rival in self.guess.rivals)
         return f"CASE WHEN {unread} THEN {self.bare} IS NOT NULL ELSE FALSE END"
 
-    def _read(self, spelling: Spelling, otherwise: str = "NULL") -> str:
+    def _read(self, value_format: ValueFormat, otherwise: str = "NULL") -> str:
         # Trimming waits until the plain text has failed. Outside a CASE, DuckDB would do it for every row.
-        attempts = f"{spelling.read(self._number_text)}, {spelling.read(self.bare)}, {otherwise}"
+        attempts = f"{value_format.read(self._number_text)}, {value_format.read(self.bare)}, {otherwise}"
         return f"CASE WHEN {self.text} IS NOT NULL THEN coalesce({attempts}) END"
 
     @property
     def value(self) -> str:
         """The column's SQL. While it is unproven, a surprise fails the query."""
-        spelling, alarm = self.guess.spelling, f"error('{SURPRISE}')"
+        value_format, alarm = self.guess.value_format, f"error('{TYPE_MISMATCH}')"
         if self.proven:
-            return self._read(spelling) if spelling else self.text
-        if spelling and len(self.guess.rivals) == 1:
-            return self._read(spelling, f"CASE WHEN {self.bare} IS NOT NULL THEN {alarm} END")
-        return f"CASE WHEN {self.is_surprise} THEN {alarm} ELSE {self._read(spelling) if spelling else self.text} END"
+            return self._read(value_format) if value_format else self.text
+        if value_format and len(self.guess.rivals) == 1:
+            return self._read(value_format, f"CASE WHEN {self.bare} IS NOT NULL THEN {alarm} END")
+        return f"CASE WHEN {self.is_type_mismatch} THEN {alarm} ELSE {self._read(value_format) if value_format else self.text} END"
 
     def learn(self, database: Database, surprises: list[str]) -> bool:
         """Guess again with these values in mind, and say whether the guess changed."""
@@ -108,13 +108,13 @@ class TypedColumn:
 
     def readings(self, database: Database, rows: str) -> Guess:
         """The spellings that read all of a proven column. The guess is settled if the file itself decides."""
-        spelling = self.guess.spelling
-        if spelling is None or not (other := self._guesser.passed_over(spelling, self.values)):
+        value_format = self.guess.value_format
+        if value_format is None or not (other := self._guesser.passed_over(value_format, self.values)):
             return self.guess
-        both = f"SELECT {self._read(spelling)} AS own, {self._read(other)} AS other FROM {rows}"
+        both = f"SELECT {self._read(value_format)} AS own, {self._read(other)} AS other FROM {rows}"
         sql = f"SELECT count(own) > count(other), bool_or(own <> other) FROM ({both})"
         ((is_ruled_out, differs),) = rows_of(database.batches(sql))
-        return self.guess if is_ruled_out else Guess((spelling, other), settled=not differs)
+        return self.guess if is_ruled_out else Guess((value_format, other), resolved_options=not differs)
 
     def follow(self, readings: Guess, proven: set[str]) -> None:
         """Take the reading that other files prove. If they prove several, the column is in doubt."""
@@ -122,16 +122,16 @@ class TypedColumn:
         if len(backed) > 1:
             self.guess = readings
         elif backed and (isinstance(backed[0], Calendar) or self._habits.decimal_mark in (None, convention(backed[0]))):
-            self.guess = Guess(backed, settled=True)
+            self.guess = Guess(backed, resolved_options=True)
 
-    def misfit(self, value: str) -> str:
-        spelling = self.guess.rivals[0]
-        spelled = getattr(spelling, "format", "1234.5")
-        wanted = f"{spelling.dtype}{'' if spelled == '1234.5' else f' in the format {spelled}'}"
+    def invalid_value(self, value: str) -> str:
+        value_format = self.guess.rivals[0]
+        spelled = getattr(value_format, "format", "1234.5")
+        wanted = f"{value_format.dtype}{'' if spelled == '1234.5' else f' in the format {spelled}'}"
         return f'{excerpt(value)} in column "{self.name}" does not fit {wanted}'
 
     def notice(self) -> Notice | None:
-        if self.guess.rivals and not self.guess.settled:
+        if self.guess.rivals and not self.guess.resolved_options:
             return ambiguities.question(self.name, self.guess, self.values)
         if self.is_chosen:
             return None
@@ -152,9 +152,13 @@ class TypedColumn:
     @property
     def found_format(self) -> str | None:
         """How the column is spelled, if that was found and is not the plain way."""
-        spelling = self.guess.spelling
-        if isinstance(spelling, Number | Calendar) and spelling.format not in ("", "1234.5") and not self.is_chosen:
-            return spelling.format
+        value_format = self.guess.value_format
+        if (
+            isinstance(value_format, Number | Calendar)
+            and value_format.format not in ("", "1234.5")
+            and not self.is_chosen
+        ):
+            return value_format.format
         return None
 
 
@@ -166,6 +170,6 @@ def _without_noise(text: str, places: int) -> str:
     return f"CASE WHEN {is_noisy} THEN printf('%.{places}f', {number}) ELSE {text} END" if places <= 4 else text
 
 
-def _reads_all(database: Database, spelling: Spelling, values: list[str]) -> bool:
-    sql = f"SELECT bool_and({spelling.read('v')} IS NOT NULL) FROM unnest({strings(values)}) AS t(v)"
+def _reads_all(database: Database, value_format: ValueFormat, values: list[str]) -> bool:
+    sql = f"SELECT bool_and({value_format.read('v')} IS NOT NULL) FROM unnest({strings(values)}) AS t(v)"
     return bool(rows_of(database.batches(sql))[0][0])

@@ -19,7 +19,7 @@ from lite.formats.cells import Cells, Reject, Skipped, SourceCells
 from lite.formats.inference.ambiguities import question
 from lite.formats.inference.candidates import Guess
 from lite.formats.inference.footer import total_notices
-from lite.formats.inference.typed_column import SURPRISE, TypedColumn
+from lite.formats.inference.typed_column import TYPE_MISMATCH, TypedColumn
 from lite.formats.options import ColumnFormat, ReadOptions
 from lite.formats.rejects import REJECT_ROWS, rejects_notice
 from lite.notices import Notice, counted
@@ -58,7 +58,7 @@ class TypedSource(Source):
         self._infer_rows = options.infer_rows
         # For each column that some rows fail, the SQL test of such a row.
         self._failing: dict[str, list[str]] = defaultdict(list)
-        self._misfits: dict[int, Reject] = {}
+        self._invalid_rows: dict[int, Reject] = {}
         self._nulled: dict[str, Notice] = {}
         self._total = {name: cells.total[stored] for name, stored in self._stored.items() if stored in cells.total}
         self._sums: dict[str, float] = {}
@@ -74,7 +74,10 @@ class TypedSource(Source):
         is_text = stored in (dtypes.String, dtypes.Null)
         is_open = not (given.type or given.date_format or given.number_format)
         if is_open and declared and dtypes.is_nested(declared):
-            self._nested[name], self.schema[name] = cast(self.held[name], stored, declared, "exact", name), declared
+            self._nested[name], self.schema[name] = (
+                cast(self.sql_names[name], stored, declared, "exact", name),
+                declared,
+            )
             return
         if is_open and (declared or (sample is not None and not self._options.infer_types)):
             given = msgspec.structs.replace(given, type=str(declared or dtypes.String))
@@ -91,7 +94,7 @@ class TypedSource(Source):
         first = (sample or [])[: self._infer_rows]
         null_values = self._options.null_values
         column = self._columns[name] = TypedColumn(
-            name, self.held[name], stored, given, cells.habits, first, null_values
+            name, self.sql_names[name], stored, given, cells.format_hints, first, null_values
         )
         self.schema[name] = column.guess.dtype
 
@@ -138,17 +141,19 @@ class TypedSource(Source):
     @property
     def rejects(self) -> list[Reject]:
         """Complete once any column has been read."""
-        return sorted([*self._cells.rejects[self._skipped.rejects :], *self._new_misfits], key=lambda r: r.line or 0)
+        return sorted(
+            [*self._cells.rejects[self._skipped.rejects :], *self._new_invalid_rows], key=lambda r: r.line or 0
+        )
 
     @property
-    def _new_misfits(self) -> list[Reject]:
-        return [reject for ordinal, reject in self._misfits.items() if ordinal >= self._first_ordinal]
+    def _new_invalid_rows(self) -> list[Reject]:
+        return [reject for ordinal, reject in self._invalid_rows.items() if ordinal >= self._first_ordinal]
 
     def rows_read(self) -> int:
         """The rows of the cells, counting those that were skipped or did not fit. A load saves a pass for it."""
         if self._height is None:
             return self._cells.count(self._engine)
-        return self._skipped.rows + self._height + len(self._new_misfits)
+        return self._skipped.rows + self._height + len(self._new_invalid_rows)
 
     @property
     def notices(self) -> list[Notice]:
@@ -189,7 +194,7 @@ class TypedSource(Source):
 
     def _add_up(self, database: Database, table: str, columns: Sequence[str]) -> None:
         if totalled := [name for name in columns if name in self._total and dtypes.is_numeric(self.schema[name])]:
-            sums = ", ".join(f"coalesce(fsum(CAST({self.held[name]} AS DOUBLE)), 0)" for name in totalled)
+            sums = ", ".join(f"coalesce(fsum(CAST({self.sql_names[name]} AS DOUBLE)), 0)" for name in totalled)
             self._sums |= zip(totalled, rows_of(database.batches(f"SELECT {sums} FROM {table}"))[0], strict=True)
 
     def _fill(self, database: Database, table: str, columns: Sequence[str]) -> None:
@@ -217,15 +222,15 @@ class TypedSource(Source):
 
     def _select(self, columns: Sequence[str], numbered: bool, part: Cells | None = None) -> str:
         def value(name: str) -> str:
-            return self._columns[name].value if name in self._columns else self._nested.get(name, self.held[name])
+            return self._columns[name].value if name in self._columns else self._nested.get(name, self.sql_names[name])
 
-        items = [f"{value(name)} AS {self.held[name]}" for name in columns] + [ORDINAL] * numbered
+        items = [f"{value(name)} AS {self.sql_names[name]}" for name in columns] + [ORDINAL] * numbered
         kept = " AND ".join(f"NOT ({test})" for tests in self._failing.values() for test in tests) or "TRUE"
         return f"SELECT {', '.join(items)} FROM {self._rows([*columns, *self._failing], numbered, part)} WHERE {kept}"
 
     def _scan(self, database: Database, columns: Sequence[str], table: str | None, most_parts: int) -> None:
         """With no table, the values are computed and thrown away."""
-        parts, counts = self._cells.parts(most_parts), ", ".join(f"count({self.held[name]})" for name in columns)
+        parts, counts = self._cells.parts(most_parts), ", ".join(f"count({self.sql_names[name]})" for name in columns)
         queries = [self._select(columns, False, part) for part in parts]
         try:
             database.gather([rows if table else f"SELECT {counts} FROM ({rows})" for rows in queries], table)
@@ -246,8 +251,8 @@ class TypedSource(Source):
                 self._scan(database, columns, table, database.parts_at_once)
                 break
             except DatabaseError as error:
-                surprised = surprised or SURPRISE in str(error)
-                if SURPRISE not in str(error) and not self._cells.recover(error):
+                surprised = surprised or TYPE_MISMATCH in str(error)
+                if TYPE_MISMATCH not in str(error) and not self._cells.recover(error):
                     raise
         for name in self._columns.keys() & set(columns):
             self._accept(self._columns[name])
@@ -266,7 +271,7 @@ class TypedSource(Source):
             self._gather_surprises(database, unused)
         while self._required:
             name = self._required[0]
-            value = trimmed(self._columns[name].text) if name in self._columns else self.held[name]
+            value = trimmed(self._columns[name].text) if name in self._columns else self.sql_names[name]
             self._refuse(database, name, f"{value} IS NULL", partial(_is_required, name))
             self._required.pop(0)
 
@@ -275,7 +280,7 @@ class TypedSource(Source):
             return
         self._engine.runtime.progress(f"Checking the types in {self.name}")
         columns = [self._columns[name] for name in names]
-        flagged = ", ".join(f"CASE WHEN {c.is_surprise} THEN {c.bare} END AS s{i}" for i, c in enumerate(columns))
+        flagged = ", ".join(f"CASE WHEN {c.is_type_mismatch} THEN {c.bare} END AS s{i}" for i, c in enumerate(columns))
         examples = ", ".join(f"[min(s{i}), max(s{i}), arg_max(s{i}, strlen(s{i}))]" for i in range(len(columns)))
         rows = self._rows(names, numbered=False) + (f" LIMIT {first_rows}" if first_rows else "")
         (surprises,) = rows_of(database.batches(f"SELECT {examples} FROM (SELECT {flagged} FROM {rows})"))
@@ -286,47 +291,49 @@ class TypedSource(Source):
                 if self._options.bad_rows == "null":
                     self._count_nulled(database, column, found[0])
                 else:
-                    self._refuse(database, column.name, column.is_surprise, column.misfit)
+                    self._refuse(database, column.name, column.is_type_mismatch, column.invalid_value)
                 self._accept(column)
             if self.schema[column.name] != column.guess.dtype:
                 self.schema[column.name] = column.guess.dtype
                 self._engine.types_changed()
 
     def _accept(self, column: TypedColumn) -> None:
-        if column.is_chosen and column.guess.rivals and not column.guess.settled:
+        if column.is_chosen and column.guess.rivals and not column.guess.resolved_options:
             asked = question(column.name, column.guess, column.values, outcome="needs a format")
             raise DataError(f"{self.name}: {asked.text}", choices=asked.choices)
         column.proven = True
 
     def _count_nulled(self, database: Database, column: TypedColumn, example: str) -> None:
-        sql = f"SELECT count(*) FROM {self._rows([column.name], numbered=False)} WHERE {column.is_surprise}"
+        sql = f"SELECT count(*) FROM {self._rows([column.name], numbered=False)} WHERE {column.is_type_mismatch}"
         count = counted(rows_of(database.batches(sql))[0][0], "cell")
-        self._nulled[column.name] = Notice(f"{count} became null. For one, {column.misfit(example)}.", "warning")
+        self._nulled[column.name] = Notice(f"{count} became null. For one, {column.invalid_value(example)}.", "warning")
 
     def _refuse(self, database: Database, name: str, test: str, reason: Callable[[str], str]) -> None:
         """Fail on the first row that meets `test`, or reject them all."""
         rejecting = self._options.bad_rows != "fail"
-        shown = readable(self.held[name], self._cells.schema[self._stored[name]])
+        shown = readable(self.sql_names[name], self._cells.schema[self._stored[name]])
         sql = f"SELECT {ORDINAL}, {shown} FROM {self._rows([name], numbered=True)} WHERE {test} ORDER BY {ORDINAL}"
         bad = dict(rows_of(database.batches(sql if rejecting else f"{sql} LIMIT 1")))
         for ordinal, place in self._cells.locate(bad).items() if bad else ():
             if not rejecting:
                 message = f"{self.name}, {self._cells.row_word} {place.line}: {reason(bad[ordinal])}."
                 raise DataError(message, choices=[REJECT_ROWS] if self._cells.detected else [])
-            self._misfits.setdefault(ordinal, Reject(self.name, place.line, reason(bad[ordinal]), place.text))
+            self._invalid_rows.setdefault(ordinal, Reject(self.name, place.line, reason(bad[ordinal]), place.text))
         if bad:
             self._failing[name].append(test)
             self._fill_in_rows(database, test)
 
     def _fill_in_rows(self, database: Database, test: str) -> None:
         """A rejected row that has no text of its own is shown by its values, so that nothing of it is lost."""
-        if all(reject.raw is not None for reject in self._misfits.values()):
+        if all(reject.raw is not None for reject in self._invalid_rows.values()):
             return
-        values = (f"coalesce({readable(self.held[n], self._cells.schema[s])}, '')" for n, s in self._stored.items())
+        values = (
+            f"coalesce({readable(self.sql_names[n], self._cells.schema[s])}, '')" for n, s in self._stored.items()
+        )
         rows = self._rows(list(self.schema), numbered=True)
         sql = f"SELECT {ORDINAL}, concat_ws(chr(9), {', '.join(values)}) FROM {rows} WHERE {test}"
         for ordinal, raw in rows_of(database.batches(sql)):
-            self._misfits[ordinal] = self._misfits[ordinal]._replace(raw=raw)
+            self._invalid_rows[ordinal] = self._invalid_rows[ordinal]._replace(raw=raw)
 
 
 def _ordinal_after(engine: Engine, cells: Cells, rows: int) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from lite.errors import FileError
-from lite.formats.files.file_tree import Tree
+from lite.formats.files.file_tree import FileTree
 from lite.notices import Choice
 
 # Where Hadoop's writers, Spark's among them, keep a task's files until its job commits.
@@ -25,7 +25,7 @@ def is_job_marker(path: str) -> bool:
     return PurePosixPath(path).name in _JOB_MARKERS
 
 
-def check_outside_tables(tree: Tree, paths: Iterable[str], offers_path: bool) -> None:
+def check_outside_tables(tree: FileTree, paths: Iterable[str], offers_path: bool) -> None:
     """Refuses files that are, at any depth, in a table whose own metadata says which of them are live."""
     checked: set[PurePosixPath] = set()
     # A log's own files may be read as any others.
@@ -53,7 +53,7 @@ def _is_metadata(path: str) -> bool:
     return path.endswith(".metadata.json") or PurePosixPath(path).parent.name == _DELTA_LOG
 
 
-def _check_folder(tree: Tree, folder: PurePosixPath, offers_path: bool) -> None:
+def _check_folder(tree: FileTree, folder: PurePosixPath, offers_path: bool) -> None:
     if tree.entry(str(folder / _DELTA_LOG)):
         raise delta_refusal(str(folder), offers_path)
     kind = next((kind for name, kind in _OTHER_TABLES.items() if tree.entry(str(folder / name))), None)
@@ -64,7 +64,7 @@ def _check_folder(tree: Tree, folder: PurePosixPath, offers_path: bool) -> None:
         )
 
 
-def _is_iceberg(tree: Tree, folder: PurePosixPath) -> bool:
+def _is_iceberg(tree: FileTree, folder: PurePosixPath) -> bool:
     metadata = tree.entry(str(folder / "metadata"))
     if not metadata or not metadata.is_folder:
         return False

@@ -19,15 +19,15 @@ from lite.formats.cells import Cells, Skipped
 from lite.formats.common import File, digest_of
 from lite.formats.files.compression import SUFFIXES, decompressed
 from lite.formats.files.detect import named_format
-from lite.formats.files.file_tree import Tree
+from lite.formats.files.file_tree import FileTree
 from lite.formats.options import ReadOptions
 from lite.formats.reading.file_report import Outcome
-from lite.formats.reading.file_selection import Chosen, choose_files, picked
+from lite.formats.reading.file_selection import FileSelection, choose_files, picked
 from lite.formats.reading.single_file import open_cells
 from lite.formats.record_path import WHOLE
 from lite.notices import Choice, Notice, listed
 from lite.runtime.contracts import Blob, Entry
-from lite.sql.compiler import ORDINAL, held_name
+from lite.sql.compiler import ORDINAL, sql_name
 from lite.sql.text import string
 
 _BY_LINES = ("csv", "ndjson", "lines")
@@ -62,7 +62,7 @@ class NewFiles:
     """`chosen` is what to read. If there is nothing, `is_empty`, and it has the last file, for its columns."""
 
     def __init__(
-        self, engine: Engine, tree: Tree, path: str | Sequence[str], options: ReadOptions, taken: Mapping[str, str]
+        self, engine: Engine, tree: FileTree, path: str | Sequence[str], options: ReadOptions, taken: Mapping[str, str]
     ) -> None:
         self._engine, self._tree, self._options = engine, tree, options
         self._taken = {label: Mark.parse(text) for label, text in taken.items()}
@@ -104,7 +104,7 @@ class NewFiles:
         except LiteError:
             return None
 
-    def _has_no_records(self, chosen: Chosen, at: int) -> bool:
+    def _has_no_records(self, chosen: FileSelection, at: int) -> bool:
         """Such a document, as the last page of an API is, has neither rows nor columns to give."""
         if (self._options.format or named_format(chosen.labels[at])) not in ("json", "yaml"):
             return False
@@ -255,7 +255,7 @@ def _rows_digest(engine: Engine, cells: Cells, rows: int, rejects: int) -> str:
     """Of the first rows. It stays the same when later rows widen a type, or bring a column."""
 
     def spelled(position: int, name: str) -> str:
-        text = f"CAST({held_name(position)} AS VARCHAR)"
+        text = f"CAST({sql_name(position)} AS VARCHAR)"
         if cells.schema[name] != dtypes.String:
             text = f"regexp_replace({text}, '([.]0| 00:00:00)$', '')"
         return f"{string(name)} || chr(31) || {text} || chr(30)"

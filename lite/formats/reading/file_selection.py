@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from lite.errors import MissingFileError
 from lite.formats.cells import Skipped
 from lite.formats.files.detect import is_named_as_data, named_format
-from lite.formats.files.file_tree import Tree, has_wildcard, matches
+from lite.formats.files.file_tree import FileTree, has_wildcard, matches
 from lite.formats.options import ReadOptions
 from lite.formats.reading.dead_files import check_outside_tables, delta_refusal, is_job_marker, is_uncommitted
 from lite.formats.reading.partitions import Values, partition_values
@@ -20,7 +20,7 @@ _ABOUT_THE_DATA = re.compile(r"(?i)(.*[-_ .])?read[-_ ]?me([-_ .].*)?\.txt|(lice
 
 
 @dataclass
-class Chosen:
+class FileSelection:
     """`labels` are the files' paths within their folder, by which messages name them.
 
     With `is_guessed`, the files were taken for data by their names alone. `partitions` has, by path, the values in the
@@ -36,21 +36,23 @@ class Chosen:
     partitions: dict[str, Values] = field(default_factory=dict)
     skipped: dict[str, Skipped] = field(default_factory=dict)
 
-    def only(self, positions: Sequence[int]) -> "Chosen":
+    def only(self, positions: Sequence[int]) -> "FileSelection":
         return replace(
             self, entries=[self.entries[at] for at in positions], labels=[self.labels[at] for at in positions]
         )
 
-    def partitioned(self, root: str | None, options: ReadOptions) -> "Chosen":
+    def partitioned(self, root: str | None, options: ReadOptions) -> "FileSelection":
         found = {entry.path: partition_values(entry.path, root, options) for entry in self.entries}
         return replace(self, partitions=found) if any(found.values()) else self
 
 
-def choose_files(tree: Tree, path: str | Sequence[str], options: ReadOptions) -> Chosen:
+def choose_files(tree: FileTree, path: str | Sequence[str], options: ReadOptions) -> FileSelection:
     if not isinstance(path, str):
         paths, notices = _committed(list(dict.fromkeys(path)))
         check_outside_tables(tree, paths, offers_path=False)
-        chosen = Chosen([tree.entry(each) or Entry(each) for each in paths], _shortest_labels(paths), notices=notices)
+        chosen = FileSelection(
+            [tree.entry(each) or Entry(each) for each in paths], _shortest_labels(paths), notices=notices
+        )
         if_none = "The list of paths holds only what an unfinished job left." if path else "The list of paths is empty."
         return picked(chosen.partitioned(None, options), options, if_none)
     entry = tree.entry(path)
@@ -58,7 +60,7 @@ def choose_files(tree: Tree, path: str | Sequence[str], options: ReadOptions) ->
         return _in_folder(tree, path, options.pattern, _DEEPEST if options.recursive else 1, options)
     # A name that exists is never a pattern, whatever brackets it has.
     if entry or not has_wildcard(path):
-        chosen = Chosen([entry or Entry(path)], [PurePosixPath(path).name], is_many=False)
+        chosen = FileSelection([entry or Entry(path)], [PurePosixPath(path).name], is_many=False)
         return chosen.partitioned(str(PurePosixPath(path).parent), options)
     parts = PurePosixPath(path).parts
     fixed = next(
@@ -72,7 +74,7 @@ def choose_files(tree: Tree, path: str | Sequence[str], options: ReadOptions) ->
     return _in_folder(tree, folder, "/".join(rest), _DEEPEST if "**" in rest else len(rest), options)
 
 
-def _in_folder(tree: Tree, folder: str, pattern: str, depth: int, options: ReadOptions) -> Chosen:
+def _in_folder(tree: FileTree, folder: str, pattern: str, depth: int, options: ReadOptions) -> FileSelection:
     entries = tree.walk(folder, depth)
     # A pattern would stay in the way, and a host's files are known here without their scheme.
     offers_path = not options.pattern and "://" not in tree.files.absolute(entries[-1].path if entries else folder)
@@ -91,7 +93,7 @@ def _in_folder(tree: Tree, folder: str, pattern: str, depth: int, options: ReadO
     if is_guessed:
         wanted = [label for label in wanted if not _ABOUT_THE_DATA.fullmatch(PurePosixPath(label).name)]
     check_outside_tables(tree, [found[label].path for label in wanted], offers_path)
-    chosen = Chosen([found[label] for label in wanted], wanted, notices=notices, is_guessed=is_guessed)
+    chosen = FileSelection([found[label] for label in wanted], wanted, notices=notices, is_guessed=is_guessed)
     chosen = chosen.partitioned(folder, options)
     if not pattern and (others := sorted(found.keys() - set(wanted))):
         chosen.notices.append(
@@ -107,7 +109,7 @@ def _committed(paths: list[str]) -> tuple[list[str], list[Notice]]:
     return kept, [Notice(text, "warning")] if left else []
 
 
-def picked(chosen: Chosen, options: ReadOptions, if_none: str) -> Chosen:
+def picked(chosen: FileSelection, options: ReadOptions, if_none: str) -> FileSelection:
     if not chosen.entries:
         raise MissingFileError(if_none)
     if options.pick == "all":

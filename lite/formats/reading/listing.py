@@ -11,7 +11,7 @@ from lite import dtypes
 from lite.dtypes import DataType, Datetime
 from lite.engine.source import Source
 from lite.errors import MissingFileError, SettingsError
-from lite.formats.files.file_tree import Tree
+from lite.formats.files.file_tree import FileTree
 from lite.formats.values import source_of_rows
 from lite.notices import Notice
 from lite.runtime.contracts import Entry
@@ -45,7 +45,7 @@ def _extension(entry: Entry) -> str | None:
     return None if entry.is_folder else PurePosixPath(entry.path).suffix[1:].lower()
 
 
-def list_entries(tree: Tree, folder: str, options: ListOptions) -> Sequence[Entry]:
+def list_entries(tree: FileTree, folder: str, options: ListOptions) -> Sequence[Entry]:
     if not options.include_files and not options.include_directories:
         raise SettingsError("List files, folders or both.")
     if not (found := tree.entry(folder)) or not found.is_folder:
@@ -62,7 +62,7 @@ def list_entries(tree: Tree, folder: str, options: ListOptions) -> Sequence[Entr
     ]
 
 
-def listing(tree: Tree, folder: str, entries: Sequence[Entry], most: int | None) -> Source:
+def listing(tree: FileTree, folder: str, entries: Sequence[Entry], most: int | None) -> Source:
     rows = []
     for entry in entries[:most]:
         path = PurePosixPath(entry.path)

@@ -13,7 +13,7 @@ class SeenColumn(Options):
     type: Annotated[str, setting("Type")]
 
 
-class Seen(Options):
+class SeenColumns(Options):
     """While the files are the same, a change in the columns comes from the settings, and is no news."""
 
     files: Annotated[str, setting("Fingerprint of the files")]
@@ -24,15 +24,15 @@ class Seen(Options):
         return [column.name for column in self.columns]
 
 
-def _as_it_is(source: Source) -> Seen:
-    return Seen(source.fingerprint, [SeenColumn(name, str(dtype)) for name, dtype in source.schema.items()])
+def _as_it_is(source: Source) -> SeenColumns:
+    return SeenColumns(source.fingerprint, [SeenColumn(name, str(dtype)) for name, dtype in source.schema.items()])
 
 
-def seen_now(source: Source) -> Seen | None:
+def current_columns(source: Source) -> SeenColumns | None:
     return None if source.unproven else _as_it_is(source)
 
 
-def changes_since(seen: Seen | None, source: Source) -> list[Notice]:
+def changes_since(seen: SeenColumns | None, source: Source) -> list[Notice]:
     if seen is None or seen.files == source.fingerprint:
         return []
     before = {column.name: column.type for column in seen.columns}

@@ -27,12 +27,12 @@ from lite.formats.cells import Cells, Reject
 from lite.formats.codecs.databases import check_closed
 from lite.formats.common import File
 from lite.formats.files.detect import named_format
-from lite.formats.files.file_tree import Tree
+from lite.formats.files.file_tree import FileTree
 from lite.formats.inference.typed_source import TypedSource
 from lite.formats.options import ReadOptions
 from lite.formats.reading import file_report
 from lite.formats.reading.file_report import Outcome
-from lite.formats.reading.file_selection import Chosen
+from lite.formats.reading.file_selection import FileSelection
 from lite.formats.reading.listing import instant
 from lite.formats.reading.partitions import PartitionColumns
 from lite.formats.reading.single_file import open_cells
@@ -94,7 +94,9 @@ def _offering_to_skip(reading: Source) -> Iterator[None]:
 class Reading(Source):
     """`known` are the names that the flow already uses: a column that differs only in case or spacing takes that name."""
 
-    def __init__(self, engine: Engine, tree: Tree, chosen: Chosen, options: ReadOptions, known: Sequence[str]) -> None:
+    def __init__(
+        self, engine: Engine, tree: FileTree, chosen: FileSelection, options: ReadOptions, known: Sequence[str]
+    ) -> None:
         self._engine, self._tree, self._chosen, self._options = engine, tree, chosen, options
         self._spellings = {_folded(name): name for name in [*options.renamed.values(), *options.columns, *known]}
         self._respelled: dict[str, str] = {}
@@ -355,7 +357,7 @@ def _missing(name: str, present: Sequence[str], options: ReadOptions, file: str)
 
 
 def open_reading(
-    engine: Engine, tree: Tree, chosen: Chosen, options: ReadOptions, known: Sequence[str] = ()
+    engine: Engine, tree: FileTree, chosen: FileSelection, options: ReadOptions, known: Sequence[str] = ()
 ) -> Reading:
     paths = [*(entry.path for entry in chosen.entries), *filter(None, [options.xsd])]
     key = (

@@ -84,17 +84,17 @@ class Stack(Source):
         for source in (part.source for part in self._parts if part.source.conventions(column)):
             with self._engine.cache.in_use():
                 readings[source] = source.readings(database, column)
-        sure = (guess.rivals[0] for guess in readings.values() if guess.settled and len(guess.rivals) == 1)
+        sure = (guess.rivals[0] for guess in readings.values() if guess.resolved_options and len(guess.rivals) == 1)
         proven = set(filter(None, map(convention, sure)))
         for source, guess in readings.items():
-            if not guess.settled:
+            if not guess.resolved_options:
                 source.follow(column, guess, proven)
                 self._engine.cache.forget(source)
 
     def _measure(self, database: Database, part: Part, column: str, items: str) -> Sequence[Any]:
         """`items` are aggregates of the column as `v`."""
         with self._engine.cache.in_use():
-            values = f"SELECT {part.source.held[column]} AS v FROM ({self._rows(part, [column])})"
+            values = f"SELECT {part.source.sql_names[column]} AS v FROM ({self._rows(part, [column])})"
             return rows_of(database.batches(f"SELECT {items} FROM ({values})"))[0]
 
     def _keep_digits(self, database: Database, column: str) -> None:
@@ -123,11 +123,11 @@ class Stack(Source):
 
         def test(bound: Bound) -> str:
             values = (f"CAST({value} AS {sql_type(self.schema[bound.column])})" for value in bound.values)
-            return f"({' OR '.join(f'{self.held[bound.column]} {bound.operator} {value}' for value in values)})"
+            return f"({' OR '.join(f'{self.sql_names[bound.column]} {bound.operator} {value}' for value in values)})"
 
         columns = list(dict.fromkeys(bound.column for bounds in alternatives for bound in bounds))
         wanted = " OR ".join(f"({' AND '.join(map(test, bounds))})" for bounds in alternatives)
-        names = ", ".join(self.held[column] for column in columns)
+        names = ", ".join(self.sql_names[column] for column in columns)
 
         def kept(rows: str) -> list[int]:
             sql = f"SELECT DISTINCT place FROM ({rows}) AS parts(place, {names}) WHERE {wanted}"
@@ -163,7 +163,7 @@ class Stack(Source):
             self._engine.types_changed()
 
         database.execute(
-            f"CREATE TABLE {table} ({', '.join(f'{self.held[c]} {sql_type(t)}' for c, t in proven.items())})"
+            f"CREATE TABLE {table} ({', '.join(f'{self.sql_names[c]} {sql_type(t)}' for c, t in proven.items())})"
         )
         for part in self._parts if only is None else only:
             source = part.source
@@ -191,8 +191,8 @@ class Stack(Source):
             return null_of(dtype)
         if column in self._exact:
             # A float counts as the decimal that it prints as.
-            return f"CAST(CAST({source.held[column]} AS VARCHAR) AS {sql_type(dtype)})"
-        return cast(source.held[column], source.schema[column], dtype, "exact", f'{column}" of "{source.name}')
+            return f"CAST(CAST({source.sql_names[column]} AS VARCHAR) AS {sql_type(dtype)})"
+        return cast(source.sql_names[column], source.schema[column], dtype, "exact", f'{column}" of "{source.name}')
 
 
 def _outdoes_float(dtype: DataType) -> bool:

@@ -7,7 +7,7 @@ from lite.dtypes import Boolean, DataType, Decimal, Float64, Int64, String, is_t
 from lite.sql.casts import round_decimal
 from lite.sql.functions.rules import Rule
 from lite.sql.functions.temporal import temporal_arithmetic
-from lite.sql.terms import Result, Term, leaned, unify
+from lite.sql.terms import Result, Term, unify, with_literal_types
 from lite.sql.text import failure, string
 from lite.sql.types import sql_type
 
@@ -55,7 +55,7 @@ def _multiply(left: Term, right: Term, wide: bool = False) -> Result:
     (a, b), dtype = _operands("multiply", (left, right), wide)
     if not isinstance(dtype, Decimal):
         return f"({a} * {b})", dtype
-    terms = leaned(left, right)
+    terms = with_literal_types(left, right)
     scales = [getattr(term.dtype, "scale", 0) for term in terms]
     exact = Decimal(scale=sum(scales))
     product = " * ".join(term.as_type(Decimal(scale=scale)) for term, scale in zip(terms, scales, strict=True))

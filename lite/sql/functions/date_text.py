@@ -8,8 +8,8 @@ from lite.dtypes import DataType, Date, Datetime, Duration, String, Time
 from lite.errors import SettingsError, UnsupportedError
 from lite.sql.casts import cast, or_fail
 from lite.sql.functions.rules import Rule, given_as
-from lite.sql.functions.temporal import as_moment
-from lite.sql.printing import moment_text, polars_text
+from lite.sql.functions.temporal import as_timestamp
+from lite.sql.printing import polars_text, timestamp_text
 from lite.sql.terms import Result, Term
 from lite.sql.text import let, string, strings
 from lite.sql.types import sql_type, time_of
@@ -62,11 +62,11 @@ def _to_text(term: Term, format: str | None) -> Result:
     if format == "polars":
         raise UnsupportedError('We lack the format "polars". Use "iso".')
     if format == "iso:strict" and isinstance(term.dtype, Datetime):
-        return moment_text(term.sql, term.dtype, "T", ":"), String
+        return timestamp_text(term.sql, term.dtype, "T", ":"), String
     if format is None or format in ("iso", "iso:strict") or isinstance(term.dtype, Duration):
         return polars_text(term.sql, term.dtype), String
     moment, dtype = (
-        (f"make_timestamp_ns({term.sql})", Datetime()) if term.dtype == Time else as_moment(term, "A format")
+        (f"make_timestamp_ns({term.sql})", Datetime()) if term.dtype == Time else as_timestamp(term, "A format")
     )
 
     def printed(local: str) -> str:
@@ -136,7 +136,7 @@ def _read(text: str, dtype: DataType, format: str, has_offset: bool) -> str:
 
 
 def _from_text(term: Term, dtype: DataType, format: str | None, strict: bool, ambiguous: Ambiguous) -> Result:
-    if dtype != Time and not dtypes.is_moment(dtype):
+    if dtype != Time and not dtypes.is_date_or_datetime(dtype):
         raise SettingsError(f"Text can be read as a Date, a Datetime or a Time, not as {dtype}.")
     text = given_as(term, String, "Reading a date")
     has_offset = format is not None and any(code in format for code in _ZONE_CODES)
@@ -165,8 +165,8 @@ def _as_text(term: Term) -> Result:
 
 def _to_moment(term: Term, dtype: DataType, format: str) -> Result:
     """For a formula. We may have read as dates a column that was text to Flowfile, and it is then taken as it is."""
-    if dtypes.is_moment(term.dtype):
-        moment, own = as_moment(term, "A date")
+    if dtypes.is_date_or_datetime(term.dtype):
+        moment, own = as_timestamp(term, "A date")
         return (f"CAST({wall_clock(moment, own)} AS DATE)", Date) if dtype == Date else (moment, own)
     return _from_text(Term(*_as_text(term), term.name), dtype, format, strict=False, ambiguous="raise")
 

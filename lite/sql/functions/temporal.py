@@ -50,8 +50,8 @@ _CLOCK_PARTS: dict[str, tuple[int, int, DataType]] = {
 }
 
 
-def as_moment(term: Term, action: str) -> tuple[str, Datetime]:
-    term.require(dtypes.is_moment(term.dtype), action, "a date")
+def as_timestamp(term: Term, action: str) -> tuple[str, Datetime]:
+    term.require(dtypes.is_date_or_datetime(term.dtype), action, "a date")
     dtype = term.dtype if isinstance(term.dtype, Datetime) else Datetime()
     return term.as_type(dtype), dtype
 
@@ -59,13 +59,13 @@ def as_moment(term: Term, action: str) -> tuple[str, Datetime]:
 def _day(term: Term, action: str) -> str:
     if term.dtype == Date:
         return term.sql
-    return f"CAST({without_nanoseconds(wall_clock(*as_moment(term, action)), term.dtype)} AS DATE)"
+    return f"CAST({without_nanoseconds(wall_clock(*as_timestamp(term, action)), term.dtype)} AS DATE)"
 
 
 def _time(term: Term, action: str = "time") -> str:
     if term.dtype == Time:
         return term.sql
-    moment, dtype = as_moment(term, action)
+    moment, dtype = as_timestamp(term, action)
     unit: TimeUnit = "ns" if dtype.time_unit == "ns" else "us"
     per_day = SPANS["d"] // NANOSECONDS[unit]
     return f"({floor_mod(ticks_of(wall_clock(moment, dtype), unit), per_day)} * {NANOSECONDS[unit]})"
@@ -108,7 +108,7 @@ def temporal_arithmetic(operator: str, left: Term, right: Term) -> Result:
     unit: TimeUnit = max(units, key=NANOSECONDS.__getitem__) if units else "us"
     if operator == "-" and a == b == Time:
         return f"({left.as_type(Time)} - {right.as_type(Time)})", Duration("ns")
-    if operator == "-" and dtypes.is_moment(a) and dtypes.supertype(a, b):
+    if operator == "-" and dtypes.is_date_or_datetime(a) and dtypes.supertype(a, b):
         return f"({_ticks(left, unit)} - {_ticks(right, unit)})", Duration(unit)
     if operator in "+-" and isinstance(b, Duration) and a != Time and dtypes.is_temporal(a):
         count = f"({_ticks(left, unit)} {operator} {_ticks(right, unit)})"
@@ -142,7 +142,7 @@ def _total(term: Term, length: int, fractional: bool) -> Result:
 
 
 def _epoch(term: Term, length: int) -> Result:
-    moment, dtype = as_moment(term, "epoch")
+    moment, dtype = as_timestamp(term, "epoch")
     return _in_unit(ticks_of(moment, dtype.time_unit), NANOSECONDS[dtype.time_unit], length, floored=True), Int64
 
 
@@ -177,7 +177,7 @@ def _add_calendar(term: Term, count: Term, months: int, days: int) -> Result:
 def _offset_by(term: Term, by: str) -> Result:
     months, days, rest = _interval(by)
     moved = Term(*_add_calendar(term, Term("1", Int64), months, days)) if months or days else term
-    as_moment(moved, "offset_by")
+    as_timestamp(moved, "offset_by")
     unit: TimeUnit = getattr(moved.dtype, "time_unit", "us")
     span = Term(f"CAST({rest // NANOSECONDS[unit]} AS BIGINT)", Duration(unit))
     return temporal_arithmetic("+", moved, span) if rest else (moved.sql, moved.dtype)
@@ -195,7 +195,7 @@ def _truncate(term: Term, every: str) -> Result:
         start = "1970-01-05" if "w" in every else "1970-01-01"
         behind = floor_mod(f"{day} - DATE '{start}'", days)
         return _on_day(term, f"({day} - CAST({behind} AS INTEGER))", keeps_time=False)
-    moment, dtype = as_moment(term, "truncate")
+    moment, dtype = as_timestamp(term, "truncate")
     unit = dtype.time_unit
     behind = floor_mod(ticks_of(wall_clock(moment, dtype), unit), max(rest // NANOSECONDS[unit], 1))
     start = from_ticks(f"{ticks_of(moment, unit)} - {behind}", unit)
@@ -209,7 +209,7 @@ def _round(term: Term, every: str) -> Result:
     months, days, rest = _interval(every)
     if months or getattr(term.dtype, "time_zone", None) not in (None, "UTC"):
         raise UnsupportedError("dt.round takes a fixed length of time, and no zone but UTC. Use dt.truncate.")
-    moment, dtype = as_moment(term, "round")
+    moment, dtype = as_timestamp(term, "round")
     later = _offset_by(Term(moment, dtype), f"{(days * SPANS['d'] + rest) // 2}ns")
     return f"CAST({_truncate(Term(*later), every)[0]} AS {sql_type(term.dtype)})", term.dtype
 
@@ -228,13 +228,13 @@ def _date_ranges(start: Term, end: Term, every: str) -> Result:
 
 
 def _convert_zone(term: Term, zone: str) -> Result:
-    moment, dtype = as_moment(term, "convert_time_zone")
+    moment, dtype = as_timestamp(term, "convert_time_zone")
     zone_named(zone)
     return moment, Datetime(dtype.time_unit, zone)
 
 
 def _replace_zone(term: Term, zone: str | None, ambiguous: Ambiguous, non_existent: str) -> Result:
-    moment, old = as_moment(term, "replace_time_zone")
+    moment, old = as_timestamp(term, "replace_time_zone")
     new = Datetime(old.time_unit, zone)
     if old == new:
         return moment, new
@@ -259,7 +259,9 @@ def _make_time(*parts: Term) -> Result:
 
 def _cast_unit(term: Term, unit: TimeUnit) -> Result:
     dtype = (
-        Duration(unit) if isinstance(term.dtype, Duration) else Datetime(unit, as_moment(term, "A unit")[1].time_zone)
+        Duration(unit)
+        if isinstance(term.dtype, Duration)
+        else Datetime(unit, as_timestamp(term, "A unit")[1].time_zone)
     )
     return cast(term.sql, term.dtype, dtype, "strict", term.name), dtype
 

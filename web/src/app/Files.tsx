@@ -3,7 +3,7 @@
 import { Download, File, FilePlus2, Files, Folder, FolderPlus, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { relink, rootOf, takeIn } from "../flow/addFiles";
-import { literally } from "../flow/document";
+import { escapeParameters } from "../flow/document";
 import { canUndo, undoChange, useFileChanges } from "../flow/fileChanges";
 import { askToRemove, usersOrUnknown } from "../flow/fileQuestions";
 import { showFile } from "../flow/fileSteps";
@@ -12,7 +12,7 @@ import { useOwnFiles } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
 import { Empty } from "../ui/Empty";
 import { IconButton } from "../ui/IconButton";
-import { download, pickArrivals } from "../ui/transfer";
+import { download, pickIncomingFiles } from "../ui/transfer";
 import { bytes, counted, moment } from "../ui/words";
 import { readFiles } from "./arrivals";
 import { Storage } from "./Storage";
@@ -67,11 +67,15 @@ export function FileList() {
     <section aria-label="Files">
       <header>
         <h2>Files</h2>
-        <IconButton icon={FilePlus2} label="Add file" onClick={async () => readFiles(await pickArrivals("many"))} />
+        <IconButton
+          icon={FilePlus2}
+          label="Add file"
+          onClick={async () => readFiles(await pickIncomingFiles("many"))}
+        />
         <IconButton
           icon={FolderPlus}
           label="Add folder"
-          onClick={async () => readFiles(await pickArrivals("folder"))}
+          onClick={async () => readFiles(await pickIncomingFiles("folder"))}
         />
       </header>
       {roots.map(([root, within]) => {
@@ -84,7 +88,7 @@ export function FileList() {
               type="button"
               className="side-item"
               title={root}
-              onClick={() => (unlinked ? relink(literally(unlinked)) : showFile(root))}
+              onClick={() => (unlinked ? relink(escapeParameters(unlinked)) : showFile(root))}
             >
               <Icon size={15} />
               <span className="two-lines">
@@ -123,10 +127,10 @@ export function FilesScreen() {
           placeholder="Search"
           onChange={({ target }) => setSearch(target.value)}
         />
-        <button type="button" onClick={async () => takeIn(await pickArrivals("folder"))}>
+        <button type="button" onClick={async () => takeIn(await pickIncomingFiles("folder"))}>
           <FolderPlus size={14} /> Add folder
         </button>
-        <button type="button" onClick={async () => takeIn(await pickArrivals("many"))}>
+        <button type="button" onClick={async () => takeIn(await pickIncomingFiles("many"))}>
           <FilePlus2 size={14} /> Add file
         </button>
       </header>
@@ -157,7 +161,7 @@ export function FilesScreen() {
                   <button
                     type="button"
                     className="quiet"
-                    onClick={() => (blob ? showFile(path) : relink(literally(path)))}
+                    onClick={() => (blob ? showFile(path) : relink(escapeParameters(path)))}
                   >
                     {blob ? "Read in the flow" : "Link again"}
                   </button>

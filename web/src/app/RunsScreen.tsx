@@ -1,7 +1,7 @@
 import { ArrowUpRight, ChevronRight, CircleAlert, CircleCheck, CircleStop, History } from "lucide-react";
 import { useLibrary } from "../flow/library";
 import { useReadonly } from "../flow/limits";
-import { clearRuns, MOST_RUNS, type PastRun, useRunHistory } from "../flow/runHistory";
+import { clearRuns, MAX_RUNS, type PastRun, useRunHistory } from "../flow/runHistory";
 import { goTo } from "../flow/screen";
 import { select, useFlow } from "../flow/store";
 import { switchTo } from "../flow/switching";
@@ -64,7 +64,7 @@ export function RunsScreen() {
     <main className="screen">
       <header>
         <h2>Runs</h2>
-        <span className="help">The last {MOST_RUNS} are kept.</span>
+        <span className="help">The last {MAX_RUNS} are kept.</span>
         <span className="spacer" />
         <button
           type="button"

@@ -7,7 +7,7 @@ import { switchTo } from "../flow/switching";
 import { EXAMPLES } from "../generated/declarations";
 import { Empty } from "../ui/Empty";
 import { showError } from "../ui/toasts";
-import { pickArrivals } from "../ui/transfer";
+import { pickIncomingFiles } from "../ui/transfer";
 import { readFiles } from "./arrivals";
 
 const ICONS = [ChartColumn, BookUser, Scale, TableColumnsSplit, Database];
@@ -34,7 +34,7 @@ export function Welcome() {
         <h2>Drop a file or folder anywhere</h2>
         <p>CSV, Excel, Parquet, JSON, XML and more. It never leaves your browser.</p>
         <div className="choices">
-          <button type="button" className="primary" onClick={async () => readFiles(await pickArrivals("many"))}>
+          <button type="button" className="primary" onClick={async () => readFiles(await pickIncomingFiles("many"))}>
             Choose a file
           </button>
           <button type="button" onClick={() => createNode("manual_input")}>

@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import { failureOf } from "../base/errors";
 import { tracked } from "../flow/autosave";
 import type { BackupItem } from "../generated/types";
-import { MOST_BYTES_KEPT } from "../storage/files";
+import { MAX_STORED_BYTES } from "../storage/files";
 import { noteBackup, stampOf } from "../storage/safety";
 import { closeDialog, showDialog } from "../ui/Dialog";
 import { Message } from "../ui/Message";
@@ -48,7 +48,7 @@ function Working({ doing, work }: { doing: string; work(watch: Watch): Promise<R
 
 function LeftOut({ files }: { files: Array<{ key: string; size: number; blob?: Blob }> }) {
   const names = files.filter(({ blob }) => !blob).map(({ key, size }) => `${key} (${bytes(size)})`);
-  const why = `The browser keeps no copy of a file over ${MOST_BYTES_KEPT / 2 ** 20} MB, or of one that found no room`;
+  const why = `The browser keeps no copy of a file over ${MAX_STORED_BYTES / 2 ** 20} MB, or of one that found no room`;
   return (
     names.length > 0 && (
       <Message level="warning" text={`Not included: ${names.join(", ")}. ${why}, so keep your own.`} />

@@ -1,13 +1,13 @@
 /** The ways to a backup or a restore. The dialogs, with their zip library, load on first use. */
 import { EngineError } from "../base/errors";
-import { insistAllowed, mayBackUp } from "../flow/limits";
+import { assertAllowed, mayBackUp } from "../flow/limits";
 
 export async function startBackup(): Promise<void> {
   (await import("./dialogs")).showBackup();
 }
 
 export async function offerRestore(name: string, blob: Blob): Promise<void> {
-  insistAllowed();
+  assertAllowed();
   if (!mayBackUp()) throw EngineError.of("refused", "A backup cannot be restored here.");
   (await import("./dialogs")).showRestore(name, blob);
 }

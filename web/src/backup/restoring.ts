@@ -9,7 +9,7 @@ import { CATALOG_INDEX, indexWithNewIds, ownIdFor, upgraded, withNewIds } from "
 import type { BackupItem, RestoreRequest } from "../generated/types";
 import { refreshCatalog, withCatalogLock } from "../storage/catalog";
 import { inTransaction, STORES, storageError, type Writing } from "../storage/database";
-import { isWithin, lendFiles, takeBack } from "../storage/files";
+import { addTemporaryFiles, isWithin, removeTemporaryFiles } from "../storage/files";
 import { putFlow } from "../storage/flows";
 import { noteBackup, stampOf } from "../storage/safety";
 import type { Backup } from "./archive";
@@ -31,13 +31,13 @@ async function askEngine({ catalog }: Backup, choices: Choices | null) {
   if (catalog.length === 0) return { items: [], changes: new Map<string, Blob | null>() };
   const folder = `.restore ${newId()}`;
   await refreshCatalog();
-  lendFiles(catalog.map(({ blob }, at) => ({ path: `${folder}/${at}`, blob: blob as Blob })));
+  addTemporaryFiles(catalog.map(({ blob }, at) => ({ path: `${folder}/${at}`, blob: blob as Blob })));
   try {
     const paths = Object.fromEntries(catalog.map(({ key }, at) => [key, `${folder}/${at}`]));
-    const { value, products } = await engine.call("restore", { paths, choices });
-    return { items: value.items, changes: products.changes };
+    const { value, callOutputs } = await engine.call("restore", { paths, choices });
+    return { items: value.items, changes: callOutputs.changes };
   } finally {
-    takeBack(folder);
+    removeTemporaryFiles(folder);
   }
 }
 

@@ -3,14 +3,14 @@
 import { useLibrary } from "../flow/library";
 import { saveUnsaved, unsavedFlows } from "../flow/saving";
 import { database, entriesOf, type Reading, STORES, useStorageLost } from "../storage/database";
-import { isLent, MOST_BYTES_KEPT, unsavedFiles } from "../storage/files";
+import { isTemporary, MAX_STORED_BYTES, unsavedFiles } from "../storage/files";
 import { getFlows } from "../storage/flows";
-import type { Held } from "../storage/held";
+import type { StoredBlob } from "../storage/held";
 import type { Contents } from "../storage/safety";
 import { useWorkspace } from "../storage/workspace";
 
 export interface Snapshot extends Contents {
-  store: Map<string, Held>;
+  store: Map<string, StoredBlob>;
 }
 
 /** A stored Blob stays readable while it is held, whatever another tab commits or deletes afterwards. */
@@ -40,7 +40,7 @@ export async function allWork(): Promise<Snapshot> {
   const files = new Map(stored?.files);
   for (const [path, file] of stored
     ? unsavedFiles()
-    : [...useWorkspace.getState().files].filter(([, file]) => !isLent(file)))
-    files.set(path, { ...file, blob: file.size > MOST_BYTES_KEPT ? undefined : file.blob });
+    : [...useWorkspace.getState().files].filter(([, file]) => !isTemporary(file)))
+    files.set(path, { ...file, blob: file.size > MAX_STORED_BYTES ? undefined : file.blob });
   return { flows: [...flows.values()], files, store, revision };
 }

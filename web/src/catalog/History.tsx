@@ -3,7 +3,7 @@
 import { GitBranch, RotateCcw, Tag } from "lucide-react";
 import { useState } from "react";
 import { useAnswer } from "../engine/useAnswer";
-import { literally } from "../flow/document";
+import { escapeParameters } from "../flow/document";
 import { useReadonly } from "../flow/limits";
 import type { TableDetails, VersionInfo } from "../generated/types";
 import { TableView } from "../grid/TableView";
@@ -40,7 +40,12 @@ function Comparison({ place, details, version }: Props & { version: number }) {
   const names = details.columns.map(({ name }) => name);
   const [keys, setKeys] = useState(names.slice(0, 1));
   const [older, newer] = [Math.min(version, other), Math.max(version, other)];
-  const settings = { action: "compare", version: `${older}`, other_version: `${newer}`, columns: keys.map(literally) };
+  const settings = {
+    action: "compare",
+    version: `${older}`,
+    other_version: `${newer}`,
+    columns: keys.map(escapeParameters),
+  };
   if (details.version === 0) return <p className="no-rows help">There is no other version to compare with yet.</p>;
   return (
     <>

@@ -1,7 +1,7 @@
 import { Copy, Download, Ellipsis, GitBranch, Pencil, TextQuote, Trash2, Workflow } from "lucide-react";
 import { useState } from "react";
 import { useAnswer } from "../engine/useAnswer";
-import { literally } from "../flow/document";
+import { escapeParameters } from "../flow/document";
 import { useMayAdd, useReadonly } from "../flow/limits";
 import { goTo, showTable } from "../flow/screen";
 import { createNode } from "../flow/store";
@@ -112,7 +112,7 @@ export function TableScreen({ summary }: { summary: TableSummary }) {
   const [versions, setVersions] = useState(PAGE_OF_VERSIONS);
   const answer = useAnswer("table", [revision, place, versions], () => ({ ...place, versions }));
   const [details, failure] = [answer.value, answer.failure ?? answer.value?.failure];
-  const settings = { table: literally(summary.name), ...(branch === "main" ? {} : { branch }) };
+  const settings = { table: escapeParameters(summary.name), ...(branch === "main" ? {} : { branch }) };
   return (
     <main className="screen full">
       <header>

@@ -1,6 +1,6 @@
 /** What the catalog's screens ask of the engine. */
-import { emptyFlow, literally, MAIN } from "../flow/document";
-import { insistAllowed } from "../flow/limits";
+import { emptyFlow, escapeParameters, MAIN } from "../flow/document";
+import { assertAllowed } from "../flow/limits";
 import { callAndCommit } from "../flow/run";
 import type { Acted, ActRequest, FlowDocument, FlowNode } from "../generated/types";
 import type { Source } from "../grid/usePreview";
@@ -12,9 +12,9 @@ export interface Place {
 }
 
 async function request(asked: ActRequest): Promise<Acted> {
-  if (asked.action !== "export") insistAllowed();
-  const { value, products } = await callAndCommit("act", asked);
-  for (const [name, blob] of products.downloads) download(name, blob);
+  if (asked.action !== "export") assertAllowed();
+  const { value, callOutputs } = await callAndCommit("act", asked);
+  for (const [name, blob] of callOutputs.downloads) download(name, blob);
   return value;
 }
 
@@ -22,9 +22,9 @@ export async function act<Outcome>(
   place: Place,
   action: ActRequest["action"],
   args: unknown[] = [],
-  rehearse = false,
+  dry_run = false,
 ): Promise<Outcome> {
-  return (await request({ ...place, action, args, rehearse })).outcome as Outcome;
+  return (await request({ ...place, action, args, dry_run })).outcome as Outcome;
 }
 
 /** Gives its full name, and those of the flows that had to change with it. */
@@ -39,7 +39,7 @@ export function sourceOf(name: string, type: string, settings: FlowNode["setting
 }
 
 export function sourceAt({ table, branch }: Place, type: string, settings: FlowNode["settings"] = {}): Source {
-  return sourceOf(table, type, { table: literally(table), branch, ...settings });
+  return sourceOf(table, type, { table: escapeParameters(table), branch, ...settings });
 }
 
 /** The same source, seen through a query of `input_1`. */

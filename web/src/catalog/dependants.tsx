@@ -1,6 +1,6 @@
 /** Renaming and deleting a table. Each first says what depends on it. */
 import { upstream } from "../flow/document";
-import { lendFlows } from "../flow/library";
+import { publishFlowsToEngine } from "../flow/library";
 import { refreshFlows, saveFlow } from "../flow/saving";
 import { showTable } from "../flow/screen";
 import { edit, useFlow } from "../flow/store";
@@ -90,7 +90,7 @@ async function saveRenamed(flows: Record<string, FlowDocument>): Promise<void> {
   const { [useFlow.getState().id]: open, ...others } = flows;
   if (open) edit(() => open);
   await Promise.all(Object.entries(others).map(([id, flow]) => saveFlow(id, flow)));
-  lendFlows();
+  publishFlowsToEngine();
 }
 
 /** Those that still have the old name, which is now no table's. */

@@ -1,12 +1,12 @@
 import { newId } from "../base/ids";
 import { freeFileName } from "../flow/addFiles";
 import { tracked } from "../flow/autosave";
-import { emptyFlow, literally } from "../flow/document";
-import { insistAllowed, useLimits } from "../flow/limits";
+import { emptyFlow, escapeParameters } from "../flow/document";
+import { assertAllowed, useLimits } from "../flow/limits";
 import { goTo, showTable } from "../flow/screen";
 import { createNode, select } from "../flow/store";
 import { startFlow } from "../flow/switching";
-import { addFiles, lendFile, takeBack } from "../storage/files";
+import { addFiles, addTemporaryFile, removeTemporaryFiles } from "../storage/files";
 import { ask } from "../ui/Dialog";
 import { showBriefly } from "../ui/toasts";
 import { pickFiles } from "../ui/transfer";
@@ -14,13 +14,13 @@ import { act } from "./actions";
 
 /** Read data shows what it notices in the file, with the answers, before anything is written. */
 async function importByFlow(file: File, table: string): Promise<void> {
-  insistAllowed(["read", "write_catalog"]);
+  assertAllowed(["read", "write_catalog"]);
   const path = freeFileName(file.name); // another flow may read the stored file of that name
   void tracked(addFiles([{ path, blob: file }]));
   if (!useLimits.getState().hostKeepsFlow) await startFlow({ ...emptyFlow(), name: `Import ${table}` });
   select();
-  const read = createNode("read", { settings: { path: literally(path) } }, "import");
-  createNode("write_catalog", { settings: { table: literally(table) } }, "import");
+  const read = createNode("read", { settings: { path: escapeParameters(path) } }, "import");
+  createNode("write_catalog", { settings: { table: escapeParameters(table) } }, "import");
   select(read);
   goTo("Flow");
   showBriefly("Check the rows, and then press Run.");
@@ -31,9 +31,9 @@ export async function askToImport(): Promise<void> {
   if (!file) return;
   const bringIn = async (table: string) => {
     const path = `.import ${newId()}/${file.name}`;
-    lendFile(path, file);
+    addTemporaryFile(path, file);
     const imported = await act<string | null>({ table, branch: "main" }, "import", [path]).finally(() =>
-      takeBack(path),
+      removeTemporaryFiles(path),
     );
     if (imported) showTable(imported);
     else await importByFlow(file, table);

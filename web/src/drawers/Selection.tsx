@@ -1,6 +1,6 @@
 /** Every incoming column, to keep, rename, retype and order. */
 import { ArrowDown, ArrowUp, X } from "lucide-react";
-import { literally } from "../flow/document";
+import { escapeParameters } from "../flow/document";
 import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { type ControlProps, useFacts } from "./context";
@@ -16,7 +16,7 @@ interface Selected {
 export function Selection({ field, value, onChange }: ControlProps<Selected[]>) {
   const { incoming, settings } = useFacts();
   const types = new Map(
-    incoming[field.editor === "right_selection" ? 1 : 0]?.map((column) => [literally(column.name), column.type]),
+    incoming[field.editor === "right_selection" ? 1 : 0]?.map((column) => [escapeParameters(column.name), column.type]),
   );
   const listed = new Set(value.map((column) => column.name));
   const unlisted = [...types.keys()].filter((name) => !listed.has(name));

@@ -35,7 +35,7 @@ export function Sheet({ columns, rows, fields, onChange }: Props) {
   const shown = down.getVirtualItems();
   const formats = columns.map(({ name, ...format }) => ({ type: "String", ...format }));
   const request = { formats, rows, null_values: useFacts().settings.null_values as string[] | undefined };
-  const answer = useAnswer("misfits", request, columns.length > 0 ? () => request : null);
+  const answer = useAnswer("invalid_cells", request, columns.length > 0 ? () => request : null);
   const misfits = answer.value?.places ?? [];
   const bad = new Set(misfits.map(String));
   const cellsOf = (row: Cell[] = []) => columns.map((_, index) => row[index] ?? "");

@@ -2,7 +2,7 @@
 import { FileSearch, FolderOpen, X } from "lucide-react";
 import { useId, useState } from "react";
 import { chooseFile, rootOf } from "../flow/addFiles";
-import { literally } from "../flow/document";
+import { escapeParameters } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import { nameOf, pathOf, useLibrary } from "../flow/library";
 import { useFlow } from "../flow/store";
@@ -30,7 +30,8 @@ export function TextControl({
 }: ControlProps & { suggestions?: string[] }) {
   const listId = useId();
   const found = useFacts().suggestions[field.key];
-  const suggestions = (given ?? found)?.map((text) => (field.verbatim ? text : literally(text))) ?? field.suggestions;
+  const suggestions =
+    (given ?? found)?.map((text) => (field.verbatim ? text : escapeParameters(text))) ?? field.suggestions;
   const emptied = field.nullable ? undefined : "";
   return (
     <>
@@ -121,7 +122,7 @@ export function ColumnControl(props: ControlProps) {
   const { incoming, failure } = useFacts();
   const columns = incoming[props.field.editor === "right_column" ? 1 : 0] ?? [];
   const isAtFault = failure?.code === "column" && failure.text !== "" && failure.text === props.value;
-  const options = columns.map(({ name, type }) => ({ value: literally(name), label: `${name} (${type})` }));
+  const options = columns.map(({ name, type }) => ({ value: escapeParameters(name), label: `${name} (${type})` }));
   const none =
     props.field.placeholder ?? (props.field.kind === "list" || props.id ? "Column…" : `${props.field.label}…`);
   return (
@@ -134,7 +135,7 @@ export function ColumnControl(props: ControlProps) {
 
 export function TableControl(props: ControlProps) {
   const tables = useInspection((state) => state.tables);
-  const chosen = tables.find((table) => literally(table.name) === props.value);
+  const chosen = tables.find((table) => escapeParameters(table.name) === props.value);
   return (
     <>
       <TextControl {...props} suggestions={tables.map((table) => table.name)} />
@@ -183,7 +184,7 @@ export function FlowControl(props: ControlProps) {
   const options = [
     ...(isGone ? [{ value: String(props.value), label: "A flow that is not saved here" }] : []),
     ...[...named].map(([value, flow]) => ({ value, label: nameOf(flow) })),
-    ...files.slice(0, 200).map((path) => ({ value: literally(path), label: path })),
+    ...files.slice(0, 200).map((path) => ({ value: escapeParameters(path), label: path })),
   ];
   return (
     <div className="row">

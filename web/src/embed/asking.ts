@@ -5,7 +5,7 @@ import { useWorkspace } from "../storage/workspace";
 import { asFile } from "./datasets";
 import { post } from "./events";
 import { type BackendAnswer, isObject } from "./protocol";
-import { insist } from "./settings";
+import { assertRequest } from "./settings";
 
 const waiting = new Map<unknown, (answer: BackendAnswer) => void>();
 let nextId = 1;
@@ -13,10 +13,13 @@ let nextId = 1;
 export const takeAnswer = (answer: BackendAnswer): void => waiting.get(answer.id)?.(answer);
 
 export function grantBackends(origin: string, backends: Record<string, string[]> = {}): void {
-  insist(isObject(backends) && Object.values(backends).every(Array.isArray), "backends must list each one's actions.");
+  assertRequest(
+    isObject(backends) && Object.values(backends).every(Array.isArray),
+    "backends must list each one's actions.",
+  );
   for (const name of Object.keys(backends)) {
     const isKnown = name !== "network" && NODE_SPECS.some(({ capability }) => capability === name);
-    insist(isKnown, `backends names "${name}", which is not a capability that a host can supply.`);
+    assertRequest(isKnown, `backends names "${name}", which is not a capability that a host can supply.`);
   }
   useWorkspace.setState(({ grants }) => ({ grants: { ...grants, backends } }));
 

@@ -2,7 +2,7 @@
 import { newId } from "../base/ids";
 import { useWorkspace } from "../storage/workspace";
 import { asDataset } from "./sending";
-import { insist } from "./settings";
+import { assertRequest } from "./settings";
 
 interface Encoded {
   blob: Blob;
@@ -21,9 +21,9 @@ export async function asFile(name: string, data: unknown, fileName?: string): Pr
 /** An empty array takes the columns of the rows that it replaces. */
 const whenEmpty = new Map<string, Encoded | undefined>();
 
-export async function holdDataset(name: string, data: unknown, fileName?: string): Promise<void> {
+export async function storeDataset(name: string, data: unknown, fileName?: string): Promise<void> {
   const file = (await asFile(name, data, fileName)) ?? whenEmpty.get(name);
-  insist(file, `The dataset "${name}" has no columns. Send an empty table as its columns, such as { id: [] }.`);
+  assertRequest(file, `The dataset "${name}" has no columns. Send an empty table as its columns, such as { id: [] }.`);
   whenEmpty.set(name, file.emptied && { ...file, blob: file.emptied });
   const dataset = { id: newId(), name, blob: file.blob, fileName: file.fileName };
   useWorkspace.setState(({ datasets }) => ({ datasets: new Map(datasets).set(name, dataset) }));

@@ -9,15 +9,15 @@ export function post(origin: string, message: FrameMessage, transfer: Transferab
   parent.postMessage({ protocol: PROTOCOL, ...message }, origin, transfer);
 }
 
-export async function replyOf({ value, products }: Answer<"run">): Promise<RunReply> {
+export async function replyOf({ value, callOutputs }: Answer<"run">): Promise<RunReply> {
   const outputs = await Promise.all(
-    [...products.outputs].map(async ([name, blob]) => [name, await blob.arrayBuffer()]),
+    [...callOutputs.outputs].map(async ([name, blob]) => [name, await blob.arrayBuffer()]),
   );
   const notices = value.notices.map(({ text, level, node }) => ({ text, level, node }));
-  return { outputs: Object.fromEntries(outputs), files: Object.fromEntries(products.downloads), notices };
+  return { outputs: Object.fromEntries(outputs), files: Object.fromEntries(callOutputs.downloads), notices };
 }
 
-export function tellProgress(origin: string): void {
+export function forwardProgress(origin: string): void {
   useEngineStatus.subscribe(({ phase, text, fraction }, before) => {
     const matters = phase === "loading" || (phase === "busy" && useRun.getState().running);
     const isNews = text !== before.text || fraction !== before.fraction;
@@ -25,7 +25,7 @@ export function tellProgress(origin: string): void {
   });
 }
 
-export function tellWhatTheUserDoes(origin: string): void {
+export function forwardUserEvents(origin: string): void {
   useFlow.setState({ isTouched: false });
   useFlow.subscribe(({ flow, isTouched }, before) => {
     if (isTouched && flow !== before.flow) post(origin, { event: "change", detail: flow });

@@ -8,21 +8,21 @@ import { queue } from "../base/queue";
 import { engine } from "../engine/engine";
 import { codeIn, emptyFlow } from "../flow/document";
 import { readFlow } from "../flow/flowFile";
-import { lendFlows, useLibrary } from "../flow/library";
+import { publishFlowsToEngine, useLibrary } from "../flow/library";
 import { useLimits } from "../flow/limits";
 import { runFlow, stop } from "../flow/run";
 import { goTo } from "../flow/screen";
 import { openGivenFlow, useFlow } from "../flow/store";
 import { bundled, withItsSubflows } from "../flow/subflows";
 import { database } from "../storage/database";
-import { lendFile } from "../storage/files";
+import { addTemporaryFile } from "../storage/files";
 import { trustForThisVisit } from "../storage/trust";
 import { grantBackends, takeAnswer } from "./asking";
-import { holdDataset } from "./datasets";
-import { post, replyOf, tellProgress, tellWhatTheUserDoes } from "./events";
+import { storeDataset } from "./datasets";
+import { forwardProgress, forwardUserEvents, post, replyOf } from "./events";
 import { type HostFailure, isObject, type Methods, type Params, PROTOCOL, type Request, type Result } from "./protocol";
 import { asBlob } from "./sending";
-import { applySettings, checkSettings, insist } from "./settings";
+import { applySettings, assertRequest, checkSettings } from "./settings";
 
 type Handlers = { [Name in keyof Methods]: (params: Params<Name>, origin: string) => Promise<Result<Name>> };
 
@@ -41,22 +41,22 @@ async function despiteStop<T>(work: () => Promise<T>): Promise<T> {
 }
 
 function isTrusted(trusted: unknown): boolean {
-  insist(typeof (trusted ?? false) === "boolean", "trusted must be true or false.");
+  assertRequest(typeof (trusted ?? false) === "boolean", "trusted must be true or false.");
   return trusted === true;
 }
 
 async function connect(params: Params<"connect">, origin: string): Promise<Result<"connect">> {
   const { storage, headless = false, flow, trusted, edited } = params;
-  insist(typeof (storage ?? "") === "string", "storage must be text.");
+  assertRequest(typeof (storage ?? "") === "string", "storage must be text.");
   checkSettings(params);
   grantBackends(origin, params.backends);
-  tellProgress(origin);
+  forwardProgress(origin);
   useLimits.setState({ hostKeepsFlow: Boolean(flow) });
   root.inert = Boolean(flow); // an edit would be lost when the flow arrives
   await startApp({ hostOrigin: origin, storage: storage ?? "" }, headless);
   // Only now, since they would refuse the opening of the stored flow. Nothing has been drawn yet.
   applySettings(params);
-  tellWhatTheUserDoes(origin);
+  forwardUserEvents(origin);
   if (flow) await handlers.loadFlow({ flow, trusted }, origin);
   else await despiteStop(() => engine.call("inspect", { flow: emptyFlow() }));
   // The host's consent was for the flow that it gave, not for code that the user has brought in since.
@@ -67,7 +67,7 @@ async function connect(params: Params<"connect">, origin: string): Promise<Resul
 
 const handlers: Handlers = {
   connect(params, origin) {
-    insist(!connection, "The frame is connected already.");
+    assertRequest(!connection, "The frame is connected already.");
     connection = connect(params, origin);
     return connection;
   },
@@ -77,13 +77,16 @@ const handlers: Handlers = {
     return null;
   },
   async setInput({ name, data, fileName }) {
-    insist(name && typeof name === "string" && typeof (fileName ?? "") === "string", "setInput needs a name and data.");
-    await holdDataset(name, data, fileName);
+    assertRequest(
+      name && typeof name === "string" && typeof (fileName ?? "") === "string",
+      "setInput needs a name and data.",
+    );
+    await storeDataset(name, data, fileName);
     return null;
   },
   async addFile({ path, data, trusted }) {
-    insist(path && typeof path === "string", "addFile needs a path and data.");
-    const [mayRun, id] = [isTrusted(trusted), lendFile(path, asBlob(data))];
+    assertRequest(path && typeof path === "string", "addFile needs a path and data.");
+    const [mayRun, id] = [isTrusted(trusted), addTemporaryFile(path, asBlob(data))];
     if (mayRun) trustForThisVisit([id]);
     return null;
   },
@@ -97,7 +100,7 @@ const handlers: Handlers = {
     useLimits.setState({ hostKeepsFlow: true });
     useLibrary.setState({ flows: [] });
     openGivenFlow(newId(), opened);
-    lendFlows();
+    publishFlowsToEngine();
     goTo("Flow");
     return { report };
   },
@@ -107,7 +110,7 @@ const handlers: Handlers = {
     return useLimits.getState().hostKeepsFlow ? flow : despiteStop(() => bundled(flow));
   },
   async run({ parameters = {} }) {
-    insist(isObject(parameters) && !Array.isArray(parameters), "parameters must be an object.");
+    assertRequest(isObject(parameters) && !Array.isArray(parameters), "parameters must be an object.");
     return replyOf(await runFlow(parameters));
   },
   async answer(given) {
@@ -133,9 +136,9 @@ function hostFailure(error: unknown): HostFailure {
 async function answer({ id, method, params }: Request, origin: string, stopsAtArrival: number): Promise<void> {
   try {
     await checkOrigin(origin);
-    insist(Object.hasOwn(handlers, method), `There is no method "${method}".`);
-    insist(isObject(params ?? {}), "params must be an object.");
-    if (method !== "connect" && method !== "stop") insist(await connection, "The first method must be connect.");
+    assertRequest(Object.hasOwn(handlers, method), `There is no method "${method}".`);
+    assertRequest(isObject(params ?? {}), "params must be an object.");
+    if (method !== "connect" && method !== "stop") assertRequest(await connection, "The first method must be connect.");
     if (method === "run" && stops !== stopsAtArrival) throw EngineError.of("stopped", "Stopped.");
     const result = await handlers[method]((params ?? {}) as never, origin);
     post(origin, { id, result }, method === "run" ? Object.values((result as Result<"run">).outputs) : []);

@@ -5,16 +5,17 @@ import { useLimits } from "../flow/limits";
 import { liteError } from "./protocol";
 import type { Settings } from "./public";
 
-export function insist(condition: unknown, message: string): asserts condition {
+export function assertRequest(condition: unknown, message: string): asserts condition {
   if (!condition) throw liteError("request", message);
 }
 
 export function checkSettings({ readonly, palette, theme, accent }: Settings): void {
-  insist(typeof (readonly ?? false) === "boolean", "readonly must be true or false.");
-  insist(Array.isArray(palette ?? []), "palette must be a list of node types.");
-  for (const kind of palette ?? []) insist(specOf(kind), `The palette names "${kind}", which is not a type of node.`);
-  insist(["light", "dark", "auto"].includes(theme ?? "auto"), 'theme must be "light", "dark" or "auto".');
-  insist(!accent || CSS.supports("color", accent), "accent must be a CSS colour.");
+  assertRequest(typeof (readonly ?? false) === "boolean", "readonly must be true or false.");
+  assertRequest(Array.isArray(palette ?? []), "palette must be a list of node types.");
+  for (const kind of palette ?? [])
+    assertRequest(specOf(kind), `The palette names "${kind}", which is not a type of node.`);
+  assertRequest(["light", "dark", "auto"].includes(theme ?? "auto"), 'theme must be "light", "dark" or "auto".');
+  assertRequest(!accent || CSS.supports("color", accent), "accent must be a CSS colour.");
 }
 
 /** Only those that are named change. */

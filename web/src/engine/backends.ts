@@ -1,6 +1,6 @@
 /** The page passes the engine's requests on to a host's backends, and keeps their time. */
 import { EngineError, messageOf } from "../base/errors";
-import type { BackendReply, BackendRequest, Parcel } from "./protocol";
+import type { BackendReply, BackendRequest, OutboundMessage } from "./protocol";
 
 /** It rejects with the host's own error, or once the signal aborts. */
 export type Backends = (
@@ -34,8 +34,8 @@ export async function askBackend(text: string, stopped: AbortSignal, data?: Blob
 }
 
 /** In order, up to the first that fails. */
-export async function deliver(parcels: Parcel[], stopped: AbortSignal): Promise<void> {
-  for (const [sent, { request, data, node }] of parcels.entries()) {
+export async function deliver(outbound: OutboundMessage[], stopped: AbortSignal): Promise<void> {
+  for (const [sent, { request, data, node }] of outbound.entries()) {
     const { failure } = await askBackend(request, stopped, data);
     if (!failure) continue;
     const doubt = failure.code === "backend" ? "" : " It may have acted all the same.";

@@ -4,7 +4,7 @@ import { EngineError } from "../base/errors";
 import type { EngineCalls, Failure } from "../generated/types";
 import type { Workspace } from "../storage/held";
 import { askBackend } from "./backends";
-import type { AssetSource, FromWorker, Products, ToWorker } from "./protocol";
+import type { AssetSource, CallOutputs, FromWorker, ToWorker } from "./protocol";
 
 export interface EngineStatus {
   phase: "loading" | "ready" | "busy" | "failed";
@@ -14,7 +14,7 @@ export interface EngineStatus {
 
 export interface Answer<Name extends keyof EngineCalls> {
   value: EngineCalls[Name]["reply"];
-  products: Products;
+  callOutputs: CallOutputs;
 }
 
 interface Call {
@@ -135,7 +135,7 @@ export class EngineClient {
         return;
       }
       if (failure) this.settle().reject(new EngineError(failure));
-      else this.settle().resolve({ value, products: message.products });
+      else this.settle().resolve({ value, callOutputs: message.callOutputs });
       this.next();
     }
   }

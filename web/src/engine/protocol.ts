@@ -19,7 +19,7 @@ export interface BackendReply {
 }
 
 /** A request that acts, which the page sends only once the call has succeeded. */
-export interface Parcel {
+export interface OutboundMessage {
   request: string;
   node?: string;
   data?: Blob;
@@ -27,13 +27,13 @@ export interface Parcel {
 }
 
 /** What a call made. The page delivers it only if the call succeeded. */
-export interface Products {
+export interface CallOutputs {
   downloads: Map<string, Blob>;
   /** The downloads that a later run builds on, such as a database. */
   kept: Set<string>;
   outputs: Map<string, Blob>;
   changes: Map<string, Blob | null>;
-  parcels: Parcel[];
+  outbound: OutboundMessage[];
 }
 
 /** Assets are fetched from under `base`, but for those that the single file supplies, which are still packed. */
@@ -50,7 +50,7 @@ export type ToWorker =
 export type FromWorker =
   | { type: "ready" }
   | { type: "progress"; text: string; fraction: number | null }
-  | { type: "reply"; reply: string; products: Products }
+  | { type: "reply"; reply: string; callOutputs: CallOutputs }
   | { type: "ask"; id: number; request: string }
   | { type: "fetched" }
   | { type: "fatal"; message: string };

@@ -2,12 +2,20 @@
 
 import { queue } from "../base/queue";
 import { compareWithStored, type Difference } from "../storage/comparing";
-import { type Arrival, addFiles, isWithin, lendFiles, pathsWithin, reopenFile, takeBack } from "../storage/files";
+import {
+  addFiles,
+  addTemporaryFiles,
+  type IncomingFile,
+  isWithin,
+  pathsWithin,
+  removeTemporaryFiles,
+  reopenFile,
+} from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
-import { pickArrivals } from "../ui/transfer";
+import { pickIncomingFiles } from "../ui/transfer";
 import { counted, listed } from "../ui/words";
 import { tracked } from "./autosave";
-import { literally, remove } from "./document";
+import { escapeParameters, remove } from "./document";
 import { changeFiles, offerUndo, takeBackChange } from "./fileChanges";
 import {
   askToRemoveLacking,
@@ -28,7 +36,7 @@ export type Point = (name: string) => string[];
 /** A file or folder whose name is taken. */
 interface Clash extends Difference {
   root: string;
-  arrivals: Arrival[];
+  arrivals: IncomingFile[];
 }
 
 /** One drop or choice, in the flow that was open then. */
@@ -44,7 +52,7 @@ const inLine = queue();
 /** A run waits for this, or it would read the file that is about to be replaced. */
 export const filesTakenIn = (): Promise<void> => inLine(async () => {});
 
-export function takeIn(arrivals: Arrival[], pointOpenFlow: Point = () => []): Promise<void> {
+export function takeIn(arrivals: IncomingFile[], pointOpenFlow: Point = () => []): Promise<void> {
   if (isRefused()) return Promise.resolve();
   const flowId = useFlow.getState().id;
   const point: Point = (name) => (useFlow.getState().id === flowId ? pointOpenFlow(name) : []);
@@ -101,7 +109,7 @@ export const freeFileName = (name: string): string =>
   storedRoots().has(name) ? numbered(name, BEFORE_EXTENSION, storedRoots()) : name;
 
 /** Such as `export (2).csv`. If another flow's pattern would match that, it is `export (2)/export.csv`. */
-async function copyOf({ root, arrivals }: Clash, intake: Intake): Promise<{ copy: string; copies: Arrival[] }> {
+async function copyOf({ root, arrivals }: Clash, intake: Intake): Promise<{ copy: string; copies: IncomingFile[] }> {
   // A name that a flow asks for is not free, even if no such file is stored.
   const wanted = (intake.users ?? []).flatMap(({ references }) => references.map(({ name }) => rootOf(name)));
   const taken = new Set([...storedRoots(), ...wanted]);
@@ -111,9 +119,9 @@ async function copyOf({ root, arrivals }: Clash, intake: Intake): Promise<{ copy
   });
   if (arrivals[0]?.path !== root) return under(numbered(root, /$/, taken));
   const beside = under(numbered(root, BEFORE_EXTENSION, taken));
-  lendFiles(beside.copies);
+  addTemporaryFiles(beside.copies);
   const matching = usersOfFiles(othersOf({ ...intake, users: await usersOrUnknown() }), [beside.copy]);
-  takeBack(beside.copy);
+  removeTemporaryFiles(beside.copy);
   const stem = root.slice(0, root.search(BEFORE_EXTENSION));
   return matching?.length === 0 ? beside : under(`${numbered(stem, /$/, taken)}/${root}`);
 }
@@ -191,8 +199,8 @@ async function replace(apart: Apart[], { flowId }: Intake): Promise<void> {
 /** For the file control of the selected step. */
 export async function chooseFile(what: "one" | "folder", setPath: (path: string) => void): Promise<void> {
   const { selection } = useFlow.getState();
-  await takeIn(await pickArrivals(what), (name) => {
-    setPath(literally(name));
+  await takeIn(await pickIncomingFiles(what), (name) => {
+    setPath(escapeParameters(name));
     return selection;
   });
 }
@@ -205,11 +213,11 @@ export async function relink(setting: string): Promise<void> {
   const isFolder = root !== path ? !root.toLowerCase().endsWith(".zip") : !root.includes(".");
   const isStored = pathsWithin(root).length > 0;
   // A pattern or a parameter is no name to store a file under, so the files keep their own.
-  if (!isStored && (/[*?]/.test(root) || !isWithin(setting, literally(root)))) {
-    return takeIn(await pickArrivals(isFolder ? "folder" : "many"));
+  if (!isStored && (/[*?]/.test(root) || !isWithin(setting, escapeParameters(root)))) {
+    return takeIn(await pickIncomingFiles(isFolder ? "folder" : "many"));
   }
   const reopened = await reopenFile(path);
-  const picked = reopened ? [reopened] : await pickArrivals(isFolder ? "folder" : "one");
+  const picked = reopened ? [reopened] : await pickIncomingFiles(isFolder ? "folder" : "one");
   const underOldName = picked.map((each) => ({ ...each, path: root + each.path.slice(rootOf(each.path).length) }));
   await takeIn(underOldName, (name) => {
     const steps = stepsNaming(root);

@@ -3,9 +3,9 @@ import { create } from "zustand";
 import { refreshCatalog } from "../storage/catalog";
 import { loadFiles } from "../storage/files";
 import { loadLastBackup } from "../storage/safety";
-import { type News, onNews, tellOtherTabs } from "../storage/tabs";
+import { notifyOtherTabs, onTabMessage, type TabMessage } from "../storage/tabs";
 import { showError, showMessage } from "../ui/toasts";
-import { lendFlows, shelved, useLibrary } from "./library";
+import { publishFlowsToEngine, savedFlow, useLibrary } from "./library";
 import { isFromAnotherTab, refreshFlows, saveFlow } from "./saving";
 import { openGivenFlow, useFlow } from "./store";
 
@@ -42,11 +42,11 @@ export function autosave(): void {
 /** After a restore, a page with nothing on it shows what has come. */
 function showLatestIfBlank(): void {
   const [{ id, flow }, latest] = [useFlow.getState(), useLibrary.getState().flows[0]];
-  if (latest && !shelved(id) && flow.nodes.length === 0) openGivenFlow(latest.id, latest.flow);
-  lendFlows();
+  if (latest && !savedFlow(id) && flow.nodes.length === 0) openGivenFlow(latest.id, latest.flow);
+  publishFlowsToEngine();
 }
 
-async function takeNews({ flows, files, catalog, backup, message }: News): Promise<void> {
+async function applyTabMessage({ flows, files, catalog, backup, message }: TabMessage): Promise<void> {
   if (message) showMessage(message);
   await Promise.all([
     flows && refreshFlows(flows === "all" ? undefined : flows),
@@ -59,12 +59,12 @@ async function takeNews({ flows, files, catalog, backup, message }: News): Promi
 
 /** After a change to the storage that this tab's own state has not seen. */
 export async function refreshEveryTab(): Promise<void> {
-  const news: News = { flows: "all", files: true, catalog: true };
-  tellOtherTabs(news);
-  await takeNews(news).catch(showError);
+  const news: TabMessage = { flows: "all", files: true, catalog: true };
+  notifyOtherTabs(news);
+  await applyTabMessage(news).catch(showError);
 }
 
 export async function followOtherTabs(): Promise<void> {
-  onNews((news) => takeNews(news).catch(showError));
+  onTabMessage((news) => applyTabMessage(news).catch(showError));
   await loadLastBackup();
 }

@@ -2,7 +2,7 @@
 
 import type { NodeSpec, Notice } from "../generated/types";
 import type { Grants } from "../storage/held";
-import { insistAllowed } from "./limits";
+import { assertAllowed } from "./limits";
 import { callAndCommit } from "./run";
 import { useFlow } from "./store";
 
@@ -20,6 +20,6 @@ export function whyOff(grants: Grants, spec: NodeSpec): string {
 }
 
 export async function actOnNode(node: string, action: string): Promise<Notice> {
-  insistAllowed();
+  assertAllowed();
   return (await callAndCommit("act_on_node", { flow: useFlow.getState().flow, node, action })).value.notice;
 }

@@ -180,4 +180,4 @@ export function codeIn(flow: FlowDocument): string[] {
 }
 
 /** A name is not to be taken for a parameter. */
-export const literally = (text: string): string => text.replaceAll(/\$(?=\{[A-Za-z_]\w*\})/g, "$$$$");
+export const escapeParameters = (text: string): string => text.replaceAll(/\$(?=\{[A-Za-z_]\w*\})/g, "$$$$");

@@ -2,14 +2,14 @@ import type { FlowDocument } from "../generated/types";
 import { addFiles } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
 import { tracked } from "./autosave";
-import { insistAllowed } from "./limits";
+import { assertAllowed } from "./limits";
 import { select } from "./store";
 import { startFlow } from "./switching";
 
 export async function openExample(number: number): Promise<void> {
   const examples = (await import("../generated/examples.json")).default;
   const { flow, files } = examples[number] as unknown as { flow: FlowDocument; files: Record<string, string> };
-  insistAllowed(flow.nodes.map(({ type }) => type));
+  assertAllowed(flow.nodes.map(({ type }) => type));
   // A file of that name may be one that the user has changed.
   const absent = Object.entries(files).filter(([path]) => !useWorkspace.getState().files.has(path));
   void tracked(addFiles(absent.map(([path, text]) => ({ path, blob: new Blob([text]) }))));

@@ -3,11 +3,11 @@
 import { create } from "zustand";
 import { EngineError } from "../base/errors";
 import type { StoredFile } from "../storage/database";
-import { type Arrival, addFiles, copiesOf, putBack } from "../storage/files";
+import { addFiles, copiesOf, type IncomingFile, putBack } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
 import { type Action, showError, showMessage } from "../ui/toasts";
 import { tracked } from "./autosave";
-import { insistAllowed } from "./limits";
+import { assertAllowed } from "./limits";
 
 const MOST_REMEMBERED = 20;
 
@@ -22,7 +22,7 @@ export interface FileChange {
 /** The latest first. */
 export const useFileChanges = create<{ changes: FileChange[] }>(() => ({ changes: [] }));
 
-export async function changeFiles(text: string, arrivals: Arrival[], removed: string[]): Promise<FileChange> {
+export async function changeFiles(text: string, arrivals: IncomingFile[], removed: string[]): Promise<FileChange> {
   const touched = [...arrivals.map(({ path }) => path), ...removed];
   const before = await copiesOf(touched);
   void tracked(addFiles(arrivals, removed));
@@ -37,8 +37,8 @@ export const canUndo = ({ after }: FileChange, files = useWorkspace.getState().f
   [...after].every(([path, id]) => files.get(path)?.id === id);
 
 /** `others` are stored in the same transaction. */
-export function takeBackChange(change: FileChange, others: Arrival[] = []): void {
-  insistAllowed();
+export function takeBackChange(change: FileChange, others: IncomingFile[] = []): void {
+  assertAllowed();
   if (!canUndo(change)) throw EngineError.of("refused", "That cannot be undone, as the files have changed again.");
   void tracked(putBack(change.before, [...change.after.keys()], others));
   useFileChanges.setState(({ changes }) => ({ changes: changes.filter((other) => other !== change) }));

@@ -3,8 +3,8 @@
 import type { FlowDocument, FlowNode } from "../generated/types";
 import { isWithin } from "../storage/files";
 import { tracked } from "./autosave";
-import { literally, setSetting, specOf } from "./document";
-import { shelved } from "./library";
+import { escapeParameters, setSetting, specOf } from "./document";
+import { savedFlow } from "./library";
 import { saveFlow } from "./saving";
 import { goTo } from "./screen";
 import { createNode, select, useFlow } from "./store";
@@ -14,7 +14,7 @@ function keysNaming({ type, settings = {} }: FlowNode, root: string): string[] {
   return (specOf(type)?.fields ?? [])
     .filter(({ editor }) => editor === "file" || editor === "flow")
     .map(({ key }) => key)
-    .filter((key) => typeof settings[key] === "string" && isWithin(settings[key], literally(root)));
+    .filter((key) => typeof settings[key] === "string" && isWithin(settings[key], escapeParameters(root)));
 }
 
 /** In the open flow. */
@@ -30,7 +30,7 @@ export function showFile(root: string): string[] {
   goTo("Flow");
   const [reader] = stepsNaming(root);
   if (reader) select(reader);
-  return reader ? [] : [createNode("read", { settings: { path: literally(root) } })];
+  return reader ? [] : [createNode("read", { settings: { path: escapeParameters(root) } })];
 }
 
 /** Follows a file that has moved. The history follows too, or Undo would lead to a name that is gone. */
@@ -39,13 +39,13 @@ export function rewire(flowId: string, steps: string[], from: string, to: string
     let changed = flow;
     for (const node of flow.nodes.filter(({ id }) => steps.includes(id))) {
       for (const key of keysNaming(node, from)) {
-        const within = String(node.settings?.[key]).slice(literally(from).length);
-        changed = setSetting(changed, node.id, [key], literally(to) + within);
+        const within = String(node.settings?.[key]).slice(escapeParameters(from).length);
+        changed = setSetting(changed, node.id, [key], escapeParameters(to) + within);
       }
     }
     return changed;
   }
-  const [{ id, flow, past, future }, saved] = [useFlow.getState(), shelved(flowId)];
+  const [{ id, flow, past, future }, saved] = [useFlow.getState(), savedFlow(flowId)];
   if (steps.length === 0) return;
   if (id === flowId) {
     useFlow.setState({ flow: rewired(flow), past: past.map(rewired), future: future.map(rewired), isTouched: true });

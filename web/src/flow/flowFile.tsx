@@ -1,7 +1,7 @@
 /** The flow as a file, a script or a query. */
 import { engine } from "../engine/engine";
 import type { FlowDocument, Notice } from "../generated/types";
-import type { Arrival } from "../storage/files";
+import type { IncomingFile } from "../storage/files";
 import { closeDialog, showDialog } from "../ui/Dialog";
 import { Message } from "../ui/Message";
 import { showText } from "../ui/TextPanel";
@@ -9,7 +9,7 @@ import { showMessage } from "../ui/toasts";
 import { download, pickFiles } from "../ui/transfer";
 import { withNoNodeHidden } from "./layout";
 import { nameOf } from "./library";
-import { insistAllowed, useLimits } from "./limits";
+import { assertAllowed, useLimits } from "./limits";
 import { select, useFlow } from "./store";
 import { bundled, unbundled } from "./subflows";
 import { startFlow } from "./switching";
@@ -21,7 +21,7 @@ export async function readFlow(name: string, text: string): Promise<{ flow: Flow
   return { flow: value.flow as FlowDocument, report: value.report };
 }
 
-export async function isFlowFile({ path, blob }: Arrival): Promise<boolean> {
+export async function isFlowFile({ path, blob }: IncomingFile): Promise<boolean> {
   if (!/^[^/]+\.(json|ya?ml|flowfile)$/i.test(path)) return false;
   return /^\s*(\{\s*)?("format":\s*"lite-flow"|"?flowfile_version"?:)/.test(await blob.slice(0, 200).text());
 }
@@ -45,7 +45,7 @@ function ImportReport({ report }: { report: Notice[] }) {
 
 export async function importFlow(name: string, blob: Blob): Promise<void> {
   const { flow: whole, report } = await readFlow(name, await blob.text());
-  insistAllowed(Object.values(whole.subflows ?? {}).flatMap(({ nodes }) => nodes.map(({ type }) => type)));
+  assertAllowed(Object.values(whole.subflows ?? {}).flatMap(({ nodes }) => nodes.map(({ type }) => type)));
   // A flow that the host keeps has nowhere else to keep its subflows.
   const flow = useLimits.getState().hostKeepsFlow ? whole : await unbundled(whole);
   await startFlow({ ...(await withNoNodeHidden(flow)), name: flow.name || name.replace(/\..*/, "") });

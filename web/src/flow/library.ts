@@ -14,17 +14,17 @@ export const nameOf = (flow: FlowDocument): string => flow.name || "Untitled flo
 export const sizeAndAge = (flow: FlowDocument, modified: number): string =>
   [counted(flow.nodes.length, "step"), moment(modified)].filter(Boolean).join(" · ");
 
-export const shelved = (id: string): SavedFlow | undefined =>
+export const savedFlow = (id: string): SavedFlow | undefined =>
   useLibrary.getState().flows.find((each) => each.id === id);
 
-export function shelve(...saved: SavedFlow[]): void {
+export function addToLibrary(...saved: SavedFlow[]): void {
   useLibrary.setState(({ flows }) => {
     const others = flows.filter(({ id }) => saved.every((each) => each.id !== id));
     return { flows: [...saved, ...others].sort((a, b) => b.modified - a.modified) };
   });
 }
 
-export function unshelve(id: string): void {
+export function removeFromLibrary(id: string): void {
   useLibrary.setState(({ flows }) => ({ flows: flows.filter((saved) => saved.id !== id) }));
 }
 
@@ -41,7 +41,7 @@ export const withNewPaths = (flow: FlowDocument, ids: Map<string, string>): Flow
   ids.size === 0 ? flow : JSON.parse(withNewPathsInText(JSON.stringify(flow), ids));
 
 /** Run Flow reads flows as files, so the engine finds the saved ones in a hidden folder. */
-export function lendFlows(): void {
+export function publishFlowsToEngine(): void {
   const lent = useLibrary.getState().flows.map(({ id, flow, modified }) => {
     const blob = new Blob([JSON.stringify({ ...flow, name: nameOf(flow) })]);
     return [pathOf(id), { id: `${id} ${modified}`, blob, size: blob.size }] as const;

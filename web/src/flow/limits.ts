@@ -25,15 +25,15 @@ export const useMayAdd = (kind: string): boolean => useLimits((limits) => mayAdd
 export const mayBackUp = ({ palette, hostKeepsFlow } = useLimits.getState()): boolean => !palette && !hostKeepsFlow;
 
 /** Why the user may not make a change that adds nodes of these kinds, if so. */
-export function objectionTo(added: string[] = []): string | undefined {
+export function reasonNotAllowed(added: string[] = []): string | undefined {
   if (useLimits.getState().readonly) return "This page is read-only.";
   if (useUpgrading.getState()) return "Your flows are being updated for this release. Try again in a moment.";
   const barred = added.find((kind) => !mayAdd(kind));
   return barred && `${specOf(barred)?.title ?? barred} cannot be added here.`;
 }
 
-export function insistAllowed(added: string[] = []): void {
-  const objection = objectionTo(added);
+export function assertAllowed(added: string[] = []): void {
+  const objection = reasonNotAllowed(added);
   if (objection) throw EngineError.of("refused", objection);
 }
 

@@ -133,7 +133,7 @@ async function commitOne<Name extends Acting>(
     (answer.value as Partial<RunReport>).notices?.push({ text, level: "warning", choices: [], node });
   const send = (afterCommit: boolean) =>
     deliver(
-      answer.products.parcels.filter((parcel) => parcel.afterCommit === afterCommit),
+      answer.callOutputs.outbound.filter((outboundMessage) => outboundMessage.afterCommit === afterCommit),
       signal,
     );
   async function commit() {
@@ -142,7 +142,7 @@ async function commitOne<Name extends Acting>(
       // A run that has lost the race already sends nothing, or the host would get its rows twice.
       if ((await refreshCatalog()) === base) {
         await send(false);
-        const { changes, kept, downloads } = answer.products;
+        const { changes, kept, downloads } = answer.callOutputs;
         if (await commitCatalog(changes, base, new Map([...downloads].filter(([path]) => kept.has(path))))) return;
       }
       ({ base, answer } = await attempt());
@@ -150,7 +150,7 @@ async function commitOne<Name extends Acting>(
     }
     throw EngineError.of("storage", "Another tab kept changing the catalog, so nothing was saved. Run again.");
   }
-  const stores = answer.products.changes.size + answer.products.kept.size > 0;
+  const stores = answer.callOutputs.changes.size + answer.callOutputs.kept.size > 0;
   await (stores ? withCatalogLock(commit, signal) : send(false)).catch((error) => {
     if (error === signal.reason) checkStopped();
     throw error;
@@ -158,7 +158,7 @@ async function commitOne<Name extends Acting>(
   const warnOfOffsets = (cause: string, node?: string | null) =>
     warn(`The run's offsets may not have moved, so the next may read the same messages. ${cause}`, node);
   if (!stores || database()) await send(true).catch((error) => warnOfOffsets(error.message, failureOf(error).node));
-  else if (answer.products.parcels.some(({ afterCommit }) => afterCommit))
+  else if (answer.callOutputs.outbound.some(({ afterCommit }) => afterCommit))
     warnOfOffsets("What it wrote could not be stored.");
   return answer;
 }
@@ -175,8 +175,8 @@ export async function runFlow(parameters: Record<string, unknown> = {}): Promise
   let kept = new Set<string>();
   try {
     const answer = await inLine(() => commitOne("run", { flow, parameters }, signal));
-    kept = answer.products.kept;
-    useRun.setState({ report: answer.value, downloads: answer.products.downloads });
+    kept = answer.callOutputs.kept;
+    useRun.setState({ report: answer.value, downloads: answer.callOutputs.downloads });
     return answer;
   } catch (error) {
     useRun.setState({ failure: failureOf(error) });
@@ -199,7 +199,7 @@ export function runAndDownload(): void {
   goTo("Flow");
   runFlow().then(
     (answer) => {
-      for (const [name, blob] of answer.products.downloads) download(name, blob);
+      for (const [name, blob] of answer.callOutputs.downloads) download(name, blob);
       for (const listener of userRunListeners) listener(answer);
     },
     () => {}, // the run's report shows it

@@ -6,11 +6,11 @@ import { database } from "../storage/database";
 import { tracked } from "./autosave";
 import { specOf } from "./document";
 import { nameOf } from "./library";
-import { insistAllowed } from "./limits";
+import { assertAllowed } from "./limits";
 
 const PREFIX = "run ";
 const RANGE = () => IDBKeyRange.bound(PREFIX, "run!");
-export const MOST_RUNS = 50;
+export const MAX_RUNS = 50;
 
 export interface RunLine {
   level: "done" | "info" | "warning" | "error";
@@ -37,7 +37,7 @@ export async function loadRuns(): Promise<void> {
 }
 
 export async function clearRuns(): Promise<void> {
-  insistAllowed();
+  assertAllowed();
   await database()?.delete("meta", RANGE());
   useRunHistory.setState({ runs: [] });
 }
@@ -61,8 +61,8 @@ export function recordRun(flowId: string, flow: FlowDocument, { report, failure,
   ];
   const run: PastRun = { time: Date.now(), seconds, flowId, flowName: nameOf(flow), outcome, lines };
   const runs = [run, ...useRunHistory.getState().runs];
-  useRunHistory.setState({ runs: runs.slice(0, MOST_RUNS) });
-  const oldest = runs[MOST_RUNS];
+  useRunHistory.setState({ runs: runs.slice(0, MAX_RUNS) });
+  const oldest = runs[MAX_RUNS];
   // The run itself is saved by now, so a history that finds no room is no cause for alarm.
   void tracked(
     Promise.allSettled([

@@ -6,11 +6,11 @@ import { queue } from "../base/queue";
 import type { FlowDocument } from "../generated/types";
 import { database, inTransaction, storageError } from "../storage/database";
 import { checkVersion, getFlow, getFlows, putFlow, removeFlow, type SavedFlow } from "../storage/flows";
-import { tellOtherTabs } from "../storage/tabs";
+import { notifyOtherTabs } from "../storage/tabs";
 import { showMessage } from "../ui/toasts";
 import { freeName } from "../ui/words";
 import { emptyFlow, nodesAndNotes, withPositions } from "./document";
-import { lendFlows, nameOf, shelve, shelved, unshelve, useLibrary } from "./library";
+import { addToLibrary, nameOf, publishFlowsToEngine, removeFromLibrary, savedFlow, useLibrary } from "./library";
 import { useLimits } from "./limits";
 import { isSame, merge, renumber } from "./merge";
 import { useFlow } from "./store";
@@ -27,11 +27,11 @@ const inLine = queue();
 export const useDeletedElsewhere = create<string | null>(() => null);
 
 export const isFromAnotherTab = (flow: FlowDocument): boolean => adopted.has(flow);
-export const unsavedFlows = (): SavedFlow[] => [...unsaved].flatMap((id) => shelved(id) ?? []);
+export const unsavedFlows = (): SavedFlow[] => [...unsaved].flatMap((id) => savedFlow(id) ?? []);
 
 function draft(id: string, flow: FlowDocument): void {
   // The time tells one version from the next, so it always moves on.
-  shelve({ id, flow, modified: Math.max(Date.now(), (shelved(id)?.modified ?? 0) + 1) });
+  addToLibrary({ id, flow, modified: Math.max(Date.now(), (savedFlow(id)?.modified ?? 0) + 1) });
   unsaved.add(id);
 }
 
@@ -71,10 +71,10 @@ function keepAsCopy({ id, flow }: SavedFlow): void {
 
 /** Brings this tab's version up to the stored one. Gives whether another tab had changed that. */
 function takeIn(id: string, stored: SavedFlow | undefined): boolean {
-  const [base, mine] = [bases.get(id), unsaved.has(id) ? shelved(id)?.flow : undefined];
+  const [base, mine] = [bases.get(id), unsaved.has(id) ? savedFlow(id)?.flow : undefined];
   if (!stored) {
     bases.delete(id);
-    if (!mine) unshelve(id);
+    if (!mine) removeFromLibrary(id);
     if (!mine && base && useFlow.getState().id === id) useDeletedElsewhere.setState(id, true);
     return base !== undefined;
   }
@@ -83,7 +83,7 @@ function takeIn(id: string, stored: SavedFlow | undefined): boolean {
   if (mine || useFlow.getState().id === id) checkVersion(stored.flow);
   if (!mine || isSame(mine, stored.flow)) {
     unsaved.delete(id);
-    if (isForeign || shelved(id)?.modified !== stored.modified) shelve(stored);
+    if (isForeign || savedFlow(id)?.modified !== stored.modified) addToLibrary(stored);
     if (isForeign) show(id, stored.flow);
   } else if (isForeign) {
     const { flow, conflicts, renumbered } = merge(base ?? emptyFlow(), mine, stored.flow);
@@ -109,15 +109,15 @@ async function exchange(wanted: string[]): Promise<void> {
   }).catch((error) => {
     throw storageError(error, "The flow was");
   });
-  if (isChanged) lendFlows();
+  if (isChanged) publishFlowsToEngine();
   for (const saved of written) {
     const message = announcements.get(saved.id);
     announcements.delete(saved.id);
     bases.set(saved.id, saved.flow);
     if (useDeletedElsewhere.getState() === saved.id) useDeletedElsewhere.setState(null, true);
-    if (shelved(saved.id) === saved) unsaved.delete(saved.id);
+    if (savedFlow(saved.id) === saved) unsaved.delete(saved.id);
     if (message) showMessage(message);
-    tellOtherTabs({ flows: [saved.id], message });
+    notifyOtherTabs({ flows: [saved.id], message });
   }
 }
 
@@ -139,7 +139,7 @@ export async function loadFlows(): Promise<void> {
   const transaction = database()?.transaction(["flows", "meta"]);
   const flows = transaction ? await getFlows(transaction) : [];
   for (const { id, flow } of flows) bases.set(id, flow);
-  shelve(...flows);
+  addToLibrary(...flows);
 }
 
 export function forgetFlow(id: string): Promise<void> {
@@ -147,7 +147,7 @@ export function forgetFlow(id: string): Promise<void> {
     if (database()) await inTransaction(["flows", "meta"], (transaction) => removeFlow(transaction, id));
     bases.delete(id);
     unsaved.delete(id);
-    unshelve(id);
-    tellOtherTabs({ flows: [id] });
+    removeFromLibrary(id);
+    notifyOtherTabs({ flows: [id] });
   });
 }

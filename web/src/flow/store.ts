@@ -6,7 +6,7 @@ import type { FlowDocument, FlowNode, NodeSpec, Port, Position } from "../genera
 import { showBriefly } from "../ui/toasts";
 import { concealedEdit } from "./credentials";
 import { addNode, emptyFlow, firstSlot, MAIN, nextId, nodesAndNotes, specOf, withPositions } from "./document";
-import { insistAllowed, kindsAdded, objectionTo, useLimits } from "./limits";
+import { assertAllowed, kindsAdded, reasonNotAllowed, useLimits } from "./limits";
 import { isSame } from "./merge";
 
 const MOST_UNDOS = 200;
@@ -42,7 +42,7 @@ for (const type of ["pointerdown", "focusin"]) addEventListener(type, endGesture
 
 /** Tells the user why, if the host does not allow a change that adds these kinds of node. */
 export function isRefused(added: string[] = []): boolean {
-  const objection = objectionTo(added);
+  const objection = reasonNotAllowed(added);
   if (objection) showBriefly(objection);
   return Boolean(objection);
 }
@@ -87,10 +87,10 @@ function open(id: string, flow: FlowDocument, isTouched: boolean): void {
 /** A flow that the host keeps stays the open one, and takes the other's content as an edit. */
 export function openFlow(id: string, flow: FlowDocument): void {
   if (useLimits.getState().hostKeepsFlow) {
-    insistAllowed(kindsAdded(useFlow.getState().flow, flow));
+    assertAllowed(kindsAdded(useFlow.getState().flow, flow));
     edit(() => withPositions(flow));
   } else {
-    insistAllowed(kindsAdded(emptyFlow(), flow));
+    assertAllowed(kindsAdded(emptyFlow(), flow));
     open(id, flow, true);
   }
 }

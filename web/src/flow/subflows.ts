@@ -5,7 +5,7 @@ import { engine } from "../engine/engine";
 import type { FlowDocument } from "../generated/types";
 import { freeName } from "../ui/words";
 import { meaningOf, withPositions } from "./document";
-import { idOf, lendFlows, nameOf, pathOf, shelved, useLibrary, withNewPaths } from "./library";
+import { idOf, nameOf, pathOf, publishFlowsToEngine, savedFlow, useLibrary, withNewPaths } from "./library";
 import { saveFlow } from "./saving";
 
 export const withItsSubflows = (flow: FlowDocument): FlowDocument[] => [flow, ...Object.values(flow.subflows ?? {})];
@@ -14,14 +14,14 @@ export const withItsSubflows = (flow: FlowDocument): FlowDocument[] => [flow, ..
 export async function bundled(flow: FlowDocument): Promise<FlowDocument> {
   const runsOthers = flow.nodes.some(({ type }) => type === "run_flow") || JSON.stringify(flow).includes(pathOf(""));
   if (!runsOthers) return flow;
-  lendFlows();
+  publishFlowsToEngine();
   return (await engine.call("bundle", { flow })).value.flow as FlowDocument;
 }
 
 /** The ids of those that differ from the saved flow of the same id, or run one that does. */
 async function differing(subflows: Map<string, FlowDocument>): Promise<Set<string>> {
   const saved = Object.fromEntries(
-    [...subflows.keys()].flatMap((id) => (shelved(id) ? [[id, shelved(id)?.flow]] : [])),
+    [...subflows.keys()].flatMap((id) => (savedFlow(id) ? [[id, savedFlow(id)?.flow]] : [])),
   );
   // The engine leaves out defaults, as it has for those that arrive.
   const here = (await engine.call("upgrade", { flows: saved })).value.flows as Record<string, FlowDocument>;
@@ -39,7 +39,7 @@ export async function unbundled({ subflows: carried, ...flow }: FlowDocument): P
   const subflows = new Map(Object.entries(carried).map(([path, subflow]) => [idOf(path), subflow]));
   const ids = new Map([...(await differing(subflows))].map((id) => [id, newId()]));
   for (const [id, subflow] of subflows) {
-    if (shelved(id) && !ids.has(id)) continue;
+    if (savedFlow(id) && !ids.has(id)) continue;
     const taken = useLibrary.getState().flows.map((saved) => nameOf(saved.flow));
     const named = { ...withPositions(subflow), name: freeName(nameOf(subflow), taken) };
     await saveFlow(ids.get(id) ?? id, withNewPaths(named, ids));

@@ -1,6 +1,6 @@
 /** Changes to a step's settings, some of which switch others off and on. */
 import type { Choice, FieldSpec, FlowDocument, FlowNode } from "../generated/types";
-import { literally, setSetting, specOf } from "./document";
+import { escapeParameters, setSetting, specOf } from "./document";
 
 type Values = Map<string, unknown>;
 
@@ -41,7 +41,7 @@ export function withSettings(flow: FlowDocument, id: string, changes: Record<str
 }
 
 function escaped(value: unknown): unknown {
-  if (typeof value === "string") return literally(value);
+  if (typeof value === "string") return escapeParameters(value);
   if (Array.isArray(value)) return value.map(escaped);
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, escaped(each)]));

@@ -6,8 +6,8 @@ import { checkVersion } from "../storage/flows";
 import { showError, showMessage } from "../ui/toasts";
 import { freeName } from "../ui/words";
 import { emptyFlow } from "./document";
-import { lendFlows, nameOf, shelved, useLibrary } from "./library";
-import { insistAllowed, useLimits } from "./limits";
+import { nameOf, publishFlowsToEngine, savedFlow, useLibrary } from "./library";
+import { assertAllowed, useLimits } from "./limits";
 import { migrateIds, SHARED_ID } from "./migration";
 import { forgetFlow, loadFlows, saveFlow } from "./saving";
 import { goTo } from "./screen";
@@ -17,7 +17,7 @@ import { hasCursor } from "./usage";
 export function switchTo(id: string, flow: FlowDocument): void {
   checkVersion(flow);
   openFlow(id, flow);
-  lendFlows();
+  publishFlowsToEngine();
   goTo("Flow");
   if (useLimits.getState().hostKeepsFlow) return;
   database()
@@ -41,10 +41,10 @@ export async function duplicateFlow(flow: FlowDocument): Promise<void> {
 }
 
 export async function deleteFlow(id: string): Promise<void> {
-  insistAllowed();
+  assertAllowed();
   await forgetFlow(id);
   if (useFlow.getState().id === id) await startFlow();
-  lendFlows();
+  publishFlowsToEngine();
 }
 
 /** Tabs that start at one moment in a new browser agree on one id for its first flow. */
@@ -64,5 +64,5 @@ export async function restoreLibrary(): Promise<void> {
   await migrateIds().catch(showError);
   await loadFlows();
   const id = await idToOpen().catch(() => useLibrary.getState().flows[0]?.id ?? newId());
-  switchTo(id, shelved(id)?.flow ?? emptyFlow());
+  switchTo(id, savedFlow(id)?.flow ?? emptyFlow());
 }

@@ -2,7 +2,7 @@
 
 import { engine } from "../engine/engine";
 import type { FlowDocument, Reference, Usage } from "../generated/types";
-import { lendFlows, useLibrary } from "./library";
+import { publishFlowsToEngine, useLibrary } from "./library";
 import { useFlow } from "./store";
 
 /** The saved flows by id, with the open one as it is now. */
@@ -13,7 +13,7 @@ export function allFlows(): Record<string, FlowDocument> {
 }
 
 export async function usageOfAll(): Promise<Usage[]> {
-  lendFlows();
+  publishFlowsToEngine();
   return (await engine.call("usage", { flows: allFlows() })).value.users;
 }
 

@@ -13,7 +13,7 @@ import {
   Sigma,
   Trash2,
 } from "lucide-react";
-import { literally } from "../flow/document";
+import { escapeParameters } from "../flow/document";
 import { type Limits, mayAdd, useLimits } from "../flow/limits";
 import { createNode } from "../flow/store";
 import { COLUMN_TYPES } from "../generated/declarations";
@@ -33,13 +33,13 @@ interface Props {
 }
 
 function steps({ source, column, columns, value }: Props, limits: Limits): Array<MenuItem | "line"> {
-  const [{ type, numeric }, name] = [column, literally(column.name)];
+  const [{ type, numeric }, name] = [column, escapeParameters(column.name)];
   const add = (kind: string, settings: FlowNode["settings"]) =>
     createNode(kind, { settings, after: { node: source.node, output: source.output } });
   const filter = (condition: object) => add("filter", { conditions: [{ column: name, ...condition }] });
   const sort = (order: string) => add("sort", { by: [{ column: name, order }], nulls_last: true });
   // The columns before it are listed too, or it would move to the front.
-  const before = columns.slice(0, columns.indexOf(column)).map((other) => ({ name: literally(other.name) }));
+  const before = columns.slice(0, columns.indexOf(column)).map((other) => ({ name: escapeParameters(other.name) }));
   const change = (part: object) => add("select", { columns: [...before, { name, ...part }] });
   const askName = () =>
     ask({
@@ -50,7 +50,13 @@ function steps({ source, column, columns, value }: Props, limits: Limits): Array
     });
   const marked =
     typeof value === "string" && value.length < 2000
-      ? [{ label: `Keep only "${value.slice(0, 24)}"`, icon: Funnel, act: () => filter({ value: literally(value) }) }]
+      ? [
+          {
+            label: `Keep only "${value.slice(0, 24)}"`,
+            icon: Funnel,
+            act: () => filter({ value: escapeParameters(value) }),
+          },
+        ]
       : [];
   const hasScale = numeric || type.startsWith("Date");
   const offered = (kind: string, ...items: MenuItem[]) => (mayAdd(kind, limits) ? items : []);

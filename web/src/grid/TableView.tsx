@@ -28,8 +28,8 @@ async function downloadAs(extension: string, source: Source): Promise<void> {
   const [id, path] = [nextId(flow), `${flow.name?.replaceAll(/[/$]/g, "-") || "result"}.${extension}`];
   const writer = { id, type: "write", settings: { path }, inputs: [{ node, output }] };
   try {
-    const { value, products } = await callAndCommit("run", { flow: addNode(flow, writer), targets: [id] });
-    for (const [name, blob] of products.downloads) download(name, blob);
+    const { value, callOutputs } = await callAndCommit("run", { flow: addNode(flow, writer), targets: [id] });
+    for (const [name, blob] of callOutputs.downloads) download(name, blob);
     for (const notice of value.notices) if (notice.node === id) showMessage(notice.text);
   } catch (error) {
     if (failureOf(error).code !== "stopped") showError(error);

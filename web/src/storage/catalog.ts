@@ -3,8 +3,8 @@
 import { newId } from "../base/ids";
 import { database, inTransaction, readAll, storageError, type Writing } from "./database";
 import { loadFiles } from "./files";
-import type { Held } from "./held";
-import { tellOtherTabs } from "./tabs";
+import type { StoredBlob } from "./held";
+import { notifyOtherTabs } from "./tabs";
 import { useWorkspace } from "./workspace";
 
 /** Takes in what other tabs' runs have committed, and gives the revision. */
@@ -62,12 +62,12 @@ export async function commitCatalog(
     else store.delete(key);
   }
   useWorkspace.setState(({ files }) => ({ store, revision, files: kept.size ? new Map([...files, ...added]) : files }));
-  if (kept.size > 0) tellOtherTabs({ files: true });
+  if (kept.size > 0) notifyOtherTabs({ files: true });
   return true;
 }
 
 /** Handles to the stored copies let the browser free the ones in memory. */
-async function takeStoredCopies(held: Map<string, Held | null>): Promise<void> {
+async function takeStoredCopies(held: Map<string, StoredBlob | null>): Promise<void> {
   const stored = database()?.transaction("catalog").store;
   const taking = [...held].map(async ([key, each]) => {
     const copy = await stored?.get(key);

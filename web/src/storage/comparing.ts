@@ -2,7 +2,7 @@
 
 import { hasSameBytes } from "../base/bytes";
 import type { StoredFile } from "./database";
-import { type Arrival, copiesOf, pathsWithin } from "./files";
+import { copiesOf, type IncomingFile, pathsWithin } from "./files";
 
 /** Each list holds paths. Files with the same bytes are in none. */
 export interface Difference {
@@ -20,7 +20,7 @@ async function isSameFile({ blob, size, modified }: StoredFile, brought: Blob): 
   return size === brought.size && brought instanceof File && brought.lastModified === modified;
 }
 
-export async function compareWithStored(root: string, arrivals: Arrival[]): Promise<Difference> {
+export async function compareWithStored(root: string, arrivals: IncomingFile[]): Promise<Difference> {
   const stored = await copiesOf(pathsWithin(root));
   const brought = new Set(arrivals.map(({ path }) => path));
   const changed: string[] = [];

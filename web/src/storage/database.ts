@@ -4,7 +4,7 @@ import { create } from "zustand";
 import { demoId } from "../base/demo";
 import { EngineError } from "../base/errors";
 import type { FlowDocument } from "../generated/types";
-import type { Held, WorkspaceFile } from "./held";
+import type { StoredBlob, WorkspaceFile } from "./held";
 
 const LAYOUT_VERSION = 2;
 
@@ -16,7 +16,7 @@ export interface StoredFile extends WorkspaceFile {
 interface Layout extends DBSchema {
   flows: { key: string; value: FlowDocument };
   files: { key: string; value: StoredFile };
-  catalog: { key: string; value: Held };
+  catalog: { key: string; value: StoredBlob };
   meta: { key: string; value: string };
 }
 

@@ -4,13 +4,13 @@ import { newId } from "../base/ids";
 import { DURABLE, database, readAll, type StoredFile, storageError } from "./database";
 import type { WorkspaceFile } from "./held";
 import { pinFiles } from "./pinning";
-import { tellOtherTabs } from "./tabs";
+import { notifyOtherTabs } from "./tabs";
 import { useWorkspace } from "./workspace";
 
 /** A larger file is read where it is, and must be linked again after a reload. */
-export const MOST_BYTES_KEPT = 256 * 2 ** 20;
+export const MAX_STORED_BYTES = 256 * 2 ** 20;
 
-export interface Arrival {
+export interface IncomingFile {
   path: string;
   blob: Blob;
   handle?: FileSystemFileHandle;
@@ -22,7 +22,7 @@ const unsaved = new Set<string>();
 /** The ids of those that are still being copied. */
 const arriving = new Set<string>();
 
-export const isLent = (file: WorkspaceFile): boolean => file.id.startsWith(LENT);
+export const isTemporary = (file: WorkspaceFile): boolean => file.id.startsWith(LENT);
 
 export const unsavedFiles = (): Array<[string, WorkspaceFile]> =>
   [...useWorkspace.getState().files].filter(([, file]) => unsaved.has(file.id));
@@ -30,7 +30,7 @@ export const unsavedFiles = (): Array<[string, WorkspaceFile]> =>
 /** Not those that the page lends to the engine in a hidden folder, for an import or a restore. */
 export function useOwnFiles(): Map<string, WorkspaceFile> {
   const files = useWorkspace((state) => state.files);
-  return new Map([...files].filter(([path, file]) => !(isLent(file) && path.startsWith("."))));
+  return new Map([...files].filter(([path, file]) => !(isTemporary(file) && path.startsWith("."))));
 }
 
 export function isWithin(path: string, root: string): boolean {
@@ -41,7 +41,7 @@ export async function loadFiles(): Promise<void> {
   const { held } = await readAll("files");
   useWorkspace.setState(({ files }) => {
     const inPlace = [...files].filter(
-      ([path, file]) => isLent(file) || arriving.has(file.id) || held.get(path)?.id === file.id,
+      ([path, file]) => isTemporary(file) || arriving.has(file.id) || held.get(path)?.id === file.id,
     );
     return { files: new Map([...held, ...unsavedFiles(), ...inPlace]) };
   });
@@ -61,7 +61,7 @@ export async function copiesOf(paths: string[]): Promise<Map<string, StoredFile>
   return copies;
 }
 
-function filesOf(arrivals: Arrival[], idPrefix = ""): Map<string, StoredFile> {
+function filesOf(arrivals: IncomingFile[], idPrefix = ""): Map<string, StoredFile> {
   return new Map(
     arrivals.map(({ path, blob, handle }) => {
       const modified = blob instanceof File ? blob.lastModified : undefined;
@@ -81,33 +81,35 @@ function hold(added: Map<string, StoredFile>, replaced: string[]): string[] {
 }
 
 /** For this visit only. Each replaces any file of its path. Gives their ids. */
-export function lendFiles(arrivals: Arrival[]): string[] {
+export function addTemporaryFiles(arrivals: IncomingFile[]): string[] {
   const lent = filesOf(arrivals, LENT);
   hold(lent, []);
   return [...lent.values()].map(({ id }) => id);
 }
 
-export const lendFile = (path: string, blob: Blob): string => lendFiles([{ path, blob }])[0] as string;
+export const addTemporaryFile = (path: string, blob: Blob): string => addTemporaryFiles([{ path, blob }])[0] as string;
 
-export function takeBack(lent: string): void {
+export function removeTemporaryFiles(lent: string): void {
   hold(new Map(), [lent]);
 }
 
 /** Takes effect at once; the promise is for the copies that outlive the tab. All that is under `replaced` goes. */
-export const addFiles = (arrivals: Arrival[], replaced: string[] = []): Promise<void> =>
+export const addFiles = (arrivals: IncomingFile[], replaced: string[] = []): Promise<void> =>
   storeFiles(filesOf(arrivals), replaced);
 
 /** Like `addFiles`, with files from `copiesOf` too, which keep their ids and times. */
-export const putBack = (copies: Map<string, StoredFile>, replaced: string[], arrivals: Arrival[]): Promise<void> =>
+export const putBack = (copies: Map<string, StoredFile>, replaced: string[], arrivals: IncomingFile[]): Promise<void> =>
   storeFiles(new Map([...copies, ...filesOf(arrivals)]), replaced);
 
 function asStored({ id, blob, size, modified, handle }: StoredFile): StoredFile {
-  return size > MOST_BYTES_KEPT ? { id, size, modified, handle } : { id, size, modified, blob: blob?.slice() };
+  return size > MAX_STORED_BYTES ? { id, size, modified, handle } : { id, size, modified, blob: blob?.slice() };
 }
 
 async function storeFiles(files: Map<string, StoredFile>, replaced: string[]): Promise<void> {
   const removed = hold(files, replaced);
-  const added = new Map([...files].flatMap(([path, file]) => (isLent(file) ? [] : [[path, asStored(file)] as const])));
+  const added = new Map(
+    [...files].flatMap(([path, file]) => (isTemporary(file) ? [] : [[path, asStored(file)] as const])),
+  );
   const connection = database();
   const markUnsaved = () => {
     for (const { id } of added.values()) unsaved.add(id);
@@ -130,14 +132,14 @@ async function storeFiles(files: Map<string, StoredFile>, replaced: string[]): P
     throw storageError(error, "The files can be used now, but were");
   } finally {
     for (const { id } of added.values()) arriving.delete(id);
-    tellOtherTabs({ files: true });
+    notifyOtherTabs({ files: true });
   }
 }
 
 type Permitted = FileSystemFileHandle & { requestPermission(): Promise<PermissionState> };
 
 /** The file of a stored handle, if the user lets the page read it again. */
-export async function reopenFile(path: string): Promise<Arrival | undefined> {
+export async function reopenFile(path: string): Promise<IncomingFile | undefined> {
   const handle = (await database()?.get("files", path))?.handle as Permitted | undefined;
   try {
     return handle && (await handle.requestPermission()) === "granted"

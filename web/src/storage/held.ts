@@ -1,7 +1,7 @@
 /** What the page holds for its engine. */
 
 /** `id` changes whenever the content does. */
-export interface Held {
+export interface StoredBlob {
   id: string;
   blob: Blob;
 }
@@ -16,7 +16,7 @@ export interface WorkspaceFile {
   modified?: number;
 }
 
-export interface Dataset extends Held {
+export interface Dataset extends StoredBlob {
   name: string;
   fileName: string;
 }
@@ -31,7 +31,7 @@ export interface Grants {
 export interface Workspace {
   files: Map<string, WorkspaceFile>;
   datasets: Map<string, Dataset>;
-  store: Map<string, Held>;
+  store: Map<string, StoredBlob>;
   /** The code that may run, and the ids of the flow files whose code may. */
   trusted: Set<string>;
   grants: Grants;

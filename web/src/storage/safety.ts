@@ -1,10 +1,10 @@
 /** How safe the stored work is: whether the browser may delete it, and whether a backup holds it. */
 import { create } from "zustand";
 import { database } from "./database";
-import { isLent } from "./files";
+import { isTemporary } from "./files";
 import type { SavedFlow } from "./flows";
 import type { WorkspaceFile } from "./held";
-import { tellOtherTabs } from "./tabs";
+import { notifyOtherTabs } from "./tabs";
 
 export interface Contents {
   flows: SavedFlow[];
@@ -24,7 +24,7 @@ export const useSafety = create<{ backup?: LastBackup; isPersistent?: boolean; s
 export function stampOf({ flows, files, revision }: Contents): string {
   const versions = [
     ...flows.map(({ id, modified }) => `${id}@${modified}`),
-    ...[...files.values()].filter((file) => !isLent(file)).map(({ id }) => id),
+    ...[...files.values()].filter((file) => !isTemporary(file)).map(({ id }) => id),
   ];
   return versions.sort().join() + revision;
 }
@@ -38,7 +38,7 @@ export async function noteBackup(backup: LastBackup): Promise<void> {
   useSafety.setState({ backup });
   try {
     await database()?.put("meta", JSON.stringify(backup), "backup");
-    tellOtherTabs({ backup: true });
+    notifyOtherTabs({ backup: true });
   } catch {
     // The backup is good all the same, and the next visit errs on the safe side.
   }

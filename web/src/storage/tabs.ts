@@ -1,7 +1,7 @@
 /** Tells the other tabs and embeds of this storage to read it again. No edit depends on the news arriving. */
 import { database } from "./database";
 
-export interface News {
+export interface TabMessage {
   /** Their ids. */
   flows?: string[] | "all";
   files?: boolean;
@@ -19,8 +19,8 @@ function otherTabs(): BroadcastChannel | undefined {
   return channel;
 }
 
-export const tellOtherTabs = (news: News): void => otherTabs()?.postMessage(news);
+export const notifyOtherTabs = (news: TabMessage): void => otherTabs()?.postMessage(news);
 
-export function onNews(listener: (news: News) => void): void {
+export function onTabMessage(listener: (news: TabMessage) => void): void {
   otherTabs()?.addEventListener("message", ({ data }) => listener(data));
 }

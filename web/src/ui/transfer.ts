@@ -1,5 +1,5 @@
 /** Files into and out of the browser. */
-import { type Arrival, MOST_BYTES_KEPT } from "../storage/files";
+import { type IncomingFile, MAX_STORED_BYTES } from "../storage/files";
 
 export function pickFiles(what: "one" | "many" | "folder"): Promise<File[]> {
   const options = { type: "file", multiple: what !== "one", webkitdirectory: what === "folder" };
@@ -10,17 +10,17 @@ export function pickFiles(what: "one" | "many" | "folder"): Promise<File[]> {
   });
 }
 
-export async function pickArrivals(what: "one" | "many" | "folder"): Promise<Arrival[]> {
+export async function pickIncomingFiles(what: "one" | "many" | "folder"): Promise<IncomingFile[]> {
   return (await pickFiles(what)).map((file) => ({ path: file.webkitRelativePath || file.name, blob: file }));
 }
 
-async function filesUnder(entry: FileSystemEntry): Promise<Arrival[]> {
+async function filesUnder(entry: FileSystemEntry): Promise<IncomingFile[]> {
   if (entry.isFile) {
     const blob = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
     return [{ path: entry.fullPath.slice(1), blob }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const found: Arrival[] = [];
+  const found: IncomingFile[] = [];
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
     if (batch.length === 0) return found;
@@ -31,12 +31,12 @@ async function filesUnder(entry: FileSystemEntry): Promise<Arrival[]> {
 type DroppedItem = DataTransferItem & { getAsFileSystemHandle?(): Promise<FileSystemFileHandle | null> };
 
 /** Must be called during the drop event, after which the items are gone. */
-export async function droppedFiles(items: DataTransferItemList): Promise<Arrival[]> {
+export async function droppedFiles(items: DataTransferItemList): Promise<IncomingFile[]> {
   const found = [...items].map(async (item: DroppedItem) => {
     const [entry, blob] = [item.webkitGetAsEntry(), item.getAsFile()];
     if (entry?.isDirectory) return filesUnder(entry);
     if (!blob) return [];
-    const handle = blob.size > MOST_BYTES_KEPT ? await item.getAsFileSystemHandle?.().catch(() => null) : null;
+    const handle = blob.size > MAX_STORED_BYTES ? await item.getAsFileSystemHandle?.().catch(() => null) : null;
     return [{ path: blob.name, blob, handle: handle ?? undefined }];
   });
   return (await Promise.all(found)).flat();

@@ -13,15 +13,15 @@ from lite.formats.codecs.csv.records import Table
 from lite.runtime.contracts import Blob
 
 # On less, starting an assistant costs more than it saves, while the browser is still optimising DuckDB's code.
-LEAST_PART_BYTES = 80 << 20
+MIN_PART_BYTES = 80 << 20
 _WINDOW_BYTES = 1 << 16
 _ROWS_TRIED = 3
 
 
 def cuts(table: Table, blob: Blob, line_end: str, most_parts: int) -> list[int]:
     """The start of each part but the first. With one column, a blank line is a row, and might be lost at a cut."""
-    count = min(most_parts, blob.size // LEAST_PART_BYTES) if table.width > 1 else 1
-    head = LEAST_PART_BYTES // 4  # about what the first core reads while the others start
+    count = min(most_parts, blob.size // MIN_PART_BYTES) if table.width > 1 else 1
+    head = MIN_PART_BYTES // 4  # about what the first core reads while the others start
     wishes = (head + (blob.size - head) * part // count for part in range(1, count))
     return list(filter(None, (row_start(table, blob, line_end, wish) for wish in wishes)))
 

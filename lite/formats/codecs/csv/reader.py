@@ -18,12 +18,12 @@ from lite.formats.codecs.csv.records import NOT_UTF8, Record
 from lite.formats.codecs.csv.survey import HEAD_BYTES, survey
 from lite.formats.common import File
 from lite.formats.files.encoding import encoding_notice, encoding_of, is_utf8, to_utf8
-from lite.formats.inference.candidates import habits_of, looks_typed
+from lite.formats.inference.candidates import format_hints_of, looks_typed
 from lite.formats.options import ReadOptions
-from lite.formats.rejects import set_aside
+from lite.formats.rejects import reject_rows
 from lite.notices import Choice, Notice, counted
 from lite.runtime.contracts import Blob, DatabaseError, read_bytes
-from lite.sql.compiler import ORDINAL, held_name
+from lite.sql.compiler import ORDINAL, sql_name
 from lite.sql.text import string
 from lite.sql.value_formats import trimmed
 
@@ -49,14 +49,14 @@ class CsvCells(Cells):
         self.total = found.total
         self.edges = Edges(list(zip(*found.samples.values(), strict=True)), found.last_rows, self._without)
         first_cells = (cell for sample in found.samples.values() for cell in sample[:30])
-        self.habits = habits_of(first_cells, doubts_points=table.dialect.separator == ";")
+        self.format_hints = format_hints_of(first_cells, doubts_points=table.dialect.separator == ";")
         self.found = found.notices + (
             [] if encoding == "utf-8" or self._options.encoding else [encoding_notice(encoding)]
         )
         separator = separator_label(table.dialect.separator)
         self.detected |= {"separator": separator, "encoding": encoding, "skip_rows": str(table.first_line - 1)}
 
-        self._held = {name: held_name(position) for position, name in enumerate(self.schema)}
+        self._held = {name: sql_name(position) for position, name in enumerate(self.schema)}
         self._blank_lines, self._uneven_rows = found.blank_lines, 0
         # Rows of bare separators are counted only once one has been met.
         self._blank_rows: int | None = None if table.width > 1 else 0
@@ -172,7 +172,7 @@ class CsvCells(Cells):
             blank_lines += record.line - (next_line or record.line)
             next_line = record.line + 1 + max(record.text.count("\n"), record.text.count("\r"))
             if record.fault:
-                set_aside(
+                reject_rows(
                     rejects,
                     Reject(self.name, record.line, record.fault, record.text),
                     self._options,

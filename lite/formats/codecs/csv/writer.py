@@ -13,7 +13,7 @@ from lite.formats.files.encoding import text_writer
 from lite.formats.options import WriteOptions
 from lite.notices import Notice, counted
 from lite.plan.relations import Plan
-from lite.sql.printing import moment_text, polars_text, time_text
+from lite.sql.printing import polars_text, time_text, timestamp_text
 from lite.sql.relation import Relation
 from lite.sql.text import string
 
@@ -70,7 +70,7 @@ def write_csv(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions
 
 def _text(sql: str, dtype: DataType) -> str:
     if isinstance(dtype, Datetime):
-        return moment_text(sql, dtype, "T", "")
+        return timestamp_text(sql, dtype, "T", "")
     return time_text(sql) if dtype == dtypes.Time else polars_text(sql, dtype)
 
 

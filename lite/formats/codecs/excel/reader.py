@@ -10,7 +10,7 @@ from lite.dtypes import DataType, Int64, Null
 from lite.engine.core import Engine
 from lite.engine.source import check_width
 from lite.errors import FileError, LimitError, SettingsError
-from lite.formats.cells import SAMPLE_ROWS, Cells, Edges, Habits
+from lite.formats.cells import SAMPLE_ROWS, Cells, Edges, FormatHints
 from lite.formats.codecs.excel.ranges import Area, column_letters, parse_area
 from lite.formats.codecs.excel.sheet import Sheet, open_sheet
 from lite.formats.codecs.excel.sparse import MAX_SPARSE_CELLS, EmptyRow, StrayCellError
@@ -125,12 +125,12 @@ def _column(name: str, cells: Sequence[Any], options: ReadOptions) -> _Column:
         return _Column(cells, notice=stored_as_text(name, texts) if options.infer_types else None)
 
     # Cells of several kinds all become text, whose type is then found. The numbers must be spelled as the text is.
-    guess = Guesser(Habits(doubts_points=True), options.columns.get(name)).guess(texts)
-    point = "," if getattr(guess.spelling, "format", None) == "1.234,5" else "."
+    guess = Guesser(FormatHints(doubts_points=True), options.columns.get(name)).guess(texts)
+    point = "," if getattr(guess.value_format, "format", None) == "1.234,5" else "."
     spelled = [
         cell if cell is None else cell_text(cell).replace(".", point if type(cell) is float else ".") for cell in cells
     ]
-    is_doubtful = bool(guess.rivals) and not guess.settled
+    is_doubtful = bool(guess.rivals) and not guess.resolved_options
     return _Column(spelled, is_inferred=not is_doubtful, notice=question(name, guess, texts) if is_doubtful else None)
 
 
@@ -200,7 +200,7 @@ def _table(engine: Engine, file: File, sheet: Sheet, options: ReadOptions, left_
     notices += [] if options.fill_merged else _merged_notice(sheet, data)
     notices += [Notice(f"Skipped {counted(blank, 'empty row')}.")] if blank else []
     notices += filter(None, (column.notice for column in built.values()))
-    cells.habits, cells.total = Habits(has_numbers=True), footer.total
+    cells.format_hints, cells.total = FormatHints(has_numbers=True), footer.total
     first_rows = [row[used[0] :] for row in first[start + has_header :]]
     cells.edges = Edges(first_rows, last_rows, partial(_table, engine, file, sheet, options))
     cells.found += notices

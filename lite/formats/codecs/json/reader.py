@@ -12,7 +12,7 @@ from lite.formats.codecs.records import Record, RecordFinder, cells_of, check_do
 from lite.formats.common import File
 from lite.formats.files.encoding import as_utf8
 from lite.formats.options import ReadOptions
-from lite.formats.rejects import set_aside
+from lite.formats.rejects import reject_rows
 from lite.notices import Choice, Notice, counted, excerpt
 from lite.runtime.contracts import read_bytes
 
@@ -61,7 +61,7 @@ class _Lines:
                 self.repairs += 1
                 return values
             reason = "it is not UTF-8 text" if isinstance(error, UnicodeError) else parser.cause_of(error, text)
-            set_aside(self.rejects, Reject(self._file.name, number, reason, text), self._options, [_REPAIR])
+            reject_rows(self.rejects, Reject(self._file.name, number, reason, text), self._options, [_REPAIR])
             return []
 
 

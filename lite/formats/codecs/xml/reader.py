@@ -18,7 +18,7 @@ from lite.formats.codecs.xml.xsd import shape_from
 from lite.formats.common import File, decoding
 from lite.formats.files.encoding import as_utf8, is_utf8
 from lite.formats.files.expansion import check_expansion
-from lite.formats.inference.candidates import habits_of
+from lite.formats.inference.candidates import format_hints_of
 from lite.formats.options import ReadOptions
 from lite.formats.values import MAX_DEPTH, too_deep
 from lite.notices import Choice, Notice, counted, listed
@@ -185,8 +185,8 @@ def read_xml(engine: Engine, file: File, options: ReadOptions, xsd: File | None 
             for name, dtype in declared
             if name in cells.schema and (dtypes.is_nested(dtype) or name in cells.samples)
         }
-    cells.habits, cells.row_word = (
-        habits_of(value for sample in cells.samples.values() for value in sample[:20]),
+    cells.format_hints, cells.row_word = (
+        format_hints_of(value for sample in cells.samples.values() for value in sample[:20]),
         "record",
     )
     cells.found += notices

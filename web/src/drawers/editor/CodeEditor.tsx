@@ -14,7 +14,7 @@ import { classHighlighter } from "@lezer/highlight";
 import { useEffect, useRef } from "react";
 import { difference } from "./difference";
 import { FunctionHelp } from "./FunctionHelp";
-import { type Knowledge, LANGUAGES } from "./languages";
+import { type Completions, LANGUAGES } from "./languages";
 
 // Half-typed code is not worth running, and may never end.
 const PAUSE_MS = 350;
@@ -28,7 +28,7 @@ export interface EditorProps {
   hint?: string | null;
   /** The stretch that an error is about. */
   span?: number[];
-  knows: Knowledge;
+  knows: Completions;
   onChange(text: string): void;
   /** Text that is about to be pasted or dropped in. */
   onPaste?(text: string): void;

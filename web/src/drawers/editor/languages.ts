@@ -8,14 +8,14 @@ import type { ColumnInfo } from "../../generated/types";
 import vocabulary from "../../generated/vocabulary.json";
 import { columnInFormula } from "./columns";
 
-export interface Knowledge {
+export interface Completions {
   columns: ColumnInfo[];
   /** The names of the columns, by table. */
   tables: Record<string, string[]>;
   parameters: string[];
 }
 
-type Knowing = () => Knowledge;
+type Knowing = () => Completions;
 
 const TOKENS: Array<[RegExp, string]> = [
   [/^\/\/.*/, "comment"],

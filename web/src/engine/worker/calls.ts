@@ -11,7 +11,7 @@ type Call = Extract<ToWorker, { type: "call" }>;
 const IDLE_MS = 100;
 
 export class Calls {
-  private readonly doorway: PyProxy;
+  private readonly rpc: PyProxy;
   private readonly gate: PyProxy;
   private isCold = true;
   private warming: ReturnType<typeof setTimeout> | undefined;
@@ -21,8 +21,8 @@ export class Calls {
     private readonly host: PythonHost,
     private readonly extras: ExtraWheels,
   ) {
-    this.doorway = pyodide.pyimport("lite.worker.rpc").Doorway(host);
-    this.gate = this.doorway.gate;
+    this.rpc = pyodide.pyimport("lite.worker.rpc").RpcHandler(host);
+    this.gate = this.rpc.gate;
   }
 
   async answer(call: Call, send: (message: FromWorker) => void): Promise<void> {
@@ -37,18 +37,18 @@ export class Calls {
     while (extras.areWanted || gate.is_waiting) {
       hasFetched ||= gate.is_waiting;
       await (extras.areWanted ? extras.install() : gate.fetch_wanted());
-      host.takeProducts();
+      host.takeOutputs();
       reply = await this.attempt(call);
     }
     if (hasFetched) send({ type: "fetched" });
-    send({ type: "reply", reply, products: host.takeProducts() });
+    send({ type: "reply", reply, callOutputs: host.takeOutputs() });
     host.database.freeSpill();
     if (this.isCold) this.warming = setTimeout(() => this.warmUp(), IDLE_MS);
   }
 
   /** Where the browser can suspend it, the engine may wait for its assistants. Nothing else depends on that. */
   private attempt({ name, request }: Call): string | Promise<string> {
-    const { answer } = this.doorway;
+    const { answer } = this.rpc;
     return "Suspending" in WebAssembly ? answer.callPromising(name, request) : answer(name, request);
   }
 

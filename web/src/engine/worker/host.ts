@@ -1,23 +1,23 @@
 /** The browser as lite/runtime/browser.py sees it. Every method is synchronous. */
 import type { PyBuffer } from "pyodide/ffi";
 import manifest from "../../generated/assets.json";
-import type { Dataset, Held, Workspace, WorkspaceFile } from "../../storage/held";
-import type { Products } from "../protocol";
+import type { Dataset, StoredBlob, Workspace, WorkspaceFile } from "../../storage/held";
+import type { CallOutputs } from "../protocol";
 import type { Assets } from "./assets";
 import { endsWith, readNow } from "./blobs";
 import { withBytes } from "./buffers";
 import type { Database } from "./duckdb";
 import type { ExtraWheels } from "./extras";
 import { Outside } from "./outside";
-import { Assistants } from "./parallel";
+import { WorkerPool } from "./parallel";
 import { report, watched } from "./progress";
 
-const noProducts = (): Products => ({
+const noOutputs = (): CallOutputs => ({
   downloads: new Map(),
   kept: new Set(),
   outputs: new Map(),
   changes: new Map(),
-  parcels: [],
+  outbound: [],
 });
 
 export class PythonHost {
@@ -29,11 +29,11 @@ export class PythonHost {
     grants: { backends: {}, origins: [] },
     secrets: new Map(),
   };
-  readonly assistants: Assistants;
+  readonly pool: WorkerPool;
   readonly outside = new Outside();
   generation = 0;
   readonly progress = report;
-  private products = noProducts();
+  private callOutputs = noOutputs();
   private readonly wheels = new Map<string, string>(Object.entries(manifest.wheels));
 
   constructor(
@@ -41,7 +41,7 @@ export class PythonHost {
     private readonly assets: Assets,
     private readonly extras: ExtraWheels,
   ) {
-    this.assistants = new Assistants(database);
+    this.pool = new WorkerPool(database);
   }
 
   update(parts: Partial<Workspace>): void {
@@ -61,10 +61,10 @@ export class PythonHost {
     return this.extras.offers(module);
   }
 
-  takeProducts(): Products {
-    const products = this.products;
-    this.products = noProducts();
-    return products;
+  takeOutputs(): CallOutputs {
+    const callOutputs = this.callOutputs;
+    this.callOutputs = noOutputs();
+    return callOutputs;
   }
 
   wheelFor(module: string): Uint8Array | undefined {
@@ -108,7 +108,7 @@ export class PythonHost {
     return [...this.workspace.datasets.values()];
   }
 
-  stored(key: string): Held | undefined {
+  stored(key: string): StoredBlob | undefined {
     return this.workspace.store.get(key);
   }
 
@@ -117,19 +117,19 @@ export class PythonHost {
   }
 
   change(key: string, blob: Blob | undefined): void {
-    this.products.changes.set(key, blob ?? null);
+    this.callOutputs.changes.set(key, blob ?? null);
   }
 
   download(path: string, blob: Blob, keep: boolean): void {
-    this.products.downloads.set(path, blob);
-    if (keep) this.products.kept.add(path);
+    this.callOutputs.downloads.set(path, blob);
+    if (keep) this.callOutputs.kept.add(path);
   }
 
   send(request: string, node: string | undefined, data: Blob | undefined, afterCommit: boolean): void {
-    this.products.parcels.push({ request, node, data, afterCommit });
+    this.callOutputs.outbound.push({ request, node, data, afterCommit });
   }
 
   output(name: string, blob: Blob): void {
-    this.products.outputs.set(name, blob);
+    this.callOutputs.outputs.set(name, blob);
   }
 }

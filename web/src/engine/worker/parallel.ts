@@ -55,7 +55,7 @@ function ask(worker: Worker, message: Assist | Job): Promise<Outcome> {
   });
 }
 
-export class Assistants {
+export class WorkerPool {
   readonly most = Math.min(navigator.hardwareConcurrency - 1, MOST_ASSISTANTS);
   private workers: Worker[] = [];
   private idle: ReturnType<typeof setTimeout> | undefined;
@@ -72,7 +72,7 @@ export class Assistants {
     const jobs = [...others].map((sql) => ({ sql, files: this.database.filesIn(sql) }));
     clearTimeout(this.idle);
     try {
-      await this.hire(jobs.length, [...setup]);
+      await this.startWorkers(jobs.length, [...setup]);
       const outcomes = jobs.map((job, at) => ask(this.workers[at] as Worker, job));
       this.database.execute(own);
       for (const awaited of outcomes) {
@@ -80,16 +80,16 @@ export class Assistants {
         if ("error" in outcome) throw new Error(outcome.error);
         for (const piece of outcome.pieces.splice(0)) if (table) this.database.insertBytes(table, piece);
       }
-      this.idle = setTimeout(() => this.dismiss(), IDLE_MS);
+      this.idle = setTimeout(() => this.stopWorkers(), IDLE_MS);
       return "";
     } catch (error) {
-      this.dismiss();
+      this.stopWorkers();
       return messageOf(error);
     }
   }
 
   /** A worker loads only while this one is free, but it then starts DuckDB by itself. */
-  private async hire(count: number, setup: string[]): Promise<void> {
+  private async startWorkers(count: number, setup: string[]): Promise<void> {
     const hired = Array.from({ length: count - this.workers.length }, () => new Worker(location.href));
     this.workers.push(...hired);
     const message: Assist = { type: "assist", module: this.database.module, setup };
@@ -98,7 +98,7 @@ export class Assistants {
     }
   }
 
-  private dismiss(): void {
+  private stopWorkers(): void {
     for (const worker of this.workers.splice(0)) worker.terminate();
   }
 }

@@ -11,7 +11,7 @@ import { useWorkspace } from "../../storage/workspace";
 import { closeDialog, showDialog } from "../../ui/Dialog";
 import { Message } from "../../ui/Message";
 import { FileChoices, TableChoices } from "./Choices";
-import { flowsNeeded, MOST_MEGABYTES, type Packing, referencesOf, saveDemo } from "./save";
+import { flowsNeeded, MAX_MEGABYTES, type Packing, referencesOf, saveDemo } from "./save";
 
 interface Facts {
   users: Usage[];
@@ -70,7 +70,7 @@ function DemoForm({ users, used, initial }: Facts) {
     <form className="stack" onSubmit={submit}>
       <p>
         One HTML file that opens by double-click, with no network. It holds Lite Flows, this flow
-        {others && `, the flows that it runs (${others})`} and the data that you tick, up to {MOST_MEGABYTES} MB.
+        {others && `, the flows that it runs (${others})`} and the data that you tick, up to {MAX_MEGABYTES} MB.
       </p>
       <FileChoices ticked={packing.files} used={used.files} onChange={(files) => change({ files })} />
       <TableChoices ticked={packing.tables} used={used.tables} onChange={(tables) => change({ tables })} />

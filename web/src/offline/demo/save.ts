@@ -14,7 +14,7 @@ import { useWorkspace } from "../../storage/workspace";
 import { download } from "../../ui/transfer";
 import { singleFileWith } from "../single/assemble";
 
-export const MOST_MEGABYTES = 100;
+export const MAX_MEGABYTES = 100;
 
 /** What goes into a demo: files by their paths, and tables by their full names. */
 export interface Packing {
@@ -41,15 +41,15 @@ export function flowsNeeded(users: Usage[], tables: Set<string>): DemoContents["
 
 function checkSize(blobs: Blob[]): void {
   const megabytes = blobs.reduce((sum, { size }) => sum + size, 0) / 1e6;
-  if (megabytes <= MOST_MEGABYTES) return;
-  const message = `That is ${Math.ceil(megabytes)} MB of data, and a demo holds at most ${MOST_MEGABYTES} MB. Tick less.`;
+  if (megabytes <= MAX_MEGABYTES) return;
+  const message = `That is ${Math.ceil(megabytes)} MB of data, and a demo holds at most ${MAX_MEGABYTES} MB. Tick less.`;
   throw EngineError.of("limit", message);
 }
 
 async function catalogOf({ tables, history }: Packing): Promise<Map<string, Blob>> {
   if (tables.size === 0) return new Map();
   await refreshCatalog();
-  return (await engine.call("excerpt", { tables: [...tables], history })).products.outputs;
+  return (await engine.call("excerpt", { tables: [...tables], history })).callOutputs.outputs;
 }
 
 export async function saveDemo(packing: Packing): Promise<void> {
