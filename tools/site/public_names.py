@@ -1,10 +1,11 @@
 """The public names of the `lite` package."""
 
+import inspect
 from types import ModuleType
 
 import lite
 
-# Of an expression, as in Polars.
+# The namespaces of an expression, such as `col("a").str`.
 NAMESPACES = ("str", "dt", "list", "struct", "name")
 
 
@@ -14,3 +15,25 @@ def public(owner: object) -> list[str]:
 
 def public_names() -> list[str]:
     return [name for name in public(lite) if name == "selectors" or not isinstance(getattr(lite, name), ModuleType)]
+
+
+def public_calls() -> dict[str, object]:
+    """Every public function, class, method and property, by a name such as `LazyFrame.filter` or `Expr.str.slice`."""
+    expr = lite.col("any")
+    classes = [lite.LazyFrame, lite.DataFrame, lite.Series, lite.Expr, lite.CatalogTable, lite.Flow]
+    owners: dict[str, object] = {
+        **{each.__name__: each for each in classes},
+        "GroupBy": type(lite.LazyFrame({"any": [1]}).group_by("any")),
+        **{f"Expr.{name}": type(getattr(expr, name)) for name in NAMESPACES},
+    }
+    calls: dict[str, object] = {each.__name__: each for each in classes}
+    calls |= {name: member for name in public_names() if inspect.isfunction(member := getattr(lite, name))}
+    for name, member in inspect.getmembers(lite.selectors, inspect.isfunction):
+        # The module also holds the functions that it imports for its own use.
+        if not name.startswith("_") and member.__module__ == lite.selectors.__name__:
+            calls[f"selectors.{name}"] = member
+    for prefix, owner in owners.items():
+        for name in public(owner):
+            if inspect.isroutine(member := getattr(owner, name)) or isinstance(member, property):
+                calls[f"{prefix}.{name}"] = member
+    return calls
