@@ -8,12 +8,12 @@ from playwright.sync_api import expect
 
 from lite.hosting.server import serving
 from tests.support.embedded import Framed, snippet
-from tools.docs.generate import DOCS
+from tools.docs.generate import GUIDE
 from tools.example_hosts import HOSTS
 from tools.setup import DIST
 
 PAGE, SCRIPT = (snippet(language, "A whole host") for language in ("html", "js"))
-HOST_POLICY, FRAME_POLICY = re.findall("```csp\n(.*)\n", (DOCS / "embedding.md").read_text("utf-8"))
+HOST_POLICY, FRAME_POLICY = re.findall("```csp\n(.*)\n", (GUIDE / "embedding.md").read_text("utf-8"))
 MISTYPED = '"Rows below the table" must be a whole number'
 ADA = {"order": 1, "customer": "C007", "day": "2026-04-03", "quantity": 2, "total": 1250.75, "name": "Ada"}
 BRAM = {"order": 2, "customer": "C008", "day": "2026-04-04", "quantity": 1, "total": 19.99, "name": "Bram"}

@@ -1,4 +1,4 @@
-// A backend for each capability, in memory, that keeps to docs/capabilities.md and records what it is asked.
+// A backend for each capability, in memory, that keeps to docs/guide/capabilities.md and records what it is asked.
 window.reset = () => {
   Object.assign(window, { requests: [], files: new Map(), messages: [], offsets: new Map(), rows: [], overrides: {} });
 };

@@ -7,20 +7,22 @@ import pytest
 
 import lite
 from tools.bench.data import orders
-from tools.docs.generate import DOCS, GENERATED
+from tools.docs.generate import CONTRIBUTING, GENERATED, GUIDE
+from tools.setup import ROOT
 
-PAGES = [*sorted(DOCS.glob("*.md")), DOCS.parent / "README.md", DOCS.parent / "CHANGELOG.md"]
+PAGES = [*sorted(GUIDE.glob("*.md")), *sorted(CONTRIBUTING.glob("*.md")), ROOT / "README.md", ROOT / "CHANGELOG.md"]
 
 
 def blocks(page, language):
-    found = re.findall(f"```{language}\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+    (path,) = (each for each in PAGES if each.name == page)
+    found = re.findall(f"```{language}\n(.*?)```", path.read_text("utf-8"), re.DOTALL)
     assert found
     return found
 
 
 @pytest.mark.parametrize("page", GENERATED)
 def test_a_generated_page_is_current(page):
-    assert (DOCS / page).read_text("utf-8") == GENERATED[page](), "Run: python3 build.py docs"
+    assert (GUIDE / page).read_text("utf-8") == GENERATED[page](), "Run: python3 build.py docs"
 
 
 def leads_somewhere(page, link):
@@ -72,7 +74,7 @@ def test_the_example_flows(tmp_path):
     data.write_csv(tmp_path / "orders.csv")
     result = lite.open_flow(json.loads(blocks("formats.md", "json")[0]), files=tmp_path).run()
     assert result.outputs["result"].height == (data["quantity"] >= 10).sum()
-    lite.open_flow(DOCS / "orders.lite.json", files=tmp_path).run()
+    lite.open_flow(GUIDE / "orders.lite.json", files=tmp_path).run()
     assert sum(row[1] for row in lite.read_catalog_table("team sales").collect().rows()) == data["paid"].sum()
 
 

@@ -2,14 +2,16 @@
 
 import re
 
-from tools.docs.generate import DOCS
+from tools.docs.generate import CONTRIBUTING
 from tools.setup import WEB
 
 SOURCE = WEB / "src"
 
 
 def test_imports_go_one_way():
-    table = (DOCS / "architecture.md").read_text("utf-8").partition("| Folder of `web/src`")[2].partition("\n\n")[0]
+    table = (
+        (CONTRIBUTING / "architecture.md").read_text("utf-8").partition("| Folder of `web/src`")[2].partition("\n\n")[0]
+    )
     order = [name for cell in re.findall(r"^\| (`.*?) \|", table, re.MULTILINE) for name in re.findall(r"\w+", cell)]
     assert sorted(order) == sorted(folder.name for folder in SOURCE.iterdir() if folder.is_dir())
     for at, folder in enumerate(order):

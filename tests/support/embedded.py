@@ -3,7 +3,7 @@
 import re
 
 from tests.support.designer import Designer
-from tools.docs.generate import DOCS
+from tools.docs.generate import GUIDE
 
 FAILED = "(call) => call.then(() => 'no error', (error) => error.code)"
 
@@ -21,7 +21,7 @@ def open_host(context, site):
 
 def snippet(language, heading):
     """The first block under a heading of the manual."""
-    section = (DOCS / "embedding.md").read_text("utf-8").partition(f"# {heading}\n")[2]
+    section = (GUIDE / "embedding.md").read_text("utf-8").partition(f"# {heading}\n")[2]
     return re.search(f"```{language}\n(.*?)```", section, re.DOTALL)[1]
 
 

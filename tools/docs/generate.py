@@ -9,7 +9,7 @@ from tools.docs.polars_coverage import coverage_page
 from tools.setup import ROOT
 from tools.site.declarations import FieldSpec, node_specs
 
-DOCS = ROOT / "docs"
+GUIDE, CONTRIBUTING = ROOT / "docs" / "guide", ROOT / "docs" / "contributing"
 _KINDS = {
     "text": "text",
     "integer": "whole number",
@@ -42,7 +42,7 @@ def node_reference() -> str:
 
 def formula_reference() -> str:
     """The page's own introduction, and then the functions."""
-    lines = [(DOCS / "formulas.md").read_text("utf-8").partition("\n## Functions")[0], "## Functions", ""]
+    lines = [(GUIDE / "formulas.md").read_text("utf-8").partition("\n## Functions")[0], "## Functions", ""]
     lines.append("A null argument gives null, unless the entry says otherwise. An argument with ? may be left out.")
     for group, functions in GROUPS.items():
         lines += ["", f"| {group} | |", "|---|---|"]
@@ -55,5 +55,5 @@ GENERATED = {"nodes.md": node_reference, "formulas.md": formula_reference, "pola
 
 if __name__ == "__main__":
     for name, page in GENERATED.items():
-        (DOCS / name).write_text(page(), "utf-8")
-    take_pictures(DOCS)
+        (GUIDE / name).write_text(page(), "utf-8")
+    take_pictures(GUIDE)

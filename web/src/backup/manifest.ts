@@ -1,4 +1,4 @@
-/** What a backup says that it holds. docs/formats.md describes it. */
+/** What a backup says that it holds. docs/contributing/formats.md describes it. */
 import { EngineError } from "../base/errors";
 import { FLOW_VERSION } from "../generated/declarations";
 import type { FlowDocument } from "../generated/types";

@@ -1,4 +1,4 @@
-/** What a demo holds beside the program. docs/offline.md describes it. */
+/** What a demo holds beside the program. docs/guide/offline.md describes it. */
 import type { FlowDocument } from "../generated/types";
 
 export const CONTENTS = "demo/contents.json";

@@ -1,4 +1,4 @@
-/** The postMessage protocol between a host page and the frame. docs/embedding.md describes it. */
+/** The postMessage protocol between a host page and the frame. docs/guide/embedding.md describes it. */
 import type {
   Bytes,
   Consent,

@@ -47,7 +47,7 @@ export interface EmbedOptions extends Settings, Consent {
   backends?: Backends;
 }
 
-/** A node's settings, as docs/capabilities.md lists them for each action. */
+/** A node's settings, as docs/guide/capabilities.md lists them for each action. */
 export interface BackendRequest {
   action: string;
   connection: string;

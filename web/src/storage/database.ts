@@ -1,4 +1,4 @@
-/** The IndexedDB layout. docs/formats.md describes it; a change needs a new version and a migration. */
+/** The IndexedDB layout. docs/contributing/formats.md describes it; a change needs a new version and a migration. */
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 import { create } from "zustand";
 import { demoId } from "../base/demo";
