@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -54,12 +54,19 @@ class Flow:
     @contextmanager
     def running(self, parameters: Given, inputs: Given, writes: bool) -> Iterator[Runner]:
         """It joins the run in progress, if there is one, and so writes only if that one does."""
-        own: dict[str, Any] = {"files": self._files, "parameters": resolve(self.document, parameters or {})}
-        own |= {"datasets": inputs or {}, "trusts": lambda _: self._is_trusted}
-        if outer := session.run_in_progress():
-            own |= {"flows": (*outer.flows, "")} if writes else {"delivers": False, "on_success": []}
-        with outer.nested(**own) if outer else Run(**own, keeps_writes=writes).active() as run:
-            run.subflows = self.document.subflows
+        values, outer = resolve(self.document, parameters or {}), session.run_in_progress()
+        with (
+            nullcontext(outer) if outer else Run(keeps_writes=writes, files=self._files).active() as transaction,
+            transaction.nested(
+                files=self._files,
+                parameters=values,
+                datasets=inputs or {},
+                subflows=self.document.subflows,
+                trusts=lambda _: self._is_trusted,
+                flow="" if outer and writes else None,
+                dry_run=not writes,
+            ) as run,
+        ):
             yield Runner(self.document, run)
 
     def frame(self, node: str, output: str = MAIN, *, parameters: Given = None, inputs: Given = None) -> LazyFrame:

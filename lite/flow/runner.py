@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Run
-from lite.api.storage import table_plans
 from lite.engine.core import sources_read
 from lite.errors import (
     CapabilityError,
@@ -103,7 +102,7 @@ class Runner:
         if output not in frames:
             raise FlowError(f'Node "{node_id}" has no output "{output}".')
         known = self._document, node_id, output, self._run.parameters, self._folder
-        table_plans.definitions[frames[output].plan] = partial(definition, *known)
+        self._run.session.definitions[frames[output].plan] = partial(definition, *known)
         return frames[output]
 
     def as_sql(self, node_id: str, output: str = MAIN) -> str:

@@ -71,10 +71,7 @@ class _Subflow:
         if self._path and self._path in run.flows:
             circle = (name_of(read_subflow(run, each).document, each) for each in [*run.flows, self._path] if each)
             raise FlowError(f"The flows would run each other in a circle: {' → '.join(circle)}.")
-        self._within: dict[str, Any] = {
-            "flows": (*run.flows, self._path),
-            "subflows": {**run.subflows, **self._document.subflows},
-        }
+        self._subflows = {**run.subflows, **self._document.subflows}
         self.inputs = self._names(FlowInput, ExternalData)
         self.outputs = [*self._names(FlowOutput), *self._names(ExternalOutput)] or [_SUMMARY]
         self.parameters = [parameter.name for parameter in self._document.parameters]
@@ -86,7 +83,7 @@ class _Subflow:
 
     @contextmanager
     def _inspecting(self) -> Iterator[Runner]:
-        with self._run.nested(parameters=resolve(self._document, {}), **self._within) as run:
+        with self._run.nested(parameters=resolve(self._document, {}), flow=self._path, subflows=self._subflows) as run:
             yield Runner(self._document, run)
 
     @cached_property
@@ -117,11 +114,17 @@ class _Subflow:
 
     def run(self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]:
         outer = self._run
-        own = self._within | {"datasets": inputs, "bind_notices": [], "delivers": writes}
-        own |= {"trusts": lambda _: True} if self._identity and outer.trusts(self._identity) else {}
-        own |= {} if writes else {"on_success": []}
+        is_trusted = self._identity and outer.trusts(self._identity)
         try:
-            with outer.nested(parameters=resolve(self._document, parameters), **own) as run:
+            with outer.nested(
+                parameters=resolve(self._document, parameters),
+                datasets=inputs,
+                subflows=self._subflows,
+                trusts=(lambda _: True) if is_trusted else None,
+                flow=self._path,
+                dry_run=not writes,
+                own_notices=True,
+            ) as run:
                 runner = Runner(self._document, run)
                 result = runner.run(lambda _, frame: frame) if writes else runner.dry_run()
         except LiteError as error:

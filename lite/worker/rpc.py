@@ -30,7 +30,7 @@ class RpcHandler:
         self._memory = StepMemory()
         self.gate = Gate(BrowserOutside(host))
         fetch_on_import(host)
-        session.start(browser_runtime(host))
+        session.set_default_session(session.Session(browser_runtime(host)))
 
     def answer(self, name: str, request: str) -> str:
         host, call = self._host, CALLS[name]

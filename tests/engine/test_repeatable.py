@@ -97,11 +97,11 @@ def test_running_sums_stay_in_their_group_and_are_equal_in_both_runtimes(api):
 def with_threads(monkeypatch):
     """Gives the engine so many threads, however many cores there are."""
     connect = duckdb.connect
-    monkeypatch.setattr(session, "_engine", None)
+    monkeypatch.setattr(session, "_default_session", None)
 
     def start(threads):
         monkeypatch.setattr(duckdb, "connect", lambda config: connect(config=config | {"threads": threads}))
-        session.start(native_runtime())
+        session.set_default_session(session.Session(native_runtime()))
 
     return start
 

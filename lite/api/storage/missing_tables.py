@@ -94,7 +94,7 @@ def _without_cursors(run: Run, plan: Plan, steps: Virtual | None, bind: Binder) 
     used = sorted(run.catalog.cursors_used)
     if not used or steps is None or not nodes or is_cut_off:
         return used, None if used or has_offsets else plan
-    with run.nested(on_success=[], bind_notices=[], delivers=False) as inner, inner.catalog.ignoring_cursors() as own:
+    with run.nested(dry_run=True, own_notices=True) as inner, inner.catalog.ignoring_cursors() as own:
         whole = bind(inner, steps)
     return sorted(own), None if has_offsets else whole if own else plan
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
@@ -32,9 +31,6 @@ from lite.sql.table_names import lacks_alias, own_names, table_names
 from lite.sql.text import identifier
 from lite.sql.user_query import fill_query, is_volatile
 
-# How a plan could be made again: by the name of the table that it reads, or by a virtual table's definition.
-_tables: WeakKeyDictionary[Plan, str] = WeakKeyDictionary()
-definitions: WeakKeyDictionary[Plan, Callable[[], Virtual]] = WeakKeyDictionary()
 # Flows are a layer above this one, which hands down the way to resolve them.
 flow_resolvers: list[Callable[[Run, Virtual], Plan]] = []
 
@@ -51,7 +47,7 @@ def read_table(name: str, options: ReadingOptions) -> Plan:
             else read_stored(run.catalog, entry, options, run.on_success.append)
         )
         if is_whole and not entry.virtual:
-            _tables[plan] = entry.full_name
+            run.session.table_names[plan] = entry.full_name
         if options.changes == "last_run" and options.start == "now":
             run.bind_notices += _of_a_new_cursor(options.cursor, run.catalog.branch(entry, options.branch))
         return plan
@@ -75,8 +71,7 @@ def _resolve(run: Run, entry: Entry) -> Plan:
     try:
         # It is only read: it moves no cursor, and its subflows do not act.
         files = run.engine.runtime.files.within(entry.virtual.files, entry.virtual.files)
-        own: Any = {"parameters": entry.virtual.parameters, "datasets": {}, "on_success": [], "delivers": False}
-        with run.nested(files=files, is_virtual_table=True, **own) as inner:
+        with run.nested(files=files, parameters=entry.virtual.parameters, datasets={}, virtual_table=True) as inner:
             return (
                 query_plan(entry.virtual.query, {}) if entry.virtual.flow is None else _bind_flow(inner, entry.virtual)
             )
@@ -112,7 +107,7 @@ def query_plan(query: str, inputs: Mapping[str, Plan]) -> Plan:
         plan = computed_once(run.engine, plan) if is_volatile(text) else plan
         if not inputs:
             filled = fill_query(query, run.parameters).replace("${", "$${")
-            definitions[plan] = lambda: Virtual(query=filled)
+            run.session.definitions[plan] = lambda: Virtual(query=filled)
         return plan
 
 
@@ -151,13 +146,16 @@ def write_table(
             run.catalog.check_namespace(parts[0] if len(parts) > 2 else DEFAULT_NAMESPACE[0], parts[-2], create=True)
         entry = run.catalog.place_of(name)
         if options.write_mode == "virtual":
-            virtual = replace(definitions[plan]() if plan in definitions else _as_query(run, plan), written=True)
+            virtual = replace(
+                run.session.definitions[plan]() if plan in run.session.definitions else _as_query(run, plan),
+                written=True,
+            )
             _check_virtual(entry, virtual, options.replace_virtual)
             define_virtual(name, virtual, description)
             return Outcome(f"Defined the virtual table {name}", [], plan)
         if branch != MAIN or options.write_mode in ("overwrite", "error") or not may_lack_rows(run, entry):
             return run.catalog.write(name, plan, options, branch, description)
-        steps = definitions[plan]() if plan in definitions else None
+        steps = run.session.definitions[plan]() if plan in run.session.definitions else None
         rows, notices = rows_to_write(run, entry, plan, options, has_fixed_name, steps, _bind_flow)
         outcome = run.catalog.write(name, rows, options, branch, description)
         run.on_success.append(
@@ -224,13 +222,15 @@ def _as_query(run: Run, plan: Plan) -> Virtual:
     ordinal = "0" if all(run.engine.bind(step).in_order for step in walk(plan)) else "row_number() OVER ()"
     for step in (step for step in walk(plan) if isinstance(step, Scan)):
         leaves = [leaf for dtype in step.origin.schema.values() for leaf in dtypes.leaves(dtype)]
-        if step not in _tables or any(leaf == dtypes.Time or isinstance(leaf, dtypes.Duration) for leaf in leaves):
+        if step not in run.session.table_names or any(
+            leaf == dtypes.Time or isinstance(leaf, dtypes.Duration) for leaf in leaves
+        ):
             raise CatalogError(
                 "This frame cannot be made again from catalog tables alone. Make the virtual table from a flow or a query."
             )
         items = ", ".join(f"{identifier(name)} AS {sql_name(at)}" for at, name in enumerate(step.origin.schema))
         rows[step.origin] = (
-            f"SELECT {items}, {ordinal} AS {ORDINAL} FROM {identifier(_tables[step])}",
+            f"SELECT {items}, {ordinal} AS {ORDINAL} FROM {identifier(run.session.table_names[step])}",
             list(step.origin.schema),
         )
     compiler = Compiler(run.engine.describe)
