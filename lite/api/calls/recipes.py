@@ -5,7 +5,7 @@ from functools import wraps
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from lite.api.calls.signatures import F, checked
+from lite.api.calls.signatures import ApiObject, F, checked
 from lite.errors import UnsupportedNameError, did_you_mean
 
 _SYMBOLS = {
@@ -49,7 +49,7 @@ def unknown_name_error(owner: str, name: str, known: list[str]) -> UnsupportedNa
     return UnsupportedNameError(f"Lite Flows does not have {owner}.{name}.{hint}")
 
 
-class Recorded:
+class Recorded(ApiObject):
     """The public methods of a subclass leave a recipe on what they give."""
 
     recipe: Recipe | None = None

@@ -16,6 +16,24 @@ from lite.errors import SettingsError, UnsupportedError
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+class ApiObject:
+    """The base of the API's own classes, such as Expr.
+
+    An annotation may name any of them in a module that imports it only for type checking.
+    """
+
+
+class FrameLike(ApiObject):
+    """The base of LazyFrame and DataFrame. An argument that is annotated as either one accepts both."""
+
+
+def _classes_by_name(base: type) -> dict[str, Any]:
+    classes: dict[str, Any] = {base.__name__: base}
+    for subclass in base.__subclasses__():
+        classes |= _classes_by_name(subclass)
+    return classes
+
+
 class _Kind(NamedTuple):
     fits: Callable[[Any], bool]
     words: str
@@ -81,8 +99,6 @@ def _one_of(kinds: list[_Kind]) -> _Kind:
 
 @cache
 def _kind_of(hint: Any) -> _Kind | None:
-    from lite.api.frames.eager import Eager  # its methods are checked here
-
     origin, parts = get_origin(hint) or hint, get_args(hint)
     if origin in _PLAIN:
         return _PLAIN[origin]
@@ -95,19 +111,19 @@ def _kind_of(hint: Any) -> _Kind | None:
         return _container(origin is Mapping, parts)
     if not isinstance(origin, type) or getattr(origin, "_is_protocol", False):
         return None
-    if issubclass(origin, Eager):
-        return _instance(Eager, words="a frame")
+    if issubclass(origin, FrameLike):
+        return _instance(FrameLike, words="a frame")
     return _instance(origin, words=f"{'an' if origin.__name__[0] in 'AEIOU' else 'a'} {origin.__name__}")
 
 
 @cache
 def _takes(function: FunctionType) -> _Takes:
-    from lite.api.expressions.expr import Expr  # its parts name it without importing it
+    names = _classes_by_name(ApiObject) | inspect.unwrap(function).__globals__
 
     def kind_of(parameter: inspect.Parameter) -> _Kind | None:
         hint = parameter.annotation
         while isinstance(hint, str):
-            hint = eval(hint, inspect.unwrap(function).__globals__, {"Expr": Expr})
+            hint = eval(hint, names)
         return None if hint is parameter.empty or parameter.name == "self" else _kind_of(hint)
 
     every = inspect.signature(function).parameters.values()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from lite.api.calls.recipes import as_in_polars
+from lite.api.calls.signatures import FrameLike
 from lite.api.expressions.functions import named
 from lite.api.expressions.operand import flattened
 from lite.api.frames.series import Series
@@ -13,7 +14,7 @@ from lite.errors import SettingsError, UnsupportedError
 from lite.plan.selection import name_at
 
 
-class Eager:
+class Eager(FrameLike):
     """It rests on `columns`, `schema`, `height`, `rows` and `lazy`."""
 
     if TYPE_CHECKING:

@@ -22,7 +22,7 @@ from lite.api.frames.writing import PathLike, Writable, qualified
 from lite.api.storage import table_plans
 from lite.api.storage.delta_writing import write_delta
 from lite.delta.options import TableOptions
-from lite.engine.core import sources_read
+from lite.engine.core import Engine, sources_read
 from lite.engine.source import Source
 from lite.errors import UnsupportedError
 from lite.notices import Notice
@@ -37,11 +37,18 @@ _scans: WeakValueDictionary[Source, Plan] = WeakValueDictionary()
 class LazyFrame(Summaries, Writable, Eager):
     @as_in_polars
     def __init__(
-        self, data: Any = (), schema: Any = None, *, schema_overrides: Any = None, orient: str | None = None
+        self,
+        data: Any = (),
+        schema: Any = None,
+        *,
+        schema_overrides: Any = None,
+        orient: str | None = None,
+        engine: Engine | None = None,
     ) -> None:
         """From columns in a dict, from rows, or from an Arrow table."""
         if schema and not isinstance(schema, Mapping) and not any(isinstance(each, str) for each in schema):
             schema = dict(schema)
+        self.engine = engine or session.engine()
         self.plan = data if isinstance(data, Plan) else Scan((), source_of(data, schema, orient))
         for types in ({} if schema or orient else _types_of_series(data), schema, schema_overrides):
             if isinstance(types, Mapping) and types:
@@ -53,13 +60,13 @@ class LazyFrame(Summaries, Writable, Eager):
         return [notice for source in sources_read(self.plan) for notice in source.notices]
 
     def collect(self, **_: Any) -> DataFrame:
-        batches = list(session.engine().batches(self.plan))
+        batches = list(self.engine.batches(self.plan))
         session.warn(self.notices)
         return DataFrame.of_batches(batches, self.notices)
 
     @property
     def height(self) -> int:
-        return session.engine().count(self.plan)
+        return self.engine.count(self.plan)
 
     def rows(self, *, named: bool = False) -> list[Any]:
         return self.collect().rows(named=named)
@@ -75,13 +82,13 @@ class LazyFrame(Summaries, Writable, Eager):
 
     def to_sql(self, written_in: Collection[Origin] = ()) -> str:
         """Polars lacks it: one query that gives these rows in any DuckDB, from tables named after the sources."""
-        engine = session.engine()
+        engine = self.engine
         names: dict[Origin, str] = {}
         rows: dict[Origin, Sequence[Sequence[object]]] = {}
         for source in sources_read(self.plan):
             engine.schema(whole := Scan((), source))
             if source in written_in:
-                rows[source] = LazyFrame(whole).collect().rows()
+                rows[source] = LazyFrame(whole, engine=engine).collect().rows()
             else:
                 names[source] = free_name(PurePath(source.name).name.split(".")[0] or "data", "_", [*names.values()])
         engine.schema(self.plan)
@@ -103,7 +110,7 @@ class LazyFrame(Summaries, Writable, Eager):
         name = qualified(table_name, schema, namespace_full_name, namespace_id)
         outcome = table_plans.write_table(name, self.plan, _table_options(options), branch, description, create_schema)
         session.warn([*self.notices, *outcome.notices])
-        return LazyFrame(outcome.result)
+        return LazyFrame(outcome.result, engine=self.engine)
 
     def write_delta(
         self, path: PathLike, connection_name: str | None = None, *, description: str | None = None, **options: Any
@@ -128,8 +135,8 @@ def _table_options(given: Mapping[str, Any]) -> TableOptions:
     return options_of(TableOptions, **{name: value for name, value in given.items() if value is not None})
 
 
-def frame_of(source: Source) -> LazyFrame:
-    return LazyFrame(_scans.setdefault(source, Scan((), source)))
+def frame_of(source: Source, engine: Engine | None = None) -> LazyFrame:
+    return LazyFrame(_scans.setdefault(source, Scan((), source)), engine=engine)
 
 
 @recorded

@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal, Self, TypeVar, cast
 
 from lite import dtypes
-from lite.api import session
 from lite.api.calls.recipes import recorded
 from lite.api.expressions import selectors
 from lite.api.expressions.expr import Expr, FillStrategy, columns_of
@@ -235,7 +234,7 @@ _STACKS = {
 
 def _with_text_first(frames: list[Any]) -> list[Any]:
     """Many frames are stacked in rounds, in which a 1 could become a float on its way to text, and so "1.0"."""
-    schemas = [session.engine().bind(frame.plan).schema for frame in frames]
+    schemas = [frame.engine.bind(frame.plan).schema for frame in frames]
     texts = {name for schema in schemas for name, dtype in schema.items() if dtype == dtypes.String}
 
     def changed(frame: Any, schema: dtypes.Schema) -> Any:

@@ -7,7 +7,6 @@ from contextvars import ContextVar
 from functools import cache
 from typing import Any, Generic, Self, TypeVar, cast
 
-from lite.api import session
 from lite.api.calls.recipes import Recorded
 from lite.api.calls.signatures import wrong_argument
 from lite.api.expressions.expr import Expr, columns_of
@@ -17,6 +16,7 @@ from lite.api.frames.eager import Eager
 from lite.api.frames.python_values import as_columns, needs_python
 from lite.dtypes import Schema, TypeLike
 from lite.engine.arrow import rows_of
+from lite.engine.core import Engine
 from lite.engine.once import computed_once
 from lite.errors import CheckError, SettingsError, missing_column
 from lite.notices import counted
@@ -37,34 +37,38 @@ Frame = TypeVar("Frame", bound="Steps")
 
 class Steps(Recorded):
     plan: Plan
+    engine: Engine
     _steps = 1
 
     def _then(self, plan: Plan, *others: Steps) -> Self:
         frame = object.__new__(type(self))
+        frame.engine = self.engine
         frame.plan, frame._steps = plan, 1 + self._steps + sum(other._steps for other in others)
         if binding_at_once.get():
-            session.engine().bind(plan)
+            self.engine.bind(plan)
         return frame.cache() if frame._steps > MOST_STEPS else frame
 
     def _copy(self) -> Self:
         """For a call that hands a frame on, and needs a recipe of its own."""
         frame = object.__new__(type(self))
+        frame.engine = self.engine
         frame.plan, frame._steps = self.plan, self._steps
         return frame
 
     def cache(self) -> Self:
         """Its rows are computed once, and kept while there is room."""
         frame = object.__new__(type(self))
-        frame.plan = computed_once(session.engine(), self.plan)
+        frame.engine = self.engine
+        frame.plan = computed_once(self.engine, self.plan)
         return frame
 
     @property
     def columns(self) -> list[str]:
-        return list(session.engine().bind(self.plan).columns)
+        return list(self.engine.bind(self.plan).columns)
 
     def collect_schema(self) -> FrameSchema:
         """The types hold for all rows, so this may read the files."""
-        return FrameSchema(session.engine().schema(self.plan))
+        return FrameSchema(self.engine.schema(self.plan))
 
     @property
     def schema(self) -> Schema:
@@ -79,10 +83,10 @@ class Steps(Recorded):
 
     def _chosen(self, *columns: Any) -> list[str]:
         chosen = columns_of(each for each in columns if each is not None)
-        return chosen.pick(self.schema if chosen.by_type else session.engine().bind(self.plan).schema)
+        return chosen.pick(self.schema if chosen.by_type else self.engine.bind(self.plan).schema)
 
     def _rows(self) -> list[tuple[Any, ...]]:
-        return rows_of(session.engine().batches(self.plan))
+        return rows_of(self.engine.batches(self.plan))
 
     def lazy(self) -> Self:
         return self
@@ -140,7 +144,7 @@ class Steps(Recorded):
                 where = f" It fails in {counted(count, 'row')}, first in row {first:,}."
                 raise CheckError(f"{rule}.{where if is_per_row(condition.tree) else ''}")
 
-        session.engine().bind(self.select(condition).plan)
+        self.engine.bind(self.select(condition).plan)
         return self._guarded(guard)
 
     def _guarded(self, guard: Callable[[], None]) -> Self:
