@@ -2,6 +2,9 @@
 
 import json
 import re
+import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -59,14 +62,19 @@ def test_the_example_code():
     assert lite.run_code(blocks("code.md", "py")[0], orders, least=2).rows() == [("N", 2.5), ("S", 4.0)]
 
 
-def test_the_example_node():
-    scope = {}
-    exec(blocks("architecture.md", "python")[0], scope)
-    example = json.loads(blocks("architecture.md", "json")[0])
-    given = example["inputs"][0]
-    frame = lite.from_cells([(each["name"], each["type"]) for each in given["columns"]], given["rows"])
-    result = scope["Head"](**example["settings"]).apply(frame)
-    assert {"columns": result.columns, "rows": list(map(list, result.rows()))} == example["gives"]["main"]
+def test_adding_a_node_works_as_written(tmp_path):
+    for folder in ("lite", "tests", "tools", "examples"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    module, example, case = (blocks("adding-a-node.md", language)[0] for language in ("python", "json", "py"))
+    (tmp_path / "lite/nodes/head.py").write_text(module)
+    (tmp_path / "tests/nodes/examples/head.json").write_text(example)
+    cases = tmp_path / "tools/bench/node_cases.py"
+    cases.write_text(cases.read_text("utf-8").replace("CASES = [\n", f"CASES = [\n{case}"), "utf-8")
+    tests = [f"tests/nodes/test_{name}.py" for name in ("examples", "bench_cases", "basic_nodes")]
+    command = [sys.executable, "-m", "pytest", "--quick", "-k", "head or timed", *tests]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0 and " 5 passed" in done.stdout, done.stdout
 
 
 def test_the_example_flows(tmp_path):
