@@ -1,6 +1,6 @@
 """What a node is. Its fields are its settings; the palette, the drawer and the reference are drawn from them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias, TypeVar
 
@@ -124,6 +124,14 @@ class Node(Options):
     def act(self, action: str) -> Notice:
         """Answers one of its declared actions. The runner takes a sample itself."""
         raise SettingsError(f'{self.declared.title} has no action "{action}".')
+
+    def code_mentions(self, column: str) -> bool:
+        """Whether its SQL or Python names this column. A rename lists such steps, since it cannot rewrite them."""
+        return False
+
+    def rename_notices(self, inputs: Sequence[LazyFrame | None], columns: Collection[str]) -> list[Notice]:
+        """Return warnings if renaming these columns of its inputs would change more than the names in its result."""
+        return []
 
     def tables_read(self) -> list[str]:
         return []

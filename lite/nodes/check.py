@@ -6,7 +6,7 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import MAIN, Declaration, Node, chosen, parameters_in, required
 from lite.nodes.formula import count_rows, expression, is_volatile, unread, with_upgraded_formula
 from lite.notices import Notice, counted
-from lite.settings import Options, setting
+from lite.settings import ColumnName, FormulaText, Options, setting
 from lite.sql.combining import free_name
 from lite.sql.user_query import fill_text
 
@@ -22,13 +22,11 @@ _BOUNDED = {"kind": ["range", "row_count"]}
 
 class Rule(Options, kw_only=True):
     kind: Annotated[Literal[tuple(_KINDS)], setting("Rule", labels=_KINDS)] = "not_null"  # type: ignore[valid-type]
-    column: Annotated[str, setting("Column", editor="column", when={"kind": ["not_null", "unique", "range"]})] = ""
-    with_columns: Annotated[
-        list[str], setting("Together with", editor="column", item="column", when={"kind": ["unique"]})
-    ] = []
+    column: Annotated[ColumnName, setting("Column", when={"kind": ["not_null", "unique", "range"]})] = ""
+    with_columns: Annotated[list[ColumnName], setting("Together with", item="column", when={"kind": ["unique"]})] = []
     least: Annotated[str, setting("At least", when=_BOUNDED)] = ""
     most: Annotated[str, setting("At most", when=_BOUNDED)] = ""
-    formula: Annotated[str, setting("Formula", editor="formula", when={"kind": ["formula"]})] = ""
+    formula: Annotated[FormulaText, setting("Formula", when={"kind": ["formula"]})] = ""
 
     def test(self) -> Expr:
         if self.kind == "formula":

@@ -51,6 +51,9 @@ class Code(Node, kw_only=True):
         run.bind_notices += [Notice(f"Printed:\n{printed.getvalue().rstrip()}")] if printed.tell() else []
         return frame
 
+    def code_mentions(self, column: str) -> bool:
+        return bool(re.search(rf"(?<!\w){re.escape(column)}(?!\w)", self.code))
+
     def is_pure(self) -> bool:
         return False
 

@@ -1,5 +1,4 @@
 import csv
-import re
 from collections.abc import Callable
 from functools import reduce
 from operator import and_, eq, ge, gt, le, lt, ne, or_
@@ -9,24 +8,15 @@ from lite import dtypes
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import lit, typed
 from lite.api.frames.lazyframe import LazyFrame
-from lite.dtypes import DataType
+from lite.nodes import flowfile_switches
 from lite.nodes.base import MAIN, Declaration, Node, chosen
 from lite.nodes.formula import expression, is_volatile, unread, with_upgraded_formula
-from lite.notices import Notice, counted
-from lite.settings import Options, setting
+from lite.notices import Notice
+from lite.settings import ColumnName, FormulaText, Options, setting
 
 
 def _items(listing: str) -> list[str]:
     return [item.strip() for items in csv.reader(listing.splitlines(), skipinitialspace=True) for item in items]
-
-
-def _loosely(text: str, dtype: DataType) -> Expr:
-    if dtype == dtypes.String:
-        return lit(text)
-    if dtype == dtypes.Boolean:
-        return typed({"1": "true", "0": "false"}.get(text.strip(), text))
-    is_day = isinstance(dtype, dtypes.Datetime) and len(text.strip()) == len("2026-01-31")
-    return typed(f"{text.strip()} 00:00" if is_day else text)
 
 
 class _Test(NamedTuple):
@@ -60,7 +50,7 @@ _WITH_VALUE = [name for name, test in _TESTS.items() if test.takes != "nothing"]
 
 
 class Condition(Options, kw_only=True):
-    column: Annotated[str, setting("Column", editor="column")] = ""
+    column: Annotated[ColumnName, setting("Column")] = ""
     operator: Annotated[
         Literal[tuple(_TESTS)],  # type: ignore[valid-type]
         setting("Test", labels={name: test.label for name, test in _TESTS.items()}),
@@ -76,27 +66,28 @@ class Condition(Options, kw_only=True):
     def _column(self) -> Expr:
         return chosen(self.column, "Choose a column for each condition.")
 
-    def _type(self, frame: LazyFrame) -> DataType:
-        return frame.select(self._column()).schema[self.column]
+    def test(self) -> Expr:
+        return self._test(self._column(), typed)
 
-    def test(self, frame: LazyFrame, lenient: bool) -> Expr:
-        column, (_, build, takes) = self._column(), _TESTS[self.operator]
-        dtype = self._type(frame) if lenient else None
+    def lenient_test(self, frame: LazyFrame) -> Expr:
+        """The test as Flowfile makes it."""
+        column = self._column()
+        dtype = frame.select(column).schema[self.column]
+        if _TESTS[self.operator].takes == "text" and dtype != dtypes.String:
+            column = column.cast("String")
+        return self._test(column, lambda text: flowfile_switches.lenient_value(text, dtype))
+
+    def _test(self, column: Expr, read: Callable[[str], Expr]) -> Expr:
+        _, build, takes = _TESTS[self.operator]
         if takes in ("text", "nothing"):
-            as_text = takes == "text" and dtype not in (None, dtypes.String)
-            return build(column.cast("String") if as_text else column, self.value)
-
-        def read(text: str) -> Expr:
-            return typed(text) if dtype is None else _loosely(text, dtype)
+            return build(column, self.value)
 
         test = build(column, list(map(read, _items(self.value))) if takes == "list" else read(self.value))
         return test & (column <= read(self.value2)) if self.operator == "between" else test
 
-    def leniencies(self, frame: LazyFrame) -> list[Notice]:
-        is_ordering = _TESTS[self.operator].build in (gt, ge, lt, le)
-        if is_ordering and re.fullmatch(r"-?[\d.]+", self.value) and self._type(frame) == dtypes.String:
-            return [Notice(f'"{self.column}" was compared as text, in which 9 comes after 100.', "warning")]
-        return []
+    @property
+    def compares_order(self) -> bool:
+        return _TESTS[self.operator].build in (gt, ge, lt, le)
 
     def __str__(self) -> str:
         value = self.value * (self.operator in _WITH_VALUE) + f" and {self.value2}" * (self.operator == "between")
@@ -130,26 +121,12 @@ class Filter(Node, kw_only=True):
         setting("Keep rows that meet", labels={"all": "All conditions", "any": "Any condition"}, when=_BASIC),
     ] = "all"
     formula: Annotated[
-        str,
-        setting("Formula", editor="formula", placeholder="[amount] > 100", when={"mode": ["formula"]}, verbatim=True),
+        FormulaText,
+        setting("Formula", placeholder="[amount] > 100", when={"mode": ["formula"]}, verbatim=True),
     ] = ""
-    undecided: Annotated[
-        Literal["others", "drop"],
-        setting(
-            "A row for which the answer is null",
-            labels={"others": "Goes to the others", "drop": "Reaches neither output"},
-            advanced=True,
-        ),
-    ] = "others"
-    lenient: Annotated[
-        bool,
-        setting(
-            "Be lenient with types",
-            "Search any column as text, order text as text, take 1 for true, and take a day for its midnight.",
-            when=_BASIC,
-            advanced=True,
-        ),
-    ] = False
+
+    undecided: flowfile_switches.UndecidedRows = "others"
+    lenient: flowfile_switches.LenientTypes = False
 
     @classmethod
     def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
@@ -158,7 +135,7 @@ class Filter(Node, kw_only=True):
     def _test(self, frame: LazyFrame) -> Expr:
         if self.mode == "formula":
             return expression(self.formula)
-        tests = [condition.test(frame, self.lenient) for condition in self.conditions]
+        tests = [each.lenient_test(frame) if self.lenient else each.test() for each in self.conditions]
         return reduce(and_ if self.match == "all" else or_, tests) if tests else lit(True)
 
     def apply(self, frame: LazyFrame) -> dict[str, LazyFrame]:
@@ -169,14 +146,17 @@ class Filter(Node, kw_only=True):
         }
 
     def row_notices(self, frame: LazyFrame) -> list[Notice]:
-        found = unread(frame, self.formula) if self.mode == "formula" else []
-        if self.lenient and self.mode == "conditions":
-            found += [notice for condition in self.conditions for notice in condition.leniencies(frame)]
-        if self.undecided == "drop" and (count := frame.filter(self._test(frame).is_null()).height):
-            found.append(
-                Notice(f"The answer is null for {counted(count, 'row')}, which reach neither output.", "warning")
-            )
-        return found
+        notices = unread(frame, self.formula) if self.mode == "formula" else []
+        return notices + self._flowfile_notices(frame)
+
+    def _flowfile_notices(self, frame: LazyFrame) -> list[Notice]:
+        notices = []
+        for condition in self.conditions if self.lenient and self.mode == "conditions" else []:
+            if condition.compares_order:
+                notices += flowfile_switches.text_comparison_notices(frame, condition.column, condition.value)
+        if self.undecided == "drop":
+            notices += flowfile_switches.undecided_row_notices(frame, self._test(frame))
+        return notices
 
     def is_pure(self) -> bool:
         return not is_volatile(self.formula)

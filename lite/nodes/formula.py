@@ -8,11 +8,12 @@ from lite.api.frames.steps import WORKING
 from lite.errors import LiteError
 from lite.formula.parser import formula, parse
 from lite.formula.upgrade import upgraded_formula
+from lite.nodes import flowfile_switches
 from lite.nodes.base import Declaration, Node, T, parameters_in, required
 from lite.nodes.select import losses
 from lite.notices import Notice, counted
 from lite.plan.expressions import Col, parts_of
-from lite.settings import Options, setting
+from lite.settings import FormulaText, Options, ResultName, setting
 from lite.sql.user_query import fill_text
 
 
@@ -62,9 +63,9 @@ def _reads(text: str, name: str) -> bool:
 
 
 class Computed(Options, kw_only=True):
-    name: Annotated[str, setting("Column name", "A new one, or one to replace.")] = ""
+    name: Annotated[ResultName, setting("Column name", "A new one, or one to replace.")] = ""
     type: Annotated[str | None, setting("Type", editor="type", placeholder="Automatic type")] = None
-    formula: Annotated[str, setting("Formula", editor="formula", placeholder="[price] * [quantity]")] = ""
+    formula: Annotated[FormulaText, setting("Formula", placeholder="[price] * [quantity]")] = ""
 
     def added_to(self, frame: LazyFrame, lenient: bool) -> LazyFrame:
         if not self.formula.strip():
@@ -89,9 +90,8 @@ class Formula(Node, kw_only=True):
     )
 
     formulas: Annotated[list[Computed], setting("Formulas", item="formula", verbatim=True)] = []
-    cut_to_type: Annotated[
-        bool, setting("Let a type cut values", "As from 5.7 to 5. A notice counts them.", advanced=True)
-    ] = False
+
+    cut_to_type: flowfile_switches.CutToType = False
 
     @classmethod
     def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:

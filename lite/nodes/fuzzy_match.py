@@ -5,6 +5,7 @@ from msgspec import Meta
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import column, max_horizontal, min_horizontal, sum_horizontal
 from lite.api.frames.lazyframe import LazyFrame
+from lite.nodes import flowfile_switches
 from lite.nodes.base import MAIN, Declaration, Node, all_chosen, required
 from lite.nodes.join import Keys
 from lite.nodes.sides import Sides, without
@@ -51,9 +52,8 @@ class FuzzyMatch(Sides, Node, kw_only=True):
     ] = "inner"
     best_only: Annotated[bool, setting("Only the best match of each left row")] = False
     ignore_case: Annotated[bool, setting("Ignore letter case")] = True
-    table_order: Annotated[
-        bool, setting("Keep each table's order of columns", "Otherwise they are as listed.", advanced=True)
-    ] = False
+
+    table_order: flowfile_switches.TableOrder = False
 
     def notices(self, frame: LazyFrame) -> list[Notice]:
         shares = sorted({each.threshold for each in self.on if 0 < each.threshold <= 1})

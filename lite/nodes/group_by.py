@@ -5,7 +5,7 @@ from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import len_
 from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
-from lite.settings import Options, setting
+from lite.settings import ColumnName, Options, setting
 
 FUNCTIONS: dict[str, tuple[str, Callable[[Expr], Expr]]] = {
     "sum": ("Sum", lambda column: column.sum(wide=True)),
@@ -31,7 +31,7 @@ class Aggregation(Options, kw_only=True):
         setting("Function", labels={name: label for name, (label, _) in FUNCTIONS.items()}),
     ] = "sum"
     column: Annotated[
-        str, setting("Column", editor="column", when={"function": [name for name in FUNCTIONS if name != "len"]})
+        ColumnName, setting("Column", when={"function": [name for name in FUNCTIONS if name != "len"]})
     ] = ""
     name: Annotated[
         str, setting("Name", "By default the column's name and the function's.", placeholder="Name (optional)")
@@ -45,7 +45,7 @@ class Aggregation(Options, kw_only=True):
 
 
 class KeyName(Options, kw_only=True):
-    key: Annotated[str, setting("Key", editor="column")] = ""
+    key: Annotated[ColumnName, setting("Key")] = ""
     name: Annotated[str, setting("New name")] = ""
 
 
@@ -62,7 +62,7 @@ class GroupBy(Node, kw_only=True):
         also="sum total count average aggregate summarise summarize",
     )
 
-    keys: Annotated[list[str], setting("Group by", editor="column", item="key")] = []
+    keys: Annotated[list[ColumnName], setting("Group by", item="key")] = []
     aggregations: Annotated[list[Aggregation], setting("Calculate", item="calculation")] = []
     key_names: Annotated[list[KeyName], setting("Rename keys", item="name", advanced=True)] = []
 

@@ -3,12 +3,13 @@ from typing import Annotated, Any
 from lite.api.expressions.functions import row_index
 from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import SettingsError
+from lite.nodes import flowfile_switches
 from lite.nodes.base import MAIN, Declaration, Node, all_chosen, required
 from lite.nodes.join_report import report
 from lite.nodes.sides import Side, Sides, without
 from lite.notices import Notice
 from lite.plan.relations import JoinKind
-from lite.settings import Options, setting
+from lite.settings import ColumnName, Options, setting
 
 _KINDS = {
     "inner": "Rows that match (inner)",
@@ -23,8 +24,8 @@ _KEYED = {"how": [kind for kind in _KINDS if kind != "cross"]}
 
 
 class Keys(Options, kw_only=True):
-    left: Annotated[str, setting("Left column", editor="column")] = ""
-    right: Annotated[str, setting("Right column", editor="right_column")] = ""
+    left: Annotated[ColumnName, setting("Left column")] = ""
+    right: Annotated[ColumnName, setting("Right column", input=1)] = ""
 
 
 class Join(Sides, Node, kw_only=True):
@@ -56,15 +57,8 @@ class Join(Sides, Node, kw_only=True):
             when=_KEYED,
         ),
     ] = False
-    keep_keys: Annotated[
-        bool,
-        setting(
-            "Keep the keys of both sides",
-            "Those of the table that is looked up go last, and a right join starts with the right columns.",
-            when=_KEYED,
-            advanced=True,
-        ),
-    ] = False
+
+    keep_keys: flowfile_switches.KeepKeys = False
 
     def _keys(self) -> tuple[list[str], list[str]]:
         request = "Choose the columns to match on."
@@ -86,14 +80,8 @@ class Join(Sides, Node, kw_only=True):
         options["coalesce"] = False if self.keep_keys else None
         keys: dict[str, Any] = {"left_on": all_chosen(left.keys), "right_on": all_chosen(right.keys)}
         joined = left.frame.join(right.frame, how=how, **keys, **options)
-        if self.keep_keys and how in ("inner", "left", "right"):
-            names, width = joined.columns, len(left.frame.columns)
-            lead, rest, other = (
-                (names[width:], names[:width], left) if how == "right" else (names[:width], names[width:], right)
-            )
-            is_key = {new: old in other.keys for new, old in zip(rest, other.frame.columns, strict=True)}
-            if (ordered := [*lead, *sorted(rest, key=is_key.__getitem__)]) != names:
-                joined = joined.select(*all_chosen(ordered))
+        if self.keep_keys:
+            joined = flowfile_switches.move_lookup_keys_last(joined, how, left.is_key, right.is_key)
         return without(joined, left, right)
 
     def apply(self, left: LazyFrame, right: LazyFrame) -> dict[str, LazyFrame]:

@@ -5,7 +5,7 @@ from msgspec import field
 from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
 from lite.nodes.group_by import FUNCTIONS
-from lite.settings import setting
+from lite.settings import ColumnName, setting
 
 _ADD_UP = ("sum", "count", "count_distinct", "len")
 
@@ -17,9 +17,9 @@ class Pivot(Node, kw_only=True):
         "pivot", "Pivot", "Reshape", "table-columns-split", starter={"index": [""]}, rank=2, also="crosstab wide"
     )
 
-    index: Annotated[list[str], setting("A row for each", editor="column", item="column")] = []
-    on: Annotated[str, setting("A column for each", editor="column")] = ""
-    values: Annotated[str, setting("Values", editor="column")] = ""
+    index: Annotated[list[ColumnName], setting("A row for each", item="column")] = []
+    on: Annotated[ColumnName, setting("A column for each")] = ""
+    values: Annotated[ColumnName, setting("Values")] = ""
     functions: Annotated[
         list[Literal[tuple(FUNCTIONS)]],  # type: ignore[valid-type]
         setting("Calculate", item="calculation", labels={name: label for name, (label, _) in FUNCTIONS.items()}),

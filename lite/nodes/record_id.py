@@ -4,7 +4,7 @@ from lite.api.expressions.functions import row_index
 from lite.api.frames.lazyframe import LazyFrame
 from lite.formats.options import Count
 from lite.nodes.base import Declaration, Node, all_chosen, required
-from lite.settings import setting
+from lite.settings import ColumnName, setting
 
 
 class RecordId(Node, kw_only=True):
@@ -14,7 +14,7 @@ class RecordId(Node, kw_only=True):
 
     name: Annotated[str, setting("Column name")] = "record_id"
     offset: Annotated[Count, setting("Start at")] = 1
-    group_by: Annotated[list[str], setting("Start again for each", editor="column", item="column")] = []
+    group_by: Annotated[list[ColumnName], setting("Start again for each", item="column")] = []
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
         name = required(self.name, "Give the column a name.")

@@ -7,13 +7,13 @@ from lite.api.subflows import Subflow, open_subflow, run_flow
 from lite.errors import FlowError, LiteError, MissingInputError
 from lite.nodes.base import MAIN, Declaration, Node, chosen, required
 from lite.outside.gate import Gate
-from lite.settings import Options, setting
+from lite.settings import ColumnName, Options, setting
 
 
 class Binding(Options, kw_only=True):
     parameter: Annotated[str, setting("Parameter")] = ""
     value: Annotated[str, setting("Value", when={"column": [""]})] = ""
-    column: Annotated[str, setting("Or from the column", editor="column")] = ""
+    column: Annotated[ColumnName, setting("Or from the column")] = ""
 
 
 class RunFlow(Node, kw_only=True):

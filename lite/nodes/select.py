@@ -5,10 +5,10 @@ from lite import dtypes
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import column, lit
 from lite.api.frames.lazyframe import LazyFrame
+from lite.nodes import flowfile_switches
 from lite.nodes.base import Declaration, Node, all_chosen, required
-from lite.nodes.date_spelling import date_spelling
 from lite.notices import Notice, counted, listed
-from lite.settings import Options, setting
+from lite.settings import ColumnName, Options, setting
 
 
 def _loosely(name: str, dtype: str, spelling: str | None) -> Expr:
@@ -17,7 +17,7 @@ def _loosely(name: str, dtype: str, spelling: str | None) -> Expr:
 
 
 class Selected(Options, kw_only=True):
-    name: Annotated[str, setting("Column", editor="column")]
+    name: Annotated[ColumnName, setting("Column")]
     keep: Annotated[bool, setting("Keep")] = True
     rename: Annotated[str, setting("New name")] = ""
     type: Annotated[str | None, setting("New type", editor="type", placeholder="As it is")] = None
@@ -86,23 +86,15 @@ class Select(Node, kw_only=True):
             advanced=True,
         ),
     ] = "fail"
-    guess_dates: Annotated[
-        bool,
-        setting(
-            "Spell dates as the first one is",
-            "Such as 31/01/2026, with the day before the month. A notice names the spelling.",
-            when={"bad_values": ["null"]},
-            advanced=True,
-        ),
-    ] = False
+
+    guess_dates: flowfile_switches.GuessDates = False
 
     def _lenient_types(self, frame: LazyFrame) -> dict[str, str]:
         there = frame.columns if self.bad_values == "null" else []
         return {each.name: each.type for each in self.columns if each.keep and each.type and each.name in there}
 
     def _spellings(self, frame: LazyFrame) -> dict[str, str]:
-        types = self._lenient_types(frame) if self.guess_dates else {}
-        return {name: found for name, dtype in types.items() if (found := date_spelling(frame, name, dtype))}
+        return flowfile_switches.guess_date_formats(frame, self._lenient_types(frame)) if self.guess_dates else {}
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
         listed = {column.name: column for column in self.columns}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from lite.api.frames.lazyframe import LazyFrame
+from lite.nodes import flowfile_switches
 from lite.nodes.select import Selected, absent, losses
 from lite.notices import Notice
 from lite.settings import Options, setting
@@ -17,17 +18,19 @@ class Side(NamedTuple):
     keys: list[str]
     unwanted: list[str]
 
+    @property
+    def is_key(self) -> list[bool]:
+        return [name in self.keys for name in self.frame.columns]
+
 
 class Sides(Options, kw_only=True):
     suffix: Annotated[str, setting("Suffix", "For right columns whose name is taken.", advanced=True)] = "_right"
     left_columns: Annotated[list[Selected], setting("Left columns", editor="selection", advanced=True)] = []
-    right_columns: Annotated[list[Selected], setting("Right columns", editor="right_selection", advanced=True)] = []
-    lenient: Annotated[
-        bool,
-        setting(
-            "Be lenient with these lists", "Skip a missing column, and null what does not fit a type.", advanced=True
-        ),
-    ] = False
+    right_columns: Annotated[
+        list[Selected], setting("Right columns", editor="right_selection", input=1, advanced=True)
+    ] = []
+
+    lenient: flowfile_switches.LenientColumnLists = False
 
     def _side(self, frame: LazyFrame, listed: list[Selected], keys: Sequence[str], label: str, as_listed: bool) -> Side:
         if not listed:

@@ -9,7 +9,7 @@ from lite.dtypes import DataType
 from lite.nodes.base import all_chosen
 from lite.nodes.select import absent
 from lite.notices import Notice
-from lite.settings import Options, setting
+from lite.settings import ColumnName, Options, setting
 
 _KINDS: dict[str, tuple[str, Callable[[DataType], bool]]] = {
     "numeric": ("Numbers", dtypes.is_numeric),
@@ -29,7 +29,7 @@ class SomeColumns(Options, kw_only=True):
         Literal["all", "list", "type"],
         setting("Columns", labels={"all": "All", "list": "Those that I choose", "type": "Those of a type"}),
     ] = "all"
-    columns: Annotated[list[str], setting("Chosen", editor="column", item="column", when={"which": ["list"]})] = []
+    columns: Annotated[list[ColumnName], setting("Chosen", item="column", when={"which": ["list"]})] = []
     kind: Annotated[
         Literal[tuple(_KINDS)],  # type: ignore[valid-type]
         setting("Type", labels={name: label for name, (label, _) in _KINDS.items()}, when={"which": ["type"]}),

@@ -2,11 +2,11 @@ from typing import Annotated, Literal
 
 from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node, all_chosen, required
-from lite.settings import Options, setting
+from lite.settings import ColumnName, Options, setting
 
 
 class SortColumn(Options, kw_only=True):
-    column: Annotated[str, setting("Column", editor="column")] = ""
+    column: Annotated[ColumnName, setting("Column")] = ""
     order: Annotated[Literal["asc", "desc"], setting("Order", labels={"asc": "Ascending", "desc": "Descending"})] = (
         "asc"
     )

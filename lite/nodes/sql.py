@@ -5,6 +5,7 @@ from lite.api.calls.recipes import Recipe
 from lite.api.frames.lazyframe import LazyFrame, sql
 from lite.nodes.base import Declaration, Node, parameters_in, required
 from lite.settings import setting
+from lite.sql.query_tokens import tokens_of
 from lite.sql.system_tables import shows_tables
 from lite.sql.table_names import table_names
 from lite.sql.user_query import fill_query, is_volatile
@@ -25,6 +26,9 @@ class Sql(Node, kw_only=True):
         frame = sql(query, tables)
         frame.recipe = Recipe(None, "sql", (fill_query(query, parameters_in(query)).replace("${", "$${"), tables))
         return frame
+
+    def code_mentions(self, column: str) -> bool:
+        return any(token.name == column.lower() for token in tokens_of(self.query))
 
     def is_pure(self) -> bool:
         if is_volatile(self.query) or shows_tables(self.query):

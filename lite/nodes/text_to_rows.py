@@ -3,7 +3,7 @@ from typing import Annotated
 from lite.api.expressions.functions import concat_list, element, when
 from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node, chosen, required
-from lite.settings import setting
+from lite.settings import ColumnName, ResultName, setting
 
 
 class TextToRows(Node, kw_only=True):
@@ -11,11 +11,11 @@ class TextToRows(Node, kw_only=True):
 
     declared = Declaration("text_to_rows", "Text to rows", "Reshape", "split", also="split")
 
-    column: Annotated[str, setting("Column", editor="column")] = ""
+    column: Annotated[ColumnName, setting("Column")] = ""
     separator: Annotated[str, setting("Separator")] = ","
     trim: Annotated[bool, setting("Trim the pieces")] = False
-    name: Annotated[str, setting("New column", placeholder="Replace the column")] = ""
-    separator_column: Annotated[str, setting("Take the separator from", editor="column", advanced=True)] = ""
+    name: Annotated[ResultName, setting("New column", placeholder="Replace the column")] = ""
+    separator_column: Annotated[ColumnName, setting("Take the separator from", advanced=True)] = ""
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
         text, name = chosen(self.column, "Choose the column to split."), self.name or self.column

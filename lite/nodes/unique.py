@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node, all_chosen
-from lite.settings import setting
+from lite.settings import ColumnName, setting
 
 _KEEP = {"first": "The first", "last": "The last", "none": "None of them"}
 
@@ -15,7 +15,7 @@ class Unique(Node, kw_only=True):
     )
 
     columns: Annotated[
-        list[str], setting("Compare", "Leave it empty to compare whole rows.", editor="column", item="column")
+        list[ColumnName], setting("Compare", "Leave it empty to compare whole rows.", item="column")
     ] = []
     keep: Annotated[Literal["first", "last", "none"], setting("Of rows that repeat, keep", labels=_KEEP)] = "first"
 

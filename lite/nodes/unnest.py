@@ -4,7 +4,7 @@ from lite import dtypes
 from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import SchemaError
 from lite.nodes.base import Declaration, Node, chosen, required
-from lite.settings import setting
+from lite.settings import ColumnName, setting
 
 
 class Unnest(Node, kw_only=True):
@@ -14,7 +14,7 @@ class Unnest(Node, kw_only=True):
         "unnest", "Unnest", "Reshape", "braces", starter={"columns": [""]}, also="explode flatten list struct"
     )
 
-    columns: Annotated[list[str], setting("Columns", "They are opened in turn.", editor="column", item="column")] = []
+    columns: Annotated[list[ColumnName], setting("Columns", "They are opened in turn.", item="column")] = []
     prefix: Annotated[bool, setting("Start a field's name with its column's", "As in user.name.")] = True
     keep_empty: Annotated[bool, setting("Keep the row of an empty or null list")] = True
 

@@ -1,11 +1,13 @@
+from collections.abc import Collection, Sequence
 from typing import Annotated
 
 from lite.api.frames.lazyframe import LazyFrame
+from lite.nodes import flowfile_switches
 from lite.nodes.base import Declaration, Node, all_chosen
 from lite.nodes.some_columns import SomeColumns
 from lite.nodes.union import widenings
-from lite.notices import Notice
-from lite.settings import setting
+from lite.notices import Notice, listed
+from lite.settings import ColumnName, setting
 
 
 class Unpivot(SomeColumns, Node, kw_only=True):
@@ -15,12 +17,11 @@ class Unpivot(SomeColumns, Node, kw_only=True):
         "unpivot", "Unpivot", "Reshape", "table-rows-split", starter={"index": [""]}, rank=3, also="melt long"
     )
 
-    index: Annotated[list[str], setting("Keep as they are", editor="column", item="column")] = []
+    index: Annotated[list[ColumnName], setting("Keep as they are", item="column")] = []
     name_column: Annotated[str, setting("Column for the names", advanced=True)] = "variable"
     value_column: Annotated[str, setting("Column for the values", advanced=True)] = "value"
-    include_kept: Annotated[
-        bool, setting("Unpivot the kept columns too", when={"which": ["all", "type"]}, advanced=True)
-    ] = False
+
+    include_kept: flowfile_switches.IncludeKept = False
 
     def _melted(self, frame: LazyFrame) -> list[str]:
         names = self.names_in(frame)
@@ -38,6 +39,11 @@ class Unpivot(SomeColumns, Node, kw_only=True):
         melted = self._melted(frame)
         kinds = set(frame.select(all_chosen(melted)).schema.values()) if melted else set()
         return [*self.skipped(frame), *widenings({self.value_column: kinds})]
+
+    def rename_notices(self, inputs: Sequence[LazyFrame | None], columns: Collection[str]) -> list[Notice]:
+        renamed = [name for frame in inputs if frame for name in self._melted(frame) if name in columns]
+        text = f'The values of "{self.name_column}" are column names, so {listed(renamed)} will change there too.'
+        return [Notice(text, "warning")] if renamed else []
 
     def caption(self) -> str:
         return f"keep {', '.join(self.index)}" if any(self.index) else ""

@@ -11,7 +11,7 @@ from lite.engine.core import sources_of
 from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
 from lite.nodes.group_by import FUNCTIONS
 from lite.nodes.sort import SortColumn
-from lite.settings import Options, setting
+from lite.settings import ColumnName, Options, ResultName, setting
 
 _WORDS = {"sum": "sum", "mean": "mean", "min": "minimum", "max": "maximum", "std": "standard deviation"}
 _ROLLING = {f"rolling_{name}": f"Rolling {word}" for name, word in _WORDS.items()}
@@ -48,8 +48,8 @@ def _for(*functions: str) -> dict[str, list[str]]:
 class WindowFunction(Options, kw_only=True):
     function: Annotated[Literal[tuple(_LABELS)], setting("Function", labels=_LABELS)] = "cum_sum"  # type: ignore[valid-type]
     column: Annotated[
-        str,
-        setting("Column", editor="column", when=_for(*(name for name in _LABELS if name not in _OF_NO_COLUMN))),
+        ColumnName,
+        setting("Column", when=_for(*(name for name in _LABELS if name not in _OF_NO_COLUMN))),
     ] = ""
     size: Annotated[Positive, setting("Rows in the window", placeholder="3 rows", when=_for(*_ROLLING))] = 3
     edge: Annotated[
@@ -63,7 +63,7 @@ class WindowFunction(Options, kw_only=True):
     ties: Annotated[Literal[tuple(_TIES)], setting("Ties", labels=_TIES, when=_for("rank"))] = "ordinal"  # type: ignore[valid-type]
     descending: Annotated[bool, setting("Largest first", when=_for("rank"))] = False
     groups: Annotated[Positive, setting("Parts", placeholder="4 parts", when=_for("tile"))] = 4
-    name: Annotated[str, setting("Name", placeholder="Name (optional)")] = ""
+    name: Annotated[ResultName, setting("Name", placeholder="Name (optional)")] = ""
 
     @property
     def label(self) -> str:
@@ -111,7 +111,7 @@ class Window(Node, kw_only=True):
     )
 
     functions: Annotated[list[WindowFunction], setting("Calculate", item="function")] = []
-    partition_by: Annotated[list[str], setting("Within each", editor="column", item="group")] = []
+    partition_by: Annotated[list[ColumnName], setting("Within each", item="group")] = []
     order_by: Annotated[
         list[SortColumn],
         setting("In the order of", "Leave it empty to take the rows in the order that they have.", item="column"),

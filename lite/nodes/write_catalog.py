@@ -1,3 +1,4 @@
+from collections.abc import Collection, Sequence
 from typing import Annotated
 
 from lite.api.calls.arguments import settings_of
@@ -11,6 +12,7 @@ from lite.catalog.index import MAIN
 from lite.delta.options import TableOptions
 from lite.delta.scd2 import checked_layout
 from lite.nodes.base import Declaration, Delivery, OutputNode, parameters_in
+from lite.notices import Notice, listed
 from lite.settings import setting
 from lite.sql.user_query import fill_text
 
@@ -53,6 +55,10 @@ class WriteCatalog(TableOptions, OutputNode, kw_only=True):
     def call(self, frame: LazyFrame) -> Recipe:
         settings = {key: value for key, value in settings_of(self, WriteCatalog).items() if key != "table"}
         return Recipe(frame, "write_catalog_table", (self.table_name,), settings)
+
+    def rename_notices(self, inputs: Sequence[LazyFrame | None], columns: Collection[str]) -> list[Notice]:
+        text = f"The next run writes {listed(columns)} under a new name, which {self.table_name} may not have."
+        return [Notice(text, "warning")]
 
     def caption(self) -> str:
         return f"{self.table_name} ({self.write_mode})" if self.table else ""

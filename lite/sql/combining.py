@@ -8,7 +8,7 @@ from lite import dtypes
 from lite.errors import DuplicateColumnError, SchemaError
 from lite.notices import listed
 from lite.plan import relations as plans
-from lite.sql.relation import Column, OrderKey, Relation
+from lite.sql.relation import Column, Lineage, OrderKey, Relation
 from lite.sql.steps import Names, numbered_rows
 from lite.sql.terms import Term, as_keys, unify, without_loss
 
@@ -34,18 +34,21 @@ def join(names: Names, plan: plans.Join, left: Relation, right: Relation) -> Rel
     # As in Polars, the key that can only repeat the other side's is left out.
     merged = pairs if (plan.how != "full" if plan.coalesce is None else plan.coalesce) else []
     terms = {name: side("a", left, name) for name in left.columns}
+    lineage: dict[str, Lineage] = {name: ((0, name),) for name in left.columns}
     for a, b in merged:
         if plan.how == "right":
             terms.pop(a.name, None)
         elif plan.how == "full":
             both, dtype = unify(a, b, action="join on")
             terms[a.name] = Term(f"coalesce({', '.join(both)})", dtype, a.name)
+            lineage[a.name] += ((1, b.name),)
     left_out = {b.name for _, b in merged if plan.how != "right"}
     for name in (name for name in right.columns if name not in left_out):
         free = name if name not in terms else free_name(name, plan.suffix, [*terms, *right.columns])
         terms[free] = Term(side("b", right, name).sql, right.columns[name].dtype, free)
+        lineage[free] = ((1, name),)
     columns: dict[str, Column] = {}
-    items = names.select_items(terms.values(), columns)
+    items = names.select_items(terms.values(), columns, (lineage[name] for name in terms))
 
     order = []
     leading = plan.leading or ("right" if plan.how == "right" else "left")
@@ -87,7 +90,8 @@ def concat(names: Names, plan: plans.Concat, parts: Sequence[Relation]) -> Relat
             raise SchemaError(f'Column "{name}" is {" and ".join(sorted(map(str, kinds)))}. Give it one type first.')
         _, dtype = unify(*terms, action="stack", or_text=True)
         values.append([without_loss(term, dtype) for term in terms])
-        columns[name] = Column(names.fresh(name), dtype)
+        lineage = tuple((position, name) for position, part in enumerate(parts) if name in part.columns)
+        columns[name] = Column(names.fresh(name), dtype, lineage)
 
     order = [OrderKey(names.fresh()), OrderKey(names.fresh())]
     selects = []

@@ -1,18 +1,28 @@
 """A step of a plan once its columns are known: one common table expression."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable
+from typing import TypeAlias
 
 from msgspec import Struct
 
 from lite.dtypes import DataType, Schema
 from lite.errors import missing_column
+from lite.plan.relations import Plan, Scan
+
+Lineage: TypeAlias = tuple[tuple[int, str], ...]
 
 
 class Column(Struct, frozen=True):
-    """`sql` is a generated name, since DuckDB ignores case and Polars does not."""
+    """A bound column. `sql` is a generated name, since DuckDB ignores case and Polars does not.
+
+    `copied_from` is its lineage: the input columns whose values it has, perhaps renamed or cast, each as the position
+    of the input and the name there. It is empty for a column that the step read or computed. A step that leaves a
+    column untouched passes the same object on.
+    """
 
     sql: str
     dtype: DataType
+    copied_from: Lineage = ()
 
 
 class OrderKey(Struct, frozen=True):
@@ -65,6 +75,33 @@ class Relation(Struct, frozen=True):
         if name not in self.columns:
             raise missing_column(name, self.columns)
         return self.columns[name]
+
+
+def trace_column(
+    bind: Callable[[Plan], Relation], plan: Plan, name: str, stop_at: Container[Plan] = ()
+) -> list[tuple[Plan, str]]:
+    """Follow a column back to its origins: the steps that read or computed it, each with its name there.
+
+    The search goes no further back than a plan in `stop_at`.
+    """
+    pending, seen, origins = [(plan, name)], set(), []
+    while pending:
+        if (current := pending.pop()) not in seen:
+            seen.add(current)
+            earlier = [] if current[0] in stop_at else _input_columns(bind, *current)
+            pending += reversed(earlier)
+            if not earlier:
+                origins.append(current)
+    return origins
+
+
+def _input_columns(bind: Callable[[Plan], Relation], plan: Plan, name: str) -> list[tuple[Plan, str]]:
+    if isinstance(plan, Scan):
+        return [(plan.behind, name)] if plan.behind else []
+    column = bind(plan).column(name)
+    if plan.inputs and bind(plan.inputs[0]).columns.get(name) is column:
+        return [(plan.inputs[0], name)]
+    return [(plan.inputs[position], earlier) for position, earlier in column.copied_from]
 
 
 def order_by(keys: Iterable[OrderKey]) -> str:

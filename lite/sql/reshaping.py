@@ -12,7 +12,7 @@ from lite.sql.functions.nested import items_of
 from lite.sql.functions.rules import given_as
 from lite.sql.relation import Column, OrderKey, Relation, select_list
 from lite.sql.scope import is_per_row
-from lite.sql.steps import Names, numbered_rows
+from lite.sql.steps import Names, lineage_of, numbered_rows
 from lite.sql.terms import Term
 from lite.sql.text import failure, string
 
@@ -34,7 +34,8 @@ def select(names: Names, source: Relation, expressions: Sequence[Expression]) ->
         if not others and (only or order):
             columns: dict[str, Column] = {}
             order = order or source.order
-            items = [*names.select_items((value.guarded for value in values), columns), *(key.sql for key in order)]
+            items = names.select_items((value.guarded for value in values), columns, map(lineage_of, expressions))
+            items += [key.sql for key in order]
             body = f"SELECT {select_list(items)} FROM {scope.rows} WHERE {only or 'TRUE'}"
             return names.relation(body, columns, order, False)
     return project(names, source, {}, expressions)
@@ -43,7 +44,7 @@ def select(names: Names, source: Relation, expressions: Sequence[Expression]) ->
 def project(names: Names, source: Relation, kept: dict[str, Column], expressions: Sequence[Expression]) -> Relation:
     scope = names.scope(source)
     added: dict[str, Column] = {}
-    items = names.select_items(map(scope.term, expressions), added)
+    items = names.select_items(map(scope.term, expressions), added, map(lineage_of, expressions))
     items += [column.sql for name, column in kept.items() if name not in added]
     return names.alike(
         source, f"SELECT {_carried(source, *items)} FROM {scope.rows}", kept | added, not scope.has_window
@@ -84,7 +85,7 @@ def group(
         source = Relation(rows, "", source.columns, (OrderKey(ordinal),), True)
     scope = names.scope(source)
     columns: dict[str, Column] = {}
-    items = names.select_items(scope.group_by(keys), columns)
+    items = names.select_items(scope.group_by(keys), columns, map(lineage_of, keys))
     order = [OrderKey(column.sql) for column in columns.values()]
     items += names.select_items(map(scope.aggregated, aggregations), columns)
     if keys and maintain_order:
@@ -100,7 +101,7 @@ def distinct(names: Names, source: Relation, keys: Sequence[Expression], last: b
     rows, ordinal = numbered_rows(source)
     grouped = [source.column(output_name(key)).sql for key in keys]
     extreme = "max" if last else "min"
-    columns = {name: Column(names.fresh(name), column.dtype) for name, column in source.columns.items()}
+    columns = {name: Column(names.fresh(name), column.dtype, ((0, name),)) for name, column in source.columns.items()}
     items = [
         f"{old.sql if old.sql in grouped else f'arg_{extreme}_null({old.sql}, {ordinal})'} AS {columns[name].sql}"
         for name, old in source.columns.items()
@@ -115,7 +116,8 @@ def row_index(names: Names, source: Relation, plan: plans.RowIndex) -> Relation:
     ordinal = names.fresh()
     number = Term(f"CAST({ordinal} - 1 + {int(plan.offset)} AS UINTEGER)", dtypes.UInt32, plan.name)
     kept = (Term(column.sql, column.dtype, name) for name, column in source.columns.items())
-    items = ", ".join([*names.select_items([number, *kept], columns), ordinal])
+    lineage = [(), *(((0, name),) for name in source.columns)]
+    items = ", ".join([*names.select_items([number, *kept], columns, lineage), ordinal])
     rows = f"SELECT *, row_number() OVER () AS {ordinal} FROM (FROM {source.for_numbering})"
     return names.numbered(f"SELECT {items} FROM ({rows})", columns, ordinal)
 

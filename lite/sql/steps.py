@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from itertools import count
+from itertools import chain, count, repeat
 
 from lite import dtypes
 from lite.errors import DuplicateColumnError, SettingsError
-from lite.sql.relation import Column, OrderKey, Relation
+from lite.plan.expressions import Alias, Cast, Col, Expression, Located
+from lite.sql.relation import Column, Lineage, OrderKey, Relation
 from lite.sql.scope import Scope
 from lite.sql.terms import Term
 from lite.sql.types import null_of
@@ -42,20 +43,29 @@ class Names:
             self.fresh("step"), body, columns, source.order, in_order, source.is_numbered, source.is_stacked
         )
 
-    def select_items(self, terms: Iterable[Term], columns: dict[str, Column]) -> list[str]:
-        """Add the terms to `columns`, and return their select items."""
+    def select_items(
+        self, terms: Iterable[Term], columns: dict[str, Column], lineage: Iterable[Lineage] = ()
+    ) -> list[str]:
+        """Add the terms to `columns`, and return their select items. `lineage` has an entry for each term, if given."""
         items = []
-        for term in terms:
+        for term, copied_from in zip(terms, chain(lineage, repeat(())), strict=False):
             if term.name in columns:
                 raise DuplicateColumnError(f'Two columns would be named "{term.name}". Rename one of them.')
             if not term.name:
                 raise SettingsError("A column needs a name.")
             if "\0" in term.name:
                 raise SettingsError(f"A column's name cannot hold a NUL character, as {term.name!r} does.")
-            columns[term.name] = Column(self.fresh(term.name), term.dtype)
+            columns[term.name] = Column(self.fresh(term.name), term.dtype, copied_from)
             sql = null_of(term.dtype) if term.dtype == dtypes.Null else term.sql
             items.append(f"{sql} AS {columns[term.name].sql}")
         return items
+
+
+def lineage_of(expression: Expression) -> Lineage:
+    """The input column that an expression only renames or casts. Any other expression computes a new column."""
+    while isinstance(expression, Alias | Cast | Located):
+        expression = expression.operand
+    return ((0, expression.name),) if isinstance(expression, Col) else ()
 
 
 def numbered_rows(relation: Relation) -> tuple[str, str]:

@@ -176,7 +176,7 @@ COUNTED = {
     "select, a cast": '1 value of "s" did not fit Int64, and became null',
     "select, day first": 'The dates of "day" were read as %d/%m/%Y. 1 value of "day" did not fit Date',
     "formula": '1 value of "r" changed to fit Int64',
-    "filter, split": "The answer is null for 1 row",
+    "filter, split": "The condition is null for 1 row",
     "filter, text in order": '"s" was compared as text',
     "cleansing, null columns": 'Dropped 1 column of only nulls: "nothing"',
     "output fields": 'Added 1 missing column: "k"',

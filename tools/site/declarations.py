@@ -36,6 +36,7 @@ class FieldSpec(Struct, kw_only=True):
     when: dict[str, list[Any]] = {}
     advanced: bool = False
     verbatim: bool = False
+    flowfile: bool = False
 
 
 class NodeSpec(Struct):
@@ -54,7 +55,7 @@ class NodeSpec(Struct):
     fields: list[FieldSpec]
     capability: Capability | None
     uses: tuple[str, ...]
-    # Why it is off, where its capability is not granted.
+    # The explanation to show when its capability is not granted.
     reason: str
     actions: tuple[Action, ...]
 
@@ -69,6 +70,12 @@ _KINDS: dict[type, Any] = {
     types.DictType: "map",
     types.StructType: "map",
 }
+# The editor of a setting that names columns, by its role and the input that it belongs to.
+_COLUMN_EDITORS: dict[tuple[Any, int], Editor] = {
+    ("name", 0): "column",
+    ("name", 1): "right_column",
+    ("formula", 0): "formula",
+}
 
 
 def _fields(record: types.Type | None) -> list[FieldSpec]:
@@ -77,11 +84,14 @@ def _fields(record: types.Type | None) -> list[FieldSpec]:
 
 def _field(field: types.Field) -> FieldSpec:
     assert isinstance(field.type, types.Metadata), f"{field.name} needs a setting() annotation"
-    shown, extra, kind = field.type.extra_json_schema or {}, dict(field.type.extra or {}), field.type.type
+    schema, extra, kind = field.type.extra_json_schema or {}, dict(field.type.extra or {}), field.type.type
     nullable = isinstance(kind, types.UnionType)
     kind = kind.types[0] if isinstance(kind, types.UnionType) else kind
     kind = kind.type if isinstance(kind, types.Metadata) else kind
     item = getattr(kind, "item_type", None) or getattr(kind, "value_type", None)
+    role = extra.pop("column_role", None) or (getattr(item, "extra", None) or {}).get("column_role")
+    if editor := _COLUMN_EDITORS.get((role, extra.pop("input", 0))):
+        extra["editor"] = editor
     choices = kind if isinstance(kind, types.LiteralType) else item
     labels = extra.pop("labels", {})
     values = [str(value) for value in choices.values] if isinstance(choices, types.LiteralType) else []
@@ -89,11 +99,11 @@ def _field(field: types.Field) -> FieldSpec:
     initial = field.default_factory() if field.default_factory is not msgspec.NODEFAULT else field.default
     return FieldSpec(
         key=field.name,
-        label=shown["title"],
+        label=schema["title"],
         kind=_KINDS[type(kind)],
         nullable=nullable,
         initial="" if initial is msgspec.NODEFAULT else initial,
-        help=shown.get("description"),
+        help=schema.get("description"),
         options=[Option(value, labels.get(value, value)) for value in ordered],
         fields=_fields(item),
         **extra,
