@@ -51,7 +51,7 @@ def _run(flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str], 
         frame.write_parquet(file := f"{Path(name).name}.parquet")
         return Path(arguments.out, file)
 
-    engine = session.engine()
+    engine = session.current_session().engine
     if arguments.progress:
         engine.runtime = replace(engine.runtime, progress=_reporting())
     with flow.running(parameters, inputs, writes=True) as runner:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from copy import copy
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from lite.catalog.catalog import Catalog
@@ -24,12 +24,43 @@ from lite.plan.relations import Plan, Scan
 from lite.runtime.contracts import Files, Runtime, Store
 from lite.runtime.staging import StagedStore
 
+if TYPE_CHECKING:
+    from lite.api.frames.lazyframe import LazyFrame
+
+
+class Subflow(Protocol):
+    """A flow that has been opened so that another flow can run it."""
+
+    name: str
+    inputs: list[str]
+    outputs: list[str]
+    parameters: list[str]
+
+    @property
+    def tables_read(self) -> list[str]: ...
+
+    @property
+    def tables_written(self) -> list[str]: ...
+
+    def require(self) -> None:
+        """Raises if one of its nodes needs a capability that is off."""
+
+    def run(self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool) -> dict[str, "LazyFrame"]: ...
+
+
+class FlowLoader(NamedTuple):
+    """How this layer runs flows, which it cannot import because they are built on it. See `lite.flow.subflow`."""
+
+    open_subflow: Callable[["Run", str | Mapping[str, Any]], Subflow]
+    bind_virtual_table: Callable[["Run", Virtual], Plan]
+
 
 class Session:
     """An engine, and what is known about its plans from one run to the next. A process normally has one."""
 
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, flow_loader: FlowLoader) -> None:
         self.engine = Engine(runtime)
+        self.flow_loader = flow_loader
         # These two say how a plan could be rebuilt, which saving it as a virtual table needs: by the name of the
         # catalog table that it reads, or by the query or the flow that made it.
         self.table_names: WeakKeyDictionary[Plan, str] = WeakKeyDictionary()
@@ -58,7 +89,7 @@ class Run:
 
     def __init__(
         self,
-        session: Session | None = None,
+        session: Session,
         *,
         files: Files | None = None,
         parameters: Mapping[str, Any] | None = None,
@@ -68,7 +99,7 @@ class Run:
         trusts: Callable[[str], bool] = lambda _: False,
         gate: Gate | None = None,
     ) -> None:
-        self.session = session or current_session()
+        self.session = session
         self.engine = self.session.engine
         self.gate = gate or Gate()
         self.files = files or self.engine.runtime.files
@@ -203,9 +234,11 @@ def current_session() -> Session:
     if run := _active_run.get():
         return run.session
     if _default_session is None:
+        # This is where the package is put together on CPython, as `RpcHandler` does it in the browser.
+        from lite.flow.subflow import FLOW_LOADER
         from lite.runtime.native import native_runtime
 
-        _default_session = Session(native_runtime())
+        _default_session = Session(native_runtime(), FLOW_LOADER)
     return _default_session
 
 

@@ -2,8 +2,8 @@
 
 import decimal
 import os
-from collections.abc import Callable, Mapping
-from typing import Any, Protocol
+from collections.abc import Mapping
+from typing import Any
 
 from lite.api import session
 from lite.api.calls.recipes import recorded
@@ -13,35 +13,14 @@ from lite.api.frames.reshaping import concat
 from lite.api.frames.steps import lazy_frame
 from lite.api.frames.writing import PathLike
 from lite.api.io.constructors import from_anything
+from lite.api.session import Run, Subflow
 from lite.errors import LimitError, LiteError, MissingInputError, NotFetchedError, did_you_mean
 
 MAX_RUNS = 1_000
 
 
-class Subflow(Protocol):
-    name: str
-    inputs: list[str]
-    outputs: list[str]
-    parameters: list[str]
-
-    @property
-    def tables_read(self) -> list[str]: ...
-
-    @property
-    def tables_written(self) -> list[str]: ...
-
-    def require(self) -> None:
-        """The capabilities that its nodes need."""
-
-    def run(self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]: ...
-
-
-# Flows are a layer above this one, which hands down the way to open one.
-openers: list[Callable[[str | Mapping[str, Any]], Subflow]] = []
-
-
-def open_subflow(flow: PathLike | Mapping[str, Any]) -> Subflow:
-    return openers[0](flow if isinstance(flow, Mapping) else os.fspath(flow))
+def open_subflow(run: Run, flow: PathLike | Mapping[str, Any]) -> Subflow:
+    return run.session.flow_loader.open_subflow(run, flow if isinstance(flow, Mapping) else os.fspath(flow))
 
 
 @recorded
@@ -60,7 +39,7 @@ def run_flow(
     Its code nodes run only if it is `trusted`, or is run from a trusted flow or transaction.
     """
     with session.current_run() as run, run.trusting(trusted):
-        flow, given, fixed = open_subflow(path), inputs or {}, dict(parameters or {})
+        flow, given, fixed = open_subflow(run, path), inputs or {}, dict(parameters or {})
         if unknown := next((name for name in given if name not in flow.inputs), None):
             raise MissingInputError(f'{flow.name} has no input "{unknown}".{did_you_mean(unknown, flow.inputs)}')
         if each_row is None:

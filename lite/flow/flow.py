@@ -8,12 +8,10 @@ from typing import Any
 
 import msgspec
 
-import lite.flow.subflow  # noqa: F401  (it lets Run Flow and virtual tables open flows)
-from lite.api import session
 from lite.api.frames.dataframe import DataFrame
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.frames.writing import PathLike
-from lite.api.session import Run
+from lite.api.session import Run, Session, current_run, current_session, run_in_progress
 from lite.errors import ParameterError
 from lite.flow.document import FlowDocument
 from lite.flow.opening import Opened, open_content, read_flow
@@ -22,13 +20,14 @@ from lite.flow.runner import Runner, RunResult
 from lite.flow.script import as_script
 from lite.flow.settings import MistypedNumberError
 from lite.flow.sharing import with_subflows
+from lite.formats.files.file_tree import FileTree
 from lite.nodes.base import MAIN
 from lite.runtime.contracts import Files
 
 Given = Mapping[str, Any] | None
 
 
-def validate(document: FlowDocument, *, is_draft: bool = False) -> None:
+def validate(session: Session, document: FlowDocument, *, is_draft: bool = False) -> None:
     """Refuse a circle, an unknown node or an unknown setting. It opens no file.
 
     A draft may hold what a user can mistype in the page, since it must open there again to be mended.
@@ -37,7 +36,7 @@ def validate(document: FlowDocument, *, is_draft: bool = False) -> None:
     parameters = {}
     with suppress(*mendable):
         parameters = resolve(document, {})
-    runner = Runner(document, Run(parameters=parameters))
+    runner = Runner(document, Run(session, parameters=parameters))
     for node in document.nodes:
         with suppress(ParameterError, *mendable):  # a parameter's value may come with the run
             runner.node(node.id)
@@ -46,17 +45,19 @@ def validate(document: FlowDocument, *, is_draft: bool = False) -> None:
 class Flow:
     """`report` says what did not carry over, if it came from Flowfile."""
 
-    def __init__(self, opened: Opened, files: Files, trusted: bool) -> None:
-        validate(opened.document)
+    def __init__(self, session: Session, opened: Opened, files: Files, trusted: bool) -> None:
+        validate(session, opened.document)
         self.document, self.report = opened
-        self._files, self._is_trusted = files, trusted
+        self._session, self._files, self._is_trusted = session, files, trusted
 
     @contextmanager
     def running(self, parameters: Given, inputs: Given, writes: bool) -> Iterator[Runner]:
         """It joins the run in progress, if there is one, and so writes only if that one does."""
-        values, outer = resolve(self.document, parameters or {}), session.run_in_progress()
+        values, outer = resolve(self.document, parameters or {}), run_in_progress()
         with (
-            nullcontext(outer) if outer else Run(keeps_writes=writes, files=self._files).active() as transaction,
+            nullcontext(outer)
+            if outer
+            else Run(self._session, keeps_writes=writes, files=self._files).active() as transaction,
             transaction.nested(
                 files=self._files,
                 parameters=values,
@@ -81,7 +82,7 @@ class Flow:
 
     def to_python(self, parameters: Given = None, inputs: Given = None) -> str:
         """A script that does the same. It needs the flow's files and inputs, as a preview does."""
-        with self.running(parameters, inputs, writes=False), session.current_run() as run:
+        with self.running(parameters, inputs, writes=False), current_run() as run:
             return as_script(self.document, run)
 
     def to_sql(self, node: str, output: str = MAIN, *, parameters: Given = None, inputs: Given = None) -> str:
@@ -91,7 +92,7 @@ class Flow:
 
     def to_json(self) -> str:
         """The flow file, with its subflows inside it."""
-        with Run(files=self._files, keeps_writes=False).active() as run:
+        with Run(self._session, files=self._files, keeps_writes=False).active() as run:
             return msgspec.json.format(msgspec.json.encode(with_subflows(run, self.document)).decode()) + "\n"
 
 
@@ -107,9 +108,11 @@ def open_flow(
     Python that it holds, or reaches through a subflow or a virtual table, runs only if it is `trusted`.
     Its files are read from `files` and written to `out`; both default to its folder.
     """
-    everywhere = session.engine().runtime.files
+    session = current_session()
+    everywhere = session.engine.runtime.files
     folder = Path() if isinstance(flow, Mapping) else Path(flow).parent
     within = everywhere.within(os.fspath(files or folder), os.fspath(out or files or folder))
+    tree = FileTree(session.engine, within)
     if isinstance(flow, Mapping):
-        return Flow(open_content(flow, within), within, trusted)
-    return Flow(read_flow(os.fspath(flow), everywhere.open(os.fspath(flow)), within), within, trusted)
+        return Flow(session, open_content(flow, tree), within, trusted)
+    return Flow(session, read_flow(os.fspath(flow), everywhere.open(os.fspath(flow)), tree), within, trusted)

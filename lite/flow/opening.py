@@ -8,8 +8,9 @@ from lite.errors import FlowError, LimitError
 from lite.flow.document import FlowDocument
 from lite.flow.migration import parse_document
 from lite.formats.codecs.yaml import parse_yaml
+from lite.formats.files.file_tree import FileTree
 from lite.notices import Notice
-from lite.runtime.contracts import Blob, ReadableFiles, read_bytes
+from lite.runtime.contracts import Blob, read_bytes
 
 _MOST_BYTES = 50 << 20
 # PyYAML, which Flowfile saves with, writes the text 1e3 without quotes, and a float's exponent with a point and a sign.
@@ -34,16 +35,16 @@ def _require_whole_characters(content: Any) -> None:
         raise FlowError("The flow is nested too deeply.") from None
 
 
-def open_content(content: Any, files: ReadableFiles) -> Opened:
+def open_content(content: Any, tree: FileTree) -> Opened:
     _require_whole_characters(content)
     if isinstance(content, dict) and "flowfile_version" in content and "format" not in content:
         from lite.flow.flowfile import import_flow  # few flows need it, and every start would pay
 
-        return Opened(*import_flow(content, files))
+        return Opened(*import_flow(content, tree))
     return Opened(parse_document(content), [])
 
 
-def read_flow(name: str, blob: Blob, files: ReadableFiles) -> Opened:
+def read_flow(name: str, blob: Blob, tree: FileTree) -> Opened:
     if blob.size > _MOST_BYTES:
         raise LimitError(f"{name} is larger than {_MOST_BYTES >> 20} MB, which is the limit for a flow.")
     data = read_bytes(blob)
@@ -57,4 +58,4 @@ def read_flow(name: str, blob: Blob, files: ReadableFiles) -> Opened:
         )
     except (ValueError, RecursionError) as error:
         raise FlowError(f"{name} is not a flow file: {error}.") from None
-    return open_content(content, files)
+    return open_content(content, tree)

@@ -285,7 +285,7 @@ class Runner:
             is_read = step.node.tables_written() and any(self.node(later).tables_read() for later in order[place + 1 :])
             if is_read and isinstance(step.node, OutputNode):
                 with attributing_errors_to(node_id):
-                    step.node.deliver(next(iter(step.inputs), None))
+                    step.node.deliver(self._run, next(iter(step.inputs), None))
 
     def _run_order(self, targets: Collection[str] | None) -> tuple[list[str], set[str]]:
         """The nodes, and those of them that end the flow or act."""
@@ -299,7 +299,7 @@ class Runner:
             result.summaries[node_id] = counted(self._engine.check(step.frames[MAIN].plan), "row")
             return
         self.set_current_node(node_id)
-        delivery = step.node.deliver(next(iter(step.inputs), None))
+        delivery = step.node.deliver(self._run, next(iter(step.inputs), None))
         if delivery.result:  # in a copy, since the memory may hand the step to a later preview
             self._steps[node_id] = dataclasses.replace(step, frames=step.frames | {MAIN: delivery.result})
         for name, frame in delivery.handed_over.items():

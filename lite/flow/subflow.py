@@ -8,11 +8,9 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from lite.api import session, subflows
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.constructors import from_dict
-from lite.api.session import Run
-from lite.api.storage import table_plans
+from lite.api.session import FlowLoader, Run
 from lite.catalog.index import Virtual
 from lite.errors import CapabilityError, FlowError, LimitError, LiteError, MissingFileError
 from lite.flow.document import FlowDocument
@@ -20,6 +18,7 @@ from lite.flow.migration import parse_document
 from lite.flow.opening import open_content, read_flow
 from lite.flow.parameters import resolve
 from lite.flow.runner import Runner
+from lite.formats.files.file_tree import FileTree
 from lite.nodes.external_data import ExternalData
 from lite.nodes.external_output import ExternalOutput
 from lite.nodes.flow_input import FlowInput
@@ -52,21 +51,26 @@ def read_subflow(run: Run, path: str) -> FoundFlow:
         if path.startswith(SAVED_IN_PAGE):
             raise FlowError("The flow that this step runs is not saved here. Import it, and choose it again.") from None
         raise
-    document = run.engine.remember(("flow", blob.identity), lambda: read_flow(path, blob, run.files).document)
+    document = run.engine.remember(
+        ("flow", blob.identity), lambda: read_flow(path, blob, FileTree(run.engine, run.files)).document
+    )
     return FoundFlow(document, blob.identity)
 
 
 class _Subflow:
-    def __init__(self, source: str | Mapping[str, Any]) -> None:
-        with session.current_run() as run:
-            self._run = run
+    def __init__(self, run: Run, source: str | Mapping[str, Any]) -> None:
+        self._run = run
         if len(run.flows) >= _DEEPEST:
             raise LimitError(f"Flows run each other more than {_DEEPEST} levels deep, which is the limit.")
         if isinstance(source, str):
             self._path, (self._document, self._identity) = normpath(source), read_subflow(run, source)
             self.name = name_of(self._document, source)
         else:
-            self._path, self._document, self._identity = "", open_content(source, run.files).document, None
+            self._path, self._document, self._identity = (
+                "",
+                open_content(source, FileTree(run.engine, run.files)).document,
+                None,
+            )
             self.name = name_of(self._document)
         if self._path and self._path in run.flows:
             circle = (name_of(read_subflow(run, each).document, each) for each in [*run.flows, self._path] if each)
@@ -159,5 +163,4 @@ def _resolve_virtual(run: Run, virtual: Virtual) -> Plan:
         raise
 
 
-subflows.openers.append(_Subflow)
-table_plans.flow_resolvers.append(_resolve_virtual)
+FLOW_LOADER = FlowLoader(open_subflow=_Subflow, bind_virtual_table=_resolve_virtual)

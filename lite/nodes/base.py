@@ -11,6 +11,7 @@ from lite.api.calls.recipes import Recipe
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import column
 from lite.api.frames.lazyframe import LazyFrame
+from lite.api.session import Run
 from lite.errors import SettingsError
 from lite.notices import Notice
 from lite.outside.gate import Gate
@@ -121,7 +122,7 @@ class Node(Options):
     def require(self, gate: Gate) -> None:
         """The capabilities that its settings call for, beyond the declared one."""
 
-    def act(self, action: str) -> Notice:
+    def act(self, run: Run, action: str) -> Notice:
         """Answers one of its declared actions. The runner takes a sample itself."""
         raise SettingsError(f'{self.declared.title} has no action "{action}".')
 
@@ -146,7 +147,7 @@ class OutputNode(Node):
     def apply(self, frame: LazyFrame) -> LazyFrame:
         return frame
 
-    def deliver(self, frame: Any) -> Delivery:
+    def deliver(self, run: Run, frame: Any) -> Delivery:
         """`frame` is the node's input, or None if it has none."""
         raise NotImplementedError
 

@@ -3,6 +3,7 @@ from lite.api.calls.arguments import settings_of
 from lite.api.calls.recipes import Recipe
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.remote_files import cloud_files, read_cloud_outputs, track_cloud_changes
+from lite.api.session import Run
 from lite.api.storage import table_plans
 from lite.api.storage.remote_writing import cloud_options, to_cloud
 from lite.delta.folders import find_table
@@ -38,20 +39,20 @@ class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
         given = settings_of(self, CloudReadOptions)
         return dict(zip(self.declared.outputs, read_cloud_outputs(given.pop("path", ""), **given), strict=True))
 
-    def _tree(self) -> FileTree:
-        return FileTree(session.engine(), cloud_files(self))
+    def _tree(self, run: Run) -> FileTree:
+        return FileTree(run.engine, cloud_files(run, self))
 
     def detected(self) -> dict[str, str]:
-        return {"format": "delta"} if find_table(self._tree(), plain(self.path)) else {}
+        with session.current_run() as run:
+            return {"format": "delta"} if find_table(self._tree(run), plain(self.path)) else {}
 
-    def act(self, action: str) -> Notice:
+    def act(self, run: Run, action: str) -> Notice:
         if action == TRACK.name:
-            track_cloud_changes(self)
+            track_cloud_changes(run, self)
             return TRACKED
         if action != "versions":
-            return super().act(action)
-        with session.current_run() as run:
-            log = table_plans.folder_log(run, plain(self.path), self._tree())
+            return super().act(run, action)
+        log = table_plans.folder_log(run, plain(self.path), self._tree(run))
         key = "since_version" if self.changes == "version" else "version"
         commits = ((version, log.info(version).get("operation", "")) for version in reversed(log.versions))
         return offering("version", [Choice(f"{version}: {what}", (key,), version) for version, what in commits])
@@ -79,7 +80,7 @@ class CloudWriter(CloudWriteOptions, OutputNode, OutsideNode, kw_only=True):
         frame.columns_including([*self.merge_keys, *self.partition_by])
         return frame
 
-    def deliver(self, frame: LazyFrame) -> Delivery:
+    def deliver(self, run: Run, frame: LazyFrame) -> Delivery:
         return Delivery(*to_cloud(frame.plan, self))
 
     def call(self, frame: LazyFrame) -> Recipe:

@@ -6,6 +6,7 @@ from lite.api.calls.arguments import settings_of
 from lite.api.calls.recipes import Recipe
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.connections import read_database
+from lite.api.session import Run
 from lite.api.storage.remote_writing import to_database
 from lite.nodes.base import Declaration, Delivery, OutputNode, parameters_in
 from lite.nodes.outside import CONNECTIONS, SAMPLE, VALIDATE, OutsideNode, RowsNode
@@ -62,7 +63,7 @@ class DatabaseWriter(DatabaseWriteOptions, OutputNode, OutsideNode, kw_only=True
         self.request()
         return frame
 
-    def deliver(self, frame: LazyFrame) -> Delivery:
+    def deliver(self, run: Run, frame: LazyFrame) -> Delivery:
         return Delivery(to_database(frame.plan, self))
 
     def call(self, frame: LazyFrame) -> Recipe:

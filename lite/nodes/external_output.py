@@ -1,6 +1,7 @@
 from typing import Annotated
 
 from lite.api.frames.lazyframe import LazyFrame
+from lite.api.session import Run
 from lite.nodes.base import Declaration, Delivery, OutputNode, required
 from lite.settings import setting
 
@@ -16,7 +17,7 @@ class ExternalOutput(OutputNode, kw_only=True):
         required(self.name, "Name the output.")
         return frame
 
-    def deliver(self, frame: LazyFrame) -> Delivery:
+    def deliver(self, run: Run, frame: LazyFrame) -> Delivery:
         return Delivery(f"Sent {self.name}", handed_over={self.name: frame})
 
     def caption(self) -> str:

@@ -3,8 +3,9 @@ from typing import Any
 from lite.api.calls.arguments import settings_of
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.connections import read_kafka_outputs
+from lite.api.session import Run
 from lite.nodes.base import MAIN, Action, Declaration, required
-from lite.nodes.outside import CONNECTIONS, VALIDATE, RowsNode, answer_to, offering_names
+from lite.nodes.outside import CONNECTIONS, VALIDATE, RowsNode, offering_names
 from lite.notices import Notice
 from lite.outside.kafka import KafkaOptions, from_format_1
 from lite.runtime.outside import HostRequest
@@ -46,14 +47,14 @@ class KafkaSource(KafkaOptions, RowsNode, kw_only=True):
     def request_to_validate(self) -> HostRequest:
         return self.request()
 
-    def act(self, action: str) -> Notice:
+    def act(self, run: Run, action: str) -> Notice:
         if action == "topics":
-            return offering_names("topic", "topic", answer_to(self._request("topics")))
+            return offering_names("topic", "topic", run.gate.ask(self._request("topics")).value)
         if action == "reset_offsets":
             required(self.tracked_as, "This step does not track offsets.")
-            answer_to(self.request("reset_offsets"))
+            run.gate.ask(self.request("reset_offsets"))
             return Notice(f"The next run starts at the {self.start_offset} message.")
-        return super().act(action)
+        return super().act(run, action)
 
     def caption(self) -> str:
         return self.topic

@@ -8,6 +8,7 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io import catalog
 from lite.api.io.catalog_table import CatalogTable
 from lite.api.io.constructors import from_dict
+from lite.api.session import Run
 from lite.api.storage.missing_tables import offering_new_name
 from lite.catalog.index import MAIN
 from lite.nodes.base import Declaration, Delivery, OutputNode, parameters_in, required
@@ -122,7 +123,7 @@ class ManageTable(OutputNode, kw_only=True):
             "export": Recipe(table, "export", (self.path or f"{table.name}.zip",)),
         }.get(self.action)
 
-    def deliver(self, frame: LazyFrame | None) -> Delivery:
+    def deliver(self, run: Run, frame: LazyFrame | None) -> Delivery:
         call = self.call(frame)
         outcome = call and call.follow(catalog)
         return Delivery(self._summary(outcome), list(outcome.notices) if isinstance(outcome, CatalogTable) else [])

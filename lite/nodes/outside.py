@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from lite.api import session
 from lite.api.frames.lazyframe import LazyFrame
+from lite.api.session import Run
 from lite.errors import BackendError
 from lite.nodes.base import Action, Node
 from lite.notices import Choice, Notice, counted
@@ -21,11 +21,6 @@ CONNECTIONS = Action("connections", "Connections", "connections")
 VALIDATE = Action("validate", "Validate", "validate")
 BROWSE = Action("browse", "Browse", "list")
 _MOST_CHOICES = 200
-
-
-def answer_to(request: HostRequest) -> Any:
-    with session.current_run() as run:
-        return run.gate.ask(request).value
 
 
 def offering(noun: str, choices: Sequence[Choice], place: str = "") -> Notice:
@@ -53,25 +48,24 @@ class OutsideNode(Node):
         assert self.declared.capability
         return request_of(self.declared.capability, action, self, **settings)
 
-    def act(self, action: str) -> Notice:
+    def act(self, run: Run, action: str) -> Notice:
         if action == "connections":
-            return offering_names("connection", "connection", answer_to(self._request("connections")))
+            return offering_names("connection", "connection", run.gate.ask(self._request("connections")).value)
         if action == "validate":
-            said = answer_to(self.request_to_validate()._replace(action="validate"))
+            said = run.gate.ask(self.request_to_validate()._replace(action="validate")).value
             return Notice(said if isinstance(said, str) and said else "The site found nothing wrong.")
-        return self._browse(getattr(self, "path", "")) if action == "browse" else super().act(action)
+        return self._browse(run, getattr(self, "path", "")) if action == "browse" else super().act(run, action)
 
-    def _listing(self, folder: str) -> list[Listed]:
+    def _listing(self, run: Run, folder: str) -> list[Listed]:
         request = self._request("list", path=folder)
-        with session.current_run() as run:
-            run.gate.require(request.capability, "list")
-            place = Place(run.gate, request.capability, request.settings["connection"], request.seconds)
-            return run.gate.fetched(request, lambda _: place.listing(folder, recursive=False)).value
+        run.gate.require(request.capability, "list")
+        place = Place(run.gate, request.capability, request.settings["connection"], request.seconds)
+        return run.gate.fetched(request, lambda _: place.listing(folder, recursive=False)).value
 
-    def _browse(self, path: str) -> Notice:
+    def _browse(self, run: Run, path: str) -> Notice:
         """The folder at the path, or else the one that the path is in."""
         for folder in dict.fromkeys([path, _parent(path)]):
-            listing = self._listing(folder)
+            listing = self._listing(run, folder)
             if inside := [each for each in listing if plain(each.path) != plain(folder)]:
                 break
         entries = sorted(inside, key=lambda each: (not each.is_folder, each.path))
@@ -90,5 +84,5 @@ class RowsNode(OutsideNode):
     """One with RowsOptions."""
 
     def learned(self, frame: LazyFrame) -> dict[str, object]:
-        now = {name: spelled(dtype) for name, dtype in session.engine().bind(frame.plan).schema.items()}
+        now = {name: spelled(dtype) for name, dtype in frame.engine.bind(frame.plan).schema.items()}
         return {} if now == getattr(self, "last_columns", now) else {"last_columns": now}

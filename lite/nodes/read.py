@@ -1,5 +1,6 @@
 from typing import Annotated
 
+from lite.api import session
 from lite.api.calls.arguments import options_of, settings_of
 from lite.api.calls.recipes import Recipe, Variable
 from lite.api.frames.lazyframe import LazyFrame
@@ -50,7 +51,10 @@ class Read(ReadOptions, Node, kw_only=True):
     def apply(self, paths: LazyFrame | None = None) -> dict[str, LazyFrame]:
         settings = settings_of(self, ReadOptions)
         wanted = required(self.path, "Choose a file.") if paths is None else paths_in(paths)
-        outputs = read_with(wanted, options_of(ReadOptions, **settings), known=self.seen.names if self.seen else ())
+        with session.current_run() as run:
+            outputs = read_with(
+                run, wanted, options_of(ReadOptions, **settings), known=self.seen.names if self.seen else ()
+            )
         whole = Recipe(None, "read_outputs", (self.path if paths is None else paths,), settings)
         outputs.rows.recipe = whole._replace(name="read")
         outputs.rejects.recipe = Recipe(Variable(recipe=whole), "rejects", None)

@@ -5,6 +5,7 @@ from lite.api.calls.arguments import settings_of
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.catalog import read_catalog_table
 from lite.api.io.catalog_table import CatalogTable
+from lite.api.session import Run
 from lite.api.storage.missing_tables import offering_new_name
 from lite.catalog.reading import ReadingOptions
 from lite.delta.scd2 import layout_of
@@ -43,9 +44,9 @@ class ReadCatalog(ReadingOptions, Node, kw_only=True):
         with offering_new_name(self.table, "read"):
             return read_catalog_table(required(self.table, "Choose a table."), **settings_of(self, ReadingOptions))
 
-    def act(self, action: str) -> Notice:
+    def act(self, run: Run, action: str) -> Notice:
         if action != TRACK.name:
-            return super().act(action)
+            return super().act(run, action)
         CatalogTable(self.table, self.branch).enable_change_tracking()
         return TRACKED
 

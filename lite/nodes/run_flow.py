@@ -2,8 +2,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, Any
 
+from lite.api import session
 from lite.api.frames.lazyframe import LazyFrame
-from lite.api.subflows import Subflow, open_subflow, run_flow
+from lite.api.session import Subflow
+from lite.api.subflows import open_subflow, run_flow
 from lite.errors import FlowError, LiteError, MissingInputError
 from lite.nodes.base import MAIN, Declaration, Node, chosen, required
 from lite.outside.gate import Gate
@@ -47,7 +49,8 @@ class RunFlow(Node, kw_only=True):
     outputs: Annotated[list[str], setting("Order of the outputs", item="output", advanced=True)] = []
 
     def _flow(self) -> Subflow:
-        return open_subflow(required(self.path, "Choose a flow."))
+        with session.current_run() as run:
+            return open_subflow(run, required(self.path, "Choose a flow."))
 
     def ports(self) -> tuple[Sequence[str], Sequence[str]]:
         flow = self._flow()

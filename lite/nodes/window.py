@@ -2,7 +2,6 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from lite.api import session
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, row_index
 from lite.api.frames.lazyframe import LazyFrame
@@ -86,7 +85,7 @@ class WindowFunction(Options, kw_only=True):
 
 def _is_large(frame: LazyFrame) -> bool:
     size = sum(source.bytes_of(list(source.schema)) for source in sources_of(frame.plan))
-    return size > session.engine().cache.budget // 2
+    return size > frame.engine.cache.budget // 2
 
 
 def _joined_on(frame: LazyFrame, values: list[tuple[Expr, str]]) -> LazyFrame:

@@ -1,9 +1,9 @@
 from typing import Annotated, Any
 
-from lite.api import session
 from lite.api.calls.arguments import settings_of
 from lite.api.calls.recipes import Recipe
 from lite.api.frames.lazyframe import LazyFrame
+from lite.api.session import Run
 from lite.formats.files.detect import named_format
 from lite.formats.options import WriteOptions
 from lite.formats.writing import resolved_options
@@ -35,9 +35,8 @@ class Write(WriteOptions, OutputNode, kw_only=True):
         resolved_options(required(self.path, "Give the file a name."), self)
         return frame
 
-    def deliver(self, frame: LazyFrame) -> Delivery:
-        with session.current_run() as run:
-            written = run.outbox.write(frame.plan, self.path, self)
+    def deliver(self, run: Run, frame: LazyFrame) -> Delivery:
+        written = run.outbox.write(frame.plan, self.path, self)
         return Delivery(
             f"{'Added' if self.append else 'Wrote'} {counted(written.rows, 'row')} to {self.caption()}", written.notices
         )

@@ -5,6 +5,7 @@ from lite.api.calls.arguments import settings_of
 from lite.api.calls.recipes import Recipe
 from lite.api.expressions.functions import lit
 from lite.api.frames.lazyframe import LazyFrame
+from lite.api.session import Run
 from lite.api.storage.missing_tables import offering_new_name
 from lite.api.storage.table_plans import write_table
 from lite.catalog.catalog import split_name
@@ -46,11 +47,11 @@ class WriteCatalog(TableOptions, OutputNode, kw_only=True):
         layout, _ = checked_layout(frame.schema, self)
         return frame.with_columns(lit(None, dtype).alias(name) for name, dtype in layout.columns.items())
 
-    def deliver(self, frame: LazyFrame) -> Delivery:
+    def deliver(self, run: Run, frame: LazyFrame) -> Delivery:
         name, is_fixed = self.table_name, not parameters_in(self.table)
         with offering_new_name(name, "write"):
             outcome = write_table(name, frame.plan, self, self.branch, self.description, self.create_schema, is_fixed)
-        return Delivery(outcome.summary, outcome.notices, result=LazyFrame(outcome.result))
+        return Delivery(outcome.summary, outcome.notices, result=LazyFrame(outcome.result, engine=run.engine))
 
     def call(self, frame: LazyFrame) -> Recipe:
         settings = {key: value for key, value in settings_of(self, WriteCatalog).items() if key != "table"}

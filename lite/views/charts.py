@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 
 from msgspec import Struct, json, structs
 
-from lite.api import session
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, lit, named, when
 from lite.api.frames.lazyframe import LazyFrame
@@ -253,4 +252,4 @@ def _with_zeros(marks: list[Mark], colors: list[str | None]) -> list[Mark]:
 def draw(frame: LazyFrame, chart: Chart) -> Drawing:
     """The page asks for every chart again when one is edited or pinned, so each is worked out once."""
     key = (frame.plan, str(frame.schema), json.encode(structs.replace(chart, pinned=False)))
-    return session.engine().remember(key, lambda: _Drawer(frame, chart).drawing())
+    return frame.engine.remember(key, lambda: _Drawer(frame, chart).drawing())

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from lite.api import session
 from lite.api.frames.lazyframe import LazyFrame, frame_of
 from lite.engine.core import sources_of
 from lite.errors import LiteError
@@ -13,7 +12,8 @@ from lite.plan.relations import Explode, Filter, Plan, RowIndex, Scan, Select, W
 from lite.sql.aggregations import AGGREGATIONS
 from lite.sql.compiler import expressions_of
 from lite.sql.windows import WINDOWS
-from lite.views import grid, measures
+from lite.views import grid
+from lite.views.measures import CHEAP_BYTES
 
 _ROWS = 2_000
 
@@ -36,19 +36,19 @@ def _is_row_by_row(step: Plan) -> bool:
 
 
 def first_look(whole: LazyFrame, area: grid.Area) -> FirstLook | None:
-    engine, steps = session.engine(), list(walk(whole.plan))
-    if measures.known(whole.plan) or not all(map(_is_row_by_row, steps)):
+    engine, steps = whole.engine, list(walk(whole.plan))
+    if not all(map(_is_row_by_row, steps)):
         return None
     (source,) = sources_of(whole.plan)
     size = source.bytes_of(columns := list(source.schema))
-    if size < measures.CHEAP_BYTES or engine.cache.holds(source, columns[: area.width]):
+    if size < CHEAP_BYTES or engine.cache.holds(source, columns[: area.width]):
         return None
     try:
         if (start := engine.remember((source, "first rows"), lambda: source.first_rows(_ROWS))) is None:
             return None
-        plan = frame_of(start).plan
+        plan = frame_of(start, engine).plan
         for step in steps[1:]:
             plan = replace(step, inputs=(plan,))
-        return FirstLook(frame := LazyFrame(plan), grid.window(frame, area), size > engine.cache.budget)
+        return FirstLook(frame := LazyFrame(plan, engine=engine), grid.window(frame, area), size > engine.cache.budget)
     except LiteError:
         return None  # reading all of it may get round that, or else will say what is wrong

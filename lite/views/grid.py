@@ -4,7 +4,6 @@ import io
 
 from msgspec import Struct
 
-from lite.api import session
 from lite.api.expressions.functions import any_horizontal, named
 from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import is_nested
@@ -48,12 +47,12 @@ def viewed(frame: LazyFrame, view: View) -> LazyFrame:
             rows = rows.sort(named(view.sort or ""), descending=view.descending, nulls_last=True)
         return rows
 
-    return frame if view == View() else session.engine().remember((frame.plan, view), seen)
+    return frame if view == View() else frame.engine.remember((frame.plan, view), seen)
 
 
 def kept(frame: LazyFrame) -> LazyFrame:
     """For what reads a result many times. A sort, a group or a join is then not done anew for each."""
-    engine = session.engine()
+    engine = frame.engine
     return frame if engine.bind(frame.plan).in_order else engine.remember((frame.plan, "kept"), frame.cache)
 
 
@@ -72,7 +71,7 @@ def window(frame: LazyFrame, area: Area) -> list[list[str | None]]:
         )
         return f"SELECT {', '.join(shown)} FROM {relation.ordered}"
 
-    return list(map(list, session.engine().rows(_within(frame, area).plan, as_text)))
+    return list(map(list, frame.engine.rows(_within(frame, area).plan, as_text)))
 
 
 def copied(frame: LazyFrame, area: Area, with_names: bool) -> tuple[str, list[Notice]]:
@@ -85,5 +84,5 @@ def copied(frame: LazyFrame, area: Area, with_names: bool) -> tuple[str, list[No
         text if is_nested(schema[name]) else named(name) for name, text in zip(schema, all_as_text(cells), strict=True)
     )
     options, file = resolved_options("copy.tsv", WriteOptions(include_header=with_names)), io.BytesIO()
-    written = write_csv(session.engine(), flat.plan, file, options)
+    written = write_csv(frame.engine, flat.plan, file, options)
     return file.getvalue().decode().removesuffix("\n"), written.notices

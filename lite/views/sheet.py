@@ -8,11 +8,11 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from lite.api import session
 from lite.api.expressions.functions import col
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.constructors import from_cells
 from lite.api.io.files import read_with
+from lite.api.session import Run
 from lite.dtypes import String
 from lite.errors import DataError, FileError, LimitError
 from lite.formats.files.file_tree import FileTree
@@ -67,18 +67,18 @@ def invalid_cells(request: CellsRequest) -> InvalidCells:
     return InvalidCells(places)
 
 
-def pasted(request: PasteRequest) -> Pasted:
+def pasted(run: Run, request: PasteRequest) -> Pasted:
     content = request.text.encode(errors="replace")
     if request.format == "json":
         return _from_json(content)
     options = ReadOptions(format="csv", separator=request.separator, has_header=request.has_header)
     try:
-        return _from_csv(content, options)
+        return _from_csv(run, content, options)
     except FileError as error:
         if not any(choice.path == ("quote",) for choice in error.choices):
             raise
     # Spreadsheets copy a cell such as "Big" box as it is.
-    as_text = _from_csv(content, replace(options, quote=""))
+    as_text = _from_csv(run, content, replace(options, quote=""))
     return replace(as_text, notices=[*as_text.notices, Notice("The quotes were kept as part of the text.")])
 
 
@@ -87,13 +87,13 @@ def _check_size(cells: int) -> None:
         raise LimitError(f"Manual input takes up to {_MOST_CELLS:,} pasted cells. Save them as a file, and drop that.")
 
 
-def _from_csv(content: bytes, options: ReadOptions) -> Pasted:
-    engine = session.engine()
+def _from_csv(run: Run, content: bytes, options: ReadOptions) -> Pasted:
+    engine = run.engine
     tree = FileTree(engine, SingleFile(_NAME, engine.runtime.blob_of(content)))
-    texts = read_with(_NAME, replace(options, infer_types=False), tree=tree).rows
+    texts = read_with(run, _NAME, replace(options, infer_types=False), tree=tree).rows
     _check_size(texts.height * len(texts.columns))
     rows = [list(row) for row in texts.fill_null("").rows()]
-    as_file = read_with(_NAME, options, tree=tree).rows
+    as_file = read_with(run, _NAME, options, tree=tree).rows
     # Detection in the sheet does not know the separator. Between semicolons, 1.250 may be more than a thousand.
     doubted = _text_columns(as_file) - _text_columns(from_cells([(name, None) for name in texts.columns], rows))
     doubts = [

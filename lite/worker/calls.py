@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from lite.api import session
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Run
 from lite.errors import LiteError, SettingsError
@@ -18,11 +17,13 @@ from lite.flow.runner import Runner, attributing_errors_to
 from lite.flow.script import as_script
 from lite.flow.step import StepMemory
 from lite.formats.codecs.arrow.ipc import as_stream
+from lite.formats.files.file_tree import FileTree
 from lite.nodes.base import MAIN
 from lite.nodes.explore import Explore
 from lite.notices import Notice, counted
-from lite.views import charts, grid, measures, sheet
+from lite.views import charts, grid, sheet
 from lite.views.first_look import first_look
+from lite.views.measures import Measures
 from lite.views.profile import Profile, profile
 from lite.worker import messages as m
 from lite.worker.catalog_calls import CatalogCalls
@@ -33,20 +34,20 @@ _TURN_SECONDS = 0.1
 
 
 class Calls(CatalogCalls, FlowCalls):
-    def __init__(self, context: m.CallContext, memory: StepMemory) -> None:
-        self._context, self._memory = context, memory
+    def __init__(self, context: m.CallContext, memory: StepMemory, measures: Measures) -> None:
+        self._context, self._memory, self._measures = context, memory, measures
 
     def _start(self, document: FlowDocument, parameters: Mapping[str, Any], keeps_writes: bool = False) -> Run:
         context, values = self._context, resolve(document, parameters)
-        run = Run(
+        return Run(
+            context.session,
+            subflows=document.subflows,
             parameters=values,
             datasets=context.datasets,
             keeps_writes=keeps_writes,
             trusts=context.trusts,
             gate=context.gate,
         )
-        run.subflows = document.subflows
-        return run
 
     @property
     def _workspace(self) -> tuple[int, int]:
@@ -64,16 +65,16 @@ class Calls(CatalogCalls, FlowCalls):
             yield runner, runner.frame(request.node, request.output)
 
     def open(self, request: m.OpenRequest) -> m.OpenedFlow:
-        runtime = session.engine().runtime
-        document, report = read_flow(
-            request.name, runtime.blob_of(request.text.encode(errors="replace")), runtime.files
-        )
-        validate(document, is_draft=True)
+        session = self._context.session
+        runtime = session.engine.runtime
+        blob = runtime.blob_of(request.text.encode(errors="replace"))
+        document, report = read_flow(request.name, blob, FileTree(session.engine, runtime.files))
+        validate(session, document, is_draft=True)
         return m.OpenedFlow(document, report)
 
     def inspect(self, request: m.FlowRequest) -> m.Inspection:
         with self._previewing(request) as runner:
-            return m.Inspection({node: _state(runner, node) for node in runner.order})
+            return m.Inspection({node: _state(runner, node, self._measures) for node in runner.order})
 
     def measure(self, request: m.FlowRequest) -> m.Measured:
         """Counts the rows of the steps that are cheap, and looks for their notices."""
@@ -89,9 +90,9 @@ class Calls(CatalogCalls, FlowCalls):
                     for plan in (
                         frame.plan for name, frame in step.frames.items() if name == MAIN or (node, name) in used
                     ):
-                        if not measures.known(plan) and measures.is_cheap(plan, inputs):
+                        if not self._measures.get(plan) and self._measures.is_cheap(plan, inputs):
                             started = time.perf_counter()
-                            measures.note(plan, session.engine().check(plan), started)
+                            self._measures.record(plan, self._context.session.engine.check(plan), started)
                             step.compute_row_notices()
                             count += 1
                 if count and time.perf_counter() > until:
@@ -102,16 +103,21 @@ class Calls(CatalogCalls, FlowCalls):
         started = time.perf_counter()
         with self._table_at(request) as (runner, whole):
             area = request.area
-            if request.may_be_provisional and request.view == grid.View() and (first := first_look(whole, area)):
+            if (
+                request.may_be_provisional
+                and request.view == grid.View()
+                and not self._measures.get(whole.plan)
+                and (first := first_look(whole, area))
+            ):
                 columns = m.columns_of(first.frame.schema)
                 return m.Preview(columns, first.rows, len(first.rows), "huge" if first.is_huge else "provisional")
             schema = whole.schema
             frame = grid.viewed(whole, request.view)
             rows = grid.window(frame, area)
             if len(rows) < area.limit and (rows or not area.offset):
-                measures.note(frame.plan, area.offset + len(rows), started)
-            is_only_sorted = not request.view.search and measures.known(whole.plan)
-            height = measures.height((whole if is_only_sorted else frame).plan, started)
+                self._measures.record(frame.plan, area.offset + len(rows), started)
+            is_only_sorted = not request.view.search and self._measures.get(whole.plan)
+            height = self._measures.height((whole if is_only_sorted else frame).plan, started)
             runner.step(request.node).compute_row_notices()
             return m.Preview(
                 m.columns_of(schema), rows, height, "sample" if runner.is_sampled(request.node) else "whole"
@@ -144,7 +150,7 @@ class Calls(CatalogCalls, FlowCalls):
             with runner.computing(request.node):
                 if not is_sample:
                     runner.set_current_node(request.node)
-                    return m.NodeActed(runner.node(request.node).act(request.action))
+                    return m.NodeActed(runner.node(request.node).act(run, request.action))
                 frame = runner.frame(request.node)
                 sizes = counted(run.engine.check(frame.plan), "row"), counted(len(frame.columns), "column")
                 return m.NodeActed(Notice(f"Fetched {sizes[0]} of {sizes[1]}."))
@@ -153,7 +159,8 @@ class Calls(CatalogCalls, FlowCalls):
         return sheet.invalid_cells(request)
 
     def paste(self, request: sheet.PasteRequest) -> sheet.Pasted:
-        return sheet.pasted(request)
+        with self._looking().active() as run:
+            return sheet.pasted(run, request)
 
     def export(self, request: m.ExportRequest) -> m.Exported:
         document = parse_document(request.flow)
@@ -180,7 +187,7 @@ class Calls(CatalogCalls, FlowCalls):
         return m.RunReport(result.notices, result.summaries)
 
 
-def _state(runner: Runner, node_id: str) -> m.NodeState:
+def _state(runner: Runner, node_id: str, measures: Measures) -> m.NodeState:
     state = m.NodeState()
     try:
         node = runner.node(node_id)
@@ -189,11 +196,13 @@ def _state(runner: Runner, node_id: str) -> m.NodeState:
             inputs, outputs = node.ports()
             state.suggestions = node.suggestions()
             state.input_names, state.output_names = None if inputs is None else list(inputs), list(outputs)
-            step, engine = runner.step(node_id), session.engine()
-            state.outputs = {name: m.columns_of(engine.bind(frame.plan).schema) for name, frame in step.frames.items()}
+            step = runner.step(node_id)
+            state.outputs = {
+                name: m.columns_of(frame.engine.bind(frame.plan).schema) for name, frame in step.frames.items()
+            }
             state.detected, state.suggestions, state.learned = step.detected, step.suggestions, step.learned
             state.notices = step.notices
-            state.rows, state.seconds = measures.known(step.frames[MAIN].plan) or (None, None)
+            state.rows, state.seconds = measures.get(step.frames[MAIN].plan) or (None, None)
     except LiteError as error:
         state.failure = m.failure_of(error)
     return state

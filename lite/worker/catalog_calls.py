@@ -31,7 +31,9 @@ class CatalogCalls:
     _context: m.CallContext
 
     def _run(self, keeps_writes: bool) -> Run:
-        return Run(keeps_writes=keeps_writes, trusts=self._context.trusts, gate=self._context.gate)
+        return Run(
+            self._context.session, keeps_writes=keeps_writes, trusts=self._context.trusts, gate=self._context.gate
+        )
 
     def tables(self, request: m.Nothing) -> m.Tables:
         with self._run(keeps_writes=False).active() as run:
@@ -79,7 +81,7 @@ class CatalogCalls:
             if request.action == "import":
                 # Any other file is left to a flow, where what Read data notices can be answered.
                 name, (path,) = run.catalog.free_place(request.table).full_name, request.args
-                return m.Acted(import_catalog_table(path, name).full_name if is_delta_table(path) else None)
+                return m.Acted(import_catalog_table(path, name).full_name if is_delta_table(run, path) else None)
             if request.action == "redefine":
                 create_virtual_table(request.table, *request.args)
                 return m.Acted(request.table)

@@ -46,7 +46,11 @@ class FlowCalls:
 
     def _looking(self) -> Run:
         return Run(
-            datasets=self._context.datasets, keeps_writes=False, trusts=self._context.trusts, gate=self._context.gate
+            self._context.session,
+            datasets=self._context.datasets,
+            keeps_writes=False,
+            trusts=self._context.trusts,
+            gate=self._context.gate,
         )
 
     def usage(self, request: FlowsRequest) -> Usages:

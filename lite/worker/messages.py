@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
+from lite.api.session import Session
 from lite.catalog.index import MAIN as MAIN_BRANCH
 from lite.catalog.restoring import BackupItem, ConflictChoice
 from lite.dtypes import Schema, is_numeric
@@ -19,6 +20,7 @@ from lite.views.grid import Area, View
 class CallContext(NamedTuple):
     """What the page lends beside its files and tables. `generation` changes whenever any of these does."""
 
+    session: Session
     datasets: Mapping[str, Any]
     trusts: Callable[[str], bool]
     generation: int

@@ -6,15 +6,17 @@ from typing import Any, get_type_hints
 
 import msgspec
 
-from lite.api import session
+from lite.api.session import Session, set_default_session
 from lite.errors import LiteError
 from lite.flow.step import StepMemory
+from lite.flow.subflow import FLOW_LOADER
 from lite.formats.common import File
 from lite.outside.gate import Gate
 from lite.runtime.browser import browser_runtime
 from lite.runtime.browser_files import BrowserBlob, handle_of
 from lite.runtime.browser_outside import BrowserOutside
 from lite.runtime.wheels import WheelsWanted, fetch_on_import
+from lite.views.measures import Measures
 from lite.worker.calls import CALLS, Calls
 from lite.worker.messages import CallContext, Failure, failure_of
 
@@ -30,16 +32,23 @@ class RpcHandler:
         self._memory = StepMemory()
         self.gate = Gate(BrowserOutside(host))
         fetch_on_import(host)
-        session.set_default_session(session.Session(browser_runtime(host)))
+        self._session = Session(browser_runtime(host), FLOW_LOADER)
+        self._measures = Measures(self._session.engine)
+        set_default_session(self._session)
 
     def answer(self, name: str, request: str) -> str:
         host, call = self._host, CALLS[name]
         datasets = {each.name: File(each.fileName, BrowserBlob(host, each.blob, each.id)) for each in host.datasets()}
         context = CallContext(
-            datasets, host.trusts, host.generation, lambda name, blob: host.output(name, handle_of(blob)), self.gate
+            self._session,
+            datasets,
+            host.trusts,
+            host.generation,
+            lambda name, blob: host.output(name, handle_of(blob)),
+            self.gate,
         )
         self.gate.fetches = "nothing"
-        calls = Calls(context, self._memory)
+        calls = Calls(context, self._memory, self._measures)
         try:
             reply = {"value": call(calls, msgspec.json.decode(request, type=_request_type(name)))}
         except LiteError as error:

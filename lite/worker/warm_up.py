@@ -11,6 +11,7 @@ _TEXT = b"day,key,count,amount,paid\n2026-01-31,a,1,2.5,true\n2026-02-01,b,2,,fa
 
 
 def warm_up() -> None:
-    frame = read_file(File("warm-up.csv", session.engine().runtime.blob_of(_TEXT)), ReadOptions())
+    with session.current_run() as run:
+        frame = read_file(run, File("warm-up.csv", run.engine.runtime.blob_of(_TEXT)), ReadOptions())
     grid.window(frame, grid.Area(0, 2))
     frame.filter(col("count") > 1).group_by("key").agg(len_(), col("amount").sum()).collect()

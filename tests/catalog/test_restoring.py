@@ -7,6 +7,7 @@ import pytest
 
 import lite
 from lite import errors
+from lite.api import session
 from lite.api.session import Run
 from lite.catalog.restoring import restore
 from lite.runtime.disk import DiskBlob
@@ -48,7 +49,7 @@ def bring(home, tmp_path, file):
     folder = shutil.copytree(home, tmp_path / "backup")
 
     def bring(choices=None):
-        with Run().active() as run:
+        with Run(session.current_session()).active() as run:
             items = restore(run.catalog, {key: DiskBlob(folder / key) for key in files_in(folder)}, choices)
         return {item.name: item.copy or item.state for item in items}
 

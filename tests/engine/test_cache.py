@@ -6,7 +6,7 @@ from tests.support.oracles import columns
 
 
 def parses(monkeypatch):
-    database, seen = session.engine().database, []
+    database, seen = session.current_session().engine.database, []
     execute = database.execute
     monkeypatch.setattr(database, "execute", lambda sql: ("read_csv" in sql and seen.append(sql), execute(sql)))
     return seen
@@ -23,7 +23,7 @@ def test_a_file_is_parsed_once_for_the_columns_in_use(file, monkeypatch):
 
 
 def test_the_oldest_table_goes_when_the_budget_is_spent(file, monkeypatch):
-    monkeypatch.setattr(session.engine().cache, "budget", 2000)
+    monkeypatch.setattr(session.current_session().engine.cache, "budget", 2000)
     first, second, third = (file("n\n" + "1\n" * 100, f"{name}.csv") for name in "abc")
     seen = parses(monkeypatch)
     for path in [first, second, first, third, first]:
@@ -34,7 +34,7 @@ def test_the_oldest_table_goes_when_the_budget_is_spent(file, monkeypatch):
 
 
 def test_tables_in_one_query_outstay_the_budget(api):
-    cache = api.api.session.engine().cache
+    cache = api.api.session.current_session().engine.cache
     budget, cache.budget = cache.budget, 1
     try:
         joined = api.from_dict({"k": [1], "a": [2]}).join(api.from_dict({"k": [1], "b": [3]}), "k")

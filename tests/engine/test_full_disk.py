@@ -18,7 +18,7 @@ TEXT = b"n,word\n" + b"1,one\n" * 50_000
 
 @pytest.fixture
 def fill_disk(monkeypatch):
-    folder = session.engine().database.folder
+    folder = session.current_session().engine.database.folder
 
     def full_file():
         name = uuid4().hex
@@ -61,7 +61,7 @@ def test_a_write_names_the_full_disk(tmp_path, fill_disk, suffix):
 
 
 def test_duckdb_names_the_full_disk():
-    database = session.engine().database
+    database = session.current_session().engine.database
     (path := database.folder / "in" / uuid4().hex).symlink_to("/dev/full")
     with pytest.raises(errors.StorageError, match="No space left on device"):
         database.execute(f"COPY (FROM range(100000)) TO '{path}' (FORMAT csv, USE_TMP_FILE false)")

@@ -10,7 +10,7 @@ from tests.support.oracles import columns
 
 
 def short_of_memory(monkeypatch, fits):
-    database, refused = session.engine().database, []
+    database, refused = session.current_session().engine.database, []
     batches = database.batches
 
     def limited(sql):

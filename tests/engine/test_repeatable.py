@@ -15,6 +15,7 @@ from hypothesis import given, strategies as st
 
 import lite
 from lite.api import session
+from lite.flow.subflow import FLOW_LOADER
 from lite.runtime.native import native_runtime
 from tests.support.oracles import assert_same, columns, table
 from tests.support.remote import evaluate
@@ -101,7 +102,7 @@ def with_threads(monkeypatch):
 
     def start(threads):
         monkeypatch.setattr(duckdb, "connect", lambda config: connect(config=config | {"threads": threads}))
-        session.set_default_session(session.Session(native_runtime()))
+        session.set_default_session(session.Session(native_runtime(), FLOW_LOADER))
 
     return start
 

@@ -20,8 +20,8 @@ def uses(tmp_path):
     """What a flow, or else the virtual table of that name, refers to."""
 
     def find(document=None, name="it"):
-        files = session.engine().runtime.files.within(str(tmp_path), str(tmp_path))
-        with Run(files=files, keeps_writes=False, trusts=lambda _: False).active() as run:
+        files = session.current_session().engine.runtime.files.within(str(tmp_path), str(tmp_path))
+        with Run(session.current_session(), files=files, keeps_writes=False, trusts=lambda _: False).active() as run:
             users = usage_of(run, {"it": parse_document(document)} if document else {})
         references = next(user for user in users if name in (user.id, user.name)).references
         return {" ".join(filter(None, [each.access, each.kind, each.name, each.through])) for each in references}

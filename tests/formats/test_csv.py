@@ -106,7 +106,7 @@ def test_a_column_is_proven_when_a_later_step_first_needs_it(api, file):
 
 
 def test_a_file_too_large_for_the_cache_streams_with_the_same_result(api, file):
-    cache = api.api.session.engine().cache
+    cache = api.api.session.current_session().engine.cache
     budget, cache.budget = cache.budget, 1
     try:
         frame = api.read(file(late("7.60") + ",\n"))

@@ -6,6 +6,7 @@ import pytest
 
 import lite
 from lite import errors
+from lite.api.session import current_run
 from lite.views import sheet
 from tests.support.oracles import columns, flow
 
@@ -83,7 +84,8 @@ def test_two_parameters_cannot_share_a_name(api):
     ],
 )
 def test_pasted_text_becomes_cells_as_it_is(text, format, types, rows):
-    pasted = sheet.pasted(sheet.PasteRequest(text, format))
+    with current_run() as run:
+        pasted = sheet.pasted(run, sheet.PasteRequest(text, format))
     assert (pasted.types, pasted.rows) == (types, rows)
 
 
@@ -91,5 +93,5 @@ def test_pasted_text_becomes_cells_as_it_is(text, format, types, rows):
     "text", ["[1, 2]", "[{", '[{"a": "\\ud800"}]', '[{"a":' + "[" * 100_000, "7", " "], ids=lambda text: text[:20]
 )
 def test_json_that_is_no_table_is_refused(text):
-    with pytest.raises(errors.DataError, match="JSON"):
-        sheet.pasted(sheet.PasteRequest(text, "json"))
+    with pytest.raises(errors.DataError, match="JSON"), current_run() as run:
+        sheet.pasted(run, sheet.PasteRequest(text, "json"))

@@ -4,6 +4,7 @@ import duckdb
 import pytest
 
 import lite
+from lite.api import session
 from lite.api.session import Run
 from lite.flow.migration import parse_document
 from lite.flow.parameters import resolve
@@ -73,7 +74,7 @@ def test_a_remembered_step_tells_a_date_from_its_text():
         parameters = [{"name": "p", "type": kind, "default": "2026-01-31"}]
         query = ("q", "sql", {"query": "select ${p} as p from input_1"}, "in")
         document = parse_document(flow(NUMBERS, query, parameters=parameters))
-        with Run(parameters=resolve(document, {}), keeps_writes=False).active() as run:
+        with Run(session.current_session(), parameters=resolve(document, {}), keeps_writes=False).active() as run:
             found += Runner(document, run, memory, workspace=1).frame("q").dtypes
     assert found == [lite.String, lite.Date]
 

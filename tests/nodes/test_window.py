@@ -13,7 +13,7 @@ FUNCTIONS = [{"function": "row_number"}, {"function": "cum_sum", "column": "n", 
 @pytest.mark.parametrize("sort_rows", [False, True])
 def test_the_newest_row_has_a_time_whatever_the_size_of_the_table(is_large, sort_rows, monkeypatch):
     if is_large:
-        monkeypatch.setattr(session.engine().cache, "budget", 100)
+        monkeypatch.setattr(session.current_session().engine.cache, "budget", 100)
     order = {"order_by": [{"column": "at", "order": "desc"}], "nulls_last": True, "sort_rows": sort_rows}
     steps = flow(
         ("in", "external_data", {"name": "t"}),

@@ -39,7 +39,9 @@ class Urllib:
             return "timeout"
         with answer:
             headers = {name.lower(): value for name, value in answer.headers.items()}
-            return HttpResponse(answer.status, headers, session.engine().runtime.blob_of(answer.read()), answer.url)
+            return HttpResponse(
+                answer.status, headers, session.current_session().engine.runtime.blob_of(answer.read()), answer.url
+            )
 
 
 def on_cpython(origin, settings):
@@ -47,7 +49,7 @@ def on_cpython(origin, settings):
     gate.fetches = "all"
     while True:
         try:
-            with session.Run(gate=gate).active() as run:
+            with session.Run(session.current_session(), gate=gate).active() as run:
                 step = Runner(document, run).step("it")
                 return {"rows": step.frames["main"].to_dicts(), "notices": " ".join(n.text for n in step.notices)}
         except LiteError as error:

@@ -37,7 +37,7 @@ import gc
 from lite.api import session
 from lite.engine.arrow import rows_of
 gc.collect()
-[rows_of(session.engine().database.batches("SELECT count(*) FROM duckdb_tables()"))[0][0], len(gc.get_objects())]
+[rows_of(session.current_session().engine.database.batches("SELECT count(*) FROM duckdb_tables()"))[0][0], len(gc.get_objects())]
 `).toJs();
   const { _module: python } = pyodide;
   return {
@@ -100,7 +100,9 @@ def test_a_sort_larger_than_memory_is_right_and_leaves_nothing_on_the_disk(conte
         assert app.page.evaluate(SPILLED_BYTES) > 1e6  # the file's rows, which are kept for the next run
     (first,) = app.page.evaluate(SPILL_FILES)
 
-    app.page.workers[0].evaluate("pyodide.runPython('from lite.api import session; session.engine().cache.clear()')")
+    app.page.workers[0].evaluate(
+        "pyodide.runPython('from lite.api import session; session.current_session().engine.cache.clear()')"
+    )
     prepare(app, file("n\n1\n"), flow(("small", "read", {"path": "data.csv"})))
     app.run()
     eventually(app.page, SPILLED_BYTES, lambda size: size < 1e4)

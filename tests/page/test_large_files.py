@@ -22,7 +22,7 @@ def test_the_first_rows_are_provisional_until_all_are_read(designer, file):
     assert len(designer.page.workers) > 1 or designer.page.evaluate("navigator.hardwareConcurrency") == 1
 
     designer.page.workers[0].evaluate(
-        "pyodide.runPython('from lite.api import session; session.engine().cache.budget = 1000')"
+        "pyodide.runPython('from lite.api import session; session.current_session().engine.cache.budget = 1000')"
     )
     designer.drop(file(rows, "huge.csv"))
     designer.preview.get_by_role("button", name="Read all rows").wait_for()

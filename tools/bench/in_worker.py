@@ -20,12 +20,14 @@ from lite.flow.step import StepMemory
 from lite.outside.gate import Gate
 from lite.plan.relations import Scan
 from lite.sql.text import identifier
+from lite.views.measures import Measures
 from lite.worker.calls import Calls
 from lite.worker.messages import CallContext, FlowRequest
 
-_engine = session.engine()
+_session = session.current_session()
+_engine = _session.engine
 _loaded: dict[str, Source] = {}
-_calls = Calls(CallContext({}, lambda _: True, 0, lambda *_: None, Gate()), StepMemory())
+_calls = Calls(CallContext(_session, {}, lambda _: True, 0, lambda *_: None, Gate()), StepMemory(), Measures(_engine))
 
 
 def load(queries: dict[str, str]) -> None:
@@ -43,7 +45,7 @@ def load(queries: dict[str, str]) -> None:
 def _by_node(flow: dict[str, Any]) -> Scratch:
     """From the flow's JSON to a table of its last node's rows, and that node's notices. No earlier plan is reused."""
     inputs = {name: LazyFrame(Scan((), source)) for name, source in _loaded.items()}
-    with session.Run(datasets=inputs).active() as run:
+    with session.Run(_session, datasets=inputs).active() as run:
         runner = Runner(parse_document(flow), run)
         table = Scratch.of_plan(_engine, runner.frame(runner.order[-1]).plan)
         runner.step(runner.order[-1]).compute_row_notices()

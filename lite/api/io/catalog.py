@@ -15,6 +15,7 @@ from lite.api.frames.writing import PathLike, qualified
 from lite.api.io.catalog_table import CatalogTable
 from lite.api.io.files import read
 from lite.api.io.remote_files import read_cloud_outputs
+from lite.api.session import Run
 from lite.api.storage import table_plans
 from lite.catalog import exchange
 from lite.catalog.index import DEFAULT_NAMESPACE, Virtual
@@ -65,7 +66,8 @@ def read_catalog_table(
 ) -> LazyFrame:
     """Takes Flowfile's arguments, and also `as_of`, `tag` and `branch`."""
     name = qualified(table_name, schema, namespace_full_name, namespace_id)
-    return LazyFrame(table_plans.read_table(name, _reading(changes_since, arguments)))
+    with session.current_run() as run:
+        return LazyFrame(table_plans.read_table(run, name, _reading(changes_since, arguments)), engine=run.engine)
 
 
 def write_catalog_table(frame: LazyFrame, table_name: str, **options: Any) -> LazyFrame:
@@ -86,7 +88,8 @@ def scan_delta(source: PathLike, *, changes_since: int | Moment | None = None, *
         return read_cloud_outputs(
             path, format="delta", connection=connection, **settings_of(options, ReadingOptions)
         ).rows
-    return LazyFrame(table_plans.read_folder(path, options))
+    with session.current_run() as run:
+        return LazyFrame(table_plans.read_folder(run, path, options), engine=run.engine)
 
 
 def create_catalog_table(table_name: str, columns: Mapping[str, TypeLike], **options: Any) -> CatalogTable:
@@ -99,19 +102,19 @@ def create_catalog_table(table_name: str, columns: Mapping[str, TypeLike], **opt
 
 
 def create_virtual_table(table_name: str, query: str, *, description: str | None = None) -> None:
-    table_plans.define_virtual(table_name, Virtual(query=query), description)
-
-
-def is_delta_table(source: PathLike) -> bool:
     with session.current_run() as run:
-        return bool(find_table(FileTree(run.engine, run.files), os.fspath(source)))
+        table_plans.define_virtual(run, table_name, Virtual(query=query), description)
+
+
+def is_delta_table(run: Run, source: PathLike) -> bool:
+    return bool(find_table(FileTree(run.engine, run.files), os.fspath(source)))
 
 
 def import_catalog_table(source: PathLike, table_name: str) -> CatalogTable:
     """A Delta table with its history, or any file, from a folder or a zip."""
     with session.current_run() as run:
         name = run.catalog.free_place(table_name).full_name
-        if is_delta_table(source):
+        if is_delta_table(run, source):
             exchange.import_table(run.catalog, table_plans.folder_log(run, os.fspath(source)), name)
             return CatalogTable(name)
         rows = read(source)

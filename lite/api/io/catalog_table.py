@@ -62,7 +62,9 @@ class CatalogTable(Recorded):
         return Tag(entry.tags[version].branch if isinstance(version, str) else self.branch, number)
 
     def read(self) -> LazyFrame:
-        return LazyFrame(table_plans.read_table(self.full_name, ReadingOptions(branch=self.branch)))
+        with session.current_run() as run:
+            plan = table_plans.read_table(run, self.full_name, ReadingOptions(branch=self.branch))
+        return LazyFrame(plan, engine=run.engine)
 
     @property
     def schema(self) -> Schema:

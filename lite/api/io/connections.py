@@ -42,17 +42,19 @@ def _asked(run: Run, request: HostRequest) -> File | None:
     return File(reply.value or "The answer", reply.data) if reply.data else None
 
 
-def _table(file: File | None, options: RowsOptions, always: Mapping[str, str] = {}, **reading: Any) -> LazyFrame:
+def _table(
+    run: Run, file: File | None, options: RowsOptions, always: Mapping[str, str] = {}, **reading: Any
+) -> LazyFrame:
     if file:
-        return read_file(file, ReadOptions(columns=options.columns, **reading))
+        return read_file(run, file, ReadOptions(columns=options.columns, **reading))
     types = options.last_columns | {
         n: c.type or options.last_columns.get(n, "String") for n, c in options.columns.items()
     }
     if not types and not always:
         raise DataError("No rows came back, so the columns are not known. Fetch once while there are some.")
     schema = {name: unspelled(dtype) for name, dtype in {**types, **always}.items()}
-    engine = session.engine()
-    return frame_of(engine.remember(("no rows", str(schema)), lambda: source_of_rows("The answer", schema, [])))
+    engine = run.engine
+    return frame_of(engine.remember(("no rows", str(schema)), lambda: source_of_rows("The answer", schema, [])), engine)
 
 
 @recorded
@@ -69,7 +71,7 @@ def read_database(
         "database", DatabaseReadOptions, settings, connection=connection_name, table=table_name, schema=schema_name
     )
     with session.current_run() as run:
-        return _table(_asked(run, options.request(values)), options)
+        return _table(run, _asked(run, options.request(values)), options)
 
 
 @recorded
@@ -79,7 +81,7 @@ def read_google_analytics(connection_name: str = "", **settings: Any) -> LazyFra
     count = 0
     with session.current_run() as run:
         while file := _asked(run, request := options.request(offset=count)):
-            pages.append(_table(file, options))
+            pages.append(_table(run, file, options))
             count += (rows := pages[-1].height)
             if len(pages) > 1:
                 _check_distinct(concat(pages, how="diagonal_relaxed"), options.dimensions, count)
@@ -89,7 +91,9 @@ def read_google_analytics(connection_name: str = "", **settings: Any) -> LazyFra
                 break
             if SAMPLED in run.bind_notices or not may_be_cut(rows, request):
                 break
-    return concat(pages, how="diagonal_relaxed") if len(pages) > 1 else pages[0] if pages else _table(None, options)
+    return (
+        concat(pages, how="diagonal_relaxed") if len(pages) > 1 else pages[0] if pages else _table(run, None, options)
+    )
 
 
 def _check_distinct(report: LazyFrame, dimensions: Sequence[str], count: int) -> None:
@@ -138,23 +142,23 @@ def read_kafka_outputs(connection_name: str = "", *, topic_name: str | None = No
             run.on_success.append(partial(run.gate.outside.send, outbound_message))
     rejects = batch.rejects
     if file is None:
-        rows = _table(None, options, kafka.KAFKA_COLUMNS)
+        rows = _table(run, None, options, kafka.KAFKA_COLUMNS)
     else:
         ours = {"_kafka_key": ColumnFormat(type="String"), "_kafka_timestamp": ColumnFormat(type="Int64")}
         reading = ReadOptions(columns=options.columns | ours, bad_rows=options.bad_rows, record_path=WHOLE)
-        rows, misfits, _ = read_single_file(file, reading)
+        rows, misfits, _ = read_single_file(run, file, reading)
         if options.bad_rows == "reject":
             found = misfits.select("line", "reason").collect().rows()
             rejects = rejects + [kafka.reject_of(batch.accepted[line - 1], reason) for line, reason in found]
             rejects.sort(key=itemgetter(1, 2))  # by partition and offset
     schema = {name: unspelled(dtype) for name, dtype in kafka.REJECTS_COLUMNS.items()}
-    rejected = frame_of(source_of_rows("The rejects", schema | {"_kafka_timestamp": dtypes.Int64}, rejects))
+    rejected = frame_of(source_of_rows("The rejects", schema | {"_kafka_timestamp": dtypes.Int64}, rejects), run.engine)
     timed = {"_kafka_timestamp": schema["_kafka_timestamp"]}
     return KafkaOutputs(rows.cast(timed), rejected.cast(timed))
 
 
 def _messages(run: Run, answer: File | None, rejecting: bool) -> tuple[File | None, kafka.Batch, list[Any]]:
-    rows = read_file(answer, ReadOptions(infer_types=False)).collect().rows(named=True) if answer else []
+    rows = read_file(run, answer, ReadOptions(infer_types=False)).collect().rows(named=True) if answer else []
     batch = kafka.batch_of(messages := kafka.messages_in(rows), rejecting)
     file = File("messages.json", run.engine.runtime.blob_of(batch.json)) if batch.accepted else None
     return file, batch._replace(json=b""), kafka.next_offsets(messages)
@@ -186,5 +190,5 @@ def fetch_api(url: str = "", **settings: Any) -> LazyFrame:
         run.bind_notices += [SAMPLED] * is_sample
         run.bind_notices += pages.notices
     file = File("The answer", pages.file) if pages.records else None
-    frame = _table(file, options, format="ndjson", record_path=options.record_path or WHOLE, flatten=True)
+    frame = _table(run, file, options, format="ndjson", record_path=options.record_path or WHOLE, flatten=True)
     return frame.head(pages.records) if is_sample or options.max_records else frame

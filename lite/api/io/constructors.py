@@ -48,13 +48,13 @@ def from_cells(
 
     In place of the type, a dict may give `type`, `date_format`, `number_format` and `unit`.
     """
-    engine = session.engine()
+    engine = session.current_session().engine
     formats = [
         (name, options_of(ColumnFormat, **given) if isinstance(given, Mapping) else ColumnFormat(type=given))
         for name, given in columns
     ]
     key = repr((columns, rows, strict, null_values))
-    return frame_of(engine.remember(key, lambda: typed_table(engine, formats, rows, not strict, null_values)))
+    return frame_of(engine.remember(key, lambda: typed_table(engine, formats, rows, not strict, null_values)), engine)
 
 
 def from_anything(data: Any, **settings: Any) -> LazyFrame:
@@ -66,7 +66,8 @@ def outputs_from_anything(data: Any, **settings: Any) -> Outputs:
     """Also its rejects, and a report on its files."""
     match data:
         case File():
-            return read_single_file(data, options_of(ReadOptions, **settings))
+            with session.current_run() as run:
+                return read_single_file(run, data, options_of(ReadOptions, **settings))
         case str() | os.PathLike():
             return read_outputs(data, **settings)
         case LazyFrame():
@@ -78,9 +79,9 @@ def outputs_from_anything(data: Any, **settings: Any) -> Outputs:
         case _:
             frame = from_arrow(data)
     if not settings:
-        return only_rows(frame.plan)
+        return only_rows(frame.engine, frame.plan)
     # As a host's rows come, so that the settings mean the same here.
-    return outputs_from_anything(File("rows.arrows", as_stream(session.engine(), frame.plan)[0]), **settings)
+    return outputs_from_anything(File("rows.arrows", as_stream(frame.engine, frame.plan)[0]), **settings)
 
 
 def write_excel(sheets: Mapping[str, LazyFrame], file: PathLike) -> None:

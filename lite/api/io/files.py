@@ -10,10 +10,12 @@ from lite.api.calls.ignored_arguments import without_ignored
 from lite.api.calls.recipes import recorded
 from lite.api.frames.lazyframe import LazyFrame, frame_of
 from lite.api.frames.writing import PathLike
+from lite.api.session import Run
 from lite.api.storage import table_plans
 from lite.catalog.reading import ReadingOptions
 from lite.delta.folders import find_table
 from lite.dtypes import TypeLike, as_dtype
+from lite.engine.core import Engine
 from lite.errors import ColumnNotFoundError, LimitError, LiteError, SchemaError, SettingsError
 from lite.formats.codecs.excel.sheet import sheet_names
 from lite.formats.common import File
@@ -41,90 +43,85 @@ class Outputs(NamedTuple):
     files: LazyFrame
 
 
-def _tree() -> FileTree:
-    with session.current_run() as run:
-        return FileTree(run.engine, run.files)
-
-
 def read_with(
-    path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = (), tree: FileTree | None = None
+    run: Run, path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = (), tree: FileTree | None = None
 ) -> Outputs:
     paths = [path] if isinstance(path, str) else path
     if tree is None and any(map(is_uri, paths)):
-        files, names = _downloaded(paths)
-        return read_fetched(files, names[0] if isinstance(path, str) else names, options, known)
-    engine, tree = session.engine(), tree or _tree()
+        files, names = _downloaded(run, paths)
+        return read_fetched(run, files, names[0] if isinstance(path, str) else names, options, known)
+    engine, tree = run.engine, tree or FileTree(run.engine, run.files)
     path = tree.with_slashes(path) if isinstance(path, str) else list(map(tree.with_slashes, path))
     if isinstance(path, str) and not options.pattern and find_table(tree, path):
         # Stacking a Delta table's files would bring back the rows that it has replaced.
-        return read_delta_table(path, options, ReadingOptions(), tree)
+        return read_delta_table(run, path, options, ReadingOptions(), tree)
     if not options.cursor:
-        return _outputs(open_reading(engine, tree, choose_files(tree, path, options), options, known))
-    return _read_new(tree, path, options, known)
+        return _outputs(run, open_reading(engine, tree, choose_files(tree, path, options), options, known))
+    return _read_new(run, tree, path, options, known)
 
 
-def _read_new(tree: FileTree, path: str | Sequence[str], options: ReadOptions, known: Sequence[str]) -> Outputs:
-    with session.current_run() as run:
-        cursors, node = run.catalog.index.file_cursors, run.node
-        new = NewFiles(run.engine, tree, path, options, run.catalog.files_taken(options.cursor))
-        reading = open_reading(run.engine, tree, new.chosen, options, known)
+def _read_new(
+    run: Run, tree: FileTree, path: str | Sequence[str], options: ReadOptions, known: Sequence[str]
+) -> Outputs:
+    cursors, node = run.catalog.index.file_cursors, run.node
+    new = NewFiles(run.engine, tree, path, options, run.catalog.files_taken(options.cursor))
+    reading = open_reading(run.engine, tree, new.chosen, options, known)
 
-        def move() -> None:
-            try:
-                for table in run.outbox.appended:
-                    new.check_append(table)
-                marks = new.marks(reading.outcomes)
-            except LiteError as error:
-                # The step of a subflow cannot be set from the flow that runs it.
-                error.node, error.choices = node, () if run.flows else error.choices
-                raise
-            cursors.setdefault(options.cursor, {}).update(marks)
-            run.catalog.save()
+    def move() -> None:
+        try:
+            for table in run.outbox.appended:
+                new.check_append(table)
+            marks = new.marks(reading.outcomes)
+        except LiteError as error:
+            # The step of a subflow cannot be set from the flow that runs it.
+            error.node, error.choices = node, () if run.flows else error.choices
+            raise
+        cursors.setdefault(options.cursor, {}).update(marks)
+        run.catalog.save()
 
-        run.on_success += [] if new.is_empty else [move]
-    return Outputs(*(frame.head(0) for frame in _outputs(reading))) if new.is_empty else _outputs(reading)
+    run.on_success += [] if new.is_empty else [move]
+    return Outputs(*(frame.head(0) for frame in _outputs(run, reading))) if new.is_empty else _outputs(run, reading)
 
 
-def read_delta_table(path: str, options: ReadOptions, reading: ReadingOptions, tree: FileTree) -> Outputs:
+def read_delta_table(run: Run, path: str, options: ReadOptions, reading: ReadingOptions, tree: FileTree) -> Outputs:
     if idle := [name for name in _ABOUT_FILES if name in settings_of(options, ReadOptions)]:
         raise SettingsError(
             f'"{path}" is a Delta table, which is read as its log says, so {listed(idle)} would have no effect.',
             choices=[Choice(f"Clear {name}", (name,), getattr(ReadOptions(), name)) for name in idle],
         )
-    return only_rows(table_plans.read_folder(path, reading, tree))
+    return only_rows(run.engine, table_plans.read_folder(run, path, reading, tree))
 
 
-def read_single_file(file: File, options: ReadOptions) -> Outputs:
-    return read_with(file.name, options, tree=FileTree(session.engine(), SingleFile(file.name, file.blob)))
+def read_single_file(run: Run, file: File, options: ReadOptions) -> Outputs:
+    return read_with(run, file.name, options, tree=FileTree(run.engine, SingleFile(file.name, file.blob)))
 
 
-def read_file(file: File, options: ReadOptions) -> LazyFrame:
-    return read_single_file(file, options).rows
+def read_file(run: Run, file: File, options: ReadOptions) -> LazyFrame:
+    return read_single_file(run, file, options).rows
 
 
-def _downloaded(urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
-    with session.current_run() as run:
-        if other := next((url for url in urls if is_uri(url) and not is_url(url)), None):
-            require_for(run.gate, other)
-            raise SettingsError(f"{other} needs a connection. Use Read from cloud storage, or SFTP read.")
-        return downloaded(run.engine.runtime, run.gate, urls)
+def _downloaded(run: Run, urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
+    if other := next((url for url in urls if is_uri(url) and not is_url(url)), None):
+        require_for(run.gate, other)
+        raise SettingsError(f"{other} needs a connection. Use Read from cloud storage, or SFTP read.")
+    return downloaded(run.engine.runtime, run.gate, urls)
 
 
 def read_fetched(
-    files: FetchedFiles, path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = ()
+    run: Run, files: FetchedFiles, path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = ()
 ) -> Outputs:
     if options.xsd:  # which is one of the user's own files
-        files.contents[options.xsd] = _tree().open(options.xsd)
-    return read_with(path, options, known, FileTree(session.engine(), files))
+        files.contents[options.xsd] = FileTree(run.engine, run.files).open(options.xsd)
+    return read_with(run, path, options, known, FileTree(run.engine, files))
 
 
-def only_rows(plan: Plan) -> Outputs:
-    none = (frame_of(source_of_rows("Nothing", schema, [])) for schema in (REJECTS_SCHEMA, REPORT_SCHEMA))
-    return Outputs(LazyFrame(plan), *none)
+def only_rows(engine: Engine, plan: Plan) -> Outputs:
+    none = (frame_of(source_of_rows("Nothing", schema, []), engine) for schema in (REJECTS_SCHEMA, REPORT_SCHEMA))
+    return Outputs(LazyFrame(plan, engine=engine), *none)
 
 
-def _outputs(reading: Reading) -> Outputs:
-    return Outputs(frame_of(reading), frame_of(reading.rejects), frame_of(reading.report))
+def _outputs(run: Run, reading: Reading) -> Outputs:
+    return Outputs(*(frame_of(source, run.engine) for source in (reading, reading.rejects, reading.report)))
 
 
 @recorded
@@ -132,7 +129,8 @@ def read_outputs(path: Paths, **settings: Any) -> Outputs:
     """The three outputs of the Read data node: the rows, the rejects, and a report on the files."""
     path = paths_in(path) if isinstance(path, LazyFrame) else path
     named = os.fspath(path) if isinstance(path, str | os.PathLike) else [os.fspath(each) for each in path]
-    return read_with(named, options_of(ReadOptions, **settings))
+    with session.current_run() as run:
+        return read_with(run, named, options_of(ReadOptions, **settings))
 
 
 @recorded
@@ -221,7 +219,8 @@ def read_avro(source: Paths, **arguments: Any) -> LazyFrame:
 
 
 def list_sheets(path: PathLike) -> list[str]:
-    tree = _tree()
+    with session.current_run() as run:
+        tree = FileTree(run.engine, run.files)
     return sheet_names(File(os.path.basename(path), tree.open(tree.with_slashes(os.fspath(path)))))
 
 
@@ -233,15 +232,13 @@ def read_excel_cell(path: PathLike, cell: str, *, sheet_name: str | None = None)
 
 @recorded
 def list_files(directory: PathLike, **settings: Any) -> LazyFrame:
-    return list_with(os.fspath(directory), options_of(ListOptions, **settings))
-
-
-def list_with(folder: str, options: ListOptions) -> LazyFrame:
-    tree = _tree()
-    folder = tree.with_slashes(folder)
+    options = options_of(ListOptions, **settings)
+    with session.current_run() as run:
+        tree = FileTree(run.engine, run.files)
+    folder = tree.with_slashes(os.fspath(directory))
     entries = list_entries(tree, folder, options)
     key = tree.files.absolute(folder), tuple(entries), options.max_files
-    return frame_of(session.engine().remember(key, lambda: listing(tree, folder, entries, options.max_files)))
+    return frame_of(run.engine.remember(key, lambda: listing(tree, folder, entries, options.max_files)), run.engine)
 
 
 def paths_in(frame: LazyFrame) -> list[str]:

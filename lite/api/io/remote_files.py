@@ -8,6 +8,7 @@ from lite.api.calls.arguments import granted_options, options_of, settings_of
 from lite.api.calls.recipes import recorded
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.files import Outputs, paths_in, read_delta_table, read_fetched
+from lite.api.session import Run
 from lite.api.storage import table_plans
 from lite.api.storage.remote_writing import cloud_place, delta_files
 from lite.catalog.reading import ReadingOptions
@@ -33,7 +34,7 @@ def _listed_from(path: str) -> tuple[str, bool]:
     return "/".join(parts[:wild]) or "/" * path.startswith("/"), is_deep
 
 
-def _fetch(place: Place, paths: str | Sequence[str], options: ReadOptions) -> FetchedFiles:
+def _fetch(run: Run, place: Place, paths: str | Sequence[str], options: ReadOptions) -> FetchedFiles:
     root, is_deep = _listed_from(paths) if isinstance(paths, str) else ("", False)
     wanted = plain(paths) if isinstance(paths, str) else list(map(plain, paths))
     picking = ReadOptions(
@@ -51,7 +52,7 @@ def _fetch(place: Place, paths: str | Sequence[str], options: ReadOptions) -> Fe
             )
         if not isinstance(wanted, str) or wanted in files.paths:
             return [wanted] if isinstance(wanted, str) else files.paths
-        tree = FileTree(session.engine(), files)
+        tree = FileTree(run.engine, files)
         if not options.pattern and find_table(tree, wanted):
             return files.paths
         return [entry.path for entry in choose_files(tree, wanted, picking).entries]
@@ -68,14 +69,13 @@ def _reading_options(options: ReadOptions) -> ReadOptions:
     return ReadOptions(**fields)
 
 
-def cloud_files(options: CloudReadOptions) -> FetchedFiles:
-    with session.current_run() as run:
-        place, path = cloud_place(run, options), check_uri(options.path)
-        return (
-            delta_files(place, path, True)
-            if options.format == "delta"
-            else _fetch(place, path, _reading_options(options))
-        )
+def cloud_files(run: Run, options: CloudReadOptions) -> FetchedFiles:
+    place, path = cloud_place(run, options), check_uri(options.path)
+    return (
+        delta_files(place, path, True)
+        if options.format == "delta"
+        else _fetch(run, place, path, _reading_options(options))
+    )
 
 
 @recorded
@@ -83,15 +83,16 @@ def read_cloud_outputs(path: str = "", **settings: Any) -> Outputs:
     """The three outputs of Read from cloud storage, with its settings."""
     options = granted_options("cloud", CloudReadOptions, settings, path=path)
     of_delta = {key: value for key, value in settings_of(options, CloudReadOptions).items() if key in _OF_DELTA}
-    files = cloud_files(options)
-    if options.format != "delta" and not of_delta:
-        return read_fetched(files, plain(path), _reading_options(options))
-    reading = options_of(ReadingOptions, **of_delta)
-    return read_delta_table(plain(path), _reading_options(options), reading, FileTree(session.engine(), files))
+    with session.current_run() as run:
+        files = cloud_files(run, options)
+        if options.format != "delta" and not of_delta:
+            return read_fetched(run, files, plain(path), _reading_options(options))
+        reading = options_of(ReadingOptions, **of_delta)
+        return read_delta_table(run, plain(path), _reading_options(options), reading, FileTree(run.engine, files))
 
 
-def track_cloud_changes(options: CloudReadOptions) -> None:
-    with session.writing() as outer:
+def track_cloud_changes(outer: Run, options: CloudReadOptions) -> None:
+    with outer.writing():
         outer.gate.require("cloud", "write")
         place, path = cloud_place(outer, options), check_uri(options.path)
         with outer.nested(files=Destination(place, path, delta_files(place, path, False), outer.node)) as run:
@@ -141,8 +142,8 @@ def read_sftp_outputs(path: str | LazyFrame = "", **settings: Any) -> Outputs:
     paths = paths_in(path) if isinstance(path, LazyFrame) else path
     reading = _reading_options(options)
     with session.current_run() as run:
-        files = _fetch(Place(run.gate, "sftp", options.connection, options.timeout), paths, reading)
-    return read_fetched(files, plain(paths) if isinstance(paths, str) else list(map(plain, paths)), reading)
+        files = _fetch(run, Place(run.gate, "sftp", options.connection, options.timeout), paths, reading)
+        return read_fetched(run, files, plain(paths) if isinstance(paths, str) else list(map(plain, paths)), reading)
 
 
 @recorded

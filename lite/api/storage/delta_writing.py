@@ -48,7 +48,7 @@ def write_delta(plan: Plan, path: str, connection: str | None, arguments: Mappin
             raise SettingsError("Give either Polars' `mode` and `delta_write_options`, or Flowfile's `write_mode`.")
         if is_uri(path):
             return remote_writing.to_cloud(plan, _cloud_options(path, connection, settings))[1]
-        return table_plans.write_folder(path, plan, options_of(TableOptions, **settings)).notices
+        return table_plans.write_folder(run, path, plan, options_of(TableOptions, **settings)).notices
 
 
 def _polars_options(mode: object, given: Mapping[str, Any]) -> _PolarsOptions:

@@ -72,6 +72,6 @@ def to_cloud(plan: Plan, options: CloudWriteOptions) -> tuple[str, list[Notice]]
                 written = run.outbox.write(plan, plain(path), chosen)
             return f"Wrote {counted(written.rows, 'row')} to {path}", written.notices
         present = delta_files(place, path, with_data=chosen.write_mode not in ("append", "error"))
-        with outer.nested(files=Destination(place, path, present, outer.node)):
-            outcome = table_plans.write_folder(plain(path), plan, chosen)
+        with outer.nested(files=Destination(place, path, present, outer.node)) as run:
+            outcome = table_plans.write_folder(run, plain(path), plan, chosen)
         return outcome.summary, outcome.notices

@@ -1,7 +1,7 @@
 """Tables of the catalog and Delta folders, as plans. Frames and nodes come through here."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -31,26 +31,20 @@ from lite.sql.table_names import lacks_alias, own_names, table_names
 from lite.sql.text import identifier
 from lite.sql.user_query import fill_query, is_volatile
 
-# Flows are a layer above this one, which hands down the way to resolve them.
-flow_resolvers: list[Callable[[Run, Virtual], Plan]] = []
 
-
-def read_table(name: str, options: ReadingOptions) -> Plan:
-    with session.current_run() as run:
-        entry = run.catalog.find(name)
-        is_whole = all(
-            getattr(options, key) == getattr(ReadingOptions(), key) for key in ReadingOptions.__struct_fields__
-        )
-        plan = (
-            _resolve(run, entry)
-            if entry.virtual and is_whole
-            else read_stored(run.catalog, entry, options, run.on_success.append)
-        )
-        if is_whole and not entry.virtual:
-            run.session.table_names[plan] = entry.full_name
-        if options.changes == "last_run" and options.start == "now":
-            run.bind_notices += _of_a_new_cursor(options.cursor, run.catalog.branch(entry, options.branch))
-        return plan
+def read_table(run: Run, name: str, options: ReadingOptions) -> Plan:
+    entry = run.catalog.find(name)
+    is_whole = all(getattr(options, key) == getattr(ReadingOptions(), key) for key in ReadingOptions.__struct_fields__)
+    plan = (
+        _resolve(run, entry)
+        if entry.virtual and is_whole
+        else read_stored(run.catalog, entry, options, run.on_success.append)
+    )
+    if is_whole and not entry.virtual:
+        run.session.table_names[plan] = entry.full_name
+    if options.changes == "last_run" and options.start == "now":
+        run.bind_notices += _of_a_new_cursor(options.cursor, run.catalog.branch(entry, options.branch))
+    return plan
 
 
 def _of_a_new_cursor(cursor: str, branch: Branch) -> list[Notice]:
@@ -92,7 +86,7 @@ def query_plan(query: str, inputs: Mapping[str, Plan]) -> Plan:
             # Outside the scope of the query's own name, it means the table. DuckDB knows the scopes.
             with suppress(CatalogError, UnsupportedError):
                 if shadowed := _entry_named(run, (name,)):
-                    tables[name] = read_table(shadowed.full_name, ReadingOptions())
+                    tables[name] = read_table(run, shadowed.full_name, ReadingOptions())
         names = (each for each in reversed(table_names(text)) if ".".join(each.parts).lower() not in given)
         entries = {found: entry for found in names if (entry := _entry_named(run, found.parts))}
         # Of two tables with one name, that which has no alias keeps it, since columns may be qualified by it.
@@ -100,7 +94,7 @@ def query_plan(query: str, inputs: Mapping[str, Plan]) -> Plan:
             if entry.full_name not in aliases:
                 is_free = entry.name.lower() not in own | {name.lower() for name in tables}
                 aliases[entry.full_name] = entry.name if is_free else f"{entry.name} {len(tables)}"
-                tables[aliases[entry.full_name]] = read_table(entry.full_name, ReadingOptions())
+                tables[aliases[entry.full_name]] = read_table(run, entry.full_name, ReadingOptions())
         for found, entry in entries.items():
             text = text[: found.start] + identifier(aliases[entry.full_name]) + text[found.end :]
         plan: Plan = Query(tuple(tables.values()), text, tuple(tables))
@@ -151,7 +145,7 @@ def write_table(
                 written=True,
             )
             _check_virtual(entry, virtual, options.replace_virtual)
-            define_virtual(name, virtual, description)
+            define_virtual(run, name, virtual, description)
             return Outcome(f"Defined the virtual table {name}", [], plan)
         if branch != MAIN or options.write_mode in ("overwrite", "error") or not may_lack_rows(run, entry):
             return run.catalog.write(name, plan, options, branch, description)
@@ -166,7 +160,7 @@ def write_table(
 
 
 def _bind_flow(run: Run, virtual: Virtual) -> Plan:
-    return flow_resolvers[0](run, virtual)
+    return run.session.flow_loader.bind_virtual_table(run, virtual)
 
 
 def _check_virtual(entry: Entry, virtual: Virtual, may_replace: bool) -> None:
@@ -197,20 +191,19 @@ def _check_virtual(entry: Entry, virtual: Virtual, may_replace: bool) -> None:
         )
 
 
-def define_virtual(name: str, virtual: Virtual, description: str | None = None) -> None:
-    with session.current_run() as run:
-        entry = run.catalog.place_of(name)
-        if entry.branches:
-            raise CatalogError(f'Table "{name}" holds rows, so a virtual table cannot take its name.')
-        before, entry.virtual = entry.virtual, virtual
-        try:
-            run.engine.bind(_resolve(run, entry))
-        except Exception:
-            entry.virtual = before
-            raise
-        entry.description = description or entry.description
-        run.catalog.virtual_renames.forget(entry)
-        run.catalog.enter(entry)
+def define_virtual(run: Run, name: str, virtual: Virtual, description: str | None = None) -> None:
+    entry = run.catalog.place_of(name)
+    if entry.branches:
+        raise CatalogError(f'Table "{name}" holds rows, so a virtual table cannot take its name.')
+    before, entry.virtual = entry.virtual, virtual
+    try:
+        run.engine.bind(_resolve(run, entry))
+    except Exception:
+        entry.virtual = before
+        raise
+    entry.description = description or entry.description
+    run.catalog.virtual_renames.forget(entry)
+    run.catalog.enter(entry)
 
 
 def _as_query(run: Run, plan: Plan) -> Virtual:
@@ -250,18 +243,17 @@ def folder_log(run: Run, path: str, tree: FileTree | None = None, to_write: bool
     return DeltaLog(run.engine, UserFolder(tree, run.outbox, root), os.path.basename(path.rstrip("/")))
 
 
-def read_folder(path: str, options: ReadingOptions, tree: FileTree | None = None) -> Plan:
+def read_folder(run: Run, path: str, options: ReadingOptions, tree: FileTree | None = None) -> Plan:
     check(options)
-    with session.current_run() as run:
-        log = folder_log(run, path, tree)
-        if (latest := log.latest()) is None:
-            raise MissingFileError(f"There is no Delta table at {path}.")
-        return rows_of_table(log, pinned(log, latest, options), options)
+    log = folder_log(run, path, tree)
+    if (latest := log.latest()) is None:
+        raise MissingFileError(f"There is no Delta table at {path}.")
+    return rows_of_table(log, pinned(log, latest, options), options)
 
 
-def write_folder(path: str, plan: Plan, options: TableOptions) -> Outcome:
+def write_folder(run: Run, path: str, plan: Plan, options: TableOptions) -> Outcome:
     if options.write_mode in ("scd2", "virtual"):
         raise SettingsError(f"The mode {options.write_mode} is for tables of the catalog.")
-    with session.writing() as run:
+    with run.writing():
         run.outbox.appended += [path] * (options.write_mode == "append")
         return write(folder_log(run, path, to_write=True), plan, options)

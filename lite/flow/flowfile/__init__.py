@@ -12,9 +12,9 @@ from lite.flow.flowfile.saved import Converted, Saved, lenient_type
 from lite.flow.flowfile.wiring import inputs_of
 from lite.flow.migration import parse_document
 from lite.flow.settings import build_node
+from lite.formats.files.file_tree import FileTree
 from lite.nodes.base import MAIN
 from lite.notices import Notice, counted
-from lite.runtime.contracts import ReadableFiles
 from lite.sql.user_query import REFERENCE
 
 _CONVERTERS = backends.CONVERTERS | ends.CONVERTERS | steps.CONVERTERS
@@ -22,14 +22,14 @@ _BACKENDS = ("external_source", "api_response")
 _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError)
 
 
-def import_flow(content: dict[str, Any], files: ReadableFiles) -> tuple[FlowDocument, list[Notice]]:
+def import_flow(content: dict[str, Any], tree: FileTree) -> tuple[FlowDocument, list[Notice]]:
     try:
-        return _imported(content, files)
+        return _imported(content, tree)
     except _MALFORMED as error:
         raise FlowError(f"This Flowfile flow is damaged: {type(error).__name__}, {error}.") from None
 
 
-def _imported(content: dict[str, Any], files: ReadableFiles) -> tuple[FlowDocument, list[Notice]]:
+def _imported(content: dict[str, Any], tree: FileTree) -> tuple[FlowDocument, list[Notice]]:
     if len(content["nodes"]) > MAX_NODES:
         raise LimitError(f"The flow has {len(content['nodes']):,} nodes. The limit is {MAX_NODES:,}.")
     settings = content.get("flowfile_settings") or {}
@@ -40,7 +40,7 @@ def _imported(content: dict[str, Any], files: ReadableFiles) -> tuple[FlowDocume
 
     def convert() -> tuple[dict[str, Saved], dict[str, Converted]]:
         saved = {
-            str(node["id"]): Saved(node, node.get("setting_input") or {}, is_lite, files, flow_id, paths)
+            str(node["id"]): Saved(node, node.get("setting_input") or {}, is_lite, tree, flow_id, paths)
             for node in content["nodes"]
         }
         return saved, {node_id: _converted(each, has_parameters=bool(parameters)) for node_id, each in saved.items()}

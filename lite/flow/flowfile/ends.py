@@ -202,7 +202,9 @@ def _run_flow(saved: Saved) -> Converted:
     outputs = list(given.get("output_slots") or [])
     path = saved.file_named(reference.get("flow_path") or f"{reference.get('name')}.yaml")
     saved.bind_notices += (
-        [] if saved.files.entry(path) else [f"It runs the flow {path}, which is not in this file. Add it to the files."]
+        []
+        if saved.tree.files.entry(path)
+        else [f"It runs the flow {path}, which is not in this file. Add it to the files."]
     )
     settings = {"path": path, "parameters": bindings, "inputs": given.get("input_slots"), "outputs": outputs}
     settings["each_row"] = given.get("iteration_mode") == "iterate" and any("column" in each for each in bindings)

@@ -8,12 +8,10 @@ from itertools import takewhile
 from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import unquote, urlsplit
 
-from lite.api import session
 from lite.dtypes import as_dtype
 from lite.errors import LiteError, SettingsError
 from lite.formats.files.file_tree import FileTree, has_wildcard
 from lite.nodes.base import MAIN
-from lite.runtime.contracts import ReadableFiles
 
 _DEEPEST = 8
 _TYPE_NAMES = {"Integer": "Int64", "Double": "Float64", "Float": "Float64", "Utf8": "String", "Bool": "Boolean"}
@@ -34,7 +32,7 @@ class Saved:
     node: dict[str, Any]
     settings: dict[str, Any]
     is_lite: bool
-    files: ReadableFiles
+    tree: FileTree
     flow_id: str
     # The paths that the flow's nodes have named so far. They all share this set.
     paths: set[tuple[str, ...]]
@@ -72,16 +70,13 @@ class Saved:
         """The longest end of the path that exists, so that 2025/sales.csv is not taken for 2026/sales.csv."""
         needed = self._distinct_end(parts)
         for count in range(min(len(_plain_end(parts)), _DEEPEST), len(needed) - 1, -1):
-            if self.files.entry(end := "/".join(parts[-count:])):
+            if self.tree.files.entry(end := "/".join(parts[-count:])):
                 return end
         name = "/".join(needed)
         if not name or "${" in name or has_wildcard(name):
             return name
         with suppress(LiteError):  # there are too many files to search
-            nearby = (
-                f"/{entry.path.removeprefix('./')}"
-                for entry in FileTree(session.engine(), self.files).walk(".", depth=3)
-            )
+            nearby = (f"/{entry.path.removeprefix('./')}" for entry in self.tree.walk(".", depth=3))
             found = [path[1:] for path in nearby if path.casefold().endswith(f"/{name.casefold()}")]
             if len(found) == 1 and not _is_other_period(parts, found[0].split("/")):
                 return found[0]
