@@ -17,30 +17,70 @@ MAX_PRECISION = 38
 
 
 class _Type(msgspec.Struct, frozen=True, tag=True):
-    """Its methods are Polars' questions about a type."""
+    """The base of all column types. Its methods are the same as those of a Polars type."""
 
     def is_numeric(self) -> bool:
+        """Tests for an integer, float or decimal type.
+
+        >>> lite.Float64.is_numeric(), lite.Boolean.is_numeric()
+        (True, False)
+        """
         return is_numeric(self)
 
     def is_integer(self) -> bool:
+        """Tests for a signed or unsigned integer type.
+
+        >>> lite.UInt8.is_integer(), lite.Float64.is_integer()
+        (True, False)
+        """
         return self in INTEGERS
 
     def is_signed_integer(self) -> bool:
+        """Tests for an integer type that allows negative values.
+
+        >>> lite.Int8.is_signed_integer(), lite.UInt8.is_signed_integer()
+        (True, False)
+        """
         return self in SIGNED
 
     def is_unsigned_integer(self) -> bool:
+        """Tests for an integer type that has no negative values.
+
+        >>> lite.UInt8.is_unsigned_integer(), lite.Int8.is_unsigned_integer()
+        (True, False)
+        """
         return self in UNSIGNED
 
     def is_float(self) -> bool:
+        """Tests for Float32 or Float64.
+
+        >>> lite.Float32.is_float(), lite.Decimal(9, 2).is_float()
+        (True, False)
+        """
         return self in FLOATS
 
     def is_decimal(self) -> bool:
+        """Tests for a decimal type.
+
+        >>> lite.Decimal(9, 2).is_decimal(), lite.Float64.is_decimal()
+        (True, False)
+        """
         return isinstance(self, Decimal)
 
     def is_temporal(self) -> bool:
+        """Tests for a date, time, datetime or duration type.
+
+        >>> lite.Date.is_temporal(), lite.String.is_temporal()
+        (True, False)
+        """
         return is_temporal(self)
 
     def is_nested(self) -> bool:
+        """Tests for a list, struct or map type.
+
+        >>> lite.List(lite.Int64).is_nested(), lite.Int64.is_nested()
+        (True, False)
+        """
         return is_nested(self)
 
 
@@ -62,6 +102,14 @@ def _require_unit(unit: object) -> None:
 
 
 class Simple(_Type, frozen=True):
+    """A column type without parameters.
+
+    These are Int8 to Int64, UInt8 to UInt64, Float32, Float64, Boolean, String, Binary, Date, Time and Null.
+
+    >>> lite.DataFrame({"n": [1], "x": [1.5], "s": ["a"]}).dtypes
+    [Int64, Float64, String]
+    """
+
     name: str
 
     def __repr__(self) -> str:
@@ -76,6 +124,13 @@ class Simple(_Type, frozen=True):
 
 
 class Decimal(_Family, frozen=True):
+    """An exact number with `precision` digits in total (at most 38), of which `scale` are after the decimal point.
+
+    >>> frame = lite.DataFrame({"s": ["19.9"]})
+    >>> frame.select(lite.col("s").cast(lite.Decimal(9, 2))).to_series().to_list()
+    [Decimal('19.90')]
+    """
+
     precision: int = MAX_PRECISION
     scale: int = 0
 
@@ -91,6 +146,15 @@ class Decimal(_Family, frozen=True):
 
 
 class Datetime(_Family, frozen=True):
+    """A date with a time of day, in milliseconds ("ms"), microseconds ("us") or nanoseconds ("ns").
+
+    With a time zone, a value is an instant, which is shown in that zone.
+
+    >>> frame = lite.DataFrame({"n": [1500]})
+    >>> frame.select(lite.col("n").cast(lite.Datetime("ms"))).to_series().to_list()
+    [datetime.datetime(1970, 1, 1, 0, 0, 1, 500000)]
+    """
+
     time_unit: TimeUnit = "us"
     time_zone: str | None = None
 
@@ -104,6 +168,13 @@ class Datetime(_Family, frozen=True):
 
 
 class Duration(_Family, frozen=True):
+    """A length of time, in milliseconds ("ms"), microseconds ("us") or nanoseconds ("ns").
+
+    >>> frame = lite.DataFrame({"n": [90_000]})
+    >>> frame.select(lite.col("n").cast(lite.Duration("ms"))).to_series().to_list()
+    [datetime.timedelta(seconds=90)]
+    """
+
     time_unit: TimeUnit = "us"
 
     def __post_init__(self) -> None:
@@ -114,6 +185,13 @@ class Duration(_Family, frozen=True):
 
 
 class List(_Family, frozen=True):
+    """A list of any length, whose items have the type `inner`.
+
+    >>> frame = lite.DataFrame({"items": [[3, 1, 2], [5]]})
+    >>> frame.select(lite.col("items").cast(lite.List(lite.String))).to_series().to_list()
+    [['3', '1', '2'], ['5']]
+    """
+
     inner: DataType
 
     def __post_init__(self) -> None:
@@ -124,6 +202,13 @@ class List(_Family, frozen=True):
 
 
 class Struct(_Family, frozen=True):
+    """A record with named fields. Pass a dict with the type of each field.
+
+    >>> frame = lite.DataFrame({"point": [{"x": 1, "y": 2}]})
+    >>> frame.select(lite.col("point").cast(lite.Struct({"x": lite.Float64, "y": lite.String}))).to_series().to_list()
+    [{'x': 1.0, 'y': '2'}]
+    """
+
     fields: tuple[tuple[str, DataType], ...]
 
     def __post_init__(self) -> None:

@@ -110,14 +110,14 @@ Expression: TypeAlias = Col | Columns | Lit | Typed | Call | Wrapper
 
 
 def output_name(expression: Expression, aliases: bool = True) -> str:
-    """As in Polars, a result is named after its leftmost column."""
+    """Returns the name of the result. As in Polars, that is the name of the leftmost operand."""
     while True:
         match expression:
             case Col(name):
                 return name
             case Alias(operand, name) if aliases:
                 if name is None:
-                    return output_name(operand, aliases=False)
+                    return _first_column(operand) or output_name(operand, aliases=False)
                 return name if isinstance(name, str) else name(output_name(operand))
             case Call(args=(first, *_)):
                 expression = first
@@ -127,6 +127,18 @@ def output_name(expression: Expression, aliases: bool = True) -> str:
                 return "literal"
             case _:
                 expression = expression.operand
+
+
+def _first_column(expression: Expression) -> str | None:
+    """Returns the leftmost input column, skipping literals: that of `100 - col("a")` is "a"."""
+    match expression:
+        case Col(name):
+            return name
+        case Call(args=args):
+            return next(filter(None, map(_first_column, args)), None)
+        case Columns() | Lit() | Typed():
+            return None
+    return _first_column(expression.operand)
 
 
 def parts_of(expression: Expression) -> Iterator[Expression]:

@@ -36,16 +36,16 @@ def by_names(names: Sequence[str], strict: bool = True) -> Pick:
     return lambda schema: list(dict.fromkeys(found for name in names for found in matching(name, schema)))
 
 
-def name_at(names: Sequence[str], place: int) -> str:
-    if not -len(names) <= place < len(names):
-        raise SettingsError(f"The table has no column at index {place}.")
-    return names[place]
+def name_at(names: Sequence[str], index: int) -> str:
+    if not -len(names) <= index < len(names):
+        raise SettingsError(f"The table has no column at index {index}.")
+    return names[index]
 
 
-def by_places(places: Sequence[int]) -> Pick:
+def by_indices(indices: Sequence[int]) -> Pick:
     def pick(schema: Schema) -> list[str]:
         names = list(schema)
-        return [name_at(names, place) for place in places]
+        return [name_at(names, index) for index in indices]
 
     return pick
 

@@ -119,15 +119,17 @@ def _running(name: str, window: Window, term: Term, reverse: bool, **options: An
     return sql if name == "count" else f"CASE WHEN {term.sql} IS NOT NULL THEN {sql} END", dtype
 
 
-def _rolling(name: str, window: Window, term: Term, size: int, least: int, center: bool, **options: Any) -> Result:
-    if not 0 < size >= least >= 0:
+def _rolling(
+    name: str, window: Window, term: Term, size: int, min_samples: int, center: bool, **options: Any
+) -> Result:
+    if not 0 < size >= min_samples >= 0:
         raise SettingsError("A rolling window needs at least one row, and cannot ask for more values than it has rows.")
     ahead = (size - 1) // 2 if center else 0
     framed = window.moving(int(size - 1 - ahead), int(ahead))
     sql, dtype = AGGREGATIONS[name](framed, term, **options)
     if term.dtype in dtypes.FLOATS and name in ("min", "max"):
         sql = f"CASE WHEN isnan({framed('max', term.sql)}) THEN {framed('max', term.sql)} ELSE {sql} END"
-    return f"CASE WHEN {framed('count', term.sql)} >= {int(least)} THEN {sql} END", dtype
+    return f"CASE WHEN {framed('count', term.sql)} >= {int(min_samples)} THEN {sql} END", dtype
 
 
 def _rank(window: Window, term: Term, method: str, descending: bool) -> Result:

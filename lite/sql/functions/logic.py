@@ -120,7 +120,7 @@ RULES: dict[str, Rule] = {
     "fill_nan": _fill_nan,
     "nullif_null": lambda term, other: (f"CASE WHEN {other.sql} IS NOT NULL THEN {term.sql} END", term.dtype),
     # The first only gives its name.
-    "second": lambda _, term: (term.sql, term.dtype),
+    "named_after_first": lambda _, term: (term.sql, term.dtype),
     "widened": lambda term, dtype: (without_loss(term, dtype), dtype),
     "when": _when,
     "replace": _replace,

@@ -1,0 +1,72 @@
+"""The methods under `Expr.name`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from lite.api.expressions.operand import Namespace
+from lite.plan.expressions import Alias
+
+if TYPE_CHECKING:
+    from lite.api.expressions.expr import Expr
+
+
+class ExprNameNamespace(Namespace):
+    """Methods that rename a result. Unlike `alias`, they also work on an expression that selects several columns."""
+
+    _prefix = "name"
+
+    def map(self, function: Callable[[str], str]) -> Expr:
+        """Renames the result with a function of its current name.
+
+        >>> frame = lite.DataFrame({"price": [2, 5], "units": [10, 3]})
+        >>> frame.select(lite.all().name.map(str.title)).columns
+        ['Price', 'Units']
+        """
+        return self._expr._with_tree(Alias(self._expr.tree, function))
+
+    def keep(self) -> Expr:
+        """Names the result after its first input column, and ignores any alias.
+
+        >>> frame = lite.DataFrame({"price": [2, 5], "units": [10, 3]})
+        >>> frame.select((100 - lite.col("price")).name.keep()).columns
+        ['price']
+        """
+        return self._expr._with_tree(Alias(self._expr.tree, None))
+
+    def prefix(self, prefix: str) -> Expr:
+        """Adds a prefix to the name.
+
+        >>> frame = lite.DataFrame({"price": [2, 5], "units": [10, 3]})
+        >>> frame.select(lite.all().name.prefix("old_")).columns
+        ['old_price', 'old_units']
+        """
+        return self.map(lambda name: prefix + name)
+
+    def suffix(self, suffix: str) -> Expr:
+        """Adds a suffix to the name.
+
+        >>> frame = lite.DataFrame({"price": [2, 5], "units": [10, 3]})
+        >>> frame.select(lite.all().max().name.suffix("_max")).columns
+        ['price_max', 'units_max']
+        """
+        return self.map(lambda name: name + suffix)
+
+    def to_lowercase(self) -> Expr:
+        """Converts the name to lower case.
+
+        >>> frame = lite.DataFrame({"Price": [2]})
+        >>> frame.select(lite.all().name.to_lowercase()).columns
+        ['price']
+        """
+        return self.map(str.lower)
+
+    def to_uppercase(self) -> Expr:
+        """Converts the name to upper case.
+
+        >>> frame = lite.DataFrame({"price": [2, 5], "units": [10, 3]})
+        >>> frame.select(lite.all().name.to_uppercase()).columns
+        ['PRICE', 'UNITS']
+        """
+        return self.map(str.upper)
