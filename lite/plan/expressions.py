@@ -134,8 +134,10 @@ def _first_column(expression: Expression) -> str | None:
     match expression:
         case Col(name):
             return name
-        case Call(args=args):
-            return next(filter(None, map(_first_column, args)), None)
+        case Call(function, args):
+            # The arguments of `when` alternate between values and conditions, and Polars looks at the values first.
+            ordered = (*args[::2], *args[1::2]) if function == "when" else args
+            return next(filter(None, map(_first_column, ordered)), None)
         case Columns() | Lit() | Typed():
             return None
     return _first_column(expression.operand)
