@@ -3,7 +3,7 @@
 from typing import Annotated, Literal, TypeAlias
 
 from lite.errors import SettingsError
-from lite.settings import Options, setting
+from lite.settings import ColumnName, Options, setting
 
 WriteMode: TypeAlias = Literal["overwrite", "error", "append", "upsert", "update", "delete", "scd2", "virtual"]
 IfGone: TypeAlias = Literal["ask", "reload", "new_rows"]
@@ -27,16 +27,15 @@ _TRACKED = {"write_mode": ["error", "append", "upsert", "update", "delete"]}
 
 class TableOptions(Options, kw_only=True):
     write_mode: Annotated[WriteMode, setting("Mode", labels=_MODES)] = "overwrite"
-    merge_keys: Annotated[list[str], setting("Keys", editor="column", item="key", when={"write_mode": KEYED})] = []
+    merge_keys: Annotated[list[ColumnName], setting("Keys", item="key", when={"write_mode": KEYED})] = []
     track_changes: Annotated[
         bool, setting("Track changes", "Lets a reader ask what each write changed. It stays on.", when=_TRACKED)
     ] = False
     partition_by: Annotated[
-        list[str],
+        list[ColumnName],
         setting(
             "Partition by",
             "Set when the table is created or overwritten.",
-            editor="column",
             item="column",
             advanced=True,
         ),
@@ -46,8 +45,8 @@ class TableOptions(Options, kw_only=True):
         setting("Allow a newer Delta protocol", "Other programs may then be unable to open the table.", advanced=True),
     ] = False
     scd2_compare_columns: Annotated[
-        list[str],
-        setting("Columns to compare", "By default, all but the keys.", editor="column", item="column", when=_SCD2),
+        list[ColumnName],
+        setting("Columns to compare", "By default, all but the keys.", item="column", when=_SCD2),
     ] = []
     scd2_full_snapshot: Annotated[bool, setting("Close rows whose key is not in the input", when=_SCD2)] = False
     scd2_output_mode: Annotated[
@@ -66,11 +65,10 @@ class TableOptions(Options, kw_only=True):
     scd2_valid_to_column: Annotated[str, setting("Valid to column", when=_SCD2, advanced=True)] = "valid_to"
     scd2_is_current_column: Annotated[str, setting("Current flag column", when=_SCD2, advanced=True)] = "is_current"
     widen_columns: Annotated[
-        list[str],
+        list[ColumnName],
         setting(
             "Columns that may widen",
             "If a value does not fit, the table's column gets a type that holds it.",
-            editor="column",
             item="column",
             when={"write_mode": KEEPING_TYPES},
             advanced=True,

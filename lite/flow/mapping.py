@@ -61,8 +61,6 @@ def replaceable_readers(node_id: str, nodes: Sequence[FlowNode], columns_at: Cal
     It must read another file, and have more than half of their columns. `columns_at` gives a step's columns.
     """
     paths = {node.id: node.settings.get("path") for node in nodes if node.type == "read"}
-    if node_id not in paths:
-        return []
     in_use = {port.node for node in nodes for port in node.ports if port}
     if node_id in in_use:
         return []

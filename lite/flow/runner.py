@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import json
 from msgspec.structs import replace
@@ -78,6 +78,14 @@ class Runner:
         self._built: dict[str, Node] = {}
         self._steps: dict[str, Step | LiteError] = {}
         self._folder = run.files.absolute(".")
+
+    @property
+    def document(self) -> FlowDocument:
+        return self._document
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return dict(self._run.parameters)
 
     def node(self, node_id: str) -> Node:
         if node_id not in self._built:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta
 
-from lite.settings import Options, setting
+from lite.settings import ColumnName, Options, setting
 from lite.sql.value_formats import NumberFormat
 
 Format: TypeAlias = Literal[
@@ -282,7 +282,7 @@ class WriteOptions(Options, kw_only=True):
         Literal["append", "replace", "fail"],
         setting("If the table exists", labels=_IF_EXISTS, when=_DATABASE),
     ] = "append"
-    column: Annotated[str, setting("Column", editor="column", when=_for("lines", "bytes"))] = ""
+    column: Annotated[ColumnName, setting("Column", when=_for("lines", "bytes"))] = ""
     compression: Annotated[
         Compression | None,
         setting("Compression", when=_for("parquet", "ipc", "ipc_stream", "avro", "csv", "ndjson", "json", "lines")),

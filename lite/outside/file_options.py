@@ -8,7 +8,7 @@ from lite.errors import SettingsError
 from lite.formats.options import FORMAT_LABELS, Compression, ReadFormat, ReadOptions, SourceColumn
 from lite.outside.files import is_uri
 from lite.outside.options import HOST_SECONDS, Connection, Timeout
-from lite.settings import Options, setting
+from lite.settings import ColumnName, Options, setting
 
 _FORMATS = {"delta": "Delta Lake", **FORMAT_LABELS}
 _DELTA = {"format": ["delta"]}
@@ -83,9 +83,9 @@ class CloudWriteOptions(Options, kw_only=True):
         setting("Mode", labels=_MODES, when=_DELTA),
     ] = "overwrite"
     merge_keys: Annotated[
-        list[str], setting("Keys", editor="column", item="key", when={"write_mode": ["upsert", "update", "delete"]})
+        list[ColumnName], setting("Keys", item="key", when={"write_mode": ["upsert", "update", "delete"]})
     ] = []
     track_changes: Annotated[bool, setting("Track changes", when={"write_mode": list(_MODES)[1:]})] = False
-    partition_by: Annotated[list[str], setting("Partition by", editor="column", item="column", when=_DELTA)] = []
+    partition_by: Annotated[list[ColumnName], setting("Partition by", item="column", when=_DELTA)] = []
     upgrade_protocol: Annotated[bool, setting("Allow a newer Delta protocol", when=_DELTA, advanced=True)] = False
     timeout: Timeout = HOST_SECONDS

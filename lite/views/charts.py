@@ -13,7 +13,7 @@ from lite.api.frames.steps import WORKING
 from lite.dtypes import FLOATS, INTEGERS, DataType, Decimal, Float64, String, is_date_or_datetime, is_numeric
 from lite.errors import SchemaError, missing_column
 from lite.notices import counted
-from lite.settings import Options, setting
+from lite.settings import ColumnName, Options, setting
 from lite.views.bins import bins_of, has_scale, on_scale
 from lite.views.grid import kept
 from lite.views.texts import as_text
@@ -50,26 +50,21 @@ _ADVICE = "Choose another column, or change its type."
 
 class Chart(Options, kw_only=True):
     kind: Annotated[Literal[tuple(_KINDS)], setting("Chart", labels=_KINDS)] = "bar"  # type: ignore[valid-type]
-    x: Annotated[str, setting("Across", editor="column", placeholder="Automatic")] = ""
-    y: Annotated[
-        str, setting("Up", editor="column", placeholder="Automatic", when={"kind": ["scatter", "heat_map"]})
-    ] = ""
+    x: Annotated[ColumnName, setting("Across", placeholder="Automatic")] = ""
+    y: Annotated[ColumnName, setting("Up", placeholder="Automatic", when={"kind": ["scatter", "heat_map"]})] = ""
     function: Annotated[
         Literal[tuple(_FUNCTIONS)],  # type: ignore[valid-type]
         setting("Show", labels=_FUNCTIONS, when={"kind": ["bar", "line", "area", "heat_map"]}),
     ] = "len"
     value: Annotated[
-        str,
+        ColumnName,
         setting(
             "Of",
-            editor="column",
             placeholder="Automatic",
             when={"kind": ["bar", "line", "area", "heat_map"], "function": [*_FUNCTIONS][1:]},
         ),
     ] = ""
-    color: Annotated[
-        str, setting("Colour by", editor="column", placeholder="Nothing", when={"kind": [*_KINDS][:-1]})
-    ] = ""
+    color: Annotated[ColumnName, setting("Colour by", placeholder="Nothing", when={"kind": [*_KINDS][:-1]})] = ""
     title: Annotated[str, setting("Title", placeholder="Title (optional)")] = ""
     pinned: Annotated[bool, setting("Pin to the dashboard")] = False
 

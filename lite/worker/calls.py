@@ -10,6 +10,7 @@ from lite.api.session import Run
 from lite.errors import LiteError, SettingsError
 from lite.flow.document import FlowDocument
 from lite.flow.flow import validate
+from lite.flow.mapping import replaceable_readers
 from lite.flow.migration import parse_document
 from lite.flow.opening import read_flow
 from lite.flow.parameters import resolve
@@ -20,6 +21,7 @@ from lite.formats.codecs.arrow.ipc import as_stream
 from lite.formats.files.file_tree import FileTree
 from lite.nodes.base import MAIN
 from lite.nodes.explore import Explore
+from lite.nodes.read import Read
 from lite.notices import Notice, counted
 from lite.views import charts, grid, sheet
 from lite.views.first_look import first_look
@@ -28,12 +30,13 @@ from lite.views.profile import Profile, profile
 from lite.worker import messages as m
 from lite.worker.catalog_calls import CatalogCalls
 from lite.worker.flow_calls import FlowCalls
+from lite.worker.lineage_calls import LineageCalls
 
 # Measuring gives way after this long, so that a preview need not wait for it.
 _TURN_SECONDS = 0.1
 
 
-class Calls(CatalogCalls, FlowCalls):
+class Calls(CatalogCalls, FlowCalls, LineageCalls):
     def __init__(self, context: m.CallContext, memory: StepMemory, measures: Measures) -> None:
         self._context, self._memory, self._measures = context, memory, measures
 
@@ -202,6 +205,9 @@ def _state(runner: Runner, node_id: str, measures: Measures) -> m.NodeState:
             }
             state.detected, state.suggestions, state.learned = step.detected, step.suggestions, step.learned
             state.notices = step.notices
+            if isinstance(node, Read):
+                nodes = runner.document.nodes
+                state.can_replace = replaceable_readers(node_id, nodes, lambda id: runner.frame(id).columns)
             state.rows, state.seconds = measures.get(step.frames[MAIN].plan) or (None, None)
     except LiteError as error:
         state.failure = m.failure_of(error)

@@ -86,6 +86,8 @@ class NodeState(Struct):
     failure: Failure | None = None
     rows: int | None = None
     seconds: float | None = None
+    # For a Read data step that nothing uses yet: the steps that read a similar file, which its file could replace.
+    can_replace: list[str] = []
 
 
 class Inspection(Struct):

@@ -18,6 +18,11 @@ _KINDS = {
     "list": "list",
     "map": "by column name",
 }
+_HEADER = ["| Setting | Values | Default | Meaning |", "|---|---|---|---|"]
+_ABOUT_FLOWFILE = (
+    "The [importer](flowfile.md) sets these so that a step behaves as it did in Flowfile. "
+    "The page shows one only in a step that already has it. Each is listed after its step's type."
+)
 
 
 def _rows(fields: list[FieldSpec], prefix: str = "") -> Iterator[str]:
@@ -36,7 +41,10 @@ def node_reference() -> str:
         ports = f"Type `{spec.kind}`. Inputs: {inputs}. Outputs: {', '.join(spec.outputs)}."
         ports += f" It needs the [capability](capabilities.md) `{spec.capability}`." * bool(spec.capability)
         lines += ["", f"## {spec.title}", "", spec.help, "", ports, ""]
-        lines += ["| Setting | Values | Default | Meaning |", "|---|---|---|---|", *_rows(spec.fields)]
+        lines += [*_HEADER, *_rows([field for field in spec.fields if not field.flowfile])]
+    lines += ["", "## Settings of imported Flowfile flows", "", _ABOUT_FLOWFILE, "", *_HEADER]
+    for spec in node_specs():
+        lines += _rows([field for field in spec.fields if field.flowfile], f"{spec.kind}.")
     return "\n".join(lines) + "\n"
 
 

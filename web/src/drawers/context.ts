@@ -50,5 +50,7 @@ export function visibleFields(fields: FieldSpec[], values: Values, detected: Rec
   const isOpen = (key: string) => holds({ [key]: [undefined, null] }, fields, values, detected);
   const applies = ({ key, when }: FieldSpec) =>
     holds(when, fields, values, detected) || (key in values && Object.keys(when).some(isOpen));
-  return fields.filter((field) => field.editor !== "hidden" && applies(field));
+  // A setting that exists only for imported Flowfile flows is shown only in a step that already has it.
+  const isOffered = ({ key, editor, flowfile }: FieldSpec) => editor !== "hidden" && (!flowfile || key in values);
+  return fields.filter((field) => isOffered(field) && applies(field));
 }
