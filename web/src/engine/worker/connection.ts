@@ -1,5 +1,6 @@
 /** One statement's talk with DuckDB-Wasm. Each has its own: a failed insert poisons a connection, and a stream occupies one. */
 import type { DuckDBBindingsBase } from "@duckdb/duckdb-wasm/blocking";
+import { messageOf } from "../../base/errors";
 import { allocate } from "./filesystem";
 
 const MOST_BYTES_OF_A_CHARACTER = 3;
@@ -44,6 +45,19 @@ export class Connection {
       this.requireRoom(stream.length);
       this.duckdb.insertArrowFromIPCStream(this.id, stream, { name: table, create: false });
     });
+  }
+
+  /** DuckDB-Wasm has no call that only parses. getTableNames parses first, and never runs the statement. */
+  syntaxError(sql: string): string {
+    try {
+      this.guarded(() => {
+        this.requireRoom(sql.length * MOST_BYTES_OF_A_CHARACTER + 1);
+        this.duckdb.getTableNames(this.id, sql);
+      });
+      return "";
+    } catch (error) {
+      return messageOf(error);
+    }
   }
 
   close(): void {

@@ -74,6 +74,15 @@ export class Database {
     this.pieces(sql);
   }
 
+  syntaxError(sql: string): string {
+    const connection = new Connection(this.duckdb, this.onFatal);
+    try {
+      return connection.syntaxError(sql);
+    } finally {
+      connection.close();
+    }
+  }
+
   query(sql: string): Cursor {
     return new Cursor(new Connection(this.duckdb, this.onFatal), sql);
   }

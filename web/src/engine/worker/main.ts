@@ -31,6 +31,8 @@ async function start(source: AssetSource): Promise<void> {
   if (disk) database.spillTo(disk);
   stopWatching();
   report("Starting the engine");
+  // lite/runtime/sql_parser.py imports this where CPython imports duckdb.
+  pyodide.registerJsModule("duckdb_parser", { syntaxError: (sql: string) => database.syntaxError(sql) });
   const extras = new ExtraWheels(assets, pyodide);
   const host = new PythonHost(database, assets, extras);
   // For the browser's console, and for the tests that run the engine here.
