@@ -55,10 +55,8 @@ from lite.api.expressions.functions import (
     var,
     when,
 )
-from lite.api.frames.dataframe import DataFrame
-from lite.api.frames.lazyframe import LazyFrame, date_range, select, sql
+from lite.api.frames.lazyframe import DataFrame, LazyFrame, Series, date_range, select, sql
 from lite.api.frames.reshaping import concat
-from lite.api.frames.series import Series
 from lite.api.io.catalog import (
     CatalogReference,
     SchemaReference,

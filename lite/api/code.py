@@ -12,8 +12,8 @@ from typing import Any
 from lite.api import session
 from lite.api.calls.recipes import recorded
 from lite.api.frames import steps
-from lite.api.frames.dataframe import DataFrame, speaks_arrow
-from lite.api.frames.lazyframe import LazyFrame
+from lite.api.frames.lazyframe import DataFrame, LazyFrame
+from lite.api.frames.python_data import speaks_arrow
 from lite.errors import CapabilityError, CodeError, LiteError, NotFetchedError, Place, UntrustedError
 from lite.runtime.contracts import importing_for_user
 from lite.sql.user_query import REFERENCE, parameter_text, parameter_value

@@ -8,8 +8,7 @@ from typing import Any
 
 import msgspec
 
-from lite.api.frames.dataframe import DataFrame
-from lite.api.frames.lazyframe import LazyFrame
+from lite.api.frames.lazyframe import DataFrame, LazyFrame
 from lite.api.frames.writing import PathLike
 from lite.api.session import Run, Session, current_run, current_session, run_in_progress
 from lite.errors import ParameterError

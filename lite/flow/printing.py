@@ -12,7 +12,8 @@ from typing import Any
 from lite import dtypes
 from lite.api.calls.ignored_arguments import is_same
 from lite.api.calls.recipes import OPERATORS, PREFIXES, REFLECTED, Recipe, Recorded, Variable
-from lite.api.frames.steps import GroupBy, Steps
+from lite.api.frames.group_by import GroupBy
+from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import UnsupportedError
 
 _WIDTH = 96
@@ -98,7 +99,11 @@ class Printer:
     def statement(self, recipe: Recipe) -> str:
         """A long chain of steps gets a line for each."""
         flat, links = self.recipe(recipe), [recipe]
-        while isinstance(target := links[0].target, Steps | GroupBy) and id(target) not in self.names and target.recipe:
+        while (
+            isinstance(target := links[0].target, LazyFrame | GroupBy)
+            and id(target) not in self.names
+            and target.recipe
+        ):
             if target.recipe.target is None:
                 break
             links.insert(0, target.recipe)

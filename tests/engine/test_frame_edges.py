@@ -107,15 +107,13 @@ def test_the_ways_of_an_eager_frame(api):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
-    [("f.with_row_count()", "f.with_row_index('row_nr')"), ("f.melt('s', 'n')", "f.unpivot('n', index='s')"),
-     ("f.group_by('s').count()", "f.group_by('s').len('count')"), ("f.select(pl.count())", "f.select(count=pl.len())"),
-     ("f.join(f, 's', join_nulls=True)", "f.join(f, 's', nulls_equal=True)"),
-     ("f.select(c('n').rolling_sum(2, min_periods=1))", "f.select(c('n').rolling_sum(2, min_samples=1))")],
+    ("source", "name"),
+    [("f.with_row_count()", "with_row_count"), ("f.melt('s', 'n')", "melt"), ("f.group_by('s').count()", "count"),
+     ("f.join(f, 's', join_nulls=True)", "join_nulls"), ("f.join(f, 's', 'outer')", "outer")],
 )  # fmt: skip
-def test_the_spellings_of_polars_1(api, old, new):
-    frame = api.from_dict({"n": [1, 2], "s": ["a", None]})
-    assert columns(evaluate(api, old, f=frame)) == columns(evaluate(api, new, f=frame))
+def test_what_polars_2_removed_is_refused_by_name(api, source, name):
+    with pytest.raises((errors.UnsupportedError, errors.SettingsError), match=name):
+        evaluate(api, source, f=api.from_dict({"n": [1, 2], "s": ["a", None]}))
 
 
 @pytest.mark.parametrize(

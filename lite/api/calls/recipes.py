@@ -58,7 +58,7 @@ class Recorded(ApiObject):
         for name, member in list(vars(cls).items()):
             if name.startswith("_") and name not in (*OPERATORS, *REFLECTED, *PREFIXES):
                 continue
-            if isinstance(member, FunctionType):
+            if isinstance(member, FunctionType) and not hasattr(member, "is_not_recorded"):
                 method = member if name.startswith("_") else checked(member, name)
                 setattr(cls, name, _recording(method, lambda a, k, name=name: Recipe(a[0], name, a[1:], k)))
             elif isinstance(member, property) and member.fget:
@@ -81,6 +81,12 @@ def recorded(function: F, name: str | None = None) -> F:
 def as_in_polars(function: F) -> F:
     """For a call that leaves no recipe: it takes and refuses arguments as the others do."""
     return checked(function, function.__qualname__.removesuffix(".__init__").rpartition(".")[2])
+
+
+def not_recorded(method: F) -> F:
+    """Exempt a method of a Recorded class. It must check its own arguments, and return the object that it was called on."""
+    vars(method)["is_not_recorded"] = True
+    return method
 
 
 def _recording(function: F, recipe: Callable[..., Recipe]) -> F:

@@ -27,7 +27,7 @@ class FrameLike(ApiObject):
     """The base of LazyFrame and DataFrame. An argument that is annotated as either one accepts both."""
 
 
-def _classes_by_name(base: type) -> dict[str, Any]:
+def _classes_by_name(base: type[ApiObject]) -> dict[str, Any]:
     classes: dict[str, Any] = {base.__name__: base}
     for subclass in base.__subclasses__():
         classes |= _classes_by_name(subclass)

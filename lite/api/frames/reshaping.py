@@ -1,230 +1,30 @@
-"""The steps that change a frame's shape, or choose rows by more than a test."""
+"""Operations that change a frame's shape: concat, pivot, unpivot and their like."""
 
 from __future__ import annotations
 
-import random
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import Any, Literal, Self, TypeVar, cast
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 from lite import dtypes
 from lite.api.calls.recipes import recorded
-from lite.api.expressions import selectors
-from lite.api.expressions.expr import Expr, FillStrategy, columns_of
-from lite.api.expressions.functions import all_horizontal, any_horizontal, call, col, element, len_, lit, named
+from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import call, element, len_, lit, named
 from lite.api.expressions.operand import flattened
-from lite.api.frames.series import Series
-from lite.api.frames.steps import MOST_STEPS, WORKING, Steps, lazy_frame
+from lite.api.frames.steps import MAX_PLAN_SIZE, WORKING, lazy_frame
 from lite.errors import LimitError, SchemaError, SettingsError, UnsupportedError
 from lite.plan import relations as plans
 from lite.plan.expansion import with_element
 from lite.plan.expressions import Col
 
-MOST_PIVOT_COLUMNS = 1_000
-_WIDEST_STACK = 16
-_PLACE, _KEY = f"{WORKING}place", f"{WORKING}key"
-Frame = TypeVar("Frame", bound=Steps)
+if TYPE_CHECKING:
+    from lite.api.frames.lazyframe import LazyFrame
 
-
-def _of_each(name: str, applies: Callable[[], Expr] | None = None) -> Callable[[Any], Any]:
-    """A column that the aggregation does not apply to gives a null."""
-
-    def method(self: Steps) -> Steps:
-        fitting, schema = self._chosen(applies() if applies else col("*")), self.schema
-        return self.select(
-            getattr(named(each), name)() if each in fitting else lit(None, dtype).alias(each)
-            for each, dtype in schema.items()
-        )
-
-    return method
-
-
-def _countable() -> Any:
-    return selectors.numeric() | selectors.boolean()
-
-
-class Reshaping(Steps):
-    def unique(
-        self,
-        subset: Any = None,
-        *,
-        keep: Literal["first", "last", "any", "none"] = "any",
-        maintain_order: bool = False,
-    ) -> Self:
-        """The rows stay in their order, and "any" keeps the first."""
-        keys = columns_of([col("*") if subset is None else subset])
-        if keep == "none":
-            return self.filter(len_().over(keys) == 1)
-        return self._then(plans.Distinct((self.plan,), (keys,), last=keep == "last"))
-
-    def drop_nulls(self, subset: Any = None) -> Self:
-        return self.filter(
-            all_horizontal(True, Expr(columns_of([col("*") if subset is None else subset])).is_not_null())
-        )
-
-    def drop_nans(self, subset: Any = None) -> Self:
-        return self.remove(
-            any_horizontal(False, Expr(columns_of([selectors.float() if subset is None else subset])).is_nan())
-        )
-
-    def fill_null(self, value: Any = None, strategy: FillStrategy | None = None, limit: int | None = None) -> Self:
-        every = col("*")
-        return self.with_columns(
-            call("fill_if_fits", every, value) if strategy is None else every.fill_null(value, strategy, limit)
-        )
-
-    def fill_nan(self, value: Any) -> Self:
-        return self.with_columns(col("*").fill_nan(value))
-
-    def shift(self, n: int = 1, *, fill_value: Any = None) -> Self:
-        return self.with_columns(col("*").shift(n, fill_value=fill_value))
-
-    def interpolate(self) -> Self:
-        return self.with_columns(selectors.numeric().interpolate())
-
-    def hstack(self, columns: Any) -> Self:
-        others = (
-            [each.to_frame() if isinstance(each, Series) else each for each in columns]
-            if isinstance(columns, list)
-            else [columns]
-        )
-        if len({each.height for each in map(lazy_frame, [self, *others])}) > 1:
-            raise SchemaError("hstack needs columns with as many rows as the frame has.")
-        return cast(Self, concat([self, *others], how="horizontal"))
-
-    sum = _of_each("sum", lambda: _countable() | selectors.duration())
-    mean, median = (_of_each(name, lambda: _countable() | selectors.temporal()) for name in ("mean", "median"))
-    std, var = (_of_each(name, _countable) for name in ("std", "var"))
-    min, max, count, null_count = map(_of_each, ("min", "max", "count", "null_count"))
-
-    def sample(
-        self, n: int | None = None, *, fraction: float | None = None, shuffle: bool = False, seed: int | None = None
-    ) -> Self:
-        """Without replacement, and in the rows' order unless shuffled. A seed draws other rows than it does in Polars."""
-        if fraction is not None and (n is not None or not 0 <= fraction <= 1):
-            raise SettingsError("A sample takes a number of rows, or a fraction between 0 and 1.")
-        if (n or 0) < 0:
-            raise SettingsError("A sample cannot have a negative number of rows.")
-        if fraction is not None:
-            n = round(self.select(len_())._rows()[0][0] * fraction)
-        draw = named(_PLACE).hash(random.getrandbits(32) if seed is None else seed)
-        drawn = self.with_row_index(_PLACE).sort(draw).head(1 if n is None else n)
-        return (drawn if shuffle else drawn.sort(_PLACE)).drop(_PLACE)
-
-    def explode(self, *names: Any, columns: Any = (), empty_as_null: bool = False, keep_nulls: bool = True) -> Self:
-        return self._then(plans.Explode((self.plan,), (columns_of([*names, columns]),), empty_as_null, keep_nulls))
-
-    def unnest(self, *columns: Any, separator: str | None = None) -> Self:
-        wanted, schema = self._chosen(*columns or [selectors.struct()]), self.schema
-
-        def parts(name: str) -> list[Expr]:
-            if not isinstance(dtype := schema[name], dtypes.Struct):
-                raise SchemaError(f'Column "{name}" is {dtype}. Only a struct has fields to unnest.')
-            prefix = "" if separator is None else name + separator
-            return [named(name).struct.field(field).alias(prefix + field) for field, _ in dtype.fields]
-
-        return self.select(flattened(parts(name) if name in wanted else named(name) for name in schema))
-
-    def unpivot(
-        self, on: Any = None, *, index: Any = None, variable_name: str | None = None, value_name: str | None = None
-    ) -> Self:
-        kept = self._chosen(index)
-        melted = [name for name in self.columns if name not in kept] if on is None else self._chosen(on)
-        variable, value = variable_name or "variable", value_name or "value"
-        source = self.cache() if self._steps * len(melted) > MOST_STEPS and self._steps > 1 else self
-
-        def part(name: str | None, values: Expr) -> Any:
-            return source.select(*map(named, kept), lit(name, dtypes.String).alias(variable), values.alias(value))
-
-        if not melted:
-            return cast(Self, part(None, lit(None)).clear())
-        # All of them meet in one type at once, so that no part is widened twice.
-        common = self.select(call("coalesce", *map(Col, melted), or_text=True).alias(value)).schema[value]
-        parts: list[Self] = [part(name, call("widened", Col(name), dtype=common)) for name in melted]
-        return concat(parts)
-
-    def melt(
-        self,
-        id_vars: Any = None,
-        value_vars: Any = None,
-        variable_name: str | None = None,
-        value_name: str | None = None,
-    ) -> Self:
-        """Polars 1's unpivot."""
-        return self.unpivot(value_vars, index=id_vars, variable_name=variable_name, value_name=value_name)
-
-    def pivot(
-        self,
-        on: Any,
-        on_columns: Sequence[Any] | None = None,
-        *,
-        index: Any = None,
-        values: Any = None,
-        aggregate_function: str | Expr | None = None,
-        maintain_order: bool = True,
-        sort_columns: bool = False,
-        separator: str = "_",
-    ) -> Self:
-        """Unless `on_columns` lists the values to make columns of, it reads the rows to find them."""
-        if len(keys := self._chosen(on)) != 1:
-            raise UnsupportedError("pivot takes one column to pivot on. Join several with concat_str first.")
-        if index is None and values is None:
-            raise SettingsError("pivot needs `index` or `values`.")
-        given = [*keys, *self._chosen(values if index is None else index)]
-        others = [name for name in self.columns if name not in given]
-        rows, cells = (others if each is None else self._chosen(each) for each in (index, values))
-        frame, how = self, aggregate_function
-        if how is None:
-            rule = "Several rows fall in one cell of the pivot. Give an aggregate_function"
-            frame, how = self.require(len_().over(map(named, [*rows, *keys])) == 1, rule), "first"
-        each = getattr(element(), how)() if isinstance(how, str) else how
-        calculations = {
-            f"{name}{separator}{{}}" if len(cells) > 1 else "{}": Expr(with_element(each.tree, name)) for name in cells
-        }
-        zeros = list(calculations) if isinstance(how, str) and how in ("sum", "len", "count") else []
-        order: Any = "value" if sort_columns else "appearance"
-        return frame.spread(keys[0], rows, calculations, values=on_columns, order=order, zeros=zeros, by_value=False)
-
-    def spread(
-        self,
-        on: str,
-        index: Sequence[str],
-        calculations: Mapping[str, Expr],
-        *,
-        values: Sequence[Any] | None = None,
-        order: Literal["value", "text", "appearance"] = "value",
-        zeros: Collection[str] = (),
-        by_value: bool = True,
-    ) -> Self:
-        """Polars lacks it: a pivot with several calculations, each under a name in which {} stands for the value.
-
-        Those named in `zeros` give 0 for a cell with no rows.
-        """
-        aggregations = [expr.alias(f"{WORKING}{at}") for at, expr in enumerate(calculations.values())]
-        groups = self.group_by(*map(named, index), named(on).alias(_KEY), maintain_order=True).agg(aggregations).cache()
-        text = named(_KEY).cast(dtypes.String)
-        if values is None:
-            distinct = groups.select(_KEY).unique()
-            distinct = distinct if order == "appearance" else distinct.sort(text if order == "text" else _KEY)
-            found = [value for (value,) in distinct.select(text).head(MOST_PIVOT_COLUMNS + 1)._rows()]
-        else:
-            found = [self.select(lit(value).cast(dtypes.String))._rows()[0][0] for value in values]
-        if len(found) * len(calculations) > MOST_PIVOT_COLUMNS:
-            raise LimitError(
-                f'Pivoting on "{on}" would give more than {MOST_PIVOT_COLUMNS:,} columns, which is the limit.'
-            )
-
-        def cell(value: str | None, at: int, name: str) -> Expr:
-            taken = call("only", named(f"{WORKING}{at}").filter(named(_KEY).eq_missing(value)))
-            label = "null" if value is None else value or "(empty)"
-            return (taken.fill_null(0) if name in zeros else taken).alias(name.replace("{}", label))
-
-        pairs = [(value, *each) for value in found for each in enumerate(calculations)]
-        cells = [cell(*pair) for pair in (pairs if by_value else sorted(pairs, key=lambda pair: pair[1]))]
-        return groups.with_columns(text).group_by(map(named, index), maintain_order=True).agg(cells)
-
-
-# Whether columns may be missing, and whether their types may differ.
-_STACKS = {
+_MAX_PIVOT_COLUMNS = 1_000
+# More frames than this are concatenated in several rounds.
+_MAX_CONCAT_INPUTS = 16
+_ROW_INDEX, _KEY = f"{WORKING}row", f"{WORKING}key"
+# For each vertical `how`: whether a frame may lack columns, and whether the columns' types may differ.
+_CONCAT_RULES = {
     "vertical": (False, False),
     "vertical_relaxed": (False, True),
     "diagonal": (True, False),
@@ -232,40 +32,166 @@ _STACKS = {
 }
 
 
-def _with_text_first(frames: list[Any]) -> list[Any]:
-    """Many frames are stacked in rounds, in which a 1 could become a float on its way to text, and so "1.0"."""
-    schemas = [frame.engine.bind(frame.plan).schema for frame in frames]
-    texts = {name for schema in schemas for name, dtype in schema.items() if dtype == dtypes.String}
-
-    def changed(frame: Any, schema: dtypes.Schema) -> Any:
-        names = [
-            name
-            for name, dtype in schema.items()
-            if name in texts and dtype != dtypes.String and not dtypes.is_nested(dtype)
-        ]
-        return frame.with_columns(named(name).cast(dtypes.String) for name in names) if names else frame
-
-    return list(map(changed, frames, schemas))
-
-
 @recorded
-def concat(items: Iterable[Frame], *, how: str = "vertical") -> Frame:
-    frames: list[Any] = list(map(lazy_frame, items))
+def concat(items: Iterable[LazyFrame], *, how: str = "vertical") -> LazyFrame:
+    """Put frames one below another or, with `how="horizontal"`, side by side.
+
+    "vertical" needs the same columns in each frame, and "diagonal" fills the missing ones with null.
+    "vertical_relaxed" and "diagonal_relaxed" also widen types that differ.
+
+    >>> lite.concat([lite.from_dict({"a": [1]}), lite.from_dict({"b": [2]})], how="diagonal").rows()
+    [(1, None), (None, 2)]
+    """
+    frames = list(map(lazy_frame, items))
     if not frames:
         raise SettingsError("concat needs at least one frame.")
     if how == "horizontal":
-        joined = frames[0].with_row_index(_PLACE)
+        joined = frames[0].with_row_index(_ROW_INDEX)
         for frame in frames[1:]:
-            joined = joined.join(frame.with_row_index(_PLACE), _PLACE, "full", coalesce=True, suffix="")
-        return cast(Frame, joined.sort(_PLACE).drop(_PLACE))
-    if how not in _STACKS:
-        raise UnsupportedError(f'concat has no way "{how}". Use {", ".join(_STACKS)} or horizontal.')
+            joined = joined.join(frame.with_row_index(_ROW_INDEX), _ROW_INDEX, "full", coalesce=True, suffix="")
+        return joined.sort(_ROW_INDEX).drop(_ROW_INDEX)
+    if how not in _CONCAT_RULES:
+        raise UnsupportedError(f'concat does not support how="{how}". Use {", ".join(_CONCAT_RULES)} or horizontal.')
 
-    def stacked(parts: list[Any]) -> Any:
-        return parts[0]._then(plans.Concat(tuple(part.plan for part in parts), *_STACKS[how]), *parts[1:])
+    def stack(parts: list[LazyFrame]) -> LazyFrame:
+        return parts[0]._derive(plans.Concat(tuple(part.plan for part in parts), *_CONCAT_RULES[how]), *parts[1:])
 
-    if len(frames) > _WIDEST_STACK and how.endswith("relaxed"):
-        frames = _with_text_first(frames)
-    while len(frames) > _WIDEST_STACK:
-        frames = [stacked(frames[start : start + _WIDEST_STACK]) for start in range(0, len(frames), _WIDEST_STACK)]
-    return cast(Frame, stacked(frames))
+    if len(frames) > _MAX_CONCAT_INPUTS and how.endswith("relaxed"):
+        frames = _cast_mixed_columns_to_text(frames)
+    while len(frames) > _MAX_CONCAT_INPUTS:
+        starts = range(0, len(frames), _MAX_CONCAT_INPUTS)
+        frames = [stack(frames[start : start + _MAX_CONCAT_INPUTS]) for start in starts]
+    return stack(frames)
+
+
+def _cast_mixed_columns_to_text(frames: list[LazyFrame]) -> list[LazyFrame]:
+    """Cast a column to text in every frame if it is text in any of them.
+
+    Otherwise the integer 1 could be widened to a float in one round of a concat, and become "1.0" in the next.
+    """
+    schemas = [frame.engine.bind(frame.plan).schema for frame in frames]
+    text_columns = {name for schema in schemas for name, dtype in schema.items() if dtype == dtypes.String}
+
+    def cast_to_text(frame: LazyFrame, schema: dtypes.Schema) -> LazyFrame:
+        names = [
+            name
+            for name, dtype in schema.items()
+            if name in text_columns and dtype != dtypes.String and not dtypes.is_nested(dtype)
+        ]
+        return frame.with_columns(named(name).cast(dtypes.String) for name in names) if names else frame
+
+    return list(map(cast_to_text, frames, schemas))
+
+
+def unnest(frame: LazyFrame, structs: Collection[str], separator: str | None) -> LazyFrame:
+    schema = frame.schema
+
+    def fields(name: str) -> list[Expr]:
+        if not isinstance(dtype := schema[name], dtypes.Struct):
+            raise SchemaError(f'Column "{name}" is {dtype}. Only a struct has fields to unnest.')
+        prefix = "" if separator is None else name + separator
+        return [named(name).struct.field(field).alias(prefix + field) for field, _ in dtype.fields]
+
+    return frame.select(flattened(fields(name) if name in structs else named(name) for name in schema))
+
+
+def unpivot(frame: LazyFrame, on: Any, index: Any, variable_name: str, value_name: str) -> LazyFrame:
+    kept = frame._resolve_columns(index)
+    stacked = [name for name in frame.columns if name not in kept] if on is None else frame._resolve_columns(on)
+    # The plan is repeated for each stacked column, so a long one is computed first.
+    is_long = frame._plan_size > 1 and frame._plan_size * len(stacked) > MAX_PLAN_SIZE
+    source = frame.cache() if is_long else frame
+
+    def rows_for(name: str | None, values: Expr) -> LazyFrame:
+        return source.select(*map(named, kept), lit(name, dtypes.String).alias(variable_name), values.alias(value_name))
+
+    if not stacked:
+        return rows_for(None, lit(None)).clear()
+    # The common type is found for all the columns at once, so that no value is widened twice.
+    common = frame.select(call("coalesce", *map(Col, stacked), or_text=True).alias(value_name)).schema[value_name]
+    return concat([rows_for(name, call("widened", Col(name), dtype=common)) for name in stacked])
+
+
+def pivot(
+    frame: LazyFrame,
+    on: Any,
+    on_columns: Sequence[Any] | None,
+    *,
+    index: Any,
+    values: Any,
+    aggregation: str | Expr | None,
+    sort_columns: bool,
+    separator: str,
+) -> LazyFrame:
+    """Translate the arguments of Polars' pivot into those of `spread`."""
+    if len(keys := frame._resolve_columns(on)) != 1:
+        raise UnsupportedError("pivot takes one column to pivot on. Join several with concat_str first.")
+    if index is None and values is None:
+        raise SettingsError("pivot needs `index` or `values`.")
+    mentioned = [*keys, *frame._resolve_columns(values if index is None else index)]
+    others = [name for name in frame.columns if name not in mentioned]
+    index_names, value_names = (others if each is None else frame._resolve_columns(each) for each in (index, values))
+    if aggregation is None:
+        rule = "Several rows fall in one cell of the pivot. Give an aggregate_function"
+        frame, aggregation = frame.require(len_().over(map(named, [*index_names, *keys])) == 1, rule), "first"
+    expr = getattr(element(), aggregation)() if isinstance(aggregation, str) else aggregation
+    calculations = {
+        f"{name}{separator}{{}}" if len(value_names) > 1 else "{}": Expr(with_element(expr.tree, name))
+        for name in value_names
+    }
+    zeros = list(calculations) if isinstance(aggregation, str) and aggregation in ("sum", "len", "count") else []
+    order: Literal["value", "appearance"] = "value" if sort_columns else "appearance"
+    return frame.spread(keys[0], index_names, calculations, values=on_columns, order=order, zeros=zeros, by_value=False)
+
+
+def spread(
+    frame: LazyFrame,
+    on: str,
+    index: Sequence[str],
+    calculations: Mapping[str, Expr],
+    *,
+    values: Sequence[Any] | None,
+    order: str,
+    zeros: Collection[str],
+    by_value: bool,
+) -> LazyFrame:
+    """Aggregate once for each cell, and then move each cell into its column."""
+    aggregations = [expr.alias(f"{WORKING}{number}") for number, expr in enumerate(calculations.values())]
+    groups = frame.group_by(*map(named, index), named(on).alias(_KEY), maintain_order=True).agg(aggregations).cache()
+    key_text = named(_KEY).cast(dtypes.String)
+    if values is None:
+        distinct = groups.select(_KEY).unique()
+        distinct = distinct if order == "appearance" else distinct.sort(key_text if order == "text" else _KEY)
+        headings = [value for (value,) in distinct.select(key_text).head(_MAX_PIVOT_COLUMNS + 1)._fetch_rows()]
+    else:
+        headings = [frame.select(lit(value).cast(dtypes.String))._fetch_rows()[0][0] for value in values]
+    if len(headings) * len(calculations) > _MAX_PIVOT_COLUMNS:
+        raise LimitError(f'Pivoting on "{on}" would give more than {_MAX_PIVOT_COLUMNS:,} columns, which is the limit.')
+
+    def output_column(heading: str | None, number: int, template: str) -> Expr:
+        cell = call("only", named(f"{WORKING}{number}").filter(named(_KEY).eq_missing(heading)))
+        label = "null" if heading is None else heading or "(empty)"
+        return (cell.fill_null(0) if template in zeros else cell).alias(template.replace("{}", label))
+
+    outputs = [(heading, number, template) for heading in headings for number, template in enumerate(calculations)]
+    if not by_value:
+        outputs.sort(key=lambda output: output[1])
+    columns = [output_column(*output) for output in outputs]
+    return groups.with_columns(key_text).group_by(map(named, index), maintain_order=True).agg(columns)
+
+
+def to_dummies(frame: LazyFrame, encoded: Collection[str], separator: str) -> LazyFrame:
+    source = frame.cache()
+
+    def dummies(name: str) -> list[Expr]:
+        text = named(name).cast(dtypes.String)
+        distinct = source.select(text).unique().sort(named(name).fill_null("null"))
+        values = distinct.head(_MAX_PIVOT_COLUMNS + 1)._fetch_rows()
+        if len(values) > _MAX_PIVOT_COLUMNS:
+            raise LimitError(f'"{name}" would give more than {_MAX_PIVOT_COLUMNS:,} columns, which is the limit.')
+        return [
+            text.eq_missing(value).cast(dtypes.UInt8).alias(f"{name}{separator}{'null' if value is None else value}")
+            for (value,) in values
+        ]
+
+    return source.select(*(dummies(name) if name in encoded else named(name) for name in frame.columns))

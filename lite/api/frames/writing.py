@@ -1,25 +1,36 @@
-"""A frame's ways out, as Polars and Flowfile name them. Each gives the frame back."""
+"""Writes a plan's rows to a file, the catalog, a database or cloud storage, or writes the plan as SQL."""
+
+from __future__ import annotations
 
 import os
-from typing import Any, Literal, Self, TypeAlias
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lite.api import session
 from lite.api.calls.arguments import granted_options, options_of
 from lite.api.calls.ignored_arguments import without_ignored
-from lite.api.storage import remote_writing
+from lite.api.storage import delta_writing, remote_writing, table_plans
+from lite.delta.options import TableOptions
 from lite.engine.core import sources_read
 from lite.errors import SettingsError, UnsupportedError
-from lite.formats.options import Compression, WriteOptions
+from lite.formats.options import WriteOptions
+from lite.notices import Notice
 from lite.outside.database import DatabaseWriteOptions
 from lite.outside.file_options import CloudWriteOptions
 from lite.outside.files import is_uri
-from lite.plan.relations import Plan
+from lite.plan.relations import Origin, Plan, Scan
+from lite.sql.combining import free_name
+from lite.sql.standalone import standalone
+
+if TYPE_CHECKING:
+    from lite.api.frames.lazyframe import LazyFrame
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
 def qualified(table: str, schema: object, full_name: str | None = None, number: int | None = None) -> str:
-    """The three ways in which Flowfile's calls name a schema."""
+    """Put the schema before a table's name. Flowfile's calls have three arguments that can name the schema."""
     if number is not None:
         raise UnsupportedError('Schemas have no numbers here. Give `namespace_full_name`, such as "General.default".')
     if schema and full_name and str(schema) != full_name:
@@ -27,81 +38,52 @@ def qualified(table: str, schema: object, full_name: str | None = None, number: 
     return f"{schema or full_name}.{table}" if schema or full_name else table
 
 
-class Writable:
-    plan: Plan
+def write_file(frame: LazyFrame, path: str, settings: Mapping[str, Any]) -> list[Notice]:
+    """Return the notices that are still to be issued as warnings."""
+    settings = without_ignored("write", settings, WriteOptions.__struct_fields__)
+    if is_uri(path):
+        settings.setdefault("guard_formulas", True)
+        frame.write_to_cloud_storage(path, delimiter=None, **settings)
+        return []
+    with session.writing() as run:
+        written = run.outbox.write(frame.plan, path, options_of(WriteOptions, **settings))
+    return [*frame.notices, *written.notices]
 
-    def write(self, path: PathLike, *, description: str | None = None, **settings: Any) -> Self:
-        """A file of any format, with the defaults and the settings of the Write data node."""
-        settings = without_ignored("write", settings, WriteOptions.__struct_fields__)
-        if is_uri(os.fspath(path)):
-            settings.setdefault("guard_formulas", True)
-            return self.write_to_cloud_storage(os.fspath(path), delimiter=None, **settings)
-        with session.writing() as run:
-            written = run.outbox.write(self.plan, os.fspath(path), options_of(WriteOptions, **settings))
-        session.warn([*(notice for source in sources_read(self.plan) for notice in source.notices), *written.notices])
-        return self
 
-    def write_csv(self, file: PathLike, *, separator: str = ",", **settings: Any) -> Self:
-        settings.setdefault("guard_formulas", False)
-        return self.write(file, format="csv", separator=separator, **settings)
+def write_table(
+    frame: LazyFrame, name: str, branch: str, description: str | None, create_schema: bool, settings: Mapping[str, Any]
+) -> Plan:
+    """Return the plan of the rows that the write passes on."""
+    options = options_of(TableOptions, **{key: value for key, value in settings.items() if value is not None})
+    outcome = table_plans.write_table(name, frame.plan, options, branch, description, create_schema)
+    session.warn([*frame.notices, *outcome.notices])
+    return outcome.result
 
-    def write_parquet(self, file: PathLike, *, compression: Compression | None = None, **settings: Any) -> Self:
-        return self.write(file, format="parquet", compression=compression, **settings)
 
-    def write_ipc(self, file: PathLike, *, compression: Compression | None = None, **settings: Any) -> Self:
-        return self.write(file, format="ipc", compression=compression, **settings)
+def write_delta(frame: LazyFrame, path: str, connection: str | None, settings: Mapping[str, Any]) -> None:
+    session.warn([*delta_writing.write_delta(frame.plan, path, connection, settings), *frame.notices])
 
-    def write_ipc_stream(self, file: PathLike, *, compression: Compression | None = None, **settings: Any) -> Self:
-        return self.write(file, format="ipc_stream", compression=compression, **settings)
 
-    def write_ndjson(self, file: PathLike, *, compression: Compression | None = None, **settings: Any) -> Self:
-        return self.write(file, format="ndjson", compression=compression, **settings)
+def write_database(frame: LazyFrame, settings: Mapping[str, Any], **defaults: Any) -> None:
+    remote_writing.to_database(frame.plan, granted_options("database", DatabaseWriteOptions, settings, **defaults))
 
-    def write_json(self, file: PathLike, **settings: Any) -> Self:
-        return self.write(file, format="json", **settings)
 
-    def write_avro(self, file: PathLike, *, compression: Compression | None = None, **settings: Any) -> Self:
-        return self.write(file, format="avro", compression=compression, **settings)
+def write_cloud(frame: LazyFrame, settings: Mapping[str, Any], **defaults: Any) -> None:
+    options = granted_options("cloud", CloudWriteOptions, settings, guard_formulas=False, **defaults)
+    session.warn(remote_writing.to_cloud(frame.plan, options)[1])
 
-    def write_excel(
-        self,
-        file: PathLike,
-        *,
-        worksheet: str = "Sheet1",
-        write_mode: Literal["overwrite", "update", "create"] = "overwrite",
-        **settings: Any,
-    ) -> Self:
-        return self.write(file, format="excel", sheet=worksheet, write_mode=write_mode, **settings)
 
-    def write_database(
-        self, connection_name: str = "", table_name: str | None = None, schema_name: str | None = None, **settings: Any
-    ) -> Self:
-        named = {"connection": connection_name, "table": table_name, "schema": schema_name}
-        remote_writing.to_database(self.plan, granted_options("database", DatabaseWriteOptions, settings, **named))
-        return self
-
-    def write_to_cloud_storage(
-        self,
-        path: str,
-        *,
-        file_format: str | None = None,
-        connection_name: str | None = None,
-        delimiter: str | None = ";",
-        **settings: Any,
-    ) -> Self:
-        """With the settings of Write to cloud storage, and Flowfile's names and defaults."""
-        named = {"format": file_format, "connection": connection_name, "separator": delimiter, "guard_formulas": False}
-        options = granted_options("cloud", CloudWriteOptions, settings, path=path, **named)
-        session.warn(remote_writing.to_cloud(self.plan, options)[1])
-        return self
-
-    def write_csv_to_cloud_storage(self, path: str, **settings: Any) -> Self:
-        return self.write_to_cloud_storage(path, file_format="csv", **settings)
-
-    def write_parquet_to_cloud_storage(self, path: str, **settings: Any) -> Self:
-        return self.write_to_cloud_storage(path, file_format="parquet", **settings)
-
-    def write_json_to_cloud_storage(self, path: str, **settings: Any) -> Self:
-        return self.write_to_cloud_storage(path, file_format="json", **settings)
-
-    sink_csv, sink_parquet, sink_ipc, sink_ndjson = write_csv, write_parquet, write_ipc, write_ndjson
+def to_sql(frame: LazyFrame, inlined: Collection[Origin]) -> str:
+    engine = frame.engine
+    table_names: dict[Origin, str] = {}
+    inline_rows: dict[Origin, Sequence[Sequence[object]]] = {}
+    for source in sources_read(frame.plan):
+        scan = Scan((), source)
+        engine.schema(scan)  # The query states each column's type, so the types must be checked against all rows.
+        if source in inlined:
+            inline_rows[source] = frame._with_plan(scan).rows()
+        else:
+            stem = PurePath(source.name).name.split(".")[0]
+            table_names[source] = free_name(stem or "data", "_", [*table_names.values()])
+    engine.schema(frame.plan)
+    return standalone(engine.describe, frame.plan, table_names, inline_rows)

@@ -7,8 +7,8 @@ from typing import Any
 from lite.api import session
 from lite.api.calls.arguments import options_of
 from lite.api.calls.recipes import as_in_polars, recorded
-from lite.api.frames.dataframe import speaks_arrow
 from lite.api.frames.lazyframe import LazyFrame, frame_of
+from lite.api.frames.python_data import speaks_arrow
 from lite.api.frames.writing import PathLike
 from lite.api.io.files import Outputs, only_rows, read_outputs, read_single_file
 from lite.errors import DataError

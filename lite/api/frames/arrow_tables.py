@@ -1,0 +1,40 @@
+"""Reads the Arrow table of a DataFrame: its types, its rows as Python values, and its printed form."""
+
+from typing import Any
+
+from arro3.core import Table
+
+from lite.dtypes import Date, Datetime, Schema, Time
+from lite.engine.arrow import dtype_of, rows_of
+from lite.errors import DataError
+from lite.runtime.arrays import fields_of
+
+PRINTED_ROWS = 10
+
+
+def table_schema(table: Table) -> Schema:
+    return {field.name: dtype_of(field) for field in fields_of(table.schema)}
+
+
+def python_rows(table: Table) -> list[tuple[Any, ...]]:
+    batches = table.to_batches()
+    try:
+        rows = rows_of(batches)
+    except (ValueError, OverflowError) as error:
+        raise DataError(f"Python cannot hold a value of this table: {error}. Cast it to String first.") from None
+    # arro3 silently gives None for a date or a time that is out of its range, so compare the numbers of nulls.
+    for position, (name, dtype) in enumerate(table_schema(table).items()):
+        if dtype in (Date, Time) or isinstance(dtype, Datetime):
+            nulls = sum(batch.column(position).null_count for batch in batches)
+            if sum(row[position] is None for row in rows) > nulls:
+                raise DataError(f'Python cannot hold a value of column "{name}". Cast it to String first.')
+    return rows
+
+
+def format_table(table: Table, shape: tuple[int, int]) -> str:
+    """`shape` is that of the whole frame, of which the table may be only the first rows."""
+    header = [f"{name} ({dtype})" for name, dtype in table_schema(table).items()]
+    first_rows = rows_of(table.slice(0, min(PRINTED_ROWS, table.num_rows)).to_batches())
+    lines = [header, *(["null" if value is None else str(value) for value in row] for row in first_rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join([f"shape: {shape}", *("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)])
