@@ -1,4 +1,4 @@
-"""One flow inside another."""
+"""Running one flow inside another."""
 
 import decimal
 import os
@@ -33,10 +33,19 @@ def run_flow(
     label_runs: bool = True,
     trusted: bool = False,
 ) -> dict[str, LazyFrame]:
-    """Runs a flow file, or its content, and gives its outputs by name.
+    """Runs a flow file, or its content, and returns its outputs by name.
 
     With `each_row`, whose columns are parameters, it runs once for each row and stacks the results.
     Its code nodes run only if it is `trusted`, or is run from a trusted flow or transaction.
+
+    >>> nodes = [
+    ...     {"id": "in", "type": "flow_input", "settings": {"name": "orders"}},
+    ...     {"id": "count", "type": "record_count", "inputs": ["in"]},
+    ...     {"id": "out", "type": "flow_output", "settings": {"name": "total"}, "inputs": ["count"]},
+    ... ]
+    >>> flow = {"format": "lite-flow", "version": 2, "nodes": nodes}
+    >>> lite.run_flow(flow, {"orders": {"id": [1, 2, 3]}})["total"].rows()
+    [(3,)]
     """
     with session.current_run() as run, run.trusting(trusted):
         flow, given, fixed = open_subflow(run, path), inputs or {}, dict(parameters or {})
@@ -50,7 +59,7 @@ def run_flow(
         shared = {name: from_anything(frame).cache() for name, frame in given.items()} if len(rows) > 1 else given
         schema = each_row.schema
 
-        def once(number: int, row: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]:
+        def run_once(number: int, row: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]:
             values = {name: str(v) if isinstance(v, decimal.Decimal) else v for name, v in row.items()}
             try:
                 outputs = flow.run(fixed | values, shared, writes)
@@ -62,13 +71,14 @@ def run_flow(
             return {name: frame.select("*", labels) if label_runs else frame for name, frame in outputs.items()}
 
         if not rows:
-            return {name: frame.clear() for name, frame in once(0, {}, writes=False).items()}
+            return {name: frame.clear() for name, frame in run_once(0, {}, writes=False).items()}
         runs, unfetched = [], None
         for number, row in enumerate(rows, start=1):
             try:
-                runs.append(once(number, row, run.delivers))
+                runs.append(run_once(number, row, run.delivers))
             except NotFetchedError as error:
-                unfetched = unfetched or error  # the other runs say what they want too, so that one wait serves all
+                # Go on, so that the other runs request their data too, and it is all fetched in one round.
+                unfetched = unfetched or error
         if unfetched:
             raise unfetched
         return {name: concat([each[name] for each in runs], how="diagonal_relaxed") for name in runs[0]}

@@ -219,7 +219,7 @@ class _Search:
     def _in_query(self, query: str) -> Iterator[Reference]:
         for found in catalog_names(query):
             if not is_input(".".join(found.parts)):
-                yield from self._table_read(lambda parts: table_plans._entry_named(self._run, parts), found.parts)
+                yield from self._table_read(lambda parts: table_plans.find_in_sql(self._run, parts), found.parts)
 
     def _in_code(self, code: str) -> Iterator[Reference]:
         """Any text in the code that is the name of a file or a table counts. The code does not run."""

@@ -12,8 +12,7 @@ from lite.plan.relations import Explode, Filter, Plan, RowIndex, Scan, Select, W
 from lite.sql.aggregations import AGGREGATIONS
 from lite.sql.compiler import expressions_of
 from lite.sql.windows import WINDOWS
-from lite.views import grid
-from lite.views.measures import CHEAP_BYTES
+from lite.views import grid, measures
 
 _ROWS = 2_000
 
@@ -41,7 +40,7 @@ def first_look(whole: LazyFrame, area: grid.Area) -> FirstLook | None:
         return None
     (source,) = sources_of(whole.plan)
     size = source.bytes_of(columns := list(source.schema))
-    if size < CHEAP_BYTES or engine.cache.holds(source, columns[: area.width]):
+    if size < measures.CHEAP_BYTES or engine.cache.holds(source, columns[: area.width]):
         return None
     try:
         if (start := engine.remember((source, "first rows"), lambda: source.first_rows(_ROWS))) is None:

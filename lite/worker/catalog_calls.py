@@ -5,7 +5,7 @@ from typing import Any
 
 from lite.api.expressions.functions import col
 from lite.api.io.catalog import create_virtual_table, import_catalog_table, is_delta_table
-from lite.api.io.catalog_table import CatalogTable, beside
+from lite.api.io.catalog_table import CatalogTable, in_same_schema
 from lite.api.session import Run
 from lite.catalog.exchange import excerpt
 from lite.catalog.index import DEFAULT_NAMESPACE, Entry
@@ -103,7 +103,7 @@ class CatalogCalls:
 
 def _renamed_flows(run: Run, request: m.ActRequest) -> dict[str, Any]:
     entry = run.catalog.find(request.table)
-    rename = run.catalog.renaming(entry, beside(entry, request.args[0]))
+    rename = run.catalog.renaming(entry, in_same_schema(entry, request.args[0]))
     return {id: changed for id, flow in request.flows.items() if (changed := rename.in_flow(flow)) != flow}
 
 

@@ -1,4 +1,4 @@
-"""The catalog and Delta folders, under Flowfile's names."""
+"""Reading and writing the catalog and Delta folders. The functions have the names that Flowfile gives them."""
 
 from __future__ import annotations
 
@@ -28,8 +28,8 @@ from lite.formats.values import source_of_rows
 from lite.notices import Notice
 from lite.outside.files import is_uri
 
-Moment = datetime.datetime | str
-_OUR_NAMES = {
+Timestamp = datetime.datetime | str
+_SETTING_FOR_ARGUMENT = {
     "delta_version": "version",
     "changes_consumer": "cursor",
     "changes_start": "start",
@@ -37,9 +37,9 @@ _OUR_NAMES = {
 }
 
 
-def _reading(changes_since: int | Moment | None, arguments: Mapping[str, Any]) -> ReadingOptions:
+def _reading_options(changes_since: int | Timestamp | None, arguments: Mapping[str, Any]) -> ReadingOptions:
     given = {
-        _OUR_NAMES.get(key, key): value
+        _SETTING_FOR_ARGUMENT.get(key, key): value
         for key, value in arguments.items()
         if value is not None and key != "description"
     }
@@ -61,29 +61,56 @@ def read_catalog_table(
     schema: SchemaReference | None = None,
     namespace_full_name: str | None = None,
     namespace_id: int | None = None,
-    changes_since: int | Moment | None = None,
+    changes_since: int | Timestamp | None = None,
     **arguments: Any,
 ) -> LazyFrame:
-    """Takes Flowfile's arguments, and also `as_of`, `tag` and `branch`."""
+    """Reads a table of the catalog. It takes Flowfile's arguments, and also `as_of`, `tag` and `branch`.
+
+    >>> _ = lite.from_dict({"id": [1, 2]}).write_catalog_table("orders")
+    >>> _ = lite.from_dict({"id": [3]}).write_catalog_table("orders", write_mode="append")
+    >>> lite.read_catalog_table("orders").height
+    3
+    >>> lite.read_catalog_table("orders", delta_version=0).height
+    2
+    """
     name = qualified(table_name, schema, namespace_full_name, namespace_id)
     with session.current_run() as run:
-        return LazyFrame(table_plans.read_table(run, name, _reading(changes_since, arguments)), engine=run.engine)
+        return LazyFrame(
+            table_plans.read_table(run, name, _reading_options(changes_since, arguments)), engine=run.engine
+        )
 
 
 def write_catalog_table(frame: LazyFrame, table_name: str, **options: Any) -> LazyFrame:
+    """Writes a frame to the catalog, as `LazyFrame.write_catalog_table` does.
+
+    >>> _ = lite.write_catalog_table(lite.from_dict({"id": [1, 2]}), "orders")
+    >>> lite.read_catalog_table("orders").rows()
+    [(1,), (2,)]
+    """
     return frame.write_catalog_table(table_name, **options)
 
 
 def read_catalog_sql(sql_query: str) -> LazyFrame:
+    """Runs one SELECT, in DuckDB's dialect, over the tables of the catalog.
+
+    >>> _ = lite.from_dict({"id": [1, 2]}).write_catalog_table("orders")
+    >>> lite.read_catalog_sql("SELECT max(id) FROM orders").rows()
+    [(2,)]
+    """
     return LazyFrame(table_plans.query_plan(sql_query, {}))
 
 
-def scan_delta(source: PathLike, *, changes_since: int | Moment | None = None, **arguments: Any) -> LazyFrame:
-    """A Delta table in a folder, a zip or the cloud. It takes `version`, `as_of` and `include_change_preimage`."""
+def scan_delta(source: PathLike, *, changes_since: int | Timestamp | None = None, **arguments: Any) -> LazyFrame:
+    """Reads a Delta table in a folder, a zip or the cloud. It takes `version`, `as_of` and `include_change_preimage`.
+
+    >>> _ = lite.from_dict({"id": [1, 2]}).write_delta("orders")
+    >>> lite.scan_delta("orders", version=0).rows()
+    [(1,), (2,)]
+    """
     if changes_since == "last_run" or arguments.get("tag") or arguments.get("branch"):
         raise SettingsError("Cursors, tags and branches belong to tables of the catalog.")
     path, connection = os.fspath(source), arguments.pop("connection_name", None)
-    options = _reading(changes_since, arguments)
+    options = _reading_options(changes_since, arguments)
     if is_uri(path):
         return read_cloud_outputs(
             path, format="delta", connection=connection, **settings_of(options, ReadingOptions)
@@ -93,7 +120,11 @@ def scan_delta(source: PathLike, *, changes_since: int | Moment | None = None, *
 
 
 def create_catalog_table(table_name: str, columns: Mapping[str, TypeLike], **options: Any) -> CatalogTable:
-    """An empty table with these types, which later writes must fit."""
+    """Creates an empty table with these column types, which later writes must fit.
+
+    >>> lite.create_catalog_table("orders", {"id": lite.Int64}).row_count
+    0
+    """
     empty = frame_of(source_of_rows(table_name, {name: as_dtype(dtype) for name, dtype in columns.items()}, []))
     with session.current_run() as run:
         name = qualified(table_name, options.pop("schema", None))
@@ -102,6 +133,13 @@ def create_catalog_table(table_name: str, columns: Mapping[str, TypeLike], **opt
 
 
 def create_virtual_table(table_name: str, query: str, *, description: str | None = None) -> None:
+    """Saves a query under a table's name. It stores no rows, and runs again each time the table is read.
+
+    >>> _ = lite.from_dict({"id": [1, 2]}).write_catalog_table("orders")
+    >>> lite.create_virtual_table("late_orders", "SELECT * FROM orders WHERE id > 1")
+    >>> lite.read_catalog_table("late_orders").rows()
+    [(2,)]
+    """
     with session.current_run() as run:
         table_plans.define_virtual(run, table_name, Virtual(query=query), description)
 
@@ -111,7 +149,12 @@ def is_delta_table(run: Run, source: PathLike) -> bool:
 
 
 def import_catalog_table(source: PathLike, table_name: str) -> CatalogTable:
-    """A Delta table with its history, or any file, from a folder or a zip."""
+    """Copies a file, or a Delta table with its history from a folder or a zip, into a new table of the catalog.
+
+    >>> _ = lite.from_dict({"id": [1, 2]}).write_parquet("orders.parquet")
+    >>> lite.import_catalog_table("orders.parquet", "orders").row_count
+    2
+    """
     with session.current_run() as run:
         name = run.catalog.free_place(table_name).full_name
         if is_delta_table(run, source):
@@ -120,20 +163,31 @@ def import_catalog_table(source: PathLike, table_name: str) -> CatalogTable:
         rows = read(source)
         rows.write_catalog_table(name, write_mode="error")
         table = CatalogTable(name)
-    table.notices = [_unanswered(notice) for notice in rows.notices]
+    table.notices = [_as_import_warning(notice) for notice in rows.notices]
     session.warn(table.notices)
     return table
 
 
-def _unanswered(notice: Notice) -> Notice:
-    """An import has no settings, so what a read would offer to do otherwise must not pass unseen."""
+def _as_import_warning(notice: Notice) -> Notice:
+    """An import has no settings that a choice could change, so a notice with choices becomes a warning."""
     if not notice.choices:
         return notice
     return Notice(f"{notice.text} To choose otherwise, read the file and write it to the catalog.", "warning")
 
 
 def reset_file_cursor(name: str) -> None:
-    """The next run of Read data with this cursor takes every file as new."""
+    """Resets a file cursor, so that the next read with it treats every file as new.
+
+    >>> _ = lite.from_dict({"id": [1]}).write_csv("inbox/monday.csv")
+    >>> def load():
+    ...     with lite.transaction():
+    ...         return lite.read("inbox", cursor="inbox").height
+    >>> load(), load()
+    (1, 0)
+    >>> lite.reset_file_cursor("inbox")
+    >>> load()
+    1
+    """
     with session.current_run() as run:
         if run.catalog.index.file_cursors.pop(name, None) is not None:
             run.catalog.settle_cursors([name], run.catalog.index.tables)
@@ -147,25 +201,53 @@ def _tables_in(*namespace: str) -> list[CatalogTable]:
 
 
 class CatalogReference:
+    """A catalog, which is the first part of a table's full name. `get_catalog` is another name for this class.
+
+    >>> lite.CatalogReference("Sales", auto_create=True).name
+    'Sales'
+    """
+
     def __init__(self, name: str, *, auto_create: bool = False) -> None:
         with session.current_run() as run:
             run.catalog.check_namespace(name, create=auto_create)
         self.name = name
 
     def schema(self, name: str, *, auto_create: bool = False) -> SchemaReference:
+        """Returns a schema of this catalog. With `auto_create`, a missing one is created.
+
+        >>> str(lite.get_catalog("General").schema("staging", auto_create=True))
+        'General.staging'
+        """
         return SchemaReference(self, name, auto_create=auto_create)
 
     get_schema = schema
 
     def list_schemas(self) -> list[SchemaReference]:
+        """Returns the schemas of this catalog.
+
+        >>> [schema.name for schema in lite.get_catalog("General").list_schemas()]
+        ['default']
+        """
         with session.current_run() as run:
             return [self.schema(name) for name in run.catalog.index.schemas[self.name]]
 
     def list_tables(self) -> list[CatalogTable]:
+        """Returns the tables in all the schemas of this catalog.
+
+        >>> _ = lite.from_dict({"id": [1, 2]}).write_catalog_table("orders")
+        >>> lite.get_catalog("General").list_tables()
+        [CatalogTable('General.default.orders')]
+        """
         return _tables_in(self.name)
 
 
 class SchemaReference:
+    """A schema, which is the second part of a table's full name.
+
+    >>> str(lite.SchemaReference("Sales", "staging", auto_create=True))
+    'Sales.staging'
+    """
+
     def __init__(self, catalog: CatalogReference | str, name: str, *, auto_create: bool = False) -> None:
         self.catalog = CatalogReference(catalog, auto_create=auto_create) if isinstance(catalog, str) else catalog
         with session.current_run() as run:
@@ -176,25 +258,58 @@ class SchemaReference:
         return f"{self.catalog.name}.{self.name}"
 
     def read_table(self, name: str, **options: Any) -> LazyFrame:
+        """Reads a table of this schema, with the options of `read_catalog_table`.
+
+        >>> _ = lite.from_dict({"id": [1, 2]}).write_catalog_table("orders")
+        >>> lite.default_schema().read_table("orders").rows()
+        [(1,), (2,)]
+        """
         return read_catalog_table(name, schema=self, **options)
 
     read_catalog_table = read_table
 
     def write_table(self, frame: LazyFrame, name: str, **options: Any) -> LazyFrame:
+        """Writes a table to this schema, with the options of `write_catalog_table`.
+
+        >>> lite.default_schema().write_table(lite.from_dict({"id": [1]}), "orders").rows()
+        [(1,)]
+        """
         return frame.write_catalog_table(name, schema=self, **options)
 
     def table(self, name: str) -> CatalogTable:
+        """Returns a table of this schema.
+
+        >>> _ = lite.from_dict({"id": [1, 2]}).write_catalog_table("orders")
+        >>> lite.default_schema().table("orders")
+        CatalogTable('General.default.orders')
+        """
         return CatalogTable(qualified(name, self))
 
     def list_tables(self) -> list[CatalogTable]:
+        """Returns the tables of this schema.
+
+        >>> _ = lite.from_dict({"id": [1, 2]}).write_catalog_table("orders")
+        >>> lite.default_schema().list_tables()
+        [CatalogTable('General.default.orders')]
+        """
         return _tables_in(self.catalog.name, self.name)
 
 
 def default_schema() -> SchemaReference:
+    """Returns the schema that is used when a table's name gives none.
+
+    >>> str(lite.default_schema())
+    'General.default'
+    """
     return SchemaReference(*DEFAULT_NAMESPACE)
 
 
 def list_catalogs() -> list[CatalogReference]:
+    """Returns all the catalogs.
+
+    >>> [catalog.name for catalog in lite.list_catalogs()]
+    ['General']
+    """
     with session.current_run() as run:
         return list(map(CatalogReference, run.catalog.index.schemas))
 

@@ -1,4 +1,4 @@
-"""Where frames come from."""
+"""Building frames from Python values, and writing workbooks with several sheets."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -20,17 +20,32 @@ from lite.formats.options import ColumnFormat, ReadOptions
 
 @recorded
 def from_dict(data: Mapping[str, Sequence[Any]], schema: Any = None) -> LazyFrame:
+    """Builds a frame from a dict that maps each column's name to its values.
+
+    >>> lite.from_dict({"id": [1, 2], "name": ["Ann", "Bo"]}).rows()
+    [(1, 'Ann'), (2, 'Bo')]
+    """
     return LazyFrame(data, schema)
 
 
 @recorded
 def from_dicts(rows: Sequence[Mapping[str, Any]], schema: Any = None) -> LazyFrame:
+    """Builds a frame from a dict for each row.
+
+    >>> lite.from_dicts([{"id": 1, "name": "Ann"}, {"id": 2}]).rows()
+    [(1, 'Ann'), (2, None)]
+    """
     return LazyFrame(rows, schema)
 
 
 @as_in_polars
 def from_arrow(table: Any) -> LazyFrame:
-    """Anything with the Arrow PyCapsule interface, such as a PyArrow table or a Polars frame."""
+    """Builds a frame from anything with the Arrow PyCapsule interface, such as a PyArrow table or a Polars frame.
+
+    >>> from arro3.core import Array, DataType, Table
+    >>> lite.from_arrow(Table.from_pydict({"id": Array([1, 2], DataType.int64())})).rows()
+    [(1,), (2,)]
+    """
     if not speaks_arrow(table):
         raise DataError(f"A {type(table).__name__} is not an Arrow table.")
     return LazyFrame(table)
@@ -44,9 +59,12 @@ def from_cells(
     strict: bool = True,
     null_values: Sequence[str] = (),
 ) -> LazyFrame:
-    """As Manual input reads what is typed. Each column has a name and a type, or None to detect it.
+    """Parses cells as the Manual input node does. Each column has a name and a type, or None to infer the type.
 
     In place of the type, a dict may give `type`, `date_format`, `number_format` and `unit`.
+
+    >>> lite.from_cells([("code", "String"), ("amount", None)], [["7", "2.5"]]).rows()
+    [('7', 2.5)]
     """
     engine = session.current_session().engine
     formats = [
@@ -58,12 +76,21 @@ def from_cells(
 
 
 def from_anything(data: Any, **settings: Any) -> LazyFrame:
-    """A dataset as a host or a caller hands it over, with the settings of the Read data node."""
+    """Builds a frame from a path, a dict of columns, a list of rows or an Arrow table, with the settings of Read data.
+
+    >>> lite.from_anything([{"id": "7"}], columns={"id": {"type": "Int64"}}).rows()
+    [(7,)]
+    """
     return outputs_from_anything(data, **settings).rows
 
 
 def outputs_from_anything(data: Any, **settings: Any) -> Outputs:
-    """Also its rejects, and a report on its files."""
+    """Like `from_anything`, but returns the `rows` together with the `rejects` and a report on the `files`.
+
+    >>> outputs = lite.outputs_from_anything({"id": [1, 2]})
+    >>> outputs.rows.height, outputs.rejects.height
+    (2, 0)
+    """
     match data:
         case File():
             with session.current_run() as run:
@@ -80,16 +107,28 @@ def outputs_from_anything(data: Any, **settings: Any) -> Outputs:
             frame = from_arrow(data)
     if not settings:
         return only_rows(frame.engine, frame.plan)
-    # As a host's rows come, so that the settings mean the same here.
+    # A host sends its rows as an Arrow stream. Reading these as one too gives the settings the same meaning.
     return outputs_from_anything(File("rows.arrows", as_stream(frame.engine, frame.plan)[0]), **settings)
 
 
 def write_excel(sheets: Mapping[str, LazyFrame], file: PathLike) -> None:
-    """One workbook, with a sheet for each frame."""
+    """Writes one workbook, with a sheet for each frame.
+
+    >>> orders, returns = lite.from_dict({"id": [1, 2]}), lite.from_dict({"id": [2]})
+    >>> lite.write_excel({"Orders": orders, "Returns": returns}, "report.xlsx")
+    >>> lite.list_sheets("report.xlsx")
+    ['Orders', 'Returns']
+    """
     with session.current_run():
         for name, frame in sheets.items():
             frame.write_excel(file, worksheet=name)
 
 
 def write_excel_cell(file: PathLike, cell: str, value: Any, *, sheet_name: str = "Sheet1") -> None:
+    """Writes one value to a cell of a workbook.
+
+    >>> lite.write_excel_cell("report.xlsx", "B2", "Total")
+    >>> lite.read_excel_cell("report.xlsx", "B2")
+    'Total'
+    """
     from_dict({"value": [value]}).write_excel(file, worksheet=sheet_name, cell=cell, include_header=False)

@@ -1,4 +1,4 @@
-"""Files as frames."""
+"""Reading files into frames."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -34,10 +34,12 @@ from lite.plan.relations import Plan
 from lite.runtime.single_file import SingleFile
 
 Paths: TypeAlias = PathLike | Sequence[PathLike] | LazyFrame
-_ABOUT_FILES = ("cursor", "columns", "renamed", "null_values", "path_column", "source_columns")
+_FILE_ONLY_SETTINGS = ("cursor", "columns", "renamed", "null_values", "path_column", "source_columns")
 
 
 class Outputs(NamedTuple):
+    """The three outputs of a read: its rows, the rows that it rejected, and a report on its files."""
+
     rows: LazyFrame
     rejects: LazyFrame
     files: LazyFrame
@@ -46,9 +48,10 @@ class Outputs(NamedTuple):
 def read_with(
     run: Run, path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = (), tree: FileTree | None = None
 ) -> Outputs:
+    """What every file reader ends in. `known` lists the columns of earlier reads. `tree` defaults to the run's files."""
     paths = [path] if isinstance(path, str) else path
     if tree is None and any(map(is_uri, paths)):
-        files, names = _downloaded(run, paths)
+        files, names = _download(run, paths)
         return read_fetched(run, files, names[0] if isinstance(path, str) else names, options, known)
     engine, tree = run.engine, tree or FileTree(run.engine, run.files)
     path = tree.with_slashes(path) if isinstance(path, str) else list(map(tree.with_slashes, path))
@@ -63,6 +66,7 @@ def read_with(
 def _read_new(
     run: Run, tree: FileTree, path: str | Sequence[str], options: ReadOptions, known: Sequence[str]
 ) -> Outputs:
+    """Reads only the files that the cursor has not seen, and moves the cursor once the run has succeeded."""
     cursors, node = run.catalog.index.file_cursors, run.node
     new = NewFiles(run.engine, tree, path, options, run.catalog.files_taken(options.cursor))
     reading = open_reading(run.engine, tree, new.chosen, options, known)
@@ -73,7 +77,7 @@ def _read_new(
                 new.check_append(table)
             marks = new.marks(reading.outcomes)
         except LiteError as error:
-            # The step of a subflow cannot be set from the flow that runs it.
+            # A choice cannot change a subflow's node from the flow that runs it.
             error.node, error.choices = node, () if run.flows else error.choices
             raise
         cursors.setdefault(options.cursor, {}).update(marks)
@@ -84,10 +88,10 @@ def _read_new(
 
 
 def read_delta_table(run: Run, path: str, options: ReadOptions, reading: ReadingOptions, tree: FileTree) -> Outputs:
-    if idle := [name for name in _ABOUT_FILES if name in settings_of(options, ReadOptions)]:
+    if unusable := [name for name in _FILE_ONLY_SETTINGS if name in settings_of(options, ReadOptions)]:
         raise SettingsError(
-            f'"{path}" is a Delta table, which is read as its log says, so {listed(idle)} would have no effect.',
-            choices=[Choice(f"Clear {name}", (name,), getattr(ReadOptions(), name)) for name in idle],
+            f'"{path}" is a Delta table, which is read as its log says, so {listed(unusable)} would have no effect.',
+            choices=[Choice(f"Clear {name}", (name,), getattr(ReadOptions(), name)) for name in unusable],
         )
     return only_rows(run.engine, table_plans.read_folder(run, path, reading, tree))
 
@@ -100,7 +104,7 @@ def read_file(run: Run, file: File, options: ReadOptions) -> LazyFrame:
     return read_single_file(run, file, options).rows
 
 
-def _downloaded(run: Run, urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
+def _download(run: Run, urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
     if other := next((url for url in urls if is_uri(url) and not is_url(url)), None):
         require_for(run.gate, other)
         raise SettingsError(f"{other} needs a connection. Use Read from cloud storage, or SFTP read.")
@@ -110,14 +114,15 @@ def _downloaded(run: Run, urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]
 def read_fetched(
     run: Run, files: FetchedFiles, path: str | Sequence[str], options: ReadOptions, known: Sequence[str] = ()
 ) -> Outputs:
-    if options.xsd:  # which is one of the user's own files
+    if options.xsd:  # The schema is a local file, even when the data is remote.
         files.contents[options.xsd] = FileTree(run.engine, run.files).open(options.xsd)
     return read_with(run, path, options, known, FileTree(run.engine, files))
 
 
 def only_rows(engine: Engine, plan: Plan) -> Outputs:
-    none = (frame_of(source_of_rows("Nothing", schema, []), engine) for schema in (REJECTS_SCHEMA, REPORT_SCHEMA))
-    return Outputs(LazyFrame(plan, engine=engine), *none)
+    """The outputs of a source that has neither rejects nor files."""
+    empty = (frame_of(source_of_rows("Nothing", schema, []), engine) for schema in (REJECTS_SCHEMA, REPORT_SCHEMA))
+    return Outputs(LazyFrame(plan, engine=engine), *empty)
 
 
 def _outputs(run: Run, reading: Reading) -> Outputs:
@@ -126,21 +131,34 @@ def _outputs(run: Run, reading: Reading) -> Outputs:
 
 @recorded
 def read_outputs(path: Paths, **settings: Any) -> Outputs:
-    """The three outputs of the Read data node: the rows, the rejects, and a report on the files."""
+    r"""Like `read`, but returns all three outputs of the Read data node: `rows`, `rejects` and `files`.
+
+    >>> import pathlib
+    >>> _ = pathlib.Path("orders.csv").write_text("id,amount\n1,5\n2,6,extra\n3,7\n")
+    >>> outputs = lite.read_outputs("orders.csv", bad_rows="reject")
+    >>> outputs.rows.height, outputs.rejects.height, outputs.files.height
+    (2, 1, 1)
+    """
     path = paths_in(path) if isinstance(path, LazyFrame) else path
-    named = os.fspath(path) if isinstance(path, str | os.PathLike) else [os.fspath(each) for each in path]
+    paths = os.fspath(path) if isinstance(path, str | os.PathLike) else [os.fspath(each) for each in path]
     with session.current_run() as run:
-        return read_with(run, named, options_of(ReadOptions, **settings))
+        return read_with(run, paths, options_of(ReadOptions, **settings))
 
 
 @recorded
 def read(path: Paths, **settings: Any) -> LazyFrame:
-    """A file, folder, zip archive or pattern, with the defaults and the settings of the Read data node."""
+    """Reads a file, folder, zip archive or pattern, with the defaults and the settings of the Read data node.
+
+    >>> _ = lite.from_dict({"id": [1]}).write_csv("january.csv")
+    >>> _ = lite.from_dict({"id": [2]}).write_csv("march.csv")
+    >>> lite.read("*.csv").rows()
+    [(1,), (2,)]
+    """
     return read_outputs(path, **settings).rows
 
 
 def _read_as(file_format: str, source: Paths, arguments: dict[str, Any], **settings: Any) -> LazyFrame:
-    """What Polars' readers have in common."""
+    """Translates the arguments that Polars' readers share into the settings of `read`."""
     n_rows, path_column = arguments.pop("n_rows", None), arguments.pop("include_file_paths", None)
     wanted = arguments.pop("columns", None) if isinstance(arguments.get("columns"), list | tuple | None) else None
     types: Mapping[str, TypeLike] = {
@@ -175,7 +193,13 @@ def read_csv(
     truncate_ragged_lines: bool = False,
     **arguments: Any,
 ) -> LazyFrame:
-    """Takes Polars' arguments. What is left out is found, and by default the types hold for the whole file."""
+    r"""Reads a CSV file. It takes Polars' arguments, and detects what is left out. Types are inferred from all rows.
+
+    >>> import pathlib
+    >>> _ = pathlib.Path("orders.csv").write_text("code;amount\n00420;5\n00421;6\n")
+    >>> lite.read_csv("orders.csv").rows()
+    [('00420', 5), ('00421', 6)]
+    """
     settings = {
         "separator": separator,
         "quote": quote_char or "",
@@ -191,40 +215,94 @@ def read_csv(
 
 
 def read_excel(source: Paths, *, sheet_name: str | None = None, **arguments: Any) -> LazyFrame:
+    """Reads a sheet of a workbook. It takes Polars' arguments, and the settings of the Read data node.
+
+    >>> _ = lite.from_dict({"id": [1, 2]}).write_excel("orders.xlsx")
+    >>> lite.read_excel("orders.xlsx").rows()
+    [(1,), (2,)]
+    """
     return _read_as("excel", source, arguments, sheet=sheet_name)
 
 
 def read_parquet(source: Paths, **arguments: Any) -> LazyFrame:
+    """Reads a Parquet file. It takes Polars' arguments, and the settings of the Read data node.
+
+    >>> _ = lite.from_dict({"id": [1, 2]}).write_parquet("orders.parquet")
+    >>> lite.read_parquet("orders.parquet").rows()
+    [(1,), (2,)]
+    """
     return _read_as("parquet", source, arguments)
 
 
 def read_ipc(source: Paths, **arguments: Any) -> LazyFrame:
+    """Reads an Arrow IPC (Feather) file. It takes Polars' arguments, and the settings of the Read data node.
+
+    >>> _ = lite.from_dict({"id": [1, 2]}).write_ipc("orders.arrow")
+    >>> lite.read_ipc("orders.arrow").rows()
+    [(1,), (2,)]
+    """
     return _read_as("ipc", source, arguments)
 
 
 def read_ipc_stream(source: Paths, **arguments: Any) -> LazyFrame:
+    """Reads an Arrow IPC stream. It takes Polars' arguments, and the settings of the Read data node.
+
+    >>> _ = lite.from_dict({"id": [1, 2]}).write_ipc_stream("orders.arrows")
+    >>> lite.read_ipc_stream("orders.arrows").rows()
+    [(1,), (2,)]
+    """
     return _read_as("ipc_stream", source, arguments)
 
 
 def read_ndjson(source: Paths, **arguments: Any) -> LazyFrame:
+    """Reads a file with one JSON record on each line. It takes Polars' arguments, and the settings of the Read data node.
+
+    >>> _ = lite.from_dict({"id": [1, 2]}).write_ndjson("orders.ndjson")
+    >>> lite.read_ndjson("orders.ndjson").rows()
+    [(1,), (2,)]
+    """
     return _read_as("ndjson", source, arguments)
 
 
 def read_json(source: Paths, **arguments: Any) -> LazyFrame:
+    """Reads the records of a JSON file. It takes Polars' arguments, and the settings of the Read data node.
+
+    >>> _ = lite.from_dict({"id": [1, 2]}).write_json("orders.json")
+    >>> lite.read_json("orders.json").rows()
+    [(1,), (2,)]
+    """
     return _read_as("json", source, arguments)
 
 
 def read_avro(source: Paths, **arguments: Any) -> LazyFrame:
+    """Reads an Avro file. It takes Polars' arguments, and the settings of the Read data node.
+
+    >>> _ = lite.from_dict({"id": [1, 2]}).write_avro("orders.avro")
+    >>> lite.read_avro("orders.avro").rows()
+    [(1,), (2,)]
+    """
     return _read_as("avro", source, arguments)
 
 
 def list_sheets(path: PathLike) -> list[str]:
+    """Returns the names of a workbook's sheets.
+
+    >>> lite.write_excel({"Orders": lite.from_dict({"id": [1]})}, "report.xlsx")
+    >>> lite.list_sheets("report.xlsx")
+    ['Orders']
+    """
     with session.current_run() as run:
         tree = FileTree(run.engine, run.files)
     return sheet_names(File(os.path.basename(path), tree.open(tree.with_slashes(os.fspath(path)))))
 
 
 def read_excel_cell(path: PathLike, cell: str, *, sheet_name: str | None = None) -> Any:
+    """Returns the value of one cell of a workbook.
+
+    >>> lite.write_excel_cell("report.xlsx", "B2", 42)
+    >>> lite.read_excel_cell("report.xlsx", "B2")
+    42
+    """
     if ":" in cell or not cell[-1:].isdigit():
         raise SettingsError(f'"{cell}" is not one cell, such as B2.')
     return read_excel(path, sheet_name=sheet_name, range=cell).collect().rows()[0][0]
@@ -232,6 +310,12 @@ def read_excel_cell(path: PathLike, cell: str, *, sheet_name: str | None = None)
 
 @recorded
 def list_files(directory: PathLike, **settings: Any) -> LazyFrame:
+    """Returns a row for each file of a folder or zip archive. It takes the settings of the List files node.
+
+    >>> _ = lite.from_dict({"id": [1]}).write_csv("inbox/orders.csv")
+    >>> lite.list_files("inbox").select("file_name").rows()
+    [('orders.csv',)]
+    """
     options = options_of(ListOptions, **settings)
     with session.current_run() as run:
         tree = FileTree(run.engine, run.files)
@@ -242,6 +326,7 @@ def list_files(directory: PathLike, **settings: Any) -> LazyFrame:
 
 
 def paths_in(frame: LazyFrame) -> list[str]:
+    """The file paths that a frame lists, such as the result of `list_files`."""
     column = next((name for name in ("file_path", "path", "file") if name in frame.columns), None)
     if column is None:
         raise ColumnNotFoundError("The paths input needs a column named file_path, path or file.")

@@ -1,4 +1,4 @@
-"""Files in cloud storage or on an SFTP server, through a host's backend and our own readers."""
+"""Files in cloud storage or on an SFTP server. A host's backend fetches them, and the usual readers parse them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -22,22 +22,22 @@ from lite.formats.reading.file_selection import choose_files
 from lite.outside.file_options import CloudReadOptions, SftpOptions, check_uri
 from lite.outside.files import Destination, FetchedFiles, Place, plain
 
-_OF_DELTA = ("changes", "version", "since_version", "since_time", "preimages")
+_DELTA_SETTINGS = ("changes", "version", "since_version", "since_time", "preimages")
 
 
-def _listed_from(path: str) -> tuple[str, bool]:
+def _listing_root(path: str) -> tuple[str, bool]:
     """The path up to its first wildcard, and whether what follows reaches into subfolders."""
     parts = path.split("/")
-    wild = next((at for at, part in enumerate(parts) if has_wildcard(part)), len(parts))
+    first_wildcard = next((index for index, part in enumerate(parts) if has_wildcard(part)), len(parts))
     # A name with brackets may also be that of a folder.
-    is_deep = wild < len(parts) - 1 or any("**" in part or "[" in part for part in parts[wild:])
-    return "/".join(parts[:wild]) or "/" * path.startswith("/"), is_deep
+    is_deep = first_wildcard < len(parts) - 1 or any("**" in part or "[" in part for part in parts[first_wildcard:])
+    return "/".join(parts[:first_wildcard]) or "/" * path.startswith("/"), is_deep
 
 
 def _fetch(run: Run, place: Place, paths: str | Sequence[str], options: ReadOptions) -> FetchedFiles:
-    root, is_deep = _listed_from(paths) if isinstance(paths, str) else ("", False)
+    root, is_deep = _listing_root(paths) if isinstance(paths, str) else ("", False)
     wanted = plain(paths) if isinstance(paths, str) else list(map(plain, paths))
-    picking = ReadOptions(
+    selection = ReadOptions(
         format=options.format,
         pattern=options.pattern,
         pick="all" if options.cursor else options.pick,
@@ -55,11 +55,11 @@ def _fetch(run: Run, place: Place, paths: str | Sequence[str], options: ReadOpti
         tree = FileTree(run.engine, files)
         if not options.pattern and find_table(tree, wanted):
             return files.paths
-        return [entry.path for entry in choose_files(tree, wanted, picking).entries]
+        return [entry.path for entry in choose_files(tree, wanted, selection).entries]
 
     is_deep = is_deep or (options.recursive and root == paths) or "/" in options.pattern
-    listed = [root] if isinstance(paths, str) else paths
-    return place.fetched(listed, is_deep, choose, [paths, picking], metadata_above(root))
+    roots = [root] if isinstance(paths, str) else paths
+    return place.fetched(roots, is_deep, choose, [paths, selection], metadata_above(root))
 
 
 def _reading_options(options: ReadOptions) -> ReadOptions:
@@ -80,14 +80,23 @@ def cloud_files(run: Run, options: CloudReadOptions) -> FetchedFiles:
 
 @recorded
 def read_cloud_outputs(path: str = "", **settings: Any) -> Outputs:
-    """The three outputs of Read from cloud storage, with its settings."""
+    """Reads from cloud storage with the settings of that node, and returns its `rows`, `rejects` and `files`.
+
+    It needs the `cloud` capability, so on CPython, or in a page without that capability, it is refused:
+
+    >>> lite.read_cloud_outputs("s3://shop/orders.csv", connection="main")
+    Traceback (most recent call last):
+    lite.errors.CapabilityError: ...
+    """
     options = granted_options("cloud", CloudReadOptions, settings, path=path)
-    of_delta = {key: value for key, value in settings_of(options, CloudReadOptions).items() if key in _OF_DELTA}
+    delta_settings = {
+        key: value for key, value in settings_of(options, CloudReadOptions).items() if key in _DELTA_SETTINGS
+    }
     with session.current_run() as run:
         files = cloud_files(run, options)
-        if options.format != "delta" and not of_delta:
+        if options.format != "delta" and not delta_settings:
             return read_fetched(run, files, plain(path), _reading_options(options))
-        reading = options_of(ReadingOptions, **of_delta)
+        reading = options_of(ReadingOptions, **delta_settings)
         return read_delta_table(run, plain(path), _reading_options(options), reading, FileTree(run.engine, files))
 
 
@@ -112,32 +121,80 @@ def read_from_cloud_storage(
     scan_mode: str | None = None,
     **settings: Any,
 ) -> LazyFrame:
-    """A file, a folder or a Delta table: which it is, is found."""
+    """Reads a file, a folder or a Delta table from cloud storage, and detects which of them it is.
+
+    It needs the `cloud` capability, so on CPython, or in a page without that capability, it is refused:
+
+    >>> lite.read_from_cloud_storage("s3://shop/orders/", connection_name="main")
+    Traceback (most recent call last):
+    lite.errors.CapabilityError: ...
+    """
     named = {"format": file_format, "connection": connection_name, "separator": delimiter}
-    if settings.get("encoding") in ("utf8", "utf8-lossy"):  # Flowfile's defaults. Ours is found, and loses nothing.
+    if settings.get("encoding") in ("utf8", "utf8-lossy"):  # Flowfile's defaults. Detection is safer.
         del settings["encoding"]
     return read_cloud_outputs(source, **named | settings).rows
 
 
 def scan_csv_from_cloud_storage(source: str, **settings: Any) -> LazyFrame:
+    """`read_from_cloud_storage` for CSV files.
+
+    It needs the `cloud` capability, so on CPython, or in a page without that capability, it is refused:
+
+    >>> lite.scan_csv_from_cloud_storage("s3://shop/orders.csv", connection_name="main")
+    Traceback (most recent call last):
+    lite.errors.CapabilityError: ...
+    """
     return read_from_cloud_storage(source, file_format="csv", **settings)
 
 
 def scan_parquet_from_cloud_storage(source: str, **settings: Any) -> LazyFrame:
+    """`read_from_cloud_storage` for Parquet files.
+
+    It needs the `cloud` capability, so on CPython, or in a page without that capability, it is refused:
+
+    >>> lite.scan_parquet_from_cloud_storage("s3://shop/orders.parquet", connection_name="main")
+    Traceback (most recent call last):
+    lite.errors.CapabilityError: ...
+    """
     return read_from_cloud_storage(source, file_format="parquet", **settings)
 
 
 def scan_json_from_cloud_storage(source: str, **settings: Any) -> LazyFrame:
+    """`read_from_cloud_storage` for JSON files.
+
+    It needs the `cloud` capability, so on CPython, or in a page without that capability, it is refused:
+
+    >>> lite.scan_json_from_cloud_storage("s3://shop/orders.json", connection_name="main")
+    Traceback (most recent call last):
+    lite.errors.CapabilityError: ...
+    """
     return read_from_cloud_storage(source, file_format="json", **settings)
 
 
 def write_to_cloud_storage(frame: LazyFrame, path: str, **settings: Any) -> LazyFrame:
+    """Writes a frame to cloud storage, as `LazyFrame.write_to_cloud_storage` does.
+
+    It needs the `cloud` capability, so on CPython, or in a page without that capability, it is refused:
+
+    >>> lite.write_to_cloud_storage(lite.from_dict({"id": [1]}), "s3://shop/orders.parquet")
+    Traceback (most recent call last):
+    lite.errors.CapabilityError: ...
+    """
     return frame.write_to_cloud_storage(path, **settings)
 
 
 @recorded
 def read_sftp_outputs(path: str | LazyFrame = "", **settings: Any) -> Outputs:
-    """The three outputs of SFTP read, with its settings. A frame gives the paths in its file_path column."""
+    """Reads from an SFTP server with the settings of SFTP read, and returns its `rows`, `rejects` and `files`.
+
+    In place of a path, a frame may list the paths in its file_path column.
+
+    It needs the `sftp` capability, so on CPython, or in a page without that capability, it is refused:
+
+    >>> lite.read_sftp_outputs("outbox/orders.csv", connection="supplier")
+    Traceback (most recent call last):
+    lite.errors.CapabilityError: ...
+    """
     options = granted_options("sftp", SftpOptions, settings)
     paths = paths_in(path) if isinstance(path, LazyFrame) else path
     reading = _reading_options(options)
@@ -148,5 +205,12 @@ def read_sftp_outputs(path: str | LazyFrame = "", **settings: Any) -> Outputs:
 
 @recorded
 def read_sftp(path: str | LazyFrame = "", *, connection_name: str | None = None, **settings: Any) -> LazyFrame:
-    """Stacks all the files that the path matches, unless `pick` chooses one."""
+    """Reads and stacks all the files on an SFTP server that the path matches, unless `pick` chooses one.
+
+    It needs the `sftp` capability, so on CPython, or in a page without that capability, it is refused:
+
+    >>> lite.read_sftp("outbox/*.csv", connection_name="supplier")
+    Traceback (most recent call last):
+    lite.errors.CapabilityError: ...
+    """
     return read_sftp_outputs(path, **{"connection": connection_name, "pick": "all"} | settings).rows

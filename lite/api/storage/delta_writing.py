@@ -1,4 +1,4 @@
-"""`write_delta`, with the modes of Polars beside those of Flowfile."""
+"""`write_delta`, which accepts both Polars' `mode` and Flowfile's `write_mode`."""
 
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -38,10 +38,10 @@ def write_delta(plan: Plan, path: str, connection: str | None, arguments: Mappin
             if columns := polars.partition_by:
                 settings["partition_by"] = [columns] if isinstance(columns, str) else columns
             settings["write_mode"] = "error"
-            if table := _existing(run, path, connection, settings):
+            if table := _existing_table(run, path, connection, settings):
                 if polars.mode == "ignore":
                     return []
-                plan = _fitted_as_in_polars(run, plan, path, table, polars, settings.get("partition_by"))
+                plan = _apply_schema_mode(run, plan, path, table, polars, settings.get("partition_by"))
             if polars.mode != "ignore":
                 settings["write_mode"] = polars.mode
         elif "mode" in settings or "delta_write_options" in settings:
@@ -66,7 +66,7 @@ def _cloud_options(path: str, connection: str | None, settings: Mapping[str, Any
     return granted_options("cloud", CloudWriteOptions, settings, path=path, format="delta", connection=connection)
 
 
-def _existing(run: Run, path: str, connection: str | None, settings: Mapping[str, Any]) -> Snapshot | None:
+def _existing_table(run: Run, path: str, connection: str | None, settings: Mapping[str, Any]) -> Snapshot | None:
     if not is_uri(path):
         return table_plans.folder_log(run, path, to_write=True).latest()
     place = remote_writing.cloud_place(run, _cloud_options(path, connection, settings))
@@ -74,7 +74,7 @@ def _existing(run: Run, path: str, connection: str | None, settings: Mapping[str
     return table_plans.folder_log(run, plain(path), tree, to_write=True).latest()
 
 
-def _fitted_as_in_polars(
+def _apply_schema_mode(
     run: Run, plan: Plan, path: str, table: Snapshot, options: _PolarsOptions, partition_by: list[str] | None
 ) -> Plan:
     """Polars changes a table's columns only when `schema_mode` allows it."""

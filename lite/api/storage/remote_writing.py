@@ -1,4 +1,4 @@
-"""A plan's rows on their way to a host's backend. They leave just before their run commits."""
+"""Writes to a host's database or cloud storage. The data is staged, and sent just before the run commits."""
 
 from functools import partial
 from typing import Any
@@ -36,20 +36,22 @@ def to_database(plan: Plan, options: DatabaseWriteOptions) -> str:
 
 
 def cloud_options(options: CloudWriteOptions) -> WriteOptions | TableOptions:
-    """Those of a file or of a Delta table, checked."""
+    """The validated options for writing a file, or for writing a Delta table."""
     path, given = check_uri(options.path), settings_of(options, CloudWriteOptions)
     if path.endswith("/") and options.format != "delta":
         raise SettingsError(f"{path} is a folder. End the path in the file's name.")
-    of_table: dict[str, Any] = {key: value for key, value in given.items() if key in TableOptions.__struct_fields__}
+    table_settings: dict[str, Any] = {
+        key: value for key, value in given.items() if key in TableOptions.__struct_fields__
+    }
     if options.format == "delta":
-        (table := options_of(TableOptions, **of_table)).check()
+        (table := options_of(TableOptions, **table_settings)).check()
         return table
-    if of_table:
-        raise SettingsError(f"{next(iter(of_table))} is for Delta tables. A file is always replaced.")
-    of_file = settings_of(options, WriteOptions) | {"format": options.format or named_format(path) or "parquet"}
-    if of_file["format"] == "parquet":
-        of_file.setdefault("compression", "snappy")  # as in Flowfile
-    return resolved_options(path, options_of(WriteOptions, **of_file))
+    if table_settings:
+        raise SettingsError(f"{next(iter(table_settings))} is for Delta tables. A file is always replaced.")
+    file_settings = settings_of(options, WriteOptions) | {"format": options.format or named_format(path) or "parquet"}
+    if file_settings["format"] == "parquet":
+        file_settings.setdefault("compression", "snappy")  # This is Flowfile's default.
+    return resolved_options(path, options_of(WriteOptions, **file_settings))
 
 
 def delta_files(place: Place, path: str, with_data: bool) -> FetchedFiles:
@@ -63,6 +65,11 @@ def cloud_place(run: Run, options: Any) -> Place:
     return Place(run.gate, "cloud", options.connection, options.timeout)
 
 
+def fetch_target_table(run: Run, options: CloudWriteOptions) -> FetchedFiles:
+    """The files that a write to a Delta table must read first: its log and, except for an append, its data."""
+    return delta_files(cloud_place(run, options), options.path, with_data=options.write_mode not in ("append", "error"))
+
+
 def to_cloud(plan: Plan, options: CloudWriteOptions) -> tuple[str, list[Notice]]:
     with session.writing() as outer:
         outer.gate.require("cloud", "write")
@@ -71,7 +78,7 @@ def to_cloud(plan: Plan, options: CloudWriteOptions) -> tuple[str, list[Notice]]
             with outer.nested(files=Destination(place, path, FetchedFiles([]), outer.node)) as run:
                 written = run.outbox.write(plan, plain(path), chosen)
             return f"Wrote {counted(written.rows, 'row')} to {path}", written.notices
-        present = delta_files(place, path, with_data=chosen.write_mode not in ("append", "error"))
+        present = fetch_target_table(outer, options)
         with outer.nested(files=Destination(place, path, present, outer.node)) as run:
             outcome = table_plans.write_folder(run, plain(path), plan, chosen)
         return outcome.summary, outcome.notices

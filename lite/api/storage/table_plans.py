@@ -1,4 +1,4 @@
-"""Tables of the catalog and Delta folders, as plans. Frames and nodes come through here."""
+"""Reads and writes catalog tables and Delta folders as plans. Both frames and nodes use these functions."""
 
 import os
 from collections.abc import Mapping
@@ -34,65 +34,69 @@ from lite.sql.user_query import fill_query, is_volatile
 
 def read_table(run: Run, name: str, options: ReadingOptions) -> Plan:
     entry = run.catalog.find(name)
-    is_whole = all(getattr(options, key) == getattr(ReadingOptions(), key) for key in ReadingOptions.__struct_fields__)
+    has_default_options = all(
+        getattr(options, key) == getattr(ReadingOptions(), key) for key in ReadingOptions.__struct_fields__
+    )
     plan = (
-        _resolve(run, entry)
-        if entry.virtual and is_whole
+        _bind_virtual(run, entry)
+        if entry.virtual and has_default_options
         else read_stored(run.catalog, entry, options, run.on_success.append)
     )
-    if is_whole and not entry.virtual:
+    if has_default_options and not entry.virtual:
         run.session.table_names[plan] = entry.full_name
     if options.changes == "last_run" and options.start == "now":
-        run.bind_notices += _of_a_new_cursor(options.cursor, run.catalog.branch(entry, options.branch))
+        run.bind_notices += _new_cursor_notices(options.cursor, run.catalog.branch(entry, options.branch))
     return plan
 
 
-def _of_a_new_cursor(cursor: str, branch: Branch) -> list[Notice]:
+def _new_cursor_notices(cursor: str, branch: Branch) -> list[Notice]:
     text = (
         f'The cursor "{cursor}" is new and starts now, so it skips the changes so far, even those of its first run. '
-        "After that run, rewind it in the table's Upkeep to read them."
+        "After that run, rewind it in the table's Maintenance tab to read them."
     )
     from_the_start = Choice("Start where tracking began", ("start",), "beginning")
     return [] if cursor in branch.cursors else [Notice(text, "warning", (from_the_start,))]
 
 
-def _resolve(run: Run, entry: Entry) -> Plan:
+def _bind_virtual(run: Run, entry: Entry) -> Plan:
     assert entry.virtual
     resolving = run.catalog.resolving
     if entry.full_name in resolving:
         raise CatalogError(f"Virtual tables would go round in a circle: {' → '.join([*resolving, entry.full_name])}.")
     resolving.append(entry.full_name)
     try:
-        # It is only read: it moves no cursor, and its subflows do not act.
+        # A virtual table is only read, so it moves no cursor and its subflows write nothing.
         files = run.engine.runtime.files.within(entry.virtual.files, entry.virtual.files)
         with run.nested(files=files, parameters=entry.virtual.parameters, datasets={}, virtual_table=True) as inner:
             return (
-                query_plan(entry.virtual.query, {}) if entry.virtual.flow is None else _bind_flow(inner, entry.virtual)
+                query_plan(entry.virtual.query, {})
+                if entry.virtual.flow is None
+                else run.session.flow_loader.bind_virtual_table(inner, entry.virtual)
             )
     finally:
         resolving.pop()
 
 
 def query_plan(query: str, inputs: Mapping[str, Plan]) -> Plan:
-    """One SELECT, over the inputs and the catalog. A qualified name becomes a plain one that stands for that table."""
+    """The plan of one SELECT over the inputs and the catalog. Each catalog table in it is replaced by a plain alias."""
     with session.current_run() as run:
         text, tables = fill_query(query, run.parameters), dict(inputs)
         if shows_tables(text):
             text = listing_of([*inputs, *sorted(entry.full_name for entry in run.catalog.index.tables)])
         given = {name.lower() for name in inputs}
         aliases: dict[str, str] = {}
-        own = own_names(text)
-        for name in sorted(own - given):
-            # Outside the scope of the query's own name, it means the table. DuckDB knows the scopes.
+        own_aliases = own_names(text)
+        for name in sorted(own_aliases - given):
+            # A name that the query defines may also be a catalog table outside its scope, so offer DuckDB both.
             with suppress(CatalogError, UnsupportedError):
-                if shadowed := _entry_named(run, (name,)):
+                if shadowed := find_in_sql(run, (name,)):
                     tables[name] = read_table(run, shadowed.full_name, ReadingOptions())
         names = (each for each in reversed(table_names(text)) if ".".join(each.parts).lower() not in given)
-        entries = {found: entry for found in names if (entry := _entry_named(run, found.parts))}
-        # Of two tables with one name, that which has no alias keeps it, since columns may be qualified by it.
+        entries = {found: entry for found in names if (entry := find_in_sql(run, found.parts))}
+        # If two tables share a name, the one without an alias keeps it, since columns may be qualified by it.
         for entry in (entries[found] for found in sorted(entries, key=lambda found: not lacks_alias(text, found))):
             if entry.full_name not in aliases:
-                is_free = entry.name.lower() not in own | {name.lower() for name in tables}
+                is_free = entry.name.lower() not in own_aliases | {name.lower() for name in tables}
                 aliases[entry.full_name] = entry.name if is_free else f"{entry.name} {len(tables)}"
                 tables[aliases[entry.full_name]] = read_table(run, entry.full_name, ReadingOptions())
         for found, entry in entries.items():
@@ -105,7 +109,7 @@ def query_plan(query: str, inputs: Mapping[str, Plan]) -> Plan:
         return plan
 
 
-def _entry_named(run: Run, parts: tuple[str, ...]) -> Entry | None:
+def find_in_sql(run: Run, parts: tuple[str, ...]) -> Entry | None:
     by_path = {entry.path: entry for entry in run.catalog.index.tables}
     exact = [by_path[path] for path in matching(list(by_path), parts, "sql")]
     if not exact and (tombstone := run.catalog.tombstone(parts, "sql")):
@@ -132,7 +136,7 @@ def write_table(
     create_schema: bool = False,
     has_fixed_name: bool = False,
 ) -> Outcome:
-    """`has_fixed_name` says that each run writes to this same name, which only a flow can tell."""
+    """`has_fixed_name` says that every run writes to the same name, which only a flow can know."""
     with session.writing() as run:
         options.check()
         run.outbox.appended += [name] * (options.write_mode == "append")
@@ -149,8 +153,8 @@ def write_table(
             return Outcome(f"Defined the virtual table {name}", [], plan)
         if branch != MAIN or options.write_mode in ("overwrite", "error") or not may_lack_rows(run, entry):
             return run.catalog.write(name, plan, options, branch, description)
-        steps = run.session.definitions[plan]() if plan in run.session.definitions else None
-        rows, notices = rows_to_write(run, entry, plan, options, has_fixed_name, steps, _bind_flow)
+        definition = run.session.definitions[plan]() if plan in run.session.definitions else None
+        rows, notices = rows_to_write(run, entry, plan, options, has_fixed_name, definition)
         outcome = run.catalog.write(name, rows, options, branch, description)
         run.on_success.append(
             partial(run.catalog.settle_cursors, run.catalog.cursors_used, [run.catalog.place_of(name)])
@@ -159,12 +163,8 @@ def write_table(
         return Outcome(outcome.summary, notices + outcome.notices, plan if outcome.result is rows else outcome.result)
 
 
-def _bind_flow(run: Run, virtual: Virtual) -> Plan:
-    return run.session.flow_loader.bind_virtual_table(run, virtual)
-
-
 def _check_virtual(entry: Entry, virtual: Virtual, may_replace: bool) -> None:
-    """A write replaces only what it could have written itself, unless it is told to."""
+    """Unless `may_replace` is set, a write may replace only a definition that it could have written itself."""
     if virtual.flow and any(node["type"] in ("external_data", "flow_input") for node in virtual.flow["nodes"]):
         raise CatalogError(
             "A virtual table cannot be built on External Data or a Flow Input, which last for one run only."
@@ -174,7 +174,7 @@ def _check_virtual(entry: Entry, virtual: Virtual, may_replace: bool) -> None:
         return
     if old.flow is None:
         is_own = (old.written or old.query == virtual.query) and virtual.flow is None
-        whose = "a saved query"
+        owner = "a saved query"
     else:
         other = old.flow.get("name", "")
         is_own = (
@@ -182,10 +182,10 @@ def _check_virtual(entry: Entry, virtual: Virtual, may_replace: bool) -> None:
             or other in ("", virtual.flow.get("name"))
             or old.flow["nodes"] == virtual.flow["nodes"]
         )
-        whose = f'the steps of the flow "{other}"'
+        owner = f'the steps of the flow "{other}"'
     if not is_own:
         raise CatalogError(
-            f'The virtual table "{entry.short_name}" is defined by {whose}, which this write would replace for good. '
+            f'The virtual table "{entry.short_name}" is defined by {owner}, which this write would replace permanently. '
             "Choose another name, or set replace_virtual.",
             choices=[Choice("Replace its definition", ("replace_virtual",), True)],
         )
@@ -197,7 +197,7 @@ def define_virtual(run: Run, name: str, virtual: Virtual, description: str | Non
         raise CatalogError(f'Table "{name}" holds rows, so a virtual table cannot take its name.')
     before, entry.virtual = entry.virtual, virtual
     try:
-        run.engine.bind(_resolve(run, entry))
+        run.engine.bind(_bind_virtual(run, entry))
     except Exception:
         entry.virtual = before
         raise
@@ -207,7 +207,7 @@ def define_virtual(run: Run, name: str, virtual: Virtual, description: str | Non
 
 
 def _as_query(run: Run, plan: Plan) -> Virtual:
-    """A frame that is built on catalog tables alone is kept as the SQL that it compiles to."""
+    """Defines a virtual table by the SQL that the plan compiles to. The plan must read only catalog tables."""
     if any(isinstance(step, Guarded) for step in walk(plan)):
         raise CatalogError("A query would not keep this frame's checks. Make the virtual table from a flow.")
     rows: dict[Any, tuple[str, list[str]]] = {}
@@ -219,25 +219,27 @@ def _as_query(run: Run, plan: Plan) -> Virtual:
             leaf == dtypes.Time or isinstance(leaf, dtypes.Duration) for leaf in leaves
         ):
             raise CatalogError(
-                "This frame cannot be made again from catalog tables alone. Make the virtual table from a flow or a query."
+                "This frame cannot be rebuilt from catalog tables alone. Make the virtual table from a flow or a query."
             )
-        items = ", ".join(f"{identifier(name)} AS {sql_name(at)}" for at, name in enumerate(step.origin.schema))
+        items = ", ".join(f"{identifier(name)} AS {sql_name(index)}" for index, name in enumerate(step.origin.schema))
         rows[step.origin] = (
             f"SELECT {items}, {ordinal} AS {ORDINAL} FROM {identifier(run.session.table_names[step])}",
             list(step.origin.schema),
         )
     compiler = Compiler(run.engine.describe)
     relation = compiler.bind(plan)
-    named = ", ".join(f"{column.sql} AS {identifier(name)}" for name, column in relation.columns.items())
-    query = compiler.statement(plan, f"SELECT {named} FROM {relation.ordered}", rows).replace("${", "$${")
-    kept = run.engine.schema(query_plan(query, {}))
-    if lost := [name for name, dtype in run.engine.schema(plan).items() if dtype not in (kept.get(name), dtypes.Null)]:
+    items_by_name = ", ".join(f"{column.sql} AS {identifier(name)}" for name, column in relation.columns.items())
+    query = compiler.statement(plan, f"SELECT {items_by_name} FROM {relation.ordered}", rows).replace("${", "$${")
+    query_schema = run.engine.schema(query_plan(query, {}))
+    if lost := [
+        name for name, dtype in run.engine.schema(plan).items() if dtype not in (query_schema.get(name), dtypes.Null)
+    ]:
         raise CatalogError(f'A query would not keep the type of "{lost[0]}". Make the virtual table from a flow.')
     return Virtual(query=query)
 
 
 def folder_log(run: Run, path: str, tree: FileTree | None = None, to_write: bool = False) -> DeltaLog:
-    """To read, a table may be the only thing in the folder. A write must not land in one that it did not name."""
+    """A read also finds a table that is the only thing in the folder. A write uses exactly the path that it names."""
     tree = tree or FileTree(run.engine, run.files)
     root = path if to_write else find_table(tree, path) or path
     return DeltaLog(run.engine, UserFolder(tree, run.outbox, root), os.path.basename(path.rstrip("/")))
