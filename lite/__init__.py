@@ -3,7 +3,7 @@
 from typing import Any as _Any
 
 from lite import errors
-from lite.api.calls.recipes import unknown_name_error as _lacking
+from lite.api.calls.recipes import unknown_name_error as _unknown_name_error
 from lite.api.code import run_code
 from lite.api.expressions import selectors
 from lite.api.expressions.expr import Expr
@@ -138,12 +138,12 @@ from lite.dtypes import (
 from lite.flow.flow import Flow, open_flow
 from lite.formula.parser import formula
 
-# Every frame is lazy, so to scan is to read.
+# Every frame is lazy, so Polars' scan_* functions are the same as the read_* ones.
 scan_csv, scan_ipc, scan_ndjson, scan_parquet = read_csv, read_ipc, read_ndjson, read_parquet
 arange = int_range
-# We have no type of categories, so they are text.
+# Polars has Utf8 as another name for String. There is no categorical type here, so categories are text too.
 Utf8 = Categorical = String
 
 
 def __getattr__(name: str) -> _Any:
-    raise _lacking("lite", name, [*globals()])
+    raise _unknown_name_error("lite", name, [*globals()])

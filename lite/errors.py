@@ -1,4 +1,4 @@
-"""Every refusal is one of these. `code` is what an embedding host sees."""
+"""The errors that Lite Flows raises. An embedding host sees an error's `code`."""
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -8,7 +8,7 @@ from lite.notices import Choice, excerpt
 
 
 class Place(NamedTuple):
-    """A stretch of a formula."""
+    """A range of characters in a formula or in a node's code."""
 
     text: str
     start: int
@@ -22,20 +22,22 @@ class Place(NamedTuple):
 
 
 class LiteError(Exception):
+    """The base of all the errors. `choices` are the one-click fixes that the page offers with the message."""
+
     code = "error"
 
     def __init__(self, message: str, *, choices: Sequence[Choice] = ()) -> None:
         super().__init__(message)
         self.choices = tuple(choices)
         self.node: str | None = None
-        # The source that was being read, by which the runner finds the node.
+        # The source that was being read. The runner uses it to find the node that failed.
         self.source: object = None
         self.place: Place | None = None
-        # Whether other types for the columns might have spared it.
+        # Whether the error depends on the columns' types, and so may go away once inferred types have been checked.
         self.by_type = False
 
     def at(self, place: Place) -> Self:
-        """The innermost place stays."""
+        """Add the position to the error and its message, unless an inner expression has already given one."""
         if self.place is None:
             self.place, self.args = place, (f"{self} {place}",)
         return self
@@ -45,7 +47,7 @@ class LiteError(Exception):
 
 
 class LiteWarning(UserWarning):
-    """A notice that a script would otherwise not see."""
+    """A notice of level "warning", issued through Python's warnings so that a script shows it."""
 
 
 class FlowError(LiteError):
@@ -96,7 +98,7 @@ class SchemaError(LiteError):
 
 
 class DataError(LiteError):
-    """A value does not fit, or a computation failed on one."""
+    """A value is not valid for its type, or a computation failed on it."""
 
     code = "data"
 
@@ -120,9 +122,10 @@ class CodeError(LiteError):
 
 
 class UntrustedError(LiteError):
-    """Code from outside, which the user has not agreed to run."""
+    """A flow has code that the user has not agreed to run."""
 
     code = "untrusted"
+    # The text of the code that was not run.
     inert = ""
 
 
@@ -153,7 +156,7 @@ class StorageError(LiteError):
 
 
 class CapabilityError(LiteError):
-    """It needs a backend or the network, and that is not granted."""
+    """The operation needs a backend or the network, and that capability is not granted."""
 
     code = "capability"
 
@@ -163,7 +166,7 @@ class NotFetchedError(LiteError):
 
 
 class BackendError(LiteError):
-    """A host's backend failed. The message is its own."""
+    """A host's backend failed. The message comes from the backend."""
 
     code = "backend"
 
@@ -181,17 +184,17 @@ class SecretError(LiteError):
 
 
 class UnsupportedError(LiteError):
-    """A feature that we lack. The message names it."""
+    """A feature is not supported. The message names it."""
 
     code = "unsupported"
 
 
 class UnsupportedNameError(UnsupportedError, AttributeError):
-    pass
+    """An unknown function or method. It is an AttributeError too, so that `hasattr` works."""
 
 
 class LimitError(LiteError):
-    """Input past a stated limit."""
+    """The input exceeds a documented limit."""
 
     code = "limit"
 
@@ -201,6 +204,7 @@ class OutOfMemoryError(LiteError):
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
+    """Return the known name that is most similar, ignoring case, if any is close."""
     by_folded = {other.casefold(): other for other in known}
     folded = name.casefold()
     close = get_close_matches(folded, by_folded, n=1) or [other for other in by_folded if folded and folded in other]

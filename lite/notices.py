@@ -1,4 +1,4 @@
-"""What the engine tells the user about a result, short of refusing it."""
+"""Notices: information and warnings about a result, and the helpers that format messages."""
 
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -7,7 +7,7 @@ from msgspec import Struct
 
 
 class Choice(Struct, frozen=True):
-    """A one-click answer: put `value` at `path` in the settings of `node`, or else of the node that offers it.
+    """A one-click answer: put `value` at `path` in the settings of `node`, or by default of the node that offers it.
 
     A number in the path is a position in a list. The value `msgspec.UNSET` removes what is there.
     """
@@ -19,6 +19,8 @@ class Choice(Struct, frozen=True):
 
 
 class Notice(Struct, frozen=True):
+    """Something that the user should know about a result, such as an ambiguous date format. It does not stop a run."""
+
     text: str
     level: Literal["info", "warning"] = "info"
     choices: tuple[Choice, ...] = ()
@@ -26,12 +28,14 @@ class Notice(Struct, frozen=True):
 
 
 def counted(count: int, noun: str) -> str:
+    """Format a count with its noun, such as "1 row" or "1,200 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(names: Iterable[str], most: int = 6) -> str:
+def listed(names: Iterable[str], limit: int = 6) -> str:
+    """Quote the first names and join them with commas, and say how many more there are."""
     quoted = [f'"{name}"' for name in names]
-    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" if len(quoted) > most else "")
+    return ", ".join(quoted[:limit]) + (f" and {len(quoted) - limit:,} more" if len(quoted) > limit else "")
 
 
 def excerpt(text: str, length: int = 60) -> str:

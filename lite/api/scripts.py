@@ -1,4 +1,4 @@
-"""What exported scripts call, beside the calls of their steps."""
+"""Checks that an exported script makes in addition to the calls of its steps."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,14 @@ from lite.notices import listed
 
 
 def refuse_new_columns(frame: LazyFrame, known: Sequence[str]) -> None:
-    """Before a step that is written with the columns that it saw, and so would drop or pass over a new one."""
+    """Fail if the frame has a column that is not in `known`.
+
+    An exported script calls this before a step whose code lists the columns that existed when it was exported. Such a
+    step would otherwise drop or skip a new column silently.
+
+    >>> lite.refuse_new_columns(lite.from_dict({"id": [1], "note": ["new"]}), ["id"])
+    Traceback (most recent call last):
+    lite.errors.SchemaError: The script was made without the column "note". Export the flow again.
+    """
     if new := [name for name in frame.columns if name not in known]:
         raise SchemaError(f"The script was made without the column {listed(new)}. Export the flow again.")

@@ -1,4 +1,4 @@
-"""A wrongly typed argument is refused by its name, with an error of ours."""
+"""A wrongly typed argument is refused by its name, with a LiteError."""
 
 import datetime as dt
 import inspect
@@ -25,7 +25,7 @@ def test_the_argument_is_named(api, source, message):
         evaluate(api, source, f=api.from_dict(ROWS))
 
 
-def test_what_stands_in_for_a_type_is_taken(api):
+def test_a_value_of_an_equivalent_type_is_accepted(api):
     frame = (
         "f.collect().head(True).join(f.collect(), 'n').select(c('n').is_in({1}), c('s').str.contains(pl.Series(['a'])))"
     )
@@ -43,16 +43,16 @@ def test_an_error_in_a_function_of_the_user_stays_as_it_is():
 
 def methods():
     frame, col = lite.from_dict(ROWS), lite.col
-    spaces = [col("s").str, col("t").dt, col("l").list, col("r").struct, col("n").name]
-    for owner in [lite, lite.selectors, frame, frame.group_by("s"), col("n"), *spaces]:
+    namespaces = [col("s").str, col("t").dt, col("l").list, col("r").struct, col("n").name]
+    for owner in [lite, lite.selectors, frame, frame.group_by("s"), col("n"), *namespaces]:
         for name, _ in inspect.getmembers_static(owner, lambda member: hasattr(member, "is_checked")):
             if not name.startswith("_"):
                 yield frame, getattr(owner, name)
 
 
-def test_no_argument_of_any_call_gives_a_plain_error(tmp_path, monkeypatch):
+def test_a_wrong_argument_of_any_call_raises_only_lite_errors(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    plain, tried = [], 0
+    other_errors, tried = [], 0
     for frame, method in methods():
         parameters = [each for each in inspect.signature(method).parameters.values() if each.kind != each.VAR_KEYWORD]
         for wrong in parameters:
@@ -60,7 +60,7 @@ def test_no_argument_of_any_call_gives_a_plain_error(tmp_path, monkeypatch):
             given = {
                 each: object() if each is wrong else 1 if each.annotation in ("int", int) else "n" for each in needed
             }
-            by_place = [
+            positional = [
                 each
                 for each in needed
                 if each.kind == each.VAR_POSITIONAL or (each.default is each.empty and each.kind != each.KEYWORD_ONLY)
@@ -68,11 +68,11 @@ def test_no_argument_of_any_call_gives_a_plain_error(tmp_path, monkeypatch):
             tried += 1
             try:
                 result = method(
-                    *map(given.get, by_place), **{each.name: given[each] for each in needed if each not in by_place}
+                    *map(given.get, positional), **{each.name: given[each] for each in needed if each not in positional}
                 )
                 _ = frame.select(result).columns if isinstance(result, lite.Expr) else getattr(result, "columns", None)
             except errors.LiteError:
                 pass
             except Exception as error:
-                plain.append(f"{method.__qualname__}({wrong.name}): {error!r}")
-    assert (plain, tried > 400) == ([], True)
+                other_errors.append(f"{method.__qualname__}({wrong.name}): {error!r}")
+    assert (other_errors, tried > 400) == ([], True)

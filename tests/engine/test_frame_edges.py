@@ -1,4 +1,4 @@
-"""What the comparison with Polars cannot show."""
+"""Edge cases of frames and expressions that the generated comparisons with Polars do not cover."""
 
 import datetime as dt
 import sys
@@ -19,7 +19,7 @@ ZONES = ["Europe/Amsterdam", "America/Sao_Paulo", "Africa/Casablanca", "Pacific/
 
 
 def packaged_zone(name):
-    """The system's may have another past, as Debian's Amsterdam has."""
+    """The system's zone data may have other historical offsets, as Debian's has for Amsterdam."""
     with resources.files("tzdata").joinpath(f"zoneinfo/{name}").open("rb") as file:
         return zoneinfo.ZoneInfo.from_file(file)
 
@@ -32,20 +32,20 @@ def packaged_zone(name):
         min_size=1,
     ),
 )
-def test_zones_follow_zoneinfo_in_any_year(api, name, moments):
+def test_zones_follow_zoneinfo_in_any_year(api, name, timestamps):
     zone = dt.timezone(dt.timedelta(minutes=345)) if name[0] == "+" else packaged_zone(name)
     local = "c('t').dt.convert_time_zone(zone).dt.replace_time_zone(None)"
-    found = columns(evaluate(api, f"f.select({local})", f=api.from_dict({"t": moments}), zone=name))["t"]
-    assert found == [moment.replace(tzinfo=dt.UTC).astimezone(zone).replace(tzinfo=None) for moment in moments]
+    found = columns(evaluate(api, f"f.select({local})", f=api.from_dict({"t": timestamps}), zone=name))["t"]
+    assert found == [timestamp.replace(tzinfo=dt.UTC).astimezone(zone).replace(tzinfo=None) for timestamp in timestamps]
 
 
 @pytest.mark.parametrize(
-    ("moment", "message"),
+    ("timestamp", "message"),
     [(dt.datetime(2026, 3, 29, 2, 30), "does not exist"), (dt.datetime(2026, 10, 25, 2, 30), "happens twice")],
 )
-def test_a_time_at_a_change_of_the_clocks_is_not_guessed(api, moment, message):
+def test_a_time_at_a_change_of_the_clocks_is_not_guessed(api, timestamp, message):
     with pytest.raises(errors.DataError, match=message):
-        api.from_dict({"t": [moment]}).select(api.col("t").dt.replace_time_zone("Europe/Amsterdam")).collect()
+        api.from_dict({"t": [timestamp]}).select(api.col("t").dt.replace_time_zone("Europe/Amsterdam")).collect()
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_a_time_at_a_change_of_the_clocks_is_not_guessed(api, moment, message):
      ("f.select(c('n').map_elements(str).over('n')).collect()", "map_elements"),
      *((f"pl.select(pl.lit('a').str.contains('{each}')).collect()", "classes") for each in ("[a-z&&[^b]]", "[[a-c][x-z]]", r"[\\w--\\d]"))],
 )  # fmt: skip
-def test_what_we_lack_is_named(api, source, named):
+def test_an_unsupported_feature_is_refused_by_name(api, source, named):
     with pytest.raises(errors.UnsupportedError, match=named):
         evaluate(api, source, f=api.from_dict({"n": [1]}))
 
@@ -72,10 +72,10 @@ def test_a_cached_frame_takes_the_types_that_its_file_turns_out_to_have(api, fil
     assert frame.select(api.col("a").sum()).item() == 5007.5
 
 
-def test_long_and_wide_frames(api):
-    chain = "__import__('functools').reduce(lambda g, at: g.with_columns(c('n') + 1).sort('n', descending=at % 2 == 0), range(300), f)"
+def test_long_chains_and_wide_frames_are_computed(api):
+    chain = "__import__('functools').reduce(lambda g, index: g.with_columns(c('n') + 1).sort('n', descending=index % 2 == 0), range(300), f)"
     assert columns(evaluate(api, chain, f=api.from_dict({"n": [2, 1]}))) == {"n": [301, 302]}
-    wide = api.from_dict({"k": ["a"], **{f"c{at}": [at] for at in range(300)}})
+    wide = api.from_dict({"k": ["a"], **{f"c{index}": [index] for index in range(300)}})
     assert columns(wide.unpivot(index="k"))["value"] == list(range(300))
 
 
@@ -100,7 +100,7 @@ def test_a_pivot_is_refused_when_too_wide_or_ambiguous(api):
         frame.pivot("v", index="k", values="on")
 
 
-def test_the_ways_of_an_eager_frame(api):
+def test_a_dataframe_supports_indexing_and_python_values(api):
     source = "(len(f), f.shape, f['n'].sum(), f['n'].unique().to_list(), f.row(-1), f[1, 's'], f.filter(n=1).to_dict(), f.is_empty())"
     frame = api.DataFrame([[1, "a"], [2, "b"], [2, "c"]], ["n", "s"], orient="row")
     assert evaluate(api, source, f=frame) == (3, (3, 2), 5, [1, 2], (2, "c"), "b", {"n": [1], "s": ["a"]}, False)
@@ -123,12 +123,12 @@ def test_what_polars_2_removed_is_refused_by_name(api, source, name):
      "pl.DataFrame([(1, 2), (3,)], ['a', 'b'], orient='row')", "f.hstack([pl.Series('k', [1])])", "f.sample(-1)", "f.row(2)",
      "f.to_series(1)", "f.group_by('n').head(-1)", "f.select(pl.struct('n', k='n').struct.rename_fields(['a']))", "pl.Datetime('s')"],
 )  # fmt: skip
-def test_a_mistake_is_refused_in_our_words(api, source):
+def test_an_invalid_argument_raises_a_lite_error(api, source):
     with pytest.raises((errors.SettingsError, errors.SchemaError, errors.DataError)):
         evaluate(api, f"{source}.collect()", f=api.from_dict({"n": [1, 2]}))
 
 
-def test_a_zone_has_the_same_past_on_every_system(api):
+def test_historical_zone_offsets_are_the_same_on_every_system(api):
     source = "pl.LazyFrame({'t': [dt.datetime(1940, 1, 1)]}).select(c('t').dt.replace_time_zone('Europe/Amsterdam').dt.epoch())"
     assert columns(evaluate(api, source)) == columns(evaluate(pl, source))
 
@@ -144,7 +144,7 @@ def test_all_white_space_is_stripped_and_nothing_else(api, side):
 @pytest.mark.parametrize(
     "question", ["numeric", "integer", "signed_integer", "unsigned_integer", "float", "decimal", "temporal", "nested"]
 )
-def test_a_type_answers_as_in_polars(question):
+def test_type_predicates_match_polars(question):
     types = (
         "pl.Int8, pl.UInt64, pl.Float32, pl.Decimal(9, 2), pl.Boolean, pl.String, pl.Binary, pl.Null, pl.Date, pl.Time"
     )
@@ -173,9 +173,9 @@ def test_a_column_named_star_is_one_column_among_others(api):
 
 def test_every_character_is_in_a_class_or_outside_it(api):
     texts = [
-        chr(at)
-        for at in (*range(1, 0x3100), 0xFEFF, 0x1F600, 0x1FAE9)
-        if unicodedata.category(chr(at)) != "Cn" or at > 0xFFFF
+        chr(index)
+        for index in (*range(1, 0x3100), 0xFEFF, 0x1F600, 0x1FAE9)
+        if unicodedata.category(chr(index)) != "Cn" or index > 0xFFFF
     ]
     frame = api.from_dict({"s": texts})
     for letter in "WDS":

@@ -111,14 +111,14 @@ def test_python_values_keep_their_types(api):
     assert columns(api.from_dict(data)) == data
 
 
-def test_aggregating_no_rows_gives_one(api):
+def test_aggregating_no_rows_gives_one_row(api):
     empty = pl.DataFrame(schema=SCHEMA)
     check(
         api, empty, lambda p, frame: frame.select(p.col("n").sum(), p.col("x").mean(), p.col("k").n_unique(), p.len())
     )
 
 
-def test_cents_add_up(api):
+def test_a_sum_of_cents_is_exact(api):
     assert columns(api.from_dict({"x": [0.1] * 10_000}).select(api.col("x").sum())) == {"x": [1000.0]}
 
 
@@ -139,14 +139,14 @@ def test_an_exact_cast_refuses_what_it_would_change(api, value, dtype):
         api.from_dict({"v": [value]}).select(api.col("v").cast(dtype, exact=True)).collect()
 
 
-def test_an_exact_cast_takes_what_fits(api):
+def test_an_exact_cast_accepts_values_that_it_does_not_change(api):
     frame = api.from_dict({"a": [5.0], "b": [" 007 "], "c": [0.1], "d": [dt.datetime(2026, 1, 1)], "e": [19.99]})
     wanted = {"a": "Int8", "b": "Int64", "c": "Float32", "d": "Date", "e": "Decimal(9, 2)"}
     cast = frame.select([api.col(name).cast(dtype, exact=True).cast("String") for name, dtype in wanted.items()])
     assert cast.collect().rows() == [("5", "7", "0.1", "2026-01-01", "19.99")]
 
 
-def test_mistakes_are_named(api):
+def test_an_error_names_the_mistake(api):
     frame = api.from_dict({"Amount": [1], "code": ["1"]})
     with pytest.raises(errors.ColumnNotFoundError, match='no column "amount". Did you mean "Amount"'):
         frame.select("amount").collect()

@@ -1,19 +1,20 @@
-"""Polars' arguments that we lack, but that can be left out of a call without changing its result."""
+"""Polars' arguments that Lite Flows does not implement, but can ignore without changing a call's result."""
 
 from collections.abc import Container, Mapping
 from functools import cache
 from typing import Any
 
-# They say how Polars should go about its work, so any value will do.
-_HINTS = {
+# These only tune Polars' performance, so any value is ignored.
+_PERFORMANCE_HINTS = {
     *("cache", "rechunk", "parallel", "multithreaded", "allow_parallel", "force_parallel", "n_threads", "build_side"),
     *("low_memory", "memory_map", "use_statistics", "use_pyarrow"),
     *("batch_size", "buffer_size", "engine", "optimizations"),
 }
-# Any other argument that is None asks for nothing.
+# An unknown argument whose value is None is ignored, except for these.
 _NONE_IS_A_VALUE = {"default"}
 
-# Polars' defaults, by the calls that have them. All readers count as `read`, and all writers as `write`.
+# Arguments that are ignored when they have Polars' default value, by the calls that take them.
+# All readers count as `read`, and all writers as `write`.
 DEFAULTS: dict[tuple[str, ...], dict[str, object]] = {
     ("strptime", "to_date", "to_datetime"): {"exact": True},
     ("contains", "find", "split", "nth", "from_dict", "from_dicts", "DataFrame", "LazyFrame"): {"strict": True},
@@ -70,7 +71,7 @@ DEFAULTS: dict[tuple[str, ...], dict[str, object]] = {
 
 
 def is_same(value: object, default: object) -> bool:
-    """An expression must not be asked whether it is equal."""
+    """The types are compared first, because `==` on an expression gives another expression."""
     return type(value) is type(default) and value == default
 
 
@@ -80,14 +81,19 @@ def _defaults_of(call: str) -> dict[str, object]:
 
 
 def without_ignored(
-    call: str, given: Mapping[str, Any], own: Container[str], takes_any: bool = False
+    call: str, kwargs: Mapping[str, Any], supported: Container[str], takes_any_keyword: bool = False
 ) -> dict[str, Any]:
-    """`own` has the arguments that we do take. Where a call `takes_any` name, `cache=` may well name a column."""
+    """Drop the keyword arguments that can be ignored. Those in `supported` are always kept.
+
+    If the call `takes_any_keyword`, as `select` does, performance hints are kept too: `cache=` may name a column.
+    """
     defaults = _defaults_of(call)
 
-    def is_idle(name: str, value: object) -> bool:
+    def can_ignore(name: str, value: object) -> bool:
         if name in defaults and is_same(value, defaults[name]):
             return True
-        return not takes_any and (name in _HINTS or (value is None and name not in _NONE_IS_A_VALUE))
+        return not takes_any_keyword and (
+            name in _PERFORMANCE_HINTS or (value is None and name not in _NONE_IS_A_VALUE)
+        )
 
-    return {name: value for name, value in given.items() if name in own or not is_idle(name, value)}
+    return {name: value for name, value in kwargs.items() if name in supported or not can_ignore(name, value)}

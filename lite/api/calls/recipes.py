@@ -1,11 +1,11 @@
 """Each frame and expression remembers the public call that made it, so that it can be printed as Python."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from lite.api.calls.signatures import ApiObject, F, checked
+from lite.api.calls.signatures import ApiObject, F, with_argument_checks
 from lite.errors import UnsupportedNameError, did_you_mean
 
 _SYMBOLS = {
@@ -33,7 +33,7 @@ PREFIXES = {"__invert__": "~", "__neg__": "-"}
 
 
 class Recipe(NamedTuple):
-    """`name` is looked up on `target`, or in the package if there is none. With no `args`, it is not called."""
+    """A recorded call of `target.name`, or of `lite.name` if there is no target. If `args` is None, it is a property."""
 
     target: Any
     name: str
@@ -41,6 +41,7 @@ class Recipe(NamedTuple):
     kwargs: dict[str, Any] = {}
 
     def follow(self, package: object) -> Any:
+        """Make the call."""
         return getattr(package if self.target is None else self.target, self.name)(*self.args or (), **self.kwargs)
 
 
@@ -50,7 +51,7 @@ def unknown_name_error(owner: str, name: str, known: list[str]) -> UnsupportedNa
 
 
 class Recorded(ApiObject):
-    """The public methods of a subclass leave a recipe on what they give."""
+    """Each public method of a subclass checks its arguments, and records the call as the recipe of its result."""
 
     recipe: Recipe | None = None
 
@@ -59,28 +60,39 @@ class Recorded(ApiObject):
             if name.startswith("_") and name not in (*OPERATORS, *REFLECTED, *PREFIXES):
                 continue
             if isinstance(member, FunctionType) and not hasattr(member, "is_not_recorded"):
-                method = member if name.startswith("_") else checked(member, name)
-                setattr(cls, name, _recording(method, lambda a, k, name=name: Recipe(a[0], name, a[1:], k)))
+                method = member if name.startswith("_") else with_argument_checks(member, name)
+                setattr(cls, name, _with_recording(method, partial(_method_recipe, name)))
             elif isinstance(member, property) and member.fget:
-                setattr(cls, name, property(_recording(member.fget, lambda a, _, n=name: Recipe(a[0], n, None))))
+                setattr(cls, name, property(_with_recording(member.fget, partial(_property_recipe, name))))
 
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:
             if isinstance(getattr(type(self), name, None), property):
-                return object.__getattribute__(self, name)  # its own error is the one to show
+                # The property itself raised an AttributeError. Run it again, to show that error.
+                return object.__getattribute__(self, name)
             raise unknown_name_error(getattr(type(self), "_prefix", type(self).__name__), name, dir(self))
 
 
+def _method_recipe(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Recipe:
+    return Recipe(args[0], name, args[1:], kwargs)
+
+
+def _property_recipe(name: str, args: tuple[Any, ...], _: dict[str, Any]) -> Recipe:
+    return Recipe(args[0], name, None)
+
+
 def recorded(function: F, name: str | None = None) -> F:
-    """For a function of the package. A trailing underscore keeps a name apart from Python's own."""
+    """Check and record the calls of a function of `lite`. A trailing underscore, as in `sum_`, is not item of its name."""
     public = name or function.__name__.rstrip("_")
-    return _recording(checked(function, public), lambda args, kwargs: Recipe(None, public, args, kwargs))
+    return _with_recording(
+        with_argument_checks(function, public), lambda args, kwargs: Recipe(None, public, args, kwargs)
+    )
 
 
 def as_in_polars(function: F) -> F:
-    """For a call that leaves no recipe: it takes and refuses arguments as the others do."""
-    return checked(function, function.__qualname__.removesuffix(".__init__").rpartition(".")[2])
+    """Check the arguments of a public call that records no recipe."""
+    return with_argument_checks(function, function.__qualname__.removesuffix(".__init__").rpartition(".")[2])
 
 
 def not_recorded(method: F) -> F:
@@ -89,31 +101,34 @@ def not_recorded(method: F) -> F:
     return method
 
 
-def _recording(function: F, recipe: Callable[..., Recipe]) -> F:
+def _with_recording(function: F, recipe: Callable[..., Recipe]) -> F:
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
-        # A recipe must hold the items, not a spent generator.
+        # The call would consume an iterator, so the recipe needs a list of its items.
         args = tuple([list(arg) if hasattr(type(arg), "__next__") else arg for arg in args])
         result = function(*args, **kwargs)
         if isinstance(result, Recorded) and not any(result is arg for arg in args):
             result.recipe = recipe(args, kwargs)
         elif isinstance(result, dict | tuple):
-            _mark_parts(result, lambda: recipe(args, kwargs))
+            _record_items(result, lambda: recipe(args, kwargs))
         return result
 
     return cast(F, call)
 
 
 class Variable(Recorded):
-    """Stands for what is neither a frame nor an expression: a name in a script, or else the result of a recipe."""
+    """A value in a recipe that is not a frame or an expression: a script's variable, or the result of another recipe."""
 
     def __init__(self, label: str = "", recipe: Recipe | None = None) -> None:
         self.label, self.recipe = label, recipe
 
 
-def _mark_parts(result: Any, recipe: Callable[[], Recipe]) -> None:
-    whole = Variable()
-    for key, part in (result if isinstance(result, dict) else getattr(result, "_asdict", dict)()).items():
-        if isinstance(part, Recorded):
-            whole.recipe = recipe()
-            part.recipe = Recipe(whole, "__getitem__", (key,)) if isinstance(result, dict) else Recipe(whole, key, None)
+def _record_items(result: Any, recipe: Callable[[], Recipe]) -> None:
+    """Give each frame in a dict or a named tuple a recipe that makes the call, and then picks that frame from it."""
+    container = Variable()
+    for key, item in (result if isinstance(result, dict) else getattr(result, "_asdict", dict)()).items():
+        if isinstance(item, Recorded):
+            container.recipe = recipe()
+            item.recipe = (
+                Recipe(container, "__getitem__", (key,)) if isinstance(result, dict) else Recipe(container, key, None)
+            )

@@ -1,4 +1,4 @@
-"""A public call takes what its signature says, and refuses anything else by the argument's name."""
+"""Checks a public call's arguments against its type annotations, so that an error names the argument that is wrong."""
 
 import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -34,34 +34,36 @@ def _classes_by_name(base: type[ApiObject]) -> dict[str, Any]:
     return classes
 
 
-class _Kind(NamedTuple):
-    fits: Callable[[Any], bool]
-    words: str
+class _Validator(NamedTuple):
+    """A test of an argument's value, and how an error message describes the values that pass it."""
+
+    accepts: Callable[[Any], bool]
+    description: str
 
 
-class _Takes(NamedTuple):
-    """The kind of each argument. None lets any value pass."""
+class _Validators(NamedTuple):
+    """The validator of each of a function's parameters. None accepts any value."""
 
-    by_place: list[tuple[str, _Kind | None]]
-    rest: tuple[str, _Kind | None]
-    by_name: dict[str, _Kind | None]
-    any_name: bool
-
-
-def _instance(*classes: Any, words: str) -> _Kind:
-    return _Kind(lambda value: isinstance(value, classes), words)
+    positional: list[tuple[str, _Validator | None]]
+    variadic: tuple[str, _Validator | None]
+    keyword: dict[str, _Validator | None]
+    takes_any_keyword: bool
 
 
-# The abstract classes let NumPy's numbers in. They come last, since they are slow to ask.
-_PLAIN: dict[Any, _Kind | None] = {
-    bool: _instance(bool, words="True or False"),
-    int: _instance(int, Integral, words="a whole number"),
-    float: _instance(float, int, Decimal, Real, words="a number"),
-    str: _instance(str, words="text"),
-    NoneType: _instance(NoneType, words="None"),
-    PathLike: _instance(PathLike, words="a path"),
-    Callable: _Kind(callable, "a function"),
-    type: None,  # a column's type, which as_dtype judges
+def _instance_of(*classes: Any, description: str) -> _Validator:
+    return _Validator(lambda value: isinstance(value, classes), description)
+
+
+# The abstract classes accept NumPy's numbers. They come last, since isinstance is slow for them.
+_SIMPLE_TYPES: dict[Any, _Validator | None] = {
+    bool: _instance_of(bool, description="True or False"),
+    int: _instance_of(int, Integral, description="a whole number"),
+    float: _instance_of(float, int, Decimal, Real, description="a number"),
+    str: _instance_of(str, description="text"),
+    NoneType: _instance_of(NoneType, description="None"),
+    PathLike: _instance_of(PathLike, description="a path"),
+    Callable: _Validator(callable, "a function"),
+    type: None,  # A column's type, which as_dtype checks.
     Any: None,
 }
 
@@ -69,92 +71,100 @@ _PLAIN: dict[Any, _Kind | None] = {
 _CONTAINERS = (Mapping, Sequence, Collection, Iterable)
 
 
-def _all_fit(kind: _Kind | None, items: Iterable[Any]) -> bool:
-    """One item of each type is enough to ask."""
-    return kind is None or all(map(kind.fits, {type(item): item for item in items}.values()))
+def _accepts_all(validator: _Validator | None, items: Iterable[Any]) -> bool:
+    """Checking one item of each type is enough."""
+    return validator is None or all(map(validator.accepts, {type(item): item for item in items}.values()))
 
 
-def _container(is_mapping: bool, hints: tuple[Any, ...]) -> _Kind:
-    """It looks one level deep."""
-    *keys, item = (None if get_origin(hint) in _CONTAINERS else _kind_of(hint) for hint in hints)
+def _container_of(is_mapping: bool, hints: tuple[Any, ...]) -> _Validator:
+    """The items are checked, but not the items of those."""
+    *keys, item = (None if get_origin(hint) in _CONTAINERS else _validator_for(hint) for hint in hints)
 
-    def fits(value: Any) -> bool:
+    def accepts(value: Any) -> bool:
         if is_mapping:
-            return isinstance(value, Mapping) and _all_fit(keys[0], value) and _all_fit(item, value.values())
+            return isinstance(value, Mapping) and _accepts_all(keys[0], value) and _accepts_all(item, value.values())
         if isinstance(value, str | bytes) or not isinstance(value, Iterable):
             return False
-        return not isinstance(value, Collection) or _all_fit(item, value)  # to look at any other might use it up
+        # The items of an iterator are not checked, since that would consume it.
+        return not isinstance(value, Collection) or _accepts_all(item, value)
 
-    return _Kind(fits, ("a dict" if is_mapping else "a list") + (f" with {item.words} in each place" if item else ""))
-
-
-def _one_of(kinds: list[_Kind]) -> _Kind:
-    *most, last = dict.fromkeys(kind.words for kind in kinds)
-
-    def fits(value: Any) -> bool:
-        return any(kind.fits(value) for kind in kinds)
-
-    return _Kind(fits, f"{', '.join(most)} or {last}" if most else last)
-
-
-@cache
-def _kind_of(hint: Any) -> _Kind | None:
-    origin, parts = get_origin(hint) or hint, get_args(hint)
-    if origin in _PLAIN:
-        return _PLAIN[origin]
-    if origin in (Union, UnionType):
-        kinds = [kind for kind in map(_kind_of, parts) if kind]
-        return _one_of(kinds) if len(kinds) == len(parts) else None
-    if origin is Literal:
-        return _Kind(lambda value: isinstance(value, str | None) and value in parts, " or ".join(map(repr, parts)))
-    if origin in _CONTAINERS:
-        return _container(origin is Mapping, parts)
-    if not isinstance(origin, type) or getattr(origin, "_is_protocol", False):
-        return None
-    if issubclass(origin, FrameLike):
-        return _instance(FrameLike, words="a frame")
-    return _instance(origin, words=f"{'an' if origin.__name__[0] in 'AEIOU' else 'a'} {origin.__name__}")
-
-
-@cache
-def _takes(function: FunctionType) -> _Takes:
-    names = _classes_by_name(ApiObject) | inspect.unwrap(function).__globals__
-
-    def kind_of(parameter: inspect.Parameter) -> _Kind | None:
-        hint = parameter.annotation
-        while isinstance(hint, str):
-            hint = eval(hint, names)
-        return None if hint is parameter.empty or parameter.name == "self" else _kind_of(hint)
-
-    every = inspect.signature(function).parameters.values()
-    return _Takes(
-        [(each.name, kind_of(each)) for each in every if each.kind <= each.POSITIONAL_OR_KEYWORD],
-        next(((each.name, kind_of(each)) for each in every if each.kind == each.VAR_POSITIONAL), ("", None)),
-        {each.name: kind_of(each) for each in every if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)},
-        any(each.kind == each.VAR_KEYWORD for each in every),
+    return _Validator(
+        accepts,
+        ("a dict" if is_mapping else "a list") + (f" in which each value is {item.description}" if item else ""),
     )
 
 
-def wrong_argument(argument: str, wanted: str, value: object) -> SettingsError:
-    """Only a plain value is shown, since to show a frame is to compute it."""
+def _one_of(validators: list[_Validator]) -> _Validator:
+    *others, last = dict.fromkeys(validator.description for validator in validators)
+
+    def accepts(value: Any) -> bool:
+        return any(validator.accepts(value) for validator in validators)
+
+    return _Validator(accepts, f"{', '.join(others)} or {last}" if others else last)
+
+
+@cache
+def _validator_for(hint: Any) -> _Validator | None:
+    origin, parts = get_origin(hint) or hint, get_args(hint)
+    if origin in _SIMPLE_TYPES:
+        return _SIMPLE_TYPES[origin]
+    if origin in (Union, UnionType):
+        validators = [validator for validator in map(_validator_for, parts) if validator]
+        return _one_of(validators) if len(validators) == len(parts) else None
+    if origin is Literal:
+        return _Validator(lambda value: isinstance(value, str | None) and value in parts, " or ".join(map(repr, parts)))
+    if origin in _CONTAINERS:
+        return _container_of(origin is Mapping, parts)
+    if not isinstance(origin, type) or getattr(origin, "_is_protocol", False):
+        return None
+    if issubclass(origin, FrameLike):
+        return _instance_of(FrameLike, description="a frame")
+    return _instance_of(origin, description=f"{'an' if origin.__name__[0] in 'AEIOU' else 'a'} {origin.__name__}")
+
+
+@cache
+def _validators_of(function: FunctionType) -> _Validators:
+    names = _classes_by_name(ApiObject) | inspect.unwrap(function).__globals__
+
+    def validator_of(parameter: inspect.Parameter) -> _Validator | None:
+        hint = parameter.annotation
+        while isinstance(hint, str):
+            hint = eval(hint, names)
+        return None if hint is parameter.empty or parameter.name == "self" else _validator_for(hint)
+
+    parameters = inspect.signature(function).parameters.values()
+    return _Validators(
+        [(each.name, validator_of(each)) for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD],
+        next(((each.name, validator_of(each)) for each in parameters if each.kind == each.VAR_POSITIONAL), ("", None)),
+        {
+            each.name: validator_of(each)
+            for each in parameters
+            if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
+        },
+        any(each.kind == each.VAR_KEYWORD for each in parameters),
+    )
+
+
+def wrong_argument(argument: str, expected: str, value: object) -> SettingsError:
+    """Only a simple value is shown, since the repr of a frame would compute it."""
     is_plain = isinstance(value, str | int | float | None)
     given = repr(value)[:60] if is_plain else f"the {type(value).__name__} that it was given"
-    return SettingsError(f"{argument} must be {wanted}, not {given}.")
+    return SettingsError(f"{argument} must be {expected}, not {given}.")
 
 
-def checked(function: F, name: str) -> F:
-    """Polars' arguments that change nothing are left out of the call."""
+def with_argument_checks(function: F, name: str) -> F:
+    """Wrap a function so that its arguments are checked. Those of Polars that have no effect here are dropped."""
 
     @wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
-        takes = _takes(function)
-        given = list(zip(chain(takes.by_place, repeat(takes.rest)), args, strict=False))
+        validators = _validators_of(function)
+        given = list(zip(chain(validators.positional, repeat(validators.variadic)), args, strict=False))
         if kwargs:
-            kwargs = without_ignored(name, kwargs, takes.by_name, takes.any_name)
-            given += [((key, takes.by_name.get(key)), value) for key, value in kwargs.items()]
-        for (argument, kind), value in given:
-            if kind and not kind.fits(value):
-                raise wrong_argument(f"`{argument}` of {name}()", kind.words, value)
+            kwargs = without_ignored(name, kwargs, validators.keyword, validators.takes_any_keyword)
+            given += [((key, validators.keyword.get(key)), value) for key, value in kwargs.items()]
+        for (argument, validator), value in given:
+            if validator and not validator.accepts(value):
+                raise wrong_argument(f"`{argument}` of {name}()", validator.description, value)
         try:
             return function(*args, **kwargs)
         except TypeError:
@@ -166,22 +176,8 @@ def checked(function: F, name: str) -> F:
 
 
 def _check_names(function: Callable[..., Any], name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+    """Raise if the TypeError came from an unknown or a missing argument, and not from within the function."""
     try:
         inspect.signature(function).bind(*args, **kwargs)
     except TypeError as error:
         raise UnsupportedError(f"{name}() in Lite Flows: {error}.") from None
-
-
-def _is_unchecked(member: object) -> bool:
-    return isinstance(member, FunctionType) and not hasattr(member, "is_checked")
-
-
-def check_calls(package: dict[str, Any]) -> None:
-    """Of each public function in it, and of the constructor and the public methods of each class."""
-    for name, member in [pair for pair in package.items() if not pair[0].startswith("_")]:
-        if _is_unchecked(member):
-            package[name] = checked(member, name)
-        elif isinstance(member, type):
-            for own, method in inspect.getmembers_static(member, _is_unchecked):
-                if own == "__init__" or not own.startswith("_"):
-                    setattr(member, own, checked(method, name if own == "__init__" else own))

@@ -1,4 +1,4 @@
-"""Polars' arguments that change nothing are taken, and the others are refused by name."""
+"""Polars' arguments that have no effect are ignored, and the others are refused by name."""
 
 import inspect
 
@@ -26,7 +26,7 @@ FRAME = "pl.DataFrame({'n': [2, None, 1], 's': ['2026-01-31'] * 3}, strict=True,
         "F.select(pl.sum_horizontal('n', 1, ignore_nulls=True), d=pl.duration(days=1, hours=None))",
     ],
 )
-def test_what_changes_nothing_is_taken(api, source):
+def test_an_argument_with_no_effect_is_ignored(api, source):
     source = source.replace("F.", f"{FRAME}.").replace("F, F", f"{FRAME}, {FRAME}") + ".lazy()"
     assert columns(evaluate(api, source)) == columns(evaluate(pl, source))
 
@@ -38,12 +38,12 @@ def test_what_changes_nothing_is_taken(api, source):
      ("pl.DataFrame({'n': [1]}, strict=False)", "strict"), ("c('n').abs(exact=True)", "exact"),
      (f"{FRAME}.group_by_dynamic('n', every='1d', closed='both')", "closed")],
 )  # fmt: skip
-def test_what_would_change_the_result_is_named(api, source, named):
+def test_an_unsupported_argument_that_would_change_the_result_is_refused_by_name(api, source, named):
     with pytest.raises(errors.UnsupportedError, match=named):
         evaluate(api, source)
 
 
-def test_readers_and_writers_do_the_same(api, file, tmp_path):
+def test_readers_and_writers_also_ignore_arguments_with_no_effect(api, file, tmp_path):
     path, out = file("n\n1\n"), tmp_path / "out.csv"
     frame = api.scan_csv(path, comment_prefix=None, columns=None, low_memory=True, rechunk=False, glob=True)
     frame.write_csv(out, line_terminator="\n", null_value=None, batch_size=8)
@@ -66,8 +66,8 @@ def test_the_defaults_are_those_of_polars():
             (p.name, p.default) for each in found if callable(each) for p in inspect.signature(each).parameters.values()
         ]
 
-    listed = [(call, pair) for calls, defaults in DEFAULTS.items() for call in calls for pair in defaults.items()]
-    assert [(call, pair) for call, pair in listed if pair not in defaults_of(call)] == []
+    ignored = [(call, pair) for calls, defaults in DEFAULTS.items() for call in calls for pair in defaults.items()]
+    assert [(call, pair) for call, pair in ignored if pair not in defaults_of(call)] == []
 
 
 def test_a_stream_of_batches_stays_a_table():
