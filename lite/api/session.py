@@ -242,10 +242,6 @@ def current_session() -> Session:
     return _default_session
 
 
-def engine() -> Engine:
-    return current_session().engine
-
-
 def run_in_progress() -> Run | None:
     return _active_run.get()
 

@@ -81,7 +81,7 @@ class CloudWriter(CloudWriteOptions, OutputNode, OutsideNode, kw_only=True):
         return frame
 
     def deliver(self, run: Run, frame: LazyFrame) -> Delivery:
-        return Delivery(*to_cloud(frame.plan, self))
+        return Delivery(*to_cloud(run, frame.plan, self))
 
     def call(self, frame: LazyFrame) -> Recipe:
         chosen, given = cloud_options(self), settings_of(self, CloudWriteOptions)

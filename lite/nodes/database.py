@@ -64,7 +64,7 @@ class DatabaseWriter(DatabaseWriteOptions, OutputNode, OutsideNode, kw_only=True
         return frame
 
     def deliver(self, run: Run, frame: LazyFrame) -> Delivery:
-        return Delivery(to_database(frame.plan, self))
+        return Delivery(to_database(run, frame.plan, self))
 
     def call(self, frame: LazyFrame) -> Recipe:
         return Recipe(frame, "write_database", (), settings_of(self, DatabaseWriteOptions))

@@ -50,7 +50,9 @@ class WriteCatalog(TableOptions, OutputNode, kw_only=True):
     def deliver(self, run: Run, frame: LazyFrame) -> Delivery:
         name, is_fixed = self.table_name, not parameters_in(self.table)
         with offering_new_name(name, "write"):
-            outcome = write_table(name, frame.plan, self, self.branch, self.description, self.create_schema, is_fixed)
+            outcome = write_table(
+                run, name, frame.plan, self, self.branch, self.description, self.create_schema, is_fixed
+            )
         return Delivery(outcome.summary, outcome.notices, result=LazyFrame(outcome.result, engine=run.engine))
 
     def call(self, frame: LazyFrame) -> Recipe:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from lite.api.frames.lazyframe import LazyFrame, frame_of
+from lite.api.frames.lazyframe import LazyFrame
 from lite.engine.core import sources_of
 from lite.errors import LiteError
 from lite.plan.expressions import Call, Kept, Over, Sorted, parts_of
@@ -45,7 +45,7 @@ def first_look(whole: LazyFrame, area: grid.Area) -> FirstLook | None:
     try:
         if (start := engine.remember((source, "first rows"), lambda: source.first_rows(_ROWS))) is None:
             return None
-        plan = frame_of(start, engine).plan
+        plan: Plan = Scan((), start)
         for step in steps[1:]:
             plan = replace(step, inputs=(plan,))
         return FirstLook(frame := LazyFrame(plan, engine=engine), grid.window(frame, area), size > engine.cache.budget)

@@ -86,7 +86,9 @@ def test_assistants_that_cannot_start_leave_the_file_to_the_engine(engine, brows
 def test_the_first_rows_are_read_without_the_rest(engine, file):
     api, _ = engine
     frame = api.read(file("k,n\n" + "a,5\n" * 900 + "b,1,extra\n"))
-    first = "pl.api.frames.lazyframe.frame_of(frame.plan.origin.first_rows(10)).height"
+    first = (
+        "pl.api.frames.lazyframe.frame_of(frame.plan.origin.first_rows(10), pl.api.session.current_session()).height"
+    )
     assert 10 <= evaluate(api, first, frame=frame) < 20
 
 

@@ -1334,8 +1334,8 @@ def _types_of_series(data: object) -> dict[str, Any]:
     return {name: each.dtype for name, each in pairs if isinstance(each, Series)}
 
 
-def frame_of(source: Source, engine: Engine | None = None) -> LazyFrame:
-    return LazyFrame(session.current_session().scan(source), engine=engine)
+def frame_of(source: Source, owner: session.Session) -> LazyFrame:
+    return LazyFrame(owner.scan(source), engine=owner.engine)
 
 
 @recorded
@@ -1371,5 +1371,8 @@ def sql(query: str, frames: Mapping[str, Any] | None = None) -> LazyFrame:
     [(2,)]
     """
     inputs: list[LazyFrame] = [frame.lazy() for frame in (frames or {}).values()]
-    plan = table_plans.query_plan(query, {name: frame.plan for name, frame in zip(frames or {}, inputs, strict=True)})
+    with session.current_run() as run:
+        plan = table_plans.query_plan(
+            run, query, {name: frame.plan for name, frame in zip(frames or {}, inputs, strict=True)}
+        )
     return inputs[0]._derive(plan, *inputs) if inputs else LazyFrame(plan)

@@ -55,22 +55,29 @@ def write_table(
 ) -> Plan:
     """Return the plan of the rows that the write passes on."""
     options = options_of(TableOptions, **{key: value for key, value in settings.items() if value is not None})
-    outcome = table_plans.write_table(name, frame.plan, options, branch, description, create_schema)
+    with session.current_run() as run:
+        outcome = table_plans.write_table(run, name, frame.plan, options, branch, description, create_schema)
     session.warn([*frame.notices, *outcome.notices])
     return outcome.result
 
 
 def write_delta(frame: LazyFrame, path: str, connection: str | None, settings: Mapping[str, Any]) -> None:
-    session.warn([*delta_writing.write_delta(frame.plan, path, connection, settings), *frame.notices])
+    with session.current_run() as run:
+        notices = delta_writing.write_delta(run, frame.plan, path, connection, settings)
+    session.warn([*notices, *frame.notices])
 
 
 def write_database(frame: LazyFrame, settings: Mapping[str, Any], **defaults: Any) -> None:
-    remote_writing.to_database(frame.plan, granted_options("database", DatabaseWriteOptions, settings, **defaults))
+    options = granted_options("database", DatabaseWriteOptions, settings, **defaults)
+    with session.current_run() as run:
+        remote_writing.to_database(run, frame.plan, options)
 
 
 def write_cloud(frame: LazyFrame, settings: Mapping[str, Any], **defaults: Any) -> None:
     options = granted_options("cloud", CloudWriteOptions, settings, guard_formulas=False, **defaults)
-    session.warn(remote_writing.to_cloud(frame.plan, options)[1])
+    with session.current_run() as run:
+        _, notices = remote_writing.to_cloud(run, frame.plan, options)
+    session.warn(notices)
 
 
 def to_sql(frame: LazyFrame, inlined: Collection[Origin]) -> str:

@@ -97,7 +97,8 @@ def read_catalog_sql(sql_query: str) -> LazyFrame:
     >>> lite.read_catalog_sql("SELECT max(id) FROM orders").rows()
     [(2,)]
     """
-    return LazyFrame(table_plans.query_plan(sql_query, {}))
+    with session.current_run() as run:
+        return LazyFrame(table_plans.query_plan(run, sql_query, {}), engine=run.engine)
 
 
 def scan_delta(source: PathLike, *, changes_since: int | Timestamp | None = None, **arguments: Any) -> LazyFrame:
@@ -125,10 +126,10 @@ def create_catalog_table(table_name: str, columns: Mapping[str, TypeLike], **opt
     >>> lite.create_catalog_table("orders", {"id": lite.Int64}).row_count
     0
     """
-    empty = frame_of(source_of_rows(table_name, {name: as_dtype(dtype) for name, dtype in columns.items()}, []))
+    empty = source_of_rows(table_name, {name: as_dtype(dtype) for name, dtype in columns.items()}, [])
     with session.current_run() as run:
         name = qualified(table_name, options.pop("schema", None))
-        empty.write_catalog_table(name, write_mode="error", **options)
+        frame_of(empty, run.session).write_catalog_table(name, write_mode="error", **options)
         return CatalogTable(run.catalog.place_of(name).full_name)
 
 

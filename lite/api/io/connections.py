@@ -55,8 +55,9 @@ def _frame_of_reply(
     if not types and not always:
         raise DataError("No rows came back, so the columns are not known. Fetch once while there are some.")
     schema = {name: unspelled(dtype) for name, dtype in {**types, **always}.items()}
-    engine = run.engine
-    return frame_of(engine.remember(("no rows", str(schema)), lambda: source_of_rows("The answer", schema, [])), engine)
+    return frame_of(
+        run.engine.remember(("no rows", str(schema)), lambda: source_of_rows("The answer", schema, [])), run.session
+    )
 
 
 @recorded
@@ -189,7 +190,9 @@ def read_kafka_outputs(connection_name: str = "", *, topic_name: str | None = No
             rejects = rejects + [kafka.reject_of(batch.accepted[line - 1], reason) for line, reason in found]
             rejects.sort(key=itemgetter(1, 2))  # by partition and offset
     schema = {name: unspelled(dtype) for name, dtype in kafka.REJECTS_COLUMNS.items()}
-    rejected = frame_of(source_of_rows("The rejects", schema | {"_kafka_timestamp": dtypes.Int64}, rejects), run.engine)
+    rejected = frame_of(
+        source_of_rows("The rejects", schema | {"_kafka_timestamp": dtypes.Int64}, rejects), run.session
+    )
     timestamp_type = {"_kafka_timestamp": schema["_kafka_timestamp"]}
     return KafkaOutputs(rows.cast(timestamp_type), rejected.cast(timestamp_type))
 

@@ -66,13 +66,14 @@ def from_cells(
     >>> lite.from_cells([("code", "String"), ("amount", None)], [["7", "2.5"]]).rows()
     [('7', 2.5)]
     """
-    engine = session.current_session().engine
+    current = session.current_session()
+    engine = current.engine
     formats = [
         (name, options_of(ColumnFormat, **given) if isinstance(given, Mapping) else ColumnFormat(type=given))
         for name, given in columns
     ]
     key = repr((columns, rows, strict, null_values))
-    return frame_of(engine.remember(key, lambda: typed_table(engine, formats, rows, not strict, null_values)), engine)
+    return frame_of(engine.remember(key, lambda: typed_table(engine, formats, rows, not strict, null_values)), current)
 
 
 def from_anything(data: Any, **settings: Any) -> LazyFrame:
@@ -106,7 +107,7 @@ def outputs_from_anything(data: Any, **settings: Any) -> Outputs:
         case _:
             frame = from_arrow(data)
     if not settings:
-        return only_rows(frame.engine, frame.plan)
+        return only_rows(session.current_session(), frame.plan)
     # A host sends its rows as an Arrow stream. Reading these as one too gives the settings the same meaning.
     return outputs_from_anything(File("rows.arrows", as_stream(frame.engine, frame.plan)[0]), **settings)
 

@@ -15,7 +15,6 @@ from lite.api.storage import table_plans
 from lite.catalog.reading import ReadingOptions
 from lite.delta.folders import find_table
 from lite.dtypes import TypeLike, as_dtype
-from lite.engine.core import Engine
 from lite.errors import ColumnNotFoundError, LimitError, LiteError, SchemaError, SettingsError
 from lite.formats.codecs.excel.sheet import sheet_names
 from lite.formats.common import File
@@ -93,7 +92,7 @@ def read_delta_table(run: Run, path: str, options: ReadOptions, reading: Reading
             f'"{path}" is a Delta table, which is read as its log says, so {listed(unusable)} would have no effect.',
             choices=[Choice(f"Clear {name}", (name,), getattr(ReadOptions(), name)) for name in unusable],
         )
-    return only_rows(run.engine, table_plans.read_folder(run, path, reading, tree))
+    return only_rows(run.session, table_plans.read_folder(run, path, reading, tree))
 
 
 def read_single_file(run: Run, file: File, options: ReadOptions) -> Outputs:
@@ -119,14 +118,14 @@ def read_fetched(
     return read_with(run, path, options, known, FileTree(run.engine, files))
 
 
-def only_rows(engine: Engine, plan: Plan) -> Outputs:
+def only_rows(owner: session.Session, plan: Plan) -> Outputs:
     """The outputs of a source that has neither rejects nor files."""
-    empty = (frame_of(source_of_rows("Nothing", schema, []), engine) for schema in (REJECTS_SCHEMA, REPORT_SCHEMA))
-    return Outputs(LazyFrame(plan, engine=engine), *empty)
+    empty = (frame_of(source_of_rows("Nothing", schema, []), owner) for schema in (REJECTS_SCHEMA, REPORT_SCHEMA))
+    return Outputs(LazyFrame(plan, engine=owner.engine), *empty)
 
 
 def _outputs(run: Run, reading: Reading) -> Outputs:
-    return Outputs(*(frame_of(source, run.engine) for source in (reading, reading.rejects, reading.report)))
+    return Outputs(*(frame_of(source, run.session) for source in (reading, reading.rejects, reading.report)))
 
 
 @recorded
@@ -322,7 +321,7 @@ def list_files(directory: PathLike, **settings: Any) -> LazyFrame:
     folder = tree.with_slashes(os.fspath(directory))
     entries = list_entries(tree, folder, options)
     key = tree.files.absolute(folder), tuple(entries), options.max_files
-    return frame_of(run.engine.remember(key, lambda: listing(tree, folder, entries, options.max_files)), run.engine)
+    return frame_of(run.engine.remember(key, lambda: listing(tree, folder, entries, options.max_files)), run.session)
 
 
 def paths_in(frame: LazyFrame) -> list[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from lite.api import session
 from lite.api.calls.arguments import granted_options, options_of
 from lite.api.calls.ignored_arguments import without_ignored
 from lite.api.session import Run
@@ -28,9 +27,9 @@ class _PolarsOptions(Options, kw_only=True):
     partition_by: list[str] | str | None = None
 
 
-def write_delta(plan: Plan, path: str, connection: str | None, arguments: Mapping[str, Any]) -> list[Notice]:
+def write_delta(run: Run, plan: Plan, path: str, connection: str | None, arguments: Mapping[str, Any]) -> list[Notice]:
     settings = without_ignored("write", arguments, ())
-    with session.writing() as run:
+    with run.writing():
         if is_uri(path):
             run.gate.require("cloud", "write")
         if "write_mode" not in settings:
@@ -47,7 +46,7 @@ def write_delta(plan: Plan, path: str, connection: str | None, arguments: Mappin
         elif "mode" in settings or "delta_write_options" in settings:
             raise SettingsError("Give either Polars' `mode` and `delta_write_options`, or Flowfile's `write_mode`.")
         if is_uri(path):
-            return remote_writing.to_cloud(plan, _cloud_options(path, connection, settings))[1]
+            return remote_writing.to_cloud(run, plan, _cloud_options(path, connection, settings))[1]
         return table_plans.write_folder(run, path, plan, options_of(TableOptions, **settings)).notices
 
 

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from lite.api import session
 from lite.api.calls.arguments import options_of, settings_of
 from lite.api.session import Run
 from lite.api.storage import table_plans
@@ -22,8 +21,8 @@ from lite.plan.relations import Plan
 from lite.runtime.outside import OutboundMessage
 
 
-def to_database(plan: Plan, options: DatabaseWriteOptions) -> str:
-    with session.writing() as run:
+def to_database(run: Run, plan: Plan, options: DatabaseWriteOptions) -> str:
+    with run.writing():
         run.gate.require("database", "write")
         options.request()
         run.outbox.appended += [options.table] * (options.if_exists == "append")
@@ -70,8 +69,8 @@ def fetch_target_table(run: Run, options: CloudWriteOptions) -> FetchedFiles:
     return delta_files(cloud_place(run, options), options.path, with_data=options.write_mode not in ("append", "error"))
 
 
-def to_cloud(plan: Plan, options: CloudWriteOptions) -> tuple[str, list[Notice]]:
-    with session.writing() as outer:
+def to_cloud(outer: Run, plan: Plan, options: CloudWriteOptions) -> tuple[str, list[Notice]]:
+    with outer.writing():
         outer.gate.require("cloud", "write")
         place, path, chosen = cloud_place(outer, options), options.path, cloud_options(options)
         if isinstance(chosen, WriteOptions):

@@ -9,7 +9,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from lite import dtypes
-from lite.api import session
 from lite.api.session import Run
 from lite.api.storage.missing_tables import may_lack_rows, rows_to_write
 from lite.catalog.catalog import split_name
@@ -69,7 +68,7 @@ def _bind_virtual(run: Run, entry: Entry) -> Plan:
         files = run.engine.runtime.files.within(entry.virtual.files, entry.virtual.files)
         with run.nested(files=files, parameters=entry.virtual.parameters, datasets={}, virtual_table=True) as inner:
             return (
-                query_plan(entry.virtual.query, {})
+                query_plan(inner, entry.virtual.query, {})
                 if entry.virtual.flow is None
                 else run.session.flow_loader.bind_virtual_table(inner, entry.virtual)
             )
@@ -77,36 +76,35 @@ def _bind_virtual(run: Run, entry: Entry) -> Plan:
         resolving.pop()
 
 
-def query_plan(query: str, inputs: Mapping[str, Plan]) -> Plan:
+def query_plan(run: Run, query: str, inputs: Mapping[str, Plan]) -> Plan:
     """The plan of one SELECT over the inputs and the catalog. Each catalog table in it is replaced by a plain alias."""
-    with session.current_run() as run:
-        text, tables = fill_query(query, run.parameters), dict(inputs)
-        if shows_tables(text):
-            text = listing_of([*inputs, *sorted(entry.full_name for entry in run.catalog.index.tables)])
-        given = {name.lower() for name in inputs}
-        aliases: dict[str, str] = {}
-        own_aliases = own_names(text)
-        for name in sorted(own_aliases - given):
-            # A name that the query defines may also be a catalog table outside its scope, so offer DuckDB both.
-            with suppress(CatalogError, UnsupportedError):
-                if shadowed := find_in_sql(run, (name,)):
-                    tables[name] = read_table(run, shadowed.full_name, ReadingOptions())
-        names = (each for each in reversed(table_names(text)) if ".".join(each.parts).lower() not in given)
-        entries = {found: entry for found in names if (entry := find_in_sql(run, found.parts))}
-        # If two tables share a name, the one without an alias keeps it, since columns may be qualified by it.
-        for entry in (entries[found] for found in sorted(entries, key=lambda found: not lacks_alias(text, found))):
-            if entry.full_name not in aliases:
-                is_free = entry.name.lower() not in own_aliases | {name.lower() for name in tables}
-                aliases[entry.full_name] = entry.name if is_free else f"{entry.name} {len(tables)}"
-                tables[aliases[entry.full_name]] = read_table(run, entry.full_name, ReadingOptions())
-        for found, entry in entries.items():
-            text = text[: found.start] + identifier(aliases[entry.full_name]) + text[found.end :]
-        plan: Plan = Query(tuple(tables.values()), text, tuple(tables))
-        plan = computed_once(run.engine, plan) if is_volatile(text) else plan
-        if not inputs:
-            filled = fill_query(query, run.parameters).replace("${", "$${")
-            run.session.definitions[plan] = lambda: Virtual(query=filled)
-        return plan
+    text, tables = fill_query(query, run.parameters), dict(inputs)
+    if shows_tables(text):
+        text = listing_of([*inputs, *sorted(entry.full_name for entry in run.catalog.index.tables)])
+    given = {name.lower() for name in inputs}
+    aliases: dict[str, str] = {}
+    own_aliases = own_names(text)
+    for name in sorted(own_aliases - given):
+        # A name that the query defines may also be a catalog table outside its scope, so offer DuckDB both.
+        with suppress(CatalogError, UnsupportedError):
+            if shadowed := find_in_sql(run, (name,)):
+                tables[name] = read_table(run, shadowed.full_name, ReadingOptions())
+    names = (each for each in reversed(table_names(text)) if ".".join(each.parts).lower() not in given)
+    entries = {found: entry for found in names if (entry := find_in_sql(run, found.parts))}
+    # If two tables share a name, the one without an alias keeps it, since columns may be qualified by it.
+    for entry in (entries[found] for found in sorted(entries, key=lambda found: not lacks_alias(text, found))):
+        if entry.full_name not in aliases:
+            is_free = entry.name.lower() not in own_aliases | {name.lower() for name in tables}
+            aliases[entry.full_name] = entry.name if is_free else f"{entry.name} {len(tables)}"
+            tables[aliases[entry.full_name]] = read_table(run, entry.full_name, ReadingOptions())
+    for found, entry in entries.items():
+        text = text[: found.start] + identifier(aliases[entry.full_name]) + text[found.end :]
+    plan: Plan = Query(tuple(tables.values()), text, tuple(tables))
+    plan = computed_once(run.engine, plan) if is_volatile(text) else plan
+    if not inputs:
+        filled = fill_query(query, run.parameters).replace("${", "$${")
+        run.session.definitions[plan] = lambda: Virtual(query=filled)
+    return plan
 
 
 def find_in_sql(run: Run, parts: tuple[str, ...]) -> Entry | None:
@@ -128,6 +126,7 @@ def find_in_sql(run: Run, parts: tuple[str, ...]) -> Entry | None:
 
 
 def write_table(
+    run: Run,
     name: str,
     plan: Plan,
     options: TableOptions,
@@ -137,7 +136,7 @@ def write_table(
     has_fixed_name: bool = False,
 ) -> Outcome:
     """`has_fixed_name` says that every run writes to the same name, which only a flow can know."""
-    with session.writing() as run:
+    with run.writing():
         options.check()
         run.outbox.appended += [name] * (options.write_mode == "append")
         if create_schema and len(parts := split_name(name)) > 1:
@@ -230,7 +229,7 @@ def _as_query(run: Run, plan: Plan) -> Virtual:
     relation = compiler.bind(plan)
     items_by_name = ", ".join(f"{column.sql} AS {identifier(name)}" for name, column in relation.columns.items())
     query = compiler.statement(plan, f"SELECT {items_by_name} FROM {relation.ordered}", rows).replace("${", "$${")
-    query_schema = run.engine.schema(query_plan(query, {}))
+    query_schema = run.engine.schema(query_plan(run, query, {}))
     if lost := [
         name for name, dtype in run.engine.schema(plan).items() if dtype not in (query_schema.get(name), dtypes.Null)
     ]:
