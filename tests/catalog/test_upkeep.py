@@ -176,8 +176,11 @@ def test_a_virtual_table_of_a_frame_gives_what_the_frame_does_or_is_refused(api)
     ):
         frame.write_catalog_table("v", write_mode="virtual")
         assert held(api, "v") == [7]
+    stored.select(when="zoned").write_catalog_table("v", write_mode="virtual")
+    assert str(columns(api.read_catalog_table("v"))["when"][0].tzinfo) == "Asia/Tokyo"
+    moved = stored.select(when=api.col("zoned").dt.convert_time_zone("UTC"))
     with pytest.raises(errors.CatalogError, match='type of "when"'):
-        stored.select(api.col("zoned").alias("when")).write_catalog_table("v", write_mode="virtual")
+        moved.write_catalog_table("v", write_mode="virtual")
 
 
 @pytest.mark.parametrize("later", [7, [7]])
