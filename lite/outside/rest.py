@@ -243,7 +243,7 @@ class Pager:
             return self._records >= self._total
         if self._last.has_more is not None:
             return not self._last.has_more
-        return self._last.page_count == self._pages or self._total == self._records
+        return self._last.page_count == self._pages or (self._pages == 1 and self._last.is_only_page)
 
     def _shortfall(self) -> str | None:
         if self._total is not None and self._records < self._total:

@@ -128,6 +128,12 @@ class Page:
         return self._number(patterns, ("x-total-count", "x-total", "x-wp-total"))
 
     @property
+    def is_only_page(self) -> bool:
+        """By its total. A "count" proves nothing, since it may be that of the page."""
+        totals = [*self._values(_TOTAL), *self._values(_VAGUE_TOTAL)]
+        return any(value == len(self.records) and path.rpartition(".")[2] != "count" for path, value in totals)
+
+    @property
     def page_count(self) -> int | None:
         return self._number([_PAGE_COUNT], ("x-total-pages", "x-wp-totalpages"))
 
@@ -142,5 +148,8 @@ class Page:
         return [(path, str(value)) for path, value in named if value not in ("", 0, "0", -1)]
 
     def next_link(self, current: str) -> str | None:
+        """The "next" of a record with an id, such as an article with its comments, may be another record."""
+        if isinstance(self.document, dict) and any(key.lower() in ("id", "uuid") for key in self.document):
+            return next_in_header(self.response)
         in_body = (text for _, text in self.next_fields if is_link(text, current))
         return next_in_header(self.response) or next(in_body, None)

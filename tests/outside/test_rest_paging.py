@@ -137,6 +137,16 @@ def test_a_record_may_tell_of_an_error(read):
     assert read(lambda _: {"data": items(1), "errors": [], "total": 250}, record_path="data")["ids"] == [0, 1, 2]
 
 
+def test_the_next_record_is_not_taken_for_the_next_page(read):
+    article = {"id": 1, "next": "/v1/items/2", "comments": items(1)}
+    assert '"next" names a next page' in read(lambda _: article, record_path="comments")["message"]
+
+
+def test_a_count_of_the_page_does_not_excuse_an_error(read):
+    result = read(lambda request: {"data": items(1), "count": 3} if page_of(request) == 1 else {"error": "x"}, **PAGE)
+    assert "reports an error" in result["message"]
+
+
 def test_fewer_records_than_the_total_fail_the_read(read):
     gone = dict.fromkeys(range(2, 9), (404, "", {}))
     assert "status 404, but the API says that it has 9" in read(paged(gone, total=9), **PAGE)["message"]
