@@ -11,6 +11,9 @@ from collections.abc import Callable
 
 from lite.sql.text import let, literal
 
+# Marks our own sums, since a virtual table keeps them in a query, which must not be rewritten again.
+PIECE = "/* lite:piece */ "
+
 
 def _power(exponent: int) -> str:
     return literal(2.0**exponent)[0]
@@ -35,7 +38,7 @@ def float_sum(total: Callable[[str], str], value: str) -> str:
         "small": f"CAST(CASE WHEN abs({value}) < {_COARSE} AND {value} <> 0 THEN {remainder} END AS BIGNUM)",
         "infinite": f"CASE WHEN NOT {is_finite} THEN {value} END",
     }
-    totals = ", ".join(f"{name} := {total(piece)}" for name, piece in pieces.items())
+    totals = ", ".join(f"{name} := {total(PIECE + piece)}" for name, piece in pieces.items())
     return let(f"struct_pack({totals})", _rounded)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from lite.sql.float_sums import float_sum
+from lite.sql.float_sums import PIECE, float_sum
 from lite.sql.query_tokens import Token, closing, key_at, tokens_of
 
 _SUMS, _MEANS = ("sum", "fsum", "kahan_sum", "sumkahan"), ("avg", "mean", "favg")
@@ -17,6 +17,8 @@ def with_exact_sums(query: str) -> str:
     parts, done = [], 0
     for at, token in enumerate(tokens):
         if token.start < done or token.key not in (*_SUMS, *_MEANS) or not (ends := _plain_call(tokens, at)):
+            continue
+        if query.startswith(PIECE, tokens[at + 1].end):
             continue
         close, last = (tokens[end] for end in ends)
         exact = _exact(token.key, query[tokens[at + 1].start : close.end], query[close.end : last.end])

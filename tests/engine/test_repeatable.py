@@ -70,6 +70,13 @@ def test_sums_in_sql_are_those_of_a_group_by(api):
     assert beside.rows() == expected.select("k", "x").rows()
 
 
+def test_a_virtual_table_gives_the_sums_of_its_frame(api):
+    api.from_arrow(amounts(500, groups=9)).write_catalog_table("t")
+    totals = api.read_catalog_table("t").group_by("k").agg(api.col("x").sum(), mean=api.col("x").mean())
+    totals.write_catalog_table("v", write_mode="virtual")
+    assert api.read_catalog_table("v").rows() == totals.rows()
+
+
 def test_sums_in_sql_keep_their_types_and_nulls(api):
     frame = api.from_dict({"k": ["b", "a"], "x": [1.5, None], "d": [dt.datetime(2026, 1, 1)] * 2})
     query = "select sum(x), avg(x), sum(1.5), avg(d), sum(k = 'a') from self group by k having sum(1) > 0 order by k"
