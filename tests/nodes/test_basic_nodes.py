@@ -104,7 +104,8 @@ def test_a_new_node_works_or_says_what_it_lacks(api, kind):
                 declared.starter,
                 *["in"] * (0 if declared.optional else len(declared.inputs) or declared.variadic),
             ),
-        )
+        ),
+        trusted=True,
     )
     try:
         assert opened.frame("it").columns

@@ -23,7 +23,10 @@ export async function withoutCredentials(work: Snapshot): Promise<Snapshot> {
   const store = new Map(work.store);
   const held = store.get(CATALOG_INDEX);
   if (held) {
-    const index: { tables?: Array<{ virtual?: Virtual | null }> } = JSON.parse(await held.blob.text());
+    // A damaged index is backed up as it is.
+    const index: { tables?: Array<{ virtual?: Virtual | null }> } = await new Response(held.blob)
+      .json()
+      .catch(() => ({}));
     const before = JSON.stringify(index);
     for (const { virtual } of index.tables ?? []) if (virtual) concealVirtual(virtual);
     const after = JSON.stringify(index);
