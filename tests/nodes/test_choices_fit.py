@@ -1,6 +1,8 @@
 """The choices of a notice or an error are settings that its node really has."""
 
 import datetime
+import json
+import re
 
 import pytest
 
@@ -95,3 +97,24 @@ def test_pasted_text_becomes_cells_as_it_is(text, format, types, rows):
 def test_json_that_is_no_table_is_refused(text):
     with pytest.raises(errors.DataError, match="JSON"), current_run() as run:
         sheet.pasted(run, sheet.PasteRequest(text, "json"))
+
+
+@pytest.mark.parametrize("kind", ["code", "run_flow", "read_catalog", "sql"])
+@pytest.mark.parametrize("content", ["share\n15%\n", 'a,b\n"Big" box,1\n'], ids=["notice", "error"])
+def test_a_step_that_reaches_a_file_through_another_offers_none_of_its_choices(file, tmp_path, kind, content):
+    reader = ("read", "read", {"path": str(file("share\n1\n"))})
+    file(json.dumps(flow(reader, ("out", "flow_output", {}, "read"))), "inner.json")
+    lite.open_flow(flow(reader, ("save", "write_catalog", {"table": "v", "write_mode": "virtual"}, "read"))).run()
+    settings = {
+        "code": {"code": f"output_df = pl.read_csv({str(file(content))!r})"},
+        "run_flow": {"path": "inner.json"},
+        "read_catalog": {"table": "v"},
+        "sql": {"query": "from v"},
+    }
+    opened = lite.open_flow(flow(("it", kind, settings[kind])), files=tmp_path, trusted=True)
+    try:
+        told = opened.run().notices
+    except errors.LiteError as error:
+        told = [error]
+    assert re.search("stays text|closing quote", str(told))
+    assert [choice for each in told for choice in each.choices] == []
