@@ -51,6 +51,8 @@ def test_detection_keeps_versions_apart_and_an_older_flow_keeps_its_numbers(api)
     settings = {"columns": [{"name": "v", "type": None}], "rows": [["1.10"], ["1.1"]]}
     assert table_of(api, settings, version=2) == {"v": ["1.10", "1.1"]}
     assert table_of(api, settings, version=1) == {"v": [1.1, 1.1]}
+    gapped = settings | {"rows": [["1.10"], ["NA"], ["1.1"]], "null_values": ["NA"]}
+    assert table_of(api, gapped, version=2) == {"v": ["1.10", None, "1.1"]}
 
 
 def test_a_table_that_is_handed_to_a_flow_input_offers_no_choices(file):

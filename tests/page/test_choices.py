@@ -109,7 +109,7 @@ def set_up(site, server, kind, case):
         columns = [{"name": name, "type": None} for name in case.data]
         return {"columns": columns, "rows": [list(row) for row in zip(*case.data.values(), strict=True)]}
     elif kind == "rest_api_reader":
-        server.answers(lambda _: case.data)
+        server.answers(case.data if callable(case.data) else lambda _: case.data)
     elif case.data:
         site.js(_SEND, case.data)
     for each in case.first:

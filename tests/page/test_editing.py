@@ -43,6 +43,8 @@ def test_settings_that_a_switch_hides_have_no_effect_and_come_back(designer):
     designer.shows_rows([["3"]])
     designer.field("Filter by").select_option("formula")
     designer.shows_rows([["1"], ["2"]])
+    designer.click("Forget the unused settings")
+    assert "greater_than" not in str(designer.flow_file())
 
 
 def test_parameters_cannot_share_a_name_and_keep_a_value_that_fits(app):

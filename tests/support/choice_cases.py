@@ -4,6 +4,7 @@ import io
 import json
 import sqlite3
 import tempfile
+import time
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -227,7 +228,7 @@ def _of_backends():
     paged = {"pagination": "cursor", "cursor_path": "after", "record_path": "items"}
     pages = {"Take next as the cursor": "cursor_path", "Read only the first page": "max_pages"}
     return [
-        Case("outside/http.py", {"This request only reads: send it again": "resend_post"}, "", (500, "", {}), {"method": "POST"}, rest, press="Run"),
+        Case("outside/http.py", {"This request only reads: send it again": "resend_post"}, "", lambda _: time.sleep(2), {"method": "POST", "timeout": 1}, rest),
         Case("outside/rest.py", pages, "", {"items": [{"n": 1}], "next": "b"}, paged, rest, press="Run"),
         Case("outside/kafka.py", {"Send such messages to the rejects": "bad_rows"}, data=["plain words"], kinds=kafka),
         Case("api/io/connections.py", {"Do not track offsets": "track_offsets"}, settings={"track_offsets": True, "sync_name": "a"}, kinds=kafka, press="Run"),

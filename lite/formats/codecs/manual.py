@@ -34,7 +34,11 @@ def typed_table(
         raise SettingsError(f"Row {wide} has more cells than there are columns.")
 
     texts = {name: column_texts(rows, position) for position, name in enumerate(names)}
-    codes = {name: pair for name, given in columns if given == ColumnFormat() and (pair := equal_numbers(texts[name]))}
+    codes = {
+        name: pair
+        for name, given in columns
+        if given == ColumnFormat() and (pair := equal_numbers(texts[name], null_values))
+    }
     cells = cells_of(engine, source_of_columns("Manual input", texts))
     formats = dict(columns) | dict.fromkeys(codes, ColumnFormat(type="String"))
     options = ReadOptions(columns=formats, bad_rows="null" if lenient else "fail", null_values=list(null_values))
@@ -45,9 +49,9 @@ def column_texts(rows: Sequence[Sequence[object]], position: int) -> list[str | 
     return [None if position >= len(row) or row[position] in (None, "") else as_text(row[position]) for row in rows]
 
 
-def equal_numbers(texts: Iterable[str | None]) -> tuple[str, str] | None:
+def equal_numbers(texts: Iterable[str | None], null_values: Sequence[str] = ()) -> tuple[str, str] | None:
     """In a column of numbers, two that differ only as text, such as the versions 1.10 and 1.1."""
-    distinct = [text for text in dict.fromkeys(texts) if text]
+    distinct = [bare for text in dict.fromkeys(texts) if text and (bare := text.strip()) not in ("", *null_values)]
     if not all(map(_PLAIN_NUMBER.fullmatch, distinct)):
         return None
     first: dict[Decimal, str] = {}

@@ -12,7 +12,7 @@ import { useProblem } from "../flow/problems";
 import { edit, select } from "../flow/store";
 import { withSettings } from "../flow/switches";
 import { onUndoKeys } from "../flow/undoKeys";
-import type { FlowNode } from "../generated/types";
+import type { FieldSpec, FlowNode } from "../generated/types";
 import { FailureMessage, NoticeMessage } from "../notices/Notices";
 import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/IconButton";
@@ -54,6 +54,22 @@ function Common({ node, canCache }: { node: FlowNode; canCache: boolean }) {
         </div>
       )}
     </>
+  );
+}
+
+/** They are saved and shared with the flow, so the user must be able to see that, and to remove them. */
+function Inactive({ node, fields }: { node: FlowNode; fields: FieldSpec[] }) {
+  const labels = Object.keys(node.inactive ?? {}).map((key) => fields.find((field) => field.key === key)?.label ?? key);
+  if (labels.length === 0) return null;
+  return (
+    <div className="row">
+      <p className="help spacer">Kept in the flow for when you switch back: {labels.join(", ")}.</p>
+      <IconButton
+        icon={X}
+        label="Forget the unused settings"
+        onClick={() => edit((flow) => changeNode(flow, node.id, () => ({ inactive: {} })))}
+      />
+    </div>
   );
 }
 
@@ -110,6 +126,7 @@ export function Drawer({ node }: { node: FlowNode }) {
               {!inputsLead && <Inputs node={node} />}
               <Common node={node} canCache={spec?.group !== "Input" && spec?.group !== "Output"} />
             </Form>
+            <Inactive node={node} fields={fields} />
           </Boundary>
         </Facts>
       </fieldset>

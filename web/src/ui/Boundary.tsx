@@ -34,7 +34,11 @@ export class Boundary extends Component<Props, State> {
     if (this.state.problem === null) return children;
     return (
       <div className={className}>
-        <Message level="error" text={`${name} could not be shown. ${this.state.problem}`}>
+        <Message level="error" text={`${name} could not be shown.`}>
+          <details>
+            <summary>Details</summary>
+            {this.state.problem}
+          </details>
           <div className="choices">
             <button type="button" onClick={() => this.setState({ problem: null })}>
               Try again
