@@ -3,7 +3,9 @@
 import datetime
 import json
 import re
+import runpy
 
+import duckdb
 import pytest
 
 import lite
@@ -120,3 +122,13 @@ def test_a_step_that_reaches_a_file_through_another_offers_none_of_its_choices(f
         told = [error]
     assert re.search("stays text|closing quote", str(told))
     assert [choice for each in told for choice in each.choices] == []
+
+
+def test_the_formats_hold_in_a_script_and_in_standalone_sql(tmp_path, monkeypatch):
+    opened = lite.open_flow(flow(("it", "manual_input", FORMATTED), ("save", "write", {"path": "out.csv"}, "it")))
+    assert duckdb.sql(opened.to_sql("it")).fetchall() == [(15, datetime.date(2026, 4, 3), 1250), (None, None, None)]
+    (tmp_path / "script.py").write_text(opened.to_python(), "utf-8")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["script.py"])
+    runpy.run_path("script.py", run_name="__main__")
+    assert (tmp_path / "out.csv").read_text().splitlines()[:2] == ["share,day,sum", "15,2026-04-03,1250"]
