@@ -1,5 +1,6 @@
 """Whatever the user does, the page has no error and no covered button, and Undo gives the flow as it was."""
 
+import json
 import os
 
 import pytest
@@ -43,6 +44,11 @@ def start(app, file):
     app.page.on("filechooser", lambda chooser: chooser.element.dispatch_event("cancel"))
 
 
+def assert_stored(page, expected):
+    found, wanted = (json.dumps(each, indent=1, sort_keys=True) for each in (page.evaluate(_STORED_FLOW), expected))
+    assert found == wanted
+
+
 def assert_drawn(app, stored):
     expect(app.nodes).to_have_count(len(stored["nodes"]))
     notes = app.page.locator(".note textarea").evaluate_all("fields => fields.map(({ value }) => value)")
@@ -64,7 +70,7 @@ def test_random_edits(designer, file, seed):
                 app.click(name)
                 target.append(now)
                 now = source.pop()
-                assert page.evaluate(_STORED_FLOW) == now
+                assert_stored(page, now)
                 assert_drawn(app, now)
                 continue
             user.act()
@@ -79,7 +85,6 @@ def test_random_edits(designer, file, seed):
         for before in past[:-50:-1]:
             user.done.append("Undo")
             app.click("Undo")
-            assert page.evaluate(_STORED_FLOW) == before
+            assert_stored(page, before)
     finally:
         print(f"After {edits} edits. The last actions:", *user.done[-12:], sep="\n")
-        page.screenshot(path=f"/tmp/wt/screens-{seed}.png")

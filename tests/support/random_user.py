@@ -84,6 +84,9 @@ class RandomUser:
             if self.page.locator(overlay).count():
                 self.keyboard.press("Escape")
                 expect(self.page.locator(overlay)).to_have_count(0)
+        # An editor hands its text to the flow after a pause, or when it is left.
+        if self.page.locator(".drawer .cm-focused").count():
+            self.click(".drawer > header h2")
         while self.click(".toast [aria-label=Dismiss]"):
             pass
 
@@ -138,8 +141,9 @@ class RandomUser:
 
     def choose_option(self):
         if self.open_step() and (point := self.find(".drawer select")):
-            self.page.evaluate("(point) => document.elementFromPoint(...point).focus()", point)
+            self.mouse.click(*point)
             self.keyboard.press(self.random.choice(["ArrowDown", "End", "Home"]))
+            self.keyboard.press("Enter")
 
     def press_in_drawer(self):
         if self.open_step():

@@ -62,7 +62,7 @@ function FlowScreen() {
         )}
       </main>
       {node && (
-        <Panel key={`${id} ${node.id} ${readonly}`} name="This step" className="drawer">
+        <Panel key={`${id} ${node.id} ${readonly}`} name="This step" className="failed-drawer">
           <Drawer node={node} />
         </Panel>
       )}
