@@ -35,7 +35,7 @@ def is_quick(item):
     if item.get_closest_marker("quick"):
         return True
     in_browser = "site" in item.fixturenames or "playwright" in item.fixturenames or "page" in item.path.parts
-    on_browser_engine = hasattr(item, "callspec") and item.callspec.params.get("api") == "browser"
+    on_browser_engine = hasattr(item, "callspec") and "browser" in item.callspec.id.split("-")
     return not (in_browser or on_browser_engine or item.get_closest_marker("timeout"))
 
 

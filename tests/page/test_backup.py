@@ -25,7 +25,7 @@ from tests.support.stored import (
 )
 from tools.setup import DIST
 
-MANIFEST = "lite-backup.json"
+MANIFEST, LOAD = "lite-backup.json", "first-1767312000000"
 COUNT_ASKING = """{
   const persist = navigator.storage.persist.bind(navigator.storage);
   window.asked = 0;
@@ -42,7 +42,7 @@ HOLD_STREAMS = """() => {
 AUDIT = flow(
     ("new", "read_catalog", {"table": "orders", "changes": "last_run", "cursor": "audit"}),
     ("ids", "sql", {"query": "select id from input_1"}, "new"),
-    ("save", "write_catalog", {"table": "audit", "write_mode": "append"}, "ids"),
+    ("save", "write_catalog", {"table": "audit", "write_mode": "append", "if_gone": "new_rows"}, "ids"),
     name="Audit",
 )
 
@@ -181,6 +181,8 @@ def test_a_restore_is_whole_or_nothing_and_never_replaces_newer_work_unasked(con
     restore(app)
     expect(other.page.get_by_label("Flow name")).to_have_value("Load")
     expect(other.page.get_by_role("region", name="Files")).to_contain_text("inbox2 files")
+    while "seen" not in stored(page)["flows"][LOAD]["nodes"][0]["settings"]:  # the page notes the file's columns
+        page.wait_for_timeout(100)
     original = work_in(page)
 
     # The other tab's backup is held at its first byte, while this one replaces files, edits and commits.
@@ -190,6 +192,7 @@ def test_a_restore_is_whole_or_nothing_and_never_replaces_newer_work_unasked(con
     other.page.wait_for_function("() => window.release")
     app.click("Flow")
     app.drop(file("id,item\n4,clip\n", "inbox/3.csv").parent)
+    press(app.dialog, "Keep")
     app.shows(1)
     app.run("Saved 1 row to orders, version 2")
     page.get_by_label("Flow name").fill("Newer")
@@ -198,7 +201,8 @@ def test_a_restore_is_whole_or_nothing_and_never_replaces_newer_work_unasked(con
         other.page.evaluate("release()")
     held = unzipped(download.value.path().read_bytes())
     assert held.keys() == entries.keys()
-    assert [name for name in entries if held[name] != entries[name]] == [MANIFEST]
+    assert [name for name in entries if held[name] != entries[name]] == [MANIFEST, "flows/Load.lite.json"]
+    assert json.loads(held["flows/Load.lite.json"]) == original["flows"][LOAD]
     other.click("Done")
     expect(storage_of(other)).to_contain_text("the only copy of what has changed since the backup")
 
@@ -212,6 +216,11 @@ def test_a_restore_is_whole_or_nothing_and_never_replaces_newer_work_unasked(con
     ]
     expect(app.dialog).to_contain_text("The same as here (2)")
     assert_accessible(app)
+    app.dialog.get_by_label("Table orders").select_option("Replace mine")
+    expect(app.dialog).to_contain_text("With yours for the cursor and the backup's for the table")
+    app.click("Restore, and replace 1", app.dialog)
+    expect(app.dialog.get_by_label("Restore them so all the same")).to_be_focused()
+    app.dialog.get_by_label("Table orders").select_option("Keep both")
     app.dialog.get_by_label("Flow Load").select_option("Replace mine")
     other.page.get_by_label("Flow name").fill("Newest")
     other.saved()
@@ -327,14 +336,14 @@ def test_the_sample_of_the_storage_opens_and_a_newer_one_is_refused(browser, sit
 
 
 def test_the_single_file_backs_up_and_restores(context, file):
-    app = without_engine(context.new_page(), (DIST / "lite-offline.html").as_uri())
+    app = Designer(context.new_page(), (DIST / "lite-offline.html").as_uri())
     app.drop(file("n\n1\n"))
     expect(app.nodes).to_have_count(1)
     storage_of(app)
     backup = app.download("Back up")[1]
     app.click("Done")
     app.click("Remove data.csv")
-    confirm(app, "will be lost for good", "Remove")
+    confirm(app, "you can undo the removal", "Remove")
     pick(app, backup)
     restore(app)
     assert app.download("Download data.csv") == ("data.csv", b"n\n1\n")

@@ -12,6 +12,7 @@ import { download } from "../ui/transfer";
 import { bytes, counted, moment } from "../ui/words";
 import { pack, unpack, type Watch } from "./archive";
 import { withoutCredentials } from "./concealing";
+import { outOfStep } from "./cursors";
 import { BACKUP_FORMAT } from "./format";
 import { type Choices, type Plan, planRestore, restore } from "./restoring";
 import { allWork } from "./snapshot";
@@ -151,10 +152,7 @@ function Differences({ items, choices, choose }: { items: BackupItem[]; choices:
           ))}
         </tbody>
       </table>
-      <p className="help">
-        Flows go on reading files, tables and cursors by name, so they do not use a copy. Choose alike for a cursor and
-        the table that it fills.
-      </p>
+      <p className="help">Flows go on reading files, tables and cursors by name, so they do not use a copy.</p>
     </section>
   );
 }
@@ -222,6 +220,13 @@ function Review({ first }: { first: Plan }) {
       <Listing title="Will be added" items={added} isOpen={added.length <= 12} />
       <Listing title="The same as here" items={same} />
       <LeftOut files={plan.backup.files} />
+      {outOfStep(plan.fillings, choices).map((text) => (
+        <Message key={text} level="warning" text={text}>
+          <label className="check">
+            <input type="checkbox" required /> Restore them so all the same
+          </label>
+        </Message>
+      ))}
       {state.error && <Message level="error" text={state.error} />}
       <footer>
         {state.busy && <progress aria-label="Restoring" />}

@@ -14,6 +14,7 @@ import { putFlow } from "../storage/flows";
 import { noteBackup, stampOf } from "../storage/safety";
 import type { Backup } from "./archive";
 import { byRoot, compareFiles, compareFlows, earlierCopies } from "./comparing";
+import { type Filling, fillingsOf } from "./cursors";
 import { refusal } from "./manifest";
 import { readStored, type Snapshot, storedWork } from "./snapshot";
 
@@ -25,6 +26,7 @@ export interface Plan {
   /** The work that `items` were compared with. */
   here: Snapshot;
   items: BackupItem[];
+  fillings: Filling[];
 }
 
 async function askEngine({ catalog }: Backup, choices: Choices | null) {
@@ -58,7 +60,8 @@ export async function planRestore(given: Backup): Promise<Plan> {
     return { here, ...(await askEngine(backup, null)) };
   });
   const files = await compareFiles(backup.files, here.files);
-  return { backup, here, items: [...compareFlows(backup.flows, here.flows), ...files, ...items] };
+  const fillings = await fillingsOf(items, [...here.flows, ...backup.flows]);
+  return { backup, here, fillings, items: [...compareFlows(backup.flows, here.flows), ...files, ...items] };
 }
 
 function* writes(transaction: Writing, plan: Plan, choices: Choices, changes: Map<string, Blob | null>) {

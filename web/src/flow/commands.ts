@@ -1,7 +1,7 @@
 /** Edits of the selection, or of the whole canvas. */
 import type { FlowDocument, Position } from "../generated/types";
 import { emptyFlow, MAIN, move, nextId, nodesAndNotes, portsOf, remove, STEP, withPositions } from "./document";
-import { readFlow } from "./flowFile";
+import { readFlow, tellOfSharedCursors } from "./flowFile";
 import { tidyPositions } from "./layout";
 import { edit, select, useFlow } from "./store";
 
@@ -51,6 +51,7 @@ function addPart(given: FlowDocument): void {
 
 export async function pastePart(text: string): Promise<void> {
   addPart((await readFlow("The clipboard", text)).flow);
+  await tellOfSharedCursors();
 }
 
 export function duplicateSelection(): void {

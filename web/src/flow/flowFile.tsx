@@ -54,7 +54,7 @@ export async function importFlow(name: string, blob: Blob): Promise<void> {
 }
 
 /** It keeps its cursors, since it may be a new version of a flow that is to go on from where that stopped. */
-async function tellOfSharedCursors(): Promise<void> {
+export async function tellOfSharedCursors(): Promise<void> {
   const { id, flow } = useFlow.getState();
   if (!hasCursor(flow)) return;
   const users = usersOf(await usageOfAll(), ({ kind }) => kind === "cursor");
