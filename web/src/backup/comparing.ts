@@ -1,5 +1,6 @@
 /** How the flows and files of a backup stand to those here. The engine compares the catalog. */
 
+import { hasSameBytes } from "../base/bytes";
 import { rootOf } from "../flow/addFiles";
 import { nameOf, sizeAndAge, withNewPaths } from "../flow/library";
 import { isSame } from "../flow/merge";
@@ -8,8 +9,6 @@ import type { SavedFlow } from "../storage/flows";
 import type { WorkspaceFile } from "../storage/held";
 import { bytes, counted, moment } from "../ui/words";
 import type { Unpacked } from "./archive";
-
-const PIECE_BYTES = 1 << 22;
 
 const mark = (number: number): string => (number > 1 ? ` (restored ${number})` : " (restored)");
 
@@ -52,15 +51,6 @@ export function compareFlows(backup: SavedFlow[], here: SavedFlow[]): BackupItem
       return { ...item, state: "differs", here: renamed + sizeAndAge(mine.flow, mine.modified), copy };
     }
   });
-}
-
-async function hasSameBytes(one: Blob, other: Blob): Promise<boolean> {
-  for (let at = 0; at < one.size; at += PIECE_BYTES) {
-    const piece = async (blob: Blob) => new Uint8Array(await blob.slice(at, at + PIECE_BYTES).arrayBuffer());
-    const [a, b] = await Promise.all([piece(one), piece(other)]);
-    if (indexedDB.cmp(a, b) !== 0) return false; // the one native comparison of bytes
-  }
-  return true;
 }
 
 type Files = Array<Omit<WorkspaceFile, "id"> & { key: string }>;
