@@ -9,6 +9,7 @@ import { callAndCommit } from "../flow/run";
 import { select, useFlow } from "../flow/store";
 import type { ColumnInfo, Failure, View } from "../generated/types";
 import { FailureMessage } from "../notices/Notices";
+import { copyText } from "../ui/clipboard";
 import { Menu } from "../ui/Menu";
 import { Tabs } from "../ui/Tabs";
 import { showBriefly, showError, showMessage } from "../ui/toasts";
@@ -38,10 +39,10 @@ async function downloadAs(extension: string, source: Source): Promise<void> {
 
 async function copy(source: Source, view: View, marked: Marked, with_names: boolean): Promise<void> {
   const area = areaOf(marked);
-  const { value } = await engine.call("copy", { ...requestFor(source), view, area, with_names });
-  await navigator.clipboard.writeText(value.text);
+  const copying = engine.call("copy", { ...requestFor(source), view, area, with_names });
+  await copyText(copying.then(({ value }) => value.text));
   showBriefly(`Copied ${counted(area.limit * area.width, "cell")}.`);
-  for (const notice of value.notices) showMessage(notice.text);
+  for (const notice of (await copying).value.notices) showMessage(notice.text);
 }
 
 function NoRows({ failure, source, retry }: { failure: Failure; source: Source; retry(): void }) {

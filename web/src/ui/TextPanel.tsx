@@ -1,5 +1,6 @@
 import { Copy, Download } from "lucide-react";
 import { useState } from "react";
+import { copyText } from "./clipboard";
 import { showDialog } from "./Dialog";
 import { showError } from "./toasts";
 import { download } from "./transfer";
@@ -13,7 +14,7 @@ interface Props {
 
 function TextPanel({ label, help, text, fileName }: Props) {
   const [isCopied, setCopied] = useState(false);
-  const copy = async () => navigator.clipboard.writeText(text).then(() => setCopied(true));
+  const copy = () => copyText(text).then(() => setCopied(true));
   return (
     <div className="stack">
       <p className="help">{help}</p>
