@@ -1,5 +1,7 @@
 """Parsed sources, kept as DuckDB tables under a memory budget."""
 
+import gc
+import weakref
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -90,6 +92,17 @@ class TableCache:
     def forget(self, source: Source) -> None:
         if table := self._tables.pop(source, None):
             self._database.execute(f"DROP TABLE {table.name}")
+
+    def drop_unreachable(self) -> None:
+        """A source that only this cache holds can never be asked for again."""
+        held = [(weakref.ref(source), table) for source, table in self._tables.items()]
+        self._tables = {}
+        gc.collect()
+        for reference, table in held:
+            if (source := reference()) is None:
+                self._database.execute(f"DROP TABLE {table.name}")
+            else:
+                self._tables[source] = table
 
     def clear(self) -> None:
         self._make_room(self.budget + 1)

@@ -63,6 +63,7 @@ class Engine:
         self._dtypes: dict[str, DataType] = {}
         self._compiler = Compiler(self.describe)
         self._remembered: dict[Hashable, Any] = {}
+        self._used_lately: set[Hashable] = set()
         self._empty_file = runtime.blob_of(b"\n")
         self._empty_path = self.database.mount(self._empty_file)
         for statement in _TODAY:
@@ -72,9 +73,17 @@ class Engine:
         """The same key gives the same source, and with it the same cached table."""
         value: T = self._remembered.pop(key) if key in self._remembered else make()
         self._remembered[key] = value
+        self._used_lately.add(key)
         if len(self._remembered) > _MOST_REMEMBERED:
-            del self._remembered[next(iter(self._remembered))]
+            del self._remembered[oldest := next(iter(self._remembered))]
+            self._used_lately.discard(oldest)
         return value
+
+    def forget_unused(self) -> None:
+        """Frees what was not asked for since the last call, such as all that was made from a replaced file."""
+        self._remembered = {key: value for key, value in self._remembered.items() if key in self._used_lately}
+        self._used_lately = set()
+        self.cache.drop_unreachable()
 
     def types_changed(self) -> None:
         self._compiler = Compiler(self.describe)

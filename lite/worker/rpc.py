@@ -20,6 +20,9 @@ from lite.views.measures import Measures
 from lite.worker.calls import CALLS, Calls
 from lite.worker.messages import CallContext, Failure, failure_of
 
+# Freeing takes a garbage collection, and the steps must be bound again, so small replacements wait.
+_MOST_REPLACED_BYTES = 16 << 20
+
 
 @cache
 def _request_type(call: str) -> Any:
@@ -36,8 +39,15 @@ class RpcHandler:
         self._measures = Measures(self._session.engine)
         set_default_session(self._session)
 
+    def _free_replaced(self) -> None:
+        if self._host.replacedBytes > _MOST_REPLACED_BYTES:
+            self._host.replacedBytes = 0
+            self._memory = StepMemory()
+            session.engine().forget_unused()
+
     def answer(self, name: str, request: str) -> str:
         host, call = self._host, CALLS[name]
+        self._free_replaced()
         datasets = {each.name: File(each.fileName, BrowserBlob(host, each.blob, each.id)) for each in host.datasets()}
         context = CallContext(
             self._session,

@@ -8,7 +8,9 @@ export interface StoredBlob {
 
 /** A file too large to copy has no blob after a reload, until it is linked again. */
 export interface WorkspaceFile {
-  /** Its last bytes when it was added, where the browser would not notice an edit. */
+  /** The file on disk, where the browser would not notice an edit. `blob` is then its copy, if there is one. */
+  original?: Blob;
+  /** With no copy: its last bytes when it was added. */
   tail?: Uint8Array;
   id: string;
   blob?: Blob;

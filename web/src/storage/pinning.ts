@@ -1,13 +1,13 @@
 /**
- * Keeps a file that is edited on disk from being misread. Chromium refuses to read it, but Firefox gives the new bytes,
- * cut to the old size.
+ * Keeps a file that is edited on disk from being misread. Chromium and WebKit refuse to read it, but Firefox gives the
+ * new bytes, cut to the old size. There the engine reads a copy, and engine/worker/edits.ts compares it with the file.
  */
 
 import { readAll } from "./database";
 import type { WorkspaceFile } from "./held";
 import { useWorkspace } from "./workspace";
 
-const REFUSES_EDITED_FILES = navigator.userAgent.includes("Chrome/");
+const REFUSES_EDITED_FILES = navigator.userAgent.includes("AppleWebKit/");
 const TAIL_BYTES = 2 ** 16;
 
 const underWay = new Set<Promise<unknown>>();
@@ -16,9 +16,9 @@ const underWay = new Set<Promise<unknown>>();
 export const pinning = (): Promise<unknown> | undefined => [...underWay][0];
 
 async function pinned(file: WorkspaceFile, stored: WorkspaceFile | undefined): Promise<WorkspaceFile> {
-  if (stored?.id === file.id && stored.blob) return { ...file, blob: stored.blob };
+  if (stored?.id === file.id && stored.blob) return { ...file, original: file.blob, blob: stored.blob };
   const tail = await file.blob?.slice(-TAIL_BYTES).arrayBuffer();
-  return { ...file, tail: tail && new Uint8Array(tail) };
+  return { ...file, original: file.blob, tail: tail && new Uint8Array(tail) };
 }
 
 async function pin(paths: string[]): Promise<void> {

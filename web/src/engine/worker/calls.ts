@@ -40,6 +40,10 @@ export class Calls {
       host.takeOutputs();
       reply = await this.attempt(call);
     }
+    if (await host.hasReadEditedFile(call.name !== "run")) {
+      host.takeOutputs();
+      reply = await this.attempt(call);
+    }
     if (hasFetched) send({ type: "fetched" });
     send({ type: "reply", reply, callOutputs: host.takeOutputs() });
     host.database.freeSpill();

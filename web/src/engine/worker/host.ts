@@ -4,9 +4,10 @@ import manifest from "../../generated/assets.json";
 import type { Dataset, StoredBlob, Workspace, WorkspaceFile } from "../../storage/held";
 import type { CallOutputs } from "../protocol";
 import type { Assets } from "./assets";
-import { endsWith, readNow } from "./blobs";
+import { readNow } from "./blobs";
 import { withBytes } from "./buffers";
 import type { Database } from "./duckdb";
+import { Edits } from "./edits";
 import type { ExtraWheels } from "./extras";
 import { Outside } from "./outside";
 import { WorkerPool } from "./parallel";
@@ -32,7 +33,10 @@ export class PythonHost {
   readonly pool: WorkerPool;
   readonly outside = new Outside();
   generation = 0;
+  /** Of the files, datasets and catalog files that have gone since the engine last freed what it made of them. */
+  replacedBytes = 0;
   readonly progress = report;
+  private readonly edits = new Edits();
   private callOutputs = noOutputs();
   private readonly wheels = new Map<string, string>(Object.entries(manifest.wheels));
 
@@ -45,6 +49,11 @@ export class PythonHost {
   }
 
   update(parts: Partial<Workspace>): void {
+    for (const name of ["files", "datasets", "store"] as const) {
+      const now = parts[name];
+      for (const [key, { id, blob }] of now ? this.workspace[name] : [])
+        if (now?.get(key)?.id !== id) this.replacedBytes += blob?.size ?? 0;
+    }
     Object.assign(this.workspace, parts);
     if (Object.keys(parts).length > 0) this.generation++;
   }
@@ -96,8 +105,15 @@ export class PythonHost {
     return this.workspace.files.get(path);
   }
 
-  isEdited({ blob, tail }: WorkspaceFile): boolean {
-    return blob !== undefined && tail !== undefined && !endsWith(blob, tail);
+  isEdited(file: WorkspaceFile): boolean {
+    return this.edits.isEdited(file);
+  }
+
+  /** Whether a file that the last call read turns out to be edited, so that its answer is out of date. */
+  async hasReadEditedFile(isPreview: boolean): Promise<boolean> {
+    const isFound = await this.edits.findMore(isPreview);
+    if (isFound) this.generation++;
+    return isFound;
   }
 
   paths(prefix = ""): string[] {
