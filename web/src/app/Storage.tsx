@@ -2,15 +2,28 @@
 import { ArchiveRestore, HardDriveDownload } from "lucide-react";
 import { useEffect } from "react";
 import { offerRestore, startBackup } from "../backup/opening";
+import { IS_WEBKIT } from "../base/browser";
 import { useSaving } from "../flow/autosave";
 import { mayBackUp, useLimits } from "../flow/limits";
-import { database } from "../storage/database";
-import { askForPersistence, measureStorage, useSafety } from "../storage/safety";
+import { database, isDurable, isPrivateWindow } from "../storage/database";
+import { askForPersistence, measureStorage, useErasesInAWeek, useSafety } from "../storage/safety";
 import { Message } from "../ui/Message";
 import { showError, showMessage } from "../ui/toasts";
 import { pickFiles } from "../ui/transfer";
 import { bytes, moment } from "../ui/words";
 import { useOnlyCopy } from "./useOnlyCopy";
+
+const ERASURE = "Safari deletes your flows, files and tables if you do not visit this site for seven days.";
+
+let hasWarned = false;
+
+/** Asks the browser to keep the work. If Safari declines, that is said once in each visit. */
+export async function protectWork(): Promise<void> {
+  if ((await askForPersistence()) || !IS_WEBKIT || hasWarned) return;
+  hasWarned = true;
+  const backUp = { label: "Back up", act: () => void startBackup().catch(showError) };
+  showMessage(ERASURE, ...(mayBackUp(useLimits.getState()) ? [backUp] : []));
+}
 
 async function pickBackup(): Promise<void> {
   const [file] = await pickFiles("one");
@@ -26,6 +39,7 @@ export function Storage() {
   const { backup, isPersistent, space } = useSafety();
   const { hasWork, isOnlyCopy } = useOnlyCopy();
   const limits = useLimits();
+  const erasesInAWeek = useErasesInAWeek();
   const isSaving = useSaving(({ pending }) => pending > 0);
   useEffect(() => {
     if (!isSaving) void measureStorage();
@@ -60,6 +74,11 @@ export function Storage() {
       </header>
       {!database() ? (
         <Message level="warning" text="This browser blocks storage. Back up your work before you close the page." />
+      ) : isPrivateWindow() ? (
+        <Message
+          level="warning"
+          text="This private window keeps your work in memory only. Back it up before you close the tab."
+        />
       ) : isOnlyCopy ? (
         <Message level="warning" text={`This browser holds the only copy of ${what}. Clearing site data deletes it.`} />
       ) : (
@@ -72,7 +91,13 @@ export function Storage() {
           }
         />
       )}
-      {database() && (
+      {erasesInAWeek && (
+        <Message
+          level="warning"
+          text={`${ERASURE} To prevent that, add this page to the Dock or the Home Screen, and restore a backup there.`}
+        />
+      )}
+      {isDurable() && (
         <div className="choices help">
           {space?.quota ? (
             <>

@@ -42,6 +42,7 @@ export class EngineClient {
   private waiting: Call[] = [];
   private current: Call | undefined;
   private sent: Partial<Workspace> = {};
+  private mustRestart = false;
   private activity = "";
   private lifetime = new AbortController();
   private scriptUrl: string | undefined;
@@ -49,6 +50,7 @@ export class EngineClient {
   constructor(private readonly setup: EngineSetup) {}
 
   async start(): Promise<void> {
+    this.mustRestart = false;
     this.enter("loading", "Loading the engine");
     try {
       // A worker from a blob: URL inherits the page's content security policy; one from a server does not.
@@ -86,8 +88,18 @@ export class EngineClient {
     if (this.current) this.replaceWorker(error);
   }
 
+  /** Replaces the worker once its call has ended, which frees all that it holds. */
+  restart(): void {
+    this.mustRestart = true;
+    this.next();
+  }
+
   private next(): void {
     if (this.phase === "loading" || this.phase === "failed" || this.current) return;
+    if (this.mustRestart) {
+      this.endWorker();
+      return void this.start();
+    }
     const preparing = this.setup.preparing();
     if (preparing) return void preparing.then(() => this.next());
     this.current = this.waiting.shift();

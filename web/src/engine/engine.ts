@@ -4,6 +4,7 @@ import { config } from "../base/config";
 import { BASE, ownFile, suppliedToWorker } from "../base/ownFiles";
 import type { Workspace } from "../storage/held";
 import { pinning } from "../storage/pinning";
+import { useReleases } from "../storage/release";
 import { useWorkspace } from "../storage/workspace";
 import { EngineClient, type EngineStatus } from "./client";
 import scriptUrl from "./worker/main?worker&url";
@@ -32,3 +33,5 @@ export const engine = new EngineClient({
     useEngineStatus.setState(status);
   },
 });
+
+useReleases.subscribe(() => engine.restart());

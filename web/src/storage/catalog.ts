@@ -1,17 +1,36 @@
 /** The catalog's files in IndexedDB. */
 
 import { newId } from "../base/ids";
-import { database, inTransaction, readAll, storageError, type Writing } from "./database";
+import {
+  type Connection,
+  DURABLE,
+  database,
+  inTransaction,
+  isFullError,
+  readAll,
+  revisionOf,
+  storageError,
+  type Writing,
+} from "./database";
 import { loadFiles } from "./files";
 import type { StoredBlob } from "./held";
+import { hasJournal, prepareJournal, readJournal, writeChanges } from "./journal";
+import { releaseDeletedBlobs } from "./release";
 import { notifyOtherTabs } from "./tabs";
 import { useWorkspace } from "./workspace";
+
+const METADATA = /\.json$|\/_delta_log\//;
+
+let wasFull = false;
 
 /** Takes in what other tabs' runs have committed, and gives the revision. */
 export async function refreshCatalog(): Promise<string> {
   try {
-    const stored = await database()?.get("meta", "revision");
-    if (database() && (stored ?? "") !== useWorkspace.getState().revision) {
+    const connection = database();
+    // Any write takes in the journal. If there is still no room, it goes on waiting.
+    if (connection && hasJournal(connection.name))
+      await inTransaction(["catalog", "meta"], async () => {}).catch(() => {});
+    if (connection && (await revisionOf(connection.transaction(["meta"]))) !== useWorkspace.getState().revision) {
       const [{ held, revision }] = await Promise.all([readAll("catalog"), loadFiles()]);
       useWorkspace.setState({ store: held, revision });
     }
@@ -40,19 +59,28 @@ export async function commitCatalog(
   const held = new Map([...changes].map(([key, blob]) => [key, blob && { id: newId(), blob }]));
   const added = [...kept].map(([path, blob]) => [path, { id: newId(), blob, size: blob.size }] as const);
   async function write(transaction: Writing): Promise<boolean> {
-    const [catalog, meta] = [transaction.objectStore("catalog"), transaction.objectStore("meta")];
-    if (((await meta.get("revision")) ?? "") !== base) return false;
+    if ((await revisionOf(transaction)) !== base) return false;
     await Promise.all([
-      meta.put(revision, "revision"),
-      ...[...held].map(([key, each]) => (each ? catalog.put(each, key) : catalog.delete(key))),
+      writeChanges(transaction, { revision, changes: held }),
       ...added.map(([path, file]) => transaction.objectStore("files").put(file, path)),
     ]);
     return true;
   }
+  const deletes = [...changes.values()].includes(null);
+  async function whenRefused(error: unknown): Promise<boolean> {
+    wasFull ||= isFullError(error);
+    // localStorage is not flushed at once, so it must never hold the only copy of any rows.
+    const onlyFrees = deletes && kept.size === 0 && [...changes].every(([key, blob]) => !blob || METADATA.test(key));
+    if (isFullError(error) && onlyFrees) return commitToJournal(held, base, revision);
+    if (isFullError(error)) releaseDeletedBlobs();
+    throw error;
+  }
   const isSaved = database()
-    ? await inTransaction(["catalog", "files", "meta"], write).catch((error) => {
-        throw storageError(error, "The run's tables were");
-      })
+    ? await inTransaction(["catalog", "files", "meta"], write)
+        .catch(whenRefused)
+        .catch((error) => {
+          throw storageError(error, "The run's tables were");
+        })
     : useWorkspace.getState().revision === base;
   if (!isSaved) return false;
   await takeStoredCopies(held).catch(() => {}); // the commit stands all the same
@@ -63,6 +91,22 @@ export async function commitCatalog(
   }
   useWorkspace.setState(({ files }) => ({ store, revision, files: kept.size ? new Map([...files, ...added]) : files }));
   if (kept.size > 0) notifyOtherTabs({ files: true });
+  if (deletes && wasFull) releaseDeletedBlobs();
+  return true;
+}
+
+/** The journal is saved first, so the catalog never names a file that is gone. A full storage still allows deleting. */
+async function commitToJournal(held: Map<string, StoredBlob | null>, base: string, revision: string): Promise<boolean> {
+  const connection = database() as Connection;
+  const stored = (await connection.get("meta", "revision")) ?? "";
+  const changes = new Map([...(readJournal(connection.name, stored)?.changes ?? []), ...held]);
+  const saveJournal = await prepareJournal(connection.name, { base: stored, revision, changes });
+  const transaction = connection.transaction(["catalog", "meta"], "readwrite", DURABLE);
+  const isCurrent = ((await transaction.objectStore("meta").get("revision")) ?? "") === stored;
+  if (!isCurrent || (await revisionOf(transaction)) !== base) return false;
+  saveJournal();
+  const deleting = [...changes].map(([key, each]) => each ?? transaction.objectStore("catalog").delete(key));
+  await Promise.allSettled([...deleting, transaction.done]); // the commit stands, and the journal names what is left
   return true;
 }
 

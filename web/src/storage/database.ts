@@ -1,10 +1,13 @@
 /** The IndexedDB layout. docs/contributing/formats.md describes it; a change needs a new version and a migration. */
 import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 import { create } from "zustand";
+import { IS_WEBKIT } from "../base/browser";
 import { demoId } from "../base/demo";
 import { EngineError } from "../base/errors";
 import type { FlowDocument } from "../generated/types";
 import type { StoredBlob, WorkspaceFile } from "./held";
+import { applyJournal, readJournal } from "./journal";
+import { isBlobRefusal, refusesBlobs, storingBytes } from "./withoutBlobs";
 
 const LAYOUT_VERSION = 2;
 
@@ -34,6 +37,7 @@ export interface Tenant {
 }
 
 let connection: Connection | undefined;
+let isPrivate = false;
 
 /** The connection was closed under us: by a newer release in another tab, or as the site's data was cleared. */
 export const useStorageLost = create(() => false);
@@ -43,6 +47,28 @@ export function database(): Connection | undefined {
   return connection;
 }
 
+/** In a private window of Safari the storage is in memory, and ends with the tab. Other browsers do not tell. */
+export const isPrivateWindow = (): boolean => isPrivate;
+
+/** What is stored will be there on the next visit. */
+export const isDurable = (): boolean => connection !== undefined && !isPrivate;
+
+function closeDatabase(): void {
+  connection?.close();
+  useStorageLost.setState(true);
+}
+
+async function adaptedToWebKit(opened: IDBPDatabase): Promise<IDBPDatabase> {
+  if (!IS_WEBKIT) return opened;
+  isPrivate = await refusesBlobs(opened);
+  // Bytes that were stored once must stay readable, even if Blobs are taken on a later visit.
+  if (isPrivate) await opened.put("meta", "", "bytes");
+  const holdsBytes = await opened.count("meta", "bytes");
+  // WebKit never ends a transaction whose Blob it has refused, and every later one would wait for ever.
+  opened.addEventListener("error", ({ target }) => isBlobRefusal((target as IDBRequest).error) && closeDatabase());
+  return holdsBytes ? storingBytes(opened) : opened;
+}
+
 export async function openDatabase(tenant: Tenant | null, onOutdated: () => void): Promise<void> {
   // A demo has storage of its own, wherever its file is moved.
   const owner = [
@@ -50,18 +76,18 @@ export async function openDatabase(tenant: Tenant | null, onOutdated: () => void
     ...(tenant ? [tenant.hostOrigin, tenant.storage] : []),
   ];
   try {
-    connection = await openDB<Layout>(`lite-flows ${JSON.stringify(owner)}`, LAYOUT_VERSION, {
+    const opened = await openDB<Layout>(`lite-flows ${JSON.stringify(owner)}`, LAYOUT_VERSION, {
       // Version 2 has the stores of version 1. flow/migration.ts updates what they hold.
       upgrade(fresh, oldVersion) {
         if (oldVersion === 0) for (const name of STORES) fresh.createObjectStore(name);
       },
       blocking() {
-        connection?.close();
-        useStorageLost.setState(true);
+        closeDatabase();
         onOutdated();
       },
       terminated: () => useStorageLost.setState(true),
     });
+    connection = (await adaptedToWebKit(opened as IDBPDatabase)) as Connection;
   } catch (error) {
     if (error instanceof DOMException && error.name === "VersionError") {
       throw EngineError.of(
@@ -72,6 +98,9 @@ export async function openDatabase(tenant: Tenant | null, onOutdated: () => void
   }
 }
 
+export const isFullError = (error: unknown): boolean =>
+  error instanceof DOMException && error.name === "QuotaExceededError";
+
 export function storageError(error: unknown, what: string): EngineError {
   if (error instanceof EngineError) return error;
   if (useStorageLost.getState()) {
@@ -80,8 +109,8 @@ export function storageError(error: unknown, what: string): EngineError {
       `${what} not saved: the browser has closed its storage. Back up, and then reload.`,
     );
   }
-  const full = error instanceof DOMException && error.name === "QuotaExceededError";
-  return EngineError.of("storage", `${what} not saved: ${full ? "the browser's storage is full." : String(error)}`);
+  const cause = isFullError(error) ? "the browser's storage is full." : String(error);
+  return EngineError.of("storage", `${what} not saved: ${cause}`);
 }
 
 /** All that `work` writes is durable when this resolves, and none of it if this rejects. */
@@ -95,7 +124,10 @@ export async function inTransaction<Result>(
     DURABLE,
   );
   try {
-    return (await Promise.all([work(transaction), transaction.done]))[0];
+    const working = names.includes("catalog")
+      ? applyJournal(transaction).then(() => work(transaction))
+      : work(transaction);
+    return (await Promise.all([working, transaction.done]))[0];
   } catch (error) {
     // The requests of a transaction that found no room say only that it was aborted.
     if (transaction.error) throw transaction.error;
@@ -108,18 +140,27 @@ export async function inTransaction<Result>(
   }
 }
 
+async function journalOf(transaction: Reading) {
+  const stored = (await transaction.objectStore("meta").get("revision")) ?? "";
+  return readJournal(transaction.db.name, stored) ?? { revision: stored, changes: [] };
+}
+
+export const revisionOf = async (transaction: Reading): Promise<string> => (await journalOf(transaction)).revision;
+
 export async function entriesOf<Name extends "files" | "catalog">(transaction: Reading, name: Name) {
   const store = transaction.objectStore(name);
   const [keys, values] = await Promise.all([store.getAllKeys(), store.getAll()]);
-  return new Map(keys.map((key, at) => [key as string, values[at] as Layout[Name]["value"]]));
+  const entries = new Map(keys.map((key, at) => [key as string, values[at] as Layout[Name]["value"]]));
+  for (const [key, each] of name === "catalog" ? (await journalOf(transaction)).changes : []) {
+    if (each) entries.set(key, each);
+    else entries.delete(key);
+  }
+  return entries;
 }
 
 export async function readAll<Name extends "files" | "catalog">(name: Name) {
   if (!connection) return { held: new Map<string, Layout[Name]["value"]>(), revision: "" };
   const transaction = connection.transaction<ArrayLike<StoreName>>([name, "meta"]);
-  const [held, revision = ""] = await Promise.all([
-    entriesOf(transaction, name),
-    transaction.objectStore("meta").get("revision"),
-  ]);
+  const [held, revision] = await Promise.all([entriesOf(transaction, name), revisionOf(transaction)]);
   return { held, revision };
 }

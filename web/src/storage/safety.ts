@@ -1,6 +1,7 @@
 /** How safe the stored work is: whether the browser may delete it, and whether a backup holds it. */
 import { create } from "zustand";
-import { database } from "./database";
+import { IS_WEBKIT } from "../base/browser";
+import { database, isDurable } from "./database";
 import { isTemporary } from "./files";
 import type { SavedFlow } from "./flows";
 import type { WorkspaceFile } from "./held";
@@ -19,6 +20,10 @@ export interface LastBackup {
 
 /** What the browser does not tell is undefined. */
 export const useSafety = create<{ backup?: LastBackup; isPersistent?: boolean; space?: StorageEstimate }>(() => ({}));
+
+/** Safari deletes a site's storage after seven days of use without a visit, unless it has agreed to keep it. */
+export const useErasesInAWeek = (): boolean =>
+  useSafety(({ isPersistent }) => IS_WEBKIT && isDurable() && !isPersistent);
 
 /** Changes whenever the work does, and is empty while there is none. */
 export function stampOf({ flows, files, revision }: Contents): string {
