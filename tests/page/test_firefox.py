@@ -3,11 +3,10 @@
 import polars as pl
 import pytest
 
-from tests.support.firefox import DRAWER, FirefoxDesigner
+from tests.support.driven import do_the_main_job
+from tests.support.firefox import FirefoxDesigner
 from tools.browsers import firefox
 from tools.setup import is_debian
-
-ORDERS = pl.select(n=pl.int_range(5_000)).select(region=pl.format("région {}", pl.col("n") % 3), total=pl.col("n") % 97)
 
 
 @pytest.fixture(scope="module")
@@ -21,84 +20,49 @@ def opened(site, tmp_path_factory):
 @pytest.fixture
 def app(opened):
     """The tests share a page, to spare its start."""
-    opened.choose("Flow menu", "New flow")
-    opened.says("Drop a file or folder")
+    opened.new_flow()
     yield opened
     assert opened.complaints() == []
 
 
 def test_the_main_job_a_catalog_write_and_a_reload(app, file):
-    orders = file(ORDERS.write_csv(), "in/orders.csv")
-    app.pick("Add file", orders)
-    app.shows(ORDERS)
-
-    app.add("Filter")
-    app.select("Column", "total")
-    app.select("Test", "is more than")
-    app.fill("Value", "50")
-    large = ORDERS.filter(pl.col("total") > 50)
-    app.shows(large)
-
-    app.add("Group by")
-    app.select("Group by", "region")
-    app.click("Add calculation")
-    app.select("Column", "total", "calculation 2")
-    app.fill("Name", "sales", "calculation 2")
-    sales = large.group_by("region").agg(rows=pl.len(), sales=pl.col("total").sum()).sort("region")
-    app.shows(sales)
-
-    app.add("Write data")
-    app.fill("File name", "sales.csv")
-    app.open_node(3)
-    app.add("Write to Catalog")
-    app.fill("Table", "sales")
-    app.click("Run")
-    assert app.downloaded("sales.csv") == sales.write_csv().encode()
-    app.says("Saved 3 rows to sales, version 0")
-    app.saved()
-
-    orders.unlink()
-    app.browser.refresh()
-    app.open_node(2)
-    app.shows(large)
-    app.press('//section[@aria-label="Catalog"]//button[contains(., "sales")]')
-    app.click("Read in the flow")
-    app.says("Read from Catalog", DRAWER)
-    app.shows(sales)
+    do_the_main_job(app, file)
 
 
-def test_a_file_edited_after_it_was_added_is_read_from_its_copy(app, file):
-    app.find('/html[@data-engine="ready"]')  # so that it could open the file before the copy is made
-    app.pick("Add file", file("n\n1\n2\n"))
+@pytest.mark.parametrize("edited", ["n\n7\n8\n", "n\n1\n2\n3\n", "n\n1\n"], ids=["changed", "longer", "shorter"])
+def test_a_file_edited_after_it_was_added_is_refused_until_it_is_added_again(app, file, edited):
+    name = f"rows {len(edited)}.csv"
+    app.pick("Add file", file("n\n1\n2\n", name))
     app.shows(pl.DataFrame({"n": [1, 2]}))
-    app.saved()
-    file("n\n777\n888\n")
-    app.press(f'{DRAWER}//summary[contains(., "More settings")]')
-    app.fill("Separator", ",")
     app.add("Write data")
-    app.fill("File name", "copy.csv")
+    app.fill("File name", f"copy of {name}")
+    app.saved()
+    path = file(edited, name)
     app.click("Run")
-    assert app.downloaded("copy.csv") == b"n\n1\n2\n"
+    app.says(f"{name} was changed or moved after it was added", '//*[@aria-label="Last run"]')
+    assert not (app.downloads / f"copy of {name}").exists()
+
+    app.pick("Add file", path)
+    app.shows(pl.read_csv(path))
 
 
-def test_an_edited_file_that_is_too_large_to_copy_is_refused(app, tmp_path):
-    with (path := tmp_path / "large.parquet").open("wb", buffering=0) as large:
+@pytest.mark.parametrize("edited", [b"new", b"old and more"], ids=["changed", "longer"])
+def test_an_edited_file_that_is_too_large_to_copy_is_refused(app, tmp_path, edited):
+    with (path := tmp_path / f"large {len(edited)}.parquet").open("wb", buffering=0) as large:
         large.seek(257 * 2**20)
         large.write(b"old")
         app.pick("Add file", path)
-        app.says("large.parquet is damaged")
+        app.says(f"{path.name} is damaged")
         app.saved()
         large.seek(257 * 2**20)
-        large.write(b"newer")
+        large.write(edited)
     app.click("Run")
-    app.says("large.parquet was changed or moved after it was added")
+    app.says(f"{path.name} was changed or moved after it was added")
 
 
 def test_a_step_is_copied_and_pasted_after_typing_in_its_editor(app):
     app.add("SQL")
-    app.press('//*[contains(@class, "cm-content")]')
-    app.press_with_control("a")
-    app.browser.get_active_element().send_keys("select 5 as n")
+    app.write_query("select 5 as n")
     app.shows(pl.DataFrame({"n": [5]}))
     app.open_node(1)
     app.press_with_control("c")

@@ -1,0 +1,98 @@
+"""The main job in Safari's engine, and where it behaves unlike Chromium. Its driver always opens a private window."""
+
+import os
+
+import polars as pl
+import pytest
+
+from tests.support.driven import do_the_main_job
+from tests.support.stored import unzipped
+from tests.support.webkit import WebKitDesigner
+from tools.browsers import webkit
+
+REPORT = '//*[@aria-label="Last run"]'
+# Longer than a click or key press entitles a page to write to the clipboard.
+SLOW_ENGINE = """const { postMessage } = Worker.prototype;
+Worker.prototype.postMessage = function (message) {
+  if (message.name === "copy") Worker.prototype.postMessage = postMessage;
+  setTimeout(() => postMessage.call(this, message), message.name === "copy" ? 5500 : 0);
+};"""
+# As when Safari cannot write a Blob in an ordinary window.
+REFUSED_BLOBS = """const { put } = IDBObjectStore.prototype;
+IDBObjectStore.prototype.put = function (value, key) {
+  return put.call(this, value.blob ? { ...value, blob: new Blob([value.blob]) } : value, key);
+};"""
+
+
+@pytest.fixture(scope="module")
+def opened(site, tmp_path_factory):
+    if not webkit.installed():
+        pytest.fail(f"Install Debian's {' and '.join(webkit.PACKAGES)}.")
+    with webkit.running(tmp_path_factory.mktemp("webkit")) as browser:
+        yield WebKitDesigner(browser, site)
+
+
+@pytest.fixture
+def app(opened):
+    """The tests share a page, to spare its start."""
+    opened.new_flow()
+    yield opened
+    assert opened.complaints() == []
+
+
+def test_the_main_job_a_catalog_write_and_a_reload(app, file):
+    do_the_main_job(app, file)
+
+
+def test_a_private_window_says_that_its_storage_is_memory_and_can_be_backed_up(app, file):
+    app.pick("Add file", file("n\n1\n2\n", "private.csv"))
+    app.saved()
+    app.click("Files")
+    app.says("This private window keeps your work in memory only")
+    app.click("Back up")
+    name = app.until(lambda: [name for name in app.script("return Object.keys(downloads)") if ".zip" in name], "a zip")
+    assert unzipped(app.downloaded(name[0]))["files/private.csv"] == b"n\n1\n2\n"
+    app.click("Done")
+    app.click("Flow")
+
+
+def test_cells_are_copied_though_the_engine_takes_its_time(app):
+    app.add("SQL")
+    app.write_query("select 'select 41 + 1 as n' as query")
+    app.shows(pl.DataFrame({"query": ["select 41 + 1 as n"]}))
+    app.script(SLOW_ENGINE)
+    app.press('//*[@aria-label="Preview"]//tbody//td')
+    app.press_with_control("c")
+    app.says("Copied 1 cell")
+    app.press('//*[contains(@class, "cm-content")]')
+    app.press_with_control("a")
+    app.press_with_control("v")
+    app.shows(pl.DataFrame({"n": [42]}))
+
+
+def test_a_file_edited_after_it_was_added_is_refused(app, file):
+    path = file("n\n1\n2\n", "edited.csv")
+    os.utime(path, (0, 1_000_000))  # WebKit compares whole seconds
+    app.pick("Add file", path)
+    app.shows(pl.DataFrame({"n": [1, 2]}))
+    app.saved()
+    file("n\n7\n8\n", "edited.csv")
+    app.click("Run")
+    app.says("edited.csv was changed or moved after it was added", REPORT)
+
+
+def test_no_call_hangs_after_a_refused_write(app):
+    app.add("SQL")
+    app.write_query("select 1 as n")
+    app.add("Write to Catalog")
+    app.fill("Table", "refused")
+    app.saved()
+    app.script(REFUSED_BLOBS)
+    app.click("Run")
+    app.says("The run's tables were not saved", REPORT)
+    app.click("Run")
+    app.says("The work was not saved: the browser has closed its storage", REPORT)
+
+    app.reload()
+    app.click("Run")
+    app.says("Saved 1 row to refused, version 0")
