@@ -47,6 +47,7 @@ def test_the_main_job_a_catalog_write_and_a_reload(app, file):
 def test_a_private_window_says_that_its_storage_is_memory_and_can_be_backed_up(app, file):
     app.pick("Add file", file("n\n1\n2\n", "private.csv"))
     app.saved()
+    app.says("until this tab closes", "//header")
     app.click("Files")
     app.says("This private window keeps your work in memory only")
     app.click("Back up")

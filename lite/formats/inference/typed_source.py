@@ -14,6 +14,7 @@ from lite import dtypes
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
 from lite.engine.source import Source
+from lite.engine.wide import column_groups, fill_by_groups
 from lite.errors import DataError
 from lite.formats.cells import Cells, Reject, Skipped, SourceCells
 from lite.formats.inference.ambiguities import question
@@ -211,7 +212,7 @@ class TypedSource(Source):
             self._engine.cache.forget(self._cells.source)
 
     def stream(self, database: Database, columns: Sequence[str]) -> str | None:
-        if isinstance(self._cells, SourceCells):
+        if isinstance(self._cells, SourceCells) or len(column_groups(columns, self._value)) > 1:
             return None
         if not set(columns) <= self._scanned:
             self._prove(database, columns, None)
@@ -220,11 +221,11 @@ class TypedSource(Source):
     def _rows(self, columns: Sequence[str], numbered: bool, part: Cells | None = None) -> str:
         return f"({(part or self._cells).query([self._stored[name] for name in dict.fromkeys(columns)], numbered)})"
 
-    def _select(self, columns: Sequence[str], numbered: bool, part: Cells | None = None) -> str:
-        def value(name: str) -> str:
-            return self._columns[name].value if name in self._columns else self._nested.get(name, self.sql_names[name])
+    def _value(self, name: str) -> str:
+        return self._columns[name].value if name in self._columns else self._nested.get(name, self.sql_names[name])
 
-        items = [f"{value(name)} AS {self.sql_names[name]}" for name in columns] + [ORDINAL] * numbered
+    def _select(self, columns: Sequence[str], numbered: bool, part: Cells | None = None) -> str:
+        items = [f"{self._value(name)} AS {self.sql_names[name]}" for name in columns] + [ORDINAL] * numbered
         kept = " AND ".join(f"NOT ({test})" for tests in self._failing.values() for test in tests) or "TRUE"
         return f"SELECT {', '.join(items)} FROM {self._rows([*columns, *self._failing], numbered, part)} WHERE {kept}"
 
@@ -248,7 +249,8 @@ class TypedSource(Source):
                 self._check_rules(database, columns)
                 if surprised:
                     self._gather_surprises(database, [name for name in self.unproven if name in columns])
-                self._scan(database, columns, table, database.parts_at_once)
+                scan = partial(self._scan, database, most_parts=database.parts_at_once)
+                fill_by_groups(database, table, column_groups(columns, self._value), scan)
                 break
             except DatabaseError as error:
                 surprised = surprised or TYPE_MISMATCH in str(error)
@@ -276,8 +278,10 @@ class TypedSource(Source):
             self._required.pop(0)
 
     def _gather_surprises(self, database: Database, names: Sequence[str], first_rows: int | None = None) -> None:
-        if not names:
-            return
+        for group in filter(None, column_groups(names, lambda name: self._columns[name].is_type_mismatch)):
+            self._learn_surprises(database, group, first_rows)
+
+    def _learn_surprises(self, database: Database, names: Sequence[str], first_rows: int | None) -> None:
         self._engine.runtime.progress(f"Checking the types in {self.name}")
         columns = [self._columns[name] for name in names]
         flagged = ", ".join(f"CASE WHEN {c.is_type_mismatch} THEN {c.bare} END AS s{i}" for i, c in enumerate(columns))

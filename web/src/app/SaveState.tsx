@@ -4,9 +4,9 @@ import { tracked, useSaving } from "../flow/autosave";
 import { saveFlow, useDeletedElsewhere } from "../flow/saving";
 import { goTo } from "../flow/screen";
 import { useFlow } from "../flow/store";
-import { database, useStorageLost } from "../storage/database";
+import { database, isDurable, isPrivateWindow, useStorageLost } from "../storage/database";
 import { unsavedFiles } from "../storage/files";
-import { askForPersistence } from "../storage/safety";
+import { protectWork } from "./Storage";
 import { useOnlyCopy } from "./useOnlyCopy";
 
 function Deleted() {
@@ -29,7 +29,7 @@ export function SaveState() {
   const { hasWork, isOnlyCopy } = useOnlyCopy();
   // Some browsers put the question to the user, so it waits for something to lose, and an embed leaves it to a click.
   useEffect(() => {
-    if (hasWork && database() && window.parent === window) void askForPersistence();
+    if (hasWork && isDurable() && window.parent === window) void protectWork();
   }, [hasWork]);
   const deleted = useDeletedElsewhere();
   if (useFlow(({ id }) => id === deleted)) return <Deleted />;
@@ -51,9 +51,10 @@ export function SaveState() {
       <span className="save-state" data-failed={isFailing}>
         {text}
       </span>{" "}
-      {isOnlyCopy && !isFailing && (
+      {(isOnlyCopy || isPrivateWindow()) && !isFailing && (
         <span className="chip" data-level="warning">
-          <TriangleAlert size={11} /> <span className="if-roomy">only in this browser</span>
+          <TriangleAlert size={11} />{" "}
+          <span className="if-roomy">{isPrivateWindow() ? "until this tab closes" : "only in this browser"}</span>
         </span>
       )}
     </button>

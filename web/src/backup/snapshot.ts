@@ -2,7 +2,7 @@
 
 import { useLibrary } from "../flow/library";
 import { saveUnsaved, unsavedFlows } from "../flow/saving";
-import { database, entriesOf, type Reading, STORES, useStorageLost } from "../storage/database";
+import { database, entriesOf, type Reading, revisionOf, STORES, useStorageLost } from "../storage/database";
 import { isTemporary, MAX_STORED_BYTES, unsavedFiles } from "../storage/files";
 import { getFlows } from "../storage/flows";
 import type { StoredBlob } from "../storage/held";
@@ -15,11 +15,11 @@ export interface Snapshot extends Contents {
 
 /** A stored Blob stays readable while it is held, whatever another tab commits or deletes afterwards. */
 export async function readStored(transaction: Reading): Promise<Snapshot> {
-  const [flows, files, store, revision = ""] = await Promise.all([
+  const [flows, files, store, revision] = await Promise.all([
     getFlows(transaction),
     entriesOf(transaction, "files"),
     entriesOf(transaction, "catalog"),
-    transaction.objectStore("meta").get("revision"),
+    revisionOf(transaction),
   ]);
   return { flows, files, store, revision };
 }

@@ -14,7 +14,7 @@ import { runFlow, stop } from "../flow/run";
 import { goTo } from "../flow/screen";
 import { openGivenFlow, useFlow } from "../flow/store";
 import { bundled, withItsSubflows } from "../flow/subflows";
-import { database } from "../storage/database";
+import { isDurable } from "../storage/database";
 import { addTemporaryFile } from "../storage/files";
 import { trustForThisVisit } from "../storage/trust";
 import { grantBackends, takeAnswer } from "./asking";
@@ -62,7 +62,7 @@ async function connect(params: Params<"connect">, origin: string): Promise<Resul
   // The host's consent was for the flow that it gave, not for code that the user has brought in since.
   if (flow && edited) await handlers.loadFlow({ flow: edited }, origin);
   root.inert = false;
-  return { persistent: Boolean(database()) };
+  return { persistent: isDurable() };
 }
 
 const handlers: Handlers = {

@@ -8,7 +8,7 @@ import type { Answer } from "../engine/client";
 import { engine } from "../engine/engine";
 import type { EngineCalls, Failure, FlowDocument, RunReport } from "../generated/types";
 import { commitCatalog, refreshCatalog, withCatalogLock } from "../storage/catalog";
-import { database } from "../storage/database";
+import { isDurable } from "../storage/database";
 import { useWorkspace } from "../storage/workspace";
 import { download } from "../ui/transfer";
 import { filesTakenIn } from "./addFiles";
@@ -157,7 +157,7 @@ async function commitOne<Name extends Acting>(
   });
   const warnOfOffsets = (cause: string, node?: string | null) =>
     warn(`The run's offsets may not have moved, so the next may read the same messages. ${cause}`, node);
-  if (!stores || database()) await send(true).catch((error) => warnOfOffsets(error.message, failureOf(error).node));
+  if (!stores || isDurable()) await send(true).catch((error) => warnOfOffsets(error.message, failureOf(error).node));
   else if (answer.callOutputs.outbound.some(({ afterCommit }) => afterCommit))
     warnOfOffsets("What it wrote could not be stored.");
   return answer;
@@ -169,7 +169,8 @@ export async function runFlow(parameters: Record<string, unknown> = {}): Promise
   useRun.setState({ ...noRun(), running: true });
   await filesTakenIn();
   const { id, flow } = useFlow.getState().id === wanted.id ? useFlow.getState() : wanted;
-  const before = useWorkspace.getState();
+  // Not the catalog's Blobs: a deleted one keeps its disk space while it is held.
+  const { store: _, ...before } = useWorkspace.getState();
   useRun.setState({ ran: { id, flow } });
   compareWithRun();
   let kept = new Set<string>();
