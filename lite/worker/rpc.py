@@ -43,7 +43,7 @@ class RpcHandler:
         if self._host.replacedBytes > _MOST_REPLACED_BYTES:
             self._host.replacedBytes = 0
             self._memory = StepMemory()
-            session.engine().forget_unused()
+            self._session.engine.forget_unused()
 
     def answer(self, name: str, request: str) -> str:
         host, call = self._host, CALLS[name]

@@ -13,7 +13,7 @@ from lite.engine.arrow import rows_of
 from lite.runtime.browser_files import BrowserBlob
 import gc, json
 
-tables = rows_of(session.engine().database.batches("SELECT table_name FROM duckdb_tables() WHERE estimated_size > 9999"))
+tables = rows_of(session.current_session().engine.database.batches("SELECT table_name FROM duckdb_tables() WHERE estimated_size > 9999"))
 files = {each.identity for each in gc.get_objects() if isinstance(each, BrowserBlob) and each.size > 1e6}
 json.dumps([[name for (name,) in tables], len(files)])"""
 
