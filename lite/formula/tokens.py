@@ -1,4 +1,4 @@
-"""A formula's words."""
+"""Splits a formula into tokens."""
 
 import re
 from collections.abc import Iterator
@@ -17,11 +17,11 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}
-_STRAYS = {
+_UNEXPECTED_CHARACTERS = {
     **dict.fromkeys("\"'", "This text has no closing quote."),
     **dict.fromkeys("“”‘’", "Use straight quotes around text."),
-    "[": 'This column has no closing ]. If its name holds a bracket, write it as column("name").',
-    "]": 'This ] closes nothing. If a name holds it, write that as column("name").',
+    "[": 'This column has no closing ]. If its name contains a bracket, write it as column("name").',
+    "]": 'This ] closes nothing. If it is part of a name, write that as column("name").',
     "^": "Use power(x, y) for a power.",
     ";": "Put commas between arguments.",
     "!": "Use not(x).",
@@ -38,17 +38,19 @@ class Token(NamedTuple):
 
 
 def tokens(formula: str) -> Iterator[Token]:
-    at = 0
-    while at < len(formula):
-        if not (found := _TOKEN.match(formula, at)):
-            raise FormulaError(_STRAYS.get(formula[at], "This has no meaning here.")).at(Place(formula, at, at + 1))
-        if found.lastgroup != "skipped":
-            key = found[0].lower() if found.lastgroup in ("word", "symbol") else f"<{found.lastgroup}>"
-            yield Token(key, found[0], at, found.end())
-        at = found.end()
-    yield Token("<end>", "", at, at)
+    position = 0
+    while position < len(formula):
+        if not (match := _TOKEN.match(formula, position)):
+            raise FormulaError(_UNEXPECTED_CHARACTERS.get(formula[position], "This character is not allowed here.")).at(
+                Place(formula, position, position + 1)
+            )
+        if match.lastgroup != "skipped":
+            key = match[0].lower() if match.lastgroup in ("word", "symbol") else f"<{match.lastgroup}>"
+            yield Token(key, match[0], position, match.end())
+        position = match.end()
+    yield Token("<end>", "", position, position)
 
 
 def unquoted(text: str) -> str:
-    """Any other backslash stays, for regular expressions."""
+    """Remove the quotes and resolve the escapes. An unknown escape keeps its backslash, for regular expressions."""
     return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), text[1:-1])

@@ -13,8 +13,8 @@ from lite.errors import LiteError
 from lite.formula.parser import Parser
 from lite.formula.tokens import Token, unquoted
 
-_REGEX_TWINS = {"contains": "regex_match", "count_match": "regex_count"}
-# A parameter in quotes has some of these too, and its value may be a pattern.
+_REGEX_VERSIONS = {"contains": "regex_match", "count_match": "regex_count"}
+# Characters that are special in a regular expression. A ${parameter} matches too, since its value may be a pattern.
 _SPECIAL = re.compile(r"[\\.+*?()|\[\]{}^$]")
 
 
@@ -27,12 +27,12 @@ class _Upgrader(Parser):
         # The white space and comments before each token.
         self._gaps = [text[a.end : b.start] for a, b in pairwise([Token("", "", 0, 0), *self._tokens])]
 
-    def rewritten(self) -> str:
-        self.whole()
+    def rewrite(self) -> str:
+        self.parse()
         return self._gaps[0] + self._text_of(0, len(self._tokens))
 
     def _text_of(self, start: int, end: int) -> str:
-        return self._words[start] + "".join(self._gaps[at] + self._words[at] for at in range(start + 1, end))
+        return self._words[start] + "".join(self._gaps[index] + self._words[index] for index in range(start + 1, end))
 
     def _is_plain(self, start: int, end: int) -> bool:
         """Whether these tokens are a value that means the same as text and as a regular expression."""
@@ -40,27 +40,29 @@ class _Upgrader(Parser):
         is_text = token.key == "<text>" and not _SPECIAL.search(unquoted(token.text))
         return end == start + 1 and (is_text or token.text.isdecimal())
 
-    def _starting_with(self, token: Token) -> Expr:
-        return lit(None) if token.key in ("<text>", "<column>", "<parameter>") else super()._starting_with(token)
+    def _operand_starting_with(self, token: Token) -> Expr:
+        return (
+            lit(None) if token.key in ("<text>", "<column>", "<parameter>") else super()._operand_starting_with(token)
+        )
 
     def _membership(self, value: Expr, start: int, negated: bool) -> Expr:
-        operator, text = self._at - 1, self._at + negated
+        operator, text = self._position - 1, self._position + negated
         result = super()._membership(value, start, negated)
         if self._tokens[text].key != "(" and not self._is_plain(start, operator):
-            search = f"regex_match({self._text_of(text, self._at)}, {self._text_of(start, operator)})"
+            search = f"regex_match({self._text_of(text, self._position)}, {self._text_of(start, operator)})"
             comments = "".join(gap for gap in self._gaps[operator : text + 1] if gap.strip())
             follows_word = start > 0 and not self._gaps[start] and self._tokens[start - 1].key.isalpha()
             self._words[start] = " " * follows_word + comments + (f"not({search})" if negated else search)
-            for at in range(start + 1, self._at):
-                self._words[at] = self._gaps[at] = ""
+            for index in range(start + 1, self._position):
+                self._words[index] = self._gaps[index] = ""
         return result
 
     def _call(self, name: Token) -> Expr:
-        start = self._at - 1
+        start = self._position - 1
         self._expect("(", "A ( is missing.")
-        ends = [self._at for _ in self._each_argument()]
-        if name.key in _REGEX_TWINS and len(ends) == 2 and not self._is_plain(ends[0] + 1, ends[1]):
-            self._words[start] = _REGEX_TWINS[name.key]
+        ends = [self._position for _ in self._each_argument()]
+        if name.key in _REGEX_VERSIONS and len(ends) == 2 and not self._is_plain(ends[0] + 1, ends[1]):
+            self._words[start] = _REGEX_VERSIONS[name.key]
         elif name.key == "round":
             self._words[start] = "round_even"
         elif name.key == "to_decimal" and len(ends) == 2:
@@ -68,12 +70,12 @@ class _Upgrader(Parser):
             self._words[ends[0]] = "),"
         elif name.key == "to_boolean":
             self._words[start] = f"ifnull({name.text}"
-            self._words[self._at - 1] = "), false)"
+            self._words[self._position - 1] = "), false)"
         return lit(None)
 
 
 def upgraded_formula(text: str) -> str:
     try:
-        return _Upgrader(text).rewritten()
+        return _Upgrader(text).rewrite()
     except LiteError:
-        return text  # an unfinished formula has no meaning to keep
+        return text  # An unfinished formula has no meaning to keep.

@@ -1,4 +1,4 @@
-"""Each node is declared once, in a module of this package, and is found from there."""
+"""The node declarations. Each is in a module of this package, which `NODES` discovers, so there is no list to update."""
 
 import importlib
 import pkgutil

@@ -1,4 +1,4 @@
-"""What a node is. Its fields are its settings; the palette, the drawer and the reference are drawn from them."""
+"""The base class of nodes. A node's fields are its settings, from which its drawer and reference are generated."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 
 class Action(Struct, frozen=True):
-    """A button of the drawer, shown where the host offers what it `uses`. With a `question`, the user is asked first."""
+    """A button in the drawer, shown if the host's backend has the action `uses`. A `question` asks for confirmation."""
 
     name: str
     label: str
@@ -36,10 +36,11 @@ class Action(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Declaration:
-    """`icon` names a Lucide icon. A `variadic` node takes any number of inputs; an `optional` one needs none.
+    """How a node appears in the palette and on the canvas.
 
-    `starter` holds the settings that a new node on the canvas starts with, where a blank row invites filling in.
-    A node that is not `offered` stays out of the palette.
+    `icon` names a Lucide icon. A `variadic` node takes any number of inputs; an `optional` one needs none.
+    `starter` has the settings that a new node on the canvas starts with, such as one blank row to fill in.
+    A node that is not `offered` is left out of the palette.
     """
 
     kind: str
@@ -52,12 +53,12 @@ class Declaration:
     optional: bool = False
     starter: dict[str, Any] = field(default_factory=dict)
     offered: bool = True
-    # Its place in its group of the palette, where the everyday nodes come first.
+    # Its position in its group of the palette. The most used nodes come first.
     rank: int = 99
-    # Other words that a search of the palette finds it by.
+    # Other search terms that find it in the palette.
     also: str = ""
     capability: Capability | None = None
-    # The actions of that capability's backend, without which it cannot work.
+    # The actions that the capability's backend must have for the node to work.
     uses: tuple[str, ...] = ()
     actions: tuple[Action, ...] = ()
 
@@ -69,61 +70,65 @@ class Delivery:
     summary: str
     notices: list[Notice] = field(default_factory=list)
     handed_over: dict[str, LazyFrame] = field(default_factory=dict)
-    # What later nodes get, if that is known only now.
+    # The frame for later nodes, if it is known only after the write.
     result: LazyFrame | None = None
 
 
 class Node(Options):
-    """A subclass's docstring is its help."""
+    """One step of a flow. A subclass's docstring is the help text that the page shows for it."""
 
     declared: ClassVar[Declaration]
 
     if TYPE_CHECKING:
 
         def apply(self, *args: Any, **kwargs: Any) -> LazyFrame | dict[str, LazyFrame]:
-            """From a frame per input to the node's frame, or to one per output. It writes nothing."""
+            """Take a frame for each input, and return the node's frame, or a dict with one for each output.
+
+            It must not write anything, since previews call it too.
+            """
 
     @classmethod
     def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        """The settings of flow format 1 in format 2, with the same meaning. Parameters are not yet filled in."""
+        """Convert settings from flow format 1 to format 2, keeping their meaning. Parameters are not yet filled in."""
         return settings
 
     def caption(self) -> str:
-        """A few words for the node on the canvas."""
+        """A short summary of the settings, for the node's card on the canvas."""
         return ""
 
     def detected(self) -> dict[str, str]:
-        """What the settings that were left open come to, beyond what reading a file finds."""
+        """The detected values of settings that were left empty, in addition to those that a file's reader detects."""
         return {}
 
     def notices(self, frame: LazyFrame) -> list[Notice]:
-        """About the node's own result, beyond what reading a file finds."""
+        """Notices about the node's result that need no pass over the rows, in addition to those of its sources."""
         return []
 
     def row_notices(self, *args: Any, **kwargs: Any) -> list[Notice]:
-        """What only the rows can tell, such as how many had no match. A run and a preview ask."""
+        """Notices that need a pass over the rows, such as how many had no match. It takes the same frames as `apply`."""
         return []
 
     def is_pure(self) -> bool:
-        """Whether its result follows from its settings and its inputs alone, so that it can be remembered."""
+        """Whether its result depends only on its settings and its inputs, so that the bound step can be cached."""
         return True
 
     def ports(self) -> tuple[Sequence[str] | None, Sequence[str]]:
-        """Its inputs, or None if it takes any number, and its outputs. A node's settings may decide them."""
+        """The names of its inputs (None if it takes any number) and of its outputs. They may depend on its settings."""
         return None if self.declared.variadic else self.declared.inputs, self.declared.outputs
 
     def suggestions(self) -> dict[str, list[str]]:
+        """Values for the drawer to suggest, by the key of their setting."""
         return {}
 
     def learned(self, frame: LazyFrame) -> dict[str, object]:
-        """Settings that the node would have the flow remember."""
+        """Settings for the page to save in the flow, such as the columns that a reader has seen."""
         return {}
 
     def require(self, gate: Gate) -> None:
-        """The capabilities that its settings call for, beyond the declared one."""
+        """Check the capabilities that its settings need, in addition to the declared one."""
 
     def act(self, run: Run, action: str) -> Notice:
-        """Answers one of its declared actions. The runner takes a sample itself."""
+        """Perform one of its declared actions. The action "sample" never arrives here, since the worker handles it."""
         raise SettingsError(f'{self.declared.title} has no action "{action}".')
 
     def code_mentions(self, column: str) -> bool:
@@ -135,6 +140,7 @@ class Node(Options):
         return []
 
     def tables_read(self) -> list[str]:
+        """The catalog tables that it may read. A run writes a table before another step reads it."""
         return []
 
     def tables_written(self) -> list[str]:
@@ -142,43 +148,48 @@ class Node(Options):
 
 
 class OutputNode(Node):
-    """It shows its input in a preview, and acts only in a run."""
+    """A node that writes or sends its rows. It does so only in a run; a preview shows its input."""
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
         return frame
 
     def deliver(self, run: Run, frame: Any) -> Delivery:
-        """`frame` is the node's input, or None if it has none."""
+        """Write or send the rows. `frame` is the node's input, or None if it has none."""
         raise NotImplementedError
 
     def call(self, frame: Any) -> Recipe | None:
-        """The public call that does the same, for a script."""
+        """The public call that does the same as `deliver`, for an exported script."""
         return None
 
     def is_pure(self) -> bool:
         return False
 
 
-def required(value: T, request: str) -> T:
+def required(value: T, message: str) -> T:
+    """Return a setting's value, or raise an error with `message` if it is empty."""
     if not value:
-        raise SettingsError(request)
+        raise SettingsError(message)
     return value
 
 
-def chosen(name: str, request: str = "Choose a column.") -> Expr:
-    return column(required(name, request))
+def chosen_column(name: str, message: str = "Choose a column.") -> Expr:
+    """The column that a setting names. `message` is the error if the setting is empty."""
+    return column(required(name, message))
 
 
-def all_chosen(names: Sequence[str]) -> list[Any]:
-    """As names where Polars would take them for that, since a script reads better so."""
+def chosen_columns(names: Sequence[str]) -> list[Any]:
+    """The columns that a list setting names.
+
+    Each stays a plain name, which reads better in an exported script, unless Polars would take it for a pattern.
+    """
     return [
-        name if name != "*" and not name.startswith("^") else chosen(name)
+        name if name != "*" and not name.startswith("^") else chosen_column(name)
         for name in names
         if required(name, "Choose a column in each row.")
     ]
 
 
 def parameters_in(text: str) -> dict[str, Any]:
-    """The values of those that a verbatim setting refers to."""
+    """The values of the parameters that a verbatim setting refers to."""
     with session.current_run() as run:
         return {name: run.parameters[name] for _, name in REFERENCE.findall(text) if name in run.parameters}

@@ -3,8 +3,8 @@ from typing import Annotated, Any, Literal
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import all_horizontal, concat_str, len_, lit, typed, when
 from lite.api.frames.lazyframe import LazyFrame
-from lite.nodes.base import MAIN, Declaration, Node, chosen, parameters_in, required
-from lite.nodes.formula import count_rows, expression, is_volatile, unread, with_upgraded_formula
+from lite.nodes.base import MAIN, Declaration, Node, chosen_column, parameters_in, required
+from lite.nodes.formula import count_rows, expression, is_volatile, null_result_notices, upgrade_formula_setting
 from lite.notices import Notice, counted
 from lite.settings import ColumnName, FormulaText, Options, setting
 from lite.sql.combining import free_name
@@ -31,15 +31,15 @@ class Rule(Options, kw_only=True):
     def test(self) -> Expr:
         if self.kind == "formula":
             return expression(self.formula).fill_null(False)
-        value = len_() if self.kind == "row_count" else chosen(self.column, "Choose a column for each rule.")
+        value = len_() if self.kind == "row_count" else chosen_column(self.column, "Choose a column for each rule.")
         if self.kind == "not_null":
             return value.is_not_null()
         if self.kind == "unique":
-            return len_().over(value, *map(chosen, self.with_columns)) == 1
-        least, most = (fill_text(bound, parameters_in(bound)) for bound in (self.least, self.most))
-        bounds = [value >= typed(least)] * bool(least) + [value <= typed(most)] * bool(most)
-        # To be null is not to be out of range; another rule can forbid it.
-        return all_horizontal(required(bounds, "Give a least or a most.")).fill_null(True)
+            return len_().over(value, *map(chosen_column, self.with_columns)) == 1
+        minimum, maximum = (fill_text(bound, parameters_in(bound)) for bound in (self.least, self.most))
+        bounds = [value >= typed(minimum)] * bool(minimum) + [value <= typed(maximum)] * bool(maximum)
+        # A null is not out of range. A "Has a value" rule can forbid it.
+        return all_horizontal(required(bounds, "Give a minimum or a maximum.")).fill_null(True)
 
     def __str__(self) -> str:
         bounds = " and ".join(
@@ -55,7 +55,7 @@ class Rule(Options, kw_only=True):
 
 
 class Check(Node, kw_only=True):
-    """Holds the rows to rules. A broken rule fails the run, or sends its rows to the other output with the reason."""
+    """Checks the rows against rules. A row that breaks one fails the run, or goes to a second output with the reason."""
 
     declared = Declaration(
         "check",
@@ -71,7 +71,7 @@ class Check(Node, kw_only=True):
     on_failure: Annotated[
         Literal["fail", "split"],
         setting(
-            "A row that breaks one",
+            "A row that breaks a rule",
             "A wrong number of rows always fails the run.",
             labels={"fail": "Fails the run", "split": "Goes to the failed rows"},
         ),
@@ -79,9 +79,9 @@ class Check(Node, kw_only=True):
 
     @classmethod
     def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        return {key: with_upgraded_formula(value) if key == "rules" else value for key, value in settings.items()}
+        return {key: upgrade_formula_setting(value) if key == "rules" else value for key, value in settings.items()}
 
-    def _of_rows(self) -> list[Rule]:
+    def _row_rules(self) -> list[Rule]:
         return [rule for rule in self.rules if rule.kind != "row_count"]
 
     def apply(self, frame: LazyFrame) -> dict[str, LazyFrame]:
@@ -89,22 +89,27 @@ class Check(Node, kw_only=True):
         for rule in required(self.rules, "Add a rule."):
             if self.on_failure == "fail" or rule.kind == "row_count":
                 passed = passed.require(rule.test(), str(rule))
-        tests = [rule.test() for rule in self._of_rows()] or [lit(True)]
+        tests = [rule.test() for rule in self._row_rules()] or [lit(True)]
         reasons = (
-            when(~test).then(lit(str(rule))) for test, rule in zip(tests, self._of_rows() or self.rules, strict=False)
+            when(~test).then(lit(str(rule))) for test, rule in zip(tests, self._row_rules() or self.rules, strict=False)
         )
-        why = concat_str(reasons, separator="; ", ignore_nulls=True).alias(
+        failed_rules = concat_str(reasons, separator="; ", ignore_nulls=True).alias(
             free_name("failed_rules", "_", frame.columns)
         )
         return {
             MAIN: passed if self.on_failure == "fail" else passed.filter(*tests),
-            "failed": frame.with_columns(why).filter(~all_horizontal(tests)),
+            "failed": frame.with_columns(failed_rules).filter(~all_horizontal(tests)),
         }
 
     def row_notices(self, frame: LazyFrame) -> list[Notice]:
-        rules = self._of_rows() if self.on_failure == "split" else []
+        rules = self._row_rules() if self.on_failure == "split" else []
         counts = count_rows(frame, [~rule.test() for rule in rules])
-        nulls = [notice for rule in self.rules if rule.kind == "formula" for notice in unread(frame, rule.formula)]
+        nulls = [
+            notice
+            for rule in self.rules
+            if rule.kind == "formula"
+            for notice in null_result_notices(frame, rule.formula)
+        ]
         return nulls + [
             Notice(f"{rule}: {counted(count, 'row')} failed.", "warning")
             for rule, count in zip(rules, counts, strict=True)

@@ -7,12 +7,12 @@ from lite.api.expressions.functions import any_horizontal, col, column, lit, nam
 from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import DataType
 from lite.errors import LiteError
-from lite.nodes.base import Declaration, Node, all_chosen
+from lite.nodes.base import Declaration, Node, chosen_columns
 from lite.nodes.some_columns import SomeColumns
 from lite.notices import Notice, counted, listed
 from lite.settings import setting
 
-_CASES = {"keep": "As it is", "lower": "lower case", "upper": "UPPER CASE", "title": "Title Case"}
+_CASES = {"keep": "Unchanged", "lower": "lower case", "upper": "UPPER CASE", "title": "Title Case"}
 _FILLS = {
     "keep": "Stay null",
     "value": "Get a value",
@@ -26,7 +26,7 @@ _REMOVED = {"spaces": r"\s", "letters": r"\p{L}", "digits": r"\d", "punctuation"
 
 
 @lru_cache
-def _holds(dtype: DataType, text: str) -> bool:
+def _fits_type(dtype: DataType, text: str) -> bool:
     try:
         LazyFrame({"": [None]}).select(lit(None, dtype).fill_null(typed(text))).collect()
     except LiteError:
@@ -35,12 +35,12 @@ def _holds(dtype: DataType, text: str) -> bool:
 
 
 class Clean(SomeColumns, Node, kw_only=True):
-    """Tidies text and fills nulls. What is about text leaves the other columns alone."""
+    """Tidies text and fills nulls. The settings for text change only text columns."""
 
     declared = Declaration("clean", "Clean", "Transform", "brush-cleaning", rank=6, also="trim case fill nulls blank")
 
     trim: Annotated[bool, setting("Trim white space at the ends")] = True
-    collapse: Annotated[bool, setting("Make each run of white space one space")] = False
+    collapse: Annotated[bool, setting("Replace repeated white space with one space")] = False
     case: Annotated[Literal["keep", "lower", "upper", "title"], setting("Letter case", labels=_CASES)] = "keep"
     empty_as_null: Annotated[bool, setting("Make empty text null")] = False
     fill: Annotated[Literal[tuple(_FILLS)], setting("Nulls", labels=_FILLS)] = "keep"  # type: ignore[valid-type]
@@ -53,11 +53,11 @@ class Clean(SomeColumns, Node, kw_only=True):
     drop_empty_columns: Annotated[bool, setting("First drop the columns that are all null", advanced=True)] = False
 
     def _empty_columns(self, frame: LazyFrame) -> list[str]:
-        """A table with no value at all keeps its columns."""
+        """The columns to drop because they have only nulls. A table with no value at all keeps its columns."""
         filled = frame.select(col("*").is_not_null().any()).row(0, named=True) if self.drop_empty_columns else {}
         return [name for name, has_value in filled.items() if not has_value] if any(filled.values()) else []
 
-    def _text(self, text: Expr) -> Expr:
+    def _clean_text(self, text: Expr) -> Expr:
         if self.remove:
             text = text.str.replace_all("|".join(_REMOVED[kind] for kind in self.remove), "")
         text = text.str.replace_all(r"\s+", " ") if self.collapse else text
@@ -65,16 +65,16 @@ class Clean(SomeColumns, Node, kw_only=True):
         text = text if self.case == "keep" else getattr(text.str, f"to_{self.case}case")()
         return when(text != "").then(text) if self.empty_as_null else text
 
-    def _passes_over(self, dtype: DataType) -> bool:
-        """Among all columns, a value such as n/a is meant for those that can hold it."""
-        return self.fill == "value" and self.which == "all" and not _holds(dtype, self.value)
+    def _skips_fill(self, dtype: DataType) -> bool:
+        """When all columns are filled, a value such as n/a is used only in those whose type can store it."""
+        return self.fill == "value" and self.which == "all" and not _fits_type(dtype, self.value)
 
-    def _cleaned(self, value: Expr, dtype: DataType) -> Expr:
-        value = self._text(value) if dtype == dtypes.String else value
+    def _clean_column(self, value: Expr, dtype: DataType) -> Expr:
+        value = self._clean_text(value) if dtype == dtypes.String else value
         if self.fill in ("forward", "backward"):
             return value.fill_null(strategy=self.fill)
         if self.fill == "value":
-            return value if self._passes_over(dtype) else value.fill_null(typed(self.value))
+            return value if self._skips_fill(dtype) else value.fill_null(typed(self.value))
         if "zero" in self.fill and dtypes.is_numeric(dtype):
             return value.fill_null(0)
         return value.fill_null("") if "blank" in self.fill and dtype == dtypes.String else value
@@ -82,24 +82,24 @@ class Clean(SomeColumns, Node, kw_only=True):
     def apply(self, frame: LazyFrame) -> LazyFrame:
         empty = self._empty_columns(frame)
         names = [name for name in self.names_in(frame) if name not in empty]
-        frame = frame.drop(all_chosen(empty)) if empty else frame
-        # To ask for a column's type is to have it read, so the others are left out.
+        frame = frame.drop(chosen_columns(empty)) if empty else frame
+        # Asking for a column's type reads that column, so ask only about the chosen ones.
         schema = (frame if names == frame.columns else frame.select(map(column, names))).schema if names else {}
         if self.drop_empty_rows:
             frame = frame.filter(any_horizontal(col("*").is_not_null()))
         values = [(name, column(name)) for name in names]
-        changed = [new for name, old in values if (new := self._cleaned(old, schema[name])) is not old]
+        changed = [new for name, old in values if (new := self._clean_column(old, schema[name])) is not old]
         return frame.with_columns(*changed) if changed else frame
 
     def row_notices(self, frame: LazyFrame) -> list[Notice]:
-        found = self.skipped(frame)
+        notices = self.skipped_column_notices(frame)
         if empty := self._empty_columns(frame):
-            found.append(Notice(f"Dropped {counted(len(empty), 'column')} of only nulls: {listed(empty)}."))
-        if others := [name for name, dtype in frame.schema.items() if self._passes_over(dtype)]:
+            notices.append(Notice(f"Dropped {counted(len(empty), 'column')} of only nulls: {listed(empty)}."))
+        if others := [name for name, dtype in frame.schema.items() if self._skips_fill(dtype)]:
             nulls = frame.select(named(name).null_count() for name in others).row(0, named=True)
-            if left := [name for name in others if nulls[name]]:
-                found.append(Notice(f'"{self.value}" does not fit {listed(left)}, whose nulls stay.', "warning"))
-        return found
+            if unfilled := [name for name in others if nulls[name]]:
+                notices.append(Notice(f'"{self.value}" does not fit {listed(unfilled)}, whose nulls stay.', "warning"))
+        return notices
 
     def caption(self) -> str:
         steps = (

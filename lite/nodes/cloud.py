@@ -10,7 +10,7 @@ from lite.delta.folders import find_table
 from lite.delta.options import TableOptions
 from lite.formats.files.file_tree import FileTree
 from lite.nodes.base import MAIN, Action, Declaration, Delivery, OutputNode
-from lite.nodes.outside import BROWSE, CONNECTIONS, FETCH, VALIDATE, OutsideNode, offering
+from lite.nodes.outside import BROWSE, CONNECTIONS, FETCH, VALIDATE, OutsideNode, choice_notice
 from lite.nodes.read_catalog import TRACK, TRACKED
 from lite.notices import Choice, Notice
 from lite.outside.file_options import CloudReadOptions, CloudWriteOptions
@@ -20,7 +20,7 @@ _VERSIONS = Action("versions", "Versions", "read", when={"format": ["delta"], "c
 
 
 class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
-    """Reads a file, a folder or a Delta table from cloud storage, through the site around Lite Flows."""
+    """Reads a file, a folder or a Delta table from cloud storage, through the site that embeds Lite Flows."""
 
     declared = Declaration(
         "cloud_storage_reader",
@@ -36,8 +36,8 @@ class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
     )
 
     def apply(self) -> dict[str, LazyFrame]:
-        given = settings_of(self, CloudReadOptions)
-        return dict(zip(self.declared.outputs, read_cloud_outputs(given.pop("path", ""), **given), strict=True))
+        settings = settings_of(self, CloudReadOptions)
+        return dict(zip(self.declared.outputs, read_cloud_outputs(settings.pop("path", ""), **settings), strict=True))
 
     def _tree(self, run: Run) -> FileTree:
         return FileTree(run.engine, cloud_files(run, self))
@@ -55,14 +55,14 @@ class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
         log = table_plans.folder_log(run, plain(self.path), self._tree(run))
         key = "since_version" if self.changes == "version" else "version"
         commits = ((version, log.info(version).get("operation", "")) for version in reversed(log.versions))
-        return offering("version", [Choice(f"{version}: {what}", (key,), version) for version, what in commits])
+        return choice_notice("version", [Choice(f"{version}: {what}", (key,), version) for version, what in commits])
 
     def caption(self) -> str:
         return self.path
 
 
 class CloudWriter(CloudWriteOptions, OutputNode, OutsideNode, kw_only=True):
-    """Writes a file or a Delta table to cloud storage when the flow runs, through the site around Lite Flows."""
+    """Writes a file or a Delta table to cloud storage when the flow runs, through the site that embeds Lite Flows."""
 
     declared = Declaration(
         "cloud_storage_writer",
@@ -84,10 +84,10 @@ class CloudWriter(CloudWriteOptions, OutputNode, OutsideNode, kw_only=True):
         return Delivery(*to_cloud(run, frame.plan, self))
 
     def call(self, frame: LazyFrame) -> Recipe:
-        chosen, given = cloud_options(self), settings_of(self, CloudWriteOptions)
-        if not isinstance(chosen, TableOptions):  # the function's defaults are Flowfile's
-            given |= {"separator": chosen.separator, "guard_formulas": self.guard_formulas}
-        return Recipe(frame, "write_to_cloud_storage", (given.pop("path"),), given)
+        options, settings = cloud_options(self), settings_of(self, CloudWriteOptions)
+        if not isinstance(options, TableOptions):  # The function has Flowfile's defaults, so pass ours.
+            settings |= {"separator": options.separator, "guard_formulas": self.guard_formulas}
+        return Recipe(frame, "write_to_cloud_storage", (settings.pop("path"),), settings)
 
     def detected(self) -> dict[str, str]:
         return {"format": str(getattr(cloud_options(self), "format", "delta"))}

@@ -11,14 +11,14 @@ from lite.nodes.base import Declaration, Node, parameters_in, required
 from lite.notices import Notice
 from lite.settings import setting
 
-_MOST_PRINTED = 10_000
+_MAX_PRINTED = 10_000
 
 
-class _Printed(io.StringIO):
-    """An endless loop that prints must not fill the memory."""
+class _CappedOutput(io.StringIO):
+    """Keeps only the start of what is printed, so that an endless loop cannot fill the memory."""
 
     def write(self, text: str) -> int:
-        room = _MOST_PRINTED - self.tell()
+        room = _MAX_PRINTED - self.tell()
         super().write(text if len(text) < room else text[:room] + "…" if room > 0 else "")
         return len(text)
 
@@ -41,7 +41,7 @@ class Code(Node, kw_only=True):
                 raise refusal
             if run.flows or run.is_virtual_table:
                 run.nested_code.add(self.code)
-        printed = _Printed()
+        printed = _CappedOutput()
         try:
             with redirect_stdout(printed), redirect_stderr(printed):
                 frame = run_code(self.code, *frames, **parameters_in(self.code))
@@ -57,15 +57,15 @@ class Code(Node, kw_only=True):
     def is_pure(self) -> bool:
         return False
 
-    def _texts_if(self, function: str) -> list[str]:
-        """Any text in the code may be the name of a table."""
+    def _strings_if_it_calls(self, function: str) -> list[str]:
+        """Code is not analysed, so any string in it may be the name of a table."""
         return re.findall(r"""["']([^"'\n]+)["']""", self.code) if function in self.code else []
 
     def tables_read(self) -> list[str]:
-        return self._texts_if("read_catalog")
+        return self._strings_if_it_calls("read_catalog")
 
     def tables_written(self) -> list[str]:
-        return self._texts_if("write_catalog")
+        return self._strings_if_it_calls("write_catalog")
 
     def caption(self) -> str:
         return self.code.strip().partition("\n")[0]

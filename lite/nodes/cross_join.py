@@ -10,8 +10,8 @@ class CrossJoin(Sides, Node, kw_only=True):
     declared = Declaration("cross_join", "Cross join", "Combine", "grid-2x2", inputs=("left", "right"))
 
     def apply(self, left: LazyFrame, right: LazyFrame) -> LazyFrame:
-        ours, theirs = self.sides(left, right)
-        return ours.frame.join(theirs.frame, how="cross", suffix=self.suffix)
+        left_side, right_side = self.sides(left, right)
+        return left_side.frame.join(right_side.frame, how="cross", suffix=self.suffix)
 
     def row_notices(self, left: LazyFrame, right: LazyFrame) -> list[Notice]:
-        return self.leniencies(left, right)
+        return self.column_list_notices(left, right)

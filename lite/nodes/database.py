@@ -15,7 +15,7 @@ from lite.runtime.outside import HostRequest
 
 
 class DatabaseReader(DatabaseReadOptions, RowsNode, kw_only=True):
-    """Reads a table, or the result of a query, from a database that the site around Lite Flows connects to."""
+    """Reads a table, or the result of a query, from a database that the embedding site connects to."""
 
     declared = Declaration(
         "database_reader",
@@ -34,8 +34,8 @@ class DatabaseReader(DatabaseReadOptions, RowsNode, kw_only=True):
 
     def apply(self) -> LazyFrame:
         query, values = self._query()
-        given = settings_of(replace(self, query=query), DatabaseReadOptions)
-        return read_database(**given, values=values) if values else read_database(**given)
+        settings = settings_of(replace(self, query=query), DatabaseReadOptions)
+        return read_database(**settings, values=values) if values else read_database(**settings)
 
     def request_to_validate(self) -> HostRequest:
         query, values = self._query()
@@ -46,7 +46,7 @@ class DatabaseReader(DatabaseReadOptions, RowsNode, kw_only=True):
 
 
 class DatabaseWriter(DatabaseWriteOptions, OutputNode, OutsideNode, kw_only=True):
-    """Sends its rows to a table of a database that the site around Lite Flows connects to, when the flow runs."""
+    """Sends its rows to a table of a database that the embedding site connects to, when the flow runs."""
 
     declared = Declaration(
         "database_writer",

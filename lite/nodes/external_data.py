@@ -11,22 +11,22 @@ from lite.formats.options import ReadOptions
 from lite.nodes.base import MAIN, Declaration, Node, required
 from lite.settings import setting
 
-# In a script, the tables that its caller gives.
+# The variable of an exported script that has the tables which its caller passes in.
 INPUTS = Variable("inputs")
 
 
 def read_dataset(name: str, sample: LazyFrame | None = None, **settings: Any) -> Outputs:
     with session.current_run() as run:
         outputs = outputs_from_anything(run.datasets.get(name, sample), **settings)
-    given = Recipe(INPUTS, "__getitem__", (name,)) if sample is None else Recipe(INPUTS, "get", (name, sample))
-    whole = Recipe(None, "outputs_from_anything", (Variable(recipe=given),), settings)
-    outputs.rows.recipe = whole._replace(name="from_anything")
-    outputs.rejects.recipe = Recipe(Variable(recipe=whole), "rejects", None)
+    dataset = Recipe(INPUTS, "__getitem__", (name,)) if sample is None else Recipe(INPUTS, "get", (name, sample))
+    all_outputs = Recipe(None, "outputs_from_anything", (Variable(recipe=dataset),), settings)
+    outputs.rows.recipe = all_outputs._replace(name="from_anything")
+    outputs.rejects.recipe = Recipe(Variable(recipe=all_outputs), "rejects", None)
     return outputs
 
 
 class ExternalData(ReadOptions, Node, kw_only=True):
-    """A table that the page around Lite Flows sends with setInput. It is read and typed as Read data would."""
+    """A table that the embedding page sends with setInput. It is read and typed as Read data would."""
 
     declared = Declaration("external_data", "External Data", "Input", "plug", inputs=(), outputs=(MAIN, "rejects"))
 

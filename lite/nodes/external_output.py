@@ -7,7 +7,7 @@ from lite.settings import setting
 
 
 class ExternalOutput(OutputNode, kw_only=True):
-    """Hands a table to the page around Lite Flows when the flow runs."""
+    """Sends a table to the embedding page when the flow runs."""
 
     declared = Declaration("external_output", "External Output", "Output", "send")
 

@@ -9,8 +9,8 @@ from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import lit, typed
 from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes import flowfile_switches
-from lite.nodes.base import MAIN, Declaration, Node, chosen
-from lite.nodes.formula import expression, is_volatile, unread, with_upgraded_formula
+from lite.nodes.base import MAIN, Declaration, Node, chosen_column
+from lite.nodes.formula import expression, is_volatile, null_result_notices, upgrade_formula_setting
 from lite.notices import Notice
 from lite.settings import ColumnName, FormulaText, Options, setting
 
@@ -20,7 +20,7 @@ def _items(listing: str) -> list[str]:
 
 
 class _Test(NamedTuple):
-    """`takes` says what `build` gets: a value of the column's type, a list of them, or the text itself."""
+    """An operator. `takes` says what `build` gets: a value of the column's type, a list of them, or the text itself."""
 
     label: str
     build: Callable[[Expr, Any], Expr]
@@ -64,7 +64,7 @@ class Condition(Options, kw_only=True):
     value2: Annotated[str, setting("Up to and including", when={"operator": ["between"]})] = ""
 
     def _column(self) -> Expr:
-        return chosen(self.column, "Choose a column for each condition.")
+        return chosen_column(self.column, "Choose a column for each condition.")
 
     def test(self) -> Expr:
         return self._test(self._column(), typed)
@@ -130,7 +130,7 @@ class Filter(Node, kw_only=True):
 
     @classmethod
     def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        return with_upgraded_formula(settings)
+        return upgrade_formula_setting(settings)
 
     def _test(self, frame: LazyFrame) -> Expr:
         if self.mode == "formula":
@@ -146,7 +146,7 @@ class Filter(Node, kw_only=True):
         }
 
     def row_notices(self, frame: LazyFrame) -> list[Notice]:
-        notices = unread(frame, self.formula) if self.mode == "formula" else []
+        notices = null_result_notices(frame, self.formula) if self.mode == "formula" else []
         return notices + self._flowfile_notices(frame)
 
     def _flowfile_notices(self, frame: LazyFrame) -> list[Notice]:

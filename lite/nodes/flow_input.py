@@ -11,7 +11,7 @@ from lite.settings import setting
 
 
 class FlowInput(Cells, Node, kw_only=True):
-    """A table that another flow hands in with Run Flow. Until one does, it gives the sample rows."""
+    """A table that another flow passes in with Run Flow. When none does, it gives the sample rows."""
 
     declared = Declaration("flow_input", "Flow Input", "Input", "log-in", inputs=(), starter=BLANK)
 
@@ -22,7 +22,7 @@ class FlowInput(Cells, Node, kw_only=True):
         return read_dataset(name, self.table() if self.columns else None).rows
 
     def own_choices(self, choices: Iterable[Choice]) -> tuple[Choice, ...]:
-        """The settings describe the sample, and have no effect on a table that is handed in."""
+        """The settings describe the sample, and have no effect on a table that is passed in."""
         with session.current_run() as run:
             return () if self.name in run.datasets else super().own_choices(choices)
 

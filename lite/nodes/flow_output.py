@@ -6,7 +6,7 @@ from lite.settings import setting
 
 
 class FlowOutput(ExternalOutput, kw_only=True):
-    """A result that this flow hands back to the one that runs it with Run Flow."""
+    """A result that this flow returns to the flow that runs it with Run Flow."""
 
     declared = Declaration("flow_output", "Flow Output", "Output", "log-out")
 

@@ -16,7 +16,7 @@ from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import column, lit, typed
 from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import DataType
-from lite.nodes.base import all_chosen
+from lite.nodes.base import chosen_columns
 from lite.notices import Notice, counted
 from lite.plan.relations import JoinKind
 from lite.settings import setting
@@ -105,7 +105,7 @@ def move_lookup_keys_last(joined: LazyFrame, how: JoinKind, left: Sequence[bool]
     )
     is_key = dict(zip(lookup, flags, strict=True))
     ordered = [*leading, *sorted(lookup, key=is_key.__getitem__)]
-    return joined if ordered == names else joined.select(*all_chosen(ordered))
+    return joined if ordered == names else joined.select(*chosen_columns(ordered))
 
 
 # Select

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import len_
 from lite.api.frames.lazyframe import LazyFrame
-from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
+from lite.nodes.base import Declaration, Node, chosen_column, chosen_columns, required
 from lite.settings import ColumnName, Options, setting
 
 FUNCTIONS: dict[str, tuple[str, Callable[[Expr], Expr]]] = {
@@ -40,7 +40,7 @@ class Aggregation(Options, kw_only=True):
     def expr(self) -> Expr:
         if self.function == "len":
             return len_().alias(self.name or "rows")
-        column = chosen(self.column, "Choose a column for each calculation.")
+        column = chosen_column(self.column, "Choose a column for each calculation.")
         return FUNCTIONS[self.function][1](column).alias(self.name or f"{self.column}_{self.function}")
 
 
@@ -70,7 +70,7 @@ class GroupBy(Node, kw_only=True):
         required([*self.keys, *self.aggregations], "Add a key or a calculation.")
         keys = [required(key, "Choose a column for each key.") for key in self.keys]
         names = {each.key: each.name for each in self.key_names if each.name}
-        groups = [chosen(key).alias(names[key]) if key in names else all_chosen([key])[0] for key in keys]
+        groups = [chosen_column(key).alias(names[key]) if key in names else chosen_columns([key])[0] for key in keys]
         return frame.group_by(*groups).agg(*(aggregation.expr() for aggregation in self.aggregations))
 
     def caption(self) -> str:

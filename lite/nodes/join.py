@@ -4,9 +4,9 @@ from lite.api.expressions.functions import row_index
 from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import SettingsError
 from lite.nodes import flowfile_switches
-from lite.nodes.base import MAIN, Declaration, Node, all_chosen, required
-from lite.nodes.join_report import report
-from lite.nodes.sides import Side, Sides, without
+from lite.nodes.base import MAIN, Declaration, Node, chosen_columns, required
+from lite.nodes.join_report import match_notices
+from lite.nodes.sides import Side, Sides, drop_unwanted_keys
 from lite.notices import Notice
 from lite.plan.relations import JoinKind
 from lite.settings import ColumnName, Options, setting
@@ -53,7 +53,7 @@ class Join(Sides, Node, kw_only=True):
         bool,
         setting(
             "Pair each row only once",
-            "For reconciling. Rows with the same key pair off in their order, and those left over have no match.",
+            "For reconciling. Rows with the same key are paired in their order, and those left over have no match.",
             when=_KEYED,
         ),
     ] = False
@@ -61,64 +61,66 @@ class Join(Sides, Node, kw_only=True):
     keep_keys: flowfile_switches.KeepKeys = False
 
     def _keys(self) -> tuple[list[str], list[str]]:
-        request = "Choose the columns to match on."
-        keys = [] if self.how == "cross" else required(self.on, request)
-        return [required(key.left, request) for key in keys], [required(key.right, request) for key in keys]
+        message = "Choose the columns to match on."
+        keys = [] if self.how == "cross" else required(self.on, message)
+        return [required(key.left, message) for key in keys], [required(key.right, message) for key in keys]
 
-    def _paired(self, left: Side, right: Side) -> tuple[Side, Side]:
+    def _number_repeated_keys(self, left: Side, right: Side) -> tuple[Side, Side]:
         if not self.once or self.how == "cross":
             return left, right
         if self.lookup:
             raise SettingsError("A lookup uses a right row many times, so it cannot pair each row only once.")
-        return _with_turns(left, "left"), _with_turns(right, "right")
+        return _with_occurrence_key(left, "left"), _with_occurrence_key(right, "right")
 
-    def _joined(self, left: Side, right: Side, how: JoinKind) -> LazyFrame:
+    def _join(self, left: Side, right: Side, how: JoinKind) -> LazyFrame:
         options: dict[str, Any] = {
             "suffix": self.suffix,
             "validate": "m:1" if self.lookup and how != "cross" else "m:m",
         }
         options["coalesce"] = False if self.keep_keys else None
-        keys: dict[str, Any] = {"left_on": all_chosen(left.keys), "right_on": all_chosen(right.keys)}
+        keys: dict[str, Any] = {"left_on": chosen_columns(left.keys), "right_on": chosen_columns(right.keys)}
         joined = left.frame.join(right.frame, how=how, **keys, **options)
         if self.keep_keys:
             joined = flowfile_switches.move_lookup_keys_last(joined, how, left.is_key, right.is_key)
-        return without(joined, left, right)
+        return drop_unwanted_keys(joined, left, right)
 
     def apply(self, left: LazyFrame, right: LazyFrame) -> dict[str, LazyFrame]:
         left_keys, right_keys = self._keys()
-        sides = self._paired(*self.sides(left, right, left_keys, right_keys))
+        sides = self._number_repeated_keys(*self.sides(left, right, left_keys, right_keys))
         if self.how == "cross":
-            pairs = self._joined(*sides, "cross")
+            pairs = self._join(*sides, "cross")
             return {MAIN: pairs, "matched": pairs, "left_only": left.clear(), "right_only": right.clear()}
-        whole = self._paired(Side(left, left_keys, []), Side(right, right_keys, []))
-        main = self._joined(*(whole if self.how in ("semi", "anti") else sides), self.how)
+        unselected = self._number_repeated_keys(Side(left, left_keys, []), Side(right, right_keys, []))
+        main = self._join(*(unselected if self.how in ("semi", "anti") else sides), self.how)
         retyped = any(each.type for each in (*self.left_columns, *self.right_columns))
-        ours, theirs = sides if retyped else whole
+        left_side, right_side = sides if retyped else unselected
         return {
             MAIN: main,
-            "matched": main if self.how == "inner" else self._joined(*sides, "inner"),
-            "left_only": _unmatched(ours, theirs),
-            "right_only": _unmatched(theirs, ours),
+            "matched": main if self.how == "inner" else self._join(*sides, "inner"),
+            "left_only": _unmatched_rows(left_side, right_side),
+            "right_only": _unmatched_rows(right_side, left_side),
         }
 
     def row_notices(self, left: LazyFrame, right: LazyFrame) -> list[Notice]:
-        found = self.leniencies(left, right)
+        found = self.column_list_notices(left, right)
         if self.how in ("cross", "semi", "anti"):
             return found
-        return found + report(*self.sides(left, right, *self._keys()), self.how, self.once, self.lookup)
+        return found + match_notices(*self.sides(left, right, *self._keys()), self.how, self.once, self.lookup)
 
     def caption(self) -> str:
         keys = ", ".join(key.left for key in self.on if key.left and self.how != "cross")
         return f"{self.how} on {keys}" if keys else self.how
 
 
-def _with_turns(side: Side, label: str) -> Side:
-    """A row's place among those with its key becomes one more key."""
+def _with_occurrence_key(side: Side, label: str) -> Side:
+    """Number the rows that share a key, and make that number one more key, so that each row matches at most once."""
     name = f"turn ({label} key)"
-    frame = side.frame.with_columns(row_index().over(*all_chosen(side.keys)).alias(name))
+    frame = side.frame.with_columns(row_index().over(*chosen_columns(side.keys)).alias(name))
     return Side(frame, [*side.keys, name], [*side.unwanted, name])
 
 
-def _unmatched(side: Side, other: Side) -> LazyFrame:
-    rows = side.frame.join(other.frame, how="anti", left_on=all_chosen(side.keys), right_on=all_chosen(other.keys))
-    return without(rows, side)
+def _unmatched_rows(side: Side, other: Side) -> LazyFrame:
+    rows = side.frame.join(
+        other.frame, how="anti", left_on=chosen_columns(side.keys), right_on=chosen_columns(other.keys)
+    )
+    return drop_unwanted_keys(rows, side)

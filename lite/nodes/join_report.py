@@ -1,4 +1,4 @@
-"""What a join did with its rows. It follows from the number of rows of each key, which is far less work than the join."""
+"""Notices about a join's matches. They are computed from each key's row counts, which is far cheaper than the join."""
 
 from typing import Any
 
@@ -13,22 +13,22 @@ from lite.plan.relations import JoinKind
 _PAIR_ONCE = Choice("Pair each row only once", ("once",), True)
 
 
-def report(left: Side, right: Side, how: JoinKind, once: bool, lookup: bool) -> list[Notice]:
-    keys = [f"key {at}" for at in range(len(left.keys))]
+def match_notices(left: Side, right: Side, how: JoinKind, once: bool, lookup: bool) -> list[Notice]:
+    keys = [f"key {index}" for index in range(len(left.keys))]
 
     def counts(side: Side, name: str) -> LazyFrame:
         return side.frame.group_by(named(key).alias(new) for key, new in zip(side.keys, keys, strict=True)).len(name)
 
     both = counts(left, "left").join(counts(right, "right"), keys, "full", coalesce=True)
-    ours, theirs = col("left"), col("right")
-    # It is the rows of the table that leads which a user expects once each.
+    left_rows, right_rows = col("left"), col("right")
+    # A user expects each row of the leading table to appear once.
     lead, other = ("right", "left") if how == "right" else ("left", "right")
-    is_matched = ours.is_not_null() & theirs.is_not_null()
+    is_matched = left_rows.is_not_null() & right_rows.is_not_null()
     if once:
-        pairs = min_horizontal(ours.fill_null(0), theirs.fill_null(0))
-        cases = {"left": (ours > pairs, ours - pairs), "right": (theirs > pairs, theirs - pairs)}
+        pairs = min_horizontal(left_rows.fill_null(0), right_rows.fill_null(0))
+        cases = {"left": (left_rows > pairs, left_rows - pairs), "right": (right_rows > pairs, right_rows - pairs)}
     else:
-        cases = {"left": (theirs.is_null(), ours), "right": (ours.is_null(), theirs)}
+        cases = {"left": (right_rows.is_null(), left_rows), "right": (left_rows.is_null(), right_rows)}
     cases |= {
         "many": (is_matched & (col(other) > 1), col(lead)),
         "shared": (is_matched & (col(lead) > 1), col(other)),
@@ -42,35 +42,37 @@ def report(left: Side, right: Side, how: JoinKind, once: bool, lookup: bool) -> 
             for name, (test, _) in cases.items()
             if name != "single"
         ),
-        (ours.cast("Int64") * theirs).filter(cases["many"][0]).sum().alias("became"),
+        (left_rows.cast("Int64") * right_rows).filter(cases["many"][0]).sum().alias("became"),
     ).row(0, named=True)
 
-    def such_as(name: str) -> str:
+    def example_of(name: str) -> str:
         return "a null key" if totals[f"{name} key"] is None else excerpt(totals[f"{name} key"])
 
-    found = []
+    notices = []
     if totals["many"] and not once:
-        text = f"{counted(totals['many'], f'{lead} row')} matched more than once, such as {such_as('many')}"
-        found.append(Notice(f"{text}, and became {totals['became']:,}.", "warning", (_PAIR_ONCE,)))
-    # Sharing is what a lookup is for. It is news only where nearly all rows pair off.
+        text = f"{counted(totals['many'], f'{lead} row')} matched more than once, such as {example_of('many')}"
+        notices.append(Notice(f"{text}, and became {totals['became']:,}.", "warning", (_PAIR_ONCE,)))
+    # In a lookup many rows share one match, so this is worth a notice only if nearly all other rows match one to one.
     if 0 < 4 * totals["shared"] <= totals["single"] and not (once or lookup):
-        text = f"{counted(totals['shared'], f'{other} row')} matched several {lead} rows, such as {such_as('shared')}."
-        found.append(Notice(text, choices=(_PAIR_ONCE,)))
+        text = (
+            f"{counted(totals['shared'], f'{other} row')} matched several {lead} rows, such as {example_of('shared')}."
+        )
+        notices.append(Notice(text, choices=(_PAIR_ONCE,)))
     for name in ("left", "right"):
         if totals[name]:
-            fate = "Kept" if how in (name, "full") else "Left out"
+            outcome = "Kept" if how in (name, "full") else "Left out"
             level: Any = "warning" if name == lead else "info"
-            text = f"{fate} {counted(totals[name], f'{name} row')} with no match, such as {such_as(name)}."
-            found.append(Notice(text if fate == "Kept" else f"{text} See the {name} only output.", level))
-    return found + (_near_misses(both, keys) if totals["left"] and totals["right"] else [])
+            text = f"{outcome} {counted(totals[name], f'{name} row')} with no match, such as {example_of(name)}."
+            notices.append(Notice(text if outcome == "Kept" else f"{text} See the {name} only output.", level))
+    return notices + (_near_misses(both, keys) if totals["left"] and totals["right"] else [])
 
 
 def _near_misses(both: LazyFrame, keys: list[str]) -> list[Notice]:
-    """Arithmetic leaves 0.30000000000000004 where 0.3 was meant."""
+    """Warn of float keys that almost match, as when arithmetic gives 0.30000000000000004 in place of 0.3."""
     if not (floats := [key for key in keys if both.schema[key] in FLOATS]):
         return []
-    lonely = both.drop_nulls(keys).filter(col("left").is_null() | col("right").is_null())
-    close = lonely.group_by(col(key).round(6) if key in floats else col(key) for key in keys).agg(
+    unmatched = both.drop_nulls(keys).filter(col("left").is_null() | col("right").is_null())
+    close = unmatched.group_by(col(key).round(6) if key in floats else col(key) for key in keys).agg(
         col("left", "right").sum()
     )
     count, example = (

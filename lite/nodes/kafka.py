@@ -5,7 +5,7 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.connections import read_kafka_outputs
 from lite.api.session import Run
 from lite.nodes.base import MAIN, Action, Declaration, required
-from lite.nodes.outside import CONNECTIONS, VALIDATE, RowsNode, offering_names
+from lite.nodes.outside import CONNECTIONS, VALIDATE, RowsNode, name_choice_notice
 from lite.notices import Notice
 from lite.outside.kafka import KafkaOptions, from_format_1
 from lite.runtime.outside import HostRequest
@@ -16,12 +16,12 @@ _RESET = Action(
     "reset_offsets",
     "Reset Offsets",
     "reset_offsets",
-    question="The position of this sync name is lost, so the next run may read messages again, or pass some by.",
+    question="This deletes the saved offsets of this sync name, so the next run may read messages again, or skip some.",
 )
 
 
 class KafkaSource(KafkaOptions, RowsNode, kw_only=True):
-    """Reads a topic's JSON messages, through the site around Lite Flows. Offsets move only once a run is saved."""
+    """Reads a topic's JSON messages, through the embedding site. Offsets move only once a run is saved."""
 
     declared = Declaration(
         "kafka_source",
@@ -49,7 +49,7 @@ class KafkaSource(KafkaOptions, RowsNode, kw_only=True):
 
     def act(self, run: Run, action: str) -> Notice:
         if action == "topics":
-            return offering_names("topic", "topic", run.gate.ask(self._request("topics")).value)
+            return name_choice_notice("topic", "topic", run.gate.ask(self._request("topics")).value)
         if action == "reset_offsets":
             required(self.tracked_as, "This step does not track offsets.")
             run.gate.ask(self.request("reset_offsets"))

@@ -40,7 +40,7 @@ def _when(*actions: str) -> dict[str, list[str]]:
 
 
 class ManageTable(OutputNode, kw_only=True):
-    """Looks after a table when the flow runs. Its preview shows the history, or what would be deleted."""
+    """Performs maintenance on a table when the flow runs. Its preview shows the history, or what would be deleted."""
 
     declared = Declaration("manage_table", "Manage table", "Output", "wrench", inputs=("after",), optional=True)
 

@@ -22,8 +22,8 @@ class TypedColumn(Options):
     unit: Annotated[str | None, setting("Unit", "Text beside the numbers, to leave out.", placeholder="Unit")] = None
 
     @property
-    def spelling(self) -> str | dict[str, Any] | None:
-        """As `from_cells` takes it."""
+    def type_and_formats(self) -> str | dict[str, Any] | None:
+        """The type and formats, in the form that `from_cells` takes."""
         formats = {key: value for key in _FORMATS if (value := getattr(self, key))}
         return {"type": self.type, **formats} if formats else self.type
 
@@ -46,25 +46,27 @@ class Cells(Options, kw_only=True):
     def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
         columns, rows = settings.get("columns"), settings.get("rows", [])
         if isinstance(columns, dict):
-            columns = _repaired(columns)
+            columns = _repair_columns(columns)
         if not isinstance(columns, list) or not isinstance(rows, list):
             return settings
         cells = [row for row in rows if isinstance(row, list)]
-        # Format 1 detected 1.10 beside 1.1 as numbers.
+        # Format 1 read a column with both 1.10 and 1.1 as numbers, so such a column keeps that type.
         pinned = [
-            column | {"type": "Float64"} if _is_detected(column) and equal_numbers(column_texts(cells, at)) else column
-            for at, column in enumerate(columns)
+            column | {"type": "Float64"}
+            if _is_detected(column) and equal_numbers(column_texts(cells, index))
+            else column
+            for index, column in enumerate(columns)
         ]
         return settings | {"columns": pinned}
 
     def table(self) -> LazyFrame:
         options: dict[str, Any] = {"strict": False} if self.bad_cells == "null" else {}
         options |= {"null_values": self.null_values} if self.null_values else {}
-        return from_cells([(column.name, column.spelling) for column in self.columns], self.rows, **options)
+        return from_cells([(column.name, column.type_and_formats) for column in self.columns], self.rows, **options)
 
     def own_choices(self, choices: Iterable[Choice]) -> tuple[Choice, ...]:
-        """Read options find a column by its name, and these settings by its position."""
-        positions: dict[str | int, int] = {column.name: at for at, column in enumerate(self.columns)}
+        """Adapt a source's choices, which refer to a column by its name, to these settings, which use its position."""
+        positions: dict[str | int, int] = {column.name: index for index, column in enumerate(self.columns)}
         return tuple(
             replace(choice, path=("columns", positions.get(choice.path[1], choice.path[1]), *choice.path[2:]))
             if choice.path[0] == "columns"
@@ -78,11 +80,14 @@ def _is_detected(column: Any) -> bool:
     return isinstance(column, dict) and column.get("type", "") is None and not any(map(column.get, _FORMATS))
 
 
-def _repaired(broken: dict[str, Any]) -> list[Any]:
-    """A choice in format 1 turned the list into an object by position, and added its answer under a column's name."""
+def _repair_columns(broken: dict[str, Any]) -> list[Any]:
+    """Rebuild a list of columns that format 1 damaged.
+
+    Accepting a choice there turned the list into an object keyed by position, and put the answer under a column's name.
+    """
     entries = {key: entry for key, entry in broken.items() if isinstance(entry, dict)}
     positions = sorted((key for key, entry in entries.items() if key.isdecimal() and "name" in entry), key=int)
-    columns = [{key: value for key, value in entries[at].items() if key in ("name", "type")} for at in positions]
+    columns = [{key: value for key, value in entries[index].items() if key in ("name", "type")} for index in positions]
     for column in columns:
         answer = entries.get(str(column["name"]), {})
         # Under a name such as "0", the type is that of the column at that position.

@@ -1,4 +1,4 @@
-"""What the nodes that need a capability have in common."""
+"""Base classes and drawer actions for the nodes that need a capability."""
 
 from collections.abc import Sequence
 from posixpath import dirname
@@ -20,23 +20,23 @@ FETCH = Action("sample", "Fetch", "read")
 CONNECTIONS = Action("connections", "Connections", "connections")
 VALIDATE = Action("validate", "Validate", "validate")
 BROWSE = Action("browse", "Browse", "list")
-_MOST_CHOICES = 200
+_MAX_CHOICES = 200
 
 
-def offering(noun: str, choices: Sequence[Choice], place: str = "") -> Notice:
-    more = f" These are the first {_MOST_CHOICES}." * (len(choices) > _MOST_CHOICES)
-    return Notice(f"{counted(len(choices), noun)}{place}.{more}", choices=tuple(choices[:_MOST_CHOICES]))
+def choice_notice(noun: str, choices: Sequence[Choice], place: str = "") -> Notice:
+    more = f" These are the first {_MAX_CHOICES}." * (len(choices) > _MAX_CHOICES)
+    return Notice(f"{counted(len(choices), noun)}{place}.{more}", choices=tuple(choices[:_MAX_CHOICES]))
 
 
-def offering_names(noun: str, key: str, value: Any) -> Notice:
+def name_choice_notice(noun: str, key: str, value: Any) -> Notice:
     try:
-        return offering(noun, [Choice(name, (key,), name) for name in msgspec.convert(value, list[str])])
+        return choice_notice(noun, [Choice(name, (key,), name) for name in msgspec.convert(value, list[str])])
     except msgspec.ValidationError:
         raise BackendError(f"The site's answer is not a list of {noun} names.") from None
 
 
 class OutsideNode(Node):
-    """One whose source or destination is a host's backend, or the web."""
+    """A node whose source or destination is a host's backend or the web."""
 
     def is_pure(self) -> bool:
         return False
@@ -50,10 +50,10 @@ class OutsideNode(Node):
 
     def act(self, run: Run, action: str) -> Notice:
         if action == "connections":
-            return offering_names("connection", "connection", run.gate.ask(self._request("connections")).value)
+            return name_choice_notice("connection", "connection", run.gate.ask(self._request("connections")).value)
         if action == "validate":
-            said = run.gate.ask(self.request_to_validate()._replace(action="validate")).value
-            return Notice(said if isinstance(said, str) and said else "The site found nothing wrong.")
+            answer = run.gate.ask(self.request_to_validate()._replace(action="validate")).value
+            return Notice(answer if isinstance(answer, str) and answer else "The site found nothing wrong.")
         return self._browse(run, getattr(self, "path", "")) if action == "browse" else super().act(run, action)
 
     def _listing(self, run: Run, folder: str) -> list[Listed]:
@@ -63,7 +63,7 @@ class OutsideNode(Node):
         return run.gate.fetched(request, lambda _: place.listing(folder, recursive=False)).value
 
     def _browse(self, run: Run, path: str) -> Notice:
-        """The folder at the path, or else the one that the path is in."""
+        """List the folder at the path or, if the path is not a folder, the folder that contains it."""
         for folder in dict.fromkeys([path, _parent(path)]):
             listing = self._listing(run, folder)
             if inside := [each for each in listing if plain(each.path) != plain(folder)]:
@@ -71,7 +71,7 @@ class OutsideNode(Node):
         entries = sorted(inside, key=lambda each: (not each.is_folder, each.path))
         names = (plain(each.path).rpartition("/")[2] + "/" * each.is_folder for each in entries)
         choices = [Choice(name, ("path",), each.path) for name, each in zip(names, entries, strict=True)]
-        found = offering("item", choices, f" in {folder}" if folder else "")
+        found = choice_notice("item", choices, f" in {folder}" if folder else "")
         return Notice(found.text, choices=(Choice("..", ("path",), _parent(folder)),) * bool(folder) + found.choices)
 
 
@@ -81,8 +81,8 @@ def _parent(path: str) -> str:
 
 
 class RowsNode(OutsideNode):
-    """One with RowsOptions."""
+    """A node with RowsOptions. It saves the columns of its last result, to use when a read returns no rows."""
 
     def learned(self, frame: LazyFrame) -> dict[str, object]:
-        now = {name: spelled(dtype) for name, dtype in frame.engine.bind(frame.plan).schema.items()}
-        return {} if now == getattr(self, "last_columns", now) else {"last_columns": now}
+        columns = {name: spelled(dtype) for name, dtype in frame.engine.bind(frame.plan).schema.items()}
+        return {} if columns == getattr(self, "last_columns", columns) else {"last_columns": columns}

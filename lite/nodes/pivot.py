@@ -3,11 +3,11 @@ from typing import Annotated, Literal
 from msgspec import field
 
 from lite.api.frames.lazyframe import LazyFrame
-from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
+from lite.nodes.base import Declaration, Node, chosen_column, chosen_columns, required
 from lite.nodes.group_by import FUNCTIONS
 from lite.settings import ColumnName, setting
 
-_ADD_UP = ("sum", "count", "count_distinct", "len")
+_ZERO_WHEN_EMPTY = ("sum", "count", "count_distinct", "len")
 
 
 class Pivot(Node, kw_only=True):
@@ -37,7 +37,7 @@ class Pivot(Node, kw_only=True):
     def apply(self, frame: LazyFrame) -> LazyFrame:
         on, values = (
             required(self.on, "Choose the column to make columns of."),
-            chosen(self.values, "Choose the values."),
+            chosen_column(self.values, "Choose the values."),
         )
         index = [required(name, "Choose a column in each row.") for name in self.index]
         names = {
@@ -45,9 +45,9 @@ class Pivot(Node, kw_only=True):
             for name in required(self.functions, "Add a calculation.")
         }
         calculations = {label: FUNCTIONS[name][1](values) for name, label in names.items()}
-        zeros = [label for name, label in names.items() if self.zeros and name in _ADD_UP]
+        zeros = [label for name, label in names.items() if self.zeros and name in _ZERO_WHEN_EMPTY]
         wide = frame.spread(on, index, calculations, order=self.order, zeros=zeros)
-        return wide.sort(all_chosen(index)) if index else wide
+        return wide.sort(chosen_columns(index)) if index else wide
 
     def caption(self) -> str:
         return f"{self.values} by {self.on}" if self.on else ""

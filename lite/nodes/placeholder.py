@@ -9,22 +9,22 @@ from lite.settings import setting
 
 
 class Placeholder(Node, kw_only=True):
-    """Stands for an imported node that did not carry over, and keeps its settings. Replace it with nodes of ours."""
+    """Stands for a Flowfile step that could not be imported, and keeps its settings. Replace it with other steps."""
 
     declared = Declaration(
         "placeholder", "Not imported", "Transform", "circle-dashed", inputs=(), variadic=True, offered=False
     )
 
-    original_type: Annotated[str, setting("Its type", verbatim=True)] = ""
-    reason: Annotated[str, setting("Why", verbatim=True)] = ""
-    original_settings: Annotated[str, setting("Its settings", editor="long_text", verbatim=True)] = ""
+    original_type: Annotated[str, setting("Original type", verbatim=True)] = ""
+    reason: Annotated[str, setting("Reason", verbatim=True)] = ""
+    original_settings: Annotated[str, setting("Original settings", editor="long_text", verbatim=True)] = ""
     outputs: Annotated[Count, setting("Outputs", advanced=True)] = 1
 
     def apply(self, *_: object) -> NoReturn:
-        raise UnsupportedError(f'The Flowfile node "{self.original_type}" did not carry over. {self.reason}')
+        raise UnsupportedError(f'The Flowfile step "{self.original_type}" did not carry over. {self.reason}')
 
     def require(self, gate: Gate) -> None:
-        from lite.nodes import NODES  # which is made from these modules
+        from lite.nodes import NODES  # Imported late, since NODES is built from this module.
 
         if self.original_type in NODES and (capability := NODES[self.original_type].declared.capability):
             gate.require(capability)

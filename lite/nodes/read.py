@@ -15,13 +15,13 @@ from lite.outside.gate import Gate
 from lite.settings import setting
 
 _OFFER_NAMES = Notice(
-    "A column can tell which file each row is from.",
+    "You can add a column that says which file each row is from.",
     choices=(Choice("Add the file's name", ("source_columns",), ["_source_name"]),),
 )
 
 
 class Read(ReadOptions, Node, kw_only=True):
-    """Reads a file, or stacks the files of a folder or zip. What it finds is shown, and types hold for every row."""
+    """Reads a file, or stacks the files of a folder or zip. It shows what it detects, and checks every row's types."""
 
     declared = Declaration(
         "read",
@@ -50,15 +50,15 @@ class Read(ReadOptions, Node, kw_only=True):
 
     def apply(self, paths: LazyFrame | None = None) -> dict[str, LazyFrame]:
         settings = settings_of(self, ReadOptions)
-        wanted = required(self.path, "Choose a file.") if paths is None else paths_in(paths)
+        files_to_read = required(self.path, "Choose a file.") if paths is None else paths_in(paths)
         with session.current_run() as run:
             outputs = read_with(
-                run, wanted, options_of(ReadOptions, **settings), known=self.seen.names if self.seen else ()
+                run, files_to_read, options_of(ReadOptions, **settings), known=self.seen.names if self.seen else ()
             )
-        whole = Recipe(None, "read_outputs", (self.path if paths is None else paths,), settings)
-        outputs.rows.recipe = whole._replace(name="read")
-        outputs.rejects.recipe = Recipe(Variable(recipe=whole), "rejects", None)
-        outputs.files.recipe = Recipe(Variable(recipe=whole), "files", None)
+        all_outputs = Recipe(None, "read_outputs", (self.path if paths is None else paths,), settings)
+        outputs.rows.recipe = all_outputs._replace(name="read")
+        outputs.rejects.recipe = Recipe(Variable(recipe=all_outputs), "rejects", None)
+        outputs.files.recipe = Recipe(Variable(recipe=all_outputs), "files", None)
         return {MAIN: outputs.rows, "rejects": outputs.rejects, "files": outputs.files}
 
     def is_pure(self) -> bool:
@@ -78,5 +78,5 @@ class Read(ReadOptions, Node, kw_only=True):
 
     def learned(self, frame: LazyFrame) -> dict[str, object]:
         source = sources_of(frame.plan)[0]
-        now = current_columns(source)
-        return {"seen": now} if now and now != self.seen and not changes_since(self.seen, source) else {}
+        columns = current_columns(source)
+        return {"seen": columns} if columns and columns != self.seen and not changes_since(self.seen, source) else {}

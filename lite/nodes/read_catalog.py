@@ -18,14 +18,14 @@ TRACK = Action(
     "track",
     "Enable change tracking",
     "write",
-    question="This adds a version to the table, from which on its changes are kept.",
+    question="This adds a version to the table. Changes are recorded from that version on.",
     when={"failure": [NotTrackedError.code]},
 )
 TRACKED = Notice("The table tracks its changes from now on.")
 
 
 class ReadCatalog(ReadingOptions, Node, kw_only=True):
-    """Reads a table of the catalog: as it is, as it was, or its changes. The SQL node can query the whole catalog."""
+    """Reads a table of the catalog: as it is, as it was, or its changes. The SQL step can query the whole catalog."""
 
     declared = Declaration(
         "read_catalog",

@@ -3,7 +3,7 @@ from typing import Annotated
 from lite.api.expressions.functions import row_index
 from lite.api.frames.lazyframe import LazyFrame
 from lite.formats.options import Count
-from lite.nodes.base import Declaration, Node, all_chosen, required
+from lite.nodes.base import Declaration, Node, chosen_columns, required
 from lite.settings import ColumnName, setting
 
 
@@ -20,7 +20,7 @@ class RecordId(Node, kw_only=True):
         name = required(self.name, "Give the column a name.")
         if not self.group_by:
             return frame.with_row_index(name, self.offset)
-        return frame.select((row_index(name) + self.offset).over(all_chosen(self.group_by)), "*")
+        return frame.select((row_index(name) + self.offset).over(chosen_columns(self.group_by)), "*")
 
     def caption(self) -> str:
         return self.name

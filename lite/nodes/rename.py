@@ -3,8 +3,8 @@ from typing import Annotated, Any, Literal
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.constructors import from_dict
 from lite.errors import DataError
-from lite.nodes.base import Declaration, Node, chosen
-from lite.nodes.formula import expression, is_volatile, with_upgraded_formula
+from lite.nodes.base import Declaration, Node, chosen_column
+from lite.nodes.formula import expression, is_volatile, upgrade_formula_setting
 from lite.nodes.some_columns import SomeColumns
 from lite.notices import Notice
 from lite.settings import setting
@@ -47,19 +47,19 @@ class Rename(SomeColumns, Node, kw_only=True):
 
     @classmethod
     def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        return with_upgraded_formula(settings)
+        return upgrade_formula_setting(settings)
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
         if not (old := self.names_in(frame)):
             return frame
         if self.mode == "first_row":
-            first = frame.head(1).select(chosen(name).cast("String") for name in old).rows()
+            first = frame.head(1).select(chosen_column(name).cast("String") for name in old).rows()
             if not first:
                 raise DataError("The table has no row to take the names from.")
             frame, new = frame.slice(1), list(first[0])
         elif self.mode == "formula":
-            named = expression(self.formula).cast("String")
-            new = from_dict({"column_name": old}).with_columns(column_name=named).to_series().to_list()
+            new_name = expression(self.formula).cast("String")
+            new = from_dict({"column_name": old}).with_columns(column_name=new_name).to_series().to_list()
         else:
             new = [self.prefix + name if self.mode == "prefix" else name + self.suffix for name in old]
         for before, after in zip(old, new, strict=True):
@@ -68,7 +68,7 @@ class Rename(SomeColumns, Node, kw_only=True):
         return frame.rename(dict(zip(old, new, strict=True)))
 
     def row_notices(self, frame: LazyFrame) -> list[Notice]:
-        return self.skipped(frame)
+        return self.skipped_column_notices(frame)
 
     def is_pure(self) -> bool:
         return not is_volatile(self.formula)

@@ -27,10 +27,10 @@ class RestApi(RestOptions, RowsNode, kw_only=True):
 
     def apply(self) -> LazyFrame:
         values = parameters_in(self.url + self.body)
-        given = settings_of(
+        settings = settings_of(
             replace(self, url=fill_url(self.url, values), body=fill_json(self.body, values)), RestOptions
         )
-        return fetch_api(given.pop("url", ""), **given)
+        return fetch_api(settings.pop("url", ""), **settings)
 
     def require(self, gate: Gate) -> None:
         if url := fill_url(self.url, parameters_in(self.url)):

@@ -7,7 +7,7 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Subflow
 from lite.api.subflows import open_subflow, run_flow
 from lite.errors import FlowError, LiteError, MissingInputError
-from lite.nodes.base import MAIN, Declaration, Node, chosen, required
+from lite.nodes.base import MAIN, Declaration, Node, chosen_column, required
 from lite.outside.gate import Gate
 from lite.settings import ColumnName, Options, setting
 
@@ -19,7 +19,7 @@ class Binding(Options, kw_only=True):
 
 
 class RunFlow(Node, kw_only=True):
-    """Runs another flow as a step. Its Flow Inputs are this node's inputs, and its Flow Outputs the outputs."""
+    """Runs another flow as a step. Its Flow Inputs are this step's inputs, and its Flow Outputs the outputs."""
 
     declared = Declaration(
         "run_flow",
@@ -32,7 +32,7 @@ class RunFlow(Node, kw_only=True):
         also="subflow loop",
     )
 
-    path: Annotated[str, setting("Flow", "A flow file, ours or Flowfile's.", editor="flow")] = ""
+    path: Annotated[str, setting("Flow", "A flow file from Lite Flows or Flowfile.", editor="flow")] = ""
     parameters: Annotated[
         list[Binding],
         setting(
@@ -41,7 +41,9 @@ class RunFlow(Node, kw_only=True):
             item="parameter",
         ),
     ] = []
-    each_row: Annotated[bool, setting("Run once for each row of parameters", "Otherwise its first row counts.")] = False
+    each_row: Annotated[
+        bool, setting("Run once for each row of parameters", "Otherwise only the first row is used.")
+    ] = False
     label_runs: Annotated[bool, setting("Add the parameters and run_index as columns", when={"each_row": [True]})] = (
         True
     )
@@ -58,13 +60,13 @@ class RunFlow(Node, kw_only=True):
 
     def apply(self, table: LazyFrame | None = None, *frames: LazyFrame | None) -> dict[str, LazyFrame]:
         flow = self._flow()
-        given = {
+        inputs = {
             name: frame for name, frame in zip(self.inputs or flow.inputs, frames, strict=False) if frame is not None
         }
         fixed = {
             required(each.parameter, "Name each parameter."): each.value for each in self.parameters if not each.column
         }
-        columns = [chosen(each.column).alias(each.parameter) for each in self.parameters if each.column]
+        columns = [chosen_column(each.column).alias(each.parameter) for each in self.parameters if each.column]
         options: dict[str, Any] = {}
         if columns or self.each_row:
             if table is None:
@@ -74,11 +76,11 @@ class RunFlow(Node, kw_only=True):
                 "each_row": rows if self.each_row else rows.head(1),
                 "label_runs": self.each_row and self.label_runs,
             }
-        made = run_flow(self.path, given, fixed, **options)
+        results = run_flow(self.path, inputs, fixed, **options)
         names = self.outputs or flow.outputs
-        if unknown := [name for name in names if name not in made]:
+        if unknown := [name for name in names if name not in results]:
             raise FlowError(f'{flow.name} has no output "{unknown[0]}".')
-        return {MAIN: made[names[0]], **{name: made[name] for name in names[1:]}}
+        return {MAIN: results[names[0]], **{name: results[name] for name in names[1:]}}
 
     def is_pure(self) -> bool:
         return False
@@ -97,6 +99,6 @@ class RunFlow(Node, kw_only=True):
         return self._flow().tables_written
 
     def caption(self) -> str:
-        with suppress(LiteError):  # the node shows the error instead
+        with suppress(LiteError):  # The node shows the error instead.
             return self._flow().name.rpartition("/")[2]
         return ""

@@ -7,7 +7,7 @@ from lite.outside.file_options import SftpOptions
 
 
 class SftpReader(SftpOptions, OutsideNode, kw_only=True):
-    """Reads files from an SFTP server, through the site around Lite Flows, as Read data would read them."""
+    """Reads files from an SFTP server, through the embedding site, as Read data would read them."""
 
     declared = Declaration(
         "sftp_reader",
@@ -25,9 +25,9 @@ class SftpReader(SftpOptions, OutsideNode, kw_only=True):
     )
 
     def apply(self, paths: LazyFrame | None = None) -> dict[str, LazyFrame]:
-        given = settings_of(self, SftpOptions)
-        path = given.pop("path", "")
-        outputs = read_sftp_outputs(path if paths is None else paths, **given)
+        settings = settings_of(self, SftpOptions)
+        path = settings.pop("path", "")
+        outputs = read_sftp_outputs(path if paths is None else paths, **settings)
         return dict(zip(self.declared.outputs, outputs, strict=True))
 
     def caption(self) -> str:

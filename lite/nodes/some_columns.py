@@ -1,4 +1,4 @@
-"""The settings of a node that works on several columns alike."""
+"""The settings of a node that does the same to several columns: all of them, a list, or those of a type."""
 
 from collections.abc import Callable
 from typing import Annotated, Literal
@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from lite import dtypes
 from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import DataType
-from lite.nodes.base import all_chosen
-from lite.nodes.select import absent
+from lite.nodes.base import chosen_columns
+from lite.nodes.select import missing_column_notices
 from lite.notices import Notice
 from lite.settings import ColumnName, Options, setting
 
@@ -27,7 +27,7 @@ _KINDS: dict[str, tuple[str, Callable[[DataType], bool]]] = {
 class SomeColumns(Options, kw_only=True):
     which: Annotated[
         Literal["all", "list", "type"],
-        setting("Columns", labels={"all": "All", "list": "Those that I choose", "type": "Those of a type"}),
+        setting("Columns", labels={"all": "All", "list": "Chosen columns", "type": "Columns of a type"}),
     ] = "all"
     columns: Annotated[list[ColumnName], setting("Chosen", item="column", when={"which": ["list"]})] = []
     kind: Annotated[
@@ -41,9 +41,9 @@ class SomeColumns(Options, kw_only=True):
             return [name for name, dtype in frame.schema.items() if _KINDS[self.kind][1](dtype)]
         if self.which == "all":
             return frame.columns
-        all_chosen(self.columns)
-        there = frame.columns_including([] if self.skip_missing else self.columns)
-        return [name for name in dict.fromkeys(self.columns) if name in there]
+        chosen_columns(self.columns)
+        present = frame.columns_including([] if self.skip_missing else self.columns)
+        return [name for name in dict.fromkeys(self.columns) if name in present]
 
-    def skipped(self, frame: LazyFrame) -> list[Notice]:
-        return absent(frame, self.columns) if self.which == "list" else []
+    def skipped_column_notices(self, frame: LazyFrame) -> list[Notice]:
+        return missing_column_notices(frame, self.columns) if self.which == "list" else []

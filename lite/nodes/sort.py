@@ -1,7 +1,7 @@
 from typing import Annotated, Literal
 
 from lite.api.frames.lazyframe import LazyFrame
-from lite.nodes.base import Declaration, Node, all_chosen, required
+from lite.nodes.base import Declaration, Node, chosen_columns, required
 from lite.settings import ColumnName, Options, setting
 
 
@@ -23,7 +23,7 @@ class Sort(Node, kw_only=True):
     nulls_last: Annotated[bool, setting("Nulls last", "Otherwise they come first, in both directions.")] = False
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
-        columns = all_chosen([required(key.column, "Choose a column to sort by.") for key in self.by])
+        columns = chosen_columns([required(key.column, "Choose a column to sort by.") for key in self.by])
         descending = [key.order == "desc" for key in self.by]
         return frame.sort(columns, descending=descending, nulls_last=self.nulls_last) if columns else frame
 

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from lite.api.expressions.functions import concat_list, element, when
 from lite.api.frames.lazyframe import LazyFrame
-from lite.nodes.base import Declaration, Node, chosen, required
+from lite.nodes.base import Declaration, Node, chosen_column, required
 from lite.settings import ColumnName, ResultName, setting
 
 
@@ -18,8 +18,12 @@ class TextToRows(Node, kw_only=True):
     separator_column: Annotated[ColumnName, setting("Take the separator from", advanced=True)] = ""
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
-        text, name = chosen(self.column, "Choose the column to split."), self.name or self.column
-        by = chosen(self.separator_column) if self.separator_column else required(self.separator, "Give a separator.")
+        text, name = chosen_column(self.column, "Choose the column to split."), self.name or self.column
+        by = (
+            chosen_column(self.separator_column)
+            if self.separator_column
+            else required(self.separator, "Give a separator.")
+        )
         pieces = text.cast("String").str.split(by)
         if self.separator_column:
             pieces = pieces.fill_null(when(text.is_not_null()).then(concat_list(text.cast("String"))))

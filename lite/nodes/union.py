@@ -9,18 +9,18 @@ from lite.notices import Notice, listed
 from lite.settings import setting
 
 
-def widenings(parts: dict[str, set[DataType]]) -> list[Notice]:
-    """`parts` has the types that met in each column."""
+def widening_notices(parts: dict[str, set[DataType]]) -> list[Notice]:
+    """Warn of type widening that changes how values look. `parts` has the types that were combined in each column."""
     texts = [name for name, kinds in parts.items() if len(kinds - {Null}) > 1 and String in kinds]
-    flags = [
+    booleans = [
         name for name, kinds in parts.items() if Boolean in kinds and any(map(is_numeric, kinds)) and name not in texts
     ]
-    told = [(texts, "Values of several types are all text"), (flags, "True and false became 1 and 0")]
-    return [Notice(f"{what} in {listed(names)}.", "warning") for names, what in told if names]
+    cases = [(texts, "Values of several types are all text"), (booleans, "True and false became 1 and 0")]
+    return [Notice(f"{message} in {listed(names)}.", "warning") for names, message in cases if names]
 
 
 class Union(Node, kw_only=True):
-    """Stacks tables in the order of its inputs. A column whose types differ gets one that holds them all."""
+    """Stacks tables in the order of its inputs. If a column's types differ, it is widened to a type that fits them all."""
 
     declared = Declaration(
         "union", "Union", "Combine", "layers", inputs=(), variadic=True, rank=2, also="append stack concat"
@@ -42,7 +42,7 @@ class Union(Node, kw_only=True):
         schemas = [frame.schema for frame in frames]
         names = dict.fromkeys(name for schema in schemas for name in schema)
         gaps = [name for name in names if any(name not in schema for schema in schemas)]
-        found = widenings({name: {schema.get(name, Null) for schema in schemas} for name in names})
+        found = widening_notices({name: {schema.get(name, Null) for schema in schemas} for name in names})
         return found + [Notice(f"Not every input has {listed(gaps)}, so its rows are null there.", "warning")] * bool(
             gaps
         )

@@ -3,9 +3,9 @@ from typing import Annotated
 
 from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes import flowfile_switches
-from lite.nodes.base import Declaration, Node, all_chosen
+from lite.nodes.base import Declaration, Node, chosen_columns
 from lite.nodes.some_columns import SomeColumns
-from lite.nodes.union import widenings
+from lite.nodes.union import widening_notices
 from lite.notices import Notice, listed
 from lite.settings import ColumnName, setting
 
@@ -23,25 +23,28 @@ class Unpivot(SomeColumns, Node, kw_only=True):
 
     include_kept: flowfile_switches.IncludeKept = False
 
-    def _melted(self, frame: LazyFrame) -> list[str]:
+    def _columns_to_unpivot(self, frame: LazyFrame) -> list[str]:
         names = self.names_in(frame)
         return (
             names if self.include_kept or self.which == "list" else [name for name in names if name not in self.index]
         )
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
-        all_chosen(self.index)
+        chosen_columns(self.index)
         return frame.unpivot(
-            self._melted(frame), index=self.index, variable_name=self.name_column, value_name=self.value_column
+            self._columns_to_unpivot(frame),
+            index=self.index,
+            variable_name=self.name_column,
+            value_name=self.value_column,
         )
 
     def row_notices(self, frame: LazyFrame) -> list[Notice]:
-        melted = self._melted(frame)
-        kinds = set(frame.select(all_chosen(melted)).schema.values()) if melted else set()
-        return [*self.skipped(frame), *widenings({self.value_column: kinds})]
+        unpivoted = self._columns_to_unpivot(frame)
+        kinds = set(frame.select(chosen_columns(unpivoted)).schema.values()) if unpivoted else set()
+        return [*self.skipped_column_notices(frame), *widening_notices({self.value_column: kinds})]
 
     def rename_notices(self, inputs: Sequence[LazyFrame | None], columns: Collection[str]) -> list[Notice]:
-        renamed = [name for frame in inputs if frame for name in self._melted(frame) if name in columns]
+        renamed = [name for frame in inputs if frame for name in self._columns_to_unpivot(frame) if name in columns]
         text = f'The values of "{self.name_column}" are column names, so {listed(renamed)} will change there too.'
         return [Notice(text, "warning")] if renamed else []
 

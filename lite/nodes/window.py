@@ -7,7 +7,7 @@ from lite.api.expressions.functions import col, len_, row_index
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.frames.steps import WORKING
 from lite.engine.core import sources_of
-from lite.nodes.base import Declaration, Node, all_chosen, chosen, required
+from lite.nodes.base import Declaration, Node, chosen_column, chosen_columns, required
 from lite.nodes.group_by import FUNCTIONS
 from lite.nodes.sort import SortColumn
 from lite.settings import ColumnName, Options, ResultName, setting
@@ -24,11 +24,11 @@ _LABELS = {
     "tile": "Equal parts (tile)",
     **{name: f"Group {_WORDS.get(name, name)}" for name in (*_WORDS, "median", "count", "first", "last")},
 }
-_OF_NO_COLUMN = ("row_number", "tile")
+_WITHOUT_COLUMN = ("row_number", "tile")
 _EDGES = {
     "require_full": "Null until the window is full",
-    "partial": "Use the rows there are",
-    "fill_zero": "Use the rows there are, or 0",
+    "partial": "Use the available rows",
+    "fill_zero": "Use the available rows, or 0",
 }
 _TIES = {
     "ordinal": "Ties by row order",
@@ -48,7 +48,7 @@ class WindowFunction(Options, kw_only=True):
     function: Annotated[Literal[tuple(_LABELS)], setting("Function", labels=_LABELS)] = "cum_sum"  # type: ignore[valid-type]
     column: Annotated[
         ColumnName,
-        setting("Column", when=_for(*(name for name in _LABELS if name not in _OF_NO_COLUMN))),
+        setting("Column", when=_for(*(name for name in _LABELS if name not in _WITHOUT_COLUMN))),
     ] = ""
     size: Annotated[Positive, setting("Rows in the window", placeholder="3 rows", when=_for(*_ROLLING))] = 3
     edge: Annotated[
@@ -58,7 +58,7 @@ class WindowFunction(Options, kw_only=True):
         Positive | None,
         setting("Values needed", placeholder="Values needed: all", when=_for(*_ROLLING) | {"edge": ["require_full"]}),
     ] = None
-    offset: Annotated[Positive, setting("Rows away", placeholder="1 row away", when=_for("lag", "lead"))] = 1
+    offset: Annotated[Positive, setting("Offset in rows", placeholder="1 row away", when=_for("lag", "lead"))] = 1
     ties: Annotated[Literal[tuple(_TIES)], setting("Ties", labels=_TIES, when=_for("rank"))] = "ordinal"  # type: ignore[valid-type]
     descending: Annotated[bool, setting("Largest first", when=_for("rank"))] = False
     groups: Annotated[Positive, setting("Parts", placeholder="4 parts", when=_for("tile"))] = 4
@@ -66,15 +66,15 @@ class WindowFunction(Options, kw_only=True):
 
     @property
     def label(self) -> str:
-        return self.name or (self.function if self.function in _OF_NO_COLUMN else f"{self.column}_{self.function}")
+        return self.name or (self.function if self.function in _WITHOUT_COLUMN else f"{self.column}_{self.function}")
 
     def expr(self) -> Expr:
-        if self.function in _OF_NO_COLUMN:
+        if self.function in _WITHOUT_COLUMN:
             return row_index() + 1 if self.function == "row_number" else len_().tile(self.groups)
-        value = chosen(self.column, "Choose a column for each function.")
+        value = chosen_column(self.column, "Choose a column for each function.")
         if self.function in _ROLLING:
-            least = self.least if self.edge == "require_full" else 1
-            rolled: Expr = getattr(value, self.function)(self.size, min_samples=least)
+            min_samples = self.least if self.edge == "require_full" else 1
+            rolled: Expr = getattr(value, self.function)(self.size, min_samples=min_samples)
             return rolled.fill_null(0) if self.edge == "fill_zero" else rolled
         if self.function == "rank":
             return value.rank(self.ties, descending=self.descending)
@@ -88,12 +88,14 @@ def _is_large(frame: LazyFrame) -> bool:
     return size > frame.engine.cache.budget // 2
 
 
-def _joined_on(frame: LazyFrame, values: list[tuple[Expr, str]]) -> LazyFrame:
-    """A window of DuckDB runs out of memory on wide rows, where a join goes on with the disk."""
-    row, *working = (f"{WORKING}window{at}" for at in range(len(values) + 1))
+def _compute_and_join(frame: LazyFrame, values: list[tuple[Expr, str]]) -> LazyFrame:
+    """Compute the windows apart and join them back. On wide rows a window runs out of memory, but a join can spill."""
+    row, *working = (f"{WORKING}window{index}" for index in range(len(values) + 1))
     numbered = frame.with_row_index(row)
-    computed = numbered.select(row, *(expr.alias(own) for (expr, _), own in zip(values, working, strict=True)))
-    named = (col(own).alias(name) for (_, name), own in zip(values, working, strict=True))
+    computed = numbered.select(
+        row, *(expr.alias(temporary) for (expr, _), temporary in zip(values, working, strict=True))
+    )
+    named = (col(temporary).alias(name) for (_, name), temporary in zip(values, working, strict=True))
     return numbered.join(computed, row).with_columns(*named).drop(row, *working)
 
 
@@ -120,21 +122,21 @@ class Window(Node, kw_only=True):
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
         keys, descending = (
-            all_chosen([key.column for key in self.order_by]),
+            chosen_columns([key.column for key in self.order_by]),
             [key.order == "desc" for key in self.order_by],
         )
         directions: dict[str, Any] = {"descending": descending} | ({"nulls_last": True} if self.nulls_last else {})
         order = {"order_by": keys, **directions} if keys else {}
         if keys and self.sort_rows:
             frame, order = frame.sort(keys, **directions), {}
-        groups = all_chosen(self.partition_by)
+        groups = chosen_columns(self.partition_by)
         values = [(each.expr(), each.label) for each in required(self.functions, "Add a function.")]
         values = [(expr.over(*groups, **order) if groups or order else expr, name) for expr, name in values]
         if _is_large(frame):
-            return _joined_on(frame, values)
+            return _compute_and_join(frame, values)
         return frame.with_columns(*(expr.alias(name) for expr, name in values))
 
     def caption(self) -> str:
         return ", ".join(
-            each.label for each in self.functions if each.column or each.name or each.function in _OF_NO_COLUMN
+            each.label for each in self.functions if each.column or each.name or each.function in _WITHOUT_COLUMN
         )

@@ -25,7 +25,7 @@ class WriteCatalog(TableOptions, OutputNode, kw_only=True):
         "write_catalog", "Write to Catalog", "Output", "database-zap", rank=2, also="save delta upsert"
     )
 
-    # Verbatim, to tell a name that is the same at each run from one that a parameter gives.
+    # It is verbatim so that a fixed name can be told apart from one that a parameter gives.
     table: Annotated[
         str, setting("Table", "A name, or schema.table, or catalog.schema.table.", editor="table", verbatim=True)
     ] = ""

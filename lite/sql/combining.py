@@ -1,4 +1,4 @@
-"""Steps over several relations: joins and stacks."""
+"""Binds the steps that have several inputs: joins and unions."""
 
 from collections.abc import Sequence
 
@@ -29,9 +29,9 @@ def join(names: Names, plan: plans.Join, left: Relation, right: Relation) -> Rel
         return f"{tables['a']} a {kind} JOIN {tables['b']} b ON {condition or 'TRUE'}"
 
     if plan.how in ("semi", "anti"):
-        return names.alike(left, f"SELECT a.* FROM {rows()}", left.columns, in_order=False)
+        return names.with_order_of(left, f"SELECT a.* FROM {rows()}", left.columns, in_order=False)
 
-    # As in Polars, the key that can only repeat the other side's is left out.
+    # As in Polars, a key column that would only repeat the other side's is left out.
     merged = pairs if (plan.how != "full" if plan.coalesce is None else plan.coalesce) else []
     terms = {name: side("a", left, name) for name in left.columns}
     lineage: dict[str, Lineage] = {name: ((0, name),) for name in left.columns}
@@ -54,11 +54,11 @@ def join(names: Names, plan: plans.Join, left: Relation, right: Relation) -> Rel
     leading = plan.leading or ("right" if plan.how == "right" else "left")
     sides = [("a", left), ("b", right)][:: 1 if leading == "left" else -1]
     if plan.how in ("left", "right", "full") and plan.how != leading:
-        # Rows that the leading side lacks come last. Its own keys cannot tell, since they may be null.
-        first, mark = sides[0][0], names.fresh()
-        tables[first] = f"(SELECT *, TRUE AS {mark} FROM {tables[first]})"
-        order.append(OrderKey(mark, nulls_last=True))
-        items.append(f"{first}.{mark}")
+        # Rows with no match on the leading side come last. Its keys may be null, so a marker column identifies them.
+        first, marker = sides[0][0], names.fresh()
+        tables[first] = f"(SELECT *, TRUE AS {marker} FROM {tables[first]})"
+        order.append(OrderKey(marker, nulls_last=True))
+        items.append(f"{first}.{marker}")
     for alias, relation in sides:
         for key in relation.order:
             order.append(OrderKey(names.fresh(), key.descending, key.nulls_last))
@@ -67,6 +67,7 @@ def join(names: Names, plan: plans.Join, left: Relation, right: Relation) -> Rel
 
 
 def free_name(name: str, suffix: str, taken: Sequence[str]) -> str:
+    """Add the suffix to a name until it is not in use."""
     while name in taken:
         if not suffix:
             raise DuplicateColumnError(f'Both tables have a column "{name}". Give a suffix, or rename one.')
@@ -75,7 +76,7 @@ def free_name(name: str, suffix: str, taken: Sequence[str]) -> str:
 
 
 def concat(names: Names, plan: plans.Concat, parts: Sequence[Relation]) -> Relation:
-    wanted = list(dict.fromkeys(name for part in parts for name in part.columns))
+    all_names = list(dict.fromkeys(name for part in parts for name in part.columns))
     for number, part in enumerate(parts, start=1):
         if not plan.diagonal and list(part.columns) != list(parts[0].columns):
             raise SchemaError(
@@ -83,9 +84,9 @@ def concat(names: Names, plan: plans.Concat, parts: Sequence[Relation]) -> Relat
             )
     columns: dict[str, Column] = {}
     values = []
-    for name in wanted:
-        held = (part.columns.get(name, Column("NULL", dtypes.Null)) for part in parts)
-        terms = [Term(column.sql, column.dtype, name) for column in held]
+    for name in all_names:
+        inputs = (part.columns.get(name, Column("NULL", dtypes.Null)) for part in parts)
+        terms = [Term(column.sql, column.dtype, name) for column in inputs]
         if not plan.relaxed and len(kinds := {term.dtype for term in terms} - {dtypes.Null}) > 1:
             raise SchemaError(f'Column "{name}" is {" and ".join(sorted(map(str, kinds)))}. Give it one type first.')
         _, dtype = unify(*terms, action="stack", or_text=True)

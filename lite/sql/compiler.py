@@ -1,4 +1,4 @@
-"""Plans to relations, and relations to one statement."""
+"""Binds plans to relations, and joins the relations into one SQL statement."""
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -22,7 +22,7 @@ from lite.sql.system_tables import refuse_system_tables
 from lite.sql.terms import Term
 from lite.sql.types import sql_type
 
-# What the rows of an origin are called: its columns by position, and a number that rises in row order.
+# A source's columns are named by position (see `sql_name`). This extra column is a number that increases in row order.
 ORDINAL = "n"
 NOT_LOADED = "lite:column not loaded"
 
@@ -32,7 +32,7 @@ def sql_name(position: int) -> str:
 
 
 class Compiler:
-    """Binds each step once. It is good for as long as the types of the origins stay as they are."""
+    """Binds each step once. The engine replaces it when a source's types change."""
 
     def __init__(self, describe: Callable[[str], Sequence[user_query.ResultColumn]], for_people: bool = False) -> None:
         self._describe = describe
@@ -63,9 +63,9 @@ class Compiler:
         deep: bool = False,
         apart: Container[Plan] = (),
     ) -> str:
-        """`select`, after the steps of `root`. `rows` has for each origin its SQL and the columns that this holds.
+        """Put the steps of `root` before `select`. `rows` has each source's SQL and the columns that are loaded.
 
-        The steps in `apart` are finished before the next begins.
+        The steps in `apart` are materialized, so each finishes before the next begins.
         """
         steps = []
         for plan in walk(root, deep=deep):
@@ -112,9 +112,9 @@ class Compiler:
                 return reshaping.explode(names, source, plan, expand(plan.columns, schema))
             case plans.Slice(offset=offset, length=length):
                 body = f"SELECT * FROM {source.ordered}{'' if length is None else f' LIMIT {length}'} OFFSET {offset}"
-                return replace(names.alike(source, body, source.columns), in_order=True)
+                return replace(names.with_order_of(source, body, source.columns), in_order=True)
             case plans.Guarded():
-                return names.alike(source, f"SELECT * FROM {source.name}", source.columns)
+                return names.with_order_of(source, f"SELECT * FROM {source.name}", source.columns)
         raise TypeError(plan)
 
     def _query(self, plan: plans.Query, inputs: Sequence[Relation]) -> Relation:
@@ -126,25 +126,27 @@ class Compiler:
 
         tables = {}
         for name, source in named.items():
-            held = {column: source.columns[column].sql for column in source.columns}
-            tables[name] = f"SELECT {user_query.offered_columns(name, source.schema, held)} FROM {source.for_numbering}"
+            sql_names = {column: source.columns[column].sql for column in source.columns}
+            tables[name] = (
+                f"SELECT {user_query.offered_columns(name, source.schema, sql_names)} FROM {source.for_numbering}"
+            )
         columns: dict[str, Column] = {}
-        taken = (
+        terms = (
             Term(*user_query.taken_column(sql_name(position), result), result.name)
             for position, result in enumerate(results)
         )
         ordinal = self._names.fresh("row")
-        select = ", ".join([*self._names.select_items(taken, columns), f"{NUMBERING} AS {ordinal}"])
+        select = ", ".join([*self._names.select_items(terms, columns), f"{NUMBERING} AS {ordinal}"])
         alias = f"q({', '.join(map(sql_name, range(len(results))))})"
         return self._names.numbered(user_query.query_over_inputs(tables, select, text, alias), columns, ordinal)
 
     def _results(self, query: str, inputs: Mapping[str, Schema]) -> Sequence[user_query.ResultColumn]:
-        # Described over empty inputs, the query cannot depend on any name of ours.
+        # The query is described over empty inputs, so that it cannot depend on our generated names.
         empty = {name: f"SELECT {user_query.offered_columns(name, schema)}" for name, schema in inputs.items()}
         return self._describe(user_query.query_over_inputs(empty, "*", query))
 
     def _repeatable(self, query: str, inputs: Mapping[str, Schema]) -> str:
-        """A rewrite is dropped where DuckDB does not take it, as in the USING of a PIVOT."""
+        """Rewrite a query to give the same result in each run, except where DuckDB rejects that, as in PIVOT's USING."""
         if user_query.is_volatile(query):
             return query
         types = [result.declared for result in self._results(query, inputs)]
@@ -173,7 +175,7 @@ def expressions_of(plan: Plan) -> Sequence[Expression]:
 
 def _scan_body(relation: Relation, rows: str, loaded: Iterable[str]) -> str:
     def absent(column: Column) -> str:
-        # The optimizer drops it. Were it ever read after all, that must not pass for a null.
+        # The optimizer removes this unused column. If it were ever read, an error is safer than a null.
         return f"CAST(error('{NOT_LOADED}') AS {sql_type(column.dtype)})"
 
     present = set(loaded)

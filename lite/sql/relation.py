@@ -1,4 +1,4 @@
-"""A step of a plan once its columns are known: one common table expression."""
+"""A bound step of a plan: one common table expression, with its columns, their lineage and the order of its rows."""
 
 from collections.abc import Callable, Container, Iterable
 from typing import TypeAlias
@@ -38,10 +38,11 @@ class OrderKey(Struct, frozen=True):
 
 
 class Relation(Struct, frozen=True):
-    """The order of rows is carried as keys, and is only sorted by where it shows.
+    """A bound step. Its row order is carried as sort keys, and an ORDER BY is added only where the order matters.
 
     `in_order` says that DuckDB yields the rows in that order anyway, and `is_numbered` that the one key is a number.
-    `by_type` says that which columns it has depends on the types of its origins.
+    `is_stacked` says that its rows come from a UNION ALL, and `by_type` that a selector chose its columns by their
+    types, so that the set of columns can change when type inference widens a source's type.
     """
 
     name: str
@@ -63,12 +64,12 @@ class Relation(Struct, frozen=True):
 
     @property
     def ordered(self) -> str:
-        """What follows FROM to read the rows in order."""
+        """The FROM clause that reads the rows in order."""
         return self.name if self.in_order else self.name + self.order_by
 
     @property
     def for_numbering(self) -> str:
-        """DuckDB hands over the parts of a stack in order, but may pass them through a window in any."""
+        """The FROM clause for numbering rows. DuckDB returns a UNION ALL in order, but a window may reorder it."""
         return self.name + self.order_by if self.is_stacked else self.ordered
 
     def column(self, name: str) -> Column:

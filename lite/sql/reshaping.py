@@ -1,4 +1,4 @@
-"""Steps over one relation."""
+"""Binds the steps that have one input."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ from lite.sql.terms import Term
 from lite.sql.text import failure, string
 
 
-def _carried(source: Relation, *items: str) -> str:
+def _with_order_keys(source: Relation, *items: str) -> str:
     return select_list([*items, *(key.sql for key in source.order)])
 
 
@@ -25,7 +25,7 @@ def select(names: Names, source: Relation, expressions: Sequence[Expression]) ->
     if not any(map(is_per_row, expressions)):
         return group(names, source, (), expressions, maintain_order=False)
     if any(isinstance(part, Kept | Sorted) for each in expressions for part in parts_of(each)):
-        # Columns that are filtered and sorted alike make a table with rows of its own.
+        # If all the columns are filtered and sorted in the same way, that can be done to the table as a whole.
         scope = names.scope(source)
         values = [scope.plain(scope.value(each)) for each in expressions]
         (only, order), *others = {
@@ -46,8 +46,8 @@ def project(names: Names, source: Relation, kept: dict[str, Column], expressions
     added: dict[str, Column] = {}
     items = names.select_items(map(scope.term, expressions), added, map(lineage_of, expressions))
     items += [column.sql for name, column in kept.items() if name not in added]
-    return names.alike(
-        source, f"SELECT {_carried(source, *items)} FROM {scope.rows}", kept | added, not scope.has_window
+    return names.with_order_of(
+        source, f"SELECT {_with_order_keys(source, *items)} FROM {scope.rows}", kept | added, not scope.has_window
     )
 
 
@@ -55,8 +55,10 @@ def keep_rows(names: Names, source: Relation, predicates: Sequence[Expression]) 
     scope = names.scope(source)
     tests = [scope.plain_term(predicate) for predicate in predicates]
     condition = " AND ".join(given_as(test, dtypes.Boolean, "A filter") for test in tests) or "TRUE"
-    items = "*" if scope.rows == source.name else _carried(source, *(each.sql for each in source.columns.values()))
-    return names.alike(
+    items = (
+        "*" if scope.rows == source.name else _with_order_keys(source, *(each.sql for each in source.columns.values()))
+    )
+    return names.with_order_of(
         source, f"SELECT {items} FROM {scope.rows} WHERE {condition}", source.columns, not scope.has_window
     )
 
@@ -70,9 +72,9 @@ def sort(names: Names, source: Relation, keys: Sequence[SortKey]) -> Relation:
         if name != sql:
             items.append(f"{sql} AS {name}")
         order.append(OrderKey(name, key.descending, key.nulls_last))
-    # A key that is there twice can break no tie the second time.
+    # A repeated key cannot break any more ties, so it is left out.
     order += [key for key in source.order if all(key.sql != earlier.sql for earlier in order)]
-    return names.relation(f"SELECT {_carried(source, *items)} FROM {scope.rows}", source.columns, order, False)
+    return names.relation(f"SELECT {_with_order_keys(source, *items)} FROM {scope.rows}", source.columns, order, False)
 
 
 def group(
@@ -129,14 +131,16 @@ def explode(names: Names, source: Relation, plan: plans.Explode, wanted: Sequenc
     lists = [items_of(term, "explode") for term in terms]
     length = f"len({lists[0][0]})"
     for term, (other, _) in zip(terms[1:], lists[1:], strict=True):
-        uneven = failure("Columns that are exploded together need lists of one length: ", string(term.name), ".")
-        length = f"CASE WHEN len({other}) IS DISTINCT FROM len({lists[0][0]}) THEN {uneven} ELSE {length} END"
-    # Side by side, a shorter unnest is filled with nulls.
+        length_error = failure("Columns that are exploded together need lists of one length: ", string(term.name), ".")
+        length = f"CASE WHEN len({other}) IS DISTINCT FROM len({lists[0][0]}) THEN {length_error} ELSE {length} END"
+    # DuckDB pads the shorter of two unnests with nulls, so this count decides how many rows each list gives.
     count = f"coalesce(greatest({length}, {int(plan.empty_as_null)}) + 0 * {length}, {int(plan.keep_nulls)})"
     added: dict[str, Column] = {}
     unnested = (Term(f"unnest({sql})", inner, term.name) for term, (sql, inner) in zip(terms, lists, strict=True))
     items = names.select_items(unnested, added)
     items += [column.sql for name, column in source.columns.items() if name not in added]
     place = OrderKey(names.fresh())
-    body = f"SELECT {_carried(source, *items)}, unnest(range({count})) AS {place.sql} FROM {source.name}"
-    return replace(names.alike(source, body, source.columns | added), order=(*source.order, place), is_numbered=False)
+    body = f"SELECT {_with_order_keys(source, *items)}, unnest(range({count})) AS {place.sql} FROM {source.name}"
+    return replace(
+        names.with_order_of(source, body, source.columns | added), order=(*source.order, place), is_numbered=False
+    )

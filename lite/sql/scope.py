@@ -1,7 +1,7 @@
-"""Expressions to SQL, over the columns of one relation.
+"""Compiles expressions to SQL, over the columns of one relation.
 
-SQL lets no window stand inside another, so an inner one is computed in a layer of its own, under a fresh name. Long
-operands are named in the same way, since a rule may repeat them.
+SQL does not allow one window inside another, so the inner one is computed in a subquery (a layer) under a generated
+name. Long operands get a name in the same way, since the SQL for a function may repeat its operands.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -22,9 +22,9 @@ from lite.sql.relation import OrderKey, Relation
 from lite.sql.terms import Term, constant_term
 from lite.sql.windows import WINDOWS, Group, Window, rounds_in_frame
 
-_LONG, _LONG_IN_BRANCH = 120, 4_000
-_DEEPEST = 200
-# These take an operand only for its rows, so a single value will do.
+_MAX_INLINE, _MAX_INLINE_IN_BRANCH = 120, 4_000
+_MAX_DEPTH = 200
+# These functions use their operand only to count rows, so they accept a single value too.
 _COUNTING = ("row_index", "tile")
 
 
@@ -41,7 +41,7 @@ def is_per_row(expression: Expression) -> bool:
 
 
 class Value(Struct, frozen=True):
-    """A term that needs the first `layers`. `only` says which rows have it, and `order` how these are ordered."""
+    """A term that depends on the first `layers` layers. `only` is a filter on its rows, and `order` is their order."""
 
     term: Term
     layers: int = 0
@@ -51,7 +51,7 @@ class Value(Struct, frozen=True):
 
     @property
     def guarded(self) -> Term:
-        """The rows that lack it must not be computed: they may fail."""
+        """The term, computed only for the rows that pass its filter, since it may raise an error for the others."""
         if not self.only or self.term.sql.isidentifier():
             return self.term
         return replace(self.term, sql=f"CASE WHEN {self.only} THEN {self.term.sql} END")
@@ -62,8 +62,8 @@ class _Context(Struct, frozen=True):
     layers: int = 0
     # Whether an aggregation here is that of a GROUP BY.
     grouped: bool = False
-    # What is named is computed for every row, even those for which a branch is not taken.
-    longest: int = _LONG
+    # A layer is computed for every row, even where a branch is not taken, so more SQL stays inline within a branch.
+    max_inline: int = _MAX_INLINE
     item: Term | None = None
     depth: int = 0
 
@@ -78,25 +78,25 @@ class Scope:
 
     @property
     def rows(self) -> str:
-        """What follows FROM."""
+        """The FROM clause, with its layers."""
         rows = self._relation.name
         for layer in self._layers:
             rows = f"(SELECT *, {', '.join(f'{sql} AS {name}' for sql, name in layer.items())} FROM {rows})"
         return rows
 
     def value(self, expression: Expression) -> Value:
-        """An aggregation becomes a window, and its result stands beside each row."""
+        """Compile an expression. An aggregation becomes a window, so its result is repeated in each row."""
         return self._value(expression, self._top)
 
     def term(self, expression: Expression) -> Term:
-        return self._in_place(self.value(expression), self._top).term
+        return self._in_row_order(self.value(expression), self._top).term
 
     def plain_term(self, expression: Expression) -> Term:
-        return self.plain(self._in_place(self.value(expression), self._top)).term
+        return self.plain(self._in_row_order(self.value(expression), self._top)).term
 
     def plain(self, value: Value) -> Value:
-        """Fit for WHERE, GROUP BY or another window."""
-        return self._named(value) if value.has_window else value
+        """Move a window into a layer, so that the value can be used in WHERE, in GROUP BY or in another window."""
+        return self._move_to_layer(value) if value.has_window else value
 
     def group_by(self, keys: Iterable[Expression]) -> list[Term]:
         values = [self._key(key, self._top) for key in keys]
@@ -105,11 +105,11 @@ class Scope:
         return [value.term for value in values]
 
     def aggregated(self, expression: Expression) -> Term:
-        """One value for each group. As in Polars, what has one for each row becomes a list."""
-        whole = Call("implode", (expression,)) if is_per_row(expression) else expression
-        return self._value(whole, replace(self._top, grouped=True)).term
+        """One value for each group. As in Polars, an expression with a value for each row becomes a list."""
+        aggregate = Call("implode", (expression,)) if is_per_row(expression) else expression
+        return self._value(aggregate, replace(self._top, grouped=True)).term
 
-    def _named(self, value: Value) -> Value:
+    def _move_to_layer(self, value: Value) -> Value:
         self._layers += [{} for _ in range(value.layers + 1 - len(self._layers))]
         layer, sql = self._layers[value.layers], value.guarded.sql
         name = layer[sql] = layer.get(sql) or self._fresh()
@@ -117,8 +117,8 @@ class Scope:
 
     def _key(self, expression: Expression, context: _Context) -> Value:
         value = self._value(expression, replace(context, grouped=False))
-        value = self._in_place(replace(value, only=None), context)  # the rows that lack it do not count
-        return value if isinstance(expression, Col) else self._named(value)
+        value = self._in_row_order(replace(value, only=None), context)  # Filtered-out rows are ignored anyway.
+        return value if isinstance(expression, Col) else self._move_to_layer(value)
 
     def _keys(self, keys: Sequence[SortKey], context: _Context) -> tuple[tuple[OrderKey, ...], int]:
         values = [self._key(key.by, context) for key in keys]
@@ -127,7 +127,7 @@ class Scope:
         )
         return tuple(order), max((value.layers for value in values), default=0)
 
-    def _in_place(self, value: Value, context: _Context) -> Value:
+    def _in_row_order(self, value: Value, context: _Context) -> Value:
         """One value for each row, in the rows' own order."""
         if value.only:
             raise UnsupportedError(
@@ -137,14 +137,14 @@ class Scope:
             return value
         self.has_window = True
         value = self.plain(value)
-        place = self._named(Value(Term(f"row_number() {context.window.over()}", dtypes.Int64), context.layers))
-        whole = replace(context.window, order=value.order).within("UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING")
-        sql = f"nth_value({value.term.sql}, {place.term.sql}) {whole.over()}"
+        place = self._move_to_layer(Value(Term(f"row_number() {context.window.over()}", dtypes.Int64), context.layers))
+        all_rows = replace(context.window, order=value.order).within("UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING")
+        sql = f"nth_value({value.term.sql}, {place.term.sql}) {all_rows.over()}"
         return Value(replace(value.term, sql=sql), max(value.layers, place.layers), True)
 
     def _value(self, expression: Expression, context: _Context) -> Value:
-        if context.depth > _DEEPEST:
-            raise LimitError(f"An expression nests more than {_DEEPEST} levels deep, which is the limit.")
+        if context.depth > _MAX_DEPTH:
+            raise LimitError(f"An expression nests more than {_MAX_DEPTH} levels deep, which is the limit.")
         context = replace(context, depth=context.depth + 1)
         match expression:
             case Col(name) if name == ELEMENT and context.item:
@@ -155,7 +155,7 @@ class Scope:
             case trees.Lit() | trees.Typed():
                 return Value(constant_term(expression))
             case trees.Columns():
-                raise UnsupportedError("A selector cannot stand here. Name one column.")
+                raise UnsupportedError("A selector cannot be used here. Name one column.")
             case trees.Alias(operand):
                 value = self._value(operand, context)
                 return replace(value, term=replace(value.term, name=output_name(expression)))
@@ -176,7 +176,7 @@ class Scope:
                 sql = f"list_transform({items}, lambda {item.sql}: {each.term.sql})"
                 return replace(value, term=Term(sql, dtypes.List(each.term.dtype), value.term.name))
             case trees.Kept(operand, condition):
-                value, test = map(self.plain, self._lined_up((operand, condition), context))
+                value, test = map(self.plain, self._align((operand, condition), context))
                 _require_rows([operand], "filter")
                 only = given_as(replace(test, only=test.only or value.only).guarded, dtypes.Boolean, "A filter")
                 only = f"{value.only} AND {only}" if value.only else only
@@ -187,22 +187,24 @@ class Scope:
                     "Make it a column first."
                 )
             case Call(function, args, options) if function in FUNCTIONS:
-                inner_context = replace(context, longest=_LONG_IN_BRANCH) if function == "when" else context
-                values = self._lined_up(args, inner_context)
-                operands, together = [value.term for value in values], _in_common(values)
+                inner_context = replace(context, max_inline=_MAX_INLINE_IN_BRANCH) if function == "when" else context
+                values = self._align(args, inner_context)
+                operands, shared = [value.term for value in values], _shared_properties(values)
                 name = operands[0].name if operands else function
-                return replace(together, term=Term(*FUNCTIONS[function](*operands, **options), name))
+                return replace(shared, term=Term(*FUNCTIONS[function](*operands, **options), name))
         if context.item:
-            raise UnsupportedError("list.eval takes what works on each item alone. Use list.sum() and its like.")
+            raise UnsupportedError(
+                "list.eval takes only expressions that work on one item at a time. To aggregate, use a method such as list.sum()."
+            )
         return self._across_rows(expression, context)
 
     def _operand(self, expression: Expression, context: _Context) -> Value:
         value = self._value(expression, context)
-        is_long = len(value.term.sql) > context.longest and value.term.constant is None
-        return self._named(value) if is_long and not (context.grouped or context.item) else value
+        is_long = len(value.term.sql) > context.max_inline and value.term.constant is None
+        return self._move_to_layer(value) if is_long and not (context.grouped or context.item) else value
 
-    def _lined_up(self, expressions: Sequence[Expression], context: _Context) -> list[Value]:
-        """In one order, since Polars pairs the values of two columns by their places."""
+    def _align(self, expressions: Sequence[Expression], context: _Context) -> list[Value]:
+        """Compile the operands in one row order, since Polars pairs the values of two columns by position."""
         values = [self._operand(each, context) for each in expressions]
         if all(value.order is None for value in values):
             return values
@@ -210,27 +212,28 @@ class Scope:
             return values
         if any(value.only for value in values):
             raise UnsupportedError("Filtered columns that are sorted in different ways cannot be combined.")
-        return [self._in_place(value, context) for value in values]
+        return [self._in_row_order(value, context) for value in values]
 
-    def _sorted(self, expression: trees.Sorted, context: _Context) -> Value:
-        value, *keys = self._lined_up([expression.operand, *(key.by for key in expression.keys)], context)
+    def _sort(self, expression: trees.Sorted, context: _Context) -> Value:
+        value, *keys = self._align([expression.operand, *(key.by for key in expression.keys)], context)
         value = self.plain(value)
         keys = [
-            self._named(replace(key, only=key.only or value.only, layers=max(key.layers, value.layers))) for key in keys
+            self._move_to_layer(replace(key, only=key.only or value.only, layers=max(key.layers, value.layers)))
+            for key in keys
         ]
         before = context.window.order if value.order is None else value.order
         first = (
-            OrderKey(key.term.sql, wish.descending, wish.nulls_last)
-            for key, wish in zip(keys, expression.keys, strict=True)
+            OrderKey(key.term.sql, requested.descending, requested.nulls_last)
+            for key, requested in zip(keys, expression.keys, strict=True)
         )
         order = (*first, *before) if keys else tuple(key.reversed() for key in before)
         return replace(value, layers=max(each.layers for each in (value, *keys)), order=order)
 
     def _across_rows(self, expression: Call | trees.Over | trees.Sorted, context: _Context) -> Value:
-        per_row = replace(context, grouped=False, longest=_LONG)
+        per_row = replace(context, grouped=False, max_inline=_MAX_INLINE)
         if isinstance(expression, trees.Sorted):
             operand = expression.operand
-            return self._sorted(expression, per_row) if is_per_row(operand) else self._value(operand, context)
+            return self._sort(expression, per_row) if is_per_row(operand) else self._value(operand, context)
         if isinstance(expression, trees.Over):
             partition, layers = self._keys(list(map(SortKey, expression.partition)), per_row)
             keys, more = self._keys(expression.order, per_row)
@@ -238,19 +241,21 @@ class Scope:
                 context.window.among(*(key.sql for key in partition)).partition, (*keys, *context.window.order)
             )
             inner = replace(per_row, window=window, layers=max(context.layers, layers, more))
-            return self._in_place(self._value(expression.operand, inner), inner)
+            return self._in_row_order(self._value(expression.operand, inner), inner)
 
-        values = list(map(self.plain, self._lined_up(expression.args, per_row)))
+        values = list(map(self.plain, self._align(expression.args, per_row)))
         if values and expression.function not in _COUNTING:
             _require_rows(expression.args, expression.function)
-        terms, rows = [value.guarded for value in values], _in_common(values)
+        terms, rows = [value.guarded for value in values], _shared_properties(values)
         name, layers = terms[0].name if terms else expression.function, max(rows.layers, context.layers)
         window = context.window if rows.order is None else replace(context.window, order=rows.order)
         self.has_window = self.has_window or not context.grouped
         if expression.function in WINDOWS:
             window = window.among(f"({rows.only}) IS TRUE") if rows.only else window
             if window.partition and rounds_in_frame(expression.function, terms):
-                before, after = (self._named(Value(Term(sql, dtypes.Int64), layers)) for sql in window.neighbours())
+                before, after = (
+                    self._move_to_layer(Value(Term(sql, dtypes.Int64), layers)) for sql in window.neighbours()
+                )
                 window, layers = replace(window, reach=(before.term.sql, after.term.sql)), layers + 1
             term = Term(*WINDOWS[expression.function](window, *terms, **expression.options), name)
             return Value(term, layers, True, rows.only, rows.order)
@@ -260,7 +265,7 @@ class Scope:
         return Value(term, layers, not context.grouped)
 
 
-def _in_common(values: Sequence[Value]) -> Value:
+def _shared_properties(values: Sequence[Value]) -> Value:
     only = {value.only for value in values} - {None}
     if len(only) > 1:
         raise UnsupportedError("Columns that are filtered in different ways cannot be combined.")

@@ -1,4 +1,4 @@
-"""What the binding of any step needs: fresh names, and a relation made of terms."""
+"""Helpers for binding any step: unique SQL names, and building a relation from terms."""
 
 import re
 from collections.abc import Iterable
@@ -12,12 +12,12 @@ from lite.sql.scope import Scope
 from lite.sql.terms import Term
 from lite.sql.types import null_of
 
-# Marked, so that it can be told from a row_number() that a user wrote.
+# The comment distinguishes it from a row_number() that a user wrote.
 NUMBERING = "row_number(/* lite:ordinal */) OVER ()"
 
 
 class Names:
-    """If `for_people`, a generated name starts with that of its column."""
+    """Generates unique SQL names. For SQL that people will read, each starts with the name of its column."""
 
     def __init__(self, for_people: bool = False) -> None:
         self._numbers = count()
@@ -36,8 +36,8 @@ class Names:
     def numbered(self, body: str, columns: dict[str, Column], ordinal: str) -> Relation:
         return Relation(self.fresh("step"), body, columns, (OrderKey(ordinal),), in_order=True, is_numbered=True)
 
-    def alike(self, source: Relation, body: str, columns: dict[str, Column], in_order: bool = True) -> Relation:
-        """Of rows that keep the order that they had."""
+    def with_order_of(self, source: Relation, body: str, columns: dict[str, Column], in_order: bool = True) -> Relation:
+        """A relation whose rows keep the order that they have in `source`."""
         in_order = in_order and source.in_order
         return Relation(
             self.fresh("step"), body, columns, source.order, in_order, source.is_numbered, source.is_stacked
@@ -54,7 +54,7 @@ class Names:
             if not term.name:
                 raise SettingsError("A column needs a name.")
             if "\0" in term.name:
-                raise SettingsError(f"A column's name cannot hold a NUL character, as {term.name!r} does.")
+                raise SettingsError(f"A column's name cannot contain a NUL character, as {term.name!r} does.")
             columns[term.name] = Column(self.fresh(term.name), term.dtype, copied_from)
             sql = null_of(term.dtype) if term.dtype == dtypes.Null else term.sql
             items.append(f"{sql} AS {columns[term.name].sql}")
@@ -69,7 +69,7 @@ def lineage_of(expression: Expression) -> Lineage:
 
 
 def numbered_rows(relation: Relation) -> tuple[str, str]:
-    """What follows FROM, and a number that rises in the order of its rows."""
+    """Return a FROM clause, and the name of a column in it that increases in row order."""
     if relation.is_numbered:
         return relation.name, relation.order[0].sql
     return f"(SELECT *, row_number() OVER () AS place FROM (FROM {relation.for_numbering}))", "place"

@@ -142,7 +142,7 @@ def test_slips_that_would_go_unseen_are_told(api):
     texts = " ".join(notice.text for notice in opened.run().notices)
     assert ("For 80%, write 80." in texts, 'column "n"' in texts, 'column "x"' in texts) == (True, True, False)
     for wrong, message in [("60%", ", with no unit"), (101, " of at most 100")]:
-        with pytest.raises(errors.SettingsError, match=f'"Least likeness, in percent" must be a number{message}'):
+        with pytest.raises(errors.SettingsError, match=f'"Minimum similarity, in percent" must be a number{message}'):
             api.open_flow(flow(PEOPLE, ("it", "fuzzy_match", {"on": [{"threshold": wrong}]}, "in", "in"))).run()
 
 

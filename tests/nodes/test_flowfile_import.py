@@ -183,18 +183,18 @@ COUNTED = {
 }
 REPORTED = {
     "needs a server": saved(FULL, "external_source", {}),
-    "holds its own connection": saved(FULL, "database_reader", {"database_settings": {"connection_mode": "inline"}}),
+    "has its own connection": saved(FULL, "database_reader", {"database_settings": {"connection_mode": "inline"}}),
     '"novel" has no counterpart': saved(FULL, "cloud_storage_reader", {"cloud_storage_settings": {"novel": 1}}),
     "connection by a number only": saved(FULL, "kafka_source", {"kafka_settings": {"kafka_connection_id": 3}}),
     '"initial_cursor" has no counterpart': saved(
         FULL, "rest_api_reader", {"rest_api_settings": {"pagination": {"initial_cursor": "a"}}}
     ),
-    "has no such node": step("graph_solver", None),
+    "has no such step": step("graph_solver", None),
     "Too big": step("join__unsupported", None, is_placeholder=True, original_type="join", reason="Too big"),
     "Invalid enum value 'sideways'": join("sideways"),
     "not as expected": step("sort", None, sort_input=[{"how": "asc"}]),
     "a NUL character": read("a\0.csv"),
-    "other ones": step("sample", None, sample_method="random"),
+    "different ones": step("sample", None, sample_method="random"),
     "enters as a value": step("sql_query", "sql_query_input", sql_code="select ${column} from input_1"),
     "are now JSON text": saved(FULL, *cells(a=["List", [1], [2]])),
     "are now null": saved(FULL, *cells(a=["String", "", None])),
@@ -202,7 +202,7 @@ REPORTED = {
     'write mode "append"': step("output", "output_settings", write_mode="append"),
     "by a number only": saved(FULL, "catalog_reader", {"catalog_table_id": 4}),
     "1 group on the canvas": step("record_count", None) | {"groups": [{"id": 1}]},
-    'from node "7" is lost': step("union", None) | {"connections": [{"from_node": 7, "to_node": 9}]},
+    'from step "7" is lost': step("union", None) | {"connections": [{"from_node": 7, "to_node": 9}]},
 }
 NODE = {"id": 1, "type": "sort"}
 

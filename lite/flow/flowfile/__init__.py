@@ -1,4 +1,4 @@
-"""Flowfile's saved flows as ours, from its desktop build ("Full") and its browser build ("Lite")."""
+"""Imports the flows that Flowfile saves, from its desktop build ("Full") and its browser build ("Lite")."""
 
 import json
 from collections import Counter
@@ -8,7 +8,7 @@ from typing import Any
 from lite.errors import FlowError, LimitError, LiteError, ParameterError
 from lite.flow.document import MAX_NODES, VERSION, FlowDocument, FlowNode
 from lite.flow.flowfile import backends, ends, steps
-from lite.flow.flowfile.saved import Converted, Saved, lenient_type
+from lite.flow.flowfile.saved import Converted, Saved, convert_type
 from lite.flow.flowfile.wiring import inputs_of
 from lite.flow.migration import parse_document
 from lite.flow.settings import build_node
@@ -24,14 +24,14 @@ _MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError)
 
 def import_flow(content: dict[str, Any], tree: FileTree) -> tuple[FlowDocument, list[Notice]]:
     try:
-        return _imported(content, tree)
+        return _convert_flow(content, tree)
     except _MALFORMED as error:
         raise FlowError(f"This Flowfile flow is damaged: {type(error).__name__}, {error}.") from None
 
 
-def _imported(content: dict[str, Any], tree: FileTree) -> tuple[FlowDocument, list[Notice]]:
+def _convert_flow(content: dict[str, Any], tree: FileTree) -> tuple[FlowDocument, list[Notice]]:
     if len(content["nodes"]) > MAX_NODES:
-        raise LimitError(f"The flow has {len(content['nodes']):,} nodes. The limit is {MAX_NODES:,}.")
+        raise LimitError(f"The flow has {len(content['nodes']):,} steps. The limit is {MAX_NODES:,}.")
     settings = content.get("flowfile_settings") or {}
     parameters = list(map(_parameter, settings.get("parameters") or []))
     is_lite = str(content["flowfile_version"]) == "1.0.0" and "max_parallel_workers" not in settings
@@ -43,14 +43,14 @@ def _imported(content: dict[str, Any], tree: FileTree) -> tuple[FlowDocument, li
             str(node["id"]): Saved(node, node.get("setting_input") or {}, is_lite, tree, flow_id, paths)
             for node in content["nodes"]
         }
-        return saved, {node_id: _converted(each, has_parameters=bool(parameters)) for node_id, each in saved.items()}
+        return saved, {node_id: _convert_node(each, has_parameters=bool(parameters)) for node_id, each in saved.items()}
 
     saved, converted = convert()
     if len({path[-1] for path in paths}) < len(paths):
-        saved, converted = convert()  # only now is it known which files need their folders to tell them apart
+        saved, converted = convert()  # Only now do we know which files need their folders to tell them apart.
     if len(saved) < len(content["nodes"]):
         repeated = Counter(str(node["id"]) for node in content["nodes"]).most_common(1)[0][0]
-        raise FlowError(f'This Flowfile flow is damaged: two nodes have the id "{repeated}".')
+        raise FlowError(f'This Flowfile flow is damaged: two steps have the id "{repeated}".')
 
     def port(source: tuple[str, int] | None) -> dict[str, str] | str | None:
         if source is None or source[0] not in converted:
@@ -61,20 +61,18 @@ def _imported(content: dict[str, Any], tree: FileTree) -> tuple[FlowDocument, li
     inputs = inputs_of(content)
     for node_id, sources in inputs.items():
         lost = [source[0] for source in sources if source and source[0] not in saved]
-        saved[node_id].bind_notices += [
-            f'Its input from node "{each}" is lost: there is no such node.' for each in lost
-        ]
+        saved[node_id].warnings += [f'Its input from step "{each}" is lost: there is no such step.' for each in lost]
     nodes = [
         node
         for node_id, sources in inputs.items()
         for node in _nodes(node_id, saved[node_id], converted[node_id], list(map(port, sources)))
     ]
-    report = [Notice(text, "warning", node=node_id) for node_id, each in saved.items() for text in each.bind_notices]
+    report = [Notice(text, "warning", node=node_id) for node_id, each in saved.items() for text in each.warnings]
     if groups := content.get("groups"):
-        report.append(Notice(f"The {counted(len(groups), 'group')} on the canvas did not carry over. The nodes did."))
+        report.append(Notice(f"The {counted(len(groups), 'group')} on the canvas did not carry over. The steps did."))
     notes = [
-        {"id": f"note-{at}", "text": str(comment.get("text") or ""), "position": _position(comment)}
-        for at, comment in enumerate(content.get("comments") or [], start=1)
+        {"id": f"note-{index}", "text": str(comment.get("text") or ""), "position": _position(comment)}
+        for index, comment in enumerate(content.get("comments") or [], start=1)
     ]
     name = str(content.get("flowfile_name") or "")
     flow = {
@@ -99,33 +97,33 @@ def _parameter(given: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _position(thing: dict[str, Any]) -> dict[str, float]:
-    return {"x": float(thing.get("x_position") or 0), "y": float(thing.get("y_position") or 0)}
+def _position(item: dict[str, Any]) -> dict[str, float]:
+    return {"x": float(item.get("x_position") or 0), "y": float(item.get("y_position") or 0)}
 
 
-def _converted(saved: Saved, has_parameters: bool) -> Converted:
+def _convert_node(saved: Saved, has_parameters: bool) -> Converted:
     kind = str(saved.node["type"])
     try:
         if kind in _CONVERTERS:
-            made = _CONVERTERS[kind](saved)
+            converted = _CONVERTERS[kind](saved)
             # Where no parameter is declared, Flowfile leaves ${name} as it is.
-            made = made._replace(
+            converted = converted._replace(
                 settings={
                     key: value
-                    if has_parameters or (key in ("rows", "columns") and "rows" in made.settings)
-                    else _escaped(value)
-                    for key, value in made.settings.items()
+                    if has_parameters or (key in ("rows", "columns") and "rows" in converted.settings)
+                    else _escape_parameters(value)
+                    for key, value in converted.settings.items()
                     if value is not None
                 }
             )
-            _check(made)
-            return made
-        reason = "It needs a server." if kind.startswith(_BACKENDS) else "Lite Flows has no such node."
+            _check(converted)
+            return converted
+        reason = "It needs a server." if kind.startswith(_BACKENDS) else "Lite Flows has no such step."
         reason = saved.settings.get("reason") or reason
     except (LiteError, *_MALFORMED) as error:
         reason = str(error) if isinstance(error, LiteError) else f"Its settings are not as expected: {error}."
     kind = saved.settings.get("original_type") or kind
-    saved.bind_notices[:] = [f'The node "{kind}" did not carry over, and is kept as a placeholder. {reason}']
+    saved.warnings[:] = [f'The step "{kind}" did not carry over, and is kept as a placeholder. {reason}']
     handles = [int(handle.rpartition("-")[2]) for handle in saved.node.get("output_handles") or []]
     count = min(max([0, *handles]) + 1, 20)
     kept = {
@@ -134,10 +132,10 @@ def _converted(saved: Saved, has_parameters: bool) -> Converted:
         "original_settings": json.dumps(saved.settings, indent=1, default=str),
         "outputs": count,
     }
-    return Converted("placeholder", kept, (MAIN, *(f"output-{at}" for at in range(1, count))))
+    return Converted("placeholder", kept, (MAIN, *(f"output-{index}" for index in range(1, count))))
 
 
-def _escaped(value: Any) -> Any:
+def _escape_parameters(value: Any) -> Any:
     return json.loads(REFERENCE.sub(lambda found: f"${found[0]}", json.dumps(value, default=str)))
 
 
@@ -147,44 +145,47 @@ def _has_nul(value: Any) -> bool:
     return isinstance(value, str) and "\0" in value
 
 
-def _check(made: Converted) -> None:
-    # A cell may hold one, but neither a path nor a column's name can.
-    if _has_nul(made.settings | {"rows": None}):
-        raise FlowError("A setting holds a NUL character.")
+def _check(converted: Converted) -> None:
+    # A cell may contain a NUL character, but a path or a column's name cannot.
+    if _has_nul(converted.settings | {"rows": None}):
+        raise FlowError("A setting contains a NUL character.")
     try:
-        build_node(FlowNode(id="", type=made.kind, settings=made.settings), {})
+        build_node(FlowNode(id="", type=converted.kind, settings=converted.settings), {})
     except ParameterError:
-        return  # its value comes with the run
+        return  # The parameter gets its value when the flow runs.
 
 
-def _nodes(node_id: str, saved: Saved, made: Converted, inputs: list[Any]) -> Iterator[dict[str, Any]]:
-    """Where one node becomes several, the last has its id."""
+def _nodes(node_id: str, saved: Saved, converted: Converted, inputs: list[Any]) -> Iterator[dict[str, Any]]:
+    """Where one Flowfile node becomes several of ours, the last one keeps its id."""
     fields = saved.settings.get("output_field_config") or {}
     if fields.get("enabled") and fields.get("fields"):
         if any(handle != "output-0" for handle in saved.node.get("output_handles") or []):
-            saved.bind_notices.append("Its list of output fields did not carry over, since it has several outputs.")
+            saved.warnings.append("Its list of output fields did not carry over, since it has several outputs.")
         else:
-            saved.after.append(("select", _fields(fields)))
+            saved.after.append(("select", _output_fields(fields)))
     position = _position(saved.node)
-    own = {"description": str(saved.node.get("description") or ""), "cache": bool(saved.settings.get("cache_results"))}
-    for at, (kind, settings) in enumerate([(made.kind, made.settings), *saved.after]):
-        behind = len(saved.after) - at
+    first_node_only = {
+        "description": str(saved.node.get("description") or ""),
+        "cache": bool(saved.settings.get("cache_results")),
+    }
+    for index, (kind, settings) in enumerate([(converted.kind, converted.settings), *saved.after]):
+        remaining = len(saved.after) - index
         node = {
-            "id": f"{node_id}-{at + 1}" if behind else node_id,
+            "id": f"{node_id}-{index + 1}" if remaining else node_id,
             "type": kind,
             "settings": settings,
             "inputs": inputs,
         }
-        yield node | {"position": position | {"y": position["y"] - 90 * behind}} | ({} if at else own)
+        yield node | {"position": position | {"y": position["y"] - 90 * remaining}} | ({} if index else first_node_only)
         inputs = [node["id"]]
 
 
-def _fields(config: dict[str, Any]) -> dict[str, Any]:
+def _output_fields(config: dict[str, Any]) -> dict[str, Any]:
     mode = config.get("validation_mode_behavior") or "select_only"
     columns = [
         {"name": field["name"], "default": None if (value := field.get("default_value")) is None else str(value)}
-        | {"default_type": lenient_type(field.get("data_type"))}
-        | ({"type": lenient_type(field.get("data_type"))} if config.get("validate_data_types") else {})
+        | {"default_type": convert_type(field.get("data_type"))}
+        | ({"type": convert_type(field.get("data_type"))} if config.get("validate_data_types") else {})
         for field in config["fields"]
     ]
     missing = {"select_only": "skip", "raise_on_missing": "fail"}.get(mode, "add")

@@ -1,4 +1,4 @@
-"""Flowfile's sources and outputs."""
+"""Converts Flowfile's sources and outputs."""
 
 import csv
 import io
@@ -7,7 +7,7 @@ import re
 from itertools import zip_longest
 from typing import Any
 
-from lite.flow.flowfile.saved import Converted, Converter, Saved, lenient_type
+from lite.flow.flowfile.saved import Converted, Converter, Saved, convert_type
 from lite.formats.codecs.excel.ranges import MAX_COLUMNS, column_letters
 from lite.formats.options import FORMAT_LABELS
 from lite.formats.reading.listing import ListOptions
@@ -16,25 +16,27 @@ from lite.nodes.base import MAIN
 _FEEDS = {"since_last_run": "last_run", "since_version": "version", "since_timestamp": "time"}
 
 
-def _unless(value: Any, *usual: Any) -> Any:
-    """A setting that Flowfile writes without being asked is left for us to detect."""
-    return None if value in usual else value
+def _unless_default(value: Any, *defaults: Any) -> Any:
+    """Return None for a value that Flowfile saves by default, so that our reader detects the setting instead."""
+    return None if value in defaults else value
 
 
 def _separator(given: dict[str, Any]) -> Any:
-    return _unless({"\t": "tab", "\\t": "tab"}.get(given.get("delimiter", ","), given.get("delimiter")), ",", "")
+    return _unless_default(
+        {"\t": "tab", "\\t": "tab"}.get(given.get("delimiter", ","), given.get("delimiter")), ",", ""
+    )
 
 
 def _csv(given: dict[str, Any]) -> dict[str, Any]:
-    """A late value widens its column even where errors are ignored, as it does in Flowfile."""
+    """As in Flowfile, a value far down the file widens its column's type even where errors are ignored."""
     ignores = given.get("ignore_errors")
     return {
         "separator": _separator(given),
-        "encoding": _unless(given.get("encoding"), "utf-8", "utf8", "utf8-lossy", "utf-8-lossy", "auto", ""),
+        "encoding": _unless_default(given.get("encoding"), "utf-8", "utf8", "utf8-lossy", "utf-8-lossy", "auto", ""),
         "skip_rows": given.get("starting_from_line") or None,
-        "quote": _unless(given.get("quote_char"), '"'),
-        "row_end": _unless(given.get("row_delimiter"), "\n", "\r\n", "\\n", ""),
-        "infer_types": _unless(given.get("infer_schema", True) and given.get("infer_schema_length") != 0, True),
+        "quote": _unless_default(given.get("quote_char"), '"'),
+        "row_end": _unless_default(given.get("row_delimiter"), "\n", "\r\n", "\\n", ""),
+        "infer_types": _unless_default(given.get("infer_schema", True) and given.get("infer_schema_length") != 0, True),
         "uneven_rows": given.get("truncate_ragged_lines") or ignores or None,
         "bad_rows": "null" if ignores else None,
     }
@@ -49,7 +51,7 @@ def _excel(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _numbering(given: dict[str, Any], kind: str, is_lite: bool) -> str:
-    """From our names for columns with no header to Flowfile's. One of its Excel readers counts from 0."""
+    """A formula that gives columns with no header Flowfile's names. One of its Excel readers counts from 0."""
     if kind == "csv" or is_lite or not (given.get("type_inference") or given.get("start_column")):
         return 'replace([column_name], "Column ", "column_")'
     number = 'to_integer(replace([column_name], "Column ", "")) - 1'
@@ -70,7 +72,7 @@ def _read(saved: Saved) -> Converted:
     path = saved.file_named(file.get("path") or file.get("name") or saved.settings.get("file_name") or "", is_folder)
     if file.get("name") and not is_folder and "." not in path and "${" not in path:
         path = saved.file_named(file["name"])
-    settings = {"path": path, "has_header": _unless(given.get("has_headers", True), True)}
+    settings = {"path": path, "has_header": _unless_default(given.get("has_headers", True), True)}
     settings |= _csv(given) if kind == "csv" else _excel(given) if kind == "excel" else {}
     if is_folder and "*" not in path:
         settings |= {"pattern": "*.xls*" if kind == "excel" else f"*.{kind}"}
@@ -88,8 +90,8 @@ def _read(saved: Saved) -> Converted:
 def _cells(saved: Saved) -> dict[str, Any]:
     raw, legacy = saved.part("raw_data_format"), saved.part("manual_input")
     if raw.get("columns"):
-        columns = [{"name": each["name"], "type": lenient_type(each.get("data_type"))} for each in raw["columns"]]
-        saved.bind_notices += [
+        columns = [{"name": each["name"], "type": convert_type(each.get("data_type"))} for each in raw["columns"]]
+        saved.warnings += [
             f'The nested values of "{each["name"]}" are now JSON text.'
             for each, values in zip(columns, raw.get("data") or [], strict=False)
             if any(isinstance(cell, list | dict) for cell in values)
@@ -100,7 +102,9 @@ def _cells(saved: Saved) -> dict[str, Any]:
     text = io.StringIO(legacy.get("data") or "")
     rows = list(filter(None, csv.reader(text, delimiter=legacy.get("delimiter") or ",")))
     width = max(map(len, rows), default=0)
-    names = rows.pop(0) if rows and legacy.get("has_headers", True) else [f"column_{at + 1}" for at in range(width)]
+    names = (
+        rows.pop(0) if rows and legacy.get("has_headers", True) else [f"column_{index + 1}" for index in range(width)]
+    )
     return {"columns": [{"name": name, "type": None} for name in names], "rows": rows}
 
 
@@ -110,7 +114,7 @@ def _manual_input(saved: Saved) -> Converted:
     for each, values in zip(cells["columns"], zip_longest(*cells["rows"]), strict=False):
         if each["type"] == "String" and "" in values:
             if None in values:
-                saved.bind_notices.append(f'The blank cells of "{each["name"]}" are now null.')
+                saved.warnings.append(f'The blank cells of "{each["name"]}" are now null.')
             else:
                 blank.append(each["name"])
     if blank:
@@ -123,7 +127,7 @@ def _write(saved: Saved) -> Converted:
     given, kind = output.get("table_settings") or {}, output.get("file_type") or "csv"
     mode = output.get("write_mode")
     if mode == "append":
-        saved.bind_notices.append(
+        saved.warnings.append(
             f'The write mode "{mode}" adds to a CSV or NDJSON file. In the browser, add that file first.'
         )
     path = saved.file_written(output.get("directory") or "", output.get("name") or "output.csv")
@@ -131,7 +135,10 @@ def _write(saved: Saved) -> Converted:
     settings["append"] = mode == "append" or None
     settings["write_mode"] = "create" if mode in ("create", "new file") else "update" if mode == "update" else None
     if kind == "csv":
-        settings |= {"separator": _separator(given), "encoding": _unless(given.get("encoding"), "utf-8", "utf8", "")}
+        settings |= {
+            "separator": _separator(given),
+            "encoding": _unless_default(given.get("encoding"), "utf-8", "utf8", ""),
+        }
     elif kind == "excel":
         settings["sheet"] = given.get("sheet_name") or None
     else:
@@ -155,7 +162,7 @@ def _read_catalog(saved: Saved) -> Converted:
         return Converted("sql", {"query": given["sql_query"]})
     table = given.get("catalog_full_table_name") or given.get("catalog_table_name") or given.get("dataset_name") or ""
     if not table and given.get("catalog_table_id"):
-        saved.bind_notices.append("The flow knows its table by a number only. Choose the table.")
+        saved.warnings.append("The flow refers to its table by a number only. Choose the table.")
     settings = {"table": table, "version": given.get("delta_version")} | change_feed(given)
     settings |= {"scd2_view": given.get("scd2_view"), "scd2_as_of": given.get("scd2_as_of")}
     if settings["changes"] == "last_run":
@@ -167,7 +174,7 @@ def _read_catalog(saved: Saved) -> Converted:
 def _write_catalog(saved: Saved) -> Converted:
     given = saved.part("catalog_write_settings")
     name = given.get("table_name") or saved.settings.get("dataset_name") or ""
-    space = _unless(given.get("namespace_full_name"), "General.default")
+    space = _unless_default(given.get("namespace_full_name"), "General.default")
     settings = {
         key: given.get(key) or None
         for key in ("write_mode", "merge_keys", "partition_by", "track_changes", "description")
@@ -201,7 +208,7 @@ def _run_flow(saved: Saved) -> Converted:
     ]
     outputs = list(given.get("output_slots") or [])
     path = saved.file_named(reference.get("flow_path") or f"{reference.get('name')}.yaml")
-    saved.bind_notices += (
+    saved.warnings += (
         []
         if saved.tree.files.entry(path)
         else [f"It runs the flow {path}, which is not in this file. Add it to the files."]
@@ -213,7 +220,7 @@ def _run_flow(saved: Saved) -> Converted:
 
 def _explore(saved: Saved) -> Converted:
     if saved.part("graphic_walker_input").get("specList"):
-        saved.bind_notices.append("Its saved charts did not carry over. Draw them again.")
+        saved.warnings.append("Its saved charts did not carry over. Draw them again.")
     return Converted("explore", {"charts": [{}]})
 
 

@@ -1,4 +1,4 @@
-"""Flowfile's Polars code as a script of its own. It is parsed here, never run."""
+"""Adapts Flowfile's Polars code to run as a plain script. The code is only parsed here, never run."""
 
 import ast
 import re
@@ -17,14 +17,14 @@ def _returns(node: ast.AST) -> bool:
     return isinstance(node, ast.Return) or any(map(_returns, ast.iter_child_nodes(node)))
 
 
-def adapted(code: str) -> str:
+def adapt_code(code: str) -> str:
     """Flowfile runs it as the body of a function, in which Polars' types and a few modules need no import."""
     code = textwrap.dedent(code).strip()
     try:
         module = ast.parse(REFERENCE.sub("parameter", code))
         leaves_early = any(_returns(each) for each in module.body if not isinstance(each, ast.Return))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return code  # the node says what is wrong with it
+        return code  # The node reports the error when it is bound.
     names = {node.id for node in ast.walk(module) if isinstance(node, ast.Name)}
     imported = {node.asname or node.name for node in ast.walk(module) if isinstance(node, ast.alias)}
     if leaves_early:

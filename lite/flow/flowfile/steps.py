@@ -1,14 +1,14 @@
-"""Flowfile's transformations. Where it is lenient, the node gets the setting that says so."""
+"""Converts Flowfile's transformations. Where Flowfile behaves differently, a switch of `flowfile_switches` is set."""
 
 import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from lite.flow.flowfile.python import adapted
-from lite.flow.flowfile.saved import Converted, Converter, Saved, lenient_type
+from lite.flow.flowfile.python import adapt_code
+from lite.flow.flowfile.saved import Converted, Converter, Saved, convert_type
 from lite.formula.upgrade import upgraded_formula
 from lite.nodes.base import MAIN
-from lite.nodes.formula import with_upgraded_formula
+from lite.nodes.formula import upgrade_formula_setting
 from lite.sql.user_query import TOKEN, parameter_text
 
 _OPERATORS = {
@@ -54,8 +54,8 @@ def _filter(saved: Saved) -> Converted:
     return Converted("filter", settings, (MAIN, "others"))
 
 
-def _selected(entries: Any) -> list[dict[str, Any]]:
-    """Lite notes each column's type and place. Full writes a type only to change it."""
+def _column_list(entries: Any) -> list[dict[str, Any]]:
+    """Flowfile Lite saves each column's type and position. Flowfile Full saves a type only to change it."""
     listed = entries.get("select") or entries.get("renames") or [] if isinstance(entries, dict) else entries or []
     ordered = (
         sorted(listed, key=lambda entry: entry["position"])
@@ -67,7 +67,7 @@ def _selected(entries: Any) -> list[dict[str, Any]]:
             "name": entry["old_name"],
             "keep": entry.get("keep", True) is not False,
             "rename": entry["new_name"] if entry.get("new_name") not in (None, entry["old_name"]) else "",
-            "type": lenient_type(entry.get("data_type"))
+            "type": convert_type(entry.get("data_type"))
             if entry.get("data_type_change", "position" not in entry)
             else None,
         }
@@ -77,7 +77,7 @@ def _selected(entries: Any) -> list[dict[str, Any]]:
 
 def _select(saved: Saved) -> Converted:
     """`sorted_by` orders only Flowfile's editor, which saves the list in that order."""
-    given, columns = saved.settings, _selected(saved.settings.get("select_input"))
+    given, columns = saved.settings, _column_list(saved.settings.get("select_input"))
     if saved.is_lite and not any(column["keep"] for column in columns):
         return Converted("select", {})
     others = False if saved.is_lite else given.get("keep_missing", True)
@@ -97,7 +97,7 @@ def _formula(saved: Saved) -> Converted:
     formulas = [
         {
             "name": (field := each.get("field") or {}).get("name") or "new_column",
-            "type": lenient_type(field.get("data_type")),
+            "type": convert_type(field.get("data_type")),
             "formula": "" if (text := each.get("function")) is None else upgraded_formula(parameter_text(text)),
         }
         for each in saved.settings.get("functions") or [saved.part("function")]
@@ -136,8 +136,10 @@ def _some_columns(given: dict[str, Any]) -> dict[str, Any]:
 def _rename(saved: Saved) -> Converted:
     given = saved.part("dynamic_rename_input")
     mode = given.get("rename_mode") or "prefix"
-    own = {mode: given.get(mode) or ("[column_name]" if mode == "formula" else "")} if mode != "first_row" else {}
-    return Converted("rename", {"mode": mode} | with_upgraded_formula(own) | _some_columns(given))
+    text_setting = (
+        {mode: given.get(mode) or ("[column_name]" if mode == "formula" else "")} if mode != "first_row" else {}
+    )
+    return Converted("rename", {"mode": mode} | upgrade_formula_setting(text_setting) | _some_columns(given))
 
 
 def _record_id(saved: Saved) -> Converted:
@@ -157,14 +159,14 @@ def _sample(saved: Saved) -> Converted:
     given = saved.settings
     rows = given.get("sample_size", saved.part("head_input").get("n", 10 if saved.is_lite else 1000))
     if (method := given.get("sample_method") or "first") != "first":
-        saved.bind_notices.append("It draws as many rows as in Flowfile, but other ones, even with the same seed.")
+        saved.warnings.append("It draws as many rows as in Flowfile, but different ones, even with the same seed.")
     percent = given.get("fraction") if method == "random_fraction" else None
     return Converted("sample", {"method": method, "rows": rows, "percent": percent, "seed": given.get("seed")})
 
 
 def _side(entries: Any, kept: Collection[str]) -> list[dict[str, Any]]:
     """Flowfile saves types in these lists, but does not apply them."""
-    return [each | {"type": None, "keep": each["keep"] or each["name"] in kept} for each in _selected(entries)]
+    return [each | {"type": None, "keep": each["keep"] or each["name"] in kept} for each in _column_list(entries)]
 
 
 def _sides(given: dict[str, Any], kept_keys: Sequence[dict[str, Any]] = ()) -> dict[str, Any]:
@@ -297,19 +299,17 @@ def _clean(saved: Saved) -> Converted:
 
 def _sql(saved: Saved) -> Converted:
     query = saved.part("sql_query_input").get("sql_code") or ""
-    saved.bind_notices.append(
+    saved.warnings.append(
         "Its query now runs in DuckDB's dialect: a result with no AS gets another name, nulls sort last,"
         " and a cast to a whole number rounds."
     )
     if any(token["reference"] for token in TOKEN.finditer(query)):
-        saved.bind_notices.append(
-            "A parameter outside quotes now enters as a value. Put a column's name in double quotes."
-        )
+        saved.warnings.append("A parameter outside quotes now enters as a value. Put a column's name in double quotes.")
     return Converted("sql", {"query": query})
 
 
 def _code(saved: Saved) -> Converted:
-    return Converted("code", {"code": adapted(saved.part("polars_code_input").get("polars_code") or "") or None})
+    return Converted("code", {"code": adapt_code(saved.part("polars_code_input").get("polars_code") or "") or None})
 
 
 def _union(saved: Saved) -> Converted:

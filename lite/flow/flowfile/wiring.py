@@ -1,4 +1,4 @@
-"""Which node feeds which, from the several ways in which Flowfile has saved that."""
+"""Reads the connections between nodes, which Flowfile's releases have saved in several ways."""
 
 from collections import defaultdict
 from typing import Any, TypeAlias
@@ -18,11 +18,11 @@ def inputs_of(content: dict[str, Any]) -> dict[str, list[Feed | None]]:
         feed = str(edge["from_node"]), _number(edge.get("from_handle"))
         edges[str(edge["to_node"])].append((_number(edge.get("to_handle")), feed))
     if not edges:
-        edges.update({node_id: _own_edges(node_id, nodes) for node_id in nodes})
+        edges.update({node_id: _edges_saved_in_node(node_id, nodes) for node_id in nodes})
     return {node_id: _in_slots(node, edges[node_id]) for node_id, node in nodes.items()}
 
 
-def _own_edges(node_id: str, nodes: dict[str, Any]) -> list[tuple[int, Feed]]:
+def _edges_saved_in_node(node_id: str, nodes: dict[str, Any]) -> list[tuple[int, Feed]]:
     node = nodes[node_id]
     if connections := node.get("input_connections"):
         return [
@@ -31,7 +31,7 @@ def _own_edges(node_id: str, nodes: dict[str, Any]) -> list[tuple[int, Feed]]:
     first = list(node.get("input_ids") or [])
     first[:0] = [left] if (left := node.get("left_input_id")) is not None and left not in first else []
     sources = [(0, each) for each in first] + [(1, each) for each in [node.get("right_input_id")] if each is not None]
-    # Only the node before says from which of its outputs an edge leaves.
+    # Only the upstream node records which of its outputs an edge leaves from.
     handles: dict[str, list[int]] = {}
     for source in {str(source) for _, source in sources} & nodes.keys():
         leaving = zip(nodes[source].get("outputs") or [], nodes[source].get("output_handles") or [], strict=False)
