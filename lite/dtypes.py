@@ -84,8 +84,8 @@ class _Type(msgspec.Struct, frozen=True, tag=True):
         return is_nested(self)
 
 
-class _Family(_Type, frozen=True):
-    """As in Polars, a type with settings equals its class: Datetime("ms") == Datetime."""
+class _Parameterized(_Type, frozen=True):
+    """The base of the types that have parameters. As in Polars, each equals its class: Datetime("ms") == Datetime."""
 
     def __eq__(self, other: object) -> bool:
         return other is type(self) or super().__eq__(other) is True
@@ -119,11 +119,11 @@ class Simple(_Type, frozen=True):
         return self
 
     def __instancecheck__(self, other: object) -> bool:
-        """In Polars it is a class."""
+        """Makes `isinstance(dtype, Int64)` work as it does in Polars, where Int64 is a class."""
         return self == other
 
 
-class Decimal(_Family, frozen=True):
+class Decimal(_Parameterized, frozen=True):
     """An exact number with `precision` digits in total (at most 38), of which `scale` are after the decimal point.
 
     >>> frame = lite.DataFrame({"s": ["19.9"]})
@@ -135,17 +135,19 @@ class Decimal(_Family, frozen=True):
     scale: int = 0
 
     def __post_init__(self) -> None:
-        if self.precision is None:  # as Polars allows
+        if self.precision is None:  # Polars accepts None here too.
             force_setattr(self, "precision", MAX_PRECISION)
-        is_whole = isinstance(self.precision, int) and isinstance(self.scale, int)
-        if not (is_whole and 1 <= self.precision <= MAX_PRECISION and 0 <= self.scale <= self.precision):
-            raise SettingsError(f"{self} is not a type: a decimal has 1 to 38 digits, its decimal places included.")
+        are_integers = isinstance(self.precision, int) and isinstance(self.scale, int)
+        if not (are_integers and 1 <= self.precision <= MAX_PRECISION and 0 <= self.scale <= self.precision):
+            raise SettingsError(
+                f"{self} is not a type: the precision must be 1 to 38, and the scale 0 to the precision."
+            )
 
     def __repr__(self) -> str:
         return f"Decimal({self.precision}, {self.scale})"
 
 
-class Datetime(_Family, frozen=True):
+class Datetime(_Parameterized, frozen=True):
     """A date with a time of day, in milliseconds ("ms"), microseconds ("us") or nanoseconds ("ns").
 
     With a time zone, a value is an instant, which is shown in that zone.
@@ -160,14 +162,14 @@ class Datetime(_Family, frozen=True):
 
     def __post_init__(self) -> None:
         _require_unit(self.time_unit)
-        if not isinstance(self.time_zone, str | None):  # such as a ZoneInfo
+        if not isinstance(self.time_zone, str | None):  # For example, a ZoneInfo.
             force_setattr(self, "time_zone", str(self.time_zone))
 
     def __repr__(self) -> str:
         return f"Datetime({self.time_unit}, {self.time_zone})" if self.time_zone else f"Datetime({self.time_unit})"
 
 
-class Duration(_Family, frozen=True):
+class Duration(_Parameterized, frozen=True):
     """A length of time, in milliseconds ("ms"), microseconds ("us") or nanoseconds ("ns").
 
     >>> frame = lite.DataFrame({"n": [90_000]})
@@ -184,7 +186,7 @@ class Duration(_Family, frozen=True):
         return f"Duration({self.time_unit})"
 
 
-class List(_Family, frozen=True):
+class List(_Parameterized, frozen=True):
     """A list of any length, whose items have the type `inner`.
 
     >>> frame = lite.DataFrame({"items": [[3, 1, 2], [5]]})
@@ -201,7 +203,7 @@ class List(_Family, frozen=True):
         return f"List({self.inner})"
 
 
-class Struct(_Family, frozen=True):
+class Struct(_Parameterized, frozen=True):
     """A record with named fields. Pass a dict with the type of each field.
 
     >>> frame = lite.DataFrame({"point": [{"x": 1, "y": 2}]})
@@ -213,7 +215,7 @@ class Struct(_Family, frozen=True):
 
     def __post_init__(self) -> None:
         given: object = self.fields
-        if isinstance(given, Mapping):  # as Polars takes them
+        if isinstance(given, Mapping):  # Polars takes the fields as a dict.
             force_setattr(self, "fields", tuple((name, as_dtype(dtype)) for name, dtype in given.items()))
         elif not isinstance(given, tuple):
             raise SettingsError("A Struct takes a dict with a type for each name.")
@@ -222,7 +224,9 @@ class Struct(_Family, frozen=True):
         return f"Struct({', '.join(f'{name}: {dtype}' for name, dtype in self.fields)})"
 
 
-class Map(_Family, frozen=True):
+class Map(_Parameterized, frozen=True):
+    """Pairs of a key and a value. Polars has no such type, but Parquet, Delta and SQL do."""
+
     key: DataType
     value: DataType
 
@@ -260,18 +264,18 @@ _BY_NAME: dict[str, DataType] = {
 
 
 def as_dtype(given: TypeLike) -> DataType:
-    """A type from itself, its class or its name, such as "Int64" or "Decimal(18, 2)"."""
+    """Converts a type, a type's class, or a name such as "Int64" or "Decimal(18, 2)" to a type."""
     if isinstance(given, _Type):
         return given
     name = given if isinstance(given, str) else getattr(given, "__name__", repr(given))
     if name in _BY_NAME:
         return _BY_NAME[name]
-    if found := re.fullmatch(r"Decimal\((\d+), ?(\d+)\)", name):
-        return Decimal(int(found[1]), int(found[2]))
-    if found := re.fullmatch(r"Datetime\((ms|us|ns)(?:, ?([\w/:+-]+))?\)", name):
-        return Datetime(found[1], found[2])  # type: ignore[arg-type]
-    if found := re.fullmatch(r"Duration\((ms|us|ns)\)", name):
-        return Duration(found[1])  # type: ignore[arg-type]
+    if match := re.fullmatch(r"Decimal\((\d+), ?(\d+)\)", name):
+        return Decimal(int(match[1]), int(match[2]))
+    if match := re.fullmatch(r"Datetime\((ms|us|ns)(?:, ?([\w/:+-]+))?\)", name):
+        return Datetime(match[1], match[2])  # type: ignore[arg-type]
+    if match := re.fullmatch(r"Duration\((ms|us|ns)\)", name):
+        return Duration(match[1])  # type: ignore[arg-type]
     raise SettingsError(f'"{name}" is not a column type.{did_you_mean(name, _BY_NAME)}')
 
 
@@ -284,7 +288,6 @@ def is_temporal(dtype: _Type) -> bool:
 
 
 def is_date_or_datetime(dtype: DataType) -> bool:
-    """Whether it has a place on the calendar."""
     return dtype == Date or isinstance(dtype, Datetime)
 
 
@@ -300,6 +303,7 @@ def integer_range(dtype: DataType) -> range:
 
 
 def leaves(dtype: DataType) -> Iterator[DataType]:
+    """Yields the innermost types of a nested type, or the type itself if it is not nested."""
     match dtype:
         case List(inner):
             yield from leaves(inner)
@@ -314,7 +318,7 @@ def leaves(dtype: DataType) -> Iterator[DataType]:
 
 
 def map_leaves(dtype: DataType, change: Callable[[DataType], DataType]) -> DataType:
-    """The same nesting, with each innermost type changed."""
+    """Returns a type with the same nesting, in which `change` has been applied to each innermost type."""
     match dtype:
         case List(inner):
             return List(map_leaves(inner, change))
@@ -331,16 +335,16 @@ def _as_decimal(dtype: DataType) -> Decimal:
 
 
 def float_for(dtype: DataType) -> DataType:
-    """The type of a fraction that is computed from this one."""
+    """Returns the float type of a result, such as a mean, that is computed from this type."""
     return Float32 if dtype == Float32 else Float64
 
 
-def _finer(first: TimeUnit, second: TimeUnit) -> TimeUnit:
+def _finer_unit(first: TimeUnit, second: TimeUnit) -> TimeUnit:
     return min(first, second, key=NANOSECONDS.__getitem__)
 
 
 def supertype(left: DataType, right: DataType) -> DataType | None:
-    """The type in which values of both meet, if there is one."""
+    """Returns the type that can represent the values of both types, or None if there is none."""
     if left == right or right == Null:
         return left
     if left == Null:
@@ -350,11 +354,11 @@ def supertype(left: DataType, right: DataType) -> DataType | None:
     match left, right:
         case Datetime(), Datetime() if bool(left.time_zone) == bool(right.time_zone):
             zone = left.time_zone if left.time_zone == right.time_zone else "UTC"
-            return Datetime(_finer(left.time_unit, right.time_unit), zone)
-        case (Datetime() as moment, other) | (other, Datetime() as moment) if other == Date:
-            return moment
+            return Datetime(_finer_unit(left.time_unit, right.time_unit), zone)
+        case (Datetime() as timestamp, other) | (other, Datetime() as timestamp) if other == Date:
+            return timestamp
         case Duration(), Duration():
-            return Duration(_finer(left.time_unit, right.time_unit))
+            return Duration(_finer_unit(left.time_unit, right.time_unit))
         case List(), List():
             inner = supertype(left.inner, right.inner)
             return inner and List(inner)
@@ -378,5 +382,5 @@ def _numeric_supertype(left: DataType, right: DataType) -> DataType:
                 return wider
     decimals = _as_decimal(left), _as_decimal(right)
     scale = max(decimal.scale for decimal in decimals)
-    whole_digits = max(decimal.precision - decimal.scale for decimal in decimals)
-    return Decimal(min(MAX_PRECISION, whole_digits + scale), scale)
+    integer_digits = max(decimal.precision - decimal.scale for decimal in decimals)
+    return Decimal(min(MAX_PRECISION, integer_digits + scale), scale)

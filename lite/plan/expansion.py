@@ -1,4 +1,4 @@
-"""An expression over several columns becomes one for each of them."""
+"""Expands an expression that selects several columns into one expression for each column."""
 
 from collections.abc import Callable, Iterable
 
@@ -27,14 +27,14 @@ def selectors_in(expression: Expression) -> list[Columns]:
 
 
 def expand(expressions: Iterable[Expression], schema: Schema) -> list[Expression]:
-    return [one for each in expressions for one in (_expanded(each, schema) if selectors_in(each) else [each])]
+    return [one for each in expressions for one in (_expand_one(each, schema) if selectors_in(each) else [each])]
 
 
 def expand_keys(keys: Iterable[SortKey], schema: Schema) -> tuple[SortKey, ...]:
     return tuple(replace(key, by=by) for key in keys for by in expand([key.by], schema))
 
 
-def _expanded(expression: Expression, schema: Schema) -> list[Expression]:
+def _expand_one(expression: Expression, schema: Schema) -> list[Expression]:
     match expression:
         case Columns(pick):
             return list(map(Col, pick(schema)))
@@ -43,28 +43,29 @@ def _expanded(expression: Expression, schema: Schema) -> list[Expression]:
         case Call(args=args, gathers=True):
             return [replace(expression, args=tuple(expand(args, schema)))]
         case Call(args=args):
-            return [replace(expression, args=each) for each in _side_by_side(args, schema)]
+            return [replace(expression, args=each) for each in _expand_arguments(args, schema)]
         case Kept(operand, condition):
-            return [Kept(*each) for each in _side_by_side((operand, condition), schema)]
+            return [Kept(*each) for each in _expand_arguments((operand, condition), schema)]
         case Sorted(operand, (key,)) if key.by is operand:
-            return [Sorted(each, (replace(key, by=each),)) for each in _expanded(operand, schema)]
+            return [Sorted(each, (replace(key, by=each),)) for each in _expand_one(operand, schema)]
         case Sorted(operand, keys):
             expression = Sorted(operand, expand_keys(keys, schema))
         case Over(operand, partition, order):
             expression = Over(operand, tuple(expand(partition, schema)), expand_keys(order, schema))
-    return [replace(expression, operand=each) for each in _expanded(expression.operand, schema)]
+    return [replace(expression, operand=each) for each in _expand_one(expression.operand, schema)]
 
 
-def _side_by_side(args: tuple[Expression, ...], schema: Schema) -> list[tuple[Expression, ...]]:
-    columns = [_expanded(arg, schema) for arg in args]
+def _expand_arguments(args: tuple[Expression, ...], schema: Schema) -> list[tuple[Expression, ...]]:
+    """Expands the arguments and pairs them up by position. An argument that is one column is repeated."""
+    columns = [_expand_one(arg, schema) for arg in args]
     counts = {len(each) for each in columns} - {1}
     if len(counts) > 1:
         raise SettingsError("Two selectors in one expression must choose the same number of columns.")
-    return [tuple(each[at % len(each)] for each in columns) for at in range(counts.pop() if counts else 1)]
+    return [tuple(each[index % len(each)] for each in columns) for index in range(counts.pop() if counts else 1)]
 
 
 def with_parts(expression: Expression, change: Callable[[Expression], Expression]) -> Expression:
-    """With `change` applied to what is directly within it, but for a body that works on a list's items."""
+    """Applies `change` to each direct child, except for the body of a `list.eval`."""
 
     def keys(old: tuple[SortKey, ...]) -> tuple[SortKey, ...]:
         return tuple(replace(key, by=change(key.by)) for key in old)
@@ -84,5 +85,5 @@ def with_parts(expression: Expression, change: Callable[[Expression], Expression
 
 
 def with_element(expression: Expression, name: str) -> Expression:
-    """With that column in the place of a list's item."""
+    """Replaces `element()` with the column of that name."""
     return Col(name) if expression == Col(ELEMENT) else with_parts(expression, lambda part: with_element(part, name))

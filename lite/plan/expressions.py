@@ -1,4 +1,4 @@
-"""What to compute for a column."""
+"""The expression tree: what to compute for a column."""
 
 from __future__ import annotations
 
@@ -10,12 +10,15 @@ from msgspec import Struct
 from lite.dtypes import DataType, Schema
 from lite.errors import Place
 
-# strict fails where Polars fails; exact also fails where a value would change; lenient gives null.
-# unasked is for a cast that no one chose: it also fails where the spelling would change, as from 00420 to 420.
+# How a cast treats a value that it cannot convert:
+# - "strict" fails where Polars fails.
+# - "exact" also fails where the value would change, as from 2.5 to 2.
+# - "lenient" gives null.
+# - "unasked" is for an implicit cast. It is exact, and also fails where the format would be lost, as from 00420 to 420.
 CastMode: TypeAlias = Literal["strict", "exact", "unasked", "lenient"]
-# The column that stands for each item of a list.
+# The column name that `element()` uses for each item of a list.
 ELEMENT = ""
-# A call whose values Python gives. The frame makes it a column before the step is compiled.
+# Marks a call whose values come from Python. The frame turns it into a column before the plan is compiled.
 FROM_PYTHON = "from_python"
 
 
@@ -24,27 +27,31 @@ class Col(Struct, frozen=True):
 
 
 class Columns(Struct, frozen=True):
-    """Several columns, chosen once the table is known."""
+    """A selector. `pick` chooses the columns once the table's schema is known."""
 
     pick: Callable[[Schema], list[str]]
     by_type: bool = False
 
 
 class Lit(Struct, frozen=True):
-    """A float that is `as_written` counts as a decimal beside one."""
+    """A constant. With `as_written`, a float that is combined with a Decimal column is treated as a decimal."""
 
     value: Any
     as_written: bool = False
 
 
 class Typed(Struct, frozen=True):
-    """Text that a user typed, read as the type of what it is compared with."""
+    """Text that a user typed. It is parsed as the type of the column that it is used with."""
 
     text: str
 
 
 class Call(Struct, frozen=True):
-    """A function, an aggregation or a window of lite.sql. One that `gathers` takes all columns of a selector at once."""
+    """A call of a function, an aggregation or a window function in `lite.sql`.
+
+    A selector among the arguments normally expands to one call per column. With `gathers`, as in `sum_horizontal`, one
+    call receives all of its columns.
+    """
 
     function: str
     args: tuple[Expression, ...] = ()
@@ -59,7 +66,7 @@ class Cast(Struct, frozen=True):
 
 
 class Alias(Struct, frozen=True):
-    """A function gives the name from the operand's. None gives that of the leftmost column."""
+    """Renames the operand. A function computes the new name from the old, and None keeps the input column's name."""
 
     operand: Expression
     name: str | Callable[[str], str] | None
@@ -78,28 +85,28 @@ class Over(Struct, frozen=True):
 
 
 class Kept(Struct, frozen=True):
-    """Only the values where `condition` holds."""
+    """Keeps only the values for which `condition` is true."""
 
     operand: Expression
     condition: Expression
 
 
 class Sorted(Struct, frozen=True):
-    """With no keys, the values in reverse."""
+    """Sorts the values by `keys`, or reverses them if there are no keys."""
 
     operand: Expression
     keys: tuple[SortKey, ...]
 
 
 class EachItem(Struct, frozen=True):
-    """`body`, for each item of a list."""
+    """Evaluates `body` for each item of a list."""
 
     operand: Expression
     body: Expression
 
 
 class Located(Struct, frozen=True):
-    """An error in the operand points at this place of a formula."""
+    """Records where the operand is in a formula's text, so that an error can point there."""
 
     operand: Expression
     place: Place
@@ -144,13 +151,13 @@ def _first_column(expression: Expression) -> str | None:
 
 
 def parts_of(expression: Expression) -> Iterator[Expression]:
-    """It and all within it, but for the bodies that work on a list's items."""
+    """Yields the expression and all of its descendants, except for the body of a `list.eval`."""
     pending = [expression]
     while pending:
         yield (part := pending.pop())
         match part:
             case Col():
-                pass  # the commonest, which need not fail each test below
+                pass  # This is the most common case, so it is tested first for speed.
             case Call(args=args):
                 pending += args
             case Over(operand, partition, order):

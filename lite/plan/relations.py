@@ -1,4 +1,4 @@
-"""What to compute for a table. Plans compare by identity, so a shared step is compiled once."""
+"""The relational plan: what to compute for a table. Plans compare by identity, so a shared one is compiled once."""
 
 from collections.abc import Callable, Container, Iterator
 from typing import Literal, Protocol, TypeAlias
@@ -12,7 +12,7 @@ JoinKind: TypeAlias = Literal["inner", "left", "right", "full", "semi", "anti", 
 
 
 class Origin(Protocol):
-    """Where rows come from. Its column names are fixed; its types may widen until they are proven."""
+    """A source of rows. Its column names are fixed, but an inferred type may widen until all values are checked."""
 
     @property
     def schema(self) -> Schema: ...
@@ -23,7 +23,7 @@ class Plan(Struct, frozen=True, eq=False, weakref=True):
 
 
 class Scan(Plan, frozen=True):
-    """`behind` is the plan that the origin's rows were computed from, if they were."""
+    """Reads a source. If its rows are the stored result of another plan, `behind` is that plan."""
 
     origin: Origin
     behind: Plan | None = None
@@ -57,7 +57,7 @@ class GroupBy(Plan, frozen=True):
 
 
 class Join(Plan, frozen=True):
-    """With `as_of`, a comparison, the last keys match by the nearest that meets it."""
+    """Joins two inputs. With `as_of`, the last pair of keys matches the nearest row that passes that comparison."""
 
     how: JoinKind
     on: tuple[tuple[str, str], ...]
@@ -65,19 +65,19 @@ class Join(Plan, frozen=True):
     coalesce: bool | None = None
     nulls_equal: bool = False
     as_of: Literal[">=", ">", "<=", "<"] | None = None
-    # The side whose order the rows take.
+    # The side whose row order the result keeps.
     leading: Literal["left", "right"] | None = None
 
 
 class Concat(Plan, frozen=True):
-    """Columns are matched by name. If `diagonal`, one may be missing; if `relaxed`, its types may differ."""
+    """Stacks the inputs by column name. `diagonal` allows missing columns, and `relaxed` allows differing types."""
 
     diagonal: bool
     relaxed: bool
 
 
 class Distinct(Plan, frozen=True):
-    """The first row of each key, or the last."""
+    """Keeps the first row for each key, or the last."""
 
     keys: tuple[Expression, ...]
     last: bool
@@ -95,20 +95,24 @@ class Explode(Plan, frozen=True):
 
 
 class Guarded(Plan, frozen=True):
-    """The same rows, once `guard` has returned without raising."""
+    """Passes its input through, after `guard` has run without raising an error."""
 
     guard: Callable[[], None]
 
 
 class Query(Plan, frozen=True):
-    """A user's SELECT, which knows the inputs by `names`."""
+    """A user's SELECT statement, which refers to the inputs by `names`."""
 
     text: str
     names: tuple[str, ...]
 
 
 def walk(root: Plan, done: Container[Plan] = (), deep: bool = False) -> Iterator[Plan]:
-    """Each step once, inputs first. It does not recurse, since a chain may be long. A `deep` walk goes behind scans."""
+    """Yields each plan once, inputs first, and skips those in `done`.
+
+    With `deep`, it also visits the plans that produced the rows of a scan. It uses a stack instead of recursion,
+    because a chain of plans can be long.
+    """
     seen: set[Plan] = set()
     stack = [(root, False)]
     while stack:
@@ -128,6 +132,6 @@ def origins(root: Plan) -> list[Origin]:
 
 
 def first_origins(root: Plan, done: Container[Plan] = ()) -> list[Origin]:
-    """Those that were not computed from others."""
+    """Returns the original sources, which are those that were not computed from another plan."""
     scans = (plan for plan in walk(root, done, deep=True) if isinstance(plan, Scan) and not plan.behind)
     return list(dict.fromkeys(scan.origin for scan in scans))

@@ -1,4 +1,4 @@
-"""Ways to pick columns from a table's."""
+"""The functions behind selectors. Each returns a function from a schema to the names of the chosen columns."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -22,7 +22,7 @@ def is_pattern(name: str) -> bool:
 
 
 def by_names(names: Sequence[str], strict: bool = True) -> Pick:
-    """In the order given. A name that no column has may be * or a ^pattern$."""
+    """Selects by name, in the order given. `*` and `^pattern$` are expanded unless a column has that name."""
 
     def matching(name: str, schema: Schema) -> list[str]:
         if name in schema:
@@ -55,7 +55,7 @@ def where(test: Callable[[str, DataType], object]) -> Pick:
 
 
 def by_types(wanted: Sequence[TypeLike]) -> Pick:
-    """A class, such as Datetime, stands for all its types."""
+    """Selects by type. A class, such as Datetime, matches that type with any parameters."""
 
     def fits(dtype: DataType, kind: TypeLike) -> bool:
         return (isinstance(kind, type) and isinstance(dtype, kind)) or (
@@ -66,7 +66,7 @@ def by_types(wanted: Sequence[TypeLike]) -> Pick:
 
 
 def combined(left: Pick, right: Pick, keep: Callable[[bool, bool], bool]) -> Pick:
-    """In the table's order."""
+    """Applies a set operation to two selections. The result is in the table's column order."""
 
     def pick(schema: Schema) -> list[str]:
         first, second = set(left(schema)), set(right(schema))

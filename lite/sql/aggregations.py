@@ -1,4 +1,4 @@
-"""Aggregations. Each is handed the way to call an SQL aggregate, so one rule serves groups and windows."""
+"""Aggregations. Each rule receives an Aggregator that writes the SQL call, so it serves groups, windows and lists."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,13 +17,13 @@ from lite.sql.types import sql_type
 class Aggregator(Protocol):
     @property
     def is_repeatable(self) -> bool:
-        """Whether DuckDB combines its rows in the same order in each run, whatever the number of threads."""
+        """Whether DuckDB combines the rows in the same order in every run, whatever the number of threads."""
 
     def __call__(self, function: str, arguments: str, *, ordered: bool = False) -> str:
-        """With `ordered`, the aggregate meets the rows in the frame's order."""
+        """Writes a call of an SQL aggregate. With `ordered`, it receives the rows in the frame's order."""
 
     def repeatably(self, function: str, *arguments: str) -> str:
-        """For an aggregate that rounds as it goes. It meets the values sorted, unless their order is fixed anyway."""
+        """Writes a call of an aggregate whose rounding depends on order. The values are sorted if that may vary."""
 
 
 def _float_total(aggregate: Aggregator, term: Term) -> str:
@@ -52,31 +52,31 @@ def _sum(aggregate: Aggregator, term: Term, wide: bool = False) -> Result:
     return f"CAST(coalesce({total}, 0) AS {sql_type(dtype)})", dtype
 
 
-def _extreme(function: str, aggregate: Aggregator, term: Term) -> Result:
+def _min_or_max(function: str, aggregate: Aggregator, term: Term) -> Result:
     term.require(not dtypes.is_nested(term.dtype), f"A {function}imum", "single values")
     if term.dtype in dtypes.FLOATS and function == "max":
-        # SQL ranks NaN highest; Polars skips it while anything else is left.
+        # SQL treats NaN as the largest value. Polars skips it unless there is no other value.
         numbers = aggregate("max", f"CASE WHEN NOT isnan({term.sql}) THEN {term.sql} END")
         return f"coalesce({numbers}, {aggregate('max', term.sql)})", term.dtype
     return aggregate(function, term.sql), term.dtype
 
 
-def _centre(function: str, action: str, aggregate: Aggregator, term: Term) -> Result:
+def _mean_or_median(function: str, action: str, aggregate: Aggregator, term: Term) -> Result:
     dtype = Datetime() if term.dtype == dtypes.Date else term.dtype
     if isinstance(dtype, Datetime | Duration) or dtype == dtypes.Time:
         centre = f"CAST({aggregate(function, term.as_type(dtype))} AS {sql_type(dtype)})"
-        is_coarse = isinstance(dtype, Datetime) and dtype.time_unit == "ms"  # which is held in microseconds
+        is_coarse = isinstance(dtype, Datetime) and dtype.time_unit == "ms"  # It is stored in microseconds.
         return f"date_trunc('millisecond', {centre})" if is_coarse else centre, dtype
     return _statistic(function, action, aggregate, term)
 
 
 def _mean(aggregate: Aggregator, term: Term) -> Result:
     if dtypes.is_temporal(term.dtype):
-        return _centre("avg", "A mean", aggregate, term)
+        return _mean_or_median("avg", "A mean", aggregate, term)
     term.require(dtypes.is_numeric(term.dtype) or term.dtype == Boolean, "A mean", "numbers")
     if term.dtype in dtypes.INTEGERS or term.dtype == Boolean:
-        whole = term.as_type(dtypes.Int32) if term.dtype == Boolean else term.sql
-        total = f"CAST({aggregate('sum', whole)} AS DOUBLE)"
+        integer = term.as_type(dtypes.Int32) if term.dtype == Boolean else term.sql
+        total = f"CAST({aggregate('sum', integer)} AS DOUBLE)"
     else:
         total = _float_total(aggregate, term)
     result = dtypes.float_for(term.dtype)
@@ -89,7 +89,7 @@ def _statistic(function: str, action: str, aggregate: Callable[[str, str], str],
     return f"CAST({aggregate(function, term.as_type(Float64))} AS {sql_type(result)})", result
 
 
-def _spread(function: str, action: str, aggregate: Aggregator, term: Term, ddof: int = 1) -> Result:
+def _std_or_var(function: str, action: str, aggregate: Aggregator, term: Term, ddof: int = 1) -> Result:
     if ddof not in (0, 1):
         raise UnsupportedError("ddof must be 0 or 1.")
     function += "_samp" if ddof else "_pop"
@@ -97,8 +97,8 @@ def _spread(function: str, action: str, aggregate: Aggregator, term: Term, ddof:
     value = term.as_type(Float64)
     finite = Term(f"CASE WHEN isfinite({term.sql}) THEN {term.sql} END", term.dtype, term.name)
     sql, dtype = _statistic(function, action, aggregate.repeatably, finite if term.dtype in dtypes.FLOATS else term)
-    spoiled = f"{aggregate('count', value)} > {ddof} AND NOT {aggregate('bool_and', f'isfinite({value})')}"
-    return f"CASE WHEN {spoiled} THEN CAST('nan' AS {sql_type(dtype)}) ELSE {sql} END", dtype
+    has_non_finite = f"{aggregate('count', value)} > {ddof} AND NOT {aggregate('bool_and', f'isfinite({value})')}"
+    return f"CASE WHEN {has_non_finite} THEN CAST('nan' AS {sql_type(dtype)}) ELSE {sql} END", dtype
 
 
 def _n_unique(aggregate: Aggregator, term: Term) -> Result:
@@ -114,21 +114,21 @@ def _join(aggregate: Aggregator, term: Term, delimiter: str) -> Result:
 def _quantile(aggregate: Aggregator, term: Term, quantile: float, interpolation: str) -> Result:
     term.require(dtypes.is_numeric(term.dtype), "A quantile", "numbers")
     if not 0 <= quantile <= 1:
-        raise SettingsError("A quantile is between 0 and 1.")
+        raise SettingsError("A quantile must be between 0 and 1.")
     values = f"list_sort({aggregate('list', term.as_type(Float64))}, 'ASC', 'NULLS LAST')"
-    place = f"(({aggregate('count', term.sql)} - 1) * {Term.of(float(quantile)).sql})"
-    lower, higher, nearest = (f"{values}[CAST({how}({place}) AS BIGINT) + 1]" for how in ("floor", "ceil", "round"))
-    ways = {
+    position = f"(({aggregate('count', term.sql)} - 1) * {Term.of(float(quantile)).sql})"
+    lower, higher, nearest = (f"{values}[CAST({how}({position}) AS BIGINT) + 1]" for how in ("floor", "ceil", "round"))
+    alternatives = {
         "lower": lower,
         "higher": higher,
         "nearest": nearest,
         "midpoint": f"({lower} + {higher}) / 2",
         "linear": aggregate("quantile_cont", f"{term.as_type(Float64)}, {float(quantile)!r}"),
     }
-    if interpolation not in ways:
-        raise UnsupportedError(f'We lack the interpolation "{interpolation}". Use {", ".join(ways)}.')
+    if interpolation not in alternatives:
+        raise UnsupportedError(f'The interpolation "{interpolation}" is not supported. Use {", ".join(alternatives)}.')
     dtype = dtypes.float_for(term.dtype)
-    return f"CAST({ways[interpolation]} AS {sql_type(dtype)})", dtype
+    return f"CAST({alternatives[interpolation]} AS {sql_type(dtype)})", dtype
 
 
 def _product(aggregate: Aggregator, term: Term) -> Result:
@@ -136,14 +136,14 @@ def _product(aggregate: Aggregator, term: Term) -> Result:
     product = f"coalesce({aggregate.repeatably('product', term.as_type(Float64))}, 1)"
     if term.dtype in dtypes.FLOATS:
         return f"CAST({product} AS {sql_type(term.dtype)})", term.dtype
-    # DuckDB multiplies in floats, which would lose digits.
-    refusal = failure("The product ", f"CAST({product} AS VARCHAR)", " is too large to be exact. Use Float64.")
-    return f"CASE WHEN abs({product}) >= 9e15 THEN {refusal} ELSE CAST({product} AS BIGINT) END", Int64
+    # DuckDB multiplies in floats, so a large integer product would lose digits.
+    error = failure("The product ", f"CAST({product} AS VARCHAR)", " is too large to be exact. Use Float64.")
+    return f"CASE WHEN abs({product}) >= 9e15 THEN {error} ELSE CAST({product} AS BIGINT) END", Int64
 
 
-def _truth(function: str, of_none: str, aggregate: Aggregator, term: Term) -> Result:
+def _any_or_all(function: str, if_empty: str, aggregate: Aggregator, term: Term) -> Result:
     term.require(term.dtype == Boolean, "any or all", "true or false")
-    return f"coalesce({aggregate(function, term.as_type(Boolean))}, {of_none})", Boolean
+    return f"coalesce({aggregate(function, term.as_type(Boolean))}, {if_empty})", Boolean
 
 
 def _implode(aggregate: Aggregator, term: Term) -> Result:
@@ -151,7 +151,7 @@ def _implode(aggregate: Aggregator, term: Term) -> Result:
     return f"CAST(coalesce({aggregate('list', term.sql, ordered=True)}, []) AS {sql_type(dtype)})", dtype
 
 
-def _paired(function: str, aggregate: Aggregator, *terms: Term) -> Result:
+def _two_column_statistic(function: str, aggregate: Aggregator, *terms: Term) -> Result:
     for term in terms:
         term.require(dtypes.is_numeric(term.dtype), function, "numbers")
     return aggregate.repeatably(function, *(term.as_type(Float64) for term in terms)), Float64
@@ -159,12 +159,12 @@ def _paired(function: str, aggregate: Aggregator, *terms: Term) -> Result:
 
 AGGREGATIONS: dict[str, Callable[..., Result]] = {
     "sum": _sum,
-    "min": partial(_extreme, "min"),
-    "max": partial(_extreme, "max"),
+    "min": partial(_min_or_max, "min"),
+    "max": partial(_min_or_max, "max"),
     "mean": _mean,
-    "median": partial(_centre, "median", "A median"),
-    "std": partial(_spread, "stddev", "A standard deviation"),
-    "var": partial(_spread, "var", "A variance"),
+    "median": partial(_mean_or_median, "median", "A median"),
+    "std": partial(_std_or_var, "stddev", "A standard deviation"),
+    "var": partial(_std_or_var, "var", "A variance"),
     "len": lambda aggregate, *_: (f"CAST({aggregate('count', '*')} AS UINTEGER)", UInt32),
     "count": lambda aggregate, term: (f"CAST({aggregate('count', term.sql)} AS UINTEGER)", UInt32),
     "n_unique": _n_unique,
@@ -173,11 +173,11 @@ AGGREGATIONS: dict[str, Callable[..., Result]] = {
     "str.join": _join,
     "quantile": _quantile,
     "product": _product,
-    "any": partial(_truth, "bool_or", "FALSE"),
-    "all": partial(_truth, "bool_and", "TRUE"),
+    "any": partial(_any_or_all, "bool_or", "FALSE"),
+    "all": partial(_any_or_all, "bool_and", "TRUE"),
     "implode": _implode,
-    # Of a group that has at most one value.
+    # The single value of a group that is known to have at most one.
     "only": lambda aggregate, term: (aggregate("any_value", term.sql), term.dtype),
-    "corr": partial(_paired, "corr"),
-    "cov": partial(_paired, "covar_samp"),
+    "corr": partial(_two_column_statistic, "corr"),
+    "cov": partial(_two_column_statistic, "covar_samp"),
 }

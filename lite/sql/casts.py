@@ -1,4 +1,4 @@
-"""From one column type to another."""
+"""Casts from one column type to another. `CastMode` describes the modes."""
 
 from lite import dtypes
 from lite.dtypes import NANOSECONDS, DataType, Datetime, Decimal, Duration, List, Map, Struct
@@ -22,7 +22,7 @@ from lite.sql.zones import instant_of, wall_clock
 
 
 def cast(sql: str, source: DataType, target: DataType, mode: CastMode, column: str) -> str:
-    """`column` is the name by which a failure refers to the value."""
+    """Returns the SQL of a cast. `column` is the name that an error message uses for the value."""
     if source == target:
         return sql
     if source == dtypes.Null:
@@ -30,41 +30,43 @@ def cast(sql: str, source: DataType, target: DataType, mode: CastMode, column: s
     if nested := _cast_nested(sql, source, target, mode, column):
         return nested
     if mode == "unasked":
-        return _cast_unasked(sql, source, target, column)
+        return _cast_implicitly(sql, source, target, column)
     if target == dtypes.String and source != dtypes.Binary:
         return polars_text(sql, source)
     if mode == "exact" and source == dtypes.String and target != dtypes.Binary:
         sql = trimmed(sql)
-    value = _attempt(sql, source, target, mode)
+    value = _try_cast(sql, source, target, mode)
     if value is None:
-        raise SchemaError(f'Column "{column}" is {source}, which cannot become {target}.')
+        raise SchemaError(f'Column "{column}" is {source}, which cannot be converted to {target}.')
     if mode == "lenient":
         return value
-    if mode == "exact" and (kept := _kept(sql, value, source, target)):
-        value = f"CASE WHEN {kept} THEN {value} END"
+    if mode == "exact" and (is_lossless := _is_lossless(sql, value, source, target)):
+        value = f"CASE WHEN {is_lossless} THEN {value} END"
     return or_fail(value, sql, source, target, column)
 
 
-def _cast_unasked(sql: str, source: DataType, target: DataType, column: str) -> str:
-    # A float or a time may have been 1.10 or 10:30 in its file, and that spelling is gone.
-    has_one_spelling = source in (*dtypes.INTEGERS, dtypes.Binary) or target != dtypes.String
-    if not has_one_spelling or (dtypes.Boolean in (source, target) and source != dtypes.String):
+def _cast_implicitly(sql: str, source: DataType, target: DataType, column: str) -> str:
+    """Casts where the user did not ask for a cast, so it rejects anything that could lose information."""
+    # A float or a time cannot go back to text: its file may have said 1.10 or 10:30, and that format is lost.
+    has_one_format = source in (*dtypes.INTEGERS, dtypes.Binary) or target != dtypes.String
+    if not has_one_format or (dtypes.Boolean in (source, target) and source != dtypes.String):
         raise SchemaError(f'Column "{column}" is {source}, but must be {target}. Give it that type first.')
     if source != dtypes.String or not (dtypes.is_numeric(target) or target == dtypes.Boolean):
         return cast(sql, source, target, "exact", column)
-    # In 1.250 the point may be for thousands.
+    # A value such as 1.250 is ambiguous, because the point may be a thousands separator.
     plain = BooleanFormat() if target == dtypes.Boolean else Number(target)
-    is_clear = rf"NOT regexp_full_match({sql}, '-?[1-9][0-9]{{0,2}}\.[0-9]{{3}}')"
-    return or_fail(f"CASE WHEN {is_clear} THEN {plain.read(sql)} END", sql, source, target, column)
+    is_unambiguous = rf"NOT regexp_full_match({sql}, '-?[1-9][0-9]{{0,2}}\.[0-9]{{3}}')"
+    return or_fail(f"CASE WHEN {is_unambiguous} THEN {plain.read(sql)} END", sql, source, target, column)
 
 
 def or_fail(value: str, sql: str, source: DataType, target: object, column: str) -> str:
-    refusal = failure(f'Column "{column}" holds ', readable(sql, source), f", which does not fit {target}.")
-    return f"CASE WHEN {sql} IS NOT NULL THEN coalesce({value}, {refusal}) END"
+    """Returns the converted `value`, or fails the query where it is null although the original `sql` is not."""
+    error = failure(f'Column "{column}" holds ', readable(sql, source), f", which does not fit {target}.")
+    return f"CASE WHEN {sql} IS NOT NULL THEN coalesce({value}, {error}) END"
 
 
 def widen(sql: str, source: DataType, target: DataType) -> str:
-    """To a supertype, which needs no check."""
+    """Casts to a supertype, which needs no check."""
     if source == target:
         return sql
     if source == dtypes.Date and isinstance(target, Datetime):
@@ -83,46 +85,46 @@ def _cast_nested(sql: str, source: DataType, target: DataType, mode: CastMode, c
                 sql, lambda key: cast(key, old_key, new_key, mode, column), lambda v: cast(v, old, new, mode, column)
             )
         case Struct(old_fields), Struct(new_fields) if dict(old_fields).keys() <= dict(new_fields).keys():
-            had = dict(old_fields)
+            old_types = dict(old_fields)
             fields = {
-                name: cast(field_of(sql, name), had.get(name, dtypes.Null), new, mode, f"{column}.{name}")
+                name: cast(field_of(sql, name), old_types.get(name, dtypes.Null), new, mode, f"{column}.{name}")
                 for name, new in new_fields
             }
             return struct_of(sql, fields)
     return None
 
 
-def _attempt(sql: str, source: DataType, target: DataType, mode: CastMode) -> str | None:
-    """The converted value, which is null where it does not fit."""
+def _try_cast(sql: str, source: DataType, target: DataType, mode: CastMode) -> str | None:
+    """Returns SQL that gives null for a value that cannot be converted, or None if the types are incompatible."""
     if source == dtypes.String:
         value_format = chosen_format(target)
         return value_format.read(sql) if value_format else f"encode({sql})" if target == dtypes.Binary else None
     if (source, target) == (dtypes.Binary, dtypes.String):
         return f"TRY(decode({sql}))"
-    if _counts(source) and _counts(target):
-        whole = sql
+    if _is_number_or_boolean(source) and _is_number_or_boolean(target):
+        prepared = sql
         if target in dtypes.INTEGERS and (source in dtypes.FLOATS or isinstance(source, Decimal)):
-            whole = f"trunc({sql})"
+            prepared = f"trunc({sql})"
         elif isinstance(target, Decimal) and source in dtypes.FLOATS:
-            whole = f"CAST({sql} AS VARCHAR)"  # by its shortest spelling, so that 0.1 gains no binary noise
+            prepared = f"CAST({sql} AS VARCHAR)"  # Going through text keeps 0.1 from becoming 0.1000000000000000055.
         elif isinstance(target, Decimal) and isinstance(source, Decimal) and source.scale > target.scale:
-            whole = round_decimal(sql, target.scale)
-        return f"TRY_CAST({whole} AS {sql_type(target)})"
-    return _attempt_temporal(sql, source, target, mode)
+            prepared = round_decimal(sql, target.scale)
+        return f"TRY_CAST({prepared} AS {sql_type(target)})"
+    return _try_cast_temporal(sql, source, target, mode)
 
 
 def round_decimal(sql: str, places: int) -> str:
-    """Half to even. DuckDB's own round_even goes by way of a float."""
+    """Rounds half to even. DuckDB's own round_even converts to a float, which loses digits."""
     away, cut = f"round({sql}, {places})", f"trunc({sql}, {places})"
     double_step = f"CAST('{2 * 10.0**-places:.{max(places, 0)}f}' AS DECIMAL(38, {max(places, 0)}))"
     return f"CASE WHEN {away} - {sql} = {sql} - {cut} AND {cut} % {double_step} = 0 THEN {cut} ELSE {away} END"
 
 
-def _counts(dtype: DataType) -> bool:
+def _is_number_or_boolean(dtype: DataType) -> bool:
     return dtypes.is_numeric(dtype) or dtype == dtypes.Boolean
 
 
-def _attempt_temporal(sql: str, source: DataType, target: DataType, mode: CastMode) -> str | None:
+def _try_cast_temporal(sql: str, source: DataType, target: DataType, mode: CastMode) -> str | None:
     zones = [dtype.time_zone for dtype in (source, target) if isinstance(dtype, Datetime)]
     # Polars' own cast to a Date takes the day in UTC.
     if isinstance(source, Datetime) and (target == dtypes.Time or (target == dtypes.Date and mode == "exact")):
@@ -135,8 +137,8 @@ def _attempt_temporal(sql: str, source: DataType, target: DataType, mode: CastMo
         case _, Datetime() if source == dtypes.Date and mode == "exact":
             return instant_of(f"TRY_CAST({sql} AS {sql_type(target)})", target, "earliest", "later")
         case Datetime(), Datetime() if mode != "exact" or bool(zones[0]) == bool(zones[1]):
-            moment = f"TRY_CAST({sql} AS {sql_type(target)})"
-            return f"date_trunc('millisecond', {moment})" if target.time_unit == "ms" else moment
+            timestamp = f"TRY_CAST({sql} AS {sql_type(target)})"
+            return f"date_trunc('millisecond', {timestamp})" if target.time_unit == "ms" else timestamp
         case (Datetime(), other) | (other, Datetime()) if other == dtypes.Date:
             return f"TRY_CAST({sql} AS {sql_type(target)})"
         case Datetime(), _ if target == dtypes.Time and mode != "exact":
@@ -147,7 +149,7 @@ def _attempt_temporal(sql: str, source: DataType, target: DataType, mode: CastMo
 
 
 def _as_count(sql: str, source: DataType, target: DataType) -> str | None:
-    """As in Polars, a whole number counts a date's days and a time's units."""
+    """Converts between temporal types and numbers. As in Polars, the number counts days or time units."""
     if dtypes.is_temporal(source) and dtypes.is_numeric(target):
         if source == dtypes.Date:
             sql = f"({sql} - DATE '1970-01-01')"
@@ -162,11 +164,11 @@ def _as_count(sql: str, source: DataType, target: DataType) -> str | None:
     return from_ticks(count, target.time_unit) if isinstance(target, Datetime) else count
 
 
-def _kept(sql: str, value: str, source: DataType, target: DataType) -> str | None:
-    """Whether the converted value still says what the old one did."""
+def _is_lossless(sql: str, value: str, source: DataType, target: DataType) -> str | None:
+    """Returns SQL that tests whether the cast was lossless, by converting the value back."""
     if source in (dtypes.String, dtypes.Binary):
         return None
-    back = f"{_attempt(value, target, source, 'exact' if dtypes.is_temporal(source) else 'lenient')} = {sql}"
+    back = f"{_try_cast(value, target, source, 'exact' if dtypes.is_temporal(source) else 'lenient')} = {sql}"
     if target in dtypes.FLOATS and source not in (*dtypes.INTEGERS, dtypes.Boolean):
         return f"({back} OR TRY_CAST(CAST({value} AS VARCHAR) AS {sql_type(source)}) = {sql})"
     return back

@@ -1,10 +1,10 @@
 """A sum of floats that does not depend on the order of its rows.
 
 Floats round at each addition, even in a compensated sum, so the total would depend on which thread finishes first.
-Here each float is cut into whole numbers, which add up exactly, and only their totals are rounded.
+Here each float is split into integers, which add up exactly, and only their totals are rounded.
 
-Everyday numbers fit two BIGINTs, which count units of 2^-17 and 2^-80. What lies above 2^46 or below 2^-80 goes to
-BIGNUMs, which are slow but are seldom given a value.
+Typical numbers fit in two BIGINTs, which count units of 2^-17 and 2^-80. Any part above 2^46 or below 2^-80 goes into
+a BIGNUM, which is slow but rarely needed.
 """
 
 from collections.abc import Callable
@@ -25,7 +25,7 @@ _COARSE = _power(-28)
 
 
 def float_sum(total: Callable[[str], str], value: str) -> str:
-    """`total` gives SQL's sum of an expression, and `value` is a DOUBLE. The sum of no values is 0."""
+    """Sums the DOUBLE `value`. `total` wraps an expression in SQL's sum. The sum of no values is 0."""
     is_finite = f"isfinite({value})"
     within = f"CASE WHEN abs({value}) < {_LARGE} THEN {value} WHEN {is_finite} THEN {value} % {_LARGE} END"
     units = f"({within} * {_power(17)})"
@@ -39,18 +39,18 @@ def float_sum(total: Callable[[str], str], value: str) -> str:
         "infinite": f"CASE WHEN NOT {is_finite} THEN {value} END",
     }
     totals = ", ".join(f"{name} := {total(PIECE + piece)}" for name, piece in pieces.items())
-    return let(f"struct_pack({totals})", _rounded)
+    return let(f"struct_pack({totals})", _combine_totals)
 
 
-def _rounded(totals: str) -> str:
-    def scaled(whole: str, exponent: int) -> str:
-        return f"coalesce(CAST({whole} AS DOUBLE), 0) * {_power(exponent)}"
+def _combine_totals(totals: str) -> str:
+    def scale(integer: str, exponent: int) -> str:
+        return f"coalesce(CAST({integer} AS DOUBLE), 0) * {_power(exponent)}"
 
     high, low, large, small, infinite = (
         f"{totals}['{name}']" for name in ("high", "low", "large", "small", "infinite")
     )
-    # The digits of `high` that a float has no room for are added to the lesser parts, so that they still count.
+    # The digits of `high` that do not fit in a float are added to the smaller parts, so that they are not lost.
     spare = f"{high} - CAST(CAST({high} AS DOUBLE) AS HUGEINT)"
-    greater = f"{scaled(large, 46)} + {scaled(high, -17)}"
-    lesser = f"{scaled(spare, -17)} + {scaled(low, -80)}"
-    return f"coalesce({infinite}, {greater} + ({lesser}) + {scaled(small, -1074)})"
+    greater = f"{scale(large, 46)} + {scale(high, -17)}"
+    lesser = f"{scale(spare, -17)} + {scale(low, -80)}"
+    return f"coalesce({infinite}, {greater} + ({lesser}) + {scale(small, -1074)})"

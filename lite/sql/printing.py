@@ -1,4 +1,4 @@
-"""Values as text. Python's own conversions would drop nanoseconds, so SQL does it."""
+"""Formats values as text in SQL. Python's own conversions would drop nanoseconds."""
 
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Duration, TimeUnit
@@ -9,7 +9,7 @@ _FRACTION: dict[TimeUnit, str] = {"ms": "%g", "us": "%f", "ns": "%n"}
 
 
 def timestamp_text(sql: str, dtype: Datetime, separator: str, colon: str) -> str:
-    """With every digit of the type's unit, and a zoned value's offset."""
+    """Formats a timestamp with every digit of its time unit, and with its UTC offset if it has a zone."""
     clock = f"strftime({wall_clock(sql, dtype)}, '%Y-%m-%d{separator}%H:%M:%S.{_FRACTION[dtype.time_unit]}')"
     return f"({clock} || {offset_text(sql, dtype.time_zone, colon)})" if dtype.time_zone else clock
 
@@ -23,7 +23,7 @@ def _without_trailing_zeros(text: str) -> str:
 
 
 def duration_text(sql: str, dtype: Duration) -> str:
-    """ISO 8601, in seconds."""
+    """Formats a duration as ISO 8601, in seconds."""
     per_second = 10**9 // dtypes.NANOSECONDS[dtype.time_unit]
     digits = len(str(per_second)) - 1
     seconds = f"printf('%d.%0{digits}d', abs({sql}) // {per_second}, abs({sql}) % {per_second})"
@@ -40,12 +40,12 @@ def _readable_leaf(sql: str, dtype: DataType) -> str:
 
 
 def readable(sql: str, dtype: DataType) -> str:
-    """Exact and short, for the grid and for messages."""
+    """Formats a value for the grid and for messages: as briefly as possible without losing precision."""
     return f"CAST({change_leaves(sql, dtype, _readable_leaf)} AS VARCHAR)"
 
 
 def polars_text(sql: str, dtype: DataType) -> str:
-    """As Polars casts a value to text."""
+    """Formats a value as Polars does when it casts it to String."""
     if isinstance(dtype, Datetime):
         return timestamp_text(sql, dtype, " ", ":")
     if dtype in dtypes.FLOATS:

@@ -1,4 +1,4 @@
-"""An expression once its type is known."""
+"""Terms, which are compiled expressions with known types, and the rules that bring them to a common type."""
 
 import datetime
 import decimal
@@ -23,7 +23,7 @@ class Term(Struct, frozen=True):
     sql: str
     dtype: DataType
     name: str = "literal"
-    # A constant has no settled type: it leans to the type of the column beside it.
+    # Set for a constant, whose type is not final: it adopts the type of the column that it is used with.
     constant: Lit | Typed | None = None
 
     @staticmethod
@@ -48,12 +48,13 @@ def constant_term(constant: Lit | Typed) -> Term:
 
 
 def with_literal_types(*terms: Term) -> list[Term]:
+    """Gives each constant the type of the first column among the terms, where the value allows it."""
     anchor = next((term for term in terms if term.constant is None), terms[0])
-    return [_lean(term, anchor) for term in terms]
+    return [_adapt_constant(term, anchor) for term in terms]
 
 
 def unify(*terms: Term, action: str, or_text: bool = False) -> tuple[list[str], DataType]:
-    """The terms in their common type. With `or_text`, that of text and any single value is text."""
+    """Casts the terms to their common type. With `or_text`, text and any other scalar type unify as text."""
     terms = tuple(with_literal_types(*terms))
     kinds = {term.dtype for term in terms}
     if or_text and dtypes.String in kinds and not any(map(dtypes.is_nested, kinds)):
@@ -69,8 +70,8 @@ def unify(*terms: Term, action: str, or_text: bool = False) -> tuple[list[str], 
     return [term.as_type(common) for term in terms], common
 
 
-def compared(first: Term, *others: Term) -> tuple[list[str], DataType]:
-    """In their common type. A day that a user types means all of that day."""
+def unify_for_comparison(first: Term, *others: Term) -> tuple[list[str], DataType]:
+    """Unifies terms for a comparison. A date that a user typed matches any timestamp on that day."""
     typed = [term.constant.text.strip() for term in others if isinstance(term.constant, Typed)]
     if typed and isinstance(first.dtype, Datetime) and all(len(text) == len("2026-01-31") for text in typed):
         first = Term(f"CAST({wall_clock(first.sql, first.dtype)} AS DATE)", dtypes.Date, first.name)
@@ -78,7 +79,7 @@ def compared(first: Term, *others: Term) -> tuple[list[str], DataType]:
 
 
 def without_loss(term: Term, common: DataType) -> str:
-    """In a type that it shares with others. A float would round a large whole number, so that is checked."""
+    """Casts to a common type, and fails if that changes a value, as a float would round a large integer."""
     if common in dtypes.FLOATS or common == dtypes.String:
         return cast(term.sql, term.dtype, common, "exact", term.name)
     return term.as_type(common)
@@ -90,7 +91,7 @@ def as_keys(*terms: Term) -> list[str]:
 
 
 def _booleans_as_numbers(terms: tuple[Term, ...]) -> tuple[Term, ...]:
-    """Beside a number, true is 1 and false is 0, as in Polars."""
+    """Converts booleans to 1 and 0 if any other term is a number, as Polars does."""
     number = next((term.dtype for term in terms if dtypes.is_numeric(term.dtype)), None)
     return tuple(
         Term(cast(term.sql, term.dtype, number, "strict", term.name), number, term.name)
@@ -100,9 +101,9 @@ def _booleans_as_numbers(terms: tuple[Term, ...]) -> tuple[Term, ...]:
     )
 
 
-def _lean(term: Term, anchor: Term) -> Term:
+def _adapt_constant(term: Term, anchor: Term) -> Term:
     if isinstance(term.constant, Typed):
-        term = constant_term(Lit(_read_typed(term.constant.text, anchor)))
+        term = constant_term(Lit(_parse_user_text(term.constant.text, anchor)))
     if not isinstance(term.constant, Lit) or anchor.constant is not None:
         return term
     value, dtype = term.constant.value, anchor.dtype
@@ -121,14 +122,14 @@ def _number(text: str) -> int | decimal.Decimal:
     return int(number) if number == number.to_integral_value() else number
 
 
-def _moment(text: str, zone: str | None) -> datetime.datetime:
-    moment = datetime.datetime.fromisoformat(text)
-    if moment.tzinfo and not zone:
+def _parse_timestamp(text: str, zone: str | None) -> datetime.datetime:
+    timestamp = datetime.datetime.fromisoformat(text)
+    if timestamp.tzinfo and not zone:
         raise ValueError(text)
-    return moment.replace(tzinfo=zone_named(zone)) if zone and not moment.tzinfo else moment
+    return timestamp.replace(tzinfo=zone_named(zone)) if zone and not timestamp.tzinfo else timestamp
 
 
-def _read_typed(text: str, anchor: Term) -> Any:
+def _parse_user_text(text: str, anchor: Term) -> Any:
     read: Callable[[str], Any]
     match dtype := anchor.dtype:
         case _ if dtype in dtypes.FLOATS:
@@ -142,7 +143,7 @@ def _read_typed(text: str, anchor: Term) -> Any:
         case dtypes.Time:
             read, example = datetime.time.fromisoformat, "08:15"
         case Datetime(time_zone=zone):
-            read, example = lambda given: _moment(given, zone), "2026-01-31 08:15"
+            read, example = lambda given: _parse_timestamp(given, zone), "2026-01-31 08:15"
         case Duration():
             read, example = lambda seconds: datetime.timedelta(seconds=float(seconds)), "90, in seconds"
         case _:

@@ -1,4 +1,4 @@
-"""Names and values as SQL text."""
+"""Quotes names and values for SQL."""
 
 import datetime
 import decimal
@@ -9,9 +9,9 @@ from lite import dtypes
 from lite.dtypes import DataType
 from lite.errors import SchemaError
 
-# Marks the errors that our own SQL raises, so that they reach the user word for word.
+# Surrounds the message of an error that our own SQL raises, so that it can be extracted and shown unchanged.
 FAILURE_MARK = "\x02"
-_NOTHING: DataType | None = dtypes.Null
+_EMPTY_LIST_ITEM_TYPE: DataType | None = dtypes.Null
 
 
 def identifier(name: str) -> str:
@@ -28,13 +28,13 @@ def strings(values: Iterable[str]) -> str:
 
 
 def let(sql: str, body: Callable[[str], str]) -> str:
-    """`body` of a name for `sql`, which is then written and computed once."""
-    name = f"let{len(sql)}"  # an inner text is shorter, so that names do not shadow each other
+    """Binds `sql` to a name and passes that name to `body`, so that `sql` is written and computed only once."""
+    name = f"let{len(sql)}"  # Nested SQL is always shorter, so nested names never shadow each other.
     return f"list_transform([{sql}], lambda {name}: {body(name)})[1]"
 
 
 def floor_mod(sql: str, divisor: object) -> str:
-    """For a positive divisor."""
+    """Returns a remainder that is never negative, unlike that of SQL's %. The divisor must be positive."""
     return f"((({sql}) % {divisor} + {divisor}) % {divisor})"
 
 
@@ -43,13 +43,13 @@ def floor_div(sql: str, divisor: object) -> str:
 
 
 def failure(before: str, value_sql: str, after: str) -> str:
-    """Fails the query with a message that quotes a text value."""
+    """Returns SQL that fails the query. The message quotes the value of `value_sql`, between two fixed texts."""
     mark = string(FAILURE_MARK)
     return f"""error({mark} || {string(before)} || '"' || left({value_sql}, 80) || '"' || {string(after)} || {mark})"""
 
 
 def literal(value: object) -> tuple[str, DataType]:
-    """A Python value as SQL, with the type that Polars gives it."""
+    """Converts a Python value to SQL, and returns it with the type that Polars would give it."""
     match value:
         case None:
             return "NULL", dtypes.Null
@@ -63,16 +63,18 @@ def literal(value: object) -> tuple[str, DataType]:
         case float():
             return f"CAST('{value!r}' AS DOUBLE)", dtypes.Float64
         case decimal.Decimal() if value.is_finite() and abs(value.adjusted()) < dtypes.MAX_PRECISION:
-            whole, _, fraction = f"{value:f}".lstrip("-").partition(".")
-            if (digits := len(whole.lstrip("0")) + len(fraction)) <= dtypes.MAX_PRECISION:
+            integer_part, _, fraction = f"{value:f}".lstrip("-").partition(".")
+            if (digits := len(integer_part.lstrip("0")) + len(fraction)) <= dtypes.MAX_PRECISION:
                 exact = dtypes.Decimal(max(digits, 1), len(fraction))
                 return f"CAST('{value:f}' AS DECIMAL({exact.precision}, {exact.scale}))", exact
         case str():
             return string(value), dtypes.String
         case list() | tuple():
             items = [literal(item) for item in value]
-            inner = reduce(lambda a, b: a and dtypes.supertype(a, b), (dtype for _, dtype in items), _NOTHING)
-            if inner == dtypes.Int32:  # in a list, Polars gives whole numbers 64 bits
+            inner = reduce(
+                lambda a, b: a and dtypes.supertype(a, b), (dtype for _, dtype in items), _EMPTY_LIST_ITEM_TYPE
+            )
+            if inner == dtypes.Int32:  # Polars gives the integers in a list 64 bits.
                 return f"CAST([{', '.join(sql for sql, _ in items)}] AS BIGINT[])", dtypes.List(dtypes.Int64)
             if inner:
                 return f"[{', '.join(sql for sql, _ in items)}]", dtypes.List(inner)
@@ -90,4 +92,4 @@ def literal(value: object) -> tuple[str, DataType]:
             return f"CAST({seconds * 10**9 + value.microsecond * 1000} AS BIGINT)", dtypes.Time
         case datetime.timedelta():
             return f"CAST({value // datetime.timedelta(microseconds=1)} AS BIGINT)", dtypes.Duration()
-    raise SchemaError(f"No column type holds the value {value!r}.")
+    raise SchemaError(f"No column type can store the value {value!r}.")

@@ -1,7 +1,7 @@
-"""How each column type is held in DuckDB.
+"""How each column type is stored in DuckDB.
 
-An instant is a UTC TIMESTAMP, since zoned types need an extension that the browser lacks. A Time is a count of
-nanoseconds and a Duration a count of its unit, since DuckDB's own types would drop digits.
+A Datetime is a TIMESTAMP in UTC, because zoned types need an extension that the browser does not have. A Time is a
+count of nanoseconds and a Duration is a count of its unit, because DuckDB's own types would drop digits.
 """
 
 from collections.abc import Callable
@@ -35,7 +35,7 @@ def storage_type(dtype: DataType) -> DataType:
 
 
 def sql_type(dtype: DataType) -> str:
-    match held := storage_type(dtype):
+    match stored := storage_type(dtype):
         case Decimal(precision, scale):
             return f"DECIMAL({precision}, {scale})"
         case Datetime(unit):
@@ -46,9 +46,11 @@ def sql_type(dtype: DataType) -> str:
             return f"MAP({sql_type(key)}, {sql_type(value)})"
         case Struct(fields):
             if not fields or len({name.lower() for name, _ in fields if name}) < len(fields):
-                raise UnsupportedError(f"{dtype} cannot be held: its fields need names that differ by more than case.")
+                raise UnsupportedError(
+                    f"{dtype} is not supported: a struct needs fields with names that differ by more than case."
+                )
             return f"STRUCT({', '.join(f'{identifier(name)} {sql_type(field)}' for name, field in fields)})"
-    return _NAMES[held]
+    return _NAMES[stored]
 
 
 def null_of(dtype: DataType) -> str:
@@ -56,7 +58,7 @@ def null_of(dtype: DataType) -> str:
 
 
 def ticks_of(sql: str, unit: TimeUnit) -> str:
-    """An instant as a count since 1970."""
+    """Converts a timestamp to a count of the unit since 1970."""
     return f"epoch_{unit}({sql})"
 
 
@@ -67,14 +69,14 @@ def from_ticks(count: str, unit: TimeUnit) -> str:
 
 
 def without_nanoseconds(sql: str, dtype: DataType) -> str:
-    """DuckDB drops them toward 1970, which would make an earlier instant later."""
+    """Rounds down to microseconds. DuckDB's cast rounds toward 1970, which moves older timestamps forward."""
     if not isinstance(dtype, Datetime) or dtype.time_unit != "ns":
         return sql
     return from_ticks(floor_div(ticks_of(sql, "ns"), 1000), "us")
 
 
 def time_of(sql: str) -> str:
-    """Our Time, from DuckDB's TIME or TIMESTAMP."""
+    """Converts DuckDB's TIME or TIMESTAMP to a Time, which is a count of nanoseconds."""
     return f"epoch_ns(DATE '1970-01-01' + CAST({sql} AS TIME))"
 
 
@@ -83,7 +85,7 @@ def field_of(sql: str, name: str) -> str:
 
 
 def struct_of(sql: str, fields: dict[str, str]) -> str:
-    """A struct of `fields` that is null where `sql` is."""
+    """Builds a struct of `fields` that is null wherever `sql` is null."""
     packed = ", ".join(f"{identifier(name)} := {value}" for name, value in fields.items())
     return f"CASE WHEN {sql} IS NOT NULL THEN struct_pack({packed}) END"
 
@@ -102,7 +104,7 @@ def each_entry(sql: str, key: Callable[[str], str], value: Callable[[str], str])
 
 
 def change_leaves(sql: str, dtype: DataType, change: Callable[[str, DataType], str]) -> str:
-    """Apply `change` to each innermost value. A part that it leaves alone is not rebuilt."""
+    """Applies `change` to each innermost value of a nested type. Parts that do not change are not rebuilt."""
     if all(change("x", leaf) == "x" for leaf in dtypes.leaves(dtype)):
         return sql
     match dtype:
@@ -116,7 +118,7 @@ def change_leaves(sql: str, dtype: DataType, change: Callable[[str, DataType], s
 
 
 def any_leaf(sql: str, dtype: DataType, test: Callable[[str, DataType], str | None]) -> str:
-    """Whether any innermost value passes `test`, which gives None for a type that cannot."""
+    """Tests whether any innermost value passes `test`, which returns None for a type that can never pass."""
     if all(test("x", leaf) is None for leaf in dtypes.leaves(dtype)):
         return "FALSE"
     match dtype:

@@ -1,7 +1,8 @@
-"""The ways in which text spells a number, a date or a boolean, and the SQL that reads each.
+"""The text formats of numbers, dates and booleans, and the SQL that parses each.
 
-DuckDB's own casts are too forgiving to prove anything: they round "2.7" to 3 and read "0x10" as 16. So a spelling
-has a pattern, which Python and DuckDB both understand, and reads as null whatever it would not give back exactly.
+DuckDB's own casts are too lenient to validate a value: they round "2.7" to 3 and read "0x10" as 16. So each format has
+a regular expression that both Python and DuckDB understand, and gives null for any text that it cannot parse without
+loss. A format is `chosen` when the user asked for the type, and it then accepts more than type inference does.
 """
 
 import re
@@ -47,7 +48,7 @@ _CLOCK_FORMATS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p",
 
 
 def trimmed(sql: str) -> str:
-    """Without the spaces around it; null if nothing else is there."""
+    """Trims the surrounding spaces, and gives null if nothing is left."""
     return f"nullif(trim({sql}), '')"
 
 
@@ -59,7 +60,7 @@ class ValueFormat(Struct, frozen=True):
         raise NotImplementedError
 
     def convert(self, sql: str) -> str:
-        """The value of text that matches the pattern, or null."""
+        """Converts text that is known to match the pattern. It gives null if the value is still invalid."""
         raise NotImplementedError
 
     def read(self, sql: str) -> str:
@@ -78,13 +79,13 @@ class BooleanFormat(ValueFormat, frozen=True):
         return f"lower(left({sql}, 1)) IN ('t', 'y', '1')"
 
     def read(self, sql: str) -> str:
-        # These are six times as quick to test as the pattern.
+        # Comparing with the common words first is six times as fast as matching the pattern.
         usual = " ".join(f"WHEN '{word}' THEN {word}" for word in ("true", "false", "TRUE", "FALSE", "True", "False"))
         return f"CASE {sql} {usual} ELSE {super().read(sql)} END"
 
 
 class Number(ValueFormat, frozen=True):
-    """When the type is `chosen`, leading zeros and a plus sign are no longer the marks of a code."""
+    """A number. Leading zeros and a plus sign suggest a code, so they are accepted only if the type is `chosen`."""
 
     format: NumberFormat = "1234.5"
     chosen: bool = False
@@ -99,24 +100,24 @@ class Number(ValueFormat, frozen=True):
 
     @property
     def _unsigned(self) -> str:
-        whole = "[0-9]+" if self.chosen else "0|[1-9][0-9]*"
-        if marks := _THOUSANDS[self.format]:
-            whole += f"|[1-9][0-9]{{0,2}}(?:[{marks}][0-9]{{3}})+"
+        integer_part = "[0-9]+" if self.chosen else "0|[1-9][0-9]*"
+        if separators := _THOUSANDS[self.format]:
+            integer_part += f"|[1-9][0-9]{{0,2}}(?:[{separators}][0-9]{{3}})+"
         if self.format == "1,234.5":
-            whole += "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"  # lakhs and crores
+            integer_part += "|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"  # lakhs and crores
         point = "," if self.format == "1.234,5" else r"\."
         if self.dtype in dtypes.INTEGERS:
-            return f"(?:{whole})" + (f"(?:{point}0+)?" if self.chosen else "")
+            return f"(?:{integer_part})" + (f"(?:{point}0+)?" if self.chosen else "")
         if isinstance(self.dtype, Decimal):
-            return f"(?:{whole})|(?:{whole})?{point}[0-9]{{1,{max(self.dtype.scale, 1)}}}0*"
+            return f"(?:{integer_part})|(?:{integer_part})?{point}[0-9]{{1,{max(self.dtype.scale, 1)}}}0*"
         # 12E3 is more often a code than a number.
         exponent = "[eE][-+]?" if self.chosen else "(?:e[-+]?|E[-+])"
-        fraction = f"(?:{whole})?{point}[0-9]+(?:[eE][-+]?[0-9]{{1,3}})?"
-        return f"(?:{whole})(?:{exponent}[0-9]{{1,3}})?|{fraction}"
+        fraction = f"(?:{integer_part})?{point}[0-9]+(?:[eE][-+]?[0-9]{{1,3}})?"
+        return f"(?:{integer_part})(?:{exponent}[0-9]{{1,3}})?|{fraction}"
 
     def read(self, sql: str) -> str:
         value = f"TRY_CAST({sql} AS {sql_type(self.dtype)})"
-        # Nearly every value passes one of these cheap tests, which imply the full one.
+        # This is a fast path. Nearly every value passes one of these cheap tests, and then it would pass the full one.
         if self.dtype in dtypes.INTEGERS:
             usual = f"CAST({value} AS VARCHAR) = {sql}"
         elif self.dtype == dtypes.Float64 and self.format != "1.234,5":
@@ -130,21 +131,21 @@ class Number(ValueFormat, frozen=True):
             sql = rf"regexp_replace({sql}, '^−(.*)|^\((.*)\)|(.*)-$', '-\1\2\3')"
         if self.format == "1234.5":
             return sql
-        marks = _THOUSANDS[self.format]
+        separators = _THOUSANDS[self.format]
         if self.format == "1.234,5":
-            return f"translate({sql}, {string(',' + marks)}, '.')"
-        return f"translate({sql}, {string(marks)}, '')"
+            return f"translate({sql}, {string(',' + separators)}, '.')"
+        return f"translate({sql}, {string(separators)}, '')"
 
     def convert(self, sql: str) -> str:
         text = self.plain(sql)
         value = f"TRY_CAST({text} AS {sql_type(self.dtype)})"
         if self.dtype in dtypes.FLOATS:
-            return f"CASE WHEN {self._float_holds(text, value)} THEN {value} END"
+            return f"CASE WHEN {self._float_is_exact(text, value)} THEN {value} END"
         if isinstance(self.dtype, Decimal) and self.dtype.scale == 0:
             return rf"CASE WHEN NOT regexp_matches({text}, '\.[1-9]') THEN {value} END"
         return value
 
-    def _float_holds(self, text: str, value: str) -> str:
+    def _float_is_exact(self, text: str, value: str) -> str:
         safe_digits = 15 if self.dtype == dtypes.Float64 else 6
         scientific = f"contains(lower({text}), 'e')"
         in_range = f"isfinite({value}) AND ({value} <> 0 OR NOT regexp_matches({text}, '[1-9].*[eE]'))"
@@ -154,7 +155,7 @@ class Number(ValueFormat, frozen=True):
             f"WHEN strlen({text}) <= {safe_digits} AND NOT {scientific} THEN TRUE",
             f"WHEN CAST({value} AS VARCHAR) = {text} OR regexp_full_match({text}, '{NOT_FINITE}') THEN TRUE",
             f"WHEN NOT ({in_range}) THEN FALSE",
-            # Whoever chooses a float accepts a rounded fraction, but not a changed whole number.
+            # A user who chooses a float accepts that a fraction is rounded, but not that an integer changes.
             f"WHEN abs({value}) < 1e{safe_digits} THEN TRUE" if self.chosen else "",
         ]
         return f"CASE {' '.join(tests)} ELSE {reprinted} = {given} END"
@@ -165,7 +166,7 @@ def _significant_digits(sql: str) -> str:
 
 
 class Iso(ValueFormat, frozen=True):
-    """A date, a time or both, by ISO 8601. A zoned type needs an offset, and a plain one refuses it."""
+    """An ISO 8601 date, time or datetime. The text must have a UTC offset if, and only if, the type has a zone."""
 
     chosen: bool = False
 
@@ -185,7 +186,7 @@ class Iso(ValueFormat, frozen=True):
         if self.dtype == dtypes.Time:
             return f"epoch_ns(TRY_CAST('1970-01-01 ' || {sql} AS TIMESTAMP_NS))"
         if isinstance(self.dtype, Datetime) and self.dtype.time_zone:
-            # DuckDB takes an offset only after seconds.
+            # DuckDB accepts an offset only after the seconds, so add them if they are missing.
             sql = rf"CASE WHEN {sql}[17] = ':' THEN {sql} ELSE left({sql}, 16) || ':00' || {sql}[17:] END"
             if self.dtype.time_unit != "ns":
                 # A cast to plain TIMESTAMP would drop the offset without applying it.
@@ -197,7 +198,7 @@ class Calendar(ValueFormat, frozen=True):
     """A strftime format. If the type has a time and the format has none, any usual clock time may follow."""
 
     format: str
-    # ISO dates cannot be mistaken, so a format that the user chose admits them too: other files may have them.
+    # A format that the user chose also accepts ISO dates, because they are unambiguous and later files may use them.
     chosen: bool = False
 
     def read(self, sql: str) -> str:
@@ -226,16 +227,16 @@ class Calendar(ValueFormat, frozen=True):
             formats = days + [day + gap + clock for gap in (" ", "T", ", ") for day in days for clock in _CLOCK_FORMATS]
         else:
             formats = days
-        moment = f"try_strptime({sql}, {strings(formats)})"
+        timestamp = f"try_strptime({sql}, {strings(formats)})"
         if self.dtype == dtypes.Time:
-            return time_of(moment)
+            return time_of(timestamp)
         if self.dtype == dtypes.Date and "%M" in self.format:
-            return f"CASE WHEN CAST({moment} AS TIME) = TIME '00:00' THEN CAST({moment} AS DATE) END"
-        return f"TRY_CAST({moment} AS {sql_type(self.dtype)})"
+            return f"CASE WHEN CAST({timestamp} AS TIME) = TIME '00:00' THEN CAST({timestamp} AS DATE) END"
+        return f"TRY_CAST({timestamp} AS {sql_type(self.dtype)})"
 
 
 class Serial(ValueFormat, frozen=True):
-    """Days as a spreadsheet counts them. Its calendar is wrong before day 61."""
+    """A spreadsheet's serial day number. Days before 61 are rejected, because it wrongly has a 29 February 1900."""
 
     format: str = SERIAL
 
@@ -245,14 +246,14 @@ class Serial(ValueFormat, frozen=True):
 
     def convert(self, sql: str) -> str:
         days = f"CAST({sql} AS DOUBLE)"
-        moment = f"TIMESTAMP '1899-12-30' + to_milliseconds(round({days} * 86400000))"
-        return f"CASE WHEN {days} >= 61 THEN TRY_CAST({moment} AS {sql_type(self.dtype)}) END"
+        timestamp = f"TIMESTAMP '1899-12-30' + to_milliseconds(round({days} * 86400000))"
+        return f"CASE WHEN {days} >= 61 THEN TRY_CAST({timestamp} AS {sql_type(self.dtype)}) END"
 
 
 def chosen_format(
     dtype: DataType, number: NumberFormat | None = None, date: str | None = None, accounting: bool = False
 ) -> ValueFormat | None:
-    """How to read text as a type that someone asked for, if it can be."""
+    """Returns the format that parses text as a type that the user chose, or None if there is none."""
     if dtypes.is_numeric(dtype):
         return Number(dtype, number or "1234.5", chosen=True, accounting=accounting)
     if dtype == dtypes.Boolean:

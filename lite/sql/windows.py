@@ -1,4 +1,4 @@
-"""Functions of a row and its neighbours."""
+"""Window functions: those whose result for a row depends on other rows."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -15,13 +15,13 @@ from lite.sql.relation import OrderKey, order_by
 from lite.sql.terms import Result, Term, unify
 from lite.sql.types import sql_type
 
-_SO_FAR = "UNBOUNDED PRECEDING AND CURRENT ROW"
+_RUNNING_FRAME = "UNBOUNDED PRECEDING AND CURRENT ROW"
 
 
 class Window(Struct, frozen=True):
-    """The rows that an aggregate sees from each row. It is an Aggregator.
+    """An SQL window specification, which is also an Aggregator.
 
-    `reach` names the columns that hold its `neighbours`.
+    `only` is the condition of a FILTER clause. `reach` names the two columns that hold the counts from `neighbours`.
     """
 
     partition: tuple[str, ...]
@@ -41,7 +41,7 @@ class Window(Struct, frozen=True):
 
     def __call__(self, function: str, arguments: str, *, ordered: bool = False) -> str:
         window = self if self.frame or not ordered else self.within("UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING")
-        # As a window, first() is first_value(), which takes no FILTER.
+        # As a window function, first() is first_value(), which does not accept a FILTER clause.
         if self.only and function in ("first", "last"):
             wrapped = f"CASE WHEN {self.only} THEN [{arguments}] END"
             return f"({function}_value({wrapped} IGNORE NULLS) {window.over()})[1]"
@@ -53,18 +53,19 @@ class Window(Struct, frozen=True):
         return self(function, listed if self.frame else f"{listed} ORDER BY {listed}")
 
     def neighbours(self) -> tuple[str, str]:
-        """How many rows of its partition come before each row, and how many after it."""
-        place = f"row_number() {self.over()}"
-        return f"{place} - 1", f"{self('count', '*')} - {place}"
+        """Returns the SQL that counts the rows of the partition before each row, and the rows after it."""
+        position = f"row_number() {self.over()}"
+        return f"{position} - 1", f"{self('count', '*')} - {position}"
 
     def moving(self, back: int | None, ahead: int = 0) -> "Window":
-        """From so many rows back, or from the first.
+        """Returns a window that starts `back` rows before the current row, or at the first row if that is None.
 
-        How DuckDB spreads partitions over its threads changes the order in which it adds up a frame. So with a `reach`,
-        all rows are one partition, and each frame stops where its own partition would.
+        The order in which DuckDB adds up a frame depends on how it spreads partitions over its threads, so float
+        results would vary between runs. With `reach` set, all rows are put in one partition instead, and each frame is
+        cut off where its own partition would end.
         """
         if not self.reach:
-            return self.within(_SO_FAR if back is None else f"{back} PRECEDING AND {ahead} FOLLOWING")
+            return self.within(_RUNNING_FRAME if back is None else f"{back} PRECEDING AND {ahead} FOLLOWING")
         before, after = self.reach
         start = before if back is None else f"least({before}, {back})"
         end = f"least({after}, {ahead}) FOLLOWING" if ahead else "CURRENT ROW"
@@ -82,7 +83,7 @@ class Window(Struct, frozen=True):
 
 
 class Group(Struct, frozen=True):
-    """The Aggregator of a GROUP BY. `rows` gives the order and the filter."""
+    """The Aggregator of a GROUP BY. `rows` supplies the row order and the filter."""
 
     rows: Window
     is_repeatable: bool = False
@@ -100,7 +101,7 @@ class Group(Struct, frozen=True):
 
 
 def rounds_in_frame(function: str, terms: Sequence[Term]) -> bool:
-    """Whether it is a running or rolling function that computes in floats."""
+    """Tests for a running or rolling function that computes in floats, so that the order of its rows matters."""
     if function in ("cum_sum", "cum_product", "rolling_sum"):
         return terms[0].dtype in dtypes.FLOATS
     return function in ("rolling_std", "rolling_var") or (
@@ -123,7 +124,9 @@ def _rolling(
     name: str, window: Window, term: Term, size: int, min_samples: int, center: bool, **options: Any
 ) -> Result:
     if not 0 < size >= min_samples >= 0:
-        raise SettingsError("A rolling window needs at least one row, and cannot ask for more values than it has rows.")
+        raise SettingsError(
+            "A rolling window needs at least one row, and its minimum number of values cannot exceed its size."
+        )
     ahead = (size - 1) // 2 if center else 0
     framed = window.moving(int(size - 1 - ahead), int(ahead))
     sql, dtype = AGGREGATIONS[name](framed, term, **options)
@@ -143,7 +146,7 @@ def _rank(window: Window, term: Term, method: str, descending: bool) -> Result:
         "ordinal": f"row_number() {replace(window, order=(*by_value.order, *window.order)).over()}",
     }
     if method not in ranks:
-        raise SettingsError(f'"{method}" is not a way to rank. Use {", ".join(ranks)}.')
+        raise SettingsError(f'"{method}" is not a ranking method. Use {", ".join(ranks)}.')
     dtype = Float64 if method == "average" else UInt32
     return f"CAST(CASE WHEN {term.sql} IS NOT NULL THEN {ranks[method]} END AS {sql_type(dtype)})", dtype
 
@@ -154,8 +157,8 @@ def _fill(window: Window, term: Term, forward: bool, limit: int | None) -> Resul
 
 
 def _is_first(window: Window, *terms: Term, last: bool) -> Result:
-    alike = (window.backwards() if last else window).among(*(term.sql for term in terms))
-    return f"(row_number() {alike.over()} = 1)", Boolean
+    same_value = (window.backwards() if last else window).among(*(term.sql for term in terms))
+    return f"(row_number() {same_value.over()} = 1)", Boolean
 
 
 WINDOWS: dict[str, Callable[..., Result]] = {

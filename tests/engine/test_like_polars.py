@@ -9,11 +9,12 @@ import polars.selectors
 import pytest
 from polars.testing import assert_frame_equal
 
+from lite.errors import LiteError
 from tests.support.oracles import table
 from tests.support.remote import evaluate
 
 NAN, INF = float("nan"), float("inf")
-MOMENTS = [
+TIMESTAMPS = [
     dt.datetime(2026, 3, 29, 0, 59, 59), dt.datetime(2026, 3, 29, 1), dt.datetime(2026, 10, 25, 1, 30),
     dt.datetime(2026, 3, 31, 23, 30), dt.datetime(1969, 12, 31, 23, 59, 59, 999_000), dt.datetime(2024, 2, 29, 12, 0, 0, 123_456),
     dt.datetime(2021, 1, 3), dt.datetime(1995, 7, 1, 6),
@@ -28,10 +29,10 @@ COLUMNS = {
     "y": (pl.Float64, [-7.5, -2.0, 0.25, 1.0, 2.5, 40.0]),
     "m": (pl.Decimal(10, 2), list(map(Decimal, ["19.99", "-0.05", "0.25", "2.50", "-3.50", "1000.35"]))),
     "b": (pl.Boolean, [True, False]),
-    "d": (pl.Date, [moment.date() for moment in MOMENTS]),
-    "t": (pl.Datetime("us"), MOMENTS),
-    "n": (pl.Datetime("ns"), MOMENTS),
-    "z": (pl.Datetime("us", "UTC"), [moment.replace(tzinfo=dt.UTC) for moment in MOMENTS]),
+    "d": (pl.Date, [timestamp.date() for timestamp in TIMESTAMPS]),
+    "t": (pl.Datetime("us"), TIMESTAMPS),
+    "n": (pl.Datetime("ns"), TIMESTAMPS),
+    "z": (pl.Datetime("us", "UTC"), [timestamp.replace(tzinfo=dt.UTC) for timestamp in TIMESTAMPS]),
     "p": (pl.Duration("us"), [dt.timedelta(0), dt.timedelta(days=1, hours=2), dt.timedelta(seconds=-90.5)]),
     "l": (pl.List(pl.Int64), [[], [1], [3, None, 1, 3], [-2, 5], [None]]),
     "r": (pl.Struct({"a": pl.Int64, "B": pl.String}), [{"a": 1, "B": "x"}, {"a": None, "B": "é"}]),
@@ -164,7 +165,7 @@ AGGREGATIONS = [
     'c("s").filter(c("s") == "-12").cast(pl.Int64).max()', 'c("b").value_counts().len()',
     'c("u").head(5).mode().sort()', 'c("u").filter(c("u") > c("u").min()).value_counts().struct.field("count").sort()', 'c("t").dt.cast_time_unit("ms").mean().dt.microsecond() % 1000',
 ]  # fmt: skip
-STEPS = lines("""
+FRAME_CALLS = lines("""
     f.select(cs.numeric()) ;; f.select(cs.temporal() - cs.by_name("n")) ;; f.select(~cs.numeric() & ~cs.nested()) ;; f.select(c("^[ij]$") + 1) ;; f.select(c(pl.Float64).round())
     f.select(pl.all().exclude("r", "l").name.suffix("_x")) ;; f.select(c("j", "i").max().name.prefix("top ")) ;; f.select(cs.starts_with("g") | cs.boolean()) ;; f.select(pl.exclude(pl.String))
     f.select(c("i").unique(maintain_order=True)) ;; f.select(c("s").drop_nulls().sort().head(3)) ;; f.select(pl.sum("i", "j")) ;; f.drop(cs.float()) ;; f.rename(str.upper)
@@ -224,22 +225,22 @@ def differences(api, sources):
     return found
 
 
-def aliased(sources):
+def with_aliases(sources):
     return ", ".join(f"({source}).alias({source!r})" for source in sources)
 
 
 @pytest.mark.parametrize("family", EXPRESSIONS)
-def test_expressions(api, family):
-    assert not "\n".join(differences(api, [f"f.with_columns({aliased(EXPRESSIONS[family])})"]))
+def test_expressions_match_polars(api, family):
+    assert not "\n".join(differences(api, [f"f.with_columns({with_aliases(EXPRESSIONS[family])})"]))
 
 
-def test_aggregations(api):
-    assert not "\n".join(differences(api, [f'f.group_by("g", maintain_order=True).agg({aliased(AGGREGATIONS)})']))
+def test_aggregations_match_polars(api):
+    assert not "\n".join(differences(api, [f'f.group_by("g", maintain_order=True).agg({with_aliases(AGGREGATIONS)})']))
 
 
 @pytest.mark.parametrize("part", range(4))
-def test_steps(api, part):
-    assert not "\n".join(differences(api, STEPS[part::4]))
+def test_frame_methods_match_polars(api, part):
+    assert not "\n".join(differences(api, FRAME_CALLS[part::4]))
 
 
 def test_results_are_named_as_in_polars(api):
@@ -247,3 +248,29 @@ def test_results_are_named_as_in_polars(api):
     names = "[" + ", ".join(f"f.select({source}).collect_schema().names()[0]" for source in sources) + "]"
     ours, theirs = evaluate(api, names, f=api.from_arrow(FRAMES[1])), evaluate(pl, names, f=FRAMES[1].lazy())
     assert dict(zip(sources, ours, strict=True)) == dict(zip(sources, theirs, strict=True))
+
+
+def test_name_keep_skips_leading_literals_as_polars_does(api):
+    sources = lines("""
+        100 - c("i")
+        1 + c("j") * c("i")
+        (c("j") + c("i")).alias("other")
+        pl.when(c("i") > 0).then(1).otherwise(0)
+        pl.when(c("i") > 0).then(1).otherwise(c("j"))
+    """)
+    names = "[" + ", ".join(f"f.select(({source}).name.keep()).collect_schema().names()" for source in sources) + "]"
+    assert evaluate(api, names, f=api.from_arrow(FRAMES[1])) == evaluate(pl, names, f=FRAMES[1].lazy())
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("pl.count()", "to count the rows"),
+        ('c("s").str.concat()', "does not have str.concat"),
+        ('c("i").rolling_sum(2, min_periods=1)', "min_periods"),
+        ('c("i").replace(1, 2, default=3)', "default"),
+    ],
+)
+def test_calls_that_polars_2_removed_are_errors(api, source, message):
+    with pytest.raises(LiteError, match=message):
+        evaluate(api, source)

@@ -111,10 +111,10 @@ class Expr(Operand):
         ['0b1', '0b10', '0b11']
         """
 
-        def mapped(value: Any) -> Any:
+        def apply_function(value: Any) -> Any:
             return None if value is None and skip_nulls else function(value)
 
-        return Expr(Call(FROM_PYTHON, (self.tree,), {"function": mapped, "dtype": return_dtype}))
+        return Expr(Call(FROM_PYTHON, (self.tree,), {"function": apply_function, "dtype": return_dtype}))
 
     def exclude(self, *columns: Any) -> Expr:
         """Removes columns, by name or type, from an expression that selects several.
@@ -329,7 +329,9 @@ class Expr(Operand):
     __rand__, __ror__, __rxor__ = map(_reflected, ("and", "or", "xor"))
 
     def __bool__(self) -> NoReturn:
-        raise SettingsError("An expression is neither true nor false. Use & and | in place of `and` and `or`.")
+        raise SettingsError(
+            "An expression is neither true nor false until it is computed. Use & and | in place of `and` and `or`."
+        )
 
     # Nulls and other tests of a single value.
 
@@ -399,7 +401,7 @@ class Expr(Operand):
         [1, 3, 3]
         """
         if (value is None) == (strategy is None):
-            raise SettingsError("fill_null needs a value or a strategy.")
+            raise SettingsError("fill_null needs either a value or a strategy, but not both.")
         if strategy in ("forward", "backward"):
             return self._call("fill", forward=strategy == "forward", limit=limit)
         fills = {None: value, "zero": 0, "one": 1, "min": self.min(), "max": self.max(), "mean": self.mean()}
@@ -1142,7 +1144,7 @@ class Expr(Operand):
         [1, 1, 1, 2, 2]
         """
         if groups < 1:
-            raise SettingsError("Tiles need at least one group.")
+            raise SettingsError("The number of groups must be at least 1.")
         return self._call("tile", groups=groups)
 
     def interpolate(self) -> Expr:
@@ -1403,7 +1405,7 @@ def _replacement_operands(old: Any, new: Any) -> list[Any]:
     if isinstance(old, Mapping):
         return [*old, *old.values()]
     if new is _UNSET:
-        raise SettingsError("replace needs the new values too, or a mapping.")
+        raise SettingsError("replace needs both `old` and `new`, or a dict from old values to new ones.")
     olds, news = (flattened(each if isinstance(each, OwnValues) else [each]) for each in (old, new))
     if len(news) not in (1, len(olds)):
         raise SettingsError("replace needs one new value, or one for each old one.")

@@ -519,9 +519,11 @@ def format_(f_string: str, *args: Any) -> Expr:
     try:
         parts = list(Formatter().parse(f_string))
     except ValueError:
-        raise SettingsError("format has a brace on its own. Write {{ or }} for one.") from None
+        raise SettingsError(
+            "The template of format() has an unmatched brace. Write {{ or }} for a literal one."
+        ) from None
     if any(spec or conversion for _, _, spec, conversion in parts):
-        raise UnsupportedError("format takes only {} and {name}.")
+        raise UnsupportedError("The template of format() supports only {} and {name}.")
     if sum(field == "" for _, field, _, _ in parts) != len(args):
         raise SettingsError("format needs one argument for each {}.")
     given = iter(args)
@@ -607,7 +609,7 @@ def duration(*, time_unit: TimeUnit | None = None, **parts: Any) -> Expr:
     units |= {"milliseconds": "ms", "microseconds": "us", "nanoseconds": "ns"}
     lengths = {"weeks": 7 * SPANS["d"]} | {name: SPANS[unit] for name, unit in units.items()}
     if unknown := parts.keys() - lengths.keys():
-        raise SettingsError(f"A duration has no {unknown.pop()}. Use {', '.join(lengths)}.")
+        raise SettingsError(f"duration() has no argument `{unknown.pop()}`. Use {', '.join(lengths)}.")
     parts = {name: part for name, part in parts.items() if part is not None} or {"days": 0}
     unit = time_unit or ("ns" if "nanoseconds" in parts else "us")
     return call("duration", *map(to_tree, parts.values()), lengths=[lengths[name] for name in parts], unit=unit).alias(

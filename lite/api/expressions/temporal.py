@@ -21,7 +21,9 @@ def interval_text(given: object) -> str:
         is_days = not given % timedelta(days=1)
         return f"{given.days}d" if is_days else f"{given // timedelta(microseconds=1)}us"
     if not isinstance(given, str):
-        raise UnsupportedError("A length of time is a text such as 3d here. For one in each row, add a duration().")
+        raise UnsupportedError(
+            "The interval must be a timedelta or a string such as '3d'. To vary it by row, add a duration() instead."
+        )
     return given
 
 

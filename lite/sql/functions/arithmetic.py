@@ -1,4 +1,4 @@
-"""The operators. A formula's are `wide`: whole numbers have 64 bits, and a product of decimals keeps every digit."""
+"""Arithmetic operators. Formulas pass `wide`, so integers have 64 bits and a product of decimals keeps every digit."""
 
 from functools import partial
 
@@ -14,11 +14,11 @@ from lite.sql.types import sql_type
 
 def _operands(action: str, terms: tuple[Term, ...], wide: bool = False) -> tuple[list[str], DataType]:
     widened = []
-    of_truth = Int64 if wide else dtypes.Int32 if any(term.constant for term in terms) else dtypes.UInt8
+    boolean_type = Int64 if wide else dtypes.Int32 if any(term.constant for term in terms) else dtypes.UInt8
     for term in terms:
         term.require(dtypes.is_numeric(term.dtype) or term.dtype == Boolean, action.capitalize(), "numbers")
         is_narrow = wide and term.dtype in dtypes.INTEGERS and term.dtype != dtypes.UInt64
-        dtype = Int64 if is_narrow else of_truth if term.dtype == Boolean else term.dtype
+        dtype = Int64 if is_narrow else boolean_type if term.dtype == Boolean else term.dtype
         widened.append(Term(term.as_type(dtype), dtype, term.name, term.constant))
     if all(term.dtype == Boolean for term in terms) and not wide:
         return [term.as_type(dtypes.UInt32) for term in terms], dtypes.UInt32
@@ -40,12 +40,12 @@ def _add_or_subtract(operator: str, action: str, left: Term, right: Term, wide: 
     return f"({a} {operator} {b})", dtype
 
 
-def _units_of(sql: str, scale: int) -> str:
-    """A decimal as a count of its last place."""
+def _unscaled_value(sql: str, scale: int) -> str:
+    """Returns a decimal's unscaled integer: 1.25 at scale 2 is 125."""
     return f"CAST(replace(CAST(CAST({sql} AS DECIMAL(38, {scale})) AS VARCHAR), '.', '') AS HUGEINT)"
 
 
-def _from_units(sql: str, scale: int) -> str:
+def _from_unscaled(sql: str, scale: int) -> str:
     return f"(CAST({sql} AS DECIMAL(38, 0)) * CAST('{10.0**-scale:.{scale}f}' AS DECIMAL(38, {scale})))"
 
 
@@ -67,12 +67,12 @@ def _multiply(left: Term, right: Term, wide: bool = False) -> Result:
 def _nonzero(sql: str, dtype: DataType, name: str) -> str:
     if not isinstance(dtype, Decimal):
         return f"nullif({sql}, 0)"
-    refusal = failure("A decimal cannot be divided by zero, which is in ", string(name), ".")
-    return f"CASE WHEN {sql} = 0 THEN {refusal} ELSE {sql} END"
+    error = failure("A decimal cannot be divided by zero, and ", string(name), " contains a zero.")
+    return f"CASE WHEN {sql} = 0 THEN {error} ELSE {sql} END"
 
 
 def _null_if_zero(term: Term) -> Result:
-    """Any other type passes, for the division to refuse."""
+    """Turns zero into null. Other types are returned unchanged, so that the division reports the type error."""
     can_be_zero = dtypes.is_numeric(term.dtype) or term.dtype == Boolean or isinstance(term.dtype, dtypes.Duration)
     return f"nullif({term.sql}, CAST(0 AS {sql_type(term.dtype)}))" if can_be_zero else term.sql, term.dtype
 
@@ -82,42 +82,44 @@ def _divide(left: Term, right: Term, wide: bool = False) -> Result:
         return temporal_arithmetic("/", left, right)
     (a, b), dtype = _operands("divide", (left, right), wide)
     if isinstance(dtype, Decimal) and not wide:
-        top = f"({_units_of(a, dtype.scale)} * CAST('1{'0' * dtype.scale}' AS HUGEINT))"
-        bottom = _units_of(_nonzero(b, dtype, right.name), dtype.scale)
-        whole, twice_left = f"({top} // {bottom})", f"2 * abs({top} % {bottom})"
-        rounds_away = f"{twice_left} + abs({whole} % 2) > abs({bottom})"
-        units = f"{whole} + CASE WHEN {rounds_away} THEN sign({top}) * sign({bottom}) ELSE 0 END"
-        return _from_units(units, dtype.scale), dtype
+        numerator = f"({_unscaled_value(a, dtype.scale)} * CAST('1{'0' * dtype.scale}' AS HUGEINT))"
+        denominator = _unscaled_value(_nonzero(b, dtype, right.name), dtype.scale)
+        quotient, twice_remainder = f"({numerator} // {denominator})", f"2 * abs({numerator} % {denominator})"
+        rounds_away = f"{twice_remainder} + abs({quotient} % 2) > abs({denominator})"
+        units = f"{quotient} + CASE WHEN {rounds_away} THEN sign({numerator}) * sign({denominator}) ELSE 0 END"
+        return _from_unscaled(units, dtype.scale), dtype
     result = dtypes.float_for(dtype)
     return f"(CAST({a} AS {sql_type(result)}) / CAST({b} AS {sql_type(result)}))", result
 
 
-def _floored(wants_rest: bool, left: Term, right: Term, wide: bool = False) -> Result:
-    """SQL cuts toward zero; Polars rounds down, so that the rest has the divisor's sign."""
+def _floor_divide(wants_remainder: bool, left: Term, right: Term, wide: bool = False) -> Result:
+    """Floor division or modulo. SQL truncates toward zero, but in Polars the remainder has the divisor's sign."""
     (a, b), dtype = _operands("divide", (left, right), wide)
     if dtype in dtypes.FLOATS:
-        return f"({a} - {b} * floor({a} / {b}))" if wants_rest else f"floor({a} / {b})", dtype
+        return f"({a} - {b} * floor({a} / {b}))" if wants_remainder else f"floor({a} / {b})", dtype
     b = _nonzero(b, dtype, right.name)
     overshoots = f"sign({a} % {b}) = -sign({b})"
-    if wants_rest:
+    if wants_remainder:
         return f"CAST({a} % {b} + CASE WHEN {overshoots} THEN {b} ELSE 0 END AS {sql_type(dtype)})", dtype
-    whole = (
-        f"{_units_of(a, dtype.scale)} // {_units_of(b, dtype.scale)}" if isinstance(dtype, Decimal) else f"{a} // {b}"
+    quotient = (
+        f"{_unscaled_value(a, dtype.scale)} // {_unscaled_value(b, dtype.scale)}"
+        if isinstance(dtype, Decimal)
+        else f"{a} // {b}"
     )
-    return f"CAST({whole} - CAST({overshoots} AS UTINYINT) AS {sql_type(dtype)})", dtype
+    return f"CAST({quotient} - CAST({overshoots} AS UTINYINT) AS {sql_type(dtype)})", dtype
 
 
 def _power(base: Term, exponent: Term, wide: bool = False) -> Result:
     _operands("raise to a power", (base, exponent))
     a, b = base.as_type(Float64), exponent.as_type(Float64)
-    is_whole = base.dtype in dtypes.INTEGERS and exponent.dtype in dtypes.INTEGERS
-    is_negative = getattr(exponent.constant, "value", 0) < 0 if is_whole else False
+    are_integers = base.dtype in dtypes.INTEGERS and exponent.dtype in dtypes.INTEGERS
+    is_negative = getattr(exponent.constant, "value", 0) < 0 if are_integers else False
     dtype: DataType
-    if not is_whole or (wide and is_negative):
+    if not are_integers or (wide and is_negative):
         dtype = dtypes.float_for(base.dtype if base.dtype in dtypes.FLOATS else exponent.dtype)
         return f"CAST(pow({a}, {b}) AS {sql_type(dtype)})", dtype
     dtype = Int64 if wide else base.dtype
-    # A float has no room for every digit of a large power.
+    # A float cannot represent every digit of a large power, so multiply integers instead.
     exact = (
         f"list_reduce(list_transform(range({exponent.sql}), lambda _: CAST({base.sql} AS HUGEINT)), lambda p, q: p * q)"
     )
@@ -136,7 +138,7 @@ def _negate(term: Term, wide: bool = False) -> Result:
     return f"(-{operand})", dtype
 
 
-def _signed(term: Term) -> Result:
+def _to_signed(term: Term) -> Result:
     wider = dict(zip(dtypes.UNSIGNED, (*dtypes.SIGNED[1:], Int64), strict=True))
     dtype = next((new for old, new in wider.items() if old == term.dtype), term.dtype)
     return term.as_type(dtype), dtype
@@ -160,12 +162,12 @@ RULES: dict[str, Rule] = {
     "sub": partial(_add_or_subtract, "-", "subtract"),
     "mul": _multiply,
     "truediv": _divide,
-    "floordiv": partial(_floored, False),
-    "mod": partial(_floored, True),
+    "floordiv": partial(_floor_divide, False),
+    "mod": partial(_floor_divide, True),
     "null_if_zero": _null_if_zero,
     "pow": _power,
     "neg": _negate,
-    "signed": _signed,
+    "signed": _to_signed,
     "sum_horizontal": _sum_horizontal,
     "mean_horizontal": _mean_horizontal,
 }

@@ -1,4 +1,4 @@
-"""Dates to and from text, by Polars' strftime codes."""
+"""Formats and parses dates with Polars' strftime codes."""
 
 import re
 from itertools import groupby
@@ -18,7 +18,7 @@ from lite.sql.zones import Ambiguous, instant_of, offset_text, wall_clock
 
 _CODE = re.compile(r"%[-:#]?\.?[369]?.?|[^%]+", re.DOTALL)
 _SHARED = {f"%{letter}" for letter in "YymdHIMSpjaAbBuwUWVG%"} | {f"%-{letter}" for letter in "dmyHIMSj"}
-_SPELLED = {
+_TRANSLATED = {
     "%F": "%Y-%m-%d",
     "%T": "%H:%M:%S",
     "%X": "%H:%M:%S",
@@ -39,7 +39,7 @@ _SPELLED = {
 }
 _COMPUTED = {
     # DuckDB garbles whatever follows its nanoseconds in a format.
-    **{code: f"strftime({{0}}, '{spelled}')" for code, spelled in _SPELLED.items() if "%n" in spelled},
+    **{code: f"strftime({{0}}, '{translation}')" for code, translation in _TRANSLATED.items() if "%n" in translation},
     "%e": "lpad(strftime({0}, '%-d'), 2, ' ')",
     "%k": "lpad(strftime({0}, '%-H'), 2, ' ')",
     "%l": "lpad(strftime({0}, '%-I'), 2, ' ')",
@@ -51,25 +51,25 @@ _ZONE_CODES = {"%z": "", "%:z": ":", "%#z": ""}
 
 
 def _plain(code: str) -> str | None:
-    return code if code in _SHARED or not code.startswith("%") else _SPELLED.get(code)
+    return code if code in _SHARED or not code.startswith("%") else _TRANSLATED.get(code)
 
 
 def _unknown(code: str, format: str) -> UnsupportedError:
-    return UnsupportedError(f'The date format "{format}" has {code}, which we lack.')
+    return UnsupportedError(f'The date format "{format}" has {code}, which is not supported.')
 
 
 def _to_text(term: Term, format: str | None) -> Result:
     if format == "polars":
-        raise UnsupportedError('We lack the format "polars". Use "iso".')
+        raise UnsupportedError('The format "polars" is not supported. Use "iso".')
     if format == "iso:strict" and isinstance(term.dtype, Datetime):
         return timestamp_text(term.sql, term.dtype, "T", ":"), String
     if format is None or format in ("iso", "iso:strict") or isinstance(term.dtype, Duration):
         return polars_text(term.sql, term.dtype), String
-    moment, dtype = (
+    timestamp, dtype = (
         (f"make_timestamp_ns({term.sql})", Datetime()) if term.dtype == Time else as_timestamp(term, "A format")
     )
 
-    def printed(local: str) -> str:
+    def format_local(local: str) -> str:
         pieces = []
         for is_plain, run in groupby(
             _CODE.findall(format), key=lambda code: code not in _COMPUTED and bool(_plain(code))
@@ -80,39 +80,39 @@ def _to_text(term: Term, format: str | None) -> Result:
                 continue
             for code in codes:
                 if code in _ZONE_CODES and dtype.time_zone:
-                    pieces.append(offset_text(moment, dtype.time_zone, _ZONE_CODES[code]))
+                    pieces.append(offset_text(timestamp, dtype.time_zone, _ZONE_CODES[code]))
                 elif code == "%s":
-                    pieces.append(f"CAST(CAST(floor(epoch({moment})) AS BIGINT) AS VARCHAR)")
+                    pieces.append(f"CAST(CAST(floor(epoch({timestamp})) AS BIGINT) AS VARCHAR)")
                 elif code in _COMPUTED:
                     pieces.append(_COMPUTED[code].format(local))
                 else:
                     raise _unknown(code, format)
-        return f"CASE WHEN {moment} IS NOT NULL THEN {' || '.join(pieces) or string('')} END"
+        return f"CASE WHEN {timestamp} IS NOT NULL THEN {' || '.join(pieces) or string('')} END"
 
-    local = wall_clock(moment, dtype)
-    return printed(local) if local == moment else let(local, printed), String
+    local = wall_clock(timestamp, dtype)
+    return format_local(local) if local == timestamp else let(local, format_local), String
 
 
 def _formats(format: str, fraction: str) -> list[str]:
-    """Those of DuckDB that together read what the one of Polars does."""
+    """Translates a Polars format to the DuckDB formats that, between them, parse the same texts."""
     read_alike = {"%e": "%d", "%k": "%H", "%l": "%I", "%P": "%p", **dict.fromkeys(_ZONE_CODES, "%z")}
     found = [""]
     for code in _CODE.findall(format):
         if code == "%.f":
-            ways = ["", f".{fraction}"]
+            alternatives = ["", f".{fraction}"]
         elif code in ("%b", "%B"):
-            ways = ["%B", "%b"]
+            alternatives = ["%B", "%b"]
         elif plain := _plain(code) or read_alike.get(code):
-            ways = [plain.replace("%n", fraction)]
+            alternatives = [plain.replace("%n", fraction)]
         else:
             raise _unknown(code, format)
-        found = [start + way for start in found for way in ways]
+        found = [start + alternative for start in found for alternative in alternatives]
     return found
 
 
 def _read(text: str, dtype: DataType, format: str, has_offset: bool) -> str:
     if has_offset and not isinstance(dtype, Datetime):
-        # A date or a time is taken as it is written, where DuckDB would move it to UTC.
+        # A date or a time must stay as it is written, but DuckDB would convert it to UTC. So zero the offset.
         if not format.endswith(tuple(_ZONE_CODES)):
             raise UnsupportedError(f'To read a {dtype}, the offset must come last in the format "{format}".')
         text = rf"regexp_replace({text}, '[-+]\d\d(:?\d\d)?\s*$', '+00')"
@@ -120,7 +120,7 @@ def _read(text: str, dtype: DataType, format: str, has_offset: bool) -> str:
     value = f"CAST(try_strptime({text}, {strings(micros)}) AS TIMESTAMP)"
     value = time_of(value) if dtype == Time else f"TRY_CAST({value} AS {sql_type(dtype)})"
     if nanos != micros:
-        # Only for more than six digits, since a count of nanoseconds ends in 2262.
+        # Parse nanoseconds only as a fallback for more than six digits, because that type ends in the year 2262.
         fine = f"try_strptime({text}, {strings(nanos)})"
         fine = f"CAST({fine} AS TIMESTAMP)" if has_offset else fine
         value = f"coalesce({value}, {cast(fine, Datetime('us' if has_offset else 'ns'), dtype, 'lenient', '')})"
@@ -155,7 +155,7 @@ def _from_text(term: Term, dtype: DataType, format: str | None, strict: bool, am
 
 
 def _as_text(term: Term) -> Result:
-    """For a formula's text functions, which see a time to the second."""
+    """Converts a value for a formula's text functions, which show a timestamp in whole seconds."""
     return (
         _to_text(term, "%Y-%m-%d %H:%M:%S")
         if isinstance(term.dtype, Datetime)
@@ -163,17 +163,17 @@ def _as_text(term: Term) -> Result:
     )
 
 
-def _to_moment(term: Term, dtype: DataType, format: str) -> Result:
-    """For a formula. We may have read as dates a column that was text to Flowfile, and it is then taken as it is."""
+def _to_date_or_datetime(term: Term, dtype: DataType, format: str) -> Result:
+    """Parses a date in a formula. A column that Flowfile read as text may already be a date here, and is kept."""
     if dtypes.is_date_or_datetime(term.dtype):
-        moment, own = as_timestamp(term, "A date")
-        return (f"CAST({wall_clock(moment, own)} AS DATE)", Date) if dtype == Date else (moment, own)
+        timestamp, own = as_timestamp(term, "A date")
+        return (f"CAST({wall_clock(timestamp, own)} AS DATE)", Date) if dtype == Date else (timestamp, own)
     return _from_text(Term(*_as_text(term), term.name), dtype, format, strict=False, ambiguous="raise")
 
 
 RULES: dict[str, Rule] = {
     "as_text": _as_text,
-    "to_moment": _to_moment,
+    "to_moment": _to_date_or_datetime,
     "dt.to_string": _to_text,
     "str.strptime": _from_text,
 }

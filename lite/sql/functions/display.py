@@ -1,4 +1,4 @@
-"""For what the page shows."""
+"""Functions that format values for the page."""
 
 from lite.dtypes import String
 from lite.sql.functions.rules import Rule

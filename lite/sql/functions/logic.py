@@ -1,4 +1,4 @@
-"""Comparing, choosing, and nulls."""
+"""Comparisons, conditionals and null handling."""
 
 import re
 from functools import partial
@@ -10,7 +10,7 @@ from lite.plan.expressions import Typed
 from lite.sql.casts import cast
 from lite.sql.functions.rules import Rule, from_templates, given_as
 from lite.sql.printing import readable
-from lite.sql.terms import Result, Term, compared, unify, without_loss
+from lite.sql.terms import Result, Term, unify, unify_for_comparison, without_loss
 from lite.sql.text import failure
 from lite.sql.types import sql_type
 
@@ -29,8 +29,8 @@ _COMPARISONS = {
 def _compare(operator: str, left: Term, right: Term) -> Result:
     is_number = isinstance(right.constant, Typed) and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", right.constant.text)
     if is_number and left.dtype == String and operator not in ("=", "<>"):
-        raise SchemaError(f'Column "{left.name}" is text, in which 9 comes after 100. Give it a number type first.')
-    (a, b), _ = compared(left, right)
+        raise SchemaError(f'Column "{left.name}" is text, so 9 comes after 100. Convert it to a number first.')
+    (a, b), _ = unify_for_comparison(left, right)
     return f"({a} {operator} {b})", Boolean
 
 
@@ -39,7 +39,7 @@ def _connect(word: str, *terms: Term) -> Result:
 
 
 def _is_in(term: Term, *choices: Term) -> Result:
-    (value, *listed), _ = compared(term, *(choice for choice in choices if choice.dtype != dtypes.Null))
+    (value, *listed), _ = unify_for_comparison(term, *(choice for choice in choices if choice.dtype != dtypes.Null))
     # A long IN list would become a join, which does not keep the order of rows.
     return f"list_contains([{', '.join(listed)}], {value})", Boolean
 
@@ -50,12 +50,12 @@ def _coalesce(*terms: Term, or_text: bool = False) -> Result:
 
 
 def _fill_if_fits(term: Term, value: Term) -> Result:
-    """A frame's fill_null passes over the columns of other kinds."""
+    """Fills nulls only if the value suits the column's type, since a frame's fill_null skips other columns."""
     return _coalesce(term, value) if dtypes.supertype(term.dtype, value.dtype) else (term.sql, term.dtype)
 
 
 def _when(*terms: Term) -> Result:
-    """Each value comes before its condition, and the last stands alone."""
+    """The terms are pairs of a value and its condition, followed by the value for all other rows."""
     (*values, otherwise), dtype = unify(*terms[::2], action="choose between", or_text=True)
     tests = [given_as(term, Boolean, "A condition") for term in terms[1::2]]
     branches = (f"WHEN {test} THEN {value}" for test, value in zip(tests, values, strict=True))
@@ -63,10 +63,10 @@ def _when(*terms: Term) -> Result:
 
 
 def _replace(term: Term, *rest: Term, strict: bool) -> Result:
-    """`rest` is the old values, then the new ones, and then perhaps a default."""
+    """`rest` is the old values, followed by the new values, and optionally a default."""
     count = len(rest) // 2
-    (value, *old), _ = compared(term, *rest[:count])
-    # Polars reads the new values as a column of their own, in which whole numbers have 64 bits.
+    (value, *old), _ = unify_for_comparison(term, *rest[:count])
+    # Polars puts the new values in a separate column, where integers have 64 bits.
     given = [
         Term(each.as_type(dtypes.Int64), dtypes.Int64)
         if strict and each.constant and each.dtype == dtypes.Int32
@@ -76,17 +76,17 @@ def _replace(term: Term, *rest: Term, strict: bool) -> Result:
     new, dtype = unify(*given, *(rest[2 * count :] if strict else [term]), action="choose between")
     unlisted = failure(f'Column "{term.name}" holds ', readable(term.sql, term.dtype), ", which has no replacement.")
     otherwise = new[count] if len(new) > count else f"CASE WHEN {value} IS NOT NULL THEN {unlisted} END"
-    place = f"list_position([{', '.join(old)}], {value})"
-    chosen = f"CASE WHEN {place} IS NULL THEN {otherwise} ELSE [{', '.join(new[:count])}][{place}] END"
+    position = f"list_position([{', '.join(old)}], {value})"
+    chosen = f"CASE WHEN {position} IS NULL THEN {otherwise} ELSE [{', '.join(new[:count])}][{position}] END"
     return f"CAST({chosen} AS {sql_type(dtype)})", dtype
 
 
-def _extreme(function: str, *terms: Term) -> Result:
+def _min_or_max(function: str, *terms: Term) -> Result:
     operands, dtype = unify(*terms, action="compare")
     plain = f"{function}({', '.join(operands)})"
     if dtype not in dtypes.FLOATS or function == "least":
         return plain, dtype
-    # SQL ranks NaN highest; Polars skips it while anything else is left.
+    # SQL treats NaN as the largest value. Polars skips it unless there is no other value.
     numbers = (f"CASE WHEN NOT isnan({operand}) THEN {operand} END" for operand in operands)
     return f"coalesce(greatest({', '.join(numbers)}), {plain})", dtype
 
@@ -119,14 +119,14 @@ RULES: dict[str, Rule] = {
     ),
     "fill_nan": _fill_nan,
     "nullif_null": lambda term, other: (f"CASE WHEN {other.sql} IS NOT NULL THEN {term.sql} END", term.dtype),
-    # The first only gives its name.
+    # Returns the second argument. The first is there because a result is named after its leftmost operand.
     "named_after_first": lambda _, term: (term.sql, term.dtype),
     "widened": lambda term, dtype: (without_loss(term, dtype), dtype),
     "when": _when,
     "replace": _replace,
     "clip": _clip,
-    "max_horizontal": partial(_extreme, "greatest"),
-    "min_horizontal": partial(_extreme, "least"),
+    "max_horizontal": partial(_min_or_max, "greatest"),
+    "min_horizontal": partial(_min_or_max, "least"),
     "hash": lambda term, seed: (f"hash(xor(hash({term.sql}), hash({int(seed)}::HUGEINT)))", dtypes.UInt64),
     **from_templates(
         {

@@ -19,7 +19,7 @@ _REAL = {
     **{name: f"CASE WHEN isinf({{0}}) THEN {_NAN} ELSE {name}({{0}}) END" for name in ("sin", "cos", "tan")},
     **{name: f"CASE WHEN abs({{0}}) > 1 THEN {_NAN} ELSE {name}({{0}}) END" for name in ("asin", "acos")},
     **{name: _LOG.format(name, nan=_NAN) for name in ("ln", "log2", "log10")},
-    # The quotient undoes the rounding of the sum, in which a small number would lose its digits.
+    # A small number loses digits when 1 is added. Multiplying by the quotient corrects for that rounding.
     "log1p": f"CASE WHEN {{0}} < -1 THEN {_NAN} WHEN {{0}} = -1 THEN CAST('-inf' AS DOUBLE)"
     " WHEN 1 + {0} = 1 OR isinf({0}) THEN {0} ELSE ln(1 + {0}) * ({0} / (1 + {0} - 1)) END",
     "sqrt": f"CASE WHEN {{0}} < 0 THEN {_NAN} ELSE sqrt({{0}}) END",
@@ -58,19 +58,19 @@ def _sign(term: Term) -> Result:
     return f"CASE WHEN isnan({term.sql}) THEN {term.sql} ELSE {sign} END" if is_float else sign, term.dtype
 
 
-def _with_room(dtype: dtypes.DataType) -> dtypes.DataType:
-    """Rounding up may need another digit."""
+def _with_extra_digit(dtype: dtypes.DataType) -> dtypes.DataType:
+    """Adds a digit to a decimal's precision, because rounding up may need one."""
     return Decimal(min(dtype.precision + 1, dtypes.MAX_PRECISION), dtype.scale) if isinstance(dtype, Decimal) else dtype
 
 
-def _to_whole(function: str, term: Term) -> Result:
+def _round_to_integer(function: str, term: Term) -> Result:
     term = _number(term, function)
-    dtype = _with_room(term.dtype)
+    dtype = _with_extra_digit(term.dtype)
     return term.sql if dtype in dtypes.INTEGERS else f"CAST({function}({term.sql}) AS {sql_type(dtype)})", dtype
 
 
-def _scaled(sql: str, decimals: int) -> tuple[str, str]:
-    """The float with its point moved past these decimals, and the operation that moves it back."""
+def _shift_point(sql: str, decimals: int) -> tuple[str, str]:
+    """Shifts the decimal point by `decimals` places. It also returns the SQL operation that shifts it back."""
     factor = f"CAST(1e{min(abs(decimals), sys.float_info.max_10_exp)} AS DOUBLE)"
     up, down = ("*", "/") if decimals >= 0 else ("/", "*")
     return f"({sql} {up} {factor})", f"{down} {factor}"
@@ -78,9 +78,9 @@ def _scaled(sql: str, decimals: int) -> tuple[str, str]:
 
 def _round(term: Term, decimals: int, to_even: bool) -> Result:
     term = _number(term, "round")
-    dtype = _with_room(term.dtype)
+    dtype = _with_extra_digit(term.dtype)
     if dtype in dtypes.FLOATS:
-        scaled, unscale = _scaled(term.as_type(Float64), decimals)
+        scaled, unscale = _shift_point(term.as_type(Float64), decimals)
         half = f"WHEN abs({scaled} - trunc({scaled})) = 0.5 THEN 2 * round({scaled} / 2) {unscale}" * to_even
         sql = f"CASE WHEN isinf({scaled}) THEN {term.sql} {half} ELSE round({scaled}) {unscale} END"
     elif decimals >= getattr(dtype, "scale", 0):
@@ -92,12 +92,12 @@ def _round(term: Term, decimals: int, to_even: bool) -> Result:
 
 
 def _round_as_written(term: Term, decimals: int) -> Result:
-    """As in a spreadsheet, a half goes away from zero, and 1.005 is a half though its float is a little less."""
+    """Rounds as a spreadsheet does: halves go away from zero, and 1.005 is a half although its float is less."""
     if term.dtype not in dtypes.FLOATS:
         return _round(term, decimals, to_even=False)
     value = term.sql if term.dtype == Float64 else f"CAST(CAST({term.sql} AS VARCHAR) AS DOUBLE)"
-    scaled, unscale = _scaled(value, decimals)
-    # This makes up for a float's error, and is too little to change its 15th digit. Adding 0 turns -0.0 into 0.0.
+    scaled, unscale = _shift_point(value, decimals)
+    # The nudge offsets a float's error but is too small to change its 15th digit. Adding 0 turns -0.0 into 0.0.
     nudged = f"{scaled} * CAST('{1 + 2 * sys.float_info.epsilon!r}' AS DOUBLE)"
     cases = f"WHEN abs({scaled}) < 1e14 THEN round({nudged}) {unscale} + 0"
     cases += f" WHEN abs({scaled}) < {2**52} THEN round({scaled}) {unscale}"
@@ -114,8 +114,8 @@ RULES: dict[str, Rule] = {
     "log": _log,
     "abs": _abs,
     "sign": _sign,
-    "floor": partial(_to_whole, "floor"),
-    "ceil": partial(_to_whole, "ceil"),
+    "floor": partial(_round_to_integer, "floor"),
+    "ceil": partial(_round_to_integer, "ceil"),
     "round": _round,
     "round_as_written": _round_as_written,
     "null_unless_finite": _null_unless_finite,

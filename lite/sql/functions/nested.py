@@ -8,14 +8,14 @@ from lite.dtypes import Boolean, DataType, Int64, List, String, Struct, UInt32
 from lite.errors import DuplicateColumnError, SchemaError, missing_column
 from lite.sql.aggregations import AGGREGATIONS
 from lite.sql.functions.rules import Rule, given_as
-from lite.sql.functions.strings import joined
+from lite.sql.functions.strings import join_strings
 from lite.sql.terms import Result, Term, unify
 from lite.sql.text import failure, identifier
 from lite.sql.types import field_of, sql_type, struct_of
 
 
 def items_of(term: Term, action: str) -> tuple[str, DataType]:
-    """The list, and the type of its items."""
+    """Checks that the term is a list, and returns its SQL and the type of its items."""
     term.require(isinstance(term.dtype, List), action, "a list")
     dtype = term.dtype if isinstance(term.dtype, List) else List(dtypes.Null)
     return term.as_type(dtype), dtype.inner
@@ -34,17 +34,19 @@ class _Items(NamedTuple):
         return self(function, *arguments)
 
 
-def _aggregated(name: str, term: Term, **options: Any) -> Result:
+def _aggregate_items(name: str, term: Term, **options: Any) -> Result:
     items, inner = items_of(term, f"list.{name}")
     sql, dtype = AGGREGATIONS[name](_Items(items), Term("each", inner, term.name), **options)
     return f"CASE WHEN {items} IS NOT NULL THEN {sql} END", dtype
 
 
 def _get(term: Term, index: Term, null_on_oob: bool) -> Result:
-    (items, inner), at = items_of(term, "list.get"), given_as(index, Int64, "list.get")
-    item = f"{items}[{at} + CAST({at} >= 0 AS INTEGER)]"
-    beyond = failure(f'A list of column "{term.name}" has no item ', f"CAST({at} AS VARCHAR)", ".")
-    checked = f"CASE WHEN {at} >= len({items}) OR {at} < -len({items}) THEN {beyond} ELSE {item} END"
+    (items, inner), position = items_of(term, "list.get"), given_as(index, Int64, "list.get")
+    item = f"{items}[{position} + CAST({position} >= 0 AS INTEGER)]"
+    out_of_bounds = failure(
+        f'A list of column "{term.name}" has no item at index ', f"CAST({position} AS VARCHAR)", "."
+    )
+    checked = f"CASE WHEN {position} >= len({items}) OR {position} < -len({items}) THEN {out_of_bounds} ELSE {item} END"
     return item if null_on_oob else checked, inner
 
 
@@ -59,24 +61,24 @@ def _slice(term: Term, offset: Term, length: Term) -> Result:
 def _contains(term: Term, item: Term) -> Result:
     items, inner = items_of(term, "list.contains")
     (_, wanted), common = unify(Term("NULL", inner, term.name), item, action="compare")
-    place = f"list_position({term.as_type(List(common))}, {wanted})"
-    return f"CASE WHEN {items} IS NOT NULL THEN {place} IS NOT NULL END", Boolean
+    position = f"list_position({term.as_type(List(common))}, {wanted})"
+    return f"CASE WHEN {items} IS NOT NULL THEN {position} IS NOT NULL END", Boolean
 
 
-def _reshaped(template: str, term: Term) -> Result:
+def _transform_list(template: str, term: Term) -> Result:
     items, inner = items_of(term, "A list function")
     return template.format(items), List(inner)
 
 
 def _sort(term: Term, descending: bool, nulls_last: bool) -> Result:
     order = f"'{'DESC' if descending else 'ASC'}', 'NULLS {'LAST' if nulls_last else 'FIRST'}'"
-    return _reshaped(f"list_sort({{}}, {order})", term)
+    return _transform_list(f"list_sort({{}}, {order})", term)
 
 
 def _join(term: Term, separator: str, ignore_nulls: bool) -> Result:
     items, inner = items_of(term, "list.join")
     term.require(inner in (String, dtypes.Null), "list.join", "a list of text")
-    text = joined(items, Term.of(separator).sql)
+    text = join_strings(items, Term.of(separator).sql)
     return text if ignore_nulls else f"CASE WHEN list_count({items}) = len({items}) THEN {text} END", String
 
 
@@ -94,7 +96,7 @@ def _fields(term: Term, action: str) -> dict[str, DataType]:
 def _struct(*terms: Term) -> Result:
     dtype = Struct(tuple((term.name, term.dtype) for term in terms))
     if len(dict(dtype.fields)) < len(terms):
-        raise DuplicateColumnError("Two fields of a struct would have one name. Rename one of them.")
+        raise DuplicateColumnError("Two fields of a struct would have the same name. Rename one of them.")
     packed = ", ".join(f"{identifier(term.name)} := {term.sql}" for term in terms)
     return f"CAST(struct_pack({packed}) AS {sql_type(dtype)})", dtype
 
@@ -108,7 +110,7 @@ def _field(term: Term, name: str) -> Result:
 def _rename_fields(term: Term, names: list[str]) -> Result:
     fields = _fields(term, "struct.rename_fields")
     if len(set(names)) != len(names) or len(names) != len(fields):
-        raise SchemaError(f"struct.rename_fields needs a name of its own for each field of {term.describe()}.")
+        raise SchemaError(f"struct.rename_fields needs one unique name for each field of {term.describe()}.")
     pairs = list(zip(names, fields.items(), strict=True))
     renamed = struct_of(term.sql, {new: field_of(term.sql, old) for new, (old, _) in pairs})
     return renamed, Struct(tuple((new, dtype) for new, (_, dtype) in pairs))
@@ -122,7 +124,7 @@ def _entries(term: Term) -> Result:
 
 RULES: dict[str, Rule] = {
     **{
-        f"list.{name}": partial(_aggregated, name)
+        f"list.{name}": partial(_aggregate_items, name)
         for name in ("sum", "min", "max", "mean", "median", "std", "var", "any", "all")
     },
     "list.len": lambda term: (f"CAST(len({items_of(term, 'list.len')[0]}) AS UINTEGER)", UInt32),
@@ -131,9 +133,9 @@ RULES: dict[str, Rule] = {
     "list.contains": _contains,
     "list.sort": _sort,
     "list.join": _join,
-    "list.reverse": partial(_reshaped, "list_reverse({})"),
-    "list.drop_nulls": partial(_reshaped, "list_filter({}, lambda each: each IS NOT NULL)"),
-    "list.unique": partial(_reshaped, "list_filter({0}, lambda each, place: list_position({0}, each) = place)"),
+    "list.reverse": partial(_transform_list, "list_reverse({})"),
+    "list.drop_nulls": partial(_transform_list, "list_filter({}, lambda each: each IS NOT NULL)"),
+    "list.unique": partial(_transform_list, "list_filter({0}, lambda each, place: list_position({0}, each) = place)"),
     "concat_list": _concat_list,
     "int_ranges": lambda *terms: (f"range({', '.join(given_as(t, Int64, 'int_ranges') for t in terms)})", List(Int64)),
     "entries": _entries,

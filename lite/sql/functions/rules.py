@@ -1,4 +1,4 @@
-"""What the functions share. A plain translation is a template; a departure from SQL gets a function."""
+"""What the function rules share. A direct translation to SQL is a template, and any other is a Python function."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -9,11 +9,12 @@ from lite.dtypes import Boolean, DataType, Float64, Int64, String
 from lite.sql.terms import Result, Term
 
 Rule: TypeAlias = Callable[..., Result]
-# The SQL with a place for each argument, the types that these are given in, and the result's.
+# The SQL with a placeholder for each argument, the types of the arguments, and the type of the result.
 Template: TypeAlias = tuple[str, tuple[DataType, ...], DataType]
 
 
 def given_as(term: Term, dtype: DataType, action: str) -> str:
+    """Checks that an argument is of the right kind, and casts it to `dtype`. `action` names the caller in an error."""
     kinds: dict[DataType, tuple[bool, str]] = {
         String: (term.dtype == String, "text"),
         Boolean: (term.dtype == Boolean, "true or false"),
@@ -26,9 +27,9 @@ def given_as(term: Term, dtype: DataType, action: str) -> str:
 
 
 def _fill(name: str, template: Template, *terms: Term) -> Result:
-    sql, takes, gives = template
-    filled = sql.format(*(given_as(term, dtype, name) for term, dtype in zip(terms, takes, strict=True)))
-    return f"CAST({filled} AS UINTEGER)" if gives == dtypes.UInt32 else f"({filled})", gives
+    sql, argument_types, result_type = template
+    filled = sql.format(*(given_as(term, dtype, name) for term, dtype in zip(terms, argument_types, strict=True)))
+    return f"CAST({filled} AS UINTEGER)" if result_type == dtypes.UInt32 else f"({filled})", result_type
 
 
 def from_templates(templates: Mapping[str, Template]) -> dict[str, Rule]:

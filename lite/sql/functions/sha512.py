@@ -1,4 +1,7 @@
-"""SHA-512 (FIPS 180-4) as one SQL expression. DuckDB has the shorter digests only, and Wasm takes no Python function."""
+"""SHA-512 (FIPS 180-4) as one SQL expression.
+
+DuckDB has only the shorter digests, and DuckDB-Wasm cannot call a Python function.
+"""
 
 from functools import cache
 
@@ -8,7 +11,7 @@ _WORD = "18446744073709551616"
 
 
 def _root_bits(prime: int, degree: int) -> int:
-    """The first 64 bits of the fraction of a root."""
+    """Returns the first 64 bits of the fractional part of a square or cube root."""
     root = 0
     for bit in reversed(range(68)):
         root |= (1 << bit) * ((root | 1 << bit) ** degree <= prime << 64 * degree)
@@ -21,13 +24,13 @@ def _constants(degree: int, count: int) -> str:
     return f"CAST('{[_root_bits(prime, degree) for prime in primes[:count]]}' AS UBIGINT[])"
 
 
-def _rotated(word: str, bits: int) -> str:
+def _rotate_right(word: str, bits: int) -> str:
     return f"(({word} >> {bits}) | (({word} & CAST({(1 << bits) - 1} AS UBIGINT)) * CAST({1 << 64 - bits} AS UBIGINT)))"
 
 
-def _mixed(word: str, first: int, second: int, third: int, shifts: bool = False) -> str:
-    last = f"({word} >> {third})" if shifts else _rotated(word, third)
-    return f"xor(xor({_rotated(word, first)}, {_rotated(word, second)}), {last})"
+def _sigma(word: str, first: int, second: int, third: int, shifts: bool = False) -> str:
+    last = f"({word} >> {third})" if shifts else _rotate_right(word, third)
+    return f"xor(xor({_rotate_right(word, first)}, {_rotate_right(word, second)}), {last})"
 
 
 def _sum(*words: str) -> str:
@@ -35,16 +38,21 @@ def _sum(*words: str) -> str:
 
 
 def _after_block() -> str:
-    """The `digest` after a `block`. A round's state `s` is the eight working words, and the next sixteen of the schedule."""
-    a, b, c, d, e, f, g, h = (f"s[{at}]" for at in range(1, 9))
-    first = [h, _mixed(e, 14, 18, 41), f"xor({e} & {f}, ~{e} & {g})", "k[1]", "s[9]"]
-    second = [_mixed(a, 28, 34, 39), f"xor(xor({a} & {b}, {a} & {c}), {b} & {c})"]
-    scheduled = _sum(_mixed("s[23]", 19, 61, 6, shifts=True), "s[18]", _mixed("s[10]", 1, 8, 7, shifts=True), "s[9]")
+    """Computes the `digest` after one `block`.
+
+    The state `s` of a round is the eight working variables, followed by the next sixteen words of the message schedule.
+    """
+    a, b, c, d, e, f, g, h = (f"s[{index}]" for index in range(1, 9))
+    first = [h, _sigma(e, 14, 18, 41), f"xor({e} & {f}, ~{e} & {g})", "k[1]", "s[9]"]
+    second = [_sigma(a, 28, 34, 39), f"xor(xor({a} & {b}, {a} & {c}), {b} & {c})"]
+    scheduled = _sum(_sigma("s[23]", 19, 61, 6, shifts=True), "s[18]", _sigma("s[10]", 1, 8, 7, shifts=True), "s[9]")
     state = f"[{_sum(*first, *second)}, {a}, {b}, {c}, {_sum(d, *first)}, {e}, {f}, {g}] || s[10:] || [{scheduled}]"
     rounds = (
         f"list_reduce([digest || block] || list_transform({_constants(3, 80)}, lambda c: [c]), lambda s, k: {state})"
     )
-    return let(rounds, lambda end: f"[{', '.join(_sum(f'digest[{at}]', f'{end}[{at}]') for at in range(1, 9))}]")
+    return let(
+        rounds, lambda end: f"[{', '.join(_sum(f'digest[{index}]', f'{end}[{index}]') for index in range(1, 9))}]"
+    )
 
 
 def sha512(blob: str) -> str:

@@ -1,4 +1,4 @@
-"""How alike two texts are, from 0 to 1, or how far apart."""
+"""String similarity scores, from 0 to 1, and edit distances."""
 
 from collections.abc import Callable
 
@@ -13,20 +13,20 @@ _ONE_BYTE = "".join(map(chr, range(1, 128)))
 
 
 def _by_character(function: str, a: str, b: str) -> str:
-    """DuckDB's measures count bytes, so each character of a pair that has longer ones is swapped for one of a byte."""
+    """Applies a DuckDB measure to characters. It counts bytes, so non-ASCII text is first mapped to ASCII."""
 
-    def swapped(letters: str) -> str:
+    def compare_as_ascii(letters: str) -> str:
         many = failure("Too many different characters to compare: ", a, ".")
         texts = (f"translate({text}, {letters}, {string(_ONE_BYTE)})" for text in (a, b))
         return f"CASE WHEN length({letters}) > {len(_ONE_BYTE)} THEN {many} ELSE {function}({', '.join(texts)}) END"
 
     letters = f"array_to_string(list_distinct(string_split({a} || {b}, '')), '')"
     is_plain = f"{is_ascii(a)} AND {is_ascii(b)}"
-    return f"CASE WHEN {is_plain} THEN {function}({a}, {b}) ELSE {let(letters, swapped)} END"
+    return f"CASE WHEN {is_plain} THEN {function}({a}, {b}) ELSE {let(letters, compare_as_ascii)} END"
 
 
-def _edits(a: str, b: str, change_costs: int, swaps: bool) -> str:
-    """The usual table, a row at a time. The state is the last row and the one before it."""
+def _edit_distance(a: str, b: str, change_costs: int, swaps: bool) -> str:
+    """Computes an edit distance by dynamic programming, one row at a time. The state is the last two rows."""
     width = f"(length({b}) + 1)"
     is_swap = f"j > 1 AND i[1] > 1 AND {a}[i[1]] = {b}[j - 1] AND {a}[i[1] - 1] = {b}[j]"
     options = [
@@ -40,11 +40,11 @@ def _edits(a: str, b: str, change_costs: int, swaps: bool) -> str:
     return f"list_reduce({steps}, lambda last, i: {row} || last[:{width}])[{width}]"
 
 
-def _scored(distance: str, most: str) -> str:
-    return f"1 - {distance} / greatest({most}, 1)"
+def _distance_to_score(distance: str, max_distance: str) -> str:
+    return f"1 - {distance} / greatest({max_distance}, 1)"
 
 
-def _longer(a: str, b: str) -> str:
+def _both_lengths(a: str, b: str) -> str:
     return f"length({a}), length({b})"
 
 
@@ -55,23 +55,25 @@ def _shared_pairs(a: str, b: str, score: str) -> str:
     return score.format(both=f"len(list_intersect({pairs(a)}, {pairs(b)}))", all=f"(len({pairs(a)}) + len({pairs(b)}))")
 
 
-def _differing(a: str, b: str) -> str:
-    return f"len(list_filter(range(1, greatest({_longer(a, b)}) + 1), lambda i: {a}[i] <> {b}[i]))"
+def _count_differences(a: str, b: str) -> str:
+    return f"len(list_filter(range(1, greatest({_both_lengths(a, b)}) + 1), lambda i: {a}[i] <> {b}[i]))"
 
 
 _SCORES: dict[str, Callable[[str, str], str]] = {
-    "levenshtein": lambda a, b: _scored(_by_character("levenshtein", a, b), _longer(a, b)),
-    "damerau_levenshtein": lambda a, b: _scored(_by_character("damerau_levenshtein", a, b), _longer(a, b)),
+    "levenshtein": lambda a, b: _distance_to_score(_by_character("levenshtein", a, b), _both_lengths(a, b)),
+    "damerau_levenshtein": lambda a, b: _distance_to_score(
+        _by_character("damerau_levenshtein", a, b), _both_lengths(a, b)
+    ),
     "jaro": lambda a, b: _by_character("jaro_similarity", a, b),
     "jaro_winkler": lambda a, b: _by_character("jaro_winkler_similarity", a, b),
-    "fuzzy": lambda a, b: _scored(_edits(a, b, 2, swaps=False), f"length({a}) + length({b})"),
-    "same_places": lambda a, b: _scored(_differing(a, b), _longer(a, b)),
+    "fuzzy": lambda a, b: _distance_to_score(_edit_distance(a, b, 2, swaps=False), f"length({a}) + length({b})"),
+    "same_places": lambda a, b: _distance_to_score(_count_differences(a, b), _both_lengths(a, b)),
     "sorensen_dice": lambda a, b: _shared_pairs(a, b, "2 * {both} / {all}"),
     "jaccard": lambda a, b: _shared_pairs(a, b, "{both} / ({all} - {both})"),
 }
 _DISTANCES: dict[str, Callable[[str, str], str]] = {
-    "hamming": lambda a, b: f"CASE WHEN length({a}) = length({b}) THEN {_differing(a, b)} END",
-    "optimal_string_alignment": lambda a, b: _edits(a, b, 1, swaps=True),
+    "hamming": lambda a, b: f"CASE WHEN length({a}) = length({b}) THEN {_count_differences(a, b)} END",
+    "optimal_string_alignment": lambda a, b: _edit_distance(a, b, 1, swaps=True),
 }
 
 
@@ -81,7 +83,7 @@ def _similarity(left: Term, right: Term, method: str) -> Result:
         return f"CAST(CASE WHEN {a} = {b} THEN 1 WHEN {a} <> {b} THEN {_SCORES[method](a, b)} END AS DOUBLE)", Float64
     if method in _DISTANCES:
         return f"CAST(CASE WHEN {a} = {b} THEN 0 WHEN {a} <> {b} THEN {_DISTANCES[method](a, b)} END AS BIGINT)", Int64
-    raise SettingsError(f'"{method}" is not a way to compare texts.{did_you_mean(method, [*_SCORES, *_DISTANCES])}')
+    raise SettingsError(f'"{method}" is not a similarity method.{did_you_mean(method, [*_SCORES, *_DISTANCES])}')
 
 
 RULES: dict[str, Rule] = {"str.similarity": _similarity}

@@ -1,4 +1,4 @@
-"""Text. Places count characters from 0, as in Polars."""
+"""String functions. Positions count characters from 0, as in Polars."""
 
 from functools import partial
 
@@ -15,8 +15,8 @@ from lite.sql.value_formats import SPACES
 
 # The white space that DuckDB's own trim leaves.
 _BREAKS = "\t\n\x0b\x0c\r\x85\u2028\u2029"
-_ONE, _TWO, _COUNTED = (String,), (String, String), (String, Int64)
-# The letters whose other case is longer. DuckDB changes one character into one.
+_ONE_TEXT, _TWO_TEXTS, _TEXT_AND_COUNT = (String,), (String, String), (String, Int64)
+# These letters become two in upper case, but DuckDB always maps one character to one.
 _LONGER_UPPER = {"ß": "SS", "ﬁ": "FI", "ﬂ": "FL", "ﬀ": "FF"}
 
 
@@ -57,11 +57,11 @@ def _titlecase(term: Term) -> Result:
 
     words = rf"regexp_extract_all({_lower(given_as(term, String, 'titlecase'))}, '[\p{{L}}\p{{M}}]+|[^\p{{L}}]+')"
     capitals = each_item(words, lambda word: f"{capital(f'left({word}, 1)')} || {word}[2:]")
-    return joined(capitals, "''"), String
+    return join_strings(capitals, "''"), String
 
 
-def joined(items: str, separator: str) -> str:
-    """Nulls are left out, and an empty list gives empty text."""
+def join_strings(items: str, separator: str) -> str:
+    """Joins a list of strings. Nulls are skipped, and an empty list gives an empty string."""
     return f"CASE WHEN {items} IS NOT NULL THEN coalesce(array_to_string({items}, {separator}), '') END"
 
 
@@ -95,7 +95,9 @@ def _bytes(term: Term) -> str:
 
 
 def _encode(term: Term, encoding: str) -> Result:
-    return {"hex": f"lower(hex({_bytes(term)}))", "base64": f"base64({_bytes(term)})"}[_checked(encoding)], String
+    return {"hex": f"lower(hex({_bytes(term)}))", "base64": f"base64({_bytes(term)})"}[
+        _check_encoding(encoding)
+    ], String
 
 
 def _decode(term: Term, encoding: str, strict: bool) -> Result:
@@ -104,12 +106,12 @@ def _decode(term: Term, encoding: str, strict: bool) -> Result:
     function, pattern = {
         "hex": ("unhex", "([0-9a-fA-F]{2})*"),
         "base64": ("from_base64", f"({digit}{{4}})*({digit}{{2}}==|{digit}{{3}}=)?"),
-    }[_checked(encoding)]
-    refusal = f"WHEN {text} IS NOT NULL THEN {failure('The text ', text, f' is not {encoding}.')}" * strict
-    return f"CASE WHEN regexp_full_match({text}, '{pattern}') THEN {function}({text}) {refusal} END", dtypes.Binary
+    }[_check_encoding(encoding)]
+    error = f"WHEN {text} IS NOT NULL THEN {failure('The text ', text, f' is not {encoding}.')}" * strict
+    return f"CASE WHEN regexp_full_match({text}, '{pattern}') THEN {function}({text}) {error} END", dtypes.Binary
 
 
-def _checked(encoding: str) -> str:
+def _check_encoding(encoding: str) -> str:
     if encoding not in ("hex", "base64"):
         raise SettingsError(f'"{encoding}" is not an encoding. Use hex or base64.')
     return encoding
@@ -132,29 +134,33 @@ RULES: dict[str, Rule] = {
     "sha512": lambda term: (sha512(_bytes(term)), String),
     **from_templates(
         {
-            "str.len_chars": ("length({0})", _ONE, UInt32),
-            "str.len_bytes": ("strlen({0})", _ONE, UInt32),
-            "str.position": ("nullif(instr({0}, {1}), 0) - 1", _TWO, Int64),
-            "str.reverse": ("reverse({0})", _ONE, String),
-            "str.starts_with": ("starts_with({0}, {1})", _TWO, Boolean),
-            "str.ends_with": ("ends_with({0}, {1})", _TWO, Boolean),
-            "str.head": ("left({0}, {1})", _COUNTED, String),
-            "str.tail": ("right({0}, {1})", _COUNTED, String),
-            "str.repeat": ("repeat({0}, {1})", _COUNTED, String),
-            "str.strip_prefix": ("substr({0}, length({1}) * CAST(starts_with({0}, {1}) AS INTEGER) + 1)", _TWO, String),
+            "str.len_chars": ("length({0})", _ONE_TEXT, UInt32),
+            "str.len_bytes": ("strlen({0})", _ONE_TEXT, UInt32),
+            "str.position": ("nullif(instr({0}, {1}), 0) - 1", _TWO_TEXTS, Int64),
+            "str.reverse": ("reverse({0})", _ONE_TEXT, String),
+            "str.starts_with": ("starts_with({0}, {1})", _TWO_TEXTS, Boolean),
+            "str.ends_with": ("ends_with({0}, {1})", _TWO_TEXTS, Boolean),
+            "str.head": ("left({0}, {1})", _TEXT_AND_COUNT, String),
+            "str.tail": ("right({0}, {1})", _TEXT_AND_COUNT, String),
+            "str.repeat": ("repeat({0}, {1})", _TEXT_AND_COUNT, String),
+            "str.strip_prefix": (
+                "substr({0}, length({1}) * CAST(starts_with({0}, {1}) AS INTEGER) + 1)",
+                _TWO_TEXTS,
+                String,
+            ),
             "str.strip_suffix": (
                 "left({0}, length({0}) - length({1}) * CAST(ends_with({0}, {1}) AS INTEGER))",
-                _TWO,
+                _TWO_TEXTS,
                 String,
             ),
             "str.zfill": (
                 "CASE WHEN length({0}) >= {1} THEN {0} WHEN left({0}, 1) IN ('-', '+')"
                 " THEN left({0}, 1) || repeat('0', {1} - length({0})) || {0}[2:]"
                 " ELSE repeat('0', {1} - length({0})) || {0} END",
-                _COUNTED,
+                _TEXT_AND_COUNT,
                 String,
             ),
-            **{name: (f"{name}({{0}})", _ONE, String) for name in ("md5", "sha1", "sha256")},
+            **{name: (f"{name}({{0}})", _ONE_TEXT, String) for name in ("md5", "sha1", "sha256")},
         }
     ),
 }

@@ -1,4 +1,4 @@
-"""Dates, times and durations: their parts, and arithmetic on them. Parts are those of the column's own zone."""
+"""The parts of dates, times and durations, and arithmetic on them. Parts are in the column's own time zone."""
 
 import re
 from functools import partial
@@ -24,8 +24,9 @@ from lite.sql.functions.rules import Rule, given_as
 from lite.sql.terms import Result, Term
 from lite.sql.text import floor_div, floor_mod, let
 from lite.sql.types import from_ticks, sql_type, ticks_of, without_nanoseconds
-from lite.sql.zones import Ambiguous, in_microseconds, instant_of, offset_of, shifted, wall_clock, zone_named
+from lite.sql.zones import Ambiguous, add_seconds, in_microseconds, instant_of, offset_of, wall_clock, zone_named
 
+# The number of nanoseconds in each unit.
 SPANS = {"ns": 1, "us": 10**3, "ms": 10**6, "s": 10**9, "m": 60 * 10**9, "h": 3600 * 10**9, "d": 86_400 * 10**9}
 _MONTHS = {"mo": 1, "q": 3, "y": 12}
 _DAYS = {"d": 1, "w": 7}
@@ -39,7 +40,7 @@ _CALENDAR_PARTS: dict[str, tuple[str, DataType]] = {
     "day": ("day", Int8),
     "ordinal_day": ("dayofyear", dtypes.Int16),
 }
-# The nanoseconds in each, and how many of them make the next.
+# For each part: its length in nanoseconds, the count at which it wraps around, and its type.
 _CLOCK_PARTS: dict[str, tuple[int, int, DataType]] = {
     "hour": (SPANS["h"], 24, Int8),
     "minute": (SPANS["m"], 60, Int8),
@@ -65,10 +66,10 @@ def _day(term: Term, action: str) -> str:
 def _time(term: Term, action: str = "time") -> str:
     if term.dtype == Time:
         return term.sql
-    moment, dtype = as_timestamp(term, action)
+    timestamp, dtype = as_timestamp(term, action)
     unit: TimeUnit = "ns" if dtype.time_unit == "ns" else "us"
     per_day = SPANS["d"] // NANOSECONDS[unit]
-    return f"({floor_mod(ticks_of(wall_clock(moment, dtype), unit), per_day)} * {NANOSECONDS[unit]})"
+    return f"({floor_mod(ticks_of(wall_clock(timestamp, dtype), unit), per_day)} * {NANOSECONDS[unit]})"
 
 
 def _calendar_part(name: str, term: Term) -> Result:
@@ -82,7 +83,7 @@ def _clock_part(name: str, term: Term) -> Result:
 
 
 def _in_unit(count: str, old: int, new: int, floored: bool = False) -> str:
-    """Each unit is given in nanoseconds."""
+    """Converts a count from one unit to another. `old` and `new` are the lengths of the units in nanoseconds."""
     if old >= new:
         return f"({count} * {old // new})" if old > new else count
     return floor_div(count, new // old) if floored else f"({count} // {new // old})"
@@ -98,7 +99,7 @@ def _ticks(term: Term, unit: TimeUnit) -> str:
 
 
 def temporal_arithmetic(operator: str, left: Term, right: Term) -> Result:
-    # A duration is added last, and multiplied first.
+    # Put a duration on the right of + and on the left of *, so that there are fewer cases below.
     if operator in "+*" and isinstance((left if operator == "+" else right).dtype, Duration):
         left, right = right, left
     a, b = left.dtype, right.dtype
@@ -142,12 +143,12 @@ def _total(term: Term, length: int, fractional: bool) -> Result:
 
 
 def _epoch(term: Term, length: int) -> Result:
-    moment, dtype = as_timestamp(term, "epoch")
-    return _in_unit(ticks_of(moment, dtype.time_unit), NANOSECONDS[dtype.time_unit], length, floored=True), Int64
+    timestamp, dtype = as_timestamp(term, "epoch")
+    return _in_unit(ticks_of(timestamp, dtype.time_unit), NANOSECONDS[dtype.time_unit], length, floored=True), Int64
 
 
 def _interval(text: str) -> tuple[int, int, int]:
-    """Polars' way to write one, as months, days and nanoseconds."""
+    """Parses an interval in Polars' notation, such as "1mo3d", into months, days and nanoseconds."""
     if not re.fullmatch(r"[-+]?(\d+(ns|us|ms|mo|[smhdwqy]))+", text):
         raise SettingsError(f'"{text}" is not a length of time. Write one like 1mo, 2w, 3d, 4h or 15m.')
     sign = -1 if text.startswith("-") else 1
@@ -157,16 +158,16 @@ def _interval(text: str) -> tuple[int, int, int]:
 
 
 def _on_day(term: Term, day: str, keeps_time: bool = True) -> Result:
-    """The value moved to another day of its own calendar."""
+    """Moves the value to another day in its own time zone."""
     if not isinstance(term.dtype, Datetime):
         return f"CAST({day} AS DATE)", Date
     unit = term.dtype.time_unit
     time = f" + {_time(term)} // {NANOSECONDS[unit]}" * keeps_time
-    reading = from_ticks(f"{ticks_of(in_microseconds(day), unit)}{time}", unit)
+    local_time = from_ticks(f"{ticks_of(in_microseconds(day), unit)}{time}", unit)
     dtype = term.dtype
     if dtype.time_zone in (None, "UTC"):
-        return reading, dtype
-    return let(reading, lambda local: instant_of(local, dtype, "earliest", "later")), dtype
+        return local_time, dtype
+    return let(local_time, lambda local: instant_of(local, dtype, "earliest", "later")), dtype
 
 
 def _add_calendar(term: Term, count: Term, months: int, days: int) -> Result:
@@ -189,28 +190,31 @@ def _truncate(term: Term, every: str) -> Result:
         raise SettingsError(f'Cannot round down to "{every}". Use one positive length, such as 1mo or 15m.')
     day = _day(term, "truncate")
     if months:
-        behind = floor_mod(f"(year({day}) - 1970) * 12 + month({day}) - 1", months)
-        return _on_day(term, f"(date_trunc('month', {day}) - to_months(CAST({behind} AS INTEGER)))", keeps_time=False)
+        excess = floor_mod(f"(year({day}) - 1970) * 12 + month({day}) - 1", months)
+        return _on_day(term, f"(date_trunc('month', {day}) - to_months(CAST({excess} AS INTEGER)))", keeps_time=False)
     if days:
         start = "1970-01-05" if "w" in every else "1970-01-01"
-        behind = floor_mod(f"{day} - DATE '{start}'", days)
-        return _on_day(term, f"({day} - CAST({behind} AS INTEGER))", keeps_time=False)
-    moment, dtype = as_timestamp(term, "truncate")
+        excess = floor_mod(f"{day} - DATE '{start}'", days)
+        return _on_day(term, f"({day} - CAST({excess} AS INTEGER))", keeps_time=False)
+    timestamp, dtype = as_timestamp(term, "truncate")
     unit = dtype.time_unit
-    behind = floor_mod(ticks_of(wall_clock(moment, dtype), unit), max(rest // NANOSECONDS[unit], 1))
-    start = from_ticks(f"{ticks_of(moment, unit)} - {behind}", unit)
+    excess = floor_mod(ticks_of(wall_clock(timestamp, dtype), unit), max(rest // NANOSECONDS[unit], 1))
+    start = from_ticks(f"{ticks_of(timestamp, unit)} - {excess}", unit)
     if (zone := dtype.time_zone) and zone != "UTC" and SPANS["h"] % rest:
         # The clocks may have changed since the period began.
-        start = let(start, lambda at: shifted(at, dtype, f"{offset_of(moment, zone)} - {offset_of(at, zone)}"))
+        start = let(
+            start,
+            lambda instant: add_seconds(instant, dtype, f"{offset_of(timestamp, zone)} - {offset_of(instant, zone)}"),
+        )
     return f"CAST({start} AS {sql_type(term.dtype)})", term.dtype
 
 
 def _round(term: Term, every: str) -> Result:
     months, days, rest = _interval(every)
     if months or getattr(term.dtype, "time_zone", None) not in (None, "UTC"):
-        raise UnsupportedError("dt.round takes a fixed length of time, and no zone but UTC. Use dt.truncate.")
-    moment, dtype = as_timestamp(term, "round")
-    later = _offset_by(Term(moment, dtype), f"{(days * SPANS['d'] + rest) // 2}ns")
+        raise UnsupportedError("dt.round does not support months or a time zone other than UTC. Use dt.truncate.")
+    timestamp, dtype = as_timestamp(term, "round")
+    later = _offset_by(Term(timestamp, dtype), f"{(days * SPANS['d'] + rest) // 2}ns")
     return f"CAST({_truncate(Term(*later), every)[0]} AS {sql_type(term.dtype)})", term.dtype
 
 
@@ -219,7 +223,7 @@ def _date_ranges(start: Term, end: Term, every: str) -> Result:
     if rest or min(months, days) < 0 or not months + days:
         raise SettingsError(f'Dates cannot be "{every}" apart. Use days, weeks, months or years.')
     first, last = _day(start, "date_ranges"), _day(end, "date_ranges")
-    # Each is counted from the first, so that the 31st comes back after a short month.
+    # Each date is computed from the start date, so that a range from the 31st returns to it after a short month.
     steps = f"range(({last} - {first}) // {28 * months + days} + 1)"
     day = (
         f"CAST({first} + to_months(CAST(step * {months} AS INTEGER)) + to_days(CAST(step * {days} AS INTEGER)) AS DATE)"
@@ -228,17 +232,17 @@ def _date_ranges(start: Term, end: Term, every: str) -> Result:
 
 
 def _convert_zone(term: Term, zone: str) -> Result:
-    moment, dtype = as_timestamp(term, "convert_time_zone")
+    timestamp, dtype = as_timestamp(term, "convert_time_zone")
     zone_named(zone)
-    return moment, Datetime(dtype.time_unit, zone)
+    return timestamp, Datetime(dtype.time_unit, zone)
 
 
 def _replace_zone(term: Term, zone: str | None, ambiguous: Ambiguous, non_existent: str) -> Result:
-    moment, old = as_timestamp(term, "replace_time_zone")
+    timestamp, old = as_timestamp(term, "replace_time_zone")
     new = Datetime(old.time_unit, zone)
     if old == new:
-        return moment, new
-    return let(wall_clock(moment, old), lambda local: instant_of(local, new, ambiguous, non_existent)), new
+        return timestamp, new
+    return let(wall_clock(timestamp, old), lambda local: instant_of(local, new, ambiguous, non_existent)), new
 
 
 def _combine(term: Term, time: Term, unit: TimeUnit) -> Result:
