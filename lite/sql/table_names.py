@@ -1,4 +1,9 @@
-"""The tables that a user's query names, and the query with other names for them."""
+"""Finds the tables that a user's query names, and renames them.
+
+DuckDB's parser decides what is a table. It cannot hand us its syntax tree, which needs the json extension that the
+browser's build lacks, and its `get_table_names` gives no positions and fails on a join with USING. So we ask it about
+one name at a time: its grammar accepts the keyword ONLY in front of a table's name, and in front of no other name.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -6,89 +11,61 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from lite.errors import ParameterError
+from lite.runtime.sql_parser import is_valid_prefix
+from lite.sql.query_tokens import Token, closing, key_at, tokens_of
 from lite.sql.text import identifier
 from lite.sql.user_query import TOKEN, fill_text
 
-_NAME = r'(?:"(?:[^"]|"")+"|[^\W\d]\w*)'
-_WORD = re.compile(rf"{_NAME}(?:\s*\.\s*{_NAME})*|\S")
-_BEFORE_TABLE = {"from", "join", "describe", "summarize", "pivot", "unpivot", "table"}
-_AFTER_FROM = {
-    "select",
-    "where",
-    "group",
-    "having",
-    "order",
-    "limit",
-    "window",
-    "qualify",
-    "union",
-    "except",
-    "intersect",
-    "values",
-}
-# In these, FROM is part of the call.
-_CALLS = {"extract", "substring", "trim", "overlay"}
-_DEFINITION = re.compile(rf"(?i)({_NAME})\s*(?:\([^()]*\)\s*)?\bas\s+(?:not\s+)?(?:materialized\s*)?\(")
-# What may follow a table's name and is not its alias.
-_AFTER_TABLE = {
-    *_AFTER_FROM, "on", "using", "join", "inner", "left", "right", "full", "cross", "natural", "semi", "anti", "asof",
-    "positional", "pivot", "unpivot", "tablesample", "offset", "fetch",
-}  # fmt: skip
+_DESCRIBING = {"describe", "summarize"}
+_TABLE_KEYWORDS = {"from", "join", "table", "pivot", "unpivot", "pivot_wider", "pivot_longer", *_DESCRIBING}
 
 
 class TableName(NamedTuple):
+    """A possibly qualified name, and its offsets in the query's text."""
+
     start: int
     end: int
     parts: tuple[str, ...]
 
 
-def _parts(word: str) -> tuple[str, ...]:
-    names = (name[1:-1].replace('""', '"') if name[0] == '"' else name for name in re.findall(_NAME, word))
-    return tuple(part for name in names for part in name.split("."))
+class _Cte(NamedTuple):
+    """A common table expression: its name in lower case, and the offsets at which the name refers to it."""
 
-
-@lru_cache(maxsize=8)
-def _without_texts(query: str) -> str:
-    return TOKEN.sub(lambda token: token[0] if token["name"] else " " * len(token[0]), query)
+    name: str
+    scope: range
 
 
 def own_names(query: str) -> set[str]:
-    """In lower case, the names that WITH or WINDOW defines anywhere in the query."""
-    return {".".join(_parts(name.lower())) for name in _DEFINITION.findall(_without_texts(query))}
+    """The names that WITH defines anywhere in the query, in lower case."""
+    return {cte.name for cte in _ctes(query)}
 
 
-@lru_cache(maxsize=256)
 def table_names(query: str) -> tuple[TableName, ...]:
-    """What stands where a table could, but for functions and the query's own names."""
-    own = own_names(query)
-    return tuple(found for found in _find_tables(query) if ".".join(found.parts).lower() not in own)
-
-
-def _closing(bare: str, start: int) -> int:
-    """Where the bracket that is open at `start` ends."""
-    depth = 0
-    for found in _WORD.finditer(bare, start):
-        depth += {"(": 1, ")": -1}.get(found[0], 0)
-        if depth < 0:
-            return found.end()
-    return len(bare)
+    """The query's table references, except those that have the name of one of its CTEs."""
+    ctes = own_names(query)
+    return tuple(table for table in _table_references(query) if ".".join(table.parts).lower() not in ctes)
 
 
 def catalog_names(query: str) -> list[TableName]:
-    """As `table_names`, and also the query's own names where they are out of scope and so mean a table."""
-    bare, scopes = _without_texts(query), []
-    for found in _DEFINITION.finditer(bare):
-        end = _closing(bare, found.end())
-        # Only a recursive query, which is a union, sees its own name.
-        is_recursive = re.search(r"(?is)\brecursive\b", bare[: found.start()]) and re.search(
-            r"(?i)\bunion\b", bare[found.end() : end]
-        )
-        scopes.append((_parts(found[1].lower()), range(found.end() if is_recursive else end, _closing(bare, end))))
+    """Like `table_names`, but a CTE's name counts as a table where that CTE is out of scope."""
     return [
-        found
-        for found in _find_tables(query)
-        if not any(name == _parts(bare[found.start : found.end].lower()) and found.start in at for name, at in scopes)
+        table
+        for table in _table_references(query)
+        if not any(cte.name == ".".join(table.parts).lower() and table.start in cte.scope for cte in _ctes(query))
     ]
+
+
+def is_input(name: str) -> bool:
+    return bool(re.fullmatch(r"(?i)input_\d+", name))
+
+
+def lacks_alias(query: str, table: TableName) -> bool:
+    """Whether the table has no alias and could be given one."""
+    text = _without_parameters(query)
+    following = next((token.end for token in _tokens(query) if token.start >= table.end), table.end)
+    return is_valid_prefix(
+        f"{text[_parse_start(query, table.start) : table.end]} AS alias {text[table.end : following]}"
+    )
 
 
 def with_table_names(
@@ -97,65 +74,131 @@ def with_table_names(
     keywords: set[str],
     parameters: Mapping[str, Any],
 ) -> str:
-    """`new_names` gives the ways to name a table, shortest first, or none if its name is to stay."""
-    bare, names, own = _without_texts(query), catalog_names(query), own_names(query)
-    places = {found.start for found in names}
-    words = {part for word in _WORD.finditer(bare) if word.start() not in places for part in _parts(word[0].lower())}
-    changed = query
-    for found in reversed(names):
+    """The query with its tables renamed.
+
+    `new_names` returns the possible new names of a table, shortest first, or nothing if the table keeps its name.
+    """
+    tables, ctes = catalog_names(query), own_names(query)
+    other_names = {
+        token.name for token in _tokens(query) if not any(table.start <= token.start < table.end for table in tables)
+    }
+    renamed = query
+    for table in reversed(tables):
         try:
-            given = tuple(".".join(fill_text(part, parameters) for part in found.parts).split("."))
+            old_parts = tuple(".".join(fill_text(part, parameters) for part in table.parts).split("."))
         except ParameterError:
             continue
-        if not (choices := new_names(given)):
+        if not (choices := new_names(old_parts)):
             continue
-        parts = next((each for each in choices if not _is_taken(".".join(each).lower(), own)), choices[-1])
-        text = ".".join(_spelled(part, keywords) for part in parts)
-        old, new = given[-1], parts[-1]
+        parts = next((each for each in choices if not _is_taken(".".join(each).lower(), ctes)), choices[-1])
+        text = ".".join(_quote_if_needed(part, keywords) for part in parts)
+        old, new = old_parts[-1], parts[-1]
         # Columns may be qualified by the old name, and the new one may mean something else in the query.
-        if old.lower() != new.lower() and {old.lower(), new.lower()} & words and lacks_alias(query, found):
-            text += f" as {_spelled(old, keywords)}"
-        changed = changed[: found.start] + text + changed[found.end :]
-    return changed
+        if old.lower() != new.lower() and {old.lower(), new.lower()} & other_names and lacks_alias(query, table):
+            text += f" as {_quote_if_needed(old, keywords)}"
+        renamed = renamed[: table.start] + text + renamed[table.end :]
+    return renamed
 
 
-def is_input(name: str) -> bool:
-    return bool(re.fullmatch(r"(?i)input_\d+", name))
+def _is_taken(name: str, ctes: set[str]) -> bool:
+    return name in ctes or is_input(name)
 
 
-def _is_taken(name: str, own: set[str]) -> bool:
-    return name in own or is_input(name)
-
-
-def _spelled(name: str, keywords: set[str]) -> str:
+def _quote_if_needed(name: str, keywords: set[str]) -> str:
     is_plain = re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) and name.lower() not in keywords
     return name if is_plain else identifier(name.replace("${", "$${"))
 
 
-def lacks_alias(query: str, table: TableName) -> bool:
-    """And stands where it could have one."""
-    bare = _without_texts(query)
-    following = _WORD.search(bare, table.end)
-    has_one = following and re.match(_NAME, following[0]) and following[0].lower() not in _AFTER_TABLE
-    return not has_one and not re.search(r"(?i)\b(describe|summarize|table)\s*$", bare[: table.start])
+@lru_cache(maxsize=8)
+def _tokens(query: str) -> Sequence[Token]:
+    return tokens_of(query)
 
 
-def _find_tables(query: str) -> Iterator[TableName]:
-    bare = _without_texts(query)
-    # For each open bracket: whether we are in its FROM clause, or None if it is such a call.
-    in_from: list[bool | None] = [False]
-    previous, expects = "", False
-    for found in _WORD.finditer(bare):
-        word, is_name = found[0].lower(), bool(re.match(_NAME, found[0]))
-        if word == "(":
-            in_from.append(None if previous in _CALLS else expects)
-        elif word == ")" and len(in_from) > 1:
-            in_from.pop()
-        elif word in _AFTER_FROM or word == "with":
-            in_from[-1] = False
-        elif word in _BEFORE_TABLE and in_from[-1] is not None and previous != "distinct":
-            in_from[-1] = True
-        elif expects and is_name and not bare[found.end() :].lstrip().startswith("("):
-            yield TableName(found.start(), found.end(), _parts(found[0]))
-        expects = bool(in_from[-1]) and (word in ("(", ",") or (word in _BEFORE_TABLE and previous != "distinct"))
-        previous = word
+@lru_cache(maxsize=8)
+def _without_parameters(query: str) -> str:
+    """The query with a number in place of each ${parameter}, so that it parses and its offsets stay the same."""
+    return TOKEN.sub(lambda token: " 1".ljust(len(token[0])) if token["reference"] else token[0], query)
+
+
+@lru_cache(maxsize=256)
+def _table_references(query: str) -> tuple[TableName, ...]:
+    text, tables = _without_parameters(query), []
+    for keyword, name in _candidates(query):
+        # DESCRIBE and SUMMARIZE do not take ONLY, but they take the query "TABLE ONLY name".
+        probe = "TABLE ONLY" if keyword in _DESCRIBING else "ONLY"
+        if is_valid_prefix(
+            f"{text[_parse_start(query, name.start) : name.start]} {probe} {text[name.start : name.end]}"
+        ):
+            tables.append(name)
+    return tuple(tables)
+
+
+@lru_cache(maxsize=8)
+def _is_valid(query: str) -> bool:
+    return is_valid_prefix(_without_parameters(query))
+
+
+def _parse_start(query: str, offset: int) -> int:
+    """Where to start parsing in order to reach `offset`.
+
+    A saved query may have a syntax error, and must still follow a rename. Then we start at the nearest FROM before it.
+    """
+    if _is_valid(query) or is_valid_prefix(_without_parameters(query)[:offset]):
+        return 0
+    starts = (token.start for token in reversed(_tokens(query)) if token.key == "from" and token.start < offset)
+    return next((start for start in starts if is_valid_prefix(_without_parameters(query)[start:offset])), 0)
+
+
+def _candidates(query: str) -> Iterator[tuple[str, TableName]]:
+    """The names that are worth asking the parser about, each with the token before it.
+
+    Each question parses the query up to that name, so the many names of a select list are skipped.
+    """
+    tokens, in_select_list = _tokens(query), {0: False}
+    for index, token in enumerate(tokens):
+        previous = key_at(tokens, index - 1)
+        if token.key in ("(", "[", "{"):
+            in_select_list[token.depth + 1] = in_select_list.get(token.depth, False)
+        elif token.key == "select" or token.key in _TABLE_KEYWORDS:
+            in_select_list[token.depth] = token.key == "select"
+        if token.name and previous in (*_TABLE_KEYWORDS, ",", "(", ":") and not in_select_list.get(token.depth):
+            last = index
+            while key_at(tokens, last + 1) == "." and last + 2 < len(tokens) and tokens[last + 2].name:
+                last += 2
+            # Before "(" it is a function, and before ":" an alias.
+            if key_at(tokens, last + 1) not in ("(", ":"):
+                parts = ".".join(_unquote(query[each.start : each.end]) for each in tokens[index : last + 1 : 2])
+                yield previous, TableName(token.start, tokens[last].end, tuple(parts.split(".")))
+
+
+def _unquote(name: str) -> str:
+    return name[1:-1].replace('""', '"') if name.startswith('"') else name
+
+
+@lru_cache(maxsize=256)
+def _ctes(query: str) -> tuple[_Cte, ...]:
+    tokens = _tokens(query)
+    clauses = (_ctes_of_clause(tokens, index) for index, token in enumerate(tokens) if token.key == "with")
+    return tuple(cte for clause in clauses for cte in clause)
+
+
+def _ctes_of_clause(tokens: Sequence[Token], keyword: int) -> Iterator[_Cte]:
+    """Each CTE is `name [(columns)] [USING KEY (columns)] AS [[NOT] MATERIALIZED] (body)`."""
+    depth, is_recursive = tokens[keyword].depth, key_at(tokens, keyword + 1) == "recursive"
+    scope_end = next((token.start for token in tokens[keyword:] if token.depth < depth), tokens[-1].end)
+    index = keyword + 1 + is_recursive
+    while index < len(tokens) and (name := tokens[index].name):
+        index += 1
+        while key_at(tokens, index) in ("(", "using", "key"):
+            index = closing(tokens, index) + 1 if tokens[index].key == "(" else index + 1
+        while key_at(tokens, index) in ("as", "not", "materialized"):
+            index += 1
+        if key_at(tokens, index) != "(":
+            return  # WITH has other uses, such as WITH TIME ZONE
+        body = tokens[index : closing(tokens, index) + 1]
+        # Only a recursive CTE, which is always a union, sees its own name.
+        sees_itself = is_recursive and any(token.key == "union" for token in body)
+        yield _Cte(name, range(body[0].end if sees_itself else body[-1].end, scope_end))
+        if key_at(tokens, index + len(body)) != ",":
+            return
+        index += len(body) + 1
