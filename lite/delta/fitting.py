@@ -31,7 +31,7 @@ def fitted(plan: Plan, given: Iterable[str], schema: Schema) -> Plan:
     """With all the table's columns. A value that the table's type would change is an error."""
     present = set(given)
     return Select(
-        (plan,), tuple(Alias(Cast(Col(n) if n in present else Lit(None), t, "unasked"), n) for n, t in schema.items())
+        (plan,), tuple(Alias(Cast(Col(n) if n in present else Lit(None), t, "implicit"), n) for n, t in schema.items())
     )
 
 

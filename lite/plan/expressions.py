@@ -14,8 +14,8 @@ from lite.errors import Place
 # - "strict" fails where Polars fails.
 # - "exact" also fails where the value would change, as from 2.5 to 2.
 # - "lenient" gives null.
-# - "unasked" is for an implicit cast. It is exact, and also fails where the format would be lost, as from 00420 to 420.
-CastMode: TypeAlias = Literal["strict", "exact", "unasked", "lenient"]
+# - "implicit" is for a cast that the user did not ask for. It also fails where a format is lost, as from 00420 to 420.
+CastMode: TypeAlias = Literal["strict", "exact", "implicit", "lenient"]
 # The column name that `element()` uses for each item of a list.
 ELEMENT = ""
 # Marks a call whose values come from Python. The frame turns it into a column before the plan is compiled.

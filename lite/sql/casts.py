@@ -29,7 +29,7 @@ def cast(sql: str, source: DataType, target: DataType, mode: CastMode, column: s
         return null_of(target)
     if nested := _cast_nested(sql, source, target, mode, column):
         return nested
-    if mode == "unasked":
+    if mode == "implicit":
         return _cast_implicitly(sql, source, target, column)
     if target == dtypes.String and source != dtypes.Binary:
         return polars_text(sql, source)

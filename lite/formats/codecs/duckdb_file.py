@@ -147,7 +147,7 @@ def write_duckdb(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOpti
             types = {result.name: user_query.taken_column("", result)[1] for result in results}
             given = list(engine.bind(plan).columns)
             pairs = zip(given, check_append(options.table, given, types), strict=True)
-            plan = Select((plan,), tuple(Alias(Cast(Col(name), types[own], "unasked"), own) for name, own in pairs))
+            plan = Select((plan,), tuple(Alias(Cast(Col(name), types[own], "implicit"), own) for name, own in pairs))
             statement = f"INSERT INTO {table} BY NAME"
 
         def rows(relation: Relation) -> str:
