@@ -28,6 +28,13 @@ def public_calls() -> dict[str, object]:
     }
     calls: dict[str, object] = {each.__name__: each for each in classes}
     calls |= {name: member for name in public_names() if inspect.isfunction(member := getattr(lite, name))}
+    when = lite.when(expr)
+    then, selector = when.then(expr), lite.selectors.all()
+    calls |= {"col": lite.col, "When.then": when.then, "Then.when": then.when, "Then.otherwise": then.otherwise}
+    calls |= {"Selector": type(selector), "Selector.exclude": selector.exclude, "Selector.as_expr": selector.as_expr}
+    # The types without parameters, such as Int64, are instances that share their class's docstring.
+    calls |= {name: getattr(lite, name) for name in ("Int64", "Decimal", "Datetime", "Duration", "List", "Struct")}
+    calls |= {f"DataType.{name}": getattr(lite.Int64, name) for name in public(lite.Int64) if name.startswith("is_")}
     for name, member in inspect.getmembers(lite.selectors, inspect.isfunction):
         # The module also holds the functions that it imports for its own use.
         if not name.startswith("_") and member.__module__ == lite.selectors.__name__:
