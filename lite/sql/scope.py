@@ -89,6 +89,9 @@ class Scope:
         return self._value(expression, self._top)
 
     def term(self, expression: Expression) -> Term:
+        if isinstance(expression, Col):  # A shortcut, since a wide select is mostly plain columns.
+            column = self._relation.column(expression.name)
+            return Term(column.sql, column.dtype, expression.name)
         return self._in_row_order(self.value(expression), self._top).term
 
     def plain_term(self, expression: Expression) -> Term:
@@ -194,7 +197,7 @@ class Scope:
                 return replace(shared, term=Term(*FUNCTIONS[function](*operands, **options), name))
         if context.item:
             raise UnsupportedError(
-                "list.eval takes only expressions that work on one item at a time. To aggregate, use a method such as list.sum()."
+                "list.eval works on one item at a time. To aggregate, use a method such as list.sum()."
             )
         return self._across_rows(expression, context)
 

@@ -14,6 +14,7 @@ from lite.sql.types import null_of
 
 # The comment distinguishes it from a row_number() that a user wrote.
 NUMBERING = "row_number(/* lite:ordinal */) OVER ()"
+_KEEP_LINEAGE = (Alias, Cast, Located)
 
 
 class Names:
@@ -63,7 +64,7 @@ class Names:
 
 def lineage_of(expression: Expression) -> Lineage:
     """The input column that an expression only renames or casts. Any other expression computes a new column."""
-    while isinstance(expression, Alias | Cast | Located):
+    while isinstance(expression, _KEEP_LINEAGE):
         expression = expression.operand
     return ((0, expression.name),) if isinstance(expression, Col) else ()
 

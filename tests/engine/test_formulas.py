@@ -67,7 +67,7 @@ RESULTS = {
 }  # fmt: skip
 
 
-def test_results(api):
+def test_each_formula_gives_its_expected_result(api):
     source = "f.select([pl.formula(text).alias(text) for text in texts])"
     found = columns(evaluate(api, source, f=api.from_dict(ROW), texts=list(RESULTS)))
     assert {text: (type(value), value) for text, (value,) in found.items()} == {
@@ -133,7 +133,7 @@ def test_long_formulas_work_and_deep_ones_are_refused(api):
         api.formula("(" * 500 + "1" + ")" * 500)
 
 
-def test_a_month_is_that_of_the_zone(api):
+def test_the_month_of_a_zoned_datetime_is_taken_in_its_zone(api):
     source = ("in", "manual_input", {"columns": [{"name": "at", "type": None}], "rows": [["2026-03-31T23:30:00Z"]]})
     months = [
         {"name": zone, "formula": f'month(convert_time_zone([at], "{zone}"))'} for zone in ["UTC", "Europe/Amsterdam"]
@@ -208,6 +208,6 @@ def test_round_takes_a_number_as_it_is_written(api, places):
     ]
 
 
-def test_the_time_is_read_anew_for_each_formula(api):
+def test_the_clock_is_read_again_for_each_formula(api):
     first, second = (api.select(api.formula("now()")).item() for _ in range(2))
     assert first < second

@@ -48,7 +48,7 @@ def test_manual_input_refuses_a_bad_cell(api):
         ("name", "ends_with", "Jr", [1]), ("name", "is_null", "", [3]), ("name", "is_not_null", "", [1, 2]),
     ],
 )  # fmt: skip
-def test_filter(api, column, operator, value, kept):
+def test_filter_keeps_the_rows_that_meet_a_condition(api, column, operator, value, kept):
     condition = {"column": column, "operator": operator, "value": value, "value2": "3"}
     assert after(api, "filter", {"conditions": [condition]})["n"] == kept
 
@@ -61,7 +61,7 @@ def test_filter_combines_conditions_and_explains_a_bad_value(api):
         after(api, "filter", {"conditions": [{"column": "day", "value": "31/01/2026"}]})
 
 
-def test_select(api):
+def test_select_keeps_renames_and_casts_columns(api):
     chosen = [{"name": "n", "rename": "id", "type": "String"}, {"name": "day", "keep": False}]
     assert list(after(api, "select", {"columns": chosen})) == ["id", "name", "x", "ok"]
     assert after(api, "select", {"columns": chosen, "keep_others": False}) == {"id": ["1", "2", "3"]}
@@ -113,7 +113,7 @@ def test_a_new_node_works_or_says_what_it_lacks(api, kind):
         assert error.node == "it"
 
 
-def test_filter_takes_a_day_as_all_of_it_and_text_for_no_number(api):
+def test_filter_matches_a_whole_day_and_does_not_compare_text_as_numbers(api):
     kinds = [{"name": "at", "type": "Datetime"}, {"name": "v"}]
     source = ("in", "manual_input", {"columns": kinds, "rows": [["2026-01-31 10:00", "9"], ["2026-02-01", "100"]]})
     january = {"column": "at", "operator": "between", "value": "2026-01-01", "value2": "2026-01-31"}
@@ -135,7 +135,7 @@ def test_clean_fills_the_columns_that_can_hold_the_value_and_names_the_rest(api)
         after(api, "clean", {"fill": "value", "value": "n/a", "which": "list", "columns": ["x"]})
 
 
-def test_slips_that_would_go_unseen_are_told(api):
+def test_likely_mistakes_in_settings_are_reported(api):
     likeness = {"left": "name", "right": "name", "threshold": 0.8}
     replacing = ("f", "formula", {"formulas": [{"name": "n", "formula": "1"}, {"name": "x", "formula": "[x]"}]}, "in")
     opened = api.open_flow(flow(PEOPLE, replacing, ("it", "fuzzy_match", {"on": [likeness]}, "in", "in")))

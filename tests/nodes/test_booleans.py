@@ -17,11 +17,11 @@ DATA = {"flag": [True, False, None], "n": [5, 0, 1], "x": [0.5, 0.0, 1.0]}
         lambda api, frame: api.concat([frame.select(n="flag"), frame.select("n")], how="vertical_relaxed"),
     ],
 )
-def test_as_in_polars(api, step):
+def test_booleans_combine_with_numbers_as_in_polars(api, step):
     assert pl.DataFrame(table(step(api, api.from_dict(DATA)))).equals(step(pl, pl.from_dict(DATA)))
 
 
-def test_a_formula_compares_them_and_unpivot_tells_of_it(api):
+def test_a_formula_compares_booleans_with_numbers_and_unpivot_warns(api):
     opened = api.open_flow(
         flow(
             ("in", "sql", {"query": "from (values (true, 5), (false, 6)) t(flag, n)"}),

@@ -20,7 +20,7 @@ def coded(api, code, *more, trusted=True):
         "output_df = pl.DataFrame({'n': [2 * n for n in input_df['n']]})", "from arro3.core import Table\nTable.from_arrow(input_df_1.select(pl.col('n') * 2).collect())",
     ],
 )  # fmt: skip
-def test_the_ways_to_give_a_result(api, code):
+def test_code_can_give_its_result_in_several_ways(api, code):
     assert columns(coded(api, code).frame("it")) == {"n": [2, 4]}
 
 
@@ -104,7 +104,7 @@ def test_a_subflow_writes_with_the_run_or_not_at_all(api, file, tmp_path):
     ].rows() == [(1,), (2,)]
 
 
-def test_a_circle_of_flows_is_refused_and_trust_covers_subflows(api, file, tmp_path):
+def test_a_cycle_of_flows_is_refused_and_trust_covers_subflows(api, file, tmp_path):
     file(json.dumps(calling("b.json")), "a.json")
     file(json.dumps(calling("a.json")), "b.json")
     file(

@@ -220,7 +220,7 @@ def folder(file, tmp_path):
 
 
 @pytest.mark.parametrize("case", GIVES)
-def test_a_node_gives_what_it_gave(api, folder, case):
+def test_an_imported_node_gives_the_result_that_flowfile_gave(api, folder, case):
     content, wanted = GIVES[case]
     found = columns(api.open_flow(content, files=folder, trusted=True).frame("10"))
     if isinstance(wanted, str):
@@ -230,7 +230,7 @@ def test_a_node_gives_what_it_gave(api, folder, case):
 
 
 @pytest.mark.parametrize("case", COUNTED)
-def test_a_leniency_is_counted(api, case):
+def test_a_notice_counts_what_a_flowfile_switch_changed(api, case):
     assert COUNTED[case] in " ".join(notice.text for notice in api.open_flow(GIVES[case][0]).run().notices)
 
 

@@ -40,7 +40,7 @@ def test_a_lookup_stops_and_names_the_key(api):
     assert (raised.value.node, api.default_schema().list_tables()) == ("j", [])
 
 
-def test_a_check_holds_even_for_rows_that_a_later_step_drops(api):
+def test_a_check_applies_even_to_rows_that_a_later_step_drops(api):
     rules = {"rules": [{"kind": "range", "column": "amt", "least": "60"}]}
     steps = flow(
         SALES, ("c", "check", rules, "sales"), ("top", "sample", {"rows": 1}, "c"), ("o", "external_output", {}, "top")
@@ -50,7 +50,7 @@ def test_a_check_holds_even_for_rows_that_a_later_step_drops(api):
     assert raised.value.node == "c"
 
 
-def test_the_command_reports_progress_and_tells_a_failed_check_apart(file, tmp_path, capsys):
+def test_the_command_reports_progress_and_distinguishes_a_failed_check(file, tmp_path, capsys):
     rules = {"rules": [{"kind": "row_count", "least": "${least}"}]}
     path = file(
         json.dumps(flow(("in", "external_data", {}), ("c", "check", rules, "in"), ("o", "external_output", {}, "c"))),

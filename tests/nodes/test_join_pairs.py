@@ -36,7 +36,7 @@ def test_rows_with_one_key_pair_off_in_their_order(how):
         assert_frame_equal(pl.from_arrow(table(outputs[name])), by_polars(*each))
 
 
-def test_those_left_over_are_counted():
+def test_unpaired_rows_are_counted():
     assert [notice.text for notice in joined(lite, LEFT, RIGHT, once=True).notices] == [
         'Left out 3 left rows with no match, such as "a". See the left only output.',
         'Left out 3 right rows with no match, such as "b". See the right only output.',
