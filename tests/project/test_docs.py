@@ -107,3 +107,9 @@ def test_the_embedding_example(browser, site):
         with page.expect_console_message(lambda message: message.type == "log", timeout=60_000) as logged:
             page.add_script_tag(type="module", content=blocks("embedding.md", "js")[0].replace("/lite/", site))
         assert logged.value.args[0].json_value() == [{"id": "007", "total": 2.5}]
+
+
+@pytest.mark.parametrize("page", sorted(CONTRIBUTING.glob("*.md")), ids=lambda page: page.name)
+def test_the_paths_in_the_contributors_guide_exist(page):
+    paths = re.findall(r"`((?:lite|web/src|tools|tests)/[\w./-]*)`", page.read_text("utf-8"))
+    assert {path for path in paths if not (ROOT / path).exists()} <= {"lite/nodes/head.py"}  # the example to be added
