@@ -112,4 +112,5 @@ def test_the_embedding_example(browser, site):
 @pytest.mark.parametrize("page", sorted(CONTRIBUTING.glob("*.md")), ids=lambda page: page.name)
 def test_the_paths_in_the_contributors_guide_exist(page):
     paths = re.findall(r"`((?:lite|web/src|tools|tests)/[\w./-]*)`", page.read_text("utf-8"))
-    assert {path for path in paths if not (ROOT / path).exists()} <= {"lite/nodes/head.py"}  # the example to be added
+    to_be_added = {"lite/nodes/head.py", "tests/nodes/examples/head.json"}  # by the reader of adding-a-node.md
+    assert {path for path in paths if not (ROOT / path).exists()} <= to_be_added
