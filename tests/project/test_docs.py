@@ -59,7 +59,7 @@ def test_the_example_formulas_give_what_their_comments_say():
 
 def test_the_example_code():
     orders = lite.from_dict({"region": ["N", "S", "N"], "total": [2.5, 4.0, 1.0]})
-    assert lite.run_code(blocks("code.md", "py")[0], orders, least=2).rows() == [("N", 2.5), ("S", 4.0)]
+    assert lite.run_code(blocks("code.md", "py")[0], orders, minimum=2).rows() == [("N", 2.5), ("S", 4.0)]
 
 
 def test_adding_a_node_works_as_written(tmp_path):
