@@ -13,6 +13,7 @@ from lite.formula.columns import column_tokens, rename_columns
 from lite.nodes import NODES
 from lite.nodes.column_settings import column_references
 from tests.support.oracles import flow
+from tests.support.remote import evaluate
 
 ROWS = [[1, 5, 2], [1, 7, None], [2, 5, 9], [3, None, 4], [2, 6, 9]]
 
@@ -206,3 +207,22 @@ def test_a_renamed_flow_gives_the_same_rows(seed):
     renamed, result = rename(content, rng.choice("xky"), rng.choice(["total", "net price", 'size] "\\', "${rate}"]))
     assert (result.code_nodes, result.notices) == ([], [])
     assert lite.open_flow(renamed).frame(last).collect().rows() == lite.open_flow(content).frame(last).collect().rows()
+
+
+RENAME_IN_RUNTIME = """
+from msgspec import to_builtins
+from lite.flow.lineage import carry_rename, column_origins
+with pl.open_flow(content).running(None, None, writes=False) as runner:
+    result = to_builtins([carry_rename(runner, "in", "x", "z").document, column_origins(runner, "sort", "x_sum")])
+"""
+
+
+def test_a_derived_name_follows_the_rename_in_both_runtimes(api):
+    content = flow(
+        typed_in("in", "k", "x"),
+        ("group", "group_by", {"keys": ["k"], "aggregations": [{"column": "x"}]}, "in"),
+        ("sort", "sort", {"by": [{"column": "x_sum"}]}, "group"),
+    )
+    renamed, found = evaluate(api, "exec(source, globals()) or result", source=RENAME_IN_RUNTIME, content=content)
+    assert settings_at(renamed, "sort") == {"by": [{"column": "z_sum"}]}
+    assert found == [{"node": "group", "output": "main", "column": "x_sum"}]
