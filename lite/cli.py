@@ -24,18 +24,18 @@ _FAILED, _CHECK_FAILED, _INTERRUPTED = 1, 3, 130
 _FlowAction = Callable[[Flow, argparse.Namespace, dict[str, str], dict[str, Path]], None]
 
 
-def _pairs(given: list[str], option: str) -> dict[str, str]:
+def _parse_pairs(given: list[str], option: str) -> dict[str, str]:
     if malformed := next((each for each in given if "=" not in each), None):
         raise ParameterError(f'{option} takes NAME=VALUE, not "{malformed}".')
     return dict(each.split("=", 1) for each in given)
 
 
-def _tell(notices: list[Notice]) -> None:
+def _print_notices(notices: list[Notice]) -> None:
     for notice in notices:
         print(f"{notice.node}: {notice.text}" if notice.node else notice.text, file=sys.stderr)
 
 
-def _reporting() -> Callable[[str], None]:
+def _progress_printer() -> Callable[[str], None]:
     started, last = time.monotonic(), ""
 
     def report(text: str) -> None:
@@ -53,10 +53,10 @@ def _run(flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str], 
 
     engine = session.current_session().engine
     if arguments.progress:
-        engine.runtime = replace(engine.runtime, progress=_reporting())
+        engine.runtime = replace(engine.runtime, progress=_progress_printer())
     with flow.running(parameters, inputs, writes=True) as runner:
         result = runner.run(save)
-    _tell(result.notices)
+    _print_notices(result.notices)
     for node, summary in result.summaries.items():
         print(f"{node}: {summary}")
     for name, path in result.outputs.items():
@@ -71,10 +71,10 @@ def _export(flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str
 
 
 def _with_flow(action: _FlowAction, arguments: argparse.Namespace) -> None:
-    inputs = {name: Path(file).absolute() for name, file in _pairs(arguments.input, "--input").items()}
+    inputs = {name: Path(file).absolute() for name, file in _parse_pairs(arguments.input, "--input").items()}
     flow = open_flow(arguments.flow, files=arguments.files, out=arguments.out, trusted=arguments.trust)
-    _tell(flow.report)
-    action(flow, arguments, _pairs(arguments.param, "--param"), inputs)
+    _print_notices(flow.report)
+    action(flow, arguments, _parse_pairs(arguments.param, "--param"), inputs)
 
 
 def _serve(arguments: argparse.Namespace) -> None:
@@ -106,18 +106,20 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--input", action="append", default=[], metavar="NAME=FILE", help="feed an input node")
         command.add_argument("--trust", action="store_true", help="let the flow's Python run, with all your rights")
     run.add_argument("--out", type=Path, metavar="DIR", help="where its results go (default: here)")
-    shown = "say what it is doing (default: on a terminal)"
-    run.add_argument("--progress", action=argparse.BooleanOptionalAction, default=sys.stderr.isatty(), help=shown)
-    instead = export.add_mutually_exclusive_group()
-    instead.add_argument("--sql", metavar="NODE", help="print one node as SQL instead")
-    instead.add_argument("--json", action="store_true", help="print it as a Lite Flows file instead")
+    progress_help = "say what it is doing (default: on a terminal)"
+    run.add_argument(
+        "--progress", action=argparse.BooleanOptionalAction, default=sys.stderr.isatty(), help=progress_help
+    )
+    other_formats = export.add_mutually_exclusive_group()
+    other_formats.add_argument("--sql", metavar="NODE", help="print one node as SQL instead")
+    other_formats.add_argument("--json", action="store_true", help="print it as a Lite Flows file instead")
     return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # the locale's may not hold a table's name
+        sys.stdout.reconfigure(encoding="utf-8")  # The locale's encoding may be unable to print a table's name.
     try:
         arguments.action(arguments)
     except LiteError as error:

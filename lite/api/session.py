@@ -45,6 +45,9 @@ class Subflow(Protocol):
     def require(self) -> None:
         """Raises if one of its nodes needs a capability that is off."""
 
+    def prefetch(self, parameters: Mapping[str, Any]) -> None:
+        """Requests the remote data and the packages that a run with these parameters is known to need."""
+
     def run(self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool) -> dict[str, "LazyFrame"]: ...
 
 

@@ -1,4 +1,4 @@
-"""Keeps a notice's choices to those that the node which shows it can take."""
+"""Filters the choices of a notice or an error down to those that its node can accept."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -12,7 +12,7 @@ from lite.notices import Choice
 from lite.outside.options import RowsOptions
 
 
-def fitting(choices: Iterable[Choice], node: Node, *, of_source: bool) -> tuple[Choice, ...]:
+def applicable_choices(choices: Iterable[Choice], node: Node, *, of_source: bool) -> tuple[Choice, ...]:
     """Choices that name another node are left alone.
 
     A source's choices are read options. A node that reaches a file through code, a subflow or a virtual table has

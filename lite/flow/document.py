@@ -29,7 +29,7 @@ class Position(_Part):
 
 
 class FlowNode(_Part):
-    """An input is the id of a node, a port when it is not that node's main one, or null while it is not connected."""
+    """An input is a node's id, a `Port` for an output other than the main one, or null if it is not connected."""
 
     id: str
     type: str
@@ -37,7 +37,7 @@ class FlowNode(_Part):
     inputs: list[str | Port | None] = []
     position: Position | None = None
     description: str = ""
-    # Its rows are computed once, and kept while there is room.
+    # Whether its rows are computed once, and kept while the cache has room.
     cache: bool = False
     # Settings that another setting has switched off. They have no effect, and return when it is switched back.
     inactive: dict[str, Any] = {}
@@ -68,11 +68,12 @@ class FlowDocument(_Part):
     name: str = ""
     parameters: list[Parameter] = []
     notes: list[Note] = []
-    # The flows that its Run Flow steps run, by their paths, in a flow that travels alone.
+    # The flows that its Run Flow nodes run, by path. They are embedded when the flow is exported or shared.
     subflows: "dict[str, FlowDocument]" = {}
 
 
 def parse_as_saved(content: Any) -> FlowDocument:
+    """Validates a flow without upgrading it. Most callers want `migration.parse_document`."""
     if not isinstance(content, dict) or content.get("format") != "lite-flow":
         raise FlowError('This is not a flow: it lacks "format": "lite-flow".')
     if isinstance(content.get("version"), int) and content["version"] > VERSION:
@@ -83,8 +84,8 @@ def parse_as_saved(content: Any) -> FlowDocument:
         raise FlowError(f"The flow is not valid: {error}.") from None
     for each in [document, *document.subflows.values()]:
         _check(each)
-    if strange := [path for path in document.subflows if not re.fullmatch(r"\.flows/[\w-]+", path, re.ASCII)]:
-        raise FlowError(f'The flow is not valid: a subflow\'s path must be .flows/ and an id, not "{strange[0]}".')
+    if invalid := [path for path in document.subflows if not re.fullmatch(r"\.flows/[\w-]+", path, re.ASCII)]:
+        raise FlowError(f'The flow is not valid: a subflow\'s path must be .flows/ and an id, not "{invalid[0]}".')
     if any(subflow.subflows for subflow in document.subflows.values()):
         raise FlowError("The flow is not valid: only the outermost flow may hold subflows.")
     return document
@@ -99,5 +100,5 @@ def _check(document: FlowDocument) -> None:
     for node in document.nodes:
         if ids[node.id] > 1:
             raise FlowError(f'Two nodes have the id "{node.id}".')
-        if absent := [port.node for port in node.ports if port and port.node not in ids]:
-            raise FlowError(f'Node "{node.id}" takes its input from "{absent[0]}", which is not in the flow.')
+        if missing := [port.node for port in node.ports if port and port.node not in ids]:
+            raise FlowError(f'Node "{node.id}" takes its input from "{missing[0]}", which is not in the flow.')

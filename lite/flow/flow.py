@@ -1,4 +1,4 @@
-"""A flow, from Python."""
+"""Opening, running and exporting a flow from Python."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -23,26 +23,32 @@ from lite.formats.files.file_tree import FileTree
 from lite.nodes.base import MAIN
 from lite.runtime.contracts import Files
 
-Given = Mapping[str, Any] | None
+OptionalMapping = Mapping[str, Any] | None
 
 
 def validate(session: Session, document: FlowDocument, *, is_draft: bool = False) -> None:
-    """Refuse a circle, an unknown node or an unknown setting. It opens no file.
+    """Refuses a cycle, an unknown node type or an unknown setting. It opens no file.
 
-    A draft may hold what a user can mistype in the page, since it must open there again to be mended.
+    A draft may contain what a user can mistype in the page, since it must open there again to be fixed.
     """
-    mendable = (ParameterError, MistypedNumberError) if is_draft else ()
+    tolerated = (ParameterError, MistypedNumberError) if is_draft else ()
     parameters = {}
-    with suppress(*mendable):
+    with suppress(*tolerated):
         parameters = resolve(document, {})
     runner = Runner(document, Run(session, parameters=parameters))
     for node in document.nodes:
-        with suppress(ParameterError, *mendable):  # a parameter's value may come with the run
+        with suppress(ParameterError, *tolerated):  # A parameter's value may come with the run.
             runner.node(node.id)
 
 
 class Flow:
-    """`report` says what did not carry over, if it came from Flowfile."""
+    """A flow that `open_flow` has opened. If it came from Flowfile, `report` lists what could not be imported.
+
+    >>> node = {"id": "1", "type": "sql", "settings": {"query": "SELECT 42 AS answer"}}
+    >>> flow = lite.open_flow({"format": "lite-flow", "version": 2, "nodes": [node]})
+    >>> len(flow.document.nodes), flow.report
+    (1, [])
+    """
 
     def __init__(self, session: Session, opened: Opened, files: Files, trusted: bool) -> None:
         validate(session, opened.document)
@@ -50,8 +56,15 @@ class Flow:
         self._session, self._files, self._is_trusted = session, files, trusted
 
     @contextmanager
-    def running(self, parameters: Given, inputs: Given, writes: bool) -> Iterator[Runner]:
-        """It joins the run in progress, if there is one, and so writes only if that one does."""
+    def running(self, parameters: OptionalMapping, inputs: OptionalMapping, writes: bool) -> Iterator[Runner]:
+        """Yields a runner for this flow. Within another run, it joins that run, and writes only if that one does.
+
+        >>> node = {"id": "1", "type": "sql", "settings": {"query": "SELECT 42 AS answer"}}
+        >>> flow = lite.open_flow({"format": "lite-flow", "version": 2, "nodes": [node]})
+        >>> with flow.running(parameters=None, inputs=None, writes=False) as runner:
+        ...     runner.frame("1").columns
+        ['answer']
+        """
         values, outer = resolve(self.document, parameters or {}), run_in_progress()
         with (
             nullcontext(outer)
@@ -69,28 +82,67 @@ class Flow:
         ):
             yield Runner(self.document, run)
 
-    def frame(self, node: str, output: str = MAIN, *, parameters: Given = None, inputs: Given = None) -> LazyFrame:
-        """The table at a node. Nothing is written."""
+    def frame(
+        self, node: str, output: str = MAIN, *, parameters: OptionalMapping = None, inputs: OptionalMapping = None
+    ) -> LazyFrame:
+        """Returns the table at a node. Nothing is written.
+
+        >>> node = {"id": "1", "type": "sql", "settings": {"query": "SELECT 42 AS answer"}}
+        >>> flow = lite.open_flow({"format": "lite-flow", "version": 2, "nodes": [node]})
+        >>> flow.frame("1").rows()
+        [(42,)]
+        """
         with self.running(parameters, inputs, writes=False) as runner:
             return runner.frame(node, output)
 
-    def run(self, parameters: Given = None, inputs: Given = None) -> RunResult[DataFrame]:
-        """Write all of the flow's files and tables, or none. `inputs` feeds its External Data and Flow Input nodes."""
+    def run(self, parameters: OptionalMapping = None, inputs: OptionalMapping = None) -> RunResult[DataFrame]:
+        """Writes all of the flow's files and tables, or none. `inputs` feeds its External Data and Flow Input nodes.
+
+        >>> nodes = [
+        ...     {"id": "numbers", "type": "sql", "settings": {"query": "SELECT 21 * 2 AS answer"}},
+        ...     {"id": "out", "type": "external_output", "settings": {"name": "result"}, "inputs": ["numbers"]},
+        ... ]
+        >>> flow = lite.open_flow({"format": "lite-flow", "version": 2, "nodes": nodes})
+        >>> flow.run().outputs["result"].rows()
+        [(42,)]
+        """
         with self.running(parameters, inputs, writes=True) as runner:
             return runner.run(lambda _, frame: frame.collect())
 
-    def to_python(self, parameters: Given = None, inputs: Given = None) -> str:
-        """A script that does the same. It needs the flow's files and inputs, as a preview does."""
+    def to_python(self, parameters: OptionalMapping = None, inputs: OptionalMapping = None) -> str:
+        """Returns a script that does what the flow does. It needs the flow's files and inputs, as a preview does.
+
+        >>> node = {"id": "1", "type": "sql", "settings": {"query": "SELECT 42 AS answer"}}
+        >>> flow = lite.open_flow({"format": "lite-flow", "version": 2, "nodes": [node]})
+        >>> 'lite.sql("SELECT 42 AS answer"' in flow.to_python()
+        True
+        """
         with self.running(parameters, inputs, writes=False), current_run() as run:
             return as_script(self.document, run)
 
-    def to_sql(self, node: str, output: str = MAIN, *, parameters: Given = None, inputs: Given = None) -> str:
-        """One query for any DuckDB. A comment at its top lists the tables that it reads."""
+    def to_sql(
+        self, node: str, output: str = MAIN, *, parameters: OptionalMapping = None, inputs: OptionalMapping = None
+    ) -> str:
+        """Returns one query for a node's table that runs in any DuckDB. A comment at its top lists the tables it reads.
+
+        >>> node = {"id": "1", "type": "sql", "settings": {"query": "SELECT 42 AS answer"}}
+        >>> flow = lite.open_flow({"format": "lite-flow", "version": 2, "nodes": [node]})
+        >>> "42 AS answer" in flow.to_sql("1")
+        True
+        """
         with self.running(parameters, inputs, writes=False) as runner:
             return runner.as_sql(node, output)
 
     def to_json(self) -> str:
-        """The flow file, with its subflows inside it."""
+        """Returns the text of the flow file, with its subflows embedded.
+
+        >>> node = {"id": "1", "type": "sql", "settings": {"query": "SELECT 42 AS answer"}}
+        >>> flow = lite.open_flow({"format": "lite-flow", "version": 2, "nodes": [node]})
+        >>> print(flow.to_json())
+        {
+          "format": "lite-flow",
+        ...
+        """
         with Run(self._session, files=self._files, keeps_writes=False).active() as run:
             return msgspec.json.format(msgspec.json.encode(with_subflows(run, self.document)).decode()) + "\n"
 
@@ -102,16 +154,21 @@ def open_flow(
     out: PathLike | None = None,
     trusted: bool = False,
 ) -> Flow:
-    """From a flow file or its content, ours or Flowfile's.
+    """Opens a flow file or its content, in our format or Flowfile's.
 
-    Python that it holds, or reaches through a subflow or a virtual table, runs only if it is `trusted`.
-    Its files are read from `files` and written to `out`; both default to its folder.
+    Python in it, or in a subflow or a virtual table that it uses, runs only if it is `trusted`.
+    Its files are read from `files` and written to `out`. Both default to the flow's folder.
+
+    >>> node = {"id": "1", "type": "sql", "settings": {"query": "SELECT 42 AS answer"}}
+    >>> flow = lite.open_flow({"format": "lite-flow", "version": 2, "nodes": [node]})
+    >>> flow.run().summaries
+    {'1': '1 row'}
     """
     session = current_session()
-    everywhere = session.engine.runtime.files
+    all_files = session.engine.runtime.files
     folder = Path() if isinstance(flow, Mapping) else Path(flow).parent
-    within = everywhere.within(os.fspath(files or folder), os.fspath(out or files or folder))
-    tree = FileTree(session.engine, within)
+    flow_files = all_files.within(os.fspath(files or folder), os.fspath(out or files or folder))
+    tree = FileTree(session.engine, flow_files)
     if isinstance(flow, Mapping):
-        return Flow(session, open_content(flow, tree), within, trusted)
-    return Flow(session, read_flow(os.fspath(flow), everywhere.open(os.fspath(flow)), tree), within, trusted)
+        return Flow(session, open_content(flow, tree), flow_files, trusted)
+    return Flow(session, read_flow(os.fspath(flow), all_files.open(os.fspath(flow)), tree), flow_files, trusted)

@@ -1,4 +1,4 @@
-"""From a flow of an older format to the current one. It means afterwards what it meant before."""
+"""Upgrades a flow from an older format to the current one, without changing what it does."""
 
 from copy import deepcopy
 from typing import Any
@@ -11,35 +11,35 @@ from lite.nodes import NODES
 
 
 def parse_document(content: Any) -> FlowDocument:
-    """A flow of any released format, in the current one."""
-    return upgraded(parse_as_saved(content))
+    """Parses a flow of any released format, and upgrades it."""
+    return upgrade_document(parse_as_saved(content))
 
 
-def upgraded(document: FlowDocument) -> FlowDocument:
-    subflows = {path: upgraded(subflow) for path, subflow in document.subflows.items()}
+def upgrade_document(document: FlowDocument) -> FlowDocument:
+    subflows = {path: upgrade_document(subflow) for path, subflow in document.subflows.items()}
     if document.version == VERSION:
         return with_sync_names(replace(document, subflows=subflows))
-    nodes = list(map(_upgraded_node, document.nodes))
-    parameters = _named_apart(document.parameters)
+    nodes = list(map(_upgrade_node, document.nodes))
+    parameters = _rename_duplicates(document.parameters)
     return with_sync_names(replace(document, version=VERSION, nodes=nodes, parameters=parameters, subflows=subflows))
 
 
-def _upgraded_node(node: FlowNode) -> FlowNode:
+def _upgrade_node(node: FlowNode) -> FlowNode:
     if node.type not in NODES:
         return node
     try:
         return replace(node, settings=NODES[node.type].upgraded(deepcopy(node.settings)))
     except (TypeError, AttributeError, LookupError):
-        return node  # settings of the wrong shape, which the step itself reports
+        return node  # The settings have the wrong shape, which the node reports when it is built.
 
 
-def _named_apart(parameters: list[Parameter]) -> list[Parameter]:
-    """Of two parameters with one name the later counted, so the earlier gets a new name."""
-    taken, named = {each.name for each in parameters}, []
-    for place, parameter in enumerate(parameters):
+def _rename_duplicates(parameters: list[Parameter]) -> list[Parameter]:
+    """In format 1, the later of two parameters with the same name was used, so the earlier one is renamed."""
+    taken, renamed = {each.name for each in parameters}, []
+    for index, parameter in enumerate(parameters):
         name = parameter.name
-        if any(later.name == name for later in parameters[place + 1 :]):
+        if any(later.name == name for later in parameters[index + 1 :]):
             name = next(free for number in range(2, len(taken) + 3) if (free := f"{name}_{number}") not in taken)
             taken.add(name)
-        named.append(replace(parameter, name=name))
-    return named
+        renamed.append(replace(parameter, name=name))
+    return renamed

@@ -1,4 +1,4 @@
-"""From a flow file, ours or Flowfile's, to a document."""
+"""Opens a flow file, in our format or Flowfile's."""
 
 import json
 import re
@@ -12,20 +12,20 @@ from lite.formats.files.file_tree import FileTree
 from lite.notices import Notice
 from lite.runtime.contracts import Blob, read_bytes
 
-_MOST_BYTES = 50 << 20
+_MAX_BYTES = 50 << 20
 # PyYAML, which Flowfile saves with, writes the text 1e3 without quotes, and a float's exponent with a point and a sign.
-# A setting that is a number takes such a text too.
+# Only this pattern is read as a number. A numeric setting accepts the other forms as text.
 _YAML_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,400})(?:\.[0-9]+(?:[eE][-+][0-9]+)?)?")
 
 
 class Opened(NamedTuple):
     document: FlowDocument
-    # What did not carry over from Flowfile, or may differ.
+    # What could not be imported from Flowfile, or may behave differently.
     report: list[Notice]
 
 
-def _require_whole_characters(content: Any) -> None:
-    """JSON can spell half of a surrogate pair, which no encoding can hold."""
+def _refuse_lone_surrogates(content: Any) -> None:
+    """JSON can contain half of a surrogate pair, which no encoding can store."""
     try:
         json.dumps(content, ensure_ascii=False, skipkeys=True, default=str).encode()
     except UnicodeEncodeError as error:
@@ -36,17 +36,17 @@ def _require_whole_characters(content: Any) -> None:
 
 
 def open_content(content: Any, tree: FileTree) -> Opened:
-    _require_whole_characters(content)
+    _refuse_lone_surrogates(content)
     if isinstance(content, dict) and "flowfile_version" in content and "format" not in content:
-        from lite.flow.flowfile import import_flow  # few flows need it, and every start would pay
+        from lite.flow.flowfile import import_flow  # Few flows need it, and it would slow every start.
 
         return Opened(*import_flow(content, tree))
     return Opened(parse_document(content), [])
 
 
 def read_flow(name: str, blob: Blob, tree: FileTree) -> Opened:
-    if blob.size > _MOST_BYTES:
-        raise LimitError(f"{name} is larger than {_MOST_BYTES >> 20} MB, which is the limit for a flow.")
+    if blob.size > _MAX_BYTES:
+        raise LimitError(f"{name} is larger than {_MAX_BYTES >> 20} MB, which is the limit for a flow.")
     data = read_bytes(blob)
     if data.startswith(b"\x80"):
         raise FlowError(f"{name} is in Flowfile's old binary format, which is not safe to open. Save it there as YAML.")

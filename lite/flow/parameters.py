@@ -11,8 +11,8 @@ from lite.errors import ParameterError, did_you_mean
 from lite.flow.document import FlowDocument, Parameter
 from lite.sql.user_query import REFERENCE, fill_text, parameter_text
 
-_TRUTHS = dict.fromkeys(["true", "1", "yes", "on"], True) | dict.fromkeys(["false", "0", "no", "off"], False)
-_EXAMPLES = {
+_BOOLEANS = dict.fromkeys(["true", "1", "yes", "on"], True) | dict.fromkeys(["false", "0", "no", "off"], False)
+_EXPECTED = {
     "integer": "a whole number",
     "float": "a number",
     "boolean": "true or false",
@@ -32,10 +32,10 @@ def resolve(document: FlowDocument, given: Mapping[str, Any]) -> dict[str, Any]:
         if not isinstance(value, str | int | float | datetime.date):
             raise ParameterError(f'The parameter "{name}" must be text, a number, a boolean or a date.')
     values = {name: each.default for name, each in declared.items() if each.default is not None} | dict(given)
-    return {name: _typed(declared[name], value) if name in declared else value for name, value in values.items()}
+    return {name: _convert(declared[name], value) if name in declared else value for name, value in values.items()}
 
 
-def _typed(parameter: Parameter, value: Any) -> Any:
+def _convert(parameter: Parameter, value: Any) -> Any:
     text = parameter_text(value)
     with suppress(ValueError, KeyError):
         match parameter.type:
@@ -44,13 +44,13 @@ def _typed(parameter: Parameter, value: Any) -> Any:
             case "float":
                 return float(text)
             case "boolean":
-                return _TRUTHS[text.strip().lower()]
+                return _BOOLEANS[text.strip().lower()]
             case "date":
                 return datetime.date.fromisoformat(text.strip())
             case _ if parameter.type == "string" or text in parameter.choices:
                 return text
-    wanted = _EXAMPLES.get(parameter.type) or f"one of {', '.join(parameter.choices)}"
-    raise ParameterError(f'The parameter "{parameter.name}" must be {wanted}, not "{text}".')
+    expected = _EXPECTED.get(parameter.type) or f"one of {', '.join(parameter.choices)}"
+    raise ParameterError(f'The parameter "{parameter.name}" must be {expected}, not "{text}".')
 
 
 def fill(value: Any, parameters: Mapping[str, Any]) -> Any:

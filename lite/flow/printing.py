@@ -1,4 +1,4 @@
-"""Recipes as Python source."""
+"""Prints recipes, which are the recorded public calls, as Python source."""
 
 import datetime
 import decimal
@@ -18,7 +18,7 @@ from lite.errors import UnsupportedError
 
 _WIDTH = 96
 _INDENT = "    "
-# Stands for a line break within a text, which must not be indented.
+# Stands for a line break within a string literal, which must not be indented.
 LINE_BREAK = "\0"
 
 
@@ -26,14 +26,14 @@ def indented(text: str, depth: int = 1) -> str:
     return "\n".join(_INDENT * depth + line if line else line for line in text.split("\n"))
 
 
-def _bracketed(opening: str, items: list[str], closing: str) -> str:
+def _in_brackets(opening: str, items: list[str], closing: str) -> str:
     flat = f"{opening}{', '.join(items)}{closing}"
     if len(flat) <= _WIDTH - 16 and "\n" not in flat:
         return flat
     return "\n".join([opening, *(indented(f"{item},") for item in items), closing]) if items else flat
 
 
-def _text(value: str) -> str:
+def _string_literal(value: str) -> str:
     is_plain = value.replace("\n", "").isprintable() and '"""' not in value and not value.endswith(("\\", '"'))
     if "\n" in value.strip() and is_plain:
         return ("r" if "\\" in value else "") + '"""' + value.replace("\n", LINE_BREAK) + '"""'
@@ -50,12 +50,12 @@ def parts_of(value: Any) -> Iterator[Recorded]:
 
 
 class Printer:
-    """`names` has, by its id, each value that the script holds in a variable."""
+    """`names` maps the `id()` of each value that the script has assigned to a variable to that variable's name."""
 
     def __init__(self) -> None:
         self.names: dict[int, str] = {}
         self.modules: set[str] = set()
-        # By its path, the name of each subflow that the script holds.
+        # The variable of each subflow that is embedded in the script, by the subflow's path.
         self.subflows: dict[str, str] = {}
 
     def value(self, value: Any) -> str:
@@ -67,7 +67,7 @@ class Printer:
             case Recorded() if value.recipe:
                 return self.recipe(value.recipe)
             case str():
-                return _text(value)
+                return _string_literal(value)
             case float() if not math.isfinite(value):
                 return f'float("{value}")'
             case None | bool() | int() | float() | bytes():
@@ -76,13 +76,13 @@ class Printer:
                 self.modules.add(module := type(value).__module__)
                 return f"{module}.{repr(value).removeprefix(f'{module}.')}"
             case tuple() if len(value) > 1:
-                return _bracketed("(", list(map(self.value, value)), ")")
+                return _in_brackets("(", list(map(self.value, value)), ")")
             case list() | tuple():
-                return _bracketed("[", list(map(self.value, value)), "]")
+                return _in_brackets("[", list(map(self.value, value)), "]")
             case Mapping():
-                return _bracketed("{", [f"{self.value(key)}: {self.value(item)}" for key, item in value.items()], "}")
+                return _in_brackets("{", [f"{self.value(key)}: {self.value(item)}" for key, item in value.items()], "}")
             case _ if isinstance(value, dtypes.DataType):
-                return _text(str(value))
+                return _string_literal(str(value))
         raise UnsupportedError(f"A {type(value).__name__} of this flow cannot be written as Python.")
 
     def recipe(self, recipe: Recipe) -> str:
@@ -94,29 +94,29 @@ class Printer:
         if args and (name in OPERATORS or name in REFLECTED):
             sides = [self._operand(target), self._operand(args[0])]
             return f" {OPERATORS[name]} ".join(sides) if name in OPERATORS else f" {REFLECTED[name]} ".join(sides[::-1])
-        return ("lite" if target is None else self._operand(target)) + self._link(recipe)
+        return ("lite" if target is None else self._operand(target)) + self._method_call(recipe)
 
     def statement(self, recipe: Recipe) -> str:
         """A long chain of steps gets a line for each."""
-        flat, links = self.recipe(recipe), [recipe]
+        flat, calls = self.recipe(recipe), [recipe]
         while (
-            isinstance(target := links[0].target, LazyFrame | GroupBy)
+            isinstance(target := calls[0].target, LazyFrame | GroupBy)
             and id(target) not in self.names
             and target.recipe
         ):
             if target.recipe.target is None:
                 break
-            links.insert(0, target.recipe)
-        if len(links) < 2 or (len(flat) < _WIDTH - 30 and "\n" not in flat):
+            calls.insert(0, target.recipe)
+        if len(calls) < 2 or (len(flat) < _WIDTH - 30 and "\n" not in flat):
             return flat
-        lines = [self.recipe(links[0]), *map(self._link, links[1:])]
+        lines = [self.recipe(calls[0]), *map(self._method_call, calls[1:])]
         return "(\n" + indented("\n".join(lines)) + "\n)"
 
     def _operand(self, value: Any) -> str:
         name = getattr(getattr(value, "recipe", None), "name", "") if isinstance(value, Recorded) else ""
         return f"({self.value(value)})" if name in (*OPERATORS, *REFLECTED, *PREFIXES) else self.value(value)
 
-    def _link(self, recipe: Recipe) -> str:
+    def _method_call(self, recipe: Recipe) -> str:
         target, name, args, kwargs = recipe
         if args is None:
             return f".{name}"
@@ -128,11 +128,17 @@ class Printer:
         given = {
             key: value for key, value in kwargs.items() if key not in defaults or not is_same(value, defaults[key])
         }
-        by_place = [each.default for each in parameters.values() if each.kind == each.POSITIONAL_OR_KEYWORD][1:]
-        # Only a None: head(5) says more than head().
-        while 0 < len(args) <= len(by_place) and args[-1] is None and by_place[len(args) - 1] is None:
+        positional_defaults = [each.default for each in parameters.values() if each.kind == each.POSITIONAL_OR_KEYWORD][
+            1:
+        ]
+        # Only a trailing None is dropped. Other defaults stay, since head(5) is clearer than head().
+        while (
+            0 < len(args) <= len(positional_defaults)
+            and args[-1] is None
+            and positional_defaults[len(args) - 1] is None
+        ):
             args = args[:-1]
         items = [f"{key}={self.value(value)}" for key, value in given.items() if not keyword.iskeyword(key)]
         if reserved := {key: value for key, value in given.items() if keyword.iskeyword(key)}:
             items.append(f"**{self.value(reserved)}")
-        return _bracketed(f".{name}(", [*map(self.value, args), *items], ")")
+        return _in_brackets(f".{name}(", [*map(self.value, args), *items], ")")

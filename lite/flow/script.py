@@ -1,4 +1,7 @@
-"""A flow as a Python script. Each node is printed from the public calls that it made, so it has no second meaning."""
+"""Exports a flow as a Python script.
+
+Each node is printed from the public calls that it made, so the script cannot differ from what the flow does.
+"""
 
 import builtins
 import keyword
@@ -14,8 +17,9 @@ from lite.api.expressions.operand import Namespace, Operand
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Run
 from lite.flow.document import FlowDocument, FlowNode
+from lite.flow.error_tracing import attributing_errors_to
 from lite.flow.printing import LINE_BREAK, Printer, indented, parts_of
-from lite.flow.runner import Runner, attributing_errors_to
+from lite.flow.runner import Runner
 from lite.flow.sharing import with_subflows
 from lite.flow.subflow import name_of, read_subflow
 from lite.nodes.base import MAIN, Node, OutputNode
@@ -42,7 +46,7 @@ if __name__ == "__main__":
     for name, table in run().items():
         print(name, table, sep="\\n")
 '''
-_TAKEN = {*keyword.kwlist, *vars(builtins), "lite", "run", "inputs", "outputs", "datetime", "decimal"}
+_RESERVED_NAMES = {*keyword.kwlist, *vars(builtins), "lite", "run", "inputs", "outputs", "datetime", "decimal"}
 
 
 def _comment(text: str) -> str:
@@ -67,11 +71,13 @@ class _Script:
         self.subflows: list[str] = []
         self._nodes = {node.id: node for node in document.nodes}
         self._printer = Printer()
-        self._taken = set(_TAKEN)
+        self._taken = set(_RESERVED_NAMES)
         self._used = {(port.node, port.output) for node in document.nodes for port in node.ports if port}
 
     def body(self) -> str:
-        return "\n\n".join("\n".join(self._lines(self._nodes[node_id])) for node_id in self._runner.staging_tables())
+        return "\n\n".join(
+            "\n".join(self._lines(self._nodes[node_id])) for node_id in self._runner.stage_tables_in_order()
+        )
 
     @property
     def imports(self) -> str:
@@ -79,29 +85,33 @@ class _Script:
             self._printer.modules
         )
 
-    def _free(self, wish: str) -> str:
-        stem = re.sub(r"^[^a-z]+|_$", "", re.sub(r"[^a-z0-9]+", "_", wish.lower()))[:30] or "table"
-        name = next(each for at in range(1, 9999) if (each := stem + f"_{at}" * (at > 1)) not in self._taken)
+    def _new_variable(self, preferred: str) -> str:
+        stem = re.sub(r"^[^a-z]+|_$", "", re.sub(r"[^a-z0-9]+", "_", preferred.lower()))[:30] or "table"
+        name = next(
+            each for number in range(1, 9999) if (each := stem + f"_{number}" * (number > 1)) not in self._taken
+        )
         self._taken.add(name)
         return name
 
-    def _hold_subflow(self, path: str) -> None:
+    def _embed_subflow(self, path: str) -> None:
         if path not in self._printer.subflows:
             document = with_subflows(self._run, read_subflow(self._run, path).document)
-            self._printer.subflows[path] = name = self._free(f"{PurePath(name_of(document, path)).stem} flow").upper()
+            self._printer.subflows[path] = name = self._new_variable(
+                f"{PurePath(name_of(document, path)).stem} flow"
+            ).upper()
             self.subflows.append(f"\n{name} = {self._printer.value(to_builtins(document))}\n".replace(LINE_BREAK, "\n"))
 
-    def _lines(self, described: FlowNode) -> Iterator[str]:
-        step = self._runner.step(described.id)
+    def _lines(self, flow_node: FlowNode) -> Iterator[str]:
+        step = self._runner.step(flow_node.id)
         node, frames = step.node, step.frames
         if isinstance(node, RunFlow):
-            self._hold_subflow(node.path)
+            self._embed_subflow(node.path)
         yield _comment(
-            f"{node.declared.title}: {described.description}" if described.description else node.declared.title
+            f"{node.declared.title}: {flow_node.description}" if flow_node.description else node.declared.title
         )
         for frame in filter(None, step.inputs) if _takes_new_columns(node) else ():
             yield self._printer.statement(Recipe(None, "refuse_new_columns", (frame, frame.columns)))
-        used = [output for output in frames if (described.id, output) in self._used]
+        used = [output for output in frames if (flow_node.id, output) in self._used]
         is_end = not used and not isinstance(node, OutputNode)
         wanted = [frames[output] for output in ([MAIN] if is_end else used)]
         is_source = node.declared.group == "Input"
@@ -110,13 +120,13 @@ class _Script:
             if is_source and node.caption()[:1].isalpha()
             else node.declared.kind
         )
-        with attributing_errors_to(described.id):
+        with attributing_errors_to(flow_node.id):
             call = node.call(next(iter(step.inputs), None)) if isinstance(node, OutputNode) else None
             if call and wanted and call.name == "write_catalog_table":
-                # It gives the rows that go on, which only the write can know.
+                # Later nodes use the result of the write, since only it knows the rows that it passes on.
                 wanted[0] = frames[MAIN] = wanted[0]._copy()
                 wanted[0].recipe, call = call, None
-            shared = self._shared(wanted)
+            shared = self._shared_parts(wanted)
             for frame, output in zip(wanted, used or [MAIN], strict=False):
                 yield from self._assignments(frame, shared, stem if output == MAIN else f"{stem}_{output}", stem)
             if call:
@@ -126,29 +136,29 @@ class _Script:
             name = node.name if isinstance(node, ExternalOutput) else table
             yield f"outputs[{self._printer.value(name)}] = {table}.collect()"
 
-    def _within(self, value: Recorded) -> list[Recorded]:
-        """What it is made from, and has no name yet. Expressions are short, and are written where they are used."""
+    def _unnamed_parts(self, value: Recorded) -> list[Recorded]:
+        """The frames that it is made from which have no variable yet. Expressions are always written inline."""
         found = parts_of(value.recipe)
         return [
             each for each in found if not isinstance(each, Operand | Namespace) and id(each) not in self._printer.names
         ]
 
-    def _shared(self, roots: list[LazyFrame]) -> set[int]:
+    def _shared_parts(self, roots: list[LazyFrame]) -> set[int]:
         uses = Counter[int]()
         pending: list[Recorded] = [root for root in roots if id(root) not in self._printer.names]
         while pending:
             uses[id(value := pending.pop())] += 1
-            pending += self._within(value) if uses[id(value)] == 1 else []
+            pending += self._unnamed_parts(value) if uses[id(value)] == 1 else []
         return {key for key, count in uses.items() if count > 1}
 
-    def _assignments(self, value: Recorded, shared: set[int], wish: str | None, stem: str) -> Iterator[str]:
+    def _assignments(self, value: Recorded, shared: set[int], preferred: str | None, stem: str) -> Iterator[str]:
         if id(value) in self._printer.names or not value.recipe:
             return
-        for part in self._within(value):
+        for part in self._unnamed_parts(value):
             yield from self._assignments(part, shared, f"{stem}_part" if id(part) in shared else None, stem)
-        if wish:
+        if preferred:
             source = self._printer.statement(value.recipe)
-            self._printer.names[id(value)] = name = self._free(wish)
+            self._printer.names[id(value)] = name = self._new_variable(preferred)
             yield f"{name} = {source}"
 
 

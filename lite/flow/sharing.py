@@ -1,4 +1,4 @@
-"""A flow made ready to stand alone: with its subflows inside it, or with cursors of its own."""
+"""Prepares a flow for sharing or copying, by embedding its subflows or giving it its own cursors."""
 
 import hashlib
 import re
@@ -19,7 +19,7 @@ from lite.outside.credentials import concealed_flow
 
 _SAVED_PATH = re.compile(rf"{re.escape(SAVED_IN_PAGE)}[\w-]+")
 # The setting that names a cursor, by the type of node.
-_CURSORS = {"read": "cursor", "read_catalog": "cursor", "kafka_source": "sync_name"}
+_CURSOR_SETTINGS = {"read": "cursor", "read_catalog": "cursor", "kafka_source": "sync_name"}
 
 
 class _Bundle:
@@ -31,55 +31,55 @@ class _Bundle:
     def add(self, document: FlowDocument) -> FlowDocument:
         with self._run.nested(subflows={**self._run.subflows, **document.subflows}) as run:
             outer, self._run = self._run, run
-            nodes = list(map(self._pointed_inside, document.nodes))
+            nodes = list(map(self._point_to_embedded, document.nodes))
             self._run = outer
         return replace(document, nodes=nodes, subflows={})
 
-    def _pointed_inside(self, node: FlowNode) -> FlowNode:
-        for path in _SAVED_PATH.findall(json.encode(node.settings).decode()):  # code may run one too
-            self._path_inside(path)
+    def _point_to_embedded(self, node: FlowNode) -> FlowNode:
+        for path in _SAVED_PATH.findall(json.encode(node.settings).decode()):  # Code can run a subflow too.
+            self._embed(path)
         path = node.settings.get("path")
         if node.type != RunFlow.declared.kind or not isinstance(path, str) or not path or "${" in path:
             return node
-        return replace(node, settings=node.settings | {"path": self._path_inside(path)})
+        return replace(node, settings=node.settings | {"path": self._embed(path)})
 
-    def _path_inside(self, path: str) -> str:
-        """A flow file gets a path such as a saved flow has, so that no file of the recipient's is taken for it."""
-        if (known := normpath(path)) not in self._paths:
-            with suppress(LiteError):  # the step goes on saying what is wrong
+    def _embed(self, path: str) -> str:
+        """Embeds a subflow under a path like a saved flow's, so that none of the recipient's files is mistaken for it."""
+        if (normalized := normpath(path)) not in self._paths:
+            with suppress(LiteError):  # The node keeps its path, and reports the error itself.
                 found = read_subflow(self._run, path).document
-                is_saved = known.startswith(SAVED_IN_PAGE)
-                digest = hashlib.sha256(json.encode([known, concealed_flow(to_builtins(found))])).hexdigest()[:32]
-                self._paths[known] = inside = known if is_saved else SAVED_IN_PAGE + digest
-                name = found.name or ("" if is_saved else PurePosixPath(known).name.split(".")[0])
-                self.subflows[inside] = self.add(replace(found, name=name))
-        return self._paths.get(known, path)
+                is_saved = normalized.startswith(SAVED_IN_PAGE)
+                digest = hashlib.sha256(json.encode([normalized, concealed_flow(to_builtins(found))])).hexdigest()[:32]
+                self._paths[normalized] = embedded_path = normalized if is_saved else SAVED_IN_PAGE + digest
+                name = found.name or ("" if is_saved else PurePosixPath(normalized).name.split(".")[0])
+                self.subflows[embedded_path] = self.add(replace(found, name=name))
+        return self._paths.get(normalized, path)
 
 
 def with_subflows(run: Run, document: FlowDocument) -> FlowDocument:
-    """With all that it runs, however deep. A subflow whose path has a parameter stays a file.
+    """The flow with its subflows embedded, at any depth, and its credentials removed.
 
-    It leaves without its credentials.
+    A subflow whose path contains a parameter is not embedded.
     """
     bundle = _Bundle(run)
-    whole = replace(bundle.add(document), subflows=bundle.subflows)
-    return convert(concealed_flow(to_builtins(whole)), FlowDocument)
+    bundled = replace(bundle.add(document), subflows=bundle.subflows)
+    return convert(concealed_flow(to_builtins(bundled)), FlowDocument)
 
 
 def with_own_cursors(document: FlowDocument) -> FlowDocument:
-    """Two flows with one cursor would each take rows that the other then misses."""
-    mark, names = uuid4().hex[:6], dict[str, str]()
+    """Renames the cursors of a copy. Two flows that shared a cursor would each miss the rows that the other read."""
+    suffix, names = uuid4().hex[:6], dict[str, str]()
 
-    def renamed(node: FlowNode) -> FlowNode:
+    def rename_cursor(node: FlowNode) -> FlowNode:
         key = "name" if node.type == "manage_table" and "cursor" in str(node.settings.get("action")) else None
-        key = key or _CURSORS.get(node.type, "")
+        key = key or _CURSOR_SETTINGS.get(node.type, "")
         name = node.settings.get(key)
         if not isinstance(name, str) or not name or (key == "name" and name not in names):
             return node
-        names.setdefault(name, f"{re.sub(r'-copy-[0-9a-f]{6}$', '', name)}-copy-{mark}")
+        names.setdefault(name, f"{re.sub(r'-copy-[0-9a-f]{6}$', '', name)}-copy-{suffix}")
         return replace(node, settings=node.settings | {key: names[name]})
 
-    # Twice, so that a step which resets a cursor follows it wherever its reader stands.
+    # A first pass collects the names, because a node that resets a cursor may come before the one that reads it.
     for node in document.nodes:
-        renamed(node)
-    return replace(document, nodes=list(map(renamed, document.nodes)))
+        rename_cursor(node)
+    return replace(document, nodes=list(map(rename_cursor, document.nodes)))

@@ -1,4 +1,4 @@
-"""A node once it is bound, and the memory of those bound before."""
+"""A step is a node that has been bound to its inputs. This module also caches steps from one call to the next."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from lite.api.frames.lazyframe import LazyFrame
 from lite.engine.source import Source
-from lite.flow.choices import fitting
+from lite.flow.choices import applicable_choices
 from lite.nodes.base import MAIN, Node
 from lite.notices import Notice
 from lite.plan.expressions import Over, parts_of
 from lite.plan.relations import Distinct, GroupBy, Join, Query, Sort, walk
 from lite.sql.compiler import expressions_of
 
-_MOST_REMEMBERED = 600
+_MAX_CACHED_STEPS = 600
 
 
 @dataclass
@@ -28,31 +28,31 @@ class Step:
     row_notices: list[Notice] | None = None
 
     def compute_row_notices(self) -> None:
-        """Takes the pass over the rows that its findings need."""
+        """Collects the notices that need a pass over the rows, such as how many had no match."""
         if self.row_notices is None:
             self.row_notices = self.node.row_notices(*self.inputs)
 
     @property
-    def holds_rows(self) -> bool:
+    def is_blocking(self) -> bool:
         """Whether it may need all its rows at once, as a sort does and a filter does not."""
-        own = walk(self.frames[MAIN].plan, done={frame.plan for frame in self.inputs if frame}, deep=True)
+        own_plans = walk(self.frames[MAIN].plan, done={frame.plan for frame in self.inputs if frame}, deep=True)
         return any(
             isinstance(plan, Sort | GroupBy | Distinct | Join | Query)
             or any(isinstance(part, Over) for each in expressions_of(plan) for part in parts_of(each))
-            for plan in own
+            for plan in own_plans
         )
 
     @property
     def notices(self) -> list[Notice]:
         return [
             *self.node.notices(self.frames[MAIN]),
-            *(self._fitted(notice, of_source=True) for source in self.sources for notice in source.notices),
-            *(self._fitted(notice, of_source=False) for notice in self.bind_notices),
+            *(self._filter_choices(notice, of_source=True) for source in self.sources for notice in source.notices),
+            *(self._filter_choices(notice, of_source=False) for notice in self.bind_notices),
             *(self.row_notices or ()),
         ]
 
-    def _fitted(self, notice: Notice, of_source: bool) -> Notice:
-        return replace(notice, choices=fitting(notice.choices, self.node, of_source=of_source))
+    def _filter_choices(self, notice: Notice, of_source: bool) -> Notice:
+        return replace(notice, choices=applicable_choices(notice.choices, self.node, of_source=of_source))
 
     @property
     def suggestions(self) -> dict[str, list[str]]:
@@ -69,17 +69,17 @@ class Step:
 
 
 class StepMemory:
-    """A step that is found again gives the same plans, so the steps after it are found too, and so are cached rows."""
+    """The most recently used steps. A cached step keeps its plans, so later steps and cached rows stay valid too."""
 
     def __init__(self) -> None:
         self._steps: dict[Hashable, Step] = {}
 
-    def find(self, key: Hashable) -> Step | None:
+    def get(self, key: Hashable) -> Step | None:
         if key in self._steps:
             self._steps[key] = self._steps.pop(key)
         return self._steps.get(key)
 
-    def keep(self, key: Hashable, step: Step) -> None:
+    def put(self, key: Hashable, step: Step) -> None:
         self._steps[key] = step
-        if len(self._steps) > _MOST_REMEMBERED:
+        if len(self._steps) > _MAX_CACHED_STEPS:
             del self._steps[next(iter(self._steps))]

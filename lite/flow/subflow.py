@@ -1,7 +1,7 @@
-"""A flow as another one runs it, or as a virtual table reads it."""
+"""Opens and runs a flow on behalf of another flow, or of a virtual table."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from posixpath import normpath
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from lite.flow.document import FlowDocument
 from lite.flow.migration import parse_document
 from lite.flow.opening import open_content, read_flow
 from lite.flow.parameters import resolve
+from lite.flow.prefetch import prefetch, request_known_needs
 from lite.flow.runner import Runner
 from lite.formats.files.file_tree import FileTree
 from lite.nodes.external_data import ExternalData
@@ -27,18 +28,18 @@ from lite.outside.gate import SAMPLED
 from lite.plan.relations import Plan
 
 SAVED_IN_PAGE = ".flows/"
-_DEEPEST = 10
+_MAX_DEPTH = 10
 _SUMMARY = "summary"
 
 
 class FoundFlow(NamedTuple):
     document: FlowDocument
-    # Of its file, by which a host may have trusted it. A flow that another carries has none.
+    # The identity of its file, by which a host may have trusted it. An embedded flow has none.
     identity: str | None = None
 
 
 def name_of(document: FlowDocument, path: str = SAVED_IN_PAGE) -> str:
-    """The path of a saved flow means nothing to a user."""
+    """A name to show. The path of a flow that is saved in the page would mean nothing to a user."""
     return document.name or ("Untitled flow" if path.startswith(SAVED_IN_PAGE) else path)
 
 
@@ -60,8 +61,8 @@ def read_subflow(run: Run, path: str) -> FoundFlow:
 class _Subflow:
     def __init__(self, run: Run, source: str | Mapping[str, Any]) -> None:
         self._run = run
-        if len(run.flows) >= _DEEPEST:
-            raise LimitError(f"Flows run each other more than {_DEEPEST} levels deep, which is the limit.")
+        if len(run.flows) >= _MAX_DEPTH:
+            raise LimitError(f"Flows run each other more than {_MAX_DEPTH} levels deep, which is the limit.")
         if isinstance(source, str):
             self._path, (self._document, self._identity) = normpath(source), read_subflow(run, source)
             self.name = name_of(self._document, source)
@@ -73,8 +74,8 @@ class _Subflow:
             )
             self.name = name_of(self._document)
         if self._path and self._path in run.flows:
-            circle = (name_of(read_subflow(run, each).document, each) for each in [*run.flows, self._path] if each)
-            raise FlowError(f"The flows would run each other in a circle: {' → '.join(circle)}.")
+            cycle = (name_of(read_subflow(run, each).document, each) for each in [*run.flows, self._path] if each)
+            raise FlowError(f"The flows would run each other in a circle: {' → '.join(cycle)}.")
         self._subflows = {**run.subflows, **self._document.subflows}
         self.inputs = self._names(FlowInput, ExternalData)
         self.outputs = [*self._names(FlowOutput), *self._names(ExternalOutput)] or [_SUMMARY]
@@ -95,7 +96,7 @@ class _Subflow:
         read, written = list[str](), list[str]()
         with self._inspecting() as runner:
             for described in self._document.nodes:
-                with suppress(LiteError):  # the run will tell
+                with suppress(LiteError):  # The run reports the error.
                     node = runner.node(described.id)
                     read += node.tables_read()
                     written += node.tables_written()
@@ -116,29 +117,42 @@ class _Subflow:
             except CapabilityError as error:
                 raise CapabilityError(f"In {self.name}: {error}") from None
 
+    def _entering(
+        self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool
+    ) -> AbstractContextManager[Run]:
+        is_trusted = self._identity and self._run.trusts(self._identity)
+        return self._run.nested(
+            parameters=resolve(self._document, parameters),
+            datasets=inputs,
+            subflows=self._subflows,
+            trusts=(lambda _: True) if is_trusted else None,
+            flow=self._path,
+            dry_run=not writes,
+            own_notices=True,
+        )
+
+    def prefetch(self, parameters: Mapping[str, Any]) -> None:
+        with self._entering(parameters, {}, writes=True) as run:
+            request_known_needs(run, Runner(self._document, run))
+
     def run(self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]:
         outer = self._run
-        is_trusted = self._identity and outer.trusts(self._identity)
         try:
-            with outer.nested(
-                parameters=resolve(self._document, parameters),
-                datasets=inputs,
-                subflows=self._subflows,
-                trusts=(lambda _: True) if is_trusted else None,
-                flow=self._path,
-                dry_run=not writes,
-                own_notices=True,
-            ) as run:
+            with self._entering(parameters, inputs, writes) as run:
                 runner = Runner(self._document, run)
+                if writes and run.gate.fetches == "all":
+                    prefetch(run, runner)
                 result = runner.run(lambda _, frame: frame) if writes else runner.dry_run()
         except LiteError as error:
             error.args = (f"In {self.name}{f', node {error.node}' if error.node else ''}: {error}",)
-            error.node, error.choices, error.place = None, (), None  # they are of the other flow
+            error.node, error.choices, error.place = None, (), None  # They refer to the subflow's nodes.
             raise
         outer.bind_notices += [SAMPLED] * (runner.is_sampled() and SAMPLED not in outer.bind_notices)
-        told = (replace(each, text=f"{self.name}: {each.text}", choices=(), node=None) for each in result.notices)
+        inner_notices = (
+            replace(each, text=f"{self.name}: {each.text}", choices=(), node=None) for each in result.notices
+        )
         outer.bind_notices += [
-            notice for notice in told if notice not in outer.bind_notices and len(outer.bind_notices) < 20
+            notice for notice in inner_notices if notice not in outer.bind_notices and len(outer.bind_notices) < 20
         ]
         return result.outputs or {
             _SUMMARY: from_dict(
@@ -147,14 +161,14 @@ class _Subflow:
         }
 
 
-def _resolve_virtual(run: Run, virtual: Virtual) -> Plan:
+def _bind_virtual_table(run: Run, virtual: Virtual) -> Plan:
     document = parse_document(virtual.flow)
     run.subflows = document.subflows
     run.parameters = resolve(
         document, {name: value for name, value in virtual.parameters.items() if f"${{{name}}}" in str(document.nodes)}
     )
     try:
-        bind_notices, runner = run.bind_notices, Runner(document, run)  # those of the node that reads the table
+        bind_notices, runner = run.bind_notices, Runner(document, run)  # The notices of the reading node.
         plan = runner.frame(virtual.node, virtual.output).plan
         bind_notices += [SAMPLED] * runner.is_sampled()
         return plan
@@ -163,4 +177,4 @@ def _resolve_virtual(run: Run, virtual: Virtual) -> Plan:
         raise
 
 
-FLOW_LOADER = FlowLoader(open_subflow=_Subflow, bind_virtual_table=_resolve_virtual)
+FLOW_LOADER = FlowLoader(open_subflow=_Subflow, bind_virtual_table=_bind_virtual_table)

@@ -18,10 +18,10 @@ def with_sync_names(document: FlowDocument) -> FlowDocument:
     outputs = [node for node in document.nodes if node.type in NODES and issubclass(NODES[node.type], OutputNode)]
     targets = [[node.settings.get(key) for key in ("table", "path", "name")] for node in outputs]
 
-    def named(node: FlowNode) -> FlowNode:
+    def with_sync_name(node: FlowNode) -> FlowNode:
         if node.type != "kafka_source" or node.settings.get("sync_name") or node.settings.get("track_offsets") is False:
             return node
         digest = sha256(json.encode([document.name, node.id, node.settings.get("topic"), targets])).hexdigest()
         return replace(node, settings=node.settings | {"sync_name": f"lite-{digest[:12]}"})
 
-    return replace(document, nodes=list(map(named, document.nodes)))
+    return replace(document, nodes=list(map(with_sync_name, document.nodes)))

@@ -1,4 +1,4 @@
-"""Who uses this? The files, tables, subflows and cursors that each flow and virtual table reads and writes."""
+"""Finds the files, tables, subflows and cursors that each flow and virtual table reads and writes."""
 
 import ast
 import re
@@ -43,7 +43,7 @@ from lite.outside.files import is_uri
 from lite.sql.table_names import catalog_names, is_input
 from lite.sql.user_query import REFERENCE, fill_query, fill_text
 
-_DEEPEST_FOLDER = 50
+_MAX_FOLDER_DEPTH = 50
 Access = Literal["read", "write"]
 
 
@@ -56,9 +56,9 @@ class Reference(Struct, frozen=True):
     kind: Literal["file", "table", "flow", "cursor"]
     name: str
     access: Access = "read"
-    # The id of the step that leads to it. A query has none.
+    # The id of the node that leads to it. A query has none.
     node: str = ""
-    # The name of the subflow or virtual table that has the reference, if the step does not have it itself.
+    # The name of the subflow or virtual table that has the reference, if the node does not have it itself.
     through: str = ""
     # For a cursor over a table's changes, that table's full name.
     table: str = ""
@@ -76,7 +76,7 @@ class Usage(Struct):
 
 
 def usage_of(run: Run, flows: Mapping[str, FlowDocument]) -> list[Usage]:
-    """Of these flows, by id, and of every virtual table. `run` must be active, and keep no writes."""
+    """The usage of these flows, given by id, and of every virtual table. `run` must be active, and keep no writes."""
     found = [Usage("flow", id, name_of(flow), references_of(run, flow)) for id, flow in flows.items()]
     for entry in run.catalog.index.tables:
         if entry.virtual:
@@ -86,19 +86,19 @@ def usage_of(run: Run, flows: Mapping[str, FlowDocument]) -> list[Usage]:
 
 
 def references_of(run: Run, document: FlowDocument) -> list[Reference]:
-    """With the parameters' defaults, and with each choice of a parameter that has choices."""
+    """Searches the flow with its parameters' defaults, and again with each choice of a parameter that has choices."""
     choices = [{each.name: choice} for each in document.parameters if each.type == "enum" for choice in each.choices]
     search = _Search(run, ())
     return list(dict.fromkeys(each for given in [{}, *choices] for each in search.in_flow(document, given)))
 
 
 class _Search:
-    """A step that is broken or unfinished gives what can still be told of it."""
+    """Collects references. A node that is broken or unfinished contributes whatever can still be found."""
 
-    def __init__(self, run: Run, within: tuple[str, ...]) -> None:
+    def __init__(self, run: Run, ancestors: tuple[str, ...]) -> None:
         self._run = run
-        # The subflows and virtual tables that led here, so that a circle ends.
-        self._within = within
+        # The subflows and virtual tables that led here, to stop at a cycle.
+        self._ancestors = ancestors
         self._tree = FileTree(run.engine, run.files)
 
     def in_flow(self, document: FlowDocument, given: Mapping[str, Any]) -> list[Reference]:
@@ -108,16 +108,16 @@ class _Search:
         found: list[Reference] = []
         subflows = {**self._run.subflows, **document.subflows}
         with self._run.nested(parameters=parameters, subflows=subflows) as run, suppress(LiteError):
-            search, runner = _Search(run, self._within), Runner(document, run)
+            search, runner = _Search(run, self._ancestors), Runner(document, run)
             readers = [each.id for each in document.nodes if _has_known_paths(runner, each)]
-            # What a List files step finds for Read data counts only as far as it is read.
-            selecting = upstream(inputs_by_node(document), readers)
-            for described in document.nodes:
-                if described.type == ListFiles.declared.kind and described.id in selecting:
+            # What a List files node finds for Read data counts only as far as it is read.
+            listing_for_readers = upstream(inputs_by_node(document), readers)
+            for flow_node in document.nodes:
+                if flow_node.type == ListFiles.declared.kind and flow_node.id in listing_for_readers:
                     continue
                 with suppress(LiteError):
-                    for reference in search._in_node(runner, described):
-                        found.append(replace(reference, node=described.id))
+                    for reference in search._in_node(runner, flow_node):
+                        found.append(replace(reference, node=flow_node.id))
         return found
 
     def in_virtual(self, virtual: Virtual) -> list[Reference]:
@@ -128,8 +128,8 @@ class _Search:
             return [replace(each, node="") for each in found if each.access == "read"]
         return []
 
-    def _in_node(self, runner: Runner, described: FlowNode) -> Iterator[Reference]:
-        node, first = _built(described, self._run.parameters), next(iter(described.ports), None)
+    def _in_node(self, runner: Runner, flow_node: FlowNode) -> Iterator[Reference]:
+        node, first = _build_leniently(flow_node, self._run.parameters), next(iter(flow_node.ports), None)
         match node:
             case Read():
                 yield from [Reference("cursor", node.cursor, "write")] if node.cursor else []
@@ -164,15 +164,17 @@ class _Search:
                     if first and columns:
                         rows = runner.frame(first.node, first.output).head(MAX_RUNS if node.each_row else 1).to_dicts()
                 for row in rows or [{}]:
-                    taken = {name: row[column] for name, column in columns.items() if row.get(column) is not None}
-                    yield from self._in_subflow(node.path, fixed | taken)
+                    from_columns = {
+                        name: row[column] for name, column in columns.items() if row.get(column) is not None
+                    }
+                    yield from self._in_subflow(node.path, fixed | from_columns)
 
     def _file(self, path: str) -> Reference:
         path = normpath(path).removeprefix(f"{self._run.files.absolute('.').rstrip('/')}/")
         parts = path.split("/")
-        holders = ("/".join(parts[:length]) for length in range(len(parts), 0, -1))
+        prefixes = ("/".join(parts[:length]) for length in range(len(parts), 0, -1))
         stored = next(
-            (each for each in holders if (entry := self._run.files.entry(each)) and not entry.is_folder), None
+            (each for each in prefixes if (entry := self._run.files.entry(each)) and not entry.is_folder), None
         )
         return Reference("file", stored or path)
 
@@ -181,7 +183,7 @@ class _Search:
             return []
         with suppress(LiteError):
             if not options.pattern and (table := find_table(self._tree, path)):
-                entries = self._tree.walk(table, _DEEPEST_FOLDER)
+                entries = self._tree.walk(table, _MAX_FOLDER_DEPTH)
             else:
                 # Any of them may be the latest at the next run.
                 entries = choose_files(self._tree, path, replace(options, pick="all")).entries
@@ -189,13 +191,13 @@ class _Search:
         return [self._file(path)]
 
     def _table_read(self, find: Callable[[Any], Entry | None], name: str | tuple[str, ...]) -> Iterator[Reference]:
-        """A table that is missing keeps the name that it was asked for by."""
+        """A missing table is listed under the name that was asked for."""
         entry: Entry | None = None
         with suppress(LiteError):
             entry = find(name)
         yield Reference("table", entry.full_name if entry else name if isinstance(name, str) else ".".join(name))
-        if entry and entry.virtual and entry.full_name not in self._within:
-            inner = _Search(self._run, (*self._within, entry.full_name)).in_virtual(entry.virtual)
+        if entry and entry.virtual and entry.full_name not in self._ancestors:
+            inner = _Search(self._run, (*self._ancestors, entry.full_name)).in_virtual(entry.virtual)
             yield from (replace(each, through=entry.name) for each in inner)
 
     def _table_written(self, name: str) -> Reference:
@@ -224,7 +226,7 @@ class _Search:
     def _in_code(self, code: str) -> Iterator[Reference]:
         """Any text in the code that is the name of a file or a table counts. The code does not run."""
         with suppress(SyntaxError, ValueError, RecursionError):
-            tree = ast.parse(REFERENCE.sub(lambda at: f"__{at[2]}__of_flow__", code))
+            tree = ast.parse(REFERENCE.sub(lambda match: f"__{match[2]}__of_flow__", code))
             texts = (each.value for each in ast.walk(tree) if isinstance(each, ast.Constant))
             for text in dict.fromkeys(each for each in texts if isinstance(each, str) and each.strip(" ./*")):
                 with suppress(LiteError):
@@ -247,30 +249,30 @@ class _Search:
             yield from [Reference("table", entry.full_name, "write")] if "write_catalog" in code else []
 
     def _in_subflow(self, path: str, given: Mapping[str, Any]) -> Iterator[Reference]:
-        if normpath(path) in self._within:
+        if normpath(path) in self._ancestors:
             return
         document = read_subflow(self._run, path).document
         if self._run.files.entry(path) and not path.startswith("."):
             yield self._file(path)
-        inner = _Search(self._run, (*self._within, normpath(path))).in_flow(document, given)
+        inner = _Search(self._run, (*self._ancestors, normpath(path))).in_flow(document, given)
         yield from (replace(each, through=name_of(document, path)) for each in inner)
 
 
-def _has_known_paths(runner: Runner, described: FlowNode) -> bool:
-    """Whether it is a Read data step whose connected paths can be computed. They cannot behind untrusted code."""
+def _has_known_paths(runner: Runner, flow_node: FlowNode) -> bool:
+    """Whether it is a Read data node whose connected paths can be computed. They cannot behind untrusted code."""
     with suppress(LiteError):
-        if described.type == Read.declared.kind and (port := next(iter(described.ports), None)):
+        if flow_node.type == Read.declared.kind and (port := next(iter(flow_node.ports), None)):
             paths_in(runner.frame(port.node, port.output))
             return True
     return False
 
 
-def _built(described: FlowNode, parameters: Mapping[str, Any]) -> Node:
-    """One bad setting, such as a mistyped number, must not hide the file or the table that the step names."""
+def _build_leniently(flow_node: FlowNode, parameters: Mapping[str, Any]) -> Node:
+    """One bad setting, such as a mistyped number, must not hide the file or the table that the node names."""
     try:
-        return build_node(described, parameters)
+        return build_node(flow_node, parameters)
     except LiteError:
-        naming = {
-            key: value for key, value in described.settings.items() if key in ("path", "table", "query", "cursor")
+        name_settings = {
+            key: value for key, value in flow_node.settings.items() if key in ("path", "table", "query", "cursor")
         }
-        return build_node(replace(described, settings=naming), parameters)
+        return build_node(replace(flow_node, settings=name_settings), parameters)

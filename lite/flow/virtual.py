@@ -1,4 +1,4 @@
-"""The steps that lead to a node, as a virtual table keeps them."""
+"""Converts between a flow and a virtual table that is defined by a flow's nodes."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,15 +9,16 @@ from msgspec.structs import replace
 from lite.catalog.index import Virtual
 from lite.catalog.references import escape_parameters
 from lite.flow.document import FlowDocument, FlowNode, Parameter, Port
-from lite.flow.graph import in_order, inputs_by_node, upstream
+from lite.flow.graph import inputs_by_node, topological_order, upstream
 from lite.flow.migration import parse_document
 from lite.outside.credentials import concealed_flow, concealed_parameters
 
 
 def definition(document: FlowDocument, node_id: str, output: str, parameters: Mapping[str, Any], files: str) -> Virtual:
+    """A virtual table that keeps the nodes leading to this output, without their credentials."""
     wanted = upstream(inputs_by_node(document), [node_id])
     nodes = [replace(node, position=None) for node in document.nodes]
-    # All steps count here, since a parameter may be the credential of one that is left out.
+    # All nodes are searched, since a parameter may be the credential of a node that is then left out.
     flow = concealed_flow(to_builtins(replace(document, nodes=nodes, notes=[])))
     values = concealed_parameters(flow["nodes"], to_builtins(dict(parameters)))
     flow["nodes"] = [node for node in flow["nodes"] if node["id"] in wanted]
@@ -25,7 +26,7 @@ def definition(document: FlowDocument, node_id: str, output: str, parameters: Ma
 
 
 def as_flow(virtual: Virtual, table: str) -> FlowDocument:
-    """Its steps, ended by the write that saves them under the table's name again."""
+    """The virtual table's nodes, followed by a write that saves them under the table's name again."""
     document = parse_document(virtual.flow)
     declared = {each.name: each for each in document.parameters}
     for name, value in virtual.parameters.items():
@@ -38,5 +39,5 @@ def as_flow(virtual: Virtual, table: str) -> FlowDocument:
         inputs=[Port(node=virtual.node, output=virtual.output)],
     )
     nodes = {node.id: node for node in document.nodes}
-    ordered = [nodes[each] for each in in_order(inputs_by_node(document))]
+    ordered = [nodes[each] for each in topological_order(inputs_by_node(document))]
     return replace(document, name=f"Steps of {table}", nodes=[*ordered, write], parameters=list(declared.values()))

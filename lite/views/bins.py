@@ -52,45 +52,45 @@ def has_scale(dtype: DataType) -> bool:
     return dtypes.is_numeric(dtype) or is_date_or_datetime(dtype)
 
 
-def on_scale(value: Expr, dtype: DataType) -> Expr:
-    """Null for what has no place on an axis. A zoned time is drawn as its clock reads."""
+def to_axis_value(value: Expr, dtype: DataType) -> Expr:
+    """Null for a value that cannot be placed on an axis. A time with a zone is drawn at its local time."""
     if isinstance(dtype, Datetime):
         return value.dt.replace_time_zone(None)
     return when(value.is_finite()).then(value) if dtype in dtypes.FLOATS else value
 
 
-def bins_of(frame: LazyFrame, value: Expr, dtype: DataType, most: int) -> Bins:
-    """`value` is on its scale."""
+def bins_of(frame: LazyFrame, value: Expr, dtype: DataType, max_bins: int) -> Bins:
+    """`value` must come from `to_axis_value`."""
     # A Float32 that reads 0.3 belongs with 0.3, though it is a little less or more.
     value = value.cast(dtypes.String).cast(Float64) if dtype == dtypes.Float32 else value
-    place = value.dt.epoch("ms") if is_date_or_datetime(dtype) else value
-    low, high = (Decimal(str(end or 0)) for end in frame.select(low=place.min(), high=place.max()).row(0))
-    least = (high - low) / most
+    position = value.dt.epoch("ms") if is_date_or_datetime(dtype) else value
+    low, high = (Decimal(str(end or 0)) for end in frame.select(low=position.min(), high=position.max()).row(0))
+    min_width = (high - low) / max_bins
     if is_date_or_datetime(dtype):
-        return _periods(value, max(float(least) / 1000, _DAY if dtype == dtypes.Date else 0))
-    if dtype in dtypes.INTEGERS or (isinstance(dtype, dtypes.Decimal) and not 0 < least < 1):
-        whole = int(_round_step(max(least, Decimal(1))))
-        start = value.cast(dtypes.Decimal(scale=getattr(dtype, "scale", 0))) // whole * whole
-        return Bins(start, start + whole, f"{whole:,}")
+        return _time_bins(value, max(float(min_width) / 1000, _DAY if dtype == dtypes.Date else 0))
+    if dtype in dtypes.INTEGERS or (isinstance(dtype, dtypes.Decimal) and not 0 < min_width < 1):
+        width = int(_round_step(max(min_width, Decimal(1))))
+        start = value.cast(dtypes.Decimal(scale=getattr(dtype, "scale", 0))) // width * width
+        return Bins(start, start + width, f"{width:,}")
     # A float cannot tell finer steps apart.
-    return _fractions(value.cast(Float64), _round_step(max(least or Decimal(1), max(-low, high).scaleb(-13))))
+    return _float_bins(value.cast(Float64), _round_step(max(min_width or Decimal(1), max(-low, high).scaleb(-13))))
 
 
-def _round_step(least: Decimal) -> Decimal:
-    return next(step for factor in (1, 2, 5, 10) if (step := Decimal(factor).scaleb(least.adjusted())) >= least)
+def _round_step(min_width: Decimal) -> Decimal:
+    return next(step for factor in (1, 2, 5, 10) if (step := Decimal(factor).scaleb(min_width.adjusted())) >= min_width)
 
 
-def _periods(value: Expr, least_seconds: float) -> Bins:
-    every = next((name for name, seconds in _PERIODS.items() if seconds >= least_seconds), "1000y")
+def _time_bins(value: Expr, min_seconds: float) -> Bins:
+    every = next((name for name, seconds in _PERIODS.items() if seconds >= min_seconds), "1000y")
     start, unit = value.dt.truncate(every), every.lstrip(digits)
     return Bins(start, start.dt.offset_by(every), counted(int(every.removesuffix(unit)), _UNITS[unit]))
 
 
-def _fractions(value: Expr, step: Decimal) -> Bins:
+def _float_bins(value: Expr, step: Decimal) -> Bins:
     def edge(number: Expr) -> Expr:
-        return (number * float(step)).round(min(max(-step.adjusted(), 0), 300)) + 0.0  # never -0.0
+        return (number * float(step)).round(min(max(-step.adjusted(), 0), 300)) + 0.0  # Adding 0.0 avoids -0.0.
 
-    # The edge decides and not the quotient, since 0.3 / 0.1 falls just short of 3.
+    # Compare with the rounded edge, because a quotient such as 0.3 / 0.1 falls just short of 3.
     nearest = (value / float(step) + 0.5).floor()
     number = nearest - (value < edge(nearest)).cast(Float64)
     return Bins(edge(number), edge(number + 1), f"{step.normalize():,f}" if abs(step.adjusted()) < 16 else f"{step:g}")

@@ -14,11 +14,11 @@ from lite.dtypes import FLOATS, INTEGERS, DataType, Decimal, Float64, String, is
 from lite.errors import SchemaError, missing_column
 from lite.notices import counted
 from lite.settings import ColumnName, Options, setting
-from lite.views.bins import bins_of, has_scale, on_scale
-from lite.views.grid import kept
+from lite.views.bins import bins_of, has_scale, to_axis_value
+from lite.views.grid import cache_if_reordered
 from lite.views.texts import as_text
 
-_MOST_BINS, _MOST_NAMES, _MOST_COLORS, _MOST_STOPS, _MOST_POINTS = 40, 20, 10, 1_000, 5_000
+_MAX_BINS, _MAX_CATEGORIES, _MAX_COLORS, _MAX_LINE_POINTS, _MAX_SCATTER_POINTS = 40, 20, 10, 1_000, 5_000
 _KEY, _SIZE = WORKING + "key", WORKING + "value"
 _KINDS = {
     "bar": "Bar",
@@ -38,7 +38,7 @@ _FUNCTIONS = {
     "count_distinct": "Count distinct",
     "n_unique": "Count distinct, with null",
 }
-_SUITS: dict[str, Callable[[DataType], bool]] = {
+_PREFERRED_TYPES: dict[str, Callable[[DataType], bool]] = {
     "histogram": has_scale,
     "scatter": is_numeric,
     "line": is_date_or_datetime,
@@ -50,8 +50,8 @@ _ADVICE = "Choose another column, or change its type."
 
 class Chart(Options, kw_only=True):
     kind: Annotated[Literal[tuple(_KINDS)], setting("Chart", labels=_KINDS)] = "bar"  # type: ignore[valid-type]
-    x: Annotated[ColumnName, setting("Across", placeholder="Automatic")] = ""
-    y: Annotated[ColumnName, setting("Up", placeholder="Automatic", when={"kind": ["scatter", "heat_map"]})] = ""
+    x: Annotated[ColumnName, setting("X axis", placeholder="Automatic")] = ""
+    y: Annotated[ColumnName, setting("Y axis", placeholder="Automatic", when={"kind": ["scatter", "heat_map"]})] = ""
     function: Annotated[
         Literal[tuple(_FUNCTIONS)],  # type: ignore[valid-type]
         setting("Show", labels=_FUNCTIONS, when={"kind": ["bar", "line", "area", "heat_map"]}),
@@ -89,7 +89,7 @@ class Mark(Struct):
 
 
 class Drawing(Struct):
-    """Colours may be stacked only if the value `adds_up`: a pile of means would mean nothing."""
+    """Colours may be stacked only if the value `adds_up`: stacked means would be misleading."""
 
     kind: str
     title: str
@@ -103,15 +103,15 @@ class Drawing(Struct):
 
 
 def completed(chart: Chart, schema: Mapping[str, DataType]) -> Chart:
-    """With a suitable column wherever the user chose none. Raises if it cannot be drawn from these columns."""
+    """Picks a suitable column wherever the user chose none. Raises if it cannot be drawn from these columns."""
     if not schema:
         raise SchemaError("There are no columns to draw.")
 
-    def column(chosen: str, suits: Callable[[DataType], bool], but: str = "") -> str:
+    def column(chosen: str, is_preferred: Callable[[DataType], bool], excluding: str = "") -> str:
         if chosen and chosen not in schema:
             raise missing_column(chosen, schema)
-        fitting = [name for name, dtype in schema.items() if suits(dtype) and name != but]
-        return chosen or next(iter(fitting or schema))
+        candidates = [name for name, dtype in schema.items() if is_preferred(dtype) and name != excluding]
+        return chosen or next(iter(candidates or schema))
 
     value, needs_scales = "", chart.kind in ("scatter", "histogram")
     if chart.function != "len" and not needs_scales:
@@ -119,41 +119,41 @@ def completed(chart: Chart, schema: Mapping[str, DataType]) -> Chart:
         if not is_numeric(schema[value]) and chart.function not in _COUNTS_DISTINCT:
             what = _FUNCTIONS[chart.function].lower()
             raise SchemaError(f'A {what} needs numbers, but "{value}" is {schema[value]}. {_ADVICE}')
-    suits = _SUITS.get(chart.kind, lambda dtype: dtype == String)
-    x = column(chart.x, suits)
-    y = column(chart.y, suits, but=x) if chart.kind in ("scatter", "heat_map") else ""
+    is_preferred = _PREFERRED_TYPES.get(chart.kind, lambda dtype: dtype == String)
+    x = column(chart.x, is_preferred)
+    y = column(chart.y, is_preferred, excluding=x) if chart.kind in ("scatter", "heat_map") else ""
     for name in (x, y):
         if name and needs_scales and not has_scale(schema[name]):
             raise SchemaError(f'This chart needs numbers or dates, but "{name}" is {schema[name]}. {_ADVICE}')
-    color = column(chart.color, suits) if chart.color and chart.kind != "heat_map" else ""
+    color = column(chart.color, is_preferred) if chart.color and chart.kind != "heat_map" else ""
     return structs.replace(chart, x=x, y=y, value=value, color=color)
 
 
-class _Drawer:
+class _ChartBuilder:
     """Works on `rows`, to which it adds a column for each part of a mark."""
 
     def __init__(self, frame: LazyFrame, chart: Chart) -> None:
         self._chart, self._schema = completed(chart, frame.schema), frame.schema
-        self._rows = kept(frame)
+        self._rows = cache_if_reordered(frame)
         self._parts: dict[str, Expr] = {}
         self._notes: list[str] = []
-        self._label, self._measure = self._measured()
+        self._label, self._measure = self._aggregation()
 
     def _distinct(self, value: Expr) -> int:
         return int(self._rows.select(value.n_unique()).item())
 
-    def _category(self, part: str, name: str, most: int, largest_first: bool = False) -> Axis:
-        """Of too many values, the largest. The rest share one colour, but as one bar they would dwarf all others."""
+    def _category(self, part: str, name: str, limit: int, largest_first: bool = False) -> Axis:
+        """Keeps the `limit` largest values. The rest share one colour, but get no bar, which would dwarf the others."""
         value, count = named(name), self._distinct(named(name))
         sizes = self._rows.group_by(value.alias(_KEY)).agg(self._measure.alias(_SIZE))
         size = col(_SIZE).cast(Float64).fill_nan(None)
-        if count > most:
+        if count > limit:
             sizes = sizes.sort(size.abs(), _KEY, descending=[True, False], nulls_last=True).head(
-                most - (part == "color")
+                limit - (part == "color")
             )
         order = [-size, col(_KEY)] if largest_first else [col(_KEY)]
         values = sizes.sort(order, nulls_last=True).select(as_text(col(_KEY))).to_series().to_list()
-        if count <= most:
+        if count <= limit:
             self._parts[part] = value
             return Axis(name, "category", values)
         text, rest = as_text(value), count - len(values)
@@ -161,45 +161,45 @@ class _Drawer:
         if part == "color":
             self._parts[part] = when(is_shown).then(text).otherwise(lit(f"{rest:,} others"))
             return Axis(name, "category", [*values, f"{rest:,} others"])
-        left = counted(self._rows.filter(~is_shown).height, "row")
-        self._notes.append(f'The {most:,} largest of {count:,} values of "{name}". The rest have {left}.')
+        remaining_rows = counted(self._rows.filter(~is_shown).height, "row")
+        self._notes.append(f'The {limit:,} largest of {count:,} values of "{name}". The rest have {remaining_rows}.')
         self._parts[part], self._rows = value, self._rows.filter(is_shown)
         return Axis(name, "category", values)
 
     def _scale(self, part: str, name: str, bins: int | None) -> Axis:
         dtype = self._schema[name]
-        self._parts[part] = value = on_scale(named(name), dtype)
-        if absent := self._rows.filter(value.is_null()).height:
+        self._parts[part] = value = to_axis_value(named(name), dtype)
+        if unplaced := self._rows.filter(value.is_null()).height:
             self._rows = self._rows.filter(value.is_not_null())
-            lack = "null, NaN or infinite" if dtype in FLOATS else "null"
-            self._notes.append(f'Left out: {counted(absent, "row")} where "{name}" is {lack}.')
+            reason = "null, NaN or infinite" if dtype in FLOATS else "null"
+            self._notes.append(f'Left out: {counted(unplaced, "row")} where "{name}" is {reason}.')
         if bins:
             self._parts[part], self._parts[f"{part}_end"], width = bins_of(self._rows, value, dtype, bins)
             self._notes += [f'"{name}" is grouped in steps of {width}.']
         return Axis(name, "time" if is_date_or_datetime(dtype) else "number")
 
-    def _axis(self, part: str, name: str, most: int, as_scale: bool) -> Axis:
-        is_scale, is_many = has_scale(self._schema[name]), self._distinct(named(name)) > most
+    def _axis(self, part: str, name: str, limit: int, as_scale: bool) -> Axis:
+        is_scale, is_many = has_scale(self._schema[name]), self._distinct(named(name)) > limit
         if is_scale and (as_scale or is_many):
-            return self._scale(part, name, min(most, 200) if is_many else None)
-        most = most if is_scale or as_scale else _MOST_NAMES
-        return self._category(part, name, most, largest_first=self._chart.kind == "bar" and not is_scale)
+            return self._scale(part, name, min(limit, 200) if is_many else None)
+        limit = limit if is_scale or as_scale else _MAX_CATEGORIES
+        return self._category(part, name, limit, largest_first=self._chart.kind == "bar" and not is_scale)
 
     def _axes(self) -> tuple[Axis, Axis | None]:
         chart = self._chart
         if chart.kind == "histogram":
-            return self._scale("x", chart.x, _MOST_BINS), None
+            return self._scale("x", chart.x, _MAX_BINS), None
         if chart.kind == "scatter":
-            bins = 70 if self._rows.height > _MOST_POINTS else None
+            bins = 70 if self._rows.height > _MAX_SCATTER_POINTS else None
             return self._scale("x", chart.x, bins), self._scale("y", chart.y, bins)
         if chart.kind in ("line", "area"):
-            return self._axis("x", chart.x, _MOST_STOPS, as_scale=True), None
-        across = self._axis("x", chart.x, _MOST_BINS, as_scale=False)
+            return self._axis("x", chart.x, _MAX_LINE_POINTS, as_scale=True), None
+        x_axis = self._axis("x", chart.x, _MAX_BINS, as_scale=False)
         if chart.kind == "bar":
-            return across, None
-        return across, self._axis("y", chart.y, _MOST_BINS, as_scale=False)
+            return x_axis, None
+        return x_axis, self._axis("y", chart.y, _MAX_BINS, as_scale=False)
 
-    def _measured(self) -> tuple[str, Expr]:
+    def _aggregation(self) -> tuple[str, Expr]:
         chart = self._chart
         if chart.function == "len" or chart.kind in ("scatter", "histogram"):
             return "Rows", len_()
@@ -218,17 +218,17 @@ class _Drawer:
             for part in Mark.__struct_fields__
         )
         marks = [Mark(*row) for row in groups.agg(self._measure.alias(_SIZE)).select(parts).rows()]
-        if lost := sum(mark.value is None or not math.isfinite(float(mark.value)) for mark in marks):
-            self._notes.append(f"Not drawn: {counted(lost, 'group')} whose result is null, NaN or infinite.")
+        if undrawn := sum(mark.value is None or not math.isfinite(float(mark.value)) for mark in marks):
+            self._notes.append(f"Not drawn: {counted(undrawn, 'group')} whose result is null, NaN or infinite.")
         return marks
 
     def drawing(self) -> Drawing:
         chart, label = self._chart, self._label
         x, y = self._axes()
-        color = self._category("color", chart.color, _MOST_COLORS) if chart.color else None
+        color = self._category("color", chart.color, _MAX_COLORS) if chart.color else None
         marks, adds_up = self._marks(), chart.function in ("len", "sum") or chart.kind == "histogram"
         if x.values:
-            places = {value: at for at, value in enumerate(x.values)}
+            places = {value: index for index, value in enumerate(x.values)}
             marks.sort(key=lambda mark: places.get(mark.x, 0))
         if chart.kind == "area" and color and adds_up:
             marks = _with_zeros(marks, color.values)
@@ -238,7 +238,7 @@ class _Drawer:
 
 
 def _with_zeros(marks: list[Mark], colors: list[str | None]) -> list[Mark]:
-    """A layer that skipped a place would be drawn straight across it, over the layers above."""
+    """A layer without a value at some x would be drawn straight across it, over the layers above."""
     known = {(mark.x, mark.color): mark for mark in marks}
     places = dict.fromkeys((mark.x, mark.x_end) for mark in marks)
     return [known.get((x, color)) or Mark(x, end, None, None, color, "0") for x, end in places for color in colors]
@@ -247,4 +247,4 @@ def _with_zeros(marks: list[Mark], colors: list[str | None]) -> list[Mark]:
 def draw(frame: LazyFrame, chart: Chart) -> Drawing:
     """The page asks for every chart again when one is edited or pinned, so each is worked out once."""
     key = (frame.plan, str(frame.schema), json.encode(structs.replace(chart, pinned=False)))
-    return frame.engine.remember(key, lambda: _Drawer(frame, chart).drawing())
+    return frame.engine.remember(key, lambda: _ChartBuilder(frame, chart).drawing())

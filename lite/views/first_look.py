@@ -1,4 +1,4 @@
-"""A large file's first rows, to show while all of it is read. Their types are only those that these rows suggest."""
+"""A large file's first rows, to show while the rest is read. Their types are inferred from these rows alone."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ _ROWS = 2_000
 
 
 class FirstLook(NamedTuple):
-    """One that `is_huge` would be read anew for each preview, so the user is asked before that."""
+    """A file that `is_huge` does not fit the cache and would be read again for each preview, so the page asks first."""
 
     frame: LazyFrame
     rows: list[list[str | None]]
@@ -34,11 +34,11 @@ def _is_row_by_row(step: Plan) -> bool:
     )
 
 
-def first_look(whole: LazyFrame, area: grid.Area) -> FirstLook | None:
-    engine, steps = whole.engine, list(walk(whole.plan))
+def first_look(frame: LazyFrame, area: grid.Area) -> FirstLook | None:
+    engine, steps = frame.engine, list(walk(frame.plan))
     if not all(map(_is_row_by_row, steps)):
         return None
-    (source,) = sources_of(whole.plan)
+    (source,) = sources_of(frame.plan)
     size = source.bytes_of(columns := list(source.schema))
     if size < measures.CHEAP_BYTES or engine.cache.holds(source, columns[: area.width]):
         return None
@@ -48,6 +48,6 @@ def first_look(whole: LazyFrame, area: grid.Area) -> FirstLook | None:
         plan: Plan = Scan((), start)
         for step in steps[1:]:
             plan = replace(step, inputs=(plan,))
-        return FirstLook(frame := LazyFrame(plan, engine=engine), grid.window(frame, area), size > engine.cache.budget)
+        return FirstLook(head := LazyFrame(plan, engine=engine), grid.window(head, area), size > engine.cache.budget)
     except LiteError:
-        return None  # reading all of it may get round that, or else will say what is wrong
+        return None  # The full read either recovers, as by widening a type, or reports the error.

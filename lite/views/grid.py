@@ -16,12 +16,12 @@ from lite.sql.printing import readable
 from lite.sql.relation import Relation
 from lite.views.texts import all_as_text
 
-_LONGEST_CELL = 2_000
-_MOST_COPIED = 1_000_000
+_MAX_CELL_LENGTH = 2_000
+_MAX_COPIED_CELLS = 1_000_000
 
 
 class View(Struct, frozen=True):
-    """How the user looks at a result. It is no part of the flow."""
+    """The user's search and sort in the grid. They are not part of the flow."""
 
     search: str = ""
     sort: str | None = None
@@ -35,8 +35,8 @@ class Area(Struct, frozen=True):
     width: int = 1 << 30
 
 
-def viewed(frame: LazyFrame, view: View) -> LazyFrame:
-    def seen() -> LazyFrame:
+def apply_view(frame: LazyFrame, view: View) -> LazyFrame:
+    def search_and_sort() -> LazyFrame:
         rows = frame
         if view.search:
             found = (
@@ -47,18 +47,18 @@ def viewed(frame: LazyFrame, view: View) -> LazyFrame:
             rows = rows.sort(named(view.sort or ""), descending=view.descending, nulls_last=True)
         return rows
 
-    return frame if view == View() else frame.engine.remember((frame.plan, view), seen)
+    return frame if view == View() else frame.engine.remember((frame.plan, view), search_and_sort)
 
 
-def kept(frame: LazyFrame) -> LazyFrame:
-    """For what reads a result many times. A sort, a group or a join is then not done anew for each."""
+def cache_if_reordered(frame: LazyFrame) -> LazyFrame:
+    """For a result that is read many times, so that a sort, a grouping or a join is not repeated for each read."""
     engine = frame.engine
     return frame if engine.bind(frame.plan).in_order else engine.remember((frame.plan, "kept"), frame.cache)
 
 
-def _within(frame: LazyFrame, area: Area) -> LazyFrame:
-    # The first rows of a sort are quick to find. It is the later ones that need all of it.
-    rows = kept(frame) if area.offset else frame
+def _slice_area(frame: LazyFrame, area: Area) -> LazyFrame:
+    # The first rows of a sort are quick to find. Only later rows need the full sort.
+    rows = cache_if_reordered(frame) if area.offset else frame
     return rows.slice(area.offset, area.limit).select(map(named, frame.columns[area.first_column :][: area.width]))
 
 
@@ -66,19 +66,19 @@ def window(frame: LazyFrame, area: Area) -> list[list[str | None]]:
     def as_text(relation: Relation) -> str:
         cells = (readable(column.sql, column.dtype) for column in relation.columns.values())
         shown = (
-            f"CASE WHEN length({c}) > {_LONGEST_CELL} THEN left({c}, {_LONGEST_CELL}) || '…' ELSE {c} END"
+            f"CASE WHEN length({c}) > {_MAX_CELL_LENGTH} THEN left({c}, {_MAX_CELL_LENGTH}) || '…' ELSE {c} END"
             for c in cells
         )
         return f"SELECT {', '.join(shown)} FROM {relation.ordered}"
 
-    return list(map(list, frame.engine.rows(_within(frame, area).plan, as_text)))
+    return list(map(list, frame.engine.rows(_slice_area(frame, area).plan, as_text)))
 
 
-def copied(frame: LazyFrame, area: Area, with_names: bool) -> tuple[str, list[Notice]]:
-    """For pasting into a spreadsheet, so text that one would run is guarded."""
-    if area.limit * min(area.width, frame.width) > _MOST_COPIED:
-        raise LimitError(f"At most {_MOST_COPIED:,} cells can be copied. Download the table instead.")
-    cells = _within(frame, area)
+def copy_as_text(frame: LazyFrame, area: Area, with_names: bool) -> tuple[str, list[Notice]]:
+    """Tab-separated text to paste into a spreadsheet. Text that a spreadsheet would run as a formula is escaped."""
+    if area.limit * min(area.width, frame.width) > _MAX_COPIED_CELLS:
+        raise LimitError(f"At most {_MAX_COPIED_CELLS:,} cells can be copied. Download the table instead.")
+    cells = _slice_area(frame, area)
     schema = cells.schema
     flat = cells.select(
         text if is_nested(schema[name]) else named(name) for name, text in zip(schema, all_as_text(cells), strict=True)

@@ -1,4 +1,4 @@
-"""What a column holds, over all its rows."""
+"""A column's statistics and distribution, over all its rows."""
 
 from msgspec import Struct
 
@@ -6,11 +6,11 @@ from lite import dtypes
 from lite.api.expressions.functions import col, len_, lit, named
 from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import DataError
-from lite.views.bins import bins_of, has_scale, on_scale
-from lite.views.grid import kept
+from lite.views.bins import bins_of, has_scale, to_axis_value
+from lite.views.grid import cache_if_reordered
 from lite.views.texts import as_text
 
-_BINS, _COMMONEST = 24, 5
+_BINS, _TOP_VALUES = 24, 5
 
 
 class Bar(Struct):
@@ -19,7 +19,7 @@ class Bar(Struct):
 
 
 class Profile(Struct):
-    """`bars` is a histogram, or else the commonest values. `distinct` leaves null out."""
+    """`bars` is a histogram, or else the most frequent values. `distinct` leaves null out."""
 
     rows: int
     nulls: int
@@ -34,48 +34,50 @@ class Profile(Struct):
 
 
 def profile(frame: LazyFrame, name: str) -> Profile:
-    rows, value = kept(frame).select(value=named(name)), col("value")
+    rows, value = cache_if_reordered(frame).select(value=named(name)), col("value")
     dtype = rows.schema["value"]
-    is_ordered, none = not dtypes.is_nested(dtype), lit(None, dtypes.String)
-    count, present, empty, distinct, least, most, mean = rows.select(
+    is_ordered, null = not dtypes.is_nested(dtype), lit(None, dtypes.String)
+    count, present, empty, distinct, minimum, maximum, mean = rows.select(
         rows=len_(),
         present=value.count(),
         empty=(value == "").sum() if dtype == dtypes.String else lit(0),
         distinct=value.drop_nulls().n_unique(),
-        least=as_text(value.min()).str.head(200) if is_ordered else none,
-        most=as_text(value.max()).str.head(200) if is_ordered else none,
-        mean=value.mean().cast(dtypes.Float64) if dtypes.is_numeric(dtype) else none,
+        minimum=as_text(value.min()).str.head(200) if is_ordered else null,
+        maximum=as_text(value.max()).str.head(200) if is_ordered else null,
+        mean=value.mean().cast(dtypes.Float64) if dtypes.is_numeric(dtype) else null,
     ).row(0)
     total = _sum(rows, dtype) if present and dtypes.is_numeric(dtype) else None
-    is_histogram = has_scale(dtype) and distinct > _COMMONEST
-    bars = _histogram(rows, dtype) if is_histogram else _commonest(rows)
-    return Profile(count, count - present, empty, distinct, least, most, _rounded(mean), total, is_histogram, bars)
+    is_histogram = has_scale(dtype) and distinct > _TOP_VALUES
+    bars = _histogram(rows, dtype) if is_histogram else _top_values(rows)
+    return Profile(
+        count, count - present, empty, distinct, minimum, maximum, _format_rounded(mean), total, is_histogram, bars
+    )
 
 
 def _sum(rows: LazyFrame, dtype: dtypes.DataType) -> str | None:
     if dtype in dtypes.FLOATS:
-        return _rounded(rows.select(col("value").sum(wide=True)).row(0)[0])
+        return _format_rounded(rows.select(col("value").sum(wide=True)).row(0)[0])
     exact = col("value").cast(dtypes.Decimal(scale=0)) if dtype in dtypes.INTEGERS else col("value")
     try:
         return str(rows.select(as_text(exact.sum())).row(0)[0])
-    except DataError:  # it has more than 38 digits
+    except DataError:  # The sum has more than 38 digits.
         return None
 
 
-def _rounded(mean: float | None) -> str | None:
+def _format_rounded(mean: float | None) -> str | None:
     """To six places, or more if a small number needs them."""
     if mean is None:
         return None
     return str(round(mean, 6) if abs(mean) >= 1 else float(f"{mean:.7g}")).replace("nan", "NaN")
 
 
-def _commonest(rows: LazyFrame) -> list[Bar]:
-    counts = rows.drop_nulls().group_by("value").len().sort("len", descending=True).head(_COMMONEST)
+def _top_values(rows: LazyFrame) -> list[Bar]:
+    counts = rows.drop_nulls().group_by("value").len().sort("len", descending=True).head(_TOP_VALUES)
     return [Bar(*row) for row in counts.select(as_text(col("value")).str.head(200), "len").rows()]
 
 
 def _histogram(rows: LazyFrame, dtype: dtypes.DataType) -> list[Bar]:
-    value = on_scale(col("value"), dtype)
+    value = to_axis_value(col("value"), dtype)
     bins = bins_of(rows, value, dtype, _BINS)
     counts = rows.filter(value.is_not_null()).group_by(start=bins.start).agg(value.first().alias("value"), len_())
     bars: list[Bar] = []

@@ -1,4 +1,4 @@
-"""Help for Manual input's sheet: which cells do not fit, and pasted text as cells."""
+"""Supports the sheet of Manual input: it finds invalid cells, and parses pasted text into cells."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ from lite.formats.values import keys_of
 from lite.notices import Notice
 from lite.runtime.single_file import SingleFile
 
-_MOST_CELLS = 100_000
+_MAX_PASTED_CELLS = 100_000
 _NAME = "The pasted text"
 
 
@@ -45,7 +45,7 @@ class PasteRequest(Struct):
 
 
 class Pasted(Struct):
-    """The cells have the text that was pasted. A type of None is left to detection."""
+    """The cells have the text that was pasted. A type of None is left to type inference."""
 
     names: list[str]
     types: list[str | None]
@@ -55,19 +55,19 @@ class Pasted(Struct):
 
 def invalid_cells(request: CellsRequest) -> InvalidCells:
     """The row and column of each cell that its column's type cannot hold."""
-    columns = [(str(at), given) for at, given in enumerate(request.formats)]
+    columns = [(str(index), given) for index, given in enumerate(request.formats)]
     read = from_cells(columns, request.rows, strict=False, null_values=request.null_values)
     nulls = read.select(col("*").is_null()).rows()
     places = [
         [row, column]
-        for row, (cells, lost) in enumerate(zip(request.rows, nulls, strict=True))
+        for row, (cells, is_null_now) in enumerate(zip(request.rows, nulls, strict=True))
         for column, cell in enumerate(cells)
-        if lost[column] and cell is not None and str(cell).strip() not in ("", *request.null_values)
+        if is_null_now[column] and cell is not None and str(cell).strip() not in ("", *request.null_values)
     ]
     return InvalidCells(places)
 
 
-def pasted(run: Run, request: PasteRequest) -> Pasted:
+def parse_paste(run: Run, request: PasteRequest) -> Pasted:
     content = request.text.encode(errors="replace")
     if request.format == "json":
         return _from_json(content)
@@ -83,8 +83,10 @@ def pasted(run: Run, request: PasteRequest) -> Pasted:
 
 
 def _check_size(cells: int) -> None:
-    if cells > _MOST_CELLS:
-        raise LimitError(f"Manual input takes up to {_MOST_CELLS:,} pasted cells. Save them as a file, and drop that.")
+    if cells > _MAX_PASTED_CELLS:
+        raise LimitError(
+            f"Manual input takes up to {_MAX_PASTED_CELLS:,} pasted cells. Save them as a file, and drop that."
+        )
 
 
 def _from_csv(run: Run, content: bytes, options: ReadOptions) -> Pasted:
@@ -94,13 +96,13 @@ def _from_csv(run: Run, content: bytes, options: ReadOptions) -> Pasted:
     _check_size(texts.height * len(texts.columns))
     rows = [list(row) for row in texts.fill_null("").rows()]
     as_file = read_with(run, _NAME, options, tree=tree).rows
-    # Detection in the sheet does not know the separator. Between semicolons, 1.250 may be more than a thousand.
-    doubted = _text_columns(as_file) - _text_columns(from_cells([(name, None) for name in texts.columns], rows))
-    doubts = [
-        each for each in as_file.notices if any(c.path[:2] in {("columns", n) for n in doubted} for c in each.choices)
+    # Type inference in the sheet does not know the separator. Between semicolons, 1.250 may be more than a thousand.
+    ambiguous = _text_columns(as_file) - _text_columns(from_cells([(name, None) for name in texts.columns], rows))
+    ambiguity_notices = [
+        each for each in as_file.notices if any(c.path[:2] in {("columns", n) for n in ambiguous} for c in each.choices)
     ]
-    types = ["String" if name in doubted else None for name in texts.columns]
-    return Pasted(texts.columns, types, rows, [*texts.notices, *doubts])
+    types = ["String" if name in ambiguous else None for name in texts.columns]
+    return Pasted(texts.columns, types, rows, [*texts.notices, *ambiguity_notices])
 
 
 def _text_columns(frame: LazyFrame) -> set[str]:
@@ -123,7 +125,7 @@ def _from_json(content: bytes) -> Pasted:
 
 def _records(content: bytes) -> list[dict[str, Raw]]:
     """Values stay unparsed, so that a number keeps its digits. An object may wrap the list, or be the one record."""
-    if re.match(rb"\s*\{.*\}\s*\n\s*\{", content):  # one record to a line
+    if re.match(rb"\s*\{.*\}\s*\n\s*\{", content):  # One record on each line.
         return msgspec.json.Decoder(dict[str, Raw]).decode_lines(content)
     found = msgspec.json.decode(content, type=list[dict[str, Raw]] | dict[str, Raw])
     if isinstance(found, list):

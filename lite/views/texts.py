@@ -6,7 +6,7 @@ from lite.api.frames.lazyframe import LazyFrame
 
 
 def as_text(value: Expr) -> Expr:
-    """Exact, as a float in the page would not be."""
+    """Formats a value in the engine, because a JavaScript number could not show every value exactly."""
     return call("readable", value)
 
 

@@ -1,1 +1,1 @@
-"""The doorway from the page."""
+"""The calls that the page makes to the engine in its Web Worker."""

@@ -30,19 +30,19 @@ _OPERATIONS = {
 class CatalogCalls:
     _context: m.CallContext
 
-    def _run(self, keeps_writes: bool) -> Run:
+    def _catalog_run(self, keeps_writes: bool) -> Run:
         return Run(
             self._context.session, keeps_writes=keeps_writes, trusts=self._context.trusts, gate=self._context.gate
         )
 
     def tables(self, request: m.Nothing) -> m.Tables:
-        with self._run(keeps_writes=False).active() as run:
+        with self._catalog_run(keeps_writes=False).active() as run:
             entries = sorted(run.catalog.index.tables, key=lambda entry: entry.path)
             names = [entry.name for entry in entries]
             return m.Tables([_summary(run, entry, names.count(entry.name) > 1) for entry in entries])
 
     def table(self, request: m.DetailsRequest) -> m.TableDetails:
-        with self._run(keeps_writes=False).active() as run:
+        with self._catalog_run(keeps_writes=False).active() as run:
             entry, table = run.catalog.find(request.table), CatalogTable(request.table, request.branch)
             if entry.virtual:
                 return _virtual_details(run, entry, table)
@@ -59,7 +59,7 @@ class CatalogCalls:
             return details
 
     def version(self, request: m.VersionRequest) -> m.VersionState:
-        with self._run(keeps_writes=False).active() as run:
+        with self._catalog_run(keeps_writes=False).active() as run:
             log, _ = run.catalog.open(run.catalog.find(request.table), request.branch)
             try:
                 log.check_present(log.at(request.version).files.values())
@@ -69,17 +69,17 @@ class CatalogCalls:
 
     def excerpt(self, request: m.ExcerptRequest) -> m.Nothing:
         """The files of a catalog with just those tables travel beside the reply."""
-        with self._run(keeps_writes=False).active() as run:
+        with self._catalog_run(keeps_writes=False).active() as run:
             entries = [run.catalog.find(name) for name in request.tables]
             for key, blob in excerpt(run.catalog, entries, request.history).items():
                 self._context.send_output(key, blob)
             return m.Nothing()
 
     def act(self, request: m.ActRequest) -> m.Acted:
-        """It is a run of its own. A rehearsal saves nothing, and tells what would happen."""
-        with self._run(keeps_writes=not request.dry_run).active() as run:
+        """Each action is a run of its own. A dry run saves nothing, and reports what would happen."""
+        with self._catalog_run(keeps_writes=not request.dry_run).active() as run:
             if request.action == "import":
-                # Any other file is left to a flow, where what Read data notices can be answered.
+                # Any other file is left to a flow, where the user can answer the notices of Read data.
                 name, (path,) = run.catalog.free_place(request.table).full_name, request.args
                 return m.Acted(import_catalog_table(path, name).full_name if is_delta_table(run, path) else None)
             if request.action == "redefine":
@@ -90,13 +90,13 @@ class CatalogCalls:
                 create_virtual_table(name, *request.args)
                 return m.Acted(name)
             flows = _renamed_flows(run, request) if request.action == "rename" else {}
-            # The page has asked by now.
+            # The page has already asked the user to confirm.
             options = {"vacuum": {"dry_run": False}, "drop": {"force": True}}.get(request.action, {})
             outcome = getattr(CatalogTable(request.table, request.branch), request.action)(*request.args, **options)
             return m.Acted(outcome.full_name if isinstance(outcome, CatalogTable) else outcome, flows)
 
     def restore(self, request: m.RestoreRequest) -> m.Restored:
-        with self._run(keeps_writes=True).active() as run:
+        with self._catalog_run(keeps_writes=True).active() as run:
             backup = {key: run.files.open(path) for key, path in request.paths.items()}
             return m.Restored(restore(run.catalog, backup, request.choices))
 
@@ -108,7 +108,7 @@ def _renamed_flows(run: Run, request: m.ActRequest) -> dict[str, Any]:
 
 
 def _virtual_details(run: Run, entry: Entry, table: CatalogTable) -> m.TableDetails:
-    """A broken one still has its definition, so that it can be mended."""
+    """A broken virtual table still returns its definition, so that it can be fixed."""
     assert entry.virtual
     details = m.TableDetails(query=None if entry.virtual.flow else entry.virtual.query)
     try:
@@ -121,17 +121,21 @@ def _virtual_details(run: Run, entry: Entry, table: CatalogTable) -> m.TableDeta
 
 def _version(row: dict[str, Any]) -> m.VersionInfo:
     operation, parameters = row["operation"] or "", json.loads(row["parameters"])
-    what = _OPERATIONS.get(operation, operation.capitalize())
+    label = _OPERATIONS.get(operation, operation.capitalize())
     if isinstance(mode := parameters.get("mode"), str):
-        what = {"ErrorIfExists": "Create", "Error": "Create", "Scd2": "SCD2"}.get(mode, mode.capitalize())
+        label = {"ErrorIfExists": "Create", "Error": "Create", "Scd2": "SCD2"}.get(mode, mode.capitalize())
     counts = (row[f"rows_{kind}"] for kind in ("added", "updated", "deleted"))
     return m.VersionInfo(
-        row["version"], row["timestamp"], what, _told(operation, parameters) if row["version"] else "", *counts
+        row["version"],
+        row["timestamp"],
+        label,
+        _describe_commit(operation, parameters) if row["version"] else "",
+        *counts,
     )
 
 
-def _told(operation: str, parameters: dict[str, Any]) -> str:
-    """What the counts leave unsaid. Delta keeps each parameter as text, and a list as JSON."""
+def _describe_commit(operation: str, parameters: dict[str, Any]) -> str:
+    """What a commit did, beyond its row counts. Delta keeps each parameter as text, and a list as JSON."""
     if operation == "RESTORE" and parameters.get("version") is not None:
         return f"Back to version {parameters['version']}"
     if operation == "DELETE" and parameters.get("predicate"):

@@ -1,4 +1,4 @@
-"""The calls about saved flows as wholes: what they use, and how they are upgraded, shared and copied."""
+"""The calls about saved flows: what they use, and how they are upgraded, shared and copied."""
 
 from contextlib import suppress
 from typing import Any
@@ -32,8 +32,8 @@ class Usages(Struct):
     users: list[Usage]
 
 
-def _readable(request: FlowsRequest) -> dict[str, FlowDocument]:
-    """One damaged flow must not stand in the way of the others. It tells of its fault when it is opened."""
+def _parse_valid_flows(request: FlowsRequest) -> dict[str, FlowDocument]:
+    """Skips a damaged flow, so that it does not block the others. Its error is reported when it is opened."""
     documents = {}
     for id, content in request.flows.items():
         with suppress(LiteError):
@@ -44,7 +44,7 @@ def _readable(request: FlowsRequest) -> dict[str, FlowDocument]:
 class FlowCalls:
     _context: m.CallContext
 
-    def _looking(self) -> Run:
+    def _read_only_run(self) -> Run:
         return Run(
             self._context.session,
             datasets=self._context.datasets,
@@ -54,14 +54,14 @@ class FlowCalls:
         )
 
     def usage(self, request: FlowsRequest) -> Usages:
-        with self._looking().active() as run:
-            return Usages(usage_of(run, _readable(request)))
+        with self._read_only_run().active() as run:
+            return Usages(usage_of(run, _parse_valid_flows(request)))
 
     def upgrade(self, request: FlowsRequest) -> Flows:
-        return Flows(request.flows | _readable(request))
+        return Flows(request.flows | _parse_valid_flows(request))
 
     def bundle(self, request: m.FlowRequest) -> OneFlow:
-        with self._looking().active() as run:
+        with self._read_only_run().active() as run:
             return OneFlow(with_subflows(run, parse_document(request.flow)))
 
     def duplicate(self, request: m.FlowRequest) -> OneFlow:

@@ -1,4 +1,4 @@
-"""What the page may ask, and what it gets back. The page's TypeScript types are generated from these."""
+"""The requests that the page can send, and their replies. The page's TypeScript types are generated from these."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
@@ -18,7 +18,7 @@ from lite.views.grid import Area, View
 
 
 class CallContext(NamedTuple):
-    """What the page lends beside its files and tables. `generation` changes whenever any of these does."""
+    """What a call works with. `generation` changes whenever the page's files, tables, datasets or trust do."""
 
     session: Session
     datasets: Mapping[str, Any]
@@ -37,7 +37,7 @@ class Failure(Struct):
     message: str
     node: str | None
     choices: tuple[Choice, ...]
-    # What it is about: a missing column, code that awaits trust, or a formula or code with the stretch at fault.
+    # What it is about: a missing column, code that awaits trust, or a formula or code with the span of the error.
     text: str = ""
     span: tuple[int, ...] = ()
 
@@ -95,7 +95,10 @@ class Inspection(Struct):
 
 
 class Measured(Struct):
-    steps: int
+    """`nodes` is null if nothing new was measured. Unless it `is_complete`, the page should call again."""
+
+    nodes: dict[str, NodeState] | None
+    is_complete: bool
 
 
 class NodeRequest(FlowRequest, kw_only=True):
@@ -107,15 +110,18 @@ class PreviewRequest(NodeRequest, kw_only=True):
     area: Area
     view: View = View()
     may_be_provisional: bool = False
+    with_states: bool = False
 
 
 class Preview(Struct):
-    """A `provisional` one has only the first rows of a large file. Reading the rest of a `huge` one takes long."""
+    """A `provisional` preview has only the first rows of a large file. A `huge` one too, and the rest would be slow."""
 
     columns: list[ColumnInfo]
     rows: list[list[str | None]]
     height: int
     basis: Literal["whole", "sample", "provisional", "huge"]
+    # What `inspect` would return, if it was asked for and no other node had to be bound anew.
+    nodes: dict[str, NodeState] | None = None
 
 
 class CopyRequest(PreviewRequest, kw_only=True):
@@ -144,7 +150,7 @@ class NodeActed(Struct):
 
 
 class ExportRequest(FlowRequest):
-    """Without a node it is the flow as Python, and with one that node as SQL."""
+    """Without a node, this exports the flow as Python. With one, it exports that node as SQL."""
 
     node: str | None = None
     output: str = MAIN
@@ -185,7 +191,7 @@ class TableRequest(Struct):
 
 
 class DetailsRequest(TableRequest, kw_only=True):
-    # How many of the newest to list.
+    # How many of the newest versions to list.
     versions: int
 
 
@@ -237,12 +243,12 @@ class TableDetails(Struct):
     cursors: dict[str, int] = {}
     tags: list[TagInfo] = []
     history: list[VersionInfo] = []
-    # How many the history has in all.
+    # The number of versions in the full history.
     versions: int = 0
 
 
 class ActRequest(TableRequest, kw_only=True):
-    """But for the first three, an action is a method of CatalogTable. A rename updates the `flows`, by their ids."""
+    """Each action after the first three is a method of CatalogTable. A rename also updates `flows`, given by id."""
 
     action: Literal[
         "import", "define", "redefine", "describe", "rename", "drop", "restore", "tag", "delete_tag", "create_branch",
@@ -261,7 +267,7 @@ class Acted(Struct):
 
 
 class RestoreRequest(Struct):
-    """`paths` says where each file of the backup's catalog is lent. Without `choices`, it is only compared."""
+    """`paths` maps each file of the backup's catalog to its workspace path. Without `choices`, nothing is changed."""
 
     paths: dict[str, str]
     choices: dict[str, ConflictChoice] | None = None

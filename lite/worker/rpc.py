@@ -1,4 +1,4 @@
-"""JSON in and JSON out. Errors become replies here and nowhere else."""
+"""The worker's entry point. It takes and returns JSON, and is the only place where errors become replies."""
 
 import traceback
 from functools import cache
@@ -32,7 +32,7 @@ def _request_type(call: str) -> Any:
 class RpcHandler:
     def __init__(self, host: Any) -> None:
         self._host = host
-        self._memory = StepMemory()
+        self._cache = StepMemory()
         self.gate = Gate(BrowserOutside(host))
         fetch_on_import(host)
         self._session = Session(browser_runtime(host), FLOW_LOADER)
@@ -58,7 +58,7 @@ class RpcHandler:
             self.gate,
         )
         self.gate.fetches = "nothing"
-        calls = Calls(context, self._memory, self._measures)
+        calls = Calls(context, self._cache, self._measures)
         try:
             reply = {"value": call(calls, msgspec.json.decode(request, type=_request_type(name)))}
         except LiteError as error:
@@ -67,7 +67,7 @@ class RpcHandler:
             reply = {"failure": Failure("wheels", "The deployer's wheels must be installed first.", None, ())}
         except msgspec.DecodeError as error:
             reply = {"failure": Failure("request", f"The request is not valid: {error}.", None, ())}
-        except BaseException as error:  # a Rust panic is not an Exception
+        except BaseException as error:  # A Rust panic is not an Exception.
             traceback.print_exc()
             reply = {"failure": Failure("internal", f"Lite Flows failed unexpectedly: {error!r}", None, ())}
         return msgspec.json.encode(reply).decode()

@@ -1,4 +1,4 @@
-"""A browser compiles each WebAssembly function at its first call. An idle engine gets that done before the user asks."""
+"""A browser compiles each WebAssembly function on first use, so an idle engine runs a small query in advance."""
 
 from lite.api import session
 from lite.api.expressions.functions import col, len_

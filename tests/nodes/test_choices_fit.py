@@ -91,7 +91,7 @@ def test_two_parameters_cannot_share_a_name(api):
 )
 def test_pasted_text_becomes_cells_as_it_is(text, format, types, rows):
     with current_run() as run:
-        pasted = sheet.pasted(run, sheet.PasteRequest(text, format))
+        pasted = sheet.parse_paste(run, sheet.PasteRequest(text, format))
     assert (pasted.types, pasted.rows) == (types, rows)
 
 
@@ -100,7 +100,7 @@ def test_pasted_text_becomes_cells_as_it_is(text, format, types, rows):
 )
 def test_json_that_is_no_table_is_refused(text):
     with pytest.raises(errors.DataError, match="JSON"), current_run() as run:
-        sheet.pasted(run, sheet.PasteRequest(text, "json"))
+        sheet.parse_paste(run, sheet.PasteRequest(text, "json"))
 
 
 @pytest.mark.parametrize("kind", ["code", "run_flow", "read_catalog", "sql"])

@@ -25,11 +25,11 @@ CHARTS = [
     ("Mean of price by day", {"Chart": "line", "Show": "mean", "Of": "price"}, ["day"], PRICE.mean()),
     ("Rows by day", {"Chart": "area", "Colour by": "size"}, ["day", "size"], LEN),
     ("price against items", {"Chart": "scatter"}, ["items", PRICE // 20 * 20], LEN),
-    ("Rows by price", {"Chart": "histogram", "Across": "price"}, [PRICE // 50 * 50], LEN),
+    ("Rows by price", {"Chart": "histogram", "X axis": "price"}, [PRICE // 50 * 50], LEN),
     (f"Rows by {SHOP} and size", {"Chart": "heat_map"}, [SHOP, "size"], LEN),
     (
         "Mean of price by size",
-        {"Across": "size", "Show": "mean", "Of": "price", "Colour by": SHOP},
+        {"X axis": "size", "Show": "mean", "Of": "price", "Colour by": SHOP},
         ["size", SHOP],
         PRICE.mean(),
     ),
@@ -91,10 +91,10 @@ def test_charts_are_made_kept_pinned_and_saved(designer, file):
         expect(chart).to_have_attribute("aria-busy", "false")
         expect(chart.get_by_role("img")).to_be_in_viewport()
         assert numbers(designer, chart) == pytest.approx(by_polars(keys, value)), title
-    designer.field("Across", "chart 5").select_option("size")
+    designer.field("X axis", "chart 5").select_option("size")
     expect(designer.preview.get_by_role("alert")).to_contain_text('needs numbers or dates, but "size" is String')
     assert_accessible(designer)
-    designer.field("Across", "chart 5").select_option("price")
+    designer.field("X axis", "chart 5").select_option("price")
     designer.field("Title", "chart 2").fill("Prices / day")
     titles = [CHARTS[0][0], "Prices / day", "Rows by price", CHARTS[-1][0]]
     for title in titles:

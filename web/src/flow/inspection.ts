@@ -1,6 +1,7 @@
-/** What the engine makes of the flow: each node's columns, notices and errors, and the catalog's tables. */
+/** The engine's view of the open flow: each node's columns, notices and errors, and the catalog's tables. */
 import { create } from "zustand";
 import { failureOf } from "../base/errors";
+import type { Answer } from "../engine/client";
 import { engine } from "../engine/engine";
 import type { ColumnInfo, FlowNode, NodeState, TableSummary } from "../generated/types";
 import { useWorkspace } from "../storage/workspace";
@@ -22,13 +23,16 @@ export const useInspection = create<InspectionState>(() => ({ generation: 0, nod
 
 let isWatching = false;
 let latest = new AbortController();
+let pendingPreview: Promise<void> | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-function complain(error: unknown): void {
+function showUnlessCancelled(error: unknown): void {
   if (!["superseded", "stopped", "engine"].includes(failureOf(error).code)) showError(error);
 }
 
-function take(nodes: Map<string, NodeState>): void {
+function receiveStates(states: Record<string, NodeState>, signal: AbortSignal, measureAfter: number | null): void {
+  if (measureAfter !== null) timer = setTimeout(measure, measureAfter, signal);
+  const nodes = new Map(Object.entries(states));
   // A state that has not changed stays the same object, so that its card is not drawn again.
   const before = useInspection.getState().nodes;
   for (const [id, state] of nodes) {
@@ -36,7 +40,7 @@ function take(nodes: Map<string, NodeState>): void {
     if (old && JSON.stringify(old) === JSON.stringify(state)) nodes.set(id, old);
   }
   useInspection.setState({ nodes });
-  // What a node has learned is saved with the flow, but is no edit to undo.
+  // What a node has learned is saved with the flow, but is not an edit that can be undone.
   for (const [id, { learned }] of nodes) {
     for (const [key, value] of Object.entries(learned)) {
       useFlow.setState(({ flow }) => ({ flow: setSetting(flow, id, [key], value) }));
@@ -44,30 +48,58 @@ function take(nodes: Map<string, NodeState>): void {
   }
 }
 
-/** Reading a file proves its types and completes its notices, so this follows previews and runs too. */
-export function inspectSoon(measureAfter = MEASURE_AFTER_MS): void {
-  if (!isWatching) return;
+/** Returns a signal that is aborted as soon as the states may have changed again. */
+function restart(): AbortSignal {
   latest.abort();
   latest = new AbortController();
-  const { signal } = latest;
   clearTimeout(timer);
-  timer = setTimeout(() => {
-    engine.call("inspect", { flow: useFlow.getState().flow }, signal).then(({ value }) => {
-      if (signal.aborted) return;
-      timer = setTimeout(measure, measureAfter, signal);
-      take(new Map(Object.entries(value.nodes)));
-    }, complain);
+  return latest.signal;
+}
+
+/** Reading a file proves its types and completes its notices, so this follows runs too. */
+export function inspectSoon(): void {
+  if (!isWatching) return;
+  const signal = restart();
+  timer = setTimeout(async () => {
+    // The call would wait in line behind that preview anyway, and the preview may make it unnecessary.
+    await pendingPreview;
+    if (!signal.aborted) inspect(signal);
   }, PAUSE_MS);
+}
+
+function inspect(signal: AbortSignal): void {
+  engine.call("inspect", { flow: useFlow.getState().flow }, signal).then(({ value }) => {
+    if (!signal.aborted) receiveStates(value.nodes, signal, MEASURE_AFTER_MS);
+  }, showUnlessCancelled);
+}
+
+/** Takes the states from a preview of the open flow that has just been requested, or else asks for them after it. */
+export function inspectWith(preview: Promise<Answer<"preview">>): void {
+  if (!isWatching) return;
+  const { flow } = useFlow.getState();
+  const { generation } = useInspection.getState();
+  pendingPreview = preview.then(
+    ({ value }) => {
+      const isCurrent = flow === useFlow.getState().flow && generation === useInspection.getState().generation;
+      if (value.nodes && isCurrent) receiveStates(value.nodes, restart(), MEASURE_AFTER_MS);
+      // At once, so that it is ahead of the full preview that follows a provisional one.
+      else inspect(restart());
+    },
+    (error) => {
+      // Stop also cancels the calls that were waiting. Inspecting could start the stopped code again.
+      if (failureOf(error).code === "stopped") restart();
+    },
+  );
 }
 
 function measure(signal: AbortSignal): void {
   engine.call("measure", { flow: useFlow.getState().flow }, signal).then(({ value }) => {
-    if (value.steps > 0 && !signal.aborted) inspectSoon(0);
-  }, complain);
+    if (value.nodes && !signal.aborted) receiveStates(value.nodes, signal, value.is_complete ? null : 0);
+  }, showUnlessCancelled);
 }
 
 function listTables(): void {
-  engine.call("tables", {}).then(({ value }) => useInspection.setState({ tables: value.tables }), complain);
+  engine.call("tables", {}).then(({ value }) => useInspection.setState({ tables: value.tables }), showUnlessCancelled);
 }
 
 export function watchFlow(): void {

@@ -2,13 +2,13 @@
 import { useCallback, useEffect, useRef, useState } from "react";
 import { failureOf } from "../base/errors";
 import { engine } from "../engine/engine";
-import { inspectSoon, useInspection } from "../flow/inspection";
+import { inspectWith, useInspection } from "../flow/inspection";
 import { reportFailure } from "../flow/problems";
 import { useFlow } from "../flow/store";
 import type { ColumnInfo, Failure, FlowDocument, Preview, View } from "../generated/types";
 
 const BLOCK = { rows: 200, columns: 40 };
-const MOST_BLOCKS = 200;
+const MAX_BLOCKS = 200;
 const PAUSE_MS = 200;
 
 let typedAt = -Infinity;
@@ -50,47 +50,52 @@ export interface Cell {
 
 const blockOf = ({ row, column }: Cell) => `${row - (row % BLOCK.rows)} ${column - (column % BLOCK.columns)}`;
 
-/** Undefined until it has come. */
+/** Undefined until the cell's block has arrived. */
 export function textAt({ blocks }: Result, cell: Cell): string | null | undefined {
   return blocks.get(blockOf(cell))?.[cell.row % BLOCK.rows]?.[cell.column % BLOCK.columns];
 }
 
 interface Shown {
-  asking: string;
+  requestKey: string;
   result?: Result;
   failure?: Failure;
 }
 
 export function usePreview(source: Source, view: View) {
   const generation = useInspection((state) => state.generation);
-  const asking = JSON.stringify([generation, source, view]);
+  const requestKey = JSON.stringify([generation, source, view]);
   const [shown, setShown] = useState<Shown | null>(null);
-  const asked = useRef(new Map<string, AbortController>());
+  const pending = useRef(new Map<string, AbortController>());
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `asking` stands for the source and the view
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `requestKey` stands for the source and the view
   const load = useCallback(
     async (block: string, may_be_provisional = false): Promise<void> => {
       const request = new AbortController();
-      asked.current.set(block, request);
+      pending.current.set(block, request);
       const [offset = 0, first_column] = block.split(" ").map(Number);
       const area = { offset, limit: BLOCK.rows, first_column, width: BLOCK.columns };
       try {
-        const { value } = await engine.call(
+        const with_states = block === "0 0" && !source.flow;
+        const preview = engine.call(
           "preview",
-          { ...requestFor(source), view, area, may_be_provisional },
+          { ...requestFor(source), view, area, may_be_provisional, with_states },
           request.signal,
         );
+        if (with_states) inspectWith(preview);
+        const { value } = await preview;
         if (request.signal.aborted) return;
-        asked.current.delete(block);
+        pending.current.delete(block);
         setShown((before) => {
           const earlier =
-            before?.asking === asking && before.result?.basis === value.basis ? [...(before.result?.blocks ?? [])] : [];
+            before?.requestKey === requestKey && before.result?.basis === value.basis
+              ? [...(before.result?.blocks ?? [])]
+              : [];
           // The first rows stay, since the columns' widths come from them.
           const blocks = new Map(
-            earlier.filter(([key], at) => key.startsWith("0 ") || at > earlier.length - MOST_BLOCKS),
+            earlier.filter(([key], index) => key.startsWith("0 ") || index > earlier.length - MAX_BLOCKS),
           );
           return {
-            asking,
+            requestKey,
             result: {
               columns: value.columns,
               height: value.height,
@@ -100,42 +105,41 @@ export function usePreview(source: Source, view: View) {
           };
         });
         if (block === "0 0" && value.basis === "provisional") return await load(block);
-        if (block === "0 0" && !source.flow) inspectSoon();
       } catch (error) {
         if (failureOf(error).code === "stopped") stopped = { generation, failure: failureOf(error) };
         if (request.signal.aborted) return;
-        setShown({ asking, failure: failureOf(error) });
+        setShown({ requestKey, failure: failureOf(error) });
         if (!source.flow) reportFailure(failureOf(error));
       }
     },
-    [asking],
+    [requestKey],
   );
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `load` changes with all that is asked
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `load` changes whenever the request does
   useEffect(() => {
-    if (stopped?.generation === generation) return setShown({ asking, failure: stopped.failure });
-    // Only typing is worth waiting out. A click or a new file shows at once.
+    if (stopped?.generation === generation) return setShown({ requestKey, failure: stopped.failure });
+    // Wait only for a pause in typing. A click or a new file shows at once.
     const timer = setTimeout(() => load("0 0", true), typedAt + PAUSE_MS - performance.now());
     return () => {
       clearTimeout(timer);
-      for (const request of asked.current.values()) request.abort();
-      asked.current.clear();
+      for (const request of pending.current.values()) request.abort();
+      pending.current.clear();
     };
   }, [load]);
 
-  const isCurrent = shown?.asking === asking;
+  const isCurrent = shown?.requestKey === requestKey;
   const blocks = shown?.result?.blocks;
   const isHuge = shown?.result?.basis === "huge";
   const showCells = useCallback(
     (rows: number[], columns: number[]) => {
       if (!isCurrent) return;
       const wanted = new Set(rows.flatMap((row) => columns.map((column) => blockOf({ row, column }))));
-      for (const [block, request] of asked.current) {
+      for (const [block, request] of pending.current) {
         if (wanted.has(block)) continue;
         request.abort();
-        asked.current.delete(block);
+        pending.current.delete(block);
       }
-      for (const block of wanted) if (!asked.current.has(block) && !blocks?.has(block)) void load(block, isHuge);
+      for (const block of wanted) if (!pending.current.has(block) && !blocks?.has(block)) void load(block, isHuge);
     },
     [isCurrent, isHuge, blocks, load],
   );

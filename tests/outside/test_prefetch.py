@@ -1,0 +1,71 @@
+"""A run fetches what it is known to need before it starts, so that its code runs only once."""
+
+import pytest
+from playwright.sync_api import expect
+
+from lite.hosting.server import serving
+from tests.support.designer import Designer
+from tests.support.oracles import flow
+from tools.setup import DIST, TEST_WHEELS
+from tools.site.runtime import publish_wheels
+
+# Python outlives a call to the worker, so this counts every start. Previews cannot run it, as they lack the parameter.
+COUNTING = """import sys
+starts = vars(sys).setdefault("starts", [])
+starts.append(${test})
+pl.DataFrame({"starts": [starts.count(${test})]})"""
+CODE = ("code", "code", {"code": COUNTING})
+RESULT = ("out", "external_output", {}, "code")
+DATABASE = ("it", "database_reader", {"table": "orders"})
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        DATABASE,
+        ("it", "rest_api_reader", {"url": "{api}/items"}),
+        ("it", "cloud_storage_reader", {"path": "s3://b/a.csv"}),
+        ("it", "cloud_storage_writer", {"path": "s3://b/table", "format": "delta"}, "code"),
+    ],
+    ids=lambda step: step[1],
+)
+def test_code_before_a_remote_step_runs_once(granted, api_server, step):
+    api_server.answers(lambda _: [{"n": 1}])
+    granted.js("rows = [{ n: 1 }]; files.set('s3://b/a.csv', { blob: new Blob(['n\\n1\\n']), modified: 1 })")
+    id, kind, settings, *inputs = step
+    settings = {key: value.format(api=api_server.origin) for key, value in settings.items()}
+    assert granted.run(CODE, (id, kind, settings, *inputs), RESULT, test=kind)["rows"] == [{"starts": 1}]
+    assert api_server.requests or granted.js("requests")
+
+
+def test_code_before_a_subflow_with_a_remote_source_runs_once(granted):
+    inner = flow(DATABASE, ("out", "flow_output", {}, "it"))
+    outer = flow(CODE, ("it", "run_flow", {"path": ".flows/inner"}), RESULT, subflows={".flows/inner": inner})
+    run = """async (flow) => {
+      rows = [{ n: 1 }];
+      await lite.loadFlow(flow);
+      return Number((await lite.run({ parameters: { test: "subflow" } })).outputs.result.toRows()[0].starts);
+    }"""
+    assert granted.js(run, outer) == 1
+    assert len(granted.asked("read")) == 1
+
+
+def test_code_before_an_import_of_a_deployers_wheel_runs_once(context, tmp_path):
+    publish_wheels(list(TEST_WHEELS.glob("nanoarrow-*.whl")), tmp_path)
+    importing = "import nanoarrow\nassert input_df.item() == 1, 'The first step ran again.'"
+    document = flow(CODE, ("second", "code", {"code": importing}, "code"))
+    # Sent straight to the worker, because the page would preview the flow first, and that would install the wheel.
+    run = """async ([flow, trusted]) => {
+      const [post, request] = [postMessage, JSON.stringify({ flow, parameters: { test: "wheel" } })];
+      let last;
+      globalThis.postMessage = ({ reply }) => { last = reply ?? last; };
+      await onmessage({ data: { type: "call", name: "run", request, workspace: { trusted: new Set(trusted) } } });
+      globalThis.postMessage = post;
+      return JSON.parse(last);
+    }"""
+    with serving({"/wheels/": tmp_path, "/": DIST}) as origin:
+        app = Designer(context.new_page(), f"{origin}/")
+        app.load(flow(("ready", "sql", {"query": "select 1"})))
+        expect(app.node("ready")).to_contain_text("select 1")  # The caption comes from the engine.
+        reply = app.page.workers[0].evaluate(run, [document, [COUNTING, importing]])
+    assert reply == {"value": {"notices": [], "summaries": {"second": "1 row"}}}
