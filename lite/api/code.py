@@ -13,9 +13,9 @@ from typing import Any
 
 from lite.api import session
 from lite.api.calls.recipes import recorded
-from lite.api.frames import steps
 from lite.api.frames.lazyframe import DataFrame, LazyFrame
 from lite.api.frames.python_data import speaks_arrow
+from lite.api.frames.steps import binding_at_once, lazy_frame
 from lite.errors import CapabilityError, CodeError, LiteError, NotFetchedError, Place, UntrustedError
 from lite.runtime.contracts import importing_for_user
 from lite.sql.user_query import REFERENCE, parameter_text, parameter_value
@@ -142,7 +142,7 @@ def run_code(code: str, /, *frames: Any, **parameters: Any) -> LazyFrame:
     [(20,)]
     """
     prefetch_imports(code)
-    inputs = list(map(steps.lazy_frame, frames))
+    inputs = list(map(lazy_frame, frames))
     given: dict[str, Any] = {"pl": sys.modules["lite"], "cs": sys.modules["lite"].selectors, "__name__": "code"}
     given |= {
         "__builtins__": vars(builtins) | {"__import__": _import},
@@ -152,7 +152,7 @@ def run_code(code: str, /, *frames: Any, **parameters: Any) -> LazyFrame:
     given |= {f"input_df_{number}": frame for number, frame in enumerate(inputs, start=1)}
     given |= dict.fromkeys(["input_df", "input_lf"], inputs[0]) if inputs else {}
     with session.current_run():
-        scope, token = dict(given), steps.binding_at_once.set(True)
+        scope, token = dict(given), binding_at_once.set(True)
         try:
             exec(_compile(code, parameters, scope), scope)
             result = _find_result(scope, given, inputs)
@@ -161,7 +161,7 @@ def run_code(code: str, /, *frames: Any, **parameters: Any) -> LazyFrame:
         except (Exception, SystemExit) as error:
             raise _as_code_error(error, code) from None
         finally:
-            steps.binding_at_once.reset(token)
+            binding_at_once.reset(token)
     if isinstance(result, LazyFrame | DataFrame):
         return result.lazy()._copy()
     if not (speaks_arrow(result) or isinstance(result, dict | list)):
