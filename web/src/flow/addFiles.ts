@@ -26,6 +26,8 @@ import {
   usersOrUnknown,
 } from "./fileQuestions";
 import { rewire, stepsNaming } from "./fileSteps";
+import { isSame } from "./merge";
+import { goTo, useScreen } from "./screen";
 import { edit, isRefused, select, useFlow } from "./store";
 
 export const rootOf = (path: string): string => path.split("/")[0] as string;
@@ -43,6 +45,8 @@ interface Clash extends Difference {
 interface Intake {
   flowId: string;
   point: Point;
+  /** The same, for when the user has just asked to see the file. */
+  onRequest: Point;
   users: Users;
 }
 
@@ -52,10 +56,28 @@ const inLine = queue();
 /** A run waits for this, or it would read the file that is about to be replaced. */
 export const filesTakenIn = (): Promise<void> => inLine(async () => {});
 
-export function takeIn(arrivals: IncomingFile[], pointOpenFlow: Point = () => []): Promise<void> {
+/** Comparing takes a moment, and the user may have gone to another flow, screen or step meanwhile. */
+function withoutDisturbing(point: Point): Point {
+  const place = () => ({ selection: useFlow.getState().selection, screen: useScreen.getState().screen });
+  const flowId = useFlow.getState().id;
+  let expected = place();
+  return (name) => {
+    if (useFlow.getState().id !== flowId) return [];
+    const [before, steps] = [place(), point(name)];
+    if (isSame(before, expected)) {
+      expected = place();
+    } else {
+      select(...before.selection);
+      goTo(before.screen);
+    }
+    return steps;
+  };
+}
+
+export function takeIn(arrivals: IncomingFile[], onRequest: Point = () => []): Promise<void> {
   if (isRefused()) return Promise.resolve();
   const flowId = useFlow.getState().id;
-  const point: Point = (name) => (useFlow.getState().id === flowId ? pointOpenFlow(name) : []);
+  const point = withoutDisturbing(onRequest);
   return tracked(
     inLine(async () => {
       const taken = storedRoots();
@@ -67,7 +89,7 @@ export function takeIn(arrivals: IncomingFile[], pointOpenFlow: Point = () => []
         else point(root);
       }
       const isHarmless = clashes.every(({ changed, lacking }) => changed.length + lacking.length === 0);
-      await settle(clashes, { flowId, point, users: isHarmless ? [] : await usersOrUnknown() });
+      await settle(clashes, { flowId, point, onRequest, users: isHarmless ? [] : await usersOrUnknown() });
     }),
   );
 }
@@ -154,7 +176,7 @@ async function storeOver(clashes: Clash[], intake: Intake): Promise<void> {
     for (const { root, copy } of moved) {
       const meant = steps.get(root) ?? [];
       if (meant.length > 0) rewire(flowId, meant, root, copy);
-      else point(copy);
+      else if (useFlow.getState().id === flowId) intake.onRequest(copy);
     }
   };
   offerUndo(change, { label: "Keep both", act: () => tracked(inLine(keepBoth)) });
@@ -175,12 +197,13 @@ async function storeApart(clash: Clash, intake: Intake): Promise<Apart> {
   void tracked(addFiles(copies));
   const steps = point(copy);
   const newSteps = steps.filter((id) => !known.has(id));
-  return { clash, root, copy, users: affected, removed: removedBy(clash), steps, newSteps };
+  const replaced = clash.isIndivisible ? [root] : clash.changed;
+  return { clash, root, copy, replaced, users: affected, removed: removedBy(clash), steps, newSteps };
 }
 
 async function replace(apart: Apart[], { flowId }: Intake): Promise<void> {
   const change = await changeFiles(
-    `Replaced ${listed(apart.map(({ root }) => root))}.`,
+    `Replaced ${listed(apart.flatMap(({ replaced }) => replaced))}.`,
     apart.flatMap(({ clash }) => clash.arrivals),
     apart.flatMap(({ copy, removed }) => [...pathsWithin(copy), ...removed]),
   );

@@ -53,18 +53,30 @@ function askOrKeep(title: string, body: ReactNode, keep: string, destroy: string
 export interface Conflict {
   root: string;
   copy: string;
+  /** The files that differ, or the whole folder. */
+  replaced: string[];
   users: Users;
   removed: string[];
 }
 
 export function askToReplace(conflicts: Conflict[], replace: () => Promise<void>): void {
-  const body = conflicts.map(({ root, copy, users, removed }) => (
+  const body = conflicts.map(({ root, copy, replaced, users, removed }) => (
     <p key={root}>
-      {usedBy(`The stored ${root} is`, users)} The new one differs, and is kept beside it as {copy}.
+      {usedBy(`The stored ${listed(replaced)} ${replaced.length > 1 ? "are" : "is"}`, users)} What you added differs, so
+      it is kept as “{copy}”.
       {removed.length > 0 && ` Replacing also removes ${counted(removed.length, "file")}: ${listed(removed)}.`}
     </p>
   ));
-  askOrKeep(`Replace ${listed(conflicts.map(({ root }) => root))}?`, body, "Keep both", "Replace", replace);
+  askOrKeep(
+    `Replace ${listed(
+      conflicts.flatMap(({ replaced }) => replaced),
+      2,
+    )}?`,
+    body,
+    "Keep both",
+    "Replace",
+    replace,
+  );
 }
 
 const remove = async (name: string, paths: string[]): Promise<void> =>
