@@ -77,7 +77,7 @@ def write_checkpoint(runtime: Runtime, snapshot: Snapshot, now_ms: int) -> tuple
         "A checkpoint", {name: [row.get(name) for row in rows] for name in _SCHEMA}, schema=_SCHEMA
     )
     spool = runtime.spool()
-    write_batches(source.batches(list(_SCHEMA)), spool.file)
+    write_batches(source.scan(list(_SCHEMA)), spool.file)
     return spool.finish(), len(rows)
 
 
@@ -85,7 +85,7 @@ def read_checkpoint(file: File) -> Iterator[Action]:
     parquet = ParquetSource(file)
     kinds = [kind for kind in [*_SCHEMA, "sidecar"] if kind in parquet.schema]
     with decoding(file.name, "a checkpoint"):
-        for batch in parquet.batches(kinds):
+        for batch in parquet.scan(kinds):
             # As JSON the rows are the lines of a commit, and no Python runs for each.
             known = {kind: _known(batch.column(kind), parquet.schema[kind]) for kind in kinds}
             write_ndjson(RecordBatch.from_pydict(known), lines := io.BytesIO(), explicit_nulls=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import filterfalse
 from typing import Any
 
@@ -17,7 +18,7 @@ from lite.delta.snapshot import Snapshot
 from lite.delta.statistics import may_match, rows_in
 from lite.dtypes import DataType, Schema
 from lite.engine.arrow import arrow_type
-from lite.engine.source import ArrowSource, Bound, Source
+from lite.engine.source import ArrowSource, Parts, Predicate, Source
 from lite.errors import CatalogError
 from lite.formats.codecs.parquet.reader import ParquetSource
 from lite.plan.expressions import Cast, Col
@@ -43,17 +44,20 @@ class PieceSource(ArrowSource):
         self._snapshot = snapshot
         self._pieces = pieces
 
-    def bytes_of(self, columns: Sequence[str]) -> int:
+    @cached_property
+    def _row_counts(self) -> list[int]:
+        """For a file without statistics, the count is estimated from its size."""
         files = (piece.file for piece in self._pieces)
-        self.height = self.height or sum((isinstance(file, Add) and rows_in(file)) or file.size // 20 for file in files)
-        return super().bytes_of(columns)
+        return [(isinstance(file, Add) and rows_in(file)) or file.size // 20 for file in files]
 
-    def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
-        for number, piece in enumerate(self._pieces):
-            if len(self._pieces) > 3:
-                self._log.engine.runtime.progress(
-                    f"Reading file {number + 1} of {len(self._pieces)} of {self._log.name}"
-                )
+    def row_count(self, parts: Parts) -> int:
+        return sum(self._row_counts if parts is None else (self._row_counts[part] for part in parts))
+
+    def scan(self, columns: Sequence[str], parts: Parts = None) -> Iterator[RecordBatch]:
+        pieces = self._pieces if parts is None else [self._pieces[part] for part in parts]
+        for number, piece in enumerate(pieces, start=1):
+            if len(pieces) > 3:
+                self._log.engine.runtime.progress(f"Reading file {number} of {len(pieces)} of {self._log.name}")
             yield from self._read(piece, columns)
 
     def _read(self, piece: Piece, columns: Sequence[str]) -> Iterator[RecordBatch]:
@@ -104,7 +108,7 @@ class PieceSource(ArrowSource):
             for name, dtype in final.items()
         }
         if all(_field_names(had[name]) == _field_names(wanted[name]) for name in final):
-            batches = parquet.batches(list(stored.values()) or [next(iter(parquet.schema))])
+            batches = parquet.scan(list(stored.values()) or [next(iter(parquet.schema))])
         else:
             casts = (
                 Cast(Col(found), with_dropped_fields(wanted[name], had[name]), "exact") if name in final else Col(found)
@@ -135,24 +139,24 @@ def _field_names(dtype: DataType) -> DataType:
 
 
 class TableSource(PieceSource):
-    def __init__(self, log: DeltaLog, snapshot: Snapshot, files: Sequence[Add]) -> None:
-        super().__init__(log, snapshot, snapshot.schema, [Piece(file) for file in files])
-        self.files = files
+    """One version of a table. Its parts are its data files."""
+
+    def __init__(self, log: DeltaLog, snapshot: Snapshot) -> None:
+        self._files = list(snapshot.files.values())
+        super().__init__(log, snapshot, snapshot.schema, [Piece(file) for file in self._files])
 
     @property
-    def can_skip(self) -> bool:
-        return len(self.files) > 1
+    def can_skip_parts(self) -> bool:
+        return len(self._files) > 1
 
-    def narrowed(self, alternatives: Sequence[Sequence[Bound]]) -> Source:
-        files = may_match(self._log.engine.database, self._snapshot, self.files, alternatives)
-        if len(files) == len(self.files):
-            return self
-        key = (self._snapshot, tuple(file.path for file in files))
-        return self._log.engine.remember(key, lambda: TableSource(self._log, self._snapshot, files))
+    def select_parts(self, predicate: Predicate) -> Parts:
+        paths = {file.path for file in may_match(self._log.engine.database, self._snapshot, self._files, predicate)}
+        parts = tuple(position for position, file in enumerate(self._files) if file.path in paths)
+        return parts if len(parts) < len(self._files) else None
 
 
 def scan(log: DeltaLog, snapshot: Snapshot) -> Source:
-    return log.engine.remember((snapshot, log.name), lambda: TableSource(log, snapshot, list(snapshot.files.values())))
+    return log.engine.remember((snapshot, log.name), lambda: TableSource(log, snapshot))
 
 
 def height_of(log: DeltaLog, snapshot: Snapshot) -> int:

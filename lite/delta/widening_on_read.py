@@ -54,7 +54,7 @@ def _file_fits(file: File, name: str, dtype: DataType) -> bool:
     with suppress(LiteError), decoding(file.name, "a Parquet file"):
         parquet = ParquetSource(file)
         found = (each for each in parquet.schema if each.lower() == name.lower())
-        return all(_fits(batch.column(0), dtype) for each in found for batch in parquet.batches([each]))
+        return all(_fits(batch.column(0), dtype) for each in found for batch in parquet.scan([each]))
     return False
 
 

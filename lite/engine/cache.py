@@ -1,4 +1,4 @@
-"""Parsed sources, kept as DuckDB tables under a memory budget."""
+"""The results of scans, cached as DuckDB tables within a memory budget."""
 
 import gc
 import weakref
@@ -6,17 +6,19 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from lite.engine.source import Source, new_table_name
+from lite.engine.loading import create_table, streaming_query
+from lite.engine.source import Parts, ScanResult, Source, new_table_name
 from lite.errors import LiteError
 from lite.runtime.contracts import Database
 from lite.sql.compiler import ORDINAL
 
-_MOST_TABLES = 128
+_MAX_TABLES = 128
+_Key = tuple[Source, Parts]
 
 
 @dataclass(frozen=True)
 class Rows:
-    """A query that gives some columns of a source, and the ordinal."""
+    """A query that gives some columns of a source, and the row number."""
 
     sql: str
     columns: Sequence[str]
@@ -33,83 +35,93 @@ class TableCache:
     def __init__(self, database: Database, budget: int) -> None:
         self._database = database
         self.budget = budget
-        self._tables: dict[Source, _Table] = {}  # least recently used first
-        self._in_use: list[set[Source]] = []
+        self._tables: dict[_Key, _Table] = {}  # The least recently used comes first.
+        self._in_use: list[set[_Key]] = []
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
-        """Tables handed out within this block stay until it ends."""
-        mine: set[Source] = set()
-        self._in_use.append(mine)
+        """The tables that are handed out within this block are not evicted until it ends."""
+        keys: set[_Key] = set()
+        self._in_use.append(keys)
         try:
             yield
         finally:
-            self._in_use = [other for other in self._in_use if other is not mine]
+            self._in_use = [other for other in self._in_use if other is not keys]
 
     def holds(self, source: Source, columns: Collection[str]) -> bool:
-        return source in self._tables and set(columns) <= set(self._tables[source].columns)
+        """Whether these columns are cached for all of the source's parts."""
+        table = self._tables.get((source, None))
+        return table is not None and set(columns) <= set(table.columns)
 
-    def rows(self, source: Source, wanted: Collection[str]) -> Rows:
+    def rows(self, source: Source, columns: Collection[str], parts: Parts = None) -> Rows:
+        """Scans the source unless the columns are cached. A result that exceeds the budget is streamed, if it can be."""
         try:
-            return self._rows(source, wanted)
+            return self._rows(source, columns, parts)
         except LiteError as error:
-            error.source = error.source if source.is_derived else source
+            source.annotate_error(error)
             raise
 
-    def _rows(self, source: Source, wanted: Collection[str]) -> Rows:
-        self._in_use[-1].add(source)
-        table = self._tables.get(source)
+    def _rows(self, source: Source, wanted: Collection[str], parts: Parts) -> Rows:
+        key = source, parts
+        self._in_use[-1].add(key)
+        table = self._tables.get(key)
         wanted = wanted if source.is_repeatable else source.schema
         if table is None or not set(wanted) <= set(table.columns):
             # Keeping the old columns too saves a parse when the user goes back to the step before.
-            both = _in_order(source, {*wanted, *(table.columns if table else ())})
-            columns = both if source.bytes_of(both) <= self.budget else _in_order(source, set(wanted))
-            if source.bytes_of(columns) > self.budget and (stream := source.stream(self._database, columns)):
-                return Rows(stream, columns)
-            table = self._load(source, columns)
-        self._tables[source] = self._tables.pop(source)
+            columns = _in_schema_order(source, {*wanted, *(table.columns if table else ())})
+            if source.bytes_of(columns, parts) > self.budget:
+                columns = _in_schema_order(source, set(wanted))
+            scan = source.scan(columns, parts)
+            if source.bytes_of(columns, parts) > self.budget and (query := streaming_query(scan)):
+                return Rows(query, columns)
+            table = self._store(key, columns, scan)
+        self._tables[key] = self._tables.pop(key)
         return Rows(f"SELECT *, rowid AS {ORDINAL} FROM {table.name}", table.columns)
 
-    def _load(self, source: Source, columns: Sequence[str]) -> _Table:
-        self.forget(source)
-        self._make_room(source.bytes_of(columns))
+    def _store(self, key: _Key, columns: Sequence[str], scan: ScanResult) -> _Table:
+        source, parts = key
+        self._evict(key)
+        self._make_room(source.bytes_of(columns, parts))
         name = new_table_name()
         try:
-            source.load(self._database, name, columns)
+            create_table(self._database, name, source, columns, scan)
         except BaseException:
             self._database.execute(f"DROP TABLE IF EXISTS {name}")
             raise
-        self._tables[source] = _Table(name, columns, source.bytes_of(columns))
-        return self._tables[source]
+        self._tables[key] = _Table(name, columns, source.bytes_of(columns, parts))
+        return self._tables[key]
 
     def _make_room(self, size: int) -> None:
-        for source in [source for source in self._tables if not any(source in used for used in self._in_use)]:
-            held = sum(table.size for table in self._tables.values())
-            if held + size <= self.budget and len(self._tables) < _MOST_TABLES:
+        for key in [key for key in self._tables if not any(key in keys for keys in self._in_use)]:
+            cached_bytes = sum(table.size for table in self._tables.values())
+            if cached_bytes + size <= self.budget and len(self._tables) < _MAX_TABLES:
                 return
-            self.forget(source)
+            self._evict(key)
 
-    def forget(self, source: Source) -> None:
-        if table := self._tables.pop(source, None):
+    def _evict(self, key: _Key) -> None:
+        if table := self._tables.pop(key, None):
             self._database.execute(f"DROP TABLE {table.name}")
 
+    def forget(self, source: Source) -> None:
+        for key in [key for key in self._tables if key[0] is source]:
+            self._evict(key)
+
     def drop_unreachable(self) -> None:
-        """A source that only this cache holds can never be asked for again."""
-        held = [(weakref.ref(source), table) for source, table in self._tables.items()]
+        """Drops the tables of sources that nothing but this cache refers to, since they cannot be asked for again."""
+        entries = [(weakref.ref(source), parts, table) for (source, parts), table in self._tables.items()]
         self._tables = {}
         gc.collect()
-        for reference, table in held:
+        for reference, parts, table in entries:
             if (source := reference()) is None:
                 self._database.execute(f"DROP TABLE {table.name}")
             else:
-                self._tables[source] = table
+                self._tables[source, parts] = table
 
     def clear(self) -> None:
         self._make_room(self.budget + 1)
 
 
-def _in_order(source: Source, wanted: set[str]) -> list[str]:
-    # Even a count of rows needs one column.
-    return [name for name in source.schema if name in wanted] or [
-        min(source.schema, key=lambda c: source.bytes_of([c]))
-    ]
+def _in_schema_order(source: Source, wanted: set[str]) -> list[str]:
+    columns = [name for name in source.schema if name in wanted]
+    # Even a count of rows needs one column, so the smallest is used.
+    return columns or [min(source.schema, key=lambda name: source.bytes_of([name]))]

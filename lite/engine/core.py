@@ -12,9 +12,9 @@ from lite.dtypes import DataType, Schema
 from lite.engine.arrow import dtype_of, restored, rows_of
 from lite.engine.cache import Rows, TableCache
 from lite.engine.failures import explain
-from lite.engine.predicate_pushdown import bounds_on
+from lite.engine.predicate_pushdown import predicate_for
 from lite.engine.projection_pushdown import needed_columns, placeholder_table
-from lite.engine.source import Source
+from lite.engine.source import Parts, Source
 from lite.errors import LiteError, OutOfMemoryError
 from lite.plan.relations import Distinct, GroupBy, Guarded, Join, Plan, first_origins, origins, walk
 from lite.runtime.arrays import fields_of
@@ -180,23 +180,25 @@ class Engine:
             needs: Mapping[Source, Sequence[str]] = {source: list(source.schema) for source in sources}
             if not everything and not all(self.cache.holds(source, source.schema) for source in sources):
                 needs = needed_columns(self.database, self._empty_path, sources, statement)
-            narrowed = {source: self._narrowed(source, needs[source], sources, statement) for source in sources}
-            rows = {source: self.cache.rows(narrowed[source], needs[source]) for source in sources}
+            parts = {source: self._select_parts(source, needs[source], sources, statement) for source in sources}
+            rows = {source: self.cache.rows(source, needs[source], parts[source]) for source in sources}
             # Loading may have widened a type, and then the plan is bound anew.
             if compiler is self._compiler:
                 return relation, statement(rows)
 
-    def _narrowed(
+    def _select_parts(
         self,
         source: Source,
         needed: Sequence[str],
         sources: Sequence[Source],
         statement: Callable[[Mapping[Source, Rows]], str],
-    ) -> Source:
-        if not source.can_skip or self.cache.holds(source, needed):
-            return source
+    ) -> Parts:
+        if not source.can_skip_parts or self.cache.holds(source, needed):
+            return None
         others = {other: placeholder_table(self._empty_path, other, number) for number, other in enumerate(sources)}
-        return source.narrowed(bounds_on(self.database, source, lambda rows: statement(others | {source: rows})))
+        return source.select_parts(
+            predicate_for(self.database, source, lambda rows: statement(others | {source: rows}))
+        )
 
     def _describe_query(self, sql: str) -> list[ResultColumn]:
         try:

@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 
 from lite.engine.core import Engine, rows_as, sources_of
-from lite.engine.source import Source
+from lite.engine.source import Parts, Source, SqlScan
+from lite.errors import LiteError
 from lite.plan.relations import Plan, Scan
-from lite.runtime.contracts import Database
 
 
 class _ComputedOnce(Source):
     """All that use it see the same rows. Its types are provisional for as long as those of its sources are."""
 
     is_repeatable = False
-    is_derived = True
 
     def __init__(self, engine: Engine, plan: Plan) -> None:
         super().__init__("The result", dict(engine.bind(plan).schema))
@@ -25,10 +24,16 @@ class _ComputedOnce(Source):
     def unproven(self) -> list[str]:
         return [] if self._is_proven else list(self.schema)
 
-    def bytes_of(self, columns: Sequence[str]) -> int:
+    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
         return max([0, *(source.bytes_of(list(source.schema)) for source in self._sources)])
 
-    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+    def annotate_error(self, error: LiteError) -> None:
+        """The error belongs to an earlier source or step, so it stays as it is."""
+
+    def scan(self, columns: Sequence[str], parts: Parts = None) -> SqlScan:
+        return SqlScan(lambda table: self._create_table(table, columns))
+
+    def _create_table(self, table: str, columns: Sequence[str]) -> None:
         rows = rows_as({name: self.sql_names[name] for name in columns})
         self._engine.execute(f"CREATE TABLE {table} AS", self._plan, rows, everything=False)
         self._is_proven = True

@@ -1,35 +1,34 @@
-"""What a statement's filters demand of a source's rows, so that the source can skip what cannot match.
+"""Predicate pushdown: finds the filters that a statement applies to a source, so that the source can skip parts.
 
-DuckDB's optimizer is asked which filters it pushes down to a stand-in table, so they come through SQL, joins and
-virtual tables alike, and only where that is sound.
+DuckDB plans the statement over a placeholder table, and we read the filters that it pushed down to that table. So
+filters pass through users' SQL, joins and virtual tables alike, and only where that is correct.
 """
 
-import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
 
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal
 from lite.engine.cache import Rows
-from lite.engine.projection_pushdown import optimized
-from lite.engine.source import Bound, Source, new_table_name
+from lite.engine.query_plan import table_scans
+from lite.engine.source import Bound, Predicate, Source, new_table_name
 from lite.runtime.contracts import Database
 from lite.sql.compiler import ORDINAL
 from lite.sql.steps import NUMBERING
 from lite.sql.types import null_of, sql_type
 
+# The plan gives each filter as SQL text. We use only comparisons of a column with literals, and ignore any other filter.
 _LITERAL = r"(?:'(?:[^']|'')*'(?:::[A-Z_]+)?|-?[0-9][0-9.e+-]*|true|false)"
-_TEST = rf"(c[0-9]+)(?:(=|<=|>=|<|>)({_LITERAL})| IN \(({_LITERAL}(?:, {_LITERAL})*)\)|!={_LITERAL}| IS NOT NULL)"
+_COMPARISON = rf"(c[0-9]+)(?:(=|<=|>=|<|>)({_LITERAL})| IN \(({_LITERAL}(?:, {_LITERAL})*)\)|!={_LITERAL}| IS NOT NULL)"
 
 
-def _extremes(dtype: DataType) -> list[str] | None:
-    """With these in it, the stand-in's statistics tell the optimizer nothing."""
+def _extreme_values(dtype: DataType) -> list[str] | None:
+    """The type's lowest and highest values. With these in the placeholder, its statistics rule out no filter."""
     if dtype in dtypes.INTEGERS:
         return [str(dtypes.integer_range(dtype).start), str(dtypes.integer_range(dtype).stop - 1)]
     if isinstance(dtype, Decimal):
-        most = f"{'9' * (dtype.precision - dtype.scale)}.{'9' * dtype.scale}"
-        return [f"'-{most}'", f"'{most}'"]
+        largest = f"{'9' * (dtype.precision - dtype.scale)}.{'9' * dtype.scale}"
+        return [f"'-{largest}'", f"'{largest}'"]
     if dtype == dtypes.Date or isinstance(dtype, Datetime):
         return ["'-infinity'", "'infinity'"]
     if dtype in dtypes.FLOATS:
@@ -38,31 +37,27 @@ def _extremes(dtype: DataType) -> list[str] | None:
     return known.get(dtype)
 
 
-def _scans(node: dict[str, Any], table: str) -> Iterator[list[str]]:
-    if node["extra_info"].get("Table") == table:
-        filters = node["extra_info"].get("Filters", [])
-        yield [filters] if isinstance(filters, str) else filters
-    for child in node["children"]:
-        yield from _scans(child, table)
+def _as_texts(values: list[str]) -> str:
+    return ", ".join(f"CAST({value} AS VARCHAR)" for value in values)
 
 
-def _bounds(filters: list[str], names: Mapping[str, str]) -> Iterator[Bound]:
+def _parse_filters(filters: list[str], names: Mapping[str, str]) -> Iterator[Bound]:
     for text in (each.removeprefix("optional: ") for each in filters):
-        if re.fullmatch(f"{_TEST}(?: AND (?:optional: )?{_TEST})*", text):
-            for held, operator, value, listing in re.findall(_TEST, text):
+        if re.fullmatch(f"{_COMPARISON}(?: AND (?:optional: )?{_COMPARISON})*", text):
+            for sql_name, operator, value, listing in re.findall(_COMPARISON, text):
                 if operator or listing:
-                    yield Bound(names[held], operator or "=", tuple(re.findall(_LITERAL, listing or value)))
+                    yield Bound(names[sql_name], operator or "=", tuple(re.findall(_LITERAL, listing or value)))
 
 
-def bounds_on(database: Database, source: Source, statement: Callable[[Rows], str]) -> list[list[Bound]]:
-    """For each time that the statement reads the source, the bounds that all the rows it uses meet."""
-    extremes = {name: found for name, dtype in source.schema.items() if (found := _extremes(dtype))}
+def predicate_for(database: Database, source: Source, statement: Callable[[Rows], str]) -> Predicate:
+    """Every row that the statement uses matches the result. It has one alternative for each scan of the source."""
+    extremes = {name: values for name, dtype in source.schema.items() if (values := _extreme_values(dtype))}
     table = new_table_name()
     columns = [
-        f"unnest(CAST([{', '.join(f'CAST({v} AS VARCHAR)' for v in found)}, NULL] AS {sql_type(source.schema[name])}[])) AS {source.sql_names[name]}"
-        for name, found in extremes.items()
+        f"unnest(CAST([{_as_texts(values)}, NULL] AS {sql_type(source.schema[name])}[])) AS {source.sql_names[name]}"
+        for name, values in extremes.items()
     ]
-    # Nothing can be assumed of a volatile value, so nothing is derived from the other columns.
+    # The other columns get a volatile expression, about which the optimizer can assume nothing.
     others = [
         f"CASE WHEN random() < 0 THEN {null_of(dtype)} END AS {source.sql_names[name]}"
         for name, dtype in source.schema.items()
@@ -73,10 +68,10 @@ def bounds_on(database: Database, source: Source, statement: Callable[[Rows], st
     )
     try:
         sql = statement(Rows(f"SELECT {', '.join(['*', *others])} FROM {table}", list(source.schema)))
-        # Rows that a filter drops later may as well not be numbered.
-        plan = optimized(database, sql.replace(NUMBERING, "0"))
+        # Row numbering would stop the pushdown, and the rows that a filter drops later need no number.
+        scans = table_scans(database, sql.replace(NUMBERING, "0"))
     finally:
         database.execute(f"DROP TABLE {table}")
-    names = {held: name for name, held in source.sql_names.items()}
-    scans = [list(_bounds(filters, names)) for root in json.loads(plan) for filters in _scans(root, table)]
-    return [[]] if not scans or "EMPTY_RESULT" in plan else scans
+    names = {sql_name: name for name, sql_name in source.sql_names.items()}
+    alternatives = [list(_parse_filters(scan.filters, names)) for scan in scans or () if scan.table == table]
+    return alternatives or [[]]

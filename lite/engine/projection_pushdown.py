@@ -1,13 +1,13 @@
-"""Which columns of its sources a statement reads.
+"""Projection pushdown: finds which columns of its sources a statement reads.
 
-DuckDB's optimizer is asked, over stand-ins for the sources, so one rule serves our plans and users' SQL alike.
+DuckDB plans the statement over empty placeholders for the sources, so one rule serves our plans and users' SQL alike.
 """
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from lite.engine.arrow import rows_of
 from lite.engine.cache import Rows
+from lite.engine.query_plan import table_scans
 from lite.engine.source import Source
 from lite.runtime.contracts import Database
 from lite.sql.compiler import ORDINAL
@@ -17,28 +17,29 @@ from lite.sql.types import sql_type
 
 
 def placeholder_table(empty_file: str, source: Source, number: int) -> Rows:
-    """A CSV scan has no statistics, so the optimizer cannot fold it away as it would an empty table."""
-    types = [f"need{number}_{source.sql_names[name]}: {string(sql_type(t))}" for name, t in source.schema.items()]
+    """A CSV scan has no statistics, so the optimizer cannot remove it as it would an empty table."""
+    aliases = _placeholder_columns(source, number)
+    types = [f"{aliases[name]}: {string(sql_type(dtype))}" for name, dtype in source.schema.items()]
     scan = f"read_csv({string(empty_file)}, auto_detect = false, columns = {{{', '.join(types)}, {ORDINAL}: 'BIGINT'}})"
-    names = ", ".join(f"need{number}_{held} AS {held}" for held in source.sql_names.values())
+    names = ", ".join(f"{alias} AS {source.sql_names[name]}" for name, alias in aliases.items())
     return Rows(f"SELECT {names}, {ORDINAL} FROM {scan}", list(source.schema))
 
 
-def optimized(database: Database, sql: str) -> str:
-    """DuckDB's plan, as JSON."""
-    ((_, plan),) = rows_of(database.batches(f"EXPLAIN (FORMAT JSON) {sql}"))
-    return str(plan)
+def _placeholder_columns(source: Source, number: int) -> dict[str, str]:
+    """The plan does not say which file a scan reads, so each column's name includes the number of its source."""
+    return {name: f"source{number}_{sql_name}" for name, sql_name in source.sql_names.items()}
 
 
 def needed_columns(
     database: Database, empty_file: str, sources: Sequence[Source], statement: Callable[[Mapping[Source, Rows]], str]
 ) -> dict[Source, list[str]]:
     sql = statement({source: placeholder_table(empty_file, source, number) for number, source in enumerate(sources)})
-    plan = optimized(database, sql)
-    # Here a result can depend on the type of a column whose values it never reads.
-    everything = "EMPTY_RESULT" in plan or re.search(r"typeof|\bdescribe\b", sql.replace(TYPE_OF, ""), re.IGNORECASE)
-    read = set(re.findall(r"need\d+_c\d+", plan))
+    scans = table_scans(database, sql)
+    # With typeof or DESCRIBE, a result can depend on the type of a column whose values it never reads.
+    if scans is None or re.search(r"typeof|\bdescribe\b", sql.replace(TYPE_OF, ""), re.IGNORECASE):
+        return {source: list(source.schema) for source in sources}
+    scanned = {column for scan in scans for column in scan.columns}
     return {
-        source: [name for name, held in source.sql_names.items() if everything or f"need{number}_{held}" in read]
+        source: [name for name, alias in _placeholder_columns(source, number).items() if alias in scanned]
         for number, source in enumerate(sources)
     }

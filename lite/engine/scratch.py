@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from lite.dtypes import Schema
 from lite.engine.core import Engine, rows_as
-from lite.engine.source import Source, new_table_name
+from lite.engine.loading import create_table
+from lite.engine.source import Parts, Source, SqlScan, new_table_name
 from lite.plan.relations import Plan, Scan
-from lite.runtime.contracts import Database
 from lite.sql.compiler import ORDINAL
 
 
@@ -17,6 +17,7 @@ class Scratch(Source):
 
     def __init__(self, engine: Engine, schema: Schema) -> None:
         super().__init__("A working table", dict(schema))
+        self._database = engine.database
         self.table = new_table_name()
         weakref.finalize(self, engine.database.execute, f"DROP TABLE IF EXISTS {self.table}").atexit = False
 
@@ -39,19 +40,21 @@ class Scratch(Source):
     def of_source(cls, engine: Engine, source: Source) -> "Scratch":
         """Past the cache, which should not fill with rows that are read once."""
         scratch = cls(engine, source.schema)
+        columns = list(source.schema)
         with engine.working():
-            source.load(engine.database, scratch.table, list(source.schema))
+            create_table(engine.database, scratch.table, source, columns, source.scan(columns))
         return scratch
 
     @property
     def plan(self) -> Plan:
         return Scan((), self)
 
-    def bytes_of(self, columns: Sequence[str]) -> int:
-        return sys.maxsize  # so that the cache reads it where it is
+    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
+        return sys.maxsize  # This makes the cache stream the table instead of copying it.
 
-    def stream(self, database: Database, columns: Sequence[str]) -> str:
-        return f"SELECT *, rowid AS {ORDINAL} FROM {self.table}"
-
-    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
-        database.execute(f"CREATE TABLE {table} AS FROM {self.table}")
+    def scan(self, columns: Sequence[str], parts: Parts = None) -> SqlScan:
+        names = ", ".join(self.sql_names[name] for name in columns)
+        return SqlScan(
+            lambda table: self._database.execute(f"CREATE TABLE {table} AS SELECT {names} FROM {self.table}"),
+            lambda: f"SELECT {names}, rowid AS {ORDINAL} FROM {self.table}",
+        )

@@ -1,49 +1,106 @@
-"""Where the rows of a plan come from."""
+"""The scan contract: the one way in which the engine gets rows from a source.
+
+Every source implements it: a file of any format, a folder, a Delta table, Manual input, a host's data, a table in
+memory. The engine (`Engine._prepare`) reads a source in two steps:
+
+1. `select_parts(predicate)` picks the parts that may have matching rows. A part is a piece that can be read on its own,
+   such as one file of a folder or of a Delta table.
+2. `scan(columns, parts)` returns those columns of those parts as Arrow batches. If DuckDB is the reader, as it is for
+   CSV, the result is a `SqlScan` instead, so that the rows are not copied out of DuckDB and back in.
+
+`loading.py` hands the result to DuckDB, and `cache.py` keeps it. To add a source, subclass `ArrowSource` and write `scan`.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
 from uuid import uuid4
 
-from arro3.core import Array, DataType as ArrowType, RecordBatch
+from arro3.core import RecordBatch
 
 from lite import dtypes
 from lite.dtypes import DataType
-from lite.engine.arrow import to_storage
-from lite.errors import DataError, LimitError
+from lite.errors import DataError, LimitError, LiteError
 from lite.notices import Notice
-from lite.runtime.contracts import Database
 from lite.sql.compiler import sql_name
-from lite.sql.types import sql_type
 
 MAX_COLUMNS = 5_000
-_PIECE_BYTES = 1 << 29
 
 
 class Bound(NamedTuple):
-    """A test of a column against SQL literals. With several, it is equal to one of them."""
+    """Compares a column with a SQL literal. With several literals, the column equals one of them."""
 
     column: str
     operator: str
     values: tuple[str, ...]
 
 
-class Source(ABC):
-    """Its SQL has a column `sql_name(position)` for each column asked for. `name` is how messages refer to it."""
+# A row matches if it passes all the comparisons of at least one inner sequence: an OR of ANDs.
+Predicate: TypeAlias = Sequence[Sequence[Bound]]
+# The positions of some of a source's parts, in ascending order. None means all of them.
+Parts: TypeAlias = tuple[int, ...] | None
 
-    # If not, all its columns are loaded at once, since a second load would give other rows.
+
+class SqlScan(NamedTuple):
+    """Rows that DuckDB reads or computes itself. Its columns are named as in `Source.sql_names`.
+
+    `create_table` stores the rows in a new table of the given name, and may use several cores to do so.
+    `streaming_query` returns a SELECT of the columns and the row number that stores nothing, or None if there is none.
+    """
+
+    create_table: Callable[[str], None]
+    streaming_query: Callable[[], str | None] = lambda: None
+
+
+ScanResult: TypeAlias = Iterator[RecordBatch] | SqlScan
+
+
+class Source(ABC):
+    """A table that a plan reads. `name` is how messages refer to it."""
+
+    # False if a second scan would give other rows. All the columns are then loaded at once.
     is_repeatable = True
-    # Its rows are computed from those of others, which are the ones to blame for a failure.
-    is_derived = False
 
     def __init__(self, name: str, schema: dict[str, DataType]) -> None:
         check_width(name, len(schema))
-        if odd := next((column for column in schema if "\0" in column), None):  # Arrow cannot pass it on
-            raise DataError(f"A column's name cannot hold a NUL character, as {odd!r} of {name} does.")
+        if invalid := next((column for column in schema if "\0" in column), None):  # Arrow cannot pass such a name on.
+            raise DataError(f"A column's name cannot hold a NUL character, as {invalid!r} of {name} does.")
         self.name = name
         self.schema = schema
         self.sql_names = {column: sql_name(position) for position, column in enumerate(schema)}
+
+    @abstractmethod
+    def scan(self, columns: Sequence[str], parts: Parts = None) -> ScanResult:
+        """Returns the rows in order, with the columns in the order given. Reading them also proves their types."""
+
+    @abstractmethod
+    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
+        """Estimates how much memory the result of that scan would take in a table."""
+
+    @property
+    def can_skip_parts(self) -> bool:
+        """Whether `select_parts` can leave anything out. If not, the engine saves the work of finding the predicate."""
+        return False
+
+    def select_parts(self, predicate: Predicate) -> Parts:
+        """Returns at least the parts that have a matching row. The query still filters the rows, so more do no harm."""
+        return None
+
+    def first_rows(self, count: int) -> "Source | None":
+        """A sample of about `count` rows for a provisional preview, or None if that needs a full scan.
+
+        Its types are proven only for the sample.
+        """
+        return None
+
+    def annotate_error(self, error: LiteError) -> None:
+        """Marks an error that a scan raised, so that it is reported on the step that reads this source."""
+        error.source = self
+
+    @property
+    def unproven(self) -> list[str]:
+        """The columns whose type was inferred from a sample, and may still widen during a scan."""
+        return []
 
     @property
     def notices(self) -> list[Notice]:
@@ -51,13 +108,8 @@ class Source(ABC):
 
     @property
     def detected(self) -> dict[str, str]:
-        """What was found for the settings that were left open."""
+        """The values that were detected for settings that the user left empty, such as the separator."""
         return {}
-
-    @property
-    def fingerprint(self) -> str:
-        """Stays the same for the same files, wherever and whenever they are read."""
-        return ""
 
     @property
     def suggestions(self) -> dict[str, list[str]]:
@@ -65,55 +117,32 @@ class Source(ABC):
         return {}
 
     @property
-    def unproven(self) -> list[str]:
-        """The columns whose type may yet widen."""
-        return []
-
-    @property
-    def can_skip(self) -> bool:
-        return False
-
-    def narrowed(self, alternatives: Sequence[Sequence[Bound]]) -> "Source":
-        """A source with at least the rows that meet all the bounds of one of the alternatives."""
-        return self
-
-    def first_rows(self, count: int) -> "Source | None":
-        """About that many, with no proof beyond them, if they can be had without reading the rest."""
-        return None
-
-    @abstractmethod
-    def bytes_of(self, columns: Sequence[str]) -> int:
-        """About how much memory the columns would take in a table."""
-
-    @abstractmethod
-    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
-        """Create the table, proving the columns' types on the way."""
-
-    def stream(self, database: Database, columns: Sequence[str]) -> str | None:
-        """A query that reads the proven columns and the ordinal without holding them, if there is one."""
-        return None
+    def fingerprint(self) -> str:
+        """Stays the same for the same files, wherever and whenever they are read."""
+        return ""
 
 
 class ArrowSource(Source):
-    """Rows that Python decodes."""
+    """A source whose scan always returns Arrow batches. `height` is its number of rows, or 0 if that is unknown."""
 
     def __init__(self, name: str, schema: dict[str, DataType], height: int) -> None:
         super().__init__(name, schema)
         self.height = height
 
     @abstractmethod
-    def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]: ...
+    def scan(self, columns: Sequence[str], parts: Parts = None) -> Iterator[RecordBatch]: ...
 
-    def bytes_of(self, columns: Sequence[str]) -> int:
-        return self.height * sum(bytes_per_value(self.schema[column]) for column in columns)
+    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
+        return self.row_count(parts) * sum(bytes_per_value(self.schema[column]) for column in columns)
 
-    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
-        fill_table(
-            database, table, {self.sql_names[name]: self.schema[name] for name in columns}, self.batches(columns)
-        )
+    def row_count(self, parts: Parts) -> int:
+        """An estimate is enough."""
+        return self.height
 
 
 class MemorySource(ArrowSource):
+    """Arrow batches that are already in memory."""
+
     def __init__(
         self, name: str, schema: dict[str, DataType], batches: Sequence[RecordBatch], notices: Sequence[Notice] = ()
     ) -> None:
@@ -125,29 +154,13 @@ class MemorySource(ArrowSource):
     def notices(self) -> list[Notice]:
         return self._notices
 
-    def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
+    def scan(self, columns: Sequence[str], parts: Parts = None) -> Iterator[RecordBatch]:
         positions = {name: position for position, name in enumerate(self.schema)}
         return (batch.select([positions[name] for name in columns]) for batch in self._batches)
 
 
 def new_table_name() -> str:
     return f"t{uuid4().hex}"
-
-
-def fill_table(database: Database, table: str, schema: dict[str, DataType], batches: Iterable[RecordBatch]) -> None:
-    database.execute(f"CREATE TABLE {table} ({', '.join(f'{name} {sql_type(t)}' for name, t in schema.items())})")
-    for batch in chain.from_iterable(map(_pieces, batches)):
-        held = map(to_storage, batch.columns, schema.values())
-        database.insert(table, RecordBatch.from_pydict(dict(zip(schema, held, strict=True))))
-
-
-def _pieces(batch: RecordBatch) -> Iterator[RecordBatch]:
-    """Held text has 32-bit offsets, but another library's may be one array of any size. A slice would keep its offsets."""
-    count = 1 + max(column.nbytes for column in batch.columns) // _PIECE_BYTES
-    height = max(1, batch.num_rows // count)
-    for start in range(0, batch.num_rows, height):
-        rows = range(start, min(start + height, batch.num_rows))
-        yield batch if count == 1 else batch.take(Array(rows, ArrowType.int64()))
 
 
 def bytes_per_value(dtype: DataType, text_length: float = 24) -> int:

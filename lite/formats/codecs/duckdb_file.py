@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.engine.source import Source, bytes_per_value
+from lite.engine.source import Parts, Source, SqlScan, bytes_per_value
 from lite.errors import FileError
 from lite.formats.cells import Cells, SourceCells
 from lite.formats.codecs.databases import check_append, choose_table, must_create
@@ -67,6 +67,7 @@ class _DuckDbSource(Source):
     def __init__(self, engine: Engine, file: File, options: ReadOptions) -> None:
         self._file, self._query = file, options.query
         _check_whole(file)
+        self._database = engine.database
         self._path = engine.database.mount(file.blob)
         with _attached(engine.database, file.name, self._path, read_only=True) as alias:
             self.tables = list(_tables(engine.database, alias))
@@ -96,11 +97,14 @@ class _DuckDbSource(Source):
                 query = query[: found.start] + table + query[found.end :]
         return query
 
-    def bytes_of(self, columns: Sequence[str]) -> int:
+    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
         widths = {name: bytes_per_value(dtype) for name, dtype in self.schema.items()}
         return 4 * self._file.blob.size * sum(widths[name] for name in columns) // sum(widths.values())
 
-    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+    def scan(self, columns: Sequence[str], parts: Parts = None) -> SqlScan:
+        return SqlScan(lambda table: self._create_table(self._database, table, columns))
+
+    def _create_table(self, database: Database, table: str, columns: Sequence[str]) -> None:
         taken = dict(zip(self.schema, self._taken, strict=True))
         items = ", ".join(f"{taken[name][0]} AS {self.sql_names[name]}" for name in columns)
         with _attached(database, self.name, self._path, read_only=True) as alias:

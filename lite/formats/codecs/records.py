@@ -89,7 +89,7 @@ def cells_of(
     cells = SourceCells(engine, source, lines)
     for name in source.schema if inferred is None else inferred:
         if source.schema[name] in (dtypes.String, Null):
-            first = next(source.batches([name]), None)
+            first = next(source.scan([name]), None)
             values = first.column(0).slice(0, min(SAMPLE_ROWS, first.num_rows)).to_pylist() if first else []
             cells.samples[name] = [value or "" for value in values]
     return cells

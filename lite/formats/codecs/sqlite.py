@@ -94,7 +94,7 @@ def read_sqlite(engine: Engine, file: File, options: ReadOptions) -> Cells:
     cells.declared = {
         name: dtypes.Boolean
         for name in flags
-        if {value for batch in source.batches([name]) for value in batch.column(0).to_pylist()} <= {0, 1, None}
+        if {value for batch in source.scan([name]) for value in batch.column(0).to_pylist()} <= {0, 1, None}
     }
     cells.format_hints = FormatHints(iso_only=True)
     cells.found += renamed

@@ -13,7 +13,8 @@ import msgspec
 from lite import dtypes
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.engine.source import Source
+from lite.engine.loading import create_table
+from lite.engine.source import Parts, ScanResult, Source, SqlScan
 from lite.engine.wide import column_groups, fill_by_groups
 from lite.errors import DataError
 from lite.formats.cells import Cells, Reject, Skipped, SourceCells
@@ -176,10 +177,30 @@ class TypedSource(Source):
         cells = None if self._first_ordinal else self._cells.first_rows(count)
         return TypedSource(self._engine, cells, self._options, list(self._stored)) if cells else None
 
-    def bytes_of(self, columns: Sequence[str]) -> int:
+    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
         return self._cells.bytes_of([self._stored[name] for name in columns])
 
-    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
+    def scan(self, columns: Sequence[str], parts: Parts = None) -> ScanResult:
+        database = self._engine.database
+        needs_table = self._first_ordinal or self._options.cursor or self._total
+        if not needs_table and (scan := self._scan_unchanged(columns)) is not None:
+            return scan
+        return SqlScan(
+            lambda table: self._create_table(database, table, columns), lambda: self._streaming_query(database, columns)
+        )
+
+    def _scan_unchanged(self, columns: Sequence[str]) -> ScanResult | None:
+        """The scan of the underlying source, if no column needs converting or checking, as in most Parquet files."""
+        needs_sql = self._required or any(
+            name in self._nested or (name in self._columns and (name in columns or self._columns[name].is_chosen))
+            for name in self.schema
+        )
+        if needs_sql or not isinstance(self._cells, SourceCells):
+            return None
+        self._engine.runtime.progress(f"Reading {self.name}")
+        return self._cells.source.scan([self._stored[name] for name in columns])
+
+    def _create_table(self, database: Database, table: str, columns: Sequence[str]) -> None:
         if self._first_ordinal:
             self._prove(database, columns, None)
             database.execute(f"CREATE TABLE {table} AS SELECT * EXCLUDE ({ORDINAL}) FROM ({self._added(columns)})")
@@ -199,19 +220,14 @@ class TypedSource(Source):
             self._sums |= zip(totalled, rows_of(database.batches(f"SELECT {sums} FROM {table}"))[0], strict=True)
 
     def _fill(self, database: Database, table: str, columns: Sequence[str]) -> None:
-        is_plain = not self._required and not any(
-            name in self._nested or (name in self._columns and (name in columns or self._columns[name].is_chosen))
-            for name in self.schema
-        )
-        if is_plain and isinstance(self._cells, SourceCells):
-            self._engine.runtime.progress(f"Reading {self.name}")
-            self._cells.source.load(database, table, [self._stored[name] for name in columns])
+        if (scan := self._scan_unchanged(columns)) is not None:
+            create_table(database, table, self, columns, scan)
             return
         self._prove(database, columns, table)
         if isinstance(self._cells, SourceCells):
             self._engine.cache.forget(self._cells.source)
 
-    def stream(self, database: Database, columns: Sequence[str]) -> str | None:
+    def _streaming_query(self, database: Database, columns: Sequence[str]) -> str | None:
         if isinstance(self._cells, SourceCells) or len(column_groups(columns, self._value)) > 1:
             return None
         if not set(columns) <= self._scanned:
@@ -229,7 +245,7 @@ class TypedSource(Source):
         kept = " AND ".join(f"NOT ({test})" for tests in self._failing.values() for test in tests) or "TRUE"
         return f"SELECT {', '.join(items)} FROM {self._rows([*columns, *self._failing], numbered, part)} WHERE {kept}"
 
-    def _scan(self, database: Database, columns: Sequence[str], table: str | None, most_parts: int) -> None:
+    def _run_queries(self, database: Database, columns: Sequence[str], table: str | None, most_parts: int) -> None:
         """With no table, the values are computed and thrown away."""
         parts, counts = self._cells.parts(most_parts), ", ".join(f"count({self.sql_names[name]})" for name in columns)
         queries = [self._select(columns, False, part) for part in parts]
@@ -239,7 +255,7 @@ class TypedSource(Source):
             # Our own alarms stand. Anything else may come from a wrong cut, or from an assistant that could not start.
             if len(parts) == 1 or "Invalid Input Error: lite:" in str(error):
                 raise
-            self._scan(database, columns, table, 1)
+            self._run_queries(database, columns, table, 1)
 
     def _prove(self, database: Database, columns: Sequence[str], table: str | None) -> None:
         self._engine.runtime.progress(f"Reading {self.name}")
@@ -249,8 +265,8 @@ class TypedSource(Source):
                 self._check_rules(database, columns)
                 if surprised:
                     self._gather_surprises(database, [name for name in self.unproven if name in columns])
-                scan = partial(self._scan, database, most_parts=database.parts_at_once)
-                fill_by_groups(database, table, column_groups(columns, self._value), scan)
+                run = partial(self._run_queries, database, most_parts=database.parts_at_once)
+                fill_by_groups(database, table, column_groups(columns, self._value), run)
                 break
             except DatabaseError as error:
                 surprised = surprised or TYPE_MISMATCH in str(error)

@@ -208,9 +208,9 @@ class NewFiles:
         return {each.label: str(mark) for each in outcomes if (mark := self._mark(each))}
 
     def _mark(self, outcome: Outcome) -> Mark | None:
-        if not (outcome.part and outcome.blob and (cells := outcome.cells)):
+        if not (outcome.stacked and outcome.blob and (cells := outcome.cells)):
             return None
-        rows = outcome.part.source.rows_read()
+        rows = outcome.stacked.source.rows_read()
         mark = Mark(self._digests[outcome.label], outcome.blob.size, rows, len(cells.rejects))
         is_packed = PurePosixPath(outcome.label.lower()).suffix in SUFFIXES
         has_footer = cells.has_total or self._options.skip_footer

@@ -12,7 +12,7 @@ from lite.errors import LiteError, nearest
 from lite.formats.cells import Cells
 from lite.formats.common import digest_of
 from lite.formats.inference.totals import KEEP_TOTAL
-from lite.formats.reading.stack import Part
+from lite.formats.reading.stack import StackedFile
 from lite.notices import Choice, Notice, counted, listed
 from lite.runtime.contracts import Blob, Entry
 
@@ -30,14 +30,14 @@ class Outcome:
     entry: Entry
     blob: Blob | None = None
     cells: Cells | None = None
-    part: Part | None = None
+    stacked: StackedFile | None = None
     error: LiteError | None = None
     same_as: str | None = None
 
 
 def mark_copies(outcomes: Sequence[Outcome]) -> None:
     """Only files of one size are compared."""
-    read = [(each, each.cells.unpacked or each.blob) for each in outcomes if each.part and each.cells and each.blob]
+    read = [(each, each.cells.unpacked or each.blob) for each in outcomes if each.stacked and each.cells and each.blob]
     sizes = Counter(content.size for _, content in read)
     first_with: dict[str, str] = {}
     for outcome, content in read:
@@ -47,11 +47,11 @@ def mark_copies(outcomes: Sequence[Outcome]) -> None:
 
 
 def usual_columns(outcomes: Sequence[Outcome]) -> Sequence[str]:
-    return Counter(tuple(outcome.part.names) for outcome in outcomes if outcome.part).most_common(1)[0][0]
+    return Counter(tuple(outcome.stacked.names) for outcome in outcomes if outcome.stacked).most_common(1)[0][0]
 
 
 def differences(outcome: Outcome, usual: Sequence[str]) -> str | None:
-    names = outcome.part.names if outcome.part else list(usual)
+    names = outcome.stacked.names if outcome.stacked else list(usual)
     lacks, adds = [name for name in usual if name not in names], [name for name in names if name not in usual]
     found = [
         *([f"lacks {listed(lacks)}"] if lacks else []),
@@ -69,14 +69,16 @@ def mapping_choices(lacks: Sequence[str], adds: Sequence[str]) -> tuple[Choice, 
 
 
 def stack_notices(outcomes: Sequence[Outcome]) -> Iterator[Notice]:
-    read = [(outcome.label, outcome.part) for outcome in outcomes if outcome.part]
+    read = [(outcome.label, outcome.stacked) for outcome in outcomes if outcome.stacked]
     if len(read) > 1:
         yield Notice(f"Stacked {counted(len(read), 'file')}.")
     for outcome in [outcome for outcome in outcomes if outcome.error][:10]:
         yield Notice(f"Skipped a file. {outcome.error}", "warning")
-    if empty := [outcome.label for outcome in outcomes if not outcome.part and not outcome.error]:
+    if empty := [outcome.label for outcome in outcomes if not outcome.stacked and not outcome.error]:
         yield Notice(f"There are no records in {listed(empty)}.")
-    if bare := [each.label for each in outcomes if len(read) > 1 and each.part and each.cells and each.cells.is_empty]:
+    if bare := [
+        each.label for each in outcomes if len(read) > 1 and each.stacked and each.cells and each.cells.is_empty
+    ]:
         yield Notice(f"There are column names but no rows in {listed(bare)}.")
     if (failed := sum(outcome.error is not None for outcome in outcomes)) > 10:
         yield Notice(f"Skipped {counted(failed, 'file')} in all. The files output lists them.", "warning")
@@ -84,13 +86,15 @@ def stack_notices(outcomes: Sequence[Outcome]) -> Iterator[Notice]:
         yield Notice(f"These files repeat another, so their rows count twice: {listed(copies)}.", "warning")
 
     usual = usual_columns(outcomes)
-    if reordered := [label for label, part in read if part.names != list(usual) and set(part.names) == set(usual)]:
+    if reordered := [
+        label for label, stacked in read if stacked.names != list(usual) and set(stacked.names) == set(usual)
+    ]:
         yield Notice(f"The columns of {listed(reordered, 3)} are in another order, and were matched by name.")
     by_change, by_notice = defaultdict(list), defaultdict(list)
-    for label, part in read:
-        change = tuple(n for n in usual if n not in part.names), tuple(n for n in part.names if n not in usual)
+    for label, stacked in read:
+        change = tuple(n for n in usual if n not in stacked.names), tuple(n for n in stacked.names if n not in usual)
         by_change[change].append(label)
-        for notice in part.source.notices:
+        for notice in stacked.source.notices:
             # Each file's total differs, and a notice for each would be crowded out of a large stack.
             is_merged = len(read) > 1 and notice.choices == (KEEP_TOTAL,)
             notice = msgspec.structs.replace(notice, text="Left out the total row.") if is_merged else notice

@@ -13,7 +13,7 @@ from arro3.core import RecordBatch
 from lite import dtypes
 from lite.dtypes import DataType, Datetime
 from lite.engine.core import Engine
-from lite.engine.source import ArrowSource, Bound, Source
+from lite.engine.source import ArrowSource, Parts, Predicate, ScanResult, Source
 from lite.errors import (
     ColumnNotFoundError,
     DuplicateColumnError,
@@ -36,12 +36,12 @@ from lite.formats.reading.file_selection import FileSelection
 from lite.formats.reading.listing import instant
 from lite.formats.reading.partitions import PartitionColumns
 from lite.formats.reading.single_file import open_cells
-from lite.formats.reading.stack import Part, Stack
+from lite.formats.reading.stack import Stack, StackedFile
 from lite.formats.record_path import WHOLE, choose_path
 from lite.formats.values import source_of_rows
 from lite.notices import Choice, Notice, listed
 from lite.plan.relations import Scan
-from lite.runtime.contracts import Database, read_bytes
+from lite.runtime.contracts import read_bytes
 
 REJECTS_SCHEMA: dict[str, DataType] = {
     "file": dtypes.String,
@@ -60,35 +60,8 @@ class _Afterwards(ArrowSource):
         super().__init__(name, schema, height=0)
         self._rows = rows
 
-    def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
-        return source_of_rows(self.name, self.schema, self._rows()).batches(columns)
-
-
-class _SomeFiles(Source):
-    """The files of a stack that a filter leaves."""
-
-    is_derived = True
-
-    def __init__(self, whole: Source, stack: Stack, parts: list[Part]) -> None:
-        super().__init__(stack.name, stack.schema)
-        self._whole, self._stack, self._parts = whole, stack, parts
-
-    def bytes_of(self, columns: Sequence[str]) -> int:
-        return sum(part.bytes_of(columns) for part in self._parts)
-
-    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
-        with _offering_to_skip(self._whole):
-            self._stack.load(database, table, columns, self._parts)
-
-
-@contextmanager
-def _offering_to_skip(reading: Source) -> Iterator[None]:
-    try:
-        yield
-    except LiteError as error:
-        error.source = reading
-        error.choices += (_SKIP_FILES,) * (isinstance(error, FileError) and reading.detected["scan"] == "many")
-        raise
+    def scan(self, columns: Sequence[str], parts: Parts = None) -> Iterator[RecordBatch]:
+        return source_of_rows(self.name, self.schema, self._rows()).scan(columns)
 
 
 class Reading(Source):
@@ -108,8 +81,8 @@ class Reading(Source):
         self._check_row_elements()
         for outcome in self.outcomes:
             self._type(outcome)
-        self._parts = [outcome.part for outcome in self.outcomes if outcome.part]
-        if not self._parts:
+        self._files = [outcome.stacked for outcome in self.outcomes if outcome.stacked]
+        if not self._files:
             if refusal := next((each.cells.refusal for each in self.outcomes if each.cells and not each.error), None):
                 raise FileError(refusal.text, choices=refusal.choices)
             raise FileError(f"No file could be read. {self.outcomes[0].error}")
@@ -166,7 +139,7 @@ class Reading(Source):
 
     def _check_for_notes(self) -> None:
         """A text file of one column that no table beside it has is as likely a note about them."""
-        read = [(each.label, each.part.names) for each in self.outcomes if each.part]
+        read = [(each.label, each.stacked.names) for each in self.outcomes if each.stacked]
         tables = [(label, names) for label, names in read if named_format(label)]
         if not self._chosen.is_guessed or not tables:
             return
@@ -188,14 +161,14 @@ class Reading(Source):
         with self._blaming(outcome):
             names = self._names(cells)
             source = TypedSource(self._engine, cells, options, names, self._chosen.skipped.get(outcome.label))
-            part = Part(names, source, self._facts(outcome))
+            stacked = StackedFile(names, source, self._facts(outcome))
             has = [*names, *self._chosen.partitions.get(outcome.entry.path, ())]
             if absent := [n for n, given in options.columns.items() if given.presence == "required" and n not in has]:
                 raise _missing(absent[0], names, options, outcome.label)
             if self._chosen.is_many and options.bad_files != "fail":
                 # Whether a file is skipped must not depend on which of its columns a flow happens to use.
-                self._engine.check(Scan((), part.source))
-            outcome.part = part
+                self._engine.check(Scan((), stacked.source))
+            outcome.stacked = stacked
 
     def _names(self, cells: Cells) -> list[str]:
         renamed = {_folded(old): new for old, new in self._options.renamed.items()}
@@ -232,7 +205,7 @@ class Reading(Source):
     def _stacked(self) -> Source:
         options = self._options
         present = list(
-            dict.fromkeys([*file_report.usual_columns(self.outcomes), *(n for p in self._parts for n in p.names)])
+            dict.fromkeys([*file_report.usual_columns(self.outcomes), *(n for p in self._files for n in p.names)])
         )
         added: dict[str, DataType] = {
             name: _FACT_TYPES.get(fact, dtypes.String) for name, fact in self._fact_columns.items()
@@ -246,25 +219,25 @@ class Reading(Source):
                 added = {name: dtypes.as_dtype(given.type or "String")} | added
             elif name not in present and name not in added:
                 raise _missing(name, present, options, self.outcomes[0].label)
-        if len(self._parts) == 1 and not added:
-            return self._parts[0].source
-        name = self._parts[0].source.name if len(self._parts) == 1 else "The stack of files"
-        return Stack(self._engine, name, self._parts, [*present, *added], added)
+        if len(self._files) == 1 and not added:
+            return self._files[0].source
+        name = self._files[0].source.name if len(self._files) == 1 else "The stack of files"
+        return Stack(self._engine, name, self._files, [*present, *added], added)
 
     def _add_partition_values(self) -> dict[str, DataType]:
         """A file that holds such a column itself keeps its own values. Gives the types of those that some file lacks."""
         lacked: set[str] = set()
         for outcome in self.outcomes:
-            if self._partitions and (part := outcome.part):
+            if self._partitions and (stacked := outcome.stacked):
                 values = self._partitions.values[outcome.entry.path]
-                part.facts |= (own := {name: value for name, value in values.items() if name not in part.names})
+                stacked.facts |= (own := {name: value for name, value in values.items() if name not in stacked.names})
                 lacked |= own.keys()
         return {name: t for name, t in self._partitions.schema.items() if name in lacked} if self._partitions else {}
 
     @property
     def notices(self) -> list[Notice]:
         found = [*self._chosen.notices, *file_report.stack_notices(self.outcomes)]
-        if self._partitions and any(self._partitions.schema.keys() & part.facts.keys() for part in self._parts):
+        if self._partitions and any(self._partitions.schema.keys() & stacked.facts.keys() for stacked in self._files):
             found += self._partitions.notices
         if self._respelled:
             found.append(Notice(f"Took {listed(self._respelled)} for {listed(self._respelled.values())}."))
@@ -272,11 +245,11 @@ class Reading(Source):
 
     @property
     def detected(self) -> dict[str, str]:
-        return self._parts[0].source.detected | {"scan": "many" if self._chosen.is_many else "one"}
+        return self._files[0].source.detected | {"scan": "many" if self._chosen.is_many else "one"}
 
     @property
     def suggestions(self) -> dict[str, list[str]]:
-        return self._parts[0].source.suggestions
+        return self._files[0].source.suggestions
 
     @cached_property
     def fingerprint(self) -> str:
@@ -291,33 +264,32 @@ class Reading(Source):
     def first_rows(self, count: int) -> Source | None:
         return self._rows.first_rows(count)
 
-    def bytes_of(self, columns: Sequence[str]) -> int:
-        return self._rows.bytes_of(columns)
+    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
+        return self._rows.bytes_of(columns, parts)
 
-    def load(self, database: Database, table: str, columns: Sequence[str]) -> None:
-        with _offering_to_skip(self):
-            self._rows.load(database, table, columns)
+    def scan(self, columns: Sequence[str], parts: Parts = None) -> ScanResult:
+        return self._rows.scan(columns, parts)
+
+    def annotate_error(self, error: LiteError) -> None:
+        super().annotate_error(error)
+        if isinstance(error, FileError) and self._chosen.is_many:
+            error.choices += (_SKIP_FILES,)
 
     @property
-    def can_skip(self) -> bool:
-        return self._partitions is not None and len(self._parts) > 1
+    def can_skip_parts(self) -> bool:
+        return self._partitions is not None and len(self._files) > 1
 
-    def narrowed(self, alternatives: Sequence[Sequence[Bound]]) -> Source:
-        stack = self._rows
+    def select_parts(self, predicate: Predicate) -> Parts:
+        """Files are skipped by the partition values in the names of their folders."""
         known = self._partitions.schema.keys() - set(self.unproven) if self._partitions else set()
-        usable = tuple(tuple(bound for bound in bounds if bound.column in known) for bounds in alternatives)
-        if not all(usable) or not isinstance(stack, Stack):
-            return self
-
-        def some_files() -> Source:
-            with _offering_to_skip(self):
-                parts = stack.matching(usable)
-            return self if len(parts) == len(self._parts) else _SomeFiles(self, stack, parts)
-
-        return self._engine.remember((self, usable), some_files)
-
-    def stream(self, database: Database, columns: Sequence[str]) -> str | None:
-        return self._rows.stream(database, columns)
+        usable = tuple(tuple(bound for bound in bounds if bound.column in known) for bounds in predicate)
+        if not all(usable):
+            return None
+        try:
+            return self._engine.remember((self, usable), lambda: self._rows.select_parts(usable))
+        except LiteError as error:
+            self.annotate_error(error)
+            raise
 
     @cached_property
     def rejects(self) -> Source:
@@ -327,7 +299,7 @@ class Reading(Source):
             failed = [
                 Reject(each.label, None, str(each.error), None) for each in self.outcomes if each.error and collects
             ]
-            return [*(reject for part in self._parts for reject in part.source.rejects), *failed]
+            return [*(reject for stacked in self._files for reject in stacked.source.rejects), *failed]
 
         return _Afterwards("The rejects", REJECTS_SCHEMA, rows)
 
@@ -336,11 +308,11 @@ class Reading(Source):
         def row(outcome: Outcome) -> tuple[Any, ...]:
             if outcome.cells and outcome.cells.refusal:
                 return outcome.label, "read", outcome.cells.detected["format"], 0, 0, "has no records", None
-            if (part := outcome.part) is None:
+            if (stacked := outcome.stacked) is None:
                 return outcome.label, "failed", None, None, None, None, str(outcome.error)
-            counts = self._engine.count(Scan((), part.source)), len(part.source.rejects)
+            counts = self._engine.count(Scan((), stacked.source)), len(stacked.source.rejects)
             differences = file_report.differences(outcome, file_report.usual_columns(self.outcomes))
-            return outcome.label, "read", part.source.detected["format"], *counts, differences, None
+            return outcome.label, "read", stacked.source.detected["format"], *counts, differences, None
 
         return _Afterwards("The report", file_report.REPORT_SCHEMA, lambda: list(map(row, self.outcomes)))
 

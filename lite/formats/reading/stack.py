@@ -8,7 +8,7 @@ from lite import dtypes
 from lite.dtypes import DataType, Decimal
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.engine.source import Bound, Source
+from lite.engine.source import Bound, Parts, Predicate, Source, SqlScan
 from lite.formats.inference.candidates import convention
 from lite.formats.inference.typed_source import TypedSource
 from lite.runtime.contracts import Database
@@ -27,7 +27,7 @@ _DIGITS = (
 
 
 @dataclass
-class Part:
+class StackedFile:
     """A file that could be opened. `facts` are its values of the columns that tell of the file, or that its
     folders' names give.
     """
@@ -44,10 +44,10 @@ class Stack(Source):
     """`added` has the types of the columns that no file need have."""
 
     def __init__(
-        self, engine: Engine, name: str, parts: list[Part], order: Sequence[str], added: dict[str, DataType]
+        self, engine: Engine, name: str, files: list[StackedFile], order: Sequence[str], added: dict[str, DataType]
     ) -> None:
         self._engine = engine
-        self._parts = parts
+        self._files = files
         self._added = added
         # The columns whose files have been compared, and those among them that a float cannot hold.
         self._compared: set[str] = set()
@@ -58,30 +58,30 @@ class Stack(Source):
         if column in self._exact:
             return self._exact[column]
         widest: DataType | None = self._added.get(column, dtypes.Null)
-        for part in self._having(column):
-            widest = widest and dtypes.supertype(widest, part.source.schema[column])
+        for file in self._having(column):
+            widest = widest and dtypes.supertype(widest, file.source.schema[column])
         return widest if widest and widest != dtypes.Null else dtypes.String
 
     @property
     def unproven(self) -> list[str]:
-        unproven = [column for part in self._parts for column in part.source.unproven]
+        unproven = [column for file in self._files for column in file.source.unproven]
         uncompared = (column for column in self.schema if column not in self._compared)
         return list(dict.fromkeys([*unproven, *(c for c in uncompared if self._is_disputed(c) or self._may_round(c))]))
 
-    def _having(self, column: str) -> list[Part]:
-        return [part for part in self._parts if column in part.source.schema and not part.source.is_blank(column)]
+    def _having(self, column: str) -> list[StackedFile]:
+        return [file for file in self._files if column in file.source.schema and not file.source.is_blank(column)]
 
     def _is_disputed(self, column: str) -> bool:
-        return len({each for part in self._parts for each in part.source.conventions(column)}) > 1
+        return len({each for file in self._files for each in file.source.conventions(column)}) > 1
 
     def _may_round(self, column: str) -> bool:
-        types = {part.source.schema[column] for part in self._having(column)}
+        types = {file.source.schema[column] for file in self._having(column)}
         return any(map(_outdoes_float, types)) and self._widest(column) == dtypes.Float64
 
     def _agree_on_format(self, database: Database, column: str) -> None:
         """A file whose values fit several formats follows the files that fit only one."""
         readings = {}
-        for source in (part.source for part in self._parts if part.source.conventions(column)):
+        for source in (file.source for file in self._files if file.source.conventions(column)):
             with self._engine.cache.in_use():
                 readings[source] = source.readings(database, column)
         sure = (guess.rivals[0] for guess in readings.values() if guess.resolved_options and len(guess.rivals) == 1)
@@ -91,42 +91,45 @@ class Stack(Source):
                 source.follow(column, guess, proven)
                 self._engine.cache.forget(source)
 
-    def _measure(self, database: Database, part: Part, column: str, items: str) -> Sequence[Any]:
+    def _measure(self, database: Database, file: StackedFile, column: str, items: str) -> Sequence[Any]:
         """`items` are aggregates of the column as `v`."""
         with self._engine.cache.in_use():
-            values = f"SELECT {part.source.sql_names[column]} AS v FROM ({self._rows(part, [column])})"
+            values = f"SELECT {file.source.sql_names[column]} AS v FROM ({self._rows(file, [column])})"
             return rows_of(database.batches(f"SELECT {items} FROM ({values})"))[0]
 
     def _keep_digits(self, database: Database, column: str) -> None:
         """As within one file, numbers are Decimal where a float would change a digit."""
-        typed = [(part, part.source.schema[column]) for part in self._having(column)]
+        typed = [(file, file.source.schema[column]) for file in self._having(column)]
         if not any(self._measure(database, p, column, _rounds(t))[0] for p, t in typed if _outdoes_float(t)):
             return
-        sizes = [self._measure(database, part, column, _DIGITS) for part, _ in typed]
+        sizes = [self._measure(database, file, column, _DIGITS) for file, _ in typed]
         whole, scale = (max(0, *(size[at] or 0 for size in sizes)) for at in (0, 1))
         if whole + scale <= dtypes.MAX_PRECISION and not any(size[2] for size in sizes):
             self._exact[column] = Decimal(scale=scale)
 
     def first_rows(self, count: int) -> Source | None:
-        part = self._parts[0]
-        first = part.source.first_rows(count)
-        return first and Stack(self._engine, self.name, [replace(part, source=first)], list(self.schema), self._added)
+        file = self._files[0]
+        first = file.source.first_rows(count)
+        return first and Stack(self._engine, self.name, [replace(file, source=first)], list(self.schema), self._added)
 
-    def bytes_of(self, columns: Sequence[str]) -> int:
-        return sum(part.bytes_of(columns) for part in self._parts)
+    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
+        return sum(file.bytes_of(columns) for file in self._files_in(parts))
 
-    def _rows(self, part: Part, columns: Sequence[str]) -> str:
-        return self._engine.cache.rows(part.source, [column for column in columns if column in part.source.schema]).sql
+    def _files_in(self, parts: Parts) -> list[StackedFile]:
+        return self._files if parts is None else [self._files[part] for part in parts]
 
-    def matching(self, alternatives: Sequence[Sequence[Bound]]) -> list[Part]:
-        """The files that have a row within all the bounds of one of the alternatives, which are on proven columns."""
+    def _rows(self, file: StackedFile, columns: Sequence[str]) -> str:
+        return self._engine.cache.rows(file.source, [column for column in columns if column in file.source.schema]).sql
+
+    def select_parts(self, predicate: Predicate) -> Parts:
+        """Picks the files that have a matching row. The predicate must compare only columns with proven types."""
 
         def test(bound: Bound) -> str:
             values = (f"CAST({value} AS {sql_type(self.schema[bound.column])})" for value in bound.values)
             return f"({' OR '.join(f'{self.sql_names[bound.column]} {bound.operator} {value}' for value in values)})"
 
-        columns = list(dict.fromkeys(bound.column for bounds in alternatives for bound in bounds))
-        wanted = " OR ".join(f"({' AND '.join(map(test, bounds))})" for bounds in alternatives)
+        columns = list(dict.fromkeys(bound.column for bounds in predicate for bound in bounds))
+        wanted = " OR ".join(f"({' AND '.join(map(test, bounds))})" for bounds in predicate)
         names = ", ".join(self.sql_names[column] for column in columns)
 
         def kept(rows: str) -> list[int]:
@@ -134,23 +137,26 @@ class Stack(Source):
             return [place for (place,) in rows_of(self._engine.database.batches(sql))]
 
         constants, places = [], []
-        for place, part in enumerate(self._parts):
-            values = f"{place}, {', '.join(self._value(part, column) for column in columns)}"
-            if part.source.schema.keys().isdisjoint(columns):
+        for place, file in enumerate(self._files):
+            values = f"{place}, {', '.join(self._value(file, column) for column in columns)}"
+            if file.source.schema.keys().isdisjoint(columns):
                 constants.append(f"({values})")
             else:  # a file that holds the column itself may disagree with its folder, so that column is read
                 with self._engine.cache.in_use():
-                    places += kept(f"SELECT {values} FROM ({self._rows(part, columns)})")
+                    places += kept(f"SELECT {values} FROM ({self._rows(file, columns)})")
         places += kept(f"VALUES {', '.join(constants)}") if constants else []
-        return [self._parts[place] for place in sorted(places)]
+        return tuple(sorted(places)) if len(places) < len(self._files) else None
 
-    def load(self, database: Database, table: str, columns: Sequence[str], only: Sequence[Part] | None = None) -> None:
-        """The types hold for all the files, even where the rows are `only` those of some."""
+    def scan(self, columns: Sequence[str], parts: Parts = None) -> SqlScan:
+        return SqlScan(lambda table: self._create_table(self._engine.database, table, columns, parts))
+
+    def _create_table(self, database: Database, table: str, columns: Sequence[str], parts: Parts) -> None:
+        """The types are proven over all the files, even if only some of them are read."""
         # Each file has a block of its own, so that the cache may let go of one to make room for the next.
-        for part in self._parts:
-            if set(part.source.unproven) & set(columns):
+        for file in self._files:
+            if set(file.source.unproven) & set(columns):
                 with self._engine.cache.in_use():
-                    self._rows(part, columns)
+                    self._rows(file, columns)
         for column in (column for column in columns if column not in self._compared):
             if self._is_disputed(column):
                 self._agree_on_format(database, column)
@@ -165,8 +171,8 @@ class Stack(Source):
         database.execute(
             f"CREATE TABLE {table} ({', '.join(f'{self.sql_names[c]} {sql_type(t)}' for c, t in proven.items())})"
         )
-        for part in self._parts if only is None else only:
-            source = part.source
+        for file in self._files_in(parts):
+            source = file.source
             # Where another file makes a column text, 1.50 must stay 1.50.
             if retyped := [
                 c
@@ -177,16 +183,16 @@ class Stack(Source):
                 for column in retyped:
                     source.keep_text(column)
             with self._engine.cache.in_use():
-                rows = self._rows(part, columns)
+                rows = self._rows(file, columns)
                 database.execute(
-                    f"INSERT INTO {table} SELECT {', '.join(self._value(part, c) for c in columns)} FROM ({rows})"
+                    f"INSERT INTO {table} SELECT {', '.join(self._value(file, c) for c in columns)} FROM ({rows})"
                 )
-            self._engine.cache.forget(part.source)
+            self._engine.cache.forget(file.source)
 
-    def _value(self, part: Part, column: str) -> str:
-        source, dtype = part.source, self.schema[column]
-        if column in part.facts:
-            return f"CAST({literal(part.facts[column])[0]} AS {sql_type(dtype)})"
+    def _value(self, file: StackedFile, column: str) -> str:
+        source, dtype = file.source, self.schema[column]
+        if column in file.facts:
+            return f"CAST({literal(file.facts[column])[0]} AS {sql_type(dtype)})"
         if column not in source.schema or source.is_blank(column):
             return null_of(dtype)
         if column in self._exact:

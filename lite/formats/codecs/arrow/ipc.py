@@ -13,7 +13,7 @@ from arro3.io import read_ipc, read_ipc_stream, write_ipc_stream
 
 from lite.engine.arrow import arrow_type, as_reader, dtype_of, without_null
 from lite.engine.core import Engine
-from lite.engine.source import ArrowSource, MemorySource
+from lite.engine.source import ArrowSource, MemorySource, Parts
 from lite.formats.codecs.arrow.compressed_buffers import copy_mended
 from lite.formats.codecs.arrow.validation import check_framing
 from lite.formats.common import File, Written, decoding, schema_of
@@ -49,14 +49,14 @@ class IpcSource(ArrowSource):
     def notices(self) -> list[Notice]:
         return self._notices
 
-    def bytes_of(self, columns: Sequence[str]) -> int:
+    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
         return self._file.blob.size * len(columns) // len(self.schema)
 
     def first_rows(self, count: int) -> MemorySource:
-        first = islice(self.batches(list(self.schema)), 1)
+        first = islice(self.scan(list(self.schema)), 1)
         return MemorySource(self.name, self.schema, [batch.slice(0, min(count, batch.num_rows)) for batch in first])
 
-    def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
+    def scan(self, columns: Sequence[str], parts: Parts = None) -> Iterator[RecordBatch]:
         positions = {name: position for position, name in enumerate(self.schema)}
         expanded = 0
         with decoding(self.name, "Arrow IPC"), self._file.blob.open() as content:

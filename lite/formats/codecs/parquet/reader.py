@@ -9,7 +9,7 @@ from arro3.io import read_parquet
 from lite import dtypes
 from lite.dtypes import DataType, Datetime
 from lite.engine.arrow import arrow_type, dtype_of
-from lite.engine.source import ArrowSource, MemorySource, check_width
+from lite.engine.source import ArrowSource, MemorySource, Parts, check_width
 from lite.errors import LimitError
 from lite.formats.codecs.parquet.footer import Footer
 from lite.formats.common import File, decoding, schema_of
@@ -62,7 +62,7 @@ class ParquetSource(ArrowSource):
     def names_by_id(self) -> dict[int, str]:
         return self._footer.names_by_id
 
-    def batches(self, columns: Sequence[str]) -> Iterator[RecordBatch]:
+    def scan(self, columns: Sequence[str], parts: Parts = None) -> Iterator[RecordBatch]:
         positions = {name: position for position, name in enumerate(self.schema)}
         with decoding(self.name, "a Parquet file"):
             yield from self._decode([positions[name] for name in columns])
