@@ -90,6 +90,7 @@ def sql(id, query):
     return id, "sql", {"query": query}
 
 
+_VERSIONS = {"Read as numbers": "type", "Keep as text": "type"}
 _DATES = {"Day first": "date_format", "Month first": "date_format", "Keep as text": "type"}
 _TWO_TABLES = [["a", "b"], [1, 2], [], [], ["c", "d"], [3, 4]]
 _SEEN = {"files": "other", "columns": [{"name": "old", "type": "Int64"}]}
@@ -105,7 +106,8 @@ def _of_values():
         *of_records({"Read as Int64": "type"}, n="12"),
         *of_records(_DATES, day="03/04/2026"),
         Case("formats/inference/ambiguities.py", {"Read as exact cents": "type"}, "a.xlsx", book(["sum"], [1234.56 + 2e-12])),
-        Case("formats/codecs/manual.py", {"Read as numbers": "type", "Keep as text": "type"}, data={"v": ["1.10", "1.1"]}, kinds=SHEETS),
+        Case("formats/inference/trailing_zeros.py", _VERSIONS, data={"v": ["1.10", "1.1"]}, kinds=SHEETS),
+        Case("formats/inference/trailing_zeros.py", _VERSIONS, "a.csv", b"v,n\n1.10,1\n1.1,2\n", kinds=("read",)),
         Case(
             "formats/inference/ambiguities.py", {"Day first": "date_format"}, kinds=SHEETS,
             settings={"columns": [{"name": "n"}, {"name": "0", "type": "Date"}], "rows": [["1", "03/04/2026"]]},

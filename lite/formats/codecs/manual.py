@@ -1,18 +1,16 @@
 """Cells that a user typed."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from decimal import Decimal
+from collections.abc import Iterable, Sequence
 
 from lite.engine.core import Engine
 from lite.engine.source import Source
 from lite.errors import DuplicateColumnError, SettingsError
-from lite.formats.cells import Cells
 from lite.formats.codecs.records import cells_of
+from lite.formats.inference.trailing_zeros import equal_pair
 from lite.formats.inference.typed_source import TypedSource
 from lite.formats.options import ColumnFormat, ReadOptions
 from lite.formats.values import as_text, source_of_columns
-from lite.notices import Choice, Notice
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
@@ -34,15 +32,9 @@ def typed_table(
         raise SettingsError(f"Row {wide} has more cells than there are columns.")
 
     texts = {name: column_texts(rows, position) for position, name in enumerate(names)}
-    codes = {
-        name: pair
-        for name, given in columns
-        if given == ColumnFormat() and (pair := equal_numbers(texts[name], null_values))
-    }
     cells = cells_of(engine, source_of_columns("Manual input", texts))
-    formats = dict(columns) | dict.fromkeys(codes, ColumnFormat(type="String"))
-    options = ReadOptions(columns=formats, bad_rows="null" if lenient else "fail", null_values=list(null_values))
-    return _TypedCells(engine, cells, options, codes)
+    options = ReadOptions(columns=dict(columns), bad_rows="null" if lenient else "fail", null_values=list(null_values))
+    return TypedSource(engine, cells, options)
 
 
 def column_texts(rows: Sequence[Sequence[object]], position: int) -> list[str | None]:
@@ -54,24 +46,4 @@ def equal_numbers(texts: Iterable[str | None], null_values: Sequence[str] = ()) 
     distinct = [bare for text in dict.fromkeys(texts) if text and (bare := text.strip()) not in ("", *null_values)]
     if not all(map(_PLAIN_NUMBER.fullmatch, distinct)):
         return None
-    first: dict[Decimal, str] = {}
-    pairs = ((first.setdefault(Decimal(text), text), text) for text in distinct if "." in text)
-    return next((pair for pair in pairs if pair[0] != pair[1]), None)
-
-
-class _TypedCells(TypedSource):
-    def __init__(
-        self, engine: Engine, cells: Cells, options: ReadOptions, codes: Mapping[str, tuple[str, str]]
-    ) -> None:
-        super().__init__(engine, cells, options)
-        self._codes = codes
-
-    @property
-    def notices(self) -> list[Notice]:
-        return [*super().notices, *(_about_codes(name, *pair) for name, pair in self._codes.items())]
-
-
-def _about_codes(column: str, one: str, other: str) -> Notice:
-    path = "columns", column, "type"
-    choices = Choice("Read as numbers", path, "Float64"), Choice("Keep as text", path, "String")
-    return Notice(f'Column "{column}" stays text, since "{one}" and "{other}" would be one number.', "warning", choices)
+    return equal_pair(distinct)

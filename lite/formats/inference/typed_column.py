@@ -6,7 +6,7 @@ from lite import dtypes
 from lite.dtypes import DataType
 from lite.engine.arrow import rows_of
 from lite.formats.cells import FormatHints
-from lite.formats.inference import ambiguities
+from lite.formats.inference import ambiguities, trailing_zeros
 from lite.formats.inference.candidates import Guess, Guesser, convention
 from lite.formats.options import ColumnFormat
 from lite.notices import Notice, excerpt
@@ -45,13 +45,37 @@ class TypedColumn:
         self._has_format = bool(given.number_format or given.date_format)
         kept = (cell.replace(given.unit or "", "") for cell in sample if cell.strip(SPACES) not in null_values)
         self.values = [value for cell in kept if (value := cell.strip(SPACES))]
-        self._first_guess = self.guess = self._guesser.guess(self.values)
+        self._equal_pair: tuple[str, str] | None = None
+        self.guess = self._guesser.guess(self.values)
+        if self._infers_decimals:
+            self._keep_text_for(trailing_zeros.equal_pair(self.values))
+        self._first_guess = self.guess
         self._surprises: list[str] = []
         self._is_frozen = False
         self._mark_if_text()
 
     def _mark_if_text(self) -> None:
         self.proven = not self.guess.rivals and not self.guess.awaits_values
+
+    @property
+    def _infers_decimals(self) -> bool:
+        """Whether the column was inferred to have plain numbers with a decimal point."""
+        value_format = self.guess.value_format
+        is_plain = isinstance(value_format, Number) and value_format.format == "1234.5"
+        return is_plain and self.guess.dtype != dtypes.Int64 and not self.is_chosen
+
+    @property
+    def may_equal_another(self) -> str:
+        """A SQL test for a value that may be the same number as a different text, as 1.10 is beside 1.1."""
+        return trailing_zeros.departs_from_style(self._number_text, self.values) if self._infers_decimals else "FALSE"
+
+    def check_trailing_zeros(self, database: Database, rows: str) -> None:
+        """Makes the column text if two different texts in `rows` would become the same number."""
+        self._keep_text_for(trailing_zeros.equal_pair_in(database, self._number_text, rows))
+
+    def _keep_text_for(self, equal_pair: tuple[str, str] | None) -> None:
+        if equal_pair:
+            self._equal_pair, self.guess = equal_pair, Guess()
 
     def freeze(self) -> None:
         """The type found so far becomes binding, as if the user had chosen it."""
@@ -82,8 +106,17 @@ class TypedColumn:
         if self.proven:
             return self._read(value_format) if value_format else self.text
         if value_format and len(self.guess.rivals) == 1:
-            return self._read(value_format, f"CASE WHEN {self.bare} IS NOT NULL THEN {alarm} END")
+            value = self._read(value_format, f"CASE WHEN {self.bare} IS NOT NULL THEN {alarm} END")
+            return self._checking_style(value, alarm) if self._infers_decimals else value
         return f"CASE WHEN {self.is_type_mismatch} THEN {alarm} ELSE {self._read(value_format) if value_format else self.text} END"
+
+    def _checking_style(self, value: str, alarm: str) -> str:
+        """Adds the test for trailing zeros to `value`. For a float, one pattern does both jobs, so the test is free."""
+        text, cases = self._number_text, f"WHEN {self.may_equal_another} THEN {alarm}"
+        if self.guess.dtype == dtypes.Float64:
+            in_style = trailing_zeros.is_short_and_in_style(text, self.values)
+            cases = f"WHEN {in_style} THEN CAST({text} AS DOUBLE) {cases}"
+        return f"CASE {cases} ELSE {value} END"
 
     def learn(self, database: Database, surprises: list[str]) -> bool:
         """Guess again with these values in mind, and say whether the guess changed."""
@@ -135,6 +168,8 @@ class TypedColumn:
             return ambiguities.question(self.name, self.guess, self.values)
         if self.is_chosen:
             return None
+        if self._equal_pair:
+            return trailing_zeros.equal_pair_notice(self.name, *self._equal_pair)
         if self.guess.rivals:
             return ambiguities.serial_dates(self.name, self.values)
         if self._habits.iso_only and not self._surprises:

@@ -14,7 +14,7 @@ from lite import dtypes
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
 from lite.engine.loading import create_table
-from lite.engine.source import Parts, ScanResult, Source, SqlScan
+from lite.engine.source import Parts, Predicate, ScanResult, Source, SqlScan
 from lite.engine.wide import column_groups, fill_by_groups
 from lite.errors import DataError
 from lite.formats.cells import Cells, Reject, Skipped, SourceCells
@@ -178,18 +178,38 @@ class TypedSource(Source):
         return TypedSource(self._engine, cells, self._options, list(self._stored)) if cells else None
 
     def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
-        return self._cells.bytes_of([self._stored[name] for name in columns])
+        stored = [self._stored[name] for name in columns]
+        if parts is not None and isinstance(self._cells, SourceCells):
+            return self._cells.source.bytes_of(stored, parts)
+        return self._cells.bytes_of(stored)
+
+    @property
+    def _needs_all_rows(self) -> bool:
+        """A cursor counts the rows, and a total row is checked against their sum."""
+        return bool(self._first_ordinal or self._options.cursor or self._total)
+
+    @property
+    def can_skip_parts(self) -> bool:
+        """A file that fits in the cache is read in full, so that changing a filter does not decode it again."""
+        if not isinstance(self._cells, SourceCells) or not self._cells.source.can_skip_parts:
+            return False
+        checks_rows = self._needs_all_rows or self._required or self._columns or self._nested
+        return not checks_rows and self.bytes_of(list(self.schema)) > self._engine.cache.budget
+
+    def select_parts(self, predicate: Predicate) -> Parts:
+        assert isinstance(self._cells, SourceCells)
+        renamed = [[bound._replace(column=self._stored[bound.column]) for bound in bounds] for bounds in predicate]
+        return self._cells.source.select_parts(renamed)
 
     def scan(self, columns: Sequence[str], parts: Parts = None) -> ScanResult:
         database = self._engine.database
-        needs_table = self._first_ordinal or self._options.cursor or self._total
-        if not needs_table and (scan := self._scan_unchanged(columns)) is not None:
+        if not self._needs_all_rows and (scan := self._scan_unchanged(columns, parts)) is not None:
             return scan
         return SqlScan(
             lambda table: self._create_table(database, table, columns), lambda: self._streaming_query(database, columns)
         )
 
-    def _scan_unchanged(self, columns: Sequence[str]) -> ScanResult | None:
+    def _scan_unchanged(self, columns: Sequence[str], parts: Parts = None) -> ScanResult | None:
         """The scan of the underlying source, if no column needs converting or checking, as in most Parquet files."""
         needs_sql = self._required or any(
             name in self._nested or (name in self._columns and (name in columns or self._columns[name].is_chosen))
@@ -198,7 +218,7 @@ class TypedSource(Source):
         if needs_sql or not isinstance(self._cells, SourceCells):
             return None
         self._engine.runtime.progress(f"Reading {self.name}")
-        return self._cells.source.scan([self._stored[name] for name in columns])
+        return self._cells.source.scan([self._stored[name] for name in columns], parts)
 
     def _create_table(self, database: Database, table: str, columns: Sequence[str]) -> None:
         if self._first_ordinal:
@@ -300,12 +320,19 @@ class TypedSource(Source):
     def _learn_surprises(self, database: Database, names: Sequence[str], first_rows: int | None) -> None:
         self._engine.runtime.progress(f"Checking the types in {self.name}")
         columns = [self._columns[name] for name in names]
-        flagged = ", ".join(f"CASE WHEN {c.is_type_mismatch} THEN {c.bare} END AS s{i}" for i, c in enumerate(columns))
-        examples = ", ".join(f"[min(s{i}), max(s{i}), arg_max(s{i}, strlen(s{i}))]" for i in range(len(columns)))
+        flagged = ", ".join(
+            f"CASE WHEN {c.is_type_mismatch} THEN {c.bare} END AS s{i}, {c.may_equal_another} AS z{i}"
+            for i, c in enumerate(columns)
+        )
+        examples = ", ".join(
+            f"[min(s{i}), max(s{i}), arg_max(s{i}, strlen(s{i}))], bool_or(z{i})" for i in range(len(columns))
+        )
         rows = self._rows(names, numbered=False) + (f" LIMIT {first_rows}" if first_rows else "")
-        (surprises,) = rows_of(database.batches(f"SELECT {examples} FROM (SELECT {flagged} FROM {rows})"))
-        for column, found in zip(columns, surprises, strict=True):
+        (results,) = rows_of(database.batches(f"SELECT {examples} FROM (SELECT {flagged} FROM {rows})"))
+        for column, found, may_have_equal_pair in zip(columns, results[::2], results[1::2], strict=True):
             if found[0] is None:
+                if may_have_equal_pair:
+                    column.check_trailing_zeros(database, rows)
                 self._accept(column)
             elif not column.learn(database, list(dict.fromkeys(found))):
                 if self._options.bad_rows == "null":

@@ -277,11 +277,13 @@ class Reading(Source):
 
     @property
     def can_skip_parts(self) -> bool:
-        return self._partitions is not None and len(self._files) > 1
+        return self._rows.can_skip_parts or (self._partitions is not None and len(self._files) > 1)
 
     def select_parts(self, predicate: Predicate) -> Parts:
-        """Files are skipped by the partition values in the names of their folders."""
-        known = self._partitions.schema.keys() - set(self.unproven) if self._partitions else set()
+        """One file may skip its row groups. A stack skips files, by the partition values in their folders' names."""
+        known = set(self.schema)
+        if isinstance(self._rows, Stack):
+            known = self._partitions.schema.keys() - set(self.unproven) if self._partitions else set()
         usable = tuple(tuple(bound for bound in bounds if bound.column in known) for bounds in predicate)
         if not all(usable):
             return None

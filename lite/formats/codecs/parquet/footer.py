@@ -57,7 +57,8 @@ class Footer:
         self._root, *elements = self._fields[_SCHEMA].items
         self.columns = _top_columns(elements)
         self._groups = [group.fields for group in self._fields[_ROW_GROUPS].items]
-        self.height = sum(group[_GROUP_ROWS].integer for group in self._groups)
+        self.group_heights = [group[_GROUP_ROWS].integer for group in self._groups]
+        self.height = sum(self.group_heights)
         self.decoded_bytes = sum(group[_TOTAL_BYTE_SIZE].integer for group in self._groups)
 
     @cached_property
@@ -95,12 +96,16 @@ class Footer:
                     total += _long_entry_bytes(file.read(64)) * chunk[_VALUES].integer
         return total
 
-    def view(self, positions: Sequence[int], schema: ArrowSchema) -> IO[bytes]:
-        """The file as if it had only these columns, of these Arrow types."""
+    def height_of(self, row_groups: Sequence[int] | None) -> int:
+        return self.height if row_groups is None else sum(self.group_heights[group] for group in row_groups)
+
+    def view(self, positions: Sequence[int], schema: ArrowSchema, row_groups: Sequence[int] | None = None) -> IO[bytes]:
+        """The file as if it had only these columns, of these Arrow types, and only these row groups."""
         chosen = [self.columns[position] for position in positions]
         root = thrift.struct(self._root.fields | {_NUM_CHILDREN: thrift.i32(len(chosen))})
         groups = []
-        for group, chunks in zip(self._groups, self._chunks, strict=True):
+        for index in range(len(self._groups)) if row_groups is None else row_groups:
+            group, chunks = self._groups[index], self._chunks[index]
             kept = thrift.structs([chunks[leaf] for column in chosen for leaf in column.leaves])
             groups.append(
                 thrift.struct({key: group[key] for key in (_TOTAL_BYTE_SIZE, _GROUP_ROWS)} | {_COLUMNS: kept})
@@ -112,7 +117,7 @@ class Footer:
             {key: value for key, value in self._fields.items() if key in (_VERSION, _CREATED_BY)}
             | {
                 _SCHEMA: thrift.structs([root, *(element for column in chosen for element in column.elements)]),
-                _NUM_ROWS: thrift.i64(self.height),
+                _NUM_ROWS: thrift.i64(self.height_of(row_groups)),
                 _ROW_GROUPS: thrift.structs(groups),
                 _KEY_VALUES: thrift.structs([thrift.struct(entry)]),
             }

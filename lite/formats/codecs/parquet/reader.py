@@ -9,9 +9,10 @@ from arro3.io import read_parquet
 from lite import dtypes
 from lite.dtypes import DataType, Datetime
 from lite.engine.arrow import arrow_type, dtype_of
-from lite.engine.source import ArrowSource, MemorySource, Parts, check_width
+from lite.engine.source import ArrowSource, MemorySource, Parts, Predicate, check_width
 from lite.errors import LimitError
 from lite.formats.codecs.parquet.footer import Footer
+from lite.formats.codecs.parquet.row_groups import matching_groups
 from lite.formats.common import File, decoding, schema_of
 from lite.formats.files.compression import MAX_RATIO
 from lite.notices import Notice
@@ -24,6 +25,8 @@ _ROW_GROUP = 122_880  # DuckDB's
 
 
 class ParquetSource(ArrowSource):
+    """Its parts are its row groups."""
+
     def __init__(self, file: File) -> None:
         self._name, self._size = file.name, file.blob.size
         with decoding(file.name, "a Parquet file"), file.blob.open() as content:
@@ -62,16 +65,28 @@ class ParquetSource(ArrowSource):
     def names_by_id(self) -> dict[int, str]:
         return self._footer.names_by_id
 
+    @property
+    def can_skip_parts(self) -> bool:
+        return len(self._footer.group_heights) > 1
+
+    def select_parts(self, predicate: Predicate) -> Parts:
+        with decoding(self.name, "a Parquet file"):
+            groups = matching_groups(self._footer, self.schema, predicate)
+        return groups if len(groups) < len(self._footer.group_heights) else None
+
+    def row_count(self, parts: Parts) -> int:
+        return self._footer.height_of(parts)
+
     def scan(self, columns: Sequence[str], parts: Parts = None) -> Iterator[RecordBatch]:
         positions = {name: position for position, name in enumerate(self.schema)}
         with decoding(self.name, "a Parquet file"):
-            yield from self._decode([positions[name] for name in columns])
+            yield from self._decode([positions[name] for name in columns], parts=parts)
 
     def first_rows(self, count: int) -> MemorySource:
         with decoding(self.name, "a Parquet file"):
             return MemorySource(self.name, self.schema, list(islice(self._decode(range(len(self.schema)), count), 1)))
 
-    def _decode(self, positions: Sequence[int], rows: int = 0) -> Iterator[RecordBatch]:
+    def _decode(self, positions: Sequence[int], rows: int = 0, parts: Parts = None) -> Iterator[RecordBatch]:
         footer = self._footer
         repeated = footer.repeated_bytes(positions) if footer.height * footer.decoded_bytes > _BATCH_BYTES else 0
         if repeated > max(_MOST_REPEATED_BYTES, MAX_RATIO * self._size):
@@ -81,10 +96,10 @@ class ParquetSource(ArrowSource):
             )
         fitting = _BATCH_BYTES * footer.height // max(1, footer.decoded_bytes + repeated)
         rows = rows or max(1 if repeated else 1024, min(_ROW_GROUP, fitting))
-        seen = 0
-        with footer.view(positions, ArrowSchema([self._fields[position] for position in positions])) as view:
+        seen, expected = 0, footer.height_of(parts)
+        with footer.view(positions, ArrowSchema([self._fields[position] for position in positions]), parts) as view:
             for batch in read_parquet(view, batch_size=rows):
                 seen += batch.num_rows
                 yield batch
-        if seen != footer.height:
-            raise ValueError(f"it promises {footer.height:,} rows and holds {seen:,}")
+        if seen != expected:
+            raise ValueError(f"it promises {expected:,} rows and holds {seen:,}")
