@@ -143,7 +143,10 @@ class CsvCells(Cells):
 
     @property
     def _is_blank(self) -> str:
-        return " AND ".join(f"{trimmed(held)} IS NULL" for held in self._held.values())
+        """A test for each of thousands of columns would fill the memory. The first spares most rows the joining."""
+        held = list(self._held.values())
+        joined = f"concat({', '.join(held)})"
+        return f"{trimmed(held[0])} IS NULL AND {trimmed(joined)} IS NULL"
 
     def recover(self, error: DatabaseError) -> bool:
         message = str(error)
