@@ -4,6 +4,7 @@ import os
 
 import polars as pl
 import pytest
+from openpyxl import Workbook
 
 from tests.support.driven import do_the_main_job
 from tests.support.stored import unzipped
@@ -44,7 +45,21 @@ def test_the_main_job_a_catalog_write_and_a_reload(app, file):
     do_the_main_job(app, file)
 
 
-def test_a_private_window_says_that_its_storage_is_memory_and_can_be_backed_up(app, file):
+def test_parquet_and_excel_files_are_read(app, tmp_path):
+    """Their readers are compiled modules. One is linked before the snapshot is restored, and the other after."""
+    rows = pl.DataFrame({"n": [1, 2], "name": ["x", "y"]})
+    rows.write_parquet(tmp_path / "rows.parquet")
+    app.pick("Add file", tmp_path / "rows.parquet")
+    app.shows(rows)
+    book = Workbook()
+    for row in [rows.columns, *rows.reverse().rows()]:
+        book.active.append(row)
+    book.save(tmp_path / "rows.xlsx")
+    app.pick("Add file", tmp_path / "rows.xlsx")
+    app.shows(rows.reverse())
+
+
+def test_a_private_window_says_that_its_storage_is_memory_and_can_be_backed_up_and_restored(app, file):
     app.pick("Add file", file("n\n1\n2\n", "private.csv"))
     app.saved()
     app.says("until this tab closes", "//header")
@@ -54,7 +69,15 @@ def test_a_private_window_says_that_its_storage_is_memory_and_can_be_backed_up(a
     name = app.until(lambda: [name for name in app.script("return Object.keys(downloads)") if ".zip" in name], "a zip")
     assert unzipped(app.downloaded(name[0]))["files/private.csv"] == b"n\n1\n2\n"
     app.click("Done")
-    app.click("Flow")
+
+    app.click("Remove private.csv")
+    app.click("Remove", "//dialog")
+    app.pick("Restore a backup", file(app.downloaded(name[0]), "backup.zip"))
+    app.click("Restore", "//dialog")
+    app.says("private.csv", "//table")
+    app.reload()
+    app.open_node(1)
+    app.shows(pl.DataFrame({"n": [1, 2]}))
 
 
 def test_cells_are_copied_though_the_engine_takes_its_time(app):

@@ -16,7 +16,7 @@ _HOLD_THE_NEXT_PICKER = """HTMLInputElement.prototype.click = function () {
 _PREVIEW = """const view = document.querySelector('[aria-label="Preview"][aria-busy="false"]');
 const cells = (row) => [...row.querySelectorAll("td")].map((cell) => cell.textContent);
 return view && [view.querySelector("header output")?.textContent, [...view.querySelectorAll("tbody tr")].map(cells)];"""
-_PATIENCE_SECONDS = 60
+_PATIENCE_SECONDS = 90
 
 
 class DrivenDesigner:

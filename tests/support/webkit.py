@@ -7,7 +7,8 @@ from tests.support.driven import DrivenDesigner
 
 # The driver gives no console, and MiniBrowser would ask where to save each download.
 _WATCH = """window.complaints = [];
-addEventListener("error", ({ message }) => complaints.push(message));
+// A ResizeObserver that needs a second frame is no fault, but is announced as one.
+addEventListener("error", ({ message }) => message.startsWith("ResizeObserver loop") || complaints.push(message));
 addEventListener("unhandledrejection", ({ reason }) => complaints.push(String(reason)));
 const blobs = new Map(), { createObjectURL } = URL;
 URL.createObjectURL = (blob) => { const url = createObjectURL(blob); blobs.set(url, blob); return url; };
