@@ -71,7 +71,7 @@ def test_a_loader_is_offered_the_new_name_of_its_table(home, load):
     assert numbers(home, "goods") == [1, 2]
 
 
-def test_a_cursor_that_has_moved_tells_of_a_table_that_left_no_tombstone(home, load):
+def test_a_cursor_that_has_moved_reveals_a_dropped_table_that_left_no_tombstone(home, load):
     load(lite, 1, loader())
     with pytest.raises(errors.CatalogError, match=r'no table "other"\. The cursor "inbox"'):
         load(lite, 2, loader(table="other"))
@@ -123,7 +123,7 @@ def test_each_loader_of_a_table_is_asked_once(home, file, tmp_path, resets):
     assert numbers(home, "stock") == [1, 2, 3, 4, 5, 6]
 
 
-def test_a_read_of_one_file_at_a_time_is_not_taken_for_everything(load):
+def test_a_read_of_one_file_at_a_time_cannot_be_reloaded_in_full(load):
     steps = loader(if_gone="reload")
     steps["nodes"][0]["settings"]["pick"] = "first"
     load(lite, 1, steps)
@@ -148,7 +148,7 @@ def test_the_changes_of_a_table_are_loaded_again(home):
     assert sorted(numbers(home, "copy")) == [1, 2, 3, 4]
 
 
-def test_a_script_is_asked_too_and_never_takes_part_for_everything(home, file):
+def test_a_script_is_asked_too_and_never_reloads_only_part_of_the_rows(home, file):
     def load(number, **answer):
         inbox = file(f"n\n{number}\n", f"inbox/{number}.csv").parent
         with lite.transaction():

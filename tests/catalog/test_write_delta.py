@@ -13,7 +13,7 @@ from lite import errors
 from tests.support.delta import rows_at
 
 FIRST = {"id": [1], "n": [1.5]}
-MOMENT = datetime.datetime(2026, 1, 31, 12)
+TIMESTAMP = datetime.datetime(2026, 1, 31, 12)
 MERGE, REPLACE = ({"delta_write_options": {"schema_mode": mode}} for mode in ("merge", "overwrite"))
 CALLS = [
     (FIRST, {}),
@@ -92,20 +92,20 @@ def protocol_of(path):
 def test_another_writers_protocol_is_not_raised_unasked(api, tmp_path, mode):
     path = with_protocol(tmp_path / "t", 1, 2)
     with pytest.raises(errors.CatalogError, match='"at" has no time zone.*timestampNtz'):
-        api.from_dict(FIRST | {"at": [MOMENT]}).write_delta(path, write_mode=mode)
-    api.from_dict(FIRST | {"at": [MOMENT.replace(tzinfo=datetime.UTC)]}).write_delta(path, write_mode=mode)
+        api.from_dict(FIRST | {"at": [TIMESTAMP]}).write_delta(path, write_mode=mode)
+    api.from_dict(FIRST | {"at": [TIMESTAMP.replace(tzinfo=datetime.UTC)]}).write_delta(path, write_mode=mode)
     assert protocol_of(path) == {"minReaderVersion": 1, "minWriterVersion": 2}
 
 
 def test_a_feature_that_the_table_already_used_raises_nothing(api, tmp_path):
-    path = with_protocol(tmp_path / "t", 1, 2, {"at": [MOMENT]}, {"delta.enableChangeDataFeed": "true"})
-    api.from_dict({"at": [MOMENT]}).write_delta(path, mode="append")
+    path = with_protocol(tmp_path / "t", 1, 2, {"at": [TIMESTAMP]}, {"delta.enableChangeDataFeed": "true"})
+    api.from_dict({"at": [TIMESTAMP]}).write_delta(path, mode="append")
     assert protocol_of(path) == {"minReaderVersion": 1, "minWriterVersion": 2}
-    assert api.scan_delta(path).collect().rows() == [(MOMENT,)] * 2
+    assert api.scan_delta(path).collect().rows() == [(TIMESTAMP,)] * 2
 
 
 def test_a_table_that_only_we_write_takes_a_datetime_with_no_zone(api, tmp_path):
     api.from_dict(FIRST).write_delta(path := tmp_path / "t")
-    api.from_dict({"at": [MOMENT]}).write_delta(path, write_mode="append")
+    api.from_dict({"at": [TIMESTAMP]}).write_delta(path, write_mode="append")
     assert protocol_of(path)["readerFeatures"] == ["timestampNtz"]
-    assert {row["at"] for row in rows_at(path)} == {None, MOMENT}
+    assert {row["at"] for row in rows_at(path)} == {None, TIMESTAMP}

@@ -116,6 +116,6 @@ nodes:
     [flow(("a", "sql", {"query": "select '\ud800'"})), flow(("\udc00", "sql", {})), flow(("a", "sql", {"\ud800": 1})),
      {"flowfile_version": "0.5.0", "flowfile_name": "\ud800", "nodes": []}],
 )  # fmt: skip
-def test_half_a_character_is_refused(api, file, document):
+def test_a_lone_surrogate_is_refused(api, file, document):
     with pytest.raises(errors.FlowError, match=r"lone surrogate.*\\ud[8c]00"):
         api.open_flow(file(json.dumps(document), "flow.json"))

@@ -103,7 +103,7 @@ def test_running_sums_stay_in_their_group_and_are_equal_in_both_runtimes(api):
 
 @pytest.fixture
 def with_threads(monkeypatch):
-    """Gives the engine so many threads, however many cores there are."""
+    """Starts an engine with the given number of threads, however many cores there are."""
     connect = duckdb.connect
     monkeypatch.setattr(session, "_default_session", None)
 

@@ -1,4 +1,4 @@
-"""The one answer to "who uses this?"."""
+"""Finding the files, tables, subflows and cursors that a flow uses."""
 
 import json
 import zipfile
@@ -107,7 +107,7 @@ def test_a_subflow_is_followed_with_the_parameters_that_it_is_given(uses, file, 
     }
 
 
-def test_a_circle_of_subflows_ends(uses, file):
+def test_the_search_stops_at_a_cycle_of_subflows(uses, file):
     document = flow(("sub", "run_flow", {"path": "a.json"}))
     file(json.dumps(document), "a.json")
     assert "read flow a.json" in uses(document)

@@ -37,14 +37,14 @@ def test_cells_are_read_by_their_formats(api, kind):
 
 def test_cells_that_were_saved_broken_are_repaired(api):
     broken = {
-        **{str(at): {"name": f"c{at}"} for at in (10, *range(2, 10))},
+        **{str(index): {"name": f"c{index}"} for index in (10, *range(2, 10))},
         "0": {"name": "2026", "type": None},
         "1": {"name": "day", "type": None},
         "2026": {"unit": "%"},
         "day": {"type": "String"},
     }
     table = table_of(api, {"columns": broken, "rows": [["15%", "03/04/2026"]]})
-    assert list(table) == ["2026", "day", *(f"c{at}" for at in range(2, 11))]
+    assert list(table) == ["2026", "day", *(f"c{index}" for index in range(2, 11))]
     assert (table["2026"], table["day"]) == ([15], ["03/04/2026"])
 
 
@@ -117,11 +117,11 @@ def test_a_step_that_reaches_a_file_through_another_offers_none_of_its_choices(f
     }
     opened = lite.open_flow(flow(("it", kind, settings[kind])), files=tmp_path, trusted=True)
     try:
-        told = opened.run().notices
+        reported = opened.run().notices
     except errors.LiteError as error:
-        told = [error]
-    assert re.search("stays text|closing quote", str(told))
-    assert [choice for each in told for choice in each.choices] == []
+        reported = [error]
+    assert re.search("stays text|closing quote", str(reported))
+    assert [choice for each in reported for choice in each.choices] == []
 
 
 def test_the_formats_hold_in_a_script_and_in_standalone_sql(tmp_path, monkeypatch):

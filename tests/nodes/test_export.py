@@ -40,7 +40,7 @@ def test_typed_cells_are_written_into_the_sql(height):
 
 def test_a_chain_of_cached_nodes():
     adding = {"formulas": [{"name": "n", "formula": "[n] + 1"}]}
-    steps = [(f"f{at}", "formula", adding, f"f{at - 1}" if at else "in") for at in range(20)]
+    steps = [(f"f{index}", "formula", adding, f"f{index - 1}" if index else "in") for index in range(20)]
     document = flow(NUMBERS, *steps, ("out", "external_output", {}, "f19"))
     opened = lite.open_flow(document | {"nodes": [node | {"cache": True} for node in document["nodes"]]})
     assert by_script(opened) == by_sql(opened) == [(22,), (21,)]
@@ -68,7 +68,7 @@ def test_a_preview_or_an_export_within_a_transaction_writes_nothing(tmp_path):
     assert not (tmp_path / "n.csv").exists()
 
 
-def test_a_remembered_step_tells_a_date_from_its_text():
+def test_the_step_cache_distinguishes_a_date_from_its_text():
     memory, found = StepMemory(), []
     for kind in ("string", "date"):
         parameters = [{"name": "p", "type": kind, "default": "2026-01-31"}]

@@ -86,7 +86,7 @@ def test_a_copy_has_its_own_cursors_and_resets_those():
     assert list(map(len, first)) == list(map(len, second))
 
 
-def test_two_parameters_of_one_name_are_named_apart_and_the_later_still_counts(api):
+def test_two_parameters_of_one_name_get_distinct_names_and_the_later_is_still_used(api):
     parameters = [{"name": "p", "default": "a"}, {"name": "p_2", "default": "x"}, {"name": "p", "default": "b"}]
     opened = api.open_flow(flow(("q", "sql", {"query": "select ${p} as p"}), parameters=parameters, version=1))
     assert opened.frame("q").rows() == [("b",)]

@@ -57,7 +57,7 @@ def test_numbers_as_categories_are_in_their_own_order(draw):
 
 @pytest.mark.parametrize("of_null", [1, 10**6])
 @ON_CPYTHON
-def test_of_very_many_categories_the_largest_are_shown_and_the_rest_told(draw, of_null):
+def test_of_very_many_categories_the_largest_are_shown_and_the_rest_are_noted(draw, of_null):
     rows = pl.DataFrame(
         {
             "name": [*(f"n{n}" for n in range(20_000)), None],
@@ -81,7 +81,7 @@ def test_sums_are_exact(draw):
     assert draw(rows, function="sum", value="money")["marks"][0]["value"] == str(rows["money"].sum())
 
 
-def test_what_cannot_be_drawn_is_told(draw):
+def test_what_cannot_be_drawn_is_noted(draw):
     rows = pl.DataFrame({"k": list("aabbcd"), "x": [1.0, NAN, INF, 2.0, None, 4.0]})
     drawing = draw(rows, kind="scatter", x="x", y="x")
     assert values(drawing, "x", "y") == {(str(x), str(x)): 1 for x in rows["x"].filter(rows["x"].is_finite())}
@@ -91,7 +91,7 @@ def test_what_cannot_be_drawn_is_told(draw):
 
 
 @ON_CPYTHON
-def test_stacked_areas_have_a_value_at_every_place(draw):
+def test_stacked_areas_have_a_value_at_every_x(draw):
     drawing = draw(SALES, kind="area", x="year", color="shop")
     counts = {(str(year), shop): n for year, shop, n in SALES.group_by("year", "shop").len().rows()}
     places = [(year, shop) for year in ("2", "9", "10") for shop in ("", "a", "b", "null", None)]
@@ -124,17 +124,17 @@ SPREADS = {
     "days": pl.Series([dt.date(1969, 12, 1) + dt.timedelta(n * 3) for n in range(60)]),
     "centuries": pl.Series([dt.date(1066, 10, 14), dt.date(1815, 6, 18), dt.date(2026, 1, 1)]),
     "minutes": pl.Series([dt.datetime(2026, 3, 29) + dt.timedelta(minutes=n * 7) for n in range(60)]),
-    "one moment": pl.Series([dt.datetime(2026, 3, 29, 1, 2, 3, 4567)]),
+    "one timestamp": pl.Series([dt.datetime(2026, 3, 29, 1, 2, 3, 4567)]),
 }
 
 
 @pytest.mark.parametrize("name", SPREADS)
-def test_each_value_is_in_the_bin_that_the_edges_tell(draw, name):
+def test_each_value_is_in_the_bin_between_its_edges(draw, name):
     column = SPREADS[name]
     marks = draw(pl.DataFrame({"x": column.extend_constant(None, 1)}), kind="histogram")["marks"]
     parse = dt.datetime.fromisoformat if column.dtype.is_temporal() else Decimal
-    told = [parse(text) for text in column.cast(pl.String)]
-    counts = [sum(parse(mark["x"]) <= each < parse(mark["x_end"]) for each in told) for mark in marks]
+    parsed = [parse(text) for text in column.cast(pl.String)]
+    counts = [sum(parse(mark["x"]) <= each < parse(mark["x_end"]) for each in parsed) for mark in marks]
     assert [int(mark["value"]) for mark in marks] == counts
     assert sum(counts) == len(column)
     assert min(2, column.n_unique()) <= len(marks) <= 41
@@ -163,7 +163,7 @@ def test_every_type_can_be_counted(draw):
 
 
 @pytest.mark.parametrize(
-    ("chart", "said"),
+    ("chart", "message"),
     [
         ({"kind": "histogram", "x": "shop"}, 'needs numbers or dates, but "shop" is String. Choose another'),
         ({"function": "mean", "value": "shop"}, 'A mean needs numbers, but "shop" is String'),
@@ -173,6 +173,6 @@ def test_every_type_can_be_counted(draw):
     ],
 )
 @ON_CPYTHON
-def test_a_column_that_does_not_suit_is_named(draw, chart, said):
-    with pytest.raises(LiteError, match=said):
+def test_an_unsuitable_column_is_named_in_the_error(draw, chart, message):
+    with pytest.raises(LiteError, match=message):
         draw(SALES, **chart)

@@ -31,12 +31,12 @@ def test_row_by_row_steps_have_a_first_look(api, look, tmp_path, kind, is_folder
     ] * 3
 
 
-def test_a_first_look_proves_nothing(api, look, file):
+def test_a_first_look_does_not_fix_the_types(api, look, file):
     frame = api.read(file(ROWS.write_csv() + "c,7.60\n"))
     assert look(frame) == (["String", "Int64"], [["a", "0"], ["b", "1"]])
     assert frame.collect().rows()[-1] == ("c", 7.6)
     assert look(frame) is None
 
 
-def test_an_early_fault_is_left_to_the_whole_read(api, look, file):
+def test_an_early_error_is_left_to_the_full_read(api, look, file):
     assert look(api.read(file("k,n\n" + "a,1\n" * 300 + "b,2,3\n" + "a,1\n" * 3000))) is None

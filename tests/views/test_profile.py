@@ -10,7 +10,7 @@ from tests.support.samples import every_type
 # For what does not depend on the build of the engine.
 ON_CPYTHON = pytest.mark.parametrize("api", ["cpython"], indirect=True)
 COLUMNS = {
-    "whole": (pl.Series([None, *range(-50, 900, 7), 3, 3]), int),
+    "integers": (pl.Series([None, *range(-50, 900, 7), 3, 3]), int),
     "floats": (pl.Series([None, -math.inf, math.inf, *(n / 4 for n in range(40))]), float),
     "with NaN": (pl.Series([None, math.nan, math.nan, *(n / 4 for n in range(40))]), float),
     "tiny": (pl.Series([n * 1e-9 for n in (1, 3, 7, 9, 13, 17, 19)]), float),
@@ -20,7 +20,7 @@ COLUMNS = {
 
 
 @pytest.mark.parametrize("name", COLUMNS)
-def test_the_facts_and_the_histogram_agree_with_polars(profile, name):
+def test_the_statistics_and_the_histogram_agree_with_polars(profile, name):
     column, parse = COLUMNS[name]
     found = profile(pl.DataFrame({name: column}), name)
     assert (found["rows"], found["nulls"], found["distinct"]) == (
@@ -42,12 +42,12 @@ def test_the_facts_and_the_histogram_agree_with_polars(profile, name):
 
 
 @ON_CPYTHON
-def test_a_sum_may_outgrow_its_column(profile):
+def test_a_sum_may_exceed_the_columns_type(profile):
     assert profile(pl.DataFrame({"n": [2**63 - 1] * 3}), "n")["sum"] == str(3 * (2**63 - 1))
     assert profile(pl.DataFrame({"n": [Decimal(10**38 - 1)] * 3}), "n")["sum"] is None
 
 
-def test_text_shows_its_commonest_values(profile):
+def test_text_shows_its_most_frequent_values(profile):
     column = pl.Series("value", [*map(str, range(30_000)), *[""] * 9, *[None] * 20, *"aaaaaaabbbbbbcccccdddd"])
     found = profile(column.to_frame(), "value")
     assert (found["nulls"], found["empty"], found["distinct"]) == (20, 9, column.drop_nulls().n_unique())
