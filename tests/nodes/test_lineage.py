@@ -223,6 +223,6 @@ def test_a_derived_name_follows_the_rename_in_both_runtimes(api):
         ("group", "group_by", {"keys": ["k"], "aggregations": [{"column": "x"}]}, "in"),
         ("sort", "sort", {"by": [{"column": "x_sum"}]}, "group"),
     )
-    renamed, found = evaluate(api, "exec(source, globals()) or result", source=RENAME_IN_RUNTIME, content=content)
+    renamed, found = evaluate(api, "exec(code, globals()) or result", code=RENAME_IN_RUNTIME, content=content)
     assert settings_at(renamed, "sort") == {"by": [{"column": "z_sum"}]}
     assert found == [{"node": "group", "output": "main", "column": "x_sum"}]
