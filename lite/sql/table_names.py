@@ -28,6 +28,13 @@ class TableName(NamedTuple):
     parts: tuple[str, ...]
 
 
+class _Parsed(NamedTuple):
+    """`text` is the query with placeholders of the same length for ${parameters} and for tables named by reserved words."""
+
+    tables: tuple[TableName, ...]
+    text: str
+
+
 class _Cte(NamedTuple):
     """A common table expression: its name in lower case, and the offsets at which the name refers to it."""
 
@@ -43,14 +50,14 @@ def own_names(query: str) -> set[str]:
 def table_names(query: str) -> tuple[TableName, ...]:
     """The query's table references, except those that have the name of one of its CTEs."""
     ctes = own_names(query)
-    return tuple(table for table in _table_references(query) if ".".join(table.parts).lower() not in ctes)
+    return tuple(table for table in _parse(query).tables if ".".join(table.parts).lower() not in ctes)
 
 
 def catalog_names(query: str) -> list[TableName]:
     """Like `table_names`, but a CTE's name counts as a table where that CTE is out of scope."""
     return [
         table
-        for table in _table_references(query)
+        for table in _parse(query).tables
         if not any(cte.name == ".".join(table.parts).lower() and table.start in cte.scope for cte in _ctes(query))
     ]
 
@@ -61,10 +68,10 @@ def is_input(name: str) -> bool:
 
 def lacks_alias(query: str, table: TableName) -> bool:
     """Whether the table has no alias and could be given one."""
-    text = _without_parameters(query)
+    text = _parse(query).text
     following = next((token.end for token in _tokens(query) if token.start >= table.end), table.end)
     return is_valid_prefix(
-        f"{text[_parse_start(query, table.start) : table.end]} AS alias {text[table.end : following]}"
+        f"{text[_parse_start(text, table.start) : table.end]} AS alias {text[table.end : following]}"
     )
 
 
@@ -114,39 +121,35 @@ def _tokens(query: str) -> Sequence[Token]:
     return tokens_of(query)
 
 
-@lru_cache(maxsize=8)
-def _without_parameters(query: str) -> str:
-    """The query with a number in place of each ${parameter}, so that it parses and its offsets stay the same."""
-    return TOKEN.sub(lambda token: " 1".ljust(len(token[0])) if token["reference"] else token[0], query)
-
-
 @lru_cache(maxsize=256)
-def _table_references(query: str) -> tuple[TableName, ...]:
-    text, tables = _without_parameters(query), []
+def _parse(query: str) -> _Parsed:
+    text = TOKEN.sub(lambda token: " 1".ljust(len(token[0])) if token["reference"] else token[0], query)
+    tables = []
     for keyword, name in _candidates(query):
+        before, word = text[_parse_start(text, name.start) : name.start], text[name.start : name.end]
         # DESCRIBE and SUMMARIZE do not take ONLY, but they take the query "TABLE ONLY name".
-        probe = "TABLE ONLY" if keyword in _DESCRIBING else "ONLY"
-        if is_valid_prefix(
-            f"{text[_parse_start(query, name.start) : name.start]} {probe} {text[name.start : name.end]}"
-        ):
+        probe = f"{before} TABLE ONLY" if keyword in _DESCRIBING else f"{before} ONLY"
+        if is_valid_prefix(f"{probe} {word}"):
             tables.append(name)
-    return tuple(tables)
+        elif is_valid_prefix(f"{probe} t") and not is_valid_prefix(f"{before} {word}"):
+            # A reserved word where only a table makes sense, as in FROM default.orders. We quote it before it runs.
+            tables.append(name)
+            text = text[: name.start] + "t".ljust(len(word)) + text[name.end :]
+    return _Parsed(tuple(tables), text)
 
 
-@lru_cache(maxsize=8)
-def _is_valid(query: str) -> bool:
-    return is_valid_prefix(_without_parameters(query))
+_is_valid = lru_cache(maxsize=8)(is_valid_prefix)
 
 
-def _parse_start(query: str, offset: int) -> int:
+def _parse_start(text: str, offset: int) -> int:
     """Where to start parsing in order to reach `offset`.
 
     A saved query may have a syntax error, and must still follow a rename. Then we start at the nearest FROM before it.
     """
-    if _is_valid(query) or is_valid_prefix(_without_parameters(query)[:offset]):
+    if _is_valid(text) or is_valid_prefix(text[:offset]):
         return 0
-    starts = (token.start for token in reversed(_tokens(query)) if token.key == "from" and token.start < offset)
-    return next((start for start in starts if is_valid_prefix(_without_parameters(query)[start:offset])), 0)
+    starts = (token.start for token in reversed(_tokens(text)) if token.key == "from" and token.start < offset)
+    return next((start for start in starts if is_valid_prefix(text[start:offset])), 0)
 
 
 def _candidates(query: str) -> Iterator[tuple[str, TableName]]:

@@ -44,6 +44,10 @@ def test_tables_are_told_from_other_names(query):
     [
         ("select orders.id from o: orders", "select orders.id from o: sales"),
         ("select orders.id,, from x, orders", "select orders.id,, from x, sales as orders"),
+        (
+            "select orders.id from default.x, default.orders",
+            "select orders.id from default.x, General.default.sales as orders",
+        ),
         ("from x join y on a = [1, orders]", "from x join y on a = [1, orders]"),
     ],
 )
@@ -59,7 +63,7 @@ def test_a_long_select_list_is_not_parsed_once_for_each_column(monkeypatch):
     )
     columns = ", ".join(f"coalesce(a{n}, b{n}), c{n}" for n in range(500))
     assert [table.parts for table in table_names.table_names(f"select {columns} from s.t")] == [("s", "t")]
-    assert len(questions) == 2
+    assert len(questions) == 1
 
 
 def test_catalog_tables_are_found_in_duckdbs_own_syntax(api):
@@ -67,3 +71,8 @@ def test_catalog_tables_are_found_in_duckdbs_own_syntax(api):
     api.from_dict({"n": [2, 3]}).write_catalog_table("u")
     query = "select 'é' as e, x.n from x: General.default.t join y: u using (n)"
     assert api.read_catalog_sql(query).collect().rows() == [("é", 2)]
+
+
+def test_a_table_may_be_named_by_a_reserved_word():
+    query = "from default.t join check on true, (select 1), lateral (from references)"
+    assert [table.parts for table in table_names.table_names(query)] == [("default", "t"), ("check",), ("references",)]
