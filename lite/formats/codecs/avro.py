@@ -1,6 +1,8 @@
 """Avro, through fastavro."""
 
+import io
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 from types import SimpleNamespace
@@ -32,6 +34,7 @@ _PLAIN: dict[str, DataType] = {
     "bytes": dtypes.Binary,
     "string": dtypes.String,
 }
+_SYNC_MARKER_BYTES = 16
 _UNITS: dict[str, dtypes.TimeUnit] = {"millis": "ms", "micros": "us", "nanos": "ns"}
 _LOGICAL: dict[str, DataType] = {
     "date": dtypes.Date,
@@ -41,7 +44,7 @@ _LOGICAL: dict[str, DataType] = {
 }
 
 
-class _Types:
+class _TypeConverter:
     """Avro's types as ours. Null stands for one that must be found from the values: a union, or a recursive record.
 
     fastavro has put its namespace before each name.
@@ -60,12 +63,12 @@ class _Types:
             return self.of(branches[0], depth) if len(branches) == 1 else Null
         if isinstance(schema, str):
             return _PLAIN.get(schema) or self._named.get(schema, Null)
-        dtype = self._described(schema, depth + 1)
+        dtype = self._convert_complex(schema, depth + 1)
         if "name" in schema:
             self._named[schema["name"]] = dtype
         return dtype
 
-    def _described(self, schema: dict[str, Any], depth: int) -> DataType:
+    def _convert_complex(self, schema: dict[str, Any], depth: int) -> DataType:
         logical = schema.get("logicalType")
         if logical == "decimal":
             fits = schema["precision"] <= dtypes.MAX_PRECISION
@@ -88,38 +91,50 @@ class _Types:
         return self.of(schema["type"], depth)
 
 
-def _bounded(content: IO[bytes], size: int) -> Any:
-    """Python allocates all that a read asks for, and a damaged length may ask for terabytes."""
+def _bounded_reader(content: IO[bytes], size: int) -> Any:
+    """Limit each read to the file's size, because Python allocates all that is asked for and a damaged length may be
+    huge.
+    """
     return SimpleNamespace(read=lambda count: content.read(min(count, size)), tell=content.tell)
+
+
+def _verify_checksum(content: IO[bytes], data: memoryview) -> None:
+    """fastavro skips the CRC-32 that ends a Snappy block. `content` is just past the block's sync marker."""
+    content.seek(-4 - _SYNC_MARKER_BYTES, io.SEEK_CUR)
+    if zlib.crc32(data) != int.from_bytes(content.read(4 + _SYNC_MARKER_BYTES)[:4], "big"):
+        raise ValueError("a block's checksum is wrong")
 
 
 def read_avro(engine: Engine, file: File, options: ReadOptions) -> Cells:
     import fastavro
 
-    def checked(blocks: Iterable[Any]) -> Iterator[Any]:
+    def checked_blocks(content: IO[bytes]) -> Iterator[Any]:
         unpacked = 0
+        blocks: Iterable[Any] = fastavro.block_reader(_bounded_reader(content, file.blob.size))
         for block in blocks:
             # A null takes no bytes, and an enum's symbol only one.
             unpacked += max(block.bytes_.getbuffer().nbytes, block.num_records)
             check_unpacked_size(file.name, file.blob.size, unpacked)
             if types.longest_symbol >= LONG_VALUE:
                 check_expansion(file.name, file.blob.size, unpacked * types.longest_symbol, "enum symbols")
+            if block.codec == "snappy":
+                _verify_checksum(content, block.bytes_.getbuffer())
             yield block
 
     def batches() -> Iterator[list[Record]]:
         with file.blob.open() as content:
-            values: Any = chain.from_iterable(checked(fastavro.block_reader(_bounded(content, file.blob.size))))
+            values: Any = chain.from_iterable(checked_blocks(content))
             while batch := list(islice(values, BATCH_RECORDS)):
                 yield batch if isinstance(top, Struct) else [{"value": value} for value in batch]
 
     with decoding(file.name, "an Avro file"), file.blob.open() as content:
-        types = _Types(file.name)
-        top = types.of(fastavro.reader(_bounded(content, file.blob.size)).writer_schema)
+        types = _TypeConverter(file.name)
+        top = types.of(fastavro.reader(_bounded_reader(content, file.blob.size)).writer_schema)
         schema = dict(top.fields) if isinstance(top, Struct) else {"value": top}
         return SourceCells(engine, table_of(file.name, batches, options.flatten, schema))
 
 
-def _writable(dtype: DataType) -> DataType:
+def _writable_type(dtype: DataType) -> DataType:
     """The nearest type that Avro has, and that holds the same values."""
 
     def leaf(inner: DataType) -> DataType:
@@ -131,8 +146,8 @@ def _writable(dtype: DataType) -> DataType:
     return dtypes.map_leaves(dtype, leaf)
 
 
-def _as_counts(dtype: DataType) -> DataType:
-    """Python's own dates and times would drop nanoseconds, so fastavro is given the counts that it would store."""
+def _as_integers(dtype: DataType) -> DataType:
+    """The integer types that Avro stores for dates and times. We pass those, because Python's own drop nanoseconds."""
 
     def leaf(inner: DataType) -> DataType:
         return (
@@ -146,17 +161,18 @@ def _as_counts(dtype: DataType) -> DataType:
     return dtypes.map_leaves(dtype, leaf)
 
 
-def _describe(dtype: DataType, names: Iterator[int]) -> Any:
+def _to_avro_schema(dtype: DataType, names: Iterator[int]) -> Any:
     match dtype:
         case Struct(fields):
-            described = [
-                {"name": name, "type": ["null", _describe(field, names)], "default": None} for name, field in fields
+            avro_schema = [
+                {"name": name, "type": ["null", _to_avro_schema(field, names)], "default": None}
+                for name, field in fields
             ]
-            return {"type": "record", "name": f"record{next(names)}", "fields": described}
+            return {"type": "record", "name": f"record{next(names)}", "fields": avro_schema}
         case List(inner):
-            return {"type": "array", "items": ["null", _describe(inner, names)]}
+            return {"type": "array", "items": ["null", _to_avro_schema(inner, names)]}
         case Map(dtypes.String, value):
-            return {"type": "map", "values": ["null", _describe(value, names)]}
+            return {"type": "map", "values": ["null", _to_avro_schema(value, names)]}
         case Map():
             raise SchemaError(f"Avro cannot hold {dtype}: its maps have text keys.")
         case Decimal(precision, scale):
@@ -171,20 +187,20 @@ def _describe(dtype: DataType, names: Iterator[int]) -> Any:
     return next((name for name, each in _PLAIN.items() if each == dtype), "string")
 
 
-def _branch_name(described: Any) -> str:
-    return described if isinstance(described, str) else str(described.get("name", described["type"]))
+def _branch_name(avro_schema: Any) -> str:
+    return avro_schema if isinstance(avro_schema, str) else str(avro_schema.get("name", avro_schema["type"]))
 
 
-def _prepared(value: Any, dtype: DataType) -> Any:
+def _to_avro_value(value: Any, dtype: DataType) -> Any:
     match dtype:
         case _ if value is None:
             return None
         case Map(value=inner):
-            return {key: _prepared(item, inner) for key, item in dict(value).items()}
+            return {key: _to_avro_value(item, inner) for key, item in dict(value).items()}
         case List(inner):
-            return [_prepared(item, inner) for item in value]
+            return [_to_avro_value(item, inner) for item in value]
         case Struct(fields):
-            return {name: _prepared(value[name], field) for name, field in fields}
+            return {name: _to_avro_value(value[name], field) for name, field in fields}
         case dtypes.Time if value % 1000:
             raise SchemaError("Avro cannot hold a time of day finer than a microsecond.")
     return value // 1000 if dtype == dtypes.Time else value
@@ -194,30 +210,30 @@ def write_avro(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOption
     import fastavro
 
     given = engine.schema(plan)
-    schema = {name: _writable(dtype) for name, dtype in given.items()}
-    described = _describe(Struct(tuple(schema.items())), count())
-    branches = [_branch_name(field["type"][1]) for field in described["fields"]]
+    schema = {name: _writable_type(dtype) for name, dtype in given.items()}
+    avro_schema = _to_avro_schema(Struct(tuple(schema.items())), count())
+    branches = [_branch_name(field["type"][1]) for field in avro_schema["fields"]]
     written = Written()
 
     def records(batch: RecordBatch) -> Iterator[dict[str, Any]]:
         columns = []
         for array, dtype, branch in zip(batch.columns, schema.values(), branches, strict=True):
-            values = array.cast(arrow_type(_as_counts(without_null(dtype)))).to_pylist()
+            values = array.cast(arrow_type(_as_integers(without_null(dtype)))).to_pylist()
             needs_work = dtypes.is_nested(dtype) or dtype == dtypes.Time
-            values = [_prepared(value, dtype) for value in values] if needs_work else values
-            # Told the branch of a union, fastavro does not validate the value against each.
+            values = [_to_avro_value(value, dtype) for value in values] if needs_work else values
+            # Naming the branch of a union spares fastavro from validating the value against each branch.
             columns.append([("null", None) if value is None else (branch, value) for value in values])
         return (dict(zip(schema, row, strict=True)) for row in zip(*columns, strict=True))
 
     rows = (row for batch in written.counting(engine.batches(plan)) for row in records(batch))
     codec = {None: "null", "uncompressed": "null"}.get(options.compression, options.compression)
-    fastavro.writer(file, described, rows, codec=str(codec), sync_interval=1 << 18)
-    if spans := [
+    fastavro.writer(file, avro_schema, rows, codec=str(codec), sync_interval=1 << 18)
+    if durations := [
         name for name, dtype in given.items() if any(isinstance(leaf, Duration) for leaf in dtypes.leaves(dtype))
     ]:
         written.notices.append(
-            Notice(f"Avro has no durations, so {listed(spans)} are counts of their unit.", "warning")
+            Notice(f"Avro has no durations, so {listed(durations)} are counts of their unit.", "warning")
         )
-    if odd := [name for name in schema if not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", name)]:
-        written.notices.append(Notice(f"Strict Avro readers refuse the names {listed(odd)}.", "warning"))
+    if invalid := [name for name in schema if not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", name)]:
+        written.notices.append(Notice(f"Strict Avro readers refuse the names {listed(invalid)}.", "warning"))
     return written
