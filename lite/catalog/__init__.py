@@ -1,1 +1,1 @@
-"""Named Delta tables."""
+"""The catalog: Delta tables by name, with their branches, tags and cursors."""

@@ -59,7 +59,7 @@ def check_plain_name(name: str, kind: str) -> str:
 
 
 def new_folder(name: str) -> str:
-    """Never reused, and safe on any file system."""
+    """A folder name that is unique, and valid on any file system."""
     return f"tables/{re.sub('[^A-Za-z0-9]+', '_', name)[:40]}_{uuid4().hex[:8]}"
 
 
@@ -69,13 +69,14 @@ class Catalog:
         self.store = store
         # The virtual tables that are being resolved, outermost first.
         self.resolving: list[str] = []
+        # The folders of the tables that this run has written and not read since. Overwriting one would lose rows.
         self.written_unread: set[str] = set()
-        # The cursors that have kept rows from this run, because an earlier run took those.
+        # The cursors that made this run skip rows, because an earlier run had read them.
         self.cursors_used: set[str] = set()
         self.ignores_cursors = False
-        # The tables that this run has started by adding rows, and with which answer. Later writes follow it.
+        # The tables that this run created with an incremental write, and its `if_gone` setting. Later writes follow it.
         self.started: dict[TablePath, IfGone] = {}
-        # The names that this run has itself freed, and so may use again unasked.
+        # The names that this run freed by a rename or a drop. It may reuse them without asking.
         self.vacated: set[TablePath] = set()
         self.virtual_renames = VirtualRenames()
 
@@ -89,14 +90,17 @@ class Catalog:
         save_index(self.engine.runtime, self.store, self.index)
 
     def files_taken(self, cursor: str) -> dict[str, str]:
-        """What a read with this cursor of Read data is to leave out."""
-        taken = self.index.file_cursors.get(check_plain_name(cursor, "cursor"), {})
-        self.cursors_used.update([cursor] if taken else [])
-        return {} if self.ignores_cursors else taken
+        """The files that this cursor of Read data has already loaded, and that a read should skip."""
+        loaded = self.index.file_cursors.get(check_plain_name(cursor, "cursor"), {})
+        self.cursors_used.update([cursor] if loaded else [])
+        return {} if self.ignores_cursors else loaded
 
     @contextmanager
     def ignoring_cursors(self) -> Iterator[set[str]]:
-        """Reads within it start at the beginning. It gathers the cursors that they would have used."""
+        """Within this block, reads start from the beginning.
+
+        Yields the names of the cursors that they would have used.
+        """
         before, self.cursors_used, self.ignores_cursors = self.cursors_used, set(), True
         try:
             yield self.cursors_used
@@ -104,10 +108,10 @@ class Catalog:
             self.cursors_used, self.ignores_cursors = before, False
 
     def settle_cursors(self, names: Collection[str], tables: Iterable[Entry]) -> None:
-        """These cursors no longer keep rows from these tables unasked."""
+        """Accept these cursors for these tables, so that later writes no longer ask about the rows that they skip."""
         for entry in tables:
-            if (left := [name for name in entry.earlier_cursors if name not in names]) != entry.earlier_cursors:
-                entry.earlier_cursors = left
+            if (remaining := [name for name in entry.earlier_cursors if name not in names]) != entry.earlier_cursors:
+                entry.earlier_cursors = remaining
                 self.save()
 
     def check_namespace(self, catalog: str, schema: str | None = None, create: bool = False) -> None:
@@ -140,7 +144,10 @@ class Catalog:
         return next((by_path[path] for path in reversed(matching(list(by_path), parts, use))), None)
 
     def place_of(self, name: str) -> Entry:
-        """The table that a write to `name` means. It is not in the index if it is yet to be made."""
+        """The table that a write to `name` refers to.
+
+        For a table that does not exist yet, the entry is not in the index.
+        """
         parts = split_name(name)
         owners = [catalog for catalog, schemas in self.index.schemas.items() if len(parts) == 2 and parts[0] in schemas]
         if len(owners) > 1:
@@ -153,19 +160,21 @@ class Catalog:
         return next(existing, Entry(catalog=path[0], schema=path[1], name=path[2]))
 
     def free_place(self, name: str) -> Entry:
+        """A new entry for a name, which must not be in use."""
         entry = self.place_of(name)
         if entry.branches or entry.virtual:
             raise CatalogError(f'Table "{entry.full_name}" exists already.')
         return entry
 
     def enter(self, entry: Entry) -> None:
+        """Add the entry to the index if it is new, and save the index."""
         if all(entry is not other for other in self.index.tables):
-            self.virtual_renames.take_back(entry.path)
+            self.virtual_renames.undo_renames_from(entry.path)
             self.index.tables.append(entry)
         self.save()
 
     def renaming(self, entry: Entry, name: str) -> Rename:
-        """What giving the table this name would come to."""
+        """Describe the rename of a table, without applying it."""
         keywords = "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category <> 'unreserved'"
         reserved = {word for (word,) in rows_of(self.engine.database.batches(keywords))}
         return Rename(entry.path, self.free_place(name).path, [each.path for each in self.index.tables], reserved)
@@ -173,13 +182,13 @@ class Catalog:
     def rename(self, entry: Entry, name: str) -> None:
         rename = self.renaming(entry, name)
         self.virtual_renames.apply(rename, self.index.tables)
-        self.virtual_renames.take_back(rename.new)
+        self.virtual_renames.undo_renames_from(rename.new)
         self._add_tombstone(entry, ".".join(rename.new))
         entry.catalog, entry.schema, entry.name = rename.new
         self.save()
 
     def virtual_readers(self, entry: Entry) -> list[str]:
-        """The virtual tables that name it: those that would have to follow it to another name."""
+        """The names of the virtual tables that read this table. We find them by trying a rename."""
         rename = self.renaming(entry, uuid4().hex)
         others = (each for each in self.index.tables if each is not entry)
         return [each.short_name for each in others if each.virtual and rename.in_virtual(each.virtual) != each.virtual]
@@ -190,7 +199,7 @@ class Catalog:
         self.save()
 
     def _add_tombstone(self, entry: Entry, renamed_to: str = "") -> None:
-        """For a table that is about to be renamed or deleted. The tombstones of its earlier names follow it."""
+        """Record a name that is about to be renamed or deleted, and update the tombstones of the table's earlier names."""
         for earlier in self.index.tombstones:
             if earlier.renamed_to == entry.full_name:
                 earlier.renamed_to = renamed_to
@@ -220,26 +229,26 @@ class Catalog:
     ) -> Outcome:
         entry = self.place_of(name)
         is_new = not entry.branches and not entry.virtual and branch == MAIN
-        line = Branch(folder=new_folder(entry.name)) if is_new else self.branch(entry, branch)
-        if options.write_mode == "overwrite" and line.folder in self.written_unread:
+        target = Branch(folder=new_folder(entry.name)) if is_new else self.branch(entry, branch)
+        if options.write_mode == "overwrite" and target.folder in self.written_unread:
             raise CatalogError(
                 f'This run has just written "{name}", so overwriting it would lose those rows. Append instead.'
             )
         self.engine.runtime.progress(f"Writing table {entry.name}")
         try:
             with self.store.undoing_on_error():
-                outcome = write(self.log(entry, line), plan, options)
+                outcome = write(self.log(entry, target), plan, options)
         except (DataError, SchemaError) as error:
             if options.write_mode in KEEPING_TYPES:
-                widening.offer(error, self.log(entry, line), plan, options.widen_columns)
+                widening.offer(error, self.log(entry, target), plan, options.widen_columns)
             raise
-        self.written_unread.add(line.folder)
+        self.written_unread.add(target.folder)
         if is_new and options.write_mode in INCREMENTAL:
             self.started[entry.path] = options.if_gone
             if self.tombstone(entry.path) and entry.path not in self.vacated:
                 branches = (each for table in self.index.tables for each in table.branches.values())
                 entry.earlier_cursors = sorted({*self.index.file_cursors, *(n for b in branches for n in b.cursors)})
         if is_new or (description and description != entry.description):
-            entry.branches[branch], entry.description = line, description or entry.description
+            entry.branches[branch], entry.description = target, description or entry.description
             self.enter(entry)
         return outcome

@@ -1,4 +1,4 @@
-"""Tables out of the catalog and into it, as standard Delta folders."""
+"""Exports and imports tables as standard Delta folders."""
 
 import shutil
 import time
@@ -46,19 +46,19 @@ def as_zip(log: DeltaLog) -> Blob:
 
 
 def excerpt(catalog: Catalog, entries: list[Entry], history: bool = False) -> dict[str, Blob]:
-    """The store of a catalog that has only these tables. The run must keep no writes.
+    """The stored files of a catalog that has only these tables. The caller must discard the run's writes.
 
-    Each moves to new folders, since a clone's data lies among that of its source, in a folder named after it.
+    Each table moves to new folders, because a clone's data files are in a folder that is named after its source.
     """
     index, stored = Index(), {}
     for given in entries:
         entry = given if history or given.virtual else _without_history(catalog, given)
-        home, branches = new_folder(entry.name), {}
+        main_folder, branches = new_folder(entry.name), {}
         for name, branch in entry.branches.items():
-            folder, bases = (home, []) if name == MAIN else (new_folder(entry.name), [home])
+            folder, bases = (main_folder, []) if name == MAIN else (new_folder(entry.name), [main_folder])
             branches[name] = replace(branch, folder=folder, bases=bases)
             for path, blob in _contents(catalog.log(entry, branch)):
-                stored[f"{folder if path.startswith(LOG) else home}/{path}"] = blob
+                stored[f"{folder if path.startswith(LOG) else main_folder}/{path}"] = blob
         index.tables.append(replace(entry, branches=branches))
         if entry.schema not in (schemas := index.schemas.setdefault(entry.catalog, [])):
             schemas.append(entry.schema)
@@ -66,7 +66,7 @@ def excerpt(catalog: Catalog, entries: list[Entry], history: bool = False) -> di
 
 
 def _without_history(catalog: Catalog, entry: Entry) -> Entry:
-    """The current rows are written afresh, since deleted rows may linger in a file or in its statistics."""
+    """Write the current rows to new files, because deleted rows may remain in an old file or in its statistics."""
     source, latest = catalog.open(entry)
     rows: Plan = Scan((), scan(source, latest))
     if layout := scd2.layout_of(latest):
@@ -78,7 +78,7 @@ def _without_history(catalog: Catalog, entry: Entry) -> Entry:
     transaction.configuration = {key: value for key, value in latest.configuration.items() if key in kept}
     transaction.counts["numOutputRows"] = transaction.add_rows(rows)
     written = transaction.commit()
-    # It keeps its version, so that a step that asks for an earlier one fails rather than get these rows.
+    # The table keeps its version number, so that a read of an earlier version fails instead of getting these rows.
     if latest.version > 0 and can_checkpoint(written):
         log, start = transaction.log, f"{LOG}{latest.version:020}"
         checkpoint, _ = write_checkpoint(catalog.engine.runtime, written, log.time_of(0))
@@ -90,7 +90,7 @@ def _without_history(catalog: Catalog, entry: Entry) -> Entry:
 
 
 def import_table(catalog: Catalog, source: DeltaLog, name: str) -> None:
-    """With its history."""
+    """Copy a Delta table into the catalog, with its history."""
     entry = catalog.free_place(name)
     contents = list(_contents(source))
     entry.branches[MAIN] = Branch(folder=new_folder(entry.name), kept_from=source.oldest - 1)

@@ -1,4 +1,4 @@
-"""catalog.json: which tables there are, where, and all that is known of them outside their logs."""
+"""catalog.json: the list of tables, their folders, and everything about them that is not in their Delta logs."""
 
 from collections.abc import Mapping
 from typing import Any, Literal
@@ -23,9 +23,9 @@ def short_name(full_name: str) -> str:
 
 
 class Branch(Struct, kw_only=True, omit_defaults=True):
-    """A Delta log. Its data files are in `folder`, or else in one of the `bases` that it shares.
+    """One Delta log. Its data files are in `folder`, or in one of the `bases` that it shares with other branches.
 
-    Vacuum keeps what it needs from the version `kept_from` on. A cursor is the last version that its reader took.
+    A vacuum keeps the files of version `kept_from` and later. Each cursor is the last version that its reader has read.
     """
 
     folder: str
@@ -40,7 +40,10 @@ class Tag(Struct):
 
 
 class Virtual(Struct, kw_only=True, omit_defaults=True):
-    """A query, or a node of a flow. If a write made it, and not a person, it is `written` and the next may replace it."""
+    """A virtual table's definition: a query, or a node of a flow.
+
+    `written` means that a run created it rather than a person, so the next run may replace it.
+    """
 
     query: str = ""
     flow: dict[str, Any] | None = None
@@ -74,12 +77,13 @@ class Entry(_Named, kw_only=True):
     branches: dict[str, Branch] = {}
     tags: dict[str, Tag] = {}
     virtual: Virtual | None = None
-    # For a table that was started again: the cursors that had moved by then, and that no write to it has met since.
+    # For a table that was recreated after a rename or a drop: the cursors that had already advanced by then, and that
+    # no write to it has used since. They may skip rows that the new table never got.
     earlier_cursors: list[str] = []
 
 
 class Tombstone(_Named, kw_only=True):
-    """A name that a table had. `renamed_to` is that table's full name now, or empty if it was deleted."""
+    """A former name of a table. `renamed_to` is the table's current full name, or empty if it was deleted."""
 
     renamed_to: str = ""
 
@@ -90,7 +94,11 @@ class Tombstone(_Named, kw_only=True):
 
 
 class Index(Struct, kw_only=True):
-    """`file_cursors` has, for each cursor of Read data, a mark of each file that it has read (see formats/reading/file_cursor.py)."""
+    """The content of catalog.json.
+
+    For each cursor of Read data, `file_cursors` has a fingerprint of each file that it has loaded (see
+    formats/reading/file_cursor.py).
+    """
 
     format: Literal["lite-catalog"] = "lite-catalog"
     version: int = VERSION

@@ -1,4 +1,4 @@
-"""Which rows of a table a read asks for."""
+"""The settings of reading a table (a version, a tag, or its changes), and the plan that they describe."""
 
 import datetime
 from collections.abc import Callable
@@ -26,7 +26,7 @@ _CHANGES = {
     "time": "Changes since a time",
 }
 _VIEWS = {"all": "All versions of each row", "active": "Current rows", "active_at": "Rows current at a time"}
-_WHOLE, _CURSOR = {"changes": ["off"]}, {"changes": ["last_run"]}
+_TABLE, _CURSOR = {"changes": ["off"]}, {"changes": ["last_run"]}
 _TIME_HELP = "Such as 2026-01-31 08:15. Without a zone it is UTC."
 
 
@@ -48,21 +48,21 @@ class ReadingOptions(Options, kw_only=True):
         bool, setting("Include rows as they were before an update", when={"changes": list(_CHANGES)[1:]})
     ] = False
     scd2_view: Annotated[
-        Literal["all", "active", "active_at"], setting("History", labels=_VIEWS, when={"kind": ["scd2"], **_WHOLE})
+        Literal["all", "active", "active_at"], setting("History", labels=_VIEWS, when={"kind": ["scd2"], **_TABLE})
     ] = "all"
     scd2_as_of: Annotated[str, setting("Current at", _TIME_HELP, when={"scd2_view": ["active_at"]})] = ""
     branch: Annotated[str, setting("Branch", advanced=True)] = MAIN
     version: Annotated[
-        Annotated[int, Meta(ge=0)] | None, setting("At version", placeholder="Latest", when=_WHOLE, advanced=True)
+        Annotated[int, Meta(ge=0)] | None, setting("At version", placeholder="Latest", when=_TABLE, advanced=True)
     ] = None
-    as_of: Annotated[str, setting("At time", _TIME_HELP, when=_WHOLE, advanced=True)] = ""
-    tag: Annotated[str, setting("At tag", when=_WHOLE, advanced=True)] = ""
+    as_of: Annotated[str, setting("At time", _TIME_HELP, when=_TABLE, advanced=True)] = ""
+    tag: Annotated[str, setting("At tag", when=_TABLE, advanced=True)] = ""
 
 
 def instant(text: str) -> datetime.datetime:
     try:
-        moment = datetime.datetime.fromisoformat(text.strip())
-        return moment.astimezone(datetime.UTC) if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
+        timestamp = datetime.datetime.fromisoformat(text.strip())
+        return timestamp.astimezone(datetime.UTC) if timestamp.tzinfo else timestamp.replace(tzinfo=datetime.UTC)
     except (ValueError, OverflowError):
         raise SettingsError(
             f'"{text}" is not a time. Write it like 2026-01-31 08:15.' if text else "Give the time."
@@ -99,8 +99,8 @@ def check(options: ReadingOptions) -> None:
         raise SettingsError("Changes cannot be read through an SCD2 view.")
     if options.changes == "last_run":
         if not options.cursor:
-            own = Choice("Give it a cursor of its own", ("cursor",), f"reader-{uuid4().hex[:8]}")
-            raise SettingsError("Name the cursor that remembers how far runs have read.", choices=[own])
+            new_cursor = Choice("Give it a cursor of its own", ("cursor",), f"reader-{uuid4().hex[:8]}")
+            raise SettingsError("Name the cursor that remembers how far runs have read.", choices=[new_cursor])
         check_plain_name(options.cursor, "cursor")
     if options.changes == "version" and options.since_version is None:
         raise SettingsError("Give the version after which to read changes.")
@@ -109,8 +109,8 @@ def check(options: ReadingOptions) -> None:
 def rows_of_table(log: DeltaLog, snapshot: Snapshot, options: ReadingOptions, cursor: int | None = None) -> Plan:
     if options.changes == "off":
         plan, layout = Scan((), scan(log, snapshot)), scd2.layout_of(snapshot)
-        at = instant(options.scd2_as_of) if options.scd2_view == "active_at" else None
-        return scd2.active(plan, layout, at) if layout and options.scd2_view != "all" else plan
+        as_of_time = instant(options.scd2_as_of) if options.scd2_view == "active_at" else None
+        return scd2.active(plan, layout, as_of_time) if layout and options.scd2_view != "all" else plan
     check_tracked(log, snapshot)
     if options.changes == "time":
         earlier = log.last_version_by(_milliseconds(options.since_time) - 1)
@@ -131,7 +131,7 @@ def rows_of_table(log: DeltaLog, snapshot: Snapshot, options: ReadingOptions, cu
 def read_stored(
     catalog: Catalog, entry: Entry, options: ReadingOptions, on_success: Callable[[Callable[[], None]], None]
 ) -> Plan:
-    """`on_success` is handed the moving of the cursor, if there is one to move."""
+    """Plan the read of a stored table. If a cursor must advance, `on_success` gets a function that advances it."""
     check(options)
     log, snapshot = open_at(catalog, entry, options)
     branch = catalog.branch(entry, options.branch)
@@ -142,10 +142,10 @@ def read_stored(
         cursor = first - 1 if catalog.ignores_cursors else cursor
     plan = rows_of_table(log, snapshot, options, cursor)
 
-    def move() -> None:
+    def advance_cursor() -> None:
         branch.cursors[options.cursor] = snapshot.version
         catalog.save()
 
     if options.changes == "last_run" and branch.cursors.get(options.cursor) != snapshot.version:
-        on_success(move)
+        on_success(advance_cursor)
     return plan

@@ -1,4 +1,4 @@
-"""The names of tables in queries and flows, and how they follow a table that is renamed."""
+"""Resolves the table names in queries and flows, and updates them when a table is renamed."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -36,19 +36,25 @@ def matching(paths: Sequence[TablePath], parts: tuple[str, ...], use: Use) -> li
 
 @dataclass(frozen=True)
 class Rename:
-    """`paths` are those of all tables before it. Every name goes on meaning the table that it meant."""
+    """The rename of one table, after which every name must still refer to the same table.
+
+    `paths` lists all tables before the rename.
+    """
 
     old: TablePath
     new: TablePath
     paths: Sequence[TablePath]
     keywords: set[str]
 
-    def _names(self, parts: tuple[str, ...], use: Use) -> list[tuple[str, ...]]:
-        """None if the name still fits. Another table's name changes too, if the new one makes it ambiguous."""
-        meant = matching(self.paths, parts, use)
-        if len(meant) != 1 or (use == "sql" and is_input(".".join(parts))):
+    def _replacements(self, parts: tuple[str, ...], use: Use) -> list[tuple[str, ...]]:
+        """The replacements for a name, shortest first, or none if it is still right.
+
+        Another table's name must change too if the rename makes it ambiguous.
+        """
+        matches = matching(self.paths, parts, use)
+        if len(matches) != 1 or (use == "sql" and is_input(".".join(parts))):
             return []
-        target = self.new if meant == [self.old] else meant[0]
+        target = self.new if matches == [self.old] else matches[0]
         after = [self.new if path == self.old else path for path in self.paths]
         if matching(after, parts, use) == [target]:
             return []
@@ -56,10 +62,10 @@ class Rename:
         return [target[2:], target] if is_short else [target]
 
     def in_query(self, query: str, fixed: dict[str, Any] | None = None) -> str:
-        return with_table_names(query, lambda parts: self._names(parts, "sql"), self.keywords, fixed or {})
+        return with_table_names(query, lambda parts: self._replacements(parts, "sql"), self.keywords, fixed or {})
 
     def in_flow(self, flow: dict[str, Any], fixed: dict[str, Any] | None = None) -> dict[str, Any]:
-        """A name that has a parameter in it stays, unless the parameters' values are `fixed` for good."""
+        """A name that contains a parameter is left alone, unless the parameters have permanently `fixed` values."""
         changed = flow | {"nodes": [self._in_node(node, fixed or {}) for node in flow["nodes"]]}
         if subflows := flow.get("subflows"):
             changed["subflows"] = {path: self.in_flow(each) for path, each in subflows.items()}
@@ -73,7 +79,7 @@ class Rename:
     def _in_node(self, node: dict[str, Any], parameters: dict[str, Any]) -> dict[str, Any]:
         settings = node.get("settings") or {}
         key, use = NAMING_SETTINGS.get(node["type"], ("", "read"))
-        # A step that renames or imports is about the name, whichever table has it.
+        # A rename or an import refers to the name itself, whichever table has it.
         if not isinstance(text := settings.get(key), str) or settings.get("action") in ("rename", "import"):
             return node
         changed = self.in_query(text, parameters) if use == "sql" else self._in_name(text, use, parameters)
@@ -81,20 +87,20 @@ class Rename:
 
     def _in_name(self, text: str, use: Use, parameters: dict[str, Any]) -> str:
         with suppress(ParameterError):
-            if names := self._names(tuple(part.strip() for part in fill_text(text, parameters).split(".")), use):
+            if names := self._replacements(tuple(part.strip() for part in fill_text(text, parameters).split(".")), use):
                 return escape_parameters(".".join(names[0]))
         return text
 
 
 def escape_parameters(name: str) -> str:
-    """As a setting must hold it, so that no part of it is taken for a parameter."""
+    """Escape a name for a setting, so that no part of it is read as a ${parameter}."""
     return REFERENCE.sub(lambda found: f"${found[0]}", name)
 
 
 class VirtualRenames:
-    """Keeps virtual tables in step with the renames of one run.
+    """Updates the definitions of virtual tables for the renames of one run.
 
-    A run that gives the old name to another table is swapping the two, so what named it goes on naming it.
+    If the run gives the old name to another table, it is swapping the two, so the definitions keep the old name.
     """
 
     def __init__(self) -> None:
@@ -107,13 +113,13 @@ class VirtualRenames:
                 self._changed.setdefault(id(entry), (entry, entry.virtual, []))[2].append(rename)
                 entry.virtual = rename.in_virtual(entry.virtual)
 
-    def take_back(self, path: TablePath) -> None:
-        """The renames away from a name that is in use again."""
+    def undo_renames_from(self, path: TablePath) -> None:
+        """Undo the updates for renames away from `path`, because that name is in use again."""
         for entry, virtual, renames in self._changed.values():
             if any(rename.old == path for rename in renames):
                 renames[:] = [rename for rename in renames if rename.old != path]
                 entry.virtual = reduce(lambda before, rename: rename.in_virtual(before), renames, virtual)
 
     def forget(self, entry: Entry) -> None:
-        """It has a new definition."""
+        """Stop tracking a virtual table that has been given a new definition."""
         self._changed.pop(id(entry), None)

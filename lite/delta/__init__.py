@@ -1,1 +1,1 @@
-"""The Delta Lake protocol, over a store."""
+"""Our implementation of the Delta Lake protocol: reading the log, scanning, and committing (see transaction.py)."""

@@ -1,4 +1,4 @@
-"""The lines of a commit, under the protocol's own names."""
+"""The actions that make up a commit, named as in the Delta specification."""
 
 from typing import Any
 
@@ -88,6 +88,6 @@ decode_actions = json.Decoder(Action).decode_lines
 
 
 def file_id(file: Add | Remove) -> tuple[str, str]:
-    """One data file with two deletion vectors is two files of the table."""
+    """The key of a logical file: the specification identifies one by its path and its deletion vector together."""
     vector = file.deletion_vector
     return file.path, f"{vector.storage_type}{vector.path_or_inline_dv}@{vector.offset}" if vector else ""

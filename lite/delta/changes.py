@@ -1,4 +1,4 @@
-"""The change feed."""
+"""The change data feed: the rows that each commit inserted, updated and deleted."""
 
 from collections.abc import Iterator
 
@@ -27,7 +27,7 @@ _COLUMNS: dict[str, DataType] = {
 def first_tracked(log: DeltaLog, latest: Snapshot) -> int:
     """The version from which changes have been tracked without a break, and are still in the log."""
     check_tracked(log, latest)
-    known, first = _first_known(log), latest.version
+    known, first = _first_readable_change(log), latest.version
     for version in range(latest.version, known - 1, -1):
         if metadata := next((action.metadata for action in log.actions(version) if action.metadata), None):
             if not is_on(metadata.configuration, TRACKS_CHANGES):
@@ -36,8 +36,11 @@ def first_tracked(log: DeltaLog, latest: Snapshot) -> int:
     return known if known > latest.version or log.at(known).is_on(TRACKS_CHANGES) else first
 
 
-def _first_known(log: DeltaLog) -> int:
-    """The oldest commit that is left counts if it can be understood without the version before it."""
+def _first_readable_change(log: DeltaLog) -> int:
+    """The first version whose changes can be worked out.
+
+    That is the oldest remaining commit, unless its changes depend on the snapshot before it, which is gone.
+    """
     if (oldest := log.oldest) not in log.versions:
         return oldest + 1
     actions = log.actions(oldest)
@@ -58,17 +61,17 @@ def check_tracked(log: DeltaLog, latest: Snapshot) -> None:
 def changes_after(log: DeltaLog, latest: Snapshot, version: int, preimages: bool) -> Plan:
     check_tracked(log, latest)
 
-    def gather() -> PieceSource:
+    def compute() -> PieceSource:
         pieces = list(_pieces(log, latest, max(version, -1)))
         typed = with_true_types(log.engine, log.file, latest, (piece.file for piece in pieces))
         return PieceSource(log, typed, typed.schema | _COLUMNS, pieces)
 
-    plan = Scan((), log.engine.remember((latest, "changes", version), gather))
+    plan = Scan((), log.engine.remember((latest, "changes", version), compute))
     return plan if preimages else Filter((plan,), Call("ne", (Col(CHANGE_TYPE), Lit("update_preimage"))))
 
 
 def _pieces(log: DeltaLog, latest: Snapshot, after: int) -> Iterator[Piece]:
-    if after + 1 < (known := _first_known(log)):
+    if after + 1 < (known := _first_readable_change(log)):
         raise CatalogError(
             f'The log of table "{log.name}" has been cleaned up, so its changes before version {known} are unknown.'
         )
@@ -81,39 +84,39 @@ def _pieces(log: DeltaLog, latest: Snapshot, after: int) -> Iterator[Piece]:
             raise CatalogError(
                 f'Table "{log.name}" tracks changes only from version {start}, so those of version {version} are unknown.'
             )
-        stamp = {COMMIT_VERSION: version, COMMIT_TIMESTAMP: log.time_of(version)}
-        pieces = [Piece(action.cdc, stamp) for action in actions if action.cdc] or list(
-            _implied(log, before, actions, stamp)
+        commit_columns = {COMMIT_VERSION: version, COMMIT_TIMESTAMP: log.time_of(version)}
+        pieces = [Piece(action.cdc, commit_columns) for action in actions if action.cdc] or list(
+            _changes_from_file_actions(log, before, actions, commit_columns)
         )
         removes = any(piece.constants.get(CHANGE_TYPE) == "delete" for piece in pieces)
         for source in [snapshot, *([before] if before and removes else [])] if pieces else ():
-            is_within = all(
+            is_compatible = all(
                 dtype == dtypes.Null or latest.schema.get(name) in (dtype, widest_types(dtype))
                 for name, dtype in parse_schema(source.metadata.schema_string).items()
             )
-            if not is_within and (widened := _widened_after(log, source, latest)):
-                is_within = all(
+            if not is_compatible and (widened := _widened_after(log, source, latest)):
+                is_compatible = all(
                     name in widened or dtype in (dtypes.Null, latest.schema.get(name))
                     for name, dtype in source.schema.items()
                 )
-            if not is_within or source.partition_by != latest.partition_by:
+            if not is_compatible or source.partition_by != latest.partition_by:
                 raise CatalogError(
                     f'The columns of table "{log.name}" were replaced at or after version {version}, so its changes '
-                    "across that cannot be one table. Read it whole, and go on from its latest version."
+                    "across that cannot be one table. Read the whole table, and continue from its latest version."
                 )
         yield from pieces
         before = snapshot
 
 
 def _widened_after(log: DeltaLog, source: Snapshot, latest: Snapshot) -> set[str]:
-    """The columns that have their present types by widening, and so hold their older values."""
+    """The columns that were widened to their current types after `source`, so that their older values still fit."""
 
-    def gather() -> set[str]:
+    def compute() -> set[str]:
         versions = range(source.version + 1, latest.version + 1)
         types = {name: dtype for version in versions for name, dtype in widened_in(log, version).items()}
         return {name for name, dtype in latest.schema.items() if types.get(name) == str(dtype)}
 
-    return log.engine.remember((latest, "widened", source.schema_string), gather)
+    return log.engine.remember((latest, "widened", source.schema_string), compute)
 
 
 def _as_added(file: Remove, before: Snapshot | None) -> Add | None:
@@ -122,15 +125,20 @@ def _as_added(file: Remove, before: Snapshot | None) -> Add | None:
     return Add(file.path, file.partition_values or {}, file.size or 0, 0, True, None, file.deletion_vector)
 
 
-def _implied(log: DeltaLog, before: Snapshot | None, actions: list[Action], stamp: dict[str, int]) -> Iterator[Piece]:
-    """A commit with no change files tells its changes by the files that it adds and removes."""
+def _changes_from_file_actions(
+    log: DeltaLog, before: Snapshot | None, actions: list[Action], commit_columns: dict[str, int]
+) -> Iterator[Piece]:
+    """The changes of a commit that has no change data files, derived from its add and remove actions."""
     added = {action.add.path: action.add for action in actions if action.add and action.add.data_change}
-    deleted, inserted = ({CHANGE_TYPE: kind, **stamp} for kind in ("delete", "insert"))
+    deleted, inserted = ({CHANGE_TYPE: kind, **commit_columns} for kind in ("delete", "insert"))
     for action in actions:
         if action.remove and action.remove.data_change and (old := _as_added(action.remove, before)):
             if (new := added.pop(old.path, None)) is None:
                 yield Piece(old, deleted)
             else:
-                was_gone, is_gone = (deleted_rows(log, each.deletion_vector) for each in (old, new))
-                yield from (Piece(old, deleted, is_gone - was_gone), Piece(new, inserted, was_gone - is_gone))
+                deleted_before, deleted_after = (deleted_rows(log, each.deletion_vector) for each in (old, new))
+                yield from (
+                    Piece(old, deleted, deleted_after - deleted_before),
+                    Piece(new, inserted, deleted_before - deleted_after),
+                )
     yield from (Piece(file, inserted) for file in added.values())

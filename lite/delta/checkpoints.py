@@ -1,4 +1,4 @@
-"""A snapshot as Parquet, so that opening a table need not replay its whole log."""
+"""Checkpoints: a snapshot stored as Parquet, so that opening a table does not replay its whole log."""
 
 import io
 from collections.abc import Iterator
@@ -23,14 +23,16 @@ def _struct(**fields: DataType) -> Struct:
     return Struct(tuple(fields.items()))
 
 
-_TEXTS = Map(String, String)
-_VECTOR = _struct(storageType=String, pathOrInlineDv=String, offset=Int32, sizeInBytes=Int32, cardinality=Int64)
+_STRING_MAP = Map(String, String)
+_DELETION_VECTOR = _struct(
+    storageType=String, pathOrInlineDv=String, offset=Int32, sizeInBytes=Int32, cardinality=Int64
+)
 _FILE: dict[str, DataType] = {
     "path": String,
-    "partitionValues": _TEXTS,
+    "partitionValues": _STRING_MAP,
     "size": Int64,
     "dataChange": Boolean,
-    "deletionVector": _VECTOR,
+    "deletionVector": _DELETION_VECTOR,
 }
 _SCHEMA = {
     "protocol": _struct(
@@ -40,28 +42,31 @@ _SCHEMA = {
         id=String,
         name=String,
         description=String,
-        format=_struct(provider=String, options=_TEXTS),
+        format=_struct(provider=String, options=_STRING_MAP),
         schemaString=String,
         partitionColumns=List(String),
-        configuration=_TEXTS,
+        configuration=_STRING_MAP,
         createdTime=Int64,
     ),
     "txn": _struct(appId=String, version=Int64, lastUpdated=Int64),
-    "add": _struct(**_FILE, modificationTime=Int64, stats=String, tags=_TEXTS),
+    "add": _struct(**_FILE, modificationTime=Int64, stats=String, tags=_STRING_MAP),
     "remove": _struct(**_FILE, deletionTimestamp=Int64, extendedFileMetadata=Boolean),
 }
 
 
 def can_checkpoint(snapshot: Snapshot) -> bool:
-    """Ours has statistics only as JSON. A file without those may have typed ones, which ours would erase."""
+    """Whether we can write a checkpoint without losing statistics.
+
+    We write statistics only as JSON. A file that has none in JSON may have them as a struct, which we would drop.
+    """
     as_json = snapshot.configuration.get("delta.checkpoint.writeStatsAsJson", "true").lower() == "true"
     as_struct = snapshot.is_on("delta.checkpoint.writeStatsAsStruct")
     return as_json and not as_struct and all(file.stats for file in snapshot.files.values())
 
 
 def write_checkpoint(runtime: Runtime, snapshot: Snapshot, now_ms: int) -> tuple[Blob, int]:
-    """A classic checkpoint, and its number of actions."""
-    # Other writers' vacuums spare a removed file only while it has a tombstone.
+    """Write a classic single-file checkpoint. Returns it and its number of actions."""
+    # Other writers' VACUUM keeps a removed file only while its tombstone is in the log.
     expired = now_ms - retention_hours(snapshot) * 3_600_000
     recent = (each for each in snapshot.tombstones.values() if (each.deletion_timestamp or 0) > expired)
     rows = msgspec.to_builtins(
@@ -86,17 +91,19 @@ def read_checkpoint(file: File) -> Iterator[Action]:
     kinds = [kind for kind in [*_SCHEMA, "sidecar"] if kind in parquet.schema]
     with decoding(file.name, "a checkpoint"):
         for batch in parquet.scan(kinds):
-            # As JSON the rows are the lines of a commit, and no Python runs for each.
-            known = {kind: _known(batch.column(kind), parquet.schema[kind]) for kind in kinds}
+            # Converted to JSON, the rows look like a commit's lines, so they are decoded without per-row Python.
+            known = {kind: _without_parsed_fields(batch.column(kind), parquet.schema[kind]) for kind in kinds}
             write_ndjson(RecordBatch.from_pydict(known), lines := io.BytesIO(), explicit_nulls=True)
             yield from decode_actions(lines.getvalue())
 
 
-def _known(array: Any, dtype: DataType) -> Any:
-    """Without the typed statistics that other writers add, which we do not read."""
+def _without_parsed_fields(array: Any, dtype: DataType) -> Any:
+    """Drop the `*_parsed` fields that other writers add, which we do not read."""
     assert isinstance(dtype, Struct)
-    wanted = {name: at for at, (name, _) in enumerate(dtype.fields) if not name.endswith("_parsed")}
+    wanted = {name: index for index, (name, _) in enumerate(dtype.fields) if not name.endswith("_parsed")}
     if len(wanted) == len(dtype.fields):
         return array
     # A cast matches fields by name, and keeps the nulls. A required field does not show where its struct is null.
-    return array.cast(ArrowType.struct([Field(name, struct_field(array, at).type) for name, at in wanted.items()]))
+    return array.cast(
+        ArrowType.struct([Field(name, struct_field(array, index).type) for name, index in wanted.items()])
+    )

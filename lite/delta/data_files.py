@@ -1,4 +1,7 @@
-"""Rows into a table's Parquet files. A file's name is generated, since readers disagree on how paths are escaped."""
+"""Writes rows to a table's Parquet data files.
+
+File names are generated, and hold no partition values, because readers disagree on how paths are escaped.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -55,23 +58,26 @@ def write_files(log: DeltaLog, plan: Plan, schema: Schema, partition_by: Sequenc
         for batch in log.engine.batches(plan)
     )
     files, partitions = [], set()
-    for (values, _), pieces in groupby(_by_file(batches, partition_by), key=lambda piece: piece[:2]):
+    for (values, _), pieces in groupby(_split_by_file(batches, partition_by), key=lambda piece: piece[:2]):
         partitions.add(values)
         if len(partitions) > MAX_PARTITIONS:
             raise LimitError(
                 f"The rows fall in more than {MAX_PARTITIONS:,} partitions, which is the limit for a write."
             )
-        spelled = {name: _spelled(name, value, stored[name]) for name, value in zip(partition_by, values, strict=True)}
+        partition_values = {
+            name: _partition_value_text(name, value, stored[name])
+            for name, value in zip(partition_by, values, strict=True)
+        }
         spool = log.engine.runtime.spool()
         write_batches((batch.select(list(in_files)) for *_, batch in pieces), spool.file)
         blob, path = spool.finish(), new_path(prefix)
         log.folder.put(path, blob)
         footer = Footer(blob)
-        files.append(DataFile(path, spelled, blob.size, statistics_of(footer, in_files), footer.height))
+        files.append(DataFile(path, partition_values, blob.size, statistics_of(footer, in_files), footer.height))
     return files
 
 
-def _by_file(
+def _split_by_file(
     batches: Iterable[RecordBatch], partition_by: Sequence[str]
 ) -> Iterator[tuple[tuple[Any, ...], int, RecordBatch]]:
     """Slices of the batches, each with its partition's values and its file's number in that partition."""
@@ -87,12 +93,12 @@ def _by_file(
         for values, length in runs:
             current, written, end = values, written if values == current else 0, start + length
             while start < end:
-                taken = min(end - start, FILE_ROWS - written % FILE_ROWS)
-                yield values, written // FILE_ROWS, batch.slice(start, taken)
-                start, written = start + taken, written + taken
+                count = min(end - start, FILE_ROWS - written % FILE_ROWS)
+                yield values, written // FILE_ROWS, batch.slice(start, count)
+                start, written = start + count, written + count
 
 
-def _spelled(column: str, text: str | None, dtype: DataType) -> str | None:
+def _partition_value_text(column: str, text: str | None, dtype: DataType) -> str | None:
     if text == "":
         raise CatalogError(f'The partition column "{column}" holds empty text, which Delta would turn into null.')
     return text.replace("T", " ") if text and dtype == Datetime() else text

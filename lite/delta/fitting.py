@@ -1,4 +1,4 @@
-"""Rows to a table that exists: its types win, and new columns go at the end."""
+"""Schema enforcement and evolution on write: the table's types win, and new columns are added at the end."""
 
 from collections.abc import Iterable, Sequence
 
@@ -21,14 +21,18 @@ def check_columns(names: Iterable[str], schema: Schema) -> None:
 
 
 def widened(table: Schema, given: Schema, partition_by: Sequence[str] = ()) -> Schema:
-    """A column with no type yet takes the input's, unless the files have only such columns and so store them."""
+    """The table's schema with the input's new columns added.
+
+    A column of type Null takes the input's type. The exception is a table that has only such columns, because its data
+    files then store them.
+    """
     untyped = {name for name, dtype in table.items() if dtype == dtypes.Null}
-    free = untyped if table.keys() - untyped - set(partition_by) else set()
-    return {**table, **{name: dtype for name, dtype in given.items() if name not in table or name in free}}
+    retypable = untyped if table.keys() - untyped - set(partition_by) else set()
+    return {**table, **{name: dtype for name, dtype in given.items() if name not in table or name in retypable}}
 
 
 def fitted(plan: Plan, given: Iterable[str], schema: Schema) -> Plan:
-    """With all the table's columns. A value that the table's type would change is an error."""
+    """Select the table's columns, cast to its types. A value that the cast would change is an error."""
     present = set(given)
     return Select(
         (plan,), tuple(Alias(Cast(Col(n) if n in present else Lit(None), t, "implicit"), n) for n, t in schema.items())
@@ -44,10 +48,10 @@ def column_notices(table: Schema, given: Schema, adds_rows: bool = True) -> list
     return notices
 
 
-def check_unique(engine: Engine, rows: Scratch, keys: Sequence[str], whose: str = "The input") -> None:
-    held = ", ".join(rows.sql_names[key] for key in keys)
-    shown = ", ".join(f"coalesce({readable(rows.sql_names[key], rows.schema[key])}, 'null')" for key in keys)
-    sql = f"SELECT count(*), {shown} FROM {rows.table} GROUP BY {held} HAVING count(*) > 1 ORDER BY min(rowid) LIMIT 1"
+def check_unique(engine: Engine, rows: Scratch, keys: Sequence[str], subject: str = "The input") -> None:
+    key_columns = ", ".join(rows.sql_names[key] for key in keys)
+    key_texts = ", ".join(f"coalesce({readable(rows.sql_names[key], rows.schema[key])}, 'null')" for key in keys)
+    sql = f"SELECT count(*), {key_texts} FROM {rows.table} GROUP BY {key_columns} HAVING count(*) > 1 ORDER BY min(rowid) LIMIT 1"
     for count, *values in rows_of(engine.database.batches(sql)):
         key = ", ".join(f"{name} = {value}" for name, value in zip(keys, values, strict=True))
-        raise DataError(f"{whose} has {count} rows with the key {key}. Keep one row for each key.")
+        raise DataError(f"{subject} has {count} rows with the key {key}. Keep one row for each key.")

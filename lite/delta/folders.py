@@ -19,7 +19,7 @@ def new_path(prefix: str) -> str:
 
 
 def is_ours(path: str) -> bool:
-    """Whether `new_path` named the data file. Other writers number their parts, and put dashes in their UUIDs."""
+    """Whether we wrote this data file. Other writers number their parts, and put dashes in their UUIDs."""
     return bool(re.fullmatch(r"[a-z_/]+-[0-9a-f]{32}\.zstd\.parquet", path))
 
 
@@ -27,13 +27,13 @@ class Folder(Protocol):
     def get(self, path: str) -> Blob | None: ...
 
     def log_names(self) -> list[str]:
-        """Sorted, and relative to the log's folder."""
+        """The names of the files in _delta_log, sorted."""
 
     def put(self, path: str, blob: Blob) -> None: ...
 
 
 class StoreFolder:
-    """A branch or a clone finds the data files that it shares in `bases`."""
+    """A table's folder in the catalog. A branch or a clone finds the data files that it shares in `bases`."""
 
     def __init__(self, store: StagedStore, folder: str, bases: Sequence[str] = ()) -> None:
         self._store = store
@@ -53,14 +53,18 @@ class StoreFolder:
 
 
 class UserFolder:
+    """A table's folder among the user's files. New files wait in the outbox until the run succeeds."""
+
     def __init__(self, tree: FileTree, outbox: Outbox, root: str) -> None:
         self._tree = tree
         self._outbox = outbox
         self._root = PurePosixPath(root)
 
     def get(self, path: str) -> Blob | None:
-        place = str(self._root / path)
-        return self._outbox.created.get(place) or (self._tree.open(place) if self._tree.entry(place) else None)
+        full_path = str(self._root / path)
+        return self._outbox.created.get(full_path) or (
+            self._tree.open(full_path) if self._tree.entry(full_path) else None
+        )
 
     def log_names(self) -> list[str]:
         log = str(self._root / LOG)

@@ -1,4 +1,4 @@
-"""What a table was: its history, the differences between two versions, and the way back to one."""
+"""Time travel: a table's history, the differences between two versions, and restoring a version."""
 
 from collections.abc import Mapping, Sequence
 
@@ -34,7 +34,7 @@ _METRICS = (
 
 
 def history(log: DeltaLog, tags: Mapping[str, int], limit: int | None = None) -> Plan:
-    """Newest first."""
+    """One row for each commit, newest first."""
     rows = []
     for version in log.versions[::-1][:limit]:
         info = log.info(version)
@@ -47,20 +47,20 @@ def history(log: DeltaLog, tags: Mapping[str, int], limit: int | None = None) ->
 
 
 def restore(log: DeltaLog, latest: Snapshot, old: Snapshot) -> Snapshot:
-    """As a new version, so that it can itself be undone."""
+    """Restore an old version by committing it as a new one, so that the restore can itself be undone."""
     transaction = Transaction(log, latest, "RESTORE", version=old.version)
-    returning = [file for identity, file in old.files.items() if identity not in latest.files]
-    log.check_present(returning)
+    files_to_restore = [file for identity, file in old.files.items() if identity not in latest.files]
+    log.check_present(files_to_restore)
     transaction.define(old.schema, old.partition_by, old.schema_string)
     transaction.configuration.pop(scd2.SETTING, None)
     transaction.configuration |= {key: value for key, value in old.configuration.items() if key == scd2.SETTING}
     transaction.remove(file for identity, file in latest.files.items() if identity not in old.files)
-    transaction.add(msgspec.structs.replace(file, data_change=True) for file in returning)
+    transaction.add(msgspec.structs.replace(file, data_change=True) for file in files_to_restore)
     return transaction.commit()
 
 
 def compare(old: tuple[DeltaLog, Snapshot], new: tuple[DeltaLog, Snapshot], keys: Sequence[str]) -> Plan:
-    """The rows that differ, told as the change feed tells them, in the order of their keys."""
+    """The rows that differ, in the format of the change data feed, sorted by their keys."""
     engine, schema = old[0].engine, dict(new[1].schema)
     if not keys:
         raise SettingsError("Choose the columns that identify a row.")
@@ -69,16 +69,16 @@ def compare(old: tuple[DeltaLog, Snapshot], new: tuple[DeltaLog, Snapshot], keys
     for name, dtype in old[1].schema.items():
         schema[name] = dtypes.supertype(schema.get(name, dtype), dtype) or dtypes.String
 
-    def side(log: DeltaLog, snapshot: Snapshot) -> Scratch:
+    def load_version(log: DeltaLog, snapshot: Snapshot) -> Scratch:
         check_columns(keys, snapshot.schema)
-        alike = WithColumns(
+        common_types = WithColumns(
             (Scan((), scan(log, snapshot)),), tuple(Cast(Col(n), schema[n], "exact") for n in snapshot.schema)
         )
-        rows = Scratch.of_plan(engine, fitted(alike, snapshot.schema, schema))
+        rows = Scratch.of_plan(engine, fitted(common_types, snapshot.schema, schema))
         check_unique(engine, rows, keys, f"Version {snapshot.version}")
         return rows
 
-    t, s = side(*old), side(*new)
+    t, s = load_version(*old), load_version(*new)
     on, changed = same_keys(t, s, keys), differ(t, s, list(schema))
     kinds = [
         f"SELECT t.*, 'delete' AS kind FROM {t.table} t ANTI JOIN {s.table} s ON {on}",

@@ -1,4 +1,4 @@
-"""A table's commits and checkpoints."""
+"""The transaction log: a table's commits and checkpoints, and the snapshots that they add up to."""
 
 import re
 import time
@@ -22,7 +22,7 @@ from lite.formats.common import File
 from lite.runtime.contracts import read_bytes
 
 _CHECKPOINT = re.compile(r"(\d{20})\.checkpoint(?:\.\d{10}\.(\d{10})\.parquet|(?:\.[0-9a-f-]{36})?\.(?:parquet|json))")
-_CHECKPOINT_EVERY = 10
+_CHECKPOINT_INTERVAL = 10
 
 
 def local_path(uri: str) -> str:
@@ -32,7 +32,7 @@ def local_path(uri: str) -> str:
     return path
 
 
-def _time_in(action: Action) -> int:
+def _action_time(action: Action) -> int:
     return action.add.modification_time if action.add else (action.remove and action.remove.deletion_timestamp) or 0
 
 
@@ -48,12 +48,16 @@ class DeltaLog:
 
     @cached_property
     def versions(self) -> list[int]:
-        """Those whose commit is still there."""
+        """The versions whose commit file is still in the log."""
         return [int(name[:20]) for name in self.names if name[20:] == ".json" and name[:20].isdigit()]
 
     @property
     def names_to_copy(self) -> list[str]:
-        """A compacted log only repeats commits. In a fork it would stand in for those that the fork makes itself."""
+        """The log files to copy to a branch, a clone or an export.
+
+        Log compaction files are left out. They only repeat commits, and in a copy they would hide the copy's own
+        commits.
+        """
         return [name for name in self.names if not name.endswith((".crc", ".compacted.json"))]
 
     @property
@@ -64,11 +68,13 @@ class DeltaLog:
     def file(self, uri: str) -> File:
         blob = self.folder.get(local_path(uri))
         if blob is None:
-            raise CatalogError(f'Table "{self.name}" lacks its file {uri}. A vacuum or a drop may have removed it.')
+            raise CatalogError(
+                f'Table "{self.name}" is missing its file {uri}. A vacuum or a drop may have removed it.'
+            )
         return File(f'The file {uri} of table "{self.name}"', blob)
 
     def check_present(self, files: Iterable[Add]) -> None:
-        """Fails if a vacuum has removed one."""
+        """Raise an error if a vacuum has removed one of the files."""
         for file in files:
             self.file(file.path)
 
@@ -78,6 +84,7 @@ class DeltaLog:
         return self.at(last) if last >= 0 else None
 
     def at(self, version: int) -> Snapshot:
+        """The snapshot at a version: the newest checkpoint up to it, plus the commits that follow."""
         start, parts = next(self._checkpoints(version), (-1, []))
         if version < 0 or not set(range(start + 1, version + 1)) <= set(self.versions):
             span = f"{self.versions[0]} to {self.versions[-1]}" if self.versions else "none"
@@ -85,24 +92,24 @@ class DeltaLog:
                 f'Table "{self.name}" has no version {version} that can be read. Its log has the versions {span}.'
             )
 
-        def fold() -> Snapshot:
+        def load_snapshot() -> Snapshot:
             commits = (action for each in range(start + 1, version + 1) for action in self.actions(each))
             logged = replay(version, [*(action for part in parts for action in self._checkpoint(part)), *commits])
             check_readable(self.name, logged)
             return with_true_types(self.engine, self.file, logged, logged.files.values())
 
         last = parts[0] if start == version else f"{version:020}.json"
-        return self.engine.remember(("snapshot", self.file(LOG + last).blob.identity), fold)
+        return self.engine.remember(("snapshot", self.file(LOG + last).blob.identity), load_snapshot)
 
     def _checkpoints(self, newest: int) -> Iterator[tuple[int, list[str]]]:
-        """The whole ones, newest first. The listing decides, since _last_checkpoint may be stale."""
+        """The complete checkpoints, newest first. We list the folder, because _last_checkpoint may be stale."""
         parts: dict[tuple[str, str], list[str]] = {}
         for name in reversed(self.names[: bisect_right(self.names, f"{newest:020}~")]):
-            if found := _CHECKPOINT.fullmatch(name):
-                group = parts.setdefault((found[1], found[2] or name), [])
+            if match := _CHECKPOINT.fullmatch(name):
+                group = parts.setdefault((match[1], match[2] or name), [])
                 group.insert(0, name)
-                if len(group) == int(found[2] or 1):
-                    yield int(found[1]), group
+                if len(group) == int(match[2] or 1):
+                    yield int(match[1]), group
 
     def _checkpoint(self, name: str) -> Iterator[Action]:
         for action in self._decode(name) if name.endswith(".json") else read_checkpoint(self.file(LOG + name)):
@@ -125,7 +132,10 @@ class DeltaLog:
         return next((action.commit_info for action in actions if action.commit_info), {})
 
     def time_of(self, version: int) -> int:
-        """In milliseconds. The time in the commit is used, since a file's own changes when the table is copied."""
+        """A commit's time in milliseconds.
+
+        It comes from commitInfo, because copying a table changes its files' times.
+        """
         return self.stated_time(version) or self._inferred_times.get(version, 0)
 
     def stated_time(self, version: int) -> int | None:
@@ -134,14 +144,14 @@ class DeltaLog:
 
     @cached_property
     def _inferred_times(self) -> dict[int, int]:
-        """A commit need not state its time, but its files tell it.
+        """The times of commits that have no timestamp, taken from their add and remove actions.
 
-        One that tells nothing is dated as late as it can be, so that a vacuum errs towards keeping files.
+        A commit with no time at all is dated as late as possible, so that a vacuum errs towards keeping files.
         """
         times, earlier = {}, 0
         for version in self.versions:
-            if told := self.stated_time(version) or max(map(_time_in, self.actions(version)), default=0):
-                times[version] = earlier = max(told, earlier)
+            if timestamp := self.stated_time(version) or max(map(_action_time, self.actions(version)), default=0):
+                times[version] = earlier = max(timestamp, earlier)
         later = max(time.time_ns() // 1_000_000, earlier)
         for version in reversed(self.versions):
             later = times.setdefault(version, later)
@@ -152,10 +162,11 @@ class DeltaLog:
         return self.versions[position - 1] if position else None
 
     def commit(self, before: Snapshot | None, actions: Sequence[Action], time_ms: int) -> Snapshot:
+        """Write the next version's commit file, and a checkpoint if one is due."""
         runtime, version = self.engine.runtime, before.version + 1 if before else 0
         snapshot = replay(version, actions, before)
         self.folder.put(f"{LOG}{version:020}.json", runtime.blob_of(msgspec.json.Encoder().encode_lines(actions)))
-        if version and version % _CHECKPOINT_EVERY == 0 and can_checkpoint(snapshot):
+        if version and version % _CHECKPOINT_INTERVAL == 0 and can_checkpoint(snapshot):
             checkpoint, size = write_checkpoint(runtime, snapshot, time_ms)
             self.folder.put(f"{LOG}{version:020}.checkpoint.parquet", checkpoint)
             self.folder.put(

@@ -1,4 +1,4 @@
-"""Deleting rows by a filter, and rearranging files."""
+"""Table maintenance: DELETE by a predicate, OPTIMIZE, and finding the files that VACUUM must keep."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -22,17 +22,20 @@ ROW = "__lite_row"
 _CURVE_BITS = 8
 
 
-def delete_where(log: DeltaLog, latest: Snapshot, matching: Callable[[Plan], Plan], described: str) -> int:
-    """`matching` keeps the rows to delete. It is given a few files at a time, with the further column ROW."""
-    transaction = Transaction(log, latest, "DELETE", predicate=described)
+def delete_where(log: DeltaLog, latest: Snapshot, matching: Callable[[Plan], Plan], predicate_text: str) -> int:
+    """Delete rows, and return their number.
+
+    `matching` filters a plan down to the rows to delete. It gets a few files at a time, with the extra column ROW.
+    """
+    transaction = Transaction(log, latest, "DELETE", predicate=predicate_text)
 
     def change_of(t: Scratch) -> Change:
         items = ", ".join(t.sql_names[name] for name in latest.schema)
         numbered = Scratch.of_query(
             log.engine, latest.schema | {ROW: dtypes.Int64}, f"SELECT {items}, rowid FROM {t.table}"
         )
-        hits = Scratch.of_plan(log.engine, Select((matching(numbered.plan),), (Col(ROW),)))
-        return Change(hits, f"t.rowid = s.{hits.sql_names[ROW]}", "TRUE", None)
+        matched = Scratch.of_plan(log.engine, Select((matching(numbered.plan),), (Col(ROW),)))
+        return Change(matched, f"t.rowid = s.{matched.sql_names[ROW]}", "TRUE", None)
 
     deleted = transaction.counts["numDeletedRows"] = rewrite(transaction, list(latest.files.values()), change_of)
     transaction.commit()
@@ -40,10 +43,12 @@ def delete_where(log: DeltaLog, latest: Snapshot, matching: Callable[[Plan], Pla
 
 
 def optimize(log: DeltaLog, latest: Snapshot, cluster_by: Sequence[str]) -> tuple[int, int]:
-    """Gives the number of files before and after."""
+    """Compact small files, or cluster all rows. Returns the number of files before and after."""
     check_columns(cluster_by, latest.schema)
     if len(cluster_by) > 6:
-        raise SettingsError("Cluster by at most 6 columns: each one more makes the others skip less.")
+        raise SettingsError(
+            "Cluster by at most 6 columns: each extra column makes file skipping less effective for the others."
+        )
     transaction = Transaction(log, latest, "OPTIMIZE", zOrderBy=list(cluster_by))
     partitions = defaultdict(list)
     for file in latest.files.values():
@@ -68,9 +73,9 @@ def _order(columns: list[str]) -> str:
         for column in columns
     ]
     bits = (
-        f"((({rank} >> {bit}) & 1) << {bit * len(ranks) + at})"
+        f"((({rank} >> {bit}) & 1) << {bit * len(ranks) + index})"
         for bit in range(_CURVE_BITS)
-        for at, rank in enumerate(ranks)
+        for index, rank in enumerate(ranks)
     )
     return f"{' | '.join(bits)}, rowid"
 
@@ -82,7 +87,7 @@ def paths_of(file: Add | Remove | Cdc) -> Iterator[str]:
 
 
 def paths_needed(log: DeltaLog, since: int, pinned: Sequence[int] = ()) -> set[str]:
-    """To read each version from `since` on, the changes after it, and the `pinned` versions."""
+    """The files needed to read each version from `since` on, the changes after it, and the `pinned` versions."""
     later = (action for version in log.versions if version > since for action in log.actions(version))
     files: list[Add | Remove | Cdc] = [file for action in later if (file := action.add or action.remove or action.cdc)]
     for version in {*pinned, max(since, log.oldest) if log.oldest else since} - {-1}:

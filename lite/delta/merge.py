@@ -1,4 +1,4 @@
-"""Upsert, update and delete, by key."""
+"""MERGE: upsert, update and delete by key. In the SQL, `t` is the target table and `s` is the source."""
 
 from collections.abc import Sequence
 
@@ -16,18 +16,18 @@ from lite.sql.text import string
 
 
 def _candidates(transaction: Transaction, s: Scratch, keys: Sequence[str]) -> list[Add]:
-    """The files whose statistics allow them to hold one of the keys."""
+    """The files that may contain one of the keys, judging by their statistics."""
     database, before = transaction.log.engine.database, transaction.before
     assert before
     bounds = []
     for key in (key for key in keys if key in before.schema and not dtypes.is_nested(s.schema[key])):
-        held = s.sql_names[key]
-        sql = f"SELECT CAST(min({held}) AS VARCHAR), CAST(max({held}) AS VARCHAR), count(*) - count({held}) FROM {s.table}"
-        ((least, greatest, nulls),) = rows_of(database.batches(sql))
-        if least is None and not nulls:
+        column = s.sql_names[key]
+        sql = f"SELECT CAST(min({column}) AS VARCHAR), CAST(max({column}) AS VARCHAR), count(*) - count({column}) FROM {s.table}"
+        ((minimum, maximum, nulls),) = rows_of(database.batches(sql))
+        if minimum is None and not nulls:
             return []
         if not nulls:
-            bounds += [Bound(key, ">=", (string(least),)), Bound(key, "<=", (string(greatest),))]
+            bounds += [Bound(key, ">=", (string(minimum),)), Bound(key, "<=", (string(maximum),))]
     return may_match(database, before, list(before.files.values()), [bounds])
 
 
@@ -44,16 +44,16 @@ def merge(transaction: Transaction, plan: Plan, given: Sequence[str], keys: Sequ
         candidates = _candidates(transaction, s, keys)
         stored = load(transaction, candidates, key_schema)
         on = same_keys(stored, s, keys)
-        holding = (
+        files_with_matches = (
             f"SELECT DISTINCT t.{stored.sql_names[FILE]} FROM {stored.table} t SEMI JOIN {s.table} s ON {on} ORDER BY 1"
         )
-        files = [candidates[number] for (number,) in rows_of(engine.database.batches(holding))]
+        files = [candidates[number] for (number,) in rows_of(engine.database.batches(files_with_matches))]
         updated = [name for name in given if name not in keys]
 
         def change_of(t: Scratch) -> Change:
             if mode == "delete":
                 return Change(s, same_keys(t, s, keys), "TRUE", None)
-            # A matched row with no difference is no update.
+            # A matched row whose values are all the same does not count as an update.
             return Change(
                 s, same_keys(t, s, keys), differ(t, s, updated), {name: f"s.{s.sql_names[name]}" for name in updated}
             )

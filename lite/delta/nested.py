@@ -18,7 +18,7 @@ class FieldMatcher:
         self._names_by_id = names_by_id
 
     def name_of(self, field: Mapping[str, Any], present: Iterable[str]) -> str | None:
-        """Which of the file's names is this field of the table's schema."""
+        """The name that the data file uses for this field of the table's schema, or None if it lacks the field."""
         metadata, names = field.get("metadata") or {}, list(present)
         # The change feed's own column has no id.
         if self._mapping == "id" and "delta.columnMapping.id" in metadata:
@@ -27,19 +27,19 @@ class FieldMatcher:
         name = (self._mapping == "name" and metadata.get("delta.columnMapping.physicalName")) or field["name"]
         return name if name in names else next((each for each in names if each.lower() == name.lower()), None)
 
-    def in_file_names(self, dtype: DataType, described: Any, stored: DataType) -> DataType:
+    def in_file_names(self, dtype: DataType, delta_type: Any, stored: DataType) -> DataType:
         """The table's type under the names that the file uses. A field that the file lacks gets an unused name."""
         match dtype, stored:
-            case List(inner), List(had):
-                return List(self.in_file_names(inner, described["elementType"], had))
-            case Map(key, value), Map(had_key, had_value):
+            case List(inner), List(stored_inner):
+                return List(self.in_file_names(inner, delta_type["elementType"], stored_inner))
+            case Map(key, value), Map(stored_key, stored_value):
                 return Map(
-                    self.in_file_names(key, described["keyType"], had_key),
-                    self.in_file_names(value, described["valueType"], had_value),
+                    self.in_file_names(key, delta_type["keyType"], stored_key),
+                    self.in_file_names(value, delta_type["valueType"], stored_value),
                 )
-            case Struct(fields), Struct(had_fields):
-                present, matched = dict(had_fields), []
-                for (_, inner), field in zip(fields, described["fields"], strict=True):
+            case Struct(fields), Struct(stored_fields):
+                present, matched = dict(stored_fields), []
+                for (_, inner), field in zip(fields, delta_type["fields"], strict=True):
                     name = self.name_of(field, present) or uuid4().hex
                     matched.append((name, self.in_file_names(inner, field["type"], present.get(name, Null))))
                 return Struct(tuple(matched))
@@ -47,20 +47,23 @@ class FieldMatcher:
 
 
 def with_dropped_fields(wanted: DataType, stored: DataType) -> DataType:
-    """A cast in SQL adds fields but drops none, so it must aim at this type."""
+    """`wanted`, plus the fields that only the file has. A SQL cast can add a struct's fields but cannot drop any."""
     match wanted, stored:
-        case List(inner), List(had):
-            return List(with_dropped_fields(inner, had))
-        case Map(key, value), Map(had_key, had_value):
-            return Map(with_dropped_fields(key, had_key), with_dropped_fields(value, had_value))
-        case Struct(fields), Struct(had_fields):
-            present = dict(had_fields)
+        case List(inner), List(stored_inner):
+            return List(with_dropped_fields(inner, stored_inner))
+        case Map(key, value), Map(stored_key, stored_value):
+            return Map(with_dropped_fields(key, stored_key), with_dropped_fields(value, stored_value))
+        case Struct(fields), Struct(stored_fields):
+            present = dict(stored_fields)
             kept = [(name, with_dropped_fields(inner, present.pop(name, Null))) for name, inner in fields]
             return Struct((*kept, *present.items()))
     return wanted
 
 
 def renamed(array: Array, wanted: DataType, final: DataType) -> Array:
-    """Picks the fields of `wanted`, and gives them the names of `final`. A cast would confuse names that were swapped."""
+    """Select the fields of `wanted`, and name them as in `final`.
+
+    A cast would mix up fields whose names were swapped.
+    """
     _, data = array.cast(arrow_type(wanted)).__arrow_c_array__()
     return Array.from_arrow_pycapsule(arrow_type(final).__arrow_c_schema__(), data)

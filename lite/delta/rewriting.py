@@ -1,4 +1,4 @@
-"""Changes rows by rewriting the files that hold them, and no others."""
+"""Copy-on-write: updates and deletes rows by rewriting only the data files that contain them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -13,17 +13,18 @@ from lite.dtypes import Schema
 from lite.engine.arrow import rows_of
 from lite.engine.scratch import Scratch
 
-# The number of the file that a row is from. The control character keeps it apart from real columns.
+# The column that numbers the file a row came from. The control character keeps it from clashing with a real column.
 FILE = "\x01file"
 
 
 class Change(NamedTuple):
-    """In SQL, where `t` is the table's rows and `s` is `beside`, which has at most one row for each of them.
+    """An update or a delete, as SQL in which `t` is the table's rows and `s` is `source`.
 
-    The rows that meet `affected` get `values` by column name, or are deleted if that is None.
+    `on` matches at most one source row to each table row. The rows that meet `affected` get `values`, by column name,
+    or are deleted if `values` is None.
     """
 
-    beside: Scratch
+    source: Scratch
     on: str
     affected: str
     values: Mapping[str, str] | None
@@ -45,13 +46,13 @@ def differ(t: Scratch, s: Scratch, columns: Sequence[str]) -> str:
     return f"({' OR '.join(f't.{t.sql_names[name]} IS DISTINCT FROM s.{s.sql_names[name]}' for name in columns) or 'FALSE'})"
 
 
-def in_groups(files: Sequence[Add], most_rows: int = 2 * FILE_ROWS) -> Iterator[list[Add]]:
-    """So that memory does not grow with the table."""
+def in_groups(files: Sequence[Add], max_rows: int = 2 * FILE_ROWS) -> Iterator[list[Add]]:
+    """Split the files into groups of limited size, so that memory use does not grow with the table."""
     group: list[Add] = []
     rows = 0
     for file in files:
         group, rows = [*group, file], rows + (rows_in(file) or FILE_ROWS // 4)
-        if rows >= most_rows:
+        if rows >= max_rows:
             yield group
             group, rows = [], 0
     if group:
@@ -59,30 +60,30 @@ def in_groups(files: Sequence[Add], most_rows: int = 2 * FILE_ROWS) -> Iterator[
 
 
 def rewrite(transaction: Transaction, files: Sequence[Add], change_of: Callable[[Scratch], Change]) -> int:
-    """Gives the number of rows that were changed."""
+    """Apply the change to these files. Returns the number of rows that were changed."""
     engine, schema, changed = transaction.log.engine, transaction.schema, 0
     for group in in_groups(files):
         t = load(transaction, group, schema)
         change = change_of(t)
-        joined = f"{t.table} t LEFT JOIN {change.beside.table} s ON {change.on}"
+        joined = f"{t.table} t LEFT JOIN {change.source.table} s ON {change.on}"
         affected = f"coalesce(s.rowid IS NOT NULL AND {change.affected}, FALSE)"
         with engine.working():
             counting = f"SELECT t.{t.sql_names[FILE]}, count(*) FROM {joined} WHERE {affected} GROUP BY ALL"
-            hits = dict(rows_of(engine.database.batches(counting)))
-        if not hits:
+            rows_by_file = dict(rows_of(engine.database.batches(counting)))
+        if not rows_by_file:
             continue
-        changed += sum(hits.values())
+        changed += sum(rows_by_file.values())
         old = [f"t.{t.sql_names[name]}" for name in schema]
         new = [(change.values or {}).get(name, sql) for name, sql in zip(schema, old, strict=True)]
-        kept = ", ".join(
+        select_list = ", ".join(
             a if a == b else f"CASE WHEN {affected} THEN {b} ELSE {a} END" for a, b in zip(old, new, strict=True)
         )
-        wanted = f"t.{t.sql_names[FILE]} IN ({', '.join(map(str, hits))})" + (
+        wanted = f"t.{t.sql_names[FILE]} IN ({', '.join(map(str, rows_by_file))})" + (
             f" AND NOT {affected}" if change.values is None else ""
         )
-        transaction.remove(group[number] for number in sorted(hits))
+        transaction.remove(group[number] for number in sorted(rows_by_file))
         transaction.add_rows(
-            Scratch.of_query(engine, schema, f"SELECT {kept} FROM {joined} WHERE {wanted} ORDER BY t.rowid").plan
+            Scratch.of_query(engine, schema, f"SELECT {select_list} FROM {joined} WHERE {wanted} ORDER BY t.rowid").plan
         )
         if transaction.tracks_changes:
             images = (
@@ -96,7 +97,10 @@ def rewrite(transaction: Transaction, files: Sequence[Add], change_of: Callable[
 
 
 def insert(transaction: Transaction, rows: str) -> int:
-    """After any rewrites. A commit that has change files must tell all its changes in them."""
+    """Insert the rows of a query, and return their number.
+
+    Call it after any `rewrite`: a commit that has change data files must record its inserts in them too.
+    """
     engine = transaction.log.engine
     new = Scratch.of_query(engine, transaction.schema, rows)
     if transaction.has_changes:

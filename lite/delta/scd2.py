@@ -1,4 +1,4 @@
-"""Slowly changing dimensions: each version of a row is kept, with the time in which it was current."""
+"""Type 2 slowly changing dimensions: every version of a row is kept, with the period in which it was current."""
 
 import datetime
 import re
@@ -27,7 +27,7 @@ SETTING = "lite.scd2"
 
 
 class Layout(msgspec.Struct, frozen=True):
-    """It is kept in the table's configuration."""
+    """The names of a table's keys and its four SCD2 columns. It is stored in the table's configuration."""
 
     keys: tuple[str, ...]
     surrogate_key: str
@@ -55,12 +55,12 @@ def _call(function: str, *args: Expression) -> Expression:
     return Call(function, args)
 
 
-def active(plan: Plan, layout: Layout, at: datetime.datetime | None) -> Plan:
-    """A version is active from `valid_from` up to, but not at, `valid_to`."""
-    if at is None:
+def active(plan: Plan, layout: Layout, as_of: datetime.datetime | None) -> Plan:
+    """The rows that were current at `as_of`, or are now. `valid_from` is inclusive, and `valid_to` is exclusive."""
+    if as_of is None:
         return Filter((plan,), _call("eq", Col(layout.is_current), Lit(True)))
-    is_open = _call("or", _call("is_null", Col(layout.valid_to)), _call("gt", Col(layout.valid_to), Lit(at)))
-    return Filter((plan,), _call("and", _call("le", Col(layout.valid_from), Lit(at)), is_open))
+    is_open = _call("or", _call("is_null", Col(layout.valid_to)), _call("gt", Col(layout.valid_to), Lit(as_of)))
+    return Filter((plan,), _call("and", _call("le", Col(layout.valid_from), Lit(as_of)), is_open))
 
 
 def checked_layout(given: Schema, options: TableOptions) -> tuple[Layout, list[str]]:
@@ -74,8 +74,8 @@ def checked_layout(given: Schema, options: TableOptions) -> tuple[Layout, list[s
     layout = Layout(tuple(options.merge_keys), *names)
     if len({name.lower() for name in names}) < 4 or not all(re.fullmatch(r"[\w-]+", name) for name in names):
         raise SettingsError("The four SCD2 columns need different names, of letters, digits, _ and -.")
-    if taken := [name for name in given if name in names or name.startswith("__scd2_")]:
-        raise SchemaError(f'The input has a column "{taken[0]}", which SCD2 needs for itself. Rename one of them.')
+    if reserved := [name for name in given if name in names or name.startswith("__scd2_")]:
+        raise SchemaError(f'The input has a column "{reserved[0]}", which SCD2 needs for itself. Rename one of them.')
     check_columns([*layout.keys, *options.scd2_compare_columns], given)
     for key in layout.keys:
         if given[key] not in (*dtypes.INTEGERS, dtypes.String, dtypes.Boolean, dtypes.Date) and not isinstance(
@@ -86,24 +86,27 @@ def checked_layout(given: Schema, options: TableOptions) -> tuple[Layout, list[s
             )
     compared = [name for name in options.scd2_compare_columns or given if name not in layout.keys]
     if not compared:
-        raise SettingsError("SCD2 needs a column to compare, beside the keys.")
+        raise SettingsError("SCD2 needs a column to compare, other than the keys.")
     if {layout.surrogate_key, layout.valid_from} & set(options.partition_by):
         raise SettingsError("An SCD2 table cannot be partitioned by its surrogate key or by its start.")
     return layout, compared
 
 
 def surrogate_key(parts: Sequence[tuple[str, DataType]], instant: datetime.datetime) -> str:
-    """The same key as Flowfile gives."""
+    """The SQL for a row's surrogate key. It is the same key that Flowfile generates."""
     texts = [
         f"strftime({sql}, '%Y-%m-%dT%H:%M:%S.%f')" if isinstance(t, Datetime) else f"CAST({sql} AS VARCHAR)"
         for sql, t in parts
     ]
-    framed = (f"strlen({text}) || ':' || {text}" for text in [*texts, string(instant.isoformat())])
-    return f"left(sha256({' || chr(31) || '.join(framed)}), 32)"
+    length_prefixed = (f"strlen({text}) || ':' || {text}" for text in [*texts, string(instant.isoformat())])
+    return f"left(sha256({' || chr(31) || '.join(length_prefixed)}), 32)"
 
 
 def write_versions(transaction: Transaction, plan: Plan, given: Schema, options: TableOptions) -> tuple[Layout, Plan]:
-    """Closes and opens versions. Gives the layout, and the input as the table's types have it."""
+    """Close the rows that changed, and insert their new versions.
+
+    Returns the layout, and the input cast to the table's types.
+    """
     engine, before, name = transaction.log.engine, transaction.before, transaction.log.name
     layout, compared = checked_layout(given, options)
     if before and layout_of(before) != layout:
@@ -116,12 +119,12 @@ def write_versions(transaction: Transaction, plan: Plan, given: Schema, options:
     transaction.define(schema, before.partition_by if before else [*options.partition_by, *by_flag])
     transaction.configuration[SETTING] = msgspec.json.encode(layout).decode()
 
-    def one(sql: str) -> Any:
+    def query_value(sql: str) -> Any:
         return rows_of(engine.database.batches(sql))[0][0]
 
     s = Scratch.of_plan(engine, fitted(plan, given, schema))
     if empty := next(
-        (key for key in layout.keys if one(f"SELECT count(*) - count({s.sql_names[key]}) FROM {s.table}")), None
+        (key for key in layout.keys if query_value(f"SELECT count(*) - count({s.sql_names[key]}) FROM {s.table}")), None
     ):
         raise DataError(f'The key "{empty}" is null in some rows, and an SCD2 key may not be.')
     check_unique(engine, s, layout.keys)
@@ -134,13 +137,13 @@ def write_versions(transaction: Transaction, plan: Plan, given: Schema, options:
             transaction, files, {column: schema[column] for column in [*layout.keys, *compared, layout.is_current]}
         )
         current, on = f"(FROM {t.table} WHERE {t.sql_names[layout.is_current]}) t", same_keys(t, s, layout.keys)
-        # An empty input is more often a failed export than an empty world.
-        closes_absent = options.scd2_full_snapshot and one(f"SELECT count(*) FROM {s.table}") > 0
-        is_over = f"CASE WHEN s.rowid IS NULL THEN {closes_absent} ELSE {differ(t, s, compared)} END"
+        # An empty input is more likely a failed export than a deletion of everything, so it closes no rows.
+        closes_absent = options.scd2_full_snapshot and query_value(f"SELECT count(*) FROM {s.table}") > 0
+        is_outdated = f"CASE WHEN s.rowid IS NULL THEN {closes_absent} ELSE {differ(t, s, compared)} END"
         closing = Scratch.of_query(
-            engine, t.schema, f"SELECT t.* FROM {current} LEFT JOIN {s.table} s ON {on} WHERE {is_over}"
+            engine, t.schema, f"SELECT t.* FROM {current} LEFT JOIN {s.table} s ON {on} WHERE {is_outdated}"
         )
-        holding = rows_of(
+        file_numbers = rows_of(
             engine.database.batches(f"SELECT DISTINCT {closing.sql_names[FILE]} FROM {closing.table} ORDER BY 1")
         )
 
@@ -151,24 +154,24 @@ def write_versions(transaction: Transaction, plan: Plan, given: Schema, options:
             )
 
         transaction.counts["numTargetRowsUpdated"] = rewrite(
-            transaction, [files[number] for (number,) in holding], close
+            transaction, [files[number] for (number,) in file_numbers], close
         )
         opened += f" LEFT JOIN {current} ON {on} WHERE t.{t.sql_names[FILE]} IS NULL OR {differ(t, s, compared)}"
     key = surrogate_key([(f"s.{s.sql_names[key]}", schema[key]) for key in layout.keys], transaction.instant)
-    made = {layout.surrogate_key: key, layout.valid_from: now, layout.is_current: "TRUE"}
-    items = ", ".join(made.get(column, f"s.{s.sql_names[column]}") for column in schema)
+    generated = {layout.surrogate_key: key, layout.valid_from: now, layout.is_current: "TRUE"}
+    items = ", ".join(generated.get(column, f"s.{s.sql_names[column]}") for column in schema)
     transaction.counts["numTargetRowsInserted"] = insert(transaction, f"SELECT {items} FROM {opened} ORDER BY s.rowid")
     return layout, Select((s.plan,), tuple(map(Col, given)))
 
 
 def output(table: Plan, rows: Plan, given: Schema, layout: Layout, mode: str, instant: datetime.datetime) -> Plan:
-    """The input's columns, and then the four."""
+    """The rows that the write passes on: the input's columns, followed by the four SCD2 columns."""
     if mode == "changed":
         is_new = _call("or", *(_call("eq", Col(name), Lit(instant)) for name in (layout.valid_from, layout.valid_to)))
-        shown: Plan = Filter((table,), is_new)
+        selected: Plan = Filter((table,), is_new)
     else:
-        shown = active(table, layout, None)
+        selected = active(table, layout, None)
     if mode != "input":
-        return Select((shown,), tuple(map(Col, [*given, *layout.columns])))
-    generated = Select((shown,), tuple(map(Col, [*layout.keys, *layout.columns])))
+        return Select((selected,), tuple(map(Col, [*given, *layout.columns])))
+    generated = Select((selected,), tuple(map(Col, [*layout.keys, *layout.columns])))
     return Join((rows, generated), "left", tuple((key, key) for key in layout.keys))

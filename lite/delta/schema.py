@@ -1,6 +1,6 @@
-"""Column types to and from a table's schema string.
+"""Converts between our column types and a table's `schemaString`.
 
-A type that Delta lacks is stored without loss in one that it has, and named in the field's metadata.
+A type that Delta lacks is stored without loss in one that it has. The field's metadata names the original type.
 """
 
 import json
@@ -29,7 +29,7 @@ _NAMES: dict[DataType, str] = {
     Datetime("us"): "timestamp_ntz",
 }
 _TYPES = {name: dtype for dtype, name in _NAMES.items()} | {"void": dtypes.Null}
-_STAND_INS: dict[DataType, DataType] = {
+_STORAGE_TYPES: dict[DataType, DataType] = {
     dtypes.UInt8: dtypes.Int16,
     dtypes.UInt16: dtypes.Int32,
     dtypes.UInt32: dtypes.Int64,
@@ -43,18 +43,18 @@ def stored_as(dtype: DataType) -> DataType:
     def leaf(inner: DataType) -> DataType:
         if isinstance(inner, Datetime) and inner.time_unit != "ns":
             return Datetime("us", inner.time_zone and "UTC")
-        return dtypes.Int64 if isinstance(inner, Datetime | Duration) else _STAND_INS.get(inner, inner)
+        return dtypes.Int64 if isinstance(inner, Datetime | Duration) else _STORAGE_TYPES.get(inner, inner)
 
     return dtypes.map_leaves(dtype, leaf)
 
 
 def widest_types(dtype: DataType) -> DataType:
-    """The nearest type that holds whatever another writer may put in the stored one."""
+    """The nearest type that can hold any value that another writer may put in the stored type."""
 
     def leaf(inner: DataType) -> DataType:
         if isinstance(inner, Datetime) and inner.time_unit == "ms":
             return Datetime("us", inner.time_zone)
-        return inner if inner == dtypes.Time else _STAND_INS.get(inner, inner)
+        return inner if inner == dtypes.Time else _STORAGE_TYPES.get(inner, inner)
 
     return dtypes.map_leaves(dtype, leaf)
 
@@ -64,53 +64,60 @@ def needs_timestamp_ntz(schema: Schema) -> bool:
 
 
 def schema_string(schema: Schema, earlier: Mapping[str, dict[str, Any]]) -> str:
-    """A field that keeps its type keeps all that was said of it in `earlier`, such as that it may not be null."""
+    """Serialize a schema. A field whose type is unchanged keeps its nullability and metadata from `earlier`."""
     seen: dict[str, str] = {}
     fields = []
     for name, dtype in schema.items():
-        if (twin := seen.setdefault(name.lower(), name)) != name:
-            raise CatalogError(f'A Delta table cannot have both "{twin}" and "{name}". Rename one of them.')
+        if (duplicate := seen.setdefault(name.lower(), name)) != name:
+            raise CatalogError(f'A Delta table cannot have both "{duplicate}" and "{name}". Rename one of them.')
         is_same = name in earlier and _field_type(earlier[name]) == dtype
-        fields.append(earlier[name] if is_same else _noted(_field(name, stored_as(dtype)), dtype))
-    return _spelled(fields)
+        fields.append(earlier[name] if is_same else _annotate_field(_field(name, stored_as(dtype)), dtype))
+    return _serialize(fields)
 
 
 def with_type_metadata(fields: Mapping[str, dict[str, Any]], types: Schema) -> str:
-    """The schema string with other notes for these columns, which stay stored as they are."""
-    return _spelled([_noted(field, types[name]) if name in types else field for name, field in fields.items()])
+    """The schema string with new `lite.type` metadata for these columns. Their Delta types do not change."""
+    return _serialize(
+        [_annotate_field(field, types[name]) if name in types else field for name, field in fields.items()]
+    )
 
 
-def _noted(field: dict[str, Any], dtype: DataType) -> dict[str, Any]:
+def _annotate_field(field: dict[str, Any], dtype: DataType) -> dict[str, Any]:
     others = {key: value for key, value in (field.get("metadata") or {}).items() if key != OUR_TYPE}
     ours = {} if stored_as(dtype) == dtype else {OUR_TYPE: msgspec.json.encode(dtype).decode()}
     return field | {"metadata": others | ours}
 
 
-def _spelled(fields: list[dict[str, Any]]) -> str:
+def _serialize(fields: list[dict[str, Any]]) -> str:
     return json.dumps({"type": "struct", "fields": fields}, ensure_ascii=False, separators=(",", ":"))
 
 
 def _field(name: str, dtype: DataType) -> dict[str, Any]:
-    return {"name": name, "type": _describe(dtype), "nullable": True, "metadata": {}}
+    return {"name": name, "type": _to_delta_type(dtype), "nullable": True, "metadata": {}}
 
 
-def _describe(dtype: DataType) -> Any:
+def _to_delta_type(dtype: DataType) -> Any:
     match dtype:
         case Decimal(precision, scale):
             return f"decimal({precision},{scale})"
         case List(inner):
-            return {"type": "array", "elementType": _describe(inner), "containsNull": True}
+            return {"type": "array", "elementType": _to_delta_type(inner), "containsNull": True}
         case Map(key, value):
-            return {"type": "map", "keyType": _describe(key), "valueType": _describe(value), "valueContainsNull": True}
+            return {
+                "type": "map",
+                "keyType": _to_delta_type(key),
+                "valueType": _to_delta_type(value),
+                "valueContainsNull": True,
+            }
         case Struct(fields):
             return {"type": "struct", "fields": [_field(*each) for each in fields]}
     return _NAMES[dtype]
 
 
 def parse_schema(text: str, physical: bool = False) -> dict[str, DataType]:
-    """With `physical`, under the names that column mapping gives the data files."""
+    """With `physical`, the columns have their physical names, which column mapping uses in the data files."""
 
-    def renamed(field: dict[str, Any]) -> dict[str, Any]:
+    def use_physical_name(field: dict[str, Any]) -> dict[str, Any]:
         mapped = (
             physical
             and isinstance(field.get("metadata"), dict)
@@ -118,28 +125,28 @@ def parse_schema(text: str, physical: bool = False) -> dict[str, DataType]:
         )
         return field | {"name": mapped} if mapped else field
 
-    return {field["name"]: _field_type(field) for field in json.loads(text, object_hook=renamed)["fields"]}
+    return {field["name"]: _field_type(field) for field in json.loads(text, object_hook=use_physical_name)["fields"]}
 
 
 def _field_type(field: dict[str, Any]) -> DataType:
-    stored = _parse(field["type"])
+    stored = _from_delta_type(field["type"])
     if ours := (field.get("metadata") or {}).get(OUR_TYPE):
         restored: DataType = msgspec.json.decode(ours, type=DataType)
-        # Another writer may have changed the type and left our note behind.
+        # Another writer may have changed the Delta type and left our metadata in place.
         return restored if stored_as(restored) == stored else stored
     return stored
 
 
-def _parse(described: Any) -> DataType:
-    match described:
+def _from_delta_type(delta_type: Any) -> DataType:
+    match delta_type:
         case {"type": "array"}:
-            return List(_parse(described["elementType"]))
+            return List(_from_delta_type(delta_type["elementType"]))
         case {"type": "map"}:
-            return Map(_parse(described["keyType"]), _parse(described["valueType"]))
+            return Map(_from_delta_type(delta_type["keyType"]), _from_delta_type(delta_type["valueType"]))
         case {"type": "struct"}:
-            return Struct(tuple((field["name"], _field_type(field)) for field in described["fields"]))
-        case str() if described.startswith("decimal("):
-            return dtypes.as_dtype(described.capitalize())
-        case str() if described in _TYPES:
-            return _TYPES[described]
-    raise UnsupportedError(f"The Delta type {described} is not supported.")
+            return Struct(tuple((field["name"], _field_type(field)) for field in delta_type["fields"]))
+        case str() if delta_type.startswith("decimal("):
+            return dtypes.as_dtype(delta_type.capitalize())
+        case str() if delta_type in _TYPES:
+            return _TYPES[delta_type]
+    raise UnsupportedError(f"The Delta type {delta_type} is not supported.")

@@ -1,4 +1,4 @@
-"""A table at one version: a fold over its commits."""
+"""A snapshot: the state of a table at one version, built by replaying its actions."""
 
 import decimal
 import json
@@ -28,7 +28,7 @@ class Snapshot:
     files: dict[tuple[str, str], Add]
     tombstones: dict[tuple[str, str], Remove]
     transactions: dict[str, Txn]
-    # In place of the logged schema string, where another writer's values have outgrown one of our types.
+    # Overrides the log's schema string if another writer's values need wider types (see widening_on_read.py).
     corrected: str | None = None
 
     @property
@@ -60,17 +60,20 @@ class Snapshot:
 
     @cached_property
     def physical(self) -> dict[str, tuple[str, DataType]]:
-        """Each column's name and type as the data files have them."""
+        """Each column's physical name and type, as used in the data files."""
         stored = parse_schema(self.schema_string, physical=self.column_mapping != "none")
         return dict(zip(self.schema, stored.items(), strict=True))
 
     @cached_property
     def partition_by(self) -> list[str]:
-        by_folded = {name.lower(): name for name in self.schema}
-        return [by_folded[name.lower()] for name in self.metadata.partition_columns]
+        by_lower_name = {name.lower(): name for name in self.schema}
+        return [by_lower_name[name.lower()] for name in self.metadata.partition_columns]
 
     def partition_value(self, file: Add | Cdc, column: str) -> str | None:
-        """As text that Arrow and DuckDB can parse. Delta ignores the letter case of column names."""
+        """A file's partition value, as text that Arrow and DuckDB can parse.
+
+        Column names are case-insensitive in Delta.
+        """
         (name, dtype), values = self.physical[column], file.partition_values
         key = name if name in values else next((key for key in values if key.lower() == name.lower()), name)
         text = values.get(key) or None
@@ -81,6 +84,7 @@ class Snapshot:
 
 
 def replay(version: int, actions: Iterable[Action], base: Snapshot | None = None) -> Snapshot:
+    """Log replay: apply the actions to `base`, or to an empty table."""
     protocol, metadata = (base.protocol, base.metadata) if base else (None, None)
     files, tombstones, transactions = (
         (dict(base.files), dict(base.tombstones), dict(base.transactions)) if base else ({}, {}, {})

@@ -1,4 +1,4 @@
-"""One commit, as it is put together."""
+"""Builds one Delta commit: writes its data files, collects its actions, and appends it to the log."""
 
 import datetime
 import time
@@ -14,7 +14,7 @@ from lite.delta.actions import Action, Add, Cdc, Metadata, Protocol, Remove
 from lite.delta.data_files import check_partitioning, write_files
 from lite.delta.features import check_writable, upgraded
 from lite.delta.log import DeltaLog
-from lite.delta.not_null import checked_for_nulls
+from lite.delta.not_null import enforce_not_null
 from lite.delta.schema import needs_timestamp_ntz, schema_string
 from lite.delta.snapshot import TRACKS_CHANGES, Snapshot, is_on
 from lite.dtypes import Schema
@@ -27,7 +27,7 @@ _ENGINE = "Lite Flows"
 
 
 class Transaction:
-    """`counts` says what happened to rows, for the history."""
+    """A commit in preparation. `counts` becomes its operationMetrics, which the table's history shows."""
 
     def __init__(self, log: DeltaLog, before: Snapshot | None, operation: str, **parameters: Any) -> None:
         if before:
@@ -38,10 +38,10 @@ class Transaction:
         self.partition_by: Sequence[str] = before.partition_by if before else []
         self.upgrade_protocol = False
         self.counts: Counter[str] = Counter()
-        self._described = before.schema_string if before else ""
+        self._schema_string = before.schema_string if before else ""
         self._operation, self._parameters = operation, parameters
         self._actions: list[Action] = []
-        # Later than the commit before, even if the clock has been set back.
+        # Commit times must increase, even if the clock has been set back.
         micros = max(time.time_ns() // 1000, (log.time_of(before.version) + 1) * 1000 if before else 0)
         self._time_ms = micros // 1000
         self.instant = datetime.datetime.fromtimestamp(0, datetime.UTC) + datetime.timedelta(microseconds=micros)
@@ -50,15 +50,15 @@ class Transaction:
     def tracks_changes(self) -> bool:
         return is_on(self.configuration, TRACKS_CHANGES)
 
-    def define(self, schema: Schema, partition_by: Sequence[str], described: str | None = None) -> None:
+    def define(self, schema: Schema, partition_by: Sequence[str], schema_json: str | None = None) -> None:
         check_partitioning(schema, partition_by)
-        if described or list(schema.items()) != list(self.schema.items()):
-            self._described = described or schema_string(schema, self.before.fields if self.before else {})
+        if schema_json or list(schema.items()) != list(self.schema.items()):
+            self._schema_string = schema_json or schema_string(schema, self.before.fields if self.before else {})
         self.schema, self.partition_by = schema, partition_by
 
     def add_rows(self, plan: Plan, data_change: bool = True) -> int:
-        """`plan` has the table's columns and types."""
-        plan = checked_for_nulls(self.log, plan, self._described)
+        """Write the rows to new data files, and return their number. `plan` must have the table's columns and types."""
+        plan = enforce_not_null(self.log, plan, self._schema_string)
         files = write_files(self.log, plan, self.schema, self.partition_by, "part")
         self.add(Add(f.path, f.partition_values, f.size, self._time_ms, data_change, f.stats) for f in files)
         return sum(file.rows for file in files)
@@ -67,7 +67,7 @@ class Transaction:
         self._actions += (Action(add=file) for file in files)
 
     def add_changes(self, plan: Plan) -> None:
-        """`plan` has the table's columns, and then the type of each change."""
+        """Write change data files. `plan` must have the table's columns, followed by the change type."""
         schema = {**self.schema, CHANGE_TYPE: dtypes.String}
         for file in write_files(self.log, plan, schema, self.partition_by, "_change_data/cdc"):
             self._actions.append(Action(cdc=Cdc(file.path, file.partition_values, file.size, False)))
@@ -86,8 +86,8 @@ class Transaction:
             self._actions.append(Action(remove=removal))
 
     def commit(self, even_if_empty: bool = False) -> Snapshot:
-        """A write that changed nothing makes no version."""
-        actions = [*self._definition(), *self._actions]
+        """Commit, and return the new snapshot. A transaction that changed nothing creates no version."""
+        actions = [*self._protocol_and_metadata(), *self._actions]
         if self.before and not actions and not even_if_empty:
             return self.before
         info = {
@@ -100,15 +100,19 @@ class Transaction:
         return self.log.commit(self.before, [Action(commit_info=info), *actions], self._time_ms)
 
     def _protocol(self) -> Protocol:
-        """Only what this commit starts to use raises it. A raised protocol can lock other programs out for good."""
+        """The protocol for this commit.
+
+        It is upgraded only for a feature that this commit starts to use, because an upgrade can lock other programs out
+        permanently.
+        """
         before = self.before
         if before is None:
             return upgraded(Protocol(1, 2), self.tracks_changes, needs_timestamp_ntz(self.schema))
         starts_tracking = self.tracks_changes and not before.is_on(TRACKS_CHANGES)
         gains_ntz = needs_timestamp_ntz(self.schema) and not needs_timestamp_ntz(before.schema)
         protocol = upgraded(before.protocol, starts_tracking, gains_ntz)
-        is_unasked = protocol != upgraded(before.protocol, starts_tracking, False) and not self.upgrade_protocol
-        if is_unasked and self._has_other_writers():
+        needs_consent = protocol != upgraded(before.protocol, starts_tracking, False) and not self.upgrade_protocol
+        if needs_consent and self._has_other_writers():
             column = next(name for name, dtype in self.schema.items() if needs_timestamp_ntz({name: dtype}))
             raise CatalogError(
                 f'Column "{column}" has no time zone, so table "{self.log.name}" would need the Delta feature '
@@ -119,28 +123,30 @@ class Transaction:
         return protocol
 
     def _has_other_writers(self) -> bool:
-        """We never clean up a log, so one that starts late has had another writer."""
+        """We never clean up a log, so one that does not start at version 0 has had another writer."""
         log = self.log
         return log.oldest > 0 or any(log.info(version).get("engineInfo") != _ENGINE for version in log.versions)
 
-    def _definition(self) -> list[Action]:
+    def _protocol_and_metadata(self) -> list[Action]:
         before = self.before
-        if self.tracks_changes and (taken := {CHANGE_TYPE, COMMIT_VERSION, COMMIT_TIMESTAMP} & set(self.schema)):
-            raise CatalogError(f'A table that tracks changes cannot have a column "{min(taken)}". Drop or rename it.')
+        if self.tracks_changes and (reserved := {CHANGE_TYPE, COMMIT_VERSION, COMMIT_TIMESTAMP} & set(self.schema)):
+            raise CatalogError(
+                f'A table that tracks changes cannot have a column "{min(reserved)}". Drop or rename it.'
+            )
         protocol = self._protocol()
         fresh = Metadata(str(uuid4()), {"provider": "parquet", "options": {}}, "", [], created_time=self._time_ms)
         metadata = msgspec.structs.replace(
             before.metadata if before else fresh,
-            schema_string=self._described,
+            schema_string=self._schema_string,
             partition_columns=list(self.partition_by),
             configuration=self.configuration,
         )
-        was = before and (before.metadata.schema_string, before.partition_by, before.configuration)
+        previous = before and (before.metadata.schema_string, before.partition_by, before.configuration)
         return [
             *([] if before and before.protocol == protocol else [Action(protocol=protocol)]),
             *(
                 []
-                if was == (self._described, list(self.partition_by), self.configuration)
+                if previous == (self._schema_string, list(self.partition_by), self.configuration)
                 else [Action(metadata=metadata)]
             ),
         ]

@@ -1,4 +1,4 @@
-"""Gives a table's column a wider type, for values that its own cannot hold."""
+"""Type widening on write: gives a table's column a wider type when new values do not fit its current one."""
 
 import json
 from collections.abc import Collection
@@ -19,32 +19,32 @@ from lite.plan.relations import Plan, Scan, WithColumns
 OPERATION = "CHANGE COLUMN"
 
 
-def _wider(own: DataType, given: DataType) -> DataType | None:
-    """Text holds any number, date or boolean."""
-    if given == dtypes.String and (dtypes.is_numeric(own) or own in (dtypes.Date, dtypes.Boolean)):
+def _wider_type(current: DataType, given: DataType) -> DataType | None:
+    """A type that holds both, or None if there is no wider one. Text can hold any number, date or boolean."""
+    if given == dtypes.String and (dtypes.is_numeric(current) or current in (dtypes.Date, dtypes.Boolean)):
         return given
-    both = dtypes.supertype(own, given)
-    return both if both != own and own != dtypes.Null else None
+    both = dtypes.supertype(current, given)
+    return both if both != current and current != dtypes.Null else None
 
 
-def needed(log: DeltaLog, table: Schema, plan: Plan, names: Collection[str]) -> dict[str, DataType]:
-    """For those of the columns whose values do not fit the table, the types that hold them."""
+def required_types(log: DeltaLog, table: Schema, plan: Plan, names: Collection[str]) -> dict[str, DataType]:
+    """The wider type that each of the named columns needs. Columns whose values already fit are left out."""
     engine, given, found = log.engine, log.engine.schema(plan), {}
     for name in names:
-        if name in table and name in given and (dtype := _wider(table[name], given[name])):
+        if name in table and name in given and (dtype := _wider_type(table[name], given[name])):
             try:
                 engine.check(fitted(plan, [name], {name: table[name]}))
             except (DataError, SchemaError):
-                # If the column fails as it is, the fault is not the table's.
+                # If the column fails even without the cast, the table's type is not the cause, so this raises.
                 engine.check(fitted(plan, [name], {name: given[name]}))
                 found[name] = dtype
     return found
 
 
 def offer(error: LiteError, log: DeltaLog, plan: Plan, allowed: Collection[str]) -> None:
-    """Adds the answer to the error of a write, if wider columns would have spared it."""
+    """If wider columns would have avoided a write's error, add a choice to the error that widens them."""
     table = log.latest()
-    if table and error.source is None and (types := needed(log, table.schema, plan, table.schema)):
+    if table and error.source is None and (types := required_types(log, table.schema, plan, table.schema)):
         if types.keys() <= set(allowed):
             return
         wanted = ", ".join(f'"{name}" to {dtype}' for name, dtype in types.items())
@@ -53,16 +53,16 @@ def offer(error: LiteError, log: DeltaLog, plan: Plan, allowed: Collection[str])
 
 
 def widen(log: DeltaLog, before: Snapshot, types: Schema, upgrade_protocol: bool) -> Snapshot:
-    """As a version of its own. The files are rewritten, so that a reader needs no table feature for it."""
+    """Widen columns in a commit of their own. The files are rewritten, so readers need no typeWidening feature."""
     transaction = Transaction(log, before, OPERATION, columns={name: str(dtype) for name, dtype in types.items()})
     transaction.upgrade_protocol = upgrade_protocol
     schema = {**before.schema, **types}
-    described = json.loads(schema_string(schema, before.fields))
-    for field in described["fields"]:
+    schema_json = json.loads(schema_string(schema, before.fields))
+    for field in schema_json["fields"]:
         earlier = before.fields[field["name"]]
-        notes = {key: value for key, value in (earlier.get("metadata") or {}).items() if key != OUR_TYPE}
-        field |= {"nullable": earlier.get("nullable", True), "metadata": notes | (field.get("metadata") or {})}
-    transaction.define(schema, before.partition_by, json.dumps(described, ensure_ascii=False, separators=(",", ":")))
+        metadata = {key: value for key, value in (earlier.get("metadata") or {}).items() if key != OUR_TYPE}
+        field |= {"nullable": earlier.get("nullable", True), "metadata": metadata | (field.get("metadata") or {})}
+    transaction.define(schema, before.partition_by, json.dumps(schema_json, ensure_ascii=False, separators=(",", ":")))
     casts = tuple(Cast(Col(name), dtype, "exact") for name, dtype in types.items())
     transaction.remove(before.files.values(), data_change=False)
     transaction.add_rows(WithColumns((Scan((), scan(log, before)),), casts), data_change=False)

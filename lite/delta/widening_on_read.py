@@ -1,4 +1,7 @@
-"""Our notes of types bind no other writer, who may put 300 in a UInt8 column, or text in one that had no type."""
+"""Type widening on read.
+
+Other writers ignore our `lite.type` metadata, so they may put 300 in a UInt8 column, or text in a column of type Null.
+"""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -22,35 +25,35 @@ from lite.formats.common import File, decoding
 def with_true_types(
     engine: Engine, open_file: Callable[[str], File], snapshot: Snapshot, files: Iterable[Add | Cdc]
 ) -> Snapshot:
-    """Each column that one of the files has outgrown gets a type that holds all its values."""
+    """The snapshot, with a wider type for each column whose values in one of these files do not fit."""
     foreign = [file for file in files if not is_ours(file.path)]
     if not foreign or OUR_TYPE not in snapshot.schema_string:
         return snapshot
-    verdicts: dict[tuple[str, str, DataType], bool] = engine.remember("outgrown", dict)
+    cache: dict[tuple[str, str, DataType], bool] = engine.remember("needs widening", dict)
 
-    def outgrows(file: Add | Cdc, name: str) -> bool:
+    def needs_widening(file: Add | Cdc, name: str) -> bool:
         physical, dtype = snapshot.physical[name]
         if name in snapshot.partition_by:
             value = snapshot.partition_value(file, name)
             return bool(value) and not _fits(Array([value], ArrowType.string()), dtype)
         try:
             data = open_file(file.path)
-        except LiteError:  # It fails the read that needs it, and not the table's history or upkeep.
+        except LiteError:  # A missing file should fail a read of it, not the history or maintenance.
             return False
-        if (key := (data.blob.identity, physical, dtype)) not in verdicts:
-            verdicts[key] = not _file_fits(data, physical, dtype)
-        return verdicts[key]
+        if (key := (data.blob.identity, physical, dtype)) not in cache:
+            cache[key] = not _file_fits(data, physical, dtype)
+        return cache[key]
 
-    outgrown = {
+    wider_types = {
         name: widest_types(dtype)
         for name, dtype in snapshot.schema.items()
-        if widest_types(dtype) != dtype and any(outgrows(file, name) for file in foreign)
+        if widest_types(dtype) != dtype and any(needs_widening(file, name) for file in foreign)
     }
-    return replace(snapshot, corrected=with_type_metadata(snapshot.fields, outgrown)) if outgrown else snapshot
+    return replace(snapshot, corrected=with_type_metadata(snapshot.fields, wider_types)) if wider_types else snapshot
 
 
 def _file_fits(file: File, name: str, dtype: DataType) -> bool:
-    """One that cannot be decoded is not trusted to."""
+    """Whether the file's values fit the type. A file that cannot be decoded counts as not fitting."""
     with suppress(LiteError), decoding(file.name, "a Parquet file"):
         parquet = ParquetSource(file)
         found = (each for each in parquet.schema if each.lower() == name.lower())
@@ -59,7 +62,7 @@ def _file_fits(file: File, name: str, dtype: DataType) -> bool:
 
 
 def _fits(array: Array, dtype: DataType) -> bool:
-    """Even nulls that are stored as text settle a column's type: their file would contradict any other."""
+    """Nothing fits the type Null: once a file stores the column as text, even all nulls, no other type is safe."""
     if dtypes.Null in dtypes.leaves(dtype):
         return False
     stored = array.cast(arrow_type(stored_as(dtype)))

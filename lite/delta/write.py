@@ -24,7 +24,7 @@ _VERBS = {
 
 
 class Outcome(NamedTuple):
-    """`result` is what the write passes on."""
+    """What a write did. `result` is the rows that it passes on to the next node."""
 
     summary: str
     notices: list[Notice]
@@ -42,7 +42,7 @@ def write(log: DeltaLog, plan: Plan, options: TableOptions) -> Outcome:
     before = log.latest()
     _check_table(log.name, before, options)
     notices, allowed = [], options.widen_columns if options.write_mode in KEEPING_TYPES else []
-    if before and allowed and (types := widening.needed(log, before.schema, plan, allowed)):
+    if before and allowed and (types := widening.required_types(log, before.schema, plan, allowed)):
         notices = [
             Notice(f'Widened the column "{name}" of {log.name} from {before.schema[name]} to {dtype}.', "warning")
             for name, dtype in types.items()
@@ -68,8 +68,10 @@ def _write(log: DeltaLog, before: Snapshot | None, plan: Plan, options: TableOpt
         result = scd2.output(
             Scan((), scan(log, after)), rows, given, layout, options.scd2_output_mode, transaction.instant
         )
-        own = {name: dtype for name, dtype in (before.schema if before else {}).items() if name not in layout.columns}
-        return _outcome(transaction, after, column_notices(own, given), result)
+        data_columns = {
+            name: dtype for name, dtype in (before.schema if before else {}).items() if name not in layout.columns
+        }
+        return _outcome(transaction, after, column_notices(data_columns, given), result)
     notices = []
     if before is None or mode == "overwrite":
         _replace(transaction, given, options)
@@ -110,15 +112,17 @@ def _replace(transaction: Transaction, given: Schema, options: TableOptions) -> 
     transaction.remove(before.files.values() if before else ())
 
 
-def _outcome(transaction: Transaction, after: Snapshot, about_columns: list[Notice], result: Plan) -> Outcome:
-    name, left_out = transaction.log.name, []
+def _outcome(transaction: Transaction, after: Snapshot, schema_notices: list[Notice], result: Plan) -> Outcome:
+    name, unmatched_notices = transaction.log.name, []
     if unmatched := transaction.counts["numSourceRowsUnmatched"]:
-        left_out.append(Notice(f"Left out {counted(unmatched, 'row')} whose key is not in the table.", "warning"))
+        unmatched_notices.append(
+            Notice(f"Left out {counted(unmatched, 'row')} whose key is not in the table.", "warning")
+        )
     if after is transaction.before:
-        return Outcome(f"Nothing changed in {name}, which stays at version {after.version}", left_out, result)
+        return Outcome(f"Nothing changed in {name}, which stays at version {after.version}", unmatched_notices, result)
     done = [
         f"{verb} {counted(transaction.counts[key], 'row')}" for key, verb in _VERBS.items() if key in transaction.counts
     ]
-    place = "to" if "numOutputRows" in transaction.counts else "in"
-    summary = f"{' and '.join(done).capitalize()} {place} {name}, version {after.version}"
-    return Outcome(summary, [*about_columns, *left_out], result)
+    preposition = "to" if "numOutputRows" in transaction.counts else "in"
+    summary = f"{' and '.join(done).capitalize()} {preposition} {name}, version {after.version}"
+    return Outcome(summary, [*schema_notices, *unmatched_notices], result)

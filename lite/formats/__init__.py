@@ -1,1 +1,1 @@
-"""Files to sources, and plans to files."""
+"""Reads files as sources, and writes plans to files."""

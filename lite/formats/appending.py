@@ -28,7 +28,7 @@ Writer = Callable[[Engine, Plan, IO[bytes], WriteOptions], Written]
 def append_rows(
     write: Writer, engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions, old: File
 ) -> Written:
-    """Writes the old file, and then the rows."""
+    """Copy the existing file, and then write the rows after it."""
     old = decompressed(engine.runtime, old)
     encoding = "utf-8" if options.format == "ndjson" else _without_bom(options.encoding, read_bytes(old.blob, 2))
     try:
@@ -66,7 +66,7 @@ def _in_order_of_file(engine: Engine, plan: Plan, options: WriteOptions, name: s
         if len(first) != len(columns):
             raise SchemaError(f"{name} has {len(first)} columns, and the rows to add have {len(columns)}.")
         return plan
-    # A name may have been guarded with an apostrophe.
+    # The formula guard may have put an apostrophe before a name.
     header = [each if each in columns else each.removeprefix("'") for each in first]
     if sorted(header) != sorted(columns):
         raise SchemaError(f"{name} has the columns {listed(first)}, but the rows to add have {listed(columns)}.")

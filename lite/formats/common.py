@@ -23,6 +23,8 @@ class File:
 
 @dataclass
 class Written:
+    """What a writer wrote: the number of rows, and its notices."""
+
     rows: int = 0
     notices: list[Notice] = field(default_factory=list)
 
@@ -34,7 +36,7 @@ class Written:
 
 @contextmanager
 def decoding(name: str, kind: str) -> Iterator[None]:
-    """However a library fails on a file, the user learns which file it was."""
+    """Turn any failure of a decoding library into a FileError that names the file."""
     try:
         yield
     except UnsupportedError as error:

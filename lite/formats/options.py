@@ -50,7 +50,7 @@ _CSV, _EXCEL, _GRID = _for("csv"), _for("excel"), _for("csv", "excel")
 _DATABASE, _TREE = _for("sqlite", "duckdb"), _for("json", "ndjson", "yaml", "xml")
 TEXT_FORMATS = ("csv", "json", "ndjson", "yaml", "xml", "lines")
 _TEXT = _for(*TEXT_FORMATS)
-_MANY = {"scan": ["many"]}
+_MANY_FILES = {"scan": ["many"]}
 
 
 class ColumnFormat(Options, kw_only=True):
@@ -94,38 +94,40 @@ class ReadOptions(Options, kw_only=True):
 
     pattern: Annotated[
         str,
-        setting("File pattern", "Such as sales-*.csv. Letter case is ignored.", placeholder="All files", when=_MANY),
+        setting(
+            "File pattern", "Such as sales-*.csv. Letter case is ignored.", placeholder="All files", when=_MANY_FILES
+        ),
     ] = ""
     pick: Annotated[
         Literal["all", "first", "latest"],
         setting(
             "Read",
             labels={"all": "All files, stacked", "first": "The first by name", "latest": "The latest"},
-            when=_MANY,
+            when=_MANY_FILES,
         ),
     ] = "all"
-    recursive: Annotated[bool, setting("Search subfolders", when=_MANY)] = True
+    recursive: Annotated[bool, setting("Search subfolders", when=_MANY_FILES)] = True
     cursor: Annotated[
         str,
         setting(
             "Only new files",
             "Name a cursor, and each run reads just the new files, and the rows that were added to others.",
             placeholder="Cursor name",
-            when=_MANY,
+            when=_MANY_FILES,
         ),
     ] = ""
     changed_files: Annotated[
         Literal["ask", "added", "skip", "reload"],
         setting(
             "A loaded file that changed",
-            "Under a cursor, for any change but rows added at the end. Unless it stops an append, it is read whole.",
+            "With a cursor, this applies to any change other than rows added at the end. If the flow does not append, the first option reads the whole file.",
             labels={
                 "ask": "Stops an append",
                 "added": "Gives the rows beyond those loaded",
                 "skip": "Gives no rows",
-                "reload": "Is loaded again, whole",
+                "reload": "Is loaded again in full",
             },
-            when=_MANY,
+            when=_MANY_FILES,
             advanced=True,
         ),
     ] = "ask"
@@ -143,7 +145,7 @@ class ReadOptions(Options, kw_only=True):
         setting(
             "A file that cannot be read",
             labels={"fail": "Fails the read", "skip": "Is skipped", "collect": "Goes to the rejects"},
-            when=_MANY,
+            when=_MANY_FILES,
         ),
     ] = "fail"
 
@@ -251,7 +253,7 @@ class WriteOptions(Options, kw_only=True):
         ),
     ] = "utf-8"
     sheet: Annotated[
-        str, setting("Sheet", "Nodes that write the same file fill one workbook, a sheet each.", when=_EXCEL)
+        str, setting("Sheet", "Steps that write the same file fill one workbook, a sheet each.", when=_EXCEL)
     ] = "Sheet1"
     cell: Annotated[
         str, setting("Start at cell", "Such as B2. The sheet's other cells stay as they are.", when=_EXCEL)

@@ -1,4 +1,4 @@
-"""Which list of a JSON or YAML document holds its records. The documents of a stack decide together."""
+"""Finds the list that holds the records of a JSON or YAML document. Files that are read together share one answer."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,14 +9,30 @@ from lite.notices import Choice, Notice, listed
 
 WHOLE = "$"
 READ_WHOLE = Choice("Read the whole document as one row", ("record_path",), WHOLE)
-_RECORDS = {"data", "results", "items", "records", "rows", "value", "entries", "hits", "features", "content", "docs"}
-_ASIDES = {"links", "_links", "errors", "warnings", "included", "tags", "labels"}
+_RECORD_KEYS = {
+    "data",
+    "results",
+    "items",
+    "records",
+    "rows",
+    "value",
+    "entries",
+    "hits",
+    "features",
+    "content",
+    "docs",
+}
+_METADATA_KEYS = {"links", "_links", "errors", "warnings", "included", "tags", "labels"}
 _OWN_ID = re.compile(r"(?i:id|uuid)|(?!request|trace|correlation|next|last|first|scroll|_scroll).*(?:_id|[a-z]I[dD])")
 
 
 @dataclass(frozen=True)
 class DocumentOutline:
-    """The paths to a document's lists of records, empty lists, other lists and nulls; and the key that identifies it."""
+    """The paths to a document's lists and nulls.
+
+    `filled` has the lists of records, `empty` the empty lists, and `plain` the other lists. `own_id` is the key that
+    identifies the document itself, if it has one.
+    """
 
     filled: list[str]
     empty: list[str]
@@ -52,9 +68,9 @@ def _key(path: str) -> str:
 
 def _could_replace(empty: str, filled: str) -> bool:
     """Whether the empty list may be the records, and the filled one something beside them."""
-    if _key(empty) in _RECORDS or _key(filled) in _ASIDES:
+    if _key(empty) in _RECORD_KEYS or _key(filled) in _METADATA_KEYS:
         return True
-    return _key(filled) not in _RECORDS and empty.count(".") <= filled.count(".")
+    return _key(filled) not in _RECORD_KEYS and empty.count(".") <= filled.count(".")
 
 
 def path_choices(paths: Iterable[str]) -> tuple[Choice, ...]:
@@ -62,14 +78,18 @@ def path_choices(paths: Iterable[str]) -> tuple[Choice, ...]:
 
 
 def choose_path(outlines: Sequence[DocumentOutline]) -> str | Notice:
-    """The path to the records of all these documents, or else the question that the user must answer."""
+    """The path to the records of all these documents, or a notice with choices if it is ambiguous."""
     filled = list(dict.fromkeys(path for each in outlines for path in each.filled))
-    taken = {*filled, *(path for each in outlines for path in each.plain)}
-    empty = list(dict.fromkeys(p for each in outlines for p in each.empty if p not in taken and _key(p) not in _ASIDES))
+    non_empty = {*filled, *(path for each in outlines for path in each.plain)}
+    empty = list(
+        dict.fromkeys(
+            p for each in outlines for p in each.empty if p not in non_empty and _key(p) not in _METADATA_KEYS
+        )
+    )
     own_id = next(filter(None, (each.own_id for each in outlines)), None)
 
-    def ask(doubt: str, paths: Sequence[str]) -> Notice:
-        return Notice(f"{doubt} Choose where the records are.", choices=(*path_choices(paths), READ_WHOLE))
+    def ask(problem: str, paths: Sequence[str]) -> Notice:
+        return Notice(f"{problem} Choose where the records are.", choices=(*path_choices(paths), READ_WHOLE))
 
     if len(filled) > 1:
         if all(len(each.filled) + len(set(each.empty) & set(filled)) > 1 for each in outlines):
@@ -77,10 +97,13 @@ def choose_path(outlines: Sequence[DocumentOutline]) -> str | Notice:
         return ask(f"the lists of records differ: {listed(filled)}.", filled)
     if not filled:
         shared = [path for path in empty if all(path in each.empty + each.nulls for each in outlines)]
-        return WHOLE if own_id or not shared else max(shared, key=lambda path: _key(path) in _RECORDS)
+        return WHOLE if own_id or not shared else max(shared, key=lambda path: _key(path) in _RECORD_KEYS)
     (path,) = filled
-    if rivals := [each for each in empty if _could_replace(each, path)]:
-        return ask(f'{listed(rivals)} is empty, and "{path}" may be something other than the records.', [*rivals, path])
+    if alternatives := [each for each in empty if _could_replace(each, path)]:
+        return ask(
+            f'{listed(alternatives)} is empty, and "{path}" may be something other than the records.',
+            [*alternatives, path],
+        )
     if not all(path in each.filled + each.empty + each.nulls for each in outlines):
         return ask(f'only some have the list "{path}".', filled)
     if own_id and len(outlines) > 1:

@@ -1,4 +1,4 @@
-"""Rows that were set aside."""
+"""Malformed rows: they fail the read, or go to the rejects output."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""A plan to a file of any format."""
+"""Writes a plan to a file of any format, and stages the files of a run until it succeeds."""
 
 import sys
 from collections.abc import Callable
@@ -45,24 +45,25 @@ _CODECS = {
     "parquet": ("zstd", "snappy", "gzip", "lz4", "brotli"),
     "avro": ("snappy", "deflate"),
 }
-# These end in a list of offsets. arro3 counts those in the platform's word, which in a browser wraps round at 4 GiB.
+# These formats end in a list of offsets. arro3 counts them in the platform's word size, which overflows at 4 GiB in a
+# browser.
 _INDEXED = ("parquet", "ipc")
 MAX_INDEXED_BYTES = 2 * sys.maxsize + 1
-_UNNAMED: dict[str, Format] = {".txt": "lines", ".db": "sqlite", ".bin": "bytes"}
+_FORMAT_BY_GENERIC_EXTENSION: dict[str, Format] = {".txt": "lines", ".db": "sqlite", ".bin": "bytes"}
 
 
 def resolved_options(name: str, options: WriteOptions) -> WriteOptions:
     """The options, with what the file's name implies filled in."""
     extension = extension_of(name)
-    file_format = options.format or _UNNAMED.get(extension) or named_format(name)
+    file_format = options.format or _FORMAT_BY_GENERIC_EXTENSION.get(extension) or named_format(name)
     is_other_workbook = file_format == "excel" and named_format(name) == "excel" and extension != ".xlsx"
     if file_format not in get_args(Format) or is_other_workbook:
         raise SettingsError(
-            f'We cannot tell how to write "{name}". End it in .csv, .xlsx or .parquet, or choose a format.'
+            f'The format of "{name}" is not known from its name. End it in .csv, .xlsx or .parquet, or choose a format.'
         )
     named_codec = SUFFIXES.get(PurePosixPath(name.lower()).suffix)
     if named_codec and (file_format not in _TEXT_WRITERS or options.compression not in (None, named_codec)):
-        raise SettingsError(f'The name "{name}" promises {named_codec}, which does not go with the other settings.')
+        raise SettingsError(f'The name "{name}" implies {named_codec}, which conflicts with the other settings.')
     codec, codecs = options.compression or named_codec, _CODECS.get(str(file_format), ())
     if codecs and codec not in (None, "uncompressed", *codecs):
         raise SettingsError(
@@ -83,12 +84,12 @@ def resolved_options(name: str, options: WriteOptions) -> WriteOptions:
 class _Staged:
     format: str | None
     blob: Blob | None = None
-    builds_on_earlier: bool = False
+    extends_existing: bool = False
     workbook: Workbook = field(default_factory=Workbook)
 
 
 class Outbox:
-    """The files of a run, held back until it succeeds. Several nodes may fill one workbook or database."""
+    """The files that a run writes, staged until it succeeds. Several nodes may fill one workbook or database."""
 
     def __init__(self, engine: Engine, files: Files) -> None:
         self._engine = engine
@@ -96,8 +97,8 @@ class Outbox:
         self._staged: dict[str, _Staged] = {}
         # New files of Delta folders, in the order in which they must appear.
         self.created: dict[str, Blob] = {}
-        self._elsewhere: dict[Files, Outbox] = {}
-        # The sending of rows to a host.
+        self._other_outboxes: dict[Files, Outbox] = {}
+        # Functions that send rows to a host once the run succeeds.
         self.outbound: list[Callable[[], None]] = []
         # The tables, of any kind, that the whole run appends to. A file cursor must not give them a row twice.
         self.appended: list[str] = []
@@ -106,7 +107,7 @@ class Outbox:
         """For a flow within the run that has folders of its own. It is sent with this one."""
         if files is self._files:
             return self
-        outbox = self._elsewhere.setdefault(files, Outbox(self._engine, files))
+        outbox = self._other_outboxes.setdefault(files, Outbox(self._engine, files))
         outbox.appended = self.appended
         return outbox
 
@@ -114,29 +115,34 @@ class Outbox:
         engine, options, path = self._engine, resolved_options(path, options), normpath(path)
         staged = self._staged.get(path) or _Staged(options.format)
         if staged.blob and (staged.format != options.format or (options.format in _WRITERS and not options.append)):
-            raise SettingsError(f"Another node writes {path} too, so one result would be lost.")
+            raise SettingsError(f"Another step writes {path} too, so one result would be lost.")
         self.appended += [path] * options.append
         engine.runtime.progress(f"Writing {path}")
         spool = engine.runtime.spool()
         # Only a workbook can be updated, and any other file would be replaced.
         replaces = options.format in _WRITERS and not options.append
-        is_barred = options.write_mode == "create" or (options.write_mode == "update" and replaces)
-        if is_barred and not staged.blob and self._files.previous(path):
+        must_be_new = options.write_mode == "create" or (options.write_mode == "update" and replaces)
+        if must_be_new and not staged.blob and self._files.previous(path):
             raise FileError(
                 f"{path} exists already.", choices=[Choice("Write it anyway", ("write_mode",), "overwrite")]
             )
         if options.format == "excel":
-            if options.write_mode == "update" or options.cell or staged.builds_on_earlier:
-                staged.workbook.base = self._earlier(path, staged)
+            if options.write_mode == "update" or options.cell or staged.extends_existing:
+                staged.workbook.base = self._existing_file(path, staged)
             written = staged.workbook.write(engine, plan, spool.file, options)
         elif options.format in _DATABASE_WRITERS:
             check_closed(self._files.previous, path)
             self.appended += [options.table] * (options.if_exists == "append")
-            written = _DATABASE_WRITERS[options.format](engine, plan, spool.file, options, self._earlier(path, staged))
+            written = _DATABASE_WRITERS[options.format](
+                engine, plan, spool.file, options, self._existing_file(path, staged)
+            )
         else:
             self.appended += [path] * options.append
             with compressing(spool.file, options.compression if options.format in _TEXT_WRITERS else None) as file:
-                write, old = _WRITERS[str(options.format)], self._earlier(path, staged) if options.append else None
+                write, old = (
+                    _WRITERS[str(options.format)],
+                    self._existing_file(path, staged) if options.append else None,
+                )
                 written = (
                     append_rows(write, engine, plan, file, options, old) if old else write(engine, plan, file, options)
                 )
@@ -150,17 +156,17 @@ class Outbox:
         self._staged[path] = staged
         return written
 
-    def _earlier(self, path: str, staged: _Staged) -> File | None:
-        staged.builds_on_earlier = True
+    def _existing_file(self, path: str, staged: _Staged) -> File | None:
+        staged.extends_existing = True
         blob = staged.blob or self._files.previous(path)
         return File(path, blob) if blob and blob.size else None
 
     def put(self, path: str, blob: Blob) -> None:
         if self._staged.setdefault(normpath(path), _Staged(None, blob)).blob is not blob:
-            raise SettingsError(f"Another node writes {path} too, so one result would be lost.")
+            raise SettingsError(f"Another step writes {path} too, so one result would be lost.")
 
     def send(self) -> None:
-        for outbox in self._elsewhere.values():
+        for outbox in self._other_outboxes.values():
             outbox.send()
         while self.outbound:
             self.outbound.pop(0)()
@@ -169,4 +175,4 @@ class Outbox:
         self.created = {}
         for path, staged in self._staged.items():
             if staged.blob:
-                self._files.save(path, staged.blob, keep=staged.builds_on_earlier)
+                self._files.save(path, staged.blob, keep=staged.extends_existing)

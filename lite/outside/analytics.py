@@ -1,4 +1,4 @@
-"""A Google Analytics 4 report, as a host's backend is asked for it."""
+"""The settings of a Google Analytics 4 report, and the request that is sent to the host's backend for it."""
 
 import datetime
 import re
@@ -9,10 +9,10 @@ from lite.outside.options import HOST_SECONDS, Connection, Positive, RowsOptions
 from lite.runtime.outside import HostRequest
 from lite.settings import Options, setting
 
-_OfText: TypeAlias = Literal[
+_TextOperator: TypeAlias = Literal[
     "equals", "not_equals", "contains", "begins_with", "ends_with", "regex", "in_list", "not_in_list"
 ]
-_OfNumbers: TypeAlias = Literal[
+_NumberOperator: TypeAlias = Literal[
     "equals", "not_equals", "less_than", "less_equal", "greater_than", "greater_equal", "between"
 ]
 _Range: TypeAlias = Literal["custom", "today", "yesterday", "last_7_days", "last_28_days", "last_90_days"]
@@ -25,14 +25,15 @@ _CUSTOM = {"range": ["custom"]}
 PAGE_ROWS, _ROWS_WITHOUT_LIMIT = 250_000, 10_000
 
 
-def _in_words(choices: Any) -> dict[str, str]:
+def _labels_for(choices: Any) -> dict[str, str]:
     return {choice: choice.replace("_", " ").capitalize() for choice in get_args(choices)}
 
 
 class ReportFilter(Options, kw_only=True):
     field: Annotated[str, setting("Field")] = ""
     operator: Annotated[
-        Literal[_OfText, _OfNumbers], setting("Operator", labels=_in_words(Literal[_OfText, _OfNumbers]))
+        Literal[_TextOperator, _NumberOperator],
+        setting("Operator", labels=_labels_for(Literal[_TextOperator, _NumberOperator])),
     ] = "equals"
     value: Annotated[str, setting("Value", "Put commas between the values of a list, or the two of Between.")] = ""
     case_sensitive: Annotated[bool, setting("Match letter case")] = False
@@ -46,18 +47,18 @@ class ReportSort(Options, kw_only=True):
 class AnalyticsOptions(RowsOptions, kw_only=True):
     connection: Connection = ""
     property_id: Annotated[str, setting("GA4 property ID", placeholder="The connection's default")] = ""
-    range: Annotated[_Range, setting("Dates", labels=_in_words(_Range))] = "custom"
+    range: Annotated[_Range, setting("Dates", labels=_labels_for(_Range))] = "custom"
     start_date: Annotated[str, setting("Start date", _DATE_HELP, suggestions=_DATES, when=_CUSTOM)] = "7daysAgo"
     end_date: Annotated[str, setting("End date", suggestions=_DATES, when=_CUSTOM)] = "yesterday"
     metrics: Annotated[list[str], setting("Metrics", item="metric", suggestions=_METRICS)] = []
     dimensions: Annotated[list[str], setting("Dimensions", item="dimension", suggestions=_DIMENSIONS)] = []
-    filters: Annotated[list[ReportFilter], setting("Filters", "All must hold.", item="filter")] = []
+    filters: Annotated[list[ReportFilter], setting("Filters", "A row must match all of them.", item="filter")] = []
     sort: Annotated[list[ReportSort], setting("Sort by", item="field")] = []
-    limit: Annotated[Positive | None, setting("Most rows", placeholder="All")] = None
+    limit: Annotated[Positive | None, setting("Maximum rows", placeholder="All")] = None
     timeout: Timeout = HOST_SECONDS
 
     def request(self, offset: int = 0) -> HostRequest:
-        """For one page of the report."""
+        """The request for one page of the report."""
         if not self.metrics or not all([*self.metrics, *self.dimensions]):
             raise SettingsError("Name at least one metric, and leave no metric or dimension blank.")
         if not re.fullmatch("[0-9]*", self.property_id):
@@ -73,8 +74,10 @@ class AnalyticsOptions(RowsOptions, kw_only=True):
             end_date=end,
             metrics=self.metrics,
             dimensions=self.dimensions,
-            metric_filters=[_on_metric(each) for each, on in zip(self.filters, on_metrics, strict=True) if on],
-            dimension_filters=[_on_text(each) for each, on in zip(self.filters, on_metrics, strict=True) if not on],
+            metric_filters=[_metric_filter(each) for each, on in zip(self.filters, on_metrics, strict=True) if on],
+            dimension_filters=[
+                _dimension_filter(each) for each, on in zip(self.filters, on_metrics, strict=True) if not on
+            ],
             sort=[
                 {"field": each.field, "is_metric": self._is_metric(each.field), "descending": each.descending}
                 for each in self.sort
@@ -109,19 +112,22 @@ def _date(text: str) -> str:
         raise SettingsError(f'"{text}" is not a date. {_DATE_HELP}') from None
 
 
-def _checked(given: ReportFilter, operators: Any, kind: str) -> dict[str, Any]:
+def _validate_filter(given: ReportFilter, operators: Any, kind: str) -> dict[str, Any]:
     if given.operator not in get_args(operators):
         raise SettingsError(f'{given.operator} does not apply to "{given.field}", which is a {kind}.')
     return {"field": given.field, "operator": given.operator}
 
 
-def _on_text(given: ReportFilter) -> dict[str, Any]:
+def _dimension_filter(given: ReportFilter) -> dict[str, Any]:
     values = [each.strip() for each in given.value.split(",")] if "list" in given.operator else [given.value]
-    return _checked(given, _OfText, "dimension") | {"values": values, "case_sensitive": given.case_sensitive}
+    return _validate_filter(given, _TextOperator, "dimension") | {
+        "values": values,
+        "case_sensitive": given.case_sensitive,
+    }
 
 
-def _on_metric(given: ReportFilter) -> dict[str, Any]:
-    checked, count = _checked(given, _OfNumbers, "metric"), 1 + (given.operator == "between")
+def _metric_filter(given: ReportFilter) -> dict[str, Any]:
+    checked, count = _validate_filter(given, _NumberOperator, "metric"), 1 + (given.operator == "between")
     values = [each.strip() for each in given.value.split(",")]
     if len(values) != count or not all(re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", each) for each in values):
         wanted = "two numbers with a comma between them" if count > 1 else "a number, such as 10 or 2.5"

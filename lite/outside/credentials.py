@@ -26,7 +26,7 @@ _NAME = (
     rf"|authorization|authentication|(?:{_KEYS})[-_]?key(?:[-_]?id)?)|(?:[\w.-]{{0,40}}[-_.])?(?:auth|sig|jwt|pass|cookie|hmac)"
 )
 # These often name something else, as in key=color, so only a long value counts.
-_VAGUE_NAME = r"key|appid|sid|(?:x-)?session(?:[-_]?id)?|x-(?!idempotency|partition)[\w-]{1,40}-key"
+_AMBIGUOUS_NAME = r"key|appid|sid|(?:x-)?session(?:[-_]?id)?|x-(?!idempotency|partition)[\w-]{1,40}-key"
 _KNOWN_TOKEN = (
     r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|xox[a-z]-[\w-]{20,}"
     r"|[sr]k_(?:live|test)_\w{16,}|AIza[\w-]{35}|bot[0-9]+:[\w-]{30,}"
@@ -36,14 +36,14 @@ _KNOWN_TOKEN = (
 # A header, a query parameter or a flow's parameter is matched as its name, a NUL and its value.
 PATTERNS = (
     rf"(^({_NAME})\x00(?:(?:bearer|basic|token) +)?)([\s\S]+)",
-    rf"(^({_VAGUE_NAME})\x00)(\S{{8,}})$",
+    rf"(^({_AMBIGUOUS_NAME})\x00)(\S{{8,}})$",
     r'(://[^/?#:{\s"]*:())([^/?#\s"]+)(?=@)',
     r'(https?://())([^/?#:@\s"]+)(?=:?@)',
     rf'([?&#;]({_NAME})=)([^&#\s"\\]+)',
-    rf'([?&#;]({_VAGUE_NAME})=)([^&#\s"\\]{{8,}})',
+    rf'([?&#;]({_AMBIGUOUS_NAME})=)([^&#\s"\\]{{8,}})',
     r'([?&](code)=)([^&#\s"\\]{32,})',
     rf'("({_NAME})"\s*:\s*")((?:[^"\\]|\\.)+)',
-    rf'("({_VAGUE_NAME})"\s*:\s*")((?=[a-z_-]*[0-9])[\w-]{{16,}})(?=")',
+    rf'("({_AMBIGUOUS_NAME})"\s*:\s*")((?=[a-z_-]*[0-9])[\w-]{{16,}})(?=")',
     rf'(\b({_NAME})(?:\\")?\s*:\s*\\")([^"\\]+)',
     r"(\b(bearer) +)([\w.~+/=-]{16,})",
     rf"(\b())({_KNOWN_TOKEN})",
@@ -60,30 +60,30 @@ SETTINGS = {
 ADDRESS = r"://|^\$\{\w+\}$"
 
 
-def _replaced(value: Any, replace: Callable[[str, str], str], name: str = "") -> Any:
+def _replace_credentials(value: Any, replace: Callable[[str, str], str], name: str = "") -> Any:
     """`replace` gets the name and the text of each credential, which may be a reference."""
     match value:
         case str():
             text = f"{name}\0{value}"
             for pattern in PATTERNS:
-                text = re.sub(pattern, lambda at: at[1] + replace(at[2], at[3]), text, flags=re.I | re.A)
+                text = re.sub(pattern, lambda match: match[1] + replace(match[2], match[3]), text, flags=re.I | re.A)
             return text.partition("\0")[2]
         case list():
-            return [_replaced(item, replace) for item in value]
-        case {"name": str(own), "value": given}:
-            return {**value, "value": _replaced(given, replace, own.strip())}
+            return [_replace_credentials(item, replace) for item in value]
+        case {"name": str(pair_name), "value": given}:
+            return {**value, "value": _replace_credentials(given, replace, pair_name.strip())}
     return value
 
 
 def credentials_in(value: Any, name: str = "") -> list[tuple[str, str]]:
-    """The name and the text of each, in a text or a list of pairs."""
+    """The name and the text of each credential in a string, or in a list of name and value pairs."""
     found: list[tuple[str, str]] = []
 
     def note(label: str, text: str) -> str:
         found.append((label, text))
         return text
 
-    _replaced(value, note, name)
+    _replace_credentials(value, note, name)
     return found
 
 
@@ -92,9 +92,12 @@ def is_literal(text: str) -> bool:
 
 
 def concealed(value: Any, context: object = "", name: str = "") -> Any:
-    """With a reference for each credential. Its id comes from the context, and tells nothing of the credential."""
+    """Replace each credential with a reference to a secret.
+
+    The reference's id is derived from the context, so it reveals nothing about the credential.
+    """
     ids: dict[str, int] = {}
-    start = crc32(json.encode([context, _replaced(value, lambda *_: "", name)]))
+    start = crc32(json.encode([context, _replace_credentials(value, lambda *_: "", name)]))
 
     def reference(label: str, text: str) -> str:
         if not is_literal(text):
@@ -102,7 +105,7 @@ def concealed(value: Any, context: object = "", name: str = "") -> Any:
         number = ids.setdefault(text, (start + len(ids)) % 2**32)
         return f"${{secret:{re.sub(r'[^0-9A-Za-z_-]', '_', label) or 'credential'}-{number:08x}}}"
 
-    return _replaced(value, reference, name)
+    return _replace_credentials(value, reference, name)
 
 
 def _searched_keys(node: Mapping[str, Any]) -> list[str]:
@@ -116,7 +119,9 @@ def _parameters_in(value: Any) -> set[str]:
 
 
 def concealed_parameters(nodes: Sequence[Mapping[str, Any]], values: Mapping[str, Any]) -> dict[str, Any]:
-    """A parameter that stands where a credential would is one, unless a step such as a Filter takes it as data."""
+    """Conceal each parameter that is used where a credential would be, unless a step such as a Filter also uses it as
+    data.
+    """
     searched = [node["settings"][key] for node in nodes for key in _searched_keys(node)]
     used = _parameters_in(searched) - _parameters_in([node for node in nodes if not _searched_keys(node)])
     places = {text for value in searched for _, text in credentials_in(value)}
@@ -131,13 +136,13 @@ def concealed_parameters(nodes: Sequence[Mapping[str, Any]], values: Mapping[str
 def concealed_flow(flow: Mapping[str, Any]) -> dict[str, Any]:
     """A flow document that is safe to save."""
 
-    def of_node(node: Mapping[str, Any]) -> Mapping[str, Any]:
+    def conceal_node(node: Mapping[str, Any]) -> Mapping[str, Any]:
         if not (keys := _searched_keys(node)):
             return node
         values = concealed([node["settings"][key] for key in keys], node["id"])
         return {**node, "settings": {**node["settings"], **dict(zip(keys, values, strict=True))}}
 
-    safe = {**flow, "nodes": list(map(of_node, flow["nodes"]))}
+    safe = {**flow, "nodes": list(map(conceal_node, flow["nodes"]))}
     if parameters := flow.get("parameters"):
         texts = {p["name"]: p["default"] for p in parameters if "default" in p and p.get("type", "string") == "string"}
         defaults = concealed_parameters(flow["nodes"], texts)
@@ -148,13 +153,13 @@ def concealed_flow(flow: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def refuse_credentials(value: Any, advice: str) -> None:
-    """For text that is saved as it is, such as code."""
+    """Raise an error if there is a credential in text that must be saved unchanged, such as code."""
     if found := next((label or "The address" for label, text in credentials_in(value) if is_literal(text)), None):
-        raise SettingsError(f"{found} holds a credential, which would be saved with the flow. {advice}")
+        raise SettingsError(f"{found} contains a credential, which would be saved with the flow. {advice}")
 
 
 class Secrets:
-    """Looks secrets up, and remembers them so that a message can leave them out."""
+    """Looks up secrets, and remembers their values so that they can be redacted from messages."""
 
     def __init__(self, look_up: Callable[[str], str | None]) -> None:
         self._look_up = look_up
@@ -166,5 +171,5 @@ class Secrets:
         self.used.add(value)
         return value
 
-    def filled(self, text: str, spell: Callable[[str], str] = str) -> str:
-        return SECRET_REFERENCE.sub(lambda at: spell(self.value(at[1])), text)
+    def filled(self, text: str, escape: Callable[[str], str] = str) -> str:
+        return SECRET_REFERENCE.sub(lambda match: escape(self.value(match[1])), text)

@@ -1,4 +1,4 @@
-"""What a host's database backend is asked."""
+"""The settings of reading and writing a database, and the requests that are sent to the host's backend."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -49,7 +49,7 @@ class DatabaseWriteOptions(Options, kw_only=True):
 
 
 def with_placeholders(query: str, parameters: Mapping[str, Any]) -> tuple[str, list[Any]]:
-    """Each database quotes in its own way, so a parameter travels beside the query, and a ? takes its place."""
+    """Replace each parameter with a ? and return the values separately, because every database quotes differently."""
     values: list[Any] = []
 
     def placeholder(token: re.Match[str]) -> str:

@@ -23,7 +23,7 @@ from lite.runtime.contracts import Blob, Entry, Runtime
 from lite.runtime.outside import Capability, HostRequest, HttpRequest, OutboundMessage
 
 _SCHEME = re.compile("[a-zA-Z][a-zA-Z0-9+.-]+://")
-_AT_ONCE = 6
+_MAX_CONCURRENT_READS = 6
 # One page of a listing in S3 and Google Cloud Storage, with or without the folder's own entry, and in Azure.
 _PAGE_SIZES = (999, 1_000, 5_000)
 
@@ -40,12 +40,12 @@ def require_for(gate: Gate, uri: str) -> None:
 
 
 def plain(path: str) -> str:
-    """As our readers know a file: with neither its scheme nor a leading slash."""
+    """The path as our readers use it, without its scheme or a leading slash."""
     return normpath("/" + _SCHEME.sub("", path, count=1).lstrip("/"))[1:] or "."
 
 
 class Listed(msgspec.Struct):
-    """What a host says of a file. `modified` counts milliseconds since 1970."""
+    """One entry of a host's file listing. `modified` is in milliseconds since 1970."""
 
     path: str
     is_folder: bool = False
@@ -63,7 +63,7 @@ class FetchedFiles:
     """A listing, and the content of the files that were wanted from it."""
 
     def __init__(self, listing: Iterable[Listed]) -> None:
-        self.spellings: dict[str, str] = {}
+        self.original_paths: dict[str, str] = {}
         self.contents: dict[str, Blob | str] = {}
         self._entries: dict[str, Entry] = {}
         self._children: dict[str, dict[str, None]] = {}
@@ -72,7 +72,7 @@ class FetchedFiles:
 
     def add(self, path: str, listed: Listed) -> None:
         is_folder = listed.is_folder or listed.path.endswith("/")
-        self.spellings[path] = listed.path
+        self.original_paths[path] = listed.path
         modified = listed.modified and listed.modified / 1000
         self._entries[path] = Entry(path, is_folder, listed.size, modified, permissions=listed.permissions)
         for parent in map(str, PurePosixPath(path).parents):
@@ -99,11 +99,11 @@ class FetchedFiles:
         return [self._entries[path] for path in self._children.get(folder, ())]
 
     def absolute(self, path: str) -> str:
-        return self.spellings.get(path, path)
+        return self.original_paths.get(path, path)
 
 
 class Place(NamedTuple):
-    """A connection of a host's backend that has files."""
+    """A connection to a host's cloud or SFTP backend."""
 
     gate: Gate
     capability: Capability
@@ -114,7 +114,7 @@ class Place(NamedTuple):
         return host_request(self.capability, action, self.connection, self.seconds, path=path, **more)
 
     async def listing(self, path: str, recursive: bool) -> list[Listed]:
-        """All of its pages."""
+        """The listing of a path, from all of its pages."""
         listing: list[Listed] = []
         tokens: list[str | None] = [None]
         while True:
@@ -148,7 +148,10 @@ class Place(NamedTuple):
         choice: object,
         nearby: Sequence[str] = (),
     ) -> FetchedFiles:
-        """Lists what is at the paths, and reads the files that `choose` picks. `choice` stands for how it does."""
+        """List the paths, and download the files that `choose` returns.
+
+        `choice` identifies `choose` in the cache key.
+        """
         self.gate.require(self.capability, "list", "read")
 
         async def fetch(_: bool) -> FetchedFiles:
@@ -158,12 +161,12 @@ class Place(NamedTuple):
             for path in nearby:
                 with suppress(BackendError):  # the user did not ask for these, and may have no right to them
                     found = (await self.gate.outside.ask(self.request("list", path, recursive=False))).value
-                    # A part of the list is enough to know a table by.
+                    # The first page is enough to recognize a Delta table.
                     listing += self._page_of({"files": found} if isinstance(found, list) else found).files
             files = FetchedFiles(listing)
             wanted = iter(list(choose(files)))
             for failure in await asyncio.gather(
-                *(self._read(files, wanted) for _ in range(_AT_ONCE)), return_exceptions=True
+                *(self._read(files, wanted) for _ in range(_MAX_CONCURRENT_READS)), return_exceptions=True
             ):
                 if failure:
                     raise failure
@@ -175,13 +178,13 @@ class Place(NamedTuple):
         for path in wanted:
             try:
                 reply = await self.gate.outside.ask(self.request("read", files.absolute(path)))
-                files.contents[path] = _whole(reply.data, files.entry(path))
+                files.contents[path] = _check_complete(reply.data, files.entry(path))
             except BackendError as error:
                 # A reader may be set to skip such a file.
                 files.contents[path] = str(error)
 
 
-def _whole(data: Blob | None, entry: Entry | None) -> Blob | str:
+def _check_complete(data: Blob | None, entry: Entry | None) -> Blob | str:
     """The content, or why it is not the whole file."""
     if data is None:
         return "The site gave no content for it."
@@ -192,7 +195,7 @@ def _whole(data: Blob | None, entry: Entry | None) -> Blob | str:
 
 
 class Destination:
-    """Stands for the user's files while a cloud path is written. A run's writes to one path share an outbox."""
+    """Takes the place of the user's files while a cloud path is written. A run's writes to one path share an outbox."""
 
     def __init__(self, place: Place, path: str, present: FetchedFiles, node: str | None) -> None:
         self._place, self._node = place, node
@@ -231,7 +234,7 @@ def downloaded(runtime: Runtime, gate: Gate, urls: Sequence[str]) -> tuple[Fetch
     for url in urls:
         http.require_origin(gate, url)
     names = [PurePosixPath(unquote(urlsplit(url).path)).name.strip(".") or "download" for url in urls]
-    paths = names if len(set(names)) == len(names) else [f"{at}/{name}" for at, name in enumerate(names, start=1)]
+    paths = names if len(set(names)) == len(names) else [f"{index}/{name}" for index, name in enumerate(names, start=1)]
 
     async def fetch(_: bool) -> FetchedFiles:
         files = FetchedFiles([])

@@ -1,6 +1,7 @@
-"""The one way out of the engine. It checks the capabilities, and holds what has been fetched.
+"""Every request to a backend or the web goes through the gate, which checks capabilities and caches the responses.
 
-The engine cannot wait for an answer. So a step that wants one fails, the worker awaits it, and the call is repeated.
+The engine is synchronous and cannot wait for a response. A node that needs one raises NotFetchedError, the worker
+awaits the request, and the call is repeated.
 """
 
 from collections.abc import Awaitable, Callable
@@ -15,9 +16,9 @@ from lite.runtime.outside import Capability, Grants, HostReply, HostRequest, Out
 T = TypeVar("T")
 SAMPLE_ROWS = 1_000
 SAMPLED = Notice("These rows are a sample. A run fetches all, and their types may then widen.")
-MOST_ROUNDS = 200
-# Answers, for previews.
-_MOST_KEPT = 32
+MAX_ROUNDS = 200
+# The number of responses that stay cached for previews.
+_MAX_CACHED = 32
 
 _BACKENDS: dict[Capability, str] = {
     "database": "a database",
@@ -48,12 +49,12 @@ class Gate:
         self._outside = outside
         # A preview fetches nothing, so that neither opening a flow nor typing in it sends a request.
         self.fetches: Literal["nothing", "samples", "all"] = "nothing"
-        # Rises whenever what is held changes.
+        # Increases whenever the cache changes.
         self.version = 0
-        self._held: dict[bytes, Fetched[Any] | LiteError] = {}
+        self._cache: dict[bytes, Fetched[Any] | LiteError] = {}
         self._fresh: set[bytes] = set()
         self._latest: set[bytes] = set()
-        self._wanted: dict[bytes, tuple[Callable[[bool], Awaitable[Any]], bool]] = {}
+        self._pending: dict[bytes, tuple[Callable[[bool], Awaitable[Any]], bool]] = {}
         self._rounds = 0
 
     @property
@@ -70,30 +71,36 @@ class Gate:
         offered = grants.origins if capability == "network" else grants.backends.get(capability)
         if not offered:
             raise CapabilityError(reason_for(capability))
-        if lacking := next((action for action in actions if action not in offered), None):
-            raise CapabilityError(f"This needs backends.{capability}.{lacking}, which the site does not supply.")
+        if missing := next((action for action in actions if action not in offered), None):
+            raise CapabilityError(f"This needs backends.{capability}.{missing}, which the site does not supply.")
 
     def begin_call(self) -> None:
-        # All that the last fetch brought stays, however much it was, or its flow could never be previewed.
+        # Everything from the last fetch stays cached, however much it is. Otherwise its flow could never be previewed.
         self._latest = self._fresh or self._latest
-        recent = {*list(self._held)[-_MOST_KEPT:], *self._latest}
-        self._held = {key: held for key, held in self._held.items() if key in recent}
-        self._fresh, self._wanted, self._rounds = set(), {}, 0
+        recent = {*list(self._cache)[-_MAX_CACHED:], *self._latest}
+        self._cache = {key: cached for key, cached in self._cache.items() if key in recent}
+        self._fresh, self._pending, self._rounds = set(), {}, 0
 
     def fetched(self, what: object, fetch: Callable[[bool], Awaitable[T]]) -> Fetched[T]:
-        """`fetch` is told whether a sample will do. A call that fetches takes nothing from earlier calls."""
+        """The cached response for `what`. If it must be fetched first, queue `fetch` and raise NotFetchedError.
+
+        The argument of `fetch` says whether a sample is enough. A call that fetches never reuses the responses of
+        earlier calls.
+        """
         key = json.encode(what)
         if self.fetches != "nothing" and key not in self._fresh:
-            if self._rounds >= MOST_ROUNDS:
-                raise LimitError(f"The flow makes more than {MOST_ROUNDS} reads one after another, which is the limit.")
-            self._wanted[key] = fetch, self.fetches == "samples"
+            if self._rounds >= MAX_ROUNDS:
+                raise LimitError(f"The flow makes more than {MAX_ROUNDS} reads one after another, which is the limit.")
+            self._pending[key] = fetch, self.fetches == "samples"
             raise NotFetchedError("Fetching.")
-        held = self._held.get(key)
-        if held is None:
+        cached = self._cache.get(key)
+        if cached is None:
             raise NotFetchedError("Nothing is fetched until you ask for it, or run the flow.")
-        if isinstance(held, LiteError):
-            raise type(held)(str(held), choices=held.choices)  # a new one, since the runner marks it with its node
-        return held
+        if isinstance(cached, LiteError):
+            raise type(cached)(
+                str(cached), choices=cached.choices
+            )  # a new one, since the runner marks it with its node
+        return cached
 
     def ask(self, request: HostRequest) -> HostReply:
         self.require(request.capability, request.action)
@@ -101,18 +108,18 @@ class Gate:
 
     @property
     def is_waiting(self) -> bool:
-        return bool(self._wanted)
+        return bool(self._pending)
 
     async def fetch_wanted(self) -> None:
-        wanted, self._wanted = self._wanted, {}
+        pending, self._pending = self._pending, {}
         self._rounds += 1
         self.version += 1
-        self._fresh |= set(wanted)
+        self._fresh |= set(pending)
         failure = None
-        for key, (fetch, is_sample) in wanted.items():
-            self._held.pop(key, None)
+        for key, (fetch, is_sample) in pending.items():
+            self._cache.pop(key, None)
             try:
-                # After one failure the run is lost, so the rest are not worth their time-outs.
-                self._held[key] = failure or Fetched(await fetch(is_sample), is_sample)
+                # One failure fails the run, so do not wait for the other requests.
+                self._cache[key] = failure or Fetched(await fetch(is_sample), is_sample)
             except LiteError as error:
-                self._held[key] = failure = error
+                self._cache[key] = failure = error

@@ -1,4 +1,4 @@
-"""One HTTP request to a granted origin, tried again while that may help."""
+"""Sends one HTTP request to an allowed origin, and retries it after temporary failures."""
 
 import asyncio
 import json
@@ -16,10 +16,10 @@ from lite.runtime.contracts import read_bytes
 from lite.runtime.outside import HttpFailure, HttpRequest, HttpResponse
 
 SECONDS, RETRIES = 30, 3
-LONGEST_WAIT = 300
-# With these a server says that it has not acted. After any other failure, it may have.
-_DECLINED = (408, 429, 503)
-_PASSING = (*_DECLINED, 500, 502, 504)
+MAX_WAIT_SECONDS = 300
+# These statuses mean that the server did not process the request. After any other failure, it may have.
+_NOT_PROCESSED = (408, 429, 503)
+_TEMPORARY = (*_NOT_PROCESSED, 500, 502, 504)
 _RESEND = Choice("This request only reads: send it again", ("resend_post",), True)
 _PORTS = {"http": 80, "https": 443}
 
@@ -46,7 +46,7 @@ def require_origin(gate: Gate, url: str) -> None:
         raise CapabilityError(f'{origin} is not listed under "network" in config.json, which has {", ".join(granted)}.')
 
 
-def _asked_wait(response: HttpResponse) -> float | None:
+def _retry_after(response: HttpResponse) -> float | None:
     """Retry-After is a number of seconds or a date."""
     from email.utils import parsedate_to_datetime
 
@@ -66,13 +66,13 @@ def basic_authorization(user: str, password: str, secrets: Secrets) -> str:
     return f"Basic {encoded}"
 
 
-def _prepared(gate: Gate, request: HttpRequest, secrets: Secrets) -> HttpRequest:
+def _prepare_request(gate: Gate, request: HttpRequest, secrets: Secrets) -> HttpRequest:
     pairs = [{"name": name, "value": value} for name, value in request.headers]
     secrets.used.update(text for _, text in credentials_in([request.url, pairs, request.body]))
     # A redirect takes the body and every header along, but for Authorization. The page's policy stops one that leads
     # to an origin that is not listed, and a browser does not say where one leads.
     sent = [value for name, value in request.headers if name.lower() != "authorization"] + [request.body or ""]
-    if len(gate.grants.origins) > 1 and any(each in text for text in sent for each in _spellings(secrets)):
+    if len(gate.grants.origins) > 1 and any(each in text for text in sent for each in _encoded_secrets(secrets)):
         request = request._replace(redirect="manual")
     parts = urlsplit(request.url)
     if parts.username is None:
@@ -88,74 +88,80 @@ def _prepared(gate: Gate, request: HttpRequest, secrets: Secrets) -> HttpRequest
 async def fetch(
     gate: Gate, request: HttpRequest, secrets: Secrets, retries: int = RETRIES, resend_post: bool = False
 ) -> HttpResponse:
-    """The last answer, whatever its status. A POST that the server may have acted on is sent once."""
+    """Return the last response, whatever its status. A POST that the server may have processed is not retried."""
     require_origin(gate, request.url)
-    origin, request = origin_of(request.url), _prepared(gate, request, secrets)
+    origin, request = origin_of(request.url), _prepare_request(gate, request, secrets)
     for attempt in range(retries + 1):
-        answer = await gate.outside.fetch(request)
-        if attempt == retries or answer == "cors" or not (isinstance(answer, str) or answer.status in _PASSING):
+        response = await gate.outside.fetch(request)
+        if attempt == retries or response == "cors" or not (isinstance(response, str) or response.status in _TEMPORARY):
             break
-        if request.method == "POST" and not resend_post and (isinstance(answer, str) or answer.status not in _DECLINED):
-            if not isinstance(answer, str):
+        if (
+            request.method == "POST"
+            and not resend_post
+            and (isinstance(response, str) or response.status not in _NOT_PROCESSED)
+        ):
+            if not isinstance(response, str):
                 break
-            error = _explained(answer, origin, request.seconds, attempt + 1)
+            error = _network_error(response, origin, request.seconds, attempt + 1)
             raise type(error)(f"{error} It may have acted on the POST, so that was not sent again.", choices=[_RESEND])
-        asked = None if isinstance(answer, str) else _asked_wait(answer)
-        if asked and asked > LONGEST_WAIT:
-            raise NetworkError(f"{origin} asks us to wait {asked:,.0f} seconds, and the limit is {LONGEST_WAIT}.")
-        await asyncio.sleep(min(2**attempt / 2, 30) if asked is None else asked)
-    if isinstance(answer, str):
-        raise _explained(answer, origin, request.seconds, attempt + 1)
-    if request.redirect == "manual" and answer.status == 0:
+        retry_after = None if isinstance(response, str) else _retry_after(response)
+        if retry_after and retry_after > MAX_WAIT_SECONDS:
+            raise NetworkError(
+                f"{origin} asks us to wait {retry_after:,.0f} seconds, and the limit is {MAX_WAIT_SECONDS}."
+            )
+        await asyncio.sleep(min(2**attempt / 2, 30) if retry_after is None else retry_after)
+    if isinstance(response, str):
+        raise _network_error(response, origin, request.seconds, attempt + 1)
+    if request.redirect == "manual" and response.status == 0:
         raise NetworkError(
             f"{origin} answered with a redirect, which could take the credentials to another origin."
             " Give the address that it leads to."
         )
-    return answer
+    return response
 
 
-def _explained(failure: HttpFailure, origin: str, seconds: float, attempts: int) -> NetworkError | TimedOutError:
+def _network_error(failure: HttpFailure, origin: str, seconds: float, attempts: int) -> NetworkError | TimedOutError:
     tried = f"in {counted(attempts, 'attempt')}"
     if failure == "timeout":
-        return TimedOutError(f"{origin} was silent for {seconds:g} seconds, {tried}.")
+        return TimedOutError(f"{origin} did not respond for {seconds:g} seconds, {tried}.")
     if failure == "unreachable":
         return NetworkError(f"{origin} could not be reached, {tried}. Check the address and your connection.")
     return NetworkError(
-        f"{origin} is there, but the browser may not read its answer. The server must allow this page by CORS: with"
+        f"{origin} responded, but the browser is not allowed to read the response. The server must allow this page by CORS: with"
         " Access-Control-Allow-Origin, and Access-Control-Allow-Headers for the headers that we send."
         " A redirect to an origin that config.json does not list looks the same."
     )
 
 
-def _spellings(secrets: Secrets) -> list[str]:
-    """The longest first, since one may hold another."""
+def _encoded_secrets(secrets: Secrets) -> list[str]:
+    """Every encoding in which a secret may appear, longest first, because one may contain another."""
     plain = {*secrets.used, *map(unquote, secrets.used)}
-    spell = (str, quote, quote_plus, in_url, lambda text: quote(text, safe=""), lambda text: json.dumps(text)[1:-1])
-    return sorted({each(text) for text in plain for each in spell}, key=len, reverse=True)
+    encoders = (str, quote, quote_plus, in_url, lambda text: quote(text, safe=""), lambda text: json.dumps(text)[1:-1])
+    return sorted({each(text) for text in plain for each in encoders}, key=len, reverse=True)
 
 
-def _redacted(text: str, secrets: Secrets) -> str:
-    for secret in _spellings(secrets):
+def _redact(text: str, secrets: Secrets) -> str:
+    for secret in _encoded_secrets(secrets):
         text = text.replace(secret, "…")
     return text
 
 
 def quoted_from(response: HttpResponse, secrets: Secrets) -> str:
-    """The start of its body, without any secret that the server repeats or hands out."""
-    said = read_bytes(response.body, 1 << 16).decode(errors="replace")
-    secrets.used.update(text for _, text in credentials_in(said[:4096]) if len(text) >= 16 and " " not in text)
-    return excerpt(" ".join(_redacted(said, secrets).split()), 200)
+    """The start of the response's body, with any secret that the server echoes or issues redacted."""
+    content = read_bytes(response.body, 1 << 16).decode(errors="replace")
+    secrets.used.update(text for _, text in credentials_in(content[:4096]) if len(text) >= 16 and " " not in text)
+    return excerpt(" ".join(_redact(content, secrets).split()), 200)
 
 
 def public_url(url: str, secrets: Secrets) -> str:
-    """For a message: without the user name and the query, which may hold a key that we do not know for one."""
+    """The URL for a message, without the user name and the query, which may contain a key that we do not recognize."""
     parts = urlsplit(url)
-    return origin_of(url) + _redacted(parts.path, secrets)
+    return origin_of(url) + _redact(parts.path, secrets)
 
 
 def check_status(response: HttpResponse, url: str, secrets: Secrets) -> None:
     if 200 <= response.status < 300 and response.status != 206:
         return
-    said, hint = quoted_from(response, secrets), " Check the authentication." * (response.status in (401, 403))
-    body = "" if said.startswith(('""', '"<')) else f": {said}"
+    content, hint = quoted_from(response, secrets), " Check the authentication." * (response.status in (401, 403))
+    body = "" if content.startswith(('""', '"<')) else f": {content}"
     raise NetworkError(f"{public_url(url, secrets)} answered with status {response.status}{body}.{hint}")

@@ -28,11 +28,11 @@ class KafkaOptions(RowsOptions, kw_only=True):
         Literal["latest", "earliest"],
         setting(
             "Start at",
-            "Where no offset is tracked yet.",
+            "Used until an offset has been saved.",
             labels={"latest": "The latest message", "earliest": "The earliest message"},
         ),
     ] = "earliest"
-    track_offsets: Annotated[bool, setting("Go on where the last run stopped")] = True
+    track_offsets: Annotated[bool, setting("Continue where the last run stopped")] = True
     sync_name: Annotated[
         str,
         setting(
@@ -45,7 +45,7 @@ class KafkaOptions(RowsOptions, kw_only=True):
         Literal["fail", "reject"],
         setting("A message that cannot be read", labels={"fail": "Fails the read", "reject": "Goes to the rejects"}),
     ] = "fail"
-    max_messages: Annotated[Positive | None, setting("Most messages", placeholder="All")] = None
+    max_messages: Annotated[Positive | None, setting("Maximum messages", placeholder="All")] = None
     poll_timeout: Annotated[Seconds, setting("Poll for (seconds)")] = 30
     timeout: Timeout = HOST_SECONDS
 
@@ -65,9 +65,11 @@ class KafkaOptions(RowsOptions, kw_only=True):
 
 
 def from_format_1(settings: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 and Flowfile start at the latest message by default, and track offsets only under a sync name.
+    """Migrate the settings of flow format 1 and of Flowfile.
 
-    Reading the whole topic each time stays so. Starting at the latest each time lost messages, so it is tracked now.
+    Both start at the latest message by default, and track offsets only under a sync name. A step that read the whole
+    topic on each run still does. One that started at the latest message on each run lost messages, so it now tracks its
+    offsets.
     """
     start = settings.get("start_offset") or "latest"
     rereads = start != "latest" and not settings.get("sync_name")
@@ -96,17 +98,17 @@ def _text(value: Any) -> str | None:
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else value
 
 
-def _about(message: Message) -> tuple[Any, ...]:
+def _metadata(message: Message) -> tuple[Any, ...]:
     """The values of KAFKA_COLUMNS."""
     if not all(isinstance(each, str | bytes | None) for each in (message.key, message.value)):
         raise BackendError("The site's Kafka backend gave a key or a value that is neither text nor bytes.")
     return _text(message.key), message.partition, message.offset, message.timestamp
 
 
-def _record(message: Message, about: tuple[Any, ...]) -> bytes:
-    """Its fields stay as they were spelled, so that our JSON reader sees every digit and every key.
+def _record(message: Message, metadata: tuple[Any, ...]) -> bytes:
+    """The message as a JSON object, with our columns added. Raises ValueError, with the reason, if it cannot be read.
 
-    Raises ValueError, with the reason, if it cannot be read.
+    The message's own text is kept as it is, so that our JSON reader sees every digit and every key.
     """
     given = message.value or "null"
     text = (given.encode() if isinstance(given, str) else given).strip()
@@ -121,17 +123,17 @@ def _record(message: Message, about: tuple[Any, ...]) -> bytes:
         raise ValueError("is not JSON") from None
     except ValueError as error:
         raise ValueError(f"cannot be read: {error}") from None
-    spelled = text if text.startswith(b"{") else b"{}" if text == b"null" else b'{"value":%b}' % text
-    fields = json.decode(spelled, type=dict[str, Raw])
+    as_object = text if text.startswith(b"{") else b"{}" if text == b"null" else b'{"value":%b}' % text
+    fields = json.decode(as_object, type=dict[str, Raw])
     if clash := fields.keys() & KAFKA_COLUMNS.keys():
-        raise ValueError(f'has a field "{clash.pop()}", which is the name of one of ours')
-    ours = json.encode(dict(zip(KAFKA_COLUMNS, about, strict=True)))
-    return spelled[:-1] + b"," + ours[1:] if fields else ours
+        raise ValueError(f'has a field "{clash.pop()}", which is reserved for a Kafka column')
+    ours = json.encode(dict(zip(KAFKA_COLUMNS, metadata, strict=True)))
+    return as_object[:-1] + b"," + ours[1:] if fields else ours
 
 
 def reject_of(message: Message, reason: str) -> tuple[Any, ...]:
     """The values of REJECTS_COLUMNS."""
-    return *_about(message), reason, _text(message.value)
+    return *_metadata(message), reason, _text(message.value)
 
 
 class Batch(NamedTuple):
@@ -146,7 +148,7 @@ def batch_of(messages: Iterable[Message], rejecting: bool = False) -> Batch:
     records, accepted, rejects = [], [], []
     for message in messages:
         try:
-            records.append(_record(message, _about(message)))
+            records.append(_record(message, _metadata(message)))
             accepted.append(message)
         except ValueError as error:
             if not rejecting:
@@ -158,7 +160,7 @@ def batch_of(messages: Iterable[Message], rejecting: bool = False) -> Batch:
 
 
 def next_offsets(messages: Iterable[Message]) -> list[Mapping[str, Any]]:
-    """As text, which is how Kafka's JavaScript clients take an offset."""
+    """The next offset of each partition, as text, which is how Kafka's JavaScript clients take it."""
     after: dict[int, int] = {}
     for message in messages:
         after[message.partition] = max(after.get(message.partition, 0), message.offset + 1)

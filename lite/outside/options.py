@@ -21,7 +21,7 @@ HOST_SECONDS = 120
 
 
 class RowsOptions(Options, kw_only=True):
-    """For a source that gives records, which say nothing of their columns when there are none."""
+    """The settings of a source of records. An empty result does not show its columns, so the last ones are saved."""
 
     columns: ColumnFormats = {}
     last_columns: Annotated[
@@ -31,7 +31,7 @@ class RowsOptions(Options, kw_only=True):
 
 
 def spelled(dtype: DataType) -> Any:
-    """For `last_columns`. A nested type has no name that can be read back."""
+    """A type as JSON, for `last_columns`. A nested type becomes nested JSON, because its name cannot be parsed back."""
     match dtype:
         case List(inner):
             return [spelled(inner)]

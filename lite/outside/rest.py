@@ -1,4 +1,4 @@
-"""A REST API's pages, gathered in one file with a page on each line. A read that misses some of them fails."""
+"""Reads all pages of a REST API into one file, with a page on each line. A read that misses a page is an error."""
 
 import codecs
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from lite.outside.rest_page import ABSENT, Page, is_link, next_in_header, value_
 from lite.runtime.contracts import Blob, Runtime, read_bytes
 from lite.runtime.outside import HttpRequest, HttpResponse
 
-# A server that never ends must not hold a run for ever.
+# Keeps a server with endless pages from blocking a run forever.
 MAX_PAGES = 100_000
 # What servers answer for a page past the last.
 _PAST_THE_END = (204, 404, 416)
@@ -28,7 +28,7 @@ _SIZE_PARAMETERS = ("limit", "per_page", "perpage", "page_size", "pagesize", "ma
 
 
 class Pages(NamedTuple):
-    """Only the first `records` count. With none, the file is empty."""
+    """The fetched pages. Only the first `records` records are to be read, and with none the file is empty."""
 
     file: Blob
     records: int
@@ -52,38 +52,42 @@ class Pager:
 
     async def read(self, is_sample: bool) -> Pages:
         options, spool = self._options, self._runtime.spool()
-        most = min(options.max_records or SAMPLE_ROWS, SAMPLE_ROWS) if is_sample else options.max_records
-        request: HttpRequest | None = self._numbered()
+        max_records = min(options.max_records or SAMPLE_ROWS, SAMPLE_ROWS) if is_sample else options.max_records
+        request: HttpRequest | None = self._numbered_request()
         while request and (page := await self._fetch(request)):
             if self._accept(page):
                 # In JSON a line break can only be white space.
                 spool.file.write(page.text.translate(None, b"\r\n") + b"\n")
             if is_sample:
                 break
-            is_capped = self._pages == options.max_pages or (most and self._records >= most)
+            is_capped = self._pages == options.max_pages or (max_records and self._records >= max_records)
             if is_capped:
                 self._report_cap(page, request)
                 break
             if (following := self._next(page, request)) is None:
                 self._check_complete(page, request)
             elif not options.max_pages and self._pages >= MAX_PAGES:
-                raise LimitError(f"The API has more than {MAX_PAGES:,} pages. To read that many, set Most pages.")
+                raise LimitError(f"The API has more than {MAX_PAGES:,} pages. To read that many, set Maximum pages.")
             request = following
-        return Pages(spool.finish(), min(self._records, most or self._records), self._notices)
+        return Pages(spool.finish(), min(self._records, max_records or self._records), self._notices)
 
     def _warn(self, text: str, choices: tuple[Choice, ...] = ()) -> None:
         self._notices.append(Notice(text, "warning", choices))
 
-    def _partial(self, cause: str, choices: Sequence[Choice] = ()) -> NetworkError:
+    def _incomplete_error(self, cause: str, choices: Sequence[Choice] = ()) -> NetworkError:
         return NetworkError(f"Only {counted(self._records, 'record')} could be read. {cause}", choices=choices)
 
     def _report_cap(self, page: Page, request: HttpRequest) -> None:
-        most = self._options.max_records
-        has_next = self._cursor(page) not in (ABSENT, None, "") or self._sign_of_more(page, request)
-        if (most and self._records > most) or has_next or (self._is_numbered and page.records):
-            at_most = most and self._records >= most
-            where = f"at {counted(most, 'record')}" if most and at_most else f"after {counted(self._pages, 'page')}"
-            self._warn(f"Stopped {where}, the most that you set. There may be more.")
+        max_records = self._options.max_records
+        has_next = self._cursor(page) not in (ABSENT, None, "") or self._evidence_of_more(page, request)
+        if (max_records and self._records > max_records) or has_next or (self._is_numbered and page.records):
+            at_max_records = max_records and self._records >= max_records
+            where = (
+                f"at {counted(max_records, 'record')}"
+                if max_records and at_max_records
+                else f"after {counted(self._pages, 'page')}"
+            )
+            self._warn(f"Stopped {where}, the maximum that you set. There may be more.")
 
     async def _get(self, request: HttpRequest) -> HttpResponse:
         options = self._options
@@ -101,25 +105,25 @@ class Pager:
             self._notices.append(Notice(f"Took status {response.status} for {name.lower()} as the end."))
             return None
         http.check_status(response, request.url, self._secrets)
-        page = self._parsed(name, response)
-        if fault := self._fault(page):
+        page = self._parse_page(name, response)
+        if problem := self._page_problem(page):
             if may_be_the_end and self._is_known_complete():
                 return None
-            raise self._partial(f"{name} {fault}.") if self._pages else NetworkError(f"{name} {fault}.")
-        # Some servers spell an empty list as null, and others answer so when they fail.
+            raise self._incomplete_error(f"{name} {problem}.") if self._pages else NetworkError(f"{name} {problem}.")
+        # Some servers send null for an empty list, and others send null when they fail.
         if self._last and page.content is None:
             if may_be_the_end:
                 await self._check_end(f"{name} has no list of records", request)
                 return None
             if self._cursor(page) not in (None, "") and not self._is_known_complete():
-                raise self._partial(f"{name} has no list of records: {self._quoted(page)}.")
+                raise self._incomplete_error(f"{name} has no list of records: {self._body_excerpt(page)}.")
         self._check_top_level(page, request)
         return page
 
-    def _quoted(self, page: Page) -> str:
+    def _body_excerpt(self, page: Page) -> str:
         return http.quoted_from(page.response, self._secrets)
 
-    def _parsed(self, name: str, response: HttpResponse) -> Page:
+    def _parse_page(self, name: str, response: HttpResponse) -> Page:
         check_document_size(name, response.body.size)
         text = read_bytes(response.body).removeprefix(codecs.BOM_UTF8).strip()
         check_depth(name, text)
@@ -133,12 +137,12 @@ class Pager:
             ) from None
         return Page(name, text, document, response, self._options.record_path)
 
-    def _fault(self, page: Page) -> str | None:
-        """Why an answer with a good status is not a page of records."""
+    def _page_problem(self, page: Page) -> str | None:
+        """Why a response with a successful status is not a page of records, or None if it is one."""
         if not page.text and (self._pages or page.response.status != 204):
             return "is empty"
         if page.reports_error:
-            return f"reports an error: {self._quoted(page)}"
+            return f"reports an error: {self._body_excerpt(page)}"
         if self._last is None or isinstance(page.content, list | None):
             return None
         if page.content is ABSENT:
@@ -147,18 +151,18 @@ class Pager:
             # A server that makes its JSON from XML gives a lone record without its list.
             is_record = isinstance(page.content, dict) and page.content.keys() & self._last.records[0].keys()
             is_alike = bool(is_record) and type(page.document) is type(self._last.document)
-        return None if is_alike else f"is not like the pages before it: {self._quoted(page)}"
+        return None if is_alike else f"is not like the pages before it: {self._body_excerpt(page)}"
 
     def _check_top_level(self, page: Page, request: HttpRequest) -> None:
         if self._pages or self._options.record_path or not isinstance(page.document, dict):
             return
         if lists := outline_of(page.document).filled:
-            if self._options.pagination != "none" or self._sign_of_more(page, request):
+            if self._options.pagination != "none" or self._evidence_of_more(page, request):
                 raise SettingsError(f"Say where the records are: {listed(lists)}.", choices=path_choices(lists))
-            self._warn(f"The whole answer is one row. Its records may be in {listed(lists)}.", path_choices(lists))
+            self._warn(f"The whole response is one row. Its records may be in {listed(lists)}.", path_choices(lists))
 
     def _accept(self, page: Page) -> bool:
-        """Counts the page, and gives whether it adds records."""
+        """Count the page, and return whether it adds records."""
         options = self._options
         self._pages, self._offset = self._pages + 1, self._offset + len(page.records)
         # With a later start, the total also counts the pages that the user left out. Past the end, some say 0.
@@ -176,7 +180,7 @@ class Pager:
         self._last, self._repeats = page, 0
         return True
 
-    def _numbered(self, skipped: int = 0) -> HttpRequest:
+    def _numbered_request(self, skipped: int = 0) -> HttpRequest:
         options = self._options
         # A server may give fewer than were asked for, so the offset counts what came.
         offset = self._offset + skipped * self._largest
@@ -199,11 +203,11 @@ class Pager:
 
     def _next(self, page: Page, request: HttpRequest) -> HttpRequest | None:
         options = self._options
-        # One repeat may be a hiccup. Two in a row are what a server gives past its last page.
+        # One repeated page may be a glitch. Two in a row are what some servers send after their last page.
         if self._repeats > 1:
             return None
         if self._is_numbered:
-            return self._numbered() if page.records or self._promises_next(page) else None
+            return self._numbered_request() if page.records or self._promises_next(page) else None
         if options.pagination == "cursor":
             cursor = self._cursor(page)
         else:
@@ -215,10 +219,12 @@ class Pager:
         if cursor == next_in_header(page.response) or is_link(str(cursor), request.url):
             address = urldefrag(urljoin(page.response.url or request.url, cursor)).url
             if (origin := http.origin_of(address)) != http.origin_of(options.url):
-                raise self._partial(f"The next page is at {origin}, which is not the URL's origin.")
+                raise self._incomplete_error(f"The next page is at {origin}, which is not the URL's origin.")
             following = options.request(self._secrets, {}, address)
         elif self._repeats and self._pages == 2:
-            raise self._partial(f'Page 2 repeats page 1, so the server ignores the parameter "{options.cursor_param}".')
+            raise self._incomplete_error(
+                f'Page 2 repeats page 1, so the server ignores the parameter "{options.cursor_param}".'
+            )
         else:
             following = options.request(self._secrets, {options.cursor_param: cursor})
         if following.url not in self._requested:
@@ -250,62 +256,62 @@ class Pager:
             return f"the API says that it has {self._total:,}"
         return None
 
-    def _sign_of_more(self, page: Page, request: HttpRequest) -> str | None:
-        """What in a page says that it is not the last."""
+    def _evidence_of_more(self, page: Page, request: HttpRequest) -> str | None:
+        """The evidence that a page is not the last one, as text for a message, or None."""
         if page.has_more:
             return "the API says that it has more"
         if page.has_more is False:
             return None
-        if self._options.pagination != "cursor" and (page.page_count or 0) > self._pages + max(0, self._first - 1):
+        if self._options.pagination != "cursor" and (page.page_count or 0) > self._pages + max(0, self._first_page - 1):
             return f"the API says that it has {page.page_count:,} pages"
         if page.next_link(request.url):
             return "the API links to a next page"
         return next((f'"{path}" names a next page' for path, _ in page.next_fields), None)
 
     @property
-    def _first(self) -> int:
+    def _first_page(self) -> int:
         return self._options.start_page if self._options.pagination == "page" else 1
 
     async def _check_end(self, what: str, request: HttpRequest) -> None:
-        """For an answer that a server may give both after its last page and when it fails."""
+        """Check that the read is complete, after a response that can mean either the end of the pages or a failure."""
         assert self._last
         if self._is_known_complete():
             return
         is_full = len(self._last.records) == self._largest
-        if sign := self._shortfall() or (is_full and self._sign_of_more(self._last, request)):
-            raise self._partial(f"{what}, but {sign}.")
-        if is_full and (response := await self._get(self._numbered(skipped=1))).status == 200:
-            after = self._parsed(f"Page {self._pages + 2:,}", response)
-            if not self._fault(after) and after.records and after.digest not in self._digests:
-                raise self._partial(f"{what}, but the page after it has records.")
+        if evidence := self._shortfall() or (is_full and self._evidence_of_more(self._last, request)):
+            raise self._incomplete_error(f"{what}, but {evidence}.")
+        if is_full and (response := await self._get(self._numbered_request(skipped=1))).status == 200:
+            after = self._parse_page(f"Page {self._pages + 2:,}", response)
+            if not self._page_problem(after) and after.records and after.digest not in self._digests:
+                raise self._incomplete_error(f"{what}, but the page after it has records.")
 
     def _check_complete(self, page: Page, request: HttpRequest) -> None:
-        """When no page is left to ask for."""
+        """Check that the read is complete, once there is no next page to request."""
         options = self._options
         if options.pagination == "none" and not self._is_page(page):
             return
         is_cursor_absent = options.pagination == "cursor" and self._pages == 1 and self._cursor(page) is ABSENT
         # Only the first page has come, so the settings may not be those of this API.
         is_stuck = is_cursor_absent or (len(self._digests) == 1 and self._repeats > 0 and self._is_numbered)
-        sign = self._shortfall()
+        evidence = self._shortfall()
         if is_stuck or (options.pagination == "none" and not page.next_link(request.url)):
-            sign = sign or self._sign_of_more(page, request)
+            evidence = evidence or self._evidence_of_more(page, request)
         elif page.has_more and not self._repeats:
-            sign = sign or "the API says that it has more"
-        if is_stuck and str(len(page.records)) in self._sizes_asked(request) and self._total is None:
-            sign = sign or "it is a full page"
+            evidence = evidence or "the API says that it has more"
+        if is_stuck and str(len(page.records)) in self._requested_sizes(request) and self._total is None:
+            evidence = evidence or "it is a full page"
         exposing = " A server must list such a header in Access-Control-Expose-Headers."
         absence = f'The first page has no "{options.cursor_path}"'
         hint = exposing * (is_cursor_absent and options.cursor_location == "header")
-        if sign:
+        if evidence:
             where = absence if is_cursor_absent else f"Reading ended at {page.name.lower()}"
             found = [Choice(f"Take {p} as the cursor", ("cursor_path",), p) for p, _ in page.next_fields]
             choices = found * (is_cursor_absent and options.cursor_location == "body")
             choices += [Choice("Read only the first page", ("max_pages",), 1)] * (self._pages == 1)
-            raise self._partial(f"{where}, but {sign}. Check the pagination.{hint}", choices)
+            raise self._incomplete_error(f"{where}, but {evidence}. Check the pagination.{hint}", choices)
         if is_cursor_absent:
             self._warn(f"{absence}, so it is the only one read.{hint}")
 
-    def _sizes_asked(self, request: HttpRequest) -> list[str]:
+    def _requested_sizes(self, request: HttpRequest) -> list[str]:
         names = (*_SIZE_PARAMETERS, self._options.limit_param.lower())
         return [value for name, value in parse_qsl(urlsplit(request.url).query) if name.lower() in names]

@@ -27,7 +27,7 @@ _PAGING = {
     "cursor": "Cursor or next-page token",
 }
 _KEY, _OFFSET, _PAGE, _CURSOR = {"auth": ["api_key"]}, *({"pagination": [each]} for each in list(_PAGING)[1:])
-# A browser drops these without a word.
+# Forbidden request headers, which a browser drops silently.
 _RESERVED = re.compile(
     "(proxy-|sec-|access-control-request-).*|accept-(charset|encoding)|connection|content-length|cookie2?|date|dnt"
     "|expect|host|keep-alive|origin|referer|set-cookie|te|trailer|transfer-encoding|upgrade|user-agent|via"
@@ -54,7 +54,9 @@ class RestOptions(RowsOptions, kw_only=True):
     username: Annotated[str, setting("User name", when={"auth": ["basic"]})] = ""
     secret: Annotated[
         str,
-        setting("Secret", "Its name. The flow never holds its value.", editor="secret", when={"auth": list(_AUTH)[1:]}),
+        setting(
+            "Secret", "Its name. Its value is never saved in the flow.", editor="secret", when={"auth": list(_AUTH)[1:]}
+        ),
     ] = ""
     key_name: Annotated[str, setting("Key name", when=_KEY)] = "X-API-Key"
     key_location: Annotated[
@@ -74,11 +76,11 @@ class RestOptions(RowsOptions, kw_only=True):
     ] = "body"
     cursor_path: Annotated[str, setting("Cursor", "A path such as meta.next, or the header's name.", when=_CURSOR)] = ""
     cursor_param: Annotated[str, setting("Cursor parameter", when=_CURSOR)] = "cursor"
-    max_pages: Annotated[Positive | None, setting("Most pages", placeholder="All")] = None
-    max_records: Annotated[Positive | None, setting("Most records", placeholder="All")] = None
+    max_pages: Annotated[Positive | None, setting("Maximum pages", placeholder="All")] = None
+    max_records: Annotated[Positive | None, setting("Maximum records", placeholder="All")] = None
 
     timeout: Timeout = SECONDS
-    max_retries: Annotated[int, Meta(ge=0, le=10), setting("Most retries", advanced=True)] = RETRIES
+    max_retries: Annotated[int, Meta(ge=0, le=10), setting("Maximum retries", advanced=True)] = RETRIES
     resend_post: Annotated[
         bool,
         setting(
@@ -149,15 +151,17 @@ class RestOptions(RowsOptions, kw_only=True):
             linked = dict(parse_qsl(parts.query))
             keys = {name: text for name, text in given if name not in linked and credentials_in(text, name)} | keys
             parts = parts._replace(netloc=first.netloc)
-        own = {**paging, **keys}
-        # The address's own parameters stay as they were spelled, but for those that we set.
-        kept = [each for each in parts.query.split("&") if each and unquote_plus(each.partition("=")[0]) not in own]
-        given = [(each.name, each.value) for each in self.params if not url and each.name not in own]
-        query = "&".join(filter(None, [*kept, urlencode([*given, *own.items()], quote_via=quote)]))
+        overrides = {**paging, **keys}
+        # The URL's own parameters keep their exact encoding, except for those that we set.
+        kept = [
+            each for each in parts.query.split("&") if each and unquote_plus(each.partition("=")[0]) not in overrides
+        ]
+        given = [(each.name, each.value) for each in self.params if not url and each.name not in overrides]
+        query = "&".join(filter(None, [*kept, urlencode([*given, *overrides.items()], quote_via=quote)]))
         body = self.body.strip() or None
-        usual = {"accept": "application/json"} | ({"content-type": "application/json"} if body else {})
+        defaults = {"accept": "application/json"} | ({"content-type": "application/json"} if body else {})
         chosen = [*((each.name, each.value) for each in self.headers), *headers.items()]
-        rest = [pair for pair in usual.items() if pair[0] not in {name.lower() for name, _ in chosen}]
+        rest = [pair for pair in defaults.items() if pair[0] not in {name.lower() for name, _ in chosen}]
         return HttpRequest(parts._replace(query=query).geturl(), self.timeout, self.method, [*chosen, *rest], body)
 
 
@@ -179,22 +183,26 @@ def _in_json(secret: str) -> str:
 def fill_url(url: str, parameters: Mapping[str, Any]) -> str:
     """A parameter at the start is an address. Anywhere else it is one piece of text, whatever it holds."""
 
-    def filled(at: re.Match[str]) -> str:
-        text = fill_text(at[0], parameters)
-        if text in (".", "..") and "?" not in url[: at.start()]:
-            raise SettingsError(f'The parameter {at[2]} is "{text}", which would lead to another address.')
-        return quote(text, safe="") if at.start() and not SECRET_REFERENCE.fullmatch(text) else text
+    def fill(match: re.Match[str]) -> str:
+        text = fill_text(match[0], parameters)
+        if text in (".", "..") and "?" not in url[: match.start()]:
+            raise SettingsError(f'The parameter {match[2]} is "{text}", which would lead to another address.')
+        return quote(text, safe="") if match.start() and not SECRET_REFERENCE.fullmatch(text) else text
 
-    return REFERENCE.sub(filled, url := url.strip())
+    return REFERENCE.sub(fill, url := url.strip())
 
 
 def fill_json(body: str, parameters: Mapping[str, Any]) -> str:
     """A parameter enters as a JSON value, or as part of the string that it stands in."""
 
-    def within_string(at: re.Match[str]) -> str:
-        return at[0][1:] if at[1] else json.encode(parameter_text(parameter_value(at[2], parameters))).decode()[1:-1]
+    def within_string(match: re.Match[str]) -> str:
+        return (
+            match[0][1:]
+            if match[1]
+            else json.encode(parameter_text(parameter_value(match[2], parameters))).decode()[1:-1]
+        )
 
-    def filled(token: re.Match[str]) -> str:
+    def fill(token: re.Match[str]) -> str:
         is_string = token[0].startswith('"')
         return (
             REFERENCE.sub(within_string, token[0])
@@ -202,4 +210,4 @@ def fill_json(body: str, parameters: Mapping[str, Any]) -> str:
             else json.encode(parameter_value(token[2], parameters)).decode()
         )
 
-    return _JSON_TOKEN.sub(filled, body)
+    return _JSON_TOKEN.sub(fill, body)

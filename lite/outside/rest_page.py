@@ -1,4 +1,4 @@
-"""What one answer of a REST API says beside its records: an error, a total, or where the next page is."""
+"""Finds what one REST response says besides its records: an error, a total, or where the next page is."""
 
 import re
 from collections.abc import Iterator
@@ -17,18 +17,18 @@ from lite.runtime.outside import HttpResponse
 ABSENT = object()
 
 # These match a path in lower case, without its punctuation but for the dots.
-_ABOUT_PAGES = r"(?:(?:meta|metadata|pagination|paging|page|pages|pageinfo|info|links|cursors?|responsemetadata)\.)"
+_PAGING_OBJECT = r"(?:(?:meta|metadata|pagination|paging|page|pages|pageinfo|info|links|cursors?|responsemetadata)\.)"
 _TOTAL = re.compile(
-    rf"{_ABOUT_PAGES}*(?:total(?:count|records|results|items|elements|size|entries|rows)|numfound|odata\.count)"
-    rf"|{_ABOUT_PAGES}+total"
+    rf"{_PAGING_OBJECT}*(?:total(?:count|records|results|items|elements|size|entries|rows)|numfound|odata\.count)"
+    rf"|{_PAGING_OBJECT}+total"
 )
-# An invoice has a total too, so these count only in an answer that is known to be a page.
-_VAGUE_TOTAL = re.compile(rf"{_ABOUT_PAGES}*(?:total|count)")
-_POSITION = re.compile(rf"{_ABOUT_PAGES}*(?:page|currentpage|perpage|pagesize|offset|skip|startat|limit|next)")
-_PAGE_COUNT = re.compile(rf"{_ABOUT_PAGES}*(?:totalpages|pagecount|lastpage)")
-_HAS_MORE = re.compile(rf"{_ABOUT_PAGES}*has(?:more|next)(?:pages?)?")
+# An invoice has a total too, so these names count only in a response that is known to be a page.
+_AMBIGUOUS_TOTAL = re.compile(rf"{_PAGING_OBJECT}*(?:total|count)")
+_POSITION = re.compile(rf"{_PAGING_OBJECT}*(?:page|currentpage|perpage|pagesize|offset|skip|startat|limit|next)")
+_PAGE_COUNT = re.compile(rf"{_PAGING_OBJECT}*(?:totalpages|pagecount|lastpage)")
+_HAS_MORE = re.compile(rf"{_PAGING_OBJECT}*has(?:more|next)(?:pages?)?")
 _NEXT = re.compile(
-    rf"{_ABOUT_PAGES}*(?:odata\.)?next(?:page|records)?(?:url|uri|link|cursor|token)?(?:\.(?:href|url|link))?"
+    rf"{_PAGING_OBJECT}*(?:odata\.)?next(?:page|records)?(?:url|uri|link|cursor|token)?(?:\.(?:href|url|link))?"
 )
 _LINK = re.compile(r'<([^<>]*)>((?:[^,"<]|"[^"]*")*)')
 _LINK_PARAMETER = re.compile(r';\s*([\w*-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))')
@@ -73,7 +73,7 @@ class Page:
         self.name, self.text, self.document, self.response = name, text, document, response
         self._record_path = record_path
         self._path = record_path.removeprefix(WHOLE).lstrip(".")
-        # A list of records as a rule. It is absent where the path leads through a list, too.
+        # Usually a list of records. It is ABSENT if the path does not exist, or leads through a list.
         self.content = value_at(document, self._path)
 
     @cached_property
@@ -86,19 +86,19 @@ class Page:
 
     @property
     def reports_error(self) -> bool:
-        """Whether the answer says that it failed, in spite of its status."""
+        """Whether the response's body reports a failure, despite its successful status."""
         document = self.document
         if not isinstance(document, dict) or self._record_path == WHOLE:
             return False
         if not self._path and outline_of(document).own_id:
             return False  # a single record, such as a job that failed
-        beside = {key.lower(): value for key, value in document.items() if key != first_key(self._path, document)}
-        errors = (beside.get(key) for key in ("error", "errors"))
+        siblings = {key.lower(): value for key, value in document.items() if key != first_key(self._path, document)}
+        errors = (siblings.get(key) for key in ("error", "errors"))
         return (
             any(each is True or (each and isinstance(each, str | list | dict)) for each in errors)
-            or any(beside.get(key) is False for key in ("ok", "success"))
-            or beside.get("status") in ("error", "fail")
-            or beside.get("incomplete_results") is True
+            or any(siblings.get(key) is False for key in ("ok", "success"))
+            or siblings.get("status") in ("error", "fail")
+            or siblings.get("incomplete_results") is True
         )
 
     @cached_property
@@ -124,13 +124,13 @@ class Page:
         """The number of records in all pages."""
         if self.content is ABSENT or isinstance(self.content, dict):
             return None
-        patterns = [_TOTAL, *[_VAGUE_TOTAL] * bool(is_paged or self._values(_POSITION))]
+        patterns = [_TOTAL, *[_AMBIGUOUS_TOTAL] * bool(is_paged or self._values(_POSITION))]
         return self._number(patterns, ("x-total-count", "x-total", "x-wp-total"))
 
     @property
     def is_only_page(self) -> bool:
         """By its total. A "count" proves nothing, since it may be that of the page."""
-        totals = [*self._values(_TOTAL), *self._values(_VAGUE_TOTAL)]
+        totals = [*self._values(_TOTAL), *self._values(_AMBIGUOUS_TOTAL)]
         return any(value == len(self.records) and path.rpartition(".")[2] != "count" for path, value in totals)
 
     @property

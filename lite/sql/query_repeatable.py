@@ -7,27 +7,27 @@ from lite.sql.float_sums import PIECE, float_sum
 from lite.sql.query_tokens import Token, closing, key_at, tokens_of
 
 _SUMS, _MEANS = ("sum", "fsum", "kahan_sum", "sumkahan"), ("avg", "mean", "favg")
-# Marked, so that it can be told from a typeof that a user wrote.
+# The comment distinguishes this from a typeof that the user wrote.
 TYPE_OF = "typeof(/* lite:sum */"
 
 
 def with_exact_sums(query: str) -> str:
-    """A sum or mean of floats gives what a Group by gives. DuckDB drops the branch that the type does not take."""
+    """Make a sum or mean of floats exact, as in Group by. DuckDB optimizes away the CASE branch for the other type."""
     tokens = tokens_of(query)
     parts, done = [], 0
-    for at, token in enumerate(tokens):
-        if token.start < done or token.key not in (*_SUMS, *_MEANS) or not (ends := _plain_call(tokens, at)):
+    for index, token in enumerate(tokens):
+        if token.start < done or token.key not in (*_SUMS, *_MEANS) or not (ends := _call_ends(tokens, index)):
             continue
-        if query.startswith(PIECE, tokens[at + 1].end):
+        if query.startswith(PIECE, tokens[index + 1].end):
             continue
         close, last = (tokens[end] for end in ends)
-        exact = _exact(token.key, query[tokens[at + 1].start : close.end], query[close.end : last.end])
+        exact = _exact_call(token.key, query[tokens[index + 1].start : close.end], query[close.end : last.end])
         parts += [query[done : token.start], exact]
         done = last.end
     return "".join([*parts, query[done:]])
 
 
-def _exact(function: str, value: str, clauses: str) -> str:
+def _exact_call(function: str, value: str, clauses: str) -> str:
     """`value` has its parentheses, and `clauses` are the call's FILTER and OVER."""
     call, count = f"{function}{value}{clauses}", f"nullif(count{value}{clauses}, 0)"
     total = float_sum(lambda piece: f"sum({piece}){clauses}", f"TRY_CAST({value} AS DOUBLE)")
@@ -36,18 +36,18 @@ def _exact(function: str, value: str, clauses: str) -> str:
     return f" CASE WHEN {is_float} THEN cast_to_type({exact}, {call}) ELSE {call} END "
 
 
-def _plain_call(tokens: Sequence[Token], at: int) -> tuple[int, int] | None:
-    """Where its argument ends, and where its FILTER and OVER do. None if it is a call to leave as it is."""
-    if key_at(tokens, at + 1) != "(" or key_at(tokens, at - 1) == ".":
+def _call_ends(tokens: Sequence[Token], index: int) -> tuple[int, int] | None:
+    """The indexes of the tokens that end a call's argument and its FILTER and OVER, or None to leave the call alone."""
+    if key_at(tokens, index + 1) != "(" or key_at(tokens, index - 1) == ".":
         return None
-    close = last = closing(tokens, at + 1)
+    close = last = closing(tokens, index + 1)
     while key_at(tokens, last + 1) in ("filter", "over"):
         if key_at(tokens, last + 2) != "(":
             return None
         last = closing(tokens, last + 2)
     # With ORDER BY, the user has chosen the order, or it is a running total.
     others = {"distinct", "order", "select", "columns", *_SUMS, *_MEANS}
-    return None if any(token.key in others for token in tokens[at + 1 : last]) else (close, last)
+    return None if any(token.key in others for token in tokens[index + 1 : last]) else (close, last)
 
 
 def with_sorted_groups(query: str) -> str:

@@ -1,4 +1,4 @@
-"""A user's query as tokens. DuckDB's parse tree needs an extension that the browser lacks."""
+"""Splits a user's query into tokens. DuckDB's own tokenizer gives neither their ends nor ${parameters}."""
 
 import re
 from collections.abc import Sequence
@@ -23,22 +23,22 @@ class Token(NamedTuple):
 
 
 def tokens_of(query: str) -> list[Token]:
-    """Without the comments."""
+    """The query's tokens, without its comments."""
     tokens, depth = [], 0
-    for found in (each for each in _ANY.finditer(query) if not each["comment"]):
-        key = found[0].lower()
-        name = key[1:-1].replace('""', '"') if found["name"] else key if found["word"] else None
+    for match in (each for each in _ANY.finditer(query) if not each["comment"]):
+        key = match[0].lower()
+        name = key[1:-1].replace('""', '"') if match["name"] else key if match["word"] else None
         depth -= key in (")", "]", "}")
-        tokens.append(Token(key, name, found.start(), found.end(), depth))
+        tokens.append(Token(key, name, match.start(), match.end(), depth))
         depth += key in ("(", "[", "{")
     return tokens
 
 
-def key_at(tokens: Sequence[Token], at: int) -> str:
-    return tokens[at].key if 0 <= at < len(tokens) else ""
+def key_at(tokens: Sequence[Token], index: int) -> str:
+    return tokens[index].key if 0 <= index < len(tokens) else ""
 
 
 def closing(tokens: Sequence[Token], opening: int) -> int:
-    """Where the bracket at `opening` closes."""
-    later = (at for at in range(opening + 1, len(tokens)) if tokens[at].depth <= tokens[opening].depth)
+    """The index of the token that closes the bracket at index `opening`."""
+    later = (index for index in range(opening + 1, len(tokens)) if tokens[index].depth <= tokens[opening].depth)
     return next(later, len(tokens) - 1)

@@ -30,11 +30,11 @@ def with_zones(query: str, inputs: Mapping[str, Schema], describe: Describe) -> 
     zones = {zone for schema in inputs.values() for dtype in schema.values() for zone in _zones_in(dtype)}
     if not any(zones) or not any(_zones_in(result.dtype) for result in results):
         return results
-    names = _Names(query, inputs)
-    passed = _passed_on(inputs, zones, describe)
+    names = _NameTracer(query, inputs)
+    passed = _passed_through_zones(inputs, zones, describe)
     return [
-        result._replace(dtype=_zoned(result.dtype, passed.get(at, {}), names.zones_of(result.name)))
-        for at, result in enumerate(results)
+        result._replace(dtype=_with_zone(result.dtype, passed.get(index, {}), names.zones_of(result.name)))
+        for index, result in enumerate(results)
     ]
 
 
@@ -42,11 +42,11 @@ def _zones_in(dtype: DataType) -> Zones:
     return {leaf.time_zone for leaf in dtypes.leaves(dtype) if isinstance(leaf, Datetime)}
 
 
-def _zoned(dtype: DataType, passed: Mapping[int, Zones], named: Zones) -> DataType:
-    places = iter(range(len(list(dtypes.leaves(dtype)))))
+def _with_zone(dtype: DataType, passed: Mapping[int, Zones], named: Zones) -> DataType:
+    leaf_indexes = iter(range(len(list(dtypes.leaves(dtype)))))
 
     def change(leaf: DataType) -> DataType:
-        zones = passed.get(next(places)) or named
+        zones = passed.get(next(leaf_indexes)) or named
         if not isinstance(leaf, Datetime) or not any(zones):
             return leaf
         return Datetime(leaf.time_unit, next(iter(zones)) if len(zones) == 1 else "UTC")
@@ -54,11 +54,13 @@ def _zoned(dtype: DataType, passed: Mapping[int, Zones], named: Zones) -> DataTy
     return dtypes.map_leaves(dtype, change)
 
 
-def _passed_on(inputs: Mapping[str, Schema], zones: Zones, describe: Describe) -> dict[int, dict[int, Zones]]:
-    """For each result, and each of its innermost values, the zones of the columns that it passes on unchanged.
+def _passed_through_zones(
+    inputs: Mapping[str, Schema], zones: Zones, describe: Describe
+) -> dict[int, dict[int, Zones]]:
+    """For each result column and each of its leaf values, the zones of the input columns that it passes on unchanged.
 
-    The columns of one zone at a time are given nanoseconds. That type follows them through aliases, subqueries, unions
-    and functions such as max and coalesce.
+    We give the columns of one zone at a time the nanosecond timestamp type as a marker. DuckDB carries that type
+    through aliases, subqueries, unions and functions such as max and coalesce.
     """
 
     def in_nanoseconds(marked: Zones) -> set[tuple[int, int]]:
@@ -72,17 +74,17 @@ def _passed_on(inputs: Mapping[str, Schema], zones: Zones, describe: Describe) -
             }
         )
         return {
-            (at, place)
-            for at, result in enumerate(results)
-            for place, leaf in enumerate(dtypes.leaves(result.dtype))
+            (index, leaf_index)
+            for index, result in enumerate(results)
+            for leaf_index, leaf in enumerate(dtypes.leaves(result.dtype))
             if leaf == Datetime("ns")
         }
 
     passed: dict[int, dict[int, Zones]] = {}
     for zone in zones:
-        with suppress(LiteError):  # the query does not work with that type, and the names must tell
-            for at, place in in_nanoseconds({zone}) - in_nanoseconds(set()):
-                passed.setdefault(at, {}).setdefault(place, set()).add(zone)
+        with suppress(LiteError):  # the query rejects the marker type, so fall back to tracing names
+            for index, leaf_index in in_nanoseconds({zone}) - in_nanoseconds(set()):
+                passed.setdefault(index, {}).setdefault(leaf_index, set()).add(zone)
     return passed
 
 
@@ -94,7 +96,7 @@ class _Alias(NamedTuple):
     select: int
 
 
-class _Names:
+class _NameTracer:
     """Traces a computed result, such as date_trunc('day', "at"), through the names in its expression.
 
     `path` holds the aliases that were followed so far.
@@ -116,23 +118,23 @@ class _Names:
         return self._of_expression(tokens_of(result), outermost)
 
     def _of_name(self, name: str, path: list[_Alias]) -> Zones:
-        alike = [alias for alias in self._aliases if alias.name == name and alias not in path]
+        same_name = [alias for alias in self._aliases if alias.name == name and alias not in path]
         # An alias from another select list hides an input's column, which hides an alias of the same list.
-        others = [alias for alias in alike if all(alias.select != each.select for each in path)]
+        others = [alias for alias in same_name if all(alias.select != each.select for each in path)]
         if not others and (found := {zone for each in self._inputs.values() for zone in _of_column(each, name)}):
             return found
-        depth = min((alias.expression[0].depth for alias in others or alike), default=0)
-        outermost = [alias for alias in others or alike if alias.expression[0].depth == depth]
+        depth = min((alias.expression[0].depth for alias in others or same_name), default=0)
+        outermost = [alias for alias in others or same_name if alias.expression[0].depth == depth]
         return {zone for alias in outermost for zone in self._of_expression(alias.expression, path + outermost)}
 
     def _of_expression(self, tokens: Sequence[Token], path: list[_Alias]) -> Zones:
         zones: Zones = set()
-        for at, token in enumerate(tokens):
-            before, after = key_at(tokens, at - 1), key_at(tokens, at + 1)
+        for index, token in enumerate(tokens):
+            before, after = key_at(tokens, index - 1), key_at(tokens, index + 1)
             # These are functions, types and units, as in TIMESTAMP '2026-01-31', x::TIMESTAMP and INTERVAL 1 DAY.
             if not token.name or after[:1] in ("(", "'") or before in (":", "as") or _ENDS_VALUE.match(before):
                 continue
-            table = (tokens[at - 2].name if before == "." else None) or ""
+            table = (tokens[index - 2].name if before == "." else None) or ""
             schema = self._inputs.get(table) or self._tables.get(table)
             zones |= _of_column(schema, token.name) if schema else self._of_name(token.name, path)
         return zones
@@ -144,11 +146,11 @@ def _of_column(schema: Schema, name: str) -> Zones:
 
 def _aliases(tokens: Sequence[Token]) -> Iterator[_Alias]:
     """The items of select lists that end in a name of their own."""
-    for at, first in enumerate(tokens):
-        if first.key == "select" or (first.key == "(" and key_at(tokens, at - 1) == "replace"):
-            for *expression, last in filter(None, _items(tokens[at + 1 :], first.depth + (first.key == "("))):
+    for index, first in enumerate(tokens):
+        if first.key == "select" or (first.key == "(" and key_at(tokens, index - 1) == "replace"):
+            for *expression, last in filter(None, _items(tokens[index + 1 :], first.depth + (first.key == "("))):
                 if last.name and expression and (expression[-1].name or _ENDS_VALUE.match(expression[-1].key)):
-                    yield _Alias(last.name, expression, at)
+                    yield _Alias(last.name, expression, index)
 
 
 def _items(tokens: Sequence[Token], depth: int) -> list[list[Token]]:

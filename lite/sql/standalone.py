@@ -20,31 +20,35 @@ def standalone(
     tables: Mapping[Origin, str],
     rows: Mapping[Origin, Sequence[Sequence[object]]],
 ) -> str:
-    """An origin's `rows` are written in. The others are read from `tables`, which a comment at the start lists."""
+    """Compile a plan to portable SQL.
+
+    The sources in `rows` are inlined as VALUES. The others are read from `tables`, which a comment at the top lists.
+    """
     compiler = Compiler(describe, for_people=True)
 
     def rows_of(scan: Scan) -> str:
         schema = scan.origin.schema
         if scan.behind:
-            # It joins the one WITH: the memory that DuckDB needs multiplies with each that is nested in another.
+            # Its CTEs join the top-level WITH, because each nested WITH multiplies the memory that DuckDB needs.
             behind = compiler.bind(scan.behind)
-            held = (f"{column.sql} AS {sql_name(at)}" for at, column in enumerate(behind.columns.values()))
-            return f"SELECT {', '.join(held)}, row_number() OVER () AS {ORDINAL} FROM (FROM {behind.for_numbering})"
+            columns = (f"{column.sql} AS {sql_name(index)}" for index, column in enumerate(behind.columns.values()))
+            return f"SELECT {', '.join(columns)}, row_number() OVER () AS {ORDINAL} FROM (FROM {behind.for_numbering})"
         if scan.origin in rows:
-            table, taken = _values([*schema], rows[scan.origin]), [identifier(name) for name in schema]
+            table, values = _values([*schema], rows[scan.origin]), [identifier(name) for name in schema]
         else:
             table = identifier(tables[scan.origin])
-            taken = [change_leaves(identifier(name), dtype, user_query.take_leaf) for name, dtype in schema.items()]
+            values = [change_leaves(identifier(name), dtype, user_query.take_leaf) for name, dtype in schema.items()]
         items = (
-            f"CAST({taken[at]} AS {sql_type(dtype)}) AS {sql_name(at)}" for at, dtype in enumerate(schema.values())
+            f"CAST({values[index]} AS {sql_type(dtype)}) AS {sql_name(index)}"
+            for index, dtype in enumerate(schema.values())
         )
         return f"SELECT {', '.join(items)}, row_number() OVER () AS {ORDINAL} FROM {table}"
 
-    def described(origin: Origin) -> str:
+    def describe_columns(origin: Origin) -> str:
         return ", ".join(f"{identifier(name)} {dtype}" for name, dtype in origin.schema.items())
 
     notes = ["For DuckDB 1.4." + " It reads these tables, with zoned times in UTC:" * bool(tables)]
-    notes += [f"  {identifier(name)} ({described(origin)})" for origin, name in tables.items()]
+    notes += [f"  {identifier(name)} ({describe_columns(origin)})" for origin, name in tables.items()]
     notes += ["The flow's checks are not part of it."] * any(
         isinstance(step, Guarded) for step in walk(root, deep=True)
     )

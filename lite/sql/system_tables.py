@@ -40,11 +40,11 @@ def _lists_tables(query: str, inputs: set[str]) -> bool:
         if _SCHEMAS.intersection(path) or (_LISTING.fullmatch(name) and name not in inputs):
             return True
     tokens = tokens_of(query)
-    for at, token in enumerate(tokens):
-        following, argument = key_at(tokens, at + 1), key_at(tokens, at + 2)
+    for index, token in enumerate(tokens):
+        following, argument = key_at(tokens, index + 1), key_at(tokens, index + 2)
         if following == "(" and _LISTING.fullmatch(token.name or ""):
             return True
-        starts_query = key_at(tokens, at - 1) in ("", "(") and token.key in ("show", "describe", "desc", "summarize")
+        starts_query = key_at(tokens, index - 1) in ("", "(") and token.key in ("show", "describe", "desc", "summarize")
         if starts_query and following in ("", ";", "all", "tables", "databases", "schemas"):
             return True
         if token.name in ("query", "query_table") and following == "(" and argument.startswith("'"):

@@ -1,4 +1,4 @@
-"""The border between our columns and a user's SQL, which sees real names and DuckDB's own types."""
+"""Passes data into and out of a user's SQL, which sees the real column names and DuckDB's own types."""
 
 import re
 from collections.abc import Mapping
@@ -30,7 +30,7 @@ class ResultColumn(NamedTuple):
 
 
 def has_keyword(query: str, words: str) -> bool:
-    """Outside its texts, quoted names and comments."""
+    """Whether one of the words appears outside strings, quoted names and comments."""
     return bool(re.search(rf"(?i)\b({words})\b", TOKEN.sub(" ", query).lower().replace("distinct from", "")))
 
 
@@ -52,7 +52,9 @@ def parameter_value(name: str, parameters: Mapping[str, Any]) -> Any:
 
 def fill_text(text: str, parameters: Mapping[str, Any]) -> str:
     """Replace each ${name}. A doubled dollar sign keeps the text as it is."""
-    return REFERENCE.sub(lambda at: at[0][1:] if at[1] else parameter_text(parameter_value(at[2], parameters)), text)
+    return REFERENCE.sub(
+        lambda match: match[0][1:] if match[1] else parameter_text(parameter_value(match[2], parameters)), text
+    )
 
 
 def fill_query(query: str, parameters: Mapping[str, Any]) -> str:
@@ -73,41 +75,45 @@ def fill_query(query: str, parameters: Mapping[str, Any]) -> str:
     return TOKEN.sub(fill, query)
 
 
-def _offer_leaf(sql: str, dtype: DataType) -> str:
+def _to_duckdb_value(sql: str, dtype: DataType) -> str:
     if dtype != dtypes.Time and not isinstance(dtype, Duration):
         return sql
     unit = dtype.time_unit if isinstance(dtype, Duration) else "ns"
     micros = {"ms": f"{sql} * 1000", "us": sql, "ns": f"{sql} // 1000"}[unit]
     if unit == "ns":
-        refusal = failure("SQL cannot hold the nanoseconds of ", readable(sql, dtype), ".")
-        micros = f"CASE WHEN {sql} % 1000 <> 0 THEN {refusal} ELSE {micros} END"
+        error = failure("SQL cannot hold the nanoseconds of ", readable(sql, dtype), ".")
+        micros = f"CASE WHEN {sql} % 1000 <> 0 THEN {error} ELSE {micros} END"
     if dtype == dtypes.Time:
         return f"(TIME '00:00' + to_microseconds({micros}))"
     return f"to_microseconds({micros})"
 
 
-def offered_columns(table: str, schema: Schema, held: Mapping[str, str] | None = None, zones: bool = False) -> str:
-    """The select list of an input. Without `held`, the names of our columns, it is all nulls.
+def offered_columns(table: str, schema: Schema, sql_names: Mapping[str, str] | None = None, zones: bool = False) -> str:
+    """The select list that exposes an input to the query.
 
-    With `zones`, an instant is marked as one, which suits storing it but not computing with it.
+    `sql_names` maps each column to its generated SQL name. Without it every value is null, which is enough to bind the
+    query. With `zones`, zoned timestamps become TIMESTAMPTZ, which can be stored but needs the icu extension to compute
+    with.
     """
 
     def leaf(sql: str, dtype: DataType) -> str:
         is_marked = zones and isinstance(dtype, Datetime) and dtype.time_zone and dtype.time_unit != "ns"
-        return f"CAST({sql} AS TIMESTAMPTZ)" if is_marked else _offer_leaf(sql, dtype)
+        return f"CAST({sql} AS TIMESTAMPTZ)" if is_marked else _to_duckdb_value(sql, dtype)
 
     seen: dict[str, str] = {}
     for name in schema:
-        if (twin := seen.setdefault(name.lower(), name)) != name:
-            raise SqlError(f'SQL cannot tell "{twin}" from "{name}" in {table}. Rename one with a Select node first.')
+        if (duplicate := seen.setdefault(name.lower(), name)) != name:
+            raise SqlError(
+                f'SQL cannot tell "{duplicate}" from "{name}" in {table}. Rename one with a Select step first.'
+            )
     return ", ".join(
-        f"{change_leaves(held[name] if held else null_of(dtype), dtype, leaf)} AS {identifier(name)}"
+        f"{change_leaves(sql_names[name] if sql_names else null_of(dtype), dtype, leaf)} AS {identifier(name)}"
         for name, dtype in schema.items()
     )
 
 
 def query_over_inputs(inputs: Mapping[str, str], select: str, query: str, alias: str = "") -> str:
-    """DuckDB's query() admits one SELECT and nothing else."""
+    """Wrap the user's query, with its inputs as CTEs. DuckDB's query() function accepts one SELECT and nothing else."""
     tables = ", ".join(f"{identifier(name)} AS NOT MATERIALIZED ({body})" for name, body in inputs.items())
     return f"{'WITH ' if tables else ''}{tables} SELECT {select} FROM query({string(query)}) {alias}"
 
@@ -116,13 +122,13 @@ def take_leaf(sql: str, dtype: DataType) -> str:
     if dtype == dtypes.Time:
         return time_of(sql)
     if isinstance(dtype, Duration):
-        refusal = failure("The interval ", f"CAST({sql} AS VARCHAR)", " counts months, which have no fixed length.")
-        return f"CASE WHEN year({sql}) <> 0 OR month({sql}) <> 0 THEN {refusal} ELSE epoch_us({sql}) END"
+        error = failure("The interval ", f"CAST({sql} AS VARCHAR)", " counts months, which have no fixed length.")
+        return f"CASE WHEN year({sql}) <> 0 OR month({sql}) <> 0 THEN {error} ELSE epoch_us({sql}) END"
     return sql
 
 
 def taken_column(sql: str, result: ResultColumn) -> tuple[str, DataType]:
-    """A result column as we hold it."""
+    """The SQL that converts a result column to our representation, and its type."""
     dtype = dtypes.Int64 if result.declared == "HUGEINT" else result.dtype
     if result.declared.startswith(("BIT", "BIGNUM", "UHUGEINT", "TIME WITH", "UNION")):
         return f"CAST({sql} AS VARCHAR)", dtypes.String

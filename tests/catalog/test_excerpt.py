@@ -13,7 +13,7 @@ from lite.errors import CatalogError
 from lite.runtime.contracts import read_bytes
 
 
-def held(name, **options):
+def stored_values(name, **options):
     return sorted(lite.read_catalog_table(name, **options).collect().to_dict(as_series=False)["n"])
 
 
@@ -46,15 +46,15 @@ def test_by_default_only_the_current_rows_leave(home):
     lite.from_dict({"n": [2]}).write_catalog_table("t", write_mode="delete", merge_keys=["n"])
 
     assert "PRIVATE" not in current_only("t", home)
-    assert held("t") == held("t", version=1) == [1, 3]
+    assert stored_values("t") == stored_values("t", version=1) == [1, 3]
     with pytest.raises(CatalogError, match="no version 0"):
-        held("t", version=0)
+        stored_values("t", version=0)
     (folder,) = (home / "tables").iterdir()
     assert DeltaTable(folder).version() == 1
     assert sorted(pl.read_delta(str(folder))["n"]) == [1, 3]
     lite.from_dict({"n": [4], "name": ["oak"]}).write_catalog_table("t", write_mode="append")
-    assert (held("t"), table.history().collect().height) == ([1, 3, 4], 2)
-    assert held("t", changes_since=1) == [4]
+    assert (stored_values("t"), table.history().collect().height) == ([1, 3, 4], 2)
+    assert stored_values("t", changes_since=1) == [4]
 
 
 def test_an_scd2_table_leaves_without_its_closed_rows(home):
@@ -65,14 +65,14 @@ def test_an_scd2_table_leaves_without_its_closed_rows(home):
     load("ash")
     assert "PRIVATE" not in current_only("t", home)
     load("elm")
-    assert held("t", scd2_view="all") == [1, 1]
+    assert stored_values("t", scd2_view="all") == [1, 1]
 
 
 def test_a_table_with_no_rows_leaves_with_its_columns(home):
     lite.from_dict({"n": [1]}).write_catalog_table("t")
     lite.from_dict({"n": [1]}).write_catalog_table("t", write_mode="delete", merge_keys=["n"])
     current_only("t", home)
-    assert held("t") == []
+    assert stored_values("t") == []
 
 
 def test_a_clone_leaves_with_its_history_and_nothing_else_of_its_source(home):
@@ -95,5 +95,9 @@ def test_a_clone_leaves_with_its_history_and_nothing_else_of_its_source(home):
     assert sorted(pl.concat(data)["n"]) == [1, 2, 3]
 
     unpack(contents, home)
-    assert (held("copy"), held("copy", tag="first"), held("copy", branch="trial")) == ([1, 2], [1], [1, 3])
-    assert held("doubled") == [2, 4]
+    assert (stored_values("copy"), stored_values("copy", tag="first"), stored_values("copy", branch="trial")) == (
+        [1, 2],
+        [1],
+        [1, 3],
+    )
+    assert stored_values("doubled") == [2, 4]

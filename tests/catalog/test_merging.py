@@ -23,7 +23,7 @@ def in_three_files(api):
         api.from_dict(data).write_catalog_table("t", write_mode="append")
 
 
-def test_f22_a_repeated_key_is_named_and_many_unique_keys_merge(api, home):
+def test_a_repeated_key_is_named_and_many_unique_keys_merge(api, home):
     upsert(api, {"id": [7], "v": ["old"]})
     with pytest.raises(errors.DataError, match="7"):
         upsert(api, {"id": [7, 7], "v": ["a", "b"]})
@@ -33,19 +33,19 @@ def test_f22_a_repeated_key_is_named_and_many_unique_keys_merge(api, home):
     assert [row["v"] for row in rows(home, "t")] == ["b"] * 10_000
 
 
-def test_f23_loading_a_null_key_twice_is_harmless(api, home):
+def test_loading_a_null_key_twice_is_harmless(api, home):
     for _ in range(2):
         upsert(api, {"shop": [1, 1], "channel": [None, "web"], "n": [5, 6]}, ["shop", "channel"])
     assert (len(rows(home, "t")), delta(home, "t").version()) == (2, 0)
 
 
-def test_f23_a_key_column_of_nothing_but_nulls_matches_too(api, home):
+def test_a_key_column_of_nothing_but_nulls_matches_too(api, home):
     for _ in range(2):
         upsert(api, {"shop": [1], "channel": [None], "n": [5]}, ["shop", "channel"])
     assert rows(home, "t") == [{"shop": 1, "channel": None, "n": 5}]
 
 
-def test_f24_the_feed_tells_each_change_once(api):
+def test_the_feed_reports_each_change_once(api):
     upsert(api, {"id": [1, 2, 3], "v": list("abc")}, track_changes=True)
     upsert(api, {"id": [1, 2], "v": list("az")})
     upsert(api, {"id": [3, 3]}, mode="delete")
@@ -90,7 +90,7 @@ def test_a_filter_skips_files(api, home, where, count):
     (folder_of(home, "t") / actions(home, "t", 1, "add")[0]["path"]).unlink()
     frame = api.scan_delta(folder_of(home, "t"))
     assert frame.sql(f"select * from self where {where}").collect().height == count
-    with pytest.raises(errors.CatalogError, match="lacks its file"):
+    with pytest.raises(errors.CatalogError, match="is missing its file"):
         frame.collect()
 
 
@@ -133,7 +133,7 @@ def test_a_filter_skips_files_through_a_virtual_table(api, home, made_from):
         api.open_flow(flow(*steps, ("w", "write_catalog", {"table": "v", "write_mode": "virtual"}, "s"))).run()
     lose(api, home, folder_of(home, "t") / actions(home, "t", 1, "add")[0]["path"])
     assert columns(api.read_catalog_table("v").filter(api.col("key") == 25)) == {"key": [25]}
-    with pytest.raises(errors.CatalogError, match="lacks its file"):
+    with pytest.raises(errors.CatalogError, match="is missing its file"):
         api.read_catalog_table("v").collect()
 
 

@@ -121,7 +121,7 @@ def test_awkward_partition_values_come_back(api, home):
 
 
 @pytest.mark.parametrize("zone", [datetime.UTC, None])
-def test_f25_statistics_hide_no_row_and_a_stale_pointer_does_no_harm(api, home, zone):
+def test_statistics_hide_no_row_and_a_stale_pointer_does_no_harm(api, home, zone):
     start = datetime.datetime(2026, 1, 1, tzinfo=zone)
     api.from_dict({"at": [start + datetime.timedelta(microseconds=750)], "x": [float("inf")]}).write_catalog_table("t")
     for _ in range(20):

@@ -16,8 +16,8 @@ from lite.engine.arrow import to_storage
 from tests.support.oracles import columns
 
 DAY_MS = 86_400_000
-MOMENT = datetime.datetime(2020, 1, 1)
-FINE = MOMENT.replace(microsecond=123456)
+TIMESTAMP = datetime.datetime(2020, 1, 1)
+FINE = TIMESTAMP.replace(microsecond=123456)
 TRACKED = {"delta.enableChangeDataFeed": "true"}
 FROM_THE_START = {"changes_since": "last_run", "changes_consumer": "c", "changes_start": "beginning"}
 
@@ -60,16 +60,16 @@ def write(api, path, data, **options):
     api.from_arrow(pa.table(data)).write_delta(path, **options)
 
 
-def test_another_writers_values_outgrow_our_types_and_survive_rewrites(api, path):
+def test_another_writers_values_widen_our_types_and_survive_rewrites(api, path):
     mine = {
         "untyped": pa.nulls(1),
         "untyped_items": pa.array([[]], pa.list_(pa.null())),
         "byte": pa.array([1], pa.uint8()),
         "bytes": pa.array([[1]], pa.list_(pa.uint8())),
-        "moment": pa.array([MOMENT], pa.timestamp("ms")),
+        "timestamp": pa.array([TIMESTAMP], pa.timestamp("ms")),
         "fitting": pa.array([1], pa.uint8()),
     }
-    added = {"untyped": "hello", "untyped_items": ["a"], "byte": 300, "bytes": [-1], "moment": FINE, "fitting": 255}
+    added = {"untyped": "hello", "untyped_items": ["a"], "byte": 300, "bytes": [-1], "timestamp": FINE, "fitting": 255}
     write(api, path, {"id": [1], **mine}, write_mode="append", track_changes=True)
     append(path, id=[2, 3], **{name: [value] * 2 for name, value in added.items()})
     expected = {"id": [1, 2]} | {name: [*mine[name].to_pylist(), value] for name, value in added.items()}
@@ -90,7 +90,7 @@ def test_a_number_does_not_retype_a_column_in_which_another_writer_put_text(api,
     assert theirs(path, "n") == columns(api.scan_delta(path).sort("id"))["n"] == [None, "hello", "7"]
 
 
-def test_outgrown_partition_values_and_changes_that_are_no_longer_live(api, path):
+def test_partition_values_and_removed_change_files_widen_types(api, path):
     write(
         api,
         path,
@@ -107,7 +107,7 @@ def test_outgrown_partition_values_and_changes_that_are_no_longer_live(api, path
 
 
 def test_zones_and_wide_numbers_keep_their_types_while_another_writers_values_fit(api, path):
-    zoned, instant = pa.timestamp("ms", "Europe/Oslo"), MOMENT.replace(tzinfo=datetime.UTC)
+    zoned, instant = pa.timestamp("ms", "Europe/Oslo"), TIMESTAMP.replace(tzinfo=datetime.UTC)
     write(api, path, {"at": pa.array([instant], zoned), "big": pa.array([1], pa.uint64())})
     before = api.scan_delta(path).collect().schema
     append(path, at=[instant], big=pa.array([2**64 - 1], pa.decimal128(20, 0)))

@@ -17,7 +17,7 @@ def put(api, name, *values, **options):
     return api.CatalogTable(name)
 
 
-def held(api, name):
+def stored_rows(api, name):
     return sorted(api.read_catalog_table(name).collect().rows())
 
 
@@ -34,7 +34,11 @@ def test_virtual_tables_follow_a_rename(api):
     api.open_flow(steps).run()
     orders.rename("order")
     put(api, "orders", 100)
-    assert [held(api, name) for name in ("queried", "framed", "stepped")] == [[(3,)], [(2,)], [(1,), (1,), (2,), (2,)]]
+    assert [stored_rows(api, name) for name in ("queried", "framed", "stepped")] == [
+        [(3,)],
+        [(2,)],
+        [(1,), (1,), (2,), (2,)],
+    ]
 
 
 QUERIES = [
@@ -69,7 +73,7 @@ def test_a_query_gives_the_same_rows_after_any_renames():
         for each in (name, chance.choice([other for other in NAMES[:-1] if other != name]), "General.default.t"):
             table = table.rename(each if "." in each else f"General.default.{each}")
             for number, query in enumerate(QUERIES):
-                assert held(lite, f"v{number}") == rows[number], (query, each)
+                assert stored_rows(lite, f"v{number}") == rows[number], (query, each)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +108,7 @@ def test_a_run_that_reuses_the_name_swaps_the_tables(api):
             ("swap", "manage_table", {"action": "rename", "table": "staging", "name": "orders"}, "away"),
         )
     ).run()
-    assert (held(api, "both"), held(api, "archive")) == ([(2, 2)], [(1,)])
+    assert (stored_rows(api, "both"), stored_rows(api, "archive")) == ([(2, 2)], [(1,)])
 
 
 def test_a_run_may_set_a_table_aside_and_start_another():
@@ -113,7 +117,7 @@ def test_a_run_may_set_a_table_aside_and_start_another():
     with lite.transaction():
         orders.rename("archive")
         put(lite, "orders", 2, write_mode="append")
-    assert held(lite, "view") == [(2,)]
+    assert stored_rows(lite, "view") == [(2,)]
 
 
 def test_the_old_name_tells_where_the_table_went():
@@ -137,7 +141,7 @@ def test_a_table_that_virtual_tables_read_is_dropped_only_by_force(api):
         table.drop()
     table.drop(force=True)
     with pytest.raises(errors.LiteError, match='"t"'):
-        held(api, "view")
+        stored_rows(api, "view")
 
 
 def saving(query, name="Mine", **settings):
@@ -151,10 +155,10 @@ def test_virtual_mode_replaces_only_its_own_definition_unasked(api):
         api.open_flow(saving("select 2 as n")).run()
     with pytest.raises(errors.CatalogError, match="defined by a saved query"):
         api.read_catalog_sql("select 2 as n").write_catalog_table("v", write_mode="virtual")
-    assert held(api, "v") == [(1,)]
+    assert stored_rows(api, "v") == [(1,)]
     (choice,) = caught.value.choices
     api.open_flow(saving("select 2 as n", **{choice.path[0]: choice.value})).run()
     api.open_flow(saving("select 3 as n")).run()
     with pytest.raises(errors.CatalogError, match='the steps of the flow "Mine"'):
         api.open_flow(saving("select 4 as n", "Theirs")).run()
-    assert held(api, "v") == [(3,)]
+    assert stored_rows(api, "v") == [(3,)]

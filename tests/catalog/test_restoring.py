@@ -20,7 +20,7 @@ def put(name, *values, mode="append"):
     return lite.CatalogTable(name)
 
 
-def held(name, **options):
+def stored_values(name, **options):
     return sorted(row[0] for row in lite.read_catalog_table(name, **options).collect().rows())
 
 
@@ -67,7 +67,7 @@ def test_an_empty_catalog_becomes_the_backup(bring, home):
     assert files_in(home) == before
 
 
-def test_both_are_kept_whole_and_apart(bring, home, file):
+def test_both_are_kept_intact_and_separate(bring, home, file):
     put("t", 3)
     lite.CatalogTable("view").drop()
     lite.create_virtual_table("view", "select 9 as n")
@@ -78,12 +78,12 @@ def test_both_are_kept_whole_and_apart(bring, home, file):
     after = files_in(home)
     assert [key for key in before if after[key] != before[key]] == ["catalog.json"]
     assert set(bring({}).values()) == {"same"}
-    assert (held("t"), held("view"), take_new_files(inbox)) == ([1, 2, 3], [9], [])
+    assert (stored_values("t"), stored_values("view"), take_new_files(inbox)) == ([1, 2, 3], [9], [])
 
     for name in ("view", "view (restored)", "t", "twin"):
         lite.CatalogTable(name).drop()
     copy = "t (restored)"
-    assert (held(copy, tag="first"), held(copy, branch="trial")) == ([1], [1, 2])
+    assert (stored_values(copy, tag="first"), stored_values(copy, branch="trial")) == ([1], [1, 2])
     assert (rows(home, copy), lite.CatalogTable(copy).cursors) == ([{"n": 1}, {"n": 2}], {"audit": 0})
 
 
@@ -93,11 +93,11 @@ def test_two_tables_of_one_version_and_size_can_differ(bring, home):
     assert bring()["twin"] == "twin (restored)"
 
 
-def test_mine_is_replaced_only_by_choice_and_its_clones_stay_whole(bring, home):
+def test_mine_is_replaced_only_by_choice_and_its_clones_stay_intact(bring, home):
     put("t", 7, mode="overwrite").clone("later")
     put("twin", 8)
     bring({"table General.default.t": "backup", "table General.default.twin": "mine"})
-    assert (held("t"), held("twin"), held("later")) == ([1, 2], [1, 2, 8], [7])
+    assert (stored_values("t"), stored_values("twin"), stored_values("later")) == ([1, 2], [1, 2, 8], [7])
     for name in ("view", "t", "twin", "later"):
         lite.CatalogTable(name).drop()
     assert list(files_in(home)) == ["catalog.json"]
@@ -111,7 +111,7 @@ def test_a_clone_comes_back_though_its_base_was_vacuumed(bring):
     table.reset_cursor("audit", None)
     assert table.vacuum(0, dry_run=False)
     bring({"table General.default.t": "mine"})
-    assert (held("t"), held("twin")) == ([7], [1, 2])
+    assert (stored_values("t"), stored_values("twin")) == ([7], [1, 2])
 
 
 def test_a_renamed_table_keeps_its_folder(bring):
@@ -119,7 +119,7 @@ def test_a_renamed_table_keeps_its_folder(bring):
     put("renamed", 3)
     assert bring({})["t"] == "added"
     put("t", 4)
-    assert (held("t"), held("renamed")) == ([1, 2, 4], [1, 2, 3])
+    assert (stored_values("t"), stored_values("renamed")) == ([1, 2, 4], [1, 2, 3])
 
 
 @pytest.mark.parametrize(
@@ -141,8 +141,12 @@ def test_the_samples_of_a_flow_file_and_a_catalog_open_and_newer_ones_do_not(hom
             (folder / key).parent.mkdir(parents=True, exist_ok=True)
             (folder / key).write_bytes(content(records[key]["blob"]))
     lite.open_flow(stores["flows"]["main"], files=tmp_path).run()
-    assert (held("orders"), held("orders", tag="first"), held("orders", branch="trial")) == ([1, 2, 3], [1, 2], [1, 2])
-    assert (held("pens"), lite.CatalogTable("orders").cursors) == ([1], {"audit": 0})
+    assert (stored_values("orders"), stored_values("orders", tag="first"), stored_values("orders", branch="trial")) == (
+        [1, 2, 3],
+        [1, 2],
+        [1, 2],
+    )
+    assert (stored_values("pens"), lite.CatalogTable("orders").cursors) == ([1], {"audit": 0})
     for name in ("flow-1", "flow-2"):
         assert lite.open_flow(sample(name), trusted=True).run().outputs["result"].rows() == [(7,)]
 

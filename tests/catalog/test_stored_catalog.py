@@ -17,7 +17,7 @@ def index_in(home):
     return json.loads((home / "catalog.json").read_text())
 
 
-def test_version_1_is_saved_as_version_2_with_all_that_it_held(home):
+def test_version_1_is_saved_as_version_2_with_all_its_content(home):
     records = sample("storage-1-of-0.1.0")["stores"]["catalog"]
     before = unpack(home, {key: record["blob"] for key, record in records.items()})
     assert before["version"] == 1
@@ -25,7 +25,7 @@ def test_version_1_is_saved_as_version_2_with_all_that_it_held(home):
     assert index_in(home) == before | {"version": 2, "tombstones": []}
 
 
-def test_version_2_opens_whole(home, tmp_path, file, monkeypatch):
+def test_version_2_opens_completely(home, tmp_path, file, monkeypatch):
     before = unpack(home, sample("catalog-2"))
     lite.CatalogTable("sales").describe("")
     assert index_in(home) == before

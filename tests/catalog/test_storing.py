@@ -89,7 +89,7 @@ def test_a_preview_writes_nothing(api, home):
 
 
 @pytest.mark.parametrize(("stored", "appended"), [(1, "00420"), (1, "+47"), (1.5, "1.250"), (1, True), ("A1", 1.1)])
-def test_an_append_never_respells_a_value(api, stored, appended):
+def test_an_append_never_reformats_a_value(api, stored, appended):
     api.from_dict({"v": [stored]}).write_catalog_table("t")
     with pytest.raises((errors.DataError, errors.SchemaError), match='Column "v"'):
         api.from_dict({"v": [appended]}).write_catalog_table("t", write_mode="append")

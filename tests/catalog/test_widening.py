@@ -29,8 +29,8 @@ def test_a_corrected_file_is_offered_a_wider_column(api, home, file, tmp_path):
         load(corrected)
     (choice,) = caught.value.choices
     assert choice.label == 'Widen "qty" to Float64, "code" to String'
-    told = [notice.text for notice in load(corrected, **{choice.path[0]: choice.value}).notices]
-    assert 'Widened the column "qty" of t from Int64 to Float64.' in told
+    messages = [notice.text for notice in load(corrected, **{choice.path[0]: choice.value}).notices]
+    assert 'Widened the column "qty" of t from Int64 to Float64.' in messages
     assert rows(home, "t") == [{"id": 1, "qty": 5.0, "code": "420"}, {"id": 2, "qty": 6.5, "code": "A7"}]
     assert [field.type.type for field in delta(home, "t").schema().fields] == ["long", "double", "string"]
     assert rows(home, "t", 0) == [{"id": 1, "qty": 5, "code": 420}, {"id": 2, "qty": 6, "code": 7}]

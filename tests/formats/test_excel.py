@@ -28,7 +28,7 @@ def cells(path, sheet="Sheet1"):
     return list(openpyxl.load_workbook(path)[sheet].values)
 
 
-def test_f9_title_rows_blank_cells_and_a_footer(api, book):
+def test_title_rows_blank_cells_and_a_footer_are_recognized(api, book):
     ledger = [["Ledger March"], [], ["acct", "memo", "amt"], ["0042", None, 10.5], [], ["0043", "rent", 4]]
     expected = {"acct": ["0042", "0043"], "memo": [None, "rent"], "amt": [10.5, 4]}
     read = api.read(book(*ledger))
@@ -38,7 +38,7 @@ def test_f9_title_rows_blank_cells_and_a_footer(api, book):
     assert columns(api.read(path, skip_footer=1)) == expected
 
 
-def test_f10_dates_and_times_do_not_move(api, book, tmp_path):
+def test_dates_and_times_do_not_move(api, book, tmp_path):
     row = (dt.date(2026, 3, 1), dt.time(8, 15), dt.datetime(2026, 3, 29, 2, 30), dt.timedelta(hours=30))
     frame = api.read(book(list("dtms"), row))
     assert frame.collect().rows() == [row]
@@ -91,7 +91,7 @@ def test_cells_of_several_kinds_lose_nothing(api, book):
     assert (columns(answered)["text"], columns(answered)["err"], notices(answered)) == ([12, 13], [1.5, None], "")
 
 
-def test_a_misfit_names_the_row_of_the_sheet(api, book):
+def test_an_invalid_value_names_the_row_of_the_sheet(api, book):
     path = book(["Title"], [], ["k", "n"], ["a", 1], [], ["b", 2.5])
     with pytest.raises(errors.DataError, match='row 6: "2.5"'):
         api.read(path, columns={"n": {"type": "Int64"}}).collect()
@@ -99,10 +99,10 @@ def test_a_misfit_names_the_row_of_the_sheet(api, book):
     assert (columns(rejects)["line"], columns(rejects)["raw"]) == ([6], ["b\t2.5"])
 
 
-def test_merged_cells_and_formulas_with_no_result_are_told(api, book):
+def test_merged_cells_and_formulas_with_no_result_are_reported(api, book):
     path = book(["k", "n"], ["a", 1], [None, "=1+1"], [None, 3], change=lambda sheet: sheet.merge_cells("A2:A4"))
-    told = notices(api.read(path))
-    assert "1 merged range" in told and "1 formula with no saved result" in told
+    messages = notices(api.read(path))
+    assert "1 merged range" in messages and "1 formula with no saved result" in messages
     assert columns(api.read(path, fill_merged=True))["k"] == ["a"] * 3
 
 
@@ -174,10 +174,10 @@ def test_what_a_sheet_cannot_hold_is_an_error(api, tmp_path):
 
 
 def test_text_among_numbers_is_never_read_with_the_wrong_mark(api, book):
-    path = book(["sure", "doubt"], [2.125, 2.125], ["1.250,75", "1.500"])
-    assert columns(api.read(path)) == {"sure": [2.125, 1250.75], "doubt": ["2.125", "1.500"]}
+    path = book(["sure", "ambiguous"], [2.125, 2.125], ["1.250,75", "1.500"])
+    assert columns(api.read(path)) == {"sure": [2.125, 1250.75], "ambiguous": ["2.125", "1.500"]}
     assert "ambiguous" in notices(api.read(path))
-    assert columns(api.read(path, columns={"doubt": {"number_format": "1.234,5"}}))["doubt"] == [2.125, 1500]
+    assert columns(api.read(path, columns={"ambiguous": {"number_format": "1.234,5"}}))["ambiguous"] == [2.125, 1500]
 
 
 def test_a_cover_sheet_is_passed_over_and_serial_dates_are_offered(api, book):

@@ -77,7 +77,7 @@ def test_avro(api, tmp_path, codec):
         assert [{name: row[name] for name in names} for row in reader] == data.select(names).to_pylist()
 
 
-def test_f11_avro_decimals_and_strings_across_batches(api, file):
+def test_avro_decimals_and_strings_across_batches(api, file):
     price = {"type": "bytes", "logicalType": "decimal", "precision": 9, "scale": 2}
     fields = [
         {"name": "price", "type": price},

@@ -49,7 +49,7 @@ def test_a_file_of_one_record_has_the_same_columns_as_one_of_two(api, file):
     assert api.read(file(one, "a.xml")).columns == ["@id", "id", "total", "item"]
 
 
-def test_what_lies_beside_the_rows_is_told(api, file):
+def test_what_lies_beside_the_rows_is_reported(api, file):
     assert 'left out "made"' in notices(api.read(file(f"<export><made>today</made>{ORDERS}</export>", "a.xml")))
 
 

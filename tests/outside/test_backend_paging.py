@@ -1,4 +1,4 @@
-"""A backend's source is read whole, or the run fails."""
+"""A backend's source is read completely, or the run fails."""
 
 import pytest
 from playwright.sync_api import expect

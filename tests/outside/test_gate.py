@@ -52,7 +52,7 @@ def test_these_are_all_the_nodes_that_need_a_capability():
 
 
 @pytest.mark.parametrize("kind", SETTINGS)
-def test_a_flow_opens_whole_and_previews_but_does_not_run(api, kind):
+def test_a_flow_opens_completely_and_previews_but_does_not_run(api, kind):
     first = ("first", "code", {"code": "raise ValueError('work was done')"})
     document = flow(first, ONE, gated(kind))
     opened = api.open_flow(document)

@@ -1,4 +1,4 @@
-"""Messages reach the JSON reader as they were spelled."""
+"""Messages reach the JSON reader with their text unchanged."""
 
 import json
 import re
@@ -37,7 +37,7 @@ UNREADABLE = {
     '"\\ud800"': "is not JSON",
     b"\x00\xff": "is not JSON",
     '{"n": 1, "n": 2}': "appears twice",
-    '{"_kafka_offset": 1}': "one of ours",
+    '{"_kafka_offset": 1}': "reserved for a Kafka column",
     "[" * 2_000 + "]" * 2_000: "nested too deeply",
 }
 

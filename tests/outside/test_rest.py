@@ -136,7 +136,7 @@ def test_any_text_stays_one_value(text):
 
 
 @pytest.mark.parametrize("as_date", [False, True])
-def test_retries_wait_as_long_as_they_are_told(rest, api_server, as_date):
+def test_retries_wait_as_long_as_retry_after_says(rest, api_server, as_date):
     def respond(_):
         wait = formatdate(time.time() + 2, usegmt=True) if as_date else "1"
         return ITEMS if len(api_server.requests) > 1 else (429, "", {"Retry-After": wait})
@@ -150,7 +150,7 @@ FAILURES = {
     "answered with status 503": (lambda _: (503, "", {"Retry-After": "0"}), {"max_retries": 2}, "network", 3),
     'status 400: "no such field"': (lambda _: (400, "no such field", {}), {}, "network", 1),
     "asks us to wait 3,600 seconds": (lambda _: (429, "", {"Retry-After": "3600"}), {}, "network", 1),
-    "silent for 0.3 seconds": (lambda _: time.sleep(2) or [], {"timeout": 0.3, "max_retries": 0}, "timeout", 1),
+    "did not respond for 0.3 seconds": (lambda _: time.sleep(2) or [], {"timeout": 0.3, "max_retries": 0}, "timeout", 1),
     "could not be reached": (lambda _: (200, "[{}", {"Content-Length": 99}), {"max_retries": 0}, "network", 1),
     "is not JSON": (lambda _: "<html>Sign in</html>", {}, "network", 1),
     'Did you mean "items"': (by_cursor, {"record_path": "item"}, "settings", 1),
@@ -172,7 +172,7 @@ def test_a_failure_names_its_cause_and_its_node(rest, api_server, cause):
     assert (result["code"], result["node"], len(api_server.requests)) == (code, "it", requests)
 
 
-def test_cors_is_told_apart_from_no_server_and_no_grant(granted, api_server):
+def test_cors_is_distinguished_from_no_server_and_no_grant(granted, api_server):
     def failure(origin):
         return granted.read("rest_api_reader", {"url": f"{origin}/items", "max_retries": 0})
 

@@ -1,4 +1,4 @@
-"""A REST API is read whole, or the run fails. Each test runs on CPython and in the browser, against a real server."""
+"""A REST API is read completely, or the run fails. Each test runs on CPython and in the browser, against a real server."""
 
 import asyncio
 import time
@@ -281,7 +281,7 @@ def test_a_post_that_may_have_acted_is_sent_once(read, api_server):
 
 
 @given(st.integers(1, 12), st.sampled_from(list(MODES)), st.integers(1, 5), st.sampled_from(list(BAD_PAGES)))
-def test_with_a_total_a_read_is_whole_or_fails(api_server, count, mode, bad, kind):
+def test_with_a_total_a_read_is_complete_or_fails(api_server, count, mode, bad, kind):
     api_server.answers(paged({bad: BAD_PAGES[kind][0]} if bad > 1 else {}, count, total=count))
     result = on_cpython(api_server.origin, {"url": api_server.origin} | MODES[mode])
     if 1 < bad <= (count + 2) // 3:

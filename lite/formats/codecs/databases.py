@@ -11,9 +11,9 @@ from lite.runtime.contracts import Blob
 def choose_table(file: str, tables: Sequence[str], wanted: str | None) -> str:
     if not tables:
         raise FileError(f"{file} has no tables.")
-    by_folded = {table.lower(): table for table in tables}
-    if (wanted or "").lower() in by_folded or (not wanted and len(tables) == 1):
-        return by_folded[(wanted or tables[0]).lower()]
+    by_lower_name = {table.lower(): table for table in tables}
+    if (wanted or "").lower() in by_lower_name or (not wanted and len(tables) == 1):
+        return by_lower_name[(wanted or tables[0]).lower()]
     problem = (
         f'has no table "{wanted}".{did_you_mean(wanted, tables)}'
         if wanted
@@ -31,11 +31,11 @@ def must_create(options: WriteOptions, exists: bool) -> bool:
 
 
 def check_append(table: str, given: Collection[str], present: Collection[str]) -> list[str]:
-    """The table's own spelling of each given column."""
-    by_folded = {name.lower(): name for name in present}
-    if absent := [name for name in given if name.lower() not in by_folded]:
+    """The table's name for each given column, which may differ in letter case."""
+    by_lower_name = {name.lower(): name for name in present}
+    if absent := [name for name in given if name.lower() not in by_lower_name]:
         raise SchemaError(f'Table "{table}" has no column {listed(absent)}.{did_you_mean(absent[0], present)}')
-    return [by_folded[name.lower()] for name in given]
+    return [by_lower_name[name.lower()] for name in given]
 
 
 def check_closed(find: Callable[[str], Blob | None], path: str) -> None:

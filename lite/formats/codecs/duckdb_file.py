@@ -30,10 +30,10 @@ _BLOCK = 4096
 
 
 @contextmanager
-def _attached(database: Database, name: str, path: str, read_only: bool) -> Iterator[str]:
+def _attach(database: Database, name: str, path: str, read_only: bool) -> Iterator[str]:
     alias = f"file{uuid4().hex}"
     try:
-        # Naming the type keeps DuckDB from reaching for an extension.
+        # Naming the type keeps DuckDB from trying to load an extension.
         database.execute(f"ATTACH {string(path)} AS {alias} (TYPE duckdb{', READ_ONLY' * read_only})")
         try:
             yield alias
@@ -46,8 +46,8 @@ def _attached(database: Database, name: str, path: str, read_only: bool) -> Iter
         raise FileError(f"{name} is damaged, or is not a DuckDB database that we can open: {cause}") from None
 
 
-def _check_whole(file: File) -> None:
-    """DuckDB-Wasm would wait for ever for a block that is past the end of the file."""
+def _check_not_truncated(file: File) -> None:
+    """Refuse a truncated file, because DuckDB-Wasm would wait forever for a block past its end."""
     head = read_bytes(file.blob, 3 * _BLOCK).ljust(3 * _BLOCK, b"\0")
     _, _, _, blocks, block_size = max(struct.unpack_from("<5Q", head, _BLOCK * number + 8) for number in (1, 2))
     if file.blob.size < 3 * _BLOCK + blocks * (block_size or 1 << 18):
@@ -55,7 +55,7 @@ def _check_whole(file: File) -> None:
 
 
 def _tables(database: Database, alias: str) -> dict[str, str]:
-    """By the name that the user writes."""
+    """The SQL name of each table in the attached file, keyed by the name that the user writes."""
     sql = f"SELECT table_schema, table_name FROM information_schema.tables WHERE table_catalog = '{alias}' ORDER BY ALL"
     return {
         name if schema == "main" else f"{schema}.{name}": f"{alias}.{identifier(schema)}.{identifier(name)}"
@@ -66,16 +66,16 @@ def _tables(database: Database, alias: str) -> dict[str, str]:
 class _DuckDbSource(Source):
     def __init__(self, engine: Engine, file: File, options: ReadOptions) -> None:
         self._file, self._query = file, options.query
-        _check_whole(file)
+        _check_not_truncated(file)
         self._database = engine.database
         self._path = engine.database.mount(file.blob)
-        with _attached(engine.database, file.name, self._path, read_only=True) as alias:
+        with _attach(engine.database, file.name, self._path, read_only=True) as alias:
             self.tables = list(_tables(engine.database, alias))
             self.table = "" if options.query else choose_table(file.name, self.tables, options.table)
             results = engine.describe(self._select(engine.database, alias, "*"))
-        self._taken = [user_query.taken_column(sql_name(at), result) for at, result in enumerate(results)]
+        self._conversions = [user_query.taken_column(sql_name(index), result) for index, result in enumerate(results)]
         super().__init__(
-            file.name, {result.name: dtype for result, (_, dtype) in zip(results, self._taken, strict=True)}
+            file.name, {result.name: dtype for result, (_, dtype) in zip(results, self._conversions, strict=True)}
         )
 
     def _select(self, database: Database, alias: str, items: str, names: str = "") -> str:
@@ -84,16 +84,16 @@ class _DuckDbSource(Source):
             return f"SELECT {items} FROM {tables[self.table]} {names}"
         inputs = {name: f"FROM {table}" for name, table in tables.items()}
         refuse_system_tables(self._query, tables)
-        return user_query.query_over_inputs(inputs, items, self._qualified(tables), names)
+        return user_query.query_over_inputs(inputs, items, self._qualify_tables(tables), names)
 
-    def _qualified(self, tables: dict[str, str]) -> str:
+    def _qualify_tables(self, tables: dict[str, str]) -> str:
         """The query, with each name that has a schema pointed at the attached file."""
         query, catalog = self._query, PurePosixPath(self._file.name).stem.lower()
         by_name = {name.lower(): table for name, table in tables.items()}
         for found in reversed([each for each in table_names(query) if len(each.parts) > 1]):
             name = ".".join(found.parts).lower()
-            spellings = (each.removeprefix("main.") for each in (name, name.removeprefix(f"{catalog}.")))
-            if table := next(filter(None, map(by_name.get, spellings)), None):
+            candidates = (each.removeprefix("main.") for each in (name, name.removeprefix(f"{catalog}.")))
+            if table := next(filter(None, map(by_name.get, candidates)), None):
                 query = query[: found.start] + table + query[found.end :]
         return query
 
@@ -105,9 +105,9 @@ class _DuckDbSource(Source):
         return SqlScan(lambda table: self._create_table(self._database, table, columns))
 
     def _create_table(self, database: Database, table: str, columns: Sequence[str]) -> None:
-        taken = dict(zip(self.schema, self._taken, strict=True))
-        items = ", ".join(f"{taken[name][0]} AS {self.sql_names[name]}" for name in columns)
-        with _attached(database, self.name, self._path, read_only=True) as alias:
+        conversions = dict(zip(self.schema, self._conversions, strict=True))
+        items = ", ".join(f"{conversions[name][0]} AS {self.sql_names[name]}" for name in columns)
+        with _attach(database, self.name, self._path, read_only=True) as alias:
             names = f"q({', '.join(self.sql_names.values())})"
             database.execute(f"CREATE TABLE {table} AS {self._select(database, alias, items, names)}")
 
@@ -136,11 +136,11 @@ def _empty_database() -> bytes:
 def write_duckdb(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions, before: File | None) -> Written:
     database = engine.database
     if before:
-        _check_whole(before)
+        _check_not_truncated(before)
     draft = database.draft(before.blob if before else engine.runtime.blob_of(_empty_database()))
     with (
         engine.working(),
-        _attached(database, before.name if before else "The file", draft.path, read_only=False) as alias,
+        _attach(database, before.name if before else "The file", draft.path, read_only=False) as alias,
     ):
         existing = {name.lower(): table for name, table in _tables(database, alias).items()}.get(options.table.lower())
         table = existing or f"{alias}.main.{identifier(options.table)}"
@@ -151,12 +151,18 @@ def write_duckdb(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOpti
             types = {result.name: user_query.taken_column("", result)[1] for result in results}
             given = list(engine.bind(plan).columns)
             pairs = zip(given, check_append(options.table, given, types), strict=True)
-            plan = Select((plan,), tuple(Alias(Cast(Col(name), types[own], "implicit"), own) for name, own in pairs))
+            plan = Select(
+                (plan,),
+                tuple(
+                    Alias(Cast(Col(name), types[table_column], "implicit"), table_column)
+                    for name, table_column in pairs
+                ),
+            )
             statement = f"INSERT INTO {table} BY NAME"
 
         def rows(relation: Relation) -> str:
-            held = {name: column.sql for name, column in relation.columns.items()}
-            return f"SELECT {user_query.offered_columns(options.table, relation.schema, held, zones=True)} FROM {relation.ordered}"
+            sql_names = {name: column.sql for name, column in relation.columns.items()}
+            return f"SELECT {user_query.offered_columns(options.table, relation.schema, sql_names, zones=True)} FROM {relation.ordered}"
 
         engine.execute(statement, plan, rows)
         database.execute(f"CHECKPOINT {alias}")

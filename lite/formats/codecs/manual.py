@@ -1,4 +1,4 @@
-"""Cells that a user typed."""
+"""The cells that a user typed into Manual input."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -42,7 +42,7 @@ def column_texts(rows: Sequence[Sequence[object]], position: int) -> list[str | 
 
 
 def equal_numbers(texts: Iterable[str | None], null_values: Sequence[str] = ()) -> tuple[str, str] | None:
-    """In a column of numbers, two that differ only as text, such as the versions 1.10 and 1.1."""
+    """In a column of numbers, two different texts that are the same number, such as the versions 1.10 and 1.1."""
     distinct = [bare for text in dict.fromkeys(texts) if text and (bare := text.strip()) not in ("", *null_values)]
     if not all(map(_PLAIN_NUMBER.fullmatch, distinct)):
         return None

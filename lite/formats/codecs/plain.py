@@ -47,7 +47,7 @@ def read_whole(engine: Engine, file: File, options: ReadOptions) -> Cells:
 
 
 def write_column(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions) -> Written:
-    """Lines of text, or bytes one after another."""
+    """Write one column as lines of text, or as concatenated bytes."""
 
     def values(relation: Relation) -> str:
         if not options.column and len(relation.columns) > 1:
@@ -61,15 +61,15 @@ def write_column(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOpti
         )
         return f"SELECT {value} FROM {relation.ordered}"
 
-    written, absent = Written(), 0
+    written, nulls = Written(), 0
     write_text = text_writer(file, options.encoding)
     for batch in written.counting(engine.read(plan, values)):
         cells = batch.column(0).to_pylist()
-        absent += batch.column(0).null_count
+        nulls += batch.column(0).null_count
         if options.format == "lines":
             write_text("".join(f"{cell or ''}\n" for cell in cells))
         else:
             file.write(b"".join(filter(None, cells)))
-    if absent:
-        written.notices.append(Notice(f"Wrote {counted(absent, 'null')} as empty."))
+    if nulls:
+        written.notices.append(Notice(f"Wrote {counted(nulls, 'null')} as empty."))
     return written

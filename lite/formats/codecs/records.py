@@ -1,4 +1,7 @@
-"""Records, which may nest and may differ from each other, as a table. JSON, YAML, XML, Avro and SQLite give these."""
+"""Builds a table from records, which may be nested and may differ.
+
+JSON, YAML, XML, Avro and SQLite are read this way.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
@@ -85,7 +88,7 @@ def _arrays(array: Array, dtype: DataType, flatten: bool) -> Iterator[Array]:
 def cells_of(
     engine: Engine, source: MemorySource, inferred: Iterable[str] | None = None, lines: Sequence[int] | None = None
 ) -> Cells:
-    """The types of the `inferred` columns, by default all that are text, are found from their text."""
+    """The source as cells. Type inference applies to the `inferred` columns, which by default are all text columns."""
     cells = SourceCells(engine, source, lines)
     for name in source.schema if inferred is None else inferred:
         if source.schema[name] in (dtypes.String, Null):
@@ -104,7 +107,7 @@ class RecordFinder:
         self.candidates: list[str] = []
         self.notices: list[Notice] = []
         self.outline: DocumentOutline | None = None
-        self._doubt: Notice | None = None
+        self._ambiguity: Notice | None = None
 
     def in_documents(self, documents: Sequence[Any]) -> list[Record]:
         if self.path in (None, WHOLE) and set(map(type, documents)) <= {dict}:
@@ -118,7 +121,7 @@ class RecordFinder:
         self.candidates = [*outline.filled, *outline.empty]
         found = choose_path([outline]) if self.path is None else WHOLE
         if isinstance(found, Notice):
-            self._doubt = Notice(f"{self._name}: {found.text}", choices=found.choices)
+            self._ambiguity = Notice(f"{self._name}: {found.text}", choices=found.choices)
             return []
         if found != WHOLE:
             self.path = found
@@ -131,7 +134,7 @@ class RecordFinder:
         return self.in_documents([document])
 
     def cells_in(self, engine: Engine, documents: Sequence[Any], flatten: bool) -> Cells:
-        """For a file that was parsed whole."""
+        """The cells of a file that was parsed all at once."""
         records = self._in_only_document(documents[0]) if len(documents) == 1 else self.in_documents(documents)
         if not records:
             return self._no_cells()
@@ -140,17 +143,17 @@ class RecordFinder:
         return self.described(cells)
 
     def described(self, cells: Cells) -> Cells:
-        """With where their records were found."""
+        """Record in the cells where their records were found."""
         cells.format_hints, cells.outline = FormatHints(iso_only=True), self.outline
         cells.found += self.notices
         cells.detected["record_path"], cells.suggestions["record_path"] = self.path or WHOLE, self.candidates
         return cells
 
     def _no_cells(self) -> Cells:
-        """For a file with no records, which is an error alone, but adds nothing to a stack."""
+        """The cells of a file with no records. Alone that is an error, but among several files it just adds no rows."""
         cells = Cells(self._name, {}, outline=self.outline, detected={"record_path": self.path or WHOLE})
         if self.path in (None, WHOLE):
-            cells.refusal = self._doubt or Notice(f"{self._name} holds no records with fields.")
+            cells.refusal = self._ambiguity or Notice(f"{self._name} holds no records with fields.")
         else:
             cells.refusal = Notice(f'{self._name} holds no records: "{self.path}" is empty.', choices=(READ_WHOLE,))
         return cells
@@ -172,7 +175,7 @@ class RecordFinder:
 
 
 def first_key(path: str, keys: Iterable[str]) -> str | None:
-    """The one that the path starts with. A key may itself hold dots, as @odata.nextLink does."""
+    """The key that the path starts with. A key may itself contain dots, as @odata.nextLink does."""
     return max((key for key in keys if f"{path}.".startswith(f"{key}.")), key=len, default=None)
 
 

@@ -24,7 +24,7 @@ from lite.sql.printing import readable
 from lite.sql.relation import Relation
 from lite.sql.text import identifier
 
-_READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
+_READ_ONLY_ACTIONS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 _TABLES = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite!_%' ESCAPE '!'"
 _DECLARED: dict[DataType, str] = {
     dtypes.Boolean: "BOOLEAN",
@@ -39,7 +39,7 @@ _AFFINITIES = {"INT": "INTEGER", "CHAR|CLOB|TEXT": "TEXT", "BLOB|^$": "BLOB", "R
 
 
 def _check_length(content: bytearray) -> None:
-    """SQLite reads the missing end of a page as zeros, which its own check takes for values."""
+    """Refuse a truncated file. SQLite reads the missing end of a page as zeros, which its integrity check accepts."""
     if not content.startswith(b"SQLite format 3\0"):
         return
     size, changes, pages, counted_at = struct.unpack_from(">16xH6xII60xI", content)
@@ -50,7 +50,7 @@ def _check_length(content: bytearray) -> None:
 
 
 @contextmanager
-def _opened(file: File | None) -> Iterator[sqlite3.Connection]:
+def _open_database(file: File | None) -> Iterator[sqlite3.Connection]:
     with closing(sqlite3.connect(":memory:")) as connection:
         if file:
             check_document_size(file.name, file.blob.size)
@@ -66,13 +66,15 @@ def _opened(file: File | None) -> Iterator[sqlite3.Connection]:
 
 
 def read_sqlite(engine: Engine, file: File, options: ReadOptions) -> Cells:
-    with _opened(file) as connection, decoding(file.name, "a SQLite database"):
+    with _open_database(file) as connection, decoding(file.name, "a SQLite database"):
         tables = [name for (name,) in connection.execute(_TABLES)]
         table = None if options.query else choose_table(file.name, tables, options.table)
         declared = {
             row[1]: row[2].upper() for row in connection.execute(f"PRAGMA table_xinfo({identifier(table or '')})")
         }
-        connection.set_authorizer(lambda action, *_: sqlite3.SQLITE_OK if action in _READING else sqlite3.SQLITE_DENY)
+        connection.set_authorizer(
+            lambda action, *_: sqlite3.SQLITE_OK if action in _READ_ONLY_ACTIONS else sqlite3.SQLITE_DENY
+        )
         query = options.query or f"SELECT * FROM {identifier(table or '')}"
         try:
             names, renamed = unique_names(column[0] for column in connection.execute(query).description or ())
@@ -86,8 +88,8 @@ def read_sqlite(engine: Engine, file: File, options: ReadOptions) -> Cells:
 
         source = table_of(file.name, batches, columns=names)
     # SQLite has no dates or booleans: a column's declared type is only a hint of what its values mean.
-    dated = [name for name in names if "DATE" in declared.get(name, "") or "TIMESTAMP" in declared.get(name, "")]
-    cells = cells_of(engine, source, dated)
+    date_columns = [name for name in names if "DATE" in declared.get(name, "") or "TIMESTAMP" in declared.get(name, "")]
+    cells = cells_of(engine, source, date_columns)
     flags = [
         name for name in names if declared.get(name, "").startswith("BOOL") and source.schema[name] == dtypes.Int64
     ]
@@ -102,7 +104,7 @@ def read_sqlite(engine: Engine, file: File, options: ReadOptions) -> Cells:
     return cells
 
 
-def _declared(dtype: DataType) -> str:
+def _declared_type(dtype: DataType) -> str:
     if dtypes.is_nested(dtype):
         raise SchemaError(f"SQLite cannot hold {dtype}. Drop that column, or write a DuckDB file.")
     return "TIMESTAMP" if isinstance(dtype, dtypes.Datetime) else _DECLARED.get(dtype, "TEXT")
@@ -111,7 +113,7 @@ def _declared(dtype: DataType) -> str:
 def _values(relation: Relation) -> str:
     values = (
         column.sql
-        if _declared(column.dtype) in ("BOOLEAN", "BLOB", "REAL", "INTEGER")
+        if _declared_type(column.dtype) in ("BOOLEAN", "BLOB", "REAL", "INTEGER")
         else readable(column.sql, column.dtype)
         for column in relation.columns.values()
     )
@@ -119,39 +121,39 @@ def _values(relation: Relation) -> str:
 
 
 def write_sqlite(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions, before: File | None) -> Written:
-    schema, written, not_numbers = engine.schema(plan), Written(), 0
+    schema, written, nan_count = engine.schema(plan), Written(), 0
     names, places = ", ".join(map(identifier, schema)), ", ".join("?" * len(schema))
     insert = f"INSERT INTO {identifier(options.table)} ({names}) VALUES ({places})"
-    with _opened(before) as connection:
+    with _open_database(before) as connection:
         try:
             declared = _prepare_table(connection, schema, options)
             for batch in written.counting(engine.read(plan, _values)):
                 columns = [array.to_pylist() for array in batch.columns]
                 for (name, dtype), values in zip(schema.items(), columns, strict=True):
-                    _check_kept(name, dtype, declared[name], values)
-                    not_numbers += sum(value != value for value in values) if dtype in dtypes.FLOATS else 0
+                    _check_lossless(name, dtype, declared[name], values)
+                    nan_count += sum(value != value for value in values) if dtype in dtypes.FLOATS else 0
                 connection.executemany(insert, zip(*columns, strict=True))
             connection.commit()
         except sqlite3.Error as error:
             raise DataError(f'SQLite refused the rows for table "{options.table}": {error}.') from None
         file.write(connection.serialize())
-    if not_numbers:
-        written.notices.append(Notice(f"SQLite has no NaN, so {counted(not_numbers, 'value')} became null.", "warning"))
+    if nan_count:
+        written.notices.append(Notice(f"SQLite has no NaN, so {counted(nan_count, 'value')} became null.", "warning"))
     return written
 
 
 def _prepare_table(connection: sqlite3.Connection, schema: Schema, options: WriteOptions) -> dict[str, str]:
-    """Gives the type that the table declares for each of the columns."""
+    """Create the table, or check that the rows can be appended. Returns the declared type of each column."""
     table = identifier(options.table)
     present = {row[1]: row[2].upper() for row in connection.execute(f"PRAGMA table_info({table})")}
     if must_create(options, exists=bool(present)):
-        declared = {name: _declared(dtype) for name, dtype in schema.items()}
+        declared = {name: _declared_type(dtype) for name, dtype in schema.items()}
         described = ", ".join(f"{identifier(name)} {kind}" for name, kind in declared.items())
         connection.execute(f"DROP TABLE IF EXISTS {table}")
         connection.execute(f"CREATE TABLE {table} ({described})")
         return declared
-    own_names = check_append(options.table, schema, present)
-    declared = {name: present[own] for name, own in zip(schema, own_names, strict=True)}
+    table_columns = check_append(options.table, schema, present)
+    declared = {name: present[table_column] for name, table_column in zip(schema, table_columns, strict=True)}
     for name, kind in declared.items():
         is_for_text = _affinity(kind) in ("TEXT", "BLOB") or "DATE" in kind or "TIME" in kind
         if schema[name] == dtypes.String and not is_for_text:
@@ -164,11 +166,14 @@ def _affinity(declared: str) -> str:
     return next(affinity for words, affinity in _AFFINITIES.items() if re.search(words, declared))
 
 
-def _check_kept(name: str, dtype: DataType, declared: str, values: list[Any]) -> None:
-    """SQLite converts a value to its column's type even where that rounds it, so the values are tried out first."""
-    if dtype == dtypes.Boolean or (affinity := _affinity(declared)) in ("BLOB", _affinity(_declared(dtype))):
+def _check_lossless(name: str, dtype: DataType, declared: str, values: list[Any]) -> None:
+    """Raise an error if the column's type affinity would change a value.
+
+    We find out by inserting into a scratch table.
+    """
+    if dtype == dtypes.Boolean or (affinity := _affinity(declared)) in ("BLOB", _affinity(_declared_type(dtype))):
         return
-    with _opened(None) as trial:
+    with _open_database(None) as trial:
         trial.execute(f"CREATE TABLE trial (given, stored {affinity})")
         trial.executemany("INSERT INTO trial VALUES (?, ?)", zip(values, values, strict=True))
         for given, stored in trial.execute("SELECT * FROM trial WHERE typeof(given) <> typeof(stored)"):

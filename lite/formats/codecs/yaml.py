@@ -17,8 +17,8 @@ from lite.formats.values import MAX_DEPTH, too_deep
 from lite.runtime.contracts import read_bytes
 
 # An alias repeats a value, so a few lines can stand for billions.
-_MOST_REPEATED_VALUES = 2_000_000
-_WORDS = {"": None, "~": None, "null": None, "true": True, "false": False, ".inf": inf, "-.inf": -inf, ".nan": nan}
+_MAX_REPEATED_VALUES = 2_000_000
+_KEYWORDS = {"": None, "~": None, "null": None, "true": True, "false": False, ".inf": inf, "-.inf": -inf, ".nan": nan}
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,400})(?:\.[0-9]+(?:[eE][-+]?[0-9]+)?|e[-+]?[0-9]+)?")
 
 
@@ -26,8 +26,8 @@ def _scalar(event: Any, number: re.Pattern[str]) -> Any:
     text = event.value
     if event.style or (event.tag or "").endswith("str"):
         return text
-    if text.lower() in _WORDS:
-        return _WORDS[text.lower()]
+    if text.lower() in _KEYWORDS:
+        return _KEYWORDS[text.lower()]
     return parser.parse_carefully(text)[0] if number.fullmatch(text) else text
 
 
@@ -80,9 +80,9 @@ class _Composer:
         self._count, self._repeated = self._count + count, self._repeated + count
         self._bytes, self._repeated_bytes = self._bytes + size, self._repeated_bytes + size
         check_expansion(self._name, self._size, self._repeated_bytes, "aliases")
-        if self._repeated > _MOST_REPEATED_VALUES:
+        if self._repeated > _MAX_REPEATED_VALUES:
             raise LimitError(
-                f"The aliases of {self._name} repeat more than {_MOST_REPEATED_VALUES:,} values, which is the limit."
+                f"The aliases of {self._name} repeat more than {_MAX_REPEATED_VALUES:,} values, which is the limit."
             )
         return value
 

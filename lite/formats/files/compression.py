@@ -1,4 +1,4 @@
-"""Files that are compressed as a whole."""
+"""Files that are compressed with gzip or zstd."""
 
 import gzip
 import importlib
@@ -19,9 +19,9 @@ MAX_RATIO, ANY_RATIO_BYTES = 300, 256 << 20
 _GZIP_MAGIC, _ZSTD_MAGIC = b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd"
 
 
-def check_unpacked_size(name: str, packed: int, unpacked: int, most: int = MAX_UNPACKED_BYTES) -> None:
-    if unpacked > most:
-        raise LimitError(f"{name} unpacks to more than {most >> 30} GB, which is the limit.")
+def check_unpacked_size(name: str, packed: int, unpacked: int, max_bytes: int = MAX_UNPACKED_BYTES) -> None:
+    if unpacked > max_bytes:
+        raise LimitError(f"{name} unpacks to more than {max_bytes >> 30} GB, which is the limit.")
     if unpacked > max(ANY_RATIO_BYTES, MAX_RATIO * packed):
         raise LimitError(f"{name} unpacks to more than {MAX_RATIO} times its size, which is the limit.")
 
@@ -36,11 +36,11 @@ def unpack(runtime: Runtime, name: str, packed: int, stream: IO[bytes]) -> Blob:
 
 
 def decompressed(runtime: Runtime, file: File) -> File:
-    """Unpacking it all first is what shows that a file is cut short: DuckDB would return the rows that it got."""
+    """Decompress the entire file first, which detects truncation. DuckDB would silently return the rows that it got."""
     head = read_bytes(file.blob, 4)
     if not head.startswith((_GZIP_MAGIC, _ZSTD_MAGIC)):
         return file
-    with decoding(file.name, "a whole compressed file"), file.blob.open() as packed:
+    with decoding(file.name, "a complete compressed file"), file.blob.open() as packed:
         stream: Any = gzip.GzipFile(fileobj=packed) if head.startswith(_GZIP_MAGIC) else _zstd().ZstdFile(packed)
         return File(file.name, unpack(runtime, file.name, file.blob.size, stream))
 

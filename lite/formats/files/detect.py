@@ -1,4 +1,4 @@
-"""Which format a file is in."""
+"""Detects a file's format from its name and its content."""
 
 import re
 import zipfile
@@ -29,7 +29,7 @@ _EXTENSIONS: dict[ReadFormat, str] = {
 }
 _BY_EXTENSION = {extension: found for found, extensions in _EXTENSIONS.items() for extension in extensions.split()}
 # These say that a file holds data, but not how.
-_VAGUE_EXTENSIONS = (".txt", ".dat", ".db")
+_GENERIC_EXTENSIONS = (".txt", ".dat", ".db")
 _BY_MAGIC: dict[bytes, ReadFormat] = {
     b"PAR1\x15": "parquet",
     b"ARROW1\0": "ipc",
@@ -39,7 +39,7 @@ _BY_MAGIC: dict[bytes, ReadFormat] = {
     b"\xd0\xcf\x11\xe0": "excel",
     b"PK\x03\x04": "excel",
 }
-_KIN: list[set[ReadFormat | None]] = [{"ipc", "ipc_stream"}]
+_COMPATIBLE_FORMATS: list[set[ReadFormat | None]] = [{"ipc", "ipc_stream"}]
 _NOT_TABLES = {
     rb"%PDF-": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff": "a picture",
@@ -48,7 +48,7 @@ _NOT_TABLES = {
 
 
 def extension_of(name: str) -> str:
-    """Of the file within any compression."""
+    """The file's extension, ignoring a compression suffix such as .gz."""
     path = PurePosixPath(name.lower())
     return (path.with_suffix("") if path.suffix in SUFFIXES else path).suffix
 
@@ -58,7 +58,7 @@ def named_format(name: str) -> ReadFormat | None:
 
 
 def is_named_as_data(name: str) -> bool:
-    return named_format(name) is not None or extension_of(name) in _VAGUE_EXTENSIONS
+    return named_format(name) is not None or extension_of(name) in _GENERIC_EXTENSIONS
 
 
 def is_plain_zip(file: File) -> bool:
@@ -71,25 +71,28 @@ def is_plain_zip(file: File) -> bool:
 
 
 def format_of(file: File) -> ReadFormat:
-    """By its name, unless the content says otherwise: then the user decides, since it may be the wrong file."""
+    """The format that the file's name implies.
+
+    If the content disagrees, the user decides, since it may be the wrong file.
+    """
     head = read_bytes(file.blob, 4096)
     named = named_format(file.name)
-    held = next((found for magic, found in _BY_MAGIC.items() if head.startswith(magic)), None)
-    held = "duckdb" if head[8:12] == b"DUCK" and b"\0" in head[12:20] else held
+    detected = next((found for magic, found in _BY_MAGIC.items() if head.startswith(magic)), None)
+    detected = "duckdb" if head[8:12] == b"DUCK" and b"\0" in head[12:20] else detected
     for pattern, kind in _NOT_TABLES.items():
         if re.match(pattern, head) and named != "lines":
             raise FileError(f"{file.name} is not a table: it is {kind}.")
-    if named and held and named != held and {named, held} not in _KIN:
-        raise _misnamed(file, named, held, f"holds {FORMAT_LABELS[held]}")
+    if named and detected and named != detected and {named, detected} not in _COMPATIBLE_FORMATS:
+        raise _mismatch_error(file, named, detected, f"holds {FORMAT_LABELS[detected]}")
     is_binary = named in (*_BY_MAGIC.values(), "duckdb")
-    if named and is_binary and not held and b"\0" not in head[:512] and not head.startswith(b"PAR1"):
-        raise _misnamed(file, named, _text_format(head), "is not")
-    return held or named or _text_format(head)
+    if named and is_binary and not detected and b"\0" not in head[:512] and not head.startswith(b"PAR1"):
+        raise _mismatch_error(file, named, _text_format(head), "is not")
+    return detected or named or _text_format(head)
 
 
-def _misnamed(file: File, named: ReadFormat, held: ReadFormat, truth: str) -> FileError:
-    read_anyway = Choice(f"Read it as {FORMAT_LABELS[held]}", ("format",), held)
-    return FileError(f"{file.name} is named as {FORMAT_LABELS[named]}, but {truth}.", choices=[read_anyway])
+def _mismatch_error(file: File, named: ReadFormat, detected: ReadFormat, problem: str) -> FileError:
+    read_anyway = Choice(f"Read it as {FORMAT_LABELS[detected]}", ("format",), detected)
+    return FileError(f"{file.name} is named as {FORMAT_LABELS[named]}, but {problem}.", choices=[read_anyway])
 
 
 def _text_format(head: bytes) -> ReadFormat:

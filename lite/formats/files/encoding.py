@@ -1,4 +1,4 @@
-"""Text files as UTF-8, the one encoding that the readers handle."""
+"""Converts text files to UTF-8, the only encoding that the readers handle."""
 
 import codecs
 import io
@@ -36,16 +36,16 @@ def check_encoding(name: str) -> str:
 
 
 def encoding_of(file: File, sample: bytes) -> str:
-    """For text that is not UTF-8."""
+    """Detect the encoding of text that is not UTF-8."""
     import chardet
 
-    found = chardet.detect(_telling_part(sample), include_encodings=_CANDIDATES)
+    found = chardet.detect(_non_ascii_sample(sample), include_encodings=_CANDIDATES)
     if found["encoding"] is None:
         raise FileError(f"{file.name} is not a text file, and is in no other format that we read.")
     return found["encoding"].lower() if found["confidence"] >= 0.1 else "windows-1252"
 
 
-def _telling_part(sample: bytes) -> bytes:
+def _non_ascii_sample(sample: bytes) -> bytes:
     """Lines of plain ASCII say nothing of the encoding, and would drown the others."""
     if b"\0" in sample or sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return sample[: 1 << 16]

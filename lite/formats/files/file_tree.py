@@ -1,4 +1,4 @@
-"""From a path to files. A path may be a file, a folder, a zip archive, a place within one, or a pattern."""
+"""Resolves a path to files. It may be a file, a folder, a zip archive, a path inside an archive, or a pattern."""
 
 import datetime
 import re
@@ -64,11 +64,11 @@ class FileTree:
         """A backslash separates folders, as on Windows, except in a name that exists with one."""
         if "\\" not in path:
             return path
-        whole = PurePosixPath(path)
-        for place in map(str, [whole, *whole.parents]):
-            slashed = place.replace("\\", "/")
-            if self.files.entry(place) and self.files.absolute(place) != self.files.absolute(slashed):
-                return str(place / PurePosixPath(str(whole.relative_to(place)).replace("\\", "/")))
+        full_path = PurePosixPath(path)
+        for ancestor in map(str, [full_path, *full_path.parents]):
+            slashed = ancestor.replace("\\", "/")
+            if self.files.entry(ancestor) and self.files.absolute(ancestor) != self.files.absolute(slashed):
+                return str(ancestor / PurePosixPath(str(full_path.relative_to(ancestor)).replace("\\", "/")))
         return path.replace("\\", "/")
 
     def entry(self, path: str) -> Entry | None:
@@ -90,7 +90,7 @@ class FileTree:
         return found
 
     def _walk(self, folder: str, depth: int, hidden: bool) -> Iterator[Entry]:
-        for entry in sorted(self._children(folder), key=_as_counted):
+        for entry in sorted(self._children(folder), key=_natural_sort_key):
             if hidden or not is_hidden(PurePosixPath(entry.path).name):
                 yield entry
                 if entry.is_folder and depth > 1:
@@ -118,7 +118,7 @@ class FileTree:
         return self._engine.remember((archive.blob.identity, inner), lambda: self._extract(archive, inner))
 
     def version(self, path: str) -> Hashable:
-        """Differs whenever the file does. It unpacks nothing."""
+        """A value that changes whenever the file does. Computing it unpacks nothing."""
         entry = self.files.entry(path)
         try:
             archive = None if entry else self._within_archive(path)[0]
@@ -131,15 +131,15 @@ class FileTree:
         check_unpacked_size(inner, member.compress_size, member.file_size)
         if member.flag_bits & 1:
             raise FileError(f"{inner} in {archive.path} is protected by a password.")
-        with decoding(f"{inner} in {archive.path}", "a whole file"):
+        with decoding(f"{inner} in {archive.path}", "a complete file"):
             return unpack(self._engine.runtime, inner, member.compress_size, archive.zip.open(member))
 
     def _within_archive(self, path: str) -> tuple[_Archive | None, str]:
-        whole = PurePosixPath(path)
-        for place in [whole, *whole.parents]:
-            if entry := self.files.entry(str(place)):
-                archive = None if entry.is_folder else self._archive(str(place))
-                return archive, "/".join(whole.parts[len(place.parts) :])
+        full_path = PurePosixPath(path)
+        for ancestor in [full_path, *full_path.parents]:
+            if entry := self.files.entry(str(ancestor)):
+                archive = None if entry.is_folder else self._archive(str(ancestor))
+                return archive, "/".join(full_path.parts[len(ancestor.parts) :])
         return None, ""
 
     def _archive(self, path: str) -> _Archive | None:
@@ -173,6 +173,6 @@ def _member_entry(path: str, member: zipfile.ZipInfo) -> Entry:
     )
 
 
-def _as_counted(entry: Entry) -> tuple[str, str]:
-    """Puts part 2 before part 10, since the order of files may be the order of events."""
+def _natural_sort_key(entry: Entry) -> tuple[str, str]:
+    """Sort part 2 before part 10, since the order of files may be the order of events."""
     return re.sub("[0-9]+", lambda number: number[0].zfill(20), entry.path), entry.path

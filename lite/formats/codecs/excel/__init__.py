@@ -1,1 +1,1 @@
-"""Workbooks. calamine reads them."""
+"""Excel and OpenDocument workbooks. calamine reads them, and we write .xlsx ourselves."""

@@ -1,4 +1,4 @@
-"""Numbers that a format such as 00000 shows as codes. calamine does not tell a cell's format."""
+"""Numbers that a format such as 00000 displays as codes. calamine does not report a cell's format, so we read it."""
 
 import re
 from typing import Any
@@ -24,13 +24,13 @@ def _code_styles(parts: Parts) -> dict[int, str]:
     return {number: mask for number, mask in enumerate(used) if _CODE.fullmatch(mask)}
 
 
-def _shown(number: int, mask: str) -> str:
+def _format_code(number: int, mask: str) -> str:
     digits = str(number).zfill(mask.count("0"))
     extra = len(digits) - mask.count("0")
     return digits[:extra] + mask.replace("0", "{}").format(*digits[extra:])
 
 
-def spell_codes(parts: Parts, sheet: bytes, rows: list[list[Any]]) -> int:
+def format_codes(parts: Parts, sheet: bytes, rows: list[list[Any]]) -> int:
     """Replace each such number in `rows` by the text that the sheet shows, and count them."""
     if not (masks := _code_styles(parts)):
         return 0
@@ -40,6 +40,6 @@ def spell_codes(parts: Parts, sheet: bytes, rows: list[list[Any]]) -> int:
             row, column = int(cell[2]) - 1, column_number(cell[1].decode()) - 1
             value = rows[row][column] if row < len(rows) and column < len(rows[row]) else None
             if isinstance(value, int | float) and not isinstance(value, bool) and value >= 0 and value % 1 == 0:
-                rows[row][column] = _shown(int(value), mask)
+                rows[row][column] = _format_code(int(value), mask)
                 count += 1
     return count

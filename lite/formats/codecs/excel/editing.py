@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from lite.errors import FileError
 from lite.formats.codecs.excel.grid import cells_in, rows_in
 from lite.formats.codecs.excel.leftovers import clear_stale_results, erase_strings, shared_strings_in
-from lite.formats.codecs.excel.markup import Element, elements, first, required, substituted, without
+from lite.formats.codecs.excel.markup import Element, elements, first, replace_elements, required, without
 from lite.formats.codecs.excel.package import MAIN_NAMESPACE, SHEET_END, column_widths, sheet_start
 from lite.formats.codecs.excel.parts import Parts
 from lite.formats.codecs.excel.ranges import Area, cell_name, parse_area
@@ -63,9 +63,12 @@ class SheetEditor:
         parts.put(link.path, start.replace(MAIN_NAMESPACE, _namespace(xml, "workbook")) + SHEET_END)
 
     def replace_cells(self, rows: Blob, area: Area, header: Sequence[str], widths: list[int]) -> list[str]:
-        """All of them, with their merges and links. Gives the sheets whose formulas lost their results."""
+        """Replace all cells, with their merges and links.
+
+        Returns the sheets whose formulas lost their cached results.
+        """
         self._check_pivots(None)
-        self._fit_tables(area, header, is_whole_sheet=True)
+        self._resize_tables(area, header, is_whole_sheet=True)
         self._parts.unlink(self._path, [each.get("id") for each in elements(self._tail, "hyperlink")])
         self._tail = without(self._tail, "mergeCells", "hyperlinks")
         if not first(self._head, "cols"):
@@ -73,30 +76,35 @@ class SheetEditor:
         return self._finish(rows)
 
     def write_cells(self, rows: Blob, area: Area, header: Sequence[str]) -> list[str]:
-        """Those in the area, which keep their look. `rows` has each cell's `Style` in place of its style's number."""
+        """Replace the cells in the area, keeping their formatting.
+
+        `rows` has each cell's `Style` in place of a style index.
+        """
         if area.top == area.bottom:
             return []
         self._check_pivots(area)
         self._check_merges(area)
         self._check_formulas(area)
-        self._fit_tables(area, header, is_whole_sheet=False)
+        self._resize_tables(area, header, is_whole_sheet=False)
         merged = dict(rows_in(self._data.content))
-        for at, new in rows_in(read_bytes(rows).decode()):
-            merged[at] = self._merged_row(merged.get(at) or Element("", "row"), new, at, area)
-        return self._finish("".join(str(merged[at].with_attributes(r=at + 1)) for at in sorted(merged)))
+        for index, new in rows_in(read_bytes(rows).decode()):
+            merged[index] = self._merge_row(merged.get(index) or Element("", "row"), new, index, area)
+        return self._finish("".join(str(merged[index].with_attributes(r=index + 1)) for index in sorted(merged)))
 
-    def _merged_row(self, old: Element, new: Element, at: int, area: Area) -> Element:
+    def _merge_row(self, old: Element, new: Element, index: int, area: Area) -> Element:
         cells, given = dict(cells_in(old)), dict(cells_in(new))
         row_style = old.get("s") if old.get("customFormat") in ("1", "true") else ""
         for column in range(area.left, area.right):
-            own = int((cells[column].get("s") or 0) if column in cells else row_style or self._column_style(column))
+            existing_style = int(
+                (cells[column].get("s") or 0) if column in cells else row_style or self._column_style(column)
+            )
             if column in given:
                 ours = Style(int(given[column].get("s") or 0))
-                style = self._styles.number(Style.PLAIN if ours == Style.HEADER else ours, own)
+                style = self._styles.number(Style.PLAIN if ours == Style.HEADER else ours, existing_style)
                 cells[column] = given[column].with_attributes(s=style)
             elif column in cells:
-                cells[column] = Element("", "c").with_attributes(s=own)
-        placed = (cells[column].with_attributes(r=cell_name(at, column)) for column in sorted(cells))
+                cells[column] = Element("", "c").with_attributes(s=existing_style)
+        placed = (cells[column].with_attributes(r=cell_name(index, column)) for column in sorted(cells))
         return old.with_attributes(spans=None).with_content("".join(map(str, placed)))
 
     def _finish(self, rows: str | Blob) -> list[str]:
@@ -106,18 +114,18 @@ class SheetEditor:
         opening = f'<{name} xmlns="{namespace}">' if namespace else f"<{name}>"
         parts.put(self._path, self._head + opening, rows, f"</{name}>{self._tail}")
         if first(self._data.content, "f"):
-            parts.remove("calcChain")  # Excel rebuilds this list of formulas, but takes a wrong one for damage.
+            parts.remove("calcChain")  # Excel rebuilds this list of formulas, but treats a stale one as corruption.
         erase_strings(parts, shared_strings_in(self._data.content))
         return clear_stale_results(parts, self.name)
 
-    def _refusal(self, problem: str) -> FileError:
+    def _sheet_error(self, problem: str) -> FileError:
         return FileError(f'The sheet "{self.name}" of {self._parts.name} {problem}')
 
     def _check_pivots(self, area: Area | None) -> None:
         for link in self._parts.links(self._path, "pivotTable"):
-            place = parse_area(required(self._parts.text(link.path), "location").get("ref"))
-            if area is None or area.overlaps(place):
-                raise self._refusal(f"has a pivot table in {place}, which cannot be written over.")
+            extent = parse_area(required(self._parts.text(link.path), "location").get("ref"))
+            if area is None or area.overlaps(extent):
+                raise self._sheet_error(f"has a pivot table in {extent}, which cannot be written over.")
 
     def _check_merges(self, area: Area) -> None:
         for each in elements(self._tail, "mergeCell"):
@@ -130,39 +138,39 @@ class SheetEditor:
         """A formula may fill a range of cells, and is then stored in the first."""
         formulas = list(elements(self._data.content, "f"))
         for formula in (each for each in formulas if each.get("ref")):
-            place = parse_area(formula.get("ref"))
-            is_hit = area.overlaps(place.corner if formula.get("t") == "shared" else place)
-            if is_hit and area.within(place) != place:
-                raise self._refusal(f"has one formula for all of {place}, so a part of that cannot be written.")
+            extent = parse_area(formula.get("ref"))
+            is_hit = area.overlaps(extent.corner if formula.get("t") == "shared" else extent)
+            if is_hit and area.within(extent) != extent:
+                raise self._sheet_error(f"has one formula for all of {extent}, so a part of that cannot be written.")
 
-    def _fit_tables(self, area: Area, header: Sequence[str], is_whole_sheet: bool) -> None:
-        """A table follows rows that have its header. Excel takes one with another header for damage."""
+    def _resize_tables(self, area: Area, header: Sequence[str], is_whole_sheet: bool) -> None:
+        """Resize each Excel table to the new rows. Its header must match, or Excel would treat the file as corrupt."""
         for link in self._parts.links(self._path, "table"):
             table = required(xml := self._parts.text(link.path), "table")
-            place = parse_area(table.get("ref"))
+            extent = parse_area(table.get("ref"))
             has_header = table.get("headerRowCount") != "0"
-            if not is_whole_sheet and not (has_header and area.overlaps(place._replace(bottom=place.top + 1))):
+            if not is_whole_sheet and not (has_header and area.overlaps(extent._replace(bottom=extent.top + 1))):
                 continue
             names = [each.get("name") for each in elements(table.content, "tableColumn")]
             if (
-                area.corner != place.corner
+                area.corner != extent.corner
                 or names != list(header)
                 or not has_header
                 or int(table.get("totalsRowCount") or 0)
             ):
-                raise self._refusal(
-                    f'has the table "{table.get("displayName")}" in {place}, which these rows would break. '
+                raise self._sheet_error(
+                    f'has the table "{table.get("displayName")}" in {extent}, which these rows would break. '
                     "Write its columns at its place with no total row, convert it to a range, or write another sheet."
                 )
-            fitted = area._replace(bottom=max(area.bottom, area.top + 2 if is_whole_sheet else place.bottom))
+            new_area = area._replace(bottom=max(area.bottom, area.top + 2 if is_whole_sheet else extent.bottom))
             content = without(table.content, "sortState")
-            content = substituted(
-                content, [(each, each.with_attributes(ref=fitted)) for each in elements(content, "autoFilter")]
+            content = replace_elements(
+                content, [(each, each.with_attributes(ref=new_area)) for each in elements(content, "autoFilter")]
             )
-            self._parts.put(link.path, table.with_attributes(ref=fitted).with_content(content).put_in(xml))
+            self._parts.put(link.path, table.with_attributes(ref=new_area).with_content(content).put_in(xml))
 
 
 def _namespace(xml: str, root: str) -> str:
-    """That of the root element."""
+    """The XML namespace of the root element."""
     prefix, attributes = re.findall(rf"<(?:([\w.-]+):)?{root}(\s[^>]*)>", xml)[0]
     return Element("", root, attributes).get(prefix or "xmlns")

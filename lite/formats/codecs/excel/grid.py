@@ -1,4 +1,4 @@
-"""The rows and cells in a sheet's XML. Either may leave out its place, and then follows the one before."""
+"""The rows and cells in a sheet's XML. One that has no `r` attribute comes directly after the one before it."""
 
 import re
 from collections.abc import Iterator
@@ -11,15 +11,15 @@ SHARED_CELL = re.compile(r"""t=["']s["'][^<>]*>\s*<(?:[\w.-]+:)?v>\s*([0-9]+)"""
 
 
 def rows_in(xml: str) -> Iterator[tuple[int, Element]]:
-    """Each with its place, counted from 0."""
-    at = -1
+    """Each row with its zero-based index."""
+    index = -1
     for row in elements(xml, "row"):
-        at = int(row.get("r") or at + 2) - 1
-        yield at, row
+        index = int(row.get("r") or index + 2) - 1
+        yield index, row
 
 
 def cells_in(row: Element) -> Iterator[tuple[int, Element]]:
-    at = -1
+    index = -1
     for cell in elements(row.content, "c"):
-        at = (column_number(cell.get("r").rstrip("0123456789").upper()) or at + 2) - 1
-        yield at, cell
+        index = (column_number(cell.get("r").rstrip("0123456789").upper()) or index + 2) - 1
+        yield index, cell

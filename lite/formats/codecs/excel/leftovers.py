@@ -1,15 +1,15 @@
-"""What the replaced cells leave behind in a workbook: results that were computed from them, and their text."""
+"""Cleans up after replaced cells: the cached results of formulas that used them, and their shared strings."""
 
 import re
 from html import unescape
 
 from lite.formats.codecs.excel.grid import SHARED_CELL, cells_in, rows_in
-from lite.formats.codecs.excel.markup import Element, elements, first, required, substituted, without
+from lite.formats.codecs.excel.markup import Element, elements, first, replace_elements, required, without
 from lite.formats.codecs.excel.parts import Parts
 from lite.formats.codecs.excel.ranges import Area, parse_area
 
 # These may reach a sheet without naming it: INDIRECT, and a span of sheets such as Jan:Dec!A1.
-_UNNAMED = r"indirect\(|:[^\s!(),:+*/&=<>-]+!|:[^'!]+'!"
+_INDIRECT_REFERENCE = r"indirect\(|:[^\s!(),:+*/&=<>-]+!|:[^'!]+'!"
 
 
 def shared_strings_in(xml: str) -> set[int]:
@@ -17,15 +17,18 @@ def shared_strings_in(xml: str) -> set[int]:
 
 
 def erase_strings(parts: Parts, candidates: set[int]) -> None:
-    """Replaced text must not travel on in the file. Its entry stays, empty, since cells count the entries."""
+    """Blank the shared strings that are no longer used, so that replaced text does not leak with the file.
+
+    The entries themselves stay, because cells refer to them by index.
+    """
     if not candidates or not (path := parts.of_workbook("sharedStrings")):
         return
     for link in parts.sheets().values():
         candidates = candidates - shared_strings_in(parts.text(link.path))
     if candidates:
         xml = parts.text(path)
-        unused = (each for at, each in enumerate(elements(xml, "si")) if at in candidates)
-        parts.put(path, substituted(xml, [(each, each.with_content(f"<{each.prefix}t/>")) for each in unused]))
+        unused = (each for index, each in enumerate(elements(xml, "si")) if index in candidates)
+        parts.put(path, replace_elements(xml, [(each, each.with_content(f"<{each.prefix}t/>")) for each in unused]))
 
 
 def clear_stale_results(parts: Parts, written: str) -> list[str]:
@@ -36,18 +39,18 @@ def clear_stale_results(parts: Parts, written: str) -> list[str]:
     for name in stale:
         parts.put(sheets[name].path, _without_results(parts.text(sheets[name].path)))
     if stale:
-        parts.put(parts.workbook, _calculating_on_load(parts.text(parts.workbook)))
+        parts.put(parts.workbook, _set_recalculate_on_load(parts.text(parts.workbook)))
     return stale
 
 
 def _formulas(xml: str) -> str:
-    """Those of its cells. Sparklines and dropdowns have formulas too, but save no results."""
+    """The formulas of a sheet's cells. Sparklines and dropdowns have formulas too, but no cached results."""
     cells = first(xml, "sheetData")
     return "".join(f"{unescape(each.content).lower()}\n" for each in elements(cells.content if cells else "", "f"))
 
 
 def _dependents(parts: Parts, formulas: dict[str, str], written: str) -> list[str]:
-    """With the written sheet itself. A formula reaches a sheet by its name, by one of its tables, or by a defined name."""
+    """The written sheet and those that depend on it, through its name, one of its tables, or a defined name."""
     defined = [
         (each.get("name"), unescape(each.content).lower())
         for each in elements(parts.text(parts.workbook), "definedName")
@@ -59,7 +62,7 @@ def _dependents(parts: Parts, formulas: dict[str, str], written: str) -> list[st
         names = [re.escape(name.lower().replace("'", "''")) for name in reached]
         mentions = [f"'{name}'!|{name}!" for name in names]
         mentions += [re.escape(word.lower()) + r"(?![\w.(])" for word in words]
-        pattern = re.compile(rf"{_UNNAMED}|(?<![\w.])(?:{'|'.join(mentions)})")
+        pattern = re.compile(rf"{_INDIRECT_REFERENCE}|(?<![\w.])(?:{'|'.join(mentions)})")
         more_sheets = [name for name, text in formulas.items() if name not in reached and pattern.search(text)]
         more_words = {name for name, text in defined if name not in words and pattern.search(text)}
         if not more_sheets and not more_words:
@@ -85,11 +88,11 @@ def _without_results(xml: str) -> str:
                 cells.append(
                     (cell, cell.with_content(without(cell.content, "v", "is")).with_attributes(t=None, vm=None))
                 )
-        rows.append((row, row.with_content(substituted(row.content, cells))))
-    return data.with_content(substituted(data.content, rows)).put_in(xml)
+        rows.append((row, row.with_content(replace_elements(row.content, cells))))
+    return data.with_content(replace_elements(data.content, rows)).put_in(xml)
 
 
-def _calculating_on_load(xml: str) -> str:
+def _set_recalculate_on_load(xml: str) -> str:
     if settings := first(xml, "calcPr"):
         return settings.with_attributes(fullCalcOnLoad=1).put_in(xml)
     # The schema fixes the order of a workbook's elements.

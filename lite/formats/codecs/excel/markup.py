@@ -30,12 +30,12 @@ class Element:
         return f"<{name}{self.attributes}>{self.content}</{name}>" if self.content else f"<{name}{self.attributes}/>"
 
     def get(self, name: str) -> str:
-        """Whatever the attribute's prefix. It is empty if there is none."""
-        found = (value for key, value in _ATTRIBUTE.findall(self.attributes) if key.rpartition(":")[2] == name)
-        return unescape(next(found, "")[1:-1])
+        """An attribute's value, whatever its namespace prefix, or an empty string."""
+        match = (value for key, value in _ATTRIBUTE.findall(self.attributes) if key.rpartition(":")[2] == name)
+        return unescape(next(match, "")[1:-1])
 
     def with_attributes(self, **values: object) -> Self:
-        """None removes one."""
+        """A copy with these attributes set. A value of None removes the attribute."""
         kept = _ATTRIBUTE.sub(lambda each: "" if each[1] in values else each[0], self.attributes)
         added = (f" {name}={quoteattr(str(value))}" for name, value in values.items() if value is not None)
         return replace(self, attributes=kept + "".join(added))
@@ -44,17 +44,17 @@ class Element:
         return replace(self, content=content)
 
     def put_in(self, xml: str) -> str:
-        """The text in which it was found, with it in place of what it was."""
+        """`xml`, with this element in place of the one that it was made from."""
         return f"{xml[: self.start]}{self}{xml[self.end :]}"
 
 
 def elements(xml: str, tag: str) -> Iterator[Element]:
-    """Those of that name, at any depth. They must not nest in each other."""
+    """The elements with this tag, at any depth. They must not be nested in each other."""
     opening, position = re.compile(rf"<([\w.-]+:|){tag}({_ATTRIBUTES})\s*(/?)>"), 0
-    while found := opening.search(xml, position):
-        closing = found.end() if found[3] else xml.index(f"</{found[1]}{tag}>", found.end())
-        position = found.end() if found[3] else xml.index(">", closing) + 1
-        yield Element(found[1], tag, found[2], xml[found.end() : closing], found.start(), position)
+    while match := opening.search(xml, position):
+        closing = match.end() if match[3] else xml.index(f"</{match[1]}{tag}>", match.end())
+        position = match.end() if match[3] else xml.index(">", closing) + 1
+        yield Element(match[1], tag, match[2], xml[match.end() : closing], match.start(), position)
 
 
 def first(xml: str, tag: str) -> Element | None:
@@ -62,13 +62,13 @@ def first(xml: str, tag: str) -> Element | None:
 
 
 def required(xml: str, tag: str) -> Element:
-    if (found := first(xml, tag)) is None:
+    if (match := first(xml, tag)) is None:
         raise ValueError(f"it lacks the element {tag}")
-    return found
+    return match
 
 
-def substituted(xml: str, changes: list[tuple[Element, object]]) -> str:
-    """With other text for each of these elements, which are in order."""
+def replace_elements(xml: str, changes: list[tuple[Element, object]]) -> str:
+    """Replace each of these elements with other text. They must be in document order."""
     pieces, position = [], 0
     for element, new in changes:
         pieces += [xml[position : element.start], str(new)]
@@ -78,5 +78,5 @@ def substituted(xml: str, changes: list[tuple[Element, object]]) -> str:
 
 def without(xml: str, *tags: str) -> str:
     for tag in tags:
-        xml = substituted(xml, [(each, "") for each in elements(xml, tag)])
+        xml = replace_elements(xml, [(each, "") for each in elements(xml, tag)])
     return xml

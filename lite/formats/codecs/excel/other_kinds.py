@@ -22,8 +22,8 @@ _XLS_SIZE = re.compile(rb"\x00\x02\x0e\x00(.{12})", re.DOTALL)
 _ROW, _CELL_ISST, _SST_ITEM, _DIMENSION, _SHEET = 0, 7, 19, 148, 156
 _XLSB_CELLS = range(2, 12)
 _LAST_SECTOR = 0xFFFFFFFA
-# These sheets cannot be compacted, and so get more room: that of the largest .xls sheet.
-_MOST_SPARSE_CELLS = 65_536 * 256
+# Sparse sheets in these formats cannot be compacted, so their limit is higher: the size of the largest .xls sheet.
+_MAX_SPARSE_CELLS = 65_536 * 256
 
 
 @dataclass
@@ -44,7 +44,7 @@ def _check(file: File, sheets: Sequence[_Size], repeats: str) -> None:
     check_expansion(file.name, file.blob.size, sum(each.text for each in sheets), repeats)
     span = sum(each.height * each.width for each in sheets)
     is_sparse = span > SPARSE * sum(each.cells for each in sheets)
-    if span > (_MOST_SPARSE_CELLS if is_sparse else MAX_CELLS):
+    if span > (_MAX_SPARSE_CELLS if is_sparse else MAX_CELLS):
         raise LimitError(
             f"{file.name} spans {span:,} cells, empty ones included, which is past the limit. "
             "Clear any cell far from the others, or save it as .xlsx."
@@ -63,8 +63,8 @@ def check_xls(file: File, content: bytes) -> None:
     lengths = list(_xls_lengths(strings))
     # Most files show that they are safe without a look at each cell. Bytes that only look like these records do no harm.
     stated = sum(rows * columns for rows, columns in struct.iter_unpack("<4xI2xH", b"".join(_XLS_SIZE.findall(stream))))
-    most_text = max(lengths, default=0) * stream.count(struct.pack("<HH", _LABEL_SST, 10))
-    if stated <= _MOST_SPARSE_CELLS and most_text <= expansion_limit(file.blob.size):
+    max_text = max(lengths, default=0) * stream.count(struct.pack("<HH", _LABEL_SST, 10))
+    if stated <= _MAX_SPARSE_CELLS and max_text <= expansion_limit(file.blob.size):
         return
     sheets = [_Size()]
     for kind, data in records:
@@ -73,8 +73,8 @@ def check_xls(file: File, content: bytes) -> None:
         elif kind in _XLS_CELLS:
             row, column = struct.unpack_from("<HH", data)
             count = (len(data) - 6) // 6 if kind == _MUL_RK else 1
-            at = int.from_bytes(data[6:10], "little") if kind == _LABEL_SST else len(lengths)
-            sheets[-1].add(row + 1, column + count, count, sum(lengths[at : at + 1]))
+            index = int.from_bytes(data[6:10], "little") if kind == _LABEL_SST else len(lengths)
+            sheets[-1].add(row + 1, column + count, count, sum(lengths[index : index + 1]))
     _check(file, sheets, "shared strings")
 
 
@@ -86,7 +86,10 @@ def _xls_records(stream: bytes) -> Iterator[tuple[int, bytes]]:
 
 
 def _workbook_stream(content: bytes) -> bytes:
-    """From a compound file. A stream under 4 KB is stored in another way, and is too small to matter."""
+    """The Workbook stream of an OLE compound file.
+
+    A stream under 4 KB is stored differently, and is too small to matter.
+    """
     size = 1 << content[30]
 
     def sector(number: int) -> bytes:
@@ -102,10 +105,10 @@ def _workbook_stream(content: bytes) -> bytes:
         return b"".join(map(sector, seen))
 
     directory, more = struct.unpack_from("<48xI16xI", content)
-    places = numbers(content[76:512])
-    while more < _LAST_SECTOR and len(places) < len(content) // size and (listed := numbers(sector(more))):
-        places, more = [*places, *listed[:-1]], listed[-1]
-    table = numbers(b"".join(map(sector, dict.fromkeys(places))))
+    fat_sectors = numbers(content[76:512])
+    while more < _LAST_SECTOR and len(fat_sectors) < len(content) // size and (listed := numbers(sector(more))):
+        fat_sectors, more = [*fat_sectors, *listed[:-1]], listed[-1]
+    table = numbers(b"".join(map(sector, dict.fromkeys(fat_sectors))))
     entries = chain(directory)
     for name, start, length in struct.iter_unpack("<64s52xII4x", entries[: len(entries) // 128 * 128]):
         if name.decode("utf-16-le", "replace").partition("\0")[0].lower() in ("workbook", "book") and length >= 4096:
@@ -114,7 +117,10 @@ def _workbook_stream(content: bytes) -> bytes:
 
 
 def _xls_lengths(records: Sequence[bytes]) -> Iterator[int]:
-    """The characters of each string. One that goes on in the next record says there how wide the rest of them are."""
+    """The length of each shared string.
+
+    One that continues in the next record states its character width again there.
+    """
     data, ends = b"".join(records), accumulate(map(len, records))
     position, end = 8, 0
     while position + 3 <= len(data):
@@ -129,8 +135,8 @@ def _xls_lengths(records: Sequence[bytes]) -> Iterator[int]:
         while True:
             while end < position:
                 end = next(ends, len(data) + position)
-            taken = min(length, (end - position) >> (flags & 1))
-            length, position = length - taken, position + (taken << (flags & 1))
+            count = min(length, (end - position) >> (flags & 1))
+            length, position = length - count, position + (count << (flags & 1))
             if not length or end >= len(data):
                 break
             flags, position = data[end], end + 1
@@ -164,7 +170,7 @@ def check_xlsb(file: File, parts: Parts, sheet: str) -> None:
     stated = next((each for kind, each in _xlsb_records(data[:4096]) if kind == _DIMENSION), b"")
     _, bottom, _, right = struct.unpack("<4I", stated[:16].ljust(16, b"\xff"))
     # Most sheets show that they are safe without a look at each cell, which takes at least 10 bytes.
-    is_dense = (bottom + 1) * (right + 1) <= min(MAX_CELLS, max(_MOST_SPARSE_CELLS, len(data) // 2))
+    is_dense = (bottom + 1) * (right + 1) <= min(MAX_CELLS, max(_MAX_SPARSE_CELLS, len(data) // 2))
     if is_dense and max(lengths, default=0) * len(data) // 10 <= expansion_limit(file.blob.size):
         return
     size, row = _Size(), 0
@@ -172,8 +178,8 @@ def check_xlsb(file: File, parts: Parts, sheet: str) -> None:
         if kind == _ROW:
             row = int.from_bytes(record[:4], "little")
         elif kind in _XLSB_CELLS:
-            at = int.from_bytes(record[8:12], "little") if kind == _CELL_ISST else len(lengths)
-            size.add(row + 1, int.from_bytes(record[:4], "little") + 1, text=sum(lengths[at : at + 1]))
+            index = int.from_bytes(record[8:12], "little") if kind == _CELL_ISST else len(lengths)
+            size.add(row + 1, int.from_bytes(record[:4], "little") + 1, text=sum(lengths[index : index + 1]))
     _check(file, [size], "shared strings")
 
 

@@ -1,4 +1,4 @@
-"""The parts of a workbook around its rows."""
+"""The fixed parts of a new .xlsx package: everything except the sheets' rows."""
 
 import zipfile
 from collections.abc import Mapping
@@ -16,7 +16,8 @@ FIRST_OWN_FORMAT = 164
 
 def column_widths(widths: list[int], prefix: str = "") -> str:
     each = (
-        f'<{prefix}col min="{at}" max="{at}" width="{width}" customWidth="1"/>' for at, width in enumerate(widths, 1)
+        f'<{prefix}col min="{index}" max="{index}" width="{width}" customWidth="1"/>'
+        for index, width in enumerate(widths, 1)
     )
     return f"<{prefix}cols>{''.join(each)}</{prefix}cols>" if widths else ""
 
@@ -32,14 +33,14 @@ SHEET_END = "</sheetData></worksheet>"
 
 def _relationships(targets: list[tuple[str, str]]) -> str:
     each = (
-        f'<Relationship Id="rId{at}" Type="{_RELATIONS}/{kind}" Target="{path}"/>'
-        for at, (kind, path) in enumerate(targets, 1)
+        f'<Relationship Id="rId{index}" Type="{_RELATIONS}/{kind}" Target="{path}"/>'
+        for index, (kind, path) in enumerate(targets, 1)
     )
     return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{"".join(each)}</Relationships>'
 
 
 def our_styles() -> str:
-    """In the order of `Style`."""
+    """The styles.xml of a new workbook. Its cell styles are in the order of `Style`."""
     numbered = list(enumerate(NUMBER_FORMATS.values(), FIRST_OWN_FORMAT))
     formats = "".join(f'<numFmt numFmtId="{number}" formatCode="{code}"/>' for number, code in numbered)
     fonts = "".join(f'<font>{weight}<sz val="11"/><name val="Calibri"/></font>' for weight in ("", "<b/>"))
@@ -58,13 +59,13 @@ def our_styles() -> str:
 
 
 def write_package(file: IO[bytes], sheets: Mapping[str, Pieces]) -> None:
-    paths = [f"worksheets/sheet{at}.xml" for at in range(1, len(sheets) + 1)]
+    paths = [f"worksheets/sheet{index}.xml" for index in range(1, len(sheets) + 1)]
     kinds = [("workbook.xml", "sheet.main"), ("styles.xml", "styles"), *((path, "worksheet") for path in paths)]
     overrides = "".join(
         f'<Override PartName="/xl/{path}" ContentType="{SPREADSHEET_TYPE.format(kind)}"/>' for path, kind in kinds
     )
     named = "".join(
-        f'<sheet name={quoteattr(name)} sheetId="{at}" r:id="rId{at}"/>' for at, name in enumerate(sheets, 1)
+        f'<sheet name={quoteattr(name)} sheetId="{index}" r:id="rId{index}"/>' for index, name in enumerate(sheets, 1)
     )
     parts = {
         CONTENT_TYPES: f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'

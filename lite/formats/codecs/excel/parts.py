@@ -9,7 +9,7 @@ from itertools import count
 from typing import IO, NamedTuple, TypeAlias
 from urllib.parse import unquote
 
-from lite.formats.codecs.excel.markup import Element, elements, required, substituted
+from lite.formats.codecs.excel.markup import Element, elements, replace_elements, required
 from lite.formats.files.compression import check_unpacked_size
 from lite.runtime.contracts import Blob
 
@@ -44,7 +44,10 @@ def _links_path(path: str) -> str:
 
 
 class Parts:
-    """Changes are held until `save`, which copies every other part byte for byte."""
+    """The parts of an .xlsx package.
+
+    Changes stay in memory until `save`, which copies every other part byte for byte.
+    """
 
     def __init__(self, name: str, content: IO[bytes]) -> None:
         self.name = name
@@ -59,11 +62,11 @@ class Parts:
         return path.lower() in self._entries or path.lower() in self._changed
 
     def stored(self, path: str) -> bytes:
-        """As the file has it, or empty."""
+        """A part's bytes as they are in the file, or empty if there is no such part."""
         return self._archive.read(self._entries[path.lower()]) if path.lower() in self._entries else b""
 
     def text(self, path: str) -> str:
-        """With the changes so far, but without rows that are in a blob."""
+        """A part's text with the changes so far, but without rows that are in a blob."""
         if path.lower() not in self._changed:
             return self.stored(path).decode()
         return "".join(piece for piece in self._changed[path.lower()][1] or () if isinstance(piece, str))
@@ -83,7 +86,7 @@ class Parts:
         return next((link.path for link in self.links("", "officeDocument")), "xl/workbook.xml")
 
     def of_workbook(self, kind: str) -> str:
-        """The path of its one part of that kind, or empty."""
+        """The path of the workbook's only part of that kind, or an empty string."""
         return next((link.path for link in self.links(self.workbook, kind)), "")
 
     def sheets(self) -> dict[str, Link]:
@@ -92,7 +95,7 @@ class Parts:
         return {each.get("name"): links[each.get("id")] for each in named if each.get("id") in links}
 
     def add(self, kind: str, stem: str) -> Link:
-        """Enters a new part of the workbook, which must then be put."""
+        """Register a new part of the workbook. The caller must then `put` its content."""
         folder, links = posixpath.dirname(self.workbook), self.links(self.workbook)
         target = next(name for n in count(1) if posixpath.join(folder, name := stem.format(n)) not in self)
         link_id = next(name for n in count(1) if (name := f"rId{n}") not in {link.id for link in links})
@@ -115,7 +118,7 @@ class Parts:
         self._drop(_links_path(path), "Relationship", "Id", ids)
 
     def remove(self, kind: str) -> None:
-        """The workbook's parts of that kind."""
+        """Remove the workbook's parts of that kind."""
         for link in self.links(self.workbook, kind):
             self.unlink(self.workbook, [link.id])
             self._drop(CONTENT_TYPES, "Override", "PartName", [f"/{link.path}"])
@@ -124,7 +127,7 @@ class Parts:
     def _drop(self, path: str, tag: str, attribute: str, values: Collection[str]) -> None:
         xml = self.text(path)
         if gone := [each for each in elements(xml, tag) if each.get(attribute) in values]:
-            self.put(path, substituted(xml, [(each, "") for each in gone]))
+            self.put(path, replace_elements(xml, [(each, "") for each in gone]))
 
     def save(self, file: IO[bytes]) -> None:
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

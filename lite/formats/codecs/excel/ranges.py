@@ -11,7 +11,7 @@ Merged: TypeAlias = list[tuple[tuple[int, int], tuple[int, int]]]
 
 
 class Area(NamedTuple):
-    """Counted from 0, and not including `bottom` and `right`."""
+    """A rectangle of cells. The indexes are zero-based, and `bottom` and `right` are exclusive."""
 
     top: int
     left: int
@@ -47,11 +47,11 @@ def column_number(letters: str) -> int:
 
 
 def parse_area(text: str) -> Area:
-    found = re.fullmatch(
+    match = re.fullmatch(
         r"([A-Z]{0,3})([1-9][0-9]{0,6})?(?:(:)([A-Z]{0,3})([1-9][0-9]{0,6})?)?", re.sub(r"[\s$]", "", text.upper())
     )
-    if found and (found[1] or found[2]):
-        first_column, first_row, colon, last_column, last_row = found.groups()
+    if match and (match[1] or match[2]):
+        first_column, first_row, colon, last_column, last_row = match.groups()
         last_column, last_row = (last_column, last_row) if colon else (first_column, first_row)
         top, left = int(first_row or 1) - 1, max(column_number(first_column) - 1, 0)
         area = Area(top, left, int(last_row or MAX_ROWS), column_number(last_column) or MAX_COLUMNS)

@@ -40,7 +40,7 @@ NUMBER_FORMATS = {
 
 
 class Layout(NamedTuple):
-    """Where the first cell goes, the number of each style in a column, and the workbook's calendar."""
+    """The position of the first cell, the style index for each column and `Style`, and the workbook's date system."""
 
     top: int = 0
     left: int = 0
@@ -49,7 +49,7 @@ class Layout(NamedTuple):
 
 
 def as_number(sql: str, dtype: DataType, counts_from_1904: bool = False) -> tuple[str, str, Style] | None:
-    """For a type that a cell holds as a number: when it does so exactly, that number, and its style."""
+    """For a type that Excel stores as a number: the SQL condition that it is exact, the SQL number, and its style."""
     if dtype in dtypes.INTEGERS:
         return f"abs(CAST({sql} AS HUGEINT)) < 1000000000000000", sql, Style.PLAIN
     if dtype in dtypes.FLOATS:
@@ -72,15 +72,16 @@ def as_number(sql: str, dtype: DataType, counts_from_1904: bool = False) -> tupl
 
 
 def text_cell(sql: str, name: str, style: int) -> str:
-    """The rest of a cell's tag, after its place. Inline text is never a formula."""
+    """The SQL for a text cell's XML, after its `r` attribute. Inline text is never run as a formula."""
     escaped = f"replace(replace(replace(replace({sql}, '&', '&amp;'), '<', '&lt;'), '>', '&gt;'), chr(13), '&#13;')"
-    # XML cannot hold most control characters, so Excel spells them _x0001_, and text like that must be spelled out too.
-    spelled = f"regexp_replace({escaped}, '_(x[0-9A-Fa-f]{{4}}_)', '_x005F_\\1', 'g')"
+    # XML cannot hold most control characters, so Excel escapes them as _x0001_. Text that looks like that needs
+    # escaping too.
+    encoded = f"regexp_replace({escaped}, '_(x[0-9A-Fa-f]{{4}}_)', '_x005F_\\1', 'g')"
     for code in [*range(9), 11, 12, *range(14, 32), 0xFFFE, 0xFFFF]:
-        spelled = f"replace({spelled}, chr({code}), '_x{code:04X}_')"
+        encoded = f"replace({encoded}, chr({code}), '_x{code:04X}_')"
     too_long = failure(f'Column "{name}" holds ', sql, f", which is longer than the {MAX_TEXT:,} characters of a cell.")
-    awkward = r"[&<>\x00-\x08\x0b-\x1f\x{FFFE}\x{FFFF}]|_x"
-    text = f"CASE WHEN length({sql}) > {MAX_TEXT} THEN {too_long} WHEN regexp_matches({sql}, '{awkward}') THEN {spelled} ELSE {sql} END"
+    needs_escaping = r"[&<>\x00-\x08\x0b-\x1f\x{FFFE}\x{FFFF}]|_x"
+    text = f"CASE WHEN length({sql}) > {MAX_TEXT} THEN {too_long} WHEN regexp_matches({sql}, '{needs_escaping}') THEN {encoded} ELSE {sql} END"
     return f"""' s="{style:d}" t="inlineStr"><is><t xml:space="preserve">' || {text} || '</t></is></c>'"""
 
 
@@ -106,13 +107,16 @@ def _cell(sql: str, name: str, dtype: DataType, layout: Layout, column: int) -> 
 
 
 def _row(number: str, cells: list[str], left: int) -> str:
-    placed = (f"""'<c r="{column_letters(at)}' || {number} || '"' || {cell}""" for at, cell in enumerate(cells, left))
+    placed = (
+        f"""'<c r="{column_letters(index)}' || {number} || '"' || {cell}""" for index, cell in enumerate(cells, left)
+    )
     return f"""concat('<row r="', {number}, '">', {", ".join(placed)}, '</row>')"""
 
 
 def header_row(names: list[str], layout: Layout) -> str:
     cells = [
-        text_cell(string(name), name, layout.style(at, Style.HEADER)) for at, name in enumerate(names, layout.left)
+        text_cell(string(name), name, layout.style(index, Style.HEADER))
+        for index, name in enumerate(names, layout.left)
     ]
     return f"SELECT {_row(str(layout.top + 1), cells, layout.left)}"
 
@@ -121,8 +125,8 @@ def data_rows(relation: Relation, layout: Layout) -> str:
     """Each row's XML, and the number of its values that became text."""
     cells, as_text = zip(
         *(
-            _cell(column.sql, name, column.dtype, layout, at)
-            for at, (name, column) in enumerate(relation.columns.items())
+            _cell(column.sql, name, column.dtype, layout, index)
+            for index, (name, column) in enumerate(relation.columns.items())
         ),
         strict=True,
     )

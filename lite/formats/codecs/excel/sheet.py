@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lite.errors import FileError, LimitError, SettingsError, did_you_mean
-from lite.formats.codecs.excel.codes import spell_codes
+from lite.formats.codecs.excel.codes import format_codes
 from lite.formats.codecs.excel.grid import SHARED_CELL
 from lite.formats.codecs.excel.other_kinds import OLE_MAGIC, check_ods, check_xls, check_xlsb
 from lite.formats.codecs.excel.parts import Parts
 from lite.formats.codecs.excel.ranges import Area, Merged
-from lite.formats.codecs.excel.sparse import MAX_CELLS, Compacted, compacted, is_sparse, span_of
+from lite.formats.codecs.excel.sparse import MAX_CELLS, Compacted, compact_sheet, is_sparse, span_of
 from lite.formats.common import File, decoding
 from lite.formats.files.expansion import check_expansion, expansion_limit
 from lite.notices import Choice, Notice, counted, listed
@@ -33,7 +33,7 @@ class Sheet:
     notices: list[Notice]
 
 
-class _Loaded(NamedTuple):
+class _LoadedSheet(NamedTuple):
     """`cells` is calamine's sheet. `xml` is empty unless the workbook is an .xlsx."""
 
     cells: Any
@@ -55,35 +55,35 @@ class _Workbook:
             check_xls(file, content)
         self.book = _calamine(content)
 
-    def load(self, name: str, wanted: Area | None) -> _Loaded:
+    def load(self, name: str, wanted: Area | None) -> _LoadedSheet:
         """calamine is not given a sheet that would exhaust memory, since it cannot recover from that."""
         if self._ods_merged:
-            return _Loaded(self.book.get_sheet_by_name(name), self._ods_merged[self.book.sheet_names.index(name)])
+            return _LoadedSheet(self.book.get_sheet_by_name(name), self._ods_merged[self.book.sheet_names.index(name)])
         if self._binary:
             check_xlsb(self._file, self._binary, name)
         link = self.parts and self.parts.sheets().get(name)
         if not self.parts or not link:
-            return _Loaded(*_with_merged(self.book, name))
+            return _LoadedSheet(*_with_merged(self.book, name))
         xml, label = self.parts.stored(link.path), f'The sheet "{name}" of {self._file.name}'
         book, span, smaller = self.book, span_of(xml), None
         self._check_shared_strings(self.parts, xml)
         if is_sparse(xml, span):
-            smaller = compacted(label, xml.decode(), wanted)
+            smaller = compact_sheet(label, xml.decode(), wanted)
             self.parts.put(link.path, smaller.xml)
             self.parts.save(content := io.BytesIO())
             book = _calamine(content.getvalue())
         elif span > MAX_CELLS:
             raise LimitError(f"{label} spans more than {MAX_CELLS:,} cells, which is the limit.")
-        return _Loaded(*_with_merged(book, name), xml, smaller)
+        return _LoadedSheet(*_with_merged(book, name), xml, smaller)
 
     def _check_shared_strings(self, parts: Parts, xml: bytes) -> None:
         strings, size = parts.stored(parts.of_workbook("sharedStrings") or "xl/sharedStrings.xml"), self._file.blob.size
         # A cell that refers to a string takes at least 20 bytes.
-        most_uses = len(xml) // 20
-        if max(map(len, strings.split(b"</si>"))) * most_uses > expansion_limit(size):
+        max_uses = len(xml) // 20
+        if max(map(len, strings.split(b"</si>"))) * max_uses > expansion_limit(size):
             lengths = list(map(len, re.split(rb"<(?:\w+:)?si[\s/>]", strings)[1:]))
             uses = Counter(re.findall(SHARED_CELL.pattern.encode(), xml))
-            expanded = sum(lengths[int(at)] * count for at, count in uses.items() if int(at) < len(lengths))
+            expanded = sum(lengths[int(index)] * count for index, count in uses.items() if int(index) < len(lengths))
             check_expansion(self._file.name, size, expanded, "shared strings")
 
 
@@ -98,8 +98,8 @@ def _with_merged(book: Any, name: str) -> tuple[Any, Merged]:
     return sheet, list(sheet.merged_cell_ranges or [])
 
 
-def _uncalculated(xml: bytes) -> int:
-    """The formulas that were saved without their results."""
+def _count_uncalculated(xml: bytes) -> int:
+    """The number of formulas that were saved without their results."""
     if b"</f>" not in xml:
         return 0
     bare = len(re.findall(rb"(?:</f>|<f [^<>]*/>)(?:<v ?/>)?</c>", xml))
@@ -112,7 +112,7 @@ def sheet_names(file: File) -> list[str]:
 
 
 def open_sheet(file: File, wanted: str | None, area: Area | None = None) -> Sheet:
-    """It may lack the cells below and to the right of `area`."""
+    """Open a sheet. The cells below and to the right of `area` may be left out."""
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     with decoding(file.name, "a workbook"):
@@ -135,19 +135,19 @@ def open_sheet(file: File, wanted: str | None, area: Area | None = None) -> Shee
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
         rows = loaded.compacted.expanded(rows) if loaded.compacted else rows
         notices = []
-        if workbook.parts and (codes := spell_codes(workbook.parts, loaded.xml, rows)):
+        if workbook.parts and (codes := format_codes(workbook.parts, loaded.xml, rows)):
             notices.append(Notice(f"Read {counted(codes, 'number')} as text, with the zeros that the sheet shows."))
         if not wanted and (others := [name for name in names if name != sheet.name]):
             notices.append(
                 Notice(f'Read the sheet "{sheet.name}", and not {listed(others)}.', choices=_sheet_choices(others))
             )
-        if uncalculated := _uncalculated(loaded.xml):
+        if uncalculated := _count_uncalculated(loaded.xml):
             text = f"The sheet has {counted(uncalculated, 'formula')} with no saved result, which read as empty."
             notices.append(Notice(f"{text} Open it in a spreadsheet program and save it.", "warning"))
         return Sheet(sheet.name, rows, loaded.merged, names, notices)
 
 
-def _first_table(sheets: Iterator[_Loaded]) -> _Loaded | None:
+def _first_table(sheets: Iterator[_LoadedSheet]) -> _LoadedSheet | None:
     """An empty sheet is passed over, and so is a cover sheet of a few sentences, if a table follows it."""
     cover = None
     for loaded in sheets:

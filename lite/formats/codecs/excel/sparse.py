@@ -1,4 +1,4 @@
-"""Sheets with a cell far from the others. calamine holds every cell between the first and the last, empty or not."""
+"""Handles sheets that have a cell far from the others. calamine allocates every cell in between, even empty ones."""
 
 import re
 from operator import methodcaller
@@ -31,23 +31,26 @@ class StrayCellError(LimitError):
 
 
 class Compacted(NamedTuple):
-    """`places` has the place on the sheet of each row of `xml`."""
+    """A sheet without its long gaps. `row_indexes` has the original index of each row of `xml`."""
 
     xml: str
-    places: list[int]
+    row_indexes: list[int]
     is_cropped: bool
 
     def expanded(self, rows: list[list[Any]]) -> list[list[Any]]:
         rows = rows or [[None]]
-        places = self.places[: len(rows)] or [0]
-        spread: list[list[Any]] = [EmptyRow([None] * len(rows[0]))] * (places[-1] + 1)
-        for place, row in zip(places, rows, strict=True):
-            spread[place] = row
+        row_indexes = self.row_indexes[: len(rows)] or [0]
+        spread: list[list[Any]] = [EmptyRow([None] * len(rows[0]))] * (row_indexes[-1] + 1)
+        for row_index, row in zip(row_indexes, rows, strict=True):
+            spread[row_index] = row
         return spread
 
 
 def span_of(xml: bytes) -> int:
-    """At least the number of cells from A1 to the last row and column with a value. It runs no Python for each."""
+    """An upper bound on the number of cells from A1 to the last row and column with a value.
+
+    It runs no per-cell Python.
+    """
     end = xml.rfind(b"c>")
     last = re.match(rb' r="([A-Z]+)([0-9]+)', xml[max(0, xml.rfind(b' r="', 0, end)) :][:40])
     if end < 0 or last is None:
@@ -67,43 +70,50 @@ def is_sparse(xml: bytes, span: int) -> bool:
     return span > _FEW_CELLS and span > SPARSE * xml.count(b"c>")
 
 
-def compacted(sheet: str, xml: str, wanted: Area | None) -> Compacted:
-    """Without long runs of empty rows, and without the cells below and to the right of `wanted`."""
+def compact_sheet(sheet: str, xml: str, wanted: Area | None) -> Compacted:
+    """Remove long runs of empty rows, and the cells below and to the right of `wanted`."""
     data, bounds = required(xml, "sheetData"), wanted or Area(0, 0, MAX_ROWS, MAX_COLUMNS)
     rows: dict[int, tuple[Element, int]] = {}
-    for at, row in rows_in(data.content):
-        if at < bounds.bottom and (cropped := _cropped(row, at, bounds.right))[1]:
-            rows[at] = cropped
-    places: list[int] = []
+    for index, row in rows_in(data.content):
+        if index < bounds.bottom and (cropped := _crop_row(row, index, bounds.right))[1]:
+            rows[index] = cropped
+    row_indexes: list[int] = []
     pieces = []
-    for at in sorted(rows):
-        start = places[-1] + 1 if places else 0
-        places += range(start if at - start < _LONG_GAP else at, at + 1)
-        row = rows[at][0].with_attributes(r=len(places))
-        pieces.append(str(row) if len(places) == at + 1 else _REFERENCE.sub(rf"\g<1>{len(places)}", str(row)))
-    _check_span(sheet, {at: reach for at, (_, reach) in rows.items()}, len(places), is_chosen=wanted is not None)
-    return Compacted(data.with_content("".join(pieces)).put_in(xml), places, wanted is not None)
+    for index in sorted(rows):
+        start = row_indexes[-1] + 1 if row_indexes else 0
+        row_indexes += range(start if index - start < _LONG_GAP else index, index + 1)
+        row = rows[index][0].with_attributes(r=len(row_indexes))
+        pieces.append(
+            str(row) if len(row_indexes) == index + 1 else _REFERENCE.sub(rf"\g<1>{len(row_indexes)}", str(row))
+        )
+    _check_span(
+        sheet,
+        {index: row_width for index, (_, row_width) in rows.items()},
+        len(row_indexes),
+        is_chosen=wanted is not None,
+    )
+    return Compacted(data.with_content("".join(pieces)).put_in(xml), row_indexes, wanted is not None)
 
 
-def _cropped(row: Element, top: int, right: int) -> tuple[Element, int]:
+def _crop_row(row: Element, top: int, right: int) -> tuple[Element, int]:
     """The row, and the number of columns up to its last value."""
     last = re.match(r'c r="([A-Z]+)', row.content[max(0, row.content.rfind('c r="')) :])
-    if last and row.content.endswith("c>") and (reach := column_number(last[1])) <= right:
-        return row, reach
-    cells = [(at, cell) for at, cell in cells_in(row) if cell.content and at < right]
-    content = "".join(str(cell.with_attributes(r=cell_name(top, at))) for at, cell in cells)
-    return row.with_content(content), max((at + 1 for at, _ in cells), default=0)
+    if last and row.content.endswith("c>") and (row_width := column_number(last[1])) <= right:
+        return row, row_width
+    cells = [(index, cell) for index, cell in cells_in(row) if cell.content and index < right]
+    content = "".join(str(cell.with_attributes(r=cell_name(top, index))) for index, cell in cells)
+    return row.with_content(content), max((index + 1 for index, _ in cells), default=0)
 
 
-def _check_span(sheet: str, reaches: dict[int, int], height: int, is_chosen: bool) -> None:
-    width, filled = max(reaches.values(), default=0), sum(reaches.values())
+def _check_span(sheet: str, row_widths: dict[int, int], height: int, is_chosen: bool) -> None:
+    width, filled = max(row_widths.values(), default=0), sum(row_widths.values())
     near = max(
-        (each for each in set(reaches.values()) if each * height <= SPARSE * filled and each <= MAX_TABLE_COLUMNS),
+        (each for each in set(row_widths.values()) if each * height <= SPARSE * filled and each <= MAX_TABLE_COLUMNS),
         default=0,
     )
     is_stray = 0 < near < width and not is_chosen
     if width * height > MAX_CELLS or (is_stray and (width * height > MAX_SPARSE_CELLS or width > MAX_TABLE_COLUMNS)):
-        farthest = cell_name(max(reaches, key=reaches.__getitem__), width - 1)
+        farthest = cell_name(max(row_widths, key=row_widths.__getitem__), width - 1)
         error = StrayCellError(
             f"{sheet} has a value in {farthest}, far from the others. A sheet may span {MAX_CELLS:,} cells, "
             f"or {MAX_SPARSE_CELLS:,} if most are empty, and {MAX_TABLE_COLUMNS:,} columns. Read a range, or clear that cell."

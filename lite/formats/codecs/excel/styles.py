@@ -23,25 +23,25 @@ class Styles:
         parts.put(self._path, self._xml)
         self.number = cache(self._number)
 
-    def _number(self, ours: Style, own: int) -> int:
-        """The style for a value of that kind, in a cell that has the style `own`."""
+    def _number(self, ours: Style, existing: int) -> int:
+        """The style for a value of that kind, in a cell that has the style `existing`."""
         styles = list(elements(required(self._xml, "cellXfs").content, "xf"))
-        style = styles[own if own < len(styles) else 0]
+        style = styles[existing if existing < len(styles) else 0]
         if ours == Style.HEADER:
             font = list(elements(required(self._xml, "fonts").content, "font"))[int(style.get("fontId") or 0)]
             bold = font.with_content(f"<{font.prefix}b/>{without(font.content, 'b')}")
-            return self._entered("cellXfs", style.with_attributes(fontId=self._entered("fonts", bold), applyFont=1))
-        if ours == Style.PLAIN or self._suits(int(style.get("numFmtId") or 0), ours):
-            return own
+            return self._add_entry("cellXfs", style.with_attributes(fontId=self._add_entry("fonts", bold), applyFont=1))
+        if ours == Style.PLAIN or self._is_suitable_format(int(style.get("numFmtId") or 0), ours):
+            return existing
         number_format = self._format_number(NUMBER_FORMATS[ours])
-        return self._entered("cellXfs", style.with_attributes(numFmtId=number_format, applyNumberFormat=1))
+        return self._add_entry("cellXfs", style.with_attributes(numFmtId=number_format, applyNumberFormat=1))
 
     def _formats(self) -> dict[int, str]:
         listed = first(self._xml, "numFmts")
         found = elements(listed.content if listed else "", "numFmt")
         return {int(each.get("numFmtId")): each.get("formatCode") for each in found}
 
-    def _suits(self, number_format: int, ours: Style) -> bool:
+    def _is_suitable_format(self, number_format: int, ours: Style) -> bool:
         """Only its format tells a reader that a number is a date or a time."""
         code = re.sub(r'"[^"]*"|\\.|\[[^]]*]', "", self._formats().get(number_format, "")).lower()
         has_day = number_format in _DATE_FORMATS or bool(re.search("[dy]", code))
@@ -61,11 +61,11 @@ class Styles:
         # Conditional formats number their own among these.
         taken = [int(each.get("numFmtId")) for each in elements(self._xml, "numFmt")]
         number = max([FIRST_OWN_FORMAT - 1, *taken]) + 1
-        self._entered("numFmts", Element(root.prefix, "numFmt").with_attributes(numFmtId=number, formatCode=code))
+        self._add_entry("numFmts", Element(root.prefix, "numFmt").with_attributes(numFmtId=number, formatCode=code))
         return number
 
-    def _entered(self, tag: str, entry: Element) -> int:
-        """Its position in that list."""
+    def _add_entry(self, tag: str, entry: Element) -> int:
+        """Add an entry to one of the style lists unless it is there already, and return its index."""
         listed = required(self._xml, tag)
         present = [str(each) for each in elements(listed.content, entry.tag)]
         if str(entry) in present:

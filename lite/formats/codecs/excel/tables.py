@@ -25,37 +25,40 @@ def as_texts(rows: Rows) -> list[list[str]]:
 
 
 def find_tables(rows: Rows, area: Area) -> list[Area]:
-    """Tables stand apart by an empty column, or by an empty row before a new header. An empty row alone parts nothing."""
+    """Tables are separated by an empty column, or by an empty row before a new header.
+
+    An empty row alone is no separator.
+    """
     found = []
-    for band in _bands(rows, area):
-        sides = list(_sides(rows, band))
-        found += [table for side in sides for table in _bands(rows, side)] if len(sides) > 1 else sides
+    for band in _split_vertically(rows, area):
+        sides = list(_split_horizontally(rows, band))
+        found += [table for side in sides for table in _split_vertically(rows, side)] if len(sides) > 1 else sides
     return found
 
 
 def used_rows(rows: Rows, area: Area) -> list[int]:
-    """The places of the rows that have a value within the area."""
+    """The indexes of the rows that have a value within the area."""
     left, right = area.left, area.right
     if left >= right:
         return []
     # The first cell settles it for nearly every row.
     return [
-        at
-        for at, row in enumerate(rows[area.top : area.bottom], area.top)
+        index
+        for index, row in enumerate(rows[area.top : area.bottom], area.top)
         if row[left] is not None or (type(row) is not EmptyRow and row[left:right].count(None) < right - left)
     ]
 
 
-def _bands(rows: Rows, area: Area) -> list[Area]:
+def _split_vertically(rows: Rows, area: Area) -> list[Area]:
     used = used_rows(rows, area)
     if not used:
         return []
     starts, ends = [used[0]], list[int]()
     has_gaps = used[-1] - used[0] >= len(used)
-    for above, at in pairwise(used if has_gaps else ()):
-        ends_table = at > above + 1 and _is_table(rows, area._replace(top=starts[-1], bottom=above + 1))
-        if ends_table and _opens_table(rows, area._replace(top=at), starts[-1]):
-            starts, ends = [*starts, at], [*ends, above + 1]
+    for above, index in pairwise(used if has_gaps else ()):
+        ends_table = index > above + 1 and _is_table(rows, area._replace(top=starts[-1], bottom=above + 1))
+        if ends_table and _opens_table(rows, area._replace(top=index), starts[-1]):
+            starts, ends = [*starts, index], [*ends, above + 1]
     return [area._replace(top=top, bottom=bottom) for top, bottom in zip(starts, [*ends, used[-1] + 1], strict=True)]
 
 
@@ -64,7 +67,7 @@ def _first_rows(rows: Rows, area: Area) -> list[Sequence[Any]]:
 
 
 def _is_table(rows: Rows, area: Area) -> bool:
-    """A header of text, with at least a row under it."""
+    """Whether the area has a header of text, with at least one row under it."""
     first = _first_rows(rows, area)
     start = find_header(as_texts(first))
     names = [cell for cell in first[start] if cell is not None]
@@ -72,7 +75,7 @@ def _is_table(rows: Rows, area: Area) -> bool:
 
 
 def _opens_table(rows: Rows, rest: Area, previous_top: int) -> bool:
-    """A row of text over a row with values; or over text, where it has other columns than the table above."""
+    """Whether a new table starts here: text above other values, or a header with other columns than the table above."""
     first = _first_rows(rows, rest)
     body = [row for row in first[:6] if len(filled(as_texts([row])[0])) > 1][:2]
     if len(body) < 2 or not all(isinstance(cell, str | None) for cell in body[0]):
@@ -91,10 +94,14 @@ def _last_used(rows: Rows, band: Area) -> int:
     return right
 
 
-def _sides(rows: Rows, band: Area) -> Iterator[Area]:
+def _split_horizontally(rows: Rows, band: Area) -> Iterator[Area]:
     first = _first_rows(rows, band)
-    is_used = [any(row[at] is not None for row in first) for at in range(band.right - band.left)]
-    runs = [[at for at, _ in run] for used, run in groupby(enumerate(is_used, band.left), lambda pair: pair[1]) if used]
+    is_used = [any(row[index] is not None for row in first) for index in range(band.right - band.left)]
+    runs = [
+        [index for index, _ in run]
+        for used, run in groupby(enumerate(is_used, band.left), lambda pair: pair[1])
+        if used
+    ]
     sides = [band._replace(left=run[0], right=run[-1] + 1) for run in runs]
     yield from (
         sides

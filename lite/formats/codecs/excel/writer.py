@@ -104,10 +104,10 @@ class Workbook:
 
     def _reserve(self, options: WriteOptions, area: Area) -> None:
         """Steps may share a sheet, but no step writes over the cells of another."""
-        sheet, taken = options.sheet.lower(), area if options.cell else _WHOLE_SHEET
+        sheet, reserved = options.sheet.lower(), area if options.cell else _WHOLE_SHEET
         earlier = [each for name, each in self._written if name == sheet]
-        if any(taken.overlaps(each) for each in earlier):
-            raise SettingsError(f'Another node writes the sheet "{options.sheet}" too, so one result would be lost.')
+        if any(reserved.overlaps(each) for each in earlier):
+            raise SettingsError(f'Another step writes the sheet "{options.sheet}" too, so one result would be lost.')
         self._written.append((sheet, area))
 
 

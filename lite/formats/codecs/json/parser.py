@@ -16,7 +16,7 @@ _AS_SHAPES = bytes.maketrans(b"0123456789.E", b"00000000000e")
 
 
 def check_depth(name: str, text: bytes) -> None:
-    """Before parsing, since a parser that runs out of stack kills the browser's Python."""
+    """Check the nesting depth before parsing, because a stack overflow in the parser kills Python in the browser."""
     unescaped = text.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in text else text
     marks = unescaped.translate(bytes.maketrans(b"{}", b"[]"), _NOT_STRUCTURE).replace(b'""', b"")
     brackets = re.sub(rb'"[^"\n]*"?', b"", marks).replace(b"\n", b"")
@@ -51,29 +51,32 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return record
 
 
-_QUICK, _QUICK_AND_EXACT = msgspec.json.Decoder(), msgspec.json.Decoder(float_hook=_number)
-_CAREFUL = json.JSONDecoder(parse_float=_number, object_pairs_hook=_object)
+_FAST_DECODER, _EXACT_DECODER = msgspec.json.Decoder(), msgspec.json.Decoder(float_hook=_number)
+_STDLIB_DECODER = json.JSONDecoder(parse_float=_number, object_pairs_hook=_object)
 
 
 def parse_quickly(text: bytes, as_lines: bool) -> list[Any] | None:
-    """The values in the text, or None if it needs the careful way."""
+    """Parse with msgspec. Returns None if the text needs the slower `parse_carefully`."""
     shapes = text.translate(_AS_SHAPES)
     has_long_numbers = any(shape in shapes for shape in (b"0" * 17, b"e000", b"e-000", b"e+000"))
-    decoder = _QUICK_AND_EXACT if has_long_numbers else _QUICK
+    decoder = _EXACT_DECODER if has_long_numbers else _FAST_DECODER
     try:
         values = decoder.decode_lines(text) if as_lines else [decoder.decode(text)]
     except ValueError:
         return None
-    # A repeated key would have replaced its twin, and taken a colon with it.
+    # A duplicate key would have replaced the earlier one, leaving the result with fewer colons than the text.
     return values if msgspec.json.encode(values).count(b":") == text.count(b":") else None
 
 
 def parse_carefully(text: str) -> list[Any]:
-    """Also takes NaN, Infinity, and several documents in a row. Raises ValueError."""
+    """Parse with the standard library, which also accepts NaN, Infinity and concatenated documents.
+
+    Raises ValueError.
+    """
     values, position = [], 0
-    for_next = re.compile(r"[^\s\x1e]")
-    while start := for_next.search(text, position):
-        value, position = _CAREFUL.raw_decode(text, start.start())
+    next_value = re.compile(r"[^\s\x1e]")
+    while start := next_value.search(text, position):
+        value, position = _STDLIB_DECODER.raw_decode(text, start.start())
         values.append(value)
     return values
 

@@ -20,7 +20,7 @@ _PIECE_BYTES = 4 << 20
 _REPAIR = Choice("Try to repair it", ("repair",), True)
 
 
-class _Lines:
+class _NdjsonReader:
     def __init__(self, file: File, options: ReadOptions, finder: RecordFinder) -> None:
         self._file = file
         self._options = options
@@ -65,15 +65,15 @@ class _Lines:
             return []
 
 
-def _has_one_per_line(file: File, named_so: bool) -> bool:
+def _has_one_per_line(file: File, is_named_ndjson: bool) -> bool:
     lines = [
         line.strip() for line in read_bytes(file.blob, 1 << 20).removeprefix(codecs.BOM_UTF8).split(b"\n", 50)[:50]
     ]
     lines = list(filter(None, lines))
-    whole = [line[:1] + line[-1:] in (b"{}", b"[]") for line in lines]
-    if named_so:
-        return not lines or (lines[0] not in (b"{", b"[") and (whole[0] or not lines[0].startswith(b"[")))
-    return len(lines) > 1 and whole[0] and lines[1][:1] == b"{"
+    is_complete = [line[:1] + line[-1:] in (b"{}", b"[]") for line in lines]
+    if is_named_ndjson:
+        return not lines or (lines[0] not in (b"{", b"[") and (is_complete[0] or not lines[0].startswith(b"[")))
+    return len(lines) > 1 and is_complete[0] and lines[1][:1] == b"{"
 
 
 def _documents(file: File, options: ReadOptions, notices: list[Notice]) -> list[Any]:
@@ -105,8 +105,8 @@ def _documents(file: File, options: ReadOptions, notices: list[Notice]) -> list[
 def read_json(engine: Engine, file: File, options: ReadOptions) -> Cells:
     file, encoding, notices = as_utf8(engine.runtime, file, options.encoding)
     finder = RecordFinder(file.name, options.record_path)
-    if _has_one_per_line(file, named_so=options.format == "ndjson"):
-        lines = _Lines(file, options, finder)
+    if _has_one_per_line(file, is_named_ndjson=options.format == "ndjson"):
+        lines = _NdjsonReader(file, options, finder)
         table = table_of(file.name, lines.batches, options.flatten)
         cells = finder.described(cells_of(engine, table, lines=lines.numbers))
         cells.rejects, cells.row_word = lines.rejects, "line"

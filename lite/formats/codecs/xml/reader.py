@@ -24,15 +24,15 @@ from lite.formats.values import MAX_DEPTH, too_deep
 from lite.notices import Choice, Notice, counted, listed
 from lite.runtime.contracts import read_bytes
 
-# The depth is checked between pieces. A longer one could hold a tree too deep for the browser's stack to free.
-_FED_BYTES = 1 << 10
+# The depth is checked after each chunk. A larger chunk could hold a tree too deep for the browser's stack to free.
+_CHUNK_BYTES = 1 << 10
 _ATOM = "{http://www.w3.org/2005/Atom}"
-_ASIDES = {"link", "meta", "category", "author", "contributor"}
-_RECORDS = {"entry", "item", "record", "row", "result"}
+_METADATA_TAGS = {"link", "meta", "category", "author", "contributor"}
+_RECORD_TAGS = {"entry", "item", "record", "row", "result"}
 
 
 def _parse(file: File) -> Element:
-    """From UTF-8, whatever the declaration says. Nothing outside the file is ever fetched."""
+    """Parse the file as UTF-8, whatever its declaration says. Nothing outside the file is ever fetched."""
 
     defaults = 0
 
@@ -56,18 +56,18 @@ def _parse(file: File) -> Element:
             prolog.Parse(content, True)
         builder = ElementTree.TreeBuilder()
         # An element around the root lets us see the tree as it grows, with no Python for each element.
-        around = builder.start("", {})
+        wrapper = builder.start("", {})
         parser = ElementTree.XMLParser(target=builder, encoding="utf-8")
-        for start in range(0, len(content), _FED_BYTES):
-            parser.feed(content[start : start + _FED_BYTES])
-            _check_depth(file, around, lambda level: level[-1][-1:])
+        for start in range(0, len(content), _CHUNK_BYTES):
+            parser.feed(content[start : start + _CHUNK_BYTES])
+            _check_depth(file, wrapper, lambda level: level[-1][-1:])
         parser.close()
-    _check_depth(file, around, lambda level: [child for parent in level if len(parent) for child in parent])
-    return around[0]
+    _check_depth(file, wrapper, lambda level: [child for parent in level if len(parent) for child in parent])
+    return wrapper[0]
 
 
 def _check_depth(file: File, top: Element, below: Callable[[list[Element]], list[Element]]) -> None:
-    """`below` gives those of the next level's elements that are to be followed."""
+    """`below` returns the elements of the next level that are to be checked."""
     level = [top]
     for _ in range(2 * MAX_DEPTH + 1):
         if not (level := below(level)):
@@ -87,7 +87,7 @@ def _declared_encoding(file: File) -> str | None:
 
 
 def _row_path(root: Element) -> list[str]:
-    """Down through wrappers to the first element that repeats, or else to one that has values of its own."""
+    """The path to the row element: the first one that repeats or, failing that, one that has values of its own."""
     path, element = [root.tag], root
     while len(element):
         if element.tag == f"{_ATOM}feed":
@@ -97,11 +97,11 @@ def _row_path(root: Element) -> list[str]:
         counts = Counter(child.tag for child in element)
         complex_tags = {child.tag for child in element if len(child) or child.attrib}
         repeated = [tag for tag, count in counts.items() if count > 1 and (tag in complex_tags or len(counts) == 1)]
-        if any(local(tag).lower() in _ASIDES for tag in repeated):
+        if any(local(tag).lower() in _METADATA_TAGS for tag in repeated):
             # Links and the like stand beside the records, even where there is only one record.
-            records = [child.tag for child in element if len(child) and local(child.tag).lower() not in _ASIDES]
-            others = [tag for tag in repeated if local(tag).lower() not in _ASIDES]
-            named = [tag for tag in records if local(tag).lower() in _RECORDS or _singular(element.tag, tag)]
+            records = [child.tag for child in element if len(child) and local(child.tag).lower() not in _METADATA_TAGS]
+            others = [tag for tag in repeated if local(tag).lower() not in _METADATA_TAGS]
+            named = [tag for tag in records if local(tag).lower() in _RECORD_TAGS or _singular(element.tag, tag)]
             repeated = others or named or repeated
         repeated.sort(key=counts.__getitem__, reverse=True)
         has_values = len(complex_tags) < len(counts) or all(len(child) == 0 for child in element)
@@ -130,11 +130,11 @@ def _singular(parent: str, child: str) -> str | None:
 
 def _rows_at(root: Element, path: list[str]) -> tuple[list[Element], list[str]]:
     """The rows, and the names of what lies beside them."""
-    level, beside = [root], []
+    level, siblings = [root], []
     for tag in path[1:]:
-        beside += [local(child.tag) for parent in level for child in parent if child.tag != tag]
+        siblings += [local(child.tag) for parent in level for child in parent if child.tag != tag]
         level = [child for parent in level for child in parent if child.tag == tag]
-    return level, list(dict.fromkeys(beside))
+    return level, list(dict.fromkeys(siblings))
 
 
 def _rows_named(element: Element, name: str) -> list[Element]:
@@ -163,14 +163,14 @@ def read_xml(engine: Engine, file: File, options: ReadOptions, xsd: File | None 
                 f'{file.name} has no element "{options.row_element}".{did_you_mean(options.row_element, names)}'
             )
     else:
-        rows, beside = _rows_at(root, path := _row_path(root))
+        rows, siblings = _rows_at(root, path := _row_path(root))
         if not rows:
             raise FileError(f"{file.name} is a feed with no <{local(path[-1])}>, so it has no rows.")
         text = f"Read a row from each of {counted(len(rows), f'<{local(rows[0].tag)}> element')}"
-        others = [name for name in names if name != local(rows[0].tag)][:5] if beside else []
+        others = [name for name in names if name != local(rows[0].tag)][:5] if siblings else []
         choices = tuple(Choice(f"Read <{name}>", ("row_element",), name) for name in others)
         notices.append(
-            Notice(f"{text}, and left out {listed(beside)}.", "warning", choices) if beside else Notice(f"{text}.")
+            Notice(f"{text}, and left out {listed(siblings)}.", "warning", choices) if siblings else Notice(f"{text}.")
         )
 
     shape = shape_from(xsd, rows[0].tag, _texts_by_name(rows)) if xsd else Shape()

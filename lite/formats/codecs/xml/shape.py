@@ -1,4 +1,6 @@
-"""What the row elements hold, taken over all of them, so that a child which repeats in one row is a list in all."""
+"""The structure of the row elements, inferred from all of them, so that a child that repeats in one row is a list in
+all.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -26,7 +28,7 @@ def local(name: str) -> str:
 
 
 def text_of(element: Element) -> str | None:
-    """All the text that is directly in it. Spaces at its ends are layout."""
+    """The text directly inside the element, without the whitespace around it."""
     text = (
         element.text or ""
         if len(element) == 0
@@ -45,12 +47,12 @@ def _as_declared(texts: list[str | None], dtype: DataType | None) -> list[str | 
 
 
 def _children_by_tag(elements: Sequence[Element]) -> defaultdict[str, tuple[list[int], list[Element]]]:
-    """The place of each child's parent in `elements`, and the children."""
+    """For each tag, the index in `elements` of each child's parent, and the children."""
     found: defaultdict[str, tuple[list[int], list[Element]]] = defaultdict(lambda: ([], []))
-    for place, element in compress(enumerate(elements), map(len, elements)):
+    for index, element in compress(enumerate(elements), map(len, elements)):
         for child in element:
             parents, children = found[child.tag]
-            parents.append(place)
+            parents.append(index)
             children.append(child)
     return found
 
@@ -66,7 +68,7 @@ class Shape:
     dtype: DataType | None = None
 
     def learn(self, elements: Sequence[Element], source: str, depth: int = 0) -> None:
-        """From all the elements in this place at once."""
+        """Extend the shape with all the elements at this position in the tree."""
         if depth > MAX_DEPTH:
             raise too_deep(source)
         for name in dict.fromkeys(chain.from_iterable(map(Element.keys, elements))):
@@ -85,7 +87,10 @@ class Shape:
 
     @cached_property
     def keys(self) -> list[str]:
-        """For the attributes, the children and the text, in that order. Names are as short as can be told apart."""
+        """The field names of the attributes, the children and the text, in that order.
+
+        Each is as short as it can be while staying unique.
+        """
         children = Counter(local(name).lower() for name in self.children)
         names = [local(name) if children[local(name).lower()] == 1 else name for name in self.children]
         taken = children + Counter(local(name).lower() for name in self.attributes)
@@ -94,7 +99,7 @@ class Shape:
         return [*attributes, *names, *text]
 
     def records(self, elements: Sequence[Element]) -> list[dict[str, Any]]:
-        """Built a column at a time."""
+        """One record for each element. They are built a column at a time, which is faster."""
         columns = [
             _as_declared([each.get(name) for each in elements], dtype) for name, dtype in self.attributes.items()
         ]

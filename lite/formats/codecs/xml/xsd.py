@@ -19,11 +19,14 @@ _BUILT_IN: dict[str, DataType] = {
     "date": dtypes.Date,
     "time": dtypes.Time,
 }
-_MOST_LEVELS = 12
+_MAX_DEPTH = 12
 
 
 def shape_from(xsd: File, row_tag: str, sample: dict[str, list[str]]) -> Shape:
-    """`sample` has the text of the elements and attributes by name: it tells what an XSD leaves open."""
+    """`sample` has the text of the elements and attributes by name.
+
+    It decides what an XSD leaves open, such as a scale.
+    """
     import xmlschema
 
     with decoding(xsd.name, "a valid XSD"):
@@ -42,7 +45,7 @@ def _shape(element: Any, sample: dict[str, list[str]], depth: int) -> Shape:
     if element.type.has_simple_content():
         simple = element.type if element.type.is_simple() else element.type.content
         shape.dtype, shape.has_text = _dtype(simple, sample.get(element.name, [])), True
-    elif depth < _MOST_LEVELS:
+    elif depth < _MAX_DEPTH:
         for child in element.iterchildren():
             # A recursive type goes on for ever, so only what the document has is followed far.
             if child.name and (depth < 2 or child.name in sample):

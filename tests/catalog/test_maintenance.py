@@ -16,7 +16,7 @@ def put(api, values, name="t", **options):
     return api.CatalogTable(name)
 
 
-def held(api, name="t", **options):
+def stored_values(api, name="t", **options):
     return sorted(columns(api.read_catalog_table(name, **options))["n"])
 
 
@@ -50,7 +50,7 @@ def test_history_tags_times_restore_and_compare(api, home):
     api.from_dict({"n": [2, 3], "v": ["z", "c"]}).write_catalog_table("t")
     history = columns(table.history().sort("version"))
     assert history["version"] == [0, 1]
-    assert held(api, as_of=history["timestamp"][0]) == held(api, tag="first") == [1, 2]
+    assert stored_values(api, as_of=history["timestamp"][0]) == stored_values(api, tag="first") == [1, 2]
     assert [
         row[:2] for row in table.compare("first", keys=["n"]).sort("n").select("n", "_change_type").collect().rows()
     ] == [(1, "delete"), (2, "update_preimage"), (2, "update_postimage"), (3, "insert")]
@@ -70,12 +70,17 @@ def test_vacuum_spares_what_tags_branches_clones_and_cursors_need(api, home):
         put(api, [n])
     assert len(table.vacuum(168)) == 0
     assert table.vacuum(0) == table.vacuum(0, dry_run=False) != []
-    assert (held(api, tag="kept"), held(api, branch="side"), held(api, "copy"), held(api)) == ([0], [1], [2], [6])
-    assert held(api, changes_since="last_run", changes_consumer="slow") == [4, 5, 5, 6]
+    assert (
+        stored_values(api, tag="kept"),
+        stored_values(api, branch="side"),
+        stored_values(api, "copy"),
+        stored_values(api),
+    ) == ([0], [1], [2], [6])
+    assert stored_values(api, changes_since="last_run", changes_consumer="slow") == [4, 5, 5, 6]
     with pytest.raises(errors.CatalogError, match="vacuum"):
         table.restore(3)
     table.drop()
-    assert held(api, "copy") == [2]
+    assert stored_values(api, "copy") == [2]
     api.CatalogTable("copy").drop()
     assert not [path for path in home.rglob("*") if path.suffix == ".parquet" or path.name.startswith("0000")]
 
@@ -97,7 +102,7 @@ def test_the_node_previews_a_deletion_and_a_run_does_it(api, home):
     assert rows(home, "t") == [{"n": 1}, {"n": None}]
 
 
-def test_virtual_tables_follow_their_sources_and_cannot_go_round(api):
+def test_virtual_tables_follow_their_sources_and_cannot_form_a_cycle(api):
     put(api, [1, 2])
     api.create_virtual_table("doubled", "select n * 2 as n from t")
     api.read_catalog_table("t").filter(api.col("n") > 1).write_catalog_table("large", write_mode="virtual")
@@ -107,10 +112,14 @@ def test_virtual_tables_follow_their_sources_and_cannot_go_round(api):
     ]
     api.open_flow(flow(*steps, ("w", "write_catalog", {"table": "odd", "write_mode": "virtual"}, "s"))).run()
     put(api, [1, 5])
-    assert (held(api, "doubled"), held(api, "large"), held(api, "odd")) == ([2, 10], [5], [3, 11])
+    assert (stored_values(api, "doubled"), stored_values(api, "large"), stored_values(api, "odd")) == (
+        [2, 10],
+        [5],
+        [3, 11],
+    )
     with pytest.raises(errors.CatalogError, match="circle"):
         api.create_virtual_table("doubled", "from odd")
-    assert held(api, "odd") == [3, 11]
+    assert stored_values(api, "odd") == [3, 11]
 
 
 def test_a_flow_between_tables_takes_each_change_once(api):
@@ -126,10 +135,10 @@ def test_a_flow_between_tables_takes_each_change_once(api):
         copy("select error('no')::bigint as n from input_1")
     copy()
     copy()
-    assert held(api, "u") == [1, 2]
+    assert stored_values(api, "u") == [1, 2]
     api.CatalogTable("t").reset_cursor("c", "beginning")
     copy()
-    assert held(api, "u") == [1, 1, 2, 2]
+    assert stored_values(api, "u") == [1, 1, 2, 2]
 
 
 def test_read_data_takes_only_new_files(api, file, tmp_path):
@@ -143,10 +152,10 @@ def test_read_data_takes_only_new_files(api, file, tmp_path):
     for n in (1, 2, 2):
         api.read(file(f"n\n{n}\n", f"in/{n}.csv"))
         opened.run()
-    assert held(api) == [1, 2]
+    assert stored_values(api) == [1, 2]
     api.reset_file_cursor("inbox")
     opened.run()
-    assert held(api) == [1, 1, 2, 2]
+    assert stored_values(api) == [1, 1, 2, 2]
 
 
 @pytest.mark.parametrize(
@@ -175,7 +184,7 @@ def test_a_virtual_table_of_a_frame_gives_what_the_frame_does_or_is_refused(api)
         stored.filter(api.col("n") == last),
     ):
         frame.write_catalog_table("v", write_mode="virtual")
-        assert held(api, "v") == [7]
+        assert stored_values(api, "v") == [7]
     stored.select(when="zoned").write_catalog_table("v", write_mode="virtual")
     assert str(columns(api.read_catalog_table("v"))["when"][0].tzinfo) == "Asia/Tokyo"
     moved = stored.select(when=api.col("zoned").dt.convert_time_zone("UTC"))
@@ -195,7 +204,7 @@ def test_an_empty_column_takes_its_type_later(api, home, later):
 def test_a_deletion_that_would_differ_from_its_preview_is_refused(api, where):
     with pytest.raises(errors.SettingsError):
         put(api, [0] * 4).delete_rows(where)
-    assert held(api) == [0] * 4
+    assert stored_values(api) == [0] * 4
 
 
 def test_a_caught_failure_spoils_a_transaction():
@@ -212,7 +221,7 @@ def test_a_caught_failure_spoils_a_transaction():
     with pytest.raises(errors.CatalogError), lite.transaction(), contextlib.suppress(KeyError), lite.transaction():
         put(lite, [2], "u")
         raise KeyError
-    assert held(lite, "u") == [1]
+    assert stored_values(lite, "u") == [1]
     with lite.transaction():
         lite.read_catalog_table("t", **since)
         source.reset_cursor("c", "beginning")
