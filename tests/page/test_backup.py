@@ -343,7 +343,7 @@ def test_the_single_file_backs_up_and_restores(context, file):
     backup = app.download("Back up")[1]
     app.click("Done")
     app.click("Remove data.csv")
-    confirm(app, "you can undo the removal", "Remove")
+    confirm(app, "It is used by the flow", "Remove")
     pick(app, backup)
     restore(app)
     assert app.download("Download data.csv") == ("data.csv", b"n\n1\n")

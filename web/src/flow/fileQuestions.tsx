@@ -1,6 +1,6 @@
 /** What is asked before a stored file is replaced or removed. Each question names those that use it. */
 
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import type { Usage } from "../generated/types";
 import { pathsWithin } from "../storage/files";
 import { closeDialog, showDialog } from "../ui/Dialog";
@@ -25,28 +25,33 @@ function usedBy(subject: string, users: Users): string {
   return users.length > 0 ? `${subject} used by ${inWords(users)}.` : `${subject} not used by any flow.`;
 }
 
+interface Props {
+  keep: string;
+  destroy: string;
+  /** Without it, only the harmless answer can be given. */
+  act?(): Promise<void>;
+  children: ReactNode;
+}
+
 /** Closing it is the same as the harmless answer. */
-function askOrKeep(title: string, body: ReactNode, keep: string, destroy: string, act: () => Promise<void>): void {
+function Question({ keep, destroy, act, children }: Props) {
   function onDestroy() {
     closeDialog();
-    if (!isRefused()) act().catch(showError);
+    if (!isRefused()) act?.().catch(showError);
   }
-  showDialog({
-    title,
-    body: (
-      <div className="stack">
-        {body}
-        <footer>
-          <button type="button" onClick={closeDialog}>
-            {keep}
-          </button>
-          <button type="button" className="danger" onClick={onDestroy}>
-            {destroy}
-          </button>
-        </footer>
-      </div>
-    ),
-  });
+  return (
+    <div className="stack">
+      {children}
+      <footer>
+        <button type="button" onClick={closeDialog}>
+          {keep}
+        </button>
+        <button type="button" className="danger" disabled={!act} onClick={onDestroy}>
+          {destroy}
+        </button>
+      </footer>
+    </div>
+  );
 }
 
 /** The new content is stored as `copy` meanwhile. A replacement would also remove the files in `removed`. */
@@ -67,16 +72,15 @@ export function askToReplace(conflicts: Conflict[], replace: () => Promise<void>
       {removed.length > 0 && ` Replacing also removes ${counted(removed.length, "file")}: ${listed(removed)}.`}
     </p>
   ));
-  askOrKeep(
-    `Replace ${listed(
-      conflicts.flatMap(({ replaced }) => replaced),
-      2,
-    )}?`,
-    body,
-    "Keep both",
-    "Replace",
-    replace,
-  );
+  const names = conflicts.flatMap(({ replaced }) => replaced);
+  showDialog({
+    title: `Replace ${listed(names, 2)}?`,
+    body: (
+      <Question keep="Keep both" destroy="Replace" act={replace}>
+        {body}
+      </Question>
+    ),
+  });
 }
 
 const remove = async (name: string, paths: string[]): Promise<void> =>
@@ -89,16 +93,30 @@ export function askToRemoveLacking(paths: string[], users: Users): void {
       What you added lacks {listed(paths)}. {usedBy(subject, usersOfFiles(users, paths))}
     </p>
   );
-  askOrKeep(`Remove ${files}?`, body, "Keep", "Remove", () => remove(listed(paths), paths));
+  showDialog({
+    title: `Remove ${files}?`,
+    body: (
+      <Question keep="Keep" destroy="Remove" act={() => remove(listed(paths), paths)}>
+        {body}
+      </Question>
+    ),
+  });
 }
 
-export async function askToRemove(root: string): Promise<void> {
-  const users = await usersOrUnknown();
-  const body = (
-    <>
-      <p>{usedBy("It is", usersOfFiles(users, pathsWithin(root)))}</p>
+/** It opens at once, though the engine may be loading or busy. */
+function Removal({ root }: { root: string }) {
+  const [users, setUsers] = useState<Users>();
+  useEffect(() => {
+    void usersOrUnknown().then((all) => setUsers(usersOfFiles(all, pathsWithin(root))));
+  }, [root]);
+  const isKnown = users !== undefined;
+  return (
+    <Question keep="Cancel" destroy="Remove" act={isKnown ? () => remove(root, pathsWithin(root)) : undefined}>
+      <p role="status">{isKnown ? usedBy("It is", users) : "Checking which flows use it…"}</p>
       <p>Files on your computer are not touched. Until you close or reload this page, you can undo the removal.</p>
-    </>
+    </Question>
   );
-  askOrKeep(`Remove ${root}?`, body, "Cancel", "Remove", () => remove(root, pathsWithin(root)));
 }
+
+export const askToRemove = (root: string): void =>
+  showDialog({ title: `Remove ${root}?`, body: <Removal root={root} /> });
