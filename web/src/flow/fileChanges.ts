@@ -3,7 +3,7 @@
 import { create } from "zustand";
 import { EngineError } from "../base/errors";
 import type { StoredFile } from "../storage/database";
-import { addFiles, copiesOf, type IncomingFile, putBack } from "../storage/files";
+import { addFiles, copiesOf, type IncomingFile, MAX_STORED_BYTES, putBack } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
 import { type Action, showError, showMessage } from "../ui/toasts";
 import { tracked } from "./autosave";
@@ -22,9 +22,16 @@ export interface FileChange {
 /** The latest first. */
 export const useFileChanges = create<{ changes: FileChange[] }>(() => ({ changes: [] }));
 
+/** A stored blob counts against the site's quota for as long as the page holds it, so removing it would free nothing. */
+async function detached(file: StoredFile): Promise<StoredFile> {
+  if (!file.blob || file.size > MAX_STORED_BYTES) return file;
+  return { ...file, blob: await new Response(file.blob.stream()).blob().catch(() => file.blob) };
+}
+
 export async function changeFiles(text: string, arrivals: IncomingFile[], removed: string[]): Promise<FileChange> {
   const touched = [...arrivals.map(({ path }) => path), ...removed];
   const before = await copiesOf(touched);
+  for (const [path, file] of before) before.set(path, await detached(file));
   void tracked(addFiles(arrivals, removed));
   const { files } = useWorkspace.getState();
   const change = { text, before, after: new Map(touched.map((path) => [path, files.get(path)?.id])) };

@@ -4,8 +4,8 @@ import { type ReactNode, useEffect, useState } from "react";
 import type { Usage } from "../generated/types";
 import { pathsWithin } from "../storage/files";
 import { closeDialog, showDialog } from "../ui/Dialog";
-import { showError } from "../ui/toasts";
 import { counted, listed } from "../ui/words";
+import { tracked } from "./autosave";
 import { changeFiles, offerUndo } from "./fileChanges";
 import { isRefused } from "./store";
 import { inWords, usageOfAll, usersOf } from "./usage";
@@ -37,7 +37,7 @@ interface Props {
 function Question({ keep, destroy, act, children }: Props) {
   function onDestroy() {
     closeDialog();
-    if (!isRefused()) act?.().catch(showError);
+    if (act && !isRefused()) void tracked(act());
   }
   return (
     <div className="stack">
