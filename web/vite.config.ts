@@ -1,23 +1,12 @@
-import { defineConfig, type Plugin, type UserConfig } from "vite";
+import { defineConfig, type UserConfig } from "vite";
+import { browserBuildAlias } from "./src/engine/patches/duckdb/build.ts";
+import { dropDuplicateWasm } from "./src/engine/patches/pyodide/build.ts";
 import { offlineScripts } from "./vite.offline.ts";
-
-/** Pyodide's script names this file, so Vite would copy it. The worker loads the one in runtime/. */
-const noSecondPyodide: Plugin = {
-  name: "no-second-pyodide",
-  generateBundle(_, bundle) {
-    for (const name of Object.keys(bundle)) if (/pyodide\.asm.*\.wasm$/.test(name)) delete bundle[name];
-  },
-};
 
 const page: UserConfig = {
   base: "./",
-  plugins: [noSecondPyodide, offlineScripts],
-  resolve: {
-    // The package's own "./blocking" export points at its build for Node.
-    alias: {
-      "@duckdb/duckdb-wasm/blocking": `${import.meta.dirname}/node_modules/@duckdb/duckdb-wasm/dist/duckdb-browser-blocking.mjs`,
-    },
-  },
+  plugins: [dropDuplicateWasm, offlineScripts],
+  resolve: { alias: browserBuildAlias(`${import.meta.dirname}/node_modules`) },
   // One classic script, since no other kind of worker starts from a file:// page.
   worker: {
     format: "iife",

@@ -40,7 +40,8 @@ def _snapshot(eager: list[Path]) -> Path:
         zipfile.ZipFile(folder / "empty.zip", "w").close()
         run("node", "snapshot.mjs", script, folder, *_extensions(eager), cwd=WEB)
 
-    recipe = [path.read_bytes() for path in (script, WEB / "snapshot.mjs", WEB / "src/engine/worker/linking.ts")]
+    patches = [WEB / "src/engine/patches/pyodide" / name for name in ("linking.ts", "build.ts")]
+    recipe = [path.read_bytes() for path in (script, WEB / "snapshot.mjs", *patches)]
     return kept("python", [*recipe, repr([_version("pyodide"), *packages]).encode(), *packages.values()], take)
 
 
@@ -91,7 +92,7 @@ def runtime_files() -> tuple[dict[str, Any], dict[str, Path]]:
         "duckdb": duckdb,
         "snapshot": snapshot,
         "snapshotBytes": len(memory),
-        "ownSlots": int((made / "own-slots").read_text("utf-8")),
+        "pyodideSlots": int((made / "pyodide-slots").read_text("utf-8")),
         "noStdlib": no_stdlib,
         "extensions": linked,
         "wheels": holders | {"python_stdlib": stdlib},

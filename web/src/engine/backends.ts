@@ -1,8 +1,8 @@
-/** The page passes the engine's requests on to a host's backends, and keeps their time. */
+/** The page passes the engine's requests on to a host's backends, and enforces their time-outs. */
 import { EngineError, messageOf } from "../base/errors";
 import type { BackendReply, BackendRequest, OutboundMessage } from "./protocol";
 
-/** It rejects with the host's own error, or once the signal aborts. */
+/** Sends one request to the host. It rejects with the host's own error, or once the signal aborts. */
 export type Backends = (
   request: BackendRequest,
   data: Blob | undefined,
@@ -11,8 +11,8 @@ export type Backends = (
 
 let backends: Backends | undefined;
 
-export function connectBackends(given: Backends): void {
-  backends = given;
+export function connectBackends(hostBackends: Backends): void {
+  backends = hostBackends;
 }
 
 export async function askBackend(text: string, stopped: AbortSignal, data?: Blob): Promise<BackendReply> {
@@ -23,24 +23,24 @@ export async function askBackend(text: string, stopped: AbortSignal, data?: Blob
     const reply = await backends(request, data, signal);
     return { ...reply, value: JSON.stringify(reply.value ?? null) };
   } catch (error) {
-    const who = `The site's ${request.capability.replace("_", " ")} backend`;
+    const backendName = `The site's ${request.capability.replace("_", " ")} backend`;
     const failure = stopped.aborted
       ? { code: "stopped", message: "Stopped." }
       : signal.aborted
-        ? { code: "timeout", message: `${who} did not answer in ${request.seconds} seconds.` }
-        : { code: "backend", message: `${who} failed: ${messageOf(error)}` };
+        ? { code: "timeout", message: `${backendName} did not answer in ${request.seconds} seconds.` }
+        : { code: "backend", message: `${backendName} failed: ${messageOf(error)}` };
     return { value: "null", failure };
   }
 }
 
-/** In order, up to the first that fails. */
+/** Sends a run's outbound messages in order, and stops at the first that fails. */
 export async function deliver(outbound: OutboundMessage[], stopped: AbortSignal): Promise<void> {
   for (const [sent, { request, data, node }] of outbound.entries()) {
     const { failure } = await askBackend(request, stopped, data);
     if (!failure) continue;
-    const doubt = failure.code === "backend" ? "" : " It may have acted all the same.";
+    const warning = failure.code === "backend" ? "" : " It may have acted all the same.";
     const earlier = sent > 0 ? " What was sent before this has arrived." : "";
-    const error = EngineError.of(failure.code, failure.message + doubt + earlier);
+    const error = EngineError.of(failure.code, failure.message + warning + earlier);
     error.failure.node = node ?? null;
     throw error;
   }

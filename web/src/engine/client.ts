@@ -1,4 +1,4 @@
-/** The one doorway to the worker. Calls wait in line, and the worker is replaced whenever it is stopped or dies. */
+/** The RPC client for the worker. Calls are queued, and the worker is replaced whenever it is stopped or dies. */
 
 import { EngineError } from "../base/errors";
 import type { EngineCalls, Failure } from "../generated/types";
@@ -30,7 +30,7 @@ export interface EngineSetup {
   script(): Promise<Blob>;
   assets: AssetSource;
   workspace(): Workspace;
-  /** No call starts while this gives a promise. */
+  /** No call starts while this returns a promise. */
   preparing(): Promise<unknown> | undefined;
   onStatus(status: EngineStatus): void;
   onFetched(): void;
@@ -39,7 +39,7 @@ export interface EngineSetup {
 export class EngineClient {
   private worker: Worker | null = null;
   private phase: EngineStatus["phase"] = "loading";
-  private waiting: Call[] = [];
+  private queue: Call[] = [];
   private current: Call | undefined;
   private sent: Partial<Workspace> = {};
   private mustRestart = false;
@@ -51,20 +51,20 @@ export class EngineClient {
 
   async start(): Promise<void> {
     this.mustRestart = false;
-    this.enter("loading", "Loading the engine");
+    this.setPhase("loading", "Loading the engine");
     try {
       // A worker from a blob: URL inherits the page's content security policy; one from a server does not.
       this.scriptUrl ??= URL.createObjectURL(await this.setup.script());
     } catch (error) {
-      return this.died(String(error));
+      return this.handleCrash(String(error));
     }
     this.sent = {};
     this.worker = new Worker(this.scriptUrl, { name: "Lite Flows engine" });
     this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
     this.worker.onerror = (event) => {
       event.preventDefault();
-      // A worker that was refused gives no message.
-      this.died(event.message || "Its worker was refused. A content security policy needs blob: in worker-src.");
+      // The error has no message when the browser blocked the worker.
+      this.handleCrash(event.message || "Its worker was refused. A content security policy needs blob: in worker-src.");
     };
     this.send({ type: "start", assets: this.setup.assets });
   }
@@ -75,49 +75,49 @@ export class EngineClient {
     signal?: AbortSignal,
   ): Promise<Answer<Name>> {
     return new Promise((resolve, reject) => {
-      this.waiting.push({ name, request: JSON.stringify(request), signal, resolve, reject });
+      this.queue.push({ name, request: JSON.stringify(request), signal, resolve, reject });
       if (this.phase === "failed") void this.start();
-      this.next();
+      this.startNextCall();
     });
   }
 
-  /** Ends the work in progress and what waits behind it. The worker has saved nothing, so nothing is left half done. */
+  /** Cancels the current call and the queued ones. The worker has saved nothing, so nothing is left half done. */
   stop(): void {
     const error = EngineError.of("stopped", "Stopped.");
-    for (const call of this.waiting.splice(0)) call.reject(error);
+    for (const call of this.queue.splice(0)) call.reject(error);
     if (this.current) this.replaceWorker(error);
   }
 
-  /** Replaces the worker once its call has ended, which frees all that it holds. */
+  /** Replaces the worker once its call has ended, which frees all its memory. */
   restart(): void {
     this.mustRestart = true;
-    this.next();
+    this.startNextCall();
   }
 
-  private next(): void {
+  private startNextCall(): void {
     if (this.phase === "loading" || this.phase === "failed" || this.current) return;
     if (this.mustRestart) {
       this.endWorker();
       return void this.start();
     }
     const preparing = this.setup.preparing();
-    if (preparing) return void preparing.then(() => this.next());
-    this.current = this.waiting.shift();
+    if (preparing) return void preparing.then(() => this.startNextCall());
+    this.current = this.queue.shift();
     if (!this.current) {
-      this.enter("ready", "");
+      this.setPhase("ready", "");
     } else if (this.current.signal?.aborted) {
-      this.settle().reject(EngineError.of("superseded", "A newer request took its place."));
-      this.next();
+      this.takeCurrentCall().reject(EngineError.of("superseded", "A newer request took its place."));
+      this.startNextCall();
     } else {
       const parts = Object.entries(this.setup.workspace());
       const workspace = Object.fromEntries(parts.filter(([key, part]) => this.sent[key as keyof Workspace] !== part));
       Object.assign(this.sent, workspace);
-      this.enter("busy", "Working");
+      this.setPhase("busy", "Working");
       this.send({ type: "call", name: this.current.name, request: this.current.request, workspace });
     }
   }
 
-  private settle(): Call {
+  private takeCurrentCall(): Call {
     const call = this.current as Call;
     this.current = undefined;
     return call;
@@ -128,7 +128,7 @@ export class EngineClient {
       this.activity = message.text;
       this.setup.onStatus({ phase: this.phase, text: message.text, fraction: message.fraction });
     } else if (message.type === "fatal") {
-      this.died(message.message);
+      this.handleCrash(message.message);
     } else if (message.type === "ask") {
       const { signal } = this.lifetime;
       void askBackend(message.request, signal).then(
@@ -137,22 +137,22 @@ export class EngineClient {
     } else if (message.type === "fetched") {
       this.setup.onFetched();
     } else if (message.type === "ready") {
-      this.enter("ready", "");
-      this.next();
+      this.setPhase("ready", "");
+      this.startNextCall();
     } else {
       const { value, failure }: { value: never; failure?: Failure } = JSON.parse(message.reply);
-      // After an unforeseen error nothing in the worker can be trusted, and a heap that has filled never shrinks.
+      // After an unexpected error nothing in the worker can be trusted, and a heap that has filled never shrinks.
       if (failure?.code === "internal" || failure?.code === "memory") {
         this.replaceWorker(new EngineError(failure));
         return;
       }
-      if (failure) this.settle().reject(new EngineError(failure));
-      else this.settle().resolve({ value, callOutputs: message.callOutputs });
-      this.next();
+      if (failure) this.takeCurrentCall().reject(new EngineError(failure));
+      else this.takeCurrentCall().resolve({ value, callOutputs: message.callOutputs });
+      this.startNextCall();
     }
   }
 
-  private died(cause: string): void {
+  private handleCrash(cause: string): void {
     if (this.phase !== "loading") {
       const message = `The engine crashed at "${this.activity}", and is starting again. A damaged file or a lack of memory can do this. (${cause})`;
       this.replaceWorker(EngineError.of("crash", message));
@@ -160,13 +160,13 @@ export class EngineClient {
     }
     this.endWorker();
     const error = EngineError.of("engine", `The engine could not start: ${cause}`);
-    this.enter("failed", error.message);
-    for (const call of this.waiting.splice(0)) call.reject(error);
+    this.setPhase("failed", error.message);
+    for (const call of this.queue.splice(0)) call.reject(error);
   }
 
   private replaceWorker(error: EngineError): void {
     this.endWorker();
-    if (this.current) this.settle().reject(error);
+    if (this.current) this.takeCurrentCall().reject(error);
     void this.start();
   }
 
@@ -179,7 +179,7 @@ export class EngineClient {
     this.worker = null;
   }
 
-  private enter(phase: EngineStatus["phase"], text: string): void {
+  private setPhase(phase: EngineStatus["phase"], text: string): void {
     this.phase = phase;
     this.setup.onStatus({ phase, text, fraction: null });
   }

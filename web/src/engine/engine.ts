@@ -1,4 +1,4 @@
-/** This page's engine. */
+/** The page's RPC client, connected to the workspace and the status display. */
 import { create } from "zustand";
 import { config } from "../base/config";
 import { BASE, ownFile, suppliedToWorker } from "../base/ownFiles";
@@ -11,6 +11,7 @@ import scriptUrl from "./worker/main?worker&url";
 
 export const useEngineStatus = create<EngineStatus>(() => ({ phase: "loading", text: "", fraction: null }));
 
+// Cached, because the client sends a part of the workspace again whenever it is a different object.
 let joined: Record<"files" | "flows" | "all", Workspace["files"]> | undefined;
 
 export const engine = new EngineClient({

@@ -18,7 +18,7 @@ export interface BackendReply {
   failure?: { code: string; message: string };
 }
 
-/** A request that acts, which the page sends only once the call has succeeded. */
+/** A request with side effects, which the page sends only once the call has succeeded. */
 export interface OutboundMessage {
   request: string;
   node?: string;
@@ -26,7 +26,7 @@ export interface OutboundMessage {
   afterCommit: boolean;
 }
 
-/** What a call made. The page delivers it only if the call succeeded. */
+/** The files, catalog changes and messages that a call produced. The page delivers them only if the call succeeded. */
 export interface CallOutputs {
   downloads: Map<string, Blob>;
   /** The downloads that a later run builds on, such as a database. */
@@ -36,7 +36,7 @@ export interface CallOutputs {
   outbound: OutboundMessage[];
 }
 
-/** Assets are fetched from under `base`, but for those that the single file supplies, which are still packed. */
+/** Assets are fetched from under `base`, except those that the single-file build supplies as packed blobs. */
 export interface AssetSource {
   base: string;
   supplied: Map<string, Blob>;

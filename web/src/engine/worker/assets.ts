@@ -1,4 +1,4 @@
-/** The one loader of the worker's assets. */
+/** Loads all of the worker's assets, from the server or from the single-file build. */
 import { fromBase64, unpack } from "../../base/packed";
 import { type Spares, sparesChannel } from "../../base/spares";
 import type { AssetSource } from "../protocol";
@@ -39,7 +39,7 @@ export class Assets {
     return mistyped ? new Response(response.body, { headers: { "content-type": "application/wasm" } }) : response;
   }
 
-  /** For an import statement, which cannot wait. Only the worker is held up. */
+  /** Loads synchronously, for a Python import, which cannot await. This blocks only the worker. */
   loadNow(name: string): Uint8Array {
     const supplied = this.source.supplied.get(name);
     if (supplied) return fromBase64(new TextDecoder().decode(readNow(supplied)));

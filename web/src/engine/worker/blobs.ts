@@ -7,7 +7,7 @@ export function readNow(blob: Blob): Uint8Array {
 export function endsWith(blob: Blob, tail: Uint8Array): boolean {
   try {
     const found = readNow(blob.slice(-tail.length));
-    return found.length === tail.length && found.every((byte, at) => byte === tail[at]);
+    return found.length === tail.length && found.every((byte, index) => byte === tail[index]);
   } catch {
     return false; // its file is gone, or is shorter now
   }

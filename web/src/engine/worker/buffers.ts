@@ -1,6 +1,6 @@
 import type { PyBuffer } from "pyodide/ffi";
 
-/** Lends a Python buffer's own bytes. `use` must not run Python, whose heap may grow and leave them empty. */
+/** Passes a view of a Python buffer to `use`, which must not run Python: if its heap grows, the view becomes empty. */
 export function withBytes<T>(buffer: PyBuffer, use: (bytes: Uint8Array) => T): T {
   const view = buffer.getBuffer("u8");
   try {

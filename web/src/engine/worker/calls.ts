@@ -1,4 +1,4 @@
-/** Hands the page's calls to lite/worker/rpc.py. They come one at a time. */
+/** Passes the page's RPC calls to lite/worker/rpc.py. They arrive one at a time. */
 import type { PyodideAPI } from "pyodide";
 import type { PyProxy } from "pyodide/ffi";
 import type { FromWorker, ToWorker } from "../protocol";
@@ -14,7 +14,7 @@ export class Calls {
   private readonly rpc: PyProxy;
   private readonly gate: PyProxy;
   private isCold = true;
-  private warming: ReturnType<typeof setTimeout> | undefined;
+  private warmUpTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly pyodide: PyodideAPI,
@@ -27,16 +27,16 @@ export class Calls {
 
   async answer(call: Call, send: (message: FromWorker) => void): Promise<void> {
     const { host, extras, gate } = this;
-    clearTimeout(this.warming);
+    clearTimeout(this.warmUpTimer);
     report("Working");
     host.update(call.workspace);
     gate.begin_call();
     let reply = await this.attempt(call);
     let hasFetched = false;
-    // The engine cannot wait. A call that wants something ends, and is repeated once that is here.
-    while (extras.areWanted || gate.is_waiting) {
+    // The engine is synchronous. A call that needs a wheel or outside data ends, and is repeated once that has arrived.
+    while (extras.areNeeded || gate.is_waiting) {
       hasFetched ||= gate.is_waiting;
-      await (extras.areWanted ? extras.install() : gate.fetch_wanted());
+      await (extras.areNeeded ? extras.install() : gate.fetch_wanted());
       host.takeOutputs();
       reply = await this.attempt(call);
     }
@@ -47,10 +47,10 @@ export class Calls {
     if (hasFetched) send({ type: "fetched" });
     send({ type: "reply", reply, callOutputs: host.takeOutputs() });
     host.database.freeSpill();
-    if (this.isCold) this.warming = setTimeout(() => this.warmUp(), IDLE_MS);
+    if (this.isCold) this.warmUpTimer = setTimeout(() => this.warmUp(), IDLE_MS);
   }
 
-  /** Where the browser can suspend it, the engine may wait for its assistants. Nothing else depends on that. */
+  /** Where the browser has JSPI, the engine can wait for the worker pool. Nothing else depends on JSPI. */
   private attempt({ name, request }: Call): string | Promise<string> {
     const { answer } = this.rpc;
     return "Suspending" in WebAssembly ? answer.callPromising(name, request) : answer(name, request);

@@ -1,11 +1,11 @@
-/** One statement's talk with DuckDB-Wasm. Each has its own: a failed insert poisons a connection, and a stream occupies one. */
+/** A DuckDB-Wasm connection. Each statement has its own, since a failed insert breaks one, and a stream occupies one. */
 import type { DuckDBBindingsBase } from "@duckdb/duckdb-wasm/blocking";
 import { messageOf } from "../../base/errors";
-import { allocate } from "./filesystem";
+import { checkFreeMemory, restoreStackOnError } from "../patches/duckdb/memory";
 
-const MOST_BYTES_OF_A_CHARACTER = 3;
+const MAX_BYTES_PER_CHARACTER = 3;
 
-/** DuckDB reports what it can go on from as a plain Error. A browser's own are of other kinds. */
+/** DuckDB throws a plain Error when it can recover. Anything else, such as a WebAssembly trap, is fatal. */
 function isFatal(error: unknown): boolean {
   if (!(error instanceof Error) || error instanceof WebAssembly.RuntimeError) return true;
   return error.message.startsWith("FATAL Error");
@@ -18,22 +18,22 @@ export class Connection {
     private readonly duckdb: DuckDBBindingsBase,
     private readonly onFatal: (error: unknown) => void,
   ) {
-    this.id = this.guarded(() => duckdb.connect().useUnsafe((_, id) => id));
+    this.id = this.guard(() => duckdb.connect().useUnsafe((_, id) => id));
   }
 
-  /** Gives the result's schema, as an Arrow IPC message. */
+  /** Returns the result's schema, as an Arrow IPC message. */
   start(sql: string): Uint8Array {
-    return this.guarded(() => {
-      this.requireRoom(sql.length * MOST_BYTES_OF_A_CHARACTER + 1);
+    return this.guard(() => {
+      checkFreeMemory(this.duckdb.mod, sql.length * MAX_BYTES_PER_CHARACTER + 1);
       let schema = this.duckdb.startPendingQuery(this.id, sql, true);
       while (!schema) schema = this.duckdb.pollPendingQuery(this.id);
       return schema;
     });
   }
 
-  /** Gives the next batch, which is empty after the last. */
+  /** Returns the next batch, which is empty after the last. */
   fetch(): Uint8Array {
-    return this.guarded(() => {
+    return this.guard(() => {
       let batch: Uint8Array | null = null;
       while (!batch) batch = this.duckdb.fetchQueryResults(this.id);
       return batch;
@@ -41,8 +41,8 @@ export class Connection {
   }
 
   insert(table: string, stream: Uint8Array): void {
-    this.guarded(() => {
-      this.requireRoom(stream.length);
+    this.guard(() => {
+      checkFreeMemory(this.duckdb.mod, stream.length);
       this.duckdb.insertArrowFromIPCStream(this.id, stream, { name: table, create: false });
     });
   }
@@ -50,8 +50,8 @@ export class Connection {
   /** DuckDB-Wasm has no call that only parses. getTableNames parses first, and never runs the statement. */
   syntaxError(sql: string): string {
     try {
-      this.guarded(() => {
-        this.requireRoom(sql.length * MOST_BYTES_OF_A_CHARACTER + 1);
+      this.guard(() => {
+        checkFreeMemory(this.duckdb.mod, sql.length * MAX_BYTES_PER_CHARACTER + 1);
         this.duckdb.getTableNames(this.id, sql);
       });
       return "";
@@ -61,21 +61,13 @@ export class Connection {
   }
 
   close(): void {
-    this.guarded(() => this.duckdb.disconnect(this.id));
+    this.guard(() => this.duckdb.disconnect(this.id));
   }
 
-  /** DuckDB-Wasm does not look whether it got the memory for a copy, and would write over the start of its heap. */
-  private requireRoom(bytes: number): void {
-    this.duckdb.mod._free(allocate(this.duckdb.mod, bytes));
-  }
-
-  private guarded<T>(work: () => T): T {
-    const stack = this.duckdb.mod.stackSave();
+  private guard<T>(work: () => T): T {
     try {
-      return work();
+      return restoreStackOnError(this.duckdb.mod, work);
     } catch (error) {
-      // When the browser's stack overflows, nothing else winds back DuckDB's own.
-      this.duckdb.mod.stackRestore(stack);
       if (isFatal(error)) this.onFatal(error);
       throw error;
     }

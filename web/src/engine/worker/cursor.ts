@@ -6,7 +6,7 @@ const PIECE_BYTES = 8 << 20;
 // Without it, DuckDB would wait for more of a stream, and insert nothing.
 const END_OF_STREAM = new Uint8Array([255, 255, 255, 255, 0, 0, 0, 0]);
 
-/** A result in pieces, each of which is a whole Arrow IPC stream. */
+/** Reads a query's result in pieces, each of which is a complete Arrow IPC stream. */
 export class Cursor {
   done = false;
   private readonly schema: Uint8Array;
@@ -24,7 +24,7 @@ export class Cursor {
     }
   }
 
-  /** Gathers the next piece, and gives its size. */
+  /** Fetches the next piece, and returns its size in bytes. */
   fetch(): number {
     this.piece = [this.schema];
     let size = 0;

@@ -10,52 +10,52 @@ interface AccessHandle {
   truncate(size: number): void;
 }
 
-/** Opening a file takes an await, which DuckDB cannot make, so its many files share the pages of one. */
+/** Opening a file is asynchronous and DuckDB cannot wait, so all its temporary files share the pages of one file. */
 export class Disk {
-  private readonly isTaken: boolean[] = [];
+  private readonly isUsed: boolean[] = [];
   private failure: Error | undefined;
 
   private constructor(
     private readonly handle: AccessHandle,
-    /** Held because Chromium never finishes opening a file whose object is collected meanwhile. */
+    /** Chromium never finishes opening a file whose handle is garbage-collected meanwhile, so keep a reference. */
     readonly file: FileSystemFileHandle,
   ) {}
 
-  /** There is none on file://, on plain HTTP, or where storage is blocked. */
+  /** Returns undefined on file://, on plain HTTP, or where storage is blocked. */
   static async open(): Promise<Disk | undefined> {
     try {
       const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle(FOLDER, { create: true });
       const name = crypto.randomUUID();
-      await holdForLife(name);
+      await lockUntilExit(name);
       const file = await folder.getFileHandle(name, { create: true });
       const handle = await (file as unknown as { createSyncAccessHandle(): AccessHandle }).createSyncAccessHandle();
-      removeOthersOnceEnded(folder, name).catch(() => {}); // the next engine tries again
+      removeAbandonedFiles(folder, name).catch(() => {}); // the next engine tries again
       return new Disk(handle, file);
     } catch {
       return undefined;
     }
   }
 
-  takePage(): number {
-    const free = this.isTaken.indexOf(false);
-    const page = free < 0 ? this.isTaken.length : free;
-    this.isTaken[page] = true;
+  allocatePage(): number {
+    const free = this.isUsed.indexOf(false);
+    const page = free < 0 ? this.isUsed.length : free;
+    this.isUsed[page] = true;
     return page;
   }
 
-  giveBack(pages: number[]): void {
-    for (const page of pages) this.isTaken[page] = false;
-    const needed = this.isTaken.lastIndexOf(true) + 1;
-    if (needed === this.isTaken.length) return;
-    this.isTaken.length = needed;
+  freePages(pages: number[]): void {
+    for (const page of pages) this.isUsed[page] = false;
+    const needed = this.isUsed.lastIndexOf(true) + 1;
+    if (needed === this.isUsed.length) return;
+    this.isUsed.length = needed;
     this.handle.truncate(needed * PAGE_BYTES);
   }
 
-  /** After one failure, nothing on the disk is trusted again. lite/engine/failures.py words it. */
-  transfer(way: "read" | "write", bytes: Uint8Array, page: number, within: number): void {
+  /** After one failure, every later transfer fails too. lite/engine/failures.py explains the error to the user. */
+  transfer(direction: "read" | "write", bytes: Uint8Array, page: number, pageOffset: number): void {
     try {
-      if (!this.failure && this.handle[way](bytes, { at: page * PAGE_BYTES + within }) !== bytes.length)
-        throw new Error(`a ${way} was cut short`);
+      if (!this.failure && this.handle[direction](bytes, { at: page * PAGE_BYTES + pageOffset }) !== bytes.length)
+        throw new Error(`a ${direction} was cut short`);
     } catch (error) {
       this.failure = new Error(`lite:no room to spill (${error})`);
     }
@@ -63,16 +63,16 @@ export class Disk {
   }
 }
 
-function holdForLife(name: string): Promise<void> {
-  return new Promise((held, refused) => {
-    navigator.locks.request(`${FOLDER} ${name}`, () => new Promise(() => held())).catch(refused);
+function lockUntilExit(name: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    navigator.locks.request(`${FOLDER} ${name}`, () => new Promise(() => resolve())).catch(reject);
   });
 }
 
-/** An engine that is stopped, or whose tab is killed, cannot tidy up. Its lock comes free, and then another does. */
-async function removeOthersOnceEnded(folder: FileSystemDirectoryHandle, own: string): Promise<void> {
+/** An engine that is stopped, or whose tab is killed, cannot delete its file. Another does once its lock is released. */
+async function removeAbandonedFiles(folder: FileSystemDirectoryHandle, ownName: string): Promise<void> {
   for await (const name of (folder as unknown as { keys(): AsyncIterable<string> }).keys()) {
-    if (name !== own) navigator.locks.request(`${FOLDER} ${name}`, () => remove(folder, name)).catch(() => {});
+    if (name !== ownName) navigator.locks.request(`${FOLDER} ${name}`, () => remove(folder, name)).catch(() => {});
   }
 }
 
@@ -82,7 +82,7 @@ async function remove(folder: FileSystemDirectoryHandle, name: string): Promise<
       return await folder.removeEntry(name);
     } catch (error) {
       if ((error as DOMException).name === "NotFoundError") return;
-      // The file may close a moment after the lock.
+      // The file may close shortly after its lock is released.
       await new Promise((resolve) => setTimeout(resolve, attempt * 500));
     }
   }

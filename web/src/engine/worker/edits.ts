@@ -3,11 +3,11 @@ import type { WorkspaceFile } from "../../storage/held";
 import { endsWith, readNow } from "./blobs";
 
 // A preview must be quick, so only a run compares more than this.
-const MOST_PREVIEW_BYTES = 8 << 20;
+const MAX_PREVIEW_BYTES = 8 << 20;
 
 function isSame(a: Uint8Array, b: Uint8Array): boolean {
   if (a.length !== b.length) return false;
-  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return true;
 }
 
@@ -29,7 +29,7 @@ async function differs(original: Blob, copy: Blob | undefined): Promise<boolean>
   }
 }
 
-const isRefused = (file: Blob): Promise<boolean> =>
+const isUnreadable = (file: Blob): Promise<boolean> =>
   file
     .slice(0, 1)
     .arrayBuffer()
@@ -38,26 +38,26 @@ const isRefused = (file: Blob): Promise<boolean> =>
       () => true,
     );
 
-export class Edits {
+export class EditDetector {
   private readonly edited = new Set<string>();
   private readonly opened = new Set<WorkspaceFile>();
 
-  /** As far as can be told without waiting. `findMore` checks the rest. */
+  /** Makes only the checks that are synchronous. `findMore` makes the others. */
   isEdited(file: WorkspaceFile): boolean {
     const { id, blob, original, tail } = file;
     if (original || blob instanceof File) this.opened.add(file);
     return this.edited.has(id) || Boolean(original && tail && !endsWith(original, tail));
   }
 
-  /** Compares the files that were opened since it was last called. */
+  /** Checks the files that were opened since the last call, and returns whether it found a newly edited one. */
   async findMore(isPreview: boolean): Promise<boolean> {
     const [files, known] = [[...this.opened], this.edited.size];
     this.opened.clear();
     const probes = files.map(async ({ id, original, blob }) => {
-      if (!isPreview && !original && blob && (await isRefused(blob))) this.edited.add(id);
+      if (!isPreview && !original && blob && (await isUnreadable(blob))) this.edited.add(id);
     });
     await Promise.all(probes);
-    let budget = isPreview ? MOST_PREVIEW_BYTES : Infinity;
+    let budget = isPreview ? MAX_PREVIEW_BYTES : Infinity;
     for (const { id, original, blob, tail, size } of files) {
       if (!original || this.edited.has(id) || size > budget) continue;
       budget -= size;

@@ -4,7 +4,7 @@ import type { Assets } from "./assets";
 import { report } from "./progress";
 
 export class ExtraWheels {
-  areWanted = false;
+  areNeeded = false;
   private modules: Record<string, string[]> | undefined;
   private failure: Error | undefined;
 
@@ -13,23 +13,24 @@ export class ExtraWheels {
     private readonly pyodide: PyodideAPI,
   ) {}
 
-  offers(module: string): boolean {
+  /** Whether one of the wheels has this module. If so, they are marked for installation. */
+  provides(module: string): boolean {
     this.modules ??= JSON.parse(new TextDecoder().decode(this.assets.loadNow("wheels/index.json")));
     if (!Object.values(this.modules ?? {}).some((names) => names.includes(module))) return false;
     if (this.failure) throw this.failure;
-    this.areWanted = true;
+    this.areNeeded = true;
     return true;
   }
 
   async install(): Promise<void> {
     report("Installing packages");
-    this.areWanted = false;
+    this.areNeeded = false;
     try {
       const paths = Object.keys(this.modules ?? {}).map((name) => {
         this.pyodide.FS.writeFile(`/tmp/${name}`, this.assets.loadNow(`wheels/${name}`));
         return `emfs:/tmp/${name}`;
       });
-      // Without their dependencies, so that no index is asked.
+      // Without their dependencies, so that micropip contacts no package index.
       await this.pyodide.pyimport("micropip").install.callKwargs(this.pyodide.toPy(paths), { deps: false });
       this.modules = {};
     } catch (error) {

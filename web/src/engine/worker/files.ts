@@ -3,9 +3,9 @@ import { readNow } from "./blobs";
 
 export interface SyncFile {
   readonly size: number;
-  /** Gives the number of bytes, which is less at the end of the file. */
-  read(target: Uint8Array, at: number): number;
-  write(source: Uint8Array, at: number): void;
+  /** Returns the number of bytes read, which is smaller when the file ends first. */
+  read(target: Uint8Array, offset: number): number;
+  write(source: Uint8Array, offset: number): void;
   truncate(size: number): void;
 }
 
@@ -16,8 +16,8 @@ export class BlobFile implements SyncFile {
     this.size = blob.size;
   }
 
-  read(target: Uint8Array, at: number): number {
-    const part = readNow(this.blob.slice(at, at + target.length));
+  read(target: Uint8Array, offset: number): number {
+    const part = readNow(this.blob.slice(offset, offset + target.length));
     target.set(part);
     return part.length;
   }
@@ -31,7 +31,7 @@ export class BlobFile implements SyncFile {
   }
 }
 
-/** DuckDB's own buffer files lose what is written to them. */
+/** A writable file in memory. DuckDB-Wasm's own buffer files lose what is written to them. */
 export class MemoryFile implements SyncFile {
   size: number;
 
@@ -39,15 +39,15 @@ export class MemoryFile implements SyncFile {
     this.size = bytes.length;
   }
 
-  read(target: Uint8Array, at: number): number {
-    const part = this.bytes.subarray(at, Math.min(this.size, at + target.length));
+  read(target: Uint8Array, offset: number): number {
+    const part = this.bytes.subarray(offset, Math.min(this.size, offset + target.length));
     target.set(part);
     return part.length;
   }
 
-  write(source: Uint8Array, at: number): void {
-    this.truncate(Math.max(this.size, at + source.length));
-    this.bytes.set(source, at);
+  write(source: Uint8Array, offset: number): void {
+    this.truncate(Math.max(this.size, offset + source.length));
+    this.bytes.set(source, offset);
   }
 
   truncate(size: number): void {

@@ -1,4 +1,4 @@
-/** The browser as lite/runtime/browser.py sees it. Every method is synchronous. */
+/** The object through which Python reaches the browser. lite/runtime/bridge.py declares its types for Python. */
 import type { PyBuffer } from "pyodide/ffi";
 import manifest from "../../generated/assets.json";
 import type { Dataset, StoredBlob, Workspace, WorkspaceFile } from "../../storage/held";
@@ -7,13 +7,13 @@ import type { Assets } from "./assets";
 import { readNow } from "./blobs";
 import { withBytes } from "./buffers";
 import type { Database } from "./duckdb";
-import { Edits } from "./edits";
+import { EditDetector } from "./edits";
 import type { ExtraWheels } from "./extras";
 import { Outside } from "./outside";
-import { WorkerPool } from "./parallel";
-import { report, watched } from "./progress";
+import { WorkerPool } from "./pool";
+import { report, withProgress } from "./progress";
 
-const noOutputs = (): CallOutputs => ({
+const emptyOutputs = (): CallOutputs => ({
   downloads: new Map(),
   kept: new Set(),
   outputs: new Map(),
@@ -32,12 +32,13 @@ export class PythonHost {
   };
   readonly pool: WorkerPool;
   readonly outside = new Outside();
+  /** Increases whenever the workspace changes. */
   generation = 0;
-  /** Of the files, datasets and catalog files that have gone since the engine last freed what it made of them. */
+  /** The size of the files, datasets and catalog files that were replaced or removed since the engine last freed its caches. */
   replacedBytes = 0;
   readonly progress = report;
-  private readonly edits = new Edits();
-  private callOutputs = noOutputs();
+  private readonly edits = new EditDetector();
+  private callOutputs = emptyOutputs();
   private readonly wheels = new Map<string, string>(Object.entries(manifest.wheels));
 
   constructor(
@@ -67,12 +68,12 @@ export class PythonHost {
   }
 
   isExtra(module: string): boolean {
-    return this.extras.offers(module);
+    return this.extras.provides(module);
   }
 
   takeOutputs(): CallOutputs {
     const callOutputs = this.callOutputs;
-    this.callOutputs = noOutputs();
+    this.callOutputs = emptyOutputs();
     return callOutputs;
   }
 
@@ -83,7 +84,7 @@ export class PythonHost {
 
   readInto(blob: Blob, position: number, target: PyBuffer): number {
     return withBytes(target, (bytes) => {
-      const read = readNow(watched(blob).slice(position, position + bytes.length));
+      const read = readNow(withProgress(blob).slice(position, position + bytes.length));
       bytes.set(read);
       return read.length;
     });

@@ -1,5 +1,5 @@
-/** Starts the worker: Python and DuckDB, or DuckDB alone for an assistant. */
-import "./classic";
+/** Starts the worker: Python and DuckDB, or DuckDB alone for a member of the worker pool. */
+import "../patches/pyodide/classicWorker";
 import { messageOf } from "../../base/errors";
 import manifest from "../../generated/assets.json";
 import type { AssetSource, FromWorker, ToWorker } from "../protocol";
@@ -9,11 +9,11 @@ import { Disk } from "./disk";
 import { Database } from "./duckdb";
 import { ExtraWheels } from "./extras";
 import { PythonHost } from "./host";
-import { type Assist, assist } from "./parallel";
+import { runPoolWorker, type StartPoolWorker } from "./pool";
 import { report, watchDownloads } from "./progress";
 import { startPython } from "./python";
 
-// Storage that does not answer must not keep the engine from starting. But large jobs fail without it.
+// Storage that does not answer must not block the start for ever. The wait is long, since large jobs need the disk.
 const DISK_WAIT_MS = 20_000;
 
 const send = (message: FromWorker): void => postMessage(message);
@@ -47,5 +47,5 @@ async function start(source: AssetSource): Promise<void> {
 
 addEventListener("unhandledrejection", (event) => fail(event.reason));
 self.onmessageerror = () => fail("A message from the page could not be read.");
-self.onmessage = ({ data }: MessageEvent<ToWorker | Assist>) =>
-  data.type === "assist" ? assist(data) : data.type === "start" && start(data.assets);
+self.onmessage = ({ data }: MessageEvent<ToWorker | StartPoolWorker>) =>
+  data.type === "startPoolWorker" ? runPoolWorker(data) : data.type === "start" && start(data.assets);

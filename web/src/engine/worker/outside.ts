@@ -1,4 +1,4 @@
-/** The ways out of the worker, as lite/runtime/browser_outside.py calls them. Requests come as JSON. */
+/** HTTP requests and requests to a host's backends, for lite/runtime/browser_outside.py. Requests arrive as JSON. */
 import type { BackendReply, FromWorker } from "../protocol";
 
 interface HttpRequest {
@@ -13,14 +13,14 @@ interface HttpRequest {
 type HttpReply =
   { status: number; headers: Record<string, string>; body: Blob; url: string } | "timeout" | "unreachable" | "cors";
 
-// Taken before the loader of assets puts its own in place.
+// Captured before assets.ts replaces the global fetch.
 const fetchFromWeb = fetch.bind(globalThis);
-// No cookie and no address of ours goes along: a request has only what its node gives it.
-const BARE = { credentials: "omit", referrerPolicy: "no-referrer", cache: "no-store" } as const;
+// No cookie or referrer is sent, so a request carries only what its node specifies.
+const ANONYMOUS = { credentials: "omit", referrerPolicy: "no-referrer", cache: "no-store" } as const;
 
-/** A browser does not say why a request failed, but one whose answer is not to be read fails only with no server. */
-async function isThere(url: string, signal: AbortSignal): Promise<boolean> {
-  return fetchFromWeb(new URL(url).origin, { ...BARE, method: "HEAD", mode: "no-cors", signal }).then(
+/** A browser does not say why a request failed. A no-cors request fails only if the server is unreachable, so try one. */
+async function isReachable(url: string, signal: AbortSignal): Promise<boolean> {
+  return fetchFromWeb(new URL(url).origin, { ...ANONYMOUS, method: "HEAD", mode: "no-cors", signal }).then(
     () => true,
     () => false,
   );
@@ -42,25 +42,25 @@ export class Outside {
     this.waiting.delete(id);
   }
 
-  /** The time-out is for silence, so that a large file may take as long as it needs. */
+  /** The time-out restarts whenever data arrives, so that a large file may take as long as it needs. */
   async fetch(request: string): Promise<HttpReply> {
     const { url, seconds, ...rest }: HttpRequest = JSON.parse(request);
-    const silence = new AbortController();
+    const timeout = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const heard = () => {
+    const restartTimer = () => {
       clearTimeout(timer);
-      timer = setTimeout(() => silence.abort(), seconds * 1000);
+      timer = setTimeout(() => timeout.abort(), seconds * 1000);
     };
     let response: Response | undefined;
     try {
-      heard();
-      response = await fetchFromWeb(url, { ...BARE, ...rest, signal: silence.signal });
-      const listening = new TransformStream({ transform: (chunk, out) => void [heard(), out.enqueue(chunk)] });
-      const body = await new Response(response.body?.pipeThrough(listening)).blob();
+      restartTimer();
+      response = await fetchFromWeb(url, { ...ANONYMOUS, ...rest, signal: timeout.signal });
+      const monitor = new TransformStream({ transform: (chunk, out) => void [restartTimer(), out.enqueue(chunk)] });
+      const body = await new Response(response.body?.pipeThrough(monitor)).blob();
       return { status: response.status, headers: Object.fromEntries(response.headers), body, url: response.url };
     } catch {
-      if (silence.signal.aborted) return "timeout";
-      return !response && (await isThere(url, silence.signal)) ? "cors" : "unreachable";
+      if (timeout.signal.aborted) return "timeout";
+      return !response && (await isReachable(url, timeout.signal)) ? "cors" : "unreachable";
     } finally {
       clearTimeout(timer);
     }

@@ -1,12 +1,12 @@
-/** Other cores parse parts of a large file, each in a worker that has only DuckDB. This needs no shared memory. */
+/** The worker pool, which parses parts of a large file on other cores. Each worker has only DuckDB, and shares no memory. */
 import { messageOf } from "../../base/errors";
 import { Database } from "./duckdb";
 
-const MOST_ASSISTANTS = 3;
+const MAX_WORKERS = 3;
 const IDLE_MS = 60_000;
 
-export interface Assist {
-  type: "assist";
+export interface StartPoolWorker {
+  type: "startPoolWorker";
   module: WebAssembly.Module;
   setup: string[];
 }
@@ -19,16 +19,16 @@ interface Job {
 /** The rows come as Arrow IPC streams. */
 type Outcome = { pieces: Uint8Array[] } | { error: string };
 
-/** What a worker does when it is started as an assistant. It answers each message once. */
-export function assist({ module, setup }: Assist): void {
-  // Any error ends this worker, so a fatal one needs no word of its own.
+/** The main function of a worker in the pool. It replies once to each message. */
+export function runPoolWorker({ module, setup }: StartPoolWorker): void {
+  // Any error ends this worker, so fatal errors need no separate handler.
   const started = Database.start(Promise.resolve(module), () => {}).then((database) => {
     for (const sql of setup) database.execute(sql);
     return database;
   });
-  started.catch(() => {}); // the first job tells
-  const refuse = (error: unknown) => postMessage({ error: messageOf(error) } satisfies Outcome);
-  self.onmessageerror = () => refuse("An assistant could not read its job.");
+  started.catch(() => {}); // the first job reports the error
+  const replyWithError = (error: unknown) => postMessage({ error: messageOf(error) } satisfies Outcome);
+  self.onmessageerror = () => replyWithError("A pool worker could not read its job.");
   self.onmessage = async ({ data: { sql, files } }: MessageEvent<Job>) => {
     try {
       const database = await started;
@@ -37,32 +37,32 @@ export function assist({ module, setup }: Assist): void {
       for (const [path] of files) database.unmount(path);
       postMessage({ pieces } satisfies Outcome, { transfer: pieces.map(({ buffer }) => buffer as ArrayBuffer) });
     } catch (error) {
-      refuse(error);
+      replyWithError(error);
     }
   };
   postMessage({ pieces: [] } satisfies Outcome);
 }
 
-function ask(worker: Worker, message: Assist | Job): Promise<Outcome> {
+function request(worker: Worker, message: StartPoolWorker | Job): Promise<Outcome> {
   return new Promise((resolve) => {
     worker.onmessage = ({ data }) => resolve(data);
-    worker.onmessageerror = () => resolve({ error: "An assistant's rows could not be read." });
+    worker.onmessageerror = () => resolve({ error: "A pool worker's rows could not be read." });
     worker.onerror = (event) => {
       event.preventDefault();
-      resolve({ error: `An assistant failed: ${event.message}` });
+      resolve({ error: `A pool worker failed: ${event.message}` });
     };
     worker.postMessage(message);
   });
 }
 
 export class WorkerPool {
-  readonly most = Math.min(navigator.hardwareConcurrency - 1, MOST_ASSISTANTS);
+  readonly most = Math.min(navigator.hardwareConcurrency - 1, MAX_WORKERS);
   private workers: Worker[] = [];
-  private idle: ReturnType<typeof setTimeout> | undefined;
+  private idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly database: Database) {}
 
-  /** Runs `own` here, and meanwhile the `others`, whose rows it adds to `table` in order. It gives the first error. */
+  /** Runs `own` here and `others` in the pool, and appends their rows to `table` in order. Returns the first error, or "". */
   async share(
     own: string,
     others: Iterable<string>,
@@ -70,17 +70,17 @@ export class WorkerPool {
     setup: Iterable<string>,
   ): Promise<string> {
     const jobs = [...others].map((sql) => ({ sql, files: this.database.filesIn(sql) }));
-    clearTimeout(this.idle);
+    clearTimeout(this.idleTimer);
     try {
       await this.startWorkers(jobs.length, [...setup]);
-      const outcomes = jobs.map((job, at) => ask(this.workers[at] as Worker, job));
+      const outcomes = jobs.map((job, index) => request(this.workers[index] as Worker, job));
       this.database.execute(own);
-      for (const awaited of outcomes) {
-        const outcome = await awaited;
+      for (const pending of outcomes) {
+        const outcome = await pending;
         if ("error" in outcome) throw new Error(outcome.error);
         for (const piece of outcome.pieces.splice(0)) if (table) this.database.insertBytes(table, piece);
       }
-      this.idle = setTimeout(() => this.stopWorkers(), IDLE_MS);
+      this.idleTimer = setTimeout(() => this.stopWorkers(), IDLE_MS);
       return "";
     } catch (error) {
       this.stopWorkers();
@@ -88,12 +88,12 @@ export class WorkerPool {
     }
   }
 
-  /** A worker loads only while this one is free, but it then starts DuckDB by itself. */
+  /** A new worker's script loads only while this worker is idle, so wait for that. It then starts DuckDB by itself. */
   private async startWorkers(count: number, setup: string[]): Promise<void> {
-    const hired = Array.from({ length: count - this.workers.length }, () => new Worker(location.href));
-    this.workers.push(...hired);
-    const message: Assist = { type: "assist", module: this.database.module, setup };
-    for (const outcome of await Promise.all(hired.map((worker) => ask(worker, message)))) {
+    const newWorkers = Array.from({ length: count - this.workers.length }, () => new Worker(location.href));
+    this.workers.push(...newWorkers);
+    const message: StartPoolWorker = { type: "startPoolWorker", module: this.database.module, setup };
+    for (const outcome of await Promise.all(newWorkers.map((worker) => request(worker, message)))) {
       if ("error" in outcome) throw new Error(outcome.error);
     }
   }

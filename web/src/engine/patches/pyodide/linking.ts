@@ -6,12 +6,16 @@ import type { PyodideConfig } from "pyodide";
 
 export type CreateModule = NonNullable<PyodideConfig["createPyodideModule"]>;
 
+/** A compiled Python module, with its path under site-packages. */
+export type Extension = [path: string, compiled: Promise<WebAssembly.Module>];
+
 /** What we use of Emscripten's module, for which Pyodide declares no types. */
-export interface Runtime {
+export interface EmscriptenModule {
   API: { sitePackages: string };
+  LDSO: { loadedLibsByName: Record<string, { exports: object }> };
   HEAPU32: Uint32Array;
   wasmTable: WebAssembly.Table;
-  FS: { preloadFile(...given: [string, string, WebAssembly.Module, boolean, boolean, boolean]): Promise<void> };
+  FS: { preloadFile(...args: [string, string, WebAssembly.Module, boolean, boolean, boolean]): Promise<void> };
   addRunDependency(name: string): void;
   removeRunDependency(name: string): void;
   growMemory(bytes: number): void;
@@ -27,7 +31,7 @@ const FIRST_SLOT = 16_384;
 /**
  * A C function pointer is a slot in the table. Emscripten appends each export that it does not find there, and WebKit
  * gives the table and the exports different objects for one function. That would shift the appended slots, so that the
- * snapshot's pointers called other functions. A WebAssembly function's name is its index, which tells the twins.
+ * snapshot's pointers called other functions. A WebAssembly function's name is its index, which matches the two.
  */
 function putExportsInTable({ exports }: WebAssembly.Instance): WebAssembly.Table {
   const table = exports.__indirect_function_table as WebAssembly.Table;
@@ -37,29 +41,29 @@ function putExportsInTable({ exports }: WebAssembly.Instance): WebAssembly.Table
   const exported = new Map(functions.map((each) => [each.name, each]));
   for (let slot = 0; slot < table.length; slot++) {
     const entry = table.get(slot);
-    const twin = exported.get(entry?.name);
-    if (twin && twin !== entry) table.set(slot, twin);
+    const sameFunction = exported.get(entry?.name);
+    if (sameFunction && sameFunction !== entry) table.set(slot, sameFunction);
   }
   return table;
 }
 
 /**
- * Links `extensions` in order, by their paths under site-packages, and then waits for `whenLinked`. That is told how
- * many slots Pyodide's own module took, which must be the same in the build and in the browser.
+ * Links `extensions` in order, and then waits for `whenLinked`. That callback receives the number of table slots that
+ * Pyodide's own module uses, which must be the same in the build and in the browser.
  */
-export function linking(
+export function withLinkedExtensions(
   create: CreateModule,
-  extensions: [path: string, compiled: Promise<WebAssembly.Module>][],
-  whenLinked: (runtime: Runtime, ownSlots: number) => void | Promise<void>,
+  extensions: Extension[],
+  whenLinked: (runtime: EmscriptenModule, pyodideSlots: number) => void | Promise<void>,
 ): CreateModule {
-  let ownSlots = 0;
-  async function link(runtime: Runtime): Promise<void> {
+  let pyodideSlots = 0;
+  async function link(runtime: EmscriptenModule): Promise<void> {
     runtime.addRunDependency("linking");
     const modules = await Promise.all(extensions.map(async ([path, compiled]) => [path, await compiled] as const));
     runtime.wasmTable.grow(FIRST_SLOT - runtime.wasmTable.length);
     for (const [path, module] of modules)
       await runtime.FS.preloadFile(runtime.API.sitePackages, path, module, true, false, true);
-    await whenLinked(runtime, ownSlots);
+    await whenLinked(runtime, pyodideSlots);
     runtime.removeRunDependency("linking");
   }
   return (settings) =>
@@ -70,17 +74,17 @@ export function linking(
         settings.instantiateWasm?.(imports, (instance, module) => {
           const table = putExportsInTable(instance);
           receive(instance, module);
-          ownSlots = table.length;
+          pyodideSlots = table.length;
         }),
     });
 }
 
 /**
  * Turns a snapshot into its difference from freshly linked memory, and back. The modules' constants then need not be
- * downloaded twice, and what Pyodide has noted there about this browser survives.
+ * downloaded twice, and what Pyodide has stored in memory about this browser is preserved.
  */
-export function toggleDifference(snapshot: Uint8Array, linked: Uint32Array): void {
+export function xorWithMemory(snapshot: Uint8Array, linked: Uint32Array): void {
   const headerBytes = new DataView(snapshot.buffer).getUint32(4, true);
   const words = new Uint32Array(snapshot.buffer, headerBytes);
-  for (let at = 0; at < linked.length; at++) words[at] = (words[at] as number) ^ (linked[at] as number);
+  for (let i = 0; i < linked.length; i++) words[i] = (words[i] as number) ^ (linked[i] as number);
 }

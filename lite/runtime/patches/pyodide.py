@@ -5,9 +5,10 @@ import random
 import time
 
 
-def catch_up() -> None:
+def refresh_after_snapshot() -> None:
+    """Replace the random seed and the time zone of the build with fresh ones."""
     random.seed()
-    # The time module reads the zone once, when it is made.
+    # The time module reads the time zone only when it is first executed, so execute a second copy.
     spec = time.__spec__
     assert spec and spec.loader
     fresh = importlib.util.module_from_spec(spec)
