@@ -24,9 +24,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, epilog=listing, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("command", nargs="?", default="build", choices=COMMANDS, metavar="command")
     parser.add_argument("arguments", nargs=argparse.REMAINDER)
-    given = parser.parse_args()
+    args = parser.parse_args()
     setup.prepare()
-    return setup.hand_over("-m", "tools.commands", given.command, *given.arguments)
+    return setup.exec_in_venv("-m", "tools.commands", args.command, *args.arguments)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ HOSTS = ROOT / "examples" / "hosts"
 
 @contextmanager
 def serving_hosts() -> Iterator[str]:
-    """Gives the origin."""
+    """Serve the example hosts, and yield their origin."""
     with tempfile.TemporaryDirectory() as react:
         vite_build("--config=vite.example.config.ts", "--outDir", react)
         folders = {

@@ -44,7 +44,7 @@ def is_debian() -> bool:
 
 
 def install_from_debian(*arguments: str) -> bool:
-    """Says whether it could, which takes root."""
+    """Install packages with apt-get, and return whether that was possible. It needs Debian and root."""
     if not (is_debian() and os.geteuid() == 0):
         return False
     run("apt-get", "update", "-qq")
@@ -53,8 +53,8 @@ def install_from_debian(*arguments: str) -> bool:
 
 
 @contextmanager
-def _stamped(stamp: Path, *inputs: Path) -> Iterator[bool]:
-    """Says whether the inputs have changed since this step last succeeded."""
+def _inputs_changed(stamp: Path, *inputs: Path) -> Iterator[bool]:
+    """Yield whether the inputs have changed since this step last succeeded."""
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in inputs) + bytes(ROOT)).hexdigest()
     yield not stamp.exists() or stamp.read_text() != digest
     stamp.write_text(digest)
@@ -67,27 +67,27 @@ def _require_node() -> None:
         release = tuple(map(int, version.split(".")[:2]))
         if (20, 19) <= release < (21, 0) or release >= (22, 12):  # the versions that Vite accepts
             return
-        trouble = f"this is Node {version}"
+        problem = f"this is Node {version}"
     else:
-        trouble = f"{'npm' if node else 'node'} is not on PATH"
+        problem = f"{'npm' if node else 'node'} is not on PATH"
     sys.exit(
-        f"Building Lite Flows from source needs Node 20.19+ or 22.12+ (not 21) and npm, but {trouble}. "
+        f"Building Lite Flows from source needs Node 20.19+ or 22.12+ (not 21) and npm, but {problem}. "
         "A built wheel needs neither."
     )
 
 
 def _download(lock: str, folder: Path, python: Path) -> None:
     pins = WHEELS / f"{lock}.lock"
-    with _stamped(WHEELS / f"{lock}.stamp", pins) as stale:
+    with _inputs_changed(WHEELS / f"{lock}.stamp", pins) as stale:
         if stale:
             print(f"Downloading wheels/{lock}.lock…", flush=True)
             pip("download", "--require-hashes", *BROWSER_LOCKS[lock], "-r", pins, "-d", folder, python=python)
 
 
 def fetch_site_parts(python: Path) -> None:
-    """The npm packages, and the browser's wheels by the pip of that Python."""
+    """Install the npm packages, and download the browser's wheels with the pip of `python`."""
     _require_node()
-    with _stamped(MODULES / "npm.stamp", WEB / "package-lock.json") as stale:
+    with _inputs_changed(MODULES / "npm.stamp", WEB / "package-lock.json") as stale:
         if stale:
             print("Installing npm packages…", flush=True)
             # Under NODE_ENV=production, npm would leave out the bundler.
@@ -105,14 +105,14 @@ def prepare() -> None:
         venv.create(VENV, with_pip=True)
     fetch_site_parts(PYTHON)
     _download("test-wheels", TEST_WHEELS, PYTHON)
-    with _stamped(VENV / "python.stamp", ROOT / "requirements.lock", ROOT / "pyproject.toml") as stale:
+    with _inputs_changed(VENV / "python.stamp", ROOT / "requirements.lock", ROOT / "pyproject.toml") as stale:
         if stale:
             print("Installing Python packages…", flush=True)
             pip("install", "--require-hashes", "--no-deps", "-r", "requirements.lock")
             pip("install", "--no-deps", "--no-build-isolation", "-e", ".")
 
 
-def hand_over(*arguments: str) -> int:
+def exec_in_venv(*arguments: str) -> int:
     os.chdir(ROOT)
     if os.name == "nt":
         return subprocess.call([PYTHON, *arguments])

@@ -8,7 +8,7 @@ IN_PACKAGE = "lite/hosting/dist"
 
 
 def built_site() -> Path:
-    """A wheel holds it. An editable install has the one in its checkout."""
+    """The site inside the installed wheel or, for an editable install, dist/ in the checkout."""
     root = Path(__file__).parents[2]
     for folder in (root / IN_PACKAGE, root / "dist"):
         if (folder / "index.html").is_file():

@@ -22,7 +22,7 @@ def _digest(path: Path) -> str | None:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _recorded(folder: Path) -> dict[str, str]:
+def _read_record(folder: Path) -> dict[str, str]:
     try:
         record = msgspec.json.decode((folder / RECORD).read_bytes(), type=dict[str, str])
     except (FileNotFoundError, msgspec.DecodeError):
@@ -42,7 +42,7 @@ def _replace(path: Path, content: bytes) -> None:
 
 def _remove(folder: Path, name: str) -> None:
     (folder / name).unlink()
-    with suppress(OSError):  # at the first one that is not empty
+    with suppress(OSError):  # stops at the first folder that is not empty
         for parent in Path(name).parents[:-1]:
             (folder / parent).rmdir()
 
@@ -53,7 +53,7 @@ def _files_where_folders_go(folder: Path, names: Iterable[str]) -> set[str]:
 
 
 def _update(site: Path, folder: Path) -> bool:
-    old = _recorded(folder)
+    old = _read_record(folder)
     new = {path.relative_to(site).as_posix(): _digest(path) for path in sorted(site.rglob("*")) if path.is_file()}
     found = {name: _digest(folder / name) for name in old | new if os.path.lexists(folder / name)}
     ours = {name for name, digest in found.items() if digest and digest in (old.get(name), new.get(name))}
@@ -65,7 +65,7 @@ def _update(site: Path, folder: Path) -> bool:
             "Move that away, or choose another folder."
         )
 
-    # The folder may be being served, so the files at its top come after those that they name.
+    # A server may be reading the folder, so write the top-level files last, after the assets that they refer to.
     for name in sorted(new.keys() - theirs, key=lambda name: ("/" not in name, name)):
         if found.get(name) != new[name]:
             _replace(folder / name, (site / name).read_bytes())
@@ -76,7 +76,7 @@ def _update(site: Path, folder: Path) -> bool:
 
 
 def write_site(site: Path, folder: Path) -> bool:
-    """Says whether the folder has a config.json of the deployer's, which it keeps."""
+    """Write the site, and return whether the folder has the deployer's own config.json, which is left as it is."""
     if folder.resolve().is_relative_to(site.resolve()):
         raise FileError(f"{folder} is within the built site itself. Choose another folder.")
     try:

@@ -17,7 +17,7 @@ from lite.errors import MissingFileError, SettingsError
 
 
 class _Handler(SimpleHTTPRequestHandler):
-    # The machine's own table may lack these, or on Windows have them wrong.
+    # The system's table of MIME types may lack these, or on Windows have them wrong.
     extensions_map = {
         ".css": "text/css",
         ".html": "text/html",
@@ -59,20 +59,20 @@ class _Server(ThreadingHTTPServer):
         pass  # a browser hangs up whenever its worker is stopped
 
 
-def _listening(port: int, handler: partial[_Handler]) -> _Server:
+def _listen(port: int, handler: partial[_Handler]) -> _Server:
     try:
         return _Server(("127.0.0.1", port), handler)
     except OverflowError:
         raise SettingsError(f"A port is a number up to 65535, not {port}.") from None
     except OSError as error:
-        trouble = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
-        raise SettingsError(f"Port {port} {trouble}. Choose another with --port.") from None
+        problem = "is in use" if error.errno == errno.EADDRINUSE else f"cannot be used ({error.strerror})"
+        raise SettingsError(f"Port {port} {problem}. Choose another with --port.") from None
 
 
 @contextmanager
 def serving(folders: Mapping[str, Path], port: int = 0, headers: Mapping[str, str] | None = None) -> Iterator[str]:
-    """Serves each folder under its path, such as "/" or "/lite/", and gives the origin."""
-    with _listening(port, partial(_Handler, folders=folders, headers=headers or {})) as server:
+    """Serves each folder under its path, such as "/" or "/lite/", and yields the origin."""
+    with _listen(port, partial(_Handler, folders=folders, headers=headers or {})) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"

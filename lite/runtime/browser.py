@@ -4,7 +4,6 @@ import io
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any
 from uuid import uuid4
 
 from arro3.core import RecordBatch
@@ -12,18 +11,19 @@ from arro3.io import read_ipc_stream, write_ipc_stream
 from pyodide.ffi import JsException, can_run_sync, run_sync, to_js
 
 from lite.runtime.arrays import empty_batch
+from lite.runtime.bridge import JsHost
 from lite.runtime.browser_files import BrowserBlob, BrowserFiles, BrowserSpool, handle_of, part_of
 from lite.runtime.contracts import Blob, DatabaseError, Draft, Runtime, lockdown
 
 _MOUNTS = "in/"
 
 
-def _address_space(host: Any) -> int:
+def _address_space(host: JsHost) -> int:
     """What WebAssembly can address, or the device's memory if that is less."""
     return int(min(host.database.deviceGigabytes or 4, 4) * (1 << 30))
 
 
-def _memory_settings(host: Any) -> list[str]:
+def _memory_settings(host: JsHost) -> list[str]:
     if not (folder := host.database.spillFolder):
         return [f"SET memory_limit = '{_address_space(host) * 3 // 4} bytes'"]
     return [
@@ -43,7 +43,7 @@ def _as_database_error() -> Iterator[None]:
 
 
 class BrowserDatabase:
-    def __init__(self, host: Any) -> None:
+    def __init__(self, host: JsHost) -> None:
         self._host = host
         self._duckdb = host.database
         for statement in [*_memory_settings(host), *lockdown(_MOUNTS)]:
@@ -99,7 +99,7 @@ class BrowserDatabase:
 
 
 class _BrowserDraft:
-    def __init__(self, host: Any, blob: Blob) -> None:
+    def __init__(self, host: JsHost, blob: Blob) -> None:
         self.path = f"{_MOUNTS}{uuid4().hex}"
         self._host = host
         self._file = host.database.draft(self.path, handle_of(blob))
@@ -111,9 +111,9 @@ class _BrowserDraft:
 
 
 class BrowserStore:
-    """The page's copy of IndexedDB's handles. The page itself locks and commits what a call hands back."""
+    """Reads the page's handles to the blobs in IndexedDB. The page takes the lock, and commits a call's changes."""
 
-    def __init__(self, host: Any) -> None:
+    def __init__(self, host: JsHost) -> None:
         self._host = host
 
     def get(self, key: str) -> Blob | None:
@@ -131,14 +131,14 @@ class BrowserStore:
             self._host.change(key, handle_of(blob) if blob else None)
 
 
-def browser_runtime(host: Any) -> Runtime:
+def browser_runtime(host: JsHost) -> Runtime:
     return Runtime(
         database=BrowserDatabase(host),
         store=lambda: BrowserStore(host),
         files=BrowserFiles(host),
         spool=lambda: BrowserSpool(host),
-        # Less than DuckDB's limit, so that cached tables go to disk only while a step needs their room.
+        # Less than DuckDB's limit, so that cached tables go to disk only while a step needs their memory.
         cache_bytes=_address_space(host) * 5 // 16,
         progress=host.progress,
-        cut=part_of,
+        slice_blob=part_of,
     )

@@ -9,12 +9,14 @@ from uuid import uuid4
 from pyodide.ffi import JsException
 
 from lite.errors import FileError, MissingFileError, OutOfMemoryError, did_you_mean
+from lite.runtime.bridge import JsBlob, JsHost
 from lite.runtime.contracts import Blob, Entry
 
-_SURE_BYTES = 16 << 20
+# A blob of up to this size is assumed to have been stored, without reading it back.
+_MAX_UNCHECKED_BYTES = 16 << 20
 
 
-def _changed(name: str) -> FileError:
+def _changed_error(name: str) -> FileError:
     return FileError(f"{name} was changed or moved after it was added. Add it again.")
 
 
@@ -41,9 +43,9 @@ class _BlobReader(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         try:
-            count: int = self._blob.host.readInto(self._blob.handle, self._position, buffer)
+            count = self._blob.host.readInto(self._blob.handle, self._position, buffer)
         except JsException:
-            raise _changed(self._blob.name) from None
+            raise _changed_error(self._blob.name) from None
         self._position += count
         return count
 
@@ -54,7 +56,7 @@ class _BlobReader(io.RawIOBase):
 
 
 class BrowserBlob:
-    def __init__(self, host: Any, handle: Any, identity: str, name: str = "The file") -> None:
+    def __init__(self, host: JsHost, handle: JsBlob, identity: str, name: str = "The file") -> None:
         self.host = host
         self.handle = handle
         self.identity = identity
@@ -67,7 +69,7 @@ class BrowserBlob:
 
 
 class _BlobWriter(io.RawIOBase):
-    def __init__(self, host: Any) -> None:
+    def __init__(self, host: JsHost) -> None:
         self._host = host
         self._written = 0
         self.parts = host.newParts()
@@ -85,7 +87,7 @@ class _BlobWriter(io.RawIOBase):
 
 
 class BrowserSpool:
-    def __init__(self, host: Any) -> None:
+    def __init__(self, host: JsHost) -> None:
         self._host = host
         self._writer = _BlobWriter(host)
         self.file: IO[bytes] = io.BufferedWriter(self._writer, 1 << 20)
@@ -93,7 +95,7 @@ class BrowserSpool:
     def finish(self) -> Blob:
         self.file.close()
         blob = BrowserBlob(self._host, self._host.joinParts(self._writer.parts), uuid4().hex)
-        if blob.size > _SURE_BYTES:
+        if blob.size > _MAX_UNCHECKED_BYTES:
             try:  # a browser that had no room for a blob says so only when it is read
                 self._host.readInto(blob.handle, blob.size - 1, bytearray(1))
             except JsException:
@@ -104,7 +106,7 @@ class BrowserSpool:
         return blob
 
 
-def handle_of(blob: Blob) -> Any:
+def handle_of(blob: Blob) -> JsBlob:
     assert isinstance(blob, BrowserBlob)
     return blob.handle
 
@@ -115,9 +117,9 @@ def part_of(blob: Blob, start: int, end: int) -> Blob:
 
 
 class BrowserFiles:
-    """A folder is only the start of some files' paths."""
+    """The workspace's files. It has no real folders: a folder is a prefix of some files' paths."""
 
-    def __init__(self, host: Any, read_from: str = "", write_to: str = "") -> None:
+    def __init__(self, host: JsHost, read_from: str = "", write_to: str = "") -> None:
         self._host = host
         self._read_from = PurePosixPath(read_from)
         self._write_to = PurePosixPath(write_to)
@@ -139,7 +141,7 @@ class BrowserFiles:
         if getattr(file, "blob", None) is None:
             raise MissingFileError(f"{path} is too large to keep a copy of, so it must be linked again after a reload.")
         if self._host.isEdited(file):
-            raise _changed(path)
+            raise _changed_error(path)
         return BrowserBlob(self._host, file.blob, file.id, path)
 
     def entry(self, path: str) -> Entry | None:
@@ -156,8 +158,8 @@ class BrowserFiles:
         return list(filter(None, (self.entry(str(PurePosixPath(folder, name))) for name in self._names_in(folder))))
 
     def previous(self, path: str) -> Blob | None:
-        places = (normpath(folder / path) for folder in (self._write_to, self._read_from))
-        return next((self._blob(place) for place in places if self._host.file(place) is not None), None)
+        candidates = (normpath(folder / path) for folder in (self._write_to, self._read_from))
+        return next((self._blob(candidate) for candidate in candidates if self._host.file(candidate) is not None), None)
 
     def save(self, path: str, blob: Blob, keep: bool = False) -> None:
         self._host.download(normpath(self._write_to / path), handle_of(blob), keep)

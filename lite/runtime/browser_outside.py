@@ -1,51 +1,51 @@
-"""The outside as a Web Worker reaches it, over web/src/engine/worker/outside.ts."""
+"""HTTP and a host's backends in a Web Worker, through web/src/engine/worker/outside.ts."""
 
-from typing import Any
+from typing import NamedTuple
 from uuid import uuid4
 
 from msgspec import json
 
 from lite.errors import BackendError, TimedOutError
+from lite.runtime.bridge import JsBlob, JsHost
 from lite.runtime.browser_files import BrowserBlob, handle_of
 from lite.runtime.contracts import Blob
 from lite.runtime.outside import Grants, HostReply, HostRequest, HttpFailure, HttpRequest, HttpResponse, OutboundMessage
 
 
-def _text(message: Any) -> str:
+def _to_json(message: NamedTuple) -> str:
     return json.encode(message._asdict()).decode()
 
 
 class BrowserOutside:
-    def __init__(self, host: Any) -> None:
+    def __init__(self, host: JsHost) -> None:
         self._host = host
 
-    def _blob(self, handle: Any) -> Blob:
+    def _blob(self, handle: JsBlob) -> Blob:
         return BrowserBlob(self._host, handle, uuid4().hex)
 
     def grants(self) -> Grants:
         return Grants(**self._host.workspace.grants.to_py())
 
     def secret(self, name: str) -> str | None:
-        secret: str | None = self._host.secret(name)
-        return secret
+        return self._host.secret(name)
 
     async def ask(self, request: HostRequest) -> HostReply:
-        reply = await self._host.outside.ask(_text(request))
+        reply = await self._host.outside.ask(_to_json(request))
         if failure := getattr(reply, "failure", None):
             raise (TimedOutError if failure.code == "timeout" else BackendError)(failure.message)
         data = getattr(reply, "data", None)
         return HostReply(json.decode(reply.value), None if data is None else self._blob(data))
 
     async def fetch(self, request: HttpRequest) -> HttpResponse | HttpFailure:
-        reply: Any = await self._host.outside.fetch(_text(request))
+        reply = await self._host.outside.fetch(_to_json(request))
         if isinstance(reply, str):
-            return reply  # type: ignore[return-value]
+            return reply
         return HttpResponse(reply.status, reply.headers.to_py(), self._blob(reply.body), reply.url)
 
-    def send(self, outbound_message: OutboundMessage) -> None:
+    def send(self, message: OutboundMessage) -> None:
         self._host.send(
-            _text(outbound_message.request),
-            outbound_message.node,
-            outbound_message.data and handle_of(outbound_message.data),
-            outbound_message.after_commit,
+            _to_json(message.request),
+            message.node,
+            handle_of(message.data) if message.data else None,
+            message.after_commit,
         )

@@ -30,7 +30,7 @@ class Blob(Protocol):
 
 
 class Spool(Protocol):
-    """Collects bytes outside the heap."""
+    """A temporary file that collects bytes outside Python's heap."""
 
     @property
     def file(self) -> IO[bytes]: ...
@@ -61,7 +61,7 @@ class Database(Protocol):
         """How many queries `gather` runs side by side. It is 1 where DuckDB has threads of its own."""
 
     def gather(self, queries: Sequence[str], table: str | None) -> None:
-        """Make a table of their rows, in order, or with no table only run them. Raise the first one's error."""
+        """Run the queries, and store their rows in order in a new `table` if one is named. Raise the first error."""
 
     def batches(self, sql: str) -> Iterator[RecordBatch]:
         """Stream a result. There is at least one batch, so an empty result has its schema."""
@@ -124,7 +124,7 @@ class Files(ReadableFiles, Protocol):
         """With `keep`, a later run must be able to find it: the page otherwise only downloads it."""
 
     def create(self, path: str, blob: Blob) -> None:
-        """Add a file to a table's folder, where it is read from. Fail if it is there, unless it is a hint."""
+        """Add a file to a Delta table's folder, under the read path. Fail if it exists, except for _last_checkpoint."""
 
     def within(self, read_from: str, write_to: str) -> "Files":
         """The same files, with relative paths taken from these folders."""
@@ -138,14 +138,14 @@ class Runtime:
     spool: Callable[[], Spool]
     cache_bytes: int
     progress: Callable[[str], None] = lambda _: None
-    # Gives a part of a blob without copying it, where the platform can.
-    cut: Callable[[Blob, int, int], Blob] | None = None
+    # Returns a part of a blob without copying it, on a platform that can.
+    slice_blob: Callable[[Blob, int, int], Blob] | None = None
 
     def part_of(self, blob: Blob, start: int, end: int) -> Blob:
         if (start, end) == (0, blob.size):
             return blob
-        if self.cut:
-            return self.cut(blob, start, end)
+        if self.slice_blob:
+            return self.slice_blob(blob, start, end)
         spool = self.spool()
         with blob.open() as file:
             file.seek(start)
@@ -165,7 +165,7 @@ def read_bytes(blob: Blob, limit: int = -1) -> bytes:
 
 
 def lockdown(folder: str) -> list[str]:
-    """Statements that confine DuckDB to one folder for good. Their order matters."""
+    """Statements that confine DuckDB to one folder permanently. Their order matters."""
     return [
         "SET autoinstall_known_extensions = false",
         "SET autoload_known_extensions = false",

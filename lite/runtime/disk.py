@@ -38,7 +38,7 @@ class DiskBlob:
 
 @contextmanager
 def using_temporary(folder: Path) -> Iterator[None]:
-    """A temporary file that cannot be written is no fault of the file that is being read."""
+    """Report a failure to write a temporary file as a storage error, so that the file being read is not blamed."""
     try:
         yield
     except OSError as error:
@@ -52,13 +52,13 @@ def temporary_failure(folder: Path, cause: str | None) -> StorageError:
 
 
 def discard(path: Path) -> None:
-    # Windows refuses to delete a file that is open. It then goes with its folder.
+    # Windows refuses to delete a file that is open. It is then deleted with its folder.
     with suppress(OSError):
         path.unlink()
 
 
 class _TemporaryFile(io.FileIO):
-    """Keeps a failure for its spool to raise. The library that is writing would blame the data, or panic."""
+    """Records a write error for its spool to raise later. The library that is writing would blame the data, or panic."""
 
     failure: str | None = None
 
@@ -68,7 +68,7 @@ class _TemporaryFile(io.FileIO):
                 return super().write(data)
             except OSError as error:
                 self.failure = error.strerror
-        self.seek(size := memoryview(data).nbytes, os.SEEK_CUR)  # limits on size go by the position
+        self.seek(size := memoryview(data).nbytes, os.SEEK_CUR)  # size limits are checked against the position
         return size
 
 
@@ -100,7 +100,7 @@ class DiskSpool:
 
 
 def _write_durably(path: Path, blob: Blob, replaced: Path | None = None) -> None:
-    """It has the rights of the file that it will replace before it holds anything."""
+    """Write and sync a file. It gets the permissions of the file that it will replace before any data is written."""
     with blob.open() as source, path.open("wb") as target:
         if replaced and replaced.exists():
             shutil.copymode(replaced, path)
@@ -109,22 +109,22 @@ def _write_durably(path: Path, blob: Blob, replaced: Path | None = None) -> None
         os.fsync(target.fileno())
 
 
-def _located(folder: Path, path: str) -> Path:
-    if "\0" in (whole := os.path.join(folder, path)):
-        raise FileError(f"A path cannot hold a NUL character, as {whole!r} does.")
+def _resolve_path(folder: Path, path: str) -> Path:
+    if "\0" in (full_path := os.path.join(folder, path)):
+        raise FileError(f"A path cannot hold a NUL character, as {full_path!r} does.")
     if re.fullmatch("[A-Za-z]:", path):
         path += "/"  # a path's parent has lost its slash, and without it Windows means the drive's current folder
     # Unlike Path's, this expanduser leaves a name such as ~$book.xlsx alone.
     return folder / os.path.expanduser(path)
 
 
-def _repeats(link: Path) -> bool:
-    """Whether it leads round in a circle, or to a folder that is reached from its own without it."""
+def _is_redundant_link(link: Path) -> bool:
+    """Whether a symbolic link forms a cycle, or points to a folder that is already under the link's parent."""
     if not link.is_dir():
         return False
     target = link.resolve()
-    is_circle = any(above.resolve().is_relative_to(target) for above in link.absolute().parents)
-    return is_circle or target.is_relative_to(link.parent.resolve())
+    is_cycle = any(above.resolve().is_relative_to(target) for above in link.absolute().parents)
+    return is_cycle or target.is_relative_to(link.parent.resolve())
 
 
 class DiskFiles:
@@ -138,21 +138,21 @@ class DiskFiles:
         return DiskFiles(self._read_from / read_from, self._write_to / write_to)
 
     def open(self, path: str) -> Blob:
-        located = _located(self._read_from, path)
+        full_path = _resolve_path(self._read_from, path)
         try:
-            if not stat.S_ISREG(located.stat().st_mode):
+            if not stat.S_ISREG(full_path.stat().st_mode):
                 raise FileError(f"{path} is not a file.")
-            located.open("rb").close()
+            full_path.open("rb").close()
         except FileNotFoundError:
             raise MissingFileError(f"There is no file {path}.") from None
         except OSError as error:
             raise FileError(f"{path} cannot be opened: {error.strerror}.") from None
-        return DiskBlob(located)
+        return DiskBlob(full_path)
 
     def entry(self, path: str) -> Entry | None:
-        located = _located(self._read_from, path)
+        full_path = _resolve_path(self._read_from, path)
         try:
-            status = located.stat(follow_symlinks=located.exists())
+            status = full_path.stat(follow_symlinks=full_path.exists())
         except (OSError, ValueError):
             return None
         is_folder = stat.S_ISDIR(status.st_mode)
@@ -168,29 +168,31 @@ class DiskFiles:
 
     def children(self, folder: str) -> list[Entry]:
         try:
-            with os.scandir(_located(self._read_from, folder)) as found:
-                names = sorted(each.name for each in found if not (each.is_symlink() and _repeats(Path(each))))
+            with os.scandir(_resolve_path(self._read_from, folder)) as found:
+                names = sorted(
+                    each.name for each in found if not (each.is_symlink() and _is_redundant_link(Path(each)))
+                )
         except OSError as error:
             raise FileError(f"The folder {folder} cannot be listed: {error.strerror}.") from None
         return list(filter(None, (self.entry(PurePosixPath(folder, name).as_posix()) for name in names)))
 
     def absolute(self, path: str) -> str:
-        return os.path.abspath(_located(self._read_from, path))
+        return os.path.abspath(_resolve_path(self._read_from, path))
 
     def previous(self, path: str) -> Blob | None:
-        places = (_located(folder, path) for folder in (self._write_to, self._read_from))
-        return next((DiskBlob(place) for place in places if place.is_file()), None)
+        candidates = (_resolve_path(folder, path) for folder in (self._write_to, self._read_from))
+        return next((DiskBlob(candidate) for candidate in candidates if candidate.is_file()), None)
 
     def save(self, path: str, blob: Blob, keep: bool = False) -> None:
-        self._place(path, self._write_to, blob, replaces=True)
+        self._write(path, self._write_to, blob, replaces=True)
 
     def create(self, path: str, blob: Blob) -> None:
-        self._place(path, self._read_from, blob, replaces=path.endswith("_last_checkpoint"))
+        self._write(path, self._read_from, blob, replaces=path.endswith("_last_checkpoint"))
 
-    def _place(self, path: str, folder: Path, blob: Blob, replaces: bool) -> None:
-        target = _located(folder, path).resolve()
-        # Written beside the target and renamed, so that a failure leaves the old file whole.
-        # On Windows a file keeps the rights of the folder that it was made in, so that must be the target's own.
+    def _write(self, path: str, folder: Path, blob: Blob, replaces: bool) -> None:
+        target = _resolve_path(folder, path).resolve()
+        # Written beside the target and renamed, so that a failure leaves the old file intact.
+        # On Windows a file keeps the permissions of the folder that it was made in, so that must be the target's own.
         draft = target.parent / f".lite-{uuid4().hex}"
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -210,12 +212,12 @@ def _publish(draft: Path, target: Path) -> None:
 
 
 class FolderStore:
-    """Each key is a file. A commit gathers its files in a journal, and counts once the journal's list exists."""
+    """Each key is a file. A commit stages its files in a journal, and takes effect once changes.json exists there."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
         self._journal = root / ".journal"
-        self._list = self._journal / "changes.json"
+        self._changes_file = self._journal / "changes.json"
 
     def get(self, key: str) -> Blob | None:
         path = self._root / key
@@ -243,21 +245,21 @@ class FolderStore:
                 file.write(msgspec.json.encode({key: blob is not None for key, blob in changes.items()}))
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(self._list)
+            draft.replace(self._changes_file)
         except OSError as error:
             raise StorageError(f"Nothing was saved in {self._root}: {error.strerror}.") from None
         finally:
             self._replay()
 
     def _replay(self) -> None:
-        """Finish a commit that counts, or clear away one that does not. Safe to repeat."""
-        if self._list.exists():
-            for number, (key, kept) in enumerate(msgspec.json.decode(self._list.read_bytes()).items()):
+        """Finish a commit that has taken effect, or discard an incomplete one. Safe to repeat."""
+        if self._changes_file.exists():
+            for number, (key, kept) in enumerate(msgspec.json.decode(self._changes_file.read_bytes()).items()):
                 staged, target = self._journal / str(number), self._root / key
                 if not kept:
                     target.unlink(missing_ok=True)
                 elif staged.exists():
                     target.parent.mkdir(parents=True, exist_ok=True)
                     staged.replace(target)
-            self._list.unlink()
+            self._changes_file.unlink()
         shutil.rmtree(self._journal, ignore_errors=True)

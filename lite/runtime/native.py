@@ -61,7 +61,7 @@ class NativeDatabase:
             try:
                 reader = RecordBatchReader.from_arrow(connection.sql(sql))
                 schema = reader.schema
-                yield from _in_size(reader)
+                yield from _split_batches(reader)
             except duckdb.Error:
                 raise
             except Exception as error:  # arro3 relays an error met in mid-stream as a plain Exception
@@ -76,7 +76,7 @@ class NativeDatabase:
         assert isinstance(blob, DiskBlob)
         link = self._mounts / uuid4().hex
         weakref.finalize(blob, discard, link)
-        if not _linked(link, blob.path):
+        if not _try_link(link, blob.path):
             with blob.open() as original, using_temporary(self.folder), link.open("wb") as copy:
                 shutil.copyfileobj(original, copy, 1 << 22)
         return str(link)
@@ -89,7 +89,7 @@ class NativeDatabase:
         return copy
 
 
-def _linked(link: Path, path: Path) -> bool:
+def _try_link(link: Path, path: Path) -> bool:
     """On Windows an ordinary user may make no symbolic link, and a hard link only within one drive."""
     with suppress(OSError):
         link.symlink_to(path)
@@ -102,7 +102,7 @@ def _linked(link: Path, path: Path) -> bool:
     return False
 
 
-def _in_size(reader: RecordBatchReader) -> Iterator[RecordBatch]:
+def _split_batches(reader: RecordBatchReader) -> Iterator[RecordBatch]:
     for batch in reader:
         for start in range(0, batch.num_rows, _BATCH_ROWS):
             yield batch.slice(start, min(_BATCH_ROWS, batch.num_rows - start))

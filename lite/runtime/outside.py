@@ -30,7 +30,7 @@ class HostReply(NamedTuple):
 
 
 class OutboundMessage(NamedTuple):
-    """A request that acts, and so waits for its run to succeed."""
+    """A request with side effects, which is sent only once its run has succeeded."""
 
     request: HostRequest
     node: str | None
@@ -70,4 +70,4 @@ class Outside(Protocol):
 
     async def fetch(self, request: HttpRequest) -> HttpResponse | HttpFailure: ...
 
-    def send(self, outbound_message: OutboundMessage) -> None: ...
+    def send(self, message: OutboundMessage) -> None: ...

@@ -14,11 +14,12 @@ from typing import Any
 from pyodide.ffi import JsException
 
 from lite.errors import UnsupportedError
+from lite.runtime.bridge import JsHost
 from lite.runtime.contracts import importing_for_user
 
 
 class WheelsWanted(BaseException):
-    """micropip cannot run inside an import, so the call ends, and the worker repeats it once the wheels are in."""
+    """micropip cannot run inside an import, so the call ends, and the worker repeats it after installing them."""
 
 
 @contextmanager
@@ -30,7 +31,7 @@ def _loading(name: str) -> Iterator[None]:
 
 
 class _WheelFinder:
-    def __init__(self, host: Any) -> None:
+    def __init__(self, host: JsHost) -> None:
         self._host = host
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
@@ -49,7 +50,7 @@ class _WheelFinder:
 class _StdlibFinder:
     """The modules that the engine imports are in the snapshot. The archive with the others starts empty."""
 
-    def __init__(self, host: Any) -> None:
+    def __init__(self, host: JsHost) -> None:
         self._host = host
         self._archive = next(Path(entry) for entry in sys.path if entry.endswith(".zip"))
         self._missing = sys.stdlib_module_names | {"pyodide", "_pyodide"}
@@ -57,11 +58,13 @@ class _StdlibFinder:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
         if name.partition(".")[0] in self._missing:
             with _loading(name):
-                self._archive.write_bytes(self._host.wheelFor("python_stdlib").to_bytes())
+                archive = self._host.wheelFor("python_stdlib")
+            assert archive is not None
+            self._archive.write_bytes(archive.to_bytes())
             self._missing = frozenset()
             importlib.invalidate_caches()
 
 
-def fetch_on_import(host: Any) -> None:
+def fetch_on_import(host: JsHost) -> None:
     sys.meta_path.insert(sys.meta_path.index(PathFinder), _StdlibFinder(host))
     sys.meta_path.append(_WheelFinder(host))

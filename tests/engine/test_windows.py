@@ -51,8 +51,8 @@ def test_a_name_that_exists_keeps_its_backslash(api, file, tmp_path):
 
 
 def test_a_file_is_named_without_its_folders_where_the_system_takes_backslashes(file, tmp_path, monkeypatch):
-    located = disk._located
-    monkeypatch.setattr(disk, "_located", lambda folder, path: located(folder, path.replace("\\", "/")))
+    resolve_path = disk._resolve_path
+    monkeypatch.setattr(disk, "_resolve_path", lambda folder, path: resolve_path(folder, path.replace("\\", "/")))
     file("n\n1\n", "w/a.csv")
     for path in [rf"{tmp_path}\w\a.csv", rf"{tmp_path}\w\*.csv", [rf"{tmp_path}\w\a.csv"]]:
         assert columns(lite.read(path, source_columns=["_source_name"])) == {"n": [1], "_source_name": ["a.csv"]}

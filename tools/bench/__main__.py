@@ -26,30 +26,30 @@ parser.add_argument("--shapes", choices=list(SHAPES), nargs="+", default=list(SH
 parser.add_argument("--codecs", choices=get_args(grouping.Codec), nargs="+", default=["snappy"], help="of Parquet")
 parser.add_argument("--contestants", choices=[*OURS, *PEERS], nargs="+", default=[*OURS, *PEERS])
 parser.add_argument("--nodes", choices=list(NODES), nargs="+", default=list(NODES), metavar="TYPE")
-given = parser.parse_args()
-rounds, shrink = given.rounds or (1 if given.quick else 3), 10 if given.quick else 1
-large = given.rows or [1_000_000 // shrink, 10_000_000 // shrink]
+args = parser.parse_args()
+rounds, shrink = args.rounds or (1 if args.quick else 3), 10 if args.quick else 1
+large = args.rows or [1_000_000 // shrink, 10_000_000 // shrink]
 
 with stage() as ready:
     machine = f"{os.cpu_count()} {platform.machine()} cores"
-    print(f"Chromium {ready.browser.version}, {machine}, seed {given.seed}, median of {rounds}\n")
-    contest = Contest(ready, rounds, given.seed, given.contestants)
+    print(f"Chromium {ready.browser.version}, {machine}, seed {args.seed}, median of {rounds}\n")
+    contest = Contest(ready, rounds, args.seed, args.contestants)
     parts: dict[str, Callable[[], None]] = {
-        "csv": lambda: grouping.measure_csv(contest, large, given.shapes),
+        "csv": lambda: grouping.measure_csv(contest, large, args.shapes),
         "join": lambda: grouping.measure_join(contest, min(large)),
-        "parquet": lambda: grouping.measure_parquet(contest, max(large), given.codecs),
+        "parquet": lambda: grouping.measure_parquet(contest, max(large), args.codecs),
         "excel": lambda: workbook.measure(contest, 100_000 // shrink),
         "first-rows": lambda: first_rows.measure(contest, 10**9 // shrink),
-        "formats": lambda: formats.measure(ready, rounds, given.seed),
-        "catalog": lambda: catalog.measure(ready, large, rounds, given.seed),
-        "nodes": lambda: nodes.measure(ready, given.rows or [100_000, 5_000_000], rounds, given.seed, given.nodes),
-        "chain": lambda: chain.measure(ready, rounds, given.seed),
-        "embedding": lambda: embedding.measure(ready, rounds, given.seed),
-        "capacity": lambda: capacity.measure(ready, given.seed),
-        "load": lambda: load.measure(ready, given.rows or [load.ROWS_OF_A_GIGABYTE // shrink], given.seed),
+        "formats": lambda: formats.measure(ready, rounds, args.seed),
+        "catalog": lambda: catalog.measure(ready, large, rounds, args.seed),
+        "nodes": lambda: nodes.measure(ready, args.rows or [100_000, 5_000_000], rounds, args.seed, args.nodes),
+        "chain": lambda: chain.measure(ready, rounds, args.seed),
+        "embedding": lambda: embedding.measure(ready, rounds, args.seed),
+        "capacity": lambda: capacity.measure(ready, args.seed),
+        "load": lambda: load.measure(ready, args.rows or [load.ROWS_OF_A_GIGABYTE // shrink], args.seed),
         "start": lambda: start.measure(ready, rounds),
     }
-    for name in [part for each in given.only or parts for part in (_CONTEST if each == "contest" else [each])]:
+    for name in [part for each in args.only or parts for part in (_CONTEST if each == "contest" else [each])]:
         print(f"## {name}\n")
         parts[name]()
         print()

@@ -60,10 +60,10 @@ def _grouping(kind: str, path: Path, block: pl.DataFrame, repeats: int) -> Case:
     return Case(f"Group {kind}", _gigabytes(path), [path], flow, lambda out: pl.read_parquet(out).rows() == expected)
 
 
-def csv_cases(folder: Path, share: float, seed: int) -> Iterator[Case]:
+def csv_cases(folder: Path, scale: float, seed: int) -> Iterator[Case]:
     block, path = orders(_BLOCK_ROWS, seed), folder / "orders.csv"
     header, body = block.write_csv().encode().split(b"\n", 1)
-    repeats = round(_CSV_BYTES * share / len(body))
+    repeats = round(_CSV_BYTES * scale / len(body))
     with path.open("wb") as file:
         file.writelines([header + b"\n", *[body] * repeats])
     yield _grouping("CSV", path, block, repeats)
@@ -77,18 +77,18 @@ def csv_cases(folder: Path, share: float, seed: int) -> Iterator[Case]:
         yield Case(f"Filter CSV to a tenth, write {kind}", _gigabytes(path), [path], flow, is_right)
 
 
-def parquet_cases(folder: Path, share: float, seed: int) -> Iterator[Case]:
+def parquet_cases(folder: Path, scale: float, seed: int) -> Iterator[Case]:
     block, path, repeats = orders(_BLOCK_ROWS, seed), folder / "orders.parquet", 0
     table = block.to_arrow()
     with pq.ParquetWriter(path, table.schema, use_dictionary=["region"]) as writer:
-        while path.stat().st_size < _PARQUET_BYTES * share:
+        while path.stat().st_size < _PARQUET_BYTES * scale:
             writer.write_table(table)
             repeats += 1
     yield _grouping("Parquet", path, block, repeats)
 
 
-def row_cases(folder: Path, share: float, seed: int) -> Iterator[Case]:
-    data, path, other = orders(round(_ROWS * share), seed), folder / "orders.parquet", folder / "payments.parquet"
+def row_cases(folder: Path, scale: float, seed: int) -> Iterator[Case]:
+    data, path, other = orders(round(_ROWS * scale), seed), folder / "orders.parquet", folder / "payments.parquet"
     payments = data.select("id", fee=pl.col("id") % 997).sample(fraction=1, shuffle=True, seed=seed)
     data.write_parquet(path, compression="snappy")
     payments.write_parquet(other, compression="snappy")
@@ -115,7 +115,7 @@ def _click(page: Page, name: str) -> None:
 
 
 @contextmanager
-def _prepared(stage: Stage, case: Case, profile: str) -> Iterator[Page]:
+def _open_case(stage: Stage, case: Case, profile: str) -> Iterator[Page]:
     with stage.designer_on_disk(profile) as page:
         _click(page, "Files")  # a file that is added here starts no preview
         with page.expect_file_chooser() as chooser:
@@ -141,7 +141,7 @@ def _tab_bytes(profile: str) -> int:
 
 
 def run_case(stage: Stage, case: Case, folder: Path) -> None:
-    with TemporaryDirectory(dir=folder) as profile, _prepared(stage, case, profile) as page:
+    with TemporaryDirectory(dir=folder) as profile, _open_case(stage, case, profile) as page:
         report, tab, spilled = page.get_by_role("region", name="Last run"), 0, 0
         page.evaluate(_WATCH_TASKS)
         with page.expect_download(timeout=0) as download:
@@ -163,7 +163,7 @@ def measure(stage: Stage, seed: int) -> None:
     print("| Work | Input | Time | WebAssembly heaps | Tab's process | On disk | Longest main-thread task |")
     print(f"{'|---' * 7}|")
     for cases in (csv_cases, parquet_cases, row_cases):
-        for share in (0.2, 1):
+        for scale in (0.2, 1):
             with TemporaryDirectory(dir=FOLDER) as folder:
-                for case in cases(Path(folder), share, seed):
+                for case in cases(Path(folder), scale, seed):
                     run_case(stage, case, Path(folder))

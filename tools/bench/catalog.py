@@ -20,25 +20,25 @@ def _query(text: str) -> dict[str, Any]:
     return flow_of(("sql", {"query": text}), ("external_output", {}))
 
 
-def _saving(path: Path, table: str, **settings: Any) -> dict[str, Any]:
+def _save_flow(path: Path, table: str, **settings: Any) -> dict[str, Any]:
     return flow_of(("read", {"path": path.name}), ("write_catalog", {"table": table, **settings}))
 
 
-def _large(stage: Stage, rows: int, rounds: int, seed: int) -> None:
-    data, whole, recent = orders(rows, seed), FOLDER / "table.parquet", FOLDER / "recent.parquet"
-    data.write_parquet(whole)
+def _measure_large_table(stage: Stage, rows: int, rounds: int, seed: int) -> None:
+    data, full, recent = orders(rows, seed), FOLDER / "table.parquet", FOLDER / "recent.parquet"
+    data.write_parquet(full)
     data.tail(rows // 100).sample(_KEYS, seed=seed).with_columns(quantity=pl.col("quantity") + 1).write_parquet(recent)
     keyed = {"write_mode": "upsert", "merge_keys": ["id"]}
     steps = {
-        "write": _saving(whole, "t"),
+        "write": _save_flow(full, "t"),
         "query": _query("select sum(n) from (select region, sum(quantity) as n from t group by region)"),
         "lookup": _query(f"select quantity from t where id = {rows // 2}"),
-        "upsert": _saving(recent, "t", **keyed),
+        "upsert": _save_flow(recent, "t", **keyed),
         "check": _query("select count(*), sum(quantity) from t"),
         "rewrite": flow_of(("read_catalog", {"table": "t"}), ("write_catalog", {"table": "t"})),
     }
     results = [
-        dict(zip(steps, stage.time("lite", [whole, recent], [*steps.values()]), strict=True)) for _ in range(rounds)
+        dict(zip(steps, stage.time("lite", [full, recent], [*steps.values()]), strict=True)) for _ in range(rounds)
     ]
     total = int(data["quantity"].sum())
     for each in results:
@@ -60,7 +60,7 @@ def _with_commits(count: int) -> Path:
     return path
 
 
-def _openings(stage: Stage, rounds: int) -> None:
+def _measure_opening(stage: Stage, rounds: int) -> None:
     """Each opening reads the last row of a copy that was not read before. The first copy only warms the engine."""
     seconds = []
     for count in _COMMITS:
@@ -70,8 +70,8 @@ def _openings(stage: Stage, rounds: int) -> None:
         opened = [each for _ in range(rounds) for each in stage.time("lite", [path], steps)[-_OPENINGS:]]
         assert all(each.rows == [[count - 1]] for each in opened)
         seconds.append(median(each.seconds for each in opened))
-    told = ", ".join(f"{count:,} commits {each:.3f} s" for count, each in zip(_COMMITS, seconds, strict=True))
-    print(f"\nOpening a table: {told}, ratio {seconds[1] / seconds[0]:.2f}")
+    summary = ", ".join(f"{count:,} commits {each:.3f} s" for count, each in zip(_COMMITS, seconds, strict=True))
+    print(f"\nOpening a table: {summary}, ratio {seconds[1] / seconds[0]:.2f}")
 
 
 def measure(stage: Stage, sizes: Sequence[int], rounds: int, seed: int) -> None:
@@ -79,5 +79,5 @@ def measure(stage: Stage, sizes: Sequence[int], rounds: int, seed: int) -> None:
         "| Rows | Write | Group | Look up a key | Upsert 1,000 keys | Rewrite | Upsert / rewrite |\n" + "|---" * 7 + "|"
     )
     for rows in sizes:
-        _large(stage, rows, rounds, seed)
-    _openings(stage, rounds)
+        _measure_large_table(stage, rows, rounds, seed)
+    _measure_opening(stage, rounds)

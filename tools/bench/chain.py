@@ -8,11 +8,11 @@ from tools.bench.data import orders
 from tools.bench.stage import Stage, flow_of
 
 _NODES, _ROWS = 200, 10_000
-_EDITS_A_ROUND = 3
+_EDITS_PER_ROUND = 3
 
 
 def _ten_steps(turn: int) -> list[tuple[str, dict[str, Any]]]:
-    """They end with the columns and the rows that they began with. Each turn differs, so that no cache serves two."""
+    """Ten steps that leave the columns and the rows as they were. Each turn differs, so that none hits another's cache."""
     total, place, running = added = [f"{name}_{turn}" for name in ("total", "place", "running")]
     return [
         ("filter", {"conditions": [{"column": "quantity", "operator": "greater_than", "value": str(-turn)}]}),
@@ -31,8 +31,8 @@ def _ten_steps(turn: int) -> list[tuple[str, dict[str, Any]]]:
 def _chain(edited: dict[int, str]) -> dict[str, Any]:
     """An edit puts a Formula in a node's place. It adds a column, which every later node must then show."""
     steps = [step for turn in range(_NODES // 10) for step in _ten_steps(turn)]
-    for place, name in edited.items():
-        steps[place] = "formula", {"formulas": [{"name": name, "formula": "[quantity] + 1"}]}
+    for index, name in edited.items():
+        steps[index] = "formula", {"formulas": [{"name": name, "formula": "[quantity] + 1"}]}
     return flow_of(("read", {"path": "orders.csv"}), *steps, ("external_output", {}))
 
 
@@ -52,10 +52,10 @@ def measure(stage: Stage, rounds: int, seed: int) -> None:
             print(f"| {work} | {median(seconds) * 1000:,.0f} ms | {max(seconds) * 1000:,.0f} ms |", flush=True)
 
         report("Opening it, once", [inspect({})])
-        for which, place in {"first": 0, "middle": _NODES // 2, "last": _NODES - 1}.items():
+        for which, index in {"first": 0, "middle": _NODES // 2, "last": _NODES - 1}.items():
             inspect({})
-            names = (f"{which}_{turn}" for turn in range(rounds * _EDITS_A_ROUND))
-            report(f"Columns after an edit of the {which} node", [inspect({place: name}) for name in names])
+            names = (f"{which}_{turn}" for turn in range(rounds * _EDITS_PER_ROUND))
+            report(f"Columns after an edit of the {which} node", [inspect({index: name}) for name in names])
         seconds, height = worker.call("run", _chain({}))
         assert height == _ROWS, height
         report(f"Running it on {_ROWS:,} rows, once", [seconds])

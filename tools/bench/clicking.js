@@ -17,17 +17,17 @@
     [...(preview()?.querySelectorAll("tbody tr") ?? [])].map((row) =>
       [...row.querySelectorAll("td")].map((cell) => cell.textContent),
     );
-  const isWhole = () => !preview().querySelector("header output").textContent.startsWith("Provisional");
+  const isComplete = () => !preview().querySelector("header output").textContent.startsWith("Provisional");
 
-  window.watch = (mayBeProvisional, patience) => {
+  window.watch = (mayBeProvisional, timeout) => {
     const before = String(cells());
     const { promise, resolve, reject } = Promise.withResolvers();
     changedAt = undefined;
     window.seen = promise;
-    const timer = setTimeout(() => reject(new Error(`No result came: ${document.body.textContent}`)), patience);
+    const timer = setTimeout(() => reject(new Error(`No result came: ${document.body.textContent}`)), timeout);
     const observer = new MutationObserver(() => {
       const rows = cells();
-      if (!changedAt || !rows[0]?.[0] || String(rows) === before || !(mayBeProvisional || isWhole())) return;
+      if (!changedAt || !rows[0]?.[0] || String(rows) === before || !(mayBeProvisional || isComplete())) return;
       observer.disconnect();
       clearTimeout(timer);
       requestAnimationFrame(() => resolve({ seconds: (performance.now() - changedAt) / 1000, rows: cells() }));

@@ -27,17 +27,25 @@ PEERS = {
     "sheetjs": "SheetJS",
     "openpyxl": "openpyxl on Pyodide",
 }
-_HEADS = ("Work", "Peer", "Its time", "Ours: embed.js", "Ours: page", "Times as fast: embed.js", "Times as fast: page")
+_HEADERS = (
+    "Work",
+    "Peer",
+    "Its time",
+    "Ours: embed.js",
+    "Ours: page",
+    "Times as fast: embed.js",
+    "Times as fast: page",
+)
 # A contestant that has been timed for this long gets no further round.
-_MOST_SECONDS = 8.0
-# The time of a peer whose answer was wrong. One of ours stops the benchmark.
+_MAX_SECONDS = 8.0
+# The time recorded for a peer whose answer was wrong. A wrong answer of ours stops the benchmark.
 _WRONG = float("inf")
 
 Turn = Callable[[], list[Timed]]
 
 
 class Goal(NamedTuple):
-    """How many `times` as fast as a peer we mean to be, at the question in place `step`."""
+    """How many `times` as fast as a peer we mean to be, at the question with index `step`."""
 
     work: str
     peer: str
@@ -53,13 +61,13 @@ class Contest:
     entered: Collection[str]
 
     def take_turns(self, turns: Mapping[str, Turn], answers: Sequence[pl.DataFrame]) -> dict[tuple[str, int], float]:
-        """The median seconds of each contestant at each step. Another goes first in each round."""
+        """The median seconds of each contestant at each step. The order rotates with each round."""
         seconds: dict[tuple[str, int], list[float]] = defaultdict(list)
         spent = dict.fromkeys(turns, 0.0)
         names = list(turns)
         for number in range(self.rounds):
             for name in names[number:] + names[:number]:
-                for step, timed in enumerate(turns[name]() if spent[name] < _MOST_SECONDS else []):
+                for step, timed in enumerate(turns[name]() if spent[name] < _MAX_SECONDS else []):
                     is_right = _is_right(timed.rows, answers[step])
                     assert is_right or name in PEERS, f"The answer of {name} is not that of Polars: {timed.rows}"
                     seconds[name, step].append(timed.seconds if is_right else _WRONG)
@@ -81,7 +89,7 @@ class Contest:
 
 
 def _is_right(rows: list[list[Any]], expected: pl.DataFrame) -> bool:
-    """By way of text, which is all that the page shows."""
+    """Compares through CSV text, since the page only shows text."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     try:
@@ -106,9 +114,9 @@ def print_row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def print_heads(heads: Sequence[str] = (*_HEADS, "Goal", "Native Polars")) -> None:
-    print_row(*heads)
-    print("|---" * len(heads) + "|")
+def print_headers(headers: Sequence[str] = (*_HEADERS, "Goal", "Native Polars")) -> None:
+    print_row(*headers)
+    print("|---" * len(headers) + "|")
 
 
 def size_of(rows: int, path: Path) -> str:

@@ -11,13 +11,13 @@ _WORDS = pl.Series(
 )
 
 
-def drawing(rows: int, seed: int) -> Callable[[int, int], pl.Expr]:
-    """Each of 16 streams gives a column of random whole numbers below a bound."""
+def random_integers(rows: int, seed: int) -> Callable[[int, int], pl.Expr]:
+    """Each of 16 streams gives a column of random integers below a bound."""
     return lambda stream, below: (pl.int_range(rows).hash(seed * 16 + stream) % below).cast(pl.Int64)
 
 
 def orders(rows: int, seed: int) -> pl.DataFrame:
-    draw = drawing(rows, seed)
+    draw = random_integers(rows, seed)
     return pl.select(
         id=pl.int_range(rows),
         day=(draw(1, 1500) + (datetime.date(2022, 1, 1) - datetime.date(1970, 1, 1)).days).cast(pl.Date),
@@ -42,13 +42,13 @@ def _narrow(rows: int, seed: int) -> pl.DataFrame:
 def _wide(rows: int, seed: int) -> pl.DataFrame:
     """80 columns, in a tenth as many rows."""
     blocks = [orders(rows // 10, seed + block) for block in range(10)]
-    more = (each.select(pl.all().name.suffix(f"_{at}")) for at, each in enumerate(blocks[1:]))
+    more = (each.select(pl.all().name.suffix(f"_{index}")) for index, each in enumerate(blocks[1:]))
     return blocks[0].with_columns(column for each in more for column in each)
 
 
 def _text_heavy(rows: int, seed: int) -> pl.DataFrame:
     """Notes of 40 words, not all of them ASCII, in a quarter as many rows."""
-    words = (pl.lit(_WORDS).gather(pl.col("id").hash(seed + place) % len(_WORDS)) for place in range(40))
+    words = (pl.lit(_WORDS).gather(pl.col("id").hash(seed + index) % len(_WORDS)) for index in range(40))
     return orders(rows // 4, seed).with_columns(note=pl.concat_str(words, separator=" "))
 
 

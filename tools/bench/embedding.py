@@ -28,10 +28,10 @@ _FLOWS = {
 def _round(stage: Stage, form: str, path: Path, data: pl.DataFrame) -> dict[str, float]:
     with stage.page([path]) as page:
         page.add_script_tag(path=Path(__file__).with_suffix(".js"))
-        found = page.evaluate("given => measure(given)", {"form": form, **_FLOWS})
-    spelled = data.with_columns(pl.col("day").cast(pl.String))
-    assert list(found["sums"].values()) == list(spelled.max().row(0)), form
-    assert (found["height"], found["last"]) == (data.height, spelled.row(-1, named=True)), form
+        found = page.evaluate("args => measure(args)", {"form": form, **_FLOWS})
+    with_text_dates = data.with_columns(pl.col("day").cast(pl.String))
+    assert list(found["sums"].values()) == list(with_text_dates.max().row(0)), form
+    assert (found["height"], found["last"]) == (data.height, with_text_dates.row(-1, named=True)), form
     return dict(found["seconds"])
 
 

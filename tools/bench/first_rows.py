@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from tools.bench import clicking
-from tools.bench.contest import Contest, duration, print_heads, print_row, scratch, size_of, times_as_fast
+from tools.bench.contest import Contest, duration, print_headers, print_row, scratch, size_of, times_as_fast
 from tools.bench.data import orders
 from tools.bench.stage import Stage, Timed
 
@@ -31,7 +31,7 @@ def _first_rows(stage: Stage, path: Path) -> list[Timed]:
 
 def measure(contest: Contest, large_bytes: int) -> None:
     """The large file repeats one block of rows, which is quicker to make."""
-    print_heads(["First rows of", "Large file", "Its time", "Small file", "Its time", "Times as fast", "Goal"])
+    print_headers(["First rows of", "Large file", "Its time", "Small file", "Its time", "Times as fast", "Goal"])
     block = orders(_BLOCK_ROWS, contest.seed)
     for extension in ("csv", "parquet"):
         with scratch() as folder:

@@ -21,7 +21,7 @@ _WARM_UP_ROWS = 10
 
 
 def _save(data: pl.DataFrame, path: Path) -> Path:
-    """By another library where there is one, so that we do not only read our own files."""
+    """Write with another library where there is one, so that we do not only read our own files."""
     path.unlink(missing_ok=True)
     if path.suffix in (".xml", ".yaml"):
         start, field, end = (
@@ -39,7 +39,7 @@ def _save(data: pl.DataFrame, path: Path) -> Path:
     return path
 
 
-def _reading(path: Path) -> dict[str, Any]:
+def _read_flow(path: Path) -> dict[str, Any]:
     """Every value of every column is parsed."""
     settings = {"path": path.name} | ({"format": "lines"} if path.suffix == ".txt" else {})
     return flow_of(
@@ -49,25 +49,25 @@ def _reading(path: Path) -> dict[str, Any]:
     )
 
 
-def _checked(timed: Timed, rows: int) -> float:
+def _check_rows(timed: Timed, rows: int) -> float:
     assert set(timed.rows[0]) == {rows}, timed.rows
     return timed.seconds
 
 
 def measure(stage: Stage, rounds: int, seed: int) -> None:
     print("| Format | Rows | Read | Write |\n|---|---|---|---|")
-    for extension, most in _ROWS.items():
+    for extension, max_rows in _ROWS.items():
         # A tiny file goes first, so that fetching a format's wheel is not counted.
-        sizes = [_WARM_UP_ROWS, most // 10, most]
+        sizes = [_WARM_UP_ROWS, max_rows // 10, max_rows]
         files = [_save(orders(rows, seed), FOLDER / f"{rows}.{extension}") for rows in sizes]
         sources = [_save(orders(rows, seed), FOLDER / f"source-{rows}.arrow") for rows in sizes]
-        steps = [_reading(path) for path in files]
+        steps = [_read_flow(path) for path in files]
         for source in sources * (extension not in _READ_ONLY):
             writer = {"path": f"out-{source.stem}.{extension}", "column": "note"}
-            steps += [_reading(source), flow_of(("read", {"path": source.name}), ("write", writer))]
+            steps += [_read_flow(source), flow_of(("read", {"path": source.name}), ("write", writer))]
         results = [stage.time("lite", files + sources, steps) for _ in range(rounds)]
-        reads = [median(_checked(each[at], rows) for each in results) for at, rows in enumerate(sizes)]
-        writes = [f"{median(each[at].seconds for each in results):.2f} s" for at in range(4, len(steps), 2)] or [
+        reads = [median(_check_rows(each[index], rows) for each in results) for index, rows in enumerate(sizes)]
+        writes = [f"{median(each[index].seconds for each in results):.2f} s" for index in range(4, len(steps), 2)] or [
             "-"
         ] * 3
         for rows, read, write in list(zip(sizes, reads, writes, strict=True))[1:]:

@@ -8,16 +8,16 @@ from typing import Any, Literal
 import polars as pl
 
 from tools.bench import clicking
-from tools.bench.contest import Contest, Goal, Turn, print_heads, scratch, size_of
+from tools.bench.contest import Contest, Goal, Turn, print_headers, scratch, size_of
 from tools.bench.data import SHAPES, customers, orders
 from tools.bench.stage import flow_of
 
 Codec = Literal["snappy", "zstd"]
-_LEAST = 5
+_QUANTITY_THRESHOLD = 5
 # The edit turns the first into the second.
 _FUNCTIONS = ("sum", "mean")
-# Arquero holds every cell as an object, so more rows can end the tab.
-_MOST_ARQUERO_ROWS = 2_000_000
+# Arquero holds every cell as an object, so more rows can crash the tab.
+_MAX_ARQUERO_ROWS = 2_000_000
 
 
 def _key(lookup: Path | None) -> str:
@@ -28,7 +28,10 @@ def _flow(path: Path, function: str = "sum", lookup: Path | None = None) -> dict
     aggregations = [{"function": "len"}, {"column": "amount", "function": function}]
     flow = flow_of(
         ("read", {"path": path.name}),
-        ("filter", {"conditions": [{"column": "quantity", "operator": "greater_than", "value": str(_LEAST)}]}),
+        (
+            "filter",
+            {"conditions": [{"column": "quantity", "operator": "greater_than", "value": str(_QUANTITY_THRESHOLD)}]},
+        ),
         *([("join", {"on": [{"left": "customer", "right": "customer"}]})] if lookup else []),
         ("group_by", {"keys": [_key(lookup)], "aggregations": aggregations}),
         ("external_output", {}),
@@ -40,11 +43,13 @@ def _flow(path: Path, function: str = "sum", lookup: Path | None = None) -> dict
 
 
 def _query(rows: str, function: str = "sum", key: str = "region") -> str:
-    return f"select {key}, count(*), {function}(amount) from {rows} where quantity > {_LEAST} group by all order by 1"
+    return f"select {key}, count(*), {function}(amount) from {rows} where quantity > {_QUANTITY_THRESHOLD} group by all order by 1"
 
 
 def _by_polars(path: Path, function: str = "sum", lookup: Path | None = None) -> pl.DataFrame:
-    rows = (pl.scan_csv(path) if path.suffix == ".csv" else pl.scan_parquet(path)).filter(pl.col("quantity") > _LEAST)
+    rows = (pl.scan_csv(path) if path.suffix == ".csv" else pl.scan_parquet(path)).filter(
+        pl.col("quantity") > _QUANTITY_THRESHOLD
+    )
     rows = rows.join(pl.scan_csv(lookup), "customer") if lookup else rows
     return rows.group_by(_key(lookup)).agg(pl.len(), getattr(pl.col("amount"), function)()).sort(_key(lookup)).collect()
 
@@ -59,18 +64,18 @@ def _csv_match(contest: Contest, shape: str, size: int, path: Path) -> None:
         "checked": lambda: timed("duckdb", steps=[_query(f"read_csv('{path.name}', sample_size = -1)")]),
         "page": lambda: clicking.results(contest.stage, _flow(path), [path], *map(str.title, functions[1:])),
         "sampled": lambda: timed("duckdb", steps=[_query(f"'{path.name}'", function) for function in functions]),
-        "arquero": lambda: timed("arquero", steps=[{"least": _LEAST, "key": "region", "joins": False}]),
+        "arquero": lambda: timed("arquero", steps=[{"least": _QUANTITY_THRESHOLD, "key": "region", "joins": False}]),
     }
     work = f"{shape.capitalize()}, {size_of(data.height, path)}"
     goals = [Goal(work, "checked", 2), Goal(work, "sampled", 0.7)]
-    goals += [Goal(work, "arquero", 4)] * (size <= _MOST_ARQUERO_ROWS)
+    goals += [Goal(work, "arquero", 4)] * (size <= _MAX_ARQUERO_ROWS)
     goals += [Goal(f"{work}, after an edit", "sampled", 3, step=1)] * (len(functions) > 1)
     contest.match(turns, [partial(_by_polars, path, function) for function in functions], goals)
 
 
 def measure_csv(contest: Contest, sizes: Sequence[int], shapes: Collection[str]) -> None:
     """Only the usual shape is timed at every size, and after an edit."""
-    print_heads()
+    print_headers()
     for shape in shapes:
         for size in sizes if shape == "usual" else [min(sizes)]:
             with scratch() as folder:
@@ -78,7 +83,7 @@ def measure_csv(contest: Contest, sizes: Sequence[int], shapes: Collection[str])
 
 
 def measure_join(contest: Contest, size: int) -> None:
-    print_heads()
+    print_headers()
     with scratch() as folder:
         files = path, lookup = [folder / "orders.csv", folder / "customers.csv"]
         orders(size, contest.seed).write_csv(path)
@@ -87,7 +92,7 @@ def measure_join(contest: Contest, size: int) -> None:
         joined = f"'{path.name}' join '{lookup.name}' using (customer)"
         turns: dict[str, Turn] = {
             "embed": lambda: timed("lite", steps=[flow]),
-            "arquero": lambda: timed("arquero", steps=[{"least": _LEAST, "key": "tier", "joins": True}]),
+            "arquero": lambda: timed("arquero", steps=[{"least": _QUANTITY_THRESHOLD, "key": "tier", "joins": True}]),
             "page": lambda: clicking.results(contest.stage, flow, files),
             "sampled": lambda: timed("duckdb", steps=[_query(joined, key="tier")]),
         }
@@ -101,7 +106,7 @@ def _parquet_match(contest: Contest, codec: Codec, size: int, path: Path) -> Non
     timed = partial(contest.stage.time, files=[path])
     turns: dict[str, Turn] = {
         "embed": lambda: timed("lite", steps=[_flow(path)]),
-        "hyparquet": lambda: timed("hyparquet", steps=[_LEAST]),
+        "hyparquet": lambda: timed("hyparquet", steps=[_QUANTITY_THRESHOLD]),
         "page": lambda: clicking.results(contest.stage, _flow(path), [path]),
         "parquet-wasm": lambda: timed("parquetWasm", steps=[_query("orders")]),
     }
@@ -110,7 +115,7 @@ def _parquet_match(contest: Contest, codec: Codec, size: int, path: Path) -> Non
 
 
 def measure_parquet(contest: Contest, size: int, codecs: Collection[Codec]) -> None:
-    print_heads()
+    print_headers()
     for codec in codecs:
         with scratch() as folder:
             _parquet_match(contest, codec, size, folder / "orders.parquet")

@@ -1,4 +1,4 @@
-"""Native Polars on one thread. Its answers judge all others, and its time is the limit."""
+"""Native Polars on one thread. All other answers are checked against its answers, and its time is the best to hope for."""
 
 import os
 import time

@@ -14,12 +14,12 @@ import polars as pl
 from playwright.sync_api import FilePayload, Locator, Page
 from polars.testing import assert_frame_equal
 
-from tools.bench.contest import duration, print_heads, print_row, scratch, size_of
+from tools.bench.contest import duration, print_headers, print_row, scratch, size_of
 from tools.bench.load_job import CHANGES, FLOW, ORDERS, SOURCES, Loaded, expected, write_nights
 from tools.bench.stage import Stage
 
 ROWS_OF_A_GIGABYTE = 10_400_000
-_PATIENCE_MS = 3_600_000
+_TIMEOUT_MS = 3_600_000
 _FLOW_FILE = "nightly.lite.json"
 _TABLES = ("orders", "customers")
 
@@ -27,7 +27,7 @@ Report = Callable[[str, float], None]
 
 
 @contextmanager
-def _timed(step: str, report: Report) -> Iterator[None]:
+def _time_step(step: str, report: Report) -> Iterator[None]:
     started = time.perf_counter()
     yield
     report(step, time.perf_counter() - started)
@@ -97,30 +97,30 @@ def _export(page: Page, table: str, folder: Path) -> Path:
 
 
 def _read(tables: Sequence[Path], changes: Sequence[Path]) -> Loaded:
-    """Polars has delta-rs open the tables."""
+    """Polars reads the tables through delta-rs, which checks that another reader accepts them."""
     orders, customers = (pl.read_delta(str(table)) for table in tables)
     return Loaded(orders, customers, [pl.read_parquet(each) for each in changes])
 
 
 def in_the_page(page: Page, nights: Sequence[Path], folder: Path, report: Report) -> Loaded:
     """Leaves the flow's file and the exported tables in the folder."""
-    page.set_default_timeout(_PATIENCE_MS)
+    page.set_default_timeout(_TIMEOUT_MS)
     flow = FilePayload(name=_FLOW_FILE, mimeType="application/json", buffer=json.dumps(FLOW).encode())
     _choose(_menu_item(page, "Flow menu", "Import a flow file"), flow)
     page.locator(".react-flow__node").first.wait_for()
     _add_files(page, nights[0])
     for node, name, key, read in SOURCES:
-        with _timed(f"Profile every column of {name}", report):
+        with _time_step(f"Profile every column of {name}", report):
             distinct = _distinct_keys(page, node, key)
         assert distinct == read(nights[0] / name)[key].n_unique(), name
-    with _timed("First run", report):
+    with _time_step("First run", report):
         first = _run(page, folder / "first.parquet")
     _add_files(page, nights[1])
-    with _timed("Second run", report):
+    with _time_step("Second run", report):
         second = _run(page, folder / "second.parquet")
     _save(_menu_item(page, "Flow menu", "Export the flow file"), folder / _FLOW_FILE)
     _button(page, "Catalog").click()
-    with _timed("Export both tables", report):
+    with _time_step("Export both tables", report):
         tables = [_export(page, table, folder) for table in _TABLES]
     return _read(tables, [first, second])
 
@@ -129,7 +129,7 @@ def with_lite_run(nights: Sequence[Path], folder: Path, report: Report) -> Loade
     """Runs the flow file that the page has left in the folder, on an empty catalog."""
     home, outs = folder / "home", [folder / f"out-{night.name}" for night in nights]
     for step, night, out in zip(("First run", "Second run"), nights, outs, strict=True):
-        with _timed(f"{step} with `lite run`", report):
+        with _time_step(f"{step} with `lite run`", report):
             done = subprocess.run(
                 [Path(sys.executable).with_name("lite"), "run", folder / _FLOW_FILE, "--files", night, "--out", out],
                 env=os.environ | {"LITE_HOME": str(home)},
@@ -152,7 +152,7 @@ def assert_same(found: Loaded, wanted: Loaded) -> None:
 
 
 def measure(stage: Stage, sizes: Sequence[int], seed: int) -> None:
-    print_heads(["Export", "Step", "Time"])
+    print_headers(["Export", "Step", "Time"])
     for rows in sizes:
         with scratch() as folder:
             nights = write_nights(folder, rows, seed)

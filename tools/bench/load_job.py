@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import fastavro
 import polars as pl
 
-from tools.bench.data import drawing
+from tools.bench.data import random_integers
 
 ORDERS, EVENTS, PRODUCTS, CHANGES = "orders.parquet", "events.ndjson.gz", "products.avro", "changes.parquet"
 _SKUS = 2_000
@@ -95,20 +95,20 @@ FLOW: dict[str, Any] = {
 }  # fmt: skip
 
 
-def _one_of(place: pl.Expr, *values: str | None) -> pl.Expr:
-    return pl.lit(pl.Series(values)).gather(place % len(values))
+def _one_of(index: pl.Expr, *values: str | None) -> pl.Expr:
+    return pl.lit(pl.Series(values)).gather(index % len(values))
 
 
-def _instant(seconds: pl.Expr) -> pl.Expr:
+def _timestamp(seconds: pl.Expr) -> pl.Expr:
     return pl.lit(_START) + pl.duration(seconds=seconds)
 
 
 def _revisions(rows: int, orders: int, customers: int, days: range, seed: int) -> pl.DataFrame:
-    draw = drawing(rows, seed)
+    draw = random_integers(rows, seed)
     order = draw(0, orders) + 7_000_000_000
     return pl.select(
         order_id=order,
-        updated_at=pl.when(draw(13, 500) > 0).then(_instant(days.start * _DAY + draw(1, len(days) * _DAY))),
+        updated_at=pl.when(draw(13, 500) > 0).then(_timestamp(days.start * _DAY + draw(1, len(days) * _DAY))),
         customer=pl.format("C{}", order.hash() % customers),
         sku=draw(2, _SKUS).cast(pl.String).str.zfill(6),
         quantity=(draw(3, 20) + 1).cast(pl.Int32),
@@ -121,7 +121,7 @@ def _revisions(rows: int, orders: int, customers: int, days: range, seed: int) -
 
 
 def _events(rows: int, customers: int, day: int, seed: int) -> pl.DataFrame:
-    draw = drawing(rows, seed)
+    draw = random_integers(rows, seed)
     number = draw(0, customers)
     # Most events repeat what is known.
     tier = _one_of(number + (draw(1, 4) == 0), "basic", "silver", "gold")
@@ -130,7 +130,7 @@ def _events(rows: int, customers: int, day: int, seed: int) -> pl.DataFrame:
     )
     return pl.select(
         customer=pl.format("C{}", number),
-        at=_instant(day * _DAY + draw(2, _DAY)).dt.to_string("%Y-%m-%dT%H:%M:%SZ"),
+        at=_timestamp(day * _DAY + draw(2, _DAY)).dt.to_string("%Y-%m-%dT%H:%M:%SZ"),
         profile=pl.struct(tier=tier, address=address),
         tags=pl.concat_list(pl.lit("web"), pl.lit("newsletter")).list.head(number % 3),
     )  # fmt: skip

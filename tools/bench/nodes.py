@@ -9,10 +9,10 @@ from tools.bench.node_cases import CASES, SUBFLOW, SUBFLOW_PATH, UNTIMED, Case, 
 from tools.bench.stage import Stage, Worker
 
 _GOAL = 1.5
-# A quick case is repeated until it has taken the first, and a slow one no more once it has taken the second.
-_LEAST_SECONDS, _MOST_SECONDS = 0.5, 5.0
+# A quick case is repeated until it has run for the minimum. A slow one stops early once it has run for the maximum.
+_MIN_SECONDS, _MAX_SECONDS = 0.5, 5.0
 _WARM_UP_ROWS = 20_000
-# A gap below this is not about the rows.
+# A difference below this is planning time, and does not grow with the rows.
 _PLANNING_SECONDS = 0.025
 
 
@@ -24,9 +24,9 @@ def _race(worker: Worker, case: Case, turn: int) -> list[float]:
     return seconds
 
 
-def _timed(worker: Worker, case: Case, rounds: int) -> tuple[float, float]:
+def _time_case(worker: Worker, case: Case, rounds: int) -> tuple[float, float]:
     races: list[list[float]] = []
-    while sum(map(sum, races)) < (_MOST_SECONDS if len(races) < rounds else _LEAST_SECONDS):
+    while sum(map(sum, races)) < (_MAX_SECONDS if len(races) < rounds else _MIN_SECONDS):
         races.append(_race(worker, case, len(races)))
     return median(ours for ours, _ in races), median(theirs for _, theirs in races)
 
@@ -50,9 +50,9 @@ def measure(stage: Stage, sizes: Sequence[int], rounds: int, seed: int, kinds: C
         for rows in sizes:
             worker.call("load", tables(rows, seed))
             for case in cases:
-                timings[case.kind].append(_timed(worker, case, rounds))
-    heads = [f"{rows:,} rows, ms | SQL, ms | Ratio" for rows in sizes]
-    print(f"| Node | {' | '.join(heads)} | Why over {_GOAL} |\n" + "|---" * (2 + 3 * len(sizes)) + "|")
+                timings[case.kind].append(_time_case(worker, case, rounds))
+    headers = [f"{rows:,} rows, ms | SQL, ms | Ratio" for rows in sizes]
+    print(f"| Node | {' | '.join(headers)} | Why over {_GOAL} |\n" + "|---" * (2 + 3 * len(sizes)) + "|")
     print("\n".join(_row(case, timings[case.kind]) for case in cases))
     print("\n| Node | Why it has no row above |\n|---|---|")
     print("\n".join(f"| {NODES[kind].declared.title} | {reason} |" for kind, reason in UNTIMED.items()))

@@ -74,7 +74,7 @@ class Stage:
     def designer(self) -> Iterator[Page]:
         """Our own page, once its engine is ready. It is large enough to draw all of a short result."""
         with self.browser.new_context(service_workers="block", viewport={"width": 1600, "height": 1000}) as context:
-            yield self._started(context.new_page())
+            yield self._open_designer(context.new_page())
 
     @contextmanager
     def designer_on_disk(self, profile: str | Path) -> Iterator[Page]:
@@ -83,9 +83,9 @@ class Stage:
             profile, service_workers="block", viewport={"width": 1440, "height": 900}, **launch_options()
         ) as context:
             context.set_default_timeout(120_000)
-            yield self._started(context.pages[0])
+            yield self._open_designer(context.pages[0])
 
-    def _started(self, page: Page) -> Page:
+    def _open_designer(self, page: Page) -> Page:
         page.goto(f"{self._origin}/lite/")
         page.wait_for_selector("html[data-engine=ready]", state="attached")
         return page

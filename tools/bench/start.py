@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 from playwright.sync_api import Browser, BrowserContext, FilePayload, Page
 
 from lite.hosting.server import serving
-from tools.bench.contest import duration, print_heads, print_row, times_as_fast
+from tools.bench.contest import duration, print_headers, print_row, times_as_fast
 from tools.bench.stage import FOLDER, Stage
 from tools.browsers.chromium import launch_options
 from tools.setup import DIST, MODULES, WHEELS
@@ -19,7 +19,7 @@ from tools.site.browser_wheels import eager_wheels
 
 _VISITS = ("first", "second")
 _READY = "html[data-engine=ready]"
-_NOTE_WHEN_READY = f"""new MutationObserver(() => {{
+_RECORD_READY_TIME = f"""new MutationObserver(() => {{
   if (document.querySelector("{_READY}")) window.readyAt ??= performance.now();
 }}).observe(document, {{ subtree: true, attributeFilter: ["data-engine"] }})"""
 # Long enough for the browser to finish starting, or to fill its caches.
@@ -28,8 +28,8 @@ _ORDERS = b"order,day,region,amount\n1,2026-03-01,North,7.5\n2,2026-03-02,South,
 
 
 @contextmanager
-def _counting(browser: Browser, sizes: dict[str, int]) -> Iterator[Page]:
-    """Notes the gzipped size of all that a new page asks for. A service worker fills its cache in the background."""
+def _record_downloads(browser: Browser, sizes: dict[str, int]) -> Iterator[Page]:
+    """Records the gzipped size of everything that a new page requests. A service worker fills its cache in the background."""
     urls = set()
     with browser.new_context(service_workers="block") as context:
         context.on("request", lambda request: urls.add(request.url))
@@ -41,7 +41,7 @@ def _counting(browser: Browser, sizes: dict[str, int]) -> Iterator[Page]:
 def downloads_before_a_result(browser: Browser, site: str) -> dict[str, int]:
     """The gzipped bytes of each URL, from opening the page to seeing the rows of a CSV file."""
     sizes: dict[str, int] = {}
-    with _counting(browser, sizes) as page:
+    with _record_downloads(browser, sizes) as page:
         page.goto(site)
         with page.expect_file_chooser() as chooser:
             page.get_by_role("button", name="Choose a file").click()
@@ -52,7 +52,7 @@ def downloads_before_a_result(browser: Browser, site: str) -> dict[str, int]:
 
 def _downloads_before_ready(browser: Browser, url: str) -> dict[str, int]:
     sizes: dict[str, int] = {}
-    with _counting(browser, sizes) as page:
+    with _record_downloads(browser, sizes) as page:
         page.goto(url)
         page.wait_for_selector(_READY, state="attached")
     return sizes
@@ -61,7 +61,7 @@ def _downloads_before_ready(browser: Browser, url: str) -> dict[str, int]:
 def _visit(context: BrowserContext, url: str) -> float:
     with context.new_page() as page:
         page.wait_for_timeout(_SETTLE_MS)
-        page.add_init_script(_NOTE_WHEN_READY)
+        page.add_init_script(_RECORD_READY_TIME)
         page.goto(url)
         page.wait_for_selector(_READY, state="attached")
         page.wait_for_timeout(_SETTLE_MS)
@@ -83,7 +83,7 @@ def measure(stage: Stage, rounds: int) -> None:
                     seconds[url, visit].append(_visit(context, url))
         downloads = downloads_before_a_result(stage.browser, ours), _downloads_before_ready(stage.browser, stock)
 
-    print_heads(["Work", "Lite Flows", "Pyodide, DuckDB-Wasm, wheels", "Times as fast", "Goal"])
+    print_headers(["Work", "Lite Flows", "Pyodide, DuckDB-Wasm, wheels", "Times as fast", "Goal"])
     for visit, goal in zip(_VISITS, (None, 2), strict=True):
         mine, theirs = median(seconds[ours, visit]), median(seconds[stock, visit])
         ratio = times_as_fast(mine, theirs, goal)

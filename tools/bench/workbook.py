@@ -7,7 +7,7 @@ import polars as pl
 from python_calamine import CalamineWorkbook
 
 from tools.bench import clicking
-from tools.bench.contest import Contest, Goal, Turn, print_heads, scratch, size_of
+from tools.bench.contest import Contest, Goal, Turn, print_headers, scratch, size_of
 from tools.bench.data import orders
 from tools.bench.stage import flow_of
 
@@ -26,7 +26,7 @@ def _by_polars(path: Path) -> pl.DataFrame:
 
 
 def measure(contest: Contest, size: int) -> None:
-    print_heads()
+    print_headers()
     with scratch() as folder:
         data, path, stage = orders(size, contest.seed), folder / "orders.xlsx", contest.stage
         data.write_excel(path)

@@ -12,7 +12,7 @@ from tools.setup import PYTHON, install_from_debian, run
 SETTING = "LITE_CHROMIUM"
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
-_UNWANTED = (
+_DISABLED_FEATURES = (
     # Each new context would load two hidden pages for its address bar.
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),
     # Our list replaces Playwright's, so these repeat it.
@@ -40,7 +40,7 @@ def ensure() -> None:
 
 
 def launch_options(*, is_brief: bool = False) -> dict[str, Any]:
-    """Where each engine `is_brief`, optimising its WebAssembly costs more time than it gives back."""
+    """Pass `is_brief` when engines are short-lived, as in tests: optimising WebAssembly then costs more than it saves."""
     found = _installed()
-    arguments = [*_QUIET, f"--disable-features={','.join(_UNWANTED)}", *[_NO_OPTIMISING] * is_brief]
+    arguments = [*_QUIET, f"--disable-features={','.join(_DISABLED_FEATURES)}", *[_NO_OPTIMISING] * is_brief]
     return {"args": arguments} | ({"executable_path": found} if found else {"channel": "chromium"})

@@ -18,7 +18,7 @@ _NAMES = (
     "/Applications/Firefox.app/Contents/MacOS/firefox",
     r"C:\Program Files\Mozilla Firefox\firefox.exe",
 )
-# Marionette turns off each background service that it knows. Our servers have no names, so this stops any other.
+# Marionette turns off each background service that it knows. Our servers need no DNS, so disabling it stops the rest.
 _QUIET = {"network.dns.disabled": True}
 # Without it, a released Firefox ignores Marionette's setting against remote settings.
 _QUIET_ENVIRONMENT = {"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
@@ -39,7 +39,7 @@ def ensure() -> None:
 
 @contextmanager
 def running(folder: Path, *, headless: bool = True) -> Iterator[Marionette]:
-    """With a new profile, its log and its downloads in that folder."""
+    """Run Firefox with a new profile, its log and its downloads in `folder`."""
     downloads = {"browser.download.folderList": 2, "browser.download.dir": str(folder)}
     no_panel = {"browser.download.alwaysOpenPanel": False}
     with patch.dict(os.environ, _QUIET_ENVIRONMENT):

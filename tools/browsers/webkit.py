@@ -32,7 +32,7 @@ def ensure() -> None:
 
 @contextmanager
 def virtual_screen() -> Iterator[str]:
-    """Gives the value for DISPLAY."""
+    """Run Xvfb, and yield the value for DISPLAY."""
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1440x1100x24", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
@@ -44,7 +44,7 @@ def virtual_screen() -> Iterator[str]:
 
 @contextmanager
 def running(folder: Path) -> Iterator[WebDriver]:
-    """With its home and its log in that folder. Under automation it is always a private window."""
+    """Run WebKit with its home and its log in `folder`. Under automation it is always a private window."""
     options = Options()
     options.binary_location = str(installed())
     options.add_argument("--automation")

@@ -11,23 +11,23 @@ from tools.browsers.chromium import launch_options
 from tools.setup import DIST
 
 
-def _walk(page: Page, data: Path, docs: Path) -> None:
+def _walk_through_tour(page: Page, data: Path, docs: Path) -> None:
     def click(name: str) -> None:
         page.get_by_role("button", name=name, exact=True).click()
 
-    def take(name: str) -> None:
+    def screenshot(name: str) -> None:
         expect(page.locator('[aria-busy="true"], .spin')).to_have_count(0)
         page.mouse.move(0, 0)
         page.wait_for_timeout(1500)
         page.screenshot(path=docs / f"{name}.png")
 
-    take("tour-start")
+    screenshot("tour-start")
     page.get_by_role("button", name="Sales by region").click()
     page.locator('[data-id="orders"]').click()
     click("Profile")
-    take("tour-profile")
+    screenshot("tour-profile")
     click("Dashboard")
-    take("tour-dashboard")
+    screenshot("tour-dashboard")
 
     click("Flow")
     for file in (docs / "orders.lite.json", data):
@@ -38,7 +38,7 @@ def _walk(page: Page, data: Path, docs: Path) -> None:
     click("Run")
     click("Dismiss")
     click("Show all")
-    take("screenshot")
+    screenshot("screenshot")
 
     click("Flow menu")
     page.get_by_role("menuitem", name="New flow").click()
@@ -50,7 +50,7 @@ def _walk(page: Page, data: Path, docs: Path) -> None:
         click("Dismiss")
     page.get_by_role("button", name="example stock").click()
     click("History")
-    take("tour-history")
+    screenshot("tour-history")
 
 
 def take_pictures(docs: Path) -> None:
@@ -65,4 +65,4 @@ def take_pictures(docs: Path) -> None:
         page = browser.new_page(viewport={"width": 1440, "height": 820})
         page.goto(origin)
         expect(page.locator("html")).to_have_attribute("data-engine", "ready")
-        _walk(page, data, docs)
+        _walk_through_tour(page, data, docs)

@@ -6,14 +6,14 @@ import zipfile
 from pathlib import Path
 
 from tools.setup import WHEELS
-from tools.site.cache import kept
+from tools.site.cache import cached
 
 # Every start needs these, so they are in the snapshot. The others wait for their first import.
 _EAGER = ("arro3_core", "arro3_io", "msgspec")
 
 
 def release(wheel: Path) -> str:
-    """Its name and version."""
+    """The wheel's name and version."""
     return "-".join(wheel.name.split("-")[:2])
 
 
@@ -28,12 +28,12 @@ def top_modules(wheel: Path) -> list[str]:
     return sorted({top.split(".")[0] for top in tops if "-" not in top})
 
 
-def _locked(lock: str) -> list[Path]:
+def _wheels_in_lock(lock: str) -> list[Path]:
     pins = (line.split()[0].split("==") for line in (WHEELS / f"{lock}.lock").read_text().splitlines())
     return [next(WHEELS.glob(f"{name.replace('-', '_')}-{version}-*.whl")) for name, version in pins]
 
 
-def _stripped(wheel: Path) -> Path:
+def _strip_extensions(wheel: Path) -> Path:
     """A platform's wheel without its compiled modules, which it can do without."""
 
     def strip(pure: Path) -> None:
@@ -42,15 +42,15 @@ def _stripped(wheel: Path) -> Path:
                 if ".so" not in Path(name).suffixes:
                     archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
-    return kept(f"{release(wheel)}-py3-none-any.whl", [Path(__file__).read_bytes()], strip)
+    return cached(f"{release(wheel)}-py3-none-any.whl", [Path(__file__).read_bytes()], strip)
 
 
 def locked_wheels() -> list[Path]:
-    return [*_locked("browser-wheels"), *map(_stripped, _locked("browser-wheels-stripped"))]
+    return [*_wheels_in_lock("browser-wheels"), *map(_strip_extensions, _wheels_in_lock("browser-wheels-stripped"))]
 
 
 def eager_wheels() -> list[Path]:
-    return [wheel for wheel in _locked("browser-wheels") if wheel.name.startswith(_EAGER)]
+    return [wheel for wheel in _wheels_in_lock("browser-wheels") if wheel.name.startswith(_EAGER)]
 
 
 def added_wheels() -> list[Path]:
@@ -59,7 +59,7 @@ def added_wheels() -> list[Path]:
 
 
 def publish_wheels(wheels: list[Path], folder: Path) -> None:
-    """A deployer's own, with a list that says which modules each has."""
+    """Copy a deployer's own wheels, with an index of the modules in each."""
     folder.mkdir(parents=True, exist_ok=True)
     for wheel in wheels:
         shutil.copy(wheel, folder)

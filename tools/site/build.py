@@ -16,4 +16,4 @@ def build() -> None:
     (DIST / "THIRD-PARTY.txt").write_text(licences.notices(browser_wheels.locked_wheels()), "utf-8")
     single_file.build(DIST, files)
     offline.seal(DIST)
-    cache.forget_unused()
+    cache.evict_unused()

@@ -1,4 +1,4 @@
-"""What is slow to make is kept for the next build, by a hash of what went into it."""
+"""Caches slow build outputs, keyed by a hash of their inputs."""
 
 import hashlib
 import os
@@ -12,11 +12,11 @@ from pathlib import Path
 from tools.setup import MODULES
 
 _CACHE = MODULES / ".cache" / "lite-flows"
-_KEPT_SECONDS = 15 * 60
+_MAX_UNUSED_SECONDS = 15 * 60
 
 
-def kept(name: str, inputs: Iterable[bytes], make: Callable[[Path], object]) -> Path:
-    """A file or folder of that name, as `make` writes it. A build that is interrupted leaves no half of one."""
+def cached(name: str, inputs: Iterable[bytes], make: Callable[[Path], object]) -> Path:
+    """The file or folder that `make` writes, from the cache if possible. An interrupted build leaves no partial entry."""
     entry = _CACHE / hashlib.sha256(b"\0".join([name.encode(), *inputs])).hexdigest()[:16]
     if not entry.exists():
         _CACHE.mkdir(parents=True, exist_ok=True)
@@ -28,8 +28,8 @@ def kept(name: str, inputs: Iterable[bytes], make: Callable[[Path], object]) -> 
     return entry / name
 
 
-def forget_unused() -> None:
+def evict_unused() -> None:
     for entry in _CACHE.iterdir():
         with suppress(FileNotFoundError):
-            if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
+            if entry.stat().st_mtime < time.time() - _MAX_UNUSED_SECONDS:
                 shutil.rmtree(entry)

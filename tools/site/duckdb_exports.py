@@ -1,4 +1,4 @@
-"""Takes out of DuckDB's WebAssembly the names that only an extension would link to. Its code stays as it is.
+"""A patch to DuckDB-Wasm: removes the exports that only an extension would link to. Its code is unchanged.
 
 There are over 70,000 of them, a fifth of the file, and every start would register each one. We load no extension.
 """
@@ -10,7 +10,7 @@ _HEADER_BYTES = 8
 _IMPORTS, _EXPORTS = 2, 7
 _CPP_PREFIX = b"_Z"
 # Emscripten exports a function with 64-bit arguments twice.
-_TWIN_PREFIX = b"orig$"
+_DUPLICATE_PREFIX = b"orig$"
 
 
 def _read_number(stream: io.BytesIO) -> int:
@@ -23,12 +23,12 @@ def _read_number(stream: io.BytesIO) -> int:
             return number
 
 
-def _number(value: int) -> bytes:
-    return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + _number(value >> 7)
+def _encode_number(value: int) -> bytes:
+    return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + _encode_number(value >> 7)
 
 
-def _sized(content: bytes) -> bytes:
-    return _number(len(content)) + content
+def _with_length(content: bytes) -> bytes:
+    return _encode_number(len(content)) + content
 
 
 def _sections(module: bytes) -> Iterator[tuple[int, bytes]]:
@@ -37,21 +37,22 @@ def _sections(module: bytes) -> Iterator[tuple[int, bytes]]:
         yield kind[0], stream.read(_read_number(stream))
 
 
-def _needed(exports: bytes, imports: bytes) -> bytes:
+def _filter_exports(exports: bytes, imports: bytes) -> bytes:
     """JavaScript calls only C names, and the module imports a few of its own C++ names."""
     stream, kept = io.BytesIO(exports), []
     for _ in range(_read_number(stream)):
         name = stream.read(_read_number(stream))
-        target = stream.read(1) + _number(_read_number(stream))
-        symbol = name.removeprefix(_TWIN_PREFIX)
+        target = stream.read(1) + _encode_number(_read_number(stream))
+        symbol = name.removeprefix(_DUPLICATE_PREFIX)
         if not symbol.startswith(_CPP_PREFIX) or symbol in imports:
-            kept.append(_sized(name) + target)
-    return _number(len(kept)) + b"".join(kept)
+            kept.append(_with_length(name) + target)
+    return _encode_number(len(kept)) + b"".join(kept)
 
 
-def trimmed(module: bytes) -> bytes:
+def trim_exports(module: bytes) -> bytes:
     sections = list(_sections(module))
     imports = dict(sections)[_IMPORTS]
     return module[:_HEADER_BYTES] + b"".join(
-        bytes([kind]) + _sized(_needed(content, imports) if kind == _EXPORTS else content) for kind, content in sections
+        bytes([kind]) + _with_length(_filter_exports(content, imports) if kind == _EXPORTS else content)
+        for kind, content in sections
     )

@@ -23,32 +23,32 @@ def _csv(header: str, rows: Iterable[Sequence[object]], separator: str = ",") ->
     return text.getvalue()
 
 
-def _orders(draw: Random) -> str:
+def _orders(rng: Random) -> str:
     def order(number: int) -> list[object]:
-        day = datetime.date(2026, 1, 1) + datetime.timedelta(int(draw.triangular(0, 365, 330)))
-        (region,), product = draw.choices(list(_REGIONS), list(_REGIONS.values())), draw.choice(list(_PRODUCTS))
-        return [1000 + number, day, region, product, 1 + int(draw.expovariate(0.4)), _PRODUCTS[product]]
+        day = datetime.date(2026, 1, 1) + datetime.timedelta(int(rng.triangular(0, 365, 330)))
+        (region,), product = rng.choices(list(_REGIONS), list(_REGIONS.values())), rng.choice(list(_PRODUCTS))
+        return [1000 + number, day, region, product, 1 + int(rng.expovariate(0.4)), _PRODUCTS[product]]
 
     return _csv("order, day, region, product, quantity, price", map(order, range(2000)))
 
 
-def _contacts(draw: Random) -> str:
+def _contacts(rng: Random) -> str:
     def contact(_: int) -> list[object]:
-        name = f"{draw.choice(_GIVEN)} {draw.choice(_FAMILY)}"
-        email = f"{name.replace(' ', '.').replace('é', 'e')}@example.com" * (draw.random() > 0.08)
-        spelled = draw.choice([name, name, name.upper(), f" {name.lower()}", name.replace(" ", "  ")])
-        return [spelled, draw.choice([email, email.lower()]), f"{draw.randrange(3000):05}"]
+        name = f"{rng.choice(_GIVEN)} {rng.choice(_FAMILY)}"
+        email = f"{name.replace(' ', '.').replace('é', 'e')}@example.com" * (rng.random() > 0.08)
+        messy_name = rng.choice([name, name, name.upper(), f" {name.lower()}", name.replace(" ", "  ")])
+        return [messy_name, rng.choice([email, email.lower()]), f"{rng.randrange(3000):05}"]
 
     return _csv("name, email, postcode", map(contact, range(120)))
 
 
-def _books(draw: Random) -> dict[str, str]:
+def _books(rng: Random) -> dict[str, str]:
     payments = [
-        (f"INV-{at:04}", datetime.date(2026, 3, 1 + at % 28), draw.randrange(2000, 400_000)) for at in range(60)
+        (f"INV-{index:04}", datetime.date(2026, 3, 1 + index % 28), rng.randrange(2000, 400_000)) for index in range(60)
     ]
     european = str.maketrans(",.", ".,")
     bank = ([f"{day:%d.%m.%Y}", name, f"{cents / 100:,.2f}".translate(european)] for name, day, cents in payments[3:])
-    ledger = ([name, draw.choice(["00420", "00510"]), f"{cents / 100:.2f}"] for name, _, cents in payments[:-2])
+    ledger = ([name, rng.choice(["00420", "00510"]), f"{cents / 100:.2f}"] for name, _, cents in payments[:-2])
     return {
         "bank.csv": _csv("booked, reference, amount", bank, ";"),
         "ledger.csv": _csv("invoice, account, total", ledger),

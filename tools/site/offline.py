@@ -8,15 +8,13 @@ from tools.site.single_file import NAME as SINGLE_FILE, integrity
 WORKER = "offline-worker.js"
 _DECLARATION = "const RELEASE = "
 # config.json and wheels/ are the deployer's to change, so the service worker asks the server for them.
-_NOT_OF_THE_RELEASE = (WORKER, SINGLE_FILE, "config.json", "wheels/")
+_EXCLUDED = (WORKER, SINGLE_FILE, "config.json", "wheels/")
 
 
 def seal(site: Path) -> None:
     """Any change of a file changes the service worker, which is how a browser learns of an update."""
     files = {path.relative_to(site).as_posix(): path for path in sorted(site.rglob("*")) if path.is_file()}
-    release = {
-        name: integrity(path.read_bytes()) for name, path in files.items() if not name.startswith(_NOT_OF_THE_RELEASE)
-    }
+    release = {name: integrity(path.read_bytes()) for name, path in files.items() if not name.startswith(_EXCLUDED)}
     script = (site / WORKER).read_text("utf-8")
     if script.startswith(_DECLARATION):
         script = script.partition("\n")[2]

@@ -19,7 +19,7 @@ from tools.site.browser_wheels import (
     release,
     top_modules,
 )
-from tools.site.cache import kept
+from tools.site.cache import cached
 
 
 def _version(package: str) -> str:
@@ -33,7 +33,7 @@ def _snapshot(eager: list[Path]) -> Path:
         packages |= contents(wheel)
     script = ROOT / "tools/site/snapshot.py"
 
-    def take(folder: Path) -> None:
+    def take_snapshot(folder: Path) -> None:
         for name, content in packages.items():
             (folder / "packages" / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / "packages" / name).write_bytes(content)
@@ -42,7 +42,9 @@ def _snapshot(eager: list[Path]) -> Path:
 
     patches = [WEB / "src/engine/patches/pyodide" / name for name in ("linking.ts", "build.ts")]
     recipe = [path.read_bytes() for path in (script, WEB / "snapshot.mjs", *patches)]
-    return kept("python", [*recipe, repr([_version("pyodide"), *packages]).encode(), *packages.values()], take)
+    return cached(
+        "python", [*recipe, repr([_version("pyodide"), *packages]).encode(), *packages.values()], take_snapshot
+    )
 
 
 def _extensions(eager: list[Path]) -> dict[str, str]:
@@ -58,8 +60,8 @@ def _extensions(eager: list[Path]) -> dict[str, str]:
 def _duckdb() -> Path:
     recipe = hashlib.sha256(Path(duckdb_exports.__file__).read_bytes()).hexdigest()[:6]
     name = f"duckdb-{_version('@duckdb/duckdb-wasm')}-{recipe}.wasm"
-    stock = MODULES / "@duckdb/duckdb-wasm/dist/duckdb-eh.wasm"
-    return kept(name, [], lambda path: path.write_bytes(duckdb_exports.trimmed(stock.read_bytes())))
+    original = MODULES / "@duckdb/duckdb-wasm/dist/duckdb-eh.wasm"
+    return cached(name, [], lambda path: path.write_bytes(duckdb_exports.trim_exports(original.read_bytes())))
 
 
 def publish(files: dict[str, Path], site: Path) -> None:
@@ -70,32 +72,32 @@ def publish(files: dict[str, Path], site: Path) -> None:
 
 
 def runtime_files() -> tuple[dict[str, Any], dict[str, Path]]:
-    """The worker's list of assets, and their files. A name holds a version, so that no cache can mix releases."""
+    """The worker's list of assets, and their files. Each name includes a version, so that no cache can mix releases."""
     wheels, eager = locked_wheels(), eager_wheels()
-    made, linked, trimmed = _snapshot(eager), _extensions(eager), _duckdb()
+    snapshot_folder, linked, trimmed = _snapshot(eager), _extensions(eager), _duckdb()
     pyodide = f"runtime/pyodide-{_version('pyodide')}/"
     duckdb = f"runtime/{trimmed.name}"
     stdlib, no_stdlib = f"{pyodide}python_stdlib.zip", f"{pyodide}empty.zip"
-    memory = gzip.decompress((made / "snapshot").read_bytes())
+    memory = gzip.decompress((snapshot_folder / "snapshot").read_bytes())
     snapshot = f"runtime/lite-{hashlib.sha256(memory).hexdigest()[:12]}.snapshot"
     at_start = {
         duckdb: trimmed,
-        snapshot: made / "snapshot",
+        snapshot: snapshot_folder / "snapshot",
         f"{pyodide}pyodide.asm.wasm": MODULES / "pyodide/pyodide.asm.wasm",
-        no_stdlib: made / "empty.zip",
-        **{name: made / "packages" / path for path, name in linked.items()},
+        no_stdlib: snapshot_folder / "empty.zip",
+        **{name: snapshot_folder / "packages" / path for path, name in linked.items()},
     }
-    later = {f"runtime/{wheel.name}": wheel for wheel in wheels if wheel not in eager}
-    holders = {module: name for name, wheel in later.items() for module in top_modules(wheel)}
+    on_demand = {f"runtime/{wheel.name}": wheel for wheel in wheels if wheel not in eager}
+    wheel_by_module = {module: name for name, wheel in on_demand.items() for module in top_modules(wheel)}
     assets = {
         "pyodide": pyodide,
         "duckdb": duckdb,
         "snapshot": snapshot,
         "snapshotBytes": len(memory),
-        "pyodideSlots": int((made / "pyodide-slots").read_text("utf-8")),
+        "pyodideSlots": int((snapshot_folder / "pyodide-slots").read_text("utf-8")),
         "noStdlib": no_stdlib,
         "extensions": linked,
-        "wheels": holders | {"python_stdlib": stdlib},
+        "wheels": wheel_by_module | {"python_stdlib": stdlib},
         "sizes": {name: path.stat().st_size for name, path in at_start.items()},
     }
-    return assets, at_start | later | {stdlib: MODULES / "pyodide/python_stdlib.zip"}
+    return assets, at_start | on_demand | {stdlib: MODULES / "pyodide/python_stdlib.zip"}

@@ -12,7 +12,7 @@ from string import Template
 from urllib.parse import quote
 
 from tools.setup import WEB
-from tools.site.cache import kept
+from tools.site.cache import cached
 
 NAME = "lite-offline.html"
 _SHELL = WEB / "src" / "offline" / "single" / "shell.html"
@@ -28,17 +28,17 @@ def integrity(content: bytes) -> str:
 
 
 def _type_of(name: str) -> str:
-    """An import reads its archive without waiting, and a browser cannot inflate without waiting."""
+    """Archives are not gzipped: a Python import reads them synchronously, and browsers only decompress asynchronously."""
     return _PLAIN if name.endswith((".whl", ".zip")) or name.startswith("wheels/") else _GZIP
 
 
-def _gzipped(content: bytes) -> bytes:
-    return kept("gzipped", [content], lambda path: path.write_bytes(gzip.compress(content, 6, mtime=0))).read_bytes()
+def _gzip(content: bytes) -> bytes:
+    return cached("gzipped", [content], lambda path: path.write_bytes(gzip.compress(content, 6, mtime=0))).read_bytes()
 
 
 def _element(site: Path, name: str) -> str:
     content, kind = (site / name).read_bytes(), _type_of(name)
-    packed = _base64(_gzipped(content) if kind == _GZIP else content)
+    packed = _base64(_gzip(content) if kind == _GZIP else content)
     return f'<script type="{kind}" id="{quote(name, safe="/+!")}">{packed}</script>\n'
 
 
@@ -62,7 +62,7 @@ def _shell(site: Path) -> str:
 
 
 def build(site: Path, runtime: Iterable[str]) -> None:
-    """What it puts in single/ lets the page make the same file, for a demo."""
+    """Write the single file, and in single/ the parts from which the page builds the same file for a demo."""
     (worker,) = (site / "assets").glob("main-*.js")
     own = [f"single/{name}" for name in ("page.css", "page.js", "shell.txt", "files.json")]
     names = [*own, f"assets/{worker.name}", *runtime, "LICENSE.txt", "THIRD-PARTY.txt", "wheels/index.json"]

@@ -35,7 +35,7 @@ class _Interfaces:
         self.written: dict[str, str] = {}
 
     def name(self, python_type: Any, sent_by_page: bool) -> str:
-        """What the page sends may leave out its defaults; what it receives is always whole."""
+        """What the page sends may leave out its defaults; what it receives has every field."""
         return self._of(types.type_info(python_type), sent_by_page)
 
     def _of(self, kind: types.Type, sent: bool) -> str:
