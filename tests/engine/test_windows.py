@@ -24,7 +24,7 @@ def refuse(*arguments, **named):
 def test_reading_needs_no_links(file, tmp_path, monkeypatch, missing):
     for call in missing:
         monkeypatch.setattr(os, call, refuse)
-    monkeypatch.setattr(session, "_engine", None)
+    monkeypatch.setattr(session, "_default_session", None)
     path = file("n\n1\n2\n")
     lite.read(path).write(tmp_path / "copy.duckdb")
     assert columns(lite.read(tmp_path / "copy.duckdb")) == {"n": [1, 2]}
