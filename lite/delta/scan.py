@@ -23,7 +23,7 @@ from lite.errors import CatalogError
 from lite.formats.codecs.parquet.reader import ParquetSource
 from lite.plan.expressions import Cast, Col
 from lite.plan.relations import Scan, Select
-from lite.runtime.arrays import nulls, repeated
+from lite.runtime.patches.arro3 import nulls, repeated
 
 
 @dataclass(frozen=True)

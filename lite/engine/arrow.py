@@ -1,16 +1,14 @@
 """Column types to and from Arrow's."""
 
-import ctypes
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import chain
 from typing import Any
 
-from arro3.core import Array, DataType as ArrowType, Field, RecordBatch, RecordBatchReader, Schema as ArrowSchema
+from arro3.core import Array, DataType as ArrowType, Field, RecordBatch, Schema as ArrowSchema
 
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Schema, Struct, TimeUnit
 from lite.errors import UnsupportedError
+from lite.runtime.patches.arro3 import c_schema, has_null_count
 from lite.sql.types import storage_type
 
 _SIMPLE: list[tuple[DataType, ArrowType, str]] = [
@@ -36,28 +34,10 @@ _BY_FORMAT = {code: dtype for dtype, _, codes in _SIMPLE for code in codes.split
 _UNITS: dict[str, TimeUnit] = {"s": "ms", "m": "ms", "u": "us", "n": "ns"}
 
 
-class _CSchema(ctypes.Structure):
-    """ArrowSchema of the C data interface. arro3 does not tell a map's children or a decimal's digits."""
-
-
-_CSchema._fields_ = [
-    ("format", ctypes.c_char_p),
-    ("name", ctypes.c_char_p),
-    ("metadata", ctypes.c_void_p),
-    ("flags", ctypes.c_int64),
-    ("n_children", ctypes.c_int64),
-    ("children", ctypes.POINTER(ctypes.POINTER(_CSchema))),
-    ("dictionary", ctypes.POINTER(_CSchema)),
-]
-_capsule_pointer = ctypes.PYFUNCTYPE(ctypes.POINTER(_CSchema), ctypes.py_object, ctypes.c_char_p)(
-    ("PyCapsule_GetPointer", ctypes.pythonapi)
-)
-
-
 def dtype_of(field: Field) -> DataType:
     capsule = field.__arrow_c_schema__()
     try:
-        return _dtype_at(_capsule_pointer(capsule, b"arrow_schema").contents)
+        return _dtype_at(c_schema(capsule))
     except KeyError as error:
         raise UnsupportedError(f'Column "{field.name}" has a type that we cannot hold: {error.args[0]}.') from None
 
@@ -137,16 +117,9 @@ def to_storage(array: Array, dtype: DataType) -> Array:
     """An array of anyone's making, as DuckDB must be given it."""
     held = _through(array, without_null(dtype), storage_type(dtype))
     # An arro3 cast gives null for what does not fit.
-    if held.null_count > array.null_count and _counts_its_nulls(array):
+    if held.null_count > array.null_count and has_null_count(array):
         raise UnsupportedError(f"A value is out of the range of {dtype}.")
     return held
-
-
-def _counts_its_nulls(array: Array) -> bool:
-    """Encoded arrays do not. arro3's own is_run_end_encoded is true of plain integers, so it cannot tell."""
-    capsule = array.type.__arrow_c_schema__()
-    schema = _capsule_pointer(capsule, b"arrow_schema").contents
-    return not schema.dictionary and schema.format not in (b"n", b"+r")
 
 
 def from_storage(array: Array, dtype: DataType) -> Array:
@@ -164,24 +137,6 @@ def restored(schema: Schema, held: Iterable[RecordBatch]) -> Iterator[RecordBatc
     target = arrow_schema({name: without_null(dtype) for name, dtype in schema.items()})
     for batch in held:
         yield RecordBatch(list(map(from_storage, batch.columns, schema.values())), schema=target)
-
-
-@contextmanager
-def as_reader(batches: Iterable[RecordBatch]) -> Iterator[RecordBatchReader]:
-    """For an arro3 writer. An error met while making a batch comes out as itself, not as arro3's retelling of it."""
-    remaining = iter(batches)
-    first = next(remaining)
-    failures: list[Exception] = []
-
-    def watched() -> Iterator[RecordBatch]:
-        try:
-            yield from (batch for batch in chain([first], remaining) if batch.num_rows)
-        except Exception as error:
-            failures.append(error)
-
-    yield RecordBatchReader.from_batches(first.schema, watched())
-    if failures:
-        raise failures[0]
 
 
 def rows_of(batches: Iterable[RecordBatch]) -> list[tuple[Any, ...]]:

@@ -17,8 +17,8 @@ from lite.engine.projection_pushdown import needed_columns, placeholder_table
 from lite.engine.source import Parts, Source
 from lite.errors import LiteError, OutOfMemoryError
 from lite.plan.relations import Distinct, GroupBy, Guarded, Join, Plan, first_origins, origins, walk
-from lite.runtime.arrays import fields_of
 from lite.runtime.contracts import DatabaseError, Runtime
+from lite.runtime.patches.arro3 import fields_of
 from lite.sql.compiler import NOT_LOADED, Compiler
 from lite.sql.relation import Relation
 from lite.sql.user_query import ResultColumn

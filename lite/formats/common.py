@@ -11,8 +11,8 @@ from lite.dtypes import DataType
 from lite.engine.arrow import dtype_of
 from lite.errors import FileError, LiteError, UnsupportedError
 from lite.notices import Notice, listed
-from lite.runtime.arrays import fields_of
 from lite.runtime.contracts import Blob
+from lite.runtime.patches.arro3 import fields_of
 
 
 @dataclass(frozen=True)

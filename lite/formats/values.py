@@ -16,7 +16,7 @@ from lite.engine.arrow import arrow_type, from_storage, without_null
 from lite.engine.source import MemorySource, check_width
 from lite.errors import DataError, LimitError
 from lite.notices import Notice, listed
-from lite.runtime.arrays import nulls
+from lite.runtime.patches.arro3 import nulls
 
 MAX_DEPTH = 32
 _EPOCH = datetime.datetime(1970, 1, 1)

@@ -91,9 +91,9 @@ class JsDatabase(Protocol):
 class JsWorkerPool(Protocol):
     """`WorkerPool` in pool.ts."""
 
-    most: int
+    maxWorkers: int
 
-    def share(self, own: str, others: JsArray[str], table: str | None, setup: JsArray[str]) -> Awaitable[str]: ...
+    def runQueries(self, own: str, others: JsArray[str], table: str | None, setup: JsArray[str]) -> Awaitable[str]: ...
 
 
 class JsBackendFailure(Protocol):

@@ -10,10 +10,10 @@ from arro3.core import RecordBatch
 from arro3.io import read_ipc_stream, write_ipc_stream
 from pyodide.ffi import JsException, can_run_sync, run_sync, to_js
 
-from lite.runtime.arrays import empty_batch
 from lite.runtime.bridge import JsHost
 from lite.runtime.browser_files import BrowserBlob, BrowserFiles, BrowserSpool, handle_of, part_of
 from lite.runtime.contracts import Blob, DatabaseError, Draft, Runtime, lockdown
+from lite.runtime.patches.arro3 import empty_batch
 
 _MOUNTS = "in/"
 
@@ -55,13 +55,13 @@ class BrowserDatabase:
 
     @property
     def parts_at_once(self) -> int:
-        return 1 + self._host.pool.most if can_run_sync() else 1
+        return 1 + self._host.pool.maxWorkers if can_run_sync() else 1
 
     def gather(self, queries: Sequence[str], table: str | None) -> None:
         own = f"CREATE TABLE {table} AS {queries[0]}" if table else queries[0]
         if len(queries) == 1:
             return self.execute(own)
-        if error := run_sync(self._host.pool.share(own, to_js(queries[1:]), table, to_js(lockdown(_MOUNTS)))):
+        if error := run_sync(self._host.pool.runQueries(own, to_js(queries[1:]), table, to_js(lockdown(_MOUNTS)))):
             if table:
                 self.execute(f"DROP TABLE IF EXISTS {table}")
             raise DatabaseError(error)

@@ -14,9 +14,9 @@ import duckdb
 from arro3.core import RecordBatch, RecordBatchReader, Table
 
 from lite.errors import LiteError
-from lite.runtime.arrays import empty_batch
 from lite.runtime.contracts import Blob, DatabaseError, Draft, Runtime, lockdown
 from lite.runtime.disk import DiskBlob, DiskFiles, DiskSpool, FolderStore, discard, temporary_failure, using_temporary
+from lite.runtime.patches.arro3 import empty_batch
 
 _BATCH_ROWS = 65_536
 _DISK_FULL = re.compile(r"IO Error: .*(No space left on device|Disk quota exceeded|not enough space on the disk)")

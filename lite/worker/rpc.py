@@ -12,6 +12,7 @@ from lite.flow.step import StepMemory
 from lite.flow.subflow import FLOW_LOADER
 from lite.formats.common import File
 from lite.outside.gate import Gate
+from lite.runtime.bridge import JsHost
 from lite.runtime.browser import browser_runtime
 from lite.runtime.browser_files import BrowserBlob, handle_of
 from lite.runtime.browser_outside import BrowserOutside
@@ -30,7 +31,7 @@ def _request_type(call: str) -> Any:
 
 
 class RpcHandler:
-    def __init__(self, host: Any) -> None:
+    def __init__(self, host: JsHost) -> None:
         self._host = host
         self._cache = StepMemory()
         self.gate = Gate(BrowserOutside(host))

@@ -21,8 +21,8 @@ def engine(browser_engine):
     usual = evaluate(api, f"{_PARTS}.MIN_PART_BYTES")
     evaluate(api, f"setattr({_PARTS}, 'MIN_PART_BYTES', 8)")
     worker.evaluate("""() => {
-      const { pool } = host, share = Object.getPrototypeOf(pool).share.bind(pool);
-      Object.assign(pool, { most: 2, errors: [], share: (...given) => share(...given).then((error) => (pool.errors.push(error), error)) });
+      const { pool } = host, runQueries = Object.getPrototypeOf(pool).runQueries.bind(pool);
+      Object.assign(pool, { maxWorkers: 2, errors: [], runQueries: (...given) => runQueries(...given).then((error) => (pool.errors.push(error), error)) });
     }""")
     yield api, lambda: worker.evaluate("host.pool.errors.splice(0)")
     evaluate(api, f"setattr({_PARTS}, 'MIN_PART_BYTES', {usual})")

@@ -7,7 +7,7 @@ from arro3.core import Table
 from lite.dtypes import Date, Datetime, Schema, Time
 from lite.engine.arrow import dtype_of, rows_of
 from lite.errors import DataError
-from lite.runtime.arrays import fields_of
+from lite.runtime.patches.arro3 import fields_of
 
 PRINTED_ROWS = 10
 

@@ -11,7 +11,7 @@ from arro3 import io as arrow_io
 from arro3.core import Array, DataType as ArrowType, RecordBatch, RecordBatchReader
 from arro3.io import read_ipc, read_ipc_stream, write_ipc_stream
 
-from lite.engine.arrow import arrow_type, as_reader, dtype_of, without_null
+from lite.engine.arrow import arrow_type, dtype_of, without_null
 from lite.engine.core import Engine
 from lite.engine.source import ArrowSource, MemorySource, Parts
 from lite.formats.codecs.arrow.compressed_buffers import copy_mended
@@ -24,6 +24,7 @@ from lite.formats.values import mixed_notices
 from lite.notices import Notice
 from lite.plan.relations import Plan
 from lite.runtime.contracts import Blob, read_bytes
+from lite.runtime.patches.arro3 import as_reader
 
 FILE_MAGIC = b"ARROW1"
 # Where a host's row objects were made into Arrow, the columns that had to become text.

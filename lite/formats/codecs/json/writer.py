@@ -5,13 +5,13 @@ from typing import IO
 from arro3 import io as arrow_io
 
 from lite import dtypes
-from lite.engine.arrow import as_reader
 from lite.engine.core import Engine
 from lite.errors import SchemaError
 from lite.formats.common import Written
 from lite.formats.options import WriteOptions
 from lite.notices import Notice, listed
 from lite.plan.relations import Plan
+from lite.runtime.patches.arro3 import as_reader
 from lite.sql.relation import Relation
 from lite.sql.types import any_leaf
 

@@ -16,7 +16,7 @@ from lite.formats.codecs.parquet.row_groups import matching_groups
 from lite.formats.common import File, decoding, schema_of
 from lite.formats.files.compression import MAX_RATIO
 from lite.notices import Notice
-from lite.runtime.arrays import fields_of
+from lite.runtime.patches.arro3 import fields_of
 
 _BATCH_BYTES = 32 << 20
 # More than other formats get, since a Parquet file is decoded a batch at a time.

@@ -4,11 +4,11 @@ from typing import IO
 from arro3 import io as arrow_io
 from arro3.core import RecordBatch
 
-from lite.engine.arrow import as_reader
 from lite.engine.core import Engine
 from lite.formats.common import Written
 from lite.formats.options import Compression, WriteOptions
 from lite.plan.relations import Plan
+from lite.runtime.patches.arro3 import as_reader
 
 _CODECS = {"zstd": "zstd(1)", "gzip": "gzip(6)", "brotli": "brotli(4)", "lz4": "lz4_raw"}
 

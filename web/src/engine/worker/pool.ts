@@ -56,14 +56,14 @@ function request(worker: Worker, message: StartPoolWorker | Job): Promise<Outcom
 }
 
 export class WorkerPool {
-  readonly most = Math.min(navigator.hardwareConcurrency - 1, MAX_WORKERS);
+  readonly maxWorkers = Math.min(navigator.hardwareConcurrency - 1, MAX_WORKERS);
   private workers: Worker[] = [];
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly database: Database) {}
 
   /** Runs `own` here and `others` in the pool, and appends their rows to `table` in order. Returns the first error, or "". */
-  async share(
+  async runQueries(
     own: string,
     others: Iterable<string>,
     table: string | undefined,
