@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any, NamedTuple
 
 from lite import dtypes
@@ -12,8 +13,10 @@ from lite.sql.text import failure, identifier, literal, string
 from lite.sql.types import change_leaves, null_of, sql_type, time_of
 
 REFERENCE = re.compile(r"\$(\$?)\{([A-Za-z_]\w*)\}")
+# DuckDB's block comments nest. A pattern cannot refer to itself, so this one is written out to a depth of eight.
+_NESTED_COMMENT = reduce(lambda inner, _: rf"/\*(?:(?!/\*|\*/).|{inner})*+\*/", range(8), "(?!)")
 TOKEN = re.compile(
-    rf"""(?P<comment>--[^\n\r]*|/\*.*?\*/)
+    rf"""(?P<comment>--[^\n\r]*|{_NESTED_COMMENT}|/\*.*?\*/)
       | (?P<text>(?<!\w)[eE]'(?:[^'\\]|\\.|'')*'|'(?:[^']|'')*'|\$(?P<tag>\w*)\$(?!\{{).*?\$(?P=tag)\$)
       | (?P<name>"(?:[^"]|"")*")
       | (?P<reference>{REFERENCE.pattern})""",

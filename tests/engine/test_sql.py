@@ -72,6 +72,12 @@ def test_a_parameter_enters_as_a_value(api, value):
     assert opened.frame("q", parameters={"p": value}).collect().rows() == [(value, f"in {value}'s", "${p}")]
 
 
+def test_a_parameter_in_a_nested_comment_cannot_end_it(api):
+    query = "select 1 as n /* outer /* inner */ it's ${p}\n */, ${p} as p"
+    opened = api.open_flow(flow(("q", "sql", {"query": query})))
+    assert opened.frame("q", parameters={"p": "*/, 2 as added /*"}).collect().rows() == [(1, "*/, 2 as added /*")]
+
+
 def test_a_random_query_gives_all_its_users_the_same_rows(api):
     sample = api.sql("select n, uuid() as id from range(1000) t(n) where random() < 0.5")
     assert columns(sample.select("n").join(sample, "n", "anti")) == {"n": []}
