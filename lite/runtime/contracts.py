@@ -58,7 +58,7 @@ class Database(Protocol):
 
     @property
     def parts_at_once(self) -> int:
-        """How many queries `gather` runs side by side. It is 1 where DuckDB has threads of its own."""
+        """How many queries `gather` runs at once. It is 1 where DuckDB has threads of its own."""
 
     def gather(self, queries: Sequence[str], table: str | None) -> None:
         """Run the queries, and store their rows in order in a new `table` if one is named. Raise the first error."""

@@ -14,7 +14,8 @@ from tools.browsers.chromium import launch_options
 from tools.setup import DIST, ROOT, WEB, run
 
 FOLDER = ROOT / ".bench"
-_TIME_PYTHON = """([setup, work, content]) => {
+_TIME_PYTHON = """([wheels, setup, work, content]) => {
+  for (const wheel of wheels) pyodide.unpackArchive(Uint8Array.fromBase64(wheel), "zip", { extractDir: pyodide._api.sitePackages });
   pyodide.globals.set("content", pyodide.toPy(Uint8Array.fromBase64(content)));
   pyodide.runPython(setup);
   const started = performance.now();
@@ -95,11 +96,11 @@ class Stage:
         with self.designer() as page:
             yield Worker(page.workers[0])
 
-    def time_python(self, setup: str, work: str, file: Path) -> Timed:
-        """Times `work` in the same Pyodide that we use, with the file already in memory as `content`."""
-        content = base64.b64encode(file.read_bytes()).decode()
+    def time_python(self, wheels: list[Path], setup: str, work: str, file: Path) -> Timed:
+        """Times `work` in the same Pyodide that we use, with `wheels` installed and the file in memory as `content`."""
+        *archives, content = (base64.b64encode(path.read_bytes()).decode() for path in [*wheels, file])
         with self.designer() as page:
-            return Timed(**page.workers[0].evaluate(_TIME_PYTHON, [setup, work, content]))
+            return Timed(**page.workers[0].evaluate(_TIME_PYTHON, [archives, setup, work, content]))
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from tools.bench import clicking
 from tools.bench.contest import Contest, Goal, Turn, print_headers, scratch, size_of
 from tools.bench.data import orders
 from tools.bench.stage import flow_of
+from tools.setup import TEST_WHEELS
 
 _SUMMED = "amount"
 _BY_OPENPYXL = f"""
@@ -36,11 +37,12 @@ def measure(contest: Contest, size: int) -> None:
             ("group_by", {"aggregations": [*counts, {"column": _SUMMED}]}),
             ("external_output", {}),
         )
+        wheels = [wheel for name in ("et_xmlfile", "openpyxl") for wheel in TEST_WHEELS.glob(f"{name}-*.whl")]
         turns: dict[str, Turn] = {
             "embed": lambda: stage.time("lite", [path], [flow]),
             "sheetjs": lambda: stage.time("sheetjs", [path], [_SUMMED]),
             "page": lambda: clicking.results(stage, flow, [path]),
-            "openpyxl": lambda: [stage.time_python("import io, openpyxl", _BY_OPENPYXL, path)],
+            "openpyxl": lambda: [stage.time_python(wheels, "import io, openpyxl", _BY_OPENPYXL, path)],
         }
         work = size_of(size, path)
         contest.match(turns, [partial(_by_polars, path)], [Goal(work, "sheetjs", 2), Goal(work, "openpyxl", 5)])
