@@ -1,4 +1,4 @@
-"""Data files as a source."""
+"""Scans a Delta table's data files."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ from lite.runtime.patches.arro3 import nulls, repeated
 
 @dataclass(frozen=True)
 class Piece:
-    """A file, with values that stand in all its rows. `only` picks rows, in place of its deletion vector."""
+    """A data file to read. `constants` are added to all its rows. `only` picks rows, instead of its deletion vector."""
 
     file: Add | Cdc
     constants: Mapping[str, Any] = field(default_factory=dict)
@@ -36,7 +36,7 @@ class Piece:
 
 
 class PieceSource(ArrowSource):
-    """`schema` may leave out columns of the table, and may have others that the pieces give."""
+    """`schema` may leave out columns of the table, and may add columns that the pieces have as constants."""
 
     def __init__(self, log: DeltaLog, snapshot: Snapshot, schema: Schema, pieces: Sequence[Piece]) -> None:
         super().__init__(f'Table "{log.name}"', dict(schema), height=0)
@@ -77,15 +77,15 @@ class PieceSource(ArrowSource):
             else set()
         )
         start = 0
-        for batch in self._decoded(parquet, matcher, stored):
-            places = range(start, (start := start + batch.num_rows))
+        for batch in self._decode_columns(parquet, matcher, stored):
+            positions = range(start, (start := start + batch.num_rows))
             if deleted or piece.only is not None:
                 kept = (
-                    filterfalse(deleted.__contains__, places)
+                    filterfalse(deleted.__contains__, positions)
                     if piece.only is None
-                    else filter(piece.only.__contains__, places)
+                    else filter(piece.only.__contains__, positions)
                 )
-                batch = batch.take(Array([place - places.start for place in kept], ArrowType.int32()))
+                batch = batch.take(Array([position - positions.start for position in kept], ArrowType.int32()))
             arrays = dict(zip(stored, batch.columns, strict=False))
             arrays |= {name: repeated(value, batch.num_rows) for name, value in constants.items()}
             yield RecordBatch.from_pydict(
@@ -99,27 +99,33 @@ class PieceSource(ArrowSource):
             raise CatalogError(f"{parquet.name} has no field ids, by which the table finds its columns.")
         return FieldMatcher(mapping, names_by_id)
 
-    def _decoded(self, parquet: ParquetSource, matcher: FieldMatcher, stored: dict[str, str]) -> Iterator[RecordBatch]:
+    def _decode_columns(
+        self, parquet: ParquetSource, matcher: FieldMatcher, stored: dict[str, str]
+    ) -> Iterator[RecordBatch]:
         """The columns of `stored` in order, with their nested fields as the table has them."""
-        final = {name: stored_as(self.schema[name]) for name in stored if dtypes.is_nested(self.schema[name])}
-        had = {name: parquet.schema[stored[name]] for name in final}
+        in_table = {name: stored_as(self.schema[name]) for name in stored if dtypes.is_nested(self.schema[name])}
+        in_file = {name: parquet.schema[stored[name]] for name in in_table}
         wanted = {
-            name: matcher.in_file_names(dtype, self._snapshot.fields[name]["type"], had[name])
-            for name, dtype in final.items()
+            name: matcher.in_file_names(dtype, self._snapshot.fields[name]["type"], in_file[name])
+            for name, dtype in in_table.items()
         }
-        if all(_field_names(had[name]) == _field_names(wanted[name]) for name in final):
+        if all(_field_names(in_file[name]) == _field_names(wanted[name]) for name in in_table):
             batches = parquet.scan(list(stored.values()) or [next(iter(parquet.schema))])
         else:
             casts = (
-                Cast(Col(found), with_dropped_fields(wanted[name], had[name]), "exact") if name in final else Col(found)
+                Cast(Col(found), with_dropped_fields(wanted[name], in_file[name]), "exact")
+                if name in in_table
+                else Col(found)
                 for name, found in stored.items()
             )
             batches = self._log.engine.batches(Select((Scan((), parquet),), tuple(casts)))
-        differing = [name for name in final if len({_field_names(each[name]) for each in (had, wanted, final)}) > 1]
+        differing = [
+            name for name in in_table if len({_field_names(each[name]) for each in (in_file, wanted, in_table)}) > 1
+        ]
         for batch in batches:
             if differing:
                 arrays: dict[str, Any] = dict(zip(stored, batch.columns, strict=True))
-                arrays |= {name: renamed(arrays[name], wanted[name], final[name]) for name in differing}
+                arrays |= {name: renamed(arrays[name], wanted[name], in_table[name]) for name in differing}
                 batch = RecordBatch.from_pydict(arrays)
             yield batch
 
@@ -160,7 +166,7 @@ def scan(log: DeltaLog, snapshot: Snapshot) -> Source:
 
 
 def height_of(log: DeltaLog, snapshot: Snapshot) -> int:
-    def counted(file: Add) -> int:
+    def count_rows(file: Add) -> int:
         is_inline = file.deletion_vector and file.deletion_vector.storage_type == "i"
         known = None if is_inline else rows_in(file)
         return (
@@ -169,4 +175,4 @@ def height_of(log: DeltaLog, snapshot: Snapshot) -> int:
             else known
         )
 
-    return log.engine.remember((snapshot, "height"), lambda: sum(map(counted, snapshot.files.values())))
+    return log.engine.remember((snapshot, "height"), lambda: sum(map(count_rows, snapshot.files.values())))

@@ -1,4 +1,4 @@
-"""Each file's least and greatest values: written from its Parquet footer, and read to skip files."""
+"""Each file's minimum and maximum values: written from its Parquet footer, and read to skip files."""
 
 import datetime
 import decimal
@@ -16,7 +16,7 @@ from lite.delta.schema import stored_as
 from lite.delta.snapshot import Snapshot
 from lite.dtypes import DataType, Datetime, Decimal, Schema
 from lite.engine.arrow import rows_of
-from lite.engine.source import Bound
+from lite.engine.source import Bound, Predicate
 from lite.formats.codecs.parquet.footer import Footer
 from lite.runtime.contracts import Database
 from lite.sql.text import string
@@ -26,42 +26,42 @@ _EPOCH = datetime.datetime(1970, 1, 1)
 _DECIMALS_AS_NUMBERS = msgspec.json.Encoder(decimal_format="number")
 
 
-def _value(raw: bytes, dtype: DataType) -> Any:
-    """From Parquet's plain encoding."""
+def _decode_value(raw: bytes, dtype: DataType) -> Any:
+    """Decodes Parquet's plain encoding."""
     if dtype == dtypes.String:
         return raw.decode()
     is_big = isinstance(dtype, Decimal) and dtype.precision > 18
     return int.from_bytes(raw, "big" if is_big else "little", signed=True)
 
 
-def _spelled(value: Any, dtype: DataType, rounds_up: bool) -> Any:
+def _as_json_value(value: Any, dtype: DataType, rounds_up: bool) -> Any:
     if isinstance(dtype, Decimal):
         return decimal.Decimal(f"{value}e-{dtype.scale}")
     if dtype == dtypes.Date:
         return (_EPOCH + datetime.timedelta(days=value)).date().isoformat()
     if isinstance(dtype, Datetime):
-        moment = _EPOCH + datetime.timedelta(milliseconds=(value + 999 * rounds_up) // 1000)
-        return moment.isoformat(timespec="milliseconds") + "Z" * bool(dtype.time_zone)
+        timestamp = _EPOCH + datetime.timedelta(milliseconds=(value + 999 * rounds_up) // 1000)
+        return timestamp.isoformat(timespec="milliseconds") + "Z" * bool(dtype.time_zone)
     return value
 
 
 def statistics_of(footer: Footer, stored: Schema) -> str:
-    """The text for the log."""
-    least, greatest, nulls = {}, {}, {}
+    """The JSON for the `stats` field of the file's add action."""
+    minimums, maximums, nulls = {}, {}, {}
     for position, (name, dtype) in enumerate(stored.items()):
         groups = [] if dtypes.is_nested(dtype) else footer.statistics(position)
         if groups:
             nulls[name] = sum(group.nulls for group in groups)
-        ranged = [group for group in groups if group.least is not None and group.greatest is not None]
+        ranged = [group for group in groups if group.minimum is not None and group.maximum is not None]
         is_covered = all(group in ranged or group.nulls == group.rows for group in groups)
         # Parquet leaves NaN out of a float's range, though Delta's readers take it as the greatest.
         if ranged and is_covered and dtype not in (dtypes.Binary, dtypes.Boolean, *dtypes.FLOATS) and position < 32:
             with suppress(OverflowError, UnicodeDecodeError):
-                low = _spelled(min(_value(group.least or b"", dtype) for group in ranged), dtype, False)
-                high = _spelled(max(_value(group.greatest or b"", dtype) for group in ranged), dtype, True)
-                least[name], greatest[name] = low, high
-    counted = dict(list(nulls.items())[:32])
-    found = {"numRecords": footer.height, "minValues": least, "maxValues": greatest, "nullCount": counted}
+                low = _as_json_value(min(_decode_value(group.minimum or b"", dtype) for group in ranged), dtype, False)
+                high = _as_json_value(max(_decode_value(group.maximum or b"", dtype) for group in ranged), dtype, True)
+                minimums[name], maximums[name] = low, high
+    null_counts = dict(list(nulls.items())[:32])
+    found = {"numRecords": footer.height, "minValues": minimums, "maxValues": maximums, "nullCount": null_counts}
     return _DECIMALS_AS_NUMBERS.encode(found).decode()
 
 
@@ -93,18 +93,16 @@ def _range(snapshot: Snapshot, file: Add, stats: dict[str, Any], column: str) ->
     return [None if end is None else str(end) for end in ends]
 
 
-def _unnested(texts: Sequence[str | None]) -> str:
-    """As one literal, since DuckDB is slow to parse thousands."""
-    between, absent = uuid4().hex, uuid4().hex
-    joined = between.join(absent if text is None else text for text in texts)
-    return f"nullif(unnest(string_split({string(joined)}, '{between}')), '{absent}')"
+def _unnest_texts(texts: Sequence[str | None]) -> str:
+    """The texts are passed as one literal, since DuckDB is slow to parse thousands."""
+    separator, null_mark = uuid4().hex, uuid4().hex
+    joined = separator.join(null_mark if text is None else text for text in texts)
+    return f"nullif(unnest(string_split({string(joined)}, '{separator}')), '{null_mark}')"
 
 
-def may_match(
-    database: Database, snapshot: Snapshot, files: Sequence[Add], alternatives: Sequence[Sequence[Bound]]
-) -> list[Add]:
-    """The files that may hold a row which meets all the bounds of one of the alternatives."""
-    usable = [[bound for bound in bounds if _is_comparable(snapshot.schema[bound.column])] for bounds in alternatives]
+def may_match(database: Database, snapshot: Snapshot, files: Sequence[Add], predicate: Predicate) -> list[Add]:
+    """The files that may have a matching row, going by their statistics and partition values."""
+    usable = [[bound for bound in bounds if _is_comparable(snapshot.schema[bound.column])] for bounds in predicate]
     if not files or not all(usable):
         return list(files)
     columns = list(dict.fromkeys(bound.column for bounds in usable for bound in bounds))
@@ -113,7 +111,7 @@ def may_match(
     for number, column in enumerate(columns):
         ranges = [_range(snapshot, file, each, column) for file, each in zip(files, stats, strict=True)]
         for end, texts in zip(("low", "high"), zip(*ranges, strict=True), strict=True):
-            items.append(f"{_unnested(texts)} AS {end}{number}")
+            items.append(f"{_unnest_texts(texts)} AS {end}{number}")
 
     def test(bound: Bound) -> str:
         number, dtype = columns.index(bound.column), snapshot.schema[bound.column]
@@ -122,7 +120,7 @@ def may_match(
         if isinstance(dtype, Datetime):
             low, high = (f"CAST(TRY_CAST({end}{number} AS TIMESTAMPTZ) AS TIMESTAMP)" for end in ("low", "high"))
         if not is_partition:
-            # A writer may have cut a text short, or a time down to its millisecond.
+            # A writer may have truncated a text, or a timestamp to milliseconds.
             high = f"({high} || chr(1114111))" if dtype == dtypes.String else high
             high = f"({high} + INTERVAL 1 MILLISECOND)" if isinstance(dtype, Datetime) else high
         values = [f"CAST({value} AS {sql_type(dtype)})" for value in bound.values]

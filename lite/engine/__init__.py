@@ -1,1 +1,1 @@
-"""Runs plans: finds the columns that they need, proves and caches those, and hands back Arrow."""
+"""Runs plans on DuckDB: pushes columns and filters down to the sources, scans and caches them, and returns Arrow."""

@@ -1,4 +1,4 @@
-"""Column types to and from Arrow's."""
+"""Converts column types and arrays to and from Arrow's."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -37,14 +37,14 @@ _UNITS: dict[str, TimeUnit] = {"s": "ms", "m": "ms", "u": "us", "n": "ns"}
 def dtype_of(field: Field) -> DataType:
     capsule = field.__arrow_c_schema__()
     try:
-        return _dtype_at(c_schema(capsule))
+        return _dtype_of_schema(c_schema(capsule))
     except KeyError as error:
-        raise UnsupportedError(f'Column "{field.name}" has a type that we cannot hold: {error.args[0]}.') from None
+        raise UnsupportedError(f'Column "{field.name}" has a type that is not supported: {error.args[0]}.') from None
 
 
-def _dtype_at(schema: Any) -> DataType:
+def _dtype_of_schema(schema: Any) -> DataType:
     if schema.dictionary:
-        return _dtype_at(schema.dictionary.contents)
+        return _dtype_of_schema(schema.dictionary.contents)
     code, _, detail = schema.format.decode().partition(":")
     children = [schema.children[index].contents for index in range(schema.n_children)]
     match code:
@@ -61,13 +61,13 @@ def _dtype_at(schema: Any) -> DataType:
         case "tin" | "tiD":
             return Duration()
         case "+l" | "+L" | "+w" | "+vl" | "+vL":
-            return List(_dtype_at(children[0]))
+            return List(_dtype_of_schema(children[0]))
         case "+r":
-            return _dtype_at(children[1])
+            return _dtype_of_schema(children[1])
         case "+s":
-            return Struct(tuple(((child.name or b"").decode(), _dtype_at(child)) for child in children))
+            return Struct(tuple(((child.name or b"").decode(), _dtype_of_schema(child)) for child in children))
         case "+m":
-            return Map(*(_dtype_at(children[0].children[index].contents) for index in (0, 1)))
+            return Map(*(_dtype_of_schema(children[0].children[index].contents) for index in (0, 1)))
         case "+ud" | "+us":
             raise KeyError("a union")
         case "tiM":
@@ -98,14 +98,14 @@ def arrow_schema(schema: Schema) -> ArrowSchema:
     return ArrowSchema([Field(name, arrow_type(dtype)) for name, dtype in schema.items()])
 
 
-def _through(array: Array, *steps: DataType) -> Array:
+def _cast_through(array: Array, *steps: DataType) -> Array:
     for step in dict.fromkeys(steps):
         array = array.cast(arrow_type(step))
     return array
 
 
 def _in_utc(dtype: DataType) -> DataType:
-    """Casting a plain timestamp straight to a zone would shift it, so zones are put on and taken off by way of UTC."""
+    """Casting a plain timestamp straight to a zone would shift it, so the cast goes through UTC."""
 
     def leaf(inner: DataType) -> DataType:
         return Datetime(inner.time_unit, "+00:00") if isinstance(inner, Datetime) and inner.time_zone else inner
@@ -114,17 +114,17 @@ def _in_utc(dtype: DataType) -> DataType:
 
 
 def to_storage(array: Array, dtype: DataType) -> Array:
-    """An array of anyone's making, as DuckDB must be given it."""
-    held = _through(array, without_null(dtype), storage_type(dtype))
+    """Casts an array from any library to the type in which DuckDB stores the column."""
+    stored = _cast_through(array, without_null(dtype), storage_type(dtype))
     # An arro3 cast gives null for what does not fit.
-    if held.null_count > array.null_count and has_null_count(array):
+    if stored.null_count > array.null_count and has_null_count(array):
         raise UnsupportedError(f"A value is out of the range of {dtype}.")
-    return held
+    return stored
 
 
 def from_storage(array: Array, dtype: DataType) -> Array:
     dtype = without_null(dtype)
-    return _through(array, _in_utc(dtype), dtype)
+    return _cast_through(array, _in_utc(dtype), dtype)
 
 
 def without_null(dtype: DataType) -> DataType:
@@ -132,10 +132,10 @@ def without_null(dtype: DataType) -> DataType:
     return dtypes.map_leaves(dtype, lambda leaf: dtypes.String if leaf == dtypes.Null else leaf)
 
 
-def restored(schema: Schema, held: Iterable[RecordBatch]) -> Iterator[RecordBatch]:
-    """DuckDB's batches under their real names and types."""
+def with_user_schema(schema: Schema, stored: Iterable[RecordBatch]) -> Iterator[RecordBatch]:
+    """Gives DuckDB's batches the names and types that the user sees."""
     target = arrow_schema({name: without_null(dtype) for name, dtype in schema.items()})
-    for batch in held:
+    for batch in stored:
         yield RecordBatch(list(map(from_storage, batch.columns, schema.values())), schema=target)
 
 

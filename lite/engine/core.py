@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from arro3.core import RecordBatch
 
 from lite.dtypes import DataType, Schema
-from lite.engine.arrow import dtype_of, restored, rows_of
+from lite.engine.arrow import dtype_of, rows_of, with_user_schema
 from lite.engine.cache import Rows, TableCache
 from lite.engine.failures import explain
 from lite.engine.predicate_pushdown import predicate_for
@@ -24,25 +24,28 @@ from lite.sql.relation import Relation
 from lite.sql.user_query import ResultColumn
 
 T = TypeVar("T")
-Reading = Callable[[Relation], str]
-_MOST_REMEMBERED = 256
+# Writes the SELECT to run over a bound plan.
+SelectBuilder = Callable[[Relation], str]
+_MAX_REMEMBERED = 256
 
 # These come with the time zone extension, which the browser lacks.
-_TODAY = [f"CREATE MACRO {name}() AS CAST(CAST(now() AS TIMESTAMP) AS DATE)" for name in ('"current_date"', "today")]
+_TODAY_MACROS = [
+    f"CREATE MACRO {name}() AS CAST(CAST(now() AS TIMESTAMP) AS DATE)" for name in ('"current_date"', "today")
+]
 
 
 def all_rows(relation: Relation) -> str:
     return f"SELECT {', '.join(column.sql for column in relation.columns.values())} FROM {relation.ordered}"
 
 
-def rows_as(held: Mapping[str, str]) -> Reading:
-    """These columns, each under its name in a table."""
+def select_as(sql_names: Mapping[str, str]) -> SelectBuilder:
+    """Selects these columns, each under the given SQL name."""
 
-    def reading(relation: Relation) -> str:
-        items = ", ".join(f"{relation.column(name).sql} AS {own}" for name, own in held.items())
+    def select_of(relation: Relation) -> str:
+        items = ", ".join(f"{relation.column(name).sql} AS {sql_name}" for name, sql_name in sql_names.items())
         return f"SELECT {items} FROM {relation.ordered}"
 
-    return reading
+    return select_of
 
 
 def sources_of(plan: Plan) -> list[Source]:
@@ -50,7 +53,7 @@ def sources_of(plan: Plan) -> list[Source]:
 
 
 def sources_read(plan: Plan, done: Container[Plan] = ()) -> list[Source]:
-    """The files and tables, even behind a step that is computed once."""
+    """The files and tables that a plan reads, including those that feed a step that is computed once."""
     return cast(list[Source], first_origins(plan, done))
 
 
@@ -63,26 +66,26 @@ class Engine:
         self._dtypes: dict[str, DataType] = {}
         self._compiler = Compiler(self.describe)
         self._remembered: dict[Hashable, Any] = {}
-        self._used_lately: set[Hashable] = set()
+        self._used_recently: set[Hashable] = set()
         self._empty_file = runtime.blob_of(b"\n")
         self._empty_path = self.database.mount(self._empty_file)
-        for statement in _TODAY:
+        for statement in _TODAY_MACROS:
             self.database.execute(statement)
 
     def remember(self, key: Hashable, make: Callable[[], T]) -> T:
-        """The same key gives the same source, and with it the same cached table."""
+        """Memoizes `make`. The same key gives the same source object, and with it the same cached table."""
         value: T = self._remembered.pop(key) if key in self._remembered else make()
         self._remembered[key] = value
-        self._used_lately.add(key)
-        if len(self._remembered) > _MOST_REMEMBERED:
+        self._used_recently.add(key)
+        if len(self._remembered) > _MAX_REMEMBERED:
             del self._remembered[oldest := next(iter(self._remembered))]
-            self._used_lately.discard(oldest)
+            self._used_recently.discard(oldest)
         return value
 
     def forget_unused(self) -> None:
-        """Frees what was not asked for since the last call, such as all that was made from a replaced file."""
-        self._remembered = {key: value for key, value in self._remembered.items() if key in self._used_lately}
-        self._used_lately = set()
+        """Frees what was not asked for since the last call, such as the sources of a replaced file."""
+        self._remembered = {key: value for key, value in self._remembered.items() if key in self._used_recently}
+        self._used_recently = set()
         self.cache.drop_unreachable()
 
     def types_changed(self) -> None:
@@ -99,7 +102,7 @@ class Engine:
             except LiteError as error:
                 if not error.by_type:
                     raise
-            # A guess may be wrong, so only proven types can refuse a plan or choose its columns.
+            # An inferred type may be wrong, so types are proven before they make a plan fail or choose its columns.
             for source in sources_of(plan):
                 if source.unproven:
                     self.cache.rows(source, source.unproven)
@@ -112,53 +115,56 @@ class Engine:
         with self.working():
             return self._prepare(plan, all_rows, guarded=False)[0].schema
 
-    def read(self, plan: Plan, reading: Reading) -> Iterator[RecordBatch]:
-        """Run the SELECT that `reading` writes over the plan's result. It may be asked more than once."""
+    def read(self, plan: Plan, select_of: SelectBuilder) -> Iterator[RecordBatch]:
+        """Runs the SELECT that `select_of` writes over the plan's result. It is called again if a type widens."""
 
         def start(sql: str) -> Iterator[RecordBatch]:
             batches = self.database.batches(sql)
             return chain([next(batches)], batches)
 
         with self.working():
-            yield from self._attempted(start, plan, reading)
+            yield from self._run_with_retries(start, plan, select_of)
 
-    def _attempted(
+    def _run_with_retries(
         self,
         run: Callable[[str], T],
         plan: Plan,
-        reading: Reading,
-        everything: bool = False,
-        apart: Container[Plan] = (),
+        select_of: SelectBuilder,
+        all_columns: bool = False,
+        materialized: Container[Plan] = (),
     ) -> T:
         try:
-            return run(self._prepare(plan, reading, everything, apart=apart)[1])
+            return run(self._prepare(plan, select_of, all_columns, materialized=materialized)[1])
         except DatabaseError as error:
-            if NOT_LOADED in str(error) and not everything:
-                return self._attempted(run, plan, reading, True, apart)
-            # A join and the sort that it feeds may each fit, with the disk's help, but not both at once.
-            holders = {step for step in walk(plan) if isinstance(step, Join | GroupBy | Distinct)}
-            if "Out of Memory Error" in str(error) and holders and not apart and error.source is None:
-                return self._attempted(run, plan, reading, everything, holders)
+            # Projection pushdown left out a column that the statement reads after all.
+            if NOT_LOADED in str(error) and not all_columns:
+                return self._run_with_retries(run, plan, select_of, True, materialized)
+            # A join and the sort that it feeds may each fit in memory by spilling to disk, but not both at once.
+            blocking_steps = {step for step in walk(plan) if isinstance(step, Join | GroupBy | Distinct)}
+            if "Out of Memory Error" in str(error) and blocking_steps and not materialized and error.source is None:
+                return self._run_with_retries(run, plan, select_of, all_columns, blocking_steps)
             raise
 
-    def rows(self, plan: Plan, reading: Reading) -> list[tuple[Any, ...]]:
-        return rows_of(self.read(plan, reading))
+    def rows(self, plan: Plan, select_of: SelectBuilder) -> list[tuple[Any, ...]]:
+        return rows_of(self.read(plan, select_of))
 
     def batches(self, plan: Plan) -> Iterator[RecordBatch]:
-        held = self.read(plan, all_rows)
-        first = next(held)  # by now the types are proven
-        yield from restored(self.bind(plan).schema, chain([first], held))
+        batches = self.read(plan, all_rows)
+        first = next(batches)  # The types are proven only once the query has started.
+        yield from with_user_schema(self.bind(plan).schema, chain([first], batches))
 
-    def execute(self, statement: str, plan: Plan, reading: Reading, everything: bool = True) -> None:
-        """Run a statement, such as an INSERT, that takes the plan's rows."""
+    def execute(self, statement: str, plan: Plan, select_of: SelectBuilder, all_columns: bool = True) -> None:
+        """Runs a statement, such as an INSERT, that takes the plan's rows."""
         with self.working():
-            self._attempted(lambda sql: self.database.execute(f"{statement} {sql}"), plan, reading, everything)
+            self._run_with_retries(
+                lambda sql: self.database.execute(f"{statement} {sql}"), plan, select_of, all_columns
+            )
 
     def count(self, plan: Plan) -> int:
         return int(self.rows(plan, lambda relation: f"SELECT count(*) FROM {relation.name}")[0][0])
 
     def check(self, plan: Plan) -> int:
-        """Compute every value, so that any failure shows, and count the rows."""
+        """Computes every value, so that any error is raised, and counts the rows."""
 
         def counts(relation: Relation) -> str:
             values = ", ".join(f"count({column.sql})" for column in relation.columns.values())
@@ -167,8 +173,14 @@ class Engine:
         return int(self.rows(plan, counts)[0][0])
 
     def _prepare(
-        self, plan: Plan, reading: Reading, everything: bool = False, guarded: bool = True, apart: Container[Plan] = ()
+        self,
+        plan: Plan,
+        select_of: SelectBuilder,
+        all_columns: bool = False,
+        guarded: bool = True,
+        materialized: Container[Plan] = (),
     ) -> tuple[Relation, str]:
+        """Scans the needed columns and parts of each source, and returns the statement that reads the results."""
         for step in walk(plan):
             if guarded and isinstance(step, Guarded):
                 step.guard()
@@ -176,13 +188,13 @@ class Engine:
         while True:
             relation = self.bind(plan)
             compiler = self._compiler
-            statement = partial(_statement, compiler, plan, reading(relation), apart)
+            statement = partial(_statement, compiler, plan, select_of(relation), materialized)
             needs: Mapping[Source, Sequence[str]] = {source: list(source.schema) for source in sources}
-            if not everything and not all(self.cache.holds(source, source.schema) for source in sources):
+            if not all_columns and not all(self.cache.holds(source, source.schema) for source in sources):
                 needs = needed_columns(self.database, self._empty_path, sources, statement)
             parts = {source: self._select_parts(source, needs[source], sources, statement) for source in sources}
             rows = {source: self.cache.rows(source, needs[source], parts[source]) for source in sources}
-            # Loading may have widened a type, and then the plan is bound anew.
+            # Loading may have widened a type, and then the plan is bound again.
             if compiler is self._compiler:
                 return relation, statement(rows)
 
@@ -203,7 +215,7 @@ class Engine:
     def _describe_query(self, sql: str) -> list[ResultColumn]:
         try:
             described = rows_of(self.database.batches(f"DESCRIBE {sql}"))
-            # Only a result tells what a type is in Arrow. Asking takes as long again, so each is asked for once.
+            # Only a query's result shows a type's Arrow form. That doubles the time, so each type is looked up once.
             if any(declared not in self._dtypes for _, declared, *_ in described):
                 (*_, empty) = self.database.batches(f"{sql} LIMIT 0")
                 for row, field in zip(described, fields_of(empty.schema), strict=True):
@@ -214,7 +226,7 @@ class Engine:
 
     @contextmanager
     def working(self) -> Iterator[None]:
-        """Within it, cached tables stay, and DuckDB's errors become ours."""
+        """Within this block, cached tables are not evicted, and DuckDB's errors are translated for the user."""
         try:
             with self.cache.in_use():
                 yield
@@ -226,7 +238,9 @@ class Engine:
             raise explained from None
 
 
-def _statement(compiler: Compiler, plan: Plan, select: str, apart: Container[Plan], rows: Mapping[Source, Rows]) -> str:
+def _statement(
+    compiler: Compiler, plan: Plan, select: str, materialized: Container[Plan], rows: Mapping[Source, Rows]
+) -> str:
     return compiler.statement(
-        plan, select, {source: (each.sql, each.columns) for source, each in rows.items()}, apart=apart
+        plan, select, {source: (each.sql, each.columns) for source, each in rows.items()}, apart=materialized
     )

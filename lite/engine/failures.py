@@ -1,4 +1,4 @@
-"""DuckDB's errors, in words for the person who drew the flow."""
+"""Translates DuckDB's errors into messages for the user."""
 
 import re
 
@@ -31,15 +31,15 @@ def explain(error: DatabaseError) -> LiteError:
     detail = " ".join((detail or message).split("\n\tCandidate functions")[0].split())
     if "Expected a single SELECT" in detail:
         return SqlError("The query must be one SELECT statement. A PIVOT must list its values with IN (…).")
-    if found := re.search(r'(?:Referenced column|does not have a column named) "(.*?)"', detail):
+    if match := re.search(r'(?:Referenced column|does not have a column named) "(.*?)"', detail):
         candidate = re.search(r'Candidate bindings:[ :]*"(.*?)"', detail)
         missing = ColumnNotFoundError(
-            f'There is no column "{found[1]}".' + (f' Did you mean "{candidate[1]}"?' if candidate else "")
+            f'There is no column "{match[1]}".' + (f' Did you mean "{candidate[1]}"?' if candidate else "")
         )
-        missing.column = found[1]
+        missing.column = match[1]
         return missing
-    if found := re.search("Table with name (.*?) does not exist", detail):
-        return SqlError(f'There is no table "{found[1]}". A query reads input_1, input_2… and the catalog.')
+    if match := re.search("Table with name (.*?) does not exist", detail):
+        return SqlError(f'There is no table "{match[1]}". A query reads input_1, input_2… and the catalog.')
     if kind == "Permission" or re.search("exists in the \\w+ extension", detail):
         first_sentence = re.split(r"(?<=\.) | - ", detail)[0]
         return SqlError(f"A query reads its inputs only, with no file, network or extension. {first_sentence}")

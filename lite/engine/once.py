@@ -1,15 +1,15 @@
-"""A step that is computed once: because it is costly, or because it would differ each time."""
+"""A step that is computed only once, because it is costly or because its result would differ each time."""
 
 from collections.abc import Sequence
 
-from lite.engine.core import Engine, rows_as, sources_of
+from lite.engine.core import Engine, select_as, sources_of
 from lite.engine.source import Parts, Source, SqlScan
 from lite.errors import LiteError
 from lite.plan.relations import Plan, Scan
 
 
 class _ComputedOnce(Source):
-    """All that use it see the same rows. Its types are provisional for as long as those of its sources are."""
+    """All later steps see the same rows. Its types are provisional for as long as those of its sources are."""
 
     is_repeatable = False
 
@@ -34,8 +34,8 @@ class _ComputedOnce(Source):
         return SqlScan(lambda table: self._create_table(table, columns))
 
     def _create_table(self, table: str, columns: Sequence[str]) -> None:
-        rows = rows_as({name: self.sql_names[name] for name in columns})
-        self._engine.execute(f"CREATE TABLE {table} AS", self._plan, rows, everything=False)
+        rows = select_as({name: self.sql_names[name] for name in columns})
+        self._engine.execute(f"CREATE TABLE {table} AS", self._plan, rows, all_columns=False)
         self._is_proven = True
         if (proven := dict(self._engine.bind(self._plan).schema)) != self.schema:
             self.schema = proven

@@ -1,11 +1,11 @@
-"""Working tables, for steps that are written in SQL."""
+"""Temporary tables, for steps that are written in SQL."""
 
 import sys
 import weakref
 from collections.abc import Sequence
 
 from lite.dtypes import Schema
-from lite.engine.core import Engine, rows_as
+from lite.engine.core import Engine, select_as
 from lite.engine.loading import create_table
 from lite.engine.source import Parts, Source, SqlScan, new_table_name
 from lite.plan.relations import Plan, Scan
@@ -13,7 +13,7 @@ from lite.sql.compiler import ORDINAL
 
 
 class Scratch(Source):
-    """A table that lasts as long as this object does. Its columns have their held names."""
+    """A table that lasts as long as this object does. Its columns have the names in `sql_names`."""
 
     def __init__(self, engine: Engine, schema: Schema) -> None:
         super().__init__("A working table", dict(schema))
@@ -24,7 +24,7 @@ class Scratch(Source):
     @classmethod
     def of_plan(cls, engine: Engine, plan: Plan) -> "Scratch":
         scratch = cls(engine, engine.schema(plan))
-        engine.execute(f"CREATE TABLE {scratch.table} AS", plan, rows_as(scratch.sql_names))
+        engine.execute(f"CREATE TABLE {scratch.table} AS", plan, select_as(scratch.sql_names))
         return scratch
 
     @classmethod
@@ -38,7 +38,7 @@ class Scratch(Source):
 
     @classmethod
     def of_source(cls, engine: Engine, source: Source) -> "Scratch":
-        """Past the cache, which should not fill with rows that are read once."""
+        """Bypasses the cache, which should not fill up with rows that are read only once."""
         scratch = cls(engine, source.schema)
         columns = list(source.schema)
         with engine.working():

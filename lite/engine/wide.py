@@ -1,7 +1,7 @@
 """Computes a very wide table a group of columns at a time.
 
 DuckDB gives each part of an expression a vector of its own, outside its memory limit, however few rows there are. That
-is about 1 KB for each character of SQL, so one query that types some thousands of columns fills the browser's heap.
+is about 1 KB for each character of SQL, so one query that converts some thousands of columns fills the browser's heap.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,14 +9,14 @@ from collections.abc import Callable, Sequence
 from lite.engine.source import new_table_name
 from lite.runtime.contracts import Database
 
-_MOST_SQL_CHARACTERS = 300_000
+_MAX_SQL_CHARACTERS = 300_000
 
 
 def column_groups(columns: Sequence[str], sql_of: Callable[[str], str]) -> list[list[str]]:
     groups: list[list[str]] = [[]]
     length = 0
     for column in columns:
-        if length > _MOST_SQL_CHARACTERS:
+        if length > _MAX_SQL_CHARACTERS:
             groups.append([])
             length = 0
         groups[-1].append(column)

@@ -1,4 +1,4 @@
-"""A table as its file has it, before the types of its text are known."""
+"""A table as it is stored in its file, before type inference."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ SAMPLE_ROWS = 200
 
 
 class Place(NamedTuple):
-    """Where a row stands in its file, and its text there if it has any."""
+    """Where a row is in its file, and its text there if it has any."""
 
     line: int
     text: str | None = None
@@ -30,14 +30,14 @@ class Reject(NamedTuple):
 
 
 class Skipped(NamedTuple):
-    """How many of a file's first rows, and of its first malformed rows, an earlier run has taken."""
+    """How many of a file's first rows, and of its first malformed rows, an earlier run has loaded."""
 
     rows: int = 0
     rejects: int = 0
 
 
-class Edges(NamedTuple):
-    """The first and last rows of a table that may have total rows. `without` leaves out rows, given by ordinal."""
+class EdgeRows(NamedTuple):
+    """The first and last rows of a table that may have total rows. `without` leaves out rows, given by row number."""
 
     first: Sequence[Sequence[str]]
     last: Sequence[Sequence[str]]
@@ -46,14 +46,14 @@ class Edges(NamedTuple):
 
 @dataclass(frozen=True)
 class FormatHints:
-    """What a file shows of how it spells values.
+    """What a file shows about the formats of its values.
 
-    With `doubts_points`, its 1.250 may mean a thousand and more. `decimal_mark` is the one that other values prove.
+    With `has_ambiguous_points`, a point may separate thousands, so 1.250 is ambiguous. `decimal_mark` is the one that other values prove.
     With `iso_only`, text is text unless it is a date or time by ISO 8601.
-    With `has_numbers`, some of the text was made from numbers, so its points are beyond doubt.
+    With `has_numbers`, some of the text was made from numbers, so its points are decimal points.
     """
 
-    doubts_points: bool = False
+    has_ambiguous_points: bool = False
     decimal_mark: Literal[".", ","] | None = None
     iso_only: bool = False
     has_numbers: bool = False
@@ -61,11 +61,12 @@ class FormatHints:
 
 @dataclass(eq=False)
 class Cells:
-    """`samples` has the first values of each text column whose type is to be found.
+    """`samples` has the first values of each text column whose type is to be inferred.
 
-    `declared` has the types that the file promises for its text. `suggestions` has the values that a setting could take.
-    `outline` is that of a file that is one document. `refusal` says why there are no columns.
-    `total` has the numbers of a total row that was left out. `unpacked` is the text of a file that may be compressed.
+    `declared` has the types that the file declares for its text. `suggestions` has the values that a setting could take.
+    `outline` describes a file that is one nested document. `refusal` says why there are no columns.
+    `total` has the numbers of a total row that was left out. `unpacked` is a text file's decompressed content.
+    `found` has the notices from opening the file.
     """
 
     name: str
@@ -82,7 +83,7 @@ class Cells:
     refusal: Notice | None = None
     total: dict[str, str] = field(default_factory=dict)
     unpacked: Blob | None = None
-    edges: Edges | None = None
+    edges: EdgeRows | None = None
     has_total: bool = False
 
     @property
@@ -98,7 +99,7 @@ class Cells:
         raise NotImplementedError
 
     def query(self, columns: Sequence[str], numbered: bool) -> str:
-        """The columns under their held names and, if `numbered`, the ordinal, which counts from 0."""
+        """A SELECT of the columns under their SQL names and, if `numbered`, the row number, which counts from 0."""
         raise NotImplementedError
 
     def select(
@@ -117,15 +118,15 @@ class Cells:
     def count(self, engine: Engine) -> int:
         return int(self.select(engine, "SELECT count(*) FROM {}".format, list(self.schema)[:1])[0][0])
 
-    def parts(self, most: int) -> Sequence["Cells"]:
-        """Its rows in stretches that can be read side by side."""
+    def parts(self, max_parts: int) -> Sequence["Cells"]:
+        """Splits the rows into consecutive parts that can be read in parallel."""
         return [self]
 
     def first_rows(self, count: int) -> "Cells | None":
         return None
 
     def recover(self, error: DatabaseError) -> bool:
-        """Change the way of reading after `error`, and say whether to try again."""
+        """Changes the way of reading after `error`, and returns whether to try again."""
         return False
 
     def locate(self, ordinals: Collection[int]) -> dict[int, Place]:

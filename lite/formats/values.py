@@ -1,4 +1,4 @@
-"""Python values as Arrow columns, a whole column at a time."""
+"""Converts Python values to Arrow columns, a whole column at a time."""
 
 import datetime
 import decimal
@@ -32,7 +32,7 @@ def too_deep(name: str) -> LimitError:
 class ColumnBuilder:
     """A column whose values have no common type becomes text, and `mixed` names it.
 
-    With `trusts_hints`, the values were decoded from a schema, so the hinted types hold them.
+    With `trusts_hints`, the values were decoded from a schema, so they fit the hinted types.
     """
 
     def __init__(self, source: str, trusts_hints: bool = False) -> None:
@@ -44,33 +44,33 @@ class ColumnBuilder:
         """The type is `hint`, or one that is wider."""
         if depth > MAX_DEPTH:
             raise too_deep(self._source)
-        kinds = set(map(type, values)) - {type(None)}
+        types = set(map(type, values)) - {type(None)}
         column: Column | None = None
-        if not kinds:
+        if not types:
             column = nulls(len(values)).cast(arrow_type(without_null(hint))), hint
-        elif kinds <= {list, tuple} and (hint == Null or isinstance(hint, List)):
+        elif types <= {list, tuple} and (hint == Null or isinstance(hint, List)):
             column = self._lists(values, name, hint.inner if isinstance(hint, List) else Null, depth)
-        elif kinds == {dict} and isinstance(hint, Map):
+        elif types == {dict} and isinstance(hint, Map):
             column = self._maps(values, name, hint, depth)
-        elif kinds == {dict} and (hint == Null or isinstance(hint, Struct)):
+        elif types == {dict} and (hint == Null or isinstance(hint, Struct)):
             column = self._structs(values, name, dict(hint.fields) if isinstance(hint, Struct) else {}, depth)
         elif not dtypes.is_nested(hint):
-            column = self._widened(values, kinds, hint)
+            column = self._build_scalars(values, types, hint)
         if column is None:
             self.mixed[name] = None
-        return column or _plain(_each(values, as_text), String)
+        return column or _plain(_map_non_null(values, as_text), String)
 
-    def _widened(self, values: Sequence[Any], kinds: set[type], hint: DataType) -> Column | None:
+    def _build_scalars(self, values: Sequence[Any], types: set[type], hint: DataType) -> Column | None:
         # Beside exact numbers, a float counts as the decimal that it prints as.
-        is_exact = isinstance(hint, Decimal) and kinds <= {int, float, decimal.Decimal}
-        column = _decimals(values) if is_exact else _flat(values, kinds)
+        is_exact = isinstance(hint, Decimal) and types <= {int, float, decimal.Decimal}
+        column = _decimals(values) if is_exact else _scalars(values, types)
         if column is None or hint in (Null, column[1]):
             return column
         array, dtype = column
         if self._trusts_hints:
             return array.cast(arrow_type(hint)), hint
-        if dtypes.Float64 in (hint, dtype) and kinds <= {int, float, decimal.Decimal} and dtypes.is_numeric(hint):
-            return _numbers(values, kinds | {float})
+        if dtypes.Float64 in (hint, dtype) and types <= {int, float, decimal.Decimal} and dtypes.is_numeric(hint):
+            return _numbers(values, types | {float})
         if (wider := dtypes.supertype(hint, dtype)) is None:
             return None
         converted = array.cast(arrow_type(wider))
@@ -96,7 +96,7 @@ class ColumnBuilder:
         keys = list(dict.fromkeys([*hints, *keys_of(values)]))
         check_width(f'Column "{name}" of {self._source}', len(keys))
         if not keys or len({str(key).lower() for key in keys if key != ""}) < len(keys):
-            return None  # DuckDB has no struct for these
+            return None  # DuckDB has no struct without fields, or with names that differ only in case.
         records = [value or {} for value in values]
         fields = {
             str(key): self.build(
@@ -138,7 +138,7 @@ def _in_lists(values: Sequence[Any], items: Array, dtype: List | None) -> Array:
     return list_array(offsets, items, type=arrow_type(without_null(dtype)) if dtype else None, mask=_nulls(values))
 
 
-def _each(values: Sequence[Any], change: Callable[[Any], Any]) -> list[Any]:
+def _map_non_null(values: Sequence[Any], change: Callable[[Any], Any]) -> list[Any]:
     return [None if value is None else change(value) for value in values]
 
 
@@ -146,67 +146,67 @@ def _plain(values: Sequence[Any], dtype: DataType) -> Column:
     try:
         return Array(values, arrow_type(dtype)), dtype
     except UnicodeEncodeError as error:
-        raise DataError(f"{error.object[:60]!a} is not valid Unicode: it holds half of a character.") from None
+        raise DataError(f"{error.object[:60]!a} is not valid Unicode: it contains half of a surrogate pair.") from None
 
 
-def _counted(counts: Sequence[int | None], dtype: DataType) -> Column:
+def _from_integers(counts: Sequence[int | None], dtype: DataType) -> Column:
     array = Array(counts, arrow_type(dtypes.Int32 if dtype == dtypes.Date else dtypes.Int64))
     return from_storage(array.cast(arrow_type(Datetime())) if isinstance(dtype, Datetime) else array, dtype), dtype
 
 
-def _flat(values: Sequence[Any], kinds: set[type]) -> Column | None:
+def _scalars(values: Sequence[Any], types: set[type]) -> Column | None:
     plain = {bool: dtypes.Boolean, str: String, bytes: dtypes.Binary, float: dtypes.Float64}
-    if len(kinds) == 1 and kinds <= plain.keys():
-        return _plain(values, plain[next(iter(kinds))])
-    if kinds <= {int, float, decimal.Decimal}:
-        return _numbers(values, kinds)
-    if kinds == {datetime.date}:
+    if len(types) == 1 and types <= plain.keys():
+        return _plain(values, plain[next(iter(types))])
+    if types <= {int, float, decimal.Decimal}:
+        return _numbers(values, types)
+    if types == {datetime.date}:
         epoch = _EPOCH.toordinal()
-        return _counted([day and day.toordinal() - epoch for day in values], dtypes.Date)
-    if kinds <= {datetime.date, datetime.datetime}:
-        return _moments(values)
-    if kinds == {datetime.time}:
-        nanos = _each(values, lambda time: _micros(datetime.datetime.combine(_EPOCH, time)) * 1000)
-        return _counted(nanos, dtypes.Time)
-    if kinds == {datetime.timedelta}:
-        return _counted(_each(values, lambda span: span // _MICROSECOND), Duration())
+        return _from_integers([day and day.toordinal() - epoch for day in values], dtypes.Date)
+    if types <= {datetime.date, datetime.datetime}:
+        return _timestamps(values)
+    if types == {datetime.time}:
+        nanos = _map_non_null(values, lambda time: _micros(datetime.datetime.combine(_EPOCH, time)) * 1000)
+        return _from_integers(nanos, dtypes.Time)
+    if types == {datetime.timedelta}:
+        return _from_integers(_map_non_null(values, lambda span: span // _MICROSECOND), Duration())
     return None
 
 
-def _numbers(values: Sequence[Any], kinds: set[type]) -> Column | None:
-    if kinds == {int}:
+def _numbers(values: Sequence[Any], types: set[type]) -> Column | None:
+    if types == {int}:
         for dtype in (dtypes.Int64, dtypes.UInt64):
             with suppress(OverflowError):
                 return _plain(values, dtype)
-    if kinds <= {int, float} and max(map(abs, [value for value in values if type(value) is int]), default=0) <= 2**53:
+    if types <= {int, float} and max(map(abs, [value for value in values if type(value) is int]), default=0) <= 2**53:
         return _plain(values, dtypes.Float64)
     return _decimals(values)
 
 
 def _decimals(values: Sequence[Any]) -> Column | None:
-    exact = _each(values, lambda number: decimal.Decimal(str(number)))
+    exact = _map_non_null(values, lambda number: decimal.Decimal(str(number)))
     present = [number for number in exact if number is not None]
     if not all(number.is_finite() for number in present):
         return None
     scale = max(0, *(-number.as_tuple().exponent for number in present))
     if scale + max(0, *(number.adjusted() + 1 for number in present)) > dtypes.MAX_PRECISION:
         return None
-    texts, _ = _plain(_each(exact, "{:f}".format), String)
+    texts, _ = _plain(_map_non_null(exact, "{:f}".format), String)
     return texts.cast(arrow_type(Decimal(scale=scale))), Decimal(scale=scale)
 
 
-def _micros(moment: datetime.date) -> int:
-    if not isinstance(moment, datetime.datetime):
-        moment = datetime.datetime.combine(moment, datetime.time())
-    return (moment - (_EPOCH if moment.utcoffset() is None else _EPOCH_IN_UTC)) // _MICROSECOND
+def _micros(timestamp: datetime.date) -> int:
+    if not isinstance(timestamp, datetime.datetime):
+        timestamp = datetime.datetime.combine(timestamp, datetime.time())
+    return (timestamp - (_EPOCH if timestamp.utcoffset() is None else _EPOCH_IN_UTC)) // _MICROSECOND
 
 
-def _moments(values: Sequence[Any]) -> Column | None:
+def _timestamps(values: Sequence[Any]) -> Column | None:
     zones = {getattr(value, "tzinfo", None) for value in values if value is not None}
     if None in zones and len(zones) > 1:
         return None
     names = {zone and getattr(zone, "key", "UTC") for zone in zones}
-    return _counted(_each(values, _micros), Datetime("us", names.pop() if len(names) == 1 else "UTC"))
+    return _from_integers(_map_non_null(values, _micros), Datetime("us", names.pop() if len(names) == 1 else "UTC"))
 
 
 def source_of_columns(

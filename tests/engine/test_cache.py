@@ -22,7 +22,7 @@ def test_a_file_is_parsed_once_for_the_columns_in_use(file, monkeypatch):
     assert len(seen) == 2
 
 
-def test_the_oldest_table_goes_when_the_budget_is_spent(file, monkeypatch):
+def test_the_least_recently_used_table_is_evicted_when_the_cache_is_full(file, monkeypatch):
     monkeypatch.setattr(session.current_session().engine.cache, "budget", 2000)
     first, second, third = (file("n\n" + "1\n" * 100, f"{name}.csv") for name in "abc")
     seen = parses(monkeypatch)
@@ -33,7 +33,7 @@ def test_the_oldest_table_goes_when_the_budget_is_spent(file, monkeypatch):
     assert len(seen) == 4
 
 
-def test_tables_in_one_query_outstay_the_budget(api):
+def test_tables_in_one_query_are_kept_even_over_the_budget(api):
     cache = api.api.session.current_session().engine.cache
     budget, cache.budget = cache.budget, 1
     try:

@@ -67,7 +67,7 @@ def test_the_command_prints_any_name_in_any_locale(file):
     assert "売上" in subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}).decode()
 
 
-def test_f7_the_command_spells_out_what_the_page_would_offer(file, capsys):
+def test_the_command_prints_the_choices_that_the_page_would_offer(file, capsys):
     file("sku,Net amount\na,1\n")
     picked = {"columns": [{"name": "sku"}, {"name": "Amount"}]}
     steps = flow(("a", "read", {"path": "data.csv"}), ("b", "select", picked, "a"))

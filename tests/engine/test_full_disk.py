@@ -1,4 +1,4 @@
-"""A full disk is no fault of a file. Here temporary files are links to /dev/full."""
+"""A full disk is not reported as a damaged file. Here temporary files are links to /dev/full."""
 
 import gzip
 import io

@@ -34,7 +34,7 @@ def test_a_join_that_fits_only_alone_keeps_its_rows_and_their_order(monkeypatch)
     assert refused
 
 
-def test_one_that_never_fits_is_tried_twice(monkeypatch):
+def test_a_statement_that_never_fits_is_tried_twice(monkeypatch):
     refused = short_of_memory(monkeypatch, lambda _: False)
     with pytest.raises(OutOfMemoryError):
         joined().collect()

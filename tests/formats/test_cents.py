@@ -1,4 +1,4 @@
-"""Amounts that a spreadsheet's formulas have left a hair off."""
+"""Amounts that a spreadsheet's formulas have left with floating-point error."""
 
 from decimal import Decimal
 
@@ -31,7 +31,7 @@ def sheet(tmp_path):
     return save
 
 
-def test_they_stay_as_they_are_until_cents_are_asked_for(api, sheet):
+def test_amounts_are_not_rounded_until_exact_cents_are_chosen(api, sheet):
     frame = api.read(path := sheet(*COMPUTED))
     assert columns(frame)["amount"] == list(COMPUTED)
     (offer,) = (choice for notice in frame.collect().notices for choice in notice.choices)

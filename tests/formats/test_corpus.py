@@ -29,7 +29,7 @@ MESSY = listed("messy")
 
 
 def agrees(ours, theirs):
-    """Equal, or our text or number is what their value spells."""
+    """Equal, or our text or number is their value in another format."""
     if isinstance(theirs, dict):
         ours = dict(ours) if isinstance(ours, list) else ours
         return isinstance(ours, dict) and all(agrees(ours.get(key), theirs.get(key)) for key in {*ours, *theirs})
@@ -68,7 +68,7 @@ def excel_rows(path):
         }
         rows = [[convert.get(c.ctype, lambda v: v)(c.value) for c in row] for row in book.sheet_by_index(0).get_rows()]
     rows = [row for row in rows if any(cell not in (None, "") for cell in row)]
-    used = [at for at in range(len(rows[0])) if any(row[at] not in (None, "") for row in rows)]
+    used = [index for index in range(len(rows[0])) if any(row[index] not in (None, "") for row in rows)]
     return [list(row[used[0] : used[-1] + 1]) for row in rows[1:]]
 
 
@@ -104,7 +104,7 @@ def arrow_table(path):
 
 
 @pytest.mark.parametrize("name", CORPUS)
-def test_a_public_file(api, shared, name):
+def test_a_public_file_matches_an_independent_reader(api, shared, name):
     path, kind = shared / "corpus" / name, name.split("/")[0]
     ours = table(api.read(path))
     expected = CORPUS[name]["columns"]
@@ -113,7 +113,7 @@ def test_a_public_file(api, shared, name):
     ] == []
     if kind in ("parquet", "arrow"):
         for own, theirs in zip(ours.columns, arrow_table(path).columns, strict=True):
-            # PyArrow wraps the last of Spark's instants round, so it is no judge of that one.
+            # PyArrow wraps the last of Spark's timestamps around, so that one is not compared.
             own, theirs = (column[:5] if "int96" in name else column for column in (own, theirs))
             assert own.equals(theirs.cast(own.type)) or str(own.to_pylist()) == str(theirs.to_pylist())
         return
@@ -127,14 +127,14 @@ def test_a_public_file(api, shared, name):
     assert [(row, other) for row, other in zip(rows, theirs, strict=True) if not agrees(row, other)][:3] == []
 
 
-def test_the_judge_can_tell_values_apart():
+def test_the_comparison_detects_different_values():
     assert not any(
         map(agrees, [420, "1", None, 1.5, {"a": 1}, [1], Decimal(1)], ["00421", 2.0, "x", 1.25, {"a": 2}, [1, 1], 2])
     )
 
 
 @pytest.mark.parametrize("name", MESSY)
-def test_a_messy_file(api, shared, name):
+def test_a_messy_file_gives_the_expected_table(api, shared, name):
     path, expected = shared / "messy" / name, MESSY[name]
     if "error" in expected:
         with pytest.raises(errors.FileError, match=expected["error"]):

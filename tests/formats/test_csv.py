@@ -86,13 +86,13 @@ def test_types_hold_for_the_whole_file(api, file, usual, last, expected):
     assert (type(found), found) == (type(expected), expected)
 
 
-def test_f1_a_late_decimal_counts_in_a_sum(api, file):
+def test_a_late_decimal_counts_in_a_sum(api, file):
     fives = "amt\n" + "5\n" * 25_000
     assert columns(api.read(file(fives + "7.60\n")).sql("select sum(amt) s from self")) == {"s": [125007.6]}
     assert columns(api.read(file(fives + "0042\n")))["amt"][-2:] == ["5", "0042"]
 
 
-def test_a_guess_cannot_refuse_a_plan_that_the_whole_file_allows(api, file):
+def test_a_type_from_the_sample_cannot_fail_a_plan_that_the_whole_file_allows(api, file):
     assert columns(api.read(file(late("pending"))).filter(api.col("amt") == "pending"))["amt"] == ["pending"]
 
 
@@ -121,11 +121,11 @@ def test_a_file_too_large_for_the_cache_streams_with_the_same_result(api, file):
     [["00420", "0420"], ["NO", "NA"], ["yes", "no"], ["12345678901234567890", "1"], ["12E3", "0E0"], ["1_000", "0x10"],
      ["10.100.200.123", "10.100.200.124"], ["912 345 678", "400 000 000"], ["Infinity", "nan"], ["1.2.10", "1.3.11"]],
 )  # fmt: skip
-def test_f3_codes_stay_as_written(api, file, values):
+def test_codes_stay_as_written(api, file, values):
     assert columns(api.read(file("v,n\n" + "".join(f"{value},1\n" for value in values))))["v"] == values
 
 
-def test_times_and_instants(api, file):
+def test_times_and_timestamps_are_inferred(api, file):
     text = "a,b,c,d\n08:15,2026-03-31T23:30+02:00,2026-01-01 00:00:00.123456789,1/31/2026 1:05 PM\n"
     read = table(api.read(file(text + "23:59:59.5,2026-03-31T23:30:00Z,,2/1/2026 00:00\n")))
     assert read["a"].to_pylist() == [dt.time(8, 15), dt.time(23, 59, 59, 500_000)]
@@ -136,7 +136,7 @@ def test_times_and_instants(api, file):
     assert read["d"].to_pylist() == [dt.datetime(2026, 1, 31, 13, 5), dt.datetime(2026, 2, 1)]
 
 
-def test_f3_codes_stay_apart_in_groups_and_in_the_catalog(api, file):
+def test_codes_stay_apart_in_groups_and_in_the_catalog(api, file):
     api.read(file("acct,n\n00420,1\n0420,2\n")).group_by("acct").agg(api.col("n").sum()).write_catalog_table("t")
     assert api.read_catalog_table("t").collect().rows() == [("00420", 1), ("0420", 2)]
 
@@ -147,7 +147,7 @@ def test_spaces_after_separators_are_dropped_beside_quoted_fields(api, file, gap
     assert columns(read) == {"id": [1, 2, 3], "code": ["007", "008", "009"], "note": [" a,b", "plain", None]}
 
 
-def test_f2_wider_rows_below_do_not_displace_the_header(api, file):
+def test_wider_rows_below_do_not_displace_the_header(api, file):
     path = file("sku,qty\nA,1\nB,2\nC,3,x\nD,4,y\nE,5,z\n")
     with pytest.raises(errors.FileError, match="line 4: the row is too wide"):
         api.read(path).collect()
@@ -157,7 +157,7 @@ def test_f2_wider_rows_below_do_not_displace_the_header(api, file):
     assert rejects["line"] == [4, 5, 6] and all("too wide" in reason for reason in rejects["reason"])
 
 
-def test_f2_good_rows_are_never_taken_for_a_title(api, file):
+def test_data_rows_are_never_mistaken_for_a_title(api, file):
     assert columns(api.read(file("note\nalpha\nbeta\nleft;right\n"))) == {"note": ["alpha", "beta", "left;right"]}
     assert columns(api.read(file("name\nDoe, Jane\nRoe, Ann\n"))) == {"name": ["Doe, Jane", "Roe, Ann"]}
     assert columns(api.read(file("name,\nal,x\nbo,y\n"))) == {"name": ["al", "bo"], "Column 2": ["x", "y"]}
@@ -172,7 +172,7 @@ def choose(notice, label):
     return {"columns": {column: {key: choice.value}}}
 
 
-def test_f4_an_ambiguous_date_is_asked_about_and_the_answer_binds(api, file):
+def test_an_ambiguous_date_offers_choices_and_the_chosen_format_is_enforced(api, file):
     first = api.read(file("d\n03/04/2026\n05/06/2026\n")).collect()
     assert first.rows() == [("03/04/2026",), ("05/06/2026",)] and len(first.notices) == 1
     answer = choose(first.notices[0], "Day first")
@@ -182,7 +182,7 @@ def test_f4_an_ambiguous_date_is_asked_about_and_the_answer_binds(api, file):
         api.read(file("d\n03/04/2026\n03/25/2026\n"), **answer).collect()
 
 
-def test_f5_an_ambiguous_number_is_asked_about(api, file):
+def test_an_ambiguous_number_is_asked_about(api, file):
     total = api.col("amt").sum()
     assert columns(api.read(file("k;amt\na;1.250,75\nb;-80,10\n")).select(total)) == {"amt": [1170.65]}
     path = file("k;amt\na;1.250\nb;2.500\n")
@@ -192,7 +192,7 @@ def test_f5_an_ambiguous_number_is_asked_about(api, file):
     assert columns(api.read(path, **choose(asked.notices[0], "Read as 1.250")).select(total)) == {"amt": [3.75]}
 
 
-def test_f6_the_encoding_is_found_even_late_and_is_shown(api, file):
+def test_the_encoding_is_found_even_late_and_is_shown(api, file):
     frame = api.read(file(late("Crème €", "plain").encode("cp1252")))
     assert columns(frame)["amt"][-1] == "Crème €"
     assert "windows-1252" in notices(frame)
@@ -200,12 +200,12 @@ def test_f6_the_encoding_is_found_even_late_and_is_shown(api, file):
     assert columns(frame) == {"item": ["Crème"], "cur": ["€"]} and "windows-1252" in notices(frame)
 
 
-def test_a_chosen_type_refuses_a_misfit_even_in_a_column_that_is_not_used(api, file):
+def test_a_chosen_type_rejects_an_invalid_value_even_in_an_unused_column(api, file):
     with pytest.raises(errors.DataError, match='line 25002: "7.60" in column "amt" does not fit Int64'):
         api.read(file(late("7.60")), columns={"amt": {"type": "Int64"}}).select("i").collect()
 
 
-def test_a_chosen_type_finds_its_format_and_blames_the_odd_value(api, file):
+def test_a_chosen_type_infers_its_format_and_reports_the_invalid_value(api, file):
     text = "d;m\n31/01/2026;1.250,75\n01/02/2026;007\n"
     chosen = {"d": {"type": "Date"}, "m": {"type": "Decimal(9, 2)"}}
     assert api.read(file(text), columns=chosen).collect().rows()[0] == (dt.date(2026, 1, 31), Decimal("1250.75"))
@@ -213,11 +213,17 @@ def test_a_chosen_type_finds_its_format_and_blames_the_odd_value(api, file):
         api.read(file(text + "45/45/2026;1\n"), columns=chosen).collect()
 
 
-def test_notices_say_what_was_skipped_or_doubted(api, file):
+def test_notices_say_what_was_skipped_or_is_ambiguous(api, file):
     text = "Report\n\nid,amt,amt\n1,5,1\n\n,,\n2,NA,1\nTotal,5,2\n"
-    told = notices(api.read(file(text)))
-    for part in ["2 rows above the header", "2 empty rows", '"amt_2"', 'holds "NA"', "Left out the total row"]:
-        assert part in told
+    messages = notices(api.read(file(text)))
+    for part in [
+        "2 rows above the header",
+        "2 empty rows",
+        '"amt_2"',
+        'has "NA" among its numbers',
+        "Left out the total row",
+    ]:
+        assert part in messages
     assert columns(api.read(file(text), skip_footer=1, null_values=["NA"])) == {
         "id": [1, 2],
         "amt": [5, None],
@@ -251,7 +257,7 @@ def test_a_bad_file_names_itself_and_the_cause(api, file, content, cause):
     assert columns(api.read(file(CLEAN))) == EXPECTED
 
 
-def test_f12_a_name_is_only_a_name(api, file):
+def test_special_characters_in_a_name_have_no_effect(api, file):
     file("n\n999\n", "stock1.csv")
     assert columns(api.read(file("n\n1\n", "stock[1].csv"))) == {"n": [1]}
     assert columns(api.read(file("n\n22\n", "stock[1].csv"))) == {"n": [22]}
@@ -287,9 +293,9 @@ def test_we_and_polars_read_each_others_files(api, file, tmp_path, rows, separat
     assert pl.read_csv(tmp_path / "out.csv", separator=separator, schema=schema).rows() == rows
 
 
-def test_write_csv_spells_values_as_polars_does(api, tmp_path):
-    moment = dt.datetime(2026, 3, 1, 8, 15, 0, 750)
-    data = pl.DataFrame({"=a,b": ["=1+1", "", None], "f": [1.0, float("nan"), 1e-7], "t": [moment] * 3})
+def test_write_csv_formats_values_as_polars_does(api, tmp_path):
+    timestamp = dt.datetime(2026, 3, 1, 8, 15, 0, 750)
+    data = pl.DataFrame({"=a,b": ["=1+1", "", None], "f": [1.0, float("nan"), 1e-7], "t": [timestamp] * 3})
     data = data.with_columns(z=pl.col("t").dt.replace_time_zone("UTC"), c=pl.col("t").dt.time())
     api.from_arrow(data).write_csv(tmp_path / "out.csv")
     expected = io.BytesIO()
@@ -305,7 +311,7 @@ def answers(api, path, match):
 
 
 @pytest.mark.parametrize("height", [2, 25, 40])
-def test_a_first_table_is_no_title(api, file, height):
+def test_a_first_table_is_not_mistaken_for_a_title(api, file, height):
     path = file("id,total\n" + "7,5\n" * height + "\nline,sku,qty\n1,a,2\n")
     first, second = {"id": [7] * height, "total": [5] * height}, {"line": [1], "sku": ["a"], "qty": [2]}
     with pytest.raises(errors.FileError, match="two tables") as caught:
@@ -313,7 +319,7 @@ def test_a_first_table_is_no_title(api, file, height):
     assert [columns(api.read(path, **{c.path[0]: c.value})) for c in caught.value.choices[:2]] == [first, second]
 
 
-def test_a_second_header_is_no_empty_value(api, file):
+def test_a_second_header_is_not_mistaken_for_empty_values(api, file):
     first, second, both = answers(api, file("a,n\nx,1\ny,2\nz,3\n\nk,v\nw,4\n"), "line 6 looks like another header")
     assert (first["n"], second, len(both["n"])) == ([1, 2, 3], {"k": ["w"], "v": [4]}, 5)
     assert "repeats the header" in notices(api.read(file("k,v\nx,1\ny,2\nk,v\nz,3\n")))

@@ -38,13 +38,13 @@ def test_the_rows_that_decide_the_types_can_be_limited(api, file):
     assert sum(columns(api.read_csv(path, infer_schema_length=500, ignore_errors=True))["n"]) == 1201.5
 
 
-def test_uneven_rows_are_evened_on_request_and_counted(api, file):
+def test_uneven_rows_are_truncated_or_padded_on_request_and_counted(api, file):
     read = api.read_csv(file("a,b\n1,2,3\n4\n5,6\n"), truncate_ragged_lines=True)
     assert columns(read) == {"a": [1, 4, 5], "b": [2, None, 6]}
     assert "2 rows" in notices(read)
 
 
-def test_f2_rejects_have_file_line_reason_and_text(api, file):
+def test_rejects_have_file_line_reason_and_text(api, file):
     text = 'Title\n\nsku,qty\n"A\na",1\nB,two\n,\nC,3,x\nD\nE,5\n,6\n'
     rules = {"qty": {"type": "Int64"}, "sku": {"presence": "required"}}
     outputs = api.read_outputs(file(text), bad_rows="reject", columns=rules)
@@ -60,7 +60,7 @@ def test_f2_rejects_have_file_line_reason_and_text(api, file):
 
 
 @pytest.mark.parametrize("negative", ["(1,080.10)", "1,080.10-", "−1,080.10"])
-def test_the_negatives_of_accounts(api, file, negative):
+def test_negative_numbers_in_accounting_format_are_read(api, file, negative):
     assert columns(api.read(file(f'a,n\nx,5.5\ny,"{negative}"\n')))["n"] == [5.5, -1080.1]
 
 
@@ -89,7 +89,7 @@ def test_gzip_is_found_by_content(api, file, name):
     assert columns(api.read(file(gzip.compress(b"a\tb\n") + gzip.compress(b"1\t2\n"), name))) == {"a": [1], "b": [2]}
 
 
-def test_a_gzip_that_is_cut_short_or_swells_is_refused(api, file):
+def test_a_gzip_that_is_truncated_or_expands_too_much_is_refused(api, file):
     with pytest.raises(errors.FileError, match="a.csv.gz is damaged"):
         api.read(file(gzip.compress(b"n\n" + b"1\n" * 9999)[:-12], "a.csv.gz"))
     with pytest.raises(errors.LimitError, match="300 times its size"):

@@ -82,7 +82,7 @@ def test_a_stray_cell_takes_little_memory(file):
 
 
 @pytest.mark.parametrize("stray", ["XFD1048576", "XFD2000"])
-def test_a_stray_cell_in_the_last_column_bars_only_a_read_that_includes_it(api, file, stray):
+def test_a_stray_cell_in_the_last_column_fails_only_a_read_that_includes_it(api, file, stray):
     path = file(workbook(TABLE | {stray: "stray"}, Other=TABLE), "stray.xlsx")
     with pytest.raises(errors.LimitError, match=f"a value in {stray}") as caught:
         api.read(path)
@@ -148,7 +148,8 @@ def xlsb(rows):
 
     def links(*targets):
         each = (
-            f'<Relationship Id="r{at}" Type="x/{kind}" Target="{path}"/>' for at, (kind, path) in enumerate(targets)
+            f'<Relationship Id="r{index}" Type="x/{kind}" Target="{path}"/>'
+            for index, (kind, path) in enumerate(targets)
         )
         return f"<Relationships>{''.join(each)}</Relationships>"
 

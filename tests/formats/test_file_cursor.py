@@ -56,17 +56,17 @@ def load(api, file, tmp_path):
             ("read", "read", {"path": "in", "cursor": "inbox", **settings}),
             ("write", "write_catalog", {"table": "t", **(write or {"write_mode": "append"})}, "read"),
         )
-        load.told = " ".join(notice.text for notice in api.open_flow(steps, files=tmp_path).run().notices)
+        load.messages = " ".join(notice.text for notice in api.open_flow(steps, files=tmp_path).run().notices)
         return columns(api.read_catalog_table("t"))["n"]
 
     return load
 
 
 @pytest.mark.parametrize("name", CONTENTS)
-def test_only_the_added_rows_of_a_file_are_taken(load, name):
+def test_only_the_added_rows_of_a_file_are_loaded(load, name):
     for values in ([1, 2], [1, 2, 3], [1, 2, 3, 3]):
         assert load({name: CONTENTS[name](values)}) == values
-    assert f'Took only the rows that were added to "{name}"' in load.told
+    assert f'Loaded only the rows that were added to "{name}"' in load.messages
     with pytest.raises(errors.FileError, match="was loaded before and changed"):
         load({name: CONTENTS[name]([1, 9, 3, 3, 4])})
 
@@ -80,7 +80,7 @@ def test_another_change_stops_an_append_until_it_is_answered(api, load, answer, 
         load({"a.csv": lines([1, 7, 3])})
     assert caught.value.node == "read" and columns(api.read_catalog_table("t")) == {"n": [1, 2]}
     (choice,) = (each for each in caught.value.choices if each.value == answer)
-    assert load({}, **{choice.path[0]: choice.value}) == rows and '"a.csv"' in load.told
+    assert load({}, **{choice.path[0]: choice.value}) == rows and '"a.csv"' in load.messages
     assert load({"a.csv": lines([1, 7, 3, 4])}) == [*rows, 4]
 
 
@@ -90,14 +90,14 @@ def test_a_last_row_that_became_longer_is_a_change(load):
         load({"a.csv": "n\n1\n23\n4\n"})
 
 
-def test_a_file_that_was_begun_anew_is_not_counted_off(load):
+def test_a_restarted_file_is_not_skipped_by_its_old_row_count(load):
     load({"a.csv": lines([1, 2, 3])})
     with pytest.raises(errors.FileError, match="changed") as caught:
         load({"a.csv": lines([4])}, changed_files="added")
     assert [choice.value for choice in caught.value.choices] == ["skip", "reload"]
 
 
-def test_an_upsert_takes_a_changed_file_whole(load):
+def test_an_upsert_loads_a_changed_file_in_full(load):
     upsert = {"write_mode": "upsert", "merge_keys": ["k"]}
     load({"a.csv": "k,n\na,1\nb,2\n"}, upsert)
     assert sorted(load({"a.csv": "k,n\na,5\nb,2\n"}, upsert)) == [2, 5]
@@ -168,7 +168,7 @@ def test_a_file_read_as_it_grows_gives_each_row_and_each_reject_once(file, seed)
     settings = {"bad_rows": "reject", "columns": {"n": {"type": "Int64"}}, "skip_rows": 0}
     for turn in range(6):
         kinds = ["{},a\n"] * 4 + ['{},"b\nc"\n', "{},too,wide\n", "x{},d\n", ",\n", "\n"]
-        text += "".join(draw.choice(kinds).format(10 * turn + at) for at in range(draw.randrange(5)))
+        text += "".join(draw.choice(kinds).format(10 * turn + index) for index in range(draw.randrange(5)))
         with lite.transaction():
             outputs = lite.read_outputs(path := file(text), cursor="c", **settings)
             rows += outputs.rows.collect().rows()

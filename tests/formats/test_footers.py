@@ -1,4 +1,4 @@
-"""A total must not pass for data, nor data for a footer."""
+"""A total must not be mistaken for data, nor data for a footer."""
 
 import datetime as dt
 
@@ -52,8 +52,8 @@ def answer(choice):
 def test_a_total_that_adds_up_is_left_out_with_an_offer_to_keep_it(read, footer):
     amounts, warnings, notices = read(*footer)
     assert (amounts, warnings) == (AMOUNTS, [])
-    (told,) = (each for each in notices if each.text.startswith("Left out the total row"))
-    amounts, warnings, _ = read(*footer, **answer(told.choices[0]))
+    (messages,) = (each for each in notices if each.text.startswith("Left out the total row"))
+    amounts, warnings, _ = read(*footer, **answer(messages.choices[0]))
     assert (amounts, warnings) == (AMOUNTS + [row[3] for row in footer if any(row)], [])
 
 
@@ -61,7 +61,7 @@ def test_a_total_that_adds_up_is_left_out_with_an_offer_to_keep_it(read, footer)
     "footer",
     [[[None, None, None, 1250.75]], [["Subtotal", None, None, 1250.35], ["Grand total", None, None, 1250.75]]],
 )
-def test_a_doubtful_total_is_left_out_by_a_rule_that_spares_a_file_with_none(read, footer):
+def test_the_rule_that_drops_an_unverified_total_keeps_all_rows_of_a_file_without_one(read, footer):
     amounts, (offer,), _ = read(*footer)
     assert len(amounts) == len(ROWS + footer) and "looks like a total" in offer.text
     rule = answer(offer.choices[0])
@@ -72,13 +72,13 @@ def test_a_doubtful_total_is_left_out_by_a_rule_that_spares_a_file_with_none(rea
     assert read(["Total Energies", "fuel", "B", 60], **rule)[:2] == ([*AMOUNTS, 60], [])
 
 
-def test_a_flow_that_counts_off_its_total_loses_no_second_row(read):
+def test_a_flow_that_skips_its_total_by_row_count_loses_no_second_row(read):
     assert read(["Total", None, None, 1250.75], skip_footer=1)[:2] == (AMOUNTS, [])
     last = ["Total", "fuel", "B", 1250.75]
     assert read(last, ["Total", None, None, 2501.5], skip_footer=1)[0] == [*AMOUNTS, 1250.75]
 
 
-def test_subtotals_go_with_their_total(read):
+def test_subtotals_are_left_out_with_their_total(read):
     fuel = ["Total Energies", "fuel", "B", 7]
     rows = [*ROWS[:2], ["North Total", None, None, 1250.55], fuel, *ROWS[2:], ["South Total", None, None, 7.2]]
     expected = [*AMOUNTS[:2], 7, *AMOUNTS[2:]], []
@@ -107,12 +107,12 @@ def test_a_total_above_the_rows_is_left_out(read):
         ('name,n\n"a\nTotal,1",1\n,\nb,2\nTotal,3\n', 2),
     ],
 )
-def test_a_row_goes_only_if_its_label_and_its_numbers_both_say_so(file, text, height):
+def test_a_row_is_left_out_only_if_both_its_label_and_its_numbers_mark_a_total(file, text, height):
     assert lite.read(file(text)).collect().height == height
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
-def test_the_label_of_a_total_leaves_no_mark_on_the_types(api, file, tmp_path, suffix):
+def test_the_label_of_a_total_does_not_affect_the_types(api, file, tmp_path, suffix):
     rows = [[dt.date(2026, 1, 1) + dt.timedelta(days), days, days / 8] for days in range(300)]
     cells = [["day", "n", "amount"], *rows, ["Total", 44850, 5606.25]]
     path = file("\n".join(",".join(map(str, row)) for row in cells))
@@ -125,7 +125,7 @@ def test_the_label_of_a_total_leaves_no_mark_on_the_types(api, file, tmp_path, s
     assert len(columns(api.read(path, total_row="keep"))["n"]) == 301
 
 
-def test_a_total_that_is_a_cent_off_is_told(read):
+def test_a_total_that_is_a_cent_off_is_reported(read):
     (warning,) = read(["Total", None, None, 1250.76], skip_footer=1)[1]
     assert warning.text.replace("1250,76", "1250.76") == (
         'The total row has 1250.76 for "amount", but the rows add up to 1250.75.'
@@ -137,13 +137,13 @@ def test_a_total_with_no_saved_result_is_pointed_out(read):
 
 
 @pytest.mark.parametrize("rows", [ROWS, ROWS[:1], [*ROWS, ["E5", None, None, 3.5]]])
-def test_data_where_last_month_had_its_total_is_told(read, rows):
+def test_data_where_last_month_had_its_total_is_reported(read, rows):
     (warning,) = read(rows=rows, skip_footer=1)[1]
     assert rows[-1][0] in warning.text and "looks like data" in warning.text
     assert read(rows=rows, skip_footer=warning.choices[0].value)[:2] == ([row[3] for row in rows], [])
 
 
-def test_one_notice_tells_of_the_totals_of_a_stack(file, tmp_path):
+def test_one_notice_reports_the_totals_of_a_stack(file, tmp_path):
     for number in range(35):
         file(f"id,n\na,{number}\n" + f"Total,{number}\n" * (number > 0), f"in/{number}.csv")
     frame = lite.read(tmp_path / "in").collect()

@@ -34,15 +34,15 @@ def drop(file, tmp_path):
     return tmp_path / "drop"
 
 
-def test_files_stack_by_name_and_their_differences_are_told(api, drop):
+def test_files_stack_by_name_and_their_differences_are_reported(api, drop):
     frame = api.read(drop)
     assert columns(frame) == {
         "sku": list("ABCDA"),
         "Qty": [1, 2, None, 4.5, 1],
         "Quantity": [None, None, 3, None, None],
     }
-    told = notices(frame)
-    assert 'Left out 1 file of another kind: "README.md"' in told and "old/06.csv (as 01.csv)" in told
+    messages = notices(frame)
+    assert 'Left out 1 file of another kind: "README.md"' in messages and "old/06.csv (as 01.csv)" in messages
     (mapping,) = (choice for notice in frame.collect().notices for choice in notice.choices)
     assert (mapping.path, mapping.value) == (("renamed", "Quantity"), "Qty")
     assert columns(api.read(drop, renamed={"Quantity": "Qty"})) == {"sku": list("ABCDA"), "Qty": [1, 2, 3, 4.5, 1]}
@@ -78,7 +78,7 @@ def test_a_bad_file_fails_is_skipped_or_is_collected(api, drop, file):
     assert columns(api.read_outputs(drop, bad_files="collect").rejects)["file"] == ["07.csv"]
 
 
-def test_a_column_that_is_text_in_one_file_keeps_its_spelling_in_all(api, file, tmp_path):
+def test_a_column_that_is_text_in_one_file_keeps_its_original_text_in_all(api, file, tmp_path):
     file("v,d\n1.50,31/01/2026\n", "in/a.csv")
     file("v,d\n" + "2,03/04/2026\n" * 300 + "007,03/04/2026\n", "in/b.csv")
     file("v,d\n,2026-05-06\n", "in/c.csv")
@@ -144,7 +144,7 @@ def test_list_files_feeds_read_data(api, drop, tmp_path):
     ]
 
 
-def test_f7_a_renamed_column_stops_the_run_and_is_mapped_once(api, file, tmp_path):
+def test_a_renamed_column_stops_the_run_and_is_mapped_once(api, file, tmp_path):
     seen = {"files": "before", "columns": [{"name": "sku", "type": "String"}, {"name": "Amount", "type": "Int64"}]}
 
     def run(**settings):
@@ -186,9 +186,9 @@ PICK = ("select", {"columns": [{"name": "sku"}, {"name": "Amount"}]})
     ],
     ids=["chosen", "typed", "dropped by a step"],
 )  # fmt: skip
-def test_f7_a_flow_that_never_saw_the_old_file_is_offered_a_mapping_too(api, file, tmp_path, steps, offered):
+def test_a_flow_that_never_saw_the_old_file_is_offered_a_mapping_too(api, file, tmp_path, steps, offered):
     api.read(file("sku,note,Net amount\na,b,1\n"))
-    chain = [(str(at + 1), *step, str(at)) for at, step in enumerate(steps)]
+    chain = [(str(index + 1), *step, str(index)) for index, step in enumerate(steps)]
     with pytest.raises(errors.ColumnNotFoundError, match='"Amount"') as caught:
         api.open_flow(flow(("0", "read", {"path": "data.csv"}), *chain), files=tmp_path).run()
     offers = [(choice.node, choice.path, choice.value) for choice in caught.value.choices]

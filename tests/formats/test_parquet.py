@@ -41,7 +41,7 @@ def test_an_empty_table_keeps_its_columns(api, tmp_path):
     assert table(api.read(tmp_path / "none.parquet")).equals(every_type().slice(0, 0))
 
 
-def test_a_cut_or_misnamed_file_is_an_error(api, file, tmp_path):
+def test_a_truncated_or_misnamed_file_is_an_error(api, file, tmp_path):
     pq.write_table(every_type(), tmp_path / "good.parquet")
     content = (tmp_path / "good.parquet").read_bytes()
     with pytest.raises(errors.FileError, match=r"cut.parquet is damaged.*cut short"):

@@ -40,13 +40,13 @@ def parquet(path, **content):
 def test_partition_columns_are_typed_and_unescaped(api, tmp_path, format):
     folder = partitioned(tmp_path / "t", format=format)
     assert_same(api.read(folder), pl.from_arrow(SALES))
-    assert 'Took "year", "city", "day" from the folders' in notices(api.read(folder))
+    assert 'Read "year", "city", "day" from the folders' in notices(api.read(folder))
     assert_same(api.read(f"{folder}/**/*.{format}"), pl.from_arrow(SALES))
     assert_same(api.read(api.list_files(folder, recursive=True)), pl.from_arrow(SALES))
     assert_same(api.read(tmp_path / shutil.make_archive(folder, "zip", folder)), pl.from_arrow(SALES))
 
 
-def test_the_folders_that_count_are_those_that_count_in_polars(api, tmp_path):
+def test_the_same_folders_give_partition_columns_as_in_polars(api, tmp_path):
     folder = tmp_path / "t"
     path = parquet(folder / "year=2024/month=3/part.parquet", n=[1])
     for source, arguments in [

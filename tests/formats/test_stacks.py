@@ -58,7 +58,7 @@ def test_a_chosen_type_follows_the_other_files_too(api, stack):
     assert "ambiguous as a number" in notices(api.read(path))
 
 
-def test_a_followed_format_outlasts_a_column_that_turns_to_text(api, stack):
+def test_a_format_adopted_from_other_files_is_kept_when_another_column_becomes_text(api, stack):
     path = stack('k,v\nx,"2,5"\n', "k,v\n1,1.250\n")
     assert columns(api.read(path)) == {"k": ["x", "1"], "v": [2.5, 1250]}
 

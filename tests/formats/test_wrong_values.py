@@ -65,6 +65,6 @@ def test_avro_types_of_one_name_in_two_namespaces_stay_apart(api, file):
     assert api.read(file(avro(fields, [row]), "v.avro")).collect().rows(named=True) == [row]
 
 
-def test_a_damaged_length_in_an_avro_file_is_no_lack_of_memory(api, file):
+def test_a_damaged_length_in_an_avro_file_is_not_reported_as_out_of_memory(api, file):
     with pytest.raises(errors.FileError, match="damaged"):
         api.read(file(b"Obj\x01\x02" + b"\xfe" * 7 + b"\x01", "long.avro"))

@@ -216,7 +216,7 @@ def _of_tables():
 def _of_writing_files():
     one, log = sql("one", "select 1 as n"), {"path": "edited.csv", "cursor": "edited"}
     save = ("save", "write_catalog", {"table": "edited", "write_mode": "append"}, "it")
-    labels = "Load only the rows beyond those loaded", "Load nothing of such changes", "Load such files again, whole"
+    labels = "Load only the rows beyond those loaded", "Skip changed files", "Reload changed files in full"
     first = [("it", "read", log), save], {"edited.csv": "n\n2\n"}
     return [
         Case("formats/writing.py", {"Do not append": "append"}, settings={"path": "a.parquet", "append": True}, kinds=("write",), before=(one,)),

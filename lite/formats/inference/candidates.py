@@ -1,4 +1,4 @@
-"""From some of a column's values to the spellings that could read them all. Only SQL proves a guess."""
+"""Finds the formats that could read all of a column's sample. The scan then checks the guess against every value."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -39,23 +39,27 @@ _CLOCK_LIKE = re.compile(r"[0-9]{1,2}:[0-9]{2}.*")
 
 @dataclass(frozen=True)
 class Guess:
-    """`rivals` all fit so far. One that is `resolved_options` reads the column; otherwise it stays text and the user is asked."""
+    """The formats in `candidates` all fit the values so far.
 
-    rivals: tuple[ValueFormat, ...] = ()
-    resolved_options: bool = False
-    awaits_values: bool = False
+    If `is_decided`, the first one reads the column. Otherwise the column stays text, and the user is asked.
+    With `needs_values`, the sample had no value to infer a type from.
+    """
+
+    candidates: tuple[ValueFormat, ...] = ()
+    is_decided: bool = False
+    needs_values: bool = False
 
     @property
     def value_format(self) -> ValueFormat | None:
-        return self.rivals[0] if self.resolved_options else None
+        return self.candidates[0] if self.is_decided else None
 
     @property
     def dtype(self) -> DataType:
-        return self.rivals[0].dtype if self.resolved_options else dtypes.String
+        return self.candidates[0].dtype if self.is_decided else dtypes.String
 
 
-def _sure(found: tuple[ValueFormat, ...]) -> Guess:
-    return Guess(found, resolved_options=bool(found))
+def _decided(found: tuple[ValueFormat, ...]) -> Guess:
+    return Guess(found, is_decided=bool(found))
 
 
 def convention(value_format: ValueFormat) -> str | None:
@@ -71,16 +75,16 @@ def looks_typed(text: str) -> bool:
     return bool(NUMBER_LIKE.fullmatch(text) or DATE_LIKE.fullmatch(text))
 
 
-def format_hints_of(cells: Iterable[str], doubts_points: bool = False) -> FormatHints:
+def format_hints_of(cells: Iterable[str], has_ambiguous_points: bool = False) -> FormatHints:
     """A mark with one or two digits after it can only be a decimal mark."""
     marks = set(
         re.findall(
             r"^ *-?[0-9.,]*[0-9]([.,])[0-9]{1,2} *$", "\n".join(c for c in cells if not DATE_LIKE.fullmatch(c)), re.M
         )
     )
-    # In a file with semicolons, points beside no commas prove little: coordinates and versions have them too.
-    proven = next(iter(marks)) if len(marks) == 1 and (marks == {","} or not doubts_points) else None
-    return FormatHints(doubts_points or "," in marks, proven)
+    # In a file with semicolons, points alone prove little: coordinates and versions have them too.
+    proven = next(iter(marks)) if len(marks) == 1 and (marks == {","} or not has_ambiguous_points) else None
+    return FormatHints(has_ambiguous_points or "," in marks, proven)
 
 
 @cache
@@ -95,7 +99,7 @@ def _fits(value_format: ValueFormat, values: Sequence[str]) -> bool:
 def _numbers(number_format: NumberFormat, values: Sequence[str]) -> Iterator[ValueFormat]:
     point = "," if number_format == "1.234,5" else "."
     scale = max(len(value.partition(point)[2].rstrip(")-")) for value in values)
-    # Beside no fractions, (1) and 12- are as likely notes or codes.
+    # In a column without fractions, (1) and 12- are as likely notes or codes.
     signs = any(value[0] == "−" or (scale > 0 and value[-1] in ")-") for value in values)
     yield Number(dtypes.Int64, number_format, accounting=signs)
     # Whole numbers too long for Int64 are identifiers, and stay text.
@@ -111,7 +115,7 @@ def _dates(date_format: str) -> Iterator[ValueFormat]:
 
 class Guesser:
     def __init__(self, format_hints: FormatHints, given: ColumnFormat | None = None) -> None:
-        self._habits = format_hints
+        self._hints = format_hints
         self._given = given or ColumnFormat()
         self._dtype = None if self._given.type is None else dtypes.as_dtype(self._given.type)
         self.ruled_out: set[ValueFormat] = set()
@@ -123,66 +127,70 @@ class Guesser:
 
     def guess(self, values: Sequence[str]) -> Guess:
         if self.is_chosen:
-            return self._chosen(values)
+            return self._from_settings(values)
         first = next((value for value in values if not re.fullmatch(NOT_FINITE, value)), None)
         if first is None:
-            return Guess(awaits_values=True)
-        if self._habits.iso_only:
-            return _sure(self._first(values, _ISO) if DATE_LIKE.fullmatch(first) else ())
-        if NUMBER_LIKE.fullmatch(first) and (number := self._number(values)).rivals:
+            return Guess(needs_values=True)
+        if self._hints.iso_only:
+            return _decided(self._first_fitting(values, _ISO) if DATE_LIKE.fullmatch(first) else ())
+        if NUMBER_LIKE.fullmatch(first) and (number := self._number(values)).candidates:
             return number
         if DATE_LIKE.fullmatch(first) or _CLOCK_LIKE.fullmatch(first):
             return self._date(values)
-        return _sure(self._first(values, [BooleanFormat()]))
+        return _decided(self._first_fitting(values, [BooleanFormat()]))
 
-    def passed_over(self, value_format: ValueFormat, values: Sequence[str]) -> ValueFormat | None:
-        """Another reading of the values, which only custom speaks against: 1.250 as thousands, 03.04.2026 in March."""
+    def alternative_format(self, value_format: ValueFormat, values: Sequence[str]) -> ValueFormat | None:
+        """Another reading of the values, which is possible but unusual: 1.250 as thousands, or 03.04.2026 in March."""
         others: Iterable[ValueFormat] = ()
         if isinstance(value_format, Calendar) and value_format.format == "%d.%m.%Y":
             others = [replace(value_format, format="%m.%d.%Y")]
         elif isinstance(value_format, Number) and value_format.format == "1234.5":
-            if self._habits.decimal_mark == "." or self._habits.has_numbers:
+            if self._hints.decimal_mark == "." or self._hints.has_numbers:
                 return None
             others = [replace(value_format, format="1.234,5")] if self.is_chosen else _numbers("1.234,5", values)
-        return next(iter(self._first(values, others)), None)
+        return next(iter(self._first_fitting(values, others)), None)
 
-    def _first(self, values: Sequence[str], candidates: Iterable[ValueFormat]) -> tuple[ValueFormat, ...]:
+    def _first_fitting(self, values: Sequence[str], candidates: Iterable[ValueFormat]) -> tuple[ValueFormat, ...]:
         return next(((each,) for each in candidates if each not in self.ruled_out and _fits(each, values)), ())
 
     def _number(self, values: Sequence[str]) -> Guess:
-        format_hints = self._habits
-        plain = self._first(values, _numbers("1234.5", values))
-        if plain and (plain[0].dtype == dtypes.Int64 or not format_hints.doubts_points):
-            return _sure(plain)
-        point = plain or self._first(values, _numbers("1,234.5", values))
-        comma = self._first(values, _numbers("1.234,5", values))
+        format_hints = self._hints
+        plain = self._first_fitting(values, _numbers("1234.5", values))
+        if plain and (plain[0].dtype == dtypes.Int64 or not format_hints.has_ambiguous_points):
+            return _decided(plain)
+        point = plain or self._first_fitting(values, _numbers("1,234.5", values))
+        comma = self._first_fitting(values, _numbers("1.234,5", values))
         grouped = [value for value in values if re.search("[.,'’ \u00a0\u202f]", value)]
         if point and comma and grouped:
             if not any(re.search("[.,]", value) for value in grouped):
                 # Where every value is like 912 345 678, they may be phone numbers.
-                return Guess(point + comma, resolved_options=len(grouped) < len(values))
+                return Guess(point + comma, is_decided=len(grouped) < len(values))
             # In a file whose other values prove a decimal comma, 1.250 may still be a version or a coordinate.
             is_proven = format_hints.decimal_mark == "." or (format_hints.decimal_mark == "," and not plain)
-            return _sure(point if format_hints.decimal_mark == "." else comma) if is_proven else Guess(point + comma)
-        if comma and not point and comma[0].dtype == dtypes.Int64 and not format_hints.doubts_points:
+            return _decided(point if format_hints.decimal_mark == "." else comma) if is_proven else Guess(point + comma)
+        if comma and not point and comma[0].dtype == dtypes.Int64 and not format_hints.has_ambiguous_points:
             return Guess(comma)  # 10.100.200.123 is as likely an address
-        return _sure(point or comma)
+        return _decided(point or comma)
 
     def _date(self, values: Sequence[str]) -> Guess:
-        clear = self._first(values, [*_ISO, Iso(dtypes.Time)])
-        clear = clear or self._first(values, (each for clear_format in _CLEAR_DATES for each in _dates(clear_format)))
-        clear = clear or self._first(values, [Calendar(dtypes.Time, "")] if values[0][-1] in "Mm" else [])
+        clear = self._first_fitting(values, [*_ISO, Iso(dtypes.Time)])
+        clear = clear or self._first_fitting(
+            values, (each for clear_format in _CLEAR_DATES for each in _dates(clear_format))
+        )
+        clear = clear or self._first_fitting(values, [Calendar(dtypes.Time, "")] if values[0][-1] in "Mm" else [])
         if clear:
-            return _sure(clear)
-        rivals = tuple(each for order in _DAY_FIRST + _MONTH_FIRST for each in self._first(values, _dates(order)))
-        if rivals:
+            return _decided(clear)
+        candidates = tuple(
+            each for order in _DAY_FIRST + _MONTH_FIRST for each in self._first_fitting(values, _dates(order))
+        )
+        if candidates:
             # No country writes the month first with dots.
-            dotted = isinstance(rivals[0], Calendar) and rivals[0].format == "%d.%m.%Y"
-            return _sure(rivals[:1]) if dotted or len(rivals) == 1 else Guess(rivals)
-        return Guess(tuple(each for order in _SHORT_YEARS for each in self._first(values, _dates(order))))
+            dotted = isinstance(candidates[0], Calendar) and candidates[0].format == "%d.%m.%Y"
+            return _decided(candidates[:1]) if dotted or len(candidates) == 1 else Guess(candidates)
+        return Guess(tuple(each for order in _SHORT_YEARS for each in self._first_fitting(values, _dates(order))))
 
-    def _chosen(self, values: Sequence[str]) -> Guess:
-        """The user's type and formats, with what they left open taken from the values."""
+    def _from_settings(self, values: Sequence[str]) -> Guess:
+        """The user's type and formats, with whatever they left empty inferred from the values."""
         dtype, number, date = self._dtype, self._given.number_format, self._given.date_format
         if dtype == dtypes.String:
             return Guess()
@@ -193,22 +201,24 @@ class Guesser:
             point = "," if number == "1.234,5" else "."
             dtype = dtypes.Float64 if any(point in value for value in values) else dtypes.Int64
         if number is None and date is None:
-            found = self._likeliest(list(filter(looks_typed, values)))
-            if len(found.rivals) > 1 and not found.resolved_options:
+            found = self._best_supported(list(filter(looks_typed, values)))
+            if len(found.candidates) > 1 and not found.is_decided:
                 return found
-            likeliest = found.rivals[0] if found.rivals else None
+            likeliest = found.candidates[0] if found.candidates else None
             number = likeliest.format if isinstance(likeliest, Number) else None
             date = likeliest.format if isinstance(likeliest, Calendar) else None
         value_format = chosen_format(dtype, number, date, accounting=any(v[0] in "(−" or v[-1] == "-" for v in values))
         if value_format is None:
             raise SettingsError(f"Text cannot be read as {dtype}.")
-        return _sure((value_format,))
+        return _decided((value_format,))
 
-    def _likeliest(self, values: Sequence[str]) -> Guess:
+    def _best_supported(self, values: Sequence[str]) -> Guess:
         """The guess that most values support, so that a bad value is blamed rather than all the good ones."""
-        free = Guesser(FormatHints(self._habits.doubts_points, self._habits.decimal_mark))
-        if (found := free.guess(values)).rivals:
+        unconstrained = Guesser(FormatHints(self._hints.has_ambiguous_points, self._hints.decimal_mark))
+        if (found := unconstrained.guess(values)).candidates:
             return found
-        candidates = dict.fromkeys(rival for value in values[:20] for rival in free.guess([value]).rivals)
+        candidates = dict.fromkeys(
+            candidate for value in values[:20] for candidate in unconstrained.guess([value]).candidates
+        )
         supporters = ([value for value in values if _fits(each, [value])] for each in candidates)
-        return free.guess(max(supporters, key=len, default=[]))
+        return unconstrained.guess(max(supporters, key=len, default=[]))

@@ -1,4 +1,4 @@
-"""The last rows of a table: a total must not pass for data, nor data for a footer."""
+"""Examines the last rows of a table, so that a total is not mistaken for data, nor data for a footer."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from lite.notices import Choice, Notice, counted, excerpt, listed
 # How many rows above the footer are looked at.
 LAST_ROWS = 8
 HALF_A_CENT = 0.005
-_LONGEST_LABEL = 60
+_MAX_LABEL_LENGTH = 60
 
 _TOTAL = (
     "(?:(?:grand|sub|sous|zwischen|end|eind)[- ]?)?(?:totals?|totaa?l[et]?|totaux|summe|gesamt[a-z]*|insgesamt)"
@@ -19,34 +19,34 @@ _TOTAL = (
 _ANY_TOTAL = f"(?:{_TOTAL}|sum|summa|suma|somme)"
 _MARKS, _END_OF_WORD = r"[-\s*=:.>#_]*", "(?:[^a-zà-ÿа-я]|$)"
 # As in "Total:", "Sum of amounts", "Total 2026" or "Transactions Total (EUR)". Python and DuckDB both read these.
-_PLAIN_LABEL = (
+_CLEAR_LABEL = (
     rf"(?i)^{_MARKS}{_ANY_TOTAL}{_MARKS}(?:$|[0-9(]|\s(?:for|of|für)\s)|\s(?:{_TOTAL}){_MARKS}(?:\([^)]*\){_MARKS})?$"
 )
 # "Total sales" is one too, but so is "Total Energies".
-LABEL = f"{_PLAIN_LABEL}|^{_MARKS}{_ANY_TOTAL}{_END_OF_WORD}"
+LABEL = f"{_CLEAR_LABEL}|^{_MARKS}{_ANY_TOTAL}{_END_OF_WORD}"
 
 
 def _has_label(row: Row, pattern: str) -> bool:
-    return any(len(cell) <= _LONGEST_LABEL and re.search(pattern, cell) for cell in row)
+    return any(len(cell) <= _MAX_LABEL_LENGTH and re.search(pattern, cell) for cell in row)
 
 
-def is_labelled(row: Row) -> bool:
+def has_total_label(row: Row) -> bool:
     return _has_label(row, LABEL)
 
 
-def is_plainly_labelled(row: Row) -> bool:
-    return _has_label(row, _PLAIN_LABEL)
+def has_clear_total_label(row: Row) -> bool:
+    return _has_label(row, _CLEAR_LABEL)
 
 
-def looks_like_total(rows: Sequence[Row], at: int) -> bool:
-    """Whatever its numbers are: it says so, or has only numbers where the rows above it have much else."""
-    row, cells = rows[at], filled(rows[at])
+def looks_like_total(rows: Sequence[Row], index: int) -> bool:
+    """Judges by looks, not by sums: the row has a label, or has only numbers where the rows above have more."""
+    row, cells = rows[index], filled(rows[index])
     if not cells:
         return False
-    above = [each for each in rows[:at] if not is_labelled(filled(each)[:1])]
-    if is_labelled(cells[:1]):
+    above = [each for each in rows[:index] if not has_total_label(filled(each)[:1])]
+    if has_total_label(cells[:1]):
         is_sparse = all(len(filled(each)) > len(cells) for each in above)
-        return (is_sparse or is_plainly_labelled(cells[:1])) and (len(cells) == 1 or any(map(looks_typed, cells)))
+        return (is_sparse or has_clear_total_label(cells[:1])) and (len(cells) == 1 or any(map(looks_typed, cells)))
     is_bare = all(map(NUMBER_LIKE.fullmatch, cells)) and not row[0].strip()
     return is_bare and len(above) > 2 and all(each[0].strip() and len(filled(each)) > len(cells) + 1 for each in above)
 
@@ -55,7 +55,7 @@ def is_note(row: Row) -> bool:
     return len(cells := filled(row)) == 1 and not looks_typed(cells[0])
 
 
-def shown(row: Row) -> str:
+def row_excerpt(row: Row) -> str:
     return excerpt(", ".join(filled(row)))
 
 
@@ -66,11 +66,11 @@ class Footer:
         self._rows, self._skipped, self._width = last, skipped, len(names)
         self._end = max(0, len(last) - skipped)
         self._totals = [
-            at
-            for at in range(len(last))
-            if len(names) > 1 and (looks_like_total(last, at) or is_labelled(filled(last[at])[:1]))
+            index
+            for index in range(len(last))
+            if len(names) > 1 and (looks_like_total(last, index) or has_total_label(filled(last[index])[:1]))
         ]
-        left_out = [last[at] for at in self._totals if at >= self._end]
+        left_out = [last[index] for index in self._totals if index >= self._end]
         # By column, the numbers of the last total that is left out.
         self.total = {
             name: cell.strip()
@@ -89,20 +89,20 @@ class Footer:
         first = self._rows[self._end]
         fewest = min((len(filled(row)) for row in self._rows[: self._end]), default=self._width)
         if self._end in self._totals or is_note(first) or 2 * len(filled(first)) < fewest:
-            return [Notice(f"{text}{':' if self._skipped == 1 else ', starting with'} {shown(first)}.")]
+            return [Notice(f"{text}{':' if self._skipped == 1 else ', starting with'} {row_excerpt(first)}.")]
         keep = Choice("Keep that row", ("skip_footer",), self._skipped - 1)
-        return [Notice(f"{text}, but {shown(first)} looks like data.", "warning", (keep,))]
+        return [Notice(f"{text}, but {row_excerpt(first)} looks like data.", "warning", (keep,))]
 
 
 def _amounts(text: str) -> list[float]:
-    """What it may mean, by either decimal mark."""
+    """The numbers that the text may mean, with either decimal mark."""
     sign = -1 if text[0] in "-−(" or text[-1] == "-" else 1
     digits = (re.sub(f"[^0-9{point}]", "", text).replace(point, ".") for point in ".,")
     return [sign * float(each) for each in digits if each.count(".") < 2]
 
 
 def total_notices(total: Mapping[str, str], sums: Mapping[str, float]) -> list[Notice]:
-    """Holds the rows that were read to the total that was left out."""
+    """Compares the sums of the rows that were read with the total row that was left out."""
     wrong = [name for name, found in sums.items() if all(abs(found - x) >= HALF_A_CENT for x in _amounts(total[name]))]
     notices = [
         Notice(f'The total row has {total[name]} for "{name}", but the rows add up to {sums[name]:.2f}.', "warning")

@@ -9,7 +9,7 @@ from lite.formats.inference.candidates import looks_typed
 from lite.notices import Choice, Notice, counted, excerpt
 
 Row = Sequence[str]
-_MOST_NOTES = 30
+_MAX_NOTES = 30
 
 
 def filled(row: Row) -> list[str]:
@@ -17,27 +17,27 @@ def filled(row: Row) -> list[str]:
 
 
 def find_header(rows: Sequence[Row]) -> int:
-    """A row is passed over only on evidence that it is not data: taking a good row for a note would lose it."""
+    """A row is skipped only on evidence that it is not data, since mistaking a good row for a note would lose it."""
     above: list[int] = []
     for index, row in enumerate(rows):
         if not filled(row):
             continue
-        if above and _heads_table(rows, index, above):
+        if above and _is_header(rows, index, above):
             return index
-        if len(above) == _MOST_NOTES:
+        if len(above) == _MAX_NOTES:
             break
         above.append(index)
     return above[0] if above else 0
 
 
-def _heads_table(rows: Sequence[Row], index: int, above: list[int]) -> bool:
+def _is_header(rows: Sequence[Row], index: int, above: list[int]) -> bool:
     header, names = rows[index], filled(rows[index])
     body = [row for row in rows[index + 1 : index + 60] if filled(row)]
     if len(names) < 2 or not body or not _could_be_names(names):
         return False
     if sum(len(filled(row)) <= len(names) + 1 and len(row) >= len(names) for row in body) < 0.8 * len(body):
         return False
-    notes = [filled(rows[at]) for at in above]
+    notes = [filled(rows[position]) for position in above]
     set_apart = not filled(rows[index - 1])
     over_values = any(_names_typed_column(name, column, body) for column, name in enumerate(header))
 
@@ -76,24 +76,28 @@ def _names_typed_column(name: str, column: int, body: Sequence[Row]) -> bool:
 def check_title(
     file: str, rows: Sequence[Row], start: int, above: Sequence[int], first_only: Choice | None = None
 ) -> None:
-    """Ask before skipping rows that may be data. `above` has, for each row, the `skip_rows` that would start at it."""
-    notes = [at for at in range(start) if filled(rows[at]) and not filled(rows[at])[0].startswith("#")]
+    """Asks before skipping rows that may be data. `above` has, for each row, the `skip_rows` that would start at it."""
+    notes = [
+        position
+        for position in range(start)
+        if filled(rows[position]) and not filled(rows[position])[0].startswith("#")
+    ]
     if not notes:
         return
     header, first = rows[start], notes[0]
     later = Choice(f"The header is row {above[start] + 1}", ("skip_rows",), above[start])
     earlier = Choice(f"The header is row {above[first] + 1}", ("skip_rows",), above[first])
-    if _is_table([filled(rows[at]) for at in notes]):
+    if _is_table([filled(rows[position]) for position in notes]):
         raise FileError(
-            f"{file} may hold two tables: the rows above {_shown(header)}, in row {above[start] + 1}, look like data too.",
+            f"{file} may hold two tables: the rows above {_row_excerpt(header)}, in row {above[start] + 1}, look like data too.",
             choices=[first_only or earlier, later],
         )
     body = [row for row in rows[start + 1 : start + 60] if filled(row)]
-    is_sparse_header = len(rows[first]) >= len(header) and all(len(filled(rows[at])) == 1 for at in notes)
+    is_sparse_header = len(rows[first]) >= len(header) and all(len(filled(rows[position])) == 1 for position in notes)
     is_set_apart = not all(map(filled, rows[first:start]))
     if is_sparse_header and not is_set_apart and not any(_names_typed_column(n, c, body) for c, n in enumerate(header)):
         raise FileError(
-            f"{file}: {_shown(rows[first])} may be a title, or a header that names only one column. Which row is the header?",
+            f"{file}: {_row_excerpt(rows[first])} may be a title, or a header that names only one column. Which row is the header?",
             choices=[earlier, later],
         )
 
@@ -108,21 +112,25 @@ def _is_table(notes: Sequence[Row]) -> bool:
 
 def second_header(rows: Sequence[Row], start: int) -> int | None:
     """The row, after a gap in a table, that has names where the rows above it have numbers or dates."""
-    gaps = [at for at in range(start + 2, len(rows) - 1) if filled(rows[at]) and not filled(rows[at - 1])]
-    for at in gaps:
-        names, body = filled(rows[at]), [row for row in rows[start + 1 : at] if filled(row)]
+    gaps = [
+        position
+        for position in range(start + 2, len(rows) - 1)
+        if filled(rows[position]) and not filled(rows[position - 1])
+    ]
+    for position in gaps:
+        names, body = filled(rows[position]), [row for row in rows[start + 1 : position] if filled(row)]
         if (
             len(names) < 2
-            or not filled(rows[at + 1])
+            or not filled(rows[position + 1])
             or any(looks_typed(n) or n.lower() in PLACEHOLDERS for n in names)
         ):
             continue
-        if any(_names_typed_column(name, column, body) for column, name in enumerate(rows[at])):
-            return at
+        if any(_names_typed_column(name, column, body) for column, name in enumerate(rows[position])):
+            return position
     return None
 
 
-def _shown(row: Row) -> str:
+def _row_excerpt(row: Row) -> str:
     return excerpt(", ".join(filled(row)))
 
 
@@ -135,9 +143,9 @@ def title_notice(skipped: Sequence[Row]) -> list[Notice]:
     return [Notice(f"{text}, starting with {excerpt(notes[0])}.", choices=(keep,))]
 
 
-def headless_notice(header: Row) -> list[Notice]:
+def missing_header_notice(header: Row) -> list[Notice]:
     names = filled(header)
     if not names or all(map(_is_name_or_period, names)) or sum(map(looks_typed, names)) < len(names) / 2:
         return []
     as_data = Choice("It is data", ("has_header",), False)
-    return [Notice("The first row was taken for the column names, but looks like data.", "warning", (as_data,))]
+    return [Notice("The first row was used as the column names, but looks like data.", "warning", (as_data,))]

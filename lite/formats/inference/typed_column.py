@@ -1,4 +1,4 @@
-"""One column on its way from text to a proven type."""
+"""Type inference for one column: the guess from a sample, the SQL that checks it, and type widening."""
 
 from collections.abc import Sequence
 
@@ -15,16 +15,16 @@ from lite.sql.printing import readable
 from lite.sql.text import string, strings
 from lite.sql.value_formats import NOT_FINITE, SPACES, Calendar, Number, ValueFormat, trimmed
 
-TYPE_MISMATCH = "lite:surprise"
+TYPE_MISMATCH = "lite:type mismatch"
 
 
 class TypedColumn:
-    """A guess from the first rows stands until SQL meets a surprise: a value that one of its rivals cannot read."""
+    """The guess from the first rows is kept until a scan meets a type mismatch: a value that a candidate cannot read."""
 
     def __init__(
         self,
         name: str,
-        held: str,
+        sql_name: str,
         stored: DataType,
         given: ColumnFormat,
         format_hints: FormatHints,
@@ -33,8 +33,8 @@ class TypedColumn:
     ) -> None:
         self.name = name
         self._null_values = null_values
-        self._habits = format_hints
-        self.text = held if stored == dtypes.String else readable(held, stored)
+        self._hints = format_hints
+        self.text = sql_name if stored == dtypes.String else readable(sql_name, stored)
         if null_values:
             self.text = f"CASE WHEN NOT list_contains({strings(null_values)}, trim({self.text})) THEN {self.text} END"
         self._number_text = f"replace({self.text}, {string(given.unit)}, '')" if given.unit else self.text
@@ -50,12 +50,12 @@ class TypedColumn:
         if self._infers_decimals:
             self._keep_text_for(trailing_zeros.equal_pair(self.values))
         self._first_guess = self.guess
-        self._surprises: list[str] = []
+        self._mismatches: list[str] = []
         self._is_frozen = False
-        self._mark_if_text()
+        self._update_proven()
 
-    def _mark_if_text(self) -> None:
-        self.proven = not self.guess.rivals and not self.guess.awaits_values
+    def _update_proven(self) -> None:
+        self.proven = not self.guess.candidates and not self.guess.needs_values
 
     @property
     def _infers_decimals(self) -> bool:
@@ -79,114 +79,118 @@ class TypedColumn:
 
     def freeze(self) -> None:
         """The type found so far becomes binding, as if the user had chosen it."""
-        self._is_frozen = self.is_chosen = self.guess.resolved_options
-        self.proven = not self.guess.resolved_options
+        self._is_frozen = self.is_chosen = self.guess.is_decided
+        self.proven = not self.guess.is_decided
 
     @property
-    def bare(self) -> str:
+    def trimmed_text(self) -> str:
         """The text that must be read, or null if there is none."""
         return trimmed(self._number_text)
 
     @property
     def is_type_mismatch(self) -> str:
-        if self.guess.awaits_values:
-            return f"NOT regexp_full_match({self.bare}, {string(NOT_FINITE)})"
-        unread = " OR ".join(f"{self._read(rival)} IS NULL" for rival in self.guess.rivals)
-        return f"CASE WHEN {unread} THEN {self.bare} IS NOT NULL ELSE FALSE END"
+        if self.guess.needs_values:
+            return f"NOT regexp_full_match({self.trimmed_text}, {string(NOT_FINITE)})"
+        unread = " OR ".join(f"{self._read(candidate)} IS NULL" for candidate in self.guess.candidates)
+        return f"CASE WHEN {unread} THEN {self.trimmed_text} IS NOT NULL ELSE FALSE END"
 
     def _read(self, value_format: ValueFormat, otherwise: str = "NULL") -> str:
         # Trimming waits until the plain text has failed. Outside a CASE, DuckDB would do it for every row.
-        attempts = f"{value_format.read(self._number_text)}, {value_format.read(self.bare)}, {otherwise}"
+        attempts = f"{value_format.read(self._number_text)}, {value_format.read(self.trimmed_text)}, {otherwise}"
         return f"CASE WHEN {self.text} IS NOT NULL THEN coalesce({attempts}) END"
 
     @property
     def value(self) -> str:
-        """The column's SQL. While it is unproven, a surprise fails the query."""
-        value_format, alarm = self.guess.value_format, f"error('{TYPE_MISMATCH}')"
+        """The column's SQL. While it is unproven, a type mismatch fails the query."""
+        value_format, fail = self.guess.value_format, f"error('{TYPE_MISMATCH}')"
         if self.proven:
             return self._read(value_format) if value_format else self.text
-        if value_format and len(self.guess.rivals) == 1:
-            value = self._read(value_format, f"CASE WHEN {self.bare} IS NOT NULL THEN {alarm} END")
-            return self._checking_style(value, alarm) if self._infers_decimals else value
-        return f"CASE WHEN {self.is_type_mismatch} THEN {alarm} ELSE {self._read(value_format) if value_format else self.text} END"
+        if value_format and len(self.guess.candidates) == 1:
+            value = self._read(value_format, f"CASE WHEN {self.trimmed_text} IS NOT NULL THEN {fail} END")
+            return self._checking_style(value, fail) if self._infers_decimals else value
+        return f"CASE WHEN {self.is_type_mismatch} THEN {fail} ELSE {self._read(value_format) if value_format else self.text} END"
 
-    def _checking_style(self, value: str, alarm: str) -> str:
+    def _checking_style(self, value: str, fail: str) -> str:
         """Adds the test for trailing zeros to `value`. For a float, one pattern does both jobs, so the test is free."""
-        text, cases = self._number_text, f"WHEN {self.may_equal_another} THEN {alarm}"
+        text, cases = self._number_text, f"WHEN {self.may_equal_another} THEN {fail}"
         if self.guess.dtype == dtypes.Float64:
             in_style = trailing_zeros.is_short_and_in_style(text, self.values)
             cases = f"WHEN {in_style} THEN CAST({text} AS DOUBLE) {cases}"
         return f"CASE {cases} ELSE {value} END"
 
-    def learn(self, database: Database, surprises: list[str]) -> bool:
-        """Guess again with these values in mind, and say whether the guess changed."""
+    def revise_guess(self, database: Database, mismatches: list[str]) -> bool:
+        """Guesses again with these values added to the sample, and returns whether the guess changed."""
         if self._is_frozen:
             return False
         before = self.guess
-        self.values += surprises
-        self._surprises += surprises
+        self.values += mismatches
+        self._mismatches += mismatches
         while True:
             self.guess = self._guesser.guess(self.values)
-            failed = {rival for rival in self.guess.rivals if not _reads_all(database, rival, surprises)}
+            failed = {
+                candidate for candidate in self.guess.candidates if not _reads_all(database, candidate, mismatches)
+            }
             if failed <= self._guesser.ruled_out:
                 break
             self._guesser.ruled_out |= failed
-        self._mark_if_text()
+        self._update_proven()
         return self.guess != before
 
     @property
     def conventions(self) -> set[str]:
-        """Those of its rivals, unless the user gave the format."""
-        return set() if self._has_format else set(filter(None, map(convention, self.guess.rivals)))
+        """The decimal marks or date orders of the candidate formats, unless the user gave the format."""
+        return set() if self._has_format else set(filter(None, map(convention, self.guess.candidates)))
 
-    def readings(self, database: Database, rows: str) -> Guess:
-        """The spellings that read all of a proven column. The guess is settled if the file itself decides."""
+    def possible_formats(self, database: Database, rows: str) -> Guess:
+        """The formats that read all of a proven column. The guess is decided if the file alone settles it."""
         value_format = self.guess.value_format
-        if value_format is None or not (other := self._guesser.passed_over(value_format, self.values)):
+        if value_format is None or not (other := self._guesser.alternative_format(value_format, self.values)):
             return self.guess
         both = f"SELECT {self._read(value_format)} AS own, {self._read(other)} AS other FROM {rows}"
         sql = f"SELECT count(own) > count(other), bool_or(own <> other) FROM ({both})"
         ((is_ruled_out, differs),) = rows_of(database.batches(sql))
-        return self.guess if is_ruled_out else Guess((value_format, other), resolved_options=not differs)
+        return self.guess if is_ruled_out else Guess((value_format, other), is_decided=not differs)
 
-    def follow(self, readings: Guess, proven: set[str]) -> None:
-        """Take the reading that other files prove. If they prove several, the column is in doubt."""
-        backed = tuple(rival for rival in readings.rivals if convention(rival) in proven)
-        if len(backed) > 1:
-            self.guess = readings
-        elif backed and (isinstance(backed[0], Calendar) or self._habits.decimal_mark in (None, convention(backed[0]))):
-            self.guess = Guess(backed, resolved_options=True)
+    def adopt_format(self, possible_formats: Guess, proven: set[str]) -> None:
+        """Adopts the format that other files prove. If they prove several, the column is ambiguous."""
+        supported = tuple(candidate for candidate in possible_formats.candidates if convention(candidate) in proven)
+        if len(supported) > 1:
+            self.guess = possible_formats
+        elif supported and (
+            isinstance(supported[0], Calendar) or self._hints.decimal_mark in (None, convention(supported[0]))
+        ):
+            self.guess = Guess(supported, is_decided=True)
 
-    def invalid_value(self, value: str) -> str:
-        value_format = self.guess.rivals[0]
-        spelled = getattr(value_format, "format", "1234.5")
-        wanted = f"{value_format.dtype}{'' if spelled == '1234.5' else f' in the format {spelled}'}"
+    def invalid_value_message(self, value: str) -> str:
+        value_format = self.guess.candidates[0]
+        format_text = getattr(value_format, "format", "1234.5")
+        wanted = f"{value_format.dtype}{'' if format_text == '1234.5' else f' in the format {format_text}'}"
         return f'{excerpt(value)} in column "{self.name}" does not fit {wanted}'
 
     def notice(self) -> Notice | None:
-        if self.guess.rivals and not self.guess.resolved_options:
-            return ambiguities.question(self.name, self.guess, self.values)
+        if self.guess.candidates and not self.guess.is_decided:
+            return ambiguities.ambiguity_notice(self.name, self.guess, self.values)
         if self.is_chosen:
             return None
         if self._equal_pair:
             return trailing_zeros.equal_pair_notice(self.name, *self._equal_pair)
-        if self.guess.rivals:
-            return ambiguities.serial_dates(self.name, self.values)
-        if self._habits.iso_only and not self._surprises:
-            return ambiguities.stored_as_text(self.name, self.values)
-        if self._first_guess.rivals and self._surprises:
-            dtype, late = self._first_guess.rivals[0].dtype, excerpt(self._surprises[-1])
+        if self.guess.candidates:
+            return ambiguities.serial_dates_notice(self.name, self.values)
+        if self._hints.iso_only and not self._mismatches:
+            return ambiguities.stored_as_text_notice(self.name, self.values)
+        if self._first_guess.candidates and self._mismatches:
+            dtype, late = self._first_guess.candidates[0].dtype, excerpt(self._mismatches[-1])
             widened = Notice(f'Column "{self.name}" stays text, since {dtype} cannot hold {late} as it is.', "warning")
-            return ambiguities.with_strays(self.name, self.values, self._null_values) or widened
+            return ambiguities.stray_text_notice(self.name, self.values, self._null_values) or widened
         return (
-            ambiguities.with_unit(self.name, self.values)
-            or ambiguities.with_strays(self.name, self.values, self._null_values)
-            or ambiguities.with_mixed_dates(self.name, self.values)
+            ambiguities.unit_notice(self.name, self.values)
+            or ambiguities.stray_text_notice(self.name, self.values, self._null_values)
+            or ambiguities.mixed_dates_notice(self.name, self.values)
         )
 
     @property
-    def found_format(self) -> str | None:
-        """How the column is spelled, if that was found and is not the plain way."""
+    def detected_format(self) -> str | None:
+        """The column's format, if it was inferred and is not the default one."""
         value_format = self.guess.value_format
         if (
             isinstance(value_format, Number | Calendar)
@@ -201,7 +205,7 @@ def _without_noise(text: str, places: int) -> str:
     """A workbook's 0.30000000000000004 is 0.30. Text that a person typed is too short to be such a number."""
     number = f"TRY_CAST({text} AS DOUBLE)"
     is_near = f"abs({number} - round({number}, {places})) <= {ambiguities.NOISE} + abs({number}) * {ambiguities.RELATIVE_NOISE}"
-    is_noisy = f"strlen({text}) > 15 AND abs({number}) < {ambiguities.MOST_WITH_NOISE} AND {is_near}"
+    is_noisy = f"strlen({text}) > 15 AND abs({number}) < {ambiguities.MAX_WITH_NOISE} AND {is_near}"
     return f"CASE WHEN {is_noisy} THEN printf('%.{places}f', {number}) ELSE {text} END" if places <= 4 else text
 
 

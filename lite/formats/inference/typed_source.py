@@ -1,7 +1,7 @@
-"""Gives cells their types, and proves these over the whole file.
+"""Infers the types of a file's columns, and proves them: that is, checks them against every row.
 
-Only the columns that a flow needs are proven, in the same pass that parses them. A surprise costs one more pass,
-which gathers the surprises of all those columns at once.
+Only the columns that a flow needs are proven, in the same pass that parses them. A type mismatch costs one more
+pass, which collects the mismatches of all those columns at once. Their types then widen, and the scan is repeated.
 """
 
 from collections import defaultdict
@@ -18,7 +18,7 @@ from lite.engine.source import Parts, Predicate, ScanResult, Source, SqlScan
 from lite.engine.wide import column_groups, fill_by_groups
 from lite.errors import DataError
 from lite.formats.cells import Cells, Reject, Skipped, SourceCells
-from lite.formats.inference.ambiguities import question
+from lite.formats.inference.ambiguities import ambiguity_notice
 from lite.formats.inference.candidates import Guess
 from lite.formats.inference.footer import total_notices
 from lite.formats.inference.typed_column import TYPE_MISMATCH, TypedColumn
@@ -35,7 +35,7 @@ from lite.sql.value_formats import trimmed
 class TypedSource(Source):
     """`names` has, for each column of the cells, its name in the flow.
 
-    The `skipped` rows are not given, but they too decide the types, which are then those of the whole file.
+    The `skipped` rows are not returned, but they count for type inference, so that the types hold for the whole file.
     """
 
     def __init__(
@@ -46,8 +46,8 @@ class TypedSource(Source):
         names: Sequence[str] | None = None,
         skipped: Skipped | None = None,
     ) -> None:
-        self._stored = dict(zip(names or cells.schema, cells.schema, strict=True))
-        super().__init__(cells.name, {name: cells.schema[stored] for name, stored in self._stored.items()})
+        self._file_names = dict(zip(names or cells.schema, cells.schema, strict=True))
+        super().__init__(cells.name, {name: cells.schema[stored] for name, stored in self._file_names.items()})
         self._engine = engine
         self._cells = cells
         self._options = options
@@ -62,7 +62,7 @@ class TypedSource(Source):
         self._failing: dict[str, list[str]] = defaultdict(list)
         self._invalid_rows: dict[int, Reject] = {}
         self._nulled: dict[str, Notice] = {}
-        self._total = {name: cells.total[stored] for name, stored in self._stored.items() if stored in cells.total}
+        self._total = {name: cells.total[stored] for name, stored in self._file_names.items() if stored in cells.total}
         self._sums: dict[str, float] = {}
         self._skipped = skipped or Skipped()
         self._first_ordinal = _ordinal_after(engine, cells, self._skipped.rows)
@@ -72,24 +72,24 @@ class TypedSource(Source):
 
     def _plan_column(self, name: str, given: ColumnFormat) -> None:
         cells, stored = self._cells, self.schema[name]
-        sample, declared = cells.samples.get(self._stored[name]), cells.declared.get(self._stored[name])
+        sample, declared = cells.samples.get(self._file_names[name]), cells.declared.get(self._file_names[name])
         is_text = stored in (dtypes.String, dtypes.Null)
-        is_open = not (given.type or given.date_format or given.number_format)
-        if is_open and declared and dtypes.is_nested(declared):
+        is_unset = not (given.type or given.date_format or given.number_format)
+        if is_unset and declared and dtypes.is_nested(declared):
             self._nested[name], self.schema[name] = (
                 cast(self.sql_names[name], stored, declared, "exact", name),
                 declared,
             )
             return
-        if is_open and (declared or (sample is not None and not self._options.infer_types)):
+        if is_unset and (declared or (sample is not None and not self._options.infer_types)):
             given = msgspec.structs.replace(given, type=str(declared or dtypes.String))
         if not is_text:
-            # A value that has a type is spelled our way, whatever format the files beside it need.
+            # A typed value is printed in our own format, so a format that was given for other files does not apply.
             is_coded_date = dtypes.is_numeric(stored) and given.date_format
             given = ColumnFormat(type=given.type, date_format=given.date_format if is_coded_date else None)
             if given == ColumnFormat() or dtypes.as_dtype(given.type or "Null") == stored:
                 return
-        elif sample is None and is_open and not (given.type or given.unit):
+        elif sample is None and is_unset and not (given.type or given.unit):
             if not self._options.null_values:
                 return
             given = ColumnFormat(type="String")
@@ -105,26 +105,26 @@ class TypedSource(Source):
         return [name for name, column in self._columns.items() if not column.proven]
 
     def is_blank(self, name: str) -> bool:
-        """Whether the column is text only for want of any value."""
-        return name in self._columns and self._columns[name].guess.awaits_values and not self._columns[name].values
+        """Whether the column is text only because it has no values."""
+        return name in self._columns and self._columns[name].guess.needs_values and not self._columns[name].values
 
     def is_inferred(self, name: str) -> bool:
         return name in self._columns and not self._columns[name].is_chosen
 
     def keep_text(self, name: str) -> None:
-        self.schema[name] = self._cells.schema[self._stored[name]]
+        self.schema[name] = self._cells.schema[self._file_names[name]]
         self._plan_column(name, ColumnFormat(type="String"))
 
     def conventions(self, name: str) -> set[str]:
         return self._columns[name].conventions if name in self._columns else set()
 
-    def readings(self, database: Database, name: str) -> Guess:
-        return self._columns[name].readings(database, self._rows([name], numbered=False))
+    def possible_formats(self, database: Database, name: str) -> Guess:
+        return self._columns[name].possible_formats(database, self._rows([name], numbered=False))
 
-    def follow(self, name: str, readings: Guess, proven: set[str]) -> None:
+    def adopt_format(self, name: str, possible_formats: Guess, proven: set[str]) -> None:
         column = self._columns[name]
         before = column.guess
-        column.follow(readings, proven)
+        column.adopt_format(possible_formats, proven)
         try:
             self._accept(column)
         except DataError:
@@ -152,7 +152,7 @@ class TypedSource(Source):
         return [reject for ordinal, reject in self._invalid_rows.items() if ordinal >= self._first_ordinal]
 
     def rows_read(self) -> int:
-        """The rows of the cells, counting those that were skipped or did not fit. A load saves a pass for it."""
+        """The rows of the cells, counting those that were skipped or did not fit. After a scan, this needs no further pass."""
         if self._height is None:
             return self._cells.count(self._engine)
         return self._skipped.rows + self._height + len(self._new_invalid_rows)
@@ -161,11 +161,11 @@ class TypedSource(Source):
     def notices(self) -> list[Notice]:
         formats = defaultdict(list)
         for name, column in self._columns.items():
-            if column.found_format:
-                formats[column.found_format].append(f'"{name}"')
-        answered = self._options.columns.keys()
+            if column.detected_format:
+                formats[column.detected_format].append(f'"{name}"')
+        configured = self._options.columns.keys()
         return [
-            *(each for each in self._cells.notices if not any(_is_about(c.path, answered) for c in each.choices)),
+            *(each for each in self._cells.notices if not any(_is_about(c.path, configured) for c in each.choices)),
             *(Notice(f"Read {', '.join(names)} in the format {found}.") for found, names in formats.items()),
             *filter(None, (column.notice() for column in self._columns.values())),
             *self._nulled.values(),
@@ -175,10 +175,10 @@ class TypedSource(Source):
 
     def first_rows(self, count: int) -> "TypedSource | None":
         cells = None if self._first_ordinal else self._cells.first_rows(count)
-        return TypedSource(self._engine, cells, self._options, list(self._stored)) if cells else None
+        return TypedSource(self._engine, cells, self._options, list(self._file_names)) if cells else None
 
     def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
-        stored = [self._stored[name] for name in columns]
+        stored = [self._file_names[name] for name in columns]
         if parts is not None and isinstance(self._cells, SourceCells):
             return self._cells.source.bytes_of(stored, parts)
         return self._cells.bytes_of(stored)
@@ -198,7 +198,7 @@ class TypedSource(Source):
 
     def select_parts(self, predicate: Predicate) -> Parts:
         assert isinstance(self._cells, SourceCells)
-        renamed = [[bound._replace(column=self._stored[bound.column]) for bound in bounds] for bounds in predicate]
+        renamed = [[bound._replace(column=self._file_names[bound.column]) for bound in bounds] for bounds in predicate]
         return self._cells.source.select_parts(renamed)
 
     def scan(self, columns: Sequence[str], parts: Parts = None) -> ScanResult:
@@ -218,28 +218,30 @@ class TypedSource(Source):
         if needs_sql or not isinstance(self._cells, SourceCells):
             return None
         self._engine.runtime.progress(f"Reading {self.name}")
-        return self._cells.source.scan([self._stored[name] for name in columns], parts)
+        return self._cells.source.scan([self._file_names[name] for name in columns], parts)
 
     def _create_table(self, database: Database, table: str, columns: Sequence[str]) -> None:
         if self._first_ordinal:
             self._prove(database, columns, None)
-            database.execute(f"CREATE TABLE {table} AS SELECT * EXCLUDE ({ORDINAL}) FROM ({self._added(columns)})")
+            database.execute(
+                f"CREATE TABLE {table} AS SELECT * EXCLUDE ({ORDINAL}) FROM ({self._select_new_rows(columns)})"
+            )
         else:
-            self._fill(database, table, columns)
-            self._add_up(database, table, columns)
+            self._store_rows(database, table, columns)
+            self._sum_for_total(database, table, columns)
         if self._options.cursor:
             self._height = rows_of(database.batches(f"SELECT count(*) FROM {table}"))[0][0]
 
-    def _added(self, columns: Sequence[str]) -> str:
+    def _select_new_rows(self, columns: Sequence[str]) -> str:
         rows = self._select(columns, numbered=True)
         return f"FROM ({rows}) WHERE {ORDINAL} >= {self._first_ordinal}" if self._first_ordinal else rows
 
-    def _add_up(self, database: Database, table: str, columns: Sequence[str]) -> None:
+    def _sum_for_total(self, database: Database, table: str, columns: Sequence[str]) -> None:
         if totalled := [name for name in columns if name in self._total and dtypes.is_numeric(self.schema[name])]:
             sums = ", ".join(f"coalesce(fsum(CAST({self.sql_names[name]} AS DOUBLE)), 0)" for name in totalled)
             self._sums |= zip(totalled, rows_of(database.batches(f"SELECT {sums} FROM {table}"))[0], strict=True)
 
-    def _fill(self, database: Database, table: str, columns: Sequence[str]) -> None:
+    def _store_rows(self, database: Database, table: str, columns: Sequence[str]) -> None:
         if (scan := self._scan_unchanged(columns)) is not None:
             create_table(database, table, self, columns, scan)
             return
@@ -252,10 +254,10 @@ class TypedSource(Source):
             return None
         if not set(columns) <= self._scanned:
             self._prove(database, columns, None)
-        return self._added(columns)
+        return self._select_new_rows(columns)
 
     def _rows(self, columns: Sequence[str], numbered: bool, part: Cells | None = None) -> str:
-        return f"({(part or self._cells).query([self._stored[name] for name in dict.fromkeys(columns)], numbered)})"
+        return f"({(part or self._cells).query([self._file_names[name] for name in dict.fromkeys(columns)], numbered)})"
 
     def _value(self, name: str) -> str:
         return self._columns[name].value if name in self._columns else self._nested.get(name, self.sql_names[name])
@@ -265,31 +267,32 @@ class TypedSource(Source):
         kept = " AND ".join(f"NOT ({test})" for tests in self._failing.values() for test in tests) or "TRUE"
         return f"SELECT {', '.join(items)} FROM {self._rows([*columns, *self._failing], numbered, part)} WHERE {kept}"
 
-    def _run_queries(self, database: Database, columns: Sequence[str], table: str | None, most_parts: int) -> None:
+    def _run_queries(self, database: Database, columns: Sequence[str], table: str | None, max_parts: int) -> None:
         """With no table, the values are computed and thrown away."""
-        parts, counts = self._cells.parts(most_parts), ", ".join(f"count({self.sql_names[name]})" for name in columns)
+        parts, counts = self._cells.parts(max_parts), ", ".join(f"count({self.sql_names[name]})" for name in columns)
         queries = [self._select(columns, False, part) for part in parts]
         try:
             database.gather([rows if table else f"SELECT {counts} FROM ({rows})" for rows in queries], table)
         except DatabaseError as error:
-            # Our own alarms stand. Anything else may come from a wrong cut, or from an assistant that could not start.
+            # An error that our own SQL raised is real. Any other may come from splitting the file inside a quoted
+            # field, or from a worker that could not start, so the file is read again in one part.
             if len(parts) == 1 or "Invalid Input Error: lite:" in str(error):
                 raise
             self._run_queries(database, columns, table, 1)
 
     def _prove(self, database: Database, columns: Sequence[str], table: str | None) -> None:
         self._engine.runtime.progress(f"Reading {self.name}")
-        surprised = False
+        has_mismatch = False
         while True:
             try:
                 self._check_rules(database, columns)
-                if surprised:
-                    self._gather_surprises(database, [name for name in self.unproven if name in columns])
-                run = partial(self._run_queries, database, most_parts=database.parts_at_once)
+                if has_mismatch:
+                    self._collect_mismatches(database, [name for name in self.unproven if name in columns])
+                run = partial(self._run_queries, database, max_parts=database.parts_at_once)
                 fill_by_groups(database, table, column_groups(columns, self._value), run)
                 break
             except DatabaseError as error:
-                surprised = surprised or TYPE_MISMATCH in str(error)
+                has_mismatch = has_mismatch or TYPE_MISMATCH in str(error)
                 if TYPE_MISMATCH not in str(error) and not self._cells.recover(error):
                     raise
         for name in self._columns.keys() & set(columns):
@@ -297,31 +300,31 @@ class TypedSource(Source):
         self._scanned |= set(columns)
 
     def _check_rules(self, database: Database, columns: Sequence[str]) -> None:
-        """What the user demanded holds for every row, whether or not the flow uses the column."""
+        """Checks the user's chosen types and required columns in every row, whether or not the flow uses the column."""
         if self._infer_rows:
             inferred = [name for name in self._columns if self.is_inferred(name)]
-            while doubted := [name for name in inferred if name in self.unproven]:
-                self._gather_surprises(database, doubted, self._infer_rows)
+            while unproven := [name for name in inferred if name in self.unproven]:
+                self._collect_mismatches(database, unproven, self._infer_rows)
             for name in inferred:
                 self._columns[name].freeze()
             self._infer_rows = None
         while unused := [name for name in self.unproven if self._columns[name].is_chosen and name not in columns]:
-            self._gather_surprises(database, unused)
+            self._collect_mismatches(database, unused)
         while self._required:
             name = self._required[0]
             value = trimmed(self._columns[name].text) if name in self._columns else self.sql_names[name]
-            self._refuse(database, name, f"{value} IS NULL", partial(_is_required, name))
+            self._reject_rows(database, name, f"{value} IS NULL", partial(_is_required, name))
             self._required.pop(0)
 
-    def _gather_surprises(self, database: Database, names: Sequence[str], first_rows: int | None = None) -> None:
+    def _collect_mismatches(self, database: Database, names: Sequence[str], first_rows: int | None = None) -> None:
         for group in filter(None, column_groups(names, lambda name: self._columns[name].is_type_mismatch)):
-            self._learn_surprises(database, group, first_rows)
+            self._widen_for_mismatches(database, group, first_rows)
 
-    def _learn_surprises(self, database: Database, names: Sequence[str], first_rows: int | None) -> None:
+    def _widen_for_mismatches(self, database: Database, names: Sequence[str], first_rows: int | None) -> None:
         self._engine.runtime.progress(f"Checking the types in {self.name}")
         columns = [self._columns[name] for name in names]
         flagged = ", ".join(
-            f"CASE WHEN {c.is_type_mismatch} THEN {c.bare} END AS s{i}, {c.may_equal_another} AS z{i}"
+            f"CASE WHEN {c.is_type_mismatch} THEN {c.trimmed_text} END AS s{i}, {c.may_equal_another} AS z{i}"
             for i, c in enumerate(columns)
         )
         examples = ", ".join(
@@ -334,48 +337,52 @@ class TypedSource(Source):
                 if may_have_equal_pair:
                     column.check_trailing_zeros(database, rows)
                 self._accept(column)
-            elif not column.learn(database, list(dict.fromkeys(found))):
+            elif not column.revise_guess(database, list(dict.fromkeys(found))):
                 if self._options.bad_rows == "null":
                     self._count_nulled(database, column, found[0])
                 else:
-                    self._refuse(database, column.name, column.is_type_mismatch, column.invalid_value)
+                    self._reject_rows(database, column.name, column.is_type_mismatch, column.invalid_value_message)
                 self._accept(column)
             if self.schema[column.name] != column.guess.dtype:
                 self.schema[column.name] = column.guess.dtype
                 self._engine.types_changed()
 
     def _accept(self, column: TypedColumn) -> None:
-        if column.is_chosen and column.guess.rivals and not column.guess.resolved_options:
-            asked = question(column.name, column.guess, column.values, outcome="needs a format")
+        if column.is_chosen and column.guess.candidates and not column.guess.is_decided:
+            asked = ambiguity_notice(column.name, column.guess, column.values, outcome="needs a format")
             raise DataError(f"{self.name}: {asked.text}", choices=asked.choices)
         column.proven = True
 
     def _count_nulled(self, database: Database, column: TypedColumn, example: str) -> None:
         sql = f"SELECT count(*) FROM {self._rows([column.name], numbered=False)} WHERE {column.is_type_mismatch}"
         count = counted(rows_of(database.batches(sql))[0][0], "cell")
-        self._nulled[column.name] = Notice(f"{count} became null. For one, {column.invalid_value(example)}.", "warning")
+        self._nulled[column.name] = Notice(
+            f"{count} became null. For one, {column.invalid_value_message(example)}.", "warning"
+        )
 
-    def _refuse(self, database: Database, name: str, test: str, reason: Callable[[str], str]) -> None:
-        """Fail on the first row that meets `test`, or reject them all."""
+    def _reject_rows(self, database: Database, name: str, test: str, reason: Callable[[str], str]) -> None:
+        """Fails on the first row that meets `test`, or rejects all such rows."""
         rejecting = self._options.bad_rows != "fail"
-        shown = readable(self.sql_names[name], self._cells.schema[self._stored[name]])
-        sql = f"SELECT {ORDINAL}, {shown} FROM {self._rows([name], numbered=True)} WHERE {test} ORDER BY {ORDINAL}"
+        text = readable(self.sql_names[name], self._cells.schema[self._file_names[name]])
+        sql = f"SELECT {ORDINAL}, {text} FROM {self._rows([name], numbered=True)} WHERE {test} ORDER BY {ORDINAL}"
         bad = dict(rows_of(database.batches(sql if rejecting else f"{sql} LIMIT 1")))
-        for ordinal, place in self._cells.locate(bad).items() if bad else ():
+        for ordinal, location in self._cells.locate(bad).items() if bad else ():
             if not rejecting:
-                message = f"{self.name}, {self._cells.row_word} {place.line}: {reason(bad[ordinal])}."
+                message = f"{self.name}, {self._cells.row_word} {location.line}: {reason(bad[ordinal])}."
                 raise DataError(message, choices=[REJECT_ROWS] if self._cells.detected else [])
-            self._invalid_rows.setdefault(ordinal, Reject(self.name, place.line, reason(bad[ordinal]), place.text))
+            self._invalid_rows.setdefault(
+                ordinal, Reject(self.name, location.line, reason(bad[ordinal]), location.text)
+            )
         if bad:
             self._failing[name].append(test)
-            self._fill_in_rows(database, test)
+            self._add_raw_text(database, test)
 
-    def _fill_in_rows(self, database: Database, test: str) -> None:
+    def _add_raw_text(self, database: Database, test: str) -> None:
         """A rejected row that has no text of its own is shown by its values, so that nothing of it is lost."""
         if all(reject.raw is not None for reject in self._invalid_rows.values()):
             return
         values = (
-            f"coalesce({readable(self.sql_names[n], self._cells.schema[s])}, '')" for n, s in self._stored.items()
+            f"coalesce({readable(self.sql_names[n], self._cells.schema[s])}, '')" for n, s in self._file_names.items()
         )
         rows = self._rows(list(self.schema), numbered=True)
         sql = f"SELECT {ORDINAL}, concat_ws(chr(9), {', '.join(values)}) FROM {rows} WHERE {test}"
@@ -384,7 +391,7 @@ class TypedSource(Source):
 
 
 def _ordinal_after(engine: Engine, cells: Cells, rows: int) -> int:
-    """Ordinals have gaps where empty rows were left out."""
+    """Row numbers have gaps where empty rows were left out."""
     if not rows:
         return 0
     last = f"SELECT coalesce(max({ORDINAL}), -1) FROM (SELECT {ORDINAL} FROM {{}} LIMIT {rows})"

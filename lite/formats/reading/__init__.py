@@ -1,1 +1,1 @@
-"""Reading one or many files as one table: which files, in what order, and what became of each."""
+"""Reading one or many files as one table: which files, in what order, and a report on each."""

@@ -1,4 +1,4 @@
-"""Files that lie among a table's live ones: replaced by a later version, or left by a job that did not finish."""
+"""Detects files in a table's folder that are not its data: replaced by a later version, or left by an unfinished job."""
 
 import re
 from collections.abc import Iterable
@@ -31,14 +31,14 @@ def check_outside_tables(tree: FileTree, paths: Iterable[str], offers_path: bool
     # A log's own files may be read as any others.
     folders = (PurePosixPath(path).parent for path in paths if not _is_metadata(path))
     for folder in dict.fromkeys(folders):
-        for place in [folder, *folder.parents]:
-            if place in checked:
+        for ancestor in [folder, *folder.parents]:
+            if ancestor in checked:
                 break
-            checked.add(place)
-            _check_folder(tree, place, offers_path)
+            checked.add(ancestor)
+            _check_folder(tree, ancestor, offers_path)
     if PurePosixPath() in checked:  # a relative path may start within a table
-        for place in PurePosixPath(tree.with_slashes(tree.files.absolute("."))).parents:
-            _check_folder(tree, place, offers_path)
+        for ancestor in PurePosixPath(tree.with_slashes(tree.files.absolute("."))).parents:
+            _check_folder(tree, ancestor, offers_path)
 
 
 def metadata_above(folder: str) -> list[str]:
@@ -55,7 +55,7 @@ def _is_metadata(path: str) -> bool:
 
 def _check_folder(tree: FileTree, folder: PurePosixPath, offers_path: bool) -> None:
     if tree.entry(str(folder / _DELTA_LOG)):
-        raise delta_refusal(str(folder), offers_path)
+        raise delta_table_error(str(folder), offers_path)
     kind = next((kind for name, kind in _OTHER_TABLES.items() if tree.entry(str(folder / name))), None)
     if kind or _is_iceberg(tree, folder):
         raise FileError(
@@ -77,7 +77,7 @@ def _is_iceberg(tree: FileTree, folder: PurePosixPath) -> bool:
     return bool(versions) and any(name.endswith(".avro") or _VERSION.match(name) for name in names)
 
 
-def delta_refusal(table: str, offers_path: bool) -> FileError:
+def delta_table_error(table: str, offers_path: bool) -> FileError:
     return FileError(
         f"{table} is a Delta table, whose files cannot be stacked: some may hold replaced rows. "
         "Read that folder itself, and filter its rows.",

@@ -1,4 +1,4 @@
-"""What a cursor of Read data has not taken yet: new files, and the rows that were added to the end of others."""
+"""What a cursor of Read data has not loaded yet: new files, and the rows that were added to the end of others."""
 
 import hashlib
 import re
@@ -22,7 +22,7 @@ from lite.formats.files.detect import named_format
 from lite.formats.files.file_tree import FileTree
 from lite.formats.options import ReadOptions
 from lite.formats.reading.file_report import Outcome
-from lite.formats.reading.file_selection import FileSelection, choose_files, picked
+from lite.formats.reading.file_selection import FileSelection, apply_pick, choose_files
 from lite.formats.reading.single_file import open_cells
 from lite.formats.record_path import WHOLE
 from lite.notices import Choice, Notice, listed
@@ -30,17 +30,17 @@ from lite.runtime.contracts import Blob, Entry
 from lite.sql.compiler import ORDINAL, sql_name
 from lite.sql.text import string
 
-_BY_LINES = ("csv", "ndjson", "lines")
+_LINE_FORMATS = ("csv", "ndjson", "lines")
 # Hashing more values than this would slow every load, for the sake of a file that may never change.
-_MOST_HASHED_CELLS = 5_000_000
+_MAX_HASHED_CELLS = 5_000_000
 _PIECE_BYTES = 1 << 22
 _LINE_END = re.compile(rb"(?=[\r\n])|(?<=[\r\n])|(?<=\n\0)")
-_RELOAD = Choice("Load such files again, whole", ("changed_files",), "reload")
+_RELOAD = Choice("Reload changed files in full", ("changed_files",), "reload")
 _ADDED = Choice("Load only the rows beyond those loaded", ("changed_files",), "added")
-_SKIP = Choice("Load nothing of such changes", ("changed_files",), "skip")
+_SKIP = Choice("Skip changed files", ("changed_files",), "skip")
 
 
-class Mark(NamedTuple):
+class FileState(NamedTuple):
     """What a cursor keeps of a file. Catalog format 1 kept only the digest of its bytes."""
 
     digest: str
@@ -50,7 +50,7 @@ class Mark(NamedTuple):
     rows_digest: str = ""
 
     @classmethod
-    def parse(cls, text: str) -> "Mark":
+    def parse(cls, text: str) -> "FileState":
         digest, *rest = text.split()
         return cls(digest, int(rest[0]), int(rest[1]), int(rest[2]), "".join(rest[3:])) if rest else cls(digest)
 
@@ -59,15 +59,20 @@ class Mark(NamedTuple):
 
 
 class NewFiles:
-    """`chosen` is what to read. If there is nothing, `is_empty`, and it has the last file, for its columns."""
+    """`chosen` is what to read. If nothing is new, `is_empty` is set, and it has the last file for its columns."""
 
     def __init__(
-        self, engine: Engine, tree: FileTree, path: str | Sequence[str], options: ReadOptions, taken: Mapping[str, str]
+        self,
+        engine: Engine,
+        tree: FileTree,
+        path: str | Sequence[str],
+        options: ReadOptions,
+        loaded_files: Mapping[str, str],
     ) -> None:
         self._engine, self._tree, self._options = engine, tree, options
-        self._taken = {label: Mark.parse(text) for label, text in taken.items()}
-        self._earlier = {mark.digest: label for label, mark in reversed(self._taken.items())}
-        # By label, how each file that would be read whole again has changed.
+        self._loaded = {label: FileState.parse(text) for label, text in loaded_files.items()}
+        self._earlier = {state.digest: label for label, state in reversed(self._loaded.items())}
+        # By label, how each file that would be read again in full has changed.
         self._changed: dict[str, str] = {}
         self._can_count = True
 
@@ -75,27 +80,27 @@ class NewFiles:
         files = dict(zip(every.labels, every.entries, strict=True))
         self._labels = files.keys()
         self._digests = {label: self._digest(entry) for label, entry in files.items()}
-        new = [at for at, label in enumerate(files) if not self._is_taken(label, files[label])]
-        self.is_empty = all(self._has_no_records(every, at) for at in new)
+        new = [index for index, label in enumerate(files) if not self._is_loaded(label, files[label])]
+        self.is_empty = all(self._has_no_records(every, index) for index in new)
         if self.is_empty:
-            last = next((at for at in reversed(range(len(files))) if not self._has_no_records(every, at)), -1)
+            last = next((index for index in reversed(range(len(files))) if not self._has_no_records(every, index)), -1)
             self.chosen = replace(every.only([last]), notices=[Notice("No file is new since the last run.")])
         else:
-            self.chosen = picked(every.only(new), options, "")
+            self.chosen = apply_pick(every.only(new), options, "")
             self._leave_out_loaded_rows()
 
     def _digest(self, entry: Entry) -> str:
         key = ("digest", self._tree.version(entry.path))
         return self._engine.remember(key, lambda: digest_of(self._tree.open(entry.path)))
 
-    def _is_taken(self, label: str, entry: Entry) -> bool:
+    def _is_loaded(self, label: str, entry: Entry) -> bool:
         # In a list of paths, a file's label is its name only for as long as no other has that name.
         labels = (label, entry.path, *[PurePosixPath(label).name] * (label == entry.path))
-        known = next((each for each in labels if each in self._taken), None)
-        return known is not None and self._taken[known].digest == self._digests[label]
+        known = next((each for each in labels if each in self._loaded), None)
+        return known is not None and self._loaded[known].digest == self._digests[label]
 
     def _cells(self, label: str, blob: Blob) -> Cells | None:
-        """A file that cannot be opened is left for the reading to refuse."""
+        """A file that cannot be opened gives None, and fails later when it is read."""
         xsd = File(self._options.xsd, self._tree.open(self._options.xsd)) if self._options.xsd else None
         try:
             return open_cells(self._engine, File(label, blob), self._options, xsd)
@@ -104,66 +109,68 @@ class NewFiles:
         except LiteError:
             return None
 
-    def _has_no_records(self, chosen: FileSelection, at: int) -> bool:
-        """Such a document, as the last page of an API is, has neither rows nor columns to give."""
-        if (self._options.format or named_format(chosen.labels[at])) not in ("json", "yaml"):
+    def _has_no_records(self, chosen: FileSelection, index: int) -> bool:
+        """A document without records, such as the last page of an API, has neither rows nor columns."""
+        if (self._options.format or named_format(chosen.labels[index])) not in ("json", "yaml"):
             return False
-        cells = self._cells(chosen.labels[at], self._tree.open(chosen.entries[at].path))
+        cells = self._cells(chosen.labels[index], self._tree.open(chosen.entries[index].path))
         if cells is None or cells.refusal is None:
             return False
         return cells.outline is None or cells.detected["record_path"] != WHOLE
 
     def _leave_out_loaded_rows(self) -> None:
         chosen, copies = self.chosen, []
-        told: dict[str, list[str]] = {"grown": [], "added": [], "skip": [], "reload": [], "ask": []}
+        by_outcome: dict[str, list[str]] = {"grown": [], "added": [], "skip": [], "reload": [], "ask": []}
         for label, entry in zip(chosen.labels, chosen.entries, strict=True):
-            before = label if label in self._taken else self._earlier.get(self._digests[label])
-            if before is None or self._taken[before].rows == 0:
+            before = label if label in self._loaded else self._earlier.get(self._digests[label])
+            if before is None or self._loaded[before].rows == 0:
                 continue
             if before != label and before in self._labels:
                 copies.append(f"{label} (as {before})")
             elif (outcome := self._compare(label, entry, before)) is not None:
-                told[outcome].append(label if before == label else f"{label} (as {before})")
+                by_outcome[outcome].append(label if before == label else f"{label} (as {before})")
         texts = {
-            "grown": "Took only the rows that were added to {}.",
-            "added": "Rows that an earlier run took have changed in {}. Only the rows beyond them were taken.",
-            "skip": "Nothing was taken from {}, which changed after an earlier run took it.",
-            "reload": "An earlier run took these files before they changed, so their rows come again: {}.",
+            "grown": "Loaded only the rows that were added to {}.",
+            "added": "Rows that an earlier run loaded have changed in {}. Only the rows beyond them were loaded.",
+            "skip": "Nothing was loaded from {}, which changed after an earlier run loaded it.",
+            "reload": "These files changed after an earlier run loaded them, so their rows are loaded again: {}.",
         }
         texts["ask"] = texts["reload"]
         chosen.notices = chosen.notices + [
             Notice(
                 texts[outcome].format(listed(labels)),
                 "info" if outcome == "grown" else "warning",
-                self._answers if outcome == "ask" else (),
+                self._choices if outcome == "ask" else (),
             )
-            for outcome, labels in told.items()
+            for outcome, labels in by_outcome.items()
             if labels
         ]
         if copies:
-            text = f"These files repeat one that an earlier run took, so their rows come again: {listed(copies)}."
+            text = (
+                f"These files repeat one that an earlier run loaded, so their rows are loaded again: {listed(copies)}."
+            )
             chosen.notices.append(Notice(text, "warning"))
 
     def _compare(self, label: str, entry: Entry, before: str) -> str | None:
-        """Settles how much of a changed or renamed file to take, and names the outcome."""
-        mark, blob, rule = self._taken[before], self._tree.open(entry.path), self._options.changed_files
+        """Decides how much of a changed or renamed file to load, and returns the outcome."""
+        state, blob, rule = self._loaded[before], self._tree.open(entry.path), self._options.changed_files
         if (cells := self._cells(label, blob)) is None or cells.refusal:
             return None
-        compare = partial(self._unchanged_start, File(label, blob), cells, mark)
+        compare = partial(self._unchanged_start, File(label, blob), cells, state)
         with suppress(FileError):
-            if before == label and (loaded := self._engine.remember((cells, mark), compare)):
+            if before == label and (loaded := self._engine.remember((cells, state), compare)):
                 self.chosen.skipped[label] = loaded
                 return "grown"
         try:
-            whole = Skipped(cells.count(self._engine), len(cells.rejects))
-        except FileError:  # the reading will meet it too
+            all_rows = Skipped(cells.count(self._engine), len(cells.rejects))
+        except FileError:  # Reading the file will raise the same error.
             return None
-        # A file that has fewer rows than were loaded was begun anew, so a count says nothing of it.
-        counted = whole.rows if before != label else mark.rows
-        can_count = counted is not None and counted <= whole.rows
+        # A file that has fewer rows than were loaded was restarted, so the old count does not apply.
+        counted = all_rows.rows if before != label else state.rows
+        can_count = counted is not None and counted <= all_rows.rows
         if rule == "skip" or (rule == "added" and can_count):
-            is_whole = rule == "skip" or before != label
-            self.chosen.skipped[label] = whole if is_whole else Skipped(mark.rows or 0, mark.rejects)
+            skips_all = rule == "skip" or before != label
+            self.chosen.skipped[label] = all_rows if skips_all else Skipped(state.rows or 0, state.rejects)
             return rule
         if rule == "reload":
             return rule
@@ -171,24 +178,24 @@ class NewFiles:
         self._changed[label] = "changed" if before == label else f"is {before} under another name"
         return "ask"
 
-    def _unchanged_start(self, file: File, cells: Cells, mark: Mark) -> Skipped | None:
+    def _unchanged_start(self, file: File, cells: Cells, state: FileState) -> Skipped | None:
         """What was loaded, if the file still starts with it."""
-        if mark.rows_digest and _rows_digest(self._engine, cells, mark.rows or 0, mark.rejects) == mark.rows_digest:
-            return Skipped(mark.rows or 0, mark.rejects)
-        if cells.detected["format"] not in _BY_LINES or (size := _size_with_digest(file.blob, mark)) is None:
+        if state.rows_digest and _rows_digest(self._engine, cells, state.rows or 0, state.rejects) == state.rows_digest:
+            return Skipped(state.rows or 0, state.rejects)
+        if cells.detected["format"] not in _LINE_FORMATS or (size := _size_with_digest(file.blob, state)) is None:
             return None
         runtime = self._engine.runtime
         start = File(file.name, runtime.part_of(file.blob, 0, size))
         if not _ends_line(decompressed(runtime, file).blob, decompressed(runtime, start).blob.size):
             return None
         old = self._cells(file.name, start.blob)
-        # A few rows may have been laid out otherwise than more of them are.
+        # A few rows may have been detected with another layout than the whole file.
         if old is None or any(old.detected.get(key) != cells.detected.get(key) for key in ("separator", "skip_rows")):
             return None
         return Skipped(old.count(self._engine), len(old.rejects))
 
     @property
-    def _answers(self) -> tuple[Choice, ...]:
+    def _choices(self) -> tuple[Choice, ...]:
         return (*[_ADDED] * self._can_count, _SKIP, _RELOAD)
 
     def check_append(self, table: str) -> None:
@@ -196,41 +203,41 @@ class NewFiles:
             return
         label, change = next(iter(self._changed.items()))
         more = f" So did {listed(list(self._changed)[1:])}." * (len(self._changed) > 1)
-        values = " or ".join(f'"{choice.value}"' for choice in self._answers)
+        values = " or ".join(f'"{choice.value}"' for choice in self._choices)
         raise FileError(
             f"{label} was loaded before and {change}, so appending it to {table} would repeat rows.{more} "
-            f"Upsert by a key, or choose what a changed file gives (changed_files: {values}).",
-            choices=self._answers,
+            f"Upsert by a key, or choose how a changed file is loaded (changed_files: {values}).",
+            choices=self._choices,
         )
 
     def marks(self, outcomes: Sequence[Outcome]) -> dict[str, str]:
         """For the files that were read. One that failed is tried again."""
-        return {each.label: str(mark) for each in outcomes if (mark := self._mark(each))}
+        return {each.label: str(state) for each in outcomes if (state := self._state_of(each))}
 
-    def _mark(self, outcome: Outcome) -> Mark | None:
+    def _state_of(self, outcome: Outcome) -> FileState | None:
         if not (outcome.stacked and outcome.blob and (cells := outcome.cells)):
             return None
         rows = outcome.stacked.source.rows_read()
-        mark = Mark(self._digests[outcome.label], outcome.blob.size, rows, len(cells.rejects))
-        is_packed = PurePosixPath(outcome.label.lower()).suffix in SUFFIXES
+        state = FileState(self._digests[outcome.label], outcome.blob.size, rows, len(cells.rejects))
+        is_compressed = PurePosixPath(outcome.label.lower()).suffix in SUFFIXES
         has_footer = cells.has_total or self._options.skip_footer
-        grows_by_bytes = cells.detected["format"] in _BY_LINES and not is_packed and not has_footer
-        if grows_by_bytes or rows * len(cells.schema) > _MOST_HASHED_CELLS:
-            return mark
-        return mark._replace(rows_digest=_rows_digest(self._engine, cells, rows, mark.rejects))
+        grows_by_bytes = cells.detected["format"] in _LINE_FORMATS and not is_compressed and not has_footer
+        if grows_by_bytes or rows * len(cells.schema) > _MAX_HASHED_CELLS:
+            return state
+        return state._replace(rows_digest=_rows_digest(self._engine, cells, rows, state.rejects))
 
 
-def _size_with_digest(blob: Blob, mark: Mark) -> int | None:
-    """How many of the first bytes have the mark's digest. If it has no size, the end of each line is tried."""
+def _size_with_digest(blob: Blob, state: FileState) -> int | None:
+    """How many of the first bytes have the stored digest. If it has no size, the end of each line is tried."""
     digest, position = hashlib.sha1(), 0
     with blob.open() as content:
         while piece := content.read(_PIECE_BYTES):
             done = 0
-            for end in _ends_in(piece) if mark.size is None else [mark.size - position]:
+            for end in _ends_in(piece) if state.size is None else [state.size - position]:
                 if 0 <= end <= len(piece):
                     digest.update(piece[done:end])
                     done = end
-                    if digest.hexdigest() == mark.digest:
+                    if digest.hexdigest() == state.digest:
                         return position + end
             digest.update(piece[done:])
             position += len(piece)
@@ -243,7 +250,7 @@ def _ends_in(piece: bytes) -> Iterator[int]:
 
 
 def _ends_line(text: Blob, size: int) -> bool:
-    """Otherwise the last row that was loaded has itself become longer."""
+    """Whether a line ends at `size`. If not, the last row that was loaded has itself become longer."""
     with text.open() as content:
         content.seek(max(0, size - 2))
         before, after = content.read(min(size, 2)), content.read(2)
@@ -252,15 +259,15 @@ def _ends_line(text: Blob, size: int) -> bool:
 
 
 def _rows_digest(engine: Engine, cells: Cells, rows: int, rejects: int) -> str:
-    """Of the first rows. It stays the same when later rows widen a type, or bring a column."""
+    """A digest of the first rows. It stays the same when later rows widen a type or add a column."""
 
-    def spelled(position: int, name: str) -> str:
+    def cell_text(position: int, name: str) -> str:
         text = f"CAST({sql_name(position)} AS VARCHAR)"
         if cells.schema[name] != dtypes.String:
             text = f"regexp_replace({text}, '([.]0| 00:00:00)$', '')"
         return f"{string(name)} || chr(31) || {text} || chr(30)"
 
-    values = ", ".join(spelled(*each) for each in sorted(enumerate(cells.schema), key=lambda each: each[1]))
+    values = ", ".join(cell_text(*each) for each in sorted(enumerate(cells.schema), key=lambda each: each[1]))
     hashed = f"CAST('0x' || left(md5(concat(place, chr(29), {values})), 15) AS BIGINT)"
     ((digest,),) = cells.select(
         engine,

@@ -1,4 +1,4 @@
-"""What became of each file, as a table and as notices."""
+"""The result of reading each file, as a table and as notices."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from lite.formats.reading.stack import StackedFile
 from lite.notices import Choice, Notice, counted, listed
 from lite.runtime.contracts import Blob, Entry
 
-_MOST_NOTICES = 30
+_MAX_NOTICES = 30
 REPORT_SCHEMA: dict[str, DataType] = {
     **dict.fromkeys(["file", "status", "format"], dtypes.String),
     **dict.fromkeys(["rows", "rejected_rows"], dtypes.Int64),
@@ -36,7 +36,7 @@ class Outcome:
 
 
 def mark_copies(outcomes: Sequence[Outcome]) -> None:
-    """Only files of one size are compared."""
+    """Finds files with the same content. Only files of equal size are compared."""
     read = [(each, each.cells.unpacked or each.blob) for each in outcomes if each.stacked and each.cells and each.blob]
     sizes = Counter(content.size for _, content in read)
     first_with: dict[str, str] = {}
@@ -76,10 +76,10 @@ def stack_notices(outcomes: Sequence[Outcome]) -> Iterator[Notice]:
         yield Notice(f"Skipped a file. {outcome.error}", "warning")
     if empty := [outcome.label for outcome in outcomes if not outcome.stacked and not outcome.error]:
         yield Notice(f"There are no records in {listed(empty)}.")
-    if bare := [
+    if header_only := [
         each.label for each in outcomes if len(read) > 1 and each.stacked and each.cells and each.cells.is_empty
     ]:
-        yield Notice(f"There are column names but no rows in {listed(bare)}.")
+        yield Notice(f"There are column names but no rows in {listed(header_only)}.")
     if (failed := sum(outcome.error is not None for outcome in outcomes)) > 10:
         yield Notice(f"Skipped {counted(failed, 'file')} in all. The files output lists them.", "warning")
     if copies := [f"{outcome.label} (as {outcome.same_as})" for outcome in outcomes if outcome.same_as]:
@@ -100,16 +100,18 @@ def stack_notices(outcomes: Sequence[Outcome]) -> Iterator[Notice]:
             notice = msgspec.structs.replace(notice, text="Left out the total row.") if is_merged else notice
             by_notice[msgspec.json.encode(notice)].append((label, notice))
     for (lacks, adds), labels in by_change.items():
-        told = [f"{verb} {listed(names)}" for verb, names in (("no column", lacks), ("the new column", adds)) if names]
-        if told:
+        changes = [
+            f"{verb} {listed(names)}" for verb, names in (("no column", lacks), ("the new column", adds)) if names
+        ]
+        if changes:
             yield Notice(
-                f"In {listed(labels, 3)} there is {', and '.join(told)}.", "warning", mapping_choices(lacks, adds)
+                f"In {listed(labels, 3)} there is {', and '.join(changes)}.", "warning", mapping_choices(lacks, adds)
             )
     groups = sorted(by_notice.values(), key=lambda group: group[0][1].level != "warning")
-    if untold := [group for group in groups[_MOST_NOTICES:] if group[0][1].level == "warning"]:
-        labels = list(dict.fromkeys(label for group in untold for label, _ in group))
-        yield Notice(f"There is no room for {counted(len(untold), 'more warning')}, about {listed(labels)}.", "warning")
-    for group in groups[:_MOST_NOTICES]:
+    if omitted := [group for group in groups[_MAX_NOTICES:] if group[0][1].level == "warning"]:
+        labels = list(dict.fromkeys(label for group in omitted for label, _ in group))
+        yield Notice(f"Not shown: {counted(len(omitted), 'more warning')}, about {listed(labels)}.", "warning")
+    for group in groups[:_MAX_NOTICES]:
         labels, notice = [label for label, _ in group], group[0][1]
         yield (
             notice

@@ -34,10 +34,10 @@ class ListOptions(Options, kw_only=True):
     include_hidden: Annotated[bool, setting("List hidden entries")] = False
     recursive: Annotated[bool, setting("Search subfolders")] = False
     max_depth: Annotated[int, Meta(ge=1, le=50), setting("Levels of subfolders", when={"recursive": [True]})] = 5
-    max_files: Annotated[Annotated[int, Meta(ge=0)] | None, setting("Most rows", placeholder="No limit")] = None
+    max_files: Annotated[Annotated[int, Meta(ge=0)] | None, setting("Maximum rows", placeholder="No limit")] = None
 
 
-def instant(seconds: float | None) -> datetime.datetime | None:
+def utc_timestamp(seconds: float | None) -> datetime.datetime | None:
     return None if seconds is None else datetime.datetime.fromtimestamp(seconds, datetime.UTC)
 
 
@@ -62,13 +62,13 @@ def list_entries(tree: FileTree, folder: str, options: ListOptions) -> Sequence[
     ]
 
 
-def listing(tree: FileTree, folder: str, entries: Sequence[Entry], most: int | None) -> Source:
+def listing(tree: FileTree, folder: str, entries: Sequence[Entry], max_rows: int | None) -> Source:
     rows = []
-    for entry in entries[:most]:
+    for entry in entries[:max_rows]:
         path = PurePosixPath(entry.path)
-        places = tree.files.absolute(entry.path), tree.files.absolute(str(path.parent)), str(path.relative_to(folder))
-        times = instant(entry.modified), instant(entry.created)
-        rows.append((path.name, *places, _extension(entry), entry.size, *times, entry.is_folder))
+        paths = tree.files.absolute(entry.path), tree.files.absolute(str(path.parent)), str(path.relative_to(folder))
+        times = utc_timestamp(entry.modified), utc_timestamp(entry.created)
+        rows.append((path.name, *paths, _extension(entry), entry.size, *times, entry.is_folder))
     capped = (
         [Notice(f"Listed the first {len(rows):,} of {len(entries):,}.", "warning")] if len(rows) < len(entries) else []
     )

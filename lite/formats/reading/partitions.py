@@ -29,7 +29,7 @@ def _is_partition(folder: str) -> bool:
     return folder.find("=") > 0
 
 
-def _unescaped(text: str) -> str:
+def _unescape(text: str) -> str:
     try:
         return unquote(text, errors="strict")
     except UnicodeDecodeError:
@@ -37,7 +37,7 @@ def _unescaped(text: str) -> str:
 
 
 def partition_values(path: str, root: str | None, options: ReadOptions) -> Values:
-    """Those of the folders below `root`. With no root, those of the folders that lead straight up from the file."""
+    """The values in the folders below `root`. With no root, those in the key=value folders directly above the file."""
     if options.partitions == "none":
         return {}
     folders = PurePosixPath(path).parent.parts
@@ -47,14 +47,14 @@ def partition_values(path: str, root: str | None, options: ReadOptions) -> Value
     values: Values = {}
     for folder in filter(_is_partition, folders[start:]):
         key, _, text = folder.partition("=")
-        value = None if text in _NULLS else _unescaped(text)
-        if values.setdefault(_unescaped(key), value) != value:
+        value = None if text in _NULLS else _unescape(text)
+        if values.setdefault(_unescape(key), value) != value:
             raise FileError(f'The folders of {path} give "{key}" two values.', choices=[_IGNORE])
     return values
 
 
 class PartitionColumns:
-    """Their types are found as those of a text file's columns are. `values` has each path's, as text for SQL to cast."""
+    """Their types are inferred like those of a text file's columns. `values` has each path's values, as text for SQL to cast."""
 
     def __init__(
         self, engine: Engine, by_path: Mapping[str, Values], options: ReadOptions, named: Callable[[Cells], list[str]]
@@ -66,7 +66,7 @@ class PartitionColumns:
         typed = engine.rows(Scan((), source), _as_text)
         self.schema = source.schema
         self.values = {path: dict(zip(self.schema, row, strict=True)) for path, row in zip(by_path, typed, strict=True)}
-        found = Notice(f"Took {listed(self.schema)} from the folders' names.", choices=(_IGNORE,))
+        found = Notice(f"Read {listed(self.schema)} from the folders' names.", choices=(_IGNORE,))
         self.notices = [found, *source.notices]
 
 

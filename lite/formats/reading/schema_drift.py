@@ -14,7 +14,7 @@ class SeenColumn(Options):
 
 
 class SeenColumns(Options):
-    """While the files are the same, a change in the columns comes from the settings, and is no news."""
+    """While the files are the same, a change in the columns comes from the settings, and needs no notice."""
 
     files: Annotated[str, setting("Fingerprint of the files")]
     columns: Annotated[list[SeenColumn], setting("Columns")]
@@ -24,12 +24,12 @@ class SeenColumns(Options):
         return [column.name for column in self.columns]
 
 
-def _as_it_is(source: Source) -> SeenColumns:
+def _columns_of(source: Source) -> SeenColumns:
     return SeenColumns(source.fingerprint, [SeenColumn(name, str(dtype)) for name, dtype in source.schema.items()])
 
 
 def current_columns(source: Source) -> SeenColumns | None:
-    return None if source.unproven else _as_it_is(source)
+    return None if source.unproven else _columns_of(source)
 
 
 def changes_since(seen: SeenColumns | None, source: Source) -> list[Notice]:
@@ -52,6 +52,6 @@ def changes_since(seen: SeenColumns | None, source: Source) -> list[Notice]:
     ]
     if not changes:
         return []
-    accept = Choice("Accept the new columns", ("seen",), _as_it_is(source))
+    accept = Choice("Accept the new columns", ("seen",), _columns_of(source))
     text = f"The file differs from the one read before: {'; '.join(changes)}."
     return [Notice(text, "warning", (*mapping_choices(lacks, adds), accept))]

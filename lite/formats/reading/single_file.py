@@ -1,4 +1,4 @@
-"""One file of any format, as a table with the flow's column names and types."""
+"""Opens one file of any format, with the reader for that format."""
 
 import gc
 from collections.abc import Callable, Iterator
@@ -41,7 +41,7 @@ _READERS: dict[str, Callable[[Engine, File, ReadOptions], Cells]] = {
     "lines": read_lines,
     "bytes": read_whole,
 }
-# These change what is made of the cells, or which files are read, but not the cells of a file.
+# These settings affect type inference or which files are read, but not a file's cells, so they are not in the cache key.
 _LATER_SETTINGS = (
     "columns",
     "renamed",
@@ -62,7 +62,7 @@ def open_cells(engine: Engine, file: File, options: ReadOptions, xsd: File | Non
     """Choosing a type for a column does not parse the file again."""
     defaults = ReadOptions()
     parsing = msgspec.structs.replace(options, **{name: getattr(defaults, name) for name in _LATER_SETTINGS})
-    # A workbook's number cells are spelled to match its text cells, so this one format does reach the cells.
+    # A workbook's number cells are formatted to match its text cells, so the number format does affect the cells.
     parsing.columns = {
         n: ColumnFormat(number_format=c.number_format) for n, c in options.columns.items() if c.number_format
     }
@@ -71,8 +71,8 @@ def open_cells(engine: Engine, file: File, options: ReadOptions, xsd: File | Non
 
 
 @contextmanager
-def _without_collecting() -> Iterator[None]:
-    """A reader makes millions of objects and hardly a cycle, so looking for cycles meanwhile only costs time."""
+def _without_gc() -> Iterator[None]:
+    """A reader makes millions of objects and few reference cycles, so garbage collection meanwhile only costs time."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:
@@ -82,7 +82,7 @@ def _without_collecting() -> Iterator[None]:
             gc.enable()
 
 
-@_without_collecting()
+@_without_gc()
 def _open(engine: Engine, file: File, options: ReadOptions, xsd: File | None) -> Cells:
     if options.format != "bytes":
         file = engine.remember(("unpacked", file.name, file.blob.identity), lambda: decompressed(engine.runtime, file))

@@ -33,7 +33,7 @@ from lite.formats.options import ReadOptions
 from lite.formats.reading import file_report
 from lite.formats.reading.file_report import Outcome
 from lite.formats.reading.file_selection import FileSelection
-from lite.formats.reading.listing import instant
+from lite.formats.reading.listing import utc_timestamp
 from lite.formats.reading.partitions import PartitionColumns
 from lite.formats.reading.single_file import open_cells
 from lite.formats.reading.stack import Stack, StackedFile
@@ -49,11 +49,11 @@ REJECTS_SCHEMA: dict[str, DataType] = {
     "reason": dtypes.String,
     "raw": dtypes.String,
 }
-_FACT_TYPES: dict[str, DataType] = {"_source_size": dtypes.Int64, "_source_modified": Datetime("us", "UTC")}
+_FILE_COLUMN_TYPES: dict[str, DataType] = {"_source_size": dtypes.Int64, "_source_modified": Datetime("us", "UTC")}
 _SKIP_FILES = Choice("Skip such files", ("bad_files",), "skip")
 
 
-class _Afterwards(ArrowSource):
+class _DeferredSource(ArrowSource):
     """A small table that is known only once the files have been read."""
 
     def __init__(self, name: str, schema: dict[str, DataType], rows: Callable[[], Sequence[Sequence[Any]]]) -> None:
@@ -65,22 +65,27 @@ class _Afterwards(ArrowSource):
 
 
 class Reading(Source):
-    """`known` are the names that the flow already uses: a column that differs only in case or spacing takes that name."""
+    """The source behind Read data: one file, or a stack of files.
+
+    `known` are the names that the flow already uses: a column that differs only in case or spacing gets that name.
+    """
 
     def __init__(
-        self, engine: Engine, tree: FileTree, chosen: FileSelection, options: ReadOptions, known: Sequence[str]
+        self, engine: Engine, tree: FileTree, selection: FileSelection, options: ReadOptions, known: Sequence[str]
     ) -> None:
-        self._engine, self._tree, self._chosen, self._options = engine, tree, chosen, options
-        self._spellings = {_folded(name): name for name in [*options.renamed.values(), *options.columns, *known]}
-        self._respelled: dict[str, str] = {}
+        self._engine, self._tree, self._selection, self._options = engine, tree, selection, options
+        self._known_names = {
+            _normalize_name(name): name for name in [*options.renamed.values(), *options.columns, *known]
+        }
+        self._matched_names: dict[str, str] = {}
         self._xsd = File(options.xsd, tree.open(options.xsd)) if options.xsd else None
-        self.outcomes = [Outcome(*each) for each in zip(chosen.labels, chosen.entries, strict=True)]
+        self.outcomes = [Outcome(*each) for each in zip(selection.labels, selection.entries, strict=True)]
         for outcome in self.outcomes:
             self._open(outcome, options)
-        self._agree_on_records()
+        self._unify_record_paths()
         self._check_row_elements()
         for outcome in self.outcomes:
-            self._type(outcome)
+            self._infer_types(outcome)
         self._files = [outcome.stacked for outcome in self.outcomes if outcome.stacked]
         if not self._files:
             if refusal := next((each.cells.refusal for each in self.outcomes if each.cells and not each.error), None):
@@ -89,17 +94,17 @@ class Reading(Source):
         self._check_for_notes()
         file_report.mark_copies(self.outcomes)
         self._partitions = (
-            PartitionColumns(engine, chosen.partitions, options, self._names) if chosen.partitions else None
+            PartitionColumns(engine, selection.partitions, options, self._names) if selection.partitions else None
         )
-        self._rows = self._stacked()
+        self._rows = self._stack_files()
         super().__init__(self._rows.name, self._rows.schema)
 
     @contextmanager
-    def _blaming(self, outcome: Outcome) -> Iterator[None]:
+    def _handling_errors(self, outcome: Outcome) -> Iterator[None]:
         try:
             yield
         except LiteError as error:
-            if not self._chosen.is_many or isinstance(error, OutOfMemoryError | StorageError):
+            if not self._selection.is_many or isinstance(error, OutOfMemoryError | StorageError):
                 raise
             if self._options.bad_files == "fail":
                 error.choices += (_SKIP_FILES,)
@@ -108,13 +113,13 @@ class Reading(Source):
 
     def _open(self, outcome: Outcome, options: ReadOptions) -> None:
         path = outcome.entry.path
-        with self._blaming(outcome):
+        with self._handling_errors(outcome):
             outcome.blob = self._tree.open(path)
             outcome.cells = open_cells(self._engine, File(outcome.label, outcome.blob), options, self._xsd)
             if outcome.cells.detected["format"] in ("sqlite", "duckdb"):
                 check_closed(lambda log: self._tree.open(log) if self._tree.entry(log) else None, path)
 
-    def _agree_on_records(self) -> None:
+    def _unify_record_paths(self) -> None:
         """Each document was read by its own shape, but the rows of a stack must be of one kind."""
         documents = [
             (each, each.cells, each.cells.outline) for each in self.outcomes if each.cells and each.cells.outline
@@ -130,7 +135,7 @@ class Reading(Source):
                 self._open(outcome, msgspec.structs.replace(self._options, record_path=path))
 
     def _check_row_elements(self) -> None:
-        """An XML file must not pass over the element that gives another its rows."""
+        """An XML file must not skip the element that another file uses for its rows."""
         files = [each.cells for each in self.outcomes if each.cells and "row_element" in each.cells.detected]
         elements = list(dict.fromkeys(cells.detected["row_element"] for cells in files))
         if any(len(set(elements) & set(cells.suggestions["row_element"])) > 1 for cells in files):
@@ -138,10 +143,10 @@ class Reading(Source):
             raise FileError(f"The files differ in which element is a row: {listed(elements)}.", choices=choices)
 
     def _check_for_notes(self) -> None:
-        """A text file of one column that no table beside it has is as likely a note about them."""
+        """A text file whose only column is in none of the other files may be a note about them, and not data."""
         read = [(each.label, each.stacked.names) for each in self.outcomes if each.stacked]
         tables = [(label, names) for label, names in read if named_format(label)]
-        if not self._chosen.is_guessed or not tables:
+        if not self._selection.is_by_extension or not tables:
             return
         known = {name for _, names in tables for name in names}
         if notes := [
@@ -154,61 +159,61 @@ class Reading(Source):
                 choices=[*choices, Choice("Read every file", ("pattern",), "*")],
             )
 
-    def _type(self, outcome: Outcome) -> None:
+    def _infer_types(self, outcome: Outcome) -> None:
         cells, options = outcome.cells, self._options
         if cells is None or cells.refusal:
             return
-        with self._blaming(outcome):
+        with self._handling_errors(outcome):
             names = self._names(cells)
-            source = TypedSource(self._engine, cells, options, names, self._chosen.skipped.get(outcome.label))
-            stacked = StackedFile(names, source, self._facts(outcome))
-            has = [*names, *self._chosen.partitions.get(outcome.entry.path, ())]
+            source = TypedSource(self._engine, cells, options, names, self._selection.skipped.get(outcome.label))
+            stacked = StackedFile(names, source, self._file_columns(outcome))
+            has = [*names, *self._selection.partitions.get(outcome.entry.path, ())]
             if absent := [n for n, given in options.columns.items() if given.presence == "required" and n not in has]:
-                raise _missing(absent[0], names, options, outcome.label)
-            if self._chosen.is_many and options.bad_files != "fail":
+                raise _missing_column_error(absent[0], names, options, outcome.label)
+            if self._selection.is_many and options.bad_files != "fail":
                 # Whether a file is skipped must not depend on which of its columns a flow happens to use.
                 self._engine.check(Scan((), stacked.source))
             outcome.stacked = stacked
 
     def _names(self, cells: Cells) -> list[str]:
-        renamed = {_folded(old): new for old, new in self._options.renamed.items()}
-        wanted = [renamed.get(_folded(name), name) for name in cells.schema]
+        renamed = {_normalize_name(old): new for old, new in self._options.renamed.items()}
+        wanted = [renamed.get(_normalize_name(name), name) for name in cells.schema]
         # A file that has the old name as well as the new one has not renamed anything.
         wanted = [name if new in cells.schema else new for name, new in zip(cells.schema, wanted, strict=True)]
         if len(set(wanted)) < len(wanted):
             raise DuplicateColumnError(f"Two columns of {cells.name} are renamed to the same name.")
-        folded = [_folded(name) for name in wanted]
+        normalized = [_normalize_name(name) for name in wanted]
         for position, name in enumerate(wanted):
             if (
-                folded.count(folded[position]) == 1
-                and (usual := self._spellings.setdefault(folded[position], name)) != name
+                normalized.count(normalized[position]) == 1
+                and (usual := self._known_names.setdefault(normalized[position], name)) != name
             ):
-                wanted[position] = self._respelled[name] = usual
+                wanted[position] = self._matched_names[name] = usual
         return wanted
 
-    def _facts(self, outcome: Outcome) -> dict[str, Any]:
+    def _file_columns(self, outcome: Outcome) -> dict[str, Any]:
         entry = outcome.entry
-        facts = {
+        constants = {
             "_source_file": self._tree.files.absolute(entry.path),
             "_source_name": PurePosixPath(entry.path).name,
             "_source_size": entry.size,
-            "_source_modified": instant(entry.modified),
+            "_source_modified": utc_timestamp(entry.modified),
             "_source_permissions": entry.permissions,
         }
-        return {name: facts[fact] for name, fact in self._fact_columns.items()}
+        return {name: constants[key] for name, key in self._file_column_keys.items()}
 
     @property
-    def _fact_columns(self) -> dict[str, str]:
+    def _file_column_keys(self) -> dict[str, str]:
         named = {self._options.path_column: "_source_file"} if self._options.path_column else {}
-        return named | {fact: fact for fact in self._options.source_columns}
+        return named | {key: key for key in self._options.source_columns}
 
-    def _stacked(self) -> Source:
+    def _stack_files(self) -> Source:
         options = self._options
         present = list(
             dict.fromkeys([*file_report.usual_columns(self.outcomes), *(n for p in self._files for n in p.names)])
         )
         added: dict[str, DataType] = {
-            name: _FACT_TYPES.get(fact, dtypes.String) for name, fact in self._fact_columns.items()
+            name: _FILE_COLUMN_TYPES.get(key, dtypes.String) for name, key in self._file_column_keys.items()
         }
         partitions = self._add_partition_values()
         if clash := [name for name in added if name in present or name in partitions]:
@@ -218,34 +223,42 @@ class Reading(Source):
             if name not in present and name not in partitions and given.presence == "optional":
                 added = {name: dtypes.as_dtype(given.type or "String")} | added
             elif name not in present and name not in added:
-                raise _missing(name, present, options, self.outcomes[0].label)
+                raise _missing_column_error(name, present, options, self.outcomes[0].label)
         if len(self._files) == 1 and not added:
             return self._files[0].source
         name = self._files[0].source.name if len(self._files) == 1 else "The stack of files"
         return Stack(self._engine, name, self._files, [*present, *added], added)
 
     def _add_partition_values(self) -> dict[str, DataType]:
-        """A file that holds such a column itself keeps its own values. Gives the types of those that some file lacks."""
-        lacked: set[str] = set()
+        """A file that has such a column itself keeps its own values. Returns the types of those that some file lacks."""
+        missing: set[str] = set()
         for outcome in self.outcomes:
             if self._partitions and (stacked := outcome.stacked):
                 values = self._partitions.values[outcome.entry.path]
-                stacked.facts |= (own := {name: value for name, value in values.items() if name not in stacked.names})
-                lacked |= own.keys()
-        return {name: t for name, t in self._partitions.schema.items() if name in lacked} if self._partitions else {}
+                stacked.constants |= (
+                    own := {name: value for name, value in values.items() if name not in stacked.names}
+                )
+                missing |= own.keys()
+        return {name: t for name, t in self._partitions.schema.items() if name in missing} if self._partitions else {}
 
     @property
     def notices(self) -> list[Notice]:
-        found = [*self._chosen.notices, *file_report.stack_notices(self.outcomes)]
-        if self._partitions and any(self._partitions.schema.keys() & stacked.facts.keys() for stacked in self._files):
+        found = [*self._selection.notices, *file_report.stack_notices(self.outcomes)]
+        if self._partitions and any(
+            self._partitions.schema.keys() & stacked.constants.keys() for stacked in self._files
+        ):
             found += self._partitions.notices
-        if self._respelled:
-            found.append(Notice(f"Took {listed(self._respelled)} for {listed(self._respelled.values())}."))
+        if self._matched_names:
+            found.append(
+                Notice(
+                    f"Matched {listed(self._matched_names)} to {listed(self._matched_names.values())}, ignoring case and spacing."
+                )
+            )
         return found
 
     @property
     def detected(self) -> dict[str, str]:
-        return self._files[0].source.detected | {"scan": "many" if self._chosen.is_many else "one"}
+        return self._files[0].source.detected | {"scan": "many" if self._selection.is_many else "one"}
 
     @property
     def suggestions(self) -> dict[str, list[str]]:
@@ -272,7 +285,7 @@ class Reading(Source):
 
     def annotate_error(self, error: LiteError) -> None:
         super().annotate_error(error)
-        if isinstance(error, FileError) and self._chosen.is_many:
+        if isinstance(error, FileError) and self._selection.is_many:
             error.choices += (_SKIP_FILES,)
 
     @property
@@ -303,7 +316,7 @@ class Reading(Source):
             ]
             return [*(reject for stacked in self._files for reject in stacked.source.rejects), *failed]
 
-        return _Afterwards("The rejects", REJECTS_SCHEMA, rows)
+        return _DeferredSource("The rejects", REJECTS_SCHEMA, rows)
 
     @cached_property
     def report(self) -> Source:
@@ -316,14 +329,14 @@ class Reading(Source):
             differences = file_report.differences(outcome, file_report.usual_columns(self.outcomes))
             return outcome.label, "read", stacked.source.detected["format"], *counts, differences, None
 
-        return _Afterwards("The report", file_report.REPORT_SCHEMA, lambda: list(map(row, self.outcomes)))
+        return _DeferredSource("The report", file_report.REPORT_SCHEMA, lambda: list(map(row, self.outcomes)))
 
 
-def _folded(name: str) -> str:
+def _normalize_name(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
-def _missing(name: str, present: Sequence[str], options: ReadOptions, file: str) -> ColumnNotFoundError:
+def _missing_column_error(name: str, present: Sequence[str], options: ReadOptions, file: str) -> ColumnNotFoundError:
     choices = file_report.mapping_choices([name], [other for other in present if other not in options.columns])
     error = ColumnNotFoundError(f"{file}: {missing_column(name, present)}", choices=choices)
     error.column = name
@@ -331,17 +344,19 @@ def _missing(name: str, present: Sequence[str], options: ReadOptions, file: str)
 
 
 def open_reading(
-    engine: Engine, tree: FileTree, chosen: FileSelection, options: ReadOptions, known: Sequence[str] = ()
+    engine: Engine, tree: FileTree, selection: FileSelection, options: ReadOptions, known: Sequence[str] = ()
 ) -> Reading:
-    paths = [*(entry.path for entry in chosen.entries), *filter(None, [options.xsd])]
+    paths = [*(entry.path for entry in selection.entries), *filter(None, [options.xsd])]
     key = (
-        tuple(chosen.labels),
+        tuple(selection.labels),
         tuple(map(tree.version, paths)),
-        msgspec.json.encode([options, chosen.notices, chosen.is_guessed, chosen.partitions, chosen.skipped]),
+        msgspec.json.encode(
+            [options, selection.notices, selection.is_by_extension, selection.partitions, selection.skipped]
+        ),
     )
-    # The names in use change a reading only if it has some of them spelled otherwise.
-    plain = engine.remember(key, lambda: Reading(engine, tree, chosen, options, ()))
-    spellings = {_folded(name): name for name in known}
-    if all(spellings.get(_folded(name), name) == name or name in known for name in plain.schema):
+    # The known names matter only if a column differs from one of them in case or spacing.
+    plain = engine.remember(key, lambda: Reading(engine, tree, selection, options, ()))
+    known_names = {_normalize_name(name): name for name in known}
+    if all(known_names.get(_normalize_name(name), name) == name or name in known for name in plain.schema):
         return plain
-    return engine.remember((key, tuple(known)), lambda: Reading(engine, tree, chosen, options, known))
+    return engine.remember((key, tuple(known)), lambda: Reading(engine, tree, selection, options, known))

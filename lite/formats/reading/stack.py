@@ -28,20 +28,20 @@ _DIGITS = (
 
 @dataclass
 class StackedFile:
-    """A file that could be opened. `facts` are its values of the columns that tell of the file, or that its
-    folders' names give.
+    """A file that could be opened. `constants` are its values for the columns that describe the file, such as its
+    name, and for the partition columns.
     """
 
     names: list[str]
     source: TypedSource
-    facts: dict[str, Any]
+    constants: dict[str, Any]
 
     def bytes_of(self, columns: Sequence[str]) -> int:
         return self.source.bytes_of([column for column in columns if column in self.source.schema])
 
 
 class Stack(Source):
-    """`added` has the types of the columns that no file need have."""
+    """Its parts are its files. `added` has the types of the columns that need not be in any file."""
 
     def __init__(
         self, engine: Engine, name: str, files: list[StackedFile], order: Sequence[str], added: dict[str, DataType]
@@ -52,13 +52,13 @@ class Stack(Source):
         # The columns whose files have been compared, and those among them that a float cannot hold.
         self._compared: set[str] = set()
         self._exact: dict[str, DataType] = {}
-        super().__init__(name, {column: self._widest(column) for column in order})
+        super().__init__(name, {column: self._widest_type(column) for column in order})
 
-    def _widest(self, column: str) -> DataType:
+    def _widest_type(self, column: str) -> DataType:
         if column in self._exact:
             return self._exact[column]
         widest: DataType | None = self._added.get(column, dtypes.Null)
-        for file in self._having(column):
+        for file in self._files_with(column):
             widest = widest and dtypes.supertype(widest, file.source.schema[column])
         return widest if widest and widest != dtypes.Null else dtypes.String
 
@@ -66,29 +66,37 @@ class Stack(Source):
     def unproven(self) -> list[str]:
         unproven = [column for file in self._files for column in file.source.unproven]
         uncompared = (column for column in self.schema if column not in self._compared)
-        return list(dict.fromkeys([*unproven, *(c for c in uncompared if self._is_disputed(c) or self._may_round(c))]))
+        return list(
+            dict.fromkeys(
+                [*unproven, *(c for c in uncompared if self._has_conflicting_formats(c) or self._may_round(c))]
+            )
+        )
 
-    def _having(self, column: str) -> list[StackedFile]:
+    def _files_with(self, column: str) -> list[StackedFile]:
         return [file for file in self._files if column in file.source.schema and not file.source.is_blank(column)]
 
-    def _is_disputed(self, column: str) -> bool:
+    def _has_conflicting_formats(self, column: str) -> bool:
         return len({each for file in self._files for each in file.source.conventions(column)}) > 1
 
     def _may_round(self, column: str) -> bool:
-        types = {file.source.schema[column] for file in self._having(column)}
-        return any(map(_outdoes_float, types)) and self._widest(column) == dtypes.Float64
+        types = {file.source.schema[column] for file in self._files_with(column)}
+        return any(map(_may_exceed_float, types)) and self._widest_type(column) == dtypes.Float64
 
     def _agree_on_format(self, database: Database, column: str) -> None:
         """A file whose values fit several formats follows the files that fit only one."""
-        readings = {}
+        possible_formats = {}
         for source in (file.source for file in self._files if file.source.conventions(column)):
             with self._engine.cache.in_use():
-                readings[source] = source.readings(database, column)
-        sure = (guess.rivals[0] for guess in readings.values() if guess.resolved_options and len(guess.rivals) == 1)
-        proven = set(filter(None, map(convention, sure)))
-        for source, guess in readings.items():
-            if not guess.resolved_options:
-                source.follow(column, guess, proven)
+                possible_formats[source] = source.possible_formats(database, column)
+        decided = (
+            guess.candidates[0]
+            for guess in possible_formats.values()
+            if guess.is_decided and len(guess.candidates) == 1
+        )
+        proven = set(filter(None, map(convention, decided)))
+        for source, guess in possible_formats.items():
+            if not guess.is_decided:
+                source.adopt_format(column, guess, proven)
                 self._engine.cache.forget(source)
 
     def _measure(self, database: Database, file: StackedFile, column: str, items: str) -> Sequence[Any]:
@@ -99,12 +107,12 @@ class Stack(Source):
 
     def _keep_digits(self, database: Database, column: str) -> None:
         """As within one file, numbers are Decimal where a float would change a digit."""
-        typed = [(file, file.source.schema[column]) for file in self._having(column)]
-        if not any(self._measure(database, p, column, _rounds(t))[0] for p, t in typed if _outdoes_float(t)):
+        typed = [(file, file.source.schema[column]) for file in self._files_with(column)]
+        if not any(self._measure(database, p, column, _would_round(t))[0] for p, t in typed if _may_exceed_float(t)):
             return
         sizes = [self._measure(database, file, column, _DIGITS) for file, _ in typed]
-        whole, scale = (max(0, *(size[at] or 0 for size in sizes)) for at in (0, 1))
-        if whole + scale <= dtypes.MAX_PRECISION and not any(size[2] for size in sizes):
+        integer_digits, scale = (max(0, *(size[index] or 0 for size in sizes)) for index in (0, 1))
+        if integer_digits + scale <= dtypes.MAX_PRECISION and not any(size[2] for size in sizes):
             self._exact[column] = Decimal(scale=scale)
 
     def first_rows(self, count: int) -> Source | None:
@@ -133,37 +141,37 @@ class Stack(Source):
         names = ", ".join(self.sql_names[column] for column in columns)
 
         def kept(rows: str) -> list[int]:
-            sql = f"SELECT DISTINCT place FROM ({rows}) AS parts(place, {names}) WHERE {wanted}"
-            return [place for (place,) in rows_of(self._engine.database.batches(sql))]
+            sql = f"SELECT DISTINCT part FROM ({rows}) AS parts(part, {names}) WHERE {wanted}"
+            return [position for (position,) in rows_of(self._engine.database.batches(sql))]
 
-        constants, places = [], []
-        for place, file in enumerate(self._files):
-            values = f"{place}, {', '.join(self._value(file, column) for column in columns)}"
+        constants, positions = [], []
+        for position, file in enumerate(self._files):
+            values = f"{position}, {', '.join(self._value(file, column) for column in columns)}"
             if file.source.schema.keys().isdisjoint(columns):
                 constants.append(f"({values})")
-            else:  # a file that holds the column itself may disagree with its folder, so that column is read
+            else:  # A file that has the column itself may disagree with its folder, so the column is read.
                 with self._engine.cache.in_use():
-                    places += kept(f"SELECT {values} FROM ({self._rows(file, columns)})")
-        places += kept(f"VALUES {', '.join(constants)}") if constants else []
-        return tuple(sorted(places)) if len(places) < len(self._files) else None
+                    positions += kept(f"SELECT {values} FROM ({self._rows(file, columns)})")
+        positions += kept(f"VALUES {', '.join(constants)}") if constants else []
+        return tuple(sorted(positions)) if len(positions) < len(self._files) else None
 
     def scan(self, columns: Sequence[str], parts: Parts = None) -> SqlScan:
         return SqlScan(lambda table: self._create_table(self._engine.database, table, columns, parts))
 
     def _create_table(self, database: Database, table: str, columns: Sequence[str], parts: Parts) -> None:
         """The types are proven over all the files, even if only some of them are read."""
-        # Each file has a block of its own, so that the cache may let go of one to make room for the next.
+        # Each file has its own `in_use` block, so that the cache may evict one to make room for the next.
         for file in self._files:
             if set(file.source.unproven) & set(columns):
                 with self._engine.cache.in_use():
                     self._rows(file, columns)
         for column in (column for column in columns if column not in self._compared):
-            if self._is_disputed(column):
+            if self._has_conflicting_formats(column):
                 self._agree_on_format(database, column)
             if self._may_round(column):
                 self._keep_digits(database, column)
             self._compared.add(column)
-        proven = {column: self._widest(column) for column in columns}
+        proven = {column: self._widest_type(column) for column in columns}
         if any(self.schema[column] != dtype for column, dtype in proven.items()):
             self.schema.update(proven)
             self._engine.types_changed()
@@ -191,8 +199,8 @@ class Stack(Source):
 
     def _value(self, file: StackedFile, column: str) -> str:
         source, dtype = file.source, self.schema[column]
-        if column in file.facts:
-            return f"CAST({literal(file.facts[column])[0]} AS {sql_type(dtype)})"
+        if column in file.constants:
+            return f"CAST({literal(file.constants[column])[0]} AS {sql_type(dtype)})"
         if column not in source.schema or source.is_blank(column):
             return null_of(dtype)
         if column in self._exact:
@@ -201,11 +209,11 @@ class Stack(Source):
         return cast(source.sql_names[column], source.schema[column], dtype, "exact", f'{column}" of "{source.name}')
 
 
-def _outdoes_float(dtype: DataType) -> bool:
+def _may_exceed_float(dtype: DataType) -> bool:
     return dtype in (dtypes.Int64, dtypes.UInt64) or isinstance(dtype, Decimal)
 
 
-def _rounds(dtype: DataType) -> str:
+def _would_round(dtype: DataType) -> str:
     if isinstance(dtype, Decimal):
         return f"bool_or(TRY_CAST(CAST(CAST({_TEXT} AS DOUBLE) AS VARCHAR) AS {sql_type(dtype)}) IS DISTINCT FROM v)"
     return f"bool_or(abs(CAST(v AS HUGEINT)) > {2**53})"

@@ -14,7 +14,7 @@ from arro3.io import read_ipc, read_ipc_stream, write_ipc_stream
 from lite.engine.arrow import arrow_type, dtype_of, without_null
 from lite.engine.core import Engine
 from lite.engine.source import ArrowSource, MemorySource, Parts
-from lite.formats.codecs.arrow.compressed_buffers import copy_mended
+from lite.formats.codecs.arrow.compressed_buffers import copy_repaired
 from lite.formats.codecs.arrow.validation import check_framing
 from lite.formats.common import File, Written, decoding, schema_of
 from lite.formats.files.compression import ANY_RATIO_BYTES
@@ -27,7 +27,7 @@ from lite.runtime.contracts import Blob, read_bytes
 from lite.runtime.patches.arro3 import as_reader
 
 FILE_MAGIC = b"ARROW1"
-# Where a host's row objects were made into Arrow, the columns that had to become text.
+# This metadata key lists the columns that had to become text when a host's row objects were converted to Arrow.
 _MIXED = b"lite.mixed"
 _SAMPLED_ROWS = 64
 
@@ -88,7 +88,7 @@ def write_ipc(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions
         )
     if draft:
         with draft.finish().open() as content:
-            copy_mended(content, file, is_stream)
+            copy_repaired(content, file, is_stream)
     return written
 
 

@@ -1,4 +1,4 @@
-"""Checks the sizes that an Arrow IPC file claims. arro3 would allocate them unasked, and a failure there kills Python."""
+"""Checks the sizes that an Arrow IPC file claims. arro3 would allocate them without checking, and a failure there kills Python."""
 
 import struct
 from collections.abc import Iterator, Sequence
@@ -16,38 +16,40 @@ _FOOTER_SCHEMA, _DICTIONARY_BLOCKS, BATCH_BLOCKS = 1, 2, 3
 _SCHEMA, _ENDIANNESS = 1, 0
 BUFFER, BLOCK = "<QQ", "<QI4xQ"
 MESSAGE_MARK = b"\xff" * 4
-_CUT_SHORT = "it claims more than it holds, so it may be cut short"
+_CUT_SHORT = "it is shorter than its header says, so it may be cut short"
 
 
 class Table(NamedTuple):
     """A table in a FlatBuffer."""
 
     data: bytearray
-    at: int
+    position: int
 
-    def _read(self, code: str, at: int) -> int:
-        return int(struct.unpack_from(f"<{code}", self.data, at)[0])
+    def _read(self, code: str, position: int) -> int:
+        return int(struct.unpack_from(f"<{code}", self.data, position)[0])
 
-    def place(self, field: int) -> int | None:
-        layout = self.at - self._read("i", self.at)
+    def position_of(self, field: int) -> int | None:
+        layout = self.position - self._read("i", self.position)
         offset = self._read("H", layout + 4 + 2 * field) if 4 + 2 * field < self._read("H", layout) else 0
-        return self.at + offset if offset else None
+        return self.position + offset if offset else None
 
     def number(self, field: int, code: str) -> int:
-        return self._read(code, at) if (at := self.place(field)) else 0
+        return self._read(code, position) if (position := self.position_of(field)) else 0
 
     def table(self, field: int) -> "Table":
-        return Table(self.data, (self.place(field) or 0) + self.number(field, "I"))
+        return Table(self.data, (self.position_of(field) or 0) + self.number(field, "I"))
 
     def structs(self, field: int, layout: str) -> Iterator[tuple[int, ...]]:
-        start = self.table(field).at
-        count = self._read("I", start) if self.place(field) else 0
+        start = self.table(field).position
+        count = self._read("I", start) if self.position_of(field) else 0
         return struct.iter_unpack(layout, self.data[start + 4 : start + 4 + count * struct.calcsize(layout)])
 
     def put_structs(self, field: int, layout: str, values: Sequence[tuple[int, ...]]) -> None:
-        """In place of as many."""
+        """Overwrites the structs of a field with the same number of new ones."""
         for number, value in enumerate(values):
-            struct.pack_into(layout, self.data, self.table(field).at + 4 + number * struct.calcsize(layout), *value)
+            struct.pack_into(
+                layout, self.data, self.table(field).position + 4 + number * struct.calcsize(layout), *value
+            )
 
 
 def root_of(data: bytes) -> Table:
@@ -86,7 +88,7 @@ def _check_message(file: File, content: IO[bytes]) -> bool:
     batch, buffers = buffers_of(message)
     if any(body + offset + size > end for offset, size in buffers):
         raise ValueError("a column lies outside its batch")
-    if buffers and batch.place(_COMPRESSION):
+    if buffers and batch.position_of(_COMPRESSION):
         for offset, size in buffers:
             content.seek(body + offset)
             unpacked = int.from_bytes(content.read(min(size, 8)), "little", signed=True)

@@ -14,23 +14,23 @@ from lite.formats.inference.header import filled, find_header
 from lite.formats.options import ReadOptions
 
 MAX_LINE_BYTES = 16 << 20
-# A table of one column still needs a separator to be parsed with; text does not hold this one.
+# A table of one column still needs a separator to be parsed with; ordinary text does not contain this one.
 NO_SEPARATOR = "\x1f"
-_SPELLED = {"tab": "\t", "\\t": "\t", "none": NO_SEPARATOR}
+_NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "none": NO_SEPARATOR}
 _CANDIDATES = "\t;|,"
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
 
 
 def separator_from(setting: str) -> str:
-    separator = _SPELLED.get(setting, setting)
+    separator = _NAMED_SEPARATORS.get(setting, setting)
     if len(separator) != 1 or separator in '"\r\n':
         raise SettingsError(f'The separator must be one character, or "tab"; not "{setting}".')
     return separator
 
 
 def separator_label(separator: str) -> str:
-    return next((label for label, character in _SPELLED.items() if character == separator), separator)
+    return next((label for label, character in _NAMED_SEPARATORS.items() if character == separator), separator)
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Layout:
         return round((fitting + 1) / (len(self.body) + 1), 1), width
 
 
-def find_layout(lines: list[str], is_whole: bool, options: ReadOptions) -> Layout:
+def find_layout(lines: list[str], is_complete: bool, options: ReadOptions) -> Layout:
     if len(options.quote) > 1 or options.quote in ("\r", "\n"):
         raise SettingsError(f'The quote must be one character, or empty; not "{options.quote}".')
     declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\r?\n?', lines[0], re.IGNORECASE)
@@ -80,7 +80,7 @@ def find_layout(lines: list[str], is_whole: bool, options: ReadOptions) -> Layou
         raise SettingsError("The separator and the quote must differ.")
 
     def layout(dialect: Dialect) -> Layout:
-        return _parse(lines, int(bool(declared)), is_whole, dialect, options)
+        return _parse(lines, int(bool(declared)), is_complete, dialect, options)
 
     best = max((layout(Dialect(each, options.quote)) for each in candidates), key=lambda x: x.fitness, default=None)
     if best is None or (best.fitness[1] < 2 and not options.separator and not declared):
@@ -91,13 +91,13 @@ def find_layout(lines: list[str], is_whole: bool, options: ReadOptions) -> Layou
 def _is_spaced(layout: Layout, lines: list[str]) -> bool:
     """Whether the first two rows have a space after each separator. Before a quote, a writer may leave it out."""
     quote, separator = layout.dialect.quote, layout.dialect.separator
-    first_two = islice((at for at in range(layout.start, len(layout.rows)) if filled(layout.rows[at])), 2)
-    texts = (lines[layout.lines_before[at]].rstrip("\r\n") for at in first_two)
+    first_two = islice((index for index in range(layout.start, len(layout.rows)) if filled(layout.rows[index])), 2)
+    texts = (lines[layout.lines_before[index]].rstrip("\r\n") for index in first_two)
     header, *below = (("".join(text.split(quote)[::2]) if quote else text).split(separator)[1:] for text in texts)
     return any(header) and all(cell[:1] in (" ", "") for row in [header, *below] for cell in row)
 
 
-def _parse(lines: list[str], first: int, is_whole: bool, dialect: Dialect, options: ReadOptions) -> Layout:
+def _parse(lines: list[str], first: int, is_complete: bool, dialect: Dialect, options: ReadOptions) -> Layout:
     skipped = first + (options.skip_rows or 0)
     rows: list[list[str]] = []
     lines_before = []
@@ -107,10 +107,10 @@ def _parse(lines: list[str], first: int, is_whole: bool, dialect: Dialect, optio
         rows.append(row)
         lines_before.append(line)
         line = skipped + reader.line_num
-    if not is_whole and line == len(lines) and len(rows) > 1:
+    if not is_complete and line == len(lines) and len(rows) > 1:
         rows.pop()  # the sample may have ended inside a quoted field
     if options.skip_rows is None and options.has_header:
-        start = find_header(without_footer(rows, options.skip_footer * (is_whole and line == len(lines))))
+        start = find_header(without_footer(rows, options.skip_footer * (is_complete and line == len(lines))))
     else:
         start = next((index for index, row in enumerate(rows) if filled(row)), 0)
     return Layout(dialect, rows, lines_before, start)

@@ -1,7 +1,7 @@
-"""Where a large text table can be cut, so that several cores parse it.
+"""Where a large text table can be split, so that several cores parse it.
 
 A line break may lie within quotes, so a cut is only a guess. A wrong one leaves a quote open at the end of the part before
-it, which DuckDB refuses, and the file is then read whole.
+it, which DuckDB refuses, and the file is then read in one part.
 """
 
 import codecs
@@ -12,18 +12,18 @@ from itertools import islice
 from lite.formats.codecs.csv.records import Table
 from lite.runtime.contracts import Blob
 
-# On less, starting an assistant costs more than it saves, while the browser is still optimising DuckDB's code.
+# For a smaller part, starting a worker costs more than it saves, while the browser is still optimising DuckDB's code.
 MIN_PART_BYTES = 80 << 20
 _WINDOW_BYTES = 1 << 16
 _ROWS_TRIED = 3
 
 
-def cuts(table: Table, blob: Blob, line_end: str, most_parts: int) -> list[int]:
+def cuts(table: Table, blob: Blob, line_end: str, max_parts: int) -> list[int]:
     """The start of each part but the first. With one column, a blank line is a row, and might be lost at a cut."""
-    count = min(most_parts, blob.size // MIN_PART_BYTES) if table.width > 1 else 1
+    count = min(max_parts, blob.size // MIN_PART_BYTES) if table.width > 1 else 1
     head = MIN_PART_BYTES // 4  # about what the first core reads while the others start
-    wishes = (head + (blob.size - head) * part // count for part in range(1, count))
-    return list(filter(None, (row_start(table, blob, line_end, wish) for wish in wishes)))
+    targets = (head + (blob.size - head) * part // count for part in range(1, count))
+    return list(filter(None, (row_start(table, blob, line_end, target) for target in targets)))
 
 
 def row_start(table: Table, blob: Blob, line_end: str, position: int) -> int | None:

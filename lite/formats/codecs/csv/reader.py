@@ -1,4 +1,4 @@
-"""A text table's cells. DuckDB reads the file in place; a file that it would refuse or misread is tidied first."""
+"""A text table's cells. DuckDB reads the file in place; a file that it would refuse or misread is rewritten by Python first."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -11,7 +11,7 @@ from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
 from lite.engine.source import bytes_per_value
 from lite.errors import FileError
-from lite.formats.cells import Cells, Edges, Place, Reject
+from lite.formats.cells import Cells, EdgeRows, Place, Reject
 from lite.formats.codecs.csv.dialect import MAX_LINE_BYTES, separator_label
 from lite.formats.codecs.csv.parts import cuts, row_start
 from lite.formats.codecs.csv.records import NOT_UTF8, Record
@@ -28,7 +28,7 @@ from lite.sql.text import string
 from lite.sql.value_formats import trimmed
 
 _BLANK_ROW = "lite:blank row"
-_MOST_FIRST_BYTES = 2 << 20
+_MAX_SAMPLE_BYTES = 2 << 20
 
 
 class CsvCells(Cells):
@@ -47,38 +47,38 @@ class CsvCells(Cells):
         table = self._table = found.table
         self.schema, self.samples = dict.fromkeys(found.samples, dtypes.String), found.samples
         self.total = found.total
-        self.edges = Edges(list(zip(*found.samples.values(), strict=True)), found.last_rows, self._without)
+        self.edges = EdgeRows(list(zip(*found.samples.values(), strict=True)), found.last_rows, self._without)
         first_cells = (cell for sample in found.samples.values() for cell in sample[:30])
-        self.format_hints = format_hints_of(first_cells, doubts_points=table.dialect.separator == ";")
+        self.format_hints = format_hints_of(first_cells, has_ambiguous_points=table.dialect.separator == ";")
         self.found = found.notices + (
             [] if encoding == "utf-8" or self._options.encoding else [encoding_notice(encoding)]
         )
         separator = separator_label(table.dialect.separator)
         self.detected |= {"separator": separator, "encoding": encoding, "skip_rows": str(table.first_line - 1)}
 
-        self._held = {name: sql_name(position) for position, name in enumerate(self.schema)}
+        self._sql_names = {name: sql_name(position) for position, name in enumerate(self.schema)}
         self._blank_lines, self._uneven_rows = found.blank_lines, 0
         # Rows of bare separators are counted only once one has been met.
         self._blank_rows: int | None = None if table.width > 1 else 0
-        self._is_tidy = False
+        self._is_rewritten = False
         self._mount(table.blob, found.line_end, table.has_header)
-        if found.needs_tidying:
-            self._tidy()
+        if found.needs_rewriting:
+            self._rewrite()
 
     def _without(self, rows: Mapping[int, Sequence[str]]) -> Cells:
         self._left_out, unwanted = list(rows), set(map(tuple, rows.values()))
         kept = [row for row in zip(*self.samples.values(), strict=True) if row not in unwanted]
-        self.samples = {name: [row[at] for row in kept] for at, name in enumerate(self.schema)}
+        self.samples = {name: [row[position] for row in kept] for position, name in enumerate(self.schema)}
         return self
 
     def _mount(self, blob: Blob, line_end: str, has_header: bool) -> None:
         self._mounted, self._line_end, self._has_header = blob, line_end, has_header
         dialect = self._table.dialect
-        columns = ", ".join(f"{held}: 'VARCHAR'" for held in self._held.values())
-        spelled_end = line_end.replace("\r", r"\r").replace("\n", r"\n")
-        self._scan = (
+        columns = ", ".join(f"{column}: 'VARCHAR'" for column in self._sql_names.values())
+        escaped_end = line_end.replace("\r", r"\r").replace("\n", r"\n")
+        self._read_csv = (
             f"read_csv({string(self._engine.database.mount(blob))}, auto_detect = false, columns = {{{columns}}},"
-            f" header = {has_header}, delim = {string(dialect.separator)}, new_line = '{spelled_end}',"
+            f" header = {has_header}, delim = {string(dialect.separator)}, new_line = '{escaped_end}',"
             f" quote = {string(dialect.quote)}, escape = {string(dialect.quote)}, compression = 'none',"
             f" allow_quoted_nulls = {self._survey.quotes_all}, hive_partitioning = false,"
             f" max_line_size = {MAX_LINE_BYTES}, buffer_size = {MAX_LINE_BYTES + 1024})"
@@ -88,10 +88,12 @@ class CsvCells(Cells):
     def notices(self) -> list[Notice]:
         notices = list(self.found)
         if blank := self._blank_lines + (self._blank_rows or 0):
-            is_exact = self._is_tidy or self._survey.is_whole or not self._blank_lines
-            notices.append(Notice(f"Skipped {'' if is_exact else 'at least '}{counted(blank, 'empty row')}."))
+            is_exact = self._is_rewritten or self._survey.is_complete or not self._blank_lines
+            notices.append(Notice(f"Skipped {'' if is_exact else 'position least '}{counted(blank, 'empty row')}."))
         if self._uneven_rows:
-            notices.append(Notice(f"Cut or filled {counted(self._uneven_rows, 'row')} to fit the table.", "warning"))
+            notices.append(
+                Notice(f"Truncated or padded {counted(self._uneven_rows, 'row')} to fit the table.", "warning")
+            )
         return notices
 
     @property
@@ -103,27 +105,27 @@ class CsvCells(Cells):
             dtype = dtypes.Int64 if sample and looks_typed(sample[0]) else dtypes.String
             return bytes_per_value(dtype, sum(map(len, sample)) / max(1, len(sample)))
 
-        return self._survey.about_rows * sum(value_bytes(self.samples[name]) for name in columns)
+        return self._survey.estimated_rows * sum(value_bytes(self.samples[name]) for name in columns)
 
     def query(self, columns: Sequence[str], numbered: bool) -> str:
         read_bytes(self._file.blob, 1)  # fails clearly if the file has changed since
-        rows = self._scan
+        rows = self._read_csv
         if numbered or self._left_out:
             rows = f"(SELECT *, row_number() OVER () - 1 AS {ORDINAL} FROM {rows})"
         if self._left_out:
             rows = f"(FROM {rows} WHERE NOT list_contains({list(self._left_out)}, {ORDINAL}))"
         if self._blank_rows is None:
-            # Looking at every column would cost a narrow flow dearly, so one that is never empty stands watch.
+            # Testing every column would slow a narrow flow, so blank rows are detected by one that is never empty.
             full = (name for name in [*columns, *self.schema] if all(cell[:1] > " " for cell in self.samples[name]))
-            watch = self._held[next(full, columns[0])]
-            rows += f" WHERE CASE WHEN {watch} >= '!' THEN TRUE ELSE error('{_BLANK_ROW}') END"
+            sentinel = self._sql_names[next(full, columns[0])]
+            rows += f" WHERE CASE WHEN {sentinel} >= '!' THEN TRUE ELSE error('{_BLANK_ROW}') END"
         elif self._blank_rows:
             rows += f" WHERE NOT ({self._is_blank})"
-        return f"SELECT {', '.join([self._held[name] for name in columns] + [ORDINAL] * numbered)} FROM {rows}"
+        return f"SELECT {', '.join([self._sql_names[name] for name in columns] + [ORDINAL] * numbered)} FROM {rows}"
 
-    def parts(self, most: int) -> Sequence[Cells]:
-        most = 1 if self._left_out else most  # those rows are known by their place in the whole
-        starts = [0, *cuts(self._table, self._mounted, self._line_end, most), self._mounted.size]
+    def parts(self, max_parts: int) -> Sequence[Cells]:
+        max_parts = 1 if self._left_out else max_parts  # Those rows are identified by their number in the whole file.
+        starts = [0, *cuts(self._table, self._mounted, self._line_end, max_parts), self._mounted.size]
         return [self._part(start, end) for start, end in pairwise(starts)] if len(starts) > 2 else [self]
 
     def _part(self, start: int, end: int) -> "CsvCells":
@@ -134,62 +136,68 @@ class CsvCells(Cells):
         return part
 
     def first_rows(self, count: int) -> Cells | None:
-        about = min(self._mounted.size * count // max(self._survey.about_rows, count), _MOST_FIRST_BYTES)
-        if (end := row_start(self._table, self._mounted, self._line_end, about)) is None:
+        size = min(self._mounted.size * count // max(self._survey.estimated_rows, count), _MAX_SAMPLE_BYTES)
+        if (end := row_start(self._table, self._mounted, self._line_end, size)) is None:
             return None
         first = self._part(0, end)
-        first._survey, first._is_tidy = replace(self._survey, about_rows=count), True  # tidying would read all of it
+        first._survey, first._is_rewritten = (
+            replace(self._survey, estimated_rows=count),
+            True,
+        )  # A rewrite would read it all.
         return first
 
     @property
     def _is_blank(self) -> str:
-        """A test for each of thousands of columns would fill the memory. The first spares most rows the joining."""
-        held = list(self._held.values())
-        joined = f"concat({', '.join(held)})"
-        return f"{trimmed(held[0])} IS NULL AND {trimmed(joined)} IS NULL"
+        """The columns are joined, since a test for each of thousands would fill the memory.
+
+        The first column is tested on its own, so that most rows need no joining.
+        """
+        columns = list(self._sql_names.values())
+        joined = f"concat({', '.join(columns)})"
+        return f"{trimmed(columns[0])} IS NULL AND {trimmed(joined)} IS NULL"
 
     def recover(self, error: DatabaseError) -> bool:
         message = str(error)
         if _BLANK_ROW in message:
             try:
-                counting = f"SELECT count(*) FROM {self._scan} WHERE {self._is_blank}"
+                counting = f"SELECT count(*) FROM {self._read_csv} WHERE {self._is_blank}"
                 self._blank_rows = rows_of(self._engine.database.batches(counting))[0][0]
             except DatabaseError as next_error:
                 return self.recover(next_error)
         elif not re.match(r"[\w ]+ Error: (CSV Error|The CSV Parser|Error when sniffing|The Parallel CSV)", message):
             return False
-        elif self._is_tidy:
+        elif self._is_rewritten:
             raise FileError(f"{self.name} cannot be read as a table: {' '.join(message.split())[:200]}")
         else:
-            self._tidy()
+            self._rewrite()
         return True
 
-    def _tidy(self) -> None:
+    def _rewrite(self) -> None:
         self._engine.runtime.progress(f"Checking the rows of {self.name}")
         spool, rejects = self._engine.runtime.spool(), list[Reject]()
         seen_unicode, blank_lines, uneven_rows, next_line = not "".join(self.schema).isascii(), 0, 0, None
         for record in self._table.records():
-            if record.fault == NOT_UTF8 and not seen_unicode and not self._options.encoding:
+            if record.error == NOT_UTF8 and not seen_unicode and not self._options.encoding:
                 return self._reopen_as_legacy()
             seen_unicode = seen_unicode or not record.text.isascii()
             blank_lines += record.line - (next_line or record.line)
             next_line = record.line + 1 + max(record.text.count("\n"), record.text.count("\r"))
-            if record.fault:
+            if record.error:
                 reject_rows(
                     rejects,
-                    Reject(self.name, record.line, record.fault, record.text),
+                    Reject(self.name, record.line, record.error, record.text),
                     self._options,
-                    self._ways_round(record),
+                    self._choices_for(record),
                 )
             else:
                 uneven_rows += self._table.is_uneven(record.fields)
                 spool.file.write(f"{self._table.line_of(record)}\n".encode())
-        self.rejects, self._uneven_rows, self._is_tidy = rejects, uneven_rows, True
+        self.rejects, self._uneven_rows, self._is_rewritten = rejects, uneven_rows, True
         self._blank_lines = max(blank_lines, self._blank_lines)
         self._blank_rows = None if self._table.width > 1 else 0
         self._mount(spool.finish(), "\n", has_header=False)
 
-    def _ways_round(self, record: Record) -> list[Choice]:
+    def _choices_for(self, record: Record) -> list[Choice]:
         if not record.fields:
             return [Choice("Read quotes as plain text", ("quote",), "")]
         footer = Choice("Leave out the last row", ("skip_footer",), self._options.skip_footer + 1)
@@ -203,5 +211,5 @@ class CsvCells(Cells):
 
     def locate(self, ordinals: Collection[int]) -> dict[int, Place]:
         wanted = set(ordinals)
-        rows = islice(enumerate(record for record in self._table.records() if not record.fault), max(wanted) + 1)
+        rows = islice(enumerate(record for record in self._table.records() if not record.error), max(wanted) + 1)
         return {ordinal: Place(record.line, record.text) for ordinal, record in rows if ordinal in wanted}

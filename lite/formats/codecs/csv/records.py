@@ -1,4 +1,4 @@
-"""The slow, exact way through a text table: for the files that DuckDB refuses, and to say on which line a row is."""
+"""Parses a text table in Python, slowly but exactly: for files that DuckDB refuses, and to find a row's line number."""
 
 import csv
 import io
@@ -15,7 +15,7 @@ class Record(NamedTuple):
     line: int
     text: str
     fields: list[str]
-    fault: str | None
+    error: str | None
 
 
 @dataclass(frozen=True)
@@ -27,44 +27,44 @@ class Table:
     width: int
     first_line: int
     has_header: bool
-    evens_rows: bool
+    allows_uneven_rows: bool
 
     def records(self) -> Iterator[Record]:
-        """The rows below the header, but for blank lines where these cannot be rows."""
-        taken: list[str] = []
+        """The rows below the header, without blank lines, unless the table has only one column."""
+        consumed: list[str] = []
 
-        def watched(lines: io.TextIOWrapper) -> Iterator[str]:
+        def recording(lines: io.TextIOWrapper) -> Iterator[str]:
             while line := lines.readline(MAX_LINE_BYTES + 1):
-                taken.append(line)
+                consumed.append(line)
                 yield line
 
         with io.TextIOWrapper(self.blob.open(), "utf-8-sig", "surrogateescape", newline="") as lines:
-            reader = self.dialect.reader(watched(lines), strict=True)
+            reader = self.dialect.reader(recording(lines), strict=True)
             while True:
                 line = self.first_line + reader.line_num
                 try:
                     fields = next(reader)
-                    fault = None if len(fields) == self.width else self._width_fault(fields)
+                    error = None if len(fields) == self.width else self._width_error(fields)
                 except StopIteration:
                     return
-                except csv.Error as error:
-                    fields, fault = [], _quote_fault(str(error))
-                text = "".join(taken).rstrip("\r\n")
-                taken.clear()
+                except csv.Error as cause:
+                    fields, error = [], _quote_error(str(cause))
+                text = "".join(consumed).rstrip("\r\n")
+                consumed.clear()
                 if not text.isascii() and not _is_unicode(text):
-                    text, fault = text.encode(errors="surrogateescape").decode(errors="replace"), NOT_UTF8
+                    text, error = text.encode(errors="surrogateescape").decode(errors="replace"), NOT_UTF8
                 if len(text) > MAX_LINE_BYTES // 4 and len(text.encode()) >= MAX_LINE_BYTES:
-                    fault = _TOO_LONG
+                    error = _TOO_LONG
                 is_header = self.has_header and line == self.first_line
                 if not is_header and (text or self.width == 1):
-                    yield Record(line, text, fields, fault)
+                    yield Record(line, text, fields, error)
 
     def is_uneven(self, fields: list[str]) -> bool:
         """Empty fields past the last column do not count, nor does an empty row."""
         return len(fields) != self.width and any(map(str.strip, fields[self.width :] or fields))
 
-    def _width_fault(self, fields: list[str]) -> str | None:
-        if self.evens_rows or not self.is_uneven(fields):
+    def _width_error(self, fields: list[str]) -> str | None:
+        if self.allows_uneven_rows or not self.is_uneven(fields):
             return None
         size = "wide" if len(fields) > self.width else "short"
         return f"the row is too {size}: it has {counted(len(fields), 'field')}, and the table has {self.width}"
@@ -82,7 +82,7 @@ NOT_UTF8 = "it is not UTF-8 text, though the lines before it are"
 _TOO_LONG = f"the row is longer than the limit of {MAX_LINE_BYTES >> 20} MB, or a quote in it is never closed"
 
 
-def _quote_fault(message: str) -> str:
+def _quote_error(message: str) -> str:
     if "field limit" in message:
         return _TOO_LONG
     if "unexpected end" in message:

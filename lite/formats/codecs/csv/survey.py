@@ -1,4 +1,4 @@
-"""What the first and last lines of a text file tell: where its table is, and what its columns are."""
+"""Sniffs a text file from its first and last lines: where its table is, and what its columns are."""
 
 import codecs
 import re
@@ -21,7 +21,7 @@ from lite.formats.common import File, unique_names
 from lite.formats.files.encoding import is_utf8
 from lite.formats.inference.candidates import looks_typed
 from lite.formats.inference.footer import LAST_ROWS, Footer
-from lite.formats.inference.header import check_title, filled, headless_notice, second_header, title_notice
+from lite.formats.inference.header import check_title, filled, missing_header_notice, second_header, title_notice
 from lite.formats.options import ReadOptions
 from lite.notices import Choice, Notice
 from lite.runtime.contracts import Blob, Runtime, read_bytes
@@ -38,11 +38,11 @@ class Survey:
     samples: dict[str, list[str]]
     line_end: str
     quotes_all: bool
-    needs_tidying: bool
+    needs_rewriting: bool
     blank_lines: int
-    is_whole: bool
+    is_complete: bool
     is_empty: bool
-    about_rows: int
+    estimated_rows: int
     notices: list[Notice]
     total: dict[str, str]
     last_rows: list[list[str]]
@@ -51,21 +51,23 @@ class Survey:
 def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
     """`file` is in UTF-8."""
     text = _with_line_breaks(runtime, file.blob, options)
-    lines, is_whole = _first_lines(File(file.name, text), options)
-    layout = find_layout(lines, is_whole, options)
+    lines, is_complete = _first_lines(File(file.name, text), options)
+    layout = find_layout(lines, is_complete, options)
     if layout.start >= len(layout.rows) or not filled(layout.rows[layout.start]):
         raise FileError(f"{file.name} has no rows left." if options.skip_rows else f"{file.name} is empty.")
     if options.skip_rows is None and options.has_header:
-        _check_one_table(file.name, layout, is_whole and len(lines) - layout.lines_before[-1] == 1, options.skip_footer)
+        _check_one_table(
+            file.name, layout, is_complete and len(lines) - layout.lines_before[-1] == 1, options.skip_footer
+        )
     dialect, first = layout.dialect, layout.rows[layout.start]
     check_width(file.name, len(first))
     rows = layout.body if options.has_header else [first, *layout.body]
     width = len(first)
     while width > 1 and options.has_header and not any(filled(row[width - 1 : width]) for row in [first, *rows]):
-        width -= 1  # a separator at the end of each line is no column
+        width -= 1  # a separator at the end of each line does not add a column
     names, renamed = unique_names(cell.strip() if options.has_header else "" for cell in first[:width])
-    rows = rows[: len(rows) - options.skip_footer * is_whole]
-    whole_rows = [row for row in rows if len(row) >= width and not filled(row[width:])]
+    rows = rows[: len(rows) - options.skip_footer * is_complete]
+    full_rows = [row for row in rows if len(row) >= width and not filled(row[width:])]
 
     skipped = layout.lines_before[layout.start]
     start = len("".join(lines[:skipped]).encode(errors="surrogateescape"))
@@ -76,7 +78,7 @@ def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
     notices = [
         *title_notice(layout.rows[: layout.start]),
         *renamed,
-        *(headless_notice(first) if options.has_header else []),
+        *(missing_header_notice(first) if options.has_header else []),
         *footer.notices,
     ]
     if dialect.separator == NO_SEPARATOR and not options.separator:
@@ -85,30 +87,30 @@ def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
     last_filled = max(index for index, row in enumerate(layout.rows) if filled(row))
     return Survey(
         Table(runtime.part_of(text, start, end), dialect, width, skipped + 1, options.has_header, options.uneven_rows),
-        samples={name: [row[position] for row in whole_rows] for position, name in enumerate(names)},
+        samples={name: [row[position] for row in full_rows] for position, name in enumerate(names)},
         line_end=lines[skipped][len(lines[skipped].rstrip("\r\n")) :] or "\n",
         quotes_all=bool(dialect.quote) and all(line.count(dialect.quote) >= 2 * width for line in first_lines),
-        needs_tidying=dialect.spaced or len(first) > width or any("\n" in cell or "\r" in cell for cell in first),
+        needs_rewriting=dialect.spaced or len(first) > width or any("\n" in cell or "\r" in cell for cell in first),
         blank_lines=sum(not row for row in layout.rows[layout.start : last_filled]) if width > 1 else 0,
-        is_whole=is_whole and len(layout.rows) == len(lines),
+        is_complete=is_complete and len(layout.rows) == len(lines),
         is_empty=not rows and not last_lines,
-        about_rows=int(text.size / max(1, sum(map(len, lines))) * len(lines)),
+        estimated_rows=int(text.size / max(1, sum(map(len, lines))) * len(lines)),
         notices=notices,
         total=footer.total,
         last_rows=last_rows,
     )
 
 
-def _check_one_table(file: str, layout: Layout, is_whole: bool, skip_footer: int) -> None:
-    """`is_whole`: the layout has all the rows, so that those below the first table can be counted."""
+def _check_one_table(file: str, layout: Layout, is_complete: bool, skip_footer: int) -> None:
+    """`is_complete`: the layout has all the rows, so that those below the first table can be counted."""
 
     def end_before(row: int) -> Choice | None:
         below = sum(bool(filled(each)) for each in layout.rows[row:])
-        return Choice("Read the first table", ("skip_footer",), below) if is_whole else None
+        return Choice("Read the first table", ("skip_footer",), below) if is_complete else None
 
-    rows, above = without_footer(layout.rows, skip_footer * is_whole), layout.lines_before
+    rows, above = without_footer(layout.rows, skip_footer * is_complete), layout.lines_before
     check_title(file, rows, layout.start, above, end_before(layout.start))
-    if (second := second_header(rows, layout.start)) and (is_whole or not skip_footer):
+    if (second := second_header(rows, layout.start)) and (is_complete or not skip_footer):
         choices = [
             end_before(second),
             Choice("Read the second table", ("skip_rows",), above[second]),
@@ -154,7 +156,9 @@ def _first_lines(file: File, options: ReadOptions) -> tuple[list[str], bool]:
     if len(head) < file.blob.size and not (lines := lines[:-1]):
         raise LimitError(f"{file.name}: line 1 is longer than the limit of {MAX_LINE_BYTES >> 20} MB.")
     if options.encoding and not is_utf8(lines[0].encode(errors="surrogateescape")):
-        raise FileError(f"{file.name} is not {options.encoding} text. Choose its encoding, or let it be found.")
+        raise FileError(
+            f"{file.name} is not {options.encoding} text. Choose its encoding, or leave that setting empty to detect it."
+        )
     return lines, len(head) == file.blob.size
 
 
@@ -170,8 +174,8 @@ def _end_of_table(file: File, start: int, footer_rows: int, has_header: bool) ->
         return file.blob.size, []
     last = with_values[-1 - footer_rows]
     is_cut = footer_rows or tail[-1] == b"\x1a"  # the end-of-file mark of DOS
-    whole_rows = with_values[has_header or end > start :]
-    last_lines = [tail[at].decode(errors="replace") for at in whole_rows[-footer_rows - LAST_ROWS :]]
+    full_rows = with_values[has_header or end > start :]
+    last_lines = [tail[index].decode(errors="replace") for index in full_rows[-footer_rows - LAST_ROWS :]]
     return end + sum(map(len, tail[: last + 1])) if is_cut else file.blob.size, last_lines
 
 

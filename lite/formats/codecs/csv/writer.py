@@ -1,4 +1,4 @@
-"""A plan as delimited text, spelled as Polars spells it. SQL builds the lines."""
+"""Writes a plan as delimited text, with values formatted as Polars formats them. SQL builds the lines."""
 
 import re
 from typing import IO

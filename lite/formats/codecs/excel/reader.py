@@ -10,7 +10,7 @@ from lite.dtypes import DataType, Int64, Null
 from lite.engine.core import Engine
 from lite.engine.source import check_width
 from lite.errors import FileError, LimitError, SettingsError
-from lite.formats.cells import SAMPLE_ROWS, Cells, Edges, FormatHints
+from lite.formats.cells import SAMPLE_ROWS, Cells, EdgeRows, FormatHints
 from lite.formats.codecs.excel.ranges import Area, column_letters, parse_area
 from lite.formats.codecs.excel.sheet import Sheet, open_sheet
 from lite.formats.codecs.excel.sparse import MAX_SPARSE_CELLS, EmptyRow, StrayCellError
@@ -18,10 +18,15 @@ from lite.formats.codecs.excel.tables import as_texts, cell_text, find_tables, u
 from lite.formats.codecs.records import cells_of
 from lite.formats.common import File, unique_names
 from lite.formats.files.expansion import check_expansion
-from lite.formats.inference.ambiguities import nearly_cents, question, serial_dates, stored_as_text
+from lite.formats.inference.ambiguities import (
+    ambiguity_notice,
+    float_noise_notice,
+    serial_dates_notice,
+    stored_as_text_notice,
+)
 from lite.formats.inference.candidates import Guesser
 from lite.formats.inference.footer import LAST_ROWS, Footer
-from lite.formats.inference.header import check_title, find_header, headless_notice, title_notice
+from lite.formats.inference.header import check_title, find_header, missing_header_notice, title_notice
 from lite.formats.options import ReadOptions
 from lite.formats.values import source_of_columns
 from lite.notices import Choice, Notice, counted
@@ -118,7 +123,7 @@ def _numbers(name: str, cells: Sequence[Any]) -> _Column:
     all_integers = all(map(float.is_integer, map(float, filter(None, cells))))
     all_integers = all_integers and max(map(abs, filter(None, cells)), default=0) < 2**53
     first = [str(int(cell) if all_integers else cell) for cell in cells[:SAMPLE_ROWS] if cell is not None]
-    notice = serial_dates(name, first) or nearly_cents(name, first)
+    notice = serial_dates_notice(name, first) or float_noise_notice(name, first)
     return _Column(cells, notice=notice, dtype=Int64 if all_integers else Null)
 
 
@@ -134,16 +139,18 @@ def _column(name: str, cells: Sequence[Any], options: ReadOptions) -> _Column:
         )
     )
     if any(kinds <= alike for alike in _COMPATIBLE_TYPES):
-        return _Column(cells, notice=stored_as_text(name, texts) if options.infer_types else None)
+        return _Column(cells, notice=stored_as_text_notice(name, texts) if options.infer_types else None)
 
     # Mixed cells all become text for type inference, so the numbers must use the same decimal separator as the text.
-    guess = Guesser(FormatHints(doubts_points=True), options.columns.get(name)).guess(texts)
+    guess = Guesser(FormatHints(has_ambiguous_points=True), options.columns.get(name)).guess(texts)
     point = "," if getattr(guess.value_format, "format", None) == "1.234,5" else "."
     as_text = [
         cell if cell is None else cell_text(cell).replace(".", point if type(cell) is float else ".") for cell in cells
     ]
-    is_ambiguous = bool(guess.rivals) and not guess.resolved_options
-    return _Column(as_text, is_inferred=not is_ambiguous, notice=question(name, guess, texts) if is_ambiguous else None)
+    is_ambiguous = bool(guess.candidates) and not guess.is_decided
+    return _Column(
+        as_text, is_inferred=not is_ambiguous, notice=ambiguity_notice(name, guess, texts) if is_ambiguous else None
+    )
 
 
 def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
@@ -209,7 +216,7 @@ def _table(engine: Engine, file: File, sheet: Sheet, options: ReadOptions, left_
     types = {name: column.dtype for name, column in built.items()}
     source = source_of_columns(file.name, {name: column.values for name, column in built.items()}, schema=types)
     cells = cells_of(engine, source, [name for name, column in built.items() if column.is_inferred], lines)
-    notices += [*title_notice(first[:start]), *renamed, *headless_notice(header)]
+    notices += [*title_notice(first[:start]), *renamed, *missing_header_notice(header)]
     last_rows = as_texts([sheet.rows[index][data.left + used[0] : data.right] for index in last_indexes])
     footer = Footer(names, last_rows, options.skip_footer)
     notices += footer.notices
@@ -218,7 +225,7 @@ def _table(engine: Engine, file: File, sheet: Sheet, options: ReadOptions, left_
     notices += filter(None, (column.notice for column in built.values()))
     cells.format_hints, cells.total = FormatHints(has_numbers=True), footer.total
     first_rows = [row[used[0] :] for row in first[start + has_header :]]
-    cells.edges = Edges(first_rows, last_rows, partial(_table, engine, file, sheet, options))
+    cells.edges = EdgeRows(first_rows, last_rows, partial(_table, engine, file, sheet, options))
     cells.found += notices
     cells.detected = {"sheet": sheet.name, "range": str(area), "skip_rows": str(top - area.top + start)}
     cells.suggestions = {"sheet": sheet.all_names}

@@ -1,6 +1,6 @@
-"""A Parquet file seen through a footer of our own making.
+"""Reads a Parquet footer, and presents the file to arro3 with a rewritten one.
 
-arro3 can neither choose columns nor be told how to read INT96, but it believes the footer.
+arro3 cannot select columns or row groups, or choose how to read INT96, but it follows the footer.
 """
 
 import base64
@@ -37,8 +37,8 @@ class _TopColumn(NamedTuple):
 class GroupStatistics(NamedTuple):
     rows: int
     nulls: int
-    least: bytes | None
-    greatest: bytes | None
+    minimum: bytes | None
+    maximum: bytes | None
 
 
 class Footer:
@@ -67,12 +67,12 @@ class Footer:
 
     @property
     def names_by_id(self) -> dict[int, str]:
-        """Of the fields at every depth that have an id."""
+        """The names of the fields at every depth that have an id."""
         elements = (element.fields for column in self.columns for element in column.elements)
         return {each[_FIELD_ID].integer: each[_NAME].content.decode() for each in elements if _FIELD_ID in each}
 
     def statistics(self, position: int) -> list[GroupStatistics]:
-        """Of a column that does not nest, for each row group. It is empty unless they all have them."""
+        """A flat column's statistics for each row group. The list is empty unless all groups have them."""
         found = []
         for group, chunks in zip(self._groups, self._chunks, strict=True):
             statistics = chunks[self.columns[position].leaves[0]].fields[_CHUNK_METADATA].fields.get(_STATISTICS)
@@ -138,7 +138,7 @@ def _long_entry_bytes(page: bytes) -> int:
 def _top_columns(elements: list[Value]) -> list[_TopColumn]:
     """The schema is a tree written depth first."""
     columns: list[_TopColumn] = []
-    first = first_leaf = leaf = awaited = 0
+    first = first_leaf = leaf = pending = 0
     has_int96 = False
     for index, element in enumerate(elements):
         fields = element.fields
@@ -146,10 +146,10 @@ def _top_columns(elements: list[Value]) -> list[_TopColumn]:
         if not children and _TYPE in fields:
             leaf += 1
             has_int96 |= fields[_TYPE].integer == _INT96
-        awaited += children - 1
-        if awaited < 0:
+        pending += children - 1
+        if pending < 0:
             columns.append(_TopColumn(elements[first : index + 1], range(first_leaf, leaf), has_int96))
-            first, first_leaf, awaited, has_int96 = index + 1, leaf, 0, False
+            first, first_leaf, pending, has_int96 = index + 1, leaf, 0, False
     return columns
 
 

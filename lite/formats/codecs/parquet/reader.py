@@ -20,8 +20,8 @@ from lite.runtime.patches.arro3 import fields_of
 
 _BATCH_BYTES = 32 << 20
 # More than other formats get, since a Parquet file is decoded a batch at a time.
-_MOST_REPEATED_BYTES = 2 << 30
-_ROW_GROUP = 122_880  # DuckDB's
+_MAX_REPEATED_BYTES = 2 << 30
+_ROW_GROUP = 122_880  # The size of a row group in DuckDB.
 
 
 class ParquetSource(ArrowSource):
@@ -36,13 +36,13 @@ class ParquetSource(ArrowSource):
             self._notices: list[Notice] = []
             for position, column in enumerate(self._footer.columns):
                 if column.has_int96:
-                    self._fit_int96(position)
+                    self._choose_int96_unit(position)
             schema, renamed = schema_of(ArrowSchema(self._fields))
         super().__init__(file.name, schema, self._footer.height)
         self._notices += renamed
 
-    def _fit_int96(self, position: int) -> None:
-        """Nanoseconds only span the years 1677 to 2262, and arro3 wraps other INT96 instants round silently."""
+    def _choose_int96_unit(self, position: int) -> None:
+        """Nanoseconds only span the years 1677 to 2262, and arro3 wraps other INT96 timestamps around silently."""
 
         def in_micros(leaf: DataType) -> DataType:
             return Datetime("us", leaf.time_zone) if isinstance(leaf, Datetime) else leaf
@@ -89,9 +89,9 @@ class ParquetSource(ArrowSource):
     def _decode(self, positions: Sequence[int], rows: int = 0, parts: Parts = None) -> Iterator[RecordBatch]:
         footer = self._footer
         repeated = footer.repeated_bytes(positions) if footer.height * footer.decoded_bytes > _BATCH_BYTES else 0
-        if repeated > max(_MOST_REPEATED_BYTES, MAX_RATIO * self._size):
+        if repeated > max(_MAX_REPEATED_BYTES, MAX_RATIO * self._size):
             raise LimitError(
-                f"The repeated values of {self._name} expand to more than {_MOST_REPEATED_BYTES >> 30} GB and "
+                f"The repeated values of {self._name} expand to more than {_MAX_REPEATED_BYTES >> 30} GB and "
                 f"{MAX_RATIO} times its size, which is the limit."
             )
         fitting = _BATCH_BYTES * footer.height // max(1, footer.decoded_bytes + repeated)
@@ -102,4 +102,4 @@ class ParquetSource(ArrowSource):
                 seen += batch.num_rows
                 yield batch
         if seen != expected:
-            raise ValueError(f"it promises {expected:,} rows and holds {seen:,}")
+            raise ValueError(f"it declares {expected:,} rows but has {seen:,}")

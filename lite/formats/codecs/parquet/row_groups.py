@@ -36,9 +36,9 @@ def _as_integers(literals: Sequence[str], dtype: DataType) -> list[int] | None:
 
 
 def _may_match(group: GroupStatistics, operator: str, values: list[int]) -> bool:
-    if not group.least or not group.greatest:
+    if not group.minimum or not group.maximum:
         return True
-    low, high = (int.from_bytes(end, "little", signed=True) for end in (group.least, group.greatest))
+    low, high = (int.from_bytes(end, "little", signed=True) for end in (group.minimum, group.maximum))
     if operator == "=":
         return any(low <= value <= high for value in values)
     (value,) = values

@@ -118,5 +118,5 @@ def _skip(data: bytes, position: int, kind: int) -> int:
             position = _skip(data, position, item_kind)
         return position
     if kind not in _FIXED_SIZES:
-        raise ValueError("its footer is garbled")
+        raise ValueError("its footer is invalid")
     return position + _FIXED_SIZES[kind]
