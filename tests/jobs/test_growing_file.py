@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 
-def test_a_corrected_file_stops_the_append_and_one_click_carries_on(designer, file):
+def test_a_corrected_file_stops_the_append_and_one_click_resumes_it(designer, file):
     app = designer
 
     def add(text):

@@ -86,6 +86,6 @@ def test_each_tenant_cleans_its_own_import(context, origin):
     assert acme.stored()["flows"] == []
 
 
-def test_the_plain_example_is_that_host():
+def test_the_plain_example_has_the_same_code_as_the_tested_host():
     assert (HOSTS / "plain/main.js").read_text("utf-8") == SCRIPT
     assert all(line in (HOSTS / "plain/index.html").read_text("utf-8") for line in PAGE.splitlines())

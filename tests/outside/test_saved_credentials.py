@@ -92,7 +92,7 @@ def test_a_format_1_flow_keeps_its_credential_until_it_is_opened(page, site, api
     }
     fill_storage(page, site, {"version": 1, "stores": stores})
     designer = Designer(page, site)
-    expect(page.get_by_text("This flow held a credential")).to_be_visible()
+    expect(page.get_by_text("This flow contained a credential")).to_be_visible()
     wait_until_upgraded(page)
     designer.node("it").click()
     expect(designer.field("URL")).to_have_value(settings["url"])

@@ -89,7 +89,7 @@ def with_entry(entries, part, key, name, data):
     return with_manifest(entries, change) | {name: data}
 
 
-def test_f19_the_work_of_0_1_0_goes_on_and_outlives_the_site_data(context, site, file, tmp_path, monkeypatch):
+def test_work_from_0_1_0_opens_and_is_restored_after_site_data_is_cleared(context, site, file, tmp_path, monkeypatch):
     page = context.new_page()
     fill_storage(page, site, sample("storage-1-of-0.1.0"))
     app = Designer(page, site)
@@ -159,7 +159,7 @@ def test_f19_the_work_of_0_1_0_goes_on_and_outlives_the_site_data(context, site,
     assert app.complaints == []
 
 
-def test_a_restore_is_whole_or_nothing_and_never_replaces_newer_work_unasked(context, site, file):
+def test_a_restore_is_atomic_and_asks_before_replacing_newer_work(context, site, file):
     page, origin = context.new_page(), site.removesuffix("/apps/lite/")
     context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 2_000_000})
     app, other = Designer(page, site), without_engine(context.new_page(), site)
@@ -219,14 +219,16 @@ def test_a_restore_is_whole_or_nothing_and_never_replaces_newer_work_unasked(con
     app.dialog.get_by_label("Table orders").select_option("Replace mine")
     expect(app.dialog).to_contain_text("With yours for the cursor and the backup's for the table")
     app.click("Restore, and replace 1", app.dialog)
-    expect(app.dialog.get_by_label("Restore them so all the same")).to_be_focused()
+    expect(app.dialog.get_by_label("Restore them anyway")).to_be_focused()
     app.dialog.get_by_label("Table orders").select_option("Keep both")
     app.dialog.get_by_label("Flow Load").select_option("Replace mine")
     other.page.get_by_label("Flow name").fill("Newest")
     other.saved()
     mine = work_in(page)
     app.click("Restore, and replace 1", app.dialog)
-    expect(app.dialog).to_contain_text("Your work changed meanwhile, so it was compared again. Nothing was restored.")
+    expect(app.dialog).to_contain_text(
+        "Your work changed in the meantime, so it was compared again. Nothing was restored."
+    )
     assert work_in(page) == mine
     restore(app)
     both = work_in(page)
@@ -277,7 +279,7 @@ def test_a_damaged_backup_is_refused_before_anything_changes(context, site, file
     for data, cause in [
         (backup[:-30], "cut short"),
         (backup[: len(backup) // 2], "cut short"),
-        (backup.replace("ü \\:*".encode() + b".", b"?" * 7), "is not as it was written"),
+        (backup.replace("ü \\:*".encode() + b".", b"?" * 7), "is corrupted"),
         (zipped({name: data for name, data in entries.items() if name != "files/empty.csv"}), "empty.csv is missing"),
         (zipped(entries | {"files/empty.csv": b"more"}), "has the wrong size"),
         (b"a,b\n1,2\n", "it is not a zip"),
@@ -287,7 +289,7 @@ def test_a_damaged_backup_is_refused_before_anything_changes(context, site, file
         (zipped(with_entry(entries, "flows", "x", "x.json", newer_flow)), "x.json has version 3, from a newer Lite"),
         (zipped(with_entry(entries, "flows", "x", "x.json", b'{"nodes": 1}')), "x.json is not a flow"),
         (bomb, "unpacks to 30MB, over 100 times its size"),
-        (liar, "zeros is not as it was written"),
+        (liar, "zeros is corrupted"),
     ]:
         pick(app, data)
         expect(app.dialog.get_by_role("alert")).to_contain_text(re.compile(f"{cause}.* Nothing was changed"))
@@ -312,7 +314,7 @@ def test_a_damaged_backup_is_refused_before_anything_changes(context, site, file
     assert app.complaints == []
 
 
-def test_the_sample_of_the_storage_opens_and_a_newer_one_is_refused(browser, site):
+def test_the_stored_sample_opens_and_a_newer_storage_version_is_refused(browser, site):
     layout = sample("storage-2")
     with browser.new_context() as context:
         fill_storage(page := context.new_page(), site, layout)

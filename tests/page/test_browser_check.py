@@ -19,7 +19,7 @@ from tools.setup import DIST
         ("delete Map.groupBy; delete Array.prototype.toSorted", "Map.groupBy, Array.toSorted"),
     ],
 )
-def test_the_page_names_what_is_lacking(context, site, removal, named):
+def test_the_page_names_missing_browser_features(context, site, removal, named):
     context.add_init_script(removal)
     page = context.new_page()
     page.goto(site)
@@ -27,14 +27,14 @@ def test_the_page_names_what_is_lacking(context, site, removal, named):
     assert (page.workers, page.locator("#root").inner_text()) == ([], "")
 
 
-def test_so_does_the_single_file(context):
+def test_the_single_file_names_missing_browser_features(context):
     context.add_init_script("delete window.DecompressionStream")
     page = context.new_page()
     page.goto((DIST / "lite-offline.html").as_uri())
     expect(page.get_by_role("alert")).to_contain_text("which lacks DecompressionStream.")
 
 
-def test_a_script_that_cannot_be_parsed_is_told_too(context, site):
+def test_a_script_that_cannot_be_parsed_is_reported(context, site):
     context.route("**/assets/*.js", lambda route: route.fulfill(body="new |> syntax", content_type="text/javascript"))
     page = context.new_page()
     page.goto(site)

@@ -119,7 +119,7 @@ def test_a_flow_is_built_and_run_without_the_mouse(designer):
     expect(designer.dialog).to_contain_text("Tidy the layout")
 
 
-def test_parameters_and_cached_results(designer):
+def test_parameters_and_cached_results_are_set_in_the_page(designer):
     noise = ("noise", "sql", {"query": "select n, uuid()::varchar as noise from input_1"}, "n")
     designer.load(flow(NUMBERS, noise, (*LARGE[:3], "noise")))
     designer.click("Parameters")
@@ -165,7 +165,7 @@ def test_a_chain_of_200_nodes_runs(designer):
     assert designer.download("Run")[1] == b"n\n101\n102\n103\n"
 
 
-def test_a_failure_stays_marked_and_deleting_its_step_mends_the_chain(designer):
+def test_an_error_stays_marked_and_deleting_its_step_reconnects_the_chain(designer):
     check = ("check", "check", {"rules": [{"kind": "range", "column": "n", "most": "2"}]}, "n")
     designer.load(flow(NUMBERS, check, (*LARGE[:3], "check")))
     designer.node("check").click()

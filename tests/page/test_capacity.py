@@ -116,7 +116,7 @@ def test_a_sort_larger_than_memory_is_right_and_leaves_nothing_on_the_disk(conte
 
 
 @pytest.mark.parametrize(("lacking", "told"), [("disk", "ran out of memory. Filter"), ("room", "storage has no room")])
-def test_f13_a_sort_that_cannot_fit_names_its_node_and_the_next_run_works(context, site, file, lacking, told):
+def test_a_sort_that_cannot_fit_names_its_step_and_the_next_run_works(context, site, file, lacking, told):
     page = context.new_page()
     quota = {"origin": site.removesuffix("/apps/lite/"), "quotaSize": 3_000_000}
     context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)

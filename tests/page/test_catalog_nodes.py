@@ -61,7 +61,7 @@ def test_a_reader_turns_tracking_on_and_gets_a_cursor_of_its_own(designer, file)
     expect(designer.drawer.get_by_role("button", name="Enable change tracking")).to_have_count(0)
 
 
-def test_f26_two_tabs_that_write_at_once_take_turns(designer, context, site, tmp_path):
+def test_two_tabs_that_write_at_once_take_turns(designer, context, site, tmp_path):
     def writing(query, mode):
         return flow(
             ("sql", "sql", {"query": query}), (mode, "write_catalog", {"table": "t", "write_mode": mode}, "sql")

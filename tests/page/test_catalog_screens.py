@@ -50,7 +50,7 @@ def exported(designer, folder):
     return folder
 
 
-def test_a_table_is_imported_loaded_compared_restored_and_looked_after(designer, file, tmp_path):
+def test_a_table_is_imported_loaded_compared_restored_and_maintained(designer, file, tmp_path):
     page, main = designer.page, designer.page.get_by_role("main")
     versions = page.get_by_role("list", name="Versions").get_by_role("button")
     task = lambda name: page.get_by_role("form", name=name)  # noqa: E731
@@ -64,7 +64,7 @@ def test_a_table_is_imported_loaded_compared_restored_and_looked_after(designer,
     assert [[name, kind.strip()] for name, kind in listed(main)] == [
         [name, str(kind)] for name, kind in FIRST.schema.items()
     ]
-    press(main, "Upkeep")
+    press(main, "Maintenance")
     press(main, "Enable change tracking")
     expect(main).to_contain_text("Changes are tracked")
 
@@ -104,20 +104,20 @@ def test_a_table_is_imported_loaded_compared_restored_and_looked_after(designer,
     press(main, "Branch")
     answer(designer, "trial")
     expect(main.get_by_role("combobox", name="Branch")).to_have_value("trial")
-    press(main, "Upkeep")
+    press(main, "Maintenance")
     for condition, said in [("nope > 1", "nope"), ("id > 9", "No row matches")]:
         main.get_by_label("Rows to delete").fill(condition)
         page.keyboard.press("Enter")
         expect(task("Delete rows")).to_contain_text(said)
     main.get_by_label("Rows to delete").fill("id % 2 = 1")
     page.keyboard.press("Enter")
-    confirm(designer, "3 of 5 rows will leave the table", "Delete rows")
+    confirm(designer, "3 of 5 rows will be deleted from the table", "Delete rows")
     designer.click("Rows")
     holds(designer, MERGED.filter(pl.col("id") % 2 == 0))
     main.get_by_role("combobox", name="Branch").select_option("main")
     holds(designer, MERGED)
 
-    designer.click("Upkeep")
+    designer.click("Maintenance")
     cursors = task("Changes and cursors")
     expect(cursors).to_contain_text("nightlyhas read up to version 2")
     press(main, "Rewind")
@@ -127,9 +127,13 @@ def test_a_table_is_imported_loaded_compared_restored_and_looked_after(designer,
     expect(task("Optimize")).to_contain_text("2 files became 1")
     assert_accessible(designer)
     press(main, "Skip to now")
-    confirm(designer, "will be passed over", "Move")
+    confirm(designer, "will be skipped", "Move")
     expect(cursors).to_contain_text("has read up to version 3")
-    for name, loss in [("nightly", "How far it has read"), ("loaded", "no longer kept"), ("trial", "lost for good")]:
+    for name, loss in [
+        ("nightly", "position will be lost"),
+        ("loaded", "no longer kept"),
+        ("trial", "permanently lost"),
+    ]:
         designer.click(f"Delete {name}")
         confirm(designer, loss, "Delete")
         expect(main.get_by_role("button", name=f"Delete {name}")).to_be_hidden()
@@ -150,9 +154,9 @@ def test_a_table_is_imported_loaded_compared_restored_and_looked_after(designer,
     size = re.search(r"3 rows · ([\d.]+)(K?)B in 1 file · version 4", main.locator("header").first.inner_text())
     assert float(size[1]) * (1000 if size[2] else 1) == pytest.approx(Path(current).stat().st_size, abs=50)
 
-    designer.click("Upkeep")
+    designer.click("Maintenance")
     designer.click("Find old files")
-    expect(task("Vacuum")).to_contain_text("nothing that old")
+    expect(task("Vacuum")).to_contain_text("No files are old enough")
     main.get_by_label("Days of history to keep").fill("0")
     page.keyboard.press("Enter")
     confirm(designer, "never be read or restored again", "Remove files")

@@ -180,7 +180,7 @@ def click_each_answer(site, server, kind, case):
 
 @pytest.mark.timeout(400)
 @pytest.mark.parametrize("kind", dict.fromkeys(kind for case in cases() for kind in case.kinds))
-def test_each_answer_leaves_a_valid_step(embedded, server, kind):
+def test_each_choice_leaves_a_valid_step(embedded, server, kind):
     errors = []
     embedded.page.on("pageerror", lambda error: errors.append(str(error)))
     for case in cases():
@@ -193,7 +193,7 @@ def test_each_answer_leaves_a_valid_step(embedded, server, kind):
                 raise
 
 
-def test_each_answer_mends_a_step_that_was_saved_invalid(context, site):
+def test_each_choice_fixes_a_step_that_was_saved_invalid(context, site):
     """An import refuses such steps, so they come from the browser's storage."""
     tried = [(kind, case) for case in INVALID_STEPS for kind in case.kinds]
     steps = [(str(at), kind, case.settings) for at, (kind, case) in enumerate(tried)]

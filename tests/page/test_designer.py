@@ -11,7 +11,7 @@ def test_every_node_has_a_drawer_and_can_be_undone(designer):
         expect(designer.drawer.get_by_role("heading", level=2)).to_have_text(title)
         designer.drawer.get_by_text("More settings").click()
         assert designer.barriers(within=".drawer") == [], title
-    designer.click("Delete node")
+    designer.click("Delete step")
     expect(designer.page.locator(".react-flow__node")).to_have_count(len(titles) - 1)
     designer.page.keyboard.press("Control+z")
     expect(designer.page.locator(".react-flow__node")).to_have_count(len(titles))
@@ -28,7 +28,7 @@ def test_a_name_or_value_that_looks_like_a_parameter_stays_text(designer, file):
     designer.shows_rows([["${b}"]])
 
 
-def test_an_ambiguity_is_settled_with_one_click_and_select_reshapes(designer, file):
+def test_an_ambiguity_is_resolved_with_one_click_and_select_reshapes(designer, file):
     designer.drop(file("day,n,<b>x</b>\n03/04/2026,1,<img src=x>\n05/06/2026,,\n"))
     assert designer.shows(2) == [["03/04/2026", "1", "<img src=x>"], ["05/06/2026", "null", "null"]]
     expect(designer.preview.get_by_role("columnheader").last).to_contain_text("<b>x</b>")
@@ -52,7 +52,7 @@ def test_the_worker_is_under_the_pages_policy(designer, site):
     designer.complaints.clear()  # the browser logs the refusal
 
 
-def test_f20_two_deployments_on_one_origin_keep_apart(designer, context, site):
+def test_two_deployments_on_one_origin_have_separate_storage(designer, context, site):
     designer.add("Manual input")
     designer.saved()
     other = Designer(context.new_page(), site.replace("/apps/lite/", "/other/"))

@@ -90,7 +90,7 @@ def test_undo_in_an_editor_leaves_the_edits_of_another_tab(app, context, site):
         expect(each.field("Query").locator(".cm-line")).to_have_text(["select 2", "from t", "where b"])
 
 
-def test_a_step_that_cannot_be_drawn_leaves_the_page_up_and_can_be_mended(context, site):
+def test_a_step_that_cannot_be_drawn_leaves_the_page_up_and_can_be_fixed(context, site):
     broken = ("f", "filter", {"conditions": {"a": 1}, "skip_rows": 1}, "n")
     app = with_saved(context, site, flow(NUMBERS, broken))
     app.node("f").click()
@@ -104,7 +104,7 @@ def test_a_step_that_cannot_be_drawn_leaves_the_page_up_and_can_be_mended(contex
     app.shows_rows([["1"], ["2"], ["3"]])
 
 
-def test_a_manual_input_that_was_saved_broken_opens_with_its_answer(context, site):
+def test_a_manual_input_that_was_saved_broken_opens_with_a_choice_that_fixes_it(context, site):
     columns = {"0": {"name": "share", "type": None}, "share": {"unit": "%"}}
     app = with_saved(context, site, flow(("m", "manual_input", {"columns": columns, "rows": [["15%"]]}), version=1))
     app.node("m").click()

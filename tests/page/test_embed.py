@@ -167,8 +167,8 @@ def test_row_objects_keep_their_values_and_types(host):
         assert host.evaluate(f"async () => (await echo({data})).outputs.result.toRows()") == [{"a": "007"}]
 
     for data, why in {
-        "[{ a: new Date(NaN) }]": 'data: Column "a" holds an invalid Date.',
-        "[{ a: { b: '\\ud83d' } }]": 'data: Column "a.b" holds half of a Unicode character.',
+        "[{ a: new Date(NaN) }]": 'data: Column "a" contains an invalid Date.',
+        "[{ a: { b: '\\ud83d' } }]": 'data: Column "a.b" contains half of a Unicode character.',
         "{ a: [1], b: [] }": 'data: Column "b" differs in length from the first.',
         "{ a: 1 }": 'data: Column "a" is not an array.',
         "[{ a: 1 }, [2]]": "request: Row 2 is not an object.",

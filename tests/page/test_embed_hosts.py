@@ -66,7 +66,7 @@ def test_the_package_is_small_and_typed(tmp_path):
     call(WEB / "node_modules/.bin/tsc")
 
 
-def test_the_element(context, site):
+def test_the_custom_element_embeds_the_designer(context, site):
     page = context.new_page()
     page.goto(site.replace("/apps/lite/", "/host/"))
     page.evaluate(
@@ -117,7 +117,7 @@ def test_the_element(context, site):
     assert outcomes == ["request", "destroyed", 0, [{"n": 1}], ["ready", "progress", "output"], 0, [{"user": "next"}]]
 
 
-def test_the_react_example(page, hosts):
+def test_the_react_example_runs_a_flow(page, hosts):
     page.goto(f"{hosts}/react/")
     frame = Framed(page)
     page.get_by_role("button", name="Get the totals").click()
@@ -135,7 +135,7 @@ def test_the_react_example(page, hosts):
     assert len(page.frames) == 2
 
 
-def test_the_pyscript_example(page, hosts):
+def test_the_pyscript_example_runs_a_flow(page, hosts):
     page.goto(f"{hosts}/pyscript/")
     expect(page.locator("#result")).to_have_text(
         "{'station': '000', 'warmest': 21}\n{'station': '001', 'warmest': 21.5}", timeout=90_000

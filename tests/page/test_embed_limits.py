@@ -54,7 +54,7 @@ def test_read_only_is_enforced(host):
     frame.click("Table menu")
     expect(page.get_by_role("menuitem")).to_have_text(["Export with its history (Delta zip)"])
     keys.press("Escape")
-    frame.click("Upkeep")
+    frame.click("Maintenance")
     for name in ["Optimize", "Import a table", "Read in the flow", "Undo", "Redo", "Run"]:
         expect(page.get_by_role("button", name=name, exact=True)).to_be_disabled()
     expect(page.get_by_role("navigation", name="Screens").get_by_role("button", name="Files")).to_have_count(0)

@@ -20,7 +20,7 @@ def prices(tmp_path):
     return tmp_path / "prices.parquet"
 
 
-def test_f4_the_answer_is_saved_and_holds_for_next_months_file(designer, file):
+def test_a_choice_is_saved_and_applies_to_next_months_file(designer, file):
     designer.drop(file("d\n03/04/2026\n05/06/2026\n"))
     designer.click("Day first")
     designer.shows_rows([["2026-04-03"], ["2026-06-05"]])
@@ -30,7 +30,7 @@ def test_f4_the_answer_is_saved_and_holds_for_next_months_file(designer, file):
     expect(designer.preview).to_contain_text('line 3: "03/25/2026"')
 
 
-def test_f12_a_file_is_replaced_by_its_namesake_and_brackets_are_no_pattern(designer, file, tmp_path):
+def test_a_file_of_the_same_name_replaces_the_old_one_and_brackets_are_not_a_pattern(designer, file, tmp_path):
     for height in (2, 500):
         pl.select(n=pl.int_range(height)).write_parquet(path := file("", f"{height}/stock.parquet"))
         designer.drop(path)
@@ -42,7 +42,7 @@ def test_f12_a_file_is_replaced_by_its_namesake_and_brackets_are_no_pattern(desi
     designer.shows_rows([["1"]])
 
 
-def test_f14_sums_keep_their_scale_in_a_chart(designer, prices):
+def test_sums_keep_their_scale_in_a_chart(designer, prices):
     charts = [{"x": "k", "function": "sum", "value": name} for name in ("money", "n")]
     designer.load(flow(("read", "read", {"path": prices.name}), ("draw", "explore", {"charts": charts}, "read")))
     designer.drop(prices)
@@ -55,7 +55,7 @@ def test_f14_sums_keep_their_scale_in_a_chart(designer, prices):
         expect(designer.dialog).to_be_hidden()
 
 
-def test_f14_sums_keep_their_scale_for_a_host(host, prices):
+def test_sums_keep_their_scale_for_a_host(host, prices):
     steps = flow(("in", "external_data", {}), ("sum", "group_by", SUMS, "in"), ("out", "external_output", {}, "sum"))
     script = """async ([flow, bytes]) => {
       const lite = await embed(place, { flow, headless: true });
@@ -66,7 +66,7 @@ def test_f14_sums_keep_their_scale_for_a_host(host, prices):
 
 
 @pytest.mark.parametrize("place", ["Asia/Tokyo", "America/Denver"])
-def test_f16_a_month_follows_the_flows_zone_and_not_the_browsers(browser, site, file, place):
+def test_a_month_follows_the_flows_zone_and_not_the_browsers(browser, site, file, place):
     formulas = [{"name": "month", "formula": "month(convert_time_zone([at], ${zone}))"}]
     formulas.append({"name": "by default", "formula": "month([at])"})
     grouping = {"keys": ["month", "by default"], "aggregations": [{"function": "len"}]}

@@ -79,7 +79,7 @@ def test_the_copy_stays_out_of_another_flows_pattern(designer, file):
     assert stored(designer) == {"export.csv": "A", "export (2)/export.csv": "B"}
 
 
-def test_a_file_that_no_other_flow_reads_is_replaced_with_a_way_back(designer, file):
+def test_a_file_that_no_other_flow_reads_is_replaced_and_can_be_restored(designer, file):
     app, name = designer, "a${x}.csv"
     app.drop(file("n\n1\n", name))
     app.shows_rows([["1"]])
@@ -103,7 +103,7 @@ def test_a_file_that_no_other_flow_reads_is_replaced_with_a_way_back(designer, f
     app.shows_rows([["1"]])
 
 
-def test_the_drawer_and_relinking_ask_too(designer, file, tmp_path):
+def test_choosing_or_relinking_a_file_also_asks_before_replacing(designer, file, tmp_path):
     app = designer
     flow_a_reads(app, file("n\n1\n", "in/one.csv").parent)
     app.load(flow(("c", "read", {"path": "in/two.csv"}), name="C"))
@@ -130,7 +130,7 @@ def test_a_folder_adds_and_asks_before_it_removes(designer, file):
     flow_a_reads(app, file("n\n1\n", "in/one.csv").parent)
     later = file("n\n2\n", "later/in/two.csv").parent
     app.drop(later)
-    expect(app.dialog).to_contain_text('What you added lacks in/one.csv. It is used by the flow "A".')
+    expect(app.dialog).to_contain_text('What you added does not include in/one.csv. It is used by the flow "A".')
     app.click("Keep", app.dialog)
     app.shows_rows([["1"], ["2"]])
 

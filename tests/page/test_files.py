@@ -42,7 +42,7 @@ def test_a_dropped_folder_is_stacked_mapped_and_kept(designer, file, tmp_path):
     assert designer.shows(2) == [["B", "2"], ["C", "3"]]
 
 
-def test_a_zip_with_rejects(designer, tmp_path):
+def test_a_zip_is_read_and_its_bad_rows_go_to_rejects(designer, tmp_path):
     with zipfile.ZipFile(tmp_path / "month.zip", "w") as archive:
         archive.writestr("a.csv", "k,n\na,1\nb,2,3\n")
         archive.writestr("b.json", '[{"k": "c", "n": 4}]')
@@ -54,7 +54,7 @@ def test_a_zip_with_rejects(designer, tmp_path):
     assert (name, line, raw) == ("a.csv", "3", "b,2,3")
 
 
-def test_f7_next_months_file_is_compared_and_mapped_once(designer, file):
+def test_next_months_file_is_compared_and_mapped_once(designer, file):
     designer.drop(file("sku,Amount\na,1\n"))
     designer.shows(1)
     designer.add("Sort")
@@ -74,7 +74,7 @@ def test_f7_next_months_file_is_compared_and_mapped_once(designer, file):
 
 
 @pytest.mark.parametrize("zone", ["America/Los_Angeles", "Pacific/Auckland"])
-def test_f10_a_workbook_goes_in_and_out_in_any_zone(browser, site, tmp_path, zone):
+def test_a_workbook_goes_in_and_out_in_any_zone(browser, site, tmp_path, zone):
     workbook = openpyxl.Workbook()
     workbook.active.append(["first"])
     for row in [["day", "clock"], [dt.date(2026, 3, 1), dt.time(8, 15)]]:

@@ -71,7 +71,7 @@ def test_no_step_is_added_to_a_flow_that_awaits_its_upgrade(context, site):
     assert stored(page)["flows"] == sample("storage-1")["stores"]["flows"]
 
 
-def test_the_first_flows_of_two_browsers_stay_two(context, site):
+def test_the_first_flows_of_two_browsers_get_different_ids(context, site):
     mine = {"main": giving(1, name="Mine", version=1), "a": running("main", name="My caller", version=1)}
     virtual = {"flow": mine["a"], "node": "sub"}
     table = {"catalog": "General", "schema": "default", "name": "view", "virtual": virtual}

@@ -121,7 +121,7 @@ def can_both_hold(base, mine, theirs):
     return not wires
 
 
-def test_no_edit_is_lost_and_only_a_true_conflict_is_one(merge_all):
+def test_no_edit_is_lost_and_only_incompatible_edits_conflict(merge_all):
     chance, empty = random.Random(1), {"format": "lite-flow", "version": 2, "nodes": [], "notes": [], "parameters": []}
     bases = [edited(chance, empty, 16) for _ in range(CASES)]
     cases = [(base, edited(chance, base, 5), edited(chance, base, 5)) for base in bases]
@@ -141,7 +141,7 @@ def test_no_edit_is_lost_and_only_a_true_conflict_is_one(merge_all):
     assert 0.1 < sum(conflicts for _, conflicts in outcomes) / CASES < 0.5
 
 
-def test_twins_are_one_node_and_half_of_a_refused_edit_is_not_taken(merge_all):
+def test_identical_new_nodes_merge_and_conflicting_settings_are_not_mixed(merge_all):
     def flow(*nodes):
         return {"format": "lite-flow", "version": 2, "nodes": [{"type": "t", **node} for node in nodes]}
 

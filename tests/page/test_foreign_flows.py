@@ -42,7 +42,7 @@ def test_code_from_outside_is_inert_until_it_is_trusted(designer):
     assert designer.shows(1) == [["7"]]
 
 
-def test_f15_stop_ends_endless_python(designer):
+def test_stop_ends_endless_python(designer):
     designer.add("Polars code")
     designer.field("Code").fill("while True: pass")
     expect(designer.page.locator("html")).to_have_attribute("data-engine", "ready")

@@ -36,14 +36,14 @@ class Profile(Designer):
         self.tables.get_by_role("button", name="noise").click()
 
     def vacuum(self):
-        self.click("Upkeep")
+        self.click("Maintenance")
         self.page.get_by_label("Days of history to keep").fill("0")
         self.page.keyboard.press("Enter")
         confirm(self, "never be read or restored again", "Remove files")
 
     def delete_table(self):
         self.choose("Table menu", "Delete table…")
-        confirm(self, "will be lost for good", "Delete table")
+        confirm(self, "will be permanently lost", "Delete table")
         expect(self.tables).not_to_contain_text("noise")
 
     def uses_less_than(self, size):
@@ -75,7 +75,7 @@ def test_deleting_a_table_makes_room_for_the_next_run(app):
     assert app.page.evaluate("localStorage.length") == 0
 
 
-def test_a_vacuum_that_leaves_the_storage_full_is_kept_all_the_same(app):
+def test_a_vacuum_is_committed_even_if_the_storage_stays_full(app):
     app.fill_up(quota=1_000)
     app.vacuum()
     expect(app.tables).to_contain_text("version 2")

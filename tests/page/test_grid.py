@@ -36,7 +36,7 @@ def test_the_grid_reaches_ten_million_rows_and_500_columns(designer):
     expect(designer.preview.get_by_role("cell", name="7.5", exact=True)).to_be_in_viewport()
 
 
-def test_f14_values_are_shown_as_they_are(designer):
+def test_the_grid_shows_exact_values(designer):
     open_query(
         designer,
         """select sum(a) as money, sum(b) as n, 9007199254740993 as id, '' as blank, null::varchar as missing,
@@ -82,7 +82,7 @@ def test_sorting_searching_copying_and_profiles_cover_all_rows(designer, file):
     assert designer.barriers() == []
 
 
-def test_a_heading_adds_steps(designer, file):
+def test_a_column_menu_adds_steps(designer, file):
     designer.drop(file("k,n,x\na,1,p\nb,2,q\na,3,r\n"))
     designer.shows(3)
     designer.preview.get_by_role("cell", name="a", exact=True).first.click()

@@ -70,7 +70,7 @@ def kill_tabs(context):
 
 @pytest.mark.timeout(480)
 @pytest.mark.parametrize("victim", ["worker", "tab"])
-def test_kills_at_seeded_points(playwright, site, tmp_path, victim):
+def test_the_catalog_stays_consistent_when_a_run_is_killed_at_random_points(playwright, site, tmp_path, victim):
     chance, aim, held, landed = random.Random(victim), 200.0, 0, []
     with playwright.chromium.launch_persistent_context(
         tmp_path / "profile", service_workers="block", **launch_options(is_brief=True)

@@ -85,7 +85,7 @@ def as_text(frame):
 
 
 @pytest.mark.quick
-def test_the_main_job(playwright, site, strikes, tmp_path):
+def test_the_main_job_runs_from_a_file_to_its_outputs(playwright, site, strikes, tmp_path):
     requests = []
 
     def start_browser():

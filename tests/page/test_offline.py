@@ -84,7 +84,7 @@ def cached(app):
 
 
 @pytest.mark.timeout(300)
-def test_f16_f17_after_one_visit_everything_works_without_the_server(profile, copy, sent, tmp_path):
+def test_after_one_visit_everything_works_without_the_server(profile, copy, sent, tmp_path):
     publish_wheels(list(TEST_WHEELS.glob("nanoarrow-*.whl")), copy / "wheels")
     host, page = profile.new_page(), profile.new_page()
     page.add_init_script(NOTING_STATES)
@@ -155,7 +155,7 @@ def release_with_another_catalog_screen(site):
 
 
 @pytest.mark.timeout(300)
-def test_f20_an_update_is_whole_is_asked_for_and_disturbs_no_neighbour(profile, copy):
+def test_an_update_is_atomic_asks_first_and_leaves_other_deployments_alone(profile, copy):
     root_page = profile.new_page()
     with serving_for_now({"/": DIST, "/a/": copy, "/b/": DIST, "/host/": HOST}, root_page) as origin:
         cached(Designer(root_page, f"{origin}/"))

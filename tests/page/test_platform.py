@@ -46,7 +46,7 @@ def test_files_and_late_packages_load_above_2_gib(engine, file, tmp_path):
     assert worker.evaluate("code => pyodide.runPython(code)", there_and_back) == "abc" * 9999
 
 
-def test_rows_that_find_no_room_in_duckdb_leave_it_whole(engine):
+def test_duckdb_still_works_after_rows_do_not_fit_in_its_memory(engine):
     api, worker = engine
     large = api.from_arrow(pa.table({"text": ["x" * 1000] * 6000}))
     worker.evaluate(TAKE_ALL_BELOW, [["duckdb"], 2**32, 4 << 20])
@@ -80,7 +80,7 @@ def test_a_file_whose_offsets_would_wrap_round_is_not_written(browser_engine, tm
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_python_that_is_cut_short_is_told_and_can_be_retried(context, site):
+def test_a_truncated_python_download_is_reported_and_can_be_retried(context, site):
     def cut_short(route):
         response = route.fetch()
         route.fulfill(body=response.body()[:1_000_000], content_type="application/wasm")

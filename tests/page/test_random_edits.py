@@ -57,7 +57,7 @@ def assert_drawn(app, stored):
 
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_edits(designer, file, seed):
+def test_random_edits_never_break_the_page(designer, file, seed):
     app, page, user = designer, designer.page, RandomUser(designer, seed)
     start(app, file)
     past, now, future, edits = [], page.evaluate(_STORED_FLOW), [], 0

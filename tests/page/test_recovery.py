@@ -48,7 +48,7 @@ def start(app, file, steps):
     ],
     ids=["query", "python"],
 )
-def test_f15_stop_ends_a_runaway_step_and_the_next_run_works(designer, file, kind, label, endless, mended, activity):
+def test_stop_ends_a_runaway_step_and_the_next_run_works(designer, file, kind, label, endless, mended, activity):
     steps = saving()
     steps["nodes"][2] |= {"type": kind, "settings": {label.lower(): endless}, "inputs": ["first"]}
     start(designer, file, steps)
@@ -104,7 +104,7 @@ def test_a_file_edited_after_it_was_dropped_is_not_misread(designer, file):
     expect(designer.node("read")).to_contain_text("data.csv was changed or moved after it was added")
 
 
-def test_f18_full_storage_keeps_the_old_version(context, site, file):
+def test_full_storage_keeps_the_old_version(context, site, file):
     # Chromium caches an origin's free space, so the quota is set before the page first asks.
     page = context.new_page()
     origin = site.removesuffix("/apps/lite/")
@@ -126,7 +126,7 @@ def test_f18_full_storage_keeps_the_old_version(context, site, file):
     assert unzipped(app.download("Back up")[1])["files/large.csv"] == noise.encode()
 
 
-def test_f18_what_is_saved_is_there_after_the_browser_closes_at_once(playwright, site, file, tmp_path):
+def test_what_is_saved_is_there_after_the_browser_closes_at_once(playwright, site, file, tmp_path):
     launch = partial(playwright.chromium.launch_persistent_context, tmp_path / "profile", **launch_options())
     with launch() as context:
         app = without_engine(context.new_page(), site)
@@ -168,7 +168,7 @@ def test_two_tabs_that_add_to_one_database_both_count_until_the_storage_is_clear
     assert "flows/flow.lite.json" in zipfile.ZipFile(download.value.path()).namelist()
 
 
-def test_a_missing_asset_is_told_and_can_be_retried(context, site):
+def test_a_missing_asset_is_reported_and_can_be_retried(context, site):
     context.route("**/duckdb-*.wasm", lambda route: route.fulfill(status=404), times=1)
     app = Designer(context.new_page(), site)
     expect(app.page.locator(".activity")).to_contain_text("could not be downloaded (status 404)")

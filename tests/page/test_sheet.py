@@ -37,7 +37,7 @@ def test_tab_moves_through_the_cells_and_never_onto_a_button(sheet):
     expect(sheet.drawer.get_by_role("button", name="Add row")).to_be_focused()
 
 
-def test_undo_takes_back_the_last_edit_whatever_made_it(sheet):
+def test_undo_reverts_the_last_edit_whatever_made_it(sheet):
     keys = sheet.page.keyboard
     sheet.field("Row 1, column 1").click()
     keys.type("one")
@@ -99,7 +99,7 @@ def test_cells_keep_their_text_through_a_paste_and_through_json(designer):
     assert cells(designer) == [typed[0], ["2.00", *typed[1][1:]]]
 
 
-def test_an_answer_gives_the_column_a_format_that_can_be_taken_back(designer):
+def test_a_choice_gives_the_column_a_format_that_can_be_removed(designer):
     designer.add("Manual input")
     paste(designer, "Row 1, column 1", "15%\t03/04/2026\n20%\t05/06/2026\n")
     designer.click("Read as numbers, without %")

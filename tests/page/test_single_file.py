@@ -42,11 +42,11 @@ def save_demo(app, path, *ticked, used=False):
     return path
 
 
-def test_it_is_at_most_45_mb():
+def test_the_single_file_is_at_most_45_mb():
     assert SINGLE_FILE.stat().st_size <= 45_000_000
 
 
-def test_a_copy_that_was_cut_short_says_so(context, tmp_path):
+def test_a_truncated_single_file_reports_it(context, tmp_path):
     (tmp_path / "cut.html").write_bytes(SINGLE_FILE.read_bytes()[:3_000_000])
     page = context.new_page()
     page.goto((tmp_path / "cut.html").as_uri())
@@ -54,7 +54,7 @@ def test_a_copy_that_was_cut_short_says_so(context, tmp_path):
 
 
 @pytest.mark.timeout(300)
-def test_a_demo_holds_what_was_ticked_and_keeps_to_itself(context, stick, file, tmp_path):
+def test_a_demo_contains_what_was_ticked_and_has_its_own_storage(context, stick, file, tmp_path):
     own = Designer(context.new_page(), (stick / SINGLE_FILE.name).as_uri())
     own.drop(file(f"text\n{MARKUP}\n", "shown <b>.csv"))
     own.drop(file("text\nPRIVATE cell\n", "PRIVATE.csv"))

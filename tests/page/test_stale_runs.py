@@ -11,7 +11,7 @@ def tick(designer, id):
     return designer.node(id).locator('.badge[data-level="done"]')
 
 
-def test_an_edit_takes_back_the_tick_and_the_download_until_it_is_undone(designer):
+def test_an_edit_hides_the_tick_and_the_download_until_it_is_undone(designer):
     designer.load(flow(ROWS, ("2", "write", {"path": "out.csv"}, "1")))
     designer.run()
     offered = designer.report.get_by_role("button", name="out.csv")

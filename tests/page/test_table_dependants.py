@@ -47,7 +47,7 @@ def test_a_loader_and_its_readers_follow_a_rename_and_are_named_before_a_delete(
         expect(designer.dialog).to_contain_text(line)
     assert_accessible(designer)
     name_it(designer, "sales")
-    expect(page.locator(".toast", has_text="still named")).to_contain_text('the flow "Script" and the flow "Any"')
+    expect(page.locator(".toast", has_text="still referred to")).to_contain_text('the flow "Script" and the flow "Any"')
     designer.saved()
     flows = {each.get("name"): each["nodes"] for each in stored(page)["flows"].values()}
     assert [node["settings"] for node in flows["Report"]] == [
@@ -64,7 +64,7 @@ def test_a_loader_and_its_readers_follow_a_rename_and_are_named_before_a_delete(
         '"Loader" writes it',
         '"Report" reads it',
         '"total" reads it',
-        '"inbox" of the flow "Loader" fills it',
+        '"inbox" of the flow "Loader" loads it',
     ]:
         expect(designer.dialog).to_contain_text(line)
     designer.click("Delete table", designer.dialog)
@@ -74,7 +74,7 @@ def test_a_loader_and_its_readers_follow_a_rename_and_are_named_before_a_delete(
     designer.run("2 rows to sales")
 
 
-def test_a_broken_virtual_table_is_mended_under_its_name_and_typed_sql_outlasts_a_reload(designer):
+def test_a_broken_virtual_table_can_be_edited_and_draft_sql_survives_a_reload(designer):
     page, main = designer.page, designer.page.get_by_role("main")
     query = page.get_by_role("textbox", name="Query")
     designer.load(

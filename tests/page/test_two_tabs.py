@@ -26,7 +26,7 @@ def kinds(flow):
     return sorted(node["type"] for node in flow["nodes"])
 
 
-def test_edits_are_joined_and_a_true_conflict_keeps_a_copy(context, site):
+def test_edits_of_two_tabs_are_merged_and_a_conflict_keeps_a_copy(context, site):
     context.add_init_script(DEAFEN)
     fill_storage(page := context.new_page(), site, sample("storage-2"))
     one, two = without_engine(page, site), without_engine(context.new_page(), site)

@@ -80,7 +80,7 @@ def test_a_private_window_says_that_its_storage_is_memory_and_can_be_backed_up_a
     app.shows(pl.DataFrame({"n": [1, 2]}))
 
 
-def test_cells_are_copied_though_the_engine_takes_its_time(app):
+def test_cells_are_copied_even_if_the_engine_is_slow(app):
     app.add("SQL")
     app.write_query("select 'select 41 + 1 as n' as query")
     app.shows(pl.DataFrame({"query": ["select 41 + 1 as n"]}))

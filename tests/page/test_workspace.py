@@ -7,7 +7,7 @@ NAME = f"{MARKUP}.csv"
 CONTENT = "id,amount\n1,5\n2,7,surplus\n3,9\n"
 
 
-def test_files_and_runs_are_listed_and_outlast_a_reload(designer, file):
+def test_files_and_runs_are_listed_and_survive_a_reload(designer, file):
     page, main = designer.page, designer.page.get_by_role("main")
     runs = main.get_by_role("group")
     press(page, "Runs")

@@ -15,12 +15,12 @@ export function chosenFile(start = "orders"): File {
 }
 
 /** Times `work` for each step in turn. */
-export async function timeEach<Step>(steps: Step[], work: (step: Step, at: number) => Promise<object[]>) {
+export async function timeEach<Step>(steps: Step[], work: (step: Step, index: number) => Promise<object[]>) {
   const results: Timed[] = [];
-  for (const [at, step] of steps.entries()) {
+  for (const [index, step] of steps.entries()) {
     await new Promise((resolve) => setTimeout(resolve, LOOKING_MS));
     const started = performance.now();
-    const rows = await work(step, at);
+    const rows = await work(step, index);
     results.push({
       seconds: (performance.now() - started) / 1000,
       rows: rows.map((row) => Object.values(row).map((value) => (typeof value === "bigint" ? Number(value) : value))),

@@ -33,5 +33,5 @@ function start(isEmbedded: boolean): void {
   }
 }
 
-// Otherwise browserCheck.ts has said what is lacking.
+// In an unsupported browser, browserCheck.ts has already shown what is missing.
 if (document.documentElement.dataset.engine !== "unsupported") start(window.parent !== window);

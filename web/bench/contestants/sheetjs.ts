@@ -8,8 +8,8 @@ export function run(summedColumns: string[]) {
   return timeEach(summedColumns, async (summed) => {
     const { Sheets } = read(await chosenFile().arrayBuffer(), options);
     const [header = [], ...rows] = Object.values(Sheets)[0] as Array<Array<CellObject | undefined>>;
-    const counts = header.map((_, at) => rows.reduce((count, row) => count + Number(row[at] !== undefined), 0));
-    const at = header.findIndex((cell) => cell?.v === summed);
-    return [[...counts, rows.reduce((sum, row) => sum + Number(row[at]?.v), 0)]];
+    const counts = header.map((_, index) => rows.reduce((count, row) => count + Number(row[index] !== undefined), 0));
+    const index = header.findIndex((cell) => cell?.v === summed);
+    return [[...counts, rows.reduce((sum, row) => sum + Number(row[index]?.v), 0)]];
   });
 }

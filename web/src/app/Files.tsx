@@ -1,30 +1,30 @@
-/** The user's files: in short beside the canvas, and in full on a screen of their own. */
+/** The user's files: a short list beside the canvas, and the full Files screen. */
 
 import { Download, File, FilePlus2, Files, Folder, FolderPlus, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
-import { relink, rootOf, takeIn } from "../flow/addFiles";
+import { importFiles, relink, rootOf } from "../flow/addFiles";
 import { escapeParameters } from "../flow/document";
 import { canUndo, undoChange, useFileChanges } from "../flow/fileChanges";
-import { askToRemove, usersOrUnknown } from "../flow/fileQuestions";
+import { askToRemove, usersOrUnknown } from "../flow/fileDialogs";
 import { showFile } from "../flow/fileSteps";
 import { useLibrary } from "../flow/library";
-import { useOwnFiles } from "../storage/files";
+import { useUserFiles } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
 import { Empty } from "../ui/Empty";
 import { IconButton } from "../ui/IconButton";
 import { download, pickIncomingFiles } from "../ui/transfer";
-import { bytes, counted, moment } from "../ui/words";
-import { readFiles } from "./arrivals";
+import { bytes, formatTimestamp, pluralize } from "../ui/words";
+import { readFiles } from "./readFiles";
 import { Storage } from "./Storage";
 
-const MOST_LISTED = 300;
+const MAX_LISTED = 300;
 
-/** The names of those that use each file. Undefined until the engine has said. */
+/** For each file, the names of the flows and virtual tables that use it. Undefined until the engine replies. */
 function useUsersByFile(): Map<string, Set<string>> | undefined {
   const [files, revision] = [useWorkspace((state) => state.files), useWorkspace((state) => state.revision)];
   const flows = useLibrary((state) => state.flows);
   const [byFile, setByFile] = useState<Map<string, Set<string>>>();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the engine's answer follows from these
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the engine's answer depends on these
   useEffect(() => {
     void usersOrUnknown().then((users) => {
       const found = new Map<string, Set<string>>();
@@ -40,14 +40,14 @@ function useUsersByFile(): Map<string, Set<string>> | undefined {
   return byFile;
 }
 
-/** The offer to undo lapses from its message, but stays here. */
+/** The toast that offers to undo a file change disappears after a while, so the changes are listed here too. */
 function RecentChanges() {
   const files = useWorkspace((state) => state.files);
   const changes = useFileChanges((state) => state.changes).filter((change) => canUndo(change, files));
   if (changes.length === 0) return null;
   return (
     <details className="file-changes">
-      <summary>{counted(changes.length, "change")} can be undone until you close or reload this page</summary>
+      <summary>{pluralize(changes.length, "change")} can be undone until you close or reload this page</summary>
       {changes.map((change) => (
         <div key={[...change.after].join()} className="row">
           <span className="spacer">{change.text}</span>
@@ -61,7 +61,7 @@ function RecentChanges() {
 }
 
 export function FileList() {
-  const files = useOwnFiles();
+  const files = useUserFiles();
   const roots = [...Map.groupBy(files, ([path]) => rootOf(path))].toSorted(([a], [b]) => a.localeCompare(b));
   return (
     <section aria-label="Files">
@@ -81,7 +81,7 @@ export function FileList() {
       {roots.map(([root, within]) => {
         const Icon = files.has(root) ? File : Folder;
         const unlinked = within.find(([, file]) => !file.blob)?.[0];
-        const size = files.has(root) ? bytes(files.get(root)?.size ?? 0) : counted(within.length, "file");
+        const size = files.has(root) ? bytes(files.get(root)?.size ?? 0) : pluralize(within.length, "file");
         return (
           <div key={root} className="side-row">
             <button
@@ -105,7 +105,7 @@ export function FileList() {
 }
 
 export function FilesScreen() {
-  const files = useOwnFiles();
+  const files = useUserFiles();
   const users = useUsersByFile();
   const [search, setSearch] = useState("");
   const found = [...files]
@@ -118,7 +118,7 @@ export function FilesScreen() {
       <header>
         <h2>Files</h2>
         <span className="help">
-          {counted(files.size, "file")}, {bytes(total)}
+          {pluralize(files.size, "file")}, {bytes(total)}
         </span>
         <span className="spacer" />
         <input
@@ -127,10 +127,10 @@ export function FilesScreen() {
           placeholder="Search"
           onChange={({ target }) => setSearch(target.value)}
         />
-        <button type="button" onClick={async () => takeIn(await pickIncomingFiles("folder"))}>
+        <button type="button" onClick={async () => importFiles(await pickIncomingFiles("folder"))}>
           <FolderPlus size={14} /> Add folder
         </button>
-        <button type="button" onClick={async () => takeIn(await pickIncomingFiles("many"))}>
+        <button type="button" onClick={async () => importFiles(await pickIncomingFiles("many"))}>
           <FilePlus2 size={14} /> Add file
         </button>
       </header>
@@ -151,11 +151,11 @@ export function FilesScreen() {
             </tr>
           </thead>
           <tbody>
-            {found.slice(0, MOST_LISTED).map(([path, { size, modified, blob }]) => (
+            {found.slice(0, MAX_LISTED).map(([path, { size, modified, blob }]) => (
               <tr key={path}>
                 <td className="name">{path}</td>
                 <td className="number">{bytes(size)}</td>
-                <td className="when">{moment(modified)}</td>
+                <td className="when">{formatTimestamp(modified)}</td>
                 <td>{users ? [...(users.get(path) ?? [])].join(", ") : "…"}</td>
                 <td className="row-buttons">
                   <button
@@ -179,8 +179,8 @@ export function FilesScreen() {
         </table>
       )}
       {files.size > 0 && found.length === 0 && <p className="no-rows help">No file has “{search}” in its name.</p>}
-      {found.length > MOST_LISTED && (
-        <p className="help">And {counted(found.length - MOST_LISTED, "more file")}. Search to find one.</p>
+      {found.length > MAX_LISTED && (
+        <p className="help">And {pluralize(found.length - MAX_LISTED, "more file")}. Search to find one.</p>
       )}
     </main>
   );

@@ -3,9 +3,9 @@ import { useState } from "react";
 import { exportFlow } from "../flow/flowFile";
 import { nameOf, pathOf, sizeAndAge, useLibrary } from "../flow/library";
 import { showLink } from "../flow/link";
+import { deleteFlow, duplicateFlow, startFlow, switchTo } from "../flow/manageFlows";
 import { useFlow } from "../flow/store";
-import { deleteFlow, duplicateFlow, startFlow, switchTo } from "../flow/switching";
-import { allFlows, inWords, usageOfAll, usersOf } from "../flow/usage";
+import { allFlows, describeUsers, usageOfAll, usersOf } from "../flow/usage";
 import type { Usage } from "../generated/types";
 import { askForDemo } from "../offline/demo/DemoDialog";
 import type { SavedFlow } from "../storage/flows";
@@ -13,10 +13,10 @@ import { useWorkspace } from "../storage/workspace";
 import { ask, closeDialog, showDialog } from "../ui/Dialog";
 import { IconButton } from "../ui/IconButton";
 import { showError } from "../ui/toasts";
-import { counted } from "../ui/words";
+import { pluralize } from "../ui/words";
 import { EXPORTS, FlowTitle, IMPORT, rename } from "./FlowTitle";
 
-/** What would break without it. The engine is asked only if some flow or table could run it. */
+/** The flows and virtual tables that run this flow. Skips the engine call when nothing could refer to it. */
 async function dependantsOf(id: string): Promise<Usage[]> {
   const isNamed = Object.values(allFlows()).some((flow) => JSON.stringify(flow).includes(pathOf(id)));
   if (!isNamed && useWorkspace.getState().store.size === 0) return [];
@@ -26,9 +26,15 @@ async function dependantsOf(id: string): Promise<Usage[]> {
 
 async function askToDelete({ id, flow }: Pick<SavedFlow, "id" | "flow">): Promise<void> {
   const users = await dependantsOf(id);
-  const broken = users.length > 0 ? `It is run by ${inWords(users)}, which will fail without it. ` : "";
-  const text = `${broken}Its ${counted(flow.nodes.length, "step")} will be lost for good, unless you have exported it. Files and tables stay.`;
-  ask({ title: `Delete "${nameOf(flow)}"?`, text, button: "Delete flow", destroys: true, act: () => deleteFlow(id) });
+  const broken = users.length > 0 ? `It is run by ${describeUsers(users)}, which will fail without it. ` : "";
+  const text = `${broken}Its ${pluralize(flow.nodes.length, "step")} will be permanently lost, unless you have exported it. Files and tables stay.`;
+  ask({
+    title: `Delete "${nameOf(flow)}"?`,
+    text,
+    button: "Delete flow",
+    isDestructive: true,
+    act: () => deleteFlow(id),
+  });
 }
 
 function FlowList() {

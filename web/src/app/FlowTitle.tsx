@@ -1,4 +1,4 @@
-/** The flow's name, and a menu that ends in help. */
+/** The flow's editable name, and its menu. The help items are added at the end of the menu. */
 import { ChevronDown, Code, FileDown, FileUp, Keyboard, Scale } from "lucide-react";
 import { exportFlow, pickFlow, showScript } from "../flow/flowFile";
 import { useReadonly } from "../flow/limits";
@@ -40,7 +40,7 @@ export function FlowTitle({ items, hint }: { items: Items; hint: string }) {
   );
 }
 
-/** Where the host keeps the flow or allows no change, no saved flow is within reach. */
+/** The menu of an embed that is read-only or whose host stores the flow. It gives no access to saved flows. */
 export function HostedFlowMenu() {
   return <FlowTitle hint="Export and more" items={useReadonly() ? EXPORTS : [IMPORT, ...EXPORTS]} />;
 }

@@ -2,7 +2,7 @@ import type { ComponentProps } from "react";
 import { useFlow } from "../flow/store";
 import { Boundary } from "../ui/Boundary";
 
-/** A part of the page that fails by itself, and is tried again when the flow changes, as by an undo. */
+/** An error boundary around a part of the page. It renders again when the flow changes, for example after an undo. */
 export function Panel(props: Omit<ComponentProps<typeof Boundary>, "resetKey">) {
   return <Boundary {...props} resetKey={useFlow((state) => state.flow)} />;
 }

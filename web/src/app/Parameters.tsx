@@ -2,7 +2,7 @@
 
 import { Plus, X } from "lucide-react";
 import { useRef, useState } from "react";
-import { revealed } from "../flow/credentials";
+import { revealSecrets } from "../flow/credentials";
 import { useReadonly } from "../flow/limits";
 import { isSame } from "../flow/merge";
 import { edit, useFlow } from "../flow/store";
@@ -22,21 +22,21 @@ const TYPES = {
 };
 const NONE: Parameter[] = [];
 
-const listed = (text: string): string[] =>
+const splitChoices = (text: string): string[] =>
   text
     .split(",")
     .map((choice) => choice.trim())
     .filter(Boolean);
 
 /** The value as the parameter's control can show it, or null if it does not fit. */
-function fitted(text: string, { type = "string", choices = [] }: Parameter): string | null {
-  const bare = text.trim().toLowerCase();
+function coerceValue(text: string, { type = "string", choices = [] }: Parameter): string | null {
+  const normalized = text.trim().toLowerCase();
   const values = {
     string: text,
-    integer: /^(-?\d+)(\.0*)?$/.exec(bare)?.[1],
-    float: /^-?(\d+(\.\d+)?|\.\d+)(e[-+]?\d+)?$/.exec(bare)?.[0],
-    boolean: /^(true|1|yes|on)$/.test(bare) ? "true" : /^(false|0|no|off)$/.test(bare) ? "false" : null,
-    date: new Date(bare).toJSON()?.slice(0, 10) === bare ? bare : null,
+    integer: /^(-?\d+)(\.0*)?$/.exec(normalized)?.[1],
+    float: /^-?(\d+(\.\d+)?|\.\d+)(e[-+]?\d+)?$/.exec(normalized)?.[0],
+    boolean: /^(true|1|yes|on)$/.test(normalized) ? "true" : /^(false|0|no|off)$/.test(normalized) ? "false" : null,
+    date: new Date(normalized).toJSON()?.slice(0, 10) === normalized ? normalized : null,
     enum: text && choices.includes(text) ? text : null,
   };
   return values[type] ?? null;
@@ -44,7 +44,7 @@ function fitted(text: string, { type = "string", choices = [] }: Parameter): str
 
 function Value({ parameter, onChange }: { parameter: Parameter; onChange(value: string | null): void }) {
   const { type, choices = [] } = parameter;
-  const shared = { "aria-label": "Value", value: revealed(String(parameter.default ?? "")) };
+  const shared = { "aria-label": "Value", value: revealSecrets(String(parameter.default ?? "")) };
   const options = type === "boolean" ? ["true", "false"] : type === "enum" ? choices : null;
   const change = (text: string) => onChange(text || (type && type !== "string" ? null : ""));
   if (!options) {
@@ -79,35 +79,35 @@ interface RowProps {
 function Row({ parameter, number, otherNames, onChange, onRemove }: RowProps) {
   const change = (part: Partial<Parameter>) =>
     onChange({ ...parameter, ...part }, `parameter ${number} ${Object.keys(part)}`);
-  // A name that is empty or taken stays in the field, and the flow keeps the one from before the typing.
-  const [refused, setRefused] = useState<string | null>(null);
+  // An empty or duplicate name stays in the input, while the flow keeps the name from before the user began typing.
+  const [invalidName, setInvalidName] = useState<string | null>(null);
   const nameBefore = useRef(parameter.name);
   const [typedChoices, setTypedChoices] = useState<string | null>(null);
-  // A value that one type cannot hold comes back with a type that can.
-  const [setAside, setSetAside] = useState("");
+  // A value that is invalid for the new type is remembered, and restored if the user picks a type that accepts it.
+  const [rejectedValue, setRejectedValue] = useState("");
 
   function rename(name: string) {
     const isFree = name !== "" && !otherNames.includes(name);
-    setRefused(isFree ? null : name);
+    setInvalidName(isFree ? null : name);
     change({ name: isFree ? name : nameBefore.current });
   }
   function retype(part: Partial<Parameter>) {
-    const text = String(parameter.default ?? setAside);
+    const text = String(parameter.default ?? rejectedValue);
     const seed = part.type === "enum" && text && !parameter.choices?.length ? { choices: [text] } : {};
-    const value = fitted(text, { ...parameter, ...part, ...seed });
-    setSetAside(value === null ? text : "");
+    const value = coerceValue(text, { ...parameter, ...part, ...seed });
+    setRejectedValue(value === null ? text : "");
     change({ ...part, ...seed, default: value });
   }
   return (
     <fieldset className="parameter" aria-label={`Parameter ${number}`}>
       <input
         aria-label="Name"
-        aria-invalid={refused !== null}
-        value={refused ?? parameter.name}
+        aria-invalid={invalidName !== null}
+        value={invalidName ?? parameter.name}
         onFocus={() => {
           nameBefore.current = parameter.name;
         }}
-        onBlur={() => setRefused(null)}
+        onBlur={() => setInvalidName(null)}
         onChange={({ target }) => rename(target.value.replace(/^\d|\W/g, "_"))}
       />
       <select
@@ -121,25 +121,25 @@ function Row({ parameter, number, otherNames, onChange, onRemove }: RowProps) {
           </option>
         ))}
       </select>
-      <Value parameter={parameter} onChange={(value) => [setSetAside(""), change({ default: value })]} />
+      <Value parameter={parameter} onChange={(value) => [setRejectedValue(""), change({ default: value })]} />
       <IconButton icon={X} label="Remove parameter" onClick={onRemove} />
       {parameter.type === "enum" && (
         <input
           aria-label="Choices"
           placeholder="Choices, with commas between them"
           value={
-            typedChoices !== null && isSame(listed(typedChoices), parameter.choices)
+            typedChoices !== null && isSame(splitChoices(typedChoices), parameter.choices)
               ? typedChoices
               : (parameter.choices ?? []).join(", ")
           }
-          onChange={({ target }) => [setTypedChoices(target.value), retype({ choices: listed(target.value) })]}
+          onChange={({ target }) => [setTypedChoices(target.value), retype({ choices: splitChoices(target.value) })]}
         />
       )}
       {parameter.description && <p className="help">{parameter.description}</p>}
-      {setAside && parameter.default == null && (
-        <p className="help">"{setAside}" does not fit, so there is no value now.</p>
+      {rejectedValue && parameter.default == null && (
+        <p className="help">"{rejectedValue}" does not fit, so there is no value now.</p>
       )}
-      {refused && <Message level="error" text={`Another parameter is named "${refused}".`} />}
+      {invalidName && <Message level="error" text={`Another parameter is named "${invalidName}".`} />}
     </fieldset>
   );
 }
@@ -164,15 +164,16 @@ function Parameters() {
         </code>{" "}
         in any setting, formula or query, and change the value here in one place.
       </p>
-      {parameters.map((parameter, at) => (
+      {parameters.map((parameter, index) => (
         <Row
-          // A name changes as it is typed. When places shift, a row must not keep what it set aside.
-          key={[at, parameters.length].join()}
+          // The name cannot be the key, since it changes on every keystroke. The length is part of the key so that a
+          // row's state is reset when rows shift.
+          key={[index, parameters.length].join()}
           parameter={parameter}
-          number={at + 1}
-          otherNames={names.toSpliced(at, 1)}
-          onChange={(changed, gesture) => keep(parameters.with(at, changed), gesture)}
-          onRemove={() => keep(parameters.toSpliced(at, 1))}
+          number={index + 1}
+          otherNames={names.toSpliced(index, 1)}
+          onChange={(changed, gesture) => keep(parameters.with(index, changed), gesture)}
+          onRemove={() => keep(parameters.toSpliced(index, 1))}
         />
       ))}
       <button type="button" className="quiet" onClick={add}>

@@ -1,4 +1,4 @@
-/** How the last run ended. */
+/** The panel that shows the outcome of the last run. */
 
 import { CircleCheck, Download, History, X } from "lucide-react";
 import { specOf } from "../flow/document";
@@ -12,19 +12,19 @@ import { IconButton } from "../ui/IconButton";
 import { Message } from "../ui/Message";
 import { download } from "../ui/transfer";
 
-/** A step that ends the flow without being an output is only counted. */
+/** For a final step that is not an output, the run only counts the rows. */
 function Summary({ spec, text }: { spec?: NodeSpec; text: string }) {
-  return <p>{spec && spec.group !== "Output" ? `${spec.title} gives ${text}, which no later step takes` : text}</p>;
+  return <p>{spec && spec.group !== "Output" ? `${spec.title} gives ${text}, which no later step uses` : text}</p>;
 }
 
-/** Once it is out of date, it offers no downloads and no answers: they were meant for the flow as it ran. */
+/** An outdated report offers no downloads or choices, because they apply to the flow as it was when it ran. */
 export function RunReport() {
   const { report, failure, downloads, seconds, ran, deleted, isOutdated } = useRun();
   const openId = useFlow((state) => state.id);
   const mayHaveSent = useWorkspace(({ grants }) => Object.values(grants.backends).flat().includes("write"));
   if (!ran || (!report && !failure)) return null;
   const specAt = (id: string) => specOf(ran.flow.nodes.find((node) => node.id === id)?.type ?? "");
-  const [stopped, culprit] = [failure?.code === "stopped", failure?.node];
+  const [stopped, failedNode] = [failure?.code === "stopped", failure?.node];
   return (
     <section className="run-report" aria-label="Last run" data-outdated={isOutdated}>
       <header>
@@ -47,9 +47,9 @@ export function RunReport() {
         />
       )}
       {failure && !stopped && (isOutdated ? <p>{failure.message}</p> : <FailureMessage failure={failure} />)}
-      {culprit && !deleted.has(culprit) && (
-        <button type="button" onClick={() => select(culprit)}>
-          Go to {specAt(culprit)?.title ?? "that step"}
+      {failedNode && !deleted.has(failedNode) && (
+        <button type="button" onClick={() => select(failedNode)}>
+          Go to {specAt(failedNode)?.title ?? "that step"}
         </button>
       )}
       {Object.entries(report?.summaries ?? {}).map(([node, summary]) => (

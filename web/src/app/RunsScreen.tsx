@@ -1,13 +1,13 @@
 import { ArrowUpRight, ChevronRight, CircleAlert, CircleCheck, CircleStop, History } from "lucide-react";
 import { useLibrary } from "../flow/library";
 import { useReadonly } from "../flow/limits";
+import { switchTo } from "../flow/manageFlows";
 import { clearRuns, MAX_RUNS, type PastRun, useRunHistory } from "../flow/runHistory";
 import { goTo } from "../flow/screen";
 import { select, useFlow } from "../flow/store";
-import { switchTo } from "../flow/switching";
 import { ask } from "../ui/Dialog";
 import { Empty } from "../ui/Empty";
-import { counted, duration, moment } from "../ui/words";
+import { duration, formatTimestamp, pluralize } from "../ui/words";
 
 const ICONS = {
   Finished: [CircleCheck, "done"],
@@ -32,10 +32,10 @@ function Run({ run, isLatest }: { run: PastRun; isLatest: boolean }) {
         <strong>{run.flowName}</strong>
         <span>
           {run.outcome} after {duration(run.seconds)}
-          {warnings > 0 && `, with ${counted(warnings, "warning")}`}
+          {warnings > 0 && `, with ${pluralize(warnings, "warning")}`}
         </span>
         <span className="gist help">{run.lines[0]?.text}</span>
-        <time className="help">{moment(run.time)}</time>
+        <time className="help">{formatTimestamp(run.time)}</time>
       </summary>
       {run.lines.map(({ level, node, step, text }) => (
         <div key={`${node} ${text}`} className="run-line" data-level={level}>
@@ -59,7 +59,7 @@ function Run({ run, isLatest }: { run: PastRun; isLatest: boolean }) {
 export function RunsScreen() {
   const { runs } = useRunHistory();
   const readonly = useReadonly();
-  const text = `The notices and errors of ${counted(runs.length, "run")} will be lost. What the runs wrote stays.`;
+  const text = `The notices and errors of ${pluralize(runs.length, "run")} will be lost. What the runs wrote stays.`;
   return (
     <main className="screen">
       <header>
@@ -69,7 +69,9 @@ export function RunsScreen() {
         <button
           type="button"
           disabled={runs.length === 0 || readonly}
-          onClick={() => ask({ title: "Clear the history?", text, button: "Clear", destroys: true, act: clearRuns })}
+          onClick={() =>
+            ask({ title: "Clear the history?", text, button: "Clear", isDestructive: true, act: clearRuns })
+          }
         >
           Clear history
         </button>
@@ -79,8 +81,8 @@ export function RunsScreen() {
           <p>Run saves a flow's files and tables. Each run is listed here with its notices and errors.</p>
         </Empty>
       )}
-      {runs.map((run, at) => (
-        <Run key={run.time} run={run} isLatest={at === 0} />
+      {runs.map((run, index) => (
+        <Run key={run.time} run={run} isLatest={index === 0} />
       ))}
     </main>
   );

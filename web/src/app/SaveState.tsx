@@ -1,6 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { useEffect } from "react";
-import { tracked, useSaving } from "../flow/autosave";
+import { trackSave, useSaving } from "../flow/autosave";
 import { saveFlow, useDeletedElsewhere } from "../flow/saving";
 import { goTo } from "../flow/screen";
 import { useFlow } from "../flow/store";
@@ -12,7 +12,7 @@ import { useOnlyCopy } from "./useOnlyCopy";
 function Deleted() {
   function saveAgain() {
     const { id, flow } = useFlow.getState();
-    void tracked(saveFlow(id, flow));
+    void trackSave(saveFlow(id, flow));
   }
   return (
     <button type="button" className="quiet safety" title="Click to save this flow again." onClick={saveAgain}>
@@ -27,7 +27,8 @@ export function SaveState() {
   const { pending, failed: isFlowUnsaved } = useSaving();
   const failed = useStorageLost() || isFlowUnsaved || unsavedFiles().length > 0;
   const { hasWork, isOnlyCopy } = useOnlyCopy();
-  // Some browsers put the question to the user, so it waits for something to lose, and an embed leaves it to a click.
+  // Some browsers prompt the user for persistent storage, so we ask only once there is work to lose. An embed asks only
+  // after a click.
   useEffect(() => {
     if (hasWork && isDurable() && window.parent === window) void protectWork();
   }, [hasWork]);

@@ -1,7 +1,7 @@
-/** Where the work is kept, how safe it is there, and the way to a backup. */
+/** The Storage section: where the work is stored, whether the browser may delete it, and the backup buttons. */
 import { ArchiveRestore, HardDriveDownload } from "lucide-react";
 import { useEffect } from "react";
-import { offerRestore, startBackup } from "../backup/opening";
+import { offerRestore, startBackup } from "../backup/lazyDialogs";
 import { IS_WEBKIT } from "../base/browser";
 import { useSaving } from "../flow/autosave";
 import { mayBackUp, useLimits } from "../flow/limits";
@@ -10,14 +10,14 @@ import { askForPersistence, measureStorage, useErasesInAWeek, useSafety } from "
 import { Message } from "../ui/Message";
 import { showError, showMessage } from "../ui/toasts";
 import { pickFiles } from "../ui/transfer";
-import { bytes, moment } from "../ui/words";
+import { bytes, formatTimestamp } from "../ui/words";
 import { useOnlyCopy } from "./useOnlyCopy";
 
 const ERASURE = "Safari deletes your flows, files and tables if you do not visit this site for seven days.";
 
 let hasWarned = false;
 
-/** Asks the browser to keep the work. If Safari declines, that is said once in each visit. */
+/** Requests persistent storage. If Safari declines, the user is warned once per visit. */
 export async function protectWork(): Promise<void> {
   if ((await askForPersistence()) || !IS_WEBKIT || hasWarned) return;
   hasWarned = true;
@@ -45,7 +45,7 @@ export function Storage() {
     if (!isSaving) void measureStorage();
   }, [isSaving]);
   const what = backup
-    ? `what has changed since the backup of ${moment(backup.time)}`
+    ? `what has changed since the backup of ${formatTimestamp(backup.time)}`
     : "your flows, files and tables, which were never backed up";
   return (
     <section className="storage" aria-label="Storage">
@@ -86,7 +86,7 @@ export function Storage() {
           level="info"
           text={
             backup && hasWork
-              ? `Nothing has changed since the backup of ${moment(backup.time)}.`
+              ? `Nothing has changed since the backup of ${formatTimestamp(backup.time)}.`
               : "Nothing is stored yet. Flows, files and tables are kept in this browser, and nowhere else."
           }
         />

@@ -16,8 +16,8 @@ import { SaveState } from "./SaveState";
 
 const DOUBLE_CLICK_MS = 500;
 
-/** True once `active` has lasted a moment, so that quick calls do not flicker. */
-function useLasting(active: boolean): boolean {
+/** True once `active` has been true for a short time, so that the indicator does not flicker for quick calls. */
+function useDelayedFlag(active: boolean): boolean {
   const [lasting, setLasting] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setLasting(active), active ? 300 : 0);
@@ -54,7 +54,7 @@ export function TopBar() {
   const { phase, text, fraction } = useEngineStatus();
   const screen = useScreen((state) => state.screen);
   const running = useRun((run) => run.running);
-  const isSlow = useLasting(phase === "busy");
+  const isSlow = useDelayedFlag(phase === "busy");
   const { readonly, hostKeepsFlow } = useLimits();
   const screens = useOfferedScreens();
   const canStop = running || isSlow;

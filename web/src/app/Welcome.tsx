@@ -2,17 +2,17 @@ import { BookUser, ChartColumn, Database, FilePlus2, Scale, TableColumnsSplit, W
 import { openExample } from "../flow/examples";
 import { nameOf, sizeAndAge, useLibrary } from "../flow/library";
 import { useLimits } from "../flow/limits";
+import { switchTo } from "../flow/manageFlows";
 import { createNode } from "../flow/store";
-import { switchTo } from "../flow/switching";
 import { EXAMPLES } from "../generated/declarations";
 import { Empty } from "../ui/Empty";
 import { showError } from "../ui/toasts";
 import { pickIncomingFiles } from "../ui/transfer";
-import { readFiles } from "./arrivals";
+import { readFiles } from "./readFiles";
 
 const ICONS = [ChartColumn, BookUser, Scale, TableColumnsSplit, Database];
 
-/** Where a host limits the steps, the usual ways to begin may all be closed. */
+/** Shown when the host restricts the palette, since dropping a file or opening an example may not be allowed. */
 function LimitedWelcome({ readonly }: { readonly: boolean }) {
   return (
     <div className="welcome">

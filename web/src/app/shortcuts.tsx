@@ -1,4 +1,4 @@
-/** The keys that work anywhere, and their list. */
+/** The global keyboard shortcuts, and the dialog that lists them. */
 
 import { showPicker } from "../canvas/Palette";
 import { duplicateSelection, selectAll, tidy } from "../flow/commands";
@@ -11,10 +11,10 @@ import { isTyping } from "../ui/keys";
 interface Shortcut {
   keys: string;
   does: string;
-  /** Without it, the key belongs to the canvas or the grid. */
+  /** Absent if the canvas or the grid handles the key itself. */
   act?(): unknown;
   whileTyping?: boolean;
-  /** It acts again and again while the keys are held. */
+  /** The action repeats while the keys are held down. */
   repeats?: boolean;
 }
 

@@ -2,13 +2,13 @@
 
 import { createRoot } from "react-dom/client";
 import { autosave, followOtherTabs } from "../flow/autosave";
+import { concealOpenedFlows } from "../flow/concealOnOpen";
 import { watchFlow } from "../flow/inspection";
 import { useLimits } from "../flow/limits";
 import { openLinks } from "../flow/link";
+import { restoreLibrary } from "../flow/manageFlows";
 import { upgradeStoredFlows } from "../flow/migration";
-import { concealOpenedFlows } from "../flow/opened";
 import { loadRuns } from "../flow/runHistory";
-import { restoreLibrary } from "../flow/switching";
 import { openDemo } from "../offline/demo/open";
 import { refreshCatalog } from "../storage/catalog";
 import { openDatabase, type Tenant } from "../storage/database";
@@ -21,7 +21,7 @@ export const root = document.getElementById("root") as HTMLElement;
 
 export async function startApp(tenant: Tenant | null, headless = false): Promise<void> {
   await openDatabase(tenant, () => showMessage("Another tab has updated Lite Flows. Reload this one to go on saving."));
-  // First, since it may change what else is stored.
+  // This comes first because it may migrate other stored data.
   if (!useLimits.getState().hostKeepsFlow) await restoreLibrary();
   await Promise.all([loadFiles(), loadTrust(), loadRuns(), refreshCatalog(), followOtherTabs()]);
   await openDemo().catch(showError);

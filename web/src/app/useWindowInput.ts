@@ -6,7 +6,7 @@ import { mayAdd } from "../flow/limits";
 import { isTyping } from "../ui/keys";
 import { showError } from "../ui/toasts";
 import { droppedFiles } from "../ui/transfer";
-import { readFiles } from "./arrivals";
+import { readFiles } from "./readFiles";
 import { isOnFlowScreen, onShortcut } from "./shortcuts";
 
 function onClipboard(event: ClipboardEvent): void {
@@ -29,7 +29,7 @@ function dropCaret({ target }: FocusEvent): void {
   if (target.contains(getSelection()?.anchorNode ?? null)) getSelection()?.removeAllRanges();
 }
 
-/** Gives whether files are being held over the page. */
+/** Returns whether files are being dragged over the page. */
 export function useWindowInput(): boolean {
   const [hovering, setHovering] = useState(false);
   useEffect(() => {
@@ -41,7 +41,7 @@ export function useWindowInput(): boolean {
       setHovering(isOver && mayAdd("read"));
       if (event.type === "drop") droppedFiles(event.dataTransfer.items).then(readFiles, showError);
     };
-    // Without dragenter, a file let go just as another element comes under the pointer would be refused.
+    // Without dragenter, the browser would reject a file that is dropped just as the pointer enters another element.
     for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const)
       addEventListener(type, onDrag, listening);
     for (const type of ["copy", "cut", "paste"] as const) document.addEventListener(type, onClipboard, listening);

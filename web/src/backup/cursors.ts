@@ -1,16 +1,19 @@
-/** A cursor and the table that it fills must come from the same side, or the next run skips or repeats rows. */
+/**
+ * A cursor and the table that it loads must both be restored or both be kept. Otherwise the next run skips or repeats
+ * rows.
+ */
 
 import { engine } from "../engine/engine";
 import type { BackupItem, RestoreRequest } from "../generated/types";
 import type { SavedFlow } from "../storage/flows";
 
-export interface Filling {
+export interface CursorTablePair {
   cursor: BackupItem;
   table: BackupItem;
 }
 
-/** Among the items that are not the same on both sides, by the flows of both. */
-export async function fillingsOf(items: BackupItem[], flows: SavedFlow[]): Promise<Filling[]> {
+/** Finds the pairs of cursor and table that one flow writes, among the items that differ from the backup. */
+export async function cursorTablePairs(items: BackupItem[], flows: SavedFlow[]): Promise<CursorTablePair[]> {
   const changed = (kind: string) => items.filter((item) => item.kind === kind && item.state !== "same");
   const pairs = changed("cursor").flatMap((cursor) => changed("table").map((table) => ({ cursor, table })));
   if (pairs.length === 0) return [];
@@ -24,13 +27,16 @@ export async function fillingsOf(items: BackupItem[], flows: SavedFlow[]): Promi
   );
 }
 
-export function outOfStep(fillings: Filling[], choices: NonNullable<RestoreRequest["choices"]>): string[] {
+export function cursorMismatchWarnings(
+  cursorTables: CursorTablePair[],
+  choices: NonNullable<RestoreRequest["choices"]>,
+): string[] {
   const isFromBackup = ({ state, key }: BackupItem) => state === "added" || choices[key] === "backup";
   const side = (item: BackupItem) => (isFromBackup(item) ? "the backup's" : "yours");
-  return fillings
+  return cursorTables
     .filter(({ cursor, table }) => isFromBackup(cursor) !== isFromBackup(table))
     .map(
       ({ cursor, table }) =>
-        `The cursor ${cursor.name} fills the table ${table.name}. With ${side(cursor)} for the cursor and ${side(table)} for the table, the next run may skip or repeat rows.`,
+        `The cursor ${cursor.name} loads the table ${table.name}. With ${side(cursor)} for the cursor and ${side(table)} for the table, the next run may skip or repeat rows.`,
     );
 }

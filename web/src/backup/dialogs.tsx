@@ -1,42 +1,48 @@
-/** Making a backup, and looking one over before it is restored. */
+/** The dialogs for making a backup, and for reviewing one before it is restored. */
 import { useEffect, useState } from "react";
 import { failureOf } from "../base/errors";
-import { tracked } from "../flow/autosave";
+import { trackSave } from "../flow/autosave";
 import type { BackupItem } from "../generated/types";
 import { MAX_STORED_BYTES } from "../storage/files";
-import { noteBackup, stampOf } from "../storage/safety";
+import { fingerprintOf, recordBackup } from "../storage/safety";
 import { closeDialog, showDialog } from "../ui/Dialog";
 import { Message } from "../ui/Message";
 import { showError, showMessage } from "../ui/toasts";
 import { download } from "../ui/transfer";
-import { bytes, counted, moment } from "../ui/words";
-import { pack, unpack, type Watch } from "./archive";
-import { withoutCredentials } from "./concealing";
-import { outOfStep } from "./cursors";
+import { bytes, formatTimestamp, pluralize } from "../ui/words";
+import { type ProgressOptions, pack, unpack } from "./archive";
+import { withoutCredentials } from "./credentials";
+import { cursorMismatchWarnings } from "./cursors";
 import { BACKUP_FORMAT } from "./format";
-import { type Choices, type Plan, planRestore, restore } from "./restoring";
+import { type Choices, type Plan, planRestore, restore } from "./restore";
 import { allWork } from "./snapshot";
 
 const KINDS = { flow: "Flow", file: "File", schema: "Schema", table: "Table", cursor: "Cursor" };
-const KEEPING = { both: "Keep both", mine: "Keep mine", backup: "Replace mine" };
+const CHOICE_LABELS = { both: "Keep both", mine: "Keep mine", backup: "Replace mine" };
 
 /** Shows progress, then the outcome. Closing the dialog stops the work. */
-function Working({ doing, work }: { doing: string; work(watch: Watch): Promise<React.ReactNode> }) {
+function TaskProgress({
+  statusText,
+  work,
+}: {
+  statusText: string;
+  work(progressOptions: ProgressOptions): Promise<React.ReactNode>;
+}) {
   const [fraction, setFraction] = useState<number>();
   const [outcome, setOutcome] = useState<React.ReactNode>();
   useEffect(() => {
-    const wanted = new AbortController();
+    const controller = new AbortController();
     const onProgress = (done: number) => setFraction(done < 1 ? Math.floor(done * 100) / 100 : undefined);
-    work({ signal: wanted.signal, onProgress }).then(setOutcome, (error) =>
+    work({ signal: controller.signal, onProgress }).then(setOutcome, (error) =>
       setOutcome(<Message level="error" text={`${failureOf(error).message} Nothing was changed.`} />),
     );
-    return () => wanted.abort();
+    return () => controller.abort();
   }, [work]);
   return (
     outcome ?? (
       <div className="stack">
-        <p>{doing}</p>
-        <progress aria-label={doing} value={fraction} />
+        <p>{statusText}</p>
+        <progress aria-label={statusText} value={fraction} />
         <footer>
           <button type="button" onClick={closeDialog}>
             Cancel
@@ -49,7 +55,7 @@ function Working({ doing, work }: { doing: string; work(watch: Watch): Promise<R
 
 function LeftOut({ files }: { files: Array<{ key: string; size: number; blob?: Blob }> }) {
   const names = files.filter(({ blob }) => !blob).map(({ key, size }) => `${key} (${bytes(size)})`);
-  const why = `The browser keeps no copy of a file over ${MAX_STORED_BYTES / 2 ** 20} MB, or of one that found no room`;
+  const why = `The browser keeps no copy of a file over ${MAX_STORED_BYTES / 2 ** 20} MB, or of one that did not fit in its storage`;
   return (
     names.length > 0 && (
       <Message level="warning" text={`Not included: ${names.join(", ")}. ${why}, so keep your own.`} />
@@ -57,21 +63,21 @@ function LeftOut({ files }: { files: Array<{ key: string; size: number; blob?: B
   );
 }
 
-async function backUp(watch: Watch): Promise<React.ReactNode> {
+async function backUp(progressOptions: ProgressOptions): Promise<React.ReactNode> {
   const [work, time] = [await allWork(), Date.now()];
-  const zip = await pack(await withoutCredentials(work), time, watch);
-  watch.signal.throwIfAborted();
+  const zip = await pack(await withoutCredentials(work), time, progressOptions);
+  progressOptions.signal.throwIfAborted();
   const local = new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString();
   const name = `${BACKUP_FORMAT}-${local.slice(0, 16).replace("T", "-").replace(":", "")}.zip`;
   download(name, zip);
-  await noteBackup({ time, stamp: stampOf(work) });
+  await recordBackup({ time, stamp: fingerprintOf(work) });
   const files = [...work.files].map(([key, file]) => ({ key, ...file }));
-  const held = [counted(work.flows.length, "flow"), counted(files.filter(({ blob }) => blob).length, "file")];
+  const contents = [pluralize(work.flows.length, "flow"), pluralize(files.filter(({ blob }) => blob).length, "file")];
   return (
     <div className="stack">
       <p>
-        <strong>{name}</strong> ({bytes(zip.size)}) holds {held.join(", ")} and the catalog with its history. Check that
-        it arrives in your downloads, and keep it somewhere safe: it is not encrypted.
+        <strong>{name}</strong> ({bytes(zip.size)}) holds {contents.join(", ")} and the catalog with its history. Check
+        that it arrives in your downloads, and keep it somewhere safe: it is not encrypted.
       </p>
       <LeftOut files={files} />
       <footer>
@@ -86,17 +92,17 @@ async function backUp(watch: Watch): Promise<React.ReactNode> {
   );
 }
 
-interface ChoosingProps {
+interface ChoiceSelectProps {
   label: string;
   value: Choices[string] | "";
   onChange(choice: Choices[string]): void;
 }
 
-function Choosing({ label, value, onChange }: ChoosingProps) {
+function ChoiceSelect({ label, value, onChange }: ChoiceSelectProps) {
   return (
     <select aria-label={label} value={value} onChange={({ target }) => onChange(target.value as Choices[string])}>
       {value === "" && <option value="">Mixed</option>}
-      {Object.entries(KEEPING).map(([choice, text]) => (
+      {Object.entries(CHOICE_LABELS).map(([choice, text]) => (
         <option key={choice} value={choice}>
           {text}
         </option>
@@ -114,7 +120,7 @@ function Differences({ items, choices, choose }: { items: BackupItem[]; choices:
         <h3>Differs ({items.length})</h3>
         <span className="spacer" />
         {items.length > 1 && (
-          <Choosing
+          <ChoiceSelect
             label="For all that differs"
             value={others.length > 0 ? "" : (first ?? "both")}
             onChange={(choice) => choose(Object.fromEntries(items.map(({ key }) => [key, choice])))}
@@ -139,13 +145,17 @@ function Differences({ items, choices, choose }: { items: BackupItem[]; choices:
               <td>{item.here}</td>
               <td>{item.backup}</td>
               <td>
-                <Choosing
+                <ChoiceSelect
                   label={`${KINDS[item.kind]} ${item.name}`}
                   value={choiceOf(item)}
                   onChange={(choice) => choose({ ...choices, [item.key]: choice })}
                 />
                 <p className="help">
-                  {{ both: `Adds ${item.copy}`, mine: "Adds nothing", backup: "Mine is lost for good" }[choiceOf(item)]}
+                  {
+                    { both: `Adds ${item.copy}`, mine: "Adds nothing", backup: "Mine is permanently lost" }[
+                      choiceOf(item)
+                    ]
+                  }
                 </p>
               </td>
             </tr>
@@ -181,20 +191,22 @@ function Review({ first }: { first: Plan }) {
   const [choices, setChoices] = useState<Choices>({});
   const [state, setState] = useState({ busy: false, error: "" });
   const { added = [], same = [], differs = [] } = Object.groupBy(plan.items, (item) => item.state);
-  const lost = differs.filter(({ key }) => choices[key] === "backup").length;
-  const taken = added.length + differs.filter(({ key }) => choices[key] !== "mine").length;
+  const replacedCount = differs.filter(({ key }) => choices[key] === "backup").length;
+  const restoredCount = added.length + differs.filter(({ key }) => choices[key] !== "mine").length;
 
   async function submit(form: HTMLFormElement) {
     setState({ busy: true, error: "" });
     try {
       if (await restore(plan, choices)) {
         if (form.isConnected) closeDialog();
-        showMessage(`Restored ${counted(taken, "item")} from the backup of ${moment(plan.backup.created)}.`);
+        showMessage(
+          `Restored ${pluralize(restoredCount, "item")} from the backup of ${formatTimestamp(plan.backup.created)}.`,
+        );
         return;
       }
       setPlan(await planRestore(plan.backup));
       setChoices({});
-      throw new Error("Your work changed meanwhile, so it was compared again.");
+      throw new Error("Your work changed in the meantime, so it was compared again.");
     } catch (error) {
       const text = `${failureOf(error).message} Nothing was restored.`;
       if (form.isConnected) setState({ busy: false, error: text });
@@ -207,11 +219,11 @@ function Review({ first }: { first: Plan }) {
       className="stack restoring"
       onSubmit={(event) => {
         event.preventDefault();
-        void tracked(submit(event.currentTarget));
+        void trackSave(submit(event.currentTarget));
       }}
     >
       <p>
-        The backup of {moment(plan.backup.created)} is whole.{" "}
+        The backup of {formatTimestamp(plan.backup.created)} is intact.{" "}
         {added.length + differs.length === 0
           ? "All of it is here already."
           : "Nothing in it runs when it is restored, and what you have made since stays unless you replace it."}
@@ -220,10 +232,10 @@ function Review({ first }: { first: Plan }) {
       <Listing title="Will be added" items={added} isOpen={added.length <= 12} />
       <Listing title="The same as here" items={same} />
       <LeftOut files={plan.backup.files} />
-      {outOfStep(plan.fillings, choices).map((text) => (
+      {cursorMismatchWarnings(plan.cursorTables, choices).map((text) => (
         <Message key={text} level="warning" text={text}>
           <label className="check">
-            <input type="checkbox" required /> Restore them so all the same
+            <input type="checkbox" required /> Restore them anyway
           </label>
         </Message>
       ))}
@@ -233,8 +245,12 @@ function Review({ first }: { first: Plan }) {
         <button type="button" disabled={state.busy} onClick={closeDialog}>
           Cancel
         </button>
-        <button type="submit" className={lost ? "danger" : "primary"} disabled={state.busy || taken === 0}>
-          {lost ? `Restore, and replace ${lost}` : "Restore"}
+        <button
+          type="submit"
+          className={replacedCount ? "danger" : "primary"}
+          disabled={state.busy || restoredCount === 0}
+        >
+          {replacedCount ? `Restore, and replace ${replacedCount}` : "Restore"}
         </button>
       </footer>
     </form>
@@ -242,10 +258,16 @@ function Review({ first }: { first: Plan }) {
 }
 
 export function showBackup(): void {
-  showDialog({ title: "Back up", body: <Working doing="Packing your work…" work={backUp} /> });
+  showDialog({ title: "Back up", body: <TaskProgress statusText="Packing your work…" work={backUp} /> });
 }
 
 export function showRestore(name: string, zip: Blob): void {
-  const review = async (watch: Watch) => <Review first={await planRestore(await unpack(zip, watch))} />;
-  showDialog({ title: `Restore ${name}`, size: "wide", body: <Working doing="Checking the backup…" work={review} /> });
+  const review = async (progressOptions: ProgressOptions) => (
+    <Review first={await planRestore(await unpack(zip, progressOptions))} />
+  );
+  showDialog({
+    title: `Restore ${name}`,
+    size: "wide",
+    body: <TaskProgress statusText="Checking the backup…" work={review} />,
+  });
 }

@@ -1,4 +1,4 @@
-/** All the work, as it stood at one moment. */
+/** A consistent snapshot of all flows, files and tables. */
 
 import { useLibrary } from "../flow/library";
 import { saveUnsaved, unsavedFlows } from "../flow/saving";
@@ -13,7 +13,7 @@ export interface Snapshot extends Contents {
   store: Map<string, StoredBlob>;
 }
 
-/** A stored Blob stays readable while it is held, whatever another tab commits or deletes afterwards. */
+/** A stored Blob stays readable while we have a reference to it, whatever another tab commits or deletes afterwards. */
 export async function readStored(transaction: Reading): Promise<Snapshot> {
   const [flows, files, store, revision] = await Promise.all([
     getFlows(transaction),
@@ -25,12 +25,14 @@ export async function readStored(transaction: Reading): Promise<Snapshot> {
 }
 
 export async function storedWork(): Promise<Snapshot | undefined> {
-  await saveUnsaved().catch(() => {}); // autosave has told of it
+  await saveUnsaved().catch(() => {}); // autosave has already reported the error
   const transaction = database()?.transaction(STORES);
   return transaction && readStored(transaction);
 }
 
-/** With what a full, blocked or closed storage did not take, since that is when a backup is needed most. */
+/**
+ * Includes work that could not be saved because storage is full, blocked or closed. That is when a backup matters most.
+ */
 export async function allWork(): Promise<Snapshot> {
   const stored = useStorageLost.getState() ? undefined : await storedWork();
   const { store, revision } = stored ?? useWorkspace.getState();

@@ -1,11 +1,12 @@
-const PIECE_BYTES = 1 << 22;
+const CHUNK_BYTES = 1 << 22;
 
 export async function hasSameBytes(one: Blob, other: Blob): Promise<boolean> {
   if (one.size !== other.size) return false;
-  for (let at = 0; at < one.size; at += PIECE_BYTES) {
-    const piece = async (blob: Blob) => new Uint8Array(await blob.slice(at, at + PIECE_BYTES).arrayBuffer());
-    const [a, b] = await Promise.all([piece(one), piece(other)]);
-    if (indexedDB.cmp(a, b) !== 0) return false; // the one native comparison of bytes
+  for (let offset = 0; offset < one.size; offset += CHUNK_BYTES) {
+    const readChunk = async (blob: Blob) =>
+      new Uint8Array(await blob.slice(offset, offset + CHUNK_BYTES).arrayBuffer());
+    const [a, b] = await Promise.all([readChunk(one), readChunk(other)]);
+    if (indexedDB.cmp(a, b) !== 0) return false; // the only native way to compare bytes
   }
   return true;
 }

@@ -25,8 +25,8 @@ async function load(): Promise<Config> {
   return { allowedOrigins: originsIn(given.allowedOrigins), network: originsIn(given.network) };
 }
 
-/** A page's policy can only be tightened, so index.html allows any connection until this has run. */
-function confine(granted: Config): Config {
+/** A content security policy can only be tightened, so index.html allows any connection until this has run. */
+function restrictConnections(granted: Config): Config {
   if (IS_SINGLE_FILE) return granted;
   const content = `connect-src 'self' ${granted.network.join(" ")}`;
   document.head.append(
@@ -35,7 +35,7 @@ function confine(granted: Config): Config {
   return granted;
 }
 
-/** One that cannot be read grants nothing. The worker starts only after this, and inherits the policy. */
+/** An unreadable config.json grants nothing. The worker starts only after this resolves, and inherits the policy. */
 export const config: Promise<Config> = load()
   .catch(() => NOTHING)
-  .then(confine);
+  .then(restrictConnections);

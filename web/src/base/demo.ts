@@ -1,4 +1,4 @@
-/** What a demo holds beside the program. docs/guide/offline.md describes it. */
+/** The data that an offline demo contains. docs/guide/offline.md describes it. */
 import type { FlowDocument } from "../generated/types";
 
 export const CONTENTS = "demo/contents.json";
@@ -8,16 +8,16 @@ export const DEMO_VERSION = 1;
 export interface DemoContents {
   format: "lite-demo";
   version: number;
-  /** The last is the one that opens. */
+  /** The last flow is the one that opens. */
   flows: Array<{ id: string; flow: FlowDocument }>;
   files: Array<{ path: string; part: string; modified?: number }>;
   catalog: Array<{ key: string; part: string }>;
-  /** The full names of the tables, and whether they have their history. Without these, all do. */
+  /** The tables' full names, and whether their history is included. If absent, all tables are included with history. */
   tables?: string[];
   history?: boolean;
 }
 
-/** A demo is named by an empty part, since its storage must be chosen before anything is unpacked. */
+/** A demo's id is the name of an empty part, because its storage must be chosen before anything is unpacked. */
 export const IDENTITY = "demo/id/";
 
 /** Undefined in a page that is no demo. */

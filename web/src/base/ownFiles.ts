@@ -1,4 +1,4 @@
-/** The files of Lite Flows itself, by their path in the site. The single file has them inside; a site fetches them. */
+/** Loads the application's own files by path. The single-file build embeds them, and a site fetches them. */
 import { type Packed, packedInPage, unpack } from "./packed";
 
 export const IS_SINGLE_FILE = "singleFile" in document.documentElement.dataset;
@@ -12,7 +12,7 @@ export async function ownFile(name: string): Promise<Response> {
   throw new Error(`${name} could not be downloaded${response ? ` (status ${response.status})` : ""}.`);
 }
 
-/** What the worker cannot fetch for itself. It unpacks each when it needs it. */
+/** The embedded files that the worker cannot fetch itself. It unpacks each one when it needs it. */
 export function suppliedToWorker(): Map<string, Packed> {
   const elements = [...document.querySelectorAll("script[id^='runtime/'], script[id^='wheels/']")];
   return new Map(elements.map(({ id }) => decodeURI(id)).map((name) => [name, packedInPage(name)]));

@@ -10,7 +10,7 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   if (native) return native(text);
   const letters = atob(text);
   const bytes = new Uint8Array(letters.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = letters.charCodeAt(index);
   return bytes;
 }
 
@@ -29,7 +29,7 @@ export async function pack(content: Blob, type: string): Promise<Packed> {
   return new Blob([url.slice(url.indexOf(",") + 1)], { type });
 }
 
-/** tools/site/single_file.py writes the same. A name is never the user's text. */
+/** tools/site/single_file.py writes the same markup. The name never comes from the user. */
 export function asElement(name: string, packed: Packed): Blob {
   return new Blob([`<script type="${packed.type}" id="${encodeURI(name)}">`, packed, "</script>\n"]);
 }

@@ -1,4 +1,4 @@
-/** Gives a function that runs its tasks one at a time, in order, whether or not the last one failed. */
+/** Returns a function that runs tasks one at a time, in order, even if an earlier task failed. */
 export function queue(): <T>(work: () => Promise<T>) => Promise<T> {
   let last: Promise<unknown> = Promise.resolve();
   return (work) => {

@@ -1,6 +1,6 @@
 /**
- * Firefox does not put an engine that is already running under a new service worker, and no browser does after a forced
- * reload. So the page hands that engine what it may yet import, for when the server is away.
+ * Firefox does not put a running worker under a new service worker, and no browser does after a forced reload. So the
+ * page sends that worker the packages that it may still import, for use when the server is unreachable.
  */
 export type Spares = Map<string, Blob>;
 

@@ -12,24 +12,24 @@ import {
 import { Maximize, Network, Plus, StickyNote, ZoomIn, ZoomOut } from "lucide-react";
 import { type DragEvent, type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
 import { addNote, deleteSelection, tidy } from "../flow/commands";
-import { connect, isFedBy, MAIN, move, NODE_SIZE, specOf } from "../flow/document";
+import { connect, dependsOn, MAIN, move, NODE_SIZE, specOf } from "../flow/document";
 import { useReadonly } from "../flow/limits";
 import { createNode, edit, isRefused, select, useFlow } from "../flow/store";
 import type { Position } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { isTyping } from "../ui/keys";
+import { edgeAt, edgesOf, insertOn, join, joinToCard } from "./edges";
 import { NodeCard } from "./NodeCard";
 import { NoteCard } from "./NoteCard";
 import { NODE_DRAG_TYPE, showPicker } from "./Palette";
-import { type Drawn, useDrawn } from "./useDrawn";
-import { edgeAt, edgesOf, insertOn, join, joinToCard } from "./wiring";
+import { type CanvasNode, useCanvasNodes } from "./useCanvasNodes";
 
 const NODE_TYPES = { card: NodeCard, note: NoteCard };
 const FIT = { maxZoom: 1, minZoom: 0.3, padding: 40 };
-const SEVERAL = ["Control", "Meta", "Shift"];
+const MULTI_SELECT_KEYS = ["Control", "Meta", "Shift"];
 
-/** What is selected stays in view, also when the drawer opens and takes its share of the width. */
-function useKeptInView(selection: string[]): void {
+/** Keeps the selection visible, including when the drawer opens and narrows the canvas. */
+function useSelectionInView(selection: string[]): void {
   const view = useReactFlow();
   const [width, height] = [useViewportStore((state) => state.width), useViewportStore((state) => state.height)];
   useEffect(() => {
@@ -39,7 +39,7 @@ function useKeptInView(selection: string[]): void {
       const [bounds, { x, y, zoom }] = [view.getNodesBounds(nodes), view.getViewport()];
       const [left, top] = [bounds.x * zoom + x, bounds.y * zoom + y];
       if (left >= 0 && top >= 0 && left + bounds.width * zoom <= width && top + bounds.height * zoom <= height) return;
-      // All of a small flow fits. In a large one, the view moves only to the selection.
+      // A small flow is fitted into view completely. In a large one, the view only moves to the selection.
       const isSmall = view.getNodesBounds(view.getNodes()).width * 0.45 < width;
       void view.fitView(
         isSmall ? { ...FIT, duration: 150 } : { nodes: nodes.map((id) => ({ id })), maxZoom: zoom, duration: 150 },
@@ -81,17 +81,17 @@ export function Canvas() {
   // A drag reaches the document only when it ends, so that it is saved and undone as one edit.
   const [dragged, setDragged] = useState(new Map<string, Position>());
   const [sizes, setSizes] = useState(new Map<string, Dimensions>());
-  const startedFull = useRef(flow.nodes.length > 0);
+  const startedWithNodes = useRef(flow.nodes.length > 0);
 
   const wires = useMemo(() => edgesOf(flow), [flow]);
   const edges = useMemo(
     () => wires.map((edge) => ([selectedEdge, edgeUnderDrag].includes(edge.id) ? { ...edge, selected: true } : edge)),
     [wires, selectedEdge, edgeUnderDrag],
   );
-  const nodes = useDrawn(flow, wires, selection, dragged, sizes);
-  useKeptInView(selection);
+  const nodes = useCanvasNodes(flow, wires, selection, dragged, sizes);
+  useSelectionInView(selection);
 
-  function onNodesChange(given: Iterable<NodeChange<Drawn>>) {
+  function onNodesChange(given: Iterable<NodeChange<CanvasNode>>) {
     const changes = [...given];
     const picks = changes.filter((change) => change.type === "select");
     if (picks.length > 0) {
@@ -128,7 +128,7 @@ export function Canvas() {
     return { x: Math.round(x - across * NODE_SIZE.width), y: Math.round(y - NODE_SIZE.height / 2) };
   }
 
-  /** A wire let go on the bare canvas asks for the next step. */
+  /** Dropping a connection on the empty canvas opens the step picker. */
   function onConnectEnd(event: MouseEvent | TouchEvent, { isValid, fromHandle }: FinalConnectionState) {
     if (isValid || fromHandle?.type !== "source" || !(event.target instanceof Element)) return;
     const after = { node: fromHandle.nodeId, output: fromHandle.id ?? MAIN };
@@ -154,32 +154,32 @@ export function Canvas() {
       putOnEdge(createNode(kind, { position: pointedAt(event, 0.5) }, gesture), event, gesture);
   }
 
-  const isLoose = ({ id, type }: Drawn) =>
+  const isUnconnected = ({ id, type }: CanvasNode) =>
     type === "card" && !wires.some(({ source, target }) => id === source || id === target);
   return (
     <ReactFlow
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}
-      fitView={startedFull.current}
+      fitView={startedWithNodes.current}
       fitViewOptions={FIT}
       defaultViewport={{ x: 60, y: 120, zoom: 1 }}
       onNodesChange={onNodesChange}
       onEdgesChange={onEdgesChange}
       onConnect={join}
       onConnectEnd={onConnectEnd}
-      isValidConnection={({ source, target }) => !isFedBy(flow, source, target)}
+      isValidConnection={({ source, target }) => !dependsOn(flow, source, target)}
       onDragOver={(event) => [event.preventDefault(), setEdgeUnderDrag(edgeAt(event))]}
       onDrop={onDrop}
-      onNodeDrag={(event, node) => isLoose(node) && "clientX" in event && setEdgeUnderDrag(edgeAt(event))}
+      onNodeDrag={(event, node) => isUnconnected(node) && "clientX" in event && setEdgeUnderDrag(edgeAt(event))}
       onNodeDragStop={(event, node) =>
-        isLoose(node) && "clientX" in event && putOnEdge(node.id, event, `move ${node.id}`)
+        isUnconnected(node) && "clientX" in event && putOnEdge(node.id, event, `move ${node.id}`)
       }
       onKeyDown={onKeyDown}
       nodesDraggable={!readonly}
       nodesConnectable={!readonly}
       deleteKeyCode={null}
-      multiSelectionKeyCode={SEVERAL}
+      multiSelectionKeyCode={MULTI_SELECT_KEYS}
       connectOnClick={false}
       connectionRadius={32}
       minZoom={0.1}

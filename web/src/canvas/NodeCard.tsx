@@ -7,7 +7,7 @@ import { isUnfinished, useProblem } from "../flow/problems";
 import { useSummary } from "../flow/run";
 import type { FlowNode } from "../generated/types";
 import { NodeIcon } from "../ui/NodeIcon";
-import { counted, duration } from "../ui/words";
+import { duration, pluralize } from "../ui/words";
 import { showPicker } from "./Palette";
 
 /** `wired` names the outputs that feed other nodes. */
@@ -17,7 +17,7 @@ const PORT_PX = 19;
 const spread = (index: number, count: number) => ({
   top: NODE_SIZE.height / 2 + (index - Math.min(count - 1, 2) / 2) * PORT_PX,
 });
-// The result leaves at the height where the next node takes it in, and the other outputs below it.
+// The main output is level with the next node's input, and the other outputs are below it.
 const belowMain = (index: number) => ({ top: NODE_SIZE.height / 2 + index * PORT_PX });
 export const portLabel = (name: string): string => name.replaceAll("_", " ");
 
@@ -67,7 +67,7 @@ export const NodeCard = memo(function NodeCard({ id, data: { node, wired }, isCo
         <span>{own?.message ?? (node.description || state?.caption)}</span>
         {state?.rows != null && !problem && (
           <small title="The time is that of computing the flow up to here">
-            {counted(state.rows, "row")} · {duration(state.seconds ?? 0)}{" "}
+            {pluralize(state.rows, "row")} · {duration(state.seconds ?? 0)}{" "}
             {node.cache && <Pin size={10} aria-label="Cached" />}
           </small>
         )}

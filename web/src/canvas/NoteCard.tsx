@@ -16,7 +16,7 @@ export function NoteCard({ data: { note }, selected }: NodeProps<NoteNode>) {
   return (
     <div className="note">
       <textarea
-        // The canvas learns of an edit a moment later, so a controlled field would lose its caret.
+        // React Flow passes an edit down slightly later, so a controlled field would lose its caret.
         ref={(field) => {
           const isTyping = field === document.activeElement && !isFromAnotherTab(useFlow.getState().flow);
           if (field && !isTyping) field.value = note.text ?? "";

@@ -1,10 +1,10 @@
-/** The kinds of node: always beside the canvas, and in a dialog that adds the next step. */
+/** The list of step types, shown beside the canvas and in the dialog that adds the next step. */
 
 import { type KeyboardEvent, useState } from "react";
-import { whyOff } from "../flow/capabilities";
+import { reasonUnavailable } from "../flow/capabilities";
 import { firstSlot } from "../flow/document";
 import { mayAdd, useLimits } from "../flow/limits";
-import { createNode, isRefused, type Placing } from "../flow/store";
+import { createNode, isRefused, type Placement } from "../flow/store";
 import { NODE_SPECS } from "../generated/declarations";
 import type { NodeSpec } from "../generated/types";
 import { useWorkspace } from "../storage/workspace";
@@ -14,8 +14,8 @@ import { showMessage } from "../ui/toasts";
 
 export const NODE_DRAG_TYPE = "application/x-lite-node";
 
-/** Titles that start so come first, then those that hold the words, and then what the help says. */
-function matching(search: string, specs: NodeSpec[]): NodeSpec[] {
+/** Ranks titles that start with the search first, then titles and aliases that contain its words, then help texts. */
+function searchSpecs(search: string, specs: NodeSpec[]): NodeSpec[] {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const rank = ({ title, help, also }: NodeSpec) => {
     const texts = [title, `${title} ${also}`, `${title} ${also} ${help}`].map((text) => text.toLowerCase());
@@ -35,8 +35,8 @@ interface Props {
 function Kinds({ specs, withHelp, onPick }: Props) {
   const [search, setSearch] = useState("");
   const grants = useWorkspace((state) => state.grants);
-  const off = (spec: NodeSpec) => whyOff(grants, spec);
-  const found = matching(search, specs).toSorted((a, b) => Number(off(a) !== "") - Number(off(b) !== ""));
+  const off = (spec: NodeSpec) => reasonUnavailable(grants, spec);
+  const found = searchSpecs(search, specs).toSorted((a, b) => Number(off(a) !== "") - Number(off(b) !== ""));
   const pick = (spec: NodeSpec) => (off(spec) ? showMessage(off(spec)) : [setSearch(""), onPick(spec.kind)]);
 
   function onKeyDown({ key, currentTarget, target, nativeEvent }: KeyboardEvent) {
@@ -72,7 +72,7 @@ function Kinds({ specs, withHelp, onPick }: Props) {
                   type="button"
                   key={spec.kind}
                   className="side-item"
-                  // One stop for Tab. The arrows reach the rest.
+                  // The list is a single tab stop. The arrow keys reach the other items.
                   tabIndex={spec === found[0] ? 0 : -1}
                   title={off(spec) || (withHelp ? undefined : spec.help)}
                   aria-disabled={off(spec) !== ""}
@@ -106,7 +106,7 @@ export function Palette() {
   return <Kinds specs={NODE_SPECS.filter(({ kind }) => mayAdd(kind, limits))} onPick={createNode} />;
 }
 
-export function showPicker(placing: Placing = {}): void {
+export function showPicker(placing: Placement = {}): void {
   if (isRefused()) return;
   const specs = NODE_SPECS.filter((spec) => mayAdd(spec.kind) && (!placing.after || firstSlot(spec) !== undefined));
   const pick = (kind: string) => [closeDialog(), createNode(kind, placing)];

@@ -2,7 +2,7 @@ import { SquareTerminal, Upload } from "lucide-react";
 import { useInspection } from "../flow/inspection";
 import { useReadonly } from "../flow/limits";
 import { showTable, useScreen } from "../flow/screen";
-import { askToImport } from "./importing";
+import { askToImport } from "./importTable";
 import { SqlScreen } from "./SqlScreen";
 import { TableButton } from "./TableList";
 import { TableScreen } from "./TableScreen";

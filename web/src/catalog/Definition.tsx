@@ -1,34 +1,34 @@
-/** What a virtual table is made of. It can be edited even while it cannot be read. */
+/** The query or steps that define a virtual table. They can be edited even when the table cannot be read. */
 import { Pencil, Workflow } from "lucide-react";
 import { useState } from "react";
 import { failureOf } from "../base/errors";
 import { specOf } from "../flow/document";
 import { useLimits, useReadonly } from "../flow/limits";
-import { startFlow } from "../flow/switching";
+import { startFlow } from "../flow/manageFlows";
 import type { FlowDocument, TableDetails } from "../generated/types";
 import { Message } from "../ui/Message";
 import { showBriefly, showError } from "../ui/toasts";
-import { act, type Place } from "./actions";
+import { act, type TableRef } from "./actions";
 import { draftOf, setDraft, useDraft } from "./drafts";
 import { QueryEditor } from "./QueryEditor";
 
-function Query({ place, query }: { place: Place; query: string }) {
-  const [draft, readonly] = [useDraft(place.table), useReadonly()];
-  const [refusal, setRefusal] = useState("");
+function Query({ tableRef, query }: { tableRef: TableRef; query: string }) {
+  const [draft, readonly] = [useDraft(tableRef.table), useReadonly()];
+  const [saveError, setSaveError] = useState("");
   function close() {
-    setDraft(place.table, null);
-    setRefusal("");
+    setDraft(tableRef.table, null);
+    setSaveError("");
   }
   const save = () =>
-    act(place, "redefine", [draftOf(place.table)]).then(
+    act(tableRef, "redefine", [draftOf(tableRef.table)]).then(
       () => [close(), showBriefly("The query is saved.")],
-      (error) => setRefusal(`Not saved. ${failureOf(error).message}`),
+      (error) => setSaveError(`Not saved. ${failureOf(error).message}`),
     );
   if (draft === undefined || readonly) {
     return (
       <>
         <pre>{query}</pre>
-        <button type="button" disabled={readonly} onClick={() => setDraft(place.table, query)}>
+        <button type="button" disabled={readonly} onClick={() => setDraft(tableRef.table, query)}>
           <Pencil size={14} /> Edit the query
         </button>
       </>
@@ -36,8 +36,8 @@ function Query({ place, query }: { place: Place; query: string }) {
   }
   return (
     <>
-      <QueryEditor value={draft} onChange={(text) => setDraft(place.table, text)} onSubmit={save} />
-      {refusal && <Message level="error" text={refusal} />}
+      <QueryEditor value={draft} onChange={(text) => setDraft(tableRef.table, text)} onSubmit={save} />
+      {saveError && <Message level="error" text={saveError} />}
       <div className="choices">
         <button type="button" className="primary" onClick={save}>
           Save
@@ -52,7 +52,7 @@ function Query({ place, query }: { place: Place; query: string }) {
 
 /** `flow` ends with the step that saves it as the table. */
 function Steps({ flow }: { flow: FlowDocument }) {
-  // There the steps would take the place of the host's flow.
+  // If the host stores the flow, opening these steps would replace it.
   const mayOpen = useLimits(({ readonly, hostKeepsFlow }) => !readonly && !hostKeepsFlow);
   return (
     <>
@@ -78,15 +78,15 @@ function Steps({ flow }: { flow: FlowDocument }) {
   );
 }
 
-export function Definition({ place, details }: { place: Place; details: TableDetails }) {
+export function Definition({ tableRef, details }: { tableRef: TableRef; details: TableDetails }) {
   const flow = details.flow as FlowDocument | null;
   return (
     <div className="definition">
       <p className="help">
-        This table keeps no rows. They are worked out whenever it is read, by {flow ? "these steps" : "this query"}.
+        This table keeps no rows. They are computed whenever it is read, by {flow ? "these steps" : "this query"}.
       </p>
       {flow && <Steps flow={flow} />}
-      {typeof details.query === "string" && <Query place={place} query={details.query} />}
+      {typeof details.query === "string" && <Query tableRef={tableRef} query={details.query} />}
     </div>
   );
 }

@@ -1,4 +1,4 @@
-/** A table's versions, and the one that is chosen: its rows, or what differs from another. */
+/** A table's version history. The selected version shows its rows, or its differences from another version. */
 
 import { GitBranch, RotateCcw, Tag } from "lucide-react";
 import { useState } from "react";
@@ -10,15 +10,15 @@ import { TableView } from "../grid/TableView";
 import { useWorkspace } from "../storage/workspace";
 import { ask } from "../ui/Dialog";
 import { Tabs } from "../ui/Tabs";
-import { moment } from "../ui/words";
-import { act, type Place, queried, sourceAt } from "./actions";
+import { formatTimestamp } from "../ui/words";
+import { act, sourceAt, type TableRef, withQuery } from "./actions";
 
 interface Props {
-  place: Place;
+  tableRef: TableRef;
   details: TableDetails;
 }
 
-// The change feed's own terms stand last in the row, and mean little to a newcomer.
+// The change feed puts the change type last and uses Delta's terms. Show it first, in plain words.
 const CHANGE_FIRST = `select case _change_type when 'insert' then 'added' when 'delete' then 'deleted'
   when 'update_preimage' then 'before update' else 'after update' end as _change_type, * exclude (_change_type)
 from input_1`;
@@ -35,7 +35,7 @@ function Counts({ version }: { version: VersionInfo }) {
   );
 }
 
-function Comparison({ place, details, version }: Props & { version: number }) {
+function Comparison({ tableRef, details, version }: Props & { version: number }) {
   const [other, setOther] = useState(version === 0 ? details.version : version - 1);
   const names = details.columns.map(({ name }) => name);
   const [keys, setKeys] = useState(names.slice(0, 1));
@@ -61,7 +61,7 @@ function Comparison({ place, details, version }: Props & { version: number }) {
           </select>
         </label>
         <fieldset className="choices" aria-label="Key columns">
-          <span className="help">A row is known by</span>
+          <span className="help">Match rows by</span>
           {names.map((name) => (
             <label key={name} className="check">
               <input
@@ -79,7 +79,7 @@ function Comparison({ place, details, version }: Props & { version: number }) {
       {keys.length === 0 ? (
         <p className="no-rows help">Tick the columns that identify a row.</p>
       ) : (
-        <TableView source={queried(sourceAt(place, "manage_table", settings), CHANGE_FIRST)}>
+        <TableView source={withQuery(sourceAt(tableRef, "manage_table", settings), CHANGE_FIRST)}>
           <strong className="from-to">
             Version {older} to {newer}
           </strong>
@@ -94,13 +94,13 @@ interface HistoryProps extends Props {
   onOlder(): void;
 }
 
-export function History({ place, details, onBranch, onOlder }: HistoryProps) {
+export function History({ tableRef, details, onBranch, onOlder }: HistoryProps) {
   const [chosen, choose] = useState<number | null>(null);
-  const [look, setLook] = useState("Snapshot");
+  const [tab, setTab] = useState("Snapshot");
   const readonly = useReadonly();
   const version = chosen ?? details.version;
   const revision = useWorkspace((state) => state.revision);
-  const state = useAnswer("version", [revision, place, version], () => ({ ...place, version }));
+  const state = useAnswer("version", [revision, tableRef, version], () => ({ ...tableRef, version }));
   const isGone = state.isCurrent && state.value?.is_whole === false;
   const mayUse = !readonly && state.isCurrent && !isGone;
   const tag = () =>
@@ -109,18 +109,18 @@ export function History({ place, details, onBranch, onOlder }: HistoryProps) {
       text: "Flows can read a version by its tag, and a vacuum keeps it.",
       field: { label: "Name" },
       button: "Create",
-      act: (name) => act(place, "tag", [name, version]),
+      act: (name) => act(tableRef, "tag", [name, version]),
     });
   const branch = () =>
     ask({
       title: `Start a branch from version ${version}`,
-      text: `What is written to the branch leaves ${place.branch} as it is.`,
+      text: `What is written to the branch leaves ${tableRef.branch} as it is.`,
       field: { label: "Name" },
       button: "Create",
-      act: (name) => act(place, "create_branch", [name, version]).then(() => onBranch(name)),
+      act: (name) => act(tableRef, "create_branch", [name, version]).then(() => onBranch(name)),
     });
   const text = `The table gets the rows and columns of version ${version} again, as version ${details.version + 1}. What came after stays in the history, so this can be undone.`;
-  const restore = () => act(place, "restore", [version]).then(() => choose(null));
+  const restore = () => act(tableRef, "restore", [version]).then(() => choose(null));
   return (
     <div className="history">
       <ol className="timeline" aria-label="Versions">
@@ -130,12 +130,12 @@ export function History({ place, details, onBranch, onOlder }: HistoryProps) {
               <strong>
                 Version {each.version} · {each.operation}
               </strong>
-              <small>{moment(each.time)}</small>
-              {each.details && <span className="told">{each.details}</span>}
+              <small>{formatTimestamp(each.time)}</small>
+              {each.details && <span className="version-details">{each.details}</span>}
               <span className="choices">
                 <Counts version={each} />
                 {details.tags
-                  .filter((tag) => tag.version === each.version && tag.branch === place.branch)
+                  .filter((tag) => tag.version === each.version && tag.branch === tableRef.branch)
                   .map(({ name }) => (
                     <span key={name} className="chip">
                       <Tag size={10} /> {name}
@@ -155,7 +155,7 @@ export function History({ place, details, onBranch, onOlder }: HistoryProps) {
       </ol>
       <div className="version">
         <div className="padded row">
-          <Tabs label="Version" names={["Snapshot", "Compare"]} current={look} onChange={setLook} />
+          <Tabs label="Version" names={["Snapshot", "Compare"]} current={tab} onChange={setTab} />
           <span className="spacer" />
           <button type="button" className="quiet" disabled={!mayUse} onClick={tag}>
             <Tag size={14} /> Tag
@@ -176,10 +176,10 @@ export function History({ place, details, onBranch, onOlder }: HistoryProps) {
             Version {version} can no longer be read or restored: a vacuum has removed its files, or its log was cleaned
             up.
           </p>
-        ) : look === "Compare" ? (
-          <Comparison key={version} place={place} details={details} version={version} />
+        ) : tab === "Compare" ? (
+          <Comparison key={version} tableRef={tableRef} details={details} version={version} />
         ) : (
-          <TableView key={version} source={sourceAt(place, "read_catalog", { version })} />
+          <TableView key={version} source={sourceAt(tableRef, "read_catalog", { version })} />
         )}
       </div>
     </div>

@@ -11,6 +11,6 @@ interface Props {
 export function QueryEditor(props: Props) {
   const tables = useInspection((state) => state.tables);
   const known = Object.fromEntries(tables.map(({ name, columns }) => [name, columns]));
-  const knows = { columns: [], parameters: [], tables: known };
-  return <Editor language="sql" label="Query" hint="select * from my_table" knows={knows} {...props} />;
+  const completions = { columns: [], parameters: [], tables: known };
+  return <Editor language="sql" label="Query" hint="select * from my_table" completions={completions} {...props} />;
 }

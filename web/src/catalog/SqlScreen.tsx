@@ -11,22 +11,23 @@ import { ask } from "../ui/Dialog";
 import { Empty } from "../ui/Empty";
 import { act, sourceOf } from "./actions";
 import { draftOf, EDITOR, setDraft, useDraft } from "./drafts";
-import { askToImport } from "./importing";
+import { askToImport } from "./importTable";
 import { QueryEditor } from "./QueryEditor";
 
-/** The query that was run. It outlasts a look at a table. */
-const useAsked = create(() => "");
-const typed = (): string => draftOf(EDITOR) ?? "";
-const runQuery = (): void => useAsked.setState(typed(), true);
+/** The last query that was run. It is kept outside the component so that it survives a visit to a table. */
+const useSubmittedQuery = create(() => "");
+const currentDraft = (): string => draftOf(EDITOR) ?? "";
+const runQuery = (): void => useSubmittedQuery.setState(currentDraft(), true);
 
 export function SqlScreen() {
-  const [draft = "", asked] = [useDraft(EDITOR), useAsked()];
+  const [draft = "", submittedQuery] = [useDraft(EDITOR), useSubmittedQuery()];
   const tables = useInspection((state) => state.tables);
-  // Until the engine has listed the tables, only an empty store proves that there are none.
+  // Until the engine has listed the tables, we know that there are none only if the store is empty.
   const isLoading = useEngineStatus((status) => status.phase === "loading");
   const hasStored = useWorkspace((state) => state.store.size > 0);
   const [readonly, mayAddSql] = [useReadonly(), useMayAdd("sql")];
-  const define = async (table: string) => showTable(await act<string>({ table, branch: "main" }, "define", [typed()]));
+  const define = async (table: string) =>
+    showTable(await act<string>({ table, branch: "main" }, "define", [currentDraft()]));
   const text = "It keeps the query, not its rows, so it always shows the tables as they are now.";
   return (
     <main className="screen full">
@@ -36,7 +37,7 @@ export function SqlScreen() {
         <button
           type="button"
           disabled={!mayAddSql}
-          onClick={() => [select(), createNode("sql", { settings: { query: typed() } }), goTo("Flow")]}
+          onClick={() => [select(), createNode("sql", { settings: { query: currentDraft() } }), goTo("Flow")]}
         >
           <Workflow size={14} /> Add to the flow
         </button>
@@ -56,8 +57,8 @@ export function SqlScreen() {
       <div className="padded">
         <QueryEditor value={draft} onChange={(text) => setDraft(EDITOR, text)} onSubmit={runQuery} />
       </div>
-      {asked.trim() ? (
-        <TableView key={asked} source={sourceOf("query", "sql", { query: asked })} />
+      {submittedQuery.trim() ? (
+        <TableView key={submittedQuery} source={sourceOf("query", "sql", { query: submittedQuery })} />
       ) : tables.length > 0 || (isLoading && hasStored) ? (
         <Empty icon={SquareTerminal} title="Query any table of the catalog">
           <p>Ctrl+Enter runs the query. It only reads, so no table can change.</p>

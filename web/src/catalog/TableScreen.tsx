@@ -12,12 +12,12 @@ import { useWorkspace } from "../storage/workspace";
 import { ask } from "../ui/Dialog";
 import { Menu, type MenuItem } from "../ui/Menu";
 import { Tabs } from "../ui/Tabs";
-import { bytes, counted } from "../ui/words";
-import { act, type Place, sourceAt } from "./actions";
+import { bytes, pluralize } from "../ui/words";
+import { act, sourceAt, type TableRef } from "./actions";
 import { Definition } from "./Definition";
 import { askToDelete, askToRename } from "./dependants";
 import { History } from "./History";
-import { Upkeep } from "./Upkeep";
+import { Maintenance } from "./Maintenance";
 
 const PAGE_OF_VERSIONS = 100;
 
@@ -49,16 +49,16 @@ function Columns({ details }: { details: TableDetails }) {
 
 function actions(
   summary: TableSummary,
-  place: Place,
+  tableRef: TableRef,
   details: TableDetails | undefined,
   readonly: boolean,
 ): Array<MenuItem | "line"> {
   const { name, path, description, is_virtual } = summary;
-  const clone = async (answer: string) => showTable(await act<string>(place, "clone", [answer]));
+  const clone = async (answer: string) => showTable(await act<string>(tableRef, "clone", [answer]));
   const exporting = {
     label: "Export with its history (Delta zip)",
     icon: Download,
-    act: () => act(place, "export", [`${path[2]}.zip`]),
+    act: () => act(tableRef, "export", [`${path[2]}.zip`]),
   };
   if (readonly) return [exporting];
   const stored: MenuItem[] = [
@@ -80,7 +80,7 @@ function actions(
     {
       label: "Rename…",
       icon: Pencil,
-      act: () => askToRename(summary, place),
+      act: () => askToRename(summary, tableRef),
     },
     {
       label: "Describe…",
@@ -90,7 +90,7 @@ function actions(
           title: `Describe ${name}`,
           field: { label: "Description", value: description, optional: true },
           button: "Save",
-          act: (text) => act(place, "describe", [text]),
+          act: (text) => act(tableRef, "describe", [text]),
         }),
     },
     ...(is_virtual ? [] : stored),
@@ -98,7 +98,7 @@ function actions(
     {
       label: "Delete table…",
       icon: Trash2,
-      act: () => askToDelete(summary, place, details),
+      act: () => askToDelete(summary, tableRef, details),
     },
   ];
 }
@@ -107,10 +107,10 @@ export function TableScreen({ summary }: { summary: TableSummary }) {
   const [branch, setBranch] = useState("main");
   const [tab, setTab] = useState("Rows");
   const [readonly, mayRead] = [useReadonly(), useMayAdd("read_catalog")];
-  const place = { table: summary.path.join("."), branch };
+  const tableRef = { table: summary.path.join("."), branch };
   const revision = useWorkspace((state) => [state.revision, state.trusted.size].join());
   const [versions, setVersions] = useState(PAGE_OF_VERSIONS);
-  const answer = useAnswer("table", [revision, place, versions], () => ({ ...place, versions }));
+  const answer = useAnswer("table", [revision, tableRef, versions], () => ({ ...tableRef, versions }));
   const [details, failure] = [answer.value, answer.failure ?? answer.value?.failure];
   const settings = { table: escapeParameters(summary.name), ...(branch === "main" ? {} : { branch }) };
   return (
@@ -124,7 +124,7 @@ export function TableScreen({ summary }: { summary: TableSummary }) {
             {[
               details &&
                 !summary.is_virtual &&
-                `${counted(details.rows, "row")} · ${bytes(details.bytes)} in ${counted(details.files, "file")} · version ${details.version}`,
+                `${pluralize(details.rows, "row")} · ${bytes(details.bytes)} in ${pluralize(details.files, "file")} · version ${details.version}`,
               summary.description,
             ]
               .filter(Boolean)
@@ -148,7 +148,7 @@ export function TableScreen({ summary }: { summary: TableSummary }) {
         >
           <Workflow size={14} /> Read in the flow
         </button>
-        <Menu items={actions(summary, place, details, readonly)}>
+        <Menu items={actions(summary, tableRef, details, readonly)}>
           <button
             type="button"
             className="icon-button"
@@ -162,29 +162,31 @@ export function TableScreen({ summary }: { summary: TableSummary }) {
       <div className="padded ruled">
         <Tabs
           label="Part"
-          names={["Rows", "Columns", ...(summary.is_virtual ? ["Definition"] : ["History", "Upkeep"])]}
+          names={["Rows", "Columns", ...(summary.is_virtual ? ["Definition"] : ["History", "Maintenance"])]}
           current={tab}
           onChange={setTab}
         />
       </div>
-      {tab === "Rows" && <TableView key={branch} source={sourceAt(place, "read_catalog")} />}
+      {tab === "Rows" && <TableView key={branch} source={sourceAt(tableRef, "read_catalog")} />}
       {failure && tab !== "Rows" && (
         <div className={details ? "padded" : "no-rows"}>
           <FailureMessage failure={failure} />
         </div>
       )}
       {details && !failure && tab === "Columns" && <Columns details={details} />}
-      {details && tab === "Definition" && <Definition place={place} details={details} />}
+      {details && tab === "Definition" && <Definition tableRef={tableRef} details={details} />}
       {details && tab === "History" && (
         <History
           key={branch}
-          place={place}
+          tableRef={tableRef}
           details={details}
           onBranch={setBranch}
           onOlder={() => setVersions(versions + PAGE_OF_VERSIONS)}
         />
       )}
-      {details && tab === "Upkeep" && <Upkeep key={branch} place={place} details={details} onBranch={setBranch} />}
+      {details && tab === "Maintenance" && (
+        <Maintenance key={branch} tableRef={tableRef} details={details} onBranch={setBranch} />
+      )}
     </main>
   );
 }

@@ -1,4 +1,4 @@
-/** What the catalog's screens ask of the engine. */
+/** The engine calls that the catalog screens make. */
 import { emptyFlow, escapeParameters, MAIN } from "../flow/document";
 import { assertAllowed } from "../flow/limits";
 import { callAndCommit } from "../flow/run";
@@ -6,7 +6,7 @@ import type { Acted, ActRequest, FlowDocument, FlowNode } from "../generated/typ
 import type { Source } from "../grid/usePreview";
 import { download } from "../ui/transfer";
 
-export interface Place {
+export interface TableRef {
   table: string;
   branch: string;
 }
@@ -19,31 +19,31 @@ async function request(asked: ActRequest): Promise<Acted> {
 }
 
 export async function act<Outcome>(
-  place: Place,
+  tableRef: TableRef,
   action: ActRequest["action"],
   args: unknown[] = [],
   dry_run = false,
 ): Promise<Outcome> {
-  return (await request({ ...place, action, args, dry_run })).outcome as Outcome;
+  return (await request({ ...tableRef, action, args, dry_run })).outcome as Outcome;
 }
 
-/** Gives its full name, and those of the flows that had to change with it. */
-export async function renameTable(place: Place, name: string, flows: Record<string, FlowDocument>) {
-  const acted = await request({ ...place, action: "rename", args: [name], flows });
+/** Returns the table's new full name, and the flows that were updated to use it. */
+export async function renameTable(tableRef: TableRef, name: string, flows: Record<string, FlowDocument>) {
+  const acted = await request({ ...tableRef, action: "rename", args: [name], flows });
   return { renamed: acted.outcome as string, flows: acted.flows as Record<string, FlowDocument> };
 }
 
-/** A flow of one node, so that a table is shown as any result is. */
+/** Makes a flow with a single node, so that a table can be previewed like any other result. */
 export function sourceOf(name: string, type: string, settings: FlowNode["settings"]): Source {
   return { flow: { ...emptyFlow(), name, nodes: [{ id: "table", type, settings }] }, node: "table", output: MAIN };
 }
 
-export function sourceAt({ table, branch }: Place, type: string, settings: FlowNode["settings"] = {}): Source {
+export function sourceAt({ table, branch }: TableRef, type: string, settings: FlowNode["settings"] = {}): Source {
   return sourceOf(table, type, { table: escapeParameters(table), branch, ...settings });
 }
 
-/** The same source, seen through a query of `input_1`. */
-export function queried({ flow = emptyFlow(), node, output }: Source, query: string): Source {
+/** Applies a SQL query to a source. The query refers to it as `input_1`. */
+export function withQuery({ flow = emptyFlow(), node, output }: Source, query: string): Source {
   const seen = { id: "seen", type: "sql", settings: { query }, inputs: [{ node, output }] };
   return { flow: { ...flow, nodes: [...flow.nodes, seen] }, node: seen.id, output: MAIN };
 }

@@ -1,16 +1,16 @@
-/** SQL that is typed in the catalog's screens and not saved as a table. It outlasts a reload, and the tab. */
+/** Unsaved SQL typed in the catalog screens. A draft survives reloading or closing the tab. */
 import { useEffect } from "react";
 import { create } from "zustand";
 import { database } from "../storage/database";
 import { showError } from "../ui/toasts";
 
-/** The key of the SQL editor's text. That of a virtual table's edited query is the table's full name. */
+/** The key of the SQL editor's draft. The draft of a virtual table's query has the table's full name as its key. */
 export const EDITOR = "";
 
 const useDrafts = create<Record<string, string | undefined>>(() => ({}));
 const storedKey = (key: string): string => `query ${key}`;
 
-/** Each tab gets its own text back, though the database has only that which was typed last. */
+/** IndexedDB has only the most recent draft of any tab, so each tab also keeps its own in sessionStorage. */
 function ofThisTab(key: string, text?: string | null): string | undefined {
   const item = `${database()?.name} ${storedKey(key)}`;
   try {

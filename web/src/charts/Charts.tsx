@@ -15,7 +15,7 @@ import { Empty } from "../ui/Empty";
 import { IconButton } from "../ui/IconButton";
 import { Menu } from "../ui/Menu";
 import { showNumbers } from "./Numbers";
-import { savePicture } from "./pictures";
+import { savePicture } from "./saveImage";
 
 const Plotted = lazy(() => import("./Plotted"));
 

@@ -3,9 +3,9 @@ import type { Drawing } from "../generated/types";
 import { plotOf } from "./plot";
 
 export default function Plotted({ drawing }: { drawing: Drawing }) {
-  const place = useRef<HTMLDivElement>(null);
+  const container = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const element = place.current as HTMLElement;
+    const element = container.current as HTMLElement;
     const observer = new ResizeObserver(() => {
       const { clientWidth, clientHeight } = element;
       element.replaceChildren(
@@ -15,5 +15,5 @@ export default function Plotted({ drawing }: { drawing: Drawing }) {
     observer.observe(element);
     return () => observer.disconnect();
   }, [drawing]);
-  return <div ref={place} className="plotted" />;
+  return <div ref={container} className="plotted" />;
 }

@@ -1,12 +1,12 @@
-/** How a mark is told in words. */
+/** The text labels of a chart's marks. */
 import type { Drawing, Mark } from "../generated/types";
 
-/** In brackets, so that neither is taken for text of that spelling. */
+/** Null and empty text are shown in brackets, to tell them from the words "null" and "empty". */
 export const labelOf = (text: string | null): string => (text === null ? "(null)" : text || "(empty)");
 
 const rangeOf = (start: string | null, end: string | null) => (end === null ? labelOf(start) : `${start} up to ${end}`);
 
-/** Each part's name, with its exact text. */
+/** Returns the label and exact value of each channel (x, y, colour and value) of a mark. */
 export function partsOf({ x, y, color, value }: Drawing, mark: Mark): Array<[string, string]> {
   const parts: Array<[string, string]> = [[x.label, rangeOf(mark.x, mark.x_end)]];
   if (y) parts.push([y.label, rangeOf(mark.y, mark.y_end)]);

@@ -1,19 +1,19 @@
-/** The buttons that ask a node's backend or table something, and its answer. */
+/** The buttons that call a node's backend or table, and the result of the last call. */
 
 import { useState } from "react";
 import { failureOf } from "../base/errors";
-import { actOnNode, isOffered, whyOff } from "../flow/capabilities";
+import { actOnNode, isOffered, reasonUnavailable } from "../flow/capabilities";
 import { useProblem } from "../flow/problems";
 import type { Action, Failure, NodeSpec, Notice } from "../generated/types";
 import { NoticeMessage } from "../notices/Notices";
 import { useWorkspace } from "../storage/workspace";
 import { ask } from "../ui/Dialog";
 import { Message } from "../ui/Message";
-import { holds, useFacts } from "./context";
+import { conditionsMatch, useDrawerContext } from "./context";
 
 export function Actions({ node, spec }: { node: string; spec: NodeSpec }) {
   const grants = useWorkspace((state) => state.grants);
-  const { settings, detected } = useFacts();
+  const { settings, detected } = useDrawerContext();
   const problem = useProblem(node);
   const [state, setState] = useState<{ busy?: boolean; action?: Action; notice?: Notice; failure?: Failure }>({});
   const { busy, notice, failure } = state;
@@ -31,14 +31,14 @@ export function Actions({ node, spec }: { node: string; spec: NodeSpec }) {
     if (question) ask({ title: `${label}?`, text: question, button: label, act: () => act(action) });
     else void act(action);
   }
-  // Browsing goes on in the folder that was picked.
+  // When the user picks a folder, browse again inside it.
   const picked = (label: string) => (/\/$|^\.\.$/.test(label) && state.action ? act(state.action) : setState({}));
 
   const facts = { ...detected, failure: problem?.node === node ? problem.code : "" };
   const shown = spec.actions.filter(
-    ({ uses, when }) => isOffered(grants, spec, uses) && holds(when, spec.fields, settings, facts),
+    ({ uses, when }) => isOffered(grants, spec, uses) && conditionsMatch(when, spec.fields, settings, facts),
   );
-  if ((shown.length === 0 && !notice) || whyOff(grants, spec)) return null;
+  if ((shown.length === 0 && !notice) || reasonUnavailable(grants, spec)) return null;
   return (
     <section className="actions" aria-label="Actions" aria-busy={busy}>
       <div className="choices">

@@ -2,7 +2,7 @@ import { lazy, Suspense } from "react";
 import { useInspection } from "../flow/inspection";
 import { useFlow } from "../flow/store";
 import { useConsents } from "../storage/trust";
-import { type ControlProps, useFacts } from "./context";
+import { type ControlProps, useDrawerContext } from "./context";
 import type { EditorProps } from "./editor/CodeEditor";
 import { useTrustedEdits } from "./useTrustedEdits";
 
@@ -22,12 +22,12 @@ function PythonEditor(props: EditorProps) {
 
 export function CodeControl({ field, value, onChange }: ControlProps) {
   const consents = useConsents((state) => state.count);
-  const { incoming, outgoing, failure } = useFacts();
+  const { incoming, outgoing, failure } = useDrawerContext();
   const catalog = useInspection((state) => state.tables);
   const parameters = useFlow(({ flow }) => flow.parameters);
   const [language, text] = [field.editor as EditorProps["language"], String(value ?? "")];
   const known = [...incoming.flat(), ...(language === "formula" ? outgoing : [])];
-  const knows = {
+  const completions = {
     columns: field.help?.includes("[column_name]")
       ? [{ name: "column_name", type: "String", numeric: false }]
       : [...new Map(known.map((column) => [column.name, column])).values()],
@@ -47,7 +47,7 @@ export function CodeControl({ field, value, onChange }: ControlProps) {
       value={text}
       hint={field.placeholder}
       span={span}
-      knows={knows}
+      completions={completions}
       onChange={onChange}
     />
   );

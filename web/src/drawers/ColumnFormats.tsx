@@ -1,9 +1,9 @@
-/** The columns of a file, each with its detected type and the means to overrule it. */
+/** The columns of a file, each with its inferred type and the controls to override it. */
 import { Ellipsis } from "lucide-react";
 import { useRef, useState } from "react";
 import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
-import { type ControlProps, useFacts, type Values } from "./context";
+import { type ControlProps, useDrawerContext, type Values } from "./context";
 import { ChoiceControl, TextControl, TypeControl } from "./controls";
 
 interface FormatProps {
@@ -12,7 +12,7 @@ interface FormatProps {
   isOpen: boolean;
 }
 
-/** The formats that are set, and while it is open, those that apply to the type. */
+/** Shows the formats that are set. When expanded, it also shows the others that apply to the type. */
 export function FormatControls({ control, type, isOpen }: FormatProps) {
   const shows = (key: string, types: RegExp) => control(key).value != null || (isOpen && types.test(type));
   return (
@@ -26,8 +26,8 @@ export function FormatControls({ control, type, isOpen }: FormatProps) {
 
 export function ColumnFormats({ field, value, onChange }: ControlProps<Record<string, Values>>) {
   const [opened, setOpened] = useState<string | null>(null);
-  const { outgoing } = useFacts();
-  // While a choice makes the file fail there are no columns, yet the list must stay so that it can be taken back.
+  const { outgoing } = useDrawerContext();
+  // While a setting makes the read fail there are no columns. Keep the last list so that the user can undo the setting.
   const lastKnown = useRef(outgoing);
   if (outgoing.length > 0) lastKnown.current = outgoing;
   const types = new Map(lastKnown.current.map((column) => [column.name, column.type]));

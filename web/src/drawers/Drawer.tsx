@@ -3,14 +3,14 @@
 import { Trash2, X } from "lucide-react";
 import { useRef } from "react";
 import { deleteSelection } from "../flow/commands";
-import { holdsSecret, revealedNode } from "../flow/credentials";
+import { hasSecret, revealNodeSecrets } from "../flow/credentials";
+import { withSettings } from "../flow/dependentSettings";
 import { changeNode, MAIN, specOf } from "../flow/document";
 import { useIncoming, useInspection } from "../flow/inspection";
 import { useReadonly } from "../flow/limits";
 import { isSame } from "../flow/merge";
 import { useProblem } from "../flow/problems";
 import { edit, select } from "../flow/store";
-import { withSettings } from "../flow/switches";
 import { onUndoKeys } from "../flow/undoKeys";
 import type { FieldSpec, FlowNode } from "../generated/types";
 import { FailureMessage, NoticeMessage } from "../notices/Notices";
@@ -20,13 +20,13 @@ import { Message } from "../ui/Message";
 import { NodeIcon } from "../ui/NodeIcon";
 import { Actions } from "./Actions";
 import type { SheetValue } from "./cells";
-import { Facts, type Values } from "./context";
+import { DrawerContext, type Values } from "./context";
 import { Form } from "./Form";
 import { Inputs } from "./Inputs";
 import { Sheet } from "./Sheet";
 import { Swap } from "./Swap";
 
-/** What every node has, whatever its kind. */
+/** The settings that every kind of node has. */
 function Common({ node, canCache }: { node: FlowNode; canCache: boolean }) {
   const change = (part: Partial<FlowNode>) =>
     edit((flow) => changeNode(flow, node.id, () => part), `${node.id} ${Object.keys(part)}`);
@@ -57,7 +57,7 @@ function Common({ node, canCache }: { node: FlowNode; canCache: boolean }) {
   );
 }
 
-/** They are saved and shared with the flow, so the user must be able to see that, and to remove them. */
+/** Inactive settings are saved and shared with the flow, so the user must be able to see and remove them. */
 function Inactive({ node, fields }: { node: FlowNode; fields: FieldSpec[] }) {
   const labels = Object.keys(node.inactive ?? {}).map((key) => fields.find((field) => field.key === key)?.label ?? key);
   if (labels.length === 0) return null;
@@ -80,7 +80,7 @@ export function Drawer({ node }: { node: FlowNode }) {
   const failure = problem?.node === node.id ? problem : null;
   const readonly = useReadonly();
   const incoming = useIncoming(node);
-  const [settings, fields] = [revealedNode(node).settings ?? {}, spec?.fields ?? []];
+  const [settings, fields] = [revealNodeSecrets(node).settings ?? {}, spec?.fields ?? []];
   // Settings that depend on what was detected must not vanish while a half-typed one makes the node fail.
   const found = useRef({ detected: {}, suggestions: {} });
   if (state && Object.keys({ ...state.detected, ...state.suggestions }).length > 0) found.current = state;
@@ -89,24 +89,26 @@ export function Drawer({ node }: { node: FlowNode }) {
   const change = (changes: Values, gesture = "") =>
     edit((flow) => withSettings(flow, node.id, changes), gesture && `${node.id} ${gesture}`);
   const columnFields = fields.find((field) => field.editor === "sheet")?.fields;
-  const isRoomy = fields.some(
+  const isWide = fields.some(
     ({ editor, when }) => ["sheet", "python", "sql"].includes(editor ?? "") && Object.keys(when).length === 0,
   );
-  // An input that is plain to see on the canvas need not take the best place here.
-  const inputsLead = !spec?.optional && (spec?.variadic || spec?.inputs.length !== 1 || !node.inputs?.[0]);
+  // A single connected input is obvious on the canvas, so it goes under "More settings".
+  const showsInputsFirst = !spec?.optional && (spec?.variadic || spec?.inputs.length !== 1 || !node.inputs?.[0]);
 
   return (
-    <aside className="drawer" aria-label="Settings" data-roomy={isRoomy} onKeyDown={onUndoKeys}>
+    <aside className="drawer" aria-label="Settings" data-roomy={isWide} onKeyDown={onUndoKeys}>
       <header>
         <NodeIcon spec={spec} />
         <h2>{spec?.title ?? node.type}</h2>
-        <IconButton icon={Trash2} label="Delete node" disabled={readonly} onClick={deleteSelection} />
+        <IconButton icon={Trash2} label="Delete step" disabled={readonly} onClick={deleteSelection} />
         <IconButton icon={X} label="Close" onClick={() => select()} />
       </header>
       <fieldset className="drawer-body" disabled={readonly}>
         <p className="help">{spec?.help}</p>
-        {inputsLead && <Inputs node={node} />}
-        <Facts value={{ incoming, outgoing: state?.outputs[MAIN] ?? [], settings, detected, suggestions, failure }}>
+        {showsInputsFirst && <Inputs node={node} />}
+        <DrawerContext
+          value={{ incoming, outgoing: state?.outputs[MAIN] ?? [], settings, detected, suggestions, failure }}
+        >
           {spec && <Actions node={node.id} spec={spec} />}
           <Boundary name="The settings" resetKey={node.settings}>
             {columnFields && (
@@ -123,26 +125,26 @@ export function Drawer({ node }: { node: FlowNode }) {
               values={settings}
               onChange={(key, value) => change({ [key]: value }, key)}
             >
-              {!inputsLead && <Inputs node={node} />}
+              {!showsInputsFirst && <Inputs node={node} />}
               <Common node={node} canCache={spec?.group !== "Input" && spec?.group !== "Output"} />
             </Form>
             <Inactive node={node} fields={fields} />
           </Boundary>
-        </Facts>
+        </DrawerContext>
       </fieldset>
       {/* Below the settings, which then stay where they are as messages come and go. */}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <footer tabIndex={0}>
         {!readonly && <Swap node={node} />}
         {failure && <FailureMessage failure={failure} />}
-        {holdsSecret(node) && (
+        {hasSecret(node) && (
           <Message
             level="info"
             text="Its credential is kept as a secret. It is not saved, so enter it again after a reload."
           />
         )}
         {state?.notices
-          // An error may ask the same question as a notice.
+          // Hide a notice that offers the same choices as the error.
           .filter(({ choices }) => choices.length === 0 || !isSame(choices, failure?.choices))
           .toSorted((a, b) => Number(a.level === "info") - Number(b.level === "info"))
           .map((notice) => (

@@ -5,7 +5,7 @@ import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { CodeControl } from "./CodeControl";
 import { ColumnFormats } from "./ColumnFormats";
-import { type ControlProps, useFacts, type Values, valueIn, visibleFields } from "./context";
+import { type ControlProps, useDrawerContext, type Values, valueIn, visibleFields } from "./context";
 import {
   ChoiceControl,
   ColumnControl,
@@ -50,7 +50,7 @@ function Control(props: ControlProps) {
   return <Chosen {...(props as ControlProps<never>)} />;
 }
 
-/** A short record is a row of controls that explain themselves. A long one is a small form. */
+/** A record with few fields is a row of unlabelled controls. One with many is a small form with labels. */
 function RecordControls({ field, value, onChange }: ControlProps<Values>) {
   const hasLabels = field.fields.length > 5;
   return visibleFields(field.fields, value, {}).map((part) => {
@@ -69,7 +69,8 @@ function ListControl({ field, value: items, onChange }: ControlProps<unknown[]>)
       {items.map((item, index) => {
         const replace = (changed: unknown) => onChange(items.with(index, changed));
         return (
-          // An item has no identity but its place, so when places shift, an editor must not keep its undo history.
+          // An item is identified only by its index. The length is part of the key so that editors reset their undo
+          // history when items shift.
           <fieldset
             key={[index, items.length].join()}
             className={hasRecords ? "item boxed" : "item"}
@@ -123,12 +124,12 @@ interface Props {
   fields: FieldSpec[];
   values: Values;
   onChange(key: string, value: unknown): void;
-  /** More for the end of the advanced settings. */
+  /** Extra controls, shown after the advanced settings. */
   children: ReactNode;
 }
 
 export function Form({ fields, values, onChange, children }: Props) {
-  const shown = visibleFields(fields, values, useFacts().detected);
+  const shown = visibleFields(fields, values, useDrawerContext().detected);
   const draw = (field: FieldSpec) => (
     <Field
       key={field.key}

@@ -1,5 +1,5 @@
-/** A node's connections, for those who would rather not drag. */
-import { connect, inputNames, isFedBy, MAIN, outputNames, portsOf, specOf } from "../flow/document";
+/** Drop-down lists for a node's inputs, as an alternative to dragging connections. */
+import { connect, dependsOn, inputNames, MAIN, outputNames, portsOf, specOf } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import { edit, useFlow } from "../flow/store";
 import type { FlowNode } from "../generated/types";
@@ -8,7 +8,7 @@ export function Inputs({ node }: { node: FlowNode }) {
   const flow = useFlow((state) => state.flow);
   const states = useInspection((state) => state.nodes);
   const ports = flow.nodes
-    .filter((other) => !isFedBy(flow, other.id, node.id))
+    .filter((other) => !dependsOn(flow, other.id, node.id))
     .flatMap((other) => {
       const spec = specOf(other.type);
       const label = [spec?.title ?? other.type, states.get(other.id)?.caption].filter(Boolean).join(": ");

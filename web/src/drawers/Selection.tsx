@@ -3,7 +3,7 @@ import { ArrowDown, ArrowUp, X } from "lucide-react";
 import { escapeParameters } from "../flow/document";
 import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
-import { type ControlProps, useFacts } from "./context";
+import { type ControlProps, useDrawerContext } from "./context";
 import { TypeControl } from "./controls";
 
 interface Selected {
@@ -14,7 +14,7 @@ interface Selected {
 }
 
 export function Selection({ field, value, onChange }: ControlProps<Selected[]>) {
-  const { incoming, settings } = useFacts();
+  const { incoming, settings } = useDrawerContext();
   const types = new Map(
     incoming[field.editor === "right_selection" ? 1 : 0]?.map((column) => [escapeParameters(column.name), column.type]),
   );

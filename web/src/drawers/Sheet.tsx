@@ -6,9 +6,9 @@ import { useAnswer } from "../engine/useAnswer";
 import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { Message } from "../ui/Message";
-import { counted } from "../ui/words";
+import { pluralize } from "../ui/words";
 import { type Cell, copiedCells, mayHaveNames, newColumn, type SheetValue, withBlock, withNamedBlock } from "./cells";
-import { useFacts } from "./context";
+import { useDrawerContext } from "./context";
 import { SheetHeading } from "./SheetHeading";
 import { showSheetPanel } from "./SheetPanels";
 import { REMOVE_ROW_KEYS, useCellKeys } from "./useCellKeys";
@@ -18,7 +18,7 @@ const ROW_PX = 29;
 const LINE_BREAK = "↵";
 
 interface Props extends SheetValue {
-  /** Those of a column. */
+  /** The fields that describe a column. */
   fields: FieldSpec[];
   /** Changes with the same `gesture` are undone together. */
   onChange(value: SheetValue, gesture?: string): void;
@@ -34,15 +34,15 @@ export function Sheet({ columns, rows, fields, onChange }: Props) {
   });
   const shown = down.getVirtualItems();
   const formats = columns.map(({ name, ...format }) => ({ type: "String", ...format }));
-  const request = { formats, rows, null_values: useFacts().settings.null_values as string[] | undefined };
+  const request = { formats, rows, null_values: useDrawerContext().settings.null_values as string[] | undefined };
   const answer = useAnswer("invalid_cells", request, columns.length > 0 ? () => request : null);
-  const misfits = answer.value?.places ?? [];
-  const bad = new Set(misfits.map(String));
+  const invalidCells = answer.value?.places ?? [];
+  const bad = new Set(invalidCells.map(String));
   const cellsOf = (row: Cell[] = []) => columns.map((_, index) => row[index] ?? "");
   const addRow = () => onChange({ columns, rows: [...rows, cellsOf()] });
   const removeRow = (row: number) => onChange({ columns, rows: rows.toSpliced(row, 1) });
   const onCellKey = useCellKeys(scroller, { columns, rows }, { add: addRow, remove: removeRow });
-  // It stands for as long as the sheet is as the paste left it.
+  // The offer to use the first pasted row as names is valid until the sheet is edited again.
   const [offer, setOffer] = useState<{ pasted: SheetValue; named: SheetValue }>();
   const named = offer?.pasted.rows === rows && offer.pasted.columns === columns ? offer.named : undefined;
 
@@ -74,7 +74,7 @@ export function Sheet({ columns, rows, fields, onChange }: Props) {
             <tr>
               {columns.map((column, index) => (
                 <SheetHeading
-                  // biome-ignore lint/suspicious/noArrayIndexKey: a column has no identity but its place
+                  // biome-ignore lint/suspicious/noArrayIndexKey: a column is identified only by its position
                   key={index}
                   column={column}
                   number={index + 1}
@@ -93,7 +93,7 @@ export function Sheet({ columns, rows, fields, onChange }: Props) {
             {shown.map(({ index: row }) => (
               <tr key={row} style={{ height: ROW_PX }}>
                 {cellsOf(rows[row]).map((cell, column) => (
-                  // biome-ignore lint/suspicious/noArrayIndexKey: nor has a cell
+                  // biome-ignore lint/suspicious/noArrayIndexKey: a cell is identified only by its position
                   <td key={column}>
                     <input
                       aria-label={`Row ${row + 1}, column ${column + 1}`}
@@ -152,7 +152,7 @@ export function Sheet({ columns, rows, fields, onChange }: Props) {
       {bad.size > 0 && (
         <Message
           level="warning"
-          text={`${counted(bad.size, "marked cell")} will not fit. Change the cell, or its column's type.`}
+          text={`${pluralize(bad.size, "marked cell")} will not fit. Change the cell, or its column's type.`}
         />
       )}
     </div>

@@ -5,7 +5,7 @@ import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { FormatControls } from "./ColumnFormats";
 import type { SheetColumn } from "./cells";
-import { useFacts, valueIn } from "./context";
+import { useDrawerContext, valueIn } from "./context";
 import { TypeControl } from "./controls";
 
 interface Props {
@@ -19,7 +19,7 @@ interface Props {
 
 export function SheetHeading({ column, number, fields, onChange, onRemove, onPaste }: Props) {
   const [isOpen, setOpen] = useState(false);
-  const found = useFacts().outgoing.find(({ name }) => name === column.name)?.type;
+  const found = useDrawerContext().outgoing.find(({ name }) => name === column.name)?.type;
   function control(key: string) {
     const field = fields.find((each) => each.key === key) as FieldSpec;
     return {

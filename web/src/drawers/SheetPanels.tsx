@@ -1,4 +1,6 @@
-/** Filling Manual input from text. The engine splits it into cells, which keep their text. */
+/**
+ * The dialogs that fill Manual input from CSV or JSON. The engine splits the text into cells without converting them.
+ */
 import { type FormEvent, useState } from "react";
 import { failureOf } from "../base/errors";
 import { engine } from "../engine/engine";
@@ -17,7 +19,7 @@ function asJson({ columns, rows }: SheetValue): string {
     const isBare = mayBeBare && /^(true|false|-?(0|[1-9]\d*)(\.\d+)?)$/.test(text);
     return `${JSON.stringify(name)}: ${text === "" ? "null" : isBare ? text : JSON.stringify(text)}`;
   };
-  return `[\n${rows.map((row) => `  {${columns.map((column, at) => entry(column, row[at])).join(", ")}}`).join(",\n")}\n]`;
+  return `[\n${rows.map((row) => `  {${columns.map((column, index) => entry(column, row[index])).join(", ")}}`).join(",\n")}\n]`;
 }
 
 interface Props {
@@ -36,7 +38,7 @@ function Panel({ format, sheet, onChange }: Props) {
     try {
       const { value } = await engine.call("paste", { text, format, ...options, separator: options.separator || null });
       const kept = new Map(format === "json" ? sheet.columns.map((column) => [column.name, column]) : []);
-      const columns = value.names.map((name, at) => kept.get(name) ?? { name, type: value.types[at] });
+      const columns = value.names.map((name, index) => kept.get(name) ?? { name, type: value.types[index] });
       // An empty list of records names no columns.
       onChange({ columns: columns.length > 0 ? columns : sheet.columns, rows: value.rows });
       for (const notice of value.notices) showMessage(notice.text);
@@ -93,7 +95,7 @@ function Panel({ format, sheet, onChange }: Props) {
 export function showSheetPanel(props: Props): void {
   const names = props.sheet.columns.map(({ name }) => name);
   if (props.format === "json" && new Set(names).size < names.length) {
-    showMessage("Give each column a name of its own first. JSON would keep only one of those that share a name.");
+    showMessage("Give each column a unique name first. JSON would keep only one of those that share a name.");
     return;
   }
   showDialog({

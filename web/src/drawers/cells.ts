@@ -1,17 +1,17 @@
-/** Edits to Manual input's cells. Each gives a new sheet, and leaves the text of the other cells as it is. */
+/** Edits to Manual input's cells. Each returns a new sheet, and leaves the text of the other cells unchanged. */
 
 export type Cell = string | number | boolean | null;
 
 export type SheetColumn = {
   name: string;
-  /** Null is detected. With none, the column is text. */
+  /** Null means that the type is inferred. If absent, the column is text. */
   type?: unknown;
   [format: string]: unknown;
 };
 
 export type SheetValue = { columns: SheetColumn[]; rows: Cell[][] };
 
-/** Where a pasted block lies. */
+/** A pasted block of cells, and the position of its top left corner. */
 export interface Block {
   cells: string[][];
   top: number;
@@ -30,8 +30,8 @@ export function newColumn(columns: SheetColumn[]): SheetColumn {
 export function copiedCells(text: string): string[][] {
   const rows: string[][] = [[]];
   const lines = text.replaceAll(/\r\n?/g, "\n").replace(/\n?$/, "\n");
-  for (const [, whole = "", quoted, end] of lines.matchAll(/("([^"]*(?:""[^"]*)*)"|[^\t\n]*)([\t\n])/gy)) {
-    rows.at(-1)?.push(quoted && /["\t\n]/.test(quoted) ? quoted.replaceAll('""', '"') : whole);
+  for (const [, raw = "", quoted, end] of lines.matchAll(/("([^"]*(?:""[^"]*)*)"|[^\t\n]*)([\t\n])/gy)) {
+    rows.at(-1)?.push(quoted && /["\t\n]/.test(quoted) ? quoted.replaceAll('""', '"') : raw);
     if (end === "\n") rows.push([]);
   }
   return rows.slice(0, -1);
@@ -39,19 +39,20 @@ export function copiedCells(text: string): string[][] {
 
 const widthOf = (cells: string[][]): number => Math.max(0, ...new Set(cells.map((row) => row.length)));
 
-/** The type of a column that holds only pasted cells is detected, unless one was chosen. */
+/** Pastes a block. A column that contains only pasted cells gets an inferred type, unless the user chose one. */
 export function withBlock({ columns, rows }: SheetValue, { cells, top, left }: Block): SheetValue {
   const end = left + widthOf(cells);
   const wider = [...columns];
   while (wider.length < end) wider.push(newColumn(wider));
   const pasted = (row: number, column: number) => cells[row - top]?.[column - left];
-  const keepsCells = (at: number) => rows.some((old, row) => !isEmpty(old[at]) && pasted(row, at) === undefined);
+  const keepsCells = (index: number) =>
+    rows.some((old, row) => !isEmpty(old[index]) && pasted(row, index) === undefined);
   return {
-    columns: wider.map((column, at) =>
-      at >= left && at < end && !keepsCells(at) ? { type: null, ...column } : column,
+    columns: wider.map((column, index) =>
+      index >= left && index < end && !keepsCells(index) ? { type: null, ...column } : column,
     ),
     rows: Array.from({ length: Math.max(rows.length, top + cells.length) }, (_, row) =>
-      wider.map((_, at) => pasted(row, at) ?? rows[row]?.[at] ?? ""),
+      wider.map((_, index) => pasted(row, index) ?? rows[row]?.[index] ?? ""),
     ),
   };
 }
@@ -66,6 +67,6 @@ export function mayHaveNames({ cells, top }: Block): boolean {
 export function withNamedBlock(sheet: SheetValue, { cells: [names = [], ...cells], left }: Block): SheetValue {
   const wider = [...sheet.columns];
   while (wider.length < left + names.length) wider.push(newColumn(wider));
-  const columns = wider.map((column, at) => ({ ...column, name: names[at - left] || column.name }));
+  const columns = wider.map((column, index) => ({ ...column, name: names[index - left] || column.name }));
   return withBlock({ columns, rows: sheet.rows }, { cells, top: 0, left });
 }

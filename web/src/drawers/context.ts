@@ -12,7 +12,7 @@ export interface ControlProps<T = unknown> {
 }
 
 /** What the engine knows of the node whose drawer is open. */
-export interface DrawerFacts {
+export interface DrawerContextValue {
   incoming: ColumnInfo[][];
   outgoing: ColumnInfo[];
   settings: Values;
@@ -21,7 +21,7 @@ export interface DrawerFacts {
   failure: Failure | null;
 }
 
-export const Facts = createContext<DrawerFacts>({
+export const DrawerContext = createContext<DrawerContextValue>({
   incoming: [],
   outgoing: [],
   settings: {},
@@ -29,13 +29,13 @@ export const Facts = createContext<DrawerFacts>({
   suggestions: {},
   failure: null,
 });
-export const useFacts = (): DrawerFacts => useContext(Facts);
+export const useDrawerContext = (): DrawerContextValue => useContext(DrawerContext);
 
 export function valueIn(values: Values, field: FieldSpec): unknown {
   return values[field.key] ?? (field.key in values && field.nullable ? null : field.initial);
 }
 
-export function holds(
+export function conditionsMatch(
   when: FieldSpec["when"],
   fields: FieldSpec[],
   values: Values,
@@ -46,10 +46,10 @@ export function holds(
 }
 
 export function visibleFields(fields: FieldSpec[], values: Values, detected: Record<string, string>): FieldSpec[] {
-  // A setting may be the very reason why nothing could be detected, and must then be there to mend.
-  const isOpen = (key: string) => holds({ [key]: [undefined, null] }, fields, values, detected);
+  // A setting may be the reason that detection failed, so it must stay visible for the user to correct.
+  const isOpen = (key: string) => conditionsMatch({ [key]: [undefined, null] }, fields, values, detected);
   const applies = ({ key, when }: FieldSpec) =>
-    holds(when, fields, values, detected) || (key in values && Object.keys(when).some(isOpen));
+    conditionsMatch(when, fields, values, detected) || (key in values && Object.keys(when).some(isOpen));
   // A setting that exists only for imported Flowfile flows is shown only in a step that already has it.
   const isOffered = ({ key, editor, flowfile }: FieldSpec) => editor !== "hidden" && (!flowfile || key in values);
   return fields.filter((field) => isOffered(field) && applies(field));

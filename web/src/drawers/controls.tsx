@@ -11,10 +11,10 @@ import type { Option } from "../generated/types";
 import { showSecrets } from "../notices/Secrets";
 import { useWorkspace } from "../storage/workspace";
 import { IconButton } from "../ui/IconButton";
-import { type ControlProps, useFacts } from "./context";
+import { type ControlProps, useDrawerContext } from "./context";
 
 function usePlaceholder({ field }: Pick<ControlProps, "field">): string | undefined {
-  const found = useFacts().detected[field.key];
+  const found = useDrawerContext().detected[field.key];
   const label = field.options.find((option) => option.value === found)?.label ?? found;
   return label === undefined
     ? (field.placeholder ?? (field.nullable ? "Automatic" : undefined))
@@ -29,7 +29,7 @@ export function TextControl({
   suggestions: given,
 }: ControlProps & { suggestions?: string[] }) {
   const listId = useId();
-  const found = useFacts().suggestions[field.key];
+  const found = useDrawerContext().suggestions[field.key];
   const suggestions =
     (given ?? found)?.map((text) => (field.verbatim ? text : escapeParameters(text))) ?? field.suggestions;
   const emptied = field.nullable ? undefined : "";
@@ -57,7 +57,7 @@ export function TextControl({
 }
 
 export function NumberControl({ field, value, onChange, id }: ControlProps) {
-  // What is typed stays as it is while it spells the value, as 1. does 1.
+  // Keep showing the typed text while it parses to the value, so that "1." does not turn into "1".
   const [typed, setTyped] = useState<string | null>(null);
   // Text is kept as typed, since it may be a ${parameter}; the engine says if it is neither.
   const parse = (text: string) => (text === "" ? undefined : /^-?\d{1,15}(\.\d*)?$/.test(text) ? Number(text) : text);
@@ -82,10 +82,10 @@ interface SelectProps extends ControlProps {
   options: Option[];
   /** The label of the empty choice, if there is one. */
   none?: string;
-  isAtFault?: boolean;
+  isInvalid?: boolean;
 }
 
-function Select({ field, value, onChange, id, options, none, isAtFault }: SelectProps) {
+function Select({ field, value, onChange, id, options, none, isInvalid }: SelectProps) {
   const chosen = String(value ?? "");
   const isStale = chosen !== "" && !options.some((option) => option.value === chosen);
   const pick = (text: string) => onChange(text || (field.nullable ? null : ""));
@@ -93,7 +93,7 @@ function Select({ field, value, onChange, id, options, none, isAtFault }: Select
     <select
       id={id}
       aria-label={field.label}
-      aria-invalid={isAtFault}
+      aria-invalid={isInvalid}
       value={chosen}
       onChange={({ target }) => pick(target.value)}
     >
@@ -119,16 +119,16 @@ export function TypeControl(props: ControlProps & { none?: string }) {
 }
 
 export function ColumnControl(props: ControlProps) {
-  const { incoming, failure } = useFacts();
+  const { incoming, failure } = useDrawerContext();
   const columns = incoming[props.field.editor === "right_column" ? 1 : 0] ?? [];
-  const isAtFault = failure?.code === "column" && failure.text !== "" && failure.text === props.value;
+  const isInvalid = failure?.code === "column" && failure.text !== "" && failure.text === props.value;
   const options = columns.map(({ name, type }) => ({ value: escapeParameters(name), label: `${name} (${type})` }));
   const none =
     props.field.placeholder ?? (props.field.kind === "list" || props.id ? "Column…" : `${props.field.label}…`);
   return (
     <>
-      <Select {...props} options={options} none={none} isAtFault={isAtFault} />
-      {isAtFault && <p className="fault-note">This column is not in the input. Choose another.</p>}
+      <Select {...props} options={options} none={none} isInvalid={isInvalid} />
+      {isInvalid && <p className="fault-note">This column is not in the input. Choose another.</p>}
     </>
   );
 }
@@ -155,7 +155,7 @@ export function FileControl(props: ControlProps) {
   );
 }
 
-/** Shows the renames that notices have made, so that one can be taken back. */
+/** Lists the renames that were made through a notice's choices, so that each can be removed. */
 export function MappingControl({ value, onChange }: ControlProps<Record<string, string>>) {
   const pairs = Object.entries(value);
   return pairs.map(([from, to]) => (

@@ -11,8 +11,8 @@ interface Rows {
 }
 
 export function useCellKeys(sheet: RefObject<HTMLElement | null>, { columns, rows }: SheetValue, act: Rows) {
-  // After a run of Tabs, Enter goes back to the column where the run began.
-  const run = useRef<{ from: number; at: string }>(null);
+  // After a series of Tabs, Enter returns to the column where the series began.
+  const run = useRef<{ from: number; lastCell: string }>(null);
 
   function focus(row: number, column: number) {
     const cell = sheet.current?.querySelector<HTMLInputElement>(`[data-cell="${row},${column}"]`);
@@ -29,7 +29,7 @@ export function useCellKeys(sheet: RefObject<HTMLElement | null>, { columns, row
       flushSync(() => act.remove(row));
       return focus(Math.min(row, rows.length - 2), column);
     }
-    const from = run.current?.at === `${row},${column}` ? run.current.from : column;
+    const from = run.current?.lastCell === `${row},${column}` ? run.current.from : column;
     const next = row * columns.length + column + (shiftKey ? -1 : 1);
     const targets: Record<string, [number, number] | false> = {
       // Tab leaves the sheet from its first cell, and from the end of a last row that is empty.
@@ -49,7 +49,7 @@ export function useCellKeys(sheet: RefObject<HTMLElement | null>, { columns, row
     // With no cell to go to, an arrow still moves the caret.
     if (target[1] < 0 || target[1] >= columns.length) return;
     event.preventDefault();
-    run.current = key === "Tab" && target[0] === row ? { from, at: String(target) } : null;
+    run.current = key === "Tab" && target[0] === row ? { from, lastCell: String(target) } : null;
     if (target[0] === rows.length && key !== "ArrowDown") flushSync(act.add);
     focus(...target);
   };

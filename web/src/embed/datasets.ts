@@ -1,7 +1,7 @@
-/** The host's datasets. The page holds them as Blobs, so they outlast any worker. */
+/** The host's datasets. The page stores them as Blobs, so they survive a restart of the worker. */
 import { newId } from "../base/ids";
 import { useWorkspace } from "../storage/workspace";
-import { asDataset } from "./sending";
+import { asDataset } from "./serialize";
 import { assertRequest } from "./settings";
 
 interface Encoded {

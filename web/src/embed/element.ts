@@ -3,9 +3,9 @@ import type { Backends, Consent, Data, EmbedOptions, LiteError, LiteEvents } fro
 import { type GivenFlow, Session } from "./session";
 
 const SETTINGS = ["readonly", "palette", "theme", "accent"];
-/** A change of one of these takes a new frame. */
-const FOUNDATIONS = ["src", "storage", "headless", "trusted"];
-const OPTIONS = [...SETTINGS, ...FOUNDATIONS, "flow", "backends"];
+/** Changing one of these options recreates the frame. */
+const FRAME_OPTIONS = ["src", "storage", "headless", "trusted"];
+const OPTIONS = [...SETTINGS, ...FRAME_OPTIONS, "flow", "backends"];
 const CALLS = ["setInput", "addFile", "loadFlow", "getFlow", "run", "stop"] as const;
 const EVENTS: Array<keyof LiteEvents> = ["ready", "change", "progress", "output"];
 
@@ -25,10 +25,13 @@ export function defineElement(): void {
     static observedAttributes = OPTIONS;
     readonly #root = Object.assign(this.attachShadow({ mode: "open" }), { adoptedStyleSheets: [sheet] });
     #options: Record<string, unknown> = {};
-    #together: EmbedOptions = {};
+    #optionsObject: EmbedOptions = {};
     /** The flow as the host last gave it, without the edits since. */
     #givenFlow: unknown;
-    /** The same, but handing back the flow of a `change` is no consent to the code that the user brought in. */
+    /**
+     * The flow that the host's consent covers. If the host passes back the flow of a `change` event, that is not
+     * consent to code that the user added.
+     */
     #consented: GivenFlow = {};
     #inputs: Record<string, Data> = {};
     #session = this.#newSession();
@@ -63,12 +66,12 @@ export function defineElement(): void {
     }
 
     get options(): EmbedOptions {
-      return this.#together;
+      return this.#optionsObject;
     }
 
     set options(given: EmbedOptions | undefined) {
-      const [before, now] = [this.#together, given ?? {}] as [Record<string, unknown>, Record<string, unknown>];
-      this.#together = now;
+      const [before, now] = [this.#optionsObject, given ?? {}] as [Record<string, unknown>, Record<string, unknown>];
+      this.#optionsObject = now;
       for (const name in { ...before, ...now }) if (now[name] !== before[name]) this.#set(name, now[name]);
     }
 
@@ -96,7 +99,7 @@ export function defineElement(): void {
       }
       if (this.#session.hasEnded) this.#session = this.#newSession();
       const session = this.#session;
-      // Later, so that the properties which are set right after it is added count from the start.
+      // Attach in a microtask, so that properties set right after the element is added apply from the start.
       queueMicrotask(() => {
         if (session.hasEnded) return;
         this.#isAttached = true;
@@ -115,8 +118,8 @@ export function defineElement(): void {
       session.on("change", (flow) => {
         this.#options.flow &&= flow;
       });
-      for (const name of EVENTS) session.on(name, (detail) => this.#tell(name, detail));
-      this.#watch(session.ready);
+      for (const name of EVENTS) session.on(name, (detail) => this.#emit(name, detail));
+      this.#reportErrors(session.ready);
       return session;
     }
 
@@ -127,9 +130,9 @@ export function defineElement(): void {
       if (name === "storage") this.#options.flow = this.#givenFlow; // one tenant's edits are not for the next
       this.#options[name] = value;
       if (!this.#isAttached) return;
-      if (name === "flow" && value) this.#watch(this.#session.loadFlow(value));
-      if (SETTINGS.includes(name)) this.#watch(this.#session.configure({ [name]: value }));
-      if (FOUNDATIONS.includes(name) || (name === "backends" && !this.#session.takesBackends(value as Backends))) {
+      if (name === "flow" && value) this.#reportErrors(this.#session.loadFlow(value));
+      if (SETTINGS.includes(name)) this.#reportErrors(this.#session.configure({ [name]: value }));
+      if (FRAME_OPTIONS.includes(name) || (name === "backends" && !this.#session.updateBackends(value as Backends))) {
         this.disconnectedCallback();
         this.connectedCallback();
       }
@@ -137,17 +140,17 @@ export function defineElement(): void {
 
     #sendInputs(before: Record<string, Data>): void {
       for (const [name, data] of this.isConnected ? Object.entries(this.#inputs) : []) {
-        if (data !== before[name]) this.#watch(this.#session.setInput(name, data));
+        if (data !== before[name]) this.#reportErrors(this.#session.setInput(name, data));
       }
     }
 
-    #tell(name: string, detail: unknown): void {
+    #emit(name: string, detail: unknown): void {
       this.dispatchEvent(new CustomEvent(name, { detail }));
     }
 
-    /** A property has no caller to reject. */
-    #watch(work: Promise<unknown>): void {
-      work.catch((error: LiteError) => error.code === "destroyed" || this.#tell("error", error));
+    /** A property setter has no promise to reject, so its errors are dispatched as `error` events. */
+    #reportErrors(work: Promise<unknown>): void {
+      work.catch((error: LiteError) => error.code === "destroyed" || this.#emit("error", error));
     }
   }
 

@@ -1,4 +1,4 @@
-/** What the frame tells its host unasked. */
+/** The events that the frame sends to its host. */
 import type { Answer } from "../engine/client";
 import { useEngineStatus } from "../engine/engine";
 import { useRun, userRunListeners } from "../flow/run";
@@ -19,9 +19,9 @@ export async function replyOf({ value, callOutputs }: Answer<"run">): Promise<Ru
 
 export function forwardProgress(origin: string): void {
   useEngineStatus.subscribe(({ phase, text, fraction }, before) => {
-    const matters = phase === "loading" || (phase === "busy" && useRun.getState().running);
-    const isNews = text !== before.text || fraction !== before.fraction;
-    if (matters && isNews) post(origin, { event: "progress", detail: { text, fraction } });
+    const isRelevant = phase === "loading" || (phase === "busy" && useRun.getState().running);
+    const hasChanged = text !== before.text || fraction !== before.fraction;
+    if (isRelevant && hasChanged) post(origin, { event: "progress", detail: { text, fraction } });
   });
 }
 

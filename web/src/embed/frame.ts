@@ -13,15 +13,15 @@ import { useLimits } from "../flow/limits";
 import { runFlow, stop } from "../flow/run";
 import { goTo } from "../flow/screen";
 import { openGivenFlow, useFlow } from "../flow/store";
-import { bundled, withItsSubflows } from "../flow/subflows";
+import { bundleSubflows, withItsSubflows } from "../flow/subflows";
 import { isDurable } from "../storage/database";
 import { addTemporaryFile } from "../storage/files";
 import { trustForThisVisit } from "../storage/trust";
-import { grantBackends, takeAnswer } from "./asking";
 import { storeDataset } from "./datasets";
 import { forwardProgress, forwardUserEvents, post, replyOf } from "./events";
+import { grantBackends, resolveBackendCall } from "./frameBackends";
 import { type HostFailure, isObject, type Methods, type Params, PROTOCOL, type Request, type Result } from "./protocol";
-import { asBlob } from "./sending";
+import { asBlob } from "./serialize";
 import { applySettings, assertRequest, checkSettings } from "./settings";
 
 type Handlers = { [Name in keyof Methods]: (params: Params<Name>, origin: string) => Promise<Result<Name>> };
@@ -35,9 +35,9 @@ async function checkOrigin(origin: string): Promise<void> {
   throw EngineError.of("origin", root.textContent);
 }
 
-/** Stop is meant for runs, but ends whatever waits for the engine. */
-async function despiteStop<T>(work: () => Promise<T>): Promise<T> {
-  return work().catch((error) => (failureOf(error).code === "stopped" ? despiteStop(work) : Promise.reject(error)));
+/** Stop is meant for runs, but it cancels every pending engine call, so other calls are retried. */
+async function retryIfStopped<T>(work: () => Promise<T>): Promise<T> {
+  return work().catch((error) => (failureOf(error).code === "stopped" ? retryIfStopped(work) : Promise.reject(error)));
 }
 
 function isTrusted(trusted: unknown): boolean {
@@ -54,11 +54,11 @@ async function connect(params: Params<"connect">, origin: string): Promise<Resul
   useLimits.setState({ hostKeepsFlow: Boolean(flow) });
   root.inert = Boolean(flow); // an edit would be lost when the flow arrives
   await startApp({ hostOrigin: origin, storage: storage ?? "" }, headless);
-  // Only now, since they would refuse the opening of the stored flow. Nothing has been drawn yet.
+  // Apply the limits only now, because they would block opening the stored flow. Nothing has been rendered yet.
   applySettings(params);
   forwardUserEvents(origin);
   if (flow) await handlers.loadFlow({ flow, trusted }, origin);
-  else await despiteStop(() => engine.call("inspect", { flow: emptyFlow() }));
+  else await retryIfStopped(() => engine.call("inspect", { flow: emptyFlow() }));
   // The host's consent was for the flow that it gave, not for code that the user has brought in since.
   if (flow && edited) await handlers.loadFlow({ flow: edited }, origin);
   root.inert = false;
@@ -95,7 +95,7 @@ const handlers: Handlers = {
     // A host may hand over the text of a file, such as Flowfile's YAML.
     const text = typeof flow === "string" ? flow : JSON.stringify(flow ?? null);
     const isYaml = typeof flow === "string" && !flow.trimStart().startsWith("{");
-    const { flow: opened, report } = await despiteStop(() => readFlow(isYaml ? "flow.yaml" : "The flow", text));
+    const { flow: opened, report } = await retryIfStopped(() => readFlow(isYaml ? "flow.yaml" : "The flow", text));
     if (mayRun) trustForThisVisit(withItsSubflows(opened).flatMap(codeIn));
     useLimits.setState({ hostKeepsFlow: true });
     useLibrary.setState({ flows: [] });
@@ -106,15 +106,15 @@ const handlers: Handlers = {
   },
   async getFlow() {
     const { flow } = useFlow.getState();
-    // The host that keeps a flow also has the files of its subflows, which may change.
-    return useLimits.getState().hostKeepsFlow ? flow : despiteStop(() => bundled(flow));
+    // A host that stores the flow also supplies its subflows' files, which may change, so they are not bundled.
+    return useLimits.getState().hostKeepsFlow ? flow : retryIfStopped(() => bundleSubflows(flow));
   },
   async run({ parameters = {} }) {
     assertRequest(isObject(parameters) && !Array.isArray(parameters), "parameters must be an object.");
     return replyOf(await runFlow(parameters));
   },
   async answer(given) {
-    takeAnswer(given);
+    resolveBackendCall(given);
     return null;
   },
   async stop() {
@@ -148,13 +148,14 @@ async function answer({ id, method, params }: Request, origin: string, stopsAtAr
 }
 
 export function serveHost(): void {
-  // Requests take effect in the order sent, so a host need not wait between them. Stop and a backend's answer, which concern the call in progress, jump the line.
-  const inLine = queue();
+  // Requests are handled in the order sent, so a host need not wait between them. Stop and a backend's answer concern
+  // the call in progress, so they skip the queue.
+  const enqueue = queue();
   addEventListener("message", ({ source, origin, data }) => {
     if (source !== parent || !isRequest(data)) return;
     const take = answer.bind(null, data, origin, data.method === "stop" ? ++stops : stops);
     if (data.method === "stop" || data.method === "answer") void take();
-    else void inLine(take);
+    else void enqueue(take);
   });
   post("*", { event: "hello", detail: {} });
 }

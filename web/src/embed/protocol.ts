@@ -11,7 +11,7 @@ import type {
   Notice,
   Settings,
 } from "./public";
-import type { Columns } from "./sending";
+import type { Columns } from "./serialize";
 
 export const PROTOCOL = "lite-flows/1";
 
@@ -56,7 +56,7 @@ export interface Events {
   hello: object;
   change: Flow;
   progress: LiteEvents["progress"];
-  /** Only of a run that the user began: the host's own has a reply. */
+  /** Sent only for a run that the user started. A run that the host started returns its result in the reply. */
   output: RunReply;
   request: BackendCall;
   cancel: { id: number };

@@ -15,7 +15,7 @@ export interface Flow {
   subflows?: Record<string, Flow>;
 }
 
-/** A flow of ours or of Flowfile's, or the text of its file. */
+/** A Lite Flows or Flowfile flow, or the text of its file. */
 export type FlowSource = Flow | object | string;
 
 /** The options that can change while the frame is open. */
@@ -30,20 +30,20 @@ export interface Settings {
 }
 
 export interface Consent {
-  /** The Python in what the host gives may run without a question, with all the rights of the frame's origin. */
+  /** Lets Python code supplied by the host run without asking the user, with all the rights of the frame's origin. */
   trusted?: boolean;
 }
 
-/** `trusted` holds for `flow`, and is the default for `loadFlow` and `addFile`. */
+/** `trusted` applies to `flow`, and is the default for `loadFlow` and `addFile`. */
 export interface EmbedOptions extends Settings, Consent {
   /** Where Lite Flows is served. By default, the folder of embed.js. */
   src?: string;
-  /** The host then keeps the flow, and the frame stores none. */
+  /** If given, the host is responsible for storing the flow, and the frame stores none. */
   flow?: FlowSource;
   /** Embeds with different names keep their flows, files and tables apart. */
   storage?: string;
   headless?: boolean;
-  /** Each turns on the nodes that need it. */
+  /** Each backend enables the nodes that need it. */
   backends?: Backends;
 }
 
@@ -55,7 +55,7 @@ export interface BackendRequest {
   [setting: string]: any;
 }
 
-/** The signal aborts at a time-out or a Stop. What it throws is shown on the node. */
+/** The signal aborts on a time-out or on Stop. An error that the action throws is shown on the node. */
 export type Action<Result> = (request: BackendRequest, context: { signal: AbortSignal }) => Result | Promise<Result>;
 
 export interface ListedFile {
@@ -67,7 +67,7 @@ export interface ListedFile {
   permissions?: string;
 }
 
-/** `list` is asked again with this token as its `page_token`, until there is none. */
+/** `list` is called again with `next_page_token` as its `page_token`, until no token is returned. */
 export interface ListingPage {
   files: ListedFile[];
   next_page_token?: string | null;
@@ -77,7 +77,7 @@ export interface Actions {
   /** For Google Analytics, one page: the request's `limit` rows from its `offset` on. */
   read?: Action<Data>;
   write?: Action<unknown>;
-  /** A bare array is a whole listing. */
+  /** A bare array is a complete listing. */
   list?: Action<ListingPage | ListedFile[]>;
   validate?: Action<unknown>;
   connections?: Action<string[]>;
@@ -142,7 +142,7 @@ export interface Lite extends LiteCalls {
   readonly persistent: boolean;
   /** Changes the settings that are named, and leaves the others. */
   configure(settings: Settings): Promise<void>;
-  /** Gives a function that removes the listener. */
+  /** Returns a function that removes the listener. */
   on<Name extends keyof LiteEvents>(name: Name, listener: (detail: LiteEvents[Name]) => void): () => void;
   destroy(): void;
 }
@@ -169,7 +169,7 @@ interface LiteFlowsListening {
 export interface LiteFlowsProperties extends EmbedOptions {
   /** Any options of `embed`, all at once. */
   options?: EmbedOptions;
-  /** Datasets by name. Those that differ from the last ones are sent. */
+  /** Datasets by name. Only those that changed since the last assignment are sent. */
   inputs?: Record<string, Data>;
 }
 

@@ -1,4 +1,4 @@
-/** An output as row objects. No value changes on the way. */
+/** Converts an Arrow output to row objects without losing precision. */
 import { type Batch, type DataType, Type, tableFromIPC } from "@uwdata/flechette";
 import type { Output, Row } from "./public";
 
@@ -16,22 +16,22 @@ function decimal(units: bigint, scale: number): bigint | number | string {
 }
 
 /** ISO 8601, with as many decimals as the value has. */
-function moment(count: bigint, unit: number): string {
+function isoTimestamp(count: bigint, unit: number): string {
   const perSecond = PER_SECOND[unit] as bigint;
   const fraction = ((count % perSecond) + perSecond) % perSecond;
-  const whole = new Date(Number((count - fraction) / perSecond) * 1000).toISOString().slice(0, -5);
+  const seconds = new Date(Number((count - fraction) / perSecond) * 1000).toISOString().slice(0, -5);
   return fraction
-    ? `${whole}.${String(perSecond + fraction)
+    ? `${seconds}.${String(perSecond + fraction)
         .slice(1)
         .replace(/0+$/, "")}`
-    : whole;
+    : seconds;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: the Arrow type says what a value is
 type Convert = (value: any) => unknown;
 
-/** For what is slow to convert, and has few different values. */
-function remembering(convert: Convert): Convert {
+/** Caches a conversion that is slow and has few distinct inputs. */
+function memoize(convert: Convert): Convert {
   const known = new Map<unknown, unknown>();
   return (value) => known.get(value) ?? known.set(value, convert(value)).get(value);
 }
@@ -48,11 +48,11 @@ function nonNullConverter(type: DataType): Convert {
     case Type.Decimal:
       return (units) => decimal(BigInt(units), type.scale);
     case Type.Date:
-      return remembering((milliseconds) => new Date(milliseconds).toISOString().slice(0, -14));
+      return memoize((milliseconds) => new Date(milliseconds).toISOString().slice(0, -14));
     case Type.Time:
-      return (count) => moment(BigInt(count), type.unit).slice(11);
+      return (count) => isoTimestamp(BigInt(count), type.unit).slice(11);
     case Type.Timestamp:
-      return (count) => moment(count, type.unit) + (type.timezone ? "Z" : "");
+      return (count) => isoTimestamp(count, type.unit) + (type.timezone ? "Z" : "");
     case Type.Duration:
       return (count) => `${count < 0 ? "-" : ""}PT${decimal(count < 0 ? -count : count, type.unit * 3)}S`;
     case Type.List: {
@@ -73,7 +73,7 @@ function nonNullConverter(type: DataType): Convert {
   }
 }
 
-/** Decoding each text on its own is slow. Where every character is one byte, one decoding serves them all. */
+/** Decoding each string separately is slow. If every character is one byte, decode the buffer once and slice it. */
 function readerOf(batch: Batch<unknown>): (index: number) => unknown {
   if (batch.type.typeId === Type.Utf8) {
     const [bytes, offsets] = [batch.values as Uint8Array, batch.offsets as Int32Array];
@@ -97,7 +97,8 @@ function toRows(arrow: Uint8Array): Row[] {
     const readers = table.children.map((column) => readerOf(column.data[number] as Batch<unknown>));
     for (let index = 0; index < length; index++) {
       const row = { ...blank };
-      for (let at = 0; at < names.length; at++) row[names[at] as string] = readers[at]?.(index);
+      for (let columnIndex = 0; columnIndex < names.length; columnIndex++)
+        row[names[columnIndex] as string] = readers[columnIndex]?.(index);
       rows.push(row);
     }
   }

@@ -1,6 +1,6 @@
 /** The host's side of the protocol: one frame, from before it is added until it is destroyed. */
 
-import { answerOf, offersOf } from "./answering";
+import { callBackend, supportedActions } from "./hostBackends";
 import {
   type BackendAnswer,
   type BackendCall,
@@ -17,7 +17,7 @@ import {
 } from "./protocol";
 import type * as Api from "./public";
 import { outputOf } from "./rows";
-import { asBlob, asDataset, plain } from "./sending";
+import { asBlob, asDataset, toCloneable } from "./serialize";
 
 const HELLO_MS = 10_000;
 
@@ -26,7 +26,7 @@ function resultOf({ outputs, files, notices }: RunReply): Api.RunResult {
   return { outputs: Object.fromEntries(tables), files, notices };
 }
 
-/** A flow as the host gave it, with the consent that came with it. */
+/** A flow as the host supplied it, and whether the host marked it as trusted. */
 export interface GivenFlow extends Api.Consent {
   flow?: Api.FlowSource;
 }
@@ -36,12 +36,12 @@ export class Session implements Api.Lite {
   readonly ready: Promise<void>;
   readonly #frame = document.createElement("iframe");
   readonly #events = new EventTarget();
-  readonly #life = new AbortController();
+  readonly #lifetime = new AbortController();
   readonly #pending = new Map<unknown, { resolve(result: never): void; reject(error: unknown): void }>();
-  readonly #asked = new Map<number, AbortController>();
-  /** What waits for the frame's hello. */
+  readonly #backendCalls = new Map<number, AbortController>();
+  /** The requests that wait for the frame's hello. Null once it has arrived. */
   #unsent: Request[] | null = [];
-  /** Kept current, for a frame that is reloaded. */
+  /** Kept up to date, so that a reloaded frame can be connected again. */
   #options: Api.EmbedOptions = {};
   #given: GivenFlow = {};
   #origin = "";
@@ -50,16 +50,16 @@ export class Session implements Api.Lite {
   constructor() {
     this.ready = new Promise((resolve, reject) => {
       this.on("ready", () => resolve());
-      this.#life.signal.onabort = () => reject(this.#life.signal.reason);
+      this.#lifetime.signal.onabort = () => reject(this.#lifetime.signal.reason);
     });
-    this.ready.catch(() => {}); // nobody need be waiting
+    this.ready.catch(() => {}); // avoids an unhandled rejection if nobody awaits it
   }
 
   get hasEnded(): boolean {
-    return this.#life.signal.aborted;
+    return this.#lifetime.signal.aborted;
   }
 
-  /** With `given`, the flow of `options` is that one as the user has edited it. */
+  /** If `given` is passed, `options.flow` is that flow with the user's edits. */
   attach(parent: ParentNode, options: Api.EmbedOptions, given: GivenFlow = options): void {
     this.#given = { flow: given.flow, trusted: given.trusted ?? options.trusted };
     const here = import.meta.url;
@@ -67,18 +67,18 @@ export class Session implements Api.Lite {
     const frame = Object.assign(this.#frame, { src: src.href, title: "Lite Flows", allow: "clipboard-write" });
     frame.style.cssText = `width:100%;height:100%;min-height:480px;border:0;display:${options.headless ? "none" : "block"}`;
     const causes = "Check the address, this page's frame-src, and that address's frame-ancestors and X-Frame-Options.";
-    const silent = () =>
+    const failIfNoHello = () =>
       this.#unsent && this.#end(liteError("engine", `Lite Flows did not answer at ${src}. ${causes}`));
-    frame.onload = () => setTimeout(silent, HELLO_MS);
+    frame.onload = () => setTimeout(failIfNoHello, HELLO_MS);
     [this.#origin, this.#options] = [src.origin, { ...options }];
-    addEventListener("message", (event) => this.#receive(event), { signal: this.#life.signal });
+    addEventListener("message", (event) => this.#receive(event), { signal: this.#lifetime.signal });
     parent.append(frame);
   }
 
   #receive({ source, origin, data }: MessageEvent<unknown>): void {
     if (source !== this.#frame.contentWindow || origin !== this.#origin) return;
     if (!isObject(data) || data.protocol !== PROTOCOL) return;
-    if (isObject(data.detail)) this.#hear(data as FrameEvent);
+    if (isObject(data.detail)) this.#handleEvent(data as FrameEvent);
     if (!isObject(data.error) && !("result" in data)) return;
     const [call, error] = [this.#pending.get(data.id), data.error as HostFailure | undefined];
     if (error) call?.reject(liteError(error.code, error.message, error.node));
@@ -86,12 +86,12 @@ export class Session implements Api.Lite {
     this.#pending.delete(data.id);
   }
 
-  #hear({ event, detail }: FrameEvent): void {
+  #handleEvent({ event, detail }: FrameEvent): void {
     if (event === "hello") void this.#connect();
     if (event === "progress" && "text" in detail) this.#emit(event, detail);
     if (event === "output" && isObject(detail.outputs)) this.#emit(event, resultOf(detail));
     if (event === "request" && isObject(detail.request)) void this.#answer(detail);
-    if (event === "cancel") this.#asked.get(detail.id)?.abort();
+    if (event === "cancel") this.#backendCalls.get(detail.id)?.abort();
     if (event === "change" && Array.isArray(detail.nodes)) {
       this.#options.flow &&= detail;
       this.#emit(event, detail);
@@ -99,13 +99,13 @@ export class Session implements Api.Lite {
   }
 
   async #answer(call: BackendCall): Promise<void> {
-    const asked = new AbortController();
-    this.#asked.set(call.id, asked);
-    const answer = await answerOf(this.#options.backends ?? {}, call, asked.signal);
-    if (asked.signal.aborted) return;
-    this.#asked.delete(call.id);
-    const tell = (params: BackendAnswer) => this.#call("answer", params);
-    await tell(answer).catch(({ message }) => tell({ id: call.id, error: message }).catch(() => {}));
+    const controller = new AbortController();
+    this.#backendCalls.set(call.id, controller);
+    const answer = await callBackend(this.#options.backends ?? {}, call, controller.signal);
+    if (controller.signal.aborted) return;
+    this.#backendCalls.delete(call.id);
+    const sendAnswer = (params: BackendAnswer) => this.#call("answer", params);
+    await sendAnswer(answer).catch(({ message }) => sendAnswer({ id: call.id, error: message }).catch(() => {}));
   }
 
   async #connect(): Promise<void> {
@@ -116,10 +116,10 @@ export class Session implements Api.Lite {
       const { storage, headless, flow: current, readonly, palette, theme, accent } = this.#options;
       const { flow, trusted } = this.#given;
       const edited = current === flow ? undefined : current;
-      const backends = offersOf(this.#options.backends);
+      const backends = supportedActions(this.#options.backends);
       const connected = this.#call(
         "connect",
-        plain({ storage, headless, flow, trusted, edited, readonly, palette, theme, accent, backends }),
+        toCloneable({ storage, headless, flow, trusted, edited, readonly, palette, theme, accent, backends }),
       );
       for (const request of unsent ?? []) this.#post(request);
       const state = await connected;
@@ -133,7 +133,7 @@ export class Session implements Api.Lite {
   #call<Name extends keyof Methods>(method: Name, params: Params<Name>): Promise<Result<Name>> {
     return new Promise((resolve, reject) => {
       if (!this.#unsent && !this.#frame.contentWindow) this.destroy();
-      this.#life.signal.throwIfAborted();
+      this.#lifetime.signal.throwIfAborted();
       const request = { id: this.#nextId++, method, params };
       this.#pending.set(request.id, { resolve, reject });
       if (this.#unsent) this.#unsent.push(request);
@@ -156,33 +156,33 @@ export class Session implements Api.Lite {
 
   #rejectPending(error: unknown): void {
     for (const { reject } of this.#pending.values()) reject(error);
-    for (const asked of this.#asked.values()) asked.abort();
+    for (const controller of this.#backendCalls.values()) controller.abort();
     this.#pending.clear();
-    this.#asked.clear();
+    this.#backendCalls.clear();
   }
 
   #end(error: unknown): void {
-    this.#life.abort(error);
+    this.#lifetime.abort(error);
     this.#frame.remove();
     this.#unsent = null;
     this.#rejectPending(error);
   }
 
-  /** New functions for the same actions, such as those of another user. Other actions take a new frame. */
-  takesBackends(backends: Api.Backends | undefined): boolean {
-    const before = JSON.stringify(offersOf(this.#options.backends));
+  /** Replaces the backends' functions. Returns false if the set of actions changed, which needs a new frame. */
+  updateBackends(backends: Api.Backends | undefined): boolean {
+    const before = JSON.stringify(supportedActions(this.#options.backends));
     this.#options.backends = backends;
-    return JSON.stringify(offersOf(backends)) === before;
+    return JSON.stringify(supportedActions(backends)) === before;
   }
 
   on<Name extends keyof Api.LiteEvents>(name: Name, listener: (detail: Api.LiteEvents[Name]) => void): () => void {
-    const hear = (event: Event) => listener((event as CustomEvent).detail);
-    this.#events.addEventListener(name, hear, { signal: this.#life.signal });
-    return () => this.#events.removeEventListener(name, hear);
+    const handler = (event: Event) => listener((event as CustomEvent).detail);
+    this.#events.addEventListener(name, handler, { signal: this.#lifetime.signal });
+    return () => this.#events.removeEventListener(name, handler);
   }
 
   async configure(settings: Api.Settings): Promise<void> {
-    await this.#call("configure", plain(settings));
+    await this.#call("configure", toCloneable(settings));
     Object.assign(this.#options, settings);
   }
 
@@ -196,7 +196,7 @@ export class Session implements Api.Lite {
 
   async loadFlow(flow: Api.FlowSource, consent?: Api.Consent): Promise<{ report: Api.Notice[] }> {
     const trusted = consent?.trusted ?? this.#options.trusted;
-    const reply = await this.#call("loadFlow", { flow: plain(flow), trusted });
+    const reply = await this.#call("loadFlow", { flow: toCloneable(flow), trusted });
     this.#given = { flow, trusted };
     this.#options.flow = flow;
     return reply;
@@ -207,7 +207,7 @@ export class Session implements Api.Lite {
   }
 
   async run({ parameters }: Params<"run"> = {}): Promise<Api.RunResult> {
-    const result = resultOf(await this.#call("run", { parameters: plain(parameters) }));
+    const result = resultOf(await this.#call("run", { parameters: toCloneable(parameters) }));
     this.#emit("output", result);
     return result;
   }

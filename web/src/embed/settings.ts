@@ -1,4 +1,4 @@
-/** The host's settings, checked and put into effect. */
+/** Validates and applies the host's settings. */
 import "./theme.css";
 import { specOf } from "../flow/document";
 import { useLimits } from "../flow/limits";
@@ -18,7 +18,7 @@ export function checkSettings({ readonly, palette, theme, accent }: Settings): v
   assertRequest(!accent || CSS.supports("color", accent), "accent must be a CSS colour.");
 }
 
-/** Only those that are named change. */
+/** Changes only the settings that are present in `given`. */
 export function applySettings(given: Settings): void {
   const { readonly, palette, theme, accent } = given;
   const page = document.documentElement;

@@ -1,7 +1,9 @@
-/** Stores the files that the user brings. Nothing that another flow uses is replaced, and nothing removed, unasked. */
+/**
+ * Stores the files that the user adds. It asks before replacing a file that another flow uses, or removing any file.
+ */
 
 import { queue } from "../base/queue";
-import { compareWithStored, type Difference } from "../storage/comparing";
+import { compareWithStored, type Difference } from "../storage/compareFiles";
 import {
   addFiles,
   addTemporaryFiles,
@@ -13,18 +15,18 @@ import {
 } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
 import { pickIncomingFiles } from "../ui/transfer";
-import { counted, listed } from "../ui/words";
-import { tracked } from "./autosave";
+import { listed, pluralize } from "../ui/words";
+import { trackSave } from "./autosave";
 import { escapeParameters, remove } from "./document";
-import { changeFiles, offerUndo, takeBackChange } from "./fileChanges";
+import { changeFiles, offerUndo, revertChange } from "./fileChanges";
 import {
-  askToRemoveLacking,
+  askToRemoveMissing,
   askToReplace,
   type Conflict,
   type Users,
   usersOfFiles,
   usersOrUnknown,
-} from "./fileQuestions";
+} from "./fileDialogs";
 import { rewire, stepsNaming } from "./fileSteps";
 import { isSame } from "./merge";
 import { goTo, useScreen } from "./screen";
@@ -32,38 +34,40 @@ import { edit, isRefused, select, useFlow } from "./store";
 
 export const rootOf = (path: string): string => path.split("/")[0] as string;
 
-/** Makes the open flow read the name that a file or folder was stored under. Gives the steps that are meant for it. */
-export type Point = (name: string) => string[];
+/**
+ * Makes the open flow read the name that a file or folder was stored under. Returns the ids of the steps that read it.
+ */
+export type ConnectSteps = (name: string) => string[];
 
-/** A file or folder whose name is taken. */
-interface Clash extends Difference {
+/** An incoming file or folder that has the same name as a stored one. */
+interface NameClash extends Difference {
   root: string;
-  arrivals: IncomingFile[];
+  incomingFiles: IncomingFile[];
 }
 
-/** One drop or choice, in the flow that was open then. */
-interface Intake {
+/** The context of one drop or file selection, including the flow that was open at the time. */
+interface ImportContext {
   flowId: string;
-  point: Point;
+  connectSteps: ConnectSteps;
   /** The same, for when the user has just asked to see the file. */
-  onRequest: Point;
+  onRequest: ConnectSteps;
   users: Users;
 }
 
 const BEFORE_EXTENSION = /(?<=.)(?=(\.[a-z]\w*){0,2}$)/i;
-const inLine = queue();
+const enqueue = queue();
 
 /** A run waits for this, or it would read the file that is about to be replaced. */
-export const filesTakenIn = (): Promise<void> => inLine(async () => {});
+export const pendingImports = (): Promise<void> => enqueue(async () => {});
 
 /** Comparing takes a moment, and the user may have gone to another flow, screen or step meanwhile. */
-function withoutDisturbing(point: Point): Point {
+function withoutDisturbing(connectSteps: ConnectSteps): ConnectSteps {
   const place = () => ({ selection: useFlow.getState().selection, screen: useScreen.getState().screen });
   const flowId = useFlow.getState().id;
   let expected = place();
   return (name) => {
     if (useFlow.getState().id !== flowId) return [];
-    const [before, steps] = [place(), point(name)];
+    const [before, steps] = [place(), connectSteps(name)];
     if (isSame(before, expected)) {
       expected = place();
     } else {
@@ -74,147 +78,156 @@ function withoutDisturbing(point: Point): Point {
   };
 }
 
-export function takeIn(arrivals: IncomingFile[], onRequest: Point = () => []): Promise<void> {
+export function importFiles(incomingFiles: IncomingFile[], onRequest: ConnectSteps = () => []): Promise<void> {
   if (isRefused()) return Promise.resolve();
   const flowId = useFlow.getState().id;
-  const point = withoutDisturbing(onRequest);
-  return tracked(
-    inLine(async () => {
-      const taken = storedRoots();
-      const fresh = arrivals.filter(({ path }) => !taken.has(rootOf(path)));
-      if (fresh.length > 0) void tracked(addFiles(fresh));
-      const clashes: Clash[] = [];
-      for (const [root, within] of Map.groupBy(arrivals, ({ path }) => rootOf(path))) {
-        if (taken.has(root)) clashes.push({ root, arrivals: within, ...(await compareWithStored(root, within)) });
-        else point(root);
+  const connectSteps = withoutDisturbing(onRequest);
+  return trackSave(
+    enqueue(async () => {
+      const usedNames = storedRoots();
+      const newFiles = incomingFiles.filter(({ path }) => !usedNames.has(rootOf(path)));
+      if (newFiles.length > 0) void trackSave(addFiles(newFiles));
+      const clashes: NameClash[] = [];
+      for (const [root, within] of Map.groupBy(incomingFiles, ({ path }) => rootOf(path))) {
+        if (usedNames.has(root))
+          clashes.push({ root, incomingFiles: within, ...(await compareWithStored(root, within)) });
+        else connectSteps(root);
       }
-      const isHarmless = clashes.every(({ changed, lacking }) => changed.length + lacking.length === 0);
-      await settle(clashes, { flowId, point, onRequest, users: isHarmless ? [] : await usersOrUnknown() });
+      const isHarmless = clashes.every(({ changed, missing }) => changed.length + missing.length === 0);
+      await resolveClashes(clashes, {
+        flowId,
+        connectSteps,
+        onRequest,
+        users: isHarmless ? [] : await usersOrUnknown(),
+      });
     }),
   );
 }
 
 const storedRoots = (): Set<string> => new Set([...useWorkspace.getState().files.keys()].map(rootOf));
-const removedBy = ({ isIndivisible, lacking }: Clash): string[] => (isIndivisible ? lacking : []);
-const othersOf = ({ users, flowId }: Intake): Users =>
+const removedBy = ({ mustReplaceAll, missing }: NameClash): string[] => (mustReplaceAll ? missing : []);
+const othersOf = ({ users, flowId }: ImportContext): Users =>
   users?.filter(({ kind, id }) => kind !== "flow" || id !== flowId) ?? null;
 
-async function settle(clashes: Clash[], intake: Intake): Promise<void> {
-  const others = othersOf(intake);
-  const isContested = (clash: Clash) =>
+async function resolveClashes(clashes: NameClash[], context: ImportContext): Promise<void> {
+  const others = othersOf(context);
+  const needsConfirmation = (clash: NameClash) =>
     removedBy(clash).length > 0 || (clash.changed.length > 0 && usersOfFiles(others, clash.changed)?.length !== 0);
-  const [contested, free] = [clashes.filter(isContested), clashes.filter((clash) => !isContested(clash))];
-  if (free.length > 0) await storeOver(free, intake);
-  if (contested.length === 0) return askAboutLacking(free, intake);
-  const apart: Apart[] = [];
-  for (const clash of contested) apart.push(await storeApart(clash, intake));
-  askToReplace(apart, async () => {
-    await inLine(() => replace(apart, intake));
-    askAboutLacking(clashes, intake);
+  const [toConfirm, free] = [clashes.filter(needsConfirmation), clashes.filter((clash) => !needsConfirmation(clash))];
+  if (free.length > 0) await overwrite(free, context);
+  if (toConfirm.length === 0) return askAboutMissing(free, context);
+  const keptCopies: KeptCopy[] = [];
+  for (const clash of toConfirm) keptCopies.push(await storeAsCopy(clash, context));
+  askToReplace(keptCopies, async () => {
+    await enqueue(() => replace(keptCopies, context));
+    askAboutMissing(clashes, context);
   });
 }
 
-function askAboutLacking(clashes: Clash[], { users }: Intake): void {
-  const lacking = clashes.flatMap((clash) => (clash.isIndivisible ? [] : clash.lacking));
-  if (lacking.length > 0) askToRemoveLacking(lacking, users);
+function askAboutMissing(clashes: NameClash[], { users }: ImportContext): void {
+  const missing = clashes.flatMap((clash) => (clash.mustReplaceAll ? [] : clash.missing));
+  if (missing.length > 0) askToRemoveMissing(missing, users);
 }
 
-function numbered(name: string, place: RegExp, taken: Set<string>): string {
+function numberedName(name: string, place: RegExp, usedNames: Set<string>): string {
   for (let number = 2; ; number++) {
     const free = name.replace(place, ` (${number})`);
-    if (!taken.has(free)) return free;
+    if (!usedNames.has(free)) return free;
   }
 }
 
 /** The name itself if no stored file or folder has it, or else one such as `export (2).csv`. */
 export const freeFileName = (name: string): string =>
-  storedRoots().has(name) ? numbered(name, BEFORE_EXTENSION, storedRoots()) : name;
+  storedRoots().has(name) ? numberedName(name, BEFORE_EXTENSION, storedRoots()) : name;
 
 /** Such as `export (2).csv`. If another flow's pattern would match that, it is `export (2)/export.csv`. */
-async function copyOf({ root, arrivals }: Clash, intake: Intake): Promise<{ copy: string; copies: IncomingFile[] }> {
-  // A name that a flow asks for is not free, even if no such file is stored.
-  const wanted = (intake.users ?? []).flatMap(({ references }) => references.map(({ name }) => rootOf(name)));
-  const taken = new Set([...storedRoots(), ...wanted]);
+async function copyOf(
+  { root, incomingFiles }: NameClash,
+  context: ImportContext,
+): Promise<{ copy: string; copies: IncomingFile[] }> {
+  // A name that a flow refers to is not free, even if no such file is stored.
+  const wanted = (context.users ?? []).flatMap(({ references }) => references.map(({ name }) => rootOf(name)));
+  const usedNames = new Set([...storedRoots(), ...wanted]);
   const under = (copy: string) => ({
     copy,
-    copies: arrivals.map((each) => ({ ...each, path: copy + each.path.slice(root.length) })),
+    copies: incomingFiles.map((each) => ({ ...each, path: copy + each.path.slice(root.length) })),
   });
-  if (arrivals[0]?.path !== root) return under(numbered(root, /$/, taken));
-  const beside = under(numbered(root, BEFORE_EXTENSION, taken));
+  if (incomingFiles[0]?.path !== root) return under(numberedName(root, /$/, usedNames));
+  const beside = under(numberedName(root, BEFORE_EXTENSION, usedNames));
   addTemporaryFiles(beside.copies);
-  const matching = usersOfFiles(othersOf({ ...intake, users: await usersOrUnknown() }), [beside.copy]);
+  const matching = usersOfFiles(othersOf({ ...context, users: await usersOrUnknown() }), [beside.copy]);
   removeTemporaryFiles(beside.copy);
   const stem = root.slice(0, root.search(BEFORE_EXTENSION));
-  return matching?.length === 0 ? beside : under(`${numbered(stem, /$/, taken)}/${root}`);
+  return matching?.length === 0 ? beside : under(`${numberedName(stem, /$/, usedNames)}/${root}`);
 }
 
-function summaryOf(clashes: Clash[]): string {
+function summaryOf(clashes: NameClash[]): string {
   const changed = clashes.flatMap((clash) => clash.changed);
   const additions = clashes
     .filter(({ added }) => added.length > 0)
-    .map(({ root, added }) => `Added ${counted(added.length, "file")} to ${root}.`);
+    .map(({ root, added }) => `Added ${pluralize(added.length, "file")} to ${root}.`);
   return [...(changed.length > 0 ? [`Replaced ${listed(changed)}.`] : []), ...additions].join(" ");
 }
 
-/** Under their own names. Files with the same bytes are stored again too, which links them anew. */
-async function storeOver(clashes: Clash[], intake: Intake): Promise<void> {
-  const { flowId, point } = intake;
+/** Stores the files under their own names. Identical files are stored again too, which relinks them. */
+async function overwrite(clashes: NameClash[], context: ImportContext): Promise<void> {
+  const { flowId, connectSteps } = context;
   const differing = clashes.filter(({ added, changed }) => added.length + changed.length > 0);
-  const arrivalsOf = (some: Clash[]) => some.flatMap(({ arrivals }) => arrivals);
-  const same = arrivalsOf(clashes.filter((clash) => !differing.includes(clash)));
-  if (same.length > 0) void tracked(addFiles(same));
-  const change = differing.length > 0 && (await changeFiles(summaryOf(differing), arrivalsOf(differing), []));
-  const steps = new Map(clashes.map(({ root }) => [root, point(root)]));
+  const incomingFilesOf = (some: NameClash[]) => some.flatMap(({ incomingFiles }) => incomingFiles);
+  const same = incomingFilesOf(clashes.filter((clash) => !differing.includes(clash)));
+  if (same.length > 0) void trackSave(addFiles(same));
+  const change = differing.length > 0 && (await changeFiles(summaryOf(differing), incomingFilesOf(differing), []));
+  const steps = new Map(clashes.map(({ root }) => [root, connectSteps(root)]));
   if (!change) return;
   const keepBoth = async () => {
     const moved = [];
-    for (const clash of differing) moved.push({ root: clash.root, ...(await copyOf(clash, intake)) });
-    takeBackChange(
+    for (const clash of differing) moved.push({ root: clash.root, ...(await copyOf(clash, context)) });
+    revertChange(
       change,
       moved.flatMap(({ copies }) => copies),
     );
     for (const { root, copy } of moved) {
-      const meant = steps.get(root) ?? [];
-      if (meant.length > 0) rewire(flowId, meant, root, copy);
-      else if (useFlow.getState().id === flowId) intake.onRequest(copy);
+      const affectedSteps = steps.get(root) ?? [];
+      if (affectedSteps.length > 0) rewire(flowId, affectedSteps, root, copy);
+      else if (useFlow.getState().id === flowId) context.onRequest(copy);
     }
   };
-  offerUndo(change, { label: "Keep both", act: () => tracked(inLine(keepBoth)) });
+  offerUndo(change, { label: "Keep both", act: () => trackSave(enqueue(keepBoth)) });
 }
 
-interface Apart extends Conflict {
-  clash: Clash;
+interface KeptCopy extends Conflict {
+  clash: NameClash;
   steps: string[];
-  /** Those of `steps` that were added for it. */
+  /** The members of `steps` that were created for this file. */
   newSteps: string[];
 }
 
-async function storeApart(clash: Clash, intake: Intake): Promise<Apart> {
-  const [{ root }, { point, users }] = [clash, intake];
-  const { copy, copies } = await copyOf(clash, intake);
+async function storeAsCopy(clash: NameClash, context: ImportContext): Promise<KeptCopy> {
+  const [{ root }, { connectSteps, users }] = [clash, context];
+  const { copy, copies } = await copyOf(clash, context);
   const affected = usersOfFiles(users, [...clash.changed, ...removedBy(clash)]);
   const known = new Set(useFlow.getState().flow.nodes.map(({ id }) => id));
-  void tracked(addFiles(copies));
-  const steps = point(copy);
+  void trackSave(addFiles(copies));
+  const steps = connectSteps(copy);
   const newSteps = steps.filter((id) => !known.has(id));
-  const replaced = clash.isIndivisible ? [root] : clash.changed;
+  const replaced = clash.mustReplaceAll ? [root] : clash.changed;
   return { clash, root, copy, replaced, users: affected, removed: removedBy(clash), steps, newSteps };
 }
 
-async function replace(apart: Apart[], { flowId }: Intake): Promise<void> {
+async function replace(keptCopies: KeptCopy[], { flowId }: ImportContext): Promise<void> {
   const change = await changeFiles(
-    `Replaced ${listed(apart.flatMap(({ replaced }) => replaced))}.`,
-    apart.flatMap(({ clash }) => clash.arrivals),
-    apart.flatMap(({ copy, removed }) => [...pathsWithin(copy), ...removed]),
+    `Replaced ${listed(keptCopies.flatMap(({ replaced }) => replaced))}.`,
+    keptCopies.flatMap(({ clash }) => clash.incomingFiles),
+    keptCopies.flatMap(({ copy, removed }) => [...pathsWithin(copy), ...removed]),
   );
-  for (const { root, copy, steps, newSteps } of apart) {
+  for (const { root, copy, steps, newSteps } of keptCopies) {
     const [reader] = useFlow.getState().id === flowId ? stepsNaming(root) : [];
     rewire(flowId, steps, copy, root);
-    // The flow read that name all along, so it needs no second step for it.
+    // The flow already has a step that reads this name, so the new step is not needed.
     if (reader && newSteps.length > 0 && edit((flow) => remove(flow, newSteps))) select(reader);
   }
   change.onUndone = () => {
-    for (const { root, copy, steps } of apart) rewire(flowId, steps, root, copy);
+    for (const { root, copy, steps } of keptCopies) rewire(flowId, steps, root, copy);
   };
   offerUndo(change);
 }
@@ -222,27 +235,30 @@ async function replace(apart: Apart[], { flowId }: Intake): Promise<void> {
 /** For the file control of the selected step. */
 export async function chooseFile(what: "one" | "folder", setPath: (path: string) => void): Promise<void> {
   const { selection } = useFlow.getState();
-  await takeIn(await pickIncomingFiles(what), (name) => {
+  await importFiles(await pickIncomingFiles(what), (name) => {
     setPath(escapeParameters(name));
     return selection;
   });
 }
 
-/** For a file or folder that the workspace lacks, or kept no copy of. `setting` is its path as a step gives it. */
+/**
+ * Asks the user for a file or folder that is missing or was too large to store. `setting` is its path as written in a
+ * step.
+ */
 export async function relink(setting: string): Promise<void> {
   if (isRefused()) return;
   const path = setting.replaceAll("$${", "${");
   const root = rootOf(path);
   const isFolder = root !== path ? !root.toLowerCase().endsWith(".zip") : !root.includes(".");
   const isStored = pathsWithin(root).length > 0;
-  // A pattern or a parameter is no name to store a file under, so the files keep their own.
+  // A pattern or a parameter cannot be a file name, so the files keep their own names.
   if (!isStored && (/[*?]/.test(root) || !isWithin(setting, escapeParameters(root)))) {
-    return takeIn(await pickIncomingFiles(isFolder ? "folder" : "many"));
+    return importFiles(await pickIncomingFiles(isFolder ? "folder" : "many"));
   }
   const reopened = await reopenFile(path);
   const picked = reopened ? [reopened] : await pickIncomingFiles(isFolder ? "folder" : "one");
   const underOldName = picked.map((each) => ({ ...each, path: root + each.path.slice(rootOf(each.path).length) }));
-  await takeIn(underOldName, (name) => {
+  await importFiles(underOldName, (name) => {
     const steps = stepsNaming(root);
     if (name !== root) rewire(useFlow.getState().id, steps, root, name);
     return steps;

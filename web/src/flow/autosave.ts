@@ -1,4 +1,4 @@
-/** Saves each edit of the open flow, and takes in what other tabs save. */
+/** Saves each edit of the open flow, and loads what other tabs save. */
 import { create } from "zustand";
 import { refreshCatalog } from "../storage/catalog";
 import { loadFiles } from "../storage/files";
@@ -12,7 +12,7 @@ import { openGivenFlow, useFlow } from "./store";
 export const useSaving = create(() => ({ pending: 0, failed: false }));
 
 /** Shows "Saving" until the write is durable. */
-export async function tracked(write: Promise<unknown>): Promise<void> {
+export async function trackSave(write: Promise<unknown>): Promise<void> {
   useSaving.setState(({ pending }) => ({ pending: pending + 1 }));
   try {
     await write;
@@ -35,11 +35,11 @@ export function autosave(): void {
       () => useSaving.setState({ failed: false }),
       () => useSaving.setState({ failed: true }),
     );
-    void tracked(saving);
+    void trackSave(saving);
   });
 }
 
-/** After a restore, a page with nothing on it shows what has come. */
+/** After a restore, an empty page opens the most recent flow. */
 function showLatestIfBlank(): void {
   const [{ id, flow }, latest] = [useFlow.getState(), useLibrary.getState().flows[0]];
   if (latest && !savedFlow(id) && flow.nodes.length === 0) openGivenFlow(latest.id, latest.flow);
@@ -57,14 +57,14 @@ async function applyTabMessage({ flows, files, catalog, backup, message }: TabMe
   if (flows === "all") showLatestIfBlank();
 }
 
-/** After a change to the storage that this tab's own state has not seen. */
+/** Reloads everything in all tabs, including this one, after storage was changed directly. */
 export async function refreshEveryTab(): Promise<void> {
-  const news: TabMessage = { flows: "all", files: true, catalog: true };
-  notifyOtherTabs(news);
-  await applyTabMessage(news).catch(showError);
+  const tabMessage: TabMessage = { flows: "all", files: true, catalog: true };
+  notifyOtherTabs(tabMessage);
+  await applyTabMessage(tabMessage).catch(showError);
 }
 
 export async function followOtherTabs(): Promise<void> {
-  onTabMessage((news) => applyTabMessage(news).catch(showError));
+  onTabMessage((tabMessage) => applyTabMessage(tabMessage).catch(showError));
   await loadLastBackup();
 }

@@ -1,4 +1,4 @@
-/** What the page shows of capabilities. The engine is what enforces them. */
+/** Decides which capabilities the page shows as available. The engine enforces them. */
 
 import type { NodeSpec, Notice } from "../generated/types";
 import type { Grants } from "../storage/held";
@@ -12,11 +12,11 @@ export function isOffered({ backends, origins }: Grants, { capability }: NodeSpe
   return backends[capability]?.some((offered) => offered === (action ?? offered)) ?? false;
 }
 
-/** Empty for a node that can work here. */
-export function whyOff(grants: Grants, spec: NodeSpec): string {
-  const lacking = spec.uses.find((action) => !isOffered(grants, spec, action));
+/** Returns why the node cannot be used here, or an empty string if it can. */
+export function reasonUnavailable(grants: Grants, spec: NodeSpec): string {
+  const missing = spec.uses.find((action) => !isOffered(grants, spec, action));
   if (!isOffered(grants, spec)) return spec.reason;
-  return lacking ? `This needs backends.${spec.capability}.${lacking}, which the site does not supply.` : "";
+  return missing ? `This needs backends.${spec.capability}.${missing}, which the site does not supply.` : "";
 }
 
 export async function actOnNode(node: string, action: string): Promise<Notice> {

@@ -1,7 +1,7 @@
 /** Edits of the selection, or of the whole canvas. */
 import type { FlowDocument, Position } from "../generated/types";
 import { emptyFlow, MAIN, move, nextId, nodesAndNotes, portsOf, remove, STEP, withPositions } from "./document";
-import { readFlow, tellOfSharedCursors } from "./flowFile";
+import { readFlow, warnOfSharedCursors } from "./flowFile";
 import { tidyPositions } from "./layout";
 import { edit, select, useFlow } from "./store";
 
@@ -15,7 +15,7 @@ export function selectAll(): void {
   select(...[...nodes, ...notes].map(({ id }) => id));
 }
 
-/** A flow of its own, without the wires that come from outside it. */
+/** Returns the selection as a separate flow, without its connections to unselected nodes. */
 export function selectedPart(): FlowDocument | null {
   const { flow, selection } = useFlow.getState();
   const others = nodesAndNotes(flow)
@@ -25,33 +25,34 @@ export function selectedPart(): FlowDocument | null {
   return selection.length > 0 ? { ...emptyFlow(), nodes, notes } : null;
 }
 
-/** Below all that is there, under new ids. */
+/** Adds the nodes and notes below the existing ones, with new ids. */
 function addPart(given: FlowDocument): void {
   const { flow } = useFlow.getState();
   const { nodes, notes = [] } = withPositions(given);
-  const heights = (things: Array<{ position?: Position | null }>) => things.map(({ position }) => position?.y ?? 0);
-  const there = heights(nodesAndNotes(flow));
-  const drop = there.length > 0 ? Math.max(...there) + STEP.y - Math.min(...heights([...nodes, ...notes])) : 0;
-  const ids = new Map([...nodes, ...notes].map(({ id }, at) => [id, String(Number(nextId(flow)) + at)]));
-  const placed = ({ id, position }: { id: string; position?: Position | null }) => ({
+  const heights = (items: Array<{ position?: Position | null }>) => items.map(({ position }) => position?.y ?? 0);
+  const existingHeights = heights(nodesAndNotes(flow));
+  const offsetY =
+    existingHeights.length > 0 ? Math.max(...existingHeights) + STEP.y - Math.min(...heights([...nodes, ...notes])) : 0;
+  const ids = new Map([...nodes, ...notes].map(({ id }, index) => [id, String(Number(nextId(flow)) + index)]));
+  const relocate = ({ id, position }: { id: string; position?: Position | null }) => ({
     id: ids.get(id) as string,
-    position: { x: position?.x ?? 0, y: (position?.y ?? 0) + drop },
+    position: { x: position?.x ?? 0, y: (position?.y ?? 0) + offsetY },
   });
   const copies = nodes.map((node) => {
     const ports = portsOf(node).map((port) => port && { ...port, node: ids.get(port.node) as string });
-    return { ...node, ...placed(node), inputs: ports.map((port) => (port?.output === MAIN ? port.node : port)) };
+    return { ...node, ...relocate(node), inputs: ports.map((port) => (port?.output === MAIN ? port.node : port)) };
   });
   const isAdded = edit(() => ({
     ...flow,
     nodes: [...flow.nodes, ...copies],
-    notes: [...(flow.notes ?? []), ...notes.map((note) => ({ ...note, ...placed(note) }))],
+    notes: [...(flow.notes ?? []), ...notes.map((note) => ({ ...note, ...relocate(note) }))],
   }));
   if (isAdded) select(...ids.values());
 }
 
 export async function pastePart(text: string): Promise<void> {
   addPart((await readFlow("The clipboard", text)).flow);
-  await tellOfSharedCursors();
+  await warnOfSharedCursors();
 }
 
 export function duplicateSelection(): void {

@@ -15,8 +15,8 @@ const KEYSTROKE_MS = 1500;
 type Steps = Pick<FlowDocument, "nodes" | "parameters">;
 type Replace = (name: string, credential: string) => string;
 
-/** The secrets that came out of a flow in this visit. Their fields go on showing them. */
-const taken = new Map<string, { value: string; at: number }>();
+/** The secrets that were extracted from a flow during this visit. Their fields keep showing the values. */
+const extractedSecrets = new Map<string, { value: string; at: number }>();
 
 const referenceTo = (name: string): string => `\${secret:${name}}`;
 
@@ -28,12 +28,12 @@ function mapTexts<T>(value: T, change: (text: string, name: string) => string, n
   return isPair ? { ...value, value: mapTexts(pair.value, change, String(pair.name).trim()) } : value;
 }
 
-function replaced(text: string, name: string, replace: Replace): string {
-  const whole = PATTERNS.reduce(
+function replaceCredentials(text: string, name: string, replace: Replace): string {
+  const result = PATTERNS.reduce(
     (all, pattern) => all.replace(pattern, (_, before, label, credential) => before + replace(label, credential)),
     `${name}\0${text}`,
   );
-  return whole.slice(whole.indexOf("\0") + 1);
+  return result.slice(result.indexOf("\0") + 1);
 }
 
 function searchedKeys({ type, settings = {} }: FlowNode): string[] {
@@ -55,74 +55,85 @@ const secretsIn = (value: unknown): string[] =>
 
 const secretsOf = (flow: Steps): string[] => secretsIn([searchedIn(flow), flow.parameters]);
 
-/** Each value has a name of its own, so that no flow can send what was typed for another. */
-function keep(label: string, value: string): string {
+/** Each value gets a unique name, so that one flow cannot send a credential that was typed for another. */
+function storeAsSecret(label: string, value: string): string {
   if (value.includes("${")) return value;
   const { secrets } = useWorkspace.getState();
-  let name = [...taken.keys()].find((each) => secrets.get(each) === value);
+  let name = [...extractedSecrets.keys()].find((each) => secrets.get(each) === value);
   if (!name) {
     name = `${label.replaceAll(/[^\w-]/g, "_") || "credential"}-${newId().slice(0, 8)}`;
     useWorkspace.setState({ secrets: new Map(secrets).set(name, value) });
   }
-  if (taken.get(name)?.value !== value) taken.set(name, { value, at: Date.now() });
+  if (extractedSecrets.get(name)?.value !== value) extractedSecrets.set(name, { value, at: Date.now() });
   return referenceTo(name);
 }
 
-/** A parameter that stands where a credential would is one, unless a step such as a Filter takes it as data. */
-function concealedParameters(flow: FlowDocument, conceal: (text: string, name: string) => string) {
+/**
+ * A parameter used in the place of a credential is treated as one, unless a step such as Filter also uses it as data.
+ */
+function concealParameters(flow: FlowDocument, conceal: (text: string, name: string) => string) {
   const searched = searchedIn(flow);
-  const [used, places] = [JSON.stringify(searched), new Set<string>()];
+  const [used, credentialTexts] = [JSON.stringify(searched), new Set<string>()];
   const note: Replace = (_, credential) => {
-    places.add(credential);
+    credentialTexts.add(credential);
     return credential;
   };
-  mapTexts(searched, (text, name) => replaced(text, name, note));
+  mapTexts(searched, (text, name) => replaceCredentials(text, name, note));
   return flow.parameters?.map((parameter) => {
     const reference = `\${${parameter.name}}`;
     if (typeof parameter.default !== "string" || !used.includes(reference)) return parameter;
     const isData = (node: FlowNode) => searchedKeys(node).length === 0 && JSON.stringify(node).includes(reference);
     if ((parameter.type ?? "string") !== "string" || flow.nodes.some(isData)) return parameter;
-    return { ...parameter, default: conceal(parameter.default, places.has(reference) ? "token" : parameter.name) };
+    return {
+      ...parameter,
+      default: conceal(parameter.default, credentialTexts.has(reference) ? "token" : parameter.name),
+    };
   });
 }
 
-/** The flow as it may be saved: the same object if it holds no credential. `known` secrets are found anywhere. */
-export function concealed(flow: FlowDocument, known: string[] = []): FlowDocument {
-  const values = known.flatMap((name) => taken.get(name)?.value ?? []).filter((value) => value.length >= 8);
+/**
+ * Returns a flow that is safe to save, or the same object if it has no credential. The values of `known` secrets are
+ * concealed even where no pattern matches.
+ */
+export function concealCredentials(flow: FlowDocument, known: string[] = []): FlowDocument {
+  const values = known.flatMap((name) => extractedSecrets.get(name)?.value ?? []).filter((value) => value.length >= 8);
   const conceal = (text: string, name: string) =>
     values.reduce(
-      (rest, value) => (rest.includes(value) ? rest.replaceAll(value, () => keep("", value)) : rest),
-      replaced(text, name, keep),
+      (rest, value) => (rest.includes(value) ? rest.replaceAll(value, () => storeAsSecret("", value)) : rest),
+      replaceCredentials(text, name, storeAsSecret),
     );
   const nodes = flow.nodes.map((node) => mapSearched(node, conceal));
-  const parameters = concealedParameters(flow, conceal);
+  const parameters = concealParameters(flow, conceal);
   const withNodes = nodes.every((node, at) => node === flow.nodes[at]) ? flow : { ...flow, nodes };
   return isSame(parameters, flow.parameters) ? withNodes : { ...withNodes, parameters };
 }
 
-/** A credential stays secret while the name before it is retyped, and its earlier keystrokes are forgotten. */
-export function concealedEdit(before: FlowDocument, edited: FlowDocument): FlowDocument {
+/** Keeps a credential secret while its label is being retyped, and forgets the partial values of earlier keystrokes. */
+export function concealEdit(before: FlowDocument, edited: FlowDocument): FlowDocument {
   const known = secretsOf(before);
-  const flow = concealed(edited, known);
+  const flow = concealCredentials(edited, known);
   const kept = known.length > 0 ? secretsOf(flow) : [];
   const isRetyped = kept.some((name) => !known.includes(name));
   for (const name of isRetyped ? known.filter((each) => !kept.includes(each)) : []) {
-    if (Date.now() - (taken.get(name)?.at ?? 0) > KEYSTROKE_MS) continue;
-    taken.delete(name);
+    if (Date.now() - (extractedSecrets.get(name)?.at ?? 0) > KEYSTROKE_MS) continue;
+    extractedSecrets.delete(name);
     useWorkspace.setState(({ secrets }) => ({ secrets: new Map([...secrets].filter(([each]) => each !== name)) }));
   }
   return flow;
 }
 
-/** For a field to show. A secret that was entered under Secrets stays a reference. */
-export function revealed(text: string): string {
+/**
+ * Replaces references with their values, for display in a field. A secret entered in the Secrets dialog stays a
+ * reference.
+ */
+export function revealSecrets(text: string): string {
   const { secrets } = useWorkspace.getState();
   return text.replace(REFERENCE, (reference, name) => {
     const value = secrets.get(name);
-    return value !== undefined && value === taken.get(name)?.value ? value : reference;
+    return value !== undefined && value === extractedSecrets.get(name)?.value ? value : reference;
   });
 }
 
-export const revealedNode = (node: FlowNode): FlowNode => mapSearched(node, revealed);
+export const revealNodeSecrets = (node: FlowNode): FlowNode => mapSearched(node, revealSecrets);
 
-export const holdsSecret = (node: FlowNode): boolean => secretsOf({ nodes: [node] }).length > 0;
+export const hasSecret = (node: FlowNode): boolean => secretsOf({ nodes: [node] }).length > 0;

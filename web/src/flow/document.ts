@@ -1,4 +1,4 @@
-/** Edits to a flow document. Each gives a new one. */
+/** Pure functions that query and edit a flow document. An edit returns a new document. */
 import { FLOW_VERSION, NODE_SPECS } from "../generated/declarations";
 import type { FlowDocument, FlowNode, NodeSpec, NodeState, Port, Position } from "../generated/types";
 
@@ -32,7 +32,7 @@ export function outputNames(node: FlowNode, state?: NodeState): string[] {
   return state?.output_names.length ? state.output_names : (specOf(node.type)?.outputs ?? [MAIN]);
 }
 
-/** The input that a new node is joined by, if it should be. Those that are optional are passed over. */
+/** The input slot through which a new node is connected, if it has one. Optional inputs are skipped. */
 export function firstSlot({ variadic, optional, inputs }: NodeSpec): number | undefined {
   const slot = optional ? inputs.length : 0;
   return variadic || slot < inputs.length ? slot : undefined;
@@ -47,13 +47,13 @@ export function changeNode(
 }
 
 function freeSpot(flow: FlowDocument, wanted: Position): Position {
-  const taken = (at: Position) =>
+  const isOccupied = (candidate: Position) =>
     flow.nodes.some(
       ({ position }) =>
-        position && Math.abs(position.x - at.x) < NODE_SIZE.width && Math.abs(position.y - at.y) < STEP.y,
+        position && Math.abs(position.x - candidate.x) < NODE_SIZE.width && Math.abs(position.y - candidate.y) < STEP.y,
     );
   const spot = { ...wanted };
-  while (taken(spot)) spot.y += STEP.y;
+  while (isOccupied(spot)) spot.y += STEP.y;
   return spot;
 }
 
@@ -76,20 +76,20 @@ export function withPositions(flow: FlowDocument): FlowDocument {
   return flow.nodes.every((node) => node.position) ? flow : flow.nodes.reduce(addNode, { ...flow, nodes: [] });
 }
 
-/** Nodes and notes alike. */
+/** Moves nodes and notes. */
 export function move(flow: FlowDocument, positions: Map<string, Position>): FlowDocument {
-  function moved<Thing extends { id: string }>(thing: Thing): Thing {
-    const to = positions.get(thing.id);
-    return to ? { ...thing, position: { x: Math.round(to.x), y: Math.round(to.y) } } : thing;
+  function moveItem<Item extends { id: string }>(item: Item): Item {
+    const to = positions.get(item.id);
+    return to ? { ...item, position: { x: Math.round(to.x), y: Math.round(to.y) } } : item;
   }
-  return { ...flow, nodes: flow.nodes.map(moved), notes: flow.notes?.map(moved) };
+  return { ...flow, nodes: flow.nodes.map(moveItem), notes: flow.notes?.map(moveItem) };
 }
 
 export function connect(flow: FlowDocument, id: string, slot: number, port: Required<Port> | null): FlowDocument {
   return changeNode(flow, id, (node) => {
     const inputs = Array.from(
       { length: Math.max(slot + 1, node.inputs?.length ?? 0) },
-      (_, at) => node.inputs?.[at] ?? null,
+      (_, candidate) => node.inputs?.[candidate] ?? null,
     );
     inputs[slot] = port?.output === MAIN ? port.node : port;
     while (inputs.at(-1) === null) inputs.pop();
@@ -97,33 +97,36 @@ export function connect(flow: FlowDocument, id: string, slot: number, port: Requ
   });
 }
 
-/** What took the result of a node with one input takes that input instead. */
+/**
+ * Removes nodes and notes. If a removed node had one input, the nodes that read its main output read that input
+ * instead.
+ */
 export function remove(flow: FlowDocument, ids: string[]): FlowDocument {
-  function bridged(port: Required<Port>): Required<Port> | null {
+  function bypassRemoved(port: Required<Port>): Required<Port> | null {
     if (!ids.includes(port.node)) return port;
     const [only, other] = portsOf(flow.nodes.find(({ id }) => id === port.node) as FlowNode).filter(Boolean);
-    return only && !other && port.output === MAIN ? bridged(only) : null;
+    return only && !other && port.output === MAIN ? bypassRemoved(only) : null;
   }
-  const stays = ({ id }: { id: string }) => !ids.includes(id);
-  let rest: FlowDocument = { ...flow, nodes: flow.nodes.filter(stays), notes: flow.notes?.filter(stays) };
+  const isKept = ({ id }: { id: string }) => !ids.includes(id);
+  let rest: FlowDocument = { ...flow, nodes: flow.nodes.filter(isKept), notes: flow.notes?.filter(isKept) };
   for (const node of rest.nodes) {
     for (const [slot, port] of portsOf(node).entries()) {
-      if (port && ids.includes(port.node)) rest = connect(rest, node.id, slot, bridged(port));
+      if (port && ids.includes(port.node)) rest = connect(rest, node.id, slot, bypassRemoved(port));
     }
   }
   return rest;
 }
 
-/** Puts a node between the two ends of the wire that enters `target` at `slot`. */
+/** Inserts a node into the connection that enters `target` at `slot`. */
 export function insertBefore(flow: FlowDocument, id: string, target: string, slot: number): FlowDocument {
   const find = (wanted: string) => flow.nodes.find((node) => node.id === wanted) as FlowNode;
   const [spec, source] = [specOf(find(id).type), portsOf(find(target))[slot]];
-  const own = spec && firstSlot(spec);
-  if (own === undefined || !source) return flow;
-  return connect(connect(flow, id, own, source), target, slot, { node: id, output: MAIN });
+  const ownSlot = spec && firstSlot(spec);
+  if (ownSlot === undefined || !source) return flow;
+  return connect(connect(flow, id, ownSlot, source), target, slot, { node: id, output: MAIN });
 }
 
-/** The node, and all that it takes rows from. */
+/** The ids of the node and of all its ancestors. */
 export function upstream(flow: FlowDocument, id: string): Set<string> {
   const nodes = new Map(flow.nodes.map((node) => [node.id, node]));
   const reached = new Set([id]);
@@ -133,8 +136,8 @@ export function upstream(flow: FlowDocument, id: string): Set<string> {
   return reached;
 }
 
-/** If so, connecting `id` to `source` would close a circle. */
-export const isFedBy = (flow: FlowDocument, id: string, source: string): boolean => upstream(flow, id).has(source);
+/** Whether `source` is `id` or one of its ancestors. If so, making `id` an input of `source` would create a cycle. */
+export const dependsOn = (flow: FlowDocument, id: string, source: string): boolean => upstream(flow, id).has(source);
 
 /** A number is a position in a list. */
 type Path = Array<string | number>;
@@ -158,16 +161,16 @@ export function setSetting(flow: FlowDocument, id: string, path: Path, value: un
   return changeNode(flow, id, (node) => ({ settings: withValue(node.settings, path, value) as FlowNode["settings"] }));
 }
 
-/** Equal for two flows that compute the same, wherever their nodes stand and whatever they remember. */
+/** A key that is equal for two flows that compute the same result. It ignores positions and hidden settings. */
 export function meaningOf(flow: FlowDocument): string {
   const nodes = flow.nodes.map(({ id, type, inputs, cache, settings = {} }) => {
-    const remembered = specOf(type)?.fields.filter((field) => field.editor === "hidden");
+    const hiddenFields = specOf(type)?.fields.filter((field) => field.editor === "hidden");
     return [
       id,
       type,
       inputs,
       cache,
-      Object.entries(settings).filter(([key]) => !remembered?.some((field) => field.key === key)),
+      Object.entries(settings).filter(([key]) => !hiddenFields?.some((field) => field.key === key)),
     ];
   });
   return JSON.stringify([flow.parameters, nodes]);
@@ -179,5 +182,5 @@ export function codeIn(flow: FlowDocument): string[] {
   );
 }
 
-/** A name is not to be taken for a parameter. */
+/** Escapes `${name}`, so that text from data is not read as a parameter. */
 export const escapeParameters = (text: string): string => text.replaceAll(/\$(?=\{[A-Za-z_]\w*\})/g, "$$$$");

@@ -1,10 +1,10 @@
 import type { FlowDocument } from "../generated/types";
 import { addFiles } from "../storage/files";
 import { useWorkspace } from "../storage/workspace";
-import { tracked } from "./autosave";
+import { trackSave } from "./autosave";
 import { assertAllowed } from "./limits";
+import { startFlow } from "./manageFlows";
 import { select } from "./store";
-import { startFlow } from "./switching";
 
 export async function openExample(number: number): Promise<void> {
   const examples = (await import("../generated/examples.json")).default;
@@ -12,7 +12,7 @@ export async function openExample(number: number): Promise<void> {
   assertAllowed(flow.nodes.map(({ type }) => type));
   // A file of that name may be one that the user has changed.
   const absent = Object.entries(files).filter(([path]) => !useWorkspace.getState().files.has(path));
-  void tracked(addFiles(absent.map(([path, text]) => ({ path, blob: new Blob([text]) }))));
-  void tracked(startFlow(flow));
+  void trackSave(addFiles(absent.map(([path, text]) => ({ path, blob: new Blob([text]) }))));
+  void trackSave(startFlow(flow));
   select(flow.nodes.at(-1)?.id as string);
 }

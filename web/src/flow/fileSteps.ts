@@ -1,15 +1,15 @@
-/** The steps that name a stored file or folder. */
+/** Finds and updates the steps that refer to a stored file or folder. */
 
 import type { FlowDocument, FlowNode } from "../generated/types";
 import { isWithin } from "../storage/files";
-import { tracked } from "./autosave";
+import { trackSave } from "./autosave";
 import { escapeParameters, setSetting, specOf } from "./document";
 import { savedFlow } from "./library";
 import { saveFlow } from "./saving";
 import { goTo } from "./screen";
 import { createNode, select, useFlow } from "./store";
 
-/** The settings that name it, or a path within it. */
+/** The keys of the settings that refer to `root` or to a path inside it. */
 function keysNaming({ type, settings = {} }: FlowNode, root: string): string[] {
   return (specOf(type)?.fields ?? [])
     .filter(({ editor }) => editor === "file" || editor === "flow")
@@ -17,7 +17,7 @@ function keysNaming({ type, settings = {} }: FlowNode, root: string): string[] {
     .filter((key) => typeof settings[key] === "string" && isWithin(settings[key], escapeParameters(root)));
 }
 
-/** In the open flow. */
+/** The ids of the open flow's steps that refer to `root`. */
 export function stepsNaming(root: string): string[] {
   return useFlow
     .getState()
@@ -25,7 +25,7 @@ export function stepsNaming(root: string): string[] {
     .map(({ id }) => id);
 }
 
-/** Selects the step that reads this file or folder, or adds one. Gives the steps that were added. */
+/** Selects the step that reads this file or folder, or adds one. Returns the ids of the steps that were added. */
 export function showFile(root: string): string[] {
   goTo("Flow");
   const [reader] = stepsNaming(root);
@@ -33,9 +33,12 @@ export function showFile(root: string): string[] {
   return reader ? [] : [createNode("read", { settings: { path: escapeParameters(root) } })];
 }
 
-/** Follows a file that has moved. The history follows too, or Undo would lead to a name that is gone. */
+/**
+ * Updates steps after a file has moved. The undo history is updated too, or Undo would restore a path that no longer
+ * exists.
+ */
 export function rewire(flowId: string, steps: string[], from: string, to: string): void {
-  function rewired(flow: FlowDocument): FlowDocument {
+  function withNewPath(flow: FlowDocument): FlowDocument {
     let changed = flow;
     for (const node of flow.nodes.filter(({ id }) => steps.includes(id))) {
       for (const key of keysNaming(node, from)) {
@@ -48,8 +51,13 @@ export function rewire(flowId: string, steps: string[], from: string, to: string
   const [{ id, flow, past, future }, saved] = [useFlow.getState(), savedFlow(flowId)];
   if (steps.length === 0) return;
   if (id === flowId) {
-    useFlow.setState({ flow: rewired(flow), past: past.map(rewired), future: future.map(rewired), isTouched: true });
+    useFlow.setState({
+      flow: withNewPath(flow),
+      past: past.map(withNewPath),
+      future: future.map(withNewPath),
+      isTouched: true,
+    });
   } else if (saved) {
-    void tracked(saveFlow(flowId, rewired(saved.flow)));
+    void trackSave(saveFlow(flowId, withNewPath(saved.flow)));
   }
 }

@@ -1,4 +1,4 @@
-/** The flow as a file, a script or a query. */
+/** Imports and exports a flow as a file, a Python script or a SQL query. */
 import { engine } from "../engine/engine";
 import type { FlowDocument, Notice } from "../generated/types";
 import type { IncomingFile } from "../storage/files";
@@ -7,15 +7,15 @@ import { Message } from "../ui/Message";
 import { showText } from "../ui/TextPanel";
 import { showMessage } from "../ui/toasts";
 import { download, pickFiles } from "../ui/transfer";
-import { withNoNodeHidden } from "./layout";
+import { withoutOverlaps } from "./layout";
 import { nameOf } from "./library";
 import { assertAllowed, useLimits } from "./limits";
+import { startFlow } from "./manageFlows";
 import { select, useFlow } from "./store";
-import { bundled, unbundled } from "./subflows";
-import { startFlow } from "./switching";
-import { hasCursor, inWords, usageOfAll, usersOf } from "./usage";
+import { bundleSubflows, unbundleSubflows } from "./subflows";
+import { describeUsers, hasCursor, usageOfAll, usersOf } from "./usage";
 
-/** The engine checks it, and converts one of Flowfile's. Nothing of it runs. */
+/** The engine validates the flow, and converts it if it is a Flowfile flow. Nothing in it runs. */
 export async function readFlow(name: string, text: string): Promise<{ flow: FlowDocument; report: Notice[] }> {
   const { value } = await engine.call("open", { name, text });
   return { flow: value.flow as FlowDocument, report: value.report };
@@ -44,17 +44,20 @@ function ImportReport({ report }: { report: Notice[] }) {
 }
 
 export async function importFlow(name: string, blob: Blob): Promise<void> {
-  const { flow: whole, report } = await readFlow(name, await blob.text());
-  assertAllowed(Object.values(whole.subflows ?? {}).flatMap(({ nodes }) => nodes.map(({ type }) => type)));
+  const { flow: withSubflows, report } = await readFlow(name, await blob.text());
+  assertAllowed(Object.values(withSubflows.subflows ?? {}).flatMap(({ nodes }) => nodes.map(({ type }) => type)));
   // A flow that the host keeps has nowhere else to keep its subflows.
-  const flow = useLimits.getState().hostKeepsFlow ? whole : await unbundled(whole);
-  await startFlow({ ...(await withNoNodeHidden(flow)), name: flow.name || name.replace(/\..*/, "") });
+  const flow = useLimits.getState().hostKeepsFlow ? withSubflows : await unbundleSubflows(withSubflows);
+  await startFlow({ ...(await withoutOverlaps(flow)), name: flow.name || name.replace(/\..*/, "") });
   if (report.length > 0) showDialog({ title: "What did not carry over", body: <ImportReport report={report} /> });
-  await tellOfSharedCursors();
+  await warnOfSharedCursors();
 }
 
-/** It keeps its cursors, since it may be a new version of a flow that is to go on from where that stopped. */
-export async function tellOfSharedCursors(): Promise<void> {
+/**
+ * An imported flow keeps its cursor names, because it may be a new version that should continue where the old one
+ * stopped. So the user is warned if another flow uses them too.
+ */
+export async function warnOfSharedCursors(): Promise<void> {
   const { id, flow } = useFlow.getState();
   if (!hasCursor(flow)) return;
   const users = usersOf(await usageOfAll(), ({ kind }) => kind === "cursor");
@@ -63,7 +66,7 @@ export async function tellOfSharedCursors(): Promise<void> {
   const others = sharing.filter((user) => user.id !== id);
   if (others.length === 0) return;
   showMessage(
-    `This flow shares a cursor with ${inWords(others)}, so each would skip what the other has read. If both are to run, give one of them another cursor name.`,
+    `This flow shares a cursor with ${describeUsers(others)}, so each would skip what the other has read. If both are to run, give one of them another cursor name.`,
   );
 }
 
@@ -73,7 +76,7 @@ export async function pickFlow(): Promise<void> {
 }
 
 export async function exportFlow(flow: FlowDocument): Promise<void> {
-  download(`${nameOf(flow)}.lite.json`, new Blob([JSON.stringify(await bundled(flow), null, 2)]));
+  download(`${nameOf(flow)}.lite.json`, new Blob([JSON.stringify(await bundleSubflows(flow), null, 2)]));
 }
 
 export async function showScript(): Promise<void> {

@@ -1,8 +1,8 @@
-/** Where nodes stand, when the user has not said. */
+/** Automatic layout of the canvas. */
 import type { FlowDocument, Position } from "../generated/types";
 import { move, NODE_SIZE, portsOf, STEP } from "./document";
 
-/** From left to right, with few wires crossing. The notes line up above. */
+/** Lays the nodes out from left to right, with few crossing edges. Notes go in a row above them. */
 export async function tidyPositions({ nodes, notes = [] }: FlowDocument): Promise<Map<string, Position>> {
   const { Graph, layout } = await import("@dagrejs/dagre");
   const graph = new Graph().setGraph({
@@ -14,12 +14,13 @@ export async function tidyPositions({ nodes, notes = [] }: FlowDocument): Promis
   for (const node of nodes) for (const port of portsOf(node)) if (port) graph.setEdge(port.node, node.id, {});
   layout(graph);
   const positions = new Map<string, Position>(nodes.map(({ id }) => [id, graph.node(id)]));
-  for (const [at, { id }] of notes.entries()) positions.set(id, { x: NODE_SIZE.width / 2 + at * STEP.x, y: -STEP.y });
+  for (const [index, { id }] of notes.entries())
+    positions.set(id, { x: NODE_SIZE.width / 2 + index * STEP.x, y: -STEP.y });
   return positions;
 }
 
 /** Flowfile's nodes are smaller than ours, and a flow made by a script has them all in one place. */
-export async function withNoNodeHidden(flow: FlowDocument): Promise<FlowDocument> {
+export async function withoutOverlaps(flow: FlowDocument): Promise<FlowDocument> {
   const places = flow.nodes.flatMap(({ position }) => position ?? []);
   const overlap = (a: Position, b: Position) =>
     a !== b && Math.abs(a.x - b.x) < NODE_SIZE.width && Math.abs(a.y - b.y) < NODE_SIZE.height;

@@ -4,7 +4,7 @@ import { create } from "zustand";
 import type { FlowDocument } from "../generated/types";
 import type { SavedFlow } from "../storage/flows";
 import { useWorkspace } from "../storage/workspace";
-import { counted, moment } from "../ui/words";
+import { formatTimestamp, pluralize } from "../ui/words";
 
 /** The latest first. */
 export const useLibrary = create<{ flows: SavedFlow[] }>(() => ({ flows: [] }));
@@ -12,7 +12,7 @@ export const useLibrary = create<{ flows: SavedFlow[] }>(() => ({ flows: [] }));
 export const nameOf = (flow: FlowDocument): string => flow.name || "Untitled flow";
 
 export const sizeAndAge = (flow: FlowDocument, modified: number): string =>
-  [counted(flow.nodes.length, "step"), moment(modified)].filter(Boolean).join(" · ");
+  [pluralize(flow.nodes.length, "step"), formatTimestamp(modified)].filter(Boolean).join(" · ");
 
 export const savedFlow = (id: string): SavedFlow | undefined =>
   useLibrary.getState().flows.find((each) => each.id === id);
@@ -28,12 +28,12 @@ export function removeFromLibrary(id: string): void {
   useLibrary.setState(({ flows }) => ({ flows: flows.filter((saved) => saved.id !== id) }));
 }
 
-/** By id, so that renaming a flow, or giving another the same name, does not change what a Run Flow runs. */
+/** A saved flow's path uses its id, so that renaming flows does not change which one a Run Flow step runs. */
 export const pathOf = (id: string): string => `.flows/${id}`;
 
 export const idOf = (path: string): string => path.slice(pathOf("").length);
 
-/** With the paths of saved flows changed, from one id to another. */
+/** Replaces the ids in the paths of saved flows, according to `ids`. */
 export const withNewPathsInText = (text: string, ids: Map<string, string>): string =>
   text.replaceAll(/\.flows\/([\w-]+)/g, (_, id) => pathOf(ids.get(id) ?? id));
 
@@ -42,9 +42,9 @@ export const withNewPaths = (flow: FlowDocument, ids: Map<string, string>): Flow
 
 /** Run Flow reads flows as files, so the engine finds the saved ones in a hidden folder. */
 export function publishFlowsToEngine(): void {
-  const lent = useLibrary.getState().flows.map(({ id, flow, modified }) => {
+  const files = useLibrary.getState().flows.map(({ id, flow, modified }) => {
     const blob = new Blob([JSON.stringify({ ...flow, name: nameOf(flow) })]);
     return [pathOf(id), { id: `${id} ${modified}`, blob, size: blob.size }] as const;
   });
-  useWorkspace.setState({ flows: new Map(lent) });
+  useWorkspace.setState({ flows: new Map(files) });
 }

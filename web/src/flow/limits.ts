@@ -1,4 +1,4 @@
-/** What the host of an embedded page lets its user do. On a page of its own, everything. */
+/** What the host of an embedded page allows its user to do. A standalone page allows everything. */
 import { create } from "zustand";
 import { EngineError } from "../base/errors";
 import type { FlowDocument } from "../generated/types";
@@ -13,7 +13,10 @@ export interface Limits {
 }
 
 export const useLimits = create<Limits>(() => ({ readonly: false, palette: null, hostKeepsFlow: false }));
-/** While stored flows are brought to the current format, in which a new step may mean something else. */
+/**
+ * True while stored flows are being upgraded. Edits are blocked, since a new step could mean something else in the old
+ * format.
+ */
 export const useUpgrading = create(() => false);
 export const useReadonly = (): boolean => useLimits((limits) => limits.readonly);
 
@@ -21,20 +24,23 @@ export const mayAdd = (kind: string, { readonly, palette } = useLimits.getState(
   !readonly && (palette?.has(kind) ?? true);
 export const useMayAdd = (kind: string): boolean => useLimits((limits) => mayAdd(kind, limits));
 
-/** A backup holds every stored flow and table, and a restore brings in any, so neither goes with a host that hides some. */
+/**
+ * A backup contains every stored flow and table, and a restore can add any, so both are disabled if the host restricts
+ * them.
+ */
 export const mayBackUp = ({ palette, hostKeepsFlow } = useLimits.getState()): boolean => !palette && !hostKeepsFlow;
 
-/** Why the user may not make a change that adds nodes of these kinds, if so. */
+/** Returns the reason that a change which adds these kinds of node is not allowed, or undefined if it is. */
 export function reasonNotAllowed(added: string[] = []): string | undefined {
   if (useLimits.getState().readonly) return "This page is read-only.";
   if (useUpgrading.getState()) return "Your flows are being updated for this release. Try again in a moment.";
-  const barred = added.find((kind) => !mayAdd(kind));
-  return barred && `${specOf(barred)?.title ?? barred} cannot be added here.`;
+  const forbidden = added.find((kind) => !mayAdd(kind));
+  return forbidden && `${specOf(forbidden)?.title ?? forbidden} cannot be added here.`;
 }
 
 export function assertAllowed(added: string[] = []): void {
-  const objection = reasonNotAllowed(added);
-  if (objection) throw EngineError.of("refused", objection);
+  const reason = reasonNotAllowed(added);
+  if (reason) throw EngineError.of("refused", reason);
 }
 
 export function kindsAdded(before: FlowDocument, after: FlowDocument): string[] {

@@ -1,35 +1,36 @@
-/** Joins two versions of a flow that grew from one. */
+/** Three-way merge of two versions of a flow that have a common base, as when two tabs edit it. */
 import type { FlowDocument, FlowNode } from "../generated/types";
 
 export interface Merged {
   flow: FlowDocument;
-  /** Both changed one thing. The flow then has `mine`, and lacks something of `theirs`. */
+  /** True if both sides made incompatible changes. The flow then has all changes of `mine`, but not all of `theirs`. */
   conflicts: boolean;
-  /** The nodes and notes of `mine` that gave up their id, with the new one. */
+  /** Maps the old ids of the nodes and notes of `mine` that had to be renumbered to their new ids. */
   renumbered: Map<string, string>;
 }
 
 type Fields = Record<string, unknown>;
-type Thing = { id: string; type?: string };
+type CanvasItem = { id: string; type?: string };
 
 const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 const keysOf = (...all: object[]): string[] => [...new Set(all.flatMap(Object.keys))];
 // A key may be a column's name, such as "constructor".
-const own = (fields: Fields, key: string): unknown => (Object.hasOwn(fields, key) ? fields[key] : undefined);
+const ownValue = (fields: Fields, key: string): unknown => (Object.hasOwn(fields, key) ? fields[key] : undefined);
 
-/** As JSON would hold them, but for the order of keys. */
+/** Deep equality as in JSON: key order is ignored, and an undefined value equals a missing key. */
 export function isSame(a: unknown, b: unknown): boolean {
   if (Object.is(a, b)) return true;
-  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((each, at) => isSame(each, b[at]));
-  return isFields(a) && isFields(b) && keysOf(a, b).every((key) => isSame(own(a, key), own(b, key)));
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((each, index) => isSame(each, b[index]));
+  return isFields(a) && isFields(b) && keysOf(a, b).every((key) => isSame(ownValue(a, key), ownValue(b, key)));
 }
 
 const sourceOf = (input: NonNullable<FlowNode["inputs"]>[number]): string | undefined =>
   typeof input === "string" ? input : input?.node;
 const sourcesOf = (node: FlowNode): string[] => (node.inputs ?? []).flatMap((input) => sourceOf(input) ?? []);
-const thingsOf = (flow: FlowDocument): Map<string, Thing> =>
-  new Map([...(flow.notes ?? []), ...flow.nodes].map((thing) => [thing.id, thing]));
+const itemsById = (flow: FlowDocument): Map<string, CanvasItem> =>
+  new Map([...(flow.notes ?? []), ...flow.nodes].map((canvasItem) => [canvasItem.id, canvasItem]));
 
 export function renumber(flow: FlowDocument, ids: Map<string, string>): FlowDocument {
   if (ids.size === 0) return flow;
@@ -44,36 +45,39 @@ export function renumber(flow: FlowDocument, ids: Map<string, string>): FlowDocu
   return { ...flow, nodes, notes: flow.notes?.map((note) => ({ ...note, id: to(note.id) })) };
 }
 
-/** Each side numbers new nodes by itself, and may reuse the id of one that it deleted. Gives new ids for `side`. */
-function idsApart(base: FlowDocument, side: FlowDocument, other: FlowDocument): Map<string, string> {
-  const [old, others, ids] = [thingsOf(base), thingsOf(other), new Map<string, string>()];
-  const numbers = [...old.keys(), ...others.keys(), ...thingsOf(side).keys()].map(Number).filter(Number.isSafeInteger);
+/**
+ * Each side numbers its new nodes independently, and may reuse the id of one that it deleted. Returns new ids for the
+ * items of `side` that clash.
+ */
+function resolveIdClashes(base: FlowDocument, side: FlowDocument, other: FlowDocument): Map<string, string> {
+  const [old, others, ids] = [itemsById(base), itemsById(other), new Map<string, string>()];
+  const numbers = [...old.keys(), ...others.keys(), ...itemsById(side).keys()].map(Number).filter(Number.isSafeInteger);
   let last = Math.max(0, ...numbers);
-  // Two nodes that were alike differ once the input of one has a new id.
+  // Repeat, because two identical nodes become different once the input of one is renumbered.
   for (;;) {
-    const clashing = [...thingsOf(renumber(side, ids)).values()].filter((thing) => {
-      const was = old.get(thing.id);
-      const isTaken = was ? was.type !== thing.type : others.has(thing.id);
-      return isTaken && !isSame(thing, others.get(thing.id));
+    const clashing = [...itemsById(renumber(side, ids)).values()].filter((canvasItem) => {
+      const baseValue = old.get(canvasItem.id);
+      const isTaken = baseValue ? baseValue.type !== canvasItem.type : others.has(canvasItem.id);
+      return isTaken && !isSame(canvasItem, others.get(canvasItem.id));
     });
     if (clashing.length === 0) return ids;
     for (const { id } of clashing) ids.set(id, String(++last));
   }
 }
 
-/** Whether each wire comes from a node, and none closes a circle. */
-function isWiredWell(nodes: FlowNode[]): boolean {
-  const [byId, sound] = [new Map(nodes.map((node) => [node.id, node])), new Map<string, boolean>()];
-  function isSound(id: string): boolean {
+/** Whether every input refers to an existing node, and there is no cycle. */
+function isValidGraph(nodes: FlowNode[]): boolean {
+  const [byId, validity] = [new Map(nodes.map((node) => [node.id, node])), new Map<string, boolean>()];
+  function isValid(id: string): boolean {
     const node = byId.get(id);
-    if (node && !sound.has(id)) sound.set(id, false).set(id, sourcesOf(node).every(isSound));
-    return sound.get(id) ?? false;
+    if (node && !validity.has(id)) validity.set(id, false).set(id, sourcesOf(node).every(isValid));
+    return validity.get(id) ?? false;
   }
-  return nodes.every(({ id }) => isSound(id));
+  return nodes.every(({ id }) => isValid(id));
 }
 
-/** The nodes that `mine` has are wired as there, and those that they take rows from come back. */
-function wiredAs(mine: FlowNode[], merged: FlowNode[]): FlowNode[] {
+/** Repairs an invalid graph. The nodes of `mine` get their inputs from `mine`, and any deleted sources are restored. */
+function restoreMyEdges(mine: FlowNode[], merged: FlowNode[]): FlowNode[] {
   const [owned, nodes] = [new Map(mine.map((node) => [node.id, node])), new Map(merged.map((node) => [node.id, node]))];
   for (const [id, node] of nodes) {
     const original = owned.get(id);
@@ -88,10 +92,12 @@ function wiredAs(mine: FlowNode[], merged: FlowNode[]): FlowNode[] {
   }));
 }
 
-class Merging {
+class Merger {
   conflicts = 0;
 
-  /** `within` is asked only when both sides have changed the value, and both still have it. */
+  /**
+   * Merges one value. `within` merges its parts, and is called only if both sides changed it and neither deleted it.
+   */
   value<Value>(base: Value, mine: Value, theirs: Value, within?: (mine: Value & {}, theirs: Value & {}) => Value) {
     if (isSame(base, theirs) || isSame(mine, theirs)) return mine;
     if (isSame(base, mine)) return theirs;
@@ -100,11 +106,15 @@ class Merging {
     return mine;
   }
 
-  fields<Value extends object>(base: Value | undefined, mine: Value, theirs: Value, whole: string[] = []): Value {
+  fields<Value extends object>(base: Value | undefined, mine: Value, theirs: Value, atomicKeys: string[] = []): Value {
     const entries = keysOf(mine, theirs).map((key) => {
-      const [was, a, b] = [base ?? {}, mine, theirs].map((side) => own(side as Fields, key));
-      const isNested = !whole.includes(key) && isFields(a) && isFields(b) && (isFields(was) || was === undefined);
-      return [key, this.value(was, a, b, isNested ? (a, b) => this.fields(was as object, a, b) : undefined)];
+      const [baseValue, a, b] = [base ?? {}, mine, theirs].map((side) => ownValue(side as Fields, key));
+      const isNested =
+        !atomicKeys.includes(key) && isFields(a) && isFields(b) && (isFields(baseValue) || baseValue === undefined);
+      return [
+        key,
+        this.value(baseValue, a, b, isNested ? (a, b) => this.fields(baseValue as object, a, b) : undefined),
+      ];
     });
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   }
@@ -124,48 +134,49 @@ class Merging {
 
   node(base: FlowNode | undefined, mine: FlowNode, theirs: FlowNode): FlowNode {
     const plain = (node: FlowNode) => ({ ...node, settings: undefined, inputs: undefined });
-    const inputs = Array.from({ length: Math.max(mine.inputs?.length ?? 0, theirs.inputs?.length ?? 0) }, (_, at) =>
-      this.value(base?.inputs?.[at] ?? null, mine.inputs?.[at] ?? null, theirs.inputs?.[at] ?? null),
+    const inputs = Array.from({ length: Math.max(mine.inputs?.length ?? 0, theirs.inputs?.length ?? 0) }, (_, index) =>
+      this.value(base?.inputs?.[index] ?? null, mine.inputs?.[index] ?? null, theirs.inputs?.[index] ?? null),
     );
     while (inputs.at(-1) === null) inputs.pop();
     const before = this.conflicts;
-    const joined = this.fields(base?.settings, mine.settings ?? {}, theirs.settings ?? {});
-    // Settings depend on each other, as a table's cells do on its columns, so half of a refused edit is not taken.
-    const settings = this.conflicts > before ? mine.settings : joined;
+    const mergedSettings = this.fields(base?.settings, mine.settings ?? {}, theirs.settings ?? {});
+    // Settings depend on each other, as a table's cells do on its columns, so after a conflict all of them come from
+    // `mine`.
+    const settings = this.conflicts > before ? mine.settings : mergedSettings;
     return { ...this.fields(base && plain(base), plain(mine), plain(theirs), ["position"]), settings, inputs };
   }
 }
 
 export function merge(base: FlowDocument, ours: FlowDocument, others: FlowDocument): Merged {
-  const renumbered = idsApart(base, ours, others);
+  const renumbered = resolveIdClashes(base, ours, others);
   const mine = renumber(ours, renumbered);
-  const theirs = renumber(others, idsApart(base, others, mine));
-  const [merging, sides] = [new Merging(), [base, mine, theirs]];
+  const theirs = renumber(others, resolveIdClashes(base, others, mine));
+  const [merger, sides] = [new Merger(), [base, mine, theirs]];
   const plain = (flow: FlowDocument) => ({ ...flow, nodes: [], notes: undefined, parameters: undefined });
-  let nodes = merging.list(
+  let nodes = merger.list(
     sides.map((side) => side.nodes),
     ({ id }) => id,
-    (...versions) => merging.node(...versions),
+    (...versions) => merger.node(...versions),
   );
-  if (!isWiredWell(nodes)) {
-    merging.conflicts++;
-    nodes = wiredAs(mine.nodes, nodes);
+  if (!isValidGraph(nodes)) {
+    merger.conflicts++;
+    nodes = restoreMyEdges(mine.nodes, nodes);
   }
-  const notes = merging.list(
+  const notes = merger.list(
     sides.map((side) => side.notes),
     ({ id }) => id,
-    (...versions) => merging.fields(...versions, ["position"]),
+    (...versions) => merger.fields(...versions, ["position"]),
   );
-  const parameters = merging.list(
+  const parameters = merger.list(
     sides.map((side) => side.parameters),
     ({ name }) => name,
-    (...versions) => merging.fields(...versions),
+    (...versions) => merger.fields(...versions),
   );
   const flow = {
-    ...merging.fields(plain(base), plain(mine), plain(theirs)),
+    ...merger.fields(plain(base), plain(mine), plain(theirs)),
     nodes,
     ...(notes.length > 0 && { notes }),
     ...(parameters.length > 0 && { parameters }),
   };
-  return { flow, conflicts: merging.conflicts > 0, renumbered };
+  return { flow, conflicts: merger.conflicts > 0, renumbered };
 }

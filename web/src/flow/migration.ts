@@ -1,4 +1,4 @@
-/** Brings the flows that an earlier release stored, or backed up, up to date. */
+/** Migrates the flows that an earlier release stored or backed up. */
 
 import { newId } from "../base/ids";
 import { engine } from "../engine/engine";
@@ -14,7 +14,10 @@ import { refreshFlows } from "./saving";
 export const SHARED_ID = "main";
 export const CATALOG_INDEX = "catalog.json";
 
-/** By the time of its last edit, so that a flow and its backup come to one id, and unrelated flows do not. */
+/**
+ * Derives the id from the time of the last edit, so that a flow and its backup get the same id, and unrelated flows do
+ * not.
+ */
 export function ownIdFor(flows: SavedFlow[], otherwise: string): Map<string, string> {
   const first = flows.find(({ id }) => id === SHARED_ID);
   return new Map(first ? [[SHARED_ID, `first-${first.modified || otherwise}`]] : []);
@@ -30,8 +33,8 @@ export async function indexWithNewIds(index: Blob, ids: Map<string, string>): Pr
   return changed === text ? index : new Blob([changed]);
 }
 
-/** Each in the current flow format, with the meaning that it had. */
-export async function upgraded(flows: SavedFlow[]): Promise<SavedFlow[]> {
+/** Converts the flows to the current format without changing what they compute. */
+export async function upgradeFlows(flows: SavedFlow[]): Promise<SavedFlow[]> {
   const old = flows.filter(({ flow }) => flow.version < FLOW_VERSION);
   if (old.length === 0) return flows;
   const { value } = await engine.call("upgrade", { flows: Object.fromEntries(old.map(({ id, flow }) => [id, flow])) });
@@ -46,12 +49,12 @@ async function giveOwnId(flows: SavedFlow[]): Promise<void> {
   const index = await database()?.get("catalog", CATALOG_INDEX);
   const blob = index && (await indexWithNewIds(index.blob, ids));
   await inTransaction(STORES, async (transaction) => {
-    if (!(await getFlow(transaction, SHARED_ID))) return; // another tab was first
+    if (!(await getFlow(transaction, SHARED_ID))) return; // another tab has migrated it
     const meta = transaction.objectStore("meta");
     const [stored, keys, values] = await Promise.all([getFlows(transaction), meta.getAllKeys(), meta.getAll()]);
     const writes: Promise<unknown>[] = withNewIds(stored, ids).map((saved) => putFlow(transaction, saved));
-    for (const [at, key] of keys.entries()) {
-      const value = values[at] as string;
+    for (const [position, key] of keys.entries()) {
+      const value = values[position] as string;
       if (key === "open" && value === SHARED_ID) writes.push(meta.put(id, key));
       if (key.startsWith("run ")) writes.push(meta.put(value.replace('"flowId":"main"', `"flowId":"${id}"`), key));
       // Code that ran the flow by its path is rewritten, and stays trusted.
@@ -79,7 +82,7 @@ export async function upgradeStoredFlows(): Promise<void> {
   if (old.length === 0) return;
   useUpgrading.setState(true, true);
   try {
-    const current = await upgraded(old);
+    const current = await upgradeFlows(old);
     await inTransaction(["flows", "meta"], async (transaction) => {
       for (const saved of current) {
         const stored = await getFlow(transaction, saved.id);

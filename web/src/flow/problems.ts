@@ -13,18 +13,19 @@ export function reportFailure(failure: Failure): void {
   useComputeFailure.setState({ failure });
 }
 
-function meaningUpTo(flow: FlowDocument, id: string): string | null {
+function computationKeyUpTo(flow: FlowDocument, id: string): string | null {
   if (!flow.nodes.some((node) => node.id === id)) return null;
   const leading = upstream(flow, id);
   return meaningOf({ ...flow, nodes: flow.nodes.filter((node) => leading.has(node.id)) });
 }
 
-// It stands until something changes that the node's rows depend on.
+// The error is shown until something changes that the node's rows depend on.
 const forget = () => useComputeFailure.setState({ failure: null });
 useWorkspace.subscribe(forget);
 useFlow.subscribe((now, before) => {
   const id = useComputeFailure.getState().failure?.node;
-  if (id && (now.id !== before.id || meaningUpTo(now.flow, id) !== meaningUpTo(before.flow, id))) forget();
+  if (id && (now.id !== before.id || computationKeyUpTo(now.flow, id) !== computationKeyUpTo(before.flow, id)))
+    forget();
 });
 useRun.subscribe((now, before) => {
   if (now.failure !== before.failure) useComputeFailure.setState({ failure: now.isOutdated ? null : now.failure });
@@ -36,7 +37,7 @@ export function useProblem(id: string): Failure | null {
   return bound ?? (computed?.node === id ? computed : null);
 }
 
-/** The node only waits to be filled in, connected, fetched or turned on. */
+/** Whether the node is not broken, but only needs to be filled in, connected, fetched or enabled. */
 export function isUnfinished(failure: Failure): boolean {
   return ["settings", "input", "unfetched", "capability"].includes(failure.code);
 }

@@ -11,7 +11,7 @@ import { commitCatalog, refreshCatalog, withCatalogLock } from "../storage/catal
 import { isDurable } from "../storage/database";
 import { useWorkspace } from "../storage/workspace";
 import { download } from "../ui/transfer";
-import { filesTakenIn } from "./addFiles";
+import { pendingImports } from "./addFiles";
 import { meaningOf } from "./document";
 import { inspectSoon } from "./inspection";
 import { recordRun } from "./runHistory";
@@ -19,7 +19,7 @@ import { goTo } from "./screen";
 import { changesSince, readsAnyOf, type Sources } from "./sources";
 import { isRefused, useFlow } from "./store";
 
-const MOST_ATTEMPTS = 5;
+const MAX_ATTEMPTS = 5;
 
 interface RunState {
   running: boolean;
@@ -31,7 +31,7 @@ interface RunState {
   ran: { id: string; flow: FlowDocument } | null;
   /** The steps that ran and have been deleted since. A new step may have taken the id of one. */
   deleted: Set<string>;
-  /** What it could read, with what it wrote itself. */
+  /** The files, flows, datasets and catalog revision that the run saw, including what it wrote. */
   sources: Sources | null;
   hasOldSources: boolean;
   /** The flow has been edited or left since, or what it reads has changed. */
@@ -78,7 +78,7 @@ async function compareSources(): Promise<void> {
   const { sources } = useRun.getState();
   if (!sources) return;
   const changes = changesSince(sources);
-  // Asking who uses what touches the workspace too, so only a new change may ask again.
+  // Asking the engine for usage also updates the workspace. Ask only about new changes, or this would loop.
   if (compared.sources === sources && compared.changes === JSON.stringify(changes)) return;
   compared = { sources, changes: JSON.stringify(changes) };
   const asked = compared;
@@ -90,32 +90,32 @@ async function compareSources(): Promise<void> {
 
 useWorkspace.subscribe(compareSources);
 
-/** What the last run did at this step, while that still holds. */
+/** The summary of what the last run did at this step, unless the run is out of date. */
 export const useSummary = (id: string): string | undefined =>
   useRun(({ report, deleted, isOutdated }) => (isOutdated || deleted.has(id) ? undefined : report?.summaries[id]));
 
-let stopper = new AbortController();
+let stopController = new AbortController();
 
 export function stop(): void {
-  stopper.abort();
-  stopper = new AbortController();
+  stopController.abort();
+  stopController = new AbortController();
   engine.stop();
 }
 
-type Acting = "run" | "act" | "act_on_node";
-const inLine = queue();
+type CommittingCall = "run" | "act" | "act_on_node";
+const enqueue = queue();
 
-/** One at a time, or a second run would read offsets that the first has yet to move. */
-export function callAndCommit<Name extends Acting>(
+/** Calls are queued, or a second run could read offsets that the first has not committed yet. */
+export function callAndCommit<Name extends CommittingCall>(
   name: Name,
   request: EngineCalls[Name]["request"],
 ): Promise<Answer<Name>> {
-  const { signal } = stopper;
-  return inLine(() => commitOne(name, request, signal));
+  const { signal } = stopController;
+  return enqueue(() => commitOne(name, request, signal));
 }
 
 /** A run that stores nothing takes no lock. One that lost a race with another tab is repeated under the lock. */
-async function commitOne<Name extends Acting>(
+async function commitOne<Name extends CommittingCall>(
   name: Name,
   request: EngineCalls[Name]["request"],
   signal: AbortSignal,
@@ -137,9 +137,10 @@ async function commitOne<Name extends Acting>(
       signal,
     );
   async function commit() {
-    for (let attempts = 1; attempts < MOST_ATTEMPTS; attempts++) {
+    for (let attempts = 1; attempts < MAX_ATTEMPTS; attempts++) {
       checkStopped();
-      // A run that has lost the race already sends nothing, or the host would get its rows twice.
+      // If another tab has committed already, send nothing. The run will be repeated, and the host would get its rows
+      // twice.
       if ((await refreshCatalog()) === base) {
         await send(false);
         const { changes, kept, downloads } = answer.callOutputs;
@@ -165,17 +166,17 @@ async function commitOne<Name extends Acting>(
 
 /** Runs the open flow, and shows the outcome on the page. */
 export async function runFlow(parameters: Record<string, unknown> = {}): Promise<Answer<"run">> {
-  const [started, { signal }, wanted] = [performance.now(), stopper, useFlow.getState()];
+  const [started, { signal }, wanted] = [performance.now(), stopController, useFlow.getState()];
   useRun.setState({ ...noRun(), running: true });
-  await filesTakenIn();
+  await pendingImports();
   const { id, flow } = useFlow.getState().id === wanted.id ? useFlow.getState() : wanted;
-  // Not the catalog's Blobs: a deleted one keeps its disk space while it is held.
+  // Leave out the catalog's Blobs, because a deleted Blob keeps its disk space while it is referenced.
   const { store: _, ...before } = useWorkspace.getState();
   useRun.setState({ ran: { id, flow } });
   compareWithRun();
   let kept = new Set<string>();
   try {
-    const answer = await inLine(() => commitOne("run", { flow, parameters }, signal));
+    const answer = await enqueue(() => commitOne("run", { flow, parameters }, signal));
     kept = answer.callOutputs.kept;
     useRun.setState({ report: answer.value, downloads: answer.callOutputs.downloads });
     return answer;

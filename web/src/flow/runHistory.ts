@@ -1,9 +1,9 @@
-/** The latest runs, with what each said. */
+/** The history of recent runs, with their notices and errors. */
 
 import { create } from "zustand";
 import type { Failure, FlowDocument, RunReport } from "../generated/types";
 import { database } from "../storage/database";
-import { tracked } from "./autosave";
+import { trackSave } from "./autosave";
 import { specOf } from "./document";
 import { nameOf } from "./library";
 import { assertAllowed } from "./limits";
@@ -63,8 +63,8 @@ export function recordRun(flowId: string, flow: FlowDocument, { report, failure,
   const runs = [run, ...useRunHistory.getState().runs];
   useRunHistory.setState({ runs: runs.slice(0, MAX_RUNS) });
   const oldest = runs[MAX_RUNS];
-  // The run itself is saved by now, so a history that finds no room is no cause for alarm.
-  void tracked(
+  // The run's results are already saved, so a failure to store its history is ignored.
+  void trackSave(
     Promise.allSettled([
       database()?.put("meta", JSON.stringify(run), PREFIX + run.time),
       oldest && database()?.delete("meta", IDBKeyRange.bound(PREFIX, PREFIX + oldest.time)),

@@ -1,4 +1,4 @@
-/** Keeps this tab's flows and the stored ones in step, though other tabs write there too. */
+/** Synchronises this tab's flows with IndexedDB, which other tabs write to as well. */
 
 import { create } from "zustand";
 import { newId } from "../base/ids";
@@ -15,41 +15,41 @@ import { useLimits } from "./limits";
 import { isSame, merge, renumber } from "./merge";
 import { useFlow } from "./store";
 
-/** For each flow, the stored version that this tab's own grew from. */
+/** For each flow, the stored version that this tab's edits are based on. */
 const bases = new Map<string, FlowDocument>();
 const unsaved = new Set<string>();
-/** What to say of a copy, once it is stored. */
+/** The message to show for each conflict copy, once it is stored. */
 const announcements = new Map<string, string>();
-const adopted = new WeakSet<FlowDocument>();
-const inLine = queue();
+const fromOtherTabs = new WeakSet<FlowDocument>();
+const enqueue = queue();
 
 /** The id of the open flow, if another tab has deleted it. Saving it, as any edit does, brings it back. */
 export const useDeletedElsewhere = create<string | null>(() => null);
 
-export const isFromAnotherTab = (flow: FlowDocument): boolean => adopted.has(flow);
+export const isFromAnotherTab = (flow: FlowDocument): boolean => fromOtherTabs.has(flow);
 export const unsavedFlows = (): SavedFlow[] => [...unsaved].flatMap((id) => savedFlow(id) ?? []);
 
-function draft(id: string, flow: FlowDocument): void {
-  // The time tells one version from the next, so it always moves on.
+function markUnsaved(id: string, flow: FlowDocument): void {
+  // The modification time identifies a version, so it must always increase.
   addToLibrary({ id, flow, modified: Math.max(Date.now(), (savedFlow(id)?.modified ?? 0) + 1) });
   unsaved.add(id);
 }
 
-/** The history is given the same changes, so that Undo takes back only this tab's edits. */
-function show(id: string, merged: FlowDocument, renumbered = new Map<string, string>()): void {
+/** Shows a merged flow. The undo history is rebased onto it, so that Undo reverts only this tab's edits. */
+function showMerged(id: string, merged: FlowDocument, renumbered = new Map<string, string>()): void {
   const state = useFlow.getState();
   if (state.id !== id || isSame(state.flow, merged)) return;
   const [before, flow] = [renumber(state.flow, renumbered), withPositions(merged)];
-  // Parts that did not change stay the same objects, which spares both the canvas and the merges below.
+  // Unchanged nodes keep their object identity, which saves work in the canvas and in the merges below.
   const nodes = new Map(before.nodes.map((node) => [node.id, node]));
   const shown = { ...flow, nodes: flow.nodes.map((n) => (isSame(n, nodes.get(n.id)) && nodes.get(n.id)) || n) };
-  const rebased = (step: FlowDocument) => merge(before, shown, renumber(step, renumbered)).flow;
+  const rebase = (step: FlowDocument) => merge(before, shown, renumber(step, renumbered)).flow;
   const present = new Set(nodesAndNotes(shown).map((thing) => thing.id));
-  adopted.add(shown);
+  fromOtherTabs.add(shown);
   useFlow.setState({
     flow: shown,
-    past: state.past.map(rebased),
-    future: state.future.map(rebased),
+    past: state.past.map(rebase),
+    future: state.future.map(rebase),
     selection: state.selection.map((each) => renumbered.get(each) ?? each).filter((each) => present.has(each)),
   });
 }
@@ -62,15 +62,15 @@ function keepAsCopy({ id, flow }: SavedFlow): void {
   if (flows.some(isKept)) return;
   const taken = flows.map((other) => nameOf(other.flow));
   const [copy, name] = [newId(), freeName(wanted, taken)];
-  draft(copy, { ...flow, name });
+  markUnsaved(copy, { ...flow, name });
   announcements.set(
     copy,
     `Two tabs changed the same part of "${nameOf(flow)}". It has the later edit, and the earlier one is kept in the flow "${name}".`,
   );
 }
 
-/** Brings this tab's version up to the stored one. Gives whether another tab had changed that. */
-function takeIn(id: string, stored: SavedFlow | undefined): boolean {
+/** Merges the stored version into this tab's. Returns whether another tab had changed it. */
+function mergeStoredVersion(id: string, stored: SavedFlow | undefined): boolean {
   const [base, mine] = [bases.get(id), unsaved.has(id) ? savedFlow(id)?.flow : undefined];
   if (!stored) {
     bases.delete(id);
@@ -79,33 +79,33 @@ function takeIn(id: string, stored: SavedFlow | undefined): boolean {
     return base !== undefined;
   }
   if (useDeletedElsewhere.getState() === id) useDeletedElsewhere.setState(null, true);
-  const isForeign = !isSame(base, stored.flow);
+  const isChangedElsewhere = !isSame(base, stored.flow);
   if (mine || useFlow.getState().id === id) checkVersion(stored.flow);
   if (!mine || isSame(mine, stored.flow)) {
     unsaved.delete(id);
-    if (isForeign || savedFlow(id)?.modified !== stored.modified) addToLibrary(stored);
-    if (isForeign) show(id, stored.flow);
-  } else if (isForeign) {
+    if (isChangedElsewhere || savedFlow(id)?.modified !== stored.modified) addToLibrary(stored);
+    if (isChangedElsewhere) showMerged(id, stored.flow);
+  } else if (isChangedElsewhere) {
     const { flow, conflicts, renumbered } = merge(base ?? emptyFlow(), mine, stored.flow);
     if (conflicts) keepAsCopy(stored);
-    draft(id, flow);
-    show(id, flow, renumbered);
+    markUnsaved(id, flow);
+    showMerged(id, flow, renumbered);
   }
   bases.set(id, stored.flow);
-  return isForeign;
+  return isChangedElsewhere;
 }
 
 /** Compares and writes in one transaction, so that no other tab's save can fall in between. */
-async function exchange(wanted: string[]): Promise<void> {
+async function syncWithStorage(wanted: string[]): Promise<void> {
   const ids = [...new Set([...wanted, ...unsaved])];
   if (!database() || ids.length === 0) return;
   let isChanged = false;
   const written = await inTransaction(["flows", "meta"], async (transaction) => {
     const stored = await Promise.all(ids.map((id) => getFlow(transaction, id)));
-    isChanged = ids.filter((id, at) => takeIn(id, stored[at])).length > 0;
-    const due = unsavedFlows().filter(({ id }) => ids.includes(id) || announcements.has(id));
-    await Promise.all(due.map((saved) => putFlow(transaction, saved)));
-    return due;
+    isChanged = ids.filter((id, index) => mergeStoredVersion(id, stored[index])).length > 0;
+    const toWrite = unsavedFlows().filter(({ id }) => ids.includes(id) || announcements.has(id));
+    await Promise.all(toWrite.map((saved) => putFlow(transaction, saved)));
+    return toWrite;
   }).catch((error) => {
     throw storageError(error, "The flow was");
   });
@@ -123,16 +123,18 @@ async function exchange(wanted: string[]): Promise<void> {
 
 export async function saveFlow(id: string, flow: FlowDocument): Promise<void> {
   if (useLimits.getState().hostKeepsFlow) return;
-  draft(id, flow);
+  markUnsaved(id, flow);
   return saveUnsaved();
 }
 
-export const saveUnsaved = (): Promise<void> => inLine(() => exchange([]));
+export const saveUnsaved = (): Promise<void> => enqueue(() => syncWithStorage([]));
 
-/** Takes in what other tabs did to these flows, or to any. */
+/** Loads other tabs' changes to these flows, or to all flows if no ids are given. */
 export async function refreshFlows(ids?: string[]): Promise<void> {
   if (useLimits.getState().hostKeepsFlow) return;
-  return inLine(async () => exchange(ids ?? [...bases.keys(), ...((await database()?.getAllKeys("flows")) ?? [])]));
+  return enqueue(async () =>
+    syncWithStorage(ids ?? [...bases.keys(), ...((await database()?.getAllKeys("flows")) ?? [])]),
+  );
 }
 
 export async function loadFlows(): Promise<void> {
@@ -143,7 +145,7 @@ export async function loadFlows(): Promise<void> {
 }
 
 export function forgetFlow(id: string): Promise<void> {
-  return inLine(async () => {
+  return enqueue(async () => {
     if (database()) await inTransaction(["flows", "meta"], (transaction) => removeFlow(transaction, id));
     bases.delete(id);
     unsaved.delete(id);

@@ -8,7 +8,7 @@ export type Screen = (typeof SCREENS)[number];
 
 export const useScreen = create<{ screen: Screen; table: string | null }>(() => ({ screen: "Flow", table: null }));
 
-/** A screen that a host's limits leave no use for is not offered. */
+/** Hides the screens that the host's limits make useless. */
 export function useOfferedScreens(): Screen[] {
   const limits = useLimits();
   const isOffered: Partial<Record<Screen, boolean>> = {

@@ -1,4 +1,4 @@
-/** What a run can read beside its flow, so that the page can tell when its result is out of date. */
+/** Tracks the data that a run can read, so that the page can tell when its result is out of date. */
 
 import type { Reference } from "../generated/types";
 import { useWorkspace } from "../storage/workspace";
@@ -15,7 +15,7 @@ function changedKeys(before: Map<string, { id: string }>, now: Map<string, { id:
 export function changesSince(before: Sources) {
   const now = useWorkspace.getState();
   return {
-    // By folder, since a file that has left one is no longer among the flow's references.
+    // Compare by top-level folder, because a file that was removed from one is no longer among the flow's references.
     roots: [...new Set(changedKeys(before.files, now.files).map(rootOf))],
     flows: changedKeys(before.flows, now.flows),
     datasets: changedKeys(before.datasets, now.datasets),
@@ -23,7 +23,7 @@ export function changesSince(before: Sources) {
   };
 }
 
-/** Whether the open flow reads any of what changed. If the engine cannot tell, it may. */
+/** Whether the open flow reads anything that changed. If the engine cannot tell, the answer is yes. */
 export async function readsAnyOf({
   roots,
   flows,

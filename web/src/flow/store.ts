@@ -4,12 +4,12 @@ import { create } from "zustand";
 import { newId } from "../base/ids";
 import type { FlowDocument, FlowNode, NodeSpec, Port, Position } from "../generated/types";
 import { showBriefly } from "../ui/toasts";
-import { concealedEdit } from "./credentials";
+import { concealEdit } from "./credentials";
 import { addNode, emptyFlow, firstSlot, MAIN, nextId, nodesAndNotes, specOf, withPositions } from "./document";
 import { assertAllowed, kindsAdded, reasonNotAllowed, useLimits } from "./limits";
 import { isSame } from "./merge";
 
-const MOST_UNDOS = 200;
+const MAX_UNDOS = 200;
 
 interface FlowState {
   /** Its key among the saved flows. */
@@ -34,30 +34,30 @@ export const useFlow = create<FlowState>(() => ({
 
 let lastGesture: { name: string; at: number } | undefined;
 
-// What is typed after a click, or in another field, is undone by itself.
+// A click or a change of focus starts a new undo step.
 function endGesture(): void {
   lastGesture = undefined;
 }
 for (const type of ["pointerdown", "focusin"]) addEventListener(type, endGesture, { capture: true });
 
-/** Tells the user why, if the host does not allow a change that adds these kinds of node. */
+/** Returns true, and shows the reason, if the host does not allow a change that adds these kinds of node. */
 export function isRefused(added: string[] = []): boolean {
-  const objection = reasonNotAllowed(added);
-  if (objection) showBriefly(objection);
-  return Boolean(objection);
+  const reason = reasonNotAllowed(added);
+  if (reason) showBriefly(reason);
+  return Boolean(reason);
 }
 
 /** Edits of one `gesture` that follow each other closely, such as keystrokes in a field, are undone together. */
 export function edit(change: (flow: FlowDocument) => FlowDocument, gesture = ""): boolean {
   const { flow, past } = useFlow.getState();
-  const changed = concealedEdit(flow, change(flow));
+  const changed = concealEdit(flow, change(flow));
   if (isRefused(kindsAdded(flow, changed))) return false;
   if (isSame(flow, changed)) return true;
   const continues = gesture !== "" && lastGesture?.name === gesture && Date.now() - lastGesture.at < 1500;
-  // A gesture that is back where it began leaves nothing to undo.
+  // A gesture that ends where it began leaves nothing to undo.
   const isBack = continues && isSame(past.at(-1), changed);
   lastGesture = isBack ? undefined : { name: gesture, at: Date.now() };
-  show(changed, isBack ? past.slice(0, -1) : continues ? past : [...past.slice(-MOST_UNDOS), flow], []);
+  show(changed, isBack ? past.slice(0, -1) : continues ? past : [...past.slice(-MAX_UNDOS), flow], []);
   return true;
 }
 
@@ -84,7 +84,7 @@ function open(id: string, flow: FlowDocument, isTouched: boolean): void {
   useFlow.setState({ id, flow: withPositions(flow), selection: [], past: [], future: [], isTouched });
 }
 
-/** A flow that the host keeps stays the open one, and takes the other's content as an edit. */
+/** Opens a flow. If the host stores the open flow, its content is replaced instead, as an undoable edit. */
 export function openFlow(id: string, flow: FlowDocument): void {
   if (useLimits.getState().hostKeepsFlow) {
     assertAllowed(kindsAdded(useFlow.getState().flow, flow));
@@ -95,7 +95,7 @@ export function openFlow(id: string, flow: FlowDocument): void {
   }
 }
 
-/** The limits that a host sets do not bind the host. */
+/** Opens a flow without checking the limits, which apply to the user and not to the host. */
 export const openGivenFlow = (id: string, flow: FlowDocument): void => open(id, flow, false);
 
 export function select(...selection: string[]): void {
@@ -108,18 +108,18 @@ function selectedNode({ flow, selection }: FlowState): FlowNode | undefined {
 
 export const useSelectedNode = (): FlowNode | undefined => useFlow(selectedNode);
 
-export interface Placing {
+export interface Placement {
   settings?: FlowNode["settings"];
   position?: Position;
-  /** By default the selected node, unless the new one is put at a position. */
+  /** The output to connect the new node to. The default is the selected node, unless `position` is given. */
   after?: Required<Port>;
 }
 
-/** A starter's {id} becomes a new id, for a name that no other step may share. */
+/** A new node's initial settings. Each {id} in them becomes a random id, for names that must be unique. */
 const starterOf = (spec?: NodeSpec): FlowNode["settings"] =>
   spec && JSON.parse(JSON.stringify(spec.starter).replaceAll("{id}", newId().slice(0, 12)));
 
-export function createNode(type: string, { settings, position, after }: Placing = {}, gesture = ""): string {
+export function createNode(type: string, { settings, position, after }: Placement = {}, gesture = ""): string {
   const state = useFlow.getState();
   const [spec, selected, id] = [specOf(type), selectedNode(state), nextId(state.flow)];
   const source = after ?? (selected && !position ? { node: selected.id, output: MAIN } : undefined);

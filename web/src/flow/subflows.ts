@@ -1,4 +1,4 @@
-/** A flow takes its subflows along when it leaves this browser, and they become saved flows where it arrives. */
+/** An exported flow includes its subflows, and importing it stores them as saved flows. */
 
 import { newId } from "../base/ids";
 import { engine } from "../engine/engine";
@@ -10,20 +10,20 @@ import { saveFlow } from "./saving";
 
 export const withItsSubflows = (flow: FlowDocument): FlowDocument[] => [flow, ...Object.values(flow.subflows ?? {})];
 
-/** A flow with none needs no engine, so that it can be exported even when that has failed. */
-export async function bundled(flow: FlowDocument): Promise<FlowDocument> {
+/** A flow without subflows needs no engine call, so it can be exported even if the engine has failed. */
+export async function bundleSubflows(flow: FlowDocument): Promise<FlowDocument> {
   const runsOthers = flow.nodes.some(({ type }) => type === "run_flow") || JSON.stringify(flow).includes(pathOf(""));
   if (!runsOthers) return flow;
   publishFlowsToEngine();
   return (await engine.call("bundle", { flow })).value.flow as FlowDocument;
 }
 
-/** The ids of those that differ from the saved flow of the same id, or run one that does. */
-async function differing(subflows: Map<string, FlowDocument>): Promise<Set<string>> {
+/** The ids of the subflows that differ from the saved flow with the same id, or that run a subflow that does. */
+async function changedSubflowIds(subflows: Map<string, FlowDocument>): Promise<Set<string>> {
   const saved = Object.fromEntries(
     [...subflows.keys()].flatMap((id) => (savedFlow(id) ? [[id, savedFlow(id)?.flow]] : [])),
   );
-  // The engine leaves out defaults, as it has for those that arrive.
+  // The engine removes default values, as it did for the incoming flows, so that the two can be compared.
   const here = (await engine.call("upgrade", { flows: saved })).value.flows as Record<string, FlowDocument>;
   const differs = (id: string) => meaningOf(here[id] as FlowDocument) !== meaningOf(subflows.get(id) as FlowDocument);
   const found = new Set(Object.keys(here).filter(differs));
@@ -33,11 +33,11 @@ async function differing(subflows: Map<string, FlowDocument>): Promise<Set<strin
   return found;
 }
 
-/** Saves its subflows, and gives the flow without them. No saved flow is replaced. */
-export async function unbundled({ subflows: carried, ...flow }: FlowDocument): Promise<FlowDocument> {
+/** Saves the flow's subflows, and returns the flow without them. No saved flow is overwritten. */
+export async function unbundleSubflows({ subflows: carried, ...flow }: FlowDocument): Promise<FlowDocument> {
   if (!carried) return flow;
   const subflows = new Map(Object.entries(carried).map(([path, subflow]) => [idOf(path), subflow]));
-  const ids = new Map([...(await differing(subflows))].map((id) => [id, newId()]));
+  const ids = new Map([...(await changedSubflowIds(subflows))].map((id) => [id, newId()]));
   for (const [id, subflow] of subflows) {
     if (savedFlow(id) && !ids.has(id)) continue;
     const taken = useLibrary.getState().flows.map((saved) => nameOf(saved.flow));

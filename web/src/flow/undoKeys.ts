@@ -2,8 +2,9 @@ import type { KeyboardEvent } from "react";
 import { redo, undo } from "./store";
 
 /**
- * For a panel whose fields edit the flow. The browser's own undo knows only of typing, so it would pass over a paste
- * or a click and take back an earlier edit in another field. Code editors keep their own history.
+ * Sends the undo keys to the flow's history, in panels whose fields edit the flow. The browser's own undo tracks only
+ * typing, so it would skip a paste or a click and revert an earlier edit in another field. Code editors keep their own
+ * history.
  */
 export function onUndoKeys(event: KeyboardEvent): void {
   const key = event.key?.toLowerCase();

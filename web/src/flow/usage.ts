@@ -1,4 +1,4 @@
-/** Who uses this? The engine's answer for every saved flow and virtual table, which all screens share. */
+/** Asks the engine which files, tables, flows and cursors each saved flow and virtual table refers to. */
 
 import { engine } from "../engine/engine";
 import type { FlowDocument, Reference, Usage } from "../generated/types";
@@ -17,18 +17,18 @@ export async function usageOfAll(): Promise<Usage[]> {
   return (await engine.call("usage", { flows: allFlows() })).value.users;
 }
 
-/** Those that have such a reference, each with just the references that fit. */
+/** Returns the users that have a matching reference, each with only its matching references. */
 export function usersOf(users: Usage[], fits: (reference: Reference) => boolean): Usage[] {
   const narrowed = users.map((user) => ({ ...user, references: user.references.filter(fits) }));
   return narrowed.filter(({ references }) => references.length > 0);
 }
 
 /** Such as: the flow "Sales" and the virtual table "totals". */
-export function inWords(users: Usage[]): string {
+export function describeUsers(users: Usage[]): string {
   const names = users.map(({ kind, name }) => `the ${kind === "flow" ? "flow" : "virtual table"} "${name}"`);
   return new Intl.ListFormat("en").format(names);
 }
 
-/** Spares the engine's answer where no step of the flow names one. */
+/** A quick check, which avoids an engine call if no step of the flow has a cursor. */
 export const hasCursor = (flow: FlowDocument): boolean =>
   flow.nodes.some(({ settings }) => settings?.cursor || settings?.sync_name);

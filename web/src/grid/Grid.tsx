@@ -11,14 +11,14 @@ import {
   useState,
 } from "react";
 import type { ColumnInfo } from "../generated/types";
-import { afterKey, holds, type Marked } from "./selection";
+import { type CellRange, containsCell, selectionAfterKey } from "./selection";
 import { type Cell, type Result, textAt } from "./usePreview";
 
 const ROW_PX = 28;
 const HEADER_PX = 46;
 const CHARACTER_PX = 8.4;
-// Browsers cap an element's height, so beyond this a pixel of the scroll bar stands for more than a pixel of rows.
-const TALLEST_PX = 8_000_000;
+// Browsers limit an element's height, so beyond this one pixel of scrolling moves the rows by more than one pixel.
+const MAX_HEIGHT_PX = 8_000_000;
 
 function columnWidths(result: Result): number[] {
   return result.columns.map(({ name, type }, column) => {
@@ -32,16 +32,16 @@ function columnWidths(result: Result): number[] {
 
 interface Props {
   result: Result;
-  marked: Marked | null;
+  selection: CellRange | null;
   /** The column to bring into view. */
   leading: number;
   heading(column: ColumnInfo, index: number): ReactNode;
-  onMark(marked: Marked): void;
+  onSelect(selection: CellRange): void;
   onCopy(): void;
   showCells(rows: number[], columns: number[]): void;
 }
 
-export function Grid({ result, marked, leading, heading, onMark, onCopy, showCells }: Props) {
+export function Grid({ result, selection, leading, heading, onSelect, onCopy, showCells }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
   const widths = useMemo(() => columnWidths(result), [result]);
@@ -55,14 +55,14 @@ export function Grid({ result, marked, leading, heading, onMark, onCopy, showCel
     scrollPaddingStart: gutter,
     overscan: 3,
   });
-  // biome-ignore lint/correctness/useExhaustiveDependencies: new widths are what calls for measuring again
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the columns must be measured again when their widths change
   useEffect(() => across.measure(), [across, widths.join()]);
   useEffect(() => {
     if (leading > 0) across.scrollToIndex(leading);
   }, [across, leading]);
 
   const viewPx = Math.max(ROW_PX, (scroller.current?.clientHeight ?? across.scrollRect?.height ?? 0) - HEADER_PX);
-  const [rowsPx, bodyPx] = [result.height * ROW_PX, Math.min(result.height * ROW_PX, TALLEST_PX)];
+  const [rowsPx, bodyPx] = [result.height * ROW_PX, Math.min(result.height * ROW_PX, MAX_HEIGHT_PX)];
   const stretch = 1 + (rowsPx - bodyPx) / Math.max(1, bodyPx - viewPx);
   const rowsTop = Math.max(0, Math.min(scrollTop * stretch, rowsPx - viewPx));
   const first = Math.max(0, Math.min(Math.floor(rowsTop / ROW_PX) - 4, result.height - 1));
@@ -73,12 +73,12 @@ export function Grid({ result, marked, leading, heading, onMark, onCopy, showCel
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.target !== scroller.current) return;
-    const next = afterKey(event, marked, result, Math.floor(viewPx / ROW_PX));
+    const next = selectionAfterKey(event, selection, result, Math.floor(viewPx / ROW_PX));
     const copies = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "c";
     if (next || copies) event.preventDefault();
     if (copies) onCopy();
     if (!next) return;
-    onMark(next);
+    onSelect(next);
     across.scrollToIndex(next.corner.column);
     const top = next.corner.row * ROW_PX;
     if (top < rowsTop) scroller.current?.scrollTo({ top: Math.floor(top / stretch) });
@@ -86,11 +86,12 @@ export function Grid({ result, marked, leading, heading, onMark, onCopy, showCel
       scroller.current?.scrollTo({ top: Math.ceil((top + ROW_PX - viewPx) / stretch) });
   }
 
-  const isMarking = useRef(false);
+  const isSelecting = useRef(false);
   function onPointer(event: MouseEvent, corner: Cell) {
     const starts = event.type === "mousedown";
-    isMarking.current = event.buttons === 1 && (starts || isMarking.current);
-    if (isMarking.current) onMark({ anchor: marked && (event.shiftKey || !starts) ? marked.anchor : corner, corner });
+    isSelecting.current = event.buttons === 1 && (starts || isSelecting.current);
+    if (isSelecting.current)
+      onSelect({ anchor: selection && (event.shiftKey || !starts) ? selection.anchor : corner, corner });
   }
 
   const place = (column: (typeof columns)[number]): CSSProperties => ({ left: column.start, width: column.size });
@@ -133,7 +134,7 @@ export function Grid({ result, marked, leading, heading, onMark, onCopy, showCel
                     style={place(column)}
                     data-numeric={result.columns[column.index]?.numeric}
                     data-empty={text === "" || undefined}
-                    data-marked={(marked && holds(marked, cell)) || undefined}
+                    data-marked={(selection && containsCell(selection, cell)) || undefined}
                     onMouseDown={(event) => onPointer(event, cell)}
                     onMouseEnter={(event) => onPointer(event, cell)}
                   >

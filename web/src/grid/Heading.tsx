@@ -26,7 +26,7 @@ interface Props {
   source: Source;
   column: ColumnInfo;
   columns: ColumnInfo[];
-  /** That of the marked cell, if it is in this column. */
+  /** The value of the selected cell, if it is in this column. */
   value: string | null | undefined;
   view: View;
   onSort(view: View): void;

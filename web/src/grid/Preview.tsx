@@ -35,8 +35,8 @@ function Outputs({ node }: { node: FlowNode }) {
   );
 }
 
-/** While a step waits to be filled in or mended, what it gets is the table to look at. */
-function Shown({ node }: { node: FlowNode }) {
+/** While a step is incomplete or has an error, the preview shows its input instead. */
+function NodePreview({ node }: { node: FlowNode }) {
   const failure = useInspection((state) => state.nodes.get(node.id)?.failure);
   const [port] = portsOf(node);
   if (!port || failure?.node !== node.id) return <Outputs node={node} />;
@@ -64,7 +64,11 @@ export function Preview({ node }: { node: FlowNode | undefined }) {
         onPointerMove={drag}
         onKeyDown={({ key }) => resize(percent + ({ ArrowUp: 5, ArrowDown: -5 }[key] ?? 0))}
       />
-      {node ? <Shown key={node.id} node={node} /> : <p className="no-rows help">Select a step to see its table.</p>}
+      {node ? (
+        <NodePreview key={node.id} node={node} />
+      ) : (
+        <p className="no-rows help">Select a step to see its table.</p>
+      )}
     </div>
   );
 }

@@ -1,26 +1,26 @@
-/** What each column holds, over all rows. A column is asked for when it comes into view. */
+/** Statistics of each column over all rows. A column's profile is requested when it scrolls into view. */
 import { useEffect, useRef, useState } from "react";
 import { useAnswer } from "../engine/useAnswer";
 import { useInspection } from "../flow/inspection";
 import type { ColumnInfo, Profile } from "../generated/types";
 import { FailureMessage } from "../notices/Notices";
-import { counted } from "../ui/words";
+import { pluralize } from "../ui/words";
 import { requestFor, type Source } from "./usePreview";
 
 const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 2 });
 
 function Bars({ profile: { bars, is_histogram } }: { profile: Profile }) {
-  const most = Math.max(...bars.map((bar) => bar.rows));
+  const maxRows = Math.max(...bars.map((bar) => bar.rows));
   return (
     <ul
-      className={is_histogram ? "histogram" : "commonest"}
-      aria-label={is_histogram ? "Histogram" : "Commonest values"}
+      className={is_histogram ? "histogram" : "most-common"}
+      aria-label={is_histogram ? "Histogram" : "Most common values"}
     >
       {bars.map(({ label, rows }) => (
         <li
           key={label}
-          title={`${label}: ${counted(rows, "row")}`}
-          style={{ "--share": `${(rows / most) * 100}%` } as object}
+          title={`${label}: ${pluralize(rows, "row")}`}
+          style={{ "--share": `${(rows / maxRows) * 100}%` } as object}
           data-none={rows === 0}
         >
           <span>{label || <i>empty</i>}</span>
@@ -31,21 +31,21 @@ function Bars({ profile: { bars, is_histogram } }: { profile: Profile }) {
   );
 }
 
-function Facts({ profile }: { profile: Profile }) {
+function Statistics({ profile }: { profile: Profile }) {
   const share = (count: number) =>
     count.toLocaleString("en") + (count > 0 ? ` (${PERCENT.format(count / profile.rows)})` : "");
-  const facts = {
+  const statistics = {
     Nulls: share(profile.nulls),
     Empty: profile.empty > 0 ? share(profile.empty) : null,
     Distinct: profile.distinct.toLocaleString("en"),
-    Least: profile.least,
-    Most: profile.most,
+    Min: profile.least,
+    Max: profile.most,
     Mean: profile.mean,
     Sum: profile.sum,
   };
   return (
     <dl>
-      {Object.entries(facts).map(
+      {Object.entries(statistics).map(
         ([name, text]) =>
           text !== null && (
             <div key={name}>
@@ -77,7 +77,7 @@ function Column({ source, column }: { source: Source; column: ColumnInfo }) {
       </span>
       {failure && <FailureMessage failure={failure} />}
       {value && <Bars profile={value} />}
-      {value && <Facts profile={value} />}
+      {value && <Statistics profile={value} />}
     </article>
   );
 }

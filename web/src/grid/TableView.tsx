@@ -1,4 +1,4 @@
-/** A result, with the means to look into it and to take it away. */
+/** Shows a result, with search, sorting, profiles and export. */
 import { Copy, Download, FileCode, LoaderCircle } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { failureOf } from "../base/errors";
@@ -14,11 +14,11 @@ import { Menu } from "../ui/Menu";
 import { Tabs } from "../ui/Tabs";
 import { showBriefly, showError, showMessage } from "../ui/toasts";
 import { download } from "../ui/transfer";
-import { counted } from "../ui/words";
+import { pluralize } from "../ui/words";
 import { Grid } from "./Grid";
 import { Heading } from "./Heading";
 import { Profiles } from "./Profiles";
-import { areaOf, everything, type Marked } from "./selection";
+import { areaOf, type CellRange, selectAllCells } from "./selection";
 import { type Result, requestFor, type Source, textAt, usePreview } from "./usePreview";
 
 const FORMATS = { csv: "CSV", xlsx: "Excel", parquet: "Parquet" };
@@ -37,16 +37,18 @@ async function downloadAs(extension: string, source: Source): Promise<void> {
   }
 }
 
-async function copy(source: Source, view: View, marked: Marked, with_names: boolean): Promise<void> {
-  const area = areaOf(marked);
+async function copy(source: Source, view: View, selection: CellRange, with_names: boolean): Promise<void> {
+  const area = areaOf(selection);
   const copying = engine.call("copy", { ...requestFor(source), view, area, with_names });
   await copyText(copying.then(({ value }) => value.text));
-  showBriefly(`Copied ${counted(area.limit * area.width, "cell")}.`);
+  showBriefly(`Copied ${pluralize(area.limit * area.width, "cell")}.`);
   for (const notice of (await copying).value.notices) showMessage(notice.text);
 }
 
 function NoRows({ failure, source, retry }: { failure: Failure; source: Source; retry(): void }) {
-  const culprit = useFlow(({ flow }) => (source.flow ? undefined : flow.nodes.find(({ id }) => id === failure.node)));
+  const failedNode = useFlow(({ flow }) =>
+    source.flow ? undefined : flow.nodes.find(({ id }) => id === failure.node),
+  );
   return (
     <div className="no-rows">
       <FailureMessage failure={source.flow ? { ...failure, node: null } : failure} />
@@ -55,17 +57,17 @@ function NoRows({ failure, source, retry }: { failure: Failure; source: Source; 
           Preview again
         </button>
       )}
-      {culprit && culprit.id !== source.node && (
-        <button type="button" onClick={() => select(culprit.id)}>
-          Go to {specOf(culprit.type)?.title ?? "that step"}
+      {failedNode && failedNode.id !== source.node && (
+        <button type="button" onClick={() => select(failedNode.id)}>
+          Go to {specOf(failedNode.type)?.title ?? "that step"}
         </button>
       )}
     </div>
   );
 }
 
-/** All of the marked cell, which the grid may have had to cut. */
-function MarkedValue({ result, marked: { corner } }: { result: Result; marked: Marked }) {
+/** The full value of the selected cell, which the grid may have truncated. */
+function SelectedValue({ result, selection: { corner } }: { result: Result; selection: CellRange }) {
   const [text, column] = [textAt(result, corner), result.columns[corner.column]];
   return (
     <div className="marked-value" role="status">
@@ -81,39 +83,40 @@ function MarkedValue({ result, marked: { corner } }: { result: Result; marked: M
 interface Props {
   source: Source;
   label?: string;
-  /** The columns that the step was given. The first that it adds is brought into view. */
+  /** The step's input columns. The first column that the step adds is scrolled into view. */
   given?: ColumnInfo[];
   children?: ReactNode;
   charts?: ReactNode;
 }
 
 function sizeOf({ height, columns, basis }: Result, view: View): string {
-  const size = `${counted(height, view.search ? "matching row" : "row")}, ${counted(columns.length, "column")}`;
+  const size = `${pluralize(height, view.search ? "matching row" : "row")}, ${pluralize(columns.length, "column")}`;
   if (basis === "whole") return size;
   return basis === "sample" ? `${size}, from a sample` : `Provisional: the first ${size}`;
 }
 
 export function TableView({ source, label = "Preview", given = [], children: title, charts }: Props) {
-  const looks = [...(charts ? ["Charts"] : []), "Table", "Profile"];
-  const [look, setLook] = useState(looks[0] as string);
+  const tabs = [...(charts ? ["Charts"] : []), "Table", "Profile"];
+  const [tab, setTab] = useState(tabs[0] as string);
   const [view, setView] = useState<View>({});
-  const [chosen, setMarked] = useState<Marked | null>(null);
+  const [chosen, setSelection] = useState<CellRange | null>(null);
   const { result, failure, isCurrent, showCells, retry, readAll } = usePreview(source, view);
-  const fits = ({ row, column }: Marked["corner"]) => result && row < result.height && column < result.columns.length;
-  const marked = chosen && fits(chosen.anchor) && fits(chosen.corner) ? chosen : null;
-  const changeView = (part: View) => [setView({ ...view, ...part }), setMarked(null)];
+  const fits = ({ row, column }: CellRange["corner"]) =>
+    result && row < result.height && column < result.columns.length;
+  const selection = chosen && fits(chosen.anchor) && fits(chosen.corner) ? chosen : null;
+  const changeView = (part: View) => [setView({ ...view, ...part }), setSelection(null)];
   const { flow, node, output } = requestFor(source);
 
   return (
     <section className="table-view" aria-label={label} aria-busy={!isCurrent}>
       <header>
         {title}
-        <Tabs label="View" names={looks} current={look} onChange={setLook} />
+        <Tabs label="View" names={tabs} current={tab} onChange={setTab} />
         <output>{result && sizeOf(result, view)}</output>
         {result?.basis === "huge" && (
           <button
             type="button"
-            title="The file is too large to keep in memory, so each look reads it again"
+            title="The file is too large to keep in memory, so each preview reads it again"
             onClick={readAll}
           >
             Read all rows
@@ -123,7 +126,7 @@ export function TableView({ source, label = "Preview", given = [], children: tit
           <LoaderCircle size={14} className="spin" role="img" aria-label="Loading" />
         )}
         <span className="spacer" />
-        {look === "Table" && (
+        {tab === "Table" && (
           <input
             type="search"
             aria-label="Search the rows"
@@ -145,7 +148,7 @@ export function TableView({ source, label = "Preview", given = [], children: tit
                   {
                     label: view.search ? "Copy the matching rows" : "Copy all rows",
                     icon: Copy,
-                    act: () => copy(source, view, everything(result), true),
+                    act: () => copy(source, view, selectAllCells(result), true),
                   },
                 ]
               : []),
@@ -163,26 +166,26 @@ export function TableView({ source, label = "Preview", given = [], children: tit
         </Menu>
       </header>
       {failure && <NoRows failure={failure} source={source} retry={retry} />}
-      {result && look === "Charts" && charts}
-      {result && look === "Profile" && <Profiles source={source} columns={result.columns} />}
-      {result && look === "Table" && (
+      {result && tab === "Charts" && charts}
+      {result && tab === "Profile" && <Profiles source={source} columns={result.columns} />}
+      {result && tab === "Table" && (
         <Grid
           result={result}
-          marked={marked}
+          selection={selection}
           leading={result.columns.findIndex(({ name }) => !given.some((column) => column.name === name))}
           showCells={showCells}
-          onMark={setMarked}
+          onSelect={setSelection}
           onCopy={() =>
-            marked &&
+            selection &&
             copy(
               source,
               view,
-              marked,
-              marked.anchor.row === result.height - 1 && marked.corner.row === 0 && result.height > 1,
+              selection,
+              selection.anchor.row === result.height - 1 && selection.corner.row === 0 && result.height > 1,
             ).catch(showError)
           }
           heading={(column, index) => {
-            const value = marked?.corner.column === index ? textAt(result, marked.corner) : undefined;
+            const value = selection?.corner.column === index ? textAt(result, selection.corner) : undefined;
             return (
               <Heading
                 source={source}
@@ -196,7 +199,7 @@ export function TableView({ source, label = "Preview", given = [], children: tit
           }}
         />
       )}
-      {result && look === "Table" && marked && <MarkedValue result={result} marked={marked} />}
+      {result && tab === "Table" && selection && <SelectedValue result={result} selection={selection} />}
     </section>
   );
 }

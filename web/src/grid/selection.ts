@@ -1,14 +1,14 @@
-/** The cells that are marked in the grid. */
+/** The range of cells that is selected in the grid. */
 import type { KeyboardEvent } from "react";
 import type { Cell, Result } from "./usePreview";
 
-/** It starts at the anchor, and the keys move its other corner. */
-export interface Marked {
+/** The range starts at `anchor`, and the keys move the opposite `corner`. */
+export interface CellRange {
   anchor: Cell;
   corner: Cell;
 }
 
-export function areaOf({ anchor, corner }: Marked) {
+export function areaOf({ anchor, corner }: CellRange) {
   return {
     offset: Math.min(anchor.row, corner.row),
     limit: Math.abs(anchor.row - corner.row) + 1,
@@ -17,24 +17,27 @@ export function areaOf({ anchor, corner }: Marked) {
   };
 }
 
-export function holds(marked: Marked, { row, column }: Cell): boolean {
-  const { offset, limit, first_column, width } = areaOf(marked);
+export function containsCell(selection: CellRange, { row, column }: Cell): boolean {
+  const { offset, limit, first_column, width } = areaOf(selection);
   return row >= offset && row < offset + limit && column >= first_column && column < first_column + width;
 }
 
-export function everything({ height, columns }: Result): Marked {
+export function selectAllCells({ height, columns }: Result): CellRange {
   return { anchor: { row: height - 1, column: columns.length - 1 }, corner: { row: 0, column: 0 } };
 }
 
-/** As in a spreadsheet: Shift extends, and Ctrl goes all the way. */
-export function afterKey(
+/**
+ * The selection after a key press, or undefined for other keys. As in a spreadsheet, Shift extends it and Ctrl jumps to
+ * the edge.
+ */
+export function selectionAfterKey(
   event: KeyboardEvent,
-  marked: Marked | null,
+  selection: CellRange | null,
   result: Result,
   page: number,
-): Marked | undefined {
+): CellRange | undefined {
   const far = event.ctrlKey || event.metaKey ? Number.MAX_SAFE_INTEGER : 1;
-  if (far > 1 && event.key.toLowerCase() === "a") return everything(result);
+  if (far > 1 && event.key.toLowerCase() === "a") return selectAllCells(result);
   const steps: Record<string, [number, number]> = {
     ArrowDown: [far, 0],
     ArrowUp: [-far, 0],
@@ -47,11 +50,11 @@ export function afterKey(
   };
   const step = steps[event.key];
   if (!step || result.height === 0) return;
-  const from = marked?.corner ?? { row: -1, column: 0 };
+  const from = selection?.corner ?? { row: -1, column: 0 };
   const within = (place: number, count: number) => Math.max(0, Math.min(place, count - 1));
   const corner = {
     row: within(from.row + step[0], result.height),
     column: within(from.column + step[1], result.columns.length),
   };
-  return { anchor: event.shiftKey && marked ? marked.anchor : corner, corner };
+  return { anchor: event.shiftKey && selection ? selection.anchor : corner, corner };
 }

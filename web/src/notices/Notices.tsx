@@ -1,16 +1,16 @@
-/** What the engine says of a node, with the buttons that answer it. */
+/** Shows a node's notices and errors, with a button for each choice. */
 
 import { failureOf } from "../base/errors";
 import { relink } from "../flow/addFiles";
-import { tracked } from "../flow/autosave";
+import { trackSave } from "../flow/autosave";
 import { actOnNode } from "../flow/capabilities";
+import { withChoice } from "../flow/dependentSettings";
 import { codeIn, specOf } from "../flow/document";
 import { useReadonly } from "../flow/limits";
 import { isUnfinished } from "../flow/problems";
 import { edit, useFlow } from "../flow/store";
-import { withChoice } from "../flow/switches";
 import type { Choice, Failure } from "../generated/types";
-import { consentTo, noteShown } from "../storage/trust";
+import { consentTo, recordShownCode } from "../storage/trust";
 import { Message, type MessageProps } from "../ui/Message";
 import { showError } from "../ui/toasts";
 import { showSecrets } from "./Secrets";
@@ -22,7 +22,7 @@ interface Props extends MessageProps {
   onChoose?(label: string): void;
 }
 
-const FETCHING: Record<string, string> = {
+const FETCH_LABELS: Record<string, string> = {
   unfetched: "Fetch now",
   backend: "Fetch again",
   network: "Fetch again",
@@ -30,10 +30,10 @@ const FETCHING: Record<string, string> = {
   secret: "Fetch again",
 };
 
-function Fetching({ node, code, text }: { node: string; code: string; text: string }) {
+function FetchButtons({ node, code, text }: { node: string; code: string; text: string }) {
   const described = useFlow(({ flow }) => flow.nodes.find(({ id }) => id === node));
   if (specOf(described?.type ?? "")?.group === "Output") return null;
-  // A failure to fetch stays on the node.
+  // An error that belongs to a node is shown on that node, so it needs no toast.
   const fetchNow = () => actOnNode(node, "sample").catch((error) => failureOf(error).node || showError(error));
   return (
     <div className="choices">
@@ -43,23 +43,23 @@ function Fetching({ node, code, text }: { node: string; code: string; text: stri
         </button>
       )}
       <button type="button" onClick={fetchNow}>
-        {FETCHING[code]}
+        {FETCH_LABELS[code]}
       </button>
     </div>
   );
 }
 
-function Trusting({ code }: { code: string }) {
+function TrustPrompt({ code }: { code: string }) {
   const all = [...new Set([code, ...codeIn(useFlow((state) => state.flow))])];
   return (
     <>
       <p className="help">It could read or change your files and tables. Trust it only if you trust who made it.</p>
-      <details onToggle={() => all.forEach(noteShown)}>
+      <details onToggle={() => all.forEach(recordShownCode)}>
         <summary>Show the code</summary>
         <pre>{all.join("\n\n")}</pre>
       </details>
       <div className="choices">
-        <button type="button" onClick={() => tracked(consentTo(all))}>
+        <button type="button" onClick={() => trackSave(consentTo(all))}>
           Trust this flow
         </button>
       </div>
@@ -81,7 +81,7 @@ export function FailureMessage({ failure }: { failure: Failure }) {
   );
 }
 
-/** A notice or an error, with the one-click answers that it offers. */
+/** A notice or an error, with the choices that it offers. */
 export function NoticeMessage({ level, text, node, choices = [], failure, onChoose }: Props) {
   const path = useFlow(
     ({ flow }) => flow.nodes.find(({ id, type }) => id === node && !specOf(type)?.capability)?.settings?.path,
@@ -89,9 +89,9 @@ export function NoticeMessage({ level, text, node, choices = [], failure, onChoo
   const readonly = useReadonly();
   return (
     <Message level={level} text={text} isCode={failure?.code === "code" || text.startsWith("Printed:\n")}>
-      {failure?.code === "untrusted" && <Trusting code={failure.text} />}
-      {!readonly && node && failure && failure.code in FETCHING && (
-        <Fetching text={text} node={node} code={failure.code} />
+      {failure?.code === "untrusted" && <TrustPrompt code={failure.text} />}
+      {!readonly && node && failure && failure.code in FETCH_LABELS && (
+        <FetchButtons text={text} node={node} code={failure.code} />
       )}
       {!readonly && failure?.code === "file_missing" && typeof path === "string" && path && (
         <div className="choices">

@@ -23,16 +23,16 @@ const METADATA = /\.json$|\/_delta_log\//;
 
 let wasFull = false;
 
-/** Takes in what other tabs' runs have committed, and gives the revision. */
+/** Loads what other tabs have committed, and returns the current revision. */
 export async function refreshCatalog(): Promise<string> {
   try {
     const connection = database();
-    // Any write takes in the journal. If there is still no room, it goes on waiting.
+    // Any write transaction applies the journal first. If storage is still full, the journal stays pending.
     if (connection && hasJournal(connection.name))
       await inTransaction(["catalog", "meta"], async () => {}).catch(() => {});
     if (connection && (await revisionOf(connection.transaction(["meta"]))) !== useWorkspace.getState().revision) {
-      const [{ held, revision }] = await Promise.all([readAll("catalog"), loadFiles()]);
-      useWorkspace.setState({ store: held, revision });
+      const [{ records, revision }] = await Promise.all([readAll("catalog"), loadFiles()]);
+      useWorkspace.setState({ store: records, revision });
     }
   } catch (error) {
     throw storageError(error, "The work was");
@@ -56,36 +56,36 @@ export async function commitCatalog(
   kept = new Map<string, Blob>(),
 ): Promise<boolean> {
   const revision = newId();
-  const held = new Map([...changes].map(([key, blob]) => [key, blob && { id: newId(), blob }]));
+  const records = new Map([...changes].map(([key, blob]) => [key, blob && { id: newId(), blob }]));
   const added = [...kept].map(([path, blob]) => [path, { id: newId(), blob, size: blob.size }] as const);
   async function write(transaction: Writing): Promise<boolean> {
     if ((await revisionOf(transaction)) !== base) return false;
     await Promise.all([
-      writeChanges(transaction, { revision, changes: held }),
+      writeChanges(transaction, { revision, changes: records }),
       ...added.map(([path, file]) => transaction.objectStore("files").put(file, path)),
     ]);
     return true;
   }
   const deletes = [...changes.values()].includes(null);
-  async function whenRefused(error: unknown): Promise<boolean> {
+  async function onWriteError(error: unknown): Promise<boolean> {
     wasFull ||= isFullError(error);
     // localStorage is not flushed at once, so it must never hold the only copy of any rows.
     const onlyFrees = deletes && kept.size === 0 && [...changes].every(([key, blob]) => !blob || METADATA.test(key));
-    if (isFullError(error) && onlyFrees) return commitToJournal(held, base, revision);
+    if (isFullError(error) && onlyFrees) return commitToJournal(records, base, revision);
     if (isFullError(error)) releaseDeletedBlobs();
     throw error;
   }
   const isSaved = database()
     ? await inTransaction(["catalog", "files", "meta"], write)
-        .catch(whenRefused)
+        .catch(onWriteError)
         .catch((error) => {
           throw storageError(error, "The run's tables were");
         })
     : useWorkspace.getState().revision === base;
   if (!isSaved) return false;
-  await takeStoredCopies(held).catch(() => {}); // the commit stands all the same
+  await switchToStoredCopies(records).catch(() => {}); // the commit has succeeded either way
   const store = new Map(useWorkspace.getState().store);
-  for (const [key, each] of held) {
+  for (const [key, each] of records) {
     if (each) store.set(key, each);
     else store.delete(key);
   }
@@ -96,26 +96,30 @@ export async function commitCatalog(
 }
 
 /** The journal is saved first, so the catalog never names a file that is gone. A full storage still allows deleting. */
-async function commitToJournal(held: Map<string, StoredBlob | null>, base: string, revision: string): Promise<boolean> {
+async function commitToJournal(
+  records: Map<string, StoredBlob | null>,
+  base: string,
+  revision: string,
+): Promise<boolean> {
   const connection = database() as Connection;
   const stored = (await connection.get("meta", "revision")) ?? "";
-  const changes = new Map([...(readJournal(connection.name, stored)?.changes ?? []), ...held]);
+  const changes = new Map([...(readJournal(connection.name, stored)?.changes ?? []), ...records]);
   const saveJournal = await prepareJournal(connection.name, { base: stored, revision, changes });
   const transaction = connection.transaction(["catalog", "meta"], "readwrite", DURABLE);
   const isCurrent = ((await transaction.objectStore("meta").get("revision")) ?? "") === stored;
   if (!isCurrent || (await revisionOf(transaction)) !== base) return false;
   saveJournal();
   const deleting = [...changes].map(([key, each]) => each ?? transaction.objectStore("catalog").delete(key));
-  await Promise.allSettled([...deleting, transaction.done]); // the commit stands, and the journal names what is left
+  await Promise.allSettled([...deleting, transaction.done]); // on failure, the journal still lists what to delete
   return true;
 }
 
-/** Handles to the stored copies let the browser free the ones in memory. */
-async function takeStoredCopies(held: Map<string, StoredBlob | null>): Promise<void> {
+/** Switches to the Blobs in IndexedDB, so that the browser can free the ones in memory. */
+async function switchToStoredCopies(records: Map<string, StoredBlob | null>): Promise<void> {
   const stored = database()?.transaction("catalog").store;
-  const taking = [...held].map(async ([key, each]) => {
+  const lookups = [...records].map(async ([key, each]) => {
     const copy = await stored?.get(key);
-    if (copy && copy.id === each?.id) held.set(key, copy);
+    if (copy && copy.id === each?.id) records.set(key, copy);
   });
-  await Promise.all(taking);
+  await Promise.all(lookups);
 }

@@ -7,11 +7,11 @@ import { EngineError } from "../base/errors";
 import type { FlowDocument } from "../generated/types";
 import type { StoredBlob, WorkspaceFile } from "./held";
 import { applyJournal, readJournal } from "./journal";
-import { isBlobRefusal, refusesBlobs, storingBytes } from "./withoutBlobs";
+import { isBlobRefusal, refusesBlobs, wrapConnection } from "./withoutBlobs";
 
 const LAYOUT_VERSION = 2;
 
-/** Where the browser gives out handles, one reopens a file that was too large to copy. */
+/** Where the browser supports file handles, `handle` reopens a file that was too large to copy. */
 export interface StoredFile extends WorkspaceFile {
   handle?: FileSystemFileHandle;
 }
@@ -30,7 +30,7 @@ export type Reading = IDBPTransaction<Layout, ArrayLike<StoreName>, "readonly" |
 export type Writing = IDBPTransaction<Layout, ArrayLike<StoreName>, "readwrite">;
 export const DURABLE = { durability: "strict" } as const;
 
-/** Who the storage belongs to, beside the folder that the page is served from. */
+/** Identifies an embed's storage, together with the folder that the page is served from. */
 export interface Tenant {
   hostOrigin: string;
   storage: string;
@@ -47,7 +47,7 @@ export function database(): Connection | undefined {
   return connection;
 }
 
-/** In a private window of Safari the storage is in memory, and ends with the tab. Other browsers do not tell. */
+/** In Safari's private windows, storage is in memory and ends with the tab. Other browsers do not reveal this. */
 export const isPrivateWindow = (): boolean => isPrivate;
 
 /** What is stored will be there on the next visit. */
@@ -58,15 +58,15 @@ function closeDatabase(): void {
   useStorageLost.setState(true);
 }
 
-async function adaptedToWebKit(opened: IDBPDatabase): Promise<IDBPDatabase> {
+async function adaptToWebKit(opened: IDBPDatabase): Promise<IDBPDatabase> {
   if (!IS_WEBKIT) return opened;
   isPrivate = await refusesBlobs(opened);
-  // Bytes that were stored once must stay readable, even if Blobs are taken on a later visit.
+  // Records stored as bytes must stay readable, even if the browser accepts Blobs on a later visit.
   if (isPrivate) await opened.put("meta", "", "bytes");
-  const holdsBytes = await opened.count("meta", "bytes");
+  const storesBytes = await opened.count("meta", "bytes");
   // WebKit never ends a transaction whose Blob it has refused, and every later one would wait for ever.
   opened.addEventListener("error", ({ target }) => isBlobRefusal((target as IDBRequest).error) && closeDatabase());
-  return holdsBytes ? storingBytes(opened) : opened;
+  return storesBytes ? wrapConnection(opened) : opened;
 }
 
 export async function openDatabase(tenant: Tenant | null, onOutdated: () => void): Promise<void> {
@@ -78,8 +78,8 @@ export async function openDatabase(tenant: Tenant | null, onOutdated: () => void
   try {
     const opened = await openDB<Layout>(`lite-flows ${JSON.stringify(owner)}`, LAYOUT_VERSION, {
       // Version 2 has the stores of version 1. flow/migration.ts updates what they hold.
-      upgrade(fresh, oldVersion) {
-        if (oldVersion === 0) for (const name of STORES) fresh.createObjectStore(name);
+      upgrade(created, oldVersion) {
+        if (oldVersion === 0) for (const name of STORES) created.createObjectStore(name);
       },
       blocking() {
         closeDatabase();
@@ -87,7 +87,7 @@ export async function openDatabase(tenant: Tenant | null, onOutdated: () => void
       },
       terminated: () => useStorageLost.setState(true),
     });
-    connection = (await adaptedToWebKit(opened as IDBPDatabase)) as Connection;
+    connection = (await adaptToWebKit(opened as IDBPDatabase)) as Connection;
   } catch (error) {
     if (error instanceof DOMException && error.name === "VersionError") {
       throw EngineError.of(
@@ -129,7 +129,7 @@ export async function inTransaction<Result>(
       : work(transaction);
     return (await Promise.all([working, transaction.done]))[0];
   } catch (error) {
-    // The requests of a transaction that found no room say only that it was aborted.
+    // When storage is full, the requests report only an abort. The transaction has the real error.
     if (transaction.error) throw transaction.error;
     try {
       transaction.abort();
@@ -150,7 +150,7 @@ export const revisionOf = async (transaction: Reading): Promise<string> => (awai
 export async function entriesOf<Name extends "files" | "catalog">(transaction: Reading, name: Name) {
   const store = transaction.objectStore(name);
   const [keys, values] = await Promise.all([store.getAllKeys(), store.getAll()]);
-  const entries = new Map(keys.map((key, at) => [key as string, values[at] as Layout[Name]["value"]]));
+  const entries = new Map(keys.map((key, index) => [key as string, values[index] as Layout[Name]["value"]]));
   for (const [key, each] of name === "catalog" ? (await journalOf(transaction)).changes : []) {
     if (each) entries.set(key, each);
     else entries.delete(key);
@@ -159,8 +159,8 @@ export async function entriesOf<Name extends "files" | "catalog">(transaction: R
 }
 
 export async function readAll<Name extends "files" | "catalog">(name: Name) {
-  if (!connection) return { held: new Map<string, Layout[Name]["value"]>(), revision: "" };
+  if (!connection) return { records: new Map<string, Layout[Name]["value"]>(), revision: "" };
   const transaction = connection.transaction<ArrayLike<StoreName>>([name, "meta"]);
-  const [held, revision] = await Promise.all([entriesOf(transaction, name), revisionOf(transaction)]);
-  return { held, revision };
+  const [records, revision] = await Promise.all([entriesOf(transaction, name), revisionOf(transaction)]);
+  return { records, revision };
 }

@@ -1,4 +1,4 @@
-/** The user's files, by path. A folder is only the start of some paths. */
+/** The user's files, by path. Folders are not stored: they are only path prefixes. */
 
 import { newId } from "../base/ids";
 import { DURABLE, database, readAll, type StoredFile, storageError } from "./database";
@@ -16,19 +16,19 @@ export interface IncomingFile {
   handle?: FileSystemFileHandle;
 }
 
-const LENT = "lent ";
-/** The ids of files that the storage did not take. */
+const TEMPORARY_PREFIX = "lent ";
+/** The ids of the files that could not be stored. */
 const unsaved = new Set<string>();
-/** The ids of those that are still being copied. */
-const arriving = new Set<string>();
+/** The ids of the files that are still being copied to IndexedDB. */
+const beingCopied = new Set<string>();
 
-export const isTemporary = (file: WorkspaceFile): boolean => file.id.startsWith(LENT);
+export const isTemporary = (file: WorkspaceFile): boolean => file.id.startsWith(TEMPORARY_PREFIX);
 
 export const unsavedFiles = (): Array<[string, WorkspaceFile]> =>
   [...useWorkspace.getState().files].filter(([, file]) => unsaved.has(file.id));
 
-/** Not those that the page lends to the engine in a hidden folder, for an import or a restore. */
-export function useOwnFiles(): Map<string, WorkspaceFile> {
+/** The user's files, without the hidden temporary files that an import or a restore passes to the engine. */
+export function useUserFiles(): Map<string, WorkspaceFile> {
   const files = useWorkspace((state) => state.files);
   return new Map([...files].filter(([path, file]) => !(isTemporary(file) && path.startsWith("."))));
 }
@@ -38,40 +38,42 @@ export function isWithin(path: string, root: string): boolean {
 }
 
 export async function loadFiles(): Promise<void> {
-  const { held } = await readAll("files");
+  const { records } = await readAll("files");
   useWorkspace.setState(({ files }) => {
     const inPlace = [...files].filter(
-      ([path, file]) => isTemporary(file) || arriving.has(file.id) || held.get(path)?.id === file.id,
+      ([path, file]) => isTemporary(file) || beingCopied.has(file.id) || records.get(path)?.id === file.id,
     );
-    return { files: new Map([...held, ...unsavedFiles(), ...inPlace]) };
+    return { files: new Map([...records, ...unsavedFiles(), ...inPlace]) };
   });
 }
 
 export const pathsWithin = (root: string): string[] =>
   [...useWorkspace.getState().files.keys()].filter((path) => isWithin(path, root));
 
-/** Those that exist, each with its stored copy where it has one: the file on disk may have been edited since. */
+/**
+ * Returns the files at these paths. It prefers their stored copies, because a file on disk may have been edited since.
+ */
 export async function copiesOf(paths: string[]): Promise<Map<string, StoredFile>> {
-  const { held } = await readAll("files").catch(() => ({ held: new Map<string, StoredFile>() }));
+  const { records } = await readAll("files").catch(() => ({ records: new Map<string, StoredFile>() }));
   const copies = new Map<string, StoredFile>();
   for (const path of paths) {
-    const [file, stored] = [useWorkspace.getState().files.get(path), held.get(path)];
+    const [file, stored] = [useWorkspace.getState().files.get(path), records.get(path)];
     if (file) copies.set(path, stored?.id === file.id ? { ...stored, blob: stored.blob ?? file.blob } : file);
   }
   return copies;
 }
 
-function filesOf(arrivals: IncomingFile[], idPrefix = ""): Map<string, StoredFile> {
+function filesOf(incomingFiles: IncomingFile[], idPrefix = ""): Map<string, StoredFile> {
   return new Map(
-    arrivals.map(({ path, blob, handle }) => {
+    incomingFiles.map(({ path, blob, handle }) => {
       const modified = blob instanceof File ? blob.lastModified : undefined;
       return [path, { id: idPrefix + newId(), blob, size: blob.size, modified, handle }];
     }),
   );
 }
 
-/** Gives the paths that were removed. */
-function hold(added: Map<string, StoredFile>, replaced: string[]): string[] {
+/** Updates the files in memory, and returns the paths that were removed. */
+function updateWorkspaceFiles(added: Map<string, StoredFile>, replaced: string[]): string[] {
   const files = new Map(useWorkspace.getState().files);
   const removed = replaced.flatMap((root) => (files.has(root) ? [root] : pathsWithin(root)));
   for (const path of removed) files.delete(path);
@@ -80,33 +82,38 @@ function hold(added: Map<string, StoredFile>, replaced: string[]): string[] {
   return removed;
 }
 
-/** For this visit only. Each replaces any file of its path. Gives their ids. */
-export function addTemporaryFiles(arrivals: IncomingFile[]): string[] {
-  const lent = filesOf(arrivals, LENT);
-  hold(lent, []);
-  return [...lent.values()].map(({ id }) => id);
+/** Adds files for this visit only, replacing any with the same path. Returns their ids. */
+export function addTemporaryFiles(incomingFiles: IncomingFile[]): string[] {
+  const temporary = filesOf(incomingFiles, TEMPORARY_PREFIX);
+  updateWorkspaceFiles(temporary, []);
+  return [...temporary.values()].map(({ id }) => id);
 }
 
 export const addTemporaryFile = (path: string, blob: Blob): string => addTemporaryFiles([{ path, blob }])[0] as string;
 
-export function removeTemporaryFiles(lent: string): void {
-  hold(new Map(), [lent]);
+export function removeTemporaryFiles(temporary: string): void {
+  updateWorkspaceFiles(new Map(), [temporary]);
 }
 
-/** Takes effect at once; the promise is for the copies that outlive the tab. All that is under `replaced` goes. */
-export const addFiles = (arrivals: IncomingFile[], replaced: string[] = []): Promise<void> =>
-  storeFiles(filesOf(arrivals), replaced);
+/**
+ * The files can be used at once, and the promise resolves when they are stored. Everything under `replaced` is removed.
+ */
+export const addFiles = (incomingFiles: IncomingFile[], replaced: string[] = []): Promise<void> =>
+  storeFiles(filesOf(incomingFiles), replaced);
 
 /** Like `addFiles`, with files from `copiesOf` too, which keep their ids and times. */
-export const putBack = (copies: Map<string, StoredFile>, replaced: string[], arrivals: IncomingFile[]): Promise<void> =>
-  storeFiles(new Map([...copies, ...filesOf(arrivals)]), replaced);
+export const restoreFiles = (
+  copies: Map<string, StoredFile>,
+  replaced: string[],
+  incomingFiles: IncomingFile[],
+): Promise<void> => storeFiles(new Map([...copies, ...filesOf(incomingFiles)]), replaced);
 
 function asStored({ id, blob, size, modified, handle }: StoredFile): StoredFile {
   return size > MAX_STORED_BYTES ? { id, size, modified, handle } : { id, size, modified, blob: blob?.slice() };
 }
 
 async function storeFiles(files: Map<string, StoredFile>, replaced: string[]): Promise<void> {
-  const removed = hold(files, replaced);
+  const removed = updateWorkspaceFiles(files, replaced);
   const added = new Map(
     [...files].flatMap(([path, file]) => (isTemporary(file) ? [] : [[path, asStored(file)] as const])),
   );
@@ -124,14 +131,14 @@ async function storeFiles(files: Map<string, StoredFile>, replaced: string[]): P
   const stubs = write((file) => ({ ...file, blob: undefined }));
   const copying = Promise.all([stubs, write((file) => file)]);
   pinFiles([...added.keys()], copying);
-  for (const { id } of added.values()) arriving.add(id);
+  for (const { id } of added.values()) beingCopied.add(id);
   try {
     await copying;
   } catch (error) {
     markUnsaved();
     throw storageError(error, "The files can be used now, but were");
   } finally {
-    for (const { id } of added.values()) arriving.delete(id);
+    for (const { id } of added.values()) beingCopied.delete(id);
     notifyOtherTabs({ files: true });
   }
 }
@@ -146,6 +153,6 @@ export async function reopenFile(path: string): Promise<IncomingFile | undefined
       ? { path, handle, blob: await handle.getFile() }
       : undefined;
   } catch {
-    return undefined; // it was moved or deleted, so the user must point at it
+    return undefined; // it was moved or deleted, so the user must pick it again
   }
 }

@@ -1,4 +1,4 @@
-/** What the page holds for its engine. */
+/** The types of the workspace: the data that the page owns and shares with the engine. */
 
 /** `id` changes whenever the content does. */
 export interface StoredBlob {
@@ -10,7 +10,7 @@ export interface StoredBlob {
 export interface WorkspaceFile {
   /** The file on disk, where the browser would not notice an edit. `blob` is then its copy, if there is one. */
   original?: Blob;
-  /** With no copy: its last bytes when it was added. */
+  /** If there is no copy: the file's last bytes when it was added, used to detect edits. */
   tail?: Uint8Array;
   id: string;
   blob?: Blob;

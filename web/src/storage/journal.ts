@@ -1,6 +1,7 @@
 /**
  * A full IndexedDB aborts any transaction that writes, even one that deletes far more. So the small records of a commit
- * that frees space wait in localStorage, which has a quota of its own, and count as stored until IndexedDB takes them.
+ * that frees space are kept in localStorage, which has its own quota. They count as committed, and move to IndexedDB
+ * once it has room.
  */
 import type { Writing } from "./database";
 import type { StoredBlob } from "./held";
@@ -34,7 +35,9 @@ export function readJournal(databaseName: string, storedRevision: string): Journ
   return { ...found, changes: new Map(changes) };
 }
 
-/** Gives the function that saves it. That does not wait, so it can be called within a transaction. */
+/**
+ * Returns a function that saves the journal. That function is synchronous, so it can be called inside a transaction.
+ */
 export async function prepareJournal(databaseName: string, journal: Journal): Promise<() => void> {
   const textOf = async (blob: Blob) =>
     btoa(Array.from(new Uint8Array(await blob.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));

@@ -10,35 +10,38 @@ import { useWorkspace } from "./workspace";
 const REFUSES_EDITED_FILES = navigator.userAgent.includes("AppleWebKit/");
 const TAIL_BYTES = 2 ** 16;
 
-const underWay = new Set<Promise<unknown>>();
+const pending = new Set<Promise<unknown>>();
 
-/** The engine waits for this, since it would remember the file that it saw first. */
-export const pinning = (): Promise<unknown> | undefined => [...underWay][0];
+/** The engine waits for this, because it caches the first version of a file that it sees. */
+export const pinning = (): Promise<unknown> | undefined => [...pending][0];
 
-async function pinned(file: WorkspaceFile, stored: WorkspaceFile | undefined): Promise<WorkspaceFile> {
+async function pinFile(file: WorkspaceFile, stored: WorkspaceFile | undefined): Promise<WorkspaceFile> {
   if (stored?.id === file.id && stored.blob) return { ...file, original: file.blob, blob: stored.blob };
   const tail = await file.blob?.slice(-TAIL_BYTES).arrayBuffer();
   return { ...file, original: file.blob, tail: tail && new Uint8Array(tail) };
 }
 
 async function pin(paths: string[]): Promise<void> {
-  const { held } = await readAll("files");
+  const { records } = await readAll("files");
   const after = new Map<string, WorkspaceFile>();
   for (const path of paths) {
     const file = useWorkspace.getState().files.get(path);
-    if (file) after.set(path, await pinned(file, held.get(path)));
+    if (file) after.set(path, await pinFile(file, records.get(path)));
   }
   useWorkspace.setState(({ files }) => ({
     files: new Map([...files, ...[...after].filter(([path, file]) => files.get(path)?.id === file.id)]),
   }));
 }
 
-/** Once `copying` has ended, each is read from its copy. Of one that has none, the worker checks the last bytes. */
+/**
+ * Once `copying` has finished, each file is read from its copy. If a file has no copy, the worker checks its last
+ * bytes.
+ */
 export function pinFiles(paths: string[], copying?: Promise<unknown>): void {
   if (REFUSES_EDITED_FILES) return;
   const work: Promise<unknown> = Promise.allSettled([copying])
     .then(() => pin(paths))
-    .catch(() => {}) // the engine names a file that cannot be read
-    .finally(() => underWay.delete(work));
-  underWay.add(work);
+    .catch(() => {}) // the engine reports a file that cannot be read
+    .finally(() => pending.delete(work));
+  pending.add(work);
 }

@@ -5,10 +5,13 @@ import { create } from "zustand";
 const PRESSURE_BYTES = 256 * 2 ** 20;
 const DELAYS_MS = [0, 300, 1000];
 
-/** Rises when the engine should let go of its handles. */
+/** Incremented when the engine should release its Blob handles. */
 export const useReleases = create(() => 0);
 
-/** For when space is short. An idle page might not collect its garbage for minutes, and no call asks it to. */
+/**
+ * Provokes garbage collection when space is short. An idle page might not collect for minutes, and there is no API to
+ * request it.
+ */
 export function releaseDeletedBlobs(): void {
   useReleases.setState((count) => count + 1);
   for (const delay of DELAYS_MS) setTimeout(() => Reflect.construct(ArrayBuffer, [PRESSURE_BYTES]), delay);

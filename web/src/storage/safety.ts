@@ -1,4 +1,4 @@
-/** How safe the stored work is: whether the browser may delete it, and whether a backup holds it. */
+/** Tracks whether the browser may delete the stored work, and whether it has been backed up. */
 import { create } from "zustand";
 import { IS_WEBKIT } from "../base/browser";
 import { database, isDurable } from "./database";
@@ -18,7 +18,7 @@ export interface LastBackup {
   stamp: string;
 }
 
-/** What the browser does not tell is undefined. */
+/** A value is undefined if the browser does not report it. */
 export const useSafety = create<{ backup?: LastBackup; isPersistent?: boolean; space?: StorageEstimate }>(() => ({}));
 
 /** Safari deletes a site's storage after seven days of use without a visit, unless it has agreed to keep it. */
@@ -26,7 +26,7 @@ export const useErasesInAWeek = (): boolean =>
   useSafety(({ isPersistent }) => IS_WEBKIT && isDurable() && !isPersistent);
 
 /** Changes whenever the work does, and is empty while there is none. */
-export function stampOf({ flows, files, revision }: Contents): string {
+export function fingerprintOf({ flows, files, revision }: Contents): string {
   const versions = [
     ...flows.map(({ id, modified }) => `${id}@${modified}`),
     ...[...files.values()].filter((file) => !isTemporary(file)).map(({ id }) => id),
@@ -39,13 +39,13 @@ export async function loadLastBackup(): Promise<void> {
   if (text) useSafety.setState({ backup: JSON.parse(text) });
 }
 
-export async function noteBackup(backup: LastBackup): Promise<void> {
+export async function recordBackup(backup: LastBackup): Promise<void> {
   useSafety.setState({ backup });
   try {
     await database()?.put("meta", JSON.stringify(backup), "backup");
     notifyOtherTabs({ backup: true });
   } catch {
-    // The backup is good all the same, and the next visit errs on the safe side.
+    // The backup itself is fine. The next visit will merely warn that the work is not backed up.
   }
 }
 

@@ -1,13 +1,16 @@
-/** Tells the other tabs and embeds of this storage to read it again. No edit depends on the news arriving. */
+/**
+ * Notifies the other tabs and embeds that share this storage to reload it. No edit is lost if a message does not
+ * arrive.
+ */
 import { database } from "./database";
 
 export interface TabMessage {
-  /** Their ids. */
+  /** The ids of the flows that changed. */
   flows?: string[] | "all";
   files?: boolean;
   catalog?: boolean;
   backup?: boolean;
-  /** For the user to read. */
+  /** A message to show to the user. */
   message?: string;
 }
 
@@ -19,8 +22,8 @@ function otherTabs(): BroadcastChannel | undefined {
   return channel;
 }
 
-export const notifyOtherTabs = (news: TabMessage): void => otherTabs()?.postMessage(news);
+export const notifyOtherTabs = (tabMessage: TabMessage): void => otherTabs()?.postMessage(tabMessage);
 
-export function onTabMessage(listener: (news: TabMessage) => void): void {
+export function onTabMessage(listener: (tabMessage: TabMessage) => void): void {
   otherTabs()?.addEventListener("message", ({ data }) => listener(data));
 }

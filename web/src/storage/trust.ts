@@ -25,7 +25,10 @@ export async function trust(texts: string[]): Promise<void> {
   await Promise.all(texts.map((text) => database()?.put("meta", "", PREFIX + text)));
 }
 
-/** Counts the user's consents. An editor starts afresh after each, as its history may hold code that was not shown. */
+/**
+ * Counts the user's consents. An editor is reset after each, because its undo history may contain code that was not
+ * shown.
+ */
 export const useConsents = create(() => ({ count: 0 }));
 
 export function consentTo(texts: string[]): Promise<void> {
@@ -35,11 +38,11 @@ export function consentTo(texts: string[]): Promise<void> {
 
 export const isTrusted = (text: string): boolean => text.trim() === "" || useWorkspace.getState().trusted.has(text);
 
-/** The untrusted code that the page has shown in this visit, and that may so be on the clipboard. */
+/** The untrusted code that the page has shown during this visit, which may therefore be on the clipboard. */
 const shown = new Set<string>();
 const compact = (text: string): string => text.replaceAll(/\s+/g, "");
 
-export function noteShown(text: string): void {
+export function recordShownCode(text: string): void {
   if (!isTrusted(text)) shown.add(text);
 }
 
@@ -53,10 +56,10 @@ export function isFromUntrusted(pasted: string): boolean {
 
 let lastTyped = { text: "", at: 0 };
 
-/** For what the user wrote. What stood for a moment while typing is not stored for good. */
+/** Trusts code that the user typed. An intermediate version that existed only briefly is removed from storage. */
 export async function trustEdit(before: string, after: string): Promise<void> {
   const { trusted } = useWorkspace.getState();
-  const wasPassing = lastTyped.text === before && Date.now() - lastTyped.at < 2000;
+  const wasIntermediate = lastTyped.text === before && Date.now() - lastTyped.at < 2000;
   lastTyped = { text: trusted.has(after) ? "" : after, at: Date.now() };
-  await Promise.all([trust([after]), wasPassing && database()?.delete("meta", PREFIX + before)]);
+  await Promise.all([trust([after]), wasIntermediate && database()?.delete("meta", PREFIX + before)]);
 }

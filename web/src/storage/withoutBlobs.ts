@@ -1,4 +1,6 @@
-/** IndexedDB for a private window of Safari, which refuses Blobs. A record's `blob` is stored as bytes, unseen by callers. */
+/**
+ * Wraps IndexedDB for Safari's private windows, which reject Blobs. A record's `blob` is transparently stored as bytes.
+ */
 import type { IDBPDatabase, IDBPObjectStore, IDBPTransaction } from "idb";
 import { queue } from "../base/queue";
 
@@ -19,7 +21,7 @@ export async function refusesBlobs(connection: IDBPDatabase): Promise<boolean> {
   return tried.status === "rejected" && isBlobRefusal(tried.reason);
 }
 
-function overriding<T extends object>(target: T, own: object): T {
+function withOverrides<T extends object>(target: T, own: object): T {
   return new Proxy(target, {
     get(_, key) {
       const value = Reflect.get(Object.hasOwn(own, key) ? own : target, key);
@@ -46,27 +48,27 @@ async function withBytes(value: Stored, store: Store): Promise<Stored> {
   }
 }
 
-function converting(transaction: Transaction): Transaction {
+function wrapTransaction(transaction: Transaction): Transaction {
   // Requests keep their order, though a put must wait for its bytes.
   const inOrder = queue();
   const wrap = (store: Store) =>
-    overriding(store, {
+    withOverrides(store, {
       put: (value: Stored, key: IDBValidKey) => inOrder(async () => store.put(await withBytes(value, store), key)),
       get: (key: Key) => inOrder(async () => withBlob(await store.get(key))),
       getAll: (keys?: Key) => inOrder(async () => (await store.getAll(keys)).map(withBlob)),
       getAllKeys: (keys?: Key) => inOrder(() => store.getAllKeys(keys)),
       delete: (keys: Key) => inOrder(() => store.delete(keys)),
     });
-  return overriding(transaction, {
+  return withOverrides(transaction, {
     store: transaction.store && wrap(transaction.store),
     objectStore: (name: string) => wrap(transaction.objectStore(name)),
   });
 }
 
-export function storingBytes(connection: IDBPDatabase): IDBPDatabase {
+export function wrapConnection(connection: IDBPDatabase): IDBPDatabase {
   const transaction = (names: string[], mode: "readwrite", options?: IDBTransactionOptions) =>
-    converting(connection.transaction(names, mode, options));
-  return overriding(connection, {
+    wrapTransaction(connection.transaction(names, mode, options));
+  return withOverrides(connection, {
     transaction,
     get: async (name: string, key: Key) => withBlob(await connection.get(name, key)),
     getAll: async (name: string, keys?: Key) => (await connection.getAll(name, keys)).map(withBlob),

@@ -5,7 +5,7 @@ import type { Workspace, WorkspaceFile } from "./held";
 interface WorkspaceState extends Workspace {
   /** Changes with each commit to the catalog, by any tab. */
   revision: string;
-  /** Rises whenever the engine has fetched something, which previews then show. */
+  /** Incremented whenever the engine has fetched remote data, so that previews refresh. */
   fetches: number;
   /** The saved flows, as files. */
   flows: Map<string, WorkspaceFile>;

@@ -7,22 +7,22 @@ import { Boundary } from "./Boundary";
 import { IconButton } from "./IconButton";
 import { Message } from "./Message";
 
-interface Shown {
+interface DialogContent {
   title: string;
   body: ReactNode;
   size?: "wide" | "narrow";
 }
 
-const useDialog = create<{ shown: Shown | null; showings: number }>(() => ({ shown: null, showings: 0 }));
+const useDialog = create<{ shown: DialogContent | null; openCount: number }>(() => ({ shown: null, openCount: 0 }));
 
-export const showDialog = (shown: Shown): void =>
-  useDialog.setState(({ showings }) => ({ shown, showings: showings + 1 }));
+export const showDialog = (shown: DialogContent): void =>
+  useDialog.setState(({ openCount }) => ({ shown, openCount: openCount + 1 }));
 export const closeDialog = (): void => document.querySelector("dialog")?.close();
 
 export function Dialogs() {
-  const { shown, showings } = useDialog();
+  const { shown, openCount } = useDialog();
   const dialog = useRef<HTMLDialogElement>(null);
-  // At once, or the next keys would be typed into whatever had the focus.
+  // A layout effect, or the next keystrokes would go to the element that had the focus before.
   useLayoutEffect(() => {
     if (!shown) return;
     dialog.current?.showModal();
@@ -38,7 +38,7 @@ export function Dialogs() {
             <h2>{shown.title}</h2>
             <IconButton icon={X} label="Close" onClick={closeDialog} />
           </header>
-          <div className="dialog-body" key={showings}>
+          <div className="dialog-body" key={openCount}>
             <Boundary name="This dialog">{shown.body}</Boundary>
           </div>
         </>
@@ -49,15 +49,15 @@ export function Dialogs() {
 
 interface Question {
   title: string;
-  /** For what cannot be undone, it says what will be lost. */
+  /** For an action that cannot be undone, this says what will be lost. */
   text?: ReactNode;
   field?: { label: string; value?: string; optional?: boolean };
   button: string;
-  destroys?: boolean;
+  isDestructive?: boolean;
   act(answer: string): unknown;
 }
 
-function Asking({ text, field, button, destroys, act }: Question) {
+function QuestionForm({ text, field, button, isDestructive, act }: Question) {
   const [answer, setAnswer] = useState(field?.value ?? "");
   const [state, setState] = useState({ busy: false, error: "" });
   async function submit(event: FormEvent) {
@@ -89,7 +89,7 @@ function Asking({ text, field, button, destroys, act }: Question) {
         <button type="button" onClick={closeDialog}>
           Cancel
         </button>
-        <button type="submit" className={destroys ? "danger" : "primary"} disabled={state.busy}>
+        <button type="submit" className={isDestructive ? "danger" : "primary"} disabled={state.busy}>
           {button}
         </button>
       </footer>
@@ -97,7 +97,7 @@ function Asking({ text, field, button, destroys, act }: Question) {
   );
 }
 
-/** It stays open, with the error, if `act` fails. */
+/** Shows a confirmation or a prompt. If `act` fails, the dialog stays open and shows the error. */
 export function ask(question: Question): void {
-  showDialog({ title: question.title, body: <Asking {...question} /> });
+  showDialog({ title: question.title, body: <QuestionForm {...question} /> });
 }

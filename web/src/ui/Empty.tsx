@@ -1,7 +1,7 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 
-/** A screen that has nothing to show yet says how to fill it. */
+/** The empty state of a screen, which tells the user how to get started. */
 export function Empty({ icon: Icon, title, children }: { icon: LucideIcon; title: string; children: ReactNode }) {
   return (
     <div className="empty">

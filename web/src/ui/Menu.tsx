@@ -13,9 +13,9 @@ export interface MenuItem {
 export type Items = Array<MenuItem | "line">;
 
 function Entries({ items, onPick }: { items: Items; onPick(act: () => unknown): void }) {
-  return items.map((item, at) => {
-    // biome-ignore lint/suspicious/noArrayIndexKey: a line has no identity but its place
-    if (item === "line") return <Dropdown.Separator key={at} />;
+  return items.map((item, index) => {
+    // biome-ignore lint/suspicious/noArrayIndexKey: a line is identified only by its position
+    if (item === "line") return <Dropdown.Separator key={index} />;
     const { label, icon: Icon, act } = item;
     const face = (
       <>

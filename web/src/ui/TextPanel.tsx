@@ -40,7 +40,7 @@ function TextPanel({ label, help, text, fileName }: Props) {
   );
 }
 
-/** Text to take away. */
+/** Shows text in a dialog, for the user to copy or download. */
 export function showText(props: Props): void {
   showDialog({ title: props.label, size: props.fileName ? "wide" : undefined, body: <TextPanel {...props} /> });
 }

@@ -5,7 +5,7 @@ export async function copyText(text: string | Promise<string>): Promise<void> {
     return navigator.clipboard.writeText(await text);
   const blob = text.then((ready) => new Blob([ready], { type: "text/plain" }));
   const writing = navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
-  // The text's own failure says more than the clipboard's.
+  // If producing the text failed, throw that error. It is more informative than the clipboard's.
   await Promise.allSettled([blob, writing]);
   await text;
   await writing;

@@ -19,7 +19,7 @@ function dismiss(toast: Toast): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== toast) }));
 }
 
-/** A message with an action is an offer, and lapses; any other stays until it is dismissed. */
+/** A message with actions disappears after a while. Any other stays until it is dismissed. */
 export function showMessage(text: string, ...actions: Action[]): Toast {
   const toast = { text, actions };
   useToasts.setState(({ toasts }) => ({ toasts: [...toasts.filter((other) => other.text !== text), toast].slice(-3) }));
@@ -27,7 +27,7 @@ export function showMessage(text: string, ...actions: Action[]): Toast {
   return toast;
 }
 
-/** For what the user may well miss. */
+/** For a minor message that the user can afford to miss. */
 export function showBriefly(text: string): void {
   setTimeout(dismiss, 2500, showMessage(text));
 }

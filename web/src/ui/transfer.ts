@@ -1,4 +1,4 @@
-/** Files into and out of the browser. */
+/** Picking, dropping and downloading files. */
 import { type IncomingFile, MAX_STORED_BYTES } from "../storage/files";
 
 export function pickFiles(what: "one" | "many" | "folder"): Promise<File[]> {

@@ -12,58 +12,58 @@ import { Compartment, EditorState, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, placeholder, tooltips } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { useEffect, useRef } from "react";
-import { difference } from "./difference";
+import { difference } from "./diff";
 import { FunctionHelp } from "./FunctionHelp";
 import { type Completions, LANGUAGES } from "./languages";
 
 // Half-typed code is not worth running, and may never end.
 const PAUSE_MS = 350;
-const FAULT = Decoration.mark({ class: "fault" });
-const faults = new Compartment();
+const ERROR_MARK = Decoration.mark({ class: "fault" });
+const errorMarks = new Compartment();
 
 export interface EditorProps {
   language: keyof typeof LANGUAGES;
   label: string;
   value: string;
   hint?: string | null;
-  /** The stretch that an error is about. */
+  /** The start and end of the text that an error refers to. */
   span?: number[];
-  knows: Completions;
+  completions: Completions;
   onChange(text: string): void;
   /** Text that is about to be pasted or dropped in. */
   onPaste?(text: string): void;
-  /** Ctrl+Enter, where that is not to run the flow. */
+  /** Called on Ctrl+Enter. Without it, Ctrl+Enter runs the flow. */
   onSubmit?(text: string): void;
 }
 
 export default function CodeEditor(props: EditorProps) {
   const { language, label, value, hint, span } = props;
-  const place = useRef<HTMLDivElement>(null);
+  const container = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const latest = useRef(props);
   latest.current = props;
-  // The editor has one kind of line break, and merely opening it must change nothing.
+  // CodeMirror normalises line breaks. Do the same here, so that opening the editor does not count as an edit.
   const given = value.replaceAll(/\r\n?/g, "\n");
-  const handedOver = useRef(given);
+  const lastReported = useRef(given);
 
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;
-    function handOver() {
+    function flushChange() {
       clearTimeout(timer);
       const text = view.state.doc.toString();
-      if (text === handedOver.current) return;
-      handedOver.current = text;
+      if (text === lastReported.current) return;
+      lastReported.current = text;
       latest.current.onChange(text);
     }
     function submit() {
       closeCompletion(view);
-      handOver();
+      flushChange();
       latest.current.onSubmit?.(view.state.doc.toString());
       return Boolean(latest.current.onSubmit);
     }
-    const isDisabled = Boolean(place.current?.closest("fieldset:disabled"));
+    const isDisabled = Boolean(container.current?.closest("fieldset:disabled"));
     const view = new EditorView({
-      parent: place.current as HTMLElement,
+      parent: container.current as HTMLElement,
       doc: latest.current.value,
       extensions: [
         keymap.of([
@@ -73,19 +73,19 @@ export default function CodeEditor(props: EditorProps) {
           ...historyKeymap,
           ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
         ]),
-        LANGUAGES[language](() => latest.current.knows),
+        LANGUAGES[language](() => latest.current.completions),
         language === "formula" ? EditorView.lineWrapping : lineNumbers(),
         [history(), closeBrackets(), bracketMatching(), autocompletion({ icons: false }), indentUnit.of("    ")],
         [
           syntaxHighlighting(classHighlighter),
-          faults.of([]),
+          errorMarks.of([]),
           placeholder(hint ?? ""),
-          tooltips({ parent: place.current?.closest("dialog") ?? document.body }),
+          tooltips({ parent: container.current?.closest("dialog") ?? document.body }),
         ],
         EditorView.editable.of(!isDisabled),
         EditorState.readOnly.of(isDisabled),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        EditorView.domEventHandlers({ blur: handOver }),
+        EditorView.domEventHandlers({ blur: flushChange }),
         EditorView.clipboardInputFilter.of((text) => {
           latest.current.onPaste?.(text);
           return text;
@@ -93,14 +93,14 @@ export default function CodeEditor(props: EditorProps) {
         EditorView.updateListener.of(({ docChanged }) => {
           if (!docChanged) return;
           clearTimeout(timer);
-          timer = setTimeout(handOver, PAUSE_MS);
+          timer = setTimeout(flushChange, PAUSE_MS);
         }),
       ],
     });
     editor.current = view;
     function onLeaving(event: Event) {
-      if (view.state.doc.toString() !== handedOver.current) event.preventDefault();
-      handOver();
+      if (view.state.doc.toString() !== lastReported.current) event.preventDefault();
+      flushChange();
     }
     addEventListener("beforeunload", onLeaving);
     return () => {
@@ -111,23 +111,26 @@ export default function CodeEditor(props: EditorProps) {
   }, [language, label, hint]);
 
   useEffect(() => {
-    // A change from outside, such as another tab's. Ctrl+Z passes over it, and typing that is under way stays.
-    const [view, before] = [editor.current, handedOver.current];
+    // Applies an external change, such as another tab's. It is left out of the undo history, and merged with any typing
+    // in progress.
+    const [view, before] = [editor.current, lastReported.current];
     if (!view || given === before) return;
     const changes = difference(before, given).map(difference(before, view.state.doc.toString()));
-    handedOver.current = given;
+    lastReported.current = given;
     view.dispatch({ changes, annotations: Transaction.addToHistory.of(false) });
   }, [given]);
 
   const [start, end] = span ?? [];
   useEffect(() => {
-    // The engine counts characters, and the editor halves of the longer ones.
-    const at = (count: number) => [...value].slice(0, count).join("").length;
+    // The engine counts code points, while the editor counts UTF-16 code units.
+    const toEditorOffset = (count: number) => [...value].slice(0, count).join("").length;
     const [from, to] =
-      start === undefined || end === undefined ? [0, 0] : [at(start === end ? Math.max(0, start - 1) : start), at(end)];
+      start === undefined || end === undefined
+        ? [0, 0]
+        : [toEditorOffset(start === end ? Math.max(0, start - 1) : start), toEditorOffset(end)];
     const marks = (view: EditorView) =>
-      Decoration.set(from < to && view.state.doc.toString() === value ? FAULT.range(from, to) : []);
-    editor.current?.dispatch({ effects: faults.reconfigure(EditorView.decorations.of(marks)) });
+      Decoration.set(from < to && view.state.doc.toString() === value ? ERROR_MARK.range(from, to) : []);
+    editor.current?.dispatch({ effects: errorMarks.reconfigure(EditorView.decorations.of(marks)) });
   }, [start, end, value]);
 
   function insert(text: string) {
@@ -142,8 +145,8 @@ export default function CodeEditor(props: EditorProps) {
 
   return (
     <div className="editor" data-language={language}>
-      <div ref={place} />
-      <FunctionHelp language={language} columns={props.knows.columns} onInsert={insert} />
+      <div ref={container} />
+      <FunctionHelp language={language} columns={props.completions.columns} onInsert={insert} />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-/** What can be written in an editor. A click puts it in. */
+/** The list of columns, functions and examples under an editor. Clicking one inserts it. */
 import { useState } from "react";
 import type { ColumnInfo } from "../../generated/types";
 import vocabulary from "../../generated/vocabulary.json";

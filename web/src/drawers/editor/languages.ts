@@ -15,7 +15,7 @@ export interface Completions {
   parameters: string[];
 }
 
-type Knowing = () => Completions;
+type GetCompletions = () => Completions;
 
 const TOKENS: Array<[RegExp, string]> = [
   [/^\/\/.*/, "comment"],
@@ -45,7 +45,7 @@ const FUNCTIONS: Completion[] = [
   ...vocabulary.keywords.filter((word) => word !== "if" && word !== "not").map((label) => ({ label })),
 ];
 
-function parameters(knows: Knowing) {
+function parameters(completions: GetCompletions) {
   return (context: CompletionContext) => {
     const typed = context.matchBefore(/\$\{?\w*/);
     const to = context.pos + Number(context.state.sliceDoc(context.pos, context.pos + 1) === "}");
@@ -54,17 +54,17 @@ function parameters(knows: Knowing) {
         from: typed.from,
         to,
         filter: false,
-        options: knows().parameters.map((name) => ({ label: `\${${name}}` })),
+        options: completions().parameters.map((name) => ({ label: `\${${name}}` })),
       }
     );
   };
 }
 
-function completeFormula(knows: Knowing, context: CompletionContext) {
+function completeFormula(completions: GetCompletions, context: CompletionContext) {
   const before = context.state.sliceDoc(0, context.pos);
   if (/["']/.test(before.replace(/"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|\[[^\]]*\]?/g, ""))) return null;
   const opened = context.matchBefore(/\[[^\]]*/);
-  const columns = knows().columns.map(
+  const columns = completions().columns.map(
     ({ name, type }): Completion => ({
       label: name,
       detail: type,
@@ -82,13 +82,13 @@ function completeFormula(knows: Knowing, context: CompletionContext) {
   return word || context.explicit ? { from: word?.from ?? context.pos, options: [...columns, ...FUNCTIONS] } : null;
 }
 
-function completePython(knows: Knowing, context: CompletionContext) {
+function completePython(completions: GetCompletions, context: CompletionContext) {
   const named = (labels: string[]) => labels.map((label) => ({ label }));
   const text = context.matchBefore(/[([,=]\s*["'][^"']*/);
   if (text)
     return {
       from: text.from + text.text.search(/["']/) + 1,
-      options: knows().columns.map(({ name, type }) => ({ label: name, detail: type })),
+      options: completions().columns.map(({ name, type }) => ({ label: name, detail: type })),
     };
   const member = context.matchBefore(/\w*\.\w*/);
   const { frame, expr, ...others } = vocabulary.python;
@@ -108,27 +108,27 @@ const SQL_WORDS = completeFromList(
   count sum avg min max coalesce round row_number`.split(/\s+/),
 );
 
-function completeSql(knows: Knowing, context: CompletionContext) {
-  const { tables } = knows();
+function completeSql(completions: GetCompletions, context: CompletionContext) {
+  const { tables } = completions();
   return schemaCompletionSource({ dialect: PostgreSQL, schema: tables, defaultTable: Object.keys(tables)[0] })(context);
 }
 
 export const LANGUAGES = {
-  formula: (knows: Knowing): Extension => [
+  formula: (completions: GetCompletions): Extension => [
     formulaLanguage,
-    [parameters(knows), completeFormula.bind(null, knows)].map((autocomplete) =>
+    [parameters(completions), completeFormula.bind(null, completions)].map((autocomplete) =>
       formulaLanguage.data.of({ autocomplete }),
     ),
   ],
-  python: (knows: Knowing): Extension => [
+  python: (completions: GetCompletions): Extension => [
     python(),
-    [parameters(knows), completePython.bind(null, knows)].map((autocomplete) =>
+    [parameters(completions), completePython.bind(null, completions)].map((autocomplete) =>
       pythonLanguage.data.of({ autocomplete }),
     ),
   ],
-  sql: (knows: Knowing): Extension => [
+  sql: (completions: GetCompletions): Extension => [
     PostgreSQL.language,
-    [parameters(knows), completeSql.bind(null, knows), SQL_WORDS].map((autocomplete) =>
+    [parameters(completions), completeSql.bind(null, completions), SQL_WORDS].map((autocomplete) =>
       PostgreSQL.language.data.of({ autocomplete }),
     ),
   ],

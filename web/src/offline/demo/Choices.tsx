@@ -2,19 +2,19 @@
 
 import { rootOf } from "../../flow/addFiles";
 import { useInspection } from "../../flow/inspection";
-import { useOwnFiles } from "../../storage/files";
-import { bytes, counted } from "../../ui/words";
+import { useUserFiles } from "../../storage/files";
+import { bytes, pluralize } from "../../ui/words";
 
-const MOST_LISTED = 300;
+const MAX_LISTED = 300;
 
-/** A folder stands for the keys of all its files. */
+/** A file, folder or table. A folder's `keys` are the paths of all its files. */
 interface Choice {
   name: string;
   detail: string;
   keys: string[];
 }
 
-interface Ticking {
+interface SelectionProps {
   ticked: Set<string>;
   used: Set<string>;
   onChange(ticked: Set<string>): void;
@@ -27,7 +27,7 @@ function usedFirst<Each extends Choice>(choices: Each[], used: Set<string>): Eac
   return choices.toSorted((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name));
 }
 
-function Box({ choice, ticked, used, onChange }: Ticking & { choice: Choice }) {
+function Checkbox({ choice, ticked, used, onChange }: SelectionProps & { choice: Choice }) {
   const [{ name, detail, keys }, count, usedCount] = [choice, countIn(ticked, choice), countIn(used, choice)];
   function tick(isOn: boolean) {
     const changed = new Set(ticked);
@@ -50,8 +50,8 @@ function Box({ choice, ticked, used, onChange }: Ticking & { choice: Choice }) {
   );
 }
 
-export function FileChoices(ticking: Ticking) {
-  const roots = [...Map.groupBy(useOwnFiles(), ([path]) => rootOf(path))].map(([name, files]) => ({
+export function FileChoices(selection: SelectionProps) {
+  const roots = [...Map.groupBy(useUserFiles(), ([path]) => rootOf(path))].map(([name, files]) => ({
     name,
     detail: bytes(files.reduce((sum, [, { size }]) => sum + size, 0)),
     keys: files.map(([path]) => path),
@@ -63,21 +63,21 @@ export function FileChoices(ticking: Ticking) {
   return (
     <fieldset className="demo-choices">
       <legend>Files</legend>
-      {usedFirst(roots, ticking.used).map((root) => (
+      {usedFirst(roots, selection.used).map((root) => (
         <div key={root.name}>
-          <Box choice={root} {...ticking} />
+          <Checkbox choice={root} {...selection} />
           {root.within.length > 0 && (
             <details>
               <summary className="help">
-                {countIn(ticking.ticked, root)} of {counted(root.keys.length, "file")} ticked
+                {countIn(selection.ticked, root)} of {pluralize(root.keys.length, "file")} ticked
               </summary>
-              {usedFirst(root.within, ticking.used)
-                .slice(0, MOST_LISTED)
+              {usedFirst(root.within, selection.used)
+                .slice(0, MAX_LISTED)
                 .map((file) => (
-                  <Box key={file.name} choice={file} {...ticking} />
+                  <Checkbox key={file.name} choice={file} {...selection} />
                 ))}
-              {root.within.length > MOST_LISTED && (
-                <p className="help">And {counted(root.within.length - MOST_LISTED, "more file")}.</p>
+              {root.within.length > MAX_LISTED && (
+                <p className="help">And {pluralize(root.within.length - MAX_LISTED, "more file")}.</p>
               )}
             </details>
           )}
@@ -87,15 +87,15 @@ export function FileChoices(ticking: Ticking) {
   );
 }
 
-export function TableChoices(ticking: Ticking) {
+export function TableChoices(selection: SelectionProps) {
   const summaries = useInspection((inspection) => inspection.tables);
   const tables = summaries.map(({ name, path, state }) => ({ name, detail: state, keys: [path.join(".")] }));
   if (tables.length === 0) return null;
   return (
     <fieldset className="demo-choices">
       <legend>Tables</legend>
-      {usedFirst(tables, ticking.used).map((table) => (
-        <Box key={table.name} choice={table} {...ticking} />
+      {usedFirst(tables, selection.used).map((table) => (
+        <Checkbox key={table.name} choice={table} {...selection} />
       ))}
     </fieldset>
   );

@@ -11,16 +11,16 @@ import { useWorkspace } from "../../storage/workspace";
 import { closeDialog, showDialog } from "../../ui/Dialog";
 import { Message } from "../../ui/Message";
 import { FileChoices, TableChoices } from "./Choices";
-import { flowsNeeded, MAX_MEGABYTES, type Packing, referencesOf, saveDemo } from "./save";
+import { type DemoSelection, flowsNeeded, MAX_MEGABYTES, referencesOf, saveDemo } from "./save";
 
-interface Facts {
+interface DemoInputs {
   users: Usage[];
-  used: Pick<Packing, "files" | "tables">;
-  /** In a demo, the data that it came with. Elsewhere, nothing. */
-  initial: Packing;
+  used: Pick<DemoSelection, "files" | "tables">;
+  /** The initial selection. Inside a demo it is the data that the demo came with, and otherwise it is empty. */
+  initial: DemoSelection;
 }
 
-async function gatherFacts(): Promise<Facts> {
+async function loadDemoInputs(): Promise<DemoInputs> {
   const users = await usageOfAll();
   const tables = (await engine.call("tables", {})).value.tables.map(({ path }) => path.join("."));
   const named = (kind: string) => referencesOf(users).filter((reference) => reference.kind === kind);
@@ -41,14 +41,14 @@ async function gatherFacts(): Promise<Facts> {
   return { users, used, initial };
 }
 
-function DemoForm({ users, used, initial }: Facts) {
+function DemoForm({ users, used, initial }: DemoInputs) {
   const [state, setState] = useState({ busy: false, error: "" });
-  const [packing, setPacking] = useState(initial);
-  const change = (part: Partial<Packing>) => setPacking({ ...packing, ...part });
+  const [selection, setSelection] = useState(initial);
+  const change = (part: Partial<DemoSelection>) => setSelection({ ...selection, ...part });
   const tickUsed = () =>
     change({
-      files: new Set([...packing.files, ...used.files]),
-      tables: new Set([...packing.tables, ...used.tables]),
+      files: new Set([...selection.files, ...used.files]),
+      tables: new Set([...selection.tables, ...used.tables]),
     });
 
   async function submit(event: FormEvent<HTMLFormElement>) {
@@ -56,13 +56,13 @@ function DemoForm({ users, used, initial }: Facts) {
     const form = event.currentTarget;
     setState({ busy: true, error: "" });
     try {
-      await saveDemo(packing);
+      await saveDemo(selection);
       if (form.isConnected) closeDialog();
     } catch (error) {
       setState({ busy: false, error: failureOf(error).message });
     }
   }
-  const others = flowsNeeded(users, packing.tables)
+  const others = flowsNeeded(users, selection.tables)
     .slice(0, -1)
     .map(({ flow }) => nameOf(flow))
     .join(", ");
@@ -72,14 +72,14 @@ function DemoForm({ users, used, initial }: Facts) {
         One HTML file that opens by double-click, with no network. It holds Lite Flows, this flow
         {others && `, the flows that it runs (${others})`} and the data that you tick, up to {MAX_MEGABYTES} MB.
       </p>
-      <FileChoices ticked={packing.files} used={used.files} onChange={(files) => change({ files })} />
-      <TableChoices ticked={packing.tables} used={used.tables} onChange={(tables) => change({ tables })} />
-      {packing.tables.size > 0 && (
+      <FileChoices ticked={selection.files} used={used.files} onChange={(files) => change({ files })} />
+      <TableChoices ticked={selection.tables} used={used.tables} onChange={(tables) => change({ tables })} />
+      {selection.tables.size > 0 && (
         <div>
           <label className="check">
             <input
               type="checkbox"
-              checked={packing.history}
+              checked={selection.history}
               onChange={({ target }) => change({ history: target.checked })}
             />
             Include the tables' history
@@ -109,9 +109,9 @@ function DemoForm({ users, used, initial }: Facts) {
 }
 
 function DemoDialog() {
-  const [{ facts, error }, setState] = useState<{ facts?: Facts; error?: string }>({});
+  const [{ facts, error }, setState] = useState<{ facts?: DemoInputs; error?: string }>({});
   useEffect(() => {
-    gatherFacts().then(
+    loadDemoInputs().then(
       (found) => setState({ facts: found }),
       (failure) => setState({ error: failureOf(failure).message }),
     );

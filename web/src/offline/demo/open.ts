@@ -4,8 +4,8 @@ import { CONTENTS, DEMO_VERSION, type DemoContents, demoId } from "../../base/de
 import { EngineError } from "../../base/errors";
 import { ownFile } from "../../base/ownFiles";
 import { useLibrary } from "../../flow/library";
+import { switchTo } from "../../flow/manageFlows";
 import { saveFlow } from "../../flow/saving";
-import { switchTo } from "../../flow/switching";
 import { commitCatalog, refreshCatalog } from "../../storage/catalog";
 import { database } from "../../storage/database";
 import { addFiles } from "../../storage/files";
@@ -15,7 +15,10 @@ const UNPACKED = "demo unpacked";
 
 const blobOf = async (part: string): Promise<Blob> => (await ownFile(part)).blob();
 
-/** Each adds only what is absent, so an opening that was cut short is finished by the next, and undoes no edit. */
+/**
+ * These functions add only what is missing, so an interrupted first opening is completed by the next, and no edit is
+ * lost.
+ */
 async function addFlows({ flows }: DemoContents): Promise<void> {
   const absent = flows.filter(({ id }) => !useLibrary.getState().flows.some((saved) => saved.id === id));
   const saving = absent.map(({ id, flow }) => saveFlow(id, flow));
@@ -25,13 +28,13 @@ async function addFlows({ flows }: DemoContents): Promise<void> {
 }
 
 async function addItsFiles({ files }: DemoContents): Promise<void> {
-  const arrivals = files
+  const incomingFiles = files
     .filter(({ path }) => !useWorkspace.getState().files.get(path)?.blob)
     .map(async ({ path, part, modified }) => ({
       path,
       blob: new File([await blobOf(part)], path, { lastModified: modified }),
     }));
-  await addFiles(await Promise.all(arrivals));
+  await addFiles(await Promise.all(incomingFiles));
 }
 
 async function addTables({ catalog }: DemoContents): Promise<void> {

@@ -4,7 +4,7 @@ import { CONTENTS, DEMO_VERSION, type DemoContents, IDENTITY } from "../../base/
 import { EngineError } from "../../base/errors";
 import { newId } from "../../base/ids";
 import { engine } from "../../engine/engine";
-import { concealed } from "../../flow/credentials";
+import { concealCredentials } from "../../flow/credentials";
 import { nameOf, pathOf, useLibrary } from "../../flow/library";
 import { useFlow } from "../../flow/store";
 import { usageOfAll } from "../../flow/usage";
@@ -17,7 +17,7 @@ import { singleFileWith } from "../single/assemble";
 export const MAX_MEGABYTES = 100;
 
 /** What goes into a demo: files by their paths, and tables by their full names. */
-export interface Packing {
+export interface DemoSelection {
   files: Set<string>;
   tables: Set<string>;
   history: boolean;
@@ -36,7 +36,7 @@ export function flowsNeeded(users: Usage[], tables: Set<string>): DemoContents["
   const open = useFlow.getState();
   const run = referencesOf(users, tables).flatMap(({ kind, name }) => (kind === "flow" ? [name] : []));
   const saved = useLibrary.getState().flows.filter(({ id }) => id !== open.id && run.includes(pathOf(id)));
-  return [...saved, open].map(({ id, flow }) => ({ id, flow: concealed(flow) }));
+  return [...saved, open].map(({ id, flow }) => ({ id, flow: concealCredentials(flow) }));
 }
 
 function checkSize(blobs: Blob[]): void {
@@ -46,22 +46,22 @@ function checkSize(blobs: Blob[]): void {
   throw EngineError.of("limit", message);
 }
 
-async function catalogOf({ tables, history }: Packing): Promise<Map<string, Blob>> {
+async function catalogOf({ tables, history }: DemoSelection): Promise<Map<string, Blob>> {
   if (tables.size === 0) return new Map();
   await refreshCatalog();
   return (await engine.call("excerpt", { tables: [...tables], history })).callOutputs.outputs;
 }
 
-export async function saveDemo(packing: Packing): Promise<void> {
+export async function saveDemo(selection: DemoSelection): Promise<void> {
   const files = [...useWorkspace.getState().files]
-    .filter(([path]) => packing.files.has(path))
+    .filter(([path]) => selection.files.has(path))
     .map(([path, { blob, modified }]) => {
       if (!blob) throw EngineError.of("file_missing", `${path} must be linked again first.`);
       return { path, blob, modified };
     });
   const blobs = files.map(({ blob }) => blob);
   checkSize(blobs);
-  const stored = await catalogOf(packing);
+  const stored = await catalogOf(selection);
   checkSize([...blobs, ...stored.values()]);
 
   const parts = new Map<string, Blob>();
@@ -73,11 +73,11 @@ export async function saveDemo(packing: Packing): Promise<void> {
   const contents: DemoContents = {
     format: "lite-demo",
     version: DEMO_VERSION,
-    flows: flowsNeeded(await usageOfAll(), packing.tables),
+    flows: flowsNeeded(await usageOfAll(), selection.tables),
     files: files.map(({ path, blob, modified }) => ({ path, part: add(blob), modified })),
     catalog: [...stored].map(([key, blob]) => ({ key, part: add(blob) })),
-    tables: [...packing.tables],
-    history: packing.history,
+    tables: [...selection.tables],
+    history: selection.history,
   };
   parts.set(CONTENTS, new Blob([JSON.stringify(contents)])).set(IDENTITY + newId(), new Blob());
   const name = nameOf(useFlow.getState().flow).replaceAll("/", "-");

@@ -2,13 +2,13 @@
 import { IS_SINGLE_FILE, ownFile } from "../../base/ownFiles";
 import { asElement, GZIP, PLAIN, pack, packedInPage } from "../../base/packed";
 
-const PLACE = "<!-- files -->";
+const FILES_PLACEHOLDER = "<!-- files -->";
 
 async function ownElement([name, type]: [string, string]): Promise<Blob> {
   return asElement(name, IS_SINGLE_FILE ? packedInPage(name) : await pack(await (await ownFile(name)).blob(), type));
 }
 
-/** Nothing is copied from the page as it stands, so nothing gets in but the program and `extras`. */
+/** Nothing is copied from the live DOM, so the file contains only the application and `extras`. */
 export async function singleFileWith(extras: Map<string, Blob>): Promise<Blob> {
   const [shell, types, wheels] = await Promise.all([
     ownFile("single/shell.txt").then((response) => response.text()),
@@ -18,6 +18,6 @@ export async function singleFileWith(extras: Map<string, Blob>): Promise<Blob> {
   for (const name of Object.keys(wheels)) types[`wheels/${name}`] = PLAIN;
   const elements = await Promise.all(Object.entries<string>(types).map(ownElement));
   for (const [name, content] of extras) elements.push(asElement(name, await pack(content, GZIP)));
-  const [before, after] = shell.split(PLACE) as [string, string];
+  const [before, after] = shell.split(FILES_PLACEHOLDER) as [string, string];
   return new Blob([before, ...elements, after]);
 }

@@ -1,4 +1,4 @@
-/** The only script that the single file holds as text. It unpacks the page's own. */
+/** The only script in the single file that is not packed. It unpacks and starts the page's main script. */
 import "../../browserCheck";
 import { packedInPage, unpack } from "../../base/packed";
 

@@ -1,4 +1,4 @@
-/** It has a root of its own, so that it is shown even when the designer has failed to load a part. */
+/** The notice has its own React root, so that it is shown even if part of the designer failed to load. */
 import { RefreshCw, X } from "lucide-react";
 import { createRoot, type Root } from "react-dom/client";
 import { IconButton } from "../../ui/IconButton";

@@ -16,7 +16,7 @@ function serverFirst(keeps: boolean): NetworkFirst {
           if (response.status >= 500) throw new Error(`The server answered ${response.status}.`);
           return response;
         },
-        // A 404 is kept too, so that removing config.json takes back what it granted.
+        // A 404 is cached too, so that removing config.json revokes what it granted.
         cacheWillUpdate: async ({ response }) => (keeps ? response : null),
       },
     ],
@@ -30,7 +30,7 @@ export function serveDeployersFiles(): void {
   registerRoute(({ url }) => url.href.startsWith(WHEELS), serverFirst(false));
 }
 
-/** The list is kept after its wheels, so that it never names one that is not there. */
+/** The list is cached after its wheels, so that it never names one that is missing from the cache. */
 async function keepWheels(): Promise<void> {
   const cache = await caches.open(cacheNames.runtime);
   const list = await fetch(WHEEL_LIST, { cache: "no-cache" }).catch(() => null);

@@ -4,7 +4,7 @@ import { BASE, ownFile } from "../../base/ownFiles";
 import { type Spares, sparesChannel } from "../../base/spares";
 import { useEngineStatus } from "../../engine/engine";
 import manifest from "../../generated/assets.json";
-import type { Order } from "./orders";
+import type { WorkerCommand } from "./commands";
 import { askToReload } from "./ReloadNotice";
 
 const SCRIPT = `${BASE}offline-worker.js`;
@@ -18,7 +18,7 @@ function engineReady(): Promise<void> {
   return new Promise((resolve) => useEngineStatus.subscribe(({ phase }) => phase === "ready" && resolve()));
 }
 
-function reaches(worker: ServiceWorker, state: ServiceWorkerState): Promise<boolean> {
+function waitForState(worker: ServiceWorker, state: ServiceWorkerState): Promise<boolean> {
   return new Promise((resolve) => {
     const look = () => [state, "redundant"].includes(worker.state) && resolve(worker.state === state);
     worker.addEventListener("statechange", look);
@@ -26,7 +26,7 @@ function reaches(worker: ServiceWorker, state: ServiceWorkerState): Promise<bool
   });
 }
 
-function order(worker: ServiceWorker, what: Order): Promise<string | null> {
+function sendCommand(worker: ServiceWorker, what: WorkerCommand): Promise<string | null> {
   const { port1, port2 } = new MessageChannel();
   worker.postMessage(what, [port2]);
   return new Promise((resolve) => {
@@ -48,7 +48,7 @@ async function register(after: Promise<void>): Promise<ServiceWorkerRegistration
   }
 }
 
-async function lendSpares(): Promise<void> {
+async function sendSpares(): Promise<void> {
   const list = await ownFile("wheels/index.json").catch(() => null);
   const added = list ? ["index.json", ...Object.keys(await list.json())] : [];
   const spares: Spares = new Map();
@@ -57,30 +57,31 @@ async function lendSpares(): Promise<void> {
   sparesChannel(BASE).postMessage(spares);
 }
 
-async function complete(registration: ServiceWorkerRegistration, beganUnderIt: boolean): Promise<void> {
+async function complete(registration: ServiceWorkerRegistration, wasControlledAtStart: boolean): Promise<void> {
   show("caching");
   const worker = registration.active ?? registration.waiting ?? registration.installing;
-  if (!worker || !(await reaches(worker, "activated"))) throw new Error("A file is missing, changed, or does not fit.");
-  const failure = await order(worker, "complete");
+  if (!worker || !(await waitForState(worker, "activated")))
+    throw new Error("A file is missing, changed, or does not fit.");
+  const failure = await sendCommand(worker, "complete");
   if (failure) throw new Error(failure);
-  if (!beganUnderIt) await lendSpares();
+  if (!wasControlledAtStart) await sendSpares();
   show("ready");
 }
 
 function offerUpdates(registration: ServiceWorkerRegistration): void {
   async function offer(next: ServiceWorker | null) {
-    if (!next || !registration.active || !(await reaches(next, "installed"))) return;
+    if (!next || !registration.active || !(await waitForState(next, "installed"))) return;
     askToReload("A new version of Lite Flows is ready.", async () => {
       const { waiting } = registration;
       if (!waiting) return;
-      void order(waiting, "take over");
-      await reaches(waiting, "activated");
+      void sendCommand(waiting, "take over");
+      await waitForState(waiting, "activated");
     });
   }
   void offer(registration.waiting);
   void offer(registration.installing);
   registration.addEventListener("updatefound", () => offer(registration.installing));
-  // The browser looks at each visit, but an installed app may stay open for weeks.
+  // The browser checks for updates on each visit, but an installed app may stay open for weeks.
   const check = () => registration.update().catch(() => {});
   setInterval(check, CHECK_EVERY_MS);
   addEventListener("online", check);
@@ -103,11 +104,11 @@ export async function keepOffline(isEmbedded: boolean): Promise<void> {
   const ready = engineReady();
   const registration = await register(ready);
   if (!registration) return show("unavailable");
-  // Without waiting for the engine, since the update may be what mends it.
+  // Do not wait for the engine, because the update may be what fixes it.
   if (!isEmbedded) offerUpdates(registration);
-  const beganUnderIt = navigator.serviceWorker.controller?.scriptURL === SCRIPT;
+  const wasControlledAtStart = navigator.serviceWorker.controller?.scriptURL === SCRIPT;
   await ready;
-  await complete(registration, beganUnderIt).catch((error) => {
+  await complete(registration, wasControlledAtStart).catch((error) => {
     console.warn("Lite Flows is not kept for offline use.", error);
     show("failed");
   });

@@ -1,10 +1,10 @@
 /// <reference lib="webworker" />
-/** Keeps one release of the site in the browser. It answers for this deployment's own files, and for no others. */
+/** Caches one release of the site. It handles requests only for this deployment's own files. */
 import { cacheNames, type WorkboxPlugin } from "workbox-core";
 import { PrecacheController, PrecacheRoute } from "workbox-precaching";
 import { registerRoute } from "workbox-routing";
+import type { WorkerCommand } from "./commands";
 import { keepDeployersFiles, serveDeployersFiles } from "./deployersFiles";
-import type { Order } from "./orders";
 
 declare const self: ServiceWorkerGlobalScope;
 /** Each file of the release with its hash, which the build writes above this script. */
@@ -14,8 +14,8 @@ declare const RELEASE: Record<string, string>;
 const reusingDownloads: WorkboxPlugin = {
   async requestWillFetch({ request, event }) {
     if (event.type === "fetch") return request;
-    const held = await fetch(request, { cache: "only-if-cached", mode: "same-origin" }).catch(() => null);
-    return new Request(request, { cache: held?.ok ? "force-cache" : "reload" });
+    const cached = await fetch(request, { cache: "only-if-cached", mode: "same-origin" }).catch(() => null);
+    return new Request(request, { cache: cached?.ok ? "force-cache" : "reload" });
   },
 };
 
@@ -59,12 +59,12 @@ registerRoute(
 );
 serveDeployersFiles();
 
-// One file that is missing or differs from its hash fails the installation, and the release before stays.
+// If any file is missing or does not match its hash, the installation fails and the previous release stays.
 self.addEventListener("install", precache.install);
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 self.addEventListener("message", (event) => {
-  const order: Order = event.data;
+  const command: WorkerCommand = event.data;
   const answer = (failure: unknown) => event.ports[0]?.postMessage(failure ? String(failure) : null);
-  if (order === "take over") event.waitUntil(self.skipWaiting());
-  if (order === "complete") event.waitUntil(complete(event).then(answer, answer));
+  if (command === "take over") event.waitUntil(self.skipWaiting());
+  if (command === "complete") event.waitUntil(complete(event).then(answer, answer));
 });

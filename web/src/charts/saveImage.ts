@@ -1,4 +1,4 @@
-/** A chart as a file: with its title and notes, and dark on white whatever the page's colours. */
+/** Saves a chart as an image with its title and notes, dark on white whatever the page's theme. */
 import type { Drawing } from "../generated/types";
 import { download } from "../ui/transfer";
 
@@ -26,11 +26,11 @@ export async function savePicture(
     svgElement("rect", { width, height, fill: "#fff" }),
     svgElement("text", { x: 12, y: 22, "font-size": 14, "font-weight": 600, fill: "currentColor" }, title),
     copy,
-    ...notes.map((note, at) =>
-      svgElement("text", { x: 12, y: bottom + at * NOTE_PX + 10, "font-size": 11, fill: "#62657a" }, note),
+    ...notes.map((note, index) =>
+      svgElement("text", { x: 12, y: bottom + index * NOTE_PX + 10, "font-size": 11, fill: "#62657a" }, note),
     ),
   );
-  // XML has no place for control characters, which a label may hold.
+  // XML does not allow control characters, which a label may contain.
   const text = new XMLSerializer().serializeToString(picture).replace(/[^\P{Cc}\n\t]/gu, " ");
   const name = `${title.replaceAll("/", "-")}.${format}`;
   if (format === "svg") return download(name, new Blob([text]));

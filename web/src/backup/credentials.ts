@@ -1,5 +1,5 @@
-/** A flow or a virtual table that an earlier release stored may still hold a credential. A backup must not. */
-import { concealed } from "../flow/credentials";
+/** Removes credentials from a backup. Flows and virtual tables stored by an earlier release may still contain them. */
+import { concealCredentials } from "../flow/credentials";
 import { CATALOG_INDEX } from "../flow/migration";
 import type { FlowDocument } from "../generated/types";
 import type { Snapshot } from "./snapshot";
@@ -14,23 +14,23 @@ function concealVirtual(virtual: Virtual): void {
   const texts = Object.entries(virtual.parameters ?? {}).flatMap(([name, value]) =>
     typeof value === "string" ? [{ name, default: value }] : [],
   );
-  const { parameters = [] } = concealed({ ...virtual.flow, parameters: texts });
+  const { parameters = [] } = concealCredentials({ ...virtual.flow, parameters: texts });
   for (const each of parameters) virtual.parameters = { ...virtual.parameters, [each.name]: each.default };
-  virtual.flow = concealed(virtual.flow);
+  virtual.flow = concealCredentials(virtual.flow);
 }
 
 export async function withoutCredentials(work: Snapshot): Promise<Snapshot> {
   const store = new Map(work.store);
-  const held = store.get(CATALOG_INDEX);
-  if (held) {
+  const storedIndex = store.get(CATALOG_INDEX);
+  if (storedIndex) {
     // A damaged index is backed up as it is.
-    const index: { tables?: Array<{ virtual?: Virtual | null }> } = await new Response(held.blob)
+    const index: { tables?: Array<{ virtual?: Virtual | null }> } = await new Response(storedIndex.blob)
       .json()
       .catch(() => ({}));
     const before = JSON.stringify(index);
     for (const { virtual } of index.tables ?? []) if (virtual) concealVirtual(virtual);
     const after = JSON.stringify(index);
-    if (after !== before) store.set(CATALOG_INDEX, { ...held, blob: new Blob([after]) });
+    if (after !== before) store.set(CATALOG_INDEX, { ...storedIndex, blob: new Blob([after]) });
   }
-  return { ...work, store, flows: work.flows.map((saved) => ({ ...saved, flow: concealed(saved.flow) })) };
+  return { ...work, store, flows: work.flows.map((saved) => ({ ...saved, flow: concealCredentials(saved.flow) })) };
 }

@@ -1,10 +1,10 @@
-/** Changes to a step's settings, some of which switch others off and on. */
+/** Changes a step's settings, and activates or deactivates the settings that depend on them. */
 import type { Choice, FieldSpec, FlowDocument, FlowNode } from "../generated/types";
 import { escapeParameters, setSetting, specOf } from "./document";
 
 type Values = Map<string, unknown>;
 
-/** An empty choice is left to detection, which may well show the same settings. */
+/** An empty setting is detected automatically, and may get any value, so it deactivates nothing. */
 function isSwitchedOff({ when }: FieldSpec, fields: FieldSpec[], active: Values): boolean {
   return Object.entries(when).some(([key, allowed]) => {
     const chosen = active.get(key) ?? fields.find((field) => field.key === key)?.initial;
@@ -12,18 +12,18 @@ function isSwitchedOff({ when }: FieldSpec, fields: FieldSpec[], active: Values)
   });
 }
 
-/** Moves the settings that depend on `key` to where they now belong. Each may be a switch itself. */
-function follow(key: string, fields: FieldSpec[], active: Values, inactive: Values): void {
+/** Moves the settings that depend on `key` between `active` and `inactive`. Others may depend on them in turn. */
+function updateDependentSettings(key: string, fields: FieldSpec[], active: Values, inactive: Values): void {
   for (const field of fields.filter(({ when }) => Object.hasOwn(when, key))) {
     const [from, to] = isSwitchedOff(field, fields, active) ? [active, inactive] : [inactive, active];
     if (!from.has(field.key)) continue;
     to.set(field.key, from.get(field.key));
     from.delete(field.key);
-    follow(field.key, fields, active, inactive);
+    updateDependentSettings(field.key, fields, active, inactive);
   }
 }
 
-/** A setting that a change hides is kept in `inactive`, where it cannot act unseen, until it is shown again. */
+/** A setting that a change hides is moved to `inactive`, where it has no effect, until it is shown again. */
 export function withSettings(flow: FlowDocument, id: string, changes: Record<string, unknown>): FlowDocument {
   function changed({ inactive: setAside, ...node }: FlowNode): FlowNode {
     const active: Values = new Map(Object.entries(node.settings ?? {}));
@@ -32,7 +32,7 @@ export function withSettings(flow: FlowDocument, id: string, changes: Record<str
       if (value === undefined) active.delete(key);
       else active.set(key, value);
       inactive.delete(key);
-      follow(key, specOf(node.type)?.fields ?? [], active, inactive);
+      updateDependentSettings(key, specOf(node.type)?.fields ?? [], active, inactive);
     }
     const settings = Object.fromEntries(active);
     return inactive.size > 0 ? { ...node, settings, inactive: Object.fromEntries(inactive) } : { ...node, settings };
@@ -40,16 +40,16 @@ export function withSettings(flow: FlowDocument, id: string, changes: Record<str
   return { ...flow, nodes: flow.nodes.map((node) => (node.id === id ? changed(node) : node)) };
 }
 
-function escaped(value: unknown): unknown {
+function escapeDeep(value: unknown): unknown {
   if (typeof value === "string") return escapeParameters(value);
-  if (Array.isArray(value)) return value.map(escaped);
+  if (Array.isArray(value)) return value.map(escapeDeep);
   if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, escaped(each)]));
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, escapeDeep(each)]));
 }
 
 /** A choice's value comes from data, such as a sheet's name, so nothing in it is a parameter. */
 export function withChoice(flow: FlowDocument, id: string, { path, value }: Choice): FlowDocument {
   const fields = specOf(flow.nodes.find((node) => node.id === id)?.type ?? "")?.fields;
-  const text = fields?.find(({ key }) => key === path[0])?.verbatim ? value : escaped(value);
+  const text = fields?.find(({ key }) => key === path[0])?.verbatim ? value : escapeDeep(value);
   return path.length === 1 ? withSettings(flow, id, { [String(path[0])]: text }) : setSetting(flow, id, path, text);
 }

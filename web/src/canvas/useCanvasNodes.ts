@@ -5,23 +5,25 @@ import type { FlowDocument, Position } from "../generated/types";
 import type { CardNode } from "./NodeCard";
 import type { NoteNode } from "./NoteCard";
 
-export type Drawn = CardNode | NoteNode;
+export type CanvasNode = CardNode | NoteNode;
 
-/** The flow as React Flow takes it. What has not changed stays the same object, and is not drawn again. */
-export function useDrawn(
+/**
+ * Converts the flow to React Flow's nodes. An unchanged node keeps its object identity, so it is not rendered again.
+ */
+export function useCanvasNodes(
   flow: FlowDocument,
   wires: Edge[],
   selection: string[],
   dragged: Map<string, Position>,
   sizes: Map<string, Dimensions>,
-): Drawn[] {
-  const known = useRef(new WeakMap<object, { key: string; drawn: Drawn }>());
+): CanvasNode[] {
+  const cache = useRef(new WeakMap<object, { key: string; drawn: CanvasNode }>());
   return useMemo(() => {
     const leaving = Map.groupBy(wires, (edge) => edge.source);
-    return [...(flow.notes ?? []), ...flow.nodes].map((thing) => {
-      const { id } = thing;
+    return [...(flow.notes ?? []), ...flow.nodes].map((item) => {
+      const { id } = item;
       const wired = [...new Set(leaving.get(id)?.map((edge) => edge.sourceHandle ?? MAIN))];
-      const position = dragged.get(id) ?? thing.position ?? { x: 0, y: 0 };
+      const position = dragged.get(id) ?? item.position ?? { x: 0, y: 0 };
       const placed = {
         id,
         position,
@@ -31,19 +33,19 @@ export function useDrawn(
         initialHeight: NODE_SIZE.height,
       };
       const key = JSON.stringify([placed, wired]);
-      if (known.current.get(thing)?.key !== key) {
-        const drawn: Drawn =
-          "type" in thing
+      if (cache.current.get(item)?.key !== key) {
+        const drawn: CanvasNode =
+          "type" in item
             ? {
                 ...placed,
                 type: "card",
-                data: { node: thing, wired },
-                ariaLabel: `${specOf(thing.type)?.title ?? thing.type} ${id}`,
+                data: { node: item, wired },
+                ariaLabel: `${specOf(item.type)?.title ?? item.type} ${id}`,
               }
-            : { ...placed, type: "note", data: { note: thing }, ariaLabel: `Note ${id}` };
-        known.current.set(thing, { key, drawn });
+            : { ...placed, type: "note", data: { note: item }, ariaLabel: `Note ${id}` };
+        cache.current.set(item, { key, drawn });
       }
-      return known.current.get(thing)?.drawn as Drawn;
+      return cache.current.get(item)?.drawn as CanvasNode;
     });
   }, [flow, wires, selection, dragged, sizes]);
 }

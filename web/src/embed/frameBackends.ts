@@ -1,4 +1,4 @@
-/** The frame's side of a host's backends: it sends them the engine's requests. */
+/** Runs in the frame, and forwards the engine's requests to the host's backends. */
 import { connectBackends } from "../engine/backends";
 import { NODE_SPECS } from "../generated/declarations";
 import { useWorkspace } from "../storage/workspace";
@@ -10,7 +10,7 @@ import { assertRequest } from "./settings";
 const waiting = new Map<unknown, (answer: BackendAnswer) => void>();
 let nextId = 1;
 
-export const takeAnswer = (answer: BackendAnswer): void => waiting.get(answer.id)?.(answer);
+export const resolveBackendCall = (answer: BackendAnswer): void => waiting.get(answer.id)?.(answer);
 
 export function grantBackends(origin: string, backends: Record<string, string[]> = {}): void {
   assertRequest(

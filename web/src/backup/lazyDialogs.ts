@@ -1,4 +1,4 @@
-/** The ways to a backup or a restore. The dialogs, with their zip library, load on first use. */
+/** Opens the backup and restore dialogs. They and their zip library are loaded on first use. */
 import { EngineError } from "../base/errors";
 import { assertAllowed, mayBackUp } from "../flow/limits";
 

@@ -1,4 +1,4 @@
-/** Looking after a table. What cannot be undone is rehearsed first, so that the question says what will be lost. */
+/** Table maintenance. Destructive actions do a dry run first, so that the confirmation can say what will be lost. */
 
 import { Trash2 } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
@@ -9,11 +9,11 @@ import { ask } from "../ui/Dialog";
 import { IconButton } from "../ui/IconButton";
 import { Message } from "../ui/Message";
 import { showBriefly } from "../ui/toasts";
-import { counted } from "../ui/words";
-import { act, type Place } from "./actions";
+import { pluralize } from "../ui/words";
+import { act, type TableRef } from "./actions";
 
 interface Props {
-  place: Place;
+  tableRef: TableRef;
   details: TableDetails;
 }
 
@@ -21,22 +21,22 @@ interface TaskProps {
   title: string;
   help: string;
   children?: ReactNode;
-  /** What it gives is shown. */
+  /** If it resolves to a string, that is shown as the result. */
   onSubmit?(form: FormData): Promise<unknown>;
 }
 
 function Task({ title, help, children, onSubmit }: TaskProps) {
-  const [said, setSaid] = useState<{ level: "info" | "error"; text: string }>();
+  const [result, setResult] = useState<{ level: "info" | "error"; text: string }>();
   const [isBusy, setBusy] = useState(false);
   function submit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
     if (isBusy || !onSubmit) return;
-    setSaid(undefined);
+    setResult(undefined);
     setBusy(true);
     onSubmit(new FormData(event.currentTarget))
       .then(
-        (text) => typeof text === "string" && setSaid({ level: "info", text }),
-        (error) => setSaid({ level: "error", text: failureOf(error).message }),
+        (text) => typeof text === "string" && setResult({ level: "info", text }),
+        (error) => setResult({ level: "error", text: failureOf(error).message }),
       )
       .finally(() => setBusy(false));
   }
@@ -45,21 +45,21 @@ function Task({ title, help, children, onSubmit }: TaskProps) {
       <h3>{title}</h3>
       <p className="help">{help}</p>
       {children}
-      <div role="status">{said && <Message {...said} />}</div>
+      <div role="status">{result && <Message {...result} />}</div>
     </form>
   );
 }
 
-function Named({
+function DeletableRow({
   name,
   about,
-  loss,
+  deleteWarning,
   onDelete,
   children,
 }: {
   name: string;
   about: string;
-  loss: string;
+  deleteWarning: string;
   onDelete(): unknown;
   children?: ReactNode;
 }) {
@@ -73,39 +73,41 @@ function Named({
       <IconButton
         icon={Trash2}
         label={`Delete ${name}`}
-        onClick={() => ask({ title: `Delete ${name}?`, text: loss, button: "Delete", destroys: true, act: onDelete })}
+        onClick={() =>
+          ask({ title: `Delete ${name}?`, text: deleteWarning, button: "Delete", isDestructive: true, act: onDelete })
+        }
       />
     </div>
   );
 }
 
-function Changes({ place, details }: Props) {
+function Changes({ tableRef, details }: Props) {
   function reset(name: string, to: "now" | "beginning") {
     const text =
       to === "now"
-        ? "The changes that it has not read yet will be passed over."
+        ? "The changes that it has not read yet will be skipped."
         : "Its next run will read every tracked change again.";
     ask({
       title: `Move the cursor ${name}?`,
       text,
       button: "Move",
-      destroys: to === "now",
-      act: () => act(place, "reset_cursor", [name, to]),
+      isDestructive: to === "now",
+      act: () => act(tableRef, "reset_cursor", [name, to]),
     });
   }
   const help = details.tracks_changes
-    ? "Changes are tracked. Read from Catalog can read those since its last run, and a cursor remembers how far it came."
+    ? "Changes are tracked. Read from Catalog can read those since its last run, and a cursor remembers how far it has read."
     : "Records which rows each later version adds, changes or deletes, so that a flow can read only those.";
   return (
-    <Task title="Changes and cursors" help={help} onSubmit={() => act(place, "enable_change_tracking")}>
+    <Task title="Changes and cursors" help={help} onSubmit={() => act(tableRef, "enable_change_tracking")}>
       {!details.tracks_changes && <button type="submit">Enable change tracking</button>}
       {Object.entries(details.cursors).map(([name, version]) => (
-        <Named
+        <DeletableRow
           key={name}
           name={name}
           about={`has read up to version ${version}`}
-          loss="How far it has read will be lost, and its flow will start afresh."
-          onDelete={() => act(place, "reset_cursor", [name, null])}
+          deleteWarning="The cursor's position will be lost, and its flow will start over."
+          onDelete={() => act(tableRef, "reset_cursor", [name, null])}
         >
           <button type="button" className="quiet" onClick={() => reset(name, "beginning")}>
             Rewind
@@ -113,73 +115,77 @@ function Changes({ place, details }: Props) {
           <button type="button" className="quiet" onClick={() => reset(name, "now")}>
             Skip to now
           </button>
-        </Named>
+        </DeletableRow>
       ))}
     </Task>
   );
 }
 
-export function Upkeep({ place, details, onBranch }: Props & { onBranch(branch: string): void }) {
+export function Maintenance({ tableRef, details, onBranch }: Props & { onBranch(branch: string): void }) {
   async function deleteRows(form: FormData) {
-    const count = await act<number>(place, "delete_rows", [form.get("where")], true);
+    const count = await act<number>(tableRef, "delete_rows", [form.get("where")], true);
     if (count === 0) return "No row matches.";
-    const text = `${count.toLocaleString("en")} of ${counted(details.rows, "row")} will leave the table. Version ${details.version} keeps them until old files are removed.`;
+    const text = `${count.toLocaleString("en")} of ${pluralize(details.rows, "row")} will be deleted from the table. Version ${details.version} keeps them until old files are removed.`;
     ask({
-      title: `Delete ${counted(count, "row")}?`,
+      title: `Delete ${pluralize(count, "row")}?`,
       text,
       button: "Delete rows",
-      destroys: true,
+      isDestructive: true,
       act: () =>
-        act<number>(place, "delete_rows", [form.get("where")]).then((gone) =>
-          showBriefly(`Deleted ${counted(gone, "row")}.`),
+        act<number>(tableRef, "delete_rows", [form.get("where")]).then((gone) =>
+          showBriefly(`Deleted ${pluralize(gone, "row")}.`),
         ),
     });
   }
   async function optimize(form: FormData) {
-    const [before = 0, after = 0] = await act<number[]>(place, "optimize", [form.getAll("cluster").filter(Boolean)]);
-    if (before === after && !form.get("cluster")) return "There are no small files to join.";
-    return `${counted(before, "file")} became ${after}.`;
+    const [before = 0, after = 0] = await act<number[]>(tableRef, "optimize", [form.getAll("cluster").filter(Boolean)]);
+    if (before === after && !form.get("cluster")) return "There are no small files to merge.";
+    return `${pluralize(before, "file")} became ${after}.`;
   }
   async function vacuum(form: FormData) {
     const hours = form.get("days") ? Number(form.get("days")) * 24 : null;
-    const files = await act<string[]>(place, "vacuum", [hours], true);
-    if (files.length === 0) return "There is nothing that old to remove.";
+    const files = await act<string[]>(tableRef, "vacuum", [hours], true);
+    if (files.length === 0) return "No files are old enough to remove.";
     const text =
-      "The old versions that need these files can then never be read or restored again. The current rows, tags, branches and cursors keep theirs.";
+      "The old versions that need these files can then never be read or restored again. The files that the current rows, tags, branches and cursors need are kept.";
     ask({
-      title: `Remove ${counted(files.length, "file")}?`,
+      title: `Remove ${pluralize(files.length, "file")}?`,
       text,
       button: "Remove files",
-      destroys: true,
+      isDestructive: true,
       act: () =>
-        act<string[]>(place, "vacuum", [hours]).then((gone) => showBriefly(`Removed ${counted(gone.length, "file")}.`)),
+        act<string[]>(tableRef, "vacuum", [hours]).then((gone) =>
+          showBriefly(`Removed ${pluralize(gone.length, "file")}.`),
+        ),
     });
   }
   const readonly = useReadonly();
   const others = details.branches.filter((name) => name !== "main");
   return (
     <fieldset className="padded scrolling tasks" disabled={readonly}>
-      <Changes place={place} details={details} />
+      <Changes tableRef={tableRef} details={details} />
       <Task
         title="Tags and branches"
-        help="A tag names a version. A branch starts from one and takes its own writes. Make both in History."
+        help="A tag names a version. A branch starts from a version and is written to separately. Create both in History."
       >
         {details.tags.map(({ name, branch, version }) => (
-          <Named
+          <DeletableRow
             key={name}
             name={name}
             about={`tag of version ${version} on ${branch}`}
-            loss="The name will be lost, and its version is no longer kept when old files are removed."
-            onDelete={() => act(place, "delete_tag", [name])}
+            deleteWarning="The name will be lost, and its version is no longer kept when old files are removed."
+            onDelete={() => act(tableRef, "delete_tag", [name])}
           />
         ))}
         {others.map((name) => (
-          <Named
+          <DeletableRow
             key={name}
             name={name}
             about="branch"
-            loss="All that was written to this branch will be lost for good."
-            onDelete={() => act(place, "delete_branch", [name]).then(() => name === place.branch && onBranch("main"))}
+            deleteWarning="All that was written to this branch will be permanently lost."
+            onDelete={() =>
+              act(tableRef, "delete_branch", [name]).then(() => name === tableRef.branch && onBranch("main"))
+            }
           />
         ))}
       </Task>
@@ -200,7 +206,7 @@ export function Upkeep({ place, details, onBranch }: Props & { onBranch(branch: 
       </Task>
       <Task
         title="Optimize"
-        help="Joins small files, which makes reading quicker. The rows stay the same."
+        help="Merges small files, which makes reading faster. The rows stay the same."
         onSubmit={optimize}
       >
         <div className="row">

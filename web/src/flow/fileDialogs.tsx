@@ -1,16 +1,16 @@
-/** What is asked before a stored file is replaced or removed. Each question names those that use it. */
+/** The confirmations shown before a stored file is replaced or removed. Each names the flows and tables that use it. */
 
 import { type ReactNode, useEffect, useState } from "react";
 import type { Usage } from "../generated/types";
 import { pathsWithin } from "../storage/files";
 import { closeDialog, showDialog } from "../ui/Dialog";
-import { counted, listed } from "../ui/words";
-import { tracked } from "./autosave";
+import { listed, pluralize } from "../ui/words";
+import { trackSave } from "./autosave";
 import { changeFiles, offerUndo } from "./fileChanges";
 import { isRefused } from "./store";
-import { inWords, usageOfAll, usersOf } from "./usage";
+import { describeUsers, usageOfAll, usersOf } from "./usage";
 
-/** Null if the engine could not tell, as when it was stopped. Any flow may then be one. */
+/** Null if the engine could not check, for example because it was stopped. Any flow may then use the file. */
 export type Users = Usage[] | null;
 
 export const usersOrUnknown = (): Promise<Users> => usageOfAll().catch(() => null);
@@ -21,23 +21,23 @@ export function usersOfFiles(users: Users, paths: string[]): Users {
 }
 
 function usedBy(subject: string, users: Users): string {
-  if (!users) return `${subject} perhaps used by a flow: the engine could not check.`;
-  return users.length > 0 ? `${subject} used by ${inWords(users)}.` : `${subject} not used by any flow.`;
+  if (!users) return `${subject} possibly used by a flow: the engine could not check.`;
+  return users.length > 0 ? `${subject} used by ${describeUsers(users)}.` : `${subject} not used by any flow.`;
 }
 
 interface Props {
   keep: string;
   destroy: string;
-  /** Without it, only the harmless answer can be given. */
+  /** If absent, the destructive button is disabled. */
   act?(): Promise<void>;
   children: ReactNode;
 }
 
-/** Closing it is the same as the harmless answer. */
+/** Closing the dialog is the same as choosing the non-destructive button. */
 function Question({ keep, destroy, act, children }: Props) {
   function onDestroy() {
     closeDialog();
-    if (act && !isRefused()) void tracked(act());
+    if (act && !isRefused()) void trackSave(act());
   }
   return (
     <div className="stack">
@@ -69,7 +69,7 @@ export function askToReplace(conflicts: Conflict[], replace: () => Promise<void>
     <p key={root}>
       {usedBy(`The stored ${listed(replaced)} ${replaced.length > 1 ? "are" : "is"}`, users)} What you added differs, so
       it is kept as “{copy}”.
-      {removed.length > 0 && ` Replacing also removes ${counted(removed.length, "file")}: ${listed(removed)}.`}
+      {removed.length > 0 && ` Replacing also removes ${pluralize(removed.length, "file")}: ${listed(removed)}.`}
     </p>
   ));
   const names = conflicts.flatMap(({ replaced }) => replaced);
@@ -86,11 +86,11 @@ export function askToReplace(conflicts: Conflict[], replace: () => Promise<void>
 const remove = async (name: string, paths: string[]): Promise<void> =>
   offerUndo(await changeFiles(`Removed ${name}.`, [], paths));
 
-export function askToRemoveLacking(paths: string[], users: Users): void {
-  const [files, subject] = [counted(paths.length, "stored file"), paths.length > 1 ? "They are" : "It is"];
+export function askToRemoveMissing(paths: string[], users: Users): void {
+  const [files, subject] = [pluralize(paths.length, "stored file"), paths.length > 1 ? "They are" : "It is"];
   const body = (
     <p>
-      What you added lacks {listed(paths)}. {usedBy(subject, usersOfFiles(users, paths))}
+      What you added does not include {listed(paths)}. {usedBy(subject, usersOfFiles(users, paths))}
     </p>
   );
   showDialog({
@@ -103,7 +103,7 @@ export function askToRemoveLacking(paths: string[], users: Users): void {
   });
 }
 
-/** It opens at once, though the engine may be loading or busy. */
+/** The dialog opens at once, even if the engine is loading or busy. */
 function Removal({ root }: { root: string }) {
   const [users, setUsers] = useState<Users>();
   useEffect(() => {

@@ -1,6 +1,6 @@
-/** Between the flow's inputs and the canvas's wires. */
+/** Converts between the inputs of the flow's nodes and the canvas's edges. */
 import type { Connection, Edge } from "@xyflow/react";
-import { connect, inputNames, insertBefore, isFedBy, MAIN, portsOf } from "../flow/document";
+import { connect, dependsOn, inputNames, insertBefore, MAIN, portsOf } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import { edit, useFlow } from "../flow/store";
 import type { FlowDocument } from "../generated/types";
@@ -18,11 +18,11 @@ export function join({ source, sourceHandle, target, targetHandle }: Connection)
   edit((flow) => connect(flow, target, Number(targetHandle), { node: source, output: sourceHandle ?? MAIN }));
 }
 
-/** A wire let go anywhere on a node takes its first free input. */
+/** A connection dropped anywhere on a node goes to its first free input. */
 export function joinToCard(source: string, sourceHandle: string, target: string): void {
   const { flow } = useFlow.getState();
   const node = flow.nodes.find(({ id }) => id === target);
-  if (!node || isFedBy(flow, source, target)) return;
+  if (!node || dependsOn(flow, source, target)) return;
   const free = inputNames(node, useInspection.getState().nodes.get(target)).findIndex(
     (_, slot) => !portsOf(node)[slot],
   );

@@ -1,22 +1,22 @@
 import { newId } from "../base/ids";
 import { freeFileName } from "../flow/addFiles";
-import { tracked } from "../flow/autosave";
+import { trackSave } from "../flow/autosave";
 import { emptyFlow, escapeParameters } from "../flow/document";
 import { assertAllowed, useLimits } from "../flow/limits";
+import { startFlow } from "../flow/manageFlows";
 import { goTo, showTable } from "../flow/screen";
 import { createNode, select } from "../flow/store";
-import { startFlow } from "../flow/switching";
 import { addFiles, addTemporaryFile, removeTemporaryFiles } from "../storage/files";
 import { ask } from "../ui/Dialog";
 import { showBriefly } from "../ui/toasts";
 import { pickFiles } from "../ui/transfer";
 import { act } from "./actions";
 
-/** Read data shows what it notices in the file, with the answers, before anything is written. */
+/** Imports through a flow, so that the user sees Read data's notices and choices before anything is written. */
 async function importByFlow(file: File, table: string): Promise<void> {
   assertAllowed(["read", "write_catalog"]);
   const path = freeFileName(file.name); // another flow may read the stored file of that name
-  void tracked(addFiles([{ path, blob: file }]));
+  void trackSave(addFiles([{ path, blob: file }]));
   if (!useLimits.getState().hostKeepsFlow) await startFlow({ ...emptyFlow(), name: `Import ${table}` });
   select();
   const read = createNode("read", { settings: { path: escapeParameters(path) } }, "import");
@@ -29,7 +29,7 @@ async function importByFlow(file: File, table: string): Promise<void> {
 export async function askToImport(): Promise<void> {
   const [file] = await pickFiles("one");
   if (!file) return;
-  const bringIn = async (table: string) => {
+  const importTable = async (table: string) => {
     const path = `.import ${newId()}/${file.name}`;
     addTemporaryFile(path, file);
     const imported = await act<string | null>({ table, branch: "main" }, "import", [path]).finally(() =>
@@ -45,6 +45,6 @@ export async function askToImport(): Promise<void> {
     text,
     field: { label: "Table name", value: file.name.replace(/\..*/, "") },
     button: "Import",
-    act: bringIn,
+    act: importTable,
   });
 }

@@ -1,10 +1,10 @@
-/** The host's side of its backends: it calls them for the frame. */
+/** Runs in the host page, and calls the host's backends on behalf of the frame. */
 import { type BackendAnswer, type BackendCall, isObject, liteError } from "./protocol";
 import type { Backend, Backends } from "./public";
 import { outputOf } from "./rows";
-import { asDataset, plain } from "./sending";
+import { asDataset, toCloneable } from "./serialize";
 
-/** A bare function only reads, so that it cannot be taken for a writer that did nothing. */
+/** A bare function handles only reads, so that a write cannot appear to succeed while doing nothing. */
 function actionsOf(backend: unknown): Record<string, unknown> {
   if (typeof backend === "function") return { read: backend };
   if (!isObject(backend)) throw liteError("request", "A backend must be a function, or an object of functions.");
@@ -13,13 +13,13 @@ function actionsOf(backend: unknown): Record<string, unknown> {
 
 const ACTIONS = ["read", "write", "list", "validate", "connections", "topics", "commit", "reset_offsets"];
 
-export function offersOf(backends: Backends = {}): Record<string, string[]> {
+export function supportedActions(backends: Backends = {}): Record<string, string[]> {
   const given = Object.entries(backends).filter(([, backend]) => backend);
   const offered = (backend: Backend) => ACTIONS.filter((name) => typeof actionsOf(backend)[name] === "function");
   return Object.fromEntries(given.map(([capability, backend]) => [capability, offered(backend)]));
 }
 
-export async function answerOf(backends: Backends, call: BackendCall, signal: AbortSignal): Promise<BackendAnswer> {
+export async function callBackend(backends: Backends, call: BackendCall, signal: AbortSignal): Promise<BackendAnswer> {
   const { id, capability, request, data } = call;
   try {
     const rows = data && capability === "database" ? outputOf(await data.arrayBuffer()) : data;
@@ -28,9 +28,9 @@ export async function answerOf(backends: Backends, call: BackendCall, signal: Ab
       (...given: object[]) => unknown
     >;
     const result = await actions[request.action]?.(rows ? { ...request, data: rows } : request, { signal });
-    // What a writer returns, such as a driver's receipt, is not ours to refuse.
+    // Ignore what a write returns. It may be a driver's result object, which cannot be sent to the frame.
     if (["write", "commit", "reset_offsets"].includes(request.action)) return { id };
-    return { id, result: request.action === "read" ? asDataset(result) : plain(result) };
+    return { id, result: request.action === "read" ? asDataset(result) : toCloneable(result) };
   } catch (error) {
     return { id, error: String((error as Error)?.message ?? error) };
   }

@@ -25,7 +25,7 @@ export function switchTo(id: string, flow: FlowDocument): void {
     .catch(() => {}); // the next visit then starts at the latest flow
 }
 
-/** An empty one is kept only once it has been edited. */
+/** Opens a new flow. An empty flow is saved only once it has been edited. */
 export async function startFlow(given: FlowDocument = emptyFlow()): Promise<void> {
   const taken = useLibrary.getState().flows.map(({ flow }) => nameOf(flow));
   switchTo(newId(), given.name ? { ...given, name: freeName(given.name, taken) } : given);
@@ -33,11 +33,11 @@ export async function startFlow(given: FlowDocument = emptyFlow()): Promise<void
   if (flow.nodes.length > 0) await saveFlow(id, flow);
 }
 
-/** The copy has cursors of its own, which start anew, so that it takes no rows from the original. */
+/** The copy gets new cursors, so that running it does not make the original skip rows. */
 export async function duplicateFlow(flow: FlowDocument): Promise<void> {
   const copy = hasCursor(flow) ? ((await engine.call("duplicate", { flow })).value.flow as FlowDocument) : flow;
   await startFlow({ ...copy, name: `${nameOf(flow)} copy` });
-  if (copy !== flow) showMessage("The copy has cursors of its own, so its first run starts anew.");
+  if (copy !== flow) showMessage("The copy has its own cursors, so its first run starts over.");
 }
 
 export async function deleteFlow(id: string): Promise<void> {
@@ -47,7 +47,7 @@ export async function deleteFlow(id: string): Promise<void> {
   publishFlowsToEngine();
 }
 
-/** Tabs that start at one moment in a new browser agree on one id for its first flow. */
+/** Uses a transaction, so that tabs that start at the same time in a new browser agree on the first flow's id. */
 function idToOpen(): Promise<string> {
   return inTransaction(["meta"], async (transaction) => {
     const store = transaction.objectStore("meta");
