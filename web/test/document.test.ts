@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   addNode,
+  computationKey,
   connect,
   dependsOn,
   escapeParameters,
   insertBefore,
   MAIN,
-  meaningOf,
   move,
   nextId,
   remove,
@@ -79,8 +79,8 @@ test("setSetting changes, removes and ignores nested values without modifying it
 });
 
 test("moving a node does not change what a flow computes, but a setting does", () => {
-  assert.equal(meaningOf(move(CHAIN, new Map([["1", { x: 5, y: 5 }]]))), meaningOf(CHAIN));
-  assert.notEqual(meaningOf(setSetting(CHAIN, "1", ["a"], 1)), meaningOf(CHAIN));
+  assert.equal(computationKey(move(CHAIN, new Map([["1", { x: 5, y: 5 }]]))), computationKey(CHAIN));
+  assert.notEqual(computationKey(setSetting(CHAIN, "1", ["a"], 1)), computationKey(CHAIN));
 });
 
 test("only text that looks like a parameter is escaped", () => {

@@ -1,6 +1,6 @@
 import { Braces, LoaderCircle, Play, Redo2, Square, Undo2 } from "lucide-react";
 import { type MouseEvent, useEffect, useState } from "react";
-import { ICON } from "../base/ownFiles";
+import { ICON } from "../base/appFiles";
 import { engine, useEngineStatus } from "../engine/engine";
 import { useLimits } from "../flow/limits";
 import { runAndDownload, stop, useRun } from "../flow/run";

@@ -6,7 +6,7 @@ import { nameOf, sizeAndAge, withNewPaths } from "../flow/library";
 import { isSame } from "../flow/merge";
 import type { BackupItem } from "../generated/types";
 import type { SavedFlow } from "../storage/flows";
-import type { WorkspaceFile } from "../storage/held";
+import type { WorkspaceFile } from "../storage/workspaceTypes";
 import { bytes, formatTimestamp, pluralize } from "../ui/words";
 import type { UnpackedEntry } from "./archive";
 

@@ -5,9 +5,9 @@ import { saveUnsaved, unsavedFlows } from "../flow/saving";
 import { database, entriesOf, type Reading, revisionOf, STORES, useStorageLost } from "../storage/database";
 import { isTemporary, MAX_STORED_BYTES, unsavedFiles } from "../storage/files";
 import { getFlows } from "../storage/flows";
-import type { StoredBlob } from "../storage/held";
 import type { Contents } from "../storage/safety";
 import { useWorkspace } from "../storage/workspace";
+import type { StoredBlob } from "../storage/workspaceTypes";
 
 export interface Snapshot extends Contents {
   store: Map<string, StoredBlob>;

@@ -1,5 +1,5 @@
 /** What the deployer grants in config.json. */
-import { IS_SINGLE_FILE } from "./ownFiles";
+import { IS_SINGLE_FILE } from "./appFiles";
 
 export interface Config {
   /** The origins, beside our own, whose pages may embed this one. */

@@ -10,7 +10,8 @@ export function Swap({ node }: { node: FlowNode }) {
   const readers = nodes.filter(({ id }) => replaceable?.includes(id));
   if (readers.length === 0) return null;
 
-  const path = node.settings?.path;  const swap = (id: string) => edit((flow) => setSetting(remove(flow, [node.id]), id, ["path"], path)) && select(id);
+  const path = node.settings?.path;
+  const swap = (id: string) => edit((flow) => setSetting(remove(flow, [node.id]), id, ["path"], path)) && select(id);
   return (
     <div className="message" data-level="info" role="note">
       <div>

@@ -2,7 +2,7 @@
 
 import { EngineError } from "../base/errors";
 import type { EngineCalls, Failure } from "../generated/types";
-import type { Workspace } from "../storage/held";
+import type { Workspace } from "../storage/workspaceTypes";
 import { askBackend } from "./backends";
 import type { AssetSource, CallOutputs, FromWorker, ToWorker } from "./protocol";
 

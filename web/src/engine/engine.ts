@@ -1,11 +1,11 @@
 /** The page's RPC client, connected to the workspace and the status display. */
 import { create } from "zustand";
+import { BASE, fetchAppFile, packedFilesForWorker } from "../base/appFiles";
 import { config } from "../base/config";
-import { BASE, ownFile, suppliedToWorker } from "../base/ownFiles";
-import type { Workspace } from "../storage/held";
-import { pinning } from "../storage/pinning";
+import { pendingPin } from "../storage/pinning";
 import { useReleases } from "../storage/release";
 import { useWorkspace } from "../storage/workspace";
+import type { Workspace } from "../storage/workspaceTypes";
 import { EngineClient, type EngineStatus } from "./client";
 import scriptUrl from "./worker/main?worker&url";
 
@@ -16,12 +16,12 @@ let joined: Record<"files" | "flows" | "all", Workspace["files"]> | undefined;
 
 export const engine = new EngineClient({
   async script() {
-    const [response, { network }] = await Promise.all([ownFile(scriptUrl.slice(BASE.length)), config]);
+    const [response, { network }] = await Promise.all([fetchAppFile(scriptUrl.slice(BASE.length)), config]);
     useWorkspace.setState(({ grants }) => ({ grants: { ...grants, origins: network } }));
     return new Blob([await response.blob()], { type: "text/javascript" });
   },
-  assets: { base: BASE, supplied: suppliedToWorker() },
-  preparing: pinning,
+  assets: { base: BASE, supplied: packedFilesForWorker() },
+  preparing: pendingPin,
   workspace() {
     const { files, flows, datasets, store, trusted, grants, secrets } = useWorkspace.getState();
     if (joined?.files !== files || joined.flows !== flows)

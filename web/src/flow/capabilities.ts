@@ -1,7 +1,7 @@
 /** Decides which capabilities the page shows as available. The engine enforces them. */
 
 import type { NodeSpec, Notice } from "../generated/types";
-import type { Grants } from "../storage/held";
+import type { Grants } from "../storage/workspaceTypes";
 import { assertAllowed } from "./limits";
 import { callAndCommit } from "./run";
 import { useFlow } from "./store";

@@ -162,7 +162,7 @@ export function setSetting(flow: FlowDocument, id: string, path: Path, value: un
 }
 
 /** A key that is equal for two flows that compute the same result. It ignores positions and hidden settings. */
-export function meaningOf(flow: FlowDocument): string {
+export function computationKey(flow: FlowDocument): string {
   const nodes = flow.nodes.map(({ id, type, inputs, cache, settings = {} }) => {
     const hiddenFields = specOf(type)?.fields.filter((field) => field.editor === "hidden");
     return [

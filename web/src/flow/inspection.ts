@@ -6,7 +6,7 @@ import { engine } from "../engine/engine";
 import type { ColumnInfo, FlowNode, NodeState, TableSummary } from "../generated/types";
 import { useWorkspace } from "../storage/workspace";
 import { showError } from "../ui/toasts";
-import { meaningOf, portsOf, setSetting } from "./document";
+import { computationKey, portsOf, setSetting } from "./document";
 import { useFlow } from "./store";
 
 const PAUSE_MS = 10;
@@ -111,7 +111,7 @@ export function watchFlow(): void {
   useFlow.subscribe((now, before) => {
     if (now.flow === before.flow) return;
     if (now.id !== before.id) useInspection.setState({ nodes: new Map() });
-    if (meaningOf(now.flow) === meaningOf(before.flow)) inspectSoon();
+    if (computationKey(now.flow) === computationKey(before.flow)) inspectSoon();
     else changed();
   });
   useWorkspace.subscribe((now, before) => {

@@ -2,7 +2,7 @@
 import { create } from "zustand";
 import type { Failure, FlowDocument } from "../generated/types";
 import { useWorkspace } from "../storage/workspace";
-import { meaningOf, upstream } from "./document";
+import { computationKey, upstream } from "./document";
 import { useInspection } from "./inspection";
 import { useRun } from "./run";
 import { useFlow } from "./store";
@@ -16,7 +16,7 @@ export function reportFailure(failure: Failure): void {
 function computationKeyUpTo(flow: FlowDocument, id: string): string | null {
   if (!flow.nodes.some((node) => node.id === id)) return null;
   const leading = upstream(flow, id);
-  return meaningOf({ ...flow, nodes: flow.nodes.filter((node) => leading.has(node.id)) });
+  return computationKey({ ...flow, nodes: flow.nodes.filter((node) => leading.has(node.id)) });
 }
 
 // The error is shown until something changes that the node's rows depend on.

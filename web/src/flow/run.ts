@@ -12,7 +12,7 @@ import { isDurable } from "../storage/database";
 import { useWorkspace } from "../storage/workspace";
 import { download } from "../ui/transfer";
 import { pendingImports } from "./addFiles";
-import { meaningOf } from "./document";
+import { computationKey } from "./document";
 import { inspectSoon } from "./inspection";
 import { recordRun } from "./runHistory";
 import { goTo } from "./screen";
@@ -63,7 +63,7 @@ function compareWithRun(): void {
   const absent = ran.flow.nodes.map((node) => node.id).filter((each) => !present.has(each));
   useRun.setState({
     deleted: new Set([...deleted, ...absent]),
-    isOutdated: hasOldSources || id !== ran.id || meaningOf(flow) !== meaningOf(ran.flow),
+    isOutdated: hasOldSources || id !== ran.id || computationKey(flow) !== computationKey(ran.flow),
   });
 }
 

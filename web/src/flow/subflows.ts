@@ -4,7 +4,7 @@ import { newId } from "../base/ids";
 import { engine } from "../engine/engine";
 import type { FlowDocument } from "../generated/types";
 import { freeName } from "../ui/words";
-import { meaningOf, withPositions } from "./document";
+import { computationKey, withPositions } from "./document";
 import { idOf, nameOf, pathOf, publishFlowsToEngine, savedFlow, useLibrary, withNewPaths } from "./library";
 import { saveFlow } from "./saving";
 
@@ -25,7 +25,8 @@ async function changedSubflowIds(subflows: Map<string, FlowDocument>): Promise<S
   );
   // The engine removes default values, as it did for the incoming flows, so that the two can be compared.
   const here = (await engine.call("upgrade", { flows: saved })).value.flows as Record<string, FlowDocument>;
-  const differs = (id: string) => meaningOf(here[id] as FlowDocument) !== meaningOf(subflows.get(id) as FlowDocument);
+  const differs = (id: string) =>
+    computationKey(here[id] as FlowDocument) !== computationKey(subflows.get(id) as FlowDocument);
   const found = new Set(Object.keys(here).filter(differs));
   for (const changed of found) {
     for (const id of Object.keys(here)) if (JSON.stringify(here[id]).includes(pathOf(changed))) found.add(id);

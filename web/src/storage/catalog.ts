@@ -13,11 +13,11 @@ import {
   type Writing,
 } from "./database";
 import { loadFiles } from "./files";
-import type { StoredBlob } from "./held";
 import { hasJournal, prepareJournal, readJournal, writeChanges } from "./journal";
 import { releaseDeletedBlobs } from "./release";
 import { notifyOtherTabs } from "./tabs";
 import { useWorkspace } from "./workspace";
+import type { StoredBlob } from "./workspaceTypes";
 
 const METADATA = /\.json$|\/_delta_log\//;
 

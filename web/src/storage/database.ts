@@ -5,9 +5,9 @@ import { IS_WEBKIT } from "../base/browser";
 import { demoId } from "../base/demo";
 import { EngineError } from "../base/errors";
 import type { FlowDocument } from "../generated/types";
-import type { StoredBlob, WorkspaceFile } from "./held";
 import { applyJournal, readJournal } from "./journal";
 import { isBlobRefusal, refusesBlobs, wrapConnection } from "./withoutBlobs";
+import type { StoredBlob, WorkspaceFile } from "./workspaceTypes";
 
 const LAYOUT_VERSION = 2;
 

@@ -2,10 +2,10 @@
 
 import { newId } from "../base/ids";
 import { DURABLE, database, readAll, type StoredFile, storageError } from "./database";
-import type { WorkspaceFile } from "./held";
 import { pinFiles } from "./pinning";
 import { notifyOtherTabs } from "./tabs";
 import { useWorkspace } from "./workspace";
+import type { WorkspaceFile } from "./workspaceTypes";
 
 /** A larger file is read where it is, and must be linked again after a reload. */
 export const MAX_STORED_BYTES = 256 * 2 ** 20;

@@ -4,7 +4,7 @@
  * once it has room.
  */
 import type { Writing } from "./database";
-import type { StoredBlob } from "./held";
+import type { StoredBlob } from "./workspaceTypes";
 
 export interface Journal {
   /** It applies only while the stored revision is this one. */

@@ -4,8 +4,8 @@
  */
 
 import { readAll } from "./database";
-import type { WorkspaceFile } from "./held";
 import { useWorkspace } from "./workspace";
+import type { WorkspaceFile } from "./workspaceTypes";
 
 const REFUSES_EDITED_FILES = navigator.userAgent.includes("AppleWebKit/");
 const TAIL_BYTES = 2 ** 16;
@@ -13,7 +13,7 @@ const TAIL_BYTES = 2 ** 16;
 const pending = new Set<Promise<unknown>>();
 
 /** The engine waits for this, because it caches the first version of a file that it sees. */
-export const pinning = (): Promise<unknown> | undefined => [...pending][0];
+export const pendingPin = (): Promise<unknown> | undefined => [...pending][0];
 
 async function pinFile(file: WorkspaceFile, stored: WorkspaceFile | undefined): Promise<WorkspaceFile> {
   if (stored?.id === file.id && stored.blob) return { ...file, original: file.blob, blob: stored.blob };

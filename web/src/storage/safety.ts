@@ -4,8 +4,8 @@ import { IS_WEBKIT } from "../base/browser";
 import { database, isDurable } from "./database";
 import { isTemporary } from "./files";
 import type { SavedFlow } from "./flows";
-import type { WorkspaceFile } from "./held";
 import { notifyOtherTabs } from "./tabs";
+import type { WorkspaceFile } from "./workspaceTypes";
 
 export interface Contents {
   flows: SavedFlow[];

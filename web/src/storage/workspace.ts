@@ -1,6 +1,6 @@
 /** The files, datasets and catalog that the page holds for its engine. A map is replaced, never changed. */
 import { create } from "zustand";
-import type { Workspace, WorkspaceFile } from "./held";
+import type { Workspace, WorkspaceFile } from "./workspaceTypes";
 
 interface WorkspaceState extends Workspace {
   /** Changes with each commit to the catalog, by any tab. */

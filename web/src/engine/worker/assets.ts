@@ -1,12 +1,13 @@
 /** Loads all of the worker's assets, from the server or from the single-file build. */
+
+import { type FallbackFiles, fallbackFilesChannel } from "../../base/fallbackFiles";
 import { fromBase64, unpack } from "../../base/packed";
-import { type Spares, sparesChannel } from "../../base/spares";
 import type { AssetSource } from "../protocol";
 import { readNow } from "./blobs";
 
 export class Assets {
   private readonly fetchFromServer = globalThis.fetch.bind(globalThis);
-  private spares: Spares = new Map();
+  private fallbackFiles: FallbackFiles = new Map();
 
   constructor(
     private readonly source: AssetSource,
@@ -17,8 +18,8 @@ export class Assets {
       const url = input instanceof Request ? input.url : String(input);
       return url.startsWith(source.base) ? this.load(url.slice(source.base.length)) : this.fetchFromServer(input, init);
     };
-    sparesChannel(source.base).onmessage = ({ data }: MessageEvent<Spares>) => {
-      this.spares = data;
+    fallbackFilesChannel(source.base).onmessage = ({ data }: MessageEvent<FallbackFiles>) => {
+      this.fallbackFiles = data;
     };
   }
 
@@ -46,8 +47,8 @@ export class Assets {
     try {
       return this.downloadNow(name);
     } catch (error) {
-      const spare = this.spares.get(name);
-      if (spare) return readNow(spare);
+      const fallback = this.fallbackFiles.get(name);
+      if (fallback) return readNow(fallback);
       throw error;
     }
   }

@@ -1,5 +1,5 @@
 /** Finds the files that were edited on disk after they were added. Cached rows would hide that, and so does Firefox. */
-import type { WorkspaceFile } from "../../storage/held";
+import type { WorkspaceFile } from "../../storage/workspaceTypes";
 import { endsWith, readNow } from "./blobs";
 
 // A preview must be quick, so only a run compares more than this.

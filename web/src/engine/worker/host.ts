@@ -1,7 +1,7 @@
 /** The object through which Python reaches the browser. lite/runtime/bridge.py declares its types for Python. */
 import type { PyBuffer } from "pyodide/ffi";
 import manifest from "../../generated/assets.json";
-import type { Dataset, StoredBlob, Workspace, WorkspaceFile } from "../../storage/held";
+import type { Dataset, StoredBlob, Workspace, WorkspaceFile } from "../../storage/workspaceTypes";
 import type { CallOutputs } from "../protocol";
 import type { Assets } from "./assets";
 import { readNow } from "./blobs";

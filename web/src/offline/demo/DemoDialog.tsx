@@ -1,8 +1,8 @@
 import { LoaderCircle } from "lucide-react";
 import { type FormEvent, useEffect, useState } from "react";
+import { fetchAppFile } from "../../base/appFiles";
 import { CONTENTS, type DemoContents, demoId } from "../../base/demo";
 import { failureOf } from "../../base/errors";
-import { ownFile } from "../../base/ownFiles";
 import { engine } from "../../engine/engine";
 import { nameOf } from "../../flow/library";
 import { usageOfAll } from "../../flow/usage";
@@ -32,7 +32,7 @@ async function loadDemoInputs(): Promise<DemoInputs> {
     ),
     tables: new Set(named("table").flatMap(({ name }) => (tables.includes(name) ? [name] : []))),
   };
-  const own: DemoContents | undefined = demoId ? await (await ownFile(CONTENTS)).json() : undefined;
+  const own: DemoContents | undefined = demoId ? await (await fetchAppFile(CONTENTS)).json() : undefined;
   const initial = {
     files: new Set(own?.files.map(({ path }) => path)),
     tables: new Set(own && tables.filter((name) => own.tables?.includes(name) ?? true)),

@@ -1,8 +1,8 @@
 /** Moves a demo's work into the demo's own storage, the first time that it is opened. */
 
+import { fetchAppFile } from "../../base/appFiles";
 import { CONTENTS, DEMO_VERSION, type DemoContents, demoId } from "../../base/demo";
 import { EngineError } from "../../base/errors";
-import { ownFile } from "../../base/ownFiles";
 import { useLibrary } from "../../flow/library";
 import { switchTo } from "../../flow/manageFlows";
 import { saveFlow } from "../../flow/saving";
@@ -13,7 +13,7 @@ import { useWorkspace } from "../../storage/workspace";
 
 const UNPACKED = "demo unpacked";
 
-const blobOf = async (part: string): Promise<Blob> => (await ownFile(part)).blob();
+const blobOf = async (part: string): Promise<Blob> => (await fetchAppFile(part)).blob();
 
 /**
  * These functions add only what is missing, so an interrupted first opening is completed by the next, and no edit is
@@ -44,7 +44,7 @@ async function addTables({ catalog }: DemoContents): Promise<void> {
 
 export async function openDemo(): Promise<void> {
   if (!demoId || (await database()?.get("meta", UNPACKED))) return;
-  const contents: DemoContents = await (await ownFile(CONTENTS)).json();
+  const contents: DemoContents = await (await fetchAppFile(CONTENTS)).json();
   if (contents.version > DEMO_VERSION) throw EngineError.of("storage", "This demo is from a newer Lite Flows.");
   await Promise.all([addFlows(contents), addItsFiles(contents), addTables(contents)]);
   await database()?.put("meta", "yes", UNPACKED);

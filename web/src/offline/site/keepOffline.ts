@@ -1,7 +1,7 @@
 /** The page's side of the service worker: it starts the caching, and offers updates. */
 
-import { BASE, ownFile } from "../../base/ownFiles";
-import { type Spares, sparesChannel } from "../../base/spares";
+import { BASE, fetchAppFile } from "../../base/appFiles";
+import { type FallbackFiles, fallbackFilesChannel } from "../../base/fallbackFiles";
 import { useEngineStatus } from "../../engine/engine";
 import manifest from "../../generated/assets.json";
 import type { WorkerCommand } from "./commands";
@@ -48,13 +48,13 @@ async function register(after: Promise<void>): Promise<ServiceWorkerRegistration
   }
 }
 
-async function sendSpares(): Promise<void> {
-  const list = await ownFile("wheels/index.json").catch(() => null);
+async function sendFallbackFiles(): Promise<void> {
+  const list = await fetchAppFile("wheels/index.json").catch(() => null);
   const added = list ? ["index.json", ...Object.keys(await list.json())] : [];
-  const spares: Spares = new Map();
+  const fallbackFiles: FallbackFiles = new Map();
   for (const name of new Set([...Object.values(manifest.wheels), ...added.map((name) => `wheels/${name}`)]))
-    spares.set(name, await (await ownFile(name)).blob());
-  sparesChannel(BASE).postMessage(spares);
+    fallbackFiles.set(name, await (await fetchAppFile(name)).blob());
+  fallbackFilesChannel(BASE).postMessage(fallbackFiles);
 }
 
 async function complete(registration: ServiceWorkerRegistration, wasControlledAtStart: boolean): Promise<void> {
@@ -64,7 +64,7 @@ async function complete(registration: ServiceWorkerRegistration, wasControlledAt
     throw new Error("A file is missing, changed, or does not fit.");
   const failure = await sendCommand(worker, "complete");
   if (failure) throw new Error(failure);
-  if (!wasControlledAtStart) await sendSpares();
+  if (!wasControlledAtStart) await sendFallbackFiles();
   show("ready");
 }
 
