@@ -59,7 +59,7 @@ def test_a_file_is_named_without_its_folders_where_the_system_takes_backslashes(
 
 
 @pytest.mark.parametrize("platform", ["linux", "win32"])
-def test_an_output_is_made_in_its_own_folder_whose_rights_it_inherits(tmp_path, monkeypatch, platform):
+def test_an_output_is_made_in_its_own_folder_whose_permissions_it_inherits(tmp_path, monkeypatch, platform):
     frame, moves = lite.from_dict({"n": [1]}).collect(), []
     for name in ("replace", "rename", "link"):
         call = refuse if (platform, name) == ("win32", "link") else getattr(os, name)

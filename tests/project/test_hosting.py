@@ -29,16 +29,16 @@ def fill(file, tmp_path):
     return write
 
 
-def held(folder):
+def files_in(folder):
     files = (path for path in folder.rglob("*") if path.is_file() and path.name != RECORD)
     return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
 
 
 def test_an_update_leaves_nothing_of_the_old_site(fill, public):
     write_site(fill("first", FIRST), public)
-    assert held(public) == FIRST
+    assert files_in(public) == FIRST
     assert not write_site(fill("second", SECOND), public)
-    assert held(public) == SECOND
+    assert files_in(public) == SECOND
     assert not (public / "runtime").exists()
 
 
@@ -48,7 +48,7 @@ def test_updates_keep_what_is_the_deployers(fill, public):
     fill("public", theirs)
     for _ in range(2):
         assert write_site(fill("second", SECOND), public)
-        assert held(public) == SECOND | theirs
+        assert files_in(public) == SECOND | theirs
 
 
 @pytest.mark.parametrize(
@@ -61,10 +61,10 @@ def test_updates_keep_what_is_the_deployers(fill, public):
     ],
 )
 def test_what_is_in_the_way_is_named_and_nothing_is_written(fill, public, theirs, named):
-    before = held(fill("public", theirs))
+    before = files_in(fill("public", theirs))
     with pytest.raises(FileError, match=f"Nothing was written.*: {named}\\."):
         write_site(fill("first", FIRST), public)
-    assert held(public) == before
+    assert files_in(public) == before
 
 
 def test_an_edited_page_is_not_replaced(fill, public):
@@ -72,14 +72,14 @@ def test_an_edited_page_is_not_replaced(fill, public):
     fill("public", {"index.html": "edited"})
     with pytest.raises(FileError, match="index.html"):
         write_site(fill("second", SECOND), public)
-    assert held(public) == FIRST | {"index.html": "edited"}
+    assert files_in(public) == FIRST | {"index.html": "edited"}
 
 
 def test_an_interrupted_update_can_be_repeated(fill, public):
     write_site(fill("first", FIRST), public)
     fill("public", SECOND)
     write_site(fill("second", SECOND), public)
-    assert held(public) == SECOND
+    assert files_in(public) == SECOND
 
 
 def test_a_record_cannot_delete_outside_its_folder(fill, public, file):
@@ -96,7 +96,7 @@ def test_a_site_is_not_written_into_itself_or_over_a_file(fill, file):
     for place in (site / "copy", file("mine")):
         with pytest.raises(FileError, match=place.name):
             write_site(site, place)
-    assert held(site) == FIRST
+    assert files_in(site) == FIRST
 
 
 def test_the_types_that_a_browser_insists_on(fill):
@@ -105,7 +105,7 @@ def test_the_types_that_a_browser_insists_on(fill):
         assert {name: urlopen(f"{origin}/lite/{name}").headers["Content-Type"] for name in types} == types
 
 
-def test_serve_says_why_it_cannot(fill, public, capsys):
+def test_serve_explains_why_it_cannot_start(fill, public, capsys):
     site = fill("first", FIRST)
     with serving({}) as origin:
         taken = origin.rpartition(":")[2]
