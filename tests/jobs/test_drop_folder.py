@@ -68,8 +68,8 @@ def test_a_folder_is_loaded_twice_and_a_bad_load_is_undone(designer, tmp_path):
     expect(app.drawer).to_contain_text(f'"{name_of(REORDERED)}" are in another order')
     app.click("files", app.preview)
     app.shows(40)
-    for told, number in [('lacks "Qty"; adds "Quantity"', RENAMED), ("is a copy", 41)]:
-        app.preview.get_by_label("Search the rows").fill(told)
+    for reason, number in [('lacks "Qty"; adds "Quantity"', RENAMED), ("is a copy", 41)]:
+        app.preview.get_by_label("Search the rows").fill(reason)
         expect(app.preview.locator("tbody tr td:first-of-type")).to_have_text([name_of(number)])
     app.click("result", app.preview)
     app.click('"Quantity" is "Qty"', app.drawer)

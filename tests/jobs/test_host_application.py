@@ -33,7 +33,7 @@ def origin(context, tmp_path):
     context.route("**/?tenant=*", lambda route: route.fulfill(response=route.fetch(), headers=strict))
     with serving({"/": tmp_path, "/lite/": DIST}, headers={"Content-Security-Policy": FRAME_POLICY}) as served:
         yield served
-    assert any(url.endswith(".wasm") for url in requests)  # so the worker's were heard too
+    assert any(url.endswith(".wasm") for url in requests)  # so the worker's requests were recorded too
     assert ([url for url in requests if not url.startswith(f"{served}/")], complaints) == ([], [])
 
 

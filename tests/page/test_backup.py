@@ -185,7 +185,7 @@ def test_a_restore_is_atomic_and_asks_before_replacing_newer_work(context, site,
         page.wait_for_timeout(100)
     original = work_in(page)
 
-    # The other tab's backup is held at its first byte, while this one replaces files, edits and commits.
+    # The other tab's backup is paused at its first byte, while this one replaces files, edits and commits.
     storage_of(other)
     other.page.evaluate(HOLD_STREAMS)
     other.click("Back up")
@@ -199,10 +199,10 @@ def test_a_restore_is_atomic_and_asks_before_replacing_newer_work(context, site,
     app.saved()
     with other.page.expect_download() as download:
         other.page.evaluate("release()")
-    held = unzipped(download.value.path().read_bytes())
-    assert held.keys() == entries.keys()
-    assert [name for name in entries if held[name] != entries[name]] == [MANIFEST, "flows/Load.lite.json"]
-    assert json.loads(held["flows/Load.lite.json"]) == original["flows"][LOAD]
+    paused_backup = unzipped(download.value.path().read_bytes())
+    assert paused_backup.keys() == entries.keys()
+    assert [name for name in entries if paused_backup[name] != entries[name]] == [MANIFEST, "flows/Load.lite.json"]
+    assert json.loads(paused_backup["flows/Load.lite.json"]) == original["flows"][LOAD]
     other.click("Done")
     expect(storage_of(other)).to_contain_text("the only copy of what has changed since the backup")
 
@@ -295,7 +295,7 @@ def test_a_damaged_backup_is_refused_before_anything_changes(context, site, file
         expect(app.dialog.get_by_role("alert")).to_contain_text(re.compile(f"{cause}.* Nothing was changed"))
         app.click("Close", app.dialog)
 
-    # A byte that holds nothing, as in a zip's dates, may change. Then all must be as it was.
+    # A change to an insignificant byte, such as a zip's dates, may go unnoticed. The restored work must then be the same.
     outcomes = []
     for at in random.Random(0).sample(range(len(backup)), 16):
         pick(app, backup[:at] + bytes([backup[at] ^ 4]) + backup[at + 1 :])

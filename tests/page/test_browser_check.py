@@ -1,4 +1,4 @@
-"""A browser that lacks something is told what. None of these starts an engine."""
+"""The page names the features that a browser is missing. None of these tests starts an engine."""
 
 from pathlib import Path
 

@@ -115,12 +115,14 @@ def test_a_sort_larger_than_memory_is_right_and_leaves_nothing_on_the_disk(conte
     eventually(other.page, SPILL_FILES, lambda names: len(names) == 1 and first not in names)
 
 
-@pytest.mark.parametrize(("lacking", "told"), [("disk", "ran out of memory. Filter"), ("room", "storage has no room")])
-def test_a_sort_that_cannot_fit_names_its_step_and_the_next_run_works(context, site, file, lacking, told):
+@pytest.mark.parametrize(
+    ("missing", "message"), [("disk", "ran out of memory. Filter"), ("room", "storage has no room")]
+)
+def test_a_sort_that_cannot_fit_names_its_step_and_the_next_run_works(context, site, file, missing, message):
     page = context.new_page()
     quota = {"origin": site.removesuffix("/apps/lite/"), "quotaSize": 3_000_000}
     context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
-    app = on_device(page, site, SMALL_DEVICE + NO_DISK * (lacking == "disk"))
+    app = on_device(page, site, SMALL_DEVICE + NO_DISK * (missing == "disk"))
     widening = "select range as key, repeat(md5(range::varchar), 30) as text from input_1, range(300000)"
     steps = flow(
         ("read", "read", {"path": "data.csv"}),
@@ -129,7 +131,7 @@ def test_a_sort_that_cannot_fit_names_its_step_and_the_next_run_works(context, s
         ("write", "write", {"path": "sorted.csv"}, "sort"),
     )
     prepare(app, file("n\n1\n"), steps)
-    app.run(told)
+    app.run(message)
     expect(app.report.get_by_role("button", name="Go to Sort")).to_be_visible()
     expect(app.report).to_contain_text('shares the memory with "SQL')
 

@@ -10,7 +10,7 @@ LOADING = flow(("read", "read", {"path": "data.csv"}), ("save", "write_catalog",
 # Both runs then end on the same version, and wait to commit.
 HOLD_LOCK = """async () => {
   [{ name: window.lock }] = await indexedDB.databases();
-  await new Promise((held) => navigator.locks.request(lock, () => new Promise((done) => held(void (window.release = done)))));
+  await new Promise((acquired) => navigator.locks.request(lock, () => new Promise((done) => acquired(void (window.release = done)))));
 }"""
 RELEASE_TO_TWO = """async () => {
   while ((await navigator.locks.query()).pending.filter(({ name }) => name === lock).length < 2)

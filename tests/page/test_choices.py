@@ -1,4 +1,4 @@
-"""Every answer of every kind of notice works, on every node that can show it."""
+"""Every choice of every kind of notice works, on every node that can show it."""
 
 import ast
 import base64
@@ -60,7 +60,7 @@ def embedded(browser, site, server):
 
 
 def choices_in_source():
-    """The module, the label as a pattern, and the setting if it is spelled out, for each `Choice(...)` of the engine."""
+    """The module, the label as a pattern, and the setting if it is a literal, for each `Choice(...)` of the engine."""
     root = Path(lite.__file__).parent
     for path in root.rglob("*.py"):
         for call in ast.walk(ast.parse(path.read_text("utf-8"))):
@@ -77,7 +77,7 @@ def test_every_choice_of_the_engine_has_a_case():
         {(case.origin, *answer) for case in [*cases(), *INVALID_STEPS] for answer in case.answers.items()}
     )
     lacking = []
-    # Each takes an answer of its own, those that say most about it first.
+    # Each is matched to a different clicked choice, the most specific first.
     for origin, label, key in sorted(choices_in_source(), key=lambda each: (not each[2], -len(each[1]))):
         fits = [a for a in unclaimed if a[0] == origin and re.fullmatch(label, a[1]) and key in (None, a[2])]
         if fits:
@@ -145,7 +145,7 @@ def click_each_answer(site, server, kind, case):
     site.js("flow => lite.loadFlow(flow)", flow(*steps, name=kind))
     footer = app.page.locator(".drawer .message")
 
-    # Only the answers get real clicks, which wait for the page to stand still and take far longer.
+    # Only the choices get real clicks, which wait for the page to stand still and take far longer.
     def press(name):
         app.page.locator(f'button:text-is("{name}"), button[aria-label="{name}"]').first.dispatch_event("click")
 

@@ -1,4 +1,4 @@
-"""An edit loses nothing, and a step that is not valid can be mended."""
+"""An edit loses nothing, and a step that is not valid can be fixed."""
 
 import pytest
 from playwright.sync_api import expect

@@ -1,4 +1,4 @@
-"""What a host lets its user do, and what it hears of it."""
+"""What a host lets its user do, and which events the host receives."""
 
 import json
 

@@ -13,8 +13,8 @@ NUMBERS = ("n", "manual_input", {"columns": [{"name": "n", "type": "Int64"}], "r
 
 
 def test_the_page_is_small_and_usable_while_the_engine_loads(context, site):
-    held, scripts = [], []
-    context.route("**/duckdb-*.wasm", lambda route: held.append(route))
+    paused, scripts = [], []
+    context.route("**/duckdb-*.wasm", lambda route: paused.append(route))
     page = context.new_page()
     page.on("request", lambda request: request.url.endswith(".js") and scripts.append(request.url))
     app = Designer(page, site)
@@ -28,7 +28,7 @@ def test_the_page_is_small_and_usable_while_the_engine_loads(context, site):
 
     app.click("Type a table")
     app.field("Row 1, column 1").fill("typed early")
-    held[0].continue_()
+    paused[0].continue_()
     assert app.shows(1)[0][0] == "typed early"
     assert app.complaints == []
 

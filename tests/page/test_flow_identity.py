@@ -1,4 +1,4 @@
-"""Each flow is itself: through an update, a restore, a link and a copy."""
+"""A flow keeps its identity through an update, a restore, a link and a copy."""
 
 import json
 

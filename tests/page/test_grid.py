@@ -1,4 +1,4 @@
-"""Looking into a result."""
+"""The result grid: scrolling, sorting, searching, copying and profiles."""
 
 import re
 

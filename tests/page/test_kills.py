@@ -38,7 +38,7 @@ RUN_FOR = """async (milliseconds) => {
 }"""
 
 
-def runs_held(app, folder):
+def count_stored_runs(app, folder):
     """Checks that the two tables agree, and that every stored file belongs to a commit."""
     stored = app.stored_catalog()
     for key, content in stored.items():
@@ -71,7 +71,7 @@ def kill_tabs(context):
 @pytest.mark.timeout(480)
 @pytest.mark.parametrize("victim", ["worker", "tab"])
 def test_the_catalog_stays_consistent_when_a_run_is_killed_at_random_points(playwright, site, tmp_path, victim):
-    chance, aim, held, landed = random.Random(victim), 200.0, 0, []
+    chance, aim, stored_runs, landed = random.Random(victim), 200.0, 0, []
     with playwright.chromium.launch_persistent_context(
         tmp_path / "profile", service_workers="block", **launch_options(is_brief=True)
     ) as context:
@@ -86,9 +86,9 @@ def test_the_catalog_stays_consistent_when_a_run_is_killed_at_random_points(play
             killed, app = app, Designer(context.new_page(), site)
             killed.page.close()
             expect(app.node("state")).to_be_visible()
-            before, held = held, runs_held(app, tmp_path / str(kill))
-            assert held - before in ([1] if reported else [0, 1])
-            landed.append(held > before)
-            # The points close in on the moment of the commit, wherever this machine has it.
+            before, stored_runs = stored_runs, count_stored_runs(app, tmp_path / str(kill))
+            assert stored_runs - before in ([1] if reported else [0, 1])
+            landed.append(stored_runs > before)
+            # The kill points converge on the time of the commit, which depends on the machine.
             aim *= 0.8 if landed[-1] else 1.25
     assert set(landed) == {True, False}

@@ -1,4 +1,4 @@
-"""Stop, crashes, bad files and full storage: each is told, and none costs the user anything."""
+"""Stop, crashes, bad files and full storage: each is reported, and none loses the user's work."""
 
 import base64
 import random
@@ -118,7 +118,7 @@ def test_full_storage_keeps_the_old_version(context, site, file):
     app.run("storage is full")
     assert app.stored_catalog() == before
 
-    # What finds no room is not called saved, and a backup still rescues it.
+    # Work that does not fit in storage is not shown as saved, and a backup still includes it.
     app.drop(file(noise := random.Random(0).randbytes(1_500_000).hex(), "large.csv"))
     expect(page.locator(".toasts")).to_contain_text("were not saved: the browser's storage is full")
     expect(page.locator(".save-state")).to_have_text("Not saved")

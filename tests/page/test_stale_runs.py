@@ -48,7 +48,7 @@ def test_a_run_that_ends_while_another_flow_is_open_ticks_nothing_there(designer
     # The run waits for this lock, as it would for another tab's commit.
     designer.page.evaluate("""async () => {
       const [{ name }] = await indexedDB.databases();
-      await new Promise((held) => navigator.locks.request(name, () => new Promise((end) => held(window.release = end))));
+      await new Promise((acquired) => navigator.locks.request(name, () => new Promise((end) => acquired(window.release = end))));
     }""")
     designer.click("Run")
     designer.choose("Flow menu", "Open…")

@@ -6,7 +6,7 @@ from tests.support.embedded import Framed
 from tests.support.oracles import flow
 from tests.support.stored import fill_storage, sample, stored, without_engine
 
-# While `deaf`, a tab gets no news of the other, as if it were frozen or both typed at one moment.
+# While `deaf`, a tab receives no messages from the other, as if it were frozen or both typed at one moment.
 DEAFEN = """{
   const listen = BroadcastChannel.prototype.addEventListener;
   BroadcastChannel.prototype.addEventListener = function (type, listener) {

@@ -35,7 +35,7 @@ def opened(site, tmp_path_factory):
 
 @pytest.fixture
 def app(opened):
-    """The tests share a page, to spare its start."""
+    """The tests share a page, so that it starts only once."""
     opened.new_flow()
     yield opened
     assert opened.complaints() == []
