@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from lite.notices import Choice, excerpt
 
 
-class Place(NamedTuple):
+class Span(NamedTuple):
     """A range of characters in a formula or in a node's code."""
 
     text: str
@@ -32,11 +32,11 @@ class LiteError(Exception):
         self.node: str | None = None
         # The source that was being read. The runner uses it to find the node that failed.
         self.source: object = None
-        self.place: Place | None = None
+        self.place: Span | None = None
         # Whether the error depends on the columns' types, and so may go away once inferred types have been checked.
         self.by_type = False
 
-    def at(self, place: Place) -> Self:
+    def at(self, place: Span) -> Self:
         """Add the position to the error and its message, unless an inner expression has already given one."""
         if self.place is None:
             self.place, self.args = place, (f"{self} {place}",)

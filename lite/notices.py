@@ -27,12 +27,12 @@ class Notice(Struct, frozen=True):
     node: str | None = None
 
 
-def counted(count: int, noun: str) -> str:
+def format_count(count: int, noun: str) -> str:
     """Format a count with its noun, such as "1 row" or "1,200 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(names: Iterable[str], limit: int = 6) -> str:
+def format_names(names: Iterable[str], limit: int = 6) -> str:
     """Quote the first names and join them with commas, and say how many more there are."""
     quoted = [f'"{name}"' for name in names]
     return ", ".join(quoted[:limit]) + (f" and {len(quoted) - limit:,} more" if len(quoted) > limit else "")

@@ -14,10 +14,10 @@ from typing import Any
 from lite.api import session
 from lite.api.calls.recipes import recorded
 from lite.api.frames.lazyframe import DataFrame, LazyFrame
-from lite.api.frames.python_data import speaks_arrow
-from lite.api.frames.steps import binding_at_once, lazy_frame
-from lite.errors import CapabilityError, CodeError, LiteError, NotFetchedError, Place, UntrustedError
-from lite.runtime.contracts import importing_for_user
+from lite.api.frames.python_data import has_arrow_interface
+from lite.api.frames.steps import bind_eagerly, lazy_frame
+from lite.errors import CapabilityError, CodeError, LiteError, NotFetchedError, Span, UntrustedError
+from lite.runtime.contracts import is_user_import
 from lite.sql.user_query import REFERENCE, parameter_text, parameter_value
 
 _FILE = "<code>"
@@ -65,7 +65,7 @@ def _import(name: str, *args: Any, **kwargs: Any) -> Any:
     package, dot, rest = name.partition(".")
     if package != "polars":
         context = copy_context()
-        context.run(importing_for_user.set, True)
+        context.run(is_user_import.set, True)
         return context.run(builtins.__import__, name, *args, **kwargs)
     wants_members = len(args) > 2 and args[2]
     return getattr(sys.modules["lite"], rest) if dot and wants_members else sys.modules["lite"]
@@ -85,14 +85,14 @@ def prefetch_imports(code: str) -> None:
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                 modules.append(node.module)
     context = copy_context()
-    context.run(importing_for_user.set, True)
+    context.run(is_user_import.set, True)
     for package in sorted({module.partition(".")[0] for module in modules} - {"polars", *sys.modules}):
         with suppress(LiteError):  # The import reports this, if the code reaches it.
             context.run(find_spec, package)
 
 
 def _is_table(value: object) -> bool:
-    return isinstance(value, LazyFrame) or speaks_arrow(value)
+    return isinstance(value, LazyFrame) or has_arrow_interface(value)
 
 
 def _find_result(scope: dict[str, Any], given: Mapping[str, Any], inputs: list[LazyFrame]) -> Any:
@@ -127,7 +127,7 @@ def _as_code_error(error: BaseException, code: str) -> CodeError:
     )
     if numbers:
         start = sum(len(line) + 1 for line in lines[: numbers[-1] - 1])
-        code_error.place = Place(code, start, start + len(lines[numbers[-1] - 1]))
+        code_error.place = Span(code, start, start + len(lines[numbers[-1] - 1]))
     return code_error
 
 
@@ -152,7 +152,7 @@ def run_code(code: str, /, *frames: Any, **parameters: Any) -> LazyFrame:
     given |= {f"input_df_{number}": frame for number, frame in enumerate(inputs, start=1)}
     given |= dict.fromkeys(["input_df", "input_lf"], inputs[0]) if inputs else {}
     with session.current_run():
-        scope, token = dict(given), binding_at_once.set(True)
+        scope, token = dict(given), bind_eagerly.set(True)
         try:
             exec(_compile(code, parameters, scope), scope)
             result = _find_result(scope, given, inputs)
@@ -161,10 +161,10 @@ def run_code(code: str, /, *frames: Any, **parameters: Any) -> LazyFrame:
         except (Exception, SystemExit) as error:
             raise _as_code_error(error, code) from None
         finally:
-            binding_at_once.reset(token)
+            bind_eagerly.reset(token)
     if isinstance(result, LazyFrame | DataFrame):
         return result.lazy()._copy()
-    if not (speaks_arrow(result) or isinstance(result, dict | list)):
+    if not (has_arrow_interface(result) or isinstance(result, dict | list)):
         raise CodeError(
             f"The code gave {'nothing' if result is None else 'a ' + type(result).__name__}. Put a table in output_df."
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import SchemaError
-from lite.notices import listed
+from lite.notices import format_names
 
 
 def refuse_new_columns(frame: LazyFrame, known: Sequence[str]) -> None:
@@ -18,4 +18,4 @@ def refuse_new_columns(frame: LazyFrame, known: Sequence[str]) -> None:
     lite.errors.SchemaError: The script was made without the column "note". Export the flow again.
     """
     if new := [name for name in frame.columns if name not in known]:
-        raise SchemaError(f"The script was made without the column {listed(new)}. Export the flow again.")
+        raise SchemaError(f"The script was made without the column {format_names(new)}. Export the flow again.")

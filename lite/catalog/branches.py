@@ -29,7 +29,7 @@ def _paths_needed_by(catalog: Catalog, entry: Entry, name: str) -> set[str]:
     return paths_needed(catalog.log(entry, branch), min([branch.kept_from, *branch.cursors.values()]), tagged)
 
 
-def unneeded(catalog: Catalog, folders: list[str]) -> list[str]:
+def unneeded_files(catalog: Catalog, folders: list[str]) -> list[str]:
     """The keys of the data files in these folders that no table, branch, tag or cursor needs."""
     sharing = [
         ({branch.folder, *branch.bases}, _paths_needed_by(catalog, entry, name))
@@ -47,7 +47,7 @@ def unneeded(catalog: Catalog, folders: list[str]) -> list[str]:
 
 def discard(catalog: Catalog, branch: Branch) -> None:
     """Delete the files of a branch that has been removed from the index. Files that others still share are kept."""
-    for key in [*catalog.store.keys(f"{branch.folder}/{LOG}"), *unneeded(catalog, [branch.folder, *branch.bases])]:
+    for key in [*catalog.store.keys(f"{branch.folder}/{LOG}"), *unneeded_files(catalog, [branch.folder, *branch.bases])]:
         catalog.store.delete(key)
 
 
@@ -61,7 +61,7 @@ def vacuum(catalog: Catalog, entry: Entry, name: str, hours: float | None, dry_r
     branch, cutoff = entry.branches[name], time.time_ns() // 1_000_000 - int(retention_hours * 3_600_000)
     oldest = latest.version if retention_hours == 0 else log.last_version_by(cutoff)
     before, branch.kept_from = branch.kept_from, max(branch.kept_from, -1 if oldest is None else oldest)
-    keys = unneeded(catalog, [branch.folder, *branch.bases])
+    keys = unneeded_files(catalog, [branch.folder, *branch.bases])
     if dry_run:
         branch.kept_from = before
     else:

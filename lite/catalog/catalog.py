@@ -77,7 +77,7 @@ class Catalog:
         # The tables that this run created with an incremental write, and its `if_gone` setting. Later writes follow it.
         self.started: dict[TablePath, IfGone] = {}
         # The names that this run freed by a rename or a drop. It may reuse them without asking.
-        self.vacated: set[TablePath] = set()
+        self.freed_names: set[TablePath] = set()
         self.virtual_renames = VirtualRenames()
 
     @cached_property
@@ -89,7 +89,7 @@ class Catalog:
         self.index.tombstones = [each for each in self.index.tombstones if each.path not in in_use]
         save_index(self.engine.runtime, self.store, self.index)
 
-    def files_taken(self, cursor: str) -> dict[str, str]:
+    def files_loaded(self, cursor: str) -> dict[str, str]:
         """The files that this cursor of Read data has already loaded, and that a read should skip."""
         loaded = self.index.file_cursors.get(check_plain_name(cursor, "cursor"), {})
         self.cursors_used.update([cursor] if loaded else [])
@@ -107,7 +107,7 @@ class Catalog:
         finally:
             self.cursors_used, self.ignores_cursors = before, False
 
-    def settle_cursors(self, names: Collection[str], tables: Iterable[Entry]) -> None:
+    def accept_cursors(self, names: Collection[str], tables: Iterable[Entry]) -> None:
         """Accept these cursors for these tables, so that later writes no longer ask about the rows that they skip."""
         for entry in tables:
             if (remaining := [name for name in entry.earlier_cursors if name not in names]) != entry.earlier_cursors:
@@ -131,7 +131,7 @@ class Catalog:
         parts = split_name(name)
         found = [entry for entry in self.index.tables if entry.path[-len(parts) :] == parts]
         if not found and (tombstone := self.tombstone(parts)):
-            raise TableNotFoundError(f'There is no table "{name}" in the catalog. {tombstone.fate}')
+            raise TableNotFoundError(f'There is no table "{name}" in the catalog. {tombstone.explanation}')
         if not found:
             hint = did_you_mean(parts[-1], (entry.name for entry in self.index.tables))
             raise TableNotFoundError(f'There is no table "{name}" in the catalog.{hint}')
@@ -143,7 +143,7 @@ class Catalog:
         by_path = {each.path: each for each in self.index.tombstones}
         return next((by_path[path] for path in reversed(matching(list(by_path), parts, use))), None)
 
-    def place_of(self, name: str) -> Entry:
+    def entry_for_write(self, name: str) -> Entry:
         """The table that a write to `name` refers to.
 
         For a table that does not exist yet, the entry is not in the index.
@@ -159,9 +159,9 @@ class Catalog:
         existing = (entry for entry in self.index.tables if entry.path == path)
         return next(existing, Entry(catalog=path[0], schema=path[1], name=path[2]))
 
-    def free_place(self, name: str) -> Entry:
+    def new_entry(self, name: str) -> Entry:
         """A new entry for a name, which must not be in use."""
-        entry = self.place_of(name)
+        entry = self.entry_for_write(name)
         if entry.branches or entry.virtual:
             raise CatalogError(f'Table "{entry.full_name}" exists already.')
         return entry
@@ -173,14 +173,14 @@ class Catalog:
             self.index.tables.append(entry)
         self.save()
 
-    def renaming(self, entry: Entry, name: str) -> Rename:
+    def plan_rename(self, entry: Entry, name: str) -> Rename:
         """Describe the rename of a table, without applying it."""
         keywords = "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category <> 'unreserved'"
         reserved = {word for (word,) in rows_of(self.engine.database.batches(keywords))}
-        return Rename(entry.path, self.free_place(name).path, [each.path for each in self.index.tables], reserved)
+        return Rename(entry.path, self.new_entry(name).path, [each.path for each in self.index.tables], reserved)
 
     def rename(self, entry: Entry, name: str) -> None:
-        rename = self.renaming(entry, name)
+        rename = self.plan_rename(entry, name)
         self.virtual_renames.apply(rename, self.index.tables)
         self.virtual_renames.undo_renames_from(rename.new)
         self._add_tombstone(entry, ".".join(rename.new))
@@ -189,7 +189,7 @@ class Catalog:
 
     def virtual_readers(self, entry: Entry) -> list[str]:
         """The names of the virtual tables that read this table. We find them by trying a rename."""
-        rename = self.renaming(entry, uuid4().hex)
+        rename = self.plan_rename(entry, uuid4().hex)
         others = (each for each in self.index.tables if each is not entry)
         return [each.short_name for each in others if each.virtual and rename.in_virtual(each.virtual) != each.virtual]
 
@@ -203,7 +203,7 @@ class Catalog:
         for earlier in self.index.tombstones:
             if earlier.renamed_to == entry.full_name:
                 earlier.renamed_to = renamed_to
-        self.vacated.add(entry.path)
+        self.freed_names.add(entry.path)
         self.index.tombstones.append(
             Tombstone(catalog=entry.catalog, schema=entry.schema, name=entry.name, renamed_to=renamed_to)
         )
@@ -227,7 +227,7 @@ class Catalog:
     def write(
         self, name: str, plan: Plan, options: TableOptions, branch: str = MAIN, description: str | None = None
     ) -> Outcome:
-        entry = self.place_of(name)
+        entry = self.entry_for_write(name)
         is_new = not entry.branches and not entry.virtual and branch == MAIN
         target = Branch(folder=new_folder(entry.name)) if is_new else self.branch(entry, branch)
         if options.write_mode == "overwrite" and target.folder in self.written_unread:
@@ -236,7 +236,7 @@ class Catalog:
             )
         self.engine.runtime.progress(f"Writing table {entry.name}")
         try:
-            with self.store.undoing_on_error():
+            with self.store.rollback_on_error():
                 outcome = write(self.log(entry, target), plan, options)
         except (DataError, SchemaError) as error:
             if options.write_mode in KEEPING_TYPES:
@@ -245,7 +245,7 @@ class Catalog:
         self.written_unread.add(target.folder)
         if is_new and options.write_mode in INCREMENTAL:
             self.started[entry.path] = options.if_gone
-            if self.tombstone(entry.path) and entry.path not in self.vacated:
+            if self.tombstone(entry.path) and entry.path not in self.freed_names:
                 branches = (each for table in self.index.tables for each in table.branches.values())
                 entry.earlier_cursors = sorted({*self.index.file_cursors, *(n for b in branches for n in b.cursors)})
         if is_new or (description and description != entry.description):

@@ -91,7 +91,7 @@ def _without_history(catalog: Catalog, entry: Entry) -> Entry:
 
 def import_table(catalog: Catalog, source: DeltaLog, name: str) -> None:
     """Copy a Delta table into the catalog, with its history."""
-    entry = catalog.free_place(name)
+    entry = catalog.new_entry(name)
     contents = list(_contents(source))
     entry.branches[MAIN] = Branch(folder=new_folder(entry.name), kept_from=source.oldest - 1)
     for path, blob in contents:

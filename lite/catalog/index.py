@@ -88,7 +88,7 @@ class Tombstone(_Named, kw_only=True):
     renamed_to: str = ""
 
     @property
-    def fate(self) -> str:
+    def explanation(self) -> str:
         what = f'renamed to "{short_name(self.renamed_to)}"' if self.renamed_to else "deleted"
         return f'Table "{self.short_name}" was {what}.'
 

@@ -10,7 +10,7 @@ from msgspec import Meta
 from lite.catalog.catalog import Catalog, check_plain_name
 from lite.catalog.index import MAIN, Entry
 from lite.delta import scd2
-from lite.delta.changes import changes_after, check_tracked, first_tracked
+from lite.delta.changes import changes_after, check_tracked, first_tracked_version
 from lite.delta.log import DeltaLog
 from lite.delta.scan import scan
 from lite.delta.snapshot import Snapshot
@@ -73,7 +73,7 @@ def _milliseconds(text: str) -> int:
     return (instant(text) - datetime.datetime.fromtimestamp(0, datetime.UTC)) // datetime.timedelta(milliseconds=1)
 
 
-def pinned(log: DeltaLog, latest: Snapshot, options: ReadingOptions) -> Snapshot:
+def snapshot_for_options(log: DeltaLog, latest: Snapshot, options: ReadingOptions) -> Snapshot:
     if not options.as_of:
         return latest if options.version is None else log.at(options.version)
     if (version := log.last_version_by(_milliseconds(options.as_of))) is None:
@@ -84,7 +84,7 @@ def pinned(log: DeltaLog, latest: Snapshot, options: ReadingOptions) -> Snapshot
 def open_at(catalog: Catalog, entry: Entry, options: ReadingOptions) -> tuple[DeltaLog, Snapshot]:
     if not options.tag:
         log, latest = catalog.open(entry, options.branch)
-        return log, pinned(log, latest, options)
+        return log, snapshot_for_options(log, latest, options)
     if options.tag not in entry.tags:
         raise CatalogError(f'Table "{entry.name}" has no tag "{options.tag}".{did_you_mean(options.tag, entry.tags)}')
     log, _ = catalog.open(entry, entry.tags[options.tag].branch)
@@ -123,7 +123,7 @@ def rows_of_table(log: DeltaLog, snapshot: Snapshot, options: ReadingOptions, cu
             if cursor is not None
             else snapshot.version
             if options.start == "now"
-            else first_tracked(log, snapshot) - 1
+            else first_tracked_version(log, snapshot) - 1
         )
     return changes_after(log, snapshot, after, options.preimages)
 
@@ -137,7 +137,7 @@ def read_stored(
     branch = catalog.branch(entry, options.branch)
     catalog.written_unread.discard(branch.folder)
     cursor = branch.cursors.get(options.cursor) if options.changes == "last_run" else None
-    if cursor is not None and cursor >= (first := first_tracked(log, snapshot)):
+    if cursor is not None and cursor >= (first := first_tracked_version(log, snapshot)):
         catalog.cursors_used.add(options.cursor)
         cursor = first - 1 if catalog.ignores_cursors else cursor
     plan = rows_of_table(log, snapshot, options, cursor)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from lite.catalog.index import DEFAULT_NAMESPACE, Entry, TablePath, Virtual
 from lite.errors import ParameterError
-from lite.sql.table_names import is_input, with_table_names
+from lite.sql.table_names import is_input, rename_tables
 from lite.sql.user_query import REFERENCE, fill_text
 
 Use = Literal["read", "write", "sql"]
@@ -62,7 +62,7 @@ class Rename:
         return [target[2:], target] if is_short else [target]
 
     def in_query(self, query: str, fixed: dict[str, Any] | None = None) -> str:
-        return with_table_names(query, lambda parts: self._replacements(parts, "sql"), self.keywords, fixed or {})
+        return rename_tables(query, lambda parts: self._replacements(parts, "sql"), self.keywords, fixed or {})
 
     def in_flow(self, flow: dict[str, Any], fixed: dict[str, Any] | None = None) -> dict[str, Any]:
         """A name that contains a parameter is left alone, unless the parameters have permanently `fixed` values."""

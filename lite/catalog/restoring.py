@@ -17,7 +17,7 @@ from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Branch, Entry, load_inde
 from lite.delta.folders import LOG
 from lite.errors import CatalogError
 from lite.formats.common import digest_of
-from lite.notices import counted
+from lite.notices import format_count
 from lite.runtime.contracts import Blob
 
 ConflictChoice = Literal["both", "mine", "backup"]
@@ -121,9 +121,9 @@ class _Restorer:
     def cursors(self) -> list[BackupItem]:
         here, items = self._catalog.index.file_cursors, []
         for name, loaded in self._index.file_cursors.items():
-            item = BackupItem("cursor", f"cursor {name}", name, "added", backup=f"{counted(len(loaded), 'file')} taken")
+            item = BackupItem("cursor", f"cursor {name}", name, "added", backup=f"{format_count(len(loaded), 'file')} taken")
             if name in here:
-                item.here = f"{counted(len(here[name]), 'file')} taken"
+                item.here = f"{format_count(len(here[name]), 'file')} taken"
                 _compare(item, _cursor_copy_name, here, self._index.file_cursors, partial(eq, loaded))
             items.append(item)
         return items
@@ -222,7 +222,7 @@ def _describe_table(entry: Entry, files_in: Callable[[str], _Files]) -> str:
     others = len(entry.branches) - 1
     parts = [
         "no version" if version is None else f"version {version}",
-        counted(len(entry.tags), "tag") if entry.tags else "",
+        format_count(len(entry.tags), "tag") if entry.tags else "",
         f"{others + 1} branches" if others else "",
         *(f"cursor {name} at {position}" for name, position in entry.branches[MAIN].cursors.items()),
     ]

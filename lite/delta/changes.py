@@ -6,12 +6,12 @@ from lite import dtypes
 from lite.delta.actions import Action, Add, Remove, file_id
 from lite.delta.deletion_vectors import deleted_rows
 from lite.delta.log import DeltaLog
-from lite.delta.scan import Piece, PieceSource
+from lite.delta.scan import FileToScan, DataFileSource
 from lite.delta.schema import parse_schema, widest_types
 from lite.delta.snapshot import TRACKS_CHANGES, Snapshot, is_on, replay
 from lite.delta.transaction import CHANGE_TYPE, COMMIT_TIMESTAMP, COMMIT_VERSION
 from lite.delta.widening import widened_in
-from lite.delta.widening_on_read import with_true_types
+from lite.delta.widening_on_read import widen_to_fit_files
 from lite.dtypes import DataType, Datetime
 from lite.errors import CatalogError, NotTrackedError
 from lite.plan.expressions import Call, Col, Lit
@@ -24,7 +24,7 @@ _COLUMNS: dict[str, DataType] = {
 }
 
 
-def first_tracked(log: DeltaLog, latest: Snapshot) -> int:
+def first_tracked_version(log: DeltaLog, latest: Snapshot) -> int:
     """The version from which changes have been tracked without a break, and are still in the log."""
     check_tracked(log, latest)
     known, first = _first_readable_change(log), latest.version
@@ -61,16 +61,16 @@ def check_tracked(log: DeltaLog, latest: Snapshot) -> None:
 def changes_after(log: DeltaLog, latest: Snapshot, version: int, preimages: bool) -> Plan:
     check_tracked(log, latest)
 
-    def compute() -> PieceSource:
+    def compute() -> DataFileSource:
         pieces = list(_pieces(log, latest, max(version, -1)))
-        typed = with_true_types(log.engine, log.file, latest, (piece.file for piece in pieces))
-        return PieceSource(log, typed, typed.schema | _COLUMNS, pieces)
+        typed = widen_to_fit_files(log.engine, log.file, latest, (piece.file for piece in pieces))
+        return DataFileSource(log, typed, typed.schema | _COLUMNS, pieces)
 
     plan = Scan((), log.engine.remember((latest, "changes", version), compute))
     return plan if preimages else Filter((plan,), Call("ne", (Col(CHANGE_TYPE), Lit("update_preimage"))))
 
 
-def _pieces(log: DeltaLog, latest: Snapshot, after: int) -> Iterator[Piece]:
+def _pieces(log: DeltaLog, latest: Snapshot, after: int) -> Iterator[FileToScan]:
     if after + 1 < (known := _first_readable_change(log)):
         raise CatalogError(
             f'The log of table "{log.name}" has been cleaned up, so its changes before version {known} are unknown.'
@@ -80,12 +80,12 @@ def _pieces(log: DeltaLog, latest: Snapshot, after: int) -> Iterator[Piece]:
         actions = log.actions(version)
         snapshot = replay(version, actions, before) if before else log.at(version)
         if not snapshot.is_on(TRACKS_CHANGES):
-            start = first_tracked(log, latest)
+            start = first_tracked_version(log, latest)
             raise CatalogError(
                 f'Table "{log.name}" tracks changes only from version {start}, so those of version {version} are unknown.'
             )
         commit_columns = {COMMIT_VERSION: version, COMMIT_TIMESTAMP: log.time_of(version)}
-        pieces = [Piece(action.cdc, commit_columns) for action in actions if action.cdc] or list(
+        pieces = [FileToScan(action.cdc, commit_columns) for action in actions if action.cdc] or list(
             _changes_from_file_actions(log, before, actions, commit_columns)
         )
         removes = any(piece.constants.get(CHANGE_TYPE) == "delete" for piece in pieces)
@@ -127,18 +127,18 @@ def _as_added(file: Remove, before: Snapshot | None) -> Add | None:
 
 def _changes_from_file_actions(
     log: DeltaLog, before: Snapshot | None, actions: list[Action], commit_columns: dict[str, int]
-) -> Iterator[Piece]:
+) -> Iterator[FileToScan]:
     """The changes of a commit that has no change data files, derived from its add and remove actions."""
     added = {action.add.path: action.add for action in actions if action.add and action.add.data_change}
     deleted, inserted = ({CHANGE_TYPE: kind, **commit_columns} for kind in ("delete", "insert"))
     for action in actions:
         if action.remove and action.remove.data_change and (old := _as_added(action.remove, before)):
             if (new := added.pop(old.path, None)) is None:
-                yield Piece(old, deleted)
+                yield FileToScan(old, deleted)
             else:
                 deleted_before, deleted_after = (deleted_rows(log, each.deletion_vector) for each in (old, new))
                 yield from (
-                    Piece(old, deleted, deleted_after - deleted_before),
-                    Piece(new, inserted, deleted_before - deleted_after),
+                    FileToScan(old, deleted, deleted_after - deleted_before),
+                    FileToScan(new, inserted, deleted_before - deleted_after),
                 )
-    yield from (Piece(file, inserted) for file in added.values())
+    yield from (FileToScan(file, inserted) for file in added.values())

@@ -52,7 +52,7 @@ def check_writable(name: str, snapshot: Snapshot) -> None:
     )
 
 
-def upgraded(protocol: Protocol, tracks_changes: bool, has_ntz: bool) -> Protocol:
+def upgrade_protocol_for(protocol: Protocol, tracks_changes: bool, has_ntz: bool) -> Protocol:
     """The lowest protocol version that supports these features and all those that the table already had."""
     reader, writer = protocol.min_reader_version, protocol.min_writer_version
     if writer < 7 and not has_ntz:

@@ -18,7 +18,7 @@ def new_path(prefix: str) -> str:
     return f"{prefix}-{uuid4().hex}.zstd.parquet"
 
 
-def is_ours(path: str) -> bool:
+def is_written_by_us(path: str) -> bool:
     """Whether we wrote this data file. Other writers number their parts, and put dashes in their UUIDs."""
     return bool(re.fullmatch(r"[a-z_/]+-[0-9a-f]{32}\.zstd\.parquet", path))
 

@@ -6,14 +6,14 @@ import msgspec
 
 from lite import dtypes
 from lite.delta import scd2
-from lite.delta.fitting import check_columns, check_unique, fitted
+from lite.delta.fitting import check_columns, check_unique, cast_to_table
 from lite.delta.log import DeltaLog
 from lite.delta.rewriting import differ, same_keys
 from lite.delta.scan import scan
 from lite.delta.snapshot import Snapshot
 from lite.delta.transaction import CHANGE_TYPE, Transaction
 from lite.dtypes import DataType, Datetime
-from lite.engine.scratch import Scratch
+from lite.engine.scratch import TempTable
 from lite.errors import SchemaError, SettingsError
 from lite.formats.values import source_of_rows
 from lite.plan.expressions import Cast, Col
@@ -69,12 +69,12 @@ def compare(old: tuple[DeltaLog, Snapshot], new: tuple[DeltaLog, Snapshot], keys
     for name, dtype in old[1].schema.items():
         schema[name] = dtypes.supertype(schema.get(name, dtype), dtype) or dtypes.String
 
-    def load_version(log: DeltaLog, snapshot: Snapshot) -> Scratch:
+    def load_version(log: DeltaLog, snapshot: Snapshot) -> TempTable:
         check_columns(keys, snapshot.schema)
         common_types = WithColumns(
             (Scan((), scan(log, snapshot)),), tuple(Cast(Col(n), schema[n], "exact") for n in snapshot.schema)
         )
-        rows = Scratch.of_plan(engine, fitted(common_types, snapshot.schema, schema))
+        rows = TempTable.of_plan(engine, cast_to_table(common_types, snapshot.schema, schema))
         check_unique(engine, rows, keys, f"Version {snapshot.version}")
         return rows
 
@@ -88,4 +88,4 @@ def compare(old: tuple[DeltaLog, Snapshot], new: tuple[DeltaLog, Snapshot], keys
     ]
     order = ", ".join(t.sql_names[key] for key in keys)
     sql = f"FROM ({' UNION ALL '.join(kinds)}) ORDER BY {order}, kind DESC"
-    return Scratch.of_query(engine, schema | {CHANGE_TYPE: dtypes.String}, sql).plan
+    return TempTable.of_query(engine, schema | {CHANGE_TYPE: dtypes.String}, sql).plan

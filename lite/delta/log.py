@@ -15,7 +15,7 @@ from lite.delta.checkpoints import can_checkpoint, read_checkpoint, write_checkp
 from lite.delta.features import check_readable
 from lite.delta.folders import LOG, Folder
 from lite.delta.snapshot import Snapshot, replay
-from lite.delta.widening_on_read import with_true_types
+from lite.delta.widening_on_read import widen_to_fit_files
 from lite.engine.core import Engine
 from lite.errors import CatalogError, UnsupportedError
 from lite.formats.common import File
@@ -96,7 +96,7 @@ class DeltaLog:
             commits = (action for each in range(start + 1, version + 1) for action in self.actions(each))
             logged = replay(version, [*(action for part in parts for action in self._checkpoint(part)), *commits])
             check_readable(self.name, logged)
-            return with_true_types(self.engine, self.file, logged, logged.files.values())
+            return widen_to_fit_files(self.engine, self.file, logged, logged.files.values())
 
         last = parts[0] if start == version else f"{version:020}.json"
         return self.engine.remember(("snapshot", self.file(LOG + last).blob.identity), load_snapshot)

@@ -13,7 +13,7 @@ from lite.delta.rewriting import FILE, Change, in_groups, load, rewrite
 from lite.delta.snapshot import Snapshot
 from lite.delta.statistics import rows_in
 from lite.delta.transaction import Transaction
-from lite.engine.scratch import Scratch
+from lite.engine.scratch import TempTable
 from lite.errors import SettingsError
 from lite.plan.expressions import Col
 from lite.plan.relations import Plan, Select
@@ -29,12 +29,12 @@ def delete_where(log: DeltaLog, latest: Snapshot, matching: Callable[[Plan], Pla
     """
     transaction = Transaction(log, latest, "DELETE", predicate=predicate_text)
 
-    def change_of(t: Scratch) -> Change:
+    def change_of(t: TempTable) -> Change:
         items = ", ".join(t.sql_names[name] for name in latest.schema)
-        numbered = Scratch.of_query(
+        numbered = TempTable.of_query(
             log.engine, latest.schema | {ROW: dtypes.Int64}, f"SELECT {items}, rowid FROM {t.table}"
         )
-        matched = Scratch.of_plan(log.engine, Select((matching(numbered.plan),), (Col(ROW),)))
+        matched = TempTable.of_plan(log.engine, Select((matching(numbered.plan),), (Col(ROW),)))
         return Change(matched, f"t.rowid = s.{matched.sql_names[ROW]}", "TRUE", None)
 
     deleted = transaction.counts["numDeletedRows"] = rewrite(transaction, list(latest.files.values()), change_of)
@@ -60,7 +60,7 @@ def optimize(log: DeltaLog, latest: Snapshot, cluster_by: Sequence[str]) -> tupl
                 t = load(transaction, group, latest.schema)
                 sql = f"SELECT * EXCLUDE ({t.sql_names[FILE]}) FROM {t.table} ORDER BY {_order([t.sql_names[c] for c in cluster_by])}"
                 transaction.remove(group, data_change=False)
-                transaction.add_rows(Scratch.of_query(log.engine, latest.schema, sql).plan, data_change=False)
+                transaction.add_rows(TempTable.of_query(log.engine, latest.schema, sql).plan, data_change=False)
     return len(latest.files), len(transaction.commit().files)
 
 

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from lite import dtypes
 from lite.delta.actions import Add
-from lite.delta.fitting import check_unique, fitted
+from lite.delta.fitting import check_unique, cast_to_table
 from lite.delta.rewriting import FILE, Change, differ, insert, load, rewrite, same_keys
 from lite.delta.statistics import may_match
 from lite.delta.transaction import Transaction
 from lite.engine.arrow import rows_of
-from lite.engine.scratch import Scratch
-from lite.engine.source import Bound
+from lite.engine.scratch import TempTable
+from lite.engine.source import Comparison
 from lite.plan.relations import Plan
 from lite.sql.text import string
 
 
-def _candidates(transaction: Transaction, s: Scratch, keys: Sequence[str]) -> list[Add]:
+def _candidates(transaction: Transaction, s: TempTable, keys: Sequence[str]) -> list[Add]:
     """The files that may contain one of the keys, judging by their statistics."""
     database, before = transaction.log.engine.database, transaction.before
     assert before
@@ -27,16 +27,16 @@ def _candidates(transaction: Transaction, s: Scratch, keys: Sequence[str]) -> li
         if minimum is None and not nulls:
             return []
         if not nulls:
-            bounds += [Bound(key, ">=", (string(minimum),)), Bound(key, "<=", (string(maximum),))]
+            bounds += [Comparison(key, ">=", (string(minimum),)), Comparison(key, "<=", (string(maximum),))]
     return may_match(database, before, list(before.files.values()), [bounds])
 
 
 def merge(transaction: Transaction, plan: Plan, given: Sequence[str], keys: Sequence[str], mode: str) -> None:
     engine, schema = transaction.log.engine, transaction.schema
     key_schema = {key: schema[key] for key in keys}
-    s = Scratch.of_plan(engine, fitted(plan, given, key_schema if mode == "delete" else schema))
+    s = TempTable.of_plan(engine, cast_to_table(plan, given, key_schema if mode == "delete" else schema))
     if mode == "delete":
-        s = Scratch.of_query(engine, key_schema, f"SELECT DISTINCT * FROM {s.table}")
+        s = TempTable.of_query(engine, key_schema, f"SELECT DISTINCT * FROM {s.table}")
     check_unique(engine, s, keys)
     unmatched = f"FROM {s.table}"
 
@@ -50,7 +50,7 @@ def merge(transaction: Transaction, plan: Plan, given: Sequence[str], keys: Sequ
         files = [candidates[number] for (number,) in rows_of(engine.database.batches(files_with_matches))]
         updated = [name for name in given if name not in keys]
 
-        def change_of(t: Scratch) -> Change:
+        def change_of(t: TempTable) -> Change:
             if mode == "delete":
                 return Change(s, same_keys(t, s, keys), "TRUE", None)
             # A matched row whose values are all the same does not count as an update.

@@ -46,16 +46,16 @@ class FieldMatcher:
         return dtype
 
 
-def with_dropped_fields(wanted: DataType, stored: DataType) -> DataType:
+def with_file_only_fields(wanted: DataType, stored: DataType) -> DataType:
     """`wanted`, plus the fields that only the file has. A SQL cast can add a struct's fields but cannot drop any."""
     match wanted, stored:
         case List(inner), List(stored_inner):
-            return List(with_dropped_fields(inner, stored_inner))
+            return List(with_file_only_fields(inner, stored_inner))
         case Map(key, value), Map(stored_key, stored_value):
-            return Map(with_dropped_fields(key, stored_key), with_dropped_fields(value, stored_value))
+            return Map(with_file_only_fields(key, stored_key), with_file_only_fields(value, stored_value))
         case Struct(fields), Struct(stored_fields):
             present = dict(stored_fields)
-            kept = [(name, with_dropped_fields(inner, present.pop(name, Null))) for name, inner in fields]
+            kept = [(name, with_file_only_fields(inner, present.pop(name, Null))) for name, inner in fields]
             return Struct((*kept, *present.items()))
     return wanted
 

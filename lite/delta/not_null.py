@@ -6,7 +6,7 @@ from typing import Any
 
 from lite.delta.log import DeltaLog
 from lite.engine.arrow import rows_of
-from lite.engine.scratch import Scratch
+from lite.engine.scratch import TempTable
 from lite.errors import DataError
 from lite.plan.relations import Plan
 from lite.sql.text import string
@@ -20,7 +20,7 @@ def enforce_not_null(log: DeltaLog, plan: Plan, schema_string: str) -> Plan:
     fields = json.loads(schema_string)["fields"]
     if not any(any(_field_checks(field, "", "")) for field in fields):
         return plan
-    rows = Scratch.of_plan(log.engine, plan)
+    rows = TempTable.of_plan(log.engine, plan)
     checks = [each for field in fields for each in _field_checks(field, rows.sql_names[field["name"]], field["name"])]
     tests = ", ".join(f"bool_or({test})" for _, test in checks)
     with log.engine.working():

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from lite import dtypes
 from lite.delta.actions import Add
 from lite.delta.data_files import FILE_ROWS
-from lite.delta.scan import Piece, PieceSource
+from lite.delta.scan import FileToScan, DataFileSource
 from lite.delta.statistics import rows_in
 from lite.delta.transaction import CHANGE_TYPE, Transaction
 from lite.dtypes import Schema
 from lite.engine.arrow import rows_of
-from lite.engine.scratch import Scratch
+from lite.engine.scratch import TempTable
 
 # The column that numbers the file a row came from. The control character keeps it from clashing with a real column.
 FILE = "\x01file"
@@ -24,25 +24,25 @@ class Change(NamedTuple):
     or are deleted if `values` is None.
     """
 
-    source: Scratch
+    source: TempTable
     on: str
     affected: str
     values: Mapping[str, str] | None
 
 
-def load(transaction: Transaction, files: Sequence[Add], schema: Schema) -> Scratch:
+def load(transaction: Transaction, files: Sequence[Add], schema: Schema) -> TempTable:
     assert transaction.before
-    pieces = [Piece(file, {FILE: number}) for number, file in enumerate(files)]
-    source = PieceSource(transaction.log, transaction.before, {**schema, FILE: dtypes.Int64}, pieces)
-    return Scratch.of_source(transaction.log.engine, source)
+    pieces = [FileToScan(file, {FILE: number}) for number, file in enumerate(files)]
+    source = DataFileSource(transaction.log, transaction.before, {**schema, FILE: dtypes.Int64}, pieces)
+    return TempTable.of_source(transaction.log.engine, source)
 
 
-def same_keys(t: Scratch, s: Scratch, keys: Sequence[str]) -> str:
+def same_keys(t: TempTable, s: TempTable, keys: Sequence[str]) -> str:
     """Null keys match each other, so that loading twice is harmless."""
     return " AND ".join(f"t.{t.sql_names[key]} IS NOT DISTINCT FROM s.{s.sql_names[key]}" for key in keys)
 
 
-def differ(t: Scratch, s: Scratch, columns: Sequence[str]) -> str:
+def differ(t: TempTable, s: TempTable, columns: Sequence[str]) -> str:
     return f"({' OR '.join(f't.{t.sql_names[name]} IS DISTINCT FROM s.{s.sql_names[name]}' for name in columns) or 'FALSE'})"
 
 
@@ -59,7 +59,7 @@ def in_groups(files: Sequence[Add], max_rows: int = 2 * FILE_ROWS) -> Iterator[l
         yield group
 
 
-def rewrite(transaction: Transaction, files: Sequence[Add], change_of: Callable[[Scratch], Change]) -> int:
+def rewrite(transaction: Transaction, files: Sequence[Add], change_of: Callable[[TempTable], Change]) -> int:
     """Apply the change to these files. Returns the number of rows that were changed."""
     engine, schema, changed = transaction.log.engine, transaction.schema, 0
     for group in in_groups(files):
@@ -83,7 +83,7 @@ def rewrite(transaction: Transaction, files: Sequence[Add], change_of: Callable[
         )
         transaction.remove(group[number] for number in sorted(rows_by_file))
         transaction.add_rows(
-            Scratch.of_query(engine, schema, f"SELECT {select_list} FROM {joined} WHERE {wanted} ORDER BY t.rowid").plan
+            TempTable.of_query(engine, schema, f"SELECT {select_list} FROM {joined} WHERE {wanted} ORDER BY t.rowid").plan
         )
         if transaction.tracks_changes:
             images = (
@@ -92,7 +92,7 @@ def rewrite(transaction: Transaction, files: Sequence[Add], change_of: Callable[
             rows = " UNION ALL ".join(
                 f"SELECT {', '.join(items)}, '{kind}' FROM {joined} WHERE {affected}" for items, kind in images
             )
-            transaction.add_changes(Scratch.of_query(engine, {**schema, CHANGE_TYPE: dtypes.String}, rows).plan)
+            transaction.add_changes(TempTable.of_query(engine, {**schema, CHANGE_TYPE: dtypes.String}, rows).plan)
     return changed
 
 
@@ -102,8 +102,8 @@ def insert(transaction: Transaction, rows: str) -> int:
     Call it after any `rewrite`: a commit that has change data files must record its inserts in them too.
     """
     engine = transaction.log.engine
-    new = Scratch.of_query(engine, transaction.schema, rows)
+    new = TempTable.of_query(engine, transaction.schema, rows)
     if transaction.has_changes:
         schema = {**transaction.schema, CHANGE_TYPE: dtypes.String}
-        transaction.add_changes(Scratch.of_query(engine, schema, f"SELECT *, 'insert' FROM {new.table}").plan)
+        transaction.add_changes(TempTable.of_query(engine, schema, f"SELECT *, 'insert' FROM {new.table}").plan)
     return transaction.add_rows(new.plan)

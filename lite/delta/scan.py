@@ -12,7 +12,7 @@ from lite import dtypes
 from lite.delta.actions import Add, Cdc
 from lite.delta.deletion_vectors import deleted_rows
 from lite.delta.log import DeltaLog
-from lite.delta.nested import FieldMatcher, renamed, with_dropped_fields
+from lite.delta.nested import FieldMatcher, renamed, with_file_only_fields
 from lite.delta.schema import stored_as
 from lite.delta.snapshot import Snapshot
 from lite.delta.statistics import may_match, rows_in
@@ -27,7 +27,7 @@ from lite.runtime.patches.arro3 import nulls, repeated
 
 
 @dataclass(frozen=True)
-class Piece:
+class FileToScan:
     """A data file to read. `constants` are added to all its rows. `only` picks rows, instead of its deletion vector."""
 
     file: Add | Cdc
@@ -35,10 +35,10 @@ class Piece:
     only: set[int] | None = None
 
 
-class PieceSource(ArrowSource):
+class DataFileSource(ArrowSource):
     """`schema` may leave out columns of the table, and may add columns that the pieces have as constants."""
 
-    def __init__(self, log: DeltaLog, snapshot: Snapshot, schema: Schema, pieces: Sequence[Piece]) -> None:
+    def __init__(self, log: DeltaLog, snapshot: Snapshot, schema: Schema, pieces: Sequence[FileToScan]) -> None:
         super().__init__(f'Table "{log.name}"', dict(schema), height=0)
         self._log = log
         self._snapshot = snapshot
@@ -60,7 +60,7 @@ class PieceSource(ArrowSource):
                 self._log.engine.runtime.progress(f"Reading file {number} of {len(pieces)} of {self._log.name}")
             yield from self._read(piece, columns)
 
-    def _read(self, piece: Piece, columns: Sequence[str]) -> Iterator[RecordBatch]:
+    def _read(self, piece: FileToScan, columns: Sequence[str]) -> Iterator[RecordBatch]:
         parquet, snapshot = ParquetSource(self._log.file(piece.file.path)), self._snapshot
         constants = {
             name: self._constant(piece, name)
@@ -113,7 +113,7 @@ class PieceSource(ArrowSource):
             batches = parquet.scan(list(stored.values()) or [next(iter(parquet.schema))])
         else:
             casts = (
-                Cast(Col(found), with_dropped_fields(wanted[name], in_file[name]), "exact")
+                Cast(Col(found), with_file_only_fields(wanted[name], in_file[name]), "exact")
                 if name in in_table
                 else Col(found)
                 for name, found in stored.items()
@@ -129,7 +129,7 @@ class PieceSource(ArrowSource):
                 batch = RecordBatch.from_pydict(arrays)
             yield batch
 
-    def _constant(self, piece: Piece, name: str) -> Array:
+    def _constant(self, piece: FileToScan, name: str) -> Array:
         dtype = self.schema[name]
         value = piece.constants[name] if name in piece.constants else self._snapshot.partition_value(piece.file, name)
         if isinstance(value, int):
@@ -144,12 +144,12 @@ def _field_names(dtype: DataType) -> DataType:
     return dtypes.map_leaves(dtype, lambda _: dtypes.Null)
 
 
-class TableSource(PieceSource):
+class TableSource(DataFileSource):
     """One version of a table. Its parts are its data files."""
 
     def __init__(self, log: DeltaLog, snapshot: Snapshot) -> None:
         self._files = list(snapshot.files.values())
-        super().__init__(log, snapshot, snapshot.schema, [Piece(file) for file in self._files])
+        super().__init__(log, snapshot, snapshot.schema, [FileToScan(file) for file in self._files])
 
     @property
     def can_skip_parts(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from lite import dtypes
-from lite.delta.fitting import check_columns, check_unique, fitted, widened
+from lite.delta.fitting import check_columns, check_unique, cast_to_table, evolve_schema
 from lite.delta.options import TableOptions
 from lite.delta.rewriting import FILE, Change, differ, insert, load, rewrite, same_keys
 from lite.delta.snapshot import Snapshot
@@ -16,8 +16,8 @@ from lite.delta.statistics import may_match
 from lite.delta.transaction import Transaction
 from lite.dtypes import DataType, Datetime, Schema
 from lite.engine.arrow import rows_of
-from lite.engine.scratch import Scratch
-from lite.engine.source import Bound
+from lite.engine.scratch import TempTable
+from lite.engine.source import Comparison
 from lite.errors import CatalogError, DataError, SchemaError, SettingsError
 from lite.plan.expressions import Call, Col, Expression, Lit
 from lite.plan.relations import Filter, Join, Plan, Select
@@ -63,7 +63,7 @@ def active(plan: Plan, layout: Layout, as_of: datetime.datetime | None) -> Plan:
     return Filter((plan,), _call("and", _call("le", Col(layout.valid_from), Lit(as_of)), is_open))
 
 
-def checked_layout(given: Schema, options: TableOptions) -> tuple[Layout, list[str]]:
+def validate_layout(given: Schema, options: TableOptions) -> tuple[Layout, list[str]]:
     """The layout that the options ask for, and the columns to compare."""
     names = [
         options.scd2_surrogate_key_column,
@@ -108,11 +108,11 @@ def write_versions(transaction: Transaction, plan: Plan, given: Schema, options:
     Returns the layout, and the input cast to the table's types.
     """
     engine, before, name = transaction.log.engine, transaction.before, transaction.log.name
-    layout, compared = checked_layout(given, options)
+    layout, compared = validate_layout(given, options)
     if before and layout_of(before) != layout:
         cause = "other keys or other names for its four columns" if layout_of(before) else "no SCD2 history"
         raise CatalogError(f'Table "{name}" has {cause}. Write to a new table, or overwrite this one first.')
-    schema = widened(before.schema, given) if before else {**given, **layout.columns}
+    schema = evolve_schema(before.schema, given) if before else {**given, **layout.columns}
     by_flag = [layout.is_current] * (
         options.scd2_partition_on_current and layout.is_current not in options.partition_by
     )
@@ -122,7 +122,7 @@ def write_versions(transaction: Transaction, plan: Plan, given: Schema, options:
     def query_value(sql: str) -> Any:
         return rows_of(engine.database.batches(sql))[0][0]
 
-    s = Scratch.of_plan(engine, fitted(plan, given, schema))
+    s = TempTable.of_plan(engine, cast_to_table(plan, given, schema))
     if empty := next(
         (key for key in layout.keys if query_value(f"SELECT count(*) - count({s.sql_names[key]}) FROM {s.table}")), None
     ):
@@ -131,7 +131,7 @@ def write_versions(transaction: Transaction, plan: Plan, given: Schema, options:
     now, opened = literal(transaction.instant)[0], f"{s.table} s"
     if before:
         files = may_match(
-            engine.database, before, list(before.files.values()), [[Bound(layout.is_current, "=", ("true",))]]
+            engine.database, before, list(before.files.values()), [[Comparison(layout.is_current, "=", ("true",))]]
         )
         t = load(
             transaction, files, {column: schema[column] for column in [*layout.keys, *compared, layout.is_current]}
@@ -140,14 +140,14 @@ def write_versions(transaction: Transaction, plan: Plan, given: Schema, options:
         # An empty input is more likely a failed export than a deletion of everything, so it closes no rows.
         closes_absent = options.scd2_full_snapshot and query_value(f"SELECT count(*) FROM {s.table}") > 0
         is_outdated = f"CASE WHEN s.rowid IS NULL THEN {closes_absent} ELSE {differ(t, s, compared)} END"
-        closing = Scratch.of_query(
+        closing = TempTable.of_query(
             engine, t.schema, f"SELECT t.* FROM {current} LEFT JOIN {s.table} s ON {on} WHERE {is_outdated}"
         )
         file_numbers = rows_of(
             engine.database.batches(f"SELECT DISTINCT {closing.sql_names[FILE]} FROM {closing.table} ORDER BY 1")
         )
 
-        def close(rows: Scratch) -> Change:
+        def close(rows: TempTable) -> Change:
             ends = {layout.valid_to: now, layout.is_current: "FALSE"}
             return Change(
                 closing, same_keys(rows, closing, layout.keys), f"t.{rows.sql_names[layout.is_current]}", ends

@@ -16,7 +16,7 @@ from lite.delta.schema import stored_as
 from lite.delta.snapshot import Snapshot
 from lite.dtypes import DataType, Datetime, Decimal, Schema
 from lite.engine.arrow import rows_of
-from lite.engine.source import Bound, Predicate
+from lite.engine.source import Comparison, Predicate
 from lite.formats.codecs.parquet.footer import Footer
 from lite.runtime.contracts import Database
 from lite.sql.text import string
@@ -113,7 +113,7 @@ def may_match(database: Database, snapshot: Snapshot, files: Sequence[Add], pred
         for end, texts in zip(("low", "high"), zip(*ranges, strict=True), strict=True):
             items.append(f"{_unnest_texts(texts)} AS {end}{number}")
 
-    def test(bound: Bound) -> str:
+    def test(bound: Comparison) -> str:
         number, dtype = columns.index(bound.column), snapshot.schema[bound.column]
         is_partition = bound.column in snapshot.partition_by
         low, high = (f"TRY_CAST({end}{number} AS {sql_type(dtype)})" for end in ("low", "high"))

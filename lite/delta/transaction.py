@@ -12,7 +12,7 @@ import msgspec
 from lite import dtypes
 from lite.delta.actions import Action, Add, Cdc, Metadata, Protocol, Remove
 from lite.delta.data_files import check_partitioning, write_files
-from lite.delta.features import check_writable, upgraded
+from lite.delta.features import check_writable, upgrade_protocol_for
 from lite.delta.log import DeltaLog
 from lite.delta.not_null import enforce_not_null
 from lite.delta.schema import needs_timestamp_ntz, schema_string
@@ -107,11 +107,11 @@ class Transaction:
         """
         before = self.before
         if before is None:
-            return upgraded(Protocol(1, 2), self.tracks_changes, needs_timestamp_ntz(self.schema))
+            return upgrade_protocol_for(Protocol(1, 2), self.tracks_changes, needs_timestamp_ntz(self.schema))
         starts_tracking = self.tracks_changes and not before.is_on(TRACKS_CHANGES)
         gains_ntz = needs_timestamp_ntz(self.schema) and not needs_timestamp_ntz(before.schema)
-        protocol = upgraded(before.protocol, starts_tracking, gains_ntz)
-        needs_consent = protocol != upgraded(before.protocol, starts_tracking, False) and not self.upgrade_protocol
+        protocol = upgrade_protocol_for(before.protocol, starts_tracking, gains_ntz)
+        needs_consent = protocol != upgrade_protocol_for(before.protocol, starts_tracking, False) and not self.upgrade_protocol
         if needs_consent and self._has_other_writers():
             column = next(name for name, dtype in self.schema.items() if needs_timestamp_ntz({name: dtype}))
             raise CatalogError(

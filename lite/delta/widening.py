@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 
 from lite import dtypes
-from lite.delta.fitting import fitted
+from lite.delta.fitting import cast_to_table
 from lite.delta.log import DeltaLog
 from lite.delta.scan import scan
 from lite.delta.schema import OUR_TYPE, schema_string
@@ -33,10 +33,10 @@ def required_types(log: DeltaLog, table: Schema, plan: Plan, names: Collection[s
     for name in names:
         if name in table and name in given and (dtype := _wider_type(table[name], given[name])):
             try:
-                engine.check(fitted(plan, [name], {name: table[name]}))
+                engine.check(cast_to_table(plan, [name], {name: table[name]}))
             except (DataError, SchemaError):
                 # If the column fails even without the cast, the table's type is not the cause, so this raises.
-                engine.check(fitted(plan, [name], {name: given[name]}))
+                engine.check(cast_to_table(plan, [name], {name: given[name]}))
                 found[name] = dtype
     return found
 

@@ -11,7 +11,7 @@ from arro3.core import Array, DataType as ArrowType
 
 from lite import dtypes
 from lite.delta.actions import Add, Cdc
-from lite.delta.folders import is_ours
+from lite.delta.folders import is_written_by_us
 from lite.delta.schema import OUR_TYPE, stored_as, widest_types, with_type_metadata
 from lite.delta.snapshot import Snapshot
 from lite.dtypes import DataType
@@ -22,11 +22,11 @@ from lite.formats.codecs.parquet.reader import ParquetSource
 from lite.formats.common import File, decoding
 
 
-def with_true_types(
+def widen_to_fit_files(
     engine: Engine, open_file: Callable[[str], File], snapshot: Snapshot, files: Iterable[Add | Cdc]
 ) -> Snapshot:
     """The snapshot, with a wider type for each column whose values in one of these files do not fit."""
-    foreign = [file for file in files if not is_ours(file.path)]
+    foreign = [file for file in files if not is_written_by_us(file.path)]
     if not foreign or OUR_TYPE not in snapshot.schema_string:
         return snapshot
     cache: dict[tuple[str, str, DataType], bool] = engine.remember("needs widening", dict)

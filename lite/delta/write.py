@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from lite.delta import scd2, widening
-from lite.delta.fitting import check_columns, column_notices, fitted, widened
+from lite.delta.fitting import check_columns, column_notices, cast_to_table, evolve_schema
 from lite.delta.log import DeltaLog
 from lite.delta.merge import merge
 from lite.delta.options import KEEPING_TYPES, KEYED, TableOptions
@@ -12,7 +12,7 @@ from lite.delta.snapshot import TRACKS_CHANGES, Snapshot
 from lite.delta.transaction import Transaction
 from lite.dtypes import Schema
 from lite.errors import CatalogError, TableNotFoundError
-from lite.notices import Notice, counted, listed
+from lite.notices import Notice, format_count, format_names
 from lite.plan.relations import Plan, Scan
 
 _VERBS = {
@@ -77,14 +77,14 @@ def _write(log: DeltaLog, before: Snapshot | None, plan: Plan, options: TableOpt
         _replace(transaction, given, options)
     elif mode != "delete":
         notices = column_notices(before.schema, given, adds_rows=mode != "update")
-        transaction.define(widened(before.schema, given, before.partition_by), before.partition_by)
+        transaction.define(evolve_schema(before.schema, given, before.partition_by), before.partition_by)
     check_columns(options.merge_keys, given)
     if before:
         check_columns(options.merge_keys, before.schema)
     if keys:
         merge(transaction, plan, list(given), options.merge_keys, mode)
     else:
-        transaction.counts["numOutputRows"] = transaction.add_rows(fitted(plan, given, transaction.schema))
+        transaction.counts["numOutputRows"] = transaction.add_rows(cast_to_table(plan, given, transaction.schema))
     return _outcome(transaction, transaction.commit(even_if_empty=mode == "overwrite"), notices, plan)
 
 
@@ -100,7 +100,7 @@ def _check_table(name: str, before: Snapshot | None, options: TableOptions) -> N
     present = [column for column in before.partition_by if not layout or column != layout.is_current] if before else []
     if before and mode != "overwrite" and options.partition_by not in ([], present, before.partition_by):
         raise CatalogError(
-            f'Table "{name}" is partitioned by {listed(present) or "nothing"}, and only an overwrite changes that.'
+            f'Table "{name}" is partitioned by {format_names(present) or "nothing"}, and only an overwrite changes that.'
         )
 
 
@@ -116,12 +116,12 @@ def _outcome(transaction: Transaction, after: Snapshot, schema_notices: list[Not
     name, unmatched_notices = transaction.log.name, []
     if unmatched := transaction.counts["numSourceRowsUnmatched"]:
         unmatched_notices.append(
-            Notice(f"Left out {counted(unmatched, 'row')} whose key is not in the table.", "warning")
+            Notice(f"Left out {format_count(unmatched, 'row')} whose key is not in the table.", "warning")
         )
     if after is transaction.before:
         return Outcome(f"Nothing changed in {name}, which stays at version {after.version}", unmatched_notices, result)
     done = [
-        f"{verb} {counted(transaction.counts[key], 'row')}" for key, verb in _VERBS.items() if key in transaction.counts
+        f"{verb} {format_count(transaction.counts[key], 'row')}" for key, verb in _VERBS.items() if key in transaction.counts
     ]
     preposition = "to" if "numOutputRows" in transaction.counts else "in"
     summary = f"{' and '.join(done).capitalize()} {preposition} {name}, version {after.version}"

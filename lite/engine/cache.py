@@ -48,7 +48,7 @@ class TableCache:
         finally:
             self._in_use = [other for other in self._in_use if other is not keys]
 
-    def holds(self, source: Source, columns: Collection[str]) -> bool:
+    def is_cached(self, source: Source, columns: Collection[str]) -> bool:
         """Whether these columns are cached for all of the source's parts."""
         table = self._tables.get((source, None))
         return table is not None and set(columns) <= set(table.columns)
@@ -69,10 +69,10 @@ class TableCache:
         if table is None or not set(wanted) <= set(table.columns):
             # Keeping the old columns too saves a parse when the user goes back to the step before.
             columns = _in_schema_order(source, {*wanted, *(table.columns if table else ())})
-            if source.bytes_of(columns, parts) > self.budget:
+            if source.estimate_bytes(columns, parts) > self.budget:
                 columns = _in_schema_order(source, set(wanted))
             scan = source.scan(columns, parts)
-            if source.bytes_of(columns, parts) > self.budget and (query := streaming_query(scan)):
+            if source.estimate_bytes(columns, parts) > self.budget and (query := streaming_query(scan)):
                 return Rows(query, columns)
             table = self._store(key, columns, scan)
         self._tables[key] = self._tables.pop(key)
@@ -81,14 +81,14 @@ class TableCache:
     def _store(self, key: _Key, columns: Sequence[str], scan: ScanResult) -> _Table:
         source, parts = key
         self._evict(key)
-        self._make_room(source.bytes_of(columns, parts))
+        self._make_room(source.estimate_bytes(columns, parts))
         name = new_table_name()
         try:
             create_table(self._database, name, source, columns, scan)
         except BaseException:
             self._database.execute(f"DROP TABLE IF EXISTS {name}")
             raise
-        self._tables[key] = _Table(name, columns, source.bytes_of(columns, parts))
+        self._tables[key] = _Table(name, columns, source.estimate_bytes(columns, parts))
         return self._tables[key]
 
     def _make_room(self, size: int) -> None:
@@ -124,4 +124,4 @@ class TableCache:
 def _in_schema_order(source: Source, wanted: set[str]) -> list[str]:
     columns = [name for name in source.schema if name in wanted]
     # Even a count of rows needs one column, so the smallest is used.
-    return columns or [min(source.schema, key=lambda name: source.bytes_of([name]))]
+    return columns or [min(source.schema, key=lambda name: source.estimate_bytes([name]))]

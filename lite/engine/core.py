@@ -190,7 +190,7 @@ class Engine:
             compiler = self._compiler
             statement = partial(_statement, compiler, plan, select_of(relation), materialized)
             needs: Mapping[Source, Sequence[str]] = {source: list(source.schema) for source in sources}
-            if not all_columns and not all(self.cache.holds(source, source.schema) for source in sources):
+            if not all_columns and not all(self.cache.is_cached(source, source.schema) for source in sources):
                 needs = needed_columns(self.database, self._empty_path, sources, statement)
             parts = {source: self._select_parts(source, needs[source], sources, statement) for source in sources}
             rows = {source: self.cache.rows(source, needs[source], parts[source]) for source in sources}
@@ -205,7 +205,7 @@ class Engine:
         sources: Sequence[Source],
         statement: Callable[[Mapping[Source, Rows]], str],
     ) -> Parts:
-        if not source.can_skip_parts or self.cache.holds(source, needed):
+        if not source.can_skip_parts or self.cache.is_cached(source, needed):
             return None
         others = {other: placeholder_table(self._empty_path, other, number) for number, other in enumerate(sources)}
         return source.select_parts(

@@ -24,8 +24,8 @@ class _ComputedOnce(Source):
     def unproven(self) -> list[str]:
         return [] if self._is_proven else list(self.schema)
 
-    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
-        return max([0, *(source.bytes_of(list(source.schema)) for source in self._sources)])
+    def estimate_bytes(self, columns: Sequence[str], parts: Parts = None) -> int:
+        return max([0, *(source.estimate_bytes(list(source.schema)) for source in self._sources)])
 
     def annotate_error(self, error: LiteError) -> None:
         """The error belongs to an earlier source or step, so it stays as it is."""
@@ -43,4 +43,4 @@ class _ComputedOnce(Source):
 
 
 def computed_once(engine: Engine, plan: Plan) -> Plan:
-    return Scan((), _ComputedOnce(engine, plan), behind=plan)
+    return Scan((), _ComputedOnce(engine, plan), computed_from=plan)

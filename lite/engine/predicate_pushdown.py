@@ -11,7 +11,7 @@ from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal
 from lite.engine.cache import Rows
 from lite.engine.query_plan import table_scans
-from lite.engine.source import Bound, Predicate, Source, new_table_name
+from lite.engine.source import Comparison, Predicate, Source, new_table_name
 from lite.runtime.contracts import Database
 from lite.sql.compiler import ORDINAL
 from lite.sql.steps import NUMBERING
@@ -41,12 +41,12 @@ def _as_texts(values: list[str]) -> str:
     return ", ".join(f"CAST({value} AS VARCHAR)" for value in values)
 
 
-def _parse_filters(filters: list[str], names: Mapping[str, str]) -> Iterator[Bound]:
+def _parse_filters(filters: list[str], names: Mapping[str, str]) -> Iterator[Comparison]:
     for text in (each.removeprefix("optional: ") for each in filters):
         if re.fullmatch(f"{_COMPARISON}(?: AND (?:optional: )?{_COMPARISON})*", text):
             for sql_name, operator, value, listing in re.findall(_COMPARISON, text):
                 if operator or listing:
-                    yield Bound(names[sql_name], operator or "=", tuple(re.findall(_LITERAL, listing or value)))
+                    yield Comparison(names[sql_name], operator or "=", tuple(re.findall(_LITERAL, listing or value)))
 
 
 def predicate_for(database: Database, source: Source, statement: Callable[[Rows], str]) -> Predicate:

@@ -12,7 +12,7 @@ from lite.plan.relations import Plan, Scan
 from lite.sql.compiler import ORDINAL
 
 
-class Scratch(Source):
+class TempTable(Source):
     """A table that lasts as long as this object does. Its columns have the names in `sql_names`."""
 
     def __init__(self, engine: Engine, schema: Schema) -> None:
@@ -49,7 +49,7 @@ class Scratch(Source):
     def plan(self) -> Plan:
         return Scan((), self)
 
-    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
+    def estimate_bytes(self, columns: Sequence[str], parts: Parts = None) -> int:
         return sys.maxsize  # This makes the cache stream the table instead of copying it.
 
     def scan(self, columns: Sequence[str], parts: Parts = None) -> SqlScan:

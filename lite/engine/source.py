@@ -27,7 +27,7 @@ from lite.sql.compiler import sql_name
 MAX_COLUMNS = 5_000
 
 
-class Bound(NamedTuple):
+class Comparison(NamedTuple):
     """Compares a column with a SQL literal. With several literals, the column equals one of them."""
 
     column: str
@@ -36,7 +36,7 @@ class Bound(NamedTuple):
 
 
 # A row matches if it passes all the comparisons of at least one inner sequence: an OR of ANDs.
-Predicate: TypeAlias = Sequence[Sequence[Bound]]
+Predicate: TypeAlias = Sequence[Sequence[Comparison]]
 # The positions of some of a source's parts, in ascending order. None means all of them.
 Parts: TypeAlias = tuple[int, ...] | None
 
@@ -74,7 +74,7 @@ class Source(ABC):
         """Returns the rows in order, with the columns in the order given. Reading them also proves their types."""
 
     @abstractmethod
-    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
+    def estimate_bytes(self, columns: Sequence[str], parts: Parts = None) -> int:
         """Estimates how much memory the result of that scan would take in a table."""
 
     @property
@@ -132,7 +132,7 @@ class ArrowSource(Source):
     @abstractmethod
     def scan(self, columns: Sequence[str], parts: Parts = None) -> Iterator[RecordBatch]: ...
 
-    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
+    def estimate_bytes(self, columns: Sequence[str], parts: Parts = None) -> int:
         return self.row_count(parts) * sum(bytes_per_value(self.schema[column]) for column in columns)
 
     def row_count(self, parts: Parts) -> int:

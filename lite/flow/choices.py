@@ -21,7 +21,7 @@ def applicable_choices(choices: Iterable[Choice], node: Node, *, of_source: bool
     if of_source and not isinstance(node, ReadOptions | RowsOptions | Cells):
         return ()
     if isinstance(node, Cells):
-        return node.own_choices(choices)
+        return node.adapt_choices(choices)
     return tuple(choice for choice in choices if choice.node or _is_valid(choice, type(node)))
 
 

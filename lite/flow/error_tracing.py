@@ -10,7 +10,7 @@ from lite.engine.core import Engine
 from lite.errors import DataError, LiteError, OutOfMemoryError
 from lite.flow.step import Step
 from lite.nodes.base import MAIN
-from lite.notices import listed
+from lite.notices import format_names
 
 
 @contextmanager
@@ -53,6 +53,6 @@ def blame_last_blocking_step(error: OutOfMemoryError, steps: Mapping[str, Step])
         return error
     last, _ = blocking.popitem()
     if others := dict.fromkeys(step.node.declared.title for step in blocking.values()):
-        error = OutOfMemoryError(f"{error} It shares the memory with {listed(others)}, which may be the cause.")
+        error = OutOfMemoryError(f"{error} It shares the memory with {format_names(others)}, which may be the cause.")
     error.node = last
     return error

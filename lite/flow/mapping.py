@@ -10,7 +10,7 @@ from lite.flow.document import FlowNode
 from lite.flow.step import Step
 from lite.formats.options import ReadOptions
 from lite.formats.reading.file_report import mapping_choices
-from lite.formats.reading.source import Reading
+from lite.formats.reading.source import FileSource
 from lite.nodes import NODES
 from lite.nodes.base import MAIN
 from lite.nodes.column_settings import column_references
@@ -37,7 +37,7 @@ def mappings_for(column: str, failed: FlowNode, before: Mapping[str, Step], node
     readers = {
         node_id: step.node
         for node_id, step in before.items()
-        if isinstance(step.node, ReadOptions) and any(isinstance(source, Reading) for source in step.sources)
+        if isinstance(step.node, ReadOptions) and any(isinstance(source, FileSource) for source in step.sources)
     }
     in_use = _chosen_columns(nodes)
     offers: dict[str, Choice] = {}

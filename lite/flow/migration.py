@@ -28,7 +28,7 @@ def _upgrade_node(node: FlowNode) -> FlowNode:
     if node.type not in NODES:
         return node
     try:
-        return replace(node, settings=NODES[node.type].upgraded(deepcopy(node.settings)))
+        return replace(node, settings=NODES[node.type].upgrade_settings(deepcopy(node.settings)))
     except (TypeError, AttributeError, LookupError):
         return node  # The settings have the wrong shape, which the node reports when it is built.
 

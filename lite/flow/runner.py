@@ -35,12 +35,12 @@ from lite.flow.graph import inputs_by_node, topological_order, upstream
 from lite.flow.mapping import mappings_for
 from lite.flow.run_order import RunOrder, run_order
 from lite.flow.settings import build_node, kind_of
-from lite.flow.step import Step, StepMemory
+from lite.flow.step import Step, StepCache
 from lite.flow.virtual import definition
 from lite.nodes.base import MAIN, Node, OutputNode
 from lite.nodes.external_output import ExternalOutput
 from lite.nodes.manual_input import Cells
-from lite.notices import Notice, counted
+from lite.notices import Notice, format_count
 from lite.outside.gate import SAMPLED
 
 T = TypeVar("T")
@@ -63,7 +63,7 @@ class Runner:
     """
 
     def __init__(
-        self, document: FlowDocument, run: Run, cache: StepMemory | None = None, workspace: Hashable = None
+        self, document: FlowDocument, run: Run, cache: StepCache | None = None, workspace: Hashable = None
     ) -> None:
         self._run = run
         self._document = document
@@ -204,7 +204,7 @@ class Runner:
     def _inputs(self, flow_node: FlowNode, node: Node) -> list[LazyFrame | None]:
         declared, ports, names = node.declared, flow_node.ports, node.ports()[0]
         if names is not None and len(ports) > len(names):
-            raise FlowError(f"{declared.title} takes {counted(len(names), 'input')}, not {len(ports)}.")
+            raise FlowError(f"{declared.title} takes {format_count(len(names), 'input')}, not {len(ports)}.")
         frames = []
         for position in range(max(len(ports), 0 if declared.optional else len(names or ()))):
             port = ports[position] if position < len(ports) else None
@@ -303,13 +303,13 @@ class Runner:
 
     def _run_end(self, node_id: str, step: Step, take: Callable[[str, LazyFrame], T], result: RunResult[T]) -> None:
         if not isinstance(step.node, OutputNode):
-            result.summaries[node_id] = counted(self._engine.check(step.frames[MAIN].plan), "row")
+            result.summaries[node_id] = format_count(self._engine.check(step.frames[MAIN].plan), "row")
             return
         self.set_current_node(node_id)
         delivery = step.node.deliver(self._run, next(iter(step.inputs), None))
         if delivery.result:  # A copy, because a later preview may get the same step from the cache.
             self._steps[node_id] = dataclasses.replace(step, frames=step.frames | {MAIN: delivery.result})
-        for name, frame in delivery.handed_over.items():
+        for name, frame in delivery.returned_frames.items():
             if name in result.outputs:
                 raise SettingsError(f'Another output is named "{name}" too, so one result would be lost.')
             result.outputs[name] = take(name, frame)

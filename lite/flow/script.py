@@ -13,7 +13,7 @@ from pathlib import PurePath
 from msgspec import to_builtins
 
 from lite.api.calls.recipes import Recipe, Recorded
-from lite.api.expressions.operand import Namespace, Operand
+from lite.api.expressions.operand import Namespace, ExprLike
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Run
 from lite.flow.document import FlowDocument, FlowNode
@@ -140,7 +140,7 @@ class _Script:
         """The frames that it is made from which have no variable yet. Expressions are always written inline."""
         found = parts_of(value.recipe)
         return [
-            each for each in found if not isinstance(each, Operand | Namespace) and id(each) not in self._printer.names
+            each for each in found if not isinstance(each, ExprLike | Namespace) and id(each) not in self._printer.names
         ]
 
     def _shared_parts(self, roots: list[LazyFrame]) -> set[int]:

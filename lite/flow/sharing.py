@@ -15,7 +15,7 @@ from lite.errors import LiteError
 from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.subflow import SAVED_IN_PAGE, read_subflow
 from lite.nodes.run_flow import RunFlow
-from lite.outside.credentials import concealed_flow
+from lite.outside.credentials import conceal_flow_credentials
 
 _SAVED_PATH = re.compile(rf"{re.escape(SAVED_IN_PAGE)}[\w-]+")
 # The setting that names a cursor, by the type of node.
@@ -49,7 +49,7 @@ class _Bundle:
             with suppress(LiteError):  # The node keeps its path, and reports the error itself.
                 found = read_subflow(self._run, path).document
                 is_saved = normalized.startswith(SAVED_IN_PAGE)
-                digest = hashlib.sha256(json.encode([normalized, concealed_flow(to_builtins(found))])).hexdigest()[:32]
+                digest = hashlib.sha256(json.encode([normalized, conceal_flow_credentials(to_builtins(found))])).hexdigest()[:32]
                 self._paths[normalized] = embedded_path = normalized if is_saved else SAVED_IN_PAGE + digest
                 name = found.name or ("" if is_saved else PurePosixPath(normalized).name.split(".")[0])
                 self.subflows[embedded_path] = self.add(replace(found, name=name))
@@ -63,7 +63,7 @@ def with_subflows(run: Run, document: FlowDocument) -> FlowDocument:
     """
     bundle = _Bundle(run)
     bundled = replace(bundle.add(document), subflows=bundle.subflows)
-    return convert(concealed_flow(to_builtins(bundled)), FlowDocument)
+    return convert(conceal_flow_credentials(to_builtins(bundled)), FlowDocument)
 
 
 def with_own_cursors(document: FlowDocument) -> FlowDocument:

@@ -68,7 +68,7 @@ class Step:
         return {key: value for source in self.sources for key, value in source.detected.items()} | self.node.detected()
 
 
-class StepMemory:
+class StepCache:
     """The most recently used steps. A cached step keeps its plans, so later steps and cached rows stay valid too."""
 
     def __init__(self) -> None:

@@ -201,7 +201,7 @@ class _Search:
             yield from (replace(each, through=entry.name) for each in inner)
 
     def _table_written(self, name: str) -> Reference:
-        return Reference("table", self._run.catalog.place_of(name).full_name, "write")
+        return Reference("table", self._run.catalog.entry_for_write(name).full_name, "write")
 
     def _in_maintenance(self, node: ManageTable) -> Iterator[Reference]:
         if node.action == "reset_file_cursor":

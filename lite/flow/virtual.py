@@ -11,7 +11,7 @@ from lite.catalog.references import escape_parameters
 from lite.flow.document import FlowDocument, FlowNode, Parameter, Port
 from lite.flow.graph import inputs_by_node, topological_order, upstream
 from lite.flow.migration import parse_document
-from lite.outside.credentials import concealed_flow, concealed_parameters
+from lite.outside.credentials import conceal_flow_credentials, conceal_parameters
 
 
 def definition(document: FlowDocument, node_id: str, output: str, parameters: Mapping[str, Any], files: str) -> Virtual:
@@ -19,8 +19,8 @@ def definition(document: FlowDocument, node_id: str, output: str, parameters: Ma
     wanted = upstream(inputs_by_node(document), [node_id])
     nodes = [replace(node, position=None) for node in document.nodes]
     # All nodes are searched, since a parameter may be the credential of a node that is then left out.
-    flow = concealed_flow(to_builtins(replace(document, nodes=nodes, notes=[])))
-    values = concealed_parameters(flow["nodes"], to_builtins(dict(parameters)))
+    flow = conceal_flow_credentials(to_builtins(replace(document, nodes=nodes, notes=[])))
+    values = conceal_parameters(flow["nodes"], to_builtins(dict(parameters)))
     flow["nodes"] = [node for node in flow["nodes"] if node["id"] in wanted]
     return Virtual(flow=flow, node=node_id, output=output, parameters=values, files=files)
 

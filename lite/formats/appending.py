@@ -13,10 +13,10 @@ from lite.engine.core import Engine
 from lite.errors import FileError, SchemaError
 from lite.formats.codecs.csv.dialect import separator_from
 from lite.formats.common import File, Written
-from lite.formats.files.compression import decompressed
+from lite.formats.files.compression import decompress_file
 from lite.formats.files.encoding import check_encoding
 from lite.formats.options import WriteOptions
-from lite.notices import listed
+from lite.notices import format_names
 from lite.plan.expressions import Col
 from lite.plan.relations import Plan, Select
 from lite.runtime.contracts import read_bytes
@@ -29,7 +29,7 @@ def append_rows(
     write: Writer, engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions, old: File
 ) -> Written:
     """Copy the existing file, and then write the rows after it."""
-    old = decompressed(engine.runtime, old)
+    old = decompress_file(engine.runtime, old)
     encoding = "utf-8" if options.format == "ndjson" else _without_bom(options.encoding, read_bytes(old.blob, 2))
     try:
         with io.TextIOWrapper(old.blob.open(), encoding, newline="") as text:
@@ -69,5 +69,5 @@ def _in_order_of_file(engine: Engine, plan: Plan, options: WriteOptions, name: s
     # The formula guard may have put an apostrophe before a name.
     header = [each if each in columns else each.removeprefix("'") for each in first]
     if sorted(header) != sorted(columns):
-        raise SchemaError(f"{name} has the columns {listed(first)}, but the rows to add have {listed(columns)}.")
+        raise SchemaError(f"{name} has the columns {format_names(first)}, but the rows to add have {format_names(columns)}.")
     return Select((plan,), tuple(map(Col, header)))

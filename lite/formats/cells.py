@@ -95,7 +95,7 @@ class Cells:
         """Whether it is known, without reading it, to have no rows."""
         return False
 
-    def bytes_of(self, columns: Sequence[str]) -> int:
+    def estimate_bytes(self, columns: Sequence[str]) -> int:
         raise NotImplementedError
 
     def query(self, columns: Sequence[str], numbered: bool) -> str:
@@ -146,8 +146,8 @@ class SourceCells(Cells):
     def is_empty(self) -> bool:
         return isinstance(self.source, MemorySource) and not self.source.height
 
-    def bytes_of(self, columns: Sequence[str]) -> int:
-        return self.source.bytes_of(columns)
+    def estimate_bytes(self, columns: Sequence[str]) -> int:
+        return self.source.estimate_bytes(columns)
 
     def query(self, columns: Sequence[str], numbered: bool) -> str:
         return self._engine.cache.rows(self.source, columns).sql

@@ -10,7 +10,7 @@ from arro3.core import RecordBatch, Schema as ArrowSchema
 from lite.dtypes import DataType
 from lite.engine.arrow import dtype_of
 from lite.errors import FileError, LiteError, UnsupportedError
-from lite.notices import Notice, listed
+from lite.notices import Notice, format_names
 from lite.runtime.contracts import Blob
 from lite.runtime.patches.arro3 import fields_of
 
@@ -69,7 +69,7 @@ def unique_names(given: Iterable[str]) -> tuple[list[str], list[Notice]]:
                 renamed.append(free)
             taken.add(name := free)
         names[name] = None
-    return list(names), [Notice(f"Repeated column names were numbered: {listed(renamed)}.")] if renamed else []
+    return list(names), [Notice(f"Repeated column names were numbered: {format_names(renamed)}.")] if renamed else []
 
 
 def schema_of(arrow: ArrowSchema) -> tuple[dict[str, DataType], list[Notice]]:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lite.notices import Choice, Notice, listed
+from lite.notices import Choice, Notice, format_names
 
 WHOLE = "$"
-READ_WHOLE = Choice("Read the whole document as one row", ("record_path",), WHOLE)
+READ_WHOLE_DOCUMENT = Choice("Read the whole document as one row", ("record_path",), WHOLE)
 _RECORD_KEYS = {
     "data",
     "results",
@@ -89,19 +89,19 @@ def choose_path(outlines: Sequence[DocumentOutline]) -> str | Notice:
     own_id = next(filter(None, (each.own_id for each in outlines)), None)
 
     def ask(problem: str, paths: Sequence[str]) -> Notice:
-        return Notice(f"{problem} Choose where the records are.", choices=(*path_choices(paths), READ_WHOLE))
+        return Notice(f"{problem} Choose where the records are.", choices=(*path_choices(paths), READ_WHOLE_DOCUMENT))
 
     if len(filled) > 1:
         if all(len(each.filled) + len(set(each.empty) & set(filled)) > 1 for each in outlines):
             return WHOLE
-        return ask(f"the lists of records differ: {listed(filled)}.", filled)
+        return ask(f"the lists of records differ: {format_names(filled)}.", filled)
     if not filled:
         shared = [path for path in empty if all(path in each.empty + each.nulls for each in outlines)]
         return WHOLE if own_id or not shared else max(shared, key=lambda path: _key(path) in _RECORD_KEYS)
     (path,) = filled
     if alternatives := [each for each in empty if _could_replace(each, path)]:
         return ask(
-            f'{listed(alternatives)} is empty, and "{path}" may be something other than the records.',
+            f'{format_names(alternatives)} is empty, and "{path}" may be something other than the records.',
             [*alternatives, path],
         )
     if not all(path in each.filled + each.empty + each.nulls for each in outlines):

@@ -15,7 +15,7 @@ from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Null, 
 from lite.engine.arrow import arrow_type, from_storage, without_null
 from lite.engine.source import MemorySource, check_width
 from lite.errors import DataError, LimitError
-from lite.notices import Notice, listed
+from lite.notices import Notice, format_names
 from lite.runtime.patches.arro3 import nulls
 
 MAX_DEPTH = 32
@@ -25,7 +25,7 @@ _MICROSECOND = datetime.timedelta(microseconds=1)
 Column = tuple[Array, DataType]
 
 
-def too_deep(name: str) -> LimitError:
+def nesting_error(name: str) -> LimitError:
     return LimitError(f"{name} nests more than {MAX_DEPTH} levels deep, which is the limit.")
 
 
@@ -43,7 +43,7 @@ class ColumnBuilder:
     def build(self, values: Sequence[Any], name: str, hint: DataType = Null, depth: int = 0) -> Column:
         """The type is `hint`, or one that is wider."""
         if depth > MAX_DEPTH:
-            raise too_deep(self._source)
+            raise nesting_error(self._source)
         types = set(map(type, values)) - {type(None)}
         column: Column | None = None
         if not types:
@@ -114,7 +114,7 @@ class ColumnBuilder:
 
 
 def mixed_notices(columns: Sequence[str]) -> list[Notice]:
-    return [Notice(f"Values of several kinds are all kept as text in {listed(columns)}.")] if columns else []
+    return [Notice(f"Values of several kinds are all kept as text in {format_names(columns)}.")] if columns else []
 
 
 def keys_of(records: Iterable[Mapping[Any, Any] | None]) -> list[Any]:

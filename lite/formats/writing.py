@@ -52,7 +52,7 @@ MAX_INDEXED_BYTES = 2 * sys.maxsize + 1
 _FORMAT_BY_GENERIC_EXTENSION: dict[str, Format] = {".txt": "lines", ".db": "sqlite", ".bin": "bytes"}
 
 
-def resolved_options(name: str, options: WriteOptions) -> WriteOptions:
+def resolve_write_options(name: str, options: WriteOptions) -> WriteOptions:
     """The options, with what the file's name implies filled in."""
     extension = extension_of(name)
     file_format = options.format or _FORMAT_BY_GENERIC_EXTENSION.get(extension) or named_format(name)
@@ -112,7 +112,7 @@ class Outbox:
         return outbox
 
     def write(self, plan: Plan, path: str, options: WriteOptions) -> Written:
-        engine, options, path = self._engine, resolved_options(path, options), normpath(path)
+        engine, options, path = self._engine, resolve_write_options(path, options), normpath(path)
         staged = self._staged.get(path) or _Staged(options.format)
         if staged.blob and (staged.format != options.format or (options.format in _WRITERS and not options.append)):
             raise SettingsError(f"Another step writes {path} too, so one result would be lost.")

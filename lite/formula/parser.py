@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from lite.api.calls.recipes import recorded
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import call, lit, named, typed
-from lite.errors import FormulaError, LimitError, LiteError, Place, did_you_mean
+from lite.errors import FormulaError, LimitError, LiteError, Span, did_you_mean
 from lite.formula.functions import DIVISION_BY_ZERO, FUNCTIONS, contains, divide, may_be_zero, string_literal
 from lite.formula.tokens import Token, tokens, unquoted
 from lite.plan.expressions import Lit, Located
@@ -86,10 +86,10 @@ class Parser:
             raise self._error(message, self._next)
 
     def _error(self, message: str, token: Token) -> FormulaError:
-        return FormulaError(message).at(Place(self._text, token.start, token.end))
+        return FormulaError(message).at(Span(self._text, token.start, token.end))
 
-    def _place_since(self, first: Token) -> Place:
-        return Place(self._text, first.start, self._tokens[self._position - 1].end)
+    def _place_since(self, first: Token) -> Span:
+        return Span(self._text, first.start, self._tokens[self._position - 1].end)
 
     def _with_place(self, expr: Expr, first: Token) -> Expr:
         return expr if isinstance(expr.tree, Lit) else Expr(Located(expr.tree, self._place_since(first)))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lite.errors import FormulaError, Place
+from lite.errors import FormulaError, Span
 
 _TOKEN = re.compile(
     r"""(?P<skipped>\s+|//[^\n]*)
@@ -42,7 +42,7 @@ def tokens(formula: str) -> Iterator[Token]:
     while position < len(formula):
         if not (match := _TOKEN.match(formula, position)):
             raise FormulaError(_UNEXPECTED_CHARACTERS.get(formula[position], "This character is not allowed here.")).at(
-                Place(formula, position, position + 1)
+                Span(formula, position, position + 1)
             )
         if match.lastgroup != "skipped":
             key = match[0].lower() if match.lastgroup in ("word", "symbol") else f"<{match.lastgroup}>"

@@ -74,7 +74,7 @@ class _Upgrader(Parser):
         return lit(None)
 
 
-def upgraded_formula(text: str) -> str:
+def upgrade_formula(text: str) -> str:
     try:
         return _Upgrader(text).rewrite()
     except LiteError:

@@ -69,7 +69,7 @@ class Delivery:
 
     summary: str
     notices: list[Notice] = field(default_factory=list)
-    handed_over: dict[str, LazyFrame] = field(default_factory=dict)
+    returned_frames: dict[str, LazyFrame] = field(default_factory=dict)
     # The frame for later nodes, if it is known only after the write.
     result: LazyFrame | None = None
 
@@ -88,7 +88,7 @@ class Node(Options):
             """
 
     @classmethod
-    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+    def upgrade_settings(cls, settings: dict[str, Any]) -> dict[str, Any]:
         """Convert settings from flow format 1 to format 2, keeping their meaning. Parameters are not yet filled in."""
         return settings
 

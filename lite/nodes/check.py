@@ -5,7 +5,7 @@ from lite.api.expressions.functions import all_horizontal, concat_str, len_, lit
 from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import MAIN, Declaration, Node, chosen_column, parameters_in, required
 from lite.nodes.formula import count_rows, expression, is_volatile, null_result_notices, upgrade_formula_setting
-from lite.notices import Notice, counted
+from lite.notices import Notice, format_count
 from lite.settings import ColumnName, FormulaText, Options, setting
 from lite.sql.combining import free_name
 from lite.sql.user_query import fill_text
@@ -78,7 +78,7 @@ class Check(Node, kw_only=True):
     ] = "fail"
 
     @classmethod
-    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+    def upgrade_settings(cls, settings: dict[str, Any]) -> dict[str, Any]:
         return {key: upgrade_formula_setting(value) if key == "rules" else value for key, value in settings.items()}
 
     def _row_rules(self) -> list[Rule]:
@@ -111,7 +111,7 @@ class Check(Node, kw_only=True):
             for notice in null_result_notices(frame, rule.formula)
         ]
         return nulls + [
-            Notice(f"{rule}: {counted(count, 'row')} failed.", "warning")
+            Notice(f"{rule}: {format_count(count, 'row')} failed.", "warning")
             for rule, count in zip(rules, counts, strict=True)
             if count
         ]
@@ -120,4 +120,4 @@ class Check(Node, kw_only=True):
         return not any(is_volatile(rule.formula) for rule in self.rules)
 
     def caption(self) -> str:
-        return counted(len(self.rules), "rule")
+        return format_count(len(self.rules), "rule")

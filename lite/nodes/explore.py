@@ -3,9 +3,9 @@ from typing import Annotated
 from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import ColumnNotFoundError, SchemaError
 from lite.nodes.base import Declaration, Node
-from lite.notices import Notice, counted
+from lite.notices import Notice, format_count
 from lite.settings import setting
-from lite.views.charts import Chart, completed
+from lite.views.charts import Chart, with_default_columns
 
 
 class Explore(Node, kw_only=True):
@@ -30,10 +30,10 @@ class Explore(Node, kw_only=True):
         broken = []
         for number, chart in enumerate(self.charts, 1):
             try:
-                completed(chart, frame.schema)
+                with_default_columns(chart, frame.schema)
             except (ColumnNotFoundError, SchemaError) as error:
                 broken.append(Notice(f"Chart {number} cannot be drawn. {error}", "warning"))
         return broken
 
     def caption(self) -> str:
-        return counted(len(self.charts), "chart")
+        return format_count(len(self.charts), "chart")

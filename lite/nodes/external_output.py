@@ -18,7 +18,7 @@ class ExternalOutput(OutputNode, kw_only=True):
         return frame
 
     def deliver(self, run: Run, frame: LazyFrame) -> Delivery:
-        return Delivery(f"Sent {self.name}", handed_over={self.name: frame})
+        return Delivery(f"Sent {self.name}", returned_frames={self.name: frame})
 
     def caption(self) -> str:
         return self.name

@@ -129,7 +129,7 @@ class Filter(Node, kw_only=True):
     lenient: flowfile_switches.LenientTypes = False
 
     @classmethod
-    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+    def upgrade_settings(cls, settings: dict[str, Any]) -> dict[str, Any]:
         return upgrade_formula_setting(settings)
 
     def _test(self, frame: LazyFrame) -> Expr:

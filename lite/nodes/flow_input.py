@@ -21,10 +21,10 @@ class FlowInput(Cells, Node, kw_only=True):
         name = required(self.name, "Name the input.")
         return read_dataset(name, self.table() if self.columns else None).rows
 
-    def own_choices(self, choices: Iterable[Choice]) -> tuple[Choice, ...]:
+    def adapt_choices(self, choices: Iterable[Choice]) -> tuple[Choice, ...]:
         """The settings describe the sample, and have no effect on a table that is passed in."""
         with session.current_run() as run:
-            return () if self.name in run.datasets else super().own_choices(choices)
+            return () if self.name in run.datasets else super().adapt_choices(choices)
 
     def caption(self) -> str:
         return self.name

@@ -17,7 +17,7 @@ from lite.api.expressions.functions import column, lit, typed
 from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import DataType
 from lite.nodes.base import chosen_columns
-from lite.notices import Notice, counted
+from lite.notices import Notice, format_count
 from lite.plan.relations import JoinKind
 from lite.settings import setting
 
@@ -61,7 +61,7 @@ def text_comparison_notices(frame: LazyFrame, name: str, value: str) -> list[Not
 
 def undecided_row_notices(frame: LazyFrame, test: Expr) -> list[Notice]:
     count = frame.filter(test.is_null()).height
-    text = f"The condition is null for {counted(count, 'row')}, which reach neither output."
+    text = f"The condition is null for {format_count(count, 'row')}, which reach neither output."
     return [Notice(text, "warning")] if count else []
 
 

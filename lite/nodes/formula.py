@@ -4,14 +4,14 @@ from typing import Annotated, Any, cast
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import any_horizontal, named
 from lite.api.frames.lazyframe import LazyFrame
-from lite.api.frames.steps import WORKING
+from lite.api.frames.steps import TEMP_PREFIX
 from lite.errors import LiteError
 from lite.formula.parser import formula, parse
-from lite.formula.upgrade import upgraded_formula
+from lite.formula.upgrade import upgrade_formula
 from lite.nodes import flowfile_switches
 from lite.nodes.base import Declaration, Node, T, parameters_in, required
 from lite.nodes.select import lossy_cast_notices
-from lite.notices import Notice, counted
+from lite.notices import Notice, format_count
 from lite.plan.expressions import Col, parts_of
 from lite.settings import FormulaText, Options, ResultName, setting
 from lite.sql.user_query import fill_text
@@ -34,13 +34,13 @@ def upgrade_formula_setting(settings: T) -> T:
     if isinstance(settings, list):
         return cast(T, list(map(upgrade_formula_setting, settings)))
     if isinstance(settings, dict) and isinstance(text := settings.get("formula"), str):
-        return cast(T, settings | {"formula": upgraded_formula(text)})
+        return cast(T, settings | {"formula": upgrade_formula(text)})
     return settings
 
 
 def count_rows(frame: LazyFrame, tests: Sequence[Expr]) -> tuple[int, ...]:
     """How many rows pass each test. Each becomes a column first, since a formula may name none."""
-    columns = {f"{WORKING}{index}": test for index, test in enumerate(tests)}
+    columns = {f"{TEMP_PREFIX}{index}": test for index, test in enumerate(tests)}
     return frame.with_columns(**columns).select(named(name).sum() for name in columns).row(0) if tests else ()
 
 
@@ -52,7 +52,7 @@ def null_result_notices(frame: LazyFrame, text: str, column: str = "") -> list[N
     counts = count_rows(frame, list(map(any_horizontal, causes.values())))
     of_column = f' of "{column}"' if column else ""
     return [
-        Notice(f"{cause} in {counted(count, 'row')}{of_column}, which gives null.", "warning")
+        Notice(f"{cause} in {format_count(count, 'row')}{of_column}, which gives null.", "warning")
         for cause, count in zip(causes, counts, strict=True)
         if count
     ]
@@ -94,7 +94,7 @@ class Formula(Node, kw_only=True):
     cut_to_type: flowfile_switches.CutToType = False
 
     @classmethod
-    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+    def upgrade_settings(cls, settings: dict[str, Any]) -> dict[str, Any]:
         return {key: upgrade_formula_setting(value) if key == "formulas" else value for key, value in settings.items()}
 
     def apply(self, frame: LazyFrame) -> LazyFrame:

@@ -7,7 +7,7 @@ from lite.api.frames.joins import key_text
 from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import FLOATS, is_nested
 from lite.nodes.sides import Side
-from lite.notices import Choice, Notice, counted, excerpt
+from lite.notices import Choice, Notice, format_count, excerpt
 from lite.plan.relations import JoinKind
 
 _PAIR_ONCE = Choice("Pair each row only once", ("once",), True)
@@ -50,19 +50,19 @@ def match_notices(left: Side, right: Side, how: JoinKind, once: bool, lookup: bo
 
     notices = []
     if totals["many"] and not once:
-        text = f"{counted(totals['many'], f'{lead} row')} matched more than once, such as {example_of('many')}"
+        text = f"{format_count(totals['many'], f'{lead} row')} matched more than once, such as {example_of('many')}"
         notices.append(Notice(f"{text}, and became {totals['became']:,}.", "warning", (_PAIR_ONCE,)))
     # In a lookup many rows share one match, so this is worth a notice only if nearly all other rows match one to one.
     if 0 < 4 * totals["shared"] <= totals["single"] and not (once or lookup):
         text = (
-            f"{counted(totals['shared'], f'{other} row')} matched several {lead} rows, such as {example_of('shared')}."
+            f"{format_count(totals['shared'], f'{other} row')} matched several {lead} rows, such as {example_of('shared')}."
         )
         notices.append(Notice(text, choices=(_PAIR_ONCE,)))
     for name in ("left", "right"):
         if totals[name]:
             outcome = "Kept" if how in (name, "full") else "Left out"
             level: Any = "warning" if name == lead else "info"
-            text = f"{outcome} {counted(totals[name], f'{name} row')} with no match, such as {example_of(name)}."
+            text = f"{outcome} {format_count(totals[name], f'{name} row')} with no match, such as {example_of(name)}."
             notices.append(Notice(text if outcome == "Kept" else f"{text} See the {name} only output.", level))
     return notices + (_near_misses(both, keys) if totals["left"] and totals["right"] else [])
 
@@ -82,5 +82,5 @@ def _near_misses(both: LazyFrame, keys: list[str]) -> list[Notice]:
     )
     if not count:
         return []
-    text = f"{counted(count, 'left row')} missed a match by less than a millionth, such as {excerpt(example)}."
+    text = f"{format_count(count, 'left row')} missed a match by less than a millionth, such as {excerpt(example)}."
     return [Notice(f"{text} Give the amounts of both sides a Decimal type, or round them.", "warning")]

@@ -38,7 +38,7 @@ class KafkaSource(KafkaOptions, RowsNode, kw_only=True):
     )
 
     @classmethod
-    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+    def upgrade_settings(cls, settings: dict[str, Any]) -> dict[str, Any]:
         return from_format_1(settings)
 
     def apply(self) -> dict[str, LazyFrame]:

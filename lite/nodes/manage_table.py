@@ -9,10 +9,10 @@ from lite.api.io import catalog
 from lite.api.io.catalog_table import CatalogTable
 from lite.api.io.constructors import from_dict
 from lite.api.session import Run
-from lite.api.storage.missing_tables import offering_new_name
+from lite.api.storage.missing_tables import suggesting_new_name
 from lite.catalog.index import MAIN
 from lite.nodes.base import Declaration, Delivery, OutputNode, parameters_in, required
-from lite.notices import counted
+from lite.notices import format_count
 from lite.settings import setting
 from lite.sql.user_query import fill_query
 
@@ -81,11 +81,11 @@ class ManageTable(OutputNode, kw_only=True):
     branch: Annotated[str, setting("Branch", advanced=True)] = MAIN
 
     @classmethod
-    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+    def upgrade_settings(cls, settings: dict[str, Any]) -> dict[str, Any]:
         return {"retention_hours": 168} | settings if settings.get("action") == "vacuum" else settings
 
     def _table(self) -> CatalogTable:
-        with offering_new_name(self.table, "read") if self.action != "rename" else nullcontext():
+        with suggesting_new_name(self.table, "read") if self.action != "rename" else nullcontext():
             return CatalogTable(required(self.table, "Choose a table."), self.branch)
 
     def apply(self, after: LazyFrame | None = None) -> LazyFrame:
@@ -133,15 +133,15 @@ class ManageTable(OutputNode, kw_only=True):
             case "reset_file_cursor":
                 return f"Reset the cursor {self.name}"
             case "import":
-                return f"Imported {counted(outcome.row_count, 'row')} as {self.table}"
+                return f"Imported {format_count(outcome.row_count, 'row')} as {self.table}"
             case "restore":
                 return f"{self.table}: restored {self.version.strip()} as version {outcome}"
             case "delete_rows":
-                return f"{self.table}: deleted {counted(outcome, 'row')}"
+                return f"{self.table}: deleted {format_count(outcome, 'row')}"
             case "optimize":
                 return "{}: {} files became {}".format(self.table, *outcome)
             case "vacuum":
-                return f"{self.table}: removed {counted(len(outcome), 'file')}"
+                return f"{self.table}: removed {format_count(len(outcome), 'file')}"
         return self.caption()
 
     def caption(self) -> str:

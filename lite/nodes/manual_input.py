@@ -43,7 +43,7 @@ class Cells(Options, kw_only=True):
     ] = []
 
     @classmethod
-    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+    def upgrade_settings(cls, settings: dict[str, Any]) -> dict[str, Any]:
         columns, rows = settings.get("columns"), settings.get("rows", [])
         if isinstance(columns, dict):
             columns = _repair_columns(columns)
@@ -64,7 +64,7 @@ class Cells(Options, kw_only=True):
         options |= {"null_values": self.null_values} if self.null_values else {}
         return from_cells([(column.name, column.type_and_formats) for column in self.columns], self.rows, **options)
 
-    def own_choices(self, choices: Iterable[Choice]) -> tuple[Choice, ...]:
+    def adapt_choices(self, choices: Iterable[Choice]) -> tuple[Choice, ...]:
         """Adapt a source's choices, which refer to a column by its name, to these settings, which use its position."""
         positions: dict[str | int, int] = {column.name: index for index, column in enumerate(self.columns)}
         return tuple(

@@ -10,9 +10,9 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Run
 from lite.errors import BackendError
 from lite.nodes.base import Action, Node
-from lite.notices import Choice, Notice, counted
-from lite.outside.files import Listed, Place, plain
-from lite.outside.options import request_of, spelled
+from lite.notices import Choice, Notice, format_count
+from lite.outside.files import ListedFile, Place, plain
+from lite.outside.options import request_of, dtype_to_json
 from lite.runtime.outside import HostRequest
 
 SAMPLE = Action("sample", "Fetch sample", "read")
@@ -25,7 +25,7 @@ _MAX_CHOICES = 200
 
 def choice_notice(noun: str, choices: Sequence[Choice], place: str = "") -> Notice:
     more = f" These are the first {_MAX_CHOICES}." * (len(choices) > _MAX_CHOICES)
-    return Notice(f"{counted(len(choices), noun)}{place}.{more}", choices=tuple(choices[:_MAX_CHOICES]))
+    return Notice(f"{format_count(len(choices), noun)}{place}.{more}", choices=tuple(choices[:_MAX_CHOICES]))
 
 
 def name_choice_notice(noun: str, key: str, value: Any) -> Notice:
@@ -56,7 +56,7 @@ class OutsideNode(Node):
             return Notice(answer if isinstance(answer, str) and answer else "The site found nothing wrong.")
         return self._browse(run, getattr(self, "path", "")) if action == "browse" else super().act(run, action)
 
-    def _listing(self, run: Run, folder: str) -> list[Listed]:
+    def _listing(self, run: Run, folder: str) -> list[ListedFile]:
         request = self._request("list", path=folder)
         run.gate.require(request.capability, "list")
         place = Place(run.gate, request.capability, request.settings["connection"], request.seconds)
@@ -84,5 +84,5 @@ class RowsNode(OutsideNode):
     """A node with RowsOptions. It saves the columns of its last result, to use when a read returns no rows."""
 
     def learned(self, frame: LazyFrame) -> dict[str, object]:
-        columns = {name: spelled(dtype) for name, dtype in frame.engine.bind(frame.plan).schema.items()}
+        columns = {name: dtype_to_json(dtype) for name, dtype in frame.engine.bind(frame.plan).schema.items()}
         return {} if columns == getattr(self, "last_columns", columns) else {"last_columns": columns}

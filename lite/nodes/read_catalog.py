@@ -6,7 +6,7 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.catalog import read_catalog_table
 from lite.api.io.catalog_table import CatalogTable
 from lite.api.session import Run
-from lite.api.storage.missing_tables import offering_new_name
+from lite.api.storage.missing_tables import suggesting_new_name
 from lite.catalog.reading import ReadingOptions
 from lite.delta.scd2 import layout_of
 from lite.errors import NotTrackedError
@@ -41,7 +41,7 @@ class ReadCatalog(ReadingOptions, Node, kw_only=True):
     table: Annotated[str, setting("Table", editor="table")] = ""
 
     def apply(self) -> LazyFrame:
-        with offering_new_name(self.table, "read"):
+        with suggesting_new_name(self.table, "read"):
             return read_catalog_table(required(self.table, "Choose a table."), **settings_of(self, ReadingOptions))
 
     def act(self, run: Run, action: str) -> Notice:

@@ -46,7 +46,7 @@ class Rename(SomeColumns, Node, kw_only=True):
     ] = ""
 
     @classmethod
-    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+    def upgrade_settings(cls, settings: dict[str, Any]) -> dict[str, Any]:
         return upgrade_formula_setting(settings)
 
     def apply(self, frame: LazyFrame) -> LazyFrame:

@@ -5,7 +5,7 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.connections import fetch_api
 from lite.nodes.base import Declaration, parameters_in
 from lite.nodes.outside import SAMPLE, RowsNode
-from lite.outside.credentials import concealed
+from lite.outside.credentials import conceal_credentials
 from lite.outside.gate import Gate
 from lite.outside.http import require_origin
 from lite.outside.rest_options import RestOptions, fill_json, fill_url
@@ -37,4 +37,4 @@ class RestApi(RestOptions, RowsNode, kw_only=True):
             require_origin(gate, url)
 
     def caption(self) -> str:
-        return str(concealed(self.url)).partition("://")[2]
+        return str(conceal_credentials(self.url)).partition("://")[2]

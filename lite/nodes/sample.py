@@ -5,7 +5,7 @@ from msgspec import Meta
 from lite.api.frames.lazyframe import LazyFrame
 from lite.formats.options import Count
 from lite.nodes.base import Declaration, Node
-from lite.notices import counted
+from lite.notices import format_count
 from lite.settings import setting
 
 _METHODS = {"first": "The first rows", "random": "Random rows", "random_fraction": "A random share"}
@@ -35,5 +35,5 @@ class Sample(Node, kw_only=True):
         return self.method == "first" or self.seed is not None
 
     def caption(self) -> str:
-        size = f"{self.percent:g}%" if self.method == "random_fraction" else counted(self.rows, "row")
+        size = f"{self.percent:g}%" if self.method == "random_fraction" else format_count(self.rows, "row")
         return f"first {size}" if self.method == "first" else f"{size} at random"

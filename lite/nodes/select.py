@@ -7,7 +7,7 @@ from lite.api.expressions.functions import column, lit
 from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes import flowfile_switches
 from lite.nodes.base import Declaration, Node, chosen_columns, required
-from lite.notices import Notice, counted, listed
+from lite.notices import Notice, format_count, format_names
 from lite.settings import ColumnName, Options, setting
 
 
@@ -52,14 +52,14 @@ def lossy_cast_notices(
     counts = (
         frame.select(test.sum().alias(outcome) for outcome, test in tests.items()).row(0, named=True) if tests else {}
     )
-    return [Notice(f"{counted(count, 'value')} of {outcome}.", "warning") for outcome, count in counts.items() if count]
+    return [Notice(f"{format_count(count, 'value')} of {outcome}.", "warning") for outcome, count in counts.items() if count]
 
 
 def missing_column_notices(frame: LazyFrame, names: Sequence[str], outcome: str = "Skipped") -> list[Notice]:
     present = set(frame.columns)
     missing = [name for name in names if name not in present]
     return (
-        [Notice(f"{outcome} {counted(len(missing), 'missing column')}: {listed(missing)}.", "warning")]
+        [Notice(f"{outcome} {format_count(len(missing), 'missing column')}: {format_names(missing)}.", "warning")]
         if missing
         else []
     )
@@ -129,4 +129,4 @@ class Select(Node, kw_only=True):
         ]
 
     def caption(self) -> str:
-        return counted(sum(column.keep for column in self.columns), "column") if self.columns else ""
+        return format_count(sum(column.keep for column in self.columns), "column") if self.columns else ""

@@ -5,7 +5,7 @@ from lite.api.frames.reshaping import concat
 from lite.dtypes import Boolean, DataType, Null, String, is_numeric
 from lite.errors import MissingInputError
 from lite.nodes.base import Declaration, Node
-from lite.notices import Notice, listed
+from lite.notices import Notice, format_names
 from lite.settings import setting
 
 
@@ -16,7 +16,7 @@ def widening_notices(parts: dict[str, set[DataType]]) -> list[Notice]:
         name for name, kinds in parts.items() if Boolean in kinds and any(map(is_numeric, kinds)) and name not in texts
     ]
     cases = [(texts, "Values of several types are all text"), (booleans, "True and false became 1 and 0")]
-    return [Notice(f"{message} in {listed(names)}.", "warning") for names, message in cases if names]
+    return [Notice(f"{message} in {format_names(names)}.", "warning") for names, message in cases if names]
 
 
 class Union(Node, kw_only=True):
@@ -43,6 +43,6 @@ class Union(Node, kw_only=True):
         names = dict.fromkeys(name for schema in schemas for name in schema)
         gaps = [name for name in names if any(name not in schema for schema in schemas)]
         found = widening_notices({name: {schema.get(name, Null) for schema in schemas} for name in names})
-        return found + [Notice(f"Not every input has {listed(gaps)}, so its rows are null there.", "warning")] * bool(
+        return found + [Notice(f"Not every input has {format_names(gaps)}, so its rows are null there.", "warning")] * bool(
             gaps
         )

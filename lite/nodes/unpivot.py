@@ -6,7 +6,7 @@ from lite.nodes import flowfile_switches
 from lite.nodes.base import Declaration, Node, chosen_columns
 from lite.nodes.some_columns import SomeColumns
 from lite.nodes.union import widening_notices
-from lite.notices import Notice, listed
+from lite.notices import Notice, format_names
 from lite.settings import ColumnName, setting
 
 
@@ -45,7 +45,7 @@ class Unpivot(SomeColumns, Node, kw_only=True):
 
     def rename_notices(self, inputs: Sequence[LazyFrame | None], columns: Collection[str]) -> list[Notice]:
         renamed = [name for frame in inputs if frame for name in self._columns_to_unpivot(frame) if name in columns]
-        text = f'The values of "{self.name_column}" are column names, so {listed(renamed)} will change there too.'
+        text = f'The values of "{self.name_column}" are column names, so {format_names(renamed)} will change there too.'
         return [Notice(text, "warning")] if renamed else []
 
     def caption(self) -> str:

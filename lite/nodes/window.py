@@ -5,7 +5,7 @@ from msgspec import Meta
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, row_index
 from lite.api.frames.lazyframe import LazyFrame
-from lite.api.frames.steps import WORKING
+from lite.api.frames.steps import TEMP_PREFIX
 from lite.engine.core import sources_of
 from lite.nodes.base import Declaration, Node, chosen_column, chosen_columns, required
 from lite.nodes.group_by import FUNCTIONS
@@ -84,13 +84,13 @@ class WindowFunction(Options, kw_only=True):
 
 
 def _is_large(frame: LazyFrame) -> bool:
-    size = sum(source.bytes_of(list(source.schema)) for source in sources_of(frame.plan))
+    size = sum(source.estimate_bytes(list(source.schema)) for source in sources_of(frame.plan))
     return size > frame.engine.cache.budget // 2
 
 
 def _compute_and_join(frame: LazyFrame, values: list[tuple[Expr, str]]) -> LazyFrame:
     """Compute the windows apart and join them back. On wide rows a window runs out of memory, but a join can spill."""
-    row, *working = (f"{WORKING}window{index}" for index in range(len(values) + 1))
+    row, *working = (f"{TEMP_PREFIX}window{index}" for index in range(len(values) + 1))
     numbered = frame.with_row_index(row)
     computed = numbered.select(
         row, *(expr.alias(temporary) for (expr, _), temporary in zip(values, working, strict=True))

@@ -6,9 +6,9 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Run
 from lite.formats.files.detect import named_format
 from lite.formats.options import WriteOptions
-from lite.formats.writing import resolved_options
+from lite.formats.writing import resolve_write_options
 from lite.nodes.base import Declaration, Delivery, OutputNode, required
-from lite.notices import counted
+from lite.notices import format_count
 from lite.settings import setting
 
 
@@ -24,7 +24,7 @@ class Write(WriteOptions, OutputNode, kw_only=True):
     )
 
     @classmethod
-    def upgraded(cls, settings: dict[str, Any]) -> dict[str, Any]:
+    def upgrade_settings(cls, settings: dict[str, Any]) -> dict[str, Any]:
         """Format 1 ignored `write_mode` for all but workbooks."""
         path = str(settings.get("path", ""))
         file_format = settings.get("format") or named_format(path)
@@ -32,13 +32,13 @@ class Write(WriteOptions, OutputNode, kw_only=True):
         return {name: value for name, value in settings.items() if is_workbook or name != "write_mode"}
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
-        resolved_options(required(self.path, "Give the file a name."), self)
+        resolve_write_options(required(self.path, "Give the file a name."), self)
         return frame
 
     def deliver(self, run: Run, frame: LazyFrame) -> Delivery:
         written = run.outbox.write(frame.plan, self.path, self)
         return Delivery(
-            f"{'Added' if self.append else 'Wrote'} {counted(written.rows, 'row')} to {self.caption()}", written.notices
+            f"{'Added' if self.append else 'Wrote'} {format_count(written.rows, 'row')} to {self.caption()}", written.notices
         )
 
     def call(self, frame: LazyFrame) -> Recipe:
@@ -49,4 +49,4 @@ class Write(WriteOptions, OutputNode, kw_only=True):
         return f"{self.sheet} in {self.path}" if is_named else self.path
 
     def detected(self) -> dict[str, str]:
-        return {"format": str(resolved_options(self.path, self).format)}
+        return {"format": str(resolve_write_options(self.path, self).format)}

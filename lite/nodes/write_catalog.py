@@ -6,14 +6,14 @@ from lite.api.calls.recipes import Recipe
 from lite.api.expressions.functions import lit
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Run
-from lite.api.storage.missing_tables import offering_new_name
+from lite.api.storage.missing_tables import suggesting_new_name
 from lite.api.storage.table_plans import write_table
 from lite.catalog.catalog import split_name
 from lite.catalog.index import MAIN
 from lite.delta.options import TableOptions
-from lite.delta.scd2 import checked_layout
+from lite.delta.scd2 import validate_layout
 from lite.nodes.base import Declaration, Delivery, OutputNode, parameters_in
-from lite.notices import Notice, listed
+from lite.notices import Notice, format_names
 from lite.settings import setting
 from lite.sql.user_query import fill_text
 
@@ -44,12 +44,12 @@ class WriteCatalog(TableOptions, OutputNode, kw_only=True):
         if self.write_mode != "scd2":
             return frame
         # Keys and times exist only once a run has written them, so a preview has the columns but no values.
-        layout, _ = checked_layout(frame.schema, self)
+        layout, _ = validate_layout(frame.schema, self)
         return frame.with_columns(lit(None, dtype).alias(name) for name, dtype in layout.columns.items())
 
     def deliver(self, run: Run, frame: LazyFrame) -> Delivery:
         name, is_fixed = self.table_name, not parameters_in(self.table)
-        with offering_new_name(name, "write"):
+        with suggesting_new_name(name, "write"):
             outcome = write_table(
                 run, name, frame.plan, self, self.branch, self.description, self.create_schema, is_fixed
             )
@@ -60,7 +60,7 @@ class WriteCatalog(TableOptions, OutputNode, kw_only=True):
         return Recipe(frame, "write_catalog_table", (self.table_name,), settings)
 
     def rename_notices(self, inputs: Sequence[LazyFrame | None], columns: Collection[str]) -> list[Notice]:
-        text = f"The next run writes {listed(columns)} under a new name, which {self.table_name} may not have."
+        text = f"The next run writes {format_names(columns)} under a new name, which {self.table_name} may not have."
         return [Notice(text, "warning")]
 
     def caption(self) -> str:

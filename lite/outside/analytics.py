@@ -99,7 +99,7 @@ class AnalyticsOptions(RowsOptions, kw_only=True):
         return field in self.metrics
 
 
-def may_be_cut(rows: int, request: HostRequest) -> bool:
+def may_be_truncated(rows: int, request: HostRequest) -> bool:
     """Whether another page may follow one with this many rows."""
     return rows in (request.settings["limit"], _ROWS_WITHOUT_LIMIT)
 

@@ -91,7 +91,7 @@ def is_literal(text: str) -> bool:
     return "${" not in text
 
 
-def concealed(value: Any, context: object = "", name: str = "") -> Any:
+def conceal_credentials(value: Any, context: object = "", name: str = "") -> Any:
     """Replace each credential with a reference to a secret.
 
     The reference's id is derived from the context, so it reveals nothing about the credential.
@@ -118,7 +118,7 @@ def _parameters_in(value: Any) -> set[str]:
     return {name for _, name in REFERENCE.findall(json.encode(value).decode())}
 
 
-def concealed_parameters(nodes: Sequence[Mapping[str, Any]], values: Mapping[str, Any]) -> dict[str, Any]:
+def conceal_parameters(nodes: Sequence[Mapping[str, Any]], values: Mapping[str, Any]) -> dict[str, Any]:
     """Conceal each parameter that is used where a credential would be, unless a step such as a Filter also uses it as
     data.
     """
@@ -126,29 +126,29 @@ def concealed_parameters(nodes: Sequence[Mapping[str, Any]], values: Mapping[str
     used = _parameters_in(searched) - _parameters_in([node for node in nodes if not _searched_keys(node)])
     places = {text for value in searched for _, text in credentials_in(value)}
     return {
-        name: concealed(value, [name, concealed(searched)], "token" if f"${{{name}}}" in places else name)
+        name: conceal_credentials(value, [name, conceal_credentials(searched)], "token" if f"${{{name}}}" in places else name)
         if name in used
         else value
         for name, value in values.items()
     }
 
 
-def concealed_flow(flow: Mapping[str, Any]) -> dict[str, Any]:
+def conceal_flow_credentials(flow: Mapping[str, Any]) -> dict[str, Any]:
     """A flow document that is safe to save."""
 
     def conceal_node(node: Mapping[str, Any]) -> Mapping[str, Any]:
         if not (keys := _searched_keys(node)):
             return node
-        values = concealed([node["settings"][key] for key in keys], node["id"])
+        values = conceal_credentials([node["settings"][key] for key in keys], node["id"])
         return {**node, "settings": {**node["settings"], **dict(zip(keys, values, strict=True))}}
 
     safe = {**flow, "nodes": list(map(conceal_node, flow["nodes"]))}
     if parameters := flow.get("parameters"):
         texts = {p["name"]: p["default"] for p in parameters if "default" in p and p.get("type", "string") == "string"}
-        defaults = concealed_parameters(flow["nodes"], texts)
+        defaults = conceal_parameters(flow["nodes"], texts)
         safe["parameters"] = [{**p, "default": defaults[p["name"]]} if p["name"] in texts else p for p in parameters]
     if subflows := flow.get("subflows"):
-        safe["subflows"] = {path: concealed_flow(subflow) for path, subflow in subflows.items()}
+        safe["subflows"] = {path: conceal_flow_credentials(subflow) for path, subflow in subflows.items()}
     return safe
 
 

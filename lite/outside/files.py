@@ -15,7 +15,7 @@ import msgspec
 from lite.errors import BackendError, FileError, LimitError, MissingFileError, NetworkError, did_you_mean
 from lite.formats.files.file_tree import MAX_FILES
 from lite.outside import http
-from lite.outside.credentials import Secrets, concealed
+from lite.outside.credentials import Secrets, conceal_credentials
 from lite.outside.gate import Gate
 from lite.outside.options import host_request
 from lite.outside.rest_page import next_in_header
@@ -44,7 +44,7 @@ def plain(path: str) -> str:
     return normpath("/" + _SCHEME.sub("", path, count=1).lstrip("/"))[1:] or "."
 
 
-class Listed(msgspec.Struct):
+class ListedFile(msgspec.Struct):
     """One entry of a host's file listing. `modified` is in milliseconds since 1970."""
 
     path: str
@@ -55,14 +55,14 @@ class Listed(msgspec.Struct):
 
 
 class ListingPage(msgspec.Struct, forbid_unknown_fields=True):
-    files: list[Listed]
+    files: list[ListedFile]
     next_page_token: str | None = None
 
 
 class FetchedFiles:
     """A listing, and the content of the files that were wanted from it."""
 
-    def __init__(self, listing: Iterable[Listed]) -> None:
+    def __init__(self, listing: Iterable[ListedFile]) -> None:
         self.original_paths: dict[str, str] = {}
         self.contents: dict[str, Blob | str] = {}
         self._entries: dict[str, Entry] = {}
@@ -70,7 +70,7 @@ class FetchedFiles:
         for each in listing:
             self.add(plain(each.path), each)
 
-    def add(self, path: str, listed: Listed) -> None:
+    def add(self, path: str, listed: ListedFile) -> None:
         is_folder = listed.is_folder or listed.path.endswith("/")
         self.original_paths[path] = listed.path
         modified = listed.modified and listed.modified / 1000
@@ -113,9 +113,9 @@ class Place(NamedTuple):
     def request(self, action: str, path: str, **more: Any) -> HostRequest:
         return host_request(self.capability, action, self.connection, self.seconds, path=path, **more)
 
-    async def listing(self, path: str, recursive: bool) -> list[Listed]:
+    async def listing(self, path: str, recursive: bool) -> list[ListedFile]:
         """The listing of a path, from all of its pages."""
-        listing: list[Listed] = []
+        listing: list[ListedFile] = []
         tokens: list[str | None] = [None]
         while True:
             reply = await self.gate.outside.ask(self.request("list", path, recursive=recursive, page_token=tokens[-1]))
@@ -155,7 +155,7 @@ class Place(NamedTuple):
         self.gate.require(self.capability, "list", "read")
 
         async def fetch(_: bool) -> FetchedFiles:
-            listing: list[Listed] = []
+            listing: list[ListedFile] = []
             for path in paths:
                 listing += await self.listing(path, recursive)
             for path in nearby:
@@ -229,7 +229,7 @@ class Destination:
         return self
 
 
-def downloaded(runtime: Runtime, gate: Gate, urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
+def download_files(runtime: Runtime, gate: Gate, urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
     """The files, and their paths. Each is named after the end of its URL, which tells its format."""
     for url in urls:
         http.require_origin(gate, url)
@@ -247,7 +247,7 @@ def downloaded(runtime: Runtime, gate: Gate, urls: Sequence[str]) -> tuple[Fetch
             if next_in_header(response):
                 where = http.public_url(request.url, secrets)
                 raise NetworkError(f"{where} is only the first of several pages. Use REST API, which reads them all.")
-            files.add(path, Listed(concealed(url).rstrip("/"), size=response.body.size))
+            files.add(path, ListedFile(conceal_credentials(url).rstrip("/"), size=response.body.size))
             files.contents[path] = response.body
         return files
 

@@ -110,7 +110,7 @@ class Gate:
     def is_waiting(self) -> bool:
         return bool(self._pending)
 
-    async def fetch_wanted(self) -> None:
+    async def fetch_pending(self) -> None:
         pending, self._pending = self._pending, {}
         self._rounds += 1
         self.version += 1

@@ -9,8 +9,8 @@ from contextlib import suppress
 from urllib.parse import quote, quote_plus, unquote, urlsplit
 
 from lite.errors import CapabilityError, NetworkError, SettingsError, TimedOutError
-from lite.notices import Choice, counted, excerpt
-from lite.outside.credentials import Secrets, concealed, credentials_in
+from lite.notices import Choice, format_count, excerpt
+from lite.outside.credentials import Secrets, conceal_credentials, credentials_in
 from lite.outside.gate import Gate
 from lite.runtime.contracts import read_bytes
 from lite.runtime.outside import HttpFailure, HttpRequest, HttpResponse
@@ -35,7 +35,7 @@ def origin_of(url: str) -> str:
     except ValueError:
         host = ""
     if not is_url(url) or not host or "\\" in parts.netloc:
-        raise SettingsError(f"{excerpt(concealed(url))} is not a web address, such as https://example.com/items.")
+        raise SettingsError(f"{excerpt(conceal_credentials(url))} is not a web address, such as https://example.com/items.")
     host = f"[{host}]" if ":" in host else host
     return f"{parts.scheme}://{host}{'' if port in (None, _PORTS[parts.scheme]) else f':{port}'}"
 
@@ -121,7 +121,7 @@ async def fetch(
 
 
 def _network_error(failure: HttpFailure, origin: str, seconds: float, attempts: int) -> NetworkError | TimedOutError:
-    tried = f"in {counted(attempts, 'attempt')}"
+    tried = f"in {format_count(attempts, 'attempt')}"
     if failure == "timeout":
         return TimedOutError(f"{origin} did not respond for {seconds:g} seconds, {tried}.")
     if failure == "unreachable":
@@ -146,7 +146,7 @@ def _redact(text: str, secrets: Secrets) -> str:
     return text
 
 
-def quoted_from(response: HttpResponse, secrets: Secrets) -> str:
+def body_excerpt(response: HttpResponse, secrets: Secrets) -> str:
     """The start of the response's body, with any secret that the server echoes or issues redacted."""
     content = read_bytes(response.body, 1 << 16).decode(errors="replace")
     secrets.used.update(text for _, text in credentials_in(content[:4096]) if len(text) >= 16 and " " not in text)
@@ -162,6 +162,6 @@ def public_url(url: str, secrets: Secrets) -> str:
 def check_status(response: HttpResponse, url: str, secrets: Secrets) -> None:
     if 200 <= response.status < 300 and response.status != 206:
         return
-    content, hint = quoted_from(response, secrets), " Check the authentication." * (response.status in (401, 403))
+    content, hint = body_excerpt(response, secrets), " Check the authentication." * (response.status in (401, 403))
     body = "" if content.startswith(('""', '"<')) else f": {content}"
     raise NetworkError(f"{public_url(url, secrets)} answered with status {response.status}{body}.{hint}")

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Raw, json
 
 from lite.errors import BackendError, DataError, LiteError, SettingsError
-from lite.formats.codecs.json.parser import check_depth, parse_carefully, parse_quickly
+from lite.formats.codecs.json.parser import check_depth, parse_exact, parse_fast
 from lite.notices import Choice, excerpt
 from lite.outside.options import HOST_SECONDS, Connection, Positive, RowsOptions, Seconds, Timeout, request_of
 from lite.runtime.outside import HostRequest
@@ -114,9 +114,9 @@ def _record(message: Message, metadata: tuple[Any, ...]) -> bytes:
     text = (given.encode() if isinstance(given, str) else given).strip()
     try:
         check_depth("It", text)
-        if parse_quickly(text, as_lines=False) is None:
+        if parse_fast(text, as_lines=False) is None:
             json.decode(text, type=Raw)
-            json.encode(parse_carefully(text.decode()))
+            json.encode(parse_exact(text.decode()))
     except LiteError:
         raise ValueError("is nested too deeply") from None
     except (msgspec.DecodeError, UnicodeError):

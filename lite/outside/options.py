@@ -30,26 +30,26 @@ class RowsOptions(Options, kw_only=True):
     ] = {}
 
 
-def spelled(dtype: DataType) -> Any:
+def dtype_to_json(dtype: DataType) -> Any:
     """A type as JSON, for `last_columns`. A nested type becomes nested JSON, because its name cannot be parsed back."""
     match dtype:
         case List(inner):
-            return [spelled(inner)]
+            return [dtype_to_json(inner)]
         case Map(key, value):
-            return [spelled(key), spelled(value)]
+            return [dtype_to_json(key), dtype_to_json(value)]
         case Struct(fields):
-            return {name: spelled(each) for name, each in fields}
+            return {name: dtype_to_json(each) for name, each in fields}
     return str(dtype)
 
 
-def unspelled(given: Any) -> DataType:
+def dtype_from_json(given: Any) -> DataType:
     match given:
         case [inner]:
-            return List(unspelled(inner))
+            return List(dtype_from_json(inner))
         case [key, value]:
-            return Map(unspelled(key), unspelled(value))
+            return Map(dtype_from_json(key), dtype_from_json(value))
         case dict():
-            return Struct(tuple((name, unspelled(each)) for name, each in given.items()))
+            return Struct(tuple((name, dtype_from_json(each)) for name, each in given.items()))
     return as_dtype(given)
 
 

@@ -11,7 +11,7 @@ from lite.errors import LimitError, NetworkError, SettingsError
 from lite.formats.codecs.json.parser import check_depth
 from lite.formats.codecs.records import check_document_size
 from lite.formats.record_path import outline_of, path_choices
-from lite.notices import Choice, Notice, counted, listed
+from lite.notices import Choice, Notice, format_count, format_names
 from lite.outside import http
 from lite.outside.credentials import Secrets
 from lite.outside.gate import SAMPLE_ROWS, Gate
@@ -75,7 +75,7 @@ class Pager:
         self._notices.append(Notice(text, "warning", choices))
 
     def _incomplete_error(self, cause: str, choices: Sequence[Choice] = ()) -> NetworkError:
-        return NetworkError(f"Only {counted(self._records, 'record')} could be read. {cause}", choices=choices)
+        return NetworkError(f"Only {format_count(self._records, 'record')} could be read. {cause}", choices=choices)
 
     def _report_cap(self, page: Page, request: HttpRequest) -> None:
         max_records = self._options.max_records
@@ -83,9 +83,9 @@ class Pager:
         if (max_records and self._records > max_records) or has_next or (self._is_numbered and page.records):
             at_max_records = max_records and self._records >= max_records
             where = (
-                f"at {counted(max_records, 'record')}"
+                f"at {format_count(max_records, 'record')}"
                 if max_records and at_max_records
-                else f"after {counted(self._pages, 'page')}"
+                else f"after {format_count(self._pages, 'page')}"
             )
             self._warn(f"Stopped {where}, the maximum that you set. There may be more.")
 
@@ -121,7 +121,7 @@ class Pager:
         return page
 
     def _body_excerpt(self, page: Page) -> str:
-        return http.quoted_from(page.response, self._secrets)
+        return http.body_excerpt(page.response, self._secrets)
 
     def _parse_page(self, name: str, response: HttpResponse) -> Page:
         check_document_size(name, response.body.size)
@@ -131,7 +131,7 @@ class Pager:
             # Floats stay text, since only the shape matters here and one may be out of range.
             document = msgspec.json.Decoder(float_hook=str).decode(text or b"null")
         except (msgspec.DecodeError, UnicodeError):
-            start = http.quoted_from(response, self._secrets)
+            start = http.body_excerpt(response, self._secrets)
             raise NetworkError(
                 f"{name} is not JSON in UTF-8: it starts {start}. Read data takes other formats."
             ) from None
@@ -158,8 +158,8 @@ class Pager:
             return
         if lists := outline_of(page.document).filled:
             if self._options.pagination != "none" or self._evidence_of_more(page, request):
-                raise SettingsError(f"Say where the records are: {listed(lists)}.", choices=path_choices(lists))
-            self._warn(f"The whole response is one row. Its records may be in {listed(lists)}.", path_choices(lists))
+                raise SettingsError(f"Say where the records are: {format_names(lists)}.", choices=path_choices(lists))
+            self._warn(f"The whole response is one row. Its records may be in {format_names(lists)}.", path_choices(lists))
 
     def _accept(self, page: Page) -> bool:
         """Count the page, and return whether it adds records."""

@@ -12,7 +12,7 @@ from lite.plan.expressions import (
     Col,
     Columns,
     Expression,
-    Kept,
+    Filtered,
     Lit,
     Over,
     Sorted,
@@ -40,12 +40,12 @@ def _expand_one(expression: Expression, schema: Schema) -> list[Expression]:
             return list(map(Col, pick(schema)))
         case Col() | Lit() | Typed():
             return [expression]
-        case Call(args=args, gathers=True):
+        case Call(args=args, is_horizontal=True):
             return [replace(expression, args=tuple(expand(args, schema)))]
         case Call(args=args):
             return [replace(expression, args=each) for each in _expand_arguments(args, schema)]
-        case Kept(operand, condition):
-            return [Kept(*each) for each in _expand_arguments((operand, condition), schema)]
+        case Filtered(operand, condition):
+            return [Filtered(*each) for each in _expand_arguments((operand, condition), schema)]
         case Sorted(operand, (key,)) if key.by is operand:
             return [Sorted(each, (replace(key, by=each),)) for each in _expand_one(operand, schema)]
         case Sorted(operand, keys):
@@ -75,8 +75,8 @@ def with_parts(expression: Expression, change: Callable[[Expression], Expression
             return expression
         case Call(args=args):
             return replace(expression, args=tuple(map(change, args)))
-        case Kept(operand, condition):
-            return Kept(change(operand), change(condition))
+        case Filtered(operand, condition):
+            return Filtered(change(operand), change(condition))
         case Sorted(operand, order):
             return Sorted(change(operand), keys(order))
         case Over(operand, partition, order):

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct
 
 from lite.dtypes import DataType, Schema
-from lite.errors import Place
+from lite.errors import Span
 
 # How a cast treats a value that it cannot convert:
 # - "strict" fails where Polars fails.
@@ -49,14 +49,14 @@ class Typed(Struct, frozen=True):
 class Call(Struct, frozen=True):
     """A call of a function, an aggregation or a window function in `lite.sql`.
 
-    A selector among the arguments normally expands to one call per column. With `gathers`, as in `sum_horizontal`, one
+    A selector among the arguments normally expands to one call per column. With `is_horizontal`, as in `sum_horizontal`, one
     call receives all of its columns.
     """
 
     function: str
     args: tuple[Expression, ...] = ()
     options: dict[str, Any] = {}
-    gathers: bool = False
+    is_horizontal: bool = False
 
 
 class Cast(Struct, frozen=True):
@@ -84,7 +84,7 @@ class Over(Struct, frozen=True):
     order: tuple[SortKey, ...] = ()
 
 
-class Kept(Struct, frozen=True):
+class Filtered(Struct, frozen=True):
     """Keeps only the values for which `condition` is true."""
 
     operand: Expression
@@ -98,7 +98,7 @@ class Sorted(Struct, frozen=True):
     keys: tuple[SortKey, ...]
 
 
-class EachItem(Struct, frozen=True):
+class ListEval(Struct, frozen=True):
     """Evaluates `body` for each item of a list."""
 
     operand: Expression
@@ -109,10 +109,10 @@ class Located(Struct, frozen=True):
     """Records where the operand is in a formula's text, so that an error can point there."""
 
     operand: Expression
-    place: Place
+    place: Span
 
 
-Wrapper: TypeAlias = Cast | Alias | Over | Kept | Sorted | EachItem | Located
+Wrapper: TypeAlias = Cast | Alias | Over | Filtered | Sorted | ListEval | Located
 Expression: TypeAlias = Col | Columns | Lit | Typed | Call | Wrapper
 
 
@@ -164,7 +164,7 @@ def parts_of(expression: Expression) -> Iterator[Expression]:
                 pending += [operand, *partition, *(key.by for key in order)]
             case Sorted(operand, keys):
                 pending += [operand, *(key.by for key in keys)]
-            case Kept(operand, condition):
+            case Filtered(operand, condition):
                 pending += [operand, condition]
-            case Cast(operand) | Alias(operand) | EachItem(operand) | Located(operand):
+            case Cast(operand) | Alias(operand) | ListEval(operand) | Located(operand):
                 pending.append(operand)

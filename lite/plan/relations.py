@@ -23,10 +23,10 @@ class Plan(Struct, frozen=True, eq=False, weakref=True):
 
 
 class Scan(Plan, frozen=True):
-    """Reads a source. If its rows are the stored result of another plan, `behind` is that plan."""
+    """Reads a source. If its rows are the stored result of another plan, `computed_from` is that plan."""
 
     origin: Origin
-    behind: Plan | None = None
+    computed_from: Plan | None = None
 
 
 class Select(Plan, frozen=True):
@@ -123,8 +123,8 @@ def walk(root: Plan, done: Container[Plan] = (), deep: bool = False) -> Iterator
             seen.add(plan)
             stack.append((plan, True))
             stack.extend((source, False) for source in reversed(plan.inputs))
-            if deep and isinstance(plan, Scan) and plan.behind:
-                stack.append((plan.behind, False))
+            if deep and isinstance(plan, Scan) and plan.computed_from:
+                stack.append((plan.computed_from, False))
 
 
 def origins(root: Plan) -> list[Origin]:
@@ -133,5 +133,5 @@ def origins(root: Plan) -> list[Origin]:
 
 def first_origins(root: Plan, done: Container[Plan] = ()) -> list[Origin]:
     """Returns the original sources, which are those that were not computed from another plan."""
-    scans = (plan for plan in walk(root, done, deep=True) if isinstance(plan, Scan) and not plan.behind)
+    scans = (plan for plan in walk(root, done, deep=True) if isinstance(plan, Scan) and not plan.computed_from)
     return list(dict.fromkeys(scan.origin for scan in scans))

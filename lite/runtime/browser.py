@@ -54,10 +54,10 @@ class BrowserDatabase:
             self._duckdb.execute(sql)
 
     @property
-    def parts_at_once(self) -> int:
+    def max_parallel_queries(self) -> int:
         return 1 + self._host.pool.maxWorkers if can_run_sync() else 1
 
-    def gather(self, queries: Sequence[str], table: str | None) -> None:
+    def run_in_parallel(self, queries: Sequence[str], table: str | None) -> None:
         own = f"CREATE TABLE {table} AS {queries[0]}" if table else queries[0]
         if len(queries) == 1:
             return self.execute(own)

@@ -12,7 +12,7 @@ from lite.errors import LiteError
 
 _PIECE_BYTES = 1 << 22
 # Only a user's import may bring in the wheels that a deployer has added.
-importing_for_user = ContextVar("importing_for_user", default=False)
+is_user_import = ContextVar("is_user_import", default=False)
 
 
 class Blob(Protocol):
@@ -57,10 +57,10 @@ class Database(Protocol):
     def execute(self, sql: str) -> None: ...
 
     @property
-    def parts_at_once(self) -> int:
-        """How many queries `gather` runs at once. It is 1 where DuckDB has threads of its own."""
+    def max_parallel_queries(self) -> int:
+        """How many queries `run_in_parallel` runs at once. It is 1 where DuckDB has threads of its own."""
 
-    def gather(self, queries: Sequence[str], table: str | None) -> None:
+    def run_in_parallel(self, queries: Sequence[str], table: str | None) -> None:
         """Run the queries, and store their rows in order in a new `table` if one is named. Raise the first error."""
 
     def batches(self, sql: str) -> Iterator[RecordBatch]:

@@ -37,7 +37,7 @@ class DiskBlob:
 
 
 @contextmanager
-def using_temporary(folder: Path) -> Iterator[None]:
+def temporary_file_errors(folder: Path) -> Iterator[None]:
     """Report a failure to write a temporary file as a storage error, so that the file being read is not blamed."""
     try:
         yield
@@ -81,7 +81,7 @@ class DiskSpool:
     def __init__(self, folder: Path) -> None:
         self._path = folder / uuid4().hex
         self.path = str(self._path)
-        with using_temporary(folder):
+        with temporary_file_errors(folder):
             self._raw = _TemporaryFile(self._path, "wb")
         self.file: IO[bytes] = io.BufferedWriter(self._raw)
         self._discard = weakref.finalize(self, _abandon, self.file, self._path)

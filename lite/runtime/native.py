@@ -15,7 +15,7 @@ from arro3.core import RecordBatch, RecordBatchReader, Table
 
 from lite.errors import LiteError
 from lite.runtime.contracts import Blob, DatabaseError, Draft, Runtime, lockdown
-from lite.runtime.disk import DiskBlob, DiskFiles, DiskSpool, FolderStore, discard, temporary_failure, using_temporary
+from lite.runtime.disk import DiskBlob, DiskFiles, DiskSpool, FolderStore, discard, temporary_failure, temporary_file_errors
 from lite.runtime.patches.arro3 import empty_batch
 
 _BATCH_ROWS = 65_536
@@ -23,7 +23,7 @@ _DISK_FULL = re.compile(r"IO Error: .*(No space left on device|Disk quota exceed
 
 
 class NativeDatabase:
-    parts_at_once = 1
+    max_parallel_queries = 1
 
     def __init__(self) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="lite-", ignore_cleanup_errors=True)
@@ -52,7 +52,7 @@ class NativeDatabase:
         with self._connection() as connection:
             connection.execute(sql)
 
-    def gather(self, queries: Sequence[str], table: str | None) -> None:
+    def run_in_parallel(self, queries: Sequence[str], table: str | None) -> None:
         (query,) = queries
         self.execute(f"CREATE TABLE {table} AS {query}" if table else query)
 
@@ -77,7 +77,7 @@ class NativeDatabase:
         link = self._mounts / uuid4().hex
         weakref.finalize(blob, discard, link)
         if not _try_link(link, blob.path):
-            with blob.open() as original, using_temporary(self.folder), link.open("wb") as copy:
+            with blob.open() as original, temporary_file_errors(self.folder), link.open("wb") as copy:
                 shutil.copyfileobj(original, copy, 1 << 22)
         return str(link)
 

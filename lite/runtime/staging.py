@@ -38,7 +38,7 @@ class StagedStore:
         self._changes[key] = None
 
     @contextmanager
-    def undoing_on_error(self) -> Iterator[None]:
+    def rollback_on_error(self) -> Iterator[None]:
         before = dict(self._changes)
         try:
             yield

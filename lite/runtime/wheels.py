@@ -15,10 +15,10 @@ from pyodide.ffi import JsException
 
 from lite.errors import UnsupportedError
 from lite.runtime.bridge import JsHost
-from lite.runtime.contracts import importing_for_user
+from lite.runtime.contracts import is_user_import
 
 
-class WheelsWanted(BaseException):
+class WheelsNeeded(BaseException):
     """micropip cannot run inside an import, so the call ends, and the worker repeats it after installing them."""
 
 
@@ -37,8 +37,8 @@ class _WheelFinder:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         with _loading(name):
             wheel = self._host.wheelFor(name)
-            if wheel is None and importing_for_user.get() and self._host.isExtra(name):
-                raise WheelsWanted(name)
+            if wheel is None and is_user_import.get() and self._host.isExtra(name):
+                raise WheelsNeeded(name)
         if wheel is None:
             return None
         with zipfile.ZipFile(io.BytesIO(wheel.to_bytes())) as archive:

@@ -4,7 +4,7 @@ from lite import dtypes
 from lite.dtypes import NANOSECONDS, DataType, Datetime, Decimal, Duration, List, Map, Struct
 from lite.errors import SchemaError
 from lite.plan.expressions import CastMode
-from lite.sql.printing import polars_text, readable
+from lite.sql.printing import polars_text, display_text
 from lite.sql.text import failure
 from lite.sql.types import (
     each_entry,
@@ -17,7 +17,7 @@ from lite.sql.types import (
     ticks_of,
     without_nanoseconds,
 )
-from lite.sql.value_formats import BooleanFormat, Number, chosen_format, trimmed
+from lite.sql.value_formats import BooleanFormat, Number, chosen_format, trim_to_null
 from lite.sql.zones import instant_of, wall_clock
 
 
@@ -34,7 +34,7 @@ def cast(sql: str, source: DataType, target: DataType, mode: CastMode, column: s
     if target == dtypes.String and source != dtypes.Binary:
         return polars_text(sql, source)
     if mode == "exact" and source == dtypes.String and target != dtypes.Binary:
-        sql = trimmed(sql)
+        sql = trim_to_null(sql)
     value = _try_cast(sql, source, target, mode)
     if value is None:
         raise SchemaError(f'Column "{column}" is {source}, which cannot be converted to {target}.')
@@ -42,7 +42,7 @@ def cast(sql: str, source: DataType, target: DataType, mode: CastMode, column: s
         return value
     if mode == "exact" and (is_lossless := _is_lossless(sql, value, source, target)):
         value = f"CASE WHEN {is_lossless} THEN {value} END"
-    return or_fail(value, sql, source, target, column)
+    return fail_if_invalid(value, sql, source, target, column)
 
 
 def _cast_implicitly(sql: str, source: DataType, target: DataType, column: str) -> str:
@@ -56,12 +56,12 @@ def _cast_implicitly(sql: str, source: DataType, target: DataType, column: str) 
     # A value such as 1.250 is ambiguous, because the point may be a thousands separator.
     plain = BooleanFormat() if target == dtypes.Boolean else Number(target)
     is_unambiguous = rf"NOT regexp_full_match({sql}, '-?[1-9][0-9]{{0,2}}\.[0-9]{{3}}')"
-    return or_fail(f"CASE WHEN {is_unambiguous} THEN {plain.read(sql)} END", sql, source, target, column)
+    return fail_if_invalid(f"CASE WHEN {is_unambiguous} THEN {plain.read(sql)} END", sql, source, target, column)
 
 
-def or_fail(value: str, sql: str, source: DataType, target: object, column: str) -> str:
+def fail_if_invalid(value: str, sql: str, source: DataType, target: object, column: str) -> str:
     """Returns the converted `value`, or fails the query where it is null although the original `sql` is not."""
-    error = failure(f'Column "{column}" holds ', readable(sql, source), f", which does not fit {target}.")
+    error = failure(f'Column "{column}" holds ', display_text(sql, source), f", which does not fit {target}.")
     return f"CASE WHEN {sql} IS NOT NULL THEN coalesce({value}, {error}) END"
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from lite import dtypes
 from lite.errors import DuplicateColumnError, SchemaError
-from lite.notices import listed
+from lite.notices import format_names
 from lite.plan import relations as plans
 from lite.sql.relation import Column, Lineage, OrderKey, Relation
 from lite.sql.steps import Names, numbered_rows
@@ -80,7 +80,7 @@ def concat(names: Names, plan: plans.Concat, parts: Sequence[Relation]) -> Relat
     for number, part in enumerate(parts, start=1):
         if not plan.diagonal and list(part.columns) != list(parts[0].columns):
             raise SchemaError(
-                f"Table {number} has the columns {listed(part.columns)}, but table 1 has {listed(parts[0].columns)}."
+                f"Table {number} has the columns {format_names(part.columns)}, but table 1 has {format_names(parts[0].columns)}."
             )
     columns: dict[str, Column] = {}
     values = []

@@ -34,10 +34,10 @@ def sql_name(position: int) -> str:
 class Compiler:
     """Binds each step once. The engine replaces it when a source's types change."""
 
-    def __init__(self, describe: Callable[[str], Sequence[user_query.ResultColumn]], for_people: bool = False) -> None:
+    def __init__(self, describe: Callable[[str], Sequence[user_query.ResultColumn]], readable_names: bool = False) -> None:
         self._describe = describe
         self._bound: WeakKeyDictionary[Plan, Relation] = WeakKeyDictionary()
-        self._names = Names(for_people)
+        self._names = Names(readable_names)
 
     def known(self, plan: Plan) -> Relation | None:
         return self._bound.get(plan)
@@ -128,11 +128,11 @@ class Compiler:
         for name, source in named.items():
             sql_names = {column: source.columns[column].sql for column in source.columns}
             tables[name] = (
-                f"SELECT {user_query.offered_columns(name, source.schema, sql_names)} FROM {source.for_numbering}"
+                f"SELECT {user_query.input_select_list(name, source.schema, sql_names)} FROM {source.for_numbering}"
             )
         columns: dict[str, Column] = {}
         terms = (
-            Term(*user_query.taken_column(sql_name(position), result), result.name)
+            Term(*user_query.convert_result_column(sql_name(position), result), result.name)
             for position, result in enumerate(results)
         )
         ordinal = self._names.fresh("row")
@@ -142,7 +142,7 @@ class Compiler:
 
     def _results(self, query: str, inputs: Mapping[str, Schema]) -> Sequence[user_query.ResultColumn]:
         # The query is described over empty inputs, so that it cannot depend on our generated names.
-        empty = {name: f"SELECT {user_query.offered_columns(name, schema)}" for name, schema in inputs.items()}
+        empty = {name: f"SELECT {user_query.input_select_list(name, schema)}" for name, schema in inputs.items()}
         return self._describe(user_query.query_over_inputs(empty, "*", query))
 
     def _repeatable(self, query: str, inputs: Mapping[str, Schema]) -> str:

@@ -39,7 +39,7 @@ def _readable_leaf(sql: str, dtype: DataType) -> str:
     return _without_trailing_zeros(time_text(sql)) if dtype == dtypes.Time else sql
 
 
-def readable(sql: str, dtype: DataType) -> str:
+def display_text(sql: str, dtype: DataType) -> str:
     """Formats a value for the grid and for messages: as briefly as possible without losing precision."""
     return f"CAST({change_leaves(sql, dtype, _readable_leaf)} AS VARCHAR)"
 
@@ -50,4 +50,4 @@ def polars_text(sql: str, dtype: DataType) -> str:
         return timestamp_text(sql, dtype, " ", ":")
     if dtype in dtypes.FLOATS:
         return f"replace(replace(replace(CAST({sql} AS VARCHAR), '-nan', 'nan'), 'nan', 'NaN'), 'e-0', 'e-')"
-    return readable(sql, dtype)
+    return display_text(sql, dtype)

@@ -98,7 +98,7 @@ def trace_column(
 
 def _input_columns(bind: Callable[[Plan], Relation], plan: Plan, name: str) -> list[tuple[Plan, str]]:
     if isinstance(plan, Scan):
-        return [(plan.behind, name)] if plan.behind else []
+        return [(plan.computed_from, name)] if plan.computed_from else []
     column = bind(plan).column(name)
     if plan.inputs and bind(plan.inputs[0]).columns.get(name) is column:
         return [(plan.inputs[0], name)]

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from lite import dtypes
 from lite.errors import SettingsError, UnsupportedError
 from lite.plan import relations as plans
-from lite.plan.expressions import Col, Expression, Kept, Sorted, SortKey, output_name, parts_of
+from lite.plan.expressions import Col, Expression, Filtered, Sorted, SortKey, output_name, parts_of
 from lite.sql.functions.nested import items_of
-from lite.sql.functions.rules import given_as
+from lite.sql.functions.rules import typed_argument
 from lite.sql.relation import Column, OrderKey, Relation, select_list
 from lite.sql.scope import is_per_row
 from lite.sql.steps import Names, lineage_of, numbered_rows
@@ -24,7 +24,7 @@ def _with_order_keys(source: Relation, *items: str) -> str:
 def select(names: Names, source: Relation, expressions: Sequence[Expression]) -> Relation:
     if not any(map(is_per_row, expressions)):
         return group(names, source, (), expressions, maintain_order=False)
-    if any(isinstance(part, Kept | Sorted) for each in expressions for part in parts_of(each)):
+    if any(isinstance(part, Filtered | Sorted) for each in expressions for part in parts_of(each)):
         # If all the columns are filtered and sorted in the same way, that can be done to the table as a whole.
         scope = names.scope(source)
         values = [scope.plain(scope.value(each)) for each in expressions]
@@ -54,7 +54,7 @@ def project(names: Names, source: Relation, kept: dict[str, Column], expressions
 def keep_rows(names: Names, source: Relation, predicates: Sequence[Expression]) -> Relation:
     scope = names.scope(source)
     tests = [scope.plain_term(predicate) for predicate in predicates]
-    condition = " AND ".join(given_as(test, dtypes.Boolean, "A filter") for test in tests) or "TRUE"
+    condition = " AND ".join(typed_argument(test, dtypes.Boolean, "A filter") for test in tests) or "TRUE"
     items = (
         "*" if scope.rows == source.name else _with_order_keys(source, *(each.sql for each in source.columns.values()))
     )

@@ -17,10 +17,10 @@ from lite.sql.aggregations import AGGREGATIONS
 from lite.sql.casts import cast
 from lite.sql.functions import FUNCTIONS
 from lite.sql.functions.nested import items_of
-from lite.sql.functions.rules import given_as
+from lite.sql.functions.rules import typed_argument
 from lite.sql.relation import OrderKey, Relation
 from lite.sql.terms import Term, constant_term
-from lite.sql.windows import WINDOWS, Group, Window, rounds_in_frame
+from lite.sql.windows import WINDOWS, Group, Window, depends_on_float_order
 
 _MAX_INLINE, _MAX_INLINE_IN_BRANCH = 120, 4_000
 _MAX_DEPTH = 200
@@ -170,7 +170,7 @@ class Scope:
             case trees.Cast(operand, dtype, mode):
                 term = (value := self._operand(operand, context)).term
                 return replace(value, term=Term(cast(term.sql, term.dtype, dtype, mode, term.name), dtype, term.name))
-            case trees.EachItem(operand, body):
+            case trees.ListEval(operand, body):
                 value = self._operand(operand, context)
                 items, inner = items_of(value.term, "list.eval")
                 item = Term(self._fresh(), inner, value.term.name)
@@ -178,10 +178,10 @@ class Scope:
                 items = f"list_filter({items}, lambda {item.sql}: {each.only})" if each.only else items
                 sql = f"list_transform({items}, lambda {item.sql}: {each.term.sql})"
                 return replace(value, term=Term(sql, dtypes.List(each.term.dtype), value.term.name))
-            case trees.Kept(operand, condition):
+            case trees.Filtered(operand, condition):
                 value, test = map(self.plain, self._align((operand, condition), context))
                 _require_rows([operand], "filter")
-                only = given_as(replace(test, only=test.only or value.only).guarded, dtypes.Boolean, "A filter")
+                only = typed_argument(replace(test, only=test.only or value.only).guarded, dtypes.Boolean, "A filter")
                 only = f"{value.only} AND {only}" if value.only else only
                 return replace(value, layers=max(value.layers, test.layers), only=f"({only})")
             case Call(trees.FROM_PYTHON):
@@ -241,7 +241,7 @@ class Scope:
             partition, layers = self._keys(list(map(SortKey, expression.partition)), per_row)
             keys, more = self._keys(expression.order, per_row)
             window = Window(
-                context.window.among(*(key.sql for key in partition)).partition, (*keys, *context.window.order)
+                context.window.partitioned_by(*(key.sql for key in partition)).partition, (*keys, *context.window.order)
             )
             inner = replace(per_row, window=window, layers=max(context.layers, layers, more))
             return self._in_row_order(self._value(expression.operand, inner), inner)
@@ -254,12 +254,12 @@ class Scope:
         window = context.window if rows.order is None else replace(context.window, order=rows.order)
         self.has_window = self.has_window or not context.grouped
         if expression.function in WINDOWS:
-            window = window.among(f"({rows.only}) IS TRUE") if rows.only else window
-            if window.partition and rounds_in_frame(expression.function, terms):
+            window = window.partitioned_by(f"({rows.only}) IS TRUE") if rows.only else window
+            if window.partition and depends_on_float_order(expression.function, terms):
                 before, after = (
-                    self._move_to_layer(Value(Term(sql, dtypes.Int64), layers)) for sql in window.neighbours()
+                    self._move_to_layer(Value(Term(sql, dtypes.Int64), layers)) for sql in window.row_counts()
                 )
-                window, layers = replace(window, reach=(before.term.sql, after.term.sql)), layers + 1
+                window, layers = replace(window, row_count_columns=(before.term.sql, after.term.sql)), layers + 1
             term = Term(*WINDOWS[expression.function](window, *terms, **expression.options), name)
             return Value(term, layers, True, rows.only, rows.order)
         window = replace(window, only=rows.only)

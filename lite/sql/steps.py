@@ -20,12 +20,12 @@ _KEEP_LINEAGE = (Alias, Cast, Located)
 class Names:
     """Generates unique SQL names. For SQL that people will read, each starts with the name of its column."""
 
-    def __init__(self, for_people: bool = False) -> None:
+    def __init__(self, readable_names: bool = False) -> None:
         self._numbers = count()
-        self._for_people = for_people
+        self._readable_names = readable_names
 
     def fresh(self, hint: str = "v") -> str:
-        stem = re.sub(r"^\d|\W", "_", hint.lower(), flags=re.ASCII)[:30] + "_" if self._for_people else "v"
+        stem = re.sub(r"^\d|\W", "_", hint.lower(), flags=re.ASCII)[:30] + "_" if self._readable_names else "v"
         return f"{stem}{next(self._numbers)}"
 
     def scope(self, relation: Relation) -> Scope:

@@ -42,14 +42,14 @@ class _Cte(NamedTuple):
     scope: range
 
 
-def own_names(query: str) -> set[str]:
+def cte_names(query: str) -> set[str]:
     """The names that WITH defines anywhere in the query, in lower case."""
     return {cte.name for cte in _ctes(query)}
 
 
 def table_names(query: str) -> tuple[TableName, ...]:
     """The query's table references, except those that have the name of one of its CTEs."""
-    ctes = own_names(query)
+    ctes = cte_names(query)
     return tuple(table for table in _parse(query).tables if ".".join(table.parts).lower() not in ctes)
 
 
@@ -75,7 +75,7 @@ def lacks_alias(query: str, table: TableName) -> bool:
     )
 
 
-def with_table_names(
+def rename_tables(
     query: str,
     new_names: Callable[[tuple[str, ...]], Sequence[tuple[str, ...]]],
     keywords: set[str],
@@ -85,7 +85,7 @@ def with_table_names(
 
     `new_names` returns the possible new names of a table, shortest first, or nothing if the table keeps its name.
     """
-    tables, ctes = catalog_names(query), own_names(query)
+    tables, ctes = catalog_names(query), cte_names(query)
     other_names = {
         token.name for token in _tokens(query) if not any(table.start <= token.start < table.end for table in tables)
     }

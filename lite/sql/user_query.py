@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Duration, Schema
 from lite.errors import ParameterError, SqlError
-from lite.sql.printing import readable
+from lite.sql.printing import display_text
 from lite.sql.text import failure, identifier, literal, string
 from lite.sql.types import change_leaves, null_of, sql_type, time_of
 
@@ -84,14 +84,14 @@ def _to_duckdb_value(sql: str, dtype: DataType) -> str:
     unit = dtype.time_unit if isinstance(dtype, Duration) else "ns"
     micros = {"ms": f"{sql} * 1000", "us": sql, "ns": f"{sql} // 1000"}[unit]
     if unit == "ns":
-        error = failure("SQL cannot hold the nanoseconds of ", readable(sql, dtype), ".")
+        error = failure("SQL cannot hold the nanoseconds of ", display_text(sql, dtype), ".")
         micros = f"CASE WHEN {sql} % 1000 <> 0 THEN {error} ELSE {micros} END"
     if dtype == dtypes.Time:
         return f"(TIME '00:00' + to_microseconds({micros}))"
     return f"to_microseconds({micros})"
 
 
-def offered_columns(table: str, schema: Schema, sql_names: Mapping[str, str] | None = None, zones: bool = False) -> str:
+def input_select_list(table: str, schema: Schema, sql_names: Mapping[str, str] | None = None, zones: bool = False) -> str:
     """The select list that exposes an input to the query.
 
     `sql_names` maps each column to its generated SQL name. Without it every value is null, which is enough to bind the
@@ -121,7 +121,7 @@ def query_over_inputs(inputs: Mapping[str, str], select: str, query: str, alias:
     return f"{'WITH ' if tables else ''}{tables} SELECT {select} FROM query({string(query)}) {alias}"
 
 
-def take_leaf(sql: str, dtype: DataType) -> str:
+def from_duckdb_value(sql: str, dtype: DataType) -> str:
     if dtype == dtypes.Time:
         return time_of(sql)
     if isinstance(dtype, Duration):
@@ -130,9 +130,9 @@ def take_leaf(sql: str, dtype: DataType) -> str:
     return sql
 
 
-def taken_column(sql: str, result: ResultColumn) -> tuple[str, DataType]:
+def convert_result_column(sql: str, result: ResultColumn) -> tuple[str, DataType]:
     """The SQL that converts a result column to our representation, and its type."""
     dtype = dtypes.Int64 if result.declared == "HUGEINT" else result.dtype
     if result.declared.startswith(("BIT", "BIGNUM", "UHUGEINT", "TIME WITH", "UNION")):
         return f"CAST({sql} AS VARCHAR)", dtypes.String
-    return f"CAST({change_leaves(sql, dtype, take_leaf)} AS {sql_type(dtype)})", dtype
+    return f"CAST({change_leaves(sql, dtype, from_duckdb_value)} AS {sql_type(dtype)})", dtype

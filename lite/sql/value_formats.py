@@ -47,7 +47,7 @@ _ANY_CLOCK = r"[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]{1,6})?)?(?: ?[AaPp][Mm]
 _CLOCK_FORMATS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p", "%I:%M%p", "%I:%M:%S%p")
 
 
-def trimmed(sql: str) -> str:
+def trim_to_null(sql: str) -> str:
     """Trims the surrounding spaces, and gives null if nothing is left."""
     return f"nullif(trim({sql}), '')"
 

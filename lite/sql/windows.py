@@ -21,14 +21,14 @@ _RUNNING_FRAME = "UNBOUNDED PRECEDING AND CURRENT ROW"
 class Window(Struct, frozen=True):
     """An SQL window specification, which is also an Aggregator.
 
-    `only` is the condition of a FILTER clause. `reach` names the two columns that hold the counts from `neighbours`.
+    `only` is the condition of a FILTER clause. `row_count_columns` names the two columns that hold the counts from `row_counts`.
     """
 
     partition: tuple[str, ...]
     order: tuple[OrderKey, ...]
     frame: str | None = None
     only: str | None = None
-    reach: tuple[str, str] | None = None
+    row_count_columns: tuple[str, str] | None = None
 
     @property
     def is_repeatable(self) -> bool:
@@ -52,7 +52,7 @@ class Window(Struct, frozen=True):
         listed = ", ".join(arguments)
         return self(function, listed if self.frame else f"{listed} ORDER BY {listed}")
 
-    def neighbours(self) -> tuple[str, str]:
+    def row_counts(self) -> tuple[str, str]:
         """Returns the SQL that counts the rows of the partition before each row, and the rows after it."""
         position = f"row_number() {self.over()}"
         return f"{position} - 1", f"{self('count', '*')} - {position}"
@@ -61,12 +61,12 @@ class Window(Struct, frozen=True):
         """Returns a window that starts `back` rows before the current row, or at the first row if that is None.
 
         The order in which DuckDB adds up a frame depends on how it spreads partitions over its threads, so float
-        results would vary between runs. With `reach` set, all rows are put in one partition instead, and each frame is
+        results would vary between runs. With `row_count_columns` set, all rows are put in one partition instead, and each frame is
         cut off where its own partition would end.
         """
-        if not self.reach:
+        if not self.row_count_columns:
             return self.within(_RUNNING_FRAME if back is None else f"{back} PRECEDING AND {ahead} FOLLOWING")
-        before, after = self.reach
+        before, after = self.row_count_columns
         start = before if back is None else f"least({before}, {back})"
         end = f"least({after}, {ahead}) FOLLOWING" if ahead else "CURRENT ROW"
         return Window((), (*map(OrderKey, self.partition), *self.order), f"{start} PRECEDING AND {end}")
@@ -74,12 +74,12 @@ class Window(Struct, frozen=True):
     def within(self, frame: str) -> "Window":
         return replace(self, frame=frame)
 
-    def among(self, *keys: str) -> "Window":
+    def partitioned_by(self, *keys: str) -> "Window":
         return replace(self, partition=(*self.partition, *keys))
 
     def backwards(self) -> "Window":
-        reach = self.reach and (self.reach[1], self.reach[0])
-        return replace(self, order=tuple(key.reversed() for key in self.order), reach=reach)
+        row_count_columns = self.row_count_columns and (self.row_count_columns[1], self.row_count_columns[0])
+        return replace(self, order=tuple(key.reversed() for key in self.order), row_count_columns=row_count_columns)
 
 
 class Group(Struct, frozen=True):
@@ -100,7 +100,7 @@ class Group(Struct, frozen=True):
         return f"list_aggregate(list_sort({self('list', listed)}), '{function}')"
 
 
-def rounds_in_frame(function: str, terms: Sequence[Term]) -> bool:
+def depends_on_float_order(function: str, terms: Sequence[Term]) -> bool:
     """Tests for a running or rolling function that computes in floats, so that the order of its rows matters."""
     if function in ("cum_sum", "cum_product", "rolling_sum"):
         return terms[0].dtype in dtypes.FLOATS
@@ -137,7 +137,7 @@ def _rolling(
 
 def _rank(window: Window, term: Term, method: str, descending: bool) -> Result:
     by_value = replace(window, order=(OrderKey(term.sql, descending, nulls_last=True),))
-    lowest, ties = f"rank() {by_value.over()}", window.among(term.sql)("count", "*")
+    lowest, ties = f"rank() {by_value.over()}", window.partitioned_by(term.sql)("count", "*")
     ranks = {
         "min": lowest,
         "max": f"{lowest} + {ties} - 1",
@@ -157,7 +157,7 @@ def _fill(window: Window, term: Term, forward: bool, limit: int | None) -> Resul
 
 
 def _is_first(window: Window, *terms: Term, last: bool) -> Result:
-    same_value = (window.backwards() if last else window).among(*(term.sql for term in terms))
+    same_value = (window.backwards() if last else window).partitioned_by(*(term.sql for term in terms))
     return f"(row_number() {same_value.over()} = 1)", Boolean
 
 
@@ -168,8 +168,8 @@ WINDOWS: dict[str, Callable[..., Result]] = {
     "rank": _rank,
     "fill": _fill,
     "is_first_distinct": _is_first,
-    "is_unique": lambda window, *terms: (f"({window.among(*(t.sql for t in terms))('count', '*')} = 1)", Boolean),
-    "occurrences": lambda window, term: (f"CAST({window.among(term.sql)('count', '*')} AS UINTEGER)", UInt32),
+    "is_unique": lambda window, *terms: (f"({window.partitioned_by(*(t.sql for t in terms))('count', '*')} = 1)", Boolean),
+    "occurrences": lambda window, term: (f"CAST({window.partitioned_by(term.sql)('count', '*')} AS UINTEGER)", UInt32),
     "row_index": lambda window, *_: (f"(row_number() {window.over()} - 1)", Int64),
     "tile": lambda window, *_, groups: (f"ntile({int(groups)}) {window.over()}", Int64),
 }

@@ -9,7 +9,7 @@ from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import when
 from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import DataType, Datetime, Float64, is_date_or_datetime
-from lite.notices import counted
+from lite.notices import format_count
 
 _DAY = 86_400
 _PERIODS = {
@@ -83,7 +83,7 @@ def _round_step(min_width: Decimal) -> Decimal:
 def _time_bins(value: Expr, min_seconds: float) -> Bins:
     every = next((name for name, seconds in _PERIODS.items() if seconds >= min_seconds), "1000y")
     start, unit = value.dt.truncate(every), every.lstrip(digits)
-    return Bins(start, start.dt.offset_by(every), counted(int(every.removesuffix(unit)), _UNITS[unit]))
+    return Bins(start, start.dt.offset_by(every), format_count(int(every.removesuffix(unit)), _UNITS[unit]))
 
 
 def _float_bins(value: Expr, step: Decimal) -> Bins:

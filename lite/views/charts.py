@@ -9,17 +9,17 @@ from msgspec import Struct, json, structs
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, lit, named, when
 from lite.api.frames.lazyframe import LazyFrame
-from lite.api.frames.steps import WORKING
+from lite.api.frames.steps import TEMP_PREFIX
 from lite.dtypes import FLOATS, INTEGERS, DataType, Decimal, Float64, String, is_date_or_datetime, is_numeric
 from lite.errors import SchemaError, missing_column
-from lite.notices import counted
+from lite.notices import format_count
 from lite.settings import ColumnName, Options, setting
 from lite.views.bins import bins_of, has_scale, to_axis_value
 from lite.views.grid import cache_if_reordered
 from lite.views.texts import as_text
 
 _MAX_BINS, _MAX_CATEGORIES, _MAX_COLORS, _MAX_LINE_POINTS, _MAX_SCATTER_POINTS = 40, 20, 10, 1_000, 5_000
-_KEY, _SIZE = WORKING + "key", WORKING + "value"
+_KEY, _SIZE = TEMP_PREFIX + "key", TEMP_PREFIX + "value"
 _KINDS = {
     "bar": "Bar",
     "line": "Line",
@@ -102,7 +102,7 @@ class Drawing(Struct):
     notes: list[str]
 
 
-def completed(chart: Chart, schema: Mapping[str, DataType]) -> Chart:
+def with_default_columns(chart: Chart, schema: Mapping[str, DataType]) -> Chart:
     """Picks a suitable column wherever the user chose none. Raises if it cannot be drawn from these columns."""
     if not schema:
         raise SchemaError("There are no columns to draw.")
@@ -133,7 +133,7 @@ class _ChartBuilder:
     """Works on `rows`, to which it adds a column for each part of a mark."""
 
     def __init__(self, frame: LazyFrame, chart: Chart) -> None:
-        self._chart, self._schema = completed(chart, frame.schema), frame.schema
+        self._chart, self._schema = with_default_columns(chart, frame.schema), frame.schema
         self._rows = cache_if_reordered(frame)
         self._parts: dict[str, Expr] = {}
         self._notes: list[str] = []
@@ -161,7 +161,7 @@ class _ChartBuilder:
         if part == "color":
             self._parts[part] = when(is_shown).then(text).otherwise(lit(f"{rest:,} others"))
             return Axis(name, "category", [*values, f"{rest:,} others"])
-        remaining_rows = counted(self._rows.filter(~is_shown).height, "row")
+        remaining_rows = format_count(self._rows.filter(~is_shown).height, "row")
         self._notes.append(f'The {limit:,} largest of {count:,} values of "{name}". The rest have {remaining_rows}.')
         self._parts[part], self._rows = value, self._rows.filter(is_shown)
         return Axis(name, "category", values)
@@ -172,7 +172,7 @@ class _ChartBuilder:
         if unplaced := self._rows.filter(value.is_null()).height:
             self._rows = self._rows.filter(value.is_not_null())
             reason = "null, NaN or infinite" if dtype in FLOATS else "null"
-            self._notes.append(f'Left out: {counted(unplaced, "row")} where "{name}" is {reason}.')
+            self._notes.append(f'Left out: {format_count(unplaced, "row")} where "{name}" is {reason}.')
         if bins:
             self._parts[part], self._parts[f"{part}_end"], width = bins_of(self._rows, value, dtype, bins)
             self._notes += [f'"{name}" is grouped in steps of {width}.']
@@ -212,14 +212,14 @@ class _ChartBuilder:
         return f"{_FUNCTIONS[chart.function]} of {name}", getattr(value, chart.function)()
 
     def _marks(self) -> list[Mark]:
-        groups = self._rows.group_by(value.alias(WORKING + part) for part, value in self._parts.items())
+        groups = self._rows.group_by(value.alias(TEMP_PREFIX + part) for part, value in self._parts.items())
         parts = (
-            (as_text(named(WORKING + part)) if part in (*self._parts, "value") else lit(None, String)).alias(part)
+            (as_text(named(TEMP_PREFIX + part)) if part in (*self._parts, "value") else lit(None, String)).alias(part)
             for part in Mark.__struct_fields__
         )
         marks = [Mark(*row) for row in groups.agg(self._measure.alias(_SIZE)).select(parts).rows()]
         if undrawn := sum(mark.value is None or not math.isfinite(float(mark.value)) for mark in marks):
-            self._notes.append(f"Not drawn: {counted(undrawn, 'group')} whose result is null, NaN or infinite.")
+            self._notes.append(f"Not drawn: {format_count(undrawn, 'group')} whose result is null, NaN or infinite.")
         return marks
 
     def drawing(self) -> Drawing:

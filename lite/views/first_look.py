@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from lite.api.frames.lazyframe import LazyFrame
 from lite.engine.core import sources_of
 from lite.errors import LiteError
-from lite.plan.expressions import Call, Kept, Over, Sorted, parts_of
+from lite.plan.expressions import Call, Filtered, Over, Sorted, parts_of
 from lite.plan.relations import Explode, Filter, Plan, RowIndex, Scan, Select, WithColumns, walk
 from lite.sql.aggregations import AGGREGATIONS
 from lite.sql.compiler import expressions_of
@@ -28,7 +28,7 @@ class FirstLook(NamedTuple):
 def _is_row_by_row(step: Plan) -> bool:
     """Whether its first rows follow from the first rows of its input. A sum of them would only mislead."""
     return isinstance(step, Scan | Select | WithColumns | Filter | RowIndex | Explode) and not any(
-        isinstance(part, Kept | Over | Sorted) or (isinstance(part, Call) and part.function in AGGREGATIONS | WINDOWS)
+        isinstance(part, Filtered | Over | Sorted) or (isinstance(part, Call) and part.function in AGGREGATIONS | WINDOWS)
         for each in expressions_of(step)
         for part in parts_of(each)
     )
@@ -39,8 +39,8 @@ def first_look(frame: LazyFrame, area: grid.Area) -> FirstLook | None:
     if not all(map(_is_row_by_row, steps)):
         return None
     (source,) = sources_of(frame.plan)
-    size = source.bytes_of(columns := list(source.schema))
-    if size < measures.CHEAP_BYTES or engine.cache.holds(source, columns[: area.width]):
+    size = source.estimate_bytes(columns := list(source.schema))
+    if size < measures.CHEAP_BYTES or engine.cache.is_cached(source, columns[: area.width]):
         return None
     try:
         if (start := engine.remember((source, "first rows"), lambda: source.first_rows(_ROWS))) is None:

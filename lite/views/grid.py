@@ -10,9 +10,9 @@ from lite.dtypes import is_nested
 from lite.errors import LimitError
 from lite.formats.codecs.csv.writer import write_csv
 from lite.formats.options import WriteOptions
-from lite.formats.writing import resolved_options
+from lite.formats.writing import resolve_write_options
 from lite.notices import Notice
-from lite.sql.printing import readable
+from lite.sql.printing import display_text
 from lite.sql.relation import Relation
 from lite.views.texts import all_as_text
 
@@ -64,7 +64,7 @@ def _slice_area(frame: LazyFrame, area: Area) -> LazyFrame:
 
 def window(frame: LazyFrame, area: Area) -> list[list[str | None]]:
     def as_text(relation: Relation) -> str:
-        cells = (readable(column.sql, column.dtype) for column in relation.columns.values())
+        cells = (display_text(column.sql, column.dtype) for column in relation.columns.values())
         shown = (
             f"CASE WHEN length({c}) > {_MAX_CELL_LENGTH} THEN left({c}, {_MAX_CELL_LENGTH}) || '…' ELSE {c} END"
             for c in cells
@@ -83,6 +83,6 @@ def copy_as_text(frame: LazyFrame, area: Area, with_names: bool) -> tuple[str, l
     flat = cells.select(
         text if is_nested(schema[name]) else named(name) for name, text in zip(schema, all_as_text(cells), strict=True)
     )
-    options, file = resolved_options("copy.tsv", WriteOptions(include_header=with_names)), io.BytesIO()
+    options, file = resolve_write_options("copy.tsv", WriteOptions(include_header=with_names)), io.BytesIO()
     written = write_csv(frame.engine, flat.plan, file, options)
     return file.getvalue().decode().removesuffix("\n"), written.notices

@@ -42,4 +42,4 @@ class Measures:
             return False
         if any(isinstance(step, Join) and not step.on for step in own) and prod(counts) * len(counts) > _CHEAP_PAIRS:
             return False
-        return sum(source.bytes_of(list(source.schema)) for source in sources_of(plan)) < CHEAP_BYTES
+        return sum(source.estimate_bytes(list(source.schema)) for source in sources_of(plan)) < CHEAP_BYTES

@@ -16,11 +16,11 @@ from lite.flow.parameters import resolve
 from lite.flow.prefetch import prefetch
 from lite.flow.runner import Runner
 from lite.flow.script import as_script
-from lite.flow.step import StepMemory
+from lite.flow.step import StepCache
 from lite.formats.codecs.arrow.ipc import as_stream
 from lite.formats.files.file_tree import FileTree
 from lite.nodes.explore import Explore
-from lite.notices import Notice, counted
+from lite.notices import Notice, format_count
 from lite.views import charts, grid, sheet
 from lite.views.first_look import first_look
 from lite.views.measures import Measures
@@ -33,7 +33,7 @@ from lite.worker.lineage_calls import LineageCalls
 
 
 class Calls(CatalogCalls, FlowCalls, LineageCalls):
-    def __init__(self, context: m.CallContext, cache: StepMemory, measures: Measures) -> None:
+    def __init__(self, context: m.CallContext, cache: StepCache, measures: Measures) -> None:
         self._context, self._cache, self._measures = context, cache, measures
 
     def _new_run(self, document: FlowDocument, parameters: Mapping[str, Any], keeps_writes: bool = False) -> Run:
@@ -135,7 +135,7 @@ class Calls(CatalogCalls, FlowCalls, LineageCalls):
                     runner.set_current_node(request.node)
                     return m.NodeActed(runner.node(request.node).act(run, request.action))
                 frame = runner.frame(request.node)
-                sizes = counted(run.engine.check(frame.plan), "row"), counted(len(frame.columns), "column")
+                sizes = format_count(run.engine.check(frame.plan), "row"), format_count(len(frame.columns), "column")
                 return m.NodeActed(Notice(f"Fetched {sizes[0]} of {sizes[1]}."))
 
     def invalid_cells(self, request: sheet.CellsRequest) -> sheet.InvalidCells:

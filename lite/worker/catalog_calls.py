@@ -15,7 +15,7 @@ from lite.delta.scan import height_of
 from lite.delta.snapshot import TRACKS_CHANGES
 from lite.errors import CatalogError, LiteError
 from lite.flow.virtual import as_flow
-from lite.notices import counted
+from lite.notices import format_count
 from lite.worker import messages as m
 
 _OPERATIONS = {
@@ -80,13 +80,13 @@ class CatalogCalls:
         with self._catalog_run(keeps_writes=not request.dry_run).active() as run:
             if request.action == "import":
                 # Any other file is left to a flow, where the user can answer the notices of Read data.
-                name, (path,) = run.catalog.free_place(request.table).full_name, request.args
+                name, (path,) = run.catalog.new_entry(request.table).full_name, request.args
                 return m.Acted(import_catalog_table(path, name).full_name if is_delta_table(run, path) else None)
             if request.action == "redefine":
                 create_virtual_table(request.table, *request.args)
                 return m.Acted(request.table)
             if request.action == "define":
-                name = run.catalog.free_place(request.table).full_name
+                name = run.catalog.new_entry(request.table).full_name
                 create_virtual_table(name, *request.args)
                 return m.Acted(name)
             flows = _renamed_flows(run, request) if request.action == "rename" else {}
@@ -103,7 +103,7 @@ class CatalogCalls:
 
 def _renamed_flows(run: Run, request: m.ActRequest) -> dict[str, Any]:
     entry = run.catalog.find(request.table)
-    rename = run.catalog.renaming(entry, in_same_schema(entry, request.args[0]))
+    rename = run.catalog.plan_rename(entry, in_same_schema(entry, request.args[0]))
     return {id: changed for id, flow in request.flows.items() if (changed := rename.in_flow(flow)) != flow}
 
 
@@ -160,7 +160,7 @@ def _summary(run: Run, entry: Entry, is_ambiguous: bool) -> m.TableSummary:
     try:
         log, latest = run.catalog.open(entry)
         columns = list(latest.schema)
-        state = f"{counted(height_of(log, latest), 'row')}, version {latest.version}"
+        state = f"{format_count(height_of(log, latest), 'row')}, version {latest.version}"
     except LiteError as error:
         state = "virtual" if entry.virtual else str(error)
     return m.TableSummary(name, list(entry.path), entry.description, state, bool(entry.virtual), columns)

@@ -8,7 +8,7 @@ import msgspec
 
 from lite.api.session import Session, set_default_session
 from lite.errors import LiteError
-from lite.flow.step import StepMemory
+from lite.flow.step import StepCache
 from lite.flow.subflow import FLOW_LOADER
 from lite.formats.common import File
 from lite.outside.gate import Gate
@@ -16,13 +16,13 @@ from lite.runtime.bridge import JsHost
 from lite.runtime.browser import browser_runtime
 from lite.runtime.browser_files import BrowserBlob, handle_of
 from lite.runtime.browser_outside import BrowserOutside
-from lite.runtime.wheels import WheelsWanted, fetch_on_import
+from lite.runtime.wheels import WheelsNeeded, fetch_on_import
 from lite.views.measures import Measures
 from lite.worker.calls import CALLS, Calls
 from lite.worker.messages import CallContext, Failure, failure_of
 
 # Freeing takes a garbage collection, and the steps must be bound again, so small replacements wait.
-_MOST_REPLACED_BYTES = 16 << 20
+_MAX_REPLACED_BYTES = 16 << 20
 
 
 @cache
@@ -33,7 +33,7 @@ def _request_type(call: str) -> Any:
 class RpcHandler:
     def __init__(self, host: JsHost) -> None:
         self._host = host
-        self._cache = StepMemory()
+        self._cache = StepCache()
         self.gate = Gate(BrowserOutside(host))
         fetch_on_import(host)
         self._session = Session(browser_runtime(host), FLOW_LOADER)
@@ -41,9 +41,9 @@ class RpcHandler:
         set_default_session(self._session)
 
     def _free_replaced(self) -> None:
-        if self._host.replacedBytes > _MOST_REPLACED_BYTES:
+        if self._host.replacedBytes > _MAX_REPLACED_BYTES:
             self._host.replacedBytes = 0
-            self._memory = StepMemory()
+            self._memory = StepCache()
             self._session.engine.forget_unused()
 
     def answer(self, name: str, request: str) -> str:
@@ -64,7 +64,7 @@ class RpcHandler:
             reply = {"value": call(calls, msgspec.json.decode(request, type=_request_type(name)))}
         except LiteError as error:
             reply = {"failure": failure_of(error)}
-        except WheelsWanted:
+        except WheelsNeeded:
             reply = {"failure": Failure("wheels", "The deployer's wheels must be installed first.", None, ())}
         except msgspec.DecodeError as error:
             reply = {"failure": Failure("request", f"The request is not valid: {error}.", None, ())}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lite.formula.upgrade import upgraded_formula
+from lite.formula.upgrade import upgrade_formula
 from tests.nodes.test_flowfile_import import step
 from tests.support.oracles import columns, flow
 
@@ -31,7 +31,7 @@ UNCHANGED = [
 
 @pytest.mark.parametrize(("old", "new"), [*REWRITTEN.items(), *zip(UNCHANGED, UNCHANGED, strict=True)])
 def test_a_call_is_rewritten_only_where_its_meaning_would_change(old, new):
-    assert upgraded_formula(old) == new
+    assert upgrade_formula(old) == new
 
 
 NAMES = [{"name": "s", "type": "String"}, {"name": "x", "type": "Float64"}]

@@ -9,7 +9,7 @@ import pytest
 
 import lite
 from lite import errors
-from lite.engine.source import Bound, MemorySource
+from lite.engine.source import Comparison, MemorySource
 from lite.formats.values import source_of_columns
 from lite.plan.relations import Scan
 from tests.support.oracles import assert_same, columns
@@ -32,7 +32,7 @@ class TwoParts(MemorySource):
         self.scans = []
 
     def select_parts(self, predicate):
-        return (1,) if predicate == [[Bound("n", ">", ("0",))]] else None
+        return (1,) if predicate == [[Comparison("n", ">", ("0",))]] else None
 
     def scan(self, columns, parts=None):
         self.scans.append((columns, parts))

@@ -9,7 +9,7 @@ from lite.api.session import Run
 from lite.flow.migration import parse_document
 from lite.flow.parameters import resolve
 from lite.flow.runner import Runner
-from lite.flow.step import StepMemory
+from lite.flow.step import StepCache
 from tests.support.oracles import flow
 
 NUMBERS = ("in", "manual_input", {"columns": [{"name": "n", "type": "Int64"}], "rows": [["2"], ["1"]]})
@@ -69,7 +69,7 @@ def test_a_preview_or_an_export_within_a_transaction_writes_nothing(tmp_path):
 
 
 def test_the_step_cache_distinguishes_a_date_from_its_text():
-    memory, found = StepMemory(), []
+    memory, found = StepCache(), []
     for kind in ("string", "date"):
         parameters = [{"name": "p", "type": kind, "default": "2026-01-31"}]
         query = ("q", "sql", {"query": "select ${p} as p from input_1"}, "in")

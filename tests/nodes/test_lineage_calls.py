@@ -3,7 +3,7 @@
 import msgspec
 
 from lite.api.session import current_session
-from lite.flow.step import StepMemory
+from lite.flow.step import StepCache
 from lite.outside.gate import Gate
 from lite.views.measures import Measures
 from lite.worker.calls import Calls
@@ -21,7 +21,7 @@ FLOW = flow(
 def answer(name, request):
     session = current_session()
     calls = Calls(
-        CallContext(session, {}, lambda _: True, 0, lambda *_: None, Gate()), StepMemory(), Measures(session.engine)
+        CallContext(session, {}, lambda _: True, 0, lambda *_: None, Gate()), StepCache(), Measures(session.engine)
     )
     return msgspec.to_builtins(getattr(calls, name)(request))
 

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from lite.outside.credentials import SECRET_REFERENCE, concealed_flow
+from lite.outside.credentials import SECRET_REFERENCE, conceal_flow_credentials
 from tests.support.oracles import flow
 
 S = "s3cr3t0123456789"
@@ -44,15 +44,15 @@ def steps(cases):
 
 @pytest.mark.parametrize("settings", CREDENTIALS, ids=range(len(CREDENTIALS)))
 def test_a_credential_becomes_a_reference(settings):
-    text = json.dumps(concealed_flow(flow(*steps([settings]))))
+    text = json.dumps(conceal_flow_credentials(flow(*steps([settings]))))
     assert S not in text
     assert len(SECRET_REFERENCE.findall(text)) == 1
-    assert concealed_flow(json.loads(text)) == json.loads(text)
+    assert conceal_flow_credentials(json.loads(text)) == json.loads(text)
 
 
 def test_other_settings_stay_as_they_are():
     document = flow(*steps(HARMLESS), ("file", "read", {"path": f"a&token={S}.csv"}))
-    assert concealed_flow(document) == document
+    assert conceal_flow_credentials(document) == document
 
 
 def with_parameters():
@@ -67,7 +67,7 @@ def with_parameters():
 
 
 def test_a_parameter_that_stands_for_a_credential_is_one():
-    defaults = [SECRET_REFERENCE.sub("…", each["default"]) for each in concealed_flow(with_parameters())["parameters"]]
+    defaults = [SECRET_REFERENCE.sub("…", each["default"]) for each in conceal_flow_credentials(with_parameters())["parameters"]]
     assert defaults == ["ETH", "…", "https://h/a.csv?sig=…", "unused"]
 
 
@@ -78,7 +78,7 @@ def test_the_page_finds_what_the_engine_finds(granted):
 
     for document in (flow(*steps(CREDENTIALS + HARMLESS)), with_parameters()):
         granted.js("flow => lite.loadFlow(flow)", document)
-        assert shape(granted.js("lite.getFlow()")) == shape(concealed_flow(document))
+        assert shape(granted.js("lite.getFlow()")) == shape(conceal_flow_credentials(document))
 
 
 def test_credentials_are_sent_and_left_out_of_messages(granted, api_server):

@@ -55,7 +55,7 @@ def on_cpython(origin, settings):
         except LiteError as error:
             if not gate.is_waiting:
                 return {"code": error.code, "message": str(error)}
-        in_thread(gate.fetch_wanted())
+        in_thread(gate.fetch_pending())
 
 
 def in_thread(coroutine):

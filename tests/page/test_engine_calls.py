@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lite.api.session import current_session
-from lite.flow.step import StepMemory
+from lite.flow.step import StepCache
 from lite.outside.gate import Gate
 from lite.views.grid import Area
 from lite.views.measures import Measures
@@ -51,7 +51,7 @@ def test_a_dropped_file_takes_few_calls(recorded, tmp_path):
 def test_a_preview_brings_the_states_only_if_no_other_node_must_be_bound():
     session = current_session()
     context = CallContext(session, {}, lambda _: True, 0, lambda *_: None, Gate())
-    calls = Calls(context, StepMemory(), Measures(session.engine))
+    calls = Calls(context, StepCache(), Measures(session.engine))
     document = flow(("rows", "sql", {"query": "select 1 as n"}), ("later", "code", {"code": "input_df"}, "rows"))
     request = PreviewRequest(document, node="rows", area=Area(0, 10), with_states=True)
     assert calls.preview(request).nodes is None

@@ -12,11 +12,11 @@ from lite.api import session
 from lite.api.frames.lazyframe import LazyFrame
 from lite.engine.arrow import rows_of
 from lite.engine.core import sources_of
-from lite.engine.scratch import Scratch
+from lite.engine.scratch import TempTable
 from lite.engine.source import Source
 from lite.flow.migration import parse_document
 from lite.flow.runner import Runner
-from lite.flow.step import StepMemory
+from lite.flow.step import StepCache
 from lite.outside.gate import Gate
 from lite.plan.relations import Scan
 from lite.sql.text import identifier
@@ -27,7 +27,7 @@ from lite.worker.messages import CallContext, FlowRequest
 _session = session.current_session()
 _engine = _session.engine
 _loaded: dict[str, Source] = {}
-_calls = Calls(CallContext(_session, {}, lambda _: True, 0, lambda *_: None, Gate()), StepMemory(), Measures(_engine))
+_calls = Calls(CallContext(_session, {}, lambda _: True, 0, lambda *_: None, Gate()), StepCache(), Measures(_engine))
 
 
 def load(queries: dict[str, str]) -> None:
@@ -42,12 +42,12 @@ def load(queries: dict[str, str]) -> None:
         _loaded[name] = source
 
 
-def _by_node(flow: dict[str, Any]) -> Scratch:
+def _by_node(flow: dict[str, Any]) -> TempTable:
     """From the flow's JSON to a table of its last node's rows, and that node's notices. No earlier plan is reused."""
     inputs = {name: LazyFrame(Scan((), source)) for name, source in _loaded.items()}
     with session.Run(_session, datasets=inputs).active() as run:
         runner = Runner(parse_document(flow), run)
-        table = Scratch.of_plan(_engine, runner.frame(runner.order[-1]).plan)
+        table = TempTable.of_plan(_engine, runner.frame(runner.order[-1]).plan)
         runner.step(runner.order[-1]).compute_row_notices()
         return table
 
@@ -56,7 +56,7 @@ def _ask(query: str) -> Any:
     return rows_of(_engine.database.batches(query))[0][0]
 
 
-def _compare(ours: Scratch, is_random: bool) -> None:
+def _compare(ours: TempTable, is_random: bool) -> None:
     """Row by row, so the order counts. Sums of floats may differ in their last digits."""
     heights = [_ask(f"SELECT count(*) FROM {table}") for table in (ours.table, "by_hand")]
     assert heights[0] == heights[1] > 0, f"The numbers of rows are {heights}"

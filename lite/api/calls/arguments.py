@@ -28,7 +28,7 @@ def options_of(kind: type[T], /, **given: Any) -> T:
         raise SettingsError(f"{error}.".replace("`$.", "`")) from None
 
 
-def granted_options(capability: Capability, kind: type[T], given: Mapping[str, Any], **named: Any) -> T:
+def options_with_capability(capability: Capability, kind: type[T], given: Mapping[str, Any], **named: Any) -> T:
     """Check the capability before the arguments, so that a call without it always fails with the same error."""
     with session.current_run() as run:
         run.gate.require(capability)

@@ -80,7 +80,7 @@ def _defaults_of(call: str) -> dict[str, object]:
     return {name: value for calls, defaults in DEFAULTS.items() if call in calls for name, value in defaults.items()}
 
 
-def without_ignored(
+def drop_ignored_arguments(
     call: str, kwargs: Mapping[str, Any], supported: Container[str], takes_any_keyword: bool = False
 ) -> dict[str, Any]:
     """Drop the keyword arguments that can be ignored. Those in `supported` are always kept.

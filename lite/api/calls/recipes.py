@@ -90,7 +90,7 @@ def recorded(function: F, name: str | None = None) -> F:
     )
 
 
-def as_in_polars(function: F) -> F:
+def checks_arguments(function: F) -> F:
     """Check the arguments of a public call that records no recipe."""
     return with_argument_checks(function, function.__qualname__.removesuffix(".__init__").rpartition(".")[2])
 

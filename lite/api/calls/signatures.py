@@ -10,7 +10,7 @@ from os import PathLike
 from types import FunctionType, NoneType, UnionType
 from typing import Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin
 
-from lite.api.calls.ignored_arguments import without_ignored
+from lite.api.calls.ignored_arguments import drop_ignored_arguments
 from lite.errors import SettingsError, UnsupportedError
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -160,7 +160,7 @@ def with_argument_checks(function: F, name: str) -> F:
         validators = _validators_of(function)
         given = list(zip(chain(validators.positional, repeat(validators.variadic)), args, strict=False))
         if kwargs:
-            kwargs = without_ignored(name, kwargs, validators.keyword, validators.takes_any_keyword)
+            kwargs = drop_ignored_arguments(name, kwargs, validators.keyword, validators.takes_any_keyword)
             given += [((key, validators.keyword.get(key)), value) for key, value in kwargs.items()]
         for (argument, validator), value in given:
             if validator and not validator.accepts(value):

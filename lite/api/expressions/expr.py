@@ -9,7 +9,7 @@ from typing import Any, Literal, NoReturn, TypeAlias
 from lite import dtypes
 from lite.api.expressions.lists import ExprListNamespace
 from lite.api.expressions.names import ExprNameNamespace
-from lite.api.expressions.operand import Operand, OwnValues, flattened, literal_tree, sort_keys, to_tree, to_trees
+from lite.api.expressions.operand import ExprLike, SeriesLike, flatten, literal_tree, sort_keys, to_tree, to_trees
 from lite.api.expressions.strings import ExprStringNamespace
 from lite.api.expressions.structs import ExprStructNamespace
 from lite.api.expressions.temporal import ExprDateTimeNamespace
@@ -24,7 +24,7 @@ from lite.plan.expressions import (
     Col,
     Columns,
     Expression,
-    Kept,
+    Filtered,
     Lit,
     Over,
     Sorted,
@@ -45,7 +45,7 @@ def _reflected(function: str) -> Callable[[Any, Any], Expr]:
     return method
 
 
-class Expr(Operand):
+class Expr(ExprLike):
     """A computation over columns, which a frame evaluates in `select`, `with_columns`, `filter` or `agg`.
 
     Start one with `col`, `lit` or `when`. A method with a Polars name means what it means in Polars, unless its
@@ -1214,7 +1214,7 @@ class Expr(Operand):
         >>> frame.select(lite.col("n").filter(lite.col("n") > 1).sum()).item()
         5
         """
-        return Expr(Kept(self.tree, Call("and", to_trees(predicates or [True]))))
+        return Expr(Filtered(self.tree, Call("and", to_trees(predicates or [True]))))
 
     def drop_nulls(self) -> Expr:
         """Removes the nulls.
@@ -1406,7 +1406,7 @@ def _replacement_operands(old: Any, new: Any) -> list[Any]:
         return [*old, *old.values()]
     if new is _UNSET:
         raise SettingsError("replace needs both `old` and `new`, or a dict from old values to new ones.")
-    olds, news = (flattened(each if isinstance(each, OwnValues) else [each]) for each in (old, new))
+    olds, news = (flatten(each if isinstance(each, SeriesLike) else [each]) for each in (old, new))
     if len(news) not in (1, len(olds)):
         raise SettingsError("replace needs one new value, or one for each old one.")
     return olds + (news * len(olds) if len(news) == 1 else news)
@@ -1423,7 +1423,7 @@ def columns_of(given: Iterable[Any], strict: bool = True) -> Columns:
             return tree
         raise UnsupportedError("Only names, types and selectors can choose columns here.")
 
-    items = flattened(given)
+    items = flatten(given)
     if items and all(isinstance(item, type | dtypes.DataType) for item in items):
         return Columns(selection.by_types(items), by_type=True)
     parts = list(map(to_selector, items))

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from lite import dtypes
 from lite.api.calls.recipes import Recorded, recorded
 from lite.api.expressions.expr import Expr, columns_of
-from lite.api.expressions.operand import flattened, literal_tree, to_tree, to_trees
+from lite.api.expressions.operand import flatten, literal_tree, to_tree, to_trees
 from lite.api.expressions.temporal import interval_text
 from lite.dtypes import TimeUnit, TypeLike
 from lite.errors import SettingsError, UnsupportedError
@@ -30,7 +30,7 @@ def _horizontal_call(function: str, exprs: Any, named: dict[str, Any] | None = N
     """Calls a function across columns: a selector gives it all of its columns at once."""
     if not (trees := to_trees(exprs, named)):
         raise SettingsError(f"{function} needs at least one column.")
-    return Expr(Call(function, trees, options, gathers=True))
+    return Expr(Call(function, trees, options, is_horizontal=True))
 
 
 def _columns(*names: Any) -> Expr:
@@ -70,7 +70,7 @@ def nth(*indices: int | Iterable[int]) -> Expr:
     >>> frame.select(lite.nth(0, -1)).columns
     ['id', 'city']
     """
-    return Expr(Columns(by_indices(flattened(indices))))
+    return Expr(Columns(by_indices(flatten(indices))))
 
 
 @recorded
@@ -337,7 +337,7 @@ def cov(a: Any, b: Any) -> Expr:
     return call("cov", to_tree(a), to_tree(b))
 
 
-def condition_of(predicates: Any, equal_to: dict[str, Any]) -> Expr:
+def combine_conditions(predicates: Any, equal_to: dict[str, Any]) -> Expr:
     """Combines predicates and `column=value` keywords into one condition that needs all of them to be true."""
     tests = [*map(Expr, to_trees(predicates)), *(col(name) == value for name, value in equal_to.items())]
     return reduce(and_, tests) if tests else lit(True)
@@ -373,7 +373,7 @@ class Then(Expr):
         >>> frame.select(lite.when(n=1).then(10).when(n=2).then(20)).to_series().to_list()
         [10, 20, None]
         """
-        return When(self._branches, condition_of(predicates, equal_to))
+        return When(self._branches, combine_conditions(predicates, equal_to))
 
     def otherwise(self, statement: Any) -> Expr:
         """Gives the value for the rows that no condition matched.
@@ -395,7 +395,7 @@ def when(*predicates: Any, **equal_to: Any) -> When:
     >>> frame.select(lite.when(lite.col("n") > 1).then("n").otherwise(0)).to_series().to_list()
     [0, 2, 3]
     """
-    return When((), condition_of(predicates, equal_to))
+    return When((), combine_conditions(predicates, equal_to))
 
 
 @recorded

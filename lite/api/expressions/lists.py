@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from lite.api.expressions.operand import Namespace, to_tree, to_trees
-from lite.plan.expressions import ELEMENT, Call, Col, EachItem, Kept
+from lite.plan.expressions import ELEMENT, Call, Col, ListEval, Filtered
 
 if TYPE_CHECKING:
     from lite.api.expressions.expr import Expr
@@ -254,7 +254,7 @@ class ExprListNamespace(Namespace):
         >>> frame.select(lite.col("items").list.eval(lite.element() * 10)).to_series().to_list()
         [[30, 10, 20], [50]]
         """
-        return self._expr._with_tree(EachItem(self._expr.tree, expr.tree))
+        return self._expr._with_tree(ListEval(self._expr.tree, expr.tree))
 
     def filter(self, predicate: Expr) -> Expr:
         """Keeps the items for which a predicate is true. Refer to the item as `element()`.
@@ -263,7 +263,7 @@ class ExprListNamespace(Namespace):
         >>> frame.select(lite.col("items").list.filter(lite.element() > 1)).to_series().to_list()
         [[3, 2], [5]]
         """
-        return self._expr._with_tree(EachItem(self._expr.tree, Kept(Col(ELEMENT), predicate.tree)))
+        return self._expr._with_tree(ListEval(self._expr.tree, Filtered(Col(ELEMENT), predicate.tree)))
 
     def to_struct(self, fields: Sequence[str], *, keep_null: bool = True) -> Expr:
         """Converts each list to a struct with the given field names. Missing items are null.

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from lite.api.expressions.expr import Expr
 
 
-class Operand(Recorded):
+class ExprLike(Recorded):
     """The base of Expr. It has no methods: it only lets this module recognise an Expr without importing it."""
 
     tree: Expression
@@ -32,7 +32,7 @@ class Namespace(Recorded):
         return self._expr._call(f"{self._prefix}.{function}", *others, **options)
 
 
-class OwnValues:
+class SeriesLike:
     """The base of Series. It lets an expression take a Series without importing the frames."""
 
     name: str
@@ -46,10 +46,10 @@ class OwnValues:
 
 def literal_tree(given: Any) -> Expression:
     """Converts an argument in which a string is a literal value."""
-    if isinstance(given, OwnValues):
+    if isinstance(given, SeriesLike):
         # The values come from the Series. The operand only names the result and makes it count as one value per row.
         return Call(FROM_PYTHON, (Alias(Call("row_index"), given.name or "literal"),), {"series": given})
-    return given.tree if isinstance(given, Operand) else given if isinstance(given, Expression) else Lit(given)
+    return given.tree if isinstance(given, ExprLike) else given if isinstance(given, Expression) else Lit(given)
 
 
 def to_tree(given: Any) -> Expression:
@@ -61,17 +61,17 @@ def to_tree(given: Any) -> Expression:
     return Columns(by_names([given])) if is_pattern(given) else Col(given)
 
 
-def flattened(given: Iterable[Any]) -> list[Any]:
+def flatten(given: Iterable[Any]) -> list[Any]:
     """Flattens one level, so that a call takes both `f("a", "b")` and `f(["a", "b"])`."""
 
     def is_collection(each: Any) -> bool:
-        return isinstance(each, Iterable) and not isinstance(each, str | bytes | OwnValues)
+        return isinstance(each, Iterable) and not isinstance(each, str | bytes | SeriesLike)
 
     return [item for each in given for item in (each if is_collection(each) else [each])]
 
 
 def to_trees(given: Iterable[Any], named: Mapping[str, Any] | None = None) -> tuple[Expression, ...]:
-    return (*map(to_tree, flattened(given)), *(Alias(to_tree(value), name) for name, value in (named or {}).items()))
+    return (*map(to_tree, flatten(given)), *(Alias(to_tree(value), name) for name, value in (named or {}).items()))
 
 
 def sort_keys(

@@ -10,7 +10,7 @@ from typing import Any
 from lite import dtypes
 from lite.api.calls.recipes import recorded, unknown_name_error
 from lite.api.expressions.expr import Expr, columns_of
-from lite.api.expressions.operand import flattened
+from lite.api.expressions.operand import flatten
 from lite.dtypes import DataType
 from lite.plan import selection
 from lite.plan.expressions import Columns
@@ -75,7 +75,7 @@ def _of_type(test: Callable[[DataType], bool]) -> Selector:
 
 
 def _of_name(test: Callable[[str, str], object], parts: Iterable[Any]) -> Selector:
-    return Selector(selection.where(lambda column, _: any(test(column, part) for part in flattened(parts))))
+    return Selector(selection.where(lambda column, _: any(test(column, part) for part in flatten(parts))))
 
 
 @_public
@@ -97,7 +97,7 @@ def by_name(*names: str | Iterable[str], require_all: bool = True) -> Selector:
     >>> frame.select(lite.selectors.by_name("city", "zip", require_all=False)).columns
     ['city']
     """
-    return Selector(selection.by_names(flattened(names), require_all))
+    return Selector(selection.by_names(flatten(names), require_all))
 
 
 @_public
@@ -108,7 +108,7 @@ def by_dtype(*types: Any) -> Selector:
     >>> frame.select(lite.selectors.by_dtype(lite.Int64, lite.String)).columns
     ['id', 'city']
     """
-    return Selector(selection.by_types(flattened(types)), by_type=True)
+    return Selector(selection.by_types(flatten(types)), by_type=True)
 
 
 @_public
@@ -119,7 +119,7 @@ def by_index(*indices: int | Iterable[int]) -> Selector:
     >>> frame.select(lite.selectors.by_index(0, -1)).columns
     ['id', 'city']
     """
-    return Selector(selection.by_indices(flattened(indices)))
+    return Selector(selection.by_indices(flatten(indices)))
 
 
 @_public

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lite import dtypes
-from lite.api.expressions.operand import Namespace, OwnValues, to_tree
+from lite.api.expressions.operand import Namespace, SeriesLike, to_tree
 from lite.dtypes import TimeUnit, TypeLike, as_dtype
 from lite.errors import UnsupportedError
 from lite.sql.zones import Ambiguous
@@ -15,7 +15,7 @@ from lite.sql.zones import Ambiguous
 if TYPE_CHECKING:
     from lite.api.expressions.expr import Expr
 
-_Text: TypeAlias = "str | Expr | OwnValues | None"
+_Text: TypeAlias = "str | Expr | SeriesLike | None"
 
 
 class ExprStringNamespace(Namespace):

@@ -9,7 +9,7 @@ from lite.api.calls.recipes import Recorded
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, named, row_index
 from lite.api.expressions.operand import to_trees
-from lite.api.frames.steps import WORKING
+from lite.api.frames.steps import TEMP_PREFIX
 from lite.errors import SettingsError
 from lite.plan import relations as plans
 from lite.plan.expansion import expand
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from lite.api.frames.lazyframe import LazyFrame
 
 # The index of a group's first row, which identifies the group and gives its order of appearance.
-_FIRST_ROW = f"{WORKING}group"
+_FIRST_ROW = f"{TEMP_PREFIX}group"
 
 
 class GroupBy(Recorded):
@@ -154,7 +154,7 @@ class GroupBy(Recorded):
 
     def __iter__(self) -> Iterator[tuple[tuple[Any, ...], LazyFrame]]:
         columns = self._frame.columns
-        keys = [Alias(key, f"{WORKING}{index}") for index, key in enumerate(expand(self._keys, self._frame.schema))]
+        keys = [Alias(key, f"{TEMP_PREFIX}{index}") for index, key in enumerate(expand(self._keys, self._frame.schema))]
         frame = self._frame.with_row_index(_FIRST_ROW).with_columns(named(_FIRST_ROW).min().over(keys)).cache()
         groups = frame.group_by(keys, maintain_order=self._maintain_order).agg(named(_FIRST_ROW).first())
         for *key, first_row in groups._fetch_rows():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, concat_str, max_horizontal, min_horizontal, named, when
 from lite.api.expressions.operand import to_trees
-from lite.api.frames.steps import WORKING
+from lite.api.frames.steps import TEMP_PREFIX
 from lite.dtypes import String
 from lite.errors import CheckError, SettingsError
 from lite.notices import excerpt
@@ -18,7 +18,7 @@ from lite.plan.relations import JoinKind
 if TYPE_CHECKING:
     from lite.api.frames.lazyframe import LazyFrame
 
-_ROW_INDEX, _COUNT = f"{WORKING}row", f"{WORKING}count"
+_ROW_INDEX, _COUNT = f"{TEMP_PREFIX}row", f"{TEMP_PREFIX}count"
 # For each value of `maintain_order`, the side whose row order the result keeps.
 _LEADING_SIDE: dict[str | None, Literal["left", "right"] | None] = {
     None: None,
@@ -51,7 +51,7 @@ def join(
     if has_computed_keys:
         # A plan joins on columns only, so the keys become temporary columns.
         left_names, right_names = (
-            [f"{WORKING}{side}{index}" for index in range(len(left_keys))] for side in ("left", "right")
+            [f"{TEMP_PREFIX}{side}{index}" for index in range(len(left_keys))] for side in ("left", "right")
         )
         left = left.with_columns(map(Alias, left_keys, left_names))
         right = right.with_columns(map(Alias, right_keys, right_names))
@@ -107,7 +107,7 @@ def join_asof(
 
     def add_nearest(frame: LazyFrame, operator: str) -> tuple[LazyFrame, Expr, Expr]:
         """Add the key and the index of the nearest right row for which `left_on <operator> right_on` is true."""
-        *groups, key, index = (f"{WORKING}{operator}{number}" for number in range(len(right_groups) + 2))
+        *groups, key, index = (f"{TEMP_PREFIX}{operator}{number}" for number in range(len(right_groups) + 2))
         candidates = right.select(map(Alias, map(Col, [*right_groups, right_on, _ROW_INDEX]), [*groups, key, index]))
         candidates = candidates.drop_nulls().unique([*groups, key], keep="last" if operator == ">" else "first")
         pairs = tuple(zip([*left_groups, left_on], [*groups, key], strict=True))

@@ -15,7 +15,7 @@ from lite.api.calls.recipes import (
     PREFIXES,
     REFLECTED,
     Recorded,
-    as_in_polars,
+    checks_arguments,
     not_recorded,
     recorded,
     unknown_name_error,
@@ -27,18 +27,18 @@ from lite.api.expressions.functions import (
     any_horizontal,
     call,
     col,
-    condition_of,
+    combine_conditions,
     date_ranges,
     len_,
     named,
     row_index,
 )
-from lite.api.expressions.operand import Namespace, OwnValues, sort_keys, to_tree, to_trees
+from lite.api.expressions.operand import Namespace, SeriesLike, sort_keys, to_tree, to_trees
 from lite.api.frames import arrow_tables, joins, reshaping, rows, summaries, writing
 from lite.api.frames.group_by import GroupBy
 from lite.api.frames.python_data import source_of
 from lite.api.frames.python_values import add_python_columns, needs_python
-from lite.api.frames.steps import MAX_PLAN_SIZE, WORKING, BaseFrame, FrameSchema, binding_at_once, lazy_frame
+from lite.api.frames.steps import MAX_PLAN_SIZE, TEMP_PREFIX, BaseFrame, FrameSchema, bind_eagerly, lazy_frame
 from lite.api.frames.writing import PathLike
 from lite.api.storage import table_plans
 from lite.dtypes import Schema, TypeLike
@@ -74,7 +74,7 @@ class LazyFrame(Recorded, BaseFrame):
     # The number of operations in the plan since its sources, or since it was last cached.
     _plan_size = 1
 
-    @as_in_polars
+    @checks_arguments
     def __init__(
         self,
         data: Any = (),
@@ -105,7 +105,7 @@ class LazyFrame(Recorded, BaseFrame):
     def _derive(self, plan: Plan, *other_inputs: LazyFrame) -> LazyFrame:
         """Return the frame of a plan that adds one operation to this frame and the other inputs."""
         frame = self._with_plan(plan, 1 + self._plan_size + sum(other._plan_size for other in other_inputs))
-        if binding_at_once.get():
+        if bind_eagerly.get():
             self.engine.bind(plan)
         return frame.cache() if frame._plan_size > MAX_PLAN_SIZE else frame
 
@@ -357,7 +357,7 @@ class LazyFrame(Recorded, BaseFrame):
         def make_plan(inputs: tuple[Plan], conditions: tuple[Expression, ...]) -> Plan:
             return plans.Filter(inputs, conditions[0] if len(conditions) == 1 else Call("and", conditions))
 
-        return self._derive_with_python((condition_of(predicates, equal_to).tree,), make_plan)
+        return self._derive_with_python((combine_conditions(predicates, equal_to).tree,), make_plan)
 
     def remove(self, *predicates: Any, **equal_to: Any) -> LazyFrame:
         """Remove the rows that `filter` would keep. A row whose condition is null stays.
@@ -365,7 +365,7 @@ class LazyFrame(Recorded, BaseFrame):
         >>> lite.from_dict({"n": [1, 5, None]}).remove(lite.col("n") > 2).rows()
         [(1,), (None,)]
         """
-        return self.filter(condition_of(predicates, equal_to).ne_missing(True))
+        return self.filter(combine_conditions(predicates, equal_to).ne_missing(True))
 
     def require(self, condition: Expr, rule: str) -> LazyFrame:
         """Make computing the frame fail unless the condition is true for every row. Polars does not have this method.
@@ -1006,7 +1006,7 @@ class LazyFrame(Recorded, BaseFrame):
         >>> lite.read_catalog_table("stock").rows()
         [(1, 7)]
         """
-        name = writing.qualified(table_name, schema, namespace_full_name, namespace_id)
+        name = writing.qualify_table_name(table_name, schema, namespace_full_name, namespace_id)
         return self._with_plan(writing.write_table(self, name, branch, description, create_schema, options))
 
     def write_delta(
@@ -1108,7 +1108,7 @@ class DataFrame(BaseFrame):
     engine: Engine
     _table: Table
 
-    @as_in_polars
+    @checks_arguments
     def __init__(
         self,
         data: Any = (),
@@ -1182,7 +1182,7 @@ class DataFrame(BaseFrame):
         return arrow_tables.format_table(self._table, self.shape)
 
 
-class Series(OwnValues):
+class Series(SeriesLike):
     """One column of values. It also has the methods and operators of an expression.
 
     An aggregation returns a Python value, and any other method returns a Series.
@@ -1345,10 +1345,10 @@ def select(*exprs: Any, **named: Any) -> LazyFrame:
     >>> lite.select(answer=lite.lit(6) * 7).to_dicts()
     [{'answer': 42}]
     """
-    return LazyFrame({WORKING: [0]}).select(*exprs, **named)
+    return LazyFrame({TEMP_PREFIX: [0]}).select(*exprs, **named)
 
 
-@as_in_polars
+@checks_arguments
 def date_range(start: Any, end: Any, interval: Any = "1d", *, eager: bool = False) -> Series:
     """Return the dates from `start` up to and including `end`, at an interval of days, weeks, months or years.
 

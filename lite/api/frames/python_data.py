@@ -9,16 +9,16 @@ from lite.engine.source import MemorySource
 from lite.errors import DataError
 from lite.formats.common import schema_of
 from lite.formats.values import keys_of, source_of_columns
-from lite.notices import counted
+from lite.notices import format_count
 
 
-def speaks_arrow(data: object) -> bool:
+def has_arrow_interface(data: object) -> bool:
     """Whether it has the Arrow PyCapsule interface."""
     return hasattr(type(data), "__arrow_c_stream__") or hasattr(type(data), "__arrow_c_array__")
 
 
 def source_of(data: Any, names: Any = None, orient: str | None = None) -> MemorySource:
-    if speaks_arrow(data):
+    if has_arrow_interface(data):
         reader = RecordBatchReader.from_arrow(data)
         schema, notices = schema_of(reader.schema)
         return MemorySource("The Arrow table", schema, list(reader), notices)
@@ -72,5 +72,5 @@ def _is_collection(value: object) -> bool:
 def _name_columns(names: list[str], columns: list[list[Any]]) -> dict[str, list[Any]]:
     names = names or ["column_0"]
     if len(set(names)) != len(columns):
-        raise DataError(f"The data has {counted(len(columns), 'column')}, but {counted(len(set(names)), 'name')}.")
+        raise DataError(f"The data has {format_count(len(columns), 'column')}, but {format_count(len(set(names)), 'name')}.")
     return dict(zip(names, columns, strict=False))

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import lit
-from lite.api.frames.steps import WORKING
+from lite.api.frames.steps import TEMP_PREFIX
 from lite.errors import SchemaError
-from lite.notices import counted
+from lite.notices import format_count
 from lite.plan.expansion import expand, with_parts
 from lite.plan.expressions import FROM_PYTHON, Alias, Call, Col, Expression, Over, output_name, parts_of
 from lite.sql.scope import is_per_row
@@ -37,7 +37,7 @@ def add_python_columns(
         tree = with_parts(tree, rewrite)
         if not isinstance(tree, Call) or tree.function != FROM_PYTHON or not is_per_row(tree.args[0]):
             return tree
-        name = f"{WORKING}python{len(added)}"
+        name = f"{TEMP_PREFIX}python{len(added)}"
         series = tree.options.get("series")
         if series is None:
             operand = frame.with_columns(Expr(tree.args[0]).alias(name)).get_column(name)
@@ -48,7 +48,7 @@ def add_python_columns(
             frame = frame.with_columns(lit(series.item(), series.dtype).alias(name))
         else:
             raise SchemaError(
-                f"The Series has {counted(len(series), 'value')}, but the frame has {counted(frame.height, 'row')}."
+                f"The Series has {format_count(len(series), 'value')}, but the frame has {format_count(frame.height, 'row')}."
             )
         added.append(name)
         return Alias(Col(name), output_name(tree))

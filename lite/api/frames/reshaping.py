@@ -9,8 +9,8 @@ from lite import dtypes
 from lite.api.calls.recipes import recorded
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import call, element, len_, lit, named
-from lite.api.expressions.operand import flattened
-from lite.api.frames.steps import MAX_PLAN_SIZE, WORKING, lazy_frame
+from lite.api.expressions.operand import flatten
+from lite.api.frames.steps import MAX_PLAN_SIZE, TEMP_PREFIX, lazy_frame
 from lite.errors import LimitError, SchemaError, SettingsError, UnsupportedError
 from lite.plan import relations as plans
 from lite.plan.expansion import with_element
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _MAX_PIVOT_COLUMNS = 1_000
 # More frames than this are concatenated in several rounds.
 _MAX_CONCAT_INPUTS = 16
-_ROW_INDEX, _KEY = f"{WORKING}row", f"{WORKING}key"
+_ROW_INDEX, _KEY = f"{TEMP_PREFIX}row", f"{TEMP_PREFIX}key"
 # For each vertical `how`: whether a frame may lack columns, and whether the columns' types may differ.
 _CONCAT_RULES = {
     "vertical": (False, False),
@@ -92,7 +92,7 @@ def unnest(frame: LazyFrame, structs: Collection[str], separator: str | None) ->
         prefix = "" if separator is None else name + separator
         return [named(name).struct.field(field).alias(prefix + field) for field, _ in dtype.fields]
 
-    return frame.select(flattened(fields(name) if name in structs else named(name) for name in schema))
+    return frame.select(flatten(fields(name) if name in structs else named(name) for name in schema))
 
 
 def unpivot(frame: LazyFrame, on: Any, index: Any, variable_name: str, value_name: str) -> LazyFrame:
@@ -156,7 +156,7 @@ def spread(
     by_value: bool,
 ) -> LazyFrame:
     """Aggregate once for each cell, and then move each cell into its column."""
-    aggregations = [expr.alias(f"{WORKING}{number}") for number, expr in enumerate(calculations.values())]
+    aggregations = [expr.alias(f"{TEMP_PREFIX}{number}") for number, expr in enumerate(calculations.values())]
     groups = frame.group_by(*map(named, index), named(on).alias(_KEY), maintain_order=True).agg(aggregations).cache()
     key_text = named(_KEY).cast(dtypes.String)
     if values is None:
@@ -169,7 +169,7 @@ def spread(
         raise LimitError(f'Pivoting on "{on}" would give more than {_MAX_PIVOT_COLUMNS:,} columns, which is the limit.')
 
     def output_column(heading: str | None, number: int, template: str) -> Expr:
-        cell = call("only", named(f"{WORKING}{number}").filter(named(_KEY).eq_missing(heading)))
+        cell = call("only", named(f"{TEMP_PREFIX}{number}").filter(named(_KEY).eq_missing(heading)))
         label = "null" if heading is None else heading or "(empty)"
         return (cell.fill_null(0) if template in zeros else cell).alias(template.replace("{}", label))
 

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, named
-from lite.api.frames.steps import WORKING
+from lite.api.frames.steps import TEMP_PREFIX
 from lite.errors import CheckError, SettingsError
-from lite.notices import counted
+from lite.notices import format_count
 from lite.sql.scope import is_per_row
 
 if TYPE_CHECKING:
     from lite.api.frames.lazyframe import LazyFrame
 
-_ROW_INDEX = f"{WORKING}row"
+_ROW_INDEX = f"{TEMP_PREFIX}row"
 
 
 def sample(frame: LazyFrame, n: int | None, fraction: float | None, shuffle: bool, seed: int | None) -> LazyFrame:
@@ -38,7 +38,7 @@ def require(frame: LazyFrame, condition: Expr, rule: str) -> LazyFrame:
         if checked.filter("fails").head(1)._fetch_rows():
             failures = checked.with_row_index("row", 1).filter("fails").select(len_(), col("row").min())
             ((count, first),) = failures._fetch_rows()
-            where = f" It fails in {counted(count, 'row')}, first in row {first:,}."
+            where = f" It fails in {format_count(count, 'row')}, first in row {first:,}."
             raise CheckError(f"{rule}.{where if is_per_row(condition.tree) else ''}")
 
     # Binding reports a missing column or a wrong type now, and not only when the guard runs.

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
-from lite.api.calls.recipes import as_in_polars
+from lite.api.calls.recipes import checks_arguments
 from lite.api.calls.signatures import FrameLike, wrong_argument
 from lite.api.expressions.functions import named
-from lite.api.expressions.operand import OwnValues, flattened
+from lite.api.expressions.operand import SeriesLike, flatten
 from lite.errors import SettingsError, UnsupportedError
 from lite.plan.selection import name_at
 
@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 # DuckDB plans a statement recursively, and slowly once it is long. A longer chain of operations is computed in parts.
 MAX_PLAN_SIZE = 100
 # The prefix of a temporary column's name. It is a control character, so that it cannot clash with a user's column.
-WORKING = "\x1f"
+TEMP_PREFIX = "\x1f"
 # Set while a user's code runs, so that a mistake raises its error on the line that made it.
-binding_at_once = ContextVar("binding_at_once", default=False)
+bind_eagerly = ContextVar("bind_eagerly", default=False)
 
 
 class FrameSchema(dict[str, Any]):
@@ -105,7 +105,7 @@ class BaseFrame(FrameLike, ABC):
         rows = self.rows()
         return {name: [row[index] for row in rows] for index, name in enumerate(self.columns)}
 
-    @as_in_polars
+    @checks_arguments
     def iter_rows(self, *, named: bool = False) -> Iterator[Any]:
         """Iterate over the rows, as tuples or, if `named`, as dicts. All of them are computed first.
 
@@ -114,7 +114,7 @@ class BaseFrame(FrameLike, ABC):
         """
         return iter(self.to_dicts() if named else self.rows())
 
-    @as_in_polars
+    @checks_arguments
     def row(self, index: int, *, named: bool = False) -> Any:
         """Return one row, as a tuple or, if `named`, as a dict. A negative index counts from the end.
 
@@ -170,8 +170,8 @@ class BaseFrame(FrameLike, ABC):
             if not isinstance(columns, int | str):
                 return self[rows][self.columns[columns] if isinstance(columns, slice) else columns]
             return self.get_column(self._column_name(columns))[rows]
-        if isinstance(key, slice | OwnValues) or any(
-            isinstance(each, int) for each in flattened([key]) if each is not key
+        if isinstance(key, slice | SeriesLike) or any(
+            isinstance(each, int) for each in flatten([key]) if each is not key
         ):
             raise UnsupportedError(
                 "A frame takes names, one row or a slice of rows in brackets. Use filter for others."

@@ -8,8 +8,8 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lite.api import session
-from lite.api.calls.arguments import granted_options, options_of
-from lite.api.calls.ignored_arguments import without_ignored
+from lite.api.calls.arguments import options_with_capability, options_of
+from lite.api.calls.ignored_arguments import drop_ignored_arguments
 from lite.api.storage import delta_writing, remote_writing, table_plans
 from lite.delta.options import TableOptions
 from lite.engine.core import sources_read
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 PathLike: TypeAlias = str | os.PathLike[str]
 
 
-def qualified(table: str, schema: object, full_name: str | None = None, number: int | None = None) -> str:
+def qualify_table_name(table: str, schema: object, full_name: str | None = None, number: int | None = None) -> str:
     """Put the schema before a table's name. Flowfile's calls have three arguments that can name the schema."""
     if number is not None:
         raise UnsupportedError('Schemas have no numbers here. Give `namespace_full_name`, such as "General.default".')
@@ -40,7 +40,7 @@ def qualified(table: str, schema: object, full_name: str | None = None, number: 
 
 def write_file(frame: LazyFrame, path: str, settings: Mapping[str, Any]) -> list[Notice]:
     """Return the notices that are still to be issued as warnings."""
-    settings = without_ignored("write", settings, WriteOptions.__struct_fields__)
+    settings = drop_ignored_arguments("write", settings, WriteOptions.__struct_fields__)
     if is_uri(path):
         settings.setdefault("guard_formulas", True)
         frame.write_to_cloud_storage(path, delimiter=None, **settings)
@@ -68,13 +68,13 @@ def write_delta(frame: LazyFrame, path: str, connection: str | None, settings: M
 
 
 def write_database(frame: LazyFrame, settings: Mapping[str, Any], **defaults: Any) -> None:
-    options = granted_options("database", DatabaseWriteOptions, settings, **defaults)
+    options = options_with_capability("database", DatabaseWriteOptions, settings, **defaults)
     with session.current_run() as run:
         remote_writing.to_database(run, frame.plan, options)
 
 
 def write_cloud(frame: LazyFrame, settings: Mapping[str, Any], **defaults: Any) -> None:
-    options = granted_options("cloud", CloudWriteOptions, settings, guard_formulas=False, **defaults)
+    options = options_with_capability("cloud", CloudWriteOptions, settings, guard_formulas=False, **defaults)
     with session.current_run() as run:
         _, notices = remote_writing.to_cloud(run, frame.plan, options)
     session.warn(notices)

@@ -11,7 +11,7 @@ from lite.api import session
 from lite.api.calls.arguments import options_of, settings_of
 from lite.api.calls.recipes import recorded
 from lite.api.frames.lazyframe import LazyFrame, frame_of
-from lite.api.frames.writing import PathLike, qualified
+from lite.api.frames.writing import PathLike, qualify_table_name
 from lite.api.io.catalog_table import CatalogTable
 from lite.api.io.files import read
 from lite.api.io.remote_files import read_cloud_outputs
@@ -73,7 +73,7 @@ def read_catalog_table(
     >>> lite.read_catalog_table("orders", delta_version=0).height
     2
     """
-    name = qualified(table_name, schema, namespace_full_name, namespace_id)
+    name = qualify_table_name(table_name, schema, namespace_full_name, namespace_id)
     with session.current_run() as run:
         return LazyFrame(
             table_plans.read_table(run, name, _reading_options(changes_since, arguments)), engine=run.engine
@@ -128,9 +128,9 @@ def create_catalog_table(table_name: str, columns: Mapping[str, TypeLike], **opt
     """
     empty = source_of_rows(table_name, {name: as_dtype(dtype) for name, dtype in columns.items()}, [])
     with session.current_run() as run:
-        name = qualified(table_name, options.pop("schema", None))
+        name = qualify_table_name(table_name, options.pop("schema", None))
         frame_of(empty, run.session).write_catalog_table(name, write_mode="error", **options)
-        return CatalogTable(run.catalog.place_of(name).full_name)
+        return CatalogTable(run.catalog.entry_for_write(name).full_name)
 
 
 def create_virtual_table(table_name: str, query: str, *, description: str | None = None) -> None:
@@ -157,7 +157,7 @@ def import_catalog_table(source: PathLike, table_name: str) -> CatalogTable:
     2
     """
     with session.current_run() as run:
-        name = run.catalog.free_place(table_name).full_name
+        name = run.catalog.new_entry(table_name).full_name
         if is_delta_table(run, source):
             exchange.import_table(run.catalog, table_plans.folder_log(run, os.fspath(source)), name)
             return CatalogTable(name)
@@ -191,7 +191,7 @@ def reset_file_cursor(name: str) -> None:
     """
     with session.current_run() as run:
         if run.catalog.index.file_cursors.pop(name, None) is not None:
-            run.catalog.settle_cursors([name], run.catalog.index.tables)
+            run.catalog.accept_cursors([name], run.catalog.index.tables)
             run.catalog.save()
 
 
@@ -284,7 +284,7 @@ class SchemaReference:
         >>> lite.default_schema().table("orders")
         CatalogTable('General.default.orders')
         """
-        return CatalogTable(qualified(name, self))
+        return CatalogTable(qualify_table_name(name, self))
 
     def list_tables(self) -> list[CatalogTable]:
         """Returns the tables of this schema.

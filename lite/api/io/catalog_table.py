@@ -19,14 +19,14 @@ from lite.catalog.catalog import Catalog, check_plain_name
 from lite.catalog.index import MAIN, Entry, Tag
 from lite.catalog.reading import ReadingOptions, open_at
 from lite.delta import history, maintenance
-from lite.delta.changes import first_tracked
+from lite.delta.changes import first_tracked_version
 from lite.delta.log import DeltaLog
 from lite.delta.scan import height_of
 from lite.delta.snapshot import Snapshot
 from lite.delta.write import enable_tracking
 from lite.dtypes import Schema
 from lite.errors import CatalogError, SettingsError
-from lite.notices import Notice, listed
+from lite.notices import Notice, format_names
 from lite.plan.relations import Filter, Plan, Query
 from lite.sql.user_query import has_keyword
 
@@ -178,7 +178,7 @@ class CatalogTable(Recorded):
         with self._entry() as (catalog, entry):
             if not force and (readers := catalog.virtual_readers(entry)):
                 raise CatalogError(
-                    f'Table "{entry.short_name}" is read by the virtual tables {listed(readers)}. '
+                    f'Table "{entry.short_name}" is read by the virtual tables {format_names(readers)}. '
                     "Drop or change them first, or give force=True."
                 )
             catalog.remove(entry)
@@ -328,7 +328,7 @@ class CatalogTable(Recorded):
         2
         """
         with self._entry() as (catalog, entry):
-            copy = catalog.free_place(in_same_schema(entry, name))
+            copy = catalog.new_entry(in_same_schema(entry, name))
             copy.branches[MAIN] = branches.fork(
                 catalog, entry, self._locate_version(catalog, entry, version), copy.name
             )
@@ -369,7 +369,7 @@ class CatalogTable(Recorded):
         """
         with session.current_run() as run, self._entry() as (catalog, entry):
             log, latest = catalog.open(entry, self.branch)
-            cursors, first = entry.branches[self.branch].cursors, first_tracked(log, latest) - 1
+            cursors, first = entry.branches[self.branch].cursors, first_tracked_version(log, latest) - 1
             version = {"now": latest.version, "beginning": first}.get(to, to) if isinstance(to, str) else to
             if version is not None and not (isinstance(version, int) and first <= version <= latest.version):
                 raise SettingsError(
@@ -379,7 +379,7 @@ class CatalogTable(Recorded):
             def reset() -> None:
                 cursors.pop(check_plain_name(name, "cursor"), None)
                 cursors.update({name: version} if isinstance(version, int) else {})
-                catalog.settle_cursors([name], catalog.index.tables)
+                catalog.accept_cursors([name], catalog.index.tables)
                 catalog.save()
 
             reset()

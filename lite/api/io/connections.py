@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from lite import dtypes
 from lite.api import session
-from lite.api.calls.arguments import granted_options
+from lite.api.calls.arguments import options_with_capability
 from lite.api.calls.recipes import recorded
 from lite.api.frames.lazyframe import LazyFrame, frame_of
 from lite.api.frames.reshaping import concat
@@ -20,14 +20,14 @@ from lite.formats.common import File
 from lite.formats.options import ColumnFormat, ReadOptions
 from lite.formats.record_path import WHOLE
 from lite.formats.values import source_of_rows
-from lite.notices import Choice, Notice, counted
+from lite.notices import Choice, Notice, format_count
 from lite.outside import kafka
-from lite.outside.analytics import AnalyticsOptions, may_be_cut
+from lite.outside.analytics import AnalyticsOptions, may_be_truncated
 from lite.outside.credentials import refuse_credentials
 from lite.outside.database import DatabaseReadOptions
 from lite.outside.gate import SAMPLE_ROWS, SAMPLED
 from lite.outside.http import require_origin
-from lite.outside.options import RowsOptions, unspelled
+from lite.outside.options import RowsOptions, dtype_from_json
 from lite.outside.rest import Pager
 from lite.outside.rest_options import RestOptions
 from lite.runtime.outside import HostRequest, OutboundMessage
@@ -54,7 +54,7 @@ def _frame_of_reply(
     }
     if not types and not always:
         raise DataError("No rows came back, so the columns are not known. Fetch once while there are some.")
-    schema = {name: unspelled(dtype) for name, dtype in {**types, **always}.items()}
+    schema = {name: dtype_from_json(dtype) for name, dtype in {**types, **always}.items()}
     return frame_of(
         run.engine.remember(("no rows", str(schema)), lambda: source_of_rows("The answer", schema, [])), run.session
     )
@@ -77,7 +77,7 @@ def read_database(
     Traceback (most recent call last):
     lite.errors.CapabilityError: ...
     """
-    options = granted_options(
+    options = options_with_capability(
         "database", DatabaseReadOptions, settings, connection=connection_name, table=table_name, schema=schema_name
     )
     with session.current_run() as run:
@@ -94,7 +94,7 @@ def read_google_analytics(connection_name: str = "", **settings: Any) -> LazyFra
     Traceback (most recent call last):
     lite.errors.CapabilityError: ...
     """
-    options = granted_options("google_analytics", AnalyticsOptions, settings, connection=connection_name)
+    options = options_with_capability("google_analytics", AnalyticsOptions, settings, connection=connection_name)
     pages: list[LazyFrame] = []
     count = 0
     with session.current_run() as run:
@@ -104,10 +104,10 @@ def read_google_analytics(connection_name: str = "", **settings: Any) -> LazyFra
             if len(pages) > 1:
                 _check_distinct(concat(pages, how="diagonal_relaxed"), options.dimensions, count)
             if options.limit and count >= options.limit:
-                text = f"The report stops at {counted(options.limit, 'row')}, which is the limit that you set."
+                text = f"The report stops at {format_count(options.limit, 'row')}, which is the limit that you set."
                 run.bind_notices.append(Notice(text))
                 break
-            if SAMPLED in run.bind_notices or not may_be_cut(rows, request):
+            if SAMPLED in run.bind_notices or not may_be_truncated(rows, request):
                 break
     return (
         concat(pages, how="diagonal_relaxed")
@@ -156,7 +156,7 @@ def read_kafka_outputs(connection_name: str = "", *, topic_name: str | None = No
     Traceback (most recent call last):
     lite.errors.CapabilityError: ...
     """
-    options = granted_options("kafka", kafka.KafkaOptions, settings, connection=connection_name, topic=topic_name)
+    options = options_with_capability("kafka", kafka.KafkaOptions, settings, connection=connection_name, topic=topic_name)
     with session.current_run() as run:
         if options.tracked_as and "commit" not in run.gate.grants.backends["kafka"]:
             raise CapabilityError(
@@ -169,12 +169,12 @@ def read_kafka_outputs(connection_name: str = "", *, topic_name: str | None = No
             key, partial(_parse_messages, run, reply, options.bad_rows == "reject")
         )
         if options.max_messages and (count := len(batch.accepted) + len(batch.rejects)) >= options.max_messages:
-            text = f"Stopped at {counted(count, 'message')}, which is the limit that you set. There may be more."
+            text = f"Stopped at {format_count(count, 'message')}, which is the limit that you set. There may be more."
             run.bind_notices.append(Notice(text, "warning"))
         if batch.rejects:
             _, partition, offset, _, reason, _ = batch.rejects[0]
             text = f"The first is at offset {offset} of partition {partition}: {reason}."
-            run.bind_notices.append(Notice(f"Rejected {counted(len(batch.rejects), 'message')}. {text}", "warning"))
+            run.bind_notices.append(Notice(f"Rejected {format_count(len(batch.rejects), 'message')}. {text}", "warning"))
         if options.tracked_as and offsets:
             outbound_message = OutboundMessage(options.request("commit", offsets=offsets), run.node, after_commit=True)
             run.on_success.append(partial(run.gate.outside.send, outbound_message))
@@ -189,7 +189,7 @@ def read_kafka_outputs(connection_name: str = "", *, topic_name: str | None = No
             found = invalid_rows.select("line", "reason").collect().rows()
             rejects = rejects + [kafka.reject_of(batch.accepted[line - 1], reason) for line, reason in found]
             rejects.sort(key=itemgetter(1, 2))  # by partition and offset
-    schema = {name: unspelled(dtype) for name, dtype in kafka.REJECTS_COLUMNS.items()}
+    schema = {name: dtype_from_json(dtype) for name, dtype in kafka.REJECTS_COLUMNS.items()}
     rejected = frame_of(
         source_of_rows("The rejects", schema | {"_kafka_timestamp": dtypes.Int64}, rejects), run.session
     )
@@ -229,7 +229,7 @@ def fetch_api(url: str = "", **settings: Any) -> LazyFrame:
 
     A node's credentials are never saved: they are secrets, or come with the run as parameters.
     """
-    options = granted_options("network", RestOptions, settings, url=url)
+    options = options_with_capability("network", RestOptions, settings, url=url)
     options.check()
     with session.current_run() as run:
         require_origin(run.gate, options.url)

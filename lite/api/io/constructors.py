@@ -6,9 +6,9 @@ from typing import Any
 
 from lite.api import session
 from lite.api.calls.arguments import options_of
-from lite.api.calls.recipes import as_in_polars, recorded
+from lite.api.calls.recipes import checks_arguments, recorded
 from lite.api.frames.lazyframe import LazyFrame, frame_of
-from lite.api.frames.python_data import speaks_arrow
+from lite.api.frames.python_data import has_arrow_interface
 from lite.api.frames.writing import PathLike
 from lite.api.io.files import Outputs, only_rows, read_outputs, read_single_file
 from lite.errors import DataError
@@ -38,7 +38,7 @@ def from_dicts(rows: Sequence[Mapping[str, Any]], schema: Any = None) -> LazyFra
     return LazyFrame(rows, schema)
 
 
-@as_in_polars
+@checks_arguments
 def from_arrow(table: Any) -> LazyFrame:
     """Builds a frame from anything with the Arrow PyCapsule interface, such as a PyArrow table or a Polars frame.
 
@@ -46,7 +46,7 @@ def from_arrow(table: Any) -> LazyFrame:
     >>> lite.from_arrow(Table.from_pydict({"id": Array([1, 2], DataType.int64())})).rows()
     [(1,), (2,)]
     """
-    if not speaks_arrow(table):
+    if not has_arrow_interface(table):
         raise DataError(f"A {type(table).__name__} is not an Arrow table.")
     return LazyFrame(table)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from lite.api import session
 from lite.api.calls.arguments import options_of, settings_of
-from lite.api.calls.ignored_arguments import without_ignored
+from lite.api.calls.ignored_arguments import drop_ignored_arguments
 from lite.api.calls.recipes import recorded
 from lite.api.frames.lazyframe import LazyFrame, frame_of
 from lite.api.frames.writing import PathLike
@@ -24,10 +24,10 @@ from lite.formats.reading.file_cursor import NewFiles
 from lite.formats.reading.file_report import REPORT_SCHEMA
 from lite.formats.reading.file_selection import choose_files
 from lite.formats.reading.listing import ListOptions, list_entries, listing
-from lite.formats.reading.source import REJECTS_SCHEMA, Reading, open_reading
+from lite.formats.reading.source import REJECTS_SCHEMA, FileSource, open_file_source
 from lite.formats.values import source_of_rows
-from lite.notices import Choice, listed
-from lite.outside.files import FetchedFiles, downloaded, is_uri, require_for
+from lite.notices import Choice, format_names
+from lite.outside.files import FetchedFiles, download_files, is_uri, require_for
 from lite.outside.http import is_url
 from lite.plan.relations import Plan
 from lite.runtime.single_file import SingleFile
@@ -58,7 +58,7 @@ def read_with(
         # Stacking a Delta table's files would bring back the rows that it has replaced.
         return read_delta_table(run, path, options, ReadingOptions(), tree)
     if not options.cursor:
-        return _outputs(run, open_reading(engine, tree, choose_files(tree, path, options), options, known))
+        return _outputs(run, open_file_source(engine, tree, choose_files(tree, path, options), options, known))
     return _read_new(run, tree, path, options, known)
 
 
@@ -67,8 +67,8 @@ def _read_new(
 ) -> Outputs:
     """Reads only the files that the cursor has not seen, and moves the cursor once the run has succeeded."""
     cursors, node = run.catalog.index.file_cursors, run.node
-    new = NewFiles(run.engine, tree, path, options, run.catalog.files_taken(options.cursor))
-    reading = open_reading(run.engine, tree, new.chosen, options, known)
+    new = NewFiles(run.engine, tree, path, options, run.catalog.files_loaded(options.cursor))
+    reading = open_file_source(run.engine, tree, new.chosen, options, known)
 
     def move() -> None:
         try:
@@ -89,7 +89,7 @@ def _read_new(
 def read_delta_table(run: Run, path: str, options: ReadOptions, reading: ReadingOptions, tree: FileTree) -> Outputs:
     if unusable := [name for name in _FILE_ONLY_SETTINGS if name in settings_of(options, ReadOptions)]:
         raise SettingsError(
-            f'"{path}" is a Delta table, which is read as its log says, so {listed(unusable)} would have no effect.',
+            f'"{path}" is a Delta table, which is read as its log says, so {format_names(unusable)} would have no effect.',
             choices=[Choice(f"Clear {name}", (name,), getattr(ReadOptions(), name)) for name in unusable],
         )
     return only_rows(run.session, table_plans.read_folder(run, path, reading, tree))
@@ -107,7 +107,7 @@ def _download(run: Run, urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
     if other := next((url for url in urls if is_uri(url) and not is_url(url)), None):
         require_for(run.gate, other)
         raise SettingsError(f"{other} needs a connection. Use Read from cloud storage, or SFTP read.")
-    return downloaded(run.engine.runtime, run.gate, urls)
+    return download_files(run.engine.runtime, run.gate, urls)
 
 
 def read_fetched(
@@ -124,7 +124,7 @@ def only_rows(owner: session.Session, plan: Plan) -> Outputs:
     return Outputs(LazyFrame(plan, engine=owner.engine), *empty)
 
 
-def _outputs(run: Run, reading: Reading) -> Outputs:
+def _outputs(run: Run, reading: FileSource) -> Outputs:
     return Outputs(*(frame_of(source, run.session) for source in (reading, reading.rejects, reading.report)))
 
 
@@ -169,7 +169,7 @@ def _read_as(file_format: str, source: Paths, arguments: dict[str, Any], **setti
         settings["partitions"] = "all" if is_partitioned else "none"
     for ignored in ("description", "scan_mode", "try_parse_dates"):
         arguments.pop(ignored, None)
-    arguments = without_ignored("read", arguments, ReadOptions.__struct_fields__)
+    arguments = drop_ignored_arguments("read", arguments, ReadOptions.__struct_fields__)
     settings["columns"] = {name: {"type": str(as_dtype(dtype))} for name, dtype in types.items()}
     settings["source_columns"] = ["_source_file"] if path_column else []
     frame = read(source, format=file_format, **(settings | arguments))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lite.api import session
-from lite.api.calls.arguments import granted_options, options_of, settings_of
+from lite.api.calls.arguments import options_with_capability, options_of, settings_of
 from lite.api.calls.recipes import recorded
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.files import Outputs, paths_in, read_delta_table, read_fetched
@@ -88,7 +88,7 @@ def read_cloud_outputs(path: str = "", **settings: Any) -> Outputs:
     Traceback (most recent call last):
     lite.errors.CapabilityError: ...
     """
-    options = granted_options("cloud", CloudReadOptions, settings, path=path)
+    options = options_with_capability("cloud", CloudReadOptions, settings, path=path)
     delta_settings = {
         key: value for key, value in settings_of(options, CloudReadOptions).items() if key in _DELTA_SETTINGS
     }
@@ -195,7 +195,7 @@ def read_sftp_outputs(path: str | LazyFrame = "", **settings: Any) -> Outputs:
     Traceback (most recent call last):
     lite.errors.CapabilityError: ...
     """
-    options = granted_options("sftp", SftpOptions, settings)
+    options = options_with_capability("sftp", SftpOptions, settings)
     paths = paths_in(path) if isinstance(path, LazyFrame) else path
     reading = _reading_options(options)
     with session.current_run() as run:

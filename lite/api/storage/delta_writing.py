@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from lite.api.calls.arguments import granted_options, options_of
-from lite.api.calls.ignored_arguments import without_ignored
+from lite.api.calls.arguments import options_with_capability, options_of
+from lite.api.calls.ignored_arguments import drop_ignored_arguments
 from lite.api.session import Run
 from lite.api.storage import remote_writing, table_plans
-from lite.delta.fitting import fitted, widened
+from lite.delta.fitting import cast_to_table, evolve_schema
 from lite.delta.options import TableOptions
 from lite.delta.snapshot import Snapshot
 from lite.errors import CatalogError, SchemaError, SettingsError, UnsupportedError
 from lite.formats.files.file_tree import FileTree
-from lite.notices import Notice, listed
+from lite.notices import Notice, format_names
 from lite.outside.file_options import CloudWriteOptions
 from lite.outside.files import is_uri, plain
 from lite.plan.relations import Plan
@@ -28,7 +28,7 @@ class _PolarsOptions(Options, kw_only=True):
 
 
 def write_delta(run: Run, plan: Plan, path: str, connection: str | None, arguments: Mapping[str, Any]) -> list[Notice]:
-    settings = without_ignored("write", arguments, ())
+    settings = drop_ignored_arguments("write", arguments, ())
     with run.writing():
         if is_uri(path):
             run.gate.require("cloud", "write")
@@ -54,7 +54,7 @@ def _polars_options(mode: object, given: Mapping[str, Any]) -> _PolarsOptions:
     if mode == "merge":
         raise UnsupportedError('mode="merge" is not supported. Use write_mode="upsert" with `merge_keys`.')
     if unknown := [name for name in given if name not in ("schema_mode", "partition_by") and given[name] is not None]:
-        raise UnsupportedError(f"`delta_write_options` takes schema_mode and partition_by, but not {listed(unknown)}.")
+        raise UnsupportedError(f"`delta_write_options` takes schema_mode and partition_by, but not {format_names(unknown)}.")
     options = options_of(_PolarsOptions, mode=mode, **{name: each for name, each in given.items() if each is not None})
     if options.schema_mode == "overwrite" and options.mode == "append":
         raise SettingsError('The schema_mode "overwrite" needs mode="overwrite".')
@@ -62,7 +62,7 @@ def _polars_options(mode: object, given: Mapping[str, Any]) -> _PolarsOptions:
 
 
 def _cloud_options(path: str, connection: str | None, settings: Mapping[str, Any]) -> CloudWriteOptions:
-    return granted_options("cloud", CloudWriteOptions, settings, path=path, format="delta", connection=connection)
+    return options_with_capability("cloud", CloudWriteOptions, settings, path=path, format="delta", connection=connection)
 
 
 def _existing_table(run: Run, path: str, connection: str | None, settings: Mapping[str, Any]) -> Snapshot | None:
@@ -84,11 +84,11 @@ def _apply_schema_mode(
     given = run.engine.schema(plan)
     remedy = 'Pass delta_write_options={"schema_mode": "%s"}.' % ("merge" if options.mode == "append" else "overwrite")
     if options.schema_mode is None and (differing := sorted(given.keys() ^ table.schema.keys())):
-        raise SchemaError(f"The rows and the Delta table {path} differ in the columns {listed(differing)}. {remedy}")
+        raise SchemaError(f"The rows and the Delta table {path} differ in the columns {format_names(differing)}. {remedy}")
     if options.mode == "append":
         return plan
     if partition_by and partition_by != table.partition_by:
         raise SchemaError(
-            f"The Delta table {path} is partitioned by {listed(table.partition_by) or 'nothing'}. {remedy}"
+            f"The Delta table {path} is partitioned by {format_names(table.partition_by) or 'nothing'}. {remedy}"
         )
-    return fitted(plan, given, widened(table.schema, given, table.partition_by))
+    return cast_to_table(plan, given, evolve_schema(table.schema, given, table.partition_by))

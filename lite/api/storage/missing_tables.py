@@ -13,7 +13,7 @@ from lite.catalog.index import Entry, Virtual, short_name
 from lite.catalog.references import Use
 from lite.delta.options import IF_GONE, INCREMENTAL, IfGone, TableOptions
 from lite.errors import CatalogError, TableNotFoundError
-from lite.notices import Choice, Notice, listed
+from lite.notices import Choice, Notice, format_names
 from lite.plan.relations import Plan
 
 _RELOAD = 'set it to "reload"'
@@ -21,14 +21,14 @@ _RESET = "reset the cursor (lite.reset_file_cursor, CatalogTable.reset_cursor or
 
 
 @contextmanager
-def offering_new_name(table: str, use: Use) -> Iterator[None]:
+def suggesting_new_name(table: str, use: Use) -> Iterator[None]:
     """If the table in a node's `table` setting has been renamed, adds a choice to use the new name to the error."""
     try:
         yield
     except CatalogError as error:
         with session.current_run() as run:
             tombstone = run.catalog.tombstone(split_name(table), use)
-        if tombstone and tombstone.renamed_to and tombstone.fate in str(error):
+        if tombstone and tombstone.renamed_to and tombstone.explanation in str(error):
             name = short_name(tombstone.renamed_to)
             error.choices = (Choice(f'Use "{name}"', ("table",), name), *error.choices)
         raise
@@ -47,10 +47,10 @@ def rows_to_write(
     catalog, mode = run.catalog, options.write_mode
     tombstone = catalog.tombstone(entry.path)
     if tombstone and mode not in INCREMENTAL:
-        raise TableNotFoundError(f'There is no table "{entry.short_name}" to {mode} rows in. {tombstone.fate}')
+        raise TableNotFoundError(f'There is no table "{entry.short_name}" to {mode} rows in. {tombstone.explanation}')
     answer: IfGone = options.if_gone if options.if_gone != "ask" else catalog.started.get(entry.path, "ask")
     # If this run dropped or renamed the table itself, then starting a new one is intended.
-    fate = tombstone.fate if tombstone and entry.path not in catalog.vacated else ""
+    fate = tombstone.explanation if tombstone and entry.path not in catalog.freed_names else ""
     if entry.branches and entry.path not in catalog.started:
         cursors, _ = _without_cursors(run, plan, definition)
         if mode not in INCREMENTAL or set(cursors).isdisjoint(entry.earlier_cursors):
@@ -72,7 +72,7 @@ def rows_to_write(
     if all_rows is None and not cursors:
         raise CatalogError("Kafka's offsets are kept by the broker, so its messages cannot be loaded again here.")
     if all_rows is None:
-        raise CatalogError(f"These rows cannot be read again past the cursor {listed(cursors)}. To load all, {_RESET}.")
+        raise CatalogError(f"These rows cannot be read again past the cursor {format_names(cursors)}. To load all, {_RESET}.")
     text = f"{fate} This run reloaded all the rows that its sources still have."
     return all_rows, [Notice(text, "warning")] * bool(fate)
 
@@ -112,7 +112,7 @@ def _ask_if_gone(fate: str, cursors: list[str], can_reload: bool) -> CatalogErro
         )
         return CatalogError(text, choices=[Choice("Start a new table", ("if_gone",), "new_rows")])
     text = (
-        f"{fate} The cursor {listed(cursors)} has moved past the earlier rows, so the table would lack them. "
+        f"{fate} The cursor {format_names(cursors)} has moved past the earlier rows, so the table would lack them. "
         f'To load only new rows, set if_gone to "new_rows". To load everything, {_RELOAD if can_reload else _RESET}.'
     )
     answers = ["reload", "new_rows"] if can_reload else ["new_rows"]

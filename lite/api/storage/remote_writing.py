@@ -12,8 +12,8 @@ from lite.errors import SettingsError
 from lite.formats.codecs.arrow.ipc import as_stream
 from lite.formats.files.detect import named_format
 from lite.formats.options import WriteOptions
-from lite.formats.writing import resolved_options
-from lite.notices import Notice, counted
+from lite.formats.writing import resolve_write_options
+from lite.notices import Notice, format_count
 from lite.outside.database import DatabaseWriteOptions
 from lite.outside.file_options import CloudWriteOptions, check_uri
 from lite.outside.files import Destination, FetchedFiles, Place, plain
@@ -31,7 +31,7 @@ def to_database(run: Run, plan: Plan, options: DatabaseWriteOptions) -> str:
         run.outbox.outbound.append(
             partial(run.gate.outside.send, OutboundMessage(options.request(columns=columns), run.node, data))
         )
-    return f"Sent {counted(rows, 'row')} to {options.table}"
+    return f"Sent {format_count(rows, 'row')} to {options.table}"
 
 
 def cloud_options(options: CloudWriteOptions) -> WriteOptions | TableOptions:
@@ -50,7 +50,7 @@ def cloud_options(options: CloudWriteOptions) -> WriteOptions | TableOptions:
     file_settings = settings_of(options, WriteOptions) | {"format": options.format or named_format(path) or "parquet"}
     if file_settings["format"] == "parquet":
         file_settings.setdefault("compression", "snappy")  # This is Flowfile's default.
-    return resolved_options(path, options_of(WriteOptions, **file_settings))
+    return resolve_write_options(path, options_of(WriteOptions, **file_settings))
 
 
 def delta_files(place: Place, path: str, with_data: bool) -> FetchedFiles:
@@ -76,7 +76,7 @@ def to_cloud(outer: Run, plan: Plan, options: CloudWriteOptions) -> tuple[str, l
         if isinstance(chosen, WriteOptions):
             with outer.nested(files=Destination(place, path, FetchedFiles([]), outer.node)) as run:
                 written = run.outbox.write(plan, plain(path), chosen)
-            return f"Wrote {counted(written.rows, 'row')} to {path}", written.notices
+            return f"Wrote {format_count(written.rows, 'row')} to {path}", written.notices
         present = fetch_target_table(outer, options)
         with outer.nested(files=Destination(place, path, present, outer.node)) as run:
             outcome = table_plans.write_folder(run, plain(path), plan, chosen)

@@ -13,7 +13,7 @@ from lite.api.session import Run
 from lite.api.storage.missing_tables import may_lack_rows, rows_to_write
 from lite.catalog.catalog import split_name
 from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Branch, Entry, Virtual
-from lite.catalog.reading import ReadingOptions, check, pinned, read_stored, rows_of_table
+from lite.catalog.reading import ReadingOptions, check, snapshot_for_options, read_stored, rows_of_table
 from lite.catalog.references import matching
 from lite.delta.folders import UserFolder, find_table
 from lite.delta.log import DeltaLog
@@ -26,7 +26,7 @@ from lite.notices import Choice, Notice
 from lite.plan.relations import Guarded, Plan, Query, Scan, walk
 from lite.sql.compiler import ORDINAL, Compiler, sql_name
 from lite.sql.system_tables import listing_of, shows_tables
-from lite.sql.table_names import lacks_alias, own_names, table_names
+from lite.sql.table_names import lacks_alias, cte_names, table_names
 from lite.sql.text import identifier
 from lite.sql.user_query import fill_query, is_volatile
 
@@ -83,7 +83,7 @@ def query_plan(run: Run, query: str, inputs: Mapping[str, Plan]) -> Plan:
         text = listing_of([*inputs, *sorted(entry.full_name for entry in run.catalog.index.tables)])
     given = {name.lower() for name in inputs}
     aliases: dict[str, str] = {}
-    own_aliases = own_names(text)
+    own_aliases = cte_names(text)
     for name in sorted(own_aliases - given):
         # A name that the query defines may also be a catalog table outside its scope, so offer DuckDB both.
         with suppress(CatalogError, UnsupportedError):
@@ -111,7 +111,7 @@ def find_in_sql(run: Run, parts: tuple[str, ...]) -> Entry | None:
     by_path = {entry.path: entry for entry in run.catalog.index.tables}
     exact = [by_path[path] for path in matching(list(by_path), parts, "sql")]
     if not exact and (tombstone := run.catalog.tombstone(parts, "sql")):
-        raise TableNotFoundError(f'There is no table "{".".join(parts)}" in the catalog. {tombstone.fate}')
+        raise TableNotFoundError(f'There is no table "{".".join(parts)}" in the catalog. {tombstone.explanation}')
     if len(exact) > 1:
         raise CatalogError(
             f'"{".".join(parts)}" could be {" or ".join(entry.full_name for entry in exact)}. Name it in full.'
@@ -141,7 +141,7 @@ def write_table(
         run.outbox.appended += [name] * (options.write_mode == "append")
         if create_schema and len(parts := split_name(name)) > 1:
             run.catalog.check_namespace(parts[0] if len(parts) > 2 else DEFAULT_NAMESPACE[0], parts[-2], create=True)
-        entry = run.catalog.place_of(name)
+        entry = run.catalog.entry_for_write(name)
         if options.write_mode == "virtual":
             virtual = replace(
                 run.session.definitions[plan]() if plan in run.session.definitions else _as_query(run, plan),
@@ -156,7 +156,7 @@ def write_table(
         rows, notices = rows_to_write(run, entry, plan, options, has_fixed_name, definition)
         outcome = run.catalog.write(name, rows, options, branch, description)
         run.on_success.append(
-            partial(run.catalog.settle_cursors, run.catalog.cursors_used, [run.catalog.place_of(name)])
+            partial(run.catalog.accept_cursors, run.catalog.cursors_used, [run.catalog.entry_for_write(name)])
         )
         # Later steps get the new rows, as in any other run.
         return Outcome(outcome.summary, notices + outcome.notices, plan if outcome.result is rows else outcome.result)
@@ -191,7 +191,7 @@ def _check_virtual(entry: Entry, virtual: Virtual, may_replace: bool) -> None:
 
 
 def define_virtual(run: Run, name: str, virtual: Virtual, description: str | None = None) -> None:
-    entry = run.catalog.place_of(name)
+    entry = run.catalog.entry_for_write(name)
     if entry.branches:
         raise CatalogError(f'Table "{name}" holds rows, so a virtual table cannot take its name.')
     before, entry.virtual = entry.virtual, virtual
@@ -249,7 +249,7 @@ def read_folder(run: Run, path: str, options: ReadingOptions, tree: FileTree | N
     log = folder_log(run, path, tree)
     if (latest := log.latest()) is None:
         raise MissingFileError(f"There is no Delta table at {path}.")
-    return rows_of_table(log, pinned(log, latest, options), options)
+    return rows_of_table(log, snapshot_for_options(log, latest, options), options)
 
 
 def write_folder(run: Run, path: str, plan: Plan, options: TableOptions) -> Outcome:

@@ -14,7 +14,7 @@ from lite.flow.migration import parse_document
 from lite.flow.settings import build_node
 from lite.formats.files.file_tree import FileTree
 from lite.nodes.base import MAIN
-from lite.notices import Notice, counted
+from lite.notices import Notice, format_count
 from lite.sql.user_query import REFERENCE
 
 _CONVERTERS = backends.CONVERTERS | ends.CONVERTERS | steps.CONVERTERS
@@ -69,7 +69,7 @@ def _convert_flow(content: dict[str, Any], tree: FileTree) -> tuple[FlowDocument
     ]
     report = [Notice(text, "warning", node=node_id) for node_id, each in saved.items() for text in each.warnings]
     if groups := content.get("groups"):
-        report.append(Notice(f"The {counted(len(groups), 'group')} on the canvas did not carry over. The steps did."))
+        report.append(Notice(f"The {format_count(len(groups), 'group')} on the canvas did not carry over. The steps did."))
     notes = [
         {"id": f"note-{index}", "text": str(comment.get("text") or ""), "position": _position(comment)}
         for index, comment in enumerate(content.get("comments") or [], start=1)

@@ -6,7 +6,7 @@ from typing import Any
 
 from lite.flow.flowfile.python import adapt_code
 from lite.flow.flowfile.saved import Converted, Converter, Saved, convert_type
-from lite.formula.upgrade import upgraded_formula
+from lite.formula.upgrade import upgrade_formula
 from lite.nodes.base import MAIN
 from lite.nodes.formula import upgrade_formula_setting
 from lite.sql.user_query import TOKEN, parameter_text
@@ -34,7 +34,7 @@ def _filter(saved: Saved) -> Converted:
     if (given.get("mode") or given.get("filter_type")) == "advanced" and advanced.strip():
         if re.match(r"[\s(~]*pl\.\w+\(", advanced):
             return Converted("code", {"code": f"output_df = input_df.filter(\n    {advanced.strip()}\n)"})
-        settings |= {"mode": "formula", "formula": upgraded_formula(advanced)}
+        settings |= {"mode": "formula", "formula": upgrade_formula(advanced)}
     elif basic.get("field"):
         operator = basic.get("operator") or basic.get("filter_type") or "equals"
         values = (basic.get("value", basic.get("filter_value")), basic.get("value2"))
@@ -98,7 +98,7 @@ def _formula(saved: Saved) -> Converted:
         {
             "name": (field := each.get("field") or {}).get("name") or "new_column",
             "type": convert_type(field.get("data_type")),
-            "formula": "" if (text := each.get("function")) is None else upgraded_formula(parameter_text(text)),
+            "formula": "" if (text := each.get("function")) is None else upgrade_formula(parameter_text(text)),
         }
         for each in saved.settings.get("functions") or [saved.part("function")]
     ]

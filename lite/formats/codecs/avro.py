@@ -21,8 +21,8 @@ from lite.formats.common import File, Written, decoding
 from lite.formats.files.compression import check_unpacked_size
 from lite.formats.files.expansion import LONG_VALUE, check_expansion
 from lite.formats.options import ReadOptions, WriteOptions
-from lite.formats.values import MAX_DEPTH, too_deep
-from lite.notices import Notice, listed
+from lite.formats.values import MAX_DEPTH, nesting_error
+from lite.notices import Notice, format_names
 from lite.plan.relations import Plan
 
 _PLAIN: dict[str, DataType] = {
@@ -57,7 +57,7 @@ class _TypeConverter:
 
     def of(self, schema: Any, depth: int = 0) -> DataType:
         if depth > 2 * MAX_DEPTH:
-            raise too_deep(self._name)
+            raise nesting_error(self._name)
         if isinstance(schema, list):
             branches = [branch for branch in schema if branch != "null"]
             return self.of(branches[0], depth) if len(branches) == 1 else Null
@@ -232,8 +232,8 @@ def write_avro(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOption
         name for name, dtype in given.items() if any(isinstance(leaf, Duration) for leaf in dtypes.leaves(dtype))
     ]:
         written.notices.append(
-            Notice(f"Avro has no durations, so {listed(durations)} are counts of their unit.", "warning")
+            Notice(f"Avro has no durations, so {format_names(durations)} are counts of their unit.", "warning")
         )
     if invalid := [name for name in schema if not re.fullmatch("[A-Za-z_][A-Za-z0-9_]*", name)]:
-        written.notices.append(Notice(f"Strict Avro readers refuse the names {listed(invalid)}.", "warning"))
+        written.notices.append(Notice(f"Strict Avro readers refuse the names {format_names(invalid)}.", "warning"))
     return written

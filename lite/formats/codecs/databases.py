@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from lite.errors import FileError, SchemaError, SettingsError, did_you_mean
 from lite.formats.options import WriteOptions
-from lite.notices import Choice, listed
+from lite.notices import Choice, format_names
 from lite.runtime.contracts import Blob
 
 
@@ -17,7 +17,7 @@ def choose_table(file: str, tables: Sequence[str], wanted: str | None) -> str:
     problem = (
         f'has no table "{wanted}".{did_you_mean(wanted, tables)}'
         if wanted
-        else f"has the tables {listed(tables)}. Choose one."
+        else f"has the tables {format_names(tables)}. Choose one."
     )
     raise SettingsError(f"{file} {problem}", choices=[Choice(table, ("table",), table) for table in tables[:8]])
 
@@ -34,7 +34,7 @@ def check_append(table: str, given: Collection[str], present: Collection[str]) -
     """The table's name for each given column, which may differ in letter case."""
     by_lower_name = {name.lower(): name for name in present}
     if absent := [name for name in given if name.lower() not in by_lower_name]:
-        raise SchemaError(f'Table "{table}" has no column {listed(absent)}.{did_you_mean(absent[0], present)}')
+        raise SchemaError(f'Table "{table}" has no column {format_names(absent)}.{did_you_mean(absent[0], present)}')
     return [by_lower_name[name.lower()] for name in given]
 
 

@@ -73,7 +73,7 @@ class _DuckDbSource(Source):
             self.tables = list(_tables(engine.database, alias))
             self.table = "" if options.query else choose_table(file.name, self.tables, options.table)
             results = engine.describe(self._select(engine.database, alias, "*"))
-        self._conversions = [user_query.taken_column(sql_name(index), result) for index, result in enumerate(results)]
+        self._conversions = [user_query.convert_result_column(sql_name(index), result) for index, result in enumerate(results)]
         super().__init__(
             file.name, {result.name: dtype for result, (_, dtype) in zip(results, self._conversions, strict=True)}
         )
@@ -97,7 +97,7 @@ class _DuckDbSource(Source):
                 query = query[: found.start] + table + query[found.end :]
         return query
 
-    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
+    def estimate_bytes(self, columns: Sequence[str], parts: Parts = None) -> int:
         widths = {name: bytes_per_value(dtype) for name, dtype in self.schema.items()}
         return 4 * self._file.blob.size * sum(widths[name] for name in columns) // sum(widths.values())
 
@@ -148,7 +148,7 @@ def write_duckdb(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOpti
             statement = f"CREATE OR REPLACE TABLE {table} AS"
         else:
             results = engine.describe(f"SELECT * FROM {table}")
-            types = {result.name: user_query.taken_column("", result)[1] for result in results}
+            types = {result.name: user_query.convert_result_column("", result)[1] for result in results}
             given = list(engine.bind(plan).columns)
             pairs = zip(given, check_append(options.table, given, types), strict=True)
             plan = Select(
@@ -162,7 +162,7 @@ def write_duckdb(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOpti
 
         def rows(relation: Relation) -> str:
             sql_names = {name: column.sql for name, column in relation.columns.items()}
-            return f"SELECT {user_query.offered_columns(options.table, relation.schema, sql_names, zones=True)} FROM {relation.ordered}"
+            return f"SELECT {user_query.input_select_list(options.table, relation.schema, sql_names, zones=True)} FROM {relation.ordered}"
 
         engine.execute(statement, plan, rows)
         database.execute(f"CHECKPOINT {alias}")

@@ -15,7 +15,7 @@ from lite.formats.common import File, Written, decoding
 from lite.formats.files.encoding import as_utf8, text_writer
 from lite.formats.options import ReadOptions, WriteOptions
 from lite.formats.values import source_of_columns
-from lite.notices import Notice, counted
+from lite.notices import Notice, format_count
 from lite.plan.relations import Plan
 from lite.runtime.contracts import read_bytes
 from lite.sql.printing import polars_text
@@ -39,7 +39,7 @@ def read_lines(engine: Engine, file: File, options: ReadOptions) -> Cells:
     return cells
 
 
-def read_whole(engine: Engine, file: File, options: ReadOptions) -> Cells:
+def read_as_bytes(engine: Engine, file: File, options: ReadOptions) -> Cells:
     check_document_size(file.name, file.blob.size)
     return SourceCells(
         engine, source_of_columns(file.name, {"fileName": [file.name], "value": [read_bytes(file.blob)]})
@@ -71,5 +71,5 @@ def write_column(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOpti
         else:
             file.write(b"".join(filter(None, cells)))
     if nulls:
-        written.notices.append(Notice(f"Wrote {counted(nulls, 'null')} as empty."))
+        written.notices.append(Notice(f"Wrote {format_count(nulls, 'null')} as empty."))
     return written

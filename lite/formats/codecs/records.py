@@ -15,9 +15,9 @@ from lite.engine.source import MemorySource, check_width
 from lite.errors import FileError, LimitError, SettingsError, did_you_mean
 from lite.formats.cells import SAMPLE_ROWS, Cells, FormatHints, SourceCells
 from lite.formats.common import unique_names
-from lite.formats.record_path import READ_WHOLE, WHOLE, DocumentOutline, choose_path, outline_of, path_choices
+from lite.formats.record_path import READ_WHOLE_DOCUMENT, WHOLE, DocumentOutline, choose_path, outline_of, path_choices
 from lite.formats.values import Column, ColumnBuilder, keys_of
-from lite.notices import Notice, listed
+from lite.notices import Notice, format_names
 
 Record: TypeAlias = dict[str, Any]
 # Gives the records a batch at a time, so that few exist as Python objects at once. It may be called again.
@@ -126,8 +126,8 @@ class RecordFinder:
         if found != WHOLE:
             self.path = found
             others = [key for key in document if not f"{self.path}.".startswith(f"{key}.")]
-            left_out = f", and left out {listed(others)}" if others else ""
-            self.notices = [Notice(f"Read the records in {self.path}{left_out}.", choices=(READ_WHOLE,))]
+            left_out = f", and left out {format_names(others)}" if others else ""
+            self.notices = [Notice(f"Read the records in {self.path}{left_out}.", choices=(READ_WHOLE_DOCUMENT,))]
         elif self.path is None and outline.filled:
             text = "The document holds several lists of records, so it is one row."
             self.notices = [Notice(text, "warning", path_choices(outline.filled))]
@@ -155,7 +155,7 @@ class RecordFinder:
         if self.path in (None, WHOLE):
             cells.refusal = self._ambiguity or Notice(f"{self._name} holds no records with fields.")
         else:
-            cells.refusal = Notice(f'{self._name} holds no records: "{self.path}" is empty.', choices=(READ_WHOLE,))
+            cells.refusal = Notice(f'{self._name} holds no records: "{self.path}" is empty.', choices=(READ_WHOLE_DOCUMENT,))
         return cells
 
     def _follow(self, value: Any) -> Any:

@@ -17,10 +17,10 @@ from lite.formats.codecs.databases import check_append, choose_table, must_creat
 from lite.formats.codecs.records import BATCH_RECORDS, Record, cells_of, check_document_size, table_of
 from lite.formats.common import File, Written, decoding, unique_names
 from lite.formats.options import ReadOptions, WriteOptions
-from lite.notices import Notice, counted
+from lite.notices import Notice, format_count
 from lite.plan.relations import Plan
 from lite.runtime.contracts import read_bytes
-from lite.sql.printing import readable
+from lite.sql.printing import display_text
 from lite.sql.relation import Relation
 from lite.sql.text import identifier
 
@@ -114,7 +114,7 @@ def _values(relation: Relation) -> str:
     values = (
         column.sql
         if _declared_type(column.dtype) in ("BOOLEAN", "BLOB", "REAL", "INTEGER")
-        else readable(column.sql, column.dtype)
+        else display_text(column.sql, column.dtype)
         for column in relation.columns.values()
     )
     return f"SELECT {', '.join(values)} FROM {relation.ordered}"
@@ -138,7 +138,7 @@ def write_sqlite(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOpti
             raise DataError(f'SQLite refused the rows for table "{options.table}": {error}.') from None
         file.write(connection.serialize())
     if nan_count:
-        written.notices.append(Notice(f"SQLite has no NaN, so {counted(nan_count, 'value')} became null.", "warning"))
+        written.notices.append(Notice(f"SQLite has no NaN, so {format_count(nan_count, 'value')} became null.", "warning"))
     return written
 
 

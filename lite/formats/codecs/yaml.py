@@ -13,7 +13,7 @@ from lite.formats.common import File, decoding
 from lite.formats.files.encoding import as_utf8
 from lite.formats.files.expansion import check_expansion
 from lite.formats.options import ReadOptions
-from lite.formats.values import MAX_DEPTH, too_deep
+from lite.formats.values import MAX_DEPTH, nesting_error
 from lite.runtime.contracts import read_bytes
 
 # An alias repeats a value, so a few lines can stand for billions.
@@ -28,7 +28,7 @@ def _scalar(event: Any, number: re.Pattern[str]) -> Any:
         return text
     if text.lower() in _KEYWORDS:
         return _KEYWORDS[text.lower()]
-    return parser.parse_carefully(text)[0] if number.fullmatch(text) else text
+    return parser.parse_exact(text)[0] if number.fullmatch(text) else text
 
 
 class _Composer:
@@ -52,7 +52,7 @@ class _Composer:
 
     def _value(self, depth: int, is_key: bool = False) -> Any:
         if depth > MAX_DEPTH + 2:
-            raise too_deep(self._name)
+            raise nesting_error(self._name)
         event, count_before, bytes_before = self._loader.get_event(), self._count, self._bytes
         self._count += 1
         match _kind(event):

@@ -35,7 +35,7 @@ def unpack(runtime: Runtime, name: str, packed: int, stream: IO[bytes]) -> Blob:
     return spool.finish()
 
 
-def decompressed(runtime: Runtime, file: File) -> File:
+def decompress_file(runtime: Runtime, file: File) -> File:
     """Decompress the entire file first, which detects truncation. DuckDB would silently return the rows that it got."""
     head = read_bytes(file.blob, 4)
     if not head.startswith((_GZIP_MAGIC, _ZSTD_MAGIC)):

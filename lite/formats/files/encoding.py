@@ -8,7 +8,7 @@ from typing import IO
 
 from lite.errors import DataError, FileError, SettingsError
 from lite.formats.common import File
-from lite.notices import Choice, Notice, counted
+from lite.notices import Choice, Notice, format_count
 from lite.runtime.contracts import Runtime, read_bytes
 
 # The Latin code pages cannot be told apart in a small file, so only the commonest is a candidate.
@@ -82,7 +82,7 @@ def with_replacements(runtime: Runtime, file: File) -> tuple[File, list[Notice]]
             count += piece.count("\ufffd")
             spool.file.write(piece.encode())
     find = Choice("Find the encoding", ("encoding",), None)
-    notice = Notice(f"Read {counted(count, 'unreadable character')} as \ufffd.", "warning", (find,))
+    notice = Notice(f"Read {format_count(count, 'unreadable character')} as \ufffd.", "warning", (find,))
     return File(file.name, spool.finish()), [notice] if count else []
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from lite.formats.inference.candidates import NUMBER_LIKE, looks_typed
-from lite.formats.inference.header import Row, filled
-from lite.notices import Choice, Notice, counted, excerpt, listed
+from lite.formats.inference.header import Row, non_empty_cells
+from lite.notices import Choice, Notice, format_count, excerpt, format_names
 
 # How many rows above the footer are looked at.
 LAST_ROWS = 8
@@ -40,23 +40,23 @@ def has_clear_total_label(row: Row) -> bool:
 
 def looks_like_total(rows: Sequence[Row], index: int) -> bool:
     """Judges by looks, not by sums: the row has a label, or has only numbers where the rows above have more."""
-    row, cells = rows[index], filled(rows[index])
+    row, cells = rows[index], non_empty_cells(rows[index])
     if not cells:
         return False
-    above = [each for each in rows[:index] if not has_total_label(filled(each)[:1])]
+    above = [each for each in rows[:index] if not has_total_label(non_empty_cells(each)[:1])]
     if has_total_label(cells[:1]):
-        is_sparse = all(len(filled(each)) > len(cells) for each in above)
+        is_sparse = all(len(non_empty_cells(each)) > len(cells) for each in above)
         return (is_sparse or has_clear_total_label(cells[:1])) and (len(cells) == 1 or any(map(looks_typed, cells)))
     is_bare = all(map(NUMBER_LIKE.fullmatch, cells)) and not row[0].strip()
-    return is_bare and len(above) > 2 and all(each[0].strip() and len(filled(each)) > len(cells) + 1 for each in above)
+    return is_bare and len(above) > 2 and all(each[0].strip() and len(non_empty_cells(each)) > len(cells) + 1 for each in above)
 
 
 def is_note(row: Row) -> bool:
-    return len(cells := filled(row)) == 1 and not looks_typed(cells[0])
+    return len(cells := non_empty_cells(row)) == 1 and not looks_typed(cells[0])
 
 
 def row_excerpt(row: Row) -> str:
-    return excerpt(", ".join(filled(row)))
+    return excerpt(", ".join(non_empty_cells(row)))
 
 
 class Footer:
@@ -68,7 +68,7 @@ class Footer:
         self._totals = [
             index
             for index in range(len(last))
-            if len(names) > 1 and (looks_like_total(last, index) or has_total_label(filled(last[index])[:1]))
+            if len(names) > 1 and (looks_like_total(last, index) or has_total_label(non_empty_cells(last[index])[:1]))
         ]
         left_out = [last[index] for index in self._totals if index >= self._end]
         # By column, the numbers of the last total that is left out.
@@ -83,12 +83,12 @@ class Footer:
     def notices(self) -> list[Notice]:
         if not self._skipped:
             return []
-        text = f"Skipped {counted(self._skipped, 'row')} below the table"
+        text = f"Skipped {format_count(self._skipped, 'row')} below the table"
         if not self._rows:
             return [Notice(f"{text}.")]
         first = self._rows[self._end]
-        fewest = min((len(filled(row)) for row in self._rows[: self._end]), default=self._width)
-        if self._end in self._totals or is_note(first) or 2 * len(filled(first)) < fewest:
+        fewest = min((len(non_empty_cells(row)) for row in self._rows[: self._end]), default=self._width)
+        if self._end in self._totals or is_note(first) or 2 * len(non_empty_cells(first)) < fewest:
             return [Notice(f"{text}{':' if self._skipped == 1 else ', starting with'} {row_excerpt(first)}.")]
         keep = Choice("Keep that row", ("skip_footer",), self._skipped - 1)
         return [Notice(f"{text}, but {row_excerpt(first)} looks like data.", "warning", (keep,))]
@@ -109,4 +109,4 @@ def total_notices(total: Mapping[str, str], sums: Mapping[str, float]) -> list[N
         for name in wrong
     ]
     agreeing = [name for name in total if name in sums and name not in wrong]
-    return notices + [Notice(f"The rows add up to the total row in {listed(agreeing)}.")] * bool(agreeing)
+    return notices + [Notice(f"The rows add up to the total row in {format_names(agreeing)}.")] * bool(agreeing)

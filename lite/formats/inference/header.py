@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from lite.errors import FileError
 from lite.formats.inference.ambiguities import PLACEHOLDERS
 from lite.formats.inference.candidates import looks_typed
-from lite.notices import Choice, Notice, counted, excerpt
+from lite.notices import Choice, Notice, format_count, excerpt
 
 Row = Sequence[str]
 _MAX_NOTES = 30
 
 
-def filled(row: Row) -> list[str]:
+def non_empty_cells(row: Row) -> list[str]:
     return [cell.strip() for cell in row if cell.strip()]
 
 
@@ -20,7 +20,7 @@ def find_header(rows: Sequence[Row]) -> int:
     """A row is skipped only on evidence that it is not data, since mistaking a good row for a note would lose it."""
     above: list[int] = []
     for index, row in enumerate(rows):
-        if not filled(row):
+        if not non_empty_cells(row):
             continue
         if above and _is_header(rows, index, above):
             return index
@@ -31,14 +31,14 @@ def find_header(rows: Sequence[Row]) -> int:
 
 
 def _is_header(rows: Sequence[Row], index: int, above: list[int]) -> bool:
-    header, names = rows[index], filled(rows[index])
-    body = [row for row in rows[index + 1 : index + 60] if filled(row)]
+    header, names = rows[index], non_empty_cells(rows[index])
+    body = [row for row in rows[index + 1 : index + 60] if non_empty_cells(row)]
     if len(names) < 2 or not body or not _could_be_names(names):
         return False
-    if sum(len(filled(row)) <= len(names) + 1 and len(row) >= len(names) for row in body) < 0.8 * len(body):
+    if sum(len(non_empty_cells(row)) <= len(names) + 1 and len(row) >= len(names) for row in body) < 0.8 * len(body):
         return False
-    notes = [filled(rows[position]) for position in above]
-    set_apart = not filled(rows[index - 1])
+    notes = [non_empty_cells(rows[position]) for position in above]
+    set_apart = not non_empty_cells(rows[index - 1])
     over_values = any(_names_typed_column(name, column, body) for column, name in enumerate(header))
 
     if all(len(note) == 1 or note[0].startswith("#") for note in notes):
@@ -80,21 +80,21 @@ def check_title(
     notes = [
         position
         for position in range(start)
-        if filled(rows[position]) and not filled(rows[position])[0].startswith("#")
+        if non_empty_cells(rows[position]) and not non_empty_cells(rows[position])[0].startswith("#")
     ]
     if not notes:
         return
     header, first = rows[start], notes[0]
     later = Choice(f"The header is row {above[start] + 1}", ("skip_rows",), above[start])
     earlier = Choice(f"The header is row {above[first] + 1}", ("skip_rows",), above[first])
-    if _is_table([filled(rows[position]) for position in notes]):
+    if _is_table([non_empty_cells(rows[position]) for position in notes]):
         raise FileError(
             f"{file} may hold two tables: the rows above {_row_excerpt(header)}, in row {above[start] + 1}, look like data too.",
             choices=[first_only or earlier, later],
         )
-    body = [row for row in rows[start + 1 : start + 60] if filled(row)]
-    is_sparse_header = len(rows[first]) >= len(header) and all(len(filled(rows[position])) == 1 for position in notes)
-    is_set_apart = not all(map(filled, rows[first:start]))
+    body = [row for row in rows[start + 1 : start + 60] if non_empty_cells(row)]
+    is_sparse_header = len(rows[first]) >= len(header) and all(len(non_empty_cells(rows[position])) == 1 for position in notes)
+    is_set_apart = not all(map(non_empty_cells, rows[first:start]))
     if is_sparse_header and not is_set_apart and not any(_names_typed_column(n, c, body) for c, n in enumerate(header)):
         raise FileError(
             f"{file}: {_row_excerpt(rows[first])} may be a title, or a header that names only one column. Which row is the header?",
@@ -115,13 +115,13 @@ def second_header(rows: Sequence[Row], start: int) -> int | None:
     gaps = [
         position
         for position in range(start + 2, len(rows) - 1)
-        if filled(rows[position]) and not filled(rows[position - 1])
+        if non_empty_cells(rows[position]) and not non_empty_cells(rows[position - 1])
     ]
     for position in gaps:
-        names, body = filled(rows[position]), [row for row in rows[start + 1 : position] if filled(row)]
+        names, body = non_empty_cells(rows[position]), [row for row in rows[start + 1 : position] if non_empty_cells(row)]
         if (
             len(names) < 2
-            or not filled(rows[position + 1])
+            or not non_empty_cells(rows[position + 1])
             or any(looks_typed(n) or n.lower() in PLACEHOLDERS for n in names)
         ):
             continue
@@ -131,12 +131,12 @@ def second_header(rows: Sequence[Row], start: int) -> int | None:
 
 
 def _row_excerpt(row: Row) -> str:
-    return excerpt(", ".join(filled(row)))
+    return excerpt(", ".join(non_empty_cells(row)))
 
 
 def title_notice(skipped: Sequence[Row]) -> list[Notice]:
-    notes = [" ".join(filled(row)) for row in skipped if filled(row)]
-    text = f"Skipped {counted(len(skipped), 'row')} above the header"
+    notes = [" ".join(non_empty_cells(row)) for row in skipped if non_empty_cells(row)]
+    text = f"Skipped {format_count(len(skipped), 'row')} above the header"
     if not notes:
         return [Notice(f"{text}, all empty.")] if skipped else []
     keep = Choice("Start at the first row", ("skip_rows",), 0)
@@ -144,7 +144,7 @@ def title_notice(skipped: Sequence[Row]) -> list[Notice]:
 
 
 def missing_header_notice(header: Row) -> list[Notice]:
-    names = filled(header)
+    names = non_empty_cells(header)
     if not names or all(map(_is_name_or_period, names)) or sum(map(looks_typed, names)) < len(names) / 2:
         return []
     as_data = Choice("It is data", ("has_header",), False)

@@ -19,9 +19,9 @@ from lite.formats.inference.footer import (
     looks_like_total,
     row_excerpt,
 )
-from lite.formats.inference.header import Row, filled
+from lite.formats.inference.header import Row, non_empty_cells
 from lite.formats.options import ReadOptions
-from lite.notices import Choice, Notice, counted
+from lite.notices import Choice, Notice, format_count
 from lite.sql.compiler import ORDINAL, sql_name
 from lite.sql.text import string
 
@@ -99,7 +99,7 @@ def without_totals(engine: Engine, cells: Cells, options: ReadOptions) -> Cells:
     if main.ordinal not in verified or len(totals) == 1:
         kept.total = {name: text for name, text in numbers.items() if NUMBER_LIKE.fullmatch(text)}
     others = [(len(totals) - 1, "other total"), (len(left_out) - len(totals), "note")]
-    also = "".join(f", and {counted(count, noun)}" for count, noun in others if count)
+    also = "".join(f", and {format_count(count, noun)}" for count, noun in others if count)
     kept.found += [Notice(f"Left out the total row {row_excerpt(main.row)}{also}.", choices=(KEEP_TOTAL,))]
     return kept
 
@@ -165,7 +165,7 @@ def _columns_that_add_up(total: _Group, data: _Group, start: _Group) -> list[int
         if is_within or own.total == data.height - start.height or gap <= abs(own.total) / 100:
             plausible.add(column)
     min_terms = 3 if numbers - terms.keys() else 0 if has_clear_total_label(total.row) else 2
-    if min_terms == 2 and len(filled(total.row)) < len(total.row):
+    if min_terms == 2 and len(non_empty_cells(total.row)) < len(total.row):
         min_terms = 1
     return list(terms) if terms and max(terms.values()) >= min_terms and numbers <= plausible | terms.keys() else []
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from lite.engine.arrow import rows_of
 from lite.notices import Choice, Notice
 from lite.runtime.contracts import Database
-from lite.sql.value_formats import trimmed
+from lite.sql.value_formats import trim_to_null
 
 _DECIMAL_NUMBER = re.compile(r"-?[0-9]+\.[0-9]+")
 # A float keeps all the digits of a number this long. A longer one is a measurement, not a version or a code.
@@ -27,7 +27,7 @@ def equal_pair(values: Iterable[str]) -> tuple[str, str] | None:
 
 def equal_pair_in(database: Database, text: str, rows: str) -> tuple[str, str] | None:
     """Like `equal_pair`, for the SQL expression `text` over a whole table."""
-    values = f"(SELECT {trimmed(text)} AS v FROM {rows}) WHERE regexp_full_match(v, '{_DECIMAL_NUMBER.pattern}')"
+    values = f"(SELECT {trim_to_null(text)} AS v FROM {rows}) WHERE regexp_full_match(v, '{_DECIMAL_NUMBER.pattern}')"
     sql = f"SELECT max(v), min(v) FROM {values} GROUP BY rtrim(v, '0') HAVING min(v) <> max(v) ORDER BY 1 LIMIT 1"
     return next(iter(rows_of(database.batches(sql))), None)
 

@@ -11,9 +11,9 @@ from lite.formats.inference.candidates import Guess, Guesser, convention
 from lite.formats.options import ColumnFormat
 from lite.notices import Notice, excerpt
 from lite.runtime.contracts import Database
-from lite.sql.printing import readable
+from lite.sql.printing import display_text
 from lite.sql.text import string, strings
-from lite.sql.value_formats import NOT_FINITE, SPACES, Calendar, Number, ValueFormat, trimmed
+from lite.sql.value_formats import NOT_FINITE, SPACES, Calendar, Number, ValueFormat, trim_to_null
 
 TYPE_MISMATCH = "lite:type mismatch"
 
@@ -34,7 +34,7 @@ class TypedColumn:
         self.name = name
         self._null_values = null_values
         self._hints = format_hints
-        self.text = sql_name if stored == dtypes.String else readable(sql_name, stored)
+        self.text = sql_name if stored == dtypes.String else display_text(sql_name, stored)
         if null_values:
             self.text = f"CASE WHEN NOT list_contains({strings(null_values)}, trim({self.text})) THEN {self.text} END"
         self._number_text = f"replace({self.text}, {string(given.unit)}, '')" if given.unit else self.text
@@ -85,7 +85,7 @@ class TypedColumn:
     @property
     def trimmed_text(self) -> str:
         """The text that must be read, or null if there is none."""
-        return trimmed(self._number_text)
+        return trim_to_null(self._number_text)
 
     @property
     def is_type_mismatch(self) -> str:

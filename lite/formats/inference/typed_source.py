@@ -24,12 +24,12 @@ from lite.formats.inference.footer import total_notices
 from lite.formats.inference.typed_column import TYPE_MISMATCH, TypedColumn
 from lite.formats.options import ColumnFormat, ReadOptions
 from lite.formats.rejects import REJECT_ROWS, rejects_notice
-from lite.notices import Notice, counted
+from lite.notices import Notice, format_count
 from lite.runtime.contracts import Database, DatabaseError
 from lite.sql.casts import cast
 from lite.sql.compiler import ORDINAL
-from lite.sql.printing import readable
-from lite.sql.value_formats import trimmed
+from lite.sql.printing import display_text
+from lite.sql.value_formats import trim_to_null
 
 
 class TypedSource(Source):
@@ -177,11 +177,11 @@ class TypedSource(Source):
         cells = None if self._first_ordinal else self._cells.first_rows(count)
         return TypedSource(self._engine, cells, self._options, list(self._file_names)) if cells else None
 
-    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
+    def estimate_bytes(self, columns: Sequence[str], parts: Parts = None) -> int:
         stored = [self._file_names[name] for name in columns]
         if parts is not None and isinstance(self._cells, SourceCells):
-            return self._cells.source.bytes_of(stored, parts)
-        return self._cells.bytes_of(stored)
+            return self._cells.source.estimate_bytes(stored, parts)
+        return self._cells.estimate_bytes(stored)
 
     @property
     def _needs_all_rows(self) -> bool:
@@ -194,7 +194,7 @@ class TypedSource(Source):
         if not isinstance(self._cells, SourceCells) or not self._cells.source.can_skip_parts:
             return False
         checks_rows = self._needs_all_rows or self._required or self._columns or self._nested
-        return not checks_rows and self.bytes_of(list(self.schema)) > self._engine.cache.budget
+        return not checks_rows and self.estimate_bytes(list(self.schema)) > self._engine.cache.budget
 
     def select_parts(self, predicate: Predicate) -> Parts:
         assert isinstance(self._cells, SourceCells)
@@ -272,7 +272,7 @@ class TypedSource(Source):
         parts, counts = self._cells.parts(max_parts), ", ".join(f"count({self.sql_names[name]})" for name in columns)
         queries = [self._select(columns, False, part) for part in parts]
         try:
-            database.gather([rows if table else f"SELECT {counts} FROM ({rows})" for rows in queries], table)
+            database.run_in_parallel([rows if table else f"SELECT {counts} FROM ({rows})" for rows in queries], table)
         except DatabaseError as error:
             # An error that our own SQL raised is real. Any other may come from splitting the file inside a quoted
             # field, or from a worker that could not start, so the file is read again in one part.
@@ -288,7 +288,7 @@ class TypedSource(Source):
                 self._check_rules(database, columns)
                 if has_mismatch:
                     self._collect_mismatches(database, [name for name in self.unproven if name in columns])
-                run = partial(self._run_queries, database, max_parts=database.parts_at_once)
+                run = partial(self._run_queries, database, max_parts=database.max_parallel_queries)
                 fill_by_groups(database, table, column_groups(columns, self._value), run)
                 break
             except DatabaseError as error:
@@ -312,7 +312,7 @@ class TypedSource(Source):
             self._collect_mismatches(database, unused)
         while self._required:
             name = self._required[0]
-            value = trimmed(self._columns[name].text) if name in self._columns else self.sql_names[name]
+            value = trim_to_null(self._columns[name].text) if name in self._columns else self.sql_names[name]
             self._reject_rows(database, name, f"{value} IS NULL", partial(_is_required, name))
             self._required.pop(0)
 
@@ -355,7 +355,7 @@ class TypedSource(Source):
 
     def _count_nulled(self, database: Database, column: TypedColumn, example: str) -> None:
         sql = f"SELECT count(*) FROM {self._rows([column.name], numbered=False)} WHERE {column.is_type_mismatch}"
-        count = counted(rows_of(database.batches(sql))[0][0], "cell")
+        count = format_count(rows_of(database.batches(sql))[0][0], "cell")
         self._nulled[column.name] = Notice(
             f"{count} became null. For one, {column.invalid_value_message(example)}.", "warning"
         )
@@ -363,7 +363,7 @@ class TypedSource(Source):
     def _reject_rows(self, database: Database, name: str, test: str, reason: Callable[[str], str]) -> None:
         """Fails on the first row that meets `test`, or rejects all such rows."""
         rejecting = self._options.bad_rows != "fail"
-        text = readable(self.sql_names[name], self._cells.schema[self._file_names[name]])
+        text = display_text(self.sql_names[name], self._cells.schema[self._file_names[name]])
         sql = f"SELECT {ORDINAL}, {text} FROM {self._rows([name], numbered=True)} WHERE {test} ORDER BY {ORDINAL}"
         bad = dict(rows_of(database.batches(sql if rejecting else f"{sql} LIMIT 1")))
         for ordinal, location in self._cells.locate(bad).items() if bad else ():
@@ -382,7 +382,7 @@ class TypedSource(Source):
         if all(reject.raw is not None for reject in self._invalid_rows.values()):
             return
         values = (
-            f"coalesce({readable(self.sql_names[n], self._cells.schema[s])}, '')" for n, s in self._file_names.items()
+            f"coalesce({display_text(self.sql_names[n], self._cells.schema[s])}, '')" for n, s in self._file_names.items()
         )
         rows = self._rows(list(self.schema), numbered=True)
         sql = f"SELECT {ORDINAL}, concat_ws(chr(9), {', '.join(values)}) FROM {rows} WHERE {test}"

@@ -17,7 +17,7 @@ from lite.engine.core import Engine
 from lite.errors import FileError, LiteError, OutOfMemoryError, StorageError
 from lite.formats.cells import Cells, Skipped
 from lite.formats.common import File, digest_of
-from lite.formats.files.compression import SUFFIXES, decompressed
+from lite.formats.files.compression import SUFFIXES, decompress_file
 from lite.formats.files.detect import named_format
 from lite.formats.files.file_tree import FileTree
 from lite.formats.options import ReadOptions
@@ -25,7 +25,7 @@ from lite.formats.reading.file_report import Outcome
 from lite.formats.reading.file_selection import FileSelection, apply_pick, choose_files
 from lite.formats.reading.single_file import open_cells
 from lite.formats.record_path import WHOLE
-from lite.notices import Choice, Notice, listed
+from lite.notices import Choice, Notice, format_names
 from lite.runtime.contracts import Blob, Entry
 from lite.sql.compiler import ORDINAL, sql_name
 from lite.sql.text import string
@@ -138,7 +138,7 @@ class NewFiles:
         texts["ask"] = texts["reload"]
         chosen.notices = chosen.notices + [
             Notice(
-                texts[outcome].format(listed(labels)),
+                texts[outcome].format(format_names(labels)),
                 "info" if outcome == "grown" else "warning",
                 self._choices if outcome == "ask" else (),
             )
@@ -147,7 +147,7 @@ class NewFiles:
         ]
         if copies:
             text = (
-                f"These files repeat one that an earlier run loaded, so their rows are loaded again: {listed(copies)}."
+                f"These files repeat one that an earlier run loaded, so their rows are loaded again: {format_names(copies)}."
             )
             chosen.notices.append(Notice(text, "warning"))
 
@@ -186,7 +186,7 @@ class NewFiles:
             return None
         runtime = self._engine.runtime
         start = File(file.name, runtime.part_of(file.blob, 0, size))
-        if not _ends_line(decompressed(runtime, file).blob, decompressed(runtime, start).blob.size):
+        if not _ends_line(decompress_file(runtime, file).blob, decompress_file(runtime, start).blob.size):
             return None
         old = self._cells(file.name, start.blob)
         # A few rows may have been detected with another layout than the whole file.
@@ -202,7 +202,7 @@ class NewFiles:
         if not self._changed:
             return
         label, change = next(iter(self._changed.items()))
-        more = f" So did {listed(list(self._changed)[1:])}." * (len(self._changed) > 1)
+        more = f" So did {format_names(list(self._changed)[1:])}." * (len(self._changed) > 1)
         values = " or ".join(f'"{choice.value}"' for choice in self._choices)
         raise FileError(
             f"{label} was loaded before and {change}, so appending it to {table} would repeat rows.{more} "

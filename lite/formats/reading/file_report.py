@@ -13,7 +13,7 @@ from lite.formats.cells import Cells
 from lite.formats.common import digest_of
 from lite.formats.inference.totals import KEEP_TOTAL
 from lite.formats.reading.stack import StackedFile
-from lite.notices import Choice, Notice, counted, listed
+from lite.notices import Choice, Notice, format_count, format_names
 from lite.runtime.contracts import Blob, Entry
 
 _MAX_NOTICES = 30
@@ -54,8 +54,8 @@ def differences(outcome: Outcome, usual: Sequence[str]) -> str | None:
     names = outcome.stacked.names if outcome.stacked else list(usual)
     lacks, adds = [name for name in usual if name not in names], [name for name in names if name not in usual]
     found = [
-        *([f"lacks {listed(lacks)}"] if lacks else []),
-        *([f"adds {listed(adds)}"] if adds else []),
+        *([f"lacks {format_names(lacks)}"] if lacks else []),
+        *([f"adds {format_names(adds)}"] if adds else []),
         *(["has its columns in another order"] if not lacks and not adds and names != list(usual) else []),
         *([f"is a copy of {outcome.same_as}"] if outcome.same_as else []),
     ]
@@ -71,25 +71,25 @@ def mapping_choices(lacks: Sequence[str], adds: Sequence[str]) -> tuple[Choice, 
 def stack_notices(outcomes: Sequence[Outcome]) -> Iterator[Notice]:
     read = [(outcome.label, outcome.stacked) for outcome in outcomes if outcome.stacked]
     if len(read) > 1:
-        yield Notice(f"Stacked {counted(len(read), 'file')}.")
+        yield Notice(f"Stacked {format_count(len(read), 'file')}.")
     for outcome in [outcome for outcome in outcomes if outcome.error][:10]:
         yield Notice(f"Skipped a file. {outcome.error}", "warning")
     if empty := [outcome.label for outcome in outcomes if not outcome.stacked and not outcome.error]:
-        yield Notice(f"There are no records in {listed(empty)}.")
+        yield Notice(f"There are no records in {format_names(empty)}.")
     if header_only := [
         each.label for each in outcomes if len(read) > 1 and each.stacked and each.cells and each.cells.is_empty
     ]:
-        yield Notice(f"There are column names but no rows in {listed(header_only)}.")
+        yield Notice(f"There are column names but no rows in {format_names(header_only)}.")
     if (failed := sum(outcome.error is not None for outcome in outcomes)) > 10:
-        yield Notice(f"Skipped {counted(failed, 'file')} in all. The files output lists them.", "warning")
+        yield Notice(f"Skipped {format_count(failed, 'file')} in all. The files output lists them.", "warning")
     if copies := [f"{outcome.label} (as {outcome.same_as})" for outcome in outcomes if outcome.same_as]:
-        yield Notice(f"These files repeat another, so their rows count twice: {listed(copies)}.", "warning")
+        yield Notice(f"These files repeat another, so their rows count twice: {format_names(copies)}.", "warning")
 
     usual = usual_columns(outcomes)
     if reordered := [
         label for label, stacked in read if stacked.names != list(usual) and set(stacked.names) == set(usual)
     ]:
-        yield Notice(f"The columns of {listed(reordered, 3)} are in another order, and were matched by name.")
+        yield Notice(f"The columns of {format_names(reordered, 3)} are in another order, and were matched by name.")
     by_change, by_notice = defaultdict(list), defaultdict(list)
     for label, stacked in read:
         change = tuple(n for n in usual if n not in stacked.names), tuple(n for n in stacked.names if n not in usual)
@@ -101,20 +101,20 @@ def stack_notices(outcomes: Sequence[Outcome]) -> Iterator[Notice]:
             by_notice[msgspec.json.encode(notice)].append((label, notice))
     for (lacks, adds), labels in by_change.items():
         changes = [
-            f"{verb} {listed(names)}" for verb, names in (("no column", lacks), ("the new column", adds)) if names
+            f"{verb} {format_names(names)}" for verb, names in (("no column", lacks), ("the new column", adds)) if names
         ]
         if changes:
             yield Notice(
-                f"In {listed(labels, 3)} there is {', and '.join(changes)}.", "warning", mapping_choices(lacks, adds)
+                f"In {format_names(labels, 3)} there is {', and '.join(changes)}.", "warning", mapping_choices(lacks, adds)
             )
     groups = sorted(by_notice.values(), key=lambda group: group[0][1].level != "warning")
     if omitted := [group for group in groups[_MAX_NOTICES:] if group[0][1].level == "warning"]:
         labels = list(dict.fromkeys(label for group in omitted for label, _ in group))
-        yield Notice(f"Not shown: {counted(len(omitted), 'more warning')}, about {listed(labels)}.", "warning")
+        yield Notice(f"Not shown: {format_count(len(omitted), 'more warning')}, about {format_names(labels)}.", "warning")
     for group in groups[:_MAX_NOTICES]:
         labels, notice = [label for label, _ in group], group[0][1]
         yield (
             notice
             if len(labels) == len(read)
-            else msgspec.structs.replace(notice, text=f"{listed(labels, 3)}: {notice.text}")
+            else msgspec.structs.replace(notice, text=f"{format_names(labels, 3)}: {notice.text}")
         )

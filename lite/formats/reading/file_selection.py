@@ -12,7 +12,7 @@ from lite.formats.files.file_tree import FileTree, has_wildcard, matches
 from lite.formats.options import ReadOptions
 from lite.formats.reading.dead_files import check_outside_tables, delta_table_error, is_job_marker, is_uncommitted
 from lite.formats.reading.partitions import Values, partition_values
-from lite.notices import Notice, counted, listed
+from lite.notices import Notice, format_count, format_names
 from lite.runtime.contracts import Entry
 
 _MAX_DEPTH = 50
@@ -104,7 +104,7 @@ def _in_folder(tree: FileTree, folder: str, pattern: str, depth: int, options: R
     selection = selection.with_partitions(folder, options)
     if not pattern and (others := sorted(found.keys() - set(wanted))):
         selection.notices.append(
-            Notice(f"Left out {counted(len(others), 'file')} of another kind: {listed(others)}.", "warning")
+            Notice(f"Left out {format_count(len(others), 'file')} of another kind: {format_names(others)}.", "warning")
         )
     return apply_pick(
         selection, options, f"No file in {folder} {f'matches {pattern}' if pattern else 'holds a table'}."
@@ -113,7 +113,7 @@ def _in_folder(tree: FileTree, folder: str, pattern: str, depth: int, options: R
 
 def _drop_uncommitted(paths: list[str]) -> tuple[list[str], list[Notice]]:
     left = list(filter(is_uncommitted, paths))
-    text = f"Left out {counted(len(left), 'file')} of a job that is still running, or that failed: {listed(left, 3)}."
+    text = f"Left out {format_count(len(left), 'file')} of a job that is still running, or that failed: {format_names(left, 3)}."
     kept = [path for path in paths if not is_uncommitted(path) and not is_job_marker(path)]
     return kept, [Notice(text, "warning")] if left else []
 
@@ -129,7 +129,7 @@ def apply_pick(selection: FileSelection, options: ReadOptions, message_if_empty:
         if options.pick == "latest"
         else 0
     )
-    notice = Notice(f"Read {selection.labels[index]}, the {options.pick} of {counted(len(positions), 'file')}.")
+    notice = Notice(f"Read {selection.labels[index]}, the {options.pick} of {format_count(len(positions), 'file')}.")
     return replace(selection.only([index]), notices=[*selection.notices, notice])
 
 

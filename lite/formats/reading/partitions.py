@@ -16,7 +16,7 @@ from lite.formats.codecs.records import cells_of
 from lite.formats.inference.typed_source import TypedSource
 from lite.formats.options import ReadOptions
 from lite.formats.values import source_of_rows
-from lite.notices import Choice, Notice, listed
+from lite.notices import Choice, Notice, format_names
 from lite.plan.relations import Scan
 from lite.sql.relation import Relation
 
@@ -66,7 +66,7 @@ class PartitionColumns:
         typed = engine.rows(Scan((), source), _as_text)
         self.schema = source.schema
         self.values = {path: dict(zip(self.schema, row, strict=True)) for path, row in zip(by_path, typed, strict=True)}
-        found = Notice(f"Read {listed(self.schema)} from the folders' names.", choices=(_IGNORE,))
+        found = Notice(f"Read {format_names(self.schema)} from the folders' names.", choices=(_IGNORE,))
         self.notices = [found, *source.notices]
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from lite.engine.source import Source
 from lite.formats.reading.file_report import mapping_choices
-from lite.notices import Choice, Notice, listed
+from lite.notices import Choice, Notice, format_names
 from lite.settings import Options, setting
 
 
@@ -46,8 +46,8 @@ def changes_since(seen: SeenColumns | None, source: Source) -> list[Notice]:
         if before.get(name, str(dtype)) != str(dtype) and name not in source.unproven
     ]
     changes = [
-        *([f"it lacks {listed(lacks)}"] if lacks else []),
-        *([f"it adds {listed(adds)}"] if adds else []),
+        *([f"it lacks {format_names(lacks)}"] if lacks else []),
+        *([f"it adds {format_names(adds)}"] if adds else []),
         *retyped[:6],
     ]
     if not changes:

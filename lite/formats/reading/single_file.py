@@ -16,12 +16,12 @@ from lite.formats.codecs.duckdb_file import read_duckdb
 from lite.formats.codecs.excel.reader import read_excel
 from lite.formats.codecs.json.reader import read_json
 from lite.formats.codecs.parquet.reader import ParquetSource
-from lite.formats.codecs.plain import read_lines, read_whole
+from lite.formats.codecs.plain import read_lines, read_as_bytes
 from lite.formats.codecs.sqlite import read_sqlite
 from lite.formats.codecs.xml.reader import read_xml
 from lite.formats.codecs.yaml import read_yaml
 from lite.formats.common import File
-from lite.formats.files.compression import decompressed
+from lite.formats.files.compression import decompress_file
 from lite.formats.files.detect import format_of
 from lite.formats.files.encoding import is_lossy, with_replacements
 from lite.formats.inference.totals import without_totals
@@ -39,7 +39,7 @@ _READERS: dict[str, Callable[[Engine, File, ReadOptions], Cells]] = {
     "sqlite": read_sqlite,
     "duckdb": read_duckdb,
     "lines": read_lines,
-    "bytes": read_whole,
+    "bytes": read_as_bytes,
 }
 # These settings affect type inference or which files are read, but not a file's cells, so they are not in the cache key.
 _LATER_SETTINGS = (
@@ -85,7 +85,7 @@ def _without_gc() -> Iterator[None]:
 @_without_gc()
 def _open(engine: Engine, file: File, options: ReadOptions, xsd: File | None) -> Cells:
     if options.format != "bytes":
-        file = engine.remember(("unpacked", file.name, file.blob.identity), lambda: decompressed(engine.runtime, file))
+        file = engine.remember(("unpacked", file.name, file.blob.identity), lambda: decompress_file(engine.runtime, file))
     if file.blob.size == 0 and options.format not in ("lines", "bytes"):
         raise FileError(f"{file.name} is empty.")
     engine.runtime.progress(f"Opening {file.name}")

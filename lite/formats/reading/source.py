@@ -39,7 +39,7 @@ from lite.formats.reading.single_file import open_cells
 from lite.formats.reading.stack import Stack, StackedFile
 from lite.formats.record_path import WHOLE, choose_path
 from lite.formats.values import source_of_rows
-from lite.notices import Choice, Notice, listed
+from lite.notices import Choice, Notice, format_names
 from lite.plan.relations import Scan
 from lite.runtime.contracts import read_bytes
 
@@ -64,7 +64,7 @@ class _DeferredSource(ArrowSource):
         return source_of_rows(self.name, self.schema, self._rows()).scan(columns)
 
 
-class Reading(Source):
+class FileSource(Source):
     """The source behind Read data: one file, or a stack of files.
 
     `known` are the names that the flow already uses: a column that differs only in case or spacing gets that name.
@@ -128,7 +128,7 @@ class Reading(Source):
             return
         path = choose_path([outline for _, _, outline in documents])
         if isinstance(path, Notice):
-            labels = listed((outcome.label for outcome, _, _ in documents), 3)
+            labels = format_names((outcome.label for outcome, _, _ in documents), 3)
             raise FileError(f"In {labels}, {path.text}", choices=path.choices)
         for outcome, cells, _ in documents:
             if cells.detected["record_path"] != path or (cells.refusal and path == WHOLE):
@@ -140,7 +140,7 @@ class Reading(Source):
         elements = list(dict.fromkeys(cells.detected["row_element"] for cells in files))
         if any(len(set(elements) & set(cells.suggestions["row_element"])) > 1 for cells in files):
             choices = [Choice(f"Read <{name}>", ("row_element",), name) for name in elements[:6]]
-            raise FileError(f"The files differ in which element is a row: {listed(elements)}.", choices=choices)
+            raise FileError(f"The files differ in which element is a row: {format_names(elements)}.", choices=choices)
 
     def _check_for_notes(self) -> None:
         """A text file whose only column is in none of the other files may be a note about them, and not data."""
@@ -155,7 +155,7 @@ class Reading(Source):
             patterns = dict.fromkeys(f"*{PurePosixPath(label).suffix.lower()}" for label, _ in tables)
             choices = [Choice(f"Read only {pattern}", ("pattern",), pattern) for pattern in patterns]
             raise FileError(
-                f"{listed(notes)} has none of the other files' columns, so it may be a note and not data.",
+                f"{format_names(notes)} has none of the other files' columns, so it may be a note and not data.",
                 choices=[*choices, Choice("Read every file", ("pattern",), "*")],
             )
 
@@ -217,7 +217,7 @@ class Reading(Source):
         }
         partitions = self._add_partition_values()
         if clash := [name for name in added if name in present or name in partitions]:
-            raise DuplicateColumnError(f"The file has a column {listed(clash)} already.")
+            raise DuplicateColumnError(f"The file has a column {format_names(clash)} already.")
         added = partitions | added
         for name, given in options.columns.items():
             if name not in present and name not in partitions and given.presence == "optional":
@@ -251,7 +251,7 @@ class Reading(Source):
         if self._matched_names:
             found.append(
                 Notice(
-                    f"Matched {listed(self._matched_names)} to {listed(self._matched_names.values())}, ignoring case and spacing."
+                    f"Matched {format_names(self._matched_names)} to {format_names(self._matched_names.values())}, ignoring case and spacing."
                 )
             )
         return found
@@ -277,8 +277,8 @@ class Reading(Source):
     def first_rows(self, count: int) -> Source | None:
         return self._rows.first_rows(count)
 
-    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
-        return self._rows.bytes_of(columns, parts)
+    def estimate_bytes(self, columns: Sequence[str], parts: Parts = None) -> int:
+        return self._rows.estimate_bytes(columns, parts)
 
     def scan(self, columns: Sequence[str], parts: Parts = None) -> ScanResult:
         return self._rows.scan(columns, parts)
@@ -343,9 +343,9 @@ def _missing_column_error(name: str, present: Sequence[str], options: ReadOption
     return error
 
 
-def open_reading(
+def open_file_source(
     engine: Engine, tree: FileTree, selection: FileSelection, options: ReadOptions, known: Sequence[str] = ()
-) -> Reading:
+) -> FileSource:
     paths = [*(entry.path for entry in selection.entries), *filter(None, [options.xsd])]
     key = (
         tuple(selection.labels),
@@ -355,8 +355,8 @@ def open_reading(
         ),
     )
     # The known names matter only if a column differs from one of them in case or spacing.
-    plain = engine.remember(key, lambda: Reading(engine, tree, selection, options, ()))
+    plain = engine.remember(key, lambda: FileSource(engine, tree, selection, options, ()))
     known_names = {_normalize_name(name): name for name in known}
     if all(known_names.get(_normalize_name(name), name) == name or name in known for name in plain.schema):
         return plain
-    return engine.remember((key, tuple(known)), lambda: Reading(engine, tree, selection, options, known))
+    return engine.remember((key, tuple(known)), lambda: FileSource(engine, tree, selection, options, known))

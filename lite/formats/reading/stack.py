@@ -8,7 +8,7 @@ from lite import dtypes
 from lite.dtypes import DataType, Decimal
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.engine.source import Bound, Parts, Predicate, Source, SqlScan
+from lite.engine.source import Comparison, Parts, Predicate, Source, SqlScan
 from lite.formats.inference.candidates import convention
 from lite.formats.inference.typed_source import TypedSource
 from lite.runtime.contracts import Database
@@ -36,8 +36,8 @@ class StackedFile:
     source: TypedSource
     constants: dict[str, Any]
 
-    def bytes_of(self, columns: Sequence[str]) -> int:
-        return self.source.bytes_of([column for column in columns if column in self.source.schema])
+    def estimate_bytes(self, columns: Sequence[str]) -> int:
+        return self.source.estimate_bytes([column for column in columns if column in self.source.schema])
 
 
 class Stack(Source):
@@ -120,8 +120,8 @@ class Stack(Source):
         first = file.source.first_rows(count)
         return first and Stack(self._engine, self.name, [replace(file, source=first)], list(self.schema), self._added)
 
-    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
-        return sum(file.bytes_of(columns) for file in self._files_in(parts))
+    def estimate_bytes(self, columns: Sequence[str], parts: Parts = None) -> int:
+        return sum(file.estimate_bytes(columns) for file in self._files_in(parts))
 
     def _files_in(self, parts: Parts) -> list[StackedFile]:
         return self._files if parts is None else [self._files[part] for part in parts]
@@ -132,7 +132,7 @@ class Stack(Source):
     def select_parts(self, predicate: Predicate) -> Parts:
         """Picks the files that have a matching row. The predicate must compare only columns with proven types."""
 
-        def test(bound: Bound) -> str:
+        def test(bound: Comparison) -> str:
             values = (f"CAST({value} AS {sql_type(self.schema[bound.column])})" for value in bound.values)
             return f"({' OR '.join(f'{self.sql_names[bound.column]} {bound.operator} {value}' for value in values)})"
 

@@ -6,8 +6,8 @@ from itertools import groupby
 from lite import dtypes
 from lite.dtypes import DataType, Date, Datetime, Duration, String, Time
 from lite.errors import SettingsError, UnsupportedError
-from lite.sql.casts import cast, or_fail
-from lite.sql.functions.rules import Rule, given_as
+from lite.sql.casts import cast, fail_if_invalid
+from lite.sql.functions.rules import Rule, typed_argument
 from lite.sql.functions.temporal import as_timestamp
 from lite.sql.printing import polars_text, timestamp_text
 from lite.sql.terms import Result, Term
@@ -138,7 +138,7 @@ def _read(text: str, dtype: DataType, format: str, has_offset: bool) -> str:
 def _from_text(term: Term, dtype: DataType, format: str | None, strict: bool, ambiguous: Ambiguous) -> Result:
     if dtype != Time and not dtypes.is_date_or_datetime(dtype):
         raise SettingsError(f"Text can be read as a Date, a Datetime or a Time, not as {dtype}.")
-    text = given_as(term, String, "Reading a date")
+    text = typed_argument(term, String, "Reading a date")
     has_offset = format is not None and any(code in format for code in _ZONE_CODES)
     if isinstance(dtype, Datetime) and has_offset:
         dtype = Datetime(dtype.time_unit, dtype.time_zone or "UTC")
@@ -151,7 +151,7 @@ def _from_text(term: Term, dtype: DataType, format: str | None, strict: bool, am
         value = let(value, lambda local: instant_of(local, zoned, ambiguous))
         value = value if format else f"coalesce({Iso(zoned).read(text)}, {value})"
     wanted = f'{dtype} in the format "{format}"' if format else f"{dtype}. Give its format"
-    return or_fail(value, text, dtypes.String, wanted, term.name) if strict else value, dtype
+    return fail_if_invalid(value, text, dtypes.String, wanted, term.name) if strict else value, dtype
 
 
 def _as_text(term: Term) -> Result:
@@ -173,7 +173,7 @@ def _to_date_or_datetime(term: Term, dtype: DataType, format: str) -> Result:
 
 RULES: dict[str, Rule] = {
     "as_text": _as_text,
-    "to_moment": _to_date_or_datetime,
+    "to_date_or_datetime": _to_date_or_datetime,
     "dt.to_string": _to_text,
     "str.strptime": _from_text,
 }

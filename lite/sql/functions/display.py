@@ -2,6 +2,6 @@
 
 from lite.dtypes import String
 from lite.sql.functions.rules import Rule
-from lite.sql.printing import readable
+from lite.sql.printing import display_text
 
-RULES: dict[str, Rule] = {"readable": lambda term: (readable(term.sql, term.dtype), String)}
+RULES: dict[str, Rule] = {"readable": lambda term: (display_text(term.sql, term.dtype), String)}

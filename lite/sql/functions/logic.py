@@ -8,8 +8,8 @@ from lite.dtypes import Boolean, Float64, String
 from lite.errors import SchemaError
 from lite.plan.expressions import Typed
 from lite.sql.casts import cast
-from lite.sql.functions.rules import Rule, from_templates, given_as
-from lite.sql.printing import readable
+from lite.sql.functions.rules import Rule, from_templates, typed_argument
+from lite.sql.printing import display_text
 from lite.sql.terms import Result, Term, unify, unify_for_comparison, without_loss
 from lite.sql.text import failure
 from lite.sql.types import sql_type
@@ -35,7 +35,7 @@ def _compare(operator: str, left: Term, right: Term) -> Result:
 
 
 def _connect(word: str, *terms: Term) -> Result:
-    return f"({f' {word} '.join(given_as(term, Boolean, word) for term in terms)})", Boolean
+    return f"({f' {word} '.join(typed_argument(term, Boolean, word) for term in terms)})", Boolean
 
 
 def _is_in(term: Term, *choices: Term) -> Result:
@@ -57,7 +57,7 @@ def _fill_if_fits(term: Term, value: Term) -> Result:
 def _when(*terms: Term) -> Result:
     """The terms are pairs of a value and its condition, followed by the value for all other rows."""
     (*values, otherwise), dtype = unify(*terms[::2], action="choose between", or_text=True)
-    tests = [given_as(term, Boolean, "A condition") for term in terms[1::2]]
+    tests = [typed_argument(term, Boolean, "A condition") for term in terms[1::2]]
     branches = (f"WHEN {test} THEN {value}" for test, value in zip(tests, values, strict=True))
     return f"CASE {' '.join(branches)} ELSE {otherwise} END", dtype
 
@@ -74,7 +74,7 @@ def _replace(term: Term, *rest: Term, strict: bool) -> Result:
         for each in rest[count : 2 * count]
     ]
     new, dtype = unify(*given, *(rest[2 * count :] if strict else [term]), action="choose between")
-    unlisted = failure(f'Column "{term.name}" holds ', readable(term.sql, term.dtype), ", which has no replacement.")
+    unlisted = failure(f'Column "{term.name}" holds ', display_text(term.sql, term.dtype), ", which has no replacement.")
     otherwise = new[count] if len(new) > count else f"CASE WHEN {value} IS NOT NULL THEN {unlisted} END"
     position = f"list_position([{', '.join(old)}], {value})"
     chosen = f"CASE WHEN {position} IS NULL THEN {otherwise} ELSE [{', '.join(new[:count])}][{position}] END"

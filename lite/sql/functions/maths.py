@@ -8,7 +8,7 @@ from lite import dtypes
 from lite.dtypes import Decimal, Duration, Float64
 from lite.errors import SettingsError
 from lite.sql.casts import round_decimal
-from lite.sql.functions.rules import Rule, given_as
+from lite.sql.functions.rules import Rule, typed_argument
 from lite.sql.terms import Result, Term
 from lite.sql.types import sql_type
 
@@ -28,7 +28,7 @@ _REAL = {
 
 def _real(name: str, term: Term) -> Result:
     dtype = dtypes.float_for(term.dtype)
-    return f"CAST({_REAL[name].format(given_as(term, Float64, name))} AS {sql_type(dtype)})", dtype
+    return f"CAST({_REAL[name].format(typed_argument(term, Float64, name))} AS {sql_type(dtype)})", dtype
 
 
 def _log(term: Term, base: float) -> Result:

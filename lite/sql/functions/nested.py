@@ -7,7 +7,7 @@ from lite import dtypes
 from lite.dtypes import Boolean, DataType, Int64, List, String, Struct, UInt32
 from lite.errors import DuplicateColumnError, SchemaError, missing_column
 from lite.sql.aggregations import AGGREGATIONS
-from lite.sql.functions.rules import Rule, given_as
+from lite.sql.functions.rules import Rule, typed_argument
 from lite.sql.functions.strings import join_strings
 from lite.sql.terms import Result, Term, unify
 from lite.sql.text import failure, identifier
@@ -41,7 +41,7 @@ def _aggregate_items(name: str, term: Term, **options: Any) -> Result:
 
 
 def _get(term: Term, index: Term, null_on_oob: bool) -> Result:
-    (items, inner), position = items_of(term, "list.get"), given_as(index, Int64, "list.get")
+    (items, inner), position = items_of(term, "list.get"), typed_argument(index, Int64, "list.get")
     item = f"{items}[{position} + CAST({position} >= 0 AS INTEGER)]"
     out_of_bounds = failure(
         f'A list of column "{term.name}" has no item at index ', f"CAST({position} AS VARCHAR)", "."
@@ -51,9 +51,9 @@ def _get(term: Term, index: Term, null_on_oob: bool) -> Result:
 
 
 def _slice(term: Term, offset: Term, length: Term) -> Result:
-    (items, inner), start = items_of(term, "list.slice"), given_as(offset, Int64, "list.slice")
+    (items, inner), start = items_of(term, "list.slice"), typed_argument(offset, Int64, "list.slice")
     start = f"(CASE WHEN {start} < 0 THEN {start} + len({items}) ELSE {start} END)"
-    count = given_as(length, Int64, "list.slice")
+    count = typed_argument(length, Int64, "list.slice")
     end = f"{start} + CASE WHEN {count} >= 0 THEN {count} ELSE 1 << 30 END"
     return f"CASE WHEN {start} IS NOT NULL THEN {items}[greatest({start}, 0) + 1:greatest({end}, 0)] END", List(inner)
 
@@ -137,7 +137,7 @@ RULES: dict[str, Rule] = {
     "list.drop_nulls": partial(_transform_list, "list_filter({}, lambda each: each IS NOT NULL)"),
     "list.unique": partial(_transform_list, "list_filter({0}, lambda each, place: list_position({0}, each) = place)"),
     "concat_list": _concat_list,
-    "int_ranges": lambda *terms: (f"range({', '.join(given_as(t, Int64, 'int_ranges') for t in terms)})", List(Int64)),
+    "int_ranges": lambda *terms: (f"range({', '.join(typed_argument(t, Int64, 'int_ranges') for t in terms)})", List(Int64)),
     "entries": _entries,
     "struct": _struct,
     "struct.field": _field,

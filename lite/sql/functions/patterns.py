@@ -5,7 +5,7 @@ import re
 from lite.dtypes import Boolean, List, String, UInt32
 from lite.errors import UnsupportedError
 from lite.plan.expressions import Lit
-from lite.sql.functions.rules import Rule, given_as
+from lite.sql.functions.rules import Rule, typed_argument
 from lite.sql.terms import Result, Term
 from lite.sql.text import failure, string
 
@@ -55,12 +55,12 @@ def _constant_text(term: Term) -> str | None:
 
 
 def _pattern(term: Term, literal: bool = False) -> str:
-    sql, constant = given_as(term, String, "A pattern"), _constant_text(term)
+    sql, constant = typed_argument(term, String, "A pattern"), _constant_text(term)
     return f"regexp_escape({sql})" if literal else sql if constant is None else string(_to_re2(constant))
 
 
 def _text(term: Term) -> str:
-    return given_as(term, String, "A search")
+    return typed_argument(term, String, "A search")
 
 
 def _text_to_search(term: Term, pattern: Term, literal: bool = False) -> str:

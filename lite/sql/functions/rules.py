@@ -13,7 +13,7 @@ Rule: TypeAlias = Callable[..., Result]
 Template: TypeAlias = tuple[str, tuple[DataType, ...], DataType]
 
 
-def given_as(term: Term, dtype: DataType, action: str) -> str:
+def typed_argument(term: Term, dtype: DataType, action: str) -> str:
     """Checks that an argument is of the right kind, and casts it to `dtype`. `action` names the caller in an error."""
     kinds: dict[DataType, tuple[bool, str]] = {
         String: (term.dtype == String, "text"),
@@ -28,7 +28,7 @@ def given_as(term: Term, dtype: DataType, action: str) -> str:
 
 def _fill(name: str, template: Template, *terms: Term) -> Result:
     sql, argument_types, result_type = template
-    filled = sql.format(*(given_as(term, dtype, name) for term, dtype in zip(terms, argument_types, strict=True)))
+    filled = sql.format(*(typed_argument(term, dtype, name) for term, dtype in zip(terms, argument_types, strict=True)))
     return f"CAST({filled} AS UINTEGER)" if result_type == dtypes.UInt32 else f"({filled})", result_type
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from lite.dtypes import Float64, Int64, String
 from lite.errors import SettingsError, did_you_mean
-from lite.sql.functions.rules import Rule, given_as
+from lite.sql.functions.rules import Rule, typed_argument
 from lite.sql.functions.strings import is_ascii
 from lite.sql.terms import Result, Term
 from lite.sql.text import failure, let, string
@@ -78,7 +78,7 @@ _DISTANCES: dict[str, Callable[[str, str], str]] = {
 
 
 def _similarity(left: Term, right: Term, method: str) -> Result:
-    a, b = (given_as(term, String, "A similarity") for term in (left, right))
+    a, b = (typed_argument(term, String, "A similarity") for term in (left, right))
     if method in _SCORES:
         return f"CAST(CASE WHEN {a} = {b} THEN 1 WHEN {a} <> {b} THEN {_SCORES[method](a, b)} END AS DOUBLE)", Float64
     if method in _DISTANCES:

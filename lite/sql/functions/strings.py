@@ -5,7 +5,7 @@ from functools import partial
 from lite import dtypes
 from lite.dtypes import Boolean, Int64, List, String, UInt32
 from lite.errors import SettingsError
-from lite.sql.functions.rules import Rule, from_templates, given_as
+from lite.sql.functions.rules import Rule, from_templates, typed_argument
 from lite.sql.functions.sha512 import sha512
 from lite.sql.printing import polars_text
 from lite.sql.terms import Result, Term
@@ -21,10 +21,10 @@ _LONGER_UPPER = {"ß": "SS", "ﬁ": "FI", "ﬂ": "FL", "ﬀ": "FF"}
 
 
 def _strip(function: str, term: Term, characters: Term) -> Result:
-    text = given_as(term, String, "strip")
+    text = typed_argument(term, String, "strip")
     white = string(SPACES + _BREAKS)
     if characters.dtype != dtypes.Null:
-        return f"{function}({text}, coalesce({given_as(characters, String, 'strip')}, {white}))", String
+        return f"{function}({text}, coalesce({typed_argument(characters, String, 'strip')}, {white}))", String
     # Given characters, DuckDB builds a set of them for each row, which takes ten times as long.
     has_break = f"regexp_matches({text}, {string(f'[{_BREAKS}]')})"
     return f"CASE WHEN {has_break} THEN {function}({text}, {white}) ELSE {function}({text}) END", String
@@ -42,7 +42,7 @@ def _upper(sql: str) -> str:
 
 
 def _uppercase(term: Term) -> Result:
-    text = given_as(term, String, "uppercase")
+    text = typed_argument(term, String, "uppercase")
     return f"CASE WHEN {is_ascii(text)} THEN upper({text}) ELSE {_upper(text)} END", String
 
 
@@ -55,7 +55,7 @@ def _titlecase(term: Term) -> Result:
     def capital(letter: str) -> str:
         return f"left({_upper(letter)}, 1) || lower({_upper(letter)}[2:])"
 
-    words = rf"regexp_extract_all({_lower(given_as(term, String, 'titlecase'))}, '[\p{{L}}\p{{M}}]+|[^\p{{L}}]+')"
+    words = rf"regexp_extract_all({_lower(typed_argument(term, String, 'titlecase'))}, '[\p{{L}}\p{{M}}]+|[^\p{{L}}]+')"
     capitals = each_item(words, lambda word: f"{capital(f'left({word}, 1)')} || {word}[2:]")
     return join_strings(capitals, "''"), String
 
@@ -66,15 +66,15 @@ def join_strings(items: str, separator: str) -> str:
 
 
 def _slice(term: Term, offset: Term, length: Term) -> Result:
-    text, start = given_as(term, String, "slice"), given_as(offset, Int64, "slice")
+    text, start = typed_argument(term, String, "slice"), typed_argument(offset, Int64, "slice")
     start = f"(CASE WHEN {start} < 0 THEN {start} + length({text}) ELSE {start} END)"
-    count = f"coalesce({given_as(length, Int64, 'slice')}, 1 << 30)"
+    count = f"coalesce({typed_argument(length, Int64, 'slice')}, 1 << 30)"
     return f"substr({text}, greatest({start}, 0) + 1 + 0 * {start}, greatest({count} + least({start}, 0), 0))", String
 
 
 def _pad(function: str, term: Term, length: Term, fill: Term) -> Result:
-    text, width = given_as(term, String, "pad"), given_as(length, Int64, "pad")
-    padded = f"{function}({text}, CAST({width} AS INTEGER), {given_as(fill, String, 'pad')})"
+    text, width = typed_argument(term, String, "pad"), typed_argument(length, Int64, "pad")
+    padded = f"{function}({text}, CAST({width} AS INTEGER), {typed_argument(fill, String, 'pad')})"
     return f"CASE WHEN length({text}) >= {width} THEN {text} ELSE {padded} END", String
 
 
@@ -86,12 +86,12 @@ def _concat(*terms: Term, separator: str, ignore_nulls: bool) -> Result:
 
 
 def _split(term: Term, by: Term) -> Result:
-    text, separator = given_as(term, String, "split"), given_as(by, String, "split")
+    text, separator = typed_argument(term, String, "split"), typed_argument(by, String, "split")
     return f"CASE WHEN {separator} IS NOT NULL THEN string_split({text}, {separator}) END", List(String)
 
 
 def _bytes(term: Term) -> str:
-    return term.sql if term.dtype == dtypes.Binary else f"encode({given_as(term, String, 'encode')})"
+    return term.sql if term.dtype == dtypes.Binary else f"encode({typed_argument(term, String, 'encode')})"
 
 
 def _encode(term: Term, encoding: str) -> Result:
@@ -101,7 +101,7 @@ def _encode(term: Term, encoding: str) -> Result:
 
 
 def _decode(term: Term, encoding: str, strict: bool) -> Result:
-    text = given_as(term, String, "decode")
+    text = typed_argument(term, String, "decode")
     digit = "[A-Za-z0-9+/]"
     function, pattern = {
         "hex": ("unhex", "([0-9a-fA-F]{2})*"),
@@ -122,7 +122,7 @@ RULES: dict[str, Rule] = {
     "str.strip_chars_start": partial(_strip, "ltrim"),
     "str.strip_chars_end": partial(_strip, "rtrim"),
     "str.to_uppercase": _uppercase,
-    "str.to_lowercase": lambda term: (_lower(given_as(term, String, "lowercase")), String),
+    "str.to_lowercase": lambda term: (_lower(typed_argument(term, String, "lowercase")), String),
     "str.to_titlecase": _titlecase,
     "str.slice": _slice,
     "str.pad_start": partial(_pad, "lpad"),

@@ -20,7 +20,7 @@ from lite.dtypes import (
 )
 from lite.errors import SchemaError, SettingsError, UnsupportedError
 from lite.sql.casts import cast
-from lite.sql.functions.rules import Rule, given_as
+from lite.sql.functions.rules import Rule, typed_argument
 from lite.sql.terms import Result, Term
 from lite.sql.text import floor_div, floor_mod, let
 from lite.sql.types import from_ticks, sql_type, ticks_of, without_nanoseconds
@@ -130,7 +130,7 @@ def _duration(*terms: Term, lengths: list[int], unit: TimeUnit) -> Result:
     def count(term: Term, length: int) -> str:
         if term.dtype in dtypes.INTEGERS:
             return _in_unit(term.as_type(Int64), length, NANOSECONDS[unit])
-        return f"CAST(round({given_as(term, Float64, 'A duration')} * {length} / {NANOSECONDS[unit]}) AS BIGINT)"
+        return f"CAST(round({typed_argument(term, Float64, 'A duration')} * {length} / {NANOSECONDS[unit]}) AS BIGINT)"
 
     return f"({' + '.join(map(count, terms, lengths)) or 'CAST(0 AS BIGINT)'})", Duration(unit)
 
@@ -171,7 +171,7 @@ def _on_day(term: Term, day: str, keeps_time: bool = True) -> Result:
 
 
 def _add_calendar(term: Term, count: Term, months: int, days: int) -> Result:
-    times = f"CAST({given_as(count, Int64, 'A number of days or months')} AS INTEGER)"
+    times = f"CAST({typed_argument(count, Int64, 'A number of days or months')} AS INTEGER)"
     return _on_day(term, f"({_day(term, 'Adding days')} + to_months({times} * {months}) + to_days({times} * {days}))")
 
 
@@ -253,11 +253,11 @@ def _combine(term: Term, time: Term, unit: TimeUnit) -> Result:
 
 
 def _make_date(*parts: Term) -> Result:
-    return f"make_date({', '.join(given_as(part, Int64, 'A date') for part in parts)})", Date
+    return f"make_date({', '.join(typed_argument(part, Int64, 'A date') for part in parts)})", Date
 
 
 def _make_time(*parts: Term) -> Result:
-    hour, minute, second, micros = (given_as(part, Int64, "A time") for part in parts)
+    hour, minute, second, micros = (typed_argument(part, Int64, "A time") for part in parts)
     return f"epoch_ns(DATE '1970-01-01' + make_time({hour}, {minute}, {second}) + to_microseconds({micros}))", Time
 
 

@@ -50,7 +50,7 @@ class IpcSource(ArrowSource):
     def notices(self) -> list[Notice]:
         return self._notices
 
-    def bytes_of(self, columns: Sequence[str], parts: Parts = None) -> int:
+    def estimate_bytes(self, columns: Sequence[str], parts: Parts = None) -> int:
         return self._file.blob.size * len(columns) // len(self.schema)
 
     def first_rows(self, count: int) -> MemorySource:

@@ -10,7 +10,7 @@ from typing import Any
 
 from lite.errors import SettingsError
 from lite.formats.cells import SAMPLE_ROWS
-from lite.formats.inference.header import filled, find_header
+from lite.formats.inference.header import non_empty_cells, find_header
 from lite.formats.options import ReadOptions
 
 MAX_LINE_BYTES = 16 << 20
@@ -55,7 +55,7 @@ class Layout:
 
     @property
     def body(self) -> list[list[str]]:
-        return [row for row in self.rows[self.start + 1 :] if filled(row)]
+        return [row for row in self.rows[self.start + 1 :] if non_empty_cells(row)]
 
     @property
     def fitness(self) -> tuple[float, int]:
@@ -91,7 +91,7 @@ def find_layout(lines: list[str], is_complete: bool, options: ReadOptions) -> La
 def _is_spaced(layout: Layout, lines: list[str]) -> bool:
     """Whether the first two rows have a space after each separator. Before a quote, a writer may leave it out."""
     quote, separator = layout.dialect.quote, layout.dialect.separator
-    first_two = islice((index for index in range(layout.start, len(layout.rows)) if filled(layout.rows[index])), 2)
+    first_two = islice((index for index in range(layout.start, len(layout.rows)) if non_empty_cells(layout.rows[index])), 2)
     texts = (lines[layout.lines_before[index]].rstrip("\r\n") for index in first_two)
     header, *below = (("".join(text.split(quote)[::2]) if quote else text).split(separator)[1:] for text in texts)
     return any(header) and all(cell[:1] in (" ", "") for row in [header, *below] for cell in row)
@@ -112,12 +112,12 @@ def _parse(lines: list[str], first: int, is_complete: bool, dialect: Dialect, op
     if options.skip_rows is None and options.has_header:
         start = find_header(without_footer(rows, options.skip_footer * (is_complete and line == len(lines))))
     else:
-        start = next((index for index, row in enumerate(rows) if filled(row)), 0)
+        start = next((index for index, row in enumerate(rows) if non_empty_cells(row)), 0)
     return Layout(dialect, rows, lines_before, start)
 
 
 def without_footer(rows: list[list[str]], count: int) -> list[list[str]]:
-    used = [index for index, row in enumerate(rows) if filled(row)]
+    used = [index for index, row in enumerate(rows) if non_empty_cells(row)]
     return rows[: used[-count]] if 0 < count < len(used) else rows
 
 

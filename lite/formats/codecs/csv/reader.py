@@ -21,11 +21,11 @@ from lite.formats.files.encoding import encoding_notice, encoding_of, is_utf8, t
 from lite.formats.inference.candidates import format_hints_of, looks_typed
 from lite.formats.options import ReadOptions
 from lite.formats.rejects import reject_rows
-from lite.notices import Choice, Notice, counted
+from lite.notices import Choice, Notice, format_count
 from lite.runtime.contracts import Blob, DatabaseError, read_bytes
 from lite.sql.compiler import ORDINAL, sql_name
 from lite.sql.text import string
-from lite.sql.value_formats import trimmed
+from lite.sql.value_formats import trim_to_null
 
 _BLANK_ROW = "lite:blank row"
 _MAX_SAMPLE_BYTES = 2 << 20
@@ -89,10 +89,10 @@ class CsvCells(Cells):
         notices = list(self.found)
         if blank := self._blank_lines + (self._blank_rows or 0):
             is_exact = self._is_rewritten or self._survey.is_complete or not self._blank_lines
-            notices.append(Notice(f"Skipped {'' if is_exact else 'position least '}{counted(blank, 'empty row')}."))
+            notices.append(Notice(f"Skipped {'' if is_exact else 'position least '}{format_count(blank, 'empty row')}."))
         if self._uneven_rows:
             notices.append(
-                Notice(f"Truncated or padded {counted(self._uneven_rows, 'row')} to fit the table.", "warning")
+                Notice(f"Truncated or padded {format_count(self._uneven_rows, 'row')} to fit the table.", "warning")
             )
         return notices
 
@@ -100,7 +100,7 @@ class CsvCells(Cells):
     def is_empty(self) -> bool:
         return self._survey.is_empty
 
-    def bytes_of(self, columns: Sequence[str]) -> int:
+    def estimate_bytes(self, columns: Sequence[str]) -> int:
         def value_bytes(sample: list[str]) -> int:
             dtype = dtypes.Int64 if sample and looks_typed(sample[0]) else dtypes.String
             return bytes_per_value(dtype, sum(map(len, sample)) / max(1, len(sample)))
@@ -154,7 +154,7 @@ class CsvCells(Cells):
         """
         columns = list(self._sql_names.values())
         joined = f"concat({', '.join(columns)})"
-        return f"{trimmed(columns[0])} IS NULL AND {trimmed(joined)} IS NULL"
+        return f"{trim_to_null(columns[0])} IS NULL AND {trim_to_null(joined)} IS NULL"
 
     def recover(self, error: DatabaseError) -> bool:
         message = str(error)

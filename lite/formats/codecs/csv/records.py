@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lite.formats.codecs.csv.dialect import MAX_LINE_BYTES, Dialect
-from lite.notices import counted
+from lite.notices import format_count
 from lite.runtime.contracts import Blob
 
 
@@ -67,7 +67,7 @@ class Table:
         if self.allows_uneven_rows or not self.is_uneven(fields):
             return None
         size = "wide" if len(fields) > self.width else "short"
-        return f"the row is too {size}: it has {counted(len(fields), 'field')}, and the table has {self.width}"
+        return f"the row is too {size}: it has {format_count(len(fields), 'field')}, and the table has {self.width}"
 
     def line_of(self, record: Record) -> str:
         """The record as DuckDB will take it: as it was, unless its fields need trimming or filling."""

@@ -21,7 +21,7 @@ from lite.formats.common import File, unique_names
 from lite.formats.files.encoding import is_utf8
 from lite.formats.inference.candidates import looks_typed
 from lite.formats.inference.footer import LAST_ROWS, Footer
-from lite.formats.inference.header import check_title, filled, missing_header_notice, second_header, title_notice
+from lite.formats.inference.header import check_title, non_empty_cells, missing_header_notice, second_header, title_notice
 from lite.formats.options import ReadOptions
 from lite.notices import Choice, Notice
 from lite.runtime.contracts import Blob, Runtime, read_bytes
@@ -53,7 +53,7 @@ def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
     text = _with_line_breaks(runtime, file.blob, options)
     lines, is_complete = _first_lines(File(file.name, text), options)
     layout = find_layout(lines, is_complete, options)
-    if layout.start >= len(layout.rows) or not filled(layout.rows[layout.start]):
+    if layout.start >= len(layout.rows) or not non_empty_cells(layout.rows[layout.start]):
         raise FileError(f"{file.name} has no rows left." if options.skip_rows else f"{file.name} is empty.")
     if options.skip_rows is None and options.has_header:
         _check_one_table(
@@ -63,11 +63,11 @@ def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
     check_width(file.name, len(first))
     rows = layout.body if options.has_header else [first, *layout.body]
     width = len(first)
-    while width > 1 and options.has_header and not any(filled(row[width - 1 : width]) for row in [first, *rows]):
+    while width > 1 and options.has_header and not any(non_empty_cells(row[width - 1 : width]) for row in [first, *rows]):
         width -= 1  # a separator at the end of each line does not add a column
     names, renamed = unique_names(cell.strip() if options.has_header else "" for cell in first[:width])
     rows = rows[: len(rows) - options.skip_footer * is_complete]
-    full_rows = [row for row in rows if len(row) >= width and not filled(row[width:])]
+    full_rows = [row for row in rows if len(row) >= width and not non_empty_cells(row[width:])]
 
     skipped = layout.lines_before[layout.start]
     start = len("".join(lines[:skipped]).encode(errors="surrogateescape"))
@@ -84,7 +84,7 @@ def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
     if dialect.separator == NO_SEPARATOR and not options.separator:
         notices += _one_column_notice(lines[skipped + 1 :])
     first_lines = islice(filter(str.strip, lines[skipped:]), 20)
-    last_filled = max(index for index, row in enumerate(layout.rows) if filled(row))
+    last_filled = max(index for index, row in enumerate(layout.rows) if non_empty_cells(row))
     return Survey(
         Table(runtime.part_of(text, start, end), dialect, width, skipped + 1, options.has_header, options.uneven_rows),
         samples={name: [row[position] for row in full_rows] for position, name in enumerate(names)},
@@ -105,7 +105,7 @@ def _check_one_table(file: str, layout: Layout, is_complete: bool, skip_footer: 
     """`is_complete`: the layout has all the rows, so that those below the first table can be counted."""
 
     def end_before(row: int) -> Choice | None:
-        below = sum(bool(filled(each)) for each in layout.rows[row:])
+        below = sum(bool(non_empty_cells(each)) for each in layout.rows[row:])
         return Choice("Read the first table", ("skip_footer",), below) if is_complete else None
 
     rows, above = without_footer(layout.rows, skip_footer * is_complete), layout.lines_before

@@ -11,7 +11,7 @@ from lite.formats.codecs.csv.dialect import separator_from
 from lite.formats.common import Written
 from lite.formats.files.encoding import text_writer
 from lite.formats.options import WriteOptions
-from lite.notices import Notice, counted
+from lite.notices import Notice, format_count
 from lite.plan.relations import Plan
 from lite.sql.printing import polars_text, time_text, timestamp_text
 from lite.sql.relation import Relation
@@ -63,7 +63,7 @@ def write_csv(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions
         write("".join(batch.column(0).to_pylist()))
         guarded += sum(batch.column(1).to_pylist())
     if guarded:
-        text = f"Put an apostrophe before {counted(guarded, 'cell')} that a spreadsheet would run as a formula."
+        text = f"Put an apostrophe before {format_count(guarded, 'cell')} that a spreadsheet would run as a formula."
         written.notices.append(Notice(text, "warning"))
     return written
 

@@ -29,7 +29,7 @@ from lite.formats.inference.footer import LAST_ROWS, Footer
 from lite.formats.inference.header import check_title, find_header, missing_header_notice, title_notice
 from lite.formats.options import ReadOptions
 from lite.formats.values import source_of_columns
-from lite.notices import Choice, Notice, counted
+from lite.notices import Choice, Notice, format_count
 
 _COMPATIBLE_TYPES: list[set[type]] = [
     {bool},
@@ -59,7 +59,7 @@ def _area(file: File, sheet: Sheet, options: ReadOptions, notices: list[Notice])
     tables = find_tables(sheet.rows, full_area)
     if options.table_number:
         if options.table_number > len(tables):
-            raise SettingsError(f'The sheet "{sheet.name}" of {file.name} has only {counted(len(tables), "table")}.')
+            raise SettingsError(f'The sheet "{sheet.name}" of {file.name} has only {format_count(len(tables), "table")}.')
         return tables[options.table_number - 1]
     if len(tables) > 1:
         choices = tuple(Choice(f"Read {area}", ("table_number",), number) for number, area in enumerate(tables[:8], 1))
@@ -93,7 +93,7 @@ def _merged_notice(sheet: Sheet, data: Area) -> list[Notice]:
         first for first, _ in sheet.merged if data.top <= first[0] < data.bottom and data.left <= first[1] < data.right
     ]
     fill = Choice("Repeat the value in each cell", ("fill_merged",), True)
-    text = f"The table has {counted(len(inside), 'merged range')}. The value of each is in its first cell only."
+    text = f"The table has {format_count(len(inside), 'merged range')}. The value of each is in its first cell only."
     return [Notice(text, "warning", (fill,))] if inside else []
 
 
@@ -221,7 +221,7 @@ def _table(engine: Engine, file: File, sheet: Sheet, options: ReadOptions, left_
     footer = Footer(names, last_rows, options.skip_footer)
     notices += footer.notices
     notices += [] if options.fill_merged else _merged_notice(sheet, data)
-    notices += [Notice(f"Skipped {counted(blank, 'empty row')}.")] if blank else []
+    notices += [Notice(f"Skipped {format_count(blank, 'empty row')}.")] if blank else []
     notices += filter(None, (column.notice for column in built.values()))
     cells.format_hints, cells.total = FormatHints(has_numbers=True), footer.total
     first_rows = [row[used[0] :] for row in first[start + has_header :]]

@@ -12,7 +12,7 @@ from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal, Duration
 from lite.errors import SchemaError
 from lite.formats.codecs.excel.ranges import column_letters
-from lite.sql.printing import polars_text, readable
+from lite.sql.printing import polars_text, display_text
 from lite.sql.relation import Relation
 from lite.sql.text import failure, string
 
@@ -97,7 +97,7 @@ def _cell(sql: str, name: str, dtype: DataType, layout: Layout, column: int) -> 
     if dtype == dtypes.Boolean:
         return f"""' s="{numbered(Style.PLAIN)}" t="b"><v>' || CAST({sql} AS INTEGER) || '</v></c>'""", "FALSE"
     as_text = text_cell(
-        polars_text(sql, dtype) if dtype in dtypes.FLOATS else readable(sql, dtype), name, numbered(Style.PLAIN)
+        polars_text(sql, dtype) if dtype in dtypes.FLOATS else display_text(sql, dtype), name, numbered(Style.PLAIN)
     )
     if (number := as_number(sql, dtype, layout.counts_from_1904)) is None:
         return as_text, "FALSE" if dtype == dtypes.String else f"{sql} IS NOT NULL"

@@ -16,7 +16,7 @@ from lite.formats.codecs.excel.ranges import Area, Merged
 from lite.formats.codecs.excel.sparse import MAX_CELLS, Compacted, compact_sheet, is_sparse, span_of
 from lite.formats.common import File, decoding
 from lite.formats.files.expansion import check_expansion, expansion_limit
-from lite.notices import Choice, Notice, counted, listed
+from lite.notices import Choice, Notice, format_count, format_names
 from lite.runtime.contracts import read_bytes
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
@@ -122,7 +122,7 @@ def open_sheet(file: File, wanted: str | None, area: Area | None = None) -> Shee
         if wanted:
             candidates = [name for name in names if name.strip().lower() == wanted.strip().lower()]
             if not candidates:
-                hint = did_you_mean(wanted, names) or f" It has {listed(names)}."
+                hint = did_you_mean(wanted, names) or f" It has {format_names(names)}."
                 raise SettingsError(f'{file.name} has no sheet "{wanted}".{hint}', choices=_sheet_choices(names))
         else:
             candidates = [
@@ -136,13 +136,13 @@ def open_sheet(file: File, wanted: str | None, area: Area | None = None) -> Shee
         rows = loaded.compacted.expanded(rows) if loaded.compacted else rows
         notices = []
         if workbook.parts and (codes := format_codes(workbook.parts, loaded.xml, rows)):
-            notices.append(Notice(f"Read {counted(codes, 'number')} as text, with the zeros that the sheet shows."))
+            notices.append(Notice(f"Read {format_count(codes, 'number')} as text, with the zeros that the sheet shows."))
         if not wanted and (others := [name for name in names if name != sheet.name]):
             notices.append(
-                Notice(f'Read the sheet "{sheet.name}", and not {listed(others)}.', choices=_sheet_choices(others))
+                Notice(f'Read the sheet "{sheet.name}", and not {format_names(others)}.', choices=_sheet_choices(others))
             )
         if uncalculated := _count_uncalculated(loaded.xml):
-            text = f"The sheet has {counted(uncalculated, 'formula')} with no saved result, which read as empty."
+            text = f"The sheet has {format_count(uncalculated, 'formula')} with no saved result, which read as empty."
             notices.append(Notice(f"{text} Open it in a spreadsheet program and save it.", "warning"))
         return Sheet(sheet.name, rows, loaded.merged, names, notices)
 

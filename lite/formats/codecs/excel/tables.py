@@ -6,7 +6,7 @@ from typing import Any
 
 from lite.formats.codecs.excel.ranges import Area
 from lite.formats.codecs.excel.sparse import EmptyRow
-from lite.formats.inference.header import filled, find_header
+from lite.formats.inference.header import non_empty_cells, find_header
 
 Rows = Sequence[Sequence[Any]]
 
@@ -77,7 +77,7 @@ def _is_table(rows: Rows, area: Area) -> bool:
 def _opens_table(rows: Rows, rest: Area, previous_top: int) -> bool:
     """Whether a new table starts here: text above other values, or a header with other columns than the table above."""
     first = _first_rows(rows, rest)
-    body = [row for row in first[:6] if len(filled(as_texts([row])[0])) > 1][:2]
+    body = [row for row in first[:6] if len(non_empty_cells(as_texts([row])[0])) > 1][:2]
     if len(body) < 2 or not all(isinstance(cell, str | None) for cell in body[0]):
         return False
     if any(isinstance(name, str) and not isinstance(value, str | None) for name, value in zip(*body, strict=True)):

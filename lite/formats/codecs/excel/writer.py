@@ -16,7 +16,7 @@ from lite.formats.codecs.excel.ranges import MAX_COLUMNS, MAX_ROWS, Area, parse_
 from lite.formats.codecs.excel.rows import Layout, data_rows, header_row
 from lite.formats.common import File, Written, decoding
 from lite.formats.options import WriteOptions
-from lite.notices import Notice, counted, listed
+from lite.notices import Notice, format_count, format_names
 from lite.plan.relations import Plan
 from lite.runtime.contracts import Blob
 
@@ -57,7 +57,7 @@ def _rows(engine: Engine, plan: Plan, header: list[str], layout: Layout) -> tupl
         earliest = "1904" if layout.counts_from_1904 else "March 1900"
         why = f"long numbers, NaN, zoned or very exact times, and dates before {earliest}"
         written.notices.append(
-            Notice(f"Wrote {counted(as_text, 'value')} as text, which a cell would change: {why}.", "warning")
+            Notice(f"Wrote {format_count(as_text, 'value')} as text, which a cell would change: {why}.", "warning")
         )
     return spool.finish(), written
 
@@ -98,7 +98,7 @@ class Workbook:
                 )
                 parts.save(file)
         if stale:
-            text = f"The formulas on {listed(stale)} have no results until {name} is opened in a spreadsheet program."
+            text = f"The formulas on {format_names(stale)} have no results until {name} is opened in a spreadsheet program."
             written.notices.append(Notice(text, "warning"))
         return written
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from lite.formats.values import MAX_DEPTH, too_deep
+from lite.formats.values import MAX_DEPTH, nesting_error
 
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}\n'))
 _AS_SHAPES = bytes.maketrans(b"0123456789.E", b"00000000000e")
@@ -24,7 +24,7 @@ def check_depth(name: str, text: bytes) -> None:
         brackets = brackets.replace(b"[]", b"")
     # What is left was either too deep or never closed, as a few lines that were cut short may be.
     if b"[]" in brackets or b"[" * 900 in brackets:
-        raise too_deep(name)
+        raise nesting_error(name)
 
 
 def _number(text: str) -> float | decimal.Decimal:
@@ -55,8 +55,8 @@ _FAST_DECODER, _EXACT_DECODER = msgspec.json.Decoder(), msgspec.json.Decoder(flo
 _STDLIB_DECODER = json.JSONDecoder(parse_float=_number, object_pairs_hook=_object)
 
 
-def parse_quickly(text: bytes, as_lines: bool) -> list[Any] | None:
-    """Parse with msgspec. Returns None if the text needs the slower `parse_carefully`."""
+def parse_fast(text: bytes, as_lines: bool) -> list[Any] | None:
+    """Parse with msgspec. Returns None if the text needs the slower `parse_exact`."""
     shapes = text.translate(_AS_SHAPES)
     has_long_numbers = any(shape in shapes for shape in (b"0" * 17, b"e000", b"e-000", b"e+000"))
     decoder = _EXACT_DECODER if has_long_numbers else _FAST_DECODER
@@ -68,7 +68,7 @@ def parse_quickly(text: bytes, as_lines: bool) -> list[Any] | None:
     return values if msgspec.json.encode(values).count(b":") == text.count(b":") else None
 
 
-def parse_carefully(text: str) -> list[Any]:
+def parse_exact(text: str) -> list[Any]:
     """Parse with the standard library, which also accepts NaN, Infinity and concatenated documents.
 
     Raises ValueError.
@@ -92,4 +92,4 @@ def cause_of(error: ValueError, text: str) -> str:
 def repaired(text: str) -> list[Any]:
     import json_repair
 
-    return parse_carefully(json_repair.repair_json(text, skip_json_loads=True, ensure_ascii=False))
+    return parse_exact(json_repair.repair_json(text, skip_json_loads=True, ensure_ascii=False))

@@ -13,7 +13,7 @@ from lite.formats.common import File
 from lite.formats.files.encoding import as_utf8
 from lite.formats.options import ReadOptions
 from lite.formats.rejects import reject_rows
-from lite.notices import Choice, Notice, counted, excerpt
+from lite.notices import Choice, Notice, format_count, excerpt
 from lite.runtime.contracts import read_bytes
 
 _PIECE_BYTES = 4 << 20
@@ -37,7 +37,7 @@ class _NdjsonReader:
             while piece := content.read(_PIECE_BYTES) + content.readline():
                 parser.check_depth(self._file.name, piece)
                 count = piece.count(b"\n") + (not piece.endswith(b"\n"))
-                values = parser.parse_quickly(piece, as_lines=True) or []
+                values = parser.parse_fast(piece, as_lines=True) or []
                 records = self._finder.in_documents(values)
                 if len(values) == len(records) == count:
                     self.numbers += range(first_line, first_line + count)
@@ -54,7 +54,7 @@ class _NdjsonReader:
 
     def _parse(self, line: bytes, number: int) -> list[Any]:
         try:
-            return parser.parse_carefully(line.decode())
+            return parser.parse_exact(line.decode())
         except ValueError as error:
             text = line.decode(errors="replace").rstrip("\r")
             if self._options.repair and not isinstance(error, UnicodeError) and (values := parser.repaired(text)):
@@ -80,10 +80,10 @@ def _documents(file: File, options: ReadOptions, notices: list[Notice]) -> list[
     check_document_size(file.name, file.blob.size)
     content = read_bytes(file.blob).removeprefix(codecs.BOM_UTF8)
     parser.check_depth(file.name, content)
-    if (documents := parser.parse_quickly(content, as_lines=False)) is not None:
+    if (documents := parser.parse_fast(content, as_lines=False)) is not None:
         return documents
     try:
-        return parser.parse_carefully(text := content.decode())
+        return parser.parse_exact(text := content.decode())
     except UnicodeError as error:
         raise FileError(f"{file.name} is not UTF-8 text ({error}). Choose its encoding.") from None
     except ValueError as error:
@@ -112,7 +112,7 @@ def read_json(engine: Engine, file: File, options: ReadOptions) -> Cells:
         cells.rejects, cells.row_word = lines.rejects, "line"
         if lines.repairs:
             notices.append(
-                Notice(f"Repaired {counted(lines.repairs, 'line')} by guessing. Check the result.", "warning")
+                Notice(f"Repaired {format_count(lines.repairs, 'line')} by guessing. Check the result.", "warning")
             )
     else:
         cells = finder.cells_in(engine, _documents(file, options, notices), options.flatten)

@@ -9,7 +9,7 @@ from lite.engine.core import Engine
 from lite.errors import SchemaError
 from lite.formats.common import Written
 from lite.formats.options import WriteOptions
-from lite.notices import Notice, listed
+from lite.notices import Notice, format_names
 from lite.plan.relations import Plan
 from lite.runtime.patches.arro3 import as_reader
 from lite.sql.relation import Relation
@@ -36,6 +36,6 @@ def write_json(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOption
     if any(leaf in dtypes.FLOATS for dtype in schema.values() for leaf in dtypes.leaves(dtype)):
         (flags,) = engine.rows(plan, _not_finite)
         if lossy := [name for name, flag in zip(schema, flags, strict=True) if flag]:
-            text = f"JSON has no NaN or infinity, so those in {listed(lossy)} were written as null."
+            text = f"JSON has no NaN or infinity, so those in {format_names(lossy)} were written as null."
             written.notices.append(Notice(text, "warning"))
     return written

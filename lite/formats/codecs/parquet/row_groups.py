@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lite import dtypes
 from lite.dtypes import DataType, Schema
-from lite.engine.source import Bound, Predicate
+from lite.engine.source import Comparison, Predicate
 from lite.formats.codecs.parquet.footer import Footer, GroupStatistics
 
 # Parquet stores these as signed little-endian integers.
@@ -14,7 +14,7 @@ _EPOCH = datetime.date(1970, 1, 1)
 
 
 def matching_groups(footer: Footer, schema: Schema, predicate: Predicate) -> tuple[int, ...]:
-    def ruled_out(bound: Bound) -> set[int]:
+    def ruled_out(bound: Comparison) -> set[int]:
         if (values := _as_integers(bound.values, schema[bound.column])) is None:
             return set()
         groups = footer.statistics(list(schema).index(bound.column))

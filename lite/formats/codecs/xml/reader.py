@@ -20,8 +20,8 @@ from lite.formats.files.encoding import as_utf8, is_utf8
 from lite.formats.files.expansion import check_expansion
 from lite.formats.inference.candidates import format_hints_of
 from lite.formats.options import ReadOptions
-from lite.formats.values import MAX_DEPTH, too_deep
-from lite.notices import Choice, Notice, counted, listed
+from lite.formats.values import MAX_DEPTH, nesting_error
+from lite.notices import Choice, Notice, format_count, format_names
 from lite.runtime.contracts import read_bytes
 
 # The depth is checked after each chunk. A larger chunk could hold a tree too deep for the browser's stack to free.
@@ -72,7 +72,7 @@ def _check_depth(file: File, top: Element, below: Callable[[list[Element]], list
     for _ in range(2 * MAX_DEPTH + 1):
         if not (level := below(level)):
             return
-    raise too_deep(file.name)
+    raise nesting_error(file.name)
 
 
 def _declared_encoding(file: File) -> str | None:
@@ -166,11 +166,11 @@ def read_xml(engine: Engine, file: File, options: ReadOptions, xsd: File | None 
         rows, siblings = _rows_at(root, path := _row_path(root))
         if not rows:
             raise FileError(f"{file.name} is a feed with no <{local(path[-1])}>, so it has no rows.")
-        text = f"Read a row from each of {counted(len(rows), f'<{local(rows[0].tag)}> element')}"
+        text = f"Read a row from each of {format_count(len(rows), f'<{local(rows[0].tag)}> element')}"
         others = [name for name in names if name != local(rows[0].tag)][:5] if siblings else []
         choices = tuple(Choice(f"Read <{name}>", ("row_element",), name) for name in others)
         notices.append(
-            Notice(f"{text}, and left out {listed(siblings)}.", "warning", choices) if siblings else Notice(f"{text}.")
+            Notice(f"{text}, and left out {format_names(siblings)}.", "warning", choices) if siblings else Notice(f"{text}.")
         )
 
     shape = shape_from(xsd, rows[0].tag, _texts_by_name(rows)) if xsd else Shape()

@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element
 
 from lite import dtypes
 from lite.dtypes import DataType, List, Struct
-from lite.formats.values import MAX_DEPTH, too_deep
+from lite.formats.values import MAX_DEPTH, nesting_error
 
 TEXT = "value"
 _XSI = "{http://www.w3.org/2001/XMLSchema-instance}"
@@ -70,7 +70,7 @@ class Shape:
     def learn(self, elements: Sequence[Element], source: str, depth: int = 0) -> None:
         """Extend the shape with all the elements at this position in the tree."""
         if depth > MAX_DEPTH:
-            raise too_deep(source)
+            raise nesting_error(source)
         for name in dict.fromkeys(chain.from_iterable(map(Element.keys, elements))):
             if not name.startswith(_XSI):
                 self.attributes.setdefault(name)

@@ -36,7 +36,7 @@ export class Calls {
     // The engine is synchronous. A call that needs a wheel or outside data ends, and is repeated once that has arrived.
     while (extras.areNeeded || gate.is_waiting) {
       hasFetched ||= gate.is_waiting;
-      await (extras.areNeeded ? extras.install() : gate.fetch_wanted());
+      await (extras.areNeeded ? extras.install() : gate.fetch_pending());
       host.takeOutputs();
       reply = await this.attempt(call);
     }
