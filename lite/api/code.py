@@ -13,9 +13,9 @@ from typing import Any
 
 from lite.api import session
 from lite.api.calls.recipes import recorded
+from lite.api.frames.base import bind_eagerly, lazy_frame
 from lite.api.frames.lazyframe import DataFrame, LazyFrame
 from lite.api.frames.python_data import has_arrow_interface
-from lite.api.frames.steps import bind_eagerly, lazy_frame
 from lite.errors import CapabilityError, CodeError, LiteError, NotFetchedError, Span, UntrustedError
 from lite.runtime.contracts import is_user_import
 from lite.sql.user_query import REFERENCE, parameter_text, parameter_value

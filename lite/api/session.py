@@ -15,7 +15,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 from lite.catalog.catalog import Catalog
 from lite.catalog.index import Virtual
 from lite.engine.core import Engine
-from lite.engine.source import Source
+from lite.engine.scan import Source
 from lite.errors import CatalogError, LiteWarning
 from lite.formats.writing import Outbox
 from lite.notices import Notice

@@ -8,9 +8,9 @@ from typing import Any
 from lite.api import session
 from lite.api.calls.recipes import recorded
 from lite.api.expressions.functions import lit
+from lite.api.frames.base import lazy_frame
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.frames.reshaping import concat
-from lite.api.frames.steps import lazy_frame
 from lite.api.frames.writing import PathLike
 from lite.api.io.constructors import from_anything
 from lite.api.session import Run, Subflow

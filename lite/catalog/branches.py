@@ -47,7 +47,10 @@ def unneeded_files(catalog: Catalog, folders: list[str]) -> list[str]:
 
 def discard(catalog: Catalog, branch: Branch) -> None:
     """Delete the files of a branch that has been removed from the index. Files that others still share are kept."""
-    for key in [*catalog.store.keys(f"{branch.folder}/{LOG}"), *unneeded_files(catalog, [branch.folder, *branch.bases])]:
+    for key in [
+        *catalog.store.keys(f"{branch.folder}/{LOG}"),
+        *unneeded_files(catalog, [branch.folder, *branch.bases]),
+    ]:
         catalog.store.delete(key)
 
 

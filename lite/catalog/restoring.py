@@ -121,7 +121,9 @@ class _Restorer:
     def cursors(self) -> list[BackupItem]:
         here, items = self._catalog.index.file_cursors, []
         for name, loaded in self._index.file_cursors.items():
-            item = BackupItem("cursor", f"cursor {name}", name, "added", backup=f"{format_count(len(loaded), 'file')} taken")
+            item = BackupItem(
+                "cursor", f"cursor {name}", name, "added", backup=f"{format_count(len(loaded), 'file')} taken"
+            )
             if name in here:
                 item.here = f"{format_count(len(here[name]), 'file')} taken"
                 _compare(item, _cursor_copy_name, here, self._index.file_cursors, partial(eq, loaded))

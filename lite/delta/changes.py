@@ -6,7 +6,7 @@ from lite import dtypes
 from lite.delta.actions import Action, Add, Remove, file_id
 from lite.delta.deletion_vectors import deleted_rows
 from lite.delta.log import DeltaLog
-from lite.delta.scan import FileToScan, DataFileSource
+from lite.delta.scan import DataFileSource, FileToScan
 from lite.delta.schema import parse_schema, widest_types
 from lite.delta.snapshot import TRACKS_CHANGES, Snapshot, is_on, replay
 from lite.delta.transaction import CHANGE_TYPE, COMMIT_TIMESTAMP, COMMIT_VERSION

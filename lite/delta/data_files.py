@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from arro3.core import DataType as ArrowType, RecordBatch
 
 from lite import dtypes
-from lite.delta.fitting import check_columns
 from lite.delta.folders import new_path
 from lite.delta.log import DeltaLog
 from lite.delta.schema import stored_as
+from lite.delta.schema_evolution import check_columns
 from lite.delta.statistics import statistics_of
 from lite.dtypes import DataType, Datetime, Schema
 from lite.engine.arrow import arrow_schema

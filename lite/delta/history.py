@@ -6,14 +6,14 @@ import msgspec
 
 from lite import dtypes
 from lite.delta import scd2
-from lite.delta.fitting import check_columns, check_unique, cast_to_table
+from lite.delta.copy_on_write import differ, same_keys
 from lite.delta.log import DeltaLog
-from lite.delta.rewriting import differ, same_keys
 from lite.delta.scan import scan
+from lite.delta.schema_evolution import cast_to_table, check_columns, check_unique
 from lite.delta.snapshot import Snapshot
 from lite.delta.transaction import CHANGE_TYPE, Transaction
 from lite.dtypes import DataType, Datetime
-from lite.engine.scratch import TempTable
+from lite.engine.temp_table import TempTable
 from lite.errors import SchemaError, SettingsError
 from lite.formats.values import source_of_rows
 from lite.plan.expressions import Cast, Col

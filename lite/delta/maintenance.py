@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 
 from lite import dtypes
 from lite.delta.actions import Add, Cdc, Remove
+from lite.delta.copy_on_write import FILE, Change, in_groups, load, rewrite
 from lite.delta.data_files import FILE_ROWS
 from lite.delta.deletion_vectors import path_of
-from lite.delta.fitting import check_columns
 from lite.delta.log import DeltaLog, local_path
-from lite.delta.rewriting import FILE, Change, in_groups, load, rewrite
+from lite.delta.schema_evolution import check_columns
 from lite.delta.snapshot import Snapshot
 from lite.delta.statistics import rows_in
 from lite.delta.transaction import Transaction
-from lite.engine.scratch import TempTable
+from lite.engine.temp_table import TempTable
 from lite.errors import SettingsError
 from lite.plan.expressions import Col
 from lite.plan.relations import Plan, Select

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from lite import dtypes
 from lite.delta.actions import Add
-from lite.delta.fitting import check_unique, cast_to_table
-from lite.delta.rewriting import FILE, Change, differ, insert, load, rewrite, same_keys
+from lite.delta.copy_on_write import FILE, Change, differ, insert, load, rewrite, same_keys
+from lite.delta.schema_evolution import cast_to_table, check_unique
 from lite.delta.statistics import may_match
 from lite.delta.transaction import Transaction
 from lite.engine.arrow import rows_of
-from lite.engine.scratch import TempTable
-from lite.engine.source import Comparison
+from lite.engine.scan import Comparison
+from lite.engine.temp_table import TempTable
 from lite.plan.relations import Plan
 from lite.sql.text import string
 

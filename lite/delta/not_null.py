@@ -6,7 +6,7 @@ from typing import Any
 
 from lite.delta.log import DeltaLog
 from lite.engine.arrow import rows_of
-from lite.engine.scratch import TempTable
+from lite.engine.temp_table import TempTable
 from lite.errors import DataError
 from lite.plan.relations import Plan
 from lite.sql.text import string

@@ -18,7 +18,7 @@ from lite.delta.snapshot import Snapshot
 from lite.delta.statistics import may_match, rows_in
 from lite.dtypes import DataType, Schema
 from lite.engine.arrow import arrow_type
-from lite.engine.source import ArrowSource, Parts, Predicate, Source
+from lite.engine.scan import ArrowSource, Parts, Predicate, Source
 from lite.errors import CatalogError
 from lite.formats.codecs.parquet.reader import ParquetSource
 from lite.plan.expressions import Cast, Col

@@ -8,16 +8,16 @@ from typing import Any
 import msgspec
 
 from lite import dtypes
-from lite.delta.fitting import check_columns, check_unique, cast_to_table, evolve_schema
+from lite.delta.copy_on_write import FILE, Change, differ, insert, load, rewrite, same_keys
 from lite.delta.options import TableOptions
-from lite.delta.rewriting import FILE, Change, differ, insert, load, rewrite, same_keys
+from lite.delta.schema_evolution import cast_to_table, check_columns, check_unique, evolve_schema
 from lite.delta.snapshot import Snapshot
 from lite.delta.statistics import may_match
 from lite.delta.transaction import Transaction
 from lite.dtypes import DataType, Datetime, Schema
 from lite.engine.arrow import rows_of
-from lite.engine.scratch import TempTable
-from lite.engine.source import Comparison
+from lite.engine.scan import Comparison
+from lite.engine.temp_table import TempTable
 from lite.errors import CatalogError, DataError, SchemaError, SettingsError
 from lite.plan.expressions import Call, Col, Expression, Lit
 from lite.plan.relations import Filter, Join, Plan, Select

@@ -16,7 +16,7 @@ from lite.delta.schema import stored_as
 from lite.delta.snapshot import Snapshot
 from lite.dtypes import DataType, Datetime, Decimal, Schema
 from lite.engine.arrow import rows_of
-from lite.engine.source import Comparison, Predicate
+from lite.engine.scan import Comparison, Predicate
 from lite.formats.codecs.parquet.footer import Footer
 from lite.runtime.contracts import Database
 from lite.sql.text import string

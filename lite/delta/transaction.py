@@ -111,7 +111,9 @@ class Transaction:
         starts_tracking = self.tracks_changes and not before.is_on(TRACKS_CHANGES)
         gains_ntz = needs_timestamp_ntz(self.schema) and not needs_timestamp_ntz(before.schema)
         protocol = upgrade_protocol_for(before.protocol, starts_tracking, gains_ntz)
-        needs_consent = protocol != upgrade_protocol_for(before.protocol, starts_tracking, False) and not self.upgrade_protocol
+        needs_consent = (
+            protocol != upgrade_protocol_for(before.protocol, starts_tracking, False) and not self.upgrade_protocol
+        )
         if needs_consent and self._has_other_writers():
             column = next(name for name, dtype in self.schema.items() if needs_timestamp_ntz({name: dtype}))
             raise CatalogError(

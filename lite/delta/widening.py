@@ -4,10 +4,10 @@ import json
 from collections.abc import Collection
 
 from lite import dtypes
-from lite.delta.fitting import cast_to_table
 from lite.delta.log import DeltaLog
 from lite.delta.scan import scan
 from lite.delta.schema import OUR_TYPE, schema_string
+from lite.delta.schema_evolution import cast_to_table
 from lite.delta.snapshot import Snapshot
 from lite.delta.transaction import Transaction
 from lite.dtypes import DataType, Schema

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from lite.delta import scd2, widening
-from lite.delta.fitting import check_columns, column_notices, cast_to_table, evolve_schema
 from lite.delta.log import DeltaLog
 from lite.delta.merge import merge
 from lite.delta.options import KEEPING_TYPES, KEYED, TableOptions
 from lite.delta.scan import scan
+from lite.delta.schema_evolution import cast_to_table, check_columns, column_notices, evolve_schema
 from lite.delta.snapshot import TRACKS_CHANGES, Snapshot
 from lite.delta.transaction import Transaction
 from lite.dtypes import Schema
@@ -121,7 +121,9 @@ def _outcome(transaction: Transaction, after: Snapshot, schema_notices: list[Not
     if after is transaction.before:
         return Outcome(f"Nothing changed in {name}, which stays at version {after.version}", unmatched_notices, result)
     done = [
-        f"{verb} {format_count(transaction.counts[key], 'row')}" for key, verb in _VERBS.items() if key in transaction.counts
+        f"{verb} {format_count(transaction.counts[key], 'row')}"
+        for key, verb in _VERBS.items()
+        if key in transaction.counts
     ]
     preposition = "to" if "numOutputRows" in transaction.counts else "in"
     summary = f"{' and '.join(done).capitalize()} {preposition} {name}, version {after.version}"

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from lite.engine.loading import create_table, streaming_query
-from lite.engine.source import Parts, ScanResult, Source, new_table_name
+from lite.engine.scan import Parts, ScanResult, Source, new_table_name
 from lite.errors import LiteError
 from lite.runtime.contracts import Database
 from lite.sql.compiler import ORDINAL

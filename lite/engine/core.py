@@ -14,7 +14,7 @@ from lite.engine.cache import Rows, TableCache
 from lite.engine.failures import explain
 from lite.engine.predicate_pushdown import predicate_for
 from lite.engine.projection_pushdown import needed_columns, placeholder_table
-from lite.engine.source import Parts, Source
+from lite.engine.scan import Parts, Source
 from lite.errors import LiteError, OutOfMemoryError
 from lite.plan.relations import Distinct, GroupBy, Guarded, Join, Plan, first_origins, origins, walk
 from lite.runtime.contracts import DatabaseError, Runtime

@@ -6,7 +6,7 @@ from itertools import chain
 from arro3.core import Array, DataType as ArrowType, RecordBatch
 
 from lite.engine.arrow import to_storage
-from lite.engine.source import ScanResult, Source, SqlScan
+from lite.engine.scan import ScanResult, Source, SqlScan
 from lite.runtime.contracts import Database
 from lite.sql.types import sql_type
 

@@ -11,7 +11,7 @@ from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal
 from lite.engine.cache import Rows
 from lite.engine.query_plan import table_scans
-from lite.engine.source import Comparison, Predicate, Source, new_table_name
+from lite.engine.scan import Comparison, Predicate, Source, new_table_name
 from lite.runtime.contracts import Database
 from lite.sql.compiler import ORDINAL
 from lite.sql.steps import NUMBERING

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from lite.engine.cache import Rows
 from lite.engine.query_plan import table_scans
-from lite.engine.source import Source
+from lite.engine.scan import Source
 from lite.runtime.contracts import Database
 from lite.sql.compiler import ORDINAL
 from lite.sql.query_repeatable import TYPE_OF

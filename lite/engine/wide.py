@@ -6,7 +6,7 @@ is about 1 KB for each character of SQL, so one query that converts some thousan
 
 from collections.abc import Callable, Sequence
 
-from lite.engine.source import new_table_name
+from lite.engine.scan import new_table_name
 from lite.runtime.contracts import Database
 
 _MAX_SQL_CHARACTERS = 300_000

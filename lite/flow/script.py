@@ -13,7 +13,7 @@ from pathlib import PurePath
 from msgspec import to_builtins
 
 from lite.api.calls.recipes import Recipe, Recorded
-from lite.api.expressions.operand import Namespace, ExprLike
+from lite.api.expressions.base import ExprLike, Namespace
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Run
 from lite.flow.document import FlowDocument, FlowNode

@@ -49,7 +49,9 @@ class _Bundle:
             with suppress(LiteError):  # The node keeps its path, and reports the error itself.
                 found = read_subflow(self._run, path).document
                 is_saved = normalized.startswith(SAVED_IN_PAGE)
-                digest = hashlib.sha256(json.encode([normalized, conceal_flow_credentials(to_builtins(found))])).hexdigest()[:32]
+                digest = hashlib.sha256(
+                    json.encode([normalized, conceal_flow_credentials(to_builtins(found))])
+                ).hexdigest()[:32]
                 self._paths[normalized] = embedded_path = normalized if is_saved else SAVED_IN_PAGE + digest
                 name = found.name or ("" if is_saved else PurePosixPath(normalized).name.split(".")[0])
                 self.subflows[embedded_path] = self.add(replace(found, name=name))

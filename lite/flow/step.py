@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from lite.api.frames.lazyframe import LazyFrame
-from lite.engine.source import Source
+from lite.engine.scan import Source
 from lite.flow.choices import applicable_choices
 from lite.nodes.base import MAIN, Node
 from lite.notices import Notice

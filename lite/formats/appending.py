@@ -69,5 +69,7 @@ def _in_order_of_file(engine: Engine, plan: Plan, options: WriteOptions, name: s
     # The formula guard may have put an apostrophe before a name.
     header = [each if each in columns else each.removeprefix("'") for each in first]
     if sorted(header) != sorted(columns):
-        raise SchemaError(f"{name} has the columns {format_names(first)}, but the rows to add have {format_names(columns)}.")
+        raise SchemaError(
+            f"{name} has the columns {format_names(first)}, but the rows to add have {format_names(columns)}."
+        )
     return Select((plan,), tuple(map(Col, header)))

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from lite.dtypes import DataType
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.engine.source import ArrowSource, MemorySource, Source
+from lite.engine.scan import ArrowSource, MemorySource, Source
 from lite.formats.record_path import DocumentOutline
 from lite.notices import Notice
 from lite.runtime.contracts import Blob, DatabaseError

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lite.errors import FileError
 from lite.formats.cells import Reject
 from lite.formats.options import ReadOptions
-from lite.notices import Choice, Notice, format_count, excerpt
+from lite.notices import Choice, Notice, excerpt, format_count
 
 REJECT_ROWS = Choice("Send such rows to the rejects", ("bad_rows",), "reject")
 
@@ -23,5 +23,7 @@ def rejects_notice(rejects: Sequence[Reject]) -> list[Notice]:
         return []
     first = rejects[0]
     return [
-        Notice(f"Rejected {format_count(len(rejects), 'row')}. The first is line {first.line}: {first.reason}.", "warning")
+        Notice(
+            f"Rejected {format_count(len(rejects), 'row')}. The first is line {first.line}: {first.reason}.", "warning"
+        )
     ]

@@ -13,7 +13,7 @@ from arro3.core import Array, Field, RecordBatch, list_array, struct_array
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Null, Schema, String, Struct
 from lite.engine.arrow import arrow_type, from_storage, without_null
-from lite.engine.source import MemorySource, check_width
+from lite.engine.scan import MemorySource, check_width
 from lite.errors import DataError, LimitError
 from lite.notices import Notice, format_names
 from lite.runtime.patches.arro3 import nulls

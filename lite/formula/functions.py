@@ -320,7 +320,9 @@ GROUPS: dict[str, dict[str, Function]] = {
     "Types": {
         "to_date": Function(
             "Reads text as a date. Text that does not match is null, and is counted in a notice.",
-            lambda text, format="%Y-%m-%d": call("to_date_or_datetime", text, dtype=dtypes.Date, format=_constant(format, str)),
+            lambda text, format="%Y-%m-%d": call(
+                "to_date_or_datetime", text, dtype=dtypes.Date, format=_constant(format, str)
+            ),
             failure=_UNREADABLE,
         ),
         "to_datetime": Function(

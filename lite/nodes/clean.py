@@ -94,11 +94,15 @@ class Clean(SomeColumns, Node, kw_only=True):
     def row_notices(self, frame: LazyFrame) -> list[Notice]:
         notices = self.skipped_column_notices(frame)
         if empty := self._empty_columns(frame):
-            notices.append(Notice(f"Dropped {format_count(len(empty), 'column')} of only nulls: {format_names(empty)}."))
+            notices.append(
+                Notice(f"Dropped {format_count(len(empty), 'column')} of only nulls: {format_names(empty)}.")
+            )
         if others := [name for name, dtype in frame.schema.items() if self._skips_fill(dtype)]:
             nulls = frame.select(named(name).null_count() for name in others).row(0, named=True)
             if unfilled := [name for name in others if nulls[name]]:
-                notices.append(Notice(f'"{self.value}" does not fit {format_names(unfilled)}, whose nulls stay.', "warning"))
+                notices.append(
+                    Notice(f'"{self.value}" does not fit {format_names(unfilled)}, whose nulls stay.', "warning")
+                )
         return notices
 
     def caption(self) -> str:

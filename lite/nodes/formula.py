@@ -3,8 +3,8 @@ from typing import Annotated, Any, cast
 
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import any_horizontal, named
+from lite.api.frames.base import TEMP_PREFIX
 from lite.api.frames.lazyframe import LazyFrame
-from lite.api.frames.steps import TEMP_PREFIX
 from lite.errors import LiteError
 from lite.formula.parser import formula, parse
 from lite.formula.upgrade import upgrade_formula

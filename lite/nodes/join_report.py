@@ -7,7 +7,7 @@ from lite.api.frames.joins import key_text
 from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import FLOATS, is_nested
 from lite.nodes.sides import Side
-from lite.notices import Choice, Notice, format_count, excerpt
+from lite.notices import Choice, Notice, excerpt, format_count
 from lite.plan.relations import JoinKind
 
 _PAIR_ONCE = Choice("Pair each row only once", ("once",), True)
@@ -54,9 +54,7 @@ def match_notices(left: Side, right: Side, how: JoinKind, once: bool, lookup: bo
         notices.append(Notice(f"{text}, and became {totals['became']:,}.", "warning", (_PAIR_ONCE,)))
     # In a lookup many rows share one match, so this is worth a notice only if nearly all other rows match one to one.
     if 0 < 4 * totals["shared"] <= totals["single"] and not (once or lookup):
-        text = (
-            f"{format_count(totals['shared'], f'{other} row')} matched several {lead} rows, such as {example_of('shared')}."
-        )
+        text = f"{format_count(totals['shared'], f'{other} row')} matched several {lead} rows, such as {example_of('shared')}."
         notices.append(Notice(text, choices=(_PAIR_ONCE,)))
     for name in ("left", "right"):
         if totals[name]:

@@ -12,7 +12,7 @@ from lite.errors import BackendError
 from lite.nodes.base import Action, Node
 from lite.notices import Choice, Notice, format_count
 from lite.outside.files import ListedFile, Place, plain
-from lite.outside.options import request_of, dtype_to_json
+from lite.outside.options import dtype_to_json, request_of
 from lite.runtime.outside import HostRequest
 
 SAMPLE = Action("sample", "Fetch sample", "read")

@@ -52,7 +52,9 @@ def lossy_cast_notices(
     counts = (
         frame.select(test.sum().alias(outcome) for outcome, test in tests.items()).row(0, named=True) if tests else {}
     )
-    return [Notice(f"{format_count(count, 'value')} of {outcome}.", "warning") for outcome, count in counts.items() if count]
+    return [
+        Notice(f"{format_count(count, 'value')} of {outcome}.", "warning") for outcome, count in counts.items() if count
+    ]
 
 
 def missing_column_notices(frame: LazyFrame, names: Sequence[str], outcome: str = "Skipped") -> list[Notice]:

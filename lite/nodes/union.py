@@ -43,6 +43,6 @@ class Union(Node, kw_only=True):
         names = dict.fromkeys(name for schema in schemas for name in schema)
         gaps = [name for name in names if any(name not in schema for schema in schemas)]
         found = widening_notices({name: {schema.get(name, Null) for schema in schemas} for name in names})
-        return found + [Notice(f"Not every input has {format_names(gaps)}, so its rows are null there.", "warning")] * bool(
-            gaps
-        )
+        return found + [
+            Notice(f"Not every input has {format_names(gaps)}, so its rows are null there.", "warning")
+        ] * bool(gaps)

@@ -4,8 +4,8 @@ from msgspec import Meta
 
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, row_index
+from lite.api.frames.base import TEMP_PREFIX
 from lite.api.frames.lazyframe import LazyFrame
-from lite.api.frames.steps import TEMP_PREFIX
 from lite.engine.core import sources_of
 from lite.nodes.base import Declaration, Node, chosen_column, chosen_columns, required
 from lite.nodes.group_by import FUNCTIONS

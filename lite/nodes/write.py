@@ -38,7 +38,8 @@ class Write(WriteOptions, OutputNode, kw_only=True):
     def deliver(self, run: Run, frame: LazyFrame) -> Delivery:
         written = run.outbox.write(frame.plan, self.path, self)
         return Delivery(
-            f"{'Added' if self.append else 'Wrote'} {format_count(written.rows, 'row')} to {self.caption()}", written.notices
+            f"{'Added' if self.append else 'Wrote'} {format_count(written.rows, 'row')} to {self.caption()}",
+            written.notices,
         )
 
     def call(self, frame: LazyFrame) -> Recipe:

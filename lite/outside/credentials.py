@@ -126,7 +126,9 @@ def conceal_parameters(nodes: Sequence[Mapping[str, Any]], values: Mapping[str, 
     used = _parameters_in(searched) - _parameters_in([node for node in nodes if not _searched_keys(node)])
     places = {text for value in searched for _, text in credentials_in(value)}
     return {
-        name: conceal_credentials(value, [name, conceal_credentials(searched)], "token" if f"${{{name}}}" in places else name)
+        name: conceal_credentials(
+            value, [name, conceal_credentials(searched)], "token" if f"${{{name}}}" in places else name
+        )
         if name in used
         else value
         for name, value in values.items()

@@ -9,7 +9,7 @@ from contextlib import suppress
 from urllib.parse import quote, quote_plus, unquote, urlsplit
 
 from lite.errors import CapabilityError, NetworkError, SettingsError, TimedOutError
-from lite.notices import Choice, format_count, excerpt
+from lite.notices import Choice, excerpt, format_count
 from lite.outside.credentials import Secrets, conceal_credentials, credentials_in
 from lite.outside.gate import Gate
 from lite.runtime.contracts import read_bytes
@@ -35,7 +35,9 @@ def origin_of(url: str) -> str:
     except ValueError:
         host = ""
     if not is_url(url) or not host or "\\" in parts.netloc:
-        raise SettingsError(f"{excerpt(conceal_credentials(url))} is not a web address, such as https://example.com/items.")
+        raise SettingsError(
+            f"{excerpt(conceal_credentials(url))} is not a web address, such as https://example.com/items."
+        )
     host = f"[{host}]" if ":" in host else host
     return f"{parts.scheme}://{host}{'' if port in (None, _PORTS[parts.scheme]) else f':{port}'}"
 

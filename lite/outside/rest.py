@@ -159,7 +159,9 @@ class Pager:
         if lists := outline_of(page.document).filled:
             if self._options.pagination != "none" or self._evidence_of_more(page, request):
                 raise SettingsError(f"Say where the records are: {format_names(lists)}.", choices=path_choices(lists))
-            self._warn(f"The whole response is one row. Its records may be in {format_names(lists)}.", path_choices(lists))
+            self._warn(
+                f"The whole response is one row. Its records may be in {format_names(lists)}.", path_choices(lists)
+            )
 
     def _accept(self, page: Page) -> bool:
         """Count the page, and return whether it adds records."""

@@ -15,7 +15,15 @@ from arro3.core import RecordBatch, RecordBatchReader, Table
 
 from lite.errors import LiteError
 from lite.runtime.contracts import Blob, DatabaseError, Draft, Runtime, lockdown
-from lite.runtime.disk import DiskBlob, DiskFiles, DiskSpool, FolderStore, discard, temporary_failure, temporary_file_errors
+from lite.runtime.disk import (
+    DiskBlob,
+    DiskFiles,
+    DiskSpool,
+    FolderStore,
+    discard,
+    temporary_failure,
+    temporary_file_errors,
+)
 from lite.runtime.patches.arro3 import empty_batch
 
 _BATCH_ROWS = 65_536

@@ -4,7 +4,7 @@ from lite import dtypes
 from lite.dtypes import NANOSECONDS, DataType, Datetime, Decimal, Duration, List, Map, Struct
 from lite.errors import SchemaError
 from lite.plan.expressions import CastMode
-from lite.sql.printing import polars_text, display_text
+from lite.sql.printing import display_text, polars_text
 from lite.sql.text import failure
 from lite.sql.types import (
     each_entry,

@@ -34,7 +34,9 @@ def sql_name(position: int) -> str:
 class Compiler:
     """Binds each step once. The engine replaces it when a source's types change."""
 
-    def __init__(self, describe: Callable[[str], Sequence[user_query.ResultColumn]], readable_names: bool = False) -> None:
+    def __init__(
+        self, describe: Callable[[str], Sequence[user_query.ResultColumn]], readable_names: bool = False
+    ) -> None:
         self._describe = describe
         self._bound: WeakKeyDictionary[Plan, Relation] = WeakKeyDictionary()
         self._names = Names(readable_names)

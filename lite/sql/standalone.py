@@ -31,13 +31,17 @@ def standalone(
         if scan.computed_from:
             # Its CTEs join the top-level WITH, because each nested WITH multiplies the memory that DuckDB needs.
             computed_from = compiler.bind(scan.computed_from)
-            columns = (f"{column.sql} AS {sql_name(index)}" for index, column in enumerate(computed_from.columns.values()))
+            columns = (
+                f"{column.sql} AS {sql_name(index)}" for index, column in enumerate(computed_from.columns.values())
+            )
             return f"SELECT {', '.join(columns)}, row_number() OVER () AS {ORDINAL} FROM (FROM {computed_from.for_numbering})"
         if scan.origin in rows:
             table, values = _values([*schema], rows[scan.origin]), [identifier(name) for name in schema]
         else:
             table = identifier(tables[scan.origin])
-            values = [change_leaves(identifier(name), dtype, user_query.from_duckdb_value) for name, dtype in schema.items()]
+            values = [
+                change_leaves(identifier(name), dtype, user_query.from_duckdb_value) for name, dtype in schema.items()
+            ]
         items = (
             f"CAST({values[index]} AS {sql_type(dtype)}) AS {sql_name(index)}"
             for index, dtype in enumerate(schema.values())
@@ -56,6 +60,8 @@ def standalone(
         step.origin: (rows_of(step), step.origin.schema) for step in walk(root, deep=True) if isinstance(step, Scan)
     }
     result = compiler.bind(root)
-    items = user_query.input_select_list("the result", result.schema, {name: c.sql for name, c in result.columns.items()})
+    items = user_query.input_select_list(
+        "the result", result.schema, {name: c.sql for name, c in result.columns.items()}
+    )
     query = compiler.statement(root, f"SELECT {items} FROM {result.ordered}", scans, deep=True)
     return "".join(f"-- {' '.join(note.splitlines())}\n" for note in notes) + query + ";\n"

@@ -91,7 +91,9 @@ def _to_duckdb_value(sql: str, dtype: DataType) -> str:
     return f"to_microseconds({micros})"
 
 
-def input_select_list(table: str, schema: Schema, sql_names: Mapping[str, str] | None = None, zones: bool = False) -> str:
+def input_select_list(
+    table: str, schema: Schema, sql_names: Mapping[str, str] | None = None, zones: bool = False
+) -> str:
     """The select list that exposes an input to the query.
 
     `sql_names` maps each column to its generated SQL name. Without it every value is null, which is enough to bind the

@@ -168,7 +168,10 @@ WINDOWS: dict[str, Callable[..., Result]] = {
     "rank": _rank,
     "fill": _fill,
     "is_first_distinct": _is_first,
-    "is_unique": lambda window, *terms: (f"({window.partitioned_by(*(t.sql for t in terms))('count', '*')} = 1)", Boolean),
+    "is_unique": lambda window, *terms: (
+        f"({window.partitioned_by(*(t.sql for t in terms))('count', '*')} = 1)",
+        Boolean,
+    ),
     "occurrences": lambda window, term: (f"CAST({window.partitioned_by(term.sql)('count', '*')} AS UINTEGER)", UInt32),
     "row_index": lambda window, *_: (f"(row_number() {window.over()} - 1)", Int64),
     "tile": lambda window, *_, groups: (f"ntile({int(groups)}) {window.over()}", Int64),

@@ -8,8 +8,8 @@ from msgspec import Struct, json, structs
 
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, lit, named, when
+from lite.api.frames.base import TEMP_PREFIX
 from lite.api.frames.lazyframe import LazyFrame
-from lite.api.frames.steps import TEMP_PREFIX
 from lite.dtypes import FLOATS, INTEGERS, DataType, Decimal, Float64, String, is_date_or_datetime, is_numeric
 from lite.errors import SchemaError, missing_column
 from lite.notices import format_count

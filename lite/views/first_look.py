@@ -28,7 +28,8 @@ class FirstLook(NamedTuple):
 def _is_row_by_row(step: Plan) -> bool:
     """Whether its first rows follow from the first rows of its input. A sum of them would only mislead."""
     return isinstance(step, Scan | Select | WithColumns | Filter | RowIndex | Explode) and not any(
-        isinstance(part, Filtered | Over | Sorted) or (isinstance(part, Call) and part.function in AGGREGATIONS | WINDOWS)
+        isinstance(part, Filtered | Over | Sorted)
+        or (isinstance(part, Call) and part.function in AGGREGATIONS | WINDOWS)
         for each in expressions_of(step)
         for part in parts_of(each)
     )

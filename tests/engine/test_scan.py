@@ -9,7 +9,7 @@ import pytest
 
 import lite
 from lite import errors
-from lite.engine.source import Comparison, MemorySource
+from lite.engine.scan import Comparison, MemorySource
 from lite.formats.values import source_of_columns
 from lite.plan.relations import Scan
 from tests.support.oracles import assert_same, columns

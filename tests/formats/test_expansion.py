@@ -17,8 +17,8 @@ from hypothesis import given, settings, strategies as st
 
 import lite
 from lite import errors
-from lite.formats.codecs.excel.other_kinds import _xls_lengths
 from lite.formats.codecs.excel.sheet import sheet_names
+from lite.formats.codecs.excel.size_checks import _xls_lengths
 from lite.formats.common import File
 from lite.formats.files import expansion
 from lite.runtime.disk import DiskBlob

@@ -67,7 +67,9 @@ def with_parameters():
 
 
 def test_a_parameter_that_stands_for_a_credential_is_one():
-    defaults = [SECRET_REFERENCE.sub("…", each["default"]) for each in conceal_flow_credentials(with_parameters())["parameters"]]
+    defaults = [
+        SECRET_REFERENCE.sub("…", each["default"]) for each in conceal_flow_credentials(with_parameters())["parameters"]
+    ]
     assert defaults == ["ETH", "…", "https://h/a.csv?sig=…", "unused"]
 
 

@@ -11,7 +11,7 @@ import types
 from arro3.io import read_ipc_stream, write_ipc_stream
 
 import lite
-from lite.api.frames.steps import FrameSchema
+from lite.api.frames.base import FrameSchema
 
 objects = {0: lite}
 

@@ -12,8 +12,8 @@ from lite.api import session
 from lite.api.frames.lazyframe import LazyFrame
 from lite.engine.arrow import rows_of
 from lite.engine.core import sources_of
-from lite.engine.scratch import TempTable
-from lite.engine.source import Source
+from lite.engine.scan import Source
+from lite.engine.temp_table import TempTable
 from lite.flow.migration import parse_document
 from lite.flow.runner import Runner
 from lite.flow.step import StepCache

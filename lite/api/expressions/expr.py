@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NoReturn, TypeAlias
 
 from lite import dtypes
+from lite.api.expressions.base import ExprLike, SeriesLike, flatten, literal_tree, sort_keys, to_tree, to_trees
 from lite.api.expressions.lists import ExprListNamespace
 from lite.api.expressions.names import ExprNameNamespace
-from lite.api.expressions.operand import ExprLike, SeriesLike, flatten, literal_tree, sort_keys, to_tree, to_trees
 from lite.api.expressions.strings import ExprStringNamespace
 from lite.api.expressions.structs import ExprStructNamespace
 from lite.api.expressions.temporal import ExprDateTimeNamespace

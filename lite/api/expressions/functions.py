@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 from lite import dtypes
 from lite.api.calls.recipes import Recorded, recorded
+from lite.api.expressions.base import flatten, literal_tree, to_tree, to_trees
 from lite.api.expressions.expr import Expr, columns_of
-from lite.api.expressions.operand import flatten, literal_tree, to_tree, to_trees
 from lite.api.expressions.temporal import interval_text
 from lite.dtypes import TimeUnit, TypeLike
 from lite.errors import SettingsError, UnsupportedError

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from lite.api.expressions.operand import Namespace, to_tree, to_trees
-from lite.plan.expressions import ELEMENT, Call, Col, ListEval, Filtered
+from lite.api.expressions.base import Namespace, to_tree, to_trees
+from lite.plan.expressions import ELEMENT, Call, Col, Filtered, ListEval
 
 if TYPE_CHECKING:
     from lite.api.expressions.expr import Expr

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from lite.api.expressions.operand import Namespace
+from lite.api.expressions.base import Namespace
 from lite.plan.expressions import Alias
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from typing import Any
 
 from lite import dtypes
 from lite.api.calls.recipes import recorded, unknown_name_error
+from lite.api.expressions.base import flatten
 from lite.api.expressions.expr import Expr, columns_of
-from lite.api.expressions.operand import flatten
 from lite.dtypes import DataType
 from lite.plan import selection
 from lite.plan.expressions import Columns

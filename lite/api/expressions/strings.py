@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lite import dtypes
-from lite.api.expressions.operand import Namespace, SeriesLike, to_tree
+from lite.api.expressions.base import Namespace, SeriesLike, to_tree
 from lite.dtypes import TimeUnit, TypeLike, as_dtype
 from lite.errors import UnsupportedError
 from lite.sql.zones import Ambiguous

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from lite.api.expressions.operand import Namespace
+from lite.api.expressions.base import Namespace
 
 if TYPE_CHECKING:
     from lite.api.expressions.expr import Expr

@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, Literal
 
-from lite.api.expressions.operand import Namespace, to_tree
+from lite.api.expressions.base import Namespace, to_tree
 from lite.dtypes import TimeUnit
 from lite.errors import UnsupportedError
 from lite.sql.functions.temporal import SPANS

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from lite.api.calls.recipes import Recorded
+from lite.api.expressions.base import to_trees
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, named, row_index
-from lite.api.expressions.operand import to_trees
-from lite.api.frames.steps import TEMP_PREFIX
+from lite.api.frames.base import TEMP_PREFIX
 from lite.errors import SettingsError
 from lite.plan import relations as plans
 from lite.plan.expansion import expand

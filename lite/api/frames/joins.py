@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Literal
 
+from lite.api.expressions.base import to_trees
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, concat_str, max_horizontal, min_horizontal, named, when
-from lite.api.expressions.operand import to_trees
-from lite.api.frames.steps import TEMP_PREFIX
+from lite.api.frames.base import TEMP_PREFIX
 from lite.dtypes import String
 from lite.errors import CheckError, SettingsError
 from lite.notices import excerpt

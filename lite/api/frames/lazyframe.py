@@ -21,6 +21,7 @@ from lite.api.calls.recipes import (
     unknown_name_error,
 )
 from lite.api.expressions import selectors
+from lite.api.expressions.base import Namespace, SeriesLike, sort_keys, to_tree, to_trees
 from lite.api.expressions.expr import Expr, FillStrategy, columns_of
 from lite.api.expressions.functions import (
     all_horizontal,
@@ -33,19 +34,18 @@ from lite.api.expressions.functions import (
     named,
     row_index,
 )
-from lite.api.expressions.operand import Namespace, SeriesLike, sort_keys, to_tree, to_trees
 from lite.api.frames import arrow_tables, joins, reshaping, rows, summaries, writing
+from lite.api.frames.base import MAX_PLAN_SIZE, TEMP_PREFIX, BaseFrame, FrameSchema, bind_eagerly, lazy_frame
 from lite.api.frames.group_by import GroupBy
 from lite.api.frames.python_data import source_of
 from lite.api.frames.python_values import add_python_columns, needs_python
-from lite.api.frames.steps import MAX_PLAN_SIZE, TEMP_PREFIX, BaseFrame, FrameSchema, bind_eagerly, lazy_frame
 from lite.api.frames.writing import PathLike
 from lite.api.storage import table_plans
 from lite.dtypes import Schema, TypeLike
 from lite.engine.arrow import rows_of
+from lite.engine.computed_once import computed_once
 from lite.engine.core import Engine, sources_read
-from lite.engine.once import computed_once
-from lite.engine.source import Source
+from lite.engine.scan import Source
 from lite.errors import SchemaError, SettingsError, UnsupportedError, missing_column
 from lite.formats.options import Compression
 from lite.notices import Notice

@@ -5,7 +5,7 @@ from typing import Any
 
 from arro3.core import RecordBatchReader
 
-from lite.engine.source import MemorySource
+from lite.engine.scan import MemorySource
 from lite.errors import DataError
 from lite.formats.common import schema_of
 from lite.formats.values import keys_of, source_of_columns
@@ -72,5 +72,7 @@ def _is_collection(value: object) -> bool:
 def _name_columns(names: list[str], columns: list[list[Any]]) -> dict[str, list[Any]]:
     names = names or ["column_0"]
     if len(set(names)) != len(columns):
-        raise DataError(f"The data has {format_count(len(columns), 'column')}, but {format_count(len(set(names)), 'name')}.")
+        raise DataError(
+            f"The data has {format_count(len(columns), 'column')}, but {format_count(len(set(names)), 'name')}."
+        )
     return dict(zip(names, columns, strict=False))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import lit
-from lite.api.frames.steps import TEMP_PREFIX
+from lite.api.frames.base import TEMP_PREFIX
 from lite.errors import SchemaError
 from lite.notices import format_count
 from lite.plan.expansion import expand, with_parts

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from lite import dtypes
 from lite.api.calls.recipes import recorded
+from lite.api.expressions.base import flatten
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import call, element, len_, lit, named
-from lite.api.expressions.operand import flatten
-from lite.api.frames.steps import MAX_PLAN_SIZE, TEMP_PREFIX, lazy_frame
+from lite.api.frames.base import MAX_PLAN_SIZE, TEMP_PREFIX, lazy_frame
 from lite.errors import LimitError, SchemaError, SettingsError, UnsupportedError
 from lite.plan import relations as plans
 from lite.plan.expansion import with_element

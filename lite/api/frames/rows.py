@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, named
-from lite.api.frames.steps import TEMP_PREFIX
+from lite.api.frames.base import TEMP_PREFIX
 from lite.errors import CheckError, SettingsError
 from lite.notices import format_count
 from lite.sql.scope import is_per_row

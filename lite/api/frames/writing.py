@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lite.api import session
-from lite.api.calls.arguments import options_with_capability, options_of
+from lite.api.calls.arguments import options_of, options_with_capability
 from lite.api.calls.ignored_arguments import drop_ignored_arguments
 from lite.api.storage import delta_writing, remote_writing, table_plans
 from lite.delta.options import TableOptions

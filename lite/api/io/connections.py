@@ -156,7 +156,9 @@ def read_kafka_outputs(connection_name: str = "", *, topic_name: str | None = No
     Traceback (most recent call last):
     lite.errors.CapabilityError: ...
     """
-    options = options_with_capability("kafka", kafka.KafkaOptions, settings, connection=connection_name, topic=topic_name)
+    options = options_with_capability(
+        "kafka", kafka.KafkaOptions, settings, connection=connection_name, topic=topic_name
+    )
     with session.current_run() as run:
         if options.tracked_as and "commit" not in run.gate.grants.backends["kafka"]:
             raise CapabilityError(
@@ -174,7 +176,9 @@ def read_kafka_outputs(connection_name: str = "", *, topic_name: str | None = No
         if batch.rejects:
             _, partition, offset, _, reason, _ = batch.rejects[0]
             text = f"The first is at offset {offset} of partition {partition}: {reason}."
-            run.bind_notices.append(Notice(f"Rejected {format_count(len(batch.rejects), 'message')}. {text}", "warning"))
+            run.bind_notices.append(
+                Notice(f"Rejected {format_count(len(batch.rejects), 'message')}. {text}", "warning")
+            )
         if options.tracked_as and offsets:
             outbound_message = OutboundMessage(options.request("commit", offsets=offsets), run.node, after_commit=True)
             run.on_success.append(partial(run.gate.outside.send, outbound_message))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lite.api import session
-from lite.api.calls.arguments import options_with_capability, options_of, settings_of
+from lite.api.calls.arguments import options_of, options_with_capability, settings_of
 from lite.api.calls.recipes import recorded
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.files import Outputs, paths_in, read_delta_table, read_fetched

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from lite.api.calls.arguments import options_with_capability, options_of
+from lite.api.calls.arguments import options_of, options_with_capability
 from lite.api.calls.ignored_arguments import drop_ignored_arguments
 from lite.api.session import Run
 from lite.api.storage import remote_writing, table_plans
-from lite.delta.fitting import cast_to_table, evolve_schema
 from lite.delta.options import TableOptions
+from lite.delta.schema_evolution import cast_to_table, evolve_schema
 from lite.delta.snapshot import Snapshot
 from lite.errors import CatalogError, SchemaError, SettingsError, UnsupportedError
 from lite.formats.files.file_tree import FileTree
@@ -54,7 +54,9 @@ def _polars_options(mode: object, given: Mapping[str, Any]) -> _PolarsOptions:
     if mode == "merge":
         raise UnsupportedError('mode="merge" is not supported. Use write_mode="upsert" with `merge_keys`.')
     if unknown := [name for name in given if name not in ("schema_mode", "partition_by") and given[name] is not None]:
-        raise UnsupportedError(f"`delta_write_options` takes schema_mode and partition_by, but not {format_names(unknown)}.")
+        raise UnsupportedError(
+            f"`delta_write_options` takes schema_mode and partition_by, but not {format_names(unknown)}."
+        )
     options = options_of(_PolarsOptions, mode=mode, **{name: each for name, each in given.items() if each is not None})
     if options.schema_mode == "overwrite" and options.mode == "append":
         raise SettingsError('The schema_mode "overwrite" needs mode="overwrite".')
@@ -62,7 +64,9 @@ def _polars_options(mode: object, given: Mapping[str, Any]) -> _PolarsOptions:
 
 
 def _cloud_options(path: str, connection: str | None, settings: Mapping[str, Any]) -> CloudWriteOptions:
-    return options_with_capability("cloud", CloudWriteOptions, settings, path=path, format="delta", connection=connection)
+    return options_with_capability(
+        "cloud", CloudWriteOptions, settings, path=path, format="delta", connection=connection
+    )
 
 
 def _existing_table(run: Run, path: str, connection: str | None, settings: Mapping[str, Any]) -> Snapshot | None:
@@ -84,7 +88,9 @@ def _apply_schema_mode(
     given = run.engine.schema(plan)
     remedy = 'Pass delta_write_options={"schema_mode": "%s"}.' % ("merge" if options.mode == "append" else "overwrite")
     if options.schema_mode is None and (differing := sorted(given.keys() ^ table.schema.keys())):
-        raise SchemaError(f"The rows and the Delta table {path} differ in the columns {format_names(differing)}. {remedy}")
+        raise SchemaError(
+            f"The rows and the Delta table {path} differ in the columns {format_names(differing)}. {remedy}"
+        )
     if options.mode == "append":
         return plan
     if partition_by and partition_by != table.partition_by:

@@ -72,7 +72,9 @@ def rows_to_write(
     if all_rows is None and not cursors:
         raise CatalogError("Kafka's offsets are kept by the broker, so its messages cannot be loaded again here.")
     if all_rows is None:
-        raise CatalogError(f"These rows cannot be read again past the cursor {format_names(cursors)}. To load all, {_RESET}.")
+        raise CatalogError(
+            f"These rows cannot be read again past the cursor {format_names(cursors)}. To load all, {_RESET}."
+        )
     text = f"{fate} This run reloaded all the rows that its sources still have."
     return all_rows, [Notice(text, "warning")] * bool(fate)
 

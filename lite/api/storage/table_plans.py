@@ -13,20 +13,20 @@ from lite.api.session import Run
 from lite.api.storage.missing_tables import may_lack_rows, rows_to_write
 from lite.catalog.catalog import split_name
 from lite.catalog.index import DEFAULT_NAMESPACE, MAIN, Branch, Entry, Virtual
-from lite.catalog.reading import ReadingOptions, check, snapshot_for_options, read_stored, rows_of_table
+from lite.catalog.reading import ReadingOptions, check, read_stored, rows_of_table, snapshot_for_options
 from lite.catalog.references import matching
 from lite.delta.folders import UserFolder, find_table
 from lite.delta.log import DeltaLog
 from lite.delta.options import TableOptions
 from lite.delta.write import Outcome, write
-from lite.engine.once import computed_once
+from lite.engine.computed_once import computed_once
 from lite.errors import CatalogError, MissingFileError, SettingsError, TableNotFoundError, UnsupportedError
 from lite.formats.files.file_tree import FileTree
 from lite.notices import Choice, Notice
 from lite.plan.relations import Guarded, Plan, Query, Scan, walk
 from lite.sql.compiler import ORDINAL, Compiler, sql_name
 from lite.sql.system_tables import listing_of, shows_tables
-from lite.sql.table_names import lacks_alias, cte_names, table_names
+from lite.sql.table_names import cte_names, lacks_alias, table_names
 from lite.sql.text import identifier
 from lite.sql.user_query import fill_query, is_volatile
 

@@ -69,7 +69,9 @@ def _convert_flow(content: dict[str, Any], tree: FileTree) -> tuple[FlowDocument
     ]
     report = [Notice(text, "warning", node=node_id) for node_id, each in saved.items() for text in each.warnings]
     if groups := content.get("groups"):
-        report.append(Notice(f"The {format_count(len(groups), 'group')} on the canvas did not carry over. The steps did."))
+        report.append(
+            Notice(f"The {format_count(len(groups), 'group')} on the canvas did not carry over. The steps did.")
+        )
     notes = [
         {"id": f"note-{index}", "text": str(comment.get("text") or ""), "position": _position(comment)}
         for index, comment in enumerate(content.get("comments") or [], start=1)

@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.engine.source import Parts, Source, SqlScan, bytes_per_value
+from lite.engine.scan import Parts, Source, SqlScan, bytes_per_value
 from lite.errors import FileError
 from lite.formats.cells import Cells, SourceCells
 from lite.formats.codecs.databases import check_append, choose_table, must_create
@@ -73,7 +73,9 @@ class _DuckDbSource(Source):
             self.tables = list(_tables(engine.database, alias))
             self.table = "" if options.query else choose_table(file.name, self.tables, options.table)
             results = engine.describe(self._select(engine.database, alias, "*"))
-        self._conversions = [user_query.convert_result_column(sql_name(index), result) for index, result in enumerate(results)]
+        self._conversions = [
+            user_query.convert_result_column(sql_name(index), result) for index, result in enumerate(results)
+        ]
         super().__init__(
             file.name, {result.name: dtype for result, (_, dtype) in zip(results, self._conversions, strict=True)}
         )

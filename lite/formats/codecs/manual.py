@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from lite.engine.core import Engine
-from lite.engine.source import Source
+from lite.engine.scan import Source
 from lite.errors import DuplicateColumnError, SettingsError
 from lite.formats.codecs.records import cells_of
 from lite.formats.inference.trailing_zeros import equal_pair

@@ -7,7 +7,7 @@ from arro3.core import Array, DataType, RecordBatch
 
 from lite import dtypes
 from lite.engine.core import Engine
-from lite.engine.source import MemorySource
+from lite.engine.scan import MemorySource
 from lite.errors import SchemaError, SettingsError
 from lite.formats.cells import Cells, SourceCells
 from lite.formats.codecs.records import check_document_size

@@ -11,7 +11,7 @@ from arro3.core import Array, RecordBatch, struct_field
 from lite import dtypes
 from lite.dtypes import DataType, Null, Schema, Struct
 from lite.engine.core import Engine
-from lite.engine.source import MemorySource, check_width
+from lite.engine.scan import MemorySource, check_width
 from lite.errors import FileError, LimitError, SettingsError, did_you_mean
 from lite.formats.cells import SAMPLE_ROWS, Cells, FormatHints, SourceCells
 from lite.formats.common import unique_names
@@ -155,7 +155,9 @@ class RecordFinder:
         if self.path in (None, WHOLE):
             cells.refusal = self._ambiguity or Notice(f"{self._name} holds no records with fields.")
         else:
-            cells.refusal = Notice(f'{self._name} holds no records: "{self.path}" is empty.', choices=(READ_WHOLE_DOCUMENT,))
+            cells.refusal = Notice(
+                f'{self._name} holds no records: "{self.path}" is empty.', choices=(READ_WHOLE_DOCUMENT,)
+            )
         return cells
 
     def _follow(self, value: Any) -> Any:

@@ -138,7 +138,9 @@ def write_sqlite(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOpti
             raise DataError(f'SQLite refused the rows for table "{options.table}": {error}.') from None
         file.write(connection.serialize())
     if nan_count:
-        written.notices.append(Notice(f"SQLite has no NaN, so {format_count(nan_count, 'value')} became null.", "warning"))
+        written.notices.append(
+            Notice(f"SQLite has no NaN, so {format_count(nan_count, 'value')} became null.", "warning")
+        )
     return written
 
 

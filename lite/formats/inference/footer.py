@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from lite.formats.inference.candidates import NUMBER_LIKE, looks_typed
 from lite.formats.inference.header import Row, non_empty_cells
-from lite.notices import Choice, Notice, format_count, excerpt, format_names
+from lite.notices import Choice, Notice, excerpt, format_count, format_names
 
 # How many rows above the footer are looked at.
 LAST_ROWS = 8
@@ -48,7 +48,11 @@ def looks_like_total(rows: Sequence[Row], index: int) -> bool:
         is_sparse = all(len(non_empty_cells(each)) > len(cells) for each in above)
         return (is_sparse or has_clear_total_label(cells[:1])) and (len(cells) == 1 or any(map(looks_typed, cells)))
     is_bare = all(map(NUMBER_LIKE.fullmatch, cells)) and not row[0].strip()
-    return is_bare and len(above) > 2 and all(each[0].strip() and len(non_empty_cells(each)) > len(cells) + 1 for each in above)
+    return (
+        is_bare
+        and len(above) > 2
+        and all(each[0].strip() and len(non_empty_cells(each)) > len(cells) + 1 for each in above)
+    )
 
 
 def is_note(row: Row) -> bool:

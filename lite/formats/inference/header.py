@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from lite.errors import FileError
 from lite.formats.inference.ambiguities import PLACEHOLDERS
 from lite.formats.inference.candidates import looks_typed
-from lite.notices import Choice, Notice, format_count, excerpt
+from lite.notices import Choice, Notice, excerpt, format_count
 
 Row = Sequence[str]
 _MAX_NOTES = 30
@@ -93,7 +93,9 @@ def check_title(
             choices=[first_only or earlier, later],
         )
     body = [row for row in rows[start + 1 : start + 60] if non_empty_cells(row)]
-    is_sparse_header = len(rows[first]) >= len(header) and all(len(non_empty_cells(rows[position])) == 1 for position in notes)
+    is_sparse_header = len(rows[first]) >= len(header) and all(
+        len(non_empty_cells(rows[position])) == 1 for position in notes
+    )
     is_set_apart = not all(map(non_empty_cells, rows[first:start]))
     if is_sparse_header and not is_set_apart and not any(_names_typed_column(n, c, body) for c, n in enumerate(header)):
         raise FileError(
@@ -118,7 +120,10 @@ def second_header(rows: Sequence[Row], start: int) -> int | None:
         if non_empty_cells(rows[position]) and not non_empty_cells(rows[position - 1])
     ]
     for position in gaps:
-        names, body = non_empty_cells(rows[position]), [row for row in rows[start + 1 : position] if non_empty_cells(row)]
+        names, body = (
+            non_empty_cells(rows[position]),
+            [row for row in rows[start + 1 : position] if non_empty_cells(row)],
+        )
         if (
             len(names) < 2
             or not non_empty_cells(rows[position + 1])

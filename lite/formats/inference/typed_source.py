@@ -14,7 +14,7 @@ from lite import dtypes
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
 from lite.engine.loading import create_table
-from lite.engine.source import Parts, Predicate, ScanResult, Source, SqlScan
+from lite.engine.scan import Parts, Predicate, ScanResult, Source, SqlScan
 from lite.engine.wide import column_groups, fill_by_groups
 from lite.errors import DataError
 from lite.formats.cells import Cells, Reject, Skipped, SourceCells
@@ -382,7 +382,8 @@ class TypedSource(Source):
         if all(reject.raw is not None for reject in self._invalid_rows.values()):
             return
         values = (
-            f"coalesce({display_text(self.sql_names[n], self._cells.schema[s])}, '')" for n, s in self._file_names.items()
+            f"coalesce({display_text(self.sql_names[n], self._cells.schema[s])}, '')"
+            for n, s in self._file_names.items()
         )
         rows = self._rows(list(self.schema), numbered=True)
         sql = f"SELECT {ORDINAL}, concat_ws(chr(9), {', '.join(values)}) FROM {rows} WHERE {test}"

@@ -146,9 +146,7 @@ class NewFiles:
             if labels
         ]
         if copies:
-            text = (
-                f"These files repeat one that an earlier run loaded, so their rows are loaded again: {format_names(copies)}."
-            )
+            text = f"These files repeat one that an earlier run loaded, so their rows are loaded again: {format_names(copies)}."
             chosen.notices.append(Notice(text, "warning"))
 
     def _compare(self, label: str, entry: Entry, before: str) -> str | None:

@@ -105,12 +105,16 @@ def stack_notices(outcomes: Sequence[Outcome]) -> Iterator[Notice]:
         ]
         if changes:
             yield Notice(
-                f"In {format_names(labels, 3)} there is {', and '.join(changes)}.", "warning", mapping_choices(lacks, adds)
+                f"In {format_names(labels, 3)} there is {', and '.join(changes)}.",
+                "warning",
+                mapping_choices(lacks, adds),
             )
     groups = sorted(by_notice.values(), key=lambda group: group[0][1].level != "warning")
     if omitted := [group for group in groups[_MAX_NOTICES:] if group[0][1].level == "warning"]:
         labels = list(dict.fromkeys(label for group in omitted for label, _ in group))
-        yield Notice(f"Not shown: {format_count(len(omitted), 'more warning')}, about {format_names(labels)}.", "warning")
+        yield Notice(
+            f"Not shown: {format_count(len(omitted), 'more warning')}, about {format_names(labels)}.", "warning"
+        )
     for group in groups[:_MAX_NOTICES]:
         labels, notice = [label for label, _ in group], group[0][1]
         yield (

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from lite import dtypes
 from lite.dtypes import DataType, Datetime
-from lite.engine.source import Source
+from lite.engine.scan import Source
 from lite.errors import MissingFileError, SettingsError
 from lite.formats.files.file_tree import FileTree
 from lite.formats.values import source_of_rows

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from lite.engine.source import Source
+from lite.engine.scan import Source
 from lite.formats.reading.file_report import mapping_choices
 from lite.notices import Choice, Notice, format_names
 from lite.settings import Options, setting

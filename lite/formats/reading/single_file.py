@@ -16,7 +16,7 @@ from lite.formats.codecs.duckdb_file import read_duckdb
 from lite.formats.codecs.excel.reader import read_excel
 from lite.formats.codecs.json.reader import read_json
 from lite.formats.codecs.parquet.reader import ParquetSource
-from lite.formats.codecs.plain import read_lines, read_as_bytes
+from lite.formats.codecs.plain import read_as_bytes, read_lines
 from lite.formats.codecs.sqlite import read_sqlite
 from lite.formats.codecs.xml.reader import read_xml
 from lite.formats.codecs.yaml import read_yaml
@@ -85,7 +85,9 @@ def _without_gc() -> Iterator[None]:
 @_without_gc()
 def _open(engine: Engine, file: File, options: ReadOptions, xsd: File | None) -> Cells:
     if options.format != "bytes":
-        file = engine.remember(("unpacked", file.name, file.blob.identity), lambda: decompress_file(engine.runtime, file))
+        file = engine.remember(
+            ("unpacked", file.name, file.blob.identity), lambda: decompress_file(engine.runtime, file)
+        )
     if file.blob.size == 0 and options.format not in ("lines", "bytes"):
         raise FileError(f"{file.name} is empty.")
     engine.runtime.progress(f"Opening {file.name}")

@@ -13,7 +13,7 @@ from arro3.core import RecordBatch
 from lite import dtypes
 from lite.dtypes import DataType, Datetime
 from lite.engine.core import Engine
-from lite.engine.source import ArrowSource, Parts, Predicate, ScanResult, Source
+from lite.engine.scan import ArrowSource, Parts, Predicate, ScanResult, Source
 from lite.errors import (
     ColumnNotFoundError,
     DuplicateColumnError,

@@ -8,7 +8,7 @@ from lite import dtypes
 from lite.dtypes import DataType, Decimal
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.engine.source import Comparison, Parts, Predicate, Source, SqlScan
+from lite.engine.scan import Comparison, Parts, Predicate, Source, SqlScan
 from lite.formats.inference.candidates import convention
 from lite.formats.inference.typed_source import TypedSource
 from lite.runtime.contracts import Database

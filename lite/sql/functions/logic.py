@@ -74,7 +74,9 @@ def _replace(term: Term, *rest: Term, strict: bool) -> Result:
         for each in rest[count : 2 * count]
     ]
     new, dtype = unify(*given, *(rest[2 * count :] if strict else [term]), action="choose between")
-    unlisted = failure(f'Column "{term.name}" holds ', display_text(term.sql, term.dtype), ", which has no replacement.")
+    unlisted = failure(
+        f'Column "{term.name}" holds ', display_text(term.sql, term.dtype), ", which has no replacement."
+    )
     otherwise = new[count] if len(new) > count else f"CASE WHEN {value} IS NOT NULL THEN {unlisted} END"
     position = f"list_position([{', '.join(old)}], {value})"
     chosen = f"CASE WHEN {position} IS NULL THEN {otherwise} ELSE [{', '.join(new[:count])}][{position}] END"

@@ -137,7 +137,10 @@ RULES: dict[str, Rule] = {
     "list.drop_nulls": partial(_transform_list, "list_filter({}, lambda each: each IS NOT NULL)"),
     "list.unique": partial(_transform_list, "list_filter({0}, lambda each, place: list_position({0}, each) = place)"),
     "concat_list": _concat_list,
-    "int_ranges": lambda *terms: (f"range({', '.join(typed_argument(t, Int64, 'int_ranges') for t in terms)})", List(Int64)),
+    "int_ranges": lambda *terms: (
+        f"range({', '.join(typed_argument(t, Int64, 'int_ranges') for t in terms)})",
+        List(Int64),
+    ),
     "entries": _entries,
     "struct": _struct,
     "struct.field": _field,

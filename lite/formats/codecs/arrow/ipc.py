@@ -13,7 +13,7 @@ from arro3.io import read_ipc, read_ipc_stream, write_ipc_stream
 
 from lite.engine.arrow import arrow_type, dtype_of, without_null
 from lite.engine.core import Engine
-from lite.engine.source import ArrowSource, MemorySource, Parts
+from lite.engine.scan import ArrowSource, MemorySource, Parts
 from lite.formats.codecs.arrow.compressed_buffers import copy_repaired
 from lite.formats.codecs.arrow.validation import check_framing
 from lite.formats.common import File, Written, decoding, schema_of

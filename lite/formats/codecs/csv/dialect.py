@@ -10,7 +10,7 @@ from typing import Any
 
 from lite.errors import SettingsError
 from lite.formats.cells import SAMPLE_ROWS
-from lite.formats.inference.header import non_empty_cells, find_header
+from lite.formats.inference.header import find_header, non_empty_cells
 from lite.formats.options import ReadOptions
 
 MAX_LINE_BYTES = 16 << 20
@@ -91,7 +91,9 @@ def find_layout(lines: list[str], is_complete: bool, options: ReadOptions) -> La
 def _is_spaced(layout: Layout, lines: list[str]) -> bool:
     """Whether the first two rows have a space after each separator. Before a quote, a writer may leave it out."""
     quote, separator = layout.dialect.quote, layout.dialect.separator
-    first_two = islice((index for index in range(layout.start, len(layout.rows)) if non_empty_cells(layout.rows[index])), 2)
+    first_two = islice(
+        (index for index in range(layout.start, len(layout.rows)) if non_empty_cells(layout.rows[index])), 2
+    )
     texts = (lines[layout.lines_before[index]].rstrip("\r\n") for index in first_two)
     header, *below = (("".join(text.split(quote)[::2]) if quote else text).split(separator)[1:] for text in texts)
     return any(header) and all(cell[:1] in (" ", "") for row in [header, *below] for cell in row)

@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 from lite import dtypes
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.engine.source import bytes_per_value
+from lite.engine.scan import bytes_per_value
 from lite.errors import FileError
 from lite.formats.cells import Cells, EdgeRows, Place, Reject
 from lite.formats.codecs.csv.dialect import MAX_LINE_BYTES, separator_label
@@ -89,7 +89,9 @@ class CsvCells(Cells):
         notices = list(self.found)
         if blank := self._blank_lines + (self._blank_rows or 0):
             is_exact = self._is_rewritten or self._survey.is_complete or not self._blank_lines
-            notices.append(Notice(f"Skipped {'' if is_exact else 'position least '}{format_count(blank, 'empty row')}."))
+            notices.append(
+                Notice(f"Skipped {'' if is_exact else 'position least '}{format_count(blank, 'empty row')}.")
+            )
         if self._uneven_rows:
             notices.append(
                 Notice(f"Truncated or padded {format_count(self._uneven_rows, 'row')} to fit the table.", "warning")

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from lite.engine.source import check_width
+from lite.engine.scan import check_width
 from lite.errors import FileError, LimitError, SettingsError
 from lite.formats.codecs.csv.dialect import (
     MAX_LINE_BYTES,
@@ -21,7 +21,13 @@ from lite.formats.common import File, unique_names
 from lite.formats.files.encoding import is_utf8
 from lite.formats.inference.candidates import looks_typed
 from lite.formats.inference.footer import LAST_ROWS, Footer
-from lite.formats.inference.header import check_title, non_empty_cells, missing_header_notice, second_header, title_notice
+from lite.formats.inference.header import (
+    check_title,
+    missing_header_notice,
+    non_empty_cells,
+    second_header,
+    title_notice,
+)
 from lite.formats.options import ReadOptions
 from lite.notices import Choice, Notice
 from lite.runtime.contracts import Blob, Runtime, read_bytes
@@ -63,7 +69,9 @@ def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
     check_width(file.name, len(first))
     rows = layout.body if options.has_header else [first, *layout.body]
     width = len(first)
-    while width > 1 and options.has_header and not any(non_empty_cells(row[width - 1 : width]) for row in [first, *rows]):
+    while (
+        width > 1 and options.has_header and not any(non_empty_cells(row[width - 1 : width]) for row in [first, *rows])
+    ):
         width -= 1  # a separator at the end of each line does not add a column
     names, renamed = unique_names(cell.strip() if options.has_header else "" for cell in first[:width])
     rows = rows[: len(rows) - options.skip_footer * is_complete]

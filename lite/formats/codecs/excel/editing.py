@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from lite.errors import FileError
+from lite.formats.codecs.excel.cleanup import clear_stale_results, erase_strings, shared_strings_in
 from lite.formats.codecs.excel.grid import cells_in, rows_in
-from lite.formats.codecs.excel.leftovers import clear_stale_results, erase_strings, shared_strings_in
 from lite.formats.codecs.excel.markup import Element, elements, first, replace_elements, required, without
 from lite.formats.codecs.excel.package import MAIN_NAMESPACE, SHEET_END, column_widths, sheet_start
 from lite.formats.codecs.excel.parts import Parts

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from lite.dtypes import DataType, Int64, Null
 from lite.engine.core import Engine
-from lite.engine.source import check_width
+from lite.engine.scan import check_width
 from lite.errors import FileError, LimitError, SettingsError
 from lite.formats.cells import SAMPLE_ROWS, Cells, EdgeRows, FormatHints
 from lite.formats.codecs.excel.ranges import Area, column_letters, parse_area
@@ -59,7 +59,9 @@ def _area(file: File, sheet: Sheet, options: ReadOptions, notices: list[Notice])
     tables = find_tables(sheet.rows, full_area)
     if options.table_number:
         if options.table_number > len(tables):
-            raise SettingsError(f'The sheet "{sheet.name}" of {file.name} has only {format_count(len(tables), "table")}.')
+            raise SettingsError(
+                f'The sheet "{sheet.name}" of {file.name} has only {format_count(len(tables), "table")}.'
+            )
         return tables[options.table_number - 1]
     if len(tables) > 1:
         choices = tuple(Choice(f"Read {area}", ("table_number",), number) for number, area in enumerate(tables[:8], 1))

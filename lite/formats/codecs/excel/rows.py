@@ -12,7 +12,7 @@ from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal, Duration
 from lite.errors import SchemaError
 from lite.formats.codecs.excel.ranges import column_letters
-from lite.sql.printing import polars_text, display_text
+from lite.sql.printing import display_text, polars_text
 from lite.sql.relation import Relation
 from lite.sql.text import failure, string
 

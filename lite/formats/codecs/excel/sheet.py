@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from lite.errors import FileError, LimitError, SettingsError, did_you_mean
 from lite.formats.codecs.excel.codes import format_codes
 from lite.formats.codecs.excel.grid import SHARED_CELL
-from lite.formats.codecs.excel.other_kinds import OLE_MAGIC, check_ods, check_xls, check_xlsb
 from lite.formats.codecs.excel.parts import Parts
 from lite.formats.codecs.excel.ranges import Area, Merged
+from lite.formats.codecs.excel.size_checks import OLE_MAGIC, check_ods, check_xls, check_xlsb
 from lite.formats.codecs.excel.sparse import MAX_CELLS, Compacted, compact_sheet, is_sparse, span_of
 from lite.formats.common import File, decoding
 from lite.formats.files.expansion import check_expansion, expansion_limit
@@ -136,10 +136,14 @@ def open_sheet(file: File, wanted: str | None, area: Area | None = None) -> Shee
         rows = loaded.compacted.expanded(rows) if loaded.compacted else rows
         notices = []
         if workbook.parts and (codes := format_codes(workbook.parts, loaded.xml, rows)):
-            notices.append(Notice(f"Read {format_count(codes, 'number')} as text, with the zeros that the sheet shows."))
+            notices.append(
+                Notice(f"Read {format_count(codes, 'number')} as text, with the zeros that the sheet shows.")
+            )
         if not wanted and (others := [name for name in names if name != sheet.name]):
             notices.append(
-                Notice(f'Read the sheet "{sheet.name}", and not {format_names(others)}.', choices=_sheet_choices(others))
+                Notice(
+                    f'Read the sheet "{sheet.name}", and not {format_names(others)}.', choices=_sheet_choices(others)
+                )
             )
         if uncalculated := _count_uncalculated(loaded.xml):
             text = f"The sheet has {format_count(uncalculated, 'formula')} with no saved result, which read as empty."

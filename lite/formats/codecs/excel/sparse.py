@@ -4,7 +4,7 @@ import re
 from operator import methodcaller
 from typing import Any, NamedTuple
 
-from lite.engine.source import MAX_COLUMNS as MAX_TABLE_COLUMNS
+from lite.engine.scan import MAX_COLUMNS as MAX_TABLE_COLUMNS
 from lite.errors import LimitError
 from lite.formats.codecs.excel.grid import cells_in, rows_in
 from lite.formats.codecs.excel.markup import Element, required

@@ -6,7 +6,7 @@ from typing import Any
 
 from lite.formats.codecs.excel.ranges import Area
 from lite.formats.codecs.excel.sparse import EmptyRow
-from lite.formats.inference.header import non_empty_cells, find_header
+from lite.formats.inference.header import find_header, non_empty_cells
 
 Rows = Sequence[Sequence[Any]]
 

@@ -13,7 +13,7 @@ from lite.formats.common import File
 from lite.formats.files.encoding import as_utf8
 from lite.formats.options import ReadOptions
 from lite.formats.rejects import reject_rows
-from lite.notices import Choice, Notice, format_count, excerpt
+from lite.notices import Choice, Notice, excerpt, format_count
 from lite.runtime.contracts import read_bytes
 
 _PIECE_BYTES = 4 << 20

@@ -9,7 +9,7 @@ from arro3.io import read_parquet
 from lite import dtypes
 from lite.dtypes import DataType, Datetime
 from lite.engine.arrow import arrow_type, dtype_of
-from lite.engine.source import ArrowSource, MemorySource, Parts, Predicate, check_width
+from lite.engine.scan import ArrowSource, MemorySource, Parts, Predicate, check_width
 from lite.errors import LimitError
 from lite.formats.codecs.parquet.footer import Footer
 from lite.formats.codecs.parquet.row_groups import matching_groups

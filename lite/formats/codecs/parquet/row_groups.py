@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from lite import dtypes
 from lite.dtypes import DataType, Schema
-from lite.engine.source import Comparison, Predicate
+from lite.engine.scan import Comparison, Predicate
 from lite.formats.codecs.parquet.footer import Footer, GroupStatistics
 
 # Parquet stores these as signed little-endian integers.

@@ -170,7 +170,9 @@ def read_xml(engine: Engine, file: File, options: ReadOptions, xsd: File | None 
         others = [name for name in names if name != local(rows[0].tag)][:5] if siblings else []
         choices = tuple(Choice(f"Read <{name}>", ("row_element",), name) for name in others)
         notices.append(
-            Notice(f"{text}, and left out {format_names(siblings)}.", "warning", choices) if siblings else Notice(f"{text}.")
+            Notice(f"{text}, and left out {format_names(siblings)}.", "warning", choices)
+            if siblings
+            else Notice(f"{text}.")
         )
 
     shape = shape_from(xsd, rows[0].tag, _texts_by_name(rows)) if xsd else Shape()

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from lite import dtypes
 from lite.delta.actions import Add
 from lite.delta.data_files import FILE_ROWS
-from lite.delta.scan import FileToScan, DataFileSource
+from lite.delta.scan import DataFileSource, FileToScan
 from lite.delta.statistics import rows_in
 from lite.delta.transaction import CHANGE_TYPE, Transaction
 from lite.dtypes import Schema
 from lite.engine.arrow import rows_of
-from lite.engine.scratch import TempTable
+from lite.engine.temp_table import TempTable
 
 # The column that numbers the file a row came from. The control character keeps it from clashing with a real column.
 FILE = "\x01file"
@@ -83,7 +83,9 @@ def rewrite(transaction: Transaction, files: Sequence[Add], change_of: Callable[
         )
         transaction.remove(group[number] for number in sorted(rows_by_file))
         transaction.add_rows(
-            TempTable.of_query(engine, schema, f"SELECT {select_list} FROM {joined} WHERE {wanted} ORDER BY t.rowid").plan
+            TempTable.of_query(
+                engine, schema, f"SELECT {select_list} FROM {joined} WHERE {wanted} ORDER BY t.rowid"
+            ).plan
         )
         if transaction.tracks_changes:
             images = (

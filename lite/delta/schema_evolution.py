@@ -6,7 +6,7 @@ from lite import dtypes
 from lite.dtypes import Schema
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.engine.scratch import TempTable
+from lite.engine.temp_table import TempTable
 from lite.errors import DataError, missing_column
 from lite.notices import Notice, format_names
 from lite.plan.expressions import Alias, Cast, Col, Lit

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lite.engine.core import Engine, select_as, sources_of
-from lite.engine.source import Parts, Source, SqlScan
+from lite.engine.scan import Parts, Source, SqlScan
 from lite.errors import LiteError
 from lite.plan.relations import Plan, Scan
 

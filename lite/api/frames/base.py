@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from lite.api.calls.recipes import checks_arguments
 from lite.api.calls.signatures import FrameLike, wrong_argument
+from lite.api.expressions.base import SeriesLike, flatten
 from lite.api.expressions.functions import named
-from lite.api.expressions.operand import SeriesLike, flatten
 from lite.errors import SettingsError, UnsupportedError
 from lite.plan.selection import name_at
 

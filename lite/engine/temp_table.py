@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from lite.dtypes import Schema
 from lite.engine.core import Engine, select_as
 from lite.engine.loading import create_table
-from lite.engine.source import Parts, Source, SqlScan, new_table_name
+from lite.engine.scan import Parts, Source, SqlScan, new_table_name
 from lite.plan.relations import Plan, Scan
 from lite.sql.compiler import ORDINAL
 
@@ -22,13 +22,13 @@ class TempTable(Source):
         weakref.finalize(self, engine.database.execute, f"DROP TABLE IF EXISTS {self.table}").atexit = False
 
     @classmethod
-    def of_plan(cls, engine: Engine, plan: Plan) -> "Scratch":
+    def of_plan(cls, engine: Engine, plan: Plan) -> "TempTable":
         scratch = cls(engine, engine.schema(plan))
         engine.execute(f"CREATE TABLE {scratch.table} AS", plan, select_as(scratch.sql_names))
         return scratch
 
     @classmethod
-    def of_query(cls, engine: Engine, schema: Schema, sql: str) -> "Scratch":
+    def of_query(cls, engine: Engine, schema: Schema, sql: str) -> "TempTable":
         scratch = cls(engine, schema)
         with engine.working():
             engine.database.execute(
@@ -37,7 +37,7 @@ class TempTable(Source):
         return scratch
 
     @classmethod
-    def of_source(cls, engine: Engine, source: Source) -> "Scratch":
+    def of_source(cls, engine: Engine, source: Source) -> "TempTable":
         """Bypasses the cache, which should not fill up with rows that are read only once."""
         scratch = cls(engine, source.schema)
         columns = list(source.schema)
