@@ -34,7 +34,7 @@ def pytest_addoption(parser):
 def is_quick(item):
     if item.get_closest_marker("quick"):
         return True
-    in_browser = "site" in item.fixturenames or "playwright" in item.fixturenames or "page" in item.path.parts
+    in_browser = "site" in item.fixturenames or "playwright" in item.fixturenames or item.path.parent.name == "page"
     on_browser_engine = hasattr(item, "callspec") and "browser" in item.callspec.id.split("-")
     return not (in_browser or on_browser_engine or item.get_closest_marker("timeout"))
 

@@ -8,7 +8,7 @@ from deltalake import DeltaTable, write_deltalake
 
 from lite import errors
 from tests.catalog.test_protocol import DAY_MS, edit
-from tests.catalog.test_write_delta import FIRST, MOMENT, protocol_of, with_protocol
+from tests.catalog.test_write_delta import FIRST, TIMESTAMP, protocol_of, with_protocol
 from tests.support.delta import rows_at
 
 
@@ -49,9 +49,9 @@ def test_a_saved_vacuum_step_still_keeps_a_week(api, tmp_path, version, doomed):
 @pytest.mark.parametrize(("reader", "writer", "maps"), [(1, 2, False), (1, 5, False), (2, 5, True)])
 def test_an_upgrade_lists_a_readers_feature_on_both_sides(api, tmp_path, reader, writer, maps):
     path = with_protocol(tmp_path / "t", reader, writer)
-    api.from_dict(FIRST | {"at": [MOMENT]}).write_delta(path, write_mode="append", upgrade_protocol=True)
+    api.from_dict(FIRST | {"at": [TIMESTAMP]}).write_delta(path, write_mode="append", upgrade_protocol=True)
     protocol = protocol_of(path)
     assert set(protocol["readerFeatures"]) == {"timestampNtz", *["columnMapping"] * maps}
     assert set(protocol["writerFeatures"]) & {"timestampNtz", "columnMapping"} == set(protocol["readerFeatures"])
     assert ("changeDataFeed" in protocol["writerFeatures"]) == (writer == 5)
-    assert {row["at"] for row in rows_at(path)} == {None, MOMENT}
+    assert {row["at"] for row in rows_at(path)} == {None, TIMESTAMP}

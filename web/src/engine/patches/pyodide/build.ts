@@ -25,11 +25,14 @@ export function checkFatalHook(source: string): void {
   if (!source.includes("API.on_fatal(")) throw new Error("Pyodide no longer calls on_fatal.");
 }
 
-/** The worker's function table ends at `slots`. Only modules' entry points may lie beyond, since they have already run. */
+/**
+ * The worker's function table ends at `slots`. Only modules' entry points may lie beyond, since they have already run.
+ * An empty slot does no harm either: importing ctypes takes one and frees it again.
+ */
 export function checkNoLateLinks({ LDSO, wasmTable }: EmscriptenModule, slots: number): void {
   const exported = Object.values(LDSO.loadedLibsByName).flatMap((library) => Object.entries(library.exports));
   const entryPoints = exported.filter(([name]) => name.startsWith("PyInit_")).map(([, entry]) => entry);
   for (let slot = slots; slot < wasmTable.length; slot++)
-    if (!entryPoints.includes(wasmTable.get(slot)))
+    if (![null, ...entryPoints].includes(wasmTable.get(slot)))
       throw new Error("An import added a function to the table, which the worker would not have.");
 }
