@@ -17,7 +17,7 @@ _Key = tuple[Source, Parts]
 
 
 @dataclass(frozen=True)
-class Rows:
+class SourceQuery:
     """A query that gives some columns of a source, and the row number."""
 
     sql: str
@@ -53,7 +53,7 @@ class TableCache:
         table = self._tables.get((source, None))
         return table is not None and set(columns) <= set(table.columns)
 
-    def rows(self, source: Source, columns: Collection[str], parts: Parts = None) -> Rows:
+    def rows(self, source: Source, columns: Collection[str], parts: Parts = None) -> SourceQuery:
         """Scans the source unless the columns are cached. A result that exceeds the budget is streamed, if it can be."""
         try:
             return self._rows(source, columns, parts)
@@ -61,7 +61,7 @@ class TableCache:
             source.annotate_error(error)
             raise
 
-    def _rows(self, source: Source, wanted: Collection[str], parts: Parts) -> Rows:
+    def _rows(self, source: Source, wanted: Collection[str], parts: Parts) -> SourceQuery:
         key = source, parts
         self._in_use[-1].add(key)
         table = self._tables.get(key)
@@ -73,10 +73,10 @@ class TableCache:
                 columns = _in_schema_order(source, set(wanted))
             scan = source.scan(columns, parts)
             if source.estimate_bytes(columns, parts) > self.budget and (query := streaming_query(scan)):
-                return Rows(query, columns)
+                return SourceQuery(query, columns)
             table = self._store(key, columns, scan)
         self._tables[key] = self._tables.pop(key)
-        return Rows(f"SELECT *, rowid AS {ORDINAL} FROM {table.name}", table.columns)
+        return SourceQuery(f"SELECT *, rowid AS {ORDINAL} FROM {table.name}", table.columns)
 
     def _store(self, key: _Key, columns: Sequence[str], scan: ScanResult) -> _Table:
         source, parts = key

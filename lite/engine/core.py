@@ -10,7 +10,7 @@ from arro3.core import RecordBatch
 
 from lite.dtypes import DataType, Schema
 from lite.engine.arrow import dtype_of, rows_of, with_user_schema
-from lite.engine.cache import Rows, TableCache
+from lite.engine.cache import SourceQuery, TableCache
 from lite.engine.failures import explain
 from lite.engine.predicate_pushdown import predicate_for
 from lite.engine.projection_pushdown import needed_columns, placeholder_table
@@ -203,7 +203,7 @@ class Engine:
         source: Source,
         needed: Sequence[str],
         sources: Sequence[Source],
-        statement: Callable[[Mapping[Source, Rows]], str],
+        statement: Callable[[Mapping[Source, SourceQuery]], str],
     ) -> Parts:
         if not source.can_skip_parts or self.cache.is_cached(source, needed):
             return None
@@ -239,7 +239,7 @@ class Engine:
 
 
 def _statement(
-    compiler: Compiler, plan: Plan, select: str, materialized: Container[Plan], rows: Mapping[Source, Rows]
+    compiler: Compiler, plan: Plan, select: str, materialized: Container[Plan], rows: Mapping[Source, SourceQuery]
 ) -> str:
     return compiler.statement(
         plan, select, {source: (each.sql, each.columns) for source, each in rows.items()}, apart=materialized

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal
-from lite.engine.cache import Rows
+from lite.engine.cache import SourceQuery
 from lite.engine.query_plan import table_scans
 from lite.engine.scan import Comparison, Predicate, Source, new_table_name
 from lite.runtime.contracts import Database
@@ -49,8 +49,8 @@ def _parse_filters(filters: list[str], names: Mapping[str, str]) -> Iterator[Com
                     yield Comparison(names[sql_name], operator or "=", tuple(re.findall(_LITERAL, listing or value)))
 
 
-def predicate_for(database: Database, source: Source, statement: Callable[[Rows], str]) -> Predicate:
-    """Every row that the statement uses matches the result. It has one alternative for each scan of the source."""
+def predicate_for(database: Database, source: Source, statement: Callable[[SourceQuery], str]) -> Predicate:
+    """Every row that the statement uses matches the result. It is the OR of the filters of the source's scans."""
     extremes = {name: values for name, dtype in source.schema.items() if (values := _extreme_values(dtype))}
     table = new_table_name()
     columns = [
@@ -67,7 +67,7 @@ def predicate_for(database: Database, source: Source, statement: Callable[[Rows]
         f"CREATE TABLE {table} AS SELECT {', '.join([*columns, f'unnest([0, 1 << 30, NULL]) AS {ORDINAL}'])}"
     )
     try:
-        sql = statement(Rows(f"SELECT {', '.join(['*', *others])} FROM {table}", list(source.schema)))
+        sql = statement(SourceQuery(f"SELECT {', '.join(['*', *others])} FROM {table}", list(source.schema)))
         # Row numbering would stop the pushdown, and the rows that a filter drops later need no number.
         scans = table_scans(database, sql.replace(NUMBERING, "0"))
     finally:

@@ -6,7 +6,7 @@ DuckDB plans the statement over empty placeholders for the sources, so one rule 
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from lite.engine.cache import Rows
+from lite.engine.cache import SourceQuery
 from lite.engine.query_plan import table_scans
 from lite.engine.scan import Source
 from lite.runtime.contracts import Database
@@ -16,13 +16,13 @@ from lite.sql.text import string
 from lite.sql.types import sql_type
 
 
-def placeholder_table(empty_file: str, source: Source, number: int) -> Rows:
+def placeholder_table(empty_file: str, source: Source, number: int) -> SourceQuery:
     """A CSV scan has no statistics, so the optimizer cannot remove it as it would an empty table."""
     aliases = _placeholder_columns(source, number)
     types = [f"{aliases[name]}: {string(sql_type(dtype))}" for name, dtype in source.schema.items()]
     scan = f"read_csv({string(empty_file)}, auto_detect = false, columns = {{{', '.join(types)}, {ORDINAL}: 'BIGINT'}})"
     names = ", ".join(f"{alias} AS {source.sql_names[name]}" for name, alias in aliases.items())
-    return Rows(f"SELECT {names}, {ORDINAL} FROM {scan}", list(source.schema))
+    return SourceQuery(f"SELECT {names}, {ORDINAL} FROM {scan}", list(source.schema))
 
 
 def _placeholder_columns(source: Source, number: int) -> dict[str, str]:
@@ -31,7 +31,10 @@ def _placeholder_columns(source: Source, number: int) -> dict[str, str]:
 
 
 def needed_columns(
-    database: Database, empty_file: str, sources: Sequence[Source], statement: Callable[[Mapping[Source, Rows]], str]
+    database: Database,
+    empty_file: str,
+    sources: Sequence[Source],
+    statement: Callable[[Mapping[Source, SourceQuery]], str],
 ) -> dict[Source, list[str]]:
     sql = statement({source: placeholder_table(empty_file, source, number) for number, source in enumerate(sources)})
     scans = table_scans(database, sql)

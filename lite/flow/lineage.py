@@ -121,7 +121,7 @@ def _rename_settings(node: FlowNode, incoming: Sequence[Renames]) -> FlowNode:
 def _rename_outputs(
     step: Step, renamed: FlowNode, parameters: Mapping[str, Any], incoming: Sequence[Renames]
 ) -> dict[str, Renames]:
-    """Bind the step again over renamed inputs, and compare its columns. So no node needs a second rule for its names."""
+    """Bind the step again over renamed inputs, and compare its columns. So nodes need no rename logic."""
     inputs = [frame and frame.rename(names, strict=False) for frame, names in zip(step.inputs, incoming, strict=True)]
     result = build_node(renamed, parameters).apply(*inputs)
     frames = result if isinstance(result, dict) else {MAIN: result}
@@ -146,7 +146,7 @@ def _group_by_origin(frame: LazyFrame, inputs: Mapping[Plan, object]) -> _Groups
 def _match_columns(before: _Groups, after: _Groups, passed_on: Renames) -> Renames:
     """Columns with the same origin are the same column. Where several share one, as computed ones do, order decides."""
     if {key: len(names) for key, names in before.items()} != {key: len(names) for key, names in after.items()}:
-        raise SchemaError("The renamed column no longer lines up with the same columns, or another one has its name.")
+        raise SchemaError("Its result has different columns now, or two columns share a name.")
     pairs: Renames = {}
     for key, old_names in before.items():
         expected = [passed_on.get(name, name) for name in old_names]

@@ -106,7 +106,7 @@ class Runner:
     def frame(self, node_id: str, output: str = MAIN) -> LazyFrame:
         frames = self.step(node_id).frames
         if output not in frames:
-            raise FlowError(f'Node "{node_id}" has no output "{output}".')
+            raise FlowError(f'Step "{node_id}" has no output "{output}".')
         origin = self._document, node_id, output, self._run.parameters, self._folder
         self._run.session.definitions[frames[output].plan] = partial(definition, *origin)
         return frames[output]
@@ -124,7 +124,7 @@ class Runner:
 
     def _nodes_leading_to(self, targets: Collection[str]) -> list[str]:
         if missing := [target for target in targets if target not in self._nodes]:
-            raise FlowError(f'The flow has no node "{missing[0]}".')
+            raise FlowError(f'The flow has no step "{missing[0]}".')
         wanted = upstream(self._input_ids, targets)
         return [node_id for node_id in self.order if node_id in wanted]
 

@@ -28,7 +28,7 @@ def _verbatim_settings(kind: type[Node]) -> set[str]:
 
 def kind_of(node: FlowNode) -> type[Node]:
     if node.type not in NODES:
-        raise FlowError(f'There is no node of the type "{node.type}".{did_you_mean(node.type, NODES)}')
+        raise FlowError(f'There is no step of the type "{node.type}".{did_you_mean(node.type, NODES)}')
     return NODES[node.type]
 
 

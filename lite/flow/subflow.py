@@ -144,7 +144,7 @@ class _Subflow:
                     prefetch(run, runner)
                 result = runner.run(lambda _, frame: frame) if writes else runner.dry_run()
         except LiteError as error:
-            error.args = (f"In {self.name}{f', node {error.node}' if error.node else ''}: {error}",)
+            error.args = (f"In {self.name}{f', step {error.node}' if error.node else ''}: {error}",)
             error.node, error.choices, error.place = None, (), None  # They refer to the subflow's nodes.
             raise
         outer.bind_notices += [SAMPLED] * (runner.is_sampled() and SAMPLED not in outer.bind_notices)

@@ -39,8 +39,7 @@ class Declaration:
     """How a node appears in the palette and on the canvas.
 
     `icon` names a Lucide icon. A `variadic` node takes any number of inputs; an `optional` one needs none.
-    `starter` has the settings that a new node on the canvas starts with, such as one blank row to fill in.
-    A node that is not `offered` is left out of the palette.
+    `initial_settings` has the settings that a new node on the canvas starts with, such as one blank row to fill in.
     """
 
     kind: str
@@ -51,12 +50,12 @@ class Declaration:
     outputs: tuple[str, ...] = (MAIN,)
     variadic: bool = False
     optional: bool = False
-    starter: dict[str, Any] = field(default_factory=dict)
-    offered: bool = True
+    initial_settings: dict[str, Any] = field(default_factory=dict)
+    in_palette: bool = True
     # Its position in its group of the palette. The most used nodes come first.
     rank: int = 99
     # Other search terms that find it in the palette.
-    also: str = ""
+    search_terms: str = ""
     capability: Capability | None = None
     # The actions that the capability's backend must have for the node to work.
     uses: tuple[str, ...] = ()

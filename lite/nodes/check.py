@@ -63,8 +63,8 @@ class Check(Node, kw_only=True):
         "Transform",
         "shield-check",
         outputs=(MAIN, "failed"),
-        starter={"rules": [{}]},
-        also="validate test assert quality",
+        initial_settings={"rules": [{}]},
+        search_terms="validate test assert quality",
     )
 
     rules: Annotated[list[Rule], setting("Rules", item="rule", verbatim=True)] = []

@@ -37,7 +37,9 @@ def _fits_type(dtype: DataType, text: str) -> bool:
 class Clean(SomeColumns, Node, kw_only=True):
     """Tidies text and fills nulls. The settings for text change only text columns."""
 
-    declared = Declaration("clean", "Clean", "Transform", "brush-cleaning", rank=6, also="trim case fill nulls blank")
+    declared = Declaration(
+        "clean", "Clean", "Transform", "brush-cleaning", rank=6, search_terms="trim case fill nulls blank"
+    )
 
     trim: Annotated[bool, setting("Trim white space at the ends")] = True
     collapse: Annotated[bool, setting("Replace repeated white space with one space")] = False

@@ -26,7 +26,9 @@ class _CappedOutput(io.StringIO):
 class Code(Node, kw_only=True):
     """Runs Python with Polars' expressions. The inputs are input_df, or input_df_1, input_df_2…; put the result in output_df."""
 
-    declared = Declaration("code", "Polars code", "Combine", "code", inputs=(), variadic=True, also="python script")
+    declared = Declaration(
+        "code", "Polars code", "Combine", "code", inputs=(), variadic=True, search_terms="python script"
+    )
 
     code: Annotated[str, setting("Code", "${name} stands for a parameter's value.", editor="python", verbatim=True)] = (
         "output_df = input_df"

@@ -16,9 +16,9 @@ class Explore(Node, kw_only=True):
         "Explore",
         "Output",
         "chart-column",
-        starter={"charts": [{}]},
+        initial_settings={"charts": [{}]},
         rank=3,
-        also="chart graph plot dashboard",
+        search_terms="chart graph plot dashboard",
     )
 
     charts: Annotated[list[Chart], setting("Charts", item="chart")] = []

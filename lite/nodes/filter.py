@@ -106,9 +106,9 @@ class Filter(Node, kw_only=True):
         "Transform",
         "funnel",
         outputs=(MAIN, "others"),
-        starter={"conditions": [{}]},
+        initial_settings={"conditions": [{}]},
         rank=1,
-        also="where keep remove rows split",
+        search_terms="where keep remove rows split",
     )
 
     mode: Annotated[

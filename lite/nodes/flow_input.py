@@ -13,7 +13,7 @@ from lite.settings import setting
 class FlowInput(Cells, Node, kw_only=True):
     """A table that another flow passes in with Run Flow. When none does, it gives the sample rows."""
 
-    declared = Declaration("flow_input", "Flow Input", "Input", "log-in", inputs=(), starter=BLANK)
+    declared = Declaration("flow_input", "Flow Input", "Input", "log-in", inputs=(), initial_settings=BLANK)
 
     name: Annotated[str, setting("Input name")] = "input"
 

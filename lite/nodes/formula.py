@@ -84,9 +84,9 @@ class Formula(Node, kw_only=True):
         "Formula",
         "Transform",
         "square-function",
-        starter={"formulas": [{}]},
+        initial_settings={"formulas": [{}]},
         rank=3,
-        also="calculated computed add column if",
+        search_terms="calculated computed add column if",
     )
 
     formulas: Annotated[list[FormulaColumn], setting("Formulas", item="formula", verbatim=True)] = []

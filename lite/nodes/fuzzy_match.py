@@ -41,9 +41,9 @@ class FuzzyMatch(Sides, Node, kw_only=True):
         "equal-approximately",
         inputs=("left", "right"),
         outputs=(MAIN, "left_only"),
-        starter={"on": [{}]},
+        initial_settings={"on": [{}]},
         rank=3,
-        also="similar approximate",
+        search_terms="similar approximate",
     )
 
     on: Annotated[list[Comparison], setting("Compare", item="comparison")] = []

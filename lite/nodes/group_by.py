@@ -57,9 +57,9 @@ class GroupBy(Node, kw_only=True):
         "Group by",
         "Reshape",
         "sigma",
-        starter={"keys": [""], "aggregations": [{"function": "len"}]},
+        initial_settings={"keys": [""], "aggregations": [{"function": "len"}]},
         rank=1,
-        also="sum total count average aggregate summarise summarize",
+        search_terms="sum total count average aggregate summarise summarize",
     )
 
     keys: Annotated[list[ColumnName], setting("Group by", item="key")] = []

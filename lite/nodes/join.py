@@ -38,9 +38,9 @@ class Join(Sides, Node, kw_only=True):
         "merge",
         inputs=("left", "right"),
         outputs=(MAIN, "matched", "left_only", "right_only"),
-        starter={"on": [{}]},
+        initial_settings={"on": [{}]},
         rank=1,
-        also="vlookup xlookup lookup merge match reconcile",
+        search_terms="vlookup xlookup lookup merge match reconcile",
     )
 
     how: Annotated[JoinKind, setting("Keep", labels=_KINDS)] = "inner"

@@ -104,9 +104,9 @@ class ManualInput(Cells, Node, kw_only=True):
         "Input",
         "keyboard",
         inputs=(),
-        starter=BLANK,
+        initial_settings=BLANK,
         rank=2,
-        also="type paste table spreadsheet",
+        search_terms="type paste table spreadsheet",
     )
 
     def apply(self) -> LazyFrame:

@@ -14,7 +14,13 @@ class Pivot(Node, kw_only=True):
     """Makes a column of each value of one column, as a pivot table does."""
 
     declared = Declaration(
-        "pivot", "Pivot", "Reshape", "table-columns-split", starter={"index": [""]}, rank=2, also="crosstab wide"
+        "pivot",
+        "Pivot",
+        "Reshape",
+        "table-columns-split",
+        initial_settings={"index": [""]},
+        rank=2,
+        search_terms="crosstab wide",
     )
 
     index: Annotated[list[ColumnName], setting("A row for each", item="column")] = []

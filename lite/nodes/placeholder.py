@@ -12,7 +12,7 @@ class Placeholder(Node, kw_only=True):
     """Stands for a Flowfile step that could not be imported, and keeps its settings. Replace it with other steps."""
 
     declared = Declaration(
-        "placeholder", "Not imported", "Transform", "circle-dashed", inputs=(), variadic=True, offered=False
+        "placeholder", "Not imported", "Transform", "circle-dashed", inputs=(), variadic=True, in_palette=False
     )
 
     original_type: Annotated[str, setting("Original type", verbatim=True)] = ""

@@ -32,7 +32,7 @@ class Read(ReadOptions, Node, kw_only=True):
         optional=True,
         outputs=(MAIN, "rejects", "files"),
         rank=1,
-        also="open import load file csv excel parquet json",
+        search_terms="open import load file csv excel parquet json",
     )
 
     path: Annotated[

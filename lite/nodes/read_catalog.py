@@ -34,7 +34,7 @@ class ReadCatalog(ReadingOptions, Node, kw_only=True):
         "database",
         inputs=(),
         rank=3,
-        also="delta table history",
+        search_terms="delta table history",
         actions=(TRACK,),
     )
 

@@ -10,7 +10,7 @@ from lite.settings import ColumnName, setting
 class RecordId(Node, kw_only=True):
     """Numbers the rows, in a new first column."""
 
-    declared = Declaration("record_id", "Record ID", "Transform", "list-ordered", also="row number index")
+    declared = Declaration("record_id", "Record ID", "Transform", "list-ordered", search_terms="row number index")
 
     name: Annotated[str, setting("Column name")] = "record_id"
     offset: Annotated[Count, setting("Start at")] = 1

@@ -20,7 +20,7 @@ class RestApi(RestOptions, RowsNode, kw_only=True):
         "Input",
         "globe",
         inputs=(),
-        also="http url web json",
+        search_terms="http url web json",
         capability="network",
         actions=(SAMPLE,),
     )

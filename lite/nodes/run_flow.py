@@ -29,7 +29,7 @@ class RunFlow(Node, kw_only=True):
         inputs=("parameters",),
         variadic=True,
         optional=True,
-        also="subflow loop",
+        search_terms="subflow loop",
     )
 
     path: Annotated[str, setting("Flow", "A flow file from Lite Flows or Flowfile.", editor="flow")] = ""

@@ -14,7 +14,7 @@ _METHODS = {"first": "The first rows", "random": "Random rows", "random_fraction
 class Sample(Node, kw_only=True):
     """Keeps the first rows, or rows drawn at random. They stay in their order."""
 
-    declared = Declaration("sample", "Sample", "Transform", "dices", also="head top limit random")
+    declared = Declaration("sample", "Sample", "Transform", "dices", search_terms="head top limit random")
 
     method: Annotated[Literal["first", "random", "random_fraction"], setting("Keep", labels=_METHODS)] = "first"
     rows: Annotated[Count, setting("Rows", when={"method": ["first", "random"]})] = 10

@@ -71,7 +71,12 @@ class Select(Node, kw_only=True):
     """Keeps, orders, renames and retypes columns. A new type refuses any value that it would change."""
 
     declared = Declaration(
-        "select", "Select", "Transform", "columns-3", rank=2, also="drop remove reorder rename cast retype columns"
+        "select",
+        "Select",
+        "Transform",
+        "columns-3",
+        rank=2,
+        search_terms="drop remove reorder rename cast retype columns",
     )
 
     columns: Annotated[list[Selected], setting("Columns", editor="selection")] = []

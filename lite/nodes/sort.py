@@ -16,7 +16,13 @@ class Sort(Node, kw_only=True):
     """Orders the rows. Rows that tie stay in the order that they had."""
 
     declared = Declaration(
-        "sort", "Sort", "Transform", "arrow-down-wide-narrow", starter={"by": [{}]}, rank=4, also="order"
+        "sort",
+        "Sort",
+        "Transform",
+        "arrow-down-wide-narrow",
+        initial_settings={"by": [{}]},
+        rank=4,
+        search_terms="order",
     )
 
     by: Annotated[list[SortColumn], setting("Sort by", item="column")] = []

@@ -14,7 +14,7 @@ from lite.sql.user_query import fill_query, is_volatile
 class Sql(Node, kw_only=True):
     """Runs one SELECT, in DuckDB's dialect, over input_1, input_2… and the catalog. Zoned times appear in UTC."""
 
-    declared = Declaration("sql", "SQL", "Combine", "square-terminal", inputs=(), variadic=True, also="query")
+    declared = Declaration("sql", "SQL", "Combine", "square-terminal", inputs=(), variadic=True, search_terms="query")
 
     query: Annotated[str, setting("Query", "${name} stands for a parameter's value.", editor="sql", verbatim=True)] = (
         "select * from input_1"

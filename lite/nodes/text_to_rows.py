@@ -9,7 +9,7 @@ from lite.settings import ColumnName, ResultName, setting
 class TextToRows(Node, kw_only=True):
     """Splits a text at a separator, and gives a row for each piece. A null or an empty text keeps its row."""
 
-    declared = Declaration("text_to_rows", "Text to rows", "Reshape", "split", also="split")
+    declared = Declaration("text_to_rows", "Text to rows", "Reshape", "split", search_terms="split")
 
     column: Annotated[ColumnName, setting("Column")] = ""
     separator: Annotated[str, setting("Separator")] = ","

@@ -23,7 +23,7 @@ class Union(Node, kw_only=True):
     """Stacks tables in the order of its inputs. If a column's types differ, it is widened to a type that fits them all."""
 
     declared = Declaration(
-        "union", "Union", "Combine", "layers", inputs=(), variadic=True, rank=2, also="append stack concat"
+        "union", "Union", "Combine", "layers", inputs=(), variadic=True, rank=2, search_terms="append stack concat"
     )
 
     mode: Annotated[

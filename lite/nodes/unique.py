@@ -11,7 +11,7 @@ class Unique(Node, kw_only=True):
     """Removes duplicate rows. Nulls equal each other, and the rows that stay keep their order."""
 
     declared = Declaration(
-        "unique", "Unique", "Transform", "fingerprint-pattern", rank=5, also="duplicates distinct dedupe"
+        "unique", "Unique", "Transform", "fingerprint-pattern", rank=5, search_terms="duplicates distinct dedupe"
     )
 
     columns: Annotated[

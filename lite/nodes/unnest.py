@@ -11,7 +11,12 @@ class Unnest(Node, kw_only=True):
     """Expands nested columns: a list gives a row for each item, and a struct a column for each field."""
 
     declared = Declaration(
-        "unnest", "Unnest", "Reshape", "braces", starter={"columns": [""]}, also="explode flatten list struct"
+        "unnest",
+        "Unnest",
+        "Reshape",
+        "braces",
+        initial_settings={"columns": [""]},
+        search_terms="explode flatten list struct",
     )
 
     columns: Annotated[list[ColumnName], setting("Columns", "They are expanded one after another.", item="column")] = []

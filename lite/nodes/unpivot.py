@@ -14,7 +14,13 @@ class Unpivot(SomeColumns, Node, kw_only=True):
     """Turns columns into rows, with the column's name beside each value. Nulls stay."""
 
     declared = Declaration(
-        "unpivot", "Unpivot", "Reshape", "table-rows-split", starter={"index": [""]}, rank=3, also="melt long"
+        "unpivot",
+        "Unpivot",
+        "Reshape",
+        "table-rows-split",
+        initial_settings={"index": [""]},
+        rank=3,
+        search_terms="melt long",
     )
 
     index: Annotated[list[ColumnName], setting("Keep as they are", item="column")] = []

@@ -107,8 +107,8 @@ class Window(Node, kw_only=True):
         "Window functions",
         "Transform",
         "chart-no-axes-gantt",
-        starter={"functions": [{}], "nulls_last": True},
-        also="running total rolling rank lag lead previous newest latest",
+        initial_settings={"functions": [{}], "nulls_last": True},
+        search_terms="running total rolling rank lag lead previous newest latest",
     )
 
     functions: Annotated[list[WindowFunction], setting("Calculate", item="function")] = []

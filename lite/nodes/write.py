@@ -16,7 +16,7 @@ class Write(WriteOptions, OutputNode, kw_only=True):
     """Writes a file when the flow runs. In the browser, the file is downloaded."""
 
     declared = Declaration(
-        "write", "Write data", "Output", "download", rank=1, also="save export download csv excel parquet"
+        "write", "Write data", "Output", "download", rank=1, search_terms="save export download csv excel parquet"
     )
 
     path: Annotated[str, setting("File name", "Such as .csv, .csv.gz, .xlsx, .parquet, .json or .sqlite.")] = (

@@ -22,7 +22,7 @@ class WriteCatalog(TableOptions, OutputNode, kw_only=True):
     """Saves a new version of a Delta table when the flow runs. A run saves all of its tables or none."""
 
     declared = Declaration(
-        "write_catalog", "Write to Catalog", "Output", "database-zap", rank=2, also="save delta upsert"
+        "write_catalog", "Write to Catalog", "Output", "database-zap", rank=2, search_terms="save delta upsert"
     )
 
     # It is verbatim so that a fixed name can be told apart from one that a parameter gives.

@@ -90,7 +90,7 @@ def test_write_guards_text_that_a_spreadsheet_would_run(api, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "kind", [kind for kind, node in NODES.items() if node.declared.offered and not node.declared.capability]
+    "kind", [kind for kind, node in NODES.items() if node.declared.in_palette and not node.declared.capability]
 )
 def test_a_new_node_works_or_says_what_it_lacks(api, kind):
     declared = NODES[kind].declared
@@ -101,7 +101,7 @@ def test_a_new_node_works_or_says_what_it_lacks(api, kind):
             (
                 "it",
                 kind,
-                declared.starter,
+                declared.initial_settings,
                 *["in"] * (0 if declared.optional else len(declared.inputs) or declared.variadic),
             ),
         ),

@@ -17,7 +17,7 @@ from tests.support.oracles import flow, table
 from tests.support.remote import evaluate
 
 EXAMPLES = Path(__file__).with_name("examples")
-KINDS = [kind for kind, node in NODES.items() if node.declared.offered and not node.declared.capability]
+KINDS = [kind for kind, node in NODES.items() if node.declared.in_palette and not node.declared.capability]
 RUN_SCRIPT = "(lambda scope: exec(script, scope) or scope['run'](inputs))({'__name__': 'exported'})"
 
 

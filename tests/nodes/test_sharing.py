@@ -31,7 +31,7 @@ def test_a_flow_file_runs_where_its_subflows_are_not(api, nested, file):
     elsewhere = file(json.dumps(through(("sort", {}, "in"))), "recipient/middle.json").parent
     assert columns(api.open_flow(shared, files=elsewhere, trusted=True).frame("out")) == {"n": [2, 4]}
     assert json.loads(api.open_flow(shared, files=elsewhere).to_json()) == shared
-    with pytest.raises(errors.UntrustedError, match=r"^In Middle, node it: In double, node it"):
+    with pytest.raises(errors.UntrustedError, match=r"^In Middle, step it: In double, step it"):
         api.open_flow(shared, files=elsewhere).run()
 
 

@@ -5,7 +5,9 @@ from tests.support.designer import Designer
 
 
 def test_every_node_has_a_drawer_and_can_be_undone(designer):
-    titles = [node.declared.title for node in NODES.values() if node.declared.offered and not node.declared.capability]
+    titles = [
+        node.declared.title for node in NODES.values() if node.declared.in_palette and not node.declared.capability
+    ]
     for title in titles:
         designer.add(title)
         expect(designer.drawer.get_by_role("heading", level=2)).to_have_text(title)

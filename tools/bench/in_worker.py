@@ -37,7 +37,7 @@ def load(queries: dict[str, str]) -> None:
         (source,) = sources_of(lite.sql(query).cache().plan)
         with _engine.working():
             rows = _engine.cache.rows(source, list(source.schema))
-        columns = ", ".join(f"{held} AS {column}" for column, held in source.sql_names.items())
+        columns = ", ".join(f"{sql_name} AS {column}" for column, sql_name in source.sql_names.items())
         _engine.database.execute(f"CREATE OR REPLACE VIEW {name} AS SELECT {columns}, n FROM ({rows.sql})")
         _loaded[name] = source
 

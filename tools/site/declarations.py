@@ -49,9 +49,9 @@ class NodeSpec(Struct):
     outputs: tuple[str, ...]
     variadic: bool
     optional: bool
-    offered: bool
-    also: str
-    starter: dict[str, Any]
+    in_palette: bool
+    search_terms: str
+    initial_settings: dict[str, Any]
     fields: list[FieldSpec]
     capability: Capability | None
     uses: tuple[str, ...]
@@ -125,9 +125,9 @@ def _node(node: type[Node]) -> NodeSpec:
         declared.outputs,
         declared.variadic,
         declared.optional,
-        declared.offered,
-        declared.also,
-        declared.starter,
+        declared.in_palette,
+        declared.search_terms,
+        declared.initial_settings,
         own_first,
         declared.capability,
         declared.uses,

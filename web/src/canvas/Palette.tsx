@@ -17,13 +17,15 @@ export const NODE_DRAG_TYPE = "application/x-lite-node";
 /** Ranks titles that start with the search first, then titles and aliases that contain its words, then help texts. */
 function searchSpecs(search: string, specs: NodeSpec[]): NodeSpec[] {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const rank = ({ title, help, also }: NodeSpec) => {
-    const texts = [title, `${title} ${also}`, `${title} ${also} ${help}`].map((text) => text.toLowerCase());
+  const rank = ({ title, help, search_terms }: NodeSpec) => {
+    const texts = [title, `${title} ${search_terms}`, `${title} ${search_terms} ${help}`].map((text) =>
+      text.toLowerCase(),
+    );
     return texts[0]?.startsWith(words.join(" "))
       ? 0
       : texts.findIndex((text) => words.every((word) => text.includes(word))) + 1 || -1;
   };
-  return specs.filter((spec) => spec.offered && rank(spec) >= 0).toSorted((a, b) => rank(a) - rank(b));
+  return specs.filter((spec) => spec.in_palette && rank(spec) >= 0).toSorted((a, b) => rank(a) - rank(b));
 }
 
 interface Props {

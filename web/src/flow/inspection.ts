@@ -56,7 +56,7 @@ function restart(): AbortSignal {
   return latest.signal;
 }
 
-/** Reading a file proves its types and completes its notices, so this follows runs too. */
+/** Reading a file checks its inferred types and completes its notices, so this follows runs too. */
 export function inspectSoon(): void {
   if (!isWatching) return;
   const signal = restart();

@@ -116,8 +116,8 @@ export interface Placement {
 }
 
 /** A new node's initial settings. Each {id} in them becomes a random id, for names that must be unique. */
-const starterOf = (spec?: NodeSpec): FlowNode["settings"] =>
-  spec && JSON.parse(JSON.stringify(spec.starter).replaceAll("{id}", newId().slice(0, 12)));
+const initialSettings = (spec?: NodeSpec): FlowNode["settings"] =>
+  spec && JSON.parse(JSON.stringify(spec.initial_settings).replaceAll("{id}", newId().slice(0, 12)));
 
 export function createNode(type: string, { settings, position, after }: Placement = {}, gesture = ""): string {
   const state = useFlow.getState();
@@ -126,7 +126,7 @@ export function createNode(type: string, { settings, position, after }: Placemen
   const slot = source && spec ? firstSlot(spec) : undefined;
   const input = source?.output === MAIN ? source.node : source;
   const inputs = slot === undefined || !input ? [] : [...Array<null>(slot).fill(null), input];
-  const node = { id, type, settings: settings ?? starterOf(spec), inputs, position };
+  const node = { id, type, settings: settings ?? initialSettings(spec), inputs, position };
   if (edit((flow) => addNode(flow, node), gesture)) select(id);
   return id;
 }

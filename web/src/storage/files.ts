@@ -2,7 +2,7 @@
 
 import { newId } from "../base/ids";
 import { DURABLE, database, readAll, type StoredFile, storageError } from "./database";
-import { pinFiles } from "./pinning";
+import { snapshotFiles } from "./pinning";
 import { notifyOtherTabs } from "./tabs";
 import { useWorkspace } from "./workspace";
 import type { WorkspaceFile } from "./workspaceTypes";
@@ -16,7 +16,7 @@ export interface IncomingFile {
   handle?: FileSystemFileHandle;
 }
 
-const TEMPORARY_PREFIX = "lent ";
+const TEMPORARY_PREFIX = "temporary ";
 /** The ids of the files that could not be stored. */
 const unsaved = new Set<string>();
 /** The ids of the files that are still being copied to IndexedDB. */
@@ -121,7 +121,7 @@ async function storeFiles(files: Map<string, StoredFile>, replaced: string[]): P
   const markUnsaved = () => {
     for (const { id } of added.values()) unsaved.add(id);
   };
-  if (!connection) return void [markUnsaved(), pinFiles([...added.keys()])];
+  if (!connection) return void [markUnsaved(), snapshotFiles([...added.keys()])];
   const write = async (put: (file: StoredFile) => StoredFile) => {
     const { store, done } = connection.transaction("files", "readwrite", DURABLE);
     const deletions = removed.map((path) => store.delete(path));
@@ -130,7 +130,7 @@ async function storeFiles(files: Map<string, StoredFile>, replaced: string[]): P
   // Stubs go first: if the copies do not fit, a reload must not bring back the old content.
   const stubs = write((file) => ({ ...file, blob: undefined }));
   const copying = Promise.all([stubs, write((file) => file)]);
-  pinFiles([...added.keys()], copying);
+  snapshotFiles([...added.keys()], copying);
   for (const { id } of added.values()) beingCopied.add(id);
   try {
     await copying;

@@ -37,7 +37,7 @@ async function pin(paths: string[]): Promise<void> {
  * Once `copying` has finished, each file is read from its copy. If a file has no copy, the worker checks its last
  * bytes.
  */
-export function pinFiles(paths: string[], copying?: Promise<unknown>): void {
+export function snapshotFiles(paths: string[], copying?: Promise<unknown>): void {
   if (REFUSES_EDITED_FILES) return;
   const work: Promise<unknown> = Promise.allSettled([copying])
     .then(() => pin(paths))
