@@ -118,11 +118,11 @@ def _of_values():
 def _of_text_files():
     two = {"Read the first table": "skip_footer", "Read the second table": "skip_rows", "It is one table": "skip_rows"}
     return [
-        Case("formats/csv/reader.py", {"Read quotes as plain text": "quote"}, "a.csv", 'a,b\n"Big" box,1\n'),
-        Case("formats/csv/reader.py", {"Leave out the last row": "skip_footer"}, "a.csv", "a,b,c\n1,2,3\n4,5,6\n7\n"),
+        Case("formats/codecs/csv/reader.py", {"Read quotes as plain text": "quote"}, "a.csv", 'a,b\n"Big" box,1\n'),
+        Case("formats/codecs/csv/reader.py", {"Leave out the last row": "skip_footer"}, "a.csv", "a,b,c\n1,2,3\n4,5,6\n7\n"),
         Case("formats/rejects.py", {"Send such rows to the rejects": "bad_rows"}, "a.csv", "a\n1\nx\n", {"columns": {"a": {"type": "Int64"}}}),
-        Case("formats/csv/survey.py", two, "a.csv", "a,b\n1,2\n3,4\n\nc,d\n5,6\n"),
-        Case("formats/csv/survey.py", {"The first row is a title": "skip_rows"}, "a.csv", "Title\nx;y\nz;w\nu;v\n"),
+        Case("formats/codecs/csv/survey.py", two, "a.csv", "a,b\n1,2\n3,4\n\nc,d\n5,6\n"),
+        Case("formats/codecs/csv/survey.py", {"The first row is a title": "skip_rows"}, "a.csv", "Title\nx;y\nz;w\nu;v\n"),
         Case("formats/inference/header.py", {"The header is row 1": "skip_rows", "The header is row 2": "skip_rows"}, "a.csv", "Title,,\na,b,c\nx,y,z\n"),
         Case("formats/inference/header.py", {"Start at the first row": "skip_rows"}, "a.csv", "Report\n\na,b\n1,2\n"),
         Case("formats/inference/header.py", {"It is data": "has_header"}, "a.csv", "1.5,2.5\n3.5,4.5\n"),
@@ -134,7 +134,7 @@ def _of_text_files():
         Case("formats/record_path.py", {"Read a": "record_path"}, "a.json", '{"a": [{"n": 1}], "b": [{"n": 2}]}'),
         Case("formats/record_path.py", {"Read the whole document as one row": "record_path"}, "a.json", '{"data": [{"n": 1}], "page": 1}'),
         Case("formats/record_path.py", {"Read a": "record_path"}, data={"a": [{"n": 1}], "b": [{"n": 2}]}, kinds=("rest_api_reader",)),
-        Case("formats/xml/reader.py", {"Read <b>": "row_element"}, "a.xml", "<r><a><n>1</n></a><a><n>2</n></a><b><m>3</m></b></r>"),
+        Case("formats/codecs/xml/reader.py", {"Read <b>": "row_element"}, "a.xml", "<r><a><n>1</n></a><a><n>2</n></a><b><m>3</m></b></r>"),
     ]  # fmt: skip
 
 
@@ -142,10 +142,10 @@ def _of_binary_files():
     return [
         Case("formats/files/detect.py", {"Read it as Parquet": "format"}, "a.csv", parquet()),
         Case("formats/codecs/databases.py", {"${x}": "table"}, "a.sqlite", database("a", "${x}")),
-        Case("formats/excel/sheet.py", {"${x}": "sheet"}, "a.xlsx", book(["a"], [1], others=["${x}"])),
-        Case("formats/excel/reader.py", {"Read A1:B2": "table_number", "It is one table": "range"}, "a.xlsx", book(*_TWO_TABLES)),
-        Case("formats/excel/reader.py", {"Read A1:B": "range"}, "a.xlsx", book(["a", "b"], [1, 2], stray="XFD1000000")),
-        Case("formats/excel/reader.py", {"Repeat the value in each cell": "fill_merged"}, "a.xlsx", book(["a", "b"], ["x", 1], [None, 2], merge="A2:A3")),
+        Case("formats/codecs/excel/sheet.py", {"${x}": "sheet"}, "a.xlsx", book(["a"], [1], others=["${x}"])),
+        Case("formats/codecs/excel/reader.py", {"Read A1:B2": "table_number", "It is one table": "range"}, "a.xlsx", book(*_TWO_TABLES)),
+        Case("formats/codecs/excel/reader.py", {"Read A1:B": "range"}, "a.xlsx", book(["a", "b"], [1, 2], stray="XFD1000000")),
+        Case("formats/codecs/excel/reader.py", {"Repeat the value in each cell": "fill_merged"}, "a.xlsx", book(["a", "b"], ["x", 1], [None, 2], merge="A2:A3")),
     ]  # fmt: skip
 
 
