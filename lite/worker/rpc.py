@@ -43,7 +43,7 @@ class RpcHandler:
     def _free_replaced(self) -> None:
         if self._host.replacedBytes > _MAX_REPLACED_BYTES:
             self._host.replacedBytes = 0
-            self._memory = StepCache()
+            self._cache = StepCache()
             self._session.engine.forget_unused()
 
     def answer(self, name: str, request: str) -> str:
