@@ -71,7 +71,7 @@ def test_flows_are_named_duplicated_opened_and_deleted(designer):
     exported = designer.flow_file()
     assert (exported["name"], exported["nodes"][0]["settings"]) == ("<b>Costs</b>", NUMBERS[2])
     designer.choose("Flow menu", "Delete…")
-    expect(designer.dialog).to_contain_text("1 step will be lost")
+    expect(designer.dialog).to_contain_text("1 step will be permanently lost")
     designer.click("Delete flow")
     designer.choose("Flow menu", "Open…")
     expect(designer.dialog.locator(".side-item")).to_have_text([re.compile("^<b>Costs</b> copy")])

@@ -60,9 +60,12 @@ const enqueue = queue();
 /** A run waits for this, or it would read the file that is about to be replaced. */
 export const pendingImports = (): Promise<void> => enqueue(async () => {});
 
-/** Comparing takes a moment, and the user may have gone to another flow, screen or step meanwhile. */
+let clicks = 0;
+addEventListener("pointerdown", () => clicks++, true);
+
+/** Comparing takes a moment. If the user has clicked, or gone to another flow, screen or step meanwhile, they stay there. */
 function withoutDisturbing(connectSteps: ConnectSteps): ConnectSteps {
-  const place = () => ({ selection: useFlow.getState().selection, screen: useScreen.getState().screen });
+  const place = () => ({ selection: useFlow.getState().selection, screen: useScreen.getState().screen, clicks });
   const flowId = useFlow.getState().id;
   let expected = place();
   return (name) => {
