@@ -118,6 +118,7 @@ CASES = [
             "aggregations": [{"function": "len"}, {"column": "amount"}, {"function": "mean", "column": "quantity"}],
         },
         "select customer, count(*), sum(amount), avg(quantity) from orders group by customer order by customer",
+        reason="Its float sum is exact, so that it does not depend on the order of the rows.",
     ),
     Case(
         "pivot",
