@@ -329,3 +329,9 @@ def test_a_header_with_one_name_may_be_a_title(api, file):
     path = file("name,,,\nAnn,Oslo,NO,red\nBob,Rome,IT,blue\nCy,Bern,CH,x\n")
     as_header, as_title = answers(api, path, "Which row is the header")
     assert (as_header["name"], as_title["Ann"]) == (["Ann", "Bob", "Cy"], ["Bob", "Cy"])
+
+
+def test_empty_lines_of_a_large_file_are_counted_only_where_they_were_seen(api, file):
+    frame = api.read(file("a,b\n1,2\n\n" + "3,4\n" * 500_000))
+    assert frame.height == 500_001
+    assert [notice.text for notice in frame.notices] == ["Skipped at least 1 empty row."]

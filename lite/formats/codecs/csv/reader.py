@@ -89,9 +89,7 @@ class CsvCells(Cells):
         notices = list(self.found)
         if blank := self._blank_lines + (self._blank_rows or 0):
             is_exact = self._is_rewritten or self._survey.is_complete or not self._blank_lines
-            notices.append(
-                Notice(f"Skipped {'' if is_exact else 'position least '}{format_count(blank, 'empty row')}.")
-            )
+            notices.append(Notice(f"Skipped {'' if is_exact else 'at least '}{format_count(blank, 'empty row')}."))
         if self._uneven_rows:
             notices.append(
                 Notice(f"Truncated or padded {format_count(self._uneven_rows, 'row')} to fit the table.", "warning")
