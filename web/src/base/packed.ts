@@ -39,3 +39,6 @@ export function packedInPage(name: string): Packed {
   if (!(element instanceof HTMLScriptElement)) throw new Error(`This file is damaged: it lacks ${name}.`);
   return new Blob([element.text], { type: element.type });
 }
+
+export const toBase64 = async (blob: Blob): Promise<string> =>
+  btoa(Array.from(new Uint8Array(await blob.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));

@@ -1,15 +1,14 @@
 /** Encodes a flow as text for a URL: its JSON, deflated, in base64url. */
 
 import { EngineError } from "../base/errors";
-import { fromBase64 } from "../base/packed";
+import { fromBase64, toBase64 } from "../base/packed";
 import type { FlowDocument } from "../generated/types";
 
 const MAX_BYTES = 20 << 20;
 
 export async function encodeFlow(flow: FlowDocument): Promise<string> {
   const compressed = new Blob([JSON.stringify(flow)]).stream().pipeThrough(new CompressionStream("deflate-raw"));
-  const bytes = new Uint8Array(await new Response(compressed).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  const base64 = await toBase64(await new Response(compressed).blob());
   return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 

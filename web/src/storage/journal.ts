@@ -3,6 +3,7 @@
  * that frees space are kept in localStorage, which has its own quota. They count as committed, and move to IndexedDB
  * once it has room.
  */
+import { fromBase64, toBase64 } from "../base/packed";
 import type { Writing } from "./database";
 import type { StoredBlob } from "./workspaceTypes";
 
@@ -30,7 +31,7 @@ export const hasJournal = (databaseName: string): boolean => journalText(databas
 export function readJournal(databaseName: string, storedRevision: string): Journal | undefined {
   const found: Encoded | null = JSON.parse(journalText(databaseName) ?? "null");
   if (found?.base !== storedRevision) return undefined;
-  const blobOf = (text: string) => new Blob([Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0))]);
+  const blobOf = (text: string) => new Blob([fromBase64(text)]);
   const changes = found.changes.map(([key, each]) => [key, each && { id: each.id, blob: blobOf(each.text) }] as const);
   return { ...found, changes: new Map(changes) };
 }
@@ -39,11 +40,9 @@ export function readJournal(databaseName: string, storedRevision: string): Journ
  * Returns a function that saves the journal. That function is synchronous, so it can be called inside a transaction.
  */
 export async function prepareJournal(databaseName: string, journal: Journal): Promise<() => void> {
-  const textOf = async (blob: Blob) =>
-    btoa(Array.from(new Uint8Array(await blob.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
   const changes: Encoded["changes"] = [];
   for (const [key, each] of journal.changes)
-    changes.push([key, each && { id: each.id, text: await textOf(each.blob) }]);
+    changes.push([key, each && { id: each.id, text: await toBase64(each.blob) }]);
   return () => localStorage.setItem(keyOf(databaseName), JSON.stringify({ ...journal, changes }));
 }
 
