@@ -20,7 +20,8 @@ from lite.nodes.manual_input import Cells
 from lite.outside.options import RowsOptions
 from tests.outside.conftest import Site
 from tests.page.test_editing import with_saved
-from tests.support.choice_cases import INVALID_STEPS, READERS, RECORD_SOURCES, SHEETS, cases
+from tests.support.choice_cases import INVALID_STEPS, cases
+from tests.support.choice_cases.case import READERS, RECORD_SOURCES, SHEETS
 from tests.support.designer import VIEWPORT
 from tests.support.embedded import open_host
 from tests.support.oracles import flow
@@ -84,7 +85,7 @@ def test_every_choice_of_the_engine_has_a_case():
             unclaimed.remove(fits[0])
         else:
             lacking.append((origin, label, key))
-    assert lacking == [], "Add a case to tests/support/choice_cases.py."
+    assert lacking == [], "Add a case to tests/support/choice_cases/."
 
 
 @pytest.mark.parametrize(("base", "kinds"), [(ReadOptions, READERS), (Cells, SHEETS), (RowsOptions, RECORD_SOURCES)])
