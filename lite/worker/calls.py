@@ -1,29 +1,22 @@
 """The calls that the page can make. Each takes one message and returns one."""
 
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from typing import Any
+from contextlib import suppress
 
 from lite.api.frames.lazyframe import LazyFrame
-from lite.api.session import Run
 from lite.errors import LiteError, SettingsError
-from lite.flow.document import FlowDocument
 from lite.flow.flow import validate
 from lite.flow.migration import parse_document
 from lite.flow.opening import read_flow
-from lite.flow.parameters import resolve
 from lite.flow.prefetch import prefetch
 from lite.flow.runner import Runner
 from lite.flow.script import as_script
-from lite.flow.step import StepCache
 from lite.formats.codecs.arrow.ipc import as_stream
 from lite.formats.files.file_tree import FileTree
 from lite.nodes.explore import Explore
 from lite.notices import Notice, format_count
 from lite.views import charts, grid, sheet
 from lite.views.first_look import first_look
-from lite.views.measures import Measures
 from lite.views.profile import Profile, profile
 from lite.worker import messages as m
 from lite.worker.canvas_states import measure_cheap_nodes, node_states
@@ -33,36 +26,6 @@ from lite.worker.lineage_calls import LineageCalls
 
 
 class Calls(CatalogCalls, FlowCalls, LineageCalls):
-    def __init__(self, context: m.CallContext, cache: StepCache, measures: Measures) -> None:
-        self._context, self._cache, self._measures = context, cache, measures
-
-    def _new_run(self, document: FlowDocument, parameters: Mapping[str, Any], keeps_writes: bool = False) -> Run:
-        context, values = self._context, resolve(document, parameters)
-        return Run(
-            context.session,
-            subflows=document.subflows,
-            parameters=values,
-            datasets=context.datasets,
-            keeps_writes=keeps_writes,
-            trusts=context.trusts,
-            gate=context.gate,
-        )
-
-    @property
-    def _workspace(self) -> tuple[int, int]:
-        return self._context.generation, self._context.gate.version
-
-    @contextmanager
-    def _previewing(self, request: m.FlowRequest) -> Iterator[Runner]:
-        document = parse_document(request.flow)
-        with self._new_run(document, {}).active() as run:
-            yield Runner(document, run, self._cache, self._workspace)
-
-    @contextmanager
-    def _table_at(self, request: m.NodeRequest) -> Iterator[tuple[Runner, LazyFrame]]:
-        with self._previewing(request) as runner, runner.computing(request.node):
-            yield runner, runner.frame(request.node, request.output)
-
     def open(self, request: m.OpenRequest) -> m.OpenedFlow:
         session = self._context.session
         runtime = session.engine.runtime

@@ -17,6 +17,7 @@ from lite.errors import CatalogError, LiteError
 from lite.flow.virtual import as_flow
 from lite.notices import format_count
 from lite.worker import messages as m
+from lite.worker.call_group import CallGroup
 
 _OPERATIONS = {
     "DELETE": "Delete rows",
@@ -27,9 +28,7 @@ _OPERATIONS = {
 }
 
 
-class CatalogCalls:
-    _context: m.CallContext
-
+class CatalogCalls(CallGroup):
     def _catalog_run(self, keeps_writes: bool) -> Run:
         return Run(
             self._context.session, keeps_writes=keeps_writes, trusts=self._context.trusts, gate=self._context.gate

@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from lite.api.session import Run
 from lite.errors import LiteError
 from lite.flow.document import FlowDocument
 from lite.flow.migration import parse_document
 from lite.flow.sharing import with_own_cursors, with_subflows
 from lite.flow.usage import Usage, usage_of
 from lite.worker import messages as m
+from lite.worker.call_group import CallGroup
 
 
 class FlowsRequest(Struct):
@@ -41,18 +41,7 @@ def _parse_valid_flows(request: FlowsRequest) -> dict[str, FlowDocument]:
     return documents
 
 
-class FlowCalls:
-    _context: m.CallContext
-
-    def _read_only_run(self) -> Run:
-        return Run(
-            self._context.session,
-            datasets=self._context.datasets,
-            keeps_writes=False,
-            trusts=self._context.trusts,
-            gate=self._context.gate,
-        )
-
+class FlowCalls(CallGroup):
     def usage(self, request: FlowsRequest) -> Usages:
         with self._read_only_run().active() as run:
             return Usages(usage_of(run, _parse_valid_flows(request)))

@@ -1,14 +1,13 @@
 """The page's calls about column lineage."""
 
-from contextlib import AbstractContextManager
 from typing import Any
 
 from msgspec import Struct
 
 from lite.flow.lineage import ColumnOrigin, carry_rename, column_origins
-from lite.flow.runner import Runner
 from lite.notices import Notice
 from lite.worker import messages as m
+from lite.worker.call_group import CallGroup
 
 
 class ColumnRequest(m.NodeRequest, kw_only=True):
@@ -31,10 +30,7 @@ class RenamedColumn(Struct):
     notices: list[Notice]
 
 
-class LineageCalls:
-    def _previewing(self, request: m.FlowRequest) -> AbstractContextManager[Runner]:
-        raise NotImplementedError
-
+class LineageCalls(CallGroup):
     def column_origins(self, request: ColumnRequest) -> ColumnOrigins:
         with self._previewing(request) as runner:
             return ColumnOrigins(column_origins(runner, request.node, request.column, request.output))
