@@ -15,7 +15,7 @@ from lite.formats.codecs.csv.dialect import separator_from
 from lite.formats.common import File, Written
 from lite.formats.files.compression import decompress_file
 from lite.formats.files.encoding import check_encoding
-from lite.formats.options import WriteOptions
+from lite.formats.write_options import WriteOptions
 from lite.notices import format_names
 from lite.plan.expressions import Col
 from lite.plan.relations import Plan, Select

@@ -1,17 +1,16 @@
-"""The settings of reading and writing a file, which the nodes and the Python functions share."""
+"""The settings of reading a file, which the nodes and the Python functions share."""
 
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta
 
-from lite.settings import ColumnName, Options, setting
-from lite.sql.value_formats import NumberFormat
+from lite.formats.column_format import ColumnFormats
+from lite.settings import Options, setting
 
 Format: TypeAlias = Literal[
     "csv", "excel", "parquet", "ipc", "ipc_stream", "ndjson", "json", "avro", "sqlite", "duckdb", "lines", "bytes"
 ]
 ReadFormat: TypeAlias = Literal[Format, "xml", "yaml"]
-Compression: TypeAlias = Literal["uncompressed", "zstd", "snappy", "gzip", "lz4", "brotli", "deflate"]
 SourceColumn: TypeAlias = Literal[
     "_source_file", "_source_name", "_source_size", "_source_modified", "_source_permissions"
 ]
@@ -33,58 +32,19 @@ FORMAT_LABELS = {
     "lines": "Lines of text",
     "bytes": "Bytes",
 }
-COLUMN_TYPES = [
-    *("String", "Int64", "Float64", "Decimal(18, 2)", "Boolean", "Date", "Datetime", "Time"),
-    *("Int32", "Int16", "Float32"),
-]
-_DATE_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y%m%d", "%d %b %Y", "%d/%m/%Y %H:%M", "serial")
-_SEPARATORS = (",", ";", "tab", "|")
-_ENCODINGS = ("utf-8", "utf-8-sig", "windows-1252", "windows-1250", "windows-1251", "utf-16", "shift_jis", "gb18030")
+SEPARATORS = (",", ";", "tab", "|")
+ENCODINGS = ("utf-8", "utf-8-sig", "windows-1252", "windows-1250", "windows-1251", "utf-16", "shift_jis", "gb18030")
 
 
-def _for(*formats: str) -> dict[str, list[str]]:
+def for_formats(*formats: str) -> dict[str, list[str]]:
     return {"format": list(formats)}
 
 
-_CSV, _EXCEL, _GRID = _for("csv"), _for("excel"), _for("csv", "excel")
-_DATABASE, _TREE = _for("sqlite", "duckdb"), _for("json", "ndjson", "yaml", "xml")
+_CSV, _EXCEL, _GRID = for_formats("csv"), for_formats("excel"), for_formats("csv", "excel")
+_DATABASE, _TREE = for_formats("sqlite", "duckdb"), for_formats("json", "ndjson", "yaml", "xml")
 TEXT_FORMATS = ("csv", "json", "ndjson", "yaml", "xml", "lines")
-_TEXT = _for(*TEXT_FORMATS)
+_TEXT = for_formats(*TEXT_FORMATS)
 _MANY_FILES = {"scan": ["many"]}
-
-
-class ColumnFormat(Options, kw_only=True):
-    type: Annotated[str | None, setting("Type", editor="type", placeholder="Detect")] = None
-    date_format: Annotated[
-        str | None,
-        setting(
-            "Date format",
-            "In strftime codes, or serial for a spreadsheet's count of days.",
-            suggestions=_DATE_FORMATS,
-            placeholder="Date format",
-        ),
-    ] = None
-    number_format: Annotated[NumberFormat | None, setting("Number format", placeholder="Number format")] = None
-    unit: Annotated[
-        str | None, setting("Unit", "Text beside the numbers, such as € or kg, to leave out.", placeholder="Unit")
-    ] = None
-    presence: Annotated[
-        Literal["required", "optional"] | None,
-        setting(
-            "Presence",
-            "A required column has a value in every row. An optional one is null if the file lacks it.",
-            labels={"required": "Required", "optional": "Optional"},
-            placeholder="May be empty",
-        ),
-    ] = None
-
-
-ColumnFormats: TypeAlias = Annotated[
-    dict[str, ColumnFormat],
-    setting("Columns", "A type that you choose refuses any value that does not fit.", editor="column_formats"),
-]
-_IF_EXISTS = {"append": "Append", "replace": "Replace", "fail": "Fail"}
-IfExists: TypeAlias = Annotated[Literal["append", "replace", "fail"], setting("If the table exists", labels=_IF_EXISTS)]
 
 
 class ReadOptions(Options, kw_only=True):
@@ -162,13 +122,15 @@ class ReadOptions(Options, kw_only=True):
         setting(
             "Records",
             "Where the rows are, such as data.items; $ is the whole document.",
-            when=_for("json", "ndjson", "yaml"),
+            when=for_formats("json", "ndjson", "yaml"),
         ),
     ] = None
     row_element: Annotated[
-        str | None, setting("Row element", "The name of the element that is a row.", when=_for("xml"))
+        str | None, setting("Row element", "The name of the element that is a row.", when=for_formats("xml"))
     ] = None
-    xsd: Annotated[str, setting("XSD file", "Gives the types.", editor="file", when=_for("xml"), advanced=True)] = ""
+    xsd: Annotated[
+        str, setting("XSD file", "Gives the types.", editor="file", when=for_formats("xml"), advanced=True)
+    ] = ""
     flatten: Annotated[bool, setting("Flatten", "A column for each nested field, such as user.name.", when=_TREE)] = (
         False
     )
@@ -187,10 +149,10 @@ class ReadOptions(Options, kw_only=True):
 
     separator: Annotated[
         str | None,
-        setting("Separator", 'One character, "tab", or "none".', suggestions=_SEPARATORS, when=_CSV, advanced=True),
+        setting("Separator", 'One character, "tab", or "none".', suggestions=SEPARATORS, when=_CSV, advanced=True),
     ] = None
     encoding: Annotated[
-        str | None, setting("Encoding", suggestions=(*_ENCODINGS, "utf8-lossy"), when=_TEXT, advanced=True)
+        str | None, setting("Encoding", suggestions=(*ENCODINGS, "utf8-lossy"), when=_TEXT, advanced=True)
     ] = None
     quote: Annotated[str, setting("Quote character", "Empty if nothing is quoted.", when=_CSV, advanced=True)] = '"'
     row_end: Annotated[
@@ -224,7 +186,8 @@ class ReadOptions(Options, kw_only=True):
         ),
     ] = "auto"
     repair: Annotated[
-        bool, setting("Repair broken JSON", "Guesses what was meant.", when=_for("json", "ndjson"), advanced=True)
+        bool,
+        setting("Repair broken JSON", "Guesses what was meant.", when=for_formats("json", "ndjson"), advanced=True),
     ] = False
     null_values: Annotated[list[str], setting("Read as empty", "Such as NA or -.", item="value", advanced=True)] = []
     infer_types: Annotated[bool, setting("Detect types", "When off, text stays text.", advanced=True)] = True
@@ -239,53 +202,3 @@ class ReadOptions(Options, kw_only=True):
         ),
     ] = ""
     source_columns: Annotated[list[SourceColumn], setting("Columns about the file", item="column", advanced=True)] = []
-
-
-class WriteOptions(Options, kw_only=True):
-    format: Annotated[Format | None, setting("Format", "Found from the file's name.", labels=FORMAT_LABELS)] = None
-    separator: Annotated[
-        str | None, setting("Separator", 'One character, or "tab".', suggestions=_SEPARATORS, when=_CSV)
-    ] = None
-    encoding: Annotated[
-        str,
-        setting(
-            "Encoding", "Excel needs utf-8-sig to show accents.", suggestions=_ENCODINGS, when=_for("csv", "lines")
-        ),
-    ] = "utf-8"
-    sheet: Annotated[
-        str, setting("Sheet", "Steps that write the same file fill one workbook, a sheet each.", when=_EXCEL)
-    ] = "Sheet1"
-    cell: Annotated[
-        str, setting("Start at cell", "Such as B2. The sheet's other cells stay as they are.", when=_EXCEL)
-    ] = ""
-    append: Annotated[
-        bool,
-        setting(
-            "Add to the file if it exists",
-            "A CSV file must have the same columns.",
-            when=_for("csv", "ndjson", "lines"),
-        ),
-    ] = False
-    include_header: Annotated[bool, setting("Write the column names", when=_GRID)] = True
-    guard_formulas: Annotated[
-        bool,
-        setting("Guard against formulas", "Put an apostrophe before text that a spreadsheet would run.", when=_CSV),
-    ] = True
-    write_mode: Annotated[
-        Literal["overwrite", "update", "create"],
-        setting(
-            "If the workbook exists",
-            labels={"overwrite": "Replace it", "update": "Keep its other sheets", "create": "Fail"},
-            when=_EXCEL,
-        ),
-    ] = "overwrite"
-    table: Annotated[str, setting("Table", when=_DATABASE)] = "data"
-    if_exists: Annotated[
-        Literal["append", "replace", "fail"],
-        setting("If the table exists", labels=_IF_EXISTS, when=_DATABASE),
-    ] = "append"
-    column: Annotated[ColumnName, setting("Column", when=_for("lines", "bytes"))] = ""
-    compression: Annotated[
-        Compression | None,
-        setting("Compression", when=_for("parquet", "ipc", "ipc_stream", "avro", "csv", "ndjson", "json", "lines")),
-    ] = None

@@ -25,7 +25,8 @@ from lite.formats.codecs.sqlite import write_sqlite
 from lite.formats.common import File, Written
 from lite.formats.files.compression import SUFFIXES, compressing
 from lite.formats.files.detect import extension_of, named_format
-from lite.formats.options import FORMAT_LABELS, Format, WriteOptions
+from lite.formats.options import FORMAT_LABELS, Format
+from lite.formats.write_options import WriteOptions
 from lite.notices import Choice
 from lite.plan.relations import Plan
 from lite.runtime.contracts import Blob, Files

@@ -5,7 +5,7 @@ from lite.api.calls.recipes import Recipe
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Run
 from lite.formats.files.detect import named_format
-from lite.formats.options import WriteOptions
+from lite.formats.write_options import WriteOptions
 from lite.formats.writing import resolve_write_options
 from lite.nodes.base import Declaration, Delivery, OutputNode, required
 from lite.notices import format_count

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, TypeAlias
 
 from lite.errors import SettingsError, SqlError
-from lite.formats.options import IfExists
+from lite.formats.write_options import IfExists
 from lite.outside.options import HOST_SECONDS, Connection, RowsOptions, Timeout, request_of
 from lite.runtime.outside import HostRequest
 from lite.settings import Options, setting

@@ -5,7 +5,8 @@ from typing import Annotated, Literal, get_args
 import msgspec
 
 from lite.errors import SettingsError
-from lite.formats.options import FORMAT_LABELS, Compression, ReadFormat, ReadOptions, SourceColumn
+from lite.formats.options import FORMAT_LABELS, ReadFormat, ReadOptions, SourceColumn
+from lite.formats.write_options import Compression
 from lite.outside.files import is_uri
 from lite.outside.options import HOST_SECONDS, Connection, Timeout
 from lite.settings import ColumnName, Options, setting

@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from lite.dtypes import DataType, List, Map, Struct, as_dtype
 from lite.errors import SettingsError
-from lite.formats.options import ColumnFormats
+from lite.formats.column_format import ColumnFormats
 from lite.outside.credentials import SECRET_REFERENCE
 from lite.runtime.outside import Capability, HostRequest
 from lite.settings import Options, setting

@@ -9,7 +9,7 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import is_nested
 from lite.errors import LimitError
 from lite.formats.codecs.csv.writer import write_csv
-from lite.formats.options import WriteOptions
+from lite.formats.write_options import WriteOptions
 from lite.formats.writing import resolve_write_options
 from lite.notices import Notice
 from lite.sql.printing import display_text

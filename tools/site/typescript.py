@@ -8,7 +8,7 @@ from msgspec import inspect as types
 
 import lite
 from lite.flow.document import VERSION, FlowDocument
-from lite.formats.options import COLUMN_TYPES
+from lite.formats.column_format import COLUMN_TYPES
 from lite.formula.functions import GROUPS
 from lite.formula.parser import KEYWORDS
 from lite.outside import credentials

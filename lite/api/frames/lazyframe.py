@@ -47,7 +47,7 @@ from lite.engine.computed_once import computed_once
 from lite.engine.core import Engine, sources_read
 from lite.engine.scan import Source
 from lite.errors import SchemaError, SettingsError, UnsupportedError, missing_column
-from lite.formats.options import Compression
+from lite.formats.write_options import Compression
 from lite.notices import Notice
 from lite.plan import relations as plans, selection
 from lite.plan.expressions import ELEMENT, Alias, Call, Col, Columns, Expression

@@ -14,7 +14,7 @@ from lite.api.storage import delta_writing, remote_writing, table_plans
 from lite.delta.options import TableOptions
 from lite.engine.core import sources_read
 from lite.errors import SettingsError, UnsupportedError
-from lite.formats.options import WriteOptions
+from lite.formats.write_options import WriteOptions
 from lite.notices import Notice
 from lite.outside.database import DatabaseWriteOptions
 from lite.outside.file_options import CloudWriteOptions

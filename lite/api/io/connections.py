@@ -16,8 +16,9 @@ from lite.api.frames.reshaping import concat
 from lite.api.io.files import read_file, read_single_file
 from lite.api.session import Run
 from lite.errors import BackendError, CapabilityError, DataError
+from lite.formats.column_format import ColumnFormat
 from lite.formats.common import File
-from lite.formats.options import ColumnFormat, ReadOptions
+from lite.formats.options import ReadOptions
 from lite.formats.record_path import WHOLE
 from lite.formats.values import source_of_rows
 from lite.notices import Choice, Notice, format_count

@@ -14,8 +14,9 @@ from lite.api.io.files import Outputs, only_rows, read_outputs, read_single_file
 from lite.errors import DataError
 from lite.formats.codecs.arrow.ipc import as_stream
 from lite.formats.codecs.manual import typed_table
+from lite.formats.column_format import ColumnFormat
 from lite.formats.common import File
-from lite.formats.options import ColumnFormat, ReadOptions
+from lite.formats.options import ReadOptions
 
 
 @recorded

@@ -11,7 +11,7 @@ from lite.delta.options import TableOptions
 from lite.errors import SettingsError
 from lite.formats.codecs.arrow.ipc import as_stream
 from lite.formats.files.detect import named_format
-from lite.formats.options import WriteOptions
+from lite.formats.write_options import WriteOptions
 from lite.formats.writing import resolve_write_options
 from lite.notices import Notice, format_count
 from lite.outside.database import DatabaseWriteOptions

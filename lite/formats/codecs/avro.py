@@ -20,8 +20,9 @@ from lite.formats.codecs.records import BATCH_RECORDS, Record, table_of
 from lite.formats.common import File, Written, decoding
 from lite.formats.files.compression import check_unpacked_size
 from lite.formats.files.expansion import LONG_VALUE, check_expansion
-from lite.formats.options import ReadOptions, WriteOptions
+from lite.formats.options import ReadOptions
 from lite.formats.values import MAX_DEPTH, nesting_error
+from lite.formats.write_options import WriteOptions
 from lite.notices import Notice, format_names
 from lite.plan.relations import Plan
 

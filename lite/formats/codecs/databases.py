@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 
 from lite.errors import FileError, SchemaError, SettingsError, did_you_mean
-from lite.formats.options import WriteOptions
+from lite.formats.write_options import WriteOptions
 from lite.notices import Choice, format_names
 from lite.runtime.contracts import Blob
 

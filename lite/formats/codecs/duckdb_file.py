@@ -15,7 +15,8 @@ from lite.errors import FileError
 from lite.formats.cells import Cells, SourceCells
 from lite.formats.codecs.databases import check_append, choose_table, must_create
 from lite.formats.common import File, Written
-from lite.formats.options import ReadOptions, WriteOptions
+from lite.formats.options import ReadOptions
+from lite.formats.write_options import WriteOptions
 from lite.plan.expressions import Alias, Cast, Col
 from lite.plan.relations import Plan, Select
 from lite.runtime.contracts import Database, DatabaseError, read_bytes

@@ -7,9 +7,10 @@ from lite.engine.core import Engine
 from lite.engine.scan import Source
 from lite.errors import DuplicateColumnError, SettingsError
 from lite.formats.codecs.records import cells_of
+from lite.formats.column_format import ColumnFormat
 from lite.formats.inference.trailing_zeros import equal_pair
 from lite.formats.inference.typed_source import TypedSource
-from lite.formats.options import ColumnFormat, ReadOptions
+from lite.formats.options import ReadOptions
 from lite.formats.values import as_text, source_of_columns
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")

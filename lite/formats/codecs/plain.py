@@ -13,8 +13,9 @@ from lite.formats.cells import Cells, SourceCells
 from lite.formats.codecs.records import check_document_size
 from lite.formats.common import File, Written, decoding
 from lite.formats.files.encoding import as_utf8, text_writer
-from lite.formats.options import ReadOptions, WriteOptions
+from lite.formats.options import ReadOptions
 from lite.formats.values import source_of_columns
+from lite.formats.write_options import WriteOptions
 from lite.notices import Notice, format_count
 from lite.plan.relations import Plan
 from lite.runtime.contracts import read_bytes

@@ -16,7 +16,8 @@ from lite.formats.cells import Cells, FormatHints
 from lite.formats.codecs.databases import check_append, choose_table, must_create
 from lite.formats.codecs.records import BATCH_RECORDS, Record, cells_of, check_document_size, table_of
 from lite.formats.common import File, Written, decoding, unique_names
-from lite.formats.options import ReadOptions, WriteOptions
+from lite.formats.options import ReadOptions
+from lite.formats.write_options import WriteOptions
 from lite.notices import Notice, format_count
 from lite.plan.relations import Plan
 from lite.runtime.contracts import read_bytes

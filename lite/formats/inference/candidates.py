@@ -11,7 +11,7 @@ from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal
 from lite.errors import SettingsError
 from lite.formats.cells import FormatHints
-from lite.formats.options import ColumnFormat
+from lite.formats.column_format import ColumnFormat
 from lite.sql.value_formats import (
     NOT_FINITE,
     SERIAL,

@@ -6,9 +6,9 @@ from lite import dtypes
 from lite.dtypes import DataType
 from lite.engine.arrow import rows_of
 from lite.formats.cells import FormatHints
+from lite.formats.column_format import ColumnFormat
 from lite.formats.inference import ambiguities, trailing_zeros
 from lite.formats.inference.candidates import Guess, Guesser, convention
-from lite.formats.options import ColumnFormat
 from lite.notices import Notice, excerpt
 from lite.runtime.contracts import Database
 from lite.sql.printing import display_text

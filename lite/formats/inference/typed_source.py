@@ -18,11 +18,12 @@ from lite.engine.scan import Parts, Predicate, ScanResult, Source, SqlScan
 from lite.engine.wide import column_groups, fill_by_groups
 from lite.errors import DataError
 from lite.formats.cells import Cells, Reject, Skipped, SourceCells
+from lite.formats.column_format import ColumnFormat
 from lite.formats.inference.ambiguities import ambiguity_notice
 from lite.formats.inference.candidates import Guess
 from lite.formats.inference.footer import total_notices
 from lite.formats.inference.typed_column import TYPE_MISMATCH, TypedColumn
-from lite.formats.options import ColumnFormat, ReadOptions
+from lite.formats.options import ReadOptions
 from lite.formats.rejects import REJECT_ROWS, rejects_notice
 from lite.notices import Notice, format_count
 from lite.runtime.contracts import Database, DatabaseError

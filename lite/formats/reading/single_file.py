@@ -20,12 +20,13 @@ from lite.formats.codecs.plain import read_as_bytes, read_lines
 from lite.formats.codecs.sqlite import read_sqlite
 from lite.formats.codecs.xml.reader import read_xml
 from lite.formats.codecs.yaml import read_yaml
+from lite.formats.column_format import ColumnFormat
 from lite.formats.common import File
 from lite.formats.files.compression import decompress_file
 from lite.formats.files.detect import format_of
 from lite.formats.files.encoding import is_lossy, with_replacements
 from lite.formats.inference.totals import without_totals
-from lite.formats.options import TEXT_FORMATS, ColumnFormat, ReadOptions
+from lite.formats.options import TEXT_FORMATS, ReadOptions
 from lite.notices import Notice
 
 _READERS: dict[str, Callable[[Engine, File, ReadOptions], Cells]] = {

@@ -19,8 +19,8 @@ from lite.formats.codecs.arrow.validation import check_framing
 from lite.formats.common import File, Written, decoding, schema_of
 from lite.formats.files.compression import ANY_RATIO_BYTES
 from lite.formats.files.expansion import LONG_VALUE, check_expansion
-from lite.formats.options import WriteOptions
 from lite.formats.values import mixed_notices
+from lite.formats.write_options import WriteOptions
 from lite.notices import Notice
 from lite.plan.relations import Plan
 from lite.runtime.contracts import Blob, read_bytes

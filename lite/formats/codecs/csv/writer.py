@@ -10,7 +10,7 @@ from lite.errors import SchemaError
 from lite.formats.codecs.csv.dialect import separator_from
 from lite.formats.common import Written
 from lite.formats.files.encoding import text_writer
-from lite.formats.options import WriteOptions
+from lite.formats.write_options import WriteOptions
 from lite.notices import Notice, format_count
 from lite.plan.relations import Plan
 from lite.sql.printing import polars_text, time_text, timestamp_text

@@ -15,7 +15,7 @@ from lite.formats.codecs.excel.parts import Parts, Pieces
 from lite.formats.codecs.excel.ranges import MAX_COLUMNS, MAX_ROWS, Area, parse_area
 from lite.formats.codecs.excel.rows import Layout, data_rows, header_row
 from lite.formats.common import File, Written, decoding
-from lite.formats.options import WriteOptions
+from lite.formats.write_options import WriteOptions
 from lite.notices import Notice, format_count, format_names
 from lite.plan.relations import Plan
 from lite.runtime.contracts import Blob

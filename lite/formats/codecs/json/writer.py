@@ -8,7 +8,7 @@ from lite import dtypes
 from lite.engine.core import Engine
 from lite.errors import SchemaError
 from lite.formats.common import Written
-from lite.formats.options import WriteOptions
+from lite.formats.write_options import WriteOptions
 from lite.notices import Notice, format_names
 from lite.plan.relations import Plan
 from lite.runtime.patches.arro3 import as_reader

@@ -6,7 +6,7 @@ from arro3.core import RecordBatch
 
 from lite.engine.core import Engine
 from lite.formats.common import Written
-from lite.formats.options import Compression, WriteOptions
+from lite.formats.write_options import Compression, WriteOptions
 from lite.plan.relations import Plan
 from lite.runtime.patches.arro3 import as_reader
 

@@ -1,0 +1,44 @@
+"""The type and format that a user chooses for one column of text."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from lite.settings import Options, setting
+from lite.sql.value_formats import NumberFormat
+
+COLUMN_TYPES = [
+    *("String", "Int64", "Float64", "Decimal(18, 2)", "Boolean", "Date", "Datetime", "Time"),
+    *("Int32", "Int16", "Float32"),
+]
+_DATE_FORMATS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y%m%d", "%d %b %Y", "%d/%m/%Y %H:%M", "serial")
+
+
+class ColumnFormat(Options, kw_only=True):
+    type: Annotated[str | None, setting("Type", editor="type", placeholder="Detect")] = None
+    date_format: Annotated[
+        str | None,
+        setting(
+            "Date format",
+            "In strftime codes, or serial for a spreadsheet's count of days.",
+            suggestions=_DATE_FORMATS,
+            placeholder="Date format",
+        ),
+    ] = None
+    number_format: Annotated[NumberFormat | None, setting("Number format", placeholder="Number format")] = None
+    unit: Annotated[
+        str | None, setting("Unit", "Text beside the numbers, such as € or kg, to leave out.", placeholder="Unit")
+    ] = None
+    presence: Annotated[
+        Literal["required", "optional"] | None,
+        setting(
+            "Presence",
+            "A required column has a value in every row. An optional one is null if the file lacks it.",
+            labels={"required": "Required", "optional": "Optional"},
+            placeholder="May be empty",
+        ),
+    ] = None
+
+
+ColumnFormats: TypeAlias = Annotated[
+    dict[str, ColumnFormat],
+    setting("Columns", "A type that you choose refuses any value that does not fit.", editor="column_formats"),
+]
