@@ -3,9 +3,9 @@ import { useCallback, useEffect, useRef, useState } from "react";
 import { failureOf } from "../base/errors";
 import { engine } from "../engine/engine";
 import { inspectWith, useInspection } from "../flow/inspection";
+import { requestFor, type Source } from "../flow/pendingStep";
 import { reportFailure } from "../flow/problems";
-import { useFlow } from "../flow/store";
-import type { ColumnInfo, Failure, FlowDocument, Preview, View } from "../generated/types";
+import type { ColumnInfo, Failure, Preview, View } from "../generated/types";
 
 const BLOCK = { rows: 200, columns: 40 };
 const MAX_BLOCKS = 200;
@@ -27,14 +27,7 @@ const resume = () => {
 };
 for (const type of ["pointerdown", "keydown"]) addEventListener(type, resume, true);
 
-/** With no flow, the node is one of the open flow. */
-export interface Source {
-  flow?: FlowDocument;
-  node: string;
-  output: string;
-}
-
-export const requestFor = ({ flow = useFlow.getState().flow, node, output }: Source) => ({ flow, node, output });
+export { requestFor, type Source };
 
 export interface Result {
   columns: ColumnInfo[];
