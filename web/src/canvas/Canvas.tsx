@@ -135,7 +135,7 @@ export function Canvas() {
     const card = event.target.closest(".react-flow__node")?.getAttribute("data-id");
     if (card) joinToCard(after.node, after.output, card);
     else if (event.target.closest(".react-flow") && "clientX" in event)
-      showPicker({ after, position: pointedAt(event, 0) });
+      showPicker({ after, position: pointedAt(event, 0), where: "branch" });
   }
 
   function putOnEdge(id: string, point: { clientX: number; clientY: number }, gesture: string) {

@@ -46,7 +46,8 @@ export function changeNode(
   return { ...flow, nodes: flow.nodes.map((node) => (node.id === id ? { ...node, ...change(node) } : node)) };
 }
 
-function freeSpot(flow: FlowDocument, wanted: Position): Position {
+/** The wanted position, or the first one below it that no node covers. */
+export function freeSpot(flow: FlowDocument, wanted: Position): Position {
   const isOccupied = (candidate: Position) =>
     flow.nodes.some(
       ({ position }) =>

@@ -5,7 +5,8 @@ import { newId } from "../base/ids";
 import type { FlowDocument, FlowNode, NodeSpec, Port, Position } from "../generated/types";
 import { showBriefly } from "../ui/toasts";
 import { concealEdit } from "./credentials";
-import { addNode, emptyFlow, firstSlot, MAIN, nextId, nodesAndNotes, specOf, withPositions } from "./document";
+import { addNode, emptyFlow, MAIN, nextId, nodesAndNotes, specOf, withPositions } from "./document";
+import { type Where, withStep } from "./insertion";
 import { assertAllowed, kindsAdded, reasonNotAllowed, useLimits } from "./limits";
 import { isSame } from "./merge";
 
@@ -113,20 +114,19 @@ export interface Placement {
   position?: Position;
   /** The output to connect the new node to. The default is the selected node, unless `position` is given. */
   after?: Required<Port>;
+  /** By default it is inserted before the steps that read that output. */
+  where?: Where;
 }
 
 /** A new node's initial settings. Each {id} in them becomes a random id, for names that must be unique. */
-const initialSettings = (spec?: NodeSpec): FlowNode["settings"] =>
+export const initialSettings = (spec?: NodeSpec): FlowNode["settings"] =>
   spec && JSON.parse(JSON.stringify(spec.initial_settings).replaceAll("{id}", newId().slice(0, 12)));
 
-export function createNode(type: string, { settings, position, after }: Placement = {}, gesture = ""): string {
+export function createNode(type: string, { settings, position, after, where }: Placement = {}, gesture = ""): string {
   const state = useFlow.getState();
-  const [spec, selected, id] = [specOf(type), selectedNode(state), nextId(state.flow)];
+  const [selected, id] = [selectedNode(state), nextId(state.flow)];
   const source = after ?? (selected && !position ? { node: selected.id, output: MAIN } : undefined);
-  const slot = source && spec ? firstSlot(spec) : undefined;
-  const input = source?.output === MAIN ? source.node : source;
-  const inputs = slot === undefined || !input ? [] : [...Array<null>(slot).fill(null), input];
-  const node = { id, type, settings: settings ?? initialSettings(spec), inputs, position };
-  if (edit((flow) => addNode(flow, node), gesture)) select(id);
+  const node = { id, type, settings: settings ?? initialSettings(specOf(type)), inputs: [], position };
+  if (edit((flow) => (source ? withStep(flow, node, source, where) : addNode(flow, node)), gesture)) select(id);
   return id;
 }
