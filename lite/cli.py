@@ -127,7 +127,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(error, UntrustedError):
             print("  If you trust who made the flow, pass --trust.", file=sys.stderr)
         for choice in error.choices if error.node else ():
-            setting = json.encode(reduce(lambda value, key: {key: value}, reversed(choice.path), choice.value)).decode()
+            setting = " and ".join(
+                json.encode(reduce(lambda value, key: {key: value}, reversed(each.path), each.value)).decode()
+                for each in choice.changes
+            )
             print(
                 f"  {choice.label}: add {setting} to the settings of node {choice.node or error.node}", file=sys.stderr
             )

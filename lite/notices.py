@@ -4,18 +4,36 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+
+class Change(Struct, frozen=True):
+    """A value to put at `path` in a node's settings."""
+
+    path: tuple[str | int, ...]
+    value: Any
 
 
 class Choice(Struct, frozen=True):
     """A one-click answer: put `value` at `path` in the settings of `node`, or by default of the node that offers it.
 
-    A number in the path is a position in a list. The value `msgspec.UNSET` removes what is there.
+    A number in the path is a position in a list. The value `msgspec.UNSET` removes what is there. An answer that takes several
+    settings has the others in `also`.
     """
 
     label: str
     path: tuple[str | int, ...]
     value: Any
     node: str | None = None
+    also: tuple[Change, ...] = ()
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return Change(self.path, self.value), *self.also
+
+    def with_changes(self, changes: Iterable[Change]) -> "Choice":
+        first, *others = changes
+        return replace(self, path=first.path, value=first.value, also=tuple(others))
 
 
 class Notice(Struct, frozen=True):

@@ -8,7 +8,7 @@ import msgspec
 from lite.formats.options import ReadOptions
 from lite.nodes.base import Node
 from lite.nodes.manual_input import Cells
-from lite.notices import Choice
+from lite.notices import Change, Choice
 from lite.outside.options import RowsOptions
 
 
@@ -22,14 +22,16 @@ def applicable_choices(choices: Iterable[Choice], node: Node, *, of_source: bool
         return ()
     if isinstance(node, Cells):
         return node.adapt_choices(choices)
-    return tuple(choice for choice in choices if choice.node or _is_valid(choice, type(node)))
+    return tuple(
+        choice for choice in choices if choice.node or all(_is_valid(each, type(node)) for each in choice.changes)
+    )
 
 
-def _is_valid(choice: Choice, kind: type[Node]) -> bool:
-    if choice.value is msgspec.UNSET:
+def _is_valid(change: Change, kind: type[Node]) -> bool:
+    if change.value is msgspec.UNSET:
         return True
-    settings: Any = msgspec.to_builtins(choice.value)
-    for key in reversed(choice.path):
+    settings: Any = msgspec.to_builtins(change.value)
+    for key in reversed(change.path):
         settings = [settings] if isinstance(key, int) else {key: settings}
     try:
         msgspec.convert(settings, kind, strict=False)

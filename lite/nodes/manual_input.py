@@ -1,13 +1,11 @@
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
-from msgspec.structs import replace
-
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.constructors import from_cells
 from lite.formats.codecs.manual import column_texts, equal_numbers
 from lite.nodes.base import Declaration, Node
-from lite.notices import Choice
+from lite.notices import Change, Choice
 from lite.settings import Options, setting
 from lite.sql.value_formats import NumberFormat
 
@@ -67,12 +65,16 @@ class Cells(Options, kw_only=True):
     def adapt_choices(self, choices: Iterable[Choice]) -> tuple[Choice, ...]:
         """Adapt a source's choices, which refer to a column by its name, to these settings, which use its position."""
         positions: dict[str | int, int] = {column.name: index for index, column in enumerate(self.columns)}
+
+        def by_position(change: Change) -> Change:
+            if change.path[0] != "columns":
+                return change
+            return Change(("columns", positions.get(change.path[1], change.path[1]), *change.path[2:]), change.value)
+
         return tuple(
-            replace(choice, path=("columns", positions.get(choice.path[1], choice.path[1]), *choice.path[2:]))
-            if choice.path[0] == "columns"
-            else choice
+            choice.with_changes(map(by_position, choice.changes))
             for choice in choices
-            if choice.path[0] in ("columns", "null_values")
+            if all(change.path[0] in ("columns", "null_values") for change in choice.changes)
         )
 
 

@@ -1,5 +1,5 @@
 /** Changes a step's settings, and activates or deactivates the settings that depend on them. */
-import type { Choice, FieldSpec, FlowDocument, FlowNode } from "../generated/types";
+import type { Change, Choice, FieldSpec, FlowDocument, FlowNode } from "../generated/types";
 import { escapeParameters, setSetting, specOf } from "./document";
 
 type Values = Map<string, unknown>;
@@ -48,8 +48,11 @@ function escapeDeep(value: unknown): unknown {
 }
 
 /** A choice's value comes from data, such as a sheet's name, so nothing in it is a parameter. */
-export function withChoice(flow: FlowDocument, id: string, { path, value }: Choice): FlowDocument {
+function withChange(flow: FlowDocument, id: string, { path, value }: Change): FlowDocument {
   const fields = specOf(flow.nodes.find((node) => node.id === id)?.type ?? "")?.fields;
   const text = fields?.find(({ key }) => key === path[0])?.verbatim ? value : escapeDeep(value);
   return path.length === 1 ? withSettings(flow, id, { [String(path[0])]: text }) : setSetting(flow, id, path, text);
 }
+
+export const withChoice = (flow: FlowDocument, id: string, choice: Choice): FlowDocument =>
+  [choice, ...choice.also].reduce((changed, change) => withChange(changed, id, change), flow);
