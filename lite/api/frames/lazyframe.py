@@ -34,7 +34,7 @@ from lite.api.expressions.functions import (
     named,
     row_index,
 )
-from lite.api.frames import arrow_tables, joins, reshaping, rows, summaries, writing
+from lite.api.frames import arrow_tables, headers, joins, reshaping, rows, summaries, writing
 from lite.api.frames.base import MAX_PLAN_SIZE, TEMP_PREFIX, BaseFrame, FrameSchema, bind_eagerly, lazy_frame
 from lite.api.frames.group_by import GroupBy
 from lite.api.frames.python_data import source_of
@@ -837,19 +837,80 @@ class LazyFrame(Recorded, BaseFrame):
         order: Literal["value", "text", "appearance"] = "value",
         zeros: Collection[str] = (),
         by_value: bool = True,
+        order_by: str | None = None,
+        descending: bool = False,
+        first: Sequence[str] = (),
     ) -> LazyFrame:
         """Pivot with several calculations, as the Pivot step does. Polars does not have this method.
 
         A calculation's key is a template for its columns' names, in which {} stands for the value of `on`. Those listed
         in `zeros` give 0 for a cell with no rows. `by_value` puts the columns of one value next to each other.
+        The values in `first`, as text, come first and always get a column. The others follow in `order`, or in the order
+        of the column `order_by`.
 
         >>> sales = lite.from_dict({"city": ["Oslo", "Oslo"], "month": ["jan", "jan"], "n": [1, 2]})
         >>> sales.spread("month", ["city"], {"{} total": lite.col("n").sum(), "{} orders": lite.len()}).to_dicts()
         [{'city': 'Oslo', 'jan total': 3, 'jan orders': 2}]
         """
         return reshaping.spread(
-            self, on, index, calculations, values=values, order=order, zeros=zeros, by_value=by_value
+            self,
+            on,
+            index,
+            calculations,
+            values=values,
+            order=reshaping.ColumnOrder(order, order_by, descending, first),
+            zeros=zeros,
+            by_value=by_value,
         )
+
+    def transpose(
+        self,
+        *,
+        include_header: bool = False,
+        header_name: str = "column",
+        column_names: str | Sequence[str] | None = None,
+    ) -> LazyFrame:
+        """Turn up to 1,000 rows into columns, and the columns into rows. `include_header` adds a column of the old names.
+
+        `column_names` lists the new names, or is the column that has them. Repeated names are numbered.
+
+        >>> frame = lite.from_dict({"city": ["Oslo", "Lima"], "n": [1, 2]})
+        >>> frame.transpose(include_header=True, column_names="city").to_dicts()
+        [{'column': 'n', 'Oslo': 1, 'Lima': 2}]
+        """
+        return headers.transpose(self, include_header, header_name, column_names)
+
+    def use_row_as_headers(
+        self,
+        row: int = 1,
+        *,
+        rows: int = 1,
+        with_names: bool = False,
+        keep_above: bool = False,
+        keep_repeats: bool = False,
+    ) -> LazyFrame:
+        """Name the columns after a row, counting from 1, as the step does. Polars does not have this method.
+
+        Several `rows` are joined, and `with_names` puts the current names before them. The rows above are removed, and
+        so are later rows that repeat the headers, unless they are to be kept.
+
+        >>> lite.from_dict({"a": ["city", "Oslo"]}).use_row_as_headers().to_dicts()
+        [{'city': 'Oslo'}]
+        """
+        return headers.use_row_as_headers(self, row, rows, with_names, keep_above, keep_repeats)
+
+    def detect_types(
+        self, columns: Any = None, *, types: Mapping[str, Any] | None = None, null_values: Sequence[str] = ()
+    ) -> LazyFrame:
+        """Give these text columns, or all of them, the types that they would get in a file. Polars does not have this.
+
+        `types` has the type or formats of some columns, as `columns` does in Read data.
+
+        >>> lite.from_dict({"n": ["7", "12"], "code": ["007", "12"]}).detect_types().rows()
+        [(7, '007'), (12, '12')]
+        """
+        names = self.columns if columns is None else self._resolve_columns(columns)
+        return headers.detect_types(self, names, types or {}, null_values)
 
     def to_dummies(self, columns: Any = None, *, separator: str = "_") -> LazyFrame:
         """Replace these columns, or all of them, with a column of 0 and 1 for each distinct value.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from lite import dtypes
 from lite.api.calls.recipes import recorded
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _MAX_PIVOT_COLUMNS = 1_000
 # More frames than this are concatenated in several rounds.
 _MAX_CONCAT_INPUTS = 16
-_ROW_INDEX, _KEY = f"{TEMP_PREFIX}row", f"{TEMP_PREFIX}key"
+_ROW_INDEX, _KEY, _RANK = f"{TEMP_PREFIX}row", f"{TEMP_PREFIX}key", f"{TEMP_PREFIX}rank"
 # For each vertical `how`: whether a frame may lack columns, and whether the columns' types may differ.
 _CONCAT_RULES = {
     "vertical": (False, False),
@@ -144,6 +144,29 @@ def pivot(
     return frame.spread(keys[0], index_names, calculations, values=on_columns, order=order, zeros=zeros, by_value=False)
 
 
+class ColumnOrder(NamedTuple):
+    """The order of a pivot's new columns. See `LazyFrame.spread`."""
+
+    kind: str
+    by: str | None
+    descending: bool
+    first: Sequence[str]
+
+
+def _headings(groups: LazyFrame, order: ColumnOrder) -> list[str | None]:
+    key_text = named(_KEY).cast(dtypes.String)
+    if order.by is not None:
+        distinct = (
+            groups.group_by(_KEY).agg(named(_RANK).min()).sort(_RANK, descending=order.descending, nulls_last=True)
+        )
+    else:
+        distinct = groups.select(_KEY).unique()
+        distinct = distinct if order.kind == "appearance" else distinct.sort(key_text if order.kind == "text" else _KEY)
+        distinct = distinct.reverse() if order.descending else distinct
+    found = (value for (value,) in distinct.select(key_text).head(_MAX_PIVOT_COLUMNS + 1)._fetch_rows())
+    return list(dict.fromkeys([*order.first, *found]))
+
+
 def spread(
     frame: LazyFrame,
     on: str,
@@ -151,18 +174,17 @@ def spread(
     calculations: Mapping[str, Expr],
     *,
     values: Sequence[Any] | None,
-    order: str,
+    order: ColumnOrder,
     zeros: Collection[str],
     by_value: bool,
 ) -> LazyFrame:
     """Aggregate once for each cell, and then move each cell into its column."""
     aggregations = [expr.alias(f"{TEMP_PREFIX}{number}") for number, expr in enumerate(calculations.values())]
+    aggregations += [] if order.by is None else [named(order.by).min().alias(_RANK)]
     groups = frame.group_by(*map(named, index), named(on).alias(_KEY), maintain_order=True).agg(aggregations).cache()
     key_text = named(_KEY).cast(dtypes.String)
     if values is None:
-        distinct = groups.select(_KEY).unique()
-        distinct = distinct if order == "appearance" else distinct.sort(key_text if order == "text" else _KEY)
-        headings = [value for (value,) in distinct.select(key_text).head(_MAX_PIVOT_COLUMNS + 1)._fetch_rows()]
+        headings = _headings(groups, order)
     else:
         headings = [frame.select(lit(value).cast(dtypes.String))._fetch_rows()[0][0] for value in values]
     if len(headings) * len(calculations) > _MAX_PIVOT_COLUMNS:

@@ -131,6 +131,12 @@ def _extract_all(term: Term, pattern: Term, literal: bool = False) -> Result:
     return f"regexp_extract_all({_text_to_search(term, pattern, literal)}, {_pattern(pattern, literal)})", List(String)
 
 
+def _split(term: Term, pattern: Term) -> Result:
+    regex = _pattern(pattern)
+    pieces = f"string_split_regex({_text_to_search(term, pattern)}, {regex})"
+    return f"CASE WHEN {regex} IS NOT NULL THEN {pieces} END", List(String)
+
+
 def _count(term: Term, pattern: Term, literal: bool) -> Result:
     return f"CAST(len({_extract_all(term, pattern, literal)[0]}) AS UINTEGER)", UInt32
 
@@ -148,6 +154,7 @@ RULES: dict[str, Rule] = {
     "str.replace": _replace,
     "str.extract": _extract,
     "str.extract_all": _extract_all,
+    "str.split_pattern": _split,
     "str.count_matches": _count,
     "str.find": _find,
 }
