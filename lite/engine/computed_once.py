@@ -8,7 +8,7 @@ from lite.errors import LiteError
 from lite.plan.relations import Plan, Scan
 
 
-class _ComputedOnce(Source):
+class ComputedOnce(Source):
     """All later steps see the same rows. Its types are provisional for as long as those of its sources are."""
 
     is_repeatable = False
@@ -43,4 +43,4 @@ class _ComputedOnce(Source):
 
 
 def computed_once(engine: Engine, plan: Plan) -> Plan:
-    return Scan((), _ComputedOnce(engine, plan), computed_from=plan)
+    return Scan((), ComputedOnce(engine, plan), computed_from=plan)

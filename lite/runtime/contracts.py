@@ -130,6 +130,11 @@ class Files(ReadableFiles, Protocol):
         """The same files, with relative paths taken from these folders."""
 
 
+class Progress(Protocol):
+    def __call__(self, text: str, fraction: float | None = None) -> None:
+        """Say what the engine is doing and, if it is known, how much of that is done, from 0 to 1."""
+
+
 @dataclass(frozen=True)
 class Runtime:
     database: Database
@@ -137,7 +142,7 @@ class Runtime:
     files: Files
     spool: Callable[[], Spool]
     cache_bytes: int
-    progress: Callable[[str], None] = lambda _: None
+    progress: Progress = lambda text, fraction=None: None
     # Returns a part of a blob without copying it, on a platform that can.
     slice_blob: Callable[[Blob, int, int], Blob] | None = None
 

@@ -1,24 +1,29 @@
-"""Joins on equal keys, and as-of joins."""
+"""Joins on equal keys, on the nearest key, and on similar texts."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Literal
 
-from lite.api.expressions.base import to_trees
+from lite.api.expressions.base import to_tree, to_trees
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, concat_str, max_horizontal, min_horizontal, named, when
 from lite.api.frames.base import TEMP_PREFIX
 from lite.dtypes import String
+from lite.engine.similar_pairs import similar_pairs
 from lite.errors import CheckError, SettingsError
 from lite.notices import excerpt
 from lite.plan import relations as plans
 from lite.plan.expressions import Alias, Col
 from lite.plan.relations import JoinKind
+from lite.sql.functions.similarity import DISTANCES
 
 if TYPE_CHECKING:
     from lite.api.frames.lazyframe import LazyFrame
 
 _ROW_INDEX, _COUNT = f"{TEMP_PREFIX}row", f"{TEMP_PREFIX}count"
+_LEFT_TEXT, _RIGHT_TEXT, _SCORE = (f"{TEMP_PREFIX}{name}" for name in ("left text", "right text", "score"))
+# Floating-point rounding must not drop a score that is exactly at the threshold.
+SCORE_TOLERANCE = 1e-9
 # For each value of `maintain_order`, the side whose row order the result keeps.
 _LEADING_SIDE: dict[str | None, Literal["left", "right"] | None] = {
     None: None,
@@ -130,3 +135,34 @@ def join_asof(
     matched = frame.select(*map(named, left.columns), when(key.is_not_null()).then(match_index).alias(_ROW_INDEX))
     shared_keys = [*right_groups, *([right_on] if coalesce and left_on == right_on else [])]
     return matched.join(right.drop(shared_keys), _ROW_INDEX, "left", suffix=suffix).drop(_ROW_INDEX)
+
+
+def join_similar(
+    left: LazyFrame,
+    right: LazyFrame,
+    left_on: Any,
+    right_on: Any,
+    *,
+    threshold: float,
+    method: str,
+    score: str | None,
+    suffix: str,
+) -> LazyFrame:
+    """Find the similar pairs among the distinct texts first, and then join the rows on their texts."""
+    if not 0 <= threshold <= 1:
+        raise SettingsError(f"A threshold of similarity is from 0 to 1, not {threshold:g}.")
+    if method in DISTANCES:
+        raise SettingsError(f'"{method}" gives a distance. A join needs a method that scores from 0 to 1.')
+    left = left.with_columns(Expr(to_tree(left_on)).cast(String).alias(_LEFT_TEXT))
+    right = right.with_columns(Expr(to_tree(right_on)).cast(String).alias(_RIGHT_TEXT))
+    texts = left.select(_LEFT_TEXT).drop_nulls().unique(), right.select(_RIGHT_TEXT).drop_nulls().unique()
+    minimum = threshold - SCORE_TOLERANCE
+    all_pairs = (
+        texts[0]
+        .join(texts[1], how="cross")
+        .with_columns(col(_LEFT_TEXT).str.similarity(col(_RIGHT_TEXT), method).alias(_SCORE))
+        .filter(col(_SCORE) >= minimum)
+    )
+    pairs = left._with_plan(similar_pairs(left.engine, all_pairs.plan, [each.plan for each in texts], method, minimum))
+    joined = left.join(right.join(pairs, _RIGHT_TEXT), _LEFT_TEXT, suffix=suffix).drop(_LEFT_TEXT, _RIGHT_TEXT)
+    return joined.rename({_SCORE: score}) if score else joined.drop(_SCORE)

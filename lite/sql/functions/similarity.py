@@ -71,19 +71,19 @@ _SCORES: dict[str, Callable[[str, str], str]] = {
     "sorensen_dice": lambda a, b: _shared_pairs(a, b, "2 * {both} / {all}"),
     "jaccard": lambda a, b: _shared_pairs(a, b, "{both} / ({all} - {both})"),
 }
-_DISTANCES: dict[str, Callable[[str, str], str]] = {
+DISTANCES: dict[str, Callable[[str, str], str]] = {
     "hamming": lambda a, b: f"CASE WHEN length({a}) = length({b}) THEN {_count_differences(a, b)} END",
     "optimal_string_alignment": lambda a, b: _edit_distance(a, b, 1, swaps=True),
 }
 
 
-def _similarity(left: Term, right: Term, method: str) -> Result:
+def similarity(left: Term, right: Term, method: str) -> Result:
     a, b = (typed_argument(term, String, "A similarity") for term in (left, right))
     if method in _SCORES:
         return f"CAST(CASE WHEN {a} = {b} THEN 1 WHEN {a} <> {b} THEN {_SCORES[method](a, b)} END AS DOUBLE)", Float64
-    if method in _DISTANCES:
-        return f"CAST(CASE WHEN {a} = {b} THEN 0 WHEN {a} <> {b} THEN {_DISTANCES[method](a, b)} END AS BIGINT)", Int64
-    raise SettingsError(f'"{method}" is not a similarity method.{did_you_mean(method, [*_SCORES, *_DISTANCES])}')
+    if method in DISTANCES:
+        return f"CAST(CASE WHEN {a} = {b} THEN 0 WHEN {a} <> {b} THEN {DISTANCES[method](a, b)} END AS BIGINT)", Int64
+    raise SettingsError(f'"{method}" is not a similarity method.{did_you_mean(method, [*_SCORES, *DISTANCES])}')
 
 
-RULES: dict[str, Rule] = {"str.similarity": _similarity}
+RULES: dict[str, Rule] = {"str.similarity": similarity}
