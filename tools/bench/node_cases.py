@@ -33,6 +33,7 @@ def tables(rows: int, seed: int) -> dict[str, str]:
         "tagged": f"select range as id, {tags} as tags, array_to_string(tags, ',') as line from range({rows})",
         "untidy": f"select range as id, repeat(' ', {draw(10, 2)}) || 'name ' || {draw(11, 9999)} as name from range({rows})",
         "customers": f"select 'C' || range as customer, {draw(9, 5)} as tier from range({rows // 25})",
+        "repeats": f"select {draw(12, 2)} + 2 as rate from range({rows})",
         "rates": "select range + 1 as rate from range(2)",
         "spellings": "select 'Region ' || range as spelling from range(12)",
     }
@@ -128,6 +129,48 @@ CASES = [
         reason="It takes three queries: to group, to find the new columns, and to fill them.",
     ),
     Case("record_count", "", {}, "select count(*) from orders"),
+    Case(
+        "split_column",
+        "one or two parts",
+        {"column": "line"},
+        "select id, tags, split_part(line, ',', 1), nullif(split_part(line, ',', 2), '') from tagged",
+        ("tagged",),
+        reason="It reads the column first to count the parts, and again for its notice. It also trims them.",
+    ),
+    Case(
+        "use_row_as_headers",
+        "the first row",
+        {},
+        "select id, name from untidy offset 1",
+        ("untidy",),
+        reason="It reads the header row and a sample of the text first.",
+    ),
+    Case(
+        "transpose",
+        "12 rows",
+        {"use_header": False},
+        f"""select 'spelling', {", ".join(f"any_value(spelling) filter (spelling = 'Region {n}')" for n in range(12))}
+        from spellings""",
+        ("spellings",),
+    ),
+    Case(
+        "generate_rows",
+        "two or three for each row",
+        {"start": "1", "end_column": "rate", "name": "copy"},
+        "select rate, unnest(range(1, rate + 1)) from repeats",
+        ("repeats",),
+        reason="It counts the rows first, to refuse a runaway size, and again for its notice.",
+    ),
+    Case(
+        "fill_gaps",
+        "days in 12 regions",
+        {"column": "bought", "groups": ["region"]},
+        f"""with days as (
+            select region, unnest(generate_series(min(bought), max(bought), interval 1 day))::date as bought
+            from orders group by region)
+        select {_ALL} from orders full join days using (region, bought) order by region, bought, n""",
+        reason="It counts the new rows first, to refuse a runaway size, and again for its notice.",
+    ),
     Case(
         "text_to_rows",
         "one or two pieces",

@@ -45,7 +45,6 @@ DEFAULTS: dict[tuple[str, ...], dict[str, object]] = {
     ("pivot",): {"column_naming": "auto"},
     ("sample",): {"with_replacement": False},
     ("second",): {"fractional": False},
-    ("split",): {"literal": True},
     ("struct",): {"schema": None},
     ("partition_by",): {"include_key": True},
     ("to_dummies",): {"drop_first": False, "drop_nulls": False},

@@ -271,14 +271,14 @@ class ExprStringNamespace(Namespace):
         """
         return self._call("zfill", to_tree(length))
 
-    def split(self, by: _Text) -> Expr:
-        """Splits the text into a list at each separator.
+    def split(self, by: _Text, *, literal: bool = True) -> Expr:
+        """Splits the text into a list at each separator, or with `literal=False` at each match of a pattern.
 
         >>> frame = lite.DataFrame({"s": ["a,b,c"]})
         >>> frame.select(lite.col("s").str.split(",")).to_series().to_list()
         [['a', 'b', 'c']]
         """
-        return self._call("split", by)
+        return self._call("split" if literal else "split_pattern", by)
 
     def split_exact(self, by: _Text, n: int) -> Expr:
         """Splits the text into a struct of `n + 1` fields. Missing parts are null, and extra parts are dropped.
