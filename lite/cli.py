@@ -19,6 +19,7 @@ from lite.hosting.built import built_site
 from lite.hosting.folder import CONFIG, write_site
 from lite.hosting.server import serve_until_interrupted
 from lite.notices import Notice
+from lite.runtime.contracts import Progress
 
 _FAILED, _CHECK_FAILED, _INTERRUPTED = 1, 3, 130
 _FlowAction = Callable[[Flow, argparse.Namespace, dict[str, str], dict[str, Path]], None]
@@ -35,11 +36,13 @@ def _print_notices(notices: list[Notice]) -> None:
         print(f"{notice.node}: {notice.text}" if notice.node else notice.text, file=sys.stderr)
 
 
-def _progress_printer() -> Callable[[str], None]:
+def _progress_printer() -> Progress:
     started, last = time.monotonic(), ""
 
-    def report(text: str) -> None:
+    def report(text: str, fraction: float | None = None) -> None:
         nonlocal last
+        if fraction is not None:
+            text += f", {int(fraction * 20) * 5}%"
         if text != last:
             print(f"[{time.monotonic() - started:6.1f} s] {(last := text)}", file=sys.stderr, flush=True)
 

@@ -6,13 +6,26 @@ from collections.abc import Callable
 from typing import get_args
 
 from lite.nodes import NODES
-from tools.bench import capacity, catalog, chain, embedding, first_rows, formats, grouping, load, nodes, start, workbook
+from tools.bench import (
+    capacity,
+    catalog,
+    chain,
+    embedding,
+    first_rows,
+    formats,
+    fuzzy,
+    grouping,
+    load,
+    nodes,
+    start,
+    workbook,
+)
 from tools.bench.contest import OURS, PEERS, Contest
 from tools.bench.data import SHAPES
 from tools.bench.stage import stage
 
 _CONTEST = ["csv", "join", "parquet", "excel", "first-rows"]
-_OTHERS = ["formats", "catalog", "nodes", "chain", "embedding", "capacity", "load", "start"]
+_OTHERS = ["formats", "catalog", "nodes", "fuzzy", "chain", "embedding", "capacity", "load", "start"]
 
 parser = argparse.ArgumentParser(prog="build.py bench")
 parser.add_argument("--rows", type=int, nargs="+")
@@ -43,6 +56,7 @@ with stage() as ready:
         "formats": lambda: formats.measure(ready, rounds, args.seed),
         "catalog": lambda: catalog.measure(ready, large, rounds, args.seed),
         "nodes": lambda: nodes.measure(ready, args.rows or [100_000, 5_000_000], rounds, args.seed, args.nodes),
+        "fuzzy": lambda: fuzzy.measure(ready, min(args.rows or [50_000 // shrink]), args.seed),
         "chain": lambda: chain.measure(ready, rounds, args.seed),
         "embedding": lambda: embedding.measure(ready, rounds, args.seed),
         "capacity": lambda: capacity.measure(ready, args.seed),

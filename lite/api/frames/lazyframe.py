@@ -705,6 +705,29 @@ class LazyFrame(Recorded, BaseFrame):
         """
         return self.join(other, how="cross", suffix=suffix).filter(*predicates)
 
+    def join_similar(
+        self,
+        other: Any,
+        left_on: Any,
+        right_on: Any,
+        *,
+        threshold: float = 0.8,
+        method: str = "levenshtein",
+        score: str | None = None,
+        suffix: str = "_right",
+    ) -> LazyFrame:
+        """Combine each pair of rows whose texts have a `str.similarity` of at least `threshold`. Polars does not have this.
+
+        The result is that of comparing all pairs, but most are ruled out cheaply. `score` names a column for the similarity.
+
+        >>> typed, known = lite.from_dict({"typed": ["Olso", "Lime"]}), lite.from_dict({"city": ["Lima", "Rome"]})
+        >>> typed.join_similar(known, "typed", "city", threshold=0.75, score="score").rows()
+        [('Lime', 'Lima', 0.75)]
+        """
+        return joins.join_similar(
+            self, lazy_frame(other), left_on, right_on, threshold=threshold, method=method, score=score, suffix=suffix
+        )
+
     def join_asof(
         self,
         other: Any,
