@@ -23,6 +23,9 @@ Editor: TypeAlias = Literal[
     "selection",
     "column_formats",
     "mapping",
+    "value",
+    "values",
+    "replacements",
     "hidden",
 ]
 

@@ -1,7 +1,7 @@
 """A step is a node that has been bound to its inputs. This module also caches steps from one call to the next."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -26,10 +26,12 @@ class Step:
     sources: list[Source]
     bind_notices: list[Notice]
     row_notices: list[Notice] | None = None
+    learned_from_rows: dict[str, object] = field(default_factory=dict)
 
     def compute_row_notices(self) -> None:
-        """Collects the notices that need a pass over the rows, such as how many had no match."""
+        """Collects the notices that need a pass over the rows, such as how many had no match, and what it learns there."""
         if self.row_notices is None:
+            self.learned_from_rows = self.node.learned_from_rows(*self.inputs)
             self.row_notices = self.node.row_notices(*self.inputs)
 
     @property
@@ -61,7 +63,7 @@ class Step:
 
     @property
     def learned(self) -> dict[str, object]:
-        return self.node.learned(self.frames[MAIN])
+        return self.node.learned(self.frames[MAIN]) | self.learned_from_rows
 
     @property
     def detected(self) -> dict[str, str]:

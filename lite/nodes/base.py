@@ -123,6 +123,10 @@ class Node(Options):
         """Settings for the page to save in the flow, such as the columns that a reader has seen."""
         return {}
 
+    def learned_from_rows(self, *args: Any, **kwargs: Any) -> dict[str, object]:
+        """Like `learned`, for settings that need a pass over the rows. It takes the same frames as `apply`."""
+        return {}
+
     def require(self, gate: Gate) -> None:
         """Check the capabilities that its settings need, in addition to the declared one."""
 
