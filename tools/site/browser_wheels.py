@@ -5,6 +5,7 @@ import shutil
 import zipfile
 from pathlib import Path
 
+from lite.sql.month_names import LANGUAGES, PARENT_LOCALES
 from tools.setup import WHEELS
 from tools.site.cache import cached
 
@@ -33,20 +34,26 @@ def _wheels_in_lock(lock: str) -> list[Path]:
     return [next(WHEELS.glob(f"{name.replace('-', '_')}-{version}-*.whl")) for name, version in pins]
 
 
-def _strip_extensions(wheel: Path) -> Path:
-    """A platform's wheel without its compiled modules, which it can do without."""
+def _is_needed(path: Path) -> bool:
+    if path.parent.name == "locale-data" and path.suffix == ".dat":
+        return path.stem in (*LANGUAGES, *PARENT_LOCALES)
+    return ".so" not in path.suffixes
+
+
+def _strip(wheel: Path) -> Path:
+    """A wheel without the compiled modules that it can do without, and without Babel's thousand other locales."""
 
     def strip(pure: Path) -> None:
         with zipfile.ZipFile(pure, "w") as archive:
             for name, content in contents(wheel).items():
-                if ".so" not in Path(name).suffixes:
+                if _is_needed(Path(name)):
                     archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
-    return cached(f"{release(wheel)}-py3-none-any.whl", [Path(__file__).read_bytes()], strip)
+    return cached(f"{release(wheel)}-py3-none-any.whl", [Path(__file__).read_bytes(), repr(LANGUAGES).encode()], strip)
 
 
 def locked_wheels() -> list[Path]:
-    return [*_wheels_in_lock("browser-wheels"), *map(_strip_extensions, _wheels_in_lock("browser-wheels-stripped"))]
+    return [*_wheels_in_lock("browser-wheels"), *map(_strip, _wheels_in_lock("browser-wheels-stripped"))]
 
 
 def eager_wheels() -> list[Path]:
