@@ -152,7 +152,8 @@ class ReadOptions(Options, kw_only=True):
         setting("Separator", 'One character, "tab", or "none".', suggestions=SEPARATORS, when=_CSV, advanced=True),
     ] = None
     encoding: Annotated[
-        str | None, setting("Encoding", suggestions=(*ENCODINGS, "utf8-lossy"), when=_TEXT, advanced=True)
+        str | None,
+        setting("Encoding", suggestions=(*ENCODINGS, "utf8-or-1252", "utf8-lossy"), when=_TEXT, advanced=True),
     ] = None
     quote: Annotated[str, setting("Quote character", "Empty if nothing is quoted.", when=_CSV, advanced=True)] = '"'
     row_end: Annotated[

@@ -2,23 +2,37 @@
 
 import codecs
 import io
+import re
 import shutil
 from collections.abc import Callable
-from typing import IO
+from contextlib import suppress
+from typing import IO, NamedTuple
 
 from lite.errors import DataError, FileError, SettingsError
 from lite.formats.common import File
-from lite.notices import Choice, Notice, format_count
+from lite.notices import Choice, Notice, excerpt, format_count
 from lite.runtime.contracts import Runtime, read_bytes
 
-# The Latin code pages cannot be told apart in a small file, so only the commonest is a candidate.
-_CANDIDATES = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "cp932", "gb18030", "cp949")
-_ALTERNATIVES = {
-    "windows-1252": "Western",
-    "windows-1250": "Central European",
-    "windows-1251": "Cyrillic",
-    "mac-roman": "Old Mac",
-}
+_UNICODE = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_SCRIPTS = ("windows-1252", "windows-1251", "cp932", "gb18030", "big5", "cp949")
+# Western files are too often taken for these code pages, so they are offered but not detected.
+_LOOKALIKES = ("windows-1250", "windows-1253", "windows-1254", "windows-1257", "mac-roman", "cp850")
+_SAMPLE_BYTES = 1 << 16
+# For a UTF-8 file to which an older program has added rows.
+MIXED = "utf8-or-1252"
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252"), error.end
+
+
+codecs.register_error(MIXED, _as_windows_1252)
+
+
+class Encoding(NamedTuple):
+    name: str
+    notices: tuple[Notice, ...] = ()
 
 
 def is_lossy(name: str | None) -> bool:
@@ -26,7 +40,7 @@ def is_lossy(name: str | None) -> bool:
 
 
 def check_encoding(name: str) -> str:
-    if is_lossy(name):
+    if is_lossy(name) or name == MIXED:
         return "utf-8"
     try:
         "".encode(name)
@@ -35,21 +49,53 @@ def check_encoding(name: str) -> str:
         raise SettingsError(f'"{name}" is not a text encoding. Try utf-8 or windows-1252.') from None
 
 
-def encoding_of(file: File, sample: bytes) -> str:
-    """Detect the encoding of text that is not UTF-8."""
+def _codec(encoding: str) -> tuple[str, str]:
+    """The codec's name, and its error handler."""
+    return ("utf-8", MIXED) if encoding == MIXED else (check_encoding(encoding), "strict")
+
+
+def encoding_of(file: File, sample: bytes, chosen: str | None = None) -> Encoding:
+    """The encoding of a file that starts with `sample`, and a notice if it was detected and is not UTF-8."""
+    if chosen or is_utf8(sample):
+        return Encoding(chosen or "utf-8")
     import chardet
 
-    found = chardet.detect(_non_ascii_sample(sample), include_encodings=_CANDIDATES)
-    if found["encoding"] is None:
+    sample = _non_ascii_sample(sample)
+    ranked = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_UNICODE + _SCRIPTS)
+    best, *others = (each["encoding"] and each["encoding"].lower() for each in ranked)
+    if not best:
         raise FileError(f"{file.name} is not a text file, and is in no other format that we read.")
-    return found["encoding"].lower() if found["confidence"] >= 0.1 else "windows-1252"
+    if best.startswith("utf"):
+        return Encoding(best, (Notice(f"Read as {best} text."),))
+    return Encoding(best, (_encoding_question(sample, best, [*_LOOKALIKES, *filter(None, others), *_SCRIPTS]),))
+
+
+def _encoding_question(sample: bytes, best: str, others: list[str]) -> Notice:
+    """Shows the text in each encoding that reads the sample, and reads it differently."""
+    lines = sample.splitlines()[:-1] if len(sample) == _SAMPLE_BYTES else sample.splitlines()
+    is_partly_utf8 = sum(is_utf8(line + b"\n") for line in lines) * 4 >= len(lines)
+    readings: dict[str, str] = {}
+    for name in [best, *[MIXED] * is_partly_utf8, *others]:
+        with suppress(UnicodeError):
+            readings.setdefault(b"\n".join(lines).decode(*_codec(name)), name)
+    shown = {name: _non_ascii_part(text) for text, name in readings.items()}
+    choices = [Choice(f"{text} ({name})", ("encoding",), name) for name, text in shown.items() if name != best]
+    example = f", as in {excerpt(shown[best])}" if best in shown else ""
+    text = f"The file is not UTF-8, and was read as {best}{example}. If that looks wrong, choose what looks right:"
+    return Notice(text, "warning", tuple(choices))
+
+
+def _non_ascii_part(text: str) -> str:
+    """The first words that show the encoding."""
+    words = dict.fromkeys(word for word in re.split(r'[ \t\r\n,;|"]+', text) if not word.isascii())
+    return " ".join(words)[:24].strip()
 
 
 def _non_ascii_sample(sample: bytes) -> bytes:
     """Lines of plain ASCII say nothing of the encoding, and would drown the others."""
     if b"\0" in sample or sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return sample[: 1 << 16]
-    return b"\n".join(line for line in sample.split(b"\n") if not line.isascii())[: 1 << 16]
+        return sample[:_SAMPLE_BYTES]
+    return b"\n".join(line for line in sample.split(b"\n") if not line.isascii())[:_SAMPLE_BYTES]
 
 
 def is_utf8(sample: bytes) -> bool:
@@ -61,12 +107,13 @@ def is_utf8(sample: bytes) -> bool:
 
 
 def to_utf8(runtime: Runtime, file: File, encoding: str) -> File:
-    if check_encoding(encoding) in ("utf-8", "utf-8-sig"):
+    codec, errors = _codec(encoding)
+    if codec in ("utf-8", "utf-8-sig") and errors == "strict":
         return file
     spool = runtime.spool()
     target = io.TextIOWrapper(spool.file, "utf-8", newline="")
     try:
-        with io.TextIOWrapper(file.blob.open(), encoding, newline="") as source:
+        with io.TextIOWrapper(file.blob.open(), codec, errors, newline="") as source:
             shutil.copyfileobj(source, target, 1 << 20)
     except UnicodeError as error:
         raise FileError(f"{file.name} is not {encoding} text ({error}). Choose its encoding.") from None
@@ -88,13 +135,8 @@ def with_replacements(runtime: Runtime, file: File) -> tuple[File, list[Notice]]
 
 def as_utf8(runtime: Runtime, file: File, chosen: str | None) -> tuple[File, str, list[Notice]]:
     """The file, the encoding that it had, and a notice if that was found and is not UTF-8."""
-    head = read_bytes(file.blob, 1 << 20)
-    encoding = chosen or ("utf-8" if is_utf8(head) else encoding_of(file, head))
-    return (
-        to_utf8(runtime, file, encoding),
-        encoding,
-        [] if chosen or encoding == "utf-8" else [encoding_notice(encoding)],
-    )
+    encoding = encoding_of(file, read_bytes(file.blob, 1 << 20), chosen)
+    return to_utf8(runtime, file, encoding.name), encoding.name, list(encoding.notices)
 
 
 def text_writer(file: IO[bytes], encoding: str) -> Callable[[str], None]:
@@ -108,12 +150,3 @@ def text_writer(file: IO[bytes], encoding: str) -> Callable[[str], None]:
             raise DataError(f'{encoding} cannot hold "{lost}". Write utf-8 or utf-8-sig instead.') from None
 
     return write
-
-
-def encoding_notice(encoding: str) -> Notice:
-    if encoding.startswith("utf"):
-        return Notice(f"Read as {encoding} text.")
-    others = tuple(Choice(label, ("encoding",), name) for name, label in _ALTERNATIVES.items() if name != encoding)
-    return Notice(
-        f"The file is not UTF-8, and was read as {encoding}. If letters look wrong, choose:", "warning", others
-    )

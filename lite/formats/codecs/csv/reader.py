@@ -17,7 +17,7 @@ from lite.formats.codecs.csv.parts import cuts, row_start
 from lite.formats.codecs.csv.records import NOT_UTF8, Record
 from lite.formats.codecs.csv.survey import HEAD_BYTES, survey
 from lite.formats.common import File
-from lite.formats.files.encoding import encoding_notice, encoding_of, is_utf8, to_utf8
+from lite.formats.files.encoding import MIXED, Encoding, encoding_of, to_utf8
 from lite.formats.inference.candidates import format_hints_of, looks_typed
 from lite.formats.options import ReadOptions
 from lite.formats.rejects import reject_rows
@@ -39,22 +39,20 @@ class CsvCells(Cells):
         self._options = options
         self._left_out: Collection[int] = ()
         head = read_bytes(file.blob, HEAD_BYTES)
-        self._open(options.encoding or ("utf-8" if is_utf8(head) else encoding_of(file, head)))
+        self._open(encoding_of(file, head, options.encoding))
 
-    def _open(self, encoding: str) -> None:
+    def _open(self, encoding: Encoding) -> None:
         runtime = self._engine.runtime
-        found = self._survey = survey(runtime, to_utf8(runtime, self._file, encoding), self._options)
+        found = self._survey = survey(runtime, to_utf8(runtime, self._file, encoding.name), self._options)
         table = self._table = found.table
         self.schema, self.samples = dict.fromkeys(found.samples, dtypes.String), found.samples
         self.total = found.total
         self.edges = EdgeRows(list(zip(*found.samples.values(), strict=True)), found.last_rows, self._without)
         first_cells = (cell for sample in found.samples.values() for cell in sample[:30])
         self.format_hints = format_hints_of(first_cells, has_ambiguous_points=table.dialect.separator == ";")
-        self.found = found.notices + (
-            [] if encoding == "utf-8" or self._options.encoding else [encoding_notice(encoding)]
-        )
+        self.found = [*found.notices, *encoding.notices]
         separator = separator_label(table.dialect.separator)
-        self.detected |= {"separator": separator, "encoding": encoding, "skip_rows": str(table.first_line - 1)}
+        self.detected |= {"separator": separator, "encoding": encoding.name, "skip_rows": str(table.first_line - 1)}
 
         self._sql_names = {name: sql_name(position) for position, name in enumerate(self.schema)}
         self._blank_lines, self._uneven_rows = found.blank_lines, 0
@@ -198,6 +196,8 @@ class CsvCells(Cells):
         self._mount(spool.finish(), "\n", has_header=False)
 
     def _choices_for(self, record: Record) -> list[Choice]:
+        if record.error == NOT_UTF8:
+            return [Choice("Read such bytes as windows-1252", ("encoding",), MIXED)]
         if not record.fields:
             return [Choice("Read quotes as plain text", ("quote",), "")]
         footer = Choice("Leave out the last row", ("skip_footer",), self._options.skip_footer + 1)
