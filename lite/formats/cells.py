@@ -51,12 +51,14 @@ class FormatHints:
     With `has_ambiguous_points`, a point may separate thousands, so 1.250 is ambiguous. `decimal_mark` is the one that other values prove.
     With `iso_only`, text is text unless it is a date or time by ISO 8601.
     With `has_numbers`, some of the text was made from numbers, so its points are decimal points.
+    With `has_decimal_points`, some values show a decimal point, even if others show a decimal comma.
     """
 
     has_ambiguous_points: bool = False
     decimal_mark: Literal[".", ","] | None = None
     iso_only: bool = False
     has_numbers: bool = False
+    has_decimal_points: bool = False
 
 
 @dataclass(eq=False)

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Literal, TypeAlias
 
+from msgspec import Meta
+
 from lite.settings import Options, setting
 from lite.sql.value_formats import NumberFormat
 
@@ -23,9 +25,22 @@ class ColumnFormat(Options, kw_only=True):
             placeholder="Date format",
         ),
     ] = None
+    first_year: Annotated[
+        Annotated[int, Meta(ge=1, le=9900)] | None,
+        setting("First year", "A two-digit year is one of the hundred from this one on.", placeholder="First year"),
+    ] = None
     number_format: Annotated[NumberFormat | None, setting("Number format", placeholder="Number format")] = None
     unit: Annotated[
         str | None, setting("Unit", "Text beside the numbers, such as € or kg, to leave out.", placeholder="Unit")
+    ] = None
+    signs: Annotated[
+        str | None,
+        setting(
+            "Signs",
+            "The mark of a negative number, a slash, and the mark of a positive one. Either may be left out.",
+            suggestions=("DR/CR", "CR/DR", "CR/", "/CR"),
+            placeholder="Signs, such as DR/CR",
+        ),
     ] = None
     presence: Annotated[
         Literal["required", "optional"] | None,

@@ -9,7 +9,7 @@ from lite.notices import Change, Choice
 from lite.settings import Options, setting
 from lite.sql.value_formats import NumberFormat
 
-_FORMATS = ("date_format", "number_format", "unit")
+_FORMATS = ("date_format", "first_year", "number_format", "unit", "signs")
 
 
 class TypedColumn(Options):
@@ -18,6 +18,8 @@ class TypedColumn(Options):
     date_format: Annotated[str | None, setting("Date format", "As in Read data.", placeholder="Date format")] = None
     number_format: Annotated[NumberFormat | None, setting("Number format", placeholder="Number format")] = None
     unit: Annotated[str | None, setting("Unit", "Text beside the numbers, to leave out.", placeholder="Unit")] = None
+    first_year: Annotated[int | None, setting("First year", "As in Read data.", placeholder="First year")] = None
+    signs: Annotated[str | None, setting("Signs", "As in Read data.", placeholder="Signs, such as DR/CR")] = None
 
     @property
     def type_and_formats(self) -> str | dict[str, Any] | None:

@@ -4,6 +4,7 @@ from lite import dtypes
 from lite.dtypes import NANOSECONDS, DataType, Datetime, Decimal, Duration, List, Map, Struct
 from lite.errors import SchemaError
 from lite.plan.expressions import CastMode
+from lite.sql.chosen_format import chosen_format
 from lite.sql.printing import display_text, polars_text
 from lite.sql.text import failure
 from lite.sql.types import (
@@ -17,7 +18,7 @@ from lite.sql.types import (
     ticks_of,
     without_nanoseconds,
 )
-from lite.sql.value_formats import BooleanFormat, Number, chosen_format, trim_to_null
+from lite.sql.value_formats import BooleanFormat, Number, trim_to_null
 from lite.sql.zones import instant_of, wall_clock
 
 

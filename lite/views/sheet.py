@@ -98,8 +98,9 @@ def _from_csv(run: Run, content: bytes, options: ReadOptions) -> Pasted:
     as_file = read_with(run, _NAME, options, tree=tree).rows
     # Type inference in the sheet does not know the separator. Between semicolons, 1.250 may be more than a thousand.
     ambiguous = _text_columns(as_file) - _text_columns(from_cells([(name, None) for name in texts.columns], rows))
+    paths = {("columns", name) for name in ambiguous}
     ambiguity_notices = [
-        each for each in as_file.notices if any(c.path[:2] in {("columns", n) for n in ambiguous} for c in each.choices)
+        each for each in as_file.notices if any(c.path[:2] in paths for choice in each.choices for c in choice.changes)
     ]
     types = ["String" if name in ambiguous else None for name in texts.columns]
     return Pasted(texts.columns, types, rows, [*texts.notices, *ambiguity_notices])

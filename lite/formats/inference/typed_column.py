@@ -7,13 +7,15 @@ from lite.dtypes import DataType
 from lite.engine.arrow import rows_of
 from lite.formats.cells import FormatHints
 from lite.formats.column_format import ColumnFormat
-from lite.formats.inference import ambiguities, trailing_zeros
+from lite.formats.inference import affixes, ambiguities, trailing_zeros
 from lite.formats.inference.candidates import Guess, Guesser, convention
+from lite.formats.inference.column_notices import ColumnNotice
 from lite.notices import Notice, excerpt
 from lite.runtime.contracts import Database
+from lite.sql.date_formats import Calendar
 from lite.sql.printing import display_text
 from lite.sql.text import string, strings
-from lite.sql.value_formats import NOT_FINITE, SPACES, Calendar, Number, ValueFormat, trim_to_null
+from lite.sql.value_formats import NOT_FINITE, SPACES, Number, ValueFormat, trim_to_null
 
 TYPE_MISMATCH = "lite:type mismatch"
 
@@ -34,19 +36,17 @@ class TypedColumn:
         self.name = name
         self._null_values = null_values
         self._hints = format_hints
-        self.text = sql_name if stored == dtypes.String else display_text(sql_name, stored)
-        if null_values:
-            self.text = f"CASE WHEN NOT list_contains({strings(null_values)}, trim({self.text})) THEN {self.text} END"
-        self._number_text = f"replace({self.text}, {string(given.unit)}, '')" if given.unit else self.text
-        if format_hints.has_numbers and isinstance(wanted := dtypes.as_dtype(given.type or "Null"), dtypes.Decimal):
-            self._number_text = _without_noise(self._number_text, wanted.scale)
+        self._stored_text = sql_name if stored == dtypes.String else display_text(sql_name, stored)
+        self._given = given
+        self._rewrites = affixes.rewrites_for(given)
+        self._is_protected = False
         self._guesser = Guesser(format_hints, given)
         self.is_chosen = self._guesser.is_chosen
         self._has_format = bool(given.number_format or given.date_format)
-        kept = (cell.replace(given.unit or "", "") for cell in sample if cell.strip(SPACES) not in null_values)
-        self.values = [value for cell in kept if (value := cell.strip(SPACES))]
+        self.values = self._bare_values(sample)
         self._equal_pair: tuple[str, str] | None = None
-        self.guess = self._guesser.guess(self.values)
+        self._unreadable: set[str] = set()
+        self.guess = self._guess()
         if self._infers_decimals:
             self._keep_text_for(trailing_zeros.equal_pair(self.values))
         self._first_guess = self.guess
@@ -54,14 +54,50 @@ class TypedColumn:
         self._is_frozen = False
         self._update_proven()
 
+    def _bare_values(self, cells: Sequence[str]) -> list[str]:
+        """The cells that are not empty, without their spaces, units and marks."""
+        values = [value for cell in cells if (value := cell.strip(SPACES)) and value not in self._null_values]
+        hints = self._hints
+        if not (self._is_protected or hints.iso_only or hints.has_numbers) and affixes.has_protected_code(values):
+            self._is_protected, self._rewrites = True, [affixes.UNPROTECT, *self._rewrites]
+        if not self._rewrites:
+            return values
+        bare = (affixes.rewritten(value, self._rewrites).strip(SPACES) for value in values)
+        return [value for value in bare if value and value not in self._null_values]
+
+    def _guess(self) -> Guess:
+        """A code that its file protects stays text, unless the user gives it a type."""
+        return Guess() if self._is_protected and not self.is_chosen else self._guesser.guess(self.values)
+
+    def _nulled(self, text: str) -> str:
+        is_value = f"NOT list_contains({strings(self._null_values)}, trim({text}))"
+        return f"CASE WHEN {is_value} THEN {text} END" if self._null_values else text
+
+    @property
+    def text(self) -> str:
+        """The column's SQL if it stays text."""
+        if self._is_protected:
+            return self._nulled(f"nullif({affixes.rewritten_sql(self._stored_text, [affixes.UNPROTECT])}, '')")
+        return self._nulled(self._stored_text)
+
+    @property
+    def _number_text(self) -> str:
+        text = self._nulled(self._stored_text)
+        text = self._nulled(affixes.rewritten_sql(text, self._rewrites)) if self._rewrites else text
+        if self._hints.has_numbers and isinstance(
+            wanted := dtypes.as_dtype(self._given.type or "Null"), dtypes.Decimal
+        ):
+            return _without_noise(text, wanted.scale)
+        return text
+
     def _update_proven(self) -> None:
         self.proven = not self.guess.candidates and not self.guess.needs_values
 
     @property
     def _infers_decimals(self) -> bool:
-        """Whether the column was inferred to have plain numbers with a decimal point."""
+        """Whether the column was inferred to have numbers with decimals, which might be codes. Amounts of money are not."""
         value_format = self.guess.value_format
-        is_plain = isinstance(value_format, Number) and value_format.format == "1234.5"
+        is_plain = isinstance(value_format, Number) and value_format.format != "1,234.5" and not self._rewrites
         return is_plain and self.guess.dtype != dtypes.Int64 and not self.is_chosen
 
     @property
@@ -113,9 +149,10 @@ class TypedColumn:
     def _checking_style(self, value: str, fail: str) -> str:
         """Adds the test for trailing zeros to `value`. For a float, one pattern does both jobs, so the test is free."""
         text, cases = self._number_text, f"WHEN {self.may_equal_another} THEN {fail}"
-        if self.guess.dtype == dtypes.Float64:
-            in_style = trailing_zeros.is_short_and_in_style(text, self.values)
-            cases = f"WHEN {in_style} THEN CAST({text} AS DOUBLE) {cases}"
+        if isinstance(number := self.guess.value_format, Number) and number.dtype == dtypes.Float64:
+            in_style = trailing_zeros.is_short_and_in_style(text, self.values, number.decimal_mark)
+            with_point = text if number.decimal_mark == "." else f"replace({text}, ',', '.')"
+            cases = f"WHEN {in_style} THEN CAST({with_point} AS DOUBLE) {cases}"
         return f"CASE {cases} ELSE {value} END"
 
     def revise_guess(self, database: Database, mismatches: list[str]) -> bool:
@@ -123,16 +160,20 @@ class TypedColumn:
         if self._is_frozen:
             return False
         before = self.guess
-        self.values += mismatches
+        if affixes.has_protected_code(mismatches):
+            mismatches = self._bare_values(mismatches)
+        self.values += [value for value in mismatches if value not in self.values]
         self._mismatches += mismatches
+        unreadable = [_unread(database, candidate, mismatches) for candidate in before.candidates]
         while True:
-            self.guess = self._guesser.guess(self.values)
-            failed = {
-                candidate for candidate in self.guess.candidates if not _reads_all(database, candidate, mismatches)
-            }
+            self.guess = self._guess()
+            unread = {candidate: _unread(database, candidate, mismatches) for candidate in self.guess.candidates}
+            unreadable += unread.values()
+            failed = {candidate for candidate, values in unread.items() if values}
             if failed <= self._guesser.ruled_out:
                 break
             self._guesser.ruled_out |= failed
+        self._unreadable |= set.intersection(*unreadable) if unreadable else set()
         self._update_proven()
         return self.guess != before
 
@@ -170,23 +211,37 @@ class TypedColumn:
     def notice(self) -> Notice | None:
         if self.guess.candidates and not self.guess.is_decided:
             return ambiguities.ambiguity_notice(self.name, self.guess, self.values)
+        name, values, chosen = self.name, self.values, self.guess.value_format
         if self.is_chosen:
-            return None
+            lacks_century = isinstance(chosen, Calendar) and "%y" in chosen.format and chosen.first_year is None
+            return (
+                ambiguities.century_notice(name, chosen, values)
+                if lacks_century and isinstance(chosen, Calendar)
+                else None
+            )
+        if self._is_protected:
+            return ColumnNotice(
+                f'Column "{name}" has codes written as ="…", which are read as text.',
+                column=name,
+                plural="have protected codes",
+            )
         if self._equal_pair:
-            return trailing_zeros.equal_pair_notice(self.name, *self._equal_pair)
+            return ambiguities.equal_pair_notice(name, *self._equal_pair)
         if self.guess.candidates:
-            return ambiguities.serial_dates_notice(self.name, self.values)
+            return ambiguities.numeric_dates_notice(name, values)
         if self._hints.iso_only and not self._mismatches:
-            return ambiguities.stored_as_text_notice(self.name, self.values)
-        if self._first_guess.candidates and self._mismatches:
-            dtype, late = self._first_guess.candidates[0].dtype, excerpt(self._mismatches[-1])
-            widened = Notice(f'Column "{self.name}" stays text, since {dtype} cannot hold {late} as it is.', "warning")
-            return ambiguities.stray_text_notice(self.name, self.values, self._null_values) or widened
-        return (
-            ambiguities.unit_notice(self.name, self.values)
-            or ambiguities.stray_text_notice(self.name, self.values, self._null_values)
-            or ambiguities.mixed_dates_notice(self.name, self.values)
+            return ambiguities.stored_as_text_notice(name, values)
+        found = (
+            ambiguities.affix_notice(name, values, self._hints, self._null_values)
+            or ambiguities.stray_text_notice(name, values, self._null_values, self._unreadable)
+            or ambiguities.mixed_marks_notice(name, values)
+            or ambiguities.plus_sign_notice(name, values)
         )
+        if not found and self._first_guess.candidates and self._mismatches:
+            dtype, late = self._first_guess.candidates[0].dtype, excerpt(self._mismatches[-1])
+            text = f'Column "{name}" stays text, since {dtype} cannot hold {late} as it is.'
+            return ColumnNotice(text, "warning", column=name, plural="each have a value of another type")
+        return found or ambiguities.mixed_dates_notice(name, values)
 
     @property
     def detected_format(self) -> str | None:
@@ -209,6 +264,6 @@ def _without_noise(text: str, places: int) -> str:
     return f"CASE WHEN {is_noisy} THEN printf('%.{places}f', {number}) ELSE {text} END" if places <= 4 else text
 
 
-def _reads_all(database: Database, value_format: ValueFormat, values: list[str]) -> bool:
-    sql = f"SELECT bool_and({value_format.read('v')} IS NOT NULL) FROM unnest({strings(values)}) AS t(v)"
-    return bool(rows_of(database.batches(sql))[0][0])
+def _unread(database: Database, value_format: ValueFormat, values: list[str]) -> set[str]:
+    sql = f"SELECT v FROM unnest(CAST({strings(values)} AS VARCHAR[])) AS t(v) WHERE {value_format.read('v')} IS NULL"
+    return {value for (value,) in rows_of(database.batches(sql))}

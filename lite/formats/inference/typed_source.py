@@ -21,6 +21,7 @@ from lite.formats.cells import Cells, Reject, Skipped, SourceCells
 from lite.formats.column_format import ColumnFormat
 from lite.formats.inference.ambiguities import ambiguity_notice
 from lite.formats.inference.candidates import Guess
+from lite.formats.inference.column_notices import grouped
 from lite.formats.inference.footer import total_notices
 from lite.formats.inference.typed_column import TYPE_MISMATCH, TypedColumn
 from lite.formats.options import ReadOptions
@@ -90,7 +91,7 @@ class TypedSource(Source):
             given = ColumnFormat(type=given.type, date_format=given.date_format if is_coded_date else None)
             if given == ColumnFormat() or dtypes.as_dtype(given.type or "Null") == stored:
                 return
-        elif sample is None and is_unset and not (given.type or given.unit):
+        elif sample is None and is_unset and not (given.type or given.unit or given.signs):
             if not self._options.null_values:
                 return
             given = ColumnFormat(type="String")
@@ -165,7 +166,7 @@ class TypedSource(Source):
             if column.detected_format:
                 formats[column.detected_format].append(f'"{name}"')
         configured = self._options.columns.keys()
-        return [
+        notices = [
             *(each for each in self._cells.notices if not any(_is_about(c.path, configured) for c in each.choices)),
             *(Notice(f"Read {', '.join(names)} in the format {found}.") for found, names in formats.items()),
             *filter(None, (column.notice() for column in self._columns.values())),
@@ -173,6 +174,7 @@ class TypedSource(Source):
             *rejects_notice(self.rejects),
             *total_notices(self._total, self._sums),
         ]
+        return grouped(notices)
 
     def first_rows(self, count: int) -> "TypedSource | None":
         cells = None if self._first_ordinal else self._cells.first_rows(count)

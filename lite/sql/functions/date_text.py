@@ -7,13 +7,13 @@ from lite import dtypes
 from lite.dtypes import DataType, Date, Datetime, Duration, String, Time
 from lite.errors import SettingsError, UnsupportedError
 from lite.sql.casts import cast, fail_if_invalid
+from lite.sql.date_formats import Iso
 from lite.sql.functions.rules import Rule, typed_argument
 from lite.sql.functions.temporal import as_timestamp
 from lite.sql.printing import polars_text, timestamp_text
 from lite.sql.terms import Result, Term
 from lite.sql.text import let, string, strings
 from lite.sql.types import sql_type, time_of
-from lite.sql.value_formats import Iso
 from lite.sql.zones import Ambiguous, instant_of, offset_text, wall_clock
 
 _CODE = re.compile(r"%[-:#]?\.?[369]?.?|[^%]+", re.DOTALL)

@@ -4,7 +4,7 @@ import { useRef, useState } from "react";
 import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { type ControlProps, useDrawerContext, type Values } from "./context";
-import { ChoiceControl, TextControl, TypeControl } from "./controls";
+import { ChoiceControl, NumberControl, TextControl, TypeControl } from "./controls";
 
 interface FormatProps {
   control(key: string): ControlProps;
@@ -18,8 +18,10 @@ export function FormatControls({ control, type, isOpen }: FormatProps) {
   return (
     <>
       {shows("date_format", /^(Date|Time|String|Int)/) && <TextControl {...control("date_format")} />}
+      {String(control("date_format").value).includes("%y") && <NumberControl {...control("first_year")} />}
       {shows("number_format", /^(Int|Float|Decimal|String)/) && <ChoiceControl {...control("number_format")} />}
       {shows("unit", /^(Int|Float|Decimal|String)/) && <TextControl {...control("unit")} />}
+      {shows("signs", /^(Int|Float|Decimal|String)/) && <TextControl {...control("signs")} />}
     </>
   );
 }

@@ -21,7 +21,7 @@ from lite.formats.files.expansion import check_expansion
 from lite.formats.inference.ambiguities import (
     ambiguity_notice,
     float_noise_notice,
-    serial_dates_notice,
+    numeric_dates_notice,
     stored_as_text_notice,
 )
 from lite.formats.inference.candidates import Guesser
@@ -125,7 +125,7 @@ def _numbers(name: str, cells: Sequence[Any]) -> _Column:
     all_integers = all(map(float.is_integer, map(float, filter(None, cells))))
     all_integers = all_integers and max(map(abs, filter(None, cells)), default=0) < 2**53
     first = [str(int(cell) if all_integers else cell) for cell in cells[:SAMPLE_ROWS] if cell is not None]
-    notice = serial_dates_notice(name, first) or float_noise_notice(name, first)
+    notice = numeric_dates_notice(name, first) or float_noise_notice(name, first)
     return _Column(cells, notice=notice, dtype=Int64 if all_integers else Null)
 
 
