@@ -1,10 +1,15 @@
 """The page's calls about column lineage."""
 
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
 
-from lite.flow.lineage import ColumnOrigin, carry_rename, column_origins
+from lite.flow.document import FlowNode
+from lite.flow.lineage import ColumnOrigin, column_origins
+from lite.flow.migration import parse_document
+from lite.flow.renames import follow_renames
+from lite.flow.runner import Runner
 from lite.notices import Notice
 from lite.worker import messages as m
 from lite.worker.call_group import CallGroup
@@ -18,15 +23,18 @@ class ColumnOrigins(Struct):
     origins: list[ColumnOrigin]
 
 
-class RenameColumnRequest(ColumnRequest, kw_only=True):
-    new_name: str
+class EditRequest(m.FlowRequest, kw_only=True):
+    """`flow` is what `before` became when the step `node` was inserted, changed or removed."""
+
+    before: Any
+    node: str
 
 
-class RenamedColumn(Struct):
-    """The flow with its later steps rewritten. `code_nodes` are the SQL and code steps that still name the column."""
+class RenamedColumns(Struct):
+    """The new names of the columns that an edit renamed, the later steps rewritten for them, and what to check."""
 
-    flow: Any
-    code_nodes: list[str]
+    renames: dict[str, str]
+    nodes: list[FlowNode]
     notices: list[Notice]
 
 
@@ -35,6 +43,8 @@ class LineageCalls(CallGroup):
         with self._previewing(request) as runner:
             return ColumnOrigins(column_origins(runner, request.node, request.column, request.output))
 
-    def rename_column(self, request: RenameColumnRequest) -> RenamedColumn:
-        with self._previewing(request) as runner:
-            return RenamedColumn(*carry_rename(runner, request.node, request.column, request.new_name, request.output))
+    def follow_renames(self, request: EditRequest) -> RenamedColumns:
+        before, after = parse_document(request.before), parse_document(request.flow)
+        with self._new_run(after, {}).active() as run:
+            bind = partial(Runner, run=run, cache=self._cache, workspace=self._workspace)
+            return RenamedColumns(*follow_renames(bind, before, after, request.node))

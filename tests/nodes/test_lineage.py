@@ -1,5 +1,6 @@
 """Columns know where they come from, and a rename is carried through the later steps."""
 
+import copy
 import random
 from contextlib import contextmanager
 
@@ -8,12 +9,18 @@ import pytest
 
 import lite
 from lite import errors
-from lite.flow.lineage import carry_rename, column_origins
+from lite.api.session import current_session
+from lite.flow.lineage import column_origins
+from lite.flow.step import StepCache
 from lite.formula.columns import column_tokens, rename_columns
 from lite.nodes import NODES
 from lite.nodes.column_settings import column_references
+from lite.outside.gate import Gate
+from lite.views.measures import Measures
+from lite.worker.calls import Calls
+from lite.worker.lineage_calls import EditRequest
+from lite.worker.messages import CallContext
 from tests.support.oracles import flow
-from tests.support.remote import evaluate
 
 ROWS = [[1, 5, 2], [1, 7, None], [2, 5, 9], [3, None, 4], [2, 6, 9]]
 
@@ -32,17 +39,29 @@ def bound(content):
 
 def origins(content, node, column):
     with bound(content) as runner:
-        return [(each.node, each.column) for each in column_origins(runner, node, column)]
+        return [(each.node, each.change) for each in column_origins(runner, node, column)]
+
+
+def follow(before, after, node):
+    """The edited flow with its later steps rewritten, and the engine's reply."""
+    result = answer("follow_renames", EditRequest(after, before=before, node=node))
+    rewritten = {each.id: msgspec.to_builtins(each) for each in result.nodes}
+    nodes = [rewritten.get(each["id"], each) | {"inputs": each.get("inputs", [])} for each in after["nodes"]]
+    return after | {"nodes": nodes}, result
+
+
+def answer(name, request):
+    session = current_session()
+    context = CallContext(session, {}, lambda _: True, 0, lambda *_: None, Gate())
+    return getattr(Calls(context, StepCache(), Measures(session.engine)), name)(request)
 
 
 def rename(content, old, new):
     """Rename a column of the first step, and carry that through the others."""
-    with bound(content) as runner:
-        result = carry_rename(runner, runner.document.nodes[0].id, old, new)
-    renamed = msgspec.to_builtins(result.document)
-    for column in renamed["nodes"][0]["settings"]["columns"]:
+    edited = copy.deepcopy(content)
+    for column in edited["nodes"][0]["settings"]["columns"]:
         column["name"] = new if column["name"] == old else column["name"]
-    return renamed, result
+    return follow(content, edited, content["nodes"][0]["id"])
 
 
 def settings_at(content, node_id):
@@ -63,11 +82,21 @@ def test_a_column_is_traced_through_renames_casts_joins_and_unions():
         ("group", "group_by", {"keys": ["price"], "aggregations": [{"column": "x"}]}, "union"),
     )
     content["nodes"][5]["cache"] = True
-    assert origins(content, "union", "x") == [("formula", "x")]
-    assert origins(content, "union", "x_right") == [("b", "x")]
-    assert origins(content, "union", "record_id") == [("number", "record_id")]
-    assert origins(content, "group", "price") == [("a", "x"), ("c", "price")]
-    assert origins(content, "group", "x_sum") == [("group", "x_sum")]
+    assert origins(content, "union", "x") == [("formula", "computed")]
+    assert origins(content, "union", "x_right") == [("b", "read"), ("join", 'renamed from "x"')]
+    assert origins(content, "union", "record_id") == [("number", "computed")]
+    assert sorted(origins(content, "group", "price")) == [
+        ("a", "read"),
+        ("c", "read"),
+        ("select", 'renamed from "x", changed to Float64'),
+    ]
+    assert origins(content, "group", "x_sum") == [("group", "computed")]
+
+
+def test_a_column_is_traced_through_the_steps_that_replaced_it():
+    double = {"formulas": [{"name": "x", "formula": "[x] * 2"}]}
+    content = flow(typed_in("in", "k", "x"), ("double", "formula", double, "in"), ("unique", "unique", {}, "double"))
+    assert origins(content, "unique", "x") == [("in", "read"), ("double", "computed")]
 
 
 def test_a_setting_says_which_input_its_column_belongs_to():
@@ -98,7 +127,9 @@ def test_sql_and_code_that_name_the_column_are_listed_and_left_alone():
         ("sort", "sort", {"by": [{"column": "x"}]}, "star"),
     )
     renamed, result = rename(content, "x", "z")
-    assert (result.code_nodes, result.notices) == (["names", "code"], [])
+    assert [(notice.node, notice.text) for notice in result.notices] == [
+        (node, 'It still names "x". Change that to "z".') for node in ("names", "code")
+    ]
     assert settings_at(renamed, "names") == settings_at(content, "names")
     assert settings_at(renamed, "sort") == {"by": [{"column": "z"}]}
 
@@ -144,13 +175,65 @@ def test_a_step_whose_result_would_change_gets_a_warning(step):
     assert [(notice.node, notice.level) for notice in result.notices] == [("step", "warning")]
 
 
+def test_an_edit_that_breaks_its_step_is_not_followed():
+    with pytest.raises(errors.DuplicateColumnError):
+        follow(sorted_after(None, "x"), sorted_after(select(x="k"), "x"), "step")
+
+
+def select(**renames):
+    return "select", {"columns": [{"name": old, "rename": new} for old, new in renames.items()]}
+
+
+def formula(name):
+    return "formula", {"formulas": [{"name": name, "formula": "[x] + 1"}]}
+
+
+def total(**more):
+    return "group_by", {"keys": ["k"], "aggregations": [{"column": "x", **more}]}
+
+
+def sorted_after(step, column):
+    between = [("step", *step, "in")] if step else []
+    sort = "sort", "sort", {"by": [{"column": column}]}, "step" if step else "in"
+    return flow(typed_in("in", "k", "x"), *between, sort)
+
+
 @pytest.mark.parametrize(
-    ("old", "new", "error"),
-    [("x", "k", errors.DuplicateColumnError), ("y", "z", errors.ColumnNotFoundError), ("x", "", errors.SettingsError)],
+    ("before", "after", "old", "new"),
+    [
+        pytest.param(None, select(x="z"), "x", "z", id="inserted"),
+        pytest.param(select(x="z"), None, "z", "x", id="removed"),
+        pytest.param(select(x="z"), select(x="w"), "z", "w", id="changed"),
+        pytest.param(select(), select(x="k", k="x"), "x", "k", id="swapped"),
+        pytest.param(("select", {"columns": [{"name": "gone"}]}), select(x="z"), "x", "z", id="mended"),
+        pytest.param(("rename", {}), ("rename", {"prefix": "p_"}), "x", "p_x", id="prefix"),
+        pytest.param(formula("a"), formula("b"), "a", "b", id="formula"),
+        pytest.param(formula("a"), formula("$${b}"), "a", "$${b}", id="escaped"),
+        pytest.param(total(), total(name="all"), "x_sum", "all", id="aggregation"),
+        pytest.param(("record_id", {}), ("record_id", {"name": "n"}), "record_id", "n", id="default name"),
+        pytest.param(formula("x"), formula("b"), "x", "x", id="no longer replaced"),
+        pytest.param(formula("a"), formula("x"), "x", "x", id="now replaced"),
+        pytest.param(None, total(), "x", "x", id="summed"),
+        pytest.param(
+            ("sql", {"query": "select k + 1 as a from input_1"}),
+            ("sql", {"query": "select x + 1 as b from input_1"}),
+            "a",
+            "a",
+            id="other data",
+        ),
+    ],
 )
-def test_an_impossible_rename_is_refused(old, new, error):
-    with pytest.raises(error):
-        rename(flow(typed_in("in", "k", "x")), old, new)
+def test_later_steps_follow_an_edit_only_where_it_renames_a_column(before, after, old, new):
+    renamed, result = follow(sorted_after(before, old), sorted_after(after, old), "step")
+    assert (settings_at(renamed, "sort"), result.notices) == ({"by": [{"column": new}]}, [])
+
+
+def test_a_step_inserted_before_one_reader_leaves_the_others_alone():
+    before = sorted_after(None, "x")
+    after = sorted_after(select(x="z"), "x")
+    for each in (before, after):
+        each["nodes"].append({"id": "other", "type": "unique", "settings": {"columns": ["x"]}, "inputs": ["in"]})
+    assert [node.id for node in follow(before, after, "step")[1].nodes] == ["sort"]
 
 
 def random_step(rng, names, number):
@@ -204,25 +287,13 @@ def random_flow(rng):
 def test_a_renamed_flow_gives_the_same_rows(seed):
     rng = random.Random(seed)
     content, last = random_flow(rng)
-    renamed, result = rename(content, rng.choice("xky"), rng.choice(["total", "net price", 'size] "\\', "${rate}"]))
-    assert (result.code_nodes, result.notices) == ([], [])
+    renamed, result = rename(content, rng.choice("xky"), rng.choice(["total", "net price", 'size] "\\', "$${rate}"]))
+    assert result.notices == []
     assert lite.open_flow(renamed).frame(last).collect().rows() == lite.open_flow(content).frame(last).collect().rows()
 
 
-RENAME_IN_RUNTIME = """
-from msgspec import to_builtins
-from lite.flow.lineage import carry_rename, column_origins
-with pl.open_flow(content).running(None, None, writes=False) as runner:
-    result = to_builtins([carry_rename(runner, "in", "x", "z").document, column_origins(runner, "sort", "x_sum")])
-"""
-
-
-def test_a_derived_name_follows_the_rename_in_both_runtimes(api):
+def test_a_derived_name_follows_the_rename():
     content = flow(
-        typed_in("in", "k", "x"),
-        ("group", "group_by", {"keys": ["k"], "aggregations": [{"column": "x"}]}, "in"),
-        ("sort", "sort", {"by": [{"column": "x_sum"}]}, "group"),
+        typed_in("in", "k", "x"), ("group", *total(), "in"), ("sort", "sort", {"by": [{"column": "x_sum"}]}, "group")
     )
-    renamed, found = evaluate(api, "exec(code, globals()) or result", code=RENAME_IN_RUNTIME, content=content)
-    assert settings_at(renamed, "sort") == {"by": [{"column": "z_sum"}]}
-    assert found == [{"node": "group", "output": "main", "column": "x_sum"}]
+    assert settings_at(rename(content, "x", "z")[0], "sort") == {"by": [{"column": "z_sum"}]}

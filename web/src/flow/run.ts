@@ -14,6 +14,7 @@ import { download } from "../ui/transfer";
 import { pendingImports } from "./addFiles";
 import { computationKey } from "./document";
 import { inspectSoon } from "./inspection";
+import { pendingRenames } from "./renames";
 import { recordRun } from "./runHistory";
 import { goTo } from "./screen";
 import { changesSince, readsAnyOf, type Sources } from "./sources";
@@ -168,7 +169,7 @@ async function commitOne<Name extends CommittingCall>(
 export async function runFlow(parameters: Record<string, unknown> = {}): Promise<Answer<"run">> {
   const [started, { signal }, wanted] = [performance.now(), stopController, useFlow.getState()];
   useRun.setState({ ...noRun(), running: true });
-  await pendingImports();
+  await Promise.all([pendingImports(), pendingRenames()]);
   const { id, flow } = useFlow.getState().id === wanted.id ? useFlow.getState() : wanted;
   // Leave out the catalog's Blobs, because a deleted Blob keeps its disk space while it is referenced.
   const { store: _, ...before } = useWorkspace.getState();

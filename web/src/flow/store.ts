@@ -18,6 +18,8 @@ interface FlowState {
   flow: FlowDocument;
   /** The ids of nodes and notes. */
   selection: string[];
+  /** The step that was just added, until the selection changes. */
+  added?: string;
   past: FlowDocument[];
   future: FlowDocument[];
   /** The user has changed or chosen the flow since a host gave it. */
@@ -48,18 +50,38 @@ export function isRefused(added: string[] = []): boolean {
   return Boolean(reason);
 }
 
+export interface Edit {
+  before: FlowDocument;
+  after: FlowDocument;
+  /** The previous edit was in the same field, however long ago. */
+  isSameGesture: boolean;
+}
+
+export const editListeners = new Set<(edit: Edit) => void>();
+
 /** Edits of one `gesture` that follow each other closely, such as keystrokes in a field, are undone together. */
 export function edit(change: (flow: FlowDocument) => FlowDocument, gesture = ""): boolean {
   const { flow, past } = useFlow.getState();
   const changed = concealEdit(flow, change(flow));
   if (isRefused(kindsAdded(flow, changed))) return false;
   if (isSame(flow, changed)) return true;
-  const continues = gesture !== "" && lastGesture?.name === gesture && Date.now() - lastGesture.at < 1500;
+  const isSameGesture = gesture !== "" && lastGesture?.name === gesture;
+  const continues = isSameGesture && Date.now() - (lastGesture?.at ?? 0) < 1500;
   // A gesture that ends where it began leaves nothing to undo.
   const isBack = continues && isSame(past.at(-1), changed);
   lastGesture = isBack ? undefined : { name: gesture, at: Date.now() };
   show(changed, isBack ? past.slice(0, -1) : continues ? past : [...past.slice(-MAX_UNDOS), flow], []);
+  for (const listener of editListeners) listener({ before: flow, after: changed, isSameGesture });
   return true;
+}
+
+/** Changes the flow and its whole history alike, so that the change is no undo step of its own. */
+export function amend(change: (flow: FlowDocument) => FlowDocument): void {
+  useFlow.setState(({ flow, past, future }) => ({
+    flow: change(flow),
+    past: past.map(change),
+    future: future.map(change),
+  }));
 }
 
 function show(flow: FlowDocument, past: FlowDocument[], future: FlowDocument[]): void {
@@ -100,7 +122,7 @@ export function openFlow(id: string, flow: FlowDocument): void {
 export const openGivenFlow = (id: string, flow: FlowDocument): void => open(id, flow, false);
 
 export function select(...selection: string[]): void {
-  useFlow.setState({ selection });
+  useFlow.setState({ selection, added: undefined });
 }
 
 function selectedNode({ flow, selection }: FlowState): FlowNode | undefined {
@@ -127,6 +149,7 @@ export function createNode(type: string, { settings, position, after, where }: P
   const [selected, id] = [selectedNode(state), nextId(state.flow)];
   const source = after ?? (selected && !position ? { node: selected.id, output: MAIN } : undefined);
   const node = { id, type, settings: settings ?? initialSettings(specOf(type)), inputs: [], position };
-  if (edit((flow) => (source ? withStep(flow, node, source, where) : addNode(flow, node)), gesture)) select(id);
+  if (edit((flow) => (source ? withStep(flow, node, source, where) : addNode(flow, node)), gesture))
+    useFlow.setState({ selection: [id], added: id });
   return id;
 }

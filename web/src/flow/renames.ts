@@ -1,0 +1,97 @@
+/** Gives a column that an edit renames its new name in the later steps too, as part of that edit. */
+import { create } from "zustand";
+import { queue } from "../base/queue";
+import { engine } from "../engine/engine";
+import type { FlowDocument, FlowNode, Notice } from "../generated/types";
+import { editedStep, hasEdit, withRewritten } from "./stepEdits";
+import { amend, type Edit, editListeners, useFlow } from "./store";
+
+interface StepEdit extends Edit {
+  flowId: string;
+  node: string;
+}
+
+/** What the latest rename did. It is forgotten when that edit is undone. */
+interface RenameReport {
+  edit: StepEdit;
+  renames: Record<string, string>;
+  rewritten: number;
+  /** The steps to check. Each is dropped once the user changes it. */
+  notices: Notice[];
+}
+
+export const useRenameReport = create<{ report: RenameReport | null }>(() => ({ report: null }));
+export const dismissRenameReport = (): void => useRenameReport.setState({ report: null });
+
+export function useRenameNotices(id: string): Notice[] {
+  const notices = useRenameReport(({ report }) =>
+    report?.notices.some(({ node }) => node === id) ? report.notices : null,
+  );
+  return notices?.filter(({ node }) => node === id) ?? [];
+}
+
+/**
+ * A name is typed letter by letter, and on the way it may be empty, or be another column's. So each edit in a series is
+ * compared with the flow from before the series, which lasts while the field has the focus or the step is broken.
+ */
+let series: { last: StepEdit; start: FlowDocument; rewritten: Set<string>; isBroken: boolean } | undefined;
+/** The edits that the engine has not answered yet. */
+const waiting: StepEdit[] = [];
+const enqueue = queue();
+
+/** A run waits for this, or its later steps would still name the old columns. */
+export const pendingRenames = (): Promise<void> => enqueue(async () => {});
+
+const settingsOf = (flow: FlowDocument, id: string | null) => flow.nodes.find((node) => node.id === id)?.settings;
+
+/** Whether nothing but that step differs between two versions of a flow, as far as later steps can tell. */
+const isNextEdit = (last: StepEdit, edit: StepEdit) =>
+  last.flowId === edit.flowId &&
+  last.node === edit.node &&
+  edit.before.nodes.every(
+    ({ id, inputs, settings }) => (id !== edit.node && !inputs?.length) || settings === settingsOf(last.after, id),
+  );
+
+async function follow(edit: StepEdit): Promise<void> {
+  if (!series || !isNextEdit(series.last, edit) || !(edit.isSameGesture || series.isBroken))
+    series = { last: edit, start: edit.before, rewritten: new Set(), isBroken: false };
+  series.last = edit;
+  const next = waiting[1];
+  if (next?.isSameGesture && isNextEdit(edit, next)) return;
+  const { start, rewritten } = series;
+  // A step that fails shows its own error.
+  const answer = await engine
+    .call("follow_renames", { before: start, flow: edit.after, node: edit.node })
+    .catch(() => {});
+  series.isBroken = !answer;
+  if (!answer || useFlow.getState().id !== edit.flowId) return;
+
+  const { renames, nodes, notices } = answer.value;
+  // What an earlier edit of the series rewrote, and this one does not, is as it was at the start.
+  const steps = [...start.nodes.filter(({ id }) => rewritten.has(id)), ...(nodes as FlowNode[])];
+  series.rewritten = new Set(nodes.map(({ id }) => id));
+  const { after } = edit;
+  const complete = (flow: FlowDocument) => withRewritten(flow, after, edit.node, steps);
+  for (const each of waiting) Object.assign(each, { before: complete(each.before), after: complete(each.after) });
+  if (steps.length > 0) amend(complete);
+  if (nodes.length + notices.length > 0 && hasEdit(useFlow.getState().flow, after, edit.node))
+    useRenameReport.setState({ report: { edit, renames, rewritten: nodes.length, notices } });
+}
+
+editListeners.add((edit) => {
+  const node = editedStep(edit.before, edit.after);
+  if (node === undefined) return;
+  const stepEdit = { ...edit, node, flowId: useFlow.getState().id };
+  waiting.push(stepEdit);
+  void enqueue(() => follow(stepEdit).finally(() => waiting.shift()));
+});
+
+useFlow.subscribe(({ id, flow }, before) => {
+  const { report } = useRenameReport.getState();
+  if (!report || flow === before.flow) return;
+  const { edit } = report;
+  if (id !== edit.flowId || !hasEdit(flow, edit.after, edit.node)) return dismissRenameReport();
+  const notices = report.notices.filter(({ node }) => settingsOf(flow, node) === settingsOf(edit.after, node));
+  if (notices.length === 0) dismissRenameReport();
+  else if (notices.length < report.notices.length) useRenameReport.setState({ report: { ...report, notices } });
+});
