@@ -188,7 +188,7 @@ def chosen_columns(names: Sequence[str]) -> list[Any]:
     return [
         name if name != "*" and not name.startswith("^") else chosen_column(name)
         for name in names
-        if required(name, "Choose a column in each row.")
+        if required(name, "Choose a column.")
     ]
 
 

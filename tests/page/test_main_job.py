@@ -65,7 +65,7 @@ def draw_the_flow(app, strikes):
     app.shows(expected.height)
 
     app.add("Group by")
-    app.field("Group by").select_option("region")
+    app.field("region", "Group by").check()
     app.click("Add calculation")
     app.field("Column", "calculation 2").select_option("Cost Total $")
     app.field("Name", "calculation 2").fill("cost")

@@ -5,6 +5,7 @@ import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { CodeControl } from "./CodeControl";
 import { ColumnFormats } from "./ColumnFormats";
+import { AddForColumns, ColumnListControl, isColumn } from "./ColumnLists";
 import { type ControlProps, useDrawerContext, type Values, valueIn, visibleFields } from "./context";
 import {
   ChoiceControl,
@@ -54,7 +55,7 @@ function Control(props: ControlProps) {
 function RecordControls({ field, value, onChange }: ControlProps<Values>) {
   const hasLabels = field.fields.length > 5;
   return visibleFields(field.fields, value, {}).map((part) => {
-    const Drawn = hasLabels || ["boolean", "number"].includes(part.kind) ? Field : Control;
+    const Drawn = hasLabels || ["boolean", "number", "list"].includes(part.kind) ? Field : Control;
     const change = (changed: unknown) => onChange({ ...value, [part.key]: changed });
     return <Drawn key={part.key} field={part} value={valueIn(value, part)} onChange={change} />;
   });
@@ -87,9 +88,12 @@ function ListControl({ field, value: items, onChange }: ControlProps<unknown[]>)
           </fieldset>
         );
       })}
-      <button type="button" className="quiet" onClick={() => onChange([...items, hasRecords ? {} : (unused ?? "")])}>
-        <Plus size={14} /> Add {noun}
-      </button>
+      <div className="choices">
+        <button type="button" className="quiet" onClick={() => onChange([...items, hasRecords ? {} : (unused ?? "")])}>
+          <Plus size={14} /> Add {noun}
+        </button>
+        <AddForColumns field={field} value={items as Values[]} onChange={onChange} />
+      </div>
     </>
   );
 }
@@ -110,7 +114,9 @@ function Field({ field, value, onChange }: ControlProps) {
       ) : (
         <label htmlFor={id}>{field.label}</label>
       )}
-      {field.kind === "list" && !field.editor?.endsWith("selection") ? (
+      {field.kind === "list" && isColumn(field) ? (
+        <ColumnListControl field={field} value={value as string[]} onChange={onChange} />
+      ) : field.kind === "list" && !field.editor?.endsWith("selection") ? (
         <ListControl field={field} value={value as unknown[]} onChange={onChange} />
       ) : (
         field.kind !== "boolean" && <Control field={field} value={value} onChange={onChange} id={id} />

@@ -1,8 +1,9 @@
 /** Every incoming column, to keep, rename, retype and order. */
 import { ArrowDown, ArrowUp, X } from "lucide-react";
-import { escapeParameters } from "../flow/document";
 import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
+import { asStored } from "./ColumnLists";
+import { ColumnTools, ShowMore, useColumnSearch } from "./ColumnTools";
 import { type ControlProps, useDrawerContext } from "./context";
 import { TypeControl } from "./controls";
 
@@ -15,26 +16,35 @@ interface Selected {
 
 export function Selection({ field, value, onChange }: ControlProps<Selected[]>) {
   const { incoming, settings } = useDrawerContext();
-  const types = new Map(
-    incoming[field.editor === "right_selection" ? 1 : 0]?.map((column) => [escapeParameters(column.name), column.type]),
-  );
+  const columns = asStored(incoming[field.editor === "right_selection" ? 1 : 0]);
+  const types = new Map(columns.map(({ name, type }) => [name, type]));
   const listed = new Set(value.map((column) => column.name));
   const unlisted = [...types.keys()].filter((name) => !listed.has(name));
   const rows = [...value, ...unlisted.map((name): Selected => ({ name, keep: settings.keep_others !== false }))];
   const typeField = field.fields.find((part) => part.key === "type") as FieldSpec;
 
   const move = (from: number, to: number) => onChange(rows.toSpliced(from, 1).toSpliced(to, 0, rows[from] as Selected));
+  const search = useColumnSearch(
+    rows.map((row, index) => ({ row, index })),
+    ({ row }) => `${row.name} ${row.rename ?? ""}`,
+  );
+  const found = new Set(search.matches.map(({ row }) => row.name));
+  function keep(names: string[], isKept: boolean) {
+    const changed = new Set(names);
+    onChange(rows.map((row) => (changed.has(row.name) ? { ...row, keep: isKept } : row)));
+  }
   return (
     <>
-      <div className="choices">
-        <button type="button" onClick={() => onChange(rows.map((row) => ({ ...row, keep: true })))}>
-          Keep all
-        </button>
-        <button type="button" onClick={() => onChange(rows.map((row) => ({ ...row, keep: false })))}>
-          Keep none
-        </button>
-      </div>
-      {rows.map((row, index) => {
+      <ColumnTools
+        label={field.label}
+        verb="Keep"
+        search={search}
+        names={[...found]}
+        columns={columns.filter(({ name }) => found.has(name))}
+        ticked={new Set(rows.filter((row) => row.keep !== false).map(({ name }) => name))}
+        onTick={keep}
+      />
+      {search.shown.map(({ row, index }) => {
         const change = (part: Partial<Selected>) => onChange(rows.with(index, { ...row, ...part }));
         const isGone = types.size > 0 && !types.has(row.name);
         return (
@@ -72,6 +82,7 @@ export function Selection({ field, value, onChange }: ControlProps<Selected[]>) 
           </fieldset>
         );
       })}
+      <ShowMore search={search} />
     </>
   );
 }

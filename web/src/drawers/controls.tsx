@@ -123,8 +123,7 @@ export function ColumnControl(props: ControlProps) {
   const columns = incoming[props.field.editor === "right_column" ? 1 : 0] ?? [];
   const isInvalid = failure?.code === "column" && failure.text !== "" && failure.text === props.value;
   const options = columns.map(({ name, type }) => ({ value: escapeParameters(name), label: `${name} (${type})` }));
-  const none =
-    props.field.placeholder ?? (props.field.kind === "list" || props.id ? "Column…" : `${props.field.label}…`);
+  const none = props.field.placeholder ?? (props.id ? "Column…" : `${props.field.label}…`);
   return (
     <>
       <Select {...props} options={options} none={none} isInvalid={isInvalid} />
