@@ -20,7 +20,7 @@ def test_steps_are_found_added_after_an_output_and_dropped_on_a_wire(designer):
     expect(designer.node("large")).to_contain_text("2 rows · ")
     palette = designer.page.get_by_role("navigation", name="Palette")
     palette.get_by_label("Search steps").fill("vlookup")
-    expect(palette.get_by_role("button")).to_have_text(["Join"])
+    expect(palette.get_by_role("button")).to_contain_text(["Join"])
 
     designer.node("large").hover()
     expect(designer.node("large").get_by_text("others")).to_be_visible()
@@ -35,7 +35,7 @@ def test_steps_are_found_added_after_an_output_and_dropped_on_a_wire(designer):
     wire = designer.page.locator('.react-flow__edge[data-id="0 large"]')
     expect(wire).to_be_attached()
     designer.page.wait_for_timeout(400)  # the canvas is still gliding
-    palette.get_by_role("button", name="Unique").drag_to(wire, force=True)
+    palette.get_by_role("button", name="Unique").first.drag_to(wire, force=True)
     assert wiring(designer) == {
         "n": ("manual_input", []),
         "large": ("filter", ["2"]),
@@ -173,6 +173,7 @@ def test_an_error_stays_marked_and_deleting_its_step_reconnects_the_chain(design
     expect(failed).to_be_visible()
     designer.node("n").click()
     designer.add("Record count")
+    designer.click("Make it a branch")
     designer.shows_rows([["3"]])
     expect(failed).to_be_visible()
     designer.node("check").click()

@@ -14,14 +14,15 @@ import { type DragEvent, type KeyboardEvent, useEffect, useMemo, useRef, useStat
 import { addNote, deleteSelection, tidy } from "../flow/commands";
 import { connect, dependsOn, MAIN, move, NODE_SIZE, specOf } from "../flow/document";
 import { useReadonly } from "../flow/limits";
-import { createNode, edit, isRefused, select, useFlow } from "../flow/store";
+import { edit, isRefused, select, useFlow } from "../flow/store";
 import type { Position } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { isTyping } from "../ui/keys";
 import { edgeAt, edgesOf, insertOn, join, joinToCard } from "./edges";
+import { Hints } from "./Hints";
 import { NodeCard } from "./NodeCard";
 import { NoteCard } from "./NoteCard";
-import { NODE_DRAG_TYPE, showPicker } from "./Palette";
+import { addStep, NODE_DRAG_TYPE, showPicker } from "./Palette";
 import { type CanvasNode, useCanvasNodes } from "./useCanvasNodes";
 
 const NODE_TYPES = { card: NodeCard, note: NoteCard };
@@ -148,10 +149,10 @@ export function Canvas() {
   }
 
   function onDrop(event: DragEvent) {
-    const kind = event.dataTransfer.getData(NODE_DRAG_TYPE);
-    const gesture = `drop ${event.timeStamp}`;
-    if (specOf(kind) && !isRefused([kind]))
-      putOnEdge(createNode(kind, { position: pointedAt(event, 0.5) }, gesture), event, gesture);
+    const { kind, settings } = JSON.parse(event.dataTransfer.getData(NODE_DRAG_TYPE) || "{}");
+    const [spec, gesture] = [specOf(kind), `drop ${event.timeStamp}`];
+    if (spec && !isRefused([kind]))
+      putOnEdge(addStep({ spec, settings }, { position: pointedAt(event, 0.5) }, gesture), event, gesture);
   }
 
   const isUnconnected = ({ id, type }: CanvasNode) =>
@@ -179,12 +180,15 @@ export function Canvas() {
       nodesDraggable={!readonly}
       nodesConnectable={!readonly}
       deleteKeyCode={null}
+      // A raised connection would cover the + of the step that it leaves.
+      elevateEdgesOnSelect={false}
       multiSelectionKeyCode={MULTI_SELECT_KEYS}
       connectOnClick={false}
       connectionRadius={32}
       minZoom={0.1}
     >
       <Background gap={20} />
+      <Hints />
       <Tools readonly={readonly} />
     </ReactFlow>
   );

@@ -4,10 +4,12 @@ import { memo, useEffect, useRef } from "react";
 import { inputNames, MAIN, NODE_SIZE, outputNames, portsOf, specOf } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import { isUnfinished, useProblem } from "../flow/problems";
+import { useRenameNotices } from "../flow/renames";
 import { useSummary } from "../flow/run";
 import type { FlowNode } from "../generated/types";
 import { NodeIcon } from "../ui/NodeIcon";
 import { duration, pluralize } from "../ui/words";
+import { useOrigins } from "./origins";
 import { showPicker } from "./Palette";
 
 /** `wired` names the outputs that feed other nodes. */
@@ -26,8 +28,10 @@ export const NodeCard = memo(function NodeCard({ id, data: { node, wired }, isCo
   const state = useInspection((all) => all.nodes.get(id));
   const summary = useSummary(id);
   const problem = useProblem(id);
+  const origin = useOrigins((all) => all.origins.find((each) => each.node === id));
+  const toCheck = useRenameNotices(id);
   const own = problem?.node === id ? problem : null;
-  const warnings = state?.notices.filter((notice) => notice.level === "warning") ?? [];
+  const warnings = [...toCheck, ...(state?.notices ?? [])].filter((notice) => notice.level === "warning");
   const [inputs, outputs] = [inputNames(node, state), [...new Set([...outputNames(node, state), ...wired])]];
   const status = own ? (isUnfinished(own) ? "unfinished" : "error") : problem ? "waiting" : "ok";
   const isOptional = (slot: number) => spec?.optional && slot < spec.inputs.length && !portsOf(node)[slot];
@@ -46,6 +50,7 @@ export const NodeCard = memo(function NodeCard({ id, data: { node, wired }, isCo
       className="card"
       style={{ minHeight }}
       data-status={status}
+      data-traced={origin !== undefined}
       title={own?.message ?? summary ?? (node.description || state?.caption)}
     >
       {inputs.map((name, slot) => (
@@ -61,6 +66,7 @@ export const NodeCard = memo(function NodeCard({ id, data: { node, wired }, isCo
           {(inputs.length > 1 || spec?.optional) && <span className="port-label">{name}</span>}
         </Handle>
       ))}
+      {origin && <span className="card-origin">{origin.change}</span>}
       <NodeIcon spec={spec} />
       <div className="card-text">
         <strong>{spec?.title ?? node.type}</strong>

@@ -1,0 +1,82 @@
+/** Short notes over the canvas: where a new step went, what a rename changed, and which steps made a column. */
+import { Panel } from "@xyflow/react";
+import { GitBranch, TriangleAlert, X } from "lucide-react";
+import { MAIN, specOf } from "../flow/document";
+import { asBranch, readersOf } from "../flow/insertion";
+import { dismissRenameReport, useRenameReport } from "../flow/renames";
+import { edit, select, useFlow } from "../flow/store";
+import { IconButton } from "../ui/IconButton";
+import { listed, pluralize } from "../ui/words";
+import { useOrigins, useOriginsOfSelectedColumn } from "./origins";
+import { titleOf } from "./PlacementChoice";
+
+function GoTo({ id, title }: { id: string; title?: string }) {
+  const type = useFlow(({ flow }) => flow.nodes.find((node) => node.id === id)?.type) ?? "";
+  const name = specOf(type)?.title ?? type;
+  return (
+    <button type="button" aria-label={`Go to ${name}`} title={title} onClick={() => select(id)}>
+      {name}
+    </button>
+  );
+}
+
+function Inserted() {
+  const { flow, added } = useFlow();
+  const readers = added === undefined ? [] : readersOf(flow, { node: added, output: MAIN });
+  if (added === undefined || readers.length === 0) return null;
+  return (
+    <section aria-label="New step">
+      <span>Inserted before {listed(readers.map(titleOf), 2)}.</span>
+      <button type="button" onClick={() => edit((current) => asBranch(current, added))}>
+        <GitBranch size={12} /> Make it a branch
+      </button>
+    </section>
+  );
+}
+
+function Renamed() {
+  const { report } = useRenameReport();
+  if (!report) return null;
+  const pairs = Object.entries(report.renames);
+  const what = pairs.length === 1 ? `“${pairs[0]?.[0]}” to “${pairs[0]?.[1]}”` : pluralize(pairs.length, "column");
+  return (
+    <section aria-label="Renamed columns">
+      <span className="spacer">
+        Renamed {what}
+        {report.rewritten > 0 && ` in ${pluralize(report.rewritten, "later step")}`}.
+      </span>
+      <IconButton icon={X} label="Dismiss" onClick={dismissRenameReport} />
+      {report.notices.map(({ node, text }) => (
+        <p key={`${node} ${text}`}>
+          <TriangleAlert size={14} data-level="warning" />
+          <GoTo id={node ?? ""} />
+          {text}
+        </p>
+      ))}
+    </section>
+  );
+}
+
+function Origins() {
+  const column = useOriginsOfSelectedColumn();
+  const { origins } = useOrigins();
+  if (column === undefined || origins.length === 0) return null;
+  return (
+    <section aria-label="Steps that made the column">
+      <span>“{column}” was made by</span>
+      {origins.map((origin) => (
+        <GoTo key={origin.node} id={origin.node} title={`“${origin.column}”: ${origin.change}`} />
+      ))}
+    </section>
+  );
+}
+
+export function Hints() {
+  return (
+    <Panel position="top-left" className="canvas-hints" aria-live="polite">
+      <Inserted />
+      <Renamed />
+      <Origins />
+    </Panel>
+  );
+}

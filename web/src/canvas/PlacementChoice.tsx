@@ -1,0 +1,49 @@
+/** The choice of where a new step goes, for an output that other steps read already. */
+import { useId } from "react";
+import { specOf } from "../flow/document";
+import { gapAfter, type Where } from "../flow/insertion";
+import { useInspection } from "../flow/inspection";
+import { isSame } from "../flow/merge";
+import { useFlow } from "../flow/store";
+import type { FlowNode, Port } from "../generated/types";
+import { listed } from "../ui/words";
+
+export const titleOf = ({ type }: FlowNode): string => specOf(type)?.title ?? type;
+
+export function PlacementChoice({
+  after,
+  where,
+  onChange,
+}: {
+  after: Required<Port>;
+  where: Where;
+  onChange(where: Where): void;
+}) {
+  const group = useId();
+  const states = useInspection((state) => state.nodes);
+  const { readers } = gapAfter(
+    useFlow((state) => state.flow),
+    after,
+  );
+  if (readers.length === 0) return null;
+  const described = (node: FlowNode) =>
+    [titleOf(node), node.description || states.get(node.id)?.caption].filter(Boolean).join(": ");
+  const choices: Array<[Where, string]> = [
+    ["flow", `In the flow, before ${listed(readers.map(titleOf), 2)}`],
+    ...(readers.length > 1 ? readers : []).map((node): [Where, string] => [
+      { before: node.id },
+      `Only before ${described(node)}`,
+    ]),
+    ["branch", "On a new branch"],
+  ];
+  return (
+    <fieldset className="placement" aria-label="Where it goes">
+      {choices.map(([choice, label]) => (
+        <label key={JSON.stringify(choice)} className="check">
+          <input type="radio" name={group} checked={isSame(choice, where)} onChange={() => onChange(choice)} />
+          <span>{label}</span>
+        </label>
+      ))}
+    </fieldset>
+  );
+}
