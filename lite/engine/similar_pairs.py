@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from typing import Any
 
 from arro3.core import Array, DataType as ArrowType, RecordBatch
 
@@ -81,7 +82,9 @@ class _SimilarPairs(ComputedOnce):
         return places, TempTable.of_query(self._engine, {"id": Int64, "mask": Int64, "part": UInt64}, query)
 
     def _table_of(self, names: Sequence[str], rows: Sequence[Sequence[int]]) -> TempTable:
-        arrays = {name: Array([row[at] for row in rows], ArrowType.int64()) for at, name in enumerate(names)}
+        arrays: dict[str, Any] = {
+            name: Array([row[at] for row in rows], ArrowType.int64()) for at, name in enumerate(names)
+        }
         source = MemorySource(
             "Segments", dict.fromkeys(names, Int64), [RecordBatch.from_pydict(arrays)] if rows else []
         )

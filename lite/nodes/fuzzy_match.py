@@ -3,14 +3,14 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from lite.api.expressions.expr import Expr
-from lite.api.expressions.functions import column, max_horizontal, min_horizontal, sum_horizontal
+from lite.api.expressions.functions import column, sum_horizontal
+from lite.api.frames.joins import SCORE_TOLERANCE
 from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes import flowfile_switches
 from lite.nodes.base import MAIN, Declaration, Node, chosen_columns, required
-from lite.nodes.join import Keys
 from lite.nodes.sides import Sides, drop_unwanted_keys
 from lite.notices import Notice
-from lite.settings import setting
+from lite.settings import ColumnName, Options, setting
 
 _METHODS = {
     "levenshtein": "Edits (Levenshtein)",
@@ -21,18 +21,27 @@ _METHODS = {
     "indel": "Insertions and deletions",
 }
 _SCORED_AS = {"hamming": "same_places", "indel": "fuzzy"}
-# Floating-point rounding must not drop a score that is exactly at the threshold.
-_TOLERANCE = 1e-9
 
 
-class Comparison(Keys, kw_only=True):
+class Comparison(Options, kw_only=True):
+    left: Annotated[ColumnName, setting("Left column")] = ""
+    right: Annotated[ColumnName, setting("Right column", input=1)] = ""
     method: Annotated[Literal[tuple(_METHODS)], setting("Method", labels=_METHODS)] = "levenshtein"  # type: ignore[valid-type]
     threshold: Annotated[float, Meta(ge=0, le=100), setting("Minimum similarity, in percent")] = 80
     name: Annotated[str, setting("Score column", placeholder="Score column (optional)")] = ""
 
+    @property
+    def scored_as(self) -> str:
+        return _SCORED_AS.get(self.method, self.method)
+
+    @property
+    def strictness(self) -> float:
+        """Roughly how few pairs pass. Jaro gives unrelated texts about half of the full score."""
+        return 2 * self.threshold - 100 if self.method.startswith("jaro") else self.threshold
+
 
 class FuzzyMatch(Sides, Node, kw_only=True):
-    """Joins rows whose texts are similar, and adds a score: 1 for equal texts. It compares every pair of distinct texts."""
+    """Joins rows whose texts are similar, and adds a score: 1 for equal texts. It finds every pair that reaches the minimum."""
 
     declared = Declaration(
         "fuzzy_match",
@@ -43,7 +52,7 @@ class FuzzyMatch(Sides, Node, kw_only=True):
         outputs=(MAIN, "left_only"),
         initial_settings={"on": [{}]},
         rank=3,
-        search_terms="similar approximate",
+        search_terms="similar approximate fuzzy merge lookup join typos misspelled spelling levenshtein record linkage names",
     )
 
     on: Annotated[list[Comparison], setting("Compare", item="comparison")] = []
@@ -71,21 +80,28 @@ class FuzzyMatch(Sides, Node, kw_only=True):
         left_side, right_side = self.sides(left, right, left_names, right_names, as_listed=not self.table_order)
         right_side = self.add_suffix(left_side, right_side)
         left_keys, right_keys = (chosen_columns(list(dict.fromkeys(side.keys))) for side in (left_side, right_side))
+        compared = [
+            (each, a, b, each.name or f"{a}_vs_{b}_{each.method}")
+            for each, a, b in zip(self.on, left_side.keys, right_side.keys, strict=True)
+        ]
+        scores = [name for *_, name in compared]
+        # The strictest comparison finds the pairs, and the others filter them.
+        (first, a, b, name), *others = sorted(compared, key=lambda item: item[0].strictness, reverse=True)
         pairs = (
-            left_side.frame.select(left_keys).unique().join(right_side.frame.select(right_keys).unique(), how="cross")
+            left_side.frame.select(left_keys)
+            .unique()
+            .join_similar(
+                right_side.frame.select(right_keys).unique(),
+                self._text(a),
+                self._text(b),
+                threshold=first.threshold / 100,
+                method=first.scored_as,
+                score=name,
+            )
         )
-        scores = []
-        for each, a, b in zip(self.on, left_side.keys, right_side.keys, strict=True):
-            texts, minimum = (self._text(a), self._text(b)), each.threshold / 100 - _TOLERANCE
-            if not each.method.startswith("jaro") and each.method != "indel":
-                # Texts whose lengths differ too much cannot be similar, and lengths are much cheaper to compare.
-                short, long = (
-                    pick(text.str.len_chars() for text in texts) for pick in (min_horizontal, max_horizontal)
-                )
-                pairs = pairs.filter(short >= long * minimum)
-            scores.append(each.name or f"{a}_vs_{b}_{each.method}")
-            score = texts[0].str.similarity(texts[1], _SCORED_AS.get(each.method, each.method))
-            pairs = pairs.select("*", score.alias(scores[-1])).filter(column(scores[-1]) >= minimum)
+        for each, a, b, name in others:
+            score = self._text(a).str.similarity(self._text(b), each.scored_as).alias(name)
+            pairs = pairs.select("*", score).filter(column(name) >= each.threshold / 100 - SCORE_TOLERANCE)
         matches = pairs.join(right_side.frame, right_keys).cache()
         if self.best_only:
             matches = matches.sort(sum_horizontal(chosen_columns(scores)), descending=True).unique(
