@@ -20,6 +20,7 @@ Editor: TypeAlias = Literal[
     "right_selection",
     "type",
     "sheet",
+    "sheets",
     "selection",
     "column_formats",
     "mapping",

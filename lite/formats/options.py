@@ -10,10 +10,12 @@ from lite.settings import Options, setting
 Format: TypeAlias = Literal[
     "csv", "excel", "parquet", "ipc", "ipc_stream", "ndjson", "json", "avro", "sqlite", "duckdb", "lines", "bytes"
 ]
-ReadFormat: TypeAlias = Literal[Format, "xml", "yaml"]
+ReadFormat: TypeAlias = Literal[Format, "xml", "yaml", "html"]
 SourceColumn: TypeAlias = Literal[
     "_source_file", "_source_name", "_source_size", "_source_modified", "_source_permissions"
 ]
+RecordShape: TypeAlias = Literal["plain", "list", "header", "keyed", "columns", "features"]
+HiddenRule: TypeAlias = Literal["warn", "keep", "skip"]
 Count: TypeAlias = Annotated[int, Meta(ge=0)]
 
 FORMAT_LABELS = {
@@ -27,6 +29,7 @@ FORMAT_LABELS = {
     "avro": "Avro",
     "xml": "XML",
     "yaml": "YAML",
+    "html": "HTML",
     "sqlite": "SQLite",
     "duckdb": "DuckDB",
     "lines": "Lines of text",
@@ -40,10 +43,12 @@ def for_formats(*formats: str) -> dict[str, list[str]]:
     return {"format": list(formats)}
 
 
-_CSV, _EXCEL, _GRID = for_formats("csv"), for_formats("excel"), for_formats("csv", "excel")
+SHEET_FORMATS = ("excel", "html")
+_CSV, _EXCEL, _GRID = for_formats("csv"), for_formats(*SHEET_FORMATS), for_formats("csv", *SHEET_FORMATS)
 _DATABASE, _TREE = for_formats("sqlite", "duckdb"), for_formats("json", "ndjson", "yaml", "xml")
 TEXT_FORMATS = ("csv", "json", "ndjson", "yaml", "xml", "lines")
-_TEXT = for_formats(*TEXT_FORMATS)
+_TEXT = for_formats(*TEXT_FORMATS, "html")
+_HIDDEN = {"warn": "Are read, with a warning", "keep": "Are read", "skip": "Are left out"}
 _MANY_FILES = {"scan": ["many"]}
 
 
@@ -109,7 +114,34 @@ class ReadOptions(Options, kw_only=True):
         ),
     ] = "fail"
 
-    sheet: Annotated[str | None, setting("Sheet", when=_EXCEL)] = None
+    sheet: Annotated[
+        str | list[str] | None,
+        setting(
+            "Sheet", "Several sheets, or a pattern such as * or 2026-*, are stacked.", editor="sheets", when=_EXCEL
+        ),
+    ] = None
+    skip_sheets: Annotated[
+        list[str], setting("Sheets that a pattern leaves out", item="sheet", when=_EXCEL, advanced=True)
+    ] = []
+    sheet_column: Annotated[
+        str | None,
+        setting("Sheet name column", "For stacked sheets.", placeholder="Sheet", when=_EXCEL, advanced=True),
+    ] = None
+    hidden_sheets: Annotated[bool, setting("A pattern matches hidden sheets too", when=_EXCEL, advanced=True)] = False
+    hidden_rows: Annotated[HiddenRule, setting("Hidden rows", labels=_HIDDEN, when=_EXCEL, advanced=True)] = "warn"
+    hidden_columns: Annotated[HiddenRule, setting("Hidden columns", labels=_HIDDEN, when=_EXCEL, advanced=True)] = (
+        "warn"
+    )
+    placeholders: Annotated[
+        Literal["warn", "keep", "empty"],
+        setting(
+            "Formulas saved with a placeholder",
+            "A workbook that a program wrote may have 0 for each result.",
+            labels={"warn": "Are read, with a warning", "keep": "Are read", "empty": "Are empty"},
+            when=for_formats("excel"),
+            advanced=True,
+        ),
+    ] = "warn"
     range: Annotated[
         str | None, setting("Range", "Such as B3:F20, B3: (to the end), B:F, or one cell.", when=_EXCEL)
     ] = None
@@ -123,6 +155,22 @@ class ReadOptions(Options, kw_only=True):
             "Records",
             "Where the rows are, such as data.items; $ is the whole document.",
             when=for_formats("json", "ndjson", "yaml"),
+        ),
+    ] = None
+    record_shape: Annotated[
+        RecordShape | None,
+        setting(
+            "A row is",
+            labels={
+                "plain": "An object, as it is",
+                "list": "A list of values",
+                "header": "A list of values, below a header",
+                "keyed": "An object, under its key",
+                "columns": "One value from each list",
+                "features": "A GeoJSON feature",
+            },
+            when=for_formats("json", "ndjson", "yaml"),
+            advanced=True,
         ),
     ] = None
     row_element: Annotated[

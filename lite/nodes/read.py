@@ -69,7 +69,9 @@ class Read(ReadOptions, Node, kw_only=True):
             require_for(gate, self.path)
 
     def caption(self) -> str:
-        return self.path
+        # A card is narrow, and steps that read one workbook differ only in the sheet, so that comes first.
+        sheets = ", ".join(self.sheet) if isinstance(self.sheet, list) else self.sheet
+        return " · ".join(filter(None, ["All sheets" if sheets == "*" else sheets, self.path]))
 
     def notices(self, frame: LazyFrame) -> list[Notice]:
         source = sources_of(frame.plan)[0]

@@ -17,7 +17,7 @@ from hypothesis import given, settings, strategies as st
 
 import lite
 from lite import errors
-from lite.formats.codecs.excel.sheet import sheet_names
+from lite.formats.codecs.excel.calamine import CalamineWorkbook
 from lite.formats.codecs.excel.size_checks import _xls_lengths
 from lite.formats.common import File
 from lite.formats.files import expansion
@@ -198,10 +198,10 @@ def test_the_shared_strings_of_an_xls_file_are_measured_as_xlrd_reads_them(share
             len(cell.value) for sheet in sheets for row in sheet for cell in row if cell.ctype == xlrd.XL_CELL_TEXT
         )
         monkeypatch.setattr(expansion, "MAX_EXPANDED_BYTES", size)
-        sheet_names(File(path.name, DiskBlob(path)))
+        CalamineWorkbook(File(path.name, DiskBlob(path)))
         monkeypatch.setattr(expansion, "MAX_EXPANDED_BYTES", size * 9 // 10)  # a formula's text is not shared
         with pytest.raises(errors.LimitError, match="shared strings"):
-            sheet_names(File(path.name, DiskBlob(path)))
+            CalamineWorkbook(File(path.name, DiskBlob(path)))
 
 
 def test_an_xls_string_may_go_on_in_the_next_record_in_another_width():

@@ -213,8 +213,10 @@ def read_csv(
     return _read_as("csv", source, arguments, **settings)
 
 
-def read_excel(source: Paths, *, sheet_name: str | None = None, **arguments: Any) -> LazyFrame:
+def read_excel(source: Paths, *, sheet_name: str | list[str] | None = None, **arguments: Any) -> LazyFrame:
     """Reads a sheet of a workbook. It takes Polars' arguments, and the settings of the Read data node.
+
+    A list of sheets, or a pattern such as `*`, stacks them into one frame, with a column for the sheet's name.
 
     >>> _ = lite.from_dict({"id": [1, 2]}).write_excel("orders.xlsx")
     >>> lite.read_excel("orders.xlsx").rows()
@@ -292,7 +294,7 @@ def list_sheets(path: PathLike) -> list[str]:
     """
     with session.current_run() as run:
         tree = FileTree(run.engine, run.files)
-    return sheet_names(File(os.path.basename(path), tree.open(tree.with_slashes(os.fspath(path)))))
+    return sheet_names(run.engine, File(os.path.basename(path), tree.open(tree.with_slashes(os.fspath(path)))))
 
 
 def read_excel_cell(path: PathLike, cell: str, *, sheet_name: str | None = None) -> Any:

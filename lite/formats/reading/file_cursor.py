@@ -3,12 +3,12 @@
 import hashlib
 import re
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -21,19 +21,22 @@ from lite.formats.files.compression import SUFFIXES, decompress_file
 from lite.formats.files.detect import named_format
 from lite.formats.files.file_tree import FileTree
 from lite.formats.options import ReadOptions
-from lite.formats.reading.file_report import Outcome
+from lite.formats.reading.file_report import Outcome, sheet_label
 from lite.formats.reading.file_selection import FileSelection, apply_pick, choose_files
-from lite.formats.reading.single_file import open_cells
+from lite.formats.reading.single_file import for_sheet, open_cells, sheets_to_stack
 from lite.formats.record_path import WHOLE
 from lite.notices import Choice, Notice, format_names
 from lite.runtime.contracts import Blob, Entry
 from lite.sql.compiler import ORDINAL, sql_name
 from lite.sql.text import string
 
+T = TypeVar("T")
 _LINE_FORMATS = ("csv", "ndjson", "lines")
 # Hashing more values than this would slow every load, for the sake of a file that may never change.
 _MAX_HASHED_CELLS = 5_000_000
 _PIECE_BYTES = 1 << 22
+# In place of the digest of a sheet, which has no bytes of its own, and of a workbook that was loaded only in part.
+_NO_DIGEST = "-"
 _LINE_END = re.compile(rb"(?=[\r\n])|(?<=[\r\n])|(?<=\n\0)")
 _RELOAD = Choice("Reload changed files in full", ("changed_files",), "reload")
 _ADDED = Choice("Load only the rows beyond those loaded", ("changed_files",), "added")
@@ -55,7 +58,7 @@ class FileState(NamedTuple):
         return cls(digest, int(rest[0]), int(rest[1]), int(rest[2]), "".join(rest[3:])) if rest else cls(digest)
 
     def __str__(self) -> str:
-        return " ".join(map(str, self)).strip()
+        return self.digest if self.size is None else " ".join(map(str, self)).strip()
 
 
 class NewFiles:
@@ -72,6 +75,7 @@ class NewFiles:
         self._engine, self._tree, self._options = engine, tree, options
         self._loaded = {label: FileState.parse(text) for label, text in loaded_files.items()}
         self._earlier = {state.digest: label for label, state in reversed(self._loaded.items())}
+        self._sheet_keys = [label for label, state in self._loaded.items() if state.digest == _NO_DIGEST]
         # By label, how each file that would be read again in full has changed.
         self._changed: dict[str, str] = {}
         self._can_count = True
@@ -99,15 +103,24 @@ class NewFiles:
         known = next((each for each in labels if each in self._loaded), None)
         return known is not None and self._loaded[known].digest == self._digests[label]
 
-    def _cells(self, label: str, blob: Blob) -> Cells | None:
-        """A file that cannot be opened gives None, and fails later when it is read."""
+    def _cells(self, label: str, blob: Blob, sheet: str | None = None) -> Cells | None:
         xsd = File(self._options.xsd, self._tree.open(self._options.xsd)) if self._options.xsd else None
-        try:
-            return open_cells(self._engine, File(label, blob), self._options, xsd)
-        except (OutOfMemoryError, StorageError):
-            raise
-        except LiteError:
-            return None
+        return _if_readable(lambda: open_cells(self._engine, File(label, blob), for_sheet(self._options, sheet), xsd))
+
+    def _parts(self, label: str, entry: Entry, before: str) -> Iterator[tuple[str | None, FileState]]:
+        """Each sheet of a stack that may have been loaded, or else None for the whole file, with what is known of it."""
+        file, whole = File(label, self._tree.open(entry.path)), self._loaded[before]
+        chosen = _if_readable(lambda: sheets_to_stack(self._engine, file, self._options))
+        prefix = sheet_label(before, "")
+        loaded = {key.removeprefix(prefix): self._loaded[key] for key in self._sheet_keys if key.startswith(prefix)}
+        if not chosen:
+            yield None, whole
+            return
+        # An unknown sheet is new, unless it may be one that was loaded under another name, or with other settings.
+        may_be_known = not loaded or bool(loaded.keys() - set(chosen.names))
+        for name in chosen.names:
+            if name in loaded or may_be_known:
+                yield name, loaded.get(name, FileState(_NO_DIGEST))
 
     def _has_no_records(self, chosen: FileSelection, index: int) -> bool:
         """A document without records, such as the last page of an API, has neither rows nor columns."""
@@ -127,8 +140,10 @@ class NewFiles:
                 continue
             if before != label and before in self._labels:
                 copies.append(f"{label} (as {before})")
-            elif (outcome := self._compare(label, entry, before)) is not None:
-                by_outcome[outcome].append(label if before == label else f"{label} (as {before})")
+                continue
+            for sheet, state in self._parts(label, entry, before):
+                if (outcome := self._compare(label, entry, before, sheet, state)) is not None:
+                    by_outcome[outcome].append(sheet_label(label, sheet) + f" (as {before})" * (before != label))
         texts = {
             "grown": "Loaded only the rows that were added to {}.",
             "added": "Rows that an earlier run loaded have changed in {}. Only the rows beyond them were loaded.",
@@ -149,15 +164,15 @@ class NewFiles:
             text = f"These files repeat one that an earlier run loaded, so their rows are loaded again: {format_names(copies)}."
             chosen.notices.append(Notice(text, "warning"))
 
-    def _compare(self, label: str, entry: Entry, before: str) -> str | None:
+    def _compare(self, label: str, entry: Entry, before: str, sheet: str | None, state: FileState) -> str | None:
         """Decides how much of a changed or renamed file to load, and returns the outcome."""
-        state, blob, rule = self._loaded[before], self._tree.open(entry.path), self._options.changed_files
-        if (cells := self._cells(label, blob)) is None or cells.refusal:
+        part, blob, rule = sheet_label(label, sheet), self._tree.open(entry.path), self._options.changed_files
+        if (cells := self._cells(label, blob, sheet)) is None or cells.refusal:
             return None
         compare = partial(self._unchanged_start, File(label, blob), cells, state)
         with suppress(FileError):
             if before == label and (loaded := self._engine.remember((cells, state), compare)):
-                self.chosen.skipped[label] = loaded
+                self.chosen.skipped[part] = loaded
                 return "grown"
         try:
             all_rows = Skipped(cells.count(self._engine), len(cells.rejects))
@@ -168,12 +183,12 @@ class NewFiles:
         can_count = counted is not None and counted <= all_rows.rows
         if rule == "skip" or (rule == "added" and can_count):
             skips_all = rule == "skip" or before != label
-            self.chosen.skipped[label] = all_rows if skips_all else Skipped(state.rows or 0, state.rejects)
+            self.chosen.skipped[part] = all_rows if skips_all else Skipped(state.rows or 0, state.rejects)
             return rule
         if rule == "reload":
             return rule
         self._can_count &= can_count
-        self._changed[label] = "changed" if before == label else f"is {before} under another name"
+        self._changed[part] = "changed" if before == label else f"is {before} under another name"
         return "ask"
 
     def _unchanged_start(self, file: File, cells: Cells, state: FileState) -> Skipped | None:
@@ -210,19 +225,36 @@ class NewFiles:
 
     def marks(self, outcomes: Sequence[Outcome]) -> dict[str, str]:
         """For the files that were read. One that failed is tried again."""
-        return {each.label: str(state) for each in outcomes if (state := self._state_of(each))}
+        states = {each.label: state for each in outcomes if (state := self._state_of(each))}
+        failed = {each.file for each in outcomes if each.error}
+        for each in outcomes:
+            if each.sheet and each.label in states:
+                states[each.file] = FileState(_NO_DIGEST if each.file in failed else self._digests[each.file])
+        return {label: str(state) for label, state in states.items()}
 
     def _state_of(self, outcome: Outcome) -> FileState | None:
         if not (outcome.stacked and outcome.blob and (cells := outcome.cells)):
             return None
         rows = outcome.stacked.source.rows_read()
-        state = FileState(self._digests[outcome.label], outcome.blob.size, rows, len(cells.rejects))
+        state = FileState(
+            _NO_DIGEST if outcome.sheet else self._digests[outcome.file], outcome.blob.size, rows, len(cells.rejects)
+        )
         is_compressed = PurePosixPath(outcome.label.lower()).suffix in SUFFIXES
         has_footer = cells.has_total or self._options.skip_footer
         grows_by_bytes = cells.detected["format"] in _LINE_FORMATS and not is_compressed and not has_footer
         if grows_by_bytes or rows * len(cells.schema) > _MAX_HASHED_CELLS:
             return state
         return state._replace(rows_digest=_rows_digest(self._engine, cells, rows, state.rejects))
+
+
+def _if_readable(read: Callable[[], T]) -> T | None:
+    """A file that cannot be opened gives None, and fails later when it is read."""
+    try:
+        return read()
+    except (OutOfMemoryError, StorageError):
+        raise
+    except LiteError:
+        return None
 
 
 def _size_with_digest(blob: Blob, state: FileState) -> int | None:

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from lite.errors import MissingFileError
 from lite.formats.cells import Skipped
-from lite.formats.files.detect import is_named_as_data, named_format
+from lite.formats.files.detect import extension_of, is_named_as_data, named_format
 from lite.formats.files.file_tree import FileTree, has_wildcard, matches
 from lite.formats.options import ReadOptions
 from lite.formats.reading.dead_files import check_outside_tables, delta_table_error, is_job_marker, is_uncommitted
@@ -92,6 +92,9 @@ def _in_folder(tree: FileTree, folder: str, pattern: str, depth: int, options: R
         wanted = [label for label in found if matches(label, pattern)]
     elif options.format in (None, "lines", "bytes"):
         wanted = [label for label in found if options.format or is_named_as_data(label)]
+        wanted = wanted or [label for label in found if named_format(label) == "html"]
+    elif options.format == "html":
+        wanted = [label for label in found if named_format(label) == "html" or extension_of(label) == ".xls"]
     else:
         wanted = [label for label in found if is_named_as_data(label) and named_format(label) in (options.format, None)]
     is_by_extension = not pattern and options.format not in ("lines", "bytes")

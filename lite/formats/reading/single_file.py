@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import msgspec
 
@@ -13,7 +13,9 @@ from lite.formats.codecs.arrow.ipc import IpcSource
 from lite.formats.codecs.avro import read_avro
 from lite.formats.codecs.csv.reader import CsvCells
 from lite.formats.codecs.duckdb_file import read_duckdb
+from lite.formats.codecs.excel.opening import open_workbook
 from lite.formats.codecs.excel.reader import read_excel
+from lite.formats.codecs.excel.sheet_choice import ChosenSheets, choose_sheets, is_stack
 from lite.formats.codecs.json.reader import read_json
 from lite.formats.codecs.parquet.reader import ParquetSource
 from lite.formats.codecs.plain import read_as_bytes, read_lines
@@ -23,15 +25,15 @@ from lite.formats.codecs.yaml import read_yaml
 from lite.formats.column_format import ColumnFormat
 from lite.formats.common import File
 from lite.formats.files.compression import decompress_file
-from lite.formats.files.detect import format_of
+from lite.formats.files.detect import disguise_notices, extension_of, format_of
 from lite.formats.files.encoding import is_lossy, with_replacements
 from lite.formats.inference.totals import without_totals
-from lite.formats.options import TEXT_FORMATS, ReadOptions
+from lite.formats.options import SHEET_FORMATS, TEXT_FORMATS, ReadFormat, ReadOptions
 from lite.notices import Notice
 
 _READERS: dict[str, Callable[[Engine, File, ReadOptions], Cells]] = {
     "csv": CsvCells,
-    "excel": read_excel,
+    **dict.fromkeys(SHEET_FORMATS, read_excel),
     "parquet": lambda engine, file, _: SourceCells(engine, ParquetSource(file)),
     **dict.fromkeys(["ipc", "ipc_stream"], lambda engine, file, _: SourceCells(engine, IpcSource(file))),
     **dict.fromkeys(["json", "ndjson"], read_json),
@@ -50,6 +52,7 @@ _LATER_SETTINGS = (
     "infer_rows",
     "source_columns",
     "path_column",
+    "sheet_column",
     "pattern",
     "pick",
     "bad_files",
@@ -83,16 +86,45 @@ def _without_gc() -> Iterator[None]:
             gc.enable()
 
 
-@_without_gc()
-def _open(engine: Engine, file: File, options: ReadOptions, xsd: File | None) -> Cells:
+def identify(engine: Engine, file: File, options: ReadOptions) -> tuple[File, ReadFormat]:
+    """The file's decompressed content, and its format."""
     if options.format != "bytes":
         file = engine.remember(
             ("unpacked", file.name, file.blob.identity), lambda: decompress_file(engine.runtime, file)
         )
     if file.blob.size == 0 and options.format not in ("lines", "bytes"):
         raise FileError(f"{file.name} is empty.")
+    file_format = options.format or ("xml" if options.row_element and extension_of(file.name) == ".xml" else None)
+    if file_format == "excel" and extension_of(file.name) == ".xls":
+        with suppress(FileError):  # The reader says what is wrong with it.
+            file_format = format_of(file)
+    return file, file_format or format_of(file)
+
+
+def sheets_to_stack(engine: Engine, file: File, options: ReadOptions) -> ChosenSheets | None:
+    """None unless the options ask for a stack of sheets, and the file has sheets."""
+
+    def choose() -> ChosenSheets | None:
+        content, file_format = identify(engine, file, options)
+        if file_format not in SHEET_FORMATS:
+            return None
+        workbook = open_workbook(engine, content, msgspec.structs.replace(options, format=file_format))
+        return choose_sheets(file.name, workbook, options)
+
+    settings = options.format, options.encoding, options.sheet, options.skip_sheets, options.hidden_sheets
+    key = "sheets", file.name, file.blob.identity, msgspec.json.encode(settings)
+    return engine.remember(key, choose) if is_stack(options.sheet) else None
+
+
+def for_sheet(options: ReadOptions, sheet: str | None) -> ReadOptions:
+    """The options for one sheet of a stack. Its cells stay cached while other sheets are added or left out."""
+    return msgspec.structs.replace(options, sheet=sheet, skip_sheets=[], hidden_sheets=False) if sheet else options
+
+
+@_without_gc()
+def _open(engine: Engine, file: File, options: ReadOptions, xsd: File | None) -> Cells:
     engine.runtime.progress(f"Opening {file.name}")
-    file_format = options.format or format_of(file)
+    file, file_format = identify(engine, file, options)
     options = msgspec.structs.replace(options, format=file_format)
     replaced: list[Notice] = []
     if is_lossy(options.encoding) and file_format in TEXT_FORMATS:
@@ -102,5 +134,5 @@ def _open(engine: Engine, file: File, options: ReadOptions, xsd: File | None) ->
     )
     cells = without_totals(engine, cells, options)
     cells.detected["format"] = file_format
-    cells.found = [*cells.found, *replaced]
+    cells.found = [*disguise_notices(file, file_format), *cells.found, *replaced]
     return cells

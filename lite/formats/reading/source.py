@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
@@ -25,7 +26,9 @@ from lite.errors import (
 )
 from lite.formats.cells import Cells, Reject
 from lite.formats.codecs.databases import check_closed
-from lite.formats.common import File
+from lite.formats.codecs.excel.sheet import EmptySheetError
+from lite.formats.codecs.excel.sheet_choice import READ_HIDDEN, leave_out_choice
+from lite.formats.common import File, unique_names
 from lite.formats.files.detect import named_format
 from lite.formats.files.file_tree import FileTree
 from lite.formats.inference.typed_source import TypedSource
@@ -35,11 +38,11 @@ from lite.formats.reading.file_report import Outcome
 from lite.formats.reading.file_selection import FileSelection
 from lite.formats.reading.listing import utc_timestamp
 from lite.formats.reading.partitions import PartitionColumns
-from lite.formats.reading.single_file import open_cells
+from lite.formats.reading.single_file import for_sheet, open_cells, sheets_to_stack
 from lite.formats.reading.stack import Stack, StackedFile
 from lite.formats.record_path import WHOLE, choose_path
 from lite.formats.values import source_of_rows
-from lite.notices import Choice, Notice, format_names
+from lite.notices import Choice, Notice, format_count, format_names
 from lite.plan.relations import Scan
 from lite.runtime.contracts import read_bytes
 
@@ -79,9 +82,13 @@ class FileSource(Source):
         }
         self._matched_names: dict[str, str] = {}
         self._xsd = File(options.xsd, tree.open(options.xsd)) if options.xsd else None
-        self.outcomes = [Outcome(*each) for each in zip(selection.labels, selection.entries, strict=True)]
-        for outcome in self.outcomes:
-            self._open(outcome, options)
+        self._hidden_sheets: dict[str, None] = {}
+        self.outcomes: list[Outcome] = []
+        for label, entry in zip(selection.labels, selection.entries, strict=True):
+            for outcome in self._by_sheet(Outcome(label, entry)):
+                self.outcomes.append(outcome)
+                if not outcome.error:
+                    self._open(outcome, for_sheet(options, outcome.sheet))
         self._unify_record_paths()
         self._check_row_elements()
         for outcome in self.outcomes:
@@ -90,7 +97,9 @@ class FileSource(Source):
         if not self._files:
             if refusal := next((each.cells.refusal for each in self.outcomes if each.cells and not each.error), None):
                 raise FileError(refusal.text, choices=refusal.choices)
-            raise FileError(f"No file could be read. {self.outcomes[0].error}")
+            if failure := next((each.error for each in self.outcomes if each.error), None):
+                raise FileError(f"No file could be read. {failure}")
+            raise FileError(f"The chosen sheets of {format_names(selection.labels)} are empty.")
         self._check_for_notes()
         file_report.mark_copies(self.outcomes)
         self._partitions = (
@@ -104,18 +113,34 @@ class FileSource(Source):
         try:
             yield
         except LiteError as error:
-            if not self._selection.is_many or isinstance(error, OutOfMemoryError | StorageError):
+            if isinstance(error, OutOfMemoryError | StorageError):
+                raise
+            if outcome.sheet and isinstance(error, EmptySheetError):
+                return
+            if outcome.sheet:
+                error.choices += (leave_out_choice([outcome.sheet], self._options),)
+            if not self._selection.is_many:
                 raise
             if self._options.bad_files == "fail":
                 error.choices += (_SKIP_FILES,)
                 raise
             outcome.error, outcome.cells = error, None
 
+    def _by_sheet(self, whole: Outcome) -> list[Outcome]:
+        """In a stack of sheets, each sheet is read as if it were a file."""
+        with self._handling_errors(whole):
+            whole.blob = self._tree.open(whole.entry.path)
+            if chosen := sheets_to_stack(self._engine, File(whole.file, whole.blob), self._options):
+                self._hidden_sheets |= dict.fromkeys(chosen.hidden)
+                return [replace(whole, sheet=name) for name in chosen.names]
+        return [whole]
+
     def _open(self, outcome: Outcome, options: ReadOptions) -> None:
         path = outcome.entry.path
         with self._handling_errors(outcome):
-            outcome.blob = self._tree.open(path)
-            outcome.cells = open_cells(self._engine, File(outcome.label, outcome.blob), options, self._xsd)
+            assert outcome.blob
+            outcome.cells = open_cells(self._engine, File(outcome.file, outcome.blob), options, self._xsd)
+            outcome.cells.name = outcome.label if outcome.sheet else outcome.cells.name
             if outcome.cells.detected["format"] in ("sqlite", "duckdb"):
                 check_closed(lambda log: self._tree.open(log) if self._tree.entry(log) else None, path)
 
@@ -144,7 +169,7 @@ class FileSource(Source):
 
     def _check_for_notes(self) -> None:
         """A text file whose only column is in none of the other files may be a note about them, and not data."""
-        read = [(each.label, each.stacked.names) for each in self.outcomes if each.stacked]
+        read = [(each.file, each.stacked.names) for each in self.outcomes if each.stacked]
         tables = [(label, names) for label, names in read if named_format(label)]
         if not self._selection.is_by_extension or not tables:
             return
@@ -218,7 +243,7 @@ class FileSource(Source):
         partitions = self._add_partition_values()
         if clash := [name for name in added if name in present or name in partitions]:
             raise DuplicateColumnError(f"The file has a column {format_names(clash)} already.")
-        added = partitions | added
+        added = partitions | self._add_sheet_names([*present, *partitions, *added]) | added
         for name, given in options.columns.items():
             if name not in present and name not in partitions and given.presence == "optional":
                 added = {name: dtypes.as_dtype(given.type or "String")} | added
@@ -228,6 +253,17 @@ class FileSource(Source):
             return self._files[0].source
         name = self._files[0].source.name if len(self._files) == 1 else "The stack of files"
         return Stack(self._engine, name, self._files, [*present, *added], added)
+
+    def _add_sheet_names(self, taken: Sequence[str]) -> dict[str, DataType]:
+        if not any(outcome.sheet for outcome in self.outcomes):
+            return {}
+        if (chosen := self._options.sheet_column) in taken:
+            raise DuplicateColumnError(f'The sheets have a column "{chosen}" already. Give their names another.')
+        name = chosen or unique_names([*taken, "Sheet"])[0][-1]
+        for outcome in self.outcomes:
+            if outcome.stacked:
+                outcome.stacked.constants[name] = outcome.sheet
+        return {name: dtypes.String}
 
     def _add_partition_values(self) -> dict[str, DataType]:
         """A file that has such a column itself keeps its own values. Returns the types of those that some file lacks."""
@@ -243,7 +279,10 @@ class FileSource(Source):
 
     @property
     def notices(self) -> list[Notice]:
-        found = [*self._selection.notices, *file_report.stack_notices(self.outcomes)]
+        found = [*self._selection.notices, *file_report.stack_notices(self.outcomes, self._options)]
+        if hidden := self._hidden_sheets:
+            text = f"Left out {format_count(len(hidden), 'hidden sheet')}: {format_names(hidden)}."
+            found.append(Notice(text, "warning", (READ_HIDDEN, leave_out_choice(hidden, self._options))))
         if self._partitions and any(
             self._partitions.schema.keys() & stacked.constants.keys() for stacked in self._files
         ):
@@ -262,7 +301,12 @@ class FileSource(Source):
 
     @property
     def suggestions(self) -> dict[str, list[str]]:
-        return self._files[0].source.suggestions
+        found = self._files[0].source.suggestions
+        if "sheet" not in found:
+            return found
+        names = (name for file in self._files for name in file.source.suggestions.get("sheet", ()))
+        stacked = (each.sheet for each in self.outcomes if each.sheet)
+        return found | {"sheet": list(dict.fromkeys(names)), "stacked_sheets": list(dict.fromkeys(stacked))}
 
     @cached_property
     def fingerprint(self) -> str:
@@ -321,6 +365,8 @@ class FileSource(Source):
     @cached_property
     def report(self) -> Source:
         def row(outcome: Outcome) -> tuple[Any, ...]:
+            if outcome.sheet and not outcome.cells and not outcome.error:
+                return outcome.label, "read", None, 0, 0, "is empty", None
             if outcome.cells and outcome.cells.refusal:
                 return outcome.label, "read", outcome.cells.detected["format"], 0, 0, "has no records", None
             if (stacked := outcome.stacked) is None:

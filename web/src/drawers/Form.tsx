@@ -22,6 +22,7 @@ import {
   TypeControl,
 } from "./controls";
 import { Selection } from "./Selection";
+import { SheetChoice } from "./SheetChoice";
 
 const CONTROLS: Record<string, ComponentType<ControlProps<never>>> = {
   integer: NumberControl,
@@ -40,6 +41,7 @@ const CONTROLS: Record<string, ComponentType<ControlProps<never>>> = {
   json: JsonControl,
   secret: SecretControl,
   mapping: MappingControl,
+  sheets: SheetChoice,
   selection: Selection,
   right_selection: Selection,
   column_formats: ColumnFormats,

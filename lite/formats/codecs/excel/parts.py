@@ -65,6 +65,11 @@ class Parts:
         """A part's bytes as they are in the file, or empty if there is no such part."""
         return self._archive.read(self._entries[path.lower()]) if path.lower() in self._entries else b""
 
+    def start_of(self, path: str, size: int) -> bytes:
+        """The first bytes of a part, without unpacking the rest."""
+        with self._archive.open(self._entries[path.lower()]) as part:
+            return part.read(size)
+
     def text(self, path: str) -> str:
         """A part's text with the changes so far, but without rows that are in a blob."""
         if path.lower() not in self._changed:

@@ -11,6 +11,7 @@ from lite.engine.core import Engine
 from lite.engine.scan import check_width
 from lite.errors import FileError, LimitError, SettingsError
 from lite.formats.cells import SAMPLE_ROWS, Cells, EdgeRows, FormatHints
+from lite.formats.codecs.excel.hidden import shown_columns, shown_rows
 from lite.formats.codecs.excel.ranges import Area, column_letters, parse_area
 from lite.formats.codecs.excel.sheet import Sheet, open_sheet
 from lite.formats.codecs.excel.sparse import MAX_SPARSE_CELLS, EmptyRow, StrayCellError
@@ -24,7 +25,7 @@ from lite.formats.inference.ambiguities import (
     numeric_dates_notice,
     stored_as_text_notice,
 )
-from lite.formats.inference.candidates import Guesser
+from lite.formats.inference.candidates import Guesser, format_hints_of
 from lite.formats.inference.footer import LAST_ROWS, Footer
 from lite.formats.inference.header import check_title, find_header, missing_header_notice, title_notice
 from lite.formats.options import ReadOptions
@@ -157,19 +158,19 @@ def _column(name: str, cells: Sequence[Any], options: ReadOptions) -> _Column:
 
 def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
     try:
-        sheet = open_sheet(file, options.sheet, parse_area(options.range) if options.range else None)
+        sheet = open_sheet(engine, file, options, parse_area(options.range) if options.range else None)
     except StrayCellError as error:
-        raise LimitError(str(error), choices=_range_choices(file, options, error.width)) from None
+        raise LimitError(str(error), choices=_range_choices(engine, file, options, error.width)) from None
     return _table(engine, file, sheet, options)
 
 
-def _range_choices(file: File, options: ReadOptions, width: int) -> list[Choice]:
+def _range_choices(engine: Engine, file: File, options: ReadOptions, width: int) -> list[Choice]:
     """Offer a range that leaves out a stray cell. It has no last row, so that it also works for a longer file."""
     if not width or options.range:
         return []
     start = Area(0, 0, 200, width)
     has_known_start = options.skip_rows is not None or not options.has_header
-    top = 0 if has_known_start else _header_row(open_sheet(file, options.sheet, start), start)
+    top = 0 if has_known_start else _header_row(open_sheet(engine, file, options, start), start)
     near = f"A{top + 1}:{column_letters(width - 1)}"
     return [Choice(f"Read {near}", ("range",), near)]
 
@@ -199,6 +200,7 @@ def _table(engine: Engine, file: File, sheet: Sheet, options: ReadOptions, left_
     blank = row_indexes[-1] + 1 - data.top - len(row_indexes) if row_indexes else 0
     last_indexes = row_indexes[-options.skip_footer - LAST_ROWS :] * (not is_one_cell)
     row_indexes = row_indexes[: max(0, len(row_indexes) - options.skip_footer)]
+    row_indexes, hidden_rows = shown_rows(sheet.hidden, row_indexes, options)
     row_indexes = (
         [index for ordinal, index in enumerate(row_indexes) if ordinal not in left_out] if left_out else row_indexes
     )
@@ -213,20 +215,29 @@ def _table(engine: Engine, file: File, sheet: Sheet, options: ReadOptions, left_
         raise FileError(f'There are no values to read in the sheet "{sheet.name}" of {file.name}.')
     check_width(file.name, used[-1] + 1 - used[0])
     names, renamed = unique_names(names[used[0] : used[-1] + 1])
-    built = {name: _column(name, cells, options) for name, cells in zip(names, columns[used[0] :], strict=False)}
+    shown, hidden_columns = shown_columns(sheet.hidden, dict(enumerate(names, data.left + used[0])), options)
+    built = {
+        name: _Column(cells, is_inferred=True) if sheet.is_text else _column(name, cells, options)
+        for name, cells in zip(names, columns[used[0] :], strict=False)
+        if len(shown) == len(names) or name in shown
+    }
+    kept = [index for index, name in enumerate(names, used[0]) if name in built]
 
     types = {name: column.dtype for name, column in built.items()}
     source = source_of_columns(file.name, {name: column.values for name, column in built.items()}, schema=types)
     cells = cells_of(engine, source, [name for name, column in built.items() if column.is_inferred], lines)
-    notices += [*title_notice(first[:start]), *renamed, *missing_header_notice(header)]
-    last_rows = as_texts([sheet.rows[index][data.left + used[0] : data.right] for index in last_indexes])
-    footer = Footer(names, last_rows, options.skip_footer)
+    notices += [*title_notice(first[:start]), *renamed, *hidden_rows, *hidden_columns, *missing_header_notice(header)]
+    last_rows = as_texts([[sheet.rows[index][data.left + each] for each in kept] for index in last_indexes])
+    footer = Footer(shown, last_rows, options.skip_footer)
     notices += footer.notices
     notices += [] if options.fill_merged else _merged_notice(sheet, data)
     notices += [Notice(f"Skipped {format_count(blank, 'empty row')}.")] if blank else []
     notices += filter(None, (column.notice for column in built.values()))
-    cells.format_hints, cells.total = FormatHints(has_numbers=True), footer.total
-    first_rows = [row[used[0] :] for row in first[start + has_header :]]
+    cells.format_hints = (
+        format_hints_of(chain.from_iterable(cells.samples.values())) if sheet.is_text else FormatHints(has_numbers=True)
+    )
+    cells.total = footer.total
+    first_rows = [[row[each] for each in kept] for row in first[start + has_header :]]
     cells.edges = EdgeRows(first_rows, last_rows, partial(_table, engine, file, sheet, options))
     cells.found += notices
     cells.detected = {"sheet": sheet.name, "range": str(area), "skip_rows": str(top - area.top + start)}

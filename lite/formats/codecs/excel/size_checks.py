@@ -7,21 +7,20 @@ from dataclasses import dataclass
 from itertools import accumulate, takewhile
 
 from lite.errors import LimitError
+from lite.formats.codecs.excel.binary_records import xls_records, xlsb_records
 from lite.formats.codecs.excel.parts import Parts
 from lite.formats.codecs.excel.ranges import Merged
 from lite.formats.codecs.excel.sparse import MAX_CELLS, SPARSE
 from lite.formats.common import File
 from lite.formats.files.expansion import check_expansion, expansion_limit
 
-OLE_MAGIC = b"\xd0\xcf\x11\xe0"
 # Record types of .xls, and those of its cells with a value.
 _SST, _CONTINUE, _EOF, _PASSWORD, _LABEL_SST, _MUL_RK = 0xFC, 0x3C, 0x0A, 0x2F, 0xFD, 0xBD
 _XLS_CELLS = {_LABEL_SST, _MUL_RK, 0x06, 0x203, 0x204, 0x205, 0x27E}
 _XLS_SIZE = re.compile(rb"\x00\x02\x0e\x00(.{12})", re.DOTALL)
 # Record types of .xlsb.
-_ROW, _CELL_ISST, _SST_ITEM, _DIMENSION, _SHEET = 0, 7, 19, 148, 156
+_ROW, _CELL_ISST, _SST_ITEM, _DIMENSION = 0, 7, 19, 148
 _XLSB_CELLS = range(2, 12)
-_LAST_SECTOR = 0xFFFFFFFA
 # Sparse sheets in these formats cannot be compacted, so their limit is higher: the size of the largest .xls sheet.
 _MAX_SPARSE_CELLS = 65_536 * 256
 
@@ -51,10 +50,9 @@ def _check(file: File, sheets: Sequence[_Size], repeats: str) -> None:
         )
 
 
-def check_xls(file: File, content: bytes) -> None:
+def check_xls(file: File, stream: bytes) -> None:
     """calamine loads all the sheets as it opens the file."""
-    stream = _workbook_stream(content)
-    records, strings, last_kind = _xls_records(stream), [], 0
+    records, strings, last_kind = xls_records(stream), [], 0
     for kind, data in takewhile(lambda record: record[0] != _EOF, records):
         if kind == _PASSWORD:  # calamine reports it
             return
@@ -76,44 +74,6 @@ def check_xls(file: File, content: bytes) -> None:
             index = int.from_bytes(data[6:10], "little") if kind == _LABEL_SST else len(lengths)
             sheets[-1].add(row + 1, column + count, count, sum(lengths[index : index + 1]))
     _check(file, sheets, "shared strings")
-
-
-def _xls_records(stream: bytes) -> Iterator[tuple[int, bytes]]:
-    position = 0
-    while position + 4 <= len(stream):
-        kind, size = struct.unpack_from("<HH", stream, position)
-        yield kind, stream[position + 4 : (position := position + 4 + size)]
-
-
-def _workbook_stream(content: bytes) -> bytes:
-    """The Workbook stream of an OLE compound file.
-
-    A stream under 4 KB is stored differently, and is too small to matter.
-    """
-    size = 1 << content[30]
-
-    def sector(number: int) -> bytes:
-        return content[(number + 1) * size : (number + 2) * size]
-
-    def numbers(data: bytes) -> list[int]:
-        return list(struct.unpack_from(f"<{len(data) // 4}I", data))
-
-    def chain(number: int) -> bytes:
-        seen: dict[int, None] = {}
-        while number < len(table) and number not in seen:
-            seen[number], number = None, table[number]
-        return b"".join(map(sector, seen))
-
-    directory, more = struct.unpack_from("<48xI16xI", content)
-    fat_sectors = numbers(content[76:512])
-    while more < _LAST_SECTOR and len(fat_sectors) < len(content) // size and (listed := numbers(sector(more))):
-        fat_sectors, more = [*fat_sectors, *listed[:-1]], listed[-1]
-    table = numbers(b"".join(map(sector, dict.fromkeys(fat_sectors))))
-    entries = chain(directory)
-    for name, start, length in struct.iter_unpack("<64s52xII4x", entries[: len(entries) // 128 * 128]):
-        if name.decode("utf-16-le", "replace").partition("\0")[0].lower() in ("workbook", "book") and length >= 4096:
-            return chain(start)[:length]
-    return b""
 
 
 def _xls_lengths(records: Sequence[bytes]) -> Iterator[int]:
@@ -143,38 +103,20 @@ def _xls_lengths(records: Sequence[bytes]) -> Iterator[int]:
         position += after
 
 
-def _xlsb_records(data: bytes) -> Iterator[tuple[int, bytes]]:
-    position = 0
-
-    def number() -> int:
-        nonlocal position
-        value = shift = 0
-        for byte in data[position : position + 4]:
-            value, shift, position = value | (byte & 127) << shift, shift + 7, position + 1
-            if byte < 128:
-                break
-        return value
-
-    while position < len(data):
-        kind, size = number(), number()
-        yield kind, data[position : (position := position + size)]
-
-
-def check_xlsb(file: File, parts: Parts, sheet: str) -> None:
-    data = parts.stored(_xlsb_path(parts, sheet))
+def check_xlsb(file: File, parts: Parts, data: bytes) -> None:
     lengths = [
         int.from_bytes(item[1:5], "little")
-        for kind, item in _xlsb_records(parts.stored(parts.of_workbook("sharedStrings")))
+        for kind, item in xlsb_records(parts.stored(parts.of_workbook("sharedStrings")))
         if kind == _SST_ITEM
     ]
-    stated = next((each for kind, each in _xlsb_records(data[:4096]) if kind == _DIMENSION), b"")
+    stated = next((each for kind, each in xlsb_records(data[:4096]) if kind == _DIMENSION), b"")
     _, bottom, _, right = struct.unpack("<4I", stated[:16].ljust(16, b"\xff"))
     # Most sheets show that they are safe without a look at each cell, which takes at least 10 bytes.
     is_dense = (bottom + 1) * (right + 1) <= min(MAX_CELLS, max(_MAX_SPARSE_CELLS, len(data) // 2))
     if is_dense and max(lengths, default=0) * len(data) // 10 <= expansion_limit(file.blob.size):
         return
     size, row = _Size(), 0
-    for kind, record in _xlsb_records(data):
+    for kind, record in xlsb_records(data):
         if kind == _ROW:
             row = int.from_bytes(record[:4], "little")
         elif kind in _XLSB_CELLS:
@@ -183,17 +125,7 @@ def check_xlsb(file: File, parts: Parts, sheet: str) -> None:
     _check(file, [size], "shared strings")
 
 
-def _xlsb_path(parts: Parts, sheet: str) -> str:
-    paths = {link.id: link.path for link in parts.links(parts.workbook)}
-    for kind, record in _xlsb_records(parts.stored(parts.workbook)):
-        if kind == _SHEET:
-            end = 12 + 2 * int.from_bytes(record[8:12], "little")
-            if record[end + 4 :].decode("utf-16-le", "replace") == sheet:
-                return paths.get(record[12:end].decode("utf-16-le"), "")
-    return ""
-
-
-def check_ods(file: File, parts: Parts) -> list[Merged]:
+def check_ods(file: File, content: bytes) -> list[Merged]:
     """A row, a cell or a space may each say how many times it repeats. calamine loads all the sheets at once.
 
     Gives the merged ranges of each sheet, which calamine does not tell.
@@ -208,7 +140,7 @@ def check_ods(file: File, parts: Parts) -> list[Merged]:
 
     sheets = []
     merged: list[Merged] = []
-    for table in re.split(rb"<table:table[\s>]", parts.stored("content.xml"))[1:]:
+    for table in re.split(rb"<table:table[\s>]", content)[1:]:
         size, bottom = _Size(), 0
         merged.append([])
         for row in re.split(rb"<table:table-row\b(?!-)", table)[1:]:

@@ -31,7 +31,7 @@ _METADATA_TAGS = {"link", "meta", "category", "author", "contributor"}
 _RECORD_TAGS = {"entry", "item", "record", "row", "result"}
 
 
-def _parse(file: File) -> Element:
+def parse_xml(file: File) -> Element:
     """Parse the file as UTF-8, whatever its declaration says. Nothing outside the file is ever fetched."""
 
     defaults = 0
@@ -153,7 +153,7 @@ def _texts_by_name(rows: list[Element]) -> dict[str, list[str]]:
 def read_xml(engine: Engine, file: File, options: ReadOptions, xsd: File | None = None) -> Cells:
     check_document_size(file.name, file.blob.size)
     file, encoding, notices = as_utf8(engine.runtime, file, options.encoding or _declared_encoding(file))
-    root = _parse(file)
+    root = parse_xml(file)
     # Asking for `attrib` would give every element a dict of its own.
     names = list(dict.fromkeys(local(element.tag) for element in root.iter() if len(element) or element.keys()))
     if options.row_element:
