@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal, TypeAlias
 
+from lite.dtypes import DataType, Date, Datetime
 from lite.formats.options import ENCODINGS, FORMAT_LABELS, SEPARATORS, Format, for_formats
 from lite.settings import ColumnName, Options, setting
 
@@ -10,6 +11,21 @@ _IF_EXISTS = {"append": "Append", "replace": "Replace", "fail": "Fail"}
 IfExists: TypeAlias = Annotated[Literal["append", "replace", "fail"], setting("If the table exists", labels=_IF_EXISTS)]
 _CSV, _EXCEL, _GRID = for_formats("csv"), for_formats("excel"), for_formats("csv", "excel")
 _DATABASE = for_formats("sqlite", "duckdb")
+_NUMBER_FORMATS = (
+    "#,##0.00",
+    "#,##0",
+    "0.0%",
+    "$#,##0.00",
+    "£#,##0.00",
+    "#,##0.00 €",
+    "#,##0.00;(#,##0.00)",
+    "mmm yyyy",
+)
+
+
+class CellFormat(Options, kw_only=True):
+    column: Annotated[ColumnName, setting("Column")] = ""
+    format: Annotated[str, setting("Format", suggestions=_NUMBER_FORMATS, placeholder="Such as #,##0.00")] = ""
 
 
 class WriteOptions(Options, kw_only=True):
@@ -17,6 +33,29 @@ class WriteOptions(Options, kw_only=True):
     separator: Annotated[
         str | None, setting("Separator", 'One character, or "tab".', suggestions=SEPARATORS, when=_CSV)
     ] = None
+    decimal_comma: Annotated[
+        bool,
+        setting("Decimal comma", "Write 1,5 and not 1.5. The separator is then a semicolon by default.", when=_CSV),
+    ] = False
+    date_format: Annotated[
+        str,
+        setting(
+            "Date format",
+            "%d is the day, %m the month and %Y the year.",
+            suggestions=("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%Y%m%d"),
+            placeholder="%Y-%m-%d",
+            when=_GRID,
+        ),
+    ] = ""
+    datetime_format: Annotated[
+        str,
+        setting(
+            "Format of dates with times",
+            suggestions=("%Y-%m-%d %H:%M:%S", "%d/%m/%Y %H:%M", "%m/%d/%Y %I:%M %p", "%d.%m.%Y %H:%M:%S"),
+            placeholder="ISO 8601",
+            when=_GRID,
+        ),
+    ] = ""
     encoding: Annotated[
         str,
         setting(
@@ -32,6 +71,13 @@ class WriteOptions(Options, kw_only=True):
     cell: Annotated[
         str, setting("Start at cell", "Such as B2. The sheet's other cells stay as they are.", when=_EXCEL)
     ] = ""
+    number_formats: Annotated[
+        list[CellFormat],
+        setting(
+            "Number formats", "As in a spreadsheet. They change only how the values look.", item="format", when=_EXCEL
+        ),
+    ] = []
+    filters: Annotated[bool, setting("Filter buttons", "On the header of a new workbook.", when=_EXCEL)] = True
     append: Annotated[
         bool,
         setting(
@@ -65,3 +111,18 @@ class WriteOptions(Options, kw_only=True):
             "Compression", when=for_formats("parquet", "ipc", "ipc_stream", "avro", "csv", "ndjson", "json", "lines")
         ),
     ] = None
+    group_by: Annotated[
+        list[ColumnName],
+        setting(
+            "Write separately for each",
+            "Each group's value is added to the name, or replaces {} in it.",
+            item="column",
+        ),
+    ] = []
+    each_group: Annotated[
+        Literal["file", "sheet"], setting("Each group gets", labels={"file": "A file", "sheet": "A sheet"}, when=_EXCEL)
+    ] = "file"
+    include_groups: Annotated[bool, setting("Write the columns of the groups too", advanced=True)] = True
+
+    def date_format_for(self, dtype: DataType) -> str:
+        return self.datetime_format if isinstance(dtype, Datetime) else self.date_format if dtype == Date else ""

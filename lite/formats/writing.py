@@ -1,7 +1,7 @@
 """Writes a plan to a file of any format, and stages the files of a run until it succeeds."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from posixpath import normpath
@@ -77,7 +77,7 @@ def resolve_write_options(name: str, options: WriteOptions) -> WriteOptions:
         )
     if file_format == "excel":
         check_sheet_name(options.sheet)
-    separator = options.separator or ("tab" if extension in (".tsv", ".tab") else ",")
+    separator = options.separator or ("tab" if extension in (".tsv", ".tab") else ";" if options.decimal_comma else ",")
     return msgspec.structs.replace(options, format=file_format, compression=codec, separator=separator)
 
 
@@ -112,7 +112,10 @@ class Outbox:
         outbox.appended = self.appended
         return outbox
 
-    def write(self, plan: Plan, path: str, options: WriteOptions) -> Written:
+    def write(self, rows: Plan | Mapping[str, Plan], path: str, options: WriteOptions) -> Written:
+        """For a workbook, `rows` may have the plans of several sheets, by their names."""
+        sheets = {options.sheet: rows} if isinstance(rows, Plan) else rows
+        plan = next(iter(sheets.values()))
         engine, options, path = self._engine, resolve_write_options(path, options), normpath(path)
         staged = self._staged.get(path) or _Staged(options.format)
         if staged.blob and (staged.format != options.format or (options.format in _WRITERS and not options.append)):
@@ -130,7 +133,7 @@ class Outbox:
         if options.format == "excel":
             if options.write_mode == "update" or options.cell or staged.extends_existing:
                 staged.workbook.base = self._existing_file(path, staged)
-            written = staged.workbook.write(engine, plan, spool.file, options)
+            written = staged.workbook.write(engine, sheets, spool.file, options)
         elif options.format in _DATABASE_WRITERS:
             check_closed(self._files.previous, path)
             self.appended += [options.table] * (options.if_exists == "append")

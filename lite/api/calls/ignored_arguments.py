@@ -50,7 +50,7 @@ DEFAULTS: dict[tuple[str, ...], dict[str, object]] = {
     ("to_dummies",): {"drop_first": False, "drop_nulls": False},
     ("to_integer",): {"base": 10},
     ("value_counts",): {"normalize": False},
-    ("read", "write"): {"credential_provider": "auto", "decimal_comma": False},
+    ("read", "write"): {"credential_provider": "auto"},
     ("read",): {
         **dict.fromkeys(["glob", "empty_string_is_null", "try_parse_hive_dates", "raise_if_empty"], True),
         **dict.fromkeys(["drop_empty_rows", "drop_empty_cols"], True),
@@ -59,6 +59,7 @@ DEFAULTS: dict[tuple[str, ...], dict[str, object]] = {
         "infer_schema_length": 100,
         "infer_schema_files": 10,
         "ignore_errors": False,
+        "decimal_comma": False,
     },
     ("write",): {
         **dict.fromkeys(["check_extension", "maintain_order", "statistics"], True),

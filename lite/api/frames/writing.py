@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from lite.api import session
 from lite.api.calls.arguments import options_of, options_with_capability
 from lite.api.calls.ignored_arguments import drop_ignored_arguments
+from lite.api.frames.group_writing import write_groups
 from lite.api.storage import delta_writing, remote_writing, table_plans
 from lite.delta.options import TableOptions
 from lite.engine.core import sources_read
@@ -46,7 +47,12 @@ def write_file(frame: LazyFrame, path: str, settings: Mapping[str, Any]) -> list
         frame.write_to_cloud_storage(path, delimiter=None, **settings)
         return []
     with session.writing() as run:
-        written = run.outbox.write(frame.plan, path, options_of(WriteOptions, **settings))
+        options = options_of(WriteOptions, **settings)
+        written = (
+            write_groups(run, frame, path, options)[0]
+            if options.group_by
+            else run.outbox.write(frame.plan, path, options)
+        )
     return [*frame.notices, *written.notices]
 
 

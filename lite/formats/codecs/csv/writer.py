@@ -13,8 +13,10 @@ from lite.formats.files.encoding import text_writer
 from lite.formats.write_options import WriteOptions
 from lite.notices import Notice, format_count
 from lite.plan.relations import Plan
+from lite.sql.functions import FUNCTIONS
 from lite.sql.printing import polars_text, time_text, timestamp_text
 from lite.sql.relation import Relation
+from lite.sql.terms import Term
 from lite.sql.text import string
 
 _FORMULA_START = "=+-@\t\r"
@@ -31,8 +33,9 @@ def write_csv(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions
         return f"CASE WHEN {starts} THEN NOT regexp_full_match({text}, '{_HARMLESS}') ELSE FALSE END"
 
     def field(sql: str, dtype: DataType) -> str:
-        text = _text(sql, dtype)
-        if dtype != dtypes.String and separator in ",;\t|":
+        text = _text(sql, dtype, options)
+        has_own_format = options.decimal_comma or options.date_format or options.datetime_format
+        if dtype != dtypes.String and separator in ",;\t|" and not has_own_format:
             return text
         if dtype == dtypes.String and options.guard_formulas:
             text = f"CASE WHEN {is_formula(sql)} THEN '''' || {sql} ELSE {sql} END"
@@ -68,7 +71,11 @@ def write_csv(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions
     return written
 
 
-def _text(sql: str, dtype: DataType) -> str:
+def _text(sql: str, dtype: DataType, options: WriteOptions) -> str:
+    if date_format := options.date_format_for(dtype):
+        return FUNCTIONS["dt.to_string"](Term(sql, dtype), date_format)[0]
+    if options.decimal_comma and (dtype in dtypes.FLOATS or isinstance(dtype, dtypes.Decimal)):
+        return f"replace({polars_text(sql, dtype)}, '.', ',')"
     if isinstance(dtype, Datetime):
         return timestamp_text(sql, dtype, "T", "")
     return time_text(sql) if dtype == dtypes.Time else polars_text(sql, dtype)

@@ -10,7 +10,7 @@ from lite.formats.codecs.excel.markup import Element, elements, first, replace_e
 from lite.formats.codecs.excel.package import MAIN_NAMESPACE, SHEET_END, column_widths, sheet_start
 from lite.formats.codecs.excel.parts import Parts
 from lite.formats.codecs.excel.ranges import Area, cell_name, parse_area
-from lite.formats.codecs.excel.rows import Style
+from lite.formats.codecs.excel.rows import AnyStyle, Style
 from lite.formats.codecs.excel.styles import Styles
 from lite.formats.common import decoding
 from lite.runtime.contracts import Blob, read_bytes
@@ -43,7 +43,7 @@ class SheetEditor:
         settings = first(self._parts.text(self._parts.workbook), "workbookPr")
         return bool(settings and settings.get("date1904") in ("1", "true"))
 
-    def style_in_column(self, column: int, ours: Style) -> int:
+    def style_in_column(self, column: int, ours: AnyStyle) -> int:
         with decoding(self._parts.name, "an .xlsx workbook"):
             return self._styles.number(ours, self._column_style(column))
 
@@ -71,14 +71,16 @@ class SheetEditor:
         self._resize_tables(area, header, is_whole_sheet=True)
         self._parts.unlink(self._path, [each.get("id") for each in elements(self._tail, "hyperlink")])
         self._tail = without(self._tail, "mergeCells", "hyperlinks")
+        if (buttons := first(self._tail, "autoFilter")) and header and not first(self._tail, "customSheetViews"):
+            self._tail = buttons.with_attributes(ref=area).with_content("").put_in(self._tail)
         if not first(self._head, "cols"):
             self._head += column_widths(widths, self._data.prefix)
         return self._finish(rows)
 
-    def write_cells(self, rows: Blob, area: Area, header: Sequence[str]) -> list[str]:
+    def write_cells(self, rows: Blob, area: Area, header: Sequence[str], styles: Sequence[AnyStyle]) -> list[str]:
         """Replace the cells in the area, keeping their formatting.
 
-        `rows` has each cell's `Style` in place of a style index.
+        The style index of a cell in `rows` is a position in `styles`.
         """
         if area.top == area.bottom:
             return []
@@ -88,10 +90,10 @@ class SheetEditor:
         self._resize_tables(area, header, is_whole_sheet=False)
         merged = dict(rows_in(self._data.content))
         for index, new in rows_in(read_bytes(rows).decode()):
-            merged[index] = self._merge_row(merged.get(index) or Element("", "row"), new, index, area)
+            merged[index] = self._merge_row(merged.get(index) or Element("", "row"), new, index, area, styles)
         return self._finish("".join(str(merged[index].with_attributes(r=index + 1)) for index in sorted(merged)))
 
-    def _merge_row(self, old: Element, new: Element, index: int, area: Area) -> Element:
+    def _merge_row(self, old: Element, new: Element, index: int, area: Area, styles: Sequence[AnyStyle]) -> Element:
         cells, given = dict(cells_in(old)), dict(cells_in(new))
         row_style = old.get("s") if old.get("customFormat") in ("1", "true") else ""
         for column in range(area.left, area.right):
@@ -99,7 +101,7 @@ class SheetEditor:
                 (cells[column].get("s") or 0) if column in cells else row_style or self._column_style(column)
             )
             if column in given:
-                ours = Style(int(given[column].get("s") or 0))
+                ours = styles[int(given[column].get("s") or 0)]
                 style = self._styles.number(Style.PLAIN if ours == Style.HEADER else ours, existing_style)
                 cells[column] = given[column].with_attributes(s=style)
             elif column in cells:

@@ -1,17 +1,36 @@
 """The fixed parts of a new .xlsx package: everything except the sheets' rows."""
 
 import zipfile
-from collections.abc import Mapping
-from typing import IO
-from xml.sax.saxutils import quoteattr
+from collections.abc import Mapping, Sequence
+from typing import IO, NamedTuple
+from xml.sax.saxutils import escape, quoteattr
 
 from lite.formats.codecs.excel.parts import CONTENT_TYPES, SPREADSHEET_TYPE, Pieces, write_part
+from lite.formats.codecs.excel.ranges import Area, column_letters
 from lite.formats.codecs.excel.rows import NUMBER_FORMATS
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
 MAIN_NAMESPACE, _RELATIONS = f"{_SCHEMAS}/spreadsheetml/2006/main", f"{_SCHEMAS}/officeDocument/2006/relationships"
 _PROLOG = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 FIRST_OWN_FORMAT = 164
+
+
+class NewSheet(NamedTuple):
+    """`pieces` is its XML up to the end of its rows. `filtered` is the table, if its header has filter buttons."""
+
+    pieces: Pieces
+    filtered: Area | None = None
+
+    @property
+    def end(self) -> str:
+        return f'</sheetData><autoFilter ref="{self.filtered}"/></worksheet>' if self.filtered else SHEET_END
+
+
+def _filter_name(position: int, sheet: str, area: Area) -> str:
+    """Spreadsheets expect a hidden name for the range that has filter buttons."""
+    quoted = escape(sheet.replace("'", "''"))
+    cells = f"${column_letters(area.left)}${area.top + 1}:${column_letters(area.right - 1)}${area.bottom}"
+    return f"""<definedName name="_xlnm._FilterDatabase" localSheetId="{position}" hidden="1">'{quoted}'!{cells}</definedName>"""
 
 
 def column_widths(widths: list[int], prefix: str = "") -> str:
@@ -39,10 +58,10 @@ def _relationships(targets: list[tuple[str, str]]) -> str:
     return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{"".join(each)}</Relationships>'
 
 
-def our_styles() -> str:
-    """The styles.xml of a new workbook. Its cell styles are in the order of `Style`."""
-    numbered = list(enumerate(NUMBER_FORMATS.values(), FIRST_OWN_FORMAT))
-    formats = "".join(f'<numFmt numFmtId="{number}" formatCode="{code}"/>' for number, code in numbered)
+def our_styles(more_formats: Sequence[str] = ()) -> str:
+    """The styles.xml of a new workbook. Its cell styles are in the order of `Style`, and then of `more_formats`."""
+    numbered = list(enumerate([*NUMBER_FORMATS.values(), *more_formats], FIRST_OWN_FORMAT))
+    formats = "".join(f'<numFmt numFmtId="{number}" formatCode={quoteattr(code)}/>' for number, code in numbered)
     fonts = "".join(f'<font>{weight}<sz val="11"/><name val="Calibri"/></font>' for weight in ("", "<b/>"))
     fills = "".join(f'<fill><patternFill patternType="{kind}"/></fill>' for kind in ("none", "gray125"))
     styles = "".join(
@@ -58,7 +77,7 @@ def our_styles() -> str:
     )
 
 
-def write_package(file: IO[bytes], sheets: Mapping[str, Pieces]) -> None:
+def write_package(file: IO[bytes], sheets: Mapping[str, NewSheet], more_formats: Sequence[str] = ()) -> None:
     paths = [f"worksheets/sheet{index}.xml" for index in range(1, len(sheets) + 1)]
     kinds = [("workbook.xml", "sheet.main"), ("styles.xml", "styles"), *((path, "worksheet") for path in paths)]
     overrides = "".join(
@@ -67,20 +86,26 @@ def write_package(file: IO[bytes], sheets: Mapping[str, Pieces]) -> None:
     named = "".join(
         f'<sheet name={quoteattr(name)} sheetId="{index}" r:id="rId{index}"/>' for index, name in enumerate(sheets, 1)
     )
+    filters = "".join(
+        _filter_name(position, name, sheet.filtered)
+        for position, (name, sheet) in enumerate(sheets.items())
+        if sheet.filtered
+    )
+    defined = f"<definedNames>{filters}</definedNames>" if filters else ""
     parts = {
         CONTENT_TYPES: f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
         '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
         f'<Default Extension="xml" ContentType="application/xml"/>{overrides}</Types>',
         "_rels/.rels": _relationships([("officeDocument", "xl/workbook.xml")]),
         "xl/workbook.xml": f'<workbook xmlns="{MAIN_NAMESPACE}" xmlns:r="{_RELATIONS}">'
-        f"<bookViews><workbookView/></bookViews><sheets>{named}</sheets></workbook>",
+        f"<bookViews><workbookView/></bookViews><sheets>{named}</sheets>{defined}</workbook>",
         "xl/_rels/workbook.xml.rels": _relationships(
             [*(("worksheet", path) for path in paths), ("styles", "styles.xml")]
         ),
-        "xl/styles.xml": our_styles(),
+        "xl/styles.xml": our_styles(more_formats),
     }
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, xml in parts.items():
             archive.writestr(name, _PROLOG + xml)
-        for path, pieces in zip(paths, sheets.values(), strict=True):
-            write_part(archive, f"xl/{path}", pieces)
+        for path, sheet in zip(paths, sheets.values(), strict=True):
+            write_part(archive, f"xl/{path}", [*sheet.pieces, sheet.end])

@@ -3,10 +3,10 @@
 The spreadsheet libraries write a cell at a time in Python, and round numbers to 16 digits.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import IntEnum
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal, Duration
@@ -30,6 +30,8 @@ class Style(IntEnum):
     CENTS = 6
 
 
+# One of the fixed styles, or the code of a number format.
+AnyStyle: TypeAlias = Style | str
 NUMBER_FORMATS = {
     Style.DATE: "yyyy-mm-dd",
     Style.DATETIME: "yyyy-mm-dd hh:mm:ss",
@@ -40,11 +42,15 @@ NUMBER_FORMATS = {
 
 
 class Layout(NamedTuple):
-    """The position of the first cell, the style index for each column and `Style`, and the workbook's date system."""
+    """The style index for each column and style, the position of the first cell, and the workbook's date system.
 
+    `formats` has the number formats that replace the usual `Style`, by the column's position in the table.
+    """
+
+    style: Callable[[int, AnyStyle], int]
     top: int = 0
     left: int = 0
-    style: Callable[[int, Style], int] = lambda _, style: style.value
+    formats: Mapping[int, str] = {}
     counts_from_1904: bool = False
 
 
@@ -102,7 +108,7 @@ def _cell(sql: str, name: str, dtype: DataType, layout: Layout, column: int) -> 
     if (number := as_number(sql, dtype, layout.counts_from_1904)) is None:
         return as_text, "FALSE" if dtype == dtypes.String else f"{sql} IS NOT NULL"
     exact, value, style = number
-    as_value = f"""' s="{numbered(style)}"><v>' || CAST({value} AS VARCHAR) || '</v></c>'"""
+    as_value = f"""' s="{numbered(layout.formats.get(column, style))}"><v>' || CAST({value} AS VARCHAR) || '</v></c>'"""
     return f"CASE WHEN {exact} THEN {as_value} ELSE {as_text} END", f"coalesce(NOT ({exact}), FALSE)"
 
 

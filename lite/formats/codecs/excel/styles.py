@@ -6,7 +6,7 @@ from functools import cache
 from lite.formats.codecs.excel.markup import Element, elements, first, required, without
 from lite.formats.codecs.excel.package import FIRST_OWN_FORMAT, our_styles
 from lite.formats.codecs.excel.parts import Parts
-from lite.formats.codecs.excel.rows import NUMBER_FORMATS, Style
+from lite.formats.codecs.excel.rows import NUMBER_FORMATS, AnyStyle, Style
 
 # The built-in number formats that show a day, and those that show only a time.
 _DATE_FORMATS, _TIME_FORMATS = {14, 15, 16, 17, 22}, {18, 19, 20, 21, 45, 47}
@@ -23,7 +23,7 @@ class Styles:
         parts.put(self._path, self._xml)
         self.number = cache(self._number)
 
-    def _number(self, ours: Style, existing: int) -> int:
+    def _number(self, ours: AnyStyle, existing: int) -> int:
         """The style for a value of that kind, in a cell that has the style `existing`."""
         styles = list(elements(required(self._xml, "cellXfs").content, "xf"))
         style = styles[existing if existing < len(styles) else 0]
@@ -31,9 +31,11 @@ class Styles:
             font = list(elements(required(self._xml, "fonts").content, "font"))[int(style.get("fontId") or 0)]
             bold = font.with_content(f"<{font.prefix}b/>{without(font.content, 'b')}")
             return self._add_entry("cellXfs", style.with_attributes(fontId=self._add_entry("fonts", bold), applyFont=1))
-        if ours == Style.PLAIN or self._is_suitable_format(int(style.get("numFmtId") or 0), ours):
+        if isinstance(ours, Style) and (
+            ours == Style.PLAIN or self._is_suitable_format(int(style.get("numFmtId") or 0), ours)
+        ):
             return existing
-        number_format = self._format_number(NUMBER_FORMATS[ours])
+        number_format = self._format_number(NUMBER_FORMATS[ours] if isinstance(ours, Style) else ours)
         return self._add_entry("cellXfs", style.with_attributes(numFmtId=number_format, applyNumberFormat=1))
 
     def _formats(self) -> dict[int, str]:
