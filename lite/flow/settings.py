@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, get_type_hints
+from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -20,10 +20,24 @@ class MistypedNumberError(SettingsError):
 
 
 @cache
-def _verbatim_settings(kind: type[Node]) -> set[str]:
-    """The settings whose parameters the node fills in itself, such as code and SQL."""
-    hints = get_type_hints(kind, include_extras=True)
-    return {name for name in kind.__struct_fields__ if hints[name].__metadata__[-1].extra.get("verbatim")}
+def _types_of(kind: type) -> dict[str, Any]:
+    return get_type_hints(kind, include_extras=True)
+
+
+def _fill_settings(kind: type, settings: Mapping[str, Any], parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """Leaves the settings whose parameters the node fills in itself, such as code and formulas, also within a list."""
+
+    def filled(hint: Any, value: Any) -> Any:
+        declared, *metadata = get_args(hint) if get_origin(hint) is Annotated else [hint]
+        if metadata and (metadata[-1].extra or {}).get("verbatim"):
+            return value
+        if get_origin(declared) is list and isinstance(value, list):
+            return [filled(get_args(declared)[0], item) for item in value]
+        if isinstance(declared, msgspec.StructMeta) and isinstance(value, dict):
+            return _fill_settings(declared, value, parameters)
+        return fill(value, parameters)
+
+    return {key: filled(_types_of(kind).get(key), value) for key, value in settings.items()}
 
 
 def kind_of(node: FlowNode) -> type[Node]:
@@ -34,10 +48,7 @@ def kind_of(node: FlowNode) -> type[Node]:
 
 def build_node(node: FlowNode, parameters: Mapping[str, Any]) -> Node:
     kind = kind_of(node)
-    filled = {
-        key: value if key in _verbatim_settings(kind) else fill(value, parameters)
-        for key, value in node.settings.items()
-    }
+    filled = _fill_settings(kind, node.settings, parameters)
     try:
         # Not strict, so that a parameter's text can stand for a number or a boolean.
         return msgspec.convert(filled, kind, strict=False)

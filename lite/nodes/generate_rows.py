@@ -34,9 +34,7 @@ class GenerateRows(Node, kw_only=True):
     unit: Unit = None
     name: Annotated[str, setting("New column", placeholder="Automatic")] = ""
     include_end: Annotated[bool, setting("Include the last value")] = True
-    keep_empty: Annotated[
-        bool, setting("Keep a row whose range is empty", "It gets null in the new column.", advanced=True)
-    ] = True
+    keep_empty: Annotated[bool, setting("Keep a row whose range is empty", "It gets null in the new column.")] = True
 
     def _bounds(self) -> tuple[Expr, Expr]:
         start, end = (

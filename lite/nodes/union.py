@@ -1,9 +1,13 @@
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Annotated, Literal
 
+from lite.api.expressions.functions import col, lit
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.frames.reshaping import concat
 from lite.dtypes import Boolean, DataType, Null, String, is_numeric
-from lite.errors import MissingInputError
+from lite.engine.core import sources_read
+from lite.errors import DuplicateColumnError, MissingInputError
 from lite.nodes.base import Declaration, Node
 from lite.notices import Notice, format_names
 from lite.settings import setting
@@ -23,7 +27,14 @@ class Union(Node, kw_only=True):
     """Stacks tables in the order of its inputs. If a column's types differ, it is widened to a type that fits them all."""
 
     declared = Declaration(
-        "union", "Union", "Combine", "layers", inputs=(), variadic=True, rank=2, search_terms="append stack concat"
+        "union",
+        "Union",
+        "Combine",
+        "layers",
+        inputs=(),
+        variadic=True,
+        rank=2,
+        search_terms="append stack concat combine tables source table names",
     )
 
     mode: Annotated[
@@ -33,9 +44,29 @@ class Union(Node, kw_only=True):
         ),
     ] = "by_name"
 
+    source_column: Annotated[
+        str, setting("Column for the source", "Name it, to see which input each row is from.", placeholder="None")
+    ] = ""
+    source_names: Annotated[
+        list[str],
+        setting("Names of the inputs", "In their order. By default, each is named after its file.", item="name"),
+    ] = []
+
+    def _with_source(self, frames: Sequence[LazyFrame]) -> list[LazyFrame]:
+        if any(self.source_column in frame.columns for frame in frames):
+            raise DuplicateColumnError(f'An input has a column "{self.source_column}" already. Choose another name.')
+        files = [", ".join(source.name for source in sources_read(frame.plan)) for frame in frames]
+        defaults = files if len(set(files)) == len(files) else [f"Input {n}" for n in range(1, len(files) + 1)]
+        names = [given or default for given, default in zip_longest(self.source_names[: len(frames)], defaults)]
+        return [
+            frame.select(lit(name).alias(self.source_column), col("*"))
+            for frame, name in zip(frames, names, strict=True)
+        ]
+
     def apply(self, *frames: LazyFrame) -> LazyFrame:
         if not frames:
             raise MissingInputError("Connect the tables to stack.")
+        frames = tuple(self._with_source(frames)) if self.source_column else frames
         return concat(frames, how="diagonal_relaxed" if self.mode == "by_name" else "vertical_relaxed")
 
     def row_notices(self, *frames: LazyFrame) -> list[Notice]:

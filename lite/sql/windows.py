@@ -12,6 +12,7 @@ from lite.dtypes import Boolean, Float64, Int64, UInt32
 from lite.errors import SettingsError
 from lite.sql.aggregations import AGGREGATIONS
 from lite.sql.relation import OrderKey, order_by
+from lite.sql.spans import span_frame
 from lite.sql.terms import Result, Term, unify
 from lite.sql.types import sql_type
 
@@ -21,7 +22,8 @@ _RUNNING_FRAME = "UNBOUNDED PRECEDING AND CURRENT ROW"
 class Window(Struct, frozen=True):
     """An SQL window specification, which is also an Aggregator.
 
-    `only` is the condition of a FILTER clause. `row_count_columns` names the two columns that hold the counts from `row_counts`.
+    With `is_range`, the frame is measured in values of the one sort key, and not in rows. `only` is the condition of a
+    FILTER clause. `row_count_columns` names the two columns that hold the counts from `row_counts`.
     """
 
     partition: tuple[str, ...]
@@ -29,14 +31,15 @@ class Window(Struct, frozen=True):
     frame: str | None = None
     only: str | None = None
     row_count_columns: tuple[str, str] | None = None
+    is_range: bool = False
 
     @property
     def is_repeatable(self) -> bool:
-        return bool(self.frame) and not self.partition
+        return bool(self.frame) and not self.partition and not self.is_range
 
     def over(self, ordered: bool = True) -> str:
         partition = f"PARTITION BY {', '.join(self.partition)}" if self.partition else ""
-        frame = f" ROWS BETWEEN {self.frame}" if self.frame else ""
+        frame = f" {'RANGE' if self.is_range else 'ROWS'} BETWEEN {self.frame}" if self.frame else ""
         return f"OVER ({partition}{order_by(self.order) if ordered else ''}{frame})"
 
     def __call__(self, function: str, arguments: str, *, ordered: bool = False) -> str:
@@ -135,6 +138,15 @@ def _rolling(
     return f"CASE WHEN {framed('count', term.sql)} >= {int(min_samples)} THEN {sql} END", dtype
 
 
+def _spanning(
+    window: Window, index: Term, *terms: Term, aggregation: str, period: str, offset: str, closed: str, **options: Any
+) -> Result:
+    key, frame = span_frame(index, period, offset, closed)
+    framed = Window(window.partition, (OrderKey(key),), frame, is_range=True)
+    sql, dtype = AGGREGATIONS[aggregation](framed, *terms, **options)
+    return f"CASE WHEN {index.sql} IS NOT NULL THEN {sql} END", dtype
+
+
 def _rank(window: Window, term: Term, method: str, descending: bool) -> Result:
     by_value = replace(window, order=(OrderKey(term.sql, descending, nulls_last=True),))
     lowest, ties = f"rank() {by_value.over()}", window.partitioned_by(term.sql)("count", "*")
@@ -164,6 +176,7 @@ def _is_first(window: Window, *terms: Term, last: bool) -> Result:
 WINDOWS: dict[str, Callable[..., Result]] = {
     **{f"cum_{name}": partial(_running, name) for name in ("sum", "count", "min", "max", "product")},
     **{f"rolling_{name}": partial(_rolling, name) for name in ("sum", "mean", "median", "min", "max", "std", "var")},
+    "rolling": _spanning,
     "shift": _shift,
     "rank": _rank,
     "fill": _fill,

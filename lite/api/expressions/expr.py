@@ -12,7 +12,7 @@ from lite.api.expressions.lists import ExprListNamespace
 from lite.api.expressions.names import ExprNameNamespace
 from lite.api.expressions.strings import ExprStringNamespace
 from lite.api.expressions.structs import ExprStructNamespace
-from lite.api.expressions.temporal import ExprDateTimeNamespace
+from lite.api.expressions.temporal import ExprDateTimeNamespace, interval_text
 from lite.dtypes import Int64, TypeLike, UInt32, as_dtype
 from lite.errors import SettingsError, UnsupportedError
 from lite.plan import selection
@@ -29,11 +29,13 @@ from lite.plan.expressions import (
     Over,
     Sorted,
     SortKey,
+    output_name,
 )
 
 FillStrategy: TypeAlias = Literal["forward", "backward", "min", "max", "mean", "zero", "one"]
 
 _UNSET: Any = object()
+_ROLLING_AGGREGATIONS = ("sum", "mean", "median", "min", "max", "std", "var", "count", "len", "n_unique", "quantile")
 
 
 def _reflected(function: str) -> Callable[[Any, Any], Expr]:
@@ -1092,6 +1094,31 @@ class Expr(ExprLike):
         [None, 2.0, 2.0, 18.0]
         """
         return self._rolling("var", window_size, min_samples, center)
+
+    def rolling(
+        self,
+        index_column: Any,
+        *,
+        period: Any,
+        offset: Any = None,
+        closed: Literal["right", "left", "both", "none"] = "right",
+    ) -> Expr:
+        """Computes an aggregation over the rows whose index is within `period` after this row's index plus `offset`.
+
+        By default the window ends at the row. The index is a date, a datetime or, with a period such as "3i", a whole
+        number. The rows need not be sorted, and a row whose index is null gets null.
+
+        >>> frame = lite.DataFrame({"year": [2020, 2021, 2024], "n": [1, 2, 4]})
+        >>> frame.select(lite.col("n").sum().rolling("year", period="2i")).to_series().to_list()
+        [1, 3, 4]
+        """
+        total = self.tree
+        if not isinstance(total, Call) or total.function not in _ROLLING_AGGREGATIONS:
+            raise UnsupportedError(f"rolling must directly follow one of {', '.join(_ROLLING_AGGREGATIONS)}.")
+        length = interval_text(period)
+        span = {"period": length, "offset": f"-{length}" if offset is None else interval_text(offset), "closed": closed}
+        options = {**total.options, **span, "aggregation": total.function}
+        return Expr(Alias(Call("rolling", (to_tree(index_column), *total.args), options), output_name(total)))
 
     def shift(self, n: int = 1, *, fill_value: Any = None) -> Expr:
         """Moves the values down by `n` rows, or up if `n` is negative. The vacated rows get `fill_value`.

@@ -147,7 +147,7 @@ def _epoch(term: Term, length: int) -> Result:
     return _in_unit(ticks_of(timestamp, dtype.time_unit), NANOSECONDS[dtype.time_unit], length, floored=True), Int64
 
 
-def _interval(text: str) -> tuple[int, int, int]:
+def interval_parts(text: str) -> tuple[int, int, int]:
     """Parses an interval in Polars' notation, such as "1mo3d", into months, days and nanoseconds."""
     if not re.fullmatch(r"[-+]?(\d+(ns|us|ms|mo|[smhdwqy]))+", text):
         raise SettingsError(f'"{text}" is not a length of time. Write one like 1mo, 2w, 3d, 4h or 15m.')
@@ -176,7 +176,7 @@ def _add_calendar(term: Term, count: Term, months: int, days: int) -> Result:
 
 
 def _offset_by(term: Term, by: str) -> Result:
-    months, days, rest = _interval(by)
+    months, days, rest = interval_parts(by)
     moved = Term(*_add_calendar(term, Term("1", Int64), months, days)) if months or days else term
     as_timestamp(moved, "offset_by")
     unit: TimeUnit = getattr(moved.dtype, "time_unit", "us")
@@ -185,7 +185,7 @@ def _offset_by(term: Term, by: str) -> Result:
 
 
 def _truncate(term: Term, every: str) -> Result:
-    months, days, rest = _interval(every)
+    months, days, rest = interval_parts(every)
     if sorted([months, days, rest])[:2] != [0, 0] or not months + days + rest:
         raise SettingsError(f'Cannot round down to "{every}". Use one positive length, such as 1mo or 15m.')
     day = _day(term, "truncate")
@@ -210,7 +210,7 @@ def _truncate(term: Term, every: str) -> Result:
 
 
 def _round(term: Term, every: str) -> Result:
-    months, days, rest = _interval(every)
+    months, days, rest = interval_parts(every)
     if months or getattr(term.dtype, "time_zone", None) not in (None, "UTC"):
         raise UnsupportedError("dt.round does not support months or a time zone other than UTC. Use dt.truncate.")
     timestamp, dtype = as_timestamp(term, "round")
@@ -219,7 +219,7 @@ def _round(term: Term, every: str) -> Result:
 
 
 def _date_ranges(start: Term, end: Term, every: str) -> Result:
-    months, days, rest = _interval(every)
+    months, days, rest = interval_parts(every)
     if rest or min(months, days) < 0 or not months + days:
         raise SettingsError(f'Dates cannot be "{every}" apart. Use days, weeks, months or years.')
     first, last = _day(start, "date_ranges"), _day(end, "date_ranges")
