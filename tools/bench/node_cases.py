@@ -112,6 +112,13 @@ CASES = [
         from orders order by n""",
     ),
     Case(
+        "top_rows",
+        "latest of each customer",
+        {"by": [{"column": "bought", "order": "desc"}], "groups": ["customer"]},
+        f"""select {_ALL} from orders
+        qualify row_number() over (partition by customer order by bought desc, n) = 1 order by customer""",
+    ),
+    Case(
         "group_by",
         "count, sum and mean by customer",
         {

@@ -8,6 +8,7 @@ import { select, useFlow } from "../flow/store";
 import type { NodeSpec } from "../generated/types";
 import { FailureMessage, NoticeMessage } from "../notices/Notices";
 import { useWorkspace } from "../storage/workspace";
+import { downloadZip, MAX_SEPARATE_DOWNLOADS } from "../ui/downloads";
 import { IconButton } from "../ui/IconButton";
 import { Message } from "../ui/Message";
 import { download } from "../ui/transfer";
@@ -62,7 +63,12 @@ export function RunReport() {
         ))}
       {!isOutdated && (
         <div className="choices">
-          {[...downloads].map(([name, blob]) => (
+          {downloads.size > MAX_SEPARATE_DOWNLOADS && (
+            <button type="button" onClick={() => downloadZip(downloads)}>
+              <Download size={14} /> All {downloads.size.toLocaleString("en")} files, as a zip
+            </button>
+          )}
+          {[...downloads].slice(0, MAX_SEPARATE_DOWNLOADS).map(([name, blob]) => (
             <button type="button" key={name} onClick={() => download(name, blob)}>
               <Download size={14} /> {name}
             </button>

@@ -10,7 +10,7 @@ import type { EngineCalls, Failure, FlowDocument, RunReport } from "../generated
 import { commitCatalog, refreshCatalog, withCatalogLock } from "../storage/catalog";
 import { isDurable } from "../storage/database";
 import { useWorkspace } from "../storage/workspace";
-import { download } from "../ui/transfer";
+import { downloadAll } from "../ui/downloads";
 import { pendingImports } from "./addFiles";
 import { computationKey } from "./document";
 import { inspectSoon } from "./inspection";
@@ -202,7 +202,7 @@ export function runAndDownload(): void {
   goTo("Flow");
   runFlow().then(
     (answer) => {
-      for (const [name, blob] of answer.callOutputs.downloads) download(name, blob);
+      void downloadAll(answer.callOutputs.downloads);
       for (const listener of userRunListeners) listener(answer);
     },
     () => {}, // the run's report shows it
