@@ -193,7 +193,11 @@ class Engine:
             if not all_columns and not all(self.cache.is_cached(source, source.schema) for source in sources):
                 needs = needed_columns(self.database, self._empty_path, sources, statement)
             parts = {source: self._select_parts(source, needs[source], sources, statement) for source in sources}
-            rows = {source: self.cache.rows(source, needs[source], parts[source]) for source in sources}
+            # Computing a cached step can load more columns of another source, which replaces that source's table.
+            again = (
+                [] if all(each.is_repeatable for each in sources) else [each for each in sources if each.is_repeatable]
+            )
+            rows = {source: self.cache.rows(source, needs[source], parts[source]) for source in [*sources, *again]}
             # Loading may have widened a type, and then the plan is bound again.
             if compiler is self._compiler:
                 return relation, statement(rows)
