@@ -5,11 +5,14 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import SettingsError
 from lite.nodes import flowfile_switches
 from lite.nodes.base import MAIN, Declaration, Node, chosen_columns, required
-from lite.nodes.join_report import match_notices
+from lite.nodes.join_keys import Ignored, Key, by_key, with_comparable_keys
+from lite.nodes.join_misses import KeyCounts, conversion_notices, open_range_notices, text_misses
+from lite.nodes.join_pairs import Pairing
+from lite.nodes.join_report import match_notices, pair_notices
 from lite.nodes.sides import Side, Sides, drop_unwanted_keys
 from lite.notices import Notice
 from lite.plan.relations import JoinKind
-from lite.settings import ColumnName, Options, setting
+from lite.settings import setting
 
 _KINDS = {
     "inner": "Rows that match (inner)",
@@ -21,15 +24,11 @@ _KINDS = {
     "cross": "Every pair (cross)",
 }
 _KEYED = {"how": [kind for kind in _KINDS if kind != "cross"]}
-
-
-class Keys(Options, kw_only=True):
-    left: Annotated[ColumnName, setting("Left column")] = ""
-    right: Annotated[ColumnName, setting("Right column", input=1)] = ""
+_IGNORED = {"nothing": "Nothing", "case": "Letter case", "spaces": "Spaces", "both": "Letter case and spaces"}
 
 
 class Join(Sides, Node, kw_only=True):
-    """Puts the rows of two tables side by side where their keys are equal. A null key matches nothing."""
+    """Puts the rows of two tables side by side where their keys are equal, in a range, or nearest. A null key matches nothing."""
 
     declared = Declaration(
         "join",
@@ -40,11 +39,13 @@ class Join(Sides, Node, kw_only=True):
         outputs=(MAIN, "matched", "left_only", "right_only"),
         initial_settings={"on": [{}]},
         rank=1,
-        search_terms="vlookup xlookup lookup merge match reconcile",
+        search_terms="vlookup xlookup lookup merge queries match reconcile between range band interval overlap date non-equi "
+        "inequality conditional nearest closest approximate asof as-of case insensitive anti semi outer",
     )
 
     how: Annotated[JoinKind, setting("Keep", labels=_KINDS)] = "inner"
-    on: Annotated[list[Keys], setting("Match on", item="key", when=_KEYED)] = []
+    on: Annotated[list[Key], setting("Match on", item="key", when=_KEYED)] = []
+    ignore: Annotated[Ignored, setting("In text keys, ignore", labels=_IGNORED, when=_KEYED)] = "nothing"
     lookup: Annotated[
         bool,
         setting("It is a lookup", "Fail if a key is in the right table twice, which would multiply rows.", when=_KEYED),
@@ -60,10 +61,39 @@ class Join(Sides, Node, kw_only=True):
 
     keep_keys: flowfile_switches.KeepKeys = False
 
-    def _keys(self) -> tuple[list[str], list[str]]:
+    @property
+    def _on(self) -> list[Key]:
+        return [] if self.how == "cross" else required(self.on, "Choose the columns to match on.")
+
+    @property
+    def _is_all_equal(self) -> bool:
+        return all(key.operator == "equals" for key in self._on)
+
+    def _keyed_sides(self, left: LazyFrame, right: LazyFrame, as_selected: bool = True) -> tuple[Side, Side]:
         message = "Choose the columns to match on."
-        keys = [] if self.how == "cross" else required(self.on, message)
-        return [required(key.left, message) for key in keys], [required(key.right, message) for key in keys]
+        left_keys = [required(name, message) for key in self._on for name in key.left_names]
+        right_keys = [required(name, message) for key in self._on for name in key.right_names]
+        whole = Side(left, left_keys, []), Side(right, right_keys, [])
+        sides = self.sides(left, right, left_keys, right_keys) if as_selected else whole
+        return with_comparable_keys(*sides, self.on, self.ignore) if self._on else sides
+
+    def _equal_keys(self, left: Side, right: Side) -> tuple[Side, Side]:
+        """The sides with only those of their keys that must be equal."""
+
+        def kept(left_names: list[str], right_names: list[str]) -> list[list[str]]:
+            pairs = [
+                (a, b)
+                for key, (a, *_), (b, *_) in by_key(self._on, left_names, right_names)
+                if key.operator == "equals"
+            ]
+            return [[a for a, _ in pairs], [b for _, b in pairs]]
+
+        keys, written = kept(left.keys, right.keys), kept(left.written_keys, right.written_keys)
+        first, second = (
+            side._replace(keys=keys[at], originals=written[at] if side.originals else [])
+            for at, side in enumerate((left, right))
+        )
+        return first, second
 
     def _number_repeated_keys(self, left: Side, right: Side) -> tuple[Side, Side]:
         if not self.once or self.how == "cross":
@@ -72,10 +102,15 @@ class Join(Sides, Node, kw_only=True):
             raise SettingsError("A lookup uses a right row many times, so it cannot pair each row only once.")
         return _with_occurrence_key(left, "left"), _with_occurrence_key(right, "right")
 
-    def _join(self, left: Side, right: Side, how: JoinKind) -> LazyFrame:
+    def _join(self, left: Side, right: Side, how: JoinKind, equal: tuple[Side, Side]) -> LazyFrame:
+        """As in any join, one side's copies of the `equal` keys are left out, even if other columns stand in for them."""
+        if how in ("inner", "left") and not self.keep_keys:
+            right = _without(right, equal[1].written_keys)
+        elif how == "right" and not self.keep_keys:
+            left = _without(left, equal[0].written_keys)
         options: dict[str, Any] = {
             "suffix": self.suffix,
-            "validate": "m:1" if self.lookup and how != "cross" else "m:m",
+            "validate": "m:1" if self.lookup and how != "cross" and self._is_all_equal else "m:m",
         }
         options["coalesce"] = False if self.keep_keys else None
         keys: dict[str, Any] = {"left_on": chosen_columns(left.keys), "right_on": chosen_columns(right.keys)}
@@ -85,31 +120,78 @@ class Join(Sides, Node, kw_only=True):
         return drop_unwanted_keys(joined, left, right)
 
     def apply(self, left: LazyFrame, right: LazyFrame) -> dict[str, LazyFrame]:
-        left_keys, right_keys = self._keys()
-        sides = self._number_repeated_keys(*self.sides(left, right, left_keys, right_keys))
+        keyed = self._keyed_sides(left, right)
         if self.how == "cross":
-            pairs = self._join(*sides, "cross")
+            pairs = self._join(*keyed, "cross", keyed)
             return {MAIN: pairs, "matched": pairs, "left_only": left.clear(), "right_only": right.clear()}
-        unselected = self._number_repeated_keys(Side(left, left_keys, []), Side(right, right_keys, []))
-        main = self._join(*(unselected if self.how in ("semi", "anti") else sides), self.how)
-        retyped = any(each.type for each in (*self.left_columns, *self.right_columns))
-        left_side, right_side = sides if retyped else unselected
+        if not self._is_all_equal:
+            return self._apply_by_pairs(left, right, keyed)
+
+        def unselected() -> tuple[Side, Side]:
+            has_lists = self.left_columns or self.right_columns
+            return (
+                self._number_repeated_keys(*self._keyed_sides(left, right, as_selected=False)) if has_lists else sides
+            )
+
+        sides = self._number_repeated_keys(*keyed)
+        main = self._join(*(unselected() if self.how in ("semi", "anti") else sides), self.how, keyed)
+        left_side, right_side = sides if self._is_retyped else unselected()
         return {
             MAIN: main,
-            "matched": main if self.how == "inner" else self._join(*sides, "inner"),
+            "matched": main if self.how == "inner" else self._join(*sides, "inner", keyed),
             "left_only": _unmatched_rows(left_side, right_side),
             "right_only": _unmatched_rows(right_side, left_side),
         }
 
+    @property
+    def _is_retyped(self) -> bool:
+        return any(each.type for each in (*self.left_columns, *self.right_columns))
+
+    def _apply_by_pairs(self, left: LazyFrame, right: LazyFrame, keyed: tuple[Side, Side]) -> dict[str, LazyFrame]:
+        if self.once:
+            raise SettingsError('"Pair each row only once" needs keys that are all equal. Turn it off.')
+        pairing, equal = Pairing(*keyed, self.on), self._equal_keys(*keyed)
+
+        def joined(how: JoinKind) -> LazyFrame:
+            if how == "semi" or how == "anti":
+                return pairing.filter(left, "left", how)
+            return self._join(*pairing.as_equal_keys(how in ("left", "full"), self.lookup), how, equal)
+
+        main = joined(self.how)
+        whole = [drop_unwanted_keys(side.frame, side) for side in keyed] if self._is_retyped else [left, right]
+        return {
+            MAIN: main,
+            "matched": main if self.how == "inner" else joined("inner"),
+            "left_only": pairing.filter(whole[0], "left", "anti"),
+            "right_only": pairing.filter(whole[1], "right", "anti"),
+        }
+
     def row_notices(self, left: LazyFrame, right: LazyFrame) -> list[Notice]:
         found = self.column_list_notices(left, right)
-        if self.how in ("cross", "semi", "anti"):
+        if self.how == "cross":
             return found
-        return found + match_notices(*self.sides(left, right, *self._keys()), self.how, self.once, self.lookup)
+        keyed = self._keyed_sides(left, right)
+        equal_keys = {position: key for position, key in enumerate(self.on) if key.operator == "equals"}
+        counts = KeyCounts(*self._equal_keys(*keyed)) if equal_keys else None
+        # What can be mended comes first, since it may be the cause of the rest.
+        found += text_misses(counts, equal_keys, self.ignore) if counts else []
+        found += conversion_notices(keyed[0], "left") + conversion_notices(keyed[1], "right")
+        found += open_range_notices(*keyed, self.on)
+        if self.how in ("semi", "anti"):
+            return found
+        if counts and self._is_all_equal:
+            return found + match_notices(counts, self.how, self.once, self.lookup)
+        return found + pair_notices(Pairing(*keyed, self.on), self.on, self.how)
 
     def caption(self) -> str:
-        keys = ", ".join(key.left for key in self.on if key.left and self.how != "cross")
+        keys = ", ".join(str(key) for key in self.on if key.left and self.how != "cross")
         return f"{self.how} on {keys}" if keys else self.how
+
+
+def _without(side: Side, names: list[str]) -> Side:
+    """Drop these columns, except for those that the join needs as keys."""
+    dropped = [name for name in dict.fromkeys(names) if name not in side.keys]
+    return side._replace(frame=side.frame.drop(chosen_columns(dropped))) if dropped else side
 
 
 def _with_occurrence_key(side: Side, label: str) -> Side:

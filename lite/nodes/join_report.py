@@ -1,28 +1,23 @@
-"""Notices about a join's matches. They are computed from each key's row counts, which is far cheaper than the join."""
+"""Notices about a join's matches. They are computed from counts of rows, which is far cheaper than the join."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from lite.api.expressions.functions import col, min_horizontal, named
-from lite.api.frames.joins import key_text
-from lite.api.frames.lazyframe import LazyFrame
-from lite.dtypes import FLOATS, is_nested
-from lite.nodes.sides import Side
+from lite.api.expressions.functions import col, len_, min_horizontal
+from lite.nodes.base import chosen_columns
+from lite.nodes.join_keys import NEAREST, Key
+from lite.nodes.join_misses import KeyCounts, example_key, float_misses
+from lite.nodes.join_pairs import ROW, Label, Pairing
 from lite.notices import Choice, Notice, excerpt, format_count
 from lite.plan.relations import JoinKind
 
 _PAIR_ONCE = Choice("Pair each row only once", ("once",), True)
 
 
-def match_notices(left: Side, right: Side, how: JoinKind, once: bool, lookup: bool) -> list[Notice]:
-    keys = [f"key {index}" for index in range(len(left.keys))]
-
-    def counts(side: Side, name: str) -> LazyFrame:
-        return side.frame.group_by(named(key).alias(new) for key, new in zip(side.keys, keys, strict=True)).len(name)
-
-    both = counts(left, "left").join(counts(right, "right"), keys, "full", coalesce=True)
+def match_notices(counts: KeyCounts, how: JoinKind, once: bool, lookup: bool) -> list[Notice]:
     left_rows, right_rows = col("left"), col("right")
-    # A user expects each row of the leading table to appear once.
-    lead, other = ("right", "left") if how == "right" else ("left", "right")
+    lead = _leading_side(how)
+    other = "left" if lead == "right" else "right"
     is_matched = left_rows.is_not_null() & right_rows.is_not_null()
     if once:
         pairs = min_horizontal(left_rows.fill_null(0), right_rows.fill_null(0))
@@ -34,51 +29,78 @@ def match_notices(left: Side, right: Side, how: JoinKind, once: bool, lookup: bo
         "shared": (is_matched & (col(lead) > 1), col(other)),
         "single": (is_matched & (col(lead) == 1), col(other)),
     }
-    example = col(keys[0]) if len(keys) == 1 and not is_nested(both.schema[keys[0]]) else key_text(keys)
-    totals = both.select(
+    totals = counts.frame.select(
         *(rows.filter(test).sum(wide=True).alias(name) for name, (test, rows) in cases.items()),
         *(
-            example.filter(test).min().cast("String").alias(f"{name} key")
+            counts.example.filter(test).min().cast("String").alias(f"{name} key")
             for name, (test, _) in cases.items()
             if name != "single"
         ),
         (left_rows.cast("Int64") * right_rows).filter(cases["many"][0]).sum().alias("became"),
     ).row(0, named=True)
 
-    def example_of(name: str) -> str:
-        return "a null key" if totals[f"{name} key"] is None else excerpt(totals[f"{name} key"])
-
     notices = []
     if totals["many"] and not once:
-        text = f"{format_count(totals['many'], f'{lead} row')} matched more than once, such as {example_of('many')}"
-        notices.append(Notice(f"{text}, and became {totals['became']:,}.", "warning", (_PAIR_ONCE,)))
+        text = _multiplied_text(lead, totals["many"], totals["many key"], totals["became"])
+        notices.append(Notice(text, "warning", (_PAIR_ONCE,)))
     # In a lookup many rows share one match, so this is worth a notice only if nearly all other rows match one to one.
     if 0 < 4 * totals["shared"] <= totals["single"] and not (once or lookup):
-        text = f"{format_count(totals['shared'], f'{other} row')} matched several {lead} rows, such as {example_of('shared')}."
-        notices.append(Notice(text, choices=(_PAIR_ONCE,)))
-    for name in ("left", "right"):
-        if totals[name]:
-            outcome = "Kept" if how in (name, "full") else "Left out"
-            level: Any = "warning" if name == lead else "info"
-            text = f"{outcome} {format_count(totals[name], f'{name} row')} with no match, such as {example_of(name)}."
-            notices.append(Notice(text if outcome == "Kept" else f"{text} See the {name} only output.", level))
-    return notices + (_near_misses(both, keys) if totals["left"] and totals["right"] else [])
+        rows, example = format_count(totals["shared"], f"{other} row"), _quoted(totals["shared key"])
+        notices.append(Notice(f"{rows} matched several {lead} rows, such as {example}.", choices=(_PAIR_ONCE,)))
+    notices += [_unmatched_notice(name, how, totals[name], totals[f"{name} key"]) for name in ROW if totals[name]]
+    return notices + (float_misses(counts) if totals["left"] and totals["right"] else [])
 
 
-def _near_misses(both: LazyFrame, keys: list[str]) -> list[Notice]:
-    """Warn of float keys that almost match, as when arithmetic gives 0.30000000000000004 in place of 0.3."""
-    if not (floats := [key for key in keys if both.schema[key] in FLOATS]):
-        return []
-    unmatched = both.drop_nulls(keys).filter(col("left").is_null() | col("right").is_null())
-    close = unmatched.group_by(col(key).round(6) if key in floats else col(key) for key in keys).agg(
-        col("left", "right").sum()
+def pair_notices(pairing: Pairing, on: Sequence[Key], how: JoinKind) -> list[Notice]:
+    """The same notices, for a join whose keys are not all equal."""
+    notices, unmatched = [], []
+    labels: list[Label] = ["left", "right"]
+    for label in labels:
+        side, matches = pairing.sides[label], col("matches")
+        keys = pairing.numbered(label).select(ROW[label], key=example_key(side.frame, side.written_keys))
+        counted = keys.join(pairing.pairs.group_by(ROW[label]).len("matches"), ROW[label], "left")
+        missing, missing_key, many, many_key, became = counted.select(
+            missing=matches.is_null().sum(),
+            missing_key=col("key").filter(matches.is_null()).min().cast("String"),
+            many=(matches > 1).sum(),
+            many_key=col("key").filter(matches > 1).min().cast("String"),
+            became=matches.filter(matches > 1).sum(wide=True),
+        ).row(0)
+        if many and label == _leading_side(how):
+            # A value is meant to be in one range, but it is usually less than many values.
+            is_unexpected = any(key.operator == {"left": "between", "right": "covers"}[label] for key in on)
+            notices.append(
+                Notice(_multiplied_text(label, many, many_key, became), "warning" if is_unexpected else "info")
+            )
+        unmatched += [_unmatched_notice(label, how, missing, missing_key)] if missing else []
+    return notices + unmatched + (_tie_notices(pairing) if any(key.operator in NEAREST for key in on) else [])
+
+
+def _tie_notices(pairing: Pairing) -> list[Notice]:
+    side = pairing.sides["right"]
+    repeated = pairing.numbered("right").filter(len_().over(*chosen_columns(side.keys)) > 1)
+    key = example_key(side.frame, side.written_keys).min().cast("String").alias("key")
+    count, example = repeated.join(pairing.pairs, ROW["right"], "semi").select(len_(), key).row(0)
+    text = f"Several right rows were equally near for {format_count(count, 'key')}, such as {_quoted(example)}."
+    return [Notice(f"{text} The first of them was taken.", "warning")] if count else []
+
+
+def _leading_side(how: JoinKind) -> Label:
+    """The side whose rows a user expects to appear once each."""
+    return "right" if how == "right" else "left"
+
+
+def _quoted(key: str | None) -> str:
+    return "a null key" if key is None else excerpt(key)
+
+
+def _multiplied_text(label: str, count: int, key: str | None, became: int) -> str:
+    return (
+        f"{format_count(count, f'{label} row')} matched more than once, such as {_quoted(key)}, and became {became:,}."
     )
-    count, example = (
-        close.filter(col("left") > 0, col("right") > 0)
-        .select(col("left").sum(wide=True), key_text(keys).min().alias("example"))
-        .row(0)
-    )
-    if not count:
-        return []
-    text = f"{format_count(count, 'left row')} missed a match by less than a millionth, such as {excerpt(example)}."
-    return [Notice(f"{text} Give the amounts of both sides a Decimal type, or round them.", "warning")]
+
+
+def _unmatched_notice(label: str, how: JoinKind, count: int, key: str | None) -> Notice:
+    rows = f"{format_count(count, f'{label} row')} with no match, such as {_quoted(key)}."
+    level: Any = "warning" if label == _leading_side(how) else "info"
+    return Notice(f"Kept {rows}" if how in (label, "full") else f"Left out {rows} See the {label} only output.", level)

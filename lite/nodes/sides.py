@@ -12,11 +12,19 @@ from lite.sql.combining import free_name
 
 
 class Side(NamedTuple):
-    """One input of a join. `unwanted` are keys that the user dropped, which stay under temporary names until the join."""
+    """One input of a join. `unwanted` are keys that the user dropped, which stay under temporary names until the join.
+
+    If some keys are computed, as when letter case is ignored, `originals` has the column that each key comes from.
+    """
 
     frame: LazyFrame
     keys: list[str]
     unwanted: list[str]
+    originals: list[str] = []
+
+    @property
+    def written_keys(self) -> list[str]:
+        return self.originals or self.keys
 
     @property
     def is_key(self) -> list[bool]:
