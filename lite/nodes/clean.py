@@ -108,7 +108,13 @@ class Clean(SomeColumns, Node, kw_only=True):
         return notices
 
     def caption(self) -> str:
-        steps = (
-            ["trim"] * self.trim + [_CASES[self.case]] * (self.case != "keep") + ["fill nulls"] * (self.fill != "keep")
-        )
-        return ", ".join(steps)
+        steps = {
+            f"remove {', '.join(self.remove)}": self.remove,
+            "collapse spaces": self.collapse,
+            "trim": self.trim,
+            _CASES[self.case]: self.case != "keep",
+            "empty to null": self.empty_as_null,
+            {"forward": "fill down", "backward": "fill up"}.get(self.fill, "fill nulls"): self.fill != "keep",
+        }
+        done = ", ".join(label for label, is_on in steps.items() if is_on)
+        return f"{', '.join(self.columns)}: {done}" if done and self.which == "list" and self.columns else done

@@ -136,4 +136,11 @@ class Select(Node, kw_only=True):
         ]
 
     def caption(self) -> str:
-        return format_count(sum(column.keep for column in self.columns), "column") if self.columns else ""
+        kept = [each for each in self.columns if each.keep]
+        changes = [
+            *([] if self.keep_others else [f"keep {format_count(len(kept), 'column')}"]),
+            *(f"{each.name} → {each.rename}" for each in kept if each.rename not in ("", each.name)),
+            *(f"{each.rename or each.name} as {each.type}" for each in kept if each.type),
+            *(f"remove {each.name}" for each in self.columns if self.keep_others and not each.keep),
+        ]
+        return ", ".join(changes) or (f"order: {', '.join(each.name for each in kept)}" if kept else "")

@@ -59,24 +59,34 @@ def to_axis_value(value: Expr, dtype: DataType) -> Expr:
     return when(value.is_finite()).then(value) if dtype in dtypes.FLOATS else value
 
 
+def _as_written(value: Expr, dtype: DataType) -> Expr:
+    """A Float32 that reads 0.3 belongs with 0.3, though it is a little less or more."""
+    return value.cast(dtypes.String).cast(Float64) if dtype == dtypes.Float32 else value
+
+
 def bins_of(frame: LazyFrame, value: Expr, dtype: DataType, max_bins: int) -> Bins:
     """`value` must come from `to_axis_value`."""
-    # A Float32 that reads 0.3 belongs with 0.3, though it is a little less or more.
-    value = value.cast(dtypes.String).cast(Float64) if dtype == dtypes.Float32 else value
-    position = value.dt.epoch("ms") if is_date_or_datetime(dtype) else value
+    position = value.dt.epoch("ms") if is_date_or_datetime(dtype) else _as_written(value, dtype)
     low, high = (Decimal(str(end or 0)) for end in frame.select(low=position.min(), high=position.max()).row(0))
     min_width = (high - low) / max_bins
     if is_date_or_datetime(dtype):
         return _time_bins(value, max(float(min_width) / 1000, _DAY if dtype == dtypes.Date else 0))
     if dtype in dtypes.INTEGERS or (isinstance(dtype, dtypes.Decimal) and not 0 < min_width < 1):
-        width = int(_round_step(max(min_width, Decimal(1))))
-        start = value.cast(dtypes.Decimal(scale=getattr(dtype, "scale", 0))) // width * width
-        return Bins(start, start + width, f"{width:,}")
+        return number_bins(value, dtype, round_step(max(min_width, Decimal(1))))
     # A float cannot tell finer steps apart.
-    return _float_bins(value.cast(Float64), _round_step(max(min_width or Decimal(1), max(-low, high).scaleb(-13))))
+    return number_bins(value, dtype, round_step(max(min_width or Decimal(1), max(-low, high).scaleb(-13))))
 
 
-def _round_step(min_width: Decimal) -> Decimal:
+def number_bins(value: Expr, dtype: DataType, step: Decimal) -> Bins:
+    """Bins of one width, with an edge at 0."""
+    if dtype in dtypes.FLOATS or step != (width := int(step)):
+        return _float_bins(_as_written(value, dtype).cast(Float64), step)
+    start = value.cast(dtypes.Decimal(scale=getattr(dtype, "scale", 0))) // width * width
+    return Bins(start, start + width, f"{width:,}")
+
+
+def round_step(min_width: Decimal) -> Decimal:
+    """The least of 1, 2, 5, 10, 20 and so on, or of their tenths, that is at least this wide."""
     return next(step for factor in (1, 2, 5, 10) if (step := Decimal(factor).scaleb(min_width.adjusted())) >= min_width)
 
 
@@ -87,8 +97,10 @@ def _time_bins(value: Expr, min_seconds: float) -> Bins:
 
 
 def _float_bins(value: Expr, step: Decimal) -> Bins:
+    places = min(max(-int(step.normalize().as_tuple().exponent), 0), 300)
+
     def edge(number: Expr) -> Expr:
-        return (number * float(step)).round(min(max(-step.adjusted(), 0), 300)) + 0.0  # Adding 0.0 avoids -0.0.
+        return (number * float(step)).round(places) + 0.0  # Adding 0.0 avoids -0.0.
 
     # Compare with the rounded edge, because a quotient such as 0.3 / 0.1 falls just short of 3.
     nearest = (value / float(step) + 0.5).floor()
