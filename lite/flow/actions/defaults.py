@@ -1,0 +1,47 @@
+"""First settings that suit the data. The user sees their effect before the step is added."""
+
+import re
+from collections import Counter
+from decimal import Decimal
+
+from lite import dtypes
+from lite.api.expressions.functions import named
+from lite.api.frames.lazyframe import LazyFrame
+from lite.views.bins import round_step, to_axis_value
+
+_SAMPLE_ROWS, _SAMPLE_LENGTH = 500, 300
+_RANGES = 6
+# Where several are equally common, a mark that is rare inside a value is the likelier delimiter.
+_MARKS = "\t\n|;@,:/\\=>_-–—(."
+
+
+def likely_delimiter(frame: LazyFrame, name: str) -> str:
+    """The mark that the most values have, with the spaces that usually stand around it."""
+    first = frame.select(named(name).cast("String").str.head(_SAMPLE_LENGTH)).drop_nulls().head(_SAMPLE_ROWS)
+    texts = [text.strip() for text in first.to_series().to_list()]
+    found = Counter(mark for text in texts for mark in _MARKS + " " if mark in text)
+    # Most texts have spaces, dots and hyphens of their own, so other marks win even if fewer rows have them.
+    weights = {" ": 0.3, ".": 0.28, "-": 0.5}
+    mark = max(_MARKS + " ", key=lambda each: found[each] * weights.get(each, 1))
+    if not found[mark]:
+        return ","
+    if mark.isspace():
+        return mark
+    around = re.compile(f" ?{re.escape(mark)}+ ?")
+    forms = Counter(form for text in texts for form in dict.fromkeys(around.findall(text)))
+    # "a - b-c" is cut at its spaced hyphen. But in "a, b,c" every comma counts, and the parts are trimmed.
+    spaced = f" {mark} "
+    if forms[spaced] >= 0.9 * found[mark]:
+        return spaced
+    return next(iter(forms)) if len(forms) == 1 else mark
+
+
+def likely_bins(frame: LazyFrame, name: str) -> tuple[list[str], str]:
+    """Round edges that cover most of the values, and their distance. Outliers go to the open ranges at the ends."""
+    value = to_axis_value(named(name), dtype := frame.schema[name]).cast("Float64")
+    ends = frame.select(low=value.quantile(0.02), high=value.quantile(0.98)).row(0)
+    low, high = (Decimal(str(end or 0)) for end in ends)
+    step = round_step(max((high - low) / _RANGES, Decimal(dtype in dtypes.INTEGERS)) or Decimal(1))
+    first = int((low / step).to_integral_value("ROUND_FLOOR")) + 1
+    edges = [step * number for number in range(first, first + _RANGES + 1) if number == first or step * number <= high]
+    return [f"{edge.normalize():f}" for edge in edges], f"{step.normalize():f}"

@@ -1,0 +1,246 @@
+"""The step that each action of the grid makes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+from lite.api.expressions.functions import named
+from lite.api.frames.lazyframe import LazyFrame
+from lite.errors import LimitError
+from lite.flow.actions.defaults import likely_bins, likely_delimiter
+from lite.formula.columns import rename_columns
+from lite.nodes.text_to_date import likely_formats
+from lite.sql.combining import free_name
+from lite.sql.user_query import REFERENCE
+from lite.views.bins import has_scale
+from lite.views.grid import View, apply_view, cache_if_reordered
+from lite.views.texts import as_text
+
+_MAX_PICKED_ROWS = 10_000
+
+
+class NewStep(Struct):
+    """Its settings are as a flow stores them."""
+
+    type: str
+    settings: dict[str, Any]
+
+
+class Rows(Struct, frozen=True):
+    """The selected rows, by their position in the grid's view."""
+
+    view: View = View()
+    offset: int = 0
+    limit: int = 0
+
+
+@dataclass(frozen=True)
+class Target:
+    """What the user pointed at. `option` says which variant of the action is meant, such as "upper" for a letter case."""
+
+    frame: LazyFrame
+    columns: list[str]
+    rows: Rows
+    option: str
+
+    @property
+    def column(self) -> str:
+        return self.columns[0]
+
+    @property
+    def others(self) -> list[str]:
+        chosen = set(self.columns)
+        return [name for name in self.frame.columns if name not in chosen]
+
+    @property
+    def listed(self) -> dict[str, Any]:
+        return {"which": "list", "columns": self.columns}
+
+    def new_name(self, wanted: str) -> str:
+        return free_name(wanted, "_2", self.frame.columns)
+
+    def values(self, name: str) -> list[str | None]:
+        """The distinct values of the selected cells, read again because the grid cuts long texts."""
+        if self.rows.limit > _MAX_PICKED_ROWS:
+            raise LimitError(f"At most {_MAX_PICKED_ROWS:,} rows can be picked. Use the column's values instead.")
+        shown = apply_view(self.frame, self.rows.view)
+        cells = (cache_if_reordered(shown) if self.rows.offset else shown).slice(self.rows.offset, self.rows.limit)
+        return list(dict.fromkeys(cells.select(as_text(named(name))).to_series().to_list()))
+
+
+def _escaped(value: Any) -> Any:
+    """Names and values come from the data, so nothing in them is a parameter."""
+    match value:
+        case str():
+            return REFERENCE.sub(r"$\g<0>", value)
+        case list():
+            return list(map(_escaped, value))
+        case dict():
+            return {key: _escaped(each) for key, each in value.items()}
+    return value
+
+
+def _step(kind: str, /, **settings: Any) -> NewStep:
+    return NewStep(kind, _escaped(settings))
+
+
+def reference_to(name: str) -> str:
+    return rename_columns("[_]", lambda _: _escaped(name))
+
+
+def _formulas(formulas: dict[str, str]) -> NewStep:
+    return NewStep(
+        "formula", {"formulas": [{"name": _escaped(name), "formula": text} for name, text in formulas.items()]}
+    )
+
+
+def _change_columns(target: Target, change: Callable[[str], dict[str, str]]) -> NewStep:
+    """The columns before the changed ones are listed too, or those would move to the front."""
+    names = target.frame.columns
+    listed = names[: max(map(names.index, target.columns)) + 1]
+    return _step(
+        "select", columns=[{"name": name, **(change(name) if name in target.columns else {})} for name in listed]
+    )
+
+
+def _move(target: Target) -> NewStep:
+    """The option is the position of the column that they are put before."""
+    names, others = target.frame.columns, target.others
+    place = sum(name not in target.columns for name in names[: max(0, int(target.option))])
+    moved = [name for name in names if name in target.columns]
+    order = [*others[:place], *moved, *others[place:]]
+    return _step("select", columns=[{"name": name} for name in order[: place + len(moved)]])
+
+
+def _keep_columns(target: Target) -> NewStep:
+    kept = [{"name": name} for name in target.frame.columns if name in target.columns]
+    return _step("select", columns=kept, keep_others=False)
+
+
+def _pick_values(target: Target) -> NewStep:
+    return _step(
+        "filter",
+        conditions=[{"column": target.column, "operator": target.option, "values": target.values(target.column)}],
+    )
+
+
+def _filter(target: Target) -> NewStep:
+    return _step("filter", conditions=[{"column": name, "operator": "is_not_null"} for name in target.columns])
+
+
+def _clean(target: Target) -> NewStep:
+    changes: dict[str, dict[str, Any]] = {
+        "trim": {"trim": True},
+        "collapse": {"trim": True, "collapse": True},
+        "empty_as_null": {"empty_as_null": True},
+        **{case: {"case": case} for case in ("lower", "upper", "title")},
+        **{fill: {"fill": fill} for fill in ("forward", "backward")},
+        "remove": {"remove": ["punctuation"]},
+    }
+    return _step("clean", **target.listed, **{"trim": False} | changes[target.option])
+
+
+def _fill_with_value(target: Target) -> NewStep:
+    has_numbers = all(target.frame.schema[name].is_numeric() for name in target.columns)
+    return _step("clean", **target.listed, trim=False, fill="value", value="0" if has_numbers else "")
+
+
+def _replace_text(target: Target) -> NewStep:
+    picked = target.values(target.column)[0] if target.rows.limit == 1 else None
+    return _step("replace_text", **target.listed, replacements=[{"find": picked} if picked else {}])
+
+
+def _split(target: Target) -> NewStep:
+    first: dict[str, Any] = {"positions": "1"} if target.option == "position" else {}
+    if target.option == "delimiter":
+        delimiter = likely_delimiter(target.frame, target.column)
+        first = {"delimiter": {"\t": r"\t", "\n": r"\n"}.get(delimiter, delimiter)}
+    return _step("split_column", column=target.column, by=target.option, **first)
+
+
+def _split_into_rows(target: Target) -> NewStep:
+    return _step(
+        "text_to_rows", column=target.column, separator=likely_delimiter(target.frame, target.column), trim=True
+    )
+
+
+def _extract(target: Target) -> NewStep:
+    first: dict[str, Any] = {}
+    if target.option in ("before", "after", "between"):
+        first["delimiter"] = delimiter = likely_delimiter(target.frame, target.column)
+        if target.option == "between":
+            first["end"] = ")" if "(" in delimiter else delimiter
+    name = target.new_name(f"{target.column}_{target.option}")
+    return _step("extract", column=target.column, part=target.option, **first, name=name)
+
+
+def _date_part(target: Target) -> NewStep:
+    usual = f"{target.column}_{target.option}"
+    name = {} if (free := target.new_name(usual)) == usual else {"name": free}
+    return _step("date_parts", column=target.column, parts=[{"part": target.option, **name}])
+
+
+def _bins(target: Target) -> NewStep:
+    edges, width = likely_bins(target.frame, target.column)
+    first = {"edges": ", ".join(edges)} if target.option == "edges" else {"by": "width", "width": width}
+    return _step("bins", column=target.column, **first, name=target.new_name(f"{target.column}_bin"))
+
+
+def _text_to_date(target: Target) -> NewStep:
+    formats = likely_formats(target.frame, target.column)
+    return _step("text_to_date", columns=target.columns, format=formats[0] if len(formats) == 1 else "")
+
+
+def _unpivot(target: Target, **settings: Any) -> NewStep:
+    return _step("unpivot", **settings, name_column=target.new_name("variable"), value_column=target.new_name("value"))
+
+
+def _group_by(target: Target) -> NewStep:
+    name = {"name": target.new_name("rows")} if "rows" in target.columns else {}
+    return _step("group_by", keys=target.columns, aggregations=[{"function": "len", **name}])
+
+
+def _chart(target: Target) -> NewStep:
+    schema = target.frame.schema
+    charts = [{"kind": "histogram" if has_scale(schema[name]) else "bar", "x": name} for name in target.columns]
+    return _step("explore", charts=charts)
+
+
+_ACTIONS: dict[str, Callable[[Target], NewStep]] = {
+    "pick_values": _pick_values,
+    "filter": _filter,
+    "sort": lambda it: _step("sort", by=[{"column": name, "order": it.option} for name in it.columns], nulls_last=True),
+    "remove_duplicates": lambda it: _step("unique", columns=it.columns if it.option == "columns" else []),
+    "use_as_headers": lambda it: _step("use_row_as_headers", row=it.rows.offset + 1, rows=it.rows.limit),
+    "rename": lambda it: _change_columns(it, lambda name: {"rename": name}),
+    "change_type": lambda it: _change_columns(it, lambda _: {"type": it.option}),
+    "move": _move,
+    "keep_columns": _keep_columns,
+    "remove_columns": lambda it: _step("select", columns=[{"name": name, "keep": False} for name in it.columns]),
+    "duplicate": lambda it: _formulas({it.new_name(f"{name}_copy"): reference_to(name) for name in it.columns}),
+    "round": lambda it: _formulas({name: f"round({reference_to(name)}, {int(it.option)})" for name in it.columns}),
+    "clean": _clean,
+    "fill_with_value": _fill_with_value,
+    "replace_text": _replace_text,
+    "split": _split,
+    "split_into_rows": _split_into_rows,
+    "extract": _extract,
+    "merge": lambda it: _step("merge_columns", columns=it.columns, name=it.new_name("merged")),
+    "date_part": _date_part,
+    "text_to_date": _text_to_date,
+    "bins": _bins,
+    "unnest": lambda it: _step("unnest", columns=it.columns),
+    "unpivot": lambda it: _unpivot(it, **it.listed, keep_others=True),
+    "unpivot_others": lambda it: _unpivot(it, index=it.columns),
+    "group_by": _group_by,
+    "chart": _chart,
+}
+
+ActionName: TypeAlias = Literal[tuple(_ACTIONS)]  # type: ignore[valid-type]
+
+
+def step_for(action: str, target: Target) -> NewStep:
+    target.frame.columns_including(target.columns)
+    return _ACTIONS[action](target)
