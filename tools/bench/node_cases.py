@@ -34,6 +34,8 @@ def tables(rows: int, seed: int) -> dict[str, str]:
         "untidy": f"select range as id, repeat(' ', {draw(10, 2)}) || 'name ' || {draw(11, 9999)} as name from range({rows})",
         "customers": f"select 'C' || range as customer, {draw(9, 5)} as tier from range({rows // 25})",
         "repeats": f"select {draw(12, 2)} + 2 as rate from range({rows})",
+        "labels": f"select range as id, 'name ' || range as name from range({rows})",
+        "relabelled": f"select range as id, 'name ' || range || if(range % 7 = 0, '!', '') as name from range({rows})",
         "rates": "select range + 1 as rate from range(2)",
         "spellings": "select 'Region ' || range as spelling from range(12)",
     }
@@ -202,6 +204,15 @@ CASES = [
         reason="It plans a step for each column, and asks for their types again for its notice.",
     ),
     Case("code", "a filter", {"code": "input_df.filter(pl.col('quantity') > 25)"}, _BIG_QUERY),
+    Case(
+        "compare",
+        "by key, with a 7th of the rows changed",
+        {"keys": ["id"]},
+        """select 'changed', id, 'name', a.name, b.name from labels a join relabelled b using (id)
+        where a.name is distinct from b.name order by b.n""",
+        ("labels", "relabelled"),
+        reason="It allows for repeated keys, finds added and removed rows, and counts them all for its notices.",
+    ),
     Case(
         "cross_join",
         "with 2 rows",
