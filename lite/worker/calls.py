@@ -19,13 +19,14 @@ from lite.views import charts, grid, sheet
 from lite.views.first_look import first_look
 from lite.views.profile import Profile, profile
 from lite.worker import messages as m
+from lite.worker.action_calls import ActionCalls
 from lite.worker.canvas_states import measure_cheap_nodes, node_states
 from lite.worker.catalog_calls import CatalogCalls
 from lite.worker.flow_calls import FlowCalls
 from lite.worker.lineage_calls import LineageCalls
 
 
-class Calls(CatalogCalls, FlowCalls, LineageCalls):
+class Calls(ActionCalls, CatalogCalls, FlowCalls, LineageCalls):
     def open(self, request: m.OpenRequest) -> m.OpenedFlow:
         session = self._context.session
         runtime = session.engine.runtime
@@ -66,7 +67,8 @@ class Calls(CatalogCalls, FlowCalls, LineageCalls):
             self._measures.record(shown.plan, area.offset + len(rows), started)
         is_only_sorted = not request.view.search and self._measures.get(frame.plan)
         height = self._measures.height((frame if is_only_sorted else shown).plan, started)
-        runner.step(request.node).compute_row_notices()
+        if request.with_notices:
+            runner.step(request.node).compute_row_notices()
         return m.Preview(m.columns_of(schema), rows, height, "sample" if runner.is_sampled(request.node) else "whole")
 
     def copy(self, request: m.CopyRequest) -> m.Copied:

@@ -111,6 +111,8 @@ class PreviewRequest(NodeRequest, kw_only=True):
     view: View = View()
     may_be_provisional: bool = False
     with_states: bool = False
+    # The step's notices may take a pass over all rows, which a step that is not yet applied does not wait for.
+    with_notices: bool = True
 
 
 class Preview(Struct):

@@ -14,6 +14,7 @@ from tools.bench import (
     first_rows,
     formats,
     fuzzy,
+    grid_actions,
     grouping,
     load,
     nodes,
@@ -25,7 +26,7 @@ from tools.bench.data import SHAPES
 from tools.bench.stage import stage
 
 _CONTEST = ["csv", "join", "parquet", "excel", "first-rows"]
-_OTHERS = ["formats", "catalog", "nodes", "fuzzy", "chain", "embedding", "capacity", "load", "start"]
+_OTHERS = ["formats", "catalog", "nodes", "fuzzy", "chain", "grid", "embedding", "capacity", "load", "start"]
 
 parser = argparse.ArgumentParser(prog="build.py bench")
 parser.add_argument("--rows", type=int, nargs="+")
@@ -58,6 +59,7 @@ with stage() as ready:
         "nodes": lambda: nodes.measure(ready, args.rows or [100_000, 5_000_000], rounds, args.seed, args.nodes),
         "fuzzy": lambda: fuzzy.measure(ready, min(args.rows or [50_000 // shrink]), args.seed),
         "chain": lambda: chain.measure(ready, rounds, args.seed),
+        "grid": lambda: grid_actions.measure(ready, min(large), rounds, args.seed),
         "embedding": lambda: embedding.measure(ready, rounds, args.seed),
         "capacity": lambda: capacity.measure(ready, args.seed),
         "load": lambda: load.measure(ready, args.rows or [load.ROWS_OF_A_GIGABYTE // shrink], args.seed),

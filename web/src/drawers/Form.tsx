@@ -133,7 +133,7 @@ interface Props {
   values: Values;
   onChange(key: string, value: unknown): void;
   /** Extra controls, shown after the advanced settings. */
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 export function Form({ fields, values, onChange, children }: Props) {
@@ -154,11 +154,13 @@ export function Form({ fields, values, onChange, children }: Props) {
   return (
     <>
       {shown.filter((field) => !field.advanced).map(draw)}
-      <details className="more" onToggle={({ currentTarget }) => setOpened(currentTarget.open)}>
-        <summary>More settings{changed > 0 && ` (${changed} set)`}</summary>
-        {isOpened && advanced.map(draw)}
-        {isOpened && children}
-      </details>
+      {(advanced.length > 0 || children) && (
+        <details className="more" onToggle={({ currentTarget }) => setOpened(currentTarget.open)}>
+          <summary>More settings{changed > 0 && ` (${changed} set)`}</summary>
+          {isOpened && advanced.map(draw)}
+          {isOpened && children}
+        </details>
+      )}
     </>
   );
 }
