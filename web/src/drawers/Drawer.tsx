@@ -5,7 +5,7 @@ import { useRef } from "react";
 import { deleteSelection } from "../flow/commands";
 import { hasSecret, revealNodeSecrets } from "../flow/credentials";
 import { withSettings } from "../flow/dependentSettings";
-import { changeNode, MAIN, specOf } from "../flow/document";
+import { changeNode, MAIN, portsOf, specOf } from "../flow/document";
 import { useIncoming, useInspection } from "../flow/inspection";
 import { useReadonly } from "../flow/limits";
 import { isSame } from "../flow/merge";
@@ -107,7 +107,15 @@ export function Drawer({ node }: { node: FlowNode }) {
         <p className="help">{spec?.help}</p>
         {showsInputsFirst && <Inputs node={node} />}
         <DrawerContext
-          value={{ incoming, outgoing: state?.outputs[MAIN] ?? [], settings, detected, suggestions, failure }}
+          value={{
+            source: portsOf(node)[0],
+            incoming,
+            outgoing: state?.outputs[MAIN] ?? [],
+            settings,
+            detected,
+            suggestions,
+            failure,
+          }}
         >
           {spec && <Actions node={node.id} spec={spec} />}
           <Boundary name="The settings" resetKey={node.settings}>

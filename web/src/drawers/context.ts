@@ -1,4 +1,5 @@
 import { createContext, useContext } from "react";
+import type { Source } from "../flow/pendingStep";
 import type { ColumnInfo, Failure, FieldSpec } from "../generated/types";
 
 export type Values = Record<string, unknown>;
@@ -9,10 +10,14 @@ export interface ControlProps<T = unknown> {
   /** Undefined restores the default. */
   onChange(value: T | undefined): void;
   id?: string;
+  /** The item of a list that the field belongs to. */
+  record?: { values: Values; onChange(values: Values): void };
 }
 
 /** What the engine knows of the node whose drawer is open. */
 export interface DrawerContextValue {
+  /** The table at its first input. */
+  source?: Source | null;
   incoming: ColumnInfo[][];
   outgoing: ColumnInfo[];
   settings: Values;
