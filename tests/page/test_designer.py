@@ -24,6 +24,7 @@ def test_a_name_or_value_that_looks_like_a_parameter_stays_text(designer, file):
     designer.shows(2)
     designer.preview.get_by_text("${b}").click()
     designer.choose("Steps for ${a}", 'Keep only "${b}"')
+    designer.click("Apply")
     designer.shows_rows([["${b}", "1"]])
     designer.add("Select")
     designer.field("Keep", "n").uncheck()

@@ -1,7 +1,5 @@
 """The result grid: scrolling, sorting, searching, copying and profiles."""
 
-import re
-
 import polars as pl
 from playwright.sync_api import expect
 
@@ -56,7 +54,7 @@ def test_sorting_searching_copying_and_profiles_cover_all_rows(designer, file):
     designer.drop(file(table.write_csv(), "<img src=x>.csv"))
     designer.shows(50_000)
     expect(designer.node(1)).to_contain_text("<img src=x>.csv")
-    for heading in ("n Int64", "n Int64 ascending"):
+    for heading in ("Sort the view by n", "Sort the view by n, now ascending"):
         designer.click(heading, designer.preview)
     expect(designer.preview.locator("tbody td").first).to_have_text("49999")
 
@@ -80,22 +78,3 @@ def test_sorting_searching_copying_and_profiles_cover_all_rows(designer, file):
     bars = numbers.get_by_role("list", name="Histogram").locator("span:last-child").all_text_contents()
     assert sum(int(bar.replace(",", "")) for bar in bars) == 50_000
     assert designer.barriers() == []
-
-
-def test_a_column_menu_adds_steps(designer, file):
-    designer.drop(file("k,n,x\na,1,p\nb,2,q\na,3,r\n"))
-    designer.shows(3)
-    designer.preview.get_by_role("cell", name="a", exact=True).first.click()
-    designer.choose("Steps for k", 'Keep only "a"')
-    designer.shows_rows(["a1p", "a3r"])
-    designer.choose("Steps for n", "Sort descending")
-    designer.shows_rows(["a3r", "a1p"])
-    designer.choose("Steps for x", "Drop column")
-    designer.shows_rows(["a3", "a1"])
-    designer.choose("Steps for n", "Change type", "Float64")
-    designer.shows_rows([["a", "3.0"], ["a", "1.0"]])
-    designer.choose("Steps for n", "Rename…")
-    designer.dialog.get_by_label("New name").fill("amount")
-    designer.click("Rename")
-    expect(designer.preview.get_by_role("columnheader")).to_have_text([re.compile("^k"), re.compile("^amount")])
-    expect(designer.nodes.locator("strong")).to_have_text(["Read data", "Filter", "Sort", *["Select"] * 3])

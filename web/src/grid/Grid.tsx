@@ -5,13 +5,15 @@ import {
   type KeyboardEvent,
   type MouseEvent,
   type ReactNode,
+  type RefObject,
   useEffect,
   useMemo,
   useRef,
   useState,
 } from "react";
 import type { ColumnInfo } from "../generated/types";
-import { type CellRange, containsCell, selectionAfterKey } from "./selection";
+import type { Point } from "../ui/Menu";
+import { type CellRange, containsCell, isMenuKey, pointBelow, selectionAfterKey } from "./selection";
 import { type Cell, type Result, textAt } from "./usePreview";
 
 const ROW_PX = 28;
@@ -25,24 +27,31 @@ function columnWidths(result: Result): number[] {
     const sample = Array.from({ length: 50 }, (_, row) => textAt(result, { row, column })?.length ?? 0);
     return Math.min(
       360,
-      Math.ceil(Math.max(name.length + 5, type.length * 0.85 + 3, 8, ...sample) * CHARACTER_PX) + 26,
+      Math.ceil(Math.max(name.length + 6, type.length * 0.85 + 6, 8, ...sample) * CHARACTER_PX) + 26,
     );
   });
 }
+
+export type ColumnMark = "selected" | "new" | "changed";
 
 interface Props {
   result: Result;
   selection: CellRange | null;
   /** The column to bring into view. */
   leading: number;
+  ref: RefObject<HTMLDivElement | null>;
   heading(column: ColumnInfo, index: number): ReactNode;
+  markOf(column: ColumnInfo): ColumnMark | undefined;
+  /** Whether a pending step gives the cell another value. */
+  differs(cell: Cell): boolean;
+  /** The cell is null if the keyboard asked for the menu of the selection. */
+  onMenu(at: Point, cell: Cell | null): void;
   onSelect(selection: CellRange): void;
-  onCopy(): void;
   showCells(rows: number[], columns: number[]): void;
 }
 
-export function Grid({ result, selection, leading, heading, onSelect, onCopy, showCells }: Props) {
-  const scroller = useRef<HTMLDivElement>(null);
+export function Grid(props: Props) {
+  const { result, selection, leading, ref: scroller, heading, markOf, differs, onSelect, onMenu, showCells } = props;
   const [scrollTop, setScrollTop] = useState(0);
   const widths = useMemo(() => columnWidths(result), [result]);
   const gutter = String(result.height).length * CHARACTER_PX + 28;
@@ -74,9 +83,8 @@ export function Grid({ result, selection, leading, heading, onSelect, onCopy, sh
   function onKeyDown(event: KeyboardEvent) {
     if (event.target !== scroller.current) return;
     const next = selectionAfterKey(event, selection, result, Math.floor(viewPx / ROW_PX));
-    const copies = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "c";
-    if (next || copies) event.preventDefault();
-    if (copies) onCopy();
+    if (next || isMenuKey(event)) event.preventDefault();
+    if (isMenuKey(event)) onMenu(pointBelow(scroller.current.querySelector("[data-marked]") ?? scroller.current), null);
     if (!next) return;
     onSelect(next);
     across.scrollToIndex(next.corner.column);
@@ -90,10 +98,17 @@ export function Grid({ result, selection, leading, heading, onSelect, onCopy, sh
   function onPointer(event: MouseEvent, corner: Cell) {
     const starts = event.type === "mousedown";
     isSelecting.current = event.buttons === 1 && (starts || isSelecting.current);
-    if (isSelecting.current)
+    // On a Mac, a click with Control is a right-click.
+    if (isSelecting.current && !event.ctrlKey)
       onSelect({ anchor: selection && (event.shiftKey || !starts) ? selection.anchor : corner, corner });
   }
 
+  function onContextMenu(event: MouseEvent, cell: Cell) {
+    event.preventDefault();
+    onMenu({ x: event.clientX, y: event.clientY }, cell);
+  }
+
+  const marks = new Map(columns.map(({ index }) => [index, result.columns[index] && markOf(result.columns[index])]));
   const place = (column: (typeof columns)[number]): CSSProperties => ({ left: column.start, width: column.size });
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys move through the table within it
@@ -112,7 +127,7 @@ export function Grid({ result, selection, leading, heading, onSelect, onCopy, sh
             {columns.map((column) => {
               const info = result.columns[column.index];
               return (
-                <th key={column.index} scope="col" style={place(column)} data-numeric={info?.numeric}>
+                <th key={column.index} scope="col" style={place(column)} data-mark={marks.get(column.index)}>
                   {info && heading(info, column.index)}
                 </th>
               );
@@ -135,6 +150,9 @@ export function Grid({ result, selection, leading, heading, onSelect, onCopy, sh
                     data-numeric={result.columns[column.index]?.numeric}
                     data-empty={text === "" || undefined}
                     data-marked={(selection && containsCell(selection, cell)) || undefined}
+                    data-mark={marks.get(column.index)}
+                    data-differs={(marks.get(column.index) === "changed" && differs(cell)) || undefined}
+                    onContextMenu={(event) => onContextMenu(event, cell)}
                     onMouseDown={(event) => onPointer(event, cell)}
                     onMouseEnter={(event) => onPointer(event, cell)}
                   >

@@ -1,137 +1,115 @@
-/** A column's heading. A click sorts the view, and the menu adds a step to the flow. */
+/** A column's heading. It selects the column, sorts the view, opens the menu of actions, and can be dragged. */
+import { ArrowDown, ArrowUp, ChevronDown, ChevronsUpDown } from "lucide-react";
+import { type DragEvent, type KeyboardEvent, type MouseEvent, useState } from "react";
+import type { ColumnInfo, View } from "../generated/types";
+import { type Items, Menu, type Point } from "../ui/Menu";
+import type { ColumnMark } from "./Grid";
+import { isMenuKey, pointBelow } from "./selection";
 
-import {
-  ArrowDown,
-  ArrowDownWideNarrow,
-  ArrowUp,
-  ArrowUpNarrowWide,
-  ChartColumn,
-  ChevronDown,
-  Funnel,
-  Pencil,
-  Shapes,
-  Sigma,
-  Trash2,
-} from "lucide-react";
-import { escapeParameters } from "../flow/document";
-import { type Limits, mayAdd, useLimits } from "../flow/limits";
-import { createNode } from "../flow/store";
-import { COLUMN_TYPES } from "../generated/declarations";
-import type { ColumnInfo, FlowNode, View } from "../generated/types";
-import { ask } from "../ui/Dialog";
-import { Menu, type MenuItem } from "../ui/Menu";
-import type { Source } from "./usePreview";
+const DRAGGED = "application/x-lite-column";
 
 interface Props {
-  source: Source;
   column: ColumnInfo;
-  columns: ColumnInfo[];
-  /** The value of the selected cell, if it is in this column. */
-  value: string | null | undefined;
+  mark: ColumnMark | undefined;
   view: View;
   onSort(view: View): void;
+  /** Null while there are no actions to offer. */
+  menu: (() => Items) | null;
+  onMenu(at: Point): void;
+  /** `offset` says which column is meant: this one, or a neighbour. */
+  onSelect(event: MouseEvent | KeyboardEvent, offset: number): void;
+  onRename(): void;
+  /** Null if columns cannot be moved. */
+  onDrop: ((dragged: string, isAfter: boolean) => void) | null;
 }
 
-function steps({ source, column, columns, value }: Props, limits: Limits): Array<MenuItem | "line"> {
-  const [{ type, numeric }, name] = [column, escapeParameters(column.name)];
-  const add = (kind: string, settings: FlowNode["settings"]) =>
-    createNode(kind, { settings, after: { node: source.node, output: source.output } });
-  const filter = (condition: object) => add("filter", { conditions: [{ column: name, ...condition }] });
-  const sort = (order: string) => add("sort", { by: [{ column: name, order }], nulls_last: true });
-  // The columns before it are listed too, or it would move to the front.
-  const before = columns.slice(0, columns.indexOf(column)).map((other) => ({ name: escapeParameters(other.name) }));
-  const change = (part: object) => add("select", { columns: [...before, { name, ...part }] });
-  const askName = () =>
-    ask({
-      title: `Rename "${column.name}"`,
-      field: { label: "New name", value: name },
-      button: "Rename",
-      act: (rename) => change({ rename }),
-    });
-  const marked =
-    typeof value === "string" && value.length < 2000
-      ? [
-          {
-            label: `Keep only "${value.slice(0, 24)}"`,
-            icon: Funnel,
-            act: () => filter({ value: escapeParameters(value) }),
-          },
-        ]
-      : [];
-  const hasScale = numeric || type.startsWith("Date");
-  const offered = (kind: string, ...items: MenuItem[]) => (mayAdd(kind, limits) ? items : []);
-  const groups = [
-    [
-      ...offered("filter", ...marked, {
-        label: "Filter…",
-        icon: Funnel,
-        act: () => filter({ operator: "is_not_null" }),
-      }),
-      ...offered(
-        "sort",
-        { label: "Sort ascending", icon: ArrowUpNarrowWide, act: () => sort("asc") },
-        { label: "Sort descending", icon: ArrowDownWideNarrow, act: () => sort("desc") },
-      ),
-    ],
-    offered(
-      "select",
-      { label: "Rename…", icon: Pencil, act: askName },
-      {
-        label: "Change type",
-        icon: Shapes,
-        act: COLUMN_TYPES.map((label) => ({ label, act: () => change({ type: label }) })),
-      },
-      { label: "Drop column", icon: Trash2, act: () => change({ keep: false }) },
-    ),
-    [
-      ...offered("group_by", {
-        label: "Group by it",
-        icon: Sigma,
-        act: () => add("group_by", { keys: [name], aggregations: [{ function: "len" }] }),
-      }),
-      ...offered("explore", {
-        label: "Chart it",
-        icon: ChartColumn,
-        act: () => add("explore", { charts: [{ kind: hasScale ? "histogram" : "bar", x: name }] }),
-      }),
-    ],
-  ];
-  return groups.flatMap((items) => (items.length > 0 ? ["line" as const, ...items] : [])).slice(1);
+function SortButton({ column: { name }, view, onSort }: Props) {
+  const isSorted = view.sort === name;
+  const next = isSorted && view.descending ? { sort: null, descending: false } : { sort: name, descending: isSorted };
+  const Icon = !isSorted ? ChevronsUpDown : view.descending ? ArrowDown : ArrowUp;
+  return (
+    <button
+      type="button"
+      className="icon-button sort-view"
+      data-sorted={isSorted}
+      aria-label={`Sort the view by ${name}${isSorted ? `, now ${view.descending ? "descending" : "ascending"}` : ""}`}
+      title="Sort this view. It adds no step."
+      onClick={() => onSort(next)}
+    >
+      <Icon size={13} />
+    </button>
+  );
 }
 
 export function Heading(props: Props) {
-  const { source, column, view, onSort } = props;
-  const isSorted = view.sort === column.name;
-  const next =
-    isSorted && view.descending ? { sort: null, descending: false } : { sort: column.name, descending: isSorted };
-  const items = steps(props, useLimits());
-  const Arrow = view.descending ? ArrowDown : ArrowUp;
+  const { column, mark, menu, onMenu, onSelect, onRename, onDrop } = props;
+  const [dropSide, setDropSide] = useState<"before" | "after">();
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>) {
+    const offset = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const cell = event.currentTarget.closest("th");
+    if (offset) {
+      const neighbour = offset < 0 ? cell?.previousElementSibling : cell?.nextElementSibling;
+      neighbour?.querySelector<HTMLElement>(".column-name")?.focus();
+      // With Ctrl only the focus moves, so that Ctrl+Space can add a column further on.
+      if (!event.ctrlKey && !event.metaKey) onSelect(event, offset);
+    } else if (event.key === " ") onSelect(event, 0);
+    else if (isMenuKey(event)) onMenu(pointBelow(event.currentTarget));
+    else return;
+    event.preventDefault();
+  }
+
+  function sideOf({ currentTarget, clientX }: DragEvent) {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    return clientX < left + width / 2 ? "before" : "after";
+  }
+  const takes = ({ dataTransfer }: DragEvent) => onDrop && dataTransfer.types.includes(DRAGGED);
+
   return (
-    <>
+    // biome-ignore lint/a11y/noStaticElementInteractions: the keyboard has the menu, whose Move does what a drag does
+    <div
+      className="column-heading"
+      data-drop={dropSide}
+      draggable={onDrop !== null}
+      onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAGGED, column.name)}
+      onDragOver={(event) => takes(event) && [event.preventDefault(), setDropSide(sideOf(event))]}
+      onDragLeave={() => setDropSide(undefined)}
+      onDrop={(event) => {
+        setDropSide(undefined);
+        if (takes(event)) onDrop?.(event.dataTransfer.getData(DRAGGED), sideOf(event) === "after");
+      }}
+      onContextMenu={(event) => [event.preventDefault(), onMenu({ x: event.clientX, y: event.clientY })]}
+    >
       <button
         type="button"
         className="column-name"
-        title={`${column.name}. Click to sort this view.`}
-        onClick={() => onSort(next)}
+        title={column.name}
+        aria-pressed={mark === "selected"}
+        onClick={(event) => onSelect(event, 0)}
+        onDoubleClick={onRename}
+        onKeyDown={onKeyDown}
       >
         <span className="two-lines">
           <strong>{column.name}</strong>
-          <small>{column.type}</small>
+          <small>
+            {mark && mark !== "selected" && <b>{mark} </b>}
+            {column.type}
+          </small>
         </span>
-        {isSorted && <Arrow size={13} role="img" aria-label={view.descending ? "descending" : "ascending"} />}
       </button>
-      {!source.flow && items.length > 0 && (
-        <Menu items={items}>
+      <SortButton {...props} />
+      {menu && (
+        <Menu items={menu} side="right">
           <button
             type="button"
             className="icon-button"
             aria-label={`Steps for ${column.name}`}
-            title="Filter, sort, rename and more"
+            title="Filter, split, rename and more"
           >
             <ChevronDown size={14} />
           </button>
         </Menu>
       )}
-    </>
+    </div>
   );
 }

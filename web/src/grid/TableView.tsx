@@ -2,24 +2,24 @@
 import { Copy, Download, FileCode, LoaderCircle } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { failureOf } from "../base/errors";
-import { engine } from "../engine/engine";
 import { addNode, nextId, specOf } from "../flow/document";
 import { showSql } from "../flow/flowFile";
+import { type PendingStep, ProposeStep, requestFor, type Source } from "../flow/pendingStep";
 import { callAndCommit } from "../flow/run";
 import { select, useFlow } from "../flow/store";
 import type { ColumnInfo, Failure, View } from "../generated/types";
 import { FailureMessage } from "../notices/Notices";
-import { copyText } from "../ui/clipboard";
 import { Menu } from "../ui/Menu";
 import { Tabs } from "../ui/Tabs";
-import { showBriefly, showError, showMessage } from "../ui/toasts";
+import { showError, showMessage } from "../ui/toasts";
 import { download } from "../ui/transfer";
 import { pluralize } from "../ui/words";
-import { Grid } from "./Grid";
-import { Heading } from "./Heading";
+import { useAction } from "./actions/useAction";
+import { copyCells } from "./copyCells";
 import { Profiles } from "./Profiles";
-import { areaOf, type CellRange, selectAllCells } from "./selection";
-import { type Result, requestFor, type Source, textAt, usePreview } from "./usePreview";
+import { selectAllCells } from "./selection";
+import { Table } from "./Table";
+import { type Result, usePreview } from "./usePreview";
 
 const FORMATS = { csv: "CSV", xlsx: "Excel", parquet: "Parquet" };
 
@@ -35,14 +35,6 @@ async function downloadAs(extension: string, source: Source): Promise<void> {
   } catch (error) {
     if (failureOf(error).code !== "stopped") showError(error);
   }
-}
-
-async function copy(source: Source, view: View, selection: CellRange, with_names: boolean): Promise<void> {
-  const area = areaOf(selection);
-  const copying = engine.call("copy", { ...requestFor(source), view, area, with_names });
-  await copyText(copying.then(({ value }) => value.text));
-  showBriefly(`Copied ${pluralize(area.limit * area.width, "cell")}.`);
-  for (const notice of (await copying).value.notices) showMessage(notice.text);
 }
 
 function NoRows({ failure, source, retry }: { failure: Failure; source: Source; retry(): void }) {
@@ -66,20 +58,6 @@ function NoRows({ failure, source, retry }: { failure: Failure; source: Source; 
   );
 }
 
-/** The full value of the selected cell, which the grid may have truncated. */
-function SelectedValue({ result, selection: { corner } }: { result: Result; selection: CellRange }) {
-  const [text, column] = [textAt(result, corner), result.columns[corner.column]];
-  return (
-    <div className="marked-value" role="status">
-      <span>
-        {column?.name}, row {(corner.row + 1).toLocaleString("en")}
-      </span>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long value scrolls */}
-      <p tabIndex={0}>{text === null ? <i>null</i> : text === "" ? <i>empty text</i> : text}</p>
-    </div>
-  );
-}
-
 interface Props {
   source: Source;
   label?: string;
@@ -99,19 +77,27 @@ export function TableView({ source, label = "Preview", given = [], children: tit
   const tabs = [...(charts ? ["Charts"] : []), "Table", "Profile"];
   const [tab, setTab] = useState(tabs[0] as string);
   const [view, setView] = useState<View>({});
-  const [chosen, setSelection] = useState<CellRange | null>(null);
-  const { result, failure, isCurrent, showCells, retry, readAll } = usePreview(source, view);
-  const fits = ({ row, column }: CellRange["corner"]) =>
-    result && row < result.height && column < result.columns.length;
-  const selection = chosen && fits(chosen.anchor) && fits(chosen.corner) ? chosen : null;
-  const changeView = (part: View) => [setView({ ...view, ...part }), setSelection(null)];
+  const before = usePreview(source, view);
+  const action = useAction(source, view);
+  const { failure, retry, readAll } = before;
+  const result = before.result && (action.preview.result ?? before.result);
+  const isCurrent = before.isCurrent && !action.isBusy;
+  const changeView = (part: View) => setView({ ...view, ...part });
+  function changeTab(name: string) {
+    action.close();
+    setTab(name);
+  }
+  function propose(step: PendingStep) {
+    setTab("Table");
+    action.propose(step);
+  }
   const { flow, node, output } = requestFor(source);
 
   return (
     <section className="table-view" aria-label={label} aria-busy={!isCurrent}>
       <header>
         {title}
-        <Tabs label="View" names={tabs} current={tab} onChange={setTab} />
+        <Tabs label="View" names={tabs} current={tab} onChange={changeTab} />
         <output>{result && sizeOf(result, view)}</output>
         {result?.basis === "huge" && (
           <button
@@ -148,7 +134,7 @@ export function TableView({ source, label = "Preview", given = [], children: tit
                   {
                     label: view.search ? "Copy the matching rows" : "Copy all rows",
                     icon: Copy,
-                    act: () => copy(source, view, selectAllCells(result), true),
+                    act: () => copyCells(source, view, selectAllCells(result), true),
                   },
                 ]
               : []),
@@ -158,7 +144,7 @@ export function TableView({ source, label = "Preview", given = [], children: tit
           <button
             type="button"
             className="quiet"
-            disabled={!result}
+            disabled={!result || action.step !== null}
             title="All of the table, whatever is searched or sorted here"
           >
             <Download size={14} /> <span className="if-roomy">Export</span>
@@ -167,39 +153,22 @@ export function TableView({ source, label = "Preview", given = [], children: tit
       </header>
       {failure && <NoRows failure={failure} source={source} retry={retry} />}
       {result && tab === "Charts" && charts}
-      {result && tab === "Profile" && <Profiles source={source} columns={result.columns} />}
-      {result && tab === "Table" && (
-        <Grid
-          result={result}
-          selection={selection}
-          leading={result.columns.findIndex(({ name }) => !given.some((column) => column.name === name))}
-          showCells={showCells}
-          onSelect={setSelection}
-          onCopy={() =>
-            selection &&
-            copy(
-              source,
-              view,
-              selection,
-              selection.anchor.row === result.height - 1 && selection.corner.row === 0 && result.height > 1,
-            ).catch(showError)
-          }
-          heading={(column, index) => {
-            const value = selection?.corner.column === index ? textAt(result, selection.corner) : undefined;
-            return (
-              <Heading
-                source={source}
-                column={column}
-                columns={result.columns}
-                value={value}
-                view={view}
-                onSort={changeView}
-              />
-            );
-          }}
+      {result && tab === "Profile" && (
+        <ProposeStep value={action.mayAdd("filter") ? propose : null}>
+          <Profiles source={source} columns={result.columns} />
+        </ProposeStep>
+      )}
+      {before.result && tab === "Table" && (
+        <Table
+          source={source}
+          view={view}
+          given={given}
+          before={before.result}
+          action={action}
+          showCells={before.showCells}
+          onSort={changeView}
         />
       )}
-      {result && tab === "Table" && selection && <SelectedValue result={result} selection={selection} />}
     </section>
   );
 }

@@ -1,4 +1,4 @@
-/** The range of cells that is selected in the grid. */
+/** The cells and the columns that are selected in the grid. */
 import type { KeyboardEvent } from "react";
 import type { Cell, Result } from "./usePreview";
 
@@ -57,4 +57,26 @@ export function selectionAfterKey(
     column: within(from.column + step[1], result.columns.length),
   };
   return { anchor: event.shiftKey && selection ? selection.anchor : corner, corner };
+}
+
+type Modifiers = Pick<KeyboardEvent, "shiftKey" | "ctrlKey" | "metaKey">;
+
+/** The selected columns after a click on one. They stay in the order of the clicks, which Merge columns uses. */
+export function columnsAfterClick(selected: string[], name: string, names: string[], keys: Modifiers): string[] {
+  const adds = keys.ctrlKey || keys.metaKey;
+  const anchor = adds ? selected.at(-1) : selected[0];
+  if (keys.shiftKey && anchor !== undefined) {
+    const [from, to] = [names.indexOf(anchor), names.indexOf(name)];
+    const range = from <= to ? names.slice(from, to + 1) : names.slice(to, from + 1).reverse();
+    return [...new Set([...(adds ? selected : []), ...range])];
+  }
+  if (!adds) return [name];
+  return selected.includes(name) ? selected.filter((each) => each !== name) : [...selected, name];
+}
+
+export const isMenuKey = ({ key, shiftKey }: KeyboardEvent) => key === "ContextMenu" || (shiftKey && key === "F10");
+
+export function pointBelow(element: Element) {
+  const { left, top, height } = element.getBoundingClientRect();
+  return { x: left + 8, y: top + Math.min(height, 46) };
 }

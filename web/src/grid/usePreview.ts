@@ -54,7 +54,8 @@ interface Shown {
   failure?: Failure;
 }
 
-export function usePreview(source: Source, view: View) {
+/** With no source it shows nothing. The notices of a step that `isPending` are left for later. */
+export function usePreview(source: Source | null, view: View, isPending = false) {
   const generation = useInspection((state) => state.generation);
   const requestKey = JSON.stringify([generation, source, view]);
   const [shown, setShown] = useState<Shown | null>(null);
@@ -63,6 +64,7 @@ export function usePreview(source: Source, view: View) {
   // biome-ignore lint/correctness/useExhaustiveDependencies: `requestKey` stands for the source and the view
   const load = useCallback(
     async (block: string, may_be_provisional = false): Promise<void> => {
+      if (!source) return;
       const request = new AbortController();
       pending.current.set(block, request);
       const [offset = 0, first_column] = block.split(" ").map(Number);
@@ -71,7 +73,7 @@ export function usePreview(source: Source, view: View) {
         const with_states = block === "0 0" && !source.flow;
         const preview = engine.call(
           "preview",
-          { ...requestFor(source), view, area, may_be_provisional, with_states },
+          { ...requestFor(source), view, area, may_be_provisional, with_states, with_notices: !isPending },
           request.signal,
         );
         if (with_states) inspectWith(preview);
@@ -110,6 +112,7 @@ export function usePreview(source: Source, view: View) {
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: `load` changes whenever the request does
   useEffect(() => {
+    if (!source) return setShown(null);
     if (stopped?.generation === generation) return setShown({ requestKey, failure: stopped.failure });
     // Wait only for a pause in typing. A click or a new file shows at once.
     const timer = setTimeout(() => load("0 0", true), typedAt + PAUSE_MS - performance.now());

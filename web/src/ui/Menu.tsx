@@ -1,13 +1,14 @@
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
 import type { LucideIcon } from "lucide-react";
-import { type ReactElement, useRef } from "react";
+import { type ReactElement, useRef, useState } from "react";
+import { createPortal } from "react-dom";
 import { showError } from "./toasts";
 
 export interface MenuItem {
   label: string;
   icon?: LucideIcon;
   /** What it does, or the items of its submenu. */
-  act: (() => unknown) | MenuItem[];
+  act: (() => unknown) | Items;
 }
 
 export type Items = Array<MenuItem | "line">;
@@ -26,7 +27,7 @@ function Entries({ items, onPick }: { items: Items; onPick(act: () => unknown): 
       <Dropdown.Sub key={label}>
         <Dropdown.SubTrigger>{face}</Dropdown.SubTrigger>
         <Dropdown.Portal>
-          <Dropdown.SubContent className="menu">
+          <Dropdown.SubContent className="menu" collisionPadding={8}>
             <Entries items={act} onPick={onPick} />
           </Dropdown.SubContent>
         </Dropdown.Portal>
@@ -39,23 +40,76 @@ function Entries({ items, onPick }: { items: Items; onPick(act: () => unknown): 
   });
 }
 
-export function Menu({ items, children: button }: { items: Items; children: ReactElement }) {
-  const trigger = useRef<HTMLButtonElement>(null);
+/** A function is called only once the menu opens. */
+type LazyItems = Items | (() => Items);
+
+function Listed({ items, onPick }: { items: LazyItems; onPick(act: () => unknown): void }) {
+  return <Entries items={typeof items === "function" ? items() : items} onPick={onPick} />;
+}
+
+interface MenuProps {
+  items: LazyItems;
+  /** A long menu opens to the right, where it has the window's whole height. */
+  side?: "bottom" | "right";
+}
+
+function Content({ items, side, restoreFocus }: MenuProps & { restoreFocus(): void }) {
   function onPick(act: () => unknown) {
     // A dialog hands the focus back to where it found it, and by then the menu is gone.
-    trigger.current?.focus();
+    restoreFocus();
     Promise.resolve().then(act).catch(showError);
   }
+  return (
+    <Dropdown.Portal>
+      <Dropdown.Content
+        className="menu"
+        side={side}
+        align="start"
+        sideOffset={4}
+        collisionPadding={8}
+        onEscapeKeyDown={restoreFocus}
+        // By then the focus may be in whatever the item opened.
+        onCloseAutoFocus={(event) => event.preventDefault()}
+        // The menu key opens the browser's own menu when it is released.
+        onContextMenu={(event) => event.preventDefault()}
+      >
+        <Listed items={items} onPick={onPick} />
+      </Dropdown.Content>
+    </Dropdown.Portal>
+  );
+}
+
+export function Menu({ items, side, children: button }: MenuProps & { children: ReactElement }) {
+  const trigger = useRef<HTMLButtonElement>(null);
   return (
     <Dropdown.Root modal={false}>
       <Dropdown.Trigger asChild ref={trigger}>
         {button}
       </Dropdown.Trigger>
-      <Dropdown.Portal>
-        <Dropdown.Content className="menu" align="start" sideOffset={4} collisionPadding={8}>
-          <Entries items={items} onPick={onPick} />
-        </Dropdown.Content>
-      </Dropdown.Portal>
+      <Content items={items} side={side} restoreFocus={() => trigger.current?.focus()} />
+    </Dropdown.Root>
+  );
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** A menu that is open at a point of the window, as after a right-click. */
+export function ContextMenu({ items, at, onClose }: { items: Items; at: Point; onClose(): void }) {
+  const [opener] = useState(() => document.activeElement as HTMLElement | null);
+  return (
+    <Dropdown.Root modal={false} open onOpenChange={onClose}>
+      {createPortal(
+        <Dropdown.Trigger
+          aria-label="Actions"
+          tabIndex={-1}
+          style={{ position: "fixed", left: at.x, top: at.y, visibility: "hidden", height: 0, padding: 0, border: 0 }}
+        />,
+        document.body,
+      )}
+      <Content items={items} side="right" restoreFocus={() => opener?.focus({ preventScroll: true })} />
     </Dropdown.Root>
   );
 }

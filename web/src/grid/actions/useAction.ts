@@ -1,0 +1,145 @@
+/** The action that is open in a table: its pending step, the preview of that step, and applying it. */
+import { useEffect, useMemo, useRef, useState } from "react";
+import { create } from "zustand";
+import { engine } from "../../engine/engine";
+import { useAnswer } from "../../engine/useAnswer";
+import { changeNode, computationKey, MAIN, nextId, portsOf, specOf } from "../../flow/document";
+import { withStep } from "../../flow/insertion";
+import { useInspection } from "../../flow/inspection";
+import { mayAdd as mayAddWithin, useLimits } from "../../flow/limits";
+import { type PendingStep, requestFor, type Source } from "../../flow/pendingStep";
+import { createNode, edit, useFlow } from "../../flow/store";
+import type { FlowDocument, FlowNode, View } from "../../generated/types";
+import { showError } from "../../ui/toasts";
+import { usePreview } from "../usePreview";
+import type { Action, Target } from "./types";
+
+// Checking all rows keeps the engine busy, so it waits until the user pauses.
+const CHECK_AFTER_MS = 400;
+
+/** The step that an action has just made or changed, and the columns that it was about. */
+export const useLastAction = create<{ node: string; columns: string[] } | null>(() => null);
+
+interface Opened {
+  key: number;
+  action: Action;
+  columns: string[];
+}
+
+function pendingSource(flow: FlowDocument, { type, settings }: PendingStep, { node, output }: Source) {
+  const id = nextId(flow);
+  return { flow: withStep(flow, { id, type, settings }, { node, output }), node: id, output: MAIN };
+}
+
+/** Adds the step after the source, or lets the step before it do its work too. Either is one edit. */
+async function addStep(step: PendingStep, source: Source, columns: string[]): Promise<void> {
+  const { id: flowId, flow } = useFlow.getState();
+  const pending = pendingSource(flow, step, source);
+  const { joined } = (await engine.call("step_effect", pending)).value;
+  const now = useFlow.getState();
+  if (now.id !== flowId || !now.flow.nodes.some(({ id }) => id === source.node)) return;
+  const [input] = portsOf(pending.flow.nodes.find(({ id }) => id === pending.node) as FlowNode);
+  if (joined && input && computationKey(now.flow) === computationKey(flow)) {
+    edit((current) => changeNode(current, input.node, () => ({ settings: joined })));
+    useLastAction.setState({ node: source.node, columns }, true);
+  } else {
+    const node = createNode(step.type, {
+      settings: step.settings,
+      after: { node: source.node, output: source.output },
+    });
+    useLastAction.setState({ node, columns }, true);
+  }
+}
+
+function useHasPaused(key: unknown, isReady: boolean): boolean {
+  const [pausedAt, setPausedAt] = useState<unknown>();
+  useEffect(() => {
+    const timer = isReady ? setTimeout(setPausedAt, CHECK_AFTER_MS, key) : undefined;
+    return () => clearTimeout(timer);
+  }, [key, isReady]);
+  return isReady && pausedAt === key;
+}
+
+export function useAction(source: Source, view: View) {
+  const limits = useLimits();
+  const mayAdd = (type: string) => !source.flow && mayAddWithin(type, limits);
+  const [opened, setOpened] = useState<Opened | null>(null);
+  const [draft, setStep] = useState<PendingStep | null>(null);
+  const [isWaiting, setWaiting] = useState(false);
+  // Rises with each action, so that a late answer to an earlier one is ignored.
+  const turn = useRef(0);
+  const step = opened && draft && mayAdd(draft.type) ? draft : null;
+
+  const flow = useFlow((state) => step && state.flow);
+  const { node, output } = source;
+  const pending = useMemo(
+    () => flow && step && pendingSource(flow, step, { node, output }),
+    [flow, step, node, output],
+  );
+  const key = [useInspection((state) => state.generation), opened?.key, step];
+  const effect = useAnswer("step_effect", key, pending && (() => pending));
+  const preview = usePreview(pending, view, true);
+  const isComplete = preview.isCurrent && (preview.result?.basis === "whole" || preview.result?.basis === "sample");
+  const mayCheck = useHasPaused(JSON.stringify(key), isComplete);
+  const check = useAnswer("check_step", key, pending && mayCheck ? () => pending : null);
+  const failure = [preview, effect, check].find((each) => step && each.isCurrent && each.failure)?.failure;
+
+  function open(action: Action, columns: string[], first: PendingStep | null) {
+    setOpened({ key: ++turn.current, action, columns });
+    setStep(first);
+  }
+
+  function close() {
+    turn.current++;
+    setOpened(null);
+    setStep(null);
+  }
+
+  async function waitFor(work: () => Promise<void>) {
+    setWaiting(true);
+    await work().catch(showError);
+    setWaiting(false);
+  }
+
+  const start = (action: Action, { columns: chosen, rows }: Target) =>
+    waitFor(async () => {
+      const [columns, { name, option, type }] = [chosen.map((column) => column.name), action];
+      if (type && !mayAdd(type)) return;
+      if (!name) return open(action, columns, null);
+      const started = ++turn.current;
+      const { value } = await engine.call("action_step", {
+        ...requestFor(source),
+        action: name,
+        columns,
+        option,
+        rows,
+      });
+      if (started !== turn.current) return;
+      if (action.appliesAtOnce) await addStep(value, source, columns);
+      else open(action, columns, value);
+    });
+
+  return {
+    opened,
+    step,
+    setStep,
+    preview: step ? preview : { ...preview, result: undefined },
+    effect: (step && effect.value) || undefined,
+    notices: (step && check.isCurrent && check.value?.notices) || [],
+    failure,
+    isBusy: isWaiting || (step !== null && !(preview.isCurrent && effect.isCurrent)),
+    mayAdd,
+    hasSteps: !source.flow && !limits.readonly,
+    start,
+    close,
+    propose: (first: PendingStep) => open({ label: specOf(first.type)?.title ?? first.type }, [], first),
+    /** A panel that has made no step yet shows whichever columns are selected. */
+    follow: (columns: string[]) => opened?.action.Panel && columns.length > 0 && open(opened.action, columns, null),
+    async apply() {
+      if (!step || !opened || failure || isWaiting) return;
+      await waitFor(() => addStep(step, source, opened.columns).then(close));
+    },
+  };
+}
+
+export type ActionState = ReturnType<typeof useAction>;
