@@ -104,6 +104,11 @@ class Outbox:
         # The tables, of any kind, that the whole run appends to. A file cursor must not give them a row twice.
         self.appended: list[str] = []
 
+    @property
+    def paths(self) -> list[str]:
+        """The files that are staged so far, under the folder that they are written to."""
+        return list(self._staged)
+
     def for_files(self, files: Files) -> "Outbox":
         """For a flow within the run that has folders of its own. It is sent with this one."""
         if files is self._files:
