@@ -24,9 +24,10 @@ from lite.worker.canvas_states import measure_cheap_nodes, node_states
 from lite.worker.catalog_calls import CatalogCalls
 from lite.worker.flow_calls import FlowCalls
 from lite.worker.lineage_calls import LineageCalls
+from lite.worker.value_calls import ValueCalls
 
 
-class Calls(ActionCalls, CatalogCalls, FlowCalls, LineageCalls):
+class Calls(ActionCalls, CatalogCalls, FlowCalls, LineageCalls, ValueCalls):
     def open(self, request: m.OpenRequest) -> m.OpenedFlow:
         session = self._context.session
         runtime = session.engine.runtime

@@ -19,6 +19,7 @@ from tools.bench import (
     load,
     nodes,
     start,
+    values,
     workbook,
 )
 from tools.bench.contest import OURS, PEERS, Contest
@@ -26,7 +27,7 @@ from tools.bench.data import SHAPES
 from tools.bench.stage import stage
 
 _CONTEST = ["csv", "join", "parquet", "excel", "first-rows"]
-_OTHERS = ["formats", "catalog", "nodes", "fuzzy", "chain", "grid", "embedding", "capacity", "load", "start"]
+_OTHERS = ["formats", "catalog", "nodes", "fuzzy", "chain", "grid", "values", "embedding", "capacity", "load", "start"]
 
 parser = argparse.ArgumentParser(prog="build.py bench")
 parser.add_argument("--rows", type=int, nargs="+")
@@ -58,6 +59,7 @@ with stage() as ready:
         "catalog": lambda: catalog.measure(ready, large, rounds, args.seed),
         "nodes": lambda: nodes.measure(ready, args.rows or [100_000, 5_000_000], rounds, args.seed, args.nodes),
         "fuzzy": lambda: fuzzy.measure(ready, min(args.rows or [50_000 // shrink]), args.seed),
+        "values": lambda: values.measure(ready, min(large), rounds, args.seed),
         "chain": lambda: chain.measure(ready, rounds, args.seed),
         "grid": lambda: grid_actions.measure(ready, min(large), rounds, args.seed),
         "embedding": lambda: embedding.measure(ready, rounds, args.seed),

@@ -49,6 +49,16 @@ SUBFLOW_PATH, SUBFLOW = "big.json", flow_of(("flow_input", {}), ("filter", _BIG)
 
 CASES = [
     Case(
+        "replace_values",
+        "two of twelve values",
+        {
+            "column": "region",
+            "replacements": [{"old": "region-1", "new": "North"}, {"old": "region-2", "new": "South"}],
+        },
+        """select * replace (case region when 'region-1' then 'North' when 'region-2' then 'South' else region end as region)
+        from orders""",
+    ),
+    Case(
         "check",
         "not null, and a range",
         {"rules": [{"column": "customer"}, {"kind": "range", "column": "quantity", "least": "1", "most": "50"}]},

@@ -16,6 +16,7 @@ from lite.nodes.clean import Clean
 from lite.nodes.date_parts import DateParts
 from lite.nodes.filter import Filter
 from lite.nodes.replace_text import ReplaceText
+from lite.nodes.replace_values import ReplaceValues
 from lite.nodes.select import Select, Selected
 from lite.nodes.sort import Sort
 from lite.sql.user_query import REFERENCE
@@ -107,6 +108,7 @@ _RULES: dict[str, Callable[[Any, Any], Node | None]] = {
     "filter": _filters,
     "formula": lambda first, second: _appended(first, second, "formulas"),
     "replace_text": _replacements,
+    "replace_values": ReplaceValues.followed_by,
     "select": _selections,
     "sort": _sorts,
 }

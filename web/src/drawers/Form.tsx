@@ -21,8 +21,10 @@ import {
   TextControl,
   TypeControl,
 } from "./controls";
+import { Replacements } from "./Replacements";
 import { Selection } from "./Selection";
 import { SheetChoice } from "./SheetChoice";
+import { ValueControl, ValuesControl } from "./ValueControls";
 
 const CONTROLS: Record<string, ComponentType<ControlProps<never>>> = {
   integer: NumberControl,
@@ -45,6 +47,9 @@ const CONTROLS: Record<string, ComponentType<ControlProps<never>>> = {
   selection: Selection,
   right_selection: Selection,
   column_formats: ColumnFormats,
+  value: ValueControl,
+  values: ValuesControl,
+  replacements: Replacements,
 };
 
 function Control(props: ControlProps) {
@@ -59,7 +64,15 @@ function RecordControls({ field, value, onChange }: ControlProps<Values>) {
   return visibleFields(field.fields, value, {}).map((part) => {
     const Drawn = hasLabels || ["boolean", "number", "list"].includes(part.kind) ? Field : Control;
     const change = (changed: unknown) => onChange({ ...value, [part.key]: changed });
-    return <Drawn key={part.key} field={part} value={valueIn(value, part)} onChange={change} />;
+    return (
+      <Drawn
+        key={part.key}
+        field={part}
+        value={valueIn(value, part)}
+        onChange={change}
+        record={{ values: value, onChange }}
+      />
+    );
   });
 }
 
@@ -100,7 +113,7 @@ function ListControl({ field, value: items, onChange }: ControlProps<unknown[]>)
   );
 }
 
-function Field({ field, value, onChange }: ControlProps) {
+function Field({ field, value, onChange, record }: ControlProps) {
   const id = useId();
   if (field.editor === "mapping" && Object.keys(value as object).length === 0) return null;
   const isMany = field.kind === "list" || field.kind === "map";
@@ -118,10 +131,10 @@ function Field({ field, value, onChange }: ControlProps) {
       )}
       {field.kind === "list" && isColumn(field) ? (
         <ColumnListControl field={field} value={value as string[]} onChange={onChange} />
-      ) : field.kind === "list" && !field.editor?.endsWith("selection") ? (
+      ) : field.kind === "list" && !/selection|values|replacements/.test(field.editor ?? "") ? (
         <ListControl field={field} value={value as unknown[]} onChange={onChange} />
       ) : (
-        field.kind !== "boolean" && <Control field={field} value={value} onChange={onChange} id={id} />
+        field.kind !== "boolean" && <Control field={field} value={value} onChange={onChange} id={id} record={record} />
       )}
       {field.help && <p className="help">{field.help}</p>}
     </div>

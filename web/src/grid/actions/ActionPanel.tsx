@@ -97,6 +97,7 @@ export function ActionPanel({ source, before, action: state, onClose }: Props) {
             {step && action.name === "rename" && <NewNames step={step} names={columns} onChange={setStep} />}
             {step && fields && (
               <StepFields
+                source={source}
                 step={step}
                 keys={fields}
                 columns={before.columns}

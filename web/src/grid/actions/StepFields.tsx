@@ -3,7 +3,7 @@ import { DrawerContext, visibleFields } from "../../drawers/context";
 import { Form } from "../../drawers/Form";
 import { withSettings } from "../../flow/dependentSettings";
 import { emptyFlow, escapeParameters, specOf } from "../../flow/document";
-import type { PendingStep } from "../../flow/pendingStep";
+import type { PendingStep, Source } from "../../flow/pendingStep";
 import type { ColumnInfo, Failure, FlowDocument, StepEffect } from "../../generated/types";
 
 /** Changes a pending step with a function that edits a step of a flow. */
@@ -17,13 +17,14 @@ interface Props {
 }
 
 interface FieldsProps extends Props {
+  source: Source;
   keys: string[];
   columns: ColumnInfo[];
   effect: StepEffect | undefined;
   failure: Failure | undefined;
 }
 
-export function StepFields({ step, keys, columns, effect, failure, onChange }: FieldsProps) {
+export function StepFields({ source, step, keys, columns, effect, failure, onChange }: FieldsProps) {
   const { settings, type } = step;
   const { detected = {}, suggestions = {} } = effect ?? {};
   const fields = visibleFields(specOf(type)?.fields ?? [], settings, detected)
@@ -31,7 +32,15 @@ export function StepFields({ step, keys, columns, effect, failure, onChange }: F
     .map((field) => ({ ...field, when: {}, advanced: false }));
   return (
     <DrawerContext
-      value={{ incoming: [columns], outgoing: columns, settings, detected, suggestions, failure: failure ?? null }}
+      value={{
+        source,
+        incoming: [columns],
+        outgoing: columns,
+        settings,
+        detected,
+        suggestions,
+        failure: failure ?? null,
+      }}
     >
       <Form
         fields={fields}

@@ -5,11 +5,13 @@ import {
   ChartColumn,
   Funnel,
   FunnelX,
+  ListChecks,
   ListX,
   PanelTop,
   Sigma,
   TableRowsSplit,
 } from "lucide-react";
+import { ValuePanel } from "../../values/ValuePanel";
 import type { Entries, Target } from "./types";
 
 function described(value: string | null): string {
@@ -42,6 +44,7 @@ export function rowActions({ columns }: Target): Entries {
   const sort = { type: "sort", name: "sort" } as const;
   const unique = { type: "unique", name: "remove_duplicates", title: "Remove duplicates" } as const;
   return [
+    columns.length === 1 && { label: "Values…", icon: ListChecks, Panel: ValuePanel },
     { label: "Filter…", icon: Funnel, type: "filter", name: "filter", fields: ["conditions"] },
     { ...sort, label: "Sort ascending", icon: ArrowUpNarrowWide, option: "asc" },
     { ...sort, label: "Sort descending", icon: ArrowDownWideNarrow, option: "desc" },
