@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from lite.errors import FormulaError
 from lite.formula.tokens import Token, tokens, unquoted
+from lite.formula.writing import escape_parameters, in_brackets, in_quotes, quote
 
 
 class ColumnToken(NamedTuple):
@@ -37,17 +39,25 @@ def column_tokens(formula: str) -> Iterator[ColumnToken]:
 def rename_columns(formula: str, new_name: Callable[[str], str]) -> str:
     for name, token in reversed(list(column_tokens(formula))):
         if (new := new_name(name)) != name:
-            text = _reference_to(new) if token.key == "<column>" else _quote(new)
+            text = _reference_to(new) if token.key == "<column>" else in_quotes(new)
             formula = formula[: token.start] + text + formula[token.end :]
     return formula
 
 
-def _reference_to(name: str) -> str:
-    """A name with an unmatched bracket cannot be written in brackets. The space keeps a keyword before it apart."""
-    bracketed = f"[{name}]"
-    fits = [token.text for token in _readable_tokens(bracketed)] == [bracketed, ""]
-    return bracketed if fits else f" column({_quote(name)})"
+def _reference_to(stored: str) -> str:
+    """The space keeps a keyword apart from a column() that follows it."""
+    reference = in_brackets(stored)
+    return reference if reference.startswith("[") else f" {reference}"
 
 
-def _quote(text: str) -> str:
-    return '"{}"'.format(text.replace("\\", "\\\\").replace('"', '\\"'))
+def for_column(formula: str, name: str) -> str:
+    """Fill in the words `value` and `column_name` of a formula that is applied to many columns."""
+    words = {"value": _reference_to(escape_parameters(name)), "column_name": quote(name)}
+    for token in reversed(placeholder_tokens(formula)):
+        formula = formula[: token.start] + words[token.key] + formula[token.end :]
+    return formula
+
+
+def placeholder_tokens(formula: str) -> list[Token]:
+    pairs = pairwise([*_readable_tokens(formula), Token("<end>", "", 0, 0)])
+    return [token for token, after in pairs if token.key in ("value", "column_name") and after.key != "("]

@@ -2,14 +2,20 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from lite.api.calls.recipes import recorded
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import call, lit, named, typed
 from lite.errors import FormulaError, LimitError, LiteError, Span, did_you_mean
-from lite.formula.functions import DIVISION_BY_ZERO, FUNCTIONS, contains, divide, may_be_zero, string_literal
+from lite.formula.failures import Failure, Failures, attempted
+from lite.formula.functions import FUNCTIONS
+from lite.formula.functions.base import string_literal
+from lite.formula.functions.lists import item
+from lite.formula.functions.numbers import DIVISION_BY_ZERO, divide, may_be_zero
+from lite.formula.functions.spreadsheet import DIFFERENCES, HINTS
+from lite.formula.functions.texts import contains
 from lite.formula.tokens import Token, tokens, unquoted
 from lite.plan.expressions import Lit, Located
 from lite.sql.user_query import fill_text, parameter_value
@@ -37,26 +43,17 @@ _OPERATORS = {
     "/": (_MULTIPLY, "truediv"),
     "%": (_MULTIPLY, "mod"),
 }
-_STEP_HINTS = dict.fromkeys(
-    ["sum", "sumif", "sumifs", "average", "avg", "mean", "count", "countif"],
-    " A formula sees one row at a time. For totals, add a Group by or a Window functions step.",
-) | dict.fromkeys(["vlookup", "xlookup", "lookup"], " To look values up in another table, add a Join step.")
 _CONSTANTS = {"true": True, "false": False, "null": None}
 _BETWEEN_VALUES = ("then", "elseif", "else", "endif", "and", "or")
 KEYWORDS = ["if", *_BETWEEN_VALUES, "not", "in", *_CONSTANTS]
-
-
-class Failure(NamedTuple):
-    """A part of a formula that gives null where it has no result, such as a division by zero."""
-
-    cause: str
-    happened: Expr
 
 
 class Formula(NamedTuple):
     expr: Expr
     failures: list[Failure]
     is_volatile: bool
+    # Where it is written as in a spreadsheet, but means something else there.
+    differences: list[str]
 
 
 class Parser:
@@ -64,14 +61,16 @@ class Parser:
         self._text, self._parameters = text, parameters
         self._tokens = list(tokens(text))
         self._position = self._depth = 0
-        self._failures: list[Failure] = []
+        self._failures = Failures()
+        self._differences: list[str] = []
+        self._is_catching = False
         self._is_volatile = False
 
     def parse(self) -> Formula:
         self._accept("=")  # A formula may start with =, as in a spreadsheet.
         expr = self._expression()
         self._expect("<end>", "An operator is missing before this.")
-        return Formula(expr, self._failures, self._is_volatile)
+        return Formula(expr, [each for each in self._failures if each.cause], self._is_volatile, self._differences)
 
     @property
     def _next(self) -> Token:
@@ -110,7 +109,7 @@ class Parser:
                 if sign.key == "&" and any(string_literal(each) is not None for each in operands):
                     raise self._error('Join texts with +. Here & means "and".', sign)
                 left = call(function, *operands)
-                self._count_only_where(left.is_null(), earlier)
+                self._failures.handle_nulls(left, earlier)
             elif level == _COMPARE:
                 left = call(function, left, _comparable(self._expression(_ADD)))
             elif function in ("truediv", "mod"):
@@ -132,19 +131,8 @@ class Parser:
     def _division(self, function: str, dividend: Expr, divisor: Expr) -> Expr:
         result = divide(function, dividend, divisor)
         if may_be_zero(divisor):
-            self._note_failure(DIVISION_BY_ZERO, [dividend, divisor], call("null_if_zero", divisor))
+            self._failures.note(DIVISION_BY_ZERO, [dividend, divisor], call("null_if_zero", divisor))
         return result
-
-    def _note_failure(self, cause: str, arguments: Sequence[Expr], result: Expr) -> None:
-        self._failures.append(
-            Failure(cause, call("and", *(each.is_not_null() for each in arguments), result.is_null()))
-        )
-
-    def _count_only_where(self, condition: Expr, start: int, end: int | None = None) -> None:
-        """Count these failures only in rows that meet the condition. Computing them elsewhere could raise an error."""
-        self._failures[start:end] = [
-            Failure(cause, call("when", happened, condition, False)) for cause, happened in self._failures[start:end]
-        ]
 
     def _membership(self, value: Expr, start: int, negated: bool) -> Expr:
         """Parse what follows `in` or `not in`. `start` is the index of the value's first token."""
@@ -168,9 +156,20 @@ class Parser:
         token = self._next
         self._position += token.key != "<end>"
         try:
-            return self._with_place(self._operand_starting_with(token), token)
+            value = self._with_place(self._operand_starting_with(token), token)
+            while self._accept("["):
+                value = self._with_place(self._index(value), token)
+            return value
         except LiteError as error:
             raise error.at(self._place_since(token)) from None
+
+    def _index(self, items: Expr) -> Expr:
+        if self._next.key.isidentifier() and self._tokens[self._position + 1].key != "(":
+            raise self._error("An operator is missing before this.", self._tokens[self._position - 1])
+        position = self._expression()
+        self._expect("]", "A closing ] is missing.")
+        self._failures.note("", [items, position], found := item(items, position))
+        return found
 
     def _operand_starting_with(self, token: Token) -> Expr:
         match token.key:
@@ -200,6 +199,8 @@ class Parser:
                 return self._spreadsheet_if()
             case "if":
                 return self._conditional()
+            case "and" | "or" if self._next.key == "(":
+                return self._call(token)
             case word if word in _CONSTANTS:
                 return lit(_CONSTANTS[word])
             case word if word.isidentifier() and word not in _BETWEEN_VALUES:
@@ -217,10 +218,39 @@ class Parser:
 
     def _spreadsheet_if(self) -> Expr:
         self._accept("(")
-        parts = [(each, len(self._failures)) for each in self._each_argument()]
-        if len(parts) != 3:
+        if len(parts := self._branch_arguments()) != 3:
             raise FormulaError("Write it as if(condition, value, other value).")
         return self._build_branches(parts)
+
+    def _branch_arguments(self) -> list[tuple[Expr, int]]:
+        return [(each, len(self._failures)) for each in self._each_argument()]
+
+    def _choice(self, name: str) -> Expr:
+        """Parse the arguments of ifs, switch or choose as the branches of an if."""
+        parts = self._branch_arguments()
+        _check_arguments(name, parts)
+        (subject, end), *rest = parts
+        if name == "switch":
+            parts = [
+                (subject == _comparable(each) if index % 2 == 0 and index + 1 < len(rest) else each, until)
+                for index, (each, until) in enumerate(rest)
+            ]
+        elif name == "choose":
+            starts = [end, *(until for _, until in rest)]
+            parts = [part for n, value in enumerate(rest) for part in ((subject == n + 1, starts[n]), value)]
+        return self._build_branches(parts if len(parts) % 2 else [*parts, (lit(None), len(self._failures))])
+
+    def _catch(self, name: str) -> Expr:
+        """Parse the arguments of iferror or is_error."""
+        earlier, was_catching, self._is_catching = len(self._failures), self._is_catching, True
+        each = self._each_argument()
+        arguments = list(islice(each, 1))
+        self._is_catching = was_catching
+        failed = self._failures.catch(arguments[0], earlier) if arguments else lit(False)
+        arguments += each
+        _check_arguments(name, arguments)
+        self._failures.count_only_where(failed, earlier)
+        return call("when", arguments[1], failed, attempted(arguments[0])) if name == "iferror" else failed
 
     def _conditional(self) -> Expr:
         parts: list[tuple[Expr, int]] = []
@@ -245,28 +275,39 @@ class Parser:
         for index in range(1, len(parts)):
             if ends[index - 1] < ends[index]:
                 is_reached = branch == index // 2 if index % 2 else branch >= index // 2
-                self._count_only_where(is_reached, ends[index - 1], ends[index])
+                self._failures.count_only_where(is_reached, ends[index - 1], ends[index])
         return by_branch([*exprs[1::2], exprs[-1]])
 
     def _call(self, name: Token) -> Expr:
         if not self._accept("("):
             raise FormulaError(f'Write a column as [{name.text}], and text as "{name.text}".')
         if name.key not in FUNCTIONS:
-            hint = _STEP_HINTS.get(name.key) or did_you_mean(name.key, FUNCTIONS)
+            hint = f" {HINTS[name.key]}" if name.key in HINTS else did_you_mean(name.key, FUNCTIONS)
             raise self._error(f'There is no function "{name.text}".{hint}', name)
+        if name.key in ("iferror", "is_error", "iserror"):
+            return self._catch(name.key)
+        if name.key in ("ifs", "switch", "choose"):
+            return self._choice(name.key)
         function, earlier = FUNCTIONS[name.key], len(self._failures)
         arguments = self._arguments()
-        try:
-            function.signature.bind(*arguments)
-        except TypeError:
-            raise FormulaError(f"Write it as {name.key}{function.usage}.") from None
-        result = function.build(*arguments)
+        _check_arguments(name.key, arguments)
+        lenient = function.lenient if self._is_catching else None
+        result = (lenient or function.build)(*arguments)
         self._is_volatile |= function.is_volatile
+        if difference := DIFFERENCES.get((name.text, len(arguments))):
+            self._differences.append(difference)
         if function.handles_null:
-            self._count_only_where(result.is_null(), earlier)
-        if function.failure:
-            self._note_failure(function.failure.format(name=name.key), arguments, result)
+            self._failures.handle_nulls(result, earlier)
+        if function.failure or function.searches or lenient:
+            self._failures.note(function.failure.format(name=name.key), arguments, result, is_error=bool(lenient))
         return result
+
+
+def _check_arguments(name: str, arguments: Sequence[object]) -> None:
+    try:
+        FUNCTIONS[name].signature.bind(*arguments)
+    except TypeError:
+        raise FormulaError(f"Write it as {name}{FUNCTIONS[name].usage}. {HINTS.get(name, '')}".strip()) from None
 
 
 def _comparable(value: Expr) -> Expr:

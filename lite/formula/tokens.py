@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 from lite.errors import FormulaError, Span
 
+COLUMN = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
+# A bracket that touches one of these starts an index, as in split([a], ",")[1], and not a column.
+_INDEXED = ("<column>", ")", "]", "value")
 _TOKEN = re.compile(
-    r"""(?P<skipped>\s+|//[^\n]*)
+    rf"""(?P<skipped>\s+|//[^\n]*)
       | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
       | (?P<text>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
-      | (?P<column>\[(?:[^\[\]]|\[[^\[\]]*\])*\])
-      | (?P<parameter>\$\{[A-Za-z_]\w*\})
+      | (?P<column>{COLUMN})
+      | (?P<parameter>\$\{{[A-Za-z_]\w*\}})
       | (?P<word>[^\W\d]\w*)
       | (?P<symbol>[=!<>]=|<>|[-+*/%=<>&|(),])""",
     re.VERBOSE | re.DOTALL,
@@ -38,14 +41,19 @@ class Token(NamedTuple):
 
 
 def tokens(formula: str) -> Iterator[Token]:
-    position = 0
+    position, open_indexes, key = 0, 0, ""
     while position < len(formula):
+        character = formula[position]
+        if (character == "[" and key in _INDEXED) or (character == "]" and open_indexes):
+            open_indexes += 1 if character == "[" else -1
+            yield Token(key := character, character, position, position := position + 1)
+            continue
         if not (match := _TOKEN.match(formula, position)):
-            raise FormulaError(_UNEXPECTED_CHARACTERS.get(formula[position], "This character is not allowed here.")).at(
+            raise FormulaError(_UNEXPECTED_CHARACTERS.get(character, "This character is not allowed here.")).at(
                 Span(formula, position, position + 1)
             )
+        key = match[0].lower() if match.lastgroup in ("word", "symbol") else f"<{match.lastgroup}>"
         if match.lastgroup != "skipped":
-            key = match[0].lower() if match.lastgroup in ("word", "symbol") else f"<{match.lastgroup}>"
             yield Token(key, match[0], position, match.end())
         position = match.end()
     yield Token("<end>", "", position, position)

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, cast
 
 from lite.api.expressions.expr import Expr
@@ -46,16 +46,24 @@ def count_rows(frame: LazyFrame, tests: Sequence[Expr]) -> tuple[int, ...]:
 
 def null_result_notices(frame: LazyFrame, text: str, column: str = "") -> list[Notice]:
     """Counts the rows in which a part of the formula has no result, such as a division by zero or an unreadable date."""
-    causes: dict[str, list[Expr]] = {}
-    for cause, happened in parse(text, parameters_in(text)).failures:
-        causes.setdefault(cause, []).append(happened)
+    return null_result_notices_by_column(frame, {column: text})
+
+
+def null_result_notices_by_column(frame: LazyFrame, formulas: Mapping[str, str]) -> list[Notice]:
+    """The notices of several formulas over the same rows, from one pass."""
+    causes: dict[tuple[str, str], list[Expr]] = {}
+    differences: list[str] = []
+    for column, text in formulas.items():
+        parsed = parse(text, parameters_in(text))
+        differences += parsed.differences
+        for failure in parsed.failures:
+            causes.setdefault((failure.cause, f' of "{column}"' if column else ""), []).append(failure.happened)
     counts = count_rows(frame, list(map(any_horizontal, causes.values())))
-    of_column = f' of "{column}"' if column else ""
     return [
         Notice(f"{cause} in {format_count(count, 'row')}{of_column}, which gives null.", "warning")
-        for cause, count in zip(causes, counts, strict=True)
+        for (cause, of_column), count in zip(causes, counts, strict=True)
         if count
-    ]
+    ] + [Notice(f"{each} To hide this note, write the name in small letters.") for each in dict.fromkeys(differences)]
 
 
 def _reads(text: str, name: str) -> bool:

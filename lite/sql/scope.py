@@ -20,6 +20,7 @@ from lite.sql.functions.nested import items_of
 from lite.sql.functions.rules import typed_argument
 from lite.sql.relation import OrderKey, Relation
 from lite.sql.terms import Term, constant_term
+from lite.sql.text import attempt, failure, string
 from lite.sql.windows import WINDOWS, Group, Window, depends_on_float_order
 
 _MAX_INLINE, _MAX_INLINE_IN_BRANCH = 120, 4_000
@@ -64,6 +65,8 @@ class _Context(Struct, frozen=True):
     grouped: bool = False
     # A layer is computed for every row, even where a branch is not taken, so more SQL stays inline within a branch.
     max_inline: int = _MAX_INLINE
+    # Whether an error here is caught, row by row, by an enclosing "attempt".
+    catches: bool = False
     item: Term | None = None
     depth: int = 0
 
@@ -191,7 +194,7 @@ class Scope:
                 )
             case Call(function, args, options) if function in FUNCTIONS:
                 inner_context = replace(context, max_inline=_MAX_INLINE_IN_BRANCH) if function == "when" else context
-                values = self._align(args, inner_context)
+                values = self._align(args, replace(inner_context, catches=context.catches or function == "attempt"))
                 operands, shared = [value.term for value in values], _shared_properties(values)
                 name = operands[0].name if operands else function
                 return replace(shared, term=Term(*FUNCTIONS[function](*operands, **options), name))
@@ -204,7 +207,15 @@ class Scope:
     def _operand(self, expression: Expression, context: _Context) -> Value:
         value = self._value(expression, context)
         is_long = len(value.term.sql) > context.max_inline and value.term.constant is None
-        return self._move_to_layer(value) if is_long and not (context.grouped or context.item) else value
+        if not is_long or context.grouped or context.item:
+            return value
+        return self._move_with_errors(value) if context.catches else self._move_to_layer(value)
+
+    def _move_with_errors(self, value: Value) -> Value:
+        """A layer lies outside the attempt. So it catches its own errors, and they are raised again where it is read."""
+        moved = self._move_to_layer(replace(value, term=replace(value.term, sql=attempt(value.term.sql))))
+        name, error = moved.term.sql, failure("A part of ", string(value.term.name), " failed.")
+        return replace(moved, term=replace(moved.term, sql=f"CASE WHEN {name} IS NULL THEN {error} ELSE {name}[1] END"))
 
     def _align(self, expressions: Sequence[Expression], context: _Context) -> list[Value]:
         """Compile the operands in one row order, since Polars pairs the values of two columns by position."""

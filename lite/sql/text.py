@@ -11,6 +11,8 @@ from lite.errors import SchemaError
 
 # Surrounds the message of an error that our own SQL raises, so that it can be extracted and shown unchanged.
 FAILURE_MARK = "\x02"
+# The SQL of a failure starts and ends with these. Their quotes keep them from matching within a quoted text.
+_FAILURE_START, _FAILURE_END = f"error('{FAILURE_MARK}' || ", f" || CAST('{FAILURE_MARK}' AS TEXT))"
 _EMPTY_LIST_ITEM_TYPE: DataType | None = dtypes.Null
 
 
@@ -44,8 +46,16 @@ def floor_div(sql: str, divisor: object) -> str:
 
 def failure(before: str, value_sql: str, after: str) -> str:
     """Returns SQL that fails the query. The message quotes the value of `value_sql`, between two fixed texts."""
-    mark = string(FAILURE_MARK)
-    return f"""error({mark} || {string(before)} || '"' || left({value_sql}, 80) || '"' || {string(after)} || {mark})"""
+    message = f"""{string(before)} || '"' || left({value_sql}, 80) || '"' || {string(after)}"""
+    return _FAILURE_START + message + _FAILURE_END
+
+
+def attempt(sql: str) -> str:
+    """Returns a list with the one value of `sql`, or null in a row where computing it fails."""
+    # TRY refuses error(), so each failure becomes a cast that cannot succeed.
+    catchable = sql.replace(_FAILURE_START, "[NULL][CAST(").replace(_FAILURE_END, " AS INTEGER)]")
+    # DuckDB computes a repeated part beforehand, outside TRY, unless it is in a lambda.
+    return let("0", lambda _: f"TRY([{catchable}])")
 
 
 def literal(value: object) -> tuple[str, DataType]:

@@ -9,6 +9,7 @@ from hypothesis import given, strategies as st
 
 from lite import errors
 from lite.formula.functions import FUNCTIONS
+from tests.support.formula_results import MORE_RESULTS
 from tests.support.oracles import columns, flow
 from tests.support.remote import evaluate
 
@@ -67,6 +68,9 @@ RESULTS = {
 }  # fmt: skip
 
 
+RESULTS |= MORE_RESULTS
+
+
 def test_each_formula_gives_its_expected_result(api):
     source = "f.select([pl.formula(text).alias(text) for text in texts])"
     found = columns(evaluate(api, source, f=api.from_dict(ROW), texts=list(RESULTS)))
@@ -76,7 +80,7 @@ def test_each_formula_gives_its_expected_result(api):
 
 
 def test_every_function_is_tried_above():
-    assert [name for name in FUNCTIONS if not any(f"{name}(" in text for text in RESULTS)] == []
+    assert [name for name in FUNCTIONS if not any(f"{name}(" in text.lower() for text in RESULTS)] == []
 
 
 @pytest.mark.parametrize(
@@ -87,8 +91,12 @@ def test_every_function_is_tried_above():
         ('2 * ([s] + 1)', "Add needs numbers", "[s] + 1"), ('concat("a, 1)', "no closing quote", '"'), ("2 ^ 3", "power", "^"),
         ("if true then 1 endif", 'needs an "else"', "endif"), ("(1 + 2", "closing", ""), ("1 2", "operator is missing", "2"), ("1 * ", "value is missing", ""),
         ("[a]b] + 1", "closes nothing.*column", "]"), ("[a[b] + 1", "no closing.*column", "["), ("column([s])", "text in quotes", "column([s])"),
-        ("[s] & 'x'", "Join texts with", "&"), ("SUM([a])", "Group by", "SUM"), ("if(true, 1)", "other value", "if(true, 1)"),
+        ("[s] & 'x'", "Join texts with", "&"), ("SUM([a])", "Group by", "SUM([a])"), ("if(true, 1)", "other value", "if(true, 1)"),
         ("year('31/01/2024')", "is not a date", "year('31/01/2024')"), ("__import__('os')", "no function", "__import__"), ("${p}", "has no value", "${p}"),
+        ("split_part([s], ' ', 0)", "counts from 1", "split_part([s], ' ', 0)"), ("[a][f]", "operator is missing", "["), ("[s][1]", "needs a list", "[s][1]"),
+        ("FIND('a', [s])", "counts from 1.*find_position", "FIND"), ("REPLACE([s], 1, 2, 'x')", "by position", "REPLACE([s], 1, 2, 'x')"),
+        ("iferror([amont], 0)", 'no column "amont"', "[amont]"), ("iferror(1)", r"iferror\(value, other\)", "iferror(1)"),
+        ("format_number(1, '0.0E+00')", "not supported", "format_number(1, '0.0E+00')"), ("text(1, 'abc')", "not a number format", "text(1, 'abc')"),
         ("convert_time_zone([t], 'Europe/Amsterdm')", "Europe/Amsterdam", "convert_time_zone([t], 'Europe/Amsterdm')"),
     ],
 )  # fmt: skip

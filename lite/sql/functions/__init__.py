@@ -4,6 +4,7 @@ from lite.sql.functions import (
     arithmetic,
     date_text,
     display,
+    encoded_text,
     logic,
     maths,
     nested,
@@ -16,6 +17,18 @@ from lite.sql.functions.rules import Rule
 
 FUNCTIONS: dict[str, Rule] = {
     name: rule
-    for module in (arithmetic, date_text, display, logic, maths, nested, patterns, similarity, strings, temporal)
+    for module in (
+        arithmetic,
+        date_text,
+        display,
+        encoded_text,
+        logic,
+        maths,
+        nested,
+        patterns,
+        similarity,
+        strings,
+        temporal,
+    )
     for name, rule in module.RULES.items()
 }

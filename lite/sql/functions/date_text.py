@@ -164,11 +164,14 @@ def _as_text(term: Term) -> Result:
 
 
 def _to_date_or_datetime(term: Term, dtype: DataType, format: str) -> Result:
-    """Parses a date in a formula. A column that Flowfile read as text may already be a date here, and is kept."""
+    """Parses a date in a formula, with its day as 1 or 1st. A column that is a date already is kept."""
     if dtypes.is_date_or_datetime(term.dtype):
         timestamp, own = as_timestamp(term, "A date")
         return (f"CAST({wall_clock(timestamp, own)} AS DATE)", Date) if dtype == Date else (timestamp, own)
-    return _from_text(Term(*_as_text(term), term.name), dtype, format, strict=False, ambiguous="raise")
+    text = _as_text(term)[0]
+    if re.search(r"%-?[de](?!st|nd|rd|th)", format) and format != "%Y-%m-%d":
+        text = rf"regexp_replace({text}, '(\d)(?:st|nd|rd|th)\b', '\1', 'i')"
+    return _from_text(Term(text, String, term.name), dtype, format, strict=False, ambiguous="raise")
 
 
 RULES: dict[str, Rule] = {

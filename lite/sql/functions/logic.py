@@ -11,7 +11,7 @@ from lite.sql.casts import cast
 from lite.sql.functions.rules import Rule, from_templates, typed_argument
 from lite.sql.printing import display_text
 from lite.sql.terms import Result, Term, unify, unify_for_comparison, without_loss
-from lite.sql.text import failure
+from lite.sql.text import attempt, failure
 from lite.sql.types import sql_type
 
 _COMPARISONS = {
@@ -125,6 +125,7 @@ RULES: dict[str, Rule] = {
     "named_after_first": lambda _, term: (term.sql, term.dtype),
     "widened": lambda term, dtype: (without_loss(term, dtype), dtype),
     "when": _when,
+    "attempt": lambda term: (attempt(term.sql), dtypes.List(term.dtype)),
     "replace": _replace,
     "clip": _clip,
     "max_horizontal": partial(_min_or_max, "greatest"),
