@@ -9,7 +9,10 @@ from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, column, lit, max_horizontal, min_horizontal, named, typed
 from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import DataType
+from lite.errors import SchemaError
 from lite.notices import excerpt
+from lite.plan.expressions import Typed
+from lite.sql.terms import Term, constant_term, with_literal_types
 from lite.views.texts import as_text
 
 # Python's times, which `typed` makes, end at microseconds.
@@ -28,6 +31,21 @@ def _is_compared_as_text(dtype: DataType) -> bool:
     return dtypes.is_nested(dtype) or isinstance(dtype, dtypes.Duration) or dtype == dtypes.Null
 
 
+def fits(text: str | None, dtype: DataType) -> bool:
+    """Whether a column of this type can have the value. Next month's file may have only numbers, and no "n/a"."""
+    if text is None or _is_compared_as_text(dtype):
+        return text is None
+    try:
+        with_literal_types(Term("", dtype), constant_term(Typed(text)))
+    except SchemaError:
+        return False
+    return True
+
+
+def can_match(text: str | None, dtype: DataType) -> bool:
+    return _is_compared_as_text(dtype) or fits(text, dtype)
+
+
 def comparable(value: Expr, dtype: DataType) -> Expr:
     """The column in the form that `constant` gives its values."""
     return value.cast(dtypes.String) if _is_compared_as_text(dtype) else value
@@ -44,9 +62,9 @@ def constant(text: str | None, dtype: DataType) -> Any:
 
 def is_one_of(value: Expr, dtype: DataType, texts: Sequence[str | None]) -> Expr:
     """True or false for each row, and never null."""
-    constants = [constant(text, dtype) for text in texts if text is not None]
+    constants = [constant(text, dtype) for text in texts if text is not None and can_match(text, dtype)]
     if not constants:
-        return value.is_null() if texts else lit(False)
+        return value.is_null() & lit(None in texts)
     return comparable(value, dtype).is_in(constants).fill_null(None in texts)
 
 
@@ -58,7 +76,7 @@ def nearest_value(frame: LazyFrame, name: str, text: str) -> str | None:
     """The value of the column that the user may have meant by this text, if any is close."""
     values, value = frame.select(value=named(name)).drop_nulls().group_by("value").len(), col("value")
     dtype = values.schema["value"]
-    if dtypes.is_numeric(dtype) or dtypes.is_date_or_datetime(dtype):
+    if (dtypes.is_numeric(dtype) or dtypes.is_date_or_datetime(dtype)) and fits(text, dtype):
         position = value.cast(dtypes.Float64) if dtypes.is_numeric(dtype) else value
         distance = max_horizontal(position, typed(text)) - min_horizontal(position, typed(text))
     else:

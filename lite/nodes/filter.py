@@ -82,7 +82,7 @@ class Condition(Options, kw_only=True):
     value2: Annotated[str, setting("Up to and including", when={"operator": ["between"]})] = ""
     values: Annotated[
         list[str | None],
-        setting("Values", "Each exactly as the table shows it.", editor="values", when={"operator": _WITH_TICKS}),
+        setting("Values", editor="values", when={"operator": _WITH_TICKS}),
     ] = []
 
     def _column(self) -> Expr:

@@ -1,21 +1,36 @@
 """A column's statistics and distribution, over all its rows."""
 
+import re
+
 from msgspec import Struct
 
 from lite import dtypes
+from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, lit, named
 from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import DataError
 from lite.views.bins import bins_of, has_scale, to_axis_value
 from lite.views.grid import cache_if_reordered
 from lite.views.texts import as_text
+from lite.views.values import MAX_VALUE_LENGTH
 
 _BINS, _TOP_VALUES = 24, 5
 
 
+class BarCondition(Struct):
+    """A condition of a Filter step, without its column."""
+
+    operator: str
+    value: str = ""
+    values: list[str] = []
+
+
 class Bar(Struct):
+    """The rows that it counts are those that meet all its `conditions`. It has none if it cannot be filtered by."""
+
     label: str
     rows: int
+    conditions: list[BarCondition] = []
 
 
 class Profile(Struct):
@@ -73,18 +88,42 @@ def _format_rounded(mean: float | None) -> str | None:
 
 def _top_values(rows: LazyFrame) -> list[Bar]:
     counts = rows.drop_nulls().group_by("value").len().sort("len", descending=True).head(_TOP_VALUES)
-    return [Bar(*row) for row in counts.select(as_text(col("value")).str.head(200), "len").rows()]
+    return [
+        Bar(text[:200], count, [BarCondition("one_of", values=[text])] if len(text) <= MAX_VALUE_LENGTH else [])
+        for text, count in counts.select(as_text(col("value")).str.head(MAX_VALUE_LENGTH + 1), "len").rows()
+    ]
+
+
+def _bins(rows: LazyFrame, dtype: dtypes.DataType) -> tuple[Expr, Expr, Expr]:
+    """The value that places each row, and the start and the end of its bin."""
+    value = to_axis_value(col("value"), dtype)
+    bins = bins_of(rows, value, dtype, _BINS)
+    if not (zone := getattr(dtype, "time_zone", None)) or not re.search("second|minute", bins.width):
+        return value, bins.start, bins.end
+    # When clocks go back, a short bin of local time would hold two separate spans.
+    value = to_axis_value(col("value").dt.convert_time_zone("UTC"), dtype)
+    start, end, _ = bins_of(rows, value, dtype, _BINS)
+    start, end = (edge.dt.replace_time_zone("UTC").dt.convert_time_zone(zone) for edge in (start, end))
+    return value, start, end
 
 
 def _histogram(rows: LazyFrame, dtype: dtypes.DataType) -> list[Bar]:
-    value = to_axis_value(col("value"), dtype)
-    bins = bins_of(rows, value, dtype, _BINS)
-    counts = rows.filter(value.is_not_null()).group_by(start=bins.start).agg(value.first().alias("value"), len_())
+    placed, starts, ends = _bins(rows, dtype)
+    value = col("value")
+    counts = rows.filter(placed.is_not_null()).group_by(start=starts).agg(value.min(), len_(), most=value.max())
+    texts = counts.sort("value").select(
+        as_text(col("start")), as_text(ends).alias("end"), as_text(value), as_text(col("most")), "len"
+    )
     bars: list[Bar] = []
     last_end = None
-    for start, end, count in counts.select(as_text(col("start")), as_text(bins.end), "len").rows():
+    for start, end, least, most, count in texts.rows():
         # Empty bins show as one gap.
         bars += [Bar(f"{last_end} up to {start}", 0)] if last_end not in (None, start) else []
-        bars.append(Bar(f"{start} up to {end}", count))
+        # A Float32 may have too few digits for the edges.
+        if dtype == dtypes.Float32:
+            conditions = [BarCondition("greater_than_or_equals", least), BarCondition("less_than_or_equals", most)]
+        else:
+            conditions = [BarCondition("greater_than_or_equals", start), BarCondition("less_than", end)]
+        bars.append(Bar(f"{start} up to {end}", count, conditions))
         last_end = end
     return bars

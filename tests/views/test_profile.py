@@ -5,6 +5,8 @@ from decimal import Decimal
 import polars as pl
 import pytest
 
+import lite
+from lite.nodes.filter import Condition, Filter
 from tests.support.samples import every_type
 
 # For what does not depend on the build of the engine.
@@ -71,3 +73,32 @@ def test_every_type_has_a_profile(profile):
     for name in rows.column_names:
         found = profile(rows, name)
         assert (found["nulls"], found["distinct"], [bar["rows"] for bar in found["bars"]]) == (1, 2, [1, 1]), name
+
+
+def _minutes(step, zone):
+    """Around the night in which the clocks of Europe go back."""
+    start = dt.datetime(2026, 10, 24, 23, tzinfo=dt.UTC)
+    return pl.Series([start + dt.timedelta(minutes=n * step) for n in range(40)]).dt.convert_time_zone(zone)
+
+
+FILTERED = {name: column for name, (column, _) in COLUMNS.items()} | {
+    "tenths": pl.Series([n / 10 for n in range(-9, 12)]),
+    "float32": pl.Series([2**24 + 2 * n for n in range(8)], dtype=pl.Float32),
+    "bytes at the limit": pl.Series([*range(0, 256, 5)], dtype=pl.UInt8),
+    "minutes": _minutes(5, "Europe/Oslo"),
+    "hours": _minutes(30, "Europe/Oslo"),
+    "weeks": _minutes(5000, "Asia/Kolkata"),
+    "text": pl.Series(["a, b", " a", "", "", "x" * 300, None]),
+    "lists": pl.Series([[1, 2], [1, 2], []]),
+}
+
+
+@pytest.mark.parametrize("name", FILTERED)
+@ON_CPYTHON
+def test_the_conditions_of_a_bar_keep_the_rows_that_it_counts(profile, name):
+    rows = pl.DataFrame({"c": FILTERED[name]})
+    frame, bars = lite.from_arrow(rows).lazy(), [bar for bar in profile(rows, "c")["bars"] if bar["rows"]]
+    assert len(bars) > 1
+    for bar in bars:
+        step = Filter(conditions=[Condition(column="c", **each) for each in bar["conditions"]])
+        assert len(step.apply(frame)["main"].rows()) == bar["rows"], bar

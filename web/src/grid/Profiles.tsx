@@ -2,21 +2,33 @@
 import { useEffect, useRef, useState } from "react";
 import { useAnswer } from "../engine/useAnswer";
 import { useInspection } from "../flow/inspection";
-import type { ColumnInfo, Profile } from "../generated/types";
+import { useMayAdd } from "../flow/limits";
+import { requestFor, type Source, useProposeStep } from "../flow/pendingStep";
+import type { BarCondition, ColumnInfo, Profile } from "../generated/types";
 import { FailureMessage } from "../notices/Notices";
 import { pluralize } from "../ui/words";
-import { requestFor, type Source } from "./usePreview";
+import { filterStep, labelOf, stored, type Value } from "../values/steps";
 
 const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 2 });
 
-function Bars({ profile: { bars, is_histogram } }: { profile: Profile }) {
+/** Proposes a Filter step with these conditions. Undefined where none can be added. */
+type OnFilter = ((...conditions: object[]) => void) | undefined;
+
+interface Props {
+  profile: Profile;
+  onFilter: OnFilter;
+}
+
+function Bars({ profile: { bars, is_histogram }, onFilter }: Props) {
   const maxRows = Math.max(...bars.map((bar) => bar.rows));
+  const asStored = ({ operator, value, values }: BarCondition) =>
+    values.length > 0 ? { operator, values: values.map(stored) } : { operator, value };
   return (
     <ul
       className={is_histogram ? "histogram" : "most-common"}
       aria-label={is_histogram ? "Histogram" : "Most common values"}
     >
-      {bars.map(({ label, rows }) => (
+      {bars.map(({ label, rows, conditions }) => (
         <li
           key={label}
           title={`${label}: ${pluralize(rows, "row")}`}
@@ -25,18 +37,37 @@ function Bars({ profile: { bars, is_histogram } }: { profile: Profile }) {
         >
           <span>{label || <i>empty</i>}</span>
           <span>{rows.toLocaleString("en")}</span>
+          {onFilter && conditions.length > 0 && (
+            <button
+              type="button"
+              className="filter-by"
+              aria-label={`Keep the ${pluralize(rows, "row")} with ${is_histogram ? label : labelOf(label)}`}
+              onClick={() => onFilter(...conditions.map(asStored))}
+            />
+          )}
         </li>
       ))}
     </ul>
   );
 }
 
-function Statistics({ profile }: { profile: Profile }) {
-  const share = (count: number) =>
-    count.toLocaleString("en") + (count > 0 ? ` (${PERCENT.format(count / profile.rows)})` : "");
+function Statistics({ profile, onFilter }: Props) {
+  const share = (count: number, value: Value) => (
+    <>
+      {count.toLocaleString("en") + (count > 0 ? ` (${PERCENT.format(count / profile.rows)})` : "")}
+      {onFilter && count > 0 && (
+        <button
+          type="button"
+          className="filter-by"
+          aria-label={`Keep the ${pluralize(count, "row")} with ${labelOf(value)}`}
+          onClick={() => onFilter({ operator: "one_of", values: [value] })}
+        />
+      )}
+    </>
+  );
   const statistics = {
-    Nulls: share(profile.nulls),
-    Empty: profile.empty > 0 ? share(profile.empty) : null,
+    Nulls: share(profile.nulls, null),
+    Empty: profile.empty > 0 ? share(profile.empty, "") : null,
     Distinct: profile.distinct.toLocaleString("en"),
     Min: profile.least,
     Max: profile.most,
@@ -50,7 +81,7 @@ function Statistics({ profile }: { profile: Profile }) {
           text !== null && (
             <div key={name}>
               <dt>{name}</dt>
-              <dd title={text}>{text}</dd>
+              <dd title={typeof text === "string" ? text : undefined}>{text}</dd>
             </div>
           ),
       )}
@@ -69,6 +100,9 @@ function Column({ source, column }: { source: Source; column: ColumnInfo }) {
   const generation = useInspection((state) => state.generation);
   const request = () => ({ ...requestFor(source), column: column.name });
   const { value, failure, isCurrent } = useAnswer("profile", [generation, source], isInView ? request : null);
+  const [propose, mayFilter] = [useProposeStep(), useMayAdd("filter")];
+  const onFilter: OnFilter =
+    propose && mayFilter && isCurrent ? (...conditions) => propose(filterStep(column.name, ...conditions)) : undefined;
   return (
     <article ref={card} className="profile" aria-label={column.name} aria-busy={isInView && !isCurrent}>
       <span className="two-lines">
@@ -76,8 +110,8 @@ function Column({ source, column }: { source: Source; column: ColumnInfo }) {
         <small>{column.type}</small>
       </span>
       {failure && <FailureMessage failure={failure} />}
-      {value && <Bars profile={value} />}
-      {value && <Statistics profile={value} />}
+      {value && <Bars profile={value} onFilter={onFilter} />}
+      {value && <Statistics profile={value} onFilter={onFilter} />}
     </article>
   );
 }

@@ -1,0 +1,85 @@
+"""A column's distinct values with their counts, over all its rows."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from lite.api.expressions.functions import named
+from lite.api.frames.lazyframe import LazyFrame
+from lite.dtypes import Int64
+from lite.engine.arrow import rows_of
+from lite.engine.temp_table import TempTable
+from lite.plan.relations import Plan
+from lite.sql.printing import display_text
+from lite.sql.relation import Relation
+from lite.sql.text import string
+
+ValueOrder: TypeAlias = Literal["common", "rare", "value"]
+MAX_VALUE_LENGTH = 2_000
+# Null has no place among the values, so it comes first.
+_ORDERS: dict[ValueOrder, str] = {
+    "common": "c1 DESC, c0 NULLS FIRST",
+    "rare": "c1, c0 NULLS FIRST",
+    "value": "c0 NULLS FIRST",
+}
+
+
+class ValueCount(Struct):
+    """`text` is the value as the grid shows it, or None for null. One that `is_cut` is too long to list in a step."""
+
+    text: str | None
+    rows: int
+    is_cut: bool
+
+
+class ValueCounts(Struct):
+    """`matching` values, in `matching_rows`, were found by the search. Null counts as a value."""
+
+    values: list[ValueCount]
+    distinct: int
+    rows: int
+    matching: int
+    matching_rows: int
+    most_rows: int
+    is_sample: bool = False
+
+
+def computed(frame: LazyFrame) -> LazyFrame:
+    """Computes it now, for several queries. Unlike a cached frame, it is freed as soon as it is not needed."""
+    return LazyFrame(TempTable.of_plan(frame.engine, frame.plan).plan, engine=frame.engine)
+
+
+def counted_values(frame: LazyFrame, name: str) -> TempTable:
+    """A table of each `value` and its `rows`, in no order. The latest is kept, for searching, sorting and paging."""
+    engine = frame.engine
+    latest: dict[tuple[Plan, str], TempTable] = engine.remember("counted values", dict)
+    if (frame.plan, name) not in latest:
+        latest.clear()
+        column = frame.select(value=named(name))
+        table = TempTable(engine, {**column.schema, "rows": Int64})
+
+        # A frame's group_by also finds and sorts by each group's first row, which takes twice as long.
+        def counts(relation: Relation) -> str:
+            return f"SELECT {relation.column('value').sql} AS c0, count(*) AS c1 FROM {relation.name} GROUP BY 1"
+
+        engine.execute(f"CREATE TABLE {table.table} AS", column.plan, counts, all_columns=False)
+        latest[frame.plan, name] = table
+    return latest[frame.plan, name]
+
+
+def value_counts(frame: LazyFrame, name: str, search: str, order: ValueOrder, limit: int) -> ValueCounts:
+    """The search finds any part of a value in any letter case, and finds null by that word."""
+    table = counted_values(frame, name)
+    text = display_text("c0", table.schema["value"])
+    found = f"contains(lower(coalesce({text}, 'null')), lower({string(search)}))" if search else "true"
+    totals = "count(*), sum(c1), count(*) FILTER (found), sum(c1) FILTER (found), max(c1) FILTER (found)"
+    page = f"FROM {table.table} WHERE {found} ORDER BY {_ORDERS[order]} LIMIT {int(limit)}"
+    shown = f"left({text}, {MAX_VALUE_LENGTH}), c1, coalesce(length({text}) > {MAX_VALUE_LENGTH}, false)"
+    engine = frame.engine
+    with engine.working():
+        (counts,) = rows_of(
+            engine.database.batches(f"SELECT {totals} FROM (SELECT c1, {found} AS found FROM {table.table})")
+        )
+        values = rows_of(engine.database.batches(f"SELECT {shown} FROM ({page}) ORDER BY {_ORDERS[order]}"))
+    distinct, rows, matching, matching_rows, most_rows = (int(count or 0) for count in counts)
+    return ValueCounts([ValueCount(*each) for each in values], distinct, rows, matching, matching_rows, most_rows)
