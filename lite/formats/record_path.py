@@ -9,7 +9,7 @@ from lite.notices import Choice, Notice, format_names
 
 WHOLE = "$"
 READ_WHOLE_DOCUMENT = Choice("Read the whole document as one row", ("record_path",), WHOLE)
-_RECORD_KEYS = {
+RECORD_KEYS = {
     "data",
     "results",
     "items",
@@ -23,6 +23,7 @@ _RECORD_KEYS = {
     "docs",
 }
 _METADATA_KEYS = {"links", "_links", "errors", "warnings", "included", "tags", "labels"}
+_MAX_ENVELOPE_ITEMS = 5
 _OWN_ID = re.compile(r"(?i:id|uuid)|(?!request|trace|correlation|next|last|first|scroll|_scroll).*(?:_id|[a-z]I[dD])")
 
 
@@ -54,6 +55,15 @@ def outline_of(document: dict[str, Any]) -> DocumentOutline:
     )
 
 
+def as_envelope(document: Any) -> Any:
+    """A short list that has paging data beside a list of records, as an object with their positions as its keys."""
+    if not isinstance(document, list) or len(document) > _MAX_ENVELOPE_ITEMS:
+        return document
+    lists = [item for item in document if isinstance(item, list)]
+    is_envelope = 0 < len(lists) < len(document) and all(isinstance(each, dict) for items in lists for each in items)
+    return dict(zip(map(str, range(len(document))), document, strict=True)) if is_envelope else document
+
+
 def _leaves(value: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterator[tuple[str, Any]]:
     for key, inner in value.items():
         if isinstance(inner, dict) and depth < 5:
@@ -62,15 +72,15 @@ def _leaves(value: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterator
             yield prefix + key, inner
 
 
-def _key(path: str) -> str:
+def last_key(path: str) -> str:
     return path.rpartition(".")[2].lower()
 
 
 def _could_replace(empty: str, filled: str) -> bool:
     """Whether the empty list may be the records, and the filled one something beside them."""
-    if _key(empty) in _RECORD_KEYS or _key(filled) in _METADATA_KEYS:
+    if last_key(empty) in RECORD_KEYS or last_key(filled) in _METADATA_KEYS:
         return True
-    return _key(filled) not in _RECORD_KEYS and empty.count(".") <= filled.count(".")
+    return last_key(filled) not in RECORD_KEYS and empty.count(".") <= filled.count(".")
 
 
 def path_choices(paths: Iterable[str]) -> tuple[Choice, ...]:
@@ -83,7 +93,7 @@ def choose_path(outlines: Sequence[DocumentOutline]) -> str | Notice:
     non_empty = {*filled, *(path for each in outlines for path in each.plain)}
     empty = list(
         dict.fromkeys(
-            p for each in outlines for p in each.empty if p not in non_empty and _key(p) not in _METADATA_KEYS
+            p for each in outlines for p in each.empty if p not in non_empty and last_key(p) not in _METADATA_KEYS
         )
     )
     own_id = next(filter(None, (each.own_id for each in outlines)), None)
@@ -97,7 +107,7 @@ def choose_path(outlines: Sequence[DocumentOutline]) -> str | Notice:
         return ask(f"the lists of records differ: {format_names(filled)}.", filled)
     if not filled:
         shared = [path for path in empty if all(path in each.empty + each.nulls for each in outlines)]
-        return WHOLE if own_id or not shared else max(shared, key=lambda path: _key(path) in _RECORD_KEYS)
+        return WHOLE if own_id or not shared else max(shared, key=lambda path: last_key(path) in RECORD_KEYS)
     (path,) = filled
     if alternatives := [each for each in empty if _could_replace(each, path)]:
         return ask(

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from lite.api import session
 from lite.api.calls.arguments import options_of, settings_of
@@ -6,6 +6,7 @@ from lite.api.calls.recipes import Recipe, Variable
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.files import paths_in, read_with
 from lite.engine.core import sources_of
+from lite.formats.files.detect import named_format
 from lite.formats.options import ReadOptions
 from lite.formats.reading.schema_drift import SeenColumns, changes_since, current_columns
 from lite.nodes.base import MAIN, Declaration, Node, required
@@ -60,6 +61,13 @@ class Read(ReadOptions, Node, kw_only=True):
         outputs.rejects.recipe = Recipe(Variable(recipe=all_outputs), "rejects", None)
         outputs.files.recipe = Recipe(Variable(recipe=all_outputs), "files", None)
         return {MAIN: outputs.rows, "rejects": outputs.rejects, "files": outputs.files}
+
+    @classmethod
+    def upgrade_settings(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        """Flow format 1 read every document as it is stored, and later steps may rely on those columns."""
+        file_format = settings.get("format") or named_format(settings.get("pattern") or settings.get("path", ""))
+        is_document = file_format in ("json", "ndjson", "yaml") or "record_path" in settings or "flatten" in settings
+        return settings | {"record_shape": "plain"} if is_document else settings
 
     def is_pure(self) -> bool:
         return False

@@ -15,9 +15,11 @@ from lite.engine.scan import MemorySource, check_width
 from lite.errors import FileError, LimitError, SettingsError, did_you_mean
 from lite.formats.cells import SAMPLE_ROWS, Cells, FormatHints, SourceCells
 from lite.formats.common import unique_names
-from lite.formats.record_path import READ_WHOLE_DOCUMENT, WHOLE, DocumentOutline, choose_path, outline_of, path_choices
+from lite.formats.record_path import READ_WHOLE_DOCUMENT, WHOLE, DocumentOutline, as_envelope, choose_path, outline_of, path_choices
+from lite.formats.record_shapes import AS_IT_IS, Reshaped, fitting_shape, from_features, is_feature, is_proven, other_shapes, shape_choice, with_other_shapes
+from lite.formats.options import RecordShape
 from lite.formats.values import Column, ColumnBuilder, keys_of
-from lite.notices import Notice, format_names
+from lite.notices import Choice, Notice, format_names
 
 Record: TypeAlias = dict[str, Any]
 # Gives the records a batch at a time, so that few exist as Python objects at once. It may be called again.
@@ -99,42 +101,101 @@ def cells_of(
 
 
 class RecordFinder:
-    """Finds the rows within parsed documents, by a path or else by their shape."""
+    """Finds the rows within parsed documents. A `path` or a `shape` of None is detected."""
 
-    def __init__(self, name: str, path: str | None) -> None:
+    def __init__(self, name: str, path: str | None, shape: RecordShape | None = "plain") -> None:
         self._name = name
         self.path = path
+        self._shape = shape
         self.candidates: list[str] = []
         self.notices: list[Notice] = []
         self.outline: DocumentOutline | None = None
         self._ambiguity: Notice | None = None
+        self._has_features = shape == "features"
 
     def in_documents(self, documents: Sequence[Any]) -> list[Record]:
         if self.path in (None, WHOLE) and set(map(type, documents)) <= {dict}:
-            return list(documents)
-        return [record for document in documents for record in _as_records(self._follow(document))]
+            records = list(documents)
+        else:
+            records = [record for document in documents for record in _as_records(self._follow(document))]
+        if self._shape is None and not self._has_features and records and is_feature(records[0]):
+            self._has_features = True
+            self.notices.append(Notice("Read a row for each GeoJSON feature.", choices=(AS_IT_IS,)))
+        return from_features(records) if self._has_features else records
 
     def _in_only_document(self, document: Any) -> list[Record]:
-        if not isinstance(document, dict):
-            return self.in_documents([document])
-        outline = self.outline = outline_of(document)
-        self.candidates = [*outline.filled, *outline.empty]
-        found = choose_path([outline]) if self.path is None else WHOLE
+        if self._shape != "plain" and self.path != WHOLE:
+            document = as_envelope(document)
+        is_detected = self.path is None
+        if isinstance(document, dict) and not (is_detected and self._shape_of(document)):
+            self._find_path(document)
+        if self._ambiguity:
+            return []
+        parent, value = self._locate(document)
+        used = []
+        if shape := self._shape_of(value, parent):
+            reshaped = Reshaped(self._name, value, parent, shape, is_chosen=self._shape is not None)
+            records, used = reshaped.records, reshaped.used
+            self.notices += reshaped.notices
+        else:
+            records = self.in_documents([document])
+            self.notices += self._offers(value) if self._shape is None else []
+        if is_detected and self.path:
+            others = [key for key in document if not f"{self.path}.".startswith(f"{key}.") and key not in used]
+            left_out = f", and left out {format_names(others)}" if others else ""
+            self.notices.insert(0, Notice(f"Read the records in {self.path}{left_out}.", choices=(READ_WHOLE_DOCUMENT,)))
+        return records
+
+    def _find_path(self, document: dict[str, Any]) -> None:
+        outline = outline_of(document)
+        self.outline = outline if self._shape == "plain" else with_other_shapes(outline, document)
+        self.candidates = list(dict.fromkeys([*self.outline.filled, *outline.filled, *self.outline.empty]))
+        found = choose_path([self.outline]) if self.path is None else WHOLE
         if isinstance(found, Notice):
             self._ambiguity = Notice(f"{self._name}: {found.text}", choices=found.choices)
-            return []
-        if found != WHOLE:
+        elif found != WHOLE:
             self.path = found
-            others = [key for key in document if not f"{self.path}.".startswith(f"{key}.")]
-            left_out = f", and left out {format_names(others)}" if others else ""
-            self.notices = [Notice(f"Read the records in {self.path}{left_out}.", choices=(READ_WHOLE_DOCUMENT,))]
-        elif self.path is None and outline.filled:
+        elif self.path is None and self.outline.filled:
             text = "The document holds several lists of records, so it is one row."
-            self.notices = [Notice(text, "warning", path_choices(outline.filled))]
-        return self.in_documents([document])
+            self.notices = [Notice(text, "warning", path_choices(self.outline.filled))]
+
+    def _locate(self, document: Any) -> tuple[Any, Any]:
+        """The object that holds the value at the path, and that value. Both are None if the path leads through a list."""
+        parent, value, rest = None, document, (self.path or "").removeprefix(WHOLE).lstrip(".")
+        while rest:
+            if not isinstance(value, dict) or (key := first_key(rest, value)) is None:
+                return None, None
+            parent, value, rest = value, value[key], rest[len(key) + 1 :]
+        return parent, value
+
+    def _shape_of(self, value: Any, parent: Any = None) -> RecordShape | None:
+        """The shape to read a value in, unless it is read as it is."""
+        if self._shape in ("plain", "features") or value is None or (self._shape is None and self.path == WHOLE):
+            return None
+        fitting = fitting_shape(value)
+        if self._shape is None:
+            # A path that leads to lists has said that they are the rows.
+            return fitting if fitting and (is_proven(fitting, value) or (parent and fitting == "list")) else None
+        # Without a path, the records may yet be found further in.
+        is_here = self.path is not None or isinstance(value, list) or (fitting and self._shape in ("keyed", "columns"))
+        return self._shape if is_here or self.outline else None
+
+    def _offers(self, value: Any) -> list[Notice]:
+        """Other ways to read a value whose shape proves nothing."""
+        if self.path == WHOLE or (self.outline and self.outline.own_id):
+            return []
+        choices = [shape_choice(shape, value)] if (shape := fitting_shape(value)) else []
+        for path, inner, _ in other_shapes(value) if not choices and not self.path and isinstance(value, dict) else ():
+            also = shape_choice(fitting_shape(inner) or "list", inner).changes if isinstance(inner, dict) else ()
+            choices.append(Choice(f"Read {path} as rows", ("record_path",), path, also=also))
+        text = "The file may hold a table in another shape than a list of objects."
+        return [Notice(text, "warning", (*choices[:6], AS_IT_IS))] if choices else []
 
     def cells_in(self, engine: Engine, documents: Sequence[Any], flatten: bool) -> Cells:
         """The cells of a file that was parsed all at once."""
+        # Documents that are each a list of values are the rows of one table.
+        if len(documents) > 1 and self._shape != "plain" and not self.path and fitting_shape(documents):
+            documents = [documents]
         records = self._in_only_document(documents[0]) if len(documents) == 1 else self.in_documents(documents)
         if not records:
             return self._no_cells()

@@ -1,12 +1,12 @@
 """The records of .xls and .xlsb workbooks, for what calamine does not tell."""
 
+import io
 import struct
 from collections.abc import Iterator
 
 from lite.formats.codecs.excel.parts import Parts
 
 OLE_MAGIC = b"\xd0\xcf\x11\xe0"
-_LAST_SECTOR = 0xFFFFFFFA
 _SHEET = 156
 
 
@@ -17,39 +17,12 @@ def xls_records(stream: bytes, position: int = 0) -> Iterator[tuple[int, bytes]]
 
 
 def workbook_stream(content: bytes) -> bytes:
-    """The Workbook stream of an OLE compound file."""
-    size = 1 << content[30]
+    """The Workbook stream of an OLE compound file. Excel 95 calls it Book."""
+    import olefile
 
-    def sector(number: int) -> bytes:
-        return content[(number + 1) * size : (number + 2) * size]
-
-    def numbers(data: bytes) -> list[int]:
-        return list(struct.unpack_from(f"<{len(data) // 4}I", data))
-
-    def chain(number: int) -> bytes:
-        return b"".join(map(sector, _linked(table, number)))
-
-    directory, mini_table, more = struct.unpack_from("<48xI8xI4xI", content)
-    fat_sectors = numbers(content[76:512])
-    while more < _LAST_SECTOR and len(fat_sectors) < len(content) // size and (listed := numbers(sector(more))):
-        fat_sectors, more = [*fat_sectors, *listed[:-1]], listed[-1]
-    table = numbers(b"".join(map(sector, dict.fromkeys(fat_sectors))))
-    entries = chain(directory)
-    for name, start, length in struct.iter_unpack("<64s52xII4x", entries[: len(entries) // 128 * 128]):
-        if name.decode("utf-16-le", "replace").partition("\0")[0].lower() in ("workbook", "book"):
-            if length >= 4096:
-                return chain(start)[:length]
-            # A small stream is in 64-byte pieces of the root entry's stream.
-            root, pieces = chain(numbers(entries[116:120])[0]), _linked(numbers(chain(mini_table)), start)
-            return b"".join(root[piece * 64 : piece * 64 + 64] for piece in pieces)[:length]
-    return b""
-
-
-def _linked(table: list[int], number: int) -> list[int]:
-    seen: dict[int, None] = {}
-    while number < len(table) and number not in seen:
-        seen[number], number = None, table[number]
-    return list(seen)
+    with olefile.OleFileIO(io.BytesIO(content)) as compound:
+        name = next(filter(compound.exists, ("Workbook", "Book")), None)
+        return compound.openstream(name).read() if name else b""
 
 
 def xlsb_records(data: bytes) -> Iterator[tuple[int, bytes]]:

@@ -1,6 +1,7 @@
 """JSON, as one document or as one for each line. The content decides which, whatever the file's name says."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,6 +18,7 @@ from lite.notices import Choice, Notice, excerpt, format_count
 from lite.runtime.contracts import read_bytes
 
 _PIECE_BYTES = 4 << 20
+_LIST_OF_VALUES = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*[^\s{\]]")
 _REPAIR = Choice("Try to repair it", ("repair",), True)
 
 
@@ -104,8 +106,10 @@ def _documents(file: File, options: ReadOptions, notices: list[Notice]) -> list[
 
 def read_json(engine: Engine, file: File, options: ReadOptions) -> Cells:
     file, encoding, notices = as_utf8(engine.runtime, file, options.encoding)
-    finder = RecordFinder(file.name, options.record_path)
-    if _has_one_per_line(file, is_named_ndjson=options.format == "ndjson"):
+    finder = RecordFinder(file.name, options.record_path, options.record_shape)
+    # A header or the widest row may decide the columns of lines that are lists, so they are parsed together.
+    has_lists = options.record_shape != "plain" and _LIST_OF_VALUES.match(read_bytes(file.blob, 64))
+    if not has_lists and _has_one_per_line(file, is_named_ndjson=options.format == "ndjson"):
         lines = _NdjsonReader(file, options, finder)
         table = table_of(file.name, lines.batches, options.flatten)
         cells = finder.described(cells_of(engine, table, lines=lines.numbers))
