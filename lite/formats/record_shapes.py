@@ -42,7 +42,10 @@ def fitting_shape(value: Any) -> RecordShape | None:
 
 def _are_alike(objects: dict[str, dict[str, Any]]) -> bool:
     first, *others = (each.keys() for each in islice(objects.values(), _SAMPLE))
-    return bool(first) and sum(2 * len(first & keys) >= max(1, min(len(first), len(keys))) for keys in others) > len(others) / 2
+    return (
+        bool(first)
+        and sum(2 * len(first & keys) >= max(1, min(len(first), len(keys))) for keys in others) > len(others) / 2
+    )
 
 
 def is_proven(shape: RecordShape, value: Any) -> bool:
@@ -69,7 +72,10 @@ def names_beside(parent: Any, rows: Sequence[Sequence[Any]]) -> tuple[str, list[
     width = max(map(len, rows), default=0)
     for key, items in parent.items() if isinstance(parent, dict) else ():
         if key.lower() in _NAME_LISTS and isinstance(items, list) and items and len(items) >= width:
-            names = [next((each[k] for k in _NAME_KEYS if k in each), None) if isinstance(each, dict) else each for each in items]
+            names = [
+                next((each[k] for k in _NAME_KEYS if k in each), None) if isinstance(each, dict) else each
+                for each in items
+            ]
             if all(isinstance(name, str | int) for name in names):
                 return key, list(map(str, names))
     return None
@@ -91,7 +97,11 @@ def with_other_shapes(outline: DocumentOutline, document: dict[str, Any]) -> Doc
     filled = [path for path in outline.filled if last_key(path) not in _ABOUT_THE_RECORDS]
     if filled != outline.filled and len(filled) == 1 and last_key(filled[0]) in RECORD_KEYS:
         return replace(outline, filled=filled)
-    found = [path for path, _, is_sure in other_shapes(document) if is_sure and (not outline.own_id or last_key(path) in RECORD_KEYS)]
+    found = [
+        path
+        for path, _, is_sure in other_shapes(document)
+        if is_sure and (not outline.own_id or last_key(path) in RECORD_KEYS)
+    ]
 
     def outside(paths: list[str]) -> list[str]:
         return [path for path in paths if not any(f"{path}.".startswith(f"{each}.") for each in found)]
@@ -150,7 +160,9 @@ class Reshaped:
         return records
 
     def _from_keyed(self, value: dict[str, Any]) -> list[dict[str, Any]]:
-        records = [each if isinstance(each, dict) else {} if each is None else {"value": each} for each in value.values()]
+        records = [
+            each if isinstance(each, dict) else {} if each is None else {"value": each} for each in value.values()
+        ]
         name = _free_name("key", records)
         self._tell(f'Read a row for each key, which is in the column "{name}".')
         return [{name: key, **record} for key, record in zip(value, records, strict=True)]
@@ -188,7 +200,9 @@ def _differs_in_type(rows: Sequence[Sequence[Any]]) -> bool:
 
 
 def is_feature(record: dict[str, Any]) -> bool:
-    return record.get("type") == "Feature" and "geometry" in record and isinstance(record.get("properties"), dict | None)
+    return (
+        record.get("type") == "Feature" and "geometry" in record and isinstance(record.get("properties"), dict | None)
+    )
 
 
 def from_features(features: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -87,7 +87,12 @@ def test_pages_of_a_folder_stack(file, tmp_path):
 def test_a_flow_of_format_1_keeps_its_columns(file, tmp_path):
     file(json.dumps({"features": FEATURES[1:2]}), "a.geojson")
     steps = flow(("a", "read", {"path": "a.geojson"}), ("b", "external_output", {"name": "out"}, "a"), version=1)
-    assert lite.open_flow(steps, files=tmp_path).run().outputs["out"].columns == ["type", "id", "geometry", "properties"]
+    assert lite.open_flow(steps, files=tmp_path).run().outputs["out"].columns == [
+        "type",
+        "id",
+        "geometry",
+        "properties",
+    ]
 
 
 @settings(max_examples=20)

@@ -1,6 +1,7 @@
 """Stacks of sheets, and what a sheet hides or has not calculated."""
 
 import io
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -139,6 +140,17 @@ def test_hidden_rows_and_columns_are_told_and_can_be_left_out(api, file):
     shown = api.read(path, hidden_rows="skip", hidden_columns="skip")
     assert columns(shown) == {"state": ["open", "open"], "n": [1, 3]}
     assert "hidden" not in notices(api.read(path, hidden_rows="keep", hidden_columns="keep"))
+
+
+@pytest.mark.parametrize("extension", ["xls", "xlsb", "ods"])
+def test_other_workbooks_tell_their_codes_and_what_they_hide(api, file, extension):
+    """xlwt, SheetJS and odfpy wrote these. The formats are 00000 and 000-00, and Feb hides row 3 and column C."""
+    name = f"displayed.{extension}"
+    path = file((Path(__file__).parent / "workbooks" / name).read_bytes(), name)
+    codes = {"zip": ["00420", "12345", "00007"], "account": ["123-45", "000-07", "999-99"]}
+    assert columns(api.read(path)) == {**codes, "cost": [7, 8, 9], "n": [1, 200, 3]}
+    shown = api.read(path, **answer(path, "Stack all 2 sheets"), hidden_rows="skip", hidden_columns="skip")
+    assert (columns(shown)["n"], columns(shown)["cost"]) == ([1, 200, 3, 1, 3], [7, 8, 9, None, None])
 
 
 def test_placeholder_results_are_told(api, file):

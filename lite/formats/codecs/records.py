@@ -15,9 +15,27 @@ from lite.engine.scan import MemorySource, check_width
 from lite.errors import FileError, LimitError, SettingsError, did_you_mean
 from lite.formats.cells import SAMPLE_ROWS, Cells, FormatHints, SourceCells
 from lite.formats.common import unique_names
-from lite.formats.record_path import READ_WHOLE_DOCUMENT, WHOLE, DocumentOutline, as_envelope, choose_path, outline_of, path_choices
-from lite.formats.record_shapes import AS_IT_IS, Reshaped, fitting_shape, from_features, is_feature, is_proven, other_shapes, shape_choice, with_other_shapes
 from lite.formats.options import RecordShape
+from lite.formats.record_path import (
+    READ_WHOLE_DOCUMENT,
+    WHOLE,
+    DocumentOutline,
+    as_envelope,
+    choose_path,
+    outline_of,
+    path_choices,
+)
+from lite.formats.record_shapes import (
+    AS_IT_IS,
+    Reshaped,
+    fitting_shape,
+    from_features,
+    is_feature,
+    is_proven,
+    other_shapes,
+    shape_choice,
+    with_other_shapes,
+)
 from lite.formats.values import Column, ColumnBuilder, keys_of
 from lite.notices import Choice, Notice, format_names
 
@@ -143,7 +161,9 @@ class RecordFinder:
         if is_detected and self.path:
             others = [key for key in document if not f"{self.path}.".startswith(f"{key}.") and key not in used]
             left_out = f", and left out {format_names(others)}" if others else ""
-            self.notices.insert(0, Notice(f"Read the records in {self.path}{left_out}.", choices=(READ_WHOLE_DOCUMENT,)))
+            self.notices.insert(
+                0, Notice(f"Read the records in {self.path}{left_out}.", choices=(READ_WHOLE_DOCUMENT,))
+            )
         return records
 
     def _find_path(self, document: dict[str, Any]) -> None:

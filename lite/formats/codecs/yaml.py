@@ -123,7 +123,9 @@ def read_yaml(engine: Engine, file: File, options: ReadOptions) -> Cells:
     documents = parse_yaml(file.name, read_bytes(file.blob))
     if not any(isinstance(document, dict | list) for document in documents):
         raise FileError(f"{file.name} holds no list or mapping, so it is not a table.")
-    cells = RecordFinder(file.name, options.record_path, options.record_shape).cells_in(engine, documents, options.flatten)
+    cells = RecordFinder(file.name, options.record_path, options.record_shape).cells_in(
+        engine, documents, options.flatten
+    )
     cells.found += notices
     cells.detected["encoding"] = encoding
     return cells

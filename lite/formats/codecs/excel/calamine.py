@@ -27,8 +27,8 @@ _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 # A shared string's number, or a string that is in the cell itself.
 _TEXT_CELL = re.compile(SHARED_CELL.pattern.encode() + rb"|<(?:\w+:)?t\b[^<>]*>([^<]+)")
 _FIRST_BYTES = 1 << 15
-# Record types of .xlsb: a row, and a cell with a string of its own or a shared one.
-_ROW, _TEXT_CELLS = 0, (6, 7)
+# Record types of .xlsb: a row, and the cells with text, each with the place of its string or the string's number.
+_ROW, _TEXT_CELLS = 0, {6: 8, 7: 8, 17: 4, 18: 4}
 
 
 class CalamineWorkbook(Workbook):
@@ -107,7 +107,7 @@ class CalamineWorkbook(Workbook):
             if kind == _ROW:
                 rows.append(set())
             elif kind in _TEXT_CELLS:
-                rows[-1].add(data[8:])
+                rows[-1].add(data[_TEXT_CELLS[kind] :])
         return rows[:FIRST_ROWS]
 
     @cached_property

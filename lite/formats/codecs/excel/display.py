@@ -20,7 +20,8 @@ _EOF, _BOUND_SHEET, _COLUMN_INFO, _XF, _MUL_RK, _ROW, _FORMAT = 0x0A, 0x85, 0x7D
 _XLS_NUMBERS = (0x06, 0x203, 0x27E)
 # Record types of .xlsb.
 _B_ROW, _B_FORMAT, _B_XF, _B_COLUMN_INFO, _B_SHEET_DATA, _B_CELL_XFS = 0, 44, 47, 60, 145, 617
-_XLSB_NUMBERS = (2, 5, 9)
+# A short cell leaves out its column, which is the one after the last.
+_XLSB_CELLS, _XLSB_SHORT_CELLS = range(1, 12), range(12, 19)
 
 
 def _with_bit(bit: int) -> bytes:
@@ -84,18 +85,21 @@ def xlsb_masks(parts: Parts) -> dict[int, str]:
 
 
 def xlsb_display(sheet: bytes, masks: Mapping[int, str]) -> Display:
-    hidden, masked, row = Hidden(), [], 0
+    hidden, masked, row, column = Hidden(), [], 0, -1
     for kind, data in xlsb_records(sheet):
         if kind == _B_COLUMN_INFO and data[16] & 1:
             hidden.add_columns(*struct.unpack_from("<II", data))
         elif kind == _B_SHEET_DATA and not masks and not re.search(_XLSB_HIDES_ROW, sheet):
             break
         elif kind == _B_ROW:
-            row = int.from_bytes(data[:4], "little")
+            row, column = int.from_bytes(data[:4], "little"), -1
             if data[11] & 0x10:
                 hidden.rows.add(row)
-        elif kind in _XLSB_NUMBERS and (mask := masks.get(int.from_bytes(data[4:7], "little"))):
-            masked.append((row, int.from_bytes(data[:4], "little"), mask))
+        elif masks and (kind in _XLSB_CELLS or kind in _XLSB_SHORT_CELLS):
+            is_short = kind in _XLSB_SHORT_CELLS
+            column = column + 1 if is_short else int.from_bytes(data[:4], "little")
+            if mask := masks.get(int.from_bytes(data[:3] if is_short else data[4:7], "little")):
+                masked.append((row, column, mask))
     return Display(hidden, masked)
 
 
