@@ -76,6 +76,12 @@ CASES = [
     ),
     Case("filter", "half of the rows", _BIG, _BIG_QUERY),
     Case(
+        "formula_columns",
+        "two columns doubled",
+        {"which": "list", "columns": ["amount", "quantity"], "formula": "value * 2"},
+        f"select * replace (amount * 2 as amount, quantity * 2 as quantity) from (select {_ALL} from orders)",
+    ),
+    Case(
         "formula",
         "a product, and a condition",
         {
