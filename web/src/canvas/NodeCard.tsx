@@ -1,7 +1,7 @@
 import { Handle, type Node, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
 import { CircleAlert, CircleCheck, Pin, Plus, TriangleAlert } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
-import { inputNames, MAIN, NODE_SIZE, outputNames, portsOf, specOf } from "../flow/document";
+import { cardHeight, inputNames, MAIN, NODE_SIZE, outputNames, PORT_PX, portsOf, specOf } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import { isUnfinished, useProblem } from "../flow/problems";
 import { useRenameNotices } from "../flow/renames";
@@ -15,7 +15,6 @@ import { showPicker } from "./Palette";
 /** `wired` names the outputs that feed other nodes. */
 export type CardNode = Node<{ node: FlowNode; wired: string[] }, "card">;
 
-const PORT_PX = 19;
 const spread = (index: number, count: number) => ({
   top: NODE_SIZE.height / 2 + (index - Math.min(count - 1, 2) / 2) * PORT_PX,
 });
@@ -44,7 +43,7 @@ export const NodeCard = memo(function NodeCard({ id, data: { node, wired }, isCo
     measured.current = ports;
   }, [id, ports, remeasure]);
 
-  const minHeight = Math.max(NODE_SIZE.height, belowMain(Math.max(inputs.length - 1, outputs.length) - 1).top + 14);
+  const minHeight = cardHeight(Math.max(inputs.length - 1, outputs.length));
   return (
     <div
       className="card"

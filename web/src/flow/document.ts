@@ -6,6 +6,9 @@ export const MAIN = "main";
 export const NODE_SIZE = { width: 200, height: 68 };
 export const STEP = { x: NODE_SIZE.width + 60, y: NODE_SIZE.height + 44 };
 
+/** The distance between a card's ports. */
+export const PORT_PX = 19;
+
 export const emptyFlow = (): FlowDocument => ({ format: "lite-flow", version: FLOW_VERSION, nodes: [] });
 
 export const nodesAndNotes = (flow: FlowDocument) => [...flow.nodes, ...(flow.notes ?? [])];
@@ -46,12 +49,21 @@ export function changeNode(
   return { ...flow, nodes: flow.nodes.map((node) => (node.id === id ? { ...node, ...change(node) } : node)) };
 }
 
+/** A card grows downwards from its main output, to hold the others. */
+export const cardHeight = (ports: number): number =>
+  Math.max(NODE_SIZE.height, NODE_SIZE.height / 2 + (ports - 1) * PORT_PX + 14);
+
+export const heightOf = (node: FlowNode): number => cardHeight(outputNames(node).length);
+
 /** The wanted position, or the first one below it that no node covers. */
-export function freeSpot(flow: FlowDocument, wanted: Position): Position {
+export function freeSpot(flow: FlowDocument, wanted: Position, placed: FlowNode): Position {
   const isOccupied = (candidate: Position) =>
     flow.nodes.some(
-      ({ position }) =>
-        position && Math.abs(position.x - candidate.x) < NODE_SIZE.width && Math.abs(position.y - candidate.y) < STEP.y,
+      (node) =>
+        node.position &&
+        Math.abs(node.position.x - candidate.x) < NODE_SIZE.width &&
+        candidate.y - node.position.y < Math.max(STEP.y, heightOf(node)) &&
+        node.position.y - candidate.y < Math.max(STEP.y, heightOf(placed)),
     );
   const spot = { ...wanted };
   while (isOccupied(spot)) spot.y += STEP.y;
@@ -68,7 +80,8 @@ export function nextId(flow: FlowDocument): string {
 /** With no position, the node goes to the right of its first input, or below the other sources. */
 export function addNode(flow: FlowDocument, node: FlowNode): FlowDocument {
   const before = flow.nodes.find((other) => other.id === portsOf(node).find(Boolean)?.node)?.position;
-  const position = node.position ?? freeSpot(flow, before ? { x: before.x + STEP.x, y: before.y } : { x: 0, y: 0 });
+  const position =
+    node.position ?? freeSpot(flow, before ? { x: before.x + STEP.x, y: before.y } : { x: 0, y: 0 }, node);
   return { ...flow, nodes: [...flow.nodes, { ...node, position }] };
 }
 

@@ -40,7 +40,7 @@ function rewire(flow: FlowDocument, readers: FlowNode[], from: Required<Port>, t
 }
 
 /** Moves everything from the nearest reader onwards to the right, so that the layout keeps its shape. */
-function makeRoom(flow: FlowDocument, source: Position, readers: FlowNode[]): [FlowDocument, Position] {
+function makeRoom(flow: FlowDocument, source: Position, readers: FlowNode[], node: FlowNode): [FlowDocument, Position] {
   const ahead = readers.flatMap(({ position }) => (position && position.x > source.x ? [position] : []));
   const nearest = Math.min(...ahead.map(({ x }) => x));
   const shift = Math.max(0, source.x + 2 * STEP.x - nearest);
@@ -50,7 +50,7 @@ function makeRoom(flow: FlowDocument, source: Position, readers: FlowNode[]): [F
   const roomy = move(flow, new Map(moved));
   // A reader with other inputs is often level with one of those, so the step stays in its source's row.
   const follows = readers.length === 1 && readers[0]?.inputs?.length === 1 ? ahead[0] : undefined;
-  return [roomy, freeSpot(roomy, { x: source.x + STEP.x, y: (follows ?? source).y })];
+  return [roomy, freeSpot(roomy, { x: source.x + STEP.x, y: (follows ?? source).y }, node)];
 }
 
 /** Adds a step that reads `after`. An output step always goes on a branch, and a step without inputs stands alone. */
@@ -61,7 +61,7 @@ export function withStep(flow: FlowDocument, node: FlowNode, after: Required<Por
   const { source, readers } = gapAfter(flow, after, isOutputStep(node.type) ? "branch" : where);
   const inputs = [...Array<null>(slot).fill(null), source.output === MAIN ? source.node : source];
   const origin = flow.nodes.find(({ id }) => id === source.node)?.position;
-  const [roomy, position] = origin && readers.length > 0 ? makeRoom(flow, origin, readers) : [flow, undefined];
+  const [roomy, position] = origin && readers.length > 0 ? makeRoom(flow, origin, readers, node) : [flow, undefined];
   const added = addNode(roomy, { ...node, inputs, position: node.position ?? position });
   return rewire(added, readers, source, { node: node.id, output: MAIN });
 }
@@ -71,6 +71,6 @@ export function asBranch(flow: FlowDocument, id: string): FlowDocument {
   const node = flow.nodes.find((each) => each.id === id);
   const [own, input] = [{ node: id, output: MAIN }, node && portsOf(node).find(Boolean)];
   if (!node?.position || !input) return flow;
-  const below = freeSpot(flow, { x: node.position.x, y: node.position.y + STEP.y });
+  const below = freeSpot(flow, { x: node.position.x, y: node.position.y + STEP.y }, node);
   return move(rewire(flow, readersOf(flow, own), own, input), new Map([[id, below]]));
 }

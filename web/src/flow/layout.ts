@@ -1,6 +1,6 @@
 /** Automatic layout of the canvas. */
 import type { FlowDocument, Position } from "../generated/types";
-import { move, NODE_SIZE, portsOf, STEP } from "./document";
+import { heightOf, move, NODE_SIZE, portsOf, STEP } from "./document";
 
 /** Lays the nodes out from left to right, with few crossing edges. Notes go in a row above them. */
 export async function tidyPositions({ nodes, notes = [] }: FlowDocument): Promise<Map<string, Position>> {
@@ -10,7 +10,8 @@ export async function tidyPositions({ nodes, notes = [] }: FlowDocument): Promis
     ranksep: STEP.x - NODE_SIZE.width,
     nodesep: STEP.y - NODE_SIZE.height,
   });
-  for (const node of nodes) graph.setNode(node.id, { ...NODE_SIZE });
+  // The layout centres each box. A tall card grows only downwards, so its box must allow for that on both sides.
+  for (const node of nodes) graph.setNode(node.id, { ...NODE_SIZE, height: 2 * heightOf(node) - NODE_SIZE.height });
   for (const node of nodes) for (const port of portsOf(node)) if (port) graph.setEdge(port.node, node.id, {});
   layout(graph);
   const positions = new Map<string, Position>(nodes.map(({ id }) => [id, graph.node(id)]));

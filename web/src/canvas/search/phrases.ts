@@ -17,6 +17,7 @@ const recase = (how: string) => ({ case: how, trim: false, which: "list" });
 const condition = (operator: string) => ({ conditions: [{ operator }] });
 const aggregate = (name: string) => ({ aggregations: [{ function: name }] });
 const overRows = (name: string) => ({ functions: [{ function: name }] });
+const datePart = (part: string) => ({ parts: [{ part }] });
 const rule = (kind: string) => ({ rules: [{ kind }] });
 
 /** By the kind of step. Of two phrases that match equally well, the earlier is taken. */
@@ -63,7 +64,7 @@ export const PHRASES: Record<string, Phrases[]> = {
   select: [
     {
       words:
-        "keep columns, remove columns, delete columns, drop columns, hide columns, reorder columns, move column, rename, rename a column, change type, data type, convert type, text to number, cast",
+        "keep columns, remove columns, delete columns, drop columns, hide columns, reorder columns, move column, rename, rename a column, change type, data type, convert type, text to number, convert to number, convert to text, cast",
       powerQuery: "Choose Columns, Remove Other Columns, Table.SelectColumns, Table.TransformColumnTypes",
       tableau: "Remove Field, Rename Field, Change Data Type",
       alteryx: "Auto Field",
@@ -74,10 +75,10 @@ export const PHRASES: Record<string, Phrases[]> = {
   formula: [
     {
       words:
-        "add column, new column, calculate, expression, if, if then else, arithmetic, multiply, divide, subtract, percentage, ratio, constant, duplicate column, copy column, date, date difference, days between, age, add days, today, format date, format number, length, pad, leading zeros, absolute value, remove accents",
+        "add column, new column, calculate, expression, if, if then else, arithmetic, multiply, divide, subtract, percentage, ratio, constant, round, duplicate column, copy column, date difference, days between, age, add days, today, format date, format number, pad, leading zeros, absolute value, remove accents",
       powerQuery: "Custom Column, Conditional Column, Table.AddColumn, try otherwise",
       tableau: "Calculated Field, DATEDIFF, DATEADD, IFNULL",
-      excel: "IFS, IFERROR, DATEDIF, EOMONTH, TEXT, LEN",
+      excel: "IFS, IFERROR, DATEDIF, TEXT",
       sql: "CASE WHEN, COALESCE, NULLIF",
       pandas: "assign, apply, eval",
     },
@@ -145,6 +146,92 @@ export const PHRASES: Record<string, Phrases[]> = {
     { settings: { remove: ["digits"], which: "list" }, tableau: "Remove Numbers" },
     { settings: { remove: ["letters"], which: "list" }, tableau: "Remove Letters" },
   ],
+  split_column: [
+    {
+      words: "split, separate, split names",
+      powerQuery: "Split Column by Delimiter",
+      tableau: "Custom Split",
+      excel: "Text to Columns, TEXTSPLIT",
+      sql: "SPLIT_PART",
+      pandas: "str.split",
+    },
+    { settings: { by: "position" }, words: "split by position, split by number of characters" },
+    { settings: { by: "digits" }, powerQuery: "By Digit to Non-Digit" },
+    { settings: { by: "groups" }, alteryx: "RegEx Parse" },
+  ],
+  extract: [
+    { words: "extract text, part of a text", powerQuery: "Text Before Delimiter", excel: "TEXTBEFORE" },
+    { settings: { part: "after" }, powerQuery: "Text After Delimiter", excel: "TEXTAFTER" },
+    { settings: { part: "between" }, powerQuery: "Text Between Delimiters" },
+    { settings: { part: "first" }, excel: "LEFT" },
+    { settings: { part: "last" }, excel: "RIGHT" },
+    { settings: { part: "range" }, words: "substring", excel: "MID", sql: "SUBSTR", powerQuery: "Text Range" },
+    { settings: { part: "digits" }, words: "extract numbers" },
+    { settings: { part: "pattern" }, words: "regex, regular expression", sql: "REGEXP_EXTRACT", pandas: "str.extract" },
+    { settings: { part: "length" }, words: "text length", excel: "LEN" },
+  ],
+  replace_text: [
+    {
+      words: "replace, find and replace, remove text",
+      alteryx: "Find Replace",
+      excel: "SUBSTITUTE",
+      pandas: "str.replace",
+    },
+    { settings: { replacements: [{ match: "pattern" }] }, words: "regex replace", sql: "REGEXP_REPLACE" },
+  ],
+  merge_columns: [
+    {
+      words: "concatenate, combine columns, join text, full name",
+      excel: "CONCAT, TEXTJOIN",
+      sql: "CONCAT_WS",
+      pandas: "str.cat",
+    },
+  ],
+  date_parts: [
+    { words: "date, year, extract year", tableau: "DATEPART" },
+    { settings: datePart("month"), words: "month, extract month" },
+    { settings: datePart("quarter"), words: "quarter" },
+    { settings: datePart("week"), words: "week, week number", excel: "WEEKNUM" },
+    { settings: datePart("weekday_name"), words: "weekday, day of the week, day name" },
+    { settings: datePart("month_start"), words: "truncate date", tableau: "DATETRUNC", sql: "DATE_TRUNC" },
+    { settings: datePart("month_end"), excel: "EOMONTH" },
+  ],
+  text_to_date: [
+    {
+      words: "date, parse date, convert to date, date format",
+      powerQuery: "Using Locale",
+      tableau: "DATEPARSE",
+      alteryx: "DateTime",
+      excel: "DATEVALUE",
+      sql: "TO_DATE",
+      pandas: "to_datetime, strptime",
+    },
+  ],
+  bins: [{ words: "bucket, age groups, ranges, categorise numbers", alteryx: "Multi-Field Binning", pandas: "cut" }],
+  top_rows: [
+    { words: "top n, top n per group, top 10, latest row, largest rows", excel: "LARGE", pandas: "nlargest, idxmax" },
+  ],
+  use_row_as_headers: [
+    { words: "header, header row, first row as header", powerQuery: "Use First Row as Headers, Promote Headers" },
+  ],
+  transpose: [{ words: "swap rows and columns, flip", powerQuery: "Table.Transpose" }],
+  generate_rows: [
+    {
+      words: "date range, calendar, number series, repeat rows",
+      powerQuery: "List.Dates, List.Numbers",
+      tableau: "New Rows",
+      excel: "SEQUENCE",
+      sql: "GENERATE_SERIES",
+      pandas: "date_range",
+    },
+  ],
+  fill_gaps: [
+    { words: "missing dates, fill gaps, missing days, scaffold", pandas: "resample, asfreq" },
+    { settings: { fill: "interpolate" }, words: "interpolate" },
+  ],
+  compare: [
+    { words: "compare, diff, differences, what changed", alteryx: "Expect Equal", excel: "Spreadsheet Compare" },
+  ],
   check: [
     { words: "validate, data quality, find errors", alteryx: "Test", excel: "Data Validation", sql: "CONSTRAINT" },
     {
@@ -156,7 +243,7 @@ export const PHRASES: Record<string, Phrases[]> = {
   ],
   record_id: [
     {
-      words: "row number, number the rows, counter, serial number, index",
+      words: "row number, number the rows, counter, serial number, index, add an index column",
       powerQuery: "Index Column",
       sql: "ROW_NUMBER",
       pandas: "reset_index, cumcount",
@@ -174,7 +261,7 @@ export const PHRASES: Record<string, Phrases[]> = {
   ],
   sample: [
     {
-      words: "top n, first rows",
+      words: "first rows",
       powerQuery: "Keep Top Rows",
       alteryx: "Select Records",
       excel: "TAKE",
@@ -196,21 +283,28 @@ export const PHRASES: Record<string, Phrases[]> = {
       tableau: "Moving Calculation",
       pandas: "rolling",
     },
-    { settings: overRows("rank"), words: "rank, top n per group", excel: "RANK.EQ", sql: "DENSE_RANK" },
+    { settings: overRows("rank"), words: "rank", excel: "RANK.EQ", sql: "DENSE_RANK" },
     {
       settings: overRows("lag"),
-      words: "previous row, difference from the previous row, growth",
-      tableau: "Difference From",
+      words: "previous row",
       sql: "LAG",
-      pandas: "shift, diff, pct_change",
+      pandas: "shift",
     },
+    {
+      settings: overRows("diff"),
+      words: "difference from the previous row",
+      tableau: "Difference From",
+      pandas: "diff",
+    },
+    { settings: overRows("pct_change"), words: "growth, percent change", pandas: "pct_change" },
+    { settings: overRows("share"), words: "percent of total, share of total" },
     { settings: overRows("lead"), words: "next row", sql: "LEAD" },
     { settings: overRows("tile"), words: "quartile, decile", alteryx: "Tile", sql: "NTILE", pandas: "qcut" },
-    { settings: overRows("sum"), words: "percent of total, share of total", tableau: "FIXED", pandas: "transform" },
+    { settings: overRows("sum"), words: "total on every row", tableau: "FIXED", pandas: "transform" },
   ],
   group_by: [
     {
-      words: "summary, roll up, count by, frequency",
+      words: "count, summary, roll up, count by, frequency",
       tableau: "Aggregate",
       alteryx: "Summarize",
       powerQuery: "Table.Group",
@@ -219,6 +313,8 @@ export const PHRASES: Record<string, Phrases[]> = {
     },
     { settings: aggregate("sum"), words: "sum, total, add up", excel: "SUMIF, SUMIFS, Subtotal" },
     { settings: aggregate("mean"), words: "average, mean", excel: "AVERAGEIF", sql: "AVG" },
+    { settings: aggregate("median"), words: "median" },
+    { settings: aggregate("percentile"), words: "percentile, quantile" },
     { settings: aggregate("max"), words: "max, highest", excel: "MAXIFS" },
     { settings: aggregate("min"), words: "min, lowest", excel: "MINIFS" },
     {
@@ -272,6 +368,19 @@ export const PHRASES: Record<string, Phrases[]> = {
       pandas: "merge",
     },
     { settings: { how: "left", lookup: true }, words: "look up", excel: "VLOOKUP, XLOOKUP, INDEX MATCH" },
+    {
+      settings: { how: "left", on: [{ operator: "between" }] },
+      words: "range join, join between, join on a date range",
+    },
+    {
+      settings: { how: "left", on: [{ operator: "before" }] },
+      words: "approximate lookup",
+      sql: "ASOF JOIN",
+      pandas: "merge_asof",
+    },
+    { settings: { how: "left", on: [{ operator: "nearest" }] }, words: "nearest match, closest" },
+    { settings: { on: [{ operator: "less_than" }] }, words: "non-equi join, inequality join" },
+    { settings: { ignore: "both" }, words: "case insensitive join" },
     { settings: { how: "left" }, sql: "LEFT JOIN, LEFT OUTER JOIN" },
     { settings: { how: "right" }, sql: "RIGHT JOIN, RIGHT OUTER JOIN" },
     { settings: { how: "full" }, sql: "OUTER JOIN, FULL OUTER JOIN" },
@@ -294,6 +403,7 @@ export const PHRASES: Record<string, Phrases[]> = {
   ],
   fuzzy_match: [{ words: "approximate match, similar names, typos, edit distance", powerQuery: "Fuzzy Merge" }],
   cross_join: [{ words: "cartesian product, all combinations, every pair", alteryx: "Append Fields" }],
+  sql: [{ words: "query, custom SQL", powerQuery: "Native Query" }],
   code: [{ words: "python, pandas, custom code", tableau: "Script", powerQuery: "Advanced Editor" }],
   run_flow: [{ words: "reuse a flow, for each", powerQuery: "Invoke Custom Function", alteryx: "Macro, Batch Macro" }],
   write: [

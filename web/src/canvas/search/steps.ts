@@ -18,12 +18,30 @@ interface Name extends Omit<Match, "spec"> {
   weight: number;
 }
 
-const WEIGHTS = { title: 1, phrase: 0.9, term: 0.78, choice: 0.72, setting: 0.5, help: 0.3, anywhere: 0.2 };
+const WEIGHTS = {
+  title: 1,
+  phrase: 0.9,
+  otherTool: 0.89,
+  term: 0.78,
+  choice: 0.72,
+  setting: 0.5,
+  help: 0.3,
+  anywhere: 0.2,
+};
 
 /** The settings that `field` needs in order to apply. */
 function enabling({ when }: FieldSpec, siblings: FieldSpec[]): Settings {
   const unmet = siblings.filter(({ key, initial, nullable }) => !nullable && when[key]?.includes(initial) === false);
-  return Object.assign({}, ...unmet.map((each) => ({ ...enabling(each, siblings), [each.key]: when[each.key]?.[0] })));
+  return Object.assign(
+    {},
+    ...unmet.map((each) => ({
+      ...enabling(
+        each,
+        siblings.filter((other) => other !== each),
+      ),
+      [each.key]: when[each.key]?.[0],
+    })),
+  );
 }
 
 function namesOfSettings(fields: FieldSpec[], within: (settings: Settings) => Settings = (same) => same): Name[] {
@@ -59,7 +77,7 @@ function namesOfPhrases(kind: string): Name[] {
     Object.entries(byTool).flatMap(([tool, phrases]) =>
       phrases.split(", ").map((phrase) => ({
         words: wordsOf(phrase),
-        weight: WEIGHTS.phrase,
+        weight: tool === "words" ? WEIGHTS.phrase : WEIGHTS.otherTool,
         reason: tool === "words" ? `For “${phrase}”` : `“${phrase}” in ${TOOLS[tool as keyof typeof TOOLS]}`,
         settings,
       })),

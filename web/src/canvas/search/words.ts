@@ -7,7 +7,7 @@ const stem = (word: string) =>
   word
     .replace(/(?<=...)is(?=e|ing|ation)/, "iz")
     .replace(/(?<=..)ies$/, "y")
-    .replace(/(?<=...)(ing|ed|es|e|(?<!s)s)$/, "");
+    .replace(/(?<=...)(ing|ed|(?<=....)es?|(?<!s)s)$/, "");
 
 export interface Words {
   typed: string[];
