@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import math
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -15,6 +16,7 @@ from lite.api import session
 from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import CheckError, LiteError, ParameterError, UntrustedError
 from lite.flow.flow import Flow, open_flow
+from lite.flow.watching import Watcher
 from lite.hosting.built import built_site
 from lite.hosting.folder import CONFIG, write_site
 from lite.hosting.server import serve_until_interrupted
@@ -36,6 +38,18 @@ def _print_notices(notices: list[Notice]) -> None:
         print(f"{notice.node}: {notice.text}" if notice.node else notice.text, file=sys.stderr)
 
 
+def _print_error(error: LiteError) -> None:
+    print(f"lite: {f'node {error.node}: ' if error.node else ''}{error}", file=sys.stderr)
+    if isinstance(error, UntrustedError):
+        print("  If you trust who made the flow, pass --trust.", file=sys.stderr)
+    for choice in error.choices if error.node else ():
+        setting = " and ".join(
+            json.encode(reduce(lambda value, key: {key: value}, reversed(each.path), each.value)).decode()
+            for each in choice.changes
+        )
+        print(f"  {choice.label}: add {setting} to the settings of node {choice.node or error.node}", file=sys.stderr)
+
+
 def _progress_printer() -> Progress:
     started, last = time.monotonic(), ""
 
@@ -50,6 +64,25 @@ def _progress_printer() -> Progress:
 
 
 def _run(flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str], inputs: dict[str, Path]) -> None:
+    if not arguments.watch and arguments.every is None:
+        _run_once(flow, arguments, parameters, inputs)
+        return
+    watcher = Watcher(flow, parameters, inputs.values(), arguments.out)
+    print("Running once the files are finished, and then again as asked. Ctrl+C stops.", file=sys.stderr)
+    for _ in watcher.runs(arguments.watch, arguments.every and arguments.every * 60):
+        print(time.strftime("Run at %Y-%m-%d %H:%M:%S"), flush=True)
+        try:
+            watcher.add_outputs(_run_once(flow, arguments, parameters, inputs))
+        except LiteError as error:
+            _print_error(error)
+        sys.stdout.flush()
+
+
+def _run_once(
+    flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str], inputs: dict[str, Path]
+) -> list[str]:
+    """Returns the files that the run wrote."""
+
     def save(name: str, frame: LazyFrame) -> Path:
         frame.write_parquet(file := f"{Path(name).name}.parquet")
         return Path(arguments.out, file)
@@ -57,13 +90,15 @@ def _run(flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str], 
     engine = session.current_session().engine
     if arguments.progress:
         engine.runtime = replace(engine.runtime, progress=_progress_printer())
-    with flow.running(parameters, inputs, writes=True) as runner:
+    with flow.running(parameters, inputs, writes=True) as runner, session.current_run() as run:
         result = runner.run(save)
+        written = run.outbox.paths
     _print_notices(result.notices)
     for node, summary in result.summaries.items():
         print(f"{node}: {summary}")
     for name, path in result.outputs.items():
         print(f"{name} is in {path}")
+    return written
 
 
 def _export(flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str], inputs: dict[str, Path]) -> None:
@@ -87,6 +122,12 @@ def _serve(arguments: argparse.Namespace) -> None:
 def _site(arguments: argparse.Namespace) -> None:
     kept_config = write_site(built_site(), arguments.folder)
     print(f"The site is in {arguments.folder}{f', with your {CONFIG} kept' if kept_config else ''}")
+
+
+def _minutes(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError("it must be a number above 0")
+    return float(text)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -113,6 +154,8 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument(
         "--progress", action=argparse.BooleanOptionalAction, default=sys.stderr.isatty(), help=progress_help
     )
+    run.add_argument("--watch", action="store_true", help="run again whenever the files that it reads change")
+    run.add_argument("--every", type=_minutes, metavar="MINUTES", help="run again on a timer")
     other_formats = export.add_mutually_exclusive_group()
     other_formats.add_argument("--sql", metavar="NODE", help="print one node as SQL instead")
     other_formats.add_argument("--json", action="store_true", help="print it as a Lite Flows file instead")
@@ -126,17 +169,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments.action(arguments)
     except LiteError as error:
-        print(f"lite: {f'node {error.node}: ' if error.node else ''}{error}", file=sys.stderr)
-        if isinstance(error, UntrustedError):
-            print("  If you trust who made the flow, pass --trust.", file=sys.stderr)
-        for choice in error.choices if error.node else ():
-            setting = " and ".join(
-                json.encode(reduce(lambda value, key: {key: value}, reversed(each.path), each.value)).decode()
-                for each in choice.changes
-            )
-            print(
-                f"  {choice.label}: add {setting} to the settings of node {choice.node or error.node}", file=sys.stderr
-            )
+        _print_error(error)
         return _CHECK_FAILED if isinstance(error, CheckError) else _FAILED
     except KeyboardInterrupt:
         return _INTERRUPTED

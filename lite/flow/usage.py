@@ -85,11 +85,12 @@ def usage_of(run: Run, flows: Mapping[str, FlowDocument]) -> list[Usage]:
     return found
 
 
-def references_of(run: Run, document: FlowDocument) -> list[Reference]:
-    """Searches the flow with its parameters' defaults, and again with each choice of a parameter that has choices."""
+def references_of(run: Run, document: FlowDocument, parameters: Mapping[str, Any] | None = None) -> list[Reference]:
+    """Searches the flow with these parameters, or else with their defaults and again with each choice that one has."""
     choices = [{each.name: choice} for each in document.parameters if each.type == "enum" for choice in each.choices]
     search = _Search(run, ())
-    return list(dict.fromkeys(each for given in [{}, *choices] for each in search.in_flow(document, given)))
+    variants = [{}, *choices] if parameters is None else [parameters]
+    return list(dict.fromkeys(each for given in variants for each in search.in_flow(document, given)))
 
 
 class _Search:
