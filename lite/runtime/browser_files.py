@@ -138,6 +138,8 @@ class BrowserFiles:
         if file is None:
             hint = did_you_mean(path, self._host.paths())
             raise MissingFileError(f"There is no file {path} in this workspace.{hint}")
+        if getattr(file, "isBusy", False):
+            raise FileError(f"{path} is still being written. It is read as soon as it stops changing.")
         if getattr(file, "blob", None) is None:
             raise MissingFileError(f"{path} is too large to keep a copy of, so it must be linked again after a reload.")
         if self._host.isEdited(file):

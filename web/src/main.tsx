@@ -5,6 +5,7 @@ import "./ui/overlays.css";
 import "./ui/layout.css";
 import "./app/app.css";
 import "./app/screens.css";
+import "./app/folders.css";
 import "./catalog/screens.css";
 import "./backup/backup.css";
 import "./canvas/canvas.css";

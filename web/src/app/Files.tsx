@@ -1,6 +1,6 @@
 /** The user's files: a short list beside the canvas, and the full Files screen. */
 
-import { Download, File, FilePlus2, Files, Folder, FolderPlus, Trash2 } from "lucide-react";
+import { Download, File, FilePlus2, Files, Folder, FolderPlus, Link2, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { importFiles, relink, rootOf } from "../flow/addFiles";
 import { escapeParameters } from "../flow/document";
@@ -8,12 +8,16 @@ import { canUndo, undoChange, useFileChanges } from "../flow/fileChanges";
 import { askToRemove, usersOrUnknown } from "../flow/fileDialogs";
 import { showFile } from "../flow/fileSteps";
 import { useLibrary } from "../flow/library";
+import { linkFolder } from "../flow/linkFolder";
 import { useUserFiles } from "../storage/files";
+import { linkAt, useFolders } from "../storage/folderLinks";
 import { useWorkspace } from "../storage/workspace";
 import { Empty } from "../ui/Empty";
 import { IconButton } from "../ui/IconButton";
+import { showError } from "../ui/toasts";
 import { download, pickIncomingFiles } from "../ui/transfer";
 import { bytes, formatTimestamp, pluralize } from "../ui/words";
+import { LinkedFolderItem, LinkedFolders } from "./LinkedFolders";
 import { readFiles } from "./readFiles";
 import { Storage } from "./Storage";
 
@@ -62,7 +66,9 @@ function RecentChanges() {
 
 export function FileList() {
   const files = useUserFiles();
-  const roots = [...Map.groupBy(files, ([path]) => rootOf(path))].toSorted(([a], [b]) => a.localeCompare(b));
+  const { isOffered, links } = useFolders();
+  const stored = [...files].filter(([path]) => !linkAt(path));
+  const roots = [...Map.groupBy(stored, ([path]) => rootOf(path))].toSorted(([a], [b]) => a.localeCompare(b));
   return (
     <section aria-label="Files">
       <header>
@@ -77,7 +83,13 @@ export function FileList() {
           label="Add folder"
           onClick={async () => readFiles(await pickIncomingFiles("folder"))}
         />
+        {isOffered && (
+          <IconButton icon={Link2} label="Link a folder" onClick={() => linkFolder(showFile).catch(showError)} />
+        )}
       </header>
+      {links.map((link) => (
+        <LinkedFolderItem key={link.name} link={link} />
+      ))}
       {roots.map(([root, within]) => {
         const Icon = files.has(root) ? File : Folder;
         const unlinked = within.find(([, file]) => !file.blob)?.[0];
@@ -115,6 +127,7 @@ export function FilesScreen() {
   return (
     <main className="screen">
       <Storage />
+      <LinkedFolders />
       <header>
         <h2>Files</h2>
         <span className="help">
@@ -151,7 +164,7 @@ export function FilesScreen() {
             </tr>
           </thead>
           <tbody>
-            {found.slice(0, MAX_LISTED).map(([path, { size, modified, blob }]) => (
+            {found.slice(0, MAX_LISTED).map(([path, { size, modified, blob, isBusy }]) => (
               <tr key={path}>
                 <td className="name">{path}</td>
                 <td className="number">{bytes(size)}</td>
@@ -161,9 +174,9 @@ export function FilesScreen() {
                   <button
                     type="button"
                     className="quiet"
-                    onClick={() => (blob ? showFile(path) : relink(escapeParameters(path)))}
+                    onClick={() => (blob || isBusy ? showFile(path) : relink(escapeParameters(path)))}
                   >
-                    {blob ? "Read in the flow" : "Link again"}
+                    {blob || isBusy ? "Read in the flow" : "Link again"}
                   </button>
                   <IconButton
                     icon={Download}
@@ -171,7 +184,12 @@ export function FilesScreen() {
                     disabled={!blob}
                     onClick={() => blob && download(path, blob)}
                   />
-                  <IconButton icon={Trash2} label={`Remove ${path}`} onClick={() => askToRemove(path)} />
+                  <IconButton
+                    icon={Trash2}
+                    label={`Remove ${path}`}
+                    disabled={linkAt(path) !== undefined}
+                    onClick={() => askToRemove(path)}
+                  />
                 </td>
               </tr>
             ))}

@@ -2,6 +2,7 @@
 
 import { CircleCheck, Download, History, X } from "lucide-react";
 import { specOf } from "../flow/document";
+import { PARTLY_SAVED } from "../flow/folderOutputs";
 import { nameOf } from "../flow/library";
 import { forgetRun, useRun } from "../flow/run";
 import { select, useFlow } from "../flow/store";
@@ -26,6 +27,7 @@ export function RunReport() {
   if (!ran || (!report && !failure)) return null;
   const specAt = (id: string) => specOf(ran.flow.nodes.find((node) => node.id === id)?.type ?? "");
   const [stopped, failedNode] = [failure?.code === "stopped", failure?.node];
+  const unsaved = mayHaveSent ? "Nothing was saved here" : "Nothing was written";
   return (
     <section className="run-report" aria-label="Last run" data-outdated={isOutdated}>
       <header>
@@ -33,7 +35,7 @@ export function RunReport() {
         <h2>
           {report
             ? `Finished in ${seconds.toFixed(1)} s`
-            : `${stopped ? "Stopped" : "Failed"}. ${mayHaveSent ? "Nothing was saved here" : "Nothing was written"}.`}
+            : `${stopped ? "Stopped" : "Failed"}. ${failure?.code === PARTLY_SAVED ? "Some files were saved" : unsaved}.`}
         </h2>
         <IconButton icon={X} label="Dismiss" onClick={forgetRun} />
       </header>

@@ -34,6 +34,7 @@ function Run({ run, isLatest }: { run: PastRun; isLatest: boolean }) {
           {run.outcome} after {duration(run.seconds)}
           {warnings > 0 && `, with ${pluralize(warnings, "warning")}`}
         </span>
+        {run.isAutomatic && <span className="chip">automatic</span>}
         <span className="gist help">{run.lines[0]?.text}</span>
         <time className="help">{formatTimestamp(run.time)}</time>
       </summary>

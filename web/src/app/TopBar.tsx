@@ -2,6 +2,7 @@ import { Braces, LoaderCircle, Play, Redo2, Square, Undo2 } from "lucide-react";
 import { type MouseEvent, useEffect, useState } from "react";
 import { ICON } from "../base/appFiles";
 import { engine, useEngineStatus } from "../engine/engine";
+import { useAwaitedFile } from "../flow/folderInputs";
 import { useLimits } from "../flow/limits";
 import { runAndDownload, stop, useRun } from "../flow/run";
 import { goTo, useOfferedScreens, useScreen } from "../flow/screen";
@@ -9,6 +10,7 @@ import { redo, undo, useFlow } from "../flow/store";
 import { database } from "../storage/database";
 import { IconButton } from "../ui/IconButton";
 import { Tabs } from "../ui/Tabs";
+import { AutomaticRunsButton } from "./AutomaticRuns";
 import { FlowMenu } from "./FlowMenu";
 import { HostedFlowMenu } from "./FlowTitle";
 import { showParameters } from "./Parameters";
@@ -54,10 +56,11 @@ export function TopBar() {
   const { phase, text, fraction } = useEngineStatus();
   const screen = useScreen((state) => state.screen);
   const running = useRun((run) => run.running);
+  const awaited = useAwaitedFile(({ path }) => path);
   const isSlow = useDelayedFlag(phase === "busy");
   const { readonly, hostKeepsFlow } = useLimits();
   const screens = useOfferedScreens();
-  const canStop = running || isSlow;
+  const canStop = running || isSlow || awaited !== undefined;
 
   return (
     <header className="top-bar">
@@ -80,10 +83,10 @@ export function TopBar() {
             </button>
           </div>
         ) : (
-          (phase === "loading" || isSlow) && (
+          (phase === "loading" || isSlow || awaited) && (
             <div>
               <LoaderCircle size={14} className="spin" />
-              <span>{text}</span>
+              <span>{awaited ? `Waiting for ${awaited} to be finished` : text}</span>
               {fraction !== null && <progress aria-label="Progress" value={fraction} />}
             </div>
           )
@@ -97,6 +100,7 @@ export function TopBar() {
       <button type="button" disabled={!canStop} onClick={stop}>
         <Square size={12} /> Stop
       </button>
+      <AutomaticRunsButton />
       <RunButton disabled={readonly || running || flow.nodes.length === 0} />
     </header>
   );

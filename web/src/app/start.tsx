@@ -1,6 +1,7 @@
 /** Opens the storage, and shows the designer. */
 
 import { createRoot } from "react-dom/client";
+import { startAutomaticRuns } from "../flow/automaticRuns";
 import { autosave, followOtherTabs } from "../flow/autosave";
 import { concealOpenedFlows } from "../flow/concealOnOpen";
 import { watchFlow } from "../flow/inspection";
@@ -13,6 +14,7 @@ import { openDemo } from "../offline/demo/open";
 import { refreshCatalog } from "../storage/catalog";
 import { openDatabase, type Tenant } from "../storage/database";
 import { loadFiles } from "../storage/files";
+import { watchFolders } from "../storage/folderScan";
 import { loadTrust } from "../storage/trust";
 import { showError, showMessage } from "../ui/toasts";
 import { App } from "./App";
@@ -23,12 +25,13 @@ export async function startApp(tenant: Tenant | null, headless = false): Promise
   await openDatabase(tenant, () => showMessage("Another tab has updated Lite Flows. Reload this one to go on saving."));
   // This comes first because it may migrate other stored data.
   if (!useLimits.getState().hostKeepsFlow) await restoreLibrary();
+  if (!tenant) await watchFolders();
   await Promise.all([loadFiles(), loadTrust(), loadRuns(), refreshCatalog(), followOtherTabs()]);
   await openDemo().catch(showError);
   autosave();
   concealOpenedFlows();
   const upgrading = upgradeStoredFlows().catch(showError);
-  if (!tenant) void upgrading.then(openLinks);
+  if (!tenant) void upgrading.then(() => Promise.all([openLinks(), startAutomaticRuns()]));
   if (headless) return;
   watchFlow();
   addEventListener("focus", () => refreshCatalog().catch(showError));

@@ -4,6 +4,7 @@ import { failureOf } from "../base/errors";
 import { trackSave } from "../flow/autosave";
 import type { BackupItem } from "../generated/types";
 import { MAX_STORED_BYTES } from "../storage/files";
+import { useFolders } from "../storage/folderLinks";
 import { fingerprintOf, recordBackup } from "../storage/safety";
 import { closeDialog, showDialog } from "../ui/Dialog";
 import { Message } from "../ui/Message";
@@ -63,6 +64,12 @@ function LeftOut({ files }: { files: Array<{ key: string; size: number; blob?: B
   );
 }
 
+function LinkedFoldersLeftOut() {
+  const names = useFolders((state) => state.links).map(({ name }) => name);
+  const text = `Linked folders stay on your computer, and are not included: ${names.join(", ")}.`;
+  return names.length > 0 && <Message level="info" text={text} />;
+}
+
 async function backUp(progressOptions: ProgressOptions): Promise<React.ReactNode> {
   const [work, time] = [await allWork(), Date.now()];
   const zip = await pack(await withoutCredentials(work), time, progressOptions);
@@ -80,6 +87,7 @@ async function backUp(progressOptions: ProgressOptions): Promise<React.ReactNode
         that it arrives in your downloads, and keep it somewhere safe: it is not encrypted.
       </p>
       <LeftOut files={files} />
+      <LinkedFoldersLeftOut />
       <footer>
         <button type="button" onClick={() => download(name, zip)}>
           Download again

@@ -23,6 +23,7 @@ import type { SheetValue } from "./cells";
 import { DrawerContext, type Values } from "./context";
 import { Form } from "./Form";
 import { Inputs } from "./Inputs";
+import { SaveIn } from "./SaveIn";
 import { Sheet } from "./Sheet";
 import { Swap } from "./Swap";
 
@@ -117,6 +118,7 @@ export function Drawer({ node }: { node: FlowNode }) {
             failure,
           }}
         >
+          {node.type === "write" && <SaveIn node={node} />}
           {spec && <Actions node={node.id} spec={spec} />}
           <Boundary name="The settings" resetKey={node.settings}>
             {columnFields && (

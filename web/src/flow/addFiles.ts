@@ -13,6 +13,7 @@ import {
   removeTemporaryFiles,
   reopenFile,
 } from "../storage/files";
+import { linkAt, useFolders } from "../storage/folderLinks";
 import { useWorkspace } from "../storage/workspace";
 import { pickIncomingFiles } from "../ui/transfer";
 import { listed, pluralize } from "../ui/words";
@@ -81,13 +82,20 @@ function withoutDisturbing(connectSteps: ConnectSteps): ConnectSteps {
   };
 }
 
-export function importFiles(incomingFiles: IncomingFile[], onRequest: ConnectSteps = () => []): Promise<void> {
+/** A linked folder would hide files that were stored under its name. */
+function besideLinkedFolders(file: IncomingFile, usedNames: Set<string>): IncomingFile {
+  const name = linkAt(file.path)?.name;
+  return name ? { ...file, path: numberedName(name, /$/, usedNames) + file.path.slice(name.length) } : file;
+}
+
+export function importFiles(given: IncomingFile[], onRequest: ConnectSteps = () => []): Promise<void> {
   if (isRefused()) return Promise.resolve();
   const flowId = useFlow.getState().id;
   const connectSteps = withoutDisturbing(onRequest);
   return trackSave(
     enqueue(async () => {
       const usedNames = storedRoots();
+      const incomingFiles = given.map((file) => besideLinkedFolders(file, usedNames));
       const newFiles = incomingFiles.filter(({ path }) => !usedNames.has(rootOf(path)));
       if (newFiles.length > 0) void trackSave(addFiles(newFiles));
       const clashes: NameClash[] = [];
@@ -107,7 +115,11 @@ export function importFiles(incomingFiles: IncomingFile[], onRequest: ConnectSte
   );
 }
 
-const storedRoots = (): Set<string> => new Set([...useWorkspace.getState().files.keys()].map(rootOf));
+const storedRoots = (): Set<string> =>
+  new Set([
+    ...[...useWorkspace.getState().files.keys()].map(rootOf),
+    ...useFolders.getState().links.map(({ name }) => name),
+  ]);
 const removedBy = ({ mustReplaceAll, missing }: NameClash): string[] => (mustReplaceAll ? missing : []);
 const othersOf = ({ users, flowId }: ImportContext): Users =>
   users?.filter(({ kind, id }) => kind !== "flow" || id !== flowId) ?? null;

@@ -2,6 +2,7 @@
 import { create } from "zustand";
 import { refreshCatalog } from "../storage/catalog";
 import { loadFiles } from "../storage/files";
+import { reloadFolders } from "../storage/folderScan";
 import { loadLastBackup } from "../storage/safety";
 import { notifyOtherTabs, onTabMessage, type TabMessage } from "../storage/tabs";
 import { showError, showMessage } from "../ui/toasts";
@@ -46,13 +47,22 @@ function showLatestIfBlank(): void {
   publishFlowsToEngine();
 }
 
-async function applyTabMessage({ flows, files, catalog, backup, message }: TabMessage): Promise<void> {
+async function applyTabMessage({
+  flows,
+  files,
+  catalog,
+  backup,
+  folders,
+
+  message,
+}: TabMessage): Promise<void> {
   if (message) showMessage(message);
   await Promise.all([
     flows && refreshFlows(flows === "all" ? undefined : flows),
     files && loadFiles(),
     catalog && refreshCatalog(),
     backup && loadLastBackup(),
+    folders && reloadFolders(),
   ]);
   if (flows === "all") showLatestIfBlank();
 }

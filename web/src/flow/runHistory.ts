@@ -26,6 +26,7 @@ export interface PastRun {
   flowName: string;
   outcome: "Finished" | "Failed" | "Stopped";
   lines: RunLine[];
+  isAutomatic?: true;
 }
 
 /** The latest first. */
@@ -48,7 +49,12 @@ interface Ending {
   seconds: number;
 }
 
-export function recordRun(flowId: string, flow: FlowDocument, { report, failure, seconds }: Ending): void {
+export function recordRun(
+  flowId: string,
+  flow: FlowDocument,
+  { report, failure, seconds }: Ending,
+  isAutomatic?: true,
+): void {
   const line = (level: RunLine["level"], node: string | null, text: string): RunLine => {
     const step = specOf(flow.nodes.find(({ id }) => id === node)?.type ?? "")?.title ?? "";
     return { level, node, step, text };
@@ -59,7 +65,7 @@ export function recordRun(flowId: string, flow: FlowDocument, { report, failure,
     ...Object.entries(report?.summaries ?? {}).map(([node, text]) => line("done", node, text)),
     ...(report?.notices ?? []).map(({ level, node, text }) => line(level, node, text)),
   ];
-  const run: PastRun = { time: Date.now(), seconds, flowId, flowName: nameOf(flow), outcome, lines };
+  const run: PastRun = { time: Date.now(), seconds, flowId, flowName: nameOf(flow), outcome, lines, isAutomatic };
   const runs = [run, ...useRunHistory.getState().runs];
   useRunHistory.setState({ runs: runs.slice(0, MAX_RUNS) });
   const oldest = runs[MAX_RUNS];

@@ -6,10 +6,13 @@ import { trackSave } from "../flow/autosave";
 import { actOnNode } from "../flow/capabilities";
 import { withChoice } from "../flow/dependentSettings";
 import { codeIn, specOf } from "../flow/document";
+import { problemWith } from "../flow/folderInputs";
 import { useReadonly } from "../flow/limits";
+import { reconnect } from "../flow/linkFolder";
 import { isUnfinished } from "../flow/problems";
 import { edit, useFlow } from "../flow/store";
 import type { Choice, Failure } from "../generated/types";
+import { linkAt, useFolders } from "../storage/folderLinks";
 import { consentTo, recordShownCode } from "../storage/trust";
 import { Message, type MessageProps } from "../ui/Message";
 import { showError } from "../ui/toasts";
@@ -87,13 +90,28 @@ export function NoticeMessage({ level, text, node, choices = [], failure, onChoo
     ({ flow }) => flow.nodes.find(({ id, type }) => id === node && !specOf(type)?.capability)?.settings?.path,
   );
   const readonly = useReadonly();
+  const folders = useFolders();
+  const link = failure?.code === "file_missing" && typeof path === "string" ? linkAt(path) : undefined;
+  const problem = link && problemWith(link, folders);
+  const [awaited] = (link && folders.states.get(link.name)?.waiting) ?? [];
   return (
-    <Message level={level} text={text} isCode={failure?.code === "code" || text.startsWith("Printed:\n")}>
+    <Message
+      level={level}
+      text={problem ?? (awaited ? `Waiting for ${awaited} to be finished.` : text)}
+      isCode={failure?.code === "code" || text.startsWith("Printed:\n")}
+    >
       {failure?.code === "untrusted" && <TrustPrompt code={failure.text} />}
       {!readonly && node && failure && failure.code in FETCH_LABELS && (
         <FetchButtons text={text} node={node} code={failure.code} />
       )}
-      {!readonly && failure?.code === "file_missing" && typeof path === "string" && path && (
+      {link && problem && (
+        <div className="choices">
+          <button type="button" onClick={() => reconnect(link).catch(showError)}>
+            Reconnect {link.name}
+          </button>
+        </div>
+      )}
+      {!readonly && !link && failure?.code === "file_missing" && typeof path === "string" && path && (
         <div className="choices">
           <button type="button" onClick={() => relink(path)}>
             Link the file

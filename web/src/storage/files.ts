@@ -2,6 +2,7 @@
 
 import { newId } from "../base/ids";
 import { DURABLE, database, readAll, type StoredFile, storageError } from "./database";
+import { linkAt } from "./folderLinks";
 import { snapshotFiles } from "./pinning";
 import { notifyOtherTabs } from "./tabs";
 import { useWorkspace } from "./workspace";
@@ -17,12 +18,16 @@ export interface IncomingFile {
 }
 
 const TEMPORARY_PREFIX = "temporary ";
+/** The files of a linked folder are temporary too: they are neither stored nor backed up. */
+export const LINKED_PREFIX = `${TEMPORARY_PREFIX}linked `;
 /** The ids of the files that could not be stored. */
 const unsaved = new Set<string>();
 /** The ids of the files that are still being copied to IndexedDB. */
 const beingCopied = new Set<string>();
 
 export const isTemporary = (file: WorkspaceFile): boolean => file.id.startsWith(TEMPORARY_PREFIX);
+
+export const isLinked = (file: WorkspaceFile): boolean => file.id.startsWith(LINKED_PREFIX);
 
 export const unsavedFiles = (): Array<[string, WorkspaceFile]> =>
   [...useWorkspace.getState().files].filter(([, file]) => unsaved.has(file.id));
@@ -43,7 +48,8 @@ export async function loadFiles(): Promise<void> {
     const inPlace = [...files].filter(
       ([path, file]) => isTemporary(file) || beingCopied.has(file.id) || records.get(path)?.id === file.id,
     );
-    return { files: new Map([...records, ...unsavedFiles(), ...inPlace]) };
+    const visible = [...records].filter(([path]) => !linkAt(path));
+    return { files: new Map([...visible, ...unsavedFiles(), ...inPlace]) };
   });
 }
 

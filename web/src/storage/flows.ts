@@ -3,6 +3,7 @@ import { EngineError } from "../base/errors";
 import { FLOW_VERSION } from "../generated/declarations";
 import type { FlowDocument } from "../generated/types";
 import type { Reading, Writing } from "./database";
+import { scheduleKey } from "./schedules";
 
 export interface SavedFlow {
   id: string;
@@ -43,5 +44,6 @@ export function removeFlow(transaction: Writing, id: string): Promise<unknown> {
   return Promise.all([
     transaction.objectStore("flows").delete(id),
     transaction.objectStore("meta").delete(`modified ${id}`),
+    transaction.objectStore("meta").delete(scheduleKey(id)),
   ]);
 }

@@ -10,6 +10,8 @@ export interface TabMessage {
   files?: boolean;
   catalog?: boolean;
   backup?: boolean;
+  folders?: boolean;
+  schedules?: boolean;
   /** A message to show to the user. */
   message?: string;
 }

@@ -12,6 +12,8 @@ export interface WorkspaceFile {
   original?: Blob;
   /** If there is no copy: the file's last bytes when it was added, used to detect edits. */
   tail?: Uint8Array;
+  /** It is in a linked folder, and another program is still writing it. It has no blob meanwhile. */
+  isBusy?: boolean;
   id: string;
   blob?: Blob;
   size: number;
