@@ -362,7 +362,7 @@ export const PHRASES: Record<string, Phrases[]> = {
   ],
   join: [
     {
-      words: "combine tables, match rows, link tables",
+      words: "merge tables, combine tables, match rows, link tables",
       powerQuery: "Merge Queries, Table.NestedJoin",
       sql: "INNER JOIN",
       pandas: "merge",
