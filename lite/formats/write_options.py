@@ -25,7 +25,7 @@ _NUMBER_FORMATS = (
 
 class CellFormat(Options, kw_only=True):
     column: Annotated[ColumnName, setting("Column")] = ""
-    format: Annotated[str, setting("Format", suggestions=_NUMBER_FORMATS, placeholder="Such as #,##0.00")] = ""
+    code: Annotated[str, setting("Format", suggestions=_NUMBER_FORMATS, placeholder="Such as #,##0.00")] = ""
 
 
 class WriteOptions(Options, kw_only=True):
@@ -37,6 +37,21 @@ class WriteOptions(Options, kw_only=True):
         bool,
         setting("Decimal comma", "Write 1,5 and not 1.5. The separator is then a semicolon by default.", when=_CSV),
     ] = False
+    encoding: Annotated[
+        str,
+        setting(
+            "Encoding",
+            "Excel needs utf-8-sig to show accents.",
+            suggestions=ENCODINGS,
+            when=for_formats("csv", "lines"),
+        ),
+    ] = "utf-8"
+    sheet: Annotated[
+        str, setting("Sheet", "Steps that write the same file fill one workbook, a sheet each.", when=_EXCEL)
+    ] = "Sheet1"
+    cell: Annotated[
+        str, setting("Start at cell", "Such as B2. The sheet's other cells stay as they are.", when=_EXCEL)
+    ] = ""
     date_format: Annotated[
         str,
         setting(
@@ -55,21 +70,6 @@ class WriteOptions(Options, kw_only=True):
             placeholder="ISO 8601",
             when=_GRID,
         ),
-    ] = ""
-    encoding: Annotated[
-        str,
-        setting(
-            "Encoding",
-            "Excel needs utf-8-sig to show accents.",
-            suggestions=ENCODINGS,
-            when=for_formats("csv", "lines"),
-        ),
-    ] = "utf-8"
-    sheet: Annotated[
-        str, setting("Sheet", "Steps that write the same file fill one workbook, a sheet each.", when=_EXCEL)
-    ] = "Sheet1"
-    cell: Annotated[
-        str, setting("Start at cell", "Such as B2. The sheet's other cells stay as they are.", when=_EXCEL)
     ] = ""
     number_formats: Annotated[
         list[CellFormat],

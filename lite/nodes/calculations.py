@@ -6,14 +6,13 @@ from typing import Annotated, Literal, NamedTuple
 from msgspec import Meta
 
 from lite.api.expressions.expr import Expr
-from lite.api.expressions.functions import len_
-from lite.dtypes import Boolean
+from lite.api.expressions.functions import len_, when
 from lite.nodes.base import chosen_column, required
 from lite.nodes.formula import expression
 from lite.settings import ColumnName, FormulaText, Options, setting
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
-PERCENTILE_HELP = "From 0 to 100. It is interpolated, as by a spreadsheet's PERCENTILE."
+PERCENTILE_HELP = "From 0 to 100."
 JOINING = ["concat", "concat_distinct"]
 
 
@@ -66,9 +65,7 @@ class Aggregation(Options, kw_only=True):
     ] = ""
     percent: Annotated[Percent, setting("Percentile", PERCENTILE_HELP, when={"function": ["percentile"]})] = 90
     separator: Annotated[str, setting("Separator", when={"function": JOINING})] = ","
-    name: Annotated[
-        str, setting("Name", "By default the column's name and the function's.", placeholder="Name (optional)")
-    ] = ""
+    name: Annotated[str, setting("Name", placeholder="Name (optional)")] = ""
     has_condition: Annotated[bool, setting("Only some rows")] = False
     condition: Annotated[
         FormulaText,
@@ -86,6 +83,6 @@ class Aggregation(Options, kw_only=True):
     def expr(self) -> Expr:
         test = expression(required(self.condition, "Write which rows count.")) if self.has_condition else None
         if self.function == "len":
-            return len_() if test is None else test.cast(Boolean).sum()
+            return len_() if test is None else when(test).then(1).count()
         value = chosen_column(self.column, "Choose a column for each calculation.")
         return self.calculation.of(value if test is None else value.filter(test))

@@ -73,6 +73,8 @@ class FillGaps(Node, kw_only=True):
     def _wanted_rows(self, frame: LazyFrame) -> tuple[LazyFrame, Expr]:
         """The groups with every value that they should have, and what a row must equal to count as having one."""
         value = chosen_column(self.column, "Choose the column that has gaps.")
+        if self.step <= 0:
+            raise SettingsError("The step must be more than 0.")
         if self.column in self.groups:
             raise SettingsError(f'"{self.column}" is the column with gaps, so it cannot also make the groups.')
         dtype = frame.select(value).schema[self.column]

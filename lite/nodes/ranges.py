@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import re
 from typing import Annotated, Literal, NamedTuple
 
 from lite import dtypes
@@ -63,7 +64,10 @@ def constant(text: str) -> Expr:
 
 
 def _time(text: str) -> datetime.time:
-    return datetime.time.fromisoformat(text.zfill(5))
+    # Python would also read 2026-01, as 20:26 in a zone that is one hour behind.
+    if not re.fullmatch(r"\d\d?(:\d\d){1,2}", text):
+        raise ValueError(text)
+    return datetime.time.fromisoformat(text if text[2] == ":" else f"0{text}")
 
 
 class Range:

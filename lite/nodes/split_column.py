@@ -39,6 +39,9 @@ class _Pieces(NamedTuple):
     after: Callable[[int], Expr]
     before_last: Expr
 
+    def most_in(self, frame: LazyFrame) -> int:
+        return frame.select(self.items.list.len().max()).row(0)[0] or 0
+
 
 def _by_delimiter(text: Expr, delimiter: str, items: Expr | None = None) -> _Pieces:
     items = text.str.split(delimiter) if items is None else items
@@ -147,13 +150,12 @@ class SplitColumn(Node, kw_only=True):
         return required(found, r"Put each part of the pattern in parentheses, as in (\d+) x (\d+).")
 
     def _count(self, frame: LazyFrame, pieces: _Pieces) -> int:
-        (longest,) = frame.select(pieces.items.list.len().max()).row(0)
-        if (longest or 0) > _MAX_PARTS:
+        if (longest := pieces.most_in(frame)) > _MAX_PARTS:
             raise LimitError(
                 f'A row of "{self.column}" has {longest:,} parts, and the limit is {_MAX_PARTS} columns. '
                 "Set the number of columns, or use Text to rows."
             )
-        return max(2, longest or 0, len(self.names))
+        return max(2, longest, len(self.names))
 
     def _parts(self, frame: LazyFrame) -> list[Expr]:
         text = self._text
@@ -192,6 +194,13 @@ class SplitColumn(Node, kw_only=True):
             )
         return names
 
+    def _typed_names(self, frame: LazyFrame, names: list[str]) -> list[str]:
+        """The part that keeps the rest of a list stays text, or the 2,3 of 1,2,3 would be read as one number."""
+        may_be_in_number = self.by == "pattern" or (self.by == "delimiter" and self.delimiter in ",.' ")
+        if may_be_in_number and (self.parts or self._at != "every") and self._pieces().most_in(frame) > len(names):
+            return names[1:] if self._at == "last" else names[:-1]
+        return names
+
     def apply(self, frame: LazyFrame) -> LazyFrame:
         parts = self._parts(frame)
         columns = frame.columns_including([self.column])
@@ -201,7 +210,9 @@ class SplitColumn(Node, kw_only=True):
         names = self._names(len(parts), [*before, *after])
         cleaned = ((part.str.strip_chars() if self.trim else part).replace("", None) for part in parts)
         split = frame.select(*chosen_columns(before), *map(Expr.alias, cleaned, names), *chosen_columns(after))
-        return with_detected_types(split, names, self.types, self.null_values) if self.detect_types else split
+        if not self.detect_types:
+            return split
+        return with_detected_types(split, self._typed_names(frame, names), self.types, self.null_values)
 
     def row_notices(self, frame: LazyFrame) -> list[Notice]:
         if self.by == "position":

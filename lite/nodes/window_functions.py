@@ -52,7 +52,7 @@ _TIES = {
     "max": "Ties get the highest",
     "average": "Ties get the mean",
 }
-_ALIGNMENTS = {"end": "Ends at this row", "centre": "Is centred on this row", "start": "Starts at this row"}
+_ALIGNMENTS = {"end": "Ends here", "centre": "Is centred", "start": "Starts here"}
 _SPANS = {
     name: f"Calendar {unit.label.lower()}" if name in MONTHLY else unit.label
     for name, unit in UNITS.items()
@@ -126,8 +126,8 @@ class WindowFunction(Options, kw_only=True):
     each_side: Annotated[
         Positive,
         setting(
-            "Before and after",
-            "3 on each side makes a window of 7.",
+            "On each side",
+            "3 makes a window of 7.",
             placeholder="1",
             when=_IS_ROLLING | {"align": ["centre"]},
         ),

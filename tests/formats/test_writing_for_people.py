@@ -46,7 +46,7 @@ def test_formatted_values_are_quoted_where_they_hold_the_separator(tmp_path):
 
 
 def test_a_new_workbook_is_ready_to_read(api, tmp_path):
-    path = f"{tmp_path}/a.xlsx"
+    path = tmp_path / "a.xlsx"
     api.from_dict(DATA).write(path, sheet="Bo's & co", date_format="%d/%m/%Y")
     sheet = openpyxl.load_workbook(path).active
     assert (sheet.freeze_panes, sheet.auto_filter.ref, sheet["A1"].font.b) == ("A2", "A1:F3", True)
@@ -67,12 +67,12 @@ def test_a_new_workbook_is_ready_to_read(api, tmp_path):
 def test_a_chosen_number_format_holds_in_any_workbook(where, tmp_path):
     path, code = tmp_path / "a.xlsx", '0.0 "kg"'
     lite.from_dict({"n": [1.5]}).write(path)
-    lite.from_dict({"n": [1.25, 2]}).write(path, number_formats=[{"column": "n", "format": code}], **where)
+    lite.from_dict({"n": [1.25, 2]}).write(path, number_formats=[{"column": "n", "code": code}], **where)
     sheet = openpyxl.load_workbook(path).active
     assert (sheet["A2"].value, sheet["A2"].number_format) == (1.25, code)
     assert sheet.auto_filter.ref == ("A1:A2" if "cell" in where else "A1:A3")
     with pytest.raises(errors.SettingsError, match="not a number format"):
-        lite.from_dict({"n": [1]}).write(path, number_formats=[{"column": "n", "format": "0 kg"}])
+        lite.from_dict({"n": [1]}).write(path, number_formats=[{"column": "n", "code": "0 kg"}])
 
 
 def test_a_file_for_each_group(api, tmp_path):
@@ -91,7 +91,7 @@ def test_a_file_for_each_group(api, tmp_path):
 
 @pytest.mark.parametrize("write_mode", ["overwrite", "update"])
 def test_a_sheet_for_each_group(api, write_mode, tmp_path):
-    path = f"{tmp_path}/a.xlsx"
+    path = tmp_path / "a.xlsx"
     lite.from_dict({"n": [0]}).write(path, sheet="Notes")
     frame = api.from_dict({"year": [2026, 2025, 2026], "n": [1, 2, 3]})
     frame.write(path, group_by=["year"], each_group="sheet", sheet="Year {}", write_mode=write_mode)

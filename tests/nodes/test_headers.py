@@ -6,7 +6,7 @@ import pytest
 import lite
 from lite import errors
 from tests.support.oracles import assert_same
-from tests.support.steps import after, cells, told
+from tests.support.steps import after, cells, told, with_step
 
 
 def test_two_header_rows_are_joined_and_the_types_found_again(api):
@@ -55,3 +55,11 @@ def test_transpose_is_that_of_polars(given):
 def test_a_long_table_is_not_transposed():
     with pytest.raises(errors.LimitError, match="1,000 rows"):
         lite.from_dict({"n": range(1001)}).transpose()
+
+
+def test_one_answer_about_the_dates_sets_the_types_of_all_their_columns():
+    table = cells(a=["from", "01/02/2026"], b=["to", "03/04/2026"])
+    (question,) = (each for each in with_step(lite, "use_row_as_headers", {}, table).run().notices if each.choices)
+    assert [change.path[:2] for change in question.choices[0].changes] == [("types", "from"), ("types", "to")]
+    types = {change.path[1]: {change.path[2]: change.value} for change in question.choices[0].changes}
+    assert after(lite, "use_row_as_headers", {"types": types}, table)["to"] == [dt.date(2026, 4, 3)]

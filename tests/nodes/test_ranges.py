@@ -1,12 +1,13 @@
 import datetime as dt
 from decimal import Decimal
 
+import duckdb
 import pytest
 from hypothesis import given, settings, strategies as st
 
 import lite
 from lite import errors
-from tests.support.steps import after, cells, told
+from tests.support.steps import after, cells, told, with_step
 
 
 @pytest.mark.parametrize(
@@ -81,3 +82,15 @@ def test_no_row_is_lost_and_no_step_is_missing(numbers, step):
     assert after(lite, "fill_gaps", {"column": "n", "step": step}, cells(n=numbers))["n"] == sorted(
         [*numbers, *missing]
     )
+
+
+def test_a_range_exports_as_sql_that_needs_no_table():
+    assert duckdb.sql(with_step(lite, "generate_rows", {"start": "1", "end": "2"}).to_sql("it")).fetchall() == [
+        (1,),
+        (2,),
+    ]
+
+
+def test_a_month_is_not_taken_for_a_time():
+    with pytest.raises(errors.SettingsError, match="not a number, date or time"):
+        after(lite, "generate_rows", {"start": "2026-01", "end": "2026-03"})

@@ -19,6 +19,7 @@ def split(api, texts, **given):
     [
         ({}, ["a, b,c", "d", None, ",e"], [["a", "b", "c"], ["d", None, None], [None] * 3, [None, "e", None]]),
         ({"at": "first"}, ["a,b,c", "d"], [["a", "b,c"], ["d", None]]),
+        ({"at": "first"}, ["1,2,3"], [[1, "2,3"]]),
         ({"at": "last", "delimiter": " "}, [" Ann  van  Dijk ", "Bo"], [["Ann  van", "Dijk"], ["Bo", None]]),
         ({"by": "pattern", "pattern": r"(\d)+", "parts": 2}, ["a12b3c"], [["a", "b3c"]]),
         ({"by": "position", "positions": "2, -2"}, ["abcdef", "abc"], [["ab", "cd", "ef"], ["ab", None, "c"]]),

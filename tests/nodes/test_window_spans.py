@@ -72,7 +72,9 @@ def test_the_functions_over_rows(api):
 )
 def test_rolling_is_that_of_polars(rows, function, span, zone):
     times = [dt.datetime(2026, 1, 28, 6) + dt.timedelta(hours=hours // 12 * 12) for hours, _ in sorted(rows)]
-    data = pl.DataFrame({"t": times, "n": [n for _, n in rows]}).with_columns(pl.col("t").dt.replace_time_zone(zone))
+    data = pl.DataFrame({"t": times, "n": [n / 4 for _, n in rows]}).with_columns(
+        pl.col("t").dt.replace_time_zone(zone)
+    )
 
     def rolled(api):
         return getattr(api.col("n"), function)().rolling("t", period=span[0], offset=span[1], closed=span[2])

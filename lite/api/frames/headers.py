@@ -18,7 +18,7 @@ from lite.errors import DataError, LimitError, SchemaError, SettingsError
 from lite.formats.column_format import ColumnFormat
 from lite.formats.common import unique_names
 from lite.formats.inference.computed_text import infer_conversions
-from lite.notices import Choice, Notice, format_count
+from lite.notices import Change, Choice, Notice, format_count
 
 if TYPE_CHECKING:
     from lite.api.frames.lazyframe import LazyFrame
@@ -37,9 +37,11 @@ def _report(notices: list[Notice]) -> None:
 
 def _for_step(choices: Iterable[Choice]) -> tuple[Choice, ...]:
     """A reader keeps its formats in the setting `columns`, and a step keeps them in `types`."""
-    return tuple(
-        replace(each, path=("types", *each.path[1:])) if each.path[0] == "columns" else each for each in choices
-    )
+
+    def adapt(change: Change) -> Change:
+        return replace(change, path=("types", *change.path[1:])) if change.path[0] == "columns" else change
+
+    return tuple(choice.with_changes(map(adapt, choice.changes)) for choice in choices)
 
 
 def detect_types(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from lite.api import session
 from lite.api.calls.arguments import options_of, options_with_capability
 from lite.api.calls.ignored_arguments import drop_ignored_arguments
+from lite.api.frames.base import TEMP_PREFIX
 from lite.api.frames.group_writing import write_groups
 from lite.api.storage import delta_writing, remote_writing, table_plans
 from lite.delta.options import TableOptions
@@ -93,7 +94,8 @@ def to_sql(frame: LazyFrame, inlined: Collection[Origin]) -> str:
     for source in sources_read(frame.plan):
         scan = Scan((), source)
         engine.schema(scan)  # The query states each column's type, so the types must be checked against all rows.
-        if source in inlined:
+        # `lite.select` starts from a row of its own, which no user has as a table.
+        if source in inlined or list(source.schema) == [TEMP_PREFIX]:
             inline_rows[source] = frame._with_plan(scan).rows()
         else:
             stem = PurePath(source.name).name.split(".")[0]

@@ -59,7 +59,7 @@ def _date_code(date_format: str) -> str:
 
 
 def _chosen_formats(schema: dtypes.Schema, options: WriteOptions) -> dict[int, str]:
-    given = {each.column: each.format for each in options.number_formats if each.column and each.format}
+    given = {each.column: each.code for each in options.number_formats if each.column and each.code}
     for name, code in given.items():
         if name not in schema:
             raise missing_column(name, list(schema))
