@@ -56,6 +56,8 @@ class Declaration:
     rank: int = 99
     # Other search terms that find it in the palette.
     search_terms: str = ""
+    # The settings that its drawer starts with. The others follow, with a class's own before those that it inherits.
+    shown_first: tuple[str, ...] = ()
     capability: Capability | None = None
     # The actions that the capability's backend must have for the node to work.
     uses: tuple[str, ...] = ()

@@ -49,6 +49,7 @@ class Unpivot(SomeColumns, Node, kw_only=True):
         "table-rows-split",
         initial_settings={"keep_others": True},
         rank=3,
+        shown_first=("index", "which", "columns", "kind"),
         search_terms="melt long columns to rows gather stack normalise pivot longer",
     )
 

@@ -21,7 +21,7 @@ from lite.sql.functions.rules import typed_argument
 from lite.sql.relation import OrderKey, Relation
 from lite.sql.terms import Term, constant_term
 from lite.sql.text import attempt, failure, string
-from lite.sql.windows import WINDOWS, Group, Window, depends_on_float_order
+from lite.sql.windows import WINDOWS, Group, Window, repeatable_row_counts
 
 _MAX_INLINE, _MAX_INLINE_IN_BRANCH = 120, 4_000
 _MAX_DEPTH = 200
@@ -266,10 +266,8 @@ class Scope:
         self.has_window = self.has_window or not context.grouped
         if expression.function in WINDOWS:
             window = window.partitioned_by(f"({rows.only}) IS TRUE") if rows.only else window
-            if window.partition and depends_on_float_order(expression.function, terms):
-                before, after = (
-                    self._move_to_layer(Value(Term(sql, dtypes.Int64), layers)) for sql in window.row_counts()
-                )
+            if counts := repeatable_row_counts(window, expression.function, terms, expression.options):
+                before, after = (self._move_to_layer(Value(Term(sql, dtypes.Int64), layers)) for sql in counts)
                 window, layers = replace(window, row_count_columns=(before.term.sql, after.term.sql)), layers + 1
             term = Term(*WINDOWS[expression.function](window, *terms, **expression.options), name)
             return Value(term, layers, True, rows.only, rows.order)

@@ -22,8 +22,8 @@ def _nanoseconds(text: str) -> int:
     return months * _MONTH + days * SPANS["d"] + rest
 
 
-def span_frame(index: Term, period: str, offset: str, closed: str) -> tuple[str, str]:
-    """The sort key and the RANGE frame of the window from `index + offset` to `period` later, as in Polars' rolling."""
+def span_frame(index: Term, period: str, offset: str, closed: str) -> tuple[str, str, str]:
+    """The sort key, and both RANGE bounds, of the window from `index + offset` to `period` later, as in Polars' rolling."""
     is_number = period.endswith("i") or index.dtype in dtypes.INTEGERS
     start, length = map(_whole_number if is_number else _nanoseconds, (offset, period))
     has_start, has_end = closed in ("left", "both"), closed in ("right", "both")
@@ -48,4 +48,4 @@ def span_frame(index: Term, period: str, offset: str, closed: str) -> tuple[str,
     def bound(distance: object, is_included: bool) -> str:
         return f"greatest({distance} - {int(not is_included)}, 0)"
 
-    return key, f"{bound(before, has_start)} PRECEDING AND {bound(after, has_end)} FOLLOWING"
+    return key, f"{bound(before, has_start)} PRECEDING", f"{bound(after, has_end)} FOLLOWING"

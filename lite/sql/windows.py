@@ -1,6 +1,6 @@
 """Window functions: those whose result for a row depends on other rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -103,13 +103,29 @@ class Group(Struct, frozen=True):
         return f"list_aggregate(list_sort({self('list', listed)}), '{function}')"
 
 
-def depends_on_float_order(function: str, terms: Sequence[Term]) -> bool:
+def _depends_on_float_order(function: str, terms: Sequence[Term]) -> bool:
     """Tests for a running or rolling function that computes in floats, so that the order of its rows matters."""
     if function in ("cum_sum", "cum_product", "rolling_sum"):
         return terms[0].dtype in dtypes.FLOATS
     return function in ("rolling_std", "rolling_var") or (
         function == "rolling_mean" and terms[0].dtype not in dtypes.INTEGERS
     )
+
+
+def repeatable_row_counts(
+    window: Window, function: str, terms: Sequence[Term], options: Mapping[str, Any]
+) -> tuple[str, str] | None:
+    """The SQL for `Window.row_count_columns`, if the function needs them to give the same floats in every run."""
+    if function != "rolling":
+        return window.row_counts() if window.partition and _depends_on_float_order(function, terms) else None
+    if not _depends_on_float_order(f"rolling_{options['aggregation']}", terms[1:]):
+        return None
+    key, start, end = span_frame(terms[0], options["period"], options["offset"], options["closed"])
+    by_key = Window(window.partition, (OrderKey(key),), is_range=True)
+    before, after = Window(window.partition, (OrderKey(key), *window.order)).row_counts()
+    from_start = by_key.within(f"{start} AND UNBOUNDED FOLLOWING")("count", "*")
+    to_end = by_key.within(f"UNBOUNDED PRECEDING AND {end}")("count", "*")
+    return f"{from_start} - ({after}) - 1", f"{to_end} - ({before}) - 1"
 
 
 def _shift(window: Window, term: Term, fill: Term, n: int) -> Result:
@@ -141,8 +157,13 @@ def _rolling(
 def _spanning(
     window: Window, index: Term, *terms: Term, aggregation: str, period: str, offset: str, closed: str, **options: Any
 ) -> Result:
-    key, frame = span_frame(index, period, offset, closed)
-    framed = Window(window.partition, (OrderKey(key),), frame, is_range=True)
+    key, start, end = span_frame(index, period, offset, closed)
+    framed = Window(window.partition, (OrderKey(key),), f"{start} AND {end}", is_range=True)
+    if window.row_count_columns:
+        # As in `Window.moving`, floats are added up in one partition, in which no rows tie.
+        before, after = window.row_count_columns
+        order = (*map(OrderKey, window.partition), OrderKey(key), *window.order)
+        framed = Window((), order, f"{before} PRECEDING AND {after} FOLLOWING")
     sql, dtype = AGGREGATIONS[aggregation](framed, *terms, **options)
     return f"CASE WHEN {index.sql} IS NOT NULL THEN {sql} END", dtype
 

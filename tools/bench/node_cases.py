@@ -216,6 +216,7 @@ CASES = [
         f"""select 'spelling', {", ".join(f"any_value(spelling) filter (spelling = 'Region {n}')" for n in range(12))}
         from spellings""",
         ("spellings",),
+        reason="It takes several small queries: to count the rows, to turn them, and to detect the types.",
     ),
     Case(
         "generate_rows",

@@ -113,7 +113,7 @@ def _field(field: types.Field) -> FieldSpec:
 def _node(node: type[Node]) -> NodeSpec:
     declared = node.declared
     # A class's own settings come before those that it inherits.
-    keys = list(dict.fromkeys(key for each in node.__mro__ for key in inspect.get_annotations(each)))
+    keys = [*declared.shown_first, *(key for each in node.__mro__ for key in inspect.get_annotations(each))]
     own_first = sorted(_fields(types.type_info(node)), key=lambda field: keys.index(field.key))
     return NodeSpec(
         declared.kind,
