@@ -6,9 +6,10 @@ from msgspec import Meta
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import len_
 from lite.api.frames.lazyframe import LazyFrame
+from lite.formula.parser import formula
+from lite.formula.writing import quote, reference_to
 from lite.nodes.base import Declaration, Node, chosen_column, required
 from lite.nodes.new_columns import with_new_columns
-from lite.nodes.split_column import _GROUP
 from lite.notices import Notice, excerpt, format_count
 from lite.settings import ColumnName, setting
 
@@ -76,8 +77,8 @@ class Extract(Node, kw_only=True):
             case "length":
                 return text.len_chars().cast("Int64")
             case "pattern":
-                has_group = any(match[1] for match in _GROUP.finditer(self.pattern))
-                return text.extract(required(self.pattern, "Write a regex."), int(has_group))
+                pattern = quote(required(self.pattern, "Write a regex."))
+                return formula(f"regex_extract({reference_to(self.column)}, {pattern})").alias(self.column)
         return text.extract(self._regex())
 
     def apply(self, frame: LazyFrame) -> LazyFrame:

@@ -10,6 +10,8 @@ from lite.api.session import current_session
 from lite.errors import LiteError
 from lite.flow.actions.steps import ActionName
 from lite.flow.step import StepCache
+from lite.nodes import NODES
+from lite.nodes.column_settings import rename_in_settings
 from lite.outside.gate import Gate
 from lite.views.measures import Measures
 from lite.worker.calls import Calls
@@ -126,7 +128,7 @@ def test_steps_stay_apart_if_something_else_reads_the_first_or_a_parameter_is_us
 def test_every_action_takes_a_name_as_text():
     options = {"pick_values": "one_of", "sort": "asc", "change_type": "Float64", "move": "0", "round": "1"}
     options |= {"clean": "upper", "split": "delimiter", "extract": "after", "date_part": "year", "bins": "edges"}
-    values = {"date_part": "current_localtimestamp()", "text_to_date": "'31/01/2026'", "unnest": "[1]"}
+    values = {"date_part": "current_localtimestamp()", "detect_types": "'31/01/2026'", "unnest": "[1]"}
     values |= dict.fromkeys(["change_type", "round", "bins"], "1.25")
     for name in AWKWARD:
         quoted = name.replace('"', '""').replace("${", "$${")
@@ -224,17 +226,21 @@ def test_replace_text_takes_text_as_text_unless_it_is_a_regex():
     assert grid.notices(("replace_text", {"replacements": [{"find": "z"}]})) == '"z" was not found.'
 
 
-def test_dates_are_read_in_the_one_format_that_fits_and_never_by_a_guess():
-    for values, first in {("31/01/2026", "n/a"): "2026-01-31", ("20260131",): "2026-01-31", ("May 3, 2026",): "2026-05-03", ("1/31/26 5:07 PM",): "2026-01-31 17:07:00"}.items():  # fmt: skip
-        grid = texts(*values, " ")
-        kind, settings = grid.step("text_to_date", "v")
-        lenient = kind, settings | {"bad_values": "null"}
-        assert grid.column(lenient, "v") == [first, *[None] * len(values)]
-        assert ("1 value" in grid.notices(lenient)) == (len(values) > 1)
+def test_text_and_numbers_become_dates_but_never_by_a_guess():
+    for value in ("'31/01/2026'", "'31 Jan 2026'", "20260131", "46053"):
+        grid = Grid(f"select {value} as v")
+        assert grid.column(grid.step("detect_types", "v", option="Date"), "v") == ["2026-01-31"]
     grid = texts("03/04/2026")
-    with pytest.raises(LiteError, match="How are the dates") as raised:
-        grid.table(grid.step("text_to_date", "v"))
-    assert [each.value for each in raised.value.choices] == ["%d/%m/%Y", "%m/%d/%Y"]
+    step = grid.step("detect_types", "v")
+    assert grid.column(step, "v") == ["03/04/2026"]
+    (notice,) = grid.call("check_step", [*grid.steps, step])["notices"]
+    assert {"Day first", "Month first"} <= {each["label"] for each in notice["choices"]}
+
+
+def test_a_rename_reaches_the_formats_of_detect_types():
+    kind, settings = texts("31/01/2026").step("detect_types", "v", option="Date")
+    renamed = rename_in_settings(NODES[kind], settings, lambda _: "${day}")
+    assert (renamed["columns"], renamed["types"]) == (["$${day}"], {"${day}": {"type": "Date"}})
 
 
 def test_a_new_column_never_replaces_one():

@@ -7,10 +7,11 @@ from decimal import Decimal
 from lite import dtypes
 from lite.api.expressions.functions import named
 from lite.api.frames.lazyframe import LazyFrame
+from lite.sql.date_formats import SERIAL
 from lite.views.bins import round_step, to_axis_value
 
 _SAMPLE_ROWS, _SAMPLE_LENGTH = 500, 300
-_RANGES = 6
+_RANGES, _SAMPLE_NUMBERS = 6, 20_000
 # Where several are equally common, a mark that is rare inside a value is the likelier delimiter.
 _MARKS = "\t\n|;@,:/\\=>_-–—(."
 
@@ -36,10 +37,17 @@ def likely_delimiter(frame: LazyFrame, name: str) -> str:
     return next(iter(forms)) if len(forms) == 1 else mark
 
 
+def likely_date_format(frame: LazyFrame, name: str) -> str:
+    """For a column of numbers, which are dates without separators or else a spreadsheet's count of days."""
+    (largest,) = frame.head(_SAMPLE_ROWS).select(named(name).max()).row(0)
+    return "%Y%m%d" if (largest or 0) >= 1000_01_01 else SERIAL
+
+
 def likely_bins(frame: LazyFrame, name: str) -> tuple[list[str], str]:
     """Round edges that cover most of the values, and their distance. Outliers go to the open ranges at the ends."""
     value = to_axis_value(named(name), dtype := frame.schema[name]).cast("Float64")
-    ends = frame.select(low=value.quantile(0.02), high=value.quantile(0.98)).row(0)
+    sample = frame.gather_every(frame.height // _SAMPLE_NUMBERS + 1)
+    ends = sample.select(low=value.quantile(0.02), high=value.quantile(0.98)).row(0)
     low, high = (Decimal(str(end or 0)) for end in ends)
     step = round_step(max((high - low) / _RANGES, Decimal(dtype in dtypes.INTEGERS)) or Decimal(1))
     first = int((low / step).to_integral_value("ROUND_FLOOR")) + 1

@@ -9,11 +9,9 @@ from msgspec import Struct
 from lite.api.expressions.functions import named
 from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import LimitError
-from lite.flow.actions.defaults import likely_bins, likely_delimiter
-from lite.formula.columns import rename_columns
-from lite.nodes.text_to_date import likely_formats
+from lite.flow.actions.defaults import likely_bins, likely_date_format, likely_delimiter
+from lite.formula.writing import escape_parameters, reference_to
 from lite.sql.combining import free_name
-from lite.sql.user_query import REFERENCE
 from lite.views.bins import has_scale
 from lite.views.grid import View, apply_view, cache_if_reordered
 from lite.views.texts import as_text
@@ -74,7 +72,7 @@ def _escaped(value: Any) -> Any:
     """Names and values come from the data, so nothing in them is a parameter."""
     match value:
         case str():
-            return REFERENCE.sub(r"$\g<0>", value)
+            return escape_parameters(value)
         case list():
             return list(map(_escaped, value))
         case dict():
@@ -84,10 +82,6 @@ def _escaped(value: Any) -> Any:
 
 def _step(kind: str, /, **settings: Any) -> NewStep:
     return NewStep(kind, _escaped(settings))
-
-
-def reference_to(name: str) -> str:
-    return rename_columns("[_]", lambda _: _escaped(name))
 
 
 def _formulas(formulas: dict[str, str]) -> NewStep:
@@ -188,9 +182,13 @@ def _bins(target: Target) -> NewStep:
     return _step("bins", column=target.column, **first, name=target.new_name(f"{target.column}_bin"))
 
 
-def _text_to_date(target: Target) -> NewStep:
-    formats = likely_formats(target.frame, target.column)
-    return _step("text_to_date", columns=target.columns, format=formats[0] if len(formats) == 1 else "")
+def _detect_types(target: Target) -> NewStep:
+    """The option is the type that the columns must get, if there is one."""
+    types = {name: {"type": target.option} for name in target.columns if target.option}
+    for name, given in types.items():
+        if target.frame.schema[name].is_numeric():
+            given["date_format"] = likely_date_format(target.frame, name)
+    return _step("detect_types", **target.listed, types=types)
 
 
 def _unpivot(target: Target, **settings: Any) -> NewStep:
@@ -229,7 +227,7 @@ _ACTIONS: dict[str, Callable[[Target], NewStep]] = {
     "extract": _extract,
     "merge": lambda it: _step("merge_columns", columns=it.columns, name=it.new_name("merged")),
     "date_part": _date_part,
-    "text_to_date": _text_to_date,
+    "detect_types": _detect_types,
     "bins": _bins,
     "unnest": lambda it: _step("unnest", columns=it.columns),
     "unpivot": lambda it: _unpivot(it, **it.listed, keep_others=True),

@@ -1,7 +1,7 @@
 /** The actions on whole columns, whatever they hold. */
 import { Columns3, CopyPlus, MoveHorizontal, Pencil, Shapes, Trash2 } from "lucide-react";
 import { COLUMN_TYPES } from "../../generated/declarations";
-import type { Action, Entries, Target } from "./types";
+import type { Action, Entries, Submenu, Target } from "./types";
 
 export const RENAME: Action = { label: "Rename…", icon: Pencil, type: "select", name: "rename", fields: [] };
 export const REMOVE_COLUMNS: Action = { label: "Remove", icon: Trash2, type: "select", name: "remove_columns" };
@@ -17,37 +17,37 @@ export function moveBefore(place: number, target: Target, label: string): Action
   return !stays && { label, title: "Move", type: "select", name: "move", option: String(within) };
 }
 
+function changeType({ columns }: Target): Submenu {
+  const isText = columns.every(({ type }) => type === "String");
+  const detect = { type: "detect_types", name: "detect_types" } as const;
+  const fields = ["types", "null_values"];
+  function changeTo(option: string): Action {
+    const named = { label: option, title: `Change type to ${option}`, option };
+    // A date can be written in many ways, and a number such as 20260131 is no count of days.
+    const isWritten = columns.every(({ type, numeric }) => type === "String" || (numeric && option !== "Time"));
+    return isWritten && /^(Date|Time)/.test(option)
+      ? { ...named, ...detect, fields }
+      : { ...named, type: "select", name: "change_type", fields: ["bad_values"] };
+  }
+  const others = COLUMN_TYPES.filter((type) => columns.some((column) => column.type !== type));
+  return {
+    label: "Change type",
+    icon: Shapes,
+    actions: [
+      isText && { ...detect, fields, label: "Detect from the text…", title: "Detect types" },
+      "line",
+      ...others.map(changeTo),
+    ],
+  };
+}
+
 export function columnActions(target: Target): Entries {
   const { columns, all } = target;
   const [noun, these] = columns.length > 1 ? ["columns", "these columns"] : ["column", "this column"];
   const [positions, hasOthers] = [positionsOf(target), columns.length < all.length];
-  const mayBeDates = columns.every(({ type }) => type === "String" || type.includes("Int"));
   return [
     RENAME,
-    {
-      label: "Change type",
-      icon: Shapes,
-      actions: [
-        mayBeDates && {
-          label: "Date, from a format…",
-          title: "Text to date",
-          type: "text_to_date",
-          name: "text_to_date",
-          fields: ["format", "bad_values"],
-        },
-        "line",
-        ...COLUMN_TYPES.filter((type) => columns.some((column) => column.type !== type)).map(
-          (type): Action => ({
-            label: type,
-            title: `Change type to ${type}`,
-            type: "select",
-            name: "change_type",
-            option: type,
-            fields: ["bad_values"],
-          }),
-        ),
-      ],
-    },
+    changeType(target),
     { label: `Duplicate ${noun}`, icon: CopyPlus, type: "formula", name: "duplicate" },
     {
       label: "Move",
