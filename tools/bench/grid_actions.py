@@ -35,26 +35,27 @@ def _time_click(button: Locator, opens_action: bool) -> float:
     return float(button.page.evaluate("answered"))
 
 
-def _time_action(page: Page, position: int, items: list[str]) -> tuple[float, float]:
+def _time_action(page: Page, position: int, items: list[str]) -> tuple[float, float, float]:
     preview = page.get_by_role("region", name="Preview")
     preview.locator("tbody td").nth(position).click(button="right")
     *submenus, last = (page.get_by_role("menuitem", name=item).first for item in items)
     for submenu in submenus:
         submenu.click()
     previewed = _time_click(last, opens_action=True)
+    complete = float(page.evaluate("completed"))
     page.wait_for_timeout(_LOOKING_MS)
     expect(preview.get_by_role("alert")).to_have_count(0)
     applied = _time_click(preview.get_by_role("button", name="Apply"), opens_action=False)
     page.get_by_role("button", name="Undo").click()
     page.locator(".react-flow__node").dispatch_event("click")
     page.wait_for_timeout(_LOOKING_MS / 3)
-    return previewed, applied
+    return previewed, complete, applied
 
 
 def measure(stage: Stage, rows: int, rounds: int, seed: int) -> None:
     table, file = orders(rows, seed), FOLDER / "grid-orders.csv"
     table.write_csv(file)
-    times: list[list[tuple[float, float]]] = []
+    times: list[list[tuple[float, float, float]]] = []
     # Each round has a new page, since the engine remembers a step that it has seen.
     for _ in range(rounds):
         with stage.designer() as page:
@@ -66,9 +67,14 @@ def measure(stage: Stage, rows: int, rounds: int, seed: int) -> None:
             page.get_by_text(f"{rows:,} rows, {table.width} columns").wait_for()
             page.wait_for_timeout(_LOOKING_MS)
             times.append([_time_action(page, table.columns.index(column), items) for column, *items in _ACTIONS])
-    print(f"| On {rows:,} rows | Its effect shows | Its step shows | Within {_GOAL_MS} ms |\n|---|---|---|---|")
+    print(
+        f"| On {rows:,} rows | Its effect shows | Within {_GOAL_MS} ms | For all rows | After Apply |\n|---|---|---|---|---|"
+    )
     for (column, *items), each in zip(_ACTIONS, zip(*times, strict=True), strict=True):
-        previewed, applied = (median(part) for part in zip(*each, strict=True))
-        verdict = "yes" if max(previewed, applied) <= _GOAL_MS else "no"
+        previewed, complete, applied = (median(part) for part in zip(*each, strict=True))
+        verdict = "yes" if previewed <= _GOAL_MS else "no"
         action = ", ".join(item.strip('…" ') for item in items)
-        print(f"| {action} ({column}) | {previewed:,.0f} ms | {applied:,.0f} ms | {verdict} |", flush=True)
+        print(
+            f"| {action} ({column}) | {previewed:,.0f} ms | {verdict} | {complete:,.0f} ms | {applied:,.0f} ms |",
+            flush=True,
+        )

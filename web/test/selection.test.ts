@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { KeyboardEvent } from "react";
-import { areaOf, type CellRange, containsCell, selectionAfterKey } from "../src/grid/selection";
+import { areaOf, type CellRange, columnsAfterClick, containsCell, selectionAfterKey } from "../src/grid/selection";
 import type { Result } from "../src/grid/usePreview";
 
 const PAGE_ROWS = 10;
@@ -44,4 +44,20 @@ test("Ctrl+A selects every cell", () => {
 test("other keys, and arrows in an empty table, select nothing", () => {
   assert.equal(press({ key: "a" }, only(3, 1)), undefined);
   assert.equal(press({ key: "ArrowDown" }, null, 0), undefined);
+});
+
+test("columns are selected in the order of the clicks", () => {
+  const click = (selected: string, name: string, keys = {}) =>
+    columnsAfterClick([...selected], name, [..."abcde"], {
+      shiftKey: false,
+      ctrlKey: false,
+      metaKey: false,
+      ...keys,
+    }).join("");
+  assert.equal(click("ab", "d"), "d");
+  assert.equal(click("d", "a", { ctrlKey: true }), "da");
+  assert.equal(click("da", "d", { metaKey: true }), "a");
+  assert.equal(click("de", "b", { shiftKey: true }), "dcb");
+  assert.equal(click("ac", "e", { shiftKey: true, ctrlKey: true }), "acde");
+  assert.equal(click("", "c", { shiftKey: true }), "c");
 });

@@ -1,9 +1,9 @@
 /** The engine calls that the catalog screens make. */
 import { emptyFlow, escapeParameters, MAIN } from "../flow/document";
 import { assertAllowed } from "../flow/limits";
+import type { Source } from "../flow/pendingStep";
 import { callAndCommit } from "../flow/run";
 import type { Acted, ActRequest, FlowDocument, FlowNode } from "../generated/types";
-import type { Source } from "../grid/usePreview";
 import { download } from "../ui/transfer";
 
 export interface TableRef {

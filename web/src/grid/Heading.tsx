@@ -13,7 +13,9 @@ interface Props {
   mark: ColumnMark | undefined;
   view: View;
   onSort(view: View): void;
-  /** Null while there are no actions to offer. */
+  /** False where the table can only be looked at. */
+  hasSteps: boolean;
+  /** Null while a step is previewed. */
   menu: (() => Items) | null;
   onMenu(at: Point): void;
   /** `offset` says which column is meant: this one, or a neighbour. */
@@ -42,7 +44,7 @@ function SortButton({ column: { name }, view, onSort }: Props) {
 }
 
 export function Heading(props: Props) {
-  const { column, mark, menu, onMenu, onSelect, onRename, onDrop } = props;
+  const { column, mark, hasSteps, menu, onMenu, onSelect, onRename, onDrop } = props;
   const [dropSide, setDropSide] = useState<"before" | "after">();
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
@@ -103,8 +105,8 @@ export function Heading(props: Props) {
           <button
             type="button"
             className="icon-button"
-            aria-label={`Steps for ${column.name}`}
-            title="Filter, split, rename and more"
+            aria-label={`${hasSteps ? "Steps for" : "More about"} ${column.name}`}
+            title={hasSteps ? "Filter, split, rename and more" : undefined}
           >
             <ChevronDown size={14} />
           </button>

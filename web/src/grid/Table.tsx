@@ -4,7 +4,7 @@ import { useColumnTrace } from "../flow/columnTrace";
 import type { Source } from "../flow/pendingStep";
 import type { ColumnInfo, View } from "../generated/types";
 import { ContextMenu, type Point } from "../ui/Menu";
-import { showError } from "../ui/toasts";
+import { showBriefly, showError } from "../ui/toasts";
 import { ActionPanel } from "./actions/ActionPanel";
 import { moveBefore, REMOVE_COLUMNS, RENAME } from "./actions/columnActions";
 import { menuFor } from "./actions/menu";
@@ -101,16 +101,34 @@ export function Table({ source, view, given, before, action, showCells: showCell
     const isInGrid = grid.current?.contains(event.target as Node);
     if (defaultPrevented) return;
     if (key === "Escape" && action.opened) closeAction();
-    else if (!isInGrid || hasStep) return;
+    else if (!isInGrid) return;
+    // The cells in view are not yet the flow's, and the page would copy the selected step in their place.
+    else if (hasStep && key.toLowerCase() === "c" && (ctrlKey || metaKey)) showBriefly("Apply the step first.");
+    else if (hasStep) return;
     else if (key === "Escape" && selected.length > 0) setColumns([]);
     else if (key === " " && (ctrlKey || metaKey) && cells) selectColumns(inCells);
     else if (key === "Delete" && selected.length > 0) void action.start(REMOVE_COLUMNS, targetOf(selected));
     else if (key === "F2" && pointedAt.length > 0) void action.start(RENAME, targetOf(pointedAt));
-    else if (key.toLowerCase() === "c" && (ctrlKey || metaKey) && cells) {
-      const isAll = cells.anchor.row === result.height - 1 && cells.corner.row === 0 && result.height > 1;
-      copyCells(source, view, cells, isAll).catch(showError);
-    } else return;
+    else if (key.toLowerCase() === "a" && (ctrlKey || metaKey)) selectColumns(names);
+    else if (key.toLowerCase() === "c" && (ctrlKey || metaKey)) copySelection().catch(showError);
+    else return;
     event.preventDefault();
+  }
+
+  async function copySelection() {
+    if (selected.length > 0) {
+      const places = selected.map((name) => positions.get(name) as number);
+      const [left, right] = [Math.min(...places), Math.max(...places)];
+      if (right - left >= places.length) return showBriefly("Only columns that stand side by side can be copied.");
+      const whole = {
+        anchor: { row: 0, column: left },
+        corner: { row: Math.max(0, result.height - 1), column: right },
+      };
+      await copyCells(source, view, whole, true);
+    } else if (cells) {
+      const isAll = cells.anchor.row === result.height - 1 && cells.corner.row === 0 && result.height > 1;
+      await copyCells(source, view, cells, isAll);
+    }
   }
 
   function closeAction() {
@@ -163,7 +181,8 @@ export function Table({ source, view, given, before, action, showCells: showCell
             mark={markOf(column)}
             view={view}
             onSort={onSort}
-            menu={hasStep || !action.hasSteps ? null : () => itemsFor(withSelection(column.name))}
+            hasSteps={action.hasSteps}
+            menu={hasStep ? null : () => itemsFor(withSelection(column.name))}
             onMenu={(at) => {
               if (hasStep) return;
               if (!pointedAt.includes(column.name)) selectColumns([column.name]);

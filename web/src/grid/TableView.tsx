@@ -78,7 +78,7 @@ export function TableView({ source, label = "Preview", given = [], children: tit
   const [tab, setTab] = useState(tabs[0] as string);
   const [view, setView] = useState<View>({});
   const before = usePreview(source, view);
-  const action = useAction(source, view);
+  const action = useAction(source, view, before.result?.height ?? 0);
   const { failure, retry, readAll } = before;
   const result = before.result && (action.preview.result ?? before.result);
   const isCurrent = before.isCurrent && !action.isBusy;

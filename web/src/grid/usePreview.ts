@@ -27,8 +27,6 @@ const resume = () => {
 };
 for (const type of ["pointerdown", "keydown"]) addEventListener(type, resume, true);
 
-export { requestFor, type Source };
-
 export interface Result {
   columns: ColumnInfo[];
   height: number;

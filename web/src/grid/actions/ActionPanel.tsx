@@ -14,7 +14,8 @@ import { changeStep, NewNames, StepFields } from "./StepFields";
 import type { ActionState } from "./useAction";
 
 function summaryOf({ removed, joined }: StepEffect, before: Result, after: Result, type: string): string {
-  const areCounted = before.basis === after.basis && (after.basis === "whole" || after.basis === "sample");
+  if (after.basis === "provisional") return "The first rows so far.";
+  const areCounted = before.basis === after.basis && after.basis !== "huge";
   const lost = removed.length > 2 ? pluralize(removed.length, "column") : removed.map((name) => `"${name}"`).join(", ");
   const rows = `${before.height.toLocaleString("en")} → ${pluralize(after.height, "row")}.`;
   return [
@@ -100,6 +101,7 @@ export function ActionPanel({ source, before, action: state, onClose }: Props) {
                 source={source}
                 step={step}
                 keys={fields}
+                outgoing={(preview.result ?? before).columns.filter(({ name }) => columns.includes(name))}
                 columns={before.columns}
                 effect={effect}
                 failure={failure}

@@ -17,14 +17,16 @@ interface Props {
 }
 
 interface FieldsProps extends Props {
-  source: Source;
   keys: string[];
+  source: Source;
   columns: ColumnInfo[];
+  /** The columns whose types the form offers to set. */
+  outgoing: ColumnInfo[];
   effect: StepEffect | undefined;
   failure: Failure | undefined;
 }
 
-export function StepFields({ source, step, keys, columns, effect, failure, onChange }: FieldsProps) {
+export function StepFields({ step, keys, source, columns, outgoing, effect, failure, onChange }: FieldsProps) {
   const { settings, type } = step;
   const { detected = {}, suggestions = {} } = effect ?? {};
   const fields = visibleFields(specOf(type)?.fields ?? [], settings, detected)
@@ -32,15 +34,7 @@ export function StepFields({ source, step, keys, columns, effect, failure, onCha
     .map((field) => ({ ...field, when: {}, advanced: false }));
   return (
     <DrawerContext
-      value={{
-        source,
-        incoming: [columns],
-        outgoing: columns,
-        settings,
-        detected,
-        suggestions,
-        failure: failure ?? null,
-      }}
+      value={{ source, incoming: [columns], outgoing, settings, detected, suggestions, failure: failure ?? null }}
     >
       <Form
         fields={fields}

@@ -1,21 +1,15 @@
-/** The action that is open in a table: its pending step, the preview of that step, and applying it. */
-import { useEffect, useMemo, useRef, useState } from "react";
+/** The action that is open in a table: starting it, and applying its step. */
+import { useRef, useState } from "react";
 import { create } from "zustand";
 import { engine } from "../../engine/engine";
-import { useAnswer } from "../../engine/useAnswer";
-import { changeNode, computationKey, MAIN, nextId, portsOf, specOf } from "../../flow/document";
-import { withStep } from "../../flow/insertion";
-import { useInspection } from "../../flow/inspection";
+import { changeNode, computationKey, portsOf, specOf } from "../../flow/document";
 import { mayAdd as mayAddWithin, useLimits } from "../../flow/limits";
 import { type PendingStep, requestFor, type Source } from "../../flow/pendingStep";
 import { createNode, edit, useFlow } from "../../flow/store";
-import type { FlowDocument, FlowNode, View } from "../../generated/types";
+import type { FlowNode, View } from "../../generated/types";
 import { showError } from "../../ui/toasts";
-import { usePreview } from "../usePreview";
 import type { Action, Target } from "./types";
-
-// Checking all rows keeps the engine busy, so it waits until the user pauses.
-const CHECK_AFTER_MS = 400;
+import { pendingSource, usePendingStep } from "./usePendingStep";
 
 /** The step that an action has just made or changed, and the columns that it was about. */
 export const useLastAction = create<{ node: string; columns: string[] } | null>(() => null);
@@ -24,11 +18,6 @@ interface Opened {
   key: number;
   action: Action;
   columns: string[];
-}
-
-function pendingSource(flow: FlowDocument, { type, settings }: PendingStep, { node, output }: Source) {
-  const id = nextId(flow);
-  return { flow: withStep(flow, { id, type, settings }, { node, output }), node: id, output: MAIN };
 }
 
 /** Adds the step after the source, or lets the step before it do its work too. Either is one edit. */
@@ -51,16 +40,7 @@ async function addStep(step: PendingStep, source: Source, columns: string[]): Pr
   }
 }
 
-function useHasPaused(key: unknown, isReady: boolean): boolean {
-  const [pausedAt, setPausedAt] = useState<unknown>();
-  useEffect(() => {
-    const timer = isReady ? setTimeout(setPausedAt, CHECK_AFTER_MS, key) : undefined;
-    return () => clearTimeout(timer);
-  }, [key, isReady]);
-  return isReady && pausedAt === key;
-}
-
-export function useAction(source: Source, view: View) {
+export function useAction(source: Source, view: View, height: number) {
   const limits = useLimits();
   const mayAdd = (type: string) => !source.flow && mayAddWithin(type, limits);
   const [opened, setOpened] = useState<Opened | null>(null);
@@ -70,19 +50,7 @@ export function useAction(source: Source, view: View) {
   const turn = useRef(0);
   const step = opened && draft && mayAdd(draft.type) ? draft : null;
 
-  const flow = useFlow((state) => step && state.flow);
-  const { node, output } = source;
-  const pending = useMemo(
-    () => flow && step && pendingSource(flow, step, { node, output }),
-    [flow, step, node, output],
-  );
-  const key = [useInspection((state) => state.generation), opened?.key, step];
-  const effect = useAnswer("step_effect", key, pending && (() => pending));
-  const preview = usePreview(pending, view, true);
-  const isComplete = preview.isCurrent && (preview.result?.basis === "whole" || preview.result?.basis === "sample");
-  const mayCheck = useHasPaused(JSON.stringify(key), isComplete);
-  const check = useAnswer("check_step", key, pending && mayCheck ? () => pending : null);
-  const failure = [preview, effect, check].find((each) => step && each.isCurrent && each.failure)?.failure;
+  const pending = usePendingStep(source, step, view, height);
 
   function open(action: Action, columns: string[], first: PendingStep | null) {
     setOpened({ key: ++turn.current, action, columns });
@@ -123,11 +91,8 @@ export function useAction(source: Source, view: View) {
     opened,
     step,
     setStep,
-    preview: step ? preview : { ...preview, result: undefined },
-    effect: (step && effect.value) || undefined,
-    notices: (step && check.isCurrent && check.value?.notices) || [],
-    failure,
-    isBusy: isWaiting || (step !== null && !(preview.isCurrent && effect.isCurrent)),
+    ...pending,
+    isBusy: isWaiting || pending.isBusy,
     mayAdd,
     hasSteps: !source.flow && !limits.readonly,
     start,
@@ -136,7 +101,7 @@ export function useAction(source: Source, view: View) {
     /** A panel that has made no step yet shows whichever columns are selected. */
     follow: (columns: string[]) => opened?.action.Panel && columns.length > 0 && open(opened.action, columns, null),
     async apply() {
-      if (!step || !opened || failure || isWaiting) return;
+      if (!step || !opened || pending.failure || isWaiting) return;
       await waitFor(() => addStep(step, source, opened.columns).then(close));
     },
   };
