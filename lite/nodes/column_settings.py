@@ -43,6 +43,9 @@ def rename_in_settings(
                 return rename(value, declared.type, {**extra, **(declared.extra or {})})
             case types.ListType(item_type=item), list():
                 return [rename(each, item, extra) for each in value]
+            case types.DictType(key_type=key), dict():
+                # Parameters are never filled into keys.
+                return {rename(name, key, {**extra, "verbatim": True}): each for name, each in value.items()}
             case types.StructType(), dict():
                 fields = {field.name: field.type for field in declared.fields}
                 return {key: rename(each, fields[key], extra) if key in fields else each for key, each in value.items()}
