@@ -21,6 +21,7 @@ from lite.errors import (
     LiteError,
     MissingInputError,
     OutOfMemoryError,
+    SchemaError,
     SettingsError,
 )
 from lite.flow.choices import applicable_choices
@@ -171,12 +172,21 @@ class Runner:
                 node, flow_node = self.node(node_id), self._nodes[node_id]
                 inputs = self._inputs(flow_node, node)
                 key = self._cache_key(flow_node, node, inputs)
-                step = (self._cache and key and self._cache.get(key)) or self._apply(node, inputs, flow_node.cache)
+                cached = self._cache.get(key) if self._cache and key else None
+                step = cached if cached and self._types_fit(cached) else self._apply(node, inputs, flow_node.cache)
                 if self._cache and key:
                     self._cache.put(key, step)
                 self._steps[node_id] = step
         except LiteError as error:
             self._steps[node_id] = self._filter_choices(self._trace_error(error, node_id))
+
+    def _types_fit(self, step: Step) -> bool:
+        """An inferred type may have widened since the step was bound. Applied again, its node can offer a fix."""
+        try:
+            self._engine.bind(step.frames[MAIN].plan)
+        except SchemaError:
+            return False
+        return True
 
     def _cache_key(
         self, flow_node: FlowNode, node: Node, inputs: list[LazyFrame | None]
