@@ -9,10 +9,10 @@ from lite.api import session
 from lite.api.expressions.functions import any_horizontal, col, column, len_, lit
 from lite.api.frames.joins import key_text
 from lite.api.frames.lazyframe import LazyFrame
-from lite.errors import CheckError, missing_column
-from lite.nodes.base import MAIN, Declaration, Node, chosen_columns
+from lite.errors import CheckError
+from lite.nodes.base import MAIN, Declaration, Node
 from lite.nodes.differences import Differences
-from lite.notices import Choice, Notice, excerpt, format_count, format_names
+from lite.notices import Change, Choice, Notice, excerpt, format_count, format_names
 from lite.settings import ColumnName, setting
 
 _ROUNDING = 0.000001
@@ -43,16 +43,20 @@ class Compare(Node, kw_only=True):
         float, Meta(ge=0, le=1e18), setting("Tolerance", "Numbers that differ by at most this much count as equal.")
     ] = 0
     fail: Annotated[
-        bool, setting("Fail the run if they differ", "The outputs other than the main one still show the differences.")
+        bool, setting("Fail the run if they differ", "Added, Removed, Changed and Cells still show how.")
     ] = False
     ignore: Annotated[list[ColumnName], setting("Columns to ignore", item="column")] = []
+    ignore_new: Annotated[
+        list[ColumnName],
+        setting("Columns to ignore that only the new table has", item="column", input=1, advanced=True),
+    ] = []
 
     def _differences(self, old: LazyFrame, new: LazyFrame) -> Differences:
-        chosen_columns([*self.keys, *self.ignore])  # This refuses an empty row.
-        names = [*old.columns, *new.columns]
-        if unknown := [name for name in self.ignore if name not in names]:
-            raise missing_column(unknown[0], names)
-        return Differences(old, new, self.keys, self.ignore, Decimal(repr(self.tolerance)))
+        old.columns_including(self.ignore)
+        new.columns_including(self.ignore_new)
+        settings = tuple(self.keys), (*self.ignore, *self.ignore_new), Decimal(repr(self.tolerance))
+        # It is remembered, so that the notices count the rows that the outputs have already computed.
+        return old.engine.remember((Differences, old, new, settings), lambda: Differences(old, new, *settings))
 
     def apply(self, old: LazyFrame, new: LazyFrame) -> dict[str, LazyFrame]:
         found = self._differences(old, new)
@@ -78,8 +82,9 @@ class Compare(Node, kw_only=True):
         if not notices:
             size = f"{format_count(new.height, 'row')} and {format_count(len(found.types), 'column')}"
             notices.append(Notice(f"No differences in {size}{', within the tolerance' * bool(self.tolerance)}."))
-        if lone := [name for name in found.old_types | found.new_types if name not in found.types]:
-            choice = Choice("Ignore these columns", ("ignore",), [*self.ignore, *lone])
+        if _column_differences(found):
+            of_new = Change(("ignore_new",), [*self.ignore_new, *found.only_new])
+            choice = Choice("Ignore these columns", ("ignore",), [*self.ignore, *found.only_old], also=(of_new,))
             notices.append(Notice(" ".join(_column_differences(found)), "warning", (choice,)))
         return [*notices, *_type_notices(found), *_key_notices(found), *self._rounding_notices(found, old, new)]
 
@@ -121,8 +126,8 @@ def _row_differences(found: Differences) -> list[str]:
 def _column_differences(found: Differences) -> list[str]:
     return [
         f"Only the {label} table has {format_names(names)}."
-        for label, types in (("old", found.old_types), ("new", found.new_types))
-        if (names := [name for name in types if name not in found.types])
+        for label, names in (("old", found.only_old), ("new", found.only_new))
+        if names
     ]
 
 

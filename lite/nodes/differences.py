@@ -44,6 +44,9 @@ class Differences:
             raise SchemaError(
                 "The tables have no column in common to compare. Give their columns the same names first."
             )
+        self.only_old, self.only_new = (
+            [name for name in types if name not in self.types] for types in (self.old_types, self.new_types)
+        )
         self._tolerance = tolerance
         self._values = [name for name in self.types if name not in keys]
         # These are the names of the result's own columns, which give way to those of the tables.

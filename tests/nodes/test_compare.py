@@ -135,7 +135,7 @@ def test_equal_tables_pass_in_any_order():
 
 @pytest.mark.parametrize(
     ("settings", "message"),
-    [({"keys": ["a"]}, '"a"'), ({"ignore": ["z"]}, '"z"'), ({"ignore": ["n"]}, "no column in common")],
+    [({"keys": ["a"]}, '"a"'), ({"ignore_new": ["a"]}, '"a"'), ({"ignore": ["n"]}, "no column in common")],
 )
 def test_wrong_settings_are_refused(settings, message):
     with pytest.raises(errors.LiteError, match=message):
