@@ -147,10 +147,14 @@ class Join(Sides, Node, kw_only=True):
     def _is_retyped(self) -> bool:
         return any(each.type for each in (*self.left_columns, *self.right_columns))
 
+    def _pairing(self, left: LazyFrame, right: LazyFrame, keyed: tuple[Side, Side]) -> Pairing:
+        """It is remembered, so that the notices count the pairs that the outputs have already computed."""
+        return left.engine.remember((repr(self), left, right), lambda: Pairing(*keyed, self.on))
+
     def _apply_by_pairs(self, left: LazyFrame, right: LazyFrame, keyed: tuple[Side, Side]) -> dict[str, LazyFrame]:
         if self.once:
             raise SettingsError('"Pair each row only once" needs keys that are all equal. Turn it off.')
-        pairing, equal = Pairing(*keyed, self.on), self._equal_keys(*keyed)
+        pairing, equal = self._pairing(left, right, keyed), self._equal_keys(*keyed)
 
         def joined(how: JoinKind) -> LazyFrame:
             if how == "semi" or how == "anti":
@@ -181,7 +185,7 @@ class Join(Sides, Node, kw_only=True):
             return found
         if counts and self._is_all_equal:
             return found + match_notices(counts, self.how, self.once, self.lookup)
-        return found + pair_notices(Pairing(*keyed, self.on), self.on, self.how)
+        return found + pair_notices(self._pairing(left, right, keyed), self.on, self.how)
 
     def caption(self) -> str:
         keys = ", ".join(str(key) for key in self.on if key.left and self.how != "cross")

@@ -20,18 +20,18 @@ Ignored: TypeAlias = Literal["nothing", "case", "spaces", "both"]
 OPERATORS = {
     "equals": ("equals", "="),
     "not_equals": ("does not equal", "≠"),
-    "less_than": ("is less than (<)", "<"),
-    "at_most": ("is at most (≤)", "≤"),
-    "greater_than": ("is more than (>)", ">"),
-    "at_least": ("is at least (≥)", "≥"),
-    "between": ("is between two right columns", "between"),
-    "covers": ("starts a range that includes", "includes"),
-    "overlaps": ("starts a range that overlaps", "overlaps"),
-    "before": ("takes the nearest before or below", "after"),
-    "after": ("takes the nearest after or above", "before"),
-    "nearest": ("takes the nearest on either side", "near"),
-    "contains": ("contains the text of", "contains"),
-    "part_of": ("is part of the text of", "in"),
+    "less_than": ("is less than", "<"),
+    "at_most": ("is at most", "≤"),
+    "greater_than": ("is more than", ">"),
+    "at_least": ("is at least", "≥"),
+    "between": ("is between", "between"),
+    "covers": ("range includes", "includes"),
+    "overlaps": ("range overlaps", "overlaps"),
+    "before": ("nearest before", "just after"),
+    "after": ("nearest after", "just before"),
+    "nearest": ("nearest", "near"),
+    "contains": ("contains", "contains"),
+    "part_of": ("is part of", "in"),
 }
 LEFT_RANGES, RIGHT_RANGES = ["covers", "overlaps"], ["between", "overlaps"]
 NEAREST, SEARCHES = ["before", "after", "nearest"], ["contains", "part_of"]
@@ -54,7 +54,7 @@ class Key(Options, kw_only=True):
     ends: Annotated[Literal[tuple(_ENDS)], setting("A range includes", labels=_ENDS, when=_RANGED)] = "both"  # type: ignore[valid-type]
     open_ended: Annotated[bool, setting("An empty start or end means no limit", when=_RANGED)] = False
     tolerance: Annotated[
-        str, setting("At most this far", placeholder="Such as 0.5 or 10 minutes", when={"operator": NEAREST})
+        str, setting("At most this far", placeholder="0.5, or 10 minutes", when={"operator": NEAREST})
     ] = ""
     or_equal: Annotated[bool, setting("An equal value counts", when={"operator": NEAREST})] = True
     # It is shown once an answer to differing types has set it.

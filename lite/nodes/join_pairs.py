@@ -4,26 +4,23 @@ That is an inner join of the keys alone, which DuckDB does by sorting. Each kind
 those numbers.
 """
 
-import datetime
-import operator
-from collections.abc import Callable, Sequence
-from decimal import Decimal
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 from lite import dtypes
 from lite.api.expressions.expr import Expr
-from lite.api.expressions.functions import col, column, lit
+from lite.api.expressions.functions import col, column
 from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import DataType
 from lite.errors import SchemaError, SettingsError
-from lite.nodes.join_keys import NEAREST, Key, by_key, key_types
+from lite.nodes.join_keys import NEAREST, SEARCHES, Key, by_key, key_types
+from lite.nodes.join_orderings import ORDERINGS, orderings, within_groups
 from lite.nodes.sides import Side
 from lite.nodes.tolerance import distance, is_within_text
 
 Label = Literal["left", "right"]
 ROW = {"left": "left row (join)", "right": "right row (join)"}
 _MATCH, _MATCHES = "matching row (join)", "matches (join)"
-_ORDERINGS = {"less_than": operator.lt, "at_most": operator.le, "greater_than": operator.gt, "at_least": operator.ge}
 _STRATEGIES: dict[str, Any] = {"before": "backward", "after": "forward", "nearest": "nearest"}
 
 
@@ -85,7 +82,7 @@ class Pairing:
 
     def _deciding_pairs(self, label: Label) -> LazyFrame:
         """At least one pair for each row of this side that has any. A lone `<` needs only the other side's largest key."""
-        if self._nearest or len(self._others) > 1 or self._others[0].key.operator not in _ORDERINGS:
+        if self._nearest or len(self._others) > 1 or self._others[0].key.operator not in ORDERINGS:
             return self.pairs
         (match,) = self._others
         other, (name,) = ("right", match.right) if label == "left" else ("left", match.left)
@@ -95,44 +92,16 @@ class Pairing:
         return self._all_pairs(**self._keys | {other: best})
 
     def _all_pairs(self, left: LazyFrame, right: LazyFrame) -> LazyFrame:
-        tests = [test for each in self._others for test in self._tests(each)]
-        if self._equal["left"]:
-            return left.join(right, left_on=self._equal["left"], right_on=self._equal["right"]).filter(*tests)
-        return left.join_where(right, *tests)
-
-    def _tests(self, match: _Match) -> list[Expr]:
-        key, left, right = match.key, match.left, match.right
-        if key.operator in _ORDERINGS:
-            return [self._compare(left[0], _ORDERINGS[key.operator], right[0])]
-        if key.operator == "not_equals":
-            return [col(left[0]) != col(right[0])]
-        if key.operator in ("contains", "part_of"):
-            whole, part = (left[0], right[0]) if key.operator == "contains" else (right[0], left[0])
-            return [col(whole).str.contains(col(part), literal=True), col(part) != ""]
-        has_start, has_end = key.ends in ("both", "start"), key.ends in ("both", "end")
-        tests = []
-        # Each side must start before the other ends. A single value is its own start and end.
-        for first, second in ((left, right), (right, left)):
-            starts, ends = len(first) == 2, len(second) == 2
-            may_touch = (has_start or not starts) and (has_end or not ends)
-            limitless = key.open_ended and starts, key.open_ended and ends
-            tests.append(self._compare(first[0], operator.le if may_touch else operator.lt, second[-1], limitless))
-        return tests
-
-    def _compare(self, a: str, test: Callable[[Expr, Expr], Any], b: str, limitless: Sequence[bool] = ()) -> Expr:
-        """`limitless` says whether a null in `a` is below all values, and whether one in `b` is above them."""
-        values, types = [col(a), col(b)], [self._types[a], self._types[b]]
-        common = dtypes.supertype(*types)
-        # A date stands for its whole day, so a time in the afternoon of a range's last day is in the range.
-        if dtypes.Date in types and common != dtypes.Date:
-            values = [
-                each if dtype == dtypes.Date else each.dt.date() for each, dtype in zip(values, types, strict=True)
-            ]
-            common = dtypes.Date
-        for end, is_open in enumerate(limitless):
-            if is_open and common and (limits := _limits(common)):
-                values[end] = values[end].cast(common).fill_null(lit(limits[end]).cast(common))
-        return test(*values)  # type: ignore[no-any-return]
+        ordered = [found for each in self._others for found in orderings(each.key, each.left, each.right, self._types)]
+        tests = [test for each in self._others for test in _unordered_tests(each)]
+        equal, directions = self._equal, [each.is_below for each in ordered]
+        if equal["left"] and len(set(directions)) < 2:
+            pairs = left.join(right, left_on=equal["left"], right_on=equal["right"])
+            return pairs.filter(*(each.test() for each in ordered), *tests)
+        for at in map(directions.index, (True, False)) if equal["left"] else ():
+            left, right, ordered[at] = within_groups(left, right, equal, ordered[at])
+        # DuckDB compares all pairs if it guesses that a side is small. Of cached rows it knows the number.
+        return left.cache().join_where(right.cache(), *(each.test() for each in ordered), *tests)
 
     def _nearest_pairs(self, match: _Match) -> LazyFrame:
         key, (a,), (b,) = match.key, match.left, match.right
@@ -154,13 +123,17 @@ class Pairing:
             pairs = pairs.sort(*ranks, descending=[False, True, False]).unique(ROW["left"], keep="first")
         else:
             groups: dict[str, Any] = {f"by_{label}": names for label, names in self._equal.items() if names}
-            pairs = left.sort(a).join_asof(
-                right.unique([*self._equal["right"], b], keep="first").sort(b),
-                left_on=a,
-                right_on=b,
-                strategy=_STRATEGIES[key.operator],
-                allow_exact_matches=key.or_equal,
-                **groups,
+            pairs = (
+                left.cache()
+                .sort(a)
+                .join_asof(
+                    right.unique([*self._equal["right"], b], keep="first").sort(b),
+                    left_on=a,
+                    right_on=b,
+                    strategy=_STRATEGIES[key.operator],
+                    allow_exact_matches=key.or_equal,
+                    **groups,
+                )
             )
             pairs = pairs.drop_nulls(ROW["right"])
         if not key.tolerance.strip():
@@ -168,25 +141,9 @@ class Pairing:
         return pairs.filter(is_within_text(col(a), col(b), dtype, key.tolerance, ("on", match.position, "tolerance")))
 
 
-def _limits(dtype: DataType) -> tuple[Any, Any] | None:
-    """The lowest and the highest value of a type. With them in place of nulls, the join can still be done by sorting."""
-    match dtype:
-        case dtypes.Datetime(time_unit="ns"):
-            return datetime.datetime(1678, 1, 1), datetime.datetime(2262, 1, 1)
-        case dtypes.Datetime():
-            return datetime.datetime.min, datetime.datetime.max
-        case dtypes.Date:
-            return datetime.date.min, datetime.date.max
-        case dtypes.Time:
-            return datetime.time.min, datetime.time.max
-        case dtypes.Duration():
-            return -datetime.timedelta(days=100_000), datetime.timedelta(days=100_000)
-        case dtypes.Decimal(precision=precision, scale=scale):
-            return Decimal((1, (9,) * precision, -scale)), Decimal((0, (9,) * precision, -scale))
-        case dtypes.String:
-            return "", "\U0010ffff"
-        case _ if dtype in dtypes.FLOATS:
-            return float("-inf"), float("inf")
-        case _ if dtype in dtypes.INTEGERS:
-            return dtypes.integer_range(dtype)[0], dtypes.integer_range(dtype)[-1]
-    return None
+def _unordered_tests(match: _Match) -> list[Expr]:
+    left, right = col(match.left[0]), col(match.right[0])
+    if match.key.operator in SEARCHES:
+        whole, part = (left, right) if match.key.operator == "contains" else (right, left)
+        return [whole.str.contains(part, literal=True), part != ""]
+    return [left != right] if match.key.operator == "not_equals" else []

@@ -1,13 +1,17 @@
 """Narrowing the candidates must give exactly the matches of comparing all pairs."""
 
+import json
 import random
+import re
+from unittest.mock import patch
 
 import pytest
 
 import lite
-from lite import errors
+from lite import cli, errors
+from lite.api import session
 from lite.sql import similar_texts
-from tests.support.oracles import columns
+from tests.support.oracles import columns, flow
 
 METHODS = ["levenshtein", "damerau_levenshtein", "same_places", "fuzzy", "jaro", "jaro_winkler", "jaccard"]
 ALPHABETS = ["ab", "abcdefghijklmnopqrstuvwxyz ", "aeéøßİ日本語😀\u0301 '\\%"]
@@ -70,3 +74,15 @@ def test_a_side_with_no_texts_and_wrong_arguments():
     for wrong in [{"threshold": 80}, {"method": "hamming"}, {"method": "levenstein"}]:
         with pytest.raises(errors.SettingsError):
             some.join_similar(some, "a", "a", **wrong)
+
+
+def test_the_command_line_prints_how_far_it_is(file, tmp_path, capsys):
+    texts = [(name, "sql", {"query": f"select md5('{name}' || range) as {name} from range(1500)"}) for name in "ab"]
+    steps = flow(*texts, ("f", "fuzzy_match", {"on": [{"left": "a", "right": "b"}]}, "a", "b"))
+    engine = session.current_session().engine
+    with patch.object(engine, "runtime", engine.runtime):  # The command replaces it.
+        assert cli.main(["run", str(file(json.dumps(steps), "flow.json")), "--out", str(tmp_path), "--progress"]) == 0
+    percents = [int(each) for each in re.findall(r"Comparing texts, (\d+)%", capsys.readouterr().err)]
+    assert percents == sorted(set(percents))
+    assert (percents[0], percents[-1]) == (0, 100)
+    assert len(percents) > 2

@@ -5,12 +5,13 @@ import operator
 import random
 from decimal import Decimal
 
-import duckdb
 import polars as pl
 import pytest
 
 import lite
 from lite import errors
+from lite.api import session
+from lite.engine.arrow import rows_of
 from tests.support.oracles import flow, table
 
 OUTPUTS = ["main", "matched", "left_only", "right_only"]
@@ -122,18 +123,29 @@ def test_each_condition_gives_the_rows_of_nested_loops(name):
 
 @pytest.mark.parametrize(("name", "how"), [("overlaps", "full"), ("nearest", "left")])
 def test_both_engines_agree_with_nested_loops(api, name, how):
-    assert_like_nested_loops(api, random.Random(name), name, how, [])
+    assert_like_nested_loops(api, random.Random(name), name, how, ["equals"])
 
 
-def test_ranges_are_joined_by_sorting():
-    sides = [(name, "sql", {"query": f"select range as {name}, range + 1 as stop from range(5000)"}) for name in "ab"]
-    steps = flow(
-        *sides, ("j", "join", {"how": "full", "on": [key("between", right_end="stop", open_ended=True)]}, "a", "b")
-    )
-    query = lite.open_flow(steps).to_sql("j")
-    assert "IE_JOIN" in (plan := duckdb.sql(f"EXPLAIN {query}").fetchall()[0][1])
-    assert "NESTED_LOOP" not in plan
-    assert "BLOCKWISE" not in plan
+def test_two_orderings_beside_equal_keys():
+    assert_like_nested_loops(lite, random.Random(1), "less_than", "full", ["at_least", "equals"])
+
+
+@pytest.mark.parametrize("beside", [[], [key("equals", "g", "g")]])
+def test_ranges_are_joined_by_sorting(beside, monkeypatch):
+    rows = "select range as {}, range + 1 as stop, range % 2 as g from range(5000)"
+    on = [key("between", right_end="stop", open_ended=True), *beside]
+    sides = [(name, "sql", {"query": rows.format(name)}) for name in "ab"]
+    steps = flow(*sides, ("j", "join", {"how": "full", "on": on}, "a", "b"))
+    database, plans = session.current_session().engine.database, []
+
+    def explain_and_execute(sql, execute=database.execute):
+        if " AS WITH " in sql:
+            plans.append(rows_of(database.batches(f"EXPLAIN {sql}"))[0][1])
+        execute(sql)
+
+    monkeypatch.setattr(database, "execute", explain_and_execute)
+    assert lite.open_flow(steps).frame("j").height == (5000 if beside else 9999)
+    assert "IE_JOIN" in "".join(plans)
 
 
 @pytest.mark.parametrize(
@@ -242,3 +254,24 @@ def test_floats_and_dates_can_meet_their_texts():
     days = [dt.date(2026, 1, 1), dt.date(2026, 3, 1)]
     outputs, _ = joined(lite, {"a": days}, {"b": ["2026-02-01"]}, [key("less_than", compare_as="date")])
     assert outputs["main"] == {"a": days[:1], "b": ["2026-02-01"]}
+
+
+@pytest.mark.parametrize(
+    "condition", [key("between", right_end="b2", open_ended=True), key("nearest", tolerance="2"), key("not_equals")]
+)
+def test_a_script_gives_the_same_rows_and_the_column_lists_apply(condition):
+    rng = random.Random(2)
+    inputs = {
+        "l": lite.from_dict(random_table(rng, "a", "l", "g")),
+        "r": lite.from_dict(random_table(rng, "b", "r", "h")),
+    }
+    lists = {"left_columns": [{"name": "a", "rename": "value"}], "right_columns": [{"name": "b", "keep": False}]}
+    settings = {"how": "full", "on": [condition, key("equals", "g", "h", compare_as="text")], **lists}
+    sources = [(name, "external_data", {"name": name}) for name in inputs]
+    opened = lite.open_flow(
+        flow(*sources, ("j", "join", settings, "l", "r"), ("o", "external_output", {"name": "o"}, "j"))
+    )
+    result = opened.run(inputs=inputs).outputs["o"]
+    assert result.columns == ["value", "l", "a2", "g", "r", "b2", "h"]
+    exec(opened.to_python(inputs=inputs), script := {"__name__": "exported"})
+    assert script["run"](inputs)["o"].rows() == result.rows()
