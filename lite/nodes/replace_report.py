@@ -5,6 +5,8 @@
 
 from collections.abc import Sequence
 
+from msgspec import to_builtins
+
 from lite import dtypes
 from lite.api.expressions.functions import col, len_
 from lite.api.frames.lazyframe import LazyFrame
@@ -52,12 +54,12 @@ def unseen_notices(outcomes: LazyFrame, seen: SeenValues, replacements: Sequence
         Choice(
             f"Replace {describe(text)} with {describe(nearest)}",
             ("replacements",),
-            [*replacements, Replacement.of_data(text, nearest)],
+            to_builtins([*replacements, Replacement.of_data(text, nearest)]),
         )
         for text in examples
         if (nearest := nearest_value(known, "new", text)) is not None
     ]
-    accept = Choice("Accept the new values", ("seen",), seen.including(unseen, "value"))
+    accept = Choice("Accept the new values", ("seen",), to_builtins(seen.including(unseen, "value")))
     stop = Choice("Stop telling of new values", ("tell_new",), False)
     text = f'"{seen.column}" has {format_count(count, "new value")}, {where}.'
     return [Notice(text, "warning", (*choices, accept, stop))]

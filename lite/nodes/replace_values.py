@@ -33,8 +33,23 @@ _Pairs = dict[str | None, str | None]
 
 def _as_code(value: Expr, dtype: DataType) -> Expr:
     """As text, to compare with text. A spreadsheet stores the code 7 as 7.0."""
-    text = value.cast(String)
+    text = value if dtype == String else value.cast(String)
     return text.str.replace(r"\.0+$", "") if dtypes.is_numeric(dtype) else text
+
+
+def _without_contradictions(table: LazyFrame, used: LazyFrame) -> LazyFrame:
+    """Refuses a lookup table that has several new values for one of the `used` ones."""
+    is_repeated = col("old").is_duplicated()
+    if table.filter(is_repeated).head(1).rows():
+        table = table.join(used, "old", "semi", nulls_equal=True)
+        if found := table.filter(is_repeated).sort("old").select(map(as_text, [col("old"), col("new")])).head(2).rows():
+            (old, first), (_, second) = found
+            raise DataError(
+                f"The lookup table replaces {describe(old)} both with {describe(first)} and with {describe(second)}.",
+                choices=[Choice(f"Use the {which}", ("repeated",), which) for which in ("first", "last")],
+            )
+    # An exported script has only this check.
+    return table.require(~is_repeated, "The lookup table must have one new value for each value")
 
 
 class _Replacing(NamedTuple):
@@ -112,32 +127,17 @@ class ReplaceValues(Node, kw_only=True):
                 )
         return pairs
 
-    def _lookup_table(self, lookup: LazyFrame, frame: LazyFrame, key: Expr, dtype: DataType) -> tuple[LazyFrame, Expr]:
-        """One row for each old value, and the key to join it on. A row with no new value replaces nothing."""
+    def _lookup_table(self, lookup: LazyFrame, rows: LazyFrame, dtype: DataType) -> tuple[LazyFrame, Expr]:
+        """One row for each old value, and the key to join `rows` on. A row with no new value replaces nothing."""
         message = "Choose the lookup table's columns."
         old, new = chosen_column(self.lookup_old, message), chosen_column(self.lookup_new, message)
-        old_type = dtype_in(lookup, self.lookup_old)
+        key, old_type = column(self.column), dtype_in(lookup, self.lookup_old)
         if String in (dtype, old_type):
-            old = self._key(_as_code(old, old_type), String)
-            key = key if dtype == String else self._key(_as_code(key, dtype), String)
+            key, old = self._key(_as_code(key, dtype), String), self._key(_as_code(old, old_type), String)
         table = lookup.select(old=old, new=new).drop_nulls("new")
         if self.repeated != "fail":
             return table.unique("old", keep=self.repeated), key
-        table = table.unique()
-        self._refuse_repeated(table, frame.select(old=key))
-        return table.unique("old", keep="first"), key
-
-    def _refuse_repeated(self, table: LazyFrame, used: LazyFrame) -> None:
-        repeated = table.filter(col("old").is_duplicated())
-        if not repeated.head(1).rows():
-            return
-        needed = repeated.join(used, "old", "semi", nulls_equal=True).sort("old")
-        if found := needed.select(as_text(col("old")), as_text(col("new"))).head(2).rows():
-            (old, first), (_, second) = found
-            raise DataError(
-                f"The lookup table replaces {describe(old)} both with {describe(first)} and with {describe(second)}.",
-                choices=[Choice(f"Use the {which}", ("repeated",), which) for which in ("first", "last")],
-            )
+        return _without_contradictions(table.unique(), rows.select(old=key)), key
 
     def _result_type(self, dtype: DataType, pairs: _Pairs, lookup: LazyFrame | None) -> DataType:
         """Text, unless one type can hold the new values and those that stay."""
@@ -150,7 +150,8 @@ class ReplaceValues(Node, kw_only=True):
     def _replacing(self, frame: LazyFrame, lookup: LazyFrame | None) -> _Replacing:
         value, dtype = chosen_column(self.column), dtype_in(frame, self.column)
         key, pairs = self._key(value, dtype), self._pairs(dtype)
-        tables = [] if lookup is None else [self._lookup_table(lookup, frame, key, dtype)]
+        is_listed = is_one_of(key, dtype, list(pairs))
+        tables = [] if lookup is None else [self._lookup_table(lookup, frame.remove(is_listed), dtype)]
         result_type = self._result_type(dtype, pairs, lookup)
         if dtype == result_type == String and len(pairs) > _MAX_SEARCHED:
             texts = {old: new for old, new in pairs.items() if old is not None and new is not None}

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from lite.api.expressions.expr import Expr
-from lite.api.expressions.functions import col, len_
+from lite.api.expressions.functions import col, len_, max_horizontal
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.frames.reshaping import concat
 from lite.dtypes import String
@@ -18,6 +18,7 @@ from lite.views.values import computed, counted_values
 GroupingMethod: TypeAlias = Literal["fingerprint", "spelling", "sound"]
 MAX_VALUES: dict[GroupingMethod, int] = {"fingerprint": 250_000, "spelling": 20_000, "sound": 100_000}
 _MAX_LENGTH = 100
+_MIN_SIMILARITY = 0.75
 _MAX_GROUPS, _MAX_MEMBERS = 200, 200
 
 
@@ -40,16 +41,17 @@ def _links_by_key(values: LazyFrame, key: Expr) -> LazyFrame:
     return keyed.select("rank", head=col("rank").min().over("key"), score=1.0).filter(col("head") < col("rank"))
 
 
-def _links_by_spelling(values: LazyFrame, similarity: float) -> LazyFrame:
+def _links_by_spelling(values: LazyFrame, max_edits: int) -> LazyFrame:
     """Values with different numbers in them, such as "Room 12" and "Room 13", are never linked."""
     words = values.filter(col("words") != "").select("rank", "words", numbers=numbers_in(col("words")))
     # Many values may differ only in their numbers, so the rest is compared once for all of them.
     words = computed(words.with_columns(letters=col("words").str.replace_all(r"\d+", "0")))
     texts = words.select("letters").unique()
-    # Rounding must not drop a score that is exactly at the limit.
     pairs = texts.join_similar(
-        texts, "letters", "letters", threshold=similarity - 1e-9, method="damerau_levenshtein", score="score"
+        texts, "letters", "letters", threshold=_MIN_SIMILARITY, method="damerau_levenshtein", score="score"
     )
+    length = max_horizontal(col("letters", "letters_right").str.len_chars())
+    pairs = pairs.filter(((1 - col("score")) * length).round() <= max_edits)
     heads = words.group_by("letters", "numbers").agg(head=col("rank").min())
     linked = words.join(pairs, "letters").join(
         heads, left_on=["letters_right", "numbers"], right_on=["letters", "numbers"]
@@ -67,9 +69,9 @@ def _members(links: LazyFrame) -> LazyFrame:
 
 
 def near_duplicates(
-    frame: LazyFrame, name: str, method: GroupingMethod, similarity: float, replaced: Sequence[str] = ()
+    frame: LazyFrame, name: str, method: GroupingMethod, max_edits: int, replaced: Sequence[str] = ()
 ) -> ValueGroups:
-    """`similarity`, from 0 to 1, is the share of its characters that a value has to have right, by spelling.
+    """By spelling, two values differ in at most `max_edits` letters, and in at most one letter of four.
 
     The values that are already `replaced` are left out.
     """
@@ -97,7 +99,7 @@ def near_duplicates(
     if method == "sound":
         links.append(_links_by_key(values, sound(col("words"))))
     elif method == "spelling":
-        links.append(_links_by_spelling(values, similarity))
+        links.append(_links_by_spelling(values, max_edits))
     members = computed(_members(computed(concat(links))))
 
     heads = members.select(rank="head", head="head").unique()

@@ -1,6 +1,7 @@
 """Keys that are equal for texts that look or sound alike."""
 
 from lite.api.expressions.expr import Expr
+from lite.api.expressions.functions import call
 
 # A minus, a point or a comma that is part of a number is kept, as are signs such as those of C++ and A-.
 _WORD = r"(?:(?:^|\s)-)?\d+(?:[.,]\d+)*|\p{L}{1,2}[+#-]+(?:\s|$)|[\p{L}\p{M}]+|[\p{S}\p{No}%]"
@@ -32,7 +33,7 @@ _SOUNDS = [
 
 def plain_words(text: Expr) -> Expr:
     """In lower case, without accents and punctuation, and with one space between words."""
-    lower = text.str.to_lowercase().str.replace_all(r"['’]", "")
+    lower = call("remove_accents", text.str.to_lowercase()).str.replace_all(r"['’]", "")
     return lower.str.extract_all(_WORD).list.join(" ").str.replace_all(r"\s+", " ").str.strip_chars()
 
 

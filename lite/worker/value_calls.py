@@ -14,7 +14,7 @@ class ValuesRequest(m.ProfileRequest, kw_only=True):
 
 class GroupingRequest(m.ProfileRequest, kw_only=True):
     method: GroupingMethod
-    similarity: float = 0.75
+    max_edits: int = 2
     replaced: list[str] = []
 
 
@@ -27,4 +27,4 @@ class ValueCalls(CallGroup):
 
     def group_values(self, request: GroupingRequest) -> ValueGroups:
         with self._table_at(request) as (_, frame):
-            return near_duplicates(frame, request.column, request.method, request.similarity, request.replaced)
+            return near_duplicates(frame, request.column, request.method, request.max_edits, request.replaced)

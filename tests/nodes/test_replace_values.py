@@ -8,6 +8,7 @@ from hypothesis import given, strategies as st
 
 import lite
 from lite.errors import CheckError, DataError, SettingsError
+from lite.nodes.column_settings import rename_in_settings
 from lite.nodes.replace_values import ReplaceValues
 from lite.nodes.seen_values import MAX_SEEN
 from lite.views.texts import as_text
@@ -123,6 +124,13 @@ def test_a_lookup_table_never_adds_rows(api):
 def test_a_lookup_table_that_contradicts_itself_is_refused():
     with pytest.raises(DataError, match='"3" both with "three" and with "drei"'):
         replaced(lite, ["3"], None, {"k": [3, 3], "v": ["three", "drei"]})
+    assert replaced(lite, ["3"], {"3": "tre"}, {"k": [3.0, 3.0], "v": ["three", "drei"]})[0] == ["tre"]
+
+
+def test_a_renamed_column_keeps_what_the_step_has_seen():
+    settings = {"column": "c"} | seen_in(["a"])
+    renamed = rename_in_settings(ReplaceValues, settings, lambda _: "d")
+    assert renamed == {"column": "d", "seen": settings["seen"] | {"column": "d"}}
 
 
 def test_other_values_become_null_or_fail():
@@ -145,12 +153,11 @@ def test_a_later_file_brings_new_values_and_each_answer_settles_them(api):
     later = ["Raod", "Raod", "${x}", "Gravel"]
     (notice,) = replaced(api, later, **settings)[1]
     assert notice.text == '"c" has 2 new values, in 3 rows: "Raod", "${x}".'
-    if api is lite:
-        merge, accept, stop = ({each.path[0]: msgspec.to_builtins(each.value)} for each in notice.choices)
-        values, (rest,) = replaced(api, later, **settings | merge)
-        assert (values[0], rest.text) == ("Road", '"c" has 1 new value, in 1 row: "${x}".')
-        assert replaced(api, [*later, "Road"], **settings | accept)[1] == []
-        assert replaced(api, later, **settings | stop)[1] == []
+    merge, accept, stop = ({each.path[0]: each.value} for each in notice.choices)
+    values, (rest,) = replaced(api, later, **settings | merge)
+    assert (values[0], rest.text) == ("Road", '"c" has 1 new value, in 1 row: "${x}".')
+    assert replaced(api, [*later, "Road"], **settings | accept)[1] == []
+    assert replaced(api, later, **settings | stop)[1] == []
 
 
 def test_what_is_remembered_stays_small():

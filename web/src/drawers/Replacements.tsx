@@ -16,6 +16,8 @@ type Props = ControlProps<Replacement[]>;
 
 const pairOf = ({ old = "", new: value = "" }: Replacement): [Value, Value] => [old, value];
 
+const reveal = (row: HTMLElement | null) => void row?.scrollIntoView({ block: "nearest" });
+
 function Listed({ value: items, onChange }: Props) {
   const [search, setSearch] = useState("");
   // The one being edited stays in view, even when it no longer has the text searched for.
@@ -38,17 +40,24 @@ function Listed({ value: items, onChange }: Props) {
           onChange={({ target }) => [setSearch(target.value), setEdited(undefined)]}
         />
       )}
-      {shown.map(([index, item]) => {
-        const [old, value] = pairOf(item);
-        return (
-          <fieldset key={index} className="row" aria-label={`replacement ${index + 1}`}>
-            <NullableText label="Value" value={old} onChange={(old = "") => change(index, { old })} />
-            <ArrowRight size={13} aria-hidden />
-            <NullableText label="New value" value={value} onChange={(text = "") => change(index, { new: text })} />
-            <IconButton icon={X} label="Remove replacement" onClick={() => onChange(items.toSpliced(index, 1))} />
-          </fieldset>
-        );
-      })}
+      <div className="replacements">
+        {shown.map(([index, item]) => {
+          const [old, value] = pairOf(item);
+          return (
+            <fieldset
+              key={index}
+              className="row"
+              aria-label={`replacement ${index + 1}`}
+              ref={index === edited ? reveal : undefined}
+            >
+              <NullableText label="Value" value={old} onChange={(old = "") => change(index, { old })} />
+              <ArrowRight size={13} aria-hidden />
+              <NullableText label="New value" value={value} onChange={(text = "") => change(index, { new: text })} />
+              <IconButton icon={X} label="Remove replacement" onClick={() => onChange(items.toSpliced(index, 1))} />
+            </fieldset>
+          );
+        })}
+      </div>
       {found.length > shown.length && (
         <p className="help">Search to find the other {(found.length - shown.length).toLocaleString("en")}.</p>
       )}

@@ -14,10 +14,10 @@ type Method = GroupingRequest["method"];
 
 const METHODS: Record<Method, [title: string, help: string]> = {
   fingerprint: ["Fingerprint", "The same but for letter case, accents, punctuation, spaces and the order of words."],
-  spelling: ["Spelling", "The same but for a few wrong, missing or swapped letters (edit distance)."],
+  spelling: ["Spelling", "The same but for wrong, missing or swapped letters, at most one in four."],
   sound: ["Sound", "Pronounced alike in English, as Smith and Smyth are."],
 };
-const SIMILARITIES = [0.9, 0.85, 0.8, 0.75, 0.7, 0.6];
+const EDITS = [1, 2, 3, 4];
 // Among more values than this, many are similar by chance, so the safest method comes first.
 const FEW_VALUES = 2000;
 
@@ -77,14 +77,14 @@ interface Props {
 
 export function Groups({ source, column, distinct, replaced, onMerge }: Props) {
   const [method, setMethod] = useState<Method>(distinct > FEW_VALUES ? "fingerprint" : "spelling");
-  const [similarity, setSimilarity] = useState(0.75);
+  const [edits, setEdits] = useState(2);
   const [skipped, setSkipped] = useState(new Set<string>());
   const [names, setNames] = useState(new Map<string, string>());
-  const { value, failure, isCurrent } = useAnswer("group_values", [method, similarity], () => ({
+  const { value, failure, isCurrent } = useAnswer("group_values", [method, edits], () => ({
     ...requestFor(source),
     column,
     method,
-    similarity,
+    max_edits: edits,
     replaced: [...replaced.keys()].filter((old) => old !== null),
   }));
 
@@ -124,13 +124,13 @@ export function Groups({ source, column, distinct, replaced, onMerge }: Props) {
         />
         {method === "spelling" && (
           <select
-            aria-label="Minimum similarity"
-            value={similarity}
-            onChange={({ target }) => setSimilarity(Number(target.value))}
+            aria-label="Letters that may differ"
+            value={edits}
+            onChange={({ target }) => setEdits(Number(target.value))}
           >
-            {SIMILARITIES.map((share) => (
-              <option key={share} value={share}>
-                At least {Math.round(share * 100)}% alike
+            {EDITS.map((count) => (
+              <option key={count} value={count}>
+                Up to {pluralize(count, "letter")}
               </option>
             ))}
           </select>

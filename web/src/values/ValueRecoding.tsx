@@ -1,5 +1,5 @@
 /** A column's values, each with a field for its new value. */
-import { CircleSlash2, Combine } from "lucide-react";
+import { CircleSlash2 } from "lucide-react";
 import { useId } from "react";
 import type { Source } from "../flow/pendingStep";
 import { showDialog } from "../ui/Dialog";
@@ -29,6 +29,7 @@ export function NullableText({ label, value, placeholder, list, tabIndex, onChan
         aria-label={label}
         value={value ?? ""}
         placeholder={value === null ? "null" : value === "" ? "empty text" : placeholder}
+        title={value ?? undefined}
         list={list}
         tabIndex={tabIndex}
         spellCheck={false}
@@ -103,7 +104,7 @@ export function GroupButton({ source, values: { column, value }, replaced, onMer
     });
   return (
     <button type="button" className="quiet" disabled={!value} onClick={open}>
-      <Combine size={14} /> Group similar…
+      Group similar…
     </button>
   );
 }
