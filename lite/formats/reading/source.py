@@ -310,7 +310,7 @@ class FileSource(Source):
 
     @cached_property
     def fingerprint(self) -> str:
-        blobs = [outcome.blob for outcome in self.outcomes if outcome.blob]
+        blobs = list({outcome.file: outcome.blob for outcome in self.outcomes if outcome.blob}.values())
         sizes = [blob.size for blob in blobs]
         return f"{zlib.crc32(repr(sizes).encode() + read_bytes(blobs[0], 1 << 16)):08x}"
 

@@ -28,7 +28,7 @@ class Hidden:
 
 def hidden_in_xlsx(xml: bytes) -> Hidden:
     hidden = Hidden()
-    if not _HIDDEN.search(xml):
+    if b"hidden=" not in xml or not _HIDDEN.search(xml):
         return hidden
     for column in elements(xml[: xml.find(b"sheetData")].decode(), "col"):
         if column.get("hidden") in ("1", "true"):
