@@ -52,6 +52,33 @@ def test_a_rename_reaches_the_later_steps_in_one_undo(designer):
     assert designer.shows(3) == [["S", "16"], ["N", "6"], ["null", "5"]]
 
 
+def test_a_column_renamed_in_the_grid_reaches_the_output_and_shows_its_steps(designer):
+    large = (
+        "large",
+        "filter",
+        {"conditions": [{"column": "price", "operator": "greater_than_or_equals", "value": "4"}]},
+        "sales",
+    )
+    designer.load(flow(SALES, large, ("write", "write", {"path": "large.csv"}, "large")))
+    designer.node("sales").click()
+    designer.shows(3)
+    designer.choose("Steps for price", "Rename…")
+    designer.page.keyboard.press("Control+a")
+    designer.page.keyboard.type("cost")
+    designer.click("Apply")
+    assert designer.download("Run")[1] == b"region,cost,units\n,5,1\nS,4,4\n"
+
+    designer.node("large").click()
+    designer.shows(2)
+    designer.preview.get_by_title("cost", exact=True).click()
+    expect(designer.page.locator('.card[data-traced="true"] .card-origin')).to_have_text(
+        ["read", 'renamed from "price"']
+    )
+    assert designer.barriers() == []
+    designer.click("Go to Select")
+    expect(designer.drawer.get_by_role("heading", name="Select")).to_be_visible()
+
+
 def test_a_step_is_found_by_what_it_does_and_goes_where_the_user_chooses(designer):
     designer.load(TOTALS)
     designer.node("sales").click()
@@ -76,8 +103,9 @@ def test_a_step_is_found_by_what_it_does_and_goes_where_the_user_chooses(designe
         assert (now["group"]["inputs"], now["query"]["inputs"]) == ([group], ["2"])
 
 
-def test_columns_are_ticked_among_two_thousand(designer, file):
-    names = [f"{'t' if number % 500 == 0 else 'n'}{number}" for number in range(1999)] + ["${x}"]
+def test_columns_are_ticked_among_more_than_are_drawn(designer, file):
+    numbers = [*range(0, 2000, 500), 77, *range(770, 780), *range(1850, 1999)]
+    names = [f"{'t' if number % 500 == 0 else 'n'}{number}" for number in numbers] + ["${x}"]
     designer.drop(file(",".join(names) + "\n" + ",".join("a" if name[0] == "t" else "1" for name in names) + "\n"))
     designer.shows(1)
     designer.add("Group by")

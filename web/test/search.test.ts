@@ -31,6 +31,8 @@ const SEARCHES = {
   text_to_rows: "split into rows",
   extract: "substring; left; regex; text before; extract numbers",
   replace_text: "replace; find and replace; substitute",
+  replace_values: "recode; replace values; map values; group and replace",
+  formula_columns: "multi-field formula; apply to all columns",
   merge_columns: "merge; concatenate; combine columns; textjoin",
   date_parts: "date; month; year; day of week; week number",
   text_to_date: "parse date; convert to date; to_datetime",

@@ -175,18 +175,15 @@ export function setSetting(flow: FlowDocument, id: string, path: Path, value: un
   return changeNode(flow, id, (node) => ({ settings: withValue(node.settings, path, value) as FlowNode["settings"] }));
 }
 
+/** Without the hidden settings, which hold what the step has learned. */
+export function chosenSettings({ type, settings = {} }: FlowNode): Array<[string, unknown]> {
+  const hiddenFields = specOf(type)?.fields.filter((field) => field.editor === "hidden");
+  return Object.entries(settings).filter(([key]) => !hiddenFields?.some((field) => field.key === key));
+}
+
 /** A key that is equal for two flows that compute the same result. It ignores positions and hidden settings. */
 export function computationKey(flow: FlowDocument): string {
-  const nodes = flow.nodes.map(({ id, type, inputs, cache, settings = {} }) => {
-    const hiddenFields = specOf(type)?.fields.filter((field) => field.editor === "hidden");
-    return [
-      id,
-      type,
-      inputs,
-      cache,
-      Object.entries(settings).filter(([key]) => !hiddenFields?.some((field) => field.key === key)),
-    ];
-  });
+  const nodes = flow.nodes.map((node) => [node.id, node.type, node.inputs, node.cache, chosenSettings(node)]);
   return JSON.stringify([flow.parameters, nodes]);
 }
 

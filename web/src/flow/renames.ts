@@ -3,7 +3,7 @@ import { create } from "zustand";
 import { queue } from "../base/queue";
 import { engine } from "../engine/engine";
 import type { FlowDocument, FlowNode, Notice } from "../generated/types";
-import { editedStep, hasEdit, withRewritten } from "./stepEdits";
+import { editedStep, hasEdit, hasSameSettings, withRewritten } from "./stepEdits";
 import { amend, type Edit, editListeners, useFlow } from "./store";
 
 interface StepEdit extends Edit {
@@ -42,15 +42,13 @@ const enqueue = queue();
 /** A run waits for this, or its later steps would still name the old columns. */
 export const pendingRenames = (): Promise<void> => enqueue(async () => {});
 
-const settingsOf = (flow: FlowDocument, id: string | null) => flow.nodes.find((node) => node.id === id)?.settings;
+const nodeOf = (flow: FlowDocument, id: string | null) => flow.nodes.find((node) => node.id === id);
 
-/** Whether nothing but that step differs between two versions of a flow, as far as later steps can tell. */
+/** Whether both edits are of one step, and no other change to any settings came between them. */
 const isNextEdit = (last: StepEdit, edit: StepEdit) =>
   last.flowId === edit.flowId &&
   last.node === edit.node &&
-  edit.before.nodes.every(
-    ({ id, inputs, settings }) => (id !== edit.node && !inputs?.length) || settings === settingsOf(last.after, id),
-  );
+  edit.before.nodes.every((node) => hasSameSettings(node, nodeOf(last.after, node.id)));
 
 async function follow(edit: StepEdit): Promise<void> {
   if (!series || !isNextEdit(series.last, edit) || !(edit.isSameGesture || series.isBroken))
@@ -91,7 +89,7 @@ useFlow.subscribe(({ id, flow }, before) => {
   if (!report || flow === before.flow) return;
   const { edit } = report;
   if (id !== edit.flowId || !hasEdit(flow, edit.after, edit.node)) return dismissRenameReport();
-  const notices = report.notices.filter(({ node }) => settingsOf(flow, node) === settingsOf(edit.after, node));
+  const notices = report.notices.filter(({ node }) => hasSameSettings(nodeOf(flow, node), nodeOf(edit.after, node)));
   if (notices.length === 0) dismissRenameReport();
   else if (notices.length < report.notices.length) useRenameReport.setState({ report: { ...report, notices } });
 });

@@ -1,15 +1,24 @@
 /** Pure functions that tell which one step an edit was about, and that complete the edit afterwards. */
 import type { FlowDocument, FlowNode } from "../generated/types";
-import { portsOf } from "./document";
+import { chosenSettings, portsOf } from "./document";
+import { isSame } from "./merge";
 
 const byId = (flow: FlowDocument) => new Map(flow.nodes.map((node) => [node.id, node]));
 const reads = (node: FlowNode | undefined, id: string) => node && portsOf(node).some((port) => port?.node === id);
+
+/** What a step learns is saved in its settings at any moment, and does not count as a change. */
+export function hasSameSettings(a: FlowNode | undefined, b: FlowNode | undefined): boolean {
+  if (!a || !b) return a === b;
+  return (
+    a.settings === b.settings || isSame(Object.fromEntries(chosenSettings(a)), Object.fromEntries(chosenSettings(b)))
+  );
+}
 
 /** The one step that an edit inserted, changed, removed or moved to a branch, if other steps read it before or after. */
 export function editedStep(before: FlowDocument, after: FlowDocument): string | undefined {
   const [old, now] = [byId(before), byId(after)];
   const ids = [...new Set([...old.keys(), ...now.keys()])];
-  const changed = ids.filter((id) => old.has(id) !== now.has(id) || old.get(id)?.settings !== now.get(id)?.settings);
+  const changed = ids.filter((id) => !hasSameSettings(old.get(id), now.get(id)));
   if (changed.length > 0) {
     const [id] = changed as [string];
     return changed.length === 1 && [...before.nodes, ...after.nodes].some((node) => reads(node, id)) ? id : undefined;
@@ -27,8 +36,7 @@ export function editedStep(before: FlowDocument, after: FlowDocument): string | 
 export function hasEdit(flow: FlowDocument, edited: FlowDocument, id: string): boolean {
   const [own, then] = [byId(flow), byId(edited)];
   return (
-    own.has(id) === then.has(id) &&
-    own.get(id)?.settings === then.get(id)?.settings &&
+    hasSameSettings(own.get(id), then.get(id)) &&
     edited.nodes.every((node) => !own.has(node.id) || reads(own.get(node.id), id) === reads(node, id))
   );
 }
@@ -39,7 +47,7 @@ export function withRewritten(flow: FlowDocument, edited: FlowDocument, id: stri
   const [then, rewritten] = [byId(edited), new Map(steps.map((step) => [step.id, step]))];
   const nodes = flow.nodes.map((node) => {
     const step = rewritten.get(node.id);
-    if (!step || node.settings !== then.get(node.id)?.settings) return node;
+    if (!step || !hasSameSettings(node, then.get(node.id))) return node;
     return { ...node, settings: step.settings, ...(step.inactive && { inactive: step.inactive }) };
   });
   return { ...flow, nodes };

@@ -179,6 +179,23 @@ export const PHRASES: Record<string, Phrases[]> = {
     },
     { settings: { replacements: [{ match: "pattern" }] }, words: "regex replace", sql: "REGEXP_REPLACE" },
   ],
+  replace_values: [
+    {
+      words: "recode, map values, mapping table, fix spelling, group similar values, standardise",
+      tableau: "Group Values, Group and Replace",
+      powerQuery: "Cluster Values",
+      excel: "SWITCH",
+      pandas: "map",
+    },
+  ],
+  formula_columns: [
+    {
+      words: "apply to all columns, same formula for each column",
+      powerQuery: "Table.TransformColumns",
+      alteryx: "Multi-Field Formula",
+      pandas: "applymap",
+    },
+  ],
   merge_columns: [
     {
       words: "concatenate, combine columns, join text, full name",
