@@ -167,6 +167,18 @@ def test_a_flow_runs_by_itself_once_for_each_change_in_one_of_two_tabs(app, cont
     expect(app.page.get_by_text("automatic", exact=True)).to_have_count(4)
 
 
+def test_a_link_takes_the_place_of_a_stored_copy_until_it_is_unlinked(app, file):
+    app.drop(file("n\n7\n8\n", "sales/old.csv").parent)
+    app.shows(2)
+    app.click("Link a folder")
+    app.click("Use it for sales")
+    app.shows(1)
+    app.page.get_by_title("sales: 1 file").hover()
+    app.click("Unlink sales")
+    app.click("Unlink", app.dialog)
+    app.shows(2)
+
+
 def test_a_browser_without_the_api_says_so(context, site):
     context.add_init_script("delete window.showDirectoryPicker")
     app = Designer(context.new_page(), site)

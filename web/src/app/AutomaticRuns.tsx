@@ -2,6 +2,7 @@
 import { CalendarSync } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import { failureOf } from "../base/errors";
+import { pathWritten } from "../drawers/SaveIn";
 import { canRunAutomatically, isPaused, setSchedule } from "../flow/automaticRuns";
 import { problemWith } from "../flow/folderInputs";
 import { nameOf, useLibrary } from "../flow/library";
@@ -9,12 +10,12 @@ import { reconnect } from "../flow/linkFolder";
 import { switchTo } from "../flow/manageFlows";
 import { useFlow } from "../flow/store";
 import type { SavedFlow } from "../storage/flows";
-import { useFolders } from "../storage/folderLinks";
+import { linkAt, useFolders } from "../storage/folderLinks";
 import { type Schedule, useSchedules } from "../storage/schedules";
 import { closeDialog, showDialog } from "../ui/Dialog";
 import { Message } from "../ui/Message";
 import { showError } from "../ui/toasts";
-import { pluralize } from "../ui/words";
+import { listed, pluralize } from "../ui/words";
 
 const TITLE = "Run automatically";
 const MAX_MINUTES = 7 * 24 * 60;
@@ -69,6 +70,10 @@ function Settings() {
       setError(failureOf(failed).message),
     );
   }
+  const downloaded = flow.nodes
+    .filter(({ type, settings }) => type === "write" && !settings?.append)
+    .map(pathWritten)
+    .filter((path) => !linkAt(path));
   const paused = own && stateOf(own) === "Paused";
   return (
     <form className="stack automatic-runs" onSubmit={submit}>
@@ -96,9 +101,15 @@ function Settings() {
         />
         minutes
       </div>
+      {(onChange || hasTimer) && downloaded.length > 0 && (
+        <Message
+          level="warning"
+          text={`An automatic run downloads nothing. Save ${listed(downloaded)} in a linked folder.`}
+        />
+      )}
       <p className="help">
-        “{nameOf(flow)}” then runs while Lite Flows is open in this browser, even if another flow is shown. It saves to
-        linked folders and to the catalog, and downloads nothing. An edit pauses it.
+        “{nameOf(flow)}” then runs while Lite Flows is open in this browser, even if another flow is shown. An edit
+        pauses it.
       </p>
       {scheduled
         .filter((other) => other !== own)
@@ -107,7 +118,7 @@ function Settings() {
             type="button"
             key={other.id}
             className="side-item"
-            onClick={() => [switchTo(other.id, other.flow), showSettings()]}
+            onClick={() => [switchTo(other.id, other.flow), showAutomaticRuns()]}
           >
             <CalendarSync size={15} />
             <span className="two-lines">
@@ -131,7 +142,7 @@ function Settings() {
   );
 }
 
-function showSettings(): void {
+export function showAutomaticRuns(): void {
   const unavailable = <p>This needs a page that is served over HTTPS, in a browser that allows it storage.</p>;
   showDialog({ title: TITLE, body: canRunAutomatically() ? <Settings /> : unavailable });
 }
@@ -147,10 +158,10 @@ export function AutomaticRunsButton() {
   return (
     <button
       type="button"
-      className="quiet"
+      className="quiet automatic-state"
       aria-label={state ? `${TITLE}: ${state}` : TITLE}
       title={TITLE}
-      onClick={showSettings}
+      onClick={showAutomaticRuns}
     >
       <CalendarSync size={15} />
       {state && (

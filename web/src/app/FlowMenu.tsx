@@ -1,4 +1,4 @@
-import { Copy, FileDown, FilePlus, FolderOpen, Link, Package, Pencil, Trash2 } from "lucide-react";
+import { CalendarSync, Copy, FileDown, FilePlus, FolderOpen, Link, Package, Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { exportFlow } from "../flow/flowFile";
 import { nameOf, pathOf, sizeAndAge, useLibrary } from "../flow/library";
@@ -9,11 +9,13 @@ import { allFlows, describeUsers, usageOfAll, usersOf } from "../flow/usage";
 import type { Usage } from "../generated/types";
 import { askForDemo } from "../offline/demo/DemoDialog";
 import type { SavedFlow } from "../storage/flows";
+import { useFolders } from "../storage/folderLinks";
 import { useWorkspace } from "../storage/workspace";
 import { ask, closeDialog, showDialog } from "../ui/Dialog";
 import { IconButton } from "../ui/IconButton";
 import { showError } from "../ui/toasts";
 import { pluralize } from "../ui/words";
+import { showAutomaticRuns } from "./AutomaticRuns";
 import { EXPORTS, FlowTitle, IMPORT, rename } from "./FlowTitle";
 
 /** The flows and virtual tables that run this flow. Skips the engine call when nothing could refer to it. */
@@ -79,6 +81,7 @@ function FlowList() {
 
 export function FlowMenu() {
   const name = useFlow(({ flow }) => flow.name ?? "");
+  const isStandalone = useFolders((state) => state.isOffered);
   const open = () => useFlow.getState().flow;
   return (
     <FlowTitle
@@ -95,6 +98,7 @@ export function FlowMenu() {
             ask({ title: "Rename the flow", field: { label: "Name", value: name }, button: "Rename", act: rename }),
         },
         { label: "Duplicate", icon: Copy, act: () => duplicateFlow(open()) },
+        ...(isStandalone ? [{ label: "Run automatically…", icon: CalendarSync, act: showAutomaticRuns }] : []),
         { label: "Delete…", icon: Trash2, act: () => askToDelete(useFlow.getState()) },
         "line",
         // A link to a file on this computer opens nowhere else.

@@ -97,10 +97,10 @@ export function TopBar() {
       <button type="button" className="quiet" aria-label="Parameters" title="Parameters" onClick={showParameters}>
         <Braces size={14} /> <span className="if-roomy">Parameters</span> {flow.parameters?.length || ""}
       </button>
+      <AutomaticRunsButton />
       <button type="button" disabled={!canStop} onClick={stop}>
         <Square size={12} /> Stop
       </button>
-      <AutomaticRunsButton />
       <RunButton disabled={readonly || running || flow.nodes.length === 0} />
     </header>
   );

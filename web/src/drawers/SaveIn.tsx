@@ -9,10 +9,13 @@ import { showError } from "../ui/toasts";
 
 const [DOWNLOAD, LINK_ANOTHER] = ["", "/"];
 
+export const pathWritten = ({ type, settings }: FlowNode): string =>
+  String(settings?.path ?? specOf(type)?.fields.find(({ key }) => key === "path")?.initial);
+
 export function SaveIn({ node }: { node: FlowNode }) {
   const { isOffered, links } = useFolders();
   if (!isOffered) return null;
-  const path = String(node.settings?.path ?? specOf(node.type)?.fields.find(({ key }) => key === "path")?.initial);
+  const path = pathWritten(node);
   const current = links.find(({ name }) => path.startsWith(`${escapeParameters(name)}/`))?.name ?? DOWNLOAD;
   function moveTo(name: string) {
     const folder = escapeParameters(name);

@@ -10,7 +10,7 @@ import { useWorkspace } from "../storage/workspace";
 import type { Workspace } from "../storage/workspaceTypes";
 import { showError, showMessage } from "../ui/toasts";
 import { computationKey } from "./document";
-import { filesUsedBy, linksAmong } from "./folderInputs";
+import { filesUsedBy, linksAmong, waitingFiles } from "./folderInputs";
 import { nameOf, savedFlow } from "./library";
 import { finishedRunListeners, runUnattended, useRun } from "./run";
 import { loadRuns, recordRun } from "./runHistory";
@@ -66,7 +66,7 @@ async function dueFlow(id: string): Promise<FlowDocument | undefined> {
   // The page says which folders are out of reach. Their files are not gone, so the run waits for them.
   if (linksAmong(used).some(({ name }) => states.get(name)?.status !== "ready")) return undefined;
   const names = new Set([...used.map(({ name }) => name), ...Object.keys(schedule.inputs)]);
-  if ([...states.values()].some(({ waiting }) => waiting.some((path) => names.has(path)))) return undefined;
+  if (waitingFiles().some((path) => names.has(path))) return undefined;
   return isTime || hasChanges(schedule, used) ? flow : undefined;
 }
 

@@ -40,11 +40,15 @@ export async function askForAccess({ handle, access }: FolderLink): Promise<void
   await scanFolders();
 }
 
-/** The first file that the flow must wait for. Whether it reads a new file is known only once that is listed. */
-async function unfinishedFile(flow: FlowDocument): Promise<string | undefined> {
-  await scanFolders();
-  const { links, states } = useFolders.getState();
-  const waiting = [...states.values()].flatMap((state) => state.waiting);
+export const waitingFiles = (): string[] =>
+  [...useFolders.getState().states.values()].flatMap(({ waiting }) => waiting);
+
+/**
+ * The first file that the flow must wait for. Whether it reads a new file is known only once that is listed, so it waits
+ * for all that were there `atStart`. Later ones are left to the next run, or a busy folder would never let it begin.
+ */
+async function unfinishedFile(flow: FlowDocument, atStart: Set<string>): Promise<string | undefined> {
+  const [{ links }, waiting] = [useFolders.getState(), waitingFiles()];
   if (waiting.length === 0 && !links.some((link) => problemWith(link))) return undefined;
   const used = await filesUsedBy(flow);
   const problem = linksAmong(used)
@@ -52,17 +56,20 @@ async function unfinishedFile(flow: FlowDocument): Promise<string | undefined> {
     .find(Boolean);
   if (problem) throw EngineError.of("file", problem);
   const [names, { files }] = [new Set(used.map(({ name }) => name)), useWorkspace.getState()];
-  return waiting.find((path) => names.has(path) || !files.get(path)?.isBusy);
+  return waiting.find((path) => names.has(path) || (atStart.has(path) && !files.get(path)?.isBusy));
 }
 
 export async function waitForFolders(flow: FlowDocument, signal: AbortSignal): Promise<void> {
   const { links } = useFolders.getState();
   if (links.length === 0) return;
+  await scanFolders();
+  const atStart = new Set(waitingFiles());
   try {
-    for (let path = await unfinishedFile(flow); path; path = await unfinishedFile(flow)) {
+    for (let path = await unfinishedFile(flow, atStart); path; path = await unfinishedFile(flow, atStart)) {
       useAwaitedFile.setState({ path });
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       if (signal.aborted) throw EngineError.of("stopped", "Stopped.");
+      await scanFolders();
     }
   } finally {
     useAwaitedFile.setState({ path: undefined });

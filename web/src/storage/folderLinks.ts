@@ -19,7 +19,7 @@ export interface FolderState {
   status: "ready" | "locked" | "failed";
   /** Why it failed. */
   problem?: string;
-  /** The files that are new or changing, and so are not read yet. */
+  /** The files that have just appeared, changed or gone, and so are not read yet. */
   waiting: string[];
 }
 

@@ -15,7 +15,7 @@ const SCAN_EVERY_MS = 1000;
 interface Sighting {
   file: File | null;
   since: number;
-  state: "new" | "changing" | "finished";
+  state: "new" | "changing" | "finished" | "gone";
 }
 
 /** By the id of the link, and then by path. */
@@ -49,6 +49,11 @@ async function scan(link: FolderLink): Promise<FolderState> {
     const seen = new Map<string, Sighting>();
     for (const [path, file] of await listFolder(link.handle, link.name))
       seen.set(path, await sight(file, before?.get(path), !before));
+    // Some programs replace a file by deleting it first.
+    for (const [path, last] of before ?? []) {
+      const gone: Sighting = last.state === "gone" ? last : { file: null, since: Date.now(), state: "gone" };
+      if (!seen.has(path) && Date.now() - gone.since < QUIET_MS) seen.set(path, gone);
+    }
     sightings.set(link.id, seen);
     return { status: "ready", waiting: [...seen].flatMap(([path, { state }]) => (state === "finished" ? [] : path)) };
   } catch (error) {
@@ -60,7 +65,7 @@ async function scan(link: FolderLink): Promise<FolderState> {
 
 function filesOf(link: FolderLink): Array<[string, WorkspaceFile]> {
   return [...(sightings.get(link.id) ?? [])].flatMap(([path, { file, state }]): Array<[string, WorkspaceFile]> => {
-    if (state === "new") return [];
+    if (state === "new" || state === "gone") return [];
     if (state === "changing" || !file) return [[path, { id: `${LINKED_PREFIX}busy ${path}`, size: 0, isBusy: true }]];
     return [[path, { id: linkedFileId(link, path, file), blob: file, size: file.size, modified: file.lastModified }]];
   });
