@@ -179,6 +179,14 @@ def test_a_split_starts_with_the_likely_delimiter(values, delimiter):
     assert texts(*values).step("split", "v", option="delimiter")[1]["delimiter"] == delimiter
 
 
+def test_extracting_between_delimiters_starts_with_the_brackets_that_the_texts_have():
+    grid = texts("Lee, Ann <ann@example.org>", "Kim, Bo <bo@example.org>")
+    assert grid.column(grid.step("extract", "v", option="between"), "v_between") == [
+        "ann@example.org",
+        "bo@example.org",
+    ]
+
+
 def test_bins_start_with_round_edges_and_put_a_number_on_an_edge_in_one_range():
     grid = Grid("select range % 90 as v from range(900) union all select 1000000")
     assert grid.step("bins", "v", option="edges")[1]["edges"] == "20, 40, 60, 80"

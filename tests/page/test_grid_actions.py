@@ -118,3 +118,28 @@ def test_actions_go_into_the_middle_of_a_flow(designer):
         [["a", "2026-04-03", "April", "5", "under 10", "10"], ["b", "2026-06-05", "June", "50", "10 or more", "100"]]
     )
     has_columns(app, "k", "day", "day_month_name", "count", "n_bin", "twice")
+
+    # A second rename joins the first, and one Undo takes it back in the later steps too.
+    app.node("4").dispatch_event("click")
+    has_columns(app, "k", "day", "day_month_name", "count", "n_bin")
+    heading(app, "count").press("Space")
+    app.page.keyboard.press("F2")
+    app.preview.get_by_label("New name").fill("total")
+    apply(app)
+    expect(app.node("last")).to_contain_text("[total] * 2")
+    expect(app.nodes).to_have_count(6)
+    app.click("Undo")
+    expect(app.node("last")).to_contain_text("[count] * 2")
+    has_columns(app, "k", "day", "day_month_name", "count", "n_bin")
+
+
+def test_a_large_table_shows_a_slow_step_on_its_first_rows_and_then_on_all(designer):
+    app = designer
+    query = "select if(range = 150000, 'a-b-c', 'a-b') as code from range(150001)"
+    app.load(flow(("rows", "sql", {"query": query})))
+    app.node("rows").click()
+    app.shows(150_001)
+    pick(app, heading(app, "code"), "Split", "By a delimiter…")
+    expect(app.preview.locator("header output")).to_have_text("Provisional: the first 2,000 rows, 2 columns")
+    app.shows(150_001)
+    has_columns(app, "code 1", "code 2", "code 3")

@@ -13,19 +13,19 @@ from lite.views.bins import round_step, to_axis_value
 _SAMPLE_ROWS, _SAMPLE_LENGTH = 500, 300
 _RANGES, _SAMPLE_NUMBERS = 6, 20_000
 # Where several are equally common, a mark that is rare inside a value is the likelier delimiter.
-_MARKS = "\t\n|;@,:/\\=>_-–—(."
+_MARKS = "\t\n|;@,:/\\=>_-–—(. "
 
 
-def likely_delimiter(frame: LazyFrame, name: str) -> str:
+def likely_delimiter(frame: LazyFrame, name: str, marks: str = _MARKS) -> str:
     """The mark that the most values have, with the spaces that usually stand around it."""
     first = frame.select(named(name).cast("String").str.head(_SAMPLE_LENGTH)).drop_nulls().head(_SAMPLE_ROWS)
     texts = [text.strip() for text in first.to_series().to_list()]
-    found = Counter(mark for text in texts for mark in _MARKS + " " if mark in text)
+    found = Counter(mark for text in texts for mark in marks if mark in text)
     # Most texts have spaces, dots and hyphens of their own, so other marks win even if fewer rows have them.
     weights = {" ": 0.3, ".": 0.28, "-": 0.5}
-    mark = max(_MARKS + " ", key=lambda each: found[each] * weights.get(each, 1))
+    mark = max(marks, key=lambda each: found[each] * weights.get(each, 1))
     if not found[mark]:
-        return ","
+        return "," if "," in marks else marks[0]
     if mark.isspace():
         return mark
     around = re.compile(f" ?{re.escape(mark)}+ ?")

@@ -17,6 +17,7 @@ from lite.views.grid import View, apply_view, cache_if_reordered
 from lite.views.texts import as_text
 
 _MAX_PICKED_ROWS = 10_000
+_CLOSING = {"(": ")", "[": "]", "<": ">", "{": "}"} | {mark: mark for mark in '"|;,:/_-'}
 
 
 class NewStep(Struct):
@@ -162,10 +163,11 @@ def _split_into_rows(target: Target) -> NewStep:
 
 def _extract(target: Target) -> NewStep:
     first: dict[str, Any] = {}
-    if target.option in ("before", "after", "between"):
-        first["delimiter"] = delimiter = likely_delimiter(target.frame, target.column)
-        if target.option == "between":
-            first["end"] = ")" if "(" in delimiter else delimiter
+    if target.option in ("before", "after"):
+        first = {"delimiter": likely_delimiter(target.frame, target.column)}
+    if target.option == "between":
+        opening = likely_delimiter(target.frame, target.column, "".join(_CLOSING)).strip()[0]
+        first = {"delimiter": opening, "end": _CLOSING[opening]}
     name = target.new_name(f"{target.column}_{target.option}")
     return _step("extract", column=target.column, part=target.option, **first, name=name)
 

@@ -39,6 +39,8 @@ interface Props {
   selection: CellRange | null;
   /** The column to bring into view. */
   leading: number;
+  /** The column to keep in view while a panel narrows the grid, or -1. */
+  watched: number;
   ref: RefObject<HTMLDivElement | null>;
   heading(column: ColumnInfo, index: number): ReactNode;
   markOf(column: ColumnInfo): ColumnMark | undefined;
@@ -51,7 +53,19 @@ interface Props {
 }
 
 export function Grid(props: Props) {
-  const { result, selection, leading, ref: scroller, heading, markOf, differs, onSelect, onMenu, showCells } = props;
+  const {
+    result,
+    selection,
+    leading,
+    watched,
+    ref: scroller,
+    heading,
+    markOf,
+    differs,
+    onSelect,
+    onMenu,
+    showCells,
+  } = props;
   const [scrollTop, setScrollTop] = useState(0);
   const widths = useMemo(() => columnWidths(result), [result]);
   const gutter = String(result.height).length * CHARACTER_PX + 28;
@@ -69,6 +83,10 @@ export function Grid(props: Props) {
   useEffect(() => {
     if (leading > 0) across.scrollToIndex(leading);
   }, [across, leading]);
+  const viewWidth = across.scrollRect?.width;
+  useEffect(() => {
+    if (watched >= 0 && viewWidth) across.scrollToIndex(watched);
+  }, [across, watched, viewWidth]);
 
   const viewPx = Math.max(ROW_PX, (scroller.current?.clientHeight ?? across.scrollRect?.height ?? 0) - HEADER_PX);
   const [rowsPx, bodyPx] = [result.height * ROW_PX, Math.min(result.height * ROW_PX, MAX_HEIGHT_PX)];

@@ -30,6 +30,13 @@ function SelectedValue({ result, selection: { corner } }: { result: Result; sele
   );
 }
 
+/** The position of the first new column, or else of the named one. */
+function firstOf(shown: ColumnInfo[], earlier: ColumnInfo[], otherwise: string | undefined): number {
+  const old = new Set(earlier.map(({ name }) => name));
+  const firstNew = shown.findIndex(({ name }) => !old.has(name));
+  return firstNew >= 0 ? firstNew : shown.findIndex(({ name }) => name === otherwise);
+}
+
 interface Props {
   source: Source;
   view: View;
@@ -158,8 +165,6 @@ export function Table({ source, view, given, before, action, showCells: showCell
     [isPreviewed, comparesCells, lastBefore, showCellsAfter, showCellsBefore],
   );
 
-  const old = new Set((isPreviewed ? before.columns : given).map(({ name }) => name));
-  const firstNew = names.findIndex((name) => !old.has(name));
   const items = menuAt && pointedAt.length > 0 ? itemsFor(pointedAt) : [];
   const mayChange = !hasStep && action.mayAdd("select");
   return (
@@ -169,7 +174,8 @@ export function Table({ source, view, given, before, action, showCells: showCell
         ref={grid}
         result={result}
         selection={cells}
-        leading={firstNew >= 0 ? firstNew : (positions.get(selected[0] ?? "") ?? -1)}
+        leading={firstOf(before.columns, given, selected[0])}
+        watched={firstOf(result.columns, before.columns, action.opened?.columns[0])}
         showCells={showCells}
         markOf={markOf}
         differs={differs}
