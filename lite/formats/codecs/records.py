@@ -141,9 +141,8 @@ class RecordFinder:
             self.notices.append(Notice("Read a row for each GeoJSON feature.", choices=(AS_IT_IS,)))
         return from_features(records) if self._has_features else records
 
-    def _in_only_document(self, document: Any) -> list[Record]:
-        if self._shape != "plain" and self.path != WHOLE:
-            document = as_envelope(document)
+    def _in_only_document(self, stored: Any) -> list[Record]:
+        document = stored if self._shape == "plain" or self.path == WHOLE else as_envelope(stored)
         is_detected = self.path is None
         if isinstance(document, dict) and not (is_detected and self._shape_of(document)):
             self._find_path(document)
@@ -161,9 +160,10 @@ class RecordFinder:
         if is_detected and self.path:
             others = [key for key in document if not f"{self.path}.".startswith(f"{key}.") and key not in used]
             left_out = f", and left out {format_names(others)}" if others else ""
-            self.notices.insert(
-                0, Notice(f"Read the records in {self.path}{left_out}.", choices=(READ_WHOLE_DOCUMENT,))
-            )
+            text = f"Read the records in {self.path}{left_out}."
+            if document is not stored:
+                text = "Read the list of records, and left out the items beside it, such as paging data."
+            self.notices.insert(0, Notice(text, choices=(READ_WHOLE_DOCUMENT,)))
         return records
 
     def _find_path(self, document: dict[str, Any]) -> None:

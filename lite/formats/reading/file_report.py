@@ -93,7 +93,7 @@ def mapping_choices(lacks: Sequence[str], adds: Sequence[str]) -> tuple[Choice, 
 
 
 def _match_all_choices(lacks: Sequence[str], adds: Sequence[str]) -> list[Choice]:
-    """Several columns that were renamed together are matched in one click, under either set of names."""
+    """Several columns that were renamed together are matched in one click, under either set of names, or one by one."""
     likeness = sorted(
         (
             (SequenceMatcher(None, new.casefold(), old.casefold()).ratio(), new, old)
@@ -112,7 +112,7 @@ def _match_all_choices(lacks: Sequence[str], adds: Sequence[str]) -> list[Choice
         first, *rest = (Change(("renamed", old), new) for old, new in renames)
         names = format_names((new for _, new in renames), 3)
         choices.append(Choice(f"Match them as {names}", first.path, first.value, also=tuple(rest)))
-    return choices
+    return choices and [*choices, *(each for new, old in ordered[:3] for each in mapping_choices([old], [new]))]
 
 
 def _stacked_notice(read: Sequence[Outcome]) -> Notice:
@@ -130,8 +130,7 @@ def _column_notice(
     """`usual` is the number of columns that most of the stack has."""
     sheets = [each.sheet for each in group if each.sheet]
     leave_out = [leave_out_choice(sheets, options)] if sheets else []
-    matches = [*_match_all_choices(lacks, adds)]
-    matches += mapping_choices(lacks, adds)[: 3 if matches else None]
+    matches = _match_all_choices(lacks, adds) or mapping_choices(lacks, adds)
     if sheets and len(lacks) == usual:
         text = f"In {where} there is none of the other sheets' columns, but {format_names(adds)}."
         return Notice(text, "warning", (*leave_out, *matches[:3]))
