@@ -51,6 +51,9 @@ class NativeDatabase:
                 yield connection
         except duckdb.Error as error:
             raise self._failure(str(error)) from None
+        except RuntimeError as error:
+            # DuckDB wraps a Ctrl+C that arrives during a query.
+            raise (error.__cause__ if isinstance(error.__cause__, KeyboardInterrupt) else error) from None
 
     def _failure(self, message: str) -> LiteError:
         full = None if "lite:" in message else _DISK_FULL.search(message)
