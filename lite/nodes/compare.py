@@ -90,9 +90,15 @@ class Compare(Node, kw_only=True):
 
     def _rounding_notices(self, found: Differences, old: LazyFrame, new: LazyFrame) -> list[Notice]:
         floats = [name for name, dtype in found.types.items() if dtype in dtypes.FLOATS]
-        if self.tolerance or not floats or not (count := found.report().height):
+        if self.tolerance or not floats:
             return []
-        if not (explained := count - replace(self, tolerance=_ROUNDING)._differences(old, new).report().height):
+        if found.keys:
+            was, now = (col(name).cast(dtypes.Float64, strict=False) for name in (found.old, found.new))
+            explained = found.cells.filter(col(found.column).is_in(floats), (was - now).abs() <= _ROUNDING).height
+        else:
+            count = found.report().height
+            explained = count and count - replace(self, tolerance=_ROUNDING)._differences(old, new).report().height
+        if not explained:
             return []
         text = f"Rounding of less than a millionth causes {format_count(explained, 'difference')}."
         return [Notice(text, choices=(Choice("Allow a millionth", ("tolerance",), _ROUNDING),))]

@@ -51,7 +51,7 @@ class Differences:
         self._values = [name for name in self.types if name not in keys]
         # These are the names of the result's own columns, which give way to those of the tables.
         shown = self.keys or list(self.types)
-        self.change, self.column, self._old, self._new = (
+        self.change, self.column, self.old, self.new = (
             free_name(name, "_", shown) for name in ("change", "column", "old", "new")
         )
 
@@ -120,7 +120,7 @@ class Differences:
         return old.ne_missing(new) & ~is_within(old, new, self.types[name], self._tolerance).fill_null(False)
 
     def _cells(self, changed: LazyFrame) -> LazyFrame:
-        keys, names = chosen_columns(self.keys), (self.column, self._old, self._new)
+        keys, names = chosen_columns(self.keys), (self.column, self.old, self.new)
         if not (keys and self._values):
             return changed.clear().with_columns(lit(None, String).alias(name) for name in names).select(*keys, *names)
 
@@ -131,7 +131,7 @@ class Differences:
             )
 
         cells = concat_list(map(cell, self._values)).list.drop_nulls()
-        return changed.select(*keys, cells.alias(_CELL)).explode(_CELL).unnest(_CELL)
+        return changed.select(*keys, cells.alias(_CELL)).explode(_CELL).unnest(_CELL).cache()
 
     def report(self) -> LazyFrame:
         """One row for each difference: a changed cell, or a row that was added or removed."""

@@ -73,12 +73,14 @@ def test_nulls_nan_and_the_tolerance(api):
     assert notices == ['0 rows added, 0 removed and 4 changed, in 4 cells of "x".']
 
 
-def test_rounding_is_told_and_can_be_allowed_with_no_key():
+def test_rounding_is_told_and_can_be_allowed():
     old, new = (
         {"city": ["a", "a", "b"], "x": [0.3, 7.0, 1.0]},
         {"city": ["b", "a", "a"], "x": [2.0, 7.0 + 1e-9, 0.1 + 0.2]},
     )
     assert compared(lite, old, new)[1][-1] == "Rounding of less than a millionth causes 4 differences."
+    by_id = ({"id": [1, 2], "x": values} for values in ([0.3, 1.0], [0.1 + 0.2, 2.0]))
+    assert compared(lite, *by_id, keys=["id"])[1][-1] == "Rounding of less than a millionth causes 1 difference."
     assert compared(lite, old, new, tolerance=1e-6)[0]["main"] == [("added", "b", 2.0), ("removed", "b", 1.0)]
 
 
