@@ -27,9 +27,9 @@ OPERATORS = {
     "between": ("is between", "between"),
     "covers": ("range includes", "includes"),
     "overlaps": ("range overlaps", "overlaps"),
-    "before": ("nearest before", "just after"),
-    "after": ("nearest after", "just before"),
-    "nearest": ("nearest", "near"),
+    "before": ("finds the previous", "to the previous"),
+    "after": ("finds the next", "to the next"),
+    "nearest": ("finds the nearest", "to the nearest"),
     "contains": ("contains", "contains"),
     "part_of": ("is part of", "in"),
 }
