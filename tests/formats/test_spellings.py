@@ -107,6 +107,13 @@ def test_a_spelling_that_first_shows_far_down_holds_too(api, column, usual, late
     assert columns(api.read(column(*[usual] * 300, late)))["v"][-1] == last
 
 
+@pytest.mark.parametrize("chosen", [{"type": "Date"}, {"date_format": "%d. %b %Y"}])
+def test_a_chosen_date_may_be_in_another_language(column, chosen):
+    assert columns(lite.read(column("31. Januar 2026"), columns={"v": chosen}))["v"] == [dt.date(2026, 1, 31)]
+    with pytest.raises(DataError, match="Februar"):
+        lite.read(column("31. Januar 2026", "31. Februar 2026"), columns={"v": chosen}).collect()
+
+
 def test_lists_with_commas_stay_text_beside_decimal_points(file):
     path = file('choices,score\n"1,3",4.5\n2,3.5\n"2,4",1.5\n')
     assert columns(lite.read(path))["choices"] == ["1,3", "2", "2,4"]

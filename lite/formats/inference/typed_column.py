@@ -52,6 +52,7 @@ class TypedColumn:
         self._first_guess = self.guess
         self._mismatches: list[str] = []
         self._is_frozen = False
+        self._notice: tuple[object, Notice | None] | None = None
         self._update_proven()
 
     def _bare_values(self, cells: Sequence[str]) -> list[str]:
@@ -209,6 +210,13 @@ class TypedColumn:
         return f'{excerpt(value)} in column "{self.name}" does not fit {wanted}'
 
     def notice(self) -> Notice | None:
+        """Every preview asks for it, and finding it takes many passes over the sample."""
+        state = self.guess, len(self.values), len(self._mismatches), self.is_chosen
+        if self._notice is None or self._notice[0] != state:
+            self._notice = state, self._find_notice()
+        return self._notice[1]
+
+    def _find_notice(self) -> Notice | None:
         if self.guess.candidates and not self.guess.is_decided:
             return ambiguities.ambiguity_notice(self.name, self.guess, self.values)
         name, values, chosen = self.name, self.values, self.guess.value_format
