@@ -52,6 +52,25 @@ _HIDDEN = {"warn": "Are read, with a warning", "keep": "Are read", "skip": "Are 
 _MANY_FILES = {"scan": ["many"]}
 
 
+class TableLayout(Options, kw_only=True, frozen=True):  # type: ignore[misc]
+    """Where a table lies, by the text of its rows. What is left unset is detected."""
+
+    header: Annotated[list[str], setting("Names in the header", "The header is the row that has most of them.")] = []
+    header_rows: Annotated[Count | None, setting("Header rows", "Several are joined. 0 means no header.")] = None
+    under_header: Annotated[Count | None, setting("Rows of units or descriptions under the header")] = None
+    after: Annotated[str, setting("Text that starts the row above a table with no header")] = ""
+    footer: Annotated[str | None, setting("Text that starts the footer", "Empty if there is no footer.")] = None
+    leave_out: Annotated[list[str], setting("Texts that start the rows to leave out")] = []
+    first_column: Annotated[str, setting("First column")] = ""
+    last_column: Annotated[str, setting("Last column")] = ""
+    tables: Annotated[Literal["ask", "stack", "one"], setting("Several tables")] = "ask"
+    title: Annotated[str, setting("Title or corner cell of the table")] = ""
+    occurrence: Annotated[Annotated[int, Meta(ge=1)] | None, setting("Which of the tables that match")] = None
+    title_column: Annotated[str, setting("Column for the titles of stacked tables", placeholder="Table")] = ""
+    cuts: Annotated[list[Count], setting("Characters before each cut of a fixed-width line")] = []
+    fill_short_rows: Annotated[bool, setting("Rows may omit their last fields")] = False
+
+
 class ReadOptions(Options, kw_only=True):
     format: Annotated[
         ReadFormat | None, setting("Format", "Found from the file's name, or else its content.", labels=FORMAT_LABELS)
@@ -183,6 +202,10 @@ class ReadOptions(Options, kw_only=True):
         False
     )
     has_header: Annotated[bool, setting("First row is headers", when=_GRID)] = True
+    layout: Annotated[
+        TableLayout,
+        setting("Layout", "Where the table lies, by the text of its rows.", editor="hidden", when=_GRID, verbatim=True),
+    ] = TableLayout()
     bad_rows: Annotated[
         Literal["fail", "reject", "null"],
         setting(
@@ -197,13 +220,32 @@ class ReadOptions(Options, kw_only=True):
 
     separator: Annotated[
         str | None,
-        setting("Separator", 'One character, "tab", or "none".', suggestions=SEPARATORS, when=_CSV, advanced=True),
+        setting(
+            "Separator",
+            'One character, "tab", "spaces", "wide spaces" (two or more), "fixed" (aligned columns), or "none".',
+            suggestions=(*SEPARATORS, "spaces", "wide spaces", "fixed"),
+            when=_CSV,
+            advanced=True,
+        ),
     ] = None
     encoding: Annotated[
         str | None,
         setting("Encoding", suggestions=(*ENCODINGS, "utf8-or-1252", "utf8-lossy"), when=_TEXT, advanced=True),
     ] = None
     quote: Annotated[str, setting("Quote character", "Empty if nothing is quoted.", when=_CSV, advanced=True)] = '"'
+    quoting: Annotated[
+        Literal["doubled", "backslash", "rows"] | None,
+        setting(
+            "Quoting",
+            labels={
+                "doubled": "A quote within quotes is doubled",
+                "backslash": "A quote within quotes has a backslash",
+                "rows": "Each row is in quotes as a whole",
+            },
+            when=_CSV,
+            advanced=True,
+        ),
+    ] = None
     row_end: Annotated[
         str | None,
         setting("Row ending", "One character, if rows do not end with a line break.", when=_CSV, advanced=True),

@@ -10,11 +10,15 @@ from lite.notices import Choice, Notice, excerpt, format_count
 REJECT_ROWS = Choice("Send such rows to the rejects", ("bad_rows",), "reject")
 
 
+def malformed_row_error(reject: Reject, choices: Sequence[Choice]) -> FileError:
+    message = f"{reject.file}, line {reject.line}: {reject.reason}. It reads {excerpt(reject.raw or '')}."
+    return FileError(message, choices=choices)
+
+
 def reject_rows(rejects: list[Reject], reject: Reject, options: ReadOptions, choices: Sequence[Choice] = ()) -> None:
     """A malformed row fails the read, unless the user asked otherwise."""
     if options.bad_rows == "fail":
-        message = f"{reject.file}, line {reject.line}: {reject.reason}. It reads {excerpt(reject.raw or '')}."
-        raise FileError(message, choices=[*choices, REJECT_ROWS])
+        raise malformed_row_error(reject, [*choices, REJECT_ROWS])
     rejects.append(reject)
 
 

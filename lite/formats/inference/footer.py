@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from lite.formats.inference.candidates import NUMBER_LIKE, looks_typed
-from lite.formats.inference.header import Row, non_empty_cells
-from lite.notices import Choice, Notice, excerpt, format_count, format_names
+from lite.formats.layout.rows import Texts, non_empty_cells, row_excerpt
+from lite.notices import Choice, Notice, format_count, format_names
 
 # How many rows above the footer are looked at.
 LAST_ROWS = 8
@@ -26,19 +26,19 @@ _CLEAR_LABEL = (
 LABEL = f"{_CLEAR_LABEL}|^{_MARKS}{_ANY_TOTAL}{_END_OF_WORD}"
 
 
-def _has_label(row: Row, pattern: str) -> bool:
+def _has_label(row: Texts, pattern: str) -> bool:
     return any(len(cell) <= _MAX_LABEL_LENGTH and re.search(pattern, cell) for cell in row)
 
 
-def has_total_label(row: Row) -> bool:
+def has_total_label(row: Texts) -> bool:
     return _has_label(row, LABEL)
 
 
-def has_clear_total_label(row: Row) -> bool:
+def has_clear_total_label(row: Texts) -> bool:
     return _has_label(row, _CLEAR_LABEL)
 
 
-def looks_like_total(rows: Sequence[Row], index: int) -> bool:
+def looks_like_total(rows: Sequence[Texts], index: int) -> bool:
     """Judges by looks, not by sums: the row has a label, or has only numbers where the rows above have more."""
     row, cells = rows[index], non_empty_cells(rows[index])
     if not cells:
@@ -55,18 +55,14 @@ def looks_like_total(rows: Sequence[Row], index: int) -> bool:
     )
 
 
-def is_note(row: Row) -> bool:
+def is_note(row: Texts) -> bool:
     return len(cells := non_empty_cells(row)) == 1 and not looks_typed(cells[0])
-
-
-def row_excerpt(row: Row) -> str:
-    return excerpt(", ".join(non_empty_cells(row)))
 
 
 class Footer:
     """`last` are the last rows that have values, of which the user leaves out `skipped`."""
 
-    def __init__(self, names: Sequence[str], last: Sequence[Row], skipped: int) -> None:
+    def __init__(self, names: Sequence[str], last: Sequence[Texts], skipped: int) -> None:
         self._rows, self._skipped, self._width = last, skipped, len(names)
         self._end = max(0, len(last) - skipped)
         self._totals = [

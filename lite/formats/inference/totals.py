@@ -17,9 +17,8 @@ from lite.formats.inference.footer import (
     has_total_label,
     is_note,
     looks_like_total,
-    row_excerpt,
 )
-from lite.formats.inference.header import Row, non_empty_cells
+from lite.formats.layout.rows import Texts, non_empty_cells, row_excerpt
 from lite.formats.options import ReadOptions
 from lite.notices import Choice, Notice, format_count
 from lite.sql.compiler import ORDINAL, sql_name
@@ -54,7 +53,7 @@ class _Group:
     height: int = 0
     sums: dict[tuple[int, str], _Sum] = field(default_factory=dict)
     ordinal: int = 0
-    row: Row = ()
+    row: Texts = ()
 
     def __add__(self, other: "_Group") -> "_Group":
         sums = {key: self.sums.get(key, _Sum()) + each for key, each in other.sums.items()}
@@ -182,7 +181,7 @@ def _amount(text: str, mark: str) -> str:
     return f"CASE WHEN {is_plain} THEN {plain} ELSE {signed} END"
 
 
-def _groups(engine: Engine, cells: Cells, hints: Sequence[Row]) -> list[_Group]:
+def _groups(engine: Engine, cells: Cells, hints: Sequence[Texts]) -> list[_Group]:
     """The table's groups in order. If there are more than `_MAX_GROUPS`, only the last ones."""
     types = list(cells.schema.values())
     texts = [index for index, dtype in enumerate(types) if dtype == dtypes.String]
@@ -216,7 +215,7 @@ def _groups(engine: Engine, cells: Cells, hints: Sequence[Row]) -> list[_Group]:
             f" GROUP BY part, is_single ORDER BY 2 DESC LIMIT {_MAX_GROUPS}"
         )
 
-    def group(height: int, ordinal: int, row: Row | None, *found: Any) -> _Group:
+    def group(height: int, ordinal: int, row: Texts | None, *found: Any) -> _Group:
         sums = {key: _Sum(*found[4 * index : 4 * index + 4]) for index, key in enumerate(amounts)}
         return _Group(height, sums, ordinal, row or ())
 

@@ -1,23 +1,21 @@
-"""How a text file separates and quotes its fields, and where its table starts."""
+"""How a text file separates and quotes its fields."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from lite.errors import SettingsError
-from lite.formats.cells import SAMPLE_ROWS
-from lite.formats.inference.header import find_header, non_empty_cells
-from lite.formats.options import ReadOptions
+from lite.formats.codecs.csv.aligned import cut, split_at_wide_gaps
+from lite.formats.layout.rows import is_rule
 
 MAX_LINE_BYTES = 16 << 20
 # A table of one column still needs a separator to be parsed with; ordinary text does not contain this one.
 NO_SEPARATOR = "\x1f"
+FIXED, WIDE_SPACES, SPACES = SPACINGS = "fixed", "wide spaces", "spaces"
 _NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "none": NO_SEPARATOR}
-_CANDIDATES = "\t;|,"
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
 
@@ -35,99 +33,52 @@ def separator_label(separator: str) -> str:
 
 @dataclass(frozen=True)
 class Dialect:
+    """`separator` is a character, or one of the SPACINGS. With `spaced`, a space follows it."""
+
     separator: str
     quote: str
+    quoting: Literal["doubled", "backslash", "rows"] = "doubled"
     spaced: bool = False
-
-    def reader(self, lines: Iterable[str], strict: bool = False) -> Any:
-        quoting: Any = {"quotechar": self.quote} if self.quote else {"quoting": csv.QUOTE_NONE}
-        return csv.reader(lines, delimiter=self.separator, skipinitialspace=self.spaced, strict=strict, **quoting)
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The first rows of a file. `rows[start]` is the header, or the first row of a table that has none."""
-
-    dialect: Dialect
-    rows: list[list[str]]
-    lines_before: list[int]
-    start: int
+    cuts: tuple[int, ...] = ()
+    has_exact_cuts: bool = False
 
     @property
-    def body(self) -> list[list[str]]:
-        return [row for row in self.rows[self.start + 1 :] if non_empty_cells(row)]
+    def is_standard(self) -> bool:
+        """Whether DuckDB reads it as Python does."""
+        return self.quoting == "doubled" and not self.spaced and self.separator not in SPACINGS
 
-    @property
-    def fitness(self) -> tuple[float, int]:
-        width = len(self.rows[self.start]) if self.start < len(self.rows) else 0
-        if width < 2:
-            return 0, 0
-        fitting = sum(len(row) == width for row in self.body)
-        return round((fitting + 1) / (len(self.body) + 1), 1), width
+    def reader(self, lines: Iterable[str], strict: bool = False) -> Iterator[list[str]]:
+        """It takes no more lines than a row needs, and can go on after an error."""
+        if self.separator == FIXED:
+            return (cut(line, self.cuts, self.has_exact_cuts) for line in lines)
+        if self.separator == WIDE_SPACES:
+            return map(split_at_wide_gaps, lines)
+        settings: dict[str, Any] = {"quotechar": self.quote} if self.quote else {"quoting": csv.QUOTE_NONE}
+        settings |= {"delimiter": self.separator, "skipinitialspace": self.spaced, "strict": strict}
+        if self.separator == SPACES:
+            lines = ("\n" if is_rule(line.strip()) else line.strip() + "\n" for line in lines)
+            settings |= {"delimiter": " ", "skipinitialspace": True}
+        if self.quoting == "backslash":
+            lines, settings["escapechar"] = map(self._with_plain_backslashes_escaped, lines), "\\"
+        elif self.quoting == "rows":
+            lines = map(self._unwrapped, lines)
+        return csv.reader(lines, **settings)
 
-
-def find_layout(lines: list[str], is_complete: bool, options: ReadOptions) -> Layout:
-    if len(options.quote) > 1 or options.quote in ("\r", "\n"):
-        raise SettingsError(f'The quote must be one character, or empty; not "{options.quote}".')
-    declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\r?\n?', lines[0], re.IGNORECASE)
-    if options.separator:
-        candidates = separator_from(options.separator)
-    else:
-        candidates = (
-            declared[1] if declared else "".join(each for each in _CANDIDATES if any(each in x for x in lines[:60]))
+    def _with_plain_backslashes_escaped(self, line: str) -> str:
+        r"""Python would drop the backslash of C:\data or \N."""
+        if "\\" not in line:
+            return line
+        escaped = ("\\", self.quote, self.separator)
+        return re.sub(
+            r"(?s)\\(.?)", lambda found: found[0] if found[1] and found[1] in escaped else "\\" + found[0], line
         )
-    if options.quote and options.quote in candidates:
-        raise SettingsError("The separator and the quote must differ.")
 
-    def layout(dialect: Dialect) -> Layout:
-        return _parse(lines, int(bool(declared)), is_complete, dialect, options)
-
-    best = max((layout(Dialect(each, options.quote)) for each in candidates), key=lambda x: x.fitness, default=None)
-    if best is None or (best.fitness[1] < 2 and not options.separator and not declared):
-        return layout(Dialect(NO_SEPARATOR, options.quote))
-    return layout(replace(best.dialect, spaced=True)) if best.fitness[1] > 1 and _is_spaced(best, lines) else best
-
-
-def _is_spaced(layout: Layout, lines: list[str]) -> bool:
-    """Whether the first two rows have a space after each separator. Before a quote, a writer may leave it out."""
-    quote, separator = layout.dialect.quote, layout.dialect.separator
-    first_two = islice(
-        (index for index in range(layout.start, len(layout.rows)) if non_empty_cells(layout.rows[index])), 2
-    )
-    texts = (lines[layout.lines_before[index]].rstrip("\r\n") for index in first_two)
-    header, *below = (("".join(text.split(quote)[::2]) if quote else text).split(separator)[1:] for text in texts)
-    return any(header) and all(cell[:1] in (" ", "") for row in [header, *below] for cell in row)
-
-
-def _parse(lines: list[str], first: int, is_complete: bool, dialect: Dialect, options: ReadOptions) -> Layout:
-    skipped = first + (options.skip_rows or 0)
-    rows: list[list[str]] = []
-    lines_before = []
-    reader = dialect.reader(lines[skipped:])
-    line = skipped
-    for row in islice(_until_error(reader), SAMPLE_ROWS + 40):
-        rows.append(row)
-        lines_before.append(line)
-        line = skipped + reader.line_num
-    if not is_complete and line == len(lines) and len(rows) > 1:
-        rows.pop()  # the sample may have ended inside a quoted field
-    if options.skip_rows is None and options.has_header:
-        start = find_header(without_footer(rows, options.skip_footer * (is_complete and line == len(lines))))
-    else:
-        start = next((index for index, row in enumerate(rows) if non_empty_cells(row)), 0)
-    return Layout(dialect, rows, lines_before, start)
-
-
-def without_footer(rows: list[list[str]], count: int) -> list[list[str]]:
-    used = [index for index, row in enumerate(rows) if non_empty_cells(row)]
-    return rows[: used[-count]] if 0 < count < len(used) else rows
-
-
-def _until_error(reader: Iterator[list[str]]) -> Iterator[list[str]]:
-    try:
-        yield from reader
-    except csv.Error:
-        return
+    def _unwrapped(self, line: str) -> str:
+        quote, text = self.quote, line.rstrip("\r\n").rstrip(";" * (self.separator != ";"))
+        inner = text[1:-1]
+        if not quote or len(text) < 2 or text[0] + text[-1] != 2 * quote or quote in inner.replace(2 * quote, ""):
+            return text + "\n"
+        return inner.replace(2 * quote, quote) + "\n"
 
 
 def split_lines(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """A text table's cells. DuckDB reads the file in place; a file that it would refuse or misread is rewritten by Python first."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -12,22 +12,27 @@ from lite.engine.core import Engine
 from lite.engine.scan import bytes_per_value
 from lite.errors import FileError
 from lite.formats.cells import Cells, EdgeRows, Place, Reject
-from lite.formats.codecs.csv.dialect import MAX_LINE_BYTES, separator_label
+from lite.formats.codecs.csv.dialect import MAX_LINE_BYTES, Dialect, separator_label, split_lines
 from lite.formats.codecs.csv.parts import cuts, row_start
-from lite.formats.codecs.csv.records import NOT_UTF8, Record
-from lite.formats.codecs.csv.survey import HEAD_BYTES, survey
+from lite.formats.codecs.csv.records import NOT_UTF8, Record, readable
+from lite.formats.codecs.csv.remedies import remedies
+from lite.formats.codecs.csv.sniffing import has_line_break
+from lite.formats.codecs.csv.survey import survey
+from lite.formats.codecs.csv.text import HEAD_BYTES, Text
 from lite.formats.common import File
-from lite.formats.files.encoding import MIXED, Encoding, encoding_of, to_utf8
+from lite.formats.files.encoding import Encoding, encoding_of, to_utf8
 from lite.formats.inference.candidates import format_hints_of, looks_typed
 from lite.formats.options import ReadOptions
-from lite.formats.rejects import reject_rows
-from lite.notices import Choice, Notice, format_count
+from lite.formats.rejects import malformed_row_error
+from lite.notices import Notice, format_count
 from lite.runtime.contracts import Blob, DatabaseError, read_bytes
 from lite.sql.compiler import ORDINAL, sql_name
 from lite.sql.text import string
 from lite.sql.value_formats import trim_to_null
 
 _BLANK_ROW = "lite:blank row"
+_IRREGULAR = "lite:irregular row"
+_MAX_CHECKED_COLUMNS = 50
 _MAX_SAMPLE_BYTES = 2 << 20
 
 
@@ -38,30 +43,43 @@ class CsvCells(Cells):
         self._file = file
         self._options = options
         self._left_out: Collection[int] = ()
+        self._own_notices = 0
         head = read_bytes(file.blob, HEAD_BYTES)
         self._open(encoding_of(file, head, options.encoding))
 
     def _open(self, encoding: Encoding) -> None:
         runtime = self._engine.runtime
-        found = self._survey = survey(runtime, to_utf8(runtime, self._file, encoding.name), self._options)
+        self._encoding, self._text = encoding, Text(runtime, to_utf8(runtime, self._file, encoding.name), self._options)
+        self._lay_out()
+
+    def _lay_out(self, is_thorough: bool = False) -> None:
+        encoding = self._encoding
+        found = survey(self._engine.runtime, self._text, self._options, is_thorough)
+        if is_thorough and list(found.samples) != list(self.schema):
+            raise FileError(f"The later rows of {self.name} do not fit the columns of its first rows.")
+        self._survey = found
         table = self._table = found.table
         self.schema, self.samples = dict.fromkeys(found.samples, dtypes.String), found.samples
         self.total = found.total
         self.edges = EdgeRows(list(zip(*found.samples.values(), strict=True)), found.last_rows, self._without)
         first_cells = (cell for sample in found.samples.values() for cell in sample[:30])
         self.format_hints = format_hints_of(first_cells, has_ambiguous_points=table.dialect.separator == ";")
-        self.found = [*found.notices, *encoding.notices]
+        self.found[:] = [*found.notices, *encoding.notices, *self.found[self._own_notices :]]
+        self._own_notices = len(found.notices) + len(encoding.notices)
+        first = found.first_part.table
+        top = first.rows[first.head.top].index
         separator = separator_label(table.dialect.separator)
-        self.detected |= {"separator": separator, "encoding": encoding.name, "skip_rows": str(table.first_line - 1)}
+        self.detected |= {"separator": separator, "encoding": encoding.name, "skip_rows": str(top)}
 
         self._sql_names = {name: sql_name(position) for position, name in enumerate(self.schema)}
         self._blank_lines, self._uneven_rows = found.blank_lines, 0
         # Rows of bare separators are counted only once one has been met.
         self._blank_rows: int | None = None if table.width > 1 else 0
         self._is_rewritten = False
-        self._mount(table.blob, found.line_end, table.has_header)
         if found.needs_rewriting:
             self._rewrite()
+        else:
+            self._mount(table.blob, found.line_end, table.has_header)
 
     def _without(self, rows: Mapping[int, Sequence[str]]) -> Cells:
         self._left_out, unwanted = list(rows), set(map(tuple, rows.values()))
@@ -71,7 +89,7 @@ class CsvCells(Cells):
 
     def _mount(self, blob: Blob, line_end: str, has_header: bool) -> None:
         self._mounted, self._line_end, self._has_header = blob, line_end, has_header
-        dialect = self._table.dialect
+        dialect = self._table.rewritten_dialect
         columns = ", ".join(f"{column}: 'VARCHAR'" for column in self._sql_names.values())
         escaped_end = line_end.replace("\r", r"\r").replace("\n", r"\n")
         self._read_csv = (
@@ -112,14 +130,30 @@ class CsvCells(Cells):
             rows = f"(SELECT *, row_number() OVER () - 1 AS {ORDINAL} FROM {rows})"
         if self._left_out:
             rows = f"(FROM {rows} WHERE NOT list_contains({list(self._left_out)}, {ORDINAL}))"
+        tests = "".join(f" WHEN {test} THEN error('{_IRREGULAR}')" for test in self._signs_of_irregular_rows(columns))
         if self._blank_rows is None:
             # Testing every column would slow a narrow flow, so blank rows are detected by one that is never empty.
             full = (name for name in [*columns, *self.schema] if all(cell[:1] > " " for cell in self.samples[name]))
             sentinel = self._sql_names[next(full, columns[0])]
-            rows += f" WHERE CASE WHEN {sentinel} >= '!' THEN TRUE ELSE error('{_BLANK_ROW}') END"
+            tests += f" WHEN {sentinel} < '!' OR {sentinel} IS NULL THEN error('{_BLANK_ROW}')"
         elif self._blank_rows:
-            rows += f" WHERE NOT ({self._is_blank})"
+            tests += f" WHEN {self._is_blank} THEN FALSE"
+        rows += f" WHERE CASE{tests} ELSE TRUE END" if tests else ""
         return f"SELECT {', '.join([self._sql_names[name] for name in columns] + [ORDINAL] * numbered)} FROM {rows}"
+
+    def _signs_of_irregular_rows(self, columns: Sequence[str]) -> Iterator[str]:
+        """SQL tests for what the first and last rows cannot rule out: a repeat of the header, or rows within quotes."""
+        if self._survey.is_thorough or self._is_rewritten or len(self.schema) < 2:
+            return
+        for header in self._survey.first_part.table.header[:1]:
+            named = dict(zip(self.schema, header.cells, strict=False))
+            telling = (name for name in [*columns, *named] if named.get(name) and named[name] not in self.samples[name])
+            for name in islice(telling, 1):
+                yield f"{self._sql_names[name]} = {string(readable(named[name]))}"
+        if self._table.dialect == Dialect("\t", '"') and not self._options.quoting:
+            texts = [name for name, sample in self.samples.items() if not any(map(looks_typed, sample[:3]))]
+            if not any("\t" in cell for name in texts for cell in self.samples[name]):
+                yield from (f"contains({self._sql_names[name]}, chr(9))" for name in texts[:_MAX_CHECKED_COLUMNS])
 
     def parts(self, max_parts: int) -> Sequence[Cells]:
         max_parts = 1 if self._left_out else max_parts  # Those rows are identified by their number in the whole file.
@@ -156,8 +190,13 @@ class CsvCells(Cells):
 
     def recover(self, error: DatabaseError) -> bool:
         message = str(error)
-        if _BLANK_ROW in message:
+        if _IRREGULAR in message:
+            self._rewrite()
+        elif _BLANK_ROW in message:
             try:
+                if not self._survey.is_thorough and self._has_text_after_gap():
+                    self._lay_out(is_thorough=True)
+                    return True
                 counting = f"SELECT count(*) FROM {self._read_csv} WHERE {self._is_blank}"
                 self._blank_rows = rows_of(self._engine.database.batches(counting))[0][0]
             except DatabaseError as next_error:
@@ -170,38 +209,58 @@ class CsvCells(Cells):
             self._rewrite()
         return True
 
+    def _has_text_after_gap(self) -> bool:
+        """Whether an empty row is followed by text in a column of numbers or dates, as where another table starts."""
+        part = self._survey.first_part
+        typed = [self._sql_names[name] for name, column in part.columns.items() if column in part.table.profile.types]
+        if not typed:
+            return False
+        rows = f"SELECT {typed[0]} AS cell, lag({self._is_blank}) OVER () AS is_after_gap FROM {self._read_csv}"
+        found = f"SELECT 1 FROM ({rows}) WHERE is_after_gap AND regexp_matches(cell, '^[^0-9]{{3}}') LIMIT 1"
+        return bool(rows_of(self._engine.database.batches(found)))
+
     def _rewrite(self) -> None:
         self._engine.runtime.progress(f"Checking the rows of {self.name}")
         spool, rejects = self._engine.runtime.spool(), list[Reject]()
         seen_unicode, blank_lines, uneven_rows, next_line = not "".join(self.schema).isascii(), 0, 0, None
-        for record in self._table.records():
+        table, part, last_stretch = self._table, self._survey.first_part, None
+        header = part.table.header[0].cells if part.table.header and table.width > 1 else None
+        may_change_quoting = not self._text.is_complete or not self._survey.is_thorough
+        for record, stretch in table.records():
             if record.error == NOT_UTF8 and not seen_unicode and not self._options.encoding:
                 return self._reopen_as_legacy()
+            if may_change_quoting and (record.error or (table.dialect.separator == "\t" and has_line_break(record))):
+                may_change_quoting = False
+                if self._change_quoting(record):
+                    return self._lay_out(is_thorough=True)
+            gap = record.line - next_line if next_line and stretch is last_stretch and not table.left_out else 0
+            could_start_table = record.fields == header or (record.error and (gap or len(record.fields) == 1))
+            if could_start_table and not self._survey.is_thorough:
+                return self._lay_out(is_thorough=True)
             seen_unicode = seen_unicode or not record.text.isascii()
-            blank_lines += record.line - (next_line or record.line)
+            blank_lines, last_stretch = blank_lines + gap, stretch
             next_line = record.line + 1 + max(record.text.count("\n"), record.text.count("\r"))
             if record.error:
-                reject_rows(
-                    rejects,
-                    Reject(self.name, record.line, record.error, record.text),
-                    self._options,
-                    self._choices_for(record),
-                )
+                reject = Reject(self.name, record.line, record.error, record.text)
+                if self._options.bad_rows == "fail":
+                    raise malformed_row_error(reject, remedies(record, part, table, self._options))
+                rejects.append(reject)
             else:
-                uneven_rows += self._table.is_uneven(record.fields)
-                spool.file.write(f"{self._table.line_of(record)}\n".encode())
+                uneven_rows += self._options.uneven_rows and stretch.is_uneven(record.fields)
+                spool.file.write(f"{table.line_of(record, stretch)}\n".encode())
         self.rejects, self._uneven_rows, self._is_rewritten = rejects, uneven_rows, True
         self._blank_lines = max(blank_lines, self._blank_lines)
         self._blank_rows = None if self._table.width > 1 else 0
         self._mount(spool.finish(), "\n", has_header=False)
 
-    def _choices_for(self, record: Record) -> list[Choice]:
-        if record.error == NOT_UTF8:
-            return [Choice("Read such bytes as windows-1252", ("encoding",), MIXED)]
-        if not record.fields:
-            return [Choice("Read quotes as plain text", ("quote",), "")]
-        footer = Choice("Leave out the last row", ("skip_footer",), self._options.skip_footer + 1)
-        return [footer] if len(record.fields) == 1 else []
+    def _change_quoting(self, record: Record) -> bool:
+        """The first rows may have had no quote that shows how the file uses them."""
+        dialect, notices = self._text.dialect_with(split_lines(record.text + "\n")[:100])
+        current = self._text.dialect
+        if current != replace(dialect, quote=self._options.quote, quoting="doubled") or dialect == current:
+            return False
+        self._text.dialect, self._text.notices = dialect, notices
+        return True
 
     def _reopen_as_legacy(self) -> None:
         """The first rows were plain ASCII, which hid the encoding."""
@@ -211,5 +270,5 @@ class CsvCells(Cells):
 
     def locate(self, ordinals: Collection[int]) -> dict[int, Place]:
         wanted = set(ordinals)
-        rows = islice(enumerate(record for record in self._table.records() if not record.error), max(wanted) + 1)
+        rows = islice(enumerate(record for record, _ in self._table.records() if not record.error), max(wanted) + 1)
         return {ordinal: Place(record.line, record.text) for ordinal, record in rows if ordinal in wanted}

@@ -1,52 +1,35 @@
-"""Sniffs a text file from its first and last lines: where its table is, and what its columns are."""
+"""What a text file's reader needs to know before it reads: which lines are rows, and what its columns are."""
 
-import codecs
-import re
 from dataclasses import dataclass
 from itertools import islice
 
 from lite.engine.scan import check_width
-from lite.errors import FileError, LimitError, SettingsError
-from lite.formats.codecs.csv.dialect import (
-    MAX_LINE_BYTES,
-    NO_SEPARATOR,
-    Layout,
-    find_layout,
-    separator_label,
-    split_lines,
-    without_footer,
-)
-from lite.formats.codecs.csv.records import Table
-from lite.formats.common import File, unique_names
-from lite.formats.files.encoding import is_utf8
-from lite.formats.inference.candidates import looks_typed
+from lite.formats.codecs.csv.records import Stretch, Table, columns_of
+from lite.formats.codecs.csv.text import Text
 from lite.formats.inference.footer import LAST_ROWS, Footer
-from lite.formats.inference.header import (
-    check_title,
-    missing_header_notice,
-    non_empty_cells,
-    second_header,
-    title_notice,
-)
+from lite.formats.layout.placement import END, Part, Placement
+from lite.formats.layout.rows import FIRST_ROWS, non_empty_cells
 from lite.formats.options import ReadOptions
-from lite.notices import Choice, Notice
-from lite.runtime.contracts import Blob, Runtime, read_bytes
-
-HEAD_BYTES = 1 << 16
-_PIECE_BYTES = 1 << 22
+from lite.notices import Notice
+from lite.runtime.contracts import Runtime
 
 
 @dataclass(frozen=True)
 class Survey:
-    """`quotes_all`: even numbers are quoted, so quotes cannot be what marks an empty text."""
+    """`quotes_all`: even numbers are quoted, so quotes cannot be what marks an empty text.
+
+    `is_thorough`: the layout was found from all the rows, so it needs no check against them.
+    """
 
     table: Table
+    first_part: Part
     samples: dict[str, list[str]]
     line_end: str
     quotes_all: bool
     needs_rewriting: bool
     blank_lines: int
     is_complete: bool
+    is_thorough: bool
     is_empty: bool
     estimated_rows: int
     notices: list[Notice]
@@ -54,145 +37,71 @@ class Survey:
     last_rows: list[list[str]]
 
 
-def survey(runtime: Runtime, file: File, options: ReadOptions) -> Survey:
-    """`file` is in UTF-8."""
-    text = _with_line_breaks(runtime, file.blob, options)
-    lines, is_complete = _first_lines(File(file.name, text), options)
-    layout = find_layout(lines, is_complete, options)
-    if layout.start >= len(layout.rows) or not non_empty_cells(layout.rows[layout.start]):
-        raise FileError(f"{file.name} has no rows left." if options.skip_rows else f"{file.name} is empty.")
-    if options.skip_rows is None and options.has_header:
-        _check_one_table(
-            file.name, layout, is_complete and len(lines) - layout.lines_before[-1] == 1, options.skip_footer
-        )
-    dialect, first = layout.dialect, layout.rows[layout.start]
-    check_width(file.name, len(first))
-    rows = layout.body if options.has_header else [first, *layout.body]
-    width = len(first)
-    while (
-        width > 1 and options.has_header and not any(non_empty_cells(row[width - 1 : width]) for row in [first, *rows])
-    ):
-        width -= 1  # a separator at the end of each line does not add a column
-    names, renamed = unique_names(cell.strip() if options.has_header else "" for cell in first[:width])
-    rows = rows[: len(rows) - options.skip_footer * is_complete]
-    full_rows = [row for row in rows if len(row) >= width and not non_empty_cells(row[width:])]
+def survey(runtime: Runtime, text: Text, options: ReadOptions, is_thorough: bool = False) -> Survey:
+    placement, is_thorough = text.place(is_thorough)
+    if placement.question:
+        raise placement.question
+    names = [*placement.names, *filter(None, [placement.title_column])]
+    check_width(text.name, len(names))
+    first, dialect = placement.parts[0], text.dialect
+    stretches = [_stretch(part, placement) for part in placement.parts]
+    table, is_in_place = _table(runtime, text, placement, stretches, len(names), options)
 
-    skipped = layout.lines_before[layout.start]
-    start = len("".join(lines[:skipped]).encode(errors="surrogateescape"))
-    start += 3 * (skipped > 0 and read_bytes(text, 3) == codecs.BOM_UTF8)
-    end, last_lines = _end_of_table(File(file.name, text), start, options.skip_footer, options.has_header)
-    last_rows = [next(dialect.reader([line])) for line in last_lines]
-    footer = Footer(names, last_rows, options.skip_footer)
-    notices = [
-        *title_notice(layout.rows[: layout.start]),
-        *renamed,
-        *(missing_header_notice(first) if options.has_header else []),
-        *footer.notices,
+    rows = [(row, stretch) for part, stretch in zip(placement.parts, stretches, strict=True) for row in part.rows]
+    full_rows = [
+        columns_of(row.cells, stretch)
+        for row, stretch in rows[:FIRST_ROWS]
+        if (len(row.cells) >= stretch.width or table.allows_short_rows)
+        and not non_empty_cells(row.cells[stretch.width :])
     ]
-    if dialect.separator == NO_SEPARATOR and not options.separator:
-        notices += _one_column_notice(lines[skipped + 1 :])
-    first_lines = islice(filter(str.strip, lines[skipped:]), 20)
-    last_filled = max(index for index, row in enumerate(layout.rows) if non_empty_cells(row))
+    last_rows = [list(row.cells) if s.fields is None else columns_of(row.cells, s) for row, s in rows[-LAST_ROWS:]]
+    last_rows += [next(dialect.reader([line])) for line in text.skipped_footer]
+    footer = Footer(names, last_rows, options.skip_footer)
+    lines = text.lines[table.first_line - 1 :] or text.lines
+    header = [cell for row in first.table.header for cell in row.cells]
+    has_odd_header = table.has_header and (len(header) > len(names) or any("\n" in c or "\r" in c for c in header))
+    last_index = rows[-1][0].index if rows else 0
     return Survey(
-        Table(runtime.part_of(text, start, end), dialect, width, skipped + 1, options.has_header, options.uneven_rows),
+        table,
+        first,
         samples={name: [row[position] for row in full_rows] for position, name in enumerate(names)},
-        line_end=lines[skipped][len(lines[skipped].rstrip("\r\n")) :] or "\n",
-        quotes_all=bool(dialect.quote) and all(line.count(dialect.quote) >= 2 * width for line in first_lines),
-        needs_rewriting=dialect.spaced or len(first) > width or any("\n" in cell or "\r" in cell for cell in first),
-        blank_lines=sum(not row for row in layout.rows[layout.start : last_filled]) if width > 1 else 0,
-        is_complete=is_complete and len(layout.rows) == len(lines),
-        is_empty=not rows and not last_lines,
-        estimated_rows=int(text.size / max(1, sum(map(len, lines))) * len(lines)),
-        notices=notices,
+        line_end=lines[0][len(lines[0].rstrip("\r\n")) :] or "\n",
+        quotes_all=bool(dialect.quote)
+        and all(line.count(dialect.quote) >= 2 * len(names) for line in islice(filter(str.strip, lines), 20)),
+        needs_rewriting=not is_in_place or not dialect.is_standard or has_odd_header,
+        blank_lines=sum(not row.cells and row.index < last_index for row in first.table.body) * (len(names) > 1),
+        is_complete=text.is_complete and is_thorough,
+        is_thorough=is_thorough,
+        is_empty=not rows and is_thorough,
+        estimated_rows=int(text.end / max(1, sum(map(len, text.lines))) * len(text.lines)),
+        notices=[*text.notices, *placement.notices, *footer.notices],
         total=footer.total,
         last_rows=last_rows,
     )
 
 
-def _check_one_table(file: str, layout: Layout, is_complete: bool, skip_footer: int) -> None:
-    """`is_complete`: the layout has all the rows, so that those below the first table can be counted."""
-
-    def end_before(row: int) -> Choice | None:
-        below = sum(bool(non_empty_cells(each)) for each in layout.rows[row:])
-        return Choice("Read the first table", ("skip_footer",), below) if is_complete else None
-
-    rows, above = without_footer(layout.rows, skip_footer * is_complete), layout.lines_before
-    check_title(file, rows, layout.start, above, end_before(layout.start))
-    if (second := second_header(rows, layout.start)) and (is_complete or not skip_footer):
-        choices = [
-            end_before(second),
-            Choice("Read the second table", ("skip_rows",), above[second]),
-            Choice("It is one table", ("skip_rows",), above[layout.start]),
-        ]
-        raise FileError(
-            f"{file} may hold two tables: line {above[second] + 1} looks like another header.",
-            choices=list(filter(None, choices)),
-        )
+def _stretch(part: Part, placement: Placement) -> Stretch:
+    fields = [part.columns.get(name) for name in placement.names]
+    is_whole = fields == list(range(part.width)) and part.title is None
+    return Stretch(part.start + 1, part.end + 1, part.width, None if is_whole else fields, part.title)
 
 
-def _with_line_breaks(runtime: Runtime, text: Blob, options: ReadOptions) -> Blob:
-    if not options.row_end or not options.row_end.replace("\\r", "").replace("\\n", "").strip("\r\n"):
-        return text
-    if (
-        len(options.row_end) > 1
-        or not options.row_end.isascii()
-        or options.row_end in (options.quote, options.separator)
-    ):
-        raise SettingsError(
-            f'A row ending is one character, apart from the separator and quote; not "{options.row_end}".'
-        )
-    spool, quote, quoted = runtime.spool(), options.quote.encode() or b"\xff", False
-    with text.open() as content:
-        while piece := content.read(_PIECE_BYTES):
-            parts = piece.split(quote)
-            parts[quoted::2] = [part.replace(options.row_end.encode(), b"\n") for part in parts[quoted::2]]
-            spool.file.write(quote.join(parts))
-            quoted ^= len(parts) % 2 == 0
-    return spool.finish()
-
-
-def _first_lines(file: File, options: ReadOptions) -> tuple[list[str], bool]:
-    for size in (HEAD_BYTES, 16 * HEAD_BYTES, MAX_LINE_BYTES):
-        head = read_bytes(file.blob, size)
-        lines = split_lines(head.decode("utf-8-sig", "surrogateescape"))
-        if len(head) == file.blob.size or len(lines) > 50 + (options.skip_rows or 0):
-            break
-    if not lines:
-        raise FileError(f"{file.name} is empty.")
-    if len(re.findall(b"[\0\x02-\x08\x0e-\x1a]", head[:4096])) > max(2, len(head[:4096]) / 16):
-        raise FileError(f"{file.name} is not a text file, and is in no other format that we read.")
-    if len(head) < file.blob.size and not (lines := lines[:-1]):
-        raise LimitError(f"{file.name}: line 1 is longer than the limit of {MAX_LINE_BYTES >> 20} MB.")
-    if options.encoding and not is_utf8(lines[0].encode(errors="surrogateescape")):
-        raise FileError(
-            f"{file.name} is not {options.encoding} text. Choose its encoding, or leave that setting empty to detect it."
-        )
-    return lines, len(head) == file.blob.size
-
-
-def _end_of_table(file: File, start: int, footer_rows: int, has_header: bool) -> tuple[int, list[str]]:
-    """Where the footer starts, and the last lines below the header, the footer's among them."""
-    with file.blob.open() as content:
-        end = content.seek(max(start, file.blob.size - HEAD_BYTES - 4096 * footer_rows))
-        tail = content.read().splitlines(keepends=True)
-    with_values = [index for index, line in enumerate(tail) if line.strip(b" \t\r\n,;|\x1a")]
-    if len(with_values) <= footer_rows:
-        if footer_rows:
-            raise FileError(f"{file.name} has too few rows to leave out {footer_rows} at the end.")
-        return file.blob.size, []
-    last = with_values[-1 - footer_rows]
-    is_cut = footer_rows or tail[-1] == b"\x1a"  # the end-of-file mark of DOS
-    full_rows = with_values[has_header or end > start :]
-    last_lines = [tail[index].decode(errors="replace") for index in full_rows[-footer_rows - LAST_ROWS :]]
-    return end + sum(map(len, tail[: last + 1])) if is_cut else file.blob.size, last_lines
-
-
-def _one_column_notice(lines: list[str]) -> list[Notice]:
-    if len(lines) < 2 or '"' in lines[0] or looks_typed(lines[0].strip()):
-        return []
-    for separator in ";,\t|":
-        counts = {line.count(separator) for line in lines if line.strip()}
-        if len(counts) == 1 and counts != {0}:
-            text = f'The first row has no "{separator_label(separator)}" but all others do, so they are one column.'
-            return [Notice(text, "warning", (Choice("The first row is a title", ("skip_rows",), 1),))]
-    return []
+def _table(
+    runtime: Runtime, text: Text, placement: Placement, stretches: list[Stretch], width: int, options: ReadOptions
+) -> tuple[Table, bool]:
+    """The table, and whether its blob is nothing but a header and rows, which DuckDB can read in place."""
+    first = placement.parts[0]
+    left_out = {row.index + 1 for part in placement.parts for row in part.left_out if row.index >= part.start}
+    header = first.table.header
+    has_header = len(header) == 1 and not first.left_out
+    top = header[0].index if has_header else first.start
+    end = text.end if first.end == END else text.offsets.get(first.end)
+    is_in_place = len(stretches) == 1 and top in text.offsets and end is not None
+    if is_in_place and end is not None:
+        blob = runtime.part_of(text.blob, text.offsets[top] if top else 0, end)
+        stretches = [stretches[0]._replace(end=END)]
+    else:
+        blob, top, has_header = text.up_to_end(), 0, False
+    allowed = options.uneven_rows or options.layout.fill_short_rows, options.uneven_rows
+    table = Table(blob, text.dialect, width, top + 1, has_header, stretches, left_out, *allowed)
+    return table, is_in_place and not left_out and stretches[0].fields is None and bool(blob.size)

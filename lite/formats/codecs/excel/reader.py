@@ -1,6 +1,7 @@
 """From a sheet to a table. Dates and times are the sheet's own, in no time zone."""
 
 import datetime
+from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import chain, islice
@@ -9,15 +10,15 @@ from typing import Any, NamedTuple
 from lite.dtypes import DataType, Int64, Null
 from lite.engine.core import Engine
 from lite.engine.scan import check_width
-from lite.errors import FileError, LimitError, SettingsError
+from lite.errors import FileError, LimitError
 from lite.formats.cells import SAMPLE_ROWS, Cells, EdgeRows, FormatHints
 from lite.formats.codecs.excel.hidden import shown_columns, shown_rows
 from lite.formats.codecs.excel.ranges import Area, column_letters, parse_area
 from lite.formats.codecs.excel.sheet import Sheet, open_sheet
 from lite.formats.codecs.excel.sparse import MAX_SPARSE_CELLS, EmptyRow, StrayCellError
-from lite.formats.codecs.excel.tables import as_texts, cell_text, find_tables, used_rows
+from lite.formats.codecs.excel.tables import PlacedSheet, as_texts, cell_text, place_sheet, sample_of, used_rows
 from lite.formats.codecs.records import cells_of
-from lite.formats.common import File, unique_names
+from lite.formats.common import File
 from lite.formats.files.expansion import check_expansion
 from lite.formats.inference.ambiguities import (
     ambiguity_notice,
@@ -27,7 +28,9 @@ from lite.formats.inference.ambiguities import (
 )
 from lite.formats.inference.candidates import Guesser, format_hints_of
 from lite.formats.inference.footer import LAST_ROWS, Footer
-from lite.formats.inference.header import check_title, find_header, missing_header_notice, title_notice
+from lite.formats.layout.placement import Part
+from lite.formats.layout.questions import area_of
+from lite.formats.layout.tables import find_tables
 from lite.formats.options import ReadOptions
 from lite.formats.values import source_of_columns
 from lite.notices import Choice, Notice, format_count
@@ -48,52 +51,13 @@ class _Column(NamedTuple):
     dtype: DataType = Null
 
 
-def _area(file: File, sheet: Sheet, options: ReadOptions, notices: list[Notice]) -> Area:
-    full_area = Area(0, 0, len(sheet.rows), len(sheet.rows[0]))
-    if options.range:
-        wanted = parse_area(options.range)
-        full_area = wanted._replace(
-            bottom=min(wanted.bottom, full_area.bottom), right=min(wanted.right, full_area.right)
-        )
-    if options.range and not options.table_number:
-        return full_area
-    tables = find_tables(sheet.rows, full_area)
-    if options.table_number:
-        if options.table_number > len(tables):
-            raise SettingsError(
-                f'The sheet "{sheet.name}" of {file.name} has only {format_count(len(tables), "table")}.'
-            )
-        return tables[options.table_number - 1]
-    if len(tables) > 1:
-        choices = tuple(Choice(f"Read {area}", ("table_number",), number) for number, area in enumerate(tables[:8], 1))
-        # Read as one, a lower table's header and rows would pass for rows of the upper one.
-        if (
-            options.has_header
-            and options.skip_rows is None
-            and _is_above_another(tables, full_area, options.skip_footer)
-        ):
-            as_one = Choice("It is one table", ("range",), str(full_area._replace(top=_header_row(sheet, full_area))))
-            raise FileError(
-                f'The sheet "{sheet.name}" of {file.name} seems to hold {len(tables)} tables. Choose one.',
-                choices=[*choices, as_one],
-            )
-        notices.append(
-            Notice(f"The sheet seems to hold {len(tables)} tables, which were read as one.", "warning", choices)
-        )
-    return full_area
-
-
-def _is_above_another(tables: Sequence[Area], full_area: Area, skip_footer: int) -> bool:
-    return any(tables[0].bottom <= table.top < full_area.bottom - skip_footer for table in tables)
-
-
-def _header_row(sheet: Sheet, area: Area) -> int:
-    return area.top + find_header(as_texts(sheet.rows[area.top : area.top + 200]))
-
-
-def _merged_notice(sheet: Sheet, data: Area) -> list[Notice]:
+def _merged_notice(sheet: Sheet, areas: Sequence[Area]) -> list[Notice]:
+    tops = sorted(sheet.merged)
     inside = [
-        first for first, _ in sheet.merged if data.top <= first[0] < data.bottom and data.left <= first[1] < data.right
+        left
+        for area in areas
+        for (_, left), _ in tops[bisect_left(tops, ((area.top, 0),)) : bisect_left(tops, ((area.bottom, 0),))]
+        if area.left <= left < area.right
     ]
     fill = Choice("Repeat the value in each cell", ("fill_merged",), True)
     text = f"The table has {format_count(len(inside), 'merged range')}. The value of each is in its first cell only."
@@ -114,11 +78,6 @@ def _fill_merged(file: File, sheet: Sheet) -> None:
                 if cells > MAX_SPARSE_CELLS:
                     raise LimitError(f"The merged cells of {file.name} span more than {MAX_SPARSE_CELLS:,} empty ones.")
             sheet.rows[index][left : left + width] = [value] * width
-
-
-def _columns(sheet: Sheet, row_indexes: Sequence[int], area: Area) -> list[list[Any]]:
-    cells = list(chain.from_iterable(map(sheet.rows.__getitem__, row_indexes)))
-    return [cells[index :: len(sheet.rows[0])] for index in range(area.left, area.right)]
 
 
 def _numbers(name: str, cells: Sequence[Any]) -> _Column:
@@ -161,7 +120,14 @@ def read_excel(engine: Engine, file: File, options: ReadOptions) -> Cells:
         sheet = open_sheet(engine, file, options, parse_area(options.range) if options.range else None)
     except StrayCellError as error:
         raise LimitError(str(error), choices=_range_choices(engine, file, options, error.width)) from None
-    return _table(engine, file, sheet, options)
+    if options.range and ":" not in options.range and options.range[-1].isdigit():
+        return _one_cell(engine, file, sheet, options)
+    placed = place_sheet(f'The sheet "{sheet.name}" of {file.name}', sheet, options)
+    if placed.placement.question:
+        raise placed.placement.question
+    if options.fill_merged:
+        _fill_merged(file, sheet)
+    return _table(engine, file, sheet, options, placed)
 
 
 def _range_choices(engine: Engine, file: File, options: ReadOptions, width: int) -> list[Choice]:
@@ -170,76 +136,98 @@ def _range_choices(engine: Engine, file: File, options: ReadOptions, width: int)
         return []
     start = Area(0, 0, 200, width)
     has_known_start = options.skip_rows is not None or not options.has_header
-    top = 0 if has_known_start else _header_row(open_sheet(engine, file, options, start), start)
+    sheet = open_sheet(engine, file, options, start)
+    first = find_tables(sample_of(file.name, sheet, start.within(_whole(sheet)), options))[0]
+    top = 0 if has_known_start else first.rows[first.head.top].index
     near = f"A{top + 1}:{column_letters(width - 1)}"
     return [Choice(f"Read {near}", ("range",), near)]
 
 
-def _table(engine: Engine, file: File, sheet: Sheet, options: ReadOptions, left_out: Collection[int] = ()) -> Cells:
-    notices = list(sheet.notices)
-    area = _area(file, sheet, options, notices)
-    is_one_cell = bool(options.range) and ":" not in (options.range or "") and (options.range or "")[-1].isdigit()
-    has_header = options.has_header and not is_one_cell
-    top = area.top + (options.skip_rows or 0)
-    first = as_texts([row[area.left : area.right] for row in sheet.rows[top : min(area.bottom, top + 200)]])
-    # A range says where the table starts, as a count of rows does.
-    has_known_start = options.skip_rows is not None or not has_header or (options.range and not options.table_number)
-    start = next((index for index, row in enumerate(first) if any(row)), 0) if has_known_start else find_header(first)
-    # A cell that is merged across columns is a title.
-    titles = {row - top for (row, left), (_, right) in sheet.merged if right > left}
-    if not has_known_start:
-        untitled = [[] if index in titles and index < start else row for index, row in enumerate(first)]
-        check_title(file.name, untitled, start, range(len(first)))
+def _whole(sheet: Sheet) -> Area:
+    return Area(0, 0, len(sheet.rows), len(sheet.rows[0]))
+
+
+def _one_cell(engine: Engine, file: File, sheet: Sheet, options: ReadOptions) -> Cells:
+    area = parse_area(options.range or "")
     if options.fill_merged:
         _fill_merged(file, sheet)
-    header = first[start] if has_header and first else []
-    data = area._replace(top=top + start + has_header)
+    value = sheet.rows[area.top][area.left] if area.overlaps(_whole(sheet)) else None
+    cells = _cells(engine, file, sheet, options, {"Column 1": [value]}, [area.top])
+    cells.detected |= {"range": str(area), "skip_rows": "0"}
+    return cells
 
-    row_indexes = list(range(data.top, data.bottom)) if is_one_cell else used_rows(sheet.rows, data)
-    is_off_sheet = is_one_cell and not row_indexes and not options.skip_footer
-    blank = row_indexes[-1] + 1 - data.top - len(row_indexes) if row_indexes else 0
-    last_indexes = row_indexes[-options.skip_footer - LAST_ROWS :] * (not is_one_cell)
-    row_indexes = row_indexes[: max(0, len(row_indexes) - options.skip_footer)]
-    row_indexes, hidden_rows = shown_rows(sheet.hidden, row_indexes, options)
-    row_indexes = (
-        [index for ordinal, index in enumerate(row_indexes) if ordinal not in left_out] if left_out else row_indexes
-    )
-    lines = [index + 1 for index in row_indexes]
-    no_rows: list[list[Any]] = [[None]] if is_off_sheet else [[]] * len(header)
-    columns = _columns(sheet, row_indexes, data) if row_indexes else no_rows
-    names = [" ".join(cell.split()) for cell in header] or [""] * len(columns)
-    used = [
-        index for index, cells in enumerate(columns) if names[index] or cells.count(None) < len(cells) or is_one_cell
-    ]
-    if not used:
-        raise FileError(f'There are no values to read in the sheet "{sheet.name}" of {file.name}.')
-    check_width(file.name, used[-1] + 1 - used[0])
-    names, renamed = unique_names(names[used[0] : used[-1] + 1])
-    shown, hidden_columns = shown_columns(sheet.hidden, dict(enumerate(names, data.left + used[0])), options)
+
+def _cells(
+    engine: Engine, file: File, sheet: Sheet, options: ReadOptions, columns: dict[str, list[Any]], rows: Sequence[int]
+) -> Cells:
     built = {
         name: _Column(cells, is_inferred=True) if sheet.is_text else _column(name, cells, options)
-        for name, cells in zip(names, columns[used[0] :], strict=False)
-        if len(shown) == len(names) or name in shown
+        for name, cells in columns.items()
     }
-    kept = [index for index, name in enumerate(names, used[0]) if name in built]
-
     types = {name: column.dtype for name, column in built.items()}
     source = source_of_columns(file.name, {name: column.values for name, column in built.items()}, schema=types)
-    cells = cells_of(engine, source, [name for name, column in built.items() if column.is_inferred], lines)
-    notices += [*title_notice(first[:start]), *renamed, *hidden_rows, *hidden_columns, *missing_header_notice(header)]
-    last_rows = as_texts([[sheet.rows[index][data.left + each] for each in kept] for index in last_indexes])
-    footer = Footer(shown, last_rows, options.skip_footer)
-    notices += footer.notices
-    notices += [] if options.fill_merged else _merged_notice(sheet, data)
-    notices += [Notice(f"Skipped {format_count(blank, 'empty row')}.")] if blank else []
-    notices += filter(None, (column.notice for column in built.values()))
+    inferred = [name for name, column in built.items() if column.is_inferred]
+    cells = cells_of(engine, source, inferred, [index + 1 for index in rows])
     cells.format_hints = (
         format_hints_of(chain.from_iterable(cells.samples.values())) if sheet.is_text else FormatHints(has_numbers=True)
     )
-    cells.total = footer.total
-    first_rows = [[row[each] for each in kept] for row in first[start + has_header :]]
-    cells.edges = EdgeRows(first_rows, last_rows, partial(_table, engine, file, sheet, options))
-    cells.found += notices
-    cells.detected = {"sheet": sheet.name, "range": str(area), "skip_rows": str(top - area.top + start)}
-    cells.suggestions = {"sheet": sheet.all_names}
+    cells.found += [*sheet.notices, *filter(None, (column.notice for column in built.values()))]
+    cells.detected, cells.suggestions = {"sheet": sheet.name}, {"sheet": sheet.all_names}
+    return cells
+
+
+def _data_area(part: Part, area: Area) -> Area:
+    columns = [area.left + column for column in part.columns.values()] or [0]
+    return Area(part.start, min(columns), min(part.end, area.bottom), max(columns) + 1)
+
+
+def _table(
+    engine: Engine, file: File, sheet: Sheet, options: ReadOptions, placed: PlacedSheet, totals: Collection[int] = ()
+) -> Cells:
+    """`totals` are the numbers, among the rows of data, of those to leave out."""
+    area, placement, skipped = placed
+    parts, notices = placement.parts, list(placement.notices)
+    if not placement.names:
+        raise FileError(f'There are no values to read in the sheet "{sheet.name}" of {file.name}.')
+    check_width(file.name, len(placement.names))
+    areas = [_data_area(part, area) for part in parts]
+    used = [used_rows(sheet.rows, each) for each in areas]
+    blank = sum(rows[-1] + 1 - each.top - len(rows) for rows, each in zip(used, areas, strict=True) if rows)
+    if options.table_number and options.skip_footer:
+        used[-1], skipped = used[-1][: -options.skip_footer], used[-1][-options.skip_footer :]
+    rows = list(chain.from_iterable(used))
+    left_out = {row.index for part in parts for row in part.left_out}
+    rows, hidden_rows = shown_rows(sheet.hidden, [i for i in rows if i not in left_out] if left_out else rows, options)
+    last_indexes = [*rows[-LAST_ROWS:], *skipped]
+    rows = [index for ordinal, index in enumerate(rows) if ordinal not in totals] if totals else rows
+    on_sheet = {area.left + column: name for name, column in parts[0].columns.items()}
+    shown, hidden_columns = shown_columns(sheet.hidden, on_sheet, options)
+    hidden = set(on_sheet.values()).difference(shown)
+    names = [name for name in placement.names if name not in hidden]
+
+    columns: dict[str, list[Any]] = {name: [] for name in [*names, *filter(None, [placement.title_column])]}
+    kept = set(rows) if len(parts) > 1 else set()
+    for part, own in zip(parts, used, strict=True):
+        own = [index for index in own if index in kept] if len(parts) > 1 else rows
+        flat, width = list(chain.from_iterable(map(sheet.rows.__getitem__, own))), len(sheet.rows[0])
+        for name, values in columns.items():
+            filler = part.title if name == placement.title_column else None
+            values += flat[area.left + part.columns[name] :: width] if name in part.columns else [filler] * len(own)
+    cells = _cells(engine, file, sheet, options, columns, rows)
+
+    def texts(part: Part, indexes: Sequence[int]) -> list[list[str]]:
+        positions = [part.columns.get(name) for name in columns]
+        return as_texts([[None if at is None else sheet.rows[i][area.left + at] for at in positions] for i in indexes])
+
+    last_rows = texts(parts[-1], last_indexes)
+    footer = Footer(list(columns), last_rows, options.skip_footer)
+    notices += [*hidden_rows, *hidden_columns, *footer.notices]
+    notices += [] if options.fill_merged else _merged_notice(sheet, areas)
+    notices += [Notice(f"Skipped {format_count(blank, 'empty row')}.")] if blank else []
+    cells.found, cells.total = notices + cells.found, footer.total
+    cells.edges = EdgeRows(texts(parts[0], rows[:1]), last_rows, partial(_table, engine, file, sheet, options, placed))
+    first = parts[0].table
+    whole = _whole(sheet).within(parse_area(options.range)) if options.range else _whole(sheet)
+    whole = area_of(first) if options.table_number else whole
+    cells.detected |= {"range": str(whole), "skip_rows": str(first.rows[first.head.top].index - whole.top)}
     return cells

@@ -1,14 +1,27 @@
-"""Finds the separate tables on a sheet."""
+"""Finds the tables on a sheet."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
+from typing import Any, NamedTuple
 
-from lite.formats.codecs.excel.ranges import Area
+from lite.formats.codecs.excel.ranges import MAX_ROWS, Area, parse_area
+from lite.formats.codecs.excel.sheet import Sheet
 from lite.formats.codecs.excel.sparse import EmptyRow
-from lite.formats.inference.header import find_header, non_empty_cells
+from lite.formats.layout.placement import Placement, place
+from lite.formats.layout.rows import FIRST_ROWS, Row, Sample
+from lite.formats.layout.sampling import anchor_search, first_header, near
+from lite.formats.options import ReadOptions
 
 Rows = Sequence[Sequence[Any]]
+
+
+class PlacedSheet(NamedTuple):
+    """The placement counts columns from the left of `area`. `skipped` are the rows that `skip_footer` took off it."""
+
+    area: Area
+    placement: Placement
+    skipped: list[int]
 
 
 def cell_text(value: Any) -> str:
@@ -24,18 +37,6 @@ def as_texts(rows: Rows) -> list[list[str]]:
     return [list(map(cell_text, row)) for row in rows]
 
 
-def find_tables(rows: Rows, area: Area) -> list[Area]:
-    """Tables are separated by an empty column, or by an empty row before a new header.
-
-    An empty row alone is no separator.
-    """
-    found = []
-    for band in _split_vertically(rows, area):
-        sides = list(_split_horizontally(rows, band))
-        found += [table for side in sides for table in _split_vertically(rows, side)] if len(sides) > 1 else sides
-    return found
-
-
 def used_rows(rows: Rows, area: Area) -> list[int]:
     """The indexes of the rows that have a value within the area."""
     left, right = area.left, area.right
@@ -49,62 +50,67 @@ def used_rows(rows: Rows, area: Area) -> list[int]:
     ]
 
 
-def _split_vertically(rows: Rows, area: Area) -> list[Area]:
-    used = used_rows(rows, area)
-    if not used:
-        return []
-    starts, ends = [used[0]], list[int]()
-    has_gaps = used[-1] - used[0] >= len(used)
-    for above, index in pairwise(used if has_gaps else ()):
-        ends_table = index > above + 1 and _is_table(rows, area._replace(top=starts[-1], bottom=above + 1))
-        if ends_table and _opens_table(rows, area._replace(top=index), starts[-1]):
-            starts, ends = [*starts, index], [*ends, above + 1]
-    return [area._replace(top=top, bottom=bottom) for top, bottom in zip(starts, [*ends, used[-1] + 1], strict=True)]
+def place_sheet(name: str, sheet: Sheet, options: ReadOptions, marked: Iterable[int] = ()) -> PlacedSheet:
+    """The `marked` rows are put in the sample, whatever they look like."""
+    area = Area(0, 0, len(sheet.rows), len(sheet.rows[0]))
+    wanted = parse_area(options.range) if options.range else area._replace(bottom=MAX_ROWS)
+    area = area.within(wanted)
+    inner, skipped = area, []
+    if not options.table_number:  # With a table's number, these count from that table's edges.
+        inner = area._replace(top=area.top + (options.skip_rows or 0))
+        skipped = used_rows(sheet.rows, inner)[-options.skip_footer :] if options.skip_footer else []
+        inner = inner._replace(bottom=skipped[0]) if skipped else inner
+    # A range says where the table starts, as a count of rows does.
+    has_known_start = options.skip_rows is not None or bool(options.range and not options.table_number)
+    has_known_end = bool(options.skip_footer) or wanted.bottom < MAX_ROWS
+    sample = sample_of(name, sheet, inner, options, marked)
+    return PlacedSheet(inner, place(sample, options, has_known_start, has_known_end), skipped)
 
 
-def _first_rows(rows: Rows, area: Area) -> list[Sequence[Any]]:
-    return [row[area.left : area.right] for row in rows[area.top : min(area.bottom, area.top + 40)]]
+def sample_of(name: str, sheet: Sheet, area: Area, options: ReadOptions, marked: Iterable[int] = ()) -> Sample:
+    spans = defaultdict(list)
+    for (top, left), (_, right) in sheet.merged:
+        if right > left >= area.left:
+            spans[top].append(range(left - area.left, right + 1 - area.left))
+
+    def has_values(column: int, start: int, end: int) -> bool:
+        cells = list(map(itemgetter(area.left + column), sheet.rows[start : min(end, area.bottom)]))
+        return cells.count(None) < len(cells)
+
+    def sample(indexes: Iterable[int]) -> Sample:
+        rows = [Row(i, list(map(cell_text, sheet.rows[i][area.left : area.right])), spans.get(i, ())) for i in indexes]
+        return Sample(name, rows, is_sheet=True, has_values=has_values)
+
+    every = range(area.top, area.bottom)
+    first = sample(every[:FIRST_ROWS])
+    if len(every) <= FIRST_ROWS or area.left >= area.right:
+        return first
+    likely = [*marked, *_after_gaps(sheet.rows, area), *_with_anchors(sheet.rows, area, first_header(first), options)]
+    first.rows += sample(near(likely, every)[FIRST_ROWS:]).rows
+    return first
 
 
-def _is_table(rows: Rows, area: Area) -> bool:
-    """Whether the area has a header of text, with at least one row under it."""
-    first = _first_rows(rows, area)
-    start = find_header(as_texts(first))
-    names = [cell for cell in first[start] if cell is not None]
-    return len(names) > 1 and start + 1 < len(first) and all(isinstance(n, str) and not n.endswith(":") for n in names)
+def _after_gaps(rows: Rows, area: Area) -> Iterator[int]:
+    """The rows that follow an empty row or a title, and have no number but a year. The last row of values is one too."""
+    width, second = area.right - area.left, min(area.left + 1, area.right - 1)
+    gaps = {
+        index
+        for index, row in enumerate(rows[area.top : area.bottom], area.top)
+        if (row[area.left] is None or row[second] is None)
+        and (type(row) is EmptyRow or row[area.left : area.right].count(None) >= max(1, width - 1))
+    }
+    for index in gaps:
+        ends_gap = index + 1 not in gaps and index + 1 < area.bottom
+        if ends_gap and all(1900 <= cell < 2100 for cell in rows[index + 1] if type(cell) in (int, float)):
+            yield index + 1
+    yield next((index for index in reversed(range(area.top, area.bottom)) if index not in gaps), area.top)
 
 
-def _opens_table(rows: Rows, rest: Area, previous_top: int) -> bool:
-    """Whether a new table starts here: text above other values, or a header with other columns than the table above."""
-    first = _first_rows(rows, rest)
-    body = [row for row in first[:6] if len(non_empty_cells(as_texts([row])[0])) > 1][:2]
-    if len(body) < 2 or not all(isinstance(cell, str | None) for cell in body[0]):
-        return False
-    if any(isinstance(name, str) and not isinstance(value, str | None) for name, value in zip(*body, strict=True)):
-        return True
-    above = _first_rows(rows, rest._replace(top=previous_top))
-    header = above[find_header(as_texts(above))]
-    return any(name is not None and old is None for name, old in zip(body[0], header, strict=True))
-
-
-def _last_used(rows: Rows, band: Area) -> int:
-    right = band.right
-    while all(row[right - 1] is None for row in rows[band.top : band.bottom]):
-        right -= 1
-    return right
-
-
-def _split_horizontally(rows: Rows, band: Area) -> Iterator[Area]:
-    first = _first_rows(rows, band)
-    is_used = [any(row[index] is not None for row in first) for index in range(band.right - band.left)]
-    runs = [
-        [index for index, _ in run]
-        for used, run in groupby(enumerate(is_used, band.left), lambda pair: pair[1])
-        if used
-    ]
-    sides = [band._replace(left=run[0], right=run[-1] + 1) for run in runs]
-    yield from (
-        sides
-        if len(sides) > 1 and all(_is_table(rows, side) for side in sides)
-        else [band._replace(right=_last_used(rows, band))]
-    )
+def _with_anchors(rows: Rows, area: Area, header: Sequence[str], options: ReadOptions) -> list[int]:
+    numbered, found = rows[area.top : area.bottom], []
+    for column, name in [(column, name) for column, name in enumerate(header, area.left) if name][:1]:
+        found += [index for index, row in enumerate(numbered, area.top) if row[column] == name]
+    if search := anchor_search(options.layout):
+        texts = ("\t".join([str(cell) for cell in row if cell is not None]) for row in numbered)
+        found += [index for index, text in enumerate(texts, area.top) if search(text)]
+    return found

@@ -1,0 +1,70 @@
+"""Finds the notes and balances below a table, by counting the signs that a last row is not like the others."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lite.formats.inference.footer import LAST_ROWS as TOTAL_ROWS, has_total_label
+from lite.formats.layout.rows import EMPTY, LAST_ROWS, TEXT, Profile, Row, is_rule
+
+_DOUBTFUL, SURE = 2, 3
+
+
+class Foot(NamedTuple):
+    """The positions from which the rows are surely a footer, and from which they may be one."""
+
+    sure: int
+    doubtful: int
+
+
+def signs_of_note(row: Row, profile: Profile, body: Sequence[Row]) -> int:
+    if is_rule("".join(row.filled)):
+        return SURE
+    misfits = [c for c in profile.misfits(row) if row.kinds[c] == TEXT and not row.cells[c].strip()[0].isdigit()]
+    is_short = len(row.cells) < profile.width
+    gaps = {column for column in profile.usual if row.kinds[column : column + 1] in ("", EMPTY)}
+    if not (misfits or is_short or gaps):
+        return 0
+    column = max(row.kinds.find(TEXT), 0)
+    peers = [each for each in body if each.kinds[column : column + 1] == TEXT]
+    words = max((len(each.cells[column].split()) for each in peers), default=0)
+    is_prose = len(row.label.split()) > max(4, 2 * words)
+    is_worded = row.is_labelled or row.has_note_word or has_total_label([row.label])
+    is_worded = is_worded and not any(each.has_note_word or each.is_labelled for each in peers)
+    is_sparse = profile.is_sparse(row) or len(row.filled) == 1 or bool(gaps and (misfits or is_worded))
+    # Where rows of data have such gaps too, gaps show nothing.
+    is_sparse = is_sparse and not any(len(each.filled) <= len(row.filled) for each in body)
+    return bool(misfits) + (is_short and bool(misfits or is_worded or is_prose)) + is_sparse + is_prose + is_worded
+
+
+def find_foot(rows: Sequence[Row], profile: Profile) -> Foot:
+    """`rows` are those below the header."""
+    used = [position for position, row in enumerate(rows) if row.filled]
+    full = [position for position in used[:LAST_ROWS] if not signs_of_note(rows[position], profile, ())]
+    if not full:
+        return Foot(len(rows), len(rows))
+    body = [rows[position] for position in used[:LAST_ROWS] if position <= full[-1]]
+    has_gaps = body[-1].index - body[0].index >= len(body) and full[-1] - used[0] >= len(body)
+    signs = {}
+    for position in reversed(used[-LAST_ROWS:]):
+        if not (count := signs_of_note(rows[position], profile, body)):
+            break
+        row, count = rows[position], count + (not has_gaps and not rows[position - 1].filled)
+        # A row whose values fit their columns is never left out without asking.
+        fits = profile.values(row) and not profile.misfits(row) and len(row.cells) >= profile.width
+        signs[position] = min(count, _DOUBTFUL) if fits else count
+    run = sorted(signs)
+    # A total is checked against the sums of the rows, so it is left for that, with the few notes that follow it.
+    totals = [p for p in used[-len(run) - 1 :] if len(rows[p].cells) >= profile.width and _is_total(rows[p])]
+    if totals:
+        run = [position for position in run if position > totals[-1]]
+        is_plain = all(rows[p].is_lone_text and len(rows[p].cells) >= profile.width for p in run)
+        run = [] if is_plain and len(run) < TOTAL_ROWS - 3 else run
+    sure, doubtful = (next((p for p in run if signs[p] >= least), len(rows)) for least in (SURE, _DOUBTFUL))
+    # A doubtful line of text just above a sure note is the start of that note.
+    if sure < len(rows) and all(rows[position].is_lone_text for position in run if doubtful <= position < sure):
+        sure = doubtful
+    return Foot(sure, doubtful)
+
+
+def _is_total(row: Row) -> bool:
+    return has_total_label(row.filled) and (row.has_values or len(row.label.split()) < 4)

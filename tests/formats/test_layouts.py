@@ -1,0 +1,290 @@
+"""Tables among titles, notes and other tables, and text in unusual dialects."""
+
+import csv
+import datetime as dt
+import io
+from contextlib import suppress
+
+import openpyxl
+import pytest
+from hypothesis import given, strategies as st
+
+import lite
+from lite import errors
+from tests.support.awkward import answered, as_texts, offered, warnings_of, with_answer
+
+HEADER = ["Date", "Text", "Amount", "Balance"]
+ROWS = [
+    ["2026-03-14", "Rent", "-700.5", "300.5"],
+    ["2026-03-15", "Salary", "1612.4", "1912.9"],
+    ["2026-03-17", "Bakery", "-3.2", "1909.7"],
+]
+TABLE = [HEADER, *ROWS]
+NUMBERED = [f"Column {number}" for number in (1, 2, 3, 4)]
+
+
+def _cell(text):
+    for parse in (float, dt.date.fromisoformat):
+        with suppress(ValueError):
+            return parse(text)
+    return text or None
+
+
+@pytest.fixture(params=["csv", "padded csv", "xlsx"])
+def save(request, tmp_path):
+    def save(*rows):
+        path = tmp_path / f"{len(list(tmp_path.iterdir()))}.{request.param.split()[-1]}"
+        if request.param == "xlsx":
+            workbook = openpyxl.Workbook()
+            for row in rows:
+                workbook.active.append(list(map(_cell, row)))
+            workbook.save(path)
+            return path
+        width = max(map(len, rows)) * (request.param == "padded csv")
+        csv.writer(text := io.StringIO()).writerows([*row, *[""] * (width - len(row))] for row in rows)
+        path.write_text(text.getvalue(), newline="")
+        return path
+
+    return save
+
+
+def read(path, **settings):
+    return as_texts(lite.read(path, **settings))
+
+
+def clicked(path, label):
+    return as_texts(answered(lite, path, label))
+
+
+def saved_by(path, label):
+    return with_answer({}, next(choice for choice in offered(path) if choice.label.startswith(label)))
+
+
+DETAILS = [["Account", "NO12 3456"], ["Holder", "Ada King"], ["Opening balance", "1001.0"]]
+PAGE = [["Statement", "", "", "Page 2 of 2"], HEADER]
+AROUND = {
+    "titles": [["Table 4.1"], ["Payments by day"], ["(in euros)"], *TABLE],
+    "details": [*DETAILS, [], *TABLE],
+    "details with no gap": [*DETAILS, *TABLE],
+    "two blocks of details": [
+        ["Statement"],
+        [],
+        *DETAILS,
+        [],
+        ["From:", "2026-03-01", "To:", "2026-03-31"],
+        [],
+        *TABLE,
+    ],
+    "a rule under the header": [HEADER, ["----"] * 4, *ROWS],
+    "a gap under the header": [["Statement"], HEADER, [], *ROWS],
+    "a closing balance": [*TABLE, ["Closing balance", "", "", "1909.7"]],
+    "a disclaimer": [*TABLE, [], ["This statement is for information only and is no advice."], ["Example Bank plc"]],
+    "sources": [*TABLE, ["Source: Ledger"], ["1) Provisional"]],
+    "a count": [*TABLE, [], ["(3 rows affected)"]],
+    "details below": [*TABLE, [], ["Printed:", "2026-04-01"], ["By:", "Ada"]],
+    "a repeated header": [*TABLE[:3], HEADER, ROWS[2]],
+    "pages": [["Statement", "", "", "Page 1 of 2"], *TABLE[:3], [], *PAGE, ROWS[2], [], ["*** End of report ***"]],
+    "page numbers below": [["Bank"], [], *TABLE[:3], ["Page 1"], [], ["Bank"], [], HEADER, ROWS[2], ["Page 2"]],
+}
+
+
+@pytest.mark.parametrize("kind", AROUND)
+def test_a_table_is_found_among_other_rows(save, kind):
+    path = save(*AROUND[kind])
+    assert (read(path), warnings_of(path)) == ((HEADER, ROWS), [])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["name", "town", "n"], ["Ann", "Oslo", "1"], ["Bob", "Rome", "2"], ["Cy", "", ""]],
+        [["name", "town"], ["Ann", "Oslo"], ["Bob", ""], ["Cy", "Bern"], ["Di", ""]],
+        [["Country", "2025", "2026"], ["Aland", "1.5", "1.6"], ["Bland", "2.5", "2.6"]],
+        [["Shop", "2026-01-01", "2026-02-01"], ["Bath", "1", "2"], ["York", "3", "4"]],
+        [["id", "note", "n"], ["1", "Balance sheet", "4"], ["2", "Note: see above", "5"], ["3", "Source code", ""]],
+        [["Account", "Debit", "Credit"], ["Cash", "5", ""], ["Sales", "", "5"], ["Rent", "2", ""], ["Bank", "", "2"]],
+        [["#", "name"], ["1", "Ann"], ["2", "Bob"]],
+        [["Name:", "Town:", "Age:"], ["Ann", "Oslo", "31"], ["Bob", "Rome", "42"]],
+        [["tag", "n"], ["#red", "1"], ["#blue", "2"], ["Re:", "3"]],
+    ],
+)
+def test_a_plain_table_keeps_all_its_rows(save, rows):
+    path = save(*rows)
+    assert (read(path), warnings_of(path)) == ((rows[0], [[c or None for c in row] for row in rows[1:]]), [])
+
+
+@pytest.mark.parametrize("rows", [ROWS, ROWS[:1], [["Statement"], [], *ROWS]])
+def test_a_first_row_of_values_is_no_header(save, rows):
+    assert read(save(*rows)) == (NUMBERED, [row for row in rows if len(row) == 4])
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ([["", "Jan", "", "Feb", ""], ["Shop", "In", "Out", "In", "Out"]], "Shop|Jan In|Jan Out|Feb In|Feb Out"),
+        ([["Shop", "2025", "", "2026", ""], ["", "In", "Out", "In", "Out"]], "Shop|2025 In|2025 Out|2026 In|2026 Out"),
+        ([["", "Men", "Men", "All", "All"], ["Shop", "2025", "2026", "2025", "2026"]], "Shop|Men 2025|Men 2026|All 2025|All 2026"),
+        ([["", "Sales", "", "Costs", ""], ["Shop", "Gross", "Net", "Staff", "Rent"]], "Shop|Sales Gross|Sales Net|Costs Staff|Costs Rent"),
+        ([["", "UK", "", "EU", ""], ["", "A", "", "B", ""], ["Shop", "n", "£", "n", "£"]], "Shop|UK A n|UK A £|EU B n|EU B £"),
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("titles", [[], [["Table 7"], ["Shops by month"], ["Thousands"]]])
+def test_the_rows_of_a_header_are_joined(save, titles, header, names):
+    rows = [["Bath", "1", "2", "3", "4"], ["York", "5", "6", "7", "8"]]
+    path = save(*titles, *header, *rows, [], ["Source: Office of Shops"])
+    assert (read(path), warnings_of(path)) == ((names.split("|"), rows), [])
+
+
+def test_units_under_the_header_are_asked_about_before_the_types(save):
+    path = save(HEADER, ["", "", "EUR", "EUR"], *ROWS)
+    (question,) = warnings_of(path)
+    assert "under the header" in question.text
+    assert clicked(path, "Add it to the names") == (["Date", "Text", "Amount EUR", "Balance EUR"], ROWS)
+    assert len(clicked(path, "Keep it as data")[1]) == 4
+    rule = saved_by(path, "Leave it out")
+    assert read(path, **rule) == read(save(*TABLE), **rule) == (HEADER, ROWS)
+
+
+def test_a_balance_among_the_rows_is_asked_about(save):
+    path = save(HEADER, ["Opening balance", "", "", "1001.0"], *ROWS)
+    assert read(path, **saved_by(path, "Leave out rows")) == (HEADER, ROWS)
+    path = save(*TABLE, ["2026-03-31", "Closing balance", "", "1909.7"])
+    rule = saved_by(path, "End the table")
+    assert read(path, **rule) == (HEADER, ROWS)
+    assert read(save(*TABLE, *ROWS, ["2026-04-30", "Closing balance", "", "5"]), **rule) == (HEADER, ROWS * 2)
+    with pytest.raises(errors.FileError, match='no row that starts with "Closing balance"'):
+        read(save(*TABLE), **rule)
+
+
+@pytest.mark.parametrize("repeats", [1, 150])
+def test_one_of_several_tables_is_found_again_by_its_title(save, repeats):
+    north, south = [["North"], HEADER, *ROWS[:2] * repeats], [["South"], HEADER, *ROWS[2:] * repeats]
+    path = save(*north, [], *south)
+    rule = with_answer({}, offered(path)[1])
+    assert read(path, **rule) == read(save(["March"], [], *south, [], *north), **rule) == (HEADER, south[2:])
+    stacked = [[*row, table[0][0]] for table in (north, south) for row in table[2:]]
+    assert clicked(path, "Stack them") == ([*HEADER, "Table"], stacked)
+    with pytest.raises(errors.FileError, match='no table with the title "South"'):
+        read(save(*north), **rule)
+
+
+def test_stacked_tables_are_told_apart_by_their_corner_cells(save):
+    path = save(["Bath", "2025", "2026"], ["Sales", "1", "2"], [], ["York", "2025", "2026"], ["Sales", "3", "4"])
+    expected = [["Sales", "1", "2", "Bath"], ["Sales", "3", "4", "York"]]
+    assert clicked(path, "Stack them") == (["Column 1", "2025", "2026", "Table"], expected)
+
+
+def test_the_layout_holds_for_the_middle_of_a_long_file(save):
+    many = ROWS * 700
+    assert read(save(HEADER, *many, *PAGE[1:], *many, [], ["Source: Ledger"])) == (HEADER, many * 2)
+    path = save(HEADER, *many, [], ["Fund", "Units"], *[["Alpha", "3"]] * 900)
+    assert read(path, **with_answer({}, offered(path)[1])) == (["Fund", "Units"], [["Alpha", "3"]] * 900)
+
+
+REPORT = """\
+ACME LTD                 Stock list          Page 1
+
+Item name     Added         Qty   Unit price
+------------  ----------  -----  -----------
+Hex bolt      2026-03-14     43         0.25
+Washer                      168     1,200.75
+\fACME LTD                 Stock list          Page 2
+
+Item name     Added         Qty   Unit price
+------------  ----------  -----  -----------
+Wing nut, M4  2026-03-16      7         3.5
+
+3 rows selected.
+"""
+STOCK = (
+    ["Item name", "Added", "Qty", "Unit price"],
+    [["Hex bolt", "2026-03-14", "43", "0.25"], ["Washer", None, "168", "1200.75"], ["Wing nut, M4", "2026-03-16", "7", "3.5"]],
+)  # fmt: skip
+XYZ = (["x", "y", "z"], [["1", "2.5", "a"], ["10", "3.5", "b"]])
+DIALECTS = {
+    "printed report": (REPORT, STOCK),
+    "report with no rules": ("".join(line for line in REPORT.splitlines(True) if "--" not in line), STOCK),
+    "single spaces": ("x y z\n1 2.5 a\n10 3.5 b\n", XYZ),
+    "runs of spaces": (" x  y z\n1     2.5 a\n  10 3.5    b\n", XYZ),
+    "wide gaps": ("full name  n\nAnn Lee   1\nBo Ek  2\nCyrus van Dam    3\n", (["full name", "n"], [["Ann Lee", "1"], ["Bo Ek", "2"], ["Cyrus van Dam", "3"]])),
+    "words in one column": ("full name\nAnn Lee\nBo  Ek\n", (["full name"], [["Ann Lee"], ["Bo  Ek"]])),
+    "backslashes": ('a,b\n"24\\"",C:\\data\n"x\\\\","\\"y\\", z"\n', (["a", "b"], [['24"', "C:\\data"], ["x\\", '"y", z']])),
+    "a path that ends in a backslash": ('a,b\n"C:\\",1\n"D:\\",2\n', (["a", "b"], [["C:\\", "1"], ["D:\\", "2"]])),
+    "rows in quotes": ('"a,b"\n"1,""x, y"""\n"2,z"\n', (["a", "b"], [["1", "x, y"], ["2", "z"]])),
+    "one quoted column": ('"last, first"\n"Doe, Jane"\n"Roe, Al"\n', (["last, first"], [["Doe, Jane"], ["Roe, Al"]])),
+    "bare quotes": ('a\tb\n1\t"Big" box\n2\t5" nail\n', (["a", "b"], [["1", '"Big" box'], ["2", '5" nail']])),
+    "real quotes with tabs": ('a\tb\n1\t"x\ny\tz"\n2\tw\n', (["a", "b"], [["1", "x\ny\tz"], ["2", "w"]])),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", DIALECTS)
+def test_a_dialect_is_found(api, file, kind):
+    text, expected = DIALECTS[kind]
+    assert as_texts(api.read(file(text, "a.txt"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("separator", "middle", "expected"),
+    [
+        (",", '7,"24\\" screen"\n', [["7", '24" screen']]),
+        ("\t", '7\t"Come in\n8\t6\' 2"\n', [["7", '"Come in'], ["8", "6' 2\""]]),
+        (",", "n,text\n", []),
+    ],
+)
+def test_what_the_first_and_last_rows_hide_is_found_while_reading(api, file, separator, middle, expected):
+    many = f"1{separator}plain text\n" * 6000
+    frame = api.read(file(f"n{separator}text\n{many}{middle}{many}"))
+    assert frame.select("n").height == 12_000 + len(expected)
+    assert as_texts(frame.filter(api.col("n") > 1))[1] == expected
+
+
+def test_short_rows_are_filled_in_one_click_and_never_rejected(file):
+    path = file("id,name,n,note\n1,Al,5\n2,Bo,6,late\n3,Cy\n")
+    (fill,) = offered(path)
+    assert read(path, **with_answer({}, fill))[1] == [
+        ["1", "Al", "5", None],
+        ["2", "Bo", "6", "late"],
+        ["3", "Cy", None, None],
+    ]
+
+
+@pytest.mark.parametrize("cut", ["2026-03-18,Bus fa", "2026-03-1", "2026-03-18,Bus,-2"])
+def test_a_truncated_last_row_is_no_footer(file, cut):
+    with pytest.raises(errors.FileError, match="line 5: the row is too short"):
+        lite.read(file("".join(",".join(row) + "\n" for row in TABLE) + cut)).collect()
+
+
+def test_cuts_split_a_line_that_has_no_spaces(file):
+    assert read(file("AB0012x\nCD0345y\n", "a.txt"), has_header=False, layout={"cuts": [2, 6]})[1] == [
+        ["AB", "0012", "x"],
+        ["CD", "0345", "y"],
+    ]
+
+
+@pytest.mark.parametrize("kind", AROUND)
+def test_every_answer_gives_rows(save, kind):
+    path = save(*AROUND[kind])
+    for choice in offered(path):
+        assert len(read(path, **with_answer({}, choice))[1]) >= len(ROWS), choice.label
+
+
+CELLS = [
+    st.sampled_from(each) for each in (["Ann", "Bo Ek", "x"], ["1", "20", "-3", ""], ["2026-03-14", "2026-04-01", ""])
+]
+
+
+@given(st.lists(st.tuples(*CELLS), min_size=1, max_size=12))
+def test_no_row_of_a_clean_table_is_lost(file, rows):
+    text = "".join(",".join(row) + "\n" for row in [("name", "n", "day"), *rows])
+    assert read(file(text)) == (["name", "n", "day"], [[cell or None for cell in row] for row in rows])
+
+
+def test_reports_made_by_people_load_in_one_step(api, shared):
+    def one(task, **settings):
+        return api.read(next((shared / "prep" / task / "inputs").iterdir()), **settings).collect()
+
+    assert one("2021-41").shape == (106, 10)
+    assert one("2021-48", layout={"tables": "stack"}).rows()[-1] == ("Staff Cost (m)", 0.4, 0.45, "York")
+    upper = one("2022-21", table_number=1)
+    assert (upper.height, upper.columns[2:4]) == (11, ["Breakdown", "2021-07-01"])
+    assert one("2022-45").columns[:4] == ["Store", "Jan Sales", "Jan Profit", "Feb Sales"]
