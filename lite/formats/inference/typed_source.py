@@ -21,9 +21,10 @@ from lite.formats.cells import Cells, Reject, Skipped, SourceCells
 from lite.formats.column_format import ColumnFormat
 from lite.formats.inference.ambiguities import ambiguity_notice
 from lite.formats.inference.candidates import Guess
-from lite.formats.inference.column_notices import grouped
+from lite.formats.inference.column_notices import ColumnNotice, grouped
 from lite.formats.inference.footer import total_notices
 from lite.formats.inference.typed_column import TYPE_MISMATCH, TypedColumn
+from lite.formats.layout.questions import is_layout_question
 from lite.formats.options import ReadOptions
 from lite.formats.rejects import REJECT_ROWS, rejects_notice
 from lite.notices import Notice, format_count
@@ -174,6 +175,8 @@ class TypedSource(Source):
             *rejects_notice(self.rejects),
             *total_notices(self._total, self._sums),
         ]
+        if any(map(is_layout_question, notices)):
+            notices = [each for each in notices if not isinstance(each, ColumnNotice)]
         return grouped(notices)
 
     def first_rows(self, count: int) -> "TypedSource | None":
