@@ -16,6 +16,7 @@ from lite.sql.text import string
 
 ValueOrder: TypeAlias = Literal["common", "rare", "value"]
 MAX_VALUE_LENGTH = 2_000
+_KEPT_TABLES = 3
 # Null has no place among the values, so it comes first.
 _ORDERS: dict[ValueOrder, str] = {
     "common": "c1 DESC, c0 NULLS FIRST",
@@ -50,11 +51,12 @@ def computed(frame: LazyFrame) -> LazyFrame:
 
 
 def counted_values(frame: LazyFrame, name: str) -> TempTable:
-    """A table of each `value` and its `rows`, in no order. The latest is kept, for searching, sorting and paging."""
+    """A table of each `value` and its `rows`, in no order. The latest are kept, for searching, sorting and paging."""
     engine = frame.engine
     latest: dict[tuple[Plan, str], TempTable] = engine.remember("counted values", dict)
     if (frame.plan, name) not in latest:
-        latest.clear()
+        if len(latest) == _KEPT_TABLES:
+            del latest[next(iter(latest))]
         column = frame.select(value=named(name))
         table = TempTable(engine, {**column.schema, "rows": Int64})
 
@@ -71,7 +73,10 @@ def value_counts(frame: LazyFrame, name: str, search: str, order: ValueOrder, li
     """The search finds any part of a value in any letter case, and finds null by that word."""
     table = counted_values(frame, name)
     text = display_text("c0", table.schema["value"])
-    found = f"contains(lower(coalesce({text}, 'null')), lower({string(search)}))" if search else "true"
+    searched = f"coalesce({text}, 'null')"
+    # Lowering the case of each value takes most of the time, and a search for digits needs none.
+    searched = searched if search.lower() == search.upper() else f"lower({searched})"
+    found = f"contains({searched}, lower({string(search)}))" if search else "true"
     totals = "count(*), sum(c1), count(*) FILTER (found), sum(c1) FILTER (found), max(c1) FILTER (found)"
     page = f"FROM {table.table} WHERE {found} ORDER BY {_ORDERS[order]} LIMIT {int(limit)}"
     shown = f"left({text}, {MAX_VALUE_LENGTH}), c1, coalesce(length({text}) > {MAX_VALUE_LENGTH}, false)"

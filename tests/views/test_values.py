@@ -3,6 +3,7 @@
 from collections import Counter
 
 import msgspec
+import polars as pl
 import pyarrow as pa
 import pytest
 from hypothesis import given, strategies as st
@@ -121,3 +122,13 @@ def test_too_many_values_are_refused_and_long_ones_are_counted():
         near_duplicates(many, "c", "spelling", 2)
     found = near_duplicates(lite.LazyFrame({"c": ["a" * 101, "A" * 101]}), "c", "sound", 2)
     assert msgspec.to_builtins(found) == {"groups": [], "total": 0, "too_long": 2}
+
+
+def test_the_misspelled_bikes_of_a_public_challenge(shared):
+    (file,) = (shared / "prep" / "2021-01" / "inputs").iterdir()
+    bikes = [text.split(" - ")[1] for text in pl.read_csv(file)["Store - Bike"]]
+    assert groups(lite, bikes, "spelling") == [
+        ["Mountain", "Mountaen"],
+        ["Road", "Rood", "Rowd"],
+        ["Gravel", "Graval", "Gravle"],
+    ]

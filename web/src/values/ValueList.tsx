@@ -1,6 +1,6 @@
 /** The values of a column with their counts, over all rows. The engine searches and sorts them. */
 import "./values.css";
-import { type KeyboardEvent, type ReactNode, type UIEvent, useState } from "react";
+import { type KeyboardEvent, type ReactNode, type UIEvent, useRef, useState } from "react";
 import { useAnswer } from "../engine/useAnswer";
 import { useInspection } from "../flow/inspection";
 import { requestFor, type Source } from "../flow/pendingStep";
@@ -9,7 +9,7 @@ import { Message } from "../ui/Message";
 import { pluralize } from "../ui/words";
 import type { Value } from "./steps";
 
-const PAGE = 100;
+const PAGE = 50;
 const MAX_LISTED = 3000;
 const ORDERS = { common: "Most common", rare: "Rarest", value: "By value" };
 
@@ -63,6 +63,11 @@ interface Props {
 export function ValueList({ values, tools, row = (_, content) => content, children }: Props) {
   const { value: counts, failure, isCurrent, query, change, column } = values;
   const hasMore = counts !== undefined && counts.values.length < counts.matching;
+  const scroller = useRef<HTMLUListElement>(null);
+  function startOver(part: Partial<typeof query>) {
+    scroller.current?.scrollTo(0, 0);
+    change(part);
+  }
   function onScroll({ currentTarget: list }: UIEvent) {
     const isNearEnd = list.scrollTop + 3 * list.clientHeight > list.scrollHeight;
     if (isNearEnd && hasMore && isCurrent) change({ limit: Math.min(MAX_LISTED, query.limit * 2) });
@@ -76,13 +81,13 @@ export function ValueList({ values, tools, row = (_, content) => content, childr
           aria-label={`Search the values of ${column}`}
           placeholder={counts ? `Search ${pluralize(counts.distinct, "value")}` : "Counting…"}
           value={query.search}
-          onChange={({ target }) => change({ search: target.value })}
+          onChange={({ target }) => startOver({ search: target.value })}
           onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
         />
         <select
           aria-label="Order of the values"
           value={query.order}
-          onChange={({ target }) => change({ order: target.value as keyof typeof ORDERS })}
+          onChange={({ target }) => startOver({ order: target.value as keyof typeof ORDERS })}
         >
           {Object.entries(ORDERS).map(([order, label]) => (
             <option key={order} value={order}>
@@ -93,7 +98,7 @@ export function ValueList({ values, tools, row = (_, content) => content, childr
       </div>
       {failure && <Message level="error" text={failure.message} />}
       <ul
-        key={[query.search, query.order].join()}
+        ref={scroller}
         aria-label={`Values of ${column}`}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         tabIndex={0}
