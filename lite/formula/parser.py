@@ -258,8 +258,7 @@ class Parser:
             parts.append((self._expression(), len(self._failures)))
             self._expect("then", 'Write it as: if condition then value else value endif. Here "then" is missing.')
             parts.append((self._expression(), len(self._failures)))
-        self._expect("else", 'Every "if" needs an "else".')
-        parts.append((self._expression(), len(self._failures)))
+        parts.append((self._expression() if self._accept("else") else lit(None), len(self._failures)))
         self._expect("endif", 'Every "if" ends with "endif".')
         return self._build_branches(parts)
 

@@ -5,7 +5,9 @@ import re
 from lite.formula.tokens import COLUMN
 from lite.sql.user_query import REFERENCE
 
-_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"})
+# Any other backslash stands for itself, so a pattern such as \d+ stays readable.
+_AMBIGUOUS_BACKSLASH = re.compile(r"""\\(?=[\\ntr'"\n\t\r]|\Z)""")
+_ESCAPES = str.maketrans({'"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"})
 
 
 def escape_parameters(text: str) -> str:
@@ -14,7 +16,8 @@ def escape_parameters(text: str) -> str:
 
 def in_quotes(stored: str) -> str:
     """Quote a text in which each ${name} is a parameter."""
-    return f'"{stored.translate(_ESCAPES)}"'
+    escaped = _AMBIGUOUS_BACKSLASH.sub(r"\\\\", stored).translate(_ESCAPES)
+    return f'"{escaped}"'
 
 
 def in_brackets(stored: str) -> str:

@@ -18,11 +18,11 @@ class FormulaColumns(SomeColumns, Node, kw_only=True):
 
     declared = Declaration(
         "formula_columns",
-        "Formula for many columns",
+        "Multi-column formula",
         "Transform",
         "columns-3-cog",
         initial_settings={"which": "list"},
-        search_terms="multi-field formula across each every column transform columns",
+        search_terms="many multi-field formula across each every column transform columns",
     )
 
     formula: Annotated[

@@ -11,6 +11,7 @@ import pytest
 from lite import errors
 from lite.formula.columns import for_column, rename_columns
 from lite.formula.writing import quote, reference_to
+from tests.nodes.test_lineage import rename, settings_at, typed_in
 from tests.support.oracles import columns, flow
 from tests.support.remote import evaluate
 
@@ -134,3 +135,20 @@ def test_one_formula_replaces_or_adds_many_columns(api):
     for settings, message in [({"formula": "[a]"}, "Write value"), ({"formula": "value", "name": "x"}, "{column}")]:
         with pytest.raises(errors.SettingsError, match=message):
             run(api, "formula_columns", settings)
+
+
+def test_a_rename_reaches_the_formula_for_many_columns_and_its_results():
+    settings = {
+        "which": "list",
+        "columns": ["x", "k"],
+        "formula": "value / [x] + len(column_name)",
+        "name": "{column}2",
+    }
+    steps = [("many", "formula_columns", settings, "in"), ("last", "unique", {"columns": ["x2"]}, "many")]
+    renamed, reply = rename(flow(typed_in("in", "k", "x"), *steps, version=2), "x", "y")
+    assert settings_at(renamed, "many") == settings | {
+        "columns": ["y", "k"],
+        "formula": "value / [y] + len(column_name)",
+    }
+    assert settings_at(renamed, "last") == {"columns": ["y2"]}
+    assert "uses column_name" in reply.notices[0].text

@@ -89,7 +89,7 @@ def test_every_function_is_tried_above():
         ("[a] + [amont]", 'no column "amont"', "[amont]"), ("1 + uppercas([s])", 'Did you mean "uppercase"', "uppercas"),
         ("1 +\n  price", r"Write a column as \[price\].*line 2, character 3", "price"), ("abs(1) + left([s])", r"left\(text, n\)", "left([s])"),
         ('2 * ([s] + 1)', "Add needs numbers", "[s] + 1"), ('concat("a, 1)', "no closing quote", '"'), ("2 ^ 3", "power", "^"),
-        ("if true then 1 endif", 'needs an "else"', "endif"), ("(1 + 2", "closing", ""), ("1 2", "operator is missing", "2"), ("1 * ", "value is missing", ""),
+        ("if true then 1", 'ends with "endif"', ""), ("(1 + 2", "closing", ""), ("1 2", "operator is missing", "2"), ("1 * ", "value is missing", ""),
         ("[a]b] + 1", "closes nothing.*column", "]"), ("[a[b] + 1", "no closing.*column", "["), ("column([s])", "text in quotes", "column([s])"),
         ("[s] & 'x'", "Join texts with", "&"), ("SUM([a])", "Group by", "SUM([a])"), ("if(true, 1)", "other value", "if(true, 1)"),
         ("year('31/01/2024')", "is not a date", "year('31/01/2024')"), ("__import__('os')", "no function", "__import__"), ("${p}", "has no value", "${p}"),

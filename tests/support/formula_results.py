@@ -27,7 +27,7 @@ MORE_RESULTS = {
     "iferror(power([a], 99), 0)": 0, "iferror([a] * 9223372036854775807, 0)": 0, "iferror(regex_extract([s], 'z'), 'none')": "none",
     "iferror(iferror(to_integer([s]), to_integer('x')), 3)": 3, "iferror(decimal([s]), 0)": Decimal("0.00"), "iferror(null, 1)": None,
     "iferror(set_time_zone(to_datetime('2026-03-29 02:30:00'), 'Europe/Oslo'), null)": None, "iferror(left('abc', [f]), 'x')": "x",
-    "is_error(to_number([s])) and not iserror([a])": True, "ifs([a] < 5, 'low', [a] < 9, 'mid')": "mid", "ifs(false, 1)": None, "ifs(false, 1, 2)": 2,
+    "is_error(to_number([s])) and not iserror([a])": True, "ifs([a] < 5, 'low', [a] < 9, 'mid')": "mid", "ifs(false, 1)": None, "if false then 1 endif": None, "ifs(false, 1, 2)": 2,
     "switch([a], 1, 'one', 7, 'seven')": "seven", "switch([a], 1, 'one', 'more')": "more", "choose([a] - 5, 'a', 'b', 'c')": "b",
     # Numbers.
     "round_up(1.1, 1)": 1.1, "round_up(0.1 + 0.2, 1)": 0.3, "round_up(-1.11, 1)": -1.2, "round_down(1.19, 1)": 1.1, "round_down([m], 1)": Decimal("19.90"),

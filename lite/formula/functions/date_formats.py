@@ -10,10 +10,11 @@ from lite.dtypes import DataType, Time
 from lite.formula.functions.base import as_temporal, as_text, constant
 from lite.formula.functions.number_formats import ordinal
 
-MONTHS = (
+_MONTHS = (
     "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
     "December",
 )  # fmt: skip
+MONTH_NUMBERS = {word.lower(): n for n, name in enumerate(_MONTHS, 1) for word in (name, name[:3])} | {"sept": 9}
 _SPREADSHEET_CODES = {
     "yyyy": "%Y", "yy": "%y", "mmmm": "%B", "mmm": "%b", "mm": "%m", "m": "%-m", "dddd": "%A", "ddd": "%a", "dd": "%d",
     "d": "%-d", "hh": "%H", "h": "%-H", "ss": "%S", "s": "%-S", "am/pm": "%p",

@@ -10,13 +10,12 @@ from lite.api.expressions.functions import call, coalesce, duration, lit, when
 from lite.dtypes import Int64, String
 from lite.errors import FormulaError
 from lite.formula.functions.base import Function, as_int64, as_temporal, as_whole, constant
-from lite.formula.functions.date_formats import MONTHS, format_date, to_time
+from lite.formula.functions.date_formats import MONTH_NUMBERS, format_date, to_time
 
 _NO_SUCH_DATE, _NO_SUCH_TIME = (
     "{name} was given a date that does not exist",
     "{name} was given a time that does not exist",
 )
-_MONTH_NUMBERS = {word.lower(): n for n, name in enumerate(MONTHS, 1) for word in (name, name[:3])} | {"sept": 9}
 _NANOSECONDS_IN_DAY = 86_400 * 10**9
 # The first of January 1970 was a Thursday, so a Monday lies this many days before it.
 _DAYS_SINCE_MONDAY = 3
@@ -47,7 +46,7 @@ def _number_within(part: Any, low: int, high: Any) -> Expr:
 
 
 def _date(year: Expr, month: Expr, day: Expr) -> Expr:
-    by_name = month.cast(String).str.strip_chars().str.to_lowercase().replace_strict(_MONTH_NUMBERS, default=None)
+    by_name = month.cast(String).str.strip_chars().str.to_lowercase().replace_strict(MONTH_NUMBERS, default=None)
     first = api.date(_number_within(year, 100, 9999), coalesce(_number_within(month, 1, 12), by_name), 1)
     return first + duration(days=_number_within(day, 1, first.dt.days_in_month()) - 1)
 

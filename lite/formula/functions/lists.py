@@ -23,7 +23,10 @@ def _of_numbers(name: str) -> Callable[[Expr], Expr]:
 
 
 FUNCTIONS = {
-    "split": Function("A list of the pieces.", lambda text, separator: as_text(text).str.split(as_text(separator))),
+    "split": Function(
+        "A list of the pieces, with any spaces around them. list_trim removes those.",
+        lambda text, separator: as_text(text).str.split(as_text(separator)),
+    ),
     "regex_split": Function(
         "A list of the pieces between the matches of the regular expression.",
         lambda text, pattern: as_text(text).str.split(as_text(pattern), literal=False),
