@@ -65,7 +65,7 @@ def _section(parts: list[str]) -> _Section:
 def _whole_part(digits: Expr, marks: list[str], thousands: str) -> Expr:
     places = [mark for mark in marks if mark in ("0", "#")]
     width = len(places) - places.index("0") if "0" in places else 0
-    backwards = digits.str.strip_chars_start("0").str.pad_start(width, "0").str.reverse()
+    backwards = digits.str.strip_prefix("0").str.pad_start(width, "0").str.reverse()
     if {*marks} <= {"0", "#", ","}:
         if "," in marks:
             backwards = backwards.str.replace_all("([0-9]{3})", "${1}" + thousands).str.strip_suffix(thousands)
@@ -107,9 +107,10 @@ def format_number(x: Expr, format: Any = "#,##0.00", decimal_mark: Any = ".") ->
         format = "#,##0." + "0" * constant(format, int)
     sections, point = _sections(constant(format, str).removesuffix(".")), _decimal_mark(decimal_mark)
     positive, *others = (_without_sign(x, section, point) for section in sections)
-    # What rounds to zero has no minus sign.
-    is_negative, negative = (x < 0, others[0]) if others else (_rounded(x, sections[0]) < 0, lit("-") + positive)
-    return when(is_negative).then(negative).when(x == 0).then(others[1] if others[1:] else positive).otherwise(positive)
+    if not others:
+        # What rounds to zero has no minus sign.
+        return when(_rounded(x, sections[0]) < 0).then(lit("-")).otherwise(lit("")) + positive
+    return when(x < 0).then(others[0]).when(x == 0).then(others[1] if others[1:] else positive).otherwise(positive)
 
 
 def ordinal(n: Expr) -> Expr:

@@ -13,6 +13,8 @@ from lite.sql.types import each_item
 _HTML_PART = "[^&]+|&#[0-9]+;?|&#[xX][0-9A-Fa-f]+;?|&[A-Za-z0-9]*[;=]?"
 # HTML reads the numbers 128 to 159 as in Windows-1252, where that has a character.
 _WINDOWS_CHARACTERS = "".join(bytes([code]).decode("cp1252", "ignore") or chr(code) for code in range(128, 160))
+# The most bytes that a named entity stands for. No entity ends in ~, which fills the rest.
+_SLOT = 6
 # Unicode does not take these letters apart into a plain letter and an accent.
 _STROKED, _UNSTROKED = "ØøŁłĐđÐðĦħŦŧı", "OoLlDdDdHhTti"
 _LIGATURES = {"ß": "ss", "Æ": "AE", "æ": "ae", "Œ": "OE", "œ": "oe", "Þ": "Th", "þ": "th"}
@@ -20,10 +22,14 @@ _LIGATURES = {"ß": "ss", "Æ": "AE", "æ": "ae", "Œ": "OE", "œ": "oe", "Þ": 
 
 @cache
 def _named_entities() -> tuple[str, str]:
-    """The names as an ENUM type, in which DuckDB finds a text by its hash, and the list of their characters."""
+    """The names as an ENUM type, in which DuckDB finds a text by its hash, and their characters in slots of bytes.
+
+    A list of the characters would be copied for each row.
+    """
     from html.entities import html5  # Imported late, since it would add to the memory that every start loads.
 
-    return f"ENUM({', '.join(map(string, html5))})", f"string_split({string('~'.join(html5.values()))}, '~')"
+    slots = b"".join(each.encode().ljust(_SLOT, b"~") for each in html5.values())
+    return f"ENUM({', '.join(map(string, html5))})", f"unhex('{slots.hex()}')"
 
 
 def _numeric_entity(code: str) -> str:
@@ -35,7 +41,9 @@ def _numeric_entity(code: str) -> str:
 def _html_part(part: str) -> str:
     names, characters = _named_entities()
     code = f"TRY_CAST('0' || rtrim({part}[3:], ';') AS INTEGER)"
-    named = f"coalesce({characters}[enum_code(TRY_CAST({part}[2:] AS {names})) + 1], {part})"
+    place = f"CAST(enum_code(TRY_CAST({part}[2:] AS {names})) AS INTEGER) * {_SLOT}"
+    found = let(place, lambda at: f"rtrim(decode({characters}[{at} + 1:{at} + {_SLOT}]), '~')")
+    named = f"coalesce({found}, {part})"
     numeric = f"WHEN starts_with({part}, '&#') THEN {let(code, _numeric_entity)}"
     return f"CASE {numeric} WHEN starts_with({part}, '&') THEN {named} ELSE {part} END"
 
