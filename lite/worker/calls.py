@@ -22,13 +22,14 @@ from lite.worker import messages as m
 from lite.worker.action_calls import ActionCalls
 from lite.worker.canvas_states import measure_cheap_nodes, node_states
 from lite.worker.catalog_calls import CatalogCalls
+from lite.worker.example_calls import ExampleCalls
 from lite.worker.flow_calls import FlowCalls
 from lite.worker.layout_calls import LayoutCalls
 from lite.worker.lineage_calls import LineageCalls
 from lite.worker.value_calls import ValueCalls
 
 
-class Calls(ActionCalls, CatalogCalls, FlowCalls, LayoutCalls, LineageCalls, ValueCalls):
+class Calls(ActionCalls, CatalogCalls, ExampleCalls, FlowCalls, LayoutCalls, LineageCalls, ValueCalls):
     def open(self, request: m.OpenRequest) -> m.OpenedFlow:
         session = self._context.session
         runtime = session.engine.runtime

@@ -11,7 +11,9 @@ import {
   Replace,
   Split,
   TextSelect,
+  WandSparkles,
 } from "lucide-react";
+import { ColumnFromExamples } from "../../drawers/examples/ColumnFromExamples";
 import { specOf } from "../../flow/document";
 import type { FieldSpec } from "../../generated/types";
 import type { Action, Entries, Submenu, Target } from "./types";
@@ -150,5 +152,6 @@ export function contentActions({ columns }: Target): Entries {
     only?.numeric === true && bins(),
     are(nested) && { label: "Unnest", icon: Braces, type: "unnest", name: "unnest" },
     FILL,
+    !are(nested) && { label: "Column from examples…", icon: WandSparkles, type: "formula", Panel: ColumnFromExamples },
   ];
 }
