@@ -7,7 +7,9 @@ from decimal import Decimal
 from lite import dtypes
 from lite.api.expressions.functions import named
 from lite.api.frames.lazyframe import LazyFrame
+from lite.engine.core import all_rows
 from lite.sql.date_formats import SERIAL
+from lite.sql.relation import Relation
 from lite.views.bins import round_step, to_axis_value
 
 _SAMPLE_ROWS, _SAMPLE_LENGTH = 500, 300
@@ -19,7 +21,7 @@ _MARKS = "\t\n|;@,:/\\=>_-–—(. "
 def likely_delimiter(frame: LazyFrame, name: str, marks: str = _MARKS) -> str:
     """The mark that the most values have, with the spaces that usually stand around it."""
     first = frame.select(named(name).cast("String").str.head(_SAMPLE_LENGTH)).drop_nulls().head(_SAMPLE_ROWS)
-    texts = [text.strip() for text in first.to_series().to_list()]
+    texts = [text.strip() for (text,) in frame.engine.rows(first.plan, all_rows)]
     found = Counter(mark for text in texts for mark in marks if mark in text)
     # Most texts have spaces, dots and hyphens of their own, so other marks win even if fewer rows have them.
     weights = {" ": 0.3, ".": 0.28, "-": 0.5}
@@ -43,11 +45,17 @@ def likely_date_format(frame: LazyFrame, name: str) -> str:
     return "%Y%m%d" if (largest or 0) >= 1000_01_01 else SERIAL
 
 
+def _ends_of_sample(relation: Relation) -> str:
+    """A sample is much quicker than sorting all rows, and unlike the first rows it suits a sorted column too."""
+    (column,) = relation.columns.values()
+    sample = f"USING SAMPLE reservoir({_SAMPLE_NUMBERS} ROWS) REPEATABLE (1)"
+    return f"SELECT quantile_disc({column.sql}, 0.02), quantile_disc({column.sql}, 0.98) FROM {relation.name} {sample}"
+
+
 def likely_bins(frame: LazyFrame, name: str) -> tuple[list[str], str]:
     """Round edges that cover most of the values, and their distance. Outliers go to the open ranges at the ends."""
     value = to_axis_value(named(name), dtype := frame.schema[name]).cast("Float64")
-    sample = frame.gather_every(frame.height // _SAMPLE_NUMBERS + 1)
-    ends = sample.select(low=value.quantile(0.02), high=value.quantile(0.98)).row(0)
+    (ends,) = frame.engine.rows(frame.select(value).drop_nulls().plan, _ends_of_sample)
     low, high = (Decimal(str(end or 0)) for end in ends)
     step = round_step(max((high - low) / _RANGES, Decimal(dtype in dtypes.INTEGERS)) or Decimal(1))
     first = int((low / step).to_integral_value("ROUND_FLOOR")) + 1

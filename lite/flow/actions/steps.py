@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from lite.api.expressions.functions import named
 from lite.api.frames.lazyframe import LazyFrame
+from lite.engine.core import all_rows
 from lite.errors import LimitError
 from lite.flow.actions.defaults import likely_bins, likely_date_format, likely_delimiter
 from lite.formula.writing import escape_parameters, reference_to
@@ -66,7 +67,8 @@ class Target:
             raise LimitError(f"At most {_MAX_PICKED_ROWS:,} rows can be picked. Use the column's values instead.")
         shown = apply_view(self.frame, self.rows.view)
         cells = (cache_if_reordered(shown) if self.rows.offset else shown).slice(self.rows.offset, self.rows.limit)
-        return list(dict.fromkeys(cells.select(as_text(named(name))).to_series().to_list()))
+        texts = cells.engine.rows(cells.select(as_text(named(name))).plan, all_rows)
+        return list(dict.fromkeys(text for (text,) in texts))
 
 
 def _escaped(value: Any) -> Any:
