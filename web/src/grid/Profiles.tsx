@@ -36,7 +36,6 @@ function Bars({ profile: { bars, is_histogram }, onFilter }: Props) {
           data-none={rows === 0}
         >
           <span>{label || <i>empty</i>}</span>
-          <span>{rows.toLocaleString("en")}</span>
           {onFilter && conditions.length > 0 && (
             <button
               type="button"
@@ -45,6 +44,7 @@ function Bars({ profile: { bars, is_histogram }, onFilter }: Props) {
               onClick={() => onFilter(...conditions.map(asStored))}
             />
           )}
+          <span>{rows.toLocaleString("en")}</span>
         </li>
       ))}
     </ul>
