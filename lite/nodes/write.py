@@ -15,7 +15,7 @@ from lite.settings import setting
 
 
 class Write(WriteOptions, OutputNode, kw_only=True):
-    """Writes a file when the flow runs. In the browser, the file is downloaded."""
+    """Writes a file when the flow runs. In the browser, it is downloaded or saved in a linked folder."""
 
     declared = Declaration(
         "write",
