@@ -35,7 +35,7 @@ const SEARCHES = {
   formula_columns: "multi-field formula; apply to all columns",
   merge_columns: "merge; concatenate; combine columns; textjoin",
   date_parts: "date; month; year; day of week; week number",
-  text_to_date: "parse date; convert to date; to_datetime",
+  detect_types: "parse date; convert to date; to_datetime",
   bins: "bucket; binning; age groups",
   top_rows: "top 10; top n; latest",
   use_row_as_headers: "header; headers; promote headers; first row as header",

@@ -213,10 +213,10 @@ export const PHRASES: Record<string, Phrases[]> = {
     { settings: datePart("month_start"), words: "truncate date", tableau: "DATETRUNC", sql: "DATE_TRUNC" },
     { settings: datePart("month_end"), excel: "EOMONTH" },
   ],
-  text_to_date: [
+  detect_types: [
     {
-      words: "date, parse date, convert to date, date format",
-      powerQuery: "Using Locale",
+      words: "date, parse date, text to date, convert to date, date format, parse numbers, currency",
+      powerQuery: "Detect Data Type, Using Locale",
       tableau: "DATEPARSE",
       alteryx: "DateTime",
       excel: "DATEVALUE",
