@@ -127,6 +127,16 @@ def test_public_workbooks_load_in_one_step(shared, task, name, given, width):
     assert (frame.height, len(frame.columns)) == (height, width)
 
 
+def test_the_upper_table_of_each_public_sheet_is_stacked(shared):
+    path = shared / "prep" / "2022-21" / "inputs" / "2022W21 Input.xlsx"
+    frame = lite.read(path, **answer(path, "Stack all", **answer(path, "Read A1:")))
+    assert (frame.height, frame.columns[:3], frame.columns[-1]) == (
+        12 * 11,
+        ["Department", "Target", "Breakdown"],
+        "Sheet",
+    )
+
+
 def test_hidden_rows_and_columns_are_told_and_can_be_left_out(api, file):
     def hide(book):
         book.worksheets()[0].set_row(2, options={"hidden": True})

@@ -117,7 +117,8 @@ class FileSource(Source):
                 raise
             if outcome.sheet and isinstance(error, EmptySheetError):
                 return
-            if outcome.sheet:
+            # A question about the layout has answers of its own, which hold for every sheet.
+            if outcome.sheet and not any(choice.path[0] == "layout" for choice in error.choices):
                 error.choices += (leave_out_choice([outcome.sheet], self._options),)
             if not self._selection.is_many:
                 raise
