@@ -78,6 +78,7 @@ AROUND = {
     "a rule under the header": [HEADER, ["----"] * 4, *ROWS],
     "a gap under the header": [["Statement"], HEADER, [], *ROWS],
     "a closing balance": [*TABLE, ["Closing balance", "", "", "1909.7"]],
+    "two balances": [*TABLE, [], ["Opening balance", "", "1.5", "1.5"], ["Closing balance", "", "2.5", "2.5"]],
     "a disclaimer": [*TABLE, [], ["This statement is for information only and is no advice."], ["Example Bank plc"]],
     "sources": [*TABLE, ["Source: Ledger"], ["1) Provisional"]],
     "a count": [*TABLE, [], ["(3 rows affected)"]],
@@ -145,6 +146,10 @@ def test_units_under_the_header_are_asked_about_before_the_types(save):
     assert read(path, **rule) == read(save(*TABLE), **rule) == (HEADER, ROWS)
 
 
+def test_a_row_of_units_may_have_placeholders(save):
+    assert clicked(save(HEADER, ["", "", "$", "-"], *ROWS), "Leave it out") == (HEADER, ROWS)
+
+
 def test_a_balance_among_the_rows_is_asked_about(save):
     path = save(HEADER, ["Opening balance", "", "", "1001.0"], *ROWS)
     assert read(path, **saved_by(path, "Leave out rows")) == (HEADER, ROWS)
@@ -210,6 +215,7 @@ DIALECTS = {
     "words in one column": ("full name\nAnn Lee\nBo  Ek\n", (["full name"], [["Ann Lee"], ["Bo  Ek"]])),
     "backslashes": ('a,b\n"24\\"",C:\\data\n"x\\\\","\\"y\\", z"\n', (["a", "b"], [['24"', "C:\\data"], ["x\\", '"y", z']])),
     "a path that ends in a backslash": ('a,b\n"C:\\",1\n"D:\\",2\n', (["a", "b"], [["C:\\", "1"], ["D:\\", "2"]])),
+    "an escaped separator": ("a,b\n1,x\\,y\n2,z\n", (["a", "b"], [["1", "x,y"], ["2", "z"]])),
     "rows in quotes": ('"a,b"\n"1,""x, y"""\n"2,z"\n', (["a", "b"], [["1", "x, y"], ["2", "z"]])),
     "one quoted column": ('"last, first"\n"Doe, Jane"\n"Roe, Al"\n', (["last, first"], [["Doe, Jane"], ["Roe, Al"]])),
     "bare quotes": ('a\tb\n1\t"Big" box\n2\t5" nail\n', (["a", "b"], [["1", '"Big" box'], ["2", '5" nail']])),

@@ -18,6 +18,8 @@ from lite.errors import DataError, LimitError, SchemaError, SettingsError
 from lite.formats.column_format import ColumnFormat
 from lite.formats.common import unique_names
 from lite.formats.inference.computed_text import infer_conversions
+from lite.formats.layout.head import joined_names
+from lite.formats.layout.rows import Row
 from lite.notices import Change, Choice, Notice, format_count
 
 if TYPE_CHECKING:
@@ -75,17 +77,6 @@ def _heading(name: str, dtype: dtypes.DataType) -> Expr:
     return text.str.strip_suffix(suffix).fill_null("")
 
 
-def _join_headings(rows: Sequence[Sequence[str]]) -> list[str]:
-    """In all rows but the last, a heading also stands over the empty cells to its right."""
-    spans = [""] * (len(rows) - 1)
-    names = []
-    for *upper, lowest in zip(*rows, strict=True):
-        if (level := next((level for level, cell in enumerate(upper) if cell), None)) is not None:
-            spans[level:] = upper[level:]
-        names.append(" ".join(filter(None, [*(spans if lowest else upper), lowest])))
-    return names
-
-
 def use_row_as_headers(
     frame: LazyFrame, row: int, rows: int, with_names: bool, keep_above: bool, keep_repeats: bool
 ) -> LazyFrame:
@@ -98,7 +89,8 @@ def use_row_as_headers(
         raise DataError(f"The table has no row {row + rows - 1:,} to use as headers.")
     current = [["" if _UNNAMED.fullmatch(name) else name for name in schema]] * with_names
     names, notices = unique_names(
-        new or old for new, old in zip(_join_headings([*current, *found]), schema, strict=True)
+        new or old
+        for new, old in zip(joined_names([Row(0, cells) for cells in [*current, *found]]), schema, strict=True)
     )
     body = frame.slice(row - 1 + rows)
     if row > 1 and keep_above:

@@ -39,6 +39,8 @@ def signs_of_note(row: Row, profile: Profile, body: Sequence[Row]) -> int:
 def find_foot(rows: Sequence[Row], profile: Profile) -> Foot:
     """`rows` are those below the header."""
     used = [position for position, row in enumerate(rows) if row.filled]
+    if not used or not signs_of_note(rows[used[-1]], profile, ()):
+        return Foot(len(rows), len(rows))
     full = [position for position in used[:LAST_ROWS] if not signs_of_note(rows[position], profile, ())]
     if not full:
         return Foot(len(rows), len(rows))

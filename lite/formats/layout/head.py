@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from lite.formats.layout.rows import DATE, EMPTY, MISSING, NUMBER, TEXT, Profile, Row, is_rule
+from lite.formats.layout.rows import DATE, EMPTY, NUMBER, TEXT, Profile, Row, is_rule
 
 _MAX_NOTES, _MAX_HEADER_ROWS, _MAX_DESCRIPTIONS = 30, 4, 4
 # A reading that costs less than this much more than the best one is asked about.
@@ -93,9 +93,9 @@ def _note_cost(row: Row, profile: Profile) -> float:
         return 0.2
     if profile.is_data(row) and (row.has_values or not profile.types):
         return 1.2 if len(row.filled) < len(profile.usual) else 2.5
-    if row.has_values or profile.is_sparse(row):
+    if profile.is_sparse(row) or (row.has_values and row.kinds.strip()[0] == TEXT):
         return 0.3
-    return 1.2 if len(row.filled) < len(profile.usual) else 2.5
+    return 1.2 if len(row.filled) < len(profile.usual) or row.has_values else 4
 
 
 def _data_cost(row: Row, profile: Profile) -> float:
@@ -178,7 +178,7 @@ def describing_rows(rows: Sequence[Row], profile: Profile) -> int:
         texts = [row.cells[column].strip() for column in profile.misfits(row)]
         is_wordy = len(texts) > 1 or row.kinds[:1] == EMPTY or any(re.search(r"[ (\[{/%]", text) for text in texts)
         is_heading = len(row.filled) == 1 and row.kinds[0] != EMPTY
-        return bool(texts) and is_wordy and not is_heading and not {NUMBER, DATE, MISSING} & set(row.kinds)
+        return bool(texts) and is_wordy and not is_heading and not {NUMBER, DATE} & set(row.kinds)
 
     count = next((number for number, row in enumerate(rows[: _MAX_DESCRIPTIONS + 1]) if not describes(row)), 0)
     return 0 if any(map(describes, rows[count : count + _MAX_NOTES])) and count == 1 else count

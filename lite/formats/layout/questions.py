@@ -10,7 +10,7 @@ from lite.errors import FileError
 from lite.formats.codecs.excel.ranges import Area
 from lite.formats.layout.anchors import anchor_for, has_names, header_anchor
 from lite.formats.layout.head import Head
-from lite.formats.layout.rows import DATE, Row, Sample
+from lite.formats.layout.rows import DATE, YEAR, Row, Sample
 from lite.formats.layout.tables import Table, titles_of
 from lite.formats.options import ReadOptions
 from lite.notices import Choice, Notice, excerpt, format_count, format_names
@@ -63,8 +63,11 @@ def anchors_of(table: Table, tables: Sequence[Table]) -> dict[str, Any]:
 def _table_choices(sample: Sample, options: ReadOptions, tables: Sequence[Table]) -> list[Choice]:
     distinct = [each for number, each in enumerate(tables) if not number or not each.continues(tables[number - 1])]
     choices = []
-    for ordinal, table in zip(_ORDINALS, distinct, strict=False):
-        which = str(area_of(table)) if sample.is_sheet else f"the {ordinal} table"
+    titles, _ = titles_of(distinct)
+    are_titled = all(titles) and len(set(titles)) == len(titles)
+    for ordinal, table, title in zip(_ORDINALS, distinct, titles, strict=False):
+        where = str(area_of(table)) if sample.is_sheet else f"the {ordinal} table"
+        which = excerpt(title, 40) if are_titled else where
         choices.append(Choice(f"Read {which}", ("layout",), changed(options, **anchors_of(table, tables))))
     counts = Counter(name for table in tables for name in set(table.names) if name)
     shared = [name for name, count in counts.items() if count == len(tables)]
@@ -135,10 +138,15 @@ def about_head(options: ReadOptions, table: Table, has_known_start: bool) -> lis
         choices = as_header, _as_data(options)
         text = f"The first row looks like data, so the columns were numbered: {first}."
         notices.append(Notice(text, choices=choices[:1]) if is_proven else Notice(text, "warning", choices))
-    elif (table.rival or has_known_start) and 2 * len(table.profile.values(first)) >= len(first.filled):
+    elif (table.rival or has_known_start) and _looks_like_data(first, table):
         choices = _as_data(options), as_header
         notices.append(Notice("The first row was used as the column names, but looks like data.", "warning", choices))
     return notices
+
+
+def _looks_like_data(header: Row, table: Table) -> bool:
+    values = [column for column in table.profile.values(header) if header.kinds[column] != YEAR]
+    return 2 * len(values) >= len(header.filled)
 
 
 def under_header(options: ReadOptions, table: Table, rows: Sequence[Row]) -> Notice:

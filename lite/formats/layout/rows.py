@@ -26,7 +26,7 @@ _NOTE_WORD = re.compile(
 
 
 def non_empty_cells(row: Texts) -> list[str]:
-    return [cell.strip() for cell in row if cell.strip()]
+    return list(filter(None, map(str.strip, row)))
 
 
 def row_excerpt(row: Texts) -> str:
@@ -61,9 +61,8 @@ class Row:
     cells: Texts
     spans: Sequence[range] = ()
 
-    @cached_property
-    def filled(self) -> list[str]:
-        return non_empty_cells(self.cells)
+    def __post_init__(self) -> None:
+        self.filled = non_empty_cells(self.cells)
 
     @cached_property
     def kinds(self) -> str:
@@ -122,6 +121,8 @@ class Profile:
         wide = [row for row in rows[: 2 * _PROFILED_ROWS] if len(row.filled) > 1] or [r for r in rows[:60] if r.filled]
         wide = wide[-_PROFILED_ROWS:]
         valued = [row for row in wide if row.has_values] or wide
+        if len(valued) < _PROFILED_ROWS / 3:  # In a short table, a few balances would outvote the rows.
+            valued = [row for row in valued if not row.has_note_word] or valued
         # The first of them may be the header, and narrow ones may be notes.
         most = max((len(row.filled) for row in valued), default=0)
         typical = [row for row in valued if 2 * len(row.filled) > most]

@@ -130,30 +130,32 @@ class CsvCells(Cells):
             rows = f"(SELECT *, row_number() OVER () - 1 AS {ORDINAL} FROM {rows})"
         if self._left_out:
             rows = f"(FROM {rows} WHERE NOT list_contains({list(self._left_out)}, {ORDINAL}))"
-        tests = "".join(f" WHEN {test} THEN error('{_IRREGULAR}')" for test in self._signs_of_irregular_rows(columns))
+        regular, error = list(self._tests_of_a_regular_row(columns)), f"'{_IRREGULAR}'"
         if self._blank_rows is None:
             # Testing every column would slow a narrow flow, so blank rows are detected by one that is never empty.
             full = (name for name in [*columns, *self.schema] if all(cell[:1] > " " for cell in self.samples[name]))
-            sentinel = self._sql_names[next(full, columns[0])]
-            tests += f" WHEN {sentinel} < '!' OR {sentinel} IS NULL THEN error('{_BLANK_ROW}')"
-        elif self._blank_rows:
-            tests += f" WHEN {self._is_blank} THEN FALSE"
-        rows += f" WHERE CASE{tests} ELSE TRUE END" if tests else ""
+            is_filled = f"{self._sql_names[next(full, columns[0])]} >= '!'"
+            regular, error = [is_filled, *regular], f"CASE WHEN {is_filled} THEN {error} ELSE '{_BLANK_ROW}' END"
+        tests = [f"CASE WHEN {' AND '.join(regular)} THEN TRUE ELSE error({error}) END"] if regular else []
+        tests += [f"NOT ({self._is_blank})"] if self._blank_rows else []
+        rows += f" WHERE {' AND '.join(tests)}" if tests else ""
         return f"SELECT {', '.join([self._sql_names[name] for name in columns] + [ORDINAL] * numbered)} FROM {rows}"
 
-    def _signs_of_irregular_rows(self, columns: Sequence[str]) -> Iterator[str]:
-        """SQL tests for what the first and last rows cannot rule out: a repeat of the header, or rows within quotes."""
+    def _tests_of_a_regular_row(self, columns: Sequence[str]) -> Iterator[str]:
+        """They fail for what the first and last rows cannot rule out: a repeat of the header, or rows within quotes."""
         if self._survey.is_thorough or self._is_rewritten or len(self.schema) < 2:
             return
         for header in self._survey.first_part.table.header[:1]:
             named = dict(zip(self.schema, header.cells, strict=False))
             telling = (name for name in [*columns, *named] if named.get(name) and named[name] not in self.samples[name])
             for name in islice(telling, 1):
-                yield f"{self._sql_names[name]} = {string(readable(named[name]))}"
+                yield f"{self._sql_names[name]} IS DISTINCT FROM {string(readable(named[name]))}"
         if self._table.dialect == Dialect("\t", '"') and not self._options.quoting:
             texts = [name for name, sample in self.samples.items() if not any(map(looks_typed, sample[:3]))]
             if not any("\t" in cell for name in texts for cell in self.samples[name]):
-                yield from (f"contains({self._sql_names[name]}, chr(9))" for name in texts[:_MAX_CHECKED_COLUMNS])
+                yield from (
+                    f"contains({self._sql_names[name]}, chr(9)) IS NOT TRUE" for name in texts[:_MAX_CHECKED_COLUMNS]
+                )
 
     def parts(self, max_parts: int) -> Sequence[Cells]:
         max_parts = 1 if self._left_out else max_parts  # Those rows are identified by their number in the whole file.

@@ -133,7 +133,7 @@ class Table:
 
 
 def columns_of(fields: Sequence[str], stretch: Stretch) -> list[str]:
-    padded = [*fields, *[""] * (stretch.width - len(fields))][: stretch.width]
+    padded = [*fields[: stretch.width], *[""] * (stretch.width - len(fields))]
     if stretch.fields is None:
         return padded
     picked = ["" if position is None else padded[position] for position in stretch.fields]

@@ -27,7 +27,7 @@ def remedies(record: Record, part: Part, table: Table, options: ReadOptions) -> 
         return [REJECT_ROWS]
     full = [each for each in part.rows if len(each.cells) >= part.width]
     short = [each for each in part.rows if len(each.cells) < part.width and each.index != row.index]
-    fits = len(row.filled) > 1 and not profile.misfits(row) and not table.dialect.cuts
+    fits = (len(row.filled) > 1 or bool(short)) and not profile.misfits(row) and not table.dialect.cuts
     if fits and not any(map(profile.misfits, short)):
         fill = Choice("Fill short rows with empty cells", ("layout",), questions.changed(options, fill_short_rows=True))
         # Where it is usual for rows to be short, they are not malformed.

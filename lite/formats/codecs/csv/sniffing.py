@@ -92,10 +92,12 @@ def find_dialect(
 
 def _quotings(dialect: Dialect, text: str, options: ReadOptions) -> Iterator[Dialect]:
     yield dialect
-    if options.quoting or not dialect.quote or dialect.quote not in text:
+    if options.quoting or not dialect.quote:
         return
-    if "\\" + dialect.quote in text:
+    if "\\" + dialect.quote in text or "\\" + dialect.separator in text:
         yield replace(dialect, quoting="backslash")
+    if dialect.quote not in text:
+        return
     if re.search(rf"(?m)^{(quote := re.escape(dialect.quote))}(?:[^{quote}\n]|{quote}{quote})*{quote};*\r?$", text):
         yield replace(dialect, quoting="rows")
     if dialect.separator == "\t":
@@ -175,7 +177,10 @@ def _settled(best: _Trial, trials: Sequence[_Trial], options: ReadOptions) -> tu
                 return best, [Notice(text, "warning", choices)]
     if options.quote and not best.dialect.quote:
         return best, [Notice("Read quotes as plain text, since they do not enclose fields.")]
-    told = {"backslash": "A backslash escapes the quotes within a field.", "rows": "Each row was in quotes as a whole."}
+    told = {
+        "backslash": "A backslash escapes a quote or a separator within a field.",
+        "rows": "Each row was in quotes as a whole.",
+    }
     return best, [Notice(told[best.dialect.quoting])] if best.dialect.quoting in told and not options.quoting else []
 
 

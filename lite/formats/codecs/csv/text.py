@@ -38,7 +38,8 @@ class Text:
         self.blob = _with_line_breaks(runtime, file.blob, options)
         self.lines, self.is_complete = _first_lines(File(file.name, self.blob), options)
         mark = 3 * (read_bytes(self.blob, 3) == codecs.BOM_UTF8)
-        self.offsets = dict(enumerate(accumulate(map(_size, self.lines), initial=mark)))
+        sizes = map(len if all(map(str.isascii, self.lines)) else _size, self.lines)
+        self.offsets = dict(enumerate(accumulate(sizes, initial=mark)))
         self._declared = declared_separator(self.lines[0])
         self.skipped = bool(self._declared) + (options.skip_rows or 0)
         start = self.offsets.get(self.skipped, self.blob.size)
@@ -93,12 +94,12 @@ class Text:
         with self.blob.open() as content:
             position = content.seek(max(start, self.end - HEAD_BYTES))
             tail = content.read(self.end - position).splitlines(keepends=True)
-        tail = tail[position > start :][-2 * LAST_ROWS :]
+        tail = tail[position > start :][-LAST_ROWS:]
         position = self.end - sum(map(len, tail))
         index = first_index if position == start else height - len(tail) if height else _UNCOUNTED
         self.offsets |= enumerate(accumulate(map(len, tail), initial=position), index)
         lines = [line.decode(errors="surrogateescape") for line in tail]
-        for skipped in range(1 if position == start else min(len(lines), LAST_ROWS)):
+        for skipped in range(1 if position == start else len(lines)):
             records = list(parse(lines[skipped:], self.dialect, index + skipped + 1))
             if position == start or (len(records[0].fields) == width and not any(each.error for each in records)):
                 return records
@@ -134,7 +135,7 @@ def _row(record: Record) -> Row:
 
 
 def _size(line: str) -> int:
-    return len(line) if line.isascii() else len(line.encode(errors="surrogateescape"))
+    return len(line.encode(errors="surrogateescape"))
 
 
 def _with_line_breaks(runtime: Runtime, text: Blob, options: ReadOptions) -> Blob:
