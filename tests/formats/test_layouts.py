@@ -173,6 +173,13 @@ def test_one_of_several_tables_is_found_again_by_its_title(save, repeats):
         read(save(*north), **rule)
 
 
+@pytest.mark.parametrize("save", ["xlsx"], indirect=True)
+def test_each_answer_reads_one_of_the_tables_that_lie_side_by_side(save):
+    path = save(["sku", "qty", "", "town", "zone"], ["A", "1", "", "Oslo", "9"], ["B", "2"])
+    assert clicked(path, "Read A1:B3") == (["sku", "qty"], [["A", "1"], ["B", "2"]])
+    assert clicked(path, "Read D1:E2") == (["town", "zone"], [["Oslo", "9"]])
+
+
 def test_stacked_tables_are_told_apart_by_their_corner_cells(save):
     path = save(["Bath", "2025", "2026"], ["Sales", "1", "2"], [], ["York", "2025", "2026"], ["Sales", "3", "4"])
     expected = [["Sales", "1", "2", "Bath"], ["Sales", "3", "4", "York"]]

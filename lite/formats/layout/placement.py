@@ -183,9 +183,7 @@ def _picked(sample: Sample, options: ReadOptions, tables: list[Table]) -> Table:
     layout = options.layout
     if layout.title:
         wanted = plain(layout.title)
-        tables = [
-            each for each in tables if wanted in map(plain, [*each.notes, *each.names[:1], *each.header[0].filled[:1]])
-        ]
+        tables = [each for each in tables if wanted in map(plain, [*each.notes, *list(filter(None, each.names))[:1]])]
     if (layout.occurrence or 1) > len(tables):
         which = (
             f'table with the title "{layout.title}"'
