@@ -58,6 +58,7 @@ export function RawGrid(props: Props) {
   const id = useId();
   const [ends, setEnds] = useState<{ from: [number, number]; to: [number, number] }>();
   const isLines = sheet.kind === "lines";
+  const hasSides = !isLines && !marks.stack;
   const widths = columnWidths(props);
   const loaded = rows.filter((row) => row !== null);
   const lastColumn = widths.length - 1;
@@ -105,7 +106,7 @@ export function RawGrid(props: Props) {
           key={column}
           id={`${id}-${row.index}-${column}`}
           data-column={column}
-          data-outside={(!isLines && (column < marks.left || column >= (marks.right ?? Infinity))) || undefined}
+          data-outside={(hasSides && (column < marks.left || column >= (marks.right ?? Infinity))) || undefined}
           data-joins-right={(range && column + 1 < range.right) || undefined}
           data-joins-below={(range && row.index + 1 < range.bottom) || undefined}
           data-runs-on={(text && (isAlone || (range && column + 1 < range.right))) || undefined}
