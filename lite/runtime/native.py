@@ -32,6 +32,7 @@ _DISK_FULL = re.compile(r"IO Error: .*(No space left on device|Disk quota exceed
 
 class NativeDatabase:
     max_parallel_queries = 1
+    arrow_scan = None
 
     def __init__(self) -> None:
         self._scratch = tempfile.TemporaryDirectory(prefix="lite-", ignore_cleanup_errors=True)
