@@ -119,6 +119,10 @@ def test_a_first_row_of_values_is_no_header(save, rows):
     assert read(save(*rows)) == (NUMBERED, [row for row in rows if len(row) == 4])
 
 
+def test_polars_argument_makes_any_first_row_the_header(file):
+    assert lite.read_csv(file("0.5,9.5\n1.5,2.5\n"), has_header=True).columns == ["0.5", "9.5"]
+
+
 @pytest.mark.parametrize(
     ("header", "names"),
     [

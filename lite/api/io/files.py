@@ -171,6 +171,8 @@ def _read_as(file_format: str, source: Paths, arguments: dict[str, Any], **setti
         arguments.pop(ignored, None)
     arguments = drop_ignored_arguments("read", arguments, ReadOptions.__struct_fields__)
     settings["columns"] = {name: {"type": str(as_dtype(dtype))} for name, dtype in types.items()}
+    if arguments.get("has_header"):  # As in Polars, the header is then one row, whatever it looks like.
+        settings["layout"] = {"header_rows": 1}
     settings["source_columns"] = ["_source_file"] if path_column else []
     frame = read(source, format=file_format, **(settings | arguments))
     frame = frame.rename({"_source_file": path_column}) if path_column else frame
