@@ -27,7 +27,8 @@ Editor: TypeAlias = Literal[
     "value",
     "values",
     "replacements",
-    "hidden",
+    "layout",  # set in the raw view of a file, not in the drawer
+    "learned",  # set by the page, from what the step has seen
 ]
 
 # The types of the settings that name columns of a node's input. They give the drawer its column picker or formula

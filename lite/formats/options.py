@@ -204,7 +204,7 @@ class ReadOptions(Options, kw_only=True):
     has_header: Annotated[bool, setting("First row is headers", when=_GRID)] = True
     layout: Annotated[
         TableLayout,
-        setting("Layout", "Where the table lies, by the text of its rows.", editor="hidden", when=_GRID, verbatim=True),
+        setting("Layout", "Where the table lies, by the text of its rows.", editor="layout", when=_GRID, verbatim=True),
     ] = TableLayout()
     bad_rows: Annotated[
         Literal["fail", "reject", "null"],

@@ -46,7 +46,9 @@ class Read(ReadOptions, Node, kw_only=True):
     ] = ""
     seen: Annotated[
         SeenColumns | None,
-        setting("Columns seen", "The page keeps these, to say how a new file differs.", editor="hidden", verbatim=True),
+        setting(
+            "Columns seen", "The page keeps these, to say how a new file differs.", editor="learned", verbatim=True
+        ),
     ] = None
 
     def apply(self, paths: LazyFrame | None = None) -> dict[str, LazyFrame]:

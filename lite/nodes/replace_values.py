@@ -99,7 +99,7 @@ class ReplaceValues(Node, kw_only=True):
     tell_new: Annotated[bool, setting("Tell of new values in a later file", advanced=True)] = True
     seen: Annotated[
         SeenValues,
-        setting("Values seen", "The page keeps hashes of them, to tell of new ones.", editor="hidden", verbatim=True),
+        setting("Values seen", "The page keeps hashes of them, to tell of new ones.", editor="learned", verbatim=True),
     ] = field(default_factory=SeenValues)
 
     def ports(self) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -26,7 +26,7 @@ class RowsOptions(Options, kw_only=True):
     columns: ColumnFormats = {}
     last_columns: Annotated[
         dict[str, Any],
-        setting("Columns seen", "The page keeps these, for when no row comes back.", editor="hidden", verbatim=True),
+        setting("Columns seen", "The page keeps these, for when no row comes back.", editor="learned", verbatim=True),
     ] = {}
 
 

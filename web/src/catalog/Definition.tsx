@@ -61,7 +61,7 @@ function Steps({ flow }: { flow: FlowDocument }) {
           <li key={id}>
             <strong>{specOf(type)?.title ?? type}</strong>
             {specOf(type)
-              ?.fields.filter(({ key, editor }) => key in settings && editor !== "hidden" && editor !== "sheet")
+              ?.fields.filter(({ key, editor }) => key in settings && editor !== "learned" && editor !== "sheet")
               .map(({ key, label }) => (
                 <small key={key}>
                   {label}: {typeof settings[key] === "string" ? settings[key] : JSON.stringify(settings[key])}

@@ -14,6 +14,7 @@ import { edit, select } from "../flow/store";
 import { onUndoKeys } from "../flow/undoKeys";
 import type { FieldSpec, FlowNode } from "../generated/types";
 import { FailureMessage, NoticeMessage } from "../notices/Notices";
+import { LayoutButton } from "../rawsheet/LayoutButton";
 import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/IconButton";
 import { Message } from "../ui/Message";
@@ -120,6 +121,7 @@ export function Drawer({ node }: { node: FlowNode }) {
         >
           {node.type === "write" && <SaveIn node={node} />}
           {spec && <Actions node={node.id} spec={spec} />}
+          <LayoutButton node={node.id} />
           <Boundary name="The settings" resetKey={node.settings}>
             {columnFields && (
               <Sheet

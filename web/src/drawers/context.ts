@@ -56,6 +56,7 @@ export function visibleFields(fields: FieldSpec[], values: Values, detected: Rec
   const applies = ({ key, when }: FieldSpec) =>
     conditionsMatch(when, fields, values, detected) || (key in values && Object.keys(when).some(isOpen));
   // A setting that exists only for imported Flowfile flows is shown only in a step that already has it.
-  const isOffered = ({ key, editor, flowfile }: FieldSpec) => editor !== "hidden" && (!flowfile || key in values);
+  const isOffered = ({ key, editor, flowfile }: FieldSpec) =>
+    editor !== "learned" && editor !== "layout" && (!flowfile || key in values);
   return fields.filter((field) => isOffered(field) && applies(field));
 }

@@ -175,13 +175,13 @@ export function setSetting(flow: FlowDocument, id: string, path: Path, value: un
   return changeNode(flow, id, (node) => ({ settings: withValue(node.settings, path, value) as FlowNode["settings"] }));
 }
 
-/** Without the hidden settings, which hold what the step has learned. */
+/** Without the settings that hold what the step has learned. */
 export function chosenSettings({ type, settings = {} }: FlowNode): Array<[string, unknown]> {
-  const hiddenFields = specOf(type)?.fields.filter((field) => field.editor === "hidden");
-  return Object.entries(settings).filter(([key]) => !hiddenFields?.some((field) => field.key === key));
+  const learned = specOf(type)?.fields.filter((field) => field.editor === "learned");
+  return Object.entries(settings).filter(([key]) => !learned?.some((field) => field.key === key));
 }
 
-/** A key that is equal for two flows that compute the same result. It ignores positions and hidden settings. */
+/** A key that is equal for two flows that compute the same result. It ignores positions and learned settings. */
 export function computationKey(flow: FlowDocument): string {
   const nodes = flow.nodes.map((node) => [node.id, node.type, node.inputs, node.cache, chosenSettings(node)]);
   return JSON.stringify([flow.parameters, nodes]);

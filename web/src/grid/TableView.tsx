@@ -9,6 +9,7 @@ import { callAndCommit } from "../flow/run";
 import { select, useFlow } from "../flow/store";
 import type { ColumnInfo, Failure, View } from "../generated/types";
 import { FailureMessage } from "../notices/Notices";
+import { LayoutButton } from "../rawsheet/LayoutButton";
 import { Menu } from "../ui/Menu";
 import { Tabs } from "../ui/Tabs";
 import { showError, showMessage } from "../ui/toasts";
@@ -44,6 +45,7 @@ function NoRows({ failure, source, retry }: { failure: Failure; source: Source; 
   return (
     <div className="no-rows">
       <FailureMessage failure={source.flow ? { ...failure, node: null } : failure} />
+      <LayoutButton node={failedNode?.id} />
       {failure.node === null && (
         <button type="button" onClick={retry}>
           Preview again

@@ -46,7 +46,7 @@ function enabling({ when }: FieldSpec, siblings: FieldSpec[]): Settings {
 
 function namesOfSettings(fields: FieldSpec[], within: (settings: Settings) => Settings = (same) => same): Name[] {
   return fields
-    .filter(({ editor, flowfile }) => editor !== "hidden" && !flowfile)
+    .filter(({ editor, flowfile }) => editor !== "learned" && !flowfile)
     .flatMap((field): Name[] => {
       const needed = enabling(field, fields);
       const set = (value: unknown) => within({ ...needed, [field.key]: value });
