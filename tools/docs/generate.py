@@ -17,7 +17,9 @@ _KINDS = {
     "boolean": "true or false",
     "list": "list",
     "map": "by column name",
+    "record": "the settings below",
 }
+_ITEM_MARKS = {"list": "[]", "map": ".*"}
 _HEADER = ["| Setting | Values | Default | Meaning |", "|---|---|---|---|"]
 _ABOUT_FLOWFILE = (
     "The [importer](flowfile.md) sets these so that a step behaves as it did in Flowfile. "
@@ -31,7 +33,7 @@ def _rows(fields: list[FieldSpec], prefix: str = "") -> Iterator[str]:
         default = "automatic" if field.initial is None else f"`{json.dumps(field.initial)}`"
         meaning = f"{field.label}. {field.help or ''}".strip().replace("|", r"\|")
         yield f"| `{prefix}{field.key}` | {values} | {default} | {meaning} |"
-        yield from _rows(field.fields, f"{prefix}{field.key}{'[]' if field.kind == 'list' else '.*'}.")
+        yield from _rows(field.fields, f"{prefix}{field.key}{_ITEM_MARKS.get(field.kind, '')}.")
 
 
 def node_reference() -> str:

@@ -23,7 +23,7 @@ class FieldSpec(Struct, kw_only=True):
 
     key: str
     label: str
-    kind: Literal["text", "integer", "number", "boolean", "choice", "list", "map"]
+    kind: Literal["text", "integer", "number", "boolean", "choice", "list", "map", "record"]
     nullable: bool
     initial: Any
     help: str | None
@@ -68,7 +68,7 @@ _KINDS: dict[type, Any] = {
     types.LiteralType: "choice",
     types.ListType: "list",
     types.DictType: "map",
-    types.StructType: "map",
+    types.StructType: "record",
 }
 # The editor of a setting that names columns, by its role and the input that it belongs to.
 _COLUMN_EDITORS: dict[tuple[Any, int], Editor] = {
@@ -102,10 +102,10 @@ def _field(field: types.Field) -> FieldSpec:
         label=schema["title"],
         kind=_KINDS[type(kind)],
         nullable=nullable,
-        initial="" if initial is msgspec.NODEFAULT else initial,
+        initial="" if initial is msgspec.NODEFAULT else msgspec.to_builtins(initial),
         help=schema.get("description"),
         options=[Option(value, labels.get(value, value)) for value in ordered],
-        fields=_fields(item),
+        fields=_fields(item or kind),
         **extra,
     )
 
