@@ -129,7 +129,7 @@ def test_public_workbooks_load_in_one_step(shared, task, name, given, width):
 
 def test_the_upper_table_of_each_public_sheet_is_stacked(shared):
     path = shared / "prep" / "2022-21" / "inputs" / "2022W21 Input.xlsx"
-    frame = lite.read(path, **answer(path, "Stack all", **answer(path, "Read A1:")))
+    frame = lite.read(path, **answer(path, "Stack all", **answer(path, 'Read "Key Metrics"')))
     assert (frame.height, frame.columns[:3], frame.columns[-1]) == (
         12 * 11,
         ["Department", "Target", "Breakdown"],

@@ -13,6 +13,7 @@ from tools.site.typescript import GENERATED
 _TABLE = {"n": [1, 2], "word": ["é", "b"]}
 _BY_HAND = {
     "xml": "<rows><row><n>1</n><word>é</word></row><row><n>2</n><word>b</word></row></rows>",
+    "html": "<table><tr><th>n<th>word<tr><td>1<td>é<tr><td>2<td>b</table>",
     "yaml": "- {n: 1, word: é}\n- {n: 2, word: b}\n",
 }
 _MONTH_IN = """pl.from_dict({"at": ["2026-03-31T23:30:00Z"]}).select(
