@@ -32,6 +32,19 @@ _ADD_FILE = """([path, text]) => {
   const blob = new Blob([text]);
   host.workspace.files.set(path, { id: crypto.randomUUID(), modified: Date.now(), blob, size: blob.size });
 }"""
+_SEND_FILES = """() => {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, id: "given" });
+  input.onchange = () => new BroadcastChannel("given").postMessage([...input.files]);
+  document.body.append(input);
+}"""
+_RECEIVE_FILES = """() => {
+  globalThis.received = new Promise((resolve) => {
+    new BroadcastChannel("given").onmessage = ({ data }) => {
+      for (const blob of data) host.workspace.files.set(blob.name, { id: blob.name, modified: 0, blob, size: blob.size });
+      resolve();
+    };
+  });
+}"""
 
 
 class Timed(NamedTuple):
@@ -48,6 +61,10 @@ class Worker:
 
     def add_file(self, path: str, text: str) -> None:
         self._worker.evaluate(_ADD_FILE, [path, text])
+
+    def run_python(self, source: str) -> Any:
+        """The value of its last expression."""
+        return self._worker.evaluate("source => pyodide.runPythonAsync(source)", source)
 
     def call(self, *request: Any) -> Any:
         return json.loads(self._worker.evaluate("request => benchAnswer(request)", json.dumps(request)))
@@ -92,8 +109,14 @@ class Stage:
         return page
 
     @contextmanager
-    def worker(self) -> Iterator[Worker]:
+    def worker(self, *files: Path) -> Iterator[Worker]:
+        """Its workspace has the `files`, by their names."""
         with self.designer() as page:
+            if files:
+                page.workers[0].evaluate(_RECEIVE_FILES)
+                page.evaluate(_SEND_FILES)
+                page.set_input_files("#given", files)
+                page.workers[0].evaluate("received")
             yield Worker(page.workers[0])
 
     def time_python(self, wheels: list[Path], setup: str, work: str, file: Path) -> Timed:

@@ -26,19 +26,6 @@ from tools.bench.tpch_queries import QUERIES as QUERIES
 
 SQL = dict(enumerate(Path(__file__).with_name("tpch.sql").read_text().split(";")[:-1], start=1))
 _GOALS = {"browser": 0.25, "CPython": 0.8}
-_SEND_FILES = """() => {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, id: "tables" });
-  input.onchange = () => new BroadcastChannel("tables").postMessage([...input.files]);
-  document.body.append(input);
-}"""
-_RECEIVE_FILES = """() => {
-  globalThis.received = new Promise((resolve) => {
-    new BroadcastChannel("tables").onmessage = ({ data }) => {
-      for (const blob of data) host.workspace.files.set(blob.name, { id: blob.name, modified: 0, blob, size: blob.size });
-      resolve();
-    };
-  });
-}"""
 _ASK = """
 import json, time, lite
 
@@ -80,14 +67,9 @@ def _on_cpython(folder: Path, number: int) -> Timed:
 
 
 def _in_browser(stage: Stage, folder: Path, number: int) -> Timed:
-    with stage.designer() as page:
-        worker = page.workers[0]
-        worker.evaluate(_RECEIVE_FILES)
-        page.evaluate(_SEND_FILES)
-        page.set_input_files("#tables", list(folder.glob("*.parquet")))
-        worker.evaluate("received")
+    with stage.worker(*folder.glob("*.parquet")) as worker:
         source = f"{Path(tpch_queries.__file__).read_text()}{_ASK}\nanswer({number})"
-        return Timed(*json.loads(worker.evaluate("source => pyodide.runPythonAsync(source)", source)))
+        return Timed(*json.loads(worker.run_python(source)))
 
 
 def check(rows: Sequence[Any], expected: Sequence[Any], tolerance: float = 0) -> None:
