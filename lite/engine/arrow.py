@@ -31,6 +31,7 @@ _SIMPLE: list[tuple[DataType, ArrowType, str]] = [
 ]
 _ARROW_TYPES = {dtype: arrow for dtype, arrow, _ in _SIMPLE}
 _BY_FORMAT = {code: dtype for dtype, _, codes in _SIMPLE for code in codes.split()}
+TEXT_DICTIONARY = ArrowType.dictionary(ArrowType.int32(), ArrowType.string())
 _UNITS: dict[str, TimeUnit] = {"s": "ms", "m": "ms", "u": "us", "n": "ns"}
 
 

@@ -46,10 +46,12 @@ class SqlScan(NamedTuple):
 
     `create_table` stores the rows in a new table of the given name, and may use several cores to do so.
     `streaming_query` returns a SELECT of the columns and the row number that stores nothing, or None if there is none.
+    With `is_cheap`, that query costs little more than reading a table, so the rows are never stored.
     """
 
     create_table: Callable[[str], None]
     streaming_query: Callable[[], str | None] = lambda: None
+    is_cheap: bool = False
 
 
 ScanResult: TypeAlias = Iterator[RecordBatch] | SqlScan
@@ -71,11 +73,19 @@ class Source(ABC):
 
     @abstractmethod
     def scan(self, columns: Sequence[str], parts: Parts = None) -> ScanResult:
-        """Returns the rows in order, with the columns in the order given. Reading them also proves their types."""
+        """Returns the rows in order, with the columns in the order given. Reading them also proves their types.
+
+        Arrow batches are made lazily, and have the same rows whichever columns are asked for: the cache puts the columns
+        of several scans side by side, and a source that does not fit in it is scanned again by each query.
+        """
 
     @abstractmethod
     def estimate_bytes(self, columns: Sequence[str], parts: Parts = None) -> int:
         """Estimates how much memory the result of that scan would take in a table."""
+
+    def row_count(self, parts: Parts) -> int:
+        """An estimate is enough."""
+        return self.estimate_bytes(list(self.schema), parts) // sum(map(bytes_per_value, self.schema.values()))
 
     @property
     def can_skip_parts(self) -> bool:
@@ -136,7 +146,6 @@ class ArrowSource(Source):
         return self.row_count(parts) * sum(bytes_per_value(self.schema[column]) for column in columns)
 
     def row_count(self, parts: Parts) -> int:
-        """An estimate is enough."""
         return self.height
 
 

@@ -12,6 +12,7 @@ from pyodide.ffi import JsException, can_run_sync, run_sync, to_js
 
 from lite.runtime.bridge import JsHost
 from lite.runtime.browser_files import BrowserBlob, BrowserFiles, BrowserSpool, handle_of, part_of
+from lite.runtime.browser_scans import ArrowScans
 from lite.runtime.contracts import Blob, DatabaseError, Draft, Runtime, lockdown
 from lite.runtime.patches.arro3 import empty_batch
 
@@ -34,23 +35,24 @@ def _memory_settings(host: JsHost) -> list[str]:
     ]
 
 
-@contextmanager
-def _as_database_error() -> Iterator[None]:
-    try:
-        yield
-    except JsException as error:
-        raise DatabaseError(error.message) from None
-
-
 class BrowserDatabase:
     def __init__(self, host: JsHost) -> None:
         self._host = host
         self._duckdb = host.database
+        self._scans = ArrowScans(host.database)
+        self.arrow_scan = self._scans.from_item
         for statement in [*_memory_settings(host), *lockdown(_MOUNTS)]:
             self.execute(statement)
 
+    @contextmanager
+    def _as_database_error(self) -> Iterator[None]:
+        try:
+            yield
+        except JsException as error:
+            raise self._scans.take_error() or DatabaseError(error.message) from None
+
     def execute(self, sql: str) -> None:
-        with _as_database_error():
+        with self._as_database_error():
             self._duckdb.execute(sql)
 
     @property
@@ -64,10 +66,10 @@ class BrowserDatabase:
         if error := run_sync(self._host.pool.runQueries(own, to_js(queries[1:]), table, to_js(lockdown(_MOUNTS)))):
             if table:
                 self.execute(f"DROP TABLE IF EXISTS {table}")
-            raise DatabaseError(error)
+            raise self._scans.take_error() or DatabaseError(error)
 
     def batches(self, sql: str) -> Iterator[RecordBatch]:
-        with _as_database_error():
+        with self._as_database_error():
             cursor = self._duckdb.query(sql)
             try:
                 while True:
@@ -85,7 +87,7 @@ class BrowserDatabase:
     def insert(self, table: str, batch: RecordBatch) -> None:
         stream = io.BytesIO()
         write_ipc_stream(batch, stream, compression=None)
-        with _as_database_error():
+        with self._as_database_error():
             self._duckdb.insert(table, stream.getbuffer())
 
     def mount(self, blob: Blob) -> str:

@@ -1,14 +1,17 @@
 """What the engine needs from a platform."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
-from dataclasses import dataclass
-from typing import IO, Protocol
+from dataclasses import dataclass, field
+from typing import IO, Protocol, TypeVar
 
-from arro3.core import RecordBatch
+from arro3.core import DataType as ArrowType, RecordBatch
 
 from lite.errors import LiteError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 _PIECE_BYTES = 1 << 22
 # Only a user's import may bring in the wheels that a deployer has added.
@@ -51,8 +54,28 @@ class DatabaseError(LiteError):
     """DuckDB's own message. The engine turns it into one for users."""
 
 
+@dataclass(frozen=True, eq=False)
+class ArrowRows:
+    """Rows that stay outside DuckDB. `height` helps it to order joins, and may be an estimate.
+
+    `read` is called for each pass, with the positions of at least one column. Its arrays have exactly these `types`,
+    except that text may be a dictionary with 32-bit keys.
+    """
+
+    types: Sequence[ArrowType]
+    height: int
+    read: Callable[[Sequence[int]], Iterator[RecordBatch]]
+
+
 class Database(Protocol):
     """A DuckDB that can read no file but those mounted, and load no extension."""
+
+    @property
+    def arrow_scan(self) -> Callable[[ArrowRows], str] | None:
+        """Gives a FROM item that reads the row number and then the columns, for as long as the rows object lives.
+
+        It is None on CPython, where DuckDB can read an Arrow stream only once, and cannot be told its length.
+        """
 
     def execute(self, sql: str) -> None: ...
 
@@ -73,6 +96,18 @@ class Database(Protocol):
         """A path at which SQL can read the blob for as long as the blob object lives."""
 
     def draft(self, blob: Blob) -> Draft: ...
+
+
+class Pool:
+    """Runs jobs on other cores, where a platform has a way to. This one runs them here."""
+
+    def map(self, task: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+        """Like the built-in `map`, but it may take a few jobs ahead.
+
+        `task` is a pure function at the top level of a module. Jobs and results are pickled, and may hold Arrow batches.
+        A job may also hold blobs.
+        """
+        return map(task, jobs)
 
 
 class Store(Protocol):
@@ -143,6 +178,7 @@ class Runtime:
     spool: Callable[[], Spool]
     cache_bytes: int
     progress: Progress = lambda text, fraction=None: None
+    pool: Pool = field(default_factory=Pool)
     # Returns a part of a blob without copying it, on a platform that can.
     slice_blob: Callable[[Blob, int, int], Blob] | None = None
 

@@ -9,13 +9,12 @@ SEND = """async ([name, start]) => {
   await lite.setInput(name, { a: column(), b: column() });
 }"""
 HELD = """from lite.api import session
-from lite.engine.arrow import rows_of
 from lite.runtime.browser_files import BrowserBlob
 import gc, json
 
-tables = rows_of(session.current_session().engine.database.batches("SELECT table_name FROM duckdb_tables() WHERE estimated_size > 9999"))
+held = [name for name, each in session.current_session().engine.database._scans._rows.items() if each.height > 9999]
 files = {each.identity for each in gc.get_objects() if isinstance(each, BrowserBlob) and each.size > 1e6}
-json.dumps([[name for (name,) in tables], len(files)])"""
+json.dumps([held, len(files)])"""
 
 
 def test_a_replaced_dataset_is_freed_and_the_others_stay_cached(host):
@@ -41,7 +40,7 @@ def test_a_replaced_dataset_is_freed_and_the_others_stay_cached(host):
         return json.loads(host.workers[0].evaluate("code => pyodide.runPython(code)", HELD))
 
     first, _ = held_after([1])
-    tables, files = held_after(range(2, 21))
+    last, files = held_after(range(2, 21))
     assert len(first) == 2
-    assert len(set(first) & set(tables)) == 1
-    assert max(len(tables), files) <= 7
+    assert len(set(first) & set(last)) == 1
+    assert max(len(last), files) <= 7

@@ -1,12 +1,14 @@
 """The edges of WebAssembly: addresses above 2 GiB, offsets above 4 GiB, a full heap, a full stack and a trap."""
 
+import polars as pl
 import pyarrow as pa
 import pytest
 from playwright.sync_api import expect
 
 from lite.errors import LimitError, OutOfMemoryError, SqlError
 from tests.support.designer import Designer
-from tests.support.oracles import columns, flow
+from tests.support.every_type import every_type
+from tests.support.oracles import assert_same, columns, flow
 from tests.support.remote import BrowserEngine, evaluate
 
 # Pages that are never written to cost no memory.
@@ -41,6 +43,9 @@ def test_files_and_late_packages_load_above_2_gib(engine, file, tmp_path):
         worker.evaluate(TAKE_ALL_BELOW, [["duckdb", "python"], 2**31, 8])
         api.read(source).write(source := tmp_path / name)
     assert columns(api.read(source)) == rows
+    table = every_type(3000)
+    worker.evaluate(TAKE_ALL_BELOW, [["duckdb", "python"], 2**31, 8])
+    assert_same(api.from_arrow(table), pl.from_arrow(table).with_columns(pl.col("few").cast(pl.String)))
     assert evaluate(api, "__import__('statistics').median([1, 2, 9])") == 2
     there_and_back = "from pyodide.ffi import to_js; to_js(b'abc' * 9999).to_bytes().decode()"
     assert worker.evaluate("code => pyodide.runPython(code)", there_and_back) == "abc" * 9999
@@ -48,10 +53,13 @@ def test_files_and_late_packages_load_above_2_gib(engine, file, tmp_path):
 
 def test_duckdb_still_works_after_rows_do_not_fit_in_its_memory(engine):
     api, worker = engine
-    large = api.from_arrow(pa.table({"text": ["x" * 1000] * 6000}))
-    worker.evaluate(TAKE_ALL_BELOW, [["duckdb"], 2**32, 4 << 20])
-    with pytest.raises(OutOfMemoryError):
-        large.collect()
+    large = api.from_arrow(pa.table({"text": ["x" * 6000] * 3000}))
+    spare = worker.evaluate("host.database.duckdb.mod._malloc(4 << 20)")
+    worker.evaluate(TAKE_ALL_BELOW, [["duckdb"], 2**32, 1 << 20])
+    worker.evaluate("address => host.database.duckdb.mod._free(address)", spare)
+    for _ in range(20):  # more than the spare memory would bear, if a failed scan kept any
+        with pytest.raises(OutOfMemoryError):
+            large.collect()
     assert columns(api.sql("select 6 * 7 as n")) == {"n": [42]}
 
 

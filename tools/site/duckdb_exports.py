@@ -11,6 +11,8 @@ _IMPORTS, _EXPORTS = 2, 7
 _CPP_PREFIX = b"_Z"
 # Emscripten exports a function with 64-bit arguments twice.
 _DUPLICATE_PREFIX = b"orig$"
+# web/src/engine/patches/duckdb/cApi.ts calls this one.
+_DICTIONARY = b"_ZN6duckdb6Vector10DictionaryERS0_yRKNS_15SelectionVectorEy"
 
 
 def _read_number(stream: io.BytesIO) -> int:
@@ -38,13 +40,13 @@ def _sections(module: bytes) -> Iterator[tuple[int, bytes]]:
 
 
 def _filter_exports(exports: bytes, imports: bytes) -> bytes:
-    """JavaScript calls only C names, and the module imports a few of its own C++ names."""
+    """JavaScript calls C names, and the module imports a few of its own C++ names."""
     stream, kept = io.BytesIO(exports), []
     for _ in range(_read_number(stream)):
         name = stream.read(_read_number(stream))
         target = stream.read(1) + _encode_number(_read_number(stream))
         symbol = name.removeprefix(_DUPLICATE_PREFIX)
-        if not symbol.startswith(_CPP_PREFIX) or symbol in imports:
+        if not symbol.startswith(_CPP_PREFIX) or name == _DICTIONARY or symbol in imports:
             kept.append(_with_length(name) + target)
     return _encode_number(len(kept)) + b"".join(kept)
 

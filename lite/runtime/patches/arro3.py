@@ -57,6 +57,11 @@ def c_schema(capsule: object) -> Any:
     return _capsule_pointer(capsule, b"arrow_schema").contents
 
 
+def c_array_address(capsule: object) -> int:
+    """Where the struct in the result of `__arrow_c_array__` lies, for as long as the caller keeps the capsule."""
+    return ctypes.addressof(_capsule_pointer(capsule, b"arrow_array").contents)
+
+
 def has_null_count(array: Array) -> bool:
     """Whether `null_count` covers every null. It does not for a dictionary, a run-end encoded or a null array."""
     # arro3's own is_run_end_encoded is true for plain integers, so read the format instead.

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import IO, Any
 
 from arro3 import io as arrow_io
-from arro3.core import Array, DataType as ArrowType, RecordBatch, RecordBatchReader
+from arro3.core import Array, ChunkedArray, DataType as ArrowType, RecordBatch, RecordBatchReader
 from arro3.io import read_ipc, read_ipc_stream, write_ipc_stream
 
 from lite.engine.arrow import arrow_type, dtype_of, without_null
@@ -65,7 +65,13 @@ class IpcSource(ArrowSource):
                 chosen = batch.select([positions[name] for name in columns])
                 expanded += sum(map(_repeated_bytes, chosen.columns))
                 check_expansion(self.name, self._file.blob.size, expanded, "repeated values")
-                yield chosen
+                yield chosen if len(columns) == len(positions) else _copied(chosen)
+
+
+def _copied(batch: RecordBatch) -> RecordBatch:
+    """All the columns of a batch share one buffer, which a cached column would otherwise keep in memory."""
+    arrays = [ChunkedArray([array, array.slice(0, 0)]).combine_chunks() for array in batch.columns]
+    return RecordBatch(arrays, schema=batch.schema)
 
 
 def _repeated_bytes(array: Array) -> int:

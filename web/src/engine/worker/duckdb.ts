@@ -1,10 +1,12 @@
 /** DuckDB-Wasm as lite/runtime/browser.py calls it. */
 import type { DuckDBBindingsBase } from "@duckdb/duckdb-wasm/blocking";
 import type { PyBuffer } from "pyodide/ffi";
+import type { CApi } from "../patches/duckdb/cApi";
 import { createRuntime, registerFile } from "../patches/duckdb/filesystem";
 import { instantiate } from "../patches/duckdb/loader";
 import { enlargeStack } from "../patches/duckdb/memory";
 import { deletedPaths, SPILL_FOLDER, SPILL_PATHS } from "../patches/duckdb/temporaryFiles";
+import { type ArrowSources, registerArrowScan } from "./arrowScan";
 import { readNow } from "./blobs";
 import { withBytes } from "./buffers";
 import { Connection } from "./connection";
@@ -22,6 +24,7 @@ export class Database {
 
   private constructor(
     private readonly duckdb: DuckDBBindingsBase,
+    private readonly api: CApi,
     readonly module: WebAssembly.Module,
     private readonly files: Map<string, SyncFile>,
     private readonly onFatal: (error: unknown) => void,
@@ -30,15 +33,21 @@ export class Database {
   /** `onFatal` is called for an error after which DuckDB's results cannot be trusted. */
   static async start(compiled: Promise<WebAssembly.Module>, onFatal: (error: unknown) => void): Promise<Database> {
     const files = new Map<string, SyncFile>();
-    const duckdb = await instantiate(compiled, createRuntime(files));
+    const [duckdb, api] = await instantiate(compiled, createRuntime(files));
     enlargeStack(duckdb.mod);
     duckdb.open({});
-    return new Database(duckdb, await compiled, files, onFatal);
+    return new Database(duckdb, api, await compiled, files, onFatal);
   }
 
   spillTo(disk: Disk): void {
     for (const path of SPILL_PATHS) this.register(path, new SpillFile(disk));
     this.spillFolder = SPILL_FOLDER;
+  }
+
+  /** Adds the table function `name`, which reads `sources`. Its connection stays open. */
+  registerArrowScan(name: string, sources: ArrowSources): void {
+    const connection = this.api.connection(this.duckdb.connect().useUnsafe((_, id) => id));
+    registerArrowScan(this.api, connection, name, sources, this.onFatal);
   }
 
   /** Releases the disk space of the temporary files that DuckDB has deleted. */

@@ -4,6 +4,7 @@ import { loadPyodide, type PyodideAPI, type PyodideConfig } from "pyodide";
 // @ts-expect-error This generated module has no type declarations.
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { withUnsignedAddresses } from "./addresses";
+import { exposeHeap } from "./heap";
 import { type EmscriptenModule, type Extension, withLinkedExtensions, xorWithMemory } from "./linking";
 
 export interface Snapshot {
@@ -52,7 +53,9 @@ export async function loadFromSnapshot(snapshot: Snapshot, config: PyodideConfig
   });
   // Pyodide never releases its reference to the buffer, so detach the buffer to free it.
   structuredClone(memory.buffer, { transfer: [memory.buffer] });
-  readTimeZone((pyodide as unknown as { _module: EmscriptenModule })._module);
+  const module = (pyodide as unknown as { _module: EmscriptenModule })._module;
+  readTimeZone(module);
+  exposeHeap(module);
   pyodide.pyimport("lite.runtime.patches.pyodide").refresh_after_snapshot();
   return pyodide;
 }
