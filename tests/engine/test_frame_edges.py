@@ -52,7 +52,7 @@ def test_a_time_at_a_change_of_the_clocks_is_not_guessed(api, timestamp, message
     ("source", "named"),
     [("c('n').ewm_mean", "Expr.ewm_mean"), ("c('n').str.json_decode", "str.json_decode"), ("f.upsample", "LazyFrame.upsample"),
      ("pl.fold", "lite.fold"), ("cs.alpha", "selectors.alpha"), ("c('n').rolling_sum(2, weights=[1, 2])", "weights"),
-     ("f.collect().transpose", "transpose"), ("f.with_columns(c('n').unique()).collect()", "fewer values"),
+     ("f.collect().hash_rows", "hash_rows"), ("f.with_columns(c('n').unique()).collect()", "fewer values"),
      ("f.select(c('n').sum().sum()).collect()", "single value"), ("f.select(pl.lit(1).cum_sum()).collect()", "single value"),
      ("f.select(c('n').map_elements(str).over('n')).collect()", "map_elements"),
      *((f"pl.select(pl.lit('a').str.contains('{each}')).collect()", "classes") for each in ("[a-z&&[^b]]", "[[a-c][x-z]]", r"[\\w--\\d]"))],
