@@ -7,33 +7,37 @@ import { useInspection } from "./inspection";
 import { useRun } from "./run";
 import { useFlow } from "./store";
 
-const useComputeFailure = create<{ failure: Failure | null }>(() => ({ failure: null }));
+/** `key` stands for all that the node's rows depended on. The error is shown for as long as that is the same. */
+const useComputeFailure = create<{ failure: Failure | null; key: string | null; isCurrent: boolean }>(() => ({
+  failure: null,
+  key: null,
+  isCurrent: false,
+}));
 
-export function reportFailure(failure: Failure): void {
-  useComputeFailure.setState({ failure });
-}
-
-function computationKeyUpTo(flow: FlowDocument, id: string): string | null {
-  if (!flow.nodes.some((node) => node.id === id)) return null;
+function computationKeyUpTo(flow: FlowDocument, id: string | null | undefined): string | null {
+  if (!id || !flow.nodes.some((node) => node.id === id)) return null;
   const leading = upstream(flow, id);
   return computationKey({ ...flow, nodes: flow.nodes.filter((node) => leading.has(node.id)) });
 }
 
-// The error is shown until something changes that the node's rows depend on.
-const forget = () => useComputeFailure.setState({ failure: null });
-useWorkspace.subscribe(forget);
+export function reportFailure(failure: Failure | null): void {
+  const key = computationKeyUpTo(useFlow.getState().flow, failure?.node);
+  useComputeFailure.setState({ failure, key, isCurrent: true });
+}
+
+useWorkspace.subscribe(() => reportFailure(null));
 useFlow.subscribe((now, before) => {
-  const id = useComputeFailure.getState().failure?.node;
-  if (id && (now.id !== before.id || computationKeyUpTo(now.flow, id) !== computationKeyUpTo(before.flow, id)))
-    forget();
+  const { failure, key } = useComputeFailure.getState();
+  if (now.id !== before.id) reportFailure(null);
+  else if (failure) useComputeFailure.setState({ isCurrent: computationKeyUpTo(now.flow, failure.node) === key });
 });
 useRun.subscribe((now, before) => {
-  if (now.failure !== before.failure) useComputeFailure.setState({ failure: now.isOutdated ? null : now.failure });
+  if (now.failure !== before.failure) reportFailure(now.isOutdated ? null : now.failure);
 });
 
 export function useProblem(id: string): Failure | null {
   const bound = useInspection((state) => state.nodes.get(id)?.failure);
-  const computed = useComputeFailure((state) => state.failure);
+  const computed = useComputeFailure((state) => (state.isCurrent ? state.failure : null));
   return bound ?? (computed?.node === id ? computed : null);
 }
 
