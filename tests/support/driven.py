@@ -63,6 +63,9 @@ class DrivenDesigner:
     def select(self, label, option, item=None):
         self.press(f'{self._field(label, item)}//option[@value="{option}" or .="{option}"]')
 
+    def tick(self, label, column):
+        self.press(f'{self._field(label, None)}//input[@type="checkbox"][@aria-label="{column}"]')
+
     def fill(self, label, text, item=None):
         path = self._field(label, item)
         self.press(path)
@@ -122,7 +125,7 @@ def do_the_main_job(app, file):
     app.shows(large)
 
     app.add("Group by")
-    app.select("Group by", "region")
+    app.tick("Group by", "region")
     app.click("Add calculation")
     app.select("Column", "total", "calculation 2")
     app.fill("Name", "sales", "calculation 2")
