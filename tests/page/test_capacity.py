@@ -30,6 +30,14 @@ SPILL_FILES = """async () => {
   return Array.fromAsync(folder.keys());
 }"""
 SPILLED_BYTES = "async () => (await navigator.storage.estimate()).usageDetails.fileSystem ?? 0"
+WATCH_WRITES = """() => {
+  const { prototype } = FileSystemSyncAccessHandle, { write } = prototype;
+  globalThis.fileSizes = [];
+  prototype.write = function (bytes, where) {
+    fileSizes.push(where.at + bytes.length);
+    return write.call(this, bytes, where);
+  };
+}"""
 HELD = """() => {
   const { duckdb, mounted } = host.database;
   const [tables, objects] = pyodide.runPython(`
@@ -87,25 +95,22 @@ def eventually(page, script, is_right):
 
 
 @pytest.mark.timeout(400)
-def test_a_sort_larger_than_memory_is_right_and_leaves_nothing_on_the_disk(context, site, wide, file):
+def test_a_sort_larger_than_memory_is_right_and_leaves_nothing_on_the_disk(context, site, wide):
     app = on_device(context.new_page(), site)
     prepare(app, wide, SORTING)
     expected = pl.read_parquet(wide).sort("key", maintain_order=True)
+    expect(app.page.locator("html")).to_have_attribute("data-engine", "ready")
+    (worker,) = app.page.workers
+    worker.evaluate(WATCH_WRITES)
     for _ in range(2):
         with app.page.expect_download(timeout=120_000) as download:
             app.click("Run")
             expect(app.report).to_be_visible(timeout=120_000)
             expect(app.report).to_contain_text("Finished")
         assert_frame_equal(pl.read_parquet(download.value.path()), expected)
-        assert app.page.evaluate(SPILLED_BYTES) > 1e6  # the file's rows, which are kept for the next run
+        assert max(worker.evaluate("fileSizes.splice(0)")) > 1e7
+        eventually(app.page, SPILLED_BYTES, lambda size: size < 1e4)
     (first,) = app.page.evaluate(SPILL_FILES)
-
-    app.page.workers[0].evaluate(
-        "pyodide.runPython('from lite.api import session; session.current_session().engine.cache.clear()')"
-    )
-    prepare(app, file("n\n1\n"), flow(("small", "read", {"path": "data.csv"})))
-    app.run()
-    eventually(app.page, SPILLED_BYTES, lambda size: size < 1e4)
 
     other = Designer(context.new_page(), site)
     other.page.wait_for_selector("html[data-engine=ready]", state="attached")
