@@ -1,10 +1,12 @@
 """The engine: from a plan to batches of rows."""
 
+import re
 from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import chain
-from typing import Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
+from weakref import WeakSet
 
 from arro3.core import RecordBatch
 
@@ -21,12 +23,14 @@ from lite.runtime.contracts import DatabaseError, Runtime
 from lite.runtime.patches.arro3 import fields_of
 from lite.sql.compiler import NOT_LOADED, Compiler
 from lite.sql.relation import Relation
+from lite.sql.text import FAILURE_MARK
 from lite.sql.user_query import ResultColumn
 
 T = TypeVar("T")
 # Writes the SELECT to run over a bound plan.
 SelectBuilder = Callable[[Relation], str]
 _MAX_REMEMBERED = 256
+_IS_NO_READ_ERROR = re.compile(f"{FAILURE_MARK}|^(Binder|Parser|Catalog|Permission) Error")
 
 # These come with the time zone extension, which the browser lacks.
 _TODAY_MACROS = [
@@ -57,12 +61,20 @@ def sources_read(plan: Plan, done: Container[Plan] = ()) -> list[Source]:
     return cast(list[Source], first_origins(plan, done))
 
 
+class FastReader(Protocol):
+    """Has DuckDB read a file within a query, although a slower reader can read more files and explain their damage."""
+
+    def give_up_if_failing(self) -> bool:
+        """Called after a query has failed. Returns whether later scans will use the slower reader."""
+
+
 class Engine:
     def __init__(self, runtime: Runtime) -> None:
         self.runtime = runtime
         self.database = runtime.database
         self.cache = TableCache(runtime.database, runtime.cache_bytes)
         self.describe = lru_cache(maxsize=256)(self._describe_query)
+        self.fast_readers: WeakSet[FastReader] = WeakSet()
         self._dtypes: dict[str, DataType] = {}
         self._compiler = Compiler(self.describe)
         self._remembered: dict[Hashable, Any] = {}
@@ -123,7 +135,20 @@ class Engine:
             return chain([next(batches)], batches)
 
         with self.working():
-            yield from self._run_with_retries(start, plan, select_of)
+            batches = self._run_with_retries(start, plan, select_of)
+            try:
+                yield from batches
+            except DatabaseError as error:
+                # It is too late to start again, but the slower reader can still say what is wrong.
+                if self._fall_back(error):
+                    self._prepare(plan, select_of)
+                raise
+
+    def _fall_back(self, error: DatabaseError) -> bool:
+        if _IS_NO_READ_ERROR.search(str(error)):
+            return False
+        readers, self.fast_readers = self.fast_readers, WeakSet()
+        return any([reader.give_up_if_failing() for reader in readers])  # noqa: C419 - Each one must be asked.
 
     def _run_with_retries(
         self,
@@ -143,6 +168,8 @@ class Engine:
             blocking_steps = {step for step in walk(plan) if isinstance(step, Join | GroupBy | Distinct)}
             if "Out of Memory Error" in str(error) and blocking_steps and not materialized and error.source is None:
                 return self._run_with_retries(run, plan, select_of, all_columns, blocking_steps)
+            if self._fall_back(error):
+                return self._run_with_retries(run, plan, select_of, all_columns, materialized)
             raise
 
     def rows(self, plan: Plan, select_of: SelectBuilder) -> list[tuple[Any, ...]]:

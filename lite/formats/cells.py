@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from lite.dtypes import DataType
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.engine.scan import ArrowSource, MemorySource, Source
+from lite.engine.scan import ArrowSource, MemorySource, Parts, ScanResult, Source
 from lite.formats.record_path import DocumentOutline
 from lite.notices import Notice
 from lite.runtime.contracts import Blob, DatabaseError
@@ -150,6 +150,10 @@ class SourceCells(Cells):
 
     def estimate_bytes(self, columns: Sequence[str]) -> int:
         return self.source.estimate_bytes(columns)
+
+    def scan(self, columns: Sequence[str], parts: Parts) -> ScanResult:
+        """The columns as they are stored, for a query that converts and checks none of them."""
+        return self.source.scan(columns, parts)
 
     def query(self, columns: Sequence[str], numbered: bool) -> str:
         return self._engine.cache.rows(self.source, columns).sql

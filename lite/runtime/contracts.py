@@ -177,6 +177,8 @@ class Runtime:
     files: Files
     spool: Callable[[], Spool]
     cache_bytes: int
+    # Whether DuckDB has its own Parquet reader.
+    reads_parquet: bool = False
     progress: Progress = lambda text, fraction=None: None
     pool: Pool = field(default_factory=Pool)
     # Returns a part of a blob without copying it, on a platform that can.

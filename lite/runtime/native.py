@@ -128,4 +128,5 @@ def native_runtime() -> Runtime:
         files=DiskFiles(),
         spool=lambda: DiskSpool(database.folder),
         cache_bytes=4 << 30,
+        reads_parquet=True,
     )

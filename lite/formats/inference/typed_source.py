@@ -224,7 +224,9 @@ class TypedSource(Source):
         if needs_sql or not isinstance(self._cells, SourceCells):
             return None
         self._engine.runtime.progress(f"Reading {self.name}")
-        return self._cells.source.scan([self._file_names[name] for name in columns], parts)
+        # Where bad files are skipped, all damage must be found, so the reader must decode every value.
+        reader = self._cells if self._options.bad_files == "fail" else self._cells.source
+        return reader.scan([self._file_names[name] for name in columns], parts)
 
     def _create_table(self, database: Database, table: str, columns: Sequence[str]) -> None:
         if self._first_ordinal:

@@ -17,7 +17,7 @@ from lite.formats.codecs.excel.opening import open_workbook
 from lite.formats.codecs.excel.reader import read_excel
 from lite.formats.codecs.excel.sheet_choice import ChosenSheets, choose_sheets, is_stack
 from lite.formats.codecs.json.reader import read_json
-from lite.formats.codecs.parquet.reader import ParquetSource
+from lite.formats.codecs.parquet.direct import open_parquet
 from lite.formats.codecs.plain import read_as_bytes, read_lines
 from lite.formats.codecs.sqlite import read_sqlite
 from lite.formats.codecs.xml.reader import read_xml
@@ -34,7 +34,7 @@ from lite.notices import Notice
 _READERS: dict[str, Callable[[Engine, File, ReadOptions], Cells]] = {
     "csv": CsvCells,
     **dict.fromkeys(SHEET_FORMATS, read_excel),
-    "parquet": lambda engine, file, _: SourceCells(engine, ParquetSource(file)),
+    "parquet": lambda engine, file, _: open_parquet(engine, file),
     **dict.fromkeys(["ipc", "ipc_stream"], lambda engine, file, _: SourceCells(engine, IpcSource(file))),
     **dict.fromkeys(["json", "ndjson"], read_json),
     "avro": read_avro,

@@ -86,7 +86,11 @@ class ParquetSource(ArrowSource):
         with decoding(self.name, "a Parquet file"):
             return MemorySource(self.name, self.schema, list(islice(self._decode(range(len(self.schema)), count), 1)))
 
-    def _decode(self, positions: Sequence[int], rows: int = 0, parts: Parts = None) -> Iterator[RecordBatch]:
+    def check_expansion(self, columns: Sequence[str]) -> None:
+        with decoding(self.name, "a Parquet file"):
+            self._repeated_bytes([position for position, name in enumerate(self.schema) if name in columns])
+
+    def _repeated_bytes(self, positions: Sequence[int]) -> int:
         footer = self._footer
         repeated = footer.repeated_bytes(positions) if footer.height * footer.decoded_bytes > _BATCH_BYTES else 0
         if repeated > max(_MAX_REPEATED_BYTES, MAX_RATIO * self._size):
@@ -94,6 +98,10 @@ class ParquetSource(ArrowSource):
                 f"The repeated values of {self._name} expand to more than {_MAX_REPEATED_BYTES >> 30} GB and "
                 f"{MAX_RATIO} times its size, which is the limit."
             )
+        return repeated
+
+    def _decode(self, positions: Sequence[int], rows: int = 0, parts: Parts = None) -> Iterator[RecordBatch]:
+        footer, repeated = self._footer, self._repeated_bytes(positions)
         fitting = _BATCH_BYTES * footer.height // max(1, footer.decoded_bytes + repeated)
         rows = rows or max(1 if repeated else 1024, min(_ROW_GROUP, fitting))
         seen, expected = 0, footer.height_of(parts)
