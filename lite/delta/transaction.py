@@ -10,7 +10,7 @@ from uuid import uuid4
 import msgspec
 
 from lite import dtypes
-from lite.delta.actions import Action, Add, Cdc, Metadata, Protocol, Remove
+from lite.delta.actions import Action, Add, Cdc, Metadata, Protocol, Remove, file_id
 from lite.delta.data_files import check_partitioning, write_files
 from lite.delta.features import check_writable, upgrade_protocol_for
 from lite.delta.log import DeltaLog
@@ -84,6 +84,23 @@ class Transaction:
                 file.path, data_change, self._time_ms, True, file.partition_values, file.size, file.deletion_vector
             )
             self._actions.append(Action(remove=removal))
+
+    @property
+    def has_new_files(self) -> bool:
+        return any(action.add for action in self._actions)
+
+    @property
+    def kept_files(self) -> list[Add]:
+        """The files of the version before that this commit does not remove, in order."""
+        removed = {file_id(action.remove) for action in self._actions if action.remove}
+        return [file for key, file in self.before.files.items() if key not in removed] if self.before else []
+
+    def rearrange(self, files: Sequence[Add], rows: Plan) -> None:
+        """Replace the last of the kept files by new ones with the same rows, which come before this commit's own."""
+        own = len(self._actions)
+        self.add_rows(rows, data_change=False)
+        self.remove(files, data_change=False)
+        self._actions = [*self._actions[own:], *self._actions[:own]]
 
     def commit(self, even_if_empty: bool = False) -> Snapshot:
         """Commit, and return the new snapshot. A transaction that changed nothing creates no version."""

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from lite.delta import scd2, widening
+from lite.delta.compaction import compact
 from lite.delta.log import DeltaLog
 from lite.delta.merge import merge
 from lite.delta.options import KEEPING_TYPES, KEYED, TableOptions
@@ -64,6 +65,7 @@ def _write(log: DeltaLog, before: Snapshot | None, plan: Plan, options: TableOpt
 
     if mode == "scd2":
         layout, rows = scd2.write_versions(transaction, plan, given, options)
+        compact(transaction)
         after = transaction.commit()
         result = scd2.output(
             Scan((), scan(log, after)), rows, given, layout, options.scd2_output_mode, transaction.instant
@@ -85,6 +87,7 @@ def _write(log: DeltaLog, before: Snapshot | None, plan: Plan, options: TableOpt
         merge(transaction, plan, list(given), options.merge_keys, mode)
     else:
         transaction.counts["numOutputRows"] = transaction.add_rows(cast_to_table(plan, given, transaction.schema))
+    compact(transaction)
     return _outcome(transaction, transaction.commit(even_if_empty=mode == "overwrite"), notices, plan)
 
 
