@@ -44,6 +44,23 @@ class EdgeRows(NamedTuple):
     without: Callable[[Mapping[int, Sequence[str]]], "Cells"]
 
 
+class RowSyntax(NamedTuple):
+    """With `quotes_all`, even numbers are quoted, so quotes cannot be what marks an empty text."""
+
+    separator: str
+    quote: str
+    width: int
+    quotes_all: bool
+
+
+class RegularRows(NamedTuple):
+    """All the rows of a small text table: one on each line, and none of them empty or malformed."""
+
+    text: str
+    syntax: RowSyntax
+    height: int
+
+
 @dataclass(frozen=True)
 class FormatHints:
     """What a file shows about the formats of its values.
@@ -97,6 +114,10 @@ class Cells:
         """Whether it is known, without reading it, to have no rows."""
         return False
 
+    @property
+    def regular_rows(self) -> RegularRows | None:
+        return None
+
     def estimate_bytes(self, columns: Sequence[str]) -> int:
         raise NotImplementedError
 
@@ -118,6 +139,8 @@ class Cells:
                         raise
 
     def count(self, engine: Engine) -> int:
+        if rows := self.regular_rows:
+            return rows.height
         return int(self.select(engine, "SELECT count(*) FROM {}".format, list(self.schema)[:1])[0][0])
 
     def parts(self, max_parts: int) -> Sequence["Cells"]:

@@ -17,6 +17,7 @@ from tools.bench import (
     grid_actions,
     grouping,
     load,
+    many_files,
     nodes,
     start,
     tpch,
@@ -34,6 +35,7 @@ SHORT: Parts = {
     "csv": lambda: grouping.measure_csv(contest, large[:1] if args.short else large, shapes),
     "parquet": lambda: grouping.measure_parquet(contest, max(large), args.codecs),
     "excel": lambda: workbook.measure(contest, size(100_000, short=100_000)),
+    "folder": lambda: many_files.measure(contest, size(1_000, short=1_000)),
     "tpch": lambda: tpch.measure(ready, size(100, short=10) / 100, rounds, args.queries),
 }
 OTHERS: Parts = {

@@ -31,12 +31,14 @@ from lite.formats.codecs.excel.sheet_choice import READ_HIDDEN, leave_out_choice
 from lite.formats.common import File, unique_names
 from lite.formats.files.detect import named_format
 from lite.formats.files.file_tree import FileTree
-from lite.formats.inference.typed_source import TypedSource
 from lite.formats.options import ReadOptions
 from lite.formats.reading import file_report
 from lite.formats.reading.file_report import Outcome
 from lite.formats.reading.file_selection import FileSelection
+from lite.formats.reading.groups import can_group, prove_together
 from lite.formats.reading.listing import utc_timestamp
+from lite.formats.reading.lookalikes import Lookalikes
+from lite.formats.reading.member import MemberSource
 from lite.formats.reading.partitions import PartitionColumns
 from lite.formats.reading.single_file import for_sheet, open_cells, sheets_to_stack
 from lite.formats.reading.stack import Stack, StackedFile
@@ -83,6 +85,7 @@ class FileSource(Source):
         self._matched_names: dict[str, str] = {}
         self._xsd = File(options.xsd, tree.open(options.xsd)) if options.xsd else None
         self._hidden_sheets: dict[str, None] = {}
+        self._lookalikes = Lookalikes(engine, options) if can_group(len(selection.entries), ()) else None
         self.outcomes: list[Outcome] = []
         for label, entry in zip(selection.labels, selection.entries, strict=True):
             for outcome in self._by_sheet(Outcome(label, entry)):
@@ -93,6 +96,8 @@ class FileSource(Source):
         self._check_row_elements()
         for outcome in self.outcomes:
             self._infer_types(outcome)
+        if selection.is_many and options.bad_files != "fail":
+            self._check_every_value()
         self._files = [outcome.stacked for outcome in self.outcomes if outcome.stacked]
         if not self._files:
             if refusal := next((each.cells.refusal for each in self.outcomes if each.cells and not each.error), None):
@@ -125,7 +130,7 @@ class FileSource(Source):
             if self._options.bad_files == "fail":
                 error.choices += (_SKIP_FILES,)
                 raise
-            outcome.error, outcome.cells = error, None
+            outcome.error, outcome.cells, outcome.stacked = error, None, None
 
     def _by_sheet(self, whole: Outcome) -> list[Outcome]:
         """In a stack of sheets, each sheet is read as if it were a file."""
@@ -140,7 +145,9 @@ class FileSource(Source):
         path = outcome.entry.path
         with self._handling_errors(outcome):
             assert outcome.blob
-            outcome.cells = open_cells(self._engine, File(outcome.file, outcome.blob), options, self._xsd)
+            file = File(outcome.file, outcome.blob)
+            alike = self._lookalikes and self._lookalikes.open(file)
+            outcome.cells = alike or open_cells(self._engine, file, options, self._xsd)
             outcome.cells.name = outcome.label if outcome.sheet else outcome.cells.name
             if outcome.cells.detected["format"] in ("sqlite", "duckdb"):
                 check_closed(lambda log: self._tree.open(log) if self._tree.entry(log) else None, path)
@@ -191,15 +198,22 @@ class FileSource(Source):
             return
         with self._handling_errors(outcome):
             names = self._names(cells)
-            source = TypedSource(self._engine, cells, options, names, self._selection.skipped.get(outcome.label))
+            source = MemberSource(self._engine, cells, options, names, self._selection.skipped.get(outcome.label))
             stacked = StackedFile(names, source, self._file_columns(outcome))
             has = [*names, *self._selection.partitions.get(outcome.entry.path, ())]
             if absent := [n for n, given in options.columns.items() if given.presence == "required" and n not in has]:
                 raise _missing_column_error(absent[0], names, options, outcome.label)
-            if self._selection.is_many and options.bad_files != "fail":
-                # Whether a file is skipped must not depend on which of its columns a flow happens to use.
-                self._engine.check(Scan((), stacked.source))
             outcome.stacked = stacked
+
+    def _check_every_value(self) -> None:
+        """Whether a file is skipped must not depend on which of its columns a flow happens to use."""
+        read = [(outcome, outcome.stacked.source) for outcome in self.outcomes if outcome.stacked]
+        columns = list(dict.fromkeys(name for _, source in read for name in source.schema))
+        prove_together(self._engine, [source for _, source in read], columns)
+        for outcome, source in read:
+            if not (source.is_proven(columns) and source.regular_rows):
+                with self._handling_errors(outcome):
+                    self._engine.check(Scan((), source))
 
     def _names(self, cells: Cells) -> list[str]:
         renamed = {_normalize_name(old): new for old, new in self._options.renamed.items()}
@@ -365,18 +379,24 @@ class FileSource(Source):
 
     @cached_property
     def report(self) -> Source:
-        def row(outcome: Outcome) -> tuple[Any, ...]:
+        def row(outcome: Outcome, usual: Sequence[str]) -> tuple[Any, ...]:
             if outcome.sheet and not outcome.cells and not outcome.error:
                 return outcome.label, "read", None, 0, 0, "is empty", None
             if outcome.cells and outcome.cells.refusal:
                 return outcome.label, "read", outcome.cells.detected["format"], 0, 0, "has no records", None
             if (stacked := outcome.stacked) is None:
                 return outcome.label, "failed", None, None, None, None, str(outcome.error)
-            counts = self._engine.count(Scan((), stacked.source)), len(stacked.source.rejects)
-            differences = file_report.differences(outcome, file_report.usual_columns(self.outcomes))
+            regular = stacked.source.regular_rows if stacked.source.is_proven(()) else None
+            height = regular.height if regular else self._engine.count(Scan((), stacked.source))
+            counts, differences = (height, len(stacked.source.rejects)), file_report.differences(outcome, usual)
             return outcome.label, "read", stacked.source.detected["format"], *counts, differences, None
 
-        return _DeferredSource("The report", file_report.REPORT_SCHEMA, lambda: list(map(row, self.outcomes)))
+        def rows() -> list[tuple[Any, ...]]:
+            prove_together(self._engine, [file.source for file in self._files], ())
+            usual = file_report.usual_columns(self.outcomes)
+            return [row(outcome, usual) for outcome in self.outcomes]
+
+        return _DeferredSource("The report", file_report.REPORT_SCHEMA, rows)
 
 
 def _normalize_name(name: str) -> str:

@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby, product
 from typing import Any
 
 from lite import dtypes
 from lite.dtypes import DataType, Decimal
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
-from lite.engine.scan import Comparison, Parts, Predicate, Source, SqlScan
+from lite.engine.scan import Comparison, Parts, Predicate, Source, SqlScan, new_table_name
 from lite.formats.inference.candidates import convention
-from lite.formats.inference.typed_source import TypedSource
+from lite.formats.reading.groups import MEMBER, Group, can_group, groups_of, prove_together
+from lite.formats.reading.member import MemberSource
+from lite.notices import format_names
 from lite.runtime.contracts import Database
 from lite.sql.casts import cast
+from lite.sql.compiler import ORDINAL
 from lite.sql.text import literal
 from lite.sql.types import null_of, sql_type
 
+_FLOAT_DIGITS = 15
 _TEXT = "CAST(v AS VARCHAR)"
 _EXPONENT = f"coalesce(TRY_CAST(split_part({_TEXT}, 'e', 2) AS INTEGER), 0)"
 # The most digits before and after the point, and whether a value is not finite.
@@ -33,7 +38,7 @@ class StackedFile:
     """
 
     names: list[str]
-    source: TypedSource
+    source: MemberSource
     constants: dict[str, Any]
 
     def estimate_bytes(self, columns: Sequence[str]) -> int:
@@ -108,7 +113,8 @@ class Stack(Source):
     def _keep_digits(self, database: Database, column: str) -> None:
         """As within one file, numbers are Decimal where a float would change a digit."""
         typed = [(file, file.source.schema[column]) for file in self._files_with(column)]
-        if not any(self._measure(database, p, column, _would_round(t))[0] for p, t in typed if _may_exceed_float(t)):
+        exact = ((p, t) for p, t in typed if _may_exceed_float(t) and not p.source.is_short(column, _FLOAT_DIGITS))
+        if not any(self._measure(database, file, column, _would_round(dtype))[0] for file, dtype in exact):
             return
         sizes = [self._measure(database, file, column, _DIGITS) for file, _ in typed]
         integer_digits, scale = (max(0, *(size[index] or 0 for size in sizes)) for index in (0, 1))
@@ -160,6 +166,7 @@ class Stack(Source):
 
     def _create_table(self, database: Database, table: str, columns: Sequence[str], parts: Parts) -> None:
         """The types are proven over all the files, even if only some of them are read."""
+        prove_together(self._engine, [file.source for file in self._files], columns)
         # Each file has its own `in_use` block, so that the cache may evict one to make room for the next.
         for file in self._files:
             if set(file.source.unproven) & set(columns):
@@ -179,17 +186,26 @@ class Stack(Source):
         database.execute(
             f"CREATE TABLE {table} ({', '.join(f'{self.sql_names[c]} {sql_type(t)}' for c, t in proven.items())})"
         )
-        for file in self._files_in(parts):
-            source = file.source
-            # Where another file makes a column text, 1.50 must stay 1.50.
-            if retyped := [
-                c
-                for c in columns
-                if proven[c] == dtypes.String != source.schema.get(c, dtypes.String) and source.is_inferred(c)
-            ]:
+        files = self._files_in(parts)
+        self._keep_text(files, [column for column in columns if proven[column] == dtypes.String])
+        may_group = can_group(len(self._files), columns)
+
+        def is_groupable(file: StackedFile) -> bool:
+            return may_group and file.source.is_proven(columns) and file.source.regular_rows is not None
+
+        for are_groupable, run in groupby(files, is_groupable):
+            insert = self._insert_together if are_groupable else self._insert_each
+            insert(database, table, columns, list(run))
+
+    def _keep_text(self, files: Sequence[StackedFile], columns: Sequence[str]) -> None:
+        """Where another file makes a column text, 1.50 must stay 1.50."""
+        for source, column in product((file.source for file in files), columns):
+            if source.is_inferred(column) and source.schema[column] != dtypes.String:
                 self._engine.cache.forget(source)
-                for column in retyped:
-                    source.keep_text(column)
+                source.keep_text(column)
+
+    def _insert_each(self, database: Database, table: str, columns: Sequence[str], files: list[StackedFile]) -> None:
+        for file in files:
             with self._engine.cache.in_use():
                 rows = self._rows(file, columns)
                 database.execute(
@@ -197,7 +213,38 @@ class Stack(Source):
                 )
             self._engine.cache.forget(file.source)
 
-    def _value(self, file: StackedFile, column: str) -> str:
+    def _insert_together(
+        self, database: Database, table: str, columns: Sequence[str], files: list[StackedFile]
+    ) -> None:
+        """The files of different groups may alternate, so the rows are sorted back into their order."""
+
+        def select(group: Group) -> str:
+            members = [files[position] for position in group.positions]
+            values = ", ".join(self._value_in_group(members, column) for column in columns)
+            return f"SELECT {values}, {group.positions}[{MEMBER} + 1] AS file, {ORDINAL} FROM ({group.query})"
+
+        groups = list(groups_of(self._engine, dict(enumerate(file.source for file in files)), columns))
+        insert = f"INSERT INTO {table} SELECT * EXCLUDE (file, {ORDINAL}) FROM"
+        if len(groups) == 1:
+            database.execute(f"{insert} ({select(groups[0])})")
+            return
+        unsorted = new_table_name()
+        try:
+            for number, group in enumerate(groups):
+                database.execute(
+                    f"{f'INSERT INTO {unsorted}' if number else f'CREATE TABLE {unsorted} AS'} {select(group)}"
+                )
+            database.execute(f"{insert} {unsorted} ORDER BY file, {ORDINAL}")
+        finally:
+            database.execute(f"DROP TABLE IF EXISTS {unsorted}")
+
+    def _value_in_group(self, members: Sequence[StackedFile], column: str) -> str:
+        if column in members[0].constants:
+            return f"[{', '.join(self._value(file, column) for file in members)}][{MEMBER} + 1]"
+        return self._value(members[0], column, format_names((file.source.name for file in members), 3))
+
+    def _value(self, file: StackedFile, column: str, files: str = "") -> str:
+        """`files` names the group for which this one stands."""
         source, dtype = file.source, self.schema[column]
         if column in file.constants:
             return f"CAST({literal(file.constants[column])[0]} AS {sql_type(dtype)})"
@@ -206,7 +253,9 @@ class Stack(Source):
         if column in self._exact:
             # A float counts as the decimal that it prints as.
             return f"CAST(CAST({source.sql_names[column]} AS VARCHAR) AS {sql_type(dtype)})"
-        return cast(source.sql_names[column], source.schema[column], dtype, "exact", f'{column}" of "{source.name}')
+        return cast(
+            source.sql_names[column], source.schema[column], dtype, "exact", f'{column}" of "{files or source.name}'
+        )
 
 
 def _may_exceed_float(dtype: DataType) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice, pairwise
 
 from lite import dtypes
@@ -11,10 +12,11 @@ from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
 from lite.engine.scan import bytes_per_value
 from lite.errors import FileError
-from lite.formats.cells import Cells, EdgeRows, Place, Reject
-from lite.formats.codecs.csv.dialect import MAX_LINE_BYTES, Dialect, separator_label, split_lines
+from lite.formats.cells import Cells, EdgeRows, Place, RegularRows, Reject, RowSyntax
+from lite.formats.codecs.csv.dialect import Dialect, separator_label, split_lines
 from lite.formats.codecs.csv.parts import cuts, row_start
 from lite.formats.codecs.csv.records import NOT_UTF8, Record, readable
+from lite.formats.codecs.csv.regular import MAX_BYTES, read_csv, regular_rows, split_header
 from lite.formats.codecs.csv.remedies import remedies
 from lite.formats.codecs.csv.sniffing import has_line_break
 from lite.formats.codecs.csv.survey import survey
@@ -90,15 +92,18 @@ class CsvCells(Cells):
     def _mount(self, blob: Blob, line_end: str, has_header: bool) -> None:
         self._mounted, self._line_end, self._has_header = blob, line_end, has_header
         dialect = self._table.rewritten_dialect
-        columns = ", ".join(f"{column}: 'VARCHAR'" for column in self._sql_names.values())
-        escaped_end = line_end.replace("\r", r"\r").replace("\n", r"\n")
-        self._read_csv = (
-            f"read_csv({string(self._engine.database.mount(blob))}, auto_detect = false, columns = {{{columns}}},"
-            f" header = {has_header}, delim = {string(dialect.separator)}, new_line = '{escaped_end}',"
-            f" quote = {string(dialect.quote)}, escape = {string(dialect.quote)}, compression = 'none',"
-            f" allow_quoted_nulls = {self._survey.quotes_all}, hive_partitioning = false,"
-            f" max_line_size = {MAX_LINE_BYTES}, buffer_size = {MAX_LINE_BYTES + 1024})"
-        )
+        self._syntax = RowSyntax(dialect.separator, dialect.quote, len(self.schema), self._survey.quotes_all)
+        self._read_csv = read_csv(self._engine.database.mount(blob), self._syntax, line_end, has_header)
+        vars(self).pop("_regular_rows", None)
+
+    @cached_property
+    def _regular_rows(self) -> RegularRows | None:
+        parts = split_header(read_bytes(self._mounted), self._has_header) if self._mounted.size <= MAX_BYTES else None
+        return regular_rows(*parts, self._syntax) if parts else None
+
+    @property
+    def regular_rows(self) -> RegularRows | None:
+        return None if self._is_rewritten or self._left_out else self._regular_rows
 
     @property
     def notices(self) -> list[Notice]:

@@ -27,7 +27,7 @@ from lite.formats.layout.tables import find_tables
 from lite.formats.options import ReadOptions
 from lite.notices import Choice, Notice
 
-_SEPARATORS = "\t;|,"
+LIKELY_SEPARATORS = "\t;|,"
 # Spaces, and commas within quotes, are common in text, so they part columns only if this share of the rows agrees.
 _MIN_FIT = 0.75
 
@@ -62,7 +62,7 @@ def find_dialect(
     if options.separator in SPACINGS:
         return replace(plain, separator=options.separator, cuts=find_cuts(lines[:FIRST_ROWS])), []
     given = separator_from(options.separator) if options.separator else declared
-    separators = given or [each for each in _SEPARATORS if any(each in line for line in lines[:60])]
+    separators = given or [each for each in LIKELY_SEPARATORS if any(each in line for line in lines[:60])]
     if options.quote and options.quote in separators:
         raise SettingsError("The separator and the quote must differ.")
 
@@ -206,7 +206,7 @@ def _has_space_after_separators(trial: _Trial) -> bool:
 def _one_column_notice(lines: Sequence[str]) -> list[Notice]:
     if len(lines) < 2 or '"' in lines[0] or looks_typed(lines[0].strip()):
         return []
-    for separator in _SEPARATORS:
+    for separator in LIKELY_SEPARATORS:
         counts = {line.count(separator) for line in lines if line.strip()}
         if len(counts) == 1 and counts != {0}:
             text = f'The first row has no "{separator_label(separator)}" but all others do, so they are one column.'

@@ -1,10 +1,10 @@
 """What a text file's reader needs to know before it reads: which lines are rows, and what its columns are."""
 
 from dataclasses import dataclass
-from itertools import islice
 
 from lite.engine.scan import check_width
 from lite.formats.codecs.csv.records import Stretch, Table, columns_of
+from lite.formats.codecs.csv.regular import quotes_all
 from lite.formats.codecs.csv.text import Text
 from lite.formats.inference.footer import LAST_ROWS, Footer
 from lite.formats.layout.placement import END, Part, Placement
@@ -66,8 +66,7 @@ def survey(runtime: Runtime, text: Text, options: ReadOptions, is_thorough: bool
         first,
         samples={name: [row[position] for row in full_rows] for position, name in enumerate(names)},
         line_end=lines[0][len(lines[0].rstrip("\r\n")) :] or "\n",
-        quotes_all=bool(dialect.quote)
-        and all(line.count(dialect.quote) >= 2 * len(names) for line in islice(filter(str.strip, lines), 20)),
+        quotes_all=quotes_all(lines, dialect.quote, len(names)),
         needs_rewriting=not is_in_place or not dialect.is_standard or has_odd_header,
         blank_lines=sum(not row.cells and row.index < last_index for row in first.table.body) * (len(names) > 1),
         is_complete=text.is_complete and is_thorough,
