@@ -10,6 +10,7 @@ from itertools import takewhile
 
 from lite.delta.actions import Add
 from lite.delta.folders import is_written_by_us
+from lite.delta.log import DeltaLog
 from lite.delta.scan import DataFileSource, FileToScan
 from lite.delta.transaction import Transaction
 from lite.errors import CatalogError, FileError
@@ -35,6 +36,15 @@ def compact(transaction: Transaction) -> None:
         with suppress(CatalogError, FileError):
             transaction.rearrange(files, Scan((), source))
         transaction.log.engine.cache.forget(source)
+
+
+def has_compacted_after(log: DeltaLog, version: int) -> bool:
+    """Whether a later write has joined files. Only such a commit both changes data and rearranges it."""
+
+    def has_compacted(later: int) -> bool:
+        return len({action.add.data_change for action in log.actions(later) if action.add}) > 1
+
+    return any(has_compacted(later) for later in log.versions if later > version)
 
 
 def _worth_joining(files: Sequence[Add]) -> Sequence[Add]:

@@ -6,7 +6,9 @@ import msgspec
 
 from lite import dtypes
 from lite.delta import scd2
-from lite.delta.copy_on_write import differ, same_keys
+from lite.delta.actions import Add
+from lite.delta.compaction import has_compacted_after
+from lite.delta.copy_on_write import differ, load, same_keys
 from lite.delta.log import DeltaLog
 from lite.delta.scan import scan
 from lite.delta.schema_evolution import cast_to_table, check_columns, check_unique
@@ -54,9 +56,29 @@ def restore(log: DeltaLog, latest: Snapshot, old: Snapshot) -> Snapshot:
     transaction.define(old.schema, old.partition_by, old.schema_string)
     transaction.configuration.pop(scd2.SETTING, None)
     transaction.configuration |= {key: value for key, value in old.configuration.items() if key == scd2.SETTING}
-    transaction.remove(file for identity, file in latest.files.items() if identity not in old.files)
-    transaction.add(msgspec.structs.replace(file, data_change=True) for file in files_to_restore)
+    files_to_remove = [file for identity, file in latest.files.items() if identity not in old.files]
+    data_change = True
+    is_alike = (old.schema_string, old.partition_by) == (latest.schema_string, latest.partition_by)
+    if transaction.tracks_changes and is_alike and has_compacted_after(log, old.version):
+        _record_difference(transaction, files_to_remove, files_to_restore)
+        data_change = transaction.has_changes
+    transaction.remove(files_to_remove, data_change)
+    transaction.add(msgspec.structs.replace(file, data_change=data_change) for file in files_to_restore)
     return transaction.commit()
+
+
+def _record_difference(transaction: Transaction, removed: Sequence[Add], added: Sequence[Add]) -> None:
+    """Rows that only moved to another file must not show in the change feed as deleted and inserted again."""
+    schema = transaction.schema
+    old, new = (load(transaction, files, schema) for files in (removed, added))
+    items = ", ".join(old.sql_names[name] for name in schema)
+    changes = " UNION ALL ".join(
+        f"(SELECT *, '{kind}' FROM (SELECT {items} FROM {a.table} EXCEPT ALL SELECT {items} FROM {b.table}) ORDER BY ALL)"
+        for a, b, kind in ((old, new, "delete"), (new, old, "insert"))
+    )
+    transaction.add_changes(
+        TempTable.of_query(transaction.log.engine, {**schema, CHANGE_TYPE: dtypes.String}, changes).plan
+    )
 
 
 def compare(old: tuple[DeltaLog, Snapshot], new: tuple[DeltaLog, Snapshot], keys: Sequence[str]) -> Plan:

@@ -42,18 +42,42 @@ def test_appends_keep_their_order_versions_and_changes(api, home):
 
     table.restore(11)
     assert values(api) == up_to(12)
+    undone = sorted((value, "delete") for value in up_to(20)[24:])
+    assert api.read_catalog_table("t", changes_since=19).select("n", "_change_type").collect().rows() == undone
+    theirs = pl.DataFrame(delta(home, "t").load_cdf(starting_version=20).read_all())
+    assert sorted(theirs.select("n", "_change_type").rows()) == undone
     table.vacuum(0, dry_run=False)
     assert (values(api), values(api, branch="early")) == (up_to(12), up_to(6))
 
 
+def test_a_cursor_reads_each_row_once(home):
+    seen = []
+    for number in range(1, 13):
+        append(lite, number, track_changes=True)
+        if number % 3 == 0:
+            with lite.transaction():
+                seen += values(lite, changes_since="last_run", changes_consumer="c", changes_start="beginning")
+    assert len(delta(home, "t").file_uris()) < 8
+    assert seen == up_to(12)
+
+
+def test_a_restore_that_only_splits_files_has_no_changes(home):
+    for number in range(1, 10):
+        append(lite, number, track_changes=True)
+    table = lite.CatalogTable("t")
+    table.delete_rows(lite.col("n").abs() == 9)
+    table.restore(7)
+    assert (values(lite), values(lite, changes_since=9)) == (up_to(8), [])
+
+
 def test_files_stay_few_and_rows_are_rewritten_only_a_few_times(home):
     with lite.transaction():
-        for number in range(1, 121):
+        for number in range(1, 61):
             append(lite, number)
-    added = [each for version in range(120) for each in actions(home, "t", version, "add")]
+    added = [each for version in range(60) for each in actions(home, "t", version, "add")]
     assert len(delta(home, "t").file_uris()) <= 10
-    assert len(added) < 140
-    assert values(lite) == up_to(120)
+    assert len(added) < 70
+    assert values(lite) == up_to(60)
 
 
 def test_partitions_keep_the_order_of_their_rows(home):

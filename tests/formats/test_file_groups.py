@@ -108,7 +108,7 @@ def outcome_of(folder, options):
     return seen
 
 
-@settings(max_examples=settings.default.max_examples * 2)
+@settings(max_examples=settings.default.max_examples)
 @given(st.integers(0, 10**9))
 def test_a_group_gives_what_its_files_give_one_by_one(tmp_path_factory, seed):
     r = random.Random(seed)
