@@ -3,8 +3,10 @@
 File names are generated, and hold no partition values, because readers disagree on how paths are escaped.
 """
 
+import io
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from functools import partial
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from arro3.core import DataType as ArrowType, RecordBatch
@@ -22,10 +24,12 @@ from lite.formats.codecs.parquet.footer import Footer
 from lite.formats.codecs.parquet.writer import write_batches
 from lite.plan.expressions import Col, SortKey
 from lite.plan.relations import Plan, Sort
+from lite.runtime.contracts import Blob, Job, Runtime
 
 # Small enough that a merge of a few keys rewrites little.
 FILE_ROWS = 250_000
 MAX_PARTITIONS = 5_000
+_MAX_JOB_BYTES = 64 << 20
 
 
 class DataFile(NamedTuple):
@@ -57,24 +61,48 @@ def write_files(log: DeltaLog, plan: Plan, schema: Schema, partition_by: Sequenc
         RecordBatch([array.cast(kind) for array, kind in zip(batch.columns, target.types, strict=True)], schema=target)
         for batch in log.engine.batches(plan)
     )
-    files, partitions = [], set()
-    for (values, _), pieces in groupby(_split_by_file(batches, partition_by), key=lambda piece: piece[:2]):
-        partitions.add(values)
-        if len(partitions) > MAX_PARTITIONS:
-            raise LimitError(
-                f"The rows fall in more than {MAX_PARTITIONS:,} partitions, which is the limit for a write."
-            )
-        partition_values = {
-            name: _partition_value_text(name, value, stored[name])
-            for name, value in zip(partition_by, values, strict=True)
-        }
-        spool = log.engine.runtime.spool()
-        write_batches((batch.select(list(in_files)) for *_, batch in pieces), spool.file)
-        blob, path = spool.finish(), new_path(prefix)
-        log.folder.put(path, blob)
+    runtime, partitions = log.engine.runtime, set()
+
+    def jobs() -> Iterator[tuple[dict[str, str | None], Job[bytes | Blob]]]:
+        for (values, _), pieces in groupby(_split_by_file(batches, partition_by), key=lambda piece: piece[:2]):
+            partitions.add(values)
+            if len(partitions) > MAX_PARTITIONS:
+                raise LimitError(
+                    f"The rows fall in more than {MAX_PARTITIONS:,} partitions, which is the limit for a write."
+                )
+            partition_values = {
+                name: _partition_value_text(name, value, stored[name])
+                for name, value in zip(partition_by, values, strict=True)
+            }
+            yield partition_values, _encoding_job(runtime, (batch.select(list(in_files)) for *_, batch in pieces))
+
+    files = []
+    for partition_values, result in runtime.pool.map(jobs()):
+        blob = runtime.blob_of(content) if isinstance(content := result(), bytes) else content
+        log.folder.put(path := new_path(prefix), blob)
         footer = Footer(blob)
         files.append(DataFile(path, partition_values, blob.size, statistics_of(footer, in_files), footer.height))
     return files
+
+
+def _encoding_job(runtime: Runtime, batches: Iterator[RecordBatch]) -> Job[bytes | Blob]:
+    """A file whose rows are too large to hold is written here, as they come."""
+    held, size = [], 0
+    for batch in batches:
+        held.append(batch)
+        if (size := size + batch.nbytes) > _MAX_JOB_BYTES:
+            break
+    else:
+        return Job(partial(_encode, held), size)
+    spool = runtime.spool()
+    write_batches(chain(held, batches), spool.file)
+    blob = spool.finish()
+    return Job(lambda _: blob)
+
+
+def _encode(batches: Sequence[RecordBatch], _: bytearray) -> bytes:
+    write_batches(batches, file := io.BytesIO())
+    return file.getvalue()
 
 
 def _split_by_file(

@@ -1,9 +1,9 @@
 """Scans a Delta table's data files."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import filterfalse
+from itertools import filterfalse, groupby
 from typing import Any
 
 from arro3.core import Array, DataType as ArrowType, RecordBatch
@@ -20,7 +20,7 @@ from lite.dtypes import DataType, Schema
 from lite.engine.arrow import arrow_type
 from lite.engine.scan import ArrowSource, Parts, Predicate, Source
 from lite.errors import CatalogError
-from lite.formats.codecs.parquet.reader import ParquetSource
+from lite.formats.codecs.parquet.reader import ParquetSource, scan_files
 from lite.plan.expressions import Cast, Col
 from lite.plan.relations import Scan, Select
 from lite.runtime.patches.arro3 import nulls, repeated
@@ -33,6 +33,16 @@ class FileToScan:
     file: Add | Cdc
     constants: Mapping[str, Any] = field(default_factory=dict)
     only: set[int] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class _OpenFile:
+    """`stored` has the file's name for each column that is read from it."""
+
+    piece: FileToScan
+    parquet: ParquetSource
+    matcher: FieldMatcher
+    stored: dict[str, str]
 
 
 class DataFileSource(ArrowSource):
@@ -55,29 +65,36 @@ class DataFileSource(ArrowSource):
 
     def scan(self, columns: Sequence[str], parts: Parts = None) -> Iterator[RecordBatch]:
         pieces = self._pieces if parts is None else [self._pieces[part] for part in parts]
-        for number, piece in enumerate(pieces, start=1):
+        files = (self._open(piece, columns) for piece in pieces)
+        scans = ((file, file.parquet, [*file.stored.values()] or [*file.parquet.schema][:1], None) for file in files)
+        runtime = self._log.engine.runtime
+        for number, (file, runs) in enumerate(groupby(scan_files(runtime.pool, scans), lambda run: run[0]), start=1):
             if len(pieces) > 3:
-                self._log.engine.runtime.progress(f"Reading file {number} of {len(pieces)} of {self._log.name}")
-            yield from self._read(piece, columns)
+                runtime.progress(f"Reading file {number} of {len(pieces)} of {self._log.name}")
+            yield from self._read(file, columns, (batch for _, batches in runs for batch in batches))
 
-    def _read(self, piece: FileToScan, columns: Sequence[str]) -> Iterator[RecordBatch]:
-        parquet, snapshot = ParquetSource(self._log.file(piece.file.path)), self._snapshot
-        constants = {
-            name: self._constant(piece, name)
-            for name in columns
-            if name in piece.constants or name in snapshot.partition_by
-        }
+    def _is_constant(self, piece: FileToScan, name: str) -> bool:
+        return name in piece.constants or name in self._snapshot.partition_by
+
+    def _open(self, piece: FileToScan, columns: Sequence[str]) -> _OpenFile:
+        parquet = ParquetSource(self._log.file(piece.file.path))
         matcher = self._matcher(parquet)
-        fields = {name: snapshot.fields.get(name, {"name": name}) for name in columns if name not in constants}
+        names = (name for name in columns if not self._is_constant(piece, name))
+        fields = {name: self._snapshot.fields.get(name, {"name": name}) for name in names}
         # A file from before a column was added does not have it.
         stored = {name: found for name, field in fields.items() if (found := matcher.name_of(field, parquet.schema))}
+        return _OpenFile(piece, parquet, matcher, stored)
+
+    def _read(self, file: _OpenFile, columns: Sequence[str], decoded: Iterable[RecordBatch]) -> Iterator[RecordBatch]:
+        piece, stored = file.piece, file.stored
+        constants = {name: self._constant(piece, name) for name in columns if self._is_constant(piece, name)}
         deleted = (
             deleted_rows(self._log, piece.file.deletion_vector)
             if isinstance(piece.file, Add) and piece.only is None
             else set()
         )
         start = 0
-        for batch in self._decode_columns(parquet, matcher, stored):
+        for batch in self._with_table_fields(file, decoded):
             positions = range(start, (start := start + batch.num_rows))
             if deleted or piece.only is not None:
                 kept = (
@@ -99,19 +116,16 @@ class DataFileSource(ArrowSource):
             raise CatalogError(f"{parquet.name} has no field ids, by which the table finds its columns.")
         return FieldMatcher(mapping, names_by_id)
 
-    def _decode_columns(
-        self, parquet: ParquetSource, matcher: FieldMatcher, stored: dict[str, str]
-    ) -> Iterator[RecordBatch]:
-        """The columns of `stored` in order, with their nested fields as the table has them."""
+    def _with_table_fields(self, file: _OpenFile, batches: Iterable[RecordBatch]) -> Iterator[RecordBatch]:
+        """The stored columns in order, with their nested fields as the table has them."""
+        parquet, matcher, stored = file.parquet, file.matcher, file.stored
         in_table = {name: stored_as(self.schema[name]) for name in stored if dtypes.is_nested(self.schema[name])}
         in_file = {name: parquet.schema[stored[name]] for name in in_table}
         wanted = {
             name: matcher.in_file_names(dtype, self._snapshot.fields[name]["type"], in_file[name])
             for name, dtype in in_table.items()
         }
-        if all(_field_names(in_file[name]) == _field_names(wanted[name]) for name in in_table):
-            batches = parquet.scan(list(stored.values()) or [next(iter(parquet.schema))])
-        else:
+        if any(_field_names(in_file[name]) != _field_names(wanted[name]) for name in in_table):
             casts = (
                 Cast(Col(found), with_file_only_fields(wanted[name], in_file[name]), "exact")
                 if name in in_table

@@ -8,7 +8,7 @@ from arro3.core import Array, DataType as ArrowType, Field, RecordBatch, Schema 
 from lite import dtypes
 from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Schema, Struct, TimeUnit
 from lite.errors import UnsupportedError
-from lite.runtime.patches.arro3 import c_schema, has_null_count
+from lite.runtime.patches.arro3 import c_schema, decimal64, has_null_count
 from lite.sql.types import storage_type
 
 _SIMPLE: list[tuple[DataType, ArrowType, str]] = [
@@ -32,6 +32,7 @@ _SIMPLE: list[tuple[DataType, ArrowType, str]] = [
 _ARROW_TYPES = {dtype: arrow for dtype, arrow, _ in _SIMPLE}
 _BY_FORMAT = {code: dtype for dtype, _, codes in _SIMPLE for code in codes.split()}
 TEXT_DICTIONARY = ArrowType.dictionary(ArrowType.int32(), ArrowType.string())
+_SHORT_DIGITS = 18
 _UNITS: dict[str, TimeUnit] = {"s": "ms", "m": "ms", "u": "us", "n": "ns"}
 
 
@@ -95,6 +96,13 @@ def arrow_type(dtype: DataType) -> ArrowType:
     return _ARROW_TYPES[dtype]
 
 
+def compact_type(dtype: DataType) -> ArrowType:
+    """The type in which DuckDB reads a column in place. Like Parquet, it keeps a short decimal in 64 bits."""
+    if isinstance(dtype, Decimal) and dtype.precision <= _SHORT_DIGITS:
+        return decimal64(dtype.precision, dtype.scale)
+    return arrow_type(storage_type(dtype))
+
+
 def arrow_schema(schema: Schema) -> ArrowSchema:
     return ArrowSchema([Field(name, arrow_type(dtype)) for name, dtype in schema.items()])
 
@@ -114,9 +122,10 @@ def _in_utc(dtype: DataType) -> DataType:
     return dtypes.map_leaves(dtype, leaf)
 
 
-def to_storage(array: Array, dtype: DataType) -> Array:
-    """Casts an array from any library to the type in which DuckDB stores the column."""
+def to_storage(array: Array, dtype: DataType, compact: ArrowType | None = None) -> Array:
+    """Casts an array from any library to the type in which DuckDB stores the column, and then to its `compact` type."""
     stored = _cast_through(array, without_null(dtype), storage_type(dtype))
+    stored = stored if compact is None else stored.cast(compact)
     # An arro3 cast gives null for what does not fit.
     if stored.null_count > array.null_count and has_null_count(array):
         raise UnsupportedError(f"A value is out of the range of {dtype}.")

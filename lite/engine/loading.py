@@ -8,12 +8,12 @@ from arro3.core import Array, DataType as ArrowType, RecordBatch
 
 from lite import dtypes
 from lite.dtypes import DataType
-from lite.engine.arrow import TEXT_DICTIONARY, arrow_type, to_storage
+from lite.engine.arrow import TEXT_DICTIONARY, compact_type, to_storage
 from lite.engine.scan import Parts, ScanResult, Source, SqlScan
 from lite.errors import LiteError
 from lite.runtime.contracts import ArrowRows, Database
 from lite.sql.compiler import ORDINAL
-from lite.sql.types import sql_type, storage_type
+from lite.sql.types import sql_type
 
 _MAX_COLUMN_BYTES = 1 << 29
 
@@ -39,11 +39,17 @@ def arrow_query(
 
     def batches(positions: Sequence[int]) -> Iterator[RecordBatch]:
         for arrays in read([columns[position] for position in positions]):
-            yield RecordBatch.from_pydict({str(index): array for index, array in enumerate(arrays)})
+            # DuckDB would misread an array of another type than it was told.
+            typed = (
+                array if array.type == TEXT_DICTIONARY else array.cast(types[position])
+                for position, array in zip(positions, arrays, strict=True)
+            )
+            yield RecordBatch.from_pydict({str(index): array for index, array in enumerate(typed)})
 
     for name in columns:
         sql_type(source.schema[name])  # It refuses the types that DuckDB cannot hold.
-    rows = ArrowRows([arrow_type(storage_type(source.schema[name])) for name in columns], height, batches)
+    types = [compact_type(source.schema[name]) for name in columns]
+    rows = ArrowRows(types, height, batches)
     names = ", ".join(source.sql_names[name] for name in columns)
     sql = f"SELECT {names}, {ORDINAL} FROM {database.arrow_scan(rows)} AS scan({ORDINAL}, {names})"
     return SourceQuery(sql, columns, rows)
@@ -72,14 +78,16 @@ def streaming_query(
 def stored_arrays(source: Source, columns: Sequence[str], batches: Iterator[RecordBatch]) -> Iterator[list[Array]]:
     """The columns of each batch, in the types that DuckDB reads in place."""
 
-    def stored(array: Array, dtype: DataType) -> Array:
+    def stored(array: Array, dtype: DataType, compact: ArrowType) -> Array:
         # A dictionary is copied to DuckDB with each batch, so it is kept only if it is small for the batch.
         is_kept = dtype == dtypes.String and array.type == TEXT_DICTIONARY and array.nbytes < 12 * len(array)
-        return array if is_kept else to_storage(array, dtype)
+        is_ready = isinstance(dtype, dtypes.Decimal) and array.type == compact
+        return array if is_kept or is_ready else to_storage(array, dtype, compact)
 
     types = [source.schema[name] for name in columns]
+    compact_types = list(map(compact_type, types))
     for batch in chain.from_iterable(map(_split_large_batch, batches)):
-        yield list(map(stored, batch.columns, types))
+        yield list(map(stored, batch.columns, types, compact_types))
 
 
 def create_table(database: Database, table: str, source: Source, columns: Sequence[str], scan: ScanResult) -> None:

@@ -42,6 +42,9 @@ def _as_texts(values: list[str]) -> str:
 
 
 def _parse_filters(filters: list[str], names: Mapping[str, str]) -> Iterator[Comparison]:
+    # The plan cuts a filter at each line break, also within a literal, whose lines might then pass for filters.
+    if any(each.count("'") % 2 for each in filters):
+        return
     for text in (each.removeprefix("optional: ") for each in filters):
         if re.fullmatch(f"{_COMPARISON}(?: AND (?:optional: )?{_COMPARISON})*", text):
             for sql_name, operator, value, listing in re.findall(_COMPARISON, text):

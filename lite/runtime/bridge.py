@@ -80,7 +80,6 @@ class JsDatabase(Protocol):
     deviceGigabytes: float | None
     spillFolder: str | None
 
-    def execute(self, sql: str) -> None: ...
     def query(self, sql: str) -> JsCursor: ...
     def insert(self, table: str, stream: "ReadableBuffer") -> None: ...
     def registerArrowScan(self, name: str, sources: object) -> None: ...
@@ -89,12 +88,28 @@ class JsDatabase(Protocol):
     def draft(self, path: str, blob: JsBlob) -> JsMemoryFile: ...
 
 
+class JsPending(Protocol):
+    """`Pending` in pending.ts."""
+
+    isSettled: bool
+    hasFailed: bool
+    size: int
+
+    def wait(self) -> Awaitable[None]: ...
+    def copyTo(self, target: "WriteableBuffer") -> None: ...
+
+
 class JsWorkerPool(Protocol):
     """`WorkerPool` in pool.ts."""
 
     maxWorkers: int
+    pythonWorkers: int
+    hasRoom: bool
 
     def runQueries(self, own: str, others: JsArray[str], table: str | None, setup: JsArray[str]) -> Awaitable[str]: ...
+    def countWork(self, seconds: float) -> Awaitable[None]: ...
+    def submit(self, call: "ReadableBuffer", blob: JsBlob | None, ranges: str) -> JsPending: ...
+    def read(self, blob: JsBlob, ranges: str) -> JsPending: ...
 
 
 class JsBackendFailure(Protocol):

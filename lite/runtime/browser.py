@@ -10,8 +10,9 @@ from arro3.core import RecordBatch
 from arro3.io import read_ipc_stream, write_ipc_stream
 from pyodide.ffi import JsException, can_run_sync, run_sync, to_js
 
-from lite.runtime.bridge import JsHost
+from lite.runtime.bridge import JsCursor, JsHost
 from lite.runtime.browser_files import BrowserBlob, BrowserFiles, BrowserSpool, handle_of, part_of
+from lite.runtime.browser_pool import BrowserPool
 from lite.runtime.browser_scans import ArrowScans
 from lite.runtime.contracts import Blob, DatabaseError, Draft, Runtime, lockdown
 from lite.runtime.patches.arro3 import empty_batch
@@ -53,7 +54,18 @@ class BrowserDatabase:
 
     def execute(self, sql: str) -> None:
         with self._as_database_error():
-            self._duckdb.execute(sql)
+            cursor = self._duckdb.query(sql)
+            try:
+                while not cursor.done:
+                    self._fetch(cursor)
+            finally:
+                cursor.close()
+
+    def _fetch(self, cursor: JsCursor) -> int:
+        """DuckDB cannot wait for the pool, so it pauses now and then, and its sources then work ahead."""
+        while not (size := cursor.fetch()):
+            self._scans.work_ahead()
+        return size
 
     @property
     def max_parallel_queries(self) -> int:
@@ -73,11 +85,12 @@ class BrowserDatabase:
             cursor = self._duckdb.query(sql)
             try:
                 while True:
-                    piece = bytearray(cursor.fetch())
+                    piece = bytearray(self._fetch(cursor))
                     cursor.copyTo(piece)
-                    reader = read_ipc_stream(io.BytesIO(piece))
-                    schema = reader.schema
-                    yield from reader
+                    rows = read_ipc_stream(io.BytesIO(piece)).read_all()
+                    schema = rows.schema
+                    # DuckDB's batches are so small that Python's work on each would cost more than joining them.
+                    yield from (rows.combine_chunks() if len(rows.chunk_lengths) > 1 else rows).to_batches()
                     if cursor.done:
                         break
             finally:
@@ -142,5 +155,6 @@ def browser_runtime(host: JsHost) -> Runtime:
         # Less than DuckDB's limit, so that cached tables go to disk only while a step needs their memory.
         cache_bytes=_address_space(host) * 5 // 16,
         progress=host.progress,
+        pool=BrowserPool(host.pool, max_bytes=_address_space(host) // 8),
         slice_blob=part_of,
     )

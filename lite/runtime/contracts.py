@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import IO, Protocol, TypeVar
+from typing import IO, Generic, Protocol, TypeVar
 
 from arro3.core import DataType as ArrowType, RecordBatch
 
 from lite.errors import LiteError
 
-Job = TypeVar("Job")
+Key = TypeVar("Key")
 Result = TypeVar("Result")
 
 _PIECE_BYTES = 1 << 22
@@ -98,16 +98,35 @@ class Database(Protocol):
     def draft(self, blob: Blob) -> Draft: ...
 
 
+@dataclass(frozen=True)
+class Job(Generic[Result]):
+    """Work that another core can do. `call` is given the bytes of the blob's `ranges`, joined.
+
+    It must be a pure function. It and its result are pickled, and may hold Arrow batches.
+    `size` is about how many bytes the job takes in memory. A job of size 0 stays on this core, and is not pickled.
+    """
+
+    call: Callable[[bytearray], Result]
+    size: int = 0
+    blob: Blob | None = None
+    ranges: Sequence[tuple[int, int]] = ()
+
+    def run(self) -> Result:
+        content = bytearray()
+        if self.blob and self.ranges:
+            with self.blob.open() as file:
+                for start, end in self.ranges:
+                    file.seek(start)
+                    content += file.read(end - start)
+        return self.call(content)
+
+
 class Pool:
-    """Runs jobs on other cores, where a platform has a way to. This one runs them here."""
+    """Runs jobs ahead of their use and on other cores, where a platform has a way to. This one runs them here."""
 
-    def map(self, task: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-        """Like the built-in `map`, but it may take a few jobs ahead.
-
-        `task` is a pure function at the top level of a module. Jobs and results are pickled, and may hold Arrow batches.
-        A job may also hold blobs.
-        """
-        return map(task, jobs)
+    def map(self, jobs: Iterable[tuple[Key, Job[Result]]]) -> Iterator[tuple[Key, Callable[[], Result]]]:
+        """Each job's key, in order, with a function to call once. That returns the job's result, or raises its error."""
+        return ((key, job.run) for key, job in jobs)
 
 
 class Store(Protocol):

@@ -50,3 +50,16 @@ def test_a_stream_stops_at_a_limit_and_raises_the_error_of_its_source(engine_api
         assert columns(frame.head(2)) == {"n": [0, 1]}
         with pytest.raises(errors.FileError, match="a.parquet is damaged"):
             frame.select(engine_api.col("n").sum()).collect()
+
+
+@pytest.mark.parametrize("engine_api", ["cached"], indirect=True)
+def test_a_large_file_that_fits_the_cache_skips_row_groups_if_most_are_ruled_out(engine_api, tmp_path):
+    # Its 40M values take 320 MB once decoded.
+    same = {f"same{number}": pl.lit(1) for number in range(99)}
+    pl.select(n=pl.int_range(400_000), **same).write_parquet(path := tmp_path / "a.parquet", row_group_size=100_000)
+    start, content = pq.read_metadata(path).row_group(3).column(0).data_page_offset, path.read_bytes()
+    path.write_bytes(content[:start] + b"\xff" * 20 + content[start + 20 :])
+    frame = engine_api.read(path).select("n")
+    assert columns(frame.filter(engine_api.col("n") < 2)) == {"n": [0, 1]}
+    with pytest.raises(errors.FileError, match="a.parquet is damaged"):
+        frame.filter(engine_api.col("n") < 250_000).collect()

@@ -1,6 +1,7 @@
 """The scan contract: what a source is asked for, and what it may skip."""
 
 import datetime as dt
+from decimal import Decimal
 
 import polars as pl
 import pyarrow as pa
@@ -81,3 +82,31 @@ def test_skipping_row_groups_changes_no_result(api, tmp_path, small_cache):
     for query in queries:
         api.api.session.current_session().engine.cache.clear()
         assert_same(evaluate(api, query, frame=frame), evaluate(pl, query, frame=pl.from_arrow(ROWS)))
+
+
+def test_text_timestamps_and_decimals_skip_row_groups(api, tmp_path, small_cache):
+    rows = pa.table(
+        {
+            "n": range(40),
+            "text": [f"{'a' if n < 15 else 'é'}'{n:02}" for n in range(40)],
+            "at": pa.array([10**18 + 3000 * n for n in range(40)], pa.timestamp("ns")),
+            "zoned": pa.array([1500 * (n - 20) for n in range(40)], pa.timestamp("ms", "Asia/Tokyo")),
+            "price": pa.array([Decimal(n - 20) / 4 for n in range(40)], pa.decimal128(9, 2)),
+        }
+    )
+    pq.write_table(rows, path := tmp_path / "a.parquet", row_group_size=10, store_decimal_as_integer=True)
+    start, content = pq.read_metadata(path).row_group(3).column(0).dictionary_page_offset, path.read_bytes()
+    path.write_bytes(content[:start] + b"\xff" * 20 + content[start + 20 :])
+    frame, expected = api.read(path), pl.from_arrow(rows)
+    for name in ("text", "at", "zoned", "price"):
+        for row, operator in [(9, "=="), (10, "<"), (10, "<="), (20, "=="), (20, "<=")]:
+            test = f"frame.filter(c('{name}') {operator} value).select('n')"
+            value = rows[name].cast(pa.timestamp("us"))[row] if name == "at" else rows[name][row]
+            scope = {"value": value.as_py()}
+            assert_same(evaluate(api, test, frame=frame, **scope), evaluate(pl, test, frame=expected, **scope))
+
+
+def test_a_line_of_a_literal_is_not_taken_for_a_filter(api, tmp_path, small_cache):
+    text = "a\nc0>5\nb"
+    pq.write_table(pa.table({"n": [1, 9], "text": [text, text]}), path := tmp_path / "a.parquet", row_group_size=1)
+    assert columns(api.read(path).filter(api.col("text") == text))["n"] == [1, 9]

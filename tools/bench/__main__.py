@@ -36,6 +36,7 @@ SHORT: Parts = {
     "parquet": lambda: grouping.measure_parquet(contest, max(large), args.codecs),
     "excel": lambda: workbook.measure(contest, size(100_000, short=100_000)),
     "folder": lambda: many_files.measure(contest, size(1_000, short=1_000)),
+    "catalog-write": lambda: catalog.measure_write(ready, size(5_000_000, short=1_000_000), rounds, args.seed),
     "tpch": lambda: tpch.measure(ready, size(100, short=10) / 100, rounds, args.queries),
 }
 OTHERS: Parts = {

@@ -1,5 +1,7 @@
 """Writing, querying and merging a large table, and opening one with a long history."""
 
+import shutil
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
@@ -8,12 +10,14 @@ from typing import Any
 import polars as pl
 
 import lite
+from tools.bench.contest import duration, print_headers, print_row, scratch, size_of, times_as_fast
 from tools.bench.data import orders
 from tools.bench.stage import FOLDER, Stage, flow_of
 
 _KEYS = 1000
 _COMMITS = (10, 1000)
 _OPENINGS = 3
+_WRITE_GOAL = 0.33
 
 
 def _query(text: str) -> dict[str, Any]:
@@ -47,6 +51,34 @@ def _measure_large_table(stage: Stage, rows: int, rounds: int, seed: int) -> Non
     seconds = {name: median(each[name].seconds for each in results) for name in steps if name != "check"}
     cells = " | ".join(f"{each:.2f} s" for each in seconds.values())
     print(f"| {rows:,} | {cells} | {seconds['upsert'] / seconds['rewrite']:.3f} |", flush=True)
+
+
+def _write_natively(path: Path, table: Path) -> float:
+    started = time.process_time()
+    pl.read_parquet(path).write_delta(table)
+    seconds = time.process_time() - started
+    shutil.rmtree(table)
+    return seconds
+
+
+def measure_write(stage: Stage, rows: int, rounds: int, seed: int) -> None:
+    """From a Parquet file to a committed table: our wall time in the browser, beside the native processor time."""
+    data = orders(rows, seed)
+    check = _query("select count(*), sum(id * quantity % 7), sum(length(note)), count(distinct customer) from t")
+    products, lengths = pl.col("id") * pl.col("quantity") % 7, pl.col("note").str.len_chars()
+    expected = data.select(pl.len(), products.sum(), lengths.sum(), pl.col("customer").n_unique()).row(0)
+    ours, theirs = [], []
+    with scratch() as folder:
+        data.write_parquet(path := folder / "orders.parquet")
+        for _ in range(rounds):
+            theirs.append(_write_natively(path, folder / "table"))
+            written, found = stage.time("lite", [path], [_save_flow(path, "t"), check])
+            assert tuple(map(int, found.rows[0])) == expected, found.rows
+            ours.append(written.seconds)
+        print_headers(("Work", "Polars and delta-rs", "Ours: embed.js", "Times as fast", "Goal"))
+        times = median(ours), median(theirs)
+        ratio = times_as_fast(*times, _WRITE_GOAL)
+        print_row(f"Write {size_of(rows, path)}", *map(duration, reversed(times)), ratio, str(_WRITE_GOAL))
 
 
 def _with_commits(count: int) -> Path:

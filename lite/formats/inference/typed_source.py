@@ -34,6 +34,9 @@ from lite.sql.compiler import ORDINAL
 from lite.sql.printing import display_text
 from lite.sql.value_formats import trim_to_null
 
+# A smaller file is read in full, so that changing a filter does not decode it again.
+MIN_SKIPPING_BYTES = 256 << 20
+
 
 class TypedSource(Source):
     """`names` has, for each column of the cells, its name in the flow.
@@ -196,16 +199,21 @@ class TypedSource(Source):
 
     @property
     def can_skip_parts(self) -> bool:
-        """A file that fits in the cache is read in full, so that changing a filter does not decode it again."""
         if not isinstance(self._cells, SourceCells) or not self._cells.source.can_skip_parts:
             return False
         checks_rows = self._needs_all_rows or self._required or self._columns or self._nested
-        return not checks_rows and self.estimate_bytes(list(self.schema)) > self._engine.cache.budget
+        size = self.estimate_bytes(list(self.schema))
+        # Where DuckDB reads the file itself, it also skips row groups itself.
+        is_large = size > MIN_SKIPPING_BYTES and not self._engine.runtime.reads_parquet
+        return not checks_rows and (is_large or size > self._engine.cache.budget)
 
     def select_parts(self, predicate: Predicate) -> Parts:
         assert isinstance(self._cells, SourceCells)
         renamed = [[bound._replace(column=self._file_names[bound.column]) for bound in bounds] for bounds in predicate]
-        return self._cells.source.select_parts(renamed)
+        parts = self._cells.source.select_parts(renamed)
+        size, kept = (self.estimate_bytes(list(self.schema), each) for each in (None, parts))
+        # Rather than most of a file, all of it is cached, which serves the next filter too.
+        return None if size <= self._engine.cache.budget and 2 * kept > size else parts
 
     def scan(self, columns: Sequence[str], parts: Parts = None) -> ScanResult:
         database = self._engine.database

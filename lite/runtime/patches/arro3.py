@@ -57,6 +57,18 @@ def c_schema(capsule: object) -> Any:
     return _capsule_pointer(capsule, b"arrow_schema").contents
 
 
+def decimal64(precision: int, scale: int) -> DataType:
+    """arro3 has no constructor for this type, so it imports one whose format is changed for a moment."""
+    capsule = DataType.decimal128(precision, scale).__arrow_c_schema__()
+    format_address = ctypes.c_void_p.from_buffer(c_schema(capsule))
+    own, narrow = format_address.value, ctypes.create_string_buffer(f"d:{precision},{scale},64".encode())
+    format_address.value = ctypes.addressof(narrow)
+    try:
+        return DataType.from_arrow_pycapsule(capsule)
+    finally:
+        format_address.value = own
+
+
 def c_array_address(capsule: object) -> int:
     """Where the struct in the result of `__arrow_c_array__` lies, for as long as the caller keeps the capsule."""
     return ctypes.addressof(_capsule_pointer(capsule, b"arrow_array").contents)

@@ -104,4 +104,4 @@ def _value(column: str, dtype: DataType, declared: str) -> str | None:
 
 def open_parquet(engine: Engine, file: File) -> SourceCells:
     is_direct = engine.runtime.reads_parquet and file.blob.size >= MIN_BYTES
-    return DirectCells(engine, file) if is_direct else SourceCells(engine, ParquetSource(file))
+    return DirectCells(engine, file) if is_direct else SourceCells(engine, ParquetSource(file, engine.runtime.pool))

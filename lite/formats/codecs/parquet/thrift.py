@@ -3,7 +3,7 @@
 Values stay as their raw bytes, so whatever we do not know passes through unchanged.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 I32, I64, BINARY, LIST, STRUCT = 5, 6, 8, 9, 12
 _FIXED_SIZES = {1: 0, 2: 0, 3: 1, 7: 8, 13: 16}
@@ -12,6 +12,8 @@ _FIXED_SIZES = {1: 0, 2: 0, 3: 1, 7: 8, 13: 16}
 class Value(NamedTuple):
     kind: int
     raw: bytes
+    # The fields or items, if they were found on the way to its end.
+    parts: Any = None
 
     @property
     def integer(self) -> int:
@@ -23,28 +25,19 @@ class Value(NamedTuple):
 
     @property
     def fields(self) -> dict[int, "Value"]:
-        fields, position, number = {}, 0, 0
-        while header := self.raw[position]:
-            position += 1
-            if header >> 4:
-                number += header >> 4
-            else:
-                coded, position = _read_varint(self.raw, position)
-                number = _unzigzag(coded)
-            end = _skip(self.raw, position, header & 15)
-            fields[number] = Value(header & 15, self.raw[position:end])
-            position = end
-        return fields
+        if self.kind != STRUCT:
+            raise ValueError("its footer is invalid")
+        return self.parts or self.split(1).parts  # type: ignore[no-any-return]
 
     @property
     def items(self) -> list["Value"]:
-        kind, count, position = _read_list_header(self.raw, 0)
-        items = []
-        for _ in range(count):
-            end = _skip(self.raw, position, kind)
-            items.append(Value(kind, self.raw[position:end]))
-            position = end
-        return items
+        if self.kind != LIST:
+            raise ValueError("its footer is invalid")
+        return self.parts or self.split(1).parts  # type: ignore[no-any-return]
+
+    def split(self, depth: int) -> "Value":
+        """With its parts found down to this depth. Finding them level by level would take a pass for each."""
+        return _read(self.raw, 0, self.kind, depth)[0]
 
 
 def i32(number: int) -> Value:
@@ -99,6 +92,29 @@ def _read_list_header(data: bytes, position: int) -> tuple[int, int, int]:
     return 3 if kind in (1, 2) else kind, count, position  # in a list, a boolean takes a byte
 
 
+def _read(data: bytes, start: int, kind: int, depth: int) -> tuple[Value, int]:
+    parts: Any = None
+    if depth and kind == STRUCT:
+        parts, end, number = {}, start + 1, 0
+        while header := data[end - 1]:
+            if header >> 4:
+                number += header >> 4
+            else:
+                coded, end = _read_varint(data, end)
+                number = _unzigzag(coded)
+            parts[number], end = _read(data, end, header & 15, depth - 1)
+            end += 1
+    elif depth and kind == LIST:
+        item_kind, count, end = _read_list_header(data, start)
+        parts = []
+        for _ in range(count):
+            item, end = _read(data, end, item_kind, depth - 1)
+            parts.append(item)
+    else:
+        end = _skip(data, start, kind)
+    return Value(kind, data[start:end], parts), end
+
+
 def _skip(data: bytes, position: int, kind: int) -> int:
     if 4 <= kind <= I64:
         while data[position] > 127:
@@ -110,7 +126,12 @@ def _skip(data: bytes, position: int, kind: int) -> int:
     if kind == STRUCT:
         while header := data[position]:
             position = position + 1 if header >> 4 else _skip(data, position + 1, I32)
-            position = _skip(data, position, header & 15)
+            if 4 <= header & 15 <= I64:  # Most fields are numbers, and a call for each would double the time.
+                while data[position] > 127:
+                    position += 1
+                position += 1
+            else:
+                position = _skip(data, position, header & 15)
         return position + 1
     if kind in (LIST, 10):
         item_kind, count, position = _read_list_header(data, position)

@@ -10,7 +10,7 @@ export class Assets {
   private fallbackFiles: FallbackFiles = new Map();
 
   constructor(
-    private readonly source: AssetSource,
+    readonly source: AssetSource,
     private readonly onFailure: (message: string) => void,
   ) {
     // Pyodide and DuckDB call fetch themselves, and on a failure would wait for ever.

@@ -4,6 +4,12 @@ export function readNow(blob: Blob): Uint8Array {
   return new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
 }
 
+/** `ranges` is JSON of the start and end of each. */
+export function readRanges(blob: Pick<Blob, "slice">, ranges: string): Promise<Uint8Array[]> {
+  const read = async ([start, end]: number[]) => new Uint8Array(await blob.slice(start, end).arrayBuffer());
+  return Promise.all((JSON.parse(ranges) as number[][]).map(read));
+}
+
 export function endsWith(blob: Blob, tail: Uint8Array): boolean {
   try {
     const found = readNow(blob.slice(-tail.length));

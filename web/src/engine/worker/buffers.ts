@@ -9,3 +9,16 @@ export function withBytes<T>(buffer: PyBuffer, use: (bytes: Uint8Array) => T): T
     view.release();
   }
 }
+
+export function joinInto(bytes: Uint8Array, parts: Uint8Array[]): Uint8Array {
+  let offset = 0;
+  for (const part of parts) {
+    bytes.set(part, offset);
+    offset += part.length;
+  }
+  return bytes;
+}
+
+export function lengthOf(parts: Uint8Array[]): number {
+  return parts.reduce((sum, { length }) => sum + length, 0);
+}

@@ -21,23 +21,22 @@ export class Connection {
     this.id = this.guard(() => duckdb.connect().useUnsafe((_, id) => id));
   }
 
-  /** Returns the result's schema, as an Arrow IPC message. */
-  start(sql: string): Uint8Array {
+  /** Returns the result's schema, as an Arrow IPC message, or null if the query needs more time. */
+  start(sql: string): Uint8Array | null {
     return this.guard(() => {
       checkFreeMemory(this.duckdb.mod, sql.length * MAX_BYTES_PER_CHARACTER + 1);
-      let schema = this.duckdb.startPendingQuery(this.id, sql, true);
-      while (!schema) schema = this.duckdb.pollPendingQuery(this.id);
-      return schema;
+      return this.duckdb.startPendingQuery(this.id, sql, true);
     });
   }
 
-  /** Returns the next batch, which is empty after the last. */
-  fetch(): Uint8Array {
-    return this.guard(() => {
-      let batch: Uint8Array | null = null;
-      while (!batch) batch = this.duckdb.fetchQueryResults(this.id);
-      return batch;
-    });
+  /** Goes on after `start`, and returns the same. */
+  poll(): Uint8Array | null {
+    return this.guard(() => this.duckdb.pollPendingQuery(this.id));
+  }
+
+  /** Returns the next batch, which is empty after the last, or null if it needs more time. */
+  fetch(): Uint8Array | null {
+    return this.guard(() => this.duckdb.fetchQueryResults(this.id));
   }
 
   insert(table: string, stream: Uint8Array): void {

@@ -1,7 +1,9 @@
 import type { PyBuffer } from "pyodide/ffi";
-import { withBytes } from "./buffers";
+import { joinInto, lengthOf, withBytes } from "./buffers";
 import type { Connection } from "./connection";
 
+/** A query pauses about this often. */
+export const PAUSE_MS = 10;
 const PIECE_BYTES = 8 << 20;
 // Without it, DuckDB would wait for more of a stream, and insert nothing.
 const END_OF_STREAM = new Uint8Array([255, 255, 255, 255, 0, 0, 0, 0]);
@@ -9,7 +11,9 @@ const END_OF_STREAM = new Uint8Array([255, 255, 255, 255, 0, 0, 0, 0]);
 /** Reads a query's result in pieces, each of which is a complete Arrow IPC stream. */
 export class Cursor {
   done = false;
-  private readonly schema: Uint8Array;
+  private schema: Uint8Array | null;
+  private batches: Uint8Array[] = [];
+  private size = 0;
   private piece: Uint8Array[] = [];
 
   constructor(
@@ -24,18 +28,21 @@ export class Cursor {
     }
   }
 
-  /** Fetches the next piece, and returns its size in bytes. */
+  /** Fetches the next piece, and returns its size in bytes. It returns 0 if it pauses before the piece is complete. */
   fetch(): number {
-    this.piece = [this.schema];
-    let size = 0;
-    while (!this.done && size < PIECE_BYTES) {
-      const batch = this.connection.fetch();
+    this.schema ??= this.connection.poll();
+    if (!this.schema) return 0;
+    const pauseAt = performance.now() + PAUSE_MS;
+    while (!this.done && this.size < PIECE_BYTES) {
+      const batch = performance.now() < pauseAt && this.connection.fetch();
+      if (!batch) return 0;
       this.done = batch.length === 0;
-      this.piece.push(batch);
-      size += batch.length;
+      this.batches.push(batch);
+      this.size += batch.length;
     }
-    this.piece.push(END_OF_STREAM);
-    return this.schema.length + size + END_OF_STREAM.length;
+    this.piece = [this.schema, ...this.batches.splice(0), END_OF_STREAM];
+    this.size = 0;
+    return lengthOf(this.piece);
   }
 
   copyTo(target: PyBuffer): void {
@@ -43,12 +50,7 @@ export class Cursor {
   }
 
   writeTo(bytes: Uint8Array): Uint8Array {
-    let offset = 0;
-    for (const part of this.piece.splice(0)) {
-      bytes.set(part, offset);
-      offset += part.length;
-    }
-    return bytes;
+    return joinInto(bytes, this.piece.splice(0));
   }
 
   close(): void {

@@ -10,7 +10,7 @@ import { type ArrowSources, registerArrowScan } from "./arrowScan";
 import { readNow } from "./blobs";
 import { withBytes } from "./buffers";
 import { Connection } from "./connection";
-import { Cursor } from "./cursor";
+import { Cursor, PAUSE_MS } from "./cursor";
 import type { Disk } from "./disk";
 import { BlobFile, MemoryFile, type SyncFile } from "./files";
 import { withProgress } from "./progress";
@@ -35,7 +35,7 @@ export class Database {
     const files = new Map<string, SyncFile>();
     const [duckdb, api] = await instantiate(compiled, createRuntime(files));
     enlargeStack(duckdb.mod);
-    duckdb.open({});
+    duckdb.open({ query: { queryPollingInterval: PAUSE_MS } });
     return new Database(duckdb, api, await compiled, files, onFatal);
   }
 
@@ -76,7 +76,10 @@ export class Database {
   pieces(sql: string): Uint8Array[] {
     const [cursor, pieces] = [this.query(sql), [] as Uint8Array[]];
     try {
-      while (!cursor.done) pieces.push(cursor.writeTo(new Uint8Array(cursor.fetch())));
+      while (!cursor.done) {
+        const size = cursor.fetch();
+        if (size) pieces.push(cursor.writeTo(new Uint8Array(size)));
+      }
       return pieces;
     } finally {
       cursor.close();

@@ -46,7 +46,7 @@ export class PythonHost {
     private readonly assets: Assets,
     private readonly extras: ExtraWheels,
   ) {
-    this.pool = new WorkerPool(database);
+    this.pool = new WorkerPool(database, assets.source);
   }
 
   update(parts: Partial<Workspace>): void {

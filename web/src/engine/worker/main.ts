@@ -1,4 +1,4 @@
-/** Starts the worker: Python and DuckDB, or DuckDB alone for a member of the worker pool. */
+/** Starts the worker: Python and DuckDB, or a member of the worker pool. */
 import "../patches/pyodide/classicWorker";
 import { messageOf } from "../../base/errors";
 import manifest from "../../generated/assets.json";
@@ -9,7 +9,7 @@ import { Disk } from "./disk";
 import { Database } from "./duckdb";
 import { ExtraWheels } from "./extras";
 import { PythonHost } from "./host";
-import { runPoolWorker, type StartPoolWorker } from "./pool";
+import { runPoolWorker, type StartPoolWorker } from "./poolWorker";
 import { report, watchDownloads } from "./progress";
 import { startPython } from "./python";
 

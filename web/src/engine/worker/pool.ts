@@ -1,66 +1,86 @@
-/** The worker pool, which parses parts of a large file on other cores. Each worker has only DuckDB, and shares no memory. */
+/** The worker pool, which parses, decodes and encodes parts of large files on other cores. Its workers share no memory. */
+import type { PyBuffer } from "pyodide/ffi";
 import { messageOf } from "../../base/errors";
-import { Database } from "./duckdb";
+import type { AssetSource } from "../protocol";
+import { readRanges } from "./blobs";
+import { withBytes } from "./buffers";
+import type { Database } from "./duckdb";
+import { Pending } from "./pending";
+import type { Job, Outcome, StartPoolWorker } from "./poolWorker";
+import { reportReading, withProgress } from "./progress";
 
-const MAX_WORKERS = 3;
+const MAX_WORKERS = 7;
 const IDLE_MS = 60_000;
+// After a worker has failed, the engine works this much longer by itself before it starts another.
+const RETRY_SECONDS = 5;
+// With a second job in hand, a worker goes on while the engine is too busy to give it another.
+const JOBS_PER_WORKER = 2;
 
-export interface StartPoolWorker {
-  type: "startPoolWorker";
-  module: WebAssembly.Module;
-  setup: string[];
-}
+/** The engine's end of one worker. After any error it has ended, and fails all that it is asked. */
+class Member {
+  python: "none" | "starting" | "ready" = "none";
+  failure: Error | undefined;
+  readonly loaded: Promise<unknown>;
+  private readonly worker = new Worker(location.href);
+  private readonly waiting: Array<{ resolve(pieces: Uint8Array[]): void; reject(error: Error): void }> = [];
 
-interface Job {
-  sql: string;
-  files: Array<[path: string, blob: Blob]>;
-}
-
-/** The rows come as Arrow IPC streams. */
-type Outcome = { pieces: Uint8Array[] } | { error: string };
-
-/** The main function of a worker in the pool. It replies once to each message. */
-export function runPoolWorker({ module, setup }: StartPoolWorker): void {
-  // Any error ends this worker, so fatal errors need no separate handler.
-  const started = Database.start(Promise.resolve(module), () => {}).then((database) => {
-    for (const sql of setup) database.execute(sql);
-    return database;
-  });
-  started.catch(() => {}); // the first job reports the error
-  const replyWithError = (error: unknown) => postMessage({ error: messageOf(error) } satisfies Outcome);
-  self.onmessageerror = () => replyWithError("A pool worker could not read its job.");
-  self.onmessage = async ({ data: { sql, files } }: MessageEvent<Job>) => {
-    try {
-      const database = await started;
-      for (const [path, blob] of files) database.mount(path, blob, false);
-      const pieces = database.pieces(sql);
-      for (const [path] of files) database.unmount(path);
-      postMessage({ pieces } satisfies Outcome, { transfer: pieces.map(({ buffer }) => buffer as ArrayBuffer) });
-    } catch (error) {
-      replyWithError(error);
-    }
-  };
-  postMessage({ pieces: [] } satisfies Outcome);
-}
-
-function request(worker: Worker, message: StartPoolWorker | Job): Promise<Outcome> {
-  return new Promise((resolve) => {
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onmessageerror = () => resolve({ error: "A pool worker's rows could not be read." });
+  constructor(start: StartPoolWorker) {
+    const { worker } = this;
+    worker.onmessage = ({ data }: MessageEvent<Outcome>) =>
+      "pieces" in data ? this.waiting.shift()?.resolve(data.pieces) : this.stop(data.error ?? "A pool worker failed.");
+    worker.onmessageerror = () => this.stop("A pool worker's rows could not be read.");
     worker.onerror = (event) => {
       event.preventDefault();
-      resolve({ error: `A pool worker failed: ${event.message}` });
+      this.stop(`A pool worker failed: ${event.message}`);
     };
-    worker.postMessage(message);
-  });
+    this.loaded = this.ask(start).catch(() => {}); // the first job reports the error
+  }
+
+  get jobs(): number {
+    return this.waiting.length;
+  }
+
+  ask(message: StartPoolWorker | Job, transfer: Transferable[] = []): Promise<Uint8Array[]> {
+    return new Promise((resolve, reject) => {
+      if (this.failure) return reject(this.failure);
+      this.waiting.push({ resolve, reject });
+      this.worker.postMessage(message, transfer);
+    });
+  }
+
+  startPython(): void {
+    this.python = "starting";
+    this.ask({ call: new Uint8Array() }).then(
+      () => {
+        this.python = "ready";
+      },
+      () => {}, // the engine runs the jobs itself
+    );
+  }
+
+  stop(reason: string): void {
+    this.failure ??= new Error(reason);
+    this.worker.terminate();
+    for (const { reject } of this.waiting.splice(0)) reject(this.failure);
+  }
 }
 
 export class WorkerPool {
-  readonly maxWorkers = Math.min(navigator.hardwareConcurrency - 1, MAX_WORKERS);
-  private workers: Worker[] = [];
+  readonly maxWorkers: number;
+  /** Python takes about this long to start. Each time that the engine has spent as long on jobs, the cores in use double. */
+  readonly secondsToGrow = 0.5;
+  private members: Member[] = [];
+  private busySeconds = 0;
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly assets: AssetSource,
+  ) {
+    // A worker needs a few hundred megabytes.
+    this.maxWorkers =
+      Math.min(navigator.hardwareConcurrency - 1, MAX_WORKERS, database.deviceGigabytes ?? MAX_WORKERS) >> 0;
+  }
 
   /** Runs `own` here and `others` in the pool, and appends their rows to `table` in order. Returns the first error, or "". */
   async runQueries(
@@ -69,18 +89,14 @@ export class WorkerPool {
     table: string | undefined,
     setup: Iterable<string>,
   ): Promise<string> {
-    const jobs = [...others].map((sql) => ({ sql, files: this.database.filesIn(sql) }));
-    clearTimeout(this.idleTimer);
+    const jobs = [...others].map((sql) => ({ sql, setup: [...setup], files: this.database.filesIn(sql) }));
     try {
-      await this.startWorkers(jobs.length, [...setup]);
-      const outcomes = jobs.map((job, index) => request(this.workers[index] as Worker, job));
+      const members = await this.startWorkers(jobs.length);
+      const outcomes = jobs.map((job, index) => (members[index] as Member).ask(job));
+      for (const outcome of outcomes) outcome.catch(() => {}); // only the first error is awaited
       this.database.execute(own);
-      for (const pending of outcomes) {
-        const outcome = await pending;
-        if ("error" in outcome) throw new Error(outcome.error);
-        for (const piece of outcome.pieces.splice(0)) if (table) this.database.insertBytes(table, piece);
-      }
-      this.idleTimer = setTimeout(() => this.stopWorkers(), IDLE_MS);
+      for (const outcome of outcomes)
+        for (const piece of (await outcome).splice(0)) if (table) this.database.insertBytes(table, piece);
       return "";
     } catch (error) {
       this.stopWorkers();
@@ -88,17 +104,74 @@ export class WorkerPool {
     }
   }
 
-  /** A new worker's script loads only while this worker is idle, so wait for that. It then starts DuckDB by itself. */
-  private async startWorkers(count: number, setup: string[]): Promise<void> {
-    const newWorkers = Array.from({ length: count - this.workers.length }, () => new Worker(location.href));
-    this.workers.push(...newWorkers);
-    const message: StartPoolWorker = { type: "startPoolWorker", module: this.database.module, setup };
-    for (const outcome of await Promise.all(newWorkers.map((worker) => request(worker, message)))) {
-      if ("error" in outcome) throw new Error(outcome.error);
-    }
+  get pythonWorkers(): number {
+    return this.readyMembers().length;
+  }
+
+  get hasRoom(): boolean {
+    return this.readyMembers().some(({ jobs }) => jobs < JOBS_PER_WORKER);
+  }
+
+  /** Gives a packed call to the least busy worker. */
+  submit(packed: PyBuffer, blob: Blob | undefined, ranges: string): Pending {
+    const call = withBytes(packed, (bytes) => bytes.slice());
+    const [member] = this.readyMembers().sort((one, other) => one.jobs - other.jobs);
+    if (blob) reportReading(blob, JSON.parse(ranges)[0][0]);
+    this.keepAlive();
+    return new Pending((member as Member).ask({ call, blob, ranges }, [call.buffer]));
+  }
+
+  /** Counts time that the engine has spent on a job, starts the workers that this has earned, and takes in their replies. */
+  async countWork(seconds: number): Promise<void> {
+    this.busySeconds += seconds;
+    if (this.members.some(({ failure }) => failure)) this.busySeconds = -RETRY_SECONDS;
+    const doublings = Math.max(0, Math.floor(this.busySeconds / this.secondsToGrow));
+    const count = Math.min(this.maxWorkers, 2 ** doublings - 1);
+    // A browser may refuse to make a worker. The engine then runs the jobs itself.
+    const members = await this.startWorkers(count).catch(() => []);
+    for (const member of members.slice(0, count)) if (member.python === "none") member.startPython();
+    if (members.length > 0) await nextTask();
+  }
+
+  /** Starts to read the ranges for a job that the engine will run itself. */
+  read(blob: Blob, ranges: string): Pending {
+    return new Pending(readRanges(withProgress(blob), ranges));
+  }
+
+  private readyMembers(): Member[] {
+    return this.members.filter(({ python, failure }) => python === "ready" && !failure);
+  }
+
+  /** A new worker's script loads only while this worker is idle, so wait for that. */
+  private async startWorkers(count: number): Promise<Member[]> {
+    this.members = this.members.filter(({ failure }) => !failure);
+    const { members, database, assets } = this;
+    this.keepAlive();
+    while (members.length < count)
+      members.push(new Member({ type: "startPoolWorker", module: database.module, assets }));
+    await Promise.all(members.map(({ loaded }) => loaded));
+    return members;
+  }
+
+  private keepAlive(): void {
+    clearTimeout(this.idleTimer);
+    this.idleTimer = setTimeout(
+      () => (this.members.some(({ jobs }) => jobs > 0) ? this.keepAlive() : this.stopWorkers()),
+      IDLE_MS,
+    );
   }
 
   private stopWorkers(): void {
-    for (const worker of this.workers.splice(0)) worker.terminate();
+    this.busySeconds = 0;
+    for (const member of this.members.splice(0)) member.stop("The pool was stopped.");
   }
+}
+
+/** Resolves after the messages that have arrived. A timer would wait longer. */
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(0);
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+  }).finally(() => port1.close());
 }

@@ -13,12 +13,16 @@ export function report(text: string, fraction: number | null = null): void {
   postMessage({ type: "progress", text, fraction } satisfies FromWorker);
 }
 
+export function reportReading({ size }: Blob, position: number): void {
+  if (size > LARGE_BYTES && performance.now() - reportedAt > INTERVAL_MS) report(activity, position / size);
+}
+
 /** Wraps a blob so that reading it reports progress. */
 export function withProgress(blob: Blob): Pick<Blob, "size" | "slice"> {
   return {
     size: blob.size,
     slice(start = 0, end = blob.size) {
-      if (blob.size > LARGE_BYTES && performance.now() - reportedAt > INTERVAL_MS) report(activity, start / blob.size);
+      reportReading(blob, start);
       return blob.slice(start, end);
     },
   };
