@@ -9,9 +9,10 @@ from playwright.sync_api import expect, sync_playwright
 
 import lite
 from lite.hosting.server import serving
-from tests.support.designer import VIEWPORT, Designer
+from tests.support.designer import Designer
 from tests.support.embedded import open_host
 from tests.support.remote import BrowserEngine
+from tests.support.reused_context import ONE_PROCESS, borrowed, holding_modules
 from tools.browsers.chromium import launch_options
 from tools.setup import DIST, ROOT
 
@@ -79,15 +80,21 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    with playwright.chromium.launch(**launch_options(is_brief=True)) as launched:
+    options = launch_options(is_brief=True)
+    options["args"].append(ONE_PROCESS)
+    with playwright.chromium.launch(**options) as launched:
         yield launched
 
 
+@pytest.fixture(scope="session")
+def reused_context(browser):
+    with holding_modules(browser) as opened:
+        yield opened
+
+
 @pytest.fixture
-def context(browser):
-    """Without the service worker, which would copy the whole site for each test."""
-    permissions = ["clipboard-read", "clipboard-write"]
-    with browser.new_context(viewport=VIEWPORT, permissions=permissions, service_workers="block") as opened:
+def context(reused_context):
+    with borrowed(reused_context) as opened:
         yield opened
 
 
