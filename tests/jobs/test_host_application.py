@@ -44,6 +44,12 @@ def opened(context, origin, tenant):
     return Framed(page)
 
 
+def select(frame, id):
+    """The drawer narrows the canvas, so a step may be out of view."""
+    frame.click("Show all")
+    frame.node(id).click()
+
+
 def received(frame):
     frame.run()
     result = frame.host.locator("#result")
@@ -54,11 +60,11 @@ def received(frame):
 def test_each_tenant_cleans_its_own_import(context, origin):
     acme = opened(context, origin, "acme")
     expect(acme.page.locator(".palette .side-item")).to_have_count(6)
-    acme.node("orders").click()
+    select(acme, "orders")
     acme.drawer.get_by_role("button", name="Day first").click()
-    acme.node("clean").click()
+    select(acme, "clean")
     acme.field("Letter case").select_option("upper")
-    acme.node("accepted").click()
+    select(acme, "accepted")
     acme.add("Write to Catalog")
     acme.field("Table").fill("imported")
     result = received(acme)
@@ -72,12 +78,12 @@ def test_each_tenant_cleans_its_own_import(context, origin):
     expect(other.catalog).to_contain_text("Tables that you write stay here.")
 
     # The host saves every edit, so even a flow that is left half done must open again.
-    acme.node("orders").click()
+    select(acme, "orders")
     acme.drawer.get_by_text("More settings").click()
     acme.field("Rows below the table").fill("one")
     expect(acme.drawer).to_contain_text(MISTYPED)
     acme.host.reload()
-    acme.node("orders").click()
+    select(acme, "orders")
     expect(acme.drawer).to_contain_text(MISTYPED)
     acme.drawer.get_by_text("More settings").click()
     acme.field("Rows below the table").clear()

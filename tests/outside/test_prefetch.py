@@ -56,11 +56,11 @@ def test_code_before_an_import_of_a_deployers_wheel_runs_once(context, tmp_path)
     document = flow(CODE, ("second", "code", {"code": importing}, "code"))
     # Sent straight to the worker, because the page would preview the flow first, and that would install the wheel.
     run = """async ([flow, trusted]) => {
-      const [post, request] = [postMessage, JSON.stringify({ flow, parameters: { test: "wheel" } })];
+      const [answer, request] = [onmessage, JSON.stringify({ flow, parameters: { test: "wheel" } })];
       let last;
+      globalThis.onmessage = null; // The worker takes one call at a time, and the page may still send one.
       globalThis.postMessage = ({ reply }) => { last = reply ?? last; };
-      await onmessage({ data: { type: "call", name: "run", request, workspace: { trusted: new Set(trusted) } } });
-      globalThis.postMessage = post;
+      await answer({ data: { type: "call", name: "run", request, workspace: { trusted: new Set(trusted) } } });
       return JSON.parse(last);
     }"""
     with serving({"/wheels/": tmp_path, "/": DIST}) as origin:

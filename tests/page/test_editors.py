@@ -22,6 +22,7 @@ def test_editors_complete_help_and_point_at_errors(designer):
     designer.load(flow(PRICES))
     keys, error = designer.page.keyboard, designer.drawer.get_by_role("alert")
     designer.node("n").click()
+    designer.shows(2)  # There are no columns to offer until the engine has started.
     designer.add("Formula")
     designer.field("Column name").fill("result")
     write(designer, "Formula", "10 * [un", "unit price")
