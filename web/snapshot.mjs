@@ -12,6 +12,21 @@ const { checkFatalHook, checkNoLateLinks, withJspiReported } = await importPatch
 const [script, folder, ...extensions] = process.argv.slice(2);
 const glue = readFileSync(new URL(import.meta.resolve("pyodide/pyodide.asm.mjs")), "utf8");
 
+/** Freed memory still holds what Python's compiler left there, which would be downloaded for nothing. */
+function zeroFreeMemory({ _malloc, _free, HEAPU8 }) {
+  const end = HEAPU8.length - 2 ** 18; // An allocation beyond this could make the memory grow.
+  const taken = [];
+  for (let size = 2 ** 16; size >= 16; size = Math.floor(size * 0.8)) {
+    let address = _malloc(size);
+    for (; address < end; address = _malloc(size)) {
+      HEAPU8.fill(0, address, address + size);
+      taken.push(address);
+    }
+    _free(address);
+  }
+  for (const address of taken) _free(address);
+}
+
 try {
   checkFatalHook(glue);
   writeFileSync(`${folder}/with-jspi.mjs`, withJspiReported(glue));
@@ -33,6 +48,7 @@ try {
   pyodide.mountNodeFS("/mounted", folder);
   pyodide.runPython(readFileSync(script, "utf8"), { globals: pyodide.toPy({ __name__: "__main__" }) });
   checkNoLateLinks(pyodide._module, slots);
+  zeroFreeMemory(pyodide._module);
   const snapshot = pyodide.makeMemorySnapshot();
   xorWithMemory(snapshot, linked);
   writeFileSync(`${folder}/snapshot`, gzipSync(snapshot, { level: 9 }));

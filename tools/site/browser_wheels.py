@@ -1,6 +1,7 @@
 """The wheels of wheels/: those of our locks, and any that a deployer has added."""
 
 import json
+import pickle
 import shutil
 import zipfile
 from pathlib import Path
@@ -34,20 +35,27 @@ def _wheels_in_lock(lock: str) -> list[Path]:
     return [next(WHEELS.glob(f"{name.replace('-', '_')}-{version}-*.whl")) for name, version in pins]
 
 
+def _is_locale(path: Path) -> bool:
+    return path.parent.name == "locale-data" and path.suffix == ".dat"
+
+
 def _is_needed(path: Path) -> bool:
-    if path.parent.name == "locale-data" and path.suffix == ".dat":
-        return path.stem in (*LANGUAGES, *PARENT_LOCALES)
-    return ".so" not in path.suffixes
+    return path.stem in (*LANGUAGES, *PARENT_LOCALES) if _is_locale(path) else ".so" not in path.suffixes
+
+
+def _only_months_and_days(locale: bytes) -> bytes:
+    return pickle.dumps({key: value for key, value in pickle.loads(locale).items() if key in ("months", "days")})
 
 
 def _strip(wheel: Path) -> Path:
-    """A wheel without the compiled modules that it can do without, and without Babel's thousand other locales."""
+    """A wheel without the compiled modules that it can do without, and without the locale data that we never read."""
 
     def strip(pure: Path) -> None:
         with zipfile.ZipFile(pure, "w") as archive:
             for name, content in contents(wheel).items():
                 if _is_needed(Path(name)):
-                    archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+                    kept = _only_months_and_days(content) if _is_locale(Path(name)) else content
+                    archive.writestr(zipfile.ZipInfo(name), kept, zipfile.ZIP_DEFLATED)
 
     return cached(f"{release(wheel)}-py3-none-any.whl", [Path(__file__).read_bytes(), repr(LANGUAGES).encode()], strip)
 
