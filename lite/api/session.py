@@ -17,11 +17,13 @@ from lite.catalog.index import Virtual
 from lite.engine.core import Engine
 from lite.engine.scan import Source
 from lite.errors import CatalogError, LiteWarning
+from lite.formats.reading.parse_cache import ParseCache
 from lite.formats.writing import Outbox
 from lite.notices import Notice
 from lite.outside.gate import Gate
 from lite.plan.relations import Plan, Scan
 from lite.runtime.contracts import Files, Runtime, Store
+from lite.runtime.parsed_files import ParsedFiles
 from lite.runtime.staging import StagedStore
 
 if TYPE_CHECKING:
@@ -61,9 +63,10 @@ class FlowLoader(NamedTuple):
 class Session:
     """An engine, and what is known about its plans from one run to the next. A process normally has one."""
 
-    def __init__(self, runtime: Runtime, flow_loader: FlowLoader) -> None:
+    def __init__(self, runtime: Runtime, flow_loader: FlowLoader, parsed_files: ParsedFiles | None = None) -> None:
         self.engine = Engine(runtime)
         self.flow_loader = flow_loader
+        self.parse_cache = ParseCache(self.engine, parsed_files) if parsed_files else None
         # These two say how a plan could be rebuilt, which saving it as a virtual table needs: by the name of the
         # catalog table that it reads, or by the query or the flow that made it.
         self.table_names: WeakKeyDictionary[Plan, str] = WeakKeyDictionary()

@@ -10,6 +10,7 @@ from lite.flow.document import FlowNode
 from lite.flow.step import Step
 from lite.formats.options import ReadOptions
 from lite.formats.reading.file_report import mapping_choices
+from lite.formats.reading.parsed_source import ParsedSource
 from lite.formats.reading.source import FileSource
 from lite.nodes import NODES
 from lite.nodes.base import MAIN
@@ -37,7 +38,8 @@ def mappings_for(column: str, failed: FlowNode, before: Mapping[str, Step], node
     readers = {
         node_id: step.node
         for node_id, step in before.items()
-        if isinstance(step.node, ReadOptions) and any(isinstance(source, FileSource) for source in step.sources)
+        if isinstance(step.node, ReadOptions)
+        and any(isinstance(source, FileSource | ParsedSource) for source in step.sources)
     }
     in_use = _chosen_columns(nodes)
     offers: dict[str, Choice] = {}

@@ -112,6 +112,16 @@ class JsWorkerPool(Protocol):
     def read(self, blob: JsBlob, ranges: str) -> JsPending: ...
 
 
+class JsParsedFiles(Protocol):
+    """`ParsedFiles` in parsedFiles.ts."""
+
+    maxBytes: float
+
+    def mayKeep(self, id: str) -> bool: ...
+    def find(self, key: str) -> JsBlob | None: ...
+    def offer(self, key: str, ids: JsArray[str], blob: JsBlob) -> None: ...
+
+
 class JsBackendFailure(Protocol):
     code: str
     message: str
@@ -145,6 +155,7 @@ class JsHost(Protocol):
     database: JsDatabase
     pool: JsWorkerPool
     outside: JsOutside
+    parsedFiles: JsParsedFiles
     workspace: JsWorkspace
     generation: int
     replacedBytes: int
@@ -172,6 +183,7 @@ class JsHost(Protocol):
     def storedKeys(self, prefix: str) -> JsArray[str]: ...
 
     # A call's outputs, which the page receives when the call ends.
+    def takeOutputs(self) -> object: ...
     def change(self, key: str, blob: JsBlob | None) -> None: ...
     def download(self, path: str, blob: JsBlob, keep: bool) -> None: ...
     def send(self, request: str, node: str | None, data: JsBlob | None, afterCommit: bool) -> None: ...

@@ -11,11 +11,13 @@ from lite.errors import LiteError
 from lite.flow.step import StepCache
 from lite.flow.subflow import FLOW_LOADER
 from lite.formats.common import File
+from lite.formats.reading.parsed_file import DamagedEntry
 from lite.outside.gate import Gate
 from lite.runtime.bridge import JsHost
 from lite.runtime.browser import browser_runtime
 from lite.runtime.browser_files import BrowserBlob, handle_of
 from lite.runtime.browser_outside import BrowserOutside
+from lite.runtime.browser_parsed_files import BrowserParsedFiles
 from lite.runtime.wheels import WheelsNeeded, fetch_on_import
 from lite.views.measures import Measures
 from lite.worker.calls import CALLS, Calls
@@ -36,7 +38,7 @@ class RpcHandler:
         self._cache = StepCache()
         self.gate = Gate(BrowserOutside(host))
         fetch_on_import(host)
-        self._session = Session(browser_runtime(host), FLOW_LOADER)
+        self._session = Session(browser_runtime(host), FLOW_LOADER, BrowserParsedFiles(host))
         self._measures = Measures(self._session.engine)
         set_default_session(self._session)
 
@@ -45,6 +47,14 @@ class RpcHandler:
             self._host.replacedBytes = 0
             self._cache = StepCache()
             self._session.engine.forget_unused()
+
+    def work_while_idle(self) -> bool:
+        """Does a moment's work, and returns whether there may be more."""
+        try:
+            return bool(self._session.parse_cache and self._session.parse_cache.write_some())
+        except BaseException:  # No call waits for this work, so its failure must not end the worker.
+            traceback.print_exc()
+            return False
 
     def answer(self, name: str, request: str) -> str:
         host, call = self._host, CALLS[name]
@@ -64,6 +74,9 @@ class RpcHandler:
             reply = {"value": call(calls, msgspec.json.decode(request, type=_request_type(name)))}
         except LiteError as error:
             reply = {"failure": failure_of(error)}
+        except DamagedEntry:
+            host.takeOutputs()
+            return self.answer(name, request)
         except WheelsNeeded:
             reply = {"failure": Failure("wheels", "The deployer's wheels must be installed first.", None, ())}
         except msgspec.DecodeError as error:

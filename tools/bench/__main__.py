@@ -19,6 +19,7 @@ from tools.bench import (
     load,
     many_files,
     nodes,
+    second_visit,
     start,
     tpch,
     values,
@@ -34,6 +35,7 @@ Parts = dict[str, Callable[[], None]]
 SHORT: Parts = {
     "csv": lambda: grouping.measure_csv(contest, large[:1] if args.short else large, shapes),
     "parquet": lambda: grouping.measure_parquet(contest, max(large), args.codecs),
+    "second-visit": lambda: second_visit.measure(contest, max(args.rows or [size(3_000_000, short=1_000_000)])),
     "excel": lambda: workbook.measure(contest, size(100_000, short=100_000)),
     "folder": lambda: many_files.measure(contest, size(1_000, short=1_000)),
     "catalog-write": lambda: catalog.measure_write(ready, size(5_000_000, short=1_000_000), rounds, args.seed),

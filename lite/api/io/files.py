@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from lite.api import session
@@ -24,6 +25,7 @@ from lite.formats.reading.file_cursor import NewFiles
 from lite.formats.reading.file_report import REPORT_SCHEMA
 from lite.formats.reading.file_selection import choose_files
 from lite.formats.reading.listing import ListOptions, list_entries, listing
+from lite.formats.reading.parsed_source import ParsedSource
 from lite.formats.reading.source import REJECTS_SCHEMA, FileSource, open_file_source
 from lite.formats.values import source_of_rows
 from lite.notices import Choice, format_names
@@ -58,7 +60,9 @@ def read_with(
         # Stacking a Delta table's files would bring back the rows that it has replaced.
         return read_delta_table(run, path, options, ReadingOptions(), tree)
     if not options.cursor:
-        return _outputs(run, open_file_source(engine, tree, choose_files(tree, path, options), options, known))
+        cache, selection = run.session.parse_cache, choose_files(tree, path, options)
+        open_files = cache.open if cache else partial(open_file_source, engine)
+        return _outputs(run, open_files(tree, selection, options, known))
     return _read_new(run, tree, path, options, known)
 
 
@@ -124,7 +128,7 @@ def only_rows(owner: session.Session, plan: Plan) -> Outputs:
     return Outputs(LazyFrame(plan, engine=owner.engine), *empty)
 
 
-def _outputs(run: Run, reading: FileSource) -> Outputs:
+def _outputs(run: Run, reading: FileSource | ParsedSource) -> Outputs:
     return Outputs(*(frame_of(source, run.session) for source in (reading, reading.rejects, reading.report)))
 
 

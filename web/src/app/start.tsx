@@ -15,6 +15,7 @@ import { refreshCatalog } from "../storage/catalog";
 import { openDatabase, type Tenant } from "../storage/database";
 import { loadFiles } from "../storage/files";
 import { watchFolders } from "../storage/folderScan";
+import { openParseCache } from "../storage/parseCache";
 import { loadTrust } from "../storage/trust";
 import { showError, showMessage } from "../ui/toasts";
 import { App } from "./App";
@@ -27,6 +28,7 @@ export async function startApp(tenant: Tenant | null, headless = false): Promise
   if (!useLimits.getState().hostKeepsFlow) await restoreLibrary();
   if (!tenant) await watchFolders();
   await Promise.all([loadFiles(), loadTrust(), loadRuns(), refreshCatalog(), followOtherTabs()]);
+  await openParseCache();
   await openDemo().catch(showError);
   autosave();
   concealOpenedFlows();

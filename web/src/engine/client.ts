@@ -2,7 +2,7 @@
 
 import { EngineError } from "../base/errors";
 import type { EngineCalls, Failure } from "../generated/types";
-import type { Workspace } from "../storage/workspaceTypes";
+import type { ParsedEntry, Workspace } from "../storage/workspaceTypes";
 import { askBackend } from "./backends";
 import type { AssetSource, CallOutputs, FromWorker, ToWorker } from "./protocol";
 
@@ -34,7 +34,13 @@ export interface EngineSetup {
   preparing(): Promise<unknown> | undefined;
   onStatus(status: EngineStatus): void;
   onFetched(): void;
+  onParsed(entry: ParsedEntry): void;
+  /** Frees what disk space it can, and returns whether there was any. */
+  makeRoom(): Promise<boolean>;
 }
+
+/** How the engine says that the disk is full. */
+const NO_ROOM = /has no room/;
 
 export class EngineClient {
   private worker: Worker | null = null;
@@ -136,11 +142,14 @@ export class EngineClient {
       );
     } else if (message.type === "fetched") {
       this.setup.onFetched();
+    } else if (message.type === "parsed") {
+      this.setup.onParsed(message.entry);
     } else if (message.type === "ready") {
       this.setPhase("ready", "");
       this.startNextCall();
     } else {
       const { value, failure }: { value: never; failure?: Failure } = JSON.parse(message.reply);
+      if (failure?.code === "memory" && NO_ROOM.test(failure.message)) return void this.retryWithRoom(failure);
       // After an unexpected error nothing in the worker can be trusted, and a heap that has filled never shrinks.
       if (failure?.code === "internal" || failure?.code === "memory") {
         this.replaceWorker(new EngineError(failure));
@@ -150,6 +159,13 @@ export class EngineClient {
       else this.takeCurrentCall().resolve({ value, callOutputs: message.callOutputs });
       this.startNextCall();
     }
+  }
+
+  private async retryWithRoom(failure: Failure): Promise<void> {
+    const [call, hasFreed] = [this.current, await this.setup.makeRoom()];
+    if (this.current !== call) return; // It was stopped meanwhile.
+    if (hasFreed) this.queue.unshift(this.takeCurrentCall());
+    this.replaceWorker(new EngineError(failure));
   }
 
   private handleCrash(cause: string): void {

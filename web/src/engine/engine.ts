@@ -2,6 +2,8 @@
 import { create } from "zustand";
 import { BASE, fetchAppFile, packedFilesForWorker } from "../base/appFiles";
 import { config } from "../base/config";
+import { keepParsed, useParseCache } from "../storage/parseCache";
+import { emptyParseCaches } from "../storage/parseFolder";
 import { pendingPin } from "../storage/pinning";
 import { useReleases } from "../storage/release";
 import { useWorkspace } from "../storage/workspace";
@@ -26,9 +28,11 @@ export const engine = new EngineClient({
     const { files, flows, datasets, store, trusted, grants, secrets } = useWorkspace.getState();
     if (joined?.files !== files || joined.flows !== flows)
       joined = { files, flows, all: new Map([...files, ...flows]) };
-    return { files: joined.all, datasets, store, trusted, grants, secrets };
+    return { files: joined.all, datasets, store, trusted, grants, secrets, parsed: useParseCache.getState().parsed };
   },
   onFetched: () => useWorkspace.setState(({ fetches }) => ({ fetches: fetches + 1 })),
+  onParsed: keepParsed,
+  makeRoom: emptyParseCaches,
   onStatus(status) {
     document.documentElement.dataset.engine = status.phase === "busy" ? "ready" : status.phase;
     useEngineStatus.setState(status);

@@ -1,7 +1,7 @@
 /** What passes between the page and its worker. The calls themselves are declared in lite/worker/messages.py. */
 
 import type { EngineCalls } from "../generated/types";
-import type { Workspace } from "../storage/workspaceTypes";
+import type { ParsedEntry, Workspace } from "../storage/workspaceTypes";
 
 /** HostRequest of lite/runtime/outside.py, which travels as JSON. */
 export interface BackendRequest {
@@ -53,4 +53,5 @@ export type FromWorker =
   | { type: "reply"; reply: string; callOutputs: CallOutputs }
   | { type: "ask"; id: number; request: string }
   | { type: "fetched" }
+  | { type: "parsed"; entry: ParsedEntry }
   | { type: "fatal"; message: string };

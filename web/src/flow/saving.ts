@@ -102,7 +102,7 @@ async function syncWithStorage(wanted: string[]): Promise<void> {
   let isChanged = false;
   const written = await inTransaction(["flows", "meta"], async (transaction) => {
     const stored = await Promise.all(ids.map((id) => getFlow(transaction, id)));
-    isChanged = ids.filter((id, index) => mergeStoredVersion(id, stored[index])).length > 0;
+    isChanged = ids.filter((id, index) => mergeStoredVersion(id, stored[index])).length > 0 || isChanged;
     const toWrite = unsavedFlows().filter(({ id }) => ids.includes(id) || announcements.has(id));
     await Promise.all(toWrite.map((saved) => putFlow(transaction, saved)));
     return toWrite;

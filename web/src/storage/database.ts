@@ -6,6 +6,7 @@ import { demoId } from "../base/demo";
 import { EngineError } from "../base/errors";
 import type { FlowDocument } from "../generated/types";
 import { applyJournal, readJournal } from "./journal";
+import { emptyParseCaches } from "./parseFolder";
 import { isBlobRefusal, refusesBlobs, wrapConnection } from "./withoutBlobs";
 import type { StoredBlob, WorkspaceFile } from "./workspaceTypes";
 
@@ -113,8 +114,20 @@ export function storageError(error: unknown, what: string): EngineError {
   return EngineError.of("storage", `${what} not saved: ${cause}`);
 }
 
-/** All that `work` writes is durable when this resolves, and none of it if this rejects. */
-export async function inTransaction<Result>(
+/** If the storage is full, the parse cache gives way, and `write` is tried again. */
+export async function withRoom<Result>(write: () => Promise<Result>): Promise<Result> {
+  try {
+    return await write();
+  } catch (error) {
+    if (isFullError(error) && (await emptyParseCaches())) return write();
+    throw error;
+  }
+}
+
+/** All that `work` writes is durable when this resolves, and none of it if this rejects. It may be called twice. */
+export const inTransaction: typeof tryTransaction = (names, work) => withRoom(() => tryTransaction(names, work));
+
+async function tryTransaction<Result>(
   names: readonly StoreName[],
   work: (transaction: Writing) => Promise<Result>,
 ): Promise<Result> {

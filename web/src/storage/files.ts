@@ -1,7 +1,7 @@
 /** The user's files, by path. Folders are not stored: they are only path prefixes. */
 
 import { newId } from "../base/ids";
-import { DURABLE, database, readAll, type StoredFile, storageError } from "./database";
+import { DURABLE, database, readAll, type StoredFile, storageError, withRoom } from "./database";
 import { linkAt } from "./folderLinks";
 import { snapshotFiles } from "./pinning";
 import { notifyOtherTabs } from "./tabs";
@@ -129,13 +129,17 @@ async function storeFiles(files: Map<string, StoredFile>, replaced: string[]): P
   };
   if (!connection) return void [markUnsaved(), snapshotFiles([...added.keys()])];
   const write = async (put: (file: StoredFile) => StoredFile) => {
-    const { store, done } = connection.transaction("files", "readwrite", DURABLE);
-    const deletions = removed.map((path) => store.delete(path));
-    await Promise.all([done, ...deletions, ...[...added].map(([path, file]) => store.put(put(file), path))]);
+    const transaction = connection.transaction("files", "readwrite", DURABLE);
+    // A second attempt must not undo what the user has done to a path since the first.
+    const isCurrent = (path: string) => useWorkspace.getState().files.get(path)?.id === files.get(path)?.id;
+    const deletions = removed.filter(isCurrent).map((path) => transaction.store.delete(path));
+    const puts = [...added].flatMap(([path, file]) => (isCurrent(path) ? transaction.store.put(put(file), path) : []));
+    await Promise.all([transaction.done, ...deletions, ...puts]).catch((error) => {
+      throw transaction.error ?? error;
+    });
   };
   // Stubs go first: if the copies do not fit, a reload must not bring back the old content.
-  const stubs = write((file) => ({ ...file, blob: undefined }));
-  const copying = Promise.all([stubs, write((file) => file)]);
+  const copying = withRoom(() => Promise.all([write((file) => ({ ...file, blob: undefined })), write((file) => file)]));
   snapshotFiles([...added.keys()], copying);
   for (const { id } of added.values()) beingCopied.add(id);
   try {

@@ -31,6 +31,20 @@ export interface Grants {
   origins: string[];
 }
 
+/** An entry of the parse cache, and the ids of the files that it was made from. */
+export interface ParsedEntry {
+  key: string;
+  ids: string[];
+  blob: Blob;
+}
+
+/** The parse cache's entries by key, the files that it may keep, and its budget. */
+export interface ParseCache {
+  entries: Map<string, Blob>;
+  storedIds: Set<string>;
+  maxBytes: number;
+}
+
 /** The page owns all of this, so a worker can be thrown away at any moment. */
 export interface Workspace {
   files: Map<string, WorkspaceFile>;
@@ -40,4 +54,6 @@ export interface Workspace {
   trusted: Set<string>;
   grants: Grants;
   secrets: Map<string, string>;
+  /** Absent where the browser has no disk for it. */
+  parsed?: ParseCache;
 }

@@ -9,12 +9,13 @@ import { report } from "./progress";
 type Call = Extract<ToWorker, { type: "call" }>;
 
 const IDLE_MS = 100;
+const LONG_IDLE_MS = 300;
 
 export class Calls {
   private readonly rpc: PyProxy;
   private readonly gate: PyProxy;
   private isCold = true;
-  private warmUpTimer: ReturnType<typeof setTimeout> | undefined;
+  private idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly pyodide: PyodideAPI,
@@ -27,7 +28,7 @@ export class Calls {
 
   async answer(call: Call, send: (message: FromWorker) => void): Promise<void> {
     const { host, extras, gate } = this;
-    clearTimeout(this.warmUpTimer);
+    clearTimeout(this.idleTimer);
     report("Working");
     host.update(call.workspace);
     gate.begin_call();
@@ -47,7 +48,7 @@ export class Calls {
     if (hasFetched) send({ type: "fetched" });
     send({ type: "reply", reply, callOutputs: host.takeOutputs() });
     host.database.freeSpill();
-    if (this.isCold) this.warmUpTimer = setTimeout(() => this.warmUp(), IDLE_MS);
+    this.idleTimer = setTimeout(() => this.useIdleTime(), IDLE_MS);
   }
 
   /** Where the browser has JSPI, the engine can wait for the worker pool. Nothing else depends on JSPI. */
@@ -56,8 +57,13 @@ export class Calls {
     return "Suspending" in WebAssembly ? answer.callPromising(name, request) : answer(name, request);
   }
 
-  private warmUp(): void {
+  /** The work comes in short steps, between which a call can start. */
+  private useIdleTime(): void {
+    if (this.isCold) this.pyodide.pyimport("lite.worker.warm_up").warm_up();
     this.isCold = false;
-    this.pyodide.pyimport("lite.worker.warm_up").warm_up();
+    const step = () => {
+      if (this.rpc.work_while_idle()) this.idleTimer = setTimeout(step);
+    };
+    this.idleTimer = setTimeout(step, LONG_IDLE_MS);
   }
 }

@@ -10,6 +10,7 @@ import type { Database } from "./duckdb";
 import { EditDetector } from "./edits";
 import type { ExtraWheels } from "./extras";
 import { Outside } from "./outside";
+import { ParsedFiles } from "./parsedFiles";
 import { WorkerPool } from "./pool";
 import { report, withProgress } from "./progress";
 
@@ -31,6 +32,7 @@ export class PythonHost {
     secrets: new Map(),
   };
   readonly pool: WorkerPool;
+  readonly parsedFiles = new ParsedFiles(this.workspace);
   readonly outside = new Outside();
   /** Increases whenever the workspace changes. */
   generation = 0;
@@ -56,7 +58,7 @@ export class PythonHost {
         if (now?.get(key)?.id !== id) this.replacedBytes += blob?.size ?? 0;
     }
     Object.assign(this.workspace, parts);
-    if (Object.keys(parts).length > 0) this.generation++;
+    if (Object.keys(parts).some((name) => name !== "parsed")) this.generation++;
   }
 
   trusts(codeOrFile: string): boolean {
