@@ -14,6 +14,7 @@ from lite.dtypes import DataType, Schema
 from lite.engine.arrow import dtype_of, rows_of, with_user_schema
 from lite.engine.cache import SourceQuery, TableCache
 from lite.engine.failures import explain
+from lite.engine.one_pass import OnePass
 from lite.engine.predicate_pushdown import predicate_for
 from lite.engine.projection_pushdown import needed_columns, placeholder_table
 from lite.engine.scan import Parts, Source
@@ -77,6 +78,7 @@ class Engine:
         self.fast_readers: WeakSet[FastReader] = WeakSet()
         self._dtypes: dict[str, DataType] = {}
         self._compiler = Compiler(self.describe)
+        self._one_pass = OnePass(self)
         self._remembered: dict[Hashable, Any] = {}
         self._used_recently: set[Hashable] = set()
         self._empty_file = runtime.blob_of(b"\n")
@@ -211,14 +213,16 @@ class Engine:
         for step in walk(plan):
             if guarded and isinstance(step, Guarded):
                 step.guard()
-        sources = sources_of(plan)
         while True:
-            relation = self.bind(plan)
+            plan = plan if materialized else self._one_pass.with_results(plan)
+            sources, relation = sources_of(plan), self.bind(plan)
             compiler = self._compiler
             statement = partial(_statement, compiler, plan, select_of(relation), materialized)
             needs: Mapping[Source, Sequence[str]] = {source: list(source.schema) for source in sources}
             if not all_columns and not all(self.cache.is_cached(source, source.schema) for source in sources):
                 needs = needed_columns(self.database, self._empty_path, sources, statement)
+            if not materialized and any(self._one_pass.prove(plan, source, needs[source]) for source in sources):
+                continue
             parts = {source: self._select_parts(source, needs[source], sources, statement) for source in sources}
             # Computing a cached step can load more columns of another source, which replaces that source's table.
             again = (
@@ -228,6 +232,16 @@ class Engine:
             # Loading may have widened a type, and then the plan is bound again.
             if compiler is self._compiler:
                 return relation, statement(rows)
+
+    def statement(self, plan: Plan, select_of: SelectBuilder, rows: Mapping[Source, SourceQuery]) -> str:
+        """The SQL of a plan over the given rows of its sources."""
+        select = select_of(self.bind(plan))
+        return _statement(self._compiler, plan, select, (), rows)
+
+    def needs(self, plan: Plan) -> Mapping[Source, Sequence[str]]:
+        """The columns of its sources that all of a plan's columns depend on."""
+        statement = partial(self.statement, plan, all_rows)
+        return needed_columns(self.database, self._empty_path, sources_of(plan), statement)
 
     def _select_parts(
         self,

@@ -22,6 +22,7 @@ from lite import dtypes
 from lite.dtypes import DataType
 from lite.errors import DataError, LimitError, LiteError
 from lite.notices import Notice
+from lite.runtime.contracts import DatabaseError
 from lite.sql.compiler import sql_name
 
 MAX_COLUMNS = 5_000
@@ -41,17 +42,32 @@ Predicate: TypeAlias = Sequence[Sequence[Comparison]]
 Parts: TypeAlias = tuple[int, ...] | None
 
 
+class Proof(NamedTuple):
+    """The steps of a pass that proves some columns' types, for a caller that makes the pass itself.
+
+    After `prepare`, `query` is like `SqlScan.streaming_query`, but fails on a value that does not fit its type. `recover`
+    takes an error of either, and returns whether to start again. `accept` is called once every value has been computed.
+    """
+
+    prepare: Callable[[], None]
+    query: Callable[[], str]
+    recover: Callable[[DatabaseError], bool]
+    accept: Callable[[], None]
+
+
 class SqlScan(NamedTuple):
     """Rows that DuckDB reads or computes itself. Its columns are named as in `Source.sql_names`.
 
     `create_table` stores the rows in a new table of the given name, and may use several cores to do so.
     `streaming_query` returns a SELECT of the columns and the row number that stores nothing, or None if there is none.
     With `is_cheap`, that query costs little more than reading a table, so the rows are never stored.
+    To prove types, that query may first make a pass of its own. `proof` lets `one_pass.py` make that pass instead.
     """
 
     create_table: Callable[[str], None]
     streaming_query: Callable[[], str | None] = lambda: None
     is_cheap: bool = False
+    proof: Callable[[], Proof | None] = lambda: None
 
 
 ScanResult: TypeAlias = Iterator[RecordBatch] | SqlScan

@@ -14,7 +14,7 @@ from lite import dtypes
 from lite.engine.arrow import rows_of
 from lite.engine.core import Engine
 from lite.engine.loading import create_table
-from lite.engine.scan import Parts, Predicate, ScanResult, Source, SqlScan
+from lite.engine.scan import Parts, Predicate, Proof, ScanResult, Source, SqlScan
 from lite.engine.wide import column_groups, fill_by_groups
 from lite.errors import DataError
 from lite.formats.cells import Cells, Reject, Skipped, SourceCells
@@ -220,7 +220,11 @@ class TypedSource(Source):
         if not self._needs_all_rows and (scan := self._scan_unchanged(columns, parts)) is not None:
             return scan
         return SqlScan(
-            lambda table: self._create_table(database, table, columns), lambda: self._streaming_query(database, columns)
+            lambda table: self._create_table(database, table, columns),
+            lambda: self._streaming_query(database, columns),
+            proof=lambda: (
+                self._proof(database, columns) if self._can_stream(columns) and not self._first_ordinal else None
+            ),
         )
 
     def _scan_unchanged(self, columns: Sequence[str], parts: Parts = None) -> ScanResult | None:
@@ -265,8 +269,11 @@ class TypedSource(Source):
         if isinstance(self._cells, SourceCells):
             self._engine.cache.forget(self._cells.source)
 
+    def _can_stream(self, columns: Sequence[str]) -> bool:
+        return not isinstance(self._cells, SourceCells) and len(column_groups(columns, self._value)) == 1
+
     def _streaming_query(self, database: Database, columns: Sequence[str]) -> str | None:
-        if isinstance(self._cells, SourceCells) or len(column_groups(columns, self._value)) > 1:
+        if not self._can_stream(columns):
             return None
         if not set(columns) <= self._scanned:
             self._prove(database, columns, None)
@@ -297,23 +304,37 @@ class TypedSource(Source):
             self._run_queries(database, columns, table, 1)
 
     def _prove(self, database: Database, columns: Sequence[str], table: str | None) -> None:
-        self._engine.runtime.progress(f"Reading {self.name}")
-        has_mismatch = False
+        proof = self._proof(database, columns)
         while True:
             try:
-                self._check_rules(database, columns)
-                if has_mismatch:
-                    self._collect_mismatches(database, [name for name in self.unproven if name in columns])
+                proof.prepare()
                 run = partial(self._run_queries, database, max_parts=database.max_parallel_queries)
                 fill_by_groups(database, table, column_groups(columns, self._value), run)
-                break
+                return proof.accept()
             except DatabaseError as error:
-                has_mismatch = has_mismatch or TYPE_MISMATCH in str(error)
-                if TYPE_MISMATCH not in str(error) and not self._cells.recover(error):
+                if not proof.recover(error):
                     raise
-        for name in self._columns.keys() & set(columns):
-            self._accept(self._columns[name])
-        self._scanned |= set(columns)
+
+    def _proof(self, database: Database, columns: Sequence[str]) -> Proof:
+        has_mismatch = False
+
+        def prepare() -> None:
+            self._engine.runtime.progress(f"Reading {self.name}")
+            self._check_rules(database, columns)
+            if has_mismatch:
+                self._collect_mismatches(database, [name for name in self.unproven if name in columns])
+
+        def recover(error: DatabaseError) -> bool:
+            nonlocal has_mismatch
+            has_mismatch = has_mismatch or TYPE_MISMATCH in str(error)
+            return TYPE_MISMATCH in str(error) or self._cells.recover(error)
+
+        def accept() -> None:
+            for name in self._columns.keys() & set(columns):
+                self._accept(self._columns[name])
+            self._scanned |= set(columns)
+
+        return Proof(prepare, lambda: self._select(columns, numbered=True), recover, accept)
 
     def _check_rules(self, database: Database, columns: Sequence[str]) -> None:
         """Checks the user's chosen types and required columns in every row, whether or not the flow uses the column."""
