@@ -77,7 +77,7 @@ class WriteOptions(Options, kw_only=True):
             "Number formats", "As in a spreadsheet. They change only how the values look.", item="format", when=_EXCEL
         ),
     ] = []
-    filters: Annotated[bool, setting("Filter buttons", "On the header of a new workbook.", when=_EXCEL)] = True
+    filters: Annotated[bool, setting("Filter buttons", "On the header of a new sheet.", when=_EXCEL)] = True
     append: Annotated[
         bool,
         setting(

@@ -1,5 +1,7 @@
 import datetime as dt
+import zipfile
 from decimal import Decimal
+from xml.etree import ElementTree
 
 import openpyxl
 import polars as pl
@@ -43,6 +45,21 @@ def test_formatted_values_are_quoted_where_they_hold_the_separator(tmp_path):
     frame = lite.from_dict({"a": [1.5], "b": DATA["day"][:1]})
     frame.write_csv(tmp_path / "a.csv", decimal_comma=True, date_format="%b %d, %Y")
     assert (tmp_path / "a.csv").read_text() == 'a,b\n"1,5","Jan 31, 2026"\n'
+
+
+def test_added_sheets_have_filters_and_formats_too(tmp_path):
+    openpyxl.Workbook().save(path := tmp_path / "a.xlsx")
+    for name in ("One", "Bo's"):
+        lite.from_dict(DATA).write(path, sheet=name, write_mode="update")
+    assert [(sheet.auto_filter.ref, sheet["B2"].number_format) for sheet in openpyxl.load_workbook(path)] == [
+        (None, "General"),
+        *[("A1:F3", "#,##0.00")] * 2,
+    ]
+    names = ElementTree.fromstring(zipfile.ZipFile(path).read("xl/workbook.xml")).find("{*}definedNames")
+    assert [(each.get("localSheetId"), each.text) for each in names] == [
+        ("1", "'One'!$A$1:$F$3"),
+        ("2", "'Bo''s'!$A$1:$F$3"),
+    ]
 
 
 def test_a_new_workbook_is_ready_to_read(api, tmp_path):

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lite.errors import FileError
 from lite.formats.codecs.excel.cleanup import clear_stale_results, erase_strings, shared_strings_in
 from lite.formats.codecs.excel.grid import cells_in, rows_in
 from lite.formats.codecs.excel.markup import Element, elements, first, replace_elements, required, without
-from lite.formats.codecs.excel.package import MAIN_NAMESPACE, SHEET_END, column_widths, sheet_start
+from lite.formats.codecs.excel.package import MAIN_NAMESPACE, SHEET_END, column_widths, filter_name, sheet_start
 from lite.formats.codecs.excel.parts import Parts
 from lite.formats.codecs.excel.ranges import Area, cell_name, parse_area
 from lite.formats.codecs.excel.rows import AnyStyle, Style
@@ -24,7 +25,8 @@ class SheetEditor:
             raise FileError(f"{parts.name} is signed, and a change would void its signature. Write a new workbook.")
         self._parts, self._styles = parts, Styles(parts)
         self.name = next((each for each in parts.sheets() if each.lower() == name.lower()), None) or name
-        if self.name not in parts.sheets():
+        self.is_new = self.name not in parts.sheets()
+        if self.is_new:
             self._add_sheet(is_frozen)
         link = parts.sheets()[self.name]
         if link.kind != "worksheet":
@@ -61,6 +63,18 @@ class SheetEditor:
         parts.put(parts.workbook, listed.with_content(f"{listed.content}{entry}").put_in(xml))
         start = sheet_start([], is_frozen and bool(first(xml, "workbookView")))
         parts.put(link.path, start.replace(MAIN_NAMESPACE, _namespace(xml, "workbook")) + SHEET_END)
+
+    def add_filters(self, area: Area) -> None:
+        """For a sheet that was just added, and so is the last one."""
+        self._tail = f'<autoFilter ref="{area}"/>{self._tail}'
+        xml = self._parts.text(self._parts.workbook)
+        sheets = required(xml, "sheets")
+        name = filter_name(len(list(elements(sheets.content, "sheet"))) - 1, self.name, area)
+        # The names come after these elements, in the order that the format fixes.
+        end = max(each.end for tag in ("sheets", "functionGroups", "externalReferences") if (each := first(xml, tag)))
+        names = first(xml, "definedNames") or Element(sheets.prefix, "definedNames", start=end, end=end)
+        added = replace(required(name, "definedName"), prefix=sheets.prefix)
+        self._parts.put(self._parts.workbook, names.with_content(f"{names.content}{added}").put_in(xml))
 
     def replace_cells(self, rows: Blob, area: Area, header: Sequence[str], widths: list[int]) -> list[str]:
         """Replace all cells, with their merges and links.

@@ -6,12 +6,16 @@ A parser would rename prefixes and drop the unused ones as it writes, and Excel 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from html import unescape
+from html import escape, unescape
 from typing import Self
-from xml.sax.saxutils import quoteattr
 
 _ATTRIBUTE = re.compile(r"""\s+([^\s=<>/]+)\s*=\s*("[^"]*"|'[^']*')""")
 _ATTRIBUTES = r"""(?:\s+[^\s=<>/]+\s*=\s*(?:"[^"]*"|'[^']*'))*"""
+
+
+def quoted(value: str) -> str:
+    """An attribute's value. A parser would read a bare tab or line break in it as a space."""
+    return '"' + escape(value, quote=False).translate({ord(each): f"&#{ord(each)};" for each in '"\t\n\r'}) + '"'
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ class Element:
     def with_attributes(self, **values: object) -> Self:
         """A copy with these attributes set. A value of None removes the attribute."""
         kept = _ATTRIBUTE.sub(lambda each: "" if each[1] in values else each[0], self.attributes)
-        added = (f" {name}={quoteattr(str(value))}" for name, value in values.items() if value is not None)
+        added = (f" {name}={quoted(str(value))}" for name, value in values.items() if value is not None)
         return replace(self, attributes=kept + "".join(added))
 
     def with_content(self, content: str) -> Self:

@@ -2,9 +2,10 @@
 
 import zipfile
 from collections.abc import Mapping, Sequence
+from html import escape
 from typing import IO, NamedTuple
-from xml.sax.saxutils import escape, quoteattr
 
+from lite.formats.codecs.excel.markup import quoted
 from lite.formats.codecs.excel.parts import CONTENT_TYPES, SPREADSHEET_TYPE, Pieces, write_part
 from lite.formats.codecs.excel.ranges import Area, column_letters
 from lite.formats.codecs.excel.rows import NUMBER_FORMATS
@@ -26,11 +27,11 @@ class NewSheet(NamedTuple):
         return f'</sheetData><autoFilter ref="{self.filtered}"/></worksheet>' if self.filtered else SHEET_END
 
 
-def _filter_name(position: int, sheet: str, area: Area) -> str:
+def filter_name(position: int, sheet: str, area: Area) -> str:
     """Spreadsheets expect a hidden name for the range that has filter buttons."""
-    quoted = escape(sheet.replace("'", "''"))
+    name = escape(sheet.replace("'", "''"), quote=False)
     cells = f"${column_letters(area.left)}${area.top + 1}:${column_letters(area.right - 1)}${area.bottom}"
-    return f"""<definedName name="_xlnm._FilterDatabase" localSheetId="{position}" hidden="1">'{quoted}'!{cells}</definedName>"""
+    return f"""<definedName name="_xlnm._FilterDatabase" localSheetId="{position}" hidden="1">'{name}'!{cells}</definedName>"""
 
 
 def column_widths(widths: list[int], prefix: str = "") -> str:
@@ -61,7 +62,7 @@ def _relationships(targets: list[tuple[str, str]]) -> str:
 def our_styles(more_formats: Sequence[str] = ()) -> str:
     """The styles.xml of a new workbook. Its cell styles are in the order of `Style`, and then of `more_formats`."""
     numbered = list(enumerate([*NUMBER_FORMATS.values(), *more_formats], FIRST_OWN_FORMAT))
-    formats = "".join(f'<numFmt numFmtId="{number}" formatCode={quoteattr(code)}/>' for number, code in numbered)
+    formats = "".join(f'<numFmt numFmtId="{number}" formatCode={quoted(code)}/>' for number, code in numbered)
     fonts = "".join(f'<font>{weight}<sz val="11"/><name val="Calibri"/></font>' for weight in ("", "<b/>"))
     fills = "".join(f'<fill><patternFill patternType="{kind}"/></fill>' for kind in ("none", "gray125"))
     styles = "".join(
@@ -84,10 +85,10 @@ def write_package(file: IO[bytes], sheets: Mapping[str, NewSheet], more_formats:
         f'<Override PartName="/xl/{path}" ContentType="{SPREADSHEET_TYPE.format(kind)}"/>' for path, kind in kinds
     )
     named = "".join(
-        f'<sheet name={quoteattr(name)} sheetId="{index}" r:id="rId{index}"/>' for index, name in enumerate(sheets, 1)
+        f'<sheet name={quoted(name)} sheetId="{index}" r:id="rId{index}"/>' for index, name in enumerate(sheets, 1)
     )
     filters = "".join(
-        _filter_name(position, name, sheet.filtered)
+        filter_name(position, name, sheet.filtered)
         for position, (name, sheet) in enumerate(sheets.items())
         if sheet.filtered
     )

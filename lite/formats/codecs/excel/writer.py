@@ -85,7 +85,7 @@ class Workbook:
             with self.base.blob.open() if self.base else _empty_workbook(tables[0].sheet) as content:
                 with decoding(name, "an .xlsx workbook"):
                     parts = Parts(name, content)
-                results = [self._edit_sheet(engine, parts, table, bool(options.cell)) for table in tables]
+                results = [self._edit_sheet(engine, parts, table, options) for table in tables]
                 with decoding(name, "an .xlsx workbook"):
                     parts.save(file)
         return Written(sum(each.rows for each in results), [notice for each in results for notice in each.notices])
@@ -102,13 +102,17 @@ class Workbook:
         self._sheets[table.sheet] = NewSheet([start, rows], table.area if has_filters and table.header else None)
         return written
 
-    def _edit_sheet(self, engine: Engine, parts: Parts, table: _Table, keeps_cells: bool) -> Written:
+    def _edit_sheet(self, engine: Engine, parts: Parts, table: _Table, options: WriteOptions) -> Written:
         """The sheet's own number formats stay, unless the user chose others."""
-        sheet, plan, header, area, look = table
+        (sheet, plan, header, area, look), keeps_cells = table, bool(options.cell)
         with decoding(parts.name, "an .xlsx workbook"):
             editor = SheetEditor(parts, sheet, is_frozen=bool(header) and not keeps_cells)
             style = self._style_index if keeps_cells else editor.style_in_column
-            layout = Layout(style, area.top, area.left, look.chosen, editor.counts_from_1904)
+            is_ours = editor.is_new and not keeps_cells
+            formats = look.suggested | look.chosen if is_ours else look.chosen
+            layout = Layout(style, area.top, area.left, formats, editor.counts_from_1904)
+            if is_ours and header and options.filters:
+                editor.add_filters(area)
         rows, written = _rows(engine, plan, header, layout)
         with decoding(parts.name, "an .xlsx workbook"):
             stale = (
