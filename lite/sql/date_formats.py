@@ -15,7 +15,10 @@ SERIAL = "serial"
 # DuckDB reads a two-digit year as one of the hundred from this one on.
 FIRST_YEAR = 1969
 _SPACE = "[ \u00a0\u202f]"
-_OFFSET = " ?(?:(?:UTC|GMT) ?)?([-+])([0-9]{2}):?([0-9]{2})?| ?(?:Z|UTC|GMT)"
+_OFFSET = " ?(?:(?:UTC|GMT) ?)?([-+])([0-9]{1,2}):?([0-9]{2})?| ?(?:Z|UTC|GMT)"
+# A bare +1 after a time may mean the next day.
+_CLEAR_OFFSET = " ?(?:(?:UTC|GMT) ?[-+][0-9]{1,2}|[-+][0-9]{2})(?::?[0-9]{2})?| ?(?:Z|UTC|GMT)"
+_AT = r"(?:at|um|à|kl\.?) "
 _CLOCK = r"(?:[01][0-9]|2[0-3]):[0-5][0-9]"
 _ISO_DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _MONTH = "(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)"
@@ -36,7 +39,9 @@ _FIELDS = {
     "%f": "[0-9]{1,6}",
     "%p": "[AaPp][Mm]",
 }
-_ANY_CLOCK = rf"[0-9]{{1,2}}:[0-9]{{2}}(?::[0-9]{{2}}(?:\.[0-9]{{1,6}})?)?(?:{_SPACE}?[AaPp](?:[Mm]|\.[Mm]\.))?"
+_ANY_CLOCK = (
+    rf"[0-9]{{1,2}}:[0-9]{{2}}(?::[0-9]{{2}}(?:\.[0-9]{{1,6}})?)?(?:{_SPACE}?[AaPp](?:[Mm]|\.{_SPACE}?[Mm]\.)| Uhr)?"
+)
 _CLOCK_FORMATS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p", "%I:%M%p", "%I:%M:%S%p")
 
 
@@ -44,6 +49,8 @@ class Iso(ValueFormat, frozen=True):
     """An ISO 8601 date, time or datetime. The text must have a UTC offset if, and only if, the type has a zone."""
 
     chosen: bool = False
+    # A space comes before the offset.
+    is_spaced: bool = False
 
     @property
     def pattern(self) -> str:
@@ -54,13 +61,14 @@ class Iso(ValueFormat, frozen=True):
         places = {"ms": 3, "us": 6, "ns": 9}[self.dtype.time_unit]
         clock = rf"[T ]{_CLOCK}(?::[0-5][0-9](?:\.[0-9]{{1,{places}}}0*)?)?"
         if self.dtype.time_zone:
-            return f"{_ISO_DATE}{clock}(?:Z| UTC|[-+][0-9]{{2}}(?::?[0-9]{{2}})?)"
+            return f"{_ISO_DATE}{clock}(?:Z| UTC|{' ' * self.is_spaced}[-+][0-9]{{2}}(?::?[0-9]{{2}})?)"
         return f"{_ISO_DATE}(?:{clock})?"
 
     def convert(self, sql: str) -> str:
         if self.dtype == dtypes.Time:
             return f"epoch_ns(TRY_CAST('1970-01-01 ' || {sql} AS TIMESTAMP_NS))"
         if isinstance(self.dtype, Datetime) and self.dtype.time_zone:
+            sql = rf"regexp_replace({sql}, ' ([-+])', '\1')" if self.is_spaced else sql
             # DuckDB accepts an offset only after the seconds, so add them if they are missing.
             sql = rf"CASE WHEN {sql}[17] = ':' THEN {sql} ELSE left({sql}, 16) || ':00' || {sql}[17:] END"
             if self.dtype.time_unit != "ns":
@@ -100,8 +108,8 @@ class Calendar(ValueFormat, frozen=True):
     def pattern(self) -> str:
         if not self.format:
             return _ANY_CLOCK
-        clock = f"(?:(?:T|,? ){_ANY_CLOCK}){'' if self.has_offset else '?'}" if self._adds_clock else ""
-        return self._date_pattern + clock + (f"(?:{_OFFSET})" if self.has_offset else "")
+        clock = f"(?:(?:T|,? +(?:{_AT})?){_ANY_CLOCK}){'' if self.has_offset else '?'}" if self._adds_clock else ""
+        return self._date_pattern + clock + (f"(?:{_CLEAR_OFFSET})" if self.has_offset else "")
 
     def _parse(self, sql: str, date_format: str) -> str:
         days = list(dict.fromkeys([date_format, date_format.replace("%b", "%B"), date_format.replace("%B", "%b")]))
@@ -112,7 +120,8 @@ class Calendar(ValueFormat, frozen=True):
         else:
             formats = days
         # Only a value that fails as it is pays for being tidied.
-        tidied = rf"regexp_replace(regexp_replace({sql}, '{_SPACE}', ' ', 'g'), '(?i)([ap])\.m\.$', '\1m')"
+        tidied = f"regexp_replace({sql}, '{_SPACE}+(?:{_AT})?', ' ', 'g')"
+        tidied = rf"replace(regexp_replace({tidied}, '(?i)([ap])\. ?m\.$', '\1m'), ' Uhr', '')"
         return f"coalesce(try_strptime({sql}, {strings(formats)}), try_strptime({tidied}, {strings(formats)}))"
 
     def _local_time(self, sql: str) -> str:
@@ -163,7 +172,7 @@ class WrittenDate(Calendar, frozen=True, kw_only=True):
             "%Y": "([0-9]{4})",
             "%y": "([0-9]{2})",
         }
-        gap = "[-/., \u00a0\u202f]*(?:(?:of|del?) )?"
+        gap = "[-/., \u00a0\u202f]*(?:(?:of|del?) |['’])?"
         weekday = rf"(?:(?:{_any_of(weekday_names(self.language))})\.?,?{_SPACE}(?:the |den )?)?"
         # Several languages end a date with a full stop, or with their abbreviation of "year".
         return rf"(?i:{weekday}{gap.join(parts[field] for field in self._fields)}(?:(?:{_SPACE}?[rгр])?\.)?)"

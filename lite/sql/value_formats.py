@@ -76,7 +76,7 @@ class Number(ValueFormat, frozen=True):
 
     format: NumberFormat = "1234.5"
     chosen: bool = False
-    # A negative number may also be (5), 5-, or have a typographic minus.
+    # A negative number may also be (5), 5-, - 5, or have a typographic minus.
     accounting: bool = False
     # The column's other values show that a plus is a sign.
     has_plus: bool = False
@@ -92,7 +92,8 @@ class Number(ValueFormat, frozen=True):
     @property
     def pattern(self) -> str:
         digits, sign = self._unsigned, "[-+]?" if self.chosen or self.has_plus else "-?"
-        accounts = rf"|−(?:{digits})|\((?:{digits})\)|(?:{digits})-" if self.accounting else ""
+        accounts = rf"|(?:[−–] ?|- )(?:{digits})|\((?:{digits})\)|(?:{digits})-" if self.accounting else ""
+        accounts += rf"|\+ (?:{digits})|(?:{digits})\+" if self.accounting and self.has_plus else ""
         return f"{sign}(?:{digits}){accounts}{f'|{NOT_FINITE}' if self.dtype in dtypes.FLOATS else ''}"
 
     @property
@@ -127,7 +128,8 @@ class Number(ValueFormat, frozen=True):
 
     def plain(self, sql: str) -> str:
         if self.accounting:
-            sql = rf"regexp_replace({sql}, '^−(.*)|^\((.*)\)|(.*)-$', '-\1\2\3')"
+            sql = f"trim({sql}, '+ ')" if self.has_plus else sql
+            sql = rf"regexp_replace({sql}, '^(?:[−–] ?|- )(.*)|^\((.*)\)|(.*)-$', '-\1\2\3')"
         if self.format == "1234.5":
             return sql
         if self.format == EITHER_MARK:

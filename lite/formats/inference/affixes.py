@@ -15,6 +15,9 @@ _PROTECTED = '^="(.*)"$'
 _WORD = r"[^\W\d_]"
 # Letters before a number are as often a code, such as AB12, so only a currency counts there.
 _BEFORE = rf"[A-Z]{{0,3}}[{CURRENCY_SIGNS}]|[A-Z]{{3}}(?=[{SPACES}]|-?[0-9,'’]+\.[0-9]{{2}}$)|kr\.?|S?Fr\.|Rs\.?|R(?=[{SPACES}])"
+_BEFORE += (
+    rf"|(?:{_WORD}{{2,3}}\.?(?=[{SPACES}])|R[Mp]?|S/\.?|KSh)(?={_GAP}-?[0-9][0-9.,{SPACES}]*[.,][0-9]{{2,3}}\)?$)"
+)
 _AFTER = rf"[{CURRENCY_SIGNS}%‰円元원]|(?<=[{SPACES}])(?:[A-Z]{{1,3}}\$|°?{_WORD}{{1,4}}\.?)|°[CF]?|kg|km|cm|mm|kr\.?|zł|Kč|Ft|EUR|USD|GBP|CHF"
 _UNIT = re.compile(rf"[-+−(]?{_GAP}({_BEFORE}){_GAP}[-+−(0-9].*|.*[0-9)-]{_GAP}({_AFTER})\)?")
 # What banks write for debit and credit, in English, German and Dutch.
@@ -72,6 +75,10 @@ UNPROTECT = Rewrite(_PROTECTED, r"\1")
 def has_protected_code(values: Sequence[str]) -> bool:
     """Exports write ="00123" so that a spreadsheet keeps the zeros."""
     return any(value[:2] == '="' and value.count('"') == 2 and value[-1] == '"' for value in values)
+
+
+def is_protected_sql(sql: str) -> str:
+    return f"""CASE WHEN starts_with({sql}, '="') THEN regexp_full_match({sql}, '="[^"]*"') ELSE FALSE END"""
 
 
 def unit_of(values: Sequence[str]) -> str | None:

@@ -13,7 +13,11 @@ from lite.notices import Change, Choice, Notice, excerpt
 from lite.sql.date_formats import FIRST_YEAR, SERIAL, Calendar
 from lite.sql.value_formats import EITHER_MARK, SPACES, Number
 
-PLACEHOLDERS = {"na", "n/a", "#n/a", "null", "none", "-", "--", "?", ".", "\\n"}
+PLACEHOLDERS = {
+    *("na", "n/a", "n.a.", "#n/a", "null", "none", "-", "--", "–", "—", "?", ".", "\\n"),
+    *("..", "...", "…", ":", "[x]", "[c]", "[z]"),  # in official statistics
+    *("0000-00-00", "0000-00-00 00:00:00"),  # MySQL's missing date
+}
 # The floating-point error to expect in a spreadsheet's amounts, and the size up to which it is well below a cent.
 NOISE, RELATIVE_NOISE, MAX_WITH_NOISE = 1e-9, 1e-15, 1e10
 _MAX_STRAYS = 5
@@ -154,7 +158,7 @@ def stray_text_notice(
     typed = [value for value in values if value not in kinds] if len(kinds) <= _MAX_STRAYS else []
     if not kinds or not typed:
         return None
-    are_few = len(values) - len(typed) <= len(typed) / 3 or all(map(_is_placeholder, kinds))
+    are_few = len(values) - len(typed) <= max(len(typed) / 3, len(typed) > 1) or all(map(_is_placeholder, kinds))
     if not are_few or not _has_format(typed):
         return None
     if column in kinds:
@@ -204,9 +208,9 @@ def plus_sign_notice(column: str, values: Sequence[str]) -> Notice | None:
 
 def _are_serial_days(column: str, values: Sequence[str]) -> bool:
     """The column is named like a date, and its numbers would be days from 1970 to 2064 as a spreadsheet counts them."""
-    return bool(re.search("(?i)(^|[^a-z])(day|dag|tag|jour)$|date|datum|dato|fecha", column)) and all(
-        re.fullmatch(r"[0-9]{5}(\.[0-9]+)?", value) and 25_569 <= float(value) <= 60_000 for value in values
-    )
+    return bool(
+        re.search("(?i)(^|[^a-z])(day|dag|tag|jour|month|week|period|time|timestamp|at)$|date|datum|dato|fecha", column)
+    ) and all(re.fullmatch(r"[0-9]{5}(\.[0-9]+)?", value) and 25_569 <= float(value) <= 60_000 for value in values)
 
 
 def _compact_format(values: Sequence[str]) -> str | None:

@@ -32,17 +32,21 @@ _SHORT_YEARS = (
 )
 _WRITTEN_SHORT_YEARS = ("%d %b %y", "%b %d %y")
 _ISO = [Iso(dtypes.Date), *(Iso(Datetime(unit, zone)) for unit in ("us", "ns") for zone in (None, "UTC"))]
+# SQL Server writes seven decimals, and a space before the offset.
+_SPACED_ISO = [Iso(Datetime(unit, "UTC"), is_spaced=True) for unit in ("us", "ns")]
+_SPACED_SIGNS = ("+ ", "- ")
 
 _DIGITS = rf"[.,]?[0-9][0-9.,{GROUPING}]*"
-NUMBER_LIKE = re.compile(rf"[-+−]?{_DIGITS}(?:[eE][-+]?[0-9]+|-)?|\({_DIGITS}\)")
+NUMBER_LIKE = re.compile(rf"(?:[-+−–] ?)?{_DIGITS}(?:[eE][-+]?[0-9]+|-|(?<=[.,][0-9]{{2}})\+)?|\({_DIGITS}\)")
 _MONEY = rf"(?:[A-Z]{{0,3}}[{CURRENCY_SIGNS}]|EUR|USD|GBP|CHF)"
 _AMOUNT_LIKE = re.compile(
     rf"[-+−(]?\s?(?:{_MONEY}\s*[-+−(]?{_DIGITS}(?:DR|CR)?|{_DIGITS}-?\s?(?:{_MONEY}|%|DR|CR|kr\.?|zł|Kč))\)?"
 )
-_WORD, _GAP = r"[^\W\d_]{3,12}", r"[-/.,\s]+(?:(?:of|del?) )?"
+_WORD, _GAP = r"[^\W\d_]{3,12}", r"[-/.,\s]+(?:(?:of|del?) |['’])?"
 _WEEKDAY = r"(?:[^\W\d_][^\d\s]{1,12}[,.]\s|(?:[^\W\d_]{2,3}|[^\W\d_]{3,7}(?:day|tag|dag|di))\s)"
 DATE_LIKE = re.compile(
     rf"(?:{_WEEKDAY}?(?:[0-9]{{1,4}}(?:st|nd|rd|th|er|º)?{_GAP}{_WORD}|{_WORD}{_GAP}[0-9]{{1,2}}(?:st|nd|rd|th)?){_GAP}"
+    r"|[0-9]{2}(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?=[0-9]{2})"
     r"|[0-9]{1,4}[-/. 年]+[0-9]{1,2}[-/., 月]+)[0-9]{1,4}[.日]?(?:[T,\s].*)?"
 )
 _CLOCK_LIKE = re.compile(r"[0-9]{1,2}:[0-9]{2}.*")
@@ -109,12 +113,16 @@ def fits(value_format: ValueFormat, values: Sequence[str]) -> bool:
 
 def _numbers(number_format: NumberFormat, values: Sequence[str]) -> Iterator[ValueFormat]:
     point = "," if number_format == "1.234,5" else "."
-    scale = max(len(value.partition(point)[2].rstrip(")-")) for value in values)
+    scale = max(len(value.partition(point)[2].rstrip(")-+")) for value in values)
     # In a column without fractions, (1) and 12- are as likely notes or codes.
-    signs = any(value[0] == "−" or (scale > 0 and value[-1] in ")-") for value in values)
+    signs = any(
+        value[0] in "−–" or (scale > 0 and (value[-1] in ")-" or value[:2] in _SPACED_SIGNS)) for value in values
+    )
     # A phone number has no minus beside it, and no short fraction, though it may be written +47.22000000.
     firsts = {value[0] for value in values}
-    has_plus = "+" in firsts and (0 < scale < 7 or bool(firsts & {"-", "−"}))
+    has_plus = "+" in firsts and (0 < scale < 7 or bool(firsts & {"-", "−", "–"}))
+    # A plus at the end may mean "or more", unless other values end with a minus.
+    has_plus = has_plus or {"+", "-"} <= {value[-1] for value in values}
     yield Number(dtypes.Int64, number_format, accounting=signs, has_plus=has_plus)
     # Whole numbers too long for Int64 are identifiers, and stay text.
     if not any(len(value) > 18 and value.lstrip("-").isdigit() for value in values):
@@ -213,7 +221,7 @@ class Guesser:
         clear = clear or self._first_fitting(
             values, [Calendar(dtypes.Time, "")] if values[0].rstrip(".")[-1] in "Mm" else []
         )
-        if clear:
+        if clear := clear or self._first_fitting(values, _SPACED_ISO):
             return _decided(clear)
         candidates = tuple(
             each for order in _DAY_FIRST + _MONTH_FIRST for each in self._first_fitting(values, _dates(order))
@@ -250,7 +258,9 @@ class Guesser:
             likeliest = found.candidates[0] if found.candidates else None
             number = likeliest.format if isinstance(likeliest, Number) else None
             date = likeliest.format if isinstance(likeliest, Calendar) else None
-        value_format = chosen_format(dtype, number, date, accounting=any(v[0] in "(−" or v[-1] == "-" for v in values))
+        value_format = chosen_format(
+            dtype, number, date, accounting=any(v[0] in "(−–" or v[:2] == "- " or v[-1] == "-" for v in values)
+        )
         if value_format is None:
             raise SettingsError(f"Text cannot be read as {dtype}.")
         return _decided((self._spelled(value_format, values) if isinstance(value_format, Calendar) else value_format,))

@@ -92,7 +92,14 @@ class TypedColumn:
         return text
 
     def _update_proven(self) -> None:
-        self.proven = not self.guess.candidates and not self.guess.needs_values
+        self.proven = not self.guess.candidates and not self.guess.needs_values and not self._may_be_protected
+
+    @property
+    def _may_be_protected(self) -> bool:
+        """An export may write ="…" only around the codes that are all digits, and the sample may have none of them."""
+        hints = self._hints
+        is_open = not (self._is_protected or self.is_chosen or hints.iso_only or hints.has_numbers)
+        return is_open and any(map(str.isdigit, self.values)) and not any(" " in value for value in self.values)
 
     @property
     def _infers_decimals(self) -> bool:
@@ -128,6 +135,8 @@ class TypedColumn:
     def is_type_mismatch(self) -> str:
         if self.guess.needs_values:
             return f"NOT regexp_full_match({self.trimmed_text}, {string(NOT_FINITE)})"
+        if not self.guess.candidates:
+            return affixes.is_protected_sql(self._stored_text)
         unread = " OR ".join(f"{self._read(candidate)} IS NULL" for candidate in self.guess.candidates)
         return f"CASE WHEN {unread} THEN {self.trimmed_text} IS NOT NULL ELSE FALSE END"
 
@@ -160,7 +169,7 @@ class TypedColumn:
         """Guesses again with these values added to the sample, and returns whether the guess changed."""
         if self._is_frozen:
             return False
-        before = self.guess
+        before, was_protected = self.guess, self._is_protected
         if affixes.has_protected_code(mismatches):
             mismatches = self._bare_values(mismatches)
         self.values += [value for value in mismatches if value not in self.values]
@@ -176,7 +185,7 @@ class TypedColumn:
             self._guesser.ruled_out |= failed
         self._unreadable |= set.intersection(*unreadable) if unreadable else set()
         self._update_proven()
-        return self.guess != before
+        return self.guess != before or self._is_protected != was_protected
 
     @property
     def conventions(self) -> set[str]:
