@@ -23,6 +23,7 @@ RECORD_KEYS = {
     "docs",
 }
 _METADATA_KEYS = {"links", "_links", "errors", "warnings", "included", "tags", "labels"}
+_PAGING_KEYS = {"page", "pages", "per_page", "offset", "next"}
 _MAX_ENVELOPE_ITEMS = 5
 _OWN_ID = re.compile(r"(?i:id|uuid)|(?!request|trace|correlation|next|last|first|scroll|_scroll).*(?:_id|[a-z]I[dD])")
 
@@ -51,7 +52,14 @@ def outline_of(document: dict[str, Any]) -> DocumentOutline:
         empty=[path for path, items in lists.items() if not items],
         plain=[path for path, items in lists.items() if items and path not in filled],
         nulls=[path for path, value in leaves.items() if value is None],
-        own_id=next(filter(_OWN_ID.fullmatch, document), None),
+        own_id=next(
+            (
+                key
+                for key in filter(_OWN_ID.fullmatch, document)
+                if not isinstance(document[key], dict) or len(document[key]) < 2
+            ),
+            None,
+        ),
     )
 
 
@@ -59,9 +67,20 @@ def as_envelope(document: Any) -> Any:
     """A short list that has paging data beside a list of records, as an object with their positions as its keys."""
     if not isinstance(document, list) or len(document) > _MAX_ENVELOPE_ITEMS:
         return document
+    match document:
+        case [dict() as paging, None] if _PAGING_KEYS.intersection(paging):
+            return {"0": paging, "1": []}  # A page with no records may have null in place of its list.
     lists = [item for item in document if isinstance(item, list)]
     is_envelope = 0 < len(lists) < len(document) and all(isinstance(each, dict) for items in lists for each in items)
     return dict(zip(map(str, range(len(document))), document, strict=True)) if is_envelope else document
+
+
+def paths_in_pages(records: Any) -> list[str]:
+    """The lists of records, if each item of a list is a page of them."""
+    is_page = (
+        isinstance(records, list) and records and isinstance(records[0], dict) and _PAGING_KEYS & records[0].keys()
+    )
+    return [path for path in outline_of(records[0]).filled if last_key(path) in RECORD_KEYS] if is_page else []
 
 
 def _leaves(value: dict[str, Any], prefix: str = "", depth: int = 1) -> Iterator[tuple[str, Any]]:

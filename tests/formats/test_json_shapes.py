@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 import lite
+from lite.errors import FileError
 from tests.support.awkward import answered, warnings_of
 from tests.support.oracles import columns, flow
 
@@ -62,6 +63,12 @@ def test_lines_may_be_lists_or_features(api, file):
         ([["a"], ["b", 2]], "Read a row for each list", {"Column 1": ["a", "b"], "Column 2": [None, 2]}),
         (dict(zip(["se", "no"], RECORDS, strict=True)), "Read a row for each key", {"key": ["se", "no"], **TABLE}),
         ({"k": {"0": "a", "1": "b"}, "n": {"0": 1, "1": 2}}, "Read a row for each position", TABLE),
+        (
+            {"id": {"0": "a", "1": "b"}, "n": {"0": 1, "1": 2}},
+            "Read a row for each position",
+            {"id": ["a", "b"], "n": [1, 2]},
+        ),
+        ([{"page": 1, "data": RECORDS[:1]}, {"page": 2, "data": RECORDS[1:]}], "Read data", TABLE),
         ({"unit": "kg", "prices": ROWS}, "Read prices as rows", NAMELESS),
         ({"ok": True, "by": dict(zip("xy", RECORDS, strict=True))}, "Read by as rows", {"key": ["x", "y"], **TABLE}),
     ],
@@ -75,6 +82,13 @@ def test_a_single_record_stays_one_row(file):
     order = {"id": 1, "billing": {"city": "a"}, "shipping": {"city": "b"}, "route": [[1, 2], [3, 4]]}
     path = file(json.dumps(order), "a.json")
     assert (lite.read(path).height, warnings_of(path)) == (1, [])
+
+
+def test_a_page_with_null_for_its_records_adds_no_rows(file, tmp_path):
+    file(json.dumps([{"page": 1}, RECORDS]), "pages/1.json")
+    with pytest.raises(FileError, match="holds no records"):
+        lite.read(file(json.dumps([{"page": 2}, None]), "pages/2.json"))
+    assert columns(lite.read(tmp_path / "pages")) == TABLE
 
 
 def test_pages_of_a_folder_stack(file, tmp_path):

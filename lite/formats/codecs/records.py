@@ -24,6 +24,7 @@ from lite.formats.record_path import (
     choose_path,
     outline_of,
     path_choices,
+    paths_in_pages,
 )
 from lite.formats.record_shapes import (
     AS_IT_IS,
@@ -208,6 +209,7 @@ class RecordFinder:
         for path, inner, _ in other_shapes(value) if not choices and not self.path and isinstance(value, dict) else ():
             also = shape_choice(fitting_shape(inner) or "list", inner).changes if isinstance(inner, dict) else ()
             choices.append(Choice(f"Read {path} as rows", ("record_path",), path, also=also))
+        choices += path_choices(paths_in_pages(value)) if not self.path else ()
         text = "The file may hold a table in another shape than a list of objects."
         return [Notice(text, "warning", (*choices[:6], AS_IT_IS))] if choices else []
 
