@@ -3,6 +3,8 @@
 import time
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from lite.errors import LiteError
 from lite.flow.error_tracing import attributing_errors_to
 from lite.flow.mapping import replaceable_readers
@@ -37,6 +39,8 @@ def _node_state(runner: Runner, node_id: str, measures: Measures) -> m.NodeState
             state.notices = step.notices
             if isinstance(node, Read):
                 nodes = runner.document.nodes
+                if len(step.suggestions.get("sheet", ())) > 1 and not node.sheet and "sheet" in step.detected:
+                    state.caption = replace(node, sheet=step.detected["sheet"]).caption()[:200]
                 state.can_replace = replaceable_readers(node_id, nodes, lambda id: runner.frame(id).columns)
             state.rows, state.seconds = measures.get(step.frames[MAIN].plan) or (None, None)
     except LiteError as error:

@@ -11,7 +11,7 @@ from hypothesis import given, settings, strategies as st
 import lite
 from lite import errors
 from lite.formats.codecs.excel import calamine
-from tests.support.awkward import offered, with_answer
+from tests.support.awkward import answered, offered, with_answer
 from tests.support.oracles import columns, flow, notices
 
 
@@ -172,3 +172,10 @@ def test_placeholder_results_are_told(api, file):
     path = file(workbook({"S": [("n", "twice", "less"), (2,), (3,)]}, formulas), "formulas.xlsx")
     assert "2 formulas saved as 0, first in B2" in notices(api.read(path))
     assert columns(api.read(path, placeholders="empty")) == {"n": [2, 3], "twice": [None, None], "less": [0, 1]}
+
+
+def test_a_cover_sheet_that_lacks_the_saved_header_is_left_out_in_one_click(file):
+    table = [["Homes"], ["area", "n"], ["a", 1]]
+    path = file(workbook({"Contents": [["sheet", "about"], ["T1", "Homes"]], "T1": table, "T2": table}), "a.xlsx")
+    frame = answered(lite, path, 'Leave out "Contents"', sheet="*", layout={"header": ["area", "n"]})
+    assert frame.rows() == [("a", 1, "T1"), ("a", 1, "T2")]

@@ -71,6 +71,7 @@ def test_a_report_is_marked_by_mouse_and_keys_and_the_marks_hold_next_month(desi
 
 def test_sheets_are_ticked_and_tables_chosen_and_lines_cut(designer, file):
     designer.drop(file(workbook(YEAR), "year.xlsx"))
+    expect(designer.nodes).to_contain_text("Jan 26 · year.xlsx")
     designer.field("Feb 26").check()
     assert designer.shows(3)[2] == ["bolt", "3", "Feb 26"]
     expect(designer.drawer).not_to_contain_text("differs")
@@ -85,8 +86,12 @@ def test_sheets_are_ticked_and_tables_chosen_and_lines_cut(designer, file):
     view = View(designer)
     designer.dialog.get_by_role("button", name="Returns A").click()
     view.gives("item", "n", "why")
+    designer.dialog.get_by_role("combobox").select_option("South")
+    view.settle()
     designer.dialog.get_by_label("Stack all sheets").check()
     view.gives("item", "n", "why", "Sheet")
+    view.settle()
+    expect(designer.dialog.get_by_role("combobox")).to_have_value("South")
     view.press("Stack all 2 tables")
     expect(view.result).to_contain_text("8 rows")
     assert designer.barriers("dialog") == []

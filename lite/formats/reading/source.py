@@ -31,6 +31,7 @@ from lite.formats.codecs.excel.sheet_choice import READ_HIDDEN, leave_out_choice
 from lite.formats.common import File, unique_names
 from lite.formats.files.detect import named_format
 from lite.formats.files.file_tree import FileTree
+from lite.formats.layout.placement import MissingAnchorError
 from lite.formats.options import ReadOptions
 from lite.formats.reading import file_report
 from lite.formats.reading.file_report import Outcome
@@ -122,8 +123,11 @@ class FileSource(Source):
                 raise
             if outcome.sheet and isinstance(error, EmptySheetError):
                 return
-            # A question about the layout has answers of its own, which hold for every sheet.
-            if outcome.sheet and not any(choice.path[0] == "layout" for choice in error.choices):
+            # A question about the layout has answers of its own, which hold for every sheet. But a sheet that lacks
+            # the saved header is more likely a cover or notes.
+            if outcome.sheet and isinstance(error, MissingAnchorError):
+                error.choices = (leave_out_choice([outcome.sheet], self._options), *error.choices)
+            elif outcome.sheet and not any(choice.path[0] == "layout" for choice in error.choices):
                 error.choices += (leave_out_choice([outcome.sheet], self._options),)
             if not self._selection.is_many:
                 raise

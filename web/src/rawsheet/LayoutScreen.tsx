@@ -86,7 +86,10 @@ function Source({ node, sheet, onView }: { node: string; sheet: RawSheet; onView
               type="checkbox"
               checked={isStack}
               disabled={readonly}
-              onChange={({ target }) => (target.checked ? change({ sheet: "*" }) : show(sheet.sheet ?? "", false))}
+              onChange={({ target }) => {
+                if (target.checked) change({ sheet: "*" });
+                show(sheet.sheet ?? "", target.checked);
+              }}
             />
             {isStack && settings.sheet !== "*" ? "Stack the chosen sheets" : "Stack all sheets"}
           </label>
