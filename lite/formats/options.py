@@ -61,6 +61,7 @@ class TableLayout(Options, kw_only=True, frozen=True):  # type: ignore[misc]
     after: Annotated[str, setting("Text that starts the row above a table with no header")] = ""
     footer: Annotated[str | None, setting("Text that starts the footer", "Empty if there is no footer.")] = None
     leave_out: Annotated[list[str], setting("Texts that start the rows to leave out")] = []
+    leave_out_optional: Annotated[bool, setting("A file may lack the rows to leave out")] = False
     first_column: Annotated[str, setting("First column")] = ""
     last_column: Annotated[str, setting("Last column")] = ""
     tables: Annotated[Literal["ask", "stack", "one"], setting("Several tables")] = "ask"

@@ -190,7 +190,8 @@ class Grid:
     def settings_for(self, selection: Selection | None, settings: dict[str, Any]) -> dict[str, Any]:
         """The step's `settings`, with the selection in place of what placed its table before."""
         before = self._options.layout
-        layout = TableLayout(cuts=before.cuts, fill_short_rows=before.fill_short_rows) if selection else TableLayout()
+        unmarked = {name: getattr(before, name) for name in ("cuts", "fill_short_rows", "leave_out_optional")}
+        layout = TableLayout(**unmarked) if selection else TableLayout()
         shown = self._shown_text
         if selection and shown and selection.cuts is not None and tuple(selection.cuts) != shown.dialect.cuts:
             layout = msgspec.structs.replace(layout, cuts=sorted(selection.cuts))

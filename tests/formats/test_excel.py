@@ -70,7 +70,7 @@ def test_several_tables_on_one_sheet(api, book):
     )  # fmt: skip
     with pytest.raises(errors.FileError, match="3 tables") as caught:
         api.read(path)
-    assert [c.label for c in caught.value.choices] == ["Read A1:B3", "Read D1:E2", "Read A5:B9", "It is one table"]
+    assert [c.label for c in caught.value.choices] == ["Read A1:B3", "Read D1:E2", 'Read "Returns"', "It is one table"]
     assert [columns(api.read(path, table_number=number)) for number in (1, 2, 3)] == [
         {"sku": ["A", "B"], "qty": [1, 2]},
         {"city": ["Oslo"], "zone": [9]},

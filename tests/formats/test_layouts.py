@@ -6,6 +6,7 @@ import io
 from contextlib import suppress
 
 import openpyxl
+import polars
 import pytest
 from hypothesis import given, strategies as st
 
@@ -83,6 +84,14 @@ AROUND = {
     "sources": [*TABLE, ["Source: Ledger"], ["1) Provisional"]],
     "a count": [*TABLE, [], ["(3 rows affected)"]],
     "details below": [*TABLE, [], ["Printed:", "2026-04-01"], ["By:", "Ada"]],
+    "numbered notes": [*TABLE, [], ["Notes"], ["1", "Amounts are rounded."], ["2", "Provisional."]],
+    "a summary above": [
+        ["Description", "", "Sum"],
+        ["Beginning balance", "", "1001.5"],
+        ["Total debits", "", "-7.2"],
+        [],
+        *TABLE,
+    ],
     "a repeated header": [*TABLE[:3], HEADER, ROWS[2]],
     "pages": [["Statement", "", "", "Page 1 of 2"], *TABLE[:3], [], *PAGE, ROWS[2], [], ["*** End of report ***"]],
     "page numbers below": [["Bank"], [], *TABLE[:3], ["Page 1"], [], ["Bank"], [], HEADER, ROWS[2], ["Page 2"]],
@@ -104,6 +113,8 @@ def test_a_table_is_found_among_other_rows(save, kind):
         [["Shop", "2026-01-01", "2026-02-01"], ["Bath", "1", "2"], ["York", "3", "4"]],
         [["id", "note", "n"], ["1", "Balance sheet", "4"], ["2", "Note: see above", "5"], ["3", "Source code", ""]],
         [["Account", "Debit", "Credit"], ["Cash", "5", ""], ["Sales", "", "5"], ["Rent", "2", ""], ["Bank", "", "2"]],
+        [["Size", "25%", "50%"], ["S", "1.5", "2.5"], ["M", "3.5", "4.5"]],
+        [["Shop", "Q1 26", "site"], ["Bath", "up", "https://a.example"], ["York", "down", "https://b.example"]],
         [["#", "name"], ["1", "Ann"], ["2", "Bob"]],
         [["Name:", "Town:", "Age:"], ["Ann", "Oslo", "31"], ["Bob", "Rome", "42"]],
         [["tag", "n"], ["#red", "1"], ["#blue", "2"], ["Re:", "3"]],
@@ -119,6 +130,77 @@ def test_a_first_row_of_values_is_no_header(save, rows):
     assert read(save(*rows)) == (NUMBERED, [row for row in rows if len(row) == 4])
 
 
+@pytest.mark.parametrize("rows", [["ann@a.example", "bo@b.example"], ["AB-1001", "AB-1002"], ["Mar 14", "Mar 15"]])
+def test_a_first_row_with_a_code_like_those_below_is_asked_about(save, rows):
+    rows = [[code, name] for code, name in zip(rows, ["Bolt", "Nut"], strict=True)]
+    assert clicked(save(*rows), "It is data") == (NUMBERED[:2], rows)
+
+
+PEOPLE = [["Name", "Town", "Team"], ["Ann", "Oslo", "Red"], ["Bo", "Rome", "Blue"], ["Cy", "Bern", "Red"], ["Di", "Graz", "Red"]]  # fmt: skip
+COSTS = [["Item", "Cost"], ["Tea", "1.5"], ["Milk", "2.25"], ["Jam", "4.5"]]
+
+
+@pytest.mark.parametrize(
+    ("above", "table", "below"),
+    [
+        ([], PEOPLE, [[], ["Notes"], ["1", "Teams are those of March."], ["2", "Provisional."]]),
+        ([], PEOPLE, [[], ["Generated on", "2026-04-01"]]),
+        ([], COSTS, [[], ["Generated on", "2026-04-01"]]),
+        ([["Data source", "Price survey"], [], ["Last updated", "2026-01-28"], []], COSTS, []),
+    ],
+)
+def test_notes_are_found_around_a_table_of_text_or_of_two_columns(save, above, table, below):
+    path = save(*above, *table, *below)
+    assert (read(path), warnings_of(path)) == ((table[0], table[1:]), [])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Account name", "Everyday"], ["Number", "12345678"], ["Currency", "GBP"], *PEOPLE],
+        [*PEOPLE, ["Records: 4"]],
+        [["```csv"], *PEOPLE, ["```"]],
+    ],
+)
+def test_a_doubtful_note_by_a_table_of_text_is_at_most_one_click_away(save, rows):
+    path = save(*rows)
+    found = []
+    for settings in [{}, *(with_answer({}, choice) for choice in offered(path))]:
+        with suppress(errors.FileError):
+            found.append(read(path, **settings))
+    assert (PEOPLE[0], PEOPLE[1:]) in found
+
+
+def test_the_header_of_a_table_of_text_may_be_data_too(save):
+    path = save(*PEOPLE, *PEOPLE)
+    assert read(path)[1] == [*PEOPLE[1:], *PEOPLE]
+    assert clicked(path, "Leave out repeats of the header")[1] == PEOPLE[1:] * 2
+
+
+def test_the_numbers_of_the_columns_are_no_data(save):
+    assert clicked(save(HEADER, ["(1)", "(2)", "(3)", "(4)"], *ROWS), "Leave it out") == (HEADER, ROWS)
+
+
+def test_rows_to_leave_out_that_are_not_found_stop_the_read(save):
+    rule = {"layout": {"leave_out": ["Subtotal"]}}
+    renamed = save(*TABLE[:3], ["Carried", "", "911.9", ""], ROWS[2])
+    with pytest.raises(errors.FileError, match='to leave out that starts with "Subtotal"'):
+        read(renamed, **rule)
+    assert as_texts(answered(lite, renamed, 'Leave out rows that start with "Carried"', **rule)) == (HEADER, ROWS)
+    optional = with_answer(rule, offered(save(*TABLE), **rule)[0])
+    subtotalled = save(*TABLE[:3], ["Subtotal", "", "911.9", ""], ROWS[2])
+    assert read(save(*TABLE), **optional) == read(subtotalled, **optional) == (HEADER, ROWS)
+
+
+def test_without_a_header_every_row_is_data_as_in_polars(file):
+    path = file("Title,,\nx,5,a\ny,6,b\nSource: our own books and those of the bank,,\n")
+    assert lite.read_csv(path, has_header=False).rows() == polars.read_csv(path, has_header=False).rows()
+
+
+def test_a_rare_separator_is_offered(file):
+    assert clicked(file("a~b\n1~x\n2~y\n"), 'Split at "~"') == (["a", "b"], [["1", "x"], ["2", "y"]])
+
+
 def test_polars_argument_makes_any_first_row_the_header(file):
     assert lite.read_csv(file("0.5,9.5\n1.5,2.5\n"), has_header=True).columns == ["0.5", "9.5"]
 
@@ -130,6 +212,7 @@ def test_polars_argument_makes_any_first_row_the_header(file):
         ([["Shop", "2025", "", "2026", ""], ["", "In", "Out", "In", "Out"]], "Shop|2025 In|2025 Out|2026 In|2026 Out"),
         ([["", "Men", "Men", "All", "All"], ["Shop", "2025", "2026", "2025", "2026"]], "Shop|Men 2025|Men 2026|All 2025|All 2026"),
         ([["", "Sales", "", "Costs", ""], ["Shop", "Gross", "Net", "Staff", "Rent"]], "Shop|Sales Gross|Sales Net|Costs Staff|Costs Rent"),
+        ([["", "Staff", "", "", ""], ["", "UK", "", "EU", ""], ["Shop", "a", "b", "c", "d"]], "Shop|Staff UK a|Staff UK b|Staff EU c|Staff EU d"),
         ([["", "UK", "", "EU", ""], ["", "A", "", "B", ""], ["Shop", "n", "£", "n", "£"]], "Shop|UK A n|UK A £|EU B n|EU B £"),
     ],
 )  # fmt: skip
@@ -197,6 +280,18 @@ def test_the_layout_holds_for_the_middle_of_a_long_file(save):
     assert read(path, **with_answer({}, offered(path)[1])) == (["Fund", "Units"], [["Alpha", "3"]] * 900)
 
 
+@pytest.mark.parametrize("column", ["name", "n"])
+def test_a_table_of_the_same_width_far_from_both_ends_is_found(api, file, column):
+    def lines(*middle):
+        return "".join(["name,n\n", "Ann,1\n" * 15_000, *middle, "Alpha,3\n" * 15_000])
+
+    path = file(lines("\nFund,Units\n"))
+    with pytest.raises(errors.FileError, match="two tables: line 15003"):
+        api.read(path).select(column).collect()
+    assert answered(api, path, "Read the second table").select(api.col("Units").sum()).item() == 45_000
+    assert api.read(file(lines("Bo,n/a\n", "\n"), "one.csv")).select(column).collect().height == 30_001
+
+
 REPORT = """\
 ACME LTD                 Stock list          Page 1
 
@@ -220,6 +315,14 @@ XYZ = (["x", "y", "z"], [["1", "2.5", "a"], ["10", "3.5", "b"]])
 DIALECTS = {
     "printed report": (REPORT, STOCK),
     "report with no rules": ("".join(line for line in REPORT.splitlines(True) if "--" not in line), STOCK),
+    "no-break spaces": ("x\xa0\xa0\xa0y\xa0\xa0\xa0\xa0z\n1   2.5  a\n10  3.5  b\n", XYZ),
+    "a database's print": (" x  |  y  | z\n----+-----+---\n  1 | 2.5 | a\n 10 | 3.5 | b\n(2 rows)\n", XYZ),
+    "a box": ("+----+-----+---+\n| x  | y   | z |\n+----+-----+---+\n|  1 | 2.5 | a |\n| 10 | 3.5 | b |\n+----+-----+---+\n", XYZ),
+    "markdown": ("| x | y | z |\n|---|:--|--:|\n| 1 | 2.5 | a |\n| 10 | 3.5 | b |\n", XYZ),
+    "a rule in pieces": ("x,y,z\n--,---,-\n1,2.5,a\n10,3.5,b\n\n(2 rows affected)\n", XYZ),
+    "protected names": ('="x",="y",="z"\n1,2.5,a\n10,3.5,b\n', XYZ),
+    "aligned, with a comma in each row": ("Name, first  n\nLee, Ann     1\nEk, Bo       2\n", (["Name, first", "n"], [["Lee, Ann", "1"], ["Ek, Bo", "2"]])),
+    "addresses": ("address\n12 High 4\n7 Low 9\n", (["address"], [["12 High 4"], ["7 Low 9"]])),
     "single spaces": ("x y z\n1 2.5 a\n10 3.5 b\n", XYZ),
     "runs of spaces": (" x  y z\n1     2.5 a\n  10 3.5    b\n", XYZ),
     "wide gaps": ("full name  n\nAnn Lee   1\nBo Ek  2\nCyrus van Dam    3\n", (["full name", "n"], [["Ann Lee", "1"], ["Bo Ek", "2"], ["Cyrus van Dam", "3"]])),

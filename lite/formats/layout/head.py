@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from lite.formats.layout.rows import DATE, EMPTY, NUMBER, TEXT, Profile, Row, is_rule
+from lite.formats.layout.rows import DATE, EMPTY, NUMBER, TEXT, Profile, Row
 
 _MAX_NOTES, _MAX_HEADER_ROWS, _MAX_DESCRIPTIONS = 30, 4, 4
 # A reading that costs less than this much more than the best one is asked about.
@@ -59,6 +59,10 @@ def find_heads(rows: Sequence[Row], profile: Profile) -> list[Head]:
     if not _header_cost([first], profile) and all(profile.is_data(rows[each]) for each in used[1:]):
         return [Head(used[0], 1)]
     as_note = [_note_cost(rows[position], profile) for position in used]
+    for number, position in enumerate(used[:-1]):
+        if len(rows[position].filled) == 2 and not rows[position + 1].filled and not profile.is_data(rows[position]):
+            as_note[number] = min(as_note[number], 1)  # A label and its value, on their own.
+        as_note[number] += 0.25 * _is_heading_of(rows[position], rows[position + 1], profile)
     as_data = [0.0, *accumulate(_data_cost(rows[position], profile) for position in used)]
     costs = {}
     for number, top in enumerate(used[: _MAX_NOTES + 1]):
@@ -86,13 +90,23 @@ def _differ(best: Head, other: Head, rows: Sequence[Row], profile: Profile) -> b
     return any(map(profile.is_data, between)) and (best.top == other.top or bool(other.height))
 
 
+def _is_heading_of(row: Row, below: Row, profile: Profile) -> bool:
+    """A title starts at the left edge, or in the middle. A few words just above the first group of columns head them all."""
+    column = row.kinds.find(TEXT)
+    if not row.is_lone_text or row.spans or column <= min(profile.used, default=0) or len(row.label.split()) > 4:
+        return False
+    groups = [each for each, kind in enumerate(below.kinds) if kind != EMPTY and each > min(profile.used, default=0)]
+    return groups[:1] == [column] and 1 < len(groups) < len(profile.used) - column
+
+
 def _note_cost(row: Row, profile: Profile) -> float:
-    if row.is_lone_text or row.is_labelled or row.filled[0].startswith("#") or is_rule("".join(row.filled)):
+    if row.is_lone_text or row.is_labelled or row.filled[0].startswith("#") or row.is_rule:
         return 0.1
     if row.has_note_word and row.kinds.strip()[0] == TEXT and len(row.filled) < len(profile.used):
         return 0.2
     if profile.is_data(row) and (row.has_values or not profile.types):
-        return 1.2 if len(row.filled) < len(profile.usual) else 2.5
+        is_detail = len(row.filled) == 2 < len(profile.usual) and not profile.types and row.kinds[:1] == TEXT
+        return 0.3 if is_detail else 1.2 if len(row.filled) < len(profile.usual) else 2.5
     if profile.is_sparse(row) or (row.has_values and row.kinds.strip()[0] == TEXT):
         return 0.3
     return 1.2 if len(row.filled) < len(profile.usual) or row.has_values else 4
@@ -120,7 +134,7 @@ def _header_cost(header: Sequence[Row], profile: Profile) -> float:
         top = header[0]
         is_grouped = top.spans or top.kinds[min(profile.used)] == EMPTY
         return cost + (0.2 if is_grouped else 0.5) * (len(header) - 1)
-    if values := profile.values(last):
+    if values := [column for column in profile.values(last) if not profile.has_own_unit(last, column)]:
         is_mixed = sum(last.kinds[column] == TEXT for column in profile.names(last)) > len(values) / 4
         cost += 0.3 if is_mixed else 0.7 if _is_series(last, values) else 2.5
     return cost + last.is_labelled * (len(given) < 3 or last.has_values or last.filled[0][0] == "#")
@@ -134,14 +148,17 @@ def _is_series(row: Row, columns: Sequence[int]) -> bool:
     steps = [round(float(b) - float(a), 6) for a, b in pairwise(texts)]
     if len(steps) < 2:
         return steps == [1]
-    return min(steps) > 0 and (len(steps) > 3 or len(set(steps)) == 1)
+    is_after_label = row.kinds[0] == TEXT and len(columns) == len(row.filled) - 1
+    return min(steps) > 0 and (len(steps) > 3 or len(set(steps)) == 1 or (is_after_label and "." not in "".join(texts)))
 
 
 def _headerless_cost(rows: Sequence[Row], profile: Profile) -> float:
     """The last of the rows would be the first row of data. Those above it must not be able to be its header."""
     *above, first = rows
     could_be_header = any(len(row.filled) > 1 and not row.has_values and not row.is_labelled for row in above[-1:])
-    is_narrow = len(profile.used) < 3 and any(row.filled for row in above)
+    # One column with a comma in each value looks like two columns under a title.
+    notes = sum(bool(row.filled) for row in above)
+    is_narrow = len(profile.used) < 3 and notes and (notes < 3 or first.filled[-1].isdigit())
     return 1 if profile.values(first) and not (profile.misfits(first) or could_be_header or is_narrow) else 99
 
 
@@ -158,13 +175,14 @@ def _doubt(notes: Sequence[Row], header: Row, profile: Profile) -> float:
 def _can_join(header: Sequence[Row], profile: Profile) -> bool:
     """Upper rows group the columns, so they have gaps or repeats. A row that starts with one long text is a title."""
     left, last = min(profile.used), header[-1]
-    for row in header[:-1]:
+    for row, below in pairwise(header):
         has_gaps = len(set(row.filled)) < len(profile.used)
         is_title = len(row.filled) < 2 and row.kinds[left : left + 1] != EMPTY
         spans_all = any(len(span) >= len(profile.used) for span in row.spans)
         if not row.filled or not has_gaps or spans_all or row.is_labelled or (is_title and len(header[0].spans) != 1):
             return False
-        if NUMBER in row.kinds or (len(row.filled) < 2 and not row.spans and len(set(last.filled)) == len(last.filled)):
+        is_lone = len(row.filled) < 2 and not row.spans and (below is last or not _is_heading_of(row, below, profile))
+        if NUMBER in row.kinds or (is_lone and len(set(last.filled)) == len(last.filled)):
             return False
     is_under_merged = any(len(span) > 1 for span in header[-2].spans)
     is_names = profile.names(last) if profile.types else is_under_merged
@@ -175,6 +193,8 @@ def describing_rows(rows: Sequence[Row], profile: Profile) -> int:
     """How many of the rows under a header have text in every column of numbers or dates, as units and descriptions do."""
 
     def describes(row: Row) -> bool:
+        if profile.numbers_columns(row):
+            return True
         texts = [row.cells[column].strip() for column in profile.misfits(row)]
         is_wordy = len(texts) > 1 or row.kinds[:1] == EMPTY or any(re.search(r"[ (\[{/%]", text) for text in texts)
         is_heading = len(row.filled) == 1 and row.kinds[0] != EMPTY

@@ -7,11 +7,12 @@ from itertools import islice, pairwise
 
 from lite.errors import FileError, SettingsError
 from lite.formats.common import unique_names
+from lite.formats.inference.affixes import UNPROTECT, rewritten
 from lite.formats.layout import questions
 from lite.formats.layout.anchors import has_names, plain, starts_with
-from lite.formats.layout.foot import SURE, find_foot, signs_of_note
+from lite.formats.layout.foot import DOUBTFUL, find_foot, signs_of_note
 from lite.formats.layout.head import Head, describing_rows
-from lite.formats.layout.rows import Row, Sample, is_rule, non_empty_cells
+from lite.formats.layout.rows import FIRST_ROWS, Profile, Row, Sample, non_empty_cells
 from lite.formats.layout.tables import Table, find_tables, table_of, titles_of
 from lite.formats.options import ReadOptions, TableLayout
 from lite.notices import Notice, format_count, format_names
@@ -77,6 +78,9 @@ def place(
             chosen = [first := table_of(sample.rows)]
         else:
             placement.question = questions.which_table(sample, options, tables)
+    elif is_asking and _may_be_data(tables):
+        placement.notices.append(questions.header_or_data(sample, options, tables[1]))
+        placement.tables = chosen = [first := table_of(sample.rows, first.head)]
     elif first.rival and first.rival.top != first.head.top:
         placement.question = questions.which_header(sample, options, first)
     titles, is_corner = titles_of(chosen) if layout.tables == "stack" else ([], False)
@@ -93,7 +97,19 @@ def place(
     if titles:
         placement.title_column = unique_names([*placement.names, layout.title_column or "Table"])[0][-1]
     placement.notices = placement.notices[:20] + _summary(sample, options, placement)
+    left_out = [row for part in placement.parts for row in [*part.left_out, *part.footer]]
+    absent = [each for each in layout.leave_out if not any(starts_with(row, each) for row in left_out)]
+    if absent and not layout.leave_out_optional and not placement.question:
+        rows = [row for part in placement.parts for row in part.rows][:FIRST_ROWS]
+        placement.question = questions.nothing_to_leave_out(sample, options, absent, rows, first.profile)
     return placement
+
+
+def _may_be_data(tables: Sequence[Table]) -> bool:
+    """Whether a row has the header's words only once, in a table of text, with no gap or title to show a page break."""
+    if len(tables) != 2 or any(Profile(each.body).types for each in tables):
+        return False
+    return tables[1].head == (0, 1) and len(tables[0].rows[-1].filled) > 1
 
 
 def _is_chosen(options: ReadOptions) -> bool:
@@ -209,7 +225,7 @@ def _part(
     body = table.body
     start = table.header[-1].index + 1 if table.header else body[0].index if body else end
     used = [row for row in body if row.filled]
-    under = [row for row in used[:1] if table.header and all(map(is_rule, row.filled))]
+    under = [row for row in used[:1] if table.header and row.is_rule]
     first_rows = used[len(under) :]
     if layout.under_header is not None:
         # A file that lacks those rows must not lose its first rows of data instead.
@@ -227,13 +243,18 @@ def _part(
     cut = len(kept)
     if layout.footer and (is_last or any(starts_with(row, layout.footer) for row in kept)):
         cut = _anchored_footer(sample, options, table, kept)
-    elif layout.footer != "" and not has_known_end and len(profile.used) > 1:
+    elif layout.footer != "" and options.has_header and not has_known_end and len(profile.used) > 1:
         cut, doubtful = find_foot(kept, profile)
-        notices += questions.doubtful_footer(options, kept, doubtful) if doubtful < cut else []
+        notices += questions.doubtful_footer(options, kept, doubtful, is_last) if doubtful < cut else []
     footer = [row for row in kept[cut:] if row.filled]
     part = Part(table, start, kept[cut].index if footer else end, left_out, footer)
     rows = part.rows
-    if len(rows) > 1 and not notices and rows[0].has_note_word and signs_of_note(rows[0], profile, rows[1:30]) >= SURE:
+    if (
+        len(rows) > 1
+        and not notices
+        and rows[0].has_note_word
+        and signs_of_note(rows[0], profile, rows[1:30]) >= DOUBTFUL
+    ):
         notices += questions.first_row(options, rows) if layout.under_header is None else []
     return part, notices + questions.about_footer(options, table, footer)
 
@@ -251,7 +272,8 @@ def _anchored_footer(sample: Sample, options: ReadOptions, table: Table, rows: S
 def _name_columns(sample: Sample, options: ReadOptions, part: Part, is_corner: bool) -> list[Notice]:
     table, layout = part.table, options.layout
     names = table.names if sample.is_sheet or len(table.header) != 1 else [c.strip() for c in table.header[0].cells]
-    names = list(names or [""] * (len(part.rows[0].cells) if part.rows else 0))
+    names = [rewritten(name, [UNPROTECT]) if name[:1] == "=" else name for name in names]
+    names = list(names or [""] * (max(len(part.rows[0].cells), table.profile.width) if part.rows else 0))
 
     def is_used(column: int) -> bool:
         if sample.has_values:
@@ -289,8 +311,7 @@ def _summary(sample: Sample, options: ReadOptions, placement: Placement) -> list
         notices.append(Notice(f"Left out {format_count(others, 'other table')}."))
     if left_out := [row for part in parts for row in part.left_out]:
         notices.append(Notice(f"Left out {format_count(len(left_out), 'row')}, starting with {left_out[0]}."))
-    absent = [each for each in options.layout.leave_out if not any(starts_with(row, each) for row in left_out)]
-    return notices + [questions.nothing_to_leave_out(sample, options, absent)] * bool(absent)
+    return notices
 
 
 def needs_all_rows(layout: TableLayout) -> bool:

@@ -9,8 +9,9 @@ import msgspec
 from lite.errors import FileError
 from lite.formats.codecs.excel.ranges import Area
 from lite.formats.layout.anchors import anchor_for, has_names, header_anchor
+from lite.formats.layout.foot import signs_of_note
 from lite.formats.layout.head import Head
-from lite.formats.layout.rows import DATE, YEAR, Row, Sample
+from lite.formats.layout.rows import DATE, TEXT, YEAR, Profile, Row, Sample
 from lite.formats.layout.tables import Table, titles_of
 from lite.formats.options import ReadOptions
 from lite.notices import Choice, Notice, excerpt, format_count, format_names
@@ -60,21 +61,24 @@ def anchors_of(table: Table, tables: Sequence[Table]) -> dict[str, Any]:
     return anchors
 
 
+def _one_table(options: ReadOptions) -> Choice:
+    return Choice("It is one table", ("layout",), changed(options, tables="one"))
+
+
 def _table_choices(sample: Sample, options: ReadOptions, tables: Sequence[Table]) -> list[Choice]:
     distinct = [each for number, each in enumerate(tables) if not number or not each.continues(tables[number - 1])]
     choices = []
     titles, _ = titles_of(distinct)
-    are_titled = all(titles) and len(set(titles)) == len(titles)
     for ordinal, table, title in zip(_ORDINALS, distinct, titles, strict=False):
         where = str(area_of(table)) if sample.is_sheet else f"the {ordinal} table"
-        which = excerpt(title, 40) if are_titled else where
+        which = excerpt(title, 40) if title and titles.count(title) == 1 else where
         choices.append(Choice(f"Read {which}", ("layout",), changed(options, **anchors_of(table, tables))))
     counts = Counter(name for table in tables for name in set(table.names) if name)
     shared = [name for name, count in counts.items() if count == len(tables)]
     if all(2 * len(shared) > len(list(filter(None, table.names))) for table in tables):
         choices.append(Choice("Stack them", ("layout",), changed(options, tables="stack")))
     elif sample.is_sheet or len({len(row.cells) for table in tables for row in table.body if row.filled}) == 1:
-        choices.append(Choice("It is one table", ("layout",), changed(options, tables="one")))
+        choices.append(_one_table(options))
     return choices
 
 
@@ -132,13 +136,14 @@ def about_head(options: ReadOptions, table: Table, has_known_start: bool) -> lis
         undo = Choice("Only the first is the header", ("layout",), one_row)
         notices.append(Notice(f"Joined {table.head.height} rows into the column names.", choices=(undo,)))
     elif not table.head.height:
-        is_proven = DATE in first.kinds or not all(
-            first.cells[c].strip().isdigit() for c in table.profile.values(first)
-        )
+        # Headings may be short numbers, such as sizes or quantiles, but hardly amounts.
+        numbers = [first.cells[column].strip() for column in table.profile.values(first)]
+        is_short = TEXT in first.kinds and len(numbers) > 1 and max(map(len, numbers)) < 4
+        is_proven = DATE in first.kinds or not (is_short or all(map(str.isdigit, numbers)))
         choices = as_header, _as_data(options)
         text = f"The first row looks like data, so the columns were numbered: {first}."
         notices.append(Notice(text, choices=choices[:1]) if is_proven else Notice(text, "warning", choices))
-    elif (table.rival or has_known_start) and _looks_like_data(first, table):
+    elif ((table.rival or has_known_start) and _looks_like_data(first, table)) or _has_codes(first, table):
         choices = _as_data(options), as_header
         notices.append(Notice("The first row was used as the column names, but looks like data.", "warning", choices))
     return notices
@@ -147,6 +152,10 @@ def about_head(options: ReadOptions, table: Table, has_known_start: bool) -> lis
 def _looks_like_data(header: Row, table: Table) -> bool:
     values = [column for column in table.profile.values(header) if header.kinds[column] != YEAR]
     return 2 * len(values) >= len(header.filled)
+
+
+def _has_codes(header: Row, table: Table) -> bool:
+    return not table.profile.names(header) and table.profile.has_code_like_others(header)
 
 
 def under_header(options: ReadOptions, table: Table, rows: Sequence[Row]) -> Notice:
@@ -167,9 +176,9 @@ def first_row(options: ReadOptions, rows: Sequence[Row]) -> list[Notice]:
     return [Notice(f"The first row looks like a balance or a note: {rows[0]}.", "warning", choices)]
 
 
-def leave_out(options: ReadOptions, anchor: str) -> Choice:
-    rule = changed(options, leave_out=[*options.layout.leave_out, anchor])
-    return Choice(f"Leave out rows that start with {excerpt(anchor, 30)}", ("layout",), rule)
+def leave_out(options: ReadOptions, *anchors: str, kept: Sequence[str] | None = None) -> Choice:
+    rule = changed(options, leave_out=[*(options.layout.leave_out if kept is None else kept), *anchors])
+    return Choice(f"Leave out rows that start with {' or '.join(excerpt(a, 30) for a in anchors)}", ("layout",), rule)
 
 
 def end_above(options: ReadOptions, row: Row, above: Sequence[Row]) -> list[Choice]:
@@ -181,9 +190,12 @@ def _keep_footer(options: ReadOptions) -> Choice:
     return Choice("Keep the last rows", ("layout",), changed(options, footer=""))
 
 
-def doubtful_footer(options: ReadOptions, rows: Sequence[Row], position: int) -> list[Notice]:
+def doubtful_footer(options: ReadOptions, rows: Sequence[Row], position: int, is_last: bool) -> list[Notice]:
+    """A row that ends an earlier page, such as a sum carried forward, does not end the table."""
     row = rows[position]
-    choices = (*end_above(options, row, rows[:position]), _keep_footer(options))
+    anchor = None if is_last else anchor_for([row], rows[:position])
+    without = [leave_out(options, anchor)] if anchor else end_above(options, row, rows[:position])
+    choices = (*without, _keep_footer(options))
     return [Notice(f"The row {row} looks like a note below the table.", "warning", choices)] if len(choices) > 1 else []
 
 
@@ -210,8 +222,28 @@ def repeated_header(options: ReadOptions, count: int) -> Notice:
     )
 
 
-def nothing_to_leave_out(sample: Sample, options: ReadOptions, anchors: Sequence[str]) -> Notice:
+def header_or_data(sample: Sample, options: ReadOptions, repeat: Table) -> Notice:
+    row = repeat.header[0]
+    choices = (
+        Choice("Leave out repeats of the header", ("layout",), changed(options, header=header_anchor(row))),
+        _one_table(options),
+    )
+    return Notice(
+        f"A {sample.row_word} has the same words as the header, and was read as data: {row}.", "warning", choices
+    )
+
+
+def nothing_to_leave_out(
+    sample: Sample, options: ReadOptions, anchors: Sequence[str], rows: Sequence[Row], profile: Profile
+) -> FileError:
+    """The rows may still be there under other words, and would then be read as data."""
     rest = [each for each in options.layout.leave_out if each not in anchors]
-    forget = Choice("Forget that rule", ("layout",), changed(options, leave_out=rest))
-    text = f"No {sample.row_word} starts with {format_names(anchors)}, so none was left out for that."
-    return Notice(text, "warning", (forget,))
+    odd = {row: None for row in rows if signs_of_note(row, profile, ())}
+    instead = anchor_for(list(odd), [row for row in rows if row not in odd]) if odd else None
+    choices = [
+        *([leave_out(options, instead, kept=rest)] if instead else []),
+        Choice("Some files have no such rows", ("layout",), changed(options, leave_out_optional=True)),
+        Choice("Forget that rule", ("layout",), changed(options, leave_out=rest)),
+    ]
+    text = f"{sample.name} has no {sample.row_word} to leave out that starts with {format_names(anchors)}."
+    return FileError(f"{text} If its words have changed, it would be read as data.", choices=choices)

@@ -17,11 +17,19 @@ EMPTY, TEXT, NUMBER, YEAR, DATE, MISSING = " tnyd?"
 FIRST_ROWS, LAST_ROWS, NEAR_ROWS = 240, 40, 8
 _PROFILED_ROWS = 30
 _AMOUNT = re.compile(r"[-+(]?[$€£¥]? ?[-+]?[0-9][0-9.,]* ?[$€£¥%]?\)?")
-_RULE = re.compile(r"[-=_+:| ]*[-=_]{3}[-=_+:| ]*")
+# Cents show that the letters beside a number are a currency or a mark, as in "700.50 SEK" and "3.20 Dr".
+_CENTS = r"[-+]?[0-9][0-9.,'\s]*[.,][0-9]{2}"
+_MARKED_AMOUNT = re.compile(rf"{_CENTS}\s?[^\W\d_]{{1,4}}\.?|(?:[A-Z]{{3}}\s?|[^\W\d_]{{1,3}}\.?\s){_CENTS}")
+_PLAIN_NUMBER = re.compile(r"[-+−()0-9.,'’\s]|(?<=[0-9])[eE](?=[-+0-9])")
+_RULE = re.compile(r"[-=_*+:| ]*[-=_*]{3}[-=_*+:| ]*|```")
+_KNOWN_FORMS = re.compile(
+    r"(?i)(?P<mail>[^@\s]+@\S+\.\w+)|(?P<link>https?://\S+)|(?P<hash>[0-9a-f-]{24,})|(?P<truth>true|false)"
+)
 # Words that open a note or a balance more often than a row of data.
 _NOTE_WORD = re.compile(
-    r"(?i)^[*†©]|^\W*(notes?|sources?|quelle|hinweis|fuente|end of|eof|page|seite|printed|generated|exported|created|"
-    r"copyright|disclaimer|confidential|[0-9]+ (rows?|records?))\b|\b(balance|kontostand|solde|forward)\b|saldo\b"
+    r"(?i)^[*†©]|^\[\w{1,3}\] |^\W*((foot)?notes?|sources?|quelle|hinweis|fuente|end of|eof|page|seite|printed|"
+    r"generated|exported|created|(last )?updated|copyright|disclaimer|confidential|[0-9]+ (rows?|records?))\b"
+    r"|\b(balance|kontostand|solde|forward)\b|saldo\b"
 )
 
 
@@ -50,7 +58,14 @@ def _kind_of(cell: str) -> str:
         return NUMBER
     if DATE_LIKE.fullmatch(cell) or re.match("[0-9]{1,2}:[0-9]{2}", cell):
         return DATE
-    return NUMBER if looks_typed(cell) else TEXT
+    return NUMBER if looks_typed(cell) or _MARKED_AMOUNT.fullmatch(cell) else TEXT
+
+
+def _form_of(cell: str) -> str | None:
+    """What texts such as AB-1001 and AB-1002 have in common. Words have no form."""
+    if known := _KNOWN_FORMS.fullmatch(cell := cell.strip()[:80]):
+        return known.lastgroup
+    return re.sub("[0-9]+", "9", cell) if re.search("[0-9]{2}", cell) and _kind_of(cell) == TEXT else None
 
 
 @dataclass(eq=False)
@@ -76,6 +91,11 @@ class Row:
     @property
     def is_lone_text(self) -> bool:
         return len(self.filled) == 1 and TEXT in self.kinds
+
+    @property
+    def is_rule(self) -> bool:
+        """Each column may have its own piece of the line, and a narrow one too few dashes to be a line alone."""
+        return any(map(is_rule, self.filled)) and is_rule(" ".join(self.filled))
 
     @property
     def label(self) -> str:
@@ -114,19 +134,38 @@ class Sample:
         return "row" if self.is_sheet else "line"
 
 
+def _without_footnotes(wide: list[Row], rows: Sequence[Row]) -> list[Row]:
+    """A few narrow rows below the last full ones, and below a line of text, say nothing about the columns."""
+    most = max((len(row.filled) for row in wide), default=0)
+    full = [row for row in wide if len(row.filled) == most and row.has_values and not row.is_labelled]
+    if len(full) < 2:
+        return wide
+    note = next((row for row in rows if row.index > full[-1].index and row.is_lone_text), None)
+    above = [row for row in wide if note is None or row.index < note.index]
+    return above if 2 * len(above) > len(wide) else wide
+
+
+def _with_values(wide: list[Row]) -> list[Row]:
+    """A header has no numbers or dates. In a table of text, only a few narrower notes have them."""
+    valued = [row for row in wide if row.has_values]
+    most = max((len(row.filled) for row in valued), default=0)
+    wider = [row for row in wide if len(row.filled) > most]
+    return wider if valued and len(wider) > max(3, len(valued)) else valued or wide
+
+
 class Profile:
     """The kind of value that each column holds, and which columns are usually filled."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
         wide = [row for row in rows[: 2 * _PROFILED_ROWS] if len(row.filled) > 1] or [r for r in rows[:60] if r.filled]
-        wide = wide[-_PROFILED_ROWS:]
-        valued = [row for row in wide if row.has_values] or wide
+        wide = _without_footnotes(wide[-_PROFILED_ROWS:], rows[: 2 * _PROFILED_ROWS])
+        valued = _with_values(wide)
         if len(valued) < _PROFILED_ROWS / 3:  # In a short table, a few balances would outvote the rows.
             valued = [row for row in valued if not row.has_note_word] or valued
         # The first of them may be the header, and narrow ones may be notes.
-        most = max((len(row.filled) for row in valued), default=0)
+        most = max((len(row.filled) for row in valued[len(valued) > 2 :]), default=0)
         typical = [row for row in valued if 2 * len(row.filled) > most]
-        typical = typical[1:] or typical
+        typical = self._typical = typical[1:] or typical
         self.types: dict[int, str] = {}
         self.usual: set[int] = set()
         self.used: set[int] = set()
@@ -156,6 +195,28 @@ class Profile:
         """The columns whose type the row would spoil."""
         return [c for c in self.names(row) if (row.kinds[c], self.types[c]) != (YEAR, NUMBER)]
 
+    def has_own_unit(self, row: Row, column: int) -> bool:
+        """Whether the row's number has a unit and those below it have none, as in the heading 50%."""
+        below = (each.cells[column] for each in self._typical if each.kinds[column : column + 1] in (NUMBER, YEAR))
+        has_unit = self.types[column] == NUMBER and _PLAIN_NUMBER.sub("", row.cells[column])
+        return bool(has_unit) and not any(_PLAIN_NUMBER.sub("", cell) for cell in below)
+
+    def has_code_like_others(self, row: Row) -> bool:
+        """Whether the row has a code or an address of the same form as most of those in its column."""
+        forms = ((column, form) for column, cell in enumerate(row.cells) if (form := _form_of(cell)))
+        below = [each.cells for each in self._typical if each is not row]
+        return any(
+            2 * sum(column < len(cells) and _form_of(cells[column]) == form for cells in below) > len(below)
+            for column, form in forms
+        )
+
+    def numbers_columns(self, row: Row) -> bool:
+        """Whether the row counts the columns, as (1), (2), (3) does under the header of an official table."""
+        cells = row.filled
+        if len(cells) < 3 or any(cell.strip("()[]") != str(number) for number, cell in enumerate(cells, 1)):
+            return False
+        return not cells[0].isdigit() or len(self.values(row)) < len(cells)
+
     def is_sparse(self, row: Row) -> bool:
         filled = sum(row.kinds[column : column + 1] not in ("", EMPTY) for column in self.usual)
         return filled < 0.6 * len(self.usual)
@@ -164,4 +225,4 @@ class Profile:
         if not row.filled or self.is_sparse(row) or (row.is_labelled and len(row.filled) < len(self.usual)):
             return False
         misfits = len(self.misfits(row))
-        return not misfits or misfits < len(self.values(row))
+        return (not misfits or misfits < len(self.values(row))) and not self.numbers_columns(row)

@@ -140,10 +140,19 @@ def _next_header(rows: Sequence[Row], first: int, table: Table, profile: Profile
         if has_data and len(rows[position - 1].filled) < 2 and not row.is_labelled:
             below = next((each for each in rows[position + 1 : position + 3] if len(each.filled) > 1), None)
             shared = sum((column, cell.strip()) in names for column, cell in enumerate(row.cells))
-            if below and _is_header(row, below, profile, named, shared > 1 and 2 * shared > len(names)):
+            has_same_names = shared > 1 and 2 * shared > len(names)
+            # With no empty row above, a row of one value may be data, so the rows below must show that the table has ended.
+            is_parted = not all(each.filled for each in rows[max(first, position - _MAX_TITLE_ROWS) : position])
+            has_ended = below and (is_parted or has_same_names or _has_other_columns(row, below, profile, named))
+            if below and has_ended and _is_header(row, below, profile, named, has_same_names):
                 return position
         has_data = True
     return None
+
+
+def _has_other_columns(row: Row, below: Row, above: Profile, named: set[int]) -> bool:
+    used = {column for column, kind in enumerate(row.kinds) if kind != EMPTY}
+    return len(row.cells) != above.width or not used <= named or bool(above.misfits(below))
 
 
 def _is_header(row: Row, below: Row, above: Profile, named: set[int], has_same_names: bool) -> bool:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import median_high
 
 from lite.formats.layout.rows import is_rule
 
@@ -11,9 +10,14 @@ _WIDE_GAP = re.compile(r"(?<=\S) {2,}(?=\S)")
 _MAX_LINE = 4000
 
 
+def _with_plain_spaces(line: str) -> str:
+    """Text that was copied from a web page or a mail is padded with no-break spaces."""
+    return line.rstrip().expandtabs().replace("\u00a0", " ")
+
+
 def find_cuts(lines: Sequence[str]) -> tuple[int, ...]:
     """Where each column but the first starts: after the positions that are blank in all the lines of the table."""
-    lines = [line.rstrip().expandtabs() for line in lines if len(line) < _MAX_LINE]
+    lines = [_with_plain_spaces(line) for line in lines if len(line) < _MAX_LINE]
     for line in lines:
         if is_rule(line) and len(dashes := list(re.finditer("[-=_]+", line))) > 1 and " " in line.strip():
             return tuple(each.start() for each in dashes[1:])
@@ -21,7 +25,7 @@ def find_cuts(lines: Sequence[str]) -> tuple[int, ...]:
     if len(gaps) < 2:
         return ()
     # A title or a page number has fewer gaps than most rows. So has a row with empty cells, but it keeps to the columns.
-    usual = median_high(gaps.values())
+    usual = sorted(gaps.values())[len(gaps) // 2]
     table = [line for line, count in gaps.items() if count >= usual]
     columns = _columns(table)
     for line in gaps.keys() - set(table):
@@ -54,7 +58,7 @@ def _is_one_column(left: range, right: range, header: str, body: Sequence[str]) 
 
 def cut(line: str, cuts: Sequence[int], is_exact: bool) -> list[str]:
     """Unless the cuts are exact, a line that they would cut within a word is one field, as a title is."""
-    line = line.rstrip().expandtabs().replace("\f", "")
+    line = _with_plain_spaces(line).replace("\f", "")
     if not line or is_rule(line):
         return []
     starts = [0, *cuts]
@@ -70,5 +74,13 @@ def cut(line: str, cuts: Sequence[int], is_exact: bool) -> list[str]:
     return [line.strip()] if is_sentence else fields
 
 
+def split_at_bars(line: str) -> list[str]:
+    if not line.strip() or is_rule(line.strip()):
+        return []
+    inner = line.rstrip()[1:-1] if line[0] == "|" == line.rstrip()[-1] else line
+    return [cell.strip() for cell in inner.split("|")]
+
+
 def split_at_wide_gaps(line: str) -> list[str]:
-    return _WIDE_GAP.split(line.strip()) if line.strip() and not is_rule(line.strip()) else []
+    line = line.replace("\u00a0", " ").strip()
+    return _WIDE_GAP.split(line) if line and not is_rule(line) else []

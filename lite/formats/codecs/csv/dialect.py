@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from lite.errors import SettingsError
-from lite.formats.codecs.csv.aligned import cut, split_at_wide_gaps
+from lite.formats.codecs.csv.aligned import cut, split_at_bars, split_at_wide_gaps
 from lite.formats.layout.rows import is_rule
 
 MAX_LINE_BYTES = 16 << 20
@@ -33,7 +33,10 @@ def separator_label(separator: str) -> str:
 
 @dataclass(frozen=True)
 class Dialect:
-    """`separator` is a character, or one of the SPACINGS. With `spaced`, a space follows it."""
+    """`separator` is a character, or one of the SPACINGS. With `spaced`, a space follows it.
+
+    With `is_boxed`, the table is drawn with bars and lines, and its cells are padded, as a database prints it.
+    """
 
     separator: str
     quote: str
@@ -41,11 +44,12 @@ class Dialect:
     spaced: bool = False
     cuts: tuple[int, ...] = ()
     has_exact_cuts: bool = False
+    is_boxed: bool = False
 
     @property
     def is_standard(self) -> bool:
         """Whether DuckDB reads it as Python does."""
-        return self.quoting == "doubled" and not self.spaced and self.separator not in SPACINGS
+        return self.quoting == "doubled" and not (self.spaced or self.is_boxed) and self.separator not in SPACINGS
 
     def reader(self, lines: Iterable[str], strict: bool = False) -> Iterator[list[str]]:
         """It takes no more lines than a row needs, and can go on after an error."""
@@ -53,6 +57,8 @@ class Dialect:
             return (cut(line, self.cuts, self.has_exact_cuts) for line in lines)
         if self.separator == WIDE_SPACES:
             return map(split_at_wide_gaps, lines)
+        if self.is_boxed:
+            return map(split_at_bars, lines)
         settings: dict[str, Any] = {"quotechar": self.quote} if self.quote else {"quoting": csv.QUOTE_NONE}
         settings |= {"delimiter": self.separator, "skipinitialspace": self.spaced, "strict": strict}
         if self.separator == SPACES:

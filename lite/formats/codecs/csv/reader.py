@@ -20,7 +20,7 @@ from lite.formats.codecs.csv.regular import MAX_BYTES, read_csv, regular_rows, s
 from lite.formats.codecs.csv.remedies import remedies
 from lite.formats.codecs.csv.sniffing import has_line_break
 from lite.formats.codecs.csv.survey import survey
-from lite.formats.codecs.csv.text import HEAD_BYTES, Text
+from lite.formats.codecs.csv.text import HEAD_BYTES, Text, has_words_after_empty_line
 from lite.formats.common import File
 from lite.formats.files.encoding import Encoding, encoding_of, to_utf8
 from lite.formats.inference.candidates import format_hints_of, looks_typed
@@ -34,6 +34,7 @@ from lite.sql.value_formats import trim_to_null
 
 _BLANK_ROW = "lite:blank row"
 _IRREGULAR = "lite:irregular row"
+_WORD = "lite:word among values"
 _MAX_CHECKED_COLUMNS = 50
 _MAX_SAMPLE_BYTES = 2 << 20
 
@@ -78,6 +79,10 @@ class CsvCells(Cells):
         # Rows of bare separators are counted only once one has been met.
         self._blank_rows: int | None = None if table.width > 1 else 0
         self._is_rewritten = False
+        # The columns in which a word may be the header of another table, until the file has been searched for one.
+        typed = [name for name, at in found.first_part.columns.items() if at in first.profile.types]
+        typed = [] if found.is_thorough or table.width < 2 else typed
+        self._wordless = [name for name in typed if max(self.samples[name], default="") < "A"]
         if found.needs_rewriting:
             self._rewrite()
         else:
@@ -142,6 +147,9 @@ class CsvCells(Cells):
             is_filled = f"{self._sql_names[next(full, columns[0])]} >= '!'"
             regular, error = [is_filled, *regular], f"CASE WHEN {is_filled} THEN {error} ELSE '{_BLANK_ROW}' END"
         tests = [f"CASE WHEN {' AND '.join(regular)} THEN TRUE ELSE error({error}) END"] if regular else []
+        if self._wordless and not self._is_rewritten:
+            cell = self._sql_names[next((name for name in self._wordless if name in columns), self._wordless[0])]
+            tests.append(f"CASE WHEN {cell} >= 'A' THEN error('{_WORD}') ELSE TRUE END")
         tests += [f"NOT ({self._is_blank})"] if self._blank_rows else []
         rows += f" WHERE {' AND '.join(tests)}" if tests else ""
         return f"SELECT {', '.join([self._sql_names[name] for name in columns] + [ORDINAL] * numbered)} FROM {rows}"
@@ -199,6 +207,10 @@ class CsvCells(Cells):
         message = str(error)
         if _IRREGULAR in message:
             self._rewrite()
+        elif _WORD in message:
+            if has_words_after_empty_line(self._mounted, self._table.dialect):
+                self._lay_out(is_thorough=True)
+            self._wordless = []
         elif _BLANK_ROW in message:
             try:
                 if not self._survey.is_thorough and self._has_text_after_gap():
@@ -242,6 +254,7 @@ class CsvCells(Cells):
                     return self._lay_out(is_thorough=True)
             gap = record.line - next_line if next_line and stretch is last_stretch and not table.left_out else 0
             could_start_table = record.fields == header or (record.error and (gap or len(record.fields) == 1))
+            could_start_table = could_start_table or (gap and self._has_word_for_value(record))
             if could_start_table and not self._survey.is_thorough:
                 return self._lay_out(is_thorough=True)
             seen_unicode = seen_unicode or not record.text.isascii()
@@ -259,6 +272,10 @@ class CsvCells(Cells):
         self._blank_lines = max(blank_lines, self._blank_lines)
         self._blank_rows = None if self._table.width > 1 else 0
         self._mount(spool.finish(), "\n", has_header=False)
+
+    def _has_word_for_value(self, record: Record) -> bool:
+        columns = self._survey.first_part.columns
+        return any("".join(record.fields[columns[name] :][:1]) >= "A" for name in self._wordless[:1])
 
     def _change_quoting(self, record: Record) -> bool:
         """The first rows may have had no quote that shows how the file uses them."""

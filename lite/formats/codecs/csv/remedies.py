@@ -1,5 +1,7 @@
 """The answers to a malformed row of a text table. Only those that fit what the row looks like are offered."""
 
+from collections.abc import Sequence
+
 from lite.formats.codecs.csv.records import NOT_UTF8, OPEN_QUOTE, TEXT_AFTER_QUOTE, Record, Table
 from lite.formats.files.encoding import MIXED
 from lite.formats.layout import questions
@@ -9,6 +11,13 @@ from lite.formats.layout.rows import Row
 from lite.formats.options import ReadOptions
 from lite.formats.rejects import REJECT_ROWS
 from lite.notices import Choice
+
+
+def _as_notes(short: Sequence[Row], full: Sequence[Row], options: ReadOptions) -> list[Choice]:
+    if short[0].index > full[-1].index:
+        return questions.end_above(options, short[0], full)
+    anchors = [anchor for row in short if (anchor := anchor_for([row], full))]
+    return [questions.leave_out(options, *anchors)] if len(anchors) == len(short) <= 3 else []
 
 
 def remedies(record: Record, part: Part, table: Table, options: ReadOptions) -> list[Choice]:
@@ -27,12 +36,18 @@ def remedies(record: Record, part: Part, table: Table, options: ReadOptions) -> 
         return [REJECT_ROWS]
     full = [each for each in part.rows if len(each.cells) >= part.width]
     short = [each for each in part.rows if len(each.cells) < part.width and each.index != row.index]
+    # A few short rows that all lie below the full ones, or at both ends, may be notes or control records.
+    is_at_ends = full and all(not full[0].index < each.index < full[-1].index for each in [row, *short])
+    as_notes = _as_notes(sorted([row, *short], key=lambda each: each.index), full, options) if is_at_ends else []
     fits = (len(row.filled) > 1 or bool(short)) and not profile.misfits(row) and not table.dialect.cuts
     if fits and not any(map(profile.misfits, short)):
         fill = Choice("Fill short rows with empty cells", ("layout",), questions.changed(options, fill_short_rows=True))
         # Where it is usual for rows to be short, they are not malformed.
-        return [fill] if short else [fill, REJECT_ROWS]
+        others = [] if any(map(profile.values, [row, *short])) else as_notes
+        return [fill, *others] if short else [fill, REJECT_ROWS]
     if not short and part.rows and part.rows[-1].index == row.index:
         return [Choice("Leave out the last row", ("skip_footer",), options.skip_footer + 1), REJECT_ROWS]
+    if as_notes and short:
+        return [*as_notes, REJECT_ROWS]
     anchor = anchor_for([row, *short], full)
     return [questions.leave_out(options, anchor), REJECT_ROWS] if anchor else [REJECT_ROWS]

@@ -22,7 +22,7 @@ from lite.formats.codecs.csv.dialect import (
 from lite.formats.codecs.csv.records import Record, parse
 from lite.formats.inference.candidates import Guesser, looks_typed
 from lite.formats.layout.foot import find_foot
-from lite.formats.layout.rows import FIRST_ROWS, Profile, Row, Sample
+from lite.formats.layout.rows import FIRST_ROWS, Profile, Row, Sample, is_rule
 from lite.formats.layout.tables import find_tables
 from lite.formats.options import ReadOptions
 from lite.notices import Choice, Notice
@@ -33,13 +33,17 @@ _MIN_FIT = 0.75
 
 
 class _Trial(NamedTuple):
-    """`fit` is the share of the table's rows that have its width and no stray quote. `top` is its first record."""
+    """`fit` is the share of the table's rows that have its width and no stray quote. `top` is its first record.
+
+    `height` is how many rows fit.
+    """
 
     dialect: Dialect
     records: list[Record]
     fit: float = 0
     width: int = 0
     top: int = 0
+    height: int = 0
 
     @property
     def profile(self) -> Profile:
@@ -73,25 +77,35 @@ def find_dialect(
 
     text = "".join(lines[: 2 * FIRST_ROWS])
     tried = [parsed(each) for one in separators for each in _quotings(replace(plain, separator=one), text, options)]
-    trials = list(filter(None, map(_if_regular, tried)))
+    # A box may have a title or a count of rows, which only the search for a table sees past.
+    trials = [] if any(each.dialect.is_boxed for each in tried) else list(filter(None, map(_if_regular, tried)))
     is_regular = bool(trials)
     trials = trials or [_scored(each, options) for each in tried]
     trials = [each for each in trials if each.dialect.quoting != "rows" or each.fit >= _MIN_FIT or options.quoting]
-    best = max(trials, key=lambda each: (round(each.fit, 1), each.width, each.fit), default=_Trial(plain, []))
-    if not given and not is_regular and any(" " in line.strip() for line in lines[:60]):
+    # One line of a note may be split perfectly, while the table below it is taken for a footer.
+    trials = [each for each in trials if not any(_explains_more(other, each) for other in trials)]
+    best = max(trials, key=_rank, default=_Trial(plain, []))
+    may_be_aligned = not is_regular or all("  " in record.text for record in best.records if record.text)
+    if not given and may_be_aligned and any(" " in line.strip() for line in lines[:60]):
         for spacing in SPACINGS:
             cuts = find_cuts(lines[:FIRST_ROWS]) if spacing == FIXED else ()
             spaced = _scored(parsed(replace(plain, separator=spacing, cuts=cuts)), options)
             if _is_spaced_table(spaced) and _is_better(spaced, best):
                 best = spaced
     if best.width < 2 and not given:
-        return plain, _one_column_notice(lines[1:FIRST_ROWS])
+        return plain, _one_column_notice(lines[1:FIRST_ROWS]) or _rare_separator_notice(lines[:FIRST_ROWS])
     best, notices = _settled(best, trials, options)
     return replace(best.dialect, spaced=_has_space_after_separators(best)), notices
 
 
+def _rank(trial: _Trial) -> tuple[float, bool, int, float]:
+    return round(trial.fit, 1), trial.dialect.is_boxed, trial.width, trial.fit
+
+
 def _quotings(dialect: Dialect, text: str, options: ReadOptions) -> Iterator[Dialect]:
     yield dialect
+    if dialect.separator == "|" and " |" in text and any(map(is_rule, text.splitlines()[:60])):
+        yield replace(dialect, is_boxed=True)
     if options.quoting or not dialect.quote:
         return
     if "\\" + dialect.quote in text or "\\" + dialect.separator in text:
@@ -119,7 +133,9 @@ def _if_regular(trial: _Trial) -> _Trial | None:
     used = [record for record in trial.records if record.text.strip()]
     width = len(used[0].fields) if used else 0
     is_regular = width > 1 and all(_fits(record, trial.dialect, width) for record in used)
-    return trial._replace(fit=1, width=width, top=trial.records.index(used[0])) if is_regular else None
+    if not is_regular:
+        return None
+    return trial._replace(fit=1, width=width, top=trial.records.index(used[0]), height=len(used) - 1)
 
 
 def _scored(trial: _Trial, options: ReadOptions) -> _Trial:
@@ -131,17 +147,29 @@ def _scored(trial: _Trial, options: ReadOptions) -> _Trial:
         is_first_known = options.skip_rows is not None or not options.has_header
         first = next(row for row in rows if row.filled) if is_first_known and not tops else table.rows[table.head.top]
         body = table.body[: find_foot(table.body, table.profile).sure]
-        records = [trial.records[row.index] for row in body if row.filled and row is not first]
+        records = [trial.records[row.index] for row in body if row.filled and row is not first and not row.is_rule]
         widths.append(len(first.cells))
         tops.append(first.index)
         fitting += sum(_fits(record, trial.dialect, widths[-1]) for record in records)
         total += len(records)
-    return trial._replace(fit=(fitting + 1) / (total + 1), width=widths[0], top=tops[0]) if widths[0] > 1 else trial
+    scored = trial._replace(fit=(fitting + 1) / (total + 1), width=widths[0], top=tops[0], height=fitting)
+    return scored if widths[0] > 1 else trial
+
+
+def _explains_more(trial: _Trial, other: _Trial) -> bool:
+    return trial.fit >= _MIN_FIT and trial.height > 2 * other.height + 1
 
 
 def _is_better(trial: _Trial, best: _Trial) -> bool:
-    if (trial.fit, trial.top) == (best.fit, best.top) and best.dialect.separator == WIDE_SPACES:
-        return len(trial.profile.types) > len(best.profile.types)
+    if _explains_more(trial, best) or best.dialect.is_boxed:
+        return _explains_more(trial, best)
+    if (trial.fit, trial.top) == (best.fit, best.top):
+        typed, typed_before = len(trial.profile.types), len(best.profile.types)
+        if trial.dialect.separator != SPACES or best.dialect.separator == WIDE_SPACES:
+            return typed > typed_before
+        # Single spaces also lie within dates and names, so each new column needs a name and a type.
+        has_header = not Row(0, trial.records[trial.top].fields).has_values
+        return has_header and typed - typed_before >= trial.width - best.width > 0
     return (trial.fit, -trial.top) > (best.fit, -best.top)
 
 
@@ -153,7 +181,10 @@ def _is_spaced_table(trial: _Trial) -> bool:
         return False
     if trial.dialect.separator == SPACES:
         has_runs = all("  " in text for text in texts[:3])
-        return trial.width > 2 and len(trial.profile.types) >= 2 - has_runs and not (trial.top and trial.fit < 1)
+        # Below one line, words with a few numbers are more likely one column, such as addresses.
+        is_text = trial.top == 1 and not has_runs and len(trial.profile.types) < trial.width
+        is_typed = len(trial.profile.types) >= 2 - has_runs and not is_text
+        return trial.width > 2 and is_typed and not (trial.top and trial.fit < 1)
     # A few lines of a single column may have two spaces by accident.
     return not trial.top or bool(trial.profile.types) or trial.width > 2
 
@@ -193,11 +224,21 @@ def _continuations(quoted: _Trial, plain: _Trial) -> list[Row]:
     return [Row(each.line, each.fields) for each in plain.records if each.line not in starts and each.fields]
 
 
+def _rare_separator_notice(lines: Sequence[str]) -> list[Notice]:
+    used = list(filter(str.strip, lines))
+    for separator in "~^\x01\x1f":
+        if len(used) > 1 and separator in used[0] and len({line.count(separator) for line in used}) == 1:
+            shown = separator if separator.isprintable() else f"character {ord(separator)}"
+            split = Choice(f'Split at "{shown}"', ("separator",), separator)
+            return [Notice(f'The file was read as one column, but "{shown}" would give a table.', "warning", (split,))]
+    return []
+
+
 def _has_space_after_separators(trial: _Trial) -> bool:
     """Judged by the first two rows. Before a quote, a writer may leave the space out."""
     quote, separator = trial.dialect.quote, trial.dialect.separator
     texts = [record.text for record in trial.records[trial.top :] if any(map(str.strip, record.fields))][:2]
-    if separator in SPACINGS or not texts:
+    if separator in SPACINGS or trial.dialect.is_boxed or not texts:
         return False
     header, *below = (("".join(text.split(quote)[::2]) if quote else text).split(separator)[1:] for text in texts)
     return any(header) and all(cell[:1] in (" ", "") for row in [header, *below] for cell in row)

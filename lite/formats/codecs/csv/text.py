@@ -130,6 +130,21 @@ class Text:
         return self._runtime.part_of(self.blob, 0, self.end)
 
 
+def has_words_after_empty_line(blob: Blob, dialect: Dialect) -> bool:
+    """Whether a line without numbers follows an empty one, as a title or a header does. DuckDB does not show empty lines."""
+    field_start = re.escape(dialect.separator.encode())
+    search = re.compile(
+        rb'\n\r?\n(?!(?:.*%s)?"?-?[0-9][0-9.,]*"?(?:%s|\r?\n))[^\r\n]' % (field_start, field_start)
+    ).search
+    with blob.open() as content:
+        piece = b""
+        while more := content.read(_PIECE_BYTES) + content.readline():
+            piece = piece[-3:] + more
+            if (b"\n\n" in piece or b"\n\r\n" in piece) and search(piece):
+                return True
+    return False
+
+
 def _row(record: Record) -> Row:
     return Row(record.line - 1, record.fields)
 
