@@ -142,7 +142,7 @@ def _type_notices(found: Differences) -> list[Notice]:
     changes: dict[str, list[str]] = {}
     for name, common in found.types.items():
         if (old := found.old_types[name]) != (new := found.new_types[name]):
-            how = "as text" if common == dtypes.String else "by value"
+            how = "as text" if common == dtypes.String and name not in found.by_digits else "by value"
             changes.setdefault(f"changed from {old} to {new}, and was compared {how}", []).append(name)
     return [Notice(f"The type of {format_names(names)} {change}.", "warning") for change, names in changes.items()]
 

@@ -9,7 +9,17 @@ from decimal import Decimal
 
 from lite import dtypes
 from lite.api.expressions.expr import Expr
-from lite.api.expressions.functions import any_horizontal, col, column, concat_list, lit, row_index, struct, when
+from lite.api.expressions.functions import (
+    any_horizontal,
+    coalesce,
+    col,
+    column,
+    concat_list,
+    lit,
+    row_index,
+    struct,
+    when,
+)
 from lite.api.frames.lazyframe import LazyFrame
 from lite.api.frames.reshaping import concat
 from lite.dtypes import DataType, String
@@ -48,6 +58,14 @@ class Differences:
             [name for name in types if name not in self.types] for types in (self.old_types, self.new_types)
         )
         self._tolerance = tolerance
+        # No type of number holds both a float and an ID of twenty digits, so such a column is compared by its digits.
+        self.by_digits = [
+            name
+            for name, dtype in self.types.items()
+            if dtype in dtypes.FLOATS
+            and (_exceeds_floats(old, name, self.old_types[name]) or _exceeds_floats(new, name, self.new_types[name]))
+        ]
+        self.types |= dict.fromkeys(self.by_digits, String)
         self._values = [name for name in self.types if name not in keys]
         # These are the names of the result's own columns, which give way to those of the tables.
         shown = self.keys or list(self.types)
@@ -75,7 +93,13 @@ class Differences:
         self.cells = self._cells(changed)
 
     def _in_common_types(self, frame: LazyFrame, own: dict[str, DataType]) -> LazyFrame:
-        casts = [column(name).cast(dtype, exact=True) for name, dtype in self.types.items() if own[name] != dtype]
+        casts = [
+            _digits(column(name), own[name]).alias(name)
+            if name in self.by_digits
+            else column(name).cast(dtype, exact=True)
+            for name, dtype in self.types.items()
+            if own[name] != dtype
+        ]
         shared = frame.select(chosen_columns(list(self.types)))
         return shared.with_columns(casts) if casts else shared
 
@@ -96,9 +120,10 @@ class Differences:
         inexact = [name for name in self._values if self._has_tolerance(name)]
         exact = [name for name in self._values if name not in inexact]
         groups = self.keys or exact
+        sizes = [self._as_number(column(name), name) for name in inexact]
 
         def with_turns(frame: LazyFrame) -> LazyFrame:
-            ordered = frame.sort(chosen_columns([*exact, *inexact])) if inexact else frame
+            ordered = frame.sort(*chosen_columns(exact), *sizes) if inexact else frame
             return ordered.with_columns(
                 (row_index().over(*chosen_columns(groups)) if groups else row_index()).alias(_TURN)
             )
@@ -108,8 +133,18 @@ class Differences:
         pairs = with_turns(new).join(with_turns(old).select(*on, *olds, _OLD_ROW), on, nulls_equal=True)
         return pairs.sort(_NEW_ROW).cache()
 
+    def _number_type(self, name: str) -> DataType:
+        return dtypes.Float64 if name in self.by_digits else self.types[name]
+
+    def _as_number(self, value: Expr, name: str) -> Expr:
+        if name not in self.by_digits:
+            return value
+        # A cast of text refuses an integer that a float would round.
+        whole = value.cast(dtypes.Decimal(38, 0), strict=False)
+        return coalesce(value.cast(dtypes.Float64, strict=False), whole.cast(dtypes.Float64))
+
     def _has_tolerance(self, name: str) -> bool:
-        dtype = self.types[name]
+        dtype = self._number_type(name)
         return self._tolerance >= 1 if dtype in dtypes.INTEGERS else dtypes.is_numeric(dtype) and self._tolerance > 0
 
     def _differs(self, name: str) -> Expr:
@@ -117,7 +152,8 @@ class Differences:
         old, new = column(_old_name(name)), column(name)
         if not self._has_tolerance(name):
             return old.ne_missing(new)
-        return old.ne_missing(new) & ~is_within(old, new, self.types[name], self._tolerance).fill_null(False)
+        numbers = self._as_number(old, name), self._as_number(new, name)
+        return old.ne_missing(new) & ~is_within(*numbers, self._number_type(name), self._tolerance).fill_null(False)
 
     def _cells(self, changed: LazyFrame) -> LazyFrame:
         keys, names = chosen_columns(self.keys), (self.column, self.old, self.new)
@@ -140,6 +176,30 @@ class Differences:
         parts |= {"added": self._added.select(shown), "removed": self._removed.select(shown)}
         labelled = [frame.select(lit(change).alias(self.change), col("*")) for change, frame in parts.items()]
         return concat(labelled, how="diagonal")
+
+
+def _fits_float(value: Expr, dtype: DataType) -> Expr:
+    """The decimal 0.1 counts as fitting, since its nearest float is written in the same way."""
+    as_float = value.cast(dtypes.Float64)
+    forms = [as_float] if dtype in dtypes.INTEGERS else [as_float, as_float.cast(String)]
+    return any_horizontal(form.cast(dtype, strict=False).eq_missing(value) for form in forms)
+
+
+def _exceeds_floats(frame: LazyFrame, name: str, dtype: DataType) -> bool:
+    """Whether the column has a number with more digits than a float holds."""
+    if dtype not in (dtypes.Int64, dtypes.UInt64) and not isinstance(dtype, dtypes.Decimal):
+        return False
+    return frame.remove(_fits_float(column(name), dtype)).head(1).height > 0
+
+
+def _digits(value: Expr, dtype: DataType) -> Expr:
+    """A number as a text that is the same for equal numbers of any type."""
+    if dtype in dtypes.FLOATS:
+        value = value.cast(dtypes.Float64)
+        whole = when(value == value.floor()).then(value.cast(dtypes.Decimal(38, 0), strict=False).cast(String))
+        return coalesce(whole, value.cast(String))
+    as_float = _digits(value.cast(dtypes.Float64), dtypes.Float64)
+    return when(_fits_float(value, dtype)).then(as_float).otherwise(value.cast(String))
 
 
 def _as_text(value: Expr, dtype: DataType) -> Expr:

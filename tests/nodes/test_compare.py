@@ -98,6 +98,22 @@ def test_columns_types_and_keys_that_differ_are_told(api):
     ]
 
 
+def test_numbers_with_more_digits_than_a_float_are_compared_by_value(api):
+    big = 2**53
+    old, new = {"id": [1, 2, 3, 4, 5], "n": [big + 1, 2**62, 5, 7, None]}, {"id": [1, 2, 3, 4, 5]}
+    new["n"] = [float(big), float(2**62), 5.0, 7.25, NAN]
+    rows, notices = compared(api, old, new, ["cells"], keys=["id"])
+    assert rows["cells"] == [(1, "n", str(big + 1), str(big)), (4, "n", "7", "7.25"), (5, "n", None, "NaN")]
+    assert 'The type of "n" changed from Int64 to Float64, and was compared by value.' in notices
+    assert [row[0] for row in compared(api, old, new, ["cells"], keys=["id"], tolerance=1)[0]["cells"]] == [5]
+
+    long = Decimal("0.12345678901234567891")
+    rows, _ = compared(api, {"k": [0.1, float(long)]}, {"k": [Decimal("0.1"), long]}, ["added"], keys=["k"])
+    assert rows["added"] == [(long,)]
+    old, new = {"id": [1, 2], "n": [0.12, 0.2]}, {"id": [1, 2], "n": [long, long]}
+    assert compared(api, old, new, ["changed"], keys=["id"], tolerance=0.01)[0]["changed"] == [(2, long)]
+
+
 def test_values_of_each_kind_are_compared(api):
     old = {
         "id": [1],
