@@ -1,10 +1,13 @@
 """Filters the choices of a notice or an error down to those that its node can accept."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 import msgspec
 
+from lite.flow.parameters import parameter_names
 from lite.formats.options import ReadOptions
 from lite.nodes.base import Node
 from lite.nodes.manual_input import Cells
@@ -25,6 +28,25 @@ def applicable_choices(choices: Iterable[Choice], node: Node, *, of_source: bool
     return tuple(
         choice for choice in choices if choice.node or all(_is_valid(each, type(node)) for each in choice.changes)
     )
+
+
+def keeping_parameters(choices: Iterable[Choice], stored: Mapping[str, Any]) -> tuple[Choice, ...]:
+    """A node sees its parameters' values, so its choice could put a fixed value where the flow stores `${name}`."""
+    return tuple(
+        choice
+        for choice in choices
+        if choice.node or not any(_loses_parameter(each, stored) for each in choice.changes)
+    )
+
+
+def _loses_parameter(change: Change, stored: Any) -> bool:
+    if change.value is msgspec.UNSET:
+        return False  # Its label says what it removes.
+    try:
+        replaced = reduce(getitem, change.path, stored)
+    except (LookupError, TypeError):
+        return False
+    return not parameter_names(replaced) <= parameter_names(change.value)
 
 
 def _is_valid(change: Change, kind: type[Node]) -> bool:

@@ -62,3 +62,8 @@ def fill(value: Any, parameters: Mapping[str, Any]) -> Any:
         case dict():
             return {key: fill(item, parameters) for key, item in value.items()}
     return value
+
+
+def parameter_names(settings: Any) -> set[str]:
+    """The parameters that stored settings refer to."""
+    return {name for escaped, name in REFERENCE.findall(msgspec.json.encode(settings).decode()) if not escaped}

@@ -24,7 +24,7 @@ from lite.errors import (
     SchemaError,
     SettingsError,
 )
-from lite.flow.choices import applicable_choices
+from lite.flow.choices import applicable_choices, keeping_parameters
 from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.error_tracing import (
     attributing_errors_to,
@@ -173,7 +173,7 @@ class Runner:
                 inputs = self._inputs(flow_node, node)
                 key = self._cache_key(flow_node, node, inputs)
                 cached = self._cache.get(key) if self._cache and key else None
-                step = cached if cached and self._types_fit(cached) else self._apply(node, inputs, flow_node.cache)
+                step = cached if cached and self._types_fit(cached) else self._apply(flow_node, node, inputs)
                 if self._cache and key:
                     self._cache.put(key, step)
                 self._steps[node_id] = step
@@ -200,16 +200,16 @@ class Runner:
         used = repr({name: value for name, value in self._run.parameters.items() if name.encode() in settings})
         return settings, used, *(frame and frame.plan for frame in inputs), None if is_pure else self._workspace
 
-    def _apply(self, node: Node, inputs: list[LazyFrame | None], caches_rows: bool) -> Step:
+    def _apply(self, flow_node: FlowNode, node: Node, inputs: list[LazyFrame | None]) -> Step:
         self._run.bind_notices = []
         result = node.apply(*inputs)
         frames = result if isinstance(result, dict) else {MAIN: result}
         for frame in frames.values():
             self._engine.bind(frame.plan)
         sources = sources_read(frames[MAIN].plan, done={frame.plan for frame in inputs if frame})
-        if caches_rows and any(inputs) and not isinstance(node, OutputNode):
+        if flow_node.cache and any(inputs) and not isinstance(node, OutputNode):
             frames[MAIN] = frames[MAIN].cache()
-        return Step(node, inputs, frames, sources, self._run.bind_notices)
+        return Step(node, flow_node.settings, inputs, frames, sources, self._run.bind_notices)
 
     def _inputs(self, flow_node: FlowNode, node: Node) -> list[LazyFrame | None]:
         declared, ports, names = node.declared, flow_node.ports, node.ports()[0]
@@ -235,7 +235,8 @@ class Runner:
 
     def _filter_choices(self, error: LiteError) -> LiteError:
         if node := self._built_nodes.get(error.node or ""):
-            error.choices = applicable_choices(error.choices, node, of_source=error.source is not None)
+            choices = applicable_choices(error.choices, node, of_source=error.source is not None)
+            error.choices = keeping_parameters(choices, self._nodes[error.node or ""].settings)
         return error
 
     def _trace_error(self, error: LiteError, node_id: str) -> LiteError:

@@ -1,13 +1,14 @@
 """A step is a node that has been bound to its inputs. This module also caches steps from one call to the next."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from msgspec.structs import replace
 
 from lite.api.frames.lazyframe import LazyFrame
 from lite.engine.scan import Source
-from lite.flow.choices import applicable_choices
+from lite.flow.choices import applicable_choices, keeping_parameters
 from lite.nodes.base import MAIN, Node
 from lite.notices import Notice
 from lite.plan.expressions import Over, parts_of
@@ -20,6 +21,8 @@ _MAX_CACHED_STEPS = 600
 @dataclass
 class Step:
     node: Node
+    # As the flow stores them, with their parameters not filled in.
+    settings: Mapping[str, Any]
     inputs: list[LazyFrame | None]
     frames: dict[str, LazyFrame]
     # The files and tables that it is the first to read.
@@ -46,12 +49,13 @@ class Step:
 
     @property
     def notices(self) -> list[Notice]:
-        return [
+        notices = [
             *self.node.notices(self.frames[MAIN]),
             *(self._filter_choices(notice, of_source=True) for source in self.sources for notice in source.notices),
             *(self._filter_choices(notice, of_source=False) for notice in self.bind_notices),
             *(self.row_notices or ()),
         ]
+        return [replace(each, choices=keeping_parameters(each.choices, self.settings)) for each in notices]
 
     def _filter_choices(self, notice: Notice, of_source: bool) -> Notice:
         return replace(notice, choices=applicable_choices(notice.choices, self.node, of_source=of_source))

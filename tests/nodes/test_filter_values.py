@@ -62,6 +62,25 @@ def test_a_value_that_matches_nothing_is_told_with_the_nearest(column, condition
     assert [(choice.path, choice.value) for choice in notice.choices] == [(("conditions", 0, *path), value)]
 
 
+@pytest.mark.parametrize(
+    ("condition", "offers"),
+    [
+        ({"value": "${where}"}, 0),
+        ({"operator": "in", "value": "Suth, ${where}"}, 0),
+        ({"operator": "one_of", "values": ["Suth", "${where}"]}, 1),
+    ],
+)
+def test_a_correction_never_replaces_a_parameter(condition, offers):
+    steps = flow(
+        ("in", "sql", {"query": "from (values ('North'), ('South')) t(c)"}),
+        ("it", "filter", {"conditions": [{"column": "c"} | condition]}, "in"),
+        parameters=[{"name": "where", "default": "Nrth"}],
+    )
+    notices = lite.open_flow(steps).run().notices
+    assert 'The nearest value is "North"' in notices[-1].text
+    assert [choice.label for notice in notices for choice in notice.choices] == ['Use "South"'] * offers
+
+
 def test_a_value_that_is_late_or_written_in_another_way_is_not_told():
     rows = pl.DataFrame({"n": [1.5] * 20_000 + [7.0], "at": dt.datetime(2026, 1, 31, 8)})
     conditions = {"column": "n", "operator": "in", "value": "1.50, 7"}, {"column": "at", "value": "2026-01-31"}

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import asdict, replace
 
-from lite.flow.document import FlowDocument, FlowNode
+from lite.flow.document import FlowDocument
+from lite.flow.parameters import parameter_names
 from lite.flow.settings import kind_of
 from lite.nodes.base import MAIN, Node
 from lite.nodes.clean import Clean
@@ -19,7 +20,6 @@ from lite.nodes.replace_text import ReplaceText
 from lite.nodes.replace_values import ReplaceValues
 from lite.nodes.select import Select, Selected
 from lite.nodes.sort import Sort
-from lite.sql.user_query import REFERENCE
 
 N = TypeVar("N", bound=Node)
 _ListedColumns = TypeVar("_ListedColumns", Clean, ReplaceText)
@@ -114,10 +114,6 @@ _RULES: dict[str, Callable[[Any, Any], Node | None]] = {
 }
 
 
-def _has_parameter(node: FlowNode) -> bool:
-    return any(not escaped for escaped, _ in REFERENCE.findall(msgspec.json.encode(node.settings).decode()))
-
-
 def joined_settings(document: FlowDocument, node_id: str) -> dict[str, Any] | None:
     """The settings with which the step before this one does the work of both, or None. Both must be valid."""
     nodes = {node.id: node for node in document.nodes}
@@ -127,7 +123,7 @@ def joined_settings(document: FlowDocument, node_id: str) -> dict[str, Any] | No
     first = nodes[port.node]
     readers = [each for node in document.nodes for each in node.ports if each and each.node == first.id]
     # A description would no longer be true, and a parameter could stand for any column.
-    is_apart = first.description or first.cache or first.inactive or _has_parameter(first) or _has_parameter(second)
+    is_apart = first.description or first.cache or first.inactive or parameter_names([first.settings, second.settings])
     if first.type != second.type or len(readers) > 1 or is_apart:
         return None
     pair = (msgspec.convert(each.settings, kind_of(each), strict=False) for each in (first, second))
