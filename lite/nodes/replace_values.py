@@ -97,6 +97,16 @@ class ReplaceValues(Node, kw_only=True):
     ] = "keep"
     name: Annotated[ResultName, setting("New column", placeholder="Change the column itself")] = ""
     tell_new: Annotated[bool, setting("Tell of new values in a later file", advanced=True)] = True
+    share_seen: Annotated[
+        bool,
+        setting(
+            "Share hashes of the values seen",
+            "The command line needs them in the flow file to tell of new values. "
+            "Whoever has the file or a link can then test whether a value was in your data.",
+            when={"tell_new": [True]},
+            advanced=True,
+        ),
+    ] = False
     seen: Annotated[
         SeenValues,
         setting("Values seen", "The page keeps hashes of them, to tell of new ones.", editor="learned", verbatim=True),

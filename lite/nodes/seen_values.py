@@ -20,7 +20,7 @@ def _digest(text: Expr) -> Expr:
 
 
 class SeenValues(Options, kw_only=True):
-    """It has a short hash of each value, which keeps a flow file small and the data out of it."""
+    """It has a short hash of each value, which keeps a flow small. A guess can be tested against it, so it is private."""
 
     column: Annotated[ColumnName, setting("Column")] = ""
     hashes: Annotated[str, setting("Hashes of the values")] = ""

@@ -160,6 +160,15 @@ def test_a_later_file_brings_new_values_and_each_answer_settles_them(api):
     assert replaced(api, later, **settings | stop)[1] == []
 
 
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_hashes_of_the_values_are_exported_only_on_request(is_shared):
+    settings = {"column": "c", "share_seen": is_shared} | seen_in(["Ann"])
+    inner = flow(("in", "sql", {"query": "select 'Ann' as c"}), ("r", "replace_values", settings, "in"))
+    outer = flow(("sub", "run_flow", {"path": ".flows/a"}), subflows={".flows/a": inner})
+    for each in (inner, outer):
+        assert (settings["seen"]["hashes"] in lite.open_flow(each).to_json()) == is_shared
+
+
 def test_what_is_remembered_stays_small():
     assert len(json.dumps(seen_in(pl.int_range(MAX_SEEN, eager=True).cast(str).to_list()))) < 28_000
     many = seen_in([str(n) for n in range(MAX_SEEN + 1)])

@@ -1,5 +1,8 @@
 """The value panel, the drawers that list values, and the profile's bars, by clicks."""
 
+import base64
+import zlib
+
 from playwright.sync_api import expect
 
 from tests.support.oracles import flow
@@ -50,6 +53,14 @@ def test_misspellings_are_merged_in_one_step_that_tells_of_new_ones(designer, fi
     expect(designer.drawer).to_contain_text("List (3)")
     designer.click("Redo")
 
+    assert "seen" not in designer.flow_file()["nodes"][1]["settings"]
+    designer.choose("Flow menu", "Share by link…")
+    link = designer.dialog.get_by_role("textbox").input_value()
+    designer.page.keyboard.press("Escape")
+    shared = zlib.decompress(base64.urlsafe_b64decode(link.partition("#flow=")[2] + "=="), wbits=-15)
+    assert b"Rood" in shared and b"hashes" not in shared
+    designer.drawer.get_by_text("More settings").click()
+    designer.field("Share hashes of the values seen").check()
     saved = designer.flow_file()
     saved["nodes"][0] |= {"type": "sql", "settings": {"query": "from (values (1, 'Raod'), (2, 'a, b')) t(n, bike)"}}
     designer.load(saved)

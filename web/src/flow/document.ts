@@ -181,6 +181,12 @@ export function chosenSettings({ type, settings = {} }: FlowNode): Array<[string
   return Object.entries(settings).filter(([key]) => !learned?.some((field) => field.key === key));
 }
 
+/** A guess at the data can be tested against these hashes, so they leave the page only if their step allows it. */
+export function withoutSeenValues(flow: FlowDocument): FlowDocument {
+  const isPrivate = ({ type, settings }: FlowNode) => type === "replace_values" && settings?.share_seen !== true;
+  return flow.nodes.filter(isPrivate).reduce((rest, { id }) => setSetting(rest, id, ["seen"], undefined), flow);
+}
+
 /** A key that is equal for two flows that compute the same result. It ignores positions and learned settings. */
 export function computationKey(flow: FlowDocument): string {
   const nodes = flow.nodes.map((node) => [node.id, node.type, node.inputs, node.cache, chosenSettings(node)]);

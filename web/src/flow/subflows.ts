@@ -4,7 +4,7 @@ import { newId } from "../base/ids";
 import { engine } from "../engine/engine";
 import type { FlowDocument } from "../generated/types";
 import { freeName } from "../ui/words";
-import { computationKey, withPositions } from "./document";
+import { computationKey, withoutSeenValues, withPositions } from "./document";
 import { idOf, nameOf, pathOf, publishFlowsToEngine, savedFlow, useLibrary, withNewPaths } from "./library";
 import { saveFlow } from "./saving";
 
@@ -13,7 +13,7 @@ export const withItsSubflows = (flow: FlowDocument): FlowDocument[] => [flow, ..
 /** A flow without subflows needs no engine call, so it can be exported even if the engine has failed. */
 export async function bundleSubflows(flow: FlowDocument): Promise<FlowDocument> {
   const runsOthers = flow.nodes.some(({ type }) => type === "run_flow") || JSON.stringify(flow).includes(pathOf(""));
-  if (!runsOthers) return flow;
+  if (!runsOthers) return withoutSeenValues(flow);
   publishFlowsToEngine();
   return (await engine.call("bundle", { flow })).value.flow as FlowDocument;
 }

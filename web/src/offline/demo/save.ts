@@ -5,6 +5,7 @@ import { EngineError } from "../../base/errors";
 import { newId } from "../../base/ids";
 import { engine } from "../../engine/engine";
 import { concealCredentials } from "../../flow/credentials";
+import { withoutSeenValues } from "../../flow/document";
 import { nameOf, pathOf, useLibrary } from "../../flow/library";
 import { useFlow } from "../../flow/store";
 import { usageOfAll } from "../../flow/usage";
@@ -36,7 +37,7 @@ export function flowsNeeded(users: Usage[], tables: Set<string>): DemoContents["
   const open = useFlow.getState();
   const run = referencesOf(users, tables).flatMap(({ kind, name }) => (kind === "flow" ? [name] : []));
   const saved = useLibrary.getState().flows.filter(({ id }) => id !== open.id && run.includes(pathOf(id)));
-  return [...saved, open].map(({ id, flow }) => ({ id, flow: concealCredentials(flow) }));
+  return [...saved, open].map(({ id, flow }) => ({ id, flow: withoutSeenValues(concealCredentials(flow)) }));
 }
 
 function checkSize(blobs: Blob[]): void {
