@@ -1,6 +1,6 @@
 /** A form drawn from declared fields. */
 import { Plus, X } from "lucide-react";
-import { type ComponentType, type ReactNode, useId, useState } from "react";
+import { type ComponentType, type ReactNode, useId, useRef, useState } from "react";
 import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { CodeControl } from "./CodeControl";
@@ -80,6 +80,16 @@ function ListControl({ field, value: items, onChange }: ControlProps<unknown[]>)
   const hasRecords = field.fields.length > 0;
   const unused = field.options.find((option) => !items.includes(option.value))?.value;
   const noun = field.item ?? "item";
+  const hasAdded = useRef(false);
+  function add() {
+    hasAdded.current = true;
+    onChange([...items, hasRecords ? {} : (unused ?? "")]);
+  }
+  function focusIfAdded(item: HTMLElement | null) {
+    if (!item || !hasAdded.current) return;
+    hasAdded.current = false;
+    item.querySelector<HTMLElement>("input, select")?.focus();
+  }
   return (
     <>
       {items.map((item, index) => {
@@ -89,6 +99,7 @@ function ListControl({ field, value: items, onChange }: ControlProps<unknown[]>)
           // history when items shift.
           <fieldset
             key={[index, items.length].join()}
+            ref={index === items.length - 1 ? focusIfAdded : undefined}
             className={hasRecords ? "item boxed" : "item"}
             aria-label={`${noun} ${index + 1}`}
           >
@@ -104,7 +115,7 @@ function ListControl({ field, value: items, onChange }: ControlProps<unknown[]>)
         );
       })}
       <div className="choices">
-        <button type="button" className="quiet" onClick={() => onChange([...items, hasRecords ? {} : (unused ?? "")])}>
+        <button type="button" className="quiet" onClick={add}>
           <Plus size={14} /> Add {noun}
         </button>
         <AddForColumns field={field} value={items as Values[]} onChange={onChange} />
