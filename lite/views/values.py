@@ -77,7 +77,8 @@ def value_counts(frame: LazyFrame, name: str, search: str, order: ValueOrder, li
     # Lowering the case of each value takes most of the time, and a search for digits needs none.
     searched = searched if search.lower() == search.upper() else f"lower({searched})"
     found = f"contains({searched}, lower({string(search)}))" if search else "true"
-    totals = "count(*), sum(c1), count(*) FILTER (found), sum(c1) FILTER (found), max(c1) FILTER (found)"
+    if_found = "FILTER (found)" if search else ""
+    totals = f"count(*), sum(c1), count(*) {if_found}, sum(c1) {if_found}, max(c1) {if_found}"
     page = f"FROM {table.table} WHERE {found} ORDER BY {_ORDERS[order]} LIMIT {int(limit)}"
     shown = f"left({text}, {MAX_VALUE_LENGTH}), c1, coalesce(length({text}) > {MAX_VALUE_LENGTH}, false)"
     engine = frame.engine

@@ -128,8 +128,9 @@ def test_steps_stay_apart_if_something_else_reads_the_first_or_a_parameter_is_us
 def test_every_action_takes_a_name_as_text():
     options = {"pick_values": "one_of", "sort": "asc", "change_type": "Float64", "move": "0", "round": "1"}
     options |= {"clean": "upper", "split": "delimiter", "extract": "after", "date_part": "year", "bins": "edges"}
+    options |= {"window": "cum_sum"}
     values = {"date_part": "current_localtimestamp()", "detect_types": "'31/01/2026'", "unnest": "[1]"}
-    values |= dict.fromkeys(["change_type", "round", "bins"], "1.25")
+    values |= dict.fromkeys(["change_type", "round", "bins", "window"], "1.25") | {"fill_gaps": "range * 2"}
     for name in AWKWARD:
         quoted = name.replace('"', '""').replace("${", "$${")
         for action in get_args(ActionName):
@@ -137,7 +138,14 @@ def test_every_action_takes_a_name_as_text():
             step = grid.step(action, name, option=options.get(action, ""), offset=0, limit=1)
             effect = grid.call("step_effect", [*grid.steps, step])
             assert grid.table(step)[1], action
-            touches_others = action in ("keep_columns", "group_by", "use_as_headers", "unpivot_others")
+            touches_others = action in (
+                "keep_columns",
+                "group_by",
+                "use_as_headers",
+                "unpivot_others",
+                "pivot",
+                "fill_gaps",
+            )
             assert ("ab" in effect["changed"] + effect["removed"]) <= touches_others, (name, action)
 
 
@@ -168,6 +176,8 @@ def test_keeping_or_excluding_a_value_is_exact(values):
     [
         (["Lee, Ann", "van der Berg, Jo", "Kim"], ", "),
         (["York - Gravel-X", "New York - Road"], " - "),
+        (["2/20 - 2/22", "12/4 - 12/8"], " - "),
+        (["09:00 – 10:30"], " – "),
         (["ann.lee@example.org", "bo@example.org"], "@"),
         (["Ann Lee", "Jo Smith-Day", "Bo Kim", "Al Roe"], " "),
         (["AB-12-x", "CD-7-y", None], "-"),
@@ -249,6 +259,13 @@ def test_a_rename_reaches_the_formats_of_detect_types():
     kind, settings = texts("31/01/2026").step("detect_types", "v", option="Date")
     renamed = rename_in_settings(NODES[kind], settings, lambda _: "${day}")
     assert (renamed["columns"], renamed["types"]) == (["$${day}"], {"${day}": {"type": "Date"}})
+
+
+def test_a_pivot_takes_the_numbers_and_leaves_no_value_out():
+    grid = Grid("from (values ('a', 'x', 1), ('a', 'x', 2), ('b', 'y', 5)) t(k, kind, n)")
+    assert grid.table(grid.step("pivot", "kind"))[1] == [["a", "3", None], ["b", None, "5"]]
+    grid = Grid("from (values ('a', 'x', 'p'), ('a', 'x', 'q')) t(k, kind, v)")
+    assert grid.table(grid.step("pivot", "kind", "v"))[1] == [["a", "p,q"]]
 
 
 def test_a_new_column_never_replaces_one():

@@ -143,3 +143,13 @@ def test_a_large_table_shows_a_slow_step_on_its_first_rows_and_then_on_all(desig
     expect(app.preview.locator("header output")).to_have_text("Provisional: the first 2,000 rows, 2 columns")
     app.shows(150_001)
     has_columns(app, "code 1", "code 2", "code 3")
+    app.click("Cancel")
+
+    # Enter waits for the check of all rows, and here only the last one fails.
+    pick(app, heading(app, "code"), "Column from a formula…")
+    form = app.preview.get_by_role("form")
+    form.get_by_role("textbox", name="Formula").fill('replace([code], "a-b", "1")')
+    form.get_by_role("combobox").select_option("Int64")
+    form.get_by_label("Column name").press("Enter")
+    expect(form.get_by_role("alert")).to_contain_text("1-c")
+    has_steps(app, "SQL")

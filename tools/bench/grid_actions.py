@@ -10,7 +10,7 @@ from tools.bench.stage import FOLDER, Stage
 
 _GOAL_MS, _TIMEOUT_MS = 300, 120_000
 # The user looks at the preview, and meanwhile the page checks all rows.
-_LOOKING_MS = 1_500
+_LOOKING_MS = 1_000
 # The column, and the way through the menu of its first cell.
 _ACTIONS = [
     ("region", 'Keep only "'),
@@ -25,6 +25,9 @@ _ACTIONS = [
     ("customer", "Remove rows", "Duplicates in this column"),
     ("amount", "Unpivot", "This column…"),
     ("region", "Group by…"),
+    ("region", "Pivot…"),
+    ("amount", "Across rows", "Running total…"),
+    ("amount", "Across rows", "Rank…"),
     ("note", "Remove column"),
 ]
 
@@ -48,7 +51,7 @@ def _time_action(page: Page, position: int, items: list[str]) -> tuple[float, fl
     applied = _time_click(preview.get_by_role("button", name="Apply"), opens_action=False)
     page.get_by_role("button", name="Undo").click()
     page.locator(".react-flow__node").dispatch_event("click")
-    page.wait_for_timeout(_LOOKING_MS / 3)
+    page.wait_for_timeout(_LOOKING_MS / 2)
     return previewed, complete, applied
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from decimal import Decimal
 
 from lite import dtypes
@@ -15,10 +16,10 @@ from lite.views.bins import round_step, to_axis_value
 _SAMPLE_ROWS, _SAMPLE_LENGTH = 500, 300
 _RANGES, _SAMPLE_NUMBERS = 6, 20_000
 # Where several are equally common, a mark that is rare inside a value is the likelier delimiter.
-_MARKS = "\t\n|;@,:/\\=>_-–—(. "
+_MARKS = (*"\t\n|;@,", " - ", " – ", *":/\\=>_-–—(. ")
 
 
-def likely_delimiter(frame: LazyFrame, name: str, marks: str = _MARKS) -> str:
+def likely_delimiter(frame: LazyFrame, name: str, marks: Sequence[str] = _MARKS) -> str:
     """The mark that the most values have, with the spaces that usually stand around it."""
     first = frame.select(named(name).cast("String").str.head(_SAMPLE_LENGTH)).drop_nulls().head(_SAMPLE_ROWS)
     texts = [text.strip() for (text,) in frame.engine.rows(first.plan, all_rows)]
@@ -28,7 +29,7 @@ def likely_delimiter(frame: LazyFrame, name: str, marks: str = _MARKS) -> str:
     mark = max(marks, key=lambda each: found[each] * weights.get(each, 1))
     if not found[mark]:
         return "," if "," in marks else marks[0]
-    if mark.isspace():
+    if mark != mark.strip():
         return mark
     around = re.compile(f" ?{re.escape(mark)}+ ?")
     forms = Counter(form for text in texts for form in dict.fromkeys(around.findall(text)))

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from lite.api.expressions.functions import named
 from lite.api.frames.lazyframe import LazyFrame
+from lite.dtypes import String
 from lite.engine.core import all_rows
 from lite.errors import LimitError
 from lite.flow.actions.defaults import likely_bins, likely_date_format, likely_delimiter
@@ -204,6 +205,25 @@ def _group_by(target: Target) -> NewStep:
     return _step("group_by", keys=target.columns, aggregations=[{"function": "len", **name}])
 
 
+def _pivot(target: Target) -> NewStep:
+    """The values come from a second selected column, or else the last one with numbers. None is left out of a cell."""
+    schema, others = target.frame.schema, [name for name in target.frame.columns if name != target.column]
+    candidates = (
+        target.columns[1:] or [name for name in others if schema[name].is_numeric()] or others or target.columns
+    )
+    values = candidates[-1]
+    function = "sum" if schema[values].is_numeric() else "concat" if schema[values] == String else "count"
+    index = [name for name in others if name != values]
+    return _step("pivot", on=target.column, values=values, functions=[function], index=index)
+
+
+def _window(target: Target) -> NewStep:
+    name = target.new_name(f"{target.column}_{target.option}")
+    ranking = {"ties": "min", "descending": True} if target.option == "rank" else {}
+    function = {"function": target.option, "column": target.column, **ranking, "name": name}
+    return _step("window", functions=[function], nulls_last=True)
+
+
 def _chart(target: Target) -> NewStep:
     schema = target.frame.schema
     charts = [{"kind": "histogram" if has_scale(schema[name]) else "bar", "x": name} for name in target.columns]
@@ -222,6 +242,7 @@ _ACTIONS: dict[str, Callable[[Target], NewStep]] = {
     "keep_columns": _keep_columns,
     "remove_columns": lambda it: _step("select", columns=[{"name": name, "keep": False} for name in it.columns]),
     "duplicate": lambda it: _formulas({it.new_name(f"{name}_copy"): reference_to(name) for name in it.columns}),
+    "formula": lambda it: _formulas({it.new_name("New column"): reference_to(it.column)}),
     "round": lambda it: _formulas({name: f"round({reference_to(name)}, {int(it.option)})" for name in it.columns}),
     "clean": _clean,
     "fill_with_value": _fill_with_value,
@@ -236,7 +257,10 @@ _ACTIONS: dict[str, Callable[[Target], NewStep]] = {
     "unnest": lambda it: _step("unnest", columns=it.columns),
     "unpivot": lambda it: _unpivot(it, **it.listed, keep_others=True),
     "unpivot_others": lambda it: _unpivot(it, index=it.columns),
+    "pivot": _pivot,
     "group_by": _group_by,
+    "window": _window,
+    "fill_gaps": lambda it: _step("fill_gaps", column=it.column),
     "chart": _chart,
 }
 

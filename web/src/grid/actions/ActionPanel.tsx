@@ -14,7 +14,7 @@ import { changeStep, NewNames, StepFields } from "./StepFields";
 import type { ActionState } from "./useAction";
 
 function summaryOf({ removed, joined }: StepEffect, before: Result, after: Result, type: string): string {
-  if (after.basis === "provisional") return "The first rows so far.";
+  if (after.basis === "provisional") return "From the first rows alone. The full result follows.";
   const areCounted = before.basis === after.basis && after.basis !== "huge";
   const lost = removed.length > 2 ? pluralize(removed.length, "column") : removed.map((name) => `"${name}"`).join(", ");
   const rows = `${before.height.toLocaleString("en")} → ${pluralize(after.height, "row")}.`;
@@ -118,7 +118,9 @@ export function ActionPanel({ source, before, action: state, onClose }: Props) {
       </div>
       <footer>
         <p className="help" role="status">
-          {step && effect && preview.result && !failure && summaryOf(effect, before, preview.result, step.type)}
+          {state.isChecking
+            ? "Checking all rows…"
+            : step && effect && preview.result && !failure && summaryOf(effect, before, preview.result, step.type)}
         </p>
         <button type="button" onClick={onClose}>
           {step ? "Cancel" : "Close"}

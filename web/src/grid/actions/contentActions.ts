@@ -6,10 +6,12 @@ import {
   CalendarDays,
   CaseSensitive,
   ChartNoAxesColumn,
+  ChartNoAxesGantt,
   DecimalsArrowLeft,
   Merge,
   Replace,
   Split,
+  SquareFunction,
   TextSelect,
   WandSparkles,
 } from "lucide-react";
@@ -119,6 +121,27 @@ function bins(): Submenu {
   };
 }
 
+const WINDOW_FUNCTIONS = {
+  cum_sum: "Running total…",
+  rolling_mean: "Moving average…",
+  rank: "Rank…",
+  share: "Share of the total…",
+  diff: "Difference from the row before…",
+  mean: "Average of its group…",
+};
+
+const ACROSS_ROWS: Submenu = {
+  label: "Across rows",
+  icon: ChartNoAxesGantt,
+  actions: Object.entries(WINDOW_FUNCTIONS).map(([option, label]) => ({
+    label,
+    type: "window",
+    name: "window",
+    option,
+    fields: ["functions", "partition_by", "order_by"],
+  })),
+};
+
 const FILL: Submenu = {
   label: "Fill nulls",
   icon: ArrowDownToLine,
@@ -150,8 +173,10 @@ export function contentActions({ columns }: Target): Entries {
     only !== undefined && are(/^(Date|Time)/) && dateParts(only.type),
     are(/^(Float|Decimal)/) && ROUND,
     only?.numeric === true && bins(),
+    only?.numeric === true && ACROSS_ROWS,
     are(nested) && { label: "Unnest", icon: Braces, type: "unnest", name: "unnest" },
     FILL,
     !are(nested) && { label: "Column from examples…", icon: WandSparkles, type: "formula", Panel: ColumnFromExamples },
+    { label: "Column from a formula…", icon: SquareFunction, type: "formula", name: "formula", fields: ["formulas"] },
   ];
 }

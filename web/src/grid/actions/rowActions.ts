@@ -2,6 +2,7 @@
 import {
   ArrowDownWideNarrow,
   ArrowUpNarrowWide,
+  BetweenHorizontalStart,
   ChartColumn,
   Funnel,
   FunnelX,
@@ -9,6 +10,7 @@ import {
   ListX,
   PanelTop,
   Sigma,
+  TableColumnsSplit,
   TableRowsSplit,
 } from "lucide-react";
 import { ValuePanel } from "../../values/ValuePanel";
@@ -62,7 +64,8 @@ export function rowActions({ columns }: Target): Entries {
 
 export function shapeActions({ columns, all }: Target): Entries {
   const isOne = columns.length === 1;
-  const unpivot = { title: "Unpivot", type: "unpivot", fields: ["name_column", "value_column"] };
+  const fields = ["headings", "separator", "part_names", "name_column", "value_column", "drop_nulls", "detect_types"];
+  const unpivot = { title: "Unpivot", type: "unpivot", fields };
   return [
     {
       label: "Unpivot",
@@ -72,7 +75,23 @@ export function shapeActions({ columns, all }: Target): Entries {
         columns.length < all.length && { ...unpivot, label: "The other columns…", name: "unpivot_others" },
       ],
     },
+    columns.length <= 2 &&
+      all.length > 1 && {
+        label: "Pivot…",
+        icon: TableColumnsSplit,
+        type: "pivot",
+        name: "pivot",
+        fields: ["values", "functions", "index", "order", "order_by"],
+      },
     { label: "Group by…", icon: Sigma, type: "group_by", name: "group_by", fields: ["aggregations"] },
+    isOne &&
+      /^(Date|U?Int)/.test(columns[0]?.type ?? "") && {
+        label: "Fill in missing rows…",
+        icon: BetweenHorizontalStart,
+        type: "fill_gaps",
+        name: "fill_gaps",
+        fields: ["step", "unit", "fill", "groups"],
+      },
     {
       label: isOne ? "Chart it" : "Chart them",
       icon: ChartColumn,

@@ -1,5 +1,5 @@
 /** The action that is open in a table: starting it, and applying its step. */
-import { useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { create } from "zustand";
 import { engine } from "../../engine/engine";
 import { changeNode, computationKey, portsOf, specOf } from "../../flow/document";
@@ -21,10 +21,12 @@ interface Opened {
 }
 
 /** Adds the step after the source, or lets the step before it do its work too. Either is one edit. */
-async function addStep(step: PendingStep, source: Source, columns: string[]): Promise<void> {
+async function addStep(step: PendingStep, source: Source, chosen: string[]): Promise<void> {
   const { id: flowId, flow } = useFlow.getState();
   const pending = pendingSource(flow, step, source);
-  const { joined } = (await engine.call("step_effect", pending)).value;
+  const { joined, added } = (await engine.call("step_effect", pending)).value;
+  // Several columns stay selected for a series of changes in place, but not once they have been reshaped.
+  const columns = added.length > 0 && chosen.length > 1 ? [] : chosen;
   const now = useFlow.getState();
   if (now.id !== flowId || !now.flow.nodes.some(({ id }) => id === source.node)) return;
   const [input] = portsOf(pending.flow.nodes.find(({ id }) => id === pending.node) as FlowNode);
@@ -50,7 +52,23 @@ export function useAction(source: Source, view: View, height: number) {
   const turn = useRef(0);
   const step = opened && draft && mayAdd(draft.type) ? draft : null;
 
-  const pending = usePendingStep(source, step, view, height);
+  // The step that the user has asked to apply. It waits for the check of all rows, and a change to it ends the wait.
+  const [wanted, setWanted] = useState<PendingStep | null>(null);
+  const isChecking = step !== null && wanted === step;
+
+  const pending = usePendingStep(source, step, view, height, isChecking);
+  const hasAnswer = pending.isChecked || pending.failure !== undefined;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it acts once, when the answer comes
+  useEffect(() => {
+    if (!isChecking || !hasAnswer || !opened) return;
+    if (pending.failure) setWanted(null);
+    else
+      void waitFor(() =>
+        addStep(step, source, opened.columns)
+          .then(close)
+          .finally(() => setWanted(null)),
+      );
+  }, [isChecking, hasAnswer]);
 
   function open(action: Action, columns: string[], first: PendingStep | null) {
     setOpened({ key: ++turn.current, action, columns });
@@ -92,7 +110,8 @@ export function useAction(source: Source, view: View, height: number) {
     step,
     setStep,
     ...pending,
-    isBusy: isWaiting || pending.isBusy,
+    isChecking: isChecking && !hasAnswer,
+    isBusy: isWaiting || isChecking || pending.isBusy,
     mayAdd,
     hasSteps: !source.flow && !limits.readonly,
     start,
@@ -100,10 +119,7 @@ export function useAction(source: Source, view: View, height: number) {
     propose: (first: PendingStep) => open({ label: specOf(first.type)?.title ?? first.type }, [], first),
     /** A panel that has made no step yet shows whichever columns are selected. */
     follow: (columns: string[]) => opened?.action.Panel && columns.length > 0 && open(opened.action, columns, null),
-    async apply() {
-      if (!step || !opened || pending.failure || isWaiting) return;
-      await waitFor(() => addStep(step, source, opened.columns).then(close));
-    },
+    apply: () => pending.failure || setWanted(step),
   };
 }
 

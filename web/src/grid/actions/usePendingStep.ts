@@ -14,9 +14,9 @@ const PAUSE_MS = 400;
 const MANY_ROWS = 100_000;
 const FIRST_ROWS: PendingStep = { type: "sample", settings: { rows: 2000 } };
 
-/** These read all rows before they give the first one, although their first rows follow from their input's first. */
+/** These take a second or more on a million rows, since they read them all before they give the first one. */
 const startsSlowly = ({ type, settings }: PendingStep) =>
-  ["split_column", "detect_types", "use_row_as_headers", "unique"].includes(type) ||
+  ["split_column", "detect_types", "use_row_as_headers", "unique", "window", "pivot", "fill_gaps"].includes(type) ||
   (type === "clean" && ["forward", "backward"].includes(String(settings.fill)));
 
 export function pendingSource(flow: FlowDocument, { type, settings }: PendingStep, { node, output }: Source) {
@@ -34,7 +34,14 @@ function useHasPaused(key: string, isReady: boolean): boolean {
   return isReady && pausedAt === key;
 }
 
-export function usePendingStep({ node, output }: Source, step: PendingStep | null, view: View, height: number) {
+/** If it `isWanted`, the user has asked to apply it, so nothing waits for a pause. */
+export function usePendingStep(
+  { node, output }: Source,
+  step: PendingStep | null,
+  view: View,
+  height: number,
+  isWanted: boolean,
+) {
   const flow = useFlow((state) => step && state.flow);
   const key = JSON.stringify([useInspection((state) => state.generation), step]);
   const [onAllRows, onFirstRows] = useMemo(() => {
@@ -44,7 +51,7 @@ export function usePendingStep({ node, output }: Source, step: PendingStep | nul
   }, [flow, step, node, output, height]);
 
   const first = usePreview(onFirstRows, view, true);
-  const isTimeForAll = useHasPaused(key, first.isCurrent) || !onFirstRows;
+  const isTimeForAll = useHasPaused(key, first.isCurrent) || !onFirstRows || isWanted;
   const pending = isTimeForAll ? onAllRows : onFirstRows;
   const effect = useAnswer("step_effect", [key, isTimeForAll], pending && (() => pending));
   const all = usePreview(isTimeForAll ? onAllRows : null, view, true);
@@ -56,13 +63,16 @@ export function usePendingStep({ node, output }: Source, step: PendingStep | nul
   const preview = isProvisional ? { ...first, result: provisional } : all;
 
   const isComplete = all.isCurrent && (all.result?.basis === "whole" || all.result?.basis === "sample");
-  const check = useAnswer("check_step", key, useHasPaused(key, isComplete) && onAllRows ? () => onAllRows : null);
+  const isTimeToCheck = useHasPaused(key, isComplete) || (isWanted && isComplete);
+  const check = useAnswer("check_step", key, isTimeToCheck && onAllRows ? () => onAllRows : null);
   return {
     preview: { result: step ? preview.result : undefined, showCells: preview.showCells },
     effect: (step && effect.value) || undefined,
     notices: (step && check.isCurrent && check.value?.notices) || [],
     // All rows may settle what the first ones leave open, so only their error counts.
     failure: [all, check].find((each) => step && each.isCurrent && each.failure)?.failure,
+    // A file that is too large to keep is read in full only when the user asks.
+    isChecked: check.isCurrent || (all.isCurrent && all.result?.basis === "huge"),
     isBusy: step !== null && !(preview.isCurrent && (effect.isCurrent || (onFirstRows !== null && isTimeForAll))),
   };
 }
