@@ -335,3 +335,9 @@ def test_empty_lines_of_a_large_file_are_counted_only_where_they_were_seen(api, 
     frame = api.read(file("a,b\n1,2\n\n" + "3,4\n" * 500_000))
     assert frame.height == 500_001
     assert [notice.text for notice in frame.notices] == ["Skipped at least 1 empty row."]
+
+
+def test_stray_quotes_in_an_unused_column_of_tabbed_text_swallow_no_rows(api, file):
+    notes = {20_000: '"big', 20_010: 'nail 5"'}
+    text = "n\tnote\n" + "".join(f"{n}\t{notes.get(n, 'plain')}\n" for n in range(40_000))
+    assert columns(api.read(file(text, "data.tsv")).select(api.col("n").count())) == {"n": [40_000]}

@@ -37,6 +37,7 @@ _IRREGULAR = "lite:irregular row"
 _WORD = "lite:word among values"
 _MAX_CHECKED_COLUMNS = 50
 _MAX_SAMPLE_BYTES = 2 << 20
+_SEARCH_BYTES = 4 << 20
 
 
 class CsvCells(Cells):
@@ -165,10 +166,19 @@ class CsvCells(Cells):
                 yield f"{self._sql_names[name]} IS DISTINCT FROM {string(readable(named[name]))}"
         if self._table.dialect == Dialect("\t", '"') and not self._options.quoting:
             texts = [name for name, sample in self.samples.items() if not any(map(looks_typed, sample[:3]))]
-            if not any("\t" in cell for name in texts for cell in self.samples[name]):
+            has_tabs = any("\t" in cell for name in texts for cell in self.samples[name])
+            # Searching the file for a quote costs far less than parsing columns that the query does not need.
+            if not has_tabs and (set(texts) <= set(columns) or self._has_quote()):
                 yield from (
                     f"contains({self._sql_names[name]}, chr(9)) IS NOT TRUE" for name in texts[:_MAX_CHECKED_COLUMNS]
                 )
+
+    def _has_quote(self) -> bool:
+        def search() -> bool:
+            with self._table.blob.open() as file:
+                return any(b'"' in piece for piece in iter(lambda: file.read(_SEARCH_BYTES), b""))
+
+        return self._engine.remember(("has quote", self._table.blob.identity), search)
 
     def parts(self, max_parts: int) -> Sequence[Cells]:
         max_parts = 1 if self._left_out else max_parts  # Those rows are identified by their number in the whole file.
