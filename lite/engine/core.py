@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, starmap
 from typing import Any, Protocol, TypeVar, cast
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 from arro3.core import RecordBatch
 
@@ -19,7 +19,19 @@ from lite.engine.predicate_pushdown import predicate_for
 from lite.engine.projection_pushdown import needed_columns, placeholder_table
 from lite.engine.scan import Parts, Source
 from lite.errors import LiteError, OutOfMemoryError
-from lite.plan.relations import Distinct, GroupBy, Guarded, Join, Plan, first_origins, origins, walk
+from lite.plan.relations import (
+    Distinct,
+    GroupBy,
+    Guarded,
+    Join,
+    Plan,
+    Scan,
+    Select,
+    Slice,
+    first_origins,
+    origins,
+    walk,
+)
 from lite.runtime.contracts import DatabaseError, Runtime
 from lite.runtime.patches.arro3 import fields_of
 from lite.sql.compiler import NOT_LOADED, Compiler
@@ -30,6 +42,7 @@ from lite.sql.user_query import ResultColumn
 T = TypeVar("T")
 # Writes the SELECT to run over a bound plan.
 SelectBuilder = Callable[[Relation], str]
+_Needs = Mapping[Source, Sequence[str]]
 _MAX_REMEMBERED = 256
 _IS_NO_READ_ERROR = re.compile(f"{FAILURE_MARK}|^(Binder|Parser|Catalog|Permission) Error")
 
@@ -79,6 +92,7 @@ class Engine:
         self._dtypes: dict[str, DataType] = {}
         self._compiler = Compiler(self.describe)
         self._one_pass = OnePass(self)
+        self._known_needs: WeakKeyDictionary[Plan, _Needs] = WeakKeyDictionary()
         self._remembered: dict[Hashable, Any] = {}
         self._used_recently: set[Hashable] = set()
         self._empty_file = runtime.blob_of(b"\n")
@@ -103,6 +117,7 @@ class Engine:
         self.cache.drop_unreachable()
 
     def types_changed(self) -> None:
+        self._known_needs.clear()
         self._compiler = Compiler(self.describe)
 
     def bind(self, plan: Plan) -> Relation:
@@ -190,6 +205,8 @@ class Engine:
             )
 
     def count(self, plan: Plan) -> int:
+        if isinstance(plan, Scan) and (height := sources_of(plan)[0].proven_height) is not None:
+            return height
         return int(self.rows(plan, lambda relation: f"SELECT count(*) FROM {relation.name}")[0][0])
 
     def check(self, plan: Plan) -> int:
@@ -218,9 +235,11 @@ class Engine:
             sources, relation = sources_of(plan), self.bind(plan)
             compiler = self._compiler
             statement = partial(_statement, compiler, plan, select_of(relation), materialized)
-            needs: Mapping[Source, Sequence[str]] = {source: list(source.schema) for source in sources}
+            needs: _Needs = {source: list(source.schema) for source in sources}
             if not all_columns and not all(self.cache.is_cached(source, source.schema) for source in sources):
-                needs = needed_columns(self.database, self._empty_path, sources, statement)
+                needs = self._cached_needs(plan) or needed_columns(self.database, self._empty_path, sources, statement)
+                if select_of is all_rows:
+                    self._known_needs[plan] = needs
             if not materialized and any(self._one_pass.prove(plan, source, needs[source]) for source in sources):
                 continue
             parts = {source: self._select_parts(source, needs[source], sources, statement) for source in sources}
@@ -233,12 +252,19 @@ class Engine:
             if compiler is self._compiler:
                 return relation, statement(rows)
 
+    def _cached_needs(self, plan: Plan) -> _Needs | None:
+        """A window of a result needs no more than all of it. If that is cached, DuckDB need not plan the query twice."""
+        while plan not in self._known_needs and isinstance(plan, Slice | Select):
+            (plan,) = plan.inputs
+        needs = self._known_needs.get(plan)
+        return needs if needs and all(starmap(self.cache.is_cached, needs.items())) else None
+
     def statement(self, plan: Plan, select_of: SelectBuilder, rows: Mapping[Source, SourceQuery]) -> str:
         """The SQL of a plan over the given rows of its sources."""
         select = select_of(self.bind(plan))
         return _statement(self._compiler, plan, select, (), rows)
 
-    def needs(self, plan: Plan) -> Mapping[Source, Sequence[str]]:
+    def needs(self, plan: Plan) -> _Needs:
         """The columns of its sources that all of a plan's columns depend on."""
         statement = partial(self.statement, plan, all_rows)
         return needed_columns(self.database, self._empty_path, sources_of(plan), statement)

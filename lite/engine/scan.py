@@ -104,6 +104,11 @@ class Source(ABC):
         return self.estimate_bytes(list(self.schema), parts) // sum(map(bytes_per_value, self.schema.values()))
 
     @property
+    def proven_height(self) -> int | None:
+        """The number of rows, if an earlier read of them all has found it."""
+        return None
+
+    @property
     def can_skip_parts(self) -> bool:
         """Whether `select_parts` can leave anything out. If not, the engine saves the work of finding the predicate."""
         return False

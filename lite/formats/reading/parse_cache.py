@@ -35,7 +35,7 @@ _MIN_FILE_BYTES = 1 << 20
 # These need no parsing. The rows of a database also depend on its query, which may read the clock.
 _NOT_KEPT = {"parquet", "ipc", "ipc_stream", "bytes", "duckdb", "sqlite"}
 # A call waits for at most one batch to be written, and a first preview reads one.
-_BATCH_BYTES, _MIN_BATCH_ROWS = 4 << 20, 2048
+_BATCH_BYTES, _MIN_BATCH_ROWS = 2 << 20, 2048
 _MAX_REJECTS = 10_000
 
 
@@ -118,6 +118,7 @@ class ParseCache:
         pieces: dict[str, list[Piece]] = {name: [] for name in columns}
         written = 0
         for arrays in self._batches(source, columns, step):
+            yield True
             for name, array in zip(columns, arrays, strict=True):
                 pieces[name].append(parsed_file.write_array(spool.file, to_storage(array, schema[name])))
             written += len(arrays[0])

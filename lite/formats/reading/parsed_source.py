@@ -60,6 +60,10 @@ class ParsedSource(Source):
     def row_count(self, parts: Parts) -> int:
         return self._footer.height
 
+    @property
+    def proven_height(self) -> int | None:
+        return None if self._files else self._footer.height
+
     def first_rows(self, count: int) -> Source | None:
         """With all its columns at hand, the true first rows come as quickly as provisional ones."""
         is_whole = not self._files and len(self._footer.columns) == len(self.schema)
