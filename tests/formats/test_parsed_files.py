@@ -3,9 +3,12 @@
 import json
 from pathlib import Path
 
+import msgspec
 import pytest
 
 import lite
+from lite.formats.reading.parsed_file import StoredNotice
+from lite.notices import Change, Choice, Notice
 from tests.support.remote import evaluate
 
 VISITS = (Path(__file__).parents[1] / "support" / "visits.py").read_text()
@@ -71,3 +74,9 @@ def test_nested_values_and_instants_come_back(visits, file):
     parsed = visits.read(path)
     visits.next()
     assert (visits.read(path), visits.has_parsed()) == (parsed, False)
+
+
+def test_a_stored_choice_can_still_remove_a_setting():
+    choice = Choice("Clear", ("columns", 0), msgspec.UNSET, also=(Change(("a",), None), Change(("b",), msgspec.UNSET)))
+    notice = Notice("Text", "warning", (choice,))
+    assert StoredNotice.of(notice).restored() == notice

@@ -18,7 +18,7 @@ from lite.dtypes import DataType, Schema
 from lite.engine.arrow import arrow_schema, dtype_of
 from lite.errors import FileError
 from lite.formats.cells import Reject
-from lite.notices import Change, Choice, Notice
+from lite.notices import Notice
 from lite.runtime.contracts import Blob
 from lite.runtime.patches.arro3 import empty_batch, fields_of
 
@@ -46,10 +46,6 @@ class _StoredChoice(_StoredChange, kw_only=True):
     node: str | None
     also: list[_StoredChange]
 
-    def restored(self) -> Choice:
-        also = tuple(Change(each.path, each.value) for each in self.also)
-        return Choice(self.label, self.path, self.value, self.node, also)
-
 
 class StoredNotice(msgspec.Struct):
     """A `Notice`, whose JSON omits the value of a choice that removes a setting."""
@@ -64,7 +60,7 @@ class StoredNotice(msgspec.Struct):
         return msgspec.json.decode(msgspec.json.encode(notice), type=StoredNotice)
 
     def restored(self) -> Notice:
-        return Notice(self.text, self.level, tuple(choice.restored() for choice in self.choices), self.node)
+        return msgspec.convert(self, Notice, from_attributes=True)
 
 
 class Footer(msgspec.Struct):
