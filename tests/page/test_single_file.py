@@ -16,6 +16,17 @@ from tools.setup import DIST
 
 SINGLE_FILE = DIST / "lite-offline.html"
 MARKUP = "</script><!-- <script>console.error(1)</script> $& <!-- files -->"
+_START_POOL_WORKER = """async () => {
+  const { pool } = host, { submit } = pool;
+  pool.maxWorkers = 1;
+  await pool.countWork(10);
+  while (!pool.pythonWorkers && !pool.members[0].failure) await new Promise((resolve) => setTimeout(resolve, 20));
+  pool.submit = (...given) => {
+    const reply = submit.apply(pool, given);
+    reply.wait().then(() => reply.hasFailed || console.log("A pool worker has done a job."));
+    return reply;
+  };
+}"""
 
 
 def parts_of(demo):
@@ -151,3 +162,23 @@ def test_what_the_flow_uses_is_ticked_and_no_more(designer, file, tmp_path):
     assert ([each["path"] for each in contents["files"]], len(contents["flows"])) == (["in/may.csv"], 2)
     assert (rows_in(parts), b"PRIVATE" in b"".join(parts.values())) == ([6], False)
     assert rows_in(parts_of(save_demo(app, tmp_path / "old.html", "joined", "Include the tables' history"))) == [5, 6]
+
+
+def test_the_worker_pool_starts_from_the_single_file_and_ends_with_stop(context, stick):
+    app = Designer(context.new_page(), (stick / SINGLE_FILE.name).as_uri())
+    expect(app.page.locator("html")).to_have_attribute("data-engine", "ready")
+    (engine,) = app.page.workers
+    engine.evaluate(_START_POOL_WORKER)
+    (member,) = (worker for worker in app.page.workers if worker is not engine)
+    rows = ("rows", "sql", {"query": "select range as n from range(100_000)"})
+    endless = ("endless", "sql", {"query": "select sum(hash(n, range) % 7) from input_1, range(99999999)"}, "first")
+    writes = [
+        (name, "write_catalog", {"table": name}, source) for name, source in (("first", "rows"), ("last", "endless"))
+    ]
+    app.load(flow(rows, writes[0], endless, writes[1]))
+    with app.page.expect_console_message(lambda message: message.text == "A pool worker has done a job."):
+        app.click("Run")
+    with member.expect_event("close"):
+        app.click("Stop")
+    expect(app.report).to_contain_text("Stopped. Nothing was written.")
+    assert app.stored_catalog() == {} and app.complaints == []

@@ -28,7 +28,7 @@ interface Call {
 
 export interface EngineSetup {
   script(): Promise<Blob>;
-  assets: AssetSource;
+  assets: Omit<AssetSource, "script">;
   workspace(): Workspace;
   /** No call starts while this returns a promise. */
   preparing(): Promise<unknown> | undefined;
@@ -51,6 +51,7 @@ export class EngineClient {
   private mustRestart = false;
   private activity = "";
   private lifetime = new AbortController();
+  private script: Blob | undefined;
   private scriptUrl: string | undefined;
 
   constructor(private readonly setup: EngineSetup) {}
@@ -60,7 +61,8 @@ export class EngineClient {
     this.setPhase("loading", "Loading the engine");
     try {
       // A worker from a blob: URL inherits the page's content security policy; one from a server does not.
-      this.scriptUrl ??= URL.createObjectURL(await this.setup.script());
+      this.script ??= await this.setup.script();
+      this.scriptUrl ??= URL.createObjectURL(this.script);
     } catch (error) {
       return this.handleCrash(String(error));
     }
@@ -72,7 +74,7 @@ export class EngineClient {
       // The error has no message when the browser blocked the worker.
       this.handleCrash(event.message || "Its worker was refused. A content security policy needs blob: in worker-src.");
     };
-    this.send({ type: "start", assets: this.setup.assets });
+    this.send({ type: "start", assets: { ...this.setup.assets, script: this.script } });
   }
 
   call<Name extends keyof EngineCalls>(

@@ -40,6 +40,8 @@ export interface CallOutputs {
 export interface AssetSource {
   base: string;
   supplied: Map<string, Blob>;
+  /** The worker's own script, from which it starts its pool. */
+  script: Blob;
 }
 
 export type ToWorker =

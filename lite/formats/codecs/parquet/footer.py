@@ -31,7 +31,9 @@ _INT32, _INT64, _INT96, _BYTE_ARRAY = 1, 2, 3, 6
 # A column chunk lies in a list, in a row group, in a list, in the footer.
 _CHUNK_DEPTH = 4
 # In the browser, one more read takes as long as reading this much more.
-_MAX_GAP = 1 << 18
+_MAX_GAP = 1 << 20
+# What an excerpt may hold of other columns in all.
+_MAX_GAPS = 8 << 20
 
 
 class _TopColumn(NamedTuple):
@@ -170,12 +172,13 @@ class Footer:
         """Like `view`, but without the bytes of what is left out."""
         ranges: list[tuple[int, int]] = []
         shifts: dict[int, int] = {}
-        skipped = 0
+        skipped = gaps = 0
         chunks = [chunk for group in row_groups for chunk in self.chunks(group, positions)]
         for start, end in sorted(chunk[:2] for chunk in chunks):
             if not 0 <= start <= end <= self._blob.size:
                 raise ValueError("a column lies outside the file")
-            if ranges and start - ranges[-1][1] <= _MAX_GAP:
+            if ranges and (gap := max(0, start - ranges[-1][1])) <= min(_MAX_GAP, _MAX_GAPS - gaps):
+                gaps += gap
                 ranges[-1] = ranges[-1][0], max(end, ranges[-1][1])
             else:
                 skipped += start - (ranges[-1][1] if ranges else 0)

@@ -132,9 +132,12 @@ class Scan {
   private fillRowNumbers(vector: number, rows: number): void {
     const at = this.api.call.duckdb_vector_get_data(vector) >>> 2;
     const [words, first] = [this.api.module.HEAPU32, this.rowNumber];
+    let [low, high] = [first | 0, (first / 2 ** 32) | 0];
     for (let row = 0; row < rows; row++) {
-      words[at + 2 * row] = first + row;
-      words[at + 2 * row + 1] = (first + row) / 2 ** 32;
+      words[at + 2 * row] = low;
+      words[at + 2 * row + 1] = high;
+      low = (low + 1) | 0;
+      if (low === 0) high++;
     }
   }
 

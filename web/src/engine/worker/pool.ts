@@ -21,11 +21,12 @@ class Member {
   python: "none" | "starting" | "ready" = "none";
   failure: Error | undefined;
   readonly loaded: Promise<unknown>;
-  private readonly worker = new Worker(location.href);
+  private readonly worker: Worker;
   private readonly waiting: Array<{ resolve(pieces: Uint8Array[]): void; reject(error: Error): void }> = [];
 
-  constructor(start: StartPoolWorker) {
-    const { worker } = this;
+  constructor(scriptUrl: string, start: StartPoolWorker) {
+    const worker = new Worker(scriptUrl);
+    this.worker = worker;
     worker.onmessage = ({ data }: MessageEvent<Outcome>) =>
       "pieces" in data ? this.waiting.shift()?.resolve(data.pieces) : this.stop(data.error ?? "A pool worker failed.");
     worker.onmessageerror = () => this.stop("A pool worker's rows could not be read.");
@@ -67,19 +68,24 @@ class Member {
 
 export class WorkerPool {
   readonly maxWorkers: number;
-  /** Python takes about this long to start. Each time that the engine has spent as long on jobs, the cores in use double. */
-  readonly secondsToGrow = 0.5;
+  /** Each time that the engine has spent this long on jobs, the cores in use double. */
+  private readonly secondsToGrow: number;
   private members: Member[] = [];
   private busySeconds = 0;
+  /** On file://, a worker may start another only from a URL that it has made itself. */
+  private readonly scriptUrl: string;
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly database: Database,
     private readonly assets: AssetSource,
   ) {
+    this.scriptUrl = URL.createObjectURL(assets.script);
     // A worker needs a few hundred megabytes.
     this.maxWorkers =
       Math.min(navigator.hardwareConcurrency - 1, MAX_WORKERS, database.deviceGigabytes ?? MAX_WORKERS) >> 0;
+    // Python takes over half a second to start, and the browser needs a second core to optimise WebAssembly.
+    this.secondsToGrow = this.maxWorkers > 1 ? 0.25 : 1;
   }
 
   /** Runs `own` here and `others` in the pool, and appends their rows to `table` in order. Returns the first error, or "". */
@@ -148,7 +154,7 @@ export class WorkerPool {
     const { members, database, assets } = this;
     this.keepAlive();
     while (members.length < count)
-      members.push(new Member({ type: "startPoolWorker", module: database.module, assets }));
+      members.push(new Member(this.scriptUrl, { type: "startPoolWorker", module: database.module, assets }));
     await Promise.all(members.map(({ loaded }) => loaded));
     return members;
   }
