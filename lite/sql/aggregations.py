@@ -13,6 +13,9 @@ from lite.sql.terms import Result, Term
 from lite.sql.text import failure, string
 from lite.sql.types import sql_type
 
+# A sum of decimals with this many digits cannot overflow, even over four billion rows.
+_MAX_SUMMED_DIGITS = 28
+
 
 class Aggregator(Protocol):
     @property
@@ -74,9 +77,10 @@ def _mean(aggregate: Aggregator, term: Term) -> Result:
     if dtypes.is_temporal(term.dtype):
         return _mean_or_median("avg", "A mean", aggregate, term)
     term.require(dtypes.is_numeric(term.dtype) or term.dtype == Boolean, "A mean", "numbers")
-    if term.dtype in dtypes.INTEGERS or term.dtype == Boolean:
-        integer = term.as_type(dtypes.Int32) if term.dtype == Boolean else term.sql
-        total = f"CAST({aggregate('sum', integer)} AS DOUBLE)"
+    is_short = isinstance(term.dtype, Decimal) and term.dtype.precision <= _MAX_SUMMED_DIGITS
+    if term.dtype in dtypes.INTEGERS or term.dtype == Boolean or is_short:
+        exact = term.as_type(dtypes.Int32) if term.dtype == Boolean else term.sql
+        total = f"CAST({aggregate('sum', exact)} AS DOUBLE)"
     else:
         total = _float_total(aggregate, term)
     result = dtypes.float_for(term.dtype)

@@ -4,7 +4,7 @@ from functools import partial
 
 from lite import dtypes
 from lite.dtypes import Boolean, DataType, Decimal, Float64, Int64, String, is_temporal
-from lite.sql.casts import round_decimal
+from lite.sql import decimals
 from lite.sql.functions.rules import Rule
 from lite.sql.functions.temporal import temporal_arithmetic
 from lite.sql.terms import Result, Term, unify, with_literal_types
@@ -37,6 +37,8 @@ def _add_or_subtract(operator: str, action: str, left: Term, right: Term, wide: 
     if is_temporal(left.dtype) or is_temporal(right.dtype):
         return temporal_arithmetic(operator, left, right)
     (a, b), dtype = _operands(action, (left, right), wide)
+    if isinstance(dtype, Decimal) and (narrow := decimals.add_or_subtract(operator, *with_literal_types(left, right))):
+        return narrow, dtype
     return f"({a} {operator} {b})", dtype
 
 
@@ -55,13 +57,8 @@ def _multiply(left: Term, right: Term, wide: bool = False) -> Result:
     (a, b), dtype = _operands("multiply", (left, right), wide)
     if not isinstance(dtype, Decimal):
         return f"({a} * {b})", dtype
-    terms = with_literal_types(left, right)
-    scales = [getattr(term.dtype, "scale", 0) for term in terms]
-    exact = Decimal(scale=sum(scales))
-    product = " * ".join(term.as_type(Decimal(scale=scale)) for term, scale in zip(terms, scales, strict=True))
-    if wide or exact == dtype:
-        return f"({product})", exact
-    return f"CAST({round_decimal(f'({product})', dtype.scale)} AS {sql_type(dtype)})", dtype
+    left, right = with_literal_types(left, right)
+    return decimals.multiply(left, right, None if wide else dtype.scale)
 
 
 def _nonzero(sql: str, dtype: DataType, name: str) -> str:
