@@ -4,6 +4,8 @@ import sys
 import weakref
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from lite.dtypes import Schema
 from lite.engine.core import Engine, select_as
 from lite.engine.loading import create_table
@@ -25,6 +27,16 @@ class TempTable(Source):
     def of_plan(cls, engine: Engine, plan: Plan) -> "TempTable":
         scratch = cls(engine, engine.schema(plan))
         engine.execute(f"CREATE TABLE {scratch.table} AS", plan, select_as(scratch.sql_names))
+        return scratch
+
+    @classmethod
+    def in_any_order(cls, engine: Engine, plan: Plan) -> "TempTable":
+        """Saves a sort, and reads only the columns that the plan needs."""
+        scratch = cls(engine, engine.schema(plan))
+        rows = select_as(scratch.sql_names)
+        engine.execute(
+            f"CREATE TABLE {scratch.table} AS", plan, lambda step: rows(replace(step, order=())), all_columns=False
+        )
         return scratch
 
     @classmethod

@@ -28,6 +28,14 @@ def test_the_grid_reaches_ten_million_rows_and_500_columns(designer):
     expect(designer.preview.get_by_role("columnheader").last).to_contain_text("c499")
     assert designer.preview.get_by_role("cell").count() < 1000
 
+    # Only the columns in view are profiled, so the last does not wait for those before it.
+    designer.click("Profile")
+    first, middle, last = (designer.preview.get_by_role("article", name=f"c{at}", exact=True) for at in (0, 250, 499))
+    expect(first).to_contain_text("2999000")
+    last.scroll_into_view_if_needed()
+    expect(last).to_contain_text("2999499")
+    expect(middle).not_to_contain_text("Distinct")
+
     designer.add("Formula")
     designer.field("Column name").fill("added")
     designer.field("Formula").fill("[c7] + 0.5")

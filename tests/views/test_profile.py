@@ -7,6 +7,8 @@ import pytest
 
 import lite
 from lite.nodes.filter import Condition, Filter
+from lite.views import histogram
+from lite.views.profile import profile as profile_of
 from tests.support.samples import every_type
 
 # For what does not depend on the build of the engine.
@@ -102,3 +104,30 @@ def test_the_conditions_of_a_bar_keep_the_rows_that_it_counts(profile, name):
     for bar in bars:
         step = Filter(conditions=[Condition(column="c", **each) for each in bar["conditions"]])
         assert len(step.apply(frame)["main"].rows()) == bar["rows"], bar
+
+
+_DRAWN = pl.int_range(30_000, eager=True).hash(1) % 1_000_003
+MANY_VALUES = {
+    "integers": _DRAWN.cast(pl.Int64) - 500_000,
+    "beyond a float's digits": _DRAWN.cast(pl.Int64) + 2**62,
+    "cents": pl.concat([_DRAWN / 100, pl.Series([math.nan, math.inf, None, 500.0, 500.0])]),
+    "an outlier": pl.concat([_DRAWN / 100 - 50, pl.Series([1e18])]),
+    "float32": (_DRAWN / 1000).cast(pl.Float32),
+    "decimals": (_DRAWN.cast(pl.Decimal(12, 3)) / 1000),
+    "days": (_DRAWN.cast(pl.Int32) // 20).cast(pl.Date),
+    **{
+        f"{hours} hours": (_DRAWN.cast(pl.Int64) * 3600 * hours + 1_792_882_800 * 10**6).cast(
+            pl.Datetime("us", "Europe/Oslo")
+        )
+        for hours in (3, 20, 2000)
+    },
+}
+
+
+@pytest.mark.parametrize("name", MANY_VALUES)
+def test_many_values_are_binned_as_if_one_by_one(name, monkeypatch):
+    frame = lite.from_arrow(pl.DataFrame({"c": MANY_VALUES[name]})).lazy()
+    sliced = profile_of(frame, "c")
+    assert sliced.distinct > histogram._MAX_BINNED
+    monkeypatch.setattr(histogram, "_MAX_BINNED", math.inf)
+    assert sliced == profile_of(frame, "c")
