@@ -89,9 +89,12 @@ class RowIndex(Plan, frozen=True):
 
 
 class Explode(Plan, frozen=True):
+    """Makes a row for each item of lists. With `by_position`, all the first items come first, then the second ones."""
+
     columns: tuple[Expression, ...]
     empty_as_null: bool
     keep_nulls: bool
+    by_position: bool = False
 
 
 class Guarded(Plan, frozen=True):

@@ -107,7 +107,8 @@ class Compiler:
                 others = {name: dtype for name, dtype in schema.items() if name not in taken}
                 return reshaping.group(names, source, groups, expand(plan.aggregations, others), plan.maintain_order)
             case plans.Distinct():
-                return reshaping.distinct(names, source, expand(plan.keys, schema), plan.last)
+                can_reread = source.in_order and all(map(_is_row_wise, walk(plan.inputs[0])))
+                return reshaping.distinct(names, source, expand(plan.keys, schema), plan.last, can_reread)
             case plans.RowIndex():
                 return reshaping.row_index(names, source, plan)
             case plans.Explode():
@@ -173,6 +174,12 @@ def expressions_of(plan: Plan) -> Sequence[Expression]:
         case plans.Distinct():
             return plan.keys
     return ()
+
+
+def _is_row_wise(plan: Plan) -> bool:
+    """Such a step is cheap to compute twice, and gives its rows the same numbers each time."""
+    is_read = isinstance(plan, plans.Scan) and not plan.computed_from
+    return is_read or isinstance(plan, plans.Select | plans.WithColumns | plans.Filter | plans.Guarded)
 
 
 def _scan_body(relation: Relation, rows: str, loaded: Iterable[str]) -> str:

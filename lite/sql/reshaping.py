@@ -97,12 +97,17 @@ def group(
     return names.relation(f"SELECT {', '.join(items)} FROM {scope.rows} GROUP BY {groups}", columns, order, False)
 
 
-def distinct(names: Names, source: Relation, keys: Sequence[Expression], last: bool) -> Relation:
+def distinct(names: Names, source: Relation, keys: Sequence[Expression], last: bool, can_reread: bool) -> Relation:
     if not keys:
         raise SettingsError("unique needs at least one column.")
     rows, ordinal = numbered_rows(source)
     grouped = [source.column(output_name(key)).sql for key in keys]
     extreme = "max" if last else "min"
+    if can_reread and len(grouped) < len(source.columns):
+        # Finding the rows' numbers first is three times as fast as carrying their values through the grouping.
+        numbers = f"SELECT {extreme}({ordinal}) FROM {rows} GROUP BY {', '.join(grouped)}"
+        body = f"SELECT * FROM {rows} WHERE {ordinal} IN ({numbers})"
+        return names.with_order_of(source, body, source.columns, in_order=False)
     columns = {name: Column(names.fresh(name), column.dtype, ((0, name),)) for name, column in source.columns.items()}
     items = [
         f"{old.sql if old.sql in grouped else f'arg_{extreme}_null({old.sql}, {ordinal})'} AS {columns[name].sql}"
@@ -141,6 +146,6 @@ def explode(names: Names, source: Relation, plan: plans.Explode, wanted: Sequenc
     items += [column.sql for name, column in source.columns.items() if name not in added]
     place = OrderKey(names.fresh())
     body = f"SELECT {_with_order_keys(source, *items)}, unnest(range({count})) AS {place.sql} FROM {source.name}"
-    return replace(
-        names.with_order_of(source, body, source.columns | added), order=(*source.order, place), is_numbered=False
-    )
+    order = (place, *source.order) if plan.by_position else (*source.order, place)
+    exploded = names.with_order_of(source, body, source.columns | added, in_order=not plan.by_position)
+    return replace(exploded, order=order, is_numbered=False)

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _MAX_PIVOT_COLUMNS = 1_000
 # More frames than this are concatenated in several rounds.
 _MAX_CONCAT_INPUTS = 16
+# A query for each unpivoted column needs no sort, but DuckDB plans all the table's columns again for each of them.
+_MAX_UNPIVOTED_APART = 45
 _ROW_INDEX, _KEY, _RANK = f"{TEMP_PREFIX}row", f"{TEMP_PREFIX}key", f"{TEMP_PREFIX}rank"
 # For each vertical `how`: whether a frame may lack columns, and whether the columns' types may differ.
 _CONCAT_RULES = {
@@ -98,18 +100,23 @@ def unnest(frame: LazyFrame, structs: Collection[str], separator: str | None) ->
 def unpivot(frame: LazyFrame, on: Any, index: Any, variable_name: str, value_name: str) -> LazyFrame:
     kept = frame._resolve_columns(index)
     stacked = [name for name in frame.columns if name not in kept] if on is None else frame._resolve_columns(on)
+
+    def columns(names: Expr, values: Expr) -> list[Expr]:
+        return [*map(named, kept), names.alias(variable_name), values.alias(value_name)]
+
+    if not stacked:
+        return frame.select(columns(lit(None, dtypes.String), lit(None))).clear()
+    # The common type is found for all the columns at once, so that no value is widened twice.
+    common = frame.select(call("coalesce", *map(Col, stacked), or_text=True).alias(value_name)).schema[value_name]
+    values = [call("widened", Col(name), dtype=common) for name in stacked]
+    if len(stacked) > _MAX_UNPIVOTED_APART:
+        lists = frame.select(columns(lit(stacked), call("list", *values)))
+        both = Col(variable_name), Col(value_name)
+        return lists._derive(plans.Explode((lists.plan,), both, False, False, by_position=True))
     # The plan is repeated for each stacked column, so a long one is computed first.
     is_long = frame._plan_size > 1 and frame._plan_size * len(stacked) > MAX_PLAN_SIZE
     source = frame.cache() if is_long else frame
-
-    def rows_for(name: str | None, values: Expr) -> LazyFrame:
-        return source.select(*map(named, kept), lit(name, dtypes.String).alias(variable_name), values.alias(value_name))
-
-    if not stacked:
-        return rows_for(None, lit(None)).clear()
-    # The common type is found for all the columns at once, so that no value is widened twice.
-    common = frame.select(call("coalesce", *map(Col, stacked), or_text=True).alias(value_name)).schema[value_name]
-    return concat([rows_for(name, call("widened", Col(name), dtype=common)) for name in stacked])
+    return concat([source.select(columns(lit(name), each)) for name, each in zip(stacked, values, strict=True)])
 
 
 def pivot(

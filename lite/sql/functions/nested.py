@@ -137,6 +137,8 @@ RULES: dict[str, Rule] = {
     "list.drop_nulls": partial(_transform_list, "list_filter({}, lambda each: each IS NOT NULL)"),
     "list.unique": partial(_transform_list, "list_filter({0}, lambda each, place: list_position({0}, each) = place)"),
     "concat_list": _concat_list,
+    # The terms have one type.
+    "list": lambda *terms: (f"[{', '.join(term.as_type(term.dtype) for term in terms)}]", List(terms[0].dtype)),
     "int_ranges": lambda *terms: (
         f"range({', '.join(typed_argument(t, Int64, 'int_ranges') for t in terms)})",
         List(Int64),

@@ -1,6 +1,9 @@
 """Writes a plan as delimited text, with values formatted as Polars formats them. SQL builds the lines."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
 from typing import IO
 
 from lite import dtypes
@@ -18,10 +21,14 @@ from lite.sql.printing import polars_text, time_text, timestamp_text
 from lite.sql.relation import Relation
 from lite.sql.terms import Term
 from lite.sql.text import string
+from lite.sql.types import each_item
 
 _FORMULA_START = "=+-@\t\r"
 # A sign before a plain number, or standing alone, starts nothing that a spreadsheet could run.
 _HARMLESS = r"[-+][0-9., ]*(?:[eE][-+]?[0-9]+)?"
+# DuckDB slows down with the square of a statement's length. So where many columns share a type whose formatting is long,
+# it is written once, for a list of them.
+_MAX_SPELLED_OUT, _SHORT_SQL = 32, 40
 
 
 def write_csv(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions) -> Written:
@@ -49,10 +56,24 @@ def write_csv(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions
                 raise SchemaError(
                     f'CSV cannot hold column "{name}", which is {column.dtype}. Drop it or write Parquet.'
                 )
-        line = f", {string(separator)}, ".join(field(column.sql, column.dtype) for column in columns.values())
-        texts = [column.sql for column in columns.values() if column.dtype == dtypes.String and options.guard_formulas]
-        guards = f"list_sum([{', '.join(f'CAST({is_formula(text)} AS INTEGER)' for text in texts) or '0'}])"
-        return f"SELECT concat({line}, chr(10)), CAST({guards} AS INTEGER) FROM {relation.ordered}"
+        by_type = defaultdict(list)
+        for column in columns.values():
+            by_type[column.dtype].append(column.sql)
+        fields: dict[str, str] = {}
+        lists = ["*"]
+        for number, (dtype, names) in enumerate(by_type.items()):
+            if len(names) > _MAX_SPELLED_OUT and len(field(names[0], dtype)) > _SHORT_SQL:
+                lists.append(f"{each_item(_list(names), partial(field, dtype=dtype))} AS fields{number}")
+                fields |= {name: f"fields{number}[{place}]" for place, name in enumerate(names, 1)}
+            else:
+                fields |= {name: field(name, dtype) for name in names}
+        line = f", {string(separator)}, ".join(fields[column.sql] for column in columns.values())
+        texts = by_type[dtypes.String] if options.guard_formulas else []
+        if len(texts) > _MAX_SPELLED_OUT:
+            guards = f"len(list_filter({_list(texts)}, lambda text: {is_formula('text')}))"
+        else:
+            guards = " + ".join(f"CAST({is_formula(text)} AS INTEGER)" for text in texts) or "0"
+        return f"SELECT concat({line}, chr(10)), {guards} FROM (SELECT {', '.join(lists)} FROM {relation.ordered})"
 
     write = text_writer(file, options.encoding)
     written, guarded = Written(), 0
@@ -69,6 +90,10 @@ def write_csv(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions
         text = f"Put an apostrophe before {format_count(guarded, 'cell')} that a spreadsheet would run as a formula."
         written.notices.append(Notice(text, "warning"))
     return written
+
+
+def _list(items: Sequence[str]) -> str:
+    return f"[{', '.join(items)}]"
 
 
 def _text(sql: str, dtype: DataType, options: WriteOptions) -> str:
