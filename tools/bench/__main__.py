@@ -16,13 +16,16 @@ from tools.bench import (
     fuzzy,
     grid_actions,
     grouping,
+    interfaces,
     load,
     many_files,
     nodes,
     second_visit,
+    profiles,
     start,
     tpch,
     values,
+    widths,
     workbook,
 )
 from tools.bench.contest import OURS, PEERS, Contest
@@ -39,6 +42,8 @@ SHORT: Parts = {
     "excel": lambda: workbook.measure(contest, size(100_000, short=100_000)),
     "folder": lambda: many_files.measure(contest, size(1_000, short=1_000)),
     "catalog-write": lambda: catalog.measure_write(ready, size(5_000_000, short=1_000_000), rounds, args.seed),
+    "profile": lambda: profiles.measure(ready, max(large), rounds, args.seed),
+    "widths": lambda: widths.measure(ready, min(args.rows or [1_000]), rounds, args.seed),
     "tpch": lambda: tpch.measure(ready, size(100, short=10) / 100, rounds, args.queries),
 }
 OTHERS: Parts = {
@@ -47,6 +52,9 @@ OTHERS: Parts = {
     "formats": lambda: formats.measure(ready, rounds, args.seed),
     "catalog": lambda: catalog.measure(ready, large, rounds, args.seed),
     "nodes": lambda: nodes.measure(ready, args.rows or [100_000, size(5_000_000)], rounds, args.seed, args.nodes),
+    "interfaces": lambda: interfaces.measure(
+        ready, args.rows or [1_000, size(1_000_000)], rounds, args.seed, args.nodes
+    ),
     "fuzzy": lambda: fuzzy.measure(ready, min(args.rows or [size(50_000)]), args.seed),
     "values": lambda: values.measure(ready, min(large), rounds, args.seed),
     "chain": lambda: chain.measure(ready, rounds, args.seed),

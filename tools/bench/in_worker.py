@@ -1,7 +1,9 @@
 """Runs inside the page's worker, so that both sides of a timing share one DuckDB and its loaded tables."""
 
+import io
 import json
 import time
+import zlib
 from typing import Any
 
 import msgspec
@@ -17,12 +19,15 @@ from lite.engine.temp_table import TempTable
 from lite.flow.migration import parse_document
 from lite.flow.runner import Runner
 from lite.flow.step import StepCache
+from lite.formats.codecs.csv.writer import write_csv
+from lite.formats.write_options import WriteOptions
+from lite.formats.writing import resolve_write_options
 from lite.outside.gate import Gate
 from lite.plan.relations import Scan
 from lite.sql.text import identifier
 from lite.views.measures import Measures
 from lite.worker.calls import Calls
-from lite.worker.messages import CallContext, FlowRequest
+from lite.worker.messages import CallContext, FlowRequest, PreviewRequest
 
 _session = session.current_session()
 _engine = _session.engine
@@ -93,6 +98,25 @@ def inspect(request: str) -> tuple[float, str]:
     started = time.perf_counter()
     reply = msgspec.json.encode(_calls.inspect(msgspec.json.decode(request, type=FlowRequest))).decode()
     return time.perf_counter() - started, reply
+
+
+def preview(request: str) -> tuple[float, list[list[int]]]:
+    """The grid's call, and the number of rows that it reports."""
+    started = time.perf_counter()
+    reply = _calls.preview(msgspec.json.decode(request, type=PreviewRequest))
+    msgspec.json.encode(reply)
+    return time.perf_counter() - started, [[reply.height]]
+
+
+def reshape(path: str) -> tuple[list[float], list[Any]]:
+    """The seconds to unpivot a loaded table and to write it as CSV, and a summary of each result."""
+    frame, file = lite.scan_parquet(path), io.BytesIO()
+    _engine.check(frame.plan)
+    started = time.perf_counter()
+    long = frame.unpivot(index=frame.columns[0]).collect()
+    between = time.perf_counter()
+    write_csv(_engine, frame.plan, file, resolve_write_options("wide.csv", WriteOptions()))
+    return [between - started, time.perf_counter() - between], [long.height, long.row(-1), zlib.crc32(file.getvalue())]
 
 
 def run(flow: dict[str, Any]) -> tuple[float, int]:
