@@ -2,12 +2,15 @@
 
 import datetime
 import html
+import random
+import re
 
 import pytest
 from hypothesis import given, settings, strategies as st
 
 import lite
 from lite import errors
+from lite.formats.codecs.excel import web_page
 from tests.support.oracles import columns, notices
 
 TABLE = "<table><tr><th>code<th>town<th>qty<tr><td>007<td>Malmö<td>3<tr><td>042<td>A &amp; B<td>4</table>"
@@ -80,6 +83,20 @@ def test_a_cells_text_stays_text(file, texts):
 def test_a_file_without_a_whole_table_is_refused(file, name, content, cause):
     with pytest.raises(errors.FileError, match=cause):
         lite.read(file(content, name))
+
+
+def test_plain_cells_are_read_as_the_general_parser_reads_them(monkeypatch):
+    pieces = [
+        *["<td>a</td>", "<TH class=x align='r'> b\n c&amp;d&nbsp;</TH>\n", '<td style="w:1" nowrap>1  2</td>'] * 4,
+        *["<td colspan=2>e</td>", "<td rowspan='2'>f</td>", '<td style="display: none">g</td>', "<td hidden>h</td>"],
+        *["<td></td>", "<td>i", "<td><b>j</b></td>", "<tr>", "<tr>", "</tr>", "<!-- <td>k</td> -->", "l", "<tbody>"],
+        *["<script><td>m</td></script>", "<template><td>n</td></template>", "<table><tr><td>o</td></table>"],
+    ]
+    draw = random.Random(1)
+    pages = [f"<table><tr><td>0</td>{''.join(draw.choices(pieces, k=30))}</table></html>" for _ in range(200)]
+    quickly = [web_page.WebPage("page", page).sheets for page in pages]
+    monkeypatch.setattr(web_page, "_PLAIN_CELL", re.compile("(?!)"))
+    assert quickly == [web_page.WebPage("page", page).sheets for page in pages]
 
 
 def test_a_page_among_data_files_is_left_out(file, tmp_path):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from html import unescape
 from html.parser import HTMLParser
 
 from lite.errors import FileError, LimitError
@@ -14,10 +15,18 @@ _NOT_SHOWN = {"script", "style", "template", "select"}
 _TABLE_TAGS = {"table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"}
 _DISPLAY_NONE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
+# A whole cell with no markup in it. The groups are its attributes and its text.
+_ATTRIBUTES = r"""((?: [a-z:-]++(?:=(?:"[^"<>]*+"|'[^'<>]*+'|[\w#%.]++))?+)*+) ?"""
+_PLAIN_CELL = re.compile(rf"<t[dh]{_ATTRIBUTES}>([^<]*+)</t[dh]>\s*+", re.IGNORECASE | re.ASCII)
+_MAY_SPAN_OR_HIDE = re.compile("span|hidden|display|&", re.IGNORECASE)
 # The limits of the HTML standard.
 _MAX_COLSPAN, _MAX_ROWSPAN = 1000, 65534
 # A table of up to this much text, within a cell, is also that cell's text.
 _SHORT_TEXT = 500
+
+
+def _collapsed(line: str) -> str:
+    return (line if line.isprintable() and "  " not in line else _SPACES.sub(" ", line)).strip()
 
 
 @dataclass
@@ -29,14 +38,15 @@ class _Cell:
 
     @property
     def text(self) -> str:
-        lines = "".join(self.pieces).split("\n")
-        return "\n".join(filter(None, (_SPACES.sub(" ", line).strip() for line in lines)))
+        return "\n".join(filter(None, map(_collapsed, "".join(self.pieces).split("\n"))))
 
 
 @dataclass
 class _Row:
+    """A plain cell is only its text."""
+
     is_hidden: bool = False
-    cells: list[_Cell] = field(default_factory=list)
+    cells: list[_Cell | str] = field(default_factory=list)
 
 
 @dataclass
@@ -58,6 +68,15 @@ class _TableParser(HTMLParser):
         self.open: list[_Table] = []
         # The element whose text is not shown, once for each level to which it is nested in itself.
         self._skipped: list[str] = []
+
+    def parse_starttag(self, start: int) -> int:
+        """Takes a run of plain cells at once, which is many times as fast as a tag at a time. Returns where it ends."""
+        end = start
+        if self.open and not self._skipped and (row := self.open[-1].row):
+            while (cell := _PLAIN_CELL.match(self.rawdata, end)) and not _MAY_SPAN_OR_HIDE.search(cell[1]):
+                row.cells.append(_collapsed(unescape(cell[2])))
+                self.open[-1].cell, end = None, cell.end()
+        return end if end > start else super().parse_starttag(start)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = dict(attrs)
@@ -107,7 +126,8 @@ class _TableParser(HTMLParser):
         elif tag == "table":
             inner = self.open.pop()
             if self.open:
-                text = " ".join(cell.text for _, rows in inner.groups for row in rows for cell in row.cells)
+                cells = (cell for _, rows in inner.groups for row in rows for cell in row.cells)
+                text = " ".join(cell if isinstance(cell, str) else cell.text for cell in cells)
                 self._add(f"\n{text}\n" * (len(text) <= _SHORT_TEXT))
         elif tag in _TABLE_TAGS:
             table = self.open[-1]
@@ -143,8 +163,12 @@ def _sheet(file: str, table: _Table) -> StoredSheet:
             for cell in row.cells:
                 while covered.get(left, 0) > top:
                     left += 1
-                if text := cell.text:
+                if text := cell if isinstance(cell, str) else cell.text:
                     values[top][left] = text
+                if isinstance(cell, str):
+                    shown.add(left)
+                    left += 1
+                    continue
                 (sheet.hidden.columns if cell.is_hidden else shown).add(left)
                 bottom, right = min(top + cell.down, end), left + cell.across
                 if bottom > top + 1 or cell.across > 1:

@@ -11,6 +11,7 @@ from lite.formats.codecs.xml.reader import parse_xml
 from lite.formats.common import File, unique_names
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
+_CELL, _DATA, _STYLE_ID = (_SS + name for name in ("Cell", "Data", "StyleID"))
 # A time of day is stored on this date.
 _NO_DATE = datetime.date(1899, 12, 31)
 
@@ -52,21 +53,26 @@ def _sheet(file: str, worksheet: Element, masks: dict[str, str]) -> StoredSheet:
     values: dict[int, dict[int, Any]] = {}
     masked = []
     for row in worksheet.iterfind(f"{_SS}Table/{_SS}Row"):
-        rows, columns = _place(row, rows.stop, "Span"), range(0)
+        rows, following, row_style = _place(row, rows.stop, "Span"), 0, _get(row, "StyleID")
         top = rows.start
+        found = values.setdefault(top, {})
         if _get(row, "Hidden") == "1":
             sheet.hidden.rows.add(top)
-        for cell in row.findall(f"{_SS}Cell"):
-            columns = _place(cell, columns.stop, "MergeAcross")
-            left, down = columns.start, int(_get(cell, "MergeDown") or 0)
-            if down or len(columns) > 1:
-                sheet.merged.append(((top, left), (top + down, columns[-1])))
-            if (value := _value(cell.find(f"{_SS}Data"))) is None:
+        for cell in row.findall(_CELL):
+            left, following = following, following + 1
+            if cell.keys() not in ([], [_STYLE_ID]):  # Most cells have no more than a style.
+                columns, down = _place(cell, left, "MergeAcross"), int(_get(cell, "MergeDown") or 0)
+                left, following = columns.start, columns.stop
+                if down or len(columns) > 1:
+                    sheet.merged.append(((top, left), (top + down, columns[-1])))
+            if (value := _value(cell.find(_DATA))) is None:
                 sheet.uncalculated += bool(_get(cell, "Formula")) and len(cell) == 0
                 continue
-            values.setdefault(top, {})[left] = value
-            style = _get(cell, "StyleID") or _get(row, "StyleID")
-            if mask := masks.get(style or next((each for among, each in column_styles if left in among), "")):
+            found[left] = value
+            style = _get(cell, "StyleID") or row_style
+            if column_styles and not style:
+                style = next((each for among, each in column_styles if left in among), "")
+            if mask := masks.get(style):
                 masked.append((top, left, mask))
     sheet.rows = as_rectangle(file, values)
     sheet.codes = format_codes(sheet.rows, masked)
@@ -75,7 +81,7 @@ def _sheet(file: str, worksheet: Element, masks: dict[str, str]) -> StoredSheet:
 
 def _value(data: Element | None) -> Any:
     """A value that is not of its stated type stays text."""
-    if data is None or not (text := "".join(data.itertext())):
+    if data is None or not (text := "".join(data.itertext()) if len(data) else data.text):
         return None
     try:
         match _get(data, "Type"):
