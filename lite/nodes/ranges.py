@@ -106,6 +106,10 @@ class Range:
         return UNITS[self.unit].seconds if self.unit else 0
 
     @property
+    def _is_of_integers(self) -> bool:
+        return self.dtype in dtypes.INTEGERS and isinstance(self._step, int)
+
+    @property
     def interval(self) -> str:
         """The step of a range of time, in Polars' notation."""
         return f"{self._step}{UNITS[str(self.unit)].code}"
@@ -124,8 +128,9 @@ class Range:
         if self.unit:
             steps = (self.end - self.start).dt.total_milliseconds() / (self._step * self._seconds * 1000)
         else:
+            steps = (self.end.cast(Float64, strict=False) - self.start.cast(Float64, strict=False)) / self._step
             # In floats, 0.3 / 0.1 is just under 3.
-            steps = ((self.end.cast(Float64) - self.start.cast(Float64)) / self._step).round(9)
+            steps = steps if self._is_of_integers else steps.round(9)
         return (steps.floor() + 1).clip(0)
 
     def rows(self, name: str, keeps_empty: bool) -> LazyFrame:
@@ -155,7 +160,7 @@ class Range:
                 start, end, item = start.dt.date(), last, self._at_start_time(item)
             days = date_ranges(start, end, self.interval)
             return days.list.filter(element().dt.weekday() <= 5) if self.unit == "weekday" else days, item
-        if self.dtype in dtypes.INTEGERS and isinstance(step, int):
+        if self._is_of_integers:
             return int_ranges(start, end.cast(Int64) + (1 if step > 0 else -1), step), item
         indexes = int_ranges(0, self._count.cast(Int64))
         if self.dtype == Time:
