@@ -138,14 +138,16 @@ def explode(names: Names, source: Relation, plan: plans.Explode, wanted: Sequenc
     for term, (other, _) in zip(terms[1:], lists[1:], strict=True):
         length_error = failure("Columns that are exploded together need lists of one length: ", string(term.name), ".")
         length = f"CASE WHEN len({other}) IS DISTINCT FROM len({lists[0][0]}) THEN {length_error} ELSE {length} END"
-    # DuckDB pads the shorter of two unnests with nulls, so this count decides how many rows each list gives.
+    # An item beyond a list's end is null, so this count decides how many rows each list gives.
     count = f"coalesce(greatest({length}, {int(plan.empty_as_null)}) + 0 * {length}, {int(plan.keep_nulls)})"
     added: dict[str, Column] = {}
-    unnested = (Term(f"unnest({sql})", inner, term.name) for term, (sql, inner) in zip(terms, lists, strict=True))
-    items = names.select_items(unnested, added)
-    items += [column.sql for name, column in source.columns.items() if name not in added]
     place = OrderKey(names.fresh())
-    body = f"SELECT {_with_order_keys(source, *items)}, unnest(range({count})) AS {place.sql} FROM {source.name}"
+    # DuckDB unnests one list several times as fast as two, so only the positions are unnested.
+    found = (Term(f"{sql}[{place.sql}]", inner, term.name) for term, (sql, inner) in zip(terms, lists, strict=True))
+    items = names.select_items(found, added)
+    items += [column.sql for name, column in source.columns.items() if name not in added]
+    rows = f"SELECT *, unnest(generate_series(1, {count})) AS {place.sql} FROM {source.name}"
+    body = f"SELECT {_with_order_keys(source, *items, place.sql)} FROM ({rows})"
     order = (place, *source.order) if plan.by_position else (*source.order, place)
     exploded = names.with_order_of(source, body, source.columns | added, in_order=not plan.by_position)
     return replace(exploded, order=order, is_numbered=False)
