@@ -45,4 +45,4 @@ def measure(contest: Contest, size: int) -> None:
             "openpyxl": lambda: [stage.time_python(wheels, "import io, openpyxl", _BY_OPENPYXL, path)],
         }
         work = size_of(size, path)
-        contest.match(turns, [partial(_by_polars, path)], [Goal(work, "sheetjs", 2), Goal(work, "openpyxl", 5)])
+        contest.match(turns, [partial(_by_polars, path)], [Goal(work, "sheetjs", 1.3), Goal(work, "openpyxl", 5)])

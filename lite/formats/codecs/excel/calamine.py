@@ -80,17 +80,19 @@ class CalamineWorkbook(Workbook):
         path, label = self._links[name].path, f'The sheet "{name}" of {self._file.name}'
         span = span_of(xml := parts.stored(path))
         self._check_shared_strings(xml)
+        # calamine parses the whole sheet a second time to find its merged cells.
+        has_merged = b"mergeCell" in xml
         if is_sparse(xml, span):
             smaller = compact_sheet(label, xml.decode(), wanted)
             parts.put(path, smaller.xml)
             parts.save(content := io.BytesIO())
-            sheet = _cells(_calamine(content.getvalue()), name)
+            sheet = _cells(_calamine(content.getvalue()), name, has_merged)
             if sheet.rows or smaller.is_cropped:
                 sheet.rows, sheet.is_cropped = smaller.expanded(sheet.rows), smaller.is_cropped
         elif span > MAX_CELLS:
             raise LimitError(f"{label} spans more than {MAX_CELLS:,} cells, which is the limit.")
         else:
-            sheet = _cells(self.book, name)
+            sheet = _cells(self.book, name, has_merged)
         sheet.hidden, sheet.codes = hidden_in_xlsx(xml), format_codes(sheet.rows, masked_in_xlsx(xml, self._masks))
         sheet.uncalculated = count_uncalculated(xml)
         sheet.placeholders = find_placeholders(parts.stored(parts.workbook), xml)
@@ -133,7 +135,7 @@ def _calamine(content: bytes) -> Any:
     return python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
 
 
-def _cells(book: Any, name: str, has_merged: bool = True) -> StoredSheet:
+def _cells(book: Any, name: str, has_merged: bool) -> StoredSheet:
     sheet = book.get_sheet_by_name(name, load_merged_cells=has_merged)
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True) if sheet.height else []
     return StoredSheet(rows, list(sheet.merged_cell_ranges or []) if has_merged else [])

@@ -60,8 +60,9 @@ def span_of(xml: bytes) -> int:
         tags = max(map(methodcaller("count", b"<"), xml.split(b"row>")))
         return height * max([tags, *(column_number(each.decode()) for each in columns)])
     # Only a cell to the right of the last one, or a row that is far out of order, can tell more.
-    later = rb"[A-Z]{2,3}" if len(last[1]) > 1 or last[1] == b"Z" else rb"[A-Z][A-Z]{1,2}|[%c-Z]" % (last[1][0] + 1)
-    columns = {last[1], *re.findall(rb' r="(%s)[0-9]+"[^>/]*>' % later, xml)}
+    up_to_last = rb"[A-%s][0-9]" % (last[1] if len(last[1]) == 1 else b"Z")
+    # The search is twice as fast if it starts with the letter, and looks back for the space.
+    columns = {last[1], *re.findall(rb'r="(?!%s)(?<= r=")([A-Z]{1,3})[0-9]+"[^>/]*>' % up_to_last, xml)}
     rows = [last[2], *re.findall(rb'row r="([0-9]{%d,})"[^>/]*>' % (len(last[2]) + 1), xml)]
     return max(map(int, rows)) * max(column_number(letters.decode()) for letters in columns)
 

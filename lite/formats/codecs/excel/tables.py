@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from operator import itemgetter
+from itertools import compress, count, filterfalse, repeat
+from operator import eq, is_, itemgetter
 from typing import Any, NamedTuple
 
 from lite.formats.codecs.excel.ranges import MAX_ROWS, Area, parse_area
@@ -37,17 +38,23 @@ def as_texts(rows: Rows) -> list[list[str]]:
     return [list(map(cell_text, row)) for row in rows]
 
 
+def _rows_with(rows: Rows, area: Area, column: int, value: str | None) -> list[int]:
+    """The indexes of the area's rows that have this value in the column. It runs no per-row Python."""
+    cells = map(itemgetter(column), rows[area.top : area.bottom])
+    return list(compress(count(area.top), map(is_ if value is None else eq, cells, repeat(value))))
+
+
+def _count_values(row: Sequence[Any], area: Area) -> int:
+    return 0 if type(row) is EmptyRow else area.right - area.left - row[area.left : area.right].count(None)
+
+
 def used_rows(rows: Rows, area: Area) -> list[int]:
     """The indexes of the rows that have a value within the area."""
-    left, right = area.left, area.right
-    if left >= right:
+    if area.left >= area.right:
         return []
     # The first cell settles it for nearly every row.
-    return [
-        index
-        for index, row in enumerate(rows[area.top : area.bottom], area.top)
-        if row[left] is not None or (type(row) is not EmptyRow and row[left:right].count(None) < right - left)
-    ]
+    empty = {index for index in _rows_with(rows, area, area.left, None) if not _count_values(rows[index], area)}
+    return list(filterfalse(empty.__contains__, range(len(rows))[area.top : area.bottom]))
 
 
 def place_sheet(name: str, sheet: Sheet, options: ReadOptions, marked: Iterable[int] = ()) -> PlacedSheet:
@@ -93,12 +100,8 @@ def sample_of(name: str, sheet: Sheet, area: Area, options: ReadOptions, marked:
 def _after_gaps(rows: Rows, area: Area) -> Iterator[int]:
     """The rows that follow an empty row or a title, and have no number but a year. The last row of values is one too."""
     width, second = area.right - area.left, min(area.left + 1, area.right - 1)
-    gaps = {
-        index
-        for index, row in enumerate(rows[area.top : area.bottom], area.top)
-        if (row[area.left] is None or row[second] is None)
-        and (type(row) is EmptyRow or row[area.left : area.right].count(None) >= max(1, width - 1))
-    }
+    unfilled = {*_rows_with(rows, area, area.left, None), *_rows_with(rows, area, second, None)}
+    gaps = {index for index in unfilled if _count_values(rows[index], area) <= min(1, width - 1)}
     for index in gaps:
         ends_gap = index + 1 not in gaps and index + 1 < area.bottom
         if ends_gap and all(1900 <= cell < 2100 for cell in rows[index + 1] if type(cell) in (int, float)):
@@ -109,7 +112,7 @@ def _after_gaps(rows: Rows, area: Area) -> Iterator[int]:
 def _with_anchors(rows: Rows, area: Area, header: Sequence[str], options: ReadOptions) -> list[int]:
     numbered, found = rows[area.top : area.bottom], []
     for column, name in [(column, name) for column, name in enumerate(header, area.left) if name][:1]:
-        found += [index for index, row in enumerate(numbered, area.top) if row[column] == name]
+        found += _rows_with(rows, area, column, name)
     if search := anchor_search(options.layout):
         texts = ("\t".join([str(cell) for cell in row if cell is not None]) for row in numbered)
         found += [index for index, text in enumerate(texts, area.top) if search(text)]
