@@ -11,7 +11,7 @@ from arro3.io import read_ipc_stream, write_ipc_stream
 from pyodide.ffi import JsException, can_run_sync, run_sync, to_js
 
 from lite.runtime.bridge import JsCursor, JsHost
-from lite.runtime.browser_files import BrowserBlob, BrowserFiles, BrowserSpool, handle_of, part_of
+from lite.runtime.browser_files import BrowserBlob, BrowserFiles, BrowserSpool, StoredBlob, handle_of, part_of
 from lite.runtime.browser_pool import BrowserPool
 from lite.runtime.browser_scans import ArrowScans
 from lite.runtime.contracts import Blob, DatabaseError, Draft, Runtime, lockdown
@@ -133,7 +133,7 @@ class BrowserStore:
 
     def get(self, key: str) -> Blob | None:
         stored = self._host.stored(key)
-        return None if stored is None else BrowserBlob(self._host, stored.blob, stored.id, key)
+        return None if stored is None else StoredBlob(self._host, stored.blob, stored.id, key)
 
     def keys(self, prefix: str) -> list[str]:
         return sorted(self._host.storedKeys(prefix).to_py())

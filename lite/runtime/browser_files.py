@@ -1,8 +1,9 @@
 """Blobs and the workspace's files, in a Web Worker."""
 
 import io
+from functools import cached_property
 from pathlib import PurePosixPath
-from posixpath import normpath
+from posixpath import join, normpath
 from typing import IO, Any
 from uuid import uuid4
 
@@ -14,6 +15,7 @@ from lite.runtime.contracts import Blob, Entry
 
 # A blob of up to this size is assumed to have been stored, without reading it back.
 _MAX_UNCHECKED_BYTES = 16 << 20
+_PIECE_BYTES = 1 << 18
 
 
 def _changed_error(name: str) -> FileError:
@@ -65,7 +67,18 @@ class BrowserBlob:
 
     def open(self) -> IO[bytes]:
         # Each read is a round trip to the browser's blob store, so read in large pieces.
-        return io.BufferedReader(_BlobReader(self), min(max(self.size, 1), 1 << 18))
+        return io.BufferedReader(_BlobReader(self), min(max(self.size, 1), _PIECE_BYTES))
+
+
+class StoredBlob(BrowserBlob):
+    """A blob of the catalog. It never changes, so a small one is fetched once, however often it is opened."""
+
+    @cached_property
+    def _content(self) -> bytes:
+        return _BlobReader(self).readall()
+
+    def open(self) -> IO[bytes]:
+        return io.BytesIO(self._content) if self.size <= _PIECE_BYTES else super().open()
 
 
 class _BlobWriter(io.RawIOBase):
@@ -128,7 +141,7 @@ class BrowserFiles:
         return BrowserFiles(self._host, str(self._read_from / read_from), str(self._write_to / write_to))
 
     def absolute(self, path: str) -> str:
-        return normpath(self._read_from / path)
+        return normpath(join(self._read_from, path))
 
     def open(self, path: str) -> Blob:
         return self._blob(self.absolute(path))
@@ -157,7 +170,9 @@ class BrowserFiles:
         return sorted({path[len(prefix) :].partition("/")[0] for path in self._host.paths(prefix)} - {""})
 
     def children(self, folder: str) -> list[Entry]:
-        return list(filter(None, (self.entry(str(PurePosixPath(folder, name))) for name in self._names_in(folder))))
+        parent = str(PurePosixPath(folder))
+        paths = (name if parent == "." else join(parent, name) for name in self._names_in(folder))
+        return list(filter(None, map(self.entry, paths)))
 
     def previous(self, path: str) -> Blob | None:
         candidates = (normpath(folder / path) for folder in (self._write_to, self._read_from))

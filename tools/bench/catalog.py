@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -15,8 +15,7 @@ from tools.bench.data import orders
 from tools.bench.stage import FOLDER, Stage, flow_of
 
 _KEYS = 1000
-_COMMITS = (10, 1000)
-_OPENINGS = 3
+_APPENDS, _APPENDED_ROWS = 2000, 10
 _WRITE_GOAL = 0.33
 
 
@@ -81,29 +80,46 @@ def measure_write(stage: Stage, rows: int, rounds: int, seed: int) -> None:
         print_row(f"Write {size_of(rows, path)}", *map(duration, reversed(times)), ratio, str(_WRITE_GOAL))
 
 
-def _with_commits(count: int) -> Path:
-    """Each commit appends a file of one row."""
-    name, path = f"commits {count}", FOLDER / f"commits-{count}.zip"
+def _exported(path: Path, writes: Iterable[pl.DataFrame]) -> Path:
+    """A zip of the table that these appends make."""
     with lite.transaction():
-        for number in range(count):
-            lite.from_dict({"n": [number]}).write_catalog_table(name, write_mode="append")
-        lite.CatalogTable(name).export(path)
-        lite.CatalogTable(name).drop()
+        for rows in writes:
+            lite.from_dict(rows.to_dict(as_series=False)).write_catalog_table(path.stem, write_mode="append")
+        lite.CatalogTable(path.stem).export(path)
+        lite.CatalogTable(path.stem).drop()
     return path
 
 
-def _measure_opening(stage: Stage, rounds: int) -> None:
-    """Each opening reads the last row of a copy that was not read before. The first copy only warms the engine."""
-    seconds = []
-    for count in _COMMITS:
-        path, names = _with_commits(count), [f"t{number}" for number in range(_OPENINGS + 1)]
-        imports = [flow_of(("manage_table", {"action": "import", "path": path.name, "table": name})) for name in names]
-        steps = [*imports, *(_query(f"from {name} where n = {count - 1}") for name in names)]
-        opened = [each for _ in range(rounds) for each in stage.time("lite", [path], steps)[-_OPENINGS:]]
-        assert all(each.rows == [[count - 1]] for each in opened)
-        seconds.append(median(each.seconds for each in opened))
-    summary = ", ".join(f"{count:,} commits {each:.3f} s" for count, each in zip(_COMMITS, seconds, strict=True))
-    print(f"\nOpening a table: {summary}, ratio {seconds[1] / seconds[0]:.2f}")
+def measure_opening(stage: Stage, appends: int, rounds: int, seed: int) -> None:
+    """Each opening reads every row of a version that was not read before. The first one only warms the engine."""
+    data = orders(appends * _APPENDED_ROWS, seed)
+    expected = [data.height, data["quantity"].sum(), data["note"].str.len_chars().sum()]
+
+    def opening(table: str) -> dict[str, Any]:
+        return _query(f"select count(*), sum(quantity), sum(length(note)) from {table}")
+
+    def managing(table: str, action: str, **settings: str) -> dict[str, Any]:
+        return flow_of(("manage_table", {"action": action, "table": table, **settings}))
+
+    with scratch() as folder:
+        whole = _exported(folder / "whole.zip", [data])
+        appended = _exported(folder / "appended.zip", data.iter_slices(_APPENDED_ROWS))
+        tables = {"warm": whole, "whole": whole, "appended": appended}
+        steps = [
+            *(managing(name, "import", path=path.name) for name, path in tables.items()),
+            *map(opening, tables),
+            managing("appended", "optimize"),
+            opening("appended"),
+        ]
+        results = [stage.time("lite", [whole, appended], steps) for _ in range(rounds)]
+    openings = [[each[step] for each in results] for step in (-4, -3, -1)]
+    assert all(list(map(int, each.rows[0])) == expected for timed in openings for each in timed), openings
+    once, often, optimized = (median(each.seconds for each in timed) for timed in openings)
+    print()
+    print_headers(("Work", "Its time", "Compared with", "That time", "Times as long", "Goal"))
+    for other, seconds, goal in (("After optimize", optimized, "under 2"), ("Written at once", once, "-")):
+        work = f"Open {appends:,} appends of {_APPENDED_ROWS} rows"
+        print_row(work, f"{often:.3f} s", other, f"{seconds:.3f} s", f"{often / seconds:.2f}", goal)
 
 
 def measure(stage: Stage, sizes: Sequence[int], rounds: int, seed: int) -> None:
@@ -112,4 +128,4 @@ def measure(stage: Stage, sizes: Sequence[int], rounds: int, seed: int) -> None:
     )
     for rows in sizes:
         _measure_large_table(stage, rows, rounds, seed)
-    _measure_opening(stage, rounds)
+    measure_opening(stage, _APPENDS, rounds, seed)
