@@ -39,6 +39,19 @@ def test_a_host_sends_data_and_gets_exact_results(host):
     assert text == "total,cents\n30,19.94\n"
 
 
+def test_a_run_sees_every_file_added_just_before_it(host):
+    steps = flow(("days", "read", {"path": "days"}), ("out", "external_output", {}, "days"))
+    rows = host.evaluate(
+        """async (flow) => {
+          const lite = await embed(place, { flow });
+          for (let n = 0; n < 20; n++) await lite.addFile(`days/${n % 10}.csv`, `n,k\\n${n},a\\n`);
+          return (await lite.run()).outputs.result.toRows();
+        }""",
+        steps,
+    )
+    assert [row["n"] for row in rows] == list(range(10, 20))
+
+
 def test_every_type_reaches_the_host_exactly(host):
     parquet = io.BytesIO()
     pq.write_table(every_type(), parquet)

@@ -3,7 +3,7 @@
 import re
 import zipfile
 from contextlib import suppress
-from pathlib import PurePosixPath
+from posixpath import splitext
 from typing import Literal
 
 from lite.errors import FileError
@@ -59,8 +59,8 @@ _MARKUP_NAMES = {"html": "a web page", "mhtml": "a web page", "xml_2003": "Excel
 
 def extension_of(name: str) -> str:
     """The file's extension, ignoring a compression suffix such as .gz."""
-    path = PurePosixPath(name.lower())
-    return (path.with_suffix("") if path.suffix in SUFFIXES else path).suffix
+    stem, suffix = splitext(name.lower())
+    return splitext(stem)[1] if suffix in SUFFIXES else suffix
 
 
 def named_format(name: str) -> ReadFormat | None:

@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Hashable, Iterator
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
+from posixpath import basename
 
 from lite.engine.core import Engine
 from lite.errors import FileError, LimitError, MissingFileError
@@ -91,7 +92,7 @@ class FileTree:
 
     def _walk(self, folder: str, depth: int, hidden: bool) -> Iterator[Entry]:
         for entry in sorted(self._children(folder), key=_natural_sort_key):
-            if hidden or not is_hidden(PurePosixPath(entry.path).name):
+            if hidden or not is_hidden(basename(entry.path)):
                 yield entry
                 if entry.is_folder and depth > 1:
                     yield from self._walk(entry.path, depth - 1, hidden)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
+from posixpath import basename, dirname
 
 from lite.errors import FileError
 from lite.formats.files.file_tree import FileTree
@@ -22,15 +23,15 @@ def is_uncommitted(path: str) -> bool:
 
 
 def is_job_marker(path: str) -> bool:
-    return PurePosixPath(path).name in _JOB_MARKERS
+    return basename(path) in _JOB_MARKERS
 
 
 def check_outside_tables(tree: FileTree, paths: Iterable[str], offers_path: bool) -> None:
     """Refuses files that are, at any depth, in a table whose own metadata says which of them are live."""
     checked: set[PurePosixPath] = set()
     # A log's own files may be read as any others.
-    folders = (PurePosixPath(path).parent for path in paths if not _is_metadata(path))
-    for folder in dict.fromkeys(folders):
+    folders = (dirname(path) for path in paths if not _is_metadata(path))
+    for folder in map(PurePosixPath, dict.fromkeys(folders)):
         for ancestor in [folder, *folder.parents]:
             if ancestor in checked:
                 break
@@ -50,7 +51,7 @@ def metadata_above(folder: str) -> list[str]:
 
 
 def _is_metadata(path: str) -> bool:
-    return path.endswith(".metadata.json") or PurePosixPath(path).parent.name == _DELTA_LOG
+    return path.endswith(".metadata.json") or basename(dirname(path)) == _DELTA_LOG
 
 
 def _check_folder(tree: FileTree, folder: PurePosixPath, offers_path: bool) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
+from posixpath import basename
 
 from lite.errors import MissingFileError
 from lite.formats.cells import Skipped
@@ -85,7 +86,8 @@ def _in_folder(tree: FileTree, folder: str, pattern: str, depth: int, options: R
     offers_path = not options.pattern and "://" not in tree.files.absolute(entries[-1].path if entries else folder)
     if log := next((entry.path for entry in entries if entry.path.endswith("/_delta_log")), None):
         raise delta_table_error(str(PurePosixPath(log).parent), offers_path)
-    files = {str(PurePosixPath(entry.path).relative_to(folder)): entry for entry in entries if not entry.is_folder}
+    above = len(PurePosixPath(folder).parts)
+    files = {"/".join(PurePosixPath(entry.path).parts[above:]): entry for entry in entries if not entry.is_folder}
     labels, notices = _drop_uncommitted(list(files))
     found = {label: files[label] for label in labels}
     if pattern:
@@ -99,7 +101,7 @@ def _in_folder(tree: FileTree, folder: str, pattern: str, depth: int, options: R
         wanted = [label for label in found if is_named_as_data(label) and named_format(label) in (options.format, None)]
     is_by_extension = not pattern and options.format not in ("lines", "bytes")
     if is_by_extension:
-        wanted = [label for label in wanted if not _ABOUT_THE_DATA.fullmatch(PurePosixPath(label).name)]
+        wanted = [label for label in wanted if not _ABOUT_THE_DATA.fullmatch(basename(label))]
     check_outside_tables(tree, [found[label].path for label in wanted], offers_path)
     selection = FileSelection(
         [found[label] for label in wanted], wanted, notices=notices, is_by_extension=is_by_extension

@@ -38,7 +38,7 @@ def _unescape(text: str) -> str:
 
 def partition_values(path: str, root: str | None, options: ReadOptions) -> Values:
     """The values in the folders below `root`. With no root, those in the key=value folders directly above the file."""
-    if options.partitions == "none":
+    if options.partitions == "none" or "=" not in path:
         return {}
     folders = PurePosixPath(path).parent.parts
     start = len(folders if root is None else PurePosixPath(root).parts)

@@ -236,6 +236,8 @@ class FileSource(Source):
         return wanted
 
     def _file_columns(self, outcome: Outcome) -> dict[str, Any]:
+        if not (keys := self._file_column_keys):
+            return {}
         entry = outcome.entry
         constants = {
             "_source_file": self._tree.files.absolute(entry.path),
@@ -244,7 +246,7 @@ class FileSource(Source):
             "_source_modified": utc_timestamp(entry.modified),
             "_source_permissions": entry.permissions,
         }
-        return {name: constants[key] for name, key in self._file_column_keys.items()}
+        return {name: constants[key] for name, key in keys.items()}
 
     @property
     def _file_column_keys(self) -> dict[str, str]:

@@ -15,11 +15,11 @@ import { goTo } from "../flow/screen";
 import { openGivenFlow, useFlow } from "../flow/store";
 import { bundleSubflows, withItsSubflows } from "../flow/subflows";
 import { isDurable } from "../storage/database";
-import { addTemporaryFile } from "../storage/files";
 import { trustForThisVisit } from "../storage/trust";
 import { storeDataset } from "./datasets";
 import { forwardProgress, forwardUserEvents, post, replyOf } from "./events";
 import { grantBackends, resolveBackendCall } from "./frameBackends";
+import { addHostFile, flushHostFiles } from "./hostFiles";
 import { type HostFailure, isObject, type Methods, type Params, PROTOCOL, type Request, type Result } from "./protocol";
 import { asBlob } from "./serialize";
 import { applySettings, assertRequest, checkSettings } from "./settings";
@@ -86,8 +86,7 @@ const handlers: Handlers = {
   },
   async addFile({ path, data, trusted }) {
     assertRequest(path && typeof path === "string", "addFile needs a path and data.");
-    const [mayRun, id] = [isTrusted(trusted), addTemporaryFile(path, asBlob(data))];
-    if (mayRun) trustForThisVisit([id]);
+    addHostFile(path, asBlob(data), isTrusted(trusted));
     return null;
   },
   async loadFlow({ flow, trusted }) {
@@ -140,6 +139,7 @@ async function answer({ id, method, params }: Request, origin: string, stopsAtAr
     assertRequest(isObject(params ?? {}), "params must be an object.");
     if (method !== "connect" && method !== "stop") assertRequest(await connection, "The first method must be connect.");
     if (method === "run" && stops !== stopsAtArrival) throw EngineError.of("stopped", "Stopped.");
+    if (method !== "addFile") flushHostFiles();
     const result = await handlers[method]((params ?? {}) as never, origin);
     post(origin, { id, result }, method === "run" ? Object.values((result as Result<"run">).outputs) : []);
   } catch (error) {

@@ -1,5 +1,8 @@
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
+/** A slice is one more round trip to the browser's blob store, which takes longer than reading all of a small blob. */
+export const isSmall = (blob: Blob): boolean => blob.size <= 16 << 10;
+
 export function readNow(blob: Blob): Uint8Array {
   return new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
 }

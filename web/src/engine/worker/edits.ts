@@ -1,6 +1,6 @@
 /** Finds the files that were edited on disk after they were added. Cached rows would hide that, and so does Firefox. */
 import type { WorkspaceFile } from "../../storage/workspaceTypes";
-import { endsWith, readNow } from "./blobs";
+import { endsWith, isSmall, readNow } from "./blobs";
 
 // A preview must be quick, so only a run compares more than this.
 const MAX_PREVIEW_BYTES = 8 << 20;
@@ -30,13 +30,10 @@ async function differs(original: Blob, copy: Blob | undefined): Promise<boolean>
 }
 
 const isUnreadable = (file: Blob): Promise<boolean> =>
-  file
-    .slice(0, 1)
-    .arrayBuffer()
-    .then(
-      () => false,
-      () => true,
-    );
+  (isSmall(file) ? file : file.slice(0, 1)).arrayBuffer().then(
+    () => false,
+    () => true,
+  );
 
 export class EditDetector {
   private readonly edited = new Set<string>();

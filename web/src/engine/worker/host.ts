@@ -4,7 +4,7 @@ import manifest from "../../generated/assets.json";
 import type { Dataset, StoredBlob, Workspace, WorkspaceFile } from "../../storage/workspaceTypes";
 import type { CallOutputs } from "../protocol";
 import type { Assets } from "./assets";
-import { readNow } from "./blobs";
+import { isSmall, readNow } from "./blobs";
 import { withBytes } from "./buffers";
 import type { Database } from "./duckdb";
 import { EditDetector } from "./edits";
@@ -86,7 +86,9 @@ export class PythonHost {
 
   readInto(blob: Blob, position: number, target: PyBuffer): number {
     return withBytes(target, (bytes) => {
-      const read = readNow(withProgress(blob).slice(position, position + bytes.length));
+      const part = position === 0 && isSmall(blob) ? blob : withProgress(blob).slice(position, position + bytes.length);
+      // Firefox reads past the size of a file that has grown.
+      const read = readNow(part).subarray(0, Math.min(bytes.length, blob.size));
       bytes.set(read);
       return read.length;
     });
