@@ -167,9 +167,8 @@ def test_like_questions_are_one_with_one_answer_for_all_columns(api, file):
 @pytest.mark.parametrize(
     ("word", "encoding"),
     [
-        *((word, "cp1252") for word in ("café crème", "Malmö Umeå", "Tromsø Bodø", "São João", "Größe", "£5 it’s", "£20.59")),
+        *((word, "cp1252") for word in ("café crème", "Malmö Umeå", "Tromsø Bodø", "São João", "Größe", "£5 it’s", "TESCO STORES £20.59")),
         ("山田たろう 東京 鈴木はなこ", "euc_jp"),
-        ("أحمد القاهرة المدينة", "cp1256"),
         ("Москва", "cp1251"),
         ("北海道 ﾎｯｶｲﾄﾞｳ 東京都", "cp932"),
         ("臺北市 高雄市", "big5"),
@@ -187,6 +186,8 @@ def test_an_encoding_is_detected(file, word, encoding):
         ("Łódź", "cp1250"),
         ("Αθήνα", "cp1253"),
         ("Muğla", "cp1254"),
+        ("القاهرة", "cp1256"),
+        ("£20.59", "cp1252"),
         ("Größe", "mac-roman"),
         ("Größe", "cp850"),
     ],

@@ -14,13 +14,12 @@ from lite.notices import Choice, Notice, excerpt, format_count
 from lite.runtime.contracts import Runtime, read_bytes
 
 _UNICODE = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_COMMON = ("windows-1252", "windows-1251", "cp932", "gb18030", "big5", "cp949")
-# A few Western letters may look like any of these, so they need a clear lead.
-_RARE, _LEAD = ("euc-jp", "koi8-r", "windows-1255", "windows-1256", "cp874"), 0.1
-# The library judges by letters, and a bank's file may have none but ASCII ones, with signs such as £ and €.
-_ONLY_SIGNS = re.compile(rb"(?:[\x01-\x7f]++|[\x80\xa0\xa3\xa5\xb0]{1,2}(?![\x80-\xff]))*+")
+_SCRIPTS = ("windows-1252", "windows-1251", "cp932", "euc-jp", "gb18030", "big5", "cp949")
 # Western files are too often taken for these code pages, so they are offered but not detected.
-_LOOKALIKES = ("windows-1250", "windows-1253", "windows-1254", "windows-1257", "mac-roman", "cp850")
+_LOOKALIKES = (
+    *("windows-1250", "windows-1253", "windows-1254", "windows-1257", "mac-roman", "cp850"),
+    *("koi8-r", "windows-1255", "windows-1256", "cp874"),
+)
 _SAMPLE_BYTES = 1 << 16
 # For a UTF-8 file to which an older program has added rows.
 MIXED = "utf8-or-1252"
@@ -65,15 +64,13 @@ def encoding_of(file: File, sample: bytes, chosen: str | None = None) -> Encodin
     import chardet
 
     sample = _non_ascii_sample(sample)
-    likely = _COMMON[:1] if _ONLY_SIGNS.fullmatch(sample) else _UNICODE + _COMMON + _RARE
-    ranked = chardet.detect_all(sample, ignore_threshold=True, include_encodings=likely)
-    ranked.sort(key=lambda each: _LEAD * (str(each["encoding"]).lower() in _RARE) - each["confidence"])
+    ranked = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_UNICODE + _SCRIPTS)
     best, *others = (each["encoding"] and each["encoding"].lower() for each in ranked)
     if not best:
         raise FileError(f"{file.name} is not a text file, and is in no other format that we read.")
     if best.startswith("utf"):
         return Encoding(best, (Notice(f"Read as {best} text."),))
-    return Encoding(best, (_encoding_question(sample, best, [*_LOOKALIKES, *filter(None, others), *_COMMON]),))
+    return Encoding(best, (_encoding_question(sample, best, [*_LOOKALIKES, *filter(None, others), *_SCRIPTS]),))
 
 
 def _encoding_question(sample: bytes, best: str, others: list[str]) -> Notice:
