@@ -115,6 +115,7 @@ def test_a_table_is_found_among_other_rows(save, kind):
         [["Account", "Debit", "Credit"], ["Cash", "5", ""], ["Sales", "", "5"], ["Rent", "2", ""], ["Bank", "", "2"]],
         [["Size", "25%", "50%"], ["S", "1.5", "2.5"], ["M", "3.5", "4.5"]],
         [["Shop", "Q1 26", "site"], ["Bath", "up", "https://a.example"], ["York", "down", "https://b.example"]],
+        [["a", "b", "c"], ["1", "2", "3"], ["x", "5", "6"], ["y", "5", "6"], ["7", "8", "9"], ["z", "8", "9"]],
         [["#", "name"], ["1", "Ann"], ["2", "Bob"]],
         [["Name:", "Town:", "Age:"], ["Ann", "Oslo", "31"], ["Bob", "Rome", "42"]],
         [["tag", "n"], ["#red", "1"], ["#blue", "2"], ["Re:", "3"]],
@@ -177,8 +178,9 @@ def test_the_header_of_a_table_of_text_may_be_data_too(save):
     assert clicked(path, "Leave out repeats of the header")[1] == PEOPLE[1:] * 2
 
 
-def test_the_numbers_of_the_columns_are_no_data(save):
-    assert clicked(save(HEADER, ["(1)", "(2)", "(3)", "(4)"], *ROWS), "Leave it out") == (HEADER, ROWS)
+@pytest.mark.parametrize("numbers", ["(1) (2) (3) (4)", "1 2 3 4"])
+def test_the_numbers_of_the_columns_are_no_data(save, numbers):
+    assert clicked(save(HEADER, numbers.split(), *ROWS), "Leave it out") == (HEADER, ROWS)
 
 
 def test_rows_to_leave_out_that_are_not_found_stop_the_read(save):
@@ -213,6 +215,7 @@ def test_polars_argument_makes_any_first_row_the_header(file):
         ([["", "Men", "Men", "All", "All"], ["Shop", "2025", "2026", "2025", "2026"]], "Shop|Men 2025|Men 2026|All 2025|All 2026"),
         ([["", "Sales", "", "Costs", ""], ["Shop", "Gross", "Net", "Staff", "Rent"]], "Shop|Sales Gross|Sales Net|Costs Staff|Costs Rent"),
         ([["", "Staff", "", "", ""], ["", "UK", "", "EU", ""], ["Shop", "a", "b", "c", "d"]], "Shop|Staff UK a|Staff UK b|Staff EU c|Staff EU d"),
+        ([["Shop", "Sales", "", "", ""], ["", "a", "b", "c", "d"]], "Shop|Sales a|Sales b|Sales c|Sales d"),
         ([["", "UK", "", "EU", ""], ["", "A", "", "B", ""], ["Shop", "n", "£", "n", "£"]], "Shop|UK A n|UK A £|EU B n|EU B £"),
     ],
 )  # fmt: skip
@@ -221,6 +224,26 @@ def test_the_rows_of_a_header_are_joined(save, titles, header, names):
     rows = [["Bath", "1", "2", "3", "4"], ["York", "5", "6", "7", "8"]]
     path = save(*titles, *header, *rows, [], ["Source: Office of Shops"])
     assert (read(path), warnings_of(path)) == ((names.split("|"), rows), [])
+
+
+def test_a_lone_heading_over_the_numbers_is_joined_if_merged_and_else_offered(save):
+    path = save(["", "People"], ["Shop", "Men", "Women"], ["Bath", "1", "2"])
+    expected = (["Shop", "People Men", "People Women"], [["Bath", "1", "2"]])
+    assert clicked(path, 'Add "People" to the header') == expected
+    if path.suffix == ".xlsx":
+        (workbook := openpyxl.load_workbook(path)).active.merge_cells("B1:C1")
+        workbook.save(merged := path.with_stem("merged"))
+        assert read(merged) == expected
+
+
+@pytest.mark.parametrize("count", [2, 9000])
+def test_files_that_were_joined_may_each_have_a_byte_order_mark(api, file, count):
+    path = file(('\ufeff"name","n"\n' + "Ann Lee,1\n" * count) * 2)
+    assert api.read(path).select("name").unique().rows() == [("Ann Lee",)]
+
+
+def test_a_row_with_only_its_first_value_may_be_filled(file):
+    assert clicked(file("id,name\n1,Al\n2\n3,Cy\n"), "Fill short rows with empty cells")[1][1] == ["2", None]
 
 
 def test_units_under_the_header_are_asked_about_before_the_types(save):

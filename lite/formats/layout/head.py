@@ -90,11 +90,17 @@ def _differ(best: Head, other: Head, rows: Sequence[Row], profile: Profile) -> b
     return any(map(profile.is_data, between)) and (best.top == other.top or bool(other.height))
 
 
+def may_be_heading(row: Row, profile: Profile) -> bool:
+    return row.is_lone_text and row.kinds.find(TEXT) > min(profile.used, default=0) and len(row.label.split()) <= 4
+
+
 def _is_heading_of(row: Row, below: Row, profile: Profile) -> bool:
     """A title starts at the left edge, or in the middle. A few words just above the first group of columns head them all."""
     column = row.kinds.find(TEXT)
-    if not row.is_lone_text or row.spans or column <= min(profile.used, default=0) or len(row.label.split()) > 4:
+    if not may_be_heading(row, profile):
         return False
+    if row.spans:
+        return len(row.spans[0]) > 1 and set(row.spans[0]) <= profile.types.keys()
     groups = [each for each, kind in enumerate(below.kinds) if kind != EMPTY and each > min(profile.used, default=0)]
     return groups[:1] == [column] and 1 < len(groups) < len(profile.used) - column
 
@@ -132,7 +138,9 @@ def _header_cost(header: Sequence[Row], profile: Profile) -> float:
         cost += 0.4 + 1 - len(set(given)) / len(given)
     if len(header) > 1:
         top = header[0]
-        is_grouped = top.spans or top.kinds[min(profile.used)] == EMPTY
+        left = min(profile.used)
+        names_corner = last.kinds[left : left + 1] == EMPTY and DATE not in top.kinds
+        is_grouped = top.spans or top.kinds[left] == EMPTY or names_corner
         return cost + (0.2 if is_grouped else 0.5) * (len(header) - 1)
     if values := [column for column in profile.values(last) if not profile.has_own_unit(last, column)]:
         is_mixed = sum(last.kinds[column] == TEXT for column in profile.names(last)) > len(values) / 4

@@ -10,7 +10,7 @@ from lite.errors import FileError
 from lite.formats.codecs.excel.ranges import Area
 from lite.formats.layout.anchors import anchor_for, has_names, header_anchor
 from lite.formats.layout.foot import signs_of_note
-from lite.formats.layout.head import Head
+from lite.formats.layout.head import Head, may_be_heading
 from lite.formats.layout.rows import DATE, TEXT, YEAR, Profile, Row, Sample
 from lite.formats.layout.tables import Table, titles_of
 from lite.formats.options import ReadOptions
@@ -124,6 +124,9 @@ def about_head(options: ReadOptions, table: Table, has_known_start: bool) -> lis
         # Only a row that is as wide as the table could be its header.
         can_start = len(title.cells) >= table.profile.width and not layout.header and not options.table_number
         choices = (Choice("Start at the first row", ("skip_rows",), 0),) * can_start
+        if table.header and not layout.header and may_be_heading(above := skipped[-1], table.profile):
+            joined = changed(options, header=header_anchor(above), header_rows=table.head.height + 1)
+            choices += (Choice(f"Add {excerpt(above.label, 30)} to the header", ("layout",), joined),)
         notices.append(Notice(f"{text}, starting with {excerpt(' '.join(title.filled))}.", choices=choices))
     elif skipped:
         notices.append(Notice(f"{text}, all empty."))

@@ -215,7 +215,8 @@ class Profile:
         cells = row.filled
         if len(cells) < 3 or any(cell.strip("()[]") != str(number) for number, cell in enumerate(cells, 1)):
             return False
-        return not cells[0].isdigit() or len(self.values(row)) < len(cells)
+        first_kinds = [each.kinds[:1] for each in self._typical if each is not row]
+        return not cells[0].isdigit() or (len(first_kinds) > 1 and not {NUMBER, YEAR} & set(first_kinds))
 
     def is_sparse(self, row: Row) -> bool:
         filled = sum(row.kinds[column : column + 1] not in ("", EMPTY) for column in self.usual)

@@ -33,6 +33,7 @@ def cases():
         _asked(_DAYS.replace("\n", "\nOpening balance,,1\n", 1), 'Leave out rows that start with "Opening balance"', "Keep that row"),
         _asked(_DAYS + "2026-03-31,Closing balance,\n", "End the table above it", "Keep the last rows"),
         _asked("a,b\nx,y\na,b\nz,w\n", "Leave out repeats of the header"),
+        _asked(",People,\nk,a,b\nx,1,2\n", 'Add "People" to the header'),
         _asked(_DAYS * 2, "Number the pages in a column"),
         _asked(_DAYS, "Find the table again", layout={"header": ["gone"]}),
         _asked(_DAYS, "Find the table's end again", layout={"footer": "gone"}),

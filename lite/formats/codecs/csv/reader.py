@@ -161,7 +161,9 @@ class CsvCells(Cells):
             return
         for header in self._survey.first_part.table.header[:1]:
             named = dict(zip(self.schema, header.cells, strict=False))
-            telling = (name for name in [*columns, *named] if named.get(name) and named[name] not in self.samples[name])
+            # The first name may come with a byte order mark, so it tells the least.
+            ordered = sorted([*columns, *named], key=next(iter(self.schema)).__eq__)
+            telling = (name for name in ordered if named.get(name) and named[name] not in self.samples[name])
             for name in islice(telling, 1):
                 yield f"{self._sql_names[name]} IS DISTINCT FROM {string(readable(named[name]))}"
         if self._table.dialect == Dialect("\t", '"') and not self._options.quoting:

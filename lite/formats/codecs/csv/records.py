@@ -39,7 +39,7 @@ def parse(lines: Iterable[str], dialect: Dialect, line: int = 1) -> Iterator[Rec
     def recording() -> Iterator[str]:
         for text in lines:
             consumed.append(text)
-            yield text
+            yield text.removeprefix("\ufeff")  # Files that were joined each bring their byte order mark.
 
     reader = dialect.reader(recording(), strict=True)
     while True:

@@ -39,7 +39,8 @@ def remedies(record: Record, part: Part, table: Table, options: ReadOptions) -> 
     # A few short rows that all lie below the full ones, or at both ends, may be notes or control records.
     is_at_ends = full and all(not full[0].index < each.index < full[-1].index for each in [row, *short])
     as_notes = _as_notes(sorted([row, *short], key=lambda each: each.index), full, options) if is_at_ends else []
-    fits = (len(row.filled) > 1 or bool(short)) and not profile.misfits(row) and not table.dialect.cuts
+    is_between = bool(full) and row.index < full[-1].index and bool(profile.values(row))
+    fits = (len(row.filled) > 1 or bool(short) or is_between) and not profile.misfits(row) and not table.dialect.cuts
     if fits and not any(map(profile.misfits, short)):
         fill = Choice("Fill short rows with empty cells", ("layout",), questions.changed(options, fill_short_rows=True))
         # Where it is usual for rows to be short, they are not malformed.
