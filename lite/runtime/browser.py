@@ -87,7 +87,7 @@ class BrowserDatabase:
                 while True:
                     piece = bytearray(self._fetch(cursor))
                     cursor.copyTo(piece)
-                    rows = read_ipc_stream(io.BytesIO(piece)).read_all()
+                    rows = read_ipc_stream(piece).read_all()
                     schema = rows.schema
                     # DuckDB's batches are so small that Python's work on each would cost more than joining them.
                     yield from (rows.combine_chunks() if len(rows.chunk_lengths) > 1 else rows).to_batches()

@@ -114,8 +114,12 @@ class ParquetSource(ArrowSource):
                 if size > _MAX_JOB_BYTES:
                     yield run, Job(lambda _: None)
                 else:
-                    excerpt = footer.excerpt(positions, self._hint(positions, run), run)
-                    decode = partial(_decode_excerpt, excerpt, footer.height_of(run), size)
+                    heights = [footer.group_heights[group] for group in run]
+                    # Each row group has its own dictionary, so text stays one only if no batch spans two groups.
+                    is_aligned = heights[0] >= max(_MIN_DICTIONARY_ROWS, heights[-1]) and len(set(heights[:-1])) < 2
+                    rows = heights[0] if is_aligned and len(run) > 1 else _batch_rows(sum(heights), size)
+                    excerpt = footer.excerpt(positions, self._hint(positions, run if is_aligned else []), run)
+                    decode = partial(_decode_excerpt, excerpt, sum(heights), rows)
                     yield run, Job(decode, size, self._blob, excerpt.ranges)
 
     def _runs(self, positions: Sequence[int], groups: Sequence[int]) -> Iterator[tuple[list[int], int]]:
@@ -141,7 +145,7 @@ class ParquetSource(ArrowSource):
             yield from self._decode_by_page(positions, run) if batches is None else batches
 
     def _hint(self, positions: Sequence[int], groups: Sequence[int]) -> ArrowSchema:
-        """The types to decode to. Text that is stored as a dictionary stays one, but each row group has its own."""
+        """The types to decode to. Text that all these row groups store as a dictionary stays one."""
         footer = self._footer
 
         def field_of(position: int) -> Field:
@@ -150,11 +154,10 @@ class ParquetSource(ArrowSource):
                 return field.with_type(compact_type(dtype_of(field)))
             if field.type not in _TEXT:
                 return field
-            if len(groups) == 1 and footer.height_of(groups) >= _MIN_DICTIONARY_ROWS:
-                (chunk,) = footer.chunks(groups[0], [position])
-                if chunk.unpacked < 3 * chunk.values:  # Without a dictionary, a value takes four bytes and its text.
-                    return field.with_type(TEXT_DICTIONARY)
-            return field.with_type(ArrowType.string())
+            chunks = [chunk for group in groups for chunk in footer.chunks(group, [position])]
+            # Without a dictionary, a value takes four bytes and its text.
+            is_dictionary = chunks and all(chunk.unpacked < 3 * chunk.values for chunk in chunks)
+            return field.with_type(TEXT_DICTIONARY if is_dictionary else ArrowType.string())
 
         return ArrowSchema(list(map(field_of, positions)))
 
@@ -193,15 +196,18 @@ def scan_files(
         yield key, source._batches(positions, run, result)
 
 
-def _decode_excerpt(excerpt: Excerpt, height: int, size: int, content: bytearray) -> _Decoded:
+def _batch_rows(height: int, size: int) -> int:
+    """Equal batches, so that the last is not tiny."""
+    return height // (1 + max(2 * height // (3 * _ROW_GROUP), size // _BATCH_BYTES)) + 1
+
+
+def _decode_excerpt(excerpt: Excerpt, height: int, rows: int, content: bytearray) -> _Decoded:
     """It gives up on dictionaries whose values, once repeated, may not fit in memory."""
     if any(long_entry_bytes(bytes(content[at : at + PAGE_HEADER_BYTES])) for at in excerpt.text_pages):
         return None
     content += excerpt.ending
-    # Equal batches, so that the last is not tiny.
-    count = 1 + max(2 * height // (3 * _ROW_GROUP), size // _BATCH_BYTES)
     batches, held = [], 0
-    for batch in _counted(read_parquet(content, batch_size=height // count + 1), height):
+    for batch in _counted(read_parquet(content, batch_size=rows), height):
         batches.append(batch)
         if (held := held + batch.nbytes) > 2 * _MAX_JOB_BYTES:
             return None

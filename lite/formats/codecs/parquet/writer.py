@@ -12,7 +12,7 @@ from lite.plan.relations import Plan
 from lite.runtime.patches.arro3 import as_reader
 
 _CODECS = {"zstd": "zstd(1)", "gzip": "gzip(6)", "brotli": "brotli(4)", "lz4": "lz4_raw"}
-_SAMPLE_ROWS = 8192
+_SAMPLE_ROWS = 4096
 _PLAIN_TYPES = (ArrowType.string(), ArrowType.int32(), ArrowType.int64(), ArrowType.float64())
 
 
@@ -31,6 +31,7 @@ def write_batches(batches: Iterable[RecordBatch], file: IO[bytes], compression: 
             file,
             compression=_CODECS.get(compression, compression),
             max_row_group_size=4 * 122_880,
+            write_batch_size=8192,
             column_dictionary_enabled=dictionaries,
         )
 
@@ -38,7 +39,7 @@ def write_batches(batches: Iterable[RecordBatch], file: IO[bytes], compression: 
 def _repeats(sample: ChunkedArray) -> bool:
     """A dictionary of values that hardly repeat takes long to make, and makes the file larger."""
     values = sample.cast(ArrowType.int64()) if ArrowType.is_timestamp(sample.type) else sample
-    return values.type not in _PLAIN_TYPES or len(set(values.to_pylist())) < 0.95 * len(values)
+    return values.type not in _PLAIN_TYPES or len(set(values.to_pylist())) < 0.975 * len(values)
 
 
 def write_parquet(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOptions) -> Written:
