@@ -49,7 +49,8 @@ def _read_directly(path, decoded):
 def test_public_files_give_the_same_values(shared, decoded):
     counts = {path.stem: len(_read_directly(path, decoded)) for path in (shared / "corpus/parquet").glob("*.parquet")}
     assert counts["alltypes_plain"] and counts["byte_stream_split.zstd"] and counts["delta_encoding_optional_column"]
-    assert not counts["int96_from_spark"]
+    # The second has only the first form of statistics.
+    assert not counts["int96_from_spark"] and not counts["fixed_length_decimal"]
 
 
 @pytest.mark.parametrize("options", [{}, {"use_dictionary": False, "data_page_version": "2.0", "compression": "zstd"}])

@@ -159,7 +159,6 @@ CASES = [
         "first of each customer",
         {"columns": ["customer"]},
         f"select {_ALL} from orders where n in (select min(n) from orders group by customer) order by n",
-        reason="The SQL reads its table twice. The node reads its input once, since that may be a long chain.",
     ),
     Case(
         "window",
@@ -224,7 +223,7 @@ CASES = [
         {"start": "1", "end_column": "rate", "name": "copy"},
         "select rate, unnest(range(1, rate + 1)) from repeats",
         ("repeats",),
-        reason="It counts the rows first, to refuse a runaway size, and again for its notice.",
+        reason="It counts the rows first, to refuse a runaway size, and numbers the new ones to keep their order.",
     ),
     Case(
         "fill_gaps",

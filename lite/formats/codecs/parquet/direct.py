@@ -54,11 +54,8 @@ class DirectCells(SourceCells):
         database = self._engine.database
         try:
             declared = {row[0]: row[1] for row in rows_of(database.batches(f"DESCRIBE FROM {self._table}"))}
-            unsafe = rows_of(
-                database.batches(
-                    f"SELECT DISTINCT path_in_schema FROM parquet_metadata({self._path}) WHERE {_IS_UNSAFE}"
-                )
-            )
+            query = f"SELECT DISTINCT path_in_schema FROM parquet_metadata({self._path}) WHERE {_IS_UNSAFE}"
+            unsafe = rows_of(database.batches(query)) if self.source.may_be_deprecated else []
         except DatabaseError:
             return {}
         if list(declared) != list(self.schema) or _ROW_NUMBER in map(str.lower, declared):

@@ -19,7 +19,7 @@ from lite.runtime.contracts import Blob
 MAGIC = b"PAR1"
 PAGE_HEADER_BYTES = 64
 # Field numbers of parquet.thrift: FileMetaData, then SchemaElement, RowGroup, and on down to Statistics.
-_VERSION, _SCHEMA, _NUM_ROWS, _ROW_GROUPS, _KEY_VALUES, _CREATED_BY = 1, 2, 3, 4, 5, 6
+_VERSION, _SCHEMA, _NUM_ROWS, _ROW_GROUPS, _KEY_VALUES, _CREATED_BY, _COLUMN_ORDERS = 1, 2, 3, 4, 5, 6, 7
 _TYPE, _NAME, _NUM_CHILDREN, _FIELD_ID, _LOGICAL_TYPE = 1, 4, 5, 9, 10
 _STRING, _TIMESTAMP, _UNIT = 1, 8, 2
 _TICKS_BY_UNIT = {1: 10**3, 2: 10**6, 3: 10**9}
@@ -102,6 +102,11 @@ class Footer:
 
     def arrow_schema(self) -> ArrowSchema:
         return read_parquet(MAGIC + self._raw).schema
+
+    @property
+    def may_be_deprecated(self) -> bool:
+        """Whether it may use INT96 or the first form of statistics. Column orders came with the second form."""
+        return _COLUMN_ORDERS not in self._fields or any(column.has_int96 for column in self.columns)
 
     def is_integer(self, position: int) -> bool:
         """Whether a flat column is stored as integers of 32 or 64 bits, whatever they stand for."""

@@ -76,6 +76,10 @@ class ParquetSource(ArrowSource):
         return self._footer.names_by_id
 
     @property
+    def may_be_deprecated(self) -> bool:
+        return self._footer.may_be_deprecated
+
+    @property
     def can_skip_parts(self) -> bool:
         return len(self._footer.group_heights) > 1
 
