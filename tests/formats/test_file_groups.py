@@ -71,6 +71,9 @@ def invented_file(r, names, separator, oddness):
     for row in (r.choice(rows), rows[0], rows[-1], rows[-1], rows[len(rows) * 19 // 20]):
         if happens():
             row[r.randrange(len(row))] = r.choice(ODD_CELLS)
+    if happens():
+        heading = r.choice(["{}", "({})", "202{}", "{}0%", "---"])
+        rows[0] = [heading.format(column + 1) for column in range(len(names))]
     quotes_all = happens()
 
     def quoted(cell):
@@ -128,6 +131,24 @@ def test_a_group_gives_what_its_files_give_one_by_one(tmp_path_factory, seed):
             patch.setattr(groups, "MIN_FILES", min_files)
             found.append(outcome_of(folder, options | ({"cursor": folder.name} if has_cursor else {})))
         found[-1] = repr(found[-1]).replace(folder.name, "the folder")
+    assert found[0] == found[1]
+
+
+@pytest.mark.parametrize(
+    ("plain", "odd"),
+    [
+        ("1,5,2026-01-02\n2,6,2026-01-03\n", "{}3,7,balance\n"),
+        ("4,50,6\n7,80,9\n", "(1),(2),(3)\n{}"),
+        ("4,50,6\n7,80,9\n", "2024,2025,2026\n{}"),
+    ],
+)
+def test_an_odd_row_is_treated_as_if_its_file_were_alone(file, monkeypatch, plain, odd):
+    found = []
+    for name, min_files in (("grouped", 2), ("single", 10**9)):
+        file(f"a,b,c\n{plain}", f"{name}/1.csv")
+        folder = file(f"a,b,c\n{odd.format(plain)}", f"{name}/2.csv").parent
+        monkeypatch.setattr(groups, "MIN_FILES", min_files)
+        found.append(repr(outcome_of(folder, {})).replace(str(folder), ""))
     assert found[0] == found[1]
 
 

@@ -88,7 +88,7 @@ def unit_of(values: Sequence[str]) -> str | None:
 
 def sign_settings(values: Sequence[str]) -> dict[str, str]:
     """If the values have marks for debit and credit, a label for each meaning that they may have, and its setting."""
-    words = {word.lower() for value in values for word in re.findall("[A-Za-z]+", value)}
+    words = set(map(str.lower, re.findall("[A-Za-z]+", " ".join(values))))
     for debit, credit in _MARK_PAIRS:
         seen = [mark for mark in (debit, credit) if mark.lower() in words]
         # One letter alone is more likely a unit or part of a code.

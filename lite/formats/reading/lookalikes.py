@@ -1,7 +1,7 @@
 """Opens a small CSV file without searching for its dialect and layout, where the search could find only one thing.
 
 That is so if an earlier file with the same first line was a plain table, and no row of this one could be taken for a
-title, a note or a total. Any other file is opened as usual. Rows are judged by their shape, which has a zero for each
+title, a note or a total. Any other file is opened as usual. Rows are judged by their shape, which has a 5 for each
 digit, so that one verdict serves many of them.
 """
 
@@ -9,6 +9,7 @@ import io
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 from typing import IO, NamedTuple
 
 from lite.engine.core import Engine
@@ -22,12 +23,14 @@ from lite.formats.files.compression import SUFFIXES
 from lite.formats.files.detect import named_format
 from lite.formats.inference.candidates import format_hints_of
 from lite.formats.inference.footer import has_total_label
-from lite.formats.layout.rows import EMPTY, FIRST_ROWS, MISSING, TEXT, Row, is_rule
+from lite.formats.layout.rows import EMPTY, FIRST_ROWS, MISSING, TEXT, YEAR, Profile, Row, is_rule
 from lite.formats.options import ReadOptions
 from lite.formats.reading.single_file import open_cells
 from lite.runtime.contracts import read_bytes
 
-_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+# Zeros would not do, since 0000-00-00 stands for a missing date.
+_FIVES = bytes.maketrans(b"0123456789", b"5" * 10)
+_NO_COLUMNS = Profile([])
 _LAYOUT_SETTINGS = (
     "layout",
     "has_header",
@@ -123,10 +126,14 @@ class Lookalikes:
         rows = regular_rows(header, body, syntax)
         if rows is None or rows.height >= FIRST_ROWS or (quote and "\\" + quote in header + body):
             return None
-        shapes = [_shape(line, separator, quote) for line in body.encode().translate(_ZEROS).split(b"\n")[:-1]]
+        shapes = [_shape(line, separator, quote) for line in body.encode().translate(_FIVES).split(b"\n")[:-1]]
         if None in shapes or not _is_plain_table(frozenset(shape.kinds for shape in shapes if shape)):
             return None
         cells = LookalikeCells(self._engine, name, model, rows)
+        if _may_be_header(
+            [Row(index, row) for index, row in enumerate(islice(zip(*cells.samples.values(), strict=True), 2))]
+        ):
+            return None
         first_cells = {cell for shape in shapes[:30] if shape for cell in shape.cells}
         cells.format_hints = format_hints_of(first_cells, has_ambiguous_points=separator == ";")
         return cells
@@ -141,12 +148,19 @@ def _is_plain_header(line: str, names: list[str], syntax: RowSyntax) -> bool:
     return row.cells == names and set(row.kinds) == {TEXT} and not (has_rival or row.is_labelled or "<" in line)
 
 
+def _may_be_header(rows: Sequence[Row]) -> bool:
+    """Whether the first of two rows counts the columns, or has years above other numbers. A shape does not show that."""
+    first, second = rows[0], rows[-1]
+    has_years = YEAR in first.kinds and any(a == YEAR != b for a, b in zip(first.kinds, second.kinds, strict=True))
+    return has_years or _NO_COLUMNS.numbers_columns(first)
+
+
 @lru_cache(4096)
 def _shape(line: bytes, separator: str, quote: str) -> Row | None:
     """None for a row that might be a note or a total."""
     row = Row(0, next(Dialect(separator, quote).reader([line.decode()])))
     may_be_note = EMPTY in row.kinds and (row.is_labelled or row.has_note_word or has_total_label([row.label]))
-    return None if may_be_note or has_total_label(row.cells) or is_rule("".join(row.filled)) else row
+    return None if may_be_note or has_total_label(row.cells) or any(map(is_rule, row.filled)) else row
 
 
 @lru_cache(256)
