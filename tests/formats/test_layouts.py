@@ -256,6 +256,15 @@ def test_units_under_the_header_are_asked_about_before_the_types(save):
     assert read(path, **rule) == read(save(*TABLE), **rule) == (HEADER, ROWS)
 
 
+@pytest.mark.parametrize(
+    "labels", [[["Report", "Sales"], ["Region", "North"]], [["Account", "12345678"], ["Name", "J Smith"]]]
+)
+def test_labels_above_a_table_of_two_columns_are_one_click_away(save, labels):
+    header, rows = ["Date", "Units"], [[f"2026-01-0{day}", str(day * day)] for day in range(1, 6)]
+    for names, body in [(header, rows), (["Item", "Units"], [["ABCDE"[at], row[1]] for at, row in enumerate(rows)])]:
+        assert clicked(save(*labels, names, *body), "The header is row 3") == (names, body)
+
+
 def test_a_row_of_units_may_have_placeholders(save):
     assert clicked(save(HEADER, ["", "", "$", "-"], *ROWS), "Leave it out") == (HEADER, ROWS)
 

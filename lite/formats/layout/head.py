@@ -197,6 +197,11 @@ def _can_join(header: Sequence[Row], profile: Profile) -> bool:
     return len(last.filled) > 1 and bool(is_names) and (not profile.values(last) or is_under_merged)
 
 
+def may_be_labels(rows: Sequence[Row], profile: Profile) -> bool:
+    """Labels with their values are as wide as a table of two columns, so the last such row may be its header."""
+    return len(profile.used) == 2 and all(len(row.filled) == 2 for row in rows)
+
+
 def describing_rows(rows: Sequence[Row], profile: Profile) -> int:
     """How many of the rows under a header have text in every column of numbers or dates, as units and descriptions do."""
 
@@ -205,6 +210,7 @@ def describing_rows(rows: Sequence[Row], profile: Profile) -> int:
             return True
         texts = [row.cells[column].strip() for column in profile.misfits(row)]
         is_wordy = len(texts) > 1 or row.kinds[:1] == EMPTY or any(re.search(r"[ (\[{/%]", text) for text in texts)
+        is_wordy = is_wordy or (may_be_labels(rows[:2], profile) and all(map(profile.misfits, rows[:2])))
         is_heading = len(row.filled) == 1 and row.kinds[0] != EMPTY
         return bool(texts) and is_wordy and not is_heading and not {NUMBER, DATE} & set(row.kinds)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -10,7 +11,7 @@ from lite.errors import FileError
 from lite.formats.codecs.excel.ranges import Area
 from lite.formats.layout.anchors import anchor_for, has_names, header_anchor
 from lite.formats.layout.foot import signs_of_note
-from lite.formats.layout.head import Head, may_be_heading
+from lite.formats.layout.head import Head, may_be_heading, may_be_labels
 from lite.formats.layout.rows import DATE, TEXT, YEAR, Profile, Row, Sample
 from lite.formats.layout.tables import Table, titles_of
 from lite.formats.options import ReadOptions
@@ -98,18 +99,21 @@ def side_by_side(sample: Sample, options: ReadOptions, tables: Sequence[Table]) 
     return Notice(text, "warning", tuple(_table_choices(sample, options, tables)))
 
 
+def _header_at(options: ReadOptions, row: Row, height: int) -> Choice:
+    anchored = changed(options, header=header_anchor(row), header_rows=height)
+    return Choice(f"The header is row {row.index + 1}", ("layout",), anchored)
+
+
 def which_header(sample: Sample, options: ReadOptions, table: Table) -> FileError:
     def choice(head: Head) -> Choice:
-        row = table.rows[head.top]
-        if not head.height:
-            return _as_data(options)
-        anchored = changed(options, header=header_anchor(row), header_rows=head.height)
-        return Choice(f"The header is row {row.index + 1}", ("layout",), anchored)
+        return _header_at(options, table.rows[head.top], head.height) if head.height else _as_data(options)
 
     upper, lower = sorted([table.head, table.rival or table.head])
+    below = list(takewhile(table.profile.misfits, table.rows[lower.end :]))
+    last = [_header_at(options, below[-1], 1)] if below and may_be_labels(below, table.profile) else []
     return FileError(
         f"{sample.name}: {table.rows[upper.top]} may be a title, or a header that leaves columns unnamed. Which row is the header?",
-        choices=[choice(upper), choice(lower)],
+        choices=[choice(upper), choice(lower), *last],
     )
 
 
@@ -164,6 +168,7 @@ def _has_codes(header: Row, table: Table) -> bool:
 def under_header(options: ReadOptions, table: Table, rows: Sequence[Row]) -> Notice:
     them = "it" if len(rows) == 1 else "them"
     choices = (
+        *[_header_at(options, rows[-1], 1)] * may_be_labels(rows, table.profile),
         Choice(f"Leave {them} out", ("layout",), changed(options, under_header=len(rows))),
         Choice(f"Add {them} to the names", ("layout",), changed(options, header_rows=table.head.height + len(rows))),
         Choice(f"Keep {them} as data", ("layout",), changed(options, under_header=0)),
