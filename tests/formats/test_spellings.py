@@ -179,6 +179,12 @@ def test_an_encoding_is_detected(file, word, encoding):
     assert columns(lite.read(file(f"v,n\n{word},1\n".encode(encoding))))["v"] == [word]
 
 
+@pytest.mark.parametrize("sign", "£€")
+def test_a_currency_sign_alone_is_read_as_western(file, sign):
+    text = f"Date,Item,Amount\n01/13/2026,Tea,{sign}5.20\n01/14/2026,Bus,{sign}7.10\n"
+    assert columns(lite.read(file(text.encode("cp1252"))))["Amount"] == [f"{sign}5.20", f"{sign}7.10"]
+
+
 @pytest.mark.parametrize(
     ("word", "encoding"),
     [

@@ -76,6 +76,7 @@ def encoding_of(file: File, sample: bytes, chosen: str | None = None) -> Encodin
 def _encoding_question(sample: bytes, best: str, others: list[str]) -> Notice:
     """Shows the text in each encoding that reads the sample, and reads it differently."""
     lines = sample.splitlines()[:-1] if len(sample) == _SAMPLE_BYTES else sample.splitlines()
+    lines = [line for line in lines if not line.isascii()]
     is_partly_utf8 = sum(is_utf8(line + b"\n") for line in lines) * 4 >= len(lines)
     readings: dict[str, str] = {}
     for name in [best, *[MIXED] * is_partly_utf8, *others]:
@@ -95,10 +96,12 @@ def _non_ascii_part(text: str) -> str:
 
 
 def _non_ascii_sample(sample: bytes) -> bytes:
-    """Lines of plain ASCII say nothing of the encoding, and would drown the others."""
+    """The header, which shows the language, and the lines that are not ASCII. The other lines would drown those."""
     if b"\0" in sample or sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return sample[:_SAMPLE_BYTES]
-    return b"\n".join(line for line in sample.split(b"\n") if not line.isascii())[:_SAMPLE_BYTES]
+    first, *others = sample.split(b"\n")
+    header = first[:200] if first.isascii() else first
+    return b"\n".join([header, *(line for line in others if not line.isascii())])[:_SAMPLE_BYTES]
 
 
 def is_utf8(sample: bytes) -> bool:
