@@ -67,7 +67,7 @@ def _csv_match(contest: Contest, shape: str, size: int, path: Path) -> None:
         "arquero": lambda: timed("arquero", steps=[{"least": _QUANTITY_THRESHOLD, "key": "region", "joins": False}]),
     }
     work = f"{shape.capitalize()}, {size_of(data.height, path)}"
-    goals = [Goal(work, "checked", 2), Goal(work, "sampled", 0.7)]
+    goals = [Goal(work, "checked", 2), Goal(work, "sampled", 0.8)]
     goals += [Goal(work, "arquero", 4)] * (size <= _MAX_ARQUERO_ROWS)
     goals += [Goal(f"{work}, after an edit", "sampled", 3, step=1)] * (len(functions) > 1)
     contest.match(turns, [partial(_by_polars, path, function) for function in functions], goals)

@@ -9,7 +9,8 @@ import { report } from "./progress";
 type Call = Extract<ToWorker, { type: "call" }>;
 
 const IDLE_MS = 100;
-const LONG_IDLE_MS = 300;
+// Writing the parse cache would slow a series of edits, so it waits for a pause.
+const PAUSE_MS = 1200;
 
 export class Calls {
   private readonly rpc: PyProxy;
@@ -64,6 +65,6 @@ export class Calls {
     const step = () => {
       if (this.rpc.work_while_idle()) this.idleTimer = setTimeout(step);
     };
-    this.idleTimer = setTimeout(step, LONG_IDLE_MS);
+    this.idleTimer = setTimeout(step, PAUSE_MS);
   }
 }
