@@ -9,7 +9,6 @@ import io
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import islice
 from typing import IO, NamedTuple
 
 from lite.engine.core import Engine
@@ -23,7 +22,7 @@ from lite.formats.files.compression import SUFFIXES
 from lite.formats.files.detect import named_format
 from lite.formats.inference.candidates import format_hints_of
 from lite.formats.inference.footer import has_total_label
-from lite.formats.layout.rows import EMPTY, FIRST_ROWS, MISSING, TEXT, YEAR, Profile, Row, is_rule
+from lite.formats.layout.rows import EMPTY, FIRST_ROWS, MISSING, TEXT, Profile, Row, is_rule
 from lite.formats.options import ReadOptions
 from lite.formats.reading.single_file import open_cells
 from lite.runtime.contracts import read_bytes
@@ -130,9 +129,8 @@ class Lookalikes:
         if None in shapes or not _is_plain_table(frozenset(shape.kinds for shape in shapes if shape)):
             return None
         cells = LookalikeCells(self._engine, name, model, rows)
-        if _may_be_header(
-            [Row(index, row) for index, row in enumerate(islice(zip(*cells.samples.values(), strict=True), 2))]
-        ):
+        # Only its real digits show that a first row counts the columns.
+        if _NO_COLUMNS.numbers_columns(Row(0, [sample[0] for sample in cells.samples.values()])):
             return None
         first_cells = {cell for shape in shapes[:30] if shape for cell in shape.cells}
         cells.format_hints = format_hints_of(first_cells, has_ambiguous_points=separator == ";")
@@ -146,13 +144,6 @@ def _is_plain_header(line: str, names: list[str], syntax: RowSyntax) -> bool:
         any(each in line for each in LIKELY_SEPARATORS if each != syntax.separator) or f"{syntax.separator} " in line
     )
     return row.cells == names and set(row.kinds) == {TEXT} and not (has_rival or row.is_labelled or "<" in line)
-
-
-def _may_be_header(rows: Sequence[Row]) -> bool:
-    """Whether the first of two rows counts the columns, or has years above other numbers. A shape does not show that."""
-    first, second = rows[0], rows[-1]
-    has_years = YEAR in first.kinds and any(a == YEAR != b for a, b in zip(first.kinds, second.kinds, strict=True))
-    return has_years or _NO_COLUMNS.numbers_columns(first)
 
 
 @lru_cache(4096)
