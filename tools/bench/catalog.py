@@ -109,10 +109,12 @@ def measure_opening(stage: Stage, appends: int, rounds: int, seed: int) -> None:
             *(managing(name, "import", path=path.name) for name, path in tables.items()),
             *map(opening, tables),
             managing("appended", "optimize"),
+            # The first call after a commit also brings the catalog's new index to the worker.
+            opening("warm"),
             opening("appended"),
         ]
         results = [stage.time("lite", [whole, appended], steps) for _ in range(rounds)]
-    openings = [[each[step] for each in results] for step in (-4, -3, -1)]
+    openings = [[each[step] for each in results] for step in (-5, -4, -1)]
     assert all(list(map(int, each.rows[0])) == expected for timed in openings for each in timed), openings
     once, often, optimized = (median(each.seconds for each in timed) for timed in openings)
     print()
