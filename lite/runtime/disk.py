@@ -24,16 +24,52 @@ class DiskBlob:
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self.size = path.stat().st_size
-        self.identity = self._identify()
+        self.identity = self._expected = self._identify()
+        self._name = path.name
 
     def _identify(self) -> str:
         status = self.path.stat()
         return f"{self.path}:{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
 
     def open(self) -> IO[bytes]:
-        if not self.path.exists() or self._identify() != self.identity:
-            raise FileError(f"{self.path.name} was changed or moved after it was opened. Read it again.")
+        if not self.path.exists() or self._identify() != self._expected:
+            raise FileError(f"{self._name} was changed or moved after it was opened. Read it again.")
         return self.path.open("rb")
+
+    def move_to(self, path: Path) -> None:
+        """From now on the content is read from a hard link or a copy at `path`."""
+        with self.open() as original:
+            draft = path.with_name(uuid4().hex)
+            try:
+                try:
+                    os.link(self.path.resolve(), draft)
+                except OSError:
+                    with draft.open("wb") as copy:
+                        shutil.copyfileobj(original, copy, 1 << 22)
+                draft.replace(path)
+            finally:
+                discard(draft)
+        self.path = path
+        self._expected = self._identify()
+
+
+# Blobs whose rows are never cached, each with the temporary path that takes its content if we replace its file.
+kept_blobs: weakref.WeakKeyDictionary[DiskBlob, Path] = weakref.WeakKeyDictionary()
+_MAX_KEPT_BYTES = 4 << 30
+
+
+def _keep_content(target: Path) -> None:
+    """Lets frames go on reading a file that is about to be replaced. As in a cache, the oldest give way."""
+    total = 0
+    for blob, spare in reversed(list(kept_blobs.items())):
+        if blob.path.resolve() == target:
+            # A blob that cannot be kept says that it has changed, if it is read again.
+            with suppress(OSError, FileError):
+                blob.move_to(spare)
+        if blob.path == spare:
+            if total and total + blob.size > _MAX_KEPT_BYTES:
+                discard(kept_blobs.pop(blob))
+            total += blob.size
 
 
 @contextmanager
@@ -197,6 +233,8 @@ class DiskFiles:
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
             _write_durably(draft, blob, target)
+            if target.exists():
+                _keep_content(target)
             draft.replace(target) if replaces else _publish(draft, target)
         except FileExistsError:
             raise FileError(f"Another writer made {path} first, so this write was not committed.") from None

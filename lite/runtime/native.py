@@ -21,6 +21,7 @@ from lite.runtime.disk import (
     DiskSpool,
     FolderStore,
     discard,
+    kept_blobs,
     temporary_failure,
     temporary_file_errors,
 )
@@ -93,6 +94,12 @@ class NativeDatabase:
                 shutil.copyfileobj(original, copy, 1 << 22)
         return str(link)
 
+    def mount_and_keep(self, blob: Blob) -> str:
+        assert isinstance(blob, DiskBlob)
+        if blob not in kept_blobs:
+            kept_blobs[blob] = Path(self.mount(blob))
+        return str(kept_blobs[blob])
+
     def draft(self, blob: Blob) -> Draft:
         copy = DiskSpool(self._mounts)
         with blob.open() as original:
@@ -128,5 +135,5 @@ def native_runtime() -> Runtime:
         files=DiskFiles(),
         spool=lambda: DiskSpool(database.folder),
         cache_bytes=4 << 30,
-        reads_parquet=True,
+        mount_parquet=database.mount_and_keep,
     )

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import math
+import os
 import random
 from decimal import Decimal
 
@@ -15,6 +16,7 @@ from lite import errors
 from lite.formats.codecs.parquet import direct
 from lite.formats.codecs.parquet.reader import ParquetSource
 from lite.formats.common import File
+from lite.runtime import disk
 from lite.runtime.disk import DiskBlob
 from tests.support.oracles import assert_same, table
 from tests.support.samples import every_type
@@ -121,3 +123,31 @@ def test_a_replaced_file_is_not_read_with_its_old_columns(tmp_path):
     pl.DataFrame({"n": [1.5, 2.5]}).write_parquet(path)
     with pytest.raises(errors.FileError, match="was changed or moved"):
         frame.rows()
+
+
+@pytest.mark.parametrize("can_link", [True, False])
+def test_a_frame_outlasts_our_own_write_to_its_file(tmp_path, monkeypatch, can_link):
+    def refuse(*_):
+        raise OSError("Invalid cross-device link")
+
+    if not can_link:
+        monkeypatch.setattr(os, "link", refuse)
+    pl.DataFrame({"n": [1, 2, 3], "items": [[4], [5], [6]]}).write_parquet(path := tmp_path / "data.parquet")
+    first = lite.read_parquet(path)
+    first.head(2).write_parquet(path)
+    second = lite.read_parquet(path)
+    second.head(1).write_parquet(path)
+    assert (first.height, second.height, lite.read_parquet(path).height) == (3, 2, 1)
+    assert first.select(lite.col("n").sum()).rows() == [(6,)]
+    assert first.rows() == [(1, [4]), (2, [5]), (3, [6])]
+    assert os.listdir(tmp_path) == ["data.parquet"]
+
+
+def test_the_oldest_replaced_content_gives_way(tmp_path, monkeypatch):
+    monkeypatch.setattr(disk, "_MAX_KEPT_BYTES", 1)
+    pl.DataFrame({"n": [1, 2, 3]}).write_parquet(path := tmp_path / "data.parquet")
+    (first := lite.read_parquet(path)).head(2).write_parquet(path)
+    (second := lite.read_parquet(path)).head(1).write_parquet(path)
+    assert second.rows() == [(1,), (2,)]
+    with pytest.raises(errors.FileError, match="data.parquet was changed or moved"):
+        first.rows()

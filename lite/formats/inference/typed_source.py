@@ -204,7 +204,7 @@ class TypedSource(Source):
         checks_rows = self._needs_all_rows or self._required or self._columns or self._nested
         size = self.estimate_bytes(list(self.schema))
         # Where DuckDB reads the file itself, it also skips row groups itself.
-        is_large = size > MIN_SKIPPING_BYTES and not self._engine.runtime.reads_parquet
+        is_large = size > MIN_SKIPPING_BYTES and not self._engine.runtime.mount_parquet
         return not checks_rows and (is_large or size > self._engine.cache.budget)
 
     def select_parts(self, predicate: Predicate) -> Parts:

@@ -42,7 +42,8 @@ class DirectCells(SourceCells):
 
     @cached_property
     def _path(self) -> str:
-        return string(self._engine.database.mount(self._blob))
+        assert self._engine.runtime.mount_parquet
+        return string(self._engine.runtime.mount_parquet(self._blob))
 
     @property
     def _table(self) -> str:
@@ -100,5 +101,5 @@ def _value(column: str, dtype: DataType, declared: str) -> str | None:
 
 
 def open_parquet(engine: Engine, file: File) -> SourceCells:
-    is_direct = engine.runtime.reads_parquet and file.blob.size >= MIN_BYTES
+    is_direct = engine.runtime.mount_parquet and file.blob.size >= MIN_BYTES
     return DirectCells(engine, file) if is_direct else SourceCells(engine, ParquetSource(file, engine.runtime.pool))
