@@ -10,6 +10,7 @@ from lite.api.expressions.functions import when
 from lite.dtypes import Float64, Int64, String
 from lite.formula.functions.base import UNREADABLE, Function, constant
 from lite.formula.functions.date_formats import date_reader, to_time
+from lite.formula.functions.durations import format_seconds, to_seconds
 from lite.formula.functions.number_formats import ANY_TEXT, format_number, number_reader, ordinal
 from lite.formula.functions.numbers import round_as_written
 
@@ -54,6 +55,12 @@ FUNCTIONS = {
         to_time,
         UNREADABLE,
     ),
+    "to_seconds": Function(
+        f'The seconds in a length of time such as "25:30:05". For "58:10", give the form "m:s" or "h:m". {_IS_COUNTED}',
+        to_seconds,
+        UNREADABLE,
+    ),
+    "format_seconds": Function('Text such as "25:30:05", to the nearest second.', format_seconds),
     "parse_number": Function(
         'The one number in a text such as "£1,200.50", "(3)", "24 cm" or "95%", which gives 0.95.'
         " Anything else is null, and is counted in a notice.",

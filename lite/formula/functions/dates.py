@@ -19,6 +19,7 @@ _NO_SUCH_DATE, _NO_SUCH_TIME = (
 _NANOSECONDS_IN_DAY = 86_400 * 10**9
 # The first of January 1970 was a Thursday, so a Monday lies this many days before it.
 _DAYS_SINCE_MONDAY = 3
+_WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 
 
 def _date_part(name: str) -> Callable[[Expr], Expr]:
@@ -106,6 +107,26 @@ def _start_of(length: str) -> Callable[[Expr], Expr]:
     return lambda date: as_temporal(date).dt.truncate(length)
 
 
+def _days_into_week(date: Expr, first_day: Any) -> Expr:
+    if (name := constant(first_day, str).title()) not in _WEEKDAYS:
+        raise FormulaError(f'"{name}" is not a day of the week. Write one like "Sunday".')
+    return (as_int64(date.dt.weekday()) - 1 - _WEEKDAYS.index(name)) % 7
+
+
+def _start_of_week(date: Expr, first_day: Any = None) -> Expr:
+    date = as_temporal(date)
+    if first_day is None:
+        return date.dt.truncate("1w")
+    return call("dt.add_calendar", date, -_days_into_week(date, first_day), months=0, days=1).dt.truncate("1d")
+
+
+def _week(date: Expr, first_day: Any = None) -> Expr:
+    date = as_temporal(date)
+    if first_day is None:
+        return as_int64(date.dt.week())
+    return (as_int64(date.dt.ordinal_day()) - _days_into_week(date, first_day) + 12) // 7
+
+
 _weekday = Function("Monday is 1 and Sunday is 7.", _date_part("weekday"))
 
 FUNCTIONS = {
@@ -124,7 +145,9 @@ FUNCTIONS = {
         name: Function(f"The {name}, as a number.", _date_part(name))
         for name in ("year", "quarter", "month", "day", "hour", "minute", "second")
     },
-    "week": Function("The ISO week.", _date_part("week")),
+    "week": Function(
+        'The ISO week. With a first day such as "Sunday", week 1 is the one with the first of January.', _week
+    ),
     "iso_year": Function("The year that the ISO week belongs to.", _date_part("iso_year")),
     "month_name": Function("In English, such as March.", lambda date: as_temporal(date).dt.to_string("%B")),
     "weekday_name": Function("In English, such as Friday.", lambda date: as_temporal(date).dt.to_string("%A")),
@@ -159,7 +182,7 @@ FUNCTIONS = {
         'Rounds to the nearest length, such as "1s" or "15m". A half goes up.',
         lambda date, every: as_temporal(date).dt.round(constant(every, str)),
     ),
-    "start_of_week": Function("The week's Monday.", _start_of("1w")),
+    "start_of_week": Function("""The week's Monday, or another first day such as "Sunday".""", _start_of_week),
     "start_of_quarter": Function("The quarter's first day.", _start_of("1q")),
     "start_of_year": Function("The year's first day.", _start_of("1y")),
     "start_of_month": Function("The month's first day.", lambda date: as_temporal(date).dt.month_start()),

@@ -42,7 +42,7 @@ HINTS = {
     "replace": "A spreadsheet's REPLACE goes by position, but this replaces text, as SUBSTITUTE does. For a position, join left and mid.",
     "substitute": "It replaces every occurrence. To replace only one, join text_before and text_after.",
     "weekday": "Monday is always 1 here, as in a spreadsheet's WEEKDAY(date, 2).",
-    "weeknum": "A spreadsheet's WEEKNUM starts at 1 January, with weeks from Sunday. Use week(date) for the ISO week.",
+    "weeknum": 'Use week(date, "Sunday") for the weeks of a spreadsheet, or week(date) for the ISO week.',
     "yearfrac": "A spreadsheet's YEARFRAC has months of 30 days. Use date_diff_years, or divide date_diff_days.",
     "datevalue": """A spreadsheet's DATEVALUE guesses the format. Use to_date(text, "%d/%m/%Y").""",
     "timevalue": "A spreadsheet's TIMEVALUE gives a fraction of a day. Use to_time(text) for a time.",
