@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from lite.errors import FlowError, LimitError
 from lite.nodes.base import MAIN
@@ -45,6 +46,12 @@ class FlowNode(_Part):
     @property
     def ports(self) -> list[Port | None]:
         return [Port(node=each) if isinstance(each, str) else each for each in self.inputs]
+
+    def without_seen_values(self) -> "FlowNode":
+        """A guess at the data can be tested against these hashes, so they are passed on only if the step allows it."""
+        if self.type != "replace_values" or self.settings.get("share_seen") is True:
+            return self
+        return replace(self, settings={key: value for key, value in self.settings.items() if key != "seen"})
 
 
 class Parameter(_Part):

@@ -14,19 +14,12 @@ from lite.api.session import Run
 from lite.errors import LiteError
 from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.subflow import SAVED_IN_PAGE, read_subflow
-from lite.nodes.replace_values import ReplaceValues
 from lite.nodes.run_flow import RunFlow
 from lite.outside.credentials import conceal_flow_credentials
 
 _SAVED_PATH = re.compile(rf"{re.escape(SAVED_IN_PAGE)}[\w-]+")
 # The setting that names a cursor, by the type of node.
 _CURSOR_SETTINGS = {"read": "cursor", "read_catalog": "cursor", "kafka_source": "sync_name"}
-
-
-def _without_seen_values(node: FlowNode) -> FlowNode:
-    if node.type != ReplaceValues.declared.kind or node.settings.get("share_seen") is True:
-        return node
-    return replace(node, settings={key: value for key, value in node.settings.items() if key != "seen"})
 
 
 class _Bundle:
@@ -38,7 +31,7 @@ class _Bundle:
     def add(self, document: FlowDocument) -> FlowDocument:
         with self._run.nested(subflows={**self._run.subflows, **document.subflows}) as run:
             outer, self._run = self._run, run
-            nodes = [self._point_to_embedded(_without_seen_values(node)) for node in document.nodes]
+            nodes = [self._point_to_embedded(node.without_seen_values()) for node in document.nodes]
             self._run = outer
         return replace(document, nodes=nodes, subflows={})
 

@@ -8,6 +8,8 @@ from hypothesis import given, strategies as st
 
 import lite
 from lite.errors import CheckError, DataError, SettingsError
+from lite.flow.migration import parse_document
+from lite.flow.virtual import definition
 from lite.nodes.column_settings import rename_in_settings
 from lite.nodes.replace_values import ReplaceValues
 from lite.nodes.seen_values import MAX_SEEN
@@ -167,6 +169,8 @@ def test_hashes_of_the_values_are_exported_only_on_request(is_shared):
     outer = flow(("sub", "run_flow", {"path": ".flows/a"}), subflows={".flows/a": inner})
     for each in (inner, outer):
         assert (settings["seen"]["hashes"] in lite.open_flow(each).to_json()) == is_shared
+    virtual = definition(parse_document(inner), "r", "main", {}, "")
+    assert ("seen" in virtual.flow["nodes"][1]["settings"]) == is_shared
 
 
 def test_what_is_remembered_stays_small():
