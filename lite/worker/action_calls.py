@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from lite.flow.actions.effect import column_changes, missed_later
 from lite.flow.actions.joining import joined_settings
 from lite.flow.actions.steps import ActionName, NewStep, Rows, Target, step_for
 from lite.notices import Notice
-from lite.sql.relation import trace_column
 from lite.worker import messages as m
 from lite.worker.call_group import CallGroup
 
@@ -20,7 +20,7 @@ class ActionRequest(m.NodeRequest, kw_only=True):
 
 
 class StepEffect(Struct):
-    """`changed` are the input's columns that get other values or types. See `joined_settings` for `joined`."""
+    """See `ColumnChanges`, and `joined_settings` for `joined`."""
 
     added: list[str]
     changed: list[str]
@@ -42,19 +42,9 @@ class ActionCalls(CallGroup):
     def step_effect(self, request: m.NodeRequest) -> StepEffect:
         """What a step does to the columns of its first input. This needs no pass over the rows."""
         with self._table_at(request) as (runner, frame):
-            step, bind = runner.step(request.node), frame.engine.bind
-            given = (step.inputs[0] or frame).plan
-            before, after = bind(given).schema, bind(frame.plan).schema
-            origins = {name: trace_column(bind, frame.plan, name, [given]) for name in after}
-            copied = {old for each in origins.values() for plan, old in each if plan is given}
+            step = runner.step(request.node)
             return StepEffect(
-                added=[name for name in after if name not in before],
-                changed=[
-                    name
-                    for name, dtype in after.items()
-                    if name in before and (dtype != before[name] or origins[name] != [(given, name)])
-                ],
-                removed=[name for name in before if name not in after and name not in copied],
+                *column_changes(step, frame),
                 joined=joined_settings(runner.document, request.node),
                 detected=step.detected,
                 suggestions=step.suggestions,
@@ -65,4 +55,5 @@ class ActionCalls(CallGroup):
         with self._table_at(request) as (runner, frame):
             frame.engine.check(frame.plan)
             (step := runner.step(request.node)).compute_row_notices()
-            return StepChecked(step.notices)
+            removed = column_changes(step, frame).removed
+            return StepChecked([*missed_later(runner.document, request.node, removed), *step.notices])

@@ -268,6 +268,18 @@ def test_a_pivot_takes_the_numbers_and_leaves_no_value_out():
     assert grid.table(grid.step("pivot", "kind", "v"))[1] == [["a", "p,q"]]
 
 
+def test_a_later_step_that_uses_a_removed_column_is_named():
+    grid = Grid(PEOPLE)
+    later = [("next", "unique", {}, "1"), ("last", "formula", {"formulas": [{"name": "x", "formula": "[n]"}]}, "next")]
+    beside = ("beside", "sort", {"by": [{"column": "n"}]}, "0")
+
+    def told(step):
+        return [each["text"] for each in grid.call("check_step", [*grid.steps, step], [*later, beside])["notices"]]
+
+    assert told(grid.step("remove_columns", "n", "x")) == ['A later Formula step uses "n", which this removes.']
+    assert told(("select", {"columns": [{"name": "n", "rename": "count"}]})) == []
+
+
 def test_a_new_column_never_replaces_one():
     grid = Grid("select date '2026-05-17' as day, 1 as day_year")
     assert grid.table(grid.step("date_part", "day", option="year"))[1] == [["2026-05-17", "2026", "1"]]

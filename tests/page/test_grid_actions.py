@@ -59,6 +59,10 @@ def test_actions_are_previewed_and_then_become_steps(designer, file):
     expect(app.preview.locator('th[data-mark="new"] strong')).to_have_text(["item 1", "item 2"])
     assert app.barriers() == []
     apply(app)
+    keys.press("Control+z")
+    has_columns(app, "who", "item", "day", "amount")
+    app.click("Redo")
+    has_columns(app, "who", "item 1", "item 2", "day", "amount")
 
     heading(app, "item 2").click()
     heading(app, "who").click(modifiers=["Control"])

@@ -5,7 +5,7 @@ import { newId } from "../base/ids";
 import type { FlowDocument, FlowNode, NodeSpec, Port, Position } from "../generated/types";
 import { showBriefly } from "../ui/toasts";
 import { concealEdit } from "./credentials";
-import { addNode, emptyFlow, MAIN, nextId, nodesAndNotes, specOf, withPositions } from "./document";
+import { addNode, emptyFlow, MAIN, nextId, nodesAndNotes, portsOf, specOf, withPositions } from "./document";
 import { type Where, withStep } from "./insertion";
 import { assertAllowed, kindsAdded, reasonNotAllowed, useLimits } from "./limits";
 import { isSame } from "./merge";
@@ -90,16 +90,32 @@ function show(flow: FlowDocument, past: FlowDocument[], future: FlowDocument[]):
   useFlow.setState({ flow, past, future, selection, isTouched: true });
 }
 
+/** The one step that only `longer` has, and the step that it reads. */
+function extraStep(longer: FlowDocument, shorter: FlowDocument): { id?: string; input?: string } {
+  const [node, ...more] = longer.nodes.filter(({ id }) => !shorter.nodes.some((other) => other.id === id));
+  return node && more.length === 0 ? { id: node.id, input: portsOf(node).find(Boolean)?.node } : {};
+}
+
+/** If the selected step comes or goes, the selection moves along, so that its table stays in view. */
+function revisit(flow: FlowDocument, past: FlowDocument[], future: FlowDocument[]): void {
+  const { flow: left, selection } = useFlow.getState();
+  const [gone, back] = [extraStep(left, flow), extraStep(flow, left)];
+  const only = selection.length === 1 ? selection[0] : null;
+  const next = only === gone.id ? gone.input : only === back.input ? back.id : undefined;
+  show(flow, past, future);
+  if (next) select(next);
+}
+
 export function undo(): void {
   const { flow, past, future } = useFlow.getState();
   const previous = past.at(-1);
   endGesture();
-  if (previous && !isRefused()) show(previous, past.slice(0, -1), [flow, ...future]);
+  if (previous && !isRefused()) revisit(previous, past.slice(0, -1), [flow, ...future]);
 }
 
 export function redo(): void {
   const { flow, past, future } = useFlow.getState();
-  if (future[0] && !isRefused()) show(future[0], [...past, flow], future.slice(1));
+  if (future[0] && !isRefused()) revisit(future[0], [...past, flow], future.slice(1));
 }
 
 function open(id: string, flow: FlowDocument, isTouched: boolean): void {
