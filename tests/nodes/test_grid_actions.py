@@ -130,7 +130,9 @@ def test_every_action_takes_a_name_as_text():
     options |= {"clean": "upper", "split": "delimiter", "extract": "after", "date_part": "year", "bins": "edges"}
     options |= {"window": "cum_sum"}
     values = {"date_part": "current_localtimestamp()", "detect_types": "'31/01/2026'", "unnest": "[1]"}
-    values |= dict.fromkeys(["change_type", "round", "bins", "window"], "1.25") | {"fill_gaps": "range * 2"}
+    values |= dict.fromkeys(["change_type", "round", "bins", "window"], "1.25") | dict.fromkeys(
+        ["fill_gaps", "generate_rows"], "range * 2"
+    )
     for name in AWKWARD:
         quoted = name.replace('"', '""').replace("${", "$${")
         for action in get_args(ActionName):
@@ -278,6 +280,34 @@ def test_a_later_step_that_uses_a_removed_column_is_named():
 
     assert told(grid.step("remove_columns", "n", "x")) == ['A later Formula step uses "n", which this removes.']
     assert told(("select", {"columns": [{"name": "n", "rename": "count"}]})) == []
+
+
+@pytest.mark.parametrize(
+    ("values", "kind"),
+    [
+        (["1200.5", "-3"], "select"),
+        (["1,200.50", "-3"], "detect_types"),
+        (["$1,200.50", "-$3"], "detect_types"),
+        (["1.200,50 €", "-3,00 €"], "detect_types"),
+    ],
+)
+def test_a_change_of_type_reads_numbers_as_they_are_written(values, kind):
+    grid = texts(*values)
+    step = grid.step("change_type", "v", option="Float64")
+    assert (step[0], grid.column(step, "v")) == (kind, ["1200.5", "-3.0"])
+
+
+@pytest.mark.parametrize("values", [["€1.200"], ["1,200"], ["£1", "$2"]])
+def test_a_change_of_type_guesses_no_amount(values):
+    grid = texts(*values)
+    with pytest.raises(LiteError, match="does not fit|ambiguous"):
+        grid.table(grid.step("change_type", "v", option="Float64"))
+
+
+def test_rows_are_generated_between_two_columns_or_as_often_as_one_says():
+    grid = Grid("select date '2026-02-27' as a, date '2026-03-01' as b, unnest([0, 2]) as n")
+    assert grid.column(grid.step("generate_rows", "n"), "n") == ["2", "2"]
+    assert grid.column(grid.step("generate_rows", "b", "a"), "Date") == ["2026-02-27", "2026-02-28", "2026-03-01"] * 2
 
 
 def test_a_new_column_never_replaces_one():

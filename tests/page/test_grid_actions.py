@@ -136,6 +136,15 @@ def test_actions_go_into_the_middle_of_a_flow(designer):
     expect(app.node("last")).to_contain_text("[count] * 2")
     has_columns(app, "k", "day", "day_month_name", "count", "n_bin")
 
+    pick(app, heading(app, "count"), "Remove column")
+    expect(app.preview.get_by_role("form")).to_contain_text('A later Formula step uses "count"')
+    app.click("Cancel")
+    pick(app, heading(app, "count"), "Repeat each row this many times…")
+    apply(app)
+    app.add("Generate rows")
+    app.node("last").dispatch_event("click")
+    app.shows(550)
+
 
 def test_a_large_table_shows_a_slow_step_on_its_first_rows_and_then_on_all(designer):
     app = designer

@@ -17,12 +17,17 @@ _SAMPLE_ROWS, _SAMPLE_LENGTH = 500, 300
 _RANGES, _SAMPLE_NUMBERS = 6, 20_000
 # Where several are equally common, a mark that is rare inside a value is the likelier delimiter.
 _MARKS = (*"\t\n|;@,", " - ", " – ", *":/\\=>_-–—(. ")
+_WRITTEN_NUMBER = re.compile(r"-?(?P<before>[$£€¥₹])? ?-?[0-9][0-9.,]* ?(?P<after>[$£€¥₹])?")
+
+
+def _first_texts(frame: LazyFrame, name: str) -> list[str]:
+    first = frame.select(named(name).cast("String").str.head(_SAMPLE_LENGTH)).drop_nulls().head(_SAMPLE_ROWS)
+    return [text.strip() for (text,) in frame.engine.rows(first.plan, all_rows)]
 
 
 def likely_delimiter(frame: LazyFrame, name: str, marks: Sequence[str] = _MARKS) -> str:
     """The mark that the most values have, with the spaces that usually stand around it."""
-    first = frame.select(named(name).cast("String").str.head(_SAMPLE_LENGTH)).drop_nulls().head(_SAMPLE_ROWS)
-    texts = [text.strip() for (text,) in frame.engine.rows(first.plan, all_rows)]
+    texts = _first_texts(frame, name)
     found = Counter(mark for text in texts for mark in marks if mark in text)
     # Most texts have spaces, dots and hyphens of their own, so other marks win even if fewer rows have them.
     weights = {" ": 0.3, ".": 0.28, "-": 0.5}
@@ -38,6 +43,16 @@ def likely_delimiter(frame: LazyFrame, name: str, marks: Sequence[str] = _MARKS)
     if forms[spaced] >= 0.9 * found[mark]:
         return spaced
     return next(iter(forms)) if len(forms) == 1 else mark
+
+
+def likely_number_format(frame: LazyFrame, name: str) -> dict[str, str] | None:
+    """For numbers with separators, or with one currency's sign. It is None for any other text."""
+    found = [match for text in _first_texts(frame, name) if (match := _WRITTEN_NUMBER.fullmatch(text))]
+    units = {unit for match in found for unit in (match["before"], match["after"]) if unit}
+    # A chosen type would read €1.200 as 1.2, although it is likelier to be 1200.
+    if len(units) == 1 and not any(re.fullmatch(r"\D*[0-9]{1,3}\.[0-9]{3}\D*", match[0]) for match in found):
+        return {"unit": units.pop()}
+    return {} if not units and any("," in match[0] for match in found) else None
 
 
 def likely_date_format(frame: LazyFrame, name: str) -> str:

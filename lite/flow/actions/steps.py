@@ -11,7 +11,7 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import String
 from lite.engine.core import all_rows
 from lite.errors import LimitError
-from lite.flow.actions.defaults import likely_bins, likely_date_format, likely_delimiter
+from lite.flow.actions.defaults import likely_bins, likely_date_format, likely_delimiter, likely_number_format
 from lite.formula.writing import escape_parameters, reference_to
 from lite.sql.combining import free_name
 from lite.views.bins import has_scale
@@ -196,6 +196,24 @@ def _detect_types(target: Target) -> NewStep:
     return _step("detect_types", **target.listed, types=types)
 
 
+def _change_type(target: Target) -> NewStep:
+    """Select casts only plain numbers, so text such as £1,200.50 is read as a file's would be."""
+    is_to_number = target.option.startswith(("Int", "Float", "Decimal"))
+    if is_to_number and all(target.frame.schema[name] == String for name in target.columns):
+        formats = {name: likely_number_format(target.frame, name) for name in target.columns}
+        if any(each is not None for each in formats.values()):
+            types = {name: {"type": target.option, **(each or {})} for name, each in formats.items()}
+            return _step("detect_types", **target.listed, types=types)
+    return _change_columns(target, lambda _: {"type": target.option})
+
+
+def _generate_rows(target: Target) -> NewStep:
+    if len(target.columns) == 1:
+        return _step("generate_rows", start="1", end_column=target.column, keep_empty=False)
+    start, end = sorted(target.columns[:2], key=target.frame.columns.index)
+    return _step("generate_rows", start_column=start, end_column=end)
+
+
 def _unpivot(target: Target, **settings: Any) -> NewStep:
     return _step("unpivot", **settings, name_column=target.new_name("variable"), value_column=target.new_name("value"))
 
@@ -237,7 +255,7 @@ _ACTIONS: dict[str, Callable[[Target], NewStep]] = {
     "remove_duplicates": lambda it: _step("unique", columns=it.columns if it.option == "columns" else []),
     "use_as_headers": lambda it: _step("use_row_as_headers", row=it.rows.offset + 1, rows=it.rows.limit),
     "rename": lambda it: _change_columns(it, lambda name: {"rename": name}),
-    "change_type": lambda it: _change_columns(it, lambda _: {"type": it.option}),
+    "change_type": _change_type,
     "move": _move,
     "keep_columns": _keep_columns,
     "remove_columns": lambda it: _step("select", columns=[{"name": name, "keep": False} for name in it.columns]),
@@ -261,6 +279,7 @@ _ACTIONS: dict[str, Callable[[Target], NewStep]] = {
     "group_by": _group_by,
     "window": _window,
     "fill_gaps": lambda it: _step("fill_gaps", column=it.column),
+    "generate_rows": _generate_rows,
     "chart": _chart,
 }
 

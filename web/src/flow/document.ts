@@ -35,9 +35,9 @@ export function outputNames(node: FlowNode, state?: NodeState): string[] {
   return state?.output_names.length ? state.output_names : (specOf(node.type)?.outputs ?? [MAIN]);
 }
 
-/** The input slot through which a new node is connected, if it has one. Optional inputs are skipped. */
-export function firstSlot({ variadic, optional, inputs }: NodeSpec): number | undefined {
-  const slot = optional ? inputs.length : 0;
+/** The input slot through which a new node is connected, if it has one. An optional input is skipped, unless it is a table to reshape. */
+export function firstSlot({ variadic, optional, inputs, group }: NodeSpec): number | undefined {
+  const slot = optional && group !== "Reshape" ? inputs.length : 0;
   return variadic || slot < inputs.length ? slot : undefined;
 }
 

@@ -27,7 +27,7 @@ function changeType({ columns }: Target): Submenu {
     const isWritten = columns.every(({ type, numeric }) => type === "String" || (numeric && option !== "Time"));
     return isWritten && /^(Date|Time)/.test(option)
       ? { ...named, ...detect, fields }
-      : { ...named, type: "select", name: "change_type", fields: ["bad_values"] };
+      : { ...named, type: "select", name: "change_type", fields: ["bad_values", ...fields] };
   }
   const others = COLUMN_TYPES.filter((type) => columns.some((column) => column.type !== type));
   return {

@@ -7,6 +7,7 @@ import {
   Funnel,
   FunnelX,
   ListChecks,
+  ListPlus,
   ListX,
   PanelTop,
   Sigma,
@@ -14,7 +15,7 @@ import {
   TableRowsSplit,
 } from "lucide-react";
 import { ValuePanel } from "../../values/ValuePanel";
-import type { Entries, Target } from "./types";
+import type { Action, Entries, Target } from "./types";
 
 function described(value: string | null): string {
   if (value === null || value === "") return value === null ? "null" : "empty text";
@@ -62,6 +63,18 @@ export function rowActions({ columns }: Target): Entries {
   ];
 }
 
+function generateRows(columns: Target["columns"]): Action | false {
+  const are = (type: RegExp) => columns.every((column) => type.test(column.type));
+  const action = { icon: ListPlus, title: "Generate rows", type: "generate_rows", name: "generate_rows" } as const;
+  if (columns.length === 1)
+    return are(/^U?Int/) && { ...action, label: "Repeat each row this many times…", fields: ["name"] };
+  const fields = ["start_column", "end_column", "step", "unit", "name", "include_end"];
+  return (
+    columns.length === 2 &&
+    (are(/^U?Int/) || are(/^Date/)) && { ...action, label: "A row for each value between…", fields }
+  );
+}
+
 export function shapeActions({ columns, all }: Target): Entries {
   const isOne = columns.length === 1;
   const fields = ["headings", "separator", "part_names", "name_column", "value_column", "drop_nulls", "detect_types"];
@@ -92,6 +105,7 @@ export function shapeActions({ columns, all }: Target): Entries {
         name: "fill_gaps",
         fields: ["step", "unit", "fill", "groups"],
       },
+    generateRows(columns),
     {
       label: isOne ? "Chart it" : "Chart them",
       icon: ChartColumn,
