@@ -33,3 +33,12 @@ export const ProposeStep = createContext<((step: PendingStep) => void) | null>(n
 
 /** Previews a step in the surrounding table, for the user to apply. Null where no step can be added. */
 export const useProposeStep = () => useContext(ProposeStep);
+
+let applying = Promise.resolve();
+
+export function trackAction(applied: Promise<void>): void {
+  applying = applied;
+}
+
+/** A run waits for this, or it would lack the step that the user has just applied. */
+export const pendingAction = (): Promise<void> => applying;

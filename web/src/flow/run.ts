@@ -19,6 +19,7 @@ import { computationKey } from "./document";
 import { askForFoldersOf, waitForFolders } from "./folderInputs";
 import { approveOutputs, PARTLY_SAVED, saveOutputs, takeFolderOutputs } from "./folderOutputs";
 import { inspectSoon } from "./inspection";
+import { pendingAction } from "./pendingStep";
 import { pendingRenames } from "./renames";
 import { recordRun } from "./runHistory";
 import { goTo } from "./screen";
@@ -223,7 +224,7 @@ export const finishedRunListeners = new Set<(run: RunFiles & { id: string; flow:
 export async function runFlow(parameters: Record<string, unknown> = {}): Promise<Answer<"run">> {
   const [started, { signal }, wanted] = [performance.now(), stopController, useFlow.getState()];
   useRun.setState({ ...noRun(), running: true });
-  await Promise.all([pendingImports(), pendingRenames(), askForFoldersOf(wanted.flow)]);
+  await Promise.all([pendingImports(), pendingAction().then(pendingRenames), askForFoldersOf(wanted.flow)]);
   const { id, flow } = useFlow.getState().id === wanted.id ? useFlow.getState() : wanted;
   // Leave out the catalog's Blobs, because a deleted Blob keeps its disk space while it is referenced.
   const { store: _, ...before } = useWorkspace.getState();

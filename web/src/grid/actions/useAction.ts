@@ -1,10 +1,10 @@
 /** The action that is open in a table: starting it, and applying its step. */
-import { useEffect, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { create } from "zustand";
 import { engine } from "../../engine/engine";
 import { changeNode, computationKey, portsOf, specOf } from "../../flow/document";
 import { mayAdd as mayAddWithin, useLimits } from "../../flow/limits";
-import { type PendingStep, requestFor, type Source } from "../../flow/pendingStep";
+import { type PendingStep, requestFor, type Source, trackAction } from "../../flow/pendingStep";
 import { createNode, edit, useFlow } from "../../flow/store";
 import type { FlowNode, View } from "../../generated/types";
 import { showError } from "../../ui/toasts";
@@ -52,23 +52,11 @@ export function useAction(source: Source, view: View, height: number) {
   const turn = useRef(0);
   const step = opened && draft && mayAdd(draft.type) ? draft : null;
 
-  // The step that the user has asked to apply. It waits for the check of all rows, and a change to it ends the wait.
-  const [wanted, setWanted] = useState<PendingStep | null>(null);
-  const isChecking = step !== null && wanted === step;
+  const [isChecking, setChecking] = useState(false);
+  const latest = useRef(step);
+  latest.current = step;
 
-  const pending = usePendingStep(source, step, view, height, isChecking);
-  const hasAnswer = pending.isChecked || pending.failure !== undefined;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it acts once, when the answer comes
-  useEffect(() => {
-    if (!isChecking || !hasAnswer || !opened) return;
-    if (pending.failure) setWanted(null);
-    else
-      void waitFor(() =>
-        addStep(step, source, opened.columns)
-          .then(close)
-          .finally(() => setWanted(null)),
-      );
-  }, [isChecking, hasAnswer]);
+  const pending = usePendingStep(source, step, view, height);
 
   function open(action: Action, columns: string[], first: PendingStep | null) {
     setOpened({ key: ++turn.current, action, columns });
@@ -85,6 +73,19 @@ export function useAction(source: Source, view: View, height: number) {
     setWaiting(true);
     await work().catch(showError);
     setWaiting(false);
+  }
+
+  /** It goes on if the user turns to another table, but not if they cancel or change the step. */
+  async function checkAndAdd(wanted: PendingStep, columns: string[]) {
+    if (pending.needsCheck) {
+      setChecking(true);
+      await engine
+        .call("check_step", pendingSource(useFlow.getState().flow, wanted, source))
+        .finally(() => setChecking(false));
+      if (latest.current !== wanted) return;
+    }
+    await addStep(wanted, source, columns);
+    close();
   }
 
   const start = (action: Action, { columns: chosen, rows }: Target) =>
@@ -110,8 +111,8 @@ export function useAction(source: Source, view: View, height: number) {
     step,
     setStep,
     ...pending,
-    isChecking: isChecking && !hasAnswer,
-    isBusy: isWaiting || isChecking || pending.isBusy,
+    isChecking,
+    isBusy: isWaiting || pending.isBusy,
     mayAdd,
     hasSteps: !source.flow && !limits.readonly,
     start,
@@ -119,7 +120,10 @@ export function useAction(source: Source, view: View, height: number) {
     propose: (first: PendingStep) => open({ label: specOf(first.type)?.title ?? first.type }, [], first),
     /** A panel that has made no step yet shows whichever columns are selected. */
     follow: (columns: string[]) => opened?.action.Panel && columns.length > 0 && open(opened.action, columns, null),
-    apply: () => pending.failure || setWanted(step),
+    apply() {
+      if (step && opened && !pending.failure && !isWaiting)
+        trackAction(waitFor(() => checkAndAdd(step, opened.columns)));
+    },
   };
 }
 

@@ -34,14 +34,7 @@ function useHasPaused(key: string, isReady: boolean): boolean {
   return isReady && pausedAt === key;
 }
 
-/** If it `isWanted`, the user has asked to apply it, so nothing waits for a pause. */
-export function usePendingStep(
-  { node, output }: Source,
-  step: PendingStep | null,
-  view: View,
-  height: number,
-  isWanted: boolean,
-) {
+export function usePendingStep({ node, output }: Source, step: PendingStep | null, view: View, height: number) {
   const flow = useFlow((state) => step && state.flow);
   const key = JSON.stringify([useInspection((state) => state.generation), step]);
   const [onAllRows, onFirstRows] = useMemo(() => {
@@ -51,7 +44,7 @@ export function usePendingStep(
   }, [flow, step, node, output, height]);
 
   const first = usePreview(onFirstRows, view, true);
-  const isTimeForAll = useHasPaused(key, first.isCurrent) || !onFirstRows || isWanted;
+  const isTimeForAll = useHasPaused(key, first.isCurrent) || !onFirstRows;
   const pending = isTimeForAll ? onAllRows : onFirstRows;
   const effect = useAnswer("step_effect", [key, isTimeForAll], pending && (() => pending));
   const all = usePreview(isTimeForAll ? onAllRows : null, view, true);
@@ -63,7 +56,7 @@ export function usePendingStep(
   const preview = isProvisional ? { ...first, result: provisional } : all;
 
   const isComplete = all.isCurrent && (all.result?.basis === "whole" || all.result?.basis === "sample");
-  const isTimeToCheck = useHasPaused(key, isComplete) || (isWanted && isComplete);
+  const isTimeToCheck = useHasPaused(key, isComplete);
   const check = useAnswer("check_step", key, isTimeToCheck && onAllRows ? () => onAllRows : null);
   return {
     preview: { result: step ? preview.result : undefined, showCells: preview.showCells },
@@ -72,7 +65,7 @@ export function usePendingStep(
     // All rows may settle what the first ones leave open, so only their error counts.
     failure: [all, check].find((each) => step && each.isCurrent && each.failure)?.failure,
     // A file that is too large to keep is read in full only when the user asks.
-    isChecked: check.isCurrent || (all.isCurrent && all.result?.basis === "huge"),
+    needsCheck: !check.isCurrent && all.result?.basis !== "huge",
     isBusy: step !== null && !(preview.isCurrent && (effect.isCurrent || (onFirstRows !== null && isTimeForAll))),
   };
 }
