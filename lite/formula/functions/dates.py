@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from lite.api.expressions import functions as api
@@ -11,6 +12,7 @@ from lite.dtypes import Int64, String
 from lite.errors import FormulaError
 from lite.formula.functions.base import Function, as_int64, as_temporal, as_whole, constant
 from lite.formula.functions.date_formats import MONTH_NUMBERS, format_date, to_time
+from lite.plan.expressions import Lit
 
 _NO_SUCH_DATE, _NO_SUCH_TIME = (
     "{name} was given a date that does not exist",
@@ -46,7 +48,19 @@ def _number_within(part: Any, low: int, high: Any) -> Expr:
     return when(number.is_between(low, high)).then(number)
 
 
+def _constant_date(*parts: Expr) -> datetime.date | None:
+    """DuckDB can take seconds to fold the checks of `_date` over constants, once other functions repeat them."""
+    match [part.tree for part in parts]:
+        case [Lit(int(year)), Lit(int() | str() as month), Lit(int(day))] if year >= 100:
+            number = MONTH_NUMBERS.get(month.lower(), 0) if isinstance(month, str) else month
+            with suppress(ValueError, OverflowError):
+                return datetime.date(year, number, day)
+    return None
+
+
 def _date(year: Expr, month: Expr, day: Expr) -> Expr:
+    if known := _constant_date(year, month, day):
+        return lit(known)
     by_name = month.cast(String).str.strip_chars().str.to_lowercase().replace_strict(MONTH_NUMBERS, default=None)
     first = api.date(_number_within(year, 100, 9999), coalesce(_number_within(month, 1, 12), by_name), 1)
     return first + duration(days=_number_within(day, 1, first.dt.days_in_month()) - 1)
