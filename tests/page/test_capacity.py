@@ -170,6 +170,7 @@ def test_fifty_runs_do_not_grow_memory(designer, file):
               while (runs--) await onmessage({ data: { type: "call", name: "run", request, workspace: {} } });
               globalThis.postMessage = post;
               if (failure) throw new Error(failure.message);
+              await new Promise((resolve) => setTimeout(resolve, 500)); // The first pause adds the warm-up's table.
             }""",
             [steps, runs],
         )

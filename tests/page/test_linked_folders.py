@@ -159,6 +159,8 @@ def test_a_flow_runs_by_itself_once_for_each_change_in_one_of_two_tabs(app, cont
     app.field("Column name").fill("half typed")
     expect(app.page.get_by_role("button", name="Run automatically")).to_have_text("Paused")
     app.click("Undo")
+    expect(app.page.get_by_role("button", name="Run automatically")).to_have_text("On")
+    app.saved()
     # The timer also runs a flow that is not open.
     app.choose("Flow menu", "New flow")
     app.page.evaluate("{ const { now } = Date; Date.now = () => now() + 16 * 60_000; } null")
