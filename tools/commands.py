@@ -39,7 +39,8 @@ def main(command: str, *arguments: str) -> None:
         case "test":
             firefox.ensure()
             webkit.ensure()
-            run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *arguments)
+            # A test of the page waits for a fifth of its time, so two cores can serve three.
+            run(PYTHON, "-m", "pytest", "--numprocesses=3", "--dist=worksteal", *arguments)
         case "bench":
             run(PYTHON, "-m", "tools.bench", *arguments)
         case "docs":
