@@ -106,8 +106,17 @@ class Differences:
     def _without_identical_rows(self) -> tuple[LazyFrame, LazyFrame]:
         names = chosen_columns(list(self.types))
         old, new = (
-            frame.with_row_index(row).with_columns(row_index().over(*names).alias(_TURN)).cache()
+            frame.with_row_index(row).cache()
             for frame, row in ((self.old_values, _OLD_ROW), (self.new_values, _NEW_ROW))
+        )
+        # Numbering equal rows is slow, so it is done only for those that one table has more often than the other.
+        both = concat([frame.select(*names, lit(sign).alias(_TURN)) for frame, sign in ((old, 1), (new, -1))])
+        uneven = both.group_by(*names).agg(col(_TURN).sum()).filter(col(_TURN) != 0).drop(_TURN).cache()
+        old, new = (
+            frame.join(uneven, names, "semi", nulls_equal=True)
+            .with_columns(row_index().over(*names).alias(_TURN))
+            .cache()
+            for frame in (old, new)
         )
         old_rest, new_rest = (
             frame.join(other, [*names, _TURN], "anti", nulls_equal=True).drop(_TURN).cache()
