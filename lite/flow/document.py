@@ -37,6 +37,8 @@ class FlowNode(_Part):
     settings: dict[str, Any] = {}
     inputs: list[str | Port | None] = []
     position: Position | None = None
+    # What the user calls the step. Without it, the step goes by the title of its type.
+    name: str = ""
     description: str = ""
     # Whether its rows are computed once, and kept while the cache has room.
     cache: bool = False

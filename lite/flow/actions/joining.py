@@ -122,8 +122,9 @@ def joined_settings(document: FlowDocument, node_id: str) -> dict[str, Any] | No
         return None
     first = nodes[port.node]
     readers = [each for node in document.nodes for each in node.ports if each and each.node == first.id]
-    # A description would no longer be true, and a parameter could stand for any column.
-    is_apart = first.description or first.cache or first.inactive or parameter_names([first.settings, second.settings])
+    # A name or a description would no longer be true, and a parameter could stand for any column.
+    is_described = first.name or first.description
+    is_apart = is_described or first.cache or first.inactive or parameter_names([first.settings, second.settings])
     if first.type != second.type or len(readers) > 1 or is_apart:
         return None
     pair = (msgspec.convert(each.settings, kind_of(each), strict=False) for each in (first, second))
