@@ -10,7 +10,8 @@ from tools.setup import BROWSER_LOCKS, PYTHON, ROOT, WHEELS, pip, run
 
 def lock() -> None:
     flags = ["--quiet", "--universal", "--generate-hashes", "--no-header", "--no-annotate", "--python-version=3.11"]
-    run(PYTHON, "-m", "uv", "pip", "compile", "pyproject.toml", "--group=dev", *flags, "-o", "requirements.lock")
+    sources = ["pyproject.toml", "--extra=connectors", "--group=dev"]
+    run(PYTHON, "-m", "uv", "pip", "compile", *sources, *flags, "-o", "requirements.lock")
 
     # The browser gets the versions that the tests run on CPython.
     native = dict(
