@@ -74,6 +74,7 @@ from lite.api.io.catalog import (
 )
 from lite.api.io.catalog_table import CatalogTable
 from lite.api.io.connections import read_api, read_database, read_google_analytics, read_kafka, read_kafka_outputs
+from lite.api.io.connections_file import use_connections
 from lite.api.io.constructors import (
     from_anything,
     from_arrow,

@@ -110,7 +110,13 @@ def _export(flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str
 
 def _with_flow(action: _FlowAction, arguments: argparse.Namespace) -> None:
     inputs = {name: Path(file).absolute() for name, file in _parse_pairs(arguments.input, "--input").items()}
-    flow = open_flow(arguments.flow, files=arguments.files, out=arguments.out, trusted=arguments.trust)
+    flow = open_flow(
+        arguments.flow,
+        files=arguments.files,
+        out=arguments.out,
+        trusted=arguments.trust,
+        connections=arguments.connections,
+    )
     _print_notices(flow.report)
     action(flow, arguments, _parse_pairs(arguments.param, "--param"), inputs)
 
@@ -149,6 +155,8 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--param", action="append", default=[], metavar="NAME=VALUE", help="set a parameter")
         command.add_argument("--input", action="append", default=[], metavar="NAME=FILE", help="feed an input node")
         command.add_argument("--trust", action="store_true", help="let the flow's Python run, with all your rights")
+    for command in (run, export):
+        command.add_argument("--connections", type=Path, metavar="FILE", help="the servers that flows may use, in TOML")
     run.add_argument("--out", type=Path, metavar="DIR", help="where its results go (default: here)")
     progress_help = "say what it is doing (default: on a terminal)"
     run.add_argument(

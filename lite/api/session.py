@@ -16,7 +16,7 @@ from lite.catalog.catalog import Catalog
 from lite.catalog.index import Virtual
 from lite.engine.core import Engine
 from lite.engine.scan import Source
-from lite.errors import CatalogError, LiteWarning
+from lite.errors import CatalogError, LiteError, LiteWarning
 from lite.formats.reading.parse_cache import ParseCache
 from lite.formats.writing import Outbox
 from lite.notices import Notice
@@ -66,6 +66,8 @@ class Session:
     def __init__(self, runtime: Runtime, flow_loader: FlowLoader, parsed_files: ParsedFiles | None = None) -> None:
         self.engine = Engine(runtime)
         self.flow_loader = flow_loader
+        # Makes the gate of a run that is given none. All is off until `use_connections` replaces it.
+        self.new_gate: Callable[[], Gate] = Gate
         self.parse_cache = ParseCache(self.engine, parsed_files) if parsed_files else None
         # These two say how a plan could be rebuilt, which saving it as a virtual table needs: by the name of the
         # catalog table that it reads, or by the query or the flow that made it.
@@ -107,7 +109,7 @@ class Run:
     ) -> None:
         self.session = session
         self.engine = self.session.engine
-        self.gate = gate or Gate()
+        self.gate = gate or session.new_gate()
         self.files = files or self.engine.runtime.files
         self.parameters = parameters or {}
         self.datasets = datasets or {}
@@ -218,9 +220,18 @@ class Run:
             if self._keeps_writes:
                 self.outbox.send()
                 self.store.commit()
+                self._send_offsets()
         finally:
             _active_run.reset(token)
             self.store.close()
+
+    def _send_offsets(self) -> None:
+        """The run is saved by now, so a failure is only a warning."""
+        try:
+            self.gate.after_commit()
+        except LiteError as error:
+            text = f"The run's offsets may not have moved, so the next may read the same messages. {error}"
+            warnings.warn(text, LiteWarning, stacklevel=1)
 
 
 # The only ambient state of the package. Only the lookups below read it.

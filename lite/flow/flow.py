@@ -1,7 +1,7 @@
 """Opening, running and exporting a flow from Python."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,9 @@ import msgspec
 
 from lite.api.frames.lazyframe import DataFrame, LazyFrame
 from lite.api.frames.writing import PathLike
+from lite.api.io.connections_file import gates_for
 from lite.api.session import Run, Session, current_run, current_session, run_in_progress
-from lite.errors import ParameterError
+from lite.errors import ParameterError, SettingsError
 from lite.flow.document import FlowDocument
 from lite.flow.opening import Opened, open_content, read_flow
 from lite.flow.parameters import resolve
@@ -21,6 +22,7 @@ from lite.flow.settings import MistypedNumberError
 from lite.flow.sharing import with_subflows
 from lite.formats.files.file_tree import FileTree
 from lite.nodes.base import MAIN
+from lite.outside.gate import Gate
 from lite.runtime.contracts import Files
 
 OptionalMapping = Mapping[str, Any] | None
@@ -50,10 +52,13 @@ class Flow:
     (1, [])
     """
 
-    def __init__(self, session: Session, opened: Opened, files: Files, trusted: bool) -> None:
+    def __init__(
+        self, session: Session, opened: Opened, files: Files, trusted: bool, new_gate: Callable[[], Gate] | None = None
+    ) -> None:
         validate(session, opened.document)
         self.document, self.report = opened
         self._session, self._files, self._is_trusted = session, files, trusted
+        self._new_gate = new_gate
 
     @contextmanager
     def running(self, parameters: OptionalMapping, inputs: OptionalMapping, writes: bool) -> Iterator[Runner]:
@@ -66,10 +71,15 @@ class Flow:
         ['answer']
         """
         values, outer = resolve(self.document, parameters or {}), run_in_progress()
+        if outer and self._new_gate:
+            raise SettingsError(
+                "A flow within a transaction uses its connections. Call lite.use_connections before it."
+            )
+        gate = self._new_gate() if self._new_gate else None
         with (
             nullcontext(outer)
             if outer
-            else Run(self._session, keeps_writes=writes, files=self._files).active() as transaction,
+            else Run(self._session, keeps_writes=writes, files=self._files, gate=gate).active() as transaction,
             transaction.nested(
                 files=self._files,
                 parameters=values,
@@ -153,11 +163,13 @@ def open_flow(
     files: PathLike | None = None,
     out: PathLike | None = None,
     trusted: bool = False,
+    connections: PathLike | None = None,
 ) -> Flow:
     """Opens a flow file or its content, in our format or Flowfile's.
 
     Python in it, or in a subflow or a virtual table that it uses, runs only if it is `trusted`.
     Its files are read from `files` and written to `out`. Both default to the flow's folder.
+    `connections` is a TOML file with the databases and other servers that it may use.
 
     >>> node = {"id": "1", "type": "sql", "settings": {"query": "SELECT 42 AS answer"}}
     >>> flow = lite.open_flow({"format": "lite-flow", "version": 2, "nodes": [node]})
@@ -170,5 +182,7 @@ def open_flow(
     flow_files = all_files.within(os.fspath(files or folder), os.fspath(out or files or folder))
     tree = FileTree(session.engine, flow_files)
     if isinstance(flow, Mapping):
-        return Flow(session, open_content(flow, tree), flow_files, trusted)
-    return Flow(session, read_flow(os.fspath(flow), all_files.open(os.fspath(flow)), tree), flow_files, trusted)
+        opened = open_content(flow, tree)
+    else:
+        opened = read_flow(os.fspath(flow), all_files.open(os.fspath(flow)), tree)
+    return Flow(session, opened, flow_files, trusted, None if connections is None else gates_for(connections))

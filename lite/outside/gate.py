@@ -1,7 +1,7 @@
 """Every request to a backend or the web goes through the gate, which checks capabilities and caches the responses.
 
-The engine is synchronous and cannot wait for a response. A node that needs one raises NotFetchedError, the worker
-awaits the request, and the call is repeated.
+In a browser the engine cannot wait for a response. A node that needs one raises NotFetchedError, the worker awaits the
+request, and the call is repeated. On CPython, `BlockingGate` waits.
 """
 
 from collections.abc import Awaitable, Callable
@@ -11,7 +11,7 @@ from msgspec import json
 
 from lite.errors import CapabilityError, LimitError, LiteError, NotFetchedError
 from lite.notices import Notice
-from lite.runtime.outside import Capability, Grants, HostReply, HostRequest, Outside
+from lite.runtime.outside import BlockingOutside, Capability, Grants, HostReply, HostRequest, Outside
 
 T = TypeVar("T")
 SAMPLE_ROWS = 1_000
@@ -106,6 +106,9 @@ class Gate:
         self.require(request.capability, request.action)
         return self.fetched(request, lambda _: self.outside.ask(request)).value
 
+    def after_commit(self) -> None:
+        """Called once a run is saved. In a browser, the page sends what was held back until then."""
+
     @property
     def is_waiting(self) -> bool:
         return bool(self._pending)
@@ -123,3 +126,25 @@ class Gate:
                 self._cache[key] = failure or Fetched(await fetch(is_sample), is_sample)
             except LiteError as error:
                 self._cache[key] = failure = error
+
+
+class BlockingGate(Gate):
+    """Serves one run. It fetches each thing in full when it is first needed, and only once."""
+
+    def __init__(self, outside: BlockingOutside) -> None:
+        super().__init__(outside)
+        self._blocking = outside
+
+    def fetched(self, what: object, fetch: Callable[[bool], Awaitable[T]]) -> Fetched[T]:
+        async def fetch_all() -> T:
+            return await fetch(False)
+
+        if (key := json.encode(what)) not in self._cache:
+            try:
+                self._cache[key] = Fetched(self._blocking.wait_for(fetch_all()), is_sample=False)
+            except LiteError as error:
+                self._cache[key] = error
+        return super().fetched(what, fetch)
+
+    def after_commit(self) -> None:
+        self._blocking.send_after_commit()

@@ -1,10 +1,11 @@
 """What a platform may offer beyond the user's own files: the backends of a host page, and HTTP."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+from collections.abc import Coroutine, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from lite.runtime.contracts import Blob
 
+T = TypeVar("T")
 Capability: TypeAlias = Literal["database", "cloud", "kafka", "google_analytics", "sftp", "network"]
 
 
@@ -71,3 +72,11 @@ class Outside(Protocol):
     async def fetch(self, request: HttpRequest) -> HttpResponse | HttpFailure: ...
 
     def send(self, message: OutboundMessage) -> None: ...
+
+
+class BlockingOutside(Outside, Protocol):
+    """On CPython the engine waits for each answer, and there is no page to send a run's messages."""
+
+    def wait_for(self, work: Coroutine[Any, Any, T]) -> T: ...
+
+    def send_after_commit(self) -> None: ...

@@ -28,7 +28,8 @@ def _version(package: str) -> str:
 
 def _snapshot(eager: list[Path]) -> Path:
     """A folder with Python's memory once the engine is imported, and the packages that went into it."""
-    packages = {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in sorted((ROOT / "lite").rglob("*.py"))}
+    sources = (path for path in sorted((ROOT / "lite").rglob("*.py")) if ROOT / "lite/connectors" not in path.parents)
+    packages = {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in sources}
     for wheel in eager:
         packages |= contents(wheel)
     script = ROOT / "tools/site/snapshot.py"

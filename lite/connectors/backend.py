@@ -1,0 +1,106 @@
+"""The hosts' backend contract, answered from a connections file. `lite run`, `lite serve` and Python all use it."""
+
+import asyncio
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+from threading import Thread
+from typing import Any, TypeVar
+
+from lite.connectors.connection import redact
+from lite.connectors.connections_file import read_connections
+from lite.connectors.connector import Call, Connector
+from lite.connectors.kinds import ACTIONS, KINDS
+from lite.errors import BackendError, LiteError, TimedOutError, did_you_mean
+from lite.runtime.contracts import Blob, Spool
+from lite.runtime.disk import DiskSpool
+from lite.runtime.outside import Capability, Grants, HostReply, HostRequest
+
+T = TypeVar("T")
+
+
+async def in_thread(work: Callable[[], T]) -> T:
+    """As `asyncio.to_thread`, except that a thread which hangs on a dead server cannot keep the process from ending."""
+    outcome: Future[T] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(outcome)
+
+
+class Backend:
+    """Making one checks the whole file, and contacts no server."""
+
+    def __init__(self, path: Path) -> None:
+        file = read_connections(path)
+        self.origins, self.secrets = file.origins, file.secrets
+        self._scratch = tempfile.TemporaryDirectory(prefix="lite-", ignore_cleanup_errors=True)
+        self._connectors: dict[Capability, dict[str, Connector]] = {}
+        for connection in file.connections:
+            kind = KINDS[connection.parts.scheme]
+            try:
+                self._connectors.setdefault(kind.capability, {})[connection.name] = kind.connector_for(connection)
+            except LiteError as error:
+                raise type(error)(
+                    f"{path}, [{connection.name}]: {redact(str(error), connection.credentials)}"
+                ) from None
+
+    def grants(self) -> Grants:
+        return Grants({capability: ACTIONS[capability] for capability in self._connectors}, self.origins)
+
+    def spool(self) -> Spool:
+        return DiskSpool(Path(self._scratch.name))
+
+    def close(self) -> None:
+        for named in self._connectors.values():
+            for connector in named.values():
+                connector.close()
+
+    async def answer(self, request: HostRequest, data: Blob | None = None) -> HostReply:
+        """Raises BackendError or TimedOutError, with no credential in it. Cancelling the task cancels the call."""
+        if request.action not in self.grants().backends.get(request.capability, ()):
+            raise BackendError(f"The connections file offers no {request.capability}.{request.action}.")
+        if request.action == "connections":
+            return HostReply(list(self._connectors[request.capability]), None)
+        connector = self._connector_for(request)
+        connection, call = connector.connection, Call(request.settings, request.seconds, self.spool, data)
+        if request.action == "write":
+            connection.require_writable()
+        deadline = asyncio.timeout(request.seconds)
+        try:
+            async with deadline:
+                result: Any = await in_thread(lambda: getattr(connector, request.action)(call))
+            return result if isinstance(result, HostReply) else HostReply(result, None)
+        except Exception as error:
+            if deadline.expired() or call.is_overdue:
+                failure: LiteError = TimedOutError(
+                    f'The connection "{connection.name}" did not finish in {request.seconds:g} seconds,'
+                    " which is the step's time-out."
+                )
+            else:
+                cause = redact(str(error).strip() or type(error).__name__, connection.credentials)
+                failure = BackendError(f'The connection "{connection.name}" failed: {cause}')
+        finally:
+            call.cancel()
+        # Raised out here, so that no traceback shows the library's own exception.
+        raise failure
+
+    def _connector_for(self, request: HostRequest) -> Connector:
+        named, name = self._connectors[request.capability], request.settings.get("connection")
+        listing = f" Choose one of: {', '.join(named)}."
+        if name:
+            if name not in named:
+                kind = request.capability.replace("_", " ")
+                raise BackendError(f'There is no {kind} connection "{name}".{did_you_mean(name, named) or listing}')
+            return named[name]
+        fitting = [each for each in named.values() if len(named) == 1 or each.serves(request.settings)]
+        if len(fitting) != 1:
+            raise BackendError(f"The step names no connection.{listing}")
+        return fitting[0]

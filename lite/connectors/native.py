@@ -1,0 +1,77 @@
+"""The engine's way out on CPython, where it can wait for an answer."""
+
+import asyncio
+from collections.abc import Coroutine
+from threading import Thread
+from typing import Any, TypeVar
+
+from lite.connectors.backend import Backend
+from lite.errors import LiteError, TimedOutError
+from lite.outside.gate import BlockingGate
+from lite.runtime.outside import Grants, HostReply, HostRequest, HttpFailure, HttpRequest, HttpResponse, OutboundMessage
+
+T = TypeVar("T")
+
+
+def wait_for(work: Coroutine[Any, Any, T]) -> T:
+    """Runs it in a thread of its own, because the caller's may have an event loop already, as in a notebook."""
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(work)
+    thread = Thread(target=loop.run_until_complete, args=[asyncio.wait([task])], daemon=True)
+    thread.start()
+    try:
+        while thread.is_alive():
+            thread.join(0.2)  # On Windows, Ctrl+C does not end a wait that has no time-out.
+    except KeyboardInterrupt:
+        loop.call_soon_threadsafe(task.cancel)
+        raise
+    loop.close()
+    return task.result()
+
+
+class NativeOutside:
+    """One run's use of a backend."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._has_sent = False
+        self._after_commit: list[OutboundMessage] = []
+
+    def grants(self) -> Grants:
+        return self._backend.grants()
+
+    def secret(self, name: str) -> str | None:
+        return self._backend.secrets.get(name)
+
+    def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
+        return wait_for(work)
+
+    async def ask(self, request: HostRequest) -> HostReply:
+        return await self._backend.answer(request)
+
+    async def fetch(self, request: HttpRequest) -> HttpResponse | HttpFailure:
+        raise NotImplementedError
+
+    def send(self, message: OutboundMessage) -> None:
+        if message.after_commit:
+            self._after_commit.append(message)
+        else:
+            self._deliver(message)
+
+    def send_after_commit(self) -> None:
+        while self._after_commit:
+            self._deliver(self._after_commit.pop(0))
+
+    def _deliver(self, message: OutboundMessage) -> None:
+        try:
+            wait_for(self._backend.answer(message.request, message.data))
+        except LiteError as error:
+            doubt = " It may have acted all the same." * isinstance(error, TimedOutError)
+            earlier = " What was sent before this has arrived." * self._has_sent
+            error.args, error.node = (f"{error}{doubt}{earlier}",), message.node
+            raise
+        self._has_sent = True
+
+
+def new_gate(backend: Backend) -> BlockingGate:
+    return BlockingGate(NativeOutside(backend))
