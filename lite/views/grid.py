@@ -14,6 +14,7 @@ from lite.formats.writing import resolve_write_options
 from lite.notices import Notice
 from lite.sql.printing import display_text
 from lite.sql.relation import Relation
+from lite.views.natural_order import natural_keys
 from lite.views.texts import all_as_text
 
 _MAX_CELL_LENGTH = 2_000
@@ -43,8 +44,10 @@ def apply_view(frame: LazyFrame, view: View) -> LazyFrame:
                 text.str.to_lowercase().str.contains(view.search.lower(), literal=True) for text in all_as_text(frame)
             )
             rows = rows.filter(any_horizontal(found))
-        if view.sort in frame.columns:
-            rows = rows.sort(named(view.sort or ""), descending=view.descending, nulls_last=True)
+        if view.sort is not None and view.sort in frame.columns:
+            rows = rows.sort(
+                *natural_keys(frame, view.sort), named(view.sort), descending=view.descending, nulls_last=True
+            )
         return rows
 
     return frame if view == View() else frame.engine.remember((frame.plan, view), search_and_sort)

@@ -13,6 +13,7 @@ from lite.plan.relations import Plan
 from lite.sql.printing import display_text
 from lite.sql.relation import Relation
 from lite.sql.text import string
+from lite.views.natural_order import natural_keys
 
 ValueOrder: TypeAlias = Literal["common", "rare", "value"]
 MAX_VALUE_LENGTH = 2_000
@@ -79,13 +80,21 @@ def value_counts(frame: LazyFrame, name: str, search: str, order: ValueOrder, li
     found = f"contains({searched}, lower({string(search)}))" if search else "true"
     if_found = "FILTER (found)" if search else ""
     totals = f"count(*), sum(c1), count(*) {if_found}, sum(c1) {if_found}, max(c1) {if_found}"
-    page = f"FROM {table.table} WHERE {found} ORDER BY {_ORDERS[order]} LIMIT {int(limit)}"
     shown = f"left({text}, {MAX_VALUE_LENGTH}), c1, coalesce(length({text}) > {MAX_VALUE_LENGTH}, false)"
     engine = frame.engine
+    counted = LazyFrame(table.plan, engine=engine)
+    keys = natural_keys(counted, "value") if order == "value" else []
+    ordering = "c2 NULLS FIRST, " * len(keys) + _ORDERS[order]
+
+    def page(relation: Relation) -> str:
+        items = ", ".join(f"{each.sql} AS c{index}" for index, each in enumerate(relation.columns.values()))
+        first = f"FROM (SELECT {items} FROM {relation.name}) WHERE {found} ORDER BY {ordering} LIMIT {int(limit)}"
+        return f"SELECT {shown} FROM ({first}) ORDER BY {ordering}"
+
     with engine.working():
         (counts,) = rows_of(
             engine.database.batches(f"SELECT {totals} FROM (SELECT c1, {found} AS found FROM {table.table})")
         )
-        values = rows_of(engine.database.batches(f"SELECT {shown} FROM ({page}) ORDER BY {_ORDERS[order]}"))
+    values = engine.rows(counted.with_columns(key.alias("key") for key in keys).plan, page)
     distinct, rows, matching, matching_rows, most_rows = (int(count or 0) for count in counts)
     return ValueCounts([ValueCount(*each) for each in values], distinct, rows, matching, matching_rows, most_rows)

@@ -251,7 +251,9 @@ def _chart(target: Target) -> NewStep:
 _ACTIONS: dict[str, Callable[[Target], NewStep]] = {
     "pick_values": _pick_values,
     "filter": _filter,
-    "sort": lambda it: _step("sort", by=[{"column": name, "order": it.option} for name in it.columns], nulls_last=True),
+    "sort": lambda it: _step(
+        "sort", by=[{"column": name, "order": it.option} for name in it.columns], nulls_last=True, natural=True
+    ),
     "remove_duplicates": lambda it: _step("unique", columns=it.columns if it.option == "columns" else []),
     "use_as_headers": lambda it: _step("use_row_as_headers", row=it.rows.offset + 1, rows=it.rows.limit),
     "rename": lambda it: _change_columns(it, lambda name: {"rename": name}),
