@@ -45,6 +45,13 @@ class Notice(Struct, frozen=True):
     node: str | None = None
 
 
+class SetAside(Notice, frozen=True, kw_only=True):
+    """A notice of rows that went to another output. In a flow that reads that output, `if_read` is shown in its place."""
+
+    output: str
+    if_read: str
+
+
 def format_count(count: int, noun: str) -> str:
     """Format a count with its noun, such as "1 row" or "1,200 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -41,8 +41,9 @@ from lite.flow.virtual import definition
 from lite.nodes.base import MAIN, Node, OutputNode
 from lite.nodes.external_output import ExternalOutput
 from lite.nodes.manual_input import Cells
-from lite.notices import Notice, format_count
+from lite.notices import Notice, SetAside, format_count
 from lite.outside.gate import SAMPLED
+from lite.views.grid import View, apply_view
 
 T = TypeVar("T")
 
@@ -111,6 +112,18 @@ class Runner:
         origin = self._document, node_id, output, self._run.parameters, self._folder
         self._run.session.definitions[frames[output].plan] = partial(definition, *origin)
         return frames[output]
+
+    def notices(self, node_id: str) -> list[Notice]:
+        """The step's notices. Rows that the flow takes from another of its outputs are not lost, and so are no warning."""
+
+        def as_shown(notice: Notice) -> Notice:
+            if not isinstance(notice, SetAside):
+                return notice
+            ports = (port for node in self._document.nodes for port in node.ports if port)
+            is_read = any((port.node, port.output) == (node_id, notice.output) for port in ports)
+            return Notice(notice.if_read) if is_read else Notice(notice.text, notice.level)
+
+        return list(map(as_shown, self.step(node_id).notices))
 
     def as_sql(self, node_id: str, output: str = MAIN) -> str:
         frame = self.frame(node_id, output)
@@ -258,11 +271,13 @@ class Runner:
             return first_data_error(self._engine, earlier) or error
         return error
 
-    def run(self, take: Callable[[str, LazyFrame], T], targets: Collection[str] | None = None) -> RunResult[T]:
+    def run(
+        self, take: Callable[[str, LazyFrame], T], targets: Collection[str] | None = None, view: View | None = None
+    ) -> RunResult[T]:
         """Runs the output nodes, and computes the other final nodes to check them.
 
         `take` turns each output frame into what the caller gets. With `targets`, only those nodes write, and the nodes
-        before them behave as in a preview.
+        before them behave as in a preview. The targets get their rows as the grid shows them with `view`.
         """
         self.require_for(targets)
         order, ends = self.run_order(targets)
@@ -271,6 +286,11 @@ class Runner:
             for node_id in order:
                 self.step(node_id)
             self._run.discard_writes()
+        if targets and view:
+            for node_id in targets:  # Copies, because a later preview may get the same steps from the cache.
+                step = self.step(node_id)
+                inputs = [frame and apply_view(frame, view) for frame in step.inputs]
+                self._steps[node_id] = dataclasses.replace(step, inputs=inputs)
         result: RunResult[T] = RunResult()
         for node_id in order:
             step = self.step(node_id)
@@ -285,7 +305,7 @@ class Runner:
         if not targets and not self._run.flows:
             self._run.move_cursors()
         # A file's notices are complete only once it has been read.
-        result.notices[:0] = [_with_node(node_id, notice) for node_id in order for notice in self.step(node_id).notices]
+        result.notices[:0] = [_with_node(node_id, notice) for node_id in order for notice in self.notices(node_id)]
         return result
 
     def dry_run(self) -> RunResult[LazyFrame]:

@@ -8,7 +8,7 @@ from lite.nodes.base import chosen_columns
 from lite.nodes.join_keys import NEAREST, Key
 from lite.nodes.join_misses import KeyCounts, example_key, float_misses
 from lite.nodes.join_pairs import ROW, Label, Pairing
-from lite.notices import Choice, Notice, excerpt, format_count
+from lite.notices import Choice, Notice, SetAside, excerpt, format_count
 from lite.plan.relations import JoinKind
 
 _PAIR_ONCE = Choice("Pair each row only once", ("once",), True)
@@ -103,4 +103,7 @@ def _multiplied_text(label: str, count: int, key: str | None, became: int) -> st
 def _unmatched_notice(label: str, how: JoinKind, count: int, key: str | None) -> Notice:
     rows = f"{format_count(count, f'{label} row')} with no match, such as {_quoted(key)}."
     level: Any = "warning" if label == _leading_side(how) else "info"
-    return Notice(f"Kept {rows}" if how in (label, "full") else f"Left out {rows} See the {label} only output.", level)
+    is_kept = how in (label, "full")
+    text = f"Kept {rows}" if is_kept else f"Left out {rows} See the {label} only output."
+    if_read = text if is_kept else f"The {label} only output has {rows}"
+    return SetAside(text, level, output=f"{label}_only", if_read=if_read)

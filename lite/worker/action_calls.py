@@ -56,4 +56,4 @@ class ActionCalls(CallGroup):
             frame.engine.check(frame.plan)
             (step := runner.step(request.node)).compute_row_notices()
             removed = column_changes(step, frame).removed
-            return StepChecked([*missed_later(runner.document, request.node, removed), *step.notices])
+            return StepChecked([*missed_later(runner.document, request.node, removed), *runner.notices(request.node)])

@@ -134,7 +134,7 @@ class Calls(ActionCalls, CatalogCalls, ExampleCalls, FlowCalls, LayoutCalls, Lin
             runner = Runner(document, run, self._cache, shown)
             if not shown:
                 prefetch(run, runner, request.targets)
-            result = runner.run(lambda _, frame: as_stream(run.engine, frame.plan)[0], request.targets)
+            result = runner.run(lambda _, frame: as_stream(run.engine, frame.plan)[0], request.targets, request.view)
         for name, blob in result.outputs.items():
             self._context.send_output(name, blob)
         return m.RunReport(result.notices, result.summaries)

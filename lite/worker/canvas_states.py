@@ -36,7 +36,7 @@ def _node_state(runner: Runner, node_id: str, measures: Measures) -> m.NodeState
                 name: m.columns_of(frame.engine.bind(frame.plan).schema) for name, frame in step.frames.items()
             }
             state.detected, state.suggestions, state.learned = step.detected, step.suggestions, step.learned
-            state.notices = step.notices
+            state.notices = runner.notices(node_id)
             if isinstance(node, Read):
                 nodes = runner.document.nodes
                 if len(step.suggestions.get("sheet", ())) > 1 and not node.sheet and "sheet" in step.detected:

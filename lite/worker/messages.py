@@ -165,6 +165,8 @@ class Exported(Struct):
 class RunRequest(FlowRequest):
     parameters: dict[str, Any] = {}
     targets: list[str] | None = None
+    # For a download from the grid: the targets write the rows of this view.
+    view: View | None = None
 
 
 class RunReport(Struct):

@@ -37,12 +37,26 @@ def test_rows_with_one_key_pair_off_in_their_order(how):
 
 
 def test_unpaired_rows_are_counted():
-    assert [notice.text for notice in joined(lite, LEFT, RIGHT, once=True).notices] == [
+    assert [notice.text for notice in joined(lite, LEFT, RIGHT, ["main"], once=True).notices] == [
         'Left out 3 left rows with no match, such as "a". See the left only output.',
         'Left out 3 right rows with no match, such as "b". See the right only output.',
     ]
     with pytest.raises(errors.SettingsError, match="lookup"):
         joined(lite, LEFT, RIGHT, once=True, lookup=True)
+
+
+@pytest.mark.parametrize("how", ["inner", "left", "right", "full"])
+@pytest.mark.parametrize("operator", ["equals", "contains"])
+def test_rows_that_the_flow_takes_from_another_output_are_no_warning(how, operator):
+    left, right = pl.DataFrame({"k": ["a", "b"]}), pl.DataFrame({"k": ["a", "c"]})
+    lead, other = ("right_only", "left_only") if how == "right" else ("left_only", "right_only")
+
+    def levels(*outputs):
+        keys = [{"left": "k", "right": "k", "operator": operator}]
+        return sorted(notice.level for notice in joined(lite, left, right, outputs, how=how, on=keys).notices)
+
+    assert levels("main") == levels("main", "matched", other) == ["info", "warning"]
+    assert levels("main", lead) == ["info", "info"]
 
 
 def test_a_payment_made_twice_is_pointed_out():
