@@ -54,6 +54,11 @@ def test_the_grid_shows_exact_values(designer):
     cells.nth(3).click()
     expect(designer.preview.locator(".marked-value")).to_contain_text("empty text")
 
+    types = ["Exact decimal", "Whole number", "Whole number", "Text", "Text", "Text", "List"]
+    expect(designer.preview.locator("thead small")).to_have_text(types)
+    designer.preview.get_by_role("button", name="id Whole number").press(" ")
+    expect(designer.preview.locator(".marked-value")).to_contain_text("Whole number (Int64)")
+
 
 def test_sorting_searching_copying_and_profiles_cover_all_rows(designer, file):
     table = pl.DataFrame({"n": range(50_000)}).with_columns(
@@ -78,6 +83,9 @@ def test_sorting_searching_copying_and_profiles_cover_all_rows(designer, file):
     designer.choose("Export", "Copy the matching rows")
     expect(designer.page.get_by_text("Copied 100 cells.")).to_be_visible()
     assert designer.clipboard.splitlines() == found.write_csv(separator="\t").splitlines()
+    name, content = designer.download("Export", "Download the matching rows", "CSV")
+    assert name.endswith(" (matching rows).csv") and pl.read_csv(content).equals(found)
+    assert pl.read_csv(designer.download("Export", "Download all rows", "CSV")[1]).equals(table)
 
     designer.click("Profile")
     numbers, names = (designer.preview.get_by_role("article", name=name, exact=True) for name in table.columns)

@@ -79,7 +79,7 @@ def test_actions_are_previewed_and_then_become_steps(designer, file):
     has_columns(app, "amount", "merged", "item 1", "day")
 
     # A step that would fail cannot be applied.
-    pick(app, heading(app, "amount"), "Change type", "Int64")
+    pick(app, heading(app, "amount"), "Change type", "Whole number")
     expect(form.get_by_role("alert")).to_contain_text("20.25")
     keys.press("Enter")
     app.click("Cancel")

@@ -24,7 +24,7 @@ def test_cells_are_typed_in_each_type_and_a_bad_one_is_marked(designer):
     for kind, typed, shown in TYPED:
         designer.field("Type of column 1").select_option(kind)
         designer.field("Row 1, column 1").fill(typed)
-        expect(designer.preview.get_by_role("columnheader")).to_contain_text(kind)
+        expect(designer.preview.get_by_role("columnheader").get_by_title(kind)).to_be_visible()
         designer.shows_rows([[shown]])
 
     designer.click("Add column")

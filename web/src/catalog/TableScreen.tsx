@@ -9,6 +9,7 @@ import type { TableDetails, TableSummary } from "../generated/types";
 import { TableView } from "../grid/TableView";
 import { FailureMessage } from "../notices/Notices";
 import { useWorkspace } from "../storage/workspace";
+import { ColumnType } from "../ui/ColumnType";
 import { ask } from "../ui/Dialog";
 import { Menu, type MenuItem } from "../ui/Menu";
 import { Tabs } from "../ui/Tabs";
@@ -37,7 +38,8 @@ function Columns({ details }: { details: TableDetails }) {
             <tr key={name}>
               <td>{name}</td>
               <td>
-                {type} {details.partitions.includes(name) && <span className="chip">partition</span>}
+                <ColumnType type={type} isExact />{" "}
+                {details.partitions.includes(name) && <span className="chip">partition</span>}
               </td>
             </tr>
           ))}

@@ -52,7 +52,7 @@ export function ColumnFormats({ field, value, onChange }: ControlProps<Record<st
     return (
       <fieldset key={name} className="column-format" aria-label={name}>
         <span title={name}>{name}</span>
-        <TypeControl {...control("type")} none={format.type ? "Detect" : type || "Detect"} />
+        <TypeControl {...control("type")} none="Detect" found={format.type ? undefined : type} />
         <IconButton icon={Ellipsis} label="More about this column" onClick={() => setOpened(isOpen ? null : name)} />
         <FormatControls control={control} type={type} isOpen={isOpen} />
         {(isOpen || format.presence != null) && <ChoiceControl {...control("presence")} />}

@@ -1,7 +1,9 @@
 /** Chooses columns by ticking them. They are kept in the order of the ticks, which can be changed. */
+
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type UIEvent, useState } from "react";
 import type { ColumnInfo } from "../generated/types";
+import { ColumnType } from "../ui/ColumnType";
 import { IconButton } from "../ui/IconButton";
 import { ColumnTools, ShowMore, useColumnSearch } from "./ColumnTools";
 
@@ -61,7 +63,7 @@ export function ColumnTicks({ label, columns, value, onChange }: Props) {
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only passes the focus between its checkboxes */}
       <div className="scrolling" onKeyDown={moveFocus} onScroll={onScroll}>
         {search.shown.map((name, index) => {
-          const place = places.get(name);
+          const [place, type] = [places.get(name), types.get(name)];
           // A parameter is not a column's name until the flow runs.
           const isGone = columns.length > 0 && !types.has(name) && !/(?<!\$)\$\{/.test(name);
           return (
@@ -75,7 +77,7 @@ export function ColumnTicks({ label, columns, value, onChange }: Props) {
                   onChange={({ nativeEvent }) => onBox(name, nativeEvent as PointerEvent)}
                 />
                 <span>{name}</span>
-                <small>{isGone ? "Missing" : types.get(name)}</small>
+                <small>{isGone ? "Missing" : type && <ColumnType type={type} />}</small>
               </label>
               {showsOrder && place !== undefined && (
                 <>

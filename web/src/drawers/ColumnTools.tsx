@@ -1,6 +1,8 @@
 /** What every list of columns has: a search, and buttons that tick all that it finds, or all of one type. */
+
 import { useState } from "react";
 import type { ColumnInfo } from "../generated/types";
+import { plainType } from "../ui/typeNames";
 import { pluralize } from "../ui/words";
 
 const PAGE = 100;
@@ -45,7 +47,7 @@ export function ShowMore({ search: { text, matches, shown, showMore } }: { searc
 function familyOf({ type, numeric }: ColumnInfo): string {
   if (numeric) return "Numbers";
   if (type.startsWith("Date")) return "Dates";
-  return type === "String" ? "Text" : (type.split("(")[0] as string);
+  return plainType(type);
 }
 
 interface Props {

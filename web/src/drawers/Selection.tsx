@@ -65,7 +65,8 @@ export function Selection({ field, value, onChange }: ControlProps<Selected[]>) 
             <TypeControl
               field={typeField}
               value={row.type}
-              none={types.get(row.name) ?? "Missing"}
+              none="Missing"
+              found={types.get(row.name)}
               onChange={(type) => change({ type })}
             />
             <IconButton icon={ArrowUp} label="Move up" disabled={index === 0} onClick={() => move(index, index - 1)} />

@@ -1,4 +1,5 @@
 /** Manual input's small spreadsheet. */
+
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { Braces, ClipboardPaste, Plus, X } from "lucide-react";
 import { type ClipboardEvent, useRef, useState } from "react";
@@ -6,6 +7,7 @@ import { useAnswer } from "../engine/useAnswer";
 import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
 import { Message } from "../ui/Message";
+import { typeLabel } from "../ui/typeNames";
 import { pluralize } from "../ui/words";
 import { type Cell, copiedCells, mayHaveNames, newColumn, type SheetValue, withBlock, withNamedBlock } from "./cells";
 import { useDrawerContext } from "./context";
@@ -100,7 +102,7 @@ export function Sheet({ columns, rows, fields, onChange }: Props) {
                       aria-invalid={bad.has(`${row},${column}`)}
                       title={
                         bad.has(`${row},${column}`)
-                          ? `This does not fit ${formats[column]?.type ?? "the format"}`
+                          ? `This does not fit ${typeLabel(String(formats[column]?.type ?? "the format"))}`
                           : undefined
                       }
                       data-cell={`${row},${column}`}

@@ -1,8 +1,10 @@
 /** A column's name, type and formats in the sheet. */
+
 import { Ellipsis, X } from "lucide-react";
 import { type ClipboardEvent, useState } from "react";
 import type { FieldSpec } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
+import { plainType } from "../ui/typeNames";
 import { FormatControls } from "./ColumnFormats";
 import type { SheetColumn } from "./cells";
 import { useDrawerContext, valueIn } from "./context";
@@ -41,7 +43,10 @@ export function SheetHeading({ column, number, fields, onChange, onRemove, onPas
         <IconButton icon={X} label={`Remove column ${number}`} onClick={onRemove} />
       </div>
       <div className="row">
-        <TypeControl {...control("type")} none={column.type === null && found ? `Detect: ${found}` : "Detect"} />
+        <TypeControl
+          {...control("type")}
+          none={column.type === null && found ? `Detect: ${plainType(found)}` : "Detect"}
+        />
         <IconButton
           icon={Ellipsis}
           label={`More about column ${number}`}

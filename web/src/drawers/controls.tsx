@@ -1,4 +1,5 @@
 /** The controls for single values. */
+
 import { FileSearch, FolderOpen, X } from "lucide-react";
 import { useId, useState } from "react";
 import { chooseFile, rootOf } from "../flow/addFiles";
@@ -11,6 +12,7 @@ import type { Option } from "../generated/types";
 import { showSecrets } from "../notices/Secrets";
 import { useWorkspace } from "../storage/workspace";
 import { IconButton } from "../ui/IconButton";
+import { plainType, typeLabel } from "../ui/typeNames";
 import { type ControlProps, useDrawerContext } from "./context";
 
 function usePlaceholder({ field }: Pick<ControlProps, "field">): string | undefined {
@@ -83,9 +85,10 @@ interface SelectProps extends ControlProps {
   /** The label of the empty choice, if there is one. */
   none?: string;
   isInvalid?: boolean;
+  title?: string;
 }
 
-function Select({ field, value, onChange, id, options, none, isInvalid }: SelectProps) {
+function Select({ field, value, onChange, id, options, none, isInvalid, title }: SelectProps) {
   const chosen = String(value ?? "");
   const isStale = chosen !== "" && !options.some((option) => option.value === chosen);
   const pick = (text: string) => onChange(text || (field.nullable ? null : ""));
@@ -94,6 +97,7 @@ function Select({ field, value, onChange, id, options, none, isInvalid }: Select
       id={id}
       aria-label={field.label}
       aria-invalid={isInvalid}
+      title={title}
       value={chosen}
       onChange={({ target }) => pick(target.value)}
     >
@@ -113,16 +117,24 @@ export function ChoiceControl(props: ControlProps) {
   return <Select {...props} options={props.field.options} none={props.field.nullable ? none : undefined} />;
 }
 
-export function TypeControl(props: ControlProps & { none?: string }) {
-  const options = COLUMN_TYPES.map((value) => ({ value, label: value }));
-  return <Select none={props.field.placeholder ?? undefined} {...props} options={options} />;
+/** `found` is the type that the column has if none is chosen. */
+export function TypeControl({ found, none, ...props }: ControlProps & { none?: string; found?: string }) {
+  const chosen = String(props.value ?? "");
+  const options = [...new Set([...COLUMN_TYPES, chosen])]
+    .filter(Boolean)
+    .map((value) => ({ value, label: typeLabel(value) }));
+  const empty = found ? plainType(found) : (none ?? props.field.placeholder ?? undefined);
+  return <Select {...props} none={empty} options={options} title={chosen || found} />;
 }
 
 export function ColumnControl(props: ControlProps) {
   const { incoming, failure } = useDrawerContext();
   const columns = incoming[props.field.editor === "right_column" ? 1 : 0] ?? [];
   const isInvalid = failure?.code === "column" && failure.text !== "" && failure.text === props.value;
-  const options = columns.map(({ name, type }) => ({ value: escapeParameters(name), label: `${name} (${type})` }));
+  const options = columns.map(({ name, type }) => ({
+    value: escapeParameters(name),
+    label: `${name} (${plainType(type)})`,
+  }));
   const none = props.field.placeholder ?? (props.id ? "Column…" : `${props.field.label}…`);
   return (
     <>

@@ -1,4 +1,5 @@
 /** Draws only the cells in view. */
+
 import { useVirtualizer } from "@tanstack/react-virtual";
 import {
   type CSSProperties,
@@ -13,6 +14,7 @@ import {
 } from "react";
 import type { ColumnInfo } from "../generated/types";
 import type { Point } from "../ui/Menu";
+import { plainType } from "../ui/typeNames";
 import { type CellRange, containsCell, isMenuKey, pointBelow, selectionAfterKey } from "./selection";
 import { type Cell, type Result, textAt } from "./usePreview";
 
@@ -27,7 +29,7 @@ function columnWidths(result: Result): number[] {
     const sample = Array.from({ length: 50 }, (_, row) => textAt(result, { row, column })?.length ?? 0);
     return Math.min(
       360,
-      Math.ceil(Math.max(name.length + 6, type.length * 0.85 + 6, 8, ...sample) * CHARACTER_PX) + 26,
+      Math.ceil(Math.max(name.length + 6, plainType(type).length * 0.75 + 7, 8, ...sample) * CHARACTER_PX) + 26,
     );
   });
 }

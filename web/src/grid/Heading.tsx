@@ -1,7 +1,9 @@
 /** A column's heading. It selects the column, sorts the view, opens the menu of actions, and can be dragged. */
+
 import { ArrowDown, ArrowUp, ChevronDown, ChevronsUpDown } from "lucide-react";
 import { type DragEvent, type KeyboardEvent, type MouseEvent, useState } from "react";
 import type { ColumnInfo, View } from "../generated/types";
+import { ColumnType } from "../ui/ColumnType";
 import { type Items, Menu, type Point } from "../ui/Menu";
 import type { ColumnMark } from "./Grid";
 import { isMenuKey, pointBelow } from "./selection";
@@ -95,7 +97,7 @@ export function Heading(props: Props) {
           <strong>{column.name}</strong>
           <small>
             {mark && mark !== "selected" && <b>{mark} </b>}
-            {column.type}
+            <ColumnType type={column.type} />
           </small>
         </span>
       </button>

@@ -1,4 +1,5 @@
 /** Statistics of each column over all rows. A column's profile is requested when it scrolls into view. */
+
 import { useEffect, useRef, useState } from "react";
 import { useAnswer } from "../engine/useAnswer";
 import { useInspection } from "../flow/inspection";
@@ -6,6 +7,7 @@ import { useMayAdd } from "../flow/limits";
 import { requestFor, type Source, useProposeStep } from "../flow/pendingStep";
 import type { BarCondition, ColumnInfo, Profile } from "../generated/types";
 import { FailureMessage } from "../notices/Notices";
+import { ColumnType } from "../ui/ColumnType";
 import { pluralize } from "../ui/words";
 import { filterStep, labelOf, stored, type Value } from "../values/steps";
 
@@ -107,7 +109,9 @@ function Column({ source, column }: { source: Source; column: ColumnInfo }) {
     <article ref={card} className="profile" aria-label={column.name} aria-busy={isInView && !isCurrent}>
       <span className="two-lines">
         <strong>{column.name}</strong>
-        <small>{column.type}</small>
+        <small>
+          <ColumnType type={column.type} isExact />
+        </small>
       </span>
       {failure && <FailureMessage failure={failure} />}
       {value && <Bars profile={value} onFilter={onFilter} />}

@@ -1,8 +1,10 @@
 /** The grid, with what is selected in it, the menu of actions, and the action that is being previewed. */
+
 import { type KeyboardEvent, useCallback, useEffect, useRef, useState } from "react";
 import { useColumnTrace } from "../flow/columnTrace";
 import type { Source } from "../flow/pendingStep";
 import type { ColumnInfo, View } from "../generated/types";
+import { ColumnType } from "../ui/ColumnType";
 import { ContextMenu, type Point } from "../ui/Menu";
 import { showBriefly, showError } from "../ui/toasts";
 import { ActionPanel } from "./actions/ActionPanel";
@@ -26,6 +28,19 @@ function SelectedValue({ result, selection: { corner } }: { result: Result; sele
       </span>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long value scrolls */}
       <p tabIndex={0}>{text === null ? <i>null</i> : text === "" ? <i>empty text</i> : text}</p>
+    </div>
+  );
+}
+
+/** The exact type, for those who cannot hover over the heading. */
+function SelectedColumn({ column: { name, type } }: { column: ColumnInfo }) {
+  return (
+    <div className="marked-value" role="status">
+      <span>{name}</span>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long type scrolls */}
+      <p tabIndex={0}>
+        <ColumnType type={type} isExact />
+      </p>
     </div>
   );
 }
@@ -63,6 +78,7 @@ export function Table({ source, view, given, before, action, showCells: showCell
   const selected = chosenColumns.filter((name) => positions.has(name));
   const inCells = area ? names.slice(area.first_column, area.first_column + area.width) : [];
   const pointedAt = selected.length > 0 ? selected : inCells;
+  const onlyColumn = selected.length === 1 ? result.columns[positions.get(selected[0] as string) as number] : undefined;
 
   const hasStep = step !== null;
   // biome-ignore lint/correctness/useExhaustiveDependencies: other rows come to stand where the selected ones did
@@ -215,6 +231,7 @@ export function Table({ source, view, given, before, action, showCells: showCell
         )}
       />
       {cells && <SelectedValue result={result} selection={cells} />}
+      {onlyColumn && !cells && <SelectedColumn column={onlyColumn} />}
       {action.opened && (
         <ActionPanel key={action.opened.key} source={source} before={before} action={action} onClose={closeAction} />
       )}

@@ -1,42 +1,23 @@
 /** Shows a result, with search, sorting, profiles and export. */
 import { Copy, Download, FileCode, LoaderCircle } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { failureOf } from "../base/errors";
-import { addNode, nextId, specOf } from "../flow/document";
+import { specOf } from "../flow/document";
 import { showSql } from "../flow/flowFile";
 import { type PendingStep, ProposeStep, requestFor, type Source } from "../flow/pendingStep";
-import { callAndCommit } from "../flow/run";
 import { select, useFlow } from "../flow/store";
 import type { ColumnInfo, Failure, View } from "../generated/types";
 import { FailureMessage } from "../notices/Notices";
 import { LayoutButton } from "../rawsheet/LayoutButton";
 import { Menu } from "../ui/Menu";
 import { Tabs } from "../ui/Tabs";
-import { showError, showMessage } from "../ui/toasts";
-import { download } from "../ui/transfer";
 import { pluralize } from "../ui/words";
 import { useAction } from "./actions/useAction";
 import { copyCells } from "./copyCells";
+import { downloadItems } from "./downloads";
 import { Profiles } from "./Profiles";
 import { selectAllCells } from "./selection";
 import { Table } from "./Table";
 import { type Result, usePreview } from "./usePreview";
-
-const FORMATS = { csv: "CSV", xlsx: "Excel", parquet: "Parquet" };
-
-/** Runs a Write data node that is not in the flow. */
-async function downloadAs(extension: string, source: Source): Promise<void> {
-  const { flow, node, output } = requestFor(source);
-  const [id, path] = [nextId(flow), `${flow.name?.replaceAll(/[/$]/g, "-") || "result"}.${extension}`];
-  const writer = { id, type: "write", settings: { path }, inputs: [{ node, output }] };
-  try {
-    const { value, callOutputs } = await callAndCommit("run", { flow: addNode(flow, writer), targets: [id] });
-    for (const [name, blob] of callOutputs.downloads) download(name, blob);
-    for (const notice of value.notices) if (notice.node === id) showMessage(notice.text);
-  } catch (error) {
-    if (failureOf(error).code !== "stopped") showError(error);
-  }
-}
 
 function NoRows({ failure, source, retry }: { failure: Failure; source: Source; retry(): void }) {
   const failedNode = useFlow(({ flow }) =>
@@ -125,11 +106,7 @@ export function TableView({ source, label = "Preview", given = [], children: tit
         )}
         <Menu
           items={[
-            ...Object.entries(FORMATS).map(([extension, label]) => ({
-              label: `Download ${label}`,
-              icon: Download,
-              act: () => downloadAs(extension, source),
-            })),
+            ...downloadItems(source, view),
             "line",
             ...(result?.basis === "whole"
               ? [
@@ -143,12 +120,7 @@ export function TableView({ source, label = "Preview", given = [], children: tit
             { label: "Show as SQL…", icon: FileCode, act: () => showSql(flow, node, output) },
           ]}
         >
-          <button
-            type="button"
-            className="quiet"
-            disabled={!result || action.step !== null}
-            title="All of the table, whatever is searched or sorted here"
-          >
+          <button type="button" className="quiet" disabled={!result || action.step !== null}>
             <Download size={14} /> <span className="if-roomy">Export</span>
           </button>
         </Menu>

@@ -16,6 +16,7 @@ import { linkAt, useFolders } from "../storage/folderLinks";
 import { consentTo, recordShownCode } from "../storage/trust";
 import { Message, type MessageProps } from "../ui/Message";
 import { showError } from "../ui/toasts";
+import { withPlainTypes } from "../ui/typeNames";
 import { showSecrets } from "./Secrets";
 
 interface Props extends MessageProps {
@@ -94,11 +95,12 @@ export function NoticeMessage({ level, text, node, choices = [], failure, onChoo
   const link = failure?.code === "file_missing" && typeof path === "string" ? linkAt(path) : undefined;
   const problem = link && problemWith(link, folders);
   const [awaited] = (link && folders.states.get(link.name)?.waiting) ?? [];
+  const isCode = failure?.code === "code" || text.startsWith("Printed:\n");
   return (
     <Message
       level={level}
-      text={problem ?? (awaited ? `Waiting for ${awaited} to be finished.` : text)}
-      isCode={failure?.code === "code" || text.startsWith("Printed:\n")}
+      text={problem ?? (awaited ? `Waiting for ${awaited} to be finished.` : isCode ? text : withPlainTypes(text))}
+      isCode={isCode}
     >
       {failure?.code === "untrusted" && <TrustPrompt code={failure.text} />}
       {!readonly && node && failure && failure.code in FETCH_LABELS && (

@@ -1,7 +1,9 @@
 /** The list of columns, functions and examples under an editor. Clicking one inserts it. */
+
 import { useState } from "react";
 import type { ColumnInfo } from "../../generated/types";
 import vocabulary from "../../generated/vocabulary.json";
+import { withExactType } from "../../ui/typeNames";
 import { columnInFormula } from "./columns";
 
 interface Entry {
@@ -12,12 +14,12 @@ interface Entry {
 
 const ENTRIES: Record<string, (columns: ColumnInfo[]) => Entry[]> = {
   formula: (columns) => [
-    ...columns.map(({ name, type }) => ({ shown: columnInFormula(name), help: type })),
+    ...columns.map(({ name, type }) => ({ shown: columnInFormula(name), help: withExactType(type) })),
     { shown: 'if [a] > 0 then "yes" else "no" endif', help: "Chooses between values. Use elseif for more." },
     ...vocabulary.functions.map(({ name, usage, help }) => ({ shown: name + usage, help, text: `${name}()` })),
   ],
   sql: (columns) => [
-    ...columns.map(({ name, type }) => ({ shown: `"${name.replaceAll('"', '""')}"`, help: type })),
+    ...columns.map(({ name, type }) => ({ shown: `"${name.replaceAll('"', '""')}"`, help: withExactType(type) })),
     { shown: "select a, sum(b) from input_1 group by all", help: "Totals for each group." },
     { shown: "join input_2 using (id)", help: "Adds the columns of a second table." },
     {
@@ -26,7 +28,7 @@ const ENTRIES: Record<string, (columns: ColumnInfo[]) => Entry[]> = {
     },
   ],
   python: (columns) => [
-    ...columns.map(({ name, type }) => ({ shown: `pl.col(${JSON.stringify(name)})`, help: type })),
+    ...columns.map(({ name, type }) => ({ shown: `pl.col(${JSON.stringify(name)})`, help: withExactType(type) })),
     { shown: 'input_df.with_columns(share=pl.col("n") / pl.col("n").sum())', help: "Adds a column." },
     { shown: 'input_df.group_by("key").agg(pl.col("n").sum())', help: "Totals for each group." },
     { shown: "print(input_df.head())", help: "What you print is shown above the code." },

@@ -1,4 +1,5 @@
 /** What each editor highlights and completes. */
+
 import { type Completion, type CompletionContext, completeFromList, snippetCompletion } from "@codemirror/autocomplete";
 import { python, pythonLanguage } from "@codemirror/lang-python";
 import { PostgreSQL, schemaCompletionSource } from "@codemirror/lang-sql";
@@ -6,6 +7,7 @@ import { StreamLanguage } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import type { ColumnInfo } from "../../generated/types";
 import vocabulary from "../../generated/vocabulary.json";
+import { plainType } from "../../ui/typeNames";
 import { columnInFormula } from "./columns";
 
 export interface Completions {
@@ -67,7 +69,7 @@ function completeFormula(completions: GetCompletions, context: CompletionContext
   const columns = completions().columns.map(
     ({ name, type }): Completion => ({
       label: name,
-      detail: type,
+      detail: plainType(type),
       boost: 1,
       apply(view, _, from, to) {
         const start = opened ? from - 1 : from;
@@ -88,7 +90,7 @@ function completePython(completions: GetCompletions, context: CompletionContext)
   if (text)
     return {
       from: text.from + text.text.search(/["']/) + 1,
-      options: completions().columns.map(({ name, type }) => ({ label: name, detail: type })),
+      options: completions().columns.map(({ name, type }) => ({ label: name, detail: plainType(type) })),
     };
   const member = context.matchBefore(/\w*\.\w*/);
   const { frame, expr, ...others } = vocabulary.python;

@@ -1,6 +1,9 @@
 /** The actions on whole columns, whatever they hold. */
+
 import { Columns3, CopyPlus, MoveHorizontal, Pencil, Shapes, Trash2 } from "lucide-react";
 import { COLUMN_TYPES } from "../../generated/declarations";
+import { typeIcon } from "../../ui/ColumnType";
+import { typeLabel } from "../../ui/typeNames";
 import type { Action, Entries, Submenu, Target } from "./types";
 
 export const RENAME: Action = { label: "Rename…", icon: Pencil, type: "select", name: "rename", fields: [] };
@@ -22,7 +25,8 @@ function changeType({ columns }: Target): Submenu {
   const detect = { type: "detect_types", name: "detect_types" } as const;
   const fields = ["types", "null_values"];
   function changeTo(option: string): Action {
-    const named = { label: option, title: `Change type to ${option}`, option };
+    const label = typeLabel(option);
+    const named = { label, icon: typeIcon(option), title: `Change type to ${label}`, option };
     // A date can be written in many ways, and a number such as 20260131 is no count of days.
     const isWritten = columns.every(({ type, numeric }) => type === "String" || (numeric && option !== "Time"));
     return isWritten && /^(Date|Time)/.test(option)
