@@ -1,12 +1,15 @@
 /** The panel that shows the outcome of the last run. */
 
 import { CircleCheck, Download, History, X } from "lucide-react";
-import { specOf } from "../flow/document";
+import { isAnswered } from "../flow/answers";
 import { PARTLY_SAVED } from "../flow/folderOutputs";
+import { isOutputStep } from "../flow/insertion";
+import { useInspection } from "../flow/inspection";
+import { stepLabel } from "../flow/labels";
 import { nameOf } from "../flow/library";
 import { forgetRun, useRun } from "../flow/run";
 import { select, useFlow } from "../flow/store";
-import type { NodeSpec } from "../generated/types";
+import type { FlowDocument, Notice } from "../generated/types";
 import { FailureMessage, NoticeMessage } from "../notices/Notices";
 import { useWorkspace } from "../storage/workspace";
 import { downloadZip, MAX_SEPARATE_DOWNLOADS } from "../ui/downloads";
@@ -15,30 +18,66 @@ import { Message } from "../ui/Message";
 import { download } from "../ui/transfer";
 
 /** For a final step that is not an output, the run only counts the rows. */
-function Summary({ spec, text }: { spec?: NodeSpec; text: string }) {
-  return <p>{spec && spec.group !== "Output" ? `${spec.title} gives ${text}, which no later step uses` : text}</p>;
+function Summary({ flow, id, text }: { flow: FlowDocument; id: string; text: string }) {
+  const type = flow.nodes.find((node) => node.id === id)?.type;
+  const [label, isUnused] = [stepLabel(flow, id), type && !isOutputStep(type)];
+  return (
+    <p>
+      <b>{label}</b>
+      {isUnused ? ` gives ${text}, which no later step uses` : `: ${text}`}
+    </p>
+  );
 }
 
-/** An outdated report offers no downloads or choices, because they apply to the flow as it was when it ran. */
-export function RunReport() {
-  const { report, failure, downloads, seconds, ran, deleted, isOutdated } = useRun();
-  const openId = useFlow((state) => state.id);
-  const mayHaveSent = useWorkspace(({ grants }) => Object.values(grants.backends).flat().includes("write"));
-  if (!ran || (!report && !failure)) return null;
-  const specAt = (id: string) => specOf(ran.flow.nodes.find((node) => node.id === id)?.type ?? "");
-  const [stopped, failedNode] = [failure?.code === "stopped", failure?.node];
-  const unsaved = mayHaveSent ? "Nothing was saved here" : "Nothing was written";
+/**
+ * The run's warnings, without the questions that have been answered. Once the flow has changed, a warning offers only
+ * the choices that its step still offers, because the run's own apply to the flow as it was.
+ */
+function useWarnings(ranFlow: FlowDocument): Notice[] {
+  const { report, isOutdated, deleted } = useRun();
+  const [flow, states] = [useFlow((state) => state.flow), useInspection((state) => state.nodes)];
+  const warnings = report?.notices.filter(({ level }) => level === "warning") ?? [];
+  if (!isOutdated) return warnings;
+  return warnings.flatMap((notice) => {
+    const { node, text } = notice;
+    if (node === null || deleted.has(node)) return { ...notice, choices: [] };
+    const current = states.get(node)?.notices.find((each) => each.text === text);
+    if (!current && isAnswered(notice, ranFlow, flow)) return [];
+    return { ...notice, choices: current?.choices ?? [] };
+  });
+}
+
+function Downloads({ downloads }: { downloads: Map<string, Blob> }) {
   return (
-    <section className="run-report" aria-label="Last run" data-outdated={isOutdated}>
-      <header>
-        {isOutdated ? <History size={15} /> : report && <CircleCheck size={15} data-level="done" />}
-        <h2>
-          {report
-            ? `Finished in ${seconds.toFixed(1)} s`
-            : `${stopped ? "Stopped" : "Failed"}. ${failure?.code === PARTLY_SAVED ? "Some files were saved" : unsaved}.`}
-        </h2>
-        <IconButton icon={X} label="Dismiss" onClick={forgetRun} />
-      </header>
+    <div className="choices">
+      {downloads.size > MAX_SEPARATE_DOWNLOADS && (
+        <button type="button" onClick={() => downloadZip(downloads)}>
+          <Download size={14} /> All {downloads.size.toLocaleString("en")} files, as a zip
+        </button>
+      )}
+      {[...downloads].slice(0, MAX_SEPARATE_DOWNLOADS).map(([name, blob]) => (
+        <button type="button" key={name} onClick={() => download(name, blob)}>
+          <Download size={14} /> {name}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+interface Props {
+  /** Called once the failed step is selected, to bring its settings into view. */
+  onGoTo(): void;
+}
+
+/** An outdated report offers no downloads, because they come from the flow as it was when it ran. */
+function Details({ ran, onGoTo }: Props & { ran: { id: string; flow: FlowDocument } }) {
+  const { report, failure, downloads, deleted, isOutdated } = useRun();
+  const { id: openId, flow } = useFlow();
+  const warnings = useWarnings(ran.flow);
+  const failedNode = failure?.node && !deleted.has(failure.node) ? failure.node : null;
+  const showsFailure = failure && failure.code !== "stopped" && !(failedNode && isAnswered(failure, ran.flow, flow));
+  return (
+    <>
       {isOutdated && (
         <Message
           level="warning"
@@ -49,34 +88,40 @@ export function RunReport() {
           }
         />
       )}
-      {failure && !stopped && (isOutdated ? <p>{failure.message}</p> : <FailureMessage failure={failure} />)}
-      {failedNode && !deleted.has(failedNode) && (
-        <button type="button" onClick={() => select(failedNode)}>
-          Go to {specAt(failedNode)?.title ?? "that step"}
+      {showsFailure && (isOutdated ? <p>{failure.message}</p> : <FailureMessage failure={failure} />)}
+      {failedNode && (
+        <button type="button" onClick={() => [select(failedNode), onGoTo()]}>
+          Go to {stepLabel(flow, failedNode) || "that step"}
         </button>
       )}
-      {Object.entries(report?.summaries ?? {}).map(([node, summary]) => (
-        <Summary key={node} spec={specAt(node)} text={summary} />
+      {warnings.map((notice) => (
+        <NoticeMessage key={`${notice.node} ${notice.text}`} {...notice} />
       ))}
-      {report?.notices
-        .filter((notice) => notice.level === "warning")
-        .map((notice) => (
-          <NoticeMessage key={`${notice.node} ${notice.text}`} {...notice} choices={isOutdated ? [] : notice.choices} />
-        ))}
-      {!isOutdated && (
-        <div className="choices">
-          {downloads.size > MAX_SEPARATE_DOWNLOADS && (
-            <button type="button" onClick={() => downloadZip(downloads)}>
-              <Download size={14} /> All {downloads.size.toLocaleString("en")} files, as a zip
-            </button>
-          )}
-          {[...downloads].slice(0, MAX_SEPARATE_DOWNLOADS).map(([name, blob]) => (
-            <button type="button" key={name} onClick={() => download(name, blob)}>
-              <Download size={14} /> {name}
-            </button>
-          ))}
-        </div>
-      )}
+      {Object.entries(report?.summaries ?? {}).map(([id, summary]) => (
+        <Summary key={id} flow={ran.flow} id={id} text={summary} />
+      ))}
+      {!isOutdated && <Downloads downloads={downloads} />}
+    </>
+  );
+}
+
+export function RunReport({ onGoTo }: Props) {
+  const { report, failure, seconds, ran, isOutdated } = useRun();
+  const mayHaveSent = useWorkspace(({ grants }) => Object.values(grants.backends).flat().includes("write"));
+  if (!ran || (!report && !failure)) return null;
+  const unsaved = mayHaveSent ? "Nothing was saved here" : "Nothing was written";
+  return (
+    <section className="run-report" aria-label="Last run" data-outdated={isOutdated}>
+      <header>
+        {isOutdated ? <History size={15} /> : report && <CircleCheck size={15} data-level="done" />}
+        <h2>
+          {report
+            ? `Finished in ${seconds.toFixed(1)} s`
+            : `${failure?.code === "stopped" ? "Stopped" : "Failed"}. ${failure?.code === PARTLY_SAVED ? "Some files were saved" : unsaved}.`}
+        </h2>
+        <IconButton icon={X} label="Dismiss" onClick={forgetRun} />
+      </header>
+      <Details ran={ran} onGoTo={onGoTo} />
     </section>
   );
 }

@@ -64,13 +64,14 @@ export function TopBar() {
 
   return (
     <header className="top-bar">
-      <img src={ICON} alt="" width={22} height={22} />
-      <h1 className="if-roomy">Lite Flows</h1>
-      {readonly || hostKeepsFlow ? <HostedFlowMenu /> : <FlowMenu />}
-      {readonly && <span className="chip">Read-only</span>}
-      {/* Whether the host has saved its flow is not for the frame to say. */}
-      {(!(readonly || hostKeepsFlow) || !database()) && <SaveState />}
-      <span className="spacer" />
+      <div className="top-title">
+        <img src={ICON} alt="" width={22} height={22} />
+        <h1 className="if-roomy">Lite Flows</h1>
+        {readonly || hostKeepsFlow ? <HostedFlowMenu /> : <FlowMenu />}
+        {readonly && <span className="chip">Read-only</span>}
+        {/* Whether the host has saved its flow is not for the frame to say. */}
+        {(!(readonly || hostKeepsFlow) || !database()) && <SaveState />}
+      </div>
       <nav aria-label="Screens">
         <Tabs label="Screen" names={screens} current={screen} onChange={goTo} />
       </nav>
@@ -92,16 +93,22 @@ export function TopBar() {
           )
         )}
       </div>
-      <IconButton icon={Undo2} label="Undo" disabled={readonly || past.length === 0} onClick={undo} />
-      <IconButton icon={Redo2} label="Redo" disabled={readonly || future.length === 0} onClick={redo} />
-      <button type="button" className="quiet" aria-label="Parameters" title="Parameters" onClick={showParameters}>
-        <Braces size={14} /> <span className="if-roomy">Parameters</span> {flow.parameters?.length || ""}
-      </button>
-      <AutomaticRunsButton />
-      <button type="button" disabled={!canStop} onClick={stop}>
-        <Square size={12} /> Stop
-      </button>
-      <RunButton disabled={readonly || running || flow.nodes.length === 0} />
+      <div className="top-edits">
+        <IconButton icon={Undo2} label="Undo" disabled={readonly || past.length === 0} onClick={undo} />
+        <IconButton icon={Redo2} label="Redo" disabled={readonly || future.length === 0} onClick={redo} />
+      </div>
+      <div className="top-tools">
+        <button type="button" className="quiet" aria-label="Parameters" title="Parameters" onClick={showParameters}>
+          <Braces size={14} /> <span className="if-roomy">Parameters</span> {flow.parameters?.length || ""}
+        </button>
+        <AutomaticRunsButton />
+      </div>
+      <div className="top-run">
+        <button type="button" title="Stop" disabled={!canStop} onClick={stop}>
+          <Square size={12} /> <span>Stop</span>
+        </button>
+        <RunButton disabled={readonly || running || flow.nodes.length === 0} />
+      </div>
     </header>
   );
 }

@@ -1,4 +1,5 @@
 import { BookUser, ChartColumn, Database, FilePlus2, Scale, TableColumnsSplit, Workflow } from "lucide-react";
+import { showPicker } from "../canvas/Palette";
 import { openExample } from "../flow/examples";
 import { nameOf, sizeAndAge, useLibrary } from "../flow/library";
 import { useLimits } from "../flow/limits";
@@ -17,7 +18,11 @@ function LimitedWelcome({ readonly }: { readonly: boolean }) {
   return (
     <div className="welcome">
       <Empty icon={Workflow} title="The flow is empty">
-        {!readonly && <p>Choose a first step from the list.</p>}
+        {!readonly && (
+          <button type="button" onClick={() => showPicker()}>
+            Choose a first step
+          </button>
+        )}
       </Empty>
     </div>
   );
@@ -39,6 +44,9 @@ export function Welcome() {
           </button>
           <button type="button" onClick={() => createNode("manual_input")}>
             Type a table
+          </button>
+          <button type="button" onClick={() => showPicker()}>
+            Choose a first step
           </button>
         </div>
       </div>

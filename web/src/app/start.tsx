@@ -19,6 +19,7 @@ import { openParseCache } from "../storage/parseCache";
 import { loadTrust } from "../storage/trust";
 import { showError, showMessage } from "../ui/toasts";
 import { App } from "./App";
+import { rememberPanes } from "./panes";
 
 export const root = document.getElementById("root") as HTMLElement;
 
@@ -36,6 +37,7 @@ export async function startApp(tenant: Tenant | null, headless = false): Promise
   if (!tenant) void upgrading.then(() => Promise.all([openLinks(), startAutomaticRuns()]));
   if (headless) return;
   watchFlow();
+  rememberPanes();
   addEventListener("focus", () => refreshCatalog().catch(showError));
   createRoot(root).render(<App />);
 }

@@ -10,7 +10,7 @@ import { useIncoming, useInspection } from "../flow/inspection";
 import { useReadonly } from "../flow/limits";
 import { isSame } from "../flow/merge";
 import { useProblem } from "../flow/problems";
-import { edit, select } from "../flow/store";
+import { edit } from "../flow/store";
 import { onUndoKeys } from "../flow/undoKeys";
 import type { FieldSpec, FlowNode } from "../generated/types";
 import { FailureMessage, NoticeMessage } from "../notices/Notices";
@@ -75,7 +75,7 @@ function Inactive({ node, fields }: { node: FlowNode; fields: FieldSpec[] }) {
   );
 }
 
-export function Drawer({ node }: { node: FlowNode }) {
+export function Drawer({ node, onClose }: { node: FlowNode; onClose(): void }) {
   const spec = specOf(node.type);
   const state = useInspection((all) => all.nodes.get(node.id));
   const problem = useProblem(node.id);
@@ -103,7 +103,7 @@ export function Drawer({ node }: { node: FlowNode }) {
         <NodeIcon spec={spec} />
         <h2>{spec?.title ?? node.type}</h2>
         <IconButton icon={Trash2} label="Delete step" disabled={readonly} onClick={deleteSelection} />
-        <IconButton icon={X} label="Close" onClick={() => select()} />
+        <IconButton icon={X} label="Close" onClick={onClose} />
       </header>
       <fieldset className="drawer-body" disabled={readonly}>
         <p className="help">{spec?.help}</p>

@@ -14,13 +14,15 @@ import {
 } from "react";
 import type { ColumnInfo } from "../generated/types";
 import type { Point } from "../ui/Menu";
+import { TEXT_SCALE } from "../ui/media";
 import { plainType } from "../ui/typeNames";
+import { useSize } from "../ui/useSize";
 import { type CellRange, containsCell, isMenuKey, pointBelow, selectionAfterKey } from "./selection";
 import { type Cell, type Result, textAt } from "./usePreview";
 
-const ROW_PX = 28;
-const HEADER_PX = 46;
-const CHARACTER_PX = 8.4;
+const ROW_PX = Math.round(28 * TEXT_SCALE);
+const HEADER_PX = Math.round(46 * TEXT_SCALE);
+const CHARACTER_PX = 8.4 * TEXT_SCALE;
 // Browsers limit an element's height, so beyond this one pixel of scrolling moves the rows by more than one pixel.
 const MAX_HEIGHT_PX = 8_000_000;
 
@@ -90,7 +92,7 @@ export function Grid(props: Props) {
     if (watched >= 0 && viewWidth) across.scrollToIndex(watched);
   }, [across, watched, viewWidth]);
 
-  const viewPx = Math.max(ROW_PX, (scroller.current?.clientHeight ?? across.scrollRect?.height ?? 0) - HEADER_PX);
+  const viewPx = Math.max(ROW_PX, useSize(scroller).height - HEADER_PX);
   const [rowsPx, bodyPx] = [result.height * ROW_PX, Math.min(result.height * ROW_PX, MAX_HEIGHT_PX)];
   const stretch = 1 + (rowsPx - bodyPx) / Math.max(1, bodyPx - viewPx);
   const rowsTop = Math.max(0, Math.min(scrollTop * stretch, rowsPx - viewPx));

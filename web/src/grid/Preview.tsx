@@ -1,5 +1,5 @@
-/** The table at the selected node, in a panel whose height the user sets. */
-import { type PointerEvent, useState } from "react";
+/** The table at the selected node. */
+import { useState } from "react";
 import { portLabel } from "../canvas/NodeCard";
 import { ChartsOf } from "../charts/Charts";
 import { MAIN, outputNames, portsOf } from "../flow/document";
@@ -48,27 +48,6 @@ function NodePreview({ node }: { node: FlowNode }) {
 }
 
 export function Preview({ node }: { node: FlowNode | undefined }) {
-  const [percent, setPercent] = useState(46);
-  const resize = (wanted: number) => setPercent(Math.round(Math.max(15, Math.min(85, wanted))));
-  function drag({ currentTarget, pointerId, clientY }: PointerEvent<HTMLElement>) {
-    const { bottom, height } = (currentTarget.closest("main") as HTMLElement).getBoundingClientRect();
-    if (currentTarget.hasPointerCapture(pointerId)) resize(((bottom - clientY) / height) * 100);
-  }
-  return (
-    <div className="preview" style={{ height: `${percent}%` }}>
-      <hr
-        aria-label="Height of the table"
-        aria-valuenow={percent}
-        tabIndex={0}
-        onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
-        onPointerMove={drag}
-        onKeyDown={({ key }) => resize(percent + ({ ArrowUp: 5, ArrowDown: -5 }[key] ?? 0))}
-      />
-      {node ? (
-        <NodePreview key={node.id} node={node} />
-      ) : (
-        <p className="no-rows help">Select a step to see its table.</p>
-      )}
-    </div>
-  );
+  if (!node) return <p className="no-rows help">Select a step to see its table.</p>;
+  return <NodePreview key={node.id} node={node} />;
 }
