@@ -292,10 +292,11 @@ class Runner:
                 inputs = [frame and apply_view(frame, view) for frame in step.inputs]
                 self._steps[node_id] = dataclasses.replace(step, inputs=inputs)
         result: RunResult[T] = RunResult()
+        names = {node.id: node.name for node in self.document.nodes}
         for node_id in order:
             step = self.step(node_id)
             with self.computing(node_id):
-                self._engine.runtime.progress(f"Running {step.node.declared.title}")
+                self._engine.runtime.progress(f"Running {names[node_id] or step.node.declared.title}")
                 if node_id in ends:
                     self._run_end(node_id, step, take, result)
         # This comes last, so that each file has been parsed only once, with all the columns that the flow needs.

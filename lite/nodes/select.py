@@ -137,8 +137,9 @@ class Select(Node, kw_only=True):
 
     def caption(self) -> str:
         kept = [each for each in self.columns if each.keep]
+        verb = "keep up to" if self.missing == "skip" else "keep"
         changes = [
-            *([] if self.keep_others else [f"keep {format_count(len(kept), 'column')}"]),
+            *([] if self.keep_others else [f"{verb} {format_count(len(kept), 'column')}"]),
             *(f"{each.name} → {each.rename}" for each in kept if each.rename not in ("", each.name)),
             *(f"{each.rename or each.name} as {each.type}" for each in kept if each.type),
             *(f"remove {each.name}" for each in self.columns if self.keep_others and not each.keep),

@@ -25,6 +25,8 @@ const lite = await embed(document.getElementById("lite"), {
   storage: tenant,
   flow: localStorage.getItem(key) ?? FIRST_FLOW,
   palette: ["filter", "select", "clean", "formula", "check", "write_catalog"],
+  locked: ["customers", "join", "accepted", "unknown", "unreadable"],
+  original: FIRST_FLOW,
   accent: "#0f766e",
 });
 

@@ -51,6 +51,7 @@ def missed_later(document: FlowDocument, node_id: str, removed: Collection[str])
             if each.input in slots and each.role != "result"
         }
         if names := [name for name in removed if name in read]:
-            text = f"A later {kind.declared.title} step uses {format_names(names)}, which this removes."
+            step = f'The later step "{node.name}"' if node.name else f"A later {kind.declared.title} step"
+            text = f"{step} uses {format_names(names)}, which this removes."
             notices.append(Notice(text, "warning"))
     return list({notice.text: notice for notice in notices}.values())

@@ -18,6 +18,7 @@ import { showError } from "../ui/toasts";
 import { download, pickIncomingFiles } from "../ui/transfer";
 import { bytes, formatTimestamp, pluralize } from "../ui/words";
 import { LinkedFolderItem, LinkedFolders } from "./LinkedFolders";
+import { ReadButton } from "./ReadButton";
 import { readFiles } from "./readFiles";
 import { Storage } from "./Storage";
 
@@ -96,18 +97,18 @@ export function FileList() {
         const size = files.has(root) ? bytes(files.get(root)?.size ?? 0) : pluralize(within.length, "file");
         return (
           <div key={root} className="side-row">
-            <button
-              type="button"
+            <ReadButton
+              path={root}
               className="side-item"
               title={root}
-              onClick={() => (unlinked ? relink(escapeParameters(unlinked)) : showFile(root))}
+              onUnavailable={unlinked !== undefined && (() => relink(escapeParameters(unlinked)))}
             >
               <Icon size={15} />
               <span className="two-lines">
                 <span>{root}</span>
                 <small>{unlinked ? "Click to link again" : size}</small>
               </span>
-            </button>
+            </ReadButton>
             <IconButton icon={Trash2} label={`Remove ${root}`} onClick={() => askToRemove(root)} />
           </div>
         );
@@ -171,13 +172,13 @@ export function FilesScreen() {
                 <td className="when">{formatTimestamp(modified)}</td>
                 <td>{users ? [...(users.get(path) ?? [])].join(", ") : "…"}</td>
                 <td className="row-buttons">
-                  <button
-                    type="button"
+                  <ReadButton
+                    path={path}
                     className="quiet"
-                    onClick={() => (blob || isBusy ? showFile(path) : relink(escapeParameters(path)))}
+                    onUnavailable={!blob && !isBusy && (() => relink(escapeParameters(path)))}
                   >
                     {blob || isBusy ? "Read in the flow" : "Link again"}
-                  </button>
+                  </ReadButton>
                   <IconButton
                     icon={Download}
                     label={`Download ${path}`}

@@ -1,6 +1,5 @@
 /** The linked folders: beside the canvas, and on the Files screen. */
 import { FolderSync, Link2, Unlink } from "lucide-react";
-import { showFile } from "../flow/fileSteps";
 import { askToUnlink, linkFolder, reasonCannotLink, reconnect } from "../flow/linkFolder";
 import { pathsWithin } from "../storage/files";
 import { type FolderLink, useFolders } from "../storage/folderLinks";
@@ -8,6 +7,7 @@ import { useWorkspace } from "../storage/workspace";
 import { IconButton } from "../ui/IconButton";
 import { showError } from "../ui/toasts";
 import { listed, pluralize } from "../ui/words";
+import { ReadButton } from "./ReadButton";
 
 function useFolder(link: FolderLink) {
   const state = useFolders(({ states }) => states.get(link.name));
@@ -32,18 +32,18 @@ export function LinkedFolderItem({ link }: { link: FolderLink }) {
   const { isReady, remedy, text, waiting } = useFolder(link);
   return (
     <div className="side-row">
-      <button
-        type="button"
+      <ReadButton
+        path={link.name}
         className="side-item"
         title={`${link.name}: ${waiting ?? text}`}
-        onClick={() => (isReady ? showFile(link.name) : reconnect(link).catch(showError))}
+        onUnavailable={!isReady && (() => reconnect(link).catch(showError))}
       >
         <FolderSync size={15} data-level={isReady ? undefined : "warning"} />
         <span className="two-lines">
           <span>{link.name}</span>
           <small>{isReady ? (waiting ?? `Linked, ${text}`) : `Click to ${remedy.toLowerCase()}`}</small>
         </span>
-      </button>
+      </ReadButton>
       <UnlinkButton link={link} />
     </div>
   );
@@ -57,9 +57,9 @@ function Row({ link }: { link: FolderLink }) {
       <td>{waiting ? `${text}. ${waiting}` : text}</td>
       <td className="row-buttons">
         {isReady ? (
-          <button type="button" className="quiet" onClick={() => showFile(link.name)}>
+          <ReadButton path={link.name} className="quiet">
             Read in the flow
-          </button>
+          </ReadButton>
         ) : (
           <button type="button" onClick={() => reconnect(link).catch(showError)}>
             {remedy}

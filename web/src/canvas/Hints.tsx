@@ -1,18 +1,17 @@
 /** Short notes over the canvas: where a new step went, what a rename changed, and which steps made a column. */
 import { Panel } from "@xyflow/react";
 import { GitBranch, TriangleAlert, X } from "lucide-react";
-import { MAIN, specOf } from "../flow/document";
+import { MAIN } from "../flow/document";
 import { asBranch, readersOf } from "../flow/insertion";
+import { stepLabel } from "../flow/labels";
 import { dismissRenameReport, useRenameReport } from "../flow/renames";
 import { edit, select, useFlow } from "../flow/store";
 import { IconButton } from "../ui/IconButton";
 import { listed, pluralize } from "../ui/words";
 import { useOrigins, useOriginsOfSelectedColumn } from "./origins";
-import { titleOf } from "./PlacementChoice";
 
 function GoTo({ id, title }: { id: string; title?: string }) {
-  const type = useFlow(({ flow }) => flow.nodes.find((node) => node.id === id)?.type) ?? "";
-  const name = specOf(type)?.title ?? type;
+  const name = useFlow(({ flow }) => stepLabel(flow, id));
   return (
     <button type="button" aria-label={`Go to ${name}`} title={title} onClick={() => select(id)}>
       {name}
@@ -24,9 +23,10 @@ function Inserted() {
   const { flow, added } = useFlow();
   const readers = added === undefined ? [] : readersOf(flow, { node: added, output: MAIN });
   if (added === undefined || readers.length === 0) return null;
+  const labels = readers.map(({ id }) => stepLabel(flow, id));
   return (
     <section aria-label="New step">
-      <span>Inserted before {listed(readers.map(titleOf), 2)}.</span>
+      <span>Inserted before {listed(labels, 2)}.</span>
       <button type="button" onClick={() => edit((current) => asBranch(current, added))}>
         <GitBranch size={12} /> Make it a branch
       </button>

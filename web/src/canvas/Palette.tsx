@@ -2,10 +2,10 @@
 
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { reasonUnavailable } from "../flow/capabilities";
-import { firstSlot, MAIN } from "../flow/document";
+import { firstSlot } from "../flow/document";
 import type { Where } from "../flow/insertion";
 import { type Limits, mayAdd, useLimits } from "../flow/limits";
-import { createNode, initialSettings, isRefused, type Placement, useSelectedNode } from "../flow/store";
+import { createNode, defaultSource, initialSettings, isRefused, type Placement, useFlow } from "../flow/store";
 import { NODE_SPECS } from "../generated/declarations";
 import type { NodeSpec } from "../generated/types";
 import { useWorkspace } from "../storage/workspace";
@@ -102,7 +102,8 @@ function Kinds({ specs, withHelp, onPick, children }: Props) {
 const offered = (limits: Limits) => NODE_SPECS.filter((spec) => spec.in_palette && mayAdd(spec.kind, limits));
 
 export function addStep({ spec, settings }: Match, placing: Placement = {}, gesture = ""): string {
-  return createNode(spec.kind, { ...placing, settings: { ...initialSettings(spec), ...settings } }, gesture);
+  const after = placing.after ?? (placing.position ? undefined : defaultSource(useFlow.getState()));
+  return createNode(spec.kind, { ...placing, after, settings: { ...initialSettings(spec), ...settings } }, gesture);
 }
 
 export function Palette() {
@@ -111,8 +112,8 @@ export function Palette() {
 
 function Picker({ placing }: { placing: Placement }) {
   const [where, setWhere] = useState<Where>(placing.where ?? "flow");
-  const selected = useSelectedNode();
-  const after = placing.after ?? (selected && { node: selected.id, output: MAIN });
+  const state = useFlow();
+  const after = placing.after ?? defaultSource(state);
   const specs = offered(useLimits()).filter((spec) => !placing.after || firstSlot(spec) !== undefined);
   return (
     <Kinds specs={specs} withHelp onPick={(match) => [closeDialog(), addStep(match, { ...placing, where })]}>

@@ -1,14 +1,12 @@
 /** The choice of where a new step goes, for an output that other steps read already. */
 import { useId } from "react";
-import { specOf } from "../flow/document";
 import { gapAfter, type Where } from "../flow/insertion";
 import { useInspection } from "../flow/inspection";
+import { describeStep, stepLabel } from "../flow/labels";
 import { isSame } from "../flow/merge";
 import { useFlow } from "../flow/store";
-import type { FlowNode, Port } from "../generated/types";
+import type { Port } from "../generated/types";
 import { listed } from "../ui/words";
-
-export const titleOf = ({ type }: FlowNode): string => specOf(type)?.title ?? type;
 
 export function PlacementChoice({
   after,
@@ -21,18 +19,15 @@ export function PlacementChoice({
 }) {
   const group = useId();
   const states = useInspection((state) => state.nodes);
-  const { readers } = gapAfter(
-    useFlow((state) => state.flow),
-    after,
-  );
+  const flow = useFlow((state) => state.flow);
+  const { readers } = gapAfter(flow, after);
   if (readers.length === 0) return null;
-  const described = (node: FlowNode) =>
-    [titleOf(node), node.description || states.get(node.id)?.caption].filter(Boolean).join(": ");
+  const labels = readers.map(({ id }) => stepLabel(flow, id));
   const choices: Array<[Where, string]> = [
-    ["flow", `In the flow, before ${listed(readers.map(titleOf), 2)}`],
+    ["flow", `In the flow, before ${listed(labels, 2)}`],
     ...(readers.length > 1 ? readers : []).map((node): [Where, string] => [
       { before: node.id },
-      `Only before ${described(node)}`,
+      `Only before ${describeStep(flow, node, states.get(node.id)?.caption)}`,
     ]),
     ["branch", "On a new branch"],
   ];

@@ -3,6 +3,7 @@ import { Pencil, Workflow } from "lucide-react";
 import { useState } from "react";
 import { failureOf } from "../base/errors";
 import { specOf } from "../flow/document";
+import { stepLabel } from "../flow/labels";
 import { useLimits, useReadonly } from "../flow/limits";
 import { startFlow } from "../flow/manageFlows";
 import type { FlowDocument, TableDetails } from "../generated/types";
@@ -59,7 +60,7 @@ function Steps({ flow }: { flow: FlowDocument }) {
       <ol className="definition-steps" aria-label="Steps">
         {flow.nodes.slice(0, -1).map(({ id, type, settings = {} }) => (
           <li key={id}>
-            <strong>{specOf(type)?.title ?? type}</strong>
+            <strong>{stepLabel(flow, id)}</strong>
             {specOf(type)
               ?.fields.filter(({ key, editor }) => key in settings && editor !== "learned" && editor !== "sheet")
               .map(({ key, label }) => (

@@ -1,6 +1,8 @@
 /** The dialogs for renaming and deleting a table. Both list what depends on it first. */
 import { upstream } from "../flow/document";
+import { stepLabel } from "../flow/labels";
 import { publishFlowsToEngine } from "../flow/library";
+import { lockedSteps, refuseFor } from "../flow/limits";
 import { refreshFlows, saveFlow } from "../flow/saving";
 import { showTable } from "../flow/screen";
 import { edit, useFlow } from "../flow/store";
@@ -102,12 +104,20 @@ function stillNaming(users: Usage[], table: string): Usage[] {
   return usersOf(users, ({ kind, name }) => kind === "table" && old.endsWith(`.${name.toLowerCase()}`));
 }
 
+/** A locked step cannot follow a table to its new name. */
+function assertNoLockedStepIn(users: Usage[]): void {
+  const { id, flow } = useFlow.getState();
+  const step = users.find((user) => user.id === id)?.references.find(({ node }) => lockedSteps().has(node));
+  refuseFor(step && `“${stepLabel(flow, step.node)}” is locked and uses this table, so the table keeps its name.`);
+}
+
 export async function askToRename({ name, path }: TableSummary, tableRef: TableRef) {
   const users = usersOf(await currentUsage(), isTable(tableRef.table));
   const inCode = usersOf(users, (each) => each.in_code && !each.through);
   const followers = usersOf(users, (each) => !each.in_code && !each.through);
   async function rename(answer: string) {
     if (answer === path[2]) return;
+    assertNoLockedStepIn(followers);
     await refreshFlows();
     const { renamed, flows } = await renameTable(tableRef, answer, allFlows());
     showTable(renamed);

@@ -26,6 +26,7 @@ import { Form } from "./Form";
 import { Inputs } from "./Inputs";
 import { SaveIn } from "./SaveIn";
 import { Sheet } from "./Sheet";
+import { StepTitle } from "./StepTitle";
 import { Swap } from "./Swap";
 
 /** The settings that every kind of node has. */
@@ -80,7 +81,7 @@ export function Drawer({ node, onClose }: { node: FlowNode; onClose(): void }) {
   const state = useInspection((all) => all.nodes.get(node.id));
   const problem = useProblem(node.id);
   const failure = problem?.node === node.id ? problem : null;
-  const readonly = useReadonly();
+  const readonly = useReadonly(node.id);
   const incoming = useIncoming(node);
   const [settings, fields] = [revealNodeSecrets(node).settings ?? {}, spec?.fields ?? []];
   // Settings that depend on what was detected must not vanish while a half-typed one makes the node fail.
@@ -101,11 +102,11 @@ export function Drawer({ node, onClose }: { node: FlowNode; onClose(): void }) {
     <aside className="drawer" aria-label="Settings" data-roomy={isWide} onKeyDown={onUndoKeys}>
       <header>
         <NodeIcon spec={spec} />
-        <h2>{spec?.title ?? node.type}</h2>
+        <StepTitle node={node} />
         <IconButton icon={Trash2} label="Delete step" disabled={readonly} onClick={deleteSelection} />
         <IconButton icon={X} label="Close" onClick={onClose} />
       </header>
-      <fieldset className="drawer-body" disabled={readonly}>
+      <fieldset key={`${readonly}`} className="drawer-body" disabled={readonly}>
         <p className="help">{spec?.help}</p>
         {showsInputsFirst && <Inputs node={node} />}
         <DrawerContext

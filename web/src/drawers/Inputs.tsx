@@ -1,6 +1,7 @@
 /** Drop-down lists for a node's inputs, as an alternative to dragging connections. */
-import { connect, dependsOn, inputNames, MAIN, outputNames, portsOf, specOf } from "../flow/document";
+import { connect, dependsOn, inputNames, MAIN, outputNames, portsOf } from "../flow/document";
 import { useInspection } from "../flow/inspection";
+import { describeStep } from "../flow/labels";
 import { edit, useFlow } from "../flow/store";
 import type { FlowNode } from "../generated/types";
 
@@ -10,8 +11,7 @@ export function Inputs({ node }: { node: FlowNode }) {
   const ports = flow.nodes
     .filter((other) => !dependsOn(flow, other.id, node.id))
     .flatMap((other) => {
-      const spec = specOf(other.type);
-      const label = [spec?.title ?? other.type, states.get(other.id)?.caption].filter(Boolean).join(": ");
+      const label = describeStep(flow, other, states.get(other.id)?.caption);
       const outputs = outputNames(other, states.get(other.id));
       return outputs.map((output) => ({
         node: other.id,

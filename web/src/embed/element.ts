@@ -2,7 +2,7 @@
 import type { Backends, Consent, Data, EmbedOptions, LiteError, LiteEvents } from "./public";
 import { type GivenFlow, Session } from "./session";
 
-const SETTINGS = ["readonly", "palette", "theme", "accent"];
+const SETTINGS = ["readonly", "palette", "locked", "original", "theme", "accent"];
 /** Changing one of these options recreates the frame. */
 const FRAME_OPTIONS = ["src", "storage", "headless", "trusted"];
 const OPTIONS = [...SETTINGS, ...FRAME_OPTIONS, "flow", "backends"];
@@ -11,7 +11,7 @@ const EVENTS: Array<keyof LiteEvents> = ["ready", "change", "progress", "output"
 
 function fromAttribute(name: string, text: string | null): unknown {
   if (text === null) return undefined;
-  if (name === "palette") return text.split(/[\s,]+/).filter(Boolean);
+  if (name === "palette" || name === "locked") return text.split(/[\s,]+/).filter(Boolean);
   if (name === "trusted") return text !== "false"; // a template may write that, and must not give consent by it
   return name === "readonly" || name === "headless" || text;
 }

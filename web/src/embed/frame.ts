@@ -21,6 +21,7 @@ import { forwardProgress, forwardUserEvents, post, replyOf } from "./events";
 import { grantBackends, resolveBackendCall } from "./frameBackends";
 import { addHostFile, flushHostFiles } from "./hostFiles";
 import { type HostFailure, isObject, type Methods, type Params, PROTOCOL, type Request, type Result } from "./protocol";
+import type { FlowSource, Settings } from "./public";
 import { asBlob } from "./serialize";
 import { applySettings, assertRequest, checkSettings } from "./settings";
 
@@ -45,6 +46,18 @@ function isTrusted(trusted: unknown): boolean {
   return trusted === true;
 }
 
+/** A host may hand over the text of a file, such as Flowfile's YAML. */
+function readGivenFlow(flow: FlowSource): ReturnType<typeof readFlow> {
+  const text = typeof flow === "string" ? flow : JSON.stringify(flow ?? null);
+  const isYaml = typeof flow === "string" && !flow.trimStart().startsWith("{");
+  return retryIfStopped(() => readFlow(isYaml ? "flow.yaml" : "The flow", text));
+}
+
+/** The engine reads it at once, so that a fault in it reaches the host and not the user who presses Reset. */
+async function keepOriginal({ original }: Settings): Promise<void> {
+  useLimits.setState({ original: original ? (await readGivenFlow(original)).flow : null });
+}
+
 async function connect(params: Params<"connect">, origin: string): Promise<Result<"connect">> {
   const { storage, headless = false, flow, trusted, edited } = params;
   assertRequest(typeof (storage ?? "") === "string", "storage must be text.");
@@ -61,6 +74,7 @@ async function connect(params: Params<"connect">, origin: string): Promise<Resul
   else await retryIfStopped(() => engine.call("inspect", { flow: emptyFlow() }));
   // The host's consent was for the flow that it gave, not for code that the user has brought in since.
   if (flow && edited) await handlers.loadFlow({ flow: edited }, origin);
+  await keepOriginal(params);
   root.inert = false;
   return { persistent: isDurable() };
 }
@@ -73,6 +87,7 @@ const handlers: Handlers = {
   },
   async configure(settings) {
     checkSettings(settings);
+    if ("original" in settings) await keepOriginal(settings);
     applySettings(settings);
     return null;
   },
@@ -91,10 +106,7 @@ const handlers: Handlers = {
   },
   async loadFlow({ flow, trusted }) {
     const mayRun = isTrusted(trusted);
-    // A host may hand over the text of a file, such as Flowfile's YAML.
-    const text = typeof flow === "string" ? flow : JSON.stringify(flow ?? null);
-    const isYaml = typeof flow === "string" && !flow.trimStart().startsWith("{");
-    const { flow: opened, report } = await retryIfStopped(() => readFlow(isYaml ? "flow.yaml" : "The flow", text));
+    const { flow: opened, report } = await readGivenFlow(flow);
     if (mayRun) trustForThisVisit(withItsSubflows(opened).flatMap(codeIn));
     useLimits.setState({ hostKeepsFlow: true });
     useLibrary.setState({ flows: [] });

@@ -9,7 +9,14 @@ export interface Flow {
   format: string;
   version: number;
   name?: string;
-  nodes: Array<{ id: string; type: string; settings?: object; inputs?: unknown[]; position?: object | null }>;
+  nodes: Array<{
+    id: string;
+    type: string;
+    name?: string;
+    settings?: object;
+    inputs?: unknown[];
+    position?: object | null;
+  }>;
   parameters?: object[];
   /** The flows that it runs, by their paths. */
   subflows?: Record<string, Flow>;
@@ -24,6 +31,10 @@ export interface Settings {
   readonly?: boolean;
   /** The types of node that the user may add. By default, all. */
   palette?: readonly string[] | null;
+  /** The ids of the steps of the host's flow that the user may not change, remove or cut off from their rows. */
+  locked?: readonly string[] | null;
+  /** The flow that the user can go back to with Reset. Without it there is no Reset. */
+  original?: FlowSource | null;
   theme?: "light" | "dark" | "auto";
   /** A CSS colour. */
   accent?: string | null;

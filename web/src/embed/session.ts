@@ -113,13 +113,26 @@ export class Session implements Api.Lite {
     if (!unsent) this.#rejectPending(liteError("crash", "The frame was reloaded."));
     this.#unsent = null;
     try {
-      const { storage, headless, flow: current, readonly, palette, theme, accent } = this.#options;
+      const { storage, headless, flow: current, readonly, palette, locked, original, theme, accent } = this.#options;
       const { flow, trusted } = this.#given;
       const edited = current === flow ? undefined : current;
       const backends = supportedActions(this.#options.backends);
       const connected = this.#call(
         "connect",
-        toCloneable({ storage, headless, flow, trusted, edited, readonly, palette, theme, accent, backends }),
+        toCloneable({
+          storage,
+          headless,
+          flow,
+          trusted,
+          edited,
+          readonly,
+          palette,
+          locked,
+          original,
+          theme,
+          accent,
+          backends,
+        }),
       );
       for (const request of unsent ?? []) this.#post(request);
       const state = await connected;

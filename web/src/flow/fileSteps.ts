@@ -5,6 +5,7 @@ import { isWithin } from "../storage/files";
 import { trackSave } from "./autosave";
 import { escapeParameters, setSetting, specOf } from "./document";
 import { savedFlow } from "./library";
+import { lockedSteps } from "./limits";
 import { saveFlow } from "./saving";
 import { goTo } from "./screen";
 import { createNode, select, useFlow } from "./store";
@@ -17,12 +18,15 @@ function keysNaming({ type, settings = {} }: FlowNode, root: string): string[] {
     .filter((key) => typeof settings[key] === "string" && isWithin(settings[key], escapeParameters(root)));
 }
 
-/** The ids of the open flow's steps that refer to `root`. */
-export function stepsNaming(root: string): string[] {
-  return useFlow
-    .getState()
-    .flow.nodes.filter((node) => keysNaming(node, root).length > 0)
-    .map(({ id }) => id);
+/** The ids of the steps that refer to `root`. */
+export function stepsNaming(root: string, { nodes } = useFlow.getState().flow): string[] {
+  return nodes.filter((node) => keysNaming(node, root).length > 0).map(({ id }) => id);
+}
+
+/** Adds a step that reads this file or folder, and returns its id. */
+export function addReader(root: string): string {
+  goTo("Flow");
+  return createNode("read", { settings: { path: escapeParameters(root) } });
 }
 
 /** Selects the step that reads this file or folder, or adds one. Returns the ids of the steps that were added. */
@@ -30,7 +34,7 @@ export function showFile(root: string): string[] {
   goTo("Flow");
   const [reader] = stepsNaming(root);
   if (reader) select(reader);
-  return reader ? [] : [createNode("read", { settings: { path: escapeParameters(root) } })];
+  return reader ? [] : [addReader(root)];
 }
 
 /**
@@ -40,7 +44,7 @@ export function showFile(root: string): string[] {
 export function rewire(flowId: string, steps: string[], from: string, to: string): void {
   function withNewPath(flow: FlowDocument): FlowDocument {
     let changed = flow;
-    for (const node of flow.nodes.filter(({ id }) => steps.includes(id))) {
+    for (const node of flow.nodes.filter(({ id }) => steps.includes(id) && !lockedSteps().has(id))) {
       for (const key of keysNaming(node, from)) {
         const within = String(node.settings?.[key]).slice(escapeParameters(from).length);
         changed = setSetting(changed, node.id, [key], escapeParameters(to) + within);

@@ -14,6 +14,13 @@ export function readersOf(flow: FlowDocument, port: Required<Port>): FlowNode[] 
   return flow.nodes.filter((node) => portsOf(node).some((each) => isSamePort(each, port)));
 }
 
+/** The main output, as against rejects and the like, that the first output step reads. Explore is the last resort. */
+export function mainResult({ nodes }: FlowDocument): Required<Port> | undefined {
+  const ends = nodes.filter((node) => isOutputStep(node.type) && portsOf(node)[0]?.output === MAIN);
+  const end = ends.find(({ type }) => type !== "explore") ?? ends[0];
+  return (end && portsOf(end)[0]) ?? undefined;
+}
+
 /**
  * The output that a step added after `after` reads, and the steps that then read the new one. Nothing would read a step
  * that follows a final output step, so it goes just before that step.

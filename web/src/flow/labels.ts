@@ -29,3 +29,7 @@ export function stepLabel({ nodes }: Pick<FlowDocument, "nodes">, id: string | n
   labelsByNodes.set(nodes, labels);
   return labels.get(id ?? "") ?? "";
 }
+
+/** The label and what the step does, such as "Clean 2: trim". `caption` is the engine's summary of its settings. */
+export const describeStep = (flow: FlowDocument, node: FlowNode, caption?: string): string =>
+  [stepLabel(flow, node.id), node.description || caption].filter(Boolean).join(": ");

@@ -1,8 +1,10 @@
 /** Gives a column that an edit renames its new name in the later steps too, as part of that edit. */
 import { create } from "zustand";
 import { queue } from "../base/queue";
+import type { Answer } from "../engine/client";
 import { engine } from "../engine/engine";
 import type { FlowDocument, FlowNode, Notice } from "../generated/types";
+import { lockedSteps } from "./limits";
 import { editedStep, hasEdit, hasSameSettings, withRewritten } from "./stepEdits";
 import { amend, type Edit, editListeners, useFlow } from "./store";
 
@@ -50,6 +52,14 @@ const isNextEdit = (last: StepEdit, edit: StepEdit) =>
   last.node === edit.node &&
   edit.before.nodes.every((node) => hasSameSettings(node, nodeOf(last.after, node.id)));
 
+/** A locked step keeps the old name, and is pointed out as a step to check. */
+function sparingLockedSteps({ renames, nodes, notices }: Answer<"follow_renames">["value"]) {
+  const isLocked = ({ id }: { id: string }) => lockedSteps().has(id);
+  const text = "It is locked, so it still uses the old name.";
+  const spared = nodes.filter(isLocked).map(({ id }): Notice => ({ node: id, level: "warning", text, choices: [] }));
+  return { renames, nodes: nodes.filter((node) => !isLocked(node)), notices: [...spared, ...notices] };
+}
+
 async function follow(edit: StepEdit): Promise<void> {
   if (!series || !isNextEdit(series.last, edit) || !(edit.isSameGesture || series.isBroken))
     series = { last: edit, start: edit.before, rewritten: new Set(), isBroken: false };
@@ -64,7 +74,7 @@ async function follow(edit: StepEdit): Promise<void> {
   series.isBroken = !answer;
   if (!answer || useFlow.getState().id !== edit.flowId) return;
 
-  const { renames, nodes, notices } = answer.value;
+  const { renames, nodes, notices } = sparingLockedSteps(answer.value);
   // What an earlier edit of the series rewrote, and this one does not, is as it was at the start.
   const steps = [...start.nodes.filter(({ id }) => rewritten.has(id)), ...(nodes as FlowNode[])];
   series.rewritten = new Set(nodes.map(({ id }) => id));

@@ -4,7 +4,7 @@ import { create } from "zustand";
 import type { Failure, FlowDocument, RunReport } from "../generated/types";
 import { database } from "../storage/database";
 import { trackSave } from "./autosave";
-import { specOf } from "./document";
+import { stepLabel } from "./labels";
 import { nameOf } from "./library";
 import { assertAllowed } from "./limits";
 
@@ -56,7 +56,7 @@ export function recordRun(
   isAutomatic?: true,
 ): void {
   const line = (level: RunLine["level"], node: string | null, text: string): RunLine => {
-    const step = specOf(flow.nodes.find(({ id }) => id === node)?.type ?? "")?.title ?? "";
+    const step = stepLabel(flow, node);
     return { level, node, step, text };
   };
   const outcome = report ? "Finished" : failure?.code === "stopped" ? "Stopped" : "Failed";

@@ -6,9 +6,10 @@ import type { FlowDocument, FlowNode, NodeSpec, Port, Position } from "../genera
 import { showBriefly } from "../ui/toasts";
 import { concealEdit } from "./credentials";
 import { addNode, emptyFlow, MAIN, nextId, nodesAndNotes, portsOf, specOf, withPositions } from "./document";
-import { type Where, withStep } from "./insertion";
-import { assertAllowed, kindsAdded, reasonNotAllowed, useLimits } from "./limits";
+import { mainResult, type Where, withStep } from "./insertion";
+import { assertAllowed, kindsAdded, reasonEditNotAllowed, reasonNotAllowed, refuseFor, useLimits } from "./limits";
 import { isSame } from "./merge";
+import { namedAfterFirstFile } from "./naming";
 
 const MAX_UNDOS = 200;
 
@@ -43,12 +44,13 @@ function endGesture(): void {
 }
 for (const type of ["pointerdown", "focusin"]) addEventListener(type, endGesture, { capture: true });
 
-/** Returns true, and shows the reason, if the host does not allow a change that adds these kinds of node. */
-export function isRefused(added: string[] = []): boolean {
-  const reason = reasonNotAllowed(added);
+function showsRefusal(reason: string | undefined): boolean {
   if (reason) showBriefly(reason);
   return Boolean(reason);
 }
+
+/** Returns true, and shows the reason, if the host does not allow a change that adds these kinds of node. */
+export const isRefused = (added: string[] = []): boolean => showsRefusal(reasonNotAllowed(added));
 
 export interface Edit {
   before: FlowDocument;
@@ -62,8 +64,8 @@ export const editListeners = new Set<(edit: Edit) => void>();
 /** Edits of one `gesture` that follow each other closely, such as keystrokes in a field, are undone together. */
 export function edit(change: (flow: FlowDocument) => FlowDocument, gesture = ""): boolean {
   const { flow, past } = useFlow.getState();
-  const changed = concealEdit(flow, change(flow));
-  if (isRefused(kindsAdded(flow, changed))) return false;
+  const changed = namedAfterFirstFile(flow, concealEdit(flow, change(flow)));
+  if (showsRefusal(reasonEditNotAllowed(flow, changed))) return false;
   if (isSame(flow, changed)) return true;
   const isSameGesture = gesture !== "" && lastGesture?.name === gesture;
   const continues = isSameGesture && Date.now() - (lastGesture?.at ?? 0) < 1500;
@@ -126,7 +128,7 @@ function open(id: string, flow: FlowDocument, isTouched: boolean): void {
 /** Opens a flow. If the host stores the open flow, its content is replaced instead, as an undoable edit. */
 export function openFlow(id: string, flow: FlowDocument): void {
   if (useLimits.getState().hostKeepsFlow) {
-    assertAllowed(kindsAdded(useFlow.getState().flow, flow));
+    refuseFor(reasonEditNotAllowed(useFlow.getState().flow, flow));
     edit(() => withPositions(flow));
   } else {
     assertAllowed(kindsAdded(emptyFlow(), flow));
@@ -137,6 +139,20 @@ export function openFlow(id: string, flow: FlowDocument): void {
 /** Opens a flow without checking the limits, which apply to the user and not to the host. */
 export const openGivenFlow = (id: string, flow: FlowDocument): void => open(id, flow, false);
 
+/** Goes back to the host's original flow. The limits do not apply, since the host gave it. It can be undone. */
+export function resetFlow(original: FlowDocument): void {
+  const [{ flow, past }, fresh] = [useFlow.getState(), withPositions(original)];
+  endGesture();
+  if (isRefused() || isSame(flow, fresh)) return;
+  select();
+  show(fresh, [...past.slice(-MAX_UNDOS), flow], []);
+}
+
+// Undo and Redo check no locks, so the history must not hold an edit from before a lock.
+useLimits.subscribe(({ locked }, before) => {
+  if ([...locked].some((id) => !before.locked.has(id))) useFlow.setState({ past: [], future: [] });
+});
+
 export function select(...selection: string[]): void {
   useFlow.setState({ selection, added: undefined });
 }
@@ -146,6 +162,12 @@ function selectedNode({ flow, selection }: FlowState): FlowNode | undefined {
 }
 
 export const useSelectedNode = (): FlowNode | undefined => useFlow(selectedNode);
+
+/** The output that a new step follows, unless the user points at another. */
+export function defaultSource(state: FlowState): Required<Port> | undefined {
+  const node = selectedNode(state);
+  return node ? { node: node.id, output: MAIN } : mainResult(state.flow);
+}
 
 export interface Placement {
   settings?: FlowNode["settings"];

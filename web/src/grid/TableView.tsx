@@ -1,8 +1,8 @@
 /** Shows a result, with search, sorting, profiles and export. */
 import { Copy, Download, FileCode, LoaderCircle } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { specOf } from "../flow/document";
 import { showSql } from "../flow/flowFile";
+import { stepLabel } from "../flow/labels";
 import { type PendingStep, ProposeStep, requestFor, type Source } from "../flow/pendingStep";
 import { select, useFlow } from "../flow/store";
 import type { ColumnInfo, Failure, View } from "../generated/types";
@@ -34,7 +34,7 @@ function NoRows({ failure, source, retry }: { failure: Failure; source: Source; 
       )}
       {failedNode && failedNode.id !== source.node && (
         <button type="button" onClick={() => select(failedNode.id)}>
-          Go to {specOf(failedNode.type)?.title ?? "that step"}
+          Go to {stepLabel(useFlow.getState().flow, failedNode.id)}
         </button>
       )}
     </div>

@@ -7,7 +7,7 @@ import { actOnNode } from "../flow/capabilities";
 import { withChoice } from "../flow/dependentSettings";
 import { codeIn, specOf } from "../flow/document";
 import { problemWith } from "../flow/folderInputs";
-import { useReadonly } from "../flow/limits";
+import { useIsLocked, useReadonly } from "../flow/limits";
 import { reconnect } from "../flow/linkFolder";
 import { isUnfinished } from "../flow/problems";
 import { edit, useFlow } from "../flow/store";
@@ -91,6 +91,7 @@ export function NoticeMessage({ level, text, node, choices = [], failure, onChoo
     ({ flow }) => flow.nodes.find(({ id, type }) => id === node && !specOf(type)?.capability)?.settings?.path,
   );
   const readonly = useReadonly();
+  const isLocked = useIsLocked(node ?? "");
   const folders = useFolders();
   const link = failure?.code === "file_missing" && typeof path === "string" ? linkAt(path) : undefined;
   const problem = link && problemWith(link, folders);
@@ -120,7 +121,7 @@ export function NoticeMessage({ level, text, node, choices = [], failure, onChoo
           </button>
         </div>
       )}
-      {!readonly && node && choices.length > 0 && (
+      {!readonly && !isLocked && node && choices.length > 0 && (
         <div className="choices">
           {choices.map((choice) => (
             <button

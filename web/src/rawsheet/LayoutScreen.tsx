@@ -54,7 +54,7 @@ function Picker({
 /** Which file and sheet are in view. With one sheet read, the one in view is the one that is read. */
 function Source({ node, sheet, onView }: { node: string; sheet: RawSheet; onView(place: Place): void }) {
   const settings = useFlow(({ flow }) => flow.nodes.find(({ id }) => id === node)?.settings) ?? {};
-  const readonly = useReadonly();
+  const readonly = useReadonly(node);
   const change = (changes: Record<string, unknown>) => edit((flow) => withSettings(flow, node, changes));
   const isStack = Array.isArray(settings.sheet) || /[*?]/.test(String(settings.sheet ?? ""));
   function show(name: string, onlyViews: boolean) {
@@ -142,7 +142,7 @@ function LayoutScreen({ node }: { node: string }) {
   const [picked, setPicked] = useState<Box | null>(null);
   const [columns, setColumns] = useState(COLUMNS_AT_ONCE);
   const { sheet, rows, marks, failure, refusal, isBusy, save, showMore } = useRawSheet(node, place);
-  const readonly = useReadonly();
+  const readonly = useReadonly(node);
   const canUndo = useFlow(({ past }) => past.length > 0);
   const canRedo = useFlow(({ future }) => future.length > 0);
   return (

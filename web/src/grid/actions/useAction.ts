@@ -9,7 +9,7 @@ import { createNode, edit, useFlow } from "../../flow/store";
 import type { FlowNode, View } from "../../generated/types";
 import { showError } from "../../ui/toasts";
 import type { Action, Target } from "./types";
-import { pendingSource, usePendingStep } from "./usePendingStep";
+import { pendingSource, usePendingStep, withinLocks } from "./usePendingStep";
 
 /** The step that an action has just made or changed, and the columns that it was about. */
 export const useLastAction = create<{ node: string; columns: string[] } | null>(() => null);
@@ -24,7 +24,7 @@ interface Opened {
 async function addStep(step: PendingStep, source: Source, chosen: string[]): Promise<void> {
   const { id: flowId, flow } = useFlow.getState();
   const pending = pendingSource(flow, step, source);
-  const { joined, added } = (await engine.call("step_effect", pending)).value;
+  const { joined, added } = withinLocks((await engine.call("step_effect", pending)).value, pending);
   // Several columns stay selected for a series of changes in place, but not once they have been reshaped.
   const columns = added.length > 0 && chosen.length > 1 ? [] : chosen;
   const now = useFlow.getState();

@@ -1,12 +1,13 @@
 /** What a step would do if it were added: its rows, its effect on the columns, and its notices or error. */
 import { useEffect, useMemo, useState } from "react";
 import { useAnswer } from "../../engine/useAnswer";
-import { MAIN, nextId } from "../../flow/document";
+import { MAIN, nextId, portsOf } from "../../flow/document";
 import { withStep } from "../../flow/insertion";
 import { useInspection } from "../../flow/inspection";
+import { lockedSteps } from "../../flow/limits";
 import type { PendingStep, Source } from "../../flow/pendingStep";
 import { useFlow } from "../../flow/store";
-import type { FlowDocument, View } from "../../generated/types";
+import type { FlowDocument, FlowNode, StepEffect, View } from "../../generated/types";
 import { type Result, usePreview } from "../usePreview";
 
 // A pass over all rows keeps the engine busy, so it waits until the user pauses.
@@ -22,6 +23,12 @@ const startsSlowly = ({ type, settings }: PendingStep) =>
 export function pendingSource(flow: FlowDocument, { type, settings }: PendingStep, { node, output }: Source) {
   const id = nextId(flow);
   return { flow: withStep(flow, { id, type, settings }, { node, output }), node: id, output: MAIN };
+}
+
+/** A locked step cannot take on the work of the pending step that follows it. */
+export function withinLocks(effect: StepEffect, { flow, node }: { flow: FlowDocument; node: string }): StepEffect {
+  const [input] = portsOf(flow.nodes.find(({ id }) => id === node) as FlowNode);
+  return input && lockedSteps().has(input.node) ? { ...effect, joined: null } : effect;
 }
 
 /** Whether `key` has stayed the same for a moment since it became ready. */
@@ -60,7 +67,7 @@ export function usePendingStep({ node, output }: Source, step: PendingStep | nul
   const check = useAnswer("check_step", key, isTimeToCheck && onAllRows ? () => onAllRows : null);
   return {
     preview: { result: step ? preview.result : undefined, showCells: preview.showCells },
-    effect: (step && effect.value) || undefined,
+    effect: step && effect.value && pending ? withinLocks(effect.value, pending) : undefined,
     notices: (step && check.isCurrent && check.value?.notices) || [],
     // All rows may settle what the first ones leave open, so only their error counts.
     failure: [all, check].find((each) => step && each.isCurrent && each.failure)?.failure,
