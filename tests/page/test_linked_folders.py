@@ -108,7 +108,7 @@ def test_a_linked_folder_is_read_as_it_is_now_and_saved_into_with_care(app):
     expect(app.dialog).to_contain_text("are not included: sales")
     app.page.keyboard.press("Escape")
     app.click("Unlink sales")
-    expect(app.dialog).to_contain_text('It is used by the flow "inbox"')
+    expect(app.dialog).to_contain_text('It is used by the flow "sales"')
     app.click("Unlink", app.dialog)
     expect(app.page.get_by_text("No files yet")).to_be_visible()
     assert text_of(app, "jan.csv") == "n\n1\n"
