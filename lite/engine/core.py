@@ -19,6 +19,7 @@ from lite.engine.predicate_pushdown import predicate_for
 from lite.engine.projection_pushdown import needed_columns, placeholder_table
 from lite.engine.scan import Parts, Source
 from lite.errors import LiteError, OutOfMemoryError
+from lite.plan.expressions import Call
 from lite.plan.relations import (
     Distinct,
     GroupBy,
@@ -95,6 +96,7 @@ class Engine:
         self._known_needs: WeakKeyDictionary[Plan, _Needs] = WeakKeyDictionary()
         self._remembered: dict[Hashable, Any] = {}
         self._used_recently: set[Hashable] = set()
+        self._lookups: list[Plan] | None = None
         self._empty_file = runtime.blob_of(b"\n")
         self._empty_path = self.database.mount(self._empty_file)
         for statement in _TODAY_MACROS:
@@ -192,7 +194,18 @@ class Engine:
     def rows(self, plan: Plan, select_of: SelectBuilder) -> list[tuple[Any, ...]]:
         return rows_of(self.read(plan, select_of))
 
+    @contextmanager
+    def recording_lookups(self, lookups: list[Plan] | None) -> Iterator[None]:
+        """Adds to `lookups` each plan whose rows Python asks for. A step that does so may differ for other rows."""
+        before, self._lookups = self._lookups, lookups
+        try:
+            yield
+        finally:
+            self._lookups = before
+
     def batches(self, plan: Plan) -> Iterator[RecordBatch]:
+        if self._lookups is not None:
+            self._lookups.append(plan)
         batches = self.read(plan, all_rows)
         first = next(batches)  # The types are proven only once the query has started.
         yield from with_user_schema(self.bind(plan).schema, chain([first], batches))
@@ -205,6 +218,8 @@ class Engine:
             )
 
     def count(self, plan: Plan) -> int:
+        if self._lookups is not None:
+            self._lookups.append(Select((plan,), (Call("len"),)))
         if isinstance(plan, Scan) and (height := sources_of(plan)[0].proven_height) is not None:
             return height
         return int(self.rows(plan, lambda relation: f"SELECT count(*) FROM {relation.name}")[0][0])
@@ -229,7 +244,8 @@ class Engine:
         """Scans the needed columns and parts of each source, and returns the statement that reads the results."""
         for step in walk(plan):
             if guarded and isinstance(step, Guarded):
-                step.guard()
+                with self.recording_lookups(None):
+                    step.guard()
         while True:
             plan = plan if materialized else self._one_pass.with_results(plan)
             sources, relation = sources_of(plan), self.bind(plan)

@@ -34,10 +34,14 @@ class Columns(Struct, frozen=True):
 
 
 class Lit(Struct, frozen=True):
-    """A constant. With `as_written`, a float that is combined with a Decimal column is treated as a decimal."""
+    """A constant. With `as_written`, a float that is combined with a Decimal column is treated as a decimal.
+
+    With `is_now`, it is the current date or time, which an exported script reads again in each run.
+    """
 
     value: Any
     as_written: bool = False
+    is_now: bool = False
 
 
 class Typed(Struct, frozen=True):

@@ -98,9 +98,14 @@ class Explode(Plan, frozen=True):
 
 
 class Guarded(Plan, frozen=True):
-    """Passes its input through, after `guard` has run without raising an error."""
+    """Passes its input through, after `guard` has run without raising an error.
+
+    The guard fails unless `condition` is true in every row. An export states that, with `rule` as its message.
+    """
 
     guard: Callable[[], None]
+    condition: Expression
+    rule: str
 
 
 class Query(Plan, frozen=True):

@@ -64,13 +64,14 @@ class Compiler:
         rows: Mapping[Origin, tuple[str, Iterable[str]]],
         deep: bool = False,
         apart: Container[Plan] = (),
+        others: Sequence[Plan] = (),
     ) -> str:
         """Put the steps of `root` before `select`. `rows` has each source's SQL and the columns that are loaded.
 
-        The steps in `apart` are materialized, so each finishes before the next begins.
+        The steps in `apart` are materialized, so each finishes before the next begins. `select` may read `others` too.
         """
         steps = []
-        for plan in walk(root, deep=deep):
+        for plan in dict.fromkeys(step for each in (root, *others) for step in walk(each, deep=deep)):
             relation = self._bound[plan]
             body = _scan_body(relation, *rows[plan.origin]) if isinstance(plan, plans.Scan) else relation.body
             # Materializing would keep every column, and would lose the order of rows.

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from lite.plan.relations import Guarded, Origin, Plan, Scan, walk
+from lite.plan.expressions import Alias, Call, Col, Lit
+from lite.plan.relations import Filter, Guarded, Origin, Plan, Scan, Select, walk
 from lite.sql import user_query
 from lite.sql.compiler import ORDINAL, Compiler, sql_name
-from lite.sql.text import identifier, literal
+from lite.sql.text import identifier, literal, string
 from lite.sql.types import change_leaves, sql_type
 
 
@@ -14,13 +15,18 @@ def _values(names: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     return f"(VALUES {listed}) AS typed({', '.join(map(identifier, names))})" + " WHERE false" * (not rows)
 
 
+def _failing_rows(step: Guarded) -> Plan:
+    fails = Alias(Call("ne_missing", (step.condition, Lit(True))), "fails")
+    return Filter((Select(step.inputs, (fails,)),), Col("fails"))
+
+
 def standalone(
     describe: Callable[[str], Sequence[user_query.ResultColumn]],
     root: Plan,
     tables: Mapping[Origin, str],
     rows: Mapping[Origin, Sequence[Sequence[object]]],
 ) -> str:
-    """Compile a plan to portable SQL.
+    """Compile a plan to portable SQL, which fails where one of its checks would.
 
     The sources in `rows` are inlined as VALUES. The others are read from `tables`, which a comment at the top lists.
     """
@@ -53,9 +59,6 @@ def standalone(
 
     notes = ["For DuckDB 1.4." + " It reads these tables, with zoned times in UTC:" * bool(tables)]
     notes += [f"  {identifier(name)} ({describe_columns(origin)})" for origin, name in tables.items()]
-    notes += ["The flow's checks are not part of it."] * any(
-        isinstance(step, Guarded) for step in walk(root, deep=True)
-    )
     scans = {
         step.origin: (rows_of(step), step.origin.schema) for step in walk(root, deep=True) if isinstance(step, Scan)
     }
@@ -63,5 +66,14 @@ def standalone(
     items = user_query.input_select_list(
         "the result", result.schema, {name: c.sql for name, c in result.columns.items()}
     )
-    query = compiler.statement(root, f"SELECT {items} FROM {result.ordered}", scans, deep=True)
+    failing = {_failing_rows(step): step.rule for step in walk(root, deep=True) if isinstance(step, Guarded)}
+    # Each check is a branch of its own, so that it is made even if the result has no rows.
+    first = identifier(next(iter(result.columns)))
+    checks = [
+        f"SELECT error({string(f'{rule}.')}) AS {first} FROM {compiler.bind(rows).name}"
+        for rows, rule in failing.items()
+    ]
+    select = f"SELECT {items} FROM {result.ordered}"
+    select = "\nUNION ALL BY NAME\n".join([*checks, f"({select})"]) if checks else select
+    query = compiler.statement(root, select, scans, deep=True, others=list(failing))
     return "".join(f"-- {' '.join(note.splitlines())}\n" for note in notes) + query + ";\n"

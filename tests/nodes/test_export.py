@@ -38,6 +38,29 @@ def test_typed_cells_are_written_into_the_sql(height):
     assert by_sql(opened) == opened.frame("out").collect().rows()
 
 
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [({"kind": "range", "column": "n", "least": "${least}"}, "n must be at least"), ({"kind": "row_count", "least": "${least}"}, "The number of rows")],
+)  # fmt: skip
+def test_sql_keeps_a_check_even_if_no_row_is_left(rule, message):
+    nothing = ("out", "filter", {"mode": "formula", "formula": "[n] > 5"}, "check")
+    opened = lite.open_flow(flow(NUMBERS, ("check", "check", {"rules": [rule]}, "in"), nothing))
+    assert duckdb.sql(opened.to_sql("check", parameters={"least": 1})).fetchall() == [(2,), (1,)]
+    with pytest.raises(duckdb.Error, match=message):
+        duckdb.sql(opened.to_sql("out", parameters={"least": 3})).fetchall()
+
+
+def test_sql_refuses_a_lookup_with_a_repeated_key():
+    def query(*keys):
+        right = ("right", "manual_input", NUMBERS[2] | {"rows": [[key] for key in keys]})
+        lookup = {"how": "left", "on": [{"left": "n", "right": "n"}], "lookup": True}
+        return lite.open_flow(flow(NUMBERS, right, ("out", "join", lookup, "in", "right"))).to_sql("out")
+
+    assert duckdb.sql(query("1", "", "")).fetchall() == [(2,), (1,)]
+    with pytest.raises(duckdb.Error, match="only one row of the right table"):
+        duckdb.sql(query("1", "1")).fetchall()
+
+
 def test_a_chain_of_cached_nodes():
     adding = {"formulas": [{"name": "n", "formula": "[n] + 1"}]}
     steps = [(f"f{index}", "formula", adding, f"f{index - 1}" if index else "in") for index in range(20)]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from lite.api.expressions.base import to_tree, to_trees
 from lite.api.expressions.expr import Expr
-from lite.api.expressions.functions import col, concat_str, max_horizontal, min_horizontal, named, when
+from lite.api.expressions.functions import col, concat_str, len_, max_horizontal, min_horizontal, named, when
 from lite.api.frames.base import TEMP_PREFIX
 from lite.dtypes import String
 from lite.engine.similar_pairs import similar_pairs
@@ -80,7 +80,9 @@ def _require_unique_keys(frame: LazyFrame, keys: list[str], side: str, nulls_equ
                 f"The key {excerpt(key)} is in {count:,} rows of the {side} table, where it must be unique."
             )
 
-    return frame._with_guard(guard)
+    is_unique = len_().over(*map(named, keys)) == 1
+    condition = is_unique if nulls_equal else is_unique.or_(*(named(key).is_null() for key in keys))
+    return frame._with_guard(guard, condition, f"Each key must be in only one row of the {side} table")
 
 
 def key_text(keys: list[str]) -> Expr:

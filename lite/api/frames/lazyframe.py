@@ -116,9 +116,9 @@ class LazyFrame(Recorded, BaseFrame):
         frame, trees, added = add_python_columns(self, trees)
         return frame._derive(make_plan((frame.plan,), trees)).drop(added, strict=False)
 
-    def _with_guard(self, guard: Callable[[], None]) -> LazyFrame:
+    def _with_guard(self, guard: Callable[[], None], condition: Expr, rule: str) -> LazyFrame:
         """The guard runs before the rows are computed, and raises to refuse them. Once it has passed, it is not run again."""
-        return self._derive(plans.Guarded((self.plan,), functools.cache(guard)))
+        return self._derive(plans.Guarded((self.plan,), functools.cache(guard), condition.tree, rule))
 
     def _copy(self) -> LazyFrame:
         """For a call that passes a frame on unchanged, but must record a recipe of its own on it."""

@@ -43,4 +43,4 @@ def require(frame: LazyFrame, condition: Expr, rule: str) -> LazyFrame:
 
     # Binding reports a missing column or a wrong type now, and not only when the guard runs.
     frame.engine.bind(frame.select(condition).plan)
-    return frame._with_guard(guard)
+    return frame._with_guard(guard, condition, rule)

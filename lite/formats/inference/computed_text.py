@@ -9,6 +9,7 @@ from lite.engine.core import Engine, all_rows, sources_of
 from lite.formats.cells import SAMPLE_ROWS, SourceCells
 from lite.formats.column_format import ColumnFormat
 from lite.formats.inference.candidates import format_hints_of
+from lite.formats.inference.typed_column import TextReading
 from lite.formats.inference.typed_source import TypedSource
 from lite.formats.options import ReadOptions
 from lite.notices import Notice
@@ -21,6 +22,7 @@ class Conversion(NamedTuple):
     variable: str
     sql: str
     dtype: DataType
+    reading: TextReading | None
 
 
 class _ComputedText(TypedSource):
@@ -28,7 +30,10 @@ class _ComputedText(TypedSource):
         if self.unproven or self._required:
             with self._engine.working():
                 self._prove(self._engine.database, self.unproven or list(self.schema), None)
-        found = {name: Conversion(self.sql_names[name], self._value(name), self.schema[name]) for name in self.schema}
+        found = {
+            name: Conversion(self.sql_names[name], self._value(name), self.schema[name], reading)
+            for name, (_, reading) in self.stored.items()
+        }
         return {name: each for name, each in found.items() if each.sql != each.variable}
 
 

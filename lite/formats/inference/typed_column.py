@@ -1,6 +1,7 @@
 """Type inference for one column: the guess from a sample, the SQL that checks it, and type widening."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from lite import dtypes
 from lite.dtypes import DataType
@@ -18,6 +19,16 @@ from lite.sql.text import string, strings
 from lite.sql.value_formats import NOT_FINITE, SPACES, Number, ValueFormat, trim_to_null
 
 TYPE_MISMATCH = "lite:type mismatch"
+
+
+class TextReading(NamedTuple):
+    """How a column's text becomes its values, for an export to spell out. With no format, it stays text."""
+
+    value_format: ValueFormat | None
+    null_values: Sequence[str] = ()
+    rewrites: Sequence[affixes.Rewrite] = ()
+    # The text was made from a workbook's floats, so it may have their rounding errors.
+    has_noise: bool = False
 
 
 class TypedColumn:
@@ -90,6 +101,13 @@ class TypedColumn:
         ):
             return _without_noise(text, wanted.scale)
         return text
+
+    @property
+    def reading(self) -> TextReading:
+        value_format = self.guess.value_format
+        rewrites = self._rewrites if value_format else [affixes.UNPROTECT] * self._is_protected
+        has_noise = self._hints.has_numbers and bool(self._given.type) and self.guess.dtype == dtypes.Decimal
+        return TextReading(value_format, self._null_values, rewrites, has_noise)
 
     def _update_proven(self) -> None:
         self.proven = not self.guess.candidates and not self.guess.needs_values and not self._may_be_protected

@@ -23,7 +23,7 @@ from lite.formats.inference.ambiguities import ambiguity_notice
 from lite.formats.inference.candidates import Guess
 from lite.formats.inference.column_notices import ColumnNotice, grouped
 from lite.formats.inference.footer import total_notices
-from lite.formats.inference.typed_column import TYPE_MISMATCH, TypedColumn
+from lite.formats.inference.typed_column import TYPE_MISMATCH, TextReading, TypedColumn
 from lite.formats.layout.questions import is_layout_question
 from lite.formats.options import ReadOptions
 from lite.formats.rejects import REJECT_ROWS, rejects_notice
@@ -109,6 +109,12 @@ class TypedSource(Source):
     @property
     def unproven(self) -> list[str]:
         return [name for name, column in self._columns.items() if not column.proven]
+
+    @property
+    def stored(self) -> dict[str, tuple[str, TextReading | None]]:
+        """For each column, its name in the cells, and how its text is read unless it is taken as it is stored."""
+        readings = {name: column.reading for name, column in self._columns.items()}
+        return {name: (stored, readings.get(name)) for name, stored in self._file_names.items()}
 
     def is_blank(self, name: str) -> bool:
         """Whether the column is text only because it has no values."""

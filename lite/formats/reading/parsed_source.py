@@ -54,6 +54,9 @@ class ParsedSource(Source):
     def report(self) -> Source:
         return _Report(self._open_files)
 
+    def files(self) -> FileSource:
+        return self._files or self._open_files()
+
     def estimate_bytes(self, columns: Sequence[str], parts: Parts = None) -> int:
         return sum(self._footer.sizes[name] for name in columns)
 
@@ -67,7 +70,7 @@ class ParsedSource(Source):
     def first_rows(self, count: int) -> Source | None:
         """With all its columns at hand, the true first rows come as quickly as provisional ones."""
         is_whole = not self._files and len(self._footer.columns) == len(self.schema)
-        return None if is_whole else (self._files or self._open_files()).first_rows(count)
+        return None if is_whole else self.files().first_rows(count)
 
     def scan(self, columns: Sequence[str], parts: Parts = None) -> ScanResult:
         """A first query reads only the pieces that it needs. Columns that were needed in full are kept in memory."""

@@ -144,8 +144,10 @@ def _week(date: Expr, first_day: Any = None) -> Expr:
 _weekday = Function("Monday is 1 and Sunday is 7.", _date_part("weekday"))
 
 FUNCTIONS = {
-    "now": Function("The local date and time.", lambda: lit(datetime.datetime.now()), is_volatile=True),
-    "today": Function("The local date.", lambda: lit(datetime.date.today()), is_volatile=True),
+    "now": Function(
+        "The local date and time.", lambda: Expr(Lit(datetime.datetime.now(), is_now=True)), is_volatile=True
+    ),
+    "today": Function("The local date.", lambda: Expr(Lit(datetime.date.today(), is_now=True)), is_volatile=True),
     "date": Function(
         "The date. The month may be an English name. One that does not exist is null, and is counted in a notice.",
         _date,

@@ -6,8 +6,8 @@ from lite.sql.printing import display_text
 from lite.sql.terms import Result, Term
 
 
-def _convert(term: Term, variable: str, sql: str, dtype: DataType) -> Result:
-    """Type inference wrote `sql`, in which the text has the name `variable`."""
+def _convert(term: Term, variable: str, sql: str, dtype: DataType, reading: object) -> Result:
+    """Type inference wrote `sql`, in which the text has the name `variable`. `reading` is for exports."""
     return f"list_transform([{term.sql}], lambda {variable}: {sql})[1]", dtype
 
 

@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from lite import dtypes
 from lite.engine.arrow import rows_of
@@ -19,7 +20,7 @@ from lite.formats.codecs.csv.records import NOT_UTF8, Record, readable
 from lite.formats.codecs.csv.regular import MAX_BYTES, read_csv, regular_rows, split_header
 from lite.formats.codecs.csv.remedies import remedies
 from lite.formats.codecs.csv.sniffing import has_line_break
-from lite.formats.codecs.csv.survey import survey
+from lite.formats.codecs.csv.survey import Survey, survey
 from lite.formats.codecs.csv.text import HEAD_BYTES, Text, has_words_after_empty_line
 from lite.formats.common import File
 from lite.formats.files.encoding import Encoding, encoding_of, to_utf8
@@ -38,6 +39,15 @@ _WORD = "lite:word among values"
 _MAX_CHECKED_COLUMNS = 50
 _MAX_SAMPLE_BYTES = 2 << 20
 _SEARCH_BYTES = 4 << 20
+
+
+class TextLayout(NamedTuple):
+    """Where the table lies in its file. `totals` are the numbers, among its rows, of those that were left out."""
+
+    encoding: str
+    text: Text
+    survey: Survey
+    totals: Collection[int]
 
 
 class CsvCells(Cells):
@@ -122,6 +132,10 @@ class CsvCells(Cells):
                 Notice(f"Truncated or padded {format_count(self._uneven_rows, 'row')} to fit the table.", "warning")
             )
         return notices
+
+    @property
+    def layout(self) -> TextLayout:
+        return TextLayout(self._encoding.name, self._text, self._survey, self._left_out)
 
     @property
     def is_empty(self) -> bool:
