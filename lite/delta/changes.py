@@ -28,6 +28,7 @@ def first_tracked_version(log: DeltaLog, latest: Snapshot) -> int:
     """The version from which changes have been tracked without a break, and are still in the log."""
     check_tracked(log, latest)
     known, first = _first_readable_change(log), latest.version
+    log.prefetch_commits(range(known, latest.version))
     for version in range(latest.version, known - 1, -1):
         if metadata := next((action.metadata for action in log.actions(version) if action.metadata), None):
             if not is_on(metadata.configuration, TRACKS_CHANGES):
@@ -63,7 +64,7 @@ def changes_after(log: DeltaLog, latest: Snapshot, version: int, preimages: bool
 
     def compute() -> DataFileSource:
         pieces = list(_pieces(log, latest, max(version, -1)))
-        typed = widen_to_fit_files(log.engine, log.file, latest, (piece.file for piece in pieces))
+        typed = widen_to_fit_files(log, latest, (piece.file for piece in pieces))
         return DataFileSource(log, typed, typed.schema | _COLUMNS, pieces)
 
     plan = Scan((), log.engine.remember((latest, "changes", version), compute))
@@ -75,6 +76,7 @@ def _pieces(log: DeltaLog, latest: Snapshot, after: int) -> Iterator[FileToScan]
         raise CatalogError(
             f'The log of table "{log.name}" has been cleaned up, so its changes before version {known} are unknown.'
         )
+    log.prefetch_commits(range(after + 1, latest.version))
     before = log.at(after) if log.oldest <= after < latest.version else None
     for version in range(after + 1, latest.version + 1):
         actions = log.actions(version)

@@ -1,7 +1,7 @@
-"""Where a table's files are: in the catalog's store, or in a folder of the user's."""
+"""Where a table's files are: in the catalog's store, or in a folder of the user's. For a bucket, see `lite.outside`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import Protocol
 from uuid import uuid4
@@ -31,8 +31,12 @@ class Folder(Protocol):
 
     def put(self, path: str, blob: Blob) -> None: ...
 
+    def prefetch(self, paths: Iterable[str]) -> None:
+        """Says that these files are about to be read, so that a remote folder can fetch them together."""
+        return None
 
-class StoreFolder:
+
+class StoreFolder(Folder):
     """A table's folder in the catalog. A branch or a clone finds the data files that it shares in `bases`."""
 
     def __init__(self, store: StagedStore, folder: str, bases: Sequence[str] = ()) -> None:
@@ -52,7 +56,7 @@ class StoreFolder:
         self._store.put(f"{self._folder}/{path}", blob)
 
 
-class UserFolder:
+class UserFolder(Folder):
     """A table's folder among the user's files. New files wait in the outbox until the run succeeds."""
 
     def __init__(self, tree: FileTree, outbox: Outbox, root: str) -> None:

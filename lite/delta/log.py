@@ -5,6 +5,7 @@ import time
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 from urllib.parse import unquote
 
@@ -30,6 +31,10 @@ def local_path(uri: str) -> str:
     if re.match(r"/|[A-Za-z][\w+.-]*:/", path) or ".." in re.split(r"[/\\]", path):
         raise UnsupportedError(f"The table refers to {path}, which is outside its folder.")
     return path
+
+
+def _sidecar_path(uri: str) -> str:
+    return f"{LOG}_sidecars/{uri.rpartition('/')[2]}"
 
 
 def _action_time(action: Action) -> int:
@@ -73,6 +78,16 @@ class DeltaLog:
             )
         return File(f'The file {uri} of table "{self.name}"', blob)
 
+    def prefetch(self, uris: Iterable[str]) -> None:
+        self.folder.prefetch(map(local_path, uris))
+
+    def prefetch_commits(self, versions: Iterable[int]) -> None:
+        self.prefetch(self._commits(versions))
+
+    def _commits(self, versions: Iterable[int]) -> Iterator[str]:
+        """The paths of those that are still in the log."""
+        yield from (f"{LOG}{version:020}.json" for version in sorted(set(self.versions).intersection(versions)))
+
     def check_present(self, files: Iterable[Add]) -> None:
         """Raise an error if a vacuum has removed one of the files."""
         for file in files:
@@ -96,8 +111,10 @@ class DeltaLog:
             commits = (action for each in range(start + 1, version + 1) for action in self.actions(each))
             logged = replay(version, [*(action for part in parts for action in self._checkpoint(part)), *commits])
             check_readable(self.name, logged)
-            return widen_to_fit_files(self.engine, self.file, logged, logged.files.values())
+            return widen_to_fit_files(self, logged, logged.files.values())
 
+        # The version's own commit has its time, even if a checkpoint covers it.
+        self.prefetch(chain((LOG + part for part in parts), self._commits(range(min(start + 1, version), version + 1))))
         last = parts[0] if start == version else f"{version:020}.json"
         return self.engine.remember(("snapshot", self.file(LOG + last).blob.identity), load_snapshot)
 
@@ -112,9 +129,11 @@ class DeltaLog:
                     yield int(match[1]), group
 
     def _checkpoint(self, name: str) -> Iterator[Action]:
-        for action in self._decode(name) if name.endswith(".json") else read_checkpoint(self.file(LOG + name)):
+        actions = self._decode(name) if name.endswith(".json") else list(read_checkpoint(self.file(LOG + name)))
+        self.prefetch(_sidecar_path(action.sidecar.path) for action in actions if action.sidecar)
+        for action in actions:
             if action.sidecar:
-                yield from read_checkpoint(self.file(f"{LOG}_sidecars/{action.sidecar.path.rpartition('/')[2]}"))
+                yield from read_checkpoint(self.file(_sidecar_path(action.sidecar.path)))
             else:
                 yield action
 
@@ -148,6 +167,7 @@ class DeltaLog:
 
         A commit with no time at all is dated as late as possible, so that a vacuum errs towards keeping files.
         """
+        self.prefetch_commits(self.versions)
         times, earlier = {}, 0
         for version in self.versions:
             if timestamp := self.stated_time(version) or max(map(_action_time, self.actions(version)), default=0):

@@ -10,7 +10,7 @@ from arro3.core import Array, DataType as ArrowType, RecordBatch
 
 from lite import dtypes
 from lite.delta.actions import Add, Cdc
-from lite.delta.deletion_vectors import deleted_rows
+from lite.delta.deletion_vectors import deleted_rows, path_of
 from lite.delta.log import DeltaLog
 from lite.delta.nested import FieldMatcher, renamed, with_file_only_fields
 from lite.delta.schema import stored_as
@@ -33,6 +33,12 @@ class FileToScan:
     file: Add | Cdc
     constants: Mapping[str, Any] = field(default_factory=dict)
     only: set[int] | None = None
+
+    @property
+    def paths(self) -> list[str]:
+        """The data file, and the file of its deletion vector if that is read."""
+        vector = self.file.deletion_vector if isinstance(self.file, Add) and self.only is None else None
+        return [self.file.path, *filter(None, [vector and path_of(vector)])]
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +71,7 @@ class DataFileSource(ArrowSource):
 
     def scan(self, columns: Sequence[str], parts: Parts = None) -> Iterator[RecordBatch]:
         pieces = self._pieces if parts is None else [self._pieces[part] for part in parts]
+        self._log.prefetch(path for piece in pieces for path in piece.paths)
         files = (self._open(piece, columns) for piece in pieces)
         scans = ((file, file.parquet, [*file.stored.values()] or [*file.parquet.schema][:1], None) for file in files)
         runtime = self._log.engine.runtime

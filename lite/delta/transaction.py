@@ -143,8 +143,10 @@ class Transaction:
 
     def _has_other_writers(self) -> bool:
         """We never clean up a log, so one that does not start at version 0 has had another writer."""
-        log = self.log
-        return log.oldest > 0 or any(log.info(version).get("engineInfo") != _ENGINE for version in log.versions)
+        if (log := self.log).oldest > 0:
+            return True
+        log.prefetch_commits(log.versions)
+        return any(log.info(version).get("engineInfo") != _ENGINE for version in log.versions)
 
     def _protocol_and_metadata(self) -> list[Action]:
         before = self.before

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from lite.api.code import prefetch_imports
 from lite.api.session import Run
-from lite.api.storage.remote_writing import cloud_options, fetch_target_table
+from lite.api.storage.remote_writing import cloud_log, cloud_options, cloud_place
 from lite.api.subflows import open_subflow
 from lite.delta.options import TableOptions
 from lite.errors import LiteError, NotFetchedError
@@ -50,7 +50,7 @@ def request_known_needs(run: Run, runner: Runner, targets: Collection[str] | Non
                     open_subflow(run, node.path).prefetch({each.parameter: each.value for each in node.parameters})
             elif isinstance(node, CloudWriter):
                 if node_id in order.ends and isinstance(cloud_options(node), TableOptions):
-                    fetch_target_table(run, node)
+                    cloud_log(run, cloud_place(run, node), node.path).latest()
             elif _is_remote_source(node) and node_id not in connected:
                 with run.nested(dry_run=True, own_notices=True):
                     node.apply()

@@ -2,19 +2,16 @@ from lite.api import session
 from lite.api.calls.arguments import settings_of
 from lite.api.calls.recipes import Recipe
 from lite.api.frames.lazyframe import LazyFrame
-from lite.api.io.remote_files import cloud_files, read_cloud_outputs, track_cloud_changes
+from lite.api.io.remote_files import cloud_table, read_cloud_outputs, track_cloud_changes
 from lite.api.session import Run
-from lite.api.storage import table_plans
 from lite.api.storage.remote_writing import cloud_options, to_cloud
-from lite.delta.folders import find_table
 from lite.delta.options import TableOptions
-from lite.formats.files.file_tree import FileTree
+from lite.errors import MissingFileError
 from lite.nodes.base import MAIN, Action, Declaration, Delivery, OutputNode
 from lite.nodes.outside import BROWSE, CONNECTIONS, FETCH, VALIDATE, OutsideNode, choice_notice
 from lite.nodes.read_catalog import TRACK, TRACKED
 from lite.notices import Choice, Notice
 from lite.outside.file_options import CloudReadOptions, CloudWriteOptions
-from lite.outside.files import plain
 
 _VERSIONS = Action("versions", "Versions", "read", when={"format": ["delta"], "changes": ["off", "version"]})
 
@@ -39,12 +36,9 @@ class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
         settings = settings_of(self, CloudReadOptions)
         return dict(zip(self.declared.outputs, read_cloud_outputs(settings.pop("path", ""), **settings), strict=True))
 
-    def _tree(self, run: Run) -> FileTree:
-        return FileTree(run.engine, cloud_files(run, self))
-
     def detected(self) -> dict[str, str]:
         with session.current_run() as run:
-            return {"format": "delta"} if find_table(self._tree(run), plain(self.path)) else {}
+            return {"format": "delta"} if cloud_table(run, self) else {}
 
     def act(self, run: Run, action: str) -> Notice:
         if action == TRACK.name:
@@ -52,7 +46,9 @@ class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
             return TRACKED
         if action != "versions":
             return super().act(run, action)
-        log = table_plans.folder_log(run, plain(self.path), self._tree(run))
+        if (log := cloud_table(run, self, purpose="history")) is None:
+            raise MissingFileError(f"There is no Delta table at {self.path}.")
+        log.prefetch_commits(log.versions)
         key = "since_version" if self.changes == "version" else "version"
         commits = ((version, log.info(version).get("operation", "")) for version in reversed(log.versions))
         return choice_notice("version", [Choice(f"{version}: {what}", (key,), version) for version, what in commits])

@@ -3,16 +3,17 @@
 import asyncio
 import re
 from codecs import BOM_UTF8
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 from posixpath import normpath
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
+from uuid import uuid4
 
 import msgspec
 
-from lite.errors import BackendError, FileError, LimitError, MissingFileError, NetworkError, did_you_mean
+from lite.errors import BackendError, FileError, LimitError, MissingFileError, NetworkError, TimedOutError, did_you_mean
 from lite.formats.files.file_tree import MAX_FILES
 from lite.outside import http
 from lite.outside.credentials import Secrets, conceal_credentials
@@ -23,6 +24,7 @@ from lite.runtime.contracts import Blob, Entry, Runtime
 from lite.runtime.outside import Capability, HostRequest, HttpRequest, OutboundMessage
 
 _SCHEME = re.compile("[a-zA-Z][a-zA-Z0-9+.-]+://")
+_COMMIT = re.compile(r"/_delta_log/[0-9]{20}\.json$")
 _MAX_CONCURRENT_READS = 6
 # One page of a listing in S3 and Google Cloud Storage, with or without the folder's own entry, and in Azure.
 _PAGE_SIZES = (999, 1_000, 5_000)
@@ -63,6 +65,7 @@ class FetchedFiles:
     """A listing, and the content of the files that were wanted from it."""
 
     def __init__(self, listing: Iterable[ListedFile]) -> None:
+        self.identity = uuid4().hex
         self.original_paths: dict[str, str] = {}
         self.contents: dict[str, Blob | str] = {}
         self._entries: dict[str, Entry] = {}
@@ -164,24 +167,39 @@ class Place(NamedTuple):
                     # The first page is enough to recognize a Delta table.
                     listing += self._page_of({"files": found} if isinstance(found, list) else found).files
             files = FetchedFiles(listing)
-            wanted = iter(list(choose(files)))
-            for failure in await asyncio.gather(
-                *(self._read(files, wanted) for _ in range(_MAX_CONCURRENT_READS)), return_exceptions=True
-            ):
-                if failure:
-                    raise failure
+            files.contents = await self.contents({path: files.absolute(path) for path in choose(files)}, files)
             return files
 
         return self.gate.fetched([self[1:], paths, recursive, choice], fetch).value
 
-    async def _read(self, files: FetchedFiles, wanted: Iterable[str]) -> None:
-        for path in wanted:
-            try:
-                reply = await self.gate.outside.ask(self.request("read", files.absolute(path)))
-                files.contents[path] = _check_complete(reply.data, files.entry(path))
-            except BackendError as error:
-                # A reader may be set to skip such a file.
-                files.contents[path] = str(error)
+    async def contents(
+        self, wanted: Mapping[str, str], listed: FetchedFiles, stops: bool = False
+    ) -> dict[str, Blob | str]:
+        """Downloads files, which `wanted` maps to the backend's paths for them.
+
+        A file that fails gets the reason instead, since a reader may be set to skip it. With `stops`, no more are begun.
+        """
+        contents: dict[str, Blob | str] = {}
+        waiting = list(reversed(wanted))
+
+        async def read_in_turn() -> None:
+            while waiting:
+                path = waiting.pop()
+                try:
+                    reply = await self.gate.outside.ask(self.request("read", wanted[path]))
+                    contents[path] = _check_complete(reply.data, listed.entry(path))
+                except BackendError as error:
+                    contents[path] = str(error)
+                except TimedOutError:
+                    waiting.clear()
+                    raise
+                if stops and isinstance(contents[path], str):
+                    waiting.clear()
+
+        readers = (read_in_turn() for _ in range(_MAX_CONCURRENT_READS))
+        if failure := next(filter(None, await asyncio.gather(*readers, return_exceptions=True)), None):
+            raise failure
+        return contents
 
 
 def _check_complete(data: Blob | None, entry: Entry | None) -> Blob | str:
@@ -197,11 +215,12 @@ def _check_complete(data: Blob | None, entry: Entry | None) -> Blob | str:
 class Destination:
     """Takes the place of the user's files while a cloud path is written. A run's writes to one path share an outbox."""
 
-    def __init__(self, place: Place, path: str, present: FetchedFiles, node: str | None) -> None:
+    def __init__(self, place: Place, path: str, node: str | None) -> None:
         self._place, self._node = place, node
         self._identity = place.connection, plain(path)
         self._scheme = path[: path.index("://") + 3]
-        self.open, self.entry, self.children = present.open, present.entry, present.children
+        nothing = FetchedFiles([])
+        self.open, self.entry, self.children = nothing.open, nothing.entry, nothing.children
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Destination) and other._identity == self._identity
@@ -219,7 +238,8 @@ class Destination:
         self._send(path, blob, must_be_new=False)
 
     def create(self, path: str, blob: Blob) -> None:
-        self._send(path, blob, must_be_new=not path.endswith("_last_checkpoint"))
+        # Only a commit can clash. Data files have random names, and two checkpoints of one version say the same.
+        self._send(path, blob, must_be_new=bool(_COMMIT.search(path)))
 
     def _send(self, path: str, blob: Blob, must_be_new: bool) -> None:
         request = self._place.request("write", self.absolute(path), must_be_new=must_be_new)

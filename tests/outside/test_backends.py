@@ -194,6 +194,7 @@ def test_a_delta_table_in_the_cloud(granted, tmp_path):
     designer.shows(7)
     designer.click("Versions")
     designer.click("0: WRITE")
+    designer.click("Fetch now", designer.preview)  # The latest version does not have this one's file.
     assert designer.shows(2) == [["1", "old"], ["3", "c"]]
 
 

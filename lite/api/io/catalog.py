@@ -117,7 +117,7 @@ def scan_delta(source: PathLike, *, changes_since: int | Timestamp | None = None
             path, format="delta", connection=connection, **settings_of(options, ReadingOptions)
         ).rows
     with session.current_run() as run:
-        return LazyFrame(table_plans.read_folder(run, path, options), engine=run.engine)
+        return LazyFrame(table_plans.read_folder(table_plans.folder_log(run, path), path, options), engine=run.engine)
 
 
 def create_catalog_table(table_name: str, columns: Mapping[str, TypeLike], **options: Any) -> CatalogTable:

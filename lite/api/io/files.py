@@ -15,6 +15,7 @@ from lite.api.session import Run
 from lite.api.storage import table_plans
 from lite.catalog.reading import ReadingOptions
 from lite.delta.folders import find_table
+from lite.delta.log import DeltaLog
 from lite.dtypes import TypeLike, as_dtype
 from lite.errors import ColumnNotFoundError, LimitError, LiteError, SchemaError, SettingsError
 from lite.formats.codecs.excel.sheet import sheet_names
@@ -58,7 +59,7 @@ def read_with(
     path = tree.with_slashes(path) if isinstance(path, str) else list(map(tree.with_slashes, path))
     if isinstance(path, str) and not options.pattern and find_table(tree, path):
         # Stacking a Delta table's files would bring back the rows that it has replaced.
-        return read_delta_table(run, path, options, ReadingOptions(), tree)
+        return read_delta_table(run, path, options, ReadingOptions(), table_plans.folder_log(run, path, tree))
     if not options.cursor:
         cache, selection = run.session.parse_cache, choose_files(tree, path, options)
         open_files = cache.open if cache else partial(open_file_source, engine)
@@ -90,13 +91,13 @@ def _read_new(
     return Outputs(*(frame.head(0) for frame in _outputs(run, reading))) if new.is_empty else _outputs(run, reading)
 
 
-def read_delta_table(run: Run, path: str, options: ReadOptions, reading: ReadingOptions, tree: FileTree) -> Outputs:
+def read_delta_table(run: Run, path: str, options: ReadOptions, reading: ReadingOptions, log: DeltaLog) -> Outputs:
     if unusable := [name for name in _FILE_ONLY_SETTINGS if name in settings_of(options, ReadOptions)]:
         raise SettingsError(
             f'"{path}" is a Delta table, which is read as its log says, so {format_names(unusable)} would have no effect.',
             choices=[Choice(f"Clear {name}", (name,), getattr(ReadOptions(), name)) for name in unusable],
         )
-    return only_rows(run.session, table_plans.read_folder(run, path, reading, tree))
+    return only_rows(run.session, table_plans.read_folder(log, path, reading))
 
 
 def read_single_file(run: Run, file: File, options: ReadOptions) -> Outputs:

@@ -10,9 +10,10 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.api.io.files import Outputs, paths_in, read_delta_table, read_fetched
 from lite.api.session import Run
 from lite.api.storage import table_plans
-from lite.api.storage.remote_writing import cloud_place, delta_files
+from lite.api.storage.remote_writing import cloud_log, cloud_place
 from lite.catalog.reading import ReadingOptions
 from lite.delta.folders import find_table
+from lite.delta.log import DeltaLog
 from lite.delta.write import enable_tracking
 from lite.errors import MissingFileError
 from lite.formats.files.file_tree import FileTree, has_wildcard
@@ -54,7 +55,7 @@ def _fetch(run: Run, place: Place, paths: str | Sequence[str], options: ReadOpti
             return [wanted] if isinstance(wanted, str) else files.paths
         tree = FileTree(run.engine, files)
         if not options.pattern and find_table(tree, wanted):
-            return files.paths
+            return [] if place.capability == "cloud" else files.paths  # `cloud_table` fetches only what it needs.
         return [entry.path for entry in choose_files(tree, wanted, selection).entries]
 
     is_deep = is_deep or (options.recursive and root == paths) or "/" in options.pattern
@@ -69,13 +70,21 @@ def _reading_options(options: ReadOptions) -> ReadOptions:
     return ReadOptions(**fields)
 
 
-def cloud_files(run: Run, options: CloudReadOptions) -> FetchedFiles:
-    place, path = cloud_place(run, options), check_uri(options.path)
-    return (
-        delta_files(place, path, True)
-        if options.format == "delta"
-        else _fetch(run, place, path, _reading_options(options))
-    )
+def _cloud_files(run: Run, options: CloudReadOptions) -> FetchedFiles:
+    return _fetch(run, cloud_place(run, options), check_uri(options.path), _reading_options(options))
+
+
+def cloud_table(run: Run, options: CloudReadOptions, purpose: str = "rows") -> DeltaLog | None:
+    """The log of the Delta table at the path, or None if files are to be read there."""
+    place, uri = cloud_place(run, options), check_uri(options.path)
+    if options.format == "delta":
+        return cloud_log(run, place, uri, purpose)
+    tree = FileTree(run.engine, files := _cloud_files(run, options))
+    if not (root := None if options.pattern else find_table(tree, plain(uri))):
+        return None
+    if files.entry(f"{root}/_delta_log") is None:  # It is in a zip archive.
+        return table_plans.folder_log(run, root, tree)
+    return cloud_log(run, place, f"{uri.partition('://')[0]}://{root}", purpose)
 
 
 @recorded
@@ -93,19 +102,20 @@ def read_cloud_outputs(path: str = "", **settings: Any) -> Outputs:
         key: value for key, value in settings_of(options, CloudReadOptions).items() if key in _DELTA_SETTINGS
     }
     with session.current_run() as run:
-        files = cloud_files(run, options)
-        if options.format != "delta" and not delta_settings:
-            return read_fetched(run, files, plain(path), _reading_options(options))
-        reading = options_of(ReadingOptions, **delta_settings)
-        return read_delta_table(run, plain(path), _reading_options(options), reading, FileTree(run.engine, files))
+        if log := cloud_table(run, options):
+            reading = options_of(ReadingOptions, **delta_settings)
+            return read_delta_table(run, path, _reading_options(options), reading, log)
+        if delta_settings:
+            raise MissingFileError(f"There is no Delta table at {path}.")
+        return read_fetched(run, _cloud_files(run, options), plain(path), _reading_options(options))
 
 
 def track_cloud_changes(outer: Run, options: CloudReadOptions) -> None:
     with outer.writing():
         outer.gate.require("cloud", "write")
         place, path = cloud_place(outer, options), check_uri(options.path)
-        with outer.nested(files=Destination(place, path, delta_files(place, path, False), outer.node)) as run:
-            log = table_plans.folder_log(run, plain(path), to_write=True)
+        with outer.nested(files=Destination(place, path, outer.node)) as run:
+            log = cloud_log(run, place, path)
             if (latest := log.latest()) is None:
                 raise MissingFileError(f"There is no Delta table at {path}.")
             enable_tracking(log, latest)

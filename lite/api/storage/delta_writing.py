@@ -11,10 +11,9 @@ from lite.delta.options import TableOptions
 from lite.delta.schema_evolution import cast_to_table, evolve_schema
 from lite.delta.snapshot import Snapshot
 from lite.errors import CatalogError, SchemaError, SettingsError, UnsupportedError
-from lite.formats.files.file_tree import FileTree
 from lite.notices import Notice, format_names
 from lite.outside.file_options import CloudWriteOptions
-from lite.outside.files import is_uri, plain
+from lite.outside.files import is_uri
 from lite.plan.relations import Plan
 from lite.settings import Options
 
@@ -73,8 +72,7 @@ def _existing_table(run: Run, path: str, connection: str | None, settings: Mappi
     if not is_uri(path):
         return table_plans.folder_log(run, path, to_write=True).latest()
     place = remote_writing.cloud_place(run, _cloud_options(path, connection, settings))
-    tree = FileTree(run.engine, remote_writing.delta_files(place, path, with_data=False))
-    return table_plans.folder_log(run, plain(path), tree, to_write=True).latest()
+    return remote_writing.cloud_log(run, place, path).latest()
 
 
 def _apply_schema_mode(

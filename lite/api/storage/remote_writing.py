@@ -1,13 +1,14 @@
 """Writes to a host's database or cloud storage. The data is staged, and sent just before the run commits."""
 
 from functools import partial
+from posixpath import basename
 from typing import Any
 
 from lite.api.calls.arguments import options_of, settings_of
 from lite.api.session import Run
-from lite.api.storage import table_plans
-from lite.delta.folders import LOG
+from lite.delta.log import DeltaLog
 from lite.delta.options import TableOptions
+from lite.delta.write import write
 from lite.errors import SettingsError
 from lite.formats.codecs.arrow.ipc import as_stream
 from lite.formats.files.detect import named_format
@@ -16,7 +17,8 @@ from lite.formats.writing import resolve_write_options
 from lite.notices import Notice, format_count
 from lite.outside.database import DatabaseWriteOptions
 from lite.outside.file_options import CloudWriteOptions, check_uri
-from lite.outside.files import Destination, FetchedFiles, Place, plain
+from lite.outside.files import Destination, Place, plain
+from lite.outside.tables import CloudFolder
 from lite.plan.relations import Plan
 from lite.runtime.outside import OutboundMessage
 
@@ -53,31 +55,22 @@ def cloud_options(options: CloudWriteOptions) -> WriteOptions | TableOptions:
     return resolve_write_options(path, options_of(WriteOptions, **file_settings))
 
 
-def delta_files(place: Place, path: str, with_data: bool) -> FetchedFiles:
-    def choose(files: FetchedFiles) -> list[str]:
-        return [each for each in files.paths if with_data or f"/{LOG}" in each]
-
-    return place.fetched([path.rstrip("/") + "/"], True, choose, with_data)
+def cloud_log(run: Run, place: Place, uri: str, purpose: str = "rows") -> DeltaLog:
+    return DeltaLog(run.engine, CloudFolder(place, uri, run.outbox.created, purpose), basename(plain(uri)))
 
 
 def cloud_place(run: Run, options: Any) -> Place:
     return Place(run.gate, "cloud", options.connection, options.timeout)
 
 
-def fetch_target_table(run: Run, options: CloudWriteOptions) -> FetchedFiles:
-    """The files that a write to a Delta table must read first: its log and, except for an append, its data."""
-    return delta_files(cloud_place(run, options), options.path, with_data=options.write_mode not in ("append", "error"))
-
-
 def to_cloud(outer: Run, plan: Plan, options: CloudWriteOptions) -> tuple[str, list[Notice]]:
     with outer.writing():
         outer.gate.require("cloud", "write")
         place, path, chosen = cloud_place(outer, options), options.path, cloud_options(options)
-        if isinstance(chosen, WriteOptions):
-            with outer.nested(files=Destination(place, path, FetchedFiles([]), outer.node)) as run:
+        with outer.nested(files=Destination(place, path, outer.node)) as run:
+            if isinstance(chosen, WriteOptions):
                 written = run.outbox.write(plan, plain(path), chosen)
-            return f"Wrote {format_count(written.rows, 'row')} to {path}", written.notices
-        present = fetch_target_table(outer, options)
-        with outer.nested(files=Destination(place, path, present, outer.node)) as run:
-            outcome = table_plans.write_folder(run, plain(path), plan, chosen)
-        return outcome.summary, outcome.notices
+                return f"Wrote {format_count(written.rows, 'row')} to {path}", written.notices
+            run.outbox.appended += [plain(path)] * (chosen.write_mode == "append")
+            outcome = write(cloud_log(run, place, path), plan, chosen)
+            return outcome.summary, outcome.notices

@@ -244,9 +244,8 @@ def folder_log(run: Run, path: str, tree: FileTree | None = None, to_write: bool
     return DeltaLog(run.engine, UserFolder(tree, run.outbox, root), os.path.basename(path.rstrip("/")))
 
 
-def read_folder(run: Run, path: str, options: ReadingOptions, tree: FileTree | None = None) -> Plan:
+def read_folder(log: DeltaLog, path: str, options: ReadingOptions) -> Plan:
     check(options)
-    log = folder_log(run, path, tree)
     if (latest := log.latest()) is None:
         raise MissingFileError(f"There is no Delta table at {path}.")
     return rows_of_table(log, snapshot_for_options(log, latest, options), options)
