@@ -38,7 +38,7 @@ class FileToScan:
     def paths(self) -> list[str]:
         """The data file, and the file of its deletion vector if that is read."""
         vector = self.file.deletion_vector if isinstance(self.file, Add) and self.only is None else None
-        return [self.file.path, *filter(None, [vector and path_of(vector)])]
+        return [path for path in (self.file.path, path_of(vector) if vector else None) if path]
 
 
 @dataclass(frozen=True, eq=False)

@@ -180,7 +180,7 @@ class Place(NamedTuple):
         A file that fails gets the reason instead, since a reader may be set to skip it. With `stops`, no more are begun.
         """
         contents: dict[str, Blob | str] = {}
-        waiting = list(reversed(wanted))
+        waiting = list(wanted)[::-1]
 
         async def read_in_turn() -> None:
             while waiting:

@@ -127,7 +127,7 @@ def _network_error(failure: HttpFailure, origin: str, seconds: float, attempts: 
     if failure == "timeout":
         return TimedOutError(f"{origin} did not respond for {seconds:g} seconds, {tried}.")
     if failure == "unreachable":
-        return NetworkError(f"{origin} could not be reached, {tried}. Check the address and your connection.")
+        return NetworkError(f"{origin} could not be reached, or the connection was lost, {tried}. Check the address.")
     return NetworkError(
         f"{origin} responded, but the browser is not allowed to read the response. The server must allow this page by CORS: with"
         " Access-Control-Allow-Origin, and Access-Control-Allow-Headers for the headers that we send."
