@@ -5,11 +5,13 @@ name. Long operands get a name in the same way, since the SQL for a function may
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from lite import dtypes
+from lite.dtypes import is_nested
 from lite.errors import LimitError, LiteError, UnsupportedError
 from lite.plan import expressions as trees
 from lite.plan.expressions import ELEMENT, Call, Col, Expression, SortKey, output_name
@@ -19,12 +21,15 @@ from lite.sql.functions import FUNCTIONS
 from lite.sql.functions.nested import items_of
 from lite.sql.functions.rules import typed_argument
 from lite.sql.relation import OrderKey, Relation
-from lite.sql.terms import Term, constant_term
-from lite.sql.text import attempt, failure, string
+from lite.sql.terms import Result, Term, constant_term
+from lite.sql.text import FAILURE_MARK, attempt, failure, string
+from lite.sql.types import field_of, sort_key
 from lite.sql.windows import WINDOWS, Group, Window, repeatable_row_counts
 
-_MAX_INLINE, _MAX_INLINE_IN_BRANCH = 120, 4_000
+_MAX_INLINE, _MAX_REPEATED, _MAX_INLINE_IN_BRANCH = 120, 400, 4_000
 _MAX_DEPTH = 200
+# These functions do not compute every operand for every row.
+_LAZY = ("when", "and", "or", "coalesce", "attempt")
 # These functions use their operand only to count rows, so they accept a single value too.
 _COUNTING = ("row_index", "tile")
 
@@ -56,6 +61,23 @@ class Value(Struct, frozen=True):
         if not self.only or self.term.sql.isidentifier():
             return self.term
         return replace(self.term, sql=f"CASE WHEN {self.only} THEN {self.term.sql} END")
+
+
+def _apply(rule: Callable[..., Result], values: Sequence[Value], grouped: bool) -> Result:
+    """Applies a rule. If it repeats a long operand, which could not move to a layer, the operands get a name in a lambda."""
+    terms = [value.term for value in values]
+    variables = {at: term.sql for at, term in enumerate(terms) if term.constant is None}
+    if long := [at for at, sql in variables.items() if len(sql) > _MAX_REPEATED]:
+        # A lambda's body cannot hold an aggregate or a window.
+        bound = {at: sql for at, sql in variables.items() if at in long or grouped or values[at].has_window}
+        # One struct holds them all, since DuckDB takes twice as long to bind a lambda for each lambda around it.
+        name = f"long{sum(map(len, bound.values()))}"
+        fields = {at: field_of(name, f"v{at}") for at in bound}
+        sql, dtype = rule(*(replace(term, sql=fields.get(at, term.sql)) for at, term in enumerate(terms)))
+        if any(sql.count(fields[at]) > 1 for at in long):
+            packed = ", ".join(f"v{at} := {operand}" for at, operand in bound.items())
+            return f"list_transform([struct_pack({packed})], lambda {name}: {sql})[1]", dtype
+    return rule(*terms)
 
 
 class _Context(Struct, frozen=True):
@@ -129,9 +151,16 @@ class Scope:
     def _keys(self, keys: Sequence[SortKey], context: _Context) -> tuple[tuple[OrderKey, ...], int]:
         values = [self._key(key.by, context) for key in keys]
         order = (
-            OrderKey(value.term.sql, key.descending, key.nulls_last) for key, value in zip(keys, values, strict=True)
+            OrderKey(sort_key(value.term.sql, value.term.dtype), key.descending, key.nulls_last)
+            for key, value in zip(keys, values, strict=True)
         )
         return tuple(order), max((value.layers for value in values), default=0)
+
+    def _as_sort_key(self, value: Value) -> Value:
+        if not is_nested(value.term.dtype):
+            return value
+        value = self._move_to_layer(value)
+        return replace(value, term=replace(value.term, sql=sort_key(value.term.sql, value.term.dtype)))
 
     def _in_row_order(self, value: Value, context: _Context) -> Value:
         """One value for each row, in the rows' own order."""
@@ -171,8 +200,11 @@ class Scope:
                 except LiteError as error:
                     raise error.at(place) from None
             case trees.Cast(operand, dtype, mode):
-                term = (value := self._operand(operand, context)).term
-                return replace(value, term=Term(cast(term.sql, term.dtype, dtype, mode, term.name), dtype, term.name))
+                value = self._operand(operand, context)
+                sql, _ = _apply(
+                    lambda term: (cast(term.sql, term.dtype, dtype, mode, term.name), dtype), [value], context.grouped
+                )
+                return replace(value, term=Term(sql, dtype, value.term.name))
             case trees.ListEval(operand, body):
                 value = self._operand(operand, context)
                 items, inner = items_of(value.term, "list.eval")
@@ -195,9 +227,15 @@ class Scope:
             case Call(function, args, options) if function in FUNCTIONS:
                 inner_context = replace(context, max_inline=_MAX_INLINE_IN_BRANCH) if function == "when" else context
                 values = self._align(args, replace(inner_context, catches=context.catches or function == "attempt"))
-                operands, shared = [value.term for value in values], _shared_properties(values)
-                name = operands[0].name if operands else function
-                return replace(shared, term=Term(*FUNCTIONS[function](*operands, **options), name))
+                rule = partial(FUNCTIONS[function], **options)
+                result = (
+                    rule(*(each.term for each in values))
+                    if function in _LAZY
+                    else _apply(rule, values, context.grouped)
+                )
+                return replace(
+                    _shared_properties(values), term=Term(*result, values[0].term.name if values else function)
+                )
         if context.item:
             raise UnsupportedError(
                 "list.eval works on one item at a time. To aggregate, use a method such as list.sum()."
@@ -209,7 +247,11 @@ class Scope:
         is_long = len(value.term.sql) > context.max_inline and value.term.constant is None
         if not is_long or context.grouped or context.item:
             return value
-        return self._move_with_errors(value) if context.catches else self._move_to_layer(value)
+        if context.catches:
+            return self._move_with_errors(value)
+        # A layer would raise its error also for the rows that take another branch.
+        must_stay = context.max_inline == _MAX_INLINE_IN_BRANCH and FAILURE_MARK in value.term.sql
+        return value if must_stay and not value.has_window else self._move_to_layer(value)
 
     def _move_with_errors(self, value: Value) -> Value:
         """A layer lies outside the attempt. So it catches its own errors, and they are raised again where it is read."""
@@ -231,10 +273,8 @@ class Scope:
     def _sort(self, expression: trees.Sorted, context: _Context) -> Value:
         value, *keys = self._align([expression.operand, *(key.by for key in expression.keys)], context)
         value = self.plain(value)
-        keys = [
-            self._move_to_layer(replace(key, only=key.only or value.only, layers=max(key.layers, value.layers)))
-            for key in keys
-        ]
+        keys = [replace(key, only=key.only or value.only, layers=max(key.layers, value.layers)) for key in keys]
+        keys = [self._move_to_layer(self._as_sort_key(key)) for key in keys]
         before = context.window.order if value.order is None else value.order
         first = (
             OrderKey(key.term.sql, requested.descending, requested.nulls_last)

@@ -117,6 +117,20 @@ def change_leaves(sql: str, dtype: DataType, change: Callable[[str, DataType], s
     return change(sql, dtype)
 
 
+def sort_key(sql: str, dtype: DataType) -> str:
+    """A value that sorts as in Polars, where a null within a list or a struct is the smallest, and not the largest."""
+
+    def part(item: str, inner: DataType) -> str:
+        return f"row({item} IS NOT NULL, {sort_key(item, inner)})"
+
+    match dtype:
+        case List(inner):
+            return each_item(sql, lambda item: part(item, inner))
+        case Struct(fields):
+            return struct_of(sql, {name: part(field_of(sql, name), field) for name, field in fields})
+    return sql
+
+
 def any_leaf(sql: str, dtype: DataType, test: Callable[[str, DataType], str | None]) -> str:
     """Tests whether any innermost value passes `test`, which returns None for a type that can never pass."""
     if all(test("x", leaf) is None for leaf in dtypes.leaves(dtype)):

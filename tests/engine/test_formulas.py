@@ -219,3 +219,11 @@ def test_round_takes_a_number_as_it_is_written(api, places):
 def test_the_clock_is_read_again_for_each_formula(api):
     first, second = (api.select(api.formula("now()")).item() for _ in range(2))
     assert first < second
+
+
+def test_a_long_branch_raises_no_error_for_rows_that_take_another(api):
+    long = " + ".join(["to_float([s])"] * 12)
+    formula = api.formula(f'if [s] = "x" then 0 else round(abs({long}), 1) endif')
+    assert api.from_dict({"s": ["x", "2"]}).select(formula).rows() == [(0.0,), (24.0,)]
+    with pytest.raises(errors.DataError, match='holds "y", which does not fit'):
+        api.from_dict({"s": ["x", "y"]}).select(formula).rows()
