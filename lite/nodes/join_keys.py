@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from lite import dtypes
 from lite.api.expressions.expr import Expr
-from lite.api.expressions.functions import column
+from lite.api.expressions.functions import column, when
 from lite.dtypes import DataType, Schema, String
 from lite.errors import SchemaError
 from lite.nodes.base import chosen_columns
@@ -134,7 +134,11 @@ def _comparable(name: str, dtype: DataType, target: DataType, ignore: Ignored) -
     if dtype == target:
         return folded(column(name), ignore) if dtype == String and ignore != "nothing" else None
     if target != String:
-        return (column(name).str.strip_chars() if dtype == String else column(name)).cast(target, strict=False)
+        value = column(name).str.strip_chars() if dtype == String else column(name)
+        if target == _EXACT_NUMBER and dtype == String:
+            # The cast would round these, so that different keys could match.
+            value = when(~value.str.contains(rf"\.[0-9]{{{_EXACT_NUMBER.scale},}}[1-9]|[eE]")).then(value)
+        return value.cast(target, strict=False)
     text = column(name).cast(String)
     # A code that was stored as a float reads 7.0, but its text on the other side is 7.
     has_decimals = dtypes.is_numeric(dtype) and dtype not in dtypes.INTEGERS

@@ -65,6 +65,10 @@ def by_types(wanted: Sequence[TypeLike]) -> Pick:
     return where(lambda _, dtype: any(fits(dtype, kind) for kind in wanted))
 
 
+def in_table_order(pick: Pick) -> Pick:
+    return combined(pick, pick, lambda is_chosen, _: is_chosen)
+
+
 def combined(left: Pick, right: Pick, keep: Callable[[bool, bool], bool]) -> Pick:
     """Applies a set operation to two selections. The result is in the table's column order."""
 

@@ -98,8 +98,10 @@ def _cast_nested(sql: str, source: DataType, target: DataType, mode: CastMode, c
 def _try_cast(sql: str, source: DataType, target: DataType, mode: CastMode) -> str | None:
     """Returns SQL that gives null for a value that cannot be converted, or None if the types are incompatible."""
     if source == dtypes.String:
-        value_format = chosen_format(target)
-        return value_format.read(sql) if value_format else f"encode({sql})" if target == dtypes.Binary else None
+        if not (value_format := chosen_format(target)):
+            return f"encode({sql})" if target == dtypes.Binary else None
+        rest = None if mode == "exact" else _read_as_polars(sql, target)
+        return f"coalesce({value_format.read(sql)}, {rest})" if rest else value_format.read(sql)
     if (source, target) == (dtypes.Binary, dtypes.String):
         return f"TRY(decode({sql}))"
     if _is_number_or_boolean(source) and _is_number_or_boolean(target):
@@ -107,11 +109,39 @@ def _try_cast(sql: str, source: DataType, target: DataType, mode: CastMode) -> s
         if target in dtypes.INTEGERS and (source in dtypes.FLOATS or isinstance(source, Decimal)):
             prepared = f"trunc({sql})"
         elif isinstance(target, Decimal) and source in dtypes.FLOATS:
-            prepared = f"CAST({sql} AS VARCHAR)"  # Going through text keeps 0.1 from becoming 0.1000000000000000055.
+            return _float_to_decimal(sql, target, rounds=mode != "exact")
         elif isinstance(target, Decimal) and isinstance(source, Decimal) and source.scale > target.scale:
             prepared = round_decimal(sql, target.scale)
         return f"TRY_CAST({prepared} AS {sql_type(target)})"
     return _try_cast_temporal(sql, source, target, mode)
+
+
+def _read_as_polars(sql: str, target: DataType) -> str | None:
+    """Parses the numbers that Polars accepts, but a file's column does not: `1.`, `+INF`, and decimals that need rounding."""
+    if target in dtypes.FLOATS:
+        is_number = rf"regexp_full_match({sql}, '(?i)[-+]?([0-9]{{1,15}}\.(e[-+]?[0-9]{{1,2}})?|nan|inf|infinity)')"
+        return f"CASE WHEN {is_number} THEN TRY_CAST(ltrim({sql}, '+') AS {sql_type(target)}) END"
+    if not isinstance(target, Decimal):
+        return None
+    is_number = rf"regexp_full_match({sql}, '[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?')"
+    expanded = f"CASE WHEN contains(lower({sql}), 'e') THEN CAST(TRY_CAST({sql} AS DECIMAL(38, 19)) AS VARCHAR) END"
+    # DuckDB rounds a half away from zero, so one that follows an even digit is cut off first.
+    last_kept = rf"\.[0-9]{{{target.scale - 1}}}[02468]" if target.scale else r"(?:^[-+]?|[02468])\."
+    cut = rf"regexp_replace(coalesce({expanded}, {sql}), '({last_kept})50*$', '\10')"
+    return f"CASE WHEN {is_number} THEN TRY_CAST({cut} AS {sql_type(target)}) END"
+
+
+def _float_to_decimal(sql: str, target: Decimal, rounds: bool) -> str:
+    """Going through text keeps 0.1 from becoming 0.1000000000000000055. As in Polars, a half goes to the even digit."""
+    as_written = f"TRY_CAST(CAST({sql} AS VARCHAR) AS {sql_type(target)})"
+    if not rounds or target.scale > 18:
+        return as_written
+    scaled = f"(CAST({sql} AS DOUBLE) * CAST(1e{target.scale} AS DOUBLE))"
+    whole = f"CASE WHEN abs({scaled} - trunc({scaled})) = 0.5 THEN 2 * round({scaled} / 2) ELSE round({scaled}) END"
+    unit = f"CAST('{10.0**-target.scale:.{target.scale}f}' AS DECIMAL(19, {target.scale}))"
+    rounded = f"TRY_CAST(CAST(CAST({whole} AS BIGINT) AS DECIMAL(19, 0)) * {unit} AS {sql_type(target)})"
+    has_more_digits = f"CAST({sql} AS VARCHAR) SIMILAR TO '.*(e-.*|[.][0-9]{{{target.scale + 1},}})'"
+    return f"CASE WHEN {has_more_digits} AND abs({scaled}) < 1e15 THEN {rounded} ELSE {as_written} END"
 
 
 def round_decimal(sql: str, places: int) -> str:
@@ -127,8 +157,8 @@ def _is_number_or_boolean(dtype: DataType) -> bool:
 
 def _try_cast_temporal(sql: str, source: DataType, target: DataType, mode: CastMode) -> str | None:
     zones = [dtype.time_zone for dtype in (source, target) if isinstance(dtype, Datetime)]
-    # Polars' own cast to a Date takes the day in UTC.
-    if isinstance(source, Datetime) and (target == dtypes.Time or (target == dtypes.Date and mode == "exact")):
+    # Polars' own cast takes the day and the time in UTC.
+    if isinstance(source, Datetime) and target == dtypes.Date and mode == "exact":
         sql = wall_clock(sql, source)
     if dtypes.is_date_or_datetime(target) and getattr(target, "time_unit", None) != "ns":
         sql = without_nanoseconds(sql, source)

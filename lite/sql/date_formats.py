@@ -45,6 +45,13 @@ _ANY_CLOCK = (
 _CLOCK_FORMATS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p", "%I:%M%p", "%I:%M:%S%p")
 
 
+def in_century(timestamp: str, first_year: int) -> str:
+    """Moves it into the hundred years from that one on. 1900 had no 29 February, so such a date gives null."""
+    years = f"{first_year} + {floor_mod(f'year({timestamp}) - {first_year}', 100)} - year({timestamp})"
+    moved = f"{timestamp} + to_years(CAST({years} AS INTEGER))"
+    return f"CASE WHEN day({moved}) = day({timestamp}) THEN {moved} END"
+
+
 class Iso(ValueFormat, frozen=True):
     """An ISO 8601 date, time or datetime. The text must have a UTC offset if, and only if, the type has a zone."""
 
@@ -127,16 +134,10 @@ class Calendar(ValueFormat, frozen=True):
     def _local_time(self, sql: str) -> str:
         return self._parse(sql, self.format)
 
-    def _in_century(self, timestamp: str) -> str:
-        """1900 had no 29 February, so such a date gives null."""
-        years = f"{self.first_year} + {floor_mod(f'year({timestamp}) - {self.first_year}', 100)} - year({timestamp})"
-        moved = f"{timestamp} + to_years(CAST({years} AS INTEGER))"
-        return f"CASE WHEN day({moved}) = day({timestamp}) THEN {moved} END"
-
     def convert(self, sql: str) -> str:
         timestamp = self._local_time(f"regexp_replace({sql}, '(?:{_OFFSET})$', '')" if self.has_offset else sql)
-        if self.first_year is not None and "%y" in self.format:
-            timestamp = let(timestamp, self._in_century)
+        if (first_year := self.first_year) is not None and "%y" in self.format:
+            timestamp = let(timestamp, lambda parsed: in_century(parsed, first_year))
         if self.has_offset:
             sign, hours, minutes = (f"regexp_extract({sql}, '(?:{_OFFSET})$', {group})" for group in (1, 2, 3))
             offset = f"CAST({sign} || '0' || {hours} AS INTEGER) * 60 + CAST({sign} || '0' || {minutes} AS INTEGER)"

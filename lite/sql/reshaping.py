@@ -15,6 +15,7 @@ from lite.sql.scope import is_per_row
 from lite.sql.steps import Names, lineage_of, numbered_rows
 from lite.sql.terms import Term
 from lite.sql.text import failure, string
+from lite.sql.types import sort_key
 
 
 def _with_order_keys(source: Relation, *items: str) -> str:
@@ -67,8 +68,9 @@ def sort(names: Names, source: Relation, keys: Sequence[SortKey]) -> Relation:
     scope = names.scope(source)
     items, order = [column.sql for column in source.columns.values()], []
     for key in keys:
-        sql = scope.term(key.by).sql
-        name = sql if isinstance(key.by, Col) else names.fresh()
+        term = scope.term(key.by)
+        sql = sort_key(term.sql, term.dtype)
+        name = sql if isinstance(key.by, Col) and sql == term.sql else names.fresh()
         if name != sql:
             items.append(f"{sql} AS {name}")
         order.append(OrderKey(name, key.descending, key.nulls_last))

@@ -14,7 +14,7 @@ from lite.sql.aggregations import AGGREGATIONS
 from lite.sql.relation import OrderKey, order_by
 from lite.sql.spans import span_frame
 from lite.sql.terms import Result, Term, unify
-from lite.sql.types import sql_type
+from lite.sql.types import sort_key, sql_type
 
 _RUNNING_FRAME = "UNBOUNDED PRECEDING AND CURRENT ROW"
 
@@ -169,7 +169,7 @@ def _spanning(
 
 
 def _rank(window: Window, term: Term, method: str, descending: bool) -> Result:
-    by_value = replace(window, order=(OrderKey(term.sql, descending, nulls_last=True),))
+    by_value = replace(window, order=(OrderKey(sort_key(term.sql, term.dtype), descending, nulls_last=True),))
     lowest, ties = f"rank() {by_value.over()}", window.partitioned_by(term.sql)("count", "*")
     ranks = {
         "min": lowest,

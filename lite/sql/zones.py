@@ -139,6 +139,21 @@ def instant_of(sql: str, dtype: Datetime, ambiguous: Ambiguous = "raise", missin
     return add_seconds(sql, dtype, f"-{offset}")
 
 
+def instant_from(sql: str, dtype: Datetime, start: str) -> str:
+    """Converts a local time that was reached by adding days to the instant `start`.
+
+    As in Polars, a repeated time keeps the start's offset, and a skipped time takes the other one.
+    """
+    zone = dtype.time_zone or "UTC"
+    offsets = f"[{offset_of(sql, zone, 'earliest')}, {offset_of(sql, zone, 'latest')}, {offset_of(start, zone)}]"
+
+    def choose(each: str) -> str:
+        before, after, own = (f"{each}[{at}]" for at in (1, 2, 3))
+        return f"CASE WHEN {own} = least({before}, {after}) THEN {after} ELSE {before} END"
+
+    return add_seconds(sql, dtype, f"-{let(offsets, choose)}")
+
+
 def offset_text(sql: str, zone: str, colon: str = ":") -> str:
     """Formats the UTC offset, such as +02:00. Some historical offsets have seconds, and those are kept."""
 

@@ -16,7 +16,7 @@ from lite.api.expressions.temporal import interval_text
 from lite.dtypes import TimeUnit, TypeLike
 from lite.errors import SettingsError, UnsupportedError
 from lite.plan.expressions import ELEMENT, Call, Col, Columns, Expression, Lit, Typed
-from lite.plan.selection import by_indices
+from lite.plan.selection import by_indices, in_table_order, is_pattern
 from lite.sql.functions.temporal import SPANS
 from lite.sql.zones import Ambiguous
 
@@ -34,7 +34,11 @@ def _horizontal_call(function: str, exprs: Any, named: dict[str, Any] | None = N
 
 
 def _columns(*names: Any) -> Expr:
-    return Expr(to_tree(names[0]) if len(names) == 1 and isinstance(names[0], str) else columns_of(names))
+    if len(names) == 1 and isinstance(names[0], str):
+        return Expr(to_tree(names[0]))
+    chosen = columns_of(names)
+    has_pattern = any(isinstance(name, str) and is_pattern(name) for name in flatten(names))
+    return Expr(Columns(in_table_order(chosen.pick), chosen.by_type) if has_pattern else chosen)
 
 
 _col = recorded(_columns, "col")

@@ -116,7 +116,7 @@ def join_asof(
         """Add the key and the index of the nearest right row for which `left_on <operator> right_on` is true."""
         *groups, key, index = (f"{TEMP_PREFIX}{operator}{number}" for number in range(len(right_groups) + 2))
         candidates = right.select(map(Alias, map(Col, [*right_groups, right_on, _ROW_INDEX]), [*groups, key, index]))
-        candidates = candidates.drop_nulls().unique([*groups, key], keep="last" if operator == ">" else "first")
+        candidates = candidates.drop_nulls().unique([*groups, key], keep="first" if strategy == "forward" else "last")
         pairs = tuple(zip([*left_groups, left_on], [*groups, key], strict=True))
         comparison: Any = operator + "=" * allow_exact_matches
         plan = plans.Join((frame.plan, candidates.plan), "left", pairs, coalesce=False, as_of=comparison)

@@ -3,7 +3,7 @@
 import re
 
 from lite.api.expressions.expr import Expr
-from lite.api.expressions.functions import call, concat_str, lit
+from lite.api.expressions.functions import call, concat_str, lit, when
 from lite.formula.functions.base import Function, as_int64, as_text, as_whole, constant, string_literal
 
 
@@ -14,6 +14,12 @@ def contains(text: Expr, part: Expr) -> Expr:
 def join_texts(separator: Expr, a: Expr, *more: Expr) -> Expr:
     texts = (as_text(each).replace("", None) for each in (a, *more))
     return concat_str(texts, separator=constant(separator, str), ignore_nulls=True)
+
+
+def _replace(text: Expr, old: Expr, new: Expr) -> Expr:
+    """As in a spreadsheet, empty text is not found. Polars would find it between all characters."""
+    replaced = as_text(text).str.replace_all(as_text(old), as_text(new), literal=True)
+    return replaced if string_literal(old) else when(as_text(old) == "").then(as_text(text)).otherwise(replaced)
 
 
 def _replacement(new: Expr) -> Expr:
@@ -53,7 +59,7 @@ FUNCTIONS = {
     "titlecase": Function("A Capital For Each Word.", lambda text: as_text(text).str.to_titlecase()),
     "replace": Function(
         "Replaces every occurrence of old with new.",
-        lambda text, old, new: as_text(text).str.replace_all(as_text(old), as_text(new), literal=True),
+        _replace,
     ),
     "regex_replace": Function(
         "Replaces every match of the regular expression. In new, $1 is the first group.",

@@ -7,10 +7,10 @@ from lite import dtypes
 from lite.dtypes import DataType, Date, Datetime, Duration, String, Time
 from lite.errors import SettingsError, UnsupportedError
 from lite.sql.casts import cast, fail_if_invalid
-from lite.sql.date_formats import Iso
+from lite.sql.date_formats import FIRST_YEAR, Iso, in_century
 from lite.sql.functions.rules import Rule, typed_argument
 from lite.sql.functions.temporal import as_timestamp
-from lite.sql.printing import polars_text, timestamp_text
+from lite.sql.printing import duration_text, polars_text, timestamp_text
 from lite.sql.terms import Result, Term
 from lite.sql.text import let, string, strings
 from lite.sql.types import sql_type, time_of
@@ -47,6 +47,8 @@ _COMPUTED = {
     "%q": "CAST(quarter({0}) AS VARCHAR)",
     "%.f": r"rtrim(regexp_replace(strftime({0}, '.%n'), '(000)+$', ''), '.')",
 }
+# Polars reads a two-digit year as one of the hundred from this one on.
+_POLARS_FIRST_YEAR = 1970
 _ZONE_CODES = {"%z": "", "%:z": ":", "%#z": ""}
 
 
@@ -58,12 +60,25 @@ def _unknown(code: str, format: str) -> UnsupportedError:
     return UnsupportedError(f'The date format "{format}" has {code}, which is not supported.')
 
 
+def _duration_in_parts(count: str, dtype: Duration) -> str:
+    """ISO 8601 with days, hours, minutes and seconds, of which those that are zero are left out."""
+    second = 10**9 // dtypes.NANOSECONDS[dtype.time_unit]
+    size = f"abs({count})"
+    parts = f"{size} // {86_400 * second}, {size} // {3600 * second} % 24, {size} // {60 * second} % 60"
+    text = f"printf('P%dDT%dH%dM', {parts}) || ({duration_text(f'({size} % {60 * second})', dtype)})[3:]"
+    for letter in "SMHD":
+        text = rf"regexp_replace({text}, '([A-Z])0{letter}', '\1')"
+    return f"CASE WHEN {count} = 0 THEN 'PT0S' ELSE repeat('-', CAST({count} < 0 AS INTEGER)) || rtrim({text}, 'T') END"
+
+
 def _to_text(term: Term, format: str | None) -> Result:
     if format == "polars":
         raise UnsupportedError('The format "polars" is not supported. Use "iso".')
     if format == "iso:strict" and isinstance(term.dtype, Datetime):
         return timestamp_text(term.sql, term.dtype, "T", ":"), String
-    if format is None or format in ("iso", "iso:strict") or isinstance(term.dtype, Duration):
+    if isinstance(duration := term.dtype, Duration):
+        return let(term.sql, lambda count: _duration_in_parts(count, duration)), String
+    if format is None or format in ("iso", "iso:strict"):
         return polars_text(term.sql, term.dtype), String
     timestamp, dtype = (
         (f"make_timestamp_ns({term.sql})", Datetime()) if term.dtype == Time else as_timestamp(term, "A format")
@@ -110,7 +125,7 @@ def _formats(format: str, fraction: str) -> list[str]:
     return found
 
 
-def _read(text: str, dtype: DataType, format: str, has_offset: bool) -> str:
+def _read(text: str, dtype: DataType, format: str, has_offset: bool, first_year: int) -> str:
     if has_offset and not isinstance(dtype, Datetime):
         # A date or a time must stay as it is written, but DuckDB would convert it to UTC. So zero the offset.
         if not format.endswith(tuple(_ZONE_CODES)):
@@ -126,6 +141,8 @@ def _read(text: str, dtype: DataType, format: str, has_offset: bool) -> str:
         value = f"coalesce({value}, {cast(fine, Datetime('us' if has_offset else 'ns'), dtype, 'lenient', '')})"
     if getattr(dtype, "time_unit", None) == "ms":
         value = f"date_trunc('millisecond', {value})"
+    if "%y" in micros[0] and dtype != Time and first_year != FIRST_YEAR:
+        value = let(value, lambda parsed: f"CAST({in_century(parsed, first_year)} AS {sql_type(dtype)})")
     # DuckDB would read 24 as the year 24, and these words as the first day of 1900.
     is_date = (
         r"regexp_matches({}, '\d{{4}}')"
@@ -135,7 +152,14 @@ def _read(text: str, dtype: DataType, format: str, has_offset: bool) -> str:
     return f"CASE WHEN {is_date.format(text)} THEN {value} END"
 
 
-def _from_text(term: Term, dtype: DataType, format: str | None, strict: bool, ambiguous: Ambiguous) -> Result:
+def _from_text(
+    term: Term,
+    dtype: DataType,
+    format: str | None,
+    strict: bool,
+    ambiguous: Ambiguous,
+    first_year: int = _POLARS_FIRST_YEAR,
+) -> Result:
     if dtype != Time and not dtypes.is_date_or_datetime(dtype):
         raise SettingsError(f"Text can be read as a Date, a Datetime or a Time, not as {dtype}.")
     text = typed_argument(term, String, "Reading a date")
@@ -146,7 +170,7 @@ def _from_text(term: Term, dtype: DataType, format: str | None, strict: bool, am
     if format is None:
         value = cast(text, String, Datetime(zoned.time_unit) if zoned else dtype, "lenient", term.name)
     else:
-        value = _read(text, dtype, format, has_offset)
+        value = _read(text, dtype, format, has_offset, first_year)
     if zoned and not has_offset:
         value = let(value, lambda local: instant_of(local, zoned, ambiguous))
         value = value if format else f"coalesce({Iso(zoned).read(text)}, {value})"
@@ -171,7 +195,9 @@ def _to_date_or_datetime(term: Term, dtype: DataType, format: str) -> Result:
     text = _as_text(term)[0]
     if re.search(r"%-?[de](?!st|nd|rd|th)", format) and format != "%Y-%m-%d":
         text = rf"regexp_replace({text}, '(\d)(?:st|nd|rd|th)\b', '\1', 'i')"
-    return _from_text(Term(text, String, term.name), dtype, format, strict=False, ambiguous="raise")
+    return _from_text(
+        Term(text, String, term.name), dtype, format, strict=False, ambiguous="raise", first_year=FIRST_YEAR
+    )
 
 
 RULES: dict[str, Rule] = {

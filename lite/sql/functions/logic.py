@@ -95,8 +95,12 @@ def _min_or_max(function: str, *terms: Term) -> Result:
 
 def _clip(term: Term, lower: Term, upper: Term) -> Result:
     (value, low, high), dtype = unify(term, lower, upper, action="compare")
-    is_nan = f"WHEN isnan({value}) THEN {value} " if dtype in dtypes.FLOATS else ""
-    return f"CASE {is_nan}WHEN {value} < {low} THEN {low} WHEN {value} > {high} THEN {high} ELSE {value} END", dtype
+    is_float = dtype in dtypes.FLOATS
+    is_nan, is_number = f"WHEN isnan({value}) THEN {value} " * is_float, f" AND NOT isnan({low})" * is_float
+    return (
+        f"CASE {is_nan}WHEN {value} < {low}{is_number} THEN {low} WHEN {value} > {high} THEN {high} ELSE {value} END",
+        dtype,
+    )
 
 
 def _fill_nan(term: Term, value: Term) -> Result:

@@ -84,7 +84,7 @@ def _round(term: Term, decimals: int, to_even: bool) -> Result:
         half = f"WHEN abs({scaled} - trunc({scaled})) = 0.5 THEN 2 * round({scaled} / 2) {unscale}" * to_even
         sql = f"CASE WHEN isinf({scaled}) THEN {term.sql} {half} ELSE round({scaled}) {unscale} END"
     elif decimals >= getattr(dtype, "scale", 0):
-        sql = term.sql
+        return term.sql, term.dtype
     else:
         exact = term.as_type(Decimal(scale=getattr(dtype, "scale", 0)))
         sql = round_decimal(exact, decimals) if to_even else f"round({exact}, {decimals})"

@@ -1,4 +1,4 @@
-"""Regular expressions. Polars uses Rust's syntax and DuckDB uses RE2, whose character classes cover only ASCII."""
+"""Functions that search text with a regular expression."""
 
 import re
 
@@ -6,48 +6,17 @@ from lite.dtypes import Boolean, List, String, UInt32
 from lite.errors import UnsupportedError
 from lite.plan.expressions import Lit
 from lite.sql.functions.rules import Rule, typed_argument
+from lite.sql.regex import BOUNDARIES, group_names, may_match_nothing, to_re2, with_plain_boundaries
 from lite.sql.terms import Result, Term
 from lite.sql.text import failure, string
 
-_CLASSES = {"w": r"\p{L}\p{M}\p{Nd}\p{Pc}", "d": r"\p{Nd}", "s": r"\t-\r\x{85}\p{Z}"}
-# A negated class cannot be nested in brackets, so each complement is listed. RE2 has no class for the newest emoji.
-_COMPLEMENTS = {
-    "W": r"\p{Nl}\p{No}\p{Pd}\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Po}\p{S}\p{Z}\p{C}\x{1F000}-\x{1FAFF}",
-    "D": r"\P{Nd}",
-    "S": r"\x00-\x08\x0E-\x1F!-\x{84}\x{86}-\x{9F}\x{A1}-\x{167F}\x{1681}-\x{1FFF}\x{200B}-\x{2027}\x{202A}-\x{202E}"
-    r"\x{2030}-\x{205E}\x{2060}-\x{2FFF}\x{3001}-\x{10FFFF}",
-}
-_PART = re.compile(r"\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\\.|\(\?<(?=\w)", re.DOTALL)
-
-_ASCII_BOUNDARY = r"(?-u:\b)"
 # A letter, mark or digit beyond ASCII.
 _NON_ASCII_WORD = r"(?:[^\P{L}\x00-\x7F]|[^\P{Nd}\x00-\x7F]|\p{M})"
 _NON_ASCII_SPACE = r"[^\P{Z} ]"
-
-
-def _combines_classes(brackets: str, rest: str) -> bool:
-    """Detects Rust's nested classes and set operators, which RE2 would read as literal characters."""
-    inside = re.sub(r"\\[^wdsp]|\[:\w+:\]", "x", brackets[1:], flags=re.IGNORECASE)
-    return bool(re.search(r".(&&|~~|--)[\[\\]|\w(&&|~~)\w", inside) or ("[" in inside and "]" in _PART.sub("", rest)))
-
-
-def _to_re2(pattern: str) -> str:
-    def within_brackets(escape: re.Match[str]) -> str:
-        return (_CLASSES | _COMPLEMENTS).get(escape[1], escape[0])
-
-    def part(match: re.Match[str]) -> str:
-        text = match[0]
-        if text[0] == "[":
-            if _combines_classes(text, pattern[match.end() :]):
-                raise UnsupportedError(
-                    f"Nested character classes and the operators &&, -- and ~~ are not supported: {pattern}."
-                )
-            return re.sub(r"\\(.)", within_brackets, text)
-        if text[0] == "(":
-            return "(?P<"
-        return f"[{'^' * text[1].isupper()}{_CLASSES[text[1].lower()]}]" if text[1].lower() in _CLASSES else text
-
-    return _PART.sub(part, pattern.replace(_ASCII_BOUNDARY, r"\b"))
+# What RE2 would misread in a pattern that we cannot translate: the edges of words, and operations on classes.
+_RUST_ONLY = r"(^|[^\\])(\\\\)*(\\([<>]|b\{[se])|\[(\\.|[^\]\\])+(&&|--|~~|\[[^:][^\]]*\][^\[]*\])|\[\^?\[[^:\]])"
+# Unicode sets these two characters aside for a program's own use.
+_START, _END = "\ufdd0", "\ufdd1"
 
 
 def _constant_text(term: Term) -> str | None:
@@ -56,7 +25,7 @@ def _constant_text(term: Term) -> str | None:
 
 def _pattern(term: Term, literal: bool = False) -> str:
     sql, constant = typed_argument(term, String, "A pattern"), _constant_text(term)
-    return f"regexp_escape({sql})" if literal else sql if constant is None else string(_to_re2(constant))
+    return f"regexp_escape({sql})" if literal else sql if constant is None else string(to_re2(constant))
 
 
 def _text(term: Term) -> str:
@@ -71,18 +40,20 @@ def _text_to_search(term: Term, pattern: Term, literal: bool = False) -> str:
     if constant is None:
         has_class = rf"regexp_matches({_pattern(pattern)}, '(^|[^\\])(\\\\)*\\[wdsbWDSB]')"
         may_differ = f"{has_class} AND regexp_matches({text}, {string(f'{_NON_ASCII_WORD}|{_NON_ASCII_SPACE}')})"
+        may_differ += f" OR regexp_matches({_pattern(pattern)}, {string(_RUST_ONLY)})"
         advice = r". In a pattern from a column, \w, \d, \s and \b know only ASCII. Use a class such as \p{L}."
+        advice += r" Such a pattern cannot have \<, \>, or a class within a class."
     else:
-        constant = constant.replace(_ASCII_BOUNDARY, "")
-        if not (bounds := [each for each in _PART.finditer(constant) if each[0] in (r"\b", r"\B")]):
+        parts = with_plain_boundaries(constant)
+        if not (bounds := [at for at, part in enumerate(parts) if part in BOUNDARIES]):
             return text
         may_differ = f"regexp_matches({text}, {string(_NON_ASCII_WORD)})"
         if all(
-            re.search(r"(^|[|(]|\(\?\w*[:)])$", constant[: boundary.start()]) or constant[boundary.end() :][:1] in "|)"
-            for boundary in bounds
+            re.search(r"(^|[|(]|\(\?\w*[:)])$", "".join(parts[:at])) or "".join(parts[at + 1 :])[:1] in "|)"
+            for at in bounds
         ):
             # The boundaries are at the ends of a match, so only the characters there matter.
-            bare = _to_re2(_PART.sub(lambda each: "" if each[0] in (r"\b", r"\B") else each[0], constant))
+            bare = to_re2("".join(part for part in parts if part not in BOUNDARIES))
             matches = f"regexp_extract_all({text}, {string(f'{_NON_ASCII_WORD}?(?:{bare}){_NON_ASCII_WORD}?')})"
             at_either_end = string(f"(?m)^{_NON_ASCII_WORD}|{_NON_ASCII_WORD}$")
             may_differ += f" AND regexp_matches(array_to_string({matches}, chr(10)), {at_either_end})"
@@ -101,8 +72,7 @@ def _replacement(value: Term, pattern: Term, literal: bool) -> str:
     constant = _constant_text(value)
     if constant is None or literal:
         return rf"replace({_text(value)}, '\', '\\')"
-    groups = re.findall(r"\\.|\[(?:\\.|[^\]])*\]|(\((?!\?)|\(\?P?<\w+>)", _constant_text(pattern) or "")
-    names = [group.strip("(?>").removeprefix("P<").removeprefix("<") for group in groups if group]
+    names = group_names(_constant_text(pattern) or "")
 
     def reference(match: re.Match[str]) -> str:
         if not (name := match[1] or match[2]):
@@ -116,10 +86,15 @@ def _replacement(value: Term, pattern: Term, literal: bool) -> str:
 
 
 def _replace(term: Term, pattern: Term, value: Term, literal: bool, every: bool) -> Result:
-    if literal and every:
+    if literal and every and _constant_text(pattern):
         return f"replace({_text(term)}, {_text(pattern)}, {_text(value)})", String
     text, regex, flags = _text_to_search(term, pattern, literal), _pattern(pattern, literal), "'g'" if every else "''"
-    return f"regexp_replace({text}, {regex}, {_replacement(value, pattern, literal)}, {flags})", String
+    replaced = f"regexp_replace({text}, {regex}, {_replacement(value, pattern, literal)}, {flags})"
+    if literal and every:
+        # A plain replace is quicker, but does not find an empty text between the characters.
+        plain = f"replace({text}, {_text(pattern)}, {_text(value)})"
+        return f"CASE WHEN {_text(pattern)} = '' THEN {replaced} ELSE {plain} END", String
+    return replaced, String
 
 
 def _extract(term: Term, pattern: Term, group: int) -> Result:
@@ -127,14 +102,32 @@ def _extract(term: Term, pattern: Term, group: int) -> Result:
     return f"regexp_extract_all({_text_to_search(term, pattern)}, {_pattern(pattern)}, {int(group)})[1]", String
 
 
+def _may_match_nothing(pattern: Term, literal: bool = False) -> bool:
+    constant = _constant_text(pattern)
+    return not constant or (not literal and may_match_nothing(constant))
+
+
+def _with_marks(text: str, regex: str, replacement: str) -> str:
+    """Marks each match. Of DuckDB's functions, only regexp_replace finds the same empty matches as Polars."""
+    has_mark = failure("The text ", text, " has the noncharacter U+FDD0 or U+FDD1. Remove it first.")
+    marked = f"regexp_replace({text}, {regex}, '{replacement}', 'g')"
+    return f"CASE WHEN contains({text}, '{_START}') OR contains({text}, '{_END}') THEN {has_mark} ELSE {marked} END"
+
+
 def _extract_all(term: Term, pattern: Term, literal: bool = False) -> Result:
-    return f"regexp_extract_all({_text_to_search(term, pattern, literal)}, {_pattern(pattern, literal)})", List(String)
+    text, regex = _text_to_search(term, pattern, literal), _pattern(pattern, literal)
+    if not _may_match_nothing(pattern, literal):
+        return f"regexp_extract_all({text}, {regex})", List(String)
+    marked = _with_marks(text, regex, rf"{_START}\0{_END}")
+    return f"regexp_extract_all({marked}, '{_START}([^{_END}]*)', 1)", List(String)
 
 
 def _split(term: Term, pattern: Term) -> Result:
-    regex = _pattern(pattern)
-    pieces = f"string_split_regex({_text_to_search(term, pattern)}, {regex})"
-    return f"CASE WHEN {regex} IS NOT NULL THEN {pieces} END", List(String)
+    text, regex = _text_to_search(term, pattern), _pattern(pattern)
+    if not _may_match_nothing(pattern):
+        return f"string_split_regex({text}, {regex})", List(String)
+    pieces = f"string_split({_with_marks(text, regex, _START)}, '{_START}')"
+    return f"CASE WHEN {regex} = '' THEN regexp_extract_all({text}, '(?s).') ELSE {pieces} END", List(String)
 
 
 def _count(term: Term, pattern: Term, literal: bool) -> Result:

@@ -9,15 +9,19 @@ from lite.sql.functions.rules import Rule, from_templates, typed_argument
 from lite.sql.functions.sha512 import sha512
 from lite.sql.printing import polars_text
 from lite.sql.terms import Result, Term
-from lite.sql.text import failure, string
+from lite.sql.text import failure, let, string, strings
 from lite.sql.types import each_item
 from lite.sql.value_formats import SPACES
 
 # The white space that DuckDB's own trim leaves.
 _BREAKS = "\t\n\x0b\x0c\r\x85\u2028\u2029"
 _ONE_TEXT, _TWO_TEXTS, _TEXT_AND_COUNT = (String,), (String, String), (String, Int64)
-# These letters become two in upper case, but DuckDB always maps one character to one.
-_LONGER_UPPER = {"ß": "SS", "ﬁ": "FI", "ﬂ": "FL", "ﬀ": "FF"}
+# These letters become several in upper case, but DuckDB always maps one character to one.
+_LONGER_UPPER = "".join(
+    letter
+    for letter in map(chr, [*range(0x600), *range(0x1E00, 0x2000), *range(0xFB00, 0xFB18)])
+    if len(letter.upper()) > 1
+)
 
 
 def _strip(function: str, term: Term, characters: Term) -> Result:
@@ -35,10 +39,12 @@ def is_ascii(sql: str) -> str:
 
 
 def _upper(sql: str) -> str:
-    longer = sql
-    for letter, upper in _LONGER_UPPER.items():
-        longer = f"replace({longer}, '{letter}', '{upper}')"
-    return f"upper({longer})"
+    def longer(letter: str) -> str:
+        return f"coalesce({strings(map(str.upper, _LONGER_UPPER))}[instr('{_LONGER_UPPER}', {letter})], {letter})"
+
+    letters = join_strings(each_item(f"string_split({sql}, '')", longer), "''")
+    has_rare = f"regexp_matches({sql}, '[{_LONGER_UPPER.replace('ß', '')}]')"
+    return f"upper(CASE WHEN {has_rare} THEN {letters} ELSE replace({sql}, 'ß', 'SS') END)"
 
 
 def _uppercase(term: Term) -> Result:
@@ -53,7 +59,8 @@ def _lower(sql: str) -> str:
 
 def _titlecase(term: Term) -> Result:
     def capital(letter: str) -> str:
-        return f"left({_upper(letter)}, 1) || lower({_upper(letter)}[2:])"
+        # Four letters are pairs, of which only the first half becomes a capital.
+        return let(_upper(letter), lambda upper: f"translate(left({upper}, 1), 'ǄǇǊǱ', 'ǅǈǋǲ') || lower({upper}[2:])")
 
     words = rf"regexp_extract_all({_lower(typed_argument(term, String, 'titlecase'))}, '[\p{{L}}\p{{M}}]+|[^\p{{L}}]+')"
     capitals = each_item(words, lambda word: f"{capital(f'left({word}, 1)')} || {word}[2:]")
@@ -87,7 +94,9 @@ def _concat(*terms: Term, separator: str, ignore_nulls: bool) -> Result:
 
 def _split(term: Term, by: Term) -> Result:
     text, separator = typed_argument(term, String, "split"), typed_argument(by, String, "split")
-    return f"CASE WHEN {separator} IS NOT NULL THEN string_split({text}, {separator}) END", List(String)
+    pieces = f"string_split({text}, {separator})"
+    characters = f"regexp_extract_all({text}, '(?s).')"
+    return f"CASE WHEN {separator} <> '' THEN {pieces} WHEN {separator} = '' THEN {characters} END", List(String)
 
 
 def _bytes(term: Term) -> str:
@@ -137,7 +146,8 @@ RULES: dict[str, Rule] = {
             "str.len_chars": ("length({0})", _ONE_TEXT, UInt32),
             "str.len_bytes": ("strlen({0})", _ONE_TEXT, UInt32),
             "str.position": ("nullif(instr({0}, {1}), 0) - 1", _TWO_TEXTS, Int64),
-            "str.reverse": ("reverse({0})", _ONE_TEXT, String),
+            # A Windows line ending counts as one character.
+            "str.reverse": ("reverse(replace({0}, chr(13) || chr(10), chr(10) || chr(13)))", _ONE_TEXT, String),
             "str.starts_with": ("starts_with({0}, {1})", _TWO_TEXTS, Boolean),
             "str.ends_with": ("ends_with({0}, {1})", _TWO_TEXTS, Boolean),
             "str.head": ("left({0}, {1})", _TEXT_AND_COUNT, String),

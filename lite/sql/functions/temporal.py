@@ -24,7 +24,16 @@ from lite.sql.functions.rules import Rule, typed_argument
 from lite.sql.terms import Result, Term
 from lite.sql.text import floor_div, floor_mod, let
 from lite.sql.types import from_ticks, sql_type, ticks_of, without_nanoseconds
-from lite.sql.zones import Ambiguous, add_seconds, in_microseconds, instant_of, offset_of, wall_clock, zone_named
+from lite.sql.zones import (
+    Ambiguous,
+    add_seconds,
+    in_microseconds,
+    instant_from,
+    instant_of,
+    offset_of,
+    wall_clock,
+    zone_named,
+)
 
 # The number of nanoseconds in each unit.
 SPANS = {"ns": 1, "us": 10**3, "ms": 10**6, "s": 10**9, "m": 60 * 10**9, "h": 3600 * 10**9, "d": 86_400 * 10**9}
@@ -157,7 +166,7 @@ def interval_parts(text: str) -> tuple[int, int, int]:
     return months, days, sum(count * SPANS.get(unit, 0) for count, unit in parts if unit != "d")
 
 
-def _on_day(term: Term, day: str, keeps_time: bool = True) -> Result:
+def _on_day(term: Term, day: str, keeps_time: bool = True, is_offset: bool = False) -> Result:
     """Moves the value to another day in its own time zone."""
     if not isinstance(term.dtype, Datetime):
         return f"CAST({day} AS DATE)", Date
@@ -167,12 +176,15 @@ def _on_day(term: Term, day: str, keeps_time: bool = True) -> Result:
     dtype = term.dtype
     if dtype.time_zone in (None, "UTC"):
         return local_time, dtype
+    if is_offset:
+        return let(local_time, lambda local: instant_from(local, dtype, term.sql)), dtype
     return let(local_time, lambda local: instant_of(local, dtype, "earliest", "later")), dtype
 
 
 def _add_calendar(term: Term, count: Term, months: int, days: int) -> Result:
     times = f"CAST({typed_argument(count, Int64, 'A number of days or months')} AS INTEGER)"
-    return _on_day(term, f"({_day(term, 'Adding days')} + to_months({times} * {months}) + to_days({times} * {days}))")
+    day = f"({_day(term, 'Adding days')} + to_months({times} * {months}) + to_days({times} * {days}))"
+    return _on_day(term, day, is_offset=True)
 
 
 def _offset_by(term: Term, by: str) -> Result:
