@@ -3,7 +3,7 @@
 import sys
 
 from lite import cli
-from tools import example_hosts, wheel
+from tools import example_hosts, servers, wheel
 from tools.browsers import chromium, firefox, webkit
 from tools.lock import lock
 from tools.setup import DIST, PYTHON, ROOT, WEB, run
@@ -27,6 +27,8 @@ def main(command: str, *arguments: str) -> None:
         lint()
     if command in ("test", "bench", "docs"):
         chromium.ensure()
+    if command in ("test", "bench"):
+        servers.ensure()
     match command:
         case "build":
             print(f"Built {DIST}")

@@ -65,14 +65,10 @@ class Backend:
 
     async def answer(self, request: HostRequest, data: Blob | None = None) -> HostReply:
         """Raises BackendError or TimedOutError, with no credential in it. Cancelling the task cancels the call."""
-        if request.action not in self.grants().backends.get(request.capability, ()):
-            raise BackendError(f"The connections file offers no {request.capability}.{request.action}.")
         if request.action == "connections":
-            return HostReply(list(self._connectors[request.capability]), None)
-        connector = self._connector_for(request)
+            return HostReply(list(self._connectors.get(request.capability, ())), None)
+        connector = self.connector_for(request)
         connection, call = connector.connection, Call(request.settings, request.seconds, self.spool, data)
-        if request.action == "write":
-            connection.require_writable()
         deadline = asyncio.timeout(request.seconds)
         try:
             async with deadline:
@@ -92,7 +88,16 @@ class Backend:
         # Raised out here, so that no traceback shows the library's own exception.
         raise failure
 
-    def _connector_for(self, request: HostRequest) -> Connector:
+    def connector_for(self, request: HostRequest) -> Connector:
+        """Raises if the file does not allow the request. It contacts no server."""
+        if request.action not in self.grants().backends.get(request.capability, ()):
+            raise BackendError(f"The connections file offers no {request.capability}.{request.action}.")
+        connector = self._chosen(request)
+        if request.action in ("write", "upsert"):
+            connector.connection.require_writable()
+        return connector
+
+    def _chosen(self, request: HostRequest) -> Connector:
         named, name = self._connectors[request.capability], request.settings.get("connection")
         listing = f" Choose one of: {', '.join(named)}."
         if name:

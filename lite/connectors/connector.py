@@ -64,7 +64,7 @@ class Connector:
 
     The methods block, and several may run at once, each in its own thread. `read` returns a `HostReply`, with a file's
     name and its content, and the others return a JSON value. The text of any exception is shown to the user, without
-    the connection's credentials. A read-only connection gets no `write`.
+    the connection's credentials. A read-only connection gets no `write` or `upsert`.
     """
 
     def __init__(self, connection: Connection) -> None:

@@ -32,7 +32,7 @@ KINDS = {
 }
 
 ACTIONS: dict[Capability, tuple[str, ...]] = {
-    "database": ("read", "write", "validate", "connections"),
+    "database": ("read", "write", "upsert", "validate", "connections"),
     "cloud": ("list", "read", "write", "validate", "connections"),
     "sftp": ("list", "read", "validate", "connections"),
     "kafka": ("read", "commit", "topics", "reset_offsets", "validate", "connections"),

@@ -8,7 +8,6 @@ from lite.settings import ColumnName, Options, setting
 
 Compression: TypeAlias = Literal["uncompressed", "zstd", "snappy", "gzip", "lz4", "brotli", "deflate"]
 _IF_EXISTS = {"append": "Append", "replace": "Replace", "fail": "Fail"}
-IfExists: TypeAlias = Annotated[Literal["append", "replace", "fail"], setting("If the table exists", labels=_IF_EXISTS)]
 _CSV, _EXCEL, _GRID = for_formats("csv"), for_formats("excel"), for_formats("csv", "excel")
 _DATABASE = for_formats("sqlite", "duckdb")
 _NUMBER_FORMATS = (

@@ -11,11 +11,12 @@ from lite.api.storage.remote_writing import to_database
 from lite.nodes.base import Declaration, Delivery, OutputNode, parameters_in
 from lite.nodes.outside import CONNECTIONS, SAMPLE, VALIDATE, OutsideNode, RowsNode
 from lite.outside.database import DatabaseReadOptions, DatabaseWriteOptions, with_placeholders
+from lite.outside.gate import Gate
 from lite.runtime.outside import HostRequest
 
 
 class DatabaseReader(DatabaseReadOptions, RowsNode, kw_only=True):
-    """Reads a table, or the result of a query, from a database that the embedding site connects to."""
+    """Reads a table, or the result of a query, from a database."""
 
     declared = Declaration(
         "database_reader",
@@ -23,7 +24,7 @@ class DatabaseReader(DatabaseReadOptions, RowsNode, kw_only=True):
         "Input",
         "server",
         inputs=(),
-        search_terms="postgres mysql sql server",
+        search_terms="postgres mysql mariadb sqlite sql server",
         capability="database",
         uses=("read",),
         actions=(SAMPLE, VALIDATE, CONNECTIONS),
@@ -46,14 +47,14 @@ class DatabaseReader(DatabaseReadOptions, RowsNode, kw_only=True):
 
 
 class DatabaseWriter(DatabaseWriteOptions, OutputNode, OutsideNode, kw_only=True):
-    """Sends its rows to a table of a database that the embedding site connects to, when the flow runs."""
+    """Sends its rows to a table of a database when the flow runs."""
 
     declared = Declaration(
         "database_writer",
         "Write to Database",
         "Output",
         "server-cog",
-        search_terms="postgres mysql sql server insert",
+        search_terms="postgres mysql mariadb sqlite sql server insert upsert merge",
         capability="database",
         uses=("write",),
         actions=(VALIDATE, CONNECTIONS),
@@ -61,13 +62,18 @@ class DatabaseWriter(DatabaseWriteOptions, OutputNode, OutsideNode, kw_only=True
 
     def apply(self, frame: LazyFrame) -> LazyFrame:
         self.request()
+        self.check_keys(frame.engine.bind(frame.plan).schema)
         return frame
+
+    def require(self, gate: Gate) -> None:
+        gate.require("database", self.action)
 
     def deliver(self, run: Run, frame: LazyFrame) -> Delivery:
         return Delivery(to_database(run, frame.plan, self))
 
     def call(self, frame: LazyFrame) -> Recipe:
-        return Recipe(frame, "write_database", (), settings_of(self, DatabaseWriteOptions))
+        used = self if self.action == "upsert" else replace(self, merge_keys=[])
+        return Recipe(frame, "write_database", (), settings_of(used, DatabaseWriteOptions))
 
     def request_to_validate(self) -> HostRequest:
         return self.request()

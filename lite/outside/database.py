@@ -1,18 +1,18 @@
 """The settings of reading and writing a database, and the requests that are sent to the host's backend."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, TypeAlias
+from collections.abc import Collection, Mapping, Sequence
+from typing import Annotated, Any, Literal, TypeAlias
 
-from lite.errors import SettingsError, SqlError
-from lite.formats.write_options import IfExists
+from lite.errors import SettingsError, SqlError, missing_column
 from lite.outside.options import HOST_SECONDS, Connection, RowsOptions, Timeout, request_of
 from lite.runtime.outside import HostRequest
-from lite.settings import Options, setting
+from lite.settings import ColumnName, Options, setting
 from lite.sql.user_query import REFERENCE, TOKEN, fill_text, parameter_value
 
 _Schema: TypeAlias = Annotated[str, setting("Schema", "Such as public.")]
 _Table: TypeAlias = Annotated[str, setting("Table")]
+_IF_EXISTS = {"append": "Append", "upsert": "Upsert", "replace": "Replace", "fail": "Fail"}
 
 
 class DatabaseReadOptions(RowsOptions, kw_only=True):
@@ -37,15 +37,32 @@ class DatabaseWriteOptions(Options, kw_only=True):
     connection: Connection = ""
     schema: _Schema = ""
     table: _Table = ""
-    if_exists: IfExists = "append"
+    if_exists: Annotated[
+        Literal["append", "upsert", "replace", "fail"], setting("If the table exists", labels=_IF_EXISTS)
+    ] = "append"
+    merge_keys: Annotated[
+        list[ColumnName],
+        setting("Keys", "Rows with these keys are updated, and the others added.", item="key", when={"if_exists": ["upsert"]}),
+    ] = []
     timeout: Timeout = HOST_SECONDS
+
+    @property
+    def action(self) -> str:
+        """An upsert is an action of its own, so that a backend which lacks it cannot take it for an append."""
+        return "upsert" if self.if_exists == "upsert" else "write"
+
+    def check_keys(self, columns: Collection[str]) -> None:
+        for key in self.merge_keys if self.action == "upsert" else ():
+            if key not in columns:
+                raise missing_column(key, columns)
 
     def request(self, **more: Any) -> HostRequest:
         if not self.table:
             raise SettingsError("Name the table.")
-        return request_of(
-            "database", "write", self, schema=self.schema, table=self.table, if_exists=self.if_exists, **more
-        )
+        if self.action == "upsert" and not self.merge_keys:
+            raise SettingsError("An upsert needs keys: choose the columns that identify a row.")
+        mode = {"merge_keys": self.merge_keys} if self.action == "upsert" else {"if_exists": self.if_exists}
+        return request_of("database", self.action, self, schema=self.schema, table=self.table, **mode, **more)
 
 
 def with_placeholders(query: str, parameters: Mapping[str, Any]) -> tuple[str, list[Any]]:

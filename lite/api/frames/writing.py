@@ -76,6 +76,8 @@ def write_delta(frame: LazyFrame, path: str, connection: str | None, settings: M
 
 def write_database(frame: LazyFrame, settings: Mapping[str, Any], **defaults: Any) -> None:
     options = options_with_capability("database", DatabaseWriteOptions, settings, **defaults)
+    if options.merge_keys and options.action != "upsert":
+        raise SettingsError('merge_keys is for if_exists="upsert".')
     with session.current_run() as run:
         remote_writing.to_database(run, frame.plan, options)
 

@@ -25,8 +25,9 @@ from lite.runtime.outside import OutboundMessage
 
 def to_database(run: Run, plan: Plan, options: DatabaseWriteOptions) -> str:
     with run.writing():
-        run.gate.require("database", "write")
+        run.gate.require("database", options.action)
         options.request()
+        options.check_keys(run.engine.bind(plan).schema)
         run.outbox.appended += [options.table] * (options.if_exists == "append")
         data, rows = as_stream(run.engine, plan)
         columns = [{"name": name, "type": str(dtype)} for name, dtype in run.engine.schema(plan).items()]

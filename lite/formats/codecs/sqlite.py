@@ -25,7 +25,7 @@ from lite.sql.printing import display_text
 from lite.sql.relation import Relation
 from lite.sql.text import identifier
 
-_READ_ONLY_ACTIONS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
+READ_ONLY_ACTIONS = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 _TABLES = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite!_%' ESCAPE '!'"
 _DECLARED: dict[DataType, str] = {
     dtypes.Boolean: "BOOLEAN",
@@ -74,7 +74,7 @@ def read_sqlite(engine: Engine, file: File, options: ReadOptions) -> Cells:
             row[1]: row[2].upper() for row in connection.execute(f"PRAGMA table_xinfo({identifier(table or '')})")
         }
         connection.set_authorizer(
-            lambda action, *_: sqlite3.SQLITE_OK if action in _READ_ONLY_ACTIONS else sqlite3.SQLITE_DENY
+            lambda action, *_: sqlite3.SQLITE_OK if action in READ_ONLY_ACTIONS else sqlite3.SQLITE_DENY
         )
         query = options.query or f"SELECT * FROM {identifier(table or '')}"
         try:
@@ -131,7 +131,7 @@ def write_sqlite(engine: Engine, plan: Plan, file: IO[bytes], options: WriteOpti
             for batch in written.counting(engine.read(plan, _values)):
                 columns = [array.to_pylist() for array in batch.columns]
                 for (name, dtype), values in zip(schema.items(), columns, strict=True):
-                    _check_lossless(name, dtype, declared[name], values)
+                    check_lossless(name, dtype, declared[name], values)
                     nan_count += sum(value != value for value in values) if dtype in dtypes.FLOATS else 0
                 connection.executemany(insert, zip(*columns, strict=True))
             connection.commit()
@@ -158,23 +158,23 @@ def _prepare_table(connection: sqlite3.Connection, schema: Schema, options: Writ
     table_columns = check_append(options.table, schema, present)
     declared = {name: present[table_column] for name, table_column in zip(schema, table_columns, strict=True)}
     for name, kind in declared.items():
-        is_for_text = _affinity(kind) in ("TEXT", "BLOB") or "DATE" in kind or "TIME" in kind
+        is_for_text = affinity_of(kind) in ("TEXT", "BLOB") or "DATE" in kind or "TIME" in kind
         if schema[name] == dtypes.String and not is_for_text:
             message = f'Column "{name}" is text, but {kind} in table "{options.table}". Give it that type first.'
             raise SchemaError(message)
     return declared
 
 
-def _affinity(declared: str) -> str:
+def affinity_of(declared: str) -> str:
     return next(affinity for words, affinity in _AFFINITIES.items() if re.search(words, declared))
 
 
-def _check_lossless(name: str, dtype: DataType, declared: str, values: list[Any]) -> None:
+def check_lossless(name: str, dtype: DataType, declared: str, values: list[Any]) -> None:
     """Raise an error if the column's type affinity would change a value.
 
     We find out by inserting into a scratch table.
     """
-    if dtype == dtypes.Boolean or (affinity := _affinity(declared)) in ("BLOB", _affinity(_declared_type(dtype))):
+    if dtype == dtypes.Boolean or (affinity := affinity_of(declared)) in ("BLOB", affinity_of(_declared_type(dtype))):
         return
     with _open_database(None) as trial:
         trial.execute(f"CREATE TABLE trial (given, stored {affinity})")

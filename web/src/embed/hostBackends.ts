@@ -11,7 +11,7 @@ function actionsOf(backend: unknown): Record<string, unknown> {
   return backend;
 }
 
-const ACTIONS = ["read", "write", "list", "validate", "connections", "topics", "commit", "reset_offsets"];
+const ACTIONS = ["read", "write", "upsert", "list", "validate", "connections", "topics", "commit", "reset_offsets"];
 
 export function supportedActions(backends: Backends = {}): Record<string, string[]> {
   const given = Object.entries(backends).filter(([, backend]) => backend);
@@ -29,7 +29,7 @@ export async function callBackend(backends: Backends, call: BackendCall, signal:
     >;
     const result = await actions[request.action]?.(rows ? { ...request, data: rows } : request, { signal });
     // Ignore what a write returns. It may be a driver's result object, which cannot be sent to the frame.
-    if (["write", "commit", "reset_offsets"].includes(request.action)) return { id };
+    if (["write", "upsert", "commit", "reset_offsets"].includes(request.action)) return { id };
     return { id, result: request.action === "read" ? asDataset(result) : toCloneable(result) };
   } catch (error) {
     return { id, error: String((error as Error)?.message ?? error) };

@@ -88,6 +88,8 @@ export interface Actions {
   /** For Google Analytics, one page: the request's `limit` rows from its `offset` on. */
   read?: Action<Data>;
   write?: Action<unknown>;
+  /** Updates the rows of a database's table that have the request's `merge_keys`, and adds the others. */
+  upsert?: Action<unknown>;
   /** A bare array is a complete listing. */
   list?: Action<ListingPage | ListedFile[]>;
   validate?: Action<unknown>;

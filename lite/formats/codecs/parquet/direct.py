@@ -7,9 +7,11 @@ Our own reader still says what the columns are. It also takes over a file that D
 from collections.abc import Sequence
 from functools import cached_property
 
+from arro3.core import DataType as ArrowType
+
 from lite import dtypes
-from lite.dtypes import DataType, Datetime, Decimal
-from lite.engine.arrow import rows_of
+from lite.dtypes import DataType, Datetime, Decimal, Duration, List
+from lite.engine.arrow import arrow_type, rows_of
 from lite.engine.core import Engine
 from lite.engine.scan import Parts, ScanResult, SqlScan
 from lite.formats.cells import SourceCells
@@ -61,7 +63,10 @@ class DirectCells(SourceCells):
             return {}
         if list(declared) != list(self.schema) or _ROW_NUMBER in map(str.lower, declared):
             return {}
-        values = {name: _value(identifier(name), dtype, declared[name]) for name, dtype in self.schema.items()}
+        values = {
+            name: _value(identifier(name), dtype, stored, declared[name])
+            for (name, dtype), stored in zip(self.schema.items(), self.source.arrow_types, strict=True)
+        }
         return {name: value for name, value in values.items() if value and (name,) not in unsafe}
 
     def scan(self, columns: Sequence[str], parts: Parts) -> ScanResult:
@@ -91,10 +96,15 @@ class DirectCells(SourceCells):
         return not self._values
 
 
-def _value(column: str, dtype: DataType, declared: str) -> str | None:
+def _value(column: str, dtype: DataType, stored: ArrowType, declared: str) -> str | None:
     if isinstance(dtype, Datetime) and dtype.time_unit != "ns" and declared == "TIMESTAMP WITH TIME ZONE":
         return f"make_timestamp(epoch_us({column}))"
-    if not (dtype in _PLAIN or isinstance(dtype, Decimal | Datetime)) or declared != sql_type(dtype).replace(" ", ""):
+    if stored == ArrowType.time64("us") and declared == "TIME":
+        return f"(epoch_us({column}) * 1000)"
+    if isinstance(dtype, Duration) and stored == arrow_type(dtype) and declared == "BIGINT":
+        return column
+    is_plain = (dtype.inner if isinstance(dtype, List) else dtype) in _PLAIN
+    if not (is_plain or isinstance(dtype, Decimal | Datetime)) or declared != sql_type(dtype).replace(" ", ""):
         return None
     # Statistics leave NaN out, and a Bloom filter tells -0.0 from 0.0. A product hides both from the optimizer.
     return f"({column} * 1)" if dtype in dtypes.FLOATS else column

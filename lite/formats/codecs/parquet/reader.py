@@ -72,6 +72,10 @@ class ParquetSource(ArrowSource):
         return self._notices
 
     @property
+    def arrow_types(self) -> list[ArrowType]:
+        return [field.type for field in self._fields]
+
+    @property
     def names_by_id(self) -> dict[int, str]:
         return self._footer.names_by_id
 

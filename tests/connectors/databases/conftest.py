@@ -1,0 +1,99 @@
+import sqlite3
+from contextlib import closing
+from secrets import token_hex
+from urllib.parse import urlsplit
+
+import psycopg
+import pymysql
+import pytest
+
+import lite
+from tools import servers
+
+
+class Server:
+    """A database that is empty when a test starts. `sql` reaches it with its own driver, as the judge."""
+
+    def __init__(self, kind, url, driver, file):
+        self.kind, self.url, self._driver, self.file = kind, url, driver, file
+        self.connect()
+
+    def connect(self, url=None, more=""):
+        """`shop` may write, and `viewer` is the same login, left read-only."""
+        url = url or self.url
+        self.file.write_text(f'[shop]\nurl = "{url}"\nread_only = false\n{more}\n[viewer]\nurl = "{url}"\n{more}')
+        lite.use_connections(self.file)
+
+    def sql(self, *statements):
+        cursor = self._driver.cursor()
+        for statement in statements:
+            cursor.execute(statement)
+        return list(cursor.fetchall()) if cursor.description else None
+
+    def tables(self):
+        here = "current_schema()" if self.kind == "postgresql" else "database()"
+        listing = f"SELECT table_name FROM information_schema.tables WHERE table_schema = {here}"
+        return sorted(name for (name,) in self.sql("SELECT name FROM sqlite_master" if self.kind == "sqlite" else listing))
+
+    def numbers(self, count):
+        """A FROM item with a column n, from 1 to `count`."""
+        return {
+            "postgresql": f"generate_series(1, {count}) AS g(n)",
+            "mariadb": f"(SELECT seq AS n FROM seq_1_to_{count}) AS g",
+            "sqlite": f"(WITH RECURSIVE g(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM g WHERE n < {count}) SELECT n FROM g)",
+        }[self.kind]
+
+
+@pytest.fixture(autouse=True)
+def _disconnected():
+    yield
+    lite.use_connections(None)
+
+
+@pytest.fixture(scope="session")
+def postgresql_url():
+    if not servers.postgresql_program():
+        pytest.skip("PostgreSQL's server is not installed")
+    with servers.postgresql() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def mariadb_url():
+    if not servers.mariadb_program():
+        pytest.skip("MariaDB's server is not installed")
+    with servers.mariadb() as url:
+        yield url
+
+
+@pytest.fixture
+def postgresql(postgresql_url, tmp_path):
+    with psycopg.connect(postgresql_url, autocommit=True) as driver:
+        driver.execute("DROP SCHEMA IF EXISTS public, other CASCADE; CREATE SCHEMA public")
+        yield Server("postgresql", postgresql_url, driver, tmp_path / "connections.toml")
+
+
+@pytest.fixture
+def mariadb(mariadb_url, tmp_path):
+    parts, name = urlsplit(mariadb_url), f"shop_{token_hex(4)}"
+    login = {"host": parts.hostname, "port": parts.port, "user": parts.username, "password": parts.password}
+    with pymysql.connect(**login, autocommit=True, sql_mode="ANSI_QUOTES") as driver:
+        driver.query(f"CREATE DATABASE {name} COLLATE utf8mb4_unicode_ci")
+        driver.select_db(name)
+        yield Server("mariadb", parts._replace(path=name).geturl(), driver, tmp_path / "connections.toml")
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "shop.db", isolation_level=None)) as driver:
+        yield Server("sqlite", "sqlite:///shop.db", driver, tmp_path / "connections.toml")
+
+
+@pytest.fixture(params=["postgresql", "mariadb", "sqlite"])
+def database(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=["postgresql", "mariadb"])
+def server(request):
+    return request.getfixturevalue(request.param)
