@@ -14,12 +14,13 @@ from msgspec import json
 
 from lite.api import session
 from lite.api.frames.lazyframe import LazyFrame
-from lite.errors import CheckError, LiteError, ParameterError, UntrustedError
+from lite.errors import CheckError, LiteError, MissingFileError, ParameterError, SettingsError, UntrustedError
 from lite.flow.flow import Flow, open_flow
 from lite.flow.watching import Watcher
 from lite.hosting.built import built_site
+from lite.hosting.connected import serving_connected
 from lite.hosting.folder import CONFIG, write_site
-from lite.hosting.server import serve_until_interrupted
+from lite.hosting.server import NO_CACHE, serving, show_until_interrupted
 from lite.notices import Notice
 from lite.runtime.contracts import Progress
 
@@ -122,7 +123,16 @@ def _with_flow(action: _FlowAction, arguments: argparse.Namespace) -> None:
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    serve_until_interrupted(arguments.folder or built_site(), arguments.port)
+    site = arguments.folder or built_site()
+    if not (site / "index.html").is_file():
+        raise MissingFileError(f"There is no site in {site}. Write one with: lite site {site}")
+    if not arguments.connections:
+        with serving({"/": site}, arguments.port, NO_CACHE) as origin:
+            return show_until_interrupted(f"{origin}/", origin)
+    if arguments.connections.resolve().is_relative_to(site.resolve()):
+        raise SettingsError(f"{arguments.connections} is in the folder that is served. Move it out of {site}.")
+    with serving_connected(site, arguments.connections, arguments.port) as addresses:
+        show_until_interrupted(*addresses)
 
 
 def _site(arguments: argparse.Namespace) -> None:
@@ -155,7 +165,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--param", action="append", default=[], metavar="NAME=VALUE", help="set a parameter")
         command.add_argument("--input", action="append", default=[], metavar="NAME=FILE", help="feed an input node")
         command.add_argument("--trust", action="store_true", help="let the flow's Python run, with all your rights")
-    for command in (run, export):
+    for command in (serve, run, export):
         command.add_argument("--connections", type=Path, metavar="FILE", help="the servers that flows may use, in TOML")
     run.add_argument("--out", type=Path, metavar="DIR", help="where its results go (default: here)")
     progress_help = "say what it is doing (default: on a terminal)"

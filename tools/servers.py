@@ -78,7 +78,9 @@ def _prepare(command: Sequence[str | Path], options: dict[str, Any]) -> None:
 
 
 @contextmanager
-def _running(command: Sequence[str | Path], options: dict[str, Any], connect: Callable[[], Any], stop: int) -> Iterator[None]:
+def _running(
+    command: Sequence[str | Path], options: dict[str, Any], connect: Callable[[], Any], stop: int
+) -> Iterator[None]:
     with tempfile.TemporaryFile("w+") as log, subprocess.Popen(command, stdout=log, stderr=log, **options) as server:
         try:
             deadline = time.monotonic() + _START_SECONDS
@@ -124,7 +126,12 @@ def mariadb() -> Iterator[str]:
         (folder / "start.sql").write_text(
             f"CREATE DATABASE shop;\nGRANT ALL ON *.* TO admin@'127.0.0.1' IDENTIFIED BY '{password}' WITH GRANT OPTION;\n"
         )
-        settings = [f"--port={port}", "--bind-address=127.0.0.1", f"--socket={folder}/socket", f"--init-file={folder}/start.sql"]
+        settings = [
+            f"--port={port}",
+            "--bind-address=127.0.0.1",
+            f"--socket={folder}/socket",
+            f"--init-file={folder}/start.sql",
+        ]
         # It is neither in UTC nor strict, so that a value which it would shift or cut shows.
         command: list[str | Path] = [program, *common, *settings, "--default-time-zone=+09:00", "--sql-mode="]
 

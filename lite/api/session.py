@@ -219,6 +219,8 @@ class Run:
             yield self
             if self._keeps_writes:
                 self.outbox.send()
+                self.gate.deliver(after_commit=False)
+                self.outbox.save()
                 self.store.commit()
                 self._send_offsets()
         finally:
@@ -228,7 +230,7 @@ class Run:
     def _send_offsets(self) -> None:
         """The run is saved by now, so a failure is only a warning."""
         try:
-            self.gate.after_commit()
+            self.gate.deliver(after_commit=True)
         except LiteError as error:
             text = f"The run's offsets may not have moved, so the next may read the same messages. {error}"
             warnings.warn(text, LiteWarning, stacklevel=1)

@@ -1,7 +1,8 @@
 """The engine's way out on CPython, where it can wait for an answer."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -34,14 +35,16 @@ class NativeOutside:
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
-        self._has_sent = False
-        self._after_commit: list[OutboundMessage] = []
+        self._messages: list[OutboundMessage] = []
 
     def grants(self) -> Grants:
         return self._backend.grants()
 
     def secret(self, name: str) -> str | None:
         return self._backend.secrets.get(name)
+
+    def can_wait(self) -> bool:
+        return True
 
     def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
         return wait_for(work)
@@ -53,24 +56,28 @@ class NativeOutside:
         raise NotImplementedError
 
     def send(self, message: OutboundMessage) -> None:
-        if message.after_commit:
-            self._after_commit.append(message)
-        else:
-            self._deliver(message)
+        self._messages.append(message)
 
-    def send_after_commit(self) -> None:
-        while self._after_commit:
-            self._deliver(self._after_commit.pop(0))
+    def deliver(self, after_commit: bool) -> None:
+        """Sends nothing if one of them names a connection that is missing or read-only."""
+        due = [message for message in self._messages if message.after_commit == after_commit]
+        for message in due:
+            with _blaming(message, earlier=0):
+                self._backend.connector_for(message.request)
+        for earlier, message in enumerate(due):
+            with _blaming(message, earlier):
+                wait_for(self._backend.answer(message.request, message.data))
 
-    def _deliver(self, message: OutboundMessage) -> None:
-        try:
-            wait_for(self._backend.answer(message.request, message.data))
-        except LiteError as error:
-            doubt = " It may have acted all the same." * isinstance(error, TimedOutError)
-            earlier = " What was sent before this has arrived." * self._has_sent
-            error.args, error.node = (f"{error}{doubt}{earlier}",), message.node
-            raise
-        self._has_sent = True
+
+@contextmanager
+def _blaming(message: OutboundMessage, earlier: int) -> Iterator[None]:
+    try:
+        yield
+    except LiteError as error:
+        doubt = " It may have acted all the same." * isinstance(error, TimedOutError)
+        error.args = (f"{error}{doubt}{' What was sent before this has arrived.' * bool(earlier)}",)
+        error.node = message.node
+        raise
 
 
 def new_gate(backend: Backend) -> BlockingGate:

@@ -89,6 +89,10 @@ class _Staged:
     workbook: Workbook = field(default_factory=Workbook)
 
 
+class RemoteFiles:
+    """Marks `Files` whose writes go to a backend."""
+
+
 class Outbox:
     """The files that a run writes, staged until it succeeds. Several nodes may fill one workbook or database."""
 
@@ -175,10 +179,21 @@ class Outbox:
             raise SettingsError(f"Another step writes {path} too, so one result would be lost.")
 
     def send(self) -> None:
+        """Queues what goes to a backend. It comes before `save`, so that nothing is saved if a backend fails."""
         for outbox in self._other_outboxes.values():
             outbox.send()
         while self.outbound:
             self.outbound.pop(0)()
+        if isinstance(self._files, RemoteFiles):
+            self._save_own()
+
+    def save(self) -> None:
+        for outbox in self._other_outboxes.values():
+            outbox.save()
+        if not isinstance(self._files, RemoteFiles):
+            self._save_own()
+
+    def _save_own(self) -> None:
         for path, blob in self.created.items():
             self._files.create(path, blob)
         self.created = {}

@@ -5,18 +5,21 @@ import os
 import sys
 import time
 import webbrowser
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from lite.errors import MissingFileError, SettingsError
+from lite.errors import SettingsError
+
+# Left to guess, a browser would keep the old index.html for a while after an upgrade.
+NO_CACHE = {"Cache-Control": "no-cache"}
 
 
-class _Handler(SimpleHTTPRequestHandler):
+class SiteHandler(SimpleHTTPRequestHandler):
     # The system's table of MIME types may lack these, or on Windows have them wrong.
     extensions_map = {
         ".css": "text/css",
@@ -59,7 +62,7 @@ class _Server(ThreadingHTTPServer):
         pass  # a browser hangs up whenever its worker is stopped
 
 
-def _listen(port: int, handler: partial[_Handler]) -> _Server:
+def _listen(port: int, handler: Callable[..., SiteHandler]) -> _Server:
     try:
         return _Server(("127.0.0.1", port), handler)
     except OverflowError:
@@ -70,9 +73,9 @@ def _listen(port: int, handler: partial[_Handler]) -> _Server:
 
 
 @contextmanager
-def serving(folders: Mapping[str, Path], port: int = 0, headers: Mapping[str, str] | None = None) -> Iterator[str]:
-    """Serves each folder under its path, such as "/" or "/lite/", and yields the origin."""
-    with _listen(port, partial(_Handler, folders=folders, headers=headers or {})) as server:
+def listening(port: int, handler: Callable[..., SiteHandler]) -> Iterator[str]:
+    """Yields the origin."""
+    with _listen(port, handler) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
@@ -80,13 +83,17 @@ def serving(folders: Mapping[str, Path], port: int = 0, headers: Mapping[str, st
             server.shutdown()
 
 
-def serve_until_interrupted(site: Path, port: int) -> None:
-    if not (site / "index.html").is_file():
-        raise MissingFileError(f"There is no site in {site}. Write one with: lite site {site}")
-    # Left to guess, a browser would keep the old index.html for a while after an upgrade.
-    with serving({"/": site}, port, {"Cache-Control": "no-cache"}) as origin, suppress(KeyboardInterrupt):
-        print(f"Lite Flows is at {origin}/ (Ctrl+C stops it)", flush=True)
+def serving(
+    folders: Mapping[str, Path], port: int = 0, headers: Mapping[str, str] | None = None
+) -> AbstractContextManager[str]:
+    """Serves each folder under its path, such as "/" or "/lite/", and yields the origin."""
+    return listening(port, partial(SiteHandler, folders=folders, headers=headers or {}))
+
+
+def show_until_interrupted(address: str, for_browser: str) -> None:
+    with suppress(KeyboardInterrupt):
+        print(f"Lite Flows is at {address} (Ctrl+C stops it)", flush=True)
         if sys.stdout.isatty():
-            webbrowser.open(origin)
+            webbrowser.open(for_browser)
         while True:
             time.sleep(60)  # on Windows, Ctrl+C does not end a wait for a lock

@@ -42,7 +42,12 @@ class DatabaseWriteOptions(Options, kw_only=True):
     ] = "append"
     merge_keys: Annotated[
         list[ColumnName],
-        setting("Keys", "Rows with these keys are updated, and the others added.", item="key", when={"if_exists": ["upsert"]}),
+        setting(
+            "Keys",
+            "Rows with these keys are updated, and the others added.",
+            item="key",
+            when={"if_exists": ["upsert"]},
+        ),
     ] = []
     timeout: Timeout = HOST_SECONDS
 

@@ -15,6 +15,7 @@ import msgspec
 
 from lite.errors import BackendError, FileError, LimitError, MissingFileError, NetworkError, TimedOutError, did_you_mean
 from lite.formats.files.file_tree import MAX_FILES
+from lite.formats.writing import RemoteFiles
 from lite.outside import http
 from lite.outside.credentials import Secrets, conceal_credentials
 from lite.outside.gate import Gate
@@ -212,7 +213,7 @@ def _check_complete(data: Blob | None, entry: Entry | None) -> Blob | str:
     return data
 
 
-class Destination:
+class Destination(RemoteFiles):
     """Takes the place of the user's files while a cloud path is written. A run's writes to one path share an outbox."""
 
     def __init__(self, place: Place, path: str, node: str | None) -> None:

@@ -16,7 +16,10 @@ from lite.runtime.outside import BlockingOutside, Capability, Grants, HostReply,
 T = TypeVar("T")
 SAMPLE_ROWS = 1_000
 SAMPLED = Notice("These rows are a sample. A run fetches all, and their types may then widen.")
-MAX_ROUNDS = 200
+# Each round repeats the call, so a long series of reads takes quadratic time. After this many, we wait where we can.
+_ROUNDS_BEFORE_WAITING = 8
+# A call that never asks again for what was fetched for it would be repeated for ever.
+_MAX_WASTED_ROUNDS = 10
 # The number of responses that stay cached for previews.
 _MAX_CACHED = 32
 
@@ -32,10 +35,10 @@ _BACKENDS: dict[Capability, str] = {
 def reason_for(capability: Capability) -> str:
     """Why a node that needs it is off."""
     if capability == "network":
-        return 'Fetching from the web is off. Whoever serves Lite Flows can allow it, under "network" in config.json.'
+        return 'Fetching from the web is off. List the origins under "network", in config.json or a connections file.'
     return (
-        f"A web page cannot reach {_BACKENDS[capability]} by itself."
-        f" This needs a site that embeds Lite Flows and supplies backends.{capability}."
+        f"There is no connection to {_BACKENDS[capability]}. Name one in a connections file, for lite serve or lite run"
+        f" with --connections. A site that embeds Lite Flows can instead supply backends.{capability}."
     )
 
 
@@ -54,8 +57,9 @@ class Gate:
         self._cache: dict[bytes, Fetched[Any] | LiteError] = {}
         self._fresh: set[bytes] = set()
         self._latest: set[bytes] = set()
+        self._last_round: set[bytes] = set()
         self._pending: dict[bytes, tuple[Callable[[bool], Awaitable[Any]], bool]] = {}
-        self._rounds = 0
+        self._rounds = self._wasted_rounds = 0
 
     @property
     def outside(self) -> Outside:
@@ -79,7 +83,8 @@ class Gate:
         self._latest = self._fresh or self._latest
         recent = {*list(self._cache)[-_MAX_CACHED:], *self._latest}
         self._cache = {key: cached for key, cached in self._cache.items() if key in recent}
-        self._fresh, self._pending, self._rounds = set(), {}, 0
+        self._fresh, self._pending, self._last_round = set(), {}, set()
+        self._rounds = self._wasted_rounds = 0
 
     def fetched(self, what: object, fetch: Callable[[bool], Awaitable[T]]) -> Fetched[T]:
         """The cached response for `what`. If it must be fetched first, queue `fetch` and raise NotFetchedError.
@@ -89,10 +94,17 @@ class Gate:
         """
         key = json.encode(what)
         if self.fetches != "nothing" and key not in self._fresh:
-            if self._rounds >= MAX_ROUNDS:
-                raise LimitError(f"The flow makes more than {MAX_ROUNDS} reads one after another, which is the limit.")
+            if self._wasted_rounds >= _MAX_WASTED_ROUNDS:
+                raise LimitError(
+                    "The request is different each time that the run starts over, so it may depend on the clock or on"
+                    " chance. Give such a value as a parameter of the run."
+                )
             self._pending[key] = fetch, self.fetches == "samples"
-            raise NotFetchedError("Fetching.")
+            if self._rounds < _ROUNDS_BEFORE_WAITING or not self.outside.can_wait():
+                raise NotFetchedError("Fetching.")
+            self.outside.wait_for(self.fetch_pending())
+        if key in self._last_round:
+            self._wasted_rounds = 0
         cached = self._cache.get(key)
         if cached is None:
             raise NotFetchedError("Nothing is fetched until you ask for it, or run the flow.")
@@ -106,8 +118,8 @@ class Gate:
         self.require(request.capability, request.action)
         return self.fetched(request, lambda _: self.outside.ask(request)).value
 
-    def after_commit(self) -> None:
-        """Called once a run is saved. In a browser, the page sends what was held back until then."""
+    def deliver(self, after_commit: bool) -> None:
+        """Called just before and just after a run is saved. In a browser it is the page that delivers the messages."""
 
     @property
     def is_waiting(self) -> bool:
@@ -116,6 +128,8 @@ class Gate:
     async def fetch_pending(self) -> None:
         pending, self._pending = self._pending, {}
         self._rounds += 1
+        self._wasted_rounds += 1
+        self._last_round = set(pending)
         self.version += 1
         self._fresh |= set(pending)
         failure = None
@@ -146,5 +160,5 @@ class BlockingGate(Gate):
                 self._cache[key] = error
         return super().fetched(what, fetch)
 
-    def after_commit(self) -> None:
-        self._blocking.send_after_commit()
+    def deliver(self, after_commit: bool) -> None:
+        self._blocking.deliver(after_commit)

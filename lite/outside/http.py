@@ -45,7 +45,7 @@ def origin_of(url: str) -> str:
 def require_origin(gate: Gate, url: str) -> None:
     gate.require("network")
     if (origin := origin_of(url)) not in (granted := gate.grants.origins):
-        raise CapabilityError(f'{origin} is not listed under "network" in config.json, which has {", ".join(granted)}.')
+        raise CapabilityError(f'{origin} is not listed under "network", which has {", ".join(granted)}.')
 
 
 def _retry_after(response: HttpResponse) -> float | None:

@@ -14,7 +14,7 @@ from lite.settings import Options, setting
 Positive: TypeAlias = Annotated[int, Meta(ge=1)]
 Seconds: TypeAlias = Annotated[float, Meta(gt=0, le=86_400)]
 Connection: TypeAlias = Annotated[
-    str, setting("Connection", "Its name. The site keeps its credentials.", placeholder="The site's default")
+    str, setting("Connection", "Its name. Its credentials stay outside the flow.", placeholder="The default")
 ]
 Timeout: TypeAlias = Annotated[Seconds, setting("Time-out (seconds)", advanced=True)]
 HOST_SECONDS = 120
@@ -55,7 +55,7 @@ def dtype_from_json(given: Any) -> DataType:
 
 def host_request(capability: Capability, action: str, connection: str, seconds: float, **settings: Any) -> HostRequest:
     if SECRET_REFERENCE.search(f"{connection} {settings.get('path', '')}"):
-        raise SettingsError("Leave the credential out of the connection and the path. The site keeps the credentials.")
+        raise SettingsError("Leave the credential out of the connection and the path. A connection has its own login.")
     return HostRequest(capability, action, {"connection": connection, **settings}, seconds)
 
 

@@ -1,15 +1,19 @@
 """HTTP and a host's backends in a Web Worker, through web/src/engine/worker/outside.ts."""
 
-from typing import NamedTuple
+from collections.abc import Coroutine
+from typing import Any, NamedTuple, TypeVar
 from uuid import uuid4
 
 from msgspec import json
+from pyodide.ffi import can_run_sync, run_sync
 
 from lite.errors import BackendError, TimedOutError
 from lite.runtime.bridge import JsBlob, JsHost
 from lite.runtime.browser_files import BrowserBlob, handle_of
 from lite.runtime.contracts import Blob
 from lite.runtime.outside import Grants, HostReply, HostRequest, HttpFailure, HttpRequest, HttpResponse, OutboundMessage
+
+T = TypeVar("T")
 
 
 def _to_json(message: NamedTuple) -> str:
@@ -28,6 +32,13 @@ class BrowserOutside:
 
     def secret(self, name: str) -> str | None:
         return self._host.secret(name)
+
+    def can_wait(self) -> bool:
+        return bool(can_run_sync())
+
+    def wait_for(self, work: Coroutine[Any, Any, T]) -> T:
+        result: T = run_sync(work)
+        return result
 
     async def ask(self, request: HostRequest) -> HostReply:
         reply = await self._host.outside.ask(_to_json(request))

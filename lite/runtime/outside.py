@@ -71,12 +71,16 @@ class Outside(Protocol):
 
     async def fetch(self, request: HttpRequest) -> HttpResponse | HttpFailure: ...
 
-    def send(self, message: OutboundMessage) -> None: ...
+    def send(self, message: OutboundMessage) -> None:
+        """Queues it. The page delivers a run's messages."""
 
-
-class BlockingOutside(Outside, Protocol):
-    """On CPython the engine waits for each answer, and there is no page to send a run's messages."""
+    def can_wait(self) -> bool:
+        """Whether `wait_for` works just now. In a browser it needs JSPI."""
 
     def wait_for(self, work: Coroutine[Any, Any, T]) -> T: ...
 
-    def send_after_commit(self) -> None: ...
+
+class BlockingOutside(Outside, Protocol):
+    """On CPython the engine can always wait, and there is no page to deliver a run's messages."""
+
+    def deliver(self, after_commit: bool) -> None: ...

@@ -59,8 +59,13 @@ def test_public_files_give_the_same_values(shared, decoded):
 def test_plain_types_are_left_to_duckdb(tmp_path, decoded, options):
     pq.write_table(every_type(), path := tmp_path / "types.parquet", row_group_size=2, **options)
     others = set(every_type().column_names) - set(_read_directly(path, decoded))
-    assert others == {"clock", "zoned nanos", "span", "list", "struct", "map"}
+    assert others == {"clock", "zoned nanos", "struct", "map"}
     assert table(lite.read(path)).equals(every_type())
+
+
+def test_times_in_microseconds_are_left_to_duckdb(tmp_path, decoded):
+    pq.write_table(pa.table({"clock": [dt.time.min, dt.time.max, None]}), path := tmp_path / "times.parquet")
+    assert _read_directly(path, decoded) == ["clock"]
 
 
 def test_statistics_lose_no_rows(tmp_path, decoded):

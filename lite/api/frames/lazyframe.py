@@ -1112,7 +1112,9 @@ class LazyFrame(Recorded, BaseFrame):
     def write_database(
         self, connection_name: str = "", table_name: str | None = None, schema_name: str | None = None, **settings: Any
     ) -> LazyFrame:
-        """Write a table of a database, through a host's backend. Without the `database` capability, it is refused.
+        """Write a table of a database. `if_exists` is "append", "replace", "fail", or "upsert" with `merge_keys`.
+
+        Without the `database` capability, it is refused:
 
         >>> lite.from_dict({"n": [1]}).write_database("warehouse", "numbers")
         Traceback (most recent call last):

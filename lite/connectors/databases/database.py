@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from itertools import pairwise
 from typing import Any
 
 import msgspec
@@ -84,7 +85,7 @@ def split_at_placeholders(query: str) -> list[str]:
     """The query's pieces between each ? that is outside strings, quoted names and comments."""
     blanked = TOKEN.sub(lambda token: " " * len(token[0]), query)
     places = [-1, *(found.start() for found in re.finditer(r"\?", blanked)), len(query)]
-    return [query[start + 1 : end] for start, end in zip(places, places[1:], strict=False)]
+    return [query[start + 1 : end] for start, end in pairwise(places)]
 
 
 def _first(batches: Iterator[Sequence[pa.Array]], count: int) -> Iterator[Sequence[pa.Array]]:

@@ -32,7 +32,13 @@ from lite.errors import BackendError, SettingsError, SqlError, UnsupportedError
 
 _BINARY_CHARSET, _SYNTAX_ERROR, _NO_SUCH_TABLE = 63, 1064, 1146
 _NO_LIMIT = 2**64 - 1
-_INTEGER_BITS = {FIELD_TYPE.TINY: 8, FIELD_TYPE.SHORT: 16, FIELD_TYPE.INT24: 32, FIELD_TYPE.LONG: 32, FIELD_TYPE.LONGLONG: 64}
+_INTEGER_BITS = {
+    FIELD_TYPE.TINY: 8,
+    FIELD_TYPE.SHORT: 16,
+    FIELD_TYPE.INT24: 32,
+    FIELD_TYPE.LONG: 32,
+    FIELD_TYPE.LONGLONG: 64,
+}
 _PLAIN = {
     FIELD_TYPE.DOUBLE: pa.float64(),
     FIELD_TYPE.FLOAT: pa.float32(),
@@ -43,7 +49,13 @@ _PLAIN = {
     FIELD_TYPE.NULL: pa.string(),
 }
 _INTEGER_NAMES = {8: "TINYINT", 16: "SMALLINT", 32: "INT", 64: "BIGINT"}
-_DECLARED = {pa.bool_(): "BOOLEAN", pa.float32(): "FLOAT", pa.float64(): "DOUBLE", pa.binary(): "LONGBLOB", pa.date32(): "DATE"}
+_DECLARED = {
+    pa.bool_(): "BOOLEAN",
+    pa.float32(): "FLOAT",
+    pa.float64(): "DOUBLE",
+    pa.binary(): "LONGBLOB",
+    pa.date32(): "DATE",
+}
 # How much of a text the index of staged keys holds. An index has at most 3,072 bytes, and a character takes up to 4.
 _INDEXED_CHARACTERS = 700
 
@@ -74,7 +86,12 @@ class _Instants(Column):
 
 
 def _column(field: Any) -> Column:
-    name, code, is_unsigned, digits = field.name, field.type_code, bool(field.flags & FLAG.UNSIGNED), min(field.scale, 6)
+    name, code, is_unsigned, digits = (
+        field.name,
+        field.type_code,
+        bool(field.flags & FLAG.UNSIGNED),
+        min(field.scale, 6),
+    )
     if code in _INTEGER_BITS:
         column = Column(name, pa.type_for_alias(f"{'u' * is_unsigned}int{_INTEGER_BITS[code]}"))
         # BOOLEAN is another name for TINYINT(1), which can hold other numbers too.
@@ -141,7 +158,7 @@ class MySql(Database):
         try:
             # The time-out of the socket is the later one, so that the query is still there to be killed.
             with closing(self._connect(call.seconds + 5)) as connection:
-                kill = partial(self._execute_apart, f"KILL {connection.thread_id()}")
+                kill = partial(self._execute_apart, f"KILL {connection.thread_id()}")  # type: ignore[no-untyped-call]
                 with call.interruptible(kill):
                     connection.query(f"SET time_zone = '+00:00', sql_select_limit = {_NO_LIMIT}")
                     connection.query(f"SET SESSION TRANSACTION READ {'ONLY' if read_only else 'WRITE'}")
@@ -174,7 +191,9 @@ class MySql(Database):
         try:
             with self._connected(call, self.connection.read_only) as connection:
                 # Without strict mode, the server cuts what does not fit, with only a warning.
-                connection.query("SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION', autocommit = 0")
+                connection.query(
+                    "SET sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION', autocommit = 0"
+                )
                 yield _Transaction(connection, leftovers)
         finally:
             for table in leftovers:
@@ -256,7 +275,9 @@ class _Transaction(Transaction):
             names,
         )
         if children:
-            raise UnsupportedError(f'"{target.table}" cannot be replaced, since "{children[0][0].decode()}" refers to it.')
+            raise UnsupportedError(
+                f'"{target.table}" cannot be replaced, since "{children[0][0].decode()}" refers to it.'
+            )
 
     def columns(self, table: str) -> list[Column]:
         self.execute(f"SELECT * FROM {table} LIMIT 0")
@@ -265,7 +286,7 @@ class _Transaction(Transaction):
 
     def declared_type(self, kind: pa.DataType) -> str:
         if types.is_integer(kind):
-            return _INTEGER_NAMES[kind.bit_width] + " UNSIGNED" * types.is_unsigned_integer(kind)
+            return _INTEGER_NAMES[kind.bit_width] + (" UNSIGNED" if types.is_unsigned_integer(kind) else "")
         if types.is_decimal(kind):
             return f"DECIMAL({kind.precision}, {kind.scale})"
         if types.is_timestamp(kind):
@@ -287,7 +308,9 @@ class _Transaction(Transaction):
         declared = {row[0].decode(): row[1].decode() for row in self.execute(f"SHOW COLUMNS FROM {table}")}
         length = _INDEXED_CHARACTERS // len(keys)
         parts = (_quoted(key.name) + f"({length})" * _is_long(declared[key.name], length) for key in keys)
-        self.execute(f"CREATE TEMPORARY TABLE {staged} (KEY ({', '.join(parts)})) SELECT {self.listed(columns)} FROM {table} LIMIT 0")
+        self.execute(
+            f"CREATE TEMPORARY TABLE {staged} (KEY ({', '.join(parts)})) SELECT {self.listed(columns)} FROM {table} LIMIT 0"
+        )
 
     def fitted(self, name: str, values: pa.Array, column: Column) -> pa.Array:
         if types.is_floating(values.type):

@@ -120,19 +120,26 @@ def _with_values(connection: psycopg.Connection[Any], query: str, values: Sequen
             " In a query with values, write jsonb_exists(a, b) for the operator in a ? b."
         )
     # Text has no brackets, so that it may follow DATE or INTERVAL.
-    literals = [(" {} " if isinstance(each, str) else " ({}) ").format(Literal(each).as_string(connection)) for each in values]
+    literals = [
+        (" {} " if isinstance(each, str) else " ({}) ").format(Literal(each).as_string(connection)) for each in values
+    ]
     return "".join(piece + literal for piece, literal in zip(pieces, [*literals, ""], strict=True))
 
 
 def _checked_name(name: str) -> str:
     if len(name.encode()) > _MAX_NAME_BYTES:
-        raise SettingsError(f'The name "{name}" has more than {_MAX_NAME_BYTES} bytes, so PostgreSQL would cut it short.')
+        raise SettingsError(
+            f'The name "{name}" has more than {_MAX_NAME_BYTES} bytes, so PostgreSQL would cut it short.'
+        )
     return identifier(name)
 
 
 def _session_settings(call: Call) -> list[str]:
     # The server gives up by itself too, in case our request to cancel does not reach it.
-    return [f"SET LOCAL statement_timeout = {math.ceil(call.seconds * 1000)}", "SET LOCAL standard_conforming_strings = on"]
+    return [
+        f"SET LOCAL statement_timeout = {math.ceil(call.seconds * 1000)}",
+        "SET LOCAL standard_conforming_strings = on",
+    ]
 
 
 def _explained(error: Exception) -> BackendError:
@@ -156,13 +163,16 @@ class Postgres(Database):
             raise SettingsError("Its url is not one that PostgreSQL accepts. Check what follows the ?.") from None
 
     def _conninfo(self, call: Call) -> str:
-        defaults = {"connect_timeout": math.ceil(call.seconds), "application_name": "Lite Flows"}
+        defaults: dict[str, Any] = {"connect_timeout": math.ceil(call.seconds), "application_name": "Lite Flows"}
         return make_conninfo("", **defaults | self._parameters)
 
     @contextmanager
     def _connected(self, call: Call, read_only: bool) -> Iterator[psycopg.Connection[Any]]:
         try:
-            with closing(psycopg.connect(self._conninfo(call))) as connection, call.interruptible(connection.cancel_safe):
+            with (
+                closing(psycopg.connect(self._conninfo(call))) as connection,
+                call.interruptible(connection.cancel_safe),
+            ):
                 connection.read_only = read_only
                 connection.execute("; ".join(_session_settings(call)))
                 yield connection
@@ -246,7 +256,9 @@ class _Transaction(Transaction):
             return f"numeric({kind.precision}, {kind.scale})"
         if types.is_timestamp(kind):
             return "timestamptz" if kind.tz else "timestamp"
-        return "time" if types.is_time(kind) else "interval" if types.is_duration(kind) else _DECLARED.get(kind, "jsonb")
+        return (
+            "time" if types.is_time(kind) else "interval" if types.is_duration(kind) else _DECLARED.get(kind, "jsonb")
+        )
 
     def insert(self, table: str, columns: Sequence[Column], arrays: Sequence[pa.Array]) -> None:
         text = pa.BufferOutputStream()

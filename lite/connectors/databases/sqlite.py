@@ -38,7 +38,9 @@ class _Dynamic(Column):
     is_open = True
 
     def __init__(self, name: str, declared: str) -> None:
-        super().__init__(name, pa.binary() if "BLOB" in declared else _BY_AFFINITY.get(affinity_of(declared), pa.string()))
+        super().__init__(
+            name, pa.binary() if "BLOB" in declared else _BY_AFFINITY.get(affinity_of(declared), pa.string())
+        )
         self._seen: set[pa.DataType] = set()
         self._fits_float = True
 
@@ -197,7 +199,12 @@ class _Transaction(Transaction):
             return f"DECIMAL{'_TEXT' * (kind.precision > _NUMERIC_DIGITS)}({kind.precision}, {kind.scale})"
         if types.is_timestamp(kind):
             return "TIMESTAMPTZ" if kind.tz else "TIMESTAMP"
-        families = {types.is_integer: "INTEGER", types.is_floating: "REAL", types.is_time: "TIME", types.is_duration: _DURATION}
+        families = {
+            types.is_integer: "INTEGER",
+            types.is_floating: "REAL",
+            types.is_time: "TIME",
+            types.is_duration: _DURATION,
+        }
         return _DECLARED.get(kind) or next((name for has, name in families.items() if has(kind)), "TEXT")
 
     def fitted(self, name: str, values: pa.Array, column: Column) -> pa.Array:

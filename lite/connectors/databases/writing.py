@@ -98,7 +98,9 @@ def check_target(transaction: Transaction, target: Target) -> bool:
 def write_rows(call: Call, transaction: Transaction, target: Target, rows: pa.RecordBatchReader) -> None:
     table, exists = transaction.qualified(target.schema, target.table), check_target(transaction, target)
     if not exists or target.if_exists == "replace":
-        definitions = (f"{transaction.quoted(each.name)} {transaction.declared_type(each.type)}" for each in rows.schema)
+        definitions = (
+            f"{transaction.quoted(each.name)} {transaction.declared_type(each.type)}" for each in rows.schema
+        )
         table = transaction.create(target, ", ".join(definitions), replaces=exists)
     names = rows.schema.names
     columns = _matching(target.table, names, transaction.columns(table))
@@ -111,7 +113,9 @@ def write_rows(call: Call, transaction: Transaction, target: Target, rows: pa.Re
         call.check()
         if batch.num_rows:
             transaction.insert(filled, columns, list(map(transaction.fitted, names, batch.columns, columns)))
-            with_nulls.update(column for column, values in zip(columns, batch.columns, strict=True) if values.null_count)
+            with_nulls.update(
+                column for column, values in zip(columns, batch.columns, strict=True) if values.null_count
+            )
     if keys:
         _merge(transaction, table, filled, columns, keys, with_nulls)
     call.check()
@@ -142,10 +146,16 @@ def _merge(
 ) -> None:
     """Updates the rows whose keys are staged, and adds the others. Unlike ON CONFLICT, it needs no unique index."""
     key_names = transaction.listed(keys)
-    for values in transaction.execute(f"SELECT {key_names} FROM {staged} GROUP BY {key_names} HAVING count(*) > 1 LIMIT 1"):
+    for values in transaction.execute(
+        f"SELECT {key_names} FROM {staged} GROUP BY {key_names} HAVING count(*) > 1 LIMIT 1"
+    ):
         shown = (each.decode(errors="replace") if isinstance(each, bytes) else each for each in values)
-        key = ", ".join(f"{column.name} = {'null' if each is None else each}" for column, each in zip(keys, shown, strict=True))
-        raise DataError(f"Several rows have the key {key}, so it is not known which to keep. Remove the duplicates first.")
+        key = ", ".join(
+            f"{column.name} = {'null' if each is None else each}" for column, each in zip(keys, shown, strict=True)
+        )
+        raise DataError(
+            f"Several rows have the key {key}, so it is not known which to keep. Remove the duplicates first."
+        )
     match = " AND ".join(
         (transaction.null_safe_equals if key in with_nulls else "t.{0} = s.{0}").format(transaction.quoted(key.name))
         for key in keys
@@ -155,7 +165,9 @@ def _merge(
     )
     transaction.before_merge(table, staged)
     if assignments:
-        transaction.execute(transaction.update_matched.format(table=table, staged=staged, assignments=assignments, match=match))
+        transaction.execute(
+            transaction.update_matched.format(table=table, staged=staged, assignments=assignments, match=match)
+        )
     transaction.execute(transaction.unstage_matched.format(table=table, staged=staged, match=match))
     names = transaction.listed(columns)
     transaction.execute(f"INSERT INTO {table} ({names}) SELECT {names} FROM {staged}")

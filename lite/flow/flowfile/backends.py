@@ -46,7 +46,7 @@ def _rename_keys(given: dict[str, Any], names: dict[str, str], *ignored: str) ->
 def _database(given: dict[str, Any], extra_key: str) -> dict[str, Any]:
     if given.get("connection_mode") != "reference":
         raise UnsupportedError(
-            "It has its own connection details. Here a step names a connection, and the site keeps its credentials."
+            "It has its own connection details. Here a step names a connection, whose credentials stay outside the flow."
         )
     return _rename_keys(
         given, _DATABASE_KEYS | {extra_key: extra_key}, "connection_mode", "database_connection", "query_mode"

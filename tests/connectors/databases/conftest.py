@@ -7,22 +7,20 @@ import psycopg
 import pymysql
 import pytest
 
-import lite
 from tools import servers
 
 
 class Server:
     """A database that is empty when a test starts. `sql` reaches it with its own driver, as the judge."""
 
-    def __init__(self, kind, url, driver, file):
-        self.kind, self.url, self._driver, self.file = kind, url, driver, file
+    def __init__(self, kind, url, driver, connect):
+        self.kind, self.url, self._driver, self._connect = kind, url, driver, connect
         self.connect()
 
-    def connect(self, url=None, more=""):
+    def connect(self, url=None, **settings):
         """`shop` may write, and `viewer` is the same login, left read-only."""
-        url = url or self.url
-        self.file.write_text(f'[shop]\nurl = "{url}"\nread_only = false\n{more}\n[viewer]\nurl = "{url}"\n{more}')
-        lite.use_connections(self.file)
+        viewer = {"url": url or self.url, **settings}
+        self.file = self._connect(shop=viewer | {"read_only": False}, viewer=viewer)
 
     def sql(self, *statements):
         cursor = self._driver.cursor()
@@ -33,7 +31,9 @@ class Server:
     def tables(self):
         here = "current_schema()" if self.kind == "postgresql" else "database()"
         listing = f"SELECT table_name FROM information_schema.tables WHERE table_schema = {here}"
-        return sorted(name for (name,) in self.sql("SELECT name FROM sqlite_master" if self.kind == "sqlite" else listing))
+        return sorted(
+            name for (name,) in self.sql("SELECT name FROM sqlite_master" if self.kind == "sqlite" else listing)
+        )
 
     def numbers(self, count):
         """A FROM item with a column n, from 1 to `count`."""
@@ -42,12 +42,6 @@ class Server:
             "mariadb": f"(SELECT seq AS n FROM seq_1_to_{count}) AS g",
             "sqlite": f"(WITH RECURSIVE g(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM g WHERE n < {count}) SELECT n FROM g)",
         }[self.kind]
-
-
-@pytest.fixture(autouse=True)
-def _disconnected():
-    yield
-    lite.use_connections(None)
 
 
 @pytest.fixture(scope="session")
@@ -67,26 +61,26 @@ def mariadb_url():
 
 
 @pytest.fixture
-def postgresql(postgresql_url, tmp_path):
+def postgresql(postgresql_url, connect):
     with psycopg.connect(postgresql_url, autocommit=True) as driver:
         driver.execute("DROP SCHEMA IF EXISTS public, other CASCADE; CREATE SCHEMA public")
-        yield Server("postgresql", postgresql_url, driver, tmp_path / "connections.toml")
+        yield Server("postgresql", postgresql_url, driver, connect)
 
 
 @pytest.fixture
-def mariadb(mariadb_url, tmp_path):
+def mariadb(mariadb_url, connect):
     parts, name = urlsplit(mariadb_url), f"shop_{token_hex(4)}"
     login = {"host": parts.hostname, "port": parts.port, "user": parts.username, "password": parts.password}
     with pymysql.connect(**login, autocommit=True, sql_mode="ANSI_QUOTES") as driver:
         driver.query(f"CREATE DATABASE {name} COLLATE utf8mb4_unicode_ci")
         driver.select_db(name)
-        yield Server("mariadb", parts._replace(path=name).geturl(), driver, tmp_path / "connections.toml")
+        yield Server("mariadb", parts._replace(path=name).geturl(), driver, connect)
 
 
 @pytest.fixture
-def sqlite(tmp_path):
+def sqlite(tmp_path, connect):
     with closing(sqlite3.connect(tmp_path / "shop.db", isolation_level=None)) as driver:
-        yield Server("sqlite", "sqlite:///shop.db", driver, tmp_path / "connections.toml")
+        yield Server("sqlite", "sqlite:///shop.db", driver, connect)
 
 
 @pytest.fixture(params=["postgresql", "mariadb", "sqlite"])

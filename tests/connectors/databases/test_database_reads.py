@@ -102,7 +102,9 @@ def test_each_type_is_read_exactly(database):
     )
     frame = lite.read_database("viewer", table_name="t")
     first, second = frame.rows()
-    assert list(zip(declared, frame.schema.values(), first, strict=True)) == list(zip(declared, types, values, strict=True))
+    assert list(zip(declared, frame.schema.values(), first, strict=True)) == list(
+        zip(declared, types, values, strict=True)
+    )
     assert set(second) == {None}
 
 
@@ -146,15 +148,23 @@ def test_a_value_that_no_type_holds_is_an_error_that_names_it(postgresql, mariad
 def test_parameters_stay_values(database):
     text = "x'); DROP TABLE t; -- \\' %s ? é"
     database.sql("CREATE TABLE t (name varchar(99), day date, n int)", "INSERT INTO t VALUES ('Ann', '2026-01-02', 3)")
-    query = "SELECT '${text}' AS said, '100%?' AS kept, 5-${n} AS sum /* ? */ FROM t WHERE day = ${day} AND name = ${name}"
-    rows = rows_of("database_reader", {"connection": "viewer", "query": query}, text=text, n="-3", day="2026-01-02", name="Ann")
+    query = (
+        "SELECT '${text}' AS said, '100%?' AS kept, 5-${n} AS sum /* ? */ FROM t WHERE day = ${day} AND name = ${name}"
+    )
+    rows = rows_of(
+        "database_reader", {"connection": "viewer", "query": query}, text=text, n="-3", day="2026-01-02", name="Ann"
+    )
     assert rows == [{"said": text, "kept": "100%?", "sum": 8}]
     query = "SELECT 5-? FROM t WHERE day = ? AND n < ? LIMIT ?"
     assert lite.read_database("viewer", query=query, values=[-3, dt.date(2026, 1, 2), 3.5, 1]).rows() == [(8,)]
 
 
 def test_a_schema_and_a_table_are_names(server):
-    server.sql("CREATE SCHEMA IF NOT EXISTS other", 'CREATE TABLE other."a""; `b`%" (n int)', 'INSERT INTO other."a""; `b`%" VALUES (1)')
+    server.sql(
+        "CREATE SCHEMA IF NOT EXISTS other",
+        'CREATE TABLE other."a""; `b`%" (n int)',
+        'INSERT INTO other."a""; `b`%" VALUES (1)',
+    )
     assert lite.read_database("viewer", schema_name="other", table_name='a"; `b`%').rows() == [(1,)]
 
 
@@ -163,7 +173,11 @@ def test_a_query_cannot_write_even_on_a_connection_that_may(database, tmp_path):
     queries = ["DELETE FROM t", "DELETE FROM t RETURNING n", "DROP TABLE t", "SELECT 1; COMMIT; DELETE FROM t"]
     if database.kind == "postgresql":
         database.sql("CREATE FUNCTION wipe() RETURNS int LANGUAGE sql AS 'DELETE FROM t RETURNING 1'")
-        queries += ["SELECT wipe()", "WITH gone AS (DELETE FROM t RETURNING n) SELECT * FROM gone", "SELECT * INTO u FROM t"]
+        queries += [
+            "SELECT wipe()",
+            "WITH gone AS (DELETE FROM t RETURNING n) SELECT * FROM gone",
+            "SELECT * INTO u FROM t",
+        ]
         queries += ["SELECT set_config('transaction_read_only', 'off', true), wipe()"]
     elif database.kind == "mariadb":
         database.sql("CREATE FUNCTION wipe() RETURNS int BEGIN DELETE FROM t; RETURN 1; END")
@@ -184,7 +198,9 @@ def test_sqlite_has_its_table_functions(sqlite):
 
 def test_validate_checks_the_connection_and_the_table(database):
     database.sql("CREATE TABLE t (id int, name text)")
-    assert act("database_reader", {"connection": "viewer", "table": "t"}, "validate").text.endswith("columns: id, name.")
+    assert act("database_reader", {"connection": "viewer", "table": "t"}, "validate").text.endswith(
+        "columns: id, name."
+    )
     with pytest.raises(BackendError, match='^The connection "viewer" failed: .*nowhere'):
         act("database_reader", {"connection": "viewer", "table": "nowhere"}, "validate")
     assert "will be created" in act("database_writer", {"connection": "shop", "table": "u"}, "validate").text

@@ -12,7 +12,7 @@ from lite.errors import BackendError, ColumnNotFoundError, SettingsError
 from tests.support.oracles import flow
 
 MOMENT = dt.datetime(2026, 3, 29, 1, 30, 0, 123456)
-TEXTS = ["", "NULL", "\\N", "\\.", 'a "b", \'c\'\r\n\t\\ %s 😀', " 00420 "]
+TEXTS = ["", "NULL", "\\N", "\\.", "a \"b\", 'c'\r\n\t\\ %s 😀", " 00420 "]
 
 
 def write(columns, table="t", **settings):
@@ -31,7 +31,9 @@ def test_a_new_table_gives_back_what_was_written(database):
         "float": pa.array([0.1 + 0.2, -1e300, None]),
         "single": pa.array([16777216, 0.5, None], pa.float32()),
         "price": pa.array([Decimal("1.10"), Decimal("-9999999999.99"), None], pa.decimal128(12, 2)),
-        "exact": pa.array([Decimal("12345678901234567890.123456789012345678"), Decimal(0), None], pa.decimal128(38, 18)),
+        "exact": pa.array(
+            [Decimal("12345678901234567890.123456789012345678"), Decimal(0), None], pa.decimal128(38, 18)
+        ),
         'a "b" `c` %s {0};': pa.array(["x", "", None]),
         "bytes": pa.array([b"\0\xff'\\", b"", None]),
         "day": pa.array([dt.date(1000, 1, 1), dt.date.max, None]),
@@ -68,7 +70,9 @@ def test_the_three_modes_of_flowfile(database):
     with pytest.raises(BackendError, match='The table "t" exists already'):
         write({"n": [3]}, if_exists="fail")
     assert database.sql("SELECT * FROM t") == [(1,), (2,)]
-    lite.from_dict({"name": ["a"]}).write_database(connection_name="shop", table_name="t", if_exists="replace", description="x")
+    lite.from_dict({"name": ["a"]}).write_database(
+        connection_name="shop", table_name="t", if_exists="replace", description="x"
+    )
     assert (database.tables(), database.sql("SELECT name FROM t")) == (["t"], [("a",)])
     write({"n": pa.array([], pa.int64())}, if_exists="replace")
     assert database.sql("SELECT n FROM t") == []
@@ -82,9 +86,13 @@ def test_a_write_goes_to_its_schema(server):
 
 
 def test_an_append_converts_what_fits_and_leaves_defaults(database):
-    database.sql("CREATE TABLE t (n smallint, price decimal(9, 2), day date, code varchar(9), note int, rest int DEFAULT 5)")
+    database.sql(
+        "CREATE TABLE t (n smallint, price decimal(9, 2), day date, code varchar(9), note int, rest int DEFAULT 5)"
+    )
     write({"code": [7], "n": [3.0], "price": [0.1], "day": [dt.datetime(2026, 1, 2)], "note": pa.nulls(1)})
-    assert lite.read_database("viewer", table_name="t").rows() == [(3, Decimal("0.10"), dt.date(2026, 1, 2), "7", None, 5)]
+    assert lite.read_database("viewer", table_name="t").rows() == [
+        (3, Decimal("0.10"), dt.date(2026, 1, 2), "7", None, 5)
+    ]
 
 
 def test_a_value_that_the_table_would_change_is_refused(database):
@@ -102,7 +110,11 @@ def test_a_value_that_the_table_would_change_is_refused(database):
         ({"n": [1], "N": [2]}, 'Two columns would be written to "n"'),
     ]
     if database.kind != "sqlite":
-        refused += [({"second": [MOMENT]}, '"second" holds'), ({"code": ["abcd"]}, "too long.*code"), ({"n": [2**31]}, '"n" holds')]
+        refused += [
+            ({"second": [MOMENT]}, '"second" holds'),
+            ({"code": ["abcd"]}, "too long.*code"),
+            ({"n": [2**31]}, '"n" holds'),
+        ]
     for columns, message in refused:
         with pytest.raises(BackendError, match=message):
             write(columns)
@@ -113,7 +125,9 @@ def test_a_value_that_the_table_would_change_is_refused(database):
 
 
 def test_postgresql_parses_text_for_its_own_types_and_refuses_a_name_that_it_would_cut(postgresql):
-    postgresql.sql("CREATE TYPE mood AS ENUM ('ok')", "CREATE TABLE t (id uuid, mood mood, doc jsonb, n numeric, f real)")
+    postgresql.sql(
+        "CREATE TYPE mood AS ENUM ('ok')", "CREATE TABLE t (id uuid, mood mood, doc jsonb, n numeric, f real)"
+    )
     for _ in range(2):
         upsert({"id": ["a" * 32], "mood": ["ok"], "doc": ['{"a": 1}'], "n": [1e-7], "f": [0.1]}, "id")
     assert postgresql.sql("SELECT mood, doc, n, f FROM t") == [("ok", {"a": 1}, Decimal("1e-7"), 0.1)]
@@ -152,9 +166,15 @@ def test_a_table_without_transactions_is_not_appended_to(mariadb):
 
 
 def test_a_repeated_upsert_does_not_double_rows(database):
-    database.sql("CREATE TABLE t (id int PRIMARY KEY, name text, kept int DEFAULT 0)", "INSERT INTO t VALUES (1, 'a', 9), (2, 'b', 9)")
+    database.sql(
+        "CREATE TABLE t (id int PRIMARY KEY, name text, kept int DEFAULT 0)",
+        "INSERT INTO t VALUES (1, 'a', 9), (2, 'b', 9)",
+    )
     writer = {"connection": "shop", "table": "t", "if_exists": "upsert", "merge_keys": ["id"]}
-    steps = flow(("rows", "sql", {"query": "FROM (VALUES (2, 'B'), (3, 'C')) t(id, name)"}), ("it", "database_writer", writer, "rows"))
+    steps = flow(
+        ("rows", "sql", {"query": "FROM (VALUES (2, 'B'), (3, 'C')) t(id, name)"}),
+        ("it", "database_writer", writer, "rows"),
+    )
     for _ in range(2):
         assert lite.open_flow(steps).run().summaries == {"it": "Sent 2 rows to t"}
         assert database.sql("SELECT * FROM t ORDER BY id") == [(1, "a", 9), (2, "B", 9), (3, "C", 0)]
@@ -173,7 +193,9 @@ def test_an_upsert_needs_its_keys(sqlite):
         write({"id": [1]}, merge_keys=["id"])
 
 
-KEYS = st.tuples(st.sampled_from([None, "", "a", "A", "a ", "a" * 800 + "1", "a" * 800 + "2"]), st.sampled_from([None, 0, 1]))
+KEYS = st.tuples(
+    st.sampled_from([None, "", "a", "A", "a ", "a" * 800 + "1", "a" * 800 + "2"]), st.sampled_from([None, 0, 1])
+)
 
 
 @settings(max_examples=6)

@@ -1,6 +1,7 @@
 /** Opens the storage, and shows the designer. */
 
 import { createRoot } from "react-dom/client";
+import { config } from "../base/config";
 import { startAutomaticRuns } from "../flow/automaticRuns";
 import { autosave, followOtherTabs } from "../flow/autosave";
 import { concealOpenedFlows } from "../flow/concealOnOpen";
@@ -25,6 +26,9 @@ export const root = document.getElementById("root") as HTMLElement;
 
 export async function startApp(tenant: Tenant | null, headless = false): Promise<void> {
   await openDatabase(tenant, () => showMessage("Another tab has updated Lite Flows. Reload this one to go on saving."));
+  // An embedded page has only what its host grants.
+  if (!tenant && (await config).connectors)
+    await (await import("../engine/localBackend")).connectLocalBackend(showError);
   // This comes first because it may migrate other stored data.
   if (!useLimits.getState().hostKeepsFlow) await restoreLibrary();
   if (!tenant) await watchFolders();

@@ -6,9 +6,11 @@ export interface Config {
   allowedOrigins: string[];
   /** The origins that flows may fetch from. */
   network: string[];
+  /** Only `lite serve --connections` sets it: this server has a backend. */
+  connectors: boolean;
 }
 
-const NOTHING: Config = { allowedOrigins: [], network: [] };
+const NOTHING: Config = { allowedOrigins: [], network: [], connectors: false };
 
 function originsIn(listed: unknown): string[] {
   return (Array.isArray(listed) ? listed : []).flatMap((entry) => {
@@ -22,7 +24,11 @@ function originsIn(listed: unknown): string[] {
 async function load(): Promise<Config> {
   if (IS_SINGLE_FILE) return NOTHING;
   const given = await (await fetch("config.json", { cache: "no-cache" })).json();
-  return { allowedOrigins: originsIn(given.allowedOrigins), network: originsIn(given.network) };
+  return {
+    allowedOrigins: originsIn(given.allowedOrigins),
+    network: originsIn(given.network),
+    connectors: given.connectors === true,
+  };
 }
 
 /** A content security policy can only be tightened, so index.html allows any connection until this has run. */

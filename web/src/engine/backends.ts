@@ -2,7 +2,7 @@
 import { EngineError, messageOf } from "../base/errors";
 import type { BackendReply, BackendRequest, OutboundMessage } from "./protocol";
 
-/** Sends one request to the host. It rejects with the host's own error, or once the signal aborts. */
+/** Sends one request to the host. It rejects with the host's own error, or once the signal aborts. An EngineError is shown as it is. */
 export type Backends = (
   request: BackendRequest,
   data: Blob | undefined,
@@ -23,6 +23,7 @@ export async function askBackend(text: string, stopped: AbortSignal, data?: Blob
     const reply = await backends(request, data, signal);
     return { ...reply, value: JSON.stringify(reply.value ?? null) };
   } catch (error) {
+    if (error instanceof EngineError && !signal.aborted) return { value: "null", failure: error.failure };
     const backendName = `The site's ${request.capability.replace("_", " ")} backend`;
     const failure = stopped.aborted
       ? { code: "stopped", message: "Stopped." }
