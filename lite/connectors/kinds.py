@@ -29,6 +29,12 @@ KINDS = {
     "mysql": Kind("database", "databases.mysql:MySql"),
     "mariadb": Kind("database", "databases.mysql:MySql"),
     "sqlite": Kind("database", "databases.sqlite:Sqlite"),
+    "s3": Kind("cloud", "buckets:Bucket"),
+    "gs": Kind("cloud", "buckets:Bucket"),
+    "az": Kind("cloud", "buckets:Bucket"),
+    "sftp": Kind("sftp", "sftp:Sftp"),
+    "kafka": Kind("kafka", "kafka:Kafka"),
+    "ga4": Kind("google_analytics", "analytics:Analytics"),
 }
 
 ACTIONS: dict[Capability, tuple[str, ...]] = {
