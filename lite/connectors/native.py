@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
-from collections.abc import Coroutine
 from functools import cached_property, partial
 from threading import Thread
 from typing import TYPE_CHECKING, Any, TypeVar

@@ -17,7 +17,7 @@ _VERSIONS = Action("versions", "Versions", "read", when={"format": ["delta"], "c
 
 
 class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
-    """Reads a file, a folder or a Delta table from cloud storage, through the site that embeds Lite Flows."""
+    """Reads a file, a folder or a Delta table from cloud storage, through a connection."""
 
     declared = Declaration(
         "cloud_storage_reader",
@@ -58,7 +58,7 @@ class CloudReader(CloudReadOptions, OutsideNode, kw_only=True):
 
 
 class CloudWriter(CloudWriteOptions, OutputNode, OutsideNode, kw_only=True):
-    """Writes a file or a Delta table to cloud storage when the flow runs, through the site that embeds Lite Flows."""
+    """Writes a file or a Delta table to cloud storage when the flow runs, through a connection."""
 
     declared = Declaration(
         "cloud_storage_writer",

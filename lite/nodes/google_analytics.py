@@ -8,7 +8,7 @@ from lite.runtime.outside import HostRequest
 
 
 class GoogleAnalytics(AnalyticsOptions, RowsNode, kw_only=True):
-    """Runs a Google Analytics 4 report, through the site that embeds Lite Flows."""
+    """Runs a Google Analytics 4 report, through a connection."""
 
     declared = Declaration(
         "google_analytics_reader",

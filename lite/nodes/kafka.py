@@ -21,7 +21,7 @@ _RESET = Action(
 
 
 class KafkaSource(KafkaOptions, RowsNode, kw_only=True):
-    """Reads a topic's JSON messages, through the embedding site. Offsets move only once a run is saved."""
+    """Reads a topic's JSON messages, through a connection. Offsets move only once a run is saved."""
 
     declared = Declaration(
         "kafka_source",

@@ -7,7 +7,7 @@ from lite.outside.file_options import SftpOptions
 
 
 class SftpReader(SftpOptions, OutsideNode, kw_only=True):
-    """Reads files from an SFTP server, through the embedding site, as Read data would read them."""
+    """Reads files from an SFTP server, through a connection, as Read data would read them."""
 
     declared = Declaration(
         "sftp_reader",

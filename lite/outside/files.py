@@ -126,7 +126,7 @@ class Place(NamedTuple):
             page = self._page_of(reply.value)
             listing += page.files
             if max(len(listing), len(tokens)) > MAX_FILES:
-                raise LimitError(f"The site lists more than {MAX_FILES:,} files, which is the limit.")
+                raise LimitError(f"{path or 'The root'} holds more than {MAX_FILES:,} files, which is the limit.")
             if not page.next_page_token:
                 return listing
             if page.next_page_token in tokens:

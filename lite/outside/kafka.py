@@ -37,7 +37,7 @@ class KafkaOptions(RowsOptions, kw_only=True):
         str,
         setting(
             "Sync name",
-            "The site keeps the offsets under it. Steps with the same name share the messages between them.",
+            "The offsets are kept under it. Steps with the same name share the messages between them.",
             when={"track_offsets": [True]},
         ),
     ] = ""

@@ -18,6 +18,8 @@ import bcrypt
 import pytest
 import requests
 
+from tools.servers import free_port
+
 _MOCK_CLUSTER = """
 import sys
 from confluent_kafka import Producer
@@ -26,11 +28,6 @@ producer = Producer({"test.mock.num.brokers": 1, "log_level": 0})
 print(f"{broker.host}:{broker.port}", flush=True)
 sys.stdin.read()
 """
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        return unused.getsockname()[1]
 
 
 @contextmanager

@@ -21,10 +21,11 @@ from lite.connectors.bucket_settings import AzureSettings, GoogleSettings, S3Set
 from lite.connectors.connection import Connection
 from lite.errors import BackendError, FileError, MissingFileError, SettingsError, TimedOutError
 from tests.connectors.analytics_stand_in import new_service_account
-from tests.connectors.file_servers import azurite, free_port, moto
+from tests.connectors.file_servers import azurite, moto
 from tests.connectors.relay import relay_to
 from tests.connectors.steps import act, check_saves_nothing, rows_of
 from tests.support.web_api import web_api
+from tools.servers import free_port
 
 KEYS = {"access_key_id": "MADEUPKEYID", "secret_access_key": "made-up-secret", "region": "us-east-1"}
 TWO = lite.from_dict({"id": [1, 2], "name": ["ø", "b"]})

@@ -13,8 +13,9 @@ import lite
 from lite.connectors import kafka
 from lite.connectors.connection import Connection
 from lite.errors import BackendError, DataError, SettingsError, SqlError, TimedOutError
-from tests.connectors.file_servers import free_port, kafka_mock_cluster
+from tests.connectors.file_servers import kafka_mock_cluster
 from tests.connectors.steps import act, check_saves_nothing, rows_of, run
+from tools.servers import free_port
 
 _numbers = count()
 

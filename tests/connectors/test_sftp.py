@@ -12,9 +12,10 @@ import pytest
 
 import lite
 from lite.errors import BackendError, FileError, MissingFileError, SettingsError, TimedOutError
-from tests.connectors.file_servers import free_port, new_key, openssh
+from tests.connectors.file_servers import new_key, openssh
 from tests.connectors.relay import relay_to
 from tests.connectors.steps import act, check_saves_nothing, rows_of
+from tools.servers import free_port
 
 NEW_YEAR = 1767225600
 

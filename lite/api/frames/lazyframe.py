@@ -1133,7 +1133,7 @@ class LazyFrame(Recorded, BaseFrame):
         delimiter: str | None = ";",
         **settings: Any,
     ) -> LazyFrame:
-        """Write a file to cloud storage, through a host's backend. Without the `cloud` capability, it is refused.
+        """Write a file to cloud storage, through a connection. Without the `cloud` capability, it is refused.
 
         It takes the settings of the Write to cloud storage step, and has Flowfile's argument names and defaults.
 

@@ -1,4 +1,4 @@
-"""Files in cloud storage or on an SFTP server. A host's backend fetches them, and the usual readers parse them."""
+"""Files in cloud storage or on an SFTP server. A backend fetches them, and the usual readers parse them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -91,7 +91,7 @@ def cloud_table(run: Run, options: CloudReadOptions, purpose: str = "rows") -> D
 def read_cloud_outputs(path: str = "", **settings: Any) -> Outputs:
     """Reads from cloud storage with the settings of that node, and returns its `rows`, `rejects` and `files`.
 
-    It needs the `cloud` capability, so on CPython, or in a page without that capability, it is refused:
+    It needs the `cloud` capability, which `use_connections` or a host page gives. Without that it is refused:
 
     >>> lite.read_cloud_outputs("s3://shop/orders.csv", connection="main")
     Traceback (most recent call last):
@@ -133,7 +133,7 @@ def read_from_cloud_storage(
 ) -> LazyFrame:
     """Reads a file, a folder or a Delta table from cloud storage, and detects which of them it is.
 
-    It needs the `cloud` capability, so on CPython, or in a page without that capability, it is refused:
+    It needs the `cloud` capability, which `use_connections` or a host page gives. Without that it is refused:
 
     >>> lite.read_from_cloud_storage("s3://shop/orders/", connection_name="main")
     Traceback (most recent call last):
@@ -148,7 +148,7 @@ def read_from_cloud_storage(
 def scan_csv_from_cloud_storage(source: str, **settings: Any) -> LazyFrame:
     """`read_from_cloud_storage` for CSV files.
 
-    It needs the `cloud` capability, so on CPython, or in a page without that capability, it is refused:
+    It needs the `cloud` capability, which `use_connections` or a host page gives. Without that it is refused:
 
     >>> lite.scan_csv_from_cloud_storage("s3://shop/orders.csv", connection_name="main")
     Traceback (most recent call last):
@@ -160,7 +160,7 @@ def scan_csv_from_cloud_storage(source: str, **settings: Any) -> LazyFrame:
 def scan_parquet_from_cloud_storage(source: str, **settings: Any) -> LazyFrame:
     """`read_from_cloud_storage` for Parquet files.
 
-    It needs the `cloud` capability, so on CPython, or in a page without that capability, it is refused:
+    It needs the `cloud` capability, which `use_connections` or a host page gives. Without that it is refused:
 
     >>> lite.scan_parquet_from_cloud_storage("s3://shop/orders.parquet", connection_name="main")
     Traceback (most recent call last):
@@ -172,7 +172,7 @@ def scan_parquet_from_cloud_storage(source: str, **settings: Any) -> LazyFrame:
 def scan_json_from_cloud_storage(source: str, **settings: Any) -> LazyFrame:
     """`read_from_cloud_storage` for JSON files.
 
-    It needs the `cloud` capability, so on CPython, or in a page without that capability, it is refused:
+    It needs the `cloud` capability, which `use_connections` or a host page gives. Without that it is refused:
 
     >>> lite.scan_json_from_cloud_storage("s3://shop/orders.json", connection_name="main")
     Traceback (most recent call last):
@@ -184,7 +184,7 @@ def scan_json_from_cloud_storage(source: str, **settings: Any) -> LazyFrame:
 def write_to_cloud_storage(frame: LazyFrame, path: str, **settings: Any) -> LazyFrame:
     """Writes a frame to cloud storage, as `LazyFrame.write_to_cloud_storage` does.
 
-    It needs the `cloud` capability, so on CPython, or in a page without that capability, it is refused:
+    It needs the `cloud` capability, which `use_connections` or a host page gives. Without that it is refused:
 
     >>> lite.write_to_cloud_storage(lite.from_dict({"id": [1]}), "s3://shop/orders.parquet")
     Traceback (most recent call last):
@@ -199,7 +199,7 @@ def read_sftp_outputs(path: str | LazyFrame = "", **settings: Any) -> Outputs:
 
     In place of a path, a frame may list the paths in its file_path column.
 
-    It needs the `sftp` capability, so on CPython, or in a page without that capability, it is refused:
+    It needs the `sftp` capability, which `use_connections` or a host page gives. Without that it is refused:
 
     >>> lite.read_sftp_outputs("outbox/orders.csv", connection="supplier")
     Traceback (most recent call last):
@@ -217,7 +217,7 @@ def read_sftp_outputs(path: str | LazyFrame = "", **settings: Any) -> Outputs:
 def read_sftp(path: str | LazyFrame = "", *, connection_name: str | None = None, **settings: Any) -> LazyFrame:
     """Reads and stacks all the files on an SFTP server that the path matches, unless `pick` chooses one.
 
-    It needs the `sftp` capability, so on CPython, or in a page without that capability, it is refused:
+    It needs the `sftp` capability, which `use_connections` or a host page gives. Without that it is refused:
 
     >>> lite.read_sftp("outbox/*.csv", connection_name="supplier")
     Traceback (most recent call last):
