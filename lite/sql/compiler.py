@@ -44,6 +44,12 @@ class Compiler:
     def known(self, plan: Plan) -> Relation | None:
         return self._bound.get(plan)
 
+    def bind_as_table(self, plan: Plan, schema: Schema) -> Relation:
+        """Binds a plan as a source with these columns, whatever computes it."""
+        columns = {name: Column(self._names.fresh(name), dtype) for name, dtype in schema.items()}
+        self._bound[plan] = self._names.numbered("", columns, self._names.fresh("row"))
+        return self._bound[plan]
+
     def bind(self, root: Plan) -> Relation:
         for plan in walk(root, done=self._bound):
             inputs = [self._bound[source] for source in plan.inputs]
@@ -83,8 +89,7 @@ class Compiler:
         names = self._names
         match plan:
             case plans.Scan(origin=origin):
-                columns = {name: Column(names.fresh(name), dtype) for name, dtype in origin.schema.items()}
-                return names.numbered("", columns, names.fresh("row"))
+                return self.bind_as_table(plan, origin.schema)
             case plans.Join():
                 return combining.join(names, plan, *inputs)
             case plans.Concat():

@@ -10,7 +10,7 @@ from lite.sql.text import identifier, literal, string
 from lite.sql.types import change_leaves, sql_type
 
 
-def _values(names: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+def as_values(names: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     listed = ", ".join(f"({', '.join(literal(value)[0] for value in row)})" for row in rows or [[None] * len(names)])
     return f"(VALUES {listed}) AS typed({', '.join(map(identifier, names))})" + " WHERE false" * (not rows)
 
@@ -42,7 +42,7 @@ def standalone(
             )
             return f"SELECT {', '.join(columns)}, row_number() OVER () AS {ORDINAL} FROM (FROM {computed_from.for_numbering})"
         if scan.origin in rows:
-            table, values = _values([*schema], rows[scan.origin]), [identifier(name) for name in schema]
+            table, values = as_values([*schema], rows[scan.origin]), [identifier(name) for name in schema]
         else:
             table = identifier(tables[scan.origin])
             values = [
