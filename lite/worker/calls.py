@@ -24,12 +24,13 @@ from lite.worker.canvas_states import measure_cheap_nodes, node_states
 from lite.worker.catalog_calls import CatalogCalls
 from lite.worker.example_calls import ExampleCalls
 from lite.worker.flow_calls import FlowCalls
+from lite.worker.help_calls import HelpCalls
 from lite.worker.layout_calls import LayoutCalls
 from lite.worker.lineage_calls import LineageCalls
 from lite.worker.value_calls import ValueCalls
 
 
-class Calls(ActionCalls, CatalogCalls, ExampleCalls, FlowCalls, LayoutCalls, LineageCalls, ValueCalls):
+class Calls(ActionCalls, CatalogCalls, ExampleCalls, FlowCalls, HelpCalls, LayoutCalls, LineageCalls, ValueCalls):
     def open(self, request: m.OpenRequest) -> m.OpenedFlow:
         session = self._context.session
         runtime = session.engine.runtime

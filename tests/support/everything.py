@@ -37,7 +37,7 @@ def use_every_format_and_a_time_zone(api, folder):
 
 
 def use_every_lazy_part_of_the_page(app):
-    """The examples, the charts, the layout, the editor, the catalog's screen and the licences."""
+    """The examples, the charts, the layout, the editor, the catalog's screen, the guide and the licences."""
     app.choose("Flow menu", "New flow")
     app.page.get_by_role("region", name="Examples").get_by_role("button").first.click()
     expect(app.page.get_by_role("figure").first.locator("svg[role=img]")).to_be_visible()
@@ -48,6 +48,13 @@ def use_every_lazy_part_of_the_page(app):
     assert app.flow_file() != placed
     app.choose("Flow menu", "Licences")
     assert "MIT License" in (text := app.dialog.get_by_role("textbox").input_value()) and "workbox-core" in text
+    app.click("Close", app.dialog)
+    app.click("Help")
+    app.dialog.get_by_role("link", name="A tour").click()
+    expect(app.dialog.get_by_role("heading", name="Start with a file")).to_be_visible()
+    app.dialog.evaluate(
+        "dialog => Promise.all([...dialog.querySelectorAll('img')].slice(0, 1).map((each) => each.decode()))"
+    )
     app.click("Close", app.dialog)
     app.click("Catalog")
     expect(app.page.get_by_role("main")).to_contain_text("SQL editor")

@@ -20,7 +20,39 @@ _KINDS = {
     "record": "the settings below",
 }
 _ITEM_MARKS = {"list": "[]", "map": ".*"}
-_HEADER = ["| Setting | Values | Default | Meaning |", "|---|---|---|---|"]
+_HEADER = ["| Setting | In a flow file | Values | Default |", "|---|---|---|---|"]
+_ABOUT_STEPS = "Every step with its settings. A flow file calls a step a node."
+# The part of the guide that explains each type of step at more length.
+_EXPLAINED_IN = {
+    "capabilities.md": "cloud_storage_reader cloud_storage_writer database_reader database_writer google_analytics_reader kafka_source sftp_reader",
+    "capabilities.md#the-web": "rest_api_reader",
+    "catalog.md#looking-after-a-table": "manage_table",
+    "catalog.md#reading": "read_catalog",
+    "catalog.md#writing": "write_catalog",
+    "code.md": "code",
+    "embedding.md#data-in": "external_data",
+    "embedding.md#data-out": "external_output",
+    "files.md": "read",
+    "files.md#types-in-text": "detect_types",
+    "files.md#writing": "write",
+    "formulas.md": "formula",
+    "formulas.md#one-formula-for-many-columns": "formula_columns",
+    "grid.md#the-order-of-text": "sort",
+    "grid.md#types": "select",
+    "joins.md#compare-tables": "compare",
+    "joins.md#fuzzy-match": "fuzzy_match",
+    "joins.md#join": "join",
+    "reshaping.md#fix-the-headings": "use_row_as_headers",
+    "reshaping.md#look-at-other-rows": "window top_rows",
+    "reshaping.md#make-rows": "generate_rows fill_gaps",
+    "reshaping.md#split-a-column": "split_column",
+    "reshaping.md#sum-up": "group_by",
+    "reshaping.md#turn-columns-into-rows": "unpivot",
+    "reshaping.md#turn-rows-into-columns": "pivot",
+    "subflows.md": "run_flow flow_input flow_output",
+    "values.md#filter": "filter",
+    "values.md#replace-values": "replace_values",
+}
 _ABOUT_FLOWFILE = (
     "The [importer](flowfile.md) sets these so that a step behaves as it did in Flowfile. "
     "The page shows one only in a step that already has it. Each is listed after its step's type."
@@ -31,18 +63,28 @@ def _rows(fields: list[FieldSpec], prefix: str = "") -> Iterator[str]:
     for field in fields:
         values = ", ".join(f"`{option.value}`" for option in field.options) or _KINDS[field.kind]
         default = "automatic" if field.initial is None else f"`{json.dumps(field.initial)}`"
-        meaning = f"{field.label}. {field.help or ''}".strip().replace("|", r"\|")
-        yield f"| `{prefix}{field.key}` | {values} | {default} | {meaning} |"
+        meaning = f"**{field.label}.** {field.help or ''}".strip().replace("|", r"\|")
+        yield f"| {meaning} | `{prefix}{field.key}` | {values} | {default} |"
         yield from _rows(field.fields, f"{prefix}{field.key}{_ITEM_MARKS.get(field.kind, '')}.")
 
 
+def _further_reading(kind: str) -> str:
+    return "".join(f"[Read more]({link})." for link, kinds in _EXPLAINED_IN.items() if kind in kinds.split())
+
+
 def node_reference() -> str:
-    lines = ["# Nodes", "", "`python3 build.py docs` writes this page from the declarations in `lite/nodes/`."]
+    lines = [
+        "# Steps",
+        "",
+        "<!-- python3 build.py docs writes this page from the declarations in lite/nodes/. -->",
+        "",
+        _ABOUT_STEPS,
+    ]
     for spec in node_specs():
         inputs = "any number" if spec.variadic else ", ".join(spec.inputs) or "none"
         ports = f"Type `{spec.kind}`. Inputs: {inputs}. Outputs: {', '.join(spec.outputs)}."
         ports += f" It needs the [capability](capabilities.md) `{spec.capability}`." * bool(spec.capability)
-        lines += ["", f"## {spec.title}", "", spec.help, "", ports, ""]
+        lines += ["", f"## {spec.title}", "", f"{spec.help} {_further_reading(spec.kind)}".strip(), "", ports, ""]
         lines += [*_HEADER, *_rows([field for field in spec.fields if not field.flowfile])]
     lines += ["", "## Settings of imported Flowfile flows", "", _ABOUT_FLOWFILE, "", *_HEADER]
     for spec in node_specs():

@@ -55,11 +55,15 @@ def _books(rng: Random) -> dict[str, str]:
     }
 
 
-def examples() -> list[dict[str, Any]]:
+def example_files() -> dict[str, str]:
     files = {"orders.csv": _orders(Random(1)), "contacts.csv": _contacts(Random(2)), **_books(Random(3))}
-    found = []
+    return {f"{_FOLDER}/{name}": content for name, content in files.items()}
+
+
+def examples() -> list[dict[str, Any]]:
+    files, found = example_files(), []
     for path in sorted((ROOT / "examples").glob("*.json")):
         text = path.read_text("utf-8")
-        used = {f"{_FOLDER}/{name}": content for name, content in files.items() if f"{_FOLDER}/{name}" in text}
+        used = {name: content for name, content in files.items() if name in text}
         found.append({"flow": json.loads(text), "files": used})
     return found

@@ -12,6 +12,7 @@ from string import Template
 from urllib.parse import quote
 
 from tools.setup import WEB
+from tools.site import guide
 from tools.site.cache import cached
 
 NAME = "lite-offline.html"
@@ -65,7 +66,7 @@ def build(site: Path, runtime: Iterable[str]) -> None:
     """Write the single file, and in single/ the parts from which the page builds the same file for a demo."""
     (worker,) = (site / "assets").glob("main-*.js")
     own = [f"single/{name}" for name in ("page.css", "page.js", "shell.txt", "files.json")]
-    names = [*own, f"assets/{worker.name}", *runtime, "LICENSE.txt", "THIRD-PARTY.txt", "wheels/index.json"]
+    names = [*own, f"assets/{worker.name}", *runtime, guide.FILE, "LICENSE.txt", "THIRD-PARTY.txt", "wheels/index.json"]
     shell = _shell(site)
     (site / "single/shell.txt").write_bytes(shell.encode())
     (site / "single/page.css").write_text(_style(site / "assets"), "utf-8")

@@ -17,6 +17,8 @@ from lite.worker.messages import Failure
 from tools.setup import WEB
 from tools.site.declarations import NodeSpec, node_specs
 from tools.site.examples import examples
+from tools.site.guide import Guide
+from tools.site.lessons import Lesson, lessons
 from tools.site.public_names import NAMESPACES, public, public_names
 
 GENERATED = WEB / "src" / "generated"
@@ -65,6 +67,8 @@ def _types() -> str:
     interfaces.name(FlowDocument, sent_by_page=True)
     interfaces.name(NodeSpec, sent_by_page=False)
     interfaces.name(Failure, sent_by_page=False)
+    interfaces.name(Guide, sent_by_page=False)
+    interfaces.name(Lesson, sent_by_page=False)
     calls = []
     for name, call in CALLS.items():
         hints = get_type_hints(call)
@@ -120,4 +124,5 @@ def generate(assets: dict[str, Any]) -> None:
     (GENERATED / "declarations.ts").write_text(_declarations(), "utf-8")
     (GENERATED / "vocabulary.json").write_text(json.dumps(_vocabulary()), "utf-8")
     (GENERATED / "examples.json").write_text(json.dumps(examples()), "utf-8")
+    (GENERATED / "lessons.json").write_bytes(msgspec.json.encode(lessons()))
     (GENERATED / "assets.json").write_text(json.dumps(assets, indent=2), "utf-8")

@@ -1,6 +1,7 @@
 import { lazy, Suspense } from "react";
 import { Dashboard } from "../charts/Charts";
 import { type Screen, useOfferedScreens, useScreen } from "../flow/screen";
+import { OpenLesson } from "../help/entries";
 import { Dialogs } from "../ui/Dialog";
 import { Toasts } from "../ui/toasts";
 import { FilesScreen } from "./Files";
@@ -26,6 +27,9 @@ export function App() {
     <div className="app">
       <Panel name="The toolbar" className="top-bar">
         <TopBar />
+      </Panel>
+      <Panel name="The lesson">
+        <OpenLesson />
       </Panel>
       <div className="app-body">
         <Panel key={screen} name="This screen" className="screen">

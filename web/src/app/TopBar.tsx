@@ -7,6 +7,7 @@ import { useLimits } from "../flow/limits";
 import { runAndDownload, stop, useRun } from "../flow/run";
 import { goTo, useOfferedScreens, useScreen } from "../flow/screen";
 import { redo, undo, useFlow } from "../flow/store";
+import { HelpButton } from "../help/entries";
 import { database } from "../storage/database";
 import { IconButton } from "../ui/IconButton";
 import { Tabs } from "../ui/Tabs";
@@ -102,6 +103,7 @@ export function TopBar() {
           <Braces size={14} /> <span className="if-roomy">Parameters</span> {flow.parameters?.length || ""}
         </button>
         <AutomaticRunsButton />
+        <HelpButton />
       </div>
       <div className="top-run">
         <button type="button" title="Stop" disabled={!canStop} onClick={stop}>

@@ -6,6 +6,7 @@ import { useLimits } from "../flow/limits";
 import { switchTo } from "../flow/manageFlows";
 import { createNode } from "../flow/store";
 import { EXAMPLES } from "../generated/declarations";
+import { LearnButton } from "../help/entries";
 import { Empty } from "../ui/Empty";
 import { showError } from "../ui/toasts";
 import { pickIncomingFiles } from "../ui/transfer";
@@ -49,6 +50,7 @@ export function Welcome() {
             Choose a first step
           </button>
         </div>
+        <LearnButton />
       </div>
       {recent.length > 0 && (
         <section aria-label="Recent flows">

@@ -11,6 +11,7 @@ import { openLinks } from "../flow/link";
 import { restoreLibrary } from "../flow/manageFlows";
 import { upgradeStoredFlows } from "../flow/migration";
 import { loadRuns } from "../flow/runHistory";
+import { startHelp } from "../help/entries";
 import { openDemo } from "../offline/demo/open";
 import { refreshCatalog } from "../storage/catalog";
 import { openDatabase, type Tenant } from "../storage/database";
@@ -42,6 +43,7 @@ export async function startApp(tenant: Tenant | null, headless = false): Promise
   if (headless) return;
   watchFlow();
   rememberPanes();
+  startHelp();
   addEventListener("focus", () => refreshCatalog().catch(showError));
   createRoot(root).render(<App />);
 }

@@ -13,6 +13,7 @@ import { useProblem } from "../flow/problems";
 import { edit } from "../flow/store";
 import { onUndoKeys } from "../flow/undoKeys";
 import type { FieldSpec, FlowNode } from "../generated/types";
+import { StepHelpButtons } from "../help/entries";
 import { FailureMessage, NoticeMessage } from "../notices/Notices";
 import { LayoutButton } from "../rawsheet/LayoutButton";
 import { Boundary } from "../ui/Boundary";
@@ -103,6 +104,7 @@ export function Drawer({ node, onClose }: { node: FlowNode; onClose(): void }) {
       <header>
         <NodeIcon spec={spec} />
         <StepTitle node={node} />
+        <StepHelpButtons node={node} />
         <IconButton icon={Trash2} label="Delete step" disabled={readonly} onClick={deleteSelection} />
         <IconButton icon={X} label="Close" onClick={onClose} />
       </header>

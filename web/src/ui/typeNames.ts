@@ -12,7 +12,9 @@ const NAMES = {
   Datetime: "Date and time",
   Time: "Time",
   Duration: "Duration",
+  Enum: "Category",
   List: "List",
+  Array: "List",
   Struct: "Record",
   Map: "Keys and values",
   Binary: "Bytes",
@@ -44,7 +46,7 @@ export function withExactType(type: string): string {
 
 // The first alternative passes over quoted text, which is the user's own. The last passes over nested types.
 const TYPE_IN_TEXT =
-  /"[^"]*"|(?<=\s)(U?Int\d+|Float\d+|String|Boolean|(?:Decimal|Datetime)\([^()]*\))(?=[.,:;]?(?:\s|$))|\b(?:List|Struct|Map)\(.*\)/g;
+  /"[^"]*"|(?<=\s)(U?Int\d+|Float\d+|String|Boolean|(?:Decimal|Datetime)\([^()]*\))(?=[.,:;]?(?:\s|$))|\b(?:List|Array|Struct|Map)\(.*\)/g;
 
 /** Puts the plain name before each type that a message of the engine names. */
 export function withPlainTypes(message: string): string {

@@ -11,6 +11,8 @@ export interface Match {
   reason?: string;
   /** What it starts with, besides its initial settings. */
   settings?: Settings;
+  /** From 0 to 1, if something was searched for. */
+  score?: number;
 }
 
 interface Name extends Omit<Match, "spec"> {

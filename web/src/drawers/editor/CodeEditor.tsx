@@ -15,6 +15,7 @@ import { useEffect, useRef } from "react";
 import { difference } from "./diff";
 import { FunctionHelp } from "./FunctionHelp";
 import { type Completions, LANGUAGES } from "./languages";
+import "../../ui/syntax.css";
 
 // Half-typed code is not worth running, and may never end.
 const PAUSE_MS = 350;
