@@ -154,7 +154,7 @@ export function FilesScreen() {
           <p>Drop a file or folder anywhere. This browser keeps a copy, for all of your flows.</p>
         </Empty>
       ) : (
-        <table className="listing" aria-busy={!users}>
+        <table className="listing stacked" aria-busy={!users}>
           <thead>
             <tr>
               <th>Name</th>
@@ -170,7 +170,7 @@ export function FilesScreen() {
                 <td className="name">{path}</td>
                 <td className="number">{bytes(size)}</td>
                 <td className="when">{formatTimestamp(modified)}</td>
-                <td>{users ? [...(users.get(path) ?? [])].join(", ") : "…"}</td>
+                <td data-label="Used by">{users ? [...(users.get(path) ?? [])].join(", ") : "…"}</td>
                 <td className="row-buttons">
                   <ReadButton
                     path={path}

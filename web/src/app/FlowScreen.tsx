@@ -17,7 +17,7 @@ import { select, useFlow, useSelectedNode } from "../flow/store";
 import { Preview } from "../grid/Preview";
 import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/IconButton";
-import { useIsNarrow, useIsWide } from "../ui/media";
+import { useIsNarrow, useIsShort, useIsWide } from "../ui/media";
 import { Pane, type PaneState } from "../ui/Pane";
 import { Tabs } from "../ui/Tabs";
 import { FileList } from "./Files";
@@ -86,7 +86,8 @@ export function FlowScreen() {
   const node = useSelectedNode();
   const id = useFlow((state) => state.id);
   const isEmpty = useFlow(({ flow }) => flow.nodes.length === 0 && !flow.notes?.length);
-  const [readonly, isNarrow, isWide, panes] = [useReadonly(), useIsNarrow(), useIsWide(), usePanes()];
+  const [readonly, panes] = [useReadonly(), usePanes()];
+  const [isNarrow, isWide, isShort] = [useIsNarrow(), useIsWide(), useIsShort()];
   const { tab: chosenTab, before, setTab } = useTab();
   const tab = chosenTab === "Settings" && !node ? before : chosenTab;
 
@@ -108,7 +109,7 @@ export function FlowScreen() {
     else changePane("settings", { isFolded: !isShown });
   }
   return (
-    <main className="flow-screen" data-table-full={isTableFull}>
+    <main className="flow-screen" data-narrow={isNarrow} data-table-full={isTableFull}>
       {hasCanvas && !isNarrow && !readonly && (
         <Pane isFolded={!isWide} {...pane("palette")} className="palette-pane" side="left" limits={[10, 30]}>
           <Side />
@@ -133,10 +134,16 @@ export function FlowScreen() {
       )}
       {isTableFull && (isNarrow || panes.steps?.isFolded) && <StepChoice selected={node?.id} />}
       <Panel name="The last run" className="run-report">
-        <RunReport onGoTo={() => showSettings(true)} />
+        <RunReport foldsOn={isNarrow ? `${tab} ${node?.id}` : undefined} onGoTo={() => showSettings(true)} />
       </Panel>
       {!isEmpty && (
-        <Pane {...pane("table", isTableFull)} className="table-pane" side="bottom" limits={[12, 80]}>
+        <Pane
+          isFolded={isNarrow && isShort}
+          {...pane("table", isTableFull)}
+          className="table-pane"
+          side="bottom"
+          limits={[12, 80]}
+        >
           <div className="preview">
             <Boundary name="The preview" resetKey={node}>
               <Preview node={node} />

@@ -88,7 +88,7 @@ export function LinkedFolders() {
           "Flows read what is in a linked folder now, and can save into it. Its files stay on your computer, and are in no backup."}
       </p>
       {links.length > 0 && (
-        <table className="listing">
+        <table className="listing stacked">
           <tbody>
             {links.map((link) => (
               <Row key={link.name} link={link} />

@@ -1,6 +1,7 @@
-/** The panel that shows the outcome of the last run. */
+/** The outcome of the last run. It has a place of its own above the table, so it covers nothing. */
 
-import { CircleCheck, Download, History, X } from "lucide-react";
+import { ChevronDown, ChevronUp, CircleCheck, Download, History, X } from "lucide-react";
+import { useState } from "react";
 import { isAnswered } from "../flow/answers";
 import { PARTLY_SAVED } from "../flow/folderOutputs";
 import { isOutputStep } from "../flow/insertion";
@@ -16,6 +17,7 @@ import { downloadZip, MAX_SEPARATE_DOWNLOADS } from "../ui/downloads";
 import { IconButton } from "../ui/IconButton";
 import { Message } from "../ui/Message";
 import { download } from "../ui/transfer";
+import { pluralize } from "../ui/words";
 
 /** For a final step that is not an output, the run only counts the rows. */
 function Summary({ flow, id, text }: { flow: FlowDocument; id: string; text: string }) {
@@ -67,6 +69,8 @@ function Downloads({ downloads }: { downloads: Map<string, Blob> }) {
 interface Props {
   /** Called once the failed step is selected, to bring its settings into view. */
   onGoTo(): void;
+  /** The report folds when this changes, to give its room back once the user has moved on. */
+  foldsOn?: string;
 }
 
 /** An outdated report offers no downloads, because they come from the flow as it was when it ran. */
@@ -105,13 +109,22 @@ function Details({ ran, onGoTo }: Props & { ran: { id: string; flow: FlowDocumen
   );
 }
 
-export function RunReport({ onGoTo }: Props) {
+export function RunReport({ onGoTo, foldsOn }: Props) {
+  const [isFolded, setFolded] = useState(false);
   const { report, failure, seconds, ran, isOutdated } = useRun();
   const mayHaveSent = useWorkspace(({ grants }) => Object.values(grants.backends).flat().includes("write"));
+  const [seen, setSeen] = useState({ foldsOn, report, failure });
+  if (seen.foldsOn !== foldsOn || seen.report !== report || seen.failure !== failure) {
+    if (seen.report !== report || seen.failure !== failure) setFolded(false);
+    else if (seen.foldsOn && foldsOn) setFolded(true);
+    setSeen({ foldsOn, report, failure });
+  }
   if (!ran || (!report && !failure)) return null;
+  const warnings = report?.notices.filter(({ level }) => level === "warning").length;
+  const remark = isOutdated ? "Out of date" : warnings ? pluralize(warnings, "warning") : "";
   const unsaved = mayHaveSent ? "Nothing was saved here" : "Nothing was written";
   return (
-    <section className="run-report" aria-label="Last run" data-outdated={isOutdated}>
+    <section className="run-report" aria-label="Last run" data-outdated={isOutdated} data-folded={isFolded}>
       <header>
         {isOutdated ? <History size={15} /> : report && <CircleCheck size={15} data-level="done" />}
         <h2>
@@ -119,9 +132,19 @@ export function RunReport({ onGoTo }: Props) {
             ? `Finished in ${seconds.toFixed(1)} s`
             : `${failure?.code === "stopped" ? "Stopped" : "Failed"}. ${failure?.code === PARTLY_SAVED ? "Some files were saved" : unsaved}.`}
         </h2>
+        {isFolded && remark && (
+          <span className="chip" data-level="warning">
+            {remark}
+          </span>
+        )}
+        <IconButton
+          icon={isFolded ? ChevronUp : ChevronDown}
+          label={isFolded ? "Show the report" : "Fold the report"}
+          onClick={() => setFolded(!isFolded)}
+        />
         <IconButton icon={X} label="Dismiss" onClick={forgetRun} />
       </header>
-      <Details ran={ran} onGoTo={onGoTo} />
+      {!isFolded && <Details ran={ran} onGoTo={onGoTo} />}
     </section>
   );
 }

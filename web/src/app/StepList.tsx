@@ -1,13 +1,24 @@
 /** The flow as a list, for when the table has the window, and for narrow screens. */
-import { CircleAlert, Copy, Ellipsis, Plus, SlidersHorizontal, Trash2, TriangleAlert } from "lucide-react";
+import {
+  CircleAlert,
+  Copy,
+  Ellipsis,
+  Lock,
+  Pencil,
+  Plus,
+  SlidersHorizontal,
+  Trash2,
+  TriangleAlert,
+} from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef } from "react";
 import { portLabel } from "../canvas/NodeCard";
+import { askToNameStep } from "../canvas/names";
 import { showPicker } from "../canvas/Palette";
 import { deleteSelection, duplicateSelection } from "../flow/commands";
 import { MAIN, portsOf, specOf } from "../flow/document";
 import { useInspection } from "../flow/inspection";
 import { stepLabel } from "../flow/labels";
-import { useReadonly } from "../flow/limits";
+import { useIsLocked, useReadonly } from "../flow/limits";
 import { inReadingOrder } from "../flow/order";
 import { isUnfinished, useProblem } from "../flow/problems";
 import { useRenameNotices } from "../flow/renames";
@@ -40,6 +51,7 @@ function Step({ node, above, onSettings }: StepProps) {
   const isSelected = useFlow(({ selection }) => selection.includes(id));
   const state = useInspection((all) => all.nodes.get(id));
   const [problem, toCheck, readonly] = [useProblem(id), useRenameNotices(id), useReadonly()];
+  const isLocked = useIsLocked(id);
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isSelected) row.current?.scrollIntoView({ block: "nearest" });
@@ -66,6 +78,7 @@ function Step({ node, above, onSettings }: StepProps) {
           <small>{[size, caption].filter(Boolean).join(" · ")}</small>
           {sources && <small>{sources}</small>}
         </span>
+        {isLocked && <Lock size={13} role="img" aria-label="Locked" />}
         {own && !isUnfinished(own) ? (
           <CircleAlert size={15} data-level="error" role="img" aria-label="Error" />
         ) : (
@@ -84,6 +97,7 @@ function Step({ node, above, onSettings }: StepProps) {
                 icon: Plus,
                 act: () => showPicker({ after: { node: id, output } }),
               })),
+            { label: "Name…", icon: Pencil, act: () => askToNameStep(id) },
             { label: "Duplicate", icon: Copy, act: () => [select(id), duplicateSelection()] },
             { label: "Delete", icon: Trash2, act: () => [select(id), deleteSelection()] },
           ]}
@@ -119,11 +133,13 @@ export function StepList({ onSettings }: { onSettings(): void }) {
           <Step key={node.id} node={node} above={steps[index - 1]} onSettings={onSettings} />
         ))}
       </ol>
-      {!readonly && (
-        <button type="button" className="quiet" onClick={() => showPicker()}>
-          <Plus size={14} /> Add a step
-        </button>
-      )}
+      <div className="choices">
+        {!readonly && (
+          <button type="button" className="quiet" onClick={() => showPicker()}>
+            <Plus size={14} /> Add a step
+          </button>
+        )}
+      </div>
     </nav>
   );
 }

@@ -100,7 +100,10 @@ export function TopBar() {
       </div>
       <div className="top-tools">
         <button type="button" className="quiet" aria-label="Parameters" title="Parameters" onClick={showParameters}>
-          <Braces size={14} /> <span className="if-roomy">Parameters</span> {flow.parameters?.length || ""}
+          <Braces size={14} /> <span className="if-roomy">Parameters</span>{" "}
+          {Boolean(flow.parameters?.length) && (
+            <span className="parameter-count" data-count={flow.parameters?.length} />
+          )}
         </button>
         <AutomaticRunsButton />
         <HelpButton />

@@ -4,6 +4,7 @@ import { useEffect, useState } from "react";
 import { deleteSelection, pastePart, selectedPart } from "../flow/commands";
 import { mayAdd } from "../flow/limits";
 import { isTyping } from "../ui/keys";
+import { showTitlesOnLongPress } from "../ui/longPress";
 import { showError } from "../ui/toasts";
 import { droppedFiles } from "../ui/transfer";
 import { readFiles } from "./readFiles";
@@ -47,6 +48,7 @@ export function useWindowInput(): boolean {
     for (const type of ["copy", "cut", "paste"] as const) document.addEventListener(type, onClipboard, listening);
     addEventListener("focusout", dropCaret, listening);
     addEventListener("keydown", onShortcut, listening);
+    showTitlesOnLongPress(listening);
     return () => listening.abort();
   }, []);
   return hovering;

@@ -135,7 +135,7 @@ function Differences({ items, choices, choose }: { items: BackupItem[]; choices:
           />
         )}
       </div>
-      <table className="listing">
+      <table className="listing stacked">
         <thead>
           <tr>
             <th>Name</th>
@@ -150,8 +150,8 @@ function Differences({ items, choices, choose }: { items: BackupItem[]; choices:
               <td className="name">
                 <span className="chip">{KINDS[item.kind]}</span> {item.name}
               </td>
-              <td>{item.here}</td>
-              <td>{item.backup}</td>
+              <td data-label="Mine">{item.here}</td>
+              <td data-label="In the backup">{item.backup}</td>
               <td>
                 <ChoiceSelect
                   label={`${KINDS[item.kind]} ${item.name}`}

@@ -108,45 +108,48 @@ export function Drawer({ node, onClose }: { node: FlowNode; onClose(): void }) {
         <IconButton icon={Trash2} label="Delete step" disabled={readonly} onClick={deleteSelection} />
         <IconButton icon={X} label="Close" onClick={onClose} />
       </header>
-      <fieldset key={`${readonly}`} className="drawer-body" disabled={readonly}>
-        <p className="help">{spec?.help}</p>
-        {showsInputsFirst && <Inputs node={node} />}
-        <DrawerContext
-          value={{
-            source: portsOf(node)[0],
-            incoming,
-            outgoing: state?.outputs[MAIN] ?? [],
-            settings,
-            detected,
-            suggestions,
-            failure,
-          }}
-        >
-          {node.type === "write" && <SaveIn node={node} />}
-          {spec && <Actions node={node.id} spec={spec} />}
-          <LayoutButton node={node.id} />
-          <Boundary name="The settings" resetKey={node.settings}>
-            {columnFields && (
-              <Sheet
-                columns={[]}
-                rows={[]}
-                {...(settings as Partial<SheetValue>)}
-                fields={columnFields}
-                onChange={change}
-              />
-            )}
-            <Form
-              fields={fields.filter((field) => field.editor !== "sheet")}
-              values={settings}
-              onChange={(key, value) => change({ [key]: value }, key)}
-            >
-              {!showsInputsFirst && <Inputs node={node} />}
-              <Common node={node} canCache={spec?.group !== "Input" && spec?.group !== "Output"} />
-            </Form>
-            <Inactive node={node} fields={fields} />
-          </Boundary>
-        </DrawerContext>
-      </fieldset>
+      {/* With every field disabled, the keyboard must still be able to scroll it. */}
+      <div className="drawer-body" tabIndex={readonly ? 0 : undefined}>
+        <fieldset key={`${readonly}`} disabled={readonly}>
+          <p className="help">{spec?.help}</p>
+          {showsInputsFirst && <Inputs node={node} />}
+          <DrawerContext
+            value={{
+              source: portsOf(node)[0],
+              incoming,
+              outgoing: state?.outputs[MAIN] ?? [],
+              settings,
+              detected,
+              suggestions,
+              failure,
+            }}
+          >
+            {node.type === "write" && <SaveIn node={node} />}
+            {spec && <Actions node={node.id} spec={spec} />}
+            <LayoutButton node={node.id} />
+            <Boundary name="The settings" resetKey={node.settings}>
+              {columnFields && (
+                <Sheet
+                  columns={[]}
+                  rows={[]}
+                  {...(settings as Partial<SheetValue>)}
+                  fields={columnFields}
+                  onChange={change}
+                />
+              )}
+              <Form
+                fields={fields.filter((field) => field.editor !== "sheet")}
+                values={settings}
+                onChange={(key, value) => change({ [key]: value }, key)}
+              >
+                {!showsInputsFirst && <Inputs node={node} />}
+                <Common node={node} canCache={spec?.group !== "Input" && spec?.group !== "Output"} />
+              </Form>
+              <Inactive node={node} fields={fields} />
+            </Boundary>
+          </DrawerContext>
+        </fieldset>
+      </div>
       {/* Below the settings, which then stay where they are as messages come and go. */}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <footer tabIndex={0}>

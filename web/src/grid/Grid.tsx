@@ -14,7 +14,7 @@ import {
 } from "react";
 import type { ColumnInfo } from "../generated/types";
 import type { Point } from "../ui/Menu";
-import { TEXT_SCALE } from "../ui/media";
+import { TEXT_SCALE, useIsNarrow } from "../ui/media";
 import { plainType } from "../ui/typeNames";
 import { useSize } from "../ui/useSize";
 import { type CellRange, containsCell, isMenuKey, pointBelow, selectionAfterKey } from "./selection";
@@ -26,11 +26,11 @@ const CHARACTER_PX = 8.4 * TEXT_SCALE;
 // Browsers limit an element's height, so beyond this one pixel of scrolling moves the rows by more than one pixel.
 const MAX_HEIGHT_PX = 8_000_000;
 
-function columnWidths(result: Result): number[] {
+function columnWidths(result: Result, widest: number): number[] {
   return result.columns.map(({ name, type }, column) => {
     const sample = Array.from({ length: 50 }, (_, row) => textAt(result, { row, column })?.length ?? 0);
     return Math.min(
-      360,
+      widest,
       Math.ceil(Math.max(name.length + 6, plainType(type).length * 0.75 + 7, 8, ...sample) * CHARACTER_PX) + 26,
     );
   });
@@ -71,7 +71,9 @@ export function Grid(props: Props) {
     showCells,
   } = props;
   const [scrollTop, setScrollTop] = useState(0);
-  const widths = useMemo(() => columnWidths(result), [result]);
+  // On a phone, a column's name and its menu must be in view together.
+  const widest = useIsNarrow() ? 240 : 360 * TEXT_SCALE;
+  const widths = useMemo(() => columnWidths(result, widest), [result, widest]);
   const gutter = String(result.height).length * CHARACTER_PX + 28;
   const across = useVirtualizer({
     horizontal: true,
@@ -119,7 +121,8 @@ export function Grid(props: Props) {
   const isSelecting = useRef(false);
   function onPointer(event: MouseEvent, corner: Cell) {
     const starts = event.type === "mousedown";
-    isSelecting.current = event.buttons === 1 && (starts || isSelecting.current);
+    // A tap is announced as a press of the main button, but Safari does not count that button as held.
+    isSelecting.current = starts ? event.button === 0 : event.buttons === 1 && isSelecting.current;
     // On a Mac, a click with Control is a right-click.
     if (isSelecting.current && !event.ctrlKey)
       onSelect({ anchor: selection && (event.shiftKey || !starts) ? selection.anchor : corner, corner });

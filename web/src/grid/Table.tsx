@@ -16,6 +16,7 @@ import { copyCells } from "./copyCells";
 import { type ColumnMark, Grid } from "./Grid";
 import { Heading } from "./Heading";
 import { areaOf, type CellRange, columnsAfterClick, containsCell } from "./selection";
+import { TouchTools } from "./TouchTools";
 import { type Cell, type Result, textAt } from "./usePreview";
 
 /** The full value of the selected cell, which the grid may have truncated. */
@@ -68,6 +69,7 @@ export function Table({ source, view, given, before, action, showCells: showCell
   const [chosenCells, setCells] = useState<CellRange | null>(null);
   const [chosenColumns, setColumns] = useState<string[]>([]);
   const [menuAt, setMenuAt] = useState<Point | null>(null);
+  const [wantsMore, setWantsMore] = useState(false);
   const { preview, effect, step } = action;
   const result = preview.result ?? before;
   const names = result.columns.map(({ name }) => name);
@@ -81,6 +83,7 @@ export function Table({ source, view, given, before, action, showCells: showCell
   const onlyColumn = selected.length === 1 ? result.columns[positions.get(selected[0] as string) as number] : undefined;
 
   const hasStep = step !== null;
+  if (wantsMore && (hasStep || pointedAt.length === 0)) setWantsMore(false);
   // biome-ignore lint/correctness/useExhaustiveDependencies: other rows come to stand where the selected ones did
   useEffect(() => setCells(null), [view, hasStep]);
   useColumnTrace(source.flow || hasStep ? null : source, selected.length === 1 ? (selected[0] as string) : null);
@@ -195,7 +198,10 @@ export function Table({ source, view, given, before, action, showCells: showCell
         showCells={showCells}
         markOf={markOf}
         differs={differs}
-        onSelect={(range) => [setCells(range), setColumns([])]}
+        onSelect={(range) => [
+          setCells(wantsMore && cells ? { ...range, anchor: cells.anchor } : range),
+          setColumns([]),
+        ]}
         onMenu={openCellMenu}
         heading={(column, index) => (
           <Heading
@@ -215,7 +221,8 @@ export function Table({ source, view, given, before, action, showCells: showCell
                 names[index + offset],
                 selected.includes(column.name) || !offset ? selected : [column.name],
               ];
-              if (name !== undefined && !hasStep) selectColumns(columnsAfterClick(from, name, names, event));
+              const keys = wantsMore ? { ctrlKey: true, metaKey: false, shiftKey: false } : event;
+              if (name !== undefined && !hasStep) selectColumns(columnsAfterClick(from, name, names, keys));
             }}
             onRename={() => mayChange && action.start(RENAME, targetOf([column.name]))}
             onDrop={
@@ -232,6 +239,14 @@ export function Table({ source, view, given, before, action, showCells: showCell
       />
       {cells && <SelectedValue result={result} selection={cells} />}
       {onlyColumn && !cells && <SelectedColumn column={onlyColumn} />}
+      {pointedAt.length > 0 && !hasStep && (
+        <TouchTools
+          isExtending={wantsMore}
+          onExtend={setWantsMore}
+          items={() => itemsFor(pointedAt)}
+          onCopy={copySelection}
+        />
+      )}
       {action.opened && (
         <ActionPanel key={action.opened.key} source={source} before={before} action={action} onClose={closeAction} />
       )}

@@ -1,7 +1,8 @@
 import * as Dropdown from "@radix-ui/react-dropdown-menu";
-import type { LucideIcon } from "lucide-react";
+import { ChevronLeft, type LucideIcon } from "lucide-react";
 import { type ReactElement, useRef, useState } from "react";
 import { createPortal } from "react-dom";
+import { useIsNarrow } from "./media";
 import { showError } from "./toasts";
 
 export interface MenuItem {
@@ -13,7 +14,14 @@ export interface MenuItem {
 
 export type Items = Array<MenuItem | "line">;
 
-function Entries({ items, onPick }: { items: Items; onPick(act: () => unknown): void }) {
+interface EntriesProps {
+  items: Items;
+  onPick(act: () => unknown): void;
+  /** If given, a submenu is shown in the menu's place, and not beside it. */
+  onEnter?(label: string): void;
+}
+
+function Entries({ items, onPick, onEnter }: EntriesProps) {
   return items.map((item, index) => {
     // biome-ignore lint/suspicious/noArrayIndexKey: a line is identified only by its position
     if (item === "line") return <Dropdown.Separator key={index} />;
@@ -23,6 +31,13 @@ function Entries({ items, onPick }: { items: Items; onPick(act: () => unknown): 
         {Icon && <Icon size={14} />} {label}
       </>
     );
+    if (Array.isArray(act) && onEnter) {
+      return (
+        <Dropdown.Item key={label} aria-haspopup="menu" onSelect={(event) => [event.preventDefault(), onEnter(label)]}>
+          {face}
+        </Dropdown.Item>
+      );
+    }
     return Array.isArray(act) ? (
       <Dropdown.Sub key={label}>
         <Dropdown.SubTrigger>{face}</Dropdown.SubTrigger>
@@ -43,8 +58,38 @@ function Entries({ items, onPick }: { items: Items; onPick(act: () => unknown): 
 /** A function is called only once the menu opens. */
 type LazyItems = Items | (() => Items);
 
+function submenuOf(items: Items, label: string): Items {
+  const act = items.filter((item) => item !== "line").find((item) => item.label === label)?.act;
+  return Array.isArray(act) ? act : items;
+}
+
+/** A narrow window has no room for two menus side by side. */
 function Listed({ items, onPick }: { items: LazyItems; onPick(act: () => unknown): void }) {
-  return <Entries items={typeof items === "function" ? items() : items} onPick={onPick} />;
+  const [path, setPath] = useState<string[]>([]);
+  const isNarrow = useIsNarrow();
+  const all = typeof items === "function" ? items() : items;
+  if (!isNarrow) return <Entries items={all} onPick={onPick} />;
+  function show(next: string[]) {
+    // The item that has the focus is about to go, and the keys must stay with the menu.
+    document.activeElement?.closest<HTMLElement>(".menu")?.focus();
+    setPath(next);
+  }
+  return (
+    <>
+      {path.length > 0 && (
+        <>
+          <Dropdown.Item
+            aria-label={`Back from ${path.at(-1)}`}
+            onSelect={(event) => [event.preventDefault(), show(path.slice(0, -1))]}
+          >
+            <ChevronLeft size={14} /> {path.at(-1)}
+          </Dropdown.Item>
+          <Dropdown.Separator />
+        </>
+      )}
+      <Entries items={path.reduce(submenuOf, all)} onPick={onPick} onEnter={(label) => show([...path, label])} />
+    </>
+  );
 }
 
 interface MenuProps {
@@ -54,6 +99,7 @@ interface MenuProps {
 }
 
 function Content({ items, side, restoreFocus }: MenuProps & { restoreFocus(): void }) {
+  const isNarrow = useIsNarrow();
   function onPick(act: () => unknown) {
     // A dialog hands the focus back to where it found it, and by then the menu is gone.
     restoreFocus();
@@ -63,7 +109,7 @@ function Content({ items, side, restoreFocus }: MenuProps & { restoreFocus(): vo
     <Dropdown.Portal>
       <Dropdown.Content
         className="menu"
-        side={side}
+        side={isNarrow ? "bottom" : side}
         align="start"
         sideOffset={4}
         collisionPadding={8}

@@ -81,7 +81,7 @@ export default function CodeEditor(props: EditorProps) {
           syntaxHighlighting(classHighlighter),
           errorMarks.of([]),
           placeholder(hint ?? ""),
-          tooltips({ parent: container.current?.closest("dialog") ?? document.body }),
+          tooltips({ parent: container.current?.closest<HTMLElement>("dialog, main") ?? document.body }),
         ],
         EditorView.editable.of(!isDisabled),
         EditorState.readOnly.of(isDisabled),
