@@ -40,6 +40,8 @@ class FlowNode(_Part):
     # What the user calls the step. Without it, the step goes by the title of its type.
     name: str = ""
     description: str = ""
+    # The id of the group in which the canvas draws it. An id that the flow does not list counts as none.
+    group: str = ""
     # Whether its rows are computed once, and kept while the cache has room.
     cache: bool = False
     # Settings that another setting has switched off. They have no effect, and return when it is switched back.
@@ -70,6 +72,12 @@ class Note(_Part, kw_only=True):
     position: Position
 
 
+class Group(_Part, kw_only=True):
+    id: str
+    name: str = ""
+    folded: bool = False
+
+
 class FlowDocument(_Part):
     format: Literal["lite-flow"]
     version: int
@@ -77,6 +85,7 @@ class FlowDocument(_Part):
     name: str = ""
     parameters: list[Parameter] = []
     notes: list[Note] = []
+    groups: list[Group] = []
     # The flows that its Run Flow nodes run, by path. They are embedded when the flow is exported or shared.
     subflows: "dict[str, FlowDocument]" = {}
 

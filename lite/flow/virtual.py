@@ -17,9 +17,9 @@ from lite.outside.credentials import conceal_flow_credentials, conceal_parameter
 def definition(document: FlowDocument, node_id: str, output: str, parameters: Mapping[str, Any], files: str) -> Virtual:
     """A virtual table that keeps the nodes leading to this output, without their credentials."""
     wanted = upstream(inputs_by_node(document), [node_id])
-    nodes = [replace(node.without_seen_values(), position=None) for node in document.nodes]
+    nodes = [replace(node.without_seen_values(), position=None, group="") for node in document.nodes]
     # All nodes are searched, since a parameter may be the credential of a node that is then left out.
-    flow = conceal_flow_credentials(to_builtins(replace(document, nodes=nodes, notes=[])))
+    flow = conceal_flow_credentials(to_builtins(replace(document, nodes=nodes, notes=[], groups=[])))
     values = conceal_parameters(flow["nodes"], to_builtins(dict(parameters)))
     flow["nodes"] = [node for node in flow["nodes"] if node["id"] in wanted]
     return Virtual(flow=flow, node=node_id, output=output, parameters=values, files=files)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from lite.hosting.server import serving
 from tests.support.embedded import Framed, snippet
+from tests.support.oracles import flow
 from tools.docs.generate import GUIDE
 from tools.example_hosts import HOSTS
 from tools.setup import DIST
@@ -90,6 +91,56 @@ def test_each_tenant_cleans_its_own_import(context, origin):
     assert received(acme)["accepted"] == [ADA, BRAM]
     expect(acme.catalog).to_contain_text("imported2 rows, version 1")
     assert acme.stored()["flows"] == []
+
+
+def test_the_hosts_flow_stays_whole(context, origin):
+    user = opened(context, origin, "cedar")
+    keys = user.host.keyboard
+    expect(user.page.get_by_role("img", name="Locked")).to_have_count(5)
+
+    # With nothing selected, a step goes into the flow before the output.
+    user.add("Filter")
+    user.field("Column").select_option("name")
+    user.field("Value").fill("Nobody")
+    assert received(user)["accepted"] == []
+    kept = user.host.evaluate("localStorage['flow of cedar']")
+
+    select(user, "accepted")
+    expect(user.drawer.locator(":is(input, select):enabled")).to_have_count(0)
+    expect(user.drawer.get_by_role("button", name="Delete step")).to_be_disabled()
+    for key in ["Delete", "Control+x"]:
+        user.node("accepted").focus()
+        keys.press(key)
+        user.says("is locked, so it cannot be removed.")
+    select(user, "orders")
+    user.click("Delete step")
+    user.says("“Join” is locked, so its rows must come from where they do now.")
+    select(user, 1)
+    user.drawer.get_by_text("More settings").click()
+    user.drawer.get_by_label("input", exact=True).select_option("Not connected")
+    user.says("its rows must come from where they do now.")
+    user.drop_text("flow.json", json.dumps(flow(("only", "filter", {}))))
+    user.says("is locked, so it cannot be removed.")
+    assert user.host.evaluate("localStorage['flow of cedar']") == kept
+
+    # A rename does not reach into the locked Join.
+    select(user, "clean")
+    user.add("Select")
+    user.field("New name", "customer").fill("client")
+    expect(user.page.get_by_role("region", name="Renamed columns")).to_contain_text("still uses the old name")
+    expect(user.node("join").get_by_role("img", name="Error")).to_be_visible()
+
+    # Reset goes back to the host's first flow, and not to the one that was saved.
+    user.host.reload()
+    expect(user.nodes).to_have_count(9)
+    user.click("Reset the flow")
+    assert user.barriers() == []
+    user.click("Reset", user.dialog)
+    expect(user.nodes).to_have_count(7)
+    assert [row["name"] for row in received(user)["accepted"]] == ["Ada"]
+    assert len(json.loads(user.host.evaluate("localStorage['flow of cedar']"))["nodes"]) == 7
+    user.click("Undo")
+    expect(user.nodes).to_have_count(9)
 
 
 def test_the_plain_example_has_the_same_code_as_the_tested_host():

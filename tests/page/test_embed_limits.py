@@ -106,6 +106,38 @@ def test_read_only_is_enforced(host):
     assert host.evaluate("changes.length") == heard
 
 
+def test_a_lock_holds_against_undo_the_grid_and_a_renamed_table(host):
+    steps = flow(
+        ("in", "manual_input", {"columns": [{"name": name} for name in "abc"], "rows": [["1", "2", "3"]]}),
+        ("less", "select", {"columns": [{"name": "c", "keep": False}]}, "in"),
+        ("w", "write_catalog", {"table": "kept"}, "less"),
+    )
+    host.evaluate(OPEN, {"flow": steps})
+    frame = Framed(host)
+    frame.node("less").click()
+    frame.click("Name this step")
+    frame.dialog.get_by_label("Name").fill("Fewer")
+    frame.click("Save", frame.dialog)
+    host.evaluate("lite.configure({ locked: ['less', 'w'] }).then(() => lite.run()).then(() => null)")
+    expect(frame.page.get_by_role("button", name="Undo")).to_be_disabled()
+    assert host.evaluate("failed(lite.configure({ original: { nodes: [] } }))") == "flow"
+
+    # The Select would take on this work too, if it were not locked.
+    frame.choose("Steps for b", "Remove column")
+    expect(frame.preview).to_contain_text("Adds a step: Select.")
+    frame.click("Apply")
+    expect(frame.nodes).to_have_count(4)
+    less = host.evaluate("lite.getFlow()")["nodes"][1]
+    assert (less["name"], less["settings"]) == ("Fewer", steps["nodes"][1]["settings"])
+
+    frame.click("Catalog")
+    frame.page.get_by_role("navigation", name="Tables").get_by_role("button", name="kept").click()
+    frame.choose("Table menu", "Rename…")
+    frame.dialog.get_by_label("Name").fill("moved")
+    frame.click("Rename", frame.dialog)
+    expect(frame.dialog).to_contain_text("“Write to Catalog” is locked and uses this table")
+
+
 def test_a_palette_and_a_flow_that_the_host_keeps(host):
     host.evaluate(OPEN, {"palette": ["filter", "manual_input"]})
     frame, keys = Framed(host), host.keyboard
@@ -158,7 +190,13 @@ def test_a_palette_and_a_flow_that_the_host_keeps(host):
     frame.click("Redo")
     assert host.evaluate("lite.getFlow().then(() => changes.length)") == 4
     assert frame.stored() == stored
-    for wrong in [{"palette": ["fliter"]}, {"theme": "pink"}, {"accent": "no colour"}, {"readonly": "no"}]:
+    for wrong in [
+        {"palette": ["fliter"]},
+        {"theme": "pink"},
+        {"accent": "no colour"},
+        {"readonly": "no"},
+        {"locked": "out"},
+    ]:
         assert host.evaluate("settings => failed(lite.configure(settings))", wrong) == "request"
 
     # Not for a moment does the stored flow show in a frame that is given one.

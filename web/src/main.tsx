@@ -12,6 +12,7 @@ import "./app/folders.css";
 import "./catalog/screens.css";
 import "./backup/backup.css";
 import "./canvas/canvas.css";
+import "./canvas/cards.css";
 import "./drawers/drawers.css";
 import "./grid/grid.css";
 import "./charts/charts.css";

@@ -3,6 +3,16 @@
 import { emptyFlow } from "../src/flow/document";
 import type { FlowDocument, FlowNode } from "../src/generated/types";
 
+// Every browser that we support has this, but Node 20 does not.
+Map.groupBy ??= <Key, Item>(items: Iterable<Item>, keyOf: (item: Item, index: number) => Key) => {
+  const groups = new Map<Key, Item[]>();
+  for (const [index, item] of [...items].entries()) {
+    const key = keyOf(item, index);
+    groups.set(key, [...(groups.get(key) ?? []), item]);
+  }
+  return groups;
+};
+
 export function node(id: string, inputs: FlowNode["inputs"] = [], rest: Partial<FlowNode> = {}): FlowNode {
   return { id, type: "filter", settings: {}, inputs, ...rest };
 }

@@ -1,7 +1,8 @@
 /** The flow's editable name, and its menu. The help items are added at the end of the menu. */
-import { ChevronDown, Code, FileDown, FileUp, Keyboard, Scale } from "lucide-react";
+import { ChevronDown, Code, FileDown, FileUp, Keyboard, RotateCcw, Scale } from "lucide-react";
 import { exportFlow, pickFlow, showScript } from "../flow/flowFile";
 import { useReadonly } from "../flow/limits";
+import { askToReset, useMayReset } from "../flow/reset";
 import { edit, useFlow } from "../flow/store";
 import { showLicences } from "../offline/licences";
 import { type Items, Menu, type MenuItem } from "../ui/Menu";
@@ -42,5 +43,6 @@ export function FlowTitle({ items, hint }: { items: Items; hint: string }) {
 
 /** The menu of an embed that is read-only or whose host stores the flow. It gives no access to saved flows. */
 export function HostedFlowMenu() {
-  return <FlowTitle hint="Export and more" items={useReadonly() ? EXPORTS : [IMPORT, ...EXPORTS]} />;
+  const reset: MenuItem[] = useMayReset() ? [{ label: "Reset the flow…", icon: RotateCcw, act: askToReset }] : [];
+  return <FlowTitle hint="Export and more" items={useReadonly() ? EXPORTS : [IMPORT, ...EXPORTS, ...reset]} />;
 }

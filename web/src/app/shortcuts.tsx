@@ -1,7 +1,9 @@
 /** The global keyboard shortcuts, and the dialog that lists them. */
 
+import { showFinder } from "../canvas/Finder";
 import { showPicker } from "../canvas/Palette";
 import { duplicateSelection, selectAll, tidy } from "../flow/commands";
+import { askToGroup } from "../flow/groupCommands";
 import { runAndDownload } from "../flow/run";
 import { useScreen } from "../flow/screen";
 import { redo, select, undo } from "../flow/store";
@@ -21,6 +23,7 @@ interface Shortcut {
 const SHORTCUTS: Shortcut[] = [
   { keys: "Ctrl Enter", does: "Run", act: runAndDownload, whileTyping: true },
   { keys: "Ctrl K", does: "Add a step", act: () => showPicker(), whileTyping: true },
+  { keys: "Ctrl F", does: "Find a step or a column", act: showFinder },
   { keys: "Ctrl Z", does: "Undo", act: undo, repeats: true },
   { keys: "Ctrl Shift Z", does: "Redo", act: redo, repeats: true },
   { keys: "Ctrl Y", does: "Redo", act: redo, repeats: true },
@@ -29,6 +32,8 @@ const SHORTCUTS: Shortcut[] = [
   { keys: "Ctrl C", does: "Copy steps, or cells of the table" },
   { keys: "Ctrl V", does: "Paste steps" },
   { keys: "Ctrl D", does: "Duplicate", act: duplicateSelection },
+  { keys: "Ctrl G", does: "Group the selected steps", act: askToGroup },
+  { keys: "F2", does: "Name the selected step" },
   { keys: "Ctrl Shift L", does: "Tidy the layout", act: tidy },
   { keys: "Tab", does: "Go to the next step or control; Enter selects it" },
   { keys: "Arrows", does: "Move the selected steps, or move through the table" },

@@ -65,7 +65,7 @@ export function parseManifest(text: string): Manifest {
  */
 export function parseFlow(text: string, name: string): FlowDocument {
   const flow = parseJson<FlowDocument>(text, name);
-  const { version = Number.NaN, notes = [], parameters = [] } = flow;
+  const { version = Number.NaN, notes = [], groups = [], parameters = [] } = flow;
   if (version > FLOW_VERSION)
     throw backupError(
       `The flow ${name} has version ${version}, from a newer Lite Flows. Update to restore this backup.`,
@@ -74,8 +74,12 @@ export function parseFlow(text: string, name: string): FlowDocument {
     flow.format === "lite-flow" &&
     Number.isInteger(version) &&
     isText(flow.name ?? "") &&
-    isListOf(flow.nodes, ({ id, type, inputs = [] }) => isText(id) && isText(type) && Array.isArray(inputs)) &&
+    isListOf(
+      flow.nodes,
+      ({ id, type, name = "", inputs = [] }) => [id, type, name].every(isText) && Array.isArray(inputs),
+    ) &&
     isListOf(notes, ({ id, position }) => isText(id) && Boolean(position)) &&
+    isListOf(groups, ({ id, name = "" }) => isText(id) && isText(name)) &&
     isListOf(parameters, (parameter) => isText(parameter.name));
   if (!isValid) throw damagedBackupError(`${name} is not a flow`);
   return flow as FlowDocument;

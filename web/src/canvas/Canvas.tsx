@@ -4,111 +4,104 @@ import {
   type EdgeChange,
   type FinalConnectionState,
   type NodeChange,
-  Panel,
   ReactFlow,
   useReactFlow,
   useViewportStore,
 } from "@xyflow/react";
-import { Maximize, Network, Plus, StickyNote, ZoomIn, ZoomOut } from "lucide-react";
 import { type DragEvent, type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
-import { addNote, deleteSelection, tidy } from "../flow/commands";
-import { connect, dependsOn, MAIN, move, NODE_SIZE, specOf } from "../flow/document";
-import { useReadonly } from "../flow/limits";
+import { deleteSelection } from "../flow/commands";
+import { dependsOn, MAIN, move, NODE_SIZE, nodesAndNotes, specOf } from "../flow/document";
+import { askToRenameGroup, setFolded } from "../flow/groupCommands";
+import { adoptedByFrames, groupOf } from "../flow/groups";
+import { lockedSteps, useReadonly } from "../flow/limits";
 import { edit, isRefused, select, useFlow } from "../flow/store";
 import type { Position } from "../generated/types";
-import { IconButton } from "../ui/IconButton";
 import { isTyping } from "../ui/keys";
-import { edgeAt, edgesOf, insertOn, join, joinToCard } from "./edges";
+import { disconnect, edgeAt, edgesOf, insertOn, join, joinToCard, type Point, pointOf } from "./edges";
+import { FoldedGroup, GroupFrame } from "./GroupCards";
 import { Hints } from "./Hints";
 import { NodeCard } from "./NodeCard";
 import { NoteCard } from "./NoteCard";
+import { askToNameStep } from "./names";
 import { addStep, NODE_DRAG_TYPE, showPicker } from "./Palette";
-import { type CanvasNode, useCanvasNodes } from "./useCanvasNodes";
+import { Tools } from "./Tools";
+import { type CanvasNode, itemsOf, useCanvasEdges, useCanvasNodes } from "./useDrawing";
+import { useAutomaticView } from "./useView";
+import { detailAt, MIN_ZOOM } from "./viewport";
+import { Wire } from "./Wire";
 
-const NODE_TYPES = { card: NodeCard, note: NoteCard };
-const FIT = { maxZoom: 1, minZoom: 0.3, padding: 40 };
+const NODE_TYPES = { card: NodeCard, note: NoteCard, frame: GroupFrame, folded: FoldedGroup };
+const EDGE_TYPES = { wire: Wire };
 const MULTI_SELECT_KEYS = ["Control", "Meta", "Shift"];
 
-/** Keeps the selection visible, including when the drawer opens and narrows the canvas. */
-function useSelectionInView(selection: string[]): void {
-  const view = useReactFlow();
-  const [width, height] = [useViewportStore((state) => state.width), useViewportStore((state) => state.height)];
+/** A step that is selected from elsewhere, such as by a search or an error, must be seen. */
+function useUnfoldingSelected(): void {
+  const hiding = useFlow(({ flow, selection }) => {
+    const step = selection.length === 1 ? flow.nodes.find(({ id }) => id === selection[0]) : undefined;
+    const group = groupOf(flow, step);
+    return group?.folded ? group.id : undefined;
+  });
   useEffect(() => {
-    const timer = setTimeout(() => {
-      const nodes = selection.filter(view.getNode);
-      if (nodes.length === 0) return;
-      const [bounds, { x, y, zoom }] = [view.getNodesBounds(nodes), view.getViewport()];
-      const [left, top] = [bounds.x * zoom + x, bounds.y * zoom + y];
-      if (left >= 0 && top >= 0 && left + bounds.width * zoom <= width && top + bounds.height * zoom <= height) return;
-      // A small flow is fitted into view completely. In a large one, the view only moves to the selection.
-      const isSmall = view.getNodesBounds(view.getNodes()).width * 0.45 < width;
-      void view.fitView(
-        isSmall ? { ...FIT, duration: 150 } : { nodes: nodes.map((id) => ({ id })), maxZoom: zoom, duration: 150 },
-      );
-    }, 60);
-    return () => clearTimeout(timer);
-  }, [selection, view, width, height]);
-}
-
-function Tools({ readonly }: { readonly: boolean }) {
-  const view = useReactFlow();
-  const [width, height] = [useViewportStore((state) => state.width), useViewportStore((state) => state.height)];
-  function addNoteInView() {
-    const { x, y, zoom } = view.getViewport();
-    addNote({ x: Math.round((width / 2 - x) / zoom - 100), y: Math.round((height / 8 - y) / zoom) });
-  }
-  return (
-    <Panel position="bottom-left" className="canvas-tools">
-      {!readonly && (
-        <>
-          <IconButton icon={Plus} label="Add a step" onClick={() => showPicker()} />
-          <IconButton icon={StickyNote} label="Add a note" onClick={addNoteInView} />
-          <IconButton icon={Network} label="Tidy the layout" onClick={() => tidy().then(() => view.fitView(FIT))} />
-        </>
-      )}
-      <IconButton icon={ZoomOut} label="Zoom out" onClick={() => view.zoomOut()} />
-      <IconButton icon={ZoomIn} label="Zoom in" onClick={() => view.zoomIn()} />
-      <IconButton icon={Maximize} label="Show all" onClick={() => view.fitView(FIT)} />
-    </Panel>
-  );
+    if (hiding !== undefined) setFolded(hiding, false);
+  }, [hiding]);
 }
 
 export function Canvas() {
   const { flow, selection } = useFlow();
   const readonly = useReadonly();
   const view = useReactFlow();
+  const detail = useViewportStore(({ transform }) => detailAt(transform[2]));
   const [selectedEdge, setSelectedEdge] = useState<string>();
   const [edgeUnderDrag, setEdgeUnderDrag] = useState<string>();
+  const [isPickingSeveral, setPickingSeveral] = useState(false);
   // A drag reaches the document only when it ends, so that it is saved and undone as one edit.
   const [dragged, setDragged] = useState(new Map<string, Position>());
   const [sizes, setSizes] = useState(new Map<string, Dimensions>());
-  const startedWithNodes = useRef(flow.nodes.length > 0);
+  const isDragging = useRef(false);
 
+  const shown = useMemo(() => (dragged.size > 0 ? move(flow, dragged) : flow), [flow, dragged]);
   const wires = useMemo(() => edgesOf(flow), [flow]);
-  const edges = useMemo(
-    () => wires.map((edge) => ([selectedEdge, edgeUnderDrag].includes(edge.id) ? { ...edge, selected: true } : edge)),
-    [wires, selectedEdge, edgeUnderDrag],
-  );
-  const nodes = useCanvasNodes(flow, wires, selection, dragged, sizes);
-  useSelectionInView(selection);
+  const wire = selection.length === 0 ? wires.find(({ id }) => id === selectedEdge) : undefined;
+  const edges = useCanvasEdges(shown, wires, selection, [wire?.id, edgeUnderDrag]);
+  const nodes = useCanvasNodes(shown, wires, selection, sizes);
+  const nodeOf = (id: string) => nodes.find((node) => node.id === id) as CanvasNode;
+  useUnfoldingSelected();
+  useAutomaticView(isDragging);
+
+  function pick(picks: Array<{ id: string; selected: boolean }>) {
+    const chosen = new Set(useFlow.getState().selection);
+    for (const { id, selected } of picks)
+      for (const item of itemsOf(nodeOf(id))) chosen[selected ? "add" : "delete"](item);
+    select(...chosen);
+  }
+
+  /** A group takes its steps along. */
+  function positionsAfter(moves: Array<{ id: string; position?: Position }>): Map<string, Position> {
+    const now = new Map(nodesAndNotes(shown).map(({ id, position }) => [id, position as Position]));
+    const positions = moves.flatMap(({ id, position: to }) => {
+      const node = nodeOf(id);
+      const by = to && { x: to.x - node.position.x, y: to.y - node.position.y };
+      const moved = (from: Position) => ({ x: from.x + (by?.x ?? 0), y: from.y + (by?.y ?? 0) });
+      return by ? itemsOf(node).map((item) => [item, moved(now.get(item) as Position)] as const) : [];
+    });
+    return new Map(positions);
+  }
 
   function onNodesChange(given: Iterable<NodeChange<CanvasNode>>) {
-    const changes = [...given];
+    const changes = [...given].filter((change) => "id" in change && nodeOf(change.id));
     const picks = changes.filter((change) => change.type === "select");
-    if (picks.length > 0) {
-      const chosen = new Set(useFlow.getState().selection);
-      for (const { id, selected } of picks) chosen[selected ? "add" : "delete"](id);
-      select(...chosen);
-    }
+    if (picks.length > 0 && !isPickingSeveral) pick(picks);
     const measured = changes.flatMap((c) =>
       c.type === "dimensions" && c.dimensions ? [[c.id, c.dimensions] as const] : [],
     );
     if (measured.length > 0) setSizes((before) => new Map([...before, ...measured]));
     const moves = changes.filter((change) => change.type === "position");
-    const positions = new Map(moves.flatMap(({ id, position }) => (position ? [[id, position] as const] : [])));
+    const positions = positionsAfter(moves);
     if (positions.size === 0) return;
-    setDragged(moves[0]?.dragging ? positions : new Map());
-    if (!moves[0]?.dragging) edit((current) => move(current, positions), `move ${[...positions.keys()]}`);
+    isDragging.current = Boolean(moves[0]?.dragging);
+    setDragged(isDragging.current ? positions : new Map());
+    const ids = [...positions.keys()];
+    if (!isDragging.current) edit((current) => adoptedByFrames(move(current, positions), ids), `move ${ids}`);
   }
 
   function onEdgesChange(changes: Iterable<EdgeChange>) {
@@ -116,30 +109,39 @@ export function Canvas() {
     if (picks.length > 0) setSelectedEdge(picks.find((change) => change.selected)?.id);
   }
 
-  // Only while the canvas has the focus: elsewhere these keys belong to what the user is editing.
-  function onKeyDown({ key, nativeEvent }: KeyboardEvent) {
-    if ((key !== "Delete" && key !== "Backspace") || isTyping(nativeEvent)) return;
-    const edge = wires.find(({ id }) => id === selectedEdge);
-    if (selection.length > 0 || !edge) deleteSelection();
-    else edit((current) => connect(current, edge.target, Number(edge.targetHandle), null));
+  function askToName(node: CanvasNode | undefined) {
+    if (readonly || !node) return;
+    if (node.type === "card" && !lockedSteps().has(node.id)) askToNameStep(node.id);
+    else if ("group" in node.data) askToRenameGroup(node.data.group.id);
   }
 
-  function pointedAt({ clientX, clientY }: { clientX: number; clientY: number }, across: number): Position {
+  // Only while the canvas has the focus: elsewhere these keys belong to what the user is editing.
+  function onKeyDown({ key, nativeEvent }: KeyboardEvent) {
+    if (isTyping(nativeEvent)) return;
+    if (key === "F2") askToName(nodes.find(({ selected }) => selected));
+    if (key !== "Delete" && key !== "Backspace") return;
+    if (wire) disconnect(wire);
+    else deleteSelection();
+  }
+
+  function pointedAt({ clientX, clientY }: Point, across: number): Position {
     const { x, y } = view.screenToFlowPosition({ x: clientX, y: clientY });
     return { x: Math.round(x - across * NODE_SIZE.width), y: Math.round(y - NODE_SIZE.height / 2) };
   }
 
   /** Dropping a connection on the empty canvas opens the step picker. */
   function onConnectEnd(event: MouseEvent | TouchEvent, { isValid, fromHandle }: FinalConnectionState) {
-    if (isValid || fromHandle?.type !== "source" || !(event.target instanceof Element)) return;
+    const point = pointOf(event);
+    // The target of a touch is where it began.
+    const target = document.elementFromPoint(point.clientX, point.clientY);
+    if (isValid || fromHandle?.type !== "source" || !target) return;
     const after = { node: fromHandle.nodeId, output: fromHandle.id ?? MAIN };
-    const card = event.target.closest(".react-flow__node")?.getAttribute("data-id");
+    const card = target.closest(".react-flow__node")?.getAttribute("data-id");
     if (card) joinToCard(after.node, after.output, card);
-    else if (event.target.closest(".react-flow") && "clientX" in event)
-      showPicker({ after, position: pointedAt(event, 0), where: "branch" });
+    else if (target.closest(".react-flow")) showPicker({ after, position: pointedAt(point, 0), where: "branch" });
   }
 
-  function putOnEdge(id: string, point: { clientX: number; clientY: number }, gesture: string) {
+  function putOnEdge(id: string, point: Point, gesture: string) {
     insertOn(
       wires.find((edge) => edge.id === edgeAt(point)),
       id,
@@ -159,23 +161,27 @@ export function Canvas() {
     type === "card" && !wires.some(({ source, target }) => id === source || id === target);
   return (
     <ReactFlow
+      data-detail={detail}
       nodes={nodes}
       edges={edges}
       nodeTypes={NODE_TYPES}
-      fitView={startedWithNodes.current}
-      fitViewOptions={FIT}
+      edgeTypes={EDGE_TYPES}
       defaultViewport={{ x: 60, y: 120, zoom: 1 }}
       onNodesChange={onNodesChange}
       onEdgesChange={onEdgesChange}
+      onNodeClick={(_, { id, type, selected }) =>
+        isPickingSeveral && type !== "frame" && pick([{ id, selected: !selected }])
+      }
+      onNodeDoubleClick={(_, node) =>
+        node.type === "folded" ? setFolded(node.data.group.id, false) : isPickingSeveral || askToName(node)
+      }
       onConnect={join}
       onConnectEnd={onConnectEnd}
       isValidConnection={({ source, target }) => !dependsOn(flow, source, target)}
       onDragOver={(event) => [event.preventDefault(), setEdgeUnderDrag(edgeAt(event))]}
       onDrop={onDrop}
-      onNodeDrag={(event, node) => isUnconnected(node) && "clientX" in event && setEdgeUnderDrag(edgeAt(event))}
-      onNodeDragStop={(event, node) =>
-        isUnconnected(node) && "clientX" in event && putOnEdge(node.id, event, `move ${node.id}`)
-      }
+      onNodeDrag={(event, node) => isUnconnected(node) && setEdgeUnderDrag(edgeAt(pointOf(event)))}
+      onNodeDragStop={(event, node) => isUnconnected(node) && putOnEdge(node.id, pointOf(event), `move ${node.id}`)}
       onKeyDown={onKeyDown}
       nodesDraggable={!readonly}
       nodesConnectable={!readonly}
@@ -185,11 +191,12 @@ export function Canvas() {
       multiSelectionKeyCode={MULTI_SELECT_KEYS}
       connectOnClick={false}
       connectionRadius={32}
-      minZoom={0.1}
+      zoomOnDoubleClick={false}
+      minZoom={MIN_ZOOM}
     >
-      <Background gap={20} />
+      {detail !== "icons" && <Background gap={20} />}
       <Hints />
-      <Tools readonly={readonly} />
+      <Tools isPickingSeveral={isPickingSeveral} onPickSeveral={setPickingSeveral} wire={wire} />
     </ReactFlow>
   );
 }

@@ -1,19 +1,20 @@
 import { Handle, type Node, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
-import { CircleAlert, CircleCheck, Pin, Plus, TriangleAlert } from "lucide-react";
+import { Lock, Pin, Plus } from "lucide-react";
 import { memo, useEffect, useRef } from "react";
 import { cardHeight, inputNames, MAIN, NODE_SIZE, outputNames, PORT_PX, portsOf, specOf } from "../flow/document";
 import { useInspection } from "../flow/inspection";
+import { useIsLocked } from "../flow/limits";
 import { isUnfinished, useProblem } from "../flow/problems";
-import { useRenameNotices } from "../flow/renames";
 import { useSummary } from "../flow/run";
 import type { FlowNode } from "../generated/types";
 import { NodeIcon } from "../ui/NodeIcon";
 import { duration, pluralize } from "../ui/words";
+import { Badge } from "./Badge";
 import { useOrigins } from "./origins";
 import { showPicker } from "./Palette";
 
 /** `wired` names the outputs that feed other nodes. */
-export type CardNode = Node<{ node: FlowNode; wired: string[] }, "card">;
+export type CardNode = Node<{ node: FlowNode; label: string; wired: string[] }, "card">;
 
 const spread = (index: number, count: number) => ({
   top: NODE_SIZE.height / 2 + (index - Math.min(count - 1, 2) / 2) * PORT_PX,
@@ -22,15 +23,19 @@ const spread = (index: number, count: number) => ({
 const belowMain = (index: number) => ({ top: NODE_SIZE.height / 2 + index * PORT_PX });
 export const portLabel = (name: string): string => name.replaceAll("_", " ");
 
-export const NodeCard = memo(function NodeCard({ id, data: { node, wired }, isConnectable }: NodeProps<CardNode>) {
+export const NodeCard = memo(function NodeCard({
+  id,
+  data: { node, label, wired },
+  isConnectable,
+}: NodeProps<CardNode>) {
   const spec = specOf(node.type);
   const state = useInspection((all) => all.nodes.get(id));
   const summary = useSummary(id);
   const problem = useProblem(id);
   const origin = useOrigins((all) => all.origins.find((each) => each.node === id));
-  const toCheck = useRenameNotices(id);
+  const isLocked = useIsLocked(id);
   const own = problem?.node === id ? problem : null;
-  const warnings = [...toCheck, ...(state?.notices ?? [])].filter((notice) => notice.level === "warning");
+  const caption = node.description || state?.caption;
   const [inputs, outputs] = [inputNames(node, state), [...new Set([...outputNames(node, state), ...wired])]];
   const status = own ? (isUnfinished(own) ? "unfinished" : "error") : problem ? "waiting" : "ok";
   const isOptional = (slot: number) => spec?.optional && slot < spec.inputs.length && !portsOf(node)[slot];
@@ -50,45 +55,39 @@ export const NodeCard = memo(function NodeCard({ id, data: { node, wired }, isCo
       style={{ minHeight }}
       data-status={status}
       data-traced={origin !== undefined}
-      title={own?.message ?? summary ?? (node.description || state?.caption)}
+      title={[label, own?.message ?? summary ?? caption].filter(Boolean).join(": ")}
     >
       {inputs.map((name, slot) => (
         <Handle
           key={name}
           id={`${slot}`}
           type="target"
-          isConnectable={isConnectable}
+          isConnectable={isConnectable && !isLocked}
           position={Position.Left}
           style={spread(slot, inputs.length)}
           data-minor={isOptional(slot)}
         >
-          {(inputs.length > 1 || spec?.optional) && <span className="port-label">{name}</span>}
+          {(inputs.length > 1 || spec?.optional) && (
+            <span className="port-label">
+              <span>{name}</span>
+            </span>
+          )}
         </Handle>
       ))}
       {origin && <span className="card-origin">{origin.change}</span>}
       <NodeIcon spec={spec} />
       <div className="card-text">
-        <strong>{spec?.title ?? node.type}</strong>
-        <span>{own?.message ?? (node.description || state?.caption)}</span>
+        <strong>{label}</strong>
+        <span>{own?.message ?? caption}</span>
         {state?.rows != null && !problem && (
           <small title="The time is that of computing the flow up to here">
-            {pluralize(state.rows, "row")} · {duration(state.seconds ?? 0)}{" "}
-            {node.cache && <Pin size={10} aria-label="Cached" />}
+            {pluralize(state.rows, "row")}
+            <time> · {duration(state.seconds ?? 0)}</time> {node.cache && <Pin size={10} aria-label="Cached" />}
           </small>
         )}
       </div>
-      {status === "error" ? (
-        <CircleAlert className="badge" data-level="error" role="img" aria-label="Error" />
-      ) : warnings.length > 0 ? (
-        <TriangleAlert
-          className="badge"
-          data-level="warning"
-          role="img"
-          aria-label={warnings.map(({ text }) => text).join(" ")}
-        />
-      ) : (
-        summary && <CircleCheck className="badge" data-level="done" role="img" aria-label={summary} />
-      )}
+      {isLocked && <Lock className="padlock" role="img" aria-label="Locked" />}
+      <Badge id={id} />
       {outputs.map((output, index) => (
         <Handle
           key={output}
@@ -107,12 +106,14 @@ export const NodeCard = memo(function NodeCard({ id, data: { node, wired }, isCo
                 tabIndex={-1}
                 aria-label={output === MAIN ? "Add the next step" : `Add a step after ${portLabel(output)}`}
                 onMouseDown={(event) => event.stopPropagation()}
+                onTouchStart={(event) => event.stopPropagation()}
+                onPointerDown={(event) => event.stopPropagation()}
                 onClick={(event) => [event.stopPropagation(), showPicker({ after: { node: id, output } })]}
               >
                 <Plus size={12} />
               </button>
             )}
-            {output !== MAIN && portLabel(output)}
+            {output !== MAIN && <span>{portLabel(output)}</span>}
           </span>
         </Handle>
       ))}

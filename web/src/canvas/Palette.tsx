@@ -1,6 +1,6 @@
 /** The list of step types, shown beside the canvas and in the dialog that adds the next step. */
 
-import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { reasonUnavailable } from "../flow/capabilities";
 import { firstSlot } from "../flow/document";
 import type { Where } from "../flow/insertion";
@@ -12,6 +12,7 @@ import { useWorkspace } from "../storage/workspace";
 import { closeDialog, showDialog } from "../ui/Dialog";
 import { NodeIcon } from "../ui/NodeIcon";
 import { showMessage } from "../ui/toasts";
+import { onListKeys } from "./listKeys";
 import { PlacementChoice } from "./PlacementChoice";
 import { type Match, searchSteps } from "./search/steps";
 
@@ -31,18 +32,14 @@ function Kinds({ specs, withHelp, onPick, children }: Props) {
   const found = searchSteps(search, specs).toSorted((a, b) => Number(off(a.spec) !== "") - Number(off(b.spec) !== ""));
   const pick = (match: Match) => (off(match.spec) ? showMessage(off(match.spec)) : [setSearch(""), onPick(match)]);
 
-  function onKeyDown({ key, currentTarget, target, nativeEvent }: KeyboardEvent) {
-    const stops = [...currentTarget.querySelectorAll<HTMLElement>("input[type=search], button")];
-    if (!stops.includes(target as HTMLElement)) return;
-    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
-    if (step) stops[stops.indexOf(target as HTMLElement) + step]?.focus();
-    else if (key === "Enter" && target === stops[0] && search && found[0]) pick(found[0]);
-    else return;
-    nativeEvent.preventDefault();
-  }
+  const pickFirst = search && found[0] ? () => pick(found[0] as Match) : undefined;
 
   return (
-    <nav className="palette" aria-label={withHelp ? "Steps" : "Palette"} onKeyDown={onKeyDown}>
+    <nav
+      className="palette"
+      aria-label={withHelp ? "Steps" : "Palette"}
+      onKeyDown={(event) => onListKeys(event, pickFirst)}
+    >
       <input
         type="search"
         aria-label="Search steps"

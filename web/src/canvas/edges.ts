@@ -9,7 +9,7 @@ export function edgesOf(flow: FlowDocument): Edge[] {
   return flow.nodes.flatMap((node) =>
     portsOf(node).flatMap((port, slot) => {
       const ends = port && { source: port.node, sourceHandle: port.output, target: node.id, targetHandle: `${slot}` };
-      return ends ? [{ id: `${slot} ${node.id}`, ...ends, interactionWidth: 36 }] : [];
+      return ends ? [{ id: `${slot} ${node.id}`, ...ends }] : [];
     }),
   );
 }
@@ -29,7 +29,19 @@ export function joinToCard(source: string, sourceHandle: string, target: string)
   if (free >= 0) join({ source, sourceHandle, target, targetHandle: `${free}` });
 }
 
-export function edgeAt({ clientX, clientY }: { clientX: number; clientY: number }): string | undefined {
+export function disconnect({ target, targetHandle }: Edge): void {
+  edit((flow) => connect(flow, target, Number(targetHandle), null));
+}
+
+export interface Point {
+  clientX: number;
+  clientY: number;
+}
+
+export const pointOf = (event: Point | TouchEvent): Point =>
+  "clientX" in event ? event : (event.changedTouches[0] as Touch);
+
+export function edgeAt({ clientX, clientY }: Point): string | undefined {
   const wires = document.elementsFromPoint(clientX, clientY).map((element) => element.closest(".react-flow__edge"));
   return wires.find(Boolean)?.getAttribute("data-id") ?? undefined;
 }

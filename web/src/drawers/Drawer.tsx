@@ -24,6 +24,7 @@ import { Actions } from "./Actions";
 import type { SheetValue } from "./cells";
 import { DrawerContext, type Values } from "./context";
 import { Form } from "./Form";
+import { GroupChoice } from "./GroupChoice";
 import { Inputs } from "./Inputs";
 import { SaveIn } from "./SaveIn";
 import { Sheet } from "./Sheet";
@@ -44,6 +45,7 @@ function Common({ node, canCache }: { node: FlowNode; canCache: boolean }) {
           onChange={({ target }) => change({ description: target.value || undefined })}
         />
       </label>
+      <GroupChoice node={node} />
       {canCache && (
         <div className="field">
           <label className="check">

@@ -1,6 +1,7 @@
 /** The events that the frame sends to its host. */
 import type { Answer } from "../engine/client";
 import { useEngineStatus } from "../engine/engine";
+import { useLimits } from "../flow/limits";
 import { useRun, userRunListeners } from "../flow/run";
 import { useFlow } from "../flow/store";
 import { type FrameMessage, PROTOCOL, type RunReply } from "./protocol";
@@ -28,7 +29,9 @@ export function forwardProgress(origin: string): void {
 export function forwardUserEvents(origin: string): void {
   useFlow.setState({ isTouched: false });
   useFlow.subscribe(({ flow, isTouched }, before) => {
-    if (isTouched && flow !== before.flow) post(origin, { event: "change", detail: flow });
+    // Folding a group on a read-only page is not a change to keep.
+    if (isTouched && flow !== before.flow && !useLimits.getState().readonly)
+      post(origin, { event: "change", detail: flow });
   });
   userRunListeners.add(async (answer) => {
     const detail = await replyOf(answer);

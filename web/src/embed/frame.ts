@@ -8,6 +8,7 @@ import { queue } from "../base/queue";
 import { engine } from "../engine/engine";
 import { codeIn, emptyFlow } from "../flow/document";
 import { readFlow } from "../flow/flowFile";
+import { withoutOverlaps } from "../flow/layout";
 import { publishFlowsToEngine, useLibrary } from "../flow/library";
 import { useLimits } from "../flow/limits";
 import { runFlow, stop } from "../flow/run";
@@ -106,7 +107,9 @@ const handlers: Handlers = {
   },
   async loadFlow({ flow, trusted }) {
     const mayRun = isTrusted(trusted);
-    const { flow: opened, report } = await readGivenFlow(flow);
+    const { flow: given, report } = await readGivenFlow(flow);
+    // Positions that the host kept are the user's own, even where they overlap.
+    const opened = given.nodes.some(({ position }) => position) ? given : await withoutOverlaps(given);
     if (mayRun) trustForThisVisit(withItsSubflows(opened).flatMap(codeIn));
     useLimits.setState({ hostKeepsFlow: true });
     useLibrary.setState({ flows: [] });

@@ -10,6 +10,9 @@ export interface TracedColumn extends Required<Port> {
 
 export const useTracedColumn = create<{ traced: TracedColumn | null }>(() => ({ traced: null }));
 
+/** A column that the user has searched for. The table of its step selects it, and then clears this. */
+export const useFoundColumn = create<{ node: string; column: string } | null>(() => null);
+
 /** Traces a column of the open flow for as long as the calling component has it selected. */
 export function useColumnTrace(source: Port | null, column: string | null): void {
   const [node, output] = [source?.node, source?.output ?? MAIN];

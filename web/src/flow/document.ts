@@ -1,10 +1,11 @@
 /** Pure functions that query and edit a flow document. An edit returns a new document. */
 import { FLOW_VERSION, NODE_SPECS } from "../generated/declarations";
-import type { FlowDocument, FlowNode, NodeSpec, NodeState, Port, Position } from "../generated/types";
+import type { FlowDocument, FlowNode, Group, NodeSpec, NodeState, Port, Position } from "../generated/types";
+import { type Box, boundsOf, GAP } from "./boxes";
 
 export const MAIN = "main";
 export const NODE_SIZE = { width: 200, height: 68 };
-export const STEP = { x: NODE_SIZE.width + 60, y: NODE_SIZE.height + 44 };
+export const STEP = { x: NODE_SIZE.width + GAP.x, y: NODE_SIZE.height + GAP.y };
 
 /** The distance between a card's ports. */
 export const PORT_PX = 19;
@@ -55,16 +56,46 @@ export const cardHeight = (ports: number): number =>
 
 export const heightOf = (node: FlowNode): number => cardHeight(outputNames(node).length);
 
+export const cardBox = (node: FlowNode): Box => ({
+  ...(node.position ?? { x: 0, y: 0 }),
+  width: NODE_SIZE.width,
+  height: heightOf(node),
+});
+
+/** The groups that have steps, each with its steps. */
+export function membersOf({ nodes, groups = [] }: FlowDocument): Map<Group, FlowNode[]> {
+  const all = groups.map((group) => [group, nodes.filter((node) => node.group === group.id)] as const);
+  return new Map(all.filter(([, members]) => members.length > 0));
+}
+
+export function withoutEmptyGroups(flow: FlowDocument): FlowDocument {
+  const groups = [...membersOf(flow).keys()];
+  return { ...flow, groups: groups.length > 0 ? groups : undefined };
+}
+
+/** Where each node and note is drawn. The steps of a folded group are all at its card. */
+export function shownPositions(flow: FlowDocument): Map<string, Position> {
+  const shown = new Map(nodesAndNotes(flow).flatMap(({ id, position }) => (position ? [[id, position]] : [])));
+  for (const [{ folded }, members] of membersOf(flow)) {
+    const { x, y } = boundsOf(members.map(cardBox));
+    if (folded) for (const { id } of members) shown.set(id, { x, y });
+  }
+  return shown;
+}
+
 /** The wanted position, or the first one below it that no node covers. */
 export function freeSpot(flow: FlowDocument, wanted: Position, placed: FlowNode): Position {
+  const shown = shownPositions(flow);
   const isOccupied = (candidate: Position) =>
-    flow.nodes.some(
-      (node) =>
-        node.position &&
-        Math.abs(node.position.x - candidate.x) < NODE_SIZE.width &&
-        candidate.y - node.position.y < Math.max(STEP.y, heightOf(node)) &&
-        node.position.y - candidate.y < Math.max(STEP.y, heightOf(placed)),
-    );
+    flow.nodes.some((node) => {
+      const position = shown.get(node.id);
+      return (
+        position &&
+        Math.abs(position.x - candidate.x) < NODE_SIZE.width &&
+        candidate.y - position.y < Math.max(STEP.y, heightOf(node)) &&
+        position.y - candidate.y < Math.max(STEP.y, heightOf(placed))
+      );
+    });
   const spot = { ...wanted };
   while (isOccupied(spot)) spot.y += STEP.y;
   return spot;
@@ -79,7 +110,7 @@ export function nextId(flow: FlowDocument): string {
 
 /** With no position, the node goes to the right of its first input, or below the other sources. */
 export function addNode(flow: FlowDocument, node: FlowNode): FlowDocument {
-  const before = flow.nodes.find((other) => other.id === portsOf(node).find(Boolean)?.node)?.position;
+  const before = shownPositions(flow).get(portsOf(node).find(Boolean)?.node ?? "");
   const position =
     node.position ?? freeSpot(flow, before ? { x: before.x + STEP.x, y: before.y } : { x: 0, y: 0 }, node);
   return { ...flow, nodes: [...flow.nodes, { ...node, position }] };
@@ -128,7 +159,7 @@ export function remove(flow: FlowDocument, ids: string[]): FlowDocument {
       if (port && ids.includes(port.node)) rest = connect(rest, node.id, slot, bypassRemoved(port));
     }
   }
-  return rest;
+  return rest.groups ? withoutEmptyGroups(rest) : rest;
 }
 
 /** Inserts a node into the connection that enters `target` at `slot`. */

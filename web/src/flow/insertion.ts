@@ -1,6 +1,18 @@
 /** Pure functions that put a step into a flow, between an output and the steps that read it. */
 import type { FlowDocument, FlowNode, Port, Position } from "../generated/types";
-import { addNode, connect, firstSlot, freeSpot, MAIN, move, nodesAndNotes, portsOf, STEP, specOf } from "./document";
+import {
+  addNode,
+  connect,
+  firstSlot,
+  freeSpot,
+  MAIN,
+  move,
+  nodesAndNotes,
+  portsOf,
+  STEP,
+  shownPositions,
+  specOf,
+} from "./document";
 
 /** Before every step that reads the output, before only one of them, or on a new branch that changes none. */
 export type Where = "flow" | "branch" | { before: string };
@@ -48,11 +60,14 @@ function rewire(flow: FlowDocument, readers: FlowNode[], from: Required<Port>, t
 
 /** Moves everything from the nearest reader onwards to the right, so that the layout keeps its shape. */
 function makeRoom(flow: FlowDocument, source: Position, readers: FlowNode[], node: FlowNode): [FlowDocument, Position] {
-  const ahead = readers.flatMap(({ position }) => (position && position.x > source.x ? [position] : []));
+  const shown = shownPositions(flow);
+  const ahead = readers.flatMap(({ id }) => shown.get(id) ?? []).filter(({ x }) => x > source.x);
   const nearest = Math.min(...ahead.map(({ x }) => x));
   const shift = Math.max(0, source.x + 2 * STEP.x - nearest);
   const moved = nodesAndNotes(flow).flatMap(({ id, position }) =>
-    position && position.x >= nearest ? [[id, { x: position.x + shift, y: position.y }] as const] : [],
+    position && (shown.get(id) as Position).x >= nearest
+      ? [[id, { x: position.x + shift, y: position.y }] as const]
+      : [],
   );
   const roomy = move(flow, new Map(moved));
   // A reader with other inputs is often level with one of those, so the step stays in its source's row.
@@ -67,7 +82,7 @@ export function withStep(flow: FlowDocument, node: FlowNode, after: Required<Por
   if (slot === undefined) return addNode(flow, { ...node, inputs: [] });
   const { source, readers } = gapAfter(flow, after, isOutputStep(node.type) ? "branch" : where);
   const inputs = [...Array<null>(slot).fill(null), source.output === MAIN ? source.node : source];
-  const origin = flow.nodes.find(({ id }) => id === source.node)?.position;
+  const origin = shownPositions(flow).get(source.node);
   const [roomy, position] = origin && readers.length > 0 ? makeRoom(flow, origin, readers, node) : [flow, undefined];
   const added = addNode(roomy, { ...node, inputs, position: node.position ?? position });
   return rewire(added, readers, source, { node: node.id, output: MAIN });

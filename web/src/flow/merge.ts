@@ -152,7 +152,13 @@ export function merge(base: FlowDocument, ours: FlowDocument, others: FlowDocume
   const mine = renumber(ours, renumbered);
   const theirs = renumber(others, resolveIdClashes(base, others, mine));
   const [merger, sides] = [new Merger(), [base, mine, theirs]];
-  const plain = (flow: FlowDocument) => ({ ...flow, nodes: [], notes: undefined, parameters: undefined });
+  const plain = (flow: FlowDocument) => ({
+    ...flow,
+    nodes: [],
+    notes: undefined,
+    groups: undefined,
+    parameters: undefined,
+  });
   let nodes = merger.list(
     sides.map((side) => side.nodes),
     ({ id }) => id,
@@ -167,6 +173,11 @@ export function merge(base: FlowDocument, ours: FlowDocument, others: FlowDocume
     ({ id }) => id,
     (...versions) => merger.fields(...versions, ["position"]),
   );
+  const groups = merger.list(
+    sides.map((side) => side.groups),
+    ({ id }) => id,
+    (...versions) => merger.fields(...versions),
+  );
   const parameters = merger.list(
     sides.map((side) => side.parameters),
     ({ name }) => name,
@@ -176,6 +187,7 @@ export function merge(base: FlowDocument, ours: FlowDocument, others: FlowDocume
     ...merger.fields(plain(base), plain(mine), plain(theirs)),
     nodes,
     ...(notes.length > 0 && { notes }),
+    ...(groups.length > 0 && { groups }),
     ...(parameters.length > 0 && { parameters }),
   };
   return { flow, conflicts: merger.conflicts > 0, renumbered };

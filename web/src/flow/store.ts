@@ -6,6 +6,7 @@ import type { FlowDocument, FlowNode, NodeSpec, Port, Position } from "../genera
 import { showBriefly } from "../ui/toasts";
 import { concealEdit } from "./credentials";
 import { addNode, emptyFlow, MAIN, nextId, nodesAndNotes, portsOf, specOf, withPositions } from "./document";
+import { adoptedByFrames } from "./groups";
 import { mainResult, type Where, withStep } from "./insertion";
 import { assertAllowed, kindsAdded, reasonEditNotAllowed, reasonNotAllowed, refuseFor, useLimits } from "./limits";
 import { isSame } from "./merge";
@@ -187,7 +188,7 @@ export function createNode(type: string, { settings, position, after, where }: P
   const [selected, id] = [selectedNode(state), nextId(state.flow)];
   const source = after ?? (selected && !position ? { node: selected.id, output: MAIN } : undefined);
   const node = { id, type, settings: settings ?? initialSettings(specOf(type)), inputs: [], position };
-  if (edit((flow) => (source ? withStep(flow, node, source, where) : addNode(flow, node)), gesture))
-    useFlow.setState({ selection: [id], added: id });
+  const added = (flow: FlowDocument) => (source ? withStep(flow, node, source, where) : addNode(flow, node));
+  if (edit((flow) => adoptedByFrames(added(flow), [id]), gesture)) useFlow.setState({ selection: [id], added: id });
   return id;
 }

@@ -1,7 +1,7 @@
 /** The grid, with what is selected in it, the menu of actions, and the action that is being previewed. */
 
 import { type KeyboardEvent, useCallback, useEffect, useRef, useState } from "react";
-import { useColumnTrace } from "../flow/columnTrace";
+import { useColumnTrace, useFoundColumn } from "../flow/columnTrace";
 import type { Source } from "../flow/pendingStep";
 import type { ColumnInfo, View } from "../generated/types";
 import { ColumnType } from "../ui/ColumnType";
@@ -96,6 +96,14 @@ export function Table({ source, view, given, before, action, showCells: showCell
     setCells(null);
     grid.current?.focus();
   }, [lastAction, source.flow, source.node]);
+  const found = useFoundColumn();
+  const [revealed, setRevealed] = useState<string>();
+  useEffect(() => {
+    if (source.flow || found?.node !== source.node) return;
+    useFoundColumn.setState(null, true);
+    setColumns([found.column]);
+    setRevealed(found.column);
+  }, [found, source.flow, source.node]);
 
   function targetOf(columns: string[]): Target {
     const picked = area?.width === 1 && columns.length === 1 && inCells[0] === columns[0];
@@ -194,7 +202,7 @@ export function Table({ source, view, given, before, action, showCells: showCell
         result={result}
         selection={cells}
         leading={firstOf(before.columns, given, selected[0])}
-        watched={firstOf(result.columns, before.columns, action.opened?.columns[0])}
+        watched={firstOf(result.columns, before.columns, action.opened?.columns[0] ?? revealed)}
         showCells={showCells}
         markOf={markOf}
         differs={differs}
