@@ -150,7 +150,7 @@ def _explained(error: Exception) -> BackendError:
         return BackendError(" ".join(f"{part.rstrip('.')}." for part in parts if part))
     # ADBC puts its own codes before the server's words, and our whole query after them.
     text = re.sub(r"^.*\[libpq\]( [^:]*:)?( ERROR:)?|Query was.*|\. SQLSTATE.*", "", " ".join(str(error).split()))
-    return BackendError(text)
+    return BackendError(f"{text.strip(' .')}.")
 
 
 class Postgres(Database):
@@ -212,7 +212,7 @@ def _readable(columns: Sequence[Column], batches: pa.RecordBatchReader) -> Itera
                 raise unreadable(columns[int(position)].name, text)
             yield arrays
     except (OSError, pa.ArrowException) as error:
-        raise BackendError(f"The read ended before its last row: {str(_explained(error)).strip()}") from None
+        raise BackendError(f"The read ended before its last row: {_explained(error)}") from None
 
 
 def _copy_text(values: pa.Array) -> pa.Array:

@@ -35,6 +35,12 @@ class Server:
             name for (name,) in self.sql("SELECT name FROM sqlite_master" if self.kind == "sqlite" else listing)
         )
 
+    def is_sleeping(self):
+        """Whether a query is in pg_sleep or sleep."""
+        if self.kind == "postgresql":
+            return bool(self.sql("SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'"))
+        return bool(self.sql("SELECT 1 FROM information_schema.processlist WHERE state = 'User sleep'"))
+
     def numbers(self, count):
         """A FROM item with a column n, from 1 to `count`."""
         return {
