@@ -77,6 +77,7 @@ def _run(flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str], 
         except LiteError as error:
             _print_error(error)
         sys.stdout.flush()
+        session.current_session().engine.forget_unused()  # Each run fetches anew, and earlier rows would fill the disk.
 
 
 def _run_once(

@@ -2,20 +2,25 @@
 
 import asyncio
 import tempfile
-from collections.abc import Callable
+import weakref
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
+from functools import cache, cached_property, partial
 from pathlib import Path
 from threading import Thread
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lite.connectors.connection import redact
 from lite.connectors.connections_file import read_connections
 from lite.connectors.connector import Call, Connector
-from lite.connectors.kinds import ACTIONS, KINDS
+from lite.connectors.kinds import ACTIONS, KINDS, missing_extra
 from lite.errors import BackendError, LiteError, TimedOutError, did_you_mean
 from lite.runtime.contracts import Blob, Spool
 from lite.runtime.disk import DiskSpool
-from lite.runtime.outside import Capability, Grants, HostReply, HostRequest
+from lite.runtime.outside import Capability, Grants, HostReply, HostRequest, HttpFailure, HttpRequest, HttpResponse
+
+if TYPE_CHECKING:
+    from lite.connectors.web import Web
 
 T = TypeVar("T")
 
@@ -35,14 +40,26 @@ async def in_thread(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(outcome)
 
 
+@cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    """It lasts as long as the process, because a frame may outlive the backend that fetched its rows."""
+    return tempfile.TemporaryDirectory(prefix="lite-", ignore_cleanup_errors=True)
+
+
+def _close(connectors: Mapping[Capability, Mapping[str, Connector]]) -> None:
+    for named in connectors.values():
+        for connector in named.values():
+            connector.close()
+
+
 class Backend:
     """Making one checks the whole file, and contacts no server."""
 
     def __init__(self, path: Path) -> None:
         file = read_connections(path)
         self.origins, self.secrets = file.origins, file.secrets
-        self._scratch = tempfile.TemporaryDirectory(prefix="lite-", ignore_cleanup_errors=True)
         self._connectors: dict[Capability, dict[str, Connector]] = {}
+        self.close = weakref.finalize(self, _close, self._connectors)
         for connection in file.connections:
             kind = KINDS[connection.parts.scheme]
             try:
@@ -56,12 +73,18 @@ class Backend:
         return Grants({capability: ACTIONS[capability] for capability in self._connectors}, self.origins)
 
     def spool(self) -> Spool:
-        return DiskSpool(Path(self._scratch.name))
+        return DiskSpool(Path(_scratch().name))
 
-    def close(self) -> None:
-        for named in self._connectors.values():
-            for connector in named.values():
-                connector.close()
+    async def fetch(self, request: HttpRequest) -> HttpResponse | HttpFailure:
+        return await in_thread(partial(self._web.fetch, request))
+
+    @cached_property
+    def _web(self) -> "Web":
+        try:
+            from lite.connectors.web import Web
+        except ImportError as error:
+            raise missing_extra(error) from None
+        return Web(self.origins, self.spool)
 
     async def answer(self, request: HostRequest, data: Blob | None = None) -> HostReply:
         """Raises BackendError or TimedOutError, with no credential in it. Cancelling the task cancels the call."""

@@ -3,18 +3,13 @@
 import asyncio
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
-from functools import cached_property, partial
 from threading import Thread
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
-from lite.connectors.backend import Backend, in_thread
-from lite.connectors.kinds import missing_extra
+from lite.connectors.backend import Backend
 from lite.errors import LiteError, TimedOutError
 from lite.outside.gate import BlockingGate
 from lite.runtime.outside import Grants, HostReply, HostRequest, HttpFailure, HttpRequest, HttpResponse, OutboundMessage
-
-if TYPE_CHECKING:
-    from lite.connectors.web import Web
 
 T = TypeVar("T")
 
@@ -58,15 +53,7 @@ class NativeOutside:
         return await self._backend.answer(request)
 
     async def fetch(self, request: HttpRequest) -> HttpResponse | HttpFailure:
-        return await in_thread(partial(self._web.fetch, request))
-
-    @cached_property
-    def _web(self) -> "Web":
-        try:
-            from lite.connectors.web import Web
-        except ImportError as error:
-            raise missing_extra(error) from None
-        return Web(self._backend.origins, self._backend.spool)
+        return await self._backend.fetch(request)
 
     def send(self, message: OutboundMessage) -> None:
         self._messages.append(message)

@@ -24,7 +24,7 @@ from lite.errors import LiteError
 from lite.hosting.folder import CONFIG
 from lite.hosting.server import NO_CACHE, SiteHandler, listening
 from lite.runtime.contracts import Blob
-from lite.runtime.outside import HostReply, HostRequest
+from lite.runtime.outside import HostReply, HostRequest, HttpRequest
 
 _MAX_REQUEST_BYTES = 16 << 20
 _PIECE_BYTES = 1 << 20
@@ -81,7 +81,8 @@ class _Handler(SiteHandler):
         elif not self._tokens.admits(token, to_start=self.path == "/connectors/start"):
             self.send_error(HTTPStatus.UNAUTHORIZED, "Open the address that lite serve printed")
         elif self.path == "/connectors/start":
-            self._reply({"token": self._tokens.lasting, "backends": self._backend.grants().backends})
+            backends = {**self._backend.grants().backends, "network": ["fetch"]}
+            self._reply({"token": self._tokens.lasting, "backends": backends})
         elif self.path == "/connectors/ask":
             self._ask()
         else:
@@ -92,7 +93,7 @@ class _Handler(SiteHandler):
             reply = asyncio.run(self._answer(*self._read_request()))
         except LiteError as error:
             self._reply({"failure": {"code": error.code, "message": str(error)}})
-        except ValueError:
+        except (ValueError, TypeError):
             self.send_error(HTTPStatus.BAD_REQUEST)
         else:
             self._reply({"value": reply.value, "hasData": reply.data is not None}, reply.data)
@@ -112,11 +113,19 @@ class _Handler(SiteHandler):
 
     async def _answer(self, request: HostRequest, data: Blob | None) -> HostReply:
         """The page hangs up on Stop. Leaving the event loop then cancels the call."""
-        task = asyncio.create_task(self._backend.answer(request, data))
+        is_web = request.capability == "network"
+        task = asyncio.create_task(self._fetch(request) if is_web else self._backend.answer(request, data))
         while not (await asyncio.wait([task], timeout=0.1))[0]:
             if select.select([self.connection], [], [], 0)[0]:
                 raise ConnectionAbortedError
         return task.result()
+
+    async def _fetch(self, request: HostRequest) -> HostReply:
+        """Fetches for the page, so that an API which works with `lite run` needs no CORS here."""
+        response = await self._backend.fetch(HttpRequest(**request.settings))
+        if isinstance(response, str):
+            return HostReply(response, None)
+        return HostReply({"status": response.status, "headers": response.headers, "url": response.url}, response.body)
 
     def _reply(self, value: Mapping[str, Any], data: Blob | None = None) -> None:
         line = msgspec.json.encode(value) + b"\n"

@@ -7,13 +7,14 @@ from uuid import uuid4
 from msgspec import json
 from pyodide.ffi import can_run_sync, run_sync
 
-from lite.errors import BackendError, TimedOutError
+from lite.errors import BackendError, NetworkError, TimedOutError
 from lite.runtime.bridge import JsBlob, JsHost
 from lite.runtime.browser_files import BrowserBlob, handle_of
 from lite.runtime.contracts import Blob
 from lite.runtime.outside import Grants, HostReply, HostRequest, HttpFailure, HttpRequest, HttpResponse, OutboundMessage
 
 T = TypeVar("T")
+_A_DAY = 86_400
 
 
 def _to_json(message: NamedTuple) -> str:
@@ -48,10 +49,21 @@ class BrowserOutside:
         return HostReply(json.decode(reply.value), None if data is None else self._blob(data))
 
     async def fetch(self, request: HttpRequest) -> HttpResponse | HttpFailure:
+        if "network" in self.grants().backends:
+            return await self._fetch_through_server(request)
         reply = await self._host.outside.fetch(_to_json(request))
         if isinstance(reply, str):
             return reply
         return HttpResponse(reply.status, reply.headers.to_py(), self._blob(reply.body), reply.url)
+
+    async def _fetch_through_server(self, request: HttpRequest) -> HttpResponse | HttpFailure:
+        """Only `lite serve` offers this. It enforces the request's time-out, which is not one for the whole answer."""
+        try:
+            value, body = await self.ask(HostRequest("network", "fetch", request._asdict(), _A_DAY))
+        except BackendError as error:
+            raise NetworkError(str(error)) from None
+        failure: HttpFailure = value
+        return failure if body is None else HttpResponse(body=body, **value)
 
     def send(self, message: OutboundMessage) -> None:
         self._host.send(

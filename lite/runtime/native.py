@@ -11,7 +11,7 @@ from pathlib import Path
 from uuid import uuid4
 
 import duckdb
-from arro3.core import RecordBatch, RecordBatchReader, Table
+from arro3.core import Array, DataType as ArrowType, RecordBatch, RecordBatchReader, Table
 
 from lite.errors import LiteError
 from lite.runtime.contracts import Blob, DatabaseError, Draft, Runtime, lockdown
@@ -28,6 +28,7 @@ from lite.runtime.disk import (
 from lite.runtime.patches.arro3 import empty_batch
 
 _BATCH_ROWS = 65_536
+STREAMED_BYTES = 32 << 20
 _DISK_FULL = re.compile(r"IO Error: .*(No space left on device|Disk quota exceeded|not enough space on the disk)")
 
 
@@ -72,9 +73,12 @@ class NativeDatabase:
     def batches(self, sql: str) -> Iterator[RecordBatch]:
         with self._connection() as connection:
             try:
-                reader = RecordBatchReader.from_arrow(connection.sql(sql))
+                result = connection.sql(sql)
+                if is_streamed := _reads_large_file(sql):
+                    result.fetchmany(0)  # Otherwise DuckDB computes and holds all the rows before it gives any.
+                reader = RecordBatchReader.from_arrow(result)
                 schema = reader.schema
-                yield from _split_batches(reader)
+                yield from _split_batches(reader, copies=is_streamed)
             except duckdb.Error:
                 raise
             except Exception as error:  # arro3 relays an error met in mid-stream as a plain Exception
@@ -121,10 +125,18 @@ def _try_link(link: Path, path: Path) -> bool:
     return False
 
 
-def _split_batches(reader: RecordBatchReader) -> Iterator[RecordBatch]:
+def _reads_large_file(sql: str) -> bool:
+    """Only then is a result streamed, because DuckDB uses fewer of its threads for a stream."""
+    return any(blob.size > STREAMED_BYTES and path.name in sql for blob, path in list(kept_blobs.items()))
+
+
+def _split_batches(reader: RecordBatchReader, copies: bool) -> Iterator[RecordBatch]:
+    """DuckDB's batches have a million rows. A slice would keep one in memory while the next is being made."""
     for batch in reader:
         for start in range(0, batch.num_rows, _BATCH_ROWS):
-            yield batch.slice(start, min(_BATCH_ROWS, batch.num_rows - start))
+            rows = range(start, min(start + _BATCH_ROWS, batch.num_rows))
+            yield batch.take(Array(rows, ArrowType.int64())) if copies else batch.slice(start, len(rows))
+        del batch
 
 
 def native_runtime() -> Runtime:

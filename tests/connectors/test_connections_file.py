@@ -1,6 +1,7 @@
 """The connections file, and the three ways to use it."""
 
 import asyncio
+import gc
 import json
 import sqlite3
 import subprocess
@@ -78,7 +79,9 @@ def test_a_missing_extra_says_what_to_install(shop, file):
     arguments = ["run", file(json.dumps(READING), "flow.json"), "--connections", shop]
     done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, cwd=shop.parent)
     assert done.returncode == 1
-    assert done.stderr.endswith('needs the package pyarrow, which is not installed. Run: pip install "lite-flows[connectors]"\n')
+    assert done.stderr.endswith(
+        'needs the package pyarrow, which is not installed. Run: pip install "lite-flows[connectors]"\n'
+    )
 
 
 def test_only_a_file_turns_it_on(shop, file, capsys):
@@ -98,10 +101,18 @@ def test_only_a_file_turns_it_on(shop, file, capsys):
 
 def test_each_run_reads_anew_and_once(shop):
     code = "import sqlite3\nfirst = pl.read_database(table_name='t')\n"
-    code += f"with sqlite3.connect({str(shop.with_name('shop.db'))!r}) as other: other.execute('UPDATE t SET n = n + 1')\n"
+    code += (
+        f"with sqlite3.connect({str(shop.with_name('shop.db'))!r}) as other: other.execute('UPDATE t SET n = n + 1')\n"
+    )
     code += "output_df = pl.concat([first, pl.read_database(table_name='t')])"
     opened = lite.open_flow(flow(("it", "code", {"code": code})), connections=shop, trusted=True)
     assert [opened.frame("it").rows() for _ in range(2)] == [[(7,), (7,)], [(8,), (8,)]]
+
+
+def test_a_frame_outlives_its_connections(shop):
+    frame = lite.open_flow(READING, connections=shop).frame("it")
+    gc.collect()
+    assert frame.rows() == [(7,)]
 
 
 def test_a_connection_is_named_unless_it_is_the_only_one(shop, connect):

@@ -16,7 +16,7 @@ from lite import errors
 from lite.formats.codecs.parquet import direct
 from lite.formats.codecs.parquet.reader import ParquetSource
 from lite.formats.common import File
-from lite.runtime import disk
+from lite.runtime import disk, native
 from lite.runtime.disk import DiskBlob
 from tests.support.oracles import assert_same, table
 from tests.support.samples import every_type
@@ -156,3 +156,17 @@ def test_the_oldest_replaced_content_gives_way(tmp_path, monkeypatch):
     assert second.rows() == [(1,), (2,)]
     with pytest.raises(errors.FileError, match="data.parquet was changed or moved"):
         first.rows()
+
+
+def test_the_rows_of_a_large_file_are_streamed(tmp_path, monkeypatch):
+    monkeypatch.setattr(native, "STREAMED_BYTES", 0)
+    pq.write_table(every_type(), path := tmp_path / "types.parquet")
+    assert table(lite.read(path).drop("zoned nanos", "clock", "struct", "map")).equals(
+        every_type().drop_columns(["zoned nanos", "clock", "struct", "map"])
+    )
+    pl.select(n=pl.int_range(3_000_000)).write_parquet(path := tmp_path / "long.parquet")
+    last_fails = lite.read(path).select((lite.col("n") // 2_999_999 * 999).cast(lite.Int8))
+    batches = last_fails.engine.batches(last_fails.plan)
+    assert next(batches).num_rows
+    with pytest.raises(errors.DataError, match="999"):
+        list(batches)

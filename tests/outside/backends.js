@@ -30,7 +30,12 @@ const positionOf = ({ sync_name, start_offset }, partition) =>
   window.offsets.get(`${sync_name} ${partition}`) ?? (start_offset === "earliest" ? 0 : Infinity);
 
 const actions = {
-  database: { ...common, read: ({ limit }) => window.rows.slice(0, limit ?? undefined), write: () => {} },
+  database: {
+    ...common,
+    read: ({ limit }) => window.rows.slice(0, limit ?? undefined),
+    write: () => {},
+    upsert: () => {},
+  },
   google_analytics: { read: ({ offset, limit }) => window.rows.slice(offset, offset + limit) },
   sftp: ofFiles,
   cloud: {

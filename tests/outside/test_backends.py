@@ -63,6 +63,20 @@ def test_rows_go_out_only_from_a_run_that_succeeds(granted):
     assert request["data"] == [{"id": 1, "v": "a"}, {"id": 2, "v": "=b"}]
 
 
+def test_an_upsert_is_an_action_of_its_own(granted):
+    writer = ("w", "database_writer", {"table": "t", "if_exists": "upsert", "merge_keys": ["id"]}, "two")
+    assert "code" not in granted.run(TWO, writer)
+    (request,) = granted.asked("upsert")
+    assert (request["merge_keys"], len(request["data"]), granted.asked("write")) == (["id"], 2, [])
+
+
+def test_a_run_makes_any_number_of_reads_one_after_another(granted):
+    granted.js("() => { overrides.read = ({ values }) => [{ n: values[0] + 1 }] }")
+    code = "n = 0\nwhile n < 210:\n    n = int(pl.read_database(query='next ?', values=[n]).item())\npl.select(n=n)"
+    assert granted.read("code", {"code": code})["rows"] == [{"n": 210}]
+    assert len(granted.asked("read")) == 210
+
+
 @pytest.mark.parametrize(
     ("backend", "code", "text"),
     [

@@ -124,7 +124,7 @@ def test_panes_are_resized_and_folded_and_stay_so(designer):
 
 
 def test_the_report_covers_nothing_and_drops_a_question_once_it_is_answered(designer, file):
-    designer.drop(file('day;price\n01/02/2026;1,500\n'))
+    designer.drop(file("day;price\n01/02/2026;1,500\n"))
     designer.shows(1)
     designer.add("Write data")
     designer.run()

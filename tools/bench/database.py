@@ -1,7 +1,7 @@
 """Rows from and to PostgreSQL, on CPython: the time beside that of the driver alone, and the peak memory."""
 
 import multiprocessing
-import resource
+import re
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -66,7 +66,10 @@ def _timed(job: _Job, url: str, folder: Path) -> tuple[float, float]:
     lite.use_connections(folder / "connections.toml")
     started = time.perf_counter()
     job(url, folder)
-    return time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    seconds = time.perf_counter() - started
+    # getrusage would count the parent's memory too.
+    (kilobytes,) = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text("utf-8"))
+    return seconds, int(kilobytes) / 1024
 
 
 def measure(sizes: Sequence[int], rounds: int) -> None:

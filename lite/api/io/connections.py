@@ -70,9 +70,9 @@ def read_database(
     values: Sequence[Any] = (),
     **settings: Any,
 ) -> LazyFrame:
-    """Reads a table, or a `query` with a ? for each of the `values`, from a database of the host.
+    """Reads a table, or a `query` with a ? for each of the `values`, from a database.
 
-    It needs the `database` capability, so on CPython, or in a page without that capability, it is refused:
+    It needs the `database` capability, which `use_connections` or a host turns on. Otherwise it is refused:
 
     >>> lite.read_database("shop", query="SELECT * FROM orders WHERE year = ?", values=[2026])
     Traceback (most recent call last):
@@ -89,7 +89,7 @@ def read_database(
 def read_google_analytics(connection_name: str = "", **settings: Any) -> LazyFrame:
     """Runs a Google Analytics 4 report, with the settings of the Google Analytics node.
 
-    It needs the `google_analytics` capability, so on CPython, or in a page without that capability, it is refused:
+    It needs the `google_analytics` capability, which `use_connections` or a host turns on. Otherwise it is refused:
 
     >>> lite.read_google_analytics("website", metrics=["sessions"], dimensions=["country"])
     Traceback (most recent call last):
@@ -138,7 +138,7 @@ class KafkaOutputs(NamedTuple):
 def read_kafka(connection_name: str = "", *, topic_name: str | None = None, **settings: Any) -> LazyFrame:
     """Reads a topic's JSON messages: all of them or, with a `sync_name`, those since the last run that was saved.
 
-    It needs the `kafka` capability, so on CPython, or in a page without that capability, it is refused:
+    It needs the `kafka` capability, which `use_connections` or a host turns on. Otherwise it is refused:
 
     >>> lite.read_kafka("events", topic_name="clicks", sync_name="nightly")
     Traceback (most recent call last):
@@ -151,7 +151,7 @@ def read_kafka(connection_name: str = "", *, topic_name: str | None = None, **se
 def read_kafka_outputs(connection_name: str = "", *, topic_name: str | None = None, **settings: Any) -> KafkaOutputs:
     """Like `read_kafka`, but returns both outputs of the Kafka Source node: `rows` and `rejects`.
 
-    It needs the `kafka` capability, so on CPython, or in a page without that capability, it is refused:
+    It needs the `kafka` capability, which `use_connections` or a host turns on. Otherwise it is refused:
 
     >>> lite.read_kafka_outputs("events", topic_name="clicks", bad_rows="reject")
     Traceback (most recent call last):
@@ -213,7 +213,7 @@ def _parse_messages(run: Run, reply: File | None, rejects_bad_rows: bool) -> tup
 def read_api(url: str = "", **settings: Any) -> LazyFrame:
     """Reads JSON records from a web address, with the settings of REST API. `headers` and `params` may be dicts.
 
-    It needs the `network` capability, so on CPython, or in a page without that capability, it is refused:
+    It needs the `network` capability, which `use_connections` or a host turns on. Otherwise it is refused:
 
     >>> lite.read_api("https://api.example.com/orders", params={"year": 2026})
     Traceback (most recent call last):

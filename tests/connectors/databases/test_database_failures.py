@@ -29,7 +29,9 @@ def test_a_refused_login_does_not_show_the_password(server):
     password = "wr@ng/pass word"
     server.connect(server.url.replace(urlsplit(server.url).password, quote(password, safe="")))
     settings = {"connection": "viewer", "table": "t"}
-    check_saves_nothing("database_reader", settings, BackendError, '"viewer" failed: .*(authentication failed|Access denied)')
+    check_saves_nothing(
+        "database_reader", settings, BackendError, '"viewer" failed: .*(authentication failed|Access denied)'
+    )
     with pytest.raises(BackendError) as caught:
         lite.read_database("viewer", table_name="t")
     assert "ng/pass" not in "".join(traceback.format_exception(caught.value))
@@ -79,7 +81,11 @@ def test_a_connection_that_is_lost_in_mid_write(server):
 
 
 def test_a_time_out_ends_the_query_too(database):
-    slow = {"postgresql": "pg_sleep(600)::text", "mariadb": "sleep(600)", "sqlite": f"count(*) FROM {database.numbers(10**12)}"}
+    slow = {
+        "postgresql": "pg_sleep(600)::text",
+        "mariadb": "sleep(600)",
+        "sqlite": f"count(*) FROM {database.numbers(10**12)}",
+    }
     settings = {"connection": "viewer", "query": f"SELECT {slow[database.kind]}", "timeout": 0.3}
     check_saves_nothing("database_reader", settings, TimedOutError, '"viewer" did not finish in 0.3 seconds')
     while database.kind != "sqlite" and database.is_sleeping():
@@ -121,7 +127,9 @@ def test_a_failed_write_saves_no_file_or_table(sqlite, tmp_path):
 def test_nothing_is_sent_if_a_step_fails_or_a_connection_is_read_only(sqlite):
     first = ("first", "database_writer", {"connection": "shop", "table": "t"}, "rows")
     with pytest.raises(BackendError, match='"viewer" is read-only. To write to it, add read_only = false') as caught:
-        lite.open_flow(flow(ROWS, first, ("it", "database_writer", {"connection": "viewer", "table": "u"}, "rows"))).run()
+        lite.open_flow(
+            flow(ROWS, first, ("it", "database_writer", {"connection": "viewer", "table": "u"}, "rows"))
+        ).run()
     with pytest.raises(lite.errors.ColumnNotFoundError):
         lite.open_flow(flow(ROWS, first, ("it", "sql", {"query": "SELECT nothing"}, "first"))).run()
     assert (caught.value.node, sqlite.tables()) == ("it", [])

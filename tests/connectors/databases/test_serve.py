@@ -19,6 +19,7 @@ from lite import cli
 from lite.hosting.connected import serving_connected
 from tests.support.designer import VIEWPORT, Designer
 from tests.support.oracles import flow
+from tests.support.web_api import web_api
 from tools.setup import DIST
 
 
@@ -56,14 +57,29 @@ def test_only_its_own_page_with_the_token_is_answered(sqlite, page_folder):
         client, port = Client(*addresses), urlsplit(addresses[0]).port
         assert addresses[0].startswith("http://127.0.0.1:")
         assert client.ask("/connectors/ask", reading)[1].endswith(b"PAR1")
-        assert client.ask("/connectors/ask", reading, Host=f"localhost:{port}", Origin=f"http://localhost:{port}")[0] == 200
+        assert (
+            client.ask("/connectors/ask", reading, Host=f"localhost:{port}", Origin=f"http://localhost:{port}")[0]
+            == 200
+        )
         for token in (None, "Bearer ", "Bearer é", Client(*other).headers["Authorization"], f"Bearer {client.once}"):
             assert client.ask("/connectors/ask", reading, Authorization=token)[0] == 401
         for origin in (None, "null", "https://example.com", Client(*other).headers["Origin"]):
             assert client.ask("/connectors/ask", reading, Origin=origin)[0] == 403
         renamed = {"Host": f"example.com:{port}", "Origin": f"http://example.com:{port}"}
-        assert [client.ask(path, "", method, **renamed)[0] for path, method in [("/", "GET"), ("/connectors/start", "POST")]] == [403] * 2
-        assert [client.ask("/connectors/start", Authorization=f"Bearer {client.once}")[0] for _ in range(2)] == [200, 401]
+        assert [
+            client.ask(path, "", method, **renamed)[0] for path, method in [("/", "GET"), ("/connectors/start", "POST")]
+        ] == [403] * 2
+        assert [client.ask("/connectors/start", Authorization=f"Bearer {client.once}")[0] for _ in range(2)] == [
+            200,
+            401,
+        ]
+        fetching = {
+            "capability": "network",
+            "action": "fetch",
+            "settings": {"url": other[0], "seconds": 9},
+            "seconds": 9,
+        }
+        assert b"connections file does not list" in client.ask("/connectors/ask", json.dumps(fetching))[1]
         assert client.ask("/connectors/ask", "[]")[0] == 400
         assert b"offers no database.close" in client.ask("/connectors/ask", request("close"))[1]
         assert b"is read-only" in client.ask("/connectors/ask", request("upsert", connection="viewer", table="t"))[1]
@@ -97,19 +113,37 @@ def test_rows_that_arrive_in_part_are_not_written(sqlite, page_folder, tmp_path)
     assert sqlite.sql("SELECT * FROM t") == [(1,)]
 
 
+@pytest.fixture
+def api_server():
+    with web_api() as server:
+        yield server
+
+
 TOTALS = flow(
     ("orders", "database_reader", {"connection": "viewer", "table": "orders"}),
-    ("sum", "sql", {"query": "SELECT code, sum(amount) AS total, max(day) AS last FROM input_1 GROUP BY code"}, "orders"),
-    ("save", "database_writer", {"connection": "shop", "table": "totals", "if_exists": "upsert", "merge_keys": ["code"]}, "sum"),
+    (
+        "sum",
+        "sql",
+        {"query": "SELECT code, sum(amount) AS total, max(day) AS last FROM input_1 GROUP BY code"},
+        "orders",
+    ),
+    (
+        "save",
+        "database_writer",
+        {"connection": "shop", "table": "totals", "if_exists": "upsert", "merge_keys": ["code"]},
+        "sum",
+    ),
 )
 
 
-def test_a_flow_gives_the_same_through_the_page_and_the_command_line(postgresql, browser, file):
+def test_a_flow_gives_the_same_through_the_page_and_the_command_line(postgresql, browser, file, api_server):
     postgresql.sql(
         "CREATE TABLE orders AS SELECT '00' || n % 3 AS code, (n / 100.0)::numeric(9, 2) AS amount,"
         f" DATE '2026-01-01' + n AS day FROM {postgresql.numbers(2500)}"
     )
     expected = postgresql.sql("SELECT code, sum(amount), max(day) FROM orders GROUP BY 1 ORDER BY 1")
+    api_server.answers(lambda _: [{"n": 1}], usual_headers={})  # without CORS
+    postgresql.file.write_text(postgresql.file.read_text().replace("[]", f'["{api_server.origin}"]'))
     command = [Path(sys.executable).with_name("lite"), "serve", DIST, "--port", "0", "--connections", postgresql.file]
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process,
@@ -138,11 +172,15 @@ def test_a_flow_gives_the_same_through_the_page_and_the_command_line(postgresql,
             for _ in range(2):
                 designer.run()
                 assert postgresql.sql("SELECT * FROM totals ORDER BY 1") == expected
-            assert designer.complaints == []
+            designer.load(flow(("api", "rest_api_reader", {"url": api_server.origin})))
+            designer.run()
+            assert (len(api_server.requests), designer.complaints) == (1, [])
         finally:
             process.kill()
         designer.run("lite serve does not answer")
-        assert urlsplit(postgresql.url).password.encode() not in b"".join([*seen, (printed + process.stdout.read()).encode()])
+        assert urlsplit(postgresql.url).password.encode() not in b"".join(
+            [*seen, (printed + process.stdout.read()).encode()]
+        )
 
     postgresql.sql("DROP TABLE totals")
     assert cli.main(["run", str(file(json.dumps(TOTALS), "totals.json")), "--connections", str(postgresql.file)]) == 0
