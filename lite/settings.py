@@ -23,6 +23,7 @@ Editor: TypeAlias = Literal[
     "sheets",
     "selection",
     "column_formats",
+    "display_format",
     "mapping",
     "value",
     "values",

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from lite.errors import FlowError, LimitError
 from lite.nodes.base import MAIN
+from lite.views.display_format import DisplayFormat
 
 VERSION = 2
 MAX_NODES = 1_000
@@ -46,6 +47,8 @@ class FlowNode(_Part):
     cache: bool = False
     # Settings that another setting has switched off. They have no effect, and return when it is switched back.
     inactive: dict[str, Any] = {}
+    # How the page shows columns of its outputs, here and in later steps.
+    formats: dict[str, DisplayFormat] = {}
 
     @property
     def ports(self) -> list[Port | None]:
@@ -86,6 +89,8 @@ class FlowDocument(_Part):
     parameters: list[Parameter] = []
     notes: list[Note] = []
     groups: list[Group] = []
+    # What a demo or an embed shows first.
+    opens_on: Literal["flow", "dashboard"] = "flow"
     # The flows that its Run Flow nodes run, by path. They are embedded when the flow is exported or shared.
     subflows: "dict[str, FlowDocument]" = {}
 

@@ -18,6 +18,7 @@ from lite.nodes.base import MAIN
 from lite.nodes.column_settings import ColumnReference, rename_in_settings
 from lite.notices import Notice, format_names
 from lite.sql.user_query import REFERENCE
+from lite.views.display_format import DisplayFormat
 
 # From the old names of a table's columns to their new ones. A column that keeps its name is not in it.
 Renames: TypeAlias = dict[str, str]
@@ -26,11 +27,15 @@ _Groups: TypeAlias = dict[frozenset[tuple[int, str]], list[str]]
 
 
 class FollowedRenames(NamedTuple):
-    """`nodes` are the later steps that were rewritten, and `notices` say what the user must check or change by hand."""
+    """`nodes` are the later steps that were rewritten, and `notices` say what the user must check or change by hand.
+
+    `formats` has the display formats, under their new names, of each step that formats a renamed column.
+    """
 
     renames: Renames
     nodes: list[FlowNode]
     notices: list[Notice]
+    formats: dict[str, dict[str, DisplayFormat]]
 
 
 def follow_renames(
@@ -55,7 +60,19 @@ def follow_renames(
         for slot, (was, now) in enumerate(zip(node.ports, new_ports.get(node.id, ()), strict=False)):
             if was and now and node_id in (was.node, now.node):
                 seeds[node.id, slot] = _renames_between(old, was, new, now, inputs, typed)
-    return _carry(old, seeds)
+    followed = _carry(old, seeds)
+    if old_node and new_node and old_node.formats:
+        own = _renames_between(old, Port(node=node_id), new, Port(node=node_id), inputs, typed)
+        followed.formats.update(_rename_formats(old_node, own))
+    return followed
+
+
+def _rename_formats(node: FlowNode, renames: Renames) -> dict[str, dict[str, DisplayFormat]]:
+    if renames.keys().isdisjoint(node.formats):
+        return {}
+    # The format of a column that is gone must not win over that of the column which takes its name.
+    kept = {name: each for name, each in node.formats.items() if name not in renames}
+    return {node.id: kept | {renames[name]: each for name, each in node.formats.items() if name in renames}}
 
 
 def _can_bind(runner: Runner, node_id: str) -> bool:
@@ -125,6 +142,7 @@ def _carry(runner: Runner, seeds: Mapping[tuple[str, int], Renames]) -> Followed
     renames: dict[tuple[str, str], Renames] = {}
     # For a step that cannot be bound, the best guess is that each of its outputs passes the new names on.
     guesses: dict[str, Renames] = {}
+    formats: dict[str, dict[str, DisplayFormat]] = {}
     rewritten, notices = [], []
     for later in runner.order:
         node = nodes[later]
@@ -135,6 +153,7 @@ def _carry(runner: Runner, seeds: Mapping[tuple[str, int], Renames]) -> Followed
         if not any(incoming):
             continue
         guesses[later] = _merged(incoming)
+        formats |= _rename_formats(node, guesses[later])
         try:
             if (renamed := _rename_settings(node, incoming)) != node:
                 rewritten.append(renamed)
@@ -153,8 +172,10 @@ def _carry(runner: Runner, seeds: Mapping[tuple[str, int], Renames]) -> Followed
             notices.append(Notice(f"Check this step after the rename. {error}", "warning", node=later))
             continue
         renames |= {(later, name): each for name, each in outgoing.items()}
+        formats.pop(later, None)
+        formats |= _rename_formats(node, _merged(outgoing.values()))
         notices += [replace(notice, node=later) for notice in step.node.rename_notices(step.inputs, guesses[later])]
-    return FollowedRenames(_merged(seeds.values()), rewritten, notices)
+    return FollowedRenames(_merged(seeds.values()), rewritten, notices, formats)
 
 
 def _merged(renames: Iterable[Renames]) -> Renames:

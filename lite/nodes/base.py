@@ -97,6 +97,10 @@ class Node(Options):
         """A short summary of the settings, for the node's card on the canvas."""
         return ""
 
+    def summarized_columns(self, frame: LazyFrame) -> dict[str, str] | None:
+        """If it sums up rows: for each column of its result that has the unit of an input column, that column."""
+        return None
+
     def detected(self) -> dict[str, str]:
         """The detected values of settings that were left empty, in addition to those that a file's reader detects."""
         return {}

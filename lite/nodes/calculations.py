@@ -14,6 +14,8 @@ from lite.settings import ColumnName, FormulaText, Options, setting
 Percent = Annotated[float, Meta(ge=0, le=100)]
 PERCENTILE_HELP = "From 0 to 100."
 JOINING = ["concat", "concat_distinct"]
+# The sum of prices is a price, but their count is not.
+KEEP_UNIT = ("sum", "mean", "median", "percentile", "min", "max", "first", "last", "mode", "std")
 
 
 class Calculation(NamedTuple):

@@ -5,7 +5,7 @@ from lite.errors import ColumnNotFoundError, SchemaError
 from lite.nodes.base import Declaration, Node
 from lite.notices import Notice, format_count
 from lite.settings import setting
-from lite.views.charts import Chart, with_default_columns
+from lite.views.charts.settings import Chart, with_default_columns
 
 
 class Explore(Node, kw_only=True):
@@ -18,7 +18,7 @@ class Explore(Node, kw_only=True):
         "chart-column",
         initial_settings={"charts": [{}]},
         rank=3,
-        search_terms="chart graph plot dashboard",
+        search_terms="chart graph plot dashboard kpi figure box",
     )
 
     charts: Annotated[list[Chart], setting("Charts", item="chart")] = []

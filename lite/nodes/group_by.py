@@ -2,7 +2,7 @@ from typing import Annotated
 
 from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes.base import Declaration, Node, chosen_column, chosen_columns, required
-from lite.nodes.calculations import Aggregation
+from lite.nodes.calculations import KEEP_UNIT, Aggregation
 from lite.nodes.formula import is_volatile
 from lite.settings import ColumnName, Options, setting
 
@@ -37,6 +37,9 @@ class GroupBy(Node, kw_only=True):
         return frame.group_by(*groups).agg(
             *(each.expr().alias(each.name or each.default_name) for each in self.aggregations)
         )
+
+    def summarized_columns(self, frame: LazyFrame) -> dict[str, str]:
+        return {each.name or each.default_name: each.column for each in self.aggregations if each.function in KEEP_UNIT}
 
     def is_pure(self) -> bool:
         return not any(is_volatile(each.condition) for each in self.aggregations)

@@ -6,7 +6,7 @@ from lite.api.expressions.expr import Expr
 from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import DuplicateColumnError
 from lite.nodes.base import Declaration, Node, chosen_column, chosen_columns, required
-from lite.nodes.calculations import FUNCTIONS, LABELS, PERCENTILE_HELP, Aggregation, Calculation, Percent
+from lite.nodes.calculations import FUNCTIONS, KEEP_UNIT, LABELS, PERCENTILE_HELP, Aggregation, Calculation, Percent
 from lite.nodes.formula import is_volatile
 from lite.settings import ColumnName, setting
 
@@ -102,6 +102,10 @@ class Pivot(Node, kw_only=True):
         order |= {"by_value": False} if self.by_calculation else {}
         wide = frame.spread(on, index, {template: expr for template, _, expr in found}, zeros=zeros, **order)
         return wide.sort(chosen_columns(index)) if index else wide
+
+    def summarized_columns(self, frame: LazyFrame) -> dict[str, str]:
+        is_one_unit = not self.more and {*self.functions} <= {*KEEP_UNIT}
+        return {name: self.values for name in frame.columns if is_one_unit and name not in self.index}
 
     def is_pure(self) -> bool:
         return not any(is_volatile(each.condition) for each in self.more)

@@ -14,7 +14,8 @@ from lite.dtypes import DataType, Decimal
 from lite.sql.text import string
 from lite.sql.types import sql_type
 
-NumberFormat: TypeAlias = Literal["1234.5", "1,234.5", "1.234,5", "1234.5 or 1234,5"]
+Separators: TypeAlias = Literal["1234.5", "1,234.5", "1.234,5"]
+NumberFormat: TypeAlias = Literal[Separators, "1234.5 or 1234,5"]
 EITHER_MARK: NumberFormat = "1234.5 or 1234,5"
 # What DuckDB trims: Unicode's space separators.
 SPACES = " \u00a0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))

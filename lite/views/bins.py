@@ -59,18 +59,20 @@ def to_axis_value(value: Expr, dtype: DataType) -> Expr:
     return when(value.is_finite()).then(value) if dtype in dtypes.FLOATS else value
 
 
-def _as_written(value: Expr, dtype: DataType) -> Expr:
+def as_written(value: Expr, dtype: DataType) -> Expr:
     """A Float32 that reads 0.3 belongs with 0.3, though it is a little less or more."""
     return value.cast(dtypes.String).cast(Float64) if dtype == dtypes.Float32 else value
 
 
-def bins_of(frame: LazyFrame, value: Expr, dtype: DataType, max_bins: int) -> Bins:
-    """`value` must come from `to_axis_value`."""
-    position = value.dt.epoch("ms") if is_date_or_datetime(dtype) else _as_written(value, dtype)
+def bins_of(frame: LazyFrame, value: Expr, dtype: DataType, max_bins: int, max_months: int = 0) -> Bins:
+    """`value` must come from `to_axis_value`. Up to `max_months` stay months, even if that makes more bins."""
+    position = value.dt.epoch("ms") if is_date_or_datetime(dtype) else as_written(value, dtype)
     low, high = (Decimal(str(end or 0)) for end in frame.select(low=position.min(), high=position.max()).row(0))
     min_width = (high - low) / max_bins
     if is_date_or_datetime(dtype):
-        return _time_bins(value, max(float(min_width) / 1000, _DAY if dtype == dtypes.Date else 0))
+        seconds, month = float(min_width) / 1000, _PERIODS["1mo"]
+        seconds = min(seconds, month) if seconds * max_bins < month * max_months else seconds
+        return _time_bins(value, max(seconds, _DAY if dtype == dtypes.Date else 0))
     if dtype in dtypes.INTEGERS or (isinstance(dtype, dtypes.Decimal) and not 0 < min_width < 1):
         return number_bins(value, dtype, round_step(max(min_width, Decimal(1))))
     # A float cannot tell finer steps apart.
@@ -80,7 +82,7 @@ def bins_of(frame: LazyFrame, value: Expr, dtype: DataType, max_bins: int) -> Bi
 def number_bins(value: Expr, dtype: DataType, step: Decimal) -> Bins:
     """Bins of one width, with an edge at 0."""
     if dtype in dtypes.FLOATS or step != (width := int(step)):
-        return _float_bins(_as_written(value, dtype).cast(Float64), step)
+        return _float_bins(as_written(value, dtype).cast(Float64), step)
     start = value.cast(dtypes.Decimal(scale=getattr(dtype, "scale", 0))) // width * width
     return Bins(start, start + width, f"{width:,}")
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from lite.api.expressions.functions import any_horizontal, named
 from lite.api.frames.lazyframe import LazyFrame
-from lite.dtypes import is_nested
+from lite.dtypes import FLOATS, is_nested
 from lite.errors import LimitError
 from lite.formats.codecs.csv.writer import write_csv
 from lite.formats.write_options import WriteOptions
@@ -15,7 +15,7 @@ from lite.notices import Notice
 from lite.sql.printing import display_text
 from lite.sql.relation import Relation
 from lite.views.natural_order import natural_keys
-from lite.views.texts import all_as_text
+from lite.views.texts import all_as_text, shown_as
 
 _MAX_CELL_LENGTH = 2_000
 _MAX_COPIED_CELLS = 1_000_000
@@ -40,9 +40,11 @@ def apply_view(frame: LazyFrame, view: View) -> LazyFrame:
     def search_and_sort() -> LazyFrame:
         rows = frame
         if view.search:
-            found = (
+            found = [
                 text.str.to_lowercase().str.contains(view.search.lower(), literal=True) for text in all_as_text(frame)
-            )
+            ]
+            if bounds := shown_as(view.search):
+                found += [named(name).is_between(*bounds) for name, dtype in frame.schema.items() if dtype in FLOATS]
             rows = rows.filter(any_horizontal(found))
         if view.sort is not None and view.sort in frame.columns:
             rows = rows.sort(

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from lite.api.expressions.functions import named
 from lite.api.frames.lazyframe import LazyFrame
-from lite.dtypes import Int64
+from lite.dtypes import FLOATS, Int64
 from lite.engine.arrow import rows_of
 from lite.engine.temp_table import TempTable
 from lite.plan.relations import Plan
@@ -14,6 +14,7 @@ from lite.sql.printing import display_text
 from lite.sql.relation import Relation
 from lite.sql.text import string
 from lite.views.natural_order import natural_keys
+from lite.views.texts import shown_as
 
 ValueOrder: TypeAlias = Literal["common", "rare", "value"]
 MAX_VALUE_LENGTH = 2_000
@@ -27,7 +28,7 @@ _ORDERS: dict[ValueOrder, str] = {
 
 
 class ValueCount(Struct):
-    """`text` is the value as the grid shows it, or None for null. One that `is_cut` is too long to list in a step."""
+    """`text` is the exact value, or None for null. One that `is_cut` is too long to list in a step."""
 
     text: str | None
     rows: int
@@ -43,6 +44,7 @@ class ValueCounts(Struct):
     matching: int
     matching_rows: int
     most_rows: int
+    type: str
     is_sample: bool = False
 
 
@@ -78,6 +80,8 @@ def value_counts(frame: LazyFrame, name: str, search: str, order: ValueOrder, li
     # Lowering the case of each value takes most of the time, and a search for digits needs none.
     searched = searched if search.lower() == search.upper() else f"lower({searched})"
     found = f"contains({searched}, lower({string(search)}))" if search else "true"
+    if table.schema["value"] in FLOATS and (bounds := shown_as(search)):
+        found = f"({found} OR c0 BETWEEN {bounds[0]!r}::DOUBLE AND {bounds[1]!r}::DOUBLE)"
     if_found = "FILTER (found)" if search else ""
     totals = f"count(*), sum(c1), count(*) {if_found}, sum(c1) {if_found}, max(c1) {if_found}"
     shown = f"left({text}, {MAX_VALUE_LENGTH}), c1, coalesce(length({text}) > {MAX_VALUE_LENGTH}, false)"
@@ -97,4 +101,5 @@ def value_counts(frame: LazyFrame, name: str, search: str, order: ValueOrder, li
         )
     values = engine.rows(counted.with_columns(key.alias("key") for key in keys).plan, page)
     distinct, rows, matching, matching_rows, most_rows = (int(count or 0) for count in counts)
-    return ValueCounts([ValueCount(*each) for each in values], distinct, rows, matching, matching_rows, most_rows)
+    listed = [ValueCount(*each) for each in values]
+    return ValueCounts(listed, distinct, rows, matching, matching_rows, most_rows, str(table.schema["value"]))

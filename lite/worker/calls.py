@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from lite.api.frames.lazyframe import LazyFrame
 from lite.errors import LiteError, SettingsError
+from lite.flow.display_formats import DisplayFormats
 from lite.flow.flow import validate
 from lite.flow.migration import parse_document
 from lite.flow.opening import read_flow
@@ -15,7 +16,9 @@ from lite.formats.codecs.arrow.ipc import as_stream
 from lite.formats.files.file_tree import FileTree
 from lite.nodes.explore import Explore
 from lite.notices import Notice, format_count
-from lite.views import charts, grid, sheet
+from lite.views import grid, sheet
+from lite.views.charts.draw import draw
+from lite.views.charts.drawing import Drawing
 from lite.views.first_look import first_look
 from lite.views.profile import Profile, profile
 from lite.worker import messages as m
@@ -83,12 +86,13 @@ class Calls(ActionCalls, CatalogCalls, ExampleCalls, FlowCalls, HelpCalls, Layou
         with self._table_at(request) as (_, frame):
             return profile(frame, request.column)
 
-    def chart(self, request: m.ChartRequest) -> charts.Drawing:
+    def chart(self, request: m.ChartRequest) -> Drawing:
         with self._table_at(request) as (runner, frame):
             node = runner.node(request.node)
             if not isinstance(node, Explore) or not 0 <= request.chart < len(node.charts):
                 raise SettingsError("There is no such chart.")
-            drawing = charts.draw(frame, node.charts[request.chart])
+            formats = DisplayFormats(runner).at(request.node).get(request.output)
+            drawing = draw(frame, node.charts[request.chart], formats)
             drawing.notes += ["Drawn from a sample."] * runner.is_sampled(request.node)
             return drawing
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from lite.errors import LiteError
+from lite.flow.display_formats import DisplayFormats
 from lite.flow.error_tracing import attributing_errors_to
 from lite.flow.mapping import replaceable_readers
 from lite.flow.runner import Runner
@@ -19,10 +20,11 @@ _MEASURE_SECONDS = 0.1
 
 
 def node_states(runner: Runner, measures: Measures) -> dict[str, m.NodeState]:
-    return {node_id: _node_state(runner, node_id, measures) for node_id in runner.order}
+    formats = DisplayFormats(runner)
+    return {node_id: _node_state(runner, node_id, measures, formats) for node_id in runner.order}
 
 
-def _node_state(runner: Runner, node_id: str, measures: Measures) -> m.NodeState:
+def _node_state(runner: Runner, node_id: str, measures: Measures, formats: DisplayFormats) -> m.NodeState:
     state = m.NodeState()
     try:
         node = runner.node(node_id)
@@ -35,6 +37,7 @@ def _node_state(runner: Runner, node_id: str, measures: Measures) -> m.NodeState
             state.outputs = {
                 name: m.columns_of(frame.engine.bind(frame.plan).schema) for name, frame in step.frames.items()
             }
+            state.formats = formats.at(node_id)
             state.detected, state.suggestions, state.learned = step.detected, step.suggestions, step.learned
             state.notices = runner.notices(node_id)
             if isinstance(node, Read):

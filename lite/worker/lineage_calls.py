@@ -11,6 +11,7 @@ from lite.flow.migration import parse_document
 from lite.flow.renames import follow_renames
 from lite.flow.runner import Runner
 from lite.notices import Notice
+from lite.views.display_format import DisplayFormat
 from lite.worker import messages as m
 from lite.worker.call_group import CallGroup
 
@@ -31,11 +32,12 @@ class EditRequest(m.FlowRequest, kw_only=True):
 
 
 class RenamedColumns(Struct):
-    """The new names of the columns that an edit renamed, the later steps rewritten for them, and what to check."""
+    """The new names of the columns that an edit renamed. See `FollowedRenames` for the rest."""
 
     renames: dict[str, str]
     nodes: list[FlowNode]
     notices: list[Notice]
+    formats: dict[str, dict[str, DisplayFormat]]
 
 
 class LineageCalls(CallGroup):

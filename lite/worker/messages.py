@@ -14,6 +14,7 @@ from lite.nodes.base import MAIN
 from lite.notices import Choice, Notice
 from lite.outside.gate import Gate
 from lite.runtime.contracts import Blob
+from lite.views.display_format import DisplayFormat
 from lite.views.grid import Area, View
 
 
@@ -79,6 +80,8 @@ class NodeState(Struct):
     input_names: list[str] | None = None
     output_names: list[str] = []
     outputs: dict[str, list[ColumnInfo]] = {}
+    # By output and column.
+    formats: dict[str, dict[str, DisplayFormat]] = {}
     detected: dict[str, str] = {}
     suggestions: dict[str, list[str]] = {}
     learned: dict[str, Any] = {}

@@ -9,17 +9,12 @@ import pytest
 
 import lite
 from lite import errors
-from lite.api.session import current_session
 from lite.flow.lineage import column_origins
-from lite.flow.step import StepCache
 from lite.formula.columns import column_tokens, rename_columns
 from lite.nodes import NODES
 from lite.nodes.column_settings import column_references
-from lite.outside.gate import Gate
-from lite.views.measures import Measures
-from lite.worker.calls import Calls
 from lite.worker.lineage_calls import EditRequest
-from lite.worker.messages import CallContext
+from tests.support.calls import answer
 from tests.support.oracles import flow
 
 ROWS = [[1, 5, 2], [1, 7, None], [2, 5, 9], [3, None, 4], [2, 6, 9]]
@@ -48,12 +43,6 @@ def follow(before, after, node):
     rewritten = {each.id: msgspec.to_builtins(each) for each in result.nodes}
     nodes = [rewritten.get(each["id"], each) | {"inputs": each.get("inputs", [])} for each in after["nodes"]]
     return after | {"nodes": nodes}, result
-
-
-def answer(name, request):
-    session = current_session()
-    context = CallContext(session, {}, lambda _: True, 0, lambda *_: None, Gate())
-    return getattr(Calls(context, StepCache(), Measures(session.engine)), name)(request)
 
 
 def rename(content, old, new):

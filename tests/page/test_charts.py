@@ -44,7 +44,7 @@ _LINE_PIXELS = """async (bytes) => {
 
 
 def by_polars(keys, value, rows=SALES):
-    groups = rows.group_by(keys).agg(value.alias("value")).rows()
+    groups = rows.group_by(keys, maintain_order=True).agg(value.alias("value")).rows()
     return {tuple("(null)" if key is None else str(key) for key in keys): value for *keys, value in groups}
 
 
@@ -92,7 +92,7 @@ def test_charts_are_made_kept_pinned_and_saved(designer, file):
         expect(chart.get_by_role("img")).to_be_in_viewport()
         assert numbers(designer, chart) == pytest.approx(by_polars(keys, value)), title
     designer.field("X axis", "chart 5").select_option("size")
-    expect(designer.preview.get_by_role("alert")).to_contain_text('needs numbers or dates, but "size" is String')
+    expect(designer.preview.get_by_role("alert")).to_contain_text('needs numbers or dates, but "size" is Text')
     assert_accessible(designer)
     designer.field("X axis", "chart 5").select_option("price")
     designer.field("Title", "chart 2").fill("Prices / day")
@@ -110,7 +110,7 @@ def test_charts_are_made_kept_pinned_and_saved(designer, file):
     assert left["y"] == right["y"] and left["x"] + left["width"] < right["x"] and left["width"] >= 520
     assert_accessible(designer)
 
-    totals = sorted(by_polars(*CHARTS[0][2:]).values(), reverse=True)
+    totals = list(by_polars(*CHARTS[0][2:]).values())
     areas = [box["width"] * box["height"] for box in boxes(sums)]
     assert [area / areas[0] for area in areas] == pytest.approx([total / totals[0] for total in totals], rel=1e-3)
     bars = sorted(boxes(means), key=lambda box: box["x"])
@@ -125,7 +125,8 @@ def test_charts_are_made_kept_pinned_and_saved(designer, file):
     name, content = save(designer, means, "Save as SVG")
     picture = ElementTree.fromstring(content)
     assert name == f"{titles[3]}.svg"
-    assert {titles[3], "small", "medium", "large", "North", "(null)", MARKUP[:21] + "…"} <= set(picture.itertext())
+    assert {titles[3], "small", "medium", "large", "North", "(null)"} <= set(picture.itertext())
+    assert any(text.startswith(MARKUP[:15]) and text.endswith("…") for text in picture.itertext())
     name, content = save(designer, line, "Save as PNG")
     assert (name, content[:4]) == ("Prices - day.png", b"\x89PNG")
     assert struct.unpack(">II", content[16:24]) >= (2 * 520, 2 * 300)

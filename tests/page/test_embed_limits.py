@@ -161,7 +161,7 @@ def test_a_palette_and_a_flow_that_the_host_keeps(host):
     expect(page.locator(".side .side-item")).to_have_text(["Manual input", "Filter"])
     frame.node("in").click()
     frame.click("Steps for n")
-    expect(page.get_by_role("menuitem")).to_have_text(["Values…", "Filter…", "Remove rows"])
+    expect(page.get_by_role("menuitem")).to_have_text(["Values…", "Filter…", "Remove rows", "Display format"])
     keys.press("Escape")
     frame.node("in").click()
     keys.press("Control+D")

@@ -9,7 +9,9 @@ _PLAIN = "__import__('msgspec').to_builtins({})"
 @pytest.fixture
 def draw(api):
     """A chart of a Polars frame, as the page would get it."""
-    call = f"{_MODULE}.draw(pl.from_arrow(rows).lazy(), {_MODULE}.Chart(**chart))".format("charts", "charts")
+    call = f"{_MODULE}.draw(pl.from_arrow(rows).lazy(), {_MODULE}.Chart(**chart))".format(
+        "charts.draw", "charts.settings"
+    )
     return lambda rows, **chart: evaluate(api, _PLAIN.format(call), rows=rows, chart=chart)
 
 

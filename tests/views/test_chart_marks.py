@@ -11,7 +11,7 @@ from tests.support.samples import every_type
 # For what does not depend on the build of the engine.
 ON_CPYTHON = pytest.mark.parametrize("api", ["cpython"], indirect=True)
 NAN, INF = math.nan, math.inf
-KINDS = ["bar", "line", "area", "scatter", "histogram", "heat_map"]
+KINDS = ["bar", "line", "area", "scatter", "histogram", "box", "heat_map", "table"]
 SALES = pl.DataFrame(
     {
         "shop": ["a", "null", None, "", "a", None, "b", "a"],
@@ -29,12 +29,12 @@ def values(drawing, *parts):
 @ON_CPYTHON
 def test_bars_keep_null_empty_and_the_word_null_apart(draw, function):
     drawing = draw(SALES, x="shop", function=function, value="value")
-    expected = SALES.group_by("shop").agg(getattr(pl.col("value"), function)())
+    result = getattr(pl.col("value"), function)()
+    # A sum of nothing but nulls is a gap, where Polars has 0.
+    result = pl.when(pl.col("value").count() > 0).then(result) if function == "sum" else result
+    expected = SALES.group_by("shop", maintain_order=True).agg(result.alias("value"))
     assert values(drawing, "x") == pytest.approx({(shop,): value for shop, value in expected.rows()})
-    assert (
-        drawing["x"]["values"]
-        == expected.sort("value", "shop", descending=[True, False], nulls_last=True)["shop"].to_list()
-    )
+    assert drawing["x"]["values"] == expected["shop"].to_list()
     assert drawing["adds_up"] == (function in ("len", "sum"))
 
 
@@ -91,11 +91,11 @@ def test_what_cannot_be_drawn_is_noted(draw):
 
 
 @ON_CPYTHON
-def test_stacked_areas_have_a_value_at_every_x(draw):
+def test_a_stacked_area_lists_only_the_groups_that_have_rows(draw):
     drawing = draw(SALES, kind="area", x="year", color="shop")
     counts = {(str(year), shop): n for year, shop, n in SALES.group_by("year", "shop").len().rows()}
-    places = [(year, shop) for year in ("2", "9", "10") for shop in ("", "a", "b", "null", None)]
-    assert list(values(drawing, "x", "color").items()) == [(place, counts.get(place, 0)) for place in places]
+    assert values(drawing, "x", "color") == counts
+    assert drawing["is_count"] and drawing["adds_up"]
 
 
 def test_a_long_line_is_grouped_by_the_calendar(draw):
@@ -152,7 +152,8 @@ def test_a_large_scatter_counts_every_row(draw):
 @pytest.mark.parametrize("kind", KINDS)
 @ON_CPYTHON
 def test_no_rows_make_no_marks(draw, kind):
-    assert draw(SALES.clear(), kind=kind, color="shop")["marks"] == []
+    drawing = draw(SALES.clear(), kind=kind, color="shop")
+    assert drawing["marks"] + drawing["boxes"] + drawing["rows"] == []
 
 
 @ON_CPYTHON
@@ -167,6 +168,8 @@ def test_every_type_can_be_counted(draw):
     [
         ({"kind": "histogram", "x": "shop"}, 'needs numbers or dates, but "shop" is String. Choose another'),
         ({"function": "mean", "value": "shop"}, 'A mean needs numbers, but "shop" is String'),
+        ({"kind": "box", "y": "shop"}, 'A box plot needs numbers, but "shop" is String'),
+        ({"kind": "table", "columns": ["shops"]}, "shops"),
         ({"x": "shops"}, "shops"),
         ({"color": "shops"}, "shops"),
         ({"function": "n_unique", "value": "shops"}, "shops"),
@@ -176,3 +179,24 @@ def test_every_type_can_be_counted(draw):
 def test_an_unsuitable_column_is_named_in_the_error(draw, chart, message):
     with pytest.raises(LiteError, match=message):
         draw(SALES, **chart)
+
+
+def test_a_figure_sums_up_all_rows(draw):
+    def figure(rows, **chart):
+        (mark,) = draw(rows, kind="figure", x="gone", **chart)["marks"]
+        return mark["value"]
+
+    assert figure(SALES, function="sum", value="value") == str(SALES["value"].sum())
+    assert (figure(SALES.clear()), figure(SALES.clear(), function="sum")) == ("0", None)
+    assert figure(pl.DataFrame({"day": [dt.date(2026, 3, 1), None]}), function="max") == "2026-03-01"
+
+
+@ON_CPYTHON
+def test_a_table_has_the_first_rows_and_says_so(draw):
+    drawing = draw(SALES, kind="table", columns=["value", "shop"], top=4)
+    assert [(column["label"], column["type"]) for column in drawing["columns"]] == [
+        ("value", "Int64"),
+        ("shop", "String"),
+    ]
+    assert drawing["rows"] == [["1", "a"], ["2", "null"], ["40", None], [None, ""]]
+    assert drawing["notes"] == ["The first 4 of 8 rows."]

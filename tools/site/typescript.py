@@ -42,6 +42,8 @@ class _Interfaces:
 
     def _of(self, kind: types.Type, sent: bool) -> str:
         match kind:
+            case types.Metadata():
+                return self._of(kind.type, sent)
             case types.LiteralType():
                 return " | ".join(map(json.dumps, kind.values))
             case types.UnionType():

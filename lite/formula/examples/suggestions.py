@@ -54,6 +54,8 @@ class Trial(Struct):
     misfit_count: int
     columns: list[str]
     rows: list[ExampleRow]
+    # Of the result, and then of the columns.
+    types: list[str]
 
 
 def _rows_of(frame: LazyFrame, count: int, others: Sequence[int]) -> LazyFrame:
@@ -173,4 +175,6 @@ def try_formula(
     rows = listed(_rows_of(frame, _FIRST_ROWS, also).filter(first | named(_ROW).is_in([-1, *also])))
     if only_misfits and misfits:
         rows += listed(frame.with_row_index(_ROW).filter(is_misfit).head(_LISTED_ROWS))
-    return Trial(height, misfits, names, sorted({each.row: each for each in rows}.values(), key=lambda each: each.row))
+    types = [str(frame.select(each).dtypes[0]) for each in (result, *map(named, names))]
+    in_order = sorted({each.row: each for each in rows}.values(), key=lambda each: each.row)
+    return Trial(height, misfits, names, in_order, types)

@@ -1,5 +1,5 @@
 import { lazy, Suspense } from "react";
-import { Dashboard } from "../charts/Charts";
+import { Dashboard } from "../charts/Dashboard";
 import { type Screen, useOfferedScreens, useScreen } from "../flow/screen";
 import { OpenLesson } from "../help/entries";
 import { Dialogs } from "../ui/Dialog";
@@ -22,12 +22,15 @@ const SCREENS: Record<Screen, React.ComponentType> = {
 export function App() {
   const screen = useScreen((state) => state.screen);
   const Shown = SCREENS[useOfferedScreens().includes(screen) ? screen : "Flow"];
+  const isApp = useScreen((state) => state.isApp);
   const hovering = useWindowInput();
   return (
     <div className="app">
-      <Panel name="The toolbar" className="top-bar">
-        <TopBar />
-      </Panel>
+      {!isApp && (
+        <Panel name="The toolbar" className="top-bar">
+          <TopBar />
+        </Panel>
+      )}
       <Panel name="The lesson">
         <OpenLesson />
       </Panel>

@@ -2,7 +2,7 @@
 
 import { Plus, X } from "lucide-react";
 import { useRef, useState } from "react";
-import { revealSecrets } from "../flow/credentials";
+import { ParameterValue } from "../drawers/ParameterValue";
 import { useReadonly } from "../flow/limits";
 import { isSame } from "../flow/merge";
 import { edit, useFlow } from "../flow/store";
@@ -40,32 +40,6 @@ function coerceValue(text: string, { type = "string", choices = [] }: Parameter)
     enum: text && choices.includes(text) ? text : null,
   };
   return values[type] ?? null;
-}
-
-function Value({ parameter, onChange }: { parameter: Parameter; onChange(value: string | null): void }) {
-  const { type, choices = [] } = parameter;
-  const shared = { "aria-label": "Value", value: revealSecrets(String(parameter.default ?? "")) };
-  const options = type === "boolean" ? ["true", "false"] : type === "enum" ? choices : null;
-  const change = (text: string) => onChange(text || (type && type !== "string" ? null : ""));
-  if (!options) {
-    const kind = type === "date" ? "date" : type === "integer" || type === "float" ? "number" : "text";
-    return (
-      <input
-        {...shared}
-        type={kind}
-        step={type === "float" ? "any" : 1}
-        placeholder="Value"
-        onChange={({ target }) => change(target.value)}
-      />
-    );
-  }
-  return (
-    <select {...shared} onChange={({ target }) => change(target.value)}>
-      {["", ...options.filter(Boolean)].map((option) => (
-        <option key={option}>{option}</option>
-      ))}
-    </select>
-  );
 }
 
 interface RowProps {
@@ -121,7 +95,11 @@ function Row({ parameter, number, otherNames, onChange, onRemove }: RowProps) {
           </option>
         ))}
       </select>
-      <Value parameter={parameter} onChange={(value) => [setRejectedValue(""), change({ default: value })]} />
+      <ParameterValue
+        label="Value"
+        parameter={parameter}
+        onChange={(value) => [setRejectedValue(""), change({ default: value })]}
+      />
       <IconButton icon={X} label="Remove parameter" onClick={onRemove} />
       {parameter.type === "enum" && (
         <input

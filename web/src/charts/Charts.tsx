@@ -1,82 +1,113 @@
-/** The charts of an Explore node, and the dashboard of those that are pinned. */
+/** One chart with its buttons, and the row of those that an Explore step has. */
 
-import { Download, LayoutDashboard, Pencil, Pin, PinOff, Table2 } from "lucide-react";
+import { Download, Pencil, Pin, PinOff, Table2 } from "lucide-react";
 import { lazy, Suspense, useEffect, useRef } from "react";
 import { useAnswer } from "../engine/useAnswer";
+import { chartsOf } from "../flow/dashboard";
 import { setSetting } from "../flow/document";
 import { useInspection } from "../flow/inspection";
-import { nameOf } from "../flow/library";
 import { useReadonly } from "../flow/limits";
 import { goTo } from "../flow/screen";
 import { edit, select, useFlow } from "../flow/store";
-import type { FlowNode } from "../generated/types";
+import type { Drawing, FlowNode, Parameter } from "../generated/types";
 import { FailureMessage } from "../notices/Notices";
-import { Empty } from "../ui/Empty";
+import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/IconButton";
 import { Menu } from "../ui/Menu";
-import { showNumbers } from "./Numbers";
+import { figureOf, isEmpty } from "./labels";
+import { Numbers, showNumbers } from "./Numbers";
 import { savePicture } from "./saveImage";
 
 const Plotted = lazy(() => import("./Plotted"));
 
-const chartsOf = (node: FlowNode) =>
-  node.type === "explore" ? ((node.settings?.charts ?? []) as Array<{ pinned?: boolean }>) : [];
+function Drawn({ drawing }: { drawing: Drawing }) {
+  if (isEmpty(drawing)) return <p className="no-chart">There are no rows to draw.</p>;
+  if (drawing.kind === "table") return <Numbers drawing={drawing} />;
+  if (drawing.kind !== "figure") return <Plotted drawing={drawing} />;
+  const figure = figureOf(drawing);
+  return (
+    <p
+      className="single-figure"
+      title={drawing.marks[0]?.value ?? undefined}
+      style={{ "--letters": figure.length } as object}
+    >
+      {figure}
+    </p>
+  );
+}
 
-function Chart({ node, number, isEditable }: { node: FlowNode; number: number; isEditable?: boolean }) {
+interface Props {
+  node: FlowNode;
+  number: number;
+  /** In an app, the chart can only be looked at. */
+  place: "step" | "dashboard" | "app";
+  /** They stand in for the flow's own. */
+  parameters?: Parameter[];
+}
+
+export function Chart({ node, number, place, parameters }: Props) {
   const figure = useRef<HTMLElement>(null);
   const generation = useInspection((state) => state.generation);
-  const { value, failure, isCurrent } = useAnswer("chart", generation, () => ({
-    flow: useFlow.getState().flow,
+  const formats = useFlow(({ flow }) => JSON.stringify(flow.nodes.flatMap((each) => each.formats ?? [])));
+  const { value, failure, isCurrent } = useAnswer("chart", [generation, formats, parameters], () => ({
+    flow: { ...useFlow.getState().flow, ...(parameters && { parameters }) },
     node: node.id,
     chart: number,
   }));
-  const [charts, title] = [chartsOf(node), value?.title ?? "Chart"];
-  const hasMarks = Boolean(value?.marks.length);
-  const pinned = charts[number]?.pinned;
-  const readonly = useReadonly();
-  const pin = () =>
-    edit((flow) => setSetting(flow, node.id, ["charts"], charts.with(number, { ...charts[number], pinned: !pinned })));
+  const { kind = "bar", pinned, title: given } = chartsOf(node)[number] ?? {};
+  const title = value?.title ?? (given || "Chart");
+  const hasMarks = value !== undefined && !isEmpty(value);
+  const readonly = useReadonly(node.id);
+  const pin = () => edit((flow) => setSetting(flow, node.id, ["charts", number, "pinned"], !pinned));
   const save = (format: "svg" | "png") =>
     value && savePicture(figure.current?.querySelector(".plotted > svg") as SVGSVGElement, value, format);
   return (
-    <figure ref={figure} className="chart" aria-label={title} aria-busy={!isCurrent}>
+    <figure ref={figure} className="chart" data-kind={kind} aria-label={title} aria-busy={!isCurrent}>
       <header>
-        <h3 title={title}>{title}</h3>
-        {isEditable && (
-          <IconButton icon={Pencil} label="Edit the chart" onClick={() => [goTo("Flow"), select(node.id)]} />
-        )}
-        <IconButton
-          icon={pinned ? PinOff : Pin}
-          label={pinned ? "Unpin from the dashboard" : "Pin to the dashboard"}
-          disabled={readonly}
-          onClick={pin}
-        />
-        <IconButton
-          icon={Table2}
-          label="Show the numbers"
-          disabled={!hasMarks}
-          onClick={() => value && showNumbers(value)}
-        />
-        <Menu
-          items={[
-            { label: "Save as SVG", act: () => save("svg") },
-            { label: "Save as PNG", act: () => save("png") },
-          ]}
-        >
-          <button
-            type="button"
-            className="icon-button"
-            aria-label="Save the chart"
-            title="Save the chart"
+        <h3>{title}</h3>
+        <div>
+          {place === "dashboard" && (
+            <IconButton icon={Pencil} label="Edit the chart" onClick={() => [goTo("Flow"), select(node.id)]} />
+          )}
+          {place !== "app" && (
+            <IconButton
+              icon={pinned ? PinOff : Pin}
+              label={pinned ? "Unpin from the dashboard" : "Pin to the dashboard"}
+              disabled={readonly}
+              onClick={pin}
+            />
+          )}
+          <IconButton
+            icon={Table2}
+            label="Show the numbers"
             disabled={!hasMarks}
-          >
-            <Download size={15} />
-          </button>
-        </Menu>
+            onClick={() => value && showNumbers(value)}
+          />
+          {kind !== "figure" && kind !== "table" && (
+            <Menu
+              items={[
+                { label: "Save as SVG", act: () => save("svg") },
+                { label: "Save as PNG", act: () => save("png") },
+              ]}
+            >
+              <button
+                type="button"
+                className="icon-button"
+                aria-label="Save the chart"
+                title="Save the chart"
+                disabled={!hasMarks}
+              >
+                <Download size={15} />
+              </button>
+            </Menu>
+          )}
+        </div>
       </header>
       {failure && <FailureMessage failure={failure} />}
-      {!value && !failure && <p className="plotted">Drawing…</p>}
-      <Suspense>{value && <Plotted drawing={value} />}</Suspense>
+      {!value && !failure && <p className="no-chart">Drawing…</p>}
+      <Boundary name="This chart" resetKey={value}>
+        <Suspense>{value && <Drawn drawing={value} />}</Suspense>
+      </Boundary>
       {value && value.notes.length > 0 && <figcaption className="help">{value.notes.join(" ")}</figcaption>}
     </figure>
   );
@@ -93,35 +124,10 @@ export function ChartsOf({ node }: { node: FlowNode }) {
   }, [count]);
   return (
     <div ref={row} className="charts">
-      {count === 0 && <p className="plotted">No charts yet. Choose Add chart in the settings.</p>}
+      {count === 0 && <p className="no-chart">No charts yet. Choose Add chart in the settings.</p>}
       {[...chartsOf(node).keys()].map((number) => (
-        <Chart key={number} node={node} number={number} />
+        <Chart key={number} node={node} number={number} place="step" />
       ))}
     </div>
-  );
-}
-
-export function Dashboard() {
-  const flow = useFlow((state) => state.flow);
-  const pinned = flow.nodes.flatMap((node) =>
-    chartsOf(node).flatMap((chart, number) => (chart.pinned ? [{ node, number }] : [])),
-  );
-  return (
-    <main className="screen wide">
-      <header>
-        <h2>Dashboard</h2>
-        <span className="help">The pinned charts of {nameOf(flow)}</span>
-      </header>
-      {pinned.length === 0 && (
-        <Empty icon={LayoutDashboard} title="No charts are pinned">
-          <p>Add an Explore step to the flow, and pin its charts to see them side by side here.</p>
-        </Empty>
-      )}
-      <div className="dashboard">
-        {pinned.map(({ node, number }) => (
-          <Chart key={`${node.id} ${number}`} node={node} number={number} isEditable />
-        ))}
-      </div>
-    </main>
   );
 }

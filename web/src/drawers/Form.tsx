@@ -21,6 +21,7 @@ import {
   TextControl,
   TypeControl,
 } from "./controls";
+import { DisplayFormatControl } from "./DisplayFormat";
 import { Replacements } from "./Replacements";
 import { Selection } from "./Selection";
 import { SheetChoice } from "./SheetChoice";
@@ -47,6 +48,7 @@ const CONTROLS: Record<string, ComponentType<ControlProps<never>>> = {
   selection: Selection,
   right_selection: Selection,
   column_formats: ColumnFormats,
+  display_format: DisplayFormatControl,
   value: ValueControl,
   values: ValuesControl,
   replacements: Replacements,
@@ -61,7 +63,8 @@ function Control(props: ControlProps) {
 /** A record with few fields is a row of unlabelled controls. One with many is a small form with labels. */
 function RecordControls({ field, value, onChange }: ControlProps<Values>) {
   const hasLabels = field.fields.length > 5;
-  return visibleFields(field.fields, value, {}).map((part) => {
+  const shown = visibleFields(field.fields, value, {});
+  function draw(part: FieldSpec) {
     const Drawn = hasLabels || ["boolean", "number", "list"].includes(part.kind) ? Field : Control;
     const change = (changed: unknown) => onChange({ ...value, [part.key]: changed });
     return (
@@ -73,7 +76,19 @@ function RecordControls({ field, value, onChange }: ControlProps<Values>) {
         record={{ values: value, onChange }}
       />
     );
-  });
+  }
+  const advanced = shown.filter((part) => part.advanced);
+  return (
+    <>
+      {shown.filter((part) => !part.advanced).map(draw)}
+      {advanced.length > 0 && (
+        <details className="more">
+          <summary>More about this {field.item}</summary>
+          {advanced.map(draw)}
+        </details>
+      )}
+    </>
+  );
 }
 
 function ListControl({ field, value: items, onChange }: ControlProps<unknown[]>) {

@@ -12,7 +12,7 @@ import { withoutOverlaps } from "../flow/layout";
 import { publishFlowsToEngine, useLibrary } from "../flow/library";
 import { useLimits } from "../flow/limits";
 import { runFlow, stop } from "../flow/run";
-import { goTo } from "../flow/screen";
+import { goToStartOf } from "../flow/screen";
 import { openGivenFlow, useFlow } from "../flow/store";
 import { bundleSubflows, withItsSubflows } from "../flow/subflows";
 import { isDurable } from "../storage/database";
@@ -70,6 +70,7 @@ async function connect(params: Params<"connect">, origin: string): Promise<Resul
   await startApp({ hostOrigin: origin, storage: storage ?? "" }, headless);
   // Apply the limits only now, because they would block opening the stored flow. Nothing has been rendered yet.
   applySettings(params);
+  if (!flow) goToStartOf(useFlow.getState().flow);
   forwardUserEvents(origin);
   if (flow) await handlers.loadFlow({ flow, trusted }, origin);
   else await retryIfStopped(() => engine.call("inspect", { flow: emptyFlow() }));
@@ -115,7 +116,7 @@ const handlers: Handlers = {
     useLibrary.setState({ flows: [] });
     openGivenFlow(newId(), opened);
     publishFlowsToEngine();
-    goTo("Flow");
+    goToStartOf(opened);
     return { report };
   },
   async getFlow() {

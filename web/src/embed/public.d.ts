@@ -18,6 +18,8 @@ export interface Flow {
     position?: object | null;
   }>;
   parameters?: object[];
+  /** With "dashboard", the frame opens as a small app on the flow's pinned charts. */
+  opens_on?: "flow" | "dashboard";
   /** The flows that it runs, by their paths. */
   subflows?: Record<string, Flow>;
 }

@@ -1,6 +1,15 @@
 /** Pure functions that query and edit a flow document. An edit returns a new document. */
 import { FLOW_VERSION, NODE_SPECS } from "../generated/declarations";
-import type { FlowDocument, FlowNode, Group, NodeSpec, NodeState, Port, Position } from "../generated/types";
+import type {
+  DisplayFormat,
+  FlowDocument,
+  FlowNode,
+  Group,
+  NodeSpec,
+  NodeState,
+  Port,
+  Position,
+} from "../generated/types";
 import { type Box, boundsOf, GAP } from "./boxes";
 
 export const MAIN = "main";
@@ -144,7 +153,7 @@ export function connect(flow: FlowDocument, id: string, slot: number, port: Requ
 
 /**
  * Removes nodes and notes. If a removed node had one input, the nodes that read its main output read that input
- * instead.
+ * instead, and take over its display formats.
  */
 export function remove(flow: FlowDocument, ids: string[]): FlowDocument {
   function bypassRemoved(port: Required<Port>): Required<Port> | null {
@@ -152,11 +161,19 @@ export function remove(flow: FlowDocument, ids: string[]): FlowDocument {
     const [only, other] = portsOf(flow.nodes.find(({ id }) => id === port.node) as FlowNode).filter(Boolean);
     return only && !other && port.output === MAIN ? bypassRemoved(only) : null;
   }
+  function formatsOfRemoved(port: Port | null | undefined): FlowNode["formats"] {
+    const node = flow.nodes.find(({ id }) => id === port?.node && ids.includes(id));
+    return node && { ...formatsOfRemoved(portsOf(node).find(Boolean)), ...node.formats };
+  }
   const isKept = ({ id }: { id: string }) => !ids.includes(id);
   let rest: FlowDocument = { ...flow, nodes: flow.nodes.filter(isKept), notes: flow.notes?.filter(isKept) };
   for (const node of rest.nodes) {
     for (const [slot, port] of portsOf(node).entries()) {
-      if (port && ids.includes(port.node)) rest = connect(rest, node.id, slot, bypassRemoved(port));
+      if (!port || !ids.includes(port.node)) continue;
+      rest = connect(rest, node.id, slot, bypassRemoved(port));
+      const handed = formatsOfRemoved(port) ?? {};
+      if (Object.keys(handed).length > 0)
+        rest = changeNode(rest, node.id, ({ formats }) => ({ formats: { ...handed, ...formats } }));
     }
   }
   return rest.groups ? withoutEmptyGroups(rest) : rest;
@@ -204,6 +221,17 @@ function withValue(target: unknown, [key, ...rest]: Path, value: unknown): unkno
 /** A value of undefined restores the default, or removes an item from its list. */
 export function setSetting(flow: FlowDocument, id: string, path: Path, value: unknown): FlowDocument {
   return changeNode(flow, id, (node) => ({ settings: withValue(node.settings, path, value) as FlowNode["settings"] }));
+}
+
+/** Gives columns of a step's table a display format. With none, one that an earlier step sets ends here. */
+export function withFormat(flow: FlowDocument, id: string, columns: string[], format?: DisplayFormat): FlowDocument {
+  const earlier = upstream(flow, id);
+  const mayInherit = flow.nodes.some((node) => node.id !== id && earlier.has(node.id) && node.formats);
+  const stored = format ?? (mayInherit ? {} : undefined);
+  return changeNode(flow, id, (node) => {
+    const formats = columns.reduce((all: unknown, name) => withValue(all, [name], stored), node.formats) as object;
+    return { formats: Object.keys(formats).length > 0 ? (formats as FlowNode["formats"]) : undefined };
+  });
 }
 
 /** Without the settings that hold what the step has learned. */

@@ -1,12 +1,14 @@
 /** The engine's view of the open flow: each node's columns, notices and errors, and the catalog's tables. */
+import { useMemo } from "react";
 import { create } from "zustand";
 import { failureOf } from "../base/errors";
 import type { Answer } from "../engine/client";
 import { engine } from "../engine/engine";
-import type { ColumnInfo, FlowNode, NodeState, TableSummary } from "../generated/types";
+import type { ColumnInfo, DisplayFormat, FlowNode, NodeState, TableSummary } from "../generated/types";
 import { useWorkspace } from "../storage/workspace";
 import { showError } from "../ui/toasts";
 import { computationKey, portsOf, setSetting } from "./document";
+import type { Source } from "./pendingStep";
 import { useFlow } from "./store";
 
 const PAUSE_MS = 10;
@@ -126,4 +128,10 @@ export function watchFlow(): void {
 export function useIncoming(node: FlowNode): ColumnInfo[][] {
   const states = useInspection((state) => state.nodes);
   return portsOf(node).map((port) => (port && states.get(port.node)?.outputs[port.output]) ?? []);
+}
+
+/** The display formats of a table's columns, by their names. A table from outside the open flow has none. */
+export function useFormats({ flow, node, output }: Source): Map<string, DisplayFormat> {
+  const formats = useInspection((state) => (flow ? undefined : state.nodes.get(node)?.formats[output]));
+  return useMemo(() => new Map(Object.entries(formats ?? {})), [formats]);
 }

@@ -5,7 +5,7 @@ import type { Answer } from "../engine/client";
 import { engine } from "../engine/engine";
 import type { FlowDocument, FlowNode, Notice } from "../generated/types";
 import { lockedSteps } from "./limits";
-import { editedStep, hasEdit, hasSameSettings, withRewritten } from "./stepEdits";
+import { editedStep, hasEdit, hasSameSettings, withRenamedFormats, withRewritten } from "./stepEdits";
 import { amend, type Edit, editListeners, useFlow } from "./store";
 
 interface StepEdit extends Edit {
@@ -36,7 +36,9 @@ export function useRenameNotices(id: string): Notice[] {
  * A name is typed letter by letter, and on the way it may be empty, or be another column's. So each edit in a series is
  * compared with the flow from before the series, which lasts while the field has the focus or the step is broken.
  */
-let series: { last: StepEdit; start: FlowDocument; rewritten: Set<string>; isBroken: boolean } | undefined;
+let series:
+  | { last: StepEdit; start: FlowDocument; rewritten: Set<string>; reformatted: string[]; isBroken: boolean }
+  | undefined;
 /** The edits that the engine has not answered yet. */
 const waiting: StepEdit[] = [];
 const enqueue = queue();
@@ -62,11 +64,11 @@ function sparingLockedSteps({ renames, nodes, notices }: Answer<"follow_renames"
 
 async function follow(edit: StepEdit): Promise<void> {
   if (!series || !isNextEdit(series.last, edit) || !(edit.isSameGesture || series.isBroken))
-    series = { last: edit, start: edit.before, rewritten: new Set(), isBroken: false };
+    series = { last: edit, start: edit.before, rewritten: new Set(), reformatted: [], isBroken: false };
   series.last = edit;
   const next = waiting[1];
   if (next?.isSameGesture && isNextEdit(edit, next)) return;
-  const { start, rewritten } = series;
+  const { start, rewritten, reformatted } = series;
   // A step that fails shows its own error.
   const answer = await engine
     .call("follow_renames", { before: start, flow: edit.after, node: edit.node })
@@ -78,10 +80,16 @@ async function follow(edit: StepEdit): Promise<void> {
   // What an earlier edit of the series rewrote, and this one does not, is as it was at the start.
   const steps = [...start.nodes.filter(({ id }) => rewritten.has(id)), ...(nodes as FlowNode[])];
   series.rewritten = new Set(nodes.map(({ id }) => id));
+  const formats = new Map([
+    ...reformatted.map((id) => [id, nodeOf(start, id)?.formats] as const),
+    ...Object.entries(answer.value.formats),
+  ]);
+  series.reformatted = Object.keys(answer.value.formats);
   const { after } = edit;
-  const complete = (flow: FlowDocument) => withRewritten(flow, after, edit.node, steps);
+  const complete = (flow: FlowDocument) =>
+    withRenamedFormats(withRewritten(flow, after, edit.node, steps), after, edit.node, formats);
   for (const each of waiting) Object.assign(each, { before: complete(each.before), after: complete(each.after) });
-  if (steps.length > 0) amend(complete);
+  if (steps.length + formats.size > 0) amend(complete);
   if (nodes.length + notices.length > 0 && hasEdit(useFlow.getState().flow, after, edit.node))
     useRenameReport.setState({ report: { edit, renames, rewritten: nodes.length, notices } });
 }

@@ -14,14 +14,15 @@ export function hasSameSettings(a: FlowNode | undefined, b: FlowNode | undefined
   );
 }
 
-/** The one step that an edit inserted, changed, removed or moved to a branch, if other steps read it before or after. */
+/** The one step that an edit inserted, changed, removed or moved to a branch, if its columns' names matter. */
 export function editedStep(before: FlowDocument, after: FlowDocument): string | undefined {
   const [old, now] = [byId(before), byId(after)];
   const ids = [...new Set([...old.keys(), ...now.keys()])];
   const changed = ids.filter((id) => !hasSameSettings(old.get(id), now.get(id)));
   if (changed.length > 0) {
     const [id] = changed as [string];
-    return changed.length === 1 && [...before.nodes, ...after.nodes].some((node) => reads(node, id)) ? id : undefined;
+    const isNamed = now.get(id)?.formats || [...before.nodes, ...after.nodes].some((node) => reads(node, id));
+    return changed.length === 1 && isNamed ? id : undefined;
   }
   const bypasses = after.nodes.flatMap((node) =>
     portsOf(old.get(node.id) as FlowNode).flatMap((was, slot) => {
@@ -50,5 +51,19 @@ export function withRewritten(flow: FlowDocument, edited: FlowDocument, id: stri
     if (!step || !hasSameSettings(node, then.get(node.id))) return node;
     return { ...node, settings: step.settings, ...(step.inactive && { inactive: step.inactive }) };
   });
+  return { ...flow, nodes };
+}
+
+/** Likewise for the display formats of steps, by their ids. */
+export function withRenamedFormats(
+  flow: FlowDocument,
+  edited: FlowDocument,
+  id: string,
+  formats: Map<string, FlowNode["formats"]>,
+): FlowDocument {
+  if (formats.size === 0 || !hasEdit(flow, edited, id)) return flow;
+  const then = byId(edited);
+  const isRenamed = (node: FlowNode) => formats.has(node.id) && isSame(node.formats, then.get(node.id)?.formats);
+  const nodes = flow.nodes.map((node) => (isRenamed(node) ? { ...node, formats: formats.get(node.id) } : node));
   return { ...flow, nodes };
 }

@@ -12,11 +12,12 @@ import {
   useRef,
   useState,
 } from "react";
-import type { ColumnInfo } from "../generated/types";
+import type { ColumnInfo, DisplayFormat } from "../generated/types";
 import type { Point } from "../ui/Menu";
 import { TEXT_SCALE, useIsNarrow } from "../ui/media";
 import { plainType } from "../ui/typeNames";
 import { useSize } from "../ui/useSize";
+import { type Formatter, formatterFor } from "../values/format";
 import { type CellRange, containsCell, isMenuKey, pointBelow, selectionAfterKey } from "./selection";
 import { type Cell, type Result, textAt } from "./usePreview";
 
@@ -26,9 +27,12 @@ const CHARACTER_PX = 8.4 * TEXT_SCALE;
 // Browsers limit an element's height, so beyond this one pixel of scrolling moves the rows by more than one pixel.
 const MAX_HEIGHT_PX = 8_000_000;
 
-function columnWidths(result: Result, widest: number): number[] {
+function columnWidths(result: Result, formatters: Formatter[], widest: number): number[] {
   return result.columns.map(({ name, type }, column) => {
-    const sample = Array.from({ length: 50 }, (_, row) => textAt(result, { row, column })?.length ?? 0);
+    const sample = Array.from(
+      { length: 50 },
+      (_, row) => formatters[column]?.(textAt(result, { row, column }) ?? "").length ?? 0,
+    );
     return Math.min(
       widest,
       Math.ceil(Math.max(name.length + 6, plainType(type).length * 0.75 + 7, 8, ...sample) * CHARACTER_PX) + 26,
@@ -40,6 +44,8 @@ export type ColumnMark = "selected" | "new" | "changed";
 
 interface Props {
   result: Result;
+  /** By the names of the columns. */
+  formats: Map<string, DisplayFormat>;
   selection: CellRange | null;
   /** The column to bring into view. */
   leading: number;
@@ -59,6 +65,7 @@ interface Props {
 export function Grid(props: Props) {
   const {
     result,
+    formats,
     selection,
     leading,
     watched,
@@ -71,9 +78,13 @@ export function Grid(props: Props) {
     showCells,
   } = props;
   const [scrollTop, setScrollTop] = useState(0);
+  const formatters = useMemo(
+    () => result.columns.map(({ name, type }) => formatterFor(type, formats.get(name))),
+    [result.columns, formats],
+  );
   // On a phone, a column's name and its menu must be in view together.
   const widest = useIsNarrow() ? 240 : 360 * TEXT_SCALE;
-  const widths = useMemo(() => columnWidths(result, widest), [result, widest]);
+  const widths = useMemo(() => columnWidths(result, formatters, widest), [result, formatters, widest]);
   const gutter = String(result.height).length * CHARACTER_PX + 28;
   const across = useVirtualizer({
     horizontal: true,
@@ -168,10 +179,12 @@ export function Grid(props: Props) {
               {columns.map((column) => {
                 const cell = { row, column: column.index };
                 const text = textAt(result, cell);
+                const shown = text && formatters[column.index]?.(text);
                 return (
                   <td
                     key={column.index}
                     style={place(column)}
+                    title={text && shown !== text ? text : undefined}
                     data-numeric={result.columns[column.index]?.numeric}
                     data-empty={text === "" || undefined}
                     data-marked={(selection && containsCell(selection, cell)) || undefined}
@@ -181,7 +194,7 @@ export function Grid(props: Props) {
                     onMouseDown={(event) => onPointer(event, cell)}
                     onMouseEnter={(event) => onPointer(event, cell)}
                   >
-                    {text === null ? <i>null</i> : text}
+                    {text === null ? <i>null</i> : shown}
                   </td>
                 );
               })}

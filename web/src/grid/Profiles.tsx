@@ -2,13 +2,14 @@
 
 import { useEffect, useRef, useState } from "react";
 import { useAnswer } from "../engine/useAnswer";
-import { useInspection } from "../flow/inspection";
+import { useFormats, useInspection } from "../flow/inspection";
 import { useMayAdd } from "../flow/limits";
 import { requestFor, type Source, useProposeStep } from "../flow/pendingStep";
-import type { BarCondition, ColumnInfo, Profile } from "../generated/types";
+import type { BarCondition, ColumnInfo, DisplayFormat, Profile } from "../generated/types";
 import { FailureMessage } from "../notices/Notices";
 import { ColumnType } from "../ui/ColumnType";
 import { pluralize } from "../ui/words";
+import { formatterFor, keepingApart } from "../values/format";
 import { filterStep, labelOf, stored, type Value } from "../values/steps";
 
 const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 2 });
@@ -18,10 +19,13 @@ type OnFilter = ((...conditions: object[]) => void) | undefined;
 
 interface Props {
   profile: Profile;
+  type: string;
+  format: DisplayFormat | undefined;
   onFilter: OnFilter;
 }
 
-function Bars({ profile: { bars, is_histogram }, onFilter }: Props) {
+function Bars({ profile: { bars, is_histogram }, type, format, onFilter }: Props) {
+  const shown = keepingApart(formatterFor(type, format), is_histogram ? [] : bars.map(({ label }) => label));
   const maxRows = Math.max(...bars.map((bar) => bar.rows));
   const asStored = ({ operator, value, values }: BarCondition) =>
     values.length > 0 ? { operator, values: values.map(stored) } : { operator, value };
@@ -37,7 +41,7 @@ function Bars({ profile: { bars, is_histogram }, onFilter }: Props) {
           style={{ "--share": `${(rows / maxRows) * 100}%` } as object}
           data-none={rows === 0}
         >
-          <span>{label || <i>empty</i>}</span>
+          <span>{(is_histogram ? label : shown(label)) || <i>empty</i>}</span>
           {onFilter && conditions.length > 0 && (
             <button
               type="button"
@@ -53,7 +57,9 @@ function Bars({ profile: { bars, is_histogram }, onFilter }: Props) {
   );
 }
 
-function Statistics({ profile, onFilter }: Props) {
+function Statistics({ profile, type, format, onFilter }: Props) {
+  const formatted = (text: string | null, of = type) =>
+    text && <span title={text}>{formatterFor(of, format)(text)}</span>;
   const share = (count: number, value: Value) => (
     <>
       {count.toLocaleString("en") + (count > 0 ? ` (${PERCENT.format(count / profile.rows)})` : "")}
@@ -71,10 +77,10 @@ function Statistics({ profile, onFilter }: Props) {
     Nulls: share(profile.nulls, null),
     Empty: profile.empty > 0 ? share(profile.empty, "") : null,
     Distinct: profile.distinct.toLocaleString("en"),
-    Min: profile.least,
-    Max: profile.most,
-    Mean: profile.mean,
-    Sum: profile.sum,
+    Min: formatted(profile.least),
+    Max: formatted(profile.most),
+    Mean: formatted(profile.mean, "Float64"),
+    Sum: formatted(profile.sum),
   };
   return (
     <dl>
@@ -83,7 +89,7 @@ function Statistics({ profile, onFilter }: Props) {
           text !== null && (
             <div key={name}>
               <dt>{name}</dt>
-              <dd title={typeof text === "string" ? text : undefined}>{text}</dd>
+              <dd>{text}</dd>
             </div>
           ),
       )}
@@ -102,6 +108,7 @@ function Column({ source, column }: { source: Source; column: ColumnInfo }) {
   const generation = useInspection((state) => state.generation);
   const request = () => ({ ...requestFor(source), column: column.name });
   const { value, failure, isCurrent } = useAnswer("profile", [generation, source], isInView ? request : null);
+  const format = useFormats(source).get(column.name);
   const [propose, mayFilter] = [useProposeStep(), useMayAdd("filter")];
   const onFilter: OnFilter =
     propose && mayFilter && isCurrent ? (...conditions) => propose(filterStep(column.name, ...conditions)) : undefined;
@@ -114,8 +121,8 @@ function Column({ source, column }: { source: Source; column: ColumnInfo }) {
         </small>
       </span>
       {failure && <FailureMessage failure={failure} />}
-      {value && <Bars profile={value} onFilter={onFilter} />}
-      {value && <Statistics profile={value} onFilter={onFilter} />}
+      {value && <Bars profile={value} type={column.type} format={format} onFilter={onFilter} />}
+      {value && <Statistics profile={value} type={column.type} format={format} onFilter={onFilter} />}
     </article>
   );
 }

@@ -2,6 +2,7 @@
 
 import { type KeyboardEvent, useCallback, useEffect, useRef, useState } from "react";
 import { useColumnTrace, useFoundColumn } from "../flow/columnTrace";
+import { useFormats } from "../flow/inspection";
 import type { Source } from "../flow/pendingStep";
 import type { ColumnInfo, View } from "../generated/types";
 import { ColumnType } from "../ui/ColumnType";
@@ -19,7 +20,7 @@ import { areaOf, type CellRange, columnsAfterClick, containsCell } from "./selec
 import { TouchTools } from "./TouchTools";
 import { type Cell, type Result, textAt } from "./usePreview";
 
-/** The full value of the selected cell, which the grid may have truncated. */
+/** The exact value of the selected cell, which the grid may have rounded or truncated. */
 function SelectedValue({ result, selection: { corner } }: { result: Result; selection: CellRange }) {
   const [text, column] = [textAt(result, corner), result.columns[corner.column]];
   return (
@@ -72,6 +73,7 @@ export function Table({ source, view, given, before, action, showCells: showCell
   const [wantsMore, setWantsMore] = useState(false);
   const { preview, effect, step } = action;
   const result = preview.result ?? before;
+  const formats = useFormats(source);
   const names = result.columns.map(({ name }) => name);
   const positions = new Map(names.map((name, index) => [name, index]));
   const fits = ({ row, column }: Cell) => row < result.height && column < names.length;
@@ -106,12 +108,15 @@ export function Table({ source, view, given, before, action, showCells: showCell
   }, [found, source.flow, source.node]);
 
   function targetOf(columns: string[]): Target {
+    const first = columns[0] ?? "";
+    const example = textAt(result, { row: cells?.corner.row ?? 0, column: positions.get(first) ?? 0 });
     const picked = area?.width === 1 && columns.length === 1 && inCells[0] === columns[0];
     return {
       columns: columns.map((name) => result.columns[positions.get(name) as number] as ColumnInfo),
       all: result.columns,
       rows: area && columns.some((name) => inCells.includes(name)) ? { view, ...area } : undefined,
       value: picked && cells ? textAt(result, cells.corner) : undefined,
+      display: action.hasSteps ? { node: source.node, format: formats.get(first), example } : undefined,
     };
   }
   const itemsFor = (columns: string[]) => menuFor(targetOf(columns), action);
@@ -200,6 +205,7 @@ export function Table({ source, view, given, before, action, showCells: showCell
       <Grid
         ref={grid}
         result={result}
+        formats={formats}
         selection={cells}
         leading={firstOf(before.columns, given, selected[0])}
         watched={firstOf(result.columns, before.columns, action.opened?.columns[0] ?? revealed)}

@@ -1,6 +1,7 @@
 /** The file's rows with what each is taken for, and the table's edges. Cells are picked by dragging or by keys. */
 import { type KeyboardEvent, type PointerEvent, useId, useState } from "react";
 import type { Box, RawRow, RawSheet } from "../generated/types";
+import { roundFloat } from "../values/format";
 import { Edge, type Stop } from "./Edge";
 import { boxOf, changed, columnLetters, dataTop, type Marks, type Role, withCuts, withDataTop, withTop } from "./marks";
 
@@ -113,7 +114,7 @@ export function RawGrid(props: Props) {
           aria-selected={isRowPicked && picked.left <= column && column < picked.right}
           title={text.length > 12 && !isLines ? text : undefined}
         >
-          {text}
+          {sheet.sheet === null ? text : roundFloat(text)}
         </td>
       );
     });

@@ -2,11 +2,12 @@
 import "./values.css";
 import { type KeyboardEvent, type ReactNode, type UIEvent, useRef, useState } from "react";
 import { useAnswer } from "../engine/useAnswer";
-import { useInspection } from "../flow/inspection";
+import { useFormats, useInspection } from "../flow/inspection";
 import { requestFor, type Source } from "../flow/pendingStep";
 import type { ValueCount, ValuesRequest } from "../generated/types";
 import { Message } from "../ui/Message";
 import { pluralize } from "../ui/words";
+import { type Formatter, formatterFor, keepingApart } from "./format";
 import type { Value } from "./steps";
 
 const PAGE = 50;
@@ -23,14 +24,16 @@ export function useValues(source: Source, column: string) {
   const request = () => ({ ...requestFor(source), column, ...query });
   const answer = useAnswer("values", [generation, source, column, query], request);
   const change = (part: Partial<typeof query>) => setQuery({ ...query, limit: PAGE, ...part });
-  return { ...answer, column, query, change, request };
+  const formatter = formatterFor(answer.value?.type ?? "", useFormats(source).get(column));
+  const shown = keepingApart(formatter, answer.value?.values.map(({ text }) => text) ?? []);
+  return { ...answer, column, query, change, request, shown };
 }
 
 export type Values = ReturnType<typeof useValues>;
 
 /** Spaces that would not show are marked, since they are often all that tells two values apart. */
-export function ValueText({ value }: { value: Value }) {
-  const marked = value?.replaceAll(/^ +| +$| {2,}|[^\S ]/g, (run) =>
+export function ValueText({ value, shown = String }: { value: Value; shown?: Formatter }) {
+  const marked = (value && shown(value))?.replaceAll(/^ +| +$| {2,}|[^\S ]/g, (run) =>
     /[\n\r]/.test(run) ? "↵" : "·".repeat(run.length),
   );
   return (
@@ -114,7 +117,7 @@ export function ValueList({ values, tools, row = (_, content) => content, childr
             {row(
               each,
               <span className="value-count">
-                <ValueText value={each.is_cut ? `${each.text}…` : each.text} />
+                <ValueText value={each.is_cut ? `${each.text}…` : each.text} shown={values.shown} />
                 <small>{each.rows.toLocaleString("en")}</small>
               </span>,
               index === 0 ? 0 : -1,

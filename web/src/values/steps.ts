@@ -2,7 +2,7 @@
 import { escapeParameters } from "../flow/document";
 import type { PendingStep } from "../flow/pendingStep";
 
-/** A value as the grid shows it, or null. */
+/** A value as exact text, or null. */
 export type Value = string | null;
 
 /** As a Replace values step stores it. A missing text is empty. */

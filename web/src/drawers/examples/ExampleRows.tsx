@@ -1,6 +1,7 @@
 /** Some rows, each with a field for its wanted result. An empty field shows what the formula gives. */
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import type { ExampleRow, Trial } from "../../generated/types";
+import { formatterFor } from "../../values/format";
 
 /** The typed texts by row, in the order in which they were first typed. */
 export type Typed = ReadonlyMap<number, string>;
@@ -28,6 +29,8 @@ export function ExampleRows({ trial, typed, unsure, nameField, onType }: Props) 
     body.current?.querySelectorAll("input")[index + step]?.focus();
   }
 
+  const shown = (text: string | null, at: number) => text && formatterFor(trial.types[at] ?? "")(text);
+
   function remarkOn({ row, fits }: ExampleRow): string | undefined {
     if (typed.get(row)) return undefined;
     return fits ? (unsure.includes(row) ? "Check this" : undefined) : "Does not fit";
@@ -44,7 +47,10 @@ export function ExampleRows({ trial, typed, unsure, nameField, onType }: Props) 
         </thead>
         <tbody ref={body}>
           {trial.rows.map((each, index) => {
-            const [given, remark] = [each.cells.map((cell) => cell ?? "null").join(" · "), remarkOn(each)];
+            const [given, remark] = [
+              each.cells.map((cell, at) => shown(cell, at + 1) ?? "null").join(" · "),
+              remarkOn(each),
+            ];
             return (
               <tr key={each.row}>
                 <td title={given}>{given}</td>
@@ -54,7 +60,7 @@ export function ExampleRows({ trial, typed, unsure, nameField, onType }: Props) 
                     autoComplete="off"
                     spellCheck={false}
                     value={typed.get(each.row) ?? ""}
-                    placeholder={each.result ?? ""}
+                    placeholder={shown(each.result, 0) ?? ""}
                     onChange={({ target }) => onType(each.row, target.value)}
                     onKeyDown={(event) => move(event, index)}
                   />

@@ -4,6 +4,7 @@ import { Columns3, CopyPlus, MoveHorizontal, Pencil, Shapes, Trash2 } from "luci
 import { COLUMN_TYPES } from "../../generated/declarations";
 import { typeIcon } from "../../ui/ColumnType";
 import { typeLabel } from "../../ui/typeNames";
+import { displayFormat } from "./displayFormat";
 import type { Action, Entries, Submenu, Target } from "./types";
 
 export const RENAME: Action = { label: "Rename…", icon: Pencil, type: "select", name: "rename", fields: [] };
@@ -52,6 +53,7 @@ export function columnActions(target: Target): Entries {
   return [
     RENAME,
     changeType(target),
+    displayFormat(target),
     { label: `Duplicate ${noun}`, icon: CopyPlus, type: "formula", name: "duplicate" },
     {
       label: "Move",

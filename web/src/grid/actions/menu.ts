@@ -9,7 +9,7 @@ import type { ActionState } from "./useAction";
 export function menuFor(target: Target, { mayAdd, start }: ActionState): Items {
   function offered(entries: Entries): Items {
     const items = entries.flatMap((entry): Items => {
-      if (!entry || entry === "line") return entry ? [entry] : [];
+      if (!entry || entry === "line" || "act" in entry) return entry ? [entry] : [];
       const { label, icon } = entry;
       if (!("actions" in entry))
         return !entry.type || mayAdd(entry.type) ? [{ label, icon, act: () => start(entry, target) }] : [];

@@ -14,6 +14,7 @@ import {
   TableColumnsSplit,
   TableRowsSplit,
 } from "lucide-react";
+import { formatterFor } from "../../values/format";
 import { ValuePanel } from "../../values/ValuePanel";
 import type { Action, Entries, Target } from "./types";
 
@@ -23,9 +24,11 @@ function described(value: string | null): string {
   return `"${characters.slice(0, 24).join("")}${characters.length > 24 ? "…" : ""}"`;
 }
 
-export function cellActions({ rows, value }: Target): Entries {
+export function cellActions({ columns, rows, value }: Target): Entries {
   if (!rows) return [];
-  const picked = value !== undefined && (rows.limit > 1 ? "these values" : described(value));
+  const picked =
+    value !== undefined &&
+    (rows.limit > 1 ? "these values" : described(value && formatterFor(columns[0]?.type ?? "")(value)));
   const pick = { type: "filter", name: "pick_values" } as const;
   return [
     picked !== false && { ...pick, label: `Keep only ${picked}`, icon: Funnel, option: "one_of" },

@@ -1,7 +1,8 @@
 import type { LucideIcon } from "lucide-react";
 import type { ComponentType } from "react";
 import type { PanelProps } from "../../flow/pendingStep";
-import type { ActionRequest, ColumnInfo, View } from "../../generated/types";
+import type { ActionRequest, ColumnInfo, DisplayFormat, View } from "../../generated/types";
+import type { MenuItem } from "../../ui/Menu";
 
 /** What the user pointed at. */
 export interface Target {
@@ -11,6 +12,8 @@ export interface Target {
   rows?: { view: View; offset: number; limit: number };
   /** The text of the selected cell, if only cells of one column are selected. */
   value?: string | null;
+  /** Where a display format can be set: the step, the first column's present format, and one of its values. */
+  display?: { node: string; format?: DisplayFormat; example?: string | null };
 }
 
 /** An action has a `name`, by which the engine makes its step, or else a `Panel` that makes it. */
@@ -36,5 +39,5 @@ export interface Submenu {
   actions: Entries;
 }
 
-/** What does not fit the target is false. */
-export type Entries = Array<Action | Submenu | "line" | false>;
+/** A plain item makes no step. What does not fit the target is false. */
+export type Entries = Array<Action | Submenu | MenuItem | "line" | false>;

@@ -4,7 +4,9 @@ import { fetchAppFile } from "../../base/appFiles";
 import { CONTENTS, type DemoContents, demoId } from "../../base/demo";
 import { failureOf } from "../../base/errors";
 import { engine } from "../../engine/engine";
+import { pinnedCharts } from "../../flow/dashboard";
 import { nameOf } from "../../flow/library";
+import { useFlow } from "../../flow/store";
 import { usageOfAll } from "../../flow/usage";
 import type { Usage } from "../../generated/types";
 import { useWorkspace } from "../../storage/workspace";
@@ -37,6 +39,7 @@ async function loadDemoInputs(): Promise<DemoInputs> {
     files: new Set(own?.files.map(({ path }) => path)),
     tables: new Set(own && tables.filter((name) => own.tables?.includes(name) ?? true)),
     history: own ? (own.history ?? true) : false,
+    opensOnDashboard: useFlow.getState().flow.opens_on === "dashboard",
   };
   return { users, used, initial };
 }
@@ -94,6 +97,16 @@ function DemoForm({ users, used, initial }: DemoInputs) {
           </button>
           <span className="help">The flow needs it to run.</span>
         </div>
+      )}
+      {(initial.opensOnDashboard || pinnedCharts(useFlow.getState().flow).length > 0) && (
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={selection.opensOnDashboard}
+            onChange={({ target }) => change({ opensOnDashboard: target.checked })}
+          />
+          Open on the dashboard, as a small app
+        </label>
       )}
       {state.error && <Message level="error" text={state.error} />}
       <footer>

@@ -6,6 +6,8 @@ import { EngineError } from "../../base/errors";
 import { useLibrary } from "../../flow/library";
 import { switchTo } from "../../flow/manageFlows";
 import { saveFlow } from "../../flow/saving";
+import { goToStartOf } from "../../flow/screen";
+import { useFlow } from "../../flow/store";
 import { commitCatalog, refreshCatalog } from "../../storage/catalog";
 import { database } from "../../storage/database";
 import { addFiles } from "../../storage/files";
@@ -42,10 +44,15 @@ async function addTables({ catalog }: DemoContents): Promise<void> {
   if (!(await commitCatalog(new Map(changes), ""))) await refreshCatalog();
 }
 
-export async function openDemo(): Promise<void> {
-  if (!demoId || (await database()?.get("meta", UNPACKED))) return;
+async function unpack(): Promise<void> {
   const contents: DemoContents = await (await fetchAppFile(CONTENTS)).json();
   if (contents.version > DEMO_VERSION) throw EngineError.of("storage", "This demo is from a newer Lite Flows.");
   await Promise.all([addFlows(contents), addItsFiles(contents), addTables(contents)]);
   await database()?.put("meta", "yes", UNPACKED);
+}
+
+export async function openDemo(): Promise<void> {
+  if (!demoId) return;
+  if (!(await database()?.get("meta", UNPACKED))) await unpack();
+  goToStartOf(useFlow.getState().flow);
 }

@@ -22,6 +22,7 @@ export interface DemoSelection {
   files: Set<string>;
   tables: Set<string>;
   history: boolean;
+  opensOnDashboard: boolean;
 }
 
 /** What the open flow and these virtual tables refer to, also through their subflows. */
@@ -71,10 +72,12 @@ export async function saveDemo(selection: DemoSelection): Promise<void> {
     parts.set(name, blob);
     return name;
   }
+  const flows = flowsNeeded(await usageOfAll(), selection.tables);
+  const opens_on = selection.opensOnDashboard ? "dashboard" : undefined;
   const contents: DemoContents = {
     format: "lite-demo",
     version: DEMO_VERSION,
-    flows: flowsNeeded(await usageOfAll(), selection.tables),
+    flows: flows.map((each) => (each === flows.at(-1) ? { ...each, flow: { ...each.flow, opens_on } } : each)),
     files: files.map(({ path, blob, modified }) => ({ path, part: add(blob), modified })),
     catalog: [...stored].map(([key, blob]) => ({ key, part: add(blob) })),
     tables: [...selection.tables],
