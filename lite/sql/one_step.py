@@ -99,12 +99,8 @@ def _merge_last_step(steps: dict[str, str], result: Relation) -> None:
         steps[""] = f"SELECT {items} {clauses[0]}"
         del steps[result.name]
     has_same_columns = len(names) == len(result.columns) and [each.split()[-1] for each in own_items] == list(names)
-    if (
-        has_same_columns
-        and len(clauses) == 1
-        and " LIMIT " not in body
-        and all(key.sql in names for key in result.order if order)
-    ):
+    can_be_ordered = " LIMIT " not in body and all(key.sql in names for key in result.order)
+    if has_same_columns and len(clauses) == 1 and (can_be_ordered or not order):
         aliased = (
             f"{item.removesuffix(f' AS {name}')} AS {names[name]}" for item, name in zip(own_items, names, strict=True)
         )
@@ -118,9 +114,8 @@ def _restore_names(steps: dict[str, str], relations: Iterable[Relation], result:
     # A quoted name cannot clash with a keyword, which is in capitals, or with a function.
     taken = {word for body in steps.values() for word in re.findall(r"\b[a-z_][a-z\d_]*\b(?!\()", body)}
     # In the final ORDER BY a name means the result's column, and not an earlier one that had the same name.
-    sorted_by = {key.sql for key in result.order if not result.in_order} - {
-        each.sql for each in result.columns.values()
-    }
+    sorted_by = {key.sql for key in result.order if not result.in_order}
+    sorted_by -= {column.sql for column in result.columns.values()}
     uses, names = Counter[str](), {}
     for generated, name in columns.items():
         uses[name.lower()] += 1
@@ -130,7 +125,7 @@ def _restore_names(steps: dict[str, str], relations: Iterable[Relation], result:
             taken.add(wanted.lower())
             names[generated] = masked.mask(identifier(wanted))
     for step, body in steps.items():
-        steps[step] = re.sub(r"(?<=[ .])(\S+) AS \1(?=,| FROM )", r"\1", _renamed(body, names))
+        steps[step] = re.sub(r"(SELECT |, )((?:\w+\.)?(\S+)) AS \3(?=,| FROM )", r"\1\2", _renamed(body, names))
 
 
 def _skip_plain_reads(steps: dict[str, str], reads: list[str]) -> None:
@@ -150,10 +145,7 @@ def _skip_plain_selects(steps: dict[str, str]) -> None:
     for name in list(steps)[:-1]:
         found = re.fullmatch(r"SELECT ((?:\S+, )*\S+) FROM (\w+)", steps[name])
         readers = [body for body in steps.values() if re.search(rf"\b{name}\b", body)]
-        if (
-            found
-            and "(" not in found[1]
-            and (found[1] == "*" or not any(" *" in body or ".*" in body for body in readers))
-        ):
+        is_read_whole = any(" *" in body or ".*" in body for body in readers)
+        if found and "(" not in found[1] and (found[1] == "*" or not is_read_whole):
             del steps[name]
             steps.update({other: _renamed(body, {name: found[2]}) for other, body in steps.items()})

@@ -50,6 +50,7 @@ def test_names_and_values_that_look_like_sql(text, number):
         ("top_rows", {"by": [{"column": number}], "groups": [text]}, 1),
         ("join", {"on": [{"left": text, "right": text}]}, 2),
         ("union", {}, 2),
+        ("code", {"code": f"output_df = input_df.select(pl.col({number!r}).add(1).mul(pl.col({number!r})))"}, 1),
         ("code", {"code": code}, 1),
     ]:
         opened = lite.open_flow(to_builtins(with_step(lite, kind, settings, *[given] * inputs).document), trusted=True)

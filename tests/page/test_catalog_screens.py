@@ -244,7 +244,7 @@ def test_an_import_shows_what_read_data_notices_and_a_column_is_widened(designer
     designer.field("Table").fill("sales")
     designer.field("Mode").select_option("append")
     designer.run("does not fit")
-    designer.click('Widen "amount" to Float64', designer.report)
+    designer.click('Widen "amount" to Number (Float64)', designer.report)
     designer.run("Widened the column")
     designer.catalog.get_by_role("button", name="sales").click()
     holds(designer, pl.DataFrame({"item": list("abcd"), "amount": [1, 2, 4, 0.5]}, strict=False))

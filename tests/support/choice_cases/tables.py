@@ -46,7 +46,7 @@ def cases():
         Case("delta/retention.py", {"Use the table's period": "retention_hours"}, "t.zip", kept, vacuum | {"table": "kept"}, ("manage_table",), (managed("import", "kept", path="t.zip"),)),
         writing("delta/transaction.py", upgrade, appending("theirs"), managed("import", "theirs", path="t.zip"), source=timed, name="t.zip", data=kept),
         Case("delta/transaction.py", upgrade, "t", delta_files(), {"format": "delta", "write_mode": "append"}, ("cloud_storage_writer",), before=(timed,), press="Run"),
-        writing("delta/widening.py", {'Widen "n" to Float64': "widen_columns"}, appending("narrow"), written("narrow"), source=sql("one", "select 1.5::double as n")),
+        writing("delta/widening.py", {'Widen "n" to Number (Float64)': "widen_columns"}, appending("narrow"), written("narrow"), source=sql("one", "select 1.5::double as n")),
         writing("api/storage/table_plans.py", {"Replace its definition": "replace_virtual"}, {"table": "view", "write_mode": "virtual"}, written("view", sql("one", "select 2 as n"), write_mode="virtual")),
         *map(renamed, ("read_catalog", "manage_table", "write_catalog")),
         writing("api/storage/missing_tables.py", {"Load everything again": "if_gone"}, appending("log"), written("log", only_new), managed("rename", "log", name="old_log"), source=only_new, name="log.csv", data="n\n1\n"),

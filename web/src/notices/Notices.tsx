@@ -129,7 +129,7 @@ export function NoticeMessage({ level, text, node, choices = [], failure, onChoo
               key={choice.label}
               onClick={() => [edit((flow) => withChoice(flow, choice.node ?? node, choice)), onChoose?.(choice.label)]}
             >
-              {choice.label}
+              {withPlainTypes(choice.label)}
             </button>
           ))}
         </div>
