@@ -106,6 +106,8 @@ def _run_once(
 def _export(flow: Flow, arguments: argparse.Namespace, parameters: dict[str, str], inputs: dict[str, Path]) -> None:
     if arguments.sql:
         print(flow.to_sql(arguments.sql, parameters=parameters, inputs=inputs), end="")
+    elif arguments.polars:
+        print(flow.to_polars(parameters, inputs), end="")
     else:
         print(flow.to_json() if arguments.json else flow.to_python(parameters, inputs), end="")
 
@@ -176,6 +178,7 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--watch", action="store_true", help="run again whenever the files that it reads change")
     run.add_argument("--every", type=_minutes, metavar="MINUTES", help="run again on a timer")
     other_formats = export.add_mutually_exclusive_group()
+    other_formats.add_argument("--polars", action="store_true", help="print a script that needs only Polars instead")
     other_formats.add_argument("--sql", metavar="NODE", help="print one node as SQL instead")
     other_formats.add_argument("--json", action="store_true", help="print it as a Lite Flows file instead")
     return parser

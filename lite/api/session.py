@@ -50,6 +50,11 @@ class Subflow(Protocol):
     def prefetch(self, parameters: Mapping[str, Any]) -> None:
         """Requests the remote data and the packages that a run with these parameters is known to need."""
 
+    def entering(
+        self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool
+    ) -> AbstractContextManager["Run"]:
+        """The part of the run in which its nodes are bound."""
+
     def run(self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool) -> dict[str, "LazyFrame"]: ...
 
 

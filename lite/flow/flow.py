@@ -16,6 +16,7 @@ from lite.errors import ParameterError, SettingsError
 from lite.flow.document import FlowDocument
 from lite.flow.opening import Opened, open_content, read_flow
 from lite.flow.parameters import resolve
+from lite.flow.polars.script import as_polars_script
 from lite.flow.runner import Runner, RunResult
 from lite.flow.script import as_script
 from lite.flow.settings import MistypedNumberError
@@ -129,6 +130,19 @@ class Flow:
         """
         with self.running(parameters, inputs, writes=False), current_run() as run:
             return as_script(self.document, run)
+
+    def to_polars(self, parameters: OptionalMapping = None, inputs: OptionalMapping = None) -> str:
+        """Returns a script that gives the flow's rows with only Polars. A step that Polars cannot do is refused by name.
+
+        The parameters become the defaults of its arguments. It needs the flow's files and inputs, as a preview does.
+
+        >>> node = {"id": "1", "type": "generate_rows", "settings": {"start": "1", "end": "3"}}
+        >>> flow = lite.open_flow({"format": "lite-flow", "version": 2, "nodes": [node]})
+        >>> "import polars as pl" in flow.to_polars()
+        True
+        """
+        with self.running(parameters, inputs, writes=False), current_run() as run:
+            return as_polars_script(self.document, run)
 
     def to_sql(
         self, node: str, output: str = MAIN, *, parameters: OptionalMapping = None, inputs: OptionalMapping = None

@@ -117,7 +117,7 @@ class _Subflow:
             except CapabilityError as error:
                 raise CapabilityError(f"In {self.name}: {error}") from None
 
-    def _entering(
+    def entering(
         self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool
     ) -> AbstractContextManager[Run]:
         is_trusted = self._identity and self._run.trusts(self._identity)
@@ -132,13 +132,13 @@ class _Subflow:
         )
 
     def prefetch(self, parameters: Mapping[str, Any]) -> None:
-        with self._entering(parameters, {}, writes=True) as run:
+        with self.entering(parameters, {}, writes=True) as run:
             request_known_needs(run, Runner(self._document, run))
 
     def run(self, parameters: Mapping[str, Any], inputs: Mapping[str, Any], writes: bool) -> dict[str, LazyFrame]:
         outer = self._run
         try:
-            with self._entering(parameters, inputs, writes) as run:
+            with self.entering(parameters, inputs, writes) as run:
                 runner = Runner(self._document, run)
                 if writes and run.gate.fetches == "all":
                     prefetch(run, runner)

@@ -9,6 +9,7 @@ from lite.flow.display_formats import DisplayFormats
 from lite.flow.flow import validate
 from lite.flow.migration import parse_document
 from lite.flow.opening import read_flow
+from lite.flow.polars.script import as_polars_script
 from lite.flow.prefetch import prefetch
 from lite.flow.runner import Runner
 from lite.flow.script import as_script
@@ -122,7 +123,7 @@ class Calls(ActionCalls, CatalogCalls, ExampleCalls, FlowCalls, HelpCalls, Layou
         document = parse_document(request.flow)
         with self._new_run(document, {}).active() as run:
             if request.node is None:
-                return m.Exported(as_script(document, run))
+                return m.Exported((as_polars_script if request.polars else as_script)(document, run))
             return m.Exported(Runner(document, run).as_sql(request.node, request.output))
 
     def _previews_all_rows(self, request: m.FlowRequest, nodes: list[str]) -> bool:

@@ -155,10 +155,11 @@ class NodeActed(Struct):
 
 
 class ExportRequest(FlowRequest):
-    """Without a node, this exports the flow as Python. With one, it exports that node as SQL."""
+    """Without a node, this exports the flow as Python, on `lite` or on `polars`. With one, it exports that as SQL."""
 
     node: str | None = None
     output: str = MAIN
+    polars: bool = False
 
 
 class Exported(Struct):

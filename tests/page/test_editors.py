@@ -83,7 +83,16 @@ def test_a_flow_leaves_as_a_script_and_a_step_as_sql(designer, tmp_path, monkeyp
     (tmp_path / "script.py").write_bytes(designer.download("Download")[1])
     monkeypatch.chdir(tmp_path)
     runpy.run_path("script.py", run_name="__main__")
-    assert (tmp_path / "out.csv").read_text() == "unit price,name,twice\n2,ash,4\n5,elm,10\n"
+    written = (tmp_path / "out.csv").read_text()
+    assert written == "unit price,name,twice\n2,ash,4\n5,elm,10\n"
+
+    (tmp_path / "out.csv").unlink()
+    designer.page.keyboard.press("Escape")
+    designer.choose("Flow menu", "Export as Polars…")
+    script = designer.download("Download")[1].decode()
+    assert "import lite" not in script
+    exec(script, {"__name__": "__main__"})
+    assert (tmp_path / "out.csv").read_text() == written
 
 
 def test_typing_is_not_lost_by_a_reload_nor_undone_into_another_formula(designer):

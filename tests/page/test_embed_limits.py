@@ -61,7 +61,7 @@ def test_read_only_is_enforced(host):
     frame.click("Flow")
     frame.click("Flow menu")
     expect(page.get_by_role("menuitem")).to_have_text(
-        ["Export the flow file", "Export as Python…", "Keyboard shortcuts", "Licences"]
+        ["Export the flow file", "Export as Polars…", "Export as Python…", "Keyboard shortcuts", "Licences"]
     )
     keys.press("Escape")
     frame.node("file").click()

@@ -73,6 +73,8 @@ class LazyFrame(Recorded, BaseFrame):
     engine: Engine
     # The number of operations in the plan since its sources, or since it was last cached.
     _plan_size = 1
+    # The frame with the recipe that this one replaced, for an export that cannot print this one's call.
+    _copied_from: LazyFrame | None = None
 
     @checks_arguments
     def __init__(
@@ -122,7 +124,9 @@ class LazyFrame(Recorded, BaseFrame):
 
     def _copy(self) -> LazyFrame:
         """For a call that passes a frame on unchanged, but must record a recipe of its own on it."""
-        return self._with_plan(self.plan, self._plan_size)
+        frame = self._with_plan(self.plan, self._plan_size)
+        frame._copied_from = self
+        return frame
 
     def _resolve_columns(self, *columns: Any) -> list[str]:
         """Return the names of the columns that these names, patterns and selectors match."""

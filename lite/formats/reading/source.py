@@ -114,6 +114,10 @@ class FileSource(Source):
         self._rows = self._stack_files()
         super().__init__(self._rows.name, self._rows.schema)
 
+    @property
+    def options(self) -> ReadOptions:
+        return self._options
+
     @contextmanager
     def _handling_errors(self, outcome: Outcome) -> Iterator[None]:
         try:

@@ -1,6 +1,6 @@
 /** The flow's editable name, and its menu. The help items are added at the end of the menu. */
 import { ChevronDown, Code, FileDown, FileUp, Keyboard, RotateCcw, Scale } from "lucide-react";
-import { exportFlow, pickFlow, showScript } from "../flow/flowFile";
+import { exportFlow, pickFlow, showPolarsScript, showScript } from "../flow/flowFile";
 import { useReadonly } from "../flow/limits";
 import { askToReset, useMayReset } from "../flow/reset";
 import { edit, useFlow } from "../flow/store";
@@ -11,6 +11,7 @@ import { showShortcuts } from "./shortcuts";
 export const IMPORT: MenuItem = { label: "Import a flow file…", icon: FileUp, act: pickFlow };
 export const EXPORTS: MenuItem[] = [
   { label: "Export the flow file", icon: FileDown, act: () => exportFlow(useFlow.getState().flow) },
+  { label: "Export as Polars…", icon: Code, act: showPolarsScript },
   { label: "Export as Python…", icon: Code, act: showScript },
 ];
 const HELP: MenuItem[] = [

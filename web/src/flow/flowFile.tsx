@@ -86,6 +86,14 @@ export async function showScript(): Promise<void> {
   showText({ label: "Python script", help, text, fileName: `${nameOf(flow)}.py` });
 }
 
+export async function showPolarsScript(): Promise<void> {
+  const { flow } = useFlow.getState();
+  const { text } = (await engine.call("export", { flow, polars: true })).value;
+  const help =
+    "It needs only Polars, and what that needs for Excel or Delta. Run it from the folder with the flow's files.";
+  showText({ label: "Polars script", help, text, fileName: `${nameOf(flow)}.py` });
+}
+
 export async function showSql(flow: FlowDocument, node: string, output: string): Promise<void> {
   const { text } = (await engine.call("export", { flow, node, output })).value;
   showText({ label: "SQL", help: "One query that gives this table in DuckDB.", text, fileName: `${nameOf(flow)}.sql` });

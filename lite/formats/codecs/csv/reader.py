@@ -48,6 +48,7 @@ class TextLayout(NamedTuple):
     text: Text
     survey: Survey
     totals: Collection[int]
+    is_rewritten: bool
 
 
 class CsvCells(Cells):
@@ -135,7 +136,7 @@ class CsvCells(Cells):
 
     @property
     def layout(self) -> TextLayout:
-        return TextLayout(self._encoding.name, self._text, self._survey, self._left_out)
+        return TextLayout(self._encoding.name, self._text, self._survey, self._left_out, self._is_rewritten)
 
     @property
     def is_empty(self) -> bool:
