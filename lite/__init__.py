@@ -1,12 +1,15 @@
 """Lite Flows: a Polars-style engine that runs in the browser and on CPython."""
 
+import sys as _sys
 from typing import Any as _Any
 
-from lite import errors
+from lite import errors, exceptions, testing
 from lite.api.calls.recipes import unknown_name_error as _unknown_name_error
 from lite.api.code import run_code
+from lite.api.config import Config
 from lite.api.expressions import selectors
 from lite.api.expressions.expr import Expr
+from lite.api.expressions.folds import cum_fold, cum_reduce, cum_sum_horizontal, fold, reduce
 from lite.api.expressions.functions import (
     all_ as all,
     all_horizontal,
@@ -23,13 +26,14 @@ from lite.api.expressions.functions import (
     date,
     date_ranges,
     datetime,
+    datetime_ranges,
     duration,
     element,
     exclude,
+    field,
     first,
     format_ as format,
     from_epoch,
-    int_range,
     int_ranges,
     last,
     len_ as len,
@@ -55,7 +59,9 @@ from lite.api.expressions.functions import (
     var,
     when,
 )
-from lite.api.frames.lazyframe import DataFrame, LazyFrame, Series, date_range, select, sql
+from lite.api.frames.base import FrameSchema as Schema
+from lite.api.frames.lazyframe import DataFrame, LazyFrame, Series, collect_all, select, sql
+from lite.api.frames.ranges import date_range, datetime_range, int_range, repeat
 from lite.api.frames.reshaping import concat
 from lite.api.io.catalog import (
     CatalogReference,
@@ -81,23 +87,20 @@ from lite.api.io.constructors import (
     from_cells,
     from_dict,
     from_dicts,
+    from_records,
     outputs_from_anything,
     write_excel,
     write_excel_cell,
 )
-from lite.api.io.files import (
-    list_files,
-    list_sheets,
-    read,
+from lite.api.io.files import list_files, list_sheets, read, read_excel_cell, read_outputs
+from lite.api.io.polars_csv import read_csv
+from lite.api.io.polars_files import (
     read_avro,
-    read_csv,
     read_excel,
-    read_excel_cell,
     read_ipc,
     read_ipc_stream,
     read_json,
     read_ndjson,
-    read_outputs,
     read_parquet,
 )
 from lite.api.io.remote_files import (
@@ -114,12 +117,15 @@ from lite.api.scripts import refuse_new_columns
 from lite.api.session import transaction
 from lite.api.subflows import run_flow
 from lite.dtypes import (
+    Array,
     Binary,
     Boolean,
+    DataType,
     Date,
     Datetime,
     Decimal,
     Duration,
+    Enum,
     Float32,
     Float64,
     Int8,
@@ -141,7 +147,9 @@ from lite.formula.parser import formula
 
 # Every frame is lazy, so Polars' scan_* functions are the same as the read_* ones.
 scan_csv, scan_ipc, scan_ndjson, scan_parquet = read_csv, read_ipc, read_ndjson, read_parquet
-arange = int_range
+arange, read_delta = int_range, scan_delta
+# This lets `import lite.selectors` find the module.
+_sys.modules["lite.selectors"] = selectors
 # Polars has Utf8 as another name for String. There is no categorical type here, so categories are text too.
 Utf8 = Categorical = String
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal, Self, TypeAlias
 
 import msgspec
@@ -203,6 +203,65 @@ class List(_Parameterized, frozen=True):
         return f"List({self.inner})"
 
 
+class Array(List, frozen=True):
+    """A list that has the same number of items in each row. A shape such as (2, 3) gives arrays within an array.
+
+    A file, the catalog and a step hold it as a List.
+
+    >>> lite.DataFrame({"point": [[1, 2]]}, schema={"point": lite.Array(lite.Int8, 2)}).dtypes
+    [Array(Int8, shape=(2,))]
+    """
+
+    shape: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        sizes = self.shape if isinstance(self.shape, tuple | list) else (self.shape,)
+        if not sizes or not all(isinstance(size, int) and size >= 0 for size in sizes):
+            raise SettingsError("The shape of an Array is a whole number, or a tuple of them.")
+        inner = Array(self.inner, sizes[1:]) if sizes[1:] else as_dtype(self.inner)
+        force_setattr(self, "inner", inner)
+        force_setattr(self, "shape", (sizes[0], *getattr(inner, "shape", ())))
+
+    @property
+    def size(self) -> int:
+        return self.shape[0]
+
+    def __reduce__(self) -> tuple[type, tuple[DataType, int]]:
+        return Array, (self.inner, self.size)
+
+    def __repr__(self) -> str:
+        item = self.inner
+        while isinstance(item, Array):
+            item = item.inner
+        return f"Array({item}, shape={self.shape})"
+
+
+class Enum(_Parameterized, frozen=True):
+    """Text that is one of some categories, and that sorts and compares in their order.
+
+    A file, the catalog and a step hold it as text.
+
+    >>> sizes = lite.DataFrame({"size": ["L", "S", "M"]}).cast(lite.Enum(["S", "M", "L"]))
+    >>> sizes.sort("size").to_series().to_list()
+    ['S', 'M', 'L']
+    """
+
+    categories: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        given: object = self.categories
+        is_listed = isinstance(given, Iterable) and not isinstance(given, str)
+        names = tuple(getattr(each, "value", each) for each in self.categories) if is_listed else ()
+        if not names or not all(isinstance(name, str) and "\0" not in name for name in names):
+            raise SettingsError("An Enum takes a list of one or more texts.")
+        if len(set(names)) < len(names):
+            raise SettingsError("The categories of an Enum must all differ.")
+        force_setattr(self, "categories", names)
+
+    def __repr__(self) -> str:
+        return f"Enum(categories={list(self.categories)})"
+
+
 class Struct(_Parameterized, frozen=True):
     """A record with named fields. Pass a dict with the type of each field.
 
@@ -234,7 +293,7 @@ class Map(_Parameterized, frozen=True):
         return f"Map({self.key}, {self.value})"
 
 
-DataType: TypeAlias = Simple | Decimal | Datetime | Duration | List | Struct | Map
+DataType: TypeAlias = Simple | Decimal | Datetime | Duration | Enum | List | Struct | Map
 Schema: TypeAlias = Mapping[str, DataType]
 TypeLike: TypeAlias = DataType | type | str
 
@@ -329,6 +388,11 @@ def map_leaves(dtype: DataType, change: Callable[[DataType], DataType]) -> DataT
     return change(dtype)
 
 
+def plain_type(dtype: DataType) -> DataType:
+    """Returns the type that files, tables and steps have for it, where an Enum is text and an Array is a list."""
+    return map_leaves(dtype, lambda leaf: String if isinstance(leaf, Enum) else leaf)
+
+
 def _as_decimal(dtype: DataType) -> Decimal:
     """The narrowest decimal that holds every value of an integer or decimal type."""
     return dtype if isinstance(dtype, Decimal) else Decimal(len(str(integer_range(dtype).stop)), 0)
@@ -357,6 +421,8 @@ def supertype(left: DataType, right: DataType) -> DataType | None:
             return Datetime(_finer_unit(left.time_unit, right.time_unit), zone)
         case (Datetime() as timestamp, other) | (other, Datetime() as timestamp) if other == Date:
             return timestamp
+        case (Enum(), other) | (other, Enum()) if other == String or isinstance(other, Enum):
+            return String
         case Duration(), Duration():
             return Duration(_finer_unit(left.time_unit, right.time_unit))
         case List(), List():

@@ -62,6 +62,10 @@ class SettingsError(LiteError):
     code = "settings"
 
 
+class ArgumentTypeError(SettingsError, TypeError):
+    """An argument is of the wrong type. It is a TypeError too, as it is in Polars."""
+
+
 class ParameterError(LiteError):
     code = "parameter"
 
@@ -82,6 +86,10 @@ class MissingFileError(FileError):
     code = "file_missing"
 
 
+class NoDataError(FileError):
+    """A file is empty."""
+
+
 class ColumnNotFoundError(LiteError):
     code = "column"
     column = ""
@@ -91,13 +99,21 @@ class DuplicateColumnError(LiteError):
     code = "column"
 
 
-class SchemaError(LiteError):
+class InvalidOperationError(LiteError):
+    """An operation does not apply to a column's type, or to one of its values."""
+
+
+class SchemaError(InvalidOperationError):
     """An operation does not apply to a column's type."""
 
     code = "type"
 
 
-class DataError(LiteError):
+class ShapeError(SchemaError):
+    """Columns that belong together differ in length."""
+
+
+class DataError(InvalidOperationError):
     """A value is not valid for its type, or a computation failed on it."""
 
     code = "data"

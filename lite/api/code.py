@@ -163,7 +163,7 @@ def run_code(code: str, /, *frames: Any, **parameters: Any) -> LazyFrame:
         finally:
             bind_eagerly.reset(token)
     if isinstance(result, LazyFrame | DataFrame):
-        return result.lazy()._copy()
+        return result.lazy()._with_plain_types()._copy()
     if not (has_arrow_interface(result) or isinstance(result, dict | list)):
         raise CodeError(
             f"The code gave {'nothing' if result is None else 'a ' + type(result).__name__}. Put a table in output_df."

@@ -83,6 +83,8 @@ def arrow_type(dtype: DataType) -> ArrowType:
             return ArrowType.decimal128(precision, scale)
         case Datetime(unit, zone):
             return ArrowType.timestamp(unit, tz=zone)
+        case dtypes.Enum():
+            return ArrowType.string()
         case Duration(unit):
             return ArrowType.duration(unit)
         case List(inner):

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from arro3.core import RecordBatch
 
-from lite.dtypes import DataType, Schema
+from lite.dtypes import DataType, Schema, plain_type
 from lite.engine.arrow import dtype_of, rows_of, with_user_schema
 from lite.engine.cache import SourceQuery, TableCache
 from lite.engine.failures import explain
@@ -35,6 +35,7 @@ from lite.plan.relations import (
 )
 from lite.runtime.contracts import DatabaseError, Runtime
 from lite.runtime.patches.arro3 import fields_of
+from lite.sql.casts import widen
 from lite.sql.compiler import NOT_LOADED, Compiler
 from lite.sql.relation import Relation
 from lite.sql.text import FAILURE_MARK
@@ -54,7 +55,9 @@ _TODAY_MACROS = [
 
 
 def all_rows(relation: Relation) -> str:
-    return f"SELECT {', '.join(column.sql for column in relation.columns.values())} FROM {relation.ordered}"
+    # An Enum leaves as text, since DuckDB-Wasm sends its batches without their dictionaries.
+    items = (widen(each.sql, each.dtype, plain_type(each.dtype)) for each in relation.columns.values())
+    return f"SELECT {', '.join(items)} FROM {relation.ordered}"
 
 
 def select_as(sql_names: Mapping[str, str]) -> SelectBuilder:

@@ -194,7 +194,7 @@ class Parser:
                 self._expect(")", "A closing ) is missing.")
                 return inner
             case "not" if self._next.key != "(":
-                return ~self._expression(_NOT)
+                return call("not", self._expression(_NOT))
             case "if" if self._has_arguments():
                 return self._spreadsheet_if()
             case "if":

@@ -8,6 +8,7 @@ from lite.dtypes import Schema
 from lite.errors import SettingsError
 from lite.plan.expressions import (
     ELEMENT,
+    FOLD,
     Call,
     Col,
     Columns,
@@ -40,6 +41,8 @@ def _expand_one(expression: Expression, schema: Schema) -> list[Expression]:
             return list(map(Col, pick(schema)))
         case Col() | Lit() | Typed():
             return [expression]
+        case Call(function, args, options) if function == FOLD:
+            return [options["combine"](expand(args, schema))]
         case Call(args=args, is_horizontal=True):
             return [replace(expression, args=tuple(expand(args, schema)))]
         case Call(args=args):
@@ -51,7 +54,9 @@ def _expand_one(expression: Expression, schema: Schema) -> list[Expression]:
         case Sorted(operand, keys):
             expression = Sorted(operand, expand_keys(keys, schema))
         case Over(operand, partition, order):
-            expression = Over(operand, tuple(expand(partition, schema)), expand_keys(order, schema))
+            expression = Over(
+                operand, tuple(expand(partition, schema)), expand_keys(order, schema), expression.by_group
+            )
     return [replace(expression, operand=each) for each in _expand_one(expression.operand, schema)]
 
 
@@ -80,10 +85,17 @@ def with_parts(expression: Expression, change: Callable[[Expression], Expression
         case Sorted(operand, order):
             return Sorted(change(operand), keys(order))
         case Over(operand, partition, order):
-            return Over(change(operand), tuple(map(change, partition)), keys(order))
+            return Over(change(operand), tuple(map(change, partition)), keys(order), expression.by_group)
     return replace(expression, operand=change(expression.operand))
 
 
 def with_element(expression: Expression, name: str) -> Expression:
     """Replaces `element()` with the column of that name."""
     return Col(name) if expression == Col(ELEMENT) else with_parts(expression, lambda part: with_element(part, name))
+
+
+def with_fields_of(expression: Expression, struct: Expression) -> Expression:
+    """Points each `field()`, which is a call that still lacks its operand, at this struct."""
+    if isinstance(expression, Call) and expression.function == "struct.field" and not expression.args:
+        return replace(expression, args=(struct,))
+    return with_parts(expression, lambda part: with_fields_of(part, struct))

@@ -20,6 +20,12 @@ CastMode: TypeAlias = Literal["strict", "exact", "implicit", "lenient"]
 ELEMENT = ""
 # Marks a call whose values come from Python. The frame turns it into a column before the plan is compiled.
 FROM_PYTHON = "from_python"
+# Marks a call that gives a row for each item of one list. The frame turns it into operations on that list.
+EXPLODE = "explode"
+# Marks a call that gives a column for each field of a struct. The frame replaces it, once it knows the fields.
+UNNEST = "struct.unnest"
+# Marks a horizontal call whose option `combine` builds an expression from the columns, once the selectors have chosen them.
+FOLD = "fold"
 
 
 class Col(Struct, frozen=True):
@@ -83,9 +89,12 @@ class SortKey(Struct, frozen=True):
 
 
 class Over(Struct, frozen=True):
+    """Computes the operand within each group. With `by_group`, the groups' results follow one another."""
+
     operand: Expression
     partition: tuple[Expression, ...]
     order: tuple[SortKey, ...] = ()
+    by_group: bool = False
 
 
 class Filtered(Struct, frozen=True):
@@ -103,10 +112,11 @@ class Sorted(Struct, frozen=True):
 
 
 class ListEval(Struct, frozen=True):
-    """Evaluates `body` for each item of a list."""
+    """Evaluates `body` over the items of a list. An aggregate is a list of one item, unless `unwraps` is set."""
 
     operand: Expression
     body: Expression
+    unwraps: bool = False
 
 
 class Located(Struct, frozen=True):

@@ -58,8 +58,8 @@ def by_types(wanted: Sequence[TypeLike]) -> Pick:
     """Selects by type. A class, such as Datetime, matches that type with any parameters."""
 
     def fits(dtype: DataType, kind: TypeLike) -> bool:
-        return (isinstance(kind, type) and isinstance(dtype, kind)) or (
-            getattr(kind, "__name__", "") not in ("List", "Struct") and dtype == as_dtype(kind)
+        return type(dtype) is kind or (
+            getattr(kind, "__name__", "") not in ("List", "Array", "Enum", "Struct") and dtype == as_dtype(kind)
         )
 
     return where(lambda _, dtype: any(fits(dtype, kind) for kind in wanted))

@@ -30,6 +30,11 @@ def cast(sql: str, source: DataType, target: DataType, mode: CastMode, column: s
         return null_of(target)
     if nested := _cast_nested(sql, source, target, mode, column):
         return nested
+    if isinstance(source, dtypes.Enum) and (target == dtypes.String or isinstance(target, dtypes.Enum)):
+        return cast(f"CAST({sql} AS VARCHAR)", dtypes.String, target, mode, column)
+    if source == dtypes.String and isinstance(target, dtypes.Enum):
+        category = f"TRY_CAST({sql} AS {sql_type(target)})"
+        return category if mode == "lenient" else fail_if_invalid(category, sql, source, "the Enum", column)
     if mode == "implicit":
         return _cast_implicitly(sql, source, target, column)
     if target == dtypes.String and source != dtypes.Binary:
@@ -79,6 +84,11 @@ def widen(sql: str, source: DataType, target: DataType) -> str:
 
 def _cast_nested(sql: str, source: DataType, target: DataType, mode: CastMode, column: str) -> str | None:
     match source, target:
+        case List(), dtypes.Array(new):
+            items = cast(sql, source, List(new), mode, column)
+            return fail_if_invalid(
+                f"CASE WHEN len({sql}) = {target.size} THEN {items} END", sql, source, target, column
+            )
         case List(old), List(new):
             return each_item(sql, lambda item: cast(item, old, new, mode, column))
         case Map(old_key, old), Map(new_key, new):

@@ -14,13 +14,13 @@ from lite import dtypes
 from lite.dtypes import is_nested
 from lite.errors import LimitError, LiteError, UnsupportedError
 from lite.plan import expressions as trees
-from lite.plan.expressions import ELEMENT, Call, Col, Expression, SortKey, output_name
+from lite.plan.expressions import ELEMENT, Call, Col, Expression, SortKey, output_name, parts_of
 from lite.sql.aggregations import AGGREGATIONS
 from lite.sql.casts import cast
 from lite.sql.functions import FUNCTIONS
 from lite.sql.functions.nested import items_of
 from lite.sql.functions.rules import typed_argument
-from lite.sql.relation import OrderKey, Relation
+from lite.sql.relation import Column, OrderKey, Relation
 from lite.sql.terms import Result, Term, constant_term
 from lite.sql.text import FAILURE_MARK, attempt, failure, string
 from lite.sql.types import field_of, sort_key
@@ -38,12 +38,23 @@ def is_per_row(expression: Expression) -> bool:
     """Whether it has a value for each row, rather than one for all."""
     match expression:
         case Call(function, args):
-            return function in WINDOWS or (function not in AGGREGATIONS and any(map(is_per_row, args)))
+            makes_rows = function in WINDOWS or function == trees.EXPLODE
+            return makes_rows or (function not in AGGREGATIONS and any(map(is_per_row, args)))
         case trees.Lit() | trees.Typed():
             return False
         case Col() | trees.Columns() | trees.Over():
             return True
     return is_per_row(expression.operand)
+
+
+def _is_item_by_item(body: Expression) -> bool:
+    """Whether the body of a `list.eval` needs only one item at a time, so that an SQL lambda can compute it."""
+    return not any(
+        isinstance(part, trees.Over | trees.Sorted)
+        or (isinstance(part, Call) and part.function not in FUNCTIONS)
+        or (isinstance(part, trees.ListEval) and not _is_item_by_item(part.body))
+        for part in parts_of(body)
+    )
 
 
 class Value(Struct, frozen=True):
@@ -205,6 +216,8 @@ class Scope:
                     lambda term: (cast(term.sql, term.dtype, dtype, mode, term.name), dtype), [value], context.grouped
                 )
                 return replace(value, term=Term(sql, dtype, value.term.name))
+            case trees.ListEval(body=body) if not _is_item_by_item(body):
+                return self._over_items(expression, context)
             case trees.ListEval(operand, body):
                 value = self._operand(operand, context)
                 items, inner = items_of(value.term, "list.eval")
@@ -224,6 +237,10 @@ class Scope:
                     "A Series or map_elements works on the rows of select, with_columns or filter, and not within over. "
                     "Make it a column first."
                 )
+            case Call(trees.EXPLODE | trees.UNNEST):
+                raise UnsupportedError(
+                    "explode, a range and struct.unnest work only in select and with_columns, and the first two in agg."
+                )
             case Call(function, args, options) if function in FUNCTIONS:
                 inner_context = replace(context, max_inline=_MAX_INLINE_IN_BRANCH) if function == "when" else context
                 values = self._align(args, replace(inner_context, catches=context.catches or function == "attempt"))
@@ -236,11 +253,40 @@ class Scope:
                 return replace(
                     _shared_properties(values), term=Term(*result, values[0].term.name if values else function)
                 )
-        if context.item:
-            raise UnsupportedError(
-                "list.eval works on one item at a time. To aggregate, use a method such as list.sum()."
-            )
         return self._across_rows(expression, context)
+
+    def _over_items(self, expression: trees.ListEval, context: _Context) -> Value:
+        """Compile the body of a `list.eval` as a subquery, over a table that has a row for each item."""
+        value = self._value(expression.operand, context)
+        value = value if context.grouped else self._move_to_layer(value)
+        items, inner = items_of(value.term, "list.eval")
+        item, place = self._fresh(), self._fresh()
+        rows = f"(SELECT unnest({items}) AS {item}, unnest(range(len({items}))) AS {place})"
+        columns = self._relation.columns | {ELEMENT: Column(item, inner)}
+        scope = Scope(Relation(rows, "", columns, (OrderKey(place),), in_order=False), self._fresh)
+        body = trees.Alias(expression.body, value.term.name)
+        term = scope.aggregated(body)
+        if not (expression.unwraps or is_per_row(body)):
+            term = Term(f"[{term.sql}]", dtypes.List(term.dtype), term.name)
+        sql = f"CASE WHEN {items} IS NOT NULL THEN (SELECT {term.sql} FROM {scope.rows} GROUP BY ()) END"
+        self.has_window = True  # DuckDB runs the subquery as a join, which may reorder the rows.
+        result = replace(value, term=replace(term, sql=sql))
+        # A later function may put its operand in a lambda, which cannot hold a subquery.
+        return result if context.grouped else self._move_to_layer(result)
+
+    def _group_after_group(self, expression: trees.Over, context: _Context, outer: Window) -> Value:
+        """The values of each group, in the order in which the groups first appear. An aggregate gives one for a group."""
+        operand = expression.operand
+        value = self.plain(self._value(operand, context))
+        self.has_window = True
+        place = self._move_to_layer(Value(Term(f"row_number() {outer.over()}", dtypes.Int64), context.layers))
+        start = self._move_to_layer(Value(Term(context.window("min", place.term.sql), dtypes.Int64), place.layers))
+        return replace(
+            value,
+            layers=max(value.layers, start.layers),
+            only=value.only if is_per_row(operand) else f"({place.term.sql} = {start.term.sql})",
+            order=(OrderKey(start.term.sql), *(value.order or context.window.order)),
+        )
 
     def _operand(self, expression: Expression, context: _Context) -> Value:
         value = self._value(expression, context)
@@ -295,6 +341,8 @@ class Scope:
                 context.window.partitioned_by(*(key.sql for key in partition)).partition, (*keys, *context.window.order)
             )
             inner = replace(per_row, window=window, layers=max(context.layers, layers, more))
+            if expression.by_group:
+                return self._group_after_group(expression, inner, context.window)
             return self._in_row_order(self._value(expression.operand, inner), inner)
 
         values = list(map(self.plain, self._align(expression.args, per_row)))

@@ -1,20 +1,13 @@
 """Window frames that span a length of time, or of whole numbers, around each row."""
 
-import re
-
 from lite import dtypes
-from lite.errors import SettingsError, UnsupportedError
+from lite.errors import UnsupportedError
+from lite.sql.functions.ranges import index_steps
 from lite.sql.functions.temporal import RULES, SPANS, as_timestamp, interval_parts
 from lite.sql.terms import Term
 from lite.sql.types import ticks_of
 
 _MONTH = 30 * SPANS["d"]
-
-
-def _whole_number(text: str) -> int:
-    if not re.fullmatch(r"[-+]?\d+i", text):
-        raise SettingsError(f'A window over whole numbers cannot span "{text}". Use a date, or a length such as 3i.')
-    return int(text[:-1])
 
 
 def _nanoseconds(text: str) -> int:
@@ -25,7 +18,7 @@ def _nanoseconds(text: str) -> int:
 def span_frame(index: Term, period: str, offset: str, closed: str) -> tuple[str, str, str]:
     """The sort key, and both RANGE bounds, of the window from `index + offset` to `period` later, as in Polars' rolling."""
     is_number = period.endswith("i") or index.dtype in dtypes.INTEGERS
-    start, length = map(_whole_number if is_number else _nanoseconds, (offset, period))
+    start, length = map(index_steps if is_number else _nanoseconds, (offset, period))
     has_start, has_end = closed in ("left", "both"), closed in ("right", "both")
     if length <= 0 or start > 0 - (not has_start) or start + length < (not has_end):
         raise UnsupportedError("A rolling window must have a length, and must hold its own row.")

@@ -109,6 +109,8 @@ def _adapt_constant(term: Term, anchor: Term) -> Term:
     value, dtype = term.constant.value, anchor.dtype
     if term.constant.as_written and isinstance(dtype, dtypes.Decimal):
         return Term.of(decimal.Decimal(repr(value)))
+    if isinstance(dtype, dtypes.Enum) and value in dtype.categories:
+        return Term(term.as_type(dtype), dtype, constant=term.constant)
     fits_integer = type(value) is int and dtype in dtypes.INTEGERS and value in dtypes.integer_range(dtype)
     if fits_integer or (type(value) in (int, float) and dtype in dtypes.FLOATS):
         return Term(term.as_type(dtype), dtype, constant=term.constant)

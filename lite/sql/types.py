@@ -7,7 +7,7 @@ count of nanoseconds and a Duration is a count of its unit, because DuckDB's own
 from collections.abc import Callable
 
 from lite import dtypes
-from lite.dtypes import DataType, Datetime, Decimal, Duration, List, Map, Struct, TimeUnit
+from lite.dtypes import DataType, Datetime, Decimal, Duration, Enum, List, Map, Struct, TimeUnit
 from lite.errors import UnsupportedError
 from lite.sql.text import floor_div, identifier, string
 
@@ -40,6 +40,8 @@ def sql_type(dtype: DataType) -> str:
             return f"DECIMAL({precision}, {scale})"
         case Datetime(unit):
             return "TIMESTAMP_NS" if unit == "ns" else "TIMESTAMP"
+        case Enum(categories):
+            return f"ENUM({', '.join(map(string, categories))})"
         case List(inner):
             return f"{sql_type(inner)}[]"
         case Map(key, value):

@@ -196,7 +196,10 @@ def _is_first(window: Window, *terms: Term, last: bool) -> Result:
 
 WINDOWS: dict[str, Callable[..., Result]] = {
     **{f"cum_{name}": partial(_running, name) for name in ("sum", "count", "min", "max", "product")},
-    **{f"rolling_{name}": partial(_rolling, name) for name in ("sum", "mean", "median", "min", "max", "std", "var")},
+    **{
+        f"rolling_{name}": partial(_rolling, name)
+        for name in ("sum", "mean", "median", "min", "max", "std", "var", "quantile")
+    },
     "rolling": _spanning,
     "shift": _shift,
     "rank": _rank,

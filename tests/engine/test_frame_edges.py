@@ -50,8 +50,8 @@ def test_a_time_at_a_change_of_the_clocks_is_not_guessed(api, timestamp, message
 
 @pytest.mark.parametrize(
     ("source", "named"),
-    [("c('n').ewm_mean", "Expr.ewm_mean"), ("c('n').str.json_decode", "str.json_decode"), ("f.upsample", "LazyFrame.upsample"),
-     ("pl.fold", "lite.fold"), ("cs.alpha", "selectors.alpha"), ("c('n').rolling_sum(2, weights=[1, 2])", "weights"),
+    [("c('n').hist", "Expr.hist"), ("c('n').str.find_many", "str.find_many"), ("f.unstack", "LazyFrame.unstack"),
+     ("pl.defer", "lite.defer"), ("cs.alpha", "selectors.alpha"), ("c('n').rolling_sum(2, weights=[1, 2])", "weights"),
      ("f.collect().hash_rows", "hash_rows"), ("f.with_columns(c('n').unique()).collect()", "fewer values"),
      ("f.select(c('n').sum().sum()).collect()", "single value"), ("f.select(pl.lit(1).cum_sum()).collect()", "single value"),
      ("f.select(c('n').map_elements(str).over('n')).collect()", "map_elements"),

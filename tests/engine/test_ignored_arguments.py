@@ -36,7 +36,7 @@ def test_an_argument_with_no_effect_is_ignored(api, source):
     [("c('s').str.to_date(exact=False)", "exact"), ("pl.sum_horizontal('n', ignore_nulls=False)", "ignore_nulls"),
      ("c('n').rolling_std(2, ddof=0)", "ddof"), ("c('n').cast(int, wrap_numerical=c('n'))", "wrap_numerical"),
      ("pl.DataFrame({'n': [1]}, strict=False)", "strict"), ("c('n').abs(exact=True)", "exact"),
-     (f"{FRAME}.group_by_dynamic('n', every='1d', closed='both')", "closed")],
+     ("c('n').diff(null_behavior='drop')", "null_behavior")],
 )  # fmt: skip
 def test_an_unsupported_argument_that_would_change_the_result_is_refused_by_name(api, source, named):
     with pytest.raises(errors.UnsupportedError, match=named):
@@ -48,8 +48,8 @@ def test_readers_and_writers_also_ignore_arguments_with_no_effect(api, file, tmp
     frame = api.scan_csv(path, comment_prefix=None, columns=None, low_memory=True, rechunk=False, glob=True)
     frame.write_csv(out, line_terminator="\n", null_value=None, batch_size=8)
     assert out.read_text() == "n\n1\n"
-    with pytest.raises(errors.SettingsError, match="comment_prefix"):
-        api.scan_csv(path, comment_prefix="#")
+    with pytest.raises(errors.UnsupportedError, match="glob"):
+        api.scan_csv(path, glob=False)
     with pytest.raises(errors.SettingsError, match="null_value"):
         frame.write_csv(out, null_value="NA")
 

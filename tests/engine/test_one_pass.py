@@ -57,7 +57,7 @@ def orders(file, last="1,z,1", key=lambda n: "abcdefghijklmnopqrstuvwxyz"[n % 26
 
 
 def check(api, path, query):
-    rows, expected = api.scan_csv(path), pl.scan_csv(path, infer_schema_length=None)
+    rows, expected = api.read(path), pl.scan_csv(path, infer_schema_length=None)
     frame = evaluate(api, query, rows=rows)
     assert_same(frame, evaluate(pl, query, rows=expected).collect())
     assert_same(rows.select("amount"), expected.select("amount").collect())
@@ -65,7 +65,7 @@ def check(api, path, query):
 
 @pytest.mark.parametrize("query", [GROUP, FILTER], ids=["group", "filter"])
 def test_one_pass_gives_the_types_the_rows_and_their_count(api, file, passes, query):
-    frame = evaluate(api, query, rows=api.scan_csv(path := orders(file)))
+    frame = evaluate(api, query, rows=api.read(path := orders(file)))
     expected = evaluate(pl, query, rows=pl.scan_csv(path)).collect()
     assert list(frame.schema) == expected.columns
     assert_same(frame, expected)
@@ -93,4 +93,4 @@ def test_a_result_that_turns_out_not_to_fit_is_whole(api, file, passes):
 
 def test_a_malformed_row_fails_with_its_line(api, file, passes):
     with pytest.raises(errors.FileError, match="line 4002"):
-        evaluate(api, GROUP, rows=api.scan_csv(orders(file, last="1,z,1,1" + "\n2,b,3" * 300))).collect()
+        evaluate(api, GROUP, rows=api.read(orders(file, last="1,z,1,1" + "\n2,b,3" * 300))).collect()

@@ -8,11 +8,11 @@ from tests.support.oracles import columns, notices, table
 
 
 def test_quotes_separators_and_row_endings_can_be_chosen(api, file):
-    read = api.read_csv(file("a:b~'x:~y':1~z:2~"), separator=":", quote_char="'", eol_char="~")
+    read = api.read(file("a:b~'x:~y':1~z:2~"), separator=":", quote="'", row_end="~")
     assert columns(read) == {"a": ["x:~y", "z"], "b": [1, 2]}
     assert columns(api.read(file('a,b\n"x,1\n'), quote="")) == {"a": ['"x'], "b": [1]}
-    assert columns(api.read_csv(file("a\nŁódź\n".encode("cp1250")), encoding="windows-1250")) == {"a": ["Łódź"]}
-    assert columns(api.read_csv(file("x,y\nz,w\na,b\n1,2\n"), skip_rows=2, n_rows=1, columns=["b"])) == {"b": [2]}
+    assert columns(api.read(file("a\nŁódź\n".encode("cp1250")), encoding="windows-1250")) == {"a": ["Łódź"]}
+    assert columns(api.read(file("x,y\nz,w\na,b\n1,2\n"), skip_rows=2)) == {"a": [1], "b": [2]}
 
 
 def test_settings_as_they_are_typed(api, file):
@@ -32,14 +32,14 @@ def test_lossy_utf8_counts_what_it_replaces(api, file, name, content):
 
 def test_the_rows_that_decide_the_types_can_be_limited(api, file):
     path = file("n\n" + "1\n" * 400 + "1.5\n" + "2\n" * 400 + "x\n")
-    assert columns(api.read_csv(path, infer_schema=False))["n"][0] == "1"
+    assert columns(api.read(path, infer_types=False))["n"][0] == "1"
     with pytest.raises(errors.DataError, match='line 402: "1.5" in column "n" does not fit Int64'):
-        api.read_csv(path, infer_schema_length=300).collect()
-    assert sum(columns(api.read_csv(path, infer_schema_length=500, ignore_errors=True))["n"]) == 1201.5
+        api.read(path, infer_rows=300).collect()
+    assert sum(columns(api.read(path, infer_rows=500, bad_rows="reject"))["n"]) == 1201.5
 
 
 def test_uneven_rows_are_truncated_or_padded_on_request_and_counted(api, file):
-    read = api.read_csv(file("a,b\n1,2,3\n4\n5,6\n"), truncate_ragged_lines=True)
+    read = api.read(file("a,b\n1,2,3\n4\n5,6\n"), uneven_rows=True)
     assert columns(read) == {"a": [1, 4, 5], "b": [2, None, 6]}
     assert "2 rows" in notices(read)
 

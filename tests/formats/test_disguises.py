@@ -38,7 +38,7 @@ def test_an_xls_file_is_read_as_what_it_is(api, file):
     for number, content in enumerate(EXPORTS):
         frame = api.read(path := file(content, f"{number}.xls"))
         assert (columns(frame), "is named .xls, but is" in notices(frame)) == (ROWS, True), content
-        assert columns(api.read_excel(path)) == ROWS
+        assert columns(api.read(path, format="excel")) == ROWS
 
 
 def test_a_page_gives_its_largest_table_or_all(api, file):

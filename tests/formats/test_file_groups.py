@@ -163,7 +163,7 @@ def daily_files(file, count, title=""):
 
 @pytest.mark.parametrize("title", ["", "Daily sales\n\n"])
 def test_groups_alternate_and_agree_on_the_order_of_a_date(api, file, title):
-    found = pl.DataFrame(columns(api.scan_csv(daily_files(file, 30, title), source_columns=["_source_name"])))
+    found = pl.DataFrame(columns(api.read(daily_files(file, 30, title), source_columns=["_source_name"])))
     assert found.select(pl.col("day").dt.day(), "amount", "item", "_source_name").rows() == [
         (number % 28 + 1, number + 0.5 * (number % 7 > 0), f"item {row}", f"{number}.csv")
         for number in range(30)

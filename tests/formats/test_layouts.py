@@ -196,7 +196,7 @@ def test_rows_to_leave_out_that_are_not_found_stop_the_read(save):
 
 def test_without_a_header_every_row_is_data_as_in_polars(file):
     path = file("Title,,\nx,5,a\ny,6,b\nSource: our own books and those of the bank,,\n")
-    assert lite.read_csv(path, has_header=False).rows() == polars.read_csv(path, has_header=False).rows()
+    assert lite.read(path, has_header=False).rows() == polars.read_csv(path, has_header=False).rows()
 
 
 def test_a_rare_separator_is_offered(file):

@@ -48,7 +48,7 @@ def test_a_pattern_or_a_list_stacks_sheets(api, file):
         text in notices(every) for text in ("Stacked 3 sheets", 'no records in "Empty"', '1 hidden sheet: "Old"')
     )
     assert columns(api.read(path, sheet="* 26", sheet_column="Month"))["Month"] == ["Jan 26", "Jan 26", "Feb 26"]
-    assert columns(api.read_excel(path, sheet_name=["old", "Feb 26"]))["Sheet"] == ["Old", "Feb 26"]
+    assert columns(api.read(path, sheet=["old", "Feb 26"]))["Sheet"] == ["Old", "Feb 26"]
     assert columns(api.read(path, sheet="*", hidden_sheets=True, skip_sheets=["* 26"]))["units"] == [4.5, 9]
     assert api.read(path, sheet="Feb 26").columns == ["item", "units"]
     with pytest.raises(errors.SettingsError, match='no sheet that matches "\\* 27"'):

@@ -20,7 +20,7 @@ def test_the_rows_of_a_wide_file_stay_together_past_an_empty_row_and_a_late_type
     wide = wide.with_columns(col499=pl.when(pl.col("col0") == 2_090).then(0.5).otherwise("col499"))
     lines = wide.write_csv().replace(".0\n", "\n").splitlines()
     lines.insert(1_000, "," * 499)
-    assert_same(api.read_csv(file("\n".join(lines))), wide)
+    assert_same(api.read(file("\n".join(lines))), wide)
 
 
 def _many_columns():

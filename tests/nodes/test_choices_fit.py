@@ -110,7 +110,7 @@ def test_a_step_that_reaches_a_file_through_another_offers_none_of_its_choices(f
     file(json.dumps(flow(reader, ("out", "flow_output", {}, "read"))), "inner.json")
     lite.open_flow(flow(reader, ("save", "write_catalog", {"table": "v", "write_mode": "virtual"}, "read"))).run()
     settings = {
-        "code": {"code": f"output_df = pl.read_csv({str(file(content))!r})"},
+        "code": {"code": f"output_df = pl.read({str(file(content))!r})"},
         "run_flow": {"path": "inner.json"},
         "read_catalog": {"table": "v"},
         "sql": {"query": "from v"},

@@ -6,7 +6,7 @@ from types import ModuleType
 import lite
 
 # The namespaces of an expression, such as `col("a").str`.
-NAMESPACES = ("str", "dt", "list", "struct", "name")
+NAMESPACES = ("str", "dt", "list", "arr", "struct", "name")
 
 
 def public(owner: object) -> list[str]:
@@ -14,7 +14,11 @@ def public(owner: object) -> list[str]:
 
 
 def public_names() -> list[str]:
-    return [name for name in public(lite) if name == "selectors" or not isinstance(getattr(lite, name), ModuleType)]
+    return [
+        name
+        for name in public(lite)
+        if name in ("selectors", "exceptions") or not isinstance(getattr(lite, name), ModuleType)
+    ]
 
 
 def public_calls() -> dict[str, object]:
@@ -33,7 +37,10 @@ def public_calls() -> dict[str, object]:
     calls |= {"col": lite.col, "When.then": when.then, "Then.when": then.when, "Then.otherwise": then.otherwise}
     calls |= {"Selector": type(selector), "Selector.exclude": selector.exclude, "Selector.as_expr": selector.as_expr}
     # The types without parameters, such as Int64, are instances that share their class's docstring.
-    calls |= {name: getattr(lite, name) for name in ("Int64", "Decimal", "Datetime", "Duration", "List", "Struct")}
+    calls |= {
+        name: getattr(lite, name)
+        for name in ("Int64", "Decimal", "Datetime", "Duration", "List", "Array", "Enum", "Struct", "Config", "Schema")
+    }
     calls |= {f"DataType.{name}": getattr(lite.Int64, name) for name in public(lite.Int64) if name.startswith("is_")}
     for name, member in inspect.getmembers(lite.selectors, inspect.isfunction):
         # The module also holds the functions that it imports for its own use.

@@ -11,7 +11,7 @@ from types import FunctionType, NoneType, UnionType
 from typing import Any, Literal, NamedTuple, TypeVar, Union, cast, get_args, get_origin
 
 from lite.api.calls.ignored_arguments import drop_ignored_arguments
-from lite.errors import SettingsError, UnsupportedError
+from lite.errors import ArgumentTypeError, SettingsError, UnsupportedError
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -149,7 +149,7 @@ def wrong_argument(argument: str, expected: str, value: object) -> SettingsError
     """Only a simple value is shown, since the repr of a frame would compute it."""
     is_plain = isinstance(value, str | int | float | None)
     given = repr(value)[:60] if is_plain else f"the {type(value).__name__} that it was given"
-    return SettingsError(f"{argument} must be {expected}, not {given}.")
+    return ArgumentTypeError(f"{argument} must be {expected}, not {given}.")
 
 
 def with_argument_checks(function: F, name: str) -> F:

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import math
+import random
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NoReturn, TypeAlias
 
 from lite import dtypes
+from lite.api.expressions import statistics
 from lite.api.expressions.base import ExprLike, SeriesLike, flatten, literal_tree, sort_keys, to_tree, to_trees
-from lite.api.expressions.lists import ExprListNamespace
+from lite.api.expressions.lists import ExprArrayNamespace, ExprListNamespace
 from lite.api.expressions.names import ExprNameNamespace
 from lite.api.expressions.strings import ExprStringNamespace
 from lite.api.expressions.structs import ExprStructNamespace
 from lite.api.expressions.temporal import ExprDateTimeNamespace, interval_text
 from lite.dtypes import Int64, TypeLike, UInt32, as_dtype
-from lite.errors import SettingsError, UnsupportedError
+from lite.errors import ArgumentTypeError, SettingsError, UnsupportedError
 from lite.plan import selection
 from lite.plan.expressions import (
+    EXPLODE,
     FROM_PYTHON,
     Alias,
     Call,
@@ -25,24 +28,25 @@ from lite.plan.expressions import (
     Columns,
     Expression,
     Filtered,
-    Lit,
     Over,
     Sorted,
     SortKey,
     output_name,
 )
+from lite.sql.scope import is_per_row
 
 FillStrategy: TypeAlias = Literal["forward", "backward", "min", "max", "mean", "zero", "one"]
+Closed: TypeAlias = Literal["right", "left", "both", "none"]
 
 _UNSET: Any = object()
 _ROLLING_AGGREGATIONS = ("sum", "mean", "median", "min", "max", "std", "var", "count", "len", "n_unique", "quantile")
 
 
-def _reflected(function: str) -> Callable[[Any, Any], Expr]:
+def _reflected(function: str, **options: Any) -> Callable[[Any, Any], Expr]:
     """Makes the operator that Python calls when the expression is on the right, as in `1 - col("a")`."""
 
     def method(self: Expr, other: Any) -> Expr:
-        return Expr(Call(function, (literal_tree(other), self.tree)))
+        return Expr(Call(function, (literal_tree(other), self.tree), options))
 
     return method
 
@@ -113,10 +117,38 @@ class Expr(ExprLike):
         ['0b1', '0b10', '0b11']
         """
 
-        def apply_function(value: Any) -> Any:
-            return None if value is None and skip_nulls else function(value)
+        def apply_function(values: Iterable[Any]) -> Any:
+            return [None if value is None and skip_nulls else function(value) for value in values]
 
-        return Expr(Call(FROM_PYTHON, (self.tree,), {"function": apply_function, "dtype": return_dtype}))
+        return self.map_batches(apply_function, return_dtype)
+
+    def map_batches(
+        self, function: Callable[[Any], Any], return_dtype: TypeLike | None = None, *, is_elementwise: bool = False
+    ) -> Expr:
+        """Applies a Python function to the whole column, as a Series. This computes the frame immediately.
+
+        >>> frame = lite.DataFrame({"n": [1, 2, 3]})
+        >>> frame.select(lite.col("n").map_batches(lambda values: values - values.min())).to_series().to_list()
+        [0, 1, 2]
+        """
+        return Expr(Call(FROM_PYTHON, (self.tree,), {"function": function, "dtype": return_dtype}))
+
+    def to_physical(self) -> Expr:
+        """Returns the number that stands for a date, a time or a category of an Enum.
+
+        >>> frame = lite.DataFrame({"size": ["L", "S"]}).cast(lite.Enum(["S", "M", "L"]))
+        >>> frame.select(lite.col("size").to_physical()).to_series().to_list()
+        [2, 0]
+        """
+        return self._call("to_physical")
+
+    def set_sorted(self, *, descending: bool = False, nulls_last: bool = False) -> Expr:
+        """Returns the same values. Polars takes it as a promise that they are sorted, which nothing here needs.
+
+        >>> lite.DataFrame({"n": [1, 2]}).select(lite.col("n").set_sorted()).to_series().to_list()
+        [1, 2]
+        """
+        return Expr(self.tree)
 
     def exclude(self, *columns: Any) -> Expr:
         """Removes columns, by name or type, from an expression that selects several.
@@ -267,40 +299,40 @@ class Expr(ExprLike):
         return self._call("pow", other)
 
     def xor(self, other: Any) -> Expr:
-        """Tests whether exactly one of two conditions is true, as `^` does.
+        """Tests whether exactly one of two conditions is true, as `^` does. On integers, it works bit by bit.
 
         >>> frame = lite.DataFrame({"p": [True, True, False], "q": [True, False, False]})
         >>> frame.select(lite.col("p").xor(lite.col("q"))).to_series().to_list()
         [False, True, False]
         """
-        return self._call("xor", other)
+        return self._call("xor", other, on_bits=True)
 
     def and_(self, *others: Any) -> Expr:
-        """Tests whether this condition and all the others are true, as `&` does.
+        """Tests whether this condition and all the others are true, as `&` does. On integers, it works bit by bit.
 
         >>> frame = lite.DataFrame({"p": [True, True, False], "q": [True, False, False]})
         >>> frame.select(lite.col("p").and_(lite.col("q"))).to_series().to_list()
         [True, False, False]
         """
-        return self._call("and", *others)
+        return self._call("and", *others, on_bits=True)
 
     def or_(self, *others: Any) -> Expr:
-        """Tests whether this condition or any of the others is true, as the `|` operator does.
+        """Tests whether this condition or any of the others is true, as `|` does. On integers, it works bit by bit.
 
         >>> frame = lite.DataFrame({"p": [True, True, False], "q": [True, False, False]})
         >>> frame.select(lite.col("p").or_(lite.col("q"))).to_series().to_list()
         [True, True, False]
         """
-        return self._call("or", *others)
+        return self._call("or", *others, on_bits=True)
 
     def not_(self) -> Expr:
-        """Swaps true and false, as `~` does.
+        """Swaps true and false, as `~` does. On integers, it flips each bit.
 
         >>> frame = lite.DataFrame({"p": [True, True, False], "q": [True, False, False]})
         >>> frame.select(lite.col("p").not_()).to_series().to_list()
         [False, False, True]
         """
-        return self._call("not")
+        return self._call("not", on_bits=True)
 
     def neg(self) -> Expr:
         """Changes the sign, as unary `-` does.
@@ -328,7 +360,7 @@ class Expr(ExprLike):
     __invert__, __neg__, __abs__ = not_, neg, abs
     __radd__, __rsub__, __rmul__, __rtruediv__ = map(_reflected, ("add", "sub", "mul", "truediv"))
     __rfloordiv__, __rmod__, __rpow__ = map(_reflected, ("floordiv", "mod", "pow"))
-    __rand__, __ror__, __rxor__ = map(_reflected, ("and", "or", "xor"))
+    __rand__, __ror__, __rxor__ = (_reflected(name, on_bits=True) for name in ("and", "or", "xor"))
 
     def __bool__(self) -> NoReturn:
         raise SettingsError(
@@ -462,6 +494,15 @@ class Expr(ExprLike):
         above = self._call("ge" if closed in ("both", "left") else "gt", to_tree(lower_bound))
         return above & self._call("le" if closed in ("both", "right") else "lt", to_tree(upper_bound))
 
+    def is_close(self, other: Any, *, abs_tol: float = 0.0, rel_tol: float = 1e-9, nans_equal: bool = False) -> Expr:
+        """Tests whether two numbers differ by no more than a tolerance, as Python's `math.isclose` does.
+
+        >>> frame = lite.DataFrame({"x": [0.1 + 0.2, 0.31]})
+        >>> frame.select(lite.col("x").is_close(0.3)).to_series().to_list()
+        [True, False]
+        """
+        return self._call("is_close", to_tree(other), abs_tol, rel_tol, nans_equal)
+
     # Changing values, row by row.
 
     def replace(self, old: Any, new: Any = _UNSET) -> Expr:
@@ -498,21 +539,47 @@ class Expr(ExprLike):
         """
         return self._call("clip", to_tree(lower_bound), to_tree(upper_bound))
 
-    def cut(self, breaks: Sequence[float], *, labels: Sequence[str] | None = None, left_closed: bool = False) -> Expr:
-        """Puts each number in a bin, and returns the bin's label. The result is text, where Polars gives a categorical.
+    def cut(
+        self,
+        breaks: Sequence[float],
+        *,
+        labels: Sequence[str] | None = None,
+        left_closed: bool = False,
+        include_breaks: bool = False,
+    ) -> Expr:
+        """Puts each number in a bin, and returns the bin's label, as an Enum. `include_breaks` adds its upper end.
 
         >>> frame = lite.DataFrame({"age": [9, 40, 70]})
         >>> frame.select(lite.col("age").cut([17, 64], labels=["child", "adult", "senior"])).to_series().to_list()
         ['child', 'adult', 'senior']
         """
-        ends = ["-inf", *(f"{float(edge)}".removesuffix(".0") for edge in sorted(breaks)), "inf"]
-        shape = "[{}, {})" if left_closed else "({}, {}]"
-        names = labels or list(map(shape.format, ends, ends[1:]))
-        if len(names) != len(breaks) + 1:
-            raise SettingsError("cut needs one more label than it has breaks.")
-        tests = [*(self < edge if left_closed else self <= edge for edge in sorted(breaks)), self.is_not_nan()]
-        branches = [literal_tree(each) for pair in zip(names, tests, strict=True) for each in pair]
-        return self._call("named_after_first", Call("when", (*branches, Lit(None))))
+        return statistics.cut(self, breaks, labels, left_closed, include_breaks)
+
+    def qcut(
+        self,
+        quantiles: Sequence[float] | int,
+        *,
+        labels: Sequence[str] | None = None,
+        left_closed: bool = False,
+        allow_duplicates: bool = False,
+        include_breaks: bool = False,
+    ) -> Expr:
+        """Like `cut`, with breaks at these quantiles, or into this many bins of about equal size. The result is text.
+
+        >>> frame = lite.DataFrame({"n": [1, 2, 3, 9]})
+        >>> frame.select(lite.col("n").qcut(2)).to_series().to_list()
+        ['(-inf, 2.5]', '(-inf, 2.5]', '(2.5, inf]', '(2.5, inf]']
+        """
+        options = {"left_closed": left_closed, "allow_duplicates": allow_duplicates, "include_breaks": include_breaks}
+        return statistics.qcut(self, quantiles, labels, **options)
+
+    def repeat_by(self, by: Any) -> Expr:
+        """Makes a list in which each value is repeated `by` times.
+
+        >>> lite.DataFrame({"s": ["a"], "n": [2]}).select(lite.col("s").repeat_by("n")).to_series().to_list()
+        [['a', 'a']]
+        """
+        return self._call("repeat_by", to_tree(by))
 
     def round(self, decimals: int = 0, mode: Literal["half_to_even", "half_away_from_zero"] = "half_to_even") -> Expr:
         """Rounds to a number of decimal places. By default, a half goes to the even neighbour.
@@ -808,6 +875,14 @@ class Expr(ExprLike):
         """
         return self._call("n_unique")
 
+    def approx_n_unique(self) -> Expr:
+        """Counts the distinct values. The count is exact, where Polars estimates it.
+
+        >>> lite.DataFrame({"s": ["a", "b", "a"]}).select(lite.col("s").approx_n_unique()).item()
+        2
+        """
+        return self.n_unique()
+
     def any(self) -> Expr:
         """Tests whether at least one value is true. Nulls are ignored.
 
@@ -911,6 +986,30 @@ class Expr(ExprLike):
         """
         return self._call("quantile", quantile=quantile, interpolation=interpolation)
 
+    def skew(self, *, bias: bool = True) -> Expr:
+        """Returns the skewness. `bias=False` corrects it for a sample.
+
+        >>> lite.DataFrame({"n": [1, 2, 9]}).select(lite.col("n").skew().round(2)).item()
+        0.67
+        """
+        return statistics.skew(self, bias)
+
+    def kurtosis(self, *, fisher: bool = True, bias: bool = True) -> Expr:
+        """Returns the kurtosis, less 3 if `fisher`. `bias=False` corrects it for a sample.
+
+        >>> lite.DataFrame({"n": [1, 2, 9]}).select(lite.col("n").kurtosis().round(2)).item()
+        -1.5
+        """
+        return statistics.kurtosis(self, fisher, bias)
+
+    def entropy(self, base: float = math.e, *, normalize: bool = True) -> Expr:
+        """Returns the entropy of probabilities. With `normalize`, the values are first divided by their sum.
+
+        >>> lite.DataFrame({"n": [5, 5]}).select(lite.col("n").entropy(2)).item()
+        1.0
+        """
+        return statistics.entropy(self, base, normalize)
+
     def null_count(self) -> Expr:
         """Counts the nulls.
 
@@ -965,18 +1064,24 @@ class Expr(ExprLike):
         order_by: Any = None,
         descending: bool | Sequence[bool] = False,
         nulls_last: bool = False,
+        mapping_strategy: Literal["group_to_rows", "join", "explode"] = "group_to_rows",
     ) -> Expr:
         """Computes the expression within each group, and gives each row the result for its group.
 
         `order_by` sets the order of the rows within a group. Unlike in Polars, each of its keys may have its own
-        direction.
+        direction. With the `mapping_strategy` "join", each row gets its group's values as a list. With "explode", the
+        groups' values follow one another.
 
         >>> frame = lite.DataFrame({"team": ["a", "b", "a"], "points": [1, 5, 2]})
         >>> frame.select(lite.col("points").sum().over("team")).to_series().to_list()
         [3, 5, 3]
         """
         order = () if order_by is None else sort_keys([order_by], descending, nulls_last)
-        return Expr(Over(self.tree, to_trees(each for each in (*keys, partition_by) if each is not None), order))
+        partition = to_trees(each for each in (*keys, partition_by) if each is not None)
+        if mapping_strategy == "explode":
+            return Expr(Over(self.tree, partition, order, by_group=True)).implode()._call(EXPLODE)
+        is_listed = mapping_strategy == "join" and is_per_row(self.tree)
+        return Expr(Over((self.implode() if is_listed else self).tree, partition, order))
 
     def cum_sum(self, *, reverse: bool = False) -> Expr:
         """Returns the running total. A null row stays null.
@@ -1023,9 +1128,11 @@ class Expr(ExprLike):
         """
         return self._call("cum_product", reverse=reverse)
 
-    def _rolling(self, aggregation: str, window_size: int, min_samples: int | None, center: bool) -> Expr:
+    def _rolling(
+        self, aggregation: str, window_size: int, min_samples: int | None, center: bool, **options: Any
+    ) -> Expr:
         min_samples = window_size if min_samples is None else min_samples
-        return self._call(f"rolling_{aggregation}", size=window_size, min_samples=min_samples, center=center)
+        return self._call(f"rolling_{aggregation}", size=window_size, min_samples=min_samples, center=center, **options)
 
     def rolling_sum(self, window_size: int, *, min_samples: int | None = None, center: bool = False) -> Expr:
         """Adds up a moving window of `window_size` rows.
@@ -1095,13 +1202,108 @@ class Expr(ExprLike):
         """
         return self._rolling("var", window_size, min_samples, center)
 
+    def rolling_quantile(
+        self,
+        quantile: float,
+        interpolation: str = "nearest",
+        window_size: int = 2,
+        *,
+        min_samples: int | None = None,
+        center: bool = False,
+    ) -> Expr:
+        """Returns a quantile of a moving window. See `quantile` and `rolling_sum` for the arguments.
+
+        >>> frame = lite.DataFrame({"n": [1, 3, 5, 11]})
+        >>> frame.select(lite.col("n").rolling_quantile(0.25, "linear")).to_series().to_list()
+        [None, 1.5, 3.5, 6.5]
+        """
+        return self._rolling(
+            "quantile", window_size, min_samples, center, quantile=quantile, interpolation=interpolation
+        )
+
+    def rolling_sum_by(self, by: Any, window_size: Any, *, min_samples: int = 0, closed: Closed = "right") -> Expr:
+        """Adds up the values whose `by` is within `window_size` before this row's. See `rolling`.
+
+        >>> frame = lite.DataFrame({"year": [2020, 2021, 2024], "n": [1, 3, 4]})
+        >>> frame.select(lite.col("n").rolling_sum_by("year", "2i")).to_series().to_list()
+        [1, 4, 4]
+        """
+        return statistics.rolling_by(self, "sum", by, window_size, min_samples, closed)
+
+    def rolling_mean_by(self, by: Any, window_size: Any, *, min_samples: int = 1, closed: Closed = "right") -> Expr:
+        """Returns the average of the values whose `by` is within `window_size` before this row's. See `rolling`.
+
+        >>> frame = lite.DataFrame({"year": [2020, 2021, 2024], "n": [1, 3, 4]})
+        >>> frame.select(lite.col("n").rolling_mean_by("year", "2i")).to_series().to_list()
+        [1.0, 2.0, 4.0]
+        """
+        return statistics.rolling_by(self, "mean", by, window_size, min_samples, closed)
+
+    def rolling_median_by(self, by: Any, window_size: Any, *, min_samples: int = 1, closed: Closed = "right") -> Expr:
+        """Returns the median of the values whose `by` is within `window_size` before this row's. See `rolling`.
+
+        >>> frame = lite.DataFrame({"year": [2020, 2021, 2024], "n": [1, 3, 4]})
+        >>> frame.select(lite.col("n").rolling_median_by("year", "2i")).to_series().to_list()
+        [1.0, 2.0, 4.0]
+        """
+        return statistics.rolling_by(self, "median", by, window_size, min_samples, closed)
+
+    def rolling_min_by(self, by: Any, window_size: Any, *, min_samples: int = 1, closed: Closed = "right") -> Expr:
+        """Returns the smallest of the values whose `by` is within `window_size` before this row's. See `rolling`.
+
+        >>> frame = lite.DataFrame({"year": [2020, 2021, 2024], "n": [1, 3, 4]})
+        >>> frame.select(lite.col("n").rolling_min_by("year", "2i")).to_series().to_list()
+        [1, 1, 4]
+        """
+        return statistics.rolling_by(self, "min", by, window_size, min_samples, closed)
+
+    def rolling_max_by(self, by: Any, window_size: Any, *, min_samples: int = 1, closed: Closed = "right") -> Expr:
+        """Returns the largest of the values whose `by` is within `window_size` before this row's. See `rolling`.
+
+        >>> frame = lite.DataFrame({"year": [2020, 2021, 2024], "n": [1, 3, 4]})
+        >>> frame.select(lite.col("n").rolling_max_by("year", "2i")).to_series().to_list()
+        [1, 3, 4]
+        """
+        return statistics.rolling_by(self, "max", by, window_size, min_samples, closed)
+
+    def rolling_std_by(self, by: Any, window_size: Any, *, min_samples: int = 1, closed: Closed = "right") -> Expr:
+        """Returns the sample standard deviation of the values whose `by` is within `window_size` before this row's. See `rolling`.
+
+        >>> frame = lite.DataFrame({"year": [2020, 2021, 2024], "n": [1, 3, 4]})
+        >>> frame.select(lite.col("n").rolling_std_by("year", "2i")).to_series().to_list()
+        [None, 1.4142135623730951, None]
+        """
+        return statistics.rolling_by(self, "std", by, window_size, min_samples, closed)
+
+    def ewm_mean(
+        self,
+        *,
+        com: float | None = None,
+        span: float | None = None,
+        half_life: float | None = None,
+        alpha: float | None = None,
+        adjust: bool = True,
+        min_samples: int = 1,
+        ignore_nulls: bool = False,
+    ) -> Expr:
+        """Returns the exponentially weighted moving average. Like `map_batches`, it computes the frame immediately.
+
+        >>> frame = lite.DataFrame({"n": [2, 4, 7]})
+        >>> frame.select(lite.col("n").ewm_mean(alpha=0.5, adjust=False)).to_series().to_list()
+        [2.0, 3.0, 5.0]
+        """
+        weight = statistics.smoothing_factor(com, span, half_life, alpha)
+        return self.cast(dtypes.Float64).map_batches(
+            lambda values: statistics.ewm_mean(values, weight, adjust, min_samples, ignore_nulls), dtypes.Float64
+        )
+
     def rolling(
         self,
         index_column: Any,
         *,
         period: Any,
         offset: Any = None,
-        closed: Literal["right", "left", "both", "none"] = "right",
+        closed: Closed = "right",
     ) -> Expr:
         """Computes an aggregation over the rows whose index is within `period` after this row's index plus `offset`.
 
@@ -1291,6 +1493,74 @@ class Expr(ExprLike):
         counts = self._call("struct", occurrences.alias(name)).filter(self.is_first_distinct())
         return counts.sort_by(occurrences, descending=True) if sort else counts
 
+    def unique_counts(self) -> Expr:
+        """Counts how often each distinct value occurs, in the order of their first appearance.
+
+        >>> lite.DataFrame({"s": ["a", "b", "a"]}).select(lite.col("s").unique_counts()).to_series().to_list()
+        [2, 1]
+        """
+        return self._call("occurrences").filter(self.is_first_distinct())
+
+    def explode(self, *, empty_as_null: bool = False, keep_nulls: bool = True) -> Expr:
+        """Gives each item of the lists a row of its own. An empty list gives no row or, with `empty_as_null`, a null.
+
+        >>> lite.DataFrame({"items": [[3, 1], [5]]}).select(lite.col("items").explode()).to_series().to_list()
+        [3, 1, 5]
+        """
+        lists = self.implode() if is_per_row(self.tree) else self._call("list")
+        return lists._call("list.flatten", empty_as_null=empty_as_null, keep_nulls=keep_nulls)._call(EXPLODE)
+
+    def gather(self, indices: Any, *, null_on_oob: bool = False) -> Expr:
+        """Returns the values at these row indices. A negative index counts from the end.
+
+        >>> lite.DataFrame({"n": [3, 1, 4]}).select(lite.col("n").gather([-1, 0])).to_series().to_list()
+        [4, 3]
+        """
+        wanted = Expr(
+            to_tree(
+                indices
+                if isinstance(indices, Expr | str)
+                else flatten(indices if isinstance(indices, SeriesLike) else [indices])
+            )
+        )
+        listed = wanted.implode() if is_per_row(wanted.tree) else wanted._call("concat_list")
+        return self.implode().list.gather(listed, null_on_oob=null_on_oob)._call(EXPLODE)
+
+    def gather_every(self, n: int, offset: int = 0) -> Expr:
+        """Keeps every `n`th value, starting at `offset`.
+
+        >>> lite.DataFrame({"n": [3, 1, 4]}).select(lite.col("n").gather_every(2)).to_series().to_list()
+        [3, 4]
+        """
+        if n < 1 or offset < 0:
+            raise SettingsError("gather_every needs a step of 1 or more, and an offset of 0 or more.")
+        index = self._call("row_index") - offset
+        return self.filter(index >= 0, index % n == 0)
+
+    def arg_true(self) -> Expr:
+        """Returns the indices of the rows in which the condition is true.
+
+        >>> lite.DataFrame({"n": [3, 1, 4]}).select((lite.col("n") > 2).arg_true()).to_series().to_list()
+        [0, 2]
+        """
+        return self._call("row_index").cast(UInt32).filter(self)
+
+    def arg_sort(self, *, descending: bool = False, nulls_last: bool = False) -> Expr:
+        """Returns the row indices in the order that would sort the values.
+
+        >>> lite.DataFrame({"n": [3, 1, 4]}).select(lite.col("n").arg_sort()).to_series().to_list()
+        [1, 0, 2]
+        """
+        return self._call("row_index").cast(UInt32).sort_by(self, descending=descending, nulls_last=nulls_last)
+
+    def shuffle(self, seed: int | None = None) -> Expr:
+        """Puts the values in a random order. The same seed gives the same order again, though not that of Polars.
+
+        >>> lite.DataFrame({"n": [3, 1, 4]}).select(lite.col("n").shuffle().sum()).item()
+        8
+        """
+        return self.sort_by(self._call("row_index").hash(random.getrandbits(32) if seed is None else seed))
+
     def slice(self, offset: int, length: int | None = None) -> Expr:
         """Keeps `length` values starting at `offset`. A negative offset counts from the end.
 
@@ -1373,6 +1643,26 @@ class Expr(ExprLike):
         """
         return self.sort(nulls_last=True).head(k)
 
+    def top_k_by(self, by: Any, k: int = 5, *, reverse: bool | Sequence[bool] = False) -> Expr:
+        """Returns the values from the `k` rows in which `by` is largest.
+
+        >>> frame = lite.DataFrame({"price": [2, 5], "units": [10, 3]})
+        >>> frame.select(lite.col("price").top_k_by("units", 1)).to_series().to_list()
+        [2]
+        """
+        return self.bottom_k_by(
+            by, k, reverse=not reverse if isinstance(reverse, bool) else [not each for each in reverse]
+        )
+
+    def bottom_k_by(self, by: Any, k: int = 5, *, reverse: bool | Sequence[bool] = False) -> Expr:
+        """Returns the values from the `k` rows in which `by` is smallest.
+
+        >>> frame = lite.DataFrame({"price": [2, 5], "units": [10, 3]})
+        >>> frame.select(lite.col("price").bottom_k_by("units", 1)).to_series().to_list()
+        [5]
+        """
+        return self.sort_by(by, descending=reverse, nulls_last=True).head(k)
+
     # Namespaces. They come last, since their names hide Python's `str` and `list` in the rest of the class.
 
     @property
@@ -1405,6 +1695,16 @@ class Expr(ExprLike):
         [3, 1]
         """
         return ExprListNamespace(self)
+
+    @property
+    def arr(self) -> ExprArrayNamespace:
+        """The methods for a column of arrays.
+
+        >>> frame = lite.DataFrame({"point": [[1, 2]]}, schema={"point": lite.Array(lite.Int64, 2)})
+        >>> frame.select(lite.col("point").arr.sum()).to_series().to_list()
+        [3]
+        """
+        return ExprArrayNamespace(self)
 
     @property
     def struct(self) -> ExprStructNamespace:
@@ -1453,6 +1753,8 @@ def columns_of(given: Iterable[Any], strict: bool = True) -> Columns:
     items = flatten(given)
     if items and all(isinstance(item, type | dtypes.DataType) for item in items):
         return Columns(selection.by_types(items), by_type=True)
+    if any(isinstance(item, type | dtypes.DataType) for item in items):
+        raise ArgumentTypeError("Choose columns by names or by types, but not by both at once.")
     parts = list(map(to_selector, items))
     return Columns(
         lambda schema: list(dict.fromkeys(name for part in parts for name in part.pick(schema))),

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from lite import dtypes
 from lite.api.calls.recipes import Recorded, recorded
 from lite.api.expressions.base import flatten, literal_tree, to_tree, to_trees
-from lite.api.expressions.expr import Expr, columns_of
+from lite.api.expressions.expr import Closed, Expr, columns_of
 from lite.api.expressions.temporal import interval_text
 from lite.dtypes import TimeUnit, TypeLike
 from lite.errors import SettingsError, UnsupportedError
@@ -128,6 +128,17 @@ def element() -> Expr:
     [[4, 2, 3], [6]]
     """
     return Expr(Col(ELEMENT))
+
+
+@recorded
+def field(name: str) -> Expr:
+    """Refers to a field of the struct, in `struct.with_fields`.
+
+    >>> frame = lite.DataFrame({"point": [{"x": 1}]})
+    >>> frame.select(lite.col("point").struct.with_fields(lite.field("x") + 1)).item()
+    {'x': 2}
+    """
+    return call("struct.field", name=name).alias(name)
 
 
 @recorded
@@ -539,21 +550,6 @@ def format_(f_string: str, *args: Any) -> Expr:
 
 
 @recorded
-def int_range(start: Any = 0, end: Any = None, step: int = 1, *, dtype: TypeLike = dtypes.Int64) -> Expr:
-    """Numbers the rows. Unlike in Polars, the range must have one value per row, so it must end at `len()`.
-
-    >>> frame = lite.DataFrame({"s": ["a", "b", "a", "c"]})
-    >>> frame.select(lite.int_range(1, lite.len() + 1)).to_series().to_list()
-    [1, 2, 3, 4]
-    """
-    start, end = (0, start) if end is None else (start, end)
-    count = end.tree if isinstance(end, Expr) else None
-    if not isinstance(start, int) or step != 1 or count != (len_() + start if start else len_()).tree:
-        raise UnsupportedError("int_range can only number the rows: int_range(len()), or int_range(1, len() + 1).")
-    return (call("row_index") + start).cast(dtype).alias("literal")
-
-
-@recorded
 def int_ranges(start: Any = 0, end: Any = None, step: Any = 1) -> Expr:
     """Makes a list of integers in each row, from `start` up to but not including `end`.
 
@@ -565,15 +561,36 @@ def int_ranges(start: Any = 0, end: Any = None, step: Any = 1) -> Expr:
 
 
 @recorded
-def date_ranges(start: Any, end: Any, interval: Any = "1d") -> Expr:
-    """Makes a list of dates in each row, from `start` up to and including `end`.
+def date_ranges(start: Any, end: Any, interval: Any = "1d", *, closed: Closed = "both") -> Expr:
+    """Makes a list of dates in each row, from `start` to `end`. `closed` says which of those are included.
 
     >>> from datetime import date
     >>> frame = lite.DataFrame({"day": [date(2024, 2, 29)]})
     >>> frame.select(lite.date_ranges("day", date(2024, 3, 1))).to_series().to_list()
     [[datetime.date(2024, 2, 29), datetime.date(2024, 3, 1)]]
     """
-    return call("date_ranges", to_tree(start), to_tree(end), every=interval_text(interval))
+    return call("date_ranges", to_tree(start), to_tree(end), every=interval_text(interval), closed=closed)
+
+
+@recorded
+def datetime_ranges(
+    start: Any,
+    end: Any,
+    interval: Any = "1d",
+    *,
+    closed: Closed = "both",
+    time_unit: TimeUnit | None = None,
+    time_zone: str | None = None,
+) -> Expr:
+    """Makes a list of datetimes in each row, from `start` to `end`. `closed` says which of those are included.
+
+    >>> from datetime import date
+    >>> frame = lite.DataFrame({"day": [date(2024, 2, 29)]})
+    >>> frame.select(lite.datetime_ranges("day", date(2024, 3, 1), "12h", closed="left")).item()
+    [datetime.datetime(2024, 2, 29, 0, 0), datetime.datetime(2024, 2, 29, 12, 0)]
+    """
+    options = {"every": interval_text(interval), "closed": closed, "unit": time_unit, "zone": time_zone}
+    return call("datetime_ranges", to_tree(start), to_tree(end), **options)
 
 
 @recorded

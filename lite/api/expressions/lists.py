@@ -1,4 +1,4 @@
-"""The methods under `Expr.list`."""
+"""The methods under `Expr.list` and `Expr.arr`."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from lite.api.expressions.base import Namespace, to_tree, to_trees
 from lite.plan.expressions import ELEMENT, Call, Col, Filtered, ListEval
+from lite.sql.scope import is_per_row
 
 if TYPE_CHECKING:
     from lite.api.expressions.expr import Expr
@@ -16,6 +17,10 @@ class ExprListNamespace(Namespace):
     """Methods that work on the list in each row."""
 
     _prefix = "list"
+
+    @property
+    def _element(self) -> Expr:
+        return self._expr._with_tree(Col(ELEMENT))
 
     def len(self) -> Expr:
         """Counts the items of each list, including nulls.
@@ -200,7 +205,7 @@ class ExprListNamespace(Namespace):
         >>> frame.select(lite.col("items").list.count_matches(1)).to_series().to_list()
         [2, 0]
         """
-        return self.filter(self._expr._with_tree(Col(ELEMENT)).eq_missing(element)).list.len()
+        return self.filter(self._element.eq_missing(element)).list.len()
 
     def sort(self, *, descending: bool = False, nulls_last: bool = False) -> Expr:
         """Sorts each list.
@@ -248,13 +253,121 @@ class ExprListNamespace(Namespace):
         return self._expr._call("concat_list", *to_trees([other]))
 
     def eval(self, expr: Expr) -> Expr:
-        """Applies an expression to each item. Refer to the item as `element()`.
+        """Computes an expression over the items of each list, which it refers to as `element()`. The result is a list.
 
         >>> frame = lite.DataFrame({"items": [[3, 1, 2], [5]]})
         >>> frame.select(lite.col("items").list.eval(lite.element() * 10)).to_series().to_list()
         [[30, 10, 20], [50]]
         """
         return self._expr._with_tree(ListEval(self._expr.tree, expr.tree))
+
+    def agg(self, expr: Expr) -> Expr:
+        """Like `eval`, but an aggregate gives its one value, and not a list.
+
+        >>> frame = lite.DataFrame({"items": [[3, 1, 2], [5]]})
+        >>> frame.select(lite.col("items").list.agg(lite.element().max() - lite.element().min())).to_series().to_list()
+        [2, 0]
+        """
+        return self._expr._with_tree(ListEval(self._expr.tree, expr.tree, unwraps=not is_per_row(expr.tree)))
+
+    def arg_max(self) -> Expr:
+        """Returns the index of the largest item of each list.
+
+        >>> frame = lite.DataFrame({"items": [[3, 1, 2], [5]]})
+        >>> frame.select(lite.col("items").list.arg_max()).to_series().to_list()
+        [0, 0]
+        """
+        return self.agg(self._element.arg_max())
+
+    def arg_min(self) -> Expr:
+        """Returns the index of the smallest item of each list.
+
+        >>> frame = lite.DataFrame({"items": [[3, 1, 2], [5]]})
+        >>> frame.select(lite.col("items").list.arg_min()).to_series().to_list()
+        [1, 0]
+        """
+        return self.agg(self._element.arg_min())
+
+    def diff(self, n: int = 1) -> Expr:
+        """Subtracts from each item the one `n` places before it.
+
+        >>> frame = lite.DataFrame({"items": [[3, 1, 2], [5]]})
+        >>> frame.select(lite.col("items").list.diff()).to_series().to_list()
+        [[None, -2, 1], [None]]
+        """
+        return self.eval(self._element.diff(n))
+
+    def shift(self, n: int = 1) -> Expr:
+        """Moves the items of each list by `n` places. The vacated places are null.
+
+        >>> frame = lite.DataFrame({"items": [[3, 1, 2], [5]]})
+        >>> frame.select(lite.col("items").list.shift()).to_series().to_list()
+        [[None, 3, 1], [None]]
+        """
+        return self.eval(self._element.shift(n))
+
+    def gather(self, indices: Any, *, null_on_oob: bool = False) -> Expr:
+        """Returns the items at these indices, which are a list or a column of lists. See `get`.
+
+        >>> frame = lite.DataFrame({"items": [[3, 1, 2], [5]]})
+        >>> frame.select(lite.col("items").list.gather([-1, 0])).to_series().to_list()
+        [[2, 3], [5, 5]]
+        """
+        return self._call("gather", to_tree(indices), null_on_oob=null_on_oob)
+
+    def explode(self, *, empty_as_null: bool = False, keep_nulls: bool = True) -> Expr:
+        """Gives each item a row of its own, as `Expr.explode` does.
+
+        >>> frame = lite.DataFrame({"items": [[3, 1, 2], [5]]})
+        >>> frame.select(lite.col("items").list.explode()).to_series().to_list()
+        [3, 1, 2, 5]
+        """
+        return self._expr.explode(empty_as_null=empty_as_null, keep_nulls=keep_nulls)
+
+    def set_union(self, other: Any) -> Expr:
+        """Returns the distinct items that are in either list.
+
+        >>> frame = lite.DataFrame({"a": [[1, 2]], "b": [[2, 3]]})
+        >>> frame.select(lite.col("a").list.set_union("b")).to_series().to_list()
+        [[1, 2, 3]]
+        """
+        return self._call("set_operation", to_tree(other), keep="TRUE")
+
+    def set_intersection(self, other: Any) -> Expr:
+        """Returns the distinct items that are in both lists.
+
+        >>> frame = lite.DataFrame({"a": [[1, 2]], "b": [[2, 3]]})
+        >>> frame.select(lite.col("a").list.set_intersection("b")).to_series().to_list()
+        [[2]]
+        """
+        return self._call("set_operation", to_tree(other), keep="{0} AND {1}")
+
+    def set_difference(self, other: Any) -> Expr:
+        """Returns the distinct items that are in this list and not in the other.
+
+        >>> frame = lite.DataFrame({"a": [[1, 2]], "b": [[2, 3]]})
+        >>> frame.select(lite.col("a").list.set_difference("b")).to_series().to_list()
+        [[1]]
+        """
+        return self._call("set_operation", to_tree(other), keep="NOT {1}")
+
+    def set_symmetric_difference(self, other: Any) -> Expr:
+        """Returns the distinct items that are in only one of the lists.
+
+        >>> frame = lite.DataFrame({"a": [[1, 2]], "b": [[2, 3]]})
+        >>> frame.select(lite.col("a").list.set_symmetric_difference("b")).to_series().to_list()
+        [[1, 3]]
+        """
+        return self._call("set_operation", to_tree(other), keep="{0} <> {1}")
+
+    def to_array(self, width: int) -> Expr:
+        """Converts lists that all have `width` items to arrays.
+
+        >>> frame = lite.DataFrame({"a": [[1, 2]], "b": [[2, 3]]})
+        >>> frame.select(lite.col("a").list.to_array(2)).to_series().to_list()
+        [[1, 2]]
+        """
+        return self._call("to_array", width=width)
 
     def filter(self, predicate: Expr) -> Expr:
         """Keeps the items for which a predicate is true. Refer to the item as `element()`.
@@ -277,3 +390,46 @@ class ExprListNamespace(Namespace):
         items = (self.get(index, null_on_oob=True).alias(name).tree for index, name in enumerate(fields))
         struct = self._expr._call("named_after_first", Call("struct", tuple(items)))
         return struct._call("nullif_null", self._expr) if keep_null else struct
+
+
+class ExprArrayNamespace(ExprListNamespace):
+    """The methods for lists, where those that keep the number of items give an array again."""
+
+    def _as_array(self, lists: Expr) -> Expr:
+        return lists._call("list.as_array", self._expr)
+
+    def sort(self, *, descending: bool = False, nulls_last: bool = False) -> Expr:
+        """Sorts each array.
+
+        >>> frame = lite.DataFrame({"point": [[2, 1]]}, schema={"point": lite.Array(lite.Int64, 2)})
+        >>> frame.select(lite.col("point").arr.sort()).to_series().to_list()
+        [[1, 2]]
+        """
+        return self._as_array(super().sort(descending=descending, nulls_last=nulls_last))
+
+    def reverse(self) -> Expr:
+        """Reverses each array.
+
+        >>> frame = lite.DataFrame({"point": [[2, 1]]}, schema={"point": lite.Array(lite.Int64, 2)})
+        >>> frame.select(lite.col("point").arr.reverse()).to_series().to_list()
+        [[1, 2]]
+        """
+        return self._as_array(super().reverse())
+
+    def eval(self, expr: Expr, *, as_list: bool = False) -> Expr:
+        """Computes an expression over the items of each array. Unless `as_list`, it must keep their number.
+
+        >>> frame = lite.DataFrame({"point": [[2, 1]]}, schema={"point": lite.Array(lite.Int64, 2)})
+        >>> frame.select(lite.col("point").arr.eval(lite.element() * 10)).to_series().to_list()
+        [[20, 10]]
+        """
+        return super().eval(expr) if as_list else self._as_array(super().eval(expr))
+
+    def to_list(self) -> Expr:
+        """Converts each array to a list.
+
+        >>> frame = lite.DataFrame({"point": [[2, 1]]}, schema={"point": lite.Array(lite.Int64, 2)})
+        >>> frame.select(lite.col("point").arr.to_list()).to_series().to_list()
+        [[2, 1]]
+        """
+        return self.slice(0)

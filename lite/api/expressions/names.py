@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from lite.api.expressions.base import Namespace
 from lite.plan.expressions import Alias
+from lite.plan.selection import matches
 
 if TYPE_CHECKING:
     from lite.api.expressions.expr import Expr
@@ -70,3 +72,15 @@ class ExprNameNamespace(Namespace):
         ['PRICE', 'UNITS']
         """
         return self.map(str.upper)
+
+    def replace(self, pattern: str, value: str, *, literal: bool = False) -> Expr:
+        """Replaces each match of a regular expression in the name. In `value`, `$1` or `${1}` is a capture group.
+
+        >>> lite.DataFrame({"net price": [2]}).select(lite.all().name.replace(" ", "_")).columns
+        ['net_price']
+        """
+        if literal:
+            return self.map(lambda name: name.replace(pattern, value))
+        matches("", pattern)  # It refuses a pattern that is not valid.
+        template = re.sub(r"\$\{(\w+)\}|\$(\w+)", r"\\g<\1\2>", value.replace("\\", "\\\\"))
+        return self.map(lambda name: re.sub(pattern, template, name))

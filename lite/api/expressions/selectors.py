@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from operator import and_, or_, xor
 from typing import Any
 
@@ -17,9 +17,9 @@ from lite.plan.expressions import Columns
 
 
 def _set_operator(name: str, keep: Callable[[bool, bool], bool]) -> Any:
-    def method(self: Selector, other: Any) -> Expr:
+    def method(self: Selector, other: Any) -> Any:
         if not isinstance(other, Selector):
-            return self._call(name, other)
+            return getattr(Expr(self.tree), f"__{name}__")(other)
         return Selector(
             selection.combined(self.tree.pick, other.tree.pick, keep), self.tree.by_type or other.tree.by_type
         )
@@ -372,7 +372,7 @@ def list() -> Selector:
     >>> frame.select(lite.selectors.list()).columns
     ['b']
     """
-    return _of_type(lambda dtype: isinstance(dtype, dtypes.List))
+    return _of_type(lambda dtype: type(dtype) is dtypes.List)
 
 
 @_public
@@ -384,6 +384,46 @@ def struct() -> Selector:
     ['c']
     """
     return _of_type(lambda dtype: isinstance(dtype, dtypes.Struct))
+
+
+@_public
+def array() -> Selector:
+    """Selects the array columns.
+
+    >>> frame = lite.DataFrame(schema={"a": lite.List(lite.Int8), "b": lite.Array(lite.Int8, 2)})
+    >>> frame.select(lite.selectors.array()).columns
+    ['b']
+    """
+    return _of_type(lambda dtype: isinstance(dtype, dtypes.Array))
+
+
+@_public
+def enum() -> Selector:
+    """Selects the Enum columns.
+
+    >>> frame = lite.DataFrame(schema={"a": lite.String, "b": lite.Enum(["S", "L"])})
+    >>> frame.select(lite.selectors.enum()).columns
+    ['b']
+    """
+    return _of_type(lambda dtype: isinstance(dtype, dtypes.Enum))
+
+
+def is_selector(obj: object) -> bool:
+    """Tests whether this is a selector, and not some other expression.
+
+    >>> lite.selectors.is_selector(lite.selectors.numeric()), lite.selectors.is_selector(lite.col("n"))
+    (True, False)
+    """
+    return isinstance(obj, Selector)
+
+
+def expand_selector(target: Any, selector: Expr, *, strict: bool = True) -> tuple[str, ...]:
+    """Returns the names of the columns that a selector chooses from a frame or a schema.
+
+    >>> lite.selectors.expand_selector(lite.DataFrame({"n": [1], "s": ["a"]}), lite.selectors.numeric())
+    ('n',)
+    """
+    return tuple(columns_of([selector]).pick(target if isinstance(target, Mapping) else target.schema))
 
 
 def __getattr__(name: str) -> Any:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lite import dtypes
+from lite.api.expressions import json_values
 from lite.api.expressions.base import Namespace, SeriesLike, to_tree
 from lite.dtypes import TimeUnit, TypeLike, as_dtype
-from lite.errors import UnsupportedError
+from lite.errors import SettingsError, UnsupportedError
+from lite.sql.regex import group_names
 from lite.sql.zones import Ambiguous
 
 if TYPE_CHECKING:
@@ -152,6 +154,42 @@ class ExprStringNamespace(Namespace):
         """
         return self._call("extract_all", pattern)
 
+    def extract_groups(self, pattern: str) -> Expr:
+        """Returns a struct with each capture group of the first match. A group with no name is named by its number.
+
+        >>> frame = lite.DataFrame({"s": ["3 by 40"]})
+        >>> frame.select(lite.col("s").str.extract_groups("(?<width>[0-9]+) by ([0-9]+)")).to_series().to_list()
+        [{'width': '3', '2': '40'}]
+        """
+        fields = [
+            self.extract(pattern, number).alias(name or str(number))
+            for number, name in enumerate(group_names(pattern), 1)
+        ]
+        if not fields:
+            raise SettingsError("The pattern of extract_groups needs at least one group in parentheses.")
+        groups = fields[0]._call("struct", *fields[1:])._call("nullif_null", self._expr)
+        return self._expr._call("named_after_first", groups)
+
+    def json_decode(self, dtype: TypeLike) -> Expr:
+        """Parses JSON into values of a type. Like `map_elements`, it computes the frame immediately.
+
+        >>> frame = lite.DataFrame({"s": ['{"n": 1, "other": true}']})
+        >>> frame.select(lite.col("s").str.json_decode(lite.Struct({"n": lite.Int64}))).to_series().to_list()
+        [{'n': 1}]
+        """
+        target = as_dtype(dtype)
+        return self.slice(0).map_elements(lambda text: json_values.decode(text, target), target)
+
+    def json_path_match(self, json_path: str) -> Expr:
+        """Returns the JSON value at a path of names and indexes, as text. It computes the frame immediately.
+
+        >>> frame = lite.DataFrame({"s": ['{"tags": ["new"]}']})
+        >>> frame.select(lite.col("s").str.json_path_match("$.tags[0]")).to_series().to_list()
+        ['new']
+        """
+        steps = json_values.path_steps(json_path)
+        return self.slice(0).map_elements(lambda text: json_values.text_at(text, steps), dtypes.String)
+
     def replace(self, pattern: _Text, value: _Text, *, literal: bool = False, n: int = 1) -> Expr:
         """Replaces the first match of a regular expression. In `value`, `$1` or `${name}` is a capture group.
 
@@ -171,6 +209,28 @@ class ExprStringNamespace(Namespace):
         ['_pple', 'b_n_n_', None]
         """
         return self.replace(pattern, value, literal=literal, n=-1)
+
+    def replace_many(
+        self,
+        patterns: Sequence[str] | Mapping[str, str],
+        replace_with: Sequence[str] | str | None = None,
+        *,
+        leftmost: bool = False,
+    ) -> Expr:
+        """Replaces several plain strings in one pass. Pass a mapping, or the strings and their replacements.
+
+        >>> frame = lite.DataFrame({"s": ["cat and dog"]})
+        >>> frame.select(lite.col("s").str.replace_many({"cat": "dog", "dog": "cat"})).to_series().to_list()
+        ['dog and cat']
+        """
+        old = list(patterns)
+        given = patterns.values() if isinstance(patterns, Mapping) else replace_with or ()
+        new = [replace_with] if isinstance(replace_with, str) else list(given)
+        if len(new) not in (1, len(old)) or not all(old):
+            raise SettingsError("replace_many needs strings that are not empty, and one replacement or one for each.")
+        if not leftmost and any(one != other and one in other for one in old for other in old):
+            raise UnsupportedError("replace_many needs leftmost=True where one of its strings is a part of another.")
+        return self._call("replace_many", old=old, new=new * len(old) if len(new) == 1 else new)
 
     def strip_chars(self, characters: _Text = None) -> Expr:
         """Removes whitespace, or any of the given characters, from both ends.

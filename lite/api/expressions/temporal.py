@@ -347,6 +347,29 @@ class ExprDateTimeNamespace(Namespace):
         """
         return self._call("offset_by", by=interval_text(by))
 
+    def replace(
+        self,
+        *,
+        year: Any = None,
+        month: Any = None,
+        day: Any = None,
+        hour: Any = None,
+        minute: Any = None,
+        second: Any = None,
+        microsecond: Any = None,
+        ambiguous: Ambiguous = "raise",
+    ) -> Expr:
+        """Replaces some parts of a date or a datetime, and keeps the others.
+
+        >>> from datetime import date
+        >>> frame = lite.DataFrame({"day": [date(2024, 2, 29)]})
+        >>> frame.select(lite.col("day").dt.replace(day=1)).to_series().to_list()
+        [datetime.date(2024, 2, 1)]
+        """
+        return self._call(
+            "replace", *map(to_tree, [year, month, day, hour, minute, second, microsecond]), ambiguous=ambiguous
+        )
+
     def combine(self, time: Any, time_unit: TimeUnit = "us") -> Expr:
         """Combines the date with a time of day into a datetime.
 

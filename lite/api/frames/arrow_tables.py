@@ -1,4 +1,4 @@
-"""Reads the Arrow table of a DataFrame: its types, its rows as Python values, and its printed form."""
+"""Reads the Arrow table of a DataFrame: its types, and its rows as Python values."""
 
 from typing import Any
 
@@ -8,8 +8,6 @@ from lite.dtypes import Date, Datetime, Schema, Time
 from lite.engine.arrow import dtype_of, rows_of
 from lite.errors import DataError
 from lite.runtime.patches.arro3 import fields_of
-
-PRINTED_ROWS = 10
 
 
 def table_schema(table: Table) -> Schema:
@@ -29,12 +27,3 @@ def python_rows(table: Table) -> list[tuple[Any, ...]]:
             if sum(row[position] is None for row in rows) > nulls:
                 raise DataError(f'Python cannot hold a value of column "{name}". Cast it to String first.')
     return rows
-
-
-def format_table(table: Table, shape: tuple[int, int]) -> str:
-    """`shape` is that of the whole frame, of which the table may be only the first rows."""
-    header = [f"{name} ({dtype})" for name, dtype in table_schema(table).items()]
-    first_rows = rows_of(table.slice(0, min(PRINTED_ROWS, table.num_rows)).to_batches())
-    lines = [header, *(["null" if value is None else str(value) for value in row] for row in first_rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join([f"shape: {shape}", *("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)])

@@ -5,7 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Literal
 
 from lite.api.calls.recipes import checks_arguments
 from lite.api.calls.signatures import FrameLike, wrong_argument
@@ -26,13 +27,20 @@ bind_eagerly = ContextVar("bind_eagerly", default=False)
 
 
 class FrameSchema(dict[str, Any]):
-    """The type of each column, by its name."""
+    """The type of each column, by its name. It is built as a dict is.
+
+    >>> lite.Schema({"n": lite.Int64}).names()
+    ['n']
+    """
 
     def names(self) -> list[str]:
         return list(self)
 
     def dtypes(self) -> list[Any]:
         return list(self.values())
+
+    def len(self) -> int:
+        return len(self)
 
 
 class BaseFrame(FrameLike, ABC):
@@ -143,6 +151,60 @@ class BaseFrame(FrameLike, ABC):
         [3, 4]
         """
         return self.lazy().select(named(name))._as_series(name)
+
+    def get_columns(self) -> list[Series]:
+        """Return each column as a Series.
+
+        >>> [column.name for column in lite.from_dict({"a": [1], "b": [2]}).get_columns()]
+        ['a', 'b']
+        """
+        return list(self)
+
+    def iter_columns(self) -> Iterator[Series]:
+        """Iterate over the columns, each as a Series.
+
+        >>> [column.sum() for column in lite.from_dict({"a": [1, 2], "b": [3, 4]}).iter_columns()]
+        [3, 7]
+        """
+        return iter(self)
+
+    def get_column_index(self, name: str) -> int:
+        """Return the position of the column of this name.
+
+        >>> lite.from_dict({"a": [1], "b": [2]}).get_column_index("b")
+        1
+        """
+        return self.lazy().columns_including([name]).index(name)
+
+    @checks_arguments
+    def iter_slices(self, n_rows: int = 10_000) -> Iterator[LazyFrame]:
+        """Iterate over the rows in frames of `n_rows`.
+
+        >>> [part.height for part in lite.from_dict({"n": [1, 2, 3]}).iter_slices(2)]
+        [2, 1]
+        """
+        if n_rows < 1:
+            raise SettingsError("iter_slices needs slices of one row or more.")
+        rows = self.lazy().cache()
+        return (rows.slice(start, n_rows) for start in range(0, rows.height, n_rows))
+
+    @checks_arguments
+    def estimated_size(self, unit: Literal["b", "kb", "mb", "gb", "tb"] = "b") -> float:
+        """Compute the rows, and return how much memory they take as Arrow.
+
+        >>> lite.from_dict({"n": range(1024)}).estimated_size("kb") >= 8
+        True
+        """
+        size = self.lazy().collect()._table.nbytes
+        return size if unit == "b" else float(size / 1024 ** "bkmgt".index(unit[0]))
+
+    def to_arrow(self) -> Any:
+        """Return the rows as a PyArrow table. PyArrow must be installed, which it cannot be in the browser.
+
+        >>> lite.from_dict({"n": [1, 2]}).to_arrow().num_rows
+        2
+        """
+        return import_module("pyarrow").table(self.lazy().collect())
 
     def to_series(self, index: int = 0) -> Series:
         """Return the column at this position as a Series.

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from lite.api.calls.recipes import Recorded
 from lite.api.expressions.base import to_trees
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, named, row_index
+from lite.api.frames import exploding, reshaping
 from lite.api.frames.base import TEMP_PREFIX
 from lite.errors import SettingsError
 from lite.plan import relations as plans
 from lite.plan.expansion import expand
-from lite.plan.expressions import Alias, Expression
+from lite.plan.expressions import Alias, Expression, output_name
 
 if TYPE_CHECKING:
     from lite.api.frames.lazyframe import LazyFrame
@@ -25,8 +26,28 @@ _FIRST_ROW = f"{TEMP_PREFIX}group"
 class GroupBy(Recorded):
     """A frame's rows in groups. Aggregate them, or iterate to get each group's key and rows."""
 
-    def __init__(self, frame: LazyFrame, keys: tuple[Expression, ...], maintain_order: bool) -> None:
-        self._frame, self._keys, self._maintain_order = frame, keys, maintain_order
+    def __init__(
+        self, frame: LazyFrame, keys: tuple[Expression, ...], maintain_order: bool, hidden: Sequence[str] = ()
+    ) -> None:
+        """The `hidden` columns are the last of the keys. They tell groups apart, but are in no result."""
+        self._frame, self._keys, self._maintain_order, self._hidden = frame, keys, maintain_order, hidden
+
+    def _aggregate(self, trees: Sequence[Expression]) -> LazyFrame:
+        frame = self._frame
+
+        def compute(parts: Sequence[Expression]) -> LazyFrame:
+            return frame._derive(plans.GroupBy((frame.plan,), self._keys, tuple(parts), self._maintain_order))
+
+        if exploding.explodes(trees):
+            keys = set(map(output_name, exploding.expanded(frame, self._keys)))
+            trees = expand(trees, {name: dtype for name, dtype in frame.schema.items() if name not in keys})
+        return self._without_hidden(exploding.aggregate(trees, compute))
+
+    def _without_hidden(self, frame: LazyFrame) -> LazyFrame:
+        return frame.drop(self._hidden) if self._hidden else frame
+
+    def _rows_in_groups(self) -> LazyFrame:
+        return self._frame
 
     def agg(self, *exprs: Any, **named: Any) -> LazyFrame:
         """Return one row for each group, with its key and these aggregations.
@@ -35,8 +56,17 @@ class GroupBy(Recorded):
         >>> sales.group_by("shop").agg(total=lite.col("n").sum(), best=lite.col("n").max()).rows()
         [('a', 4, 3), ('b', 5, 5)]
         """
-        frame = self._frame
-        return frame._derive(plans.GroupBy((frame.plan,), self._keys, to_trees(exprs, named), self._maintain_order))
+        return self._aggregate(to_trees(exprs, named))
+
+    def map_groups(self, function: Callable[[LazyFrame], Any], schema: Any = None) -> LazyFrame:
+        """Call a Python function with each group's rows, and stack the frames that it returns. This is slow.
+
+        >>> sales = lite.from_dict({"shop": ["a", "a", "b"], "n": [1, 3, 5]})
+        >>> sales.group_by("shop").map_groups(lambda rows: rows.tail(1)).rows()
+        [('a', 3), ('b', 5)]
+        """
+        results = [function(rows) for _, rows in self]
+        return reshaping.concat(results or [function(self._without_hidden(self._frame))])
 
     def len(self, name: str = "len") -> LazyFrame:
         """Count each group's rows.
@@ -146,16 +176,19 @@ class GroupBy(Recorded):
         """Keep the rows whose rank within their group is below `n`."""
         if n < 0:
             raise SettingsError("A group cannot give a negative number of rows.")
-        keys = list(map(named, self._frame.select(self._keys).columns))
+        keys = list(map(named, self._rows_in_groups().select(self._keys).columns))
         frame = self._frame.with_columns(self._keys).with_row_index(_FIRST_ROW)
         frame = frame.with_columns(col(_FIRST_ROW).min().over(keys))
         frame = frame.filter(rank.over(keys) < n).sort(_FIRST_ROW if self._maintain_order else keys)
-        return frame.select(keys, col("*").exclude(keys, _FIRST_ROW))
+        return self._without_hidden(frame.select(keys, col("*").exclude(keys, _FIRST_ROW)))
 
     def __iter__(self) -> Iterator[tuple[tuple[Any, ...], LazyFrame]]:
-        columns = self._frame.columns
+        columns = self._without_hidden(self._rows_in_groups()).columns
         keys = [Alias(key, f"{TEMP_PREFIX}{index}") for index, key in enumerate(expand(self._keys, self._frame.schema))]
         frame = self._frame.with_row_index(_FIRST_ROW).with_columns(named(_FIRST_ROW).min().over(keys)).cache()
         groups = frame.group_by(keys, maintain_order=self._maintain_order).agg(named(_FIRST_ROW).first())
         for *key, first_row in groups._fetch_rows():
-            yield tuple(key), frame.filter(named(_FIRST_ROW) == first_row).select(map(named, columns))
+            yield (
+                tuple(key[: len(key) - len(self._hidden)]),
+                frame.filter(named(_FIRST_ROW) == first_row).select(map(named, columns)),
+            )

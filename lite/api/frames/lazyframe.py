@@ -20,37 +20,54 @@ from lite.api.calls.recipes import (
     recorded,
     unknown_name_error,
 )
+from lite.api.config import Config
 from lite.api.expressions import selectors
 from lite.api.expressions.base import Namespace, SeriesLike, sort_keys, to_tree, to_trees
-from lite.api.expressions.expr import Expr, FillStrategy, columns_of
+from lite.api.expressions.expr import Closed, Expr, FillStrategy, columns_of
 from lite.api.expressions.functions import (
     all_horizontal,
     any_horizontal,
     call,
     col,
     combine_conditions,
-    date_ranges,
     len_,
+    max_horizontal,
+    mean_horizontal,
+    min_horizontal,
     named,
     row_index,
+    sum_horizontal,
 )
-from lite.api.frames import arrow_tables, headers, joins, reshaping, rows, summaries, writing
+from lite.api.expressions.temporal import interval_text
+from lite.api.frames import (
+    arrow_tables,
+    display,
+    exploding,
+    headers,
+    joins,
+    reshaping,
+    rows,
+    side_by_side,
+    summaries,
+    time_windows,
+    writing,
+)
 from lite.api.frames.base import MAX_PLAN_SIZE, TEMP_PREFIX, BaseFrame, FrameSchema, bind_eagerly, lazy_frame
 from lite.api.frames.group_by import GroupBy
 from lite.api.frames.python_data import source_of
 from lite.api.frames.python_values import add_python_columns, needs_python
 from lite.api.frames.writing import PathLike
 from lite.api.storage import table_plans
-from lite.dtypes import Schema, TypeLike
+from lite.dtypes import Schema, TypeLike, plain_type
 from lite.engine.arrow import rows_of
 from lite.engine.computed_once import computed_once
 from lite.engine.core import Engine, sources_read
 from lite.engine.scan import Source
-from lite.errors import SchemaError, SettingsError, UnsupportedError, missing_column
+from lite.errors import SettingsError, ShapeError, missing_column
 from lite.formats.write_options import Compression
 from lite.notices import Notice
 from lite.plan import relations as plans, selection
-from lite.plan.expressions import ELEMENT, Alias, Call, Col, Columns, Expression
+from lite.plan.expressions import ELEMENT, UNNEST, Alias, Call, Col, Columns, Expression, output_name
 from lite.plan.relations import JoinKind, Origin, Plan, Scan
 from lite.sql.scope import is_per_row
 
@@ -75,6 +92,8 @@ class LazyFrame(Recorded, BaseFrame):
     _plan_size = 1
     # The frame with the recipe that this one replaced, for an export that cannot print this one's call.
     _copied_from: LazyFrame | None = None
+    # Set on what a DataFrame's methods return, so that a mistake raises its error at once, as it does in Polars.
+    _binds_eagerly = False
 
     @checks_arguments
     def __init__(
@@ -94,20 +113,18 @@ class LazyFrame(Recorded, BaseFrame):
             if isinstance(types, Mapping) and types:
                 self.plan = self.cast(types).plan
 
-    def __repr__(self) -> str:
-        return arrow_tables.format_table(self.head(arrow_tables.PRINTED_ROWS).collect()._table, self.shape)
-
     # What the operations are built from. The other modules of this package use these too.
 
     def _with_plan(self, plan: Plan, plan_size: int = 1) -> LazyFrame:
         frame = object.__new__(type(self))
         frame.plan, frame.engine, frame._plan_size = plan, self.engine, plan_size
+        frame._binds_eagerly = self._binds_eagerly
         return frame
 
     def _derive(self, plan: Plan, *other_inputs: LazyFrame) -> LazyFrame:
         """Return the frame of a plan that adds one operation to this frame and the other inputs."""
         frame = self._with_plan(plan, 1 + self._plan_size + sum(other._plan_size for other in other_inputs))
-        if bind_eagerly.get():
+        if self._binds_eagerly or bind_eagerly.get():
             self.engine.bind(plan)
         return frame.cache() if frame._plan_size > MAX_PLAN_SIZE else frame
 
@@ -127,6 +144,12 @@ class LazyFrame(Recorded, BaseFrame):
         frame = self._with_plan(self.plan, self._plan_size)
         frame._copied_from = self
         return frame
+
+    def _with_plain_types(self) -> LazyFrame:
+        """For a frame that leaves Python: in files, tables and steps, an Enum is text and an Array is a list."""
+        types = self.engine.bind(self.plan).schema
+        casts = [named(name).cast(plain_type(dtype)) for name, dtype in types.items() if dtype != plain_type(dtype)]
+        return self.with_columns(casts) if casts else self
 
     def _resolve_columns(self, *columns: Any) -> list[str]:
         """Return the names of the columns that these names, patterns and selectors match."""
@@ -209,13 +232,18 @@ class LazyFrame(Recorded, BaseFrame):
 
         >>> lite.from_dict({"n": [1, 2]}).collect()
         shape: (2, 1)
-        n (Int64)
-        1
-        2
+        ┌─────┐
+        │ n   │
+        │ --- │
+        │ i64 │
+        ╞═════╡
+        │ 1   │
+        │ 2   │
+        └─────┘
         """
         batches = list(self.engine.batches(self.plan))
         session.warn(self.notices)
-        return DataFrame._from_batches(batches, self.notices, self.engine)
+        return DataFrame._from_batches(batches, self.engine.bind(self.plan).schema, self.notices, self.engine)
 
     def rows(self, *, named: bool = False) -> list[Any]:
         """Compute the rows, and return them as tuples or, if `named`, as dicts.
@@ -245,6 +273,21 @@ class LazyFrame(Recorded, BaseFrame):
 
     clone = rechunk = lazy
 
+    def set_sorted(
+        self,
+        column: Any,
+        *more_columns: str,
+        descending: bool | Sequence[bool] = False,
+        nulls_last: bool | Sequence[bool] = False,
+    ) -> LazyFrame:
+        """Return the same rows. Polars takes it as a promise that they are sorted, which nothing here needs.
+
+        >>> lite.from_dict({"n": [1, 2]}).set_sorted("n").rows()
+        [(1,), (2,)]
+        """
+        self._resolve_columns(column, *more_columns)
+        return self
+
     def pipe(self, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         """Call `function(frame, *args, **kwargs)`, so that a function of your own fits in a chain of methods.
 
@@ -263,7 +306,12 @@ class LazyFrame(Recorded, BaseFrame):
         >>> lite.from_dict({"a": [1], "b": [2]}).select("b", double=lite.col("a") * 2).to_dicts()
         [{'b': 2, 'double': 2}]
         """
-        return self._derive_with_python(to_trees(exprs, named), plans.Select)
+        trees = exploding.with_struct_fields(self, to_trees(exprs, named))
+        return (
+            exploding.select(self, trees)
+            if exploding.explodes(trees)
+            else self._derive_with_python(trees, plans.Select)
+        )
 
     def with_columns(self, *exprs: Any, **named: Any) -> LazyFrame:
         """Add columns, or replace those of the same names.
@@ -271,7 +319,12 @@ class LazyFrame(Recorded, BaseFrame):
         >>> lite.from_dict({"net": [100]}).with_columns(gross=lite.col("net") + 21).to_dicts()
         [{'net': 100, 'gross': 121}]
         """
-        return self._derive_with_python(to_trees(exprs, named), plans.WithColumns)
+        trees = exploding.with_struct_fields(self, to_trees(exprs, named))
+        if exploding.explodes(trees):
+            return exploding.with_columns(self, trees)
+        return self._derive_with_python(trees, plans.WithColumns)
+
+    select_seq, with_columns_seq = select, with_columns
 
     def rename(self, mapping: Mapping[str, str] | Callable[[str], str], *, strict: bool = True) -> LazyFrame:
         """Rename columns by a dict from old names to new ones, or by a function. If `strict`, each old name must exist.
@@ -547,18 +600,60 @@ class LazyFrame(Recorded, BaseFrame):
         """
         return GroupBy(self, to_trees(by, named), maintain_order)
 
-    def group_by_dynamic(self, index_column: Any, *, every: Any, group_by: Any = None) -> GroupBy:
-        """Group the rows into consecutive periods, each labelled with its start. The frame need not be sorted.
+    def group_by_dynamic(
+        self,
+        index_column: Any,
+        *,
+        every: Any,
+        period: Any = None,
+        offset: Any = None,
+        include_boundaries: bool = False,
+        closed: Closed = "left",
+        label: Literal["left", "right", "datapoint"] = "left",
+        group_by: Any = None,
+        start_by: Literal["window", "datapoint"] | time_windows.Weekday = "window",
+    ) -> GroupBy:
+        """Group the rows into windows that start at intervals of `every`, and last for `period` or until the next.
+
+        The index is a date, a datetime or, with lengths such as "3i", a whole number. The frame need not be sorted.
 
         >>> from datetime import date
         >>> sales = lite.from_dict({"day": [date(2026, 1, 5), date(2026, 1, 20)], "n": [1, 2]})
         >>> sales.group_by_dynamic("day", every="1mo").sum().rows()
         [(datetime.date(2026, 1, 1), 3)]
         """
+        lengths = interval_text(every), interval_text(every if period is None else period)
+        shift = None if offset is None else interval_text(offset)
+        windows = time_windows.Windows(*lengths, shift, closed, label, include_boundaries, start_by)
         keys = list(map(named, self._resolve_columns(group_by)))
-        timestamp = Expr(to_tree(index_column))
-        in_order = self.sort(*keys, timestamp, nulls_last=True)
-        return in_order.group_by(*keys, timestamp.dt.truncate(every), maintain_order=True)
+        return time_windows.group_by_dynamic(self, Expr(to_tree(index_column)), keys, windows)
+
+    def rolling(
+        self, index_column: Any, *, period: Any, offset: Any = None, closed: Closed = "right", group_by: Any = None
+    ) -> GroupBy:
+        """Make a group for each row, of the rows whose index is within `period` after its own plus `offset`.
+
+        By default the window ends at the row. The result is sorted by `group_by` and the index.
+
+        >>> sales = lite.from_dict({"year": [2020, 2021, 2024], "n": [1, 2, 4]})
+        >>> sales.rolling("year", period="2i").agg(lite.col("n").sum()).rows()
+        [(2020, 1), (2021, 3), (2024, 4)]
+        """
+        keys, shift = (
+            list(map(named, self._resolve_columns(group_by))),
+            None if offset is None else interval_text(offset),
+        )
+        return time_windows.RollingGroups(self, Expr(to_tree(index_column)), keys, interval_text(period), shift, closed)
+
+    def upsample(
+        self, time_column: str, *, every: Any, group_by: Any = None, maintain_order: bool = False
+    ) -> LazyFrame:
+        """Give the frame a row at each interval from its first time to its last. Rows at other times are left out.
+
+        >>> lite.from_dict({"year": [2020, 2022], "n": [1, 2]}).upsample("year", every="1i").rows()
+        [(2020, 1), (2021, None), (2022, 2)]
+        """
+        return time_windows.upsample(self, time_column, self._resolve_columns(group_by), interval_text(every))
 
     def partition_by(self, *by: Any, maintain_order: bool = True, as_dict: bool = False) -> Any:
         """Split the frame into a list of frames, one for each key. With `as_dict`, return them by their keys.
@@ -577,6 +672,62 @@ class LazyFrame(Recorded, BaseFrame):
         2
         """
         return int(self.unique(subset).select(len_())._fetch_rows()[0][0])
+
+    def is_duplicated(self) -> Series:
+        """Test whether each row occurs more than once.
+
+        >>> lite.from_dict({"n": [1, 1, 2]}).is_duplicated().to_list()
+        [True, True, False]
+        """
+        return self.select(len_().over(col("*")) > 1)._as_series("")
+
+    def is_unique(self) -> Series:
+        """Test whether each row occurs only once.
+
+        >>> lite.from_dict({"n": [1, 1, 2]}).is_unique().to_list()
+        [False, False, True]
+        """
+        return self.select(len_().over(col("*")) == 1)._as_series("")
+
+    def equals(self, other: Any, *, null_equal: bool = True) -> bool:
+        """Test whether two frames have the same column names, and equal values in the same order.
+
+        >>> lite.from_dict({"n": [1, None]}).equals(lite.from_dict({"n": [1.0, None]}))
+        True
+        """
+        return side_by_side.are_equal(self, lazy_frame(other), null_equal)
+
+    def sum_horizontal(self) -> Series:
+        """Add up the values in each row. Nulls are skipped.
+
+        >>> lite.from_dict({"a": [1, None], "b": [3, 4]}).sum_horizontal().to_list()
+        [4, 4]
+        """
+        return self.select(sum_horizontal(col("*")))._as_series("sum")
+
+    def mean_horizontal(self) -> Series:
+        """Compute the mean of each row. Nulls are skipped.
+
+        >>> lite.from_dict({"a": [1, None], "b": [3, 4]}).mean_horizontal().to_list()
+        [2.0, 4.0]
+        """
+        return self.select(mean_horizontal(col("*")))._as_series("mean")
+
+    def min_horizontal(self) -> Series:
+        """Find the smallest value in each row. Nulls are skipped.
+
+        >>> lite.from_dict({"a": [1, None], "b": [3, 4]}).min_horizontal().to_list()
+        [1, 4]
+        """
+        return self.select(min_horizontal(col("*")))._as_series("min")
+
+    def max_horizontal(self) -> Series:
+        """Find the largest value in each row. Nulls are skipped.
+
+        >>> lite.from_dict({"a": [1, None], "b": [3, 4]}).max_horizontal().to_list()
+        [3, 4]
+        """
+        return self.select(max_horizontal(col("*")))._as_series("max")
 
     def describe(
         self, percentiles: Sequence[float] | float | None = (0.25, 0.5, 0.75), *, interpolation: str = "nearest"
@@ -644,6 +795,14 @@ class LazyFrame(Recorded, BaseFrame):
         [(6, 'Rome')]
         """
         return summaries.aggregate_columns(self, "max")
+
+    def quantile(self, quantile: float, interpolation: str = "nearest") -> LazyFrame:
+        """Compute a quantile, from 0 to 1, of each numeric column. Other columns give null.
+
+        >>> lite.from_dict({"n": [0, 8]}).quantile(0.25, "linear").rows()
+        [(2.0,)]
+        """
+        return summaries.aggregate_columns(self, "quantile", quantile, interpolation)
 
     def count(self) -> LazyFrame:
         """Count each column's values, leaving out nulls.
@@ -771,6 +930,27 @@ class LazyFrame(Recorded, BaseFrame):
             coalesce=coalesce,
         )
 
+    def update(
+        self,
+        other: Any,
+        on: Any = None,
+        how: Literal["left", "inner", "full"] = "left",
+        *,
+        left_on: Any = None,
+        right_on: Any = None,
+        include_nulls: bool = False,
+    ) -> LazyFrame:
+        """Replace values with those of the other frame's matching row. Without keys, the rows match by position.
+
+        A null in the other frame replaces nothing, unless `include_nulls`.
+
+        >>> stock = lite.from_dict({"id": [1, 2], "n": [10, 20]})
+        >>> stock.update(lite.from_dict({"id": [2], "n": [7]}), on="id").rows()
+        [(1, 10), (2, 7)]
+        """
+        keys = (left_on, right_on) if on is None else (on, on)
+        return side_by_side.update(self, lazy_frame(other), *keys, how, include_nulls)
+
     def vstack(self, other: Any) -> LazyFrame:
         """Add the rows of a frame that has the same columns.
 
@@ -789,8 +969,8 @@ class LazyFrame(Recorded, BaseFrame):
         if isinstance(columns, list):
             others = [each.to_frame() if isinstance(each, Series) else each for each in columns]
         if len({each.height for each in map(lazy_frame, [self, *others])}) > 1:
-            raise SchemaError("hstack needs columns with as many rows as the frame has.")
-        return reshaping.concat([self, *others], how="horizontal")
+            raise ShapeError("hstack needs columns with as many rows as the frame has.")
+        return reshaping.concat([self, *others], how="horizontal_extend")
 
     # Reshaping
 
@@ -947,6 +1127,36 @@ class LazyFrame(Recorded, BaseFrame):
         """
         return reshaping.to_dummies(self, self._resolve_columns(col("*") if columns is None else columns), separator)
 
+    # Printing
+
+    def __repr__(self) -> str:
+        return display.as_text(self)
+
+    def _repr_html_(self) -> str:
+        return display.as_html(self)
+
+    def show(self, limit: int | None = 5) -> None:
+        """Print the first rows, or all of them if `limit` is None.
+
+        >>> lite.from_dict({"n": [1, 2]}).show(1)
+        shape: (1, 1)
+        ...
+        """
+        with Config(tbl_rows=-1):
+            print(self if limit is None else self.head(limit))
+
+    def glimpse(self, *, max_items_per_column: int = 10, return_type: Literal["string"] | None = None) -> str | None:
+        """Print a line for each column, with its type and its first values. `return_type="string"` returns the text.
+
+        >>> lite.from_dict({"n": [1, 2], "city": ["Oslo", None]}).glimpse()
+        Rows: 2
+        Columns: 2
+        $ n    <i64> 1, 2
+        $ city <str> 'Oslo', null
+        """
+        text = display.glimpse(self, max_items_per_column)
+        return text if return_type else print(text)
+
     # SQL
 
     def sql(self, query: str, *, table_name: str = "self") -> LazyFrame:
@@ -983,8 +1193,8 @@ class LazyFrame(Recorded, BaseFrame):
         return self
 
     @not_recorded
-    def write_csv(self, file: PathLike, *, separator: str = ",", **settings: Any) -> LazyFrame:
-        """Write a CSV file. Unlike `write`, it leaves text that looks like a spreadsheet formula as it is.
+    def write_csv(self, file: PathLike | None = None, *, separator: str = ",", **settings: Any) -> Any:
+        """Write a CSV file or, without one, return the text. Unlike `write`, it leaves text that looks like a spreadsheet formula as it is.
 
         >>> from pathlib import Path
         >>> _ = lite.from_dict({"n": [1], "city": ["Oslo"]}).write_csv("data.csv", separator=";")
@@ -992,6 +1202,8 @@ class LazyFrame(Recorded, BaseFrame):
         ['n;city', '1;Oslo']
         """
         settings.setdefault("guard_formulas", False)
+        if file is None:
+            return writing.csv_text(self, {"separator": separator, **settings})
         return self.write(file, format="csv", separator=separator, **settings)
 
     @not_recorded
@@ -1189,14 +1401,21 @@ class DataFrame(BaseFrame):
 
     >>> lite.DataFrame([(1, "Oslo"), (2, "Lima")], ["id", "city"], orient="row")
     shape: (2, 2)
-    id (Int64)  city (String)
-    1           Oslo
-    2           Lima
+    ┌─────┬──────┐
+    │ id  ┆ city │
+    │ --- ┆ ---  │
+    │ i64 ┆ str  │
+    ╞═════╪══════╡
+    │ 1   ┆ Oslo │
+    │ 2   ┆ Lima │
+    └─────┴──────┘
     """
 
     notices: list[Notice]
     engine: Engine
     _table: Table
+    # The types that the Arrow table does not show, since it has an Enum as text and an Array as a list.
+    _own_types: Schema
 
     @checks_arguments
     def __init__(
@@ -1209,12 +1428,16 @@ class DataFrame(BaseFrame):
     ) -> None:
         computed = LazyFrame(data, schema, schema_overrides=schema_overrides, orient=orient).collect()
         self._table, self.notices, self.engine = computed._table, computed.notices, computed.engine
+        self._own_types = computed._own_types
 
     @classmethod
-    def _from_batches(cls, batches: Sequence[RecordBatch], notices: Sequence[Notice], engine: Engine) -> DataFrame:
+    def _from_batches(
+        cls, batches: Sequence[RecordBatch], schema: Schema, notices: Sequence[Notice], engine: Engine
+    ) -> DataFrame:
         frame = object.__new__(cls)
         frame._table = Table.from_batches([batch for batch in batches if batch.num_rows] or batches[:1])
         frame.notices, frame.engine = list(notices), engine
+        frame._own_types = {name: dtype for name, dtype in schema.items() if dtype != plain_type(dtype)}
         return frame
 
     def lazy(self) -> LazyFrame:
@@ -1223,7 +1446,7 @@ class DataFrame(BaseFrame):
         >>> lite.DataFrame({"n": [1, 2]}).lazy().sum().rows()
         [(3,)]
         """
-        return LazyFrame(self._table, engine=self.engine)
+        return LazyFrame(self._table, schema_overrides=self._own_types, engine=self.engine)
 
     @property
     def columns(self) -> list[str]:
@@ -1241,7 +1464,7 @@ class DataFrame(BaseFrame):
         >>> lite.DataFrame({"n": [1], "price": [2.5]}).schema
         {'n': Int64, 'price': Float64}
         """
-        return arrow_tables.table_schema(self._table)
+        return FrameSchema({**arrow_tables.table_schema(self._table), **self._own_types})
 
     @property
     def height(self) -> int:
@@ -1263,13 +1486,18 @@ class DataFrame(BaseFrame):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return getattr(self.lazy(), name)
+        frame = self.lazy()
+        frame._binds_eagerly = True
+        return getattr(frame, name)
+
+    def __repr__(self) -> str:
+        return repr(self.lazy())
+
+    def _repr_html_(self) -> str:
+        return self.lazy()._repr_html_()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._table.__arrow_c_stream__(requested_schema)
-
-    def __repr__(self) -> str:
-        return arrow_tables.format_table(self._table, self.shape)
 
 
 class Series(SeriesLike):
@@ -1284,11 +1512,13 @@ class Series(SeriesLike):
 
     _frame: LazyFrame
 
-    def __init__(self, name: Any = None, values: Any = None, dtype: TypeLike | None = None) -> None:
+    def __init__(
+        self, name: Any = None, values: Any = None, dtype: TypeLike | None = None, *, strict: bool = True
+    ) -> None:
         if values is None and not isinstance(name, str):
             name, values = None, name
         frame = LazyFrame({name or _UNNAMED: [] if values is None else values})
-        self.name, self._frame = name or "", frame if dtype is None else frame.cast(dtype)
+        self.name, self._frame = name or "", frame if dtype is None else frame.cast(dtype, strict=strict)
 
     def to_frame(self, name: str | None = None) -> LazyFrame:
         """Return a frame with this one column.
@@ -1361,6 +1591,18 @@ class Series(SeriesLike):
         counts = counts.with_columns(named(name) / named(name).sum()) if normalize else counts
         return counts.sort(named(name), descending=True) if sort else counts
 
+    def equals(
+        self, other: Series, *, check_dtypes: bool = False, check_names: bool = False, null_equal: bool = True
+    ) -> bool:
+        """Test whether two Series have equal values in the same order.
+
+        >>> lite.Series("a", [1]).equals(lite.Series("b", [1.0]))
+        True
+        """
+        if (check_names and self.name != other.name) or (check_dtypes and self.dtype != other.dtype):
+            return False
+        return self.to_frame(_UNNAMED).equals(other.to_frame(_UNNAMED), null_equal=null_equal)
+
     def __len__(self) -> int:
         return len(self._frame)
 
@@ -1371,7 +1613,10 @@ class Series(SeriesLike):
         return self._frame[index]._as_series(self.name) if isinstance(index, slice) else self.item(index)
 
     def __repr__(self) -> str:
-        return repr(self.to_frame())
+        return display.series_text(self.name, self._frame)
+
+    def _repr_html_(self) -> str:
+        return self.to_frame()._repr_html_()
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(named(ELEMENT), name):
@@ -1382,7 +1627,10 @@ class Series(SeriesLike):
         return named(self._frame.columns[0])
 
     def _map_values(self, name: str, function: Callable[[Any], Any], dtype: TypeLike | None) -> Series:
-        return Series(name, list(map(function, self)), dtype)
+        result = function(self.alias(name))
+        if isinstance(result, Series):
+            return result if dtype is None else result.cast(dtype)
+        return Series(name, result, dtype)
 
     def _adapt(self, member: Any) -> Any:
         """Turn a method or a namespace of an expression into one of this Series."""
@@ -1390,9 +1638,13 @@ class Series(SeriesLike):
             return _SeriesNamespace(member, self._adapt)
 
         def method(*args: Any, **kwargs: Any) -> Any:
-            frame = self._frame.select((expr := member(*args, **kwargs)).alias(self._frame.columns[0]))
+            expr = member(*args, **kwargs)
+            if getattr(expr.tree, "function", None) == UNNEST:
+                return self._frame.select(expr)
+            frame = self._frame.select(expr.alias(self._frame.columns[0]))
             is_column = is_per_row(expr.tree) or getattr(expr.tree, "function", None) == "implode"
-            return frame._as_series(self.name) if is_column else frame.item()
+            is_field = getattr(member, "__name__", "") == "field"
+            return frame._as_series(output_name(expr.tree) if is_field else self.name) if is_column else frame.item()
 
         return method
 
@@ -1439,18 +1691,14 @@ def select(*exprs: Any, **named: Any) -> LazyFrame:
 
 
 @checks_arguments
-def date_range(start: Any, end: Any, interval: Any = "1d", *, eager: bool = False) -> Series:
-    """Return the dates from `start` up to and including `end`, at an interval of days, weeks, months or years.
+def collect_all(lazy_frames: Iterable[LazyFrame]) -> list[DataFrame]:
+    """Compute each of the frames.
 
-    `eager` must be True.
-
-    >>> from datetime import date
-    >>> lite.date_range(date(2026, 1, 1), date(2026, 2, 1), "1mo", eager=True).to_list()
-    [datetime.date(2026, 1, 1), datetime.date(2026, 2, 1)]
+    >>> numbers = lite.from_dict({"n": [1, 2]})
+    >>> [frame.item() for frame in lite.collect_all([numbers.min(), numbers.max()])]
+    [1, 2]
     """
-    if not eager:
-        raise UnsupportedError("date_range needs eager=True. For a list in each row, use date_ranges.")
-    return select(literal=date_ranges(start, end, interval)).explode("literal").to_series()
+    return [lazy_frame(frame).collect() for frame in lazy_frames]
 
 
 @recorded
@@ -1460,7 +1708,7 @@ def sql(query: str, frames: Mapping[str, Any] | None = None) -> LazyFrame:
     >>> lite.sql("SELECT max(n) FROM orders", {"orders": lite.from_dict({"n": [1, 2]})}).rows()
     [(2,)]
     """
-    inputs: list[LazyFrame] = [frame.lazy() for frame in (frames or {}).values()]
+    inputs: list[LazyFrame] = [frame.lazy()._with_plain_types() for frame in (frames or {}).values()]
     with session.current_run() as run:
         plan = table_plans.query_plan(
             run, query, {name: frame.plan for name, frame in zip(frames or {}, inputs, strict=True)}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import lit
 from lite.api.frames.base import TEMP_PREFIX
-from lite.errors import SchemaError
+from lite.errors import ShapeError
 from lite.notices import format_count
 from lite.plan.expansion import expand, with_parts
 from lite.plan.expressions import FROM_PYTHON, Alias, Call, Col, Expression, Over, output_name, parts_of
@@ -47,7 +47,7 @@ def add_python_columns(
         elif len(series) == 1:
             frame = frame.with_columns(lit(series.item(), series.dtype).alias(name))
         else:
-            raise SchemaError(
+            raise ShapeError(
                 f"The Series has {format_count(len(series), 'value')}, but the frame has {format_count(frame.height, 'row')}."
             )
         added.append(name)

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from lite import dtypes
 from lite.api.calls.recipes import recorded
-from lite.api.expressions.base import flatten
+from lite.api.expressions.base import SeriesLike, flatten
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import call, element, len_, lit, named
+from lite.api.frames import side_by_side
 from lite.api.frames.base import MAX_PLAN_SIZE, TEMP_PREFIX, lazy_frame
 from lite.errors import LimitError, SchemaError, SettingsError, UnsupportedError
 from lite.plan import relations as plans
@@ -24,7 +25,7 @@ _MAX_PIVOT_COLUMNS = 1_000
 _MAX_CONCAT_INPUTS = 16
 # A query for each unpivoted column needs no sort, but DuckDB plans all the table's columns again for each of them.
 _MAX_UNPIVOTED_APART = 45
-_ROW_INDEX, _KEY, _RANK = f"{TEMP_PREFIX}row", f"{TEMP_PREFIX}key", f"{TEMP_PREFIX}rank"
+_KEY, _RANK = f"{TEMP_PREFIX}key", f"{TEMP_PREFIX}rank"
 # For each vertical `how`: whether a frame may lack columns, and whether the columns' types may differ.
 _CONCAT_RULES = {
     "vertical": (False, False),
@@ -35,25 +36,29 @@ _CONCAT_RULES = {
 
 
 @recorded
-def concat(items: Iterable[LazyFrame], *, how: str = "vertical") -> LazyFrame:
-    """Put frames one below another or, with `how="horizontal"`, side by side.
+def concat(items: Iterable[Any], *, how: str = "vertical", strict: bool | None = None) -> LazyFrame:
+    """Put frames or Series one below another, or frames side by side.
 
     "vertical" needs the same columns in each frame, and "diagonal" fills the missing ones with null.
-    "vertical_relaxed" and "diagonal_relaxed" also widen types that differ.
+    "vertical_relaxed" and "diagonal_relaxed" also widen types that differ. "horizontal" needs frames of one height, and
+    "horizontal_extend" fills the shorter ones with null. "align" joins the frames on the columns that they all have.
 
     >>> lite.concat([lite.from_dict({"a": [1]}), lite.from_dict({"b": [2]})], how="diagonal").rows()
     [(1, None), (None, 2)]
     """
-    frames = list(map(lazy_frame, items))
-    if not frames:
+    given: list[Any] = list(items)
+    if not given:
         raise SettingsError("concat needs at least one frame.")
-    if how == "horizontal":
-        joined = frames[0].with_row_index(_ROW_INDEX)
-        for frame in frames[1:]:
-            joined = joined.join(frame.with_row_index(_ROW_INDEX), _ROW_INDEX, "full", coalesce=True, suffix="")
-        return joined.sort(_ROW_INDEX).drop(_ROW_INDEX)
+    if how == "vertical" and all(isinstance(each, SeriesLike) for each in given):
+        return concat(each.to_frame("values") for each in given)._as_series(given[0].name)  # type: ignore[return-value]
+    frames = list(map(lazy_frame, given))
+    if how in ("horizontal", "horizontal_extend"):
+        return side_by_side.by_position(frames, pads=how == "horizontal_extend" or strict is False)
+    if how in side_by_side.ALIGNING_JOINS:
+        return side_by_side.by_common_columns(frames, side_by_side.ALIGNING_JOINS[how])
     if how not in _CONCAT_RULES:
-        raise UnsupportedError(f'concat does not support how="{how}". Use {", ".join(_CONCAT_RULES)} or horizontal.')
+        known = ", ".join([*_CONCAT_RULES, "horizontal", "horizontal_extend"])
+        raise UnsupportedError(f'concat does not support how="{how}". Use {known} or align.')
 
     def stack(parts: list[LazyFrame]) -> LazyFrame:
         return parts[0]._derive(plans.Concat(tuple(part.plan for part in parts), *_CONCAT_RULES[how]), *parts[1:])

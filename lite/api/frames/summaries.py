@@ -15,11 +15,11 @@ if TYPE_CHECKING:
     from lite.api.frames.lazyframe import LazyFrame
 
 
-def aggregate_columns(frame: LazyFrame, aggregation: str) -> LazyFrame:
+def aggregate_columns(frame: LazyFrame, aggregation: str, *args: Any) -> LazyFrame:
     """Call the Expr method of this name on each column. A column whose type does not support it gives null."""
     supported = frame._resolve_columns(_columns_supporting(aggregation))
     return frame.select(
-        getattr(named(name), aggregation)() if name in supported else lit(None, dtype).alias(name)
+        getattr(named(name), aggregation)(*args) if name in supported else lit(None, dtype).alias(name)
         for name, dtype in frame.schema.items()
     )
 
@@ -31,6 +31,8 @@ def _columns_supporting(aggregation: str) -> Any:
             return numbers | selectors.duration()
         case "mean" | "median":
             return numbers | selectors.temporal()
+        case "quantile":
+            return selectors.numeric()
         case "std" | "var":
             return numbers
     return col("*")

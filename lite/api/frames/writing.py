@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePath
@@ -16,6 +17,7 @@ from lite.api.storage import delta_writing, remote_writing, table_plans
 from lite.delta.options import TableOptions
 from lite.engine.core import sources_read
 from lite.errors import SettingsError, UnsupportedError
+from lite.formats.codecs.csv.writer import write_csv
 from lite.formats.write_options import WriteOptions
 from lite.notices import Notice
 from lite.outside.database import DatabaseWriteOptions
@@ -42,6 +44,7 @@ def qualify_table_name(table: str, schema: object, full_name: str | None = None,
 
 def write_file(frame: LazyFrame, path: str, settings: Mapping[str, Any]) -> list[Notice]:
     """Return the notices that are still to be issued as warnings."""
+    frame = frame._with_plain_types()
     settings = drop_ignored_arguments("write", settings, WriteOptions.__struct_fields__)
     if is_uri(path):
         settings.setdefault("guard_formulas", True)
@@ -57,20 +60,29 @@ def write_file(frame: LazyFrame, path: str, settings: Mapping[str, Any]) -> list
     return [*frame.notices, *written.notices]
 
 
+def csv_text(frame: LazyFrame, settings: Mapping[str, Any]) -> str:
+    options = options_of(WriteOptions, **drop_ignored_arguments("write", settings, WriteOptions.__struct_fields__))
+    write_csv(frame.engine, frame._with_plain_types().plan, content := io.BytesIO(), options)
+    session.warn(frame.notices)
+    return content.getvalue().decode(options.encoding or "utf-8")
+
+
 def write_table(
     frame: LazyFrame, name: str, branch: str, description: str | None, create_schema: bool, settings: Mapping[str, Any]
 ) -> Plan:
     """Return the plan of the rows that the write passes on."""
     options = options_of(TableOptions, **{key: value for key, value in settings.items() if value is not None})
     with session.current_run() as run:
-        outcome = table_plans.write_table(run, name, frame.plan, options, branch, description, create_schema)
+        outcome = table_plans.write_table(
+            run, name, frame._with_plain_types().plan, options, branch, description, create_schema
+        )
     session.warn([*frame.notices, *outcome.notices])
     return outcome.result
 
 
 def write_delta(frame: LazyFrame, path: str, connection: str | None, settings: Mapping[str, Any]) -> None:
     with session.current_run() as run:
-        notices = delta_writing.write_delta(run, frame.plan, path, connection, settings)
+        notices = delta_writing.write_delta(run, frame._with_plain_types().plan, path, connection, settings)
     session.warn([*notices, *frame.notices])
 
 
@@ -79,13 +91,13 @@ def write_database(frame: LazyFrame, settings: Mapping[str, Any], **defaults: An
     if options.merge_keys and options.action != "upsert":
         raise SettingsError('merge_keys is for if_exists="upsert".')
     with session.current_run() as run:
-        remote_writing.to_database(run, frame.plan, options)
+        remote_writing.to_database(run, frame._with_plain_types().plan, options)
 
 
 def write_cloud(frame: LazyFrame, settings: Mapping[str, Any], **defaults: Any) -> None:
     options = options_with_capability("cloud", CloudWriteOptions, settings, guard_formulas=False, **defaults)
     with session.current_run() as run:
-        _, notices = remote_writing.to_cloud(run, frame.plan, options)
+        _, notices = remote_writing.to_cloud(run, frame._with_plain_types().plan, options)
     session.warn(notices)
 
 

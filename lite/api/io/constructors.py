@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from lite.api import session
 from lite.api.calls.arguments import options_of
@@ -37,6 +37,22 @@ def from_dicts(rows: Sequence[Mapping[str, Any]], schema: Any = None) -> LazyFra
     [(1, 'Ann'), (2, None)]
     """
     return LazyFrame(rows, schema)
+
+
+@recorded
+def from_records(
+    data: Sequence[Any],
+    schema: Any = None,
+    *,
+    schema_overrides: Any = None,
+    orient: Literal["row", "col"] | None = None,
+) -> LazyFrame:
+    """Builds a frame from a list of rows, or of columns.
+
+    >>> lite.from_records([(1, "Ann"), (2, "Bo")], ["id", "name"], orient="row").rows()
+    [(1, 'Ann'), (2, 'Bo')]
+    """
+    return LazyFrame(data, schema, schema_overrides=schema_overrides, orient=orient)
 
 
 @checks_arguments
@@ -100,7 +116,7 @@ def outputs_from_anything(data: Any, **settings: Any) -> Outputs:
         case str() | os.PathLike():
             return read_outputs(data, **settings)
         case LazyFrame():
-            frame = data
+            frame = data._with_plain_types()
         case Mapping():
             frame = from_dict(data)
         case list():

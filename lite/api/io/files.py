@@ -1,13 +1,12 @@
 """Reading files into frames."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from lite.api import session
 from lite.api.calls.arguments import options_of, settings_of
-from lite.api.calls.ignored_arguments import drop_ignored_arguments
 from lite.api.calls.recipes import recorded
 from lite.api.frames.lazyframe import LazyFrame, frame_of
 from lite.api.frames.writing import PathLike
@@ -16,7 +15,6 @@ from lite.api.storage import table_plans
 from lite.catalog.reading import ReadingOptions
 from lite.delta.folders import find_table
 from lite.delta.log import DeltaLog
-from lite.dtypes import TypeLike, as_dtype
 from lite.errors import ColumnNotFoundError, LimitError, LiteError, SchemaError, SettingsError
 from lite.formats.codecs.excel.sheet import sheet_names
 from lite.formats.common import File
@@ -53,7 +51,7 @@ def read_with(
     """What every file reader ends in. `known` lists the columns of earlier reads. `tree` defaults to the run's files."""
     paths = [path] if isinstance(path, str) else path
     if tree is None and any(map(is_uri, paths)):
-        files, names = _download(run, paths)
+        files, names = download(run, paths)
         return read_fetched(run, files, names[0] if isinstance(path, str) else names, options, known)
     engine, tree = run.engine, tree or FileTree(run.engine, run.files)
     path = tree.with_slashes(path) if isinstance(path, str) else list(map(tree.with_slashes, path))
@@ -108,7 +106,7 @@ def read_file(run: Run, file: File, options: ReadOptions) -> LazyFrame:
     return read_single_file(run, file, options).rows
 
 
-def _download(run: Run, urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
+def download(run: Run, urls: Sequence[str]) -> tuple[FetchedFiles, list[str]]:
     if other := next((url for url in urls if is_uri(url) and not is_url(url)), None):
         require_for(run.gate, other)
         raise SettingsError(f"{other} needs a connection. Use Read from cloud storage, or SFTP read.")
@@ -161,137 +159,6 @@ def read(path: Paths, **settings: Any) -> LazyFrame:
     return read_outputs(path, **settings).rows
 
 
-def _read_as(file_format: str, source: Paths, arguments: dict[str, Any], **settings: Any) -> LazyFrame:
-    """Translates the arguments that Polars' readers share into the settings of `read`."""
-    n_rows, path_column = arguments.pop("n_rows", None), arguments.pop("include_file_paths", None)
-    wanted = arguments.pop("columns", None) if isinstance(arguments.get("columns"), list | tuple | None) else None
-    types: Mapping[str, TypeLike] = {
-        **(arguments.pop("schema", None) or {}),
-        **(arguments.pop("schema_overrides", None) or {}),
-    }
-    types = {**(arguments.pop("hive_schema", None) or {}), **types}
-    if (is_partitioned := arguments.pop("hive_partitioning", None)) is not None:
-        settings["partitions"] = "all" if is_partitioned else "none"
-    for ignored in ("description", "scan_mode", "try_parse_dates"):
-        arguments.pop(ignored, None)
-    arguments = drop_ignored_arguments("read", arguments, ReadOptions.__struct_fields__)
-    settings["columns"] = {name: {"type": str(as_dtype(dtype))} for name, dtype in types.items()}
-    if arguments.get("has_header"):  # As in Polars, the header is then one row, whatever it looks like.
-        settings["layout"] = {"header_rows": 1}
-    settings["source_columns"] = ["_source_file"] if path_column else []
-    frame = read(source, format=file_format, **(settings | arguments))
-    frame = frame.rename({"_source_file": path_column}) if path_column else frame
-    frame = frame if wanted is None else frame.select(wanted)
-    return frame if n_rows is None else frame.head(n_rows)
-
-
-def read_csv(
-    source: Paths,
-    *,
-    separator: str | None = None,
-    quote_char: str | None = '"',
-    eol_char: str | None = None,
-    encoding: str | None = None,
-    null_values: str | Sequence[str] | None = None,
-    infer_schema: bool = True,
-    infer_schema_length: int | None = None,
-    ignore_errors: bool = False,
-    truncate_ragged_lines: bool = False,
-    **arguments: Any,
-) -> LazyFrame:
-    r"""Reads a CSV file. It takes Polars' arguments, and detects what is left out. Types are inferred from all rows.
-
-    >>> import pathlib
-    >>> _ = pathlib.Path("orders.csv").write_text("code;amount\n00420;5\n00421;6\n")
-    >>> lite.read_csv("orders.csv").rows()
-    [('00420', 5), ('00421', 6)]
-    """
-    settings = {
-        "separator": separator,
-        "quote": quote_char or "",
-        "row_end": eol_char,
-        "encoding": encoding,
-        "null_values": [null_values] if isinstance(null_values, str) else list(null_values or ()),
-        "infer_types": infer_schema and infer_schema_length != 0,
-        "infer_rows": infer_schema_length or None,
-        "bad_rows": "reject" if ignore_errors else "fail",
-        "uneven_rows": truncate_ragged_lines,
-    }
-    return _read_as("csv", source, arguments, **settings)
-
-
-def read_excel(source: Paths, *, sheet_name: str | list[str] | None = None, **arguments: Any) -> LazyFrame:
-    """Reads a sheet of a workbook. It takes Polars' arguments, and the settings of the Read data node.
-
-    A list of sheets, or a pattern such as `*`, stacks them into one frame, with a column for the sheet's name.
-
-    >>> _ = lite.from_dict({"id": [1, 2]}).write_excel("orders.xlsx")
-    >>> lite.read_excel("orders.xlsx").rows()
-    [(1,), (2,)]
-    """
-    return _read_as("excel", source, arguments, sheet=sheet_name)
-
-
-def read_parquet(source: Paths, **arguments: Any) -> LazyFrame:
-    """Reads a Parquet file. It takes Polars' arguments, and the settings of the Read data node.
-
-    >>> _ = lite.from_dict({"id": [1, 2]}).write_parquet("orders.parquet")
-    >>> lite.read_parquet("orders.parquet").rows()
-    [(1,), (2,)]
-    """
-    return _read_as("parquet", source, arguments)
-
-
-def read_ipc(source: Paths, **arguments: Any) -> LazyFrame:
-    """Reads an Arrow IPC (Feather) file. It takes Polars' arguments, and the settings of the Read data node.
-
-    >>> _ = lite.from_dict({"id": [1, 2]}).write_ipc("orders.arrow")
-    >>> lite.read_ipc("orders.arrow").rows()
-    [(1,), (2,)]
-    """
-    return _read_as("ipc", source, arguments)
-
-
-def read_ipc_stream(source: Paths, **arguments: Any) -> LazyFrame:
-    """Reads an Arrow IPC stream. It takes Polars' arguments, and the settings of the Read data node.
-
-    >>> _ = lite.from_dict({"id": [1, 2]}).write_ipc_stream("orders.arrows")
-    >>> lite.read_ipc_stream("orders.arrows").rows()
-    [(1,), (2,)]
-    """
-    return _read_as("ipc_stream", source, arguments)
-
-
-def read_ndjson(source: Paths, **arguments: Any) -> LazyFrame:
-    """Reads a file with one JSON record on each line. It takes Polars' arguments, and the settings of the Read data node.
-
-    >>> _ = lite.from_dict({"id": [1, 2]}).write_ndjson("orders.ndjson")
-    >>> lite.read_ndjson("orders.ndjson").rows()
-    [(1,), (2,)]
-    """
-    return _read_as("ndjson", source, arguments)
-
-
-def read_json(source: Paths, **arguments: Any) -> LazyFrame:
-    """Reads the records of a JSON file. It takes Polars' arguments, and the settings of the Read data node.
-
-    >>> _ = lite.from_dict({"id": [1, 2]}).write_json("orders.json")
-    >>> lite.read_json("orders.json").rows()
-    [(1,), (2,)]
-    """
-    return _read_as("json", source, arguments)
-
-
-def read_avro(source: Paths, **arguments: Any) -> LazyFrame:
-    """Reads an Avro file. It takes Polars' arguments, and the settings of the Read data node.
-
-    >>> _ = lite.from_dict({"id": [1, 2]}).write_avro("orders.avro")
-    >>> lite.read_avro("orders.avro").rows()
-    [(1,), (2,)]
-    """
-    return _read_as("avro", source, arguments)
-
-
 def list_sheets(path: PathLike) -> list[str]:
     """Returns the names of a workbook's sheets.
 
@@ -313,7 +180,7 @@ def read_excel_cell(path: PathLike, cell: str, *, sheet_name: str | None = None)
     """
     if ":" in cell or not cell[-1:].isdigit():
         raise SettingsError(f'"{cell}" is not one cell, such as B2.')
-    return read_excel(path, sheet_name=sheet_name, range=cell).collect().rows()[0][0]
+    return read(path, format="excel", sheet=sheet_name, range=cell).collect().rows()[0][0]
 
 
 @recorded

@@ -110,9 +110,9 @@ def _replace_zone(site: Site, value: Value, zone: str | None, ambiguous: str, no
     return site.checked(lenient, value, "", start + arguments(ambiguous=ambiguous, non_existent=non_existent) + ")")
 
 
-def _date_ranges(site: Site, start: Value, end: Value, every: str) -> str:
+def _date_ranges(site: Site, start: Value, end: Value, every: str, closed: str) -> str:
     first, last = (f"{each}" if each.dtype == Date else f"{each}.dt.date()" for each in (start, end))
-    return f"pl.date_ranges({first}, {last}, {every!r})"
+    return f"pl.date_ranges({arguments(first, last, repr(every), closed=None if closed == 'both' else closed)})"
 
 
 _DAY_PARTS = "year iso_year quarter month week weekday day ordinal_day is_leap_year month_start month_end".split()  # noqa: SIM905

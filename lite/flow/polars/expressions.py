@@ -93,7 +93,7 @@ class Expressions:
         return self._code.part(" | ".join(distinct), "fails") if distinct else None
 
     def _over(self, tree: trees.Over) -> Value:
-        if getattr(tree, "by_group", False):
+        if tree.by_group:
             raise NotInPolarsError("It explodes the results of a window.")
         value, items = self.value(tree.operand), [*map(self.key, tree.partition)]
         if len(tree.order) == 1:

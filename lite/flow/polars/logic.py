@@ -34,7 +34,9 @@ def _compare(function: str, site: Site, left: Value, right: Value) -> str:
     return f"{a} {_SYMBOLS[function]} {f'{b}' if b.dtype == dtypes.Null else f'{b:literal}'}"
 
 
-def _connect(symbol: str, site: Site, *values: Value) -> str:
+def _connect(symbol: str, site: Site, *values: Value, on_bits: bool = False) -> str:
+    if on_bits and site.dtype != Boolean:
+        return f" {symbol} ".join(f"{site.cast(each, site.dtype)}" for each in values)
     operands = [f"{site.cast(each, Boolean)}" for each in values]
     if len(operands) > 4:
         return f"pl.{'all' if symbol == '&' else 'any'}_horizontal({', '.join(operands)})"
@@ -171,7 +173,7 @@ RULES: dict[str, str | Callable[..., Any]] = {
     **{name: partial(_compare, name) for name in (*_SYMBOLS, "eq_missing", "ne_missing")},
     "and": partial(_connect, "&"),
     "or": partial(_connect, "|"),
-    "xor": lambda site, left, right: operator("^", left, right),
+    "xor": lambda site, left, right, on_bits=False: operator("^", left, right),
     "not": "~{0}",
     "is_null": "{0}.is_null()",
     **{name: partial(_float_test, name) for name in ("is_nan", "is_finite", "is_infinite")},

@@ -35,7 +35,7 @@ FUNCTIONS = {
     ),
     "equals": Function("a = b.", lambda a, b: a == b),
     "does_not_equal": Function("a != b.", lambda a, b: a != b),
-    "not": Function("True for false, and false for true.", lambda x: ~x),
+    "not": Function("True for false, and false for true.", lambda x: call("not", x)),
     "is_empty": Function("Whether it is null. Empty text is not.", lambda x: x.is_null(), handles_null=True),
     "is_not_empty": Function("Whether it is not null.", lambda x: x.is_not_null(), handles_null=True),
     "is_string": Function("Whether its type is text.", lambda x: call("is_text", x)),

@@ -2,6 +2,7 @@
 
 from lite.sql.functions import (
     arithmetic,
+    categories,
     date_text,
     display,
     encoded_text,
@@ -9,6 +10,8 @@ from lite.sql.functions import (
     maths,
     nested,
     patterns,
+    ranges,
+    replacing,
     similarity,
     strings,
     temporal,
@@ -19,6 +22,7 @@ FUNCTIONS: dict[str, Rule] = {
     name: rule
     for module in (
         arithmetic,
+        categories,
         date_text,
         display,
         encoded_text,
@@ -26,6 +30,8 @@ FUNCTIONS: dict[str, Rule] = {
         maths,
         nested,
         patterns,
+        ranges,
+        replacing,
         similarity,
         strings,
         temporal,

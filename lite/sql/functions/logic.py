@@ -1,7 +1,7 @@
 """Comparisons, conditionals and null handling."""
 
 import re
-from functools import partial
+from functools import partial, reduce
 
 from lite import dtypes
 from lite.dtypes import Boolean, Float64, String
@@ -26,15 +26,47 @@ _COMPARISONS = {
 }
 
 
+def _as_category(term: Term, other: dtypes.DataType) -> Term:
+    """Beside an Enum, text is ordered as its categories are, so it must be one of them."""
+    if term.dtype != String or not isinstance(other, dtypes.Enum):
+        return term
+    return Term(cast(term.sql, String, other, "strict", term.name), other, term.name)
+
+
 def _compare(operator: str, left: Term, right: Term) -> Result:
     is_number = isinstance(right.constant, Typed) and re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", right.constant.text)
     if is_number and left.dtype == String and operator not in ("=", "<>"):
         raise SchemaError(f'Column "{left.name}" is text, so 9 comes after 100. Convert it to a number first.')
+    if operator in ("<", "<=", ">", ">="):
+        left, right = _as_category(left, right.dtype), _as_category(right, left.dtype)
     (a, b), _ = unify_for_comparison(left, right)
     return f"({a} {operator} {b})", Boolean
 
 
-def _connect(word: str, *terms: Term) -> Result:
+def _are_integers(*terms: Term) -> bool:
+    return all(term.dtype in dtypes.INTEGERS for term in terms)
+
+
+def _bitwise(template: str, *terms: Term) -> Result:
+    operands, dtype = unify(*terms, action="combine the bits of")
+    return reduce(template.format, operands), dtype
+
+
+def _not(term: Term, on_bits: bool = False) -> Result:
+    if on_bits and _are_integers(term):
+        return f"(~{term.sql})", term.dtype
+    return f"(NOT {typed_argument(term, Boolean, 'not')})", Boolean
+
+
+def _xor(*terms: Term, on_bits: bool = False) -> Result:
+    if on_bits and _are_integers(*terms):
+        return _bitwise("xor({}, {})", *terms)
+    return f"({' <> '.join(typed_argument(term, Boolean, 'xor') for term in terms)})", Boolean
+
+
+def _connect(word: str, *terms: Term, on_bits: bool = False) -> Result:
+    if on_bits and _are_integers(*terms):
+        return _bitwise("({} & {})" if word == "AND" else "({} | {})", *terms)
     return f"({f' {word} '.join(typed_argument(term, Boolean, word) for term in terms)})", Boolean
 
 
@@ -103,6 +135,13 @@ def _clip(term: Term, lower: Term, upper: Term) -> Result:
     )
 
 
+def _is_close(*terms: Term) -> Result:
+    a, b, absolute, relative = (typed_argument(term, Float64, "is_close") for term in terms[:4])
+    within = f"abs({a} - {b}) <= greatest({relative} * greatest(abs({a}), abs({b})), {absolute})"
+    both_nan = f"WHEN isnan({a}) AND isnan({b}) THEN {terms[4].sql}"
+    return f"CASE WHEN isfinite({a}) AND isfinite({b}) THEN {within} {both_nan} ELSE {a} = {b} END", Boolean
+
+
 def _fill_nan(term: Term, value: Term) -> Result:
     if term.dtype not in dtypes.FLOATS:
         return term.sql, term.dtype
@@ -114,6 +153,8 @@ RULES: dict[str, Rule] = {
     **{name: partial(_compare, operator) for name, operator in _COMPARISONS.items()},
     "and": partial(_connect, "AND"),
     "or": partial(_connect, "OR"),
+    "not": _not,
+    "xor": _xor,
     "is_null": lambda term: (f"({term.sql} IS NULL)", Boolean),
     "is_text": lambda term: (str(term.dtype == String).upper(), Boolean),
     "is_in": _is_in,
@@ -131,14 +172,13 @@ RULES: dict[str, Rule] = {
     "when": _when,
     "attempt": lambda term: (attempt(term.sql), dtypes.List(term.dtype)),
     "replace": _replace,
+    "is_close": _is_close,
     "clip": _clip,
     "max_horizontal": partial(_min_or_max, "greatest"),
     "min_horizontal": partial(_min_or_max, "least"),
     "hash": lambda term, seed: (f"hash(xor(hash({term.sql}), hash({int(seed)}::HUGEINT)))", dtypes.UInt64),
     **from_templates(
         {
-            "not": ("NOT {0}", (Boolean,), Boolean),
-            "xor": ("{0} <> {1}", (Boolean, Boolean), Boolean),
             "is_nan": ("isnan({0})", (Float64,), Boolean),
             "is_finite": ("isfinite({0})", (Float64,), Boolean),
             "is_infinite": ("isinf({0})", (Float64,), Boolean),

@@ -7,6 +7,7 @@ from lite import dtypes
 from lite.dtypes import Boolean, DataType, Int64, List, String, Struct, UInt32
 from lite.errors import DuplicateColumnError, SchemaError, missing_column
 from lite.sql.aggregations import AGGREGATIONS
+from lite.sql.casts import cast
 from lite.sql.functions.rules import Rule, typed_argument
 from lite.sql.functions.strings import join_strings
 from lite.sql.terms import Result, Term, unify
@@ -88,6 +89,42 @@ def _concat_list(*terms: Term) -> Result:
     return f"({' || '.join(operands)})", dtype
 
 
+def _flatten(term: Term, empty_as_null: bool, keep_nulls: bool) -> Result:
+    """Joins the lists within a list. Values that are not lists are left alone, as Polars' explode leaves them."""
+    lists, inner = items_of(term, "explode")
+    if not isinstance(inner, List):
+        return lists, List(inner)
+    if_null, if_empty = ("[NULL]" if is_kept else "[]" for is_kept in (keep_nulls, empty_as_null))
+    filled = f"CASE WHEN each IS NULL THEN {if_null} WHEN len(each) = 0 THEN {if_empty} ELSE each END"
+    return f"flatten(list_transform({lists}, lambda each: {filled}))", List(inner.inner)
+
+
+def _gather(term: Term, indices: Term, null_on_oob: bool) -> Result:
+    positions, dtype = items_of(indices, "gather")
+    item, inner = _get(term, Term("wanted", dtype, indices.name), null_on_oob)
+    return f"CASE WHEN {term.sql} IS NOT NULL THEN list_transform({positions}, lambda wanted: {item}) END", List(inner)
+
+
+def _repeat_by(term: Term, times: Term) -> Result:
+    count = typed_argument(times, Int64, "A repeat")
+    checked = f"CASE WHEN {count} < 0 THEN {failure('Nothing can be repeated ', f'CAST({count} AS VARCHAR)', ' times.')} ELSE {count} END"
+    return f"list_transform(range({checked}), lambda each: {term.as_type(term.dtype)})", List(term.dtype)
+
+
+def _set_operation(left: Term, right: Term, keep: str) -> Result:
+    """`keep` tests an item by whether it is in the left list, {0}, and in the right one, {1}."""
+    for term in (left, right):
+        items_of(term, "A set operation")
+    (first, second), dtype = unify(left, right, action="combine")
+    test = keep.format(*(f"(list_position({items}, each) IS NOT NULL)" for items in (first, second)))
+    return RULES["list.unique"](Term(f"list_filter({first} || {second}, lambda each: {test})", dtype))
+
+
+def _to_array(term: Term, width: int) -> Result:
+    dtype = dtypes.Array(items_of(term, "list.to_array")[1], (width,))
+    return cast(term.sql, term.dtype, dtype, "strict", term.name), dtype
+
+
 def _fields(term: Term, action: str) -> dict[str, DataType]:
     term.require(isinstance(term.dtype, Struct), action, "a struct")
     return dict(getattr(term.dtype, "fields", ()))
@@ -101,7 +138,9 @@ def _struct(*terms: Term) -> Result:
     return f"CAST(struct_pack({packed}) AS {sql_type(dtype)})", dtype
 
 
-def _field(term: Term, name: str) -> Result:
+def _field(term: Term | None = None, *, name: str) -> Result:
+    if term is None:
+        raise SchemaError("field() works only within struct.with_fields.")
     if name not in (fields := _fields(term, "struct.field")):
         raise missing_column(name, fields)
     return field_of(term.sql, name), fields[name]
@@ -114,6 +153,13 @@ def _rename_fields(term: Term, names: list[str]) -> Result:
     pairs = list(zip(names, fields.items(), strict=True))
     renamed = struct_of(term.sql, {new: field_of(term.sql, old) for new, (old, _) in pairs})
     return renamed, Struct(tuple((new, dtype) for new, (_, dtype) in pairs))
+
+
+def _with_fields(term: Term, *added: Term) -> Result:
+    fields = {name: Term(field_of(term.sql, name), dtype) for name, dtype in _fields(term, "with_fields").items()}
+    fields |= {each.name: each for each in added}
+    dtype = Struct(tuple((name, each.dtype) for name, each in fields.items()))
+    return f"CAST({struct_of(term.sql, {name: each.sql for name, each in fields.items()})} AS {sql_type(dtype)})", dtype
 
 
 def _entries(term: Term) -> Result:
@@ -136,6 +182,15 @@ RULES: dict[str, Rule] = {
     "list.reverse": partial(_transform_list, "list_reverse({})"),
     "list.drop_nulls": partial(_transform_list, "list_filter({}, lambda each: each IS NOT NULL)"),
     "list.unique": partial(_transform_list, "list_filter({0}, lambda each, place: list_position({0}, each) = place)"),
+    "repeat_by": _repeat_by,
+    "list.flatten": _flatten,
+    "list.gather": _gather,
+    "list.set_operation": _set_operation,
+    "list.to_array": _to_array,
+    "list.as_array": lambda term, like: (
+        _to_array(term, like.dtype.size) if isinstance(like.dtype, dtypes.Array) else (term.sql, term.dtype)
+    ),
+    "struct.with_fields": _with_fields,
     "concat_list": _concat_list,
     # The terms have one type.
     "list": lambda *terms: (f"[{', '.join(term.as_type(term.dtype) for term in terms)}]", List(terms[0].dtype)),

@@ -230,19 +230,6 @@ def _round(term: Term, every: str) -> Result:
     return f"CAST({_truncate(Term(*later), every)[0]} AS {sql_type(term.dtype)})", term.dtype
 
 
-def _date_ranges(start: Term, end: Term, every: str) -> Result:
-    months, days, rest = interval_parts(every)
-    if rest or min(months, days) < 0 or not months + days:
-        raise SettingsError(f'Dates cannot be "{every}" apart. Use days, weeks, months or years.')
-    first, last = _day(start, "date_ranges"), _day(end, "date_ranges")
-    # Each date is computed from the start date, so that a range from the 31st returns to it after a short month.
-    steps = f"range(({last} - {first}) // {28 * months + days} + 1)"
-    day = (
-        f"CAST({first} + to_months(CAST(step * {months} AS INTEGER)) + to_days(CAST(step * {days} AS INTEGER)) AS DATE)"
-    )
-    return f"list_filter(list_transform({steps}, lambda step: {day}), lambda each: each <= {last})", dtypes.List(Date)
-
-
 def _convert_zone(term: Term, zone: str) -> Result:
     timestamp, dtype = as_timestamp(term, "convert_time_zone")
     zone_named(zone)
@@ -273,6 +260,26 @@ def _make_time(*parts: Term) -> Result:
     return f"epoch_ns(DATE '1970-01-01' + make_time({hour}, {minute}, {second}) + to_microseconds({micros}))", Time
 
 
+def _replace_parts(term: Term, *given: Term, ambiguous: Ambiguous) -> Result:
+    """`given` is the new year, month and so on down to the microsecond, each of which may be null."""
+    timestamp, dtype = as_timestamp(term, "dt.replace")
+    naive = Datetime(dtype.time_unit)
+
+    def replaced(local: str) -> str:
+        names = ("year", "month", "day", "hour", "minute", "second", "microsecond")
+        parts = [
+            Term(f"coalesce({typed_argument(new, Int64, name)}, {RULES[f'dt.{name}'](Term(local, naive))[0]})", Int64)
+            for name, new in zip(names, given, strict=True)
+        ]
+        moved = _combine(Term(*_make_date(*parts[:3])), Term(*_make_time(*parts[3:])), dtype.time_unit)[0]
+        if dtype.time_unit == "ns" and given[-1].dtype == dtypes.Null:
+            moved = from_ticks(f"{ticks_of(moved, 'ns')} + {floor_mod(ticks_of(local, 'ns'), 1000)}", "ns")
+        return let(moved, lambda each: instant_of(each, dtype, ambiguous))
+
+    result = f"CASE WHEN {timestamp} IS NOT NULL THEN {let(wall_clock(timestamp, dtype), replaced)} END"
+    return (f"CAST({result} AS DATE)", Date) if term.dtype == Date else (result, dtype)
+
+
 def _cast_unit(term: Term, unit: TimeUnit) -> Result:
     dtype = (
         Duration(unit)
@@ -294,12 +301,12 @@ RULES: dict[str, Rule] = {
     "dt.offset_by": _offset_by,
     "dt.truncate": _truncate,
     "dt.round": _round,
-    "date_ranges": _date_ranges,
     "dt.total": _total,
     "dt.epoch": _epoch,
     "dt.convert_time_zone": _convert_zone,
     "dt.replace_time_zone": _replace_zone,
     "dt.combine": _combine,
+    "dt.replace": _replace_parts,
     "dt.cast_time_unit": _cast_unit,
     "date": _make_date,
     "time": _make_time,
