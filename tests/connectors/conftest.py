@@ -3,6 +3,7 @@ import json
 import pytest
 
 import lite
+from tests.connectors import file_servers
 
 
 @pytest.fixture
@@ -19,3 +20,21 @@ def connect(tmp_path):
 
     yield connect
     lite.use_connections(None)
+
+
+@pytest.fixture(scope="session")
+def moto_port():
+    with file_servers.moto() as port:
+        yield port
+
+
+@pytest.fixture(scope="session")
+def sshd():
+    with file_servers.openssh() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    with file_servers.kafka_mock_cluster() as started:
+        yield started

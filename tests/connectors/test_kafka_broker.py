@@ -20,12 +20,6 @@ from tools.servers import free_port
 _numbers = count()
 
 
-@pytest.fixture(scope="session")
-def cluster():
-    with kafka_mock_cluster() as started:
-        yield started
-
-
 class Topic:
     """A new topic. `step` has the settings of a sync that reads it."""
 

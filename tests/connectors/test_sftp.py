@@ -12,7 +12,7 @@ import pytest
 
 import lite
 from lite.errors import BackendError, FileError, MissingFileError, SettingsError, TimedOutError
-from tests.connectors.file_servers import new_key, openssh
+from tests.connectors.file_servers import new_key
 from tests.connectors.relay import relay_to
 from tests.connectors.steps import act, check_saves_nothing, rows_of
 from tools.servers import free_port
@@ -20,25 +20,19 @@ from tools.servers import free_port
 NEW_YEAR = 1767225600
 
 
-@pytest.fixture(scope="session")
-def server():
-    with openssh() as started:
-        yield started
-
-
 @pytest.fixture
-def root(server):
+def root(sshd):
     """A new folder in the user's home, beside a file that is outside it."""
-    (place := Path(tempfile.mkdtemp(dir=server.home))).chmod(0o755)
+    (place := Path(tempfile.mkdtemp(dir=sshd.home))).chmod(0o755)
     (place / "private.csv").write_text("n\n99\n")
     (place / "outbox").mkdir()
     return place / "outbox"
 
 
 @pytest.fixture
-def log_in(connect, server, root):
-    def log_in(port=server.port, path=root, **settings):
-        given = {"password": server.password, "host_key": server.host_keys[0]} | settings
+def log_in(connect, sshd, root):
+    def log_in(port=sshd.port, path=root, **settings):
+        given = {"password": sshd.password, "host_key": sshd.host_keys[0]} | settings
         given = {name: value for name, value in given.items() if value is not None}
         connect(supplier={"url": f"sftp://supplier@127.0.0.1:{port}{path}", **given})
 
@@ -127,37 +121,37 @@ def test_paths_and_links_stay_under_the_root(log_in, root):
     assert numbers(pick="all", recursive=True, bad_files="skip") == numbers(path="current") == [1]
 
 
-def test_the_host_key_must_be_known(log_in, root, server, tmp_path):
+def test_the_host_key_must_be_known(log_in, root, sshd, tmp_path):
     put(root, {"a.csv": "n\n1\n"})
-    listed = subprocess.check_output(["ssh-keygen", "-l", "-f", server.folder / "host_ed25519.pub"], text=True)
+    listed = subprocess.check_output(["ssh-keygen", "-l", "-f", sshd.folder / "host_ed25519.pub"], text=True)
     fingerprint, other = listed.split()[1], new_key(tmp_path / "other")
-    known, name = tmp_path / "known_hosts", f"[127.0.0.1]:{server.port}"
+    known, name = tmp_path / "known_hosts", f"[127.0.0.1]:{sshd.port}"
     by_file = {"host_key": None, "known_hosts": str(known)}
     for lines, settings, message in [
         ("", by_file, f'is not in .* add host_key = "{fingerprint.replace("+", "[+]")}"'),
         (f"{name} {other}", by_file, "another host key"),
-        (f"{name} {server.host_keys[0]}@revoked * {server.host_keys[0]}", by_file, "is not in"),
-        (f"{name} {server.host_keys[0]}", by_file | {"host_key": other}, "another host key"),
+        (f"{name} {sshd.host_keys[0]}@revoked * {sshd.host_keys[0]}", by_file, "is not in"),
+        (f"{name} {sshd.host_keys[0]}", by_file | {"host_key": other}, "another host key"),
         ("", {"host_key": "SHA256:" + "A" * 43}, "another host key"),
     ]:
         known.write_text(lines)
         log_in(**settings)
         with pytest.raises(BackendError, match=message):
             numbers()
-    known.write_text(f"@cert-authority *.example {other}{name} {server.host_keys[1]}")
+    known.write_text(f"@cert-authority *.example {other}{name} {sshd.host_keys[1]}")
     subprocess.run(["ssh-keygen", "-q", "-H", "-f", known], capture_output=True, check=True)
     for settings in (by_file, {"host_key": fingerprint}):
         log_in(**settings)
         assert numbers() == [1]
 
 
-def test_logins_by_password_and_by_key(log_in, connect, root, server, tmp_path, monkeypatch, capfd):
+def test_logins_by_password_and_by_key(log_in, connect, root, sshd, tmp_path, monkeypatch, capfd):
     put(root, {"a.csv": "n\n1\n"})
-    monkeypatch.setenv("PASSWORD", server.password)
-    connect(s={"url": f"sftp://supplier:${{PASSWORD}}@127.0.0.1:{server.port}{root}", "host_key": server.host_keys[0]})
+    monkeypatch.setenv("PASSWORD", sshd.password)
+    connect(s={"url": f"sftp://supplier:${{PASSWORD}}@127.0.0.1:{sshd.port}{root}", "host_key": sshd.host_keys[0]})
     assert numbers() == [1]
     keys = [new_key(tmp_path / "rsa", "rsa"), new_key(tmp_path / "ecdsa", "ecdsa")]
-    (server.folder / "authorized_keys").write_text("".join([*keys, new_key(tmp_path / "locked", passphrase="sesame")]))
+    (sshd.folder / "authorized_keys").write_text("".join([*keys, new_key(tmp_path / "locked", passphrase="sesame")]))
     locked = {"private_key_file": str(tmp_path / "locked"), "passphrase": "sesame"}
     for key in (locked, {"private_key_file": str(tmp_path / "ecdsa")}, {"private_key": (tmp_path / "rsa").read_text()}):
         log_in(password=None, **key)
@@ -177,10 +171,10 @@ def test_logins_by_password_and_by_key(log_in, connect, root, server, tmp_path, 
         log_in(password=None)
 
 
-def test_a_large_file_arrives_whole_or_not_at_all(log_in, root, server):
+def test_a_large_file_arrives_whole_or_not_at_all(log_in, root, sshd):
     text = random.Random(1).randbytes(4_500_000).hex()
     put(root, {"a.csv": "n\n" + "".join(f"x{text[at : at + 1000]}\n" for at in range(0, len(text), 1000))})
-    with relay_to(server.port) as relay:
+    with relay_to(sshd.port) as relay:
         log_in(relay.port)
         assert "".join(line[1:] for line in numbers()) == text
         relay.fail_after(1_000_000)
