@@ -31,6 +31,10 @@ class Folder(Protocol):
 
     def put(self, path: str, blob: Blob) -> None: ...
 
+    def unfetched(self, paths: Iterable[str]) -> list[str]:
+        """Those of the files that a remote folder has yet to fetch."""
+        return []
+
     def prefetch(self, paths: Iterable[str]) -> None:
         """Says that these files are about to be read, so that a remote folder can fetch them together."""
         return None

@@ -11,7 +11,7 @@ from arro3.core import Array, DataType as ArrowType, RecordBatch
 from lite import dtypes
 from lite.delta.actions import Add, Cdc
 from lite.delta.deletion_vectors import deleted_rows, path_of
-from lite.delta.log import DeltaLog
+from lite.delta.log import DeltaLog, local_path
 from lite.delta.nested import FieldMatcher, renamed, with_file_only_fields
 from lite.delta.schema import stored_as
 from lite.delta.snapshot import Snapshot
@@ -175,6 +175,10 @@ class TableSource(DataFileSource):
     @property
     def can_skip_parts(self) -> bool:
         return len(self._files) > 1
+
+    @property
+    def has_unfetched_parts(self) -> bool:
+        return bool(self._log.folder.unfetched(local_path(file.path) for file in self._files))
 
     def select_parts(self, predicate: Predicate) -> Parts:
         paths = {file.path for file in may_match(self._log.engine.database, self._snapshot, self._files, predicate)}

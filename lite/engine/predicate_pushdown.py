@@ -20,6 +20,7 @@ from lite.sql.types import null_of, sql_type
 # The plan gives each filter as SQL text. We use only comparisons of a column with literals, and ignore any other filter.
 _LITERAL = r"(?:'(?:[^']|'')*'(?:::[A-Z_]+)?|-?[0-9][0-9.e+-]*|true|false)"
 _COMPARISON = rf"(c[0-9]+)(?:(=|<=|>=|<|>)({_LITERAL})| IN \(({_LITERAL}(?:, {_LITERAL})*)\)|!={_LITERAL}| IS NOT NULL)"
+_CONJUNCT = rf"(?:{_COMPARISON}|\(NOT \(c[0-9]+ IS NULL\)\))"
 
 
 def _extreme_values(dtype: DataType) -> list[str] | None:
@@ -46,7 +47,7 @@ def _parse_filters(filters: list[str], names: Mapping[str, str]) -> Iterator[Com
     if any(each.count("'") % 2 for each in filters):
         return
     for text in (each.removeprefix("optional: ") for each in filters):
-        if re.fullmatch(f"{_COMPARISON}(?: AND (?:optional: )?{_COMPARISON})*", text):
+        if re.fullmatch(f"{_CONJUNCT}(?: AND (?:optional: )?{_CONJUNCT})*", text):
             for sql_name, operator, value, listing in re.findall(_COMPARISON, text):
                 if operator or listing:
                     yield Comparison(names[sql_name], operator or "=", tuple(re.findall(_LITERAL, listing or value)))

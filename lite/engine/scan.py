@@ -113,6 +113,11 @@ class Source(ABC):
         """Whether `select_parts` can leave anything out. If not, the engine saves the work of finding the predicate."""
         return False
 
+    @property
+    def has_unfetched_parts(self) -> bool:
+        """Whether a scan of all parts would download some. A hint is not worth that."""
+        return False
+
     def select_parts(self, predicate: Predicate) -> Parts:
         """Returns at least the parts that have a matching row. The query still filters the rows, so more do no harm."""
         return None

@@ -65,7 +65,9 @@ def is_one_of(value: Expr, dtype: DataType, texts: Sequence[str | None]) -> Expr
     constants = [constant(text, dtype) for text in texts if text is not None and can_match(text, dtype)]
     if not constants:
         return value.is_null() & lit(None in texts)
-    return comparable(value, dtype).is_in(constants).fill_null(None in texts)
+    is_listed = comparable(value, dtype).is_in(constants)
+    # Unlike `fill_null`, an AND lets a source skip the files that have none of the values.
+    return is_listed.fill_null(True) if None in texts else is_listed & value.is_not_null()
 
 
 def describe(text: str | None) -> str:

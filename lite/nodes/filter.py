@@ -12,7 +12,7 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.nodes import flowfile_switches
 from lite.nodes.base import MAIN, Declaration, Node, chosen_column, required
 from lite.nodes.exact_values import describe, dtype_in, is_one_of
-from lite.nodes.filter_report import unmatched_value_notices
+from lite.nodes.filter_report import is_partly_fetched, unmatched_value_notices
 from lite.nodes.formula import expression, is_volatile, null_result_notices, upgrade_formula_setting
 from lite.notices import Notice
 from lite.settings import ColumnName, FormulaText, Options, setting
@@ -202,8 +202,14 @@ class Filter(Node, kw_only=True):
 
     def row_notices(self, frame: LazyFrame) -> list[Notice]:
         notices = null_result_notices(frame, self.formula) if self.mode == "formula" else []
-        for position, condition in enumerate(self.conditions if self.mode == "conditions" and not self.lenient else []):
-            notices += condition.unmatched_notices(frame, position)
+        checked = self.conditions if self.mode == "conditions" and not self.lenient else []
+        searched = frame
+        if checked and is_partly_fetched(frame):
+            # Only the rows that it keeps are at hand. They have all that a condition finds, unless others must be met too.
+            searched = frame.filter(self._test(frame))
+            checked = checked if self.match == "any" or len(checked) == 1 else []
+        for position, condition in enumerate(checked):
+            notices += condition.unmatched_notices(searched, position)
         return notices + self._flowfile_notices(frame)
 
     def _flowfile_notices(self, frame: LazyFrame) -> list[Notice]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import named
 from lite.api.frames.lazyframe import LazyFrame
+from lite.engine.core import sources_of
 from lite.nodes.exact_values import describe, nearest_value
 from lite.nodes.formula import count_rows
 from lite.notices import Choice, Notice, format_count
@@ -27,11 +28,18 @@ def _absent(frame: LazyFrame, name: str, texts: Texts, matches: Callable[[Texts]
     return [text for text, count in zip(others, counts, strict=True) if not count]
 
 
+def is_partly_fetched(frame: LazyFrame) -> bool:
+    return any(source.has_unfetched_parts for source in sources_of(frame.plan))
+
+
 def unmatched_value_notices(
     frame: LazyFrame, name: str, texts: Texts, matches: Callable[[Texts], Expr], correct: Correction, excludes: bool
 ) -> list[Notice]:
     """A value to exclude may well be absent, so that is a warning only if a similar one is there."""
     absent: Texts = list(dict.fromkeys(texts))
+    if is_partly_fetched(frame):  # The first rows, or the nearest value, would take all of the table's files.
+        absent = _absent(frame, name, absent, matches) if absent and not excludes else []
+        return [Notice(f'No row has {describe(text)} in "{name}".', "warning") for text in absent[:_MAX_TOLD]]
     # The first rows have most values, which saves a second pass over a large file.
     for rows in (frame.head(_FIRST_ROWS), frame):
         absent = absent and _absent(rows, name, absent, matches)

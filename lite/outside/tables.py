@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from lite.delta.folders import LOG
-from lite.errors import FileError
+from lite.errors import FileError, NotFetchedError
 from lite.outside.files import Place, plain
 from lite.runtime.contracts import Blob
 
@@ -25,20 +25,25 @@ class CloudFolder:
         self.prefetch([path])
         return self._files.open(self._full(path))
 
+    def unfetched(self, paths: Iterable[str]) -> list[str]:
+        held = self._files.contents, self._created
+        return [path for path in paths if not any(self._full(path) in each for each in held)]
+
     def prefetch(self, paths: Iterable[str]) -> None:
         # A data file is not listed, so it is asked for by the path that the log gives.
-        uris = {self._full(path): f"{self._uri}/{path}" for path in paths}
-        missing = [path for path in uris if path not in self._files.contents and path not in self._created]
-        if not missing:
+        if not (uris := {self._full(path): f"{self._uri}/{path}" for path in self.unfetched(paths)}):
             return
 
         async def fetch(_: bool) -> None:
-            contents = await self._place.contents({path: uris[path] for path in missing}, self._files, stops=True)
+            contents = await self._place.contents(uris, self._files, stops=True)
             if failed := next((path for path, content in contents.items() if isinstance(content, str)), None):
                 raise FileError(f"{uris[failed]} could not be fetched. {contents[failed]}")
             self._files.contents |= contents
 
-        self._place.gate.fetched([self._files.identity, missing], fetch)
+        try:
+            self._place.gate.fetched([self._files.identity, list(uris)], fetch)
+        except NotFetchedError:
+            raise NotFetchedError("Only a part of this table has been fetched, and these rows need more.") from None
 
     def log_names(self) -> list[str]:
         log = f"{self._root}/{LOG}"

@@ -21,9 +21,10 @@ from lite.connectors.bucket_settings import AzureSettings, GoogleSettings, S3Set
 from lite.connectors.connection import Connection
 from lite.errors import BackendError, FileError, MissingFileError, SettingsError, TimedOutError
 from tests.connectors.analytics_stand_in import new_service_account
-from tests.connectors.file_servers import azurite, moto
+from tests.connectors.file_servers import azurite
 from tests.connectors.relay import relay_to
 from tests.connectors.steps import act, check_saves_nothing, rows_of
+from tests.support.oracles import flow
 from tests.support.web_api import web_api
 from tools.servers import free_port
 
@@ -31,12 +32,6 @@ KEYS = {"access_key_id": "MADEUPKEYID", "secret_access_key": "made-up-secret", "
 TWO = lite.from_dict({"id": [1, 2], "name": ["ø", "b"]})
 READER = "cloud_storage_reader"
 _numbers = count()
-
-
-@pytest.fixture(scope="session")
-def moto_port():
-    with moto() as port:
-        yield port
 
 
 class Lake:
@@ -155,6 +150,16 @@ def test_a_delta_table_fetches_only_the_files_that_it_needs(lake):
     assert cities() == ["São Paulo/50%"]
     assert lite.read_from_cloud_storage(table).filter(lite.col("id") > 3).rows() == [(4, "Oslo")]
     assert cities() == ["Oslo"]
+    bern, first = {"column": "city", "value": "Bern"}, {"column": "id", "operator": "less_than", "value": "2"}
+    for settings, expected, warns in [
+        ({"conditions": [bern]}, ["Bern"], False),
+        ({"conditions": [bern | {"value": "Berne"}]}, [], True),
+        ({"conditions": [bern | {"operator": "not_equals"}, first]}, ["Oslo"], False),
+        ({"conditions": [{"column": "city", "operator": "one_of", "values": ["Bern", "Rome"]}]}, ["Bern"], True),
+        ({"mode": "formula", "formula": "[id] = 3"}, ["Bern"], False),
+    ]:
+        result = lite.open_flow(flow(("it", READER, {"path": table}), ("f", "filter", settings, "it"))).run()
+        assert (cities(), bool(result.notices)) == (expected, warns)
     assert lite.scan_delta(table, version=0).rows() == [(0, "gone")]
     assert cities() == ["gone"]
     lite.from_dict({"id": [5], "city": ["Rome"]}).write_delta(table, mode="append")

@@ -42,7 +42,7 @@ def test_a_delta_table_fetches_only_the_files_that_it_needs(granted, tmp_path):
     granted.designer.node("f").click()
     assert granted.designer.shows(1) == [["2"]]
     granted.designer.node("it").click()
-    expect(granted.designer.preview).to_contain_text("Nothing is fetched until you ask")
+    expect(granted.designer.preview).to_contain_text("Only a part of this table has been fetched")
     assert fetched() == ([], [])
     granted.designer.click("Fetch now", granted.designer.preview)
     granted.designer.shows(3)

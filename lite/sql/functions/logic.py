@@ -71,8 +71,13 @@ def _connect(word: str, *terms: Term, on_bits: bool = False) -> Result:
 
 
 def _is_in(term: Term, *choices: Term) -> Result:
-    (value, *listed), _ = unify_for_comparison(term, *(choice for choice in choices if choice.dtype != dtypes.Null))
-    # A long IN list would become a join, which does not keep the order of rows.
+    given = [choice for choice in choices if choice.dtype != dtypes.Null]
+    (value, *listed), dtype = unify_for_comparison(term, *given)
+    # IN lets a source skip files. But a list of five becomes a join, which does not keep the order of rows, and a null
+    # in the list would turn each miss into null.
+    is_plain = all(choice.constant for choice in given) and not any("NULL" in each for each in listed)
+    if is_plain and 0 < len(listed) < 5 and not dtypes.is_nested(dtype):
+        return f"({value} IN ({', '.join(listed)}))", Boolean
     return f"list_contains([{', '.join(listed)}], {value})", Boolean
 
 
