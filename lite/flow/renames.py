@@ -61,7 +61,7 @@ def follow_renames(
             if was and now and node_id in (was.node, now.node):
                 seeds[node.id, slot] = _renames_between(old, was, new, now, inputs, typed)
     followed = _carry(old, seeds)
-    if old_node and new_node and old_node.formats:
+    if old_node and new_node and old_node.formats and _can_bind(old, node_id):
         own = _renames_between(old, Port(node=node_id), new, Port(node=node_id), inputs, typed)
         followed.formats.update(_rename_formats(old_node, own))
     return followed

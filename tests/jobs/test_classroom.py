@@ -87,7 +87,9 @@ def test_a_lesson_is_done_offline_and_taken_home(browser, context, stick, site, 
     app.node(3).click()
     assert charted(app) == points
 
+    app.click("Pin to the dashboard", app.page.get_by_role("figure"))
     app.choose("Flow menu", "Save as offline demo…")
+    app.dialog.get_by_label("Open on the dashboard").check()
     app.click("Tick what this flow uses")
     with app.page.expect_download(timeout=90_000) as download:
         app.click("Save the demo")
@@ -99,5 +101,7 @@ def test_a_lesson_is_done_offline_and_taken_home(browser, context, stick, site, 
 
     with browser.new_context(viewport=VIEWPORT, offline=True) as other_computer:
         home = Designer(other_computer.new_page(), homework.as_uri())
-        home.node(3).click()
-        assert (charted(home), home.complaints) == (points, [])
+        assert charted(home) == points
+        home.click("Show the flow")
+        expect(home.nodes).to_have_count(3)
+        assert home.complaints == []

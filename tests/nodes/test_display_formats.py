@@ -82,6 +82,15 @@ def test_a_rename_reaches_the_formats_of_its_own_step_and_of_later_ones():
     assert msgspec.to_builtins(followed.formats) == {"a": {"paid": EUROS, "share": PERCENT}, "b": {"paid_sum": PERCENT}}
 
 
+def test_mending_a_step_that_has_formats_still_renames_in_later_steps():
+    later = ("b", "sort", {"by": [{"column": "price"}]}, "a")
+    before, after = (
+        formatted(flow(ROWS, ("a", "select", renaming(name, "cost"), "rows"), later), a={"share": PERCENT})
+        for name in ("gone", "price")
+    )
+    assert answer("follow_renames", EditRequest(after, before=before, node="a")).renames == {"price": "cost"}
+
+
 def test_a_chart_takes_the_format_of_its_column_unless_it_has_its_own():
     charts = [{"function": "sum"}, {"function": "sum", "format": PERCENT}, {"function": "count_distinct"}]
     content = formatted(flow(ROWS, ("look", "explore", {"charts": charts}, "rows")), rows={"price": EUROS})

@@ -126,7 +126,7 @@ def test_charts_are_made_kept_pinned_and_saved(designer, file):
     picture = ElementTree.fromstring(content)
     assert name == f"{titles[3]}.svg"
     assert {titles[3], "small", "medium", "large", "North", "(null)"} <= set(picture.itertext())
-    assert any(text.startswith(MARKUP[:15]) and text.endswith("…") for text in picture.itertext())
+    assert any(text.startswith(MARKUP[:12]) and text.endswith(f"…{MARKUP[-4:]}") for text in picture.itertext())
     name, content = save(designer, line, "Save as PNG")
     assert (name, content[:4]) == ("Prices - day.png", b"\x89PNG")
     assert struct.unpack(">II", content[16:24]) >= (2 * 520, 2 * 300)

@@ -50,6 +50,7 @@ _EXPLAINED_IN = {
     "reshaping.md#turn-columns-into-rows": "unpivot",
     "reshaping.md#turn-rows-into-columns": "pivot",
     "subflows.md": "run_flow flow_input flow_output",
+    "charts.md": "explore",
     "values.md#filter": "filter",
     "values.md#replace-values": "replace_values",
 }

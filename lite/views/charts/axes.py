@@ -6,6 +6,7 @@ from lite.api.frames.base import TEMP_PREFIX
 from lite.api.frames.lazyframe import LazyFrame
 from lite.dtypes import FLOATS, Float64, String, is_date_or_datetime
 from lite.notices import format_count
+from lite.plan.relations import Plan
 from lite.views.bins import bins_of, has_scale, to_axis_value
 from lite.views.charts.drawing import Axis
 from lite.views.charts.label_order import Label, are_periods, automatic_order, in_order
@@ -29,9 +30,12 @@ class Axes:
         self.parts: dict[str, Expr] = {}
         self.notes: list[str] = []
         self._schema, self._measure = frame.schema, measure
+        self._distinct: dict[tuple[Plan, str], int] = {}
 
     def distinct(self, name: str) -> int:
-        return int(self.rows.select(named(name).n_unique()).item())
+        if (key := (self.rows.plan, name)) not in self._distinct:
+            self._distinct[key] = int(self.rows.select(named(name).n_unique()).item())
+        return self._distinct[key]
 
     def _labels(self, name: str, cut: tuple[Expr, int] | None = None) -> list[Label]:
         """In the order of their values. A `cut` keeps so many, with the highest of that rank."""

@@ -1,5 +1,7 @@
 /** Measures a chart's text, which grows with the size that the user has set for the page. */
 
+const KEPT_END = 4;
+
 export class Lettering {
   readonly size: number;
   /** The height that a line of it needs. */
@@ -17,10 +19,11 @@ export class Lettering {
     return Math.max(0, ...texts.map((text) => this.#canvas.measureText(text.slice(0, 100).replaceAll("1", "0")).width));
   }
 
+  /** It keeps the end, which is often all that tells long labels apart. */
   fit(text: string, width: number): string {
     if (this.width(text) <= width) return text;
-    const letters = [...text].slice(0, 100);
-    while (letters.length > 1 && this.width(`${letters.join("")}…`) > width) letters.pop();
-    return `${letters.join("")}…`;
+    const [start, end] = [[...text].slice(0, -KEPT_END).slice(0, 90), [...text].slice(-KEPT_END).join("")];
+    while (start.length > 1 && this.width(`${start.join("")}…${end}`) > width) start.pop();
+    return start.length > 0 ? `${start.join("")}…${end}` : text;
   }
 }

@@ -20,7 +20,7 @@ export const ACCENT = "#6366f1";
 const MAX_DOTTED_POINTS = 60;
 const MAX_BOX_PX = 64;
 // In ems, so that it fits a phone.
-const TIP = { lineWidth: 22, stroke: "#8888" };
+const TIP = { lineWidth: 22, lineHeight: 1.25, stroke: "#8888" };
 const HIDDEN = { ariaHidden: "true" };
 
 export interface Layout {
