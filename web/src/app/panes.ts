@@ -1,6 +1,6 @@
 /** How the user has arranged the flow's screen. The browser remembers it, beside the database. */
 import { create } from "zustand";
-import { database } from "../storage/database";
+import { remember } from "../storage/remember";
 import type { PaneState } from "../ui/Pane";
 
 export type PaneName = "palette" | "steps" | "settings" | "table";
@@ -15,17 +15,4 @@ export const usePanes = create<Arrangement>(() => ({}));
 export const changePane = (name: PaneName, change: PaneState): void =>
   usePanes.setState((panes) => ({ [name]: { ...panes[name], ...change } }));
 
-/** Storage that is blocked, full or damaged costs only the arrangement, so its errors are not shown. */
-export function rememberPanes(): void {
-  const name = database()?.name;
-  if (!name) return;
-  const key = `${name} panes`;
-  try {
-    usePanes.setState({ ...JSON.parse(localStorage.getItem(key) ?? "{}") });
-  } catch {}
-  usePanes.subscribe((panes) => {
-    try {
-      localStorage.setItem(key, JSON.stringify(panes));
-    } catch {}
-  });
-}
+export const rememberPanes = (): void => remember(usePanes, "panes");

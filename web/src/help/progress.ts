@@ -2,7 +2,7 @@
 import { create } from "zustand";
 import { useLimits } from "../flow/limits";
 import { useFlow } from "../flow/store";
-import { database } from "../storage/database";
+import { remember } from "../storage/remember";
 
 export interface Progress {
   /** The id of the lesson's own flow. It is missing once the user has left the lesson. */
@@ -28,21 +28,4 @@ export function useOpenLesson(): string | undefined {
   return useProgress((all) => Object.keys(all).find((lesson) => mayLearn && all[lesson]?.flow === flow));
 }
 
-/** Storage that is blocked, full or damaged costs only the progress, so its errors are not shown. */
-export function rememberProgress(): void {
-  const name = database()?.name;
-  if (!name) return;
-  const key = `${name} lessons`;
-  function load() {
-    try {
-      useProgress.setState({ ...JSON.parse(localStorage.getItem(key) ?? "{}") });
-    } catch {}
-  }
-  load();
-  addEventListener("storage", (event) => (event as StorageEvent).key === key && load());
-  useProgress.subscribe((progress) => {
-    try {
-      localStorage.setItem(key, JSON.stringify(progress));
-    } catch {}
-  });
-}
+export const rememberProgress = (): void => remember(useProgress, "lessons", { followsOtherTabs: true });
