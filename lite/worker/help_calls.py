@@ -2,14 +2,25 @@
 
 from typing import Literal
 
+from msgspec import Struct
+
 from lite.flow.lessons import Marked, Task, mark
+from lite.flow.migration import parse_document
+from lite.flow.polars.script import step_code
 from lite.flow.step_sql import step_sql
 from lite.worker import messages as m
 from lite.worker.call_group import CallGroup
 
 
 class StepCodeRequest(m.NodeRequest, kw_only=True):
-    language: Literal["sql"]
+    language: Literal["polars", "sql"]
+
+
+class StepCode(Struct):
+    """`helpers` are the definitions that must run before the step's own `code`. Most steps have none."""
+
+    helpers: str
+    code: str
 
 
 class TaskRequest(m.FlowRequest):
@@ -20,9 +31,13 @@ class TaskRequest(m.FlowRequest):
 
 
 class HelpCalls(CallGroup):
-    def step_code(self, request: StepCodeRequest) -> m.Exported:
+    def step_code(self, request: StepCodeRequest) -> StepCode:
+        if request.language == "polars":
+            document = parse_document(request.flow)
+            with self._new_run(document, {}).active() as run:
+                return StepCode(*step_code(document, run, request.node))
         with self._table_at(request) as (runner, _):
-            return m.Exported(step_sql(runner, request.node, request.output))
+            return StepCode("", step_sql(runner, request.node, request.output))
 
     def check_task(self, request: TaskRequest) -> Marked:
         with self._previewing(m.FlowRequest(request.task.answers)) as answers:

@@ -66,6 +66,7 @@ def test_a_lesson_is_checked_survives_a_reload_and_leaves_the_users_flow_alone(d
     designer.click("Close", designer.dialog)
     designer.click("Show as code")
     code = designer.dialog.get_by_role("region", name="Code")
+    expect(code).to_contain_text('df.filter(pl.col("quantity") >= 5)')
     designer.click("SQL", designer.dialog)
     expect(code).to_contain_text('FROM input WHERE "quantity" >= 5')
     assert designer.barriers("dialog") == []

@@ -20,6 +20,7 @@ _BUILD = '''\
 def build{parameters} -> dict[str, pl.LazyFrame]:
     """Return the flow's tables by name. Nothing is written.{collected}"""
 {body}'''
+_HELPERS = "# What the steps above need, beyond Polars' own calls."
 _ARGUMENT_TYPES = {int: "int", float: "float", bool: "as_boolean", datetime.date: "as_date"}
 _RESERVED = {"pl", "build", "run", "main", "path", "sheet", "row", "rows", "name", "values", *COLLECTORS, *IMPORTS}
 
@@ -40,6 +41,12 @@ def _build(function: FlowFunction) -> str:
     )
 
 
+def _writing(collectors: list[str]) -> list[str]:
+    """The statement that writes what the steps have collected, if they collect anything."""
+    arguments = f"{'files' if 'files' in collectors else '{}'}{', commits' * ('commits' in collectors)}"
+    return [f"write_all({arguments})"] * bool(collectors)
+
+
 def _run(function: FlowFunction) -> str:
     collectors = function.collectors
     names = literal(list(function.results))
@@ -47,8 +54,7 @@ def _run(function: FlowFunction) -> str:
         *(f"{name} = {COLLECTORS[name]}" for name in collectors),
         f"tables = build({', '.join([*(f'{name}={name}' for name in collectors), '**arguments'])})",
         f"results = {{name: tables[name].collect() for name in {names}}}" if function.results else "results = {}",
-        *[f"write_all({'files' if 'files' in collectors else '{}'}{', commits' * ('commits' in collectors)})"]
-        * bool(collectors),
+        *_writing(collectors),
         "return results",
     ]
     lines[-3 - bool(collectors)] = lines[-3 - bool(collectors)].removeprefix("" if function.results else "tables = ")
@@ -81,7 +87,7 @@ def _with_helpers(module: Module, own: list[str], last: list[str]) -> list[str]:
     imports = import_lines(used.union(*map(names_in, needed)), IMPORTS)
     start = ["\n".join(imports), "import polars as pl", _statements(*constants, depth=0)]
     aliases = [each for each in needed if each.startswith("Table =")]
-    heading = ["# What the steps above need, beyond Polars' own calls."] * bool(needed)
+    heading = [_HELPERS] * bool(needed)
     return [
         "\n\n".join(filter(None, [*start, *aliases])),
         *own,
@@ -103,13 +109,21 @@ def as_polars_script(document: FlowDocument, run: Run) -> str:
     return "\n\n\n".join([f"{heading}\n{_ABOUT}\n\n{first}", *rest]).replace(LINE_BREAK, "\n") + "\n"
 
 
-def step_code(document: FlowDocument, run: Run, node_id: str) -> str:
-    """One step as Polars code, then the helpers that it needs. Its input is `df`, or has the name of its port."""
+def step_code(document: FlowDocument, run: Run, node_id: str) -> tuple[str, str]:
+    """The helpers that one step needs, if any, and then its own code. Its input is `df`, or has the name of its port."""
     module = Module({*_RESERVED, *helpers()})
     function = FlowFunction(document, run, module)
     statements = function.print_alone(node_id)
+    used = names_in(statements)
     values = [f"{argument} = {literal(run.parameters[name])}" for name, argument in function.parameters.items()]
-    values = [each for each in values if each.partition(" ")[0] in names_in(statements)]
-    own = "\n\n".join(filter(None, [_statements(*values, depth=0), statements]))
+    values = [each for each in values if each.partition(" ")[0] in used]
+    collectors = [name for name in COLLECTORS if name in used]
+    start = _statements(*values, *(f"{name} = {COLLECTORS[name]}" for name in collectors), depth=0)
+    own = "\n\n".join(filter(None, [start, statements, *_writing(collectors)]))
     subflows = [f"def {name}{source}" for source, name in module.subflows.items()]
-    return "\n\n\n".join(_with_helpers(module, [own, *subflows], [])).replace(LINE_BREAK, "\n") + "\n"
+    imports, _, *definitions = _with_helpers(module, [own, *subflows], [])
+    parts = (
+        ([imports, *(each for each in definitions if each != _HELPERS)], [own]) if definitions else ([], [imports, own])
+    )
+    first, second = ("\n\n\n".join(each).replace(LINE_BREAK, "\n") for each in parts)
+    return first, second + "\n"

@@ -1,4 +1,5 @@
 /** One step of the open flow, as Polars code and as SQL. */
+import { pythonLanguage } from "@codemirror/lang-python";
 import { PostgreSQL } from "@codemirror/lang-sql";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
 import { Copy } from "lucide-react";
@@ -16,6 +17,7 @@ import { withPlainTypes } from "../ui/typeNames";
 import "../ui/syntax.css";
 
 const LANGUAGES = {
+  polars: { title: "Polars", parser: pythonLanguage.parser, about: "This step alone, in Python with Polars." },
   sql: {
     title: "SQL",
     parser: PostgreSQL.language.parser,
@@ -42,7 +44,7 @@ function highlighted(code: string, language: Language): ReactNode[] {
 }
 
 export function StepCode({ node }: { node: FlowNode }) {
-  const [language, setLanguage] = useState<Language>("sql");
+  const [language, setLanguage] = useState<Language>("polars");
   const [output, setOutput] = useState(MAIN);
   const [copied, setCopied] = useState<string>();
   const { generation, nodes } = useInspection();
@@ -50,6 +52,7 @@ export function StepCode({ node }: { node: FlowNode }) {
   const request = { node: node.id, output, language };
   const answer = useAnswer("step_code", [generation, request], () => ({ flow: useFlow.getState().flow, ...request }));
   const { value, failure } = answer.isCurrent ? answer : { value: undefined, failure: undefined };
+  const whole = [value?.helpers, value?.code].filter(Boolean).join("\n\n\n");
   return (
     <div className="stack step-code">
       <div className="choices">
@@ -61,7 +64,8 @@ export function StepCode({ node }: { node: FlowNode }) {
           title={(name) => LANGUAGES[name].title}
         />
         <span className="spacer" />
-        {outputs.length > 1 && (
+        {/* The Polars code has all the outputs that the flow uses. */}
+        {language === "sql" && outputs.length > 1 && (
           <select aria-label="Output" value={output} onChange={({ target }) => setOutput(target.value)}>
             {outputs.map((name) => (
               <option key={name} value={name}>
@@ -77,7 +81,13 @@ export function StepCode({ node }: { node: FlowNode }) {
       ) : (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
         <section aria-label="Code" aria-busy={!value} tabIndex={0}>
-          <pre>{value && highlighted(value.text, language)}</pre>
+          {value?.helpers && (
+            <details>
+              <summary>The helper functions that it calls</summary>
+              <pre>{highlighted(value.helpers, language)}</pre>
+            </details>
+          )}
+          <pre>{value && highlighted(value.code, language)}</pre>
         </section>
       )}
       <footer>
@@ -85,9 +95,9 @@ export function StepCode({ node }: { node: FlowNode }) {
           type="button"
           className="primary"
           disabled={!value}
-          onClick={() => value && copyText(value.text).then(() => setCopied(value.text), showError)}
+          onClick={() => copyText(whole).then(() => setCopied(whole), showError)}
         >
-          <Copy size={14} /> {value && copied === value.text ? "Copied" : "Copy"}
+          <Copy size={14} /> {copied === whole ? "Copied" : "Copy"}
         </button>
       </footer>
     </div>

@@ -1,10 +1,13 @@
-"""The SQL that the page shows for one step gives that step's rows in a plain DuckDB."""
+"""The code that the page shows for one step gives that step's rows, in a plain DuckDB and in Polars."""
 
 import duckdb
+import polars as pl
 import pytest
 from msgspec import to_builtins
 
 import lite
+from lite.api import session
+from lite.flow.polars.script import step_code
 from lite.flow.step_sql import step_sql
 from tests.nodes.test_examples import KINDS, as_shown, example_of, prepared
 from tests.support.oracles import table
@@ -22,11 +25,29 @@ def by_query(opened, output="main"):
 
 
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if example_of(kind)["inputs"] or kind == "manual_input"])
-def test_the_example(kind, file, tmp_path):
+def test_the_example_in_sql(kind, file, tmp_path):
     example = example_of(kind)
     opened = prepared(lite, kind, example, file, tmp_path)
     for output, wanted in example["gives"].items():
         assert as_shown(by_query(opened, output)[1], wanted) == wanted
+
+
+@pytest.mark.parametrize("kind", ["filter", "sort", "split_column", "join", "union", "run_flow", "write"])
+def test_the_polars_code_runs_from_top_to_bottom(kind, file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    example = example_of(kind)
+    opened = prepared(lite, kind, example, file, tmp_path)
+    with opened.running(None, None, writes=False) as runner, session.current_run() as run:
+        code, step = "\n".join(step_code(opened.document, run, "it")), runner.step("it")
+        names = ["df" if port == "input" else port for port in step.node.ports()[0] or ["df_1", "df_2"]]
+        given = {name: pl.from_arrow(table(frame)).lazy() for name, frame in zip(names, step.inputs, strict=True)}
+    scope = dict(given)
+    exec(code, scope)
+    tables = [each.collect().to_arrow() for each in scope.values() if isinstance(each, pl.LazyFrame)]
+    for wanted in example["gives"].values():
+        assert wanted in [as_shown(each, wanted) for each in tables]
+    for name, content in example.get("writes", {}).items():
+        assert (tmp_path / name).read_text() == content
 
 
 def test_a_simple_step_reads_as_a_person_would_write_it():
