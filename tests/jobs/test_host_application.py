@@ -114,7 +114,7 @@ def test_the_hosts_flow_stays_whole(context, origin):
         user.says("is locked, so it cannot be removed.")
     select(user, "orders")
     user.click("Delete step")
-    user.says("“Join” is locked, so its rows must come from where they do now.")
+    user.says("“join” is locked, so its rows must come from where they do now.")
     select(user, 1)
     user.drawer.get_by_text("More settings").click()
     user.drawer.get_by_label("input", exact=True).select_option("Not connected")

@@ -94,10 +94,11 @@ def test_read_only_is_enforced(host):
     assert host.evaluate("lite.getFlow()") == before
     assert frame.stored() == {"flows": [], "files": []}
 
-    host.evaluate(
-        "flow => lite.loadFlow(flow)",
-        flow(("in", "external_data", {"name": "t"}), ("r", "read_catalog", {"table": "kept"})),
-    )
+    # A group can be unfolded to look into it, which the host does not hear of.
+    grouped = flow(("in", "external_data", {"name": "t"}), ("r", "read_catalog", {"table": "kept"}))
+    grouped["groups"], grouped["nodes"][1]["group"] = [{"id": "g", "name": "Saved", "folded": True}], "g"
+    host.evaluate("flow => lite.loadFlow(flow)", grouped)
+    frame.click("Unfold Saved")
     frame.node("r").click()
     assert frame.shows(1) == [["1"]]
     frame.node("in").click()

@@ -33,20 +33,20 @@ def test_edits_of_two_tabs_are_merged_and_a_conflict_keeps_a_copy(context, site)
     names = [app.page.get_by_label("Flow name") for app in (one, two)]
     expect(names[1]).to_have_value("Seven")
 
-    # Both give their new node the id 4.
+    # Both give their new node the id 4. Sources change no wire, so they do not conflict.
     two.page.evaluate("deaf = true")
     names[0].fill("Shared")
-    one.add("Sort")
+    one.add("List files")
     one.saved()
-    two.add("Unique")
+    two.add("Flow Input")
     for app in (one, two):
         expect(app.nodes).to_have_count(4)
     expect(names[1]).to_have_value("Shared")
-    expect(two.drawer).to_contain_text("Unique")
+    expect(two.drawer).to_contain_text("Flow Input")
     assert one.flow_file() == two.flow_file() == stored(page)["flows"]["a1"]
     two.click("Undo")
     expect(one.nodes).to_have_count(3)
-    assert (kinds(two.flow_file()), names[1].input_value()) == (["code", "external_output", "sort"], "Shared")
+    assert (kinds(two.flow_file()), names[1].input_value()) == (["code", "external_output", "list_files"], "Shared")
 
     names[0].fill("First")
     one.saved()

@@ -1,6 +1,6 @@
 import { embed } from "/lite/embed.js";
 
-const step = (id, type, settings, ...inputs) => ({ id, type, settings, inputs });
+const step = (id, type, settings, ...inputs) => ({ id, name: id, type, settings, inputs });
 const output = (name, node, port = "main") => step(name, "external_output", { name }, { node, output: port });
 const columns = { quantity: { type: "Int64" }, total: { type: "Decimal(18, 2)" } };
 const FIRST_FLOW = {

@@ -5,6 +5,7 @@ import {
   type FinalConnectionState,
   type NodeChange,
   ReactFlow,
+  SelectionMode,
   useReactFlow,
   useViewportStore,
 } from "@xyflow/react";
@@ -54,6 +55,7 @@ export function Canvas() {
   const [selectedEdge, setSelectedEdge] = useState<string>();
   const [edgeUnderDrag, setEdgeUnderDrag] = useState<string>();
   const [isPickingSeveral, setPickingSeveral] = useState(false);
+  const [isDrawingBox, setDrawingBox] = useState(false);
   // A drag reaches the document only when it ends, so that it is saved and undone as one edit.
   const [dragged, setDragged] = useState(new Map<string, Position>());
   const [sizes, setSizes] = useState(new Map<string, Dimensions>());
@@ -66,7 +68,7 @@ export function Canvas() {
   const nodes = useCanvasNodes(shown, wires, selection, sizes);
   const nodeOf = (id: string) => nodes.find((node) => node.id === id) as CanvasNode;
   useUnfoldingSelected();
-  useAutomaticView(isDragging);
+  useAutomaticView(() => isDragging.current || isDrawingBox || isPickingSeveral);
 
   function pick(picks: Array<{ id: string; selected: boolean }>) {
     const chosen = new Set(useFlow.getState().selection);
@@ -182,6 +184,8 @@ export function Canvas() {
       onDrop={onDrop}
       onNodeDrag={(event, node) => isUnconnected(node) && setEdgeUnderDrag(edgeAt(pointOf(event)))}
       onNodeDragStop={(event, node) => isUnconnected(node) && putOnEdge(node.id, pointOf(event), `move ${node.id}`)}
+      onSelectionStart={() => setDrawingBox(true)}
+      onSelectionEnd={() => setDrawingBox(false)}
       onKeyDown={onKeyDown}
       nodesDraggable={!readonly}
       nodesConnectable={!readonly}
@@ -189,6 +193,7 @@ export function Canvas() {
       // A raised connection would cover the + of the step that it leaves.
       elevateEdgesOnSelect={false}
       multiSelectionKeyCode={MULTI_SELECT_KEYS}
+      selectionMode={SelectionMode.Partial}
       connectOnClick={false}
       connectionRadius={32}
       zoomOnDoubleClick={false}

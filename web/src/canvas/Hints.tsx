@@ -1,14 +1,19 @@
-/** Short notes over the canvas: where a new step went, what a rename changed, and which steps made a column. */
-import { Panel } from "@xyflow/react";
+/** Short notes over the canvas: where a new step went, what a rename changed, which steps made a column, and the like. */
+import { Panel, useViewportStore } from "@xyflow/react";
 import { GitBranch, TriangleAlert, X } from "lucide-react";
+import { tidy } from "../flow/commands";
 import { MAIN } from "../flow/document";
 import { asBranch, readersOf } from "../flow/insertion";
 import { stepLabel } from "../flow/labels";
+import { isOneLongLine } from "../flow/layout";
+import { useReadonly } from "../flow/limits";
 import { dismissRenameReport, useRenameReport } from "../flow/renames";
 import { edit, select, useFlow } from "../flow/store";
 import { IconButton } from "../ui/IconButton";
 import { listed, pluralize } from "../ui/words";
 import { useOrigins, useOriginsOfSelectedColumn } from "./origins";
+import { useFit } from "./useView";
+import { detailAt, NAMES_ZOOM } from "./viewport";
 
 function GoTo({ id, title }: { id: string; title?: string }) {
   const name = useFlow(({ flow }) => stepLabel(flow, id));
@@ -71,12 +76,29 @@ function Origins() {
   );
 }
 
+/** A flow that is built step by step grows into one long line, which no zoom shows well. */
+function TooLong() {
+  const [readonly, fit] = [useReadonly(), useFit()];
+  const isTiny = useViewportStore(({ transform }) => detailAt(transform[2]) === "icons");
+  const isLine = useFlow(({ flow }) => isTiny && isOneLongLine(flow));
+  if (readonly || !isLine) return null;
+  return (
+    <section aria-label="Long flow">
+      <span>This flow is too long to read in one line.</span>
+      <button type="button" onClick={() => tidy().then(() => fit(NAMES_ZOOM))}>
+        Wrap it into rows
+      </button>
+    </section>
+  );
+}
+
 export function Hints() {
   return (
     <Panel position="top-left" className="canvas-hints" aria-live="polite">
       <Inserted />
       <Renamed />
       <Origins />
+      <TooLong />
     </Panel>
   );
 }

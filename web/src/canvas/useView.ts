@@ -1,6 +1,6 @@
 /** Moves the view when a flow is opened, the selection changes, or the canvas is resized. */
 import { useReactFlow, useViewportStore } from "@xyflow/react";
-import { type RefObject, useEffect, useLayoutEffect, useRef } from "react";
+import { useEffect, useLayoutEffect, useRef } from "react";
 import { type Box, boundsOf, overlaps, type Size } from "../flow/boxes";
 import { blocksOf, cardsOf } from "../flow/groups";
 import { useFlow } from "../flow/store";
@@ -28,8 +28,10 @@ export function useFit(): (minZoom?: number) => void {
   };
 }
 
-/** `isBusy` is true while the user drags, when the view must hold still. */
-export function useAutomaticView(isBusy: RefObject<boolean>): void {
+/** The view holds still while the user is busy with it, as when they drag a step. */
+export function useAutomaticView(isUserBusy: () => boolean): void {
+  const isBusy = useRef(isUserBusy);
+  isBusy.current = isUserBusy;
   const [view, fit, { width, height }] = [useReactFlow(), useFit(), useCanvasSize()];
   const selection = useFlow((state) => state.selection);
   const count = useFlow(({ flow }) => flow.nodes.length);
@@ -45,7 +47,7 @@ export function useAutomaticView(isBusy: RefObject<boolean>): void {
   useEffect(() => {
     function follow() {
       const [all, size, current] = [wholeFlow(), { width, height }, view.getViewport()];
-      if (!all || width === 0 || isBusy.current) return;
+      if (!all || width === 0 || isBusy.current()) return;
       const cards = cardsOf(useFlow.getState().flow);
       const selected = [...new Set(selection.flatMap((id) => cards.get(id) ?? []))];
       const isSeen = (box: Box) => overlaps(onScreen(box, current), { x: 0, y: 0, ...size });
@@ -59,5 +61,5 @@ export function useAutomaticView(isBusy: RefObject<boolean>): void {
     }
     const timer = setTimeout(follow, SETTLE_MS);
     return () => clearTimeout(timer);
-  }, [selection, count, view, width, height, isBusy]);
+  }, [selection, count, view, width, height]);
 }

@@ -15,17 +15,17 @@ export function StepTitle({ node }: { node: FlowNode }) {
     <>
       <div className="step-title">
         <h2>{label}</h2>
-        {node.name && <p className="help">{typeTitle(node.type)}</p>}
+        {node.name && <span className="help">{typeTitle(node.type)} </span>}
+        {isLocked && (
+          <span
+            className="chip"
+            data-level="info"
+            title="This page relies on the step, so it cannot be changed or removed"
+          >
+            <Lock size={11} /> Locked
+          </span>
+        )}
       </div>
-      {isLocked && (
-        <span
-          className="chip"
-          data-level="info"
-          title="This page relies on the step, so it cannot be changed or removed"
-        >
-          <Lock size={11} /> Locked
-        </span>
-      )}
       {!readonly && <IconButton icon={Pencil} label="Name this step" onClick={() => askToNameStep(node.id)} />}
     </>
   );

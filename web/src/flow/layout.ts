@@ -2,7 +2,7 @@
 import type { FlowDocument, FlowNode, Position } from "../generated/types";
 import { type Box, boundsOf, endOf, GAP, overlaps } from "./boxes";
 import { cardBox, membersOf, move, NODE_SIZE, portsOf, STEP } from "./document";
-import { FRAME, groupOf, withClearFrame } from "./groups";
+import { blocksOf, FRAME, groupOf, withClearFrame } from "./groups";
 
 /** A flow up to this many steps long stays in one row. */
 const MAX_UNWRAPPED = 8;
@@ -74,7 +74,7 @@ function inRows(runs: Card[][], maxWidth: number): Card[] {
   const rows: Card[][] = [];
   for (const run of runs) {
     const row = rows.at(-1);
-    if (row && boundsOf([...row, ...run]).width <= maxWidth) row.push(...run);
+    if (row && endOf(run.at(-1) as Card, "x") - (row[0] as Card).x <= maxWidth) row.push(...run);
     else rows.push([...run]);
   }
   let top = 0;
@@ -96,6 +96,11 @@ function wrapped(columns: Card[][]): Card[] {
     if (extent(candidate) < extent(best)) best = candidate;
   }
   return best;
+}
+
+export function isOneLongLine(flow: FlowDocument): boolean {
+  const { width, height } = boundsOf(blocksOf(flow));
+  return width > 1.5 * MAX_UNWRAPPED * STEP.x && width > 3 * ASPECT * height;
 }
 
 function cardsToPlace(flow: FlowDocument): Card[] {

@@ -89,7 +89,9 @@ export function amend(change: (flow: FlowDocument) => FlowDocument): void {
 
 function show(flow: FlowDocument, past: FlowDocument[], future: FlowDocument[]): void {
   const ids = new Set(nodesAndNotes(flow).map(({ id }) => id));
-  const selection = useFlow.getState().selection.filter((id) => ids.has(id));
+  const { selection: before } = useFlow.getState();
+  // The same list, if it can be, since the view moves to a new selection.
+  const selection = before.every((id) => ids.has(id)) ? before : before.filter((id) => ids.has(id));
   useFlow.setState({ flow, past, future, selection, isTouched: true });
 }
 
