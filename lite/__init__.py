@@ -126,6 +126,7 @@ from lite.dtypes import (
     Decimal,
     Duration,
     Enum,
+    Field,
     Float32,
     Float64,
     Int8,

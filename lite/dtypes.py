@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Literal, Self, TypeAlias
+from typing import Literal, NamedTuple, Self, TypeAlias
 
 import msgspec
 from msgspec.structs import force_setattr
@@ -262,8 +262,19 @@ class Enum(_Parameterized, frozen=True):
         return f"Enum(categories={list(self.categories)})"
 
 
+class Field(NamedTuple):
+    """The name and the type of one field of a Struct.
+
+    >>> lite.Struct([lite.Field("x", lite.Int64)])
+    Struct(x: Int64)
+    """
+
+    name: str
+    dtype: DataType
+
+
 class Struct(_Parameterized, frozen=True):
-    """A record with named fields. Pass a dict with the type of each field.
+    """A record with named fields. Pass a dict with the type of each field, or a list of Fields.
 
     >>> frame = lite.DataFrame({"point": [{"x": 1, "y": 2}]})
     >>> frame.select(lite.col("point").cast(lite.Struct({"x": lite.Float64, "y": lite.String}))).to_series().to_list()
@@ -274,6 +285,8 @@ class Struct(_Parameterized, frozen=True):
 
     def __post_init__(self) -> None:
         given: object = self.fields
+        if isinstance(given, list) and all(isinstance(each, Field) for each in given):
+            given = dict(given)
         if isinstance(given, Mapping):  # Polars takes the fields as a dict.
             force_setattr(self, "fields", tuple((name, as_dtype(dtype)) for name, dtype in given.items()))
         elif not isinstance(given, tuple):

@@ -14,6 +14,7 @@ from lite import dtypes
 from lite.dtypes import is_nested
 from lite.errors import LimitError, LiteError, UnsupportedError
 from lite.plan import expressions as trees
+from lite.plan.expansion import with_parts
 from lite.plan.expressions import ELEMENT, Call, Col, Expression, SortKey, output_name, parts_of
 from lite.sql.aggregations import AGGREGATIONS
 from lite.sql.casts import cast
@@ -234,8 +235,8 @@ class Scope:
                 return replace(value, layers=max(value.layers, test.layers), only=f"({only})")
             case Call(trees.FROM_PYTHON):
                 raise UnsupportedError(
-                    "A Series or map_elements works on the rows of select, with_columns or filter, and not within over. "
-                    "Make it a column first."
+                    "A Series cannot be used within a group, nor map_elements or its like on a single value or on the "
+                    "items of a list. Make it a column first."
                 )
             case Call(trees.EXPLODE | trees.UNNEST):
                 raise UnsupportedError(
@@ -264,7 +265,14 @@ class Scope:
         rows = f"(SELECT unnest({items}) AS {item}, unnest(range(len({items}))) AS {place})"
         columns = self._relation.columns | {ELEMENT: Column(item, inner)}
         scope = Scope(Relation(rows, "", columns, (OrderKey(place),), in_order=False), self._fresh)
-        body = trees.Alias(expression.body, value.term.name)
+
+        def with_fixed_columns(part: Expression) -> Expression:
+            """Another column has one value for the whole list."""
+            if not isinstance(part, Col) or part.name == ELEMENT:
+                return with_parts(part, with_fixed_columns)
+            return Call("fixed", (), {"column": self._relation.column(part.name)})
+
+        body = trees.Alias(with_fixed_columns(expression.body), value.term.name)
         term = scope.aggregated(body)
         if not (expression.unwraps or is_per_row(body)):
             term = Term(f"[{term.sql}]", dtypes.List(term.dtype), term.name)

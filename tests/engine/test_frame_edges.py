@@ -54,7 +54,7 @@ def test_a_time_at_a_change_of_the_clocks_is_not_guessed(api, timestamp, message
      ("pl.defer", "lite.defer"), ("cs.alpha", "selectors.alpha"), ("c('n').rolling_sum(2, weights=[1, 2])", "weights"),
      ("f.collect().hash_rows", "hash_rows"), ("f.with_columns(c('n').unique()).collect()", "fewer values"),
      ("f.select(c('n').sum().sum()).collect()", "single value"), ("f.select(pl.lit(1).cum_sum()).collect()", "single value"),
-     ("f.select(c('n').map_elements(str).over('n')).collect()", "map_elements"),
+     ("f.select(c('n').sum().map_elements(str).over('n')).collect()", "map_elements"),
      *((f"pl.select(pl.lit('a').str.contains('{each}')).collect()", "classes") for each in (r"[a-z&&[^\\s]]", r"[[a-c][\\d]]", r"[\\w--\\d]"))],
 )  # fmt: skip
 def test_an_unsupported_feature_is_refused_by_name(api, source, named):

@@ -1,10 +1,12 @@
 """More calls that are compared with real Polars on edge values: folds, ranges, windows of time, Enums and arrays."""
 
 import itertools
+from types import SimpleNamespace
 
 import polars as pl
 import pytest
 
+import lite
 from lite import errors, exceptions
 from tests.engine.test_like_polars import FRAMES, each, lines, with_aliases
 from tests.support.oracles import columns, flow, table
@@ -38,6 +40,7 @@ EXPRESSIONS = {
     "lists": [
         *each('c("l").list', f"eval({E}.sum()) | eval({E}.rank()) | eval({E} - {E}.mean()) | eval({E}.sort(descending=True).head(2)) | eval({E}.cum_sum()) | eval({E}.unique(maintain_order=True))"),
         *each('c("l").list', f'agg({E}.sum()) | agg({E}.first()) | agg({E}.n_unique()) | agg({E}.null_count()) | agg({E} * 2) | agg({E}.drop_nulls()) | agg({E}.max() - {E}.min()) | agg({E}.filter({E} > 1).mean())'),
+        *each('c("l").list', f'eval({E}.sum() + c("i")) | agg(({E} * c("i")).sum()) | agg({E}.max() > c("i")) | filter({E} > {E}.mean())'),
         *each('c("l").list', f"arg_min | diff | shift(-1) | gather([0, -1], null_on_oob=True) | eval({E}.reverse()).list.eval({E} + 1) | agg({E}.len()).cum_sum()"),
         *(f'c("l").list.set_{name}(c("l").reverse()).list.sort()' for name in ("union", "intersection", "difference", "symmetric_difference")),
         f'c("s").str.split(",").list.agg({E}.str.len_chars().max())', f'pl.concat_list(c("l").implode().over("g")).list.eval({E}.list.agg({E}.sum()))',
@@ -56,12 +59,14 @@ EXPRESSIONS = {
     "windows": [
         *each('c("i")', 'over("g", mapping_strategy="join") | sort().head(2).over("g", "b", mapping_strategy="join") | sum().over("g", mapping_strategy="join") | over("g", mapping_strategy="explode")'),
         *each('c("y")', 'rolling_quantile(0.5, "linear", 3, min_samples=1) | arg_sort().is_null | ewm_mean(span=3) | ewm_mean(alpha=0.3, adjust=False, min_samples=2) | ewm_mean(half_life=2, ignore_nulls=True)'),
+        'c("y").ewm_mean(span=2).over("g", order_by="u")', 'c("i").cum_sum().map_elements(hex, pl.String).over("g", "b")', 'c("y").map_batches(lambda values: values - values.min(), pl.Float64).over("b")',
         'c("i").map_batches(lambda values: values.fill_null(0) * 2, pl.Int64)', "pl.int_range(0, pl.len() * 2, 2)", 'pl.repeat("a", pl.len())', 'c("i").set_sorted()', 'c("s").gather(pl.int_range(pl.len()).reverse())',
     ],
 }  # fmt: skip
 AGGREGATIONS = [
     *each('c("y")', "skew | skew(bias=False) | kurtosis | kurtosis(fisher=False, bias=False) | abs().entropy | abs().entropy(2, normalize=False) | gather_every(2, 1) | gather([0, -1]) | unique_counts"),
     *each('c("l").explode()', "alias('items') | sum | drop_nulls().unique(maintain_order=True)"), 'c("b").arg_true()', 'c("y").top_k_by("y", 2)', f"{SIZE}.max()", 'c("u").drop_nulls().arg_sort().len()',
+    'c("i").map_elements(abs, pl.Int64).sum()', 'c("y").ewm_mean(com=1).last()', 'c("u").sample(fraction=0.5).len()', 'c("b").value_counts(normalize=True).struct.field("proportion").max()',
     f'c("i").implode().list.agg({E}.max())', 'pl.int_range(c("u").count())',
 ]  # fmt: skip
 TIMES = 'f.drop_nulls("t").sort("t", maintain_order=True)'
@@ -78,6 +83,9 @@ FRAME_CALLS = lines(f"""
     pl.concat([f.select("u", "i").drop_nulls().unique("u", keep="first"), f.select("y", "u").drop_nulls().unique("u", keep="last")], how="align")
     f.select("i", "s").update(f.select(i="u").cast(pl.Int64).head(3)) ;; f.select("u", "y").update(f.select("u", "y").drop_nulls("u").unique("u", keep="last"), "u", include_nulls=True)
     f.collect().select("g", "b").is_duplicated() ;; f.collect().select("x", "y").sum_horizontal() ;; f.collect().select("i", "j").max_horizontal() ;; f.collect()["r"].struct.field("B") ;; f.collect()["r"].struct.unnest()
+    f.select("i", "r").collect()[::-3] ;; f.select("i").collect()[1:9:2] ;; f.select("g", c("i").is_in(pl.Series([1, 2]).implode())) ;; f.select({SIZE}, "s").fill_null("other")
+    pl.DataFrame({{"a": [3, 1, 2], "b": ["y", "x", None]}})[[2, 0, -1]] ;; pl.DataFrame({{"a": ["y", "x", "z"]}}).to_dummies(drop_first=True) ;; pl.Series([1.5, 4]).describe()
+    pl.DataFrame({{"a": [1, 2], "b": [3, 4]}}).partition_by("a", include_key=False)[1] ;; f.select(pl.struct("i").cast(pl.Struct([pl.Field("i", pl.Float64)])))
     pl.collect_all([f.select("i"), f.select("s").tail(2)])[1] ;; pl.from_records([(1, "a"), (2, None)], ["n", "s"], orient="row")
     f.collect().equals(f.collect()) ;; f.collect().equals(f.collect(), null_equal=False) ;; f.collect().equals(f.reverse().collect()) ;; f.select("i").collect().equals(f.select(i="s").collect()) ;; f.collect()["j"].equals(f.collect()["j"] * 1.0)
     {NUMBERS}.select(c("y").rolling_sum_by("j", "2i"), c("i").rolling_max_by("j", "3i", closed="both", min_samples=2)) ;; {TIMES}.select(c("y").rolling_mean_by("t", "1mo"))
@@ -98,6 +106,7 @@ TIME_WINDOWS = [
     ),
     *(f'{NUMBERS}.rolling("j", {arguments}).{COLLECTED}' for arguments in ['period="2i"', 'period="3i", closed="left"', 'period="2i", offset="1i", closed="both"', 'period="1i", closed="none"']),
     f'{TIMES}.rolling("t", period="1mo", group_by="g").{COLLECTED}.sort("g", nulls_last=True, maintain_order=True)', f'{TIMES}.select(c("t").dt.date(), "y").rolling("t", period="3d").agg(pl.all().max())',
+    f'{NUMBERS}.rolling("j", period="2i", closed="both", group_by="b").agg(c("y").mean(), pl.len(), n=c("s").n_unique()).sort("b", maintain_order=True)',
     f'{NUMBERS}.select("s", "j").collect().upsample("j", every="2i")', f'{NUMBERS}.select("s", "j", "g").collect().upsample("j", every="1i", group_by="g", maintain_order=True)',
     f'{TIMES}.select(c("t").dt.truncate("1y").dt.date(), "i").collect().upsample("t", every="5y")',
 ]  # fmt: skip
@@ -180,3 +189,16 @@ except AssertionError as error:
         api.run_code(code, api.from_dict({"x": [1.0, 2.0]})).item()
         == 'The values of "values" in row 0 differ: 1.0 and 2.0.'
     )
+
+
+def test_numbers_and_arrays_of_numpy_keep_their_kind():
+    """NumPy is no dependency, so this stands in for its arrays and numbers, which have the same `tolist`."""
+
+    def numpy(value):
+        members = {"__module__": "numpy", "dtype": SimpleNamespace(kind="i"), "tolist": lambda _: value}
+        return type(
+            "generic", (), members | ({"__iter__": lambda _: map(numpy, value)} if isinstance(value, list) else {})
+        )()
+
+    frame = lite.DataFrame({"a": numpy([1, 2]), "b": [numpy(0.5), None]})
+    assert frame.with_columns(lite.col("a") + numpy(1)).rows() == [(2, 0.5), (3, None)]

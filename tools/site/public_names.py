@@ -39,7 +39,19 @@ def public_calls() -> dict[str, object]:
     # The types without parameters, such as Int64, are instances that share their class's docstring.
     calls |= {
         name: getattr(lite, name)
-        for name in ("Int64", "Decimal", "Datetime", "Duration", "List", "Array", "Enum", "Struct", "Config", "Schema")
+        for name in (
+            "Int64",
+            "Decimal",
+            "Datetime",
+            "Duration",
+            "List",
+            "Array",
+            "Enum",
+            "Field",
+            "Struct",
+            "Config",
+            "Schema",
+        )
     }
     calls |= {f"DataType.{name}": getattr(lite.Int64, name) for name in public(lite.Int64) if name.startswith("is_")}
     for name, member in inspect.getmembers(lite.selectors, inspect.isfunction):

@@ -45,10 +45,8 @@ DEFAULTS: dict[tuple[str, ...], dict[str, object]] = {
     ("sample",): {"with_replacement": False},
     ("second",): {"fractional": False},
     ("struct",): {"schema": None},
-    ("partition_by",): {"include_key": True},
-    ("to_dummies",): {"drop_first": False, "drop_nulls": False},
+    ("to_dummies",): {"drop_nulls": False},
     ("to_integer",): {"base": 10},
-    ("value_counts",): {"normalize": False},
     ("read", "write"): {"credential_provider": "auto"},
     ("read",): {
         **dict.fromkeys(["glob", "try_parse_hive_dates", "raise_if_empty", "drop_empty_rows", "drop_empty_cols"], True),

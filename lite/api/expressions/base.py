@@ -44,12 +44,26 @@ class SeriesLike:
         return iter(self.to_list())
 
 
+def python_value(given: Any) -> Any:
+    """Converts a number or an array of NumPy to Python's own types."""
+    if type(given).__module__ != "numpy" or not hasattr(given, "tolist"):
+        return given
+    # NumPy would give a time in nanoseconds as a number.
+    return (given.astype(str(given.dtype).replace("[ns]", "[us]")) if given.dtype.kind in "mM" else given).tolist()
+
+
 def literal_tree(given: Any) -> Expression:
     """Converts an argument in which a string is a literal value."""
     if isinstance(given, SeriesLike):
         # The values come from the Series. The operand only names the result and makes it count as one value per row.
         return Call(FROM_PYTHON, (Alias(Call("row_index"), given.name or "literal"),), {"series": given})
-    return given.tree if isinstance(given, ExprLike) else given if isinstance(given, Expression) else Lit(given)
+    return (
+        given.tree
+        if isinstance(given, ExprLike)
+        else given
+        if isinstance(given, Expression)
+        else Lit(python_value(given))
+    )
 
 
 def to_tree(given: Any) -> Expression:

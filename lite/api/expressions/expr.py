@@ -39,7 +39,7 @@ FillStrategy: TypeAlias = Literal["forward", "backward", "min", "max", "mean", "
 Closed: TypeAlias = Literal["right", "left", "both", "none"]
 
 _UNSET: Any = object()
-_ROLLING_AGGREGATIONS = ("sum", "mean", "median", "min", "max", "std", "var", "count", "len", "n_unique", "quantile")
+ROLLING_AGGREGATIONS = ("sum", "mean", "median", "min", "max", "std", "var", "count", "len", "n_unique", "quantile")
 
 
 def _reflected(function: str, **options: Any) -> Callable[[Any, Any], Expr]:
@@ -120,7 +120,11 @@ class Expr(ExprLike):
         def apply_function(values: Iterable[Any]) -> Any:
             return [None if value is None and skip_nulls else function(value) for value in values]
 
-        return self.map_batches(apply_function, return_dtype)
+        return self._map_list(apply_function, return_dtype)
+
+    def _map_list(self, function: Callable[[Any], Any], dtype: TypeLike | None) -> Expr:
+        """Like `map_batches`, for a function from a list to a list, which is much quicker over many groups."""
+        return Expr(Call(FROM_PYTHON, (self.tree,), {"function": function, "dtype": dtype, "takes_list": True}))
 
     def map_batches(
         self, function: Callable[[Any], Any], return_dtype: TypeLike | None = None, *, is_elementwise: bool = False
@@ -131,7 +135,7 @@ class Expr(ExprLike):
         >>> frame.select(lite.col("n").map_batches(lambda values: values - values.min())).to_series().to_list()
         [0, 1, 2]
         """
-        return Expr(Call(FROM_PYTHON, (self.tree,), {"function": function, "dtype": return_dtype}))
+        return Expr(Call(FROM_PYTHON, (self.tree,), {"function": function, "dtype": return_dtype, "takes_list": False}))
 
     def to_physical(self) -> Expr:
         """Returns the number that stands for a date, a time or a category of an Enum.
@@ -479,6 +483,8 @@ class Expr(ExprLike):
             found = self._call("named_after_first", Call("list.contains", (to_tree(other), self.tree)))
             return found if nulls_equal else found._call("nullif_null", self)
         values = list(other)
+        if isinstance(other, SeriesLike) and len(values) == 1 and isinstance(values[0], list):
+            values = list(values[0])  # It is the result of implode().
         listed = self._call("is_in", *values)
         return listed.fill_null(any(value is None for value in values)) if nulls_equal else listed
 
@@ -1293,7 +1299,7 @@ class Expr(ExprLike):
         [2.0, 3.0, 5.0]
         """
         weight = statistics.smoothing_factor(com, span, half_life, alpha)
-        return self.cast(dtypes.Float64).map_batches(
+        return self.cast(dtypes.Float64)._map_list(
             lambda values: statistics.ewm_mean(values, weight, adjust, min_samples, ignore_nulls), dtypes.Float64
         )
 
@@ -1315,8 +1321,8 @@ class Expr(ExprLike):
         [1, 3, 4]
         """
         total = self.tree
-        if not isinstance(total, Call) or total.function not in _ROLLING_AGGREGATIONS:
-            raise UnsupportedError(f"rolling must directly follow one of {', '.join(_ROLLING_AGGREGATIONS)}.")
+        if not isinstance(total, Call) or total.function not in ROLLING_AGGREGATIONS:
+            raise UnsupportedError(f"rolling must directly follow one of {', '.join(ROLLING_AGGREGATIONS)}.")
         length = interval_text(period)
         span = {"period": length, "offset": f"-{length}" if offset is None else interval_text(offset), "closed": closed}
         options = {**total.options, **span, "aggregation": total.function}
@@ -1482,15 +1488,20 @@ class Expr(ExprLike):
         occurrences = self._call("occurrences")
         return self.filter(occurrences == occurrences.max(), self.is_first_distinct())
 
-    def value_counts(self, *, sort: bool = False, name: str = "count") -> Expr:
+    def value_counts(self, *, sort: bool = False, name: str | None = None, normalize: bool = False) -> Expr:
         """Returns a struct with each distinct value and its count. With `sort=True`, the most frequent is first.
+
+        `normalize` gives fractions of the total.
 
         >>> frame = lite.DataFrame({"s": ["a", "b", "b"]})
         >>> frame.select(lite.col("s").value_counts(sort=True)).to_series().to_list()
         [{'s': 'b', 'count': 2}, {'s': 'a', 'count': 1}]
         """
         occurrences = self._call("occurrences")
-        counts = self._call("struct", occurrences.alias(name)).filter(self.is_first_distinct())
+        amount = (
+            (occurrences / self.len()).alias(name or "proportion") if normalize else occurrences.alias(name or "count")
+        )
+        counts = self._call("struct", amount).filter(self.is_first_distinct())
         return counts.sort_by(occurrences, descending=True) if sort else counts
 
     def unique_counts(self) -> Expr:
@@ -1552,6 +1563,21 @@ class Expr(ExprLike):
         [1, 0, 2]
         """
         return self._call("row_index").cast(UInt32).sort_by(self, descending=descending, nulls_last=nulls_last)
+
+    def sample(
+        self, n: int | None = None, *, fraction: float | None = None, shuffle: bool = False, seed: int | None = None
+    ) -> Expr:
+        """Keeps `n` random values, or a fraction of them, as a frame's `sample` does.
+
+        >>> lite.DataFrame({"n": [3, 1, 4]}).select(lite.col("n").sample(2).len()).item()
+        2
+        """
+        if n is not None and fraction is not None:
+            raise SettingsError("A sample takes a number of values or a fraction, but not both.")
+        order = self._call("row_index").hash(random.getrandbits(32) if seed is None else seed)
+        count = (1 if n is None else n) if fraction is None else self.len() * fraction
+        kept = self.filter(order.rank("ordinal") <= count)
+        return kept.sort_by(order) if shuffle else kept
 
     def shuffle(self, seed: int | None = None) -> Expr:
         """Puts the values in a random order. The same seed gives the same order again, though not that of Polars.

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from lite.api.expressions.base import Namespace, to_tree, to_trees
 from lite.plan.expressions import ELEMENT, Call, Col, Filtered, ListEval
-from lite.sql.scope import is_per_row
 
 if TYPE_CHECKING:
     from lite.api.expressions.expr import Expr
@@ -268,7 +267,7 @@ class ExprListNamespace(Namespace):
         >>> frame.select(lite.col("items").list.agg(lite.element().max() - lite.element().min())).to_series().to_list()
         [2, 0]
         """
-        return self._expr._with_tree(ListEval(self._expr.tree, expr.tree, unwraps=not is_per_row(expr.tree)))
+        return self._expr._with_tree(ListEval(self._expr.tree, expr.tree, unwraps=True))
 
     def arg_max(self) -> Expr:
         """Returns the index of the largest item of each list.

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from lite.api.calls.recipes import checks_arguments
 from lite.api.calls.signatures import FrameLike, wrong_argument
 from lite.api.expressions.base import SeriesLike, flatten
-from lite.api.expressions.functions import named
+from lite.api.expressions.functions import col, named
 from lite.errors import SettingsError, UnsupportedError
 from lite.plan.selection import name_at
 
@@ -224,20 +224,20 @@ class BaseFrame(FrameLike, ABC):
         return True  # Otherwise Python would call __len__, which counts the rows.
 
     def __getitem__(self, key: Any) -> Any:
-        if isinstance(key, slice) and key.step is None:
-            start, stop, _ = key.indices(self.height)
-            return self.lazy().slice(start, max(0, stop - start))
-        if isinstance(key, tuple) and len(key) == 2 and isinstance(key[0], int | slice):
+        if isinstance(key, slice):
+            start, stop, step = key.indices(self.height)
+            low, high = (start, stop) if step > 0 else (stop + 1, start + 1)
+            within = self.lazy().slice(low, max(0, high - low))
+            return within if step == 1 else (within if step > 0 else within.reverse()).gather_every(abs(step))
+        if isinstance(key, list | range) and key and all(type(each) is int for each in key):
+            return self.lazy().select(col("*").gather(list(key)))
+        if isinstance(key, tuple) and len(key) == 2 and isinstance(key[0], int | slice | list):
             rows, columns = key
             if not isinstance(columns, int | str):
                 return self[rows][self.columns[columns] if isinstance(columns, slice) else columns]
             return self.get_column(self._column_name(columns))[rows]
-        if isinstance(key, slice | SeriesLike) or any(
-            isinstance(each, int) for each in flatten([key]) if each is not key
-        ):
-            raise UnsupportedError(
-                "A frame takes names, one row or a slice of rows in brackets. Use filter for others."
-            )
+        if isinstance(key, SeriesLike) or any(isinstance(each, int) for each in flatten([key]) if each is not key):
+            raise UnsupportedError("A frame takes names, or the numbers of rows, in brackets. Use filter for others.")
         if isinstance(key, int):
             return self.lazy().slice(key, 1)
         return self.get_column(key) if isinstance(key, str) else self.lazy().select(key)

@@ -85,7 +85,7 @@ def _split(tree: Expression, name: str) -> tuple[Expression, Expression]:
     body = over_items(tree)
     if any(each != lists[0] for each in lists):
         raise UnsupportedError("An exploded column or a range cannot be combined with another. Make it a column first.")
-    return lists[0], ListEval(Col(name), body, unwraps=not is_per_row(body))
+    return lists[0], ListEval(Col(name), body, unwraps=True)
 
 
 def aggregate(trees: Sequence[Expression], compute: Callable[[list[Expression]], LazyFrame]) -> LazyFrame:

@@ -11,6 +11,7 @@ from lite.api.expressions.expr import Expr
 from lite.api.expressions.functions import col, len_, named, row_index
 from lite.api.frames import exploding, reshaping
 from lite.api.frames.base import TEMP_PREFIX
+from lite.api.frames.python_values import add_python_columns, needs_python
 from lite.errors import SettingsError
 from lite.plan import relations as plans
 from lite.plan.expansion import expand
@@ -38,9 +39,11 @@ class GroupBy(Recorded):
         def compute(parts: Sequence[Expression]) -> LazyFrame:
             return frame._derive(plans.GroupBy((frame.plan,), self._keys, tuple(parts), self._maintain_order))
 
-        if exploding.explodes(trees):
+        if exploding.explodes(trees) or needs_python(trees):
             keys = set(map(output_name, exploding.expanded(frame, self._keys)))
             trees = expand(trees, {name: dtype for name, dtype in frame.schema.items() if name not in keys})
+        if needs_python(trees):
+            frame, trees, _ = add_python_columns(frame, trees, self._keys)
         return self._without_hidden(exploding.aggregate(trees, compute))
 
     def _without_hidden(self, frame: LazyFrame) -> LazyFrame:

@@ -655,14 +655,19 @@ class LazyFrame(Recorded, BaseFrame):
         """
         return time_windows.upsample(self, time_column, self._resolve_columns(group_by), interval_text(every))
 
-    def partition_by(self, *by: Any, maintain_order: bool = True, as_dict: bool = False) -> Any:
+    def partition_by(
+        self, *by: Any, maintain_order: bool = True, include_key: bool = True, as_dict: bool = False
+    ) -> Any:
         """Split the frame into a list of frames, one for each key. With `as_dict`, return them by their keys.
 
         >>> sales = lite.from_dict({"city": ["Oslo", "Lima", "Oslo"]})
         >>> {key: part.height for key, part in sales.partition_by("city", as_dict=True).items()}
         {('Oslo',): 2, ('Lima',): 1}
         """
-        groups = dict(iter(self.group_by(map(named, self._resolve_columns(*by)), maintain_order=True)))
+        keys = list(map(named, self._resolve_columns(*by)))
+        groups = {
+            key: part if include_key else part.drop(keys) for key, part in self.group_by(keys, maintain_order=True)
+        }
         return groups if as_dict else list(groups.values())
 
     def n_unique(self, subset: Any = None) -> int:
@@ -1119,13 +1124,17 @@ class LazyFrame(Recorded, BaseFrame):
         names = self.columns if columns is None else self._resolve_columns(columns)
         return headers.detect_types(self, names, types or {}, null_values)
 
-    def to_dummies(self, columns: Any = None, *, separator: str = "_") -> LazyFrame:
+    def to_dummies(self, columns: Any = None, *, separator: str = "_", drop_first: bool = False) -> LazyFrame:
         """Replace these columns, or all of them, with a column of 0 and 1 for each distinct value.
+
+        `drop_first` leaves out the column for the first row's value.
 
         >>> lite.from_dict({"size": ["L", "S"]}).to_dummies().to_dict()
         {'size_L': [1, 0], 'size_S': [0, 1]}
         """
-        return reshaping.to_dummies(self, self._resolve_columns(col("*") if columns is None else columns), separator)
+        return reshaping.to_dummies(
+            self, self._resolve_columns(col("*") if columns is None else columns), separator, drop_first
+        )
 
     # Printing
 
@@ -1603,14 +1612,23 @@ class Series(SeriesLike):
             return False
         return self.to_frame(_UNNAMED).equals(other.to_frame(_UNNAMED), null_equal=null_equal)
 
+    def describe(self, percentiles: Sequence[float] | float | None = (0.25, 0.5, 0.75)) -> LazyFrame:
+        """Summarise the values, with a row for each statistic that their type has.
+
+        >>> dict(lite.Series([1, 2, 3]).describe(0.5).rows())
+        {'count': 3.0, 'null_count': 0.0, 'mean': 2.0, 'std': 1.0, 'min': 1.0, '50%': 2.0, 'max': 3.0}
+        """
+        return self.to_frame("value").describe(percentiles).drop_nulls()
+
     def __len__(self) -> int:
         return len(self._frame)
 
     def __bool__(self) -> bool:
         return bool(named(ELEMENT))  # This raises the same error as an expression does.
 
-    def __getitem__(self, index: int | slice) -> Any:
-        return self._frame[index]._as_series(self.name) if isinstance(index, slice) else self.item(index)
+    def __getitem__(self, index: Any) -> Any:
+        is_many = isinstance(index, slice | list | range)
+        return self._frame[index]._as_series(self.name) if is_many else self.item(index)
 
     def __repr__(self) -> str:
         return display.series_text(self.name, self._frame)
@@ -1626,11 +1644,11 @@ class Series(SeriesLike):
     def _column(self) -> Expr:
         return named(self._frame.columns[0])
 
-    def _map_values(self, name: str, function: Callable[[Any], Any], dtype: TypeLike | None) -> Series:
-        result = function(self.alias(name))
-        if isinstance(result, Series):
-            return result if dtype is None else result.cast(dtype)
-        return Series(name, result, dtype)
+    def _of_values(self, values: Any, dtype: TypeLike | None) -> Series:
+        """Lets the other modules make a Series without importing this one."""
+        if isinstance(values, Series):
+            return values if dtype is None else values.cast(dtype)
+        return Series(self.name, values, dtype)
 
     def _adapt(self, member: Any) -> Any:
         """Turn a method or a namespace of an expression into one of this Series."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from arro3.core import RecordBatchReader
 
+from lite.api.expressions.base import python_value
 from lite.engine.scan import MemorySource
 from lite.errors import DataError
 from lite.formats.common import schema_of
@@ -22,6 +23,8 @@ def source_of(data: Any, names: Any = None, orient: str | None = None) -> Memory
         reader = RecordBatchReader.from_arrow(data)
         schema, notices = schema_of(reader.schema)
         return MemorySource("The Arrow table", schema, list(reader), notices)
+    if hasattr(data, "ndim"):  # An array of NumPy, in which a row is a row.
+        data, orient = python_value(data), orient or "row"
     names = list(names or ())
     if isinstance(data, Mapping):
         columns = _columns_in(data)
@@ -46,7 +49,12 @@ def source_of(data: Any, names: Any = None, orient: str | None = None) -> Memory
         columns = _name_columns(names or default_names, list(map(list, data)))
     if not all(isinstance(name, str) for name in columns):
         raise DataError("The names of the columns must be text.")
-    return source_of_columns("The data", columns)
+    return source_of_columns("The data", {name: _python_values(values) for name, values in columns.items()})
+
+
+def _python_values(values: list[Any]) -> list[Any]:
+    has_numpy = any(kind.__module__ == "numpy" for kind in set(map(type, values)))
+    return list(map(python_value, values)) if has_numpy else values
 
 
 def _columns_in(data: Mapping[str, Any]) -> dict[str, list[Any]]:
@@ -54,7 +62,7 @@ def _columns_in(data: Mapping[str, Any]) -> dict[str, list[Any]]:
 
     def values(column: Any) -> list[Any]:
         if not isinstance(column, Mapping):
-            return list(column)
+            return list(python_value(column))
         fields = _columns_in(column)
         if len(set(map(len, fields.values()))) > 1:
             raise DataError("The fields of a struct in the data differ in length.")

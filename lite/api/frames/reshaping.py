@@ -214,7 +214,7 @@ def spread(
     return groups.with_columns(key_text).group_by(map(named, index), maintain_order=True).agg(columns)
 
 
-def to_dummies(frame: LazyFrame, encoded: Collection[str], separator: str) -> LazyFrame:
+def to_dummies(frame: LazyFrame, encoded: Collection[str], separator: str, drop_first: bool) -> LazyFrame:
     source = frame.cache()
 
     def dummies(name: str) -> list[Expr]:
@@ -223,9 +223,11 @@ def to_dummies(frame: LazyFrame, encoded: Collection[str], separator: str) -> La
         values = distinct.head(_MAX_PIVOT_COLUMNS + 1)._fetch_rows()
         if len(values) > _MAX_PIVOT_COLUMNS:
             raise LimitError(f'"{name}" would give more than {_MAX_PIVOT_COLUMNS:,} columns, which is the limit.')
+        dropped = source.select(text).head(int(drop_first))._fetch_rows()
         return [
             text.eq_missing(value).cast(dtypes.UInt8).alias(f"{name}{separator}{'null' if value is None else value}")
             for (value,) in values
+            if (value,) not in dropped
         ]
 
     return source.select(*(dummies(name) if name in encoded else named(name) for name in frame.columns))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, get_args
 
 from lite import dtypes
-from lite.api.expressions.expr import Expr
+from lite.api.expressions.expr import ROLLING_AGGREGATIONS, Closed, Expr
 from lite.api.expressions.functions import call, col, int_ranges, named
 from lite.api.frames import exploding, reshaping
 from lite.api.frames.base import TEMP_PREFIX
@@ -14,7 +14,7 @@ from lite.api.frames.group_by import GroupBy
 from lite.errors import SettingsError
 from lite.plan import relations as plans
 from lite.plan.expansion import expand
-from lite.plan.expressions import Expression, output_name
+from lite.plan.expressions import Alias, Call, Col, Expression, output_name
 from lite.sql.functions.ranges import index_steps
 from lite.sql.functions.temporal import SPANS, interval_parts
 
@@ -110,11 +110,24 @@ def group_by_dynamic(frame: LazyFrame, index: Expr, keys: Sequence[Expr], window
     return GroupBy(rows, tuple(each.tree for each in groups), maintain_order=True, hidden=[_START])
 
 
+def _without_aliases(tree: Expression) -> Expression:
+    return _without_aliases(tree.operand) if isinstance(tree, Alias) else tree
+
+
+def _is_plain_aggregation(tree: Expression) -> bool:
+    total = _without_aliases(tree)
+    return (
+        isinstance(total, Call)
+        and total.function in ROLLING_AGGREGATIONS
+        and all(isinstance(each, Col) for each in total.args)
+    )
+
+
 class RollingGroups(GroupBy):
     """A group for each row, which has the rows within a window around it. The window may be empty."""
 
     def __init__(
-        self, frame: LazyFrame, index: Expr, keys: Sequence[Expr], period: str, offset: str | None, closed: str
+        self, frame: LazyFrame, index: Expr, keys: Sequence[Expr], period: str, offset: str | None, closed: Closed
     ) -> None:
         _longest(period)
         rows = _in_order(frame, index, keys).with_row_index(_ROW).with_columns(col(_ROW).min().over(keys).alias(_GROUP))
@@ -134,17 +147,26 @@ class RollingGroups(GroupBy):
         numbers = int_ranges(_FIRST, col(_LAST).cast(dtypes.Int64) + 1)
         members = windows.select(_ROW, numbers.alias(_STEP)).explode(_STEP, keep_nulls=False)
         values = rows.select(col(_ROW).alias(_STEP), *map(named, frame.columns))
+        self._rows, self._index, self._by, self._period, self._closed = rows, index, keys, period, closed
+        self._ends_at_row = offset is None and closed in ("right", "both")
         self._labels = rows.select(_ROW, *keys, index)
         super().__init__(members.join(values, _STEP).drop(_STEP), (col(_ROW).tree,), maintain_order=False)
 
     def _aggregate(self, trees: Sequence[Expression]) -> LazyFrame:
         trees = expand(trees, {name: dtype for name, dtype in self._frame.schema.items() if name not in self._labels})
+        if self._ends_at_row and all(map(_is_plain_aggregation, trees)):
+            return self._rows.select(*self._by, self._index, *map(self._as_sql_window, trees))
         filled, nothing = super()._aggregate(trees), self._frame.clear()
         if_empty = exploding.aggregate(
             trees, lambda parts: nothing._derive(plans.GroupBy((nothing.plan,), (), tuple(parts)))
         )
         empty = self._labels.select(_ROW).join(self._frame, _ROW, "anti").join(if_empty, how="cross")
         return self._labels.join(reshaping.concat([filled, empty]), _ROW, suffix="").drop(_ROW)
+
+    def _as_sql_window(self, tree: Expression) -> Expr:
+        """This is much quicker, since it does not list the rows of each group."""
+        total = Expr(_without_aliases(tree)).rolling(_TIME, period=self._period, closed=self._closed)
+        return total.over(self._by).alias(output_name(tree))
 
     def _rows_in_groups(self) -> LazyFrame:
         raise SettingsError("Rolling groups can only be aggregated.")

@@ -88,7 +88,8 @@ def _coalesce(*terms: Term, or_text: bool = False) -> Result:
 
 def _fill_if_fits(term: Term, value: Term) -> Result:
     """Fills nulls only if the value suits the column's type, since a frame's fill_null skips other columns."""
-    return _coalesce(term, value) if dtypes.supertype(term.dtype, value.dtype) else (term.sql, term.dtype)
+    fits = dtypes.supertype(term.dtype, value.dtype) and not isinstance(term.dtype, dtypes.Enum)
+    return _coalesce(term, value) if fits else (term.sql, term.dtype)
 
 
 def _when(*terms: Term) -> Result:

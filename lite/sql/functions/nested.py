@@ -182,6 +182,7 @@ RULES: dict[str, Rule] = {
     "list.reverse": partial(_transform_list, "list_reverse({})"),
     "list.drop_nulls": partial(_transform_list, "list_filter({}, lambda each: each IS NOT NULL)"),
     "list.unique": partial(_transform_list, "list_filter({0}, lambda each, place: list_position({0}, each) = place)"),
+    "fixed": lambda column: (column.sql, column.dtype),
     "repeat_by": _repeat_by,
     "list.flatten": _flatten,
     "list.gather": _gather,
