@@ -10,6 +10,8 @@ from lite.connectors.connection import Connection
 from lite.errors import BackendError
 from lite.runtime.contracts import Blob, Spool
 
+CANCEL_SECONDS = 2
+
 
 class Call:
     """One request. `settings` and `data` are as a host's backend gets them: see docs/guide/capabilities.md.
@@ -50,7 +52,9 @@ class Call:
     def cancel(self) -> None:
         self._is_cancelled = True
         if self._interrupts:
-            Thread(target=self._interrupt, daemon=True).start()  # Telling a dead server to stop may hang too.
+            # The process may end next, so we wait. But telling a dead server to stop may hang too.
+            (thread := Thread(target=self._interrupt, daemon=True)).start()
+            thread.join(CANCEL_SECONDS)
 
     def _interrupt(self) -> None:
         with self._lock:

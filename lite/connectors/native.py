@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, TypeVar
 
 from lite.connectors.backend import Backend
+from lite.connectors.connector import CANCEL_SECONDS
 from lite.errors import LiteError, TimedOutError
 from lite.outside.gate import BlockingGate
 from lite.runtime.outside import Grants, HostReply, HostRequest, HttpFailure, HttpRequest, HttpResponse, OutboundMessage
@@ -16,15 +17,20 @@ T = TypeVar("T")
 
 def wait_for(work: Coroutine[Any, Any, T]) -> T:
     """Runs it in a thread of its own, because the caller's may have an event loop already, as in a notebook."""
-    loop = asyncio.new_event_loop()
+    loop, has_ended = asyncio.new_event_loop(), Event()
     task = loop.create_task(work)
-    thread = Thread(target=loop.run_until_complete, args=[asyncio.wait([task])], daemon=True)
-    thread.start()
+
+    def run() -> None:
+        loop.run_until_complete(asyncio.wait([task]))
+        has_ended.set()
+
+    Thread(target=run, daemon=True).start()
     try:
-        while thread.is_alive():
-            thread.join(0.2)  # On Windows, Ctrl+C does not end a wait that has no time-out.
+        while not has_ended.wait(0.2):
+            pass  # On Windows, Ctrl+C does not end a wait that has no time-out.
     except KeyboardInterrupt:
         loop.call_soon_threadsafe(task.cancel)
+        has_ended.wait(CANCEL_SECONDS)
         raise
     loop.close()
     return task.result()

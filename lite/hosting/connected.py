@@ -1,6 +1,6 @@
 """`lite serve --connections`: the site, and a backend that only the page which was opened with the token can use.
 
-web/src/engine/localBackend.ts is the page's side. A request and its reply are each a line of JSON, followed by any data.
+web/src/app/localBackend.ts is the page's side. A request and its reply are each a line of JSON, followed by any data.
 """
 
 import asyncio

@@ -196,8 +196,9 @@ class Runtime:
     files: Files
     spool: Callable[[], Spool]
     cache_bytes: int
-    # Where DuckDB has its own Parquet reader, this mounts a file for it. The content outlasts our own write to that file.
-    mount_parquet: Callable[[Blob], str] | None = None
+    # Where DuckDB has its own Parquet reader, this mounts a file of so many rows for it. The content outlasts our own
+    # write to that file.
+    mount_parquet: Callable[[Blob, int], str] | None = None
     progress: Progress = lambda text, fraction=None: None
     pool: Pool = field(default_factory=Pool)
     # Returns a part of a blob without copying it, on a platform that can.

@@ -28,7 +28,8 @@ from lite.runtime.disk import (
 from lite.runtime.patches.arro3 import empty_batch
 
 _BATCH_ROWS = 65_536
-STREAMED_BYTES = 32 << 20
+# DuckDB gives batches of a million rows, and uses fewer threads for a stream. So only longer files are streamed.
+STREAMED_ROWS = 1_000_000
 _DISK_FULL = re.compile(r"IO Error: .*(No space left on device|Disk quota exceeded|not enough space on the disk)")
 
 
@@ -41,6 +42,7 @@ class NativeDatabase:
         self.folder = Path(self._scratch.name).resolve()
         self._mounts = self.folder / "in"
         self._mounts.mkdir()
+        self._long_files: weakref.WeakKeyDictionary[Blob, str] = weakref.WeakKeyDictionary()
         self._duckdb = duckdb.connect(config={"temp_directory": str(self.folder / "spill")})
         self._duckdb.execute("SET GLOBAL TimeZone = 'UTC'; SET python_enable_replacements = false")
         for statement in lockdown(f"{self._mounts}{os.sep}"):
@@ -74,7 +76,7 @@ class NativeDatabase:
         with self._connection() as connection:
             try:
                 result = connection.sql(sql)
-                if is_streamed := _reads_large_file(sql):
+                if is_streamed := any(name in sql for name in self._long_files.values()):
                     result.fetchmany(0)  # Otherwise DuckDB computes and holds all the rows before it gives any.
                 reader = RecordBatchReader.from_arrow(result)
                 schema = reader.schema
@@ -98,10 +100,12 @@ class NativeDatabase:
                 shutil.copyfileobj(original, copy, 1 << 22)
         return str(link)
 
-    def mount_and_keep(self, blob: Blob) -> str:
+    def mount_and_keep(self, blob: Blob, rows: int) -> str:
         assert isinstance(blob, DiskBlob)
         if blob not in kept_blobs:
             kept_blobs[blob] = Path(self.mount(blob))
+        if rows > STREAMED_ROWS:
+            self._long_files[blob] = kept_blobs[blob].name
         return str(kept_blobs[blob])
 
     def draft(self, blob: Blob) -> Draft:
@@ -125,13 +129,8 @@ def _try_link(link: Path, path: Path) -> bool:
     return False
 
 
-def _reads_large_file(sql: str) -> bool:
-    """Only then is a result streamed, because DuckDB uses fewer of its threads for a stream."""
-    return any(blob.size > STREAMED_BYTES and path.name in sql for blob, path in list(kept_blobs.items()))
-
-
 def _split_batches(reader: RecordBatchReader, copies: bool) -> Iterator[RecordBatch]:
-    """DuckDB's batches have a million rows. A slice would keep one in memory while the next is being made."""
+    """Unlike copies, a slice keeps its whole batch in memory while the next is being made."""
     for batch in reader:
         for start in range(0, batch.num_rows, _BATCH_ROWS):
             rows = range(start, min(start + _BATCH_ROWS, batch.num_rows))

@@ -159,7 +159,7 @@ def test_the_oldest_replaced_content_gives_way(tmp_path, monkeypatch):
 
 
 def test_the_rows_of_a_large_file_are_streamed(tmp_path, monkeypatch):
-    monkeypatch.setattr(native, "STREAMED_BYTES", 0)
+    monkeypatch.setattr(native, "STREAMED_ROWS", 0)
     pq.write_table(every_type(), path := tmp_path / "types.parquet")
     assert table(lite.read(path).drop("zoned nanos", "clock", "struct", "map")).equals(
         every_type().drop_columns(["zoned nanos", "clock", "struct", "map"])

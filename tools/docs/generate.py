@@ -24,7 +24,8 @@ _HEADER = ["| Setting | In a flow file | Values | Default |", "|---|---|---|---|
 _ABOUT_STEPS = "Every step with its settings. A flow file calls a step a node."
 # The part of the guide that explains each type of step at more length.
 _EXPLAINED_IN = {
-    "capabilities.md": "cloud_storage_reader cloud_storage_writer database_reader database_writer google_analytics_reader kafka_source sftp_reader",
+    "connections.md#databases": "database_reader database_writer",
+    "capabilities.md": "cloud_storage_reader cloud_storage_writer google_analytics_reader kafka_source sftp_reader",
     "capabilities.md#the-web": "rest_api_reader",
     "catalog.md#looking-after-a-table": "manage_table",
     "catalog.md#reading": "read_catalog",

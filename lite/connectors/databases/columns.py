@@ -22,13 +22,16 @@ CAST_ERRORS = (pa.ArrowInvalid, pa.ArrowNotImplementedError)
 
 
 class Column:
-    """A column whose type the database states. `fraction_digits` is how finely it keeps a time."""
+    """A column whose type the database states.
+
+    It keeps `fraction_digits` of a second, and rounds a number to `places` where its type does not say so.
+    """
 
     # An open column has its type only once `see` has had all of its values.
     is_open = False
 
-    def __init__(self, name: str, arrow_type: pa.DataType, fraction_digits: int = 6) -> None:
-        self.name, self.type, self.fraction_digits = name, arrow_type, fraction_digits
+    def __init__(self, name: str, arrow_type: pa.DataType, fraction_digits: int = 6, places: int | None = None) -> None:
+        self.name, self.type, self.fraction_digits, self.places = name, arrow_type, fraction_digits, places
 
     def see(self, values: pa.Array) -> None:
         pass
@@ -38,12 +41,12 @@ class Column:
 
 
 class AnyDecimal(Column):
-    """Numbers, as text, with no stated scale. They stay text if no Decimal holds them all."""
+    """Numbers, as text, whose precision is not stated or is too large. They stay text if no Decimal holds them all."""
 
     is_open = True
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name, pa.decimal128(MAX_PRECISION, 0))
+    def __init__(self, name: str, places: int | None) -> None:
+        super().__init__(name, pa.decimal128(MAX_PRECISION, 0), places=places)
         self._whole_digits, self._scale, self._is_numeric = 0, 0, True
 
     def see(self, values: pa.Array) -> None:

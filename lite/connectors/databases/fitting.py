@@ -52,6 +52,8 @@ def fitted(name: str, values: pa.Array, target: Column) -> pa.Array:
 
 
 def _exactly(target: Column, values: pa.Array) -> pa.Array:
+    if target.places is not None:
+        _exactly(Column(target.name, pa.decimal256(76, target.places)), values)
     if isinstance(target, AnyDecimal):
         return values
     if types.is_list(values.type):

@@ -31,6 +31,8 @@ from lite.dtypes import MAX_PRECISION
 from lite.errors import BackendError, SettingsError, SqlError, UnsupportedError
 
 _BINARY_CHARSET, _SYNTAX_ERROR, _NO_SUCH_TABLE = 63, 1064, 1146
+# The scale of a float that was not declared with one, as in DOUBLE(9, 2).
+_ANY_PLACES = 31
 _NO_LIMIT = 2**64 - 1
 _INTEGER_BITS = {
     FIELD_TYPE.TINY: 8,
@@ -100,7 +102,9 @@ def _column(field: Any) -> Column:
         case FIELD_TYPE.NEWDECIMAL | FIELD_TYPE.DECIMAL:
             precision = field.length - (field.scale > 0) - (not is_unsigned)
             fits = max(field.scale, 1) <= precision <= MAX_PRECISION
-            return Column(name, pa.decimal128(precision, field.scale)) if fits else AnyDecimal(name)
+            return Column(name, pa.decimal128(precision, field.scale)) if fits else AnyDecimal(name, field.scale)
+        case FIELD_TYPE.FLOAT | FIELD_TYPE.DOUBLE if field.scale < _ANY_PLACES:
+            return Column(name, _PLAIN[code], places=field.scale)
         case FIELD_TYPE.DATETIME:
             return Column(name, pa.timestamp("us"), digits)
         case FIELD_TYPE.TIMESTAMP:
@@ -168,18 +172,30 @@ class MySql(Database):
 
     @contextmanager
     def selecting(self, call: Call, select: Select) -> Iterator[Result]:
+        table = ".".join(_quoted(name) for name in (select.schema, select.table) if name)
+        with self._reading(call) as cursor:
+            _execute(cursor, select.query or f"SELECT * FROM {table}", select)
+            columns = _columns_of(cursor)
+            if not any(types.is_float32(column.type) for column in columns):
+                yield columns, fetch_batches(cursor.fetchmany, partial(_as_array, columns))
+                return
+        # The server prints only six digits of a FLOAT, but all those of a DOUBLE. So we ask again for those.
+        with self._reading(call) as cursor:
+            names = [f"c{position}" if select.query else _quoted(each.name) for position, each in enumerate(columns)]
+            values = (name + " * 1e0" * types.is_float32(each.type) for name, each in zip(names, columns, strict=True))
+            if select.query:
+                query = f"WITH q ({', '.join(names)}) AS (\n{_with_limit(cursor, select.query)}\n) SELECT {', '.join(values)} FROM q"
+            else:
+                query = f"SELECT {', '.join(values)} FROM {table}"
+            _execute(cursor, query, select)
+            yield columns, fetch_batches(cursor.fetchmany, partial(_as_array, columns))
+
+    @contextmanager
+    def _reading(self, call: Call) -> Iterator[Cursor]:
         with self._connected(call, read_only=True) as connection:
             cursor = connection.cursor(SSCursor)
             try:
-                query, columns = (select.query, None) if select.query else _whole_table(connection.cursor(), select)
-                _prepare(cursor, query)
-                variables = [f"@value{position}" for position in range(len(select.values))]
-                limit = _NO_LIMIT if select.limit is None else select.limit
-                assignments = ", ".join(f"{name} = %s" for name in ["sql_select_limit", *variables])
-                cursor.execute(f"SET {assignments}", [limit, *select.values])
-                cursor.execute(f"EXECUTE wanted {'USING' * bool(variables)} {', '.join(variables)}")
-                columns = columns or _columns_of(cursor)
-                yield columns, fetch_batches(cursor.fetchmany, partial(_as_array, columns))
+                yield cursor
             finally:
                 # PyMySQL would otherwise read all the remaining rows, even from a connection that has closed.
                 if result := connection._result:  # type: ignore[attr-defined]
@@ -201,23 +217,32 @@ class MySql(Database):
                     self._execute_apart(f"DROP TABLE IF EXISTS {table}")
 
 
-def _whole_table(cursor: Cursor, select: Select) -> tuple[str, list[Column]]:
-    table = ".".join(_quoted(name) for name in (select.schema, select.table) if name)
-    cursor.execute(f"SELECT * FROM {table} LIMIT 0")
-    columns = _columns_of(cursor)
-    # The server prints only six digits of a FLOAT, but all those of a DOUBLE.
-    values = (_quoted(column.name) + " * 1e0" * types.is_float32(column.type) for column in columns)
-    return f"SELECT {', '.join(values)} FROM {table}", columns
+def _is_valid(cursor: Cursor, query: str) -> bool:
+    try:
+        cursor.execute("PREPARE checked FROM %s", [query])
+    except pymysql.Error as error:
+        if error.args[0] != _SYNTAX_ERROR:
+            raise
+        return False
+    return True
 
 
-def _prepare(cursor: Cursor, query: str) -> None:
+def _with_limit(cursor: Cursor, query: str) -> str:
+    """The server ignores the ORDER BY of a subquery that has no LIMIT."""
+    limited = f"{query}\nLIMIT {_NO_LIMIT}"
+    return limited if _is_valid(cursor, limited) else query
+
+
+def _execute(cursor: Cursor, query: str, select: Select) -> None:
     """The server finds the placeholders, and takes only one statement."""
     cursor.execute("PREPARE wanted FROM %s", [query])
-    try:
-        # Other statements could leave the read-only transaction, or write a file. Only a query is valid here.
-        cursor.execute("PREPARE checked FROM %s", [f"SELECT EXISTS (\n{query}\n)"])
-    except pymysql.Error as error:
-        raise (SqlError("The query must be one SELECT.") if error.args[0] == _SYNTAX_ERROR else error) from None
+    # Other statements could leave the read-only transaction, or write a file.
+    if not _is_valid(cursor, f"SELECT EXISTS (\n{query}\n)"):
+        raise SqlError("The query must be one SELECT.")
+    variables = [f"@value{position}" for position in range(len(select.values))]
+    assignments = ", ".join(f"{name} = %s" for name in ["sql_select_limit", *variables])
+    cursor.execute(f"SET {assignments}", [_NO_LIMIT if select.limit is None else select.limit, *select.values])
+    cursor.execute(f"EXECUTE wanted {'USING' * bool(variables)} {', '.join(variables)}")
 
 
 class _Transaction(Transaction):

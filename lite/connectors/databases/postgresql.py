@@ -78,8 +78,10 @@ def _field(described: psycopg.Column, type_name: str, is_array: bool) -> _Field:
             return _Field(Column(name, pa.duration("us"), digits), micros, "date_trunc('month', {0}) <> '0'")
         case "numeric" if precision and 0 <= (scale or 0) <= precision <= MAX_PRECISION:
             return _Field(Column(name, pa.decimal128(precision, scale or 0)))
-        case "numeric" | "money":
-            return _Field(AnyDecimal(name), "{0}::numeric")
+        case "numeric":
+            return _Field(AnyDecimal(name, scale))
+        case "money":
+            return _Field(AnyDecimal(name, places=2), "{0}::numeric")
         case "oid":
             return _Field(Column(name, pa.int64()), "{0}::int8")
     # Unlike a cast, this gives the text that psql shows.
@@ -224,7 +226,7 @@ def _copy_text(values: pa.Array) -> pa.Array:
         quoted = pc.binary_join_element_wise('"', items, '"', "").fill_null("NULL")
         joined = pc.binary_join(pa.ListArray.from_arrays(values.offsets, quoted), ",")
         return pc.if_else(values.is_null(), None, pc.binary_join_element_wise("{", joined, "}", ""))
-    return as_text(values) if types.is_duration(values.type) else values
+    return as_text(values) if types.is_duration(values.type) or types.is_decimal(values.type) else values
 
 
 class _Transaction(Transaction):

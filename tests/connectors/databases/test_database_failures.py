@@ -1,10 +1,15 @@
 """A refused login, a lost connection and a time-out each give a clear error, and save nothing."""
 
+import json
+import signal
+import subprocess
+import sys
 import time
 import traceback
 from contextlib import contextmanager
 from urllib.parse import quote, urlsplit
 
+import certifi
 import pytest
 
 import lite
@@ -47,7 +52,15 @@ def test_a_password_can_come_from_the_environment(server, monkeypatch):
     assert password not in str(caught.value)
 
 
-def test_a_server_that_is_not_there(server, connect):
+def test_a_login_that_requires_tls_is_not_sent_without_it(server):
+    if server.kind == "postgresql":
+        server.connect(f"{server.url}?sslmode=require")
+    else:
+        server.connect(ssl_ca=certifi.where())
+    check_saves_nothing("database_reader", {"connection": "viewer", "query": "SELECT 1"}, BackendError, "SSL")
+
+
+def test_a_server_that_is_not_there(server):
     server.connect(server.url.replace(f":{urlsplit(server.url).port}/", f":{free_port()}/"))
     check_saves_nothing("database_reader", {"connection": "viewer", "table": "t"}, BackendError, "Connection refused")
 
@@ -90,6 +103,21 @@ def test_a_time_out_ends_the_query_too(database):
     check_saves_nothing("database_reader", settings, TimedOutError, '"viewer" did not finish in 0.3 seconds')
     while database.kind != "sqlite" and database.is_sleeping():
         time.sleep(0.02)
+
+
+def test_ctrl_c_ends_the_query_too(postgresql, file):
+    query = "SELECT pg_advisory_lock(1)::text, pg_sleep(600)::text"
+    path = file(json.dumps(flow(("it", "database_reader", {"connection": "viewer", "query": query}))), "flow.json")
+    # A process that is started in the background ignores Ctrl+C.
+    script = "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); from lite.cli import main; sys.exit(main())"
+    with subprocess.Popen([sys.executable, "-c", script, "run", path, "--connections", postgresql.file]) as process:
+        while not postgresql.is_sleeping():
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.send_signal(signal.SIGINT)
+    assert process.returncode == 130
+    # Left alone, the query would hold this lock until the step's time-out.
+    postgresql.sql("SET lock_timeout = '30s'", "SELECT pg_advisory_lock(1)")
 
 
 def test_a_server_that_falls_silent(server):

@@ -122,6 +122,20 @@ def test_a_large_result_keeps_its_order_and_repeated_names(database):
     assert frame.rows() == [(n, n * 2) for n in range(70_000, 0, -1)]
 
 
+def test_a_query_keeps_every_digit_of_a_mysql_float(mariadb):
+    mariadb.sql("CREATE TABLE t (f float)", "INSERT INTO t VALUES (1), (16777215), (16777213)")
+    query = "WITH q AS (SELECT * FROM t) SELECT f, f FROM q WHERE f > ? ORDER BY 1 {}"
+    for ending, expected in [("", [16777213, 16777215]), ("DESC LIMIT 1 -- top", [16777215])]:
+        frame = lite.read_database("viewer", query=query.format(ending), values=[1])
+        assert (frame.schema["f"], frame.rows()) == (lite.Float32, [(each, each) for each in expected])
+
+
+def test_a_common_table_expression_is_a_query(database):
+    database.sql("CREATE TABLE t (n int)")
+    query = "WITH a AS (SELECT 1 AS n) SELECT n FROM a UNION ALL SELECT 2 ORDER BY 1 DESC"
+    assert lite.read_database("viewer", query=query).rows() == [(2,), (1,)]
+
+
 def test_a_type_holds_for_the_last_row_too(sqlite, postgresql):
     late = "SELECT CASE WHEN n < 9000 THEN n ELSE {} END AS v FROM {}"
     frame = lite.read_database("viewer", query=late.format("0.125", postgresql.numbers(9000)))

@@ -124,6 +124,15 @@ def test_a_value_that_the_table_would_change_is_refused(database):
     assert (database.tables(), database.sql("SELECT * FROM t")) == (["t"], [])
 
 
+def test_no_column_of_numbers_rounds(server):
+    kinds = ["decimal(60, 2)", *(["money", "numeric(9, -1)"] if server.kind == "postgresql" else ["double(9, 2)"])]
+    server.sql(f"CREATE TABLE t ({', '.join(f'c{n} {kind}' for n, kind in enumerate(kinds))})")
+    for name in (f"c{n}" for n in range(len(kinds))):
+        write({name: pa.array([Decimal(120), Decimal(0)], pa.decimal128(20, 10))})
+        with pytest.raises(BackendError, match='holds "10.005"'):
+            write({name: [120.0, 10.005]})
+
+
 def test_postgresql_parses_text_for_its_own_types_and_refuses_a_name_that_it_would_cut(postgresql):
     postgresql.sql(
         "CREATE TYPE mood AS ENUM ('ok')", "CREATE TABLE t (id uuid, mood mood, doc jsonb, n numeric, f real)"

@@ -28,8 +28,7 @@ export const root = document.getElementById("root") as HTMLElement;
 export async function startApp(tenant: Tenant | null, headless = false): Promise<void> {
   await openDatabase(tenant, () => showMessage("Another tab has updated Lite Flows. Reload this one to go on saving."));
   // An embedded page has only what its host grants.
-  if (!tenant && (await config).connectors)
-    await (await import("../engine/localBackend")).connectLocalBackend(showError);
+  if (!tenant && (await config).connectors) await (await import("./localBackend")).connectLocalBackend();
   // This comes first because it may migrate other stored data.
   if (!useLimits.getState().hostKeepsFlow) await restoreLibrary();
   if (!tenant) await watchFolders();

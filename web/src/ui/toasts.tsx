@@ -15,7 +15,7 @@ interface Toast {
 
 const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
 
-function dismiss(toast: Toast): void {
+export function dismiss(toast: Toast): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== toast) }));
 }
 

@@ -45,7 +45,7 @@ class DirectCells(SourceCells):
     @cached_property
     def _path(self) -> str:
         assert self._engine.runtime.mount_parquet
-        return string(self._engine.runtime.mount_parquet(self._blob))
+        return string(self._engine.runtime.mount_parquet(self._blob, self.source.height))
 
     @property
     def _table(self) -> str:

@@ -1,12 +1,14 @@
 /** The page's side of `lite serve --connections` (lite/hosting/connected.py). Only that server's config.json loads it. */
-import { EngineError } from "../base/errors";
+import { EngineError, messageOf } from "../base/errors";
+import { connectBackends } from "../engine/backends";
 import { useWorkspace } from "../storage/workspace";
-import { connectBackends } from "./backends";
+import { dismiss, showMessage } from "../ui/toasts";
 
 const FRAGMENT_PREFIX = "#token=";
 // Unlike a cookie, localStorage is not shared with other ports. It keeps the token for a reload and for other tabs.
 const STORED_AS = "lite-serve-token";
 let ownToken = "";
+let refusal: ReturnType<typeof showMessage> | undefined;
 
 function currentToken(): string {
   try {
@@ -32,7 +34,10 @@ async function post(path: string, token: string, init: RequestInit = {}) {
   const headers = { Authorization: `Bearer ${token}` };
   const response = await fetch(`connectors/${path}`, { method: "POST", headers, ...init }).catch(lost);
   if (response.status === 401)
-    throw EngineError.of("backend", "To use its connections, open the whole address that lite serve printed last.");
+    throw EngineError.of(
+      "backend",
+      "The connections are off. Open the whole address that lite serve printed when it last started.",
+    );
   if (!response.ok) throw EngineError.of("backend", `lite serve refused the request: ${response.statusText}.`);
   const body = await response.blob().catch(lost);
   const end = Number(response.headers.get("Lite-Json-Length"));
@@ -48,12 +53,17 @@ function takeToken(): string | undefined {
 }
 
 async function start(token: string): Promise<void> {
-  const { reply } = await post("start", token);
-  keepToken(reply.token);
-  useWorkspace.setState(({ grants }) => ({ grants: { ...grants, backends: reply.backends } }));
+  if (refusal) dismiss(refusal);
+  try {
+    const { reply } = await post("start", token);
+    keepToken(reply.token);
+    useWorkspace.setState(({ grants }) => ({ grants: { ...grants, backends: reply.backends } }));
+  } catch (error) {
+    refusal = showMessage(messageOf(error));
+  }
 }
 
-export async function connectLocalBackend(onError: (error: unknown) => void): Promise<void> {
+export async function connectLocalBackend(): Promise<void> {
   connectBackends(async (request, data, signal) => {
     const json = JSON.stringify(request);
     const body = data ? new Blob([json, "\n", data]) : json;
@@ -64,7 +74,7 @@ export async function connectLocalBackend(onError: (error: unknown) => void): Pr
   // Pasting a new address into this tab changes only the fragment, and does not load the page again.
   addEventListener("hashchange", () => {
     const token = takeToken();
-    if (token !== undefined) start(token).catch(onError);
+    if (token !== undefined) void start(token);
   });
-  await start(takeToken() ?? currentToken()).catch(onError);
+  await start(takeToken() ?? currentToken());
 }
