@@ -101,6 +101,12 @@ def test_scattered_days_and_codes_are_no_series(draw):
     days = [dt.date(2025, 1, 3), dt.date(2025, 1, 4), dt.date(2025, 6, 20)]
     assert draw(table(days), kind="line")["x"]["kind"] == "time"
     assert labels(draw, [7, 1000, 8]) == ["7", "8", "1000"]
+    many = draw(table([dt.date(2020, 1, 1) + dt.timedelta(number**2) for number in range(45)]), x="x")
+    assert many["notes"] == ['"x" is grouped in steps of 1 month.']
+
+
+def test_months_written_as_numbers_are_evenly_spaced(draw):
+    assert labels(draw, [202411, 202412, 202502], kind="line") == ["202411", "202412", "202501", "202502"]
 
 
 @pytest.mark.parametrize("kind", ["bar", "histogram"])

@@ -47,7 +47,7 @@ def _grouping_axis(axes: Axes, chart: Chart, part: str, name: str) -> Axis:
         axes.placeable(name)
         if order != "descending" and not axes.periods(name, limit):
             return axes.scale(part, name)
-    elif count > limit or (count > _BINS and not (is_time or dtype in INTEGERS or axes.periods(name, limit))):
+    elif count > limit or (count > _BINS and not (dtype in INTEGERS or axes.periods(name, limit))):
         return axes.scale(part, name, _TIME_BINS if is_time else _BINS, limit)
     return axes.categories(part, name, limit, order, None, is_line)
 

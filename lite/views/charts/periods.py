@@ -10,7 +10,7 @@ from math import gcd
 from typing import NamedTuple
 
 _WHOLE = re.compile(r"(-?\d+)(\.0+)?")
-_MONTH = re.compile(r"\d{4}-\d\d")
+_MONTH = re.compile(r"(19|20)\d\d-?(0[1-9]|1[0-2])")
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d)?)(?:Z|[-+]\d\d:?\d\d)?")
 _SECOND = timedelta(seconds=1)
 _SATURDAY = 5
@@ -29,8 +29,8 @@ def periods_of(labels: Sequence[str], limit: int) -> Periods | None:
         return None
     with suppress(ValueError):  # Text that only looks like a date.
         if all(map(_MONTH.fullmatch, labels)):
-            months = [_month_number(datetime.fromisoformat(f"{label}-01")) for label in labels]
-            return _filled(labels, months, limit, lambda month: f"{month // 12:04}-{month % 12 + 1:02}", step=1)
+            months, dash = [int(label[:4]) * 12 + int(label[-2:]) - 1 for label in labels], labels[0][4:-2]
+            return _filled(labels, months, limit, lambda month: f"{month // 12}{dash}{month % 12 + 1:02}", step=1)
         if len(numbers := [match for label in labels if (match := _WHOLE.fullmatch(label))]) == len(labels):
             places, zeros = [int(match[1]) for match in numbers], numbers[0][2] or ""
             return _if_dense(labels, _filled(labels, places, limit, lambda number: f"{number}{zeros}"))
