@@ -59,6 +59,8 @@ class Backend:
         file = read_connections(path)
         self.origins, self.secrets = file.origins, file.secrets
         self._connectors: dict[Capability, dict[str, Connector]] = {}
+        # Made now: threads that asked at once would each make one, and all but one would be deleted.
+        self._folder = Path(_scratch().name)
         self.close = weakref.finalize(self, _close, self._connectors)
         for connection in file.connections:
             kind = KINDS[connection.parts.scheme]
@@ -73,7 +75,7 @@ class Backend:
         return Grants({capability: ACTIONS[capability] for capability in self._connectors}, self.origins)
 
     def spool(self) -> Spool:
-        return DiskSpool(Path(_scratch().name))
+        return DiskSpool(self._folder)
 
     async def fetch(self, request: HttpRequest) -> HttpResponse | HttpFailure:
         return await in_thread(partial(self._web.fetch, request))
