@@ -15,7 +15,7 @@ from lite.outside import credentials
 from lite.worker.calls import CALLS
 from lite.worker.messages import Failure
 from tools.setup import WEB
-from tools.site.declarations import NodeSpec, node_specs
+from tools.site.declarations import FieldSpec, NodeSpec, node_specs
 from tools.site.examples import examples
 from tools.site.guide import Guide
 from tools.site.lessons import Lesson, lessons
@@ -29,6 +29,11 @@ _PLAIN: dict[type, str] = {
     types.BoolType: "boolean",
     types.NoneType: "null",
     types.AnyType: "unknown",
+}
+_USUAL_FIELD: dict[str, Any] = {"nullable": False, "help": None, "options": []} | {
+    field.name: field.default_factory() if field.default_factory is not msgspec.NODEFAULT else field.default
+    for field in msgspec.structs.fields(FieldSpec)
+    if not field.required
 }
 
 
@@ -79,12 +84,33 @@ def _types() -> str:
     return "".join([*interfaces.written.values(), "export interface EngineCalls {\n", *calls, "}\n"])
 
 
+def _node_specs(specs: list[NodeSpec]) -> str:
+    """Many steps have the same settings, such as those for reading a file. Each is written once, to keep the page small."""
+    numbers: dict[str, int] = {}
+
+    def written(spec: NodeSpec | FieldSpec) -> str:
+        values = msgspec.to_builtins(spec)
+        own = {key: value for key, value in values.items() if key != "fields"}
+        if isinstance(spec, FieldSpec):
+            own = {key: value for key, value in own.items() if key not in _USUAL_FIELD or value != _USUAL_FIELD[key]}
+        fields = (f"field{numbers.setdefault(written(field), len(numbers))}" for field in spec.fields)
+        usual = "...USUAL, " * isinstance(spec, FieldSpec)
+        return f"{{ {usual}{json.dumps(own)[1:-1]}, fields: [{', '.join(fields)}] }}"
+
+    nodes = ", ".join(map(written, specs))
+    return (
+        f"const USUAL = {json.dumps(_USUAL_FIELD)};\n"
+        + "".join(f"const field{number}: FieldSpec = {field};\n" for field, number in numbers.items())
+        + f"export const NODE_SPECS: NodeSpec[] = [{nodes}];\n"
+    )
+
+
 def _declarations() -> str:
     specs = node_specs()
     icons = {spec.icon: spec.icon.title().replace("-", "") for spec in specs}
     return (
         f'import {{ type LucideIcon, {", ".join(icons.values())} }} from "lucide-react";\n'
-        'import type { NodeSpec } from "./types";\n'
+        'import type { FieldSpec, NodeSpec } from "./types";\n'
         f"export const FLOW_VERSION = {VERSION};\n"
         f"export const CREDENTIAL_PATTERNS = {json.dumps(credentials.PATTERNS)};\n"
         f"export const CREDENTIAL_SETTINGS: Record<string, string[]> = {json.dumps(credentials.SETTINGS)};\n"
@@ -93,7 +119,7 @@ def _declarations() -> str:
         f"export const COLUMN_TYPES = {json.dumps(COLUMN_TYPES)};\n"
         f"export const ICONS: Record<string, LucideIcon> = {{ {', '.join(f'{k!r}: {v}' for k, v in icons.items())} }};\n"
         f"export const EXAMPLES = {json.dumps([(each['flow']['name'], each['flow']['notes'][0]['text']) for each in examples()])} as const;\n"
-        f"export const NODE_SPECS: NodeSpec[] = {msgspec.json.encode(specs).decode()};\n"
+        f"{_node_specs(specs)}"
     )
 
 

@@ -1,22 +1,21 @@
 import { lazy, Suspense } from "react";
-import { Dashboard } from "../charts/Dashboard";
 import { type Screen, useOfferedScreens, useScreen } from "../flow/screen";
 import { OpenLesson } from "../help/entries";
 import { Dialogs } from "../ui/Dialog";
+import { lazyPart } from "../ui/lazyPart";
 import { Toasts } from "../ui/toasts";
 import { FilesScreen } from "./Files";
 import { FlowScreen } from "./FlowScreen";
 import { Panel } from "./Panel";
-import { RunsScreen } from "./RunsScreen";
 import { TopBar } from "./TopBar";
 import { useWindowInput } from "./useWindowInput";
 
 const SCREENS: Record<Screen, React.ComponentType> = {
   Flow: FlowScreen,
-  Dashboard,
+  Dashboard: lazyPart(async () => (await import("../charts/Dashboard")).Dashboard),
   Catalog: lazy(() => import("../catalog/CatalogScreen")),
   Files: FilesScreen,
-  Runs: RunsScreen,
+  Runs: lazyPart(async () => (await import("./RunsScreen")).RunsScreen),
 };
 
 export function App() {

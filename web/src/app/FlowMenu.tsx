@@ -7,7 +7,6 @@ import { deleteFlow, duplicateFlow, startFlow, switchTo } from "../flow/manageFl
 import { useFlow } from "../flow/store";
 import { allFlows, describeUsers, usageOfAll, usersOf } from "../flow/usage";
 import type { Usage } from "../generated/types";
-import { askForDemo } from "../offline/demo/DemoDialog";
 import type { SavedFlow } from "../storage/flows";
 import { useFolders } from "../storage/folderLinks";
 import { useWorkspace } from "../storage/workspace";
@@ -106,7 +105,11 @@ export function FlowMenu() {
           ? []
           : [{ label: "Share by link…", icon: Link, act: () => showLink(open()) }]),
         ...EXPORTS,
-        { label: "Save as offline demo…", icon: Package, act: askForDemo },
+        {
+          label: "Save as offline demo…",
+          icon: Package,
+          act: async () => (await import("../offline/demo/DemoDialog")).askForDemo(),
+        },
       ]}
     />
   );

@@ -18,6 +18,7 @@ import { FailureMessage, NoticeMessage } from "../notices/Notices";
 import { LayoutButton } from "../rawsheet/LayoutButton";
 import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/IconButton";
+import { lazyPart } from "../ui/lazyPart";
 import { Message } from "../ui/Message";
 import { NodeIcon } from "../ui/NodeIcon";
 import { Actions } from "./Actions";
@@ -27,9 +28,10 @@ import { Form } from "./Form";
 import { GroupChoice } from "./GroupChoice";
 import { Inputs } from "./Inputs";
 import { SaveIn } from "./SaveIn";
-import { Sheet } from "./Sheet";
 import { StepTitle } from "./StepTitle";
 import { Swap } from "./Swap";
+
+const Sheet = lazyPart(async () => (await import("./Sheet")).Sheet);
 
 /** The settings that every kind of node has. */
 function Common({ node, canCache }: { node: FlowNode; canCache: boolean }) {

@@ -1,12 +1,14 @@
 /** The table at the selected node. */
 import { useState } from "react";
 import { portLabel } from "../canvas/NodeCard";
-import { ChartsOf } from "../charts/Charts";
 import { MAIN, outputNames, portsOf } from "../flow/document";
 import { useIncoming, useInspection } from "../flow/inspection";
 import type { FlowNode } from "../generated/types";
+import { lazyPart } from "../ui/lazyPart";
 import { Tabs } from "../ui/Tabs";
 import { TableView } from "./TableView";
+
+const ChartsOf = lazyPart(async () => (await import("../charts/Charts")).ChartsOf);
 
 function Outputs({ node }: { node: FlowNode }) {
   const [chosen, setOutput] = useState(MAIN);

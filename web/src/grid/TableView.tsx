@@ -8,16 +8,18 @@ import { select, useFlow } from "../flow/store";
 import type { ColumnInfo, Failure, View } from "../generated/types";
 import { FailureMessage } from "../notices/Notices";
 import { LayoutButton } from "../rawsheet/LayoutButton";
+import { lazyPart } from "../ui/lazyPart";
 import { Menu } from "../ui/Menu";
 import { Tabs } from "../ui/Tabs";
 import { pluralize } from "../ui/words";
 import { useAction } from "./actions/useAction";
 import { copyCells } from "./copyCells";
 import { downloadItems } from "./downloads";
-import { Profiles } from "./Profiles";
 import { selectAllCells } from "./selection";
 import { Table } from "./Table";
 import { type Result, usePreview } from "./usePreview";
+
+const Profiles = lazyPart(async () => (await import("./Profiles")).Profiles);
 
 function NoRows({ failure, source, retry }: { failure: Failure; source: Source; retry(): void }) {
   const failedNode = useFlow(({ flow }) =>

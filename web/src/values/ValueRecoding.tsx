@@ -4,9 +4,11 @@ import { useId } from "react";
 import type { Source } from "../flow/pendingStep";
 import { showDialog } from "../ui/Dialog";
 import { IconButton } from "../ui/IconButton";
-import { Groups } from "./Groups";
+import { lazyPart } from "../ui/lazyPart";
 import { labelOf, type Value } from "./steps";
 import { ValueList, type Values } from "./ValueList";
+
+const Groups = lazyPart(async () => (await import("./Groups")).Groups);
 
 const MAX_SUGGESTED = 100;
 

@@ -15,10 +15,14 @@ import {
   TextSelect,
   WandSparkles,
 } from "lucide-react";
-import { ColumnFromExamples } from "../../drawers/examples/ColumnFromExamples";
 import { specOf } from "../../flow/document";
 import type { FieldSpec } from "../../generated/types";
+import { lazyPart } from "../../ui/lazyPart";
 import type { Action, Entries, Submenu, Target } from "./types";
+
+const ColumnFromExamples = lazyPart(
+  async () => (await import("../../drawers/examples/ColumnFromExamples")).ColumnFromExamples,
+);
 
 const CLOCK_PARTS = ["hour", "minute", "second"];
 
