@@ -166,7 +166,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("flow", type=Path, metavar="FLOW")
         command.add_argument("--files", type=Path, metavar="DIR", help="where its files are (default: beside the flow)")
         command.add_argument("--param", action="append", default=[], metavar="NAME=VALUE", help="set a parameter")
-        command.add_argument("--input", action="append", default=[], metavar="NAME=FILE", help="feed an input node")
+        command.add_argument("--input", action="append", default=[], metavar="NAME=FILE", help="feed an input step")
         command.add_argument("--trust", action="store_true", help="let the flow's Python run, with all your rights")
     for command in (serve, run, export):
         command.add_argument("--connections", type=Path, metavar="FILE", help="the servers that flows may use, in TOML")
@@ -179,7 +179,7 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--every", type=_minutes, metavar="MINUTES", help="run again on a timer")
     other_formats = export.add_mutually_exclusive_group()
     other_formats.add_argument("--polars", action="store_true", help="print a script that needs only Polars instead")
-    other_formats.add_argument("--sql", metavar="NODE", help="print one node as SQL instead")
+    other_formats.add_argument("--sql", metavar="NODE", help="print one step as SQL instead")
     other_formats.add_argument("--json", action="store_true", help="print it as a Lite Flows file instead")
     return parser
 
