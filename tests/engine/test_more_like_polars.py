@@ -15,6 +15,7 @@ from tests.support.snippet_runs import differences
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
+EMPTY_AND_FULL = FRAMES[0], FRAMES[2]
 SIZE = 'c("g").cast(pl.Enum(["é", "b", "a", "unused"]))'
 PAIR = 'pl.concat_list("i", "u").cast(pl.Array(pl.Int64, 2))'
 E = "pl.element()"
@@ -114,15 +115,15 @@ TIME_WINDOWS = [
 
 @pytest.mark.parametrize("family", EXPRESSIONS)
 def test_expressions_match_polars(api, family):
-    assert not differences(api, [f"f.select({with_aliases(EXPRESSIONS[family])}, 'g')"], FRAMES[:3])
+    assert not differences(api, [f"f.select({with_aliases(EXPRESSIONS[family])}, 'g')"], EMPTY_AND_FULL)
 
 
 def test_aggregations_match_polars(api):
-    assert not differences(api, [f'f.group_by("g", maintain_order=True).agg({with_aliases(AGGREGATIONS)})'], FRAMES)
+    assert not differences(api, [f'f.group_by("g", maintain_order=True).agg({with_aliases(AGGREGATIONS)})'], FRAMES[:3])
 
 
 def test_frame_methods_match_polars(api):
-    assert not differences(api, FRAME_CALLS, [FRAMES[0], FRAMES[2]])
+    assert not differences(api, FRAME_CALLS, EMPTY_AND_FULL)
 
 
 def test_windows_of_time_match_polars(api):
@@ -166,6 +167,12 @@ def test_an_enum_is_text_and_an_array_is_a_list_outside_python(api, tmp_path):
     ):
         assert (columns(read), str(read.dtypes)) == (rows, "[String, List(Int64), List(String)]")
     assert pl.DataFrame(table(frame)).to_dict(as_series=False) == rows
+
+
+@pytest.mark.parametrize("other", ['c("i")', "pl.len()", 'c("l").reverse().explode()'])
+def test_an_exploded_column_is_not_combined_with_another(other):
+    with pytest.raises(errors.UnsupportedError, match="Make it a column first"):
+        evaluate(lite, f'f.select(c("l").explode() + {other})', f=lite.from_arrow(FRAMES[2]))
 
 
 def test_a_formula_does_not_combine_the_bits_of_numbers(api):

@@ -78,7 +78,7 @@ def _split(tree: Expression, name: str) -> tuple[Expression, Expression]:
         if isinstance(part, Call) and part.function == EXPLODE:
             lists.append(part.args[0])
             return Col(ELEMENT)
-        if isinstance(part, Col):
+        if isinstance(part, Col) or (isinstance(part, Call) and not part.args):  # Such as len(), which counts the rows.
             lists.append(part)
         return with_parts(part, over_items)
 

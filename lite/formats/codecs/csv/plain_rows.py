@@ -44,6 +44,7 @@ class PlainRows:
     def __init__(self, file: File, syntax: Syntax) -> None:
         self.file, self.syntax = file, syntax
         quote, separator = re.escape(syntax.quote), re.escape(syntax.separator)
+        self._needs_care = re.compile(rb'[,"\r\n\x80-\xff%s]' % quote).search
         self._field = (
             re.compile(b"(?:%s(?:[^%s]++|%s%s)*+%s|(?!%s)[^%s]*+)" % (*[quote] * 6, separator)) if quote else None
         )
@@ -154,11 +155,16 @@ class PlainRows:
                 if len(fields) > width and not self.syntax.truncates:
                     cause = f"the row has {format_count(len(fields), 'field')}, and the table has {width}"
                     raise self._error(line, f"{cause}. To leave out the others, pass truncate_ragged_lines=True")
-                cells = [
-                    '"' + self._text(field, line).replace('"', '""') + '"' if field else "" for field in fields[:width]
-                ]
-                spool.file.write((",".join(cells) + "," * (width - len(cells)) + ",0\n").encode())
+                kept = fields[:width]
+                spool.file.write(self._as_standard(kept, line) + b"," * (width - len(kept)) + b",0\n")
         return spool.finish()
+
+    def _as_standard(self, fields: list[bytes], line: int) -> bytes:
+        if not self._needs_care(b"".join(fields)):
+            return b",".join(fields)
+        return ",".join(
+            '"' + self._text(each, line).replace('"', '""') + '"' if each else "" for each in fields
+        ).encode()
 
 
 def _is_utf8(piece: bytes) -> bool:
