@@ -1,43 +1,14 @@
 """Prints recipes, which are the recorded public calls, as Python source."""
 
-import datetime
-import decimal
 import inspect
-import json
 import keyword
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from lite import dtypes
 from lite.api.calls.ignored_arguments import is_same
 from lite.api.calls.recipes import OPERATORS, PREFIXES, REFLECTED, Recipe, Recorded, Variable
-from lite.api.frames.group_by import GroupBy
-from lite.api.frames.lazyframe import LazyFrame
-from lite.errors import UnsupportedError
-
-_WIDTH = 96
-_INDENT = "    "
-# Stands for a line break within a string literal, which must not be indented.
-LINE_BREAK = "\0"
-
-
-def indented(text: str, depth: int = 1) -> str:
-    return "\n".join(_INDENT * depth + line if line else line for line in text.split("\n"))
-
-
-def _in_brackets(opening: str, items: list[str], closing: str) -> str:
-    flat = f"{opening}{', '.join(items)}{closing}"
-    if len(flat) <= _WIDTH - 16 and "\n" not in flat:
-        return flat
-    return "\n".join([opening, *(indented(f"{item},") for item in items), closing]) if items else flat
-
-
-def _string_literal(value: str) -> str:
-    is_plain = value.replace("\n", "").isprintable() and '"""' not in value and not value.endswith(("\\", '"'))
-    if "\n" in value.strip() and is_plain:
-        return ("r" if "\\" in value else "") + '"""' + value.replace("\n", LINE_BREAK) + '"""'
-    return json.dumps(value, ensure_ascii=False) if value.isprintable() and '"' not in value else repr(value)
+from lite.flow.source_code import literal
 
 
 def parts_of(value: Any) -> Iterator[Recorded]:
@@ -54,11 +25,13 @@ class Printer:
 
     def __init__(self) -> None:
         self.names: dict[int, str] = {}
-        self.modules: set[str] = set()
         # The variable of each subflow that is embedded in the script, by the subflow's path.
         self.subflows: dict[str, str] = {}
 
     def value(self, value: Any) -> str:
+        return literal(value, self._own_value)
+
+    def _own_value(self, value: Any) -> str | None:
         match value:
             case Recorded() if id(value) in self.names:
                 return self.names[id(value)]
@@ -66,24 +39,9 @@ class Printer:
                 return value.label
             case Recorded() if value.recipe:
                 return self.recipe(value.recipe)
-            case str():
-                return _string_literal(value)
-            case float() if not math.isfinite(value):
-                return f'float("{value}")'
-            case None | bool() | int() | float() | bytes():
-                return repr(value)
-            case decimal.Decimal() | datetime.date() | datetime.time() | datetime.timedelta():
-                self.modules.add(module := type(value).__module__)
-                return f"{module}.{repr(value).removeprefix(f'{module}.')}"
-            case tuple() if len(value) > 1:
-                return _in_brackets("(", list(map(self.value, value)), ")")
-            case list() | tuple():
-                return _in_brackets("[", list(map(self.value, value)), "]")
-            case Mapping():
-                return _in_brackets("{", [f"{self.value(key)}: {self.value(item)}" for key, item in value.items()], "}")
             case _ if isinstance(value, dtypes.DataType):
-                return _string_literal(str(value))
-        raise UnsupportedError(f"A {type(value).__name__} of this flow cannot be written as Python.")
+                return repr(str(value))
+        return None
 
     def recipe(self, recipe: Recipe) -> str:
         target, name, args, _ = recipe
@@ -95,22 +53,6 @@ class Printer:
             sides = [self._operand(target), self._operand(args[0])]
             return f" {OPERATORS[name]} ".join(sides) if name in OPERATORS else f" {REFLECTED[name]} ".join(sides[::-1])
         return ("lite" if target is None else self._operand(target)) + self._method_call(recipe)
-
-    def statement(self, recipe: Recipe) -> str:
-        """A long chain of steps gets a line for each."""
-        flat, calls = self.recipe(recipe), [recipe]
-        while (
-            isinstance(target := calls[0].target, LazyFrame | GroupBy)
-            and id(target) not in self.names
-            and target.recipe
-        ):
-            if target.recipe.target is None:
-                break
-            calls.insert(0, target.recipe)
-        if len(calls) < 2 or (len(flat) < _WIDTH - 30 and "\n" not in flat):
-            return flat
-        lines = [self.recipe(calls[0]), *map(self._method_call, calls[1:])]
-        return "(\n" + indented("\n".join(lines)) + "\n)"
 
     def _operand(self, value: Any) -> str:
         name = getattr(getattr(value, "recipe", None), "name", "") if isinstance(value, Recorded) else ""
@@ -141,4 +83,4 @@ class Printer:
         items = [f"{key}={self.value(value)}" for key, value in given.items() if not keyword.iskeyword(key)]
         if reserved := {key: value for key, value in given.items() if keyword.iskeyword(key)}:
             items.append(f"**{self.value(reserved)}")
-        return _in_brackets(f".{name}(", [*map(self.value, args), *items], ")")
+        return f".{name}({', '.join([*map(self.value, args), *items])})"

@@ -3,12 +3,12 @@
 Each node is printed from the public calls that it made, so the script cannot differ from what the flow does.
 """
 
-import builtins
-import keyword
-import re
+import ast
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from pathlib import PurePath
+from typing import Any
 
 from msgspec import to_builtins
 
@@ -18,7 +18,11 @@ from lite.api.frames.lazyframe import LazyFrame
 from lite.api.session import Run
 from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.error_tracing import attributing_errors_to
-from lite.flow.printing import LINE_BREAK, Printer, indented, parts_of
+from lite.flow.parameters import parameter_names
+from lite.flow.printing import Printer, parts_of
+from lite.flow.script_parameters import Statements, StepArguments, argument_names, declared, refusal
+from lite.flow.source_code import LINE_BREAK, LITERAL_IMPORTS, Names, comment, import_lines, indented, lay_out, names_in
+from lite.flow.step_names import step_title, variable_stem
 from lite.flow.runner import Runner
 from lite.flow.sharing import with_subflows
 from lite.flow.subflow import name_of, read_subflow
@@ -29,12 +33,13 @@ from lite.nodes.select import Select
 from lite.nodes.sides import Sides
 from lite.nodes.some_columns import SomeColumns
 
+_Frames = dict[str, LazyFrame]
 _TEMPLATE = '''\
 {heading}
 {imports}import lite
 {subflows}
 
-def run(inputs={{}}):
+def run({signature}):
     """Saves all of its files and tables, or none. Paths are taken from the current folder."""
     outputs = {{}}
     with lite.transaction({trust}):
@@ -46,11 +51,6 @@ if __name__ == "__main__":
     for name, table in run().items():
         print(name, table, sep="\\n")
 '''
-_RESERVED_NAMES = {*keyword.kwlist, *vars(builtins), "lite", "run", "inputs", "outputs", "datetime", "decimal"}
-
-
-def _comment(text: str) -> str:
-    return "# " + "".join(each if each.isprintable() else " " for each in text)[:200].strip()
 
 
 def _takes_new_columns(node: Node) -> bool:
@@ -65,76 +65,16 @@ def _takes_new_columns(node: Node) -> bool:
     return False
 
 
-class _Script:
-    def __init__(self, document: FlowDocument, run: Run) -> None:
-        self._run, self._runner = run, Runner(document, run)
-        self.subflows: list[str] = []
-        self._nodes = {node.id: node for node in document.nodes}
-        self._printer = Printer()
-        self._taken = set(_RESERVED_NAMES)
-        self._used = {(port.node, port.output) for node in document.nodes for port in node.ports if port}
+class _Assignments:
+    """Prints frames as assignments. A part that is used more than once gets a variable too."""
 
-    def body(self) -> str:
-        return "\n\n".join(
-            "\n".join(self._lines(self._nodes[node_id])) for node_id in self._runner.stage_tables_in_order()
-        )
-
-    @property
-    def imports(self) -> str:
-        return "".join(f"import {module}\n" for module in sorted(self._printer.modules)) + "\n" * bool(
-            self._printer.modules
-        )
-
-    def _new_variable(self, preferred: str) -> str:
-        stem = re.sub(r"^[^a-z]+|_$", "", re.sub(r"[^a-z0-9]+", "_", preferred.lower()))[:30] or "table"
-        name = next(
-            each for number in range(1, 9999) if (each := stem + f"_{number}" * (number > 1)) not in self._taken
-        )
-        self._taken.add(name)
-        return name
-
-    def _embed_subflow(self, path: str) -> None:
-        if path not in self._printer.subflows:
-            document = with_subflows(self._run, read_subflow(self._run, path).document)
-            self._printer.subflows[path] = name = self._new_variable(
-                f"{PurePath(name_of(document, path)).stem} flow"
-            ).upper()
-            self.subflows.append(f"\n{name} = {self._printer.value(to_builtins(document))}\n".replace(LINE_BREAK, "\n"))
-
-    def _lines(self, flow_node: FlowNode) -> Iterator[str]:
-        step = self._runner.step(flow_node.id)
-        node, frames = step.node, step.frames
-        if isinstance(node, RunFlow):
-            self._embed_subflow(node.path)
-        yield _comment(
-            f"{node.declared.title}: {flow_node.description}" if flow_node.description else node.declared.title
-        )
-        for frame in filter(None, step.inputs) if _takes_new_columns(node) else ():
-            yield self._printer.statement(Recipe(None, "refuse_new_columns", (frame, frame.columns)))
-        used = [output for output in frames if (flow_node.id, output) in self._used]
-        is_end = not used and not isinstance(node, OutputNode)
-        wanted = [frames[output] for output in ([MAIN] if is_end else used)]
-        is_source = node.declared.group == "Input"
-        stem = (
-            PurePath(node.caption()).name.split(".")[0]
-            if is_source and node.caption()[:1].isalpha()
-            else node.declared.kind
-        )
-        with attributing_errors_to(flow_node.id):
-            call = node.call(next(iter(step.inputs), None)) if isinstance(node, OutputNode) else None
-            if call and wanted and call.name == "write_catalog_table":
-                # Later nodes use the result of the write, since only it knows the rows that it passes on.
-                wanted[0] = frames[MAIN] = wanted[0]._copy()
-                wanted[0].recipe, call = call, None
-            shared = self._shared_parts(wanted)
-            for frame, output in zip(wanted, used or [MAIN], strict=False):
-                yield from self._assignments(frame, shared, stem if output == MAIN else f"{stem}_{output}", stem)
-            if call:
-                yield self._printer.statement(call)
-        if is_end or isinstance(node, ExternalOutput):
-            table = self._printer.value(frames[MAIN])
-            name = node.name if isinstance(node, ExternalOutput) else table
-            yield f"outputs[{self._printer.value(name)}] = {table}.collect()"
+    def __init__(self, printer: Printer, names: Names, frames: Sequence[LazyFrame], stem: str) -> None:
+        self._printer, self._names, self._stem = printer, names, stem
+        self._uses = Counter[int]()
+        pending: list[Recorded] = [frame for frame in frames if id(frame) not in printer.names]
+        while pending:
+            self._uses[id(value := pending.pop())] += 1
+            pending += self._unnamed_parts(value) if self._uses[id(value)] == 1 else []
 
     def _unnamed_parts(self, value: Recorded) -> list[Recorded]:
         """The frames that it is made from which have no variable yet. Expressions are always written inline."""
@@ -143,32 +83,98 @@ class _Script:
             each for each in found if not isinstance(each, ExprLike | Namespace) and id(each) not in self._printer.names
         ]
 
-    def _shared_parts(self, roots: list[LazyFrame]) -> set[int]:
-        uses = Counter[int]()
-        pending: list[Recorded] = [root for root in roots if id(root) not in self._printer.names]
-        while pending:
-            uses[id(value := pending.pop())] += 1
-            pending += self._unnamed_parts(value) if uses[id(value)] == 1 else []
-        return {key for key, count in uses.items() if count > 1}
-
-    def _assignments(self, value: Recorded, shared: set[int], preferred: str | None, stem: str) -> Iterator[str]:
+    def of(self, value: Recorded, preferred: str | None) -> Iterator[str]:
         if id(value) in self._printer.names or not value.recipe:
             return
         for part in self._unnamed_parts(value):
-            yield from self._assignments(part, shared, f"{stem}_part" if id(part) in shared else None, stem)
+            yield from self.of(part, f"{self._stem}_part" if self._uses[id(part)] > 1 else None)
         if preferred:
-            source = self._printer.statement(value.recipe)
-            self._printer.names[id(value)] = name = self._new_variable(preferred)
+            source = self._printer.recipe(value.recipe)
+            self._printer.names[id(value)] = name = self._names.new(preferred)
             yield f"{name} = {source}"
+
+
+class _Script:
+    def __init__(self, document: FlowDocument, run: Run) -> None:
+        self._run, self._runner = run, Runner(document, run)
+        self.subflows: list[str] = []
+        self._nodes = {node.id: node for node in document.nodes}
+        self._printer, self._names = Printer(), Names(["lite", "run", "inputs", "outputs"])
+        self.arguments = argument_names(run.parameters, self._names)
+        self._used = {(port.node, port.output) for node in document.nodes for port in node.ports if port}
+
+    def body(self) -> str:
+        return "\n\n".join(self._block(self._nodes[node_id]) for node_id in self._runner.stage_tables_in_order())
+
+    def _embed_subflow(self, path: str) -> None:
+        if path not in self._printer.subflows:
+            document = with_subflows(self._run, read_subflow(self._run, path).document)
+            name = self._names.new(f"{PurePath(name_of(document, path)).stem} flow").upper()
+            self._printer.subflows[path] = name
+            assignment = ast.parse(f"{name} = {self._printer.value(to_builtins(document))}").body[0]
+            self.subflows.append(f"\n{lay_out(assignment, 0)}\n")
+
+    def _block(self, flow_node: FlowNode) -> str:
+        step = self._runner.step(flow_node.id)
+        if isinstance(step.node, RunFlow):
+            self._embed_subflow(step.node.path)
+        given = StepArguments(self._run, flow_node, step.node, self.arguments)
+        has_parameters, stem = bool(parameter_names(flow_node.settings)), variable_stem(flow_node, step.node)
+        before = deepcopy((self._printer, self._names)) if has_parameters else (self._printer, self._names)
+
+        def printed(node: Node, frames: _Frames, printer: Printer, names: Names) -> tuple[Statements, object]:
+            lines = self._lines(flow_node, node, frames, printer, names, stem)
+            code = ast.parse("\n".join(lines)).body
+            return code, has_parameters and [list(frame.schema.items()) for frame in frames.values()]
+
+        def with_values(values: Mapping[str, Any]) -> tuple[Statements, object]:
+            with self._run.nested(parameters=values):
+                return printed(*given.applied(step.inputs, values), *deepcopy(before))
+
+        with attributing_errors_to(flow_node.id):
+            code, limits = given.put_into(*printed(step.node, step.frames, self._printer, self._names), with_values)
+        title = step_title(flow_node, step.node)
+        lines = [lay_out(each, 2) for each in [*refusal(limits, self.arguments, title), *code]]
+        return "\n".join([comment(f"{title}: {flow_node.description}" if flow_node.description else title), *lines])
+
+    def _lines(
+        self, flow_node: FlowNode, node: Node, frames: _Frames, printer: Printer, names: Names, stem: str
+    ) -> Iterator[str]:
+        inputs = self._runner.step(flow_node.id).inputs
+        for frame in filter(None, inputs) if _takes_new_columns(node) else ():
+            yield printer.recipe(Recipe(None, "refuse_new_columns", (frame, frame.columns)))
+        used = [output for output in frames if (flow_node.id, output) in self._used]
+        is_end = not used and not isinstance(node, OutputNode)
+        wanted = [frames[output] for output in ([MAIN] if is_end else used)]
+        call = node.call(next(iter(inputs), None)) if isinstance(node, OutputNode) else None
+        if call and wanted and call.name == "write_catalog_table":
+            # Later nodes use the result of the write, since only it knows the rows that it passes on.
+            wanted[0] = frames[MAIN] = wanted[0]._copy()
+            wanted[0].recipe, call = call, None
+        assignments = _Assignments(printer, names, wanted, stem)
+        for frame, output in zip(wanted, used or [MAIN], strict=False):
+            yield from assignments.of(frame, stem if output == MAIN else f"{stem}_{output}")
+        if call:
+            yield printer.recipe(call)
+        if is_end or isinstance(node, ExternalOutput):
+            table = printer.value(frames[MAIN])
+            name = node.name if isinstance(node, ExternalOutput) else table
+            yield f"outputs[{printer.value(name)}] = {table}.collect()"
 
 
 def as_script(document: FlowDocument, run: Run) -> str:
     """`run` must be active, and keep no writes."""
     script = _Script(document, run)
-    body = indented(script.body() or "pass", 2).replace(LINE_BREAK, "\n")
-    heading = [_comment(f"{document.name or 'A flow'}, from Lite Flows.")]
-    heading += [_comment(f"The parameter {name} is written in as {value}.") for name, value in run.parameters.items()]
-    # The flow's own code is written out in the script. Other code needs the consent that making the script needed.
-    trust = "trusted=True" if run.nested_code else ""
-    parts = {"imports": script.imports, "subflows": "".join(script.subflows), "trust": trust, "body": body}
-    return _TEMPLATE.format(heading="\n".join(heading), **parts)
+    body, subflows = script.body() or "pass", "".join(script.subflows)
+    arguments = declared(run.parameters, script.arguments)
+    used = names_in("\n".join([subflows, body, *arguments]))
+    imports = import_lines(used, LITERAL_IMPORTS)
+    return _TEMPLATE.format(
+        heading=comment(f"{document.name or 'A flow'}, from Lite Flows."),
+        imports="".join(f"{line}\n" for line in imports) + "\n" * bool(imports),
+        subflows=subflows,
+        signature=", ".join(["inputs={}", *["*"] * bool(arguments), *arguments]),
+        # The flow's own code is written out in the script. Other code needs the consent that making the script needed.
+        trust="trusted=True" if run.nested_code else "",
+        body=indented(body, 2),
+    ).replace(LINE_BREAK, "\n")

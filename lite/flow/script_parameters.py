@@ -7,13 +7,22 @@ are replaced by its name. If anything else differs, the code holds for one value
 import ast
 import datetime
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
+from lite.api.frames.lazyframe import LazyFrame
+from lite.api.session import Run
 from lite.errors import LiteError
-from lite.flow.source_code import Names, is_identifier, literal
+from lite.flow.document import FlowNode
+from lite.flow.parameters import parameter_names
+from lite.flow.settings import build_node
+from lite.nodes.base import MAIN, Node
+from lite.nodes.list_files import ListFiles
+from lite.nodes.read import Read
+from lite.flow.source_code import Names, is_identifier, lay_out, literal
 from lite.sql.user_query import REFERENCE, fill_text, parameter_text
 
 Statements = list[ast.stmt]
@@ -36,7 +45,7 @@ _FROM_TEXT: dict[type, tuple[str, Callable[[str], Any]]] = {
     datetime.time: ("time.fromisoformat", datetime.time.fromisoformat),
 }
 _NO_VALUE = object()
-TYPE_NAMES: dict[type, str] = {str: "str", int: "int", float: "float", bool: "bool", datetime.date: "date"}
+_TYPE_NAMES: dict[type, str] = {str: "str", int: "int", float: "float", bool: "bool", datetime.date: "date"}
 
 
 class Limit(NamedTuple):
@@ -161,7 +170,7 @@ class _Replacing(ast.NodeTransformer):
         return self._changes.get(id(node)) or self.generic_visit(node)
 
 
-def with_arguments(
+def _with_arguments(
     code: Statements, shape: object, print_step: PrintStep, values: Mapping[str, Any], arguments: Mapping[str, str]
 ) -> tuple[Statements, list[Limit]]:
     """`code` and `shape` are what `print_step` gives for `values`. `arguments` has the parameters that the step names.
@@ -213,7 +222,7 @@ def _with_fields(text: str, places: Mapping[int, str], values: Mapping[str, Any]
     return formatted([*pieces, text[end:]], [(names[name], values[name]) for _, name in sorted(places.items())])
 
 
-def with_path(
+def _with_path(
     code: Statements, written: str, values: Mapping[str, Any], arguments: Mapping[str, str]
 ) -> tuple[Statements, bool]:
     """Puts the arguments into a path that the flow has `written` with parameters, and says whether the code has it.
@@ -226,6 +235,45 @@ def with_path(
     nodes = (node for statement in code for node in ast.walk(statement) if _value_of(node) == path)
     changes = {id(node): _with_fields(path, places, values, arguments) for node in nodes}
     return [_Replacing(changes).visit(statement) for statement in code], bool(changes)
+
+
+class StepArguments:
+    """Puts a script's arguments into the code of one step. `arguments` has the argument of each parameter."""
+
+    def __init__(self, run: Run, flow_node: FlowNode, node: Node, arguments: Mapping[str, str]) -> None:
+        self._run, self._arguments, self._values = run, arguments, dict(run.parameters)
+        self._path = str(flow_node.settings.get("path", "")) if isinstance(node, Read | ListFiles) else ""
+        # A path keeps its value while the other settings are probed.
+        self.flow_node = deepcopy(flow_node)
+        if self._path:
+            self.flow_node.settings["path"] = fill_text(self._path, self._values).replace("${", "$${")
+
+    def applied(self, inputs: Sequence[Any], values: Mapping[str, Any]) -> tuple[Node, dict[str, LazyFrame]]:
+        """The step with these values. If it has code, that has been trusted already, perhaps with more print() in it."""
+        own_code, run = self.flow_node.settings.get("code"), self._run
+        with run.nested(parameters=values, trusts=lambda code: code == own_code or run.trusts(code), own_notices=True):
+            node = build_node(self.flow_node, values)
+            result = node.apply(*inputs)
+        return node, result if isinstance(result, dict) else {MAIN: result}
+
+    def put_into(self, code: Statements, shape: object, print_step: PrintStep) -> tuple[Statements, list[Limit]]:
+        """`code` and `shape` are what `print_step` gives for the run's values. The limits say when the result is wrong."""
+        values, arguments = self._values, self._arguments
+        named = {name: arguments[name] for name in sorted(parameter_names(self.flow_node.settings)) if name in values}
+        code, limits = _with_arguments(code, shape, print_step, values, named)
+        if in_path := sorted(parameter_names(self._path) & values.keys()):
+            code, is_found = _with_path(code, self._path, values, arguments)
+            limits += [] if is_found else [Limit(name, "!=", values[name]) for name in in_path]
+        return code, limits
+
+
+def declared(parameters: Mapping[str, Any], arguments: Mapping[str, str], with_defaults: bool = True) -> list[str]:
+    """The arguments as they stand in the signature of a function."""
+    return [
+        f"{argument}: {_TYPE_NAMES[type(parameters[name])]}"
+        + f" = {lay_out(ast.parse(literal(parameters[name])).body[0])}" * with_defaults
+        for name, argument in arguments.items()
+    ]
 
 
 def refusal(limits: list[Limit], arguments: Mapping[str, str], step: str) -> Statements:

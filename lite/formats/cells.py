@@ -102,6 +102,8 @@ class Cells:
     refusal: Notice | None = None
     total: dict[str, str] = field(default_factory=dict)
     unpacked: Blob | None = None
+    # Whether the rows were made from another shape than a list of objects.
+    is_reshaped: bool = False
     edges: EdgeRows | None = None
     has_total: bool = False
 

@@ -119,3 +119,20 @@ def test_a_script_refuses_a_new_column_that_its_flow_would_take(file, kind, sett
     file("n,tax\n1,2\n")
     with pytest.raises(lite.errors.SchemaError, match='without the column "tax"'):
         scope["run"]()
+
+
+def test_a_script_takes_the_parameters_as_arguments(file, tmp_path):
+    for month, rows in (("jan", "1\n2\n"), ("feb", "3\n4\n5\n")):
+        file(f"n\n{rows}", f"{month}.csv")
+    steps = [
+        ("in", "read", {"path": f"{tmp_path}/${{month}}.csv"}),
+        ("big", "filter", {"mode": "formula", "formula": "[n] >= ${least}"}, "in"),
+        ("it", "formula", {"formulas": [{"name": "${heading}", "formula": '"in ${month}"'}]}, "big"),
+        ("out", "external_output", {}, "it"),
+    ]
+    scope = {"__name__": "exported"}
+    exec(lite.open_flow(flow(*steps)).to_python({"month": "jan", "least": 2, "heading": "when"}), scope)
+    assert scope["run"]()["result"].rows() == [(2, "in jan")]
+    assert scope["run"](month="feb", least=4)["result"].rows() == [(4, "in feb"), (5, "in feb")]
+    with pytest.raises(ValueError, match="For this value of heading, Formula needs other code"):
+        scope["run"](heading="other")

@@ -205,7 +205,7 @@ class FileReader:
 
 def _json_cells(path: str, cells: Cells, options: ReadOptions) -> str:
     keys = cells.detected.get("record_path", WHOLE)
-    is_plain = cells.detected.get("record_shape", "plain") == "plain" and re.fullmatch(r"\$|\w+(\.\w+)*", keys)
+    is_plain = not cells.is_reshaped and re.fullmatch(r"\$|\w+(\.\w+)*", keys)
     if not is_plain or options.flatten or cells.rejects or cells.detected.get("encoding", "utf-8") != "utf-8":
         raise NotInPolarsError("It finds, flattens or rejects the records of its JSON in a way that Polars does not.")
     has_decimals = any(leaf == dtypes.Decimal for dtype in cells.schema.values() for leaf in dtypes.leaves(dtype))

@@ -16,16 +16,7 @@ from lite.flow.parameters import parameter_names, resolve
 from lite.flow.polars.code import Code, NotInPolarsError, arguments, literal
 from lite.flow.polars.steps import BoundStep, StepPrinter, refuse_if_beyond_polars, subflow_call
 from lite.flow.runner import Runner
-from lite.flow.script_parameters import (
-    TYPE_NAMES,
-    Limit,
-    Statements,
-    argument_names,
-    refusal,
-    with_arguments,
-    with_path,
-)
-from lite.flow.settings import build_node
+from lite.flow.script_parameters import Limit, Statements, StepArguments, argument_names, declared, refusal
 from lite.flow.source_code import Names, Source, comment, indented, lay_out, names_in
 from lite.flow.step_names import step_title, variable_stem
 from lite.flow.subflow import name_of, read_subflow
@@ -34,11 +25,8 @@ from lite.nodes.code import Code as CodeNode
 from lite.nodes.external_data import ExternalData
 from lite.nodes.external_output import ExternalOutput
 from lite.nodes.flow_input import FlowInput
-from lite.nodes.list_files import ListFiles
-from lite.nodes.read import Read
 from lite.nodes.run_flow import RunFlow
 from lite.plan.relations import Plan
-from lite.sql.user_query import fill_text
 
 # The code of these steps holds whatever other columns their input has, so they can follow a pivot, whose columns vary.
 _FOR_ANY_COLUMNS = {"filter", "sort", "formula", "top_rows", "sample", "explore", "check", "text_to_rows"}
@@ -115,13 +103,7 @@ class FlowFunction:
             name + f": Table = {default}" * bool(default) + ": Table" * (not default)
             for name, default in self.inputs.values()
         ]
-        for name, argument in self.parameters.items():
-            value = self._run.parameters[name]
-            items.append(
-                f"{argument}: {TYPE_NAMES[type(value)]}"
-                + f" = {lay_out(ast.parse(literal(value)).body[0])}" * with_defaults
-            )
-        return items
+        return items + declared(self._run.parameters, self.parameters, with_defaults)
 
     @contextmanager
     def _refusing(self, node_id: str) -> Iterator[None]:
@@ -148,16 +130,11 @@ class FlowFunction:
         step.frames.update({output: frame.slice(0) for output, frame in step.frames.items()})
         return bound
 
-    def _rebound(self, flow_node: FlowNode, step: BoundStep, values: Mapping[str, Any]) -> BoundStep:
-        """Binds a step again. If it has code, that has been trusted already, perhaps with more print() in it."""
-        run, lookups, own_code = self._run, list[Plan](), flow_node.settings.get("code")
-        with (
-            run.nested(parameters=values, trusts=lambda code: code == own_code or run.trusts(code), own_notices=True),
-            run.engine.recording_lookups(lookups),
-        ):
-            node = build_node(flow_node, values)
-            result = node.apply(*step.inputs)
-        return BoundStep(node, step.inputs, result if isinstance(result, dict) else {MAIN: result}, lookups)
+    def _rebound(self, given: StepArguments, step: BoundStep, values: Mapping[str, Any]) -> BoundStep:
+        lookups = list[Plan]()
+        with self._run.engine.recording_lookups(lookups):
+            node, frames = given.applied(step.inputs, values)
+        return BoundStep(node, step.inputs, frames, lookups)
 
     def _outputs(self, flow_node: FlowNode, step: BoundStep) -> dict[str, str]:
         """A variable for each output that the flow uses. A step that only passes its input on needs none."""
@@ -181,9 +158,8 @@ class FlowFunction:
         elif passed_on:
             self.written[passed_on] = passed_on
         elif not used:
-            (self.written if self._run.flows or isinstance(node, OutputNode) else self.results)[variables[MAIN]] = (
-                variables[MAIN]
-            )
+            tables = self.written if self._run.flows or isinstance(node, OutputNode) else self.results
+            tables[variables[MAIN]] = variables[MAIN]
         return variables
 
     def _argument_for(self, node: Node) -> str:
@@ -196,11 +172,7 @@ class FlowFunction:
 
     def _block(self, flow_node: FlowNode, step: BoundStep, depth: int = 1) -> str:
         argument, variables = self._argument_for(step.node), self._outputs(flow_node, step)
-        values = dict(self._run.parameters)
-        path = str(flow_node.settings.get("path", "")) if isinstance(step.node, Read | ListFiles) else ""
-        # A path keeps its value while the other settings are probed.
-        probed = deepcopy(flow_node)
-        probed.settings |= {"path": fill_text(path, values).replace("${", "$${")} if path else {}
+        given = StepArguments(self._run, flow_node, step.node, self.parameters)
 
         def printed(bound: BoundStep, names: Names, constants: dict[str, str]) -> tuple[Statements, object]:
             code = Code(constants)
@@ -216,21 +188,17 @@ class FlowFunction:
             return code.statements(names), [list(bound.frames[output].schema.items()) for output in variables]
 
         def with_values(others: Mapping[str, Any]) -> tuple[Statements, object]:
-            bound = self._rebound(probed, step, others)
+            bound = self._rebound(given, step, others)
             with self._run.nested(parameters=others):
                 return printed(bound, deepcopy(before), dict(self._module.constants))
 
         if isinstance(step.node, CodeNode):
-            step = self._without_printing(probed, step)
+            step = self._without_printing(given, step)
         if isinstance(step.node, RunFlow):
             self._subflows[flow_node.id] = self._subflow(step)
         varies, before = self._follow_pivots(flow_node), deepcopy(self.names)
         statements, shape = printed(step, self.names, self._module.constants)
-        named = {name: self.parameters[name] for name in sorted(parameter_names(probed.settings)) if name in values}
-        statements, limits = with_arguments(statements, shape, with_values, values, named)
-        if in_path := [name for name in parameter_names(path) if name in values]:
-            statements, is_found = with_path(statements, path, values, self.parameters)
-            limits += [] if is_found else [Limit(name, "!=", values[name]) for name in in_path]
+        statements, limits = given.put_into(statements, shape, with_values)
         self.limits += limits
         title = step_title(flow_node, step.node)
         lines = [lay_out(each, depth) for each in [*refusal(limits, self.parameters, title), *statements]]
@@ -238,14 +206,14 @@ class FlowFunction:
         detail = flow_node.description or caption
         return "\n".join([comment(f"{title}: {detail}" if detail else title), *lines]) if lines else ""
 
-    def _without_printing(self, flow_node: FlowNode, step: BoundStep) -> BoundStep:
+    def _without_printing(self, given: StepArguments, step: BoundStep) -> BoundStep:
         """What code only prints would count as rows that it depends on."""
         assert isinstance(step.node, CodeNode)
         quiet = re.sub(r"(?m)^print\([^\n;]*\)[ \t]*$", "pass", step.node.code)
         if quiet == step.node.code or not step.lookups:
             return step
-        flow_node.settings["code"] = quiet
-        return self._rebound(flow_node, step, self._run.parameters)
+        given.flow_node.settings["code"] = quiet
+        return self._rebound(given, step, self._run.parameters)
 
     def _inputs_of(self, step: BoundStep) -> dict[Plan, str]:
         return {frame.plan: self._variables[frame.plan] for frame in step.inputs if frame}

@@ -50,14 +50,14 @@ def _writing(collectors: list[str]) -> list[str]:
 def _run(function: FlowFunction) -> str:
     collectors = function.collectors
     names = literal(list(function.results))
+    call = f"build({', '.join([*(f'{name}={name}' for name in collectors), '**arguments'])})"
     lines = [
         *(f"{name} = {COLLECTORS[name]}" for name in collectors),
-        f"tables = build({', '.join([*(f'{name}={name}' for name in collectors), '**arguments'])})",
+        f"tables = {call}" if function.results else call,
         f"results = {{name: tables[name].collect() for name in {names}}}" if function.results else "results = {}",
         *_writing(collectors),
         "return results",
     ]
-    lines[-3 - bool(collectors)] = lines[-3 - bool(collectors)].removeprefix("" if function.results else "tables = ")
     about = '"""Compute and return the flow\'s results, and write its files. It takes the arguments of build()."""'
     return "def run(**arguments) -> dict[str, pl.DataFrame]:\n" + indented("\n".join([about, _statements(*lines)]))
 

@@ -131,6 +131,7 @@ class RecordFinder:
         self.outline: DocumentOutline | None = None
         self._ambiguity: Notice | None = None
         self._has_features = shape == "features"
+        self._is_reshaped = False
 
     def in_documents(self, documents: Sequence[Any]) -> list[Record]:
         if self.path in (None, WHOLE) and set(map(type, documents)) <= {dict}:
@@ -144,7 +145,7 @@ class RecordFinder:
 
     def _in_only_document(self, stored: Any) -> list[Record]:
         document = stored if self._shape == "plain" or self.path == WHOLE else as_envelope(stored)
-        is_detected = self.path is None
+        is_detected, self._is_reshaped = self.path is None, document is not stored
         if isinstance(document, dict) and not (is_detected and self._shape_of(document)):
             self._find_path(document)
         if self._ambiguity:
@@ -155,6 +156,7 @@ class RecordFinder:
             reshaped = Reshaped(self._name, value, parent, shape, is_chosen=self._shape is not None)
             records, used = reshaped.records, reshaped.used
             self.notices += reshaped.notices
+            self._is_reshaped = True
         else:
             records = self.in_documents([document])
             self.notices += self._offers(value) if self._shape is None else []
@@ -229,6 +231,7 @@ class RecordFinder:
         """Record in the cells where their records were found."""
         cells.format_hints, cells.outline = FormatHints(iso_only=True), self.outline
         cells.found += self.notices
+        cells.is_reshaped = self._is_reshaped or self._has_features
         cells.detected["record_path"], cells.suggestions["record_path"] = self.path or WHOLE, self.candidates
         return cells
 

@@ -21,7 +21,8 @@ def or_fail(value, original, problem, strict=True):
         # No expression of Polars raises an error, but this cast fails for each such value, and quotes it.
         unfit = pl.when(value.is_null()).then(original.cast(pl.String) + f" {problem}")
         value = pl.when(unfit.cast(pl.Int8).is_null()).then(value)
-    return value.alias(original.meta.output_name())
+    name = original.meta.output_name(raise_if_undetermined=False)
+    return value.alias(name) if name else value
 
 
 def to_float(text, dtype=pl.Float64, *, strict=True):
