@@ -166,3 +166,18 @@ def test_a_written_file_has_the_flow_s_rows(polars, tmp_path, settings):
 def test_a_step_that_polars_cannot_do_is_refused_by_name(tmp_path, step, reason):
     with pytest.raises(UnsupportedError, match=reason):
         chain(tmp_path, step).to_polars()
+
+
+@pytest.mark.parametrize("mode", ["append", "overwrite", "upsert"])
+def test_a_catalog_table_goes_on_in_lite(polars, file, tmp_path, mode):
+    def rows_after(table, run):
+        keys = ["day"] if mode == "upsert" else []
+        opened = chain(tmp_path, ("write_catalog", {"table": table, "write_mode": mode, "merge_keys": keys}))
+        file(SALES, "sales.csv")
+        run(opened)
+        file(SALES.replace("31/01", "30/01").replace("South", "East"), "sales.csv")
+        run(opened)
+        return sorted(lite.read_catalog_table(table).collect().rows(), key=str)
+
+    by_script = rows_after("scripted", lambda opened: polars.run(opened.to_polars(), tmp_path))
+    assert by_script == rows_after("flowed", lambda opened: opened.run())
