@@ -95,6 +95,9 @@ class Names:
     def __init__(self, reserved: Iterable[str] = ()) -> None:
         self.taken = {*keyword.kwlist, *vars(builtins), *LITERAL_IMPORTS, *reserved}
 
+    def copy(self) -> "Names":
+        return Names(self.taken)
+
     def new(self, preferred: str, fallback: str = "table") -> str:
         plain = unicodedata.normalize("NFKD", preferred).encode("ascii", "ignore").decode().lower()
         stem = re.sub(r"^[^a-z]+", "", re.sub(r"[^a-z0-9]+", "_", plain))[:40].rstrip("_") or fallback

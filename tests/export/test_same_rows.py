@@ -14,7 +14,6 @@ from tests.prep.test_tasks import flow_of
 from tests.support.oracles import flow, table
 from tests.support.real_polars import assert_same_tables
 
-BEYOND_POLARS = ("hash(",)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -38,17 +37,17 @@ def test_a_public_task(polars, shared, task):
     assert_same_tables(polars.run(opened.to_polars(), folder), opened.run().outputs)
 
 
-def test_every_formula_function(polars):
-    formulas = [text for text in RESULTS if not text.startswith(BEYOND_POLARS)]
-    for start in range(0, len(formulas), 30):
-        settings = {"formulas": [{"name": f"= {text}", "formula": text} for text in formulas[start : start + 30]]}
-        steps = ("in", "external_data", {}), ("it", "formula", settings, "in"), ("out", "external_output", {}, "it")
-        opened, inputs = lite.open_flow(flow(*steps)), {"input": pa.table(ROW)}
-        found = polars.run(opened.to_polars(inputs=inputs), input_data=inputs["input"])
-        assert_same_tables(found, opened.run(inputs=inputs).outputs)
+def test_each_formula_gives_its_expected_result(polars):
+    # Only hash is refused.
+    expected = {text: (type(value), value) for text, value in RESULTS.items() if not text.startswith("hash(")}
+    steps = [(text, "formula", {"formulas": [{"name": "result", "formula": text}]}, "in") for text in expected]
+    ends = [(f"out {text}", "external_output", {"name": text}, text) for text in expected]
+    script = lite.open_flow(flow(("in", "external_data", {}), *steps, *ends)).to_polars(inputs={"input": pa.table(ROW)})
+    found = {text: table["result"].to_list()[0] for text, table in polars.run(script, input_data=pa.table(ROW)).items()}
+    assert {text: (type(value), value) for text, value in found.items()} == expected
 
 
-@pytest.mark.parametrize(("name", "least"), [("messy", 1), ("awkward", 1)])
+@pytest.mark.parametrize(("name", "least"), [("messy", 11), ("awkward", 28)])
 def test_a_public_file_gives_the_same_rows_or_is_refused(polars, shared, name, least):
     exported = 0
     for path in sorted((shared / name).rglob("*.*")):

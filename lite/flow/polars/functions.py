@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from copy import deepcopy
 from typing import Any
 
 from lite.api.session import Run
@@ -190,13 +189,13 @@ class FlowFunction:
         def with_values(others: Mapping[str, Any]) -> tuple[Statements, object]:
             bound = self._rebound(given, step, others)
             with self._run.nested(parameters=others):
-                return printed(bound, deepcopy(before), dict(self._module.constants))
+                return printed(bound, before.copy(), dict(self._module.constants))
 
         if isinstance(step.node, CodeNode):
             step = self._without_printing(given, step)
         if isinstance(step.node, RunFlow):
             self._subflows[flow_node.id] = self._subflow(step)
-        varies, before = self._follow_pivots(flow_node), deepcopy(self.names)
+        varies, before = self._follow_pivots(flow_node), self.names.copy()
         statements, shape = printed(step, self.names, self._module.constants)
         statements, limits = given.put_into(statements, shape, with_values)
         self.limits += limits
