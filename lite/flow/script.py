@@ -20,11 +20,11 @@ from lite.flow.document import FlowDocument, FlowNode
 from lite.flow.error_tracing import attributing_errors_to
 from lite.flow.parameters import parameter_names
 from lite.flow.printing import Printer, parts_of
+from lite.flow.runner import Runner
 from lite.flow.script_parameters import Statements, StepArguments, argument_names, declared, refusal
+from lite.flow.sharing import with_subflows
 from lite.flow.source_code import LINE_BREAK, LITERAL_IMPORTS, Names, comment, import_lines, indented, lay_out, names_in
 from lite.flow.step_names import step_title, variable_stem
-from lite.flow.runner import Runner
-from lite.flow.sharing import with_subflows
 from lite.flow.subflow import name_of, read_subflow
 from lite.nodes.base import MAIN, Node, OutputNode
 from lite.nodes.external_output import ExternalOutput

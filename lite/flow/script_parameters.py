@@ -19,10 +19,10 @@ from lite.errors import LiteError
 from lite.flow.document import FlowNode
 from lite.flow.parameters import parameter_names
 from lite.flow.settings import build_node
+from lite.flow.source_code import Names, is_identifier, lay_out, literal
 from lite.nodes.base import MAIN, Node
 from lite.nodes.list_files import ListFiles
 from lite.nodes.read import Read
-from lite.flow.source_code import Names, is_identifier, lay_out, literal
 from lite.sql.user_query import REFERENCE, fill_text, parameter_text
 
 Statements = list[ast.stmt]

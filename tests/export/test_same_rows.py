@@ -15,7 +15,6 @@ from tests.support.oracles import flow, table
 from tests.support.real_polars import assert_same_tables
 
 
-
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_example_of_a_node(polars, kind, file, tmp_path):
     example = example_of(kind)
