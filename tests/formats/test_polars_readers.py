@@ -113,7 +113,6 @@ def test_text_in_json_stays_text(api):
 
 
 def test_read_excel_chooses_sheets_and_keeps_every_row(api, tmp_path):
-    """Polars needs another package to read a workbook, so its results are written out."""
     with xlsxwriter.Workbook(path := tmp_path / "shop.xlsx") as book:
         sheets = {
             "Orders": [["code", "n"], ["12", 1], ["13", 2], ["Total", 3], ["Checked by Ann"]],
@@ -125,9 +124,14 @@ def test_read_excel_chooses_sheets_and_keeps_every_row(api, tmp_path):
                 sheet.write_row(number, 0, row)
     orders = {"code": ["12", "13", "Total", "Checked by Ann"], "n": [1, 2, 3, None]}
     assert columns(api.read_excel(path)) == columns(api.read_excel(path.read_bytes(), sheet_id=1)) == orders
-    assert columns(api.read_excel(path, sheet_id=2)) == {"Report": ["day", "2026-01-31"]}
-    assert columns(api.read_excel(path, sheet_name="Days", read_options={"header_row": 1})) == {"day": ["2026-01-31"]}
-    assert api.read_excel(path, sheet_id=2, has_header=False).columns == ["column_0"]
+    for arguments in [
+        {},
+        {"sheet_id": 2},
+        {"sheet_id": 2, "has_header": False},
+        {"sheet_name": "Days", "read_options": {"header_row": 1}},
+        {"columns": ["n", "code"]},
+    ]:
+        assert columns(api.read_excel(path, **arguments)) == pl.read_excel(path, **arguments).to_dict(as_series=False)
     assert list(api.read_excel(path, sheet_id=0)) == ["Orders", "Days"]
     assert (
         list(api.read_excel(path, sheet_id=[2, 1]))
