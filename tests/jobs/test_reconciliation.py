@@ -121,7 +121,7 @@ def test_a_month_is_reconciled_and_then_the_next(designer, tmp_path):
 
     app.node(1).click()
     app.add("Join")
-    app.field("right input").select_option(label="Read data: GL 2026-01.xlsx")
+    app.field("right input").select_option(label="Read data 2: GL 2026-01.xlsx")
     app.field("Left column").select_option("Reference")
     app.field("Right column").select_option("Document")
     app.click("Add key")

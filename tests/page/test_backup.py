@@ -145,7 +145,7 @@ def test_work_from_0_1_0_opens_and_is_restored_after_site_data_is_cleared(contex
     open_flow(app, "Seven")
     app.node("1").click()
     expect(app.drawer.get_by_role("button", name="Trust this flow")).to_be_visible()
-    open_flow(app, "inbox")
+    open_flow(app, "Untitled flow")
     app.run("Nothing changed in orders, which stays at version 2")
     app.drop(file("id,item\n5,tape\n", "inbox/4.csv").parent)
     app.shows(1)
