@@ -94,6 +94,7 @@ def run_and_check(app, bank, ledger, month):
     expect(app.report).to_contain_text("Rejected 1 row. The first is line 42")
     expect(app.report).not_to_contain_text("total")
 
+    app.click("Show all")
     app.node(1).click()
     app.click("rejects", app.preview)
     assert app.shows(1)[0][3] == TORN_LINE.format(month=month)
