@@ -71,10 +71,11 @@ def test_an_upsert_is_an_action_of_its_own(granted):
 
 
 def test_a_run_makes_any_number_of_reads_one_after_another(granted):
-    granted.js("() => { overrides.read = ({ values }) => [{ n: values[0] + 1 }] }")
-    code = "n = 0\nwhile n < 210:\n    n = int(pl.read_database(query='next ?', values=[n]).item())\npl.select(n=n)"
-    assert granted.read("code", {"code": code})["rows"] == [{"n": 210}]
-    assert len(granted.asked("read")) == 210
+    granted.js("() => { overrides.read = ({ values: [n] }) => (n % 100 ? [] : [{ n }]) }")
+    read = "pl.read_database(query='SELECT ?', values=[n], last_columns={'n': 'Int64'})"
+    code = f"frames = [{read} for n in range(210)]\npl.concat(frames[::100])"
+    assert [row["n"] for row in granted.read("code", {"code": code})["rows"]] == [0, 100, 200]
+    assert [request["values"] for request in granted.asked("read")] == [[n] for n in range(210)]
 
 
 @pytest.mark.parametrize(
