@@ -116,6 +116,12 @@ def test_a_new_file_in_a_folder_is_read(polars, file, tmp_path):
     assert_same_tables(polars.run(script, tmp_path), opened.run().outputs)
 
 
+def test_json_keys_keep_the_order_in_which_they_first_appear(polars, file, tmp_path):
+    file('[{"a": 1, "c": 2}, {"a": 3, "b": true, "c": 4}]', "rows.json")
+    opened = chain(tmp_path, first=("in", "read", {"path": "rows.json"}))
+    assert_same_tables(polars.run(opened.to_polars(), tmp_path), opened.run().outputs)
+
+
 def test_a_failed_check_stops_the_script_before_it_writes(polars, file, tmp_path):
     check = {"rules": [{"kind": "unique", "column": "day"}]}
     script = chain(tmp_path, ("write", {"path": "out.csv"}), ("check", check)).to_polars()

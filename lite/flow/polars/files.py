@@ -33,6 +33,8 @@ _SCANS = {
     "ipc_stream": "pl.read_ipc_stream({})",
     "avro": "pl.read_avro({})",
 }
+_HEADER_BYTES = 1 << 16
+_AVRO_BEYOND_POLARS = re.compile(rb'avro\.codec.(bzip2|zstandard|xz|lz4)|"(enum|[a-z-]+-nanos)"', re.DOTALL)
 _FILE_FACTS = {
     "_source_file": "str(Path({}).absolute())",
     "_source_name": "Path({}).name",
@@ -182,7 +184,10 @@ class FileReader:
         assert cells and outcome.blob
         file_format = cells.detected["format"]
         with outcome.blob.open() as content:
-            is_packed = re.match(rb"BZh|\xfd7zXZ|\x1f\x8b|\x28\xb5\x2f\xfd|\x04\x22\x4d\x18", content.read(6))
+            start = content.read(_HEADER_BYTES)
+        is_packed = re.match(rb"BZh|\xfd7zXZ|\x1f\x8b|\x28\xb5\x2f\xfd|\x04\x22\x4d\x18", start)
+        if file_format == "avro" and (found := _AVRO_BEYOND_POLARS.search(start)):
+            raise NotInPolarsError(f"Polars cannot read Avro with {found[found.lastindex or 0].decode()}. Use Parquet.")
         if is_packed and not (isinstance(cells, CsvCells) and is_packed[0] == b"\x1f\x8b"):
             raise NotInPolarsError(f"{outcome.label} is compressed. Unpack it first.")
         if isinstance(cells, CsvCells):
@@ -215,7 +220,7 @@ def _json_cells(path: str, cells: Cells, options: ReadOptions) -> str:
         frame = f"pl.scan_ndjson({path}, infer_schema_length=None)"
     else:
         frame = f"read_records({', '.join([path, *map(literal, keys.split('.') if keys != WHOLE else [])])})"
-    return f"as_table({frame}, {literal(cells.schema)})"
+    return f"as_table({frame}, {literal(cells.schema)}, any_order=True)"
 
 
 def listed_files(run: Run, path: str, options: ReadOptions, source: FileSource) -> str | None:

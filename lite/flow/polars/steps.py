@@ -148,7 +148,8 @@ class StepPrinter:
         if table := run.session.table_names.get(plan):
             return catalog.read_table(run, table, schema)
         if not isinstance(plan.origin, MemorySource | TypedSource):
-            raise NotInPolarsError(f"It reads {getattr(plan.origin, 'name', 'a source')}, which a script cannot.")
+            name = getattr(plan.origin, "name", "a source")
+            raise NotInPolarsError(f"A script cannot read {name} as the flow does. Save its rows as Parquet.")
         if len(rows := frame.head(_MAX_ROWS_WRITTEN_IN + 1).rows()) > _MAX_ROWS_WRITTEN_IN:
             raise NotInPolarsError(f"It has more than {_MAX_ROWS_WRITTEN_IN:,} rows of its own. Save them to a file.")
         return f"pl.LazyFrame({literal(list(map(list, rows)))}, schema={literal(schema)}, orient='row')"

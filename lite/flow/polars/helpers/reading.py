@@ -6,7 +6,7 @@ SOURCE = r'''
 Table = pl.LazyFrame | pl.DataFrame | dict | str | Path | None
 
 
-def as_table(table, schema, sample=None):
+def as_table(table, schema, sample=None, *, any_order=False):
     """The table as a LazyFrame, if it has these columns and types. A path is that of a Parquet file."""
     table = sample if table is None else table
     if isinstance(table, str | Path):
@@ -14,6 +14,8 @@ def as_table(table, schema, sample=None):
     frame = table.lazy() if isinstance(table, pl.LazyFrame) else pl.LazyFrame(table)
     frame = frame.cast({pl.Categorical: pl.String, pl.Enum: pl.String})
     found = frame.collect_schema()
+    if any_order and found.keys() == schema.keys():
+        frame = frame.select(pl.nth(found.names().index(name)) for name in schema)
     frame = frame.cast({name: schema[name] for name in schema if found.get(name) in (pl.Null, pl.Array)})
     expect(list(frame.collect_schema().items()), list(schema.items()), "the columns")
     return frame
