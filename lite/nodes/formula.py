@@ -44,26 +44,49 @@ def count_rows(frame: LazyFrame, tests: Sequence[Expr]) -> tuple[int, ...]:
     return frame.with_columns(**columns).select(named(name).sum() for name in columns).row(0) if tests else ()
 
 
-def null_result_notices(frame: LazyFrame, text: str, column: str = "") -> list[Notice]:
-    """Counts the rows in which a part of the formula has no result, such as a division by zero or an unreadable date."""
-    return null_result_notices_by_column(frame, {column: text})
+class NullResults:
+    """Counts the rows in which a part of a formula has no result, such as a division by zero or an unreadable date.
+
+    Each test becomes a column of the frame, so that one query counts them all, also for formulas that build on each other.
+    """
+
+    def __init__(self) -> None:
+        self._causes: dict[str, tuple[str, str]] = {}
+        self._differences: list[str] = []
+
+    def with_tests(self, frame: LazyFrame, formulas: Mapping[str, str]) -> LazyFrame:
+        """`formulas` has each formula by the name of its column, which may be empty."""
+        causes: dict[tuple[str, str], list[Expr]] = {}
+        for column, text in formulas.items():
+            parsed = parse(text, parameters_in(text))
+            self._differences += parsed.differences
+            for failure in parsed.failures:
+                causes.setdefault((failure.cause, f' of "{column}"' if column else ""), []).append(failure.happened)
+        added = {f"{TEMP_PREFIX}null{number}": cause for number, cause in enumerate(causes, len(self._causes))}
+        self._causes |= added
+        tests = {name: any_horizontal(causes[cause]) for name, cause in added.items()}
+        return frame.with_columns(**tests) if tests else frame
+
+    def notices(self, tested: LazyFrame) -> list[Notice]:
+        counts = count_rows(tested, list(map(named, self._causes)))
+        return [
+            Notice(f"{cause} in {format_count(count, 'row')}{of_column}, which gives null.", "warning")
+            for (cause, of_column), count in zip(self._causes.values(), counts, strict=True)
+            if count
+        ] + [
+            Notice(f"{each} To hide this note, write the name in small letters.")
+            for each in dict.fromkeys(self._differences)
+        ]
+
+
+def null_result_notices(frame: LazyFrame, text: str) -> list[Notice]:
+    return null_result_notices_by_column(frame, {"": text})
 
 
 def null_result_notices_by_column(frame: LazyFrame, formulas: Mapping[str, str]) -> list[Notice]:
-    """The notices of several formulas over the same rows, from one pass."""
-    causes: dict[tuple[str, str], list[Expr]] = {}
-    differences: list[str] = []
-    for column, text in formulas.items():
-        parsed = parse(text, parameters_in(text))
-        differences += parsed.differences
-        for failure in parsed.failures:
-            causes.setdefault((failure.cause, f' of "{column}"' if column else ""), []).append(failure.happened)
-    counts = count_rows(frame, list(map(any_horizontal, causes.values())))
-    return [
-        Notice(f"{cause} in {format_count(count, 'row')}{of_column}, which gives null.", "warning")
-        for (cause, of_column), count in zip(causes, counts, strict=True)
-        if count
-    ] + [Notice(f"{each} To hide this note, write the name in small letters.") for each in dict.fromkeys(differences)]
+    """The notices of several formulas over the same rows."""
+    nulls = NullResults()
+    return nulls.notices(nulls.with_tests(frame, formulas))
 
 
 def _reads(text: str, name: str) -> bool:
@@ -111,16 +134,15 @@ class Formula(Node, kw_only=True):
         return frame
 
     def row_notices(self, frame: LazyFrame) -> list[Notice]:
-        notices = []
+        notices, nulls = [], NullResults()
         for entry in (each for each in self.formulas if each.formula.strip()):
-            notices += null_result_notices(frame, entry.formula, entry.name)
             if entry.name in frame.columns and not _reads(entry.formula, entry.name):
                 notices.append(Notice(f'Replaced the column "{entry.name}". To keep it, choose another name.'))
             if entry.type and self.cut_to_type:
                 before_cast = frame.with_columns(expression(entry.formula).alias(entry.name))
                 notices += lossy_cast_notices(before_cast, {entry.name: entry.type})
-            frame = entry.add_to(frame, self.cut_to_type)
-        return notices
+            frame = entry.add_to(nulls.with_tests(frame, {entry.name: entry.formula}), self.cut_to_type)
+        return nulls.notices(frame) + notices
 
     def is_pure(self) -> bool:
         return not any(is_volatile(entry.formula) for entry in self.formulas)

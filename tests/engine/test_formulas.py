@@ -184,6 +184,16 @@ def test_a_failure_is_counted_unless_the_formula_deals_with_it(api):
     assert found == [(str(count), str(at)) for at, count in enumerate(counts.values()) if count]
 
 
+def test_a_failure_is_counted_on_the_values_that_its_own_formula_saw(api):
+    steps = [("b", "[a] / [b]"), ("q", "1 / ([b] - 2)"), ("b", "[b] * 0"), ("r", "1 / [b]")]
+    _, notices = run_step(api, "formula", {"formulas": [{"name": name, "formula": text} for name, text in steps]})
+    assert [re.search(r'in (\d+) rows? of "(.)"', each).groups() for each in notices] == [
+        ("2", "b"),
+        ("1", "q"),
+        ("1", "r"),
+    ]
+
+
 def test_a_division_by_zero_passes_no_filter_or_check(api):
     result, (notice,) = run_step(api, "filter", {"mode": "formula", "formula": "[a] / [b] > 1"})
     assert result["a"] == [6.0] and "division by zero in 2 rows" in notice
