@@ -7,6 +7,7 @@ import pytest
 from openpyxl import Workbook
 
 from tests.support.driven import do_the_main_job
+from tests.support.review import MISFITS
 from tests.support.stored import unzipped
 from tests.support.webkit import WebKitDesigner
 from tools.browsers import webkit
@@ -120,3 +121,17 @@ def test_no_call_hangs_after_a_refused_write(app):
     app.reload()
     app.click("Run")
     app.says("Saved 1 row to refused, version 0")
+
+
+def test_a_narrow_window_has_one_column(app, file):
+    app.pick("Add file", file("town,visits\nOslo,3\n", "visits.csv"))
+    app.shows(pl.DataFrame({"town": ["Oslo"], "visits": [3]}))
+    size = app.browser.get_window_size()
+    app.browser.set_window_size(400, 800)
+    try:
+        for tab, text in [("Settings", "File or folder"), ("Diagram", "Read data"), ("Table", "Oslo")]:
+            app.click(tab, '//*[@aria-label="Part of the flow"]')
+            app.says(text, "//main")
+            assert app.script(f"return ({MISFITS})()") == []
+    finally:
+        app.browser.set_window_size(size["width"], size["height"])

@@ -120,8 +120,8 @@ class Designer:
     def saved(self):
         expect(self.page.locator(".save-state")).to_have_text("Saved")
 
-    def barriers(self, within="html"):
-        """What axe-core finds serious or critical on the screen as it is."""
+    def barriers(self, within="html", impacts=("serious", "critical")):
+        """What axe-core finds on the screen as it is. With no `impacts`, that is everything."""
         expect(self.page.locator('.table-view[aria-busy="true"]')).to_have_count(0)  # its old rows are dimmed
         frame = self.page.locator("html").element_handle().owner_frame()
         if not frame.evaluate("'axe' in window"):
@@ -130,7 +130,7 @@ class Designer:
         return [
             (each["id"], node["html"][:200], node["failureSummary"])
             for each in found
-            if each["impact"] in ("serious", "critical")
+            if not impacts or each["impact"] in impacts
             for node in each["nodes"]
         ]
 

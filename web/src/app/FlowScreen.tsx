@@ -17,7 +17,7 @@ import { select, useFlow, useSelectedNode } from "../flow/store";
 import { Preview } from "../grid/Preview";
 import { Boundary } from "../ui/Boundary";
 import { IconButton } from "../ui/IconButton";
-import { useIsNarrow, useIsShort, useIsWide } from "../ui/media";
+import { useIsNarrow, useIsWide } from "../ui/media";
 import { Pane, type PaneState } from "../ui/Pane";
 import { Tabs } from "../ui/Tabs";
 import { FileList } from "./Files";
@@ -87,7 +87,7 @@ export function FlowScreen() {
   const id = useFlow((state) => state.id);
   const isEmpty = useFlow(({ flow }) => flow.nodes.length === 0 && !flow.notes?.length);
   const [readonly, panes] = [useReadonly(), usePanes()];
-  const [isNarrow, isWide, isShort] = [useIsNarrow(), useIsWide(), useIsShort()];
+  const [isNarrow, isWide] = [useIsNarrow(), useIsWide()];
   const { tab: chosenTab, before, setTab } = useTab();
   const tab = chosenTab === "Settings" && !node ? before : chosenTab;
 
@@ -137,13 +137,7 @@ export function FlowScreen() {
         <RunReport foldsOn={isNarrow ? `${tab} ${node?.id}` : undefined} onGoTo={() => showSettings(true)} />
       </Panel>
       {!isEmpty && (
-        <Pane
-          isFolded={isNarrow && isShort}
-          {...pane("table", isTableFull)}
-          className="table-pane"
-          side="bottom"
-          limits={[12, 80]}
-        >
+        <Pane {...pane("table", isTableFull)} className="table-pane" side="bottom" limits={[12, 80]}>
           <div className="preview">
             <Boundary name="The preview" resetKey={node}>
               <Preview node={node} />

@@ -6,22 +6,27 @@ import {
   Lock,
   Pencil,
   Plus,
+  RotateCcw,
+  Search,
   SlidersHorizontal,
   Trash2,
   TriangleAlert,
 } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef } from "react";
+import { showFinder } from "../canvas/Finder";
 import { portLabel } from "../canvas/NodeCard";
 import { askToNameStep } from "../canvas/names";
 import { showPicker } from "../canvas/Palette";
 import { deleteSelection, duplicateSelection } from "../flow/commands";
 import { MAIN, portsOf, specOf } from "../flow/document";
+import { groupOf } from "../flow/groups";
 import { useInspection } from "../flow/inspection";
 import { stepLabel } from "../flow/labels";
 import { useIsLocked, useReadonly } from "../flow/limits";
 import { inReadingOrder } from "../flow/order";
 import { isUnfinished, useProblem } from "../flow/problems";
 import { useRenameNotices } from "../flow/renames";
+import { askToReset, useMayReset } from "../flow/reset";
 import { select, useFlow } from "../flow/store";
 import type { FlowDocument, FlowNode } from "../generated/types";
 import { IconButton } from "../ui/IconButton";
@@ -62,52 +67,57 @@ function Step({ node, above, onSettings }: StepProps) {
   const [label, sources] = [stepLabel(flow, id), sourcesOf(flow, node, above)];
   const caption = own?.message ?? (node.description || state?.caption);
   const size = state?.rows != null && !problem ? pluralize(state.rows, "row") : "";
+  const group = groupOf(flow, node);
+  const startsGroup = group !== groupOf(flow, above);
   return (
-    <li ref={row} data-follows={portsOf(node).some((port) => port && port.node === above?.id)}>
-      <button
-        type="button"
-        className="side-item"
-        aria-current={isSelected}
-        title={caption}
-        onClick={() => select(id)}
-        onDoubleClick={onSettings}
-      >
-        <NodeIcon spec={specOf(node.type)} />
-        <span className="two-lines spacer">
-          <strong>{label}</strong>
-          <small>{[size, caption].filter(Boolean).join(" · ")}</small>
-          {sources && <small>{sources}</small>}
-        </span>
-        {isLocked && <Lock size={13} role="img" aria-label="Locked" />}
-        {own && !isUnfinished(own) ? (
-          <CircleAlert size={15} data-level="error" role="img" aria-label="Error" />
-        ) : (
-          warning && <TriangleAlert size={15} data-level="warning" role="img" aria-label={warning.text} />
-        )}
-      </button>
-      {isSelected && <IconButton icon={SlidersHorizontal} label={`Settings of ${label}`} onClick={onSettings} />}
-      {isSelected && !readonly && (
-        <Menu
-          items={[
-            { label: "Add the next step…", icon: Plus, act: () => showPicker({ after: { node: id, output: MAIN } }) },
-            ...(state?.output_names ?? [])
-              .filter((output) => output !== MAIN)
-              .map((output) => ({
-                label: `Add a step after ${portLabel(output)}…`,
-                icon: Plus,
-                act: () => showPicker({ after: { node: id, output } }),
-              })),
-            { label: "Name…", icon: Pencil, act: () => askToNameStep(id) },
-            { label: "Duplicate", icon: Copy, act: () => [select(id), duplicateSelection()] },
-            { label: "Delete", icon: Trash2, act: () => [select(id), deleteSelection()] },
-          ]}
+    <>
+      {startsGroup && <li className="group-title">{group?.name ?? "In no group"}</li>}
+      <li ref={row} data-follows={!startsGroup && portsOf(node).some((port) => port && port.node === above?.id)}>
+        <button
+          type="button"
+          className="side-item"
+          aria-current={isSelected}
+          title={caption}
+          onClick={() => select(id)}
+          onDoubleClick={onSettings}
         >
-          <button type="button" className="icon-button" aria-label={`Menu of ${label}`}>
-            <Ellipsis size={15} />
-          </button>
-        </Menu>
-      )}
-    </li>
+          <NodeIcon spec={specOf(node.type)} />
+          <span className="two-lines spacer">
+            <strong>{label}</strong>
+            <small>{[size, caption].filter(Boolean).join(" · ")}</small>
+            {sources && <small>{sources}</small>}
+          </span>
+          {isLocked && <Lock size={13} role="img" aria-label="Locked" />}
+          {own && !isUnfinished(own) ? (
+            <CircleAlert size={15} data-level="error" role="img" aria-label="Error" />
+          ) : (
+            warning && <TriangleAlert size={15} data-level="warning" role="img" aria-label={warning.text} />
+          )}
+        </button>
+        {isSelected && <IconButton icon={SlidersHorizontal} label={`Settings of ${label}`} onClick={onSettings} />}
+        {isSelected && !readonly && (
+          <Menu
+            items={[
+              { label: "Add the next step…", icon: Plus, act: () => showPicker({ after: { node: id, output: MAIN } }) },
+              ...(state?.output_names ?? [])
+                .filter((output) => output !== MAIN)
+                .map((output) => ({
+                  label: `Add a step after ${portLabel(output)}…`,
+                  icon: Plus,
+                  act: () => showPicker({ after: { node: id, output } }),
+                })),
+              { label: "Name…", icon: Pencil, act: () => askToNameStep(id) },
+              { label: "Duplicate", icon: Copy, act: () => [select(id), duplicateSelection()] },
+              { label: "Delete", icon: Trash2, act: () => [select(id), deleteSelection()] },
+            ]}
+          >
+            <button type="button" className="icon-button" aria-label={`Menu of ${label}`}>
+              <Ellipsis size={15} />
+            </button>
+          </Menu>
+        )}
+      </li>
+    </>
   );
 }
 
@@ -125,7 +135,7 @@ function onKeyDown(event: KeyboardEvent<HTMLElement>) {
 
 export function StepList({ onSettings }: { onSettings(): void }) {
   const steps = inReadingOrder(useFlow((state) => state.flow));
-  const readonly = useReadonly();
+  const [readonly, mayReset] = [useReadonly(), useMayReset()];
   return (
     <nav className="step-list scrolling" aria-label="Steps of the flow" onKeyDown={onKeyDown}>
       <ol>
@@ -139,6 +149,9 @@ export function StepList({ onSettings }: { onSettings(): void }) {
             <Plus size={14} /> Add a step
           </button>
         )}
+        <span className="spacer" />
+        <IconButton icon={Search} label="Find a step or a column" onClick={showFinder} />
+        {mayReset && <IconButton icon={RotateCcw} label="Reset the flow" onClick={askToReset} />}
       </div>
     </nav>
   );

@@ -64,7 +64,7 @@ export function Chart({ node, number, place, parameters }: Props) {
   return (
     <figure ref={figure} className="chart" data-kind={kind} aria-label={title} aria-busy={!isCurrent}>
       <header>
-        <h3>{title}</h3>
+        <h2>{title}</h2>
         <div>
           {place === "dashboard" && (
             <IconButton icon={Pencil} label="Edit the chart" onClick={() => [goTo("Flow"), select(node.id)]} />

@@ -70,7 +70,8 @@ export function Dashboard() {
   return (
     <main className="screen wide dashboard">
       <header>
-        <h2>{isApp ? flow.name || "Dashboard" : "Dashboard"}</h2>
+        {/* Without the toolbar, this is the heading of the whole page. */}
+        <h2 aria-level={isApp ? 1 : undefined}>{isApp ? flow.name || "Dashboard" : "Dashboard"}</h2>
         <span className="help spacer">{!isApp && `The pinned charts of ${nameOf(flow)}`}</span>
         {mayEdit && (pinned.length > 0 || flow.opens_on) && <OpensHere />}
         {isApp && (

@@ -100,7 +100,7 @@ export function ColumnTicks({ label, columns, value, onChange }: Props) {
         })}
         <ShowMore search={search} />
       </div>
-      <footer className="row">
+      <div className="row">
         <span className="help spacer" title={value.slice(0, 50).join(", ")}>
           {value.length > 0
             ? `${value.length.toLocaleString("en")} ticked: ${value.slice(0, 20).join(", ")}`
@@ -111,7 +111,7 @@ export function ColumnTicks({ label, columns, value, onChange }: Props) {
             {showsOrder ? "All columns" : "Reorder"}
           </button>
         )}
-      </footer>
+      </div>
     </fieldset>
   );
 }

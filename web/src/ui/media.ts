@@ -14,7 +14,6 @@ function mediaHook(query: string): () => boolean {
 export const useIsNarrow = mediaHook("(width < 45em)");
 /** There is room for the palette, the diagram and the settings side by side. */
 export const useIsWide = mediaHook("(width >= 60em)");
-export const useIsShort = mediaHook("(height < 30em)");
 
 /** The browser's text size, as a multiple of the usual one. It is for sizes that code works out in pixels. */
 export const TEXT_SCALE = Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
