@@ -18,7 +18,7 @@ def cases():
         *of_cells({"Read both as decimal marks": "number_format"}, sum=["1.5", "2,5"], n=["1", "2"]),
         *of_cells({"Read as whole numbers": "type"}, change=["+5"], n=["1"]),
         Case("formats/inference/ambiguities.py", {"In 1958": "first_year"}, "a.csv", "d,n\n16.07.58,1\n", {"columns": {"d": {"date_format": "%d.%m.%y"}}}, ("read",)),
-        *of_records({"Read as Int64": "type"}, n="12"),
+        *of_records({"Read as Whole number (Int64)": "type"}, n="12"),
         *of_records(_DATES, day="03/04/2026"),
         Case("formats/inference/ambiguities.py", {"Read as exact cents": "type"}, "a.xlsx", book(["sum"], [1234.56 + 2e-12])),
         Case("formats/inference/ambiguities.py", _VERSIONS, data={"v": ["1.10", "1.1"]}, kinds=SHEETS),

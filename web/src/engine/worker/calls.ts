@@ -4,7 +4,7 @@ import type { PyProxy } from "pyodide/ffi";
 import type { FromWorker, ToWorker } from "../protocol";
 import type { ExtraWheels } from "./extras";
 import type { PythonHost } from "./host";
-import { report } from "./progress";
+import { report, withoutProgress } from "./progress";
 
 type Call = Extract<ToWorker, { type: "call" }>;
 
@@ -60,7 +60,7 @@ export class Calls {
 
   /** The work comes in short steps, between which a call can start. */
   private useIdleTime(): void {
-    if (this.isCold) this.pyodide.pyimport("lite.worker.warm_up").warm_up();
+    if (this.isCold) withoutProgress(() => this.pyodide.pyimport("lite.worker.warm_up").warm_up());
     this.isCold = false;
     const step = () => {
       if (this.rpc.work_while_idle()) this.idleTimer = setTimeout(step);

@@ -6,11 +6,23 @@ const INTERVAL_MS = 100;
 
 let activity = "";
 let reportedAt = 0;
+let isSilent = false;
 
 export function report(text: string, fraction: number | null = null): void {
+  if (isSilent) return;
   activity = text;
   reportedAt = performance.now();
   postMessage({ type: "progress", text, fraction } satisfies FromWorker);
+}
+
+/** For work that nobody waits for. */
+export function withoutProgress<T>(work: () => T): T {
+  isSilent = true;
+  try {
+    return work();
+  } finally {
+    isSilent = false;
+  }
 }
 
 export function reportReading({ size }: Blob, position: number): void {
