@@ -62,7 +62,8 @@ def test_a_table_is_imported_loaded_compared_restored_and_maintained(designer, f
     holds(designer, FIRST)
     press(main, "Columns")
     assert [[name, kind.strip()] for name, kind in listed(main)] == [
-        [name, str(kind)] for name, kind in FIRST.schema.items()
+        ["id", "Whole number (Int64)"],
+        [NOTE, "Text (String)"],
     ]
     press(main, "Maintenance")
     press(main, "Enable change tracking")
