@@ -12,6 +12,19 @@ const { checkFatalHook, checkNoLateLinks, withJspiReported } = await importPatch
 const [script, folder, ...extensions] = process.argv.slice(2);
 const glue = readFileSync(new URL(import.meta.resolve("pyodide/pyodide.asm.mjs")), "utf8");
 
+const env = { PYTHONNODEBUGRANGES: "1" };
+
+/** In another Python, since the compiler leaves the memory full of holes, which make the snapshot larger. */
+async function compilePackages() {
+  const compiler = await loadPyodide({ env });
+  compiler.mountNodeFS("/mounted", folder);
+  compiler.runPython(`
+    from compileall import compile_dir
+    from py_compile import PycInvalidationMode
+    assert compile_dir("/mounted/packages", quiet=1, invalidation_mode=PycInvalidationMode.UNCHECKED_HASH)
+  `);
+}
+
 /** Freed memory still holds what Python's compiler left there, which would be downloaded for nothing. */
 function zeroFreeMemory({ _malloc, _free, HEAPU8 }) {
   const end = HEAPU8.length - 2 ** 18; // An allocation beyond this could make the memory grow.
@@ -29,13 +42,14 @@ function zeroFreeMemory({ _malloc, _free, HEAPU8 }) {
 
 try {
   checkFatalHook(glue);
+  await compilePackages();
   writeFileSync(`${folder}/with-jspi.mjs`, withJspiReported(glue));
   const createModule = (await import(pathToFileURL(`${folder}/with-jspi.mjs`))).default;
   let linked, slots;
   const pyodide = await loadPyodide({
     _makeSnapshot: true,
     _sysExecutable: "/python",
-    env: { PYTHONNODEBUGRANGES: "1" },
+    env,
     createPyodideModule: withLinkedExtensions(
       createModule,
       extensions.map((path) => [path, WebAssembly.compile(readFileSync(`${folder}/packages/${path}`))]),
