@@ -5,6 +5,7 @@ import {
   closeBrackets,
   closeBracketsKeymap,
   closeCompletion,
+  completionStatus,
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentUnit, syntaxHighlighting } from "@codemirror/language";
@@ -56,6 +57,11 @@ export default function CodeEditor(props: EditorProps) {
       lastReported.current = text;
       latest.current.onChange(text);
     }
+    function onBlur() {
+      // CodeMirror closes only a list that is already open. One that is on its way would open, and then stay.
+      if (completionStatus(view.state) === "pending") closeCompletion(view);
+      flushChange();
+    }
     function submit() {
       closeCompletion(view);
       flushChange();
@@ -86,7 +92,7 @@ export default function CodeEditor(props: EditorProps) {
         EditorView.editable.of(!isDisabled),
         EditorState.readOnly.of(isDisabled),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        EditorView.domEventHandlers({ blur: flushChange }),
+        EditorView.domEventHandlers({ blur: onBlur }),
         EditorView.clipboardInputFilter.of((text) => {
           latest.current.onPaste?.(text);
           return text;
