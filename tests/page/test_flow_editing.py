@@ -93,7 +93,9 @@ def test_a_step_is_found_by_what_it_does_and_goes_where_the_user_chooses(designe
     assert [steps(designer)[each]["inputs"] for each in ("value", "1")] == [["sales"], ["sales"]]
 
     for choice, group in [("Only before SQL", "value"), ("On a new branch", "value"), ("In the flow", "4")]:
-        designer.node("value").hover()
+        # The + must lie within the canvas, and stay while the view glides from under the pointer.
+        designer.click("Show all")
+        designer.node("value").press("Enter")
         designer.click("Add the next step", designer.node("value"))
         designer.dialog.get_by_role("radio", name=choice).check()
         assert designer.barriers() == []

@@ -95,6 +95,7 @@ def test_the_first_flows_of_two_browsers_get_different_ids(context, site):
     app.shows_rows([["1"]])
 
     app.choose("Flow menu", "Open…")
+    app.dialog.get_by_text("Mine", exact=True).hover()
     app.click("Delete Mine")
     expect(app.dialog).to_contain_text(
         'It is run by the flow "flow", the flow "My caller", and the virtual table "view"'
