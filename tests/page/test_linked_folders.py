@@ -46,8 +46,13 @@ def put(app, path, text):
 
 
 def text_of(app, path):
+    """A file that a run replaces in mid-read cannot be read, so it is read again."""
     return app.page.evaluate(
-        "path => handleAt(path).then(async (file) => (await file.getFile()).text(), () => null)", path
+        """(path) => handleAt(path).then((file) => {
+          const read = async () => (await file.getFile()).text();
+          return read().catch(read);
+        }, () => null)""",
+        path,
     )
 
 
@@ -158,6 +163,9 @@ def test_a_flow_runs_by_itself_once_for_each_change_in_one_of_two_tabs(app, cont
     app.node("count").click()
     app.field("Column name").fill("half typed")
     expect(app.page.get_by_role("button", name="Run automatically")).to_have_text("Paused")
+    app.field("Column name").blur()
+    expect(app.preview.locator("thead")).to_contain_text("half typed")
+    app.saved()
     app.click("Undo")
     expect(app.page.get_by_role("button", name="Run automatically")).to_have_text("On")
     app.saved()

@@ -7,7 +7,7 @@ import { loadLastBackup } from "../storage/safety";
 import { notifyOtherTabs, onTabMessage, type TabMessage } from "../storage/tabs";
 import { showError, showMessage } from "../ui/toasts";
 import { publishFlowsToEngine, savedFlow, useLibrary } from "./library";
-import { isFromAnotherTab, refreshFlows, saveFlow } from "./saving";
+import { forgetOrigin, isFromAnotherTab, refreshFlows, saveFlow } from "./saving";
 import { openGivenFlow, useFlow } from "./store";
 
 export const useSaving = create(() => ({ pending: 0, failed: false }));
@@ -30,7 +30,9 @@ export function autosave(): void {
     if (pending > 0 || failed) event.preventDefault();
   });
   useFlow.subscribe(({ id, flow }, before) => {
-    if (id !== before.id || flow === before.flow || isFromAnotherTab(flow)) return;
+    if (flow === before.flow) return;
+    forgetOrigin(before.flow);
+    if (id !== before.id || isFromAnotherTab(flow)) return;
     const saving = saveFlow(id, flow);
     saving.then(
       () => useSaving.setState({ failed: false }),

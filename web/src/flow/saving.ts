@@ -27,6 +27,8 @@ const enqueue = queue();
 export const useDeletedElsewhere = create<string | null>(() => null);
 
 export const isFromAnotherTab = (flow: FlowDocument): boolean => fromOtherTabs.has(flow);
+/** Once the page has moved on from such a flow, coming back to it by Undo is an edit that must be saved. */
+export const forgetOrigin = (flow: FlowDocument): void => void fromOtherTabs.delete(flow);
 export const unsavedFlows = (): SavedFlow[] => [...unsaved].flatMap((id) => savedFlow(id) ?? []);
 
 function markUnsaved(id: string, flow: FlowDocument): void {
