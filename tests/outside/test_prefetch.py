@@ -54,18 +54,22 @@ def test_code_before_an_import_of_a_deployers_wheel_runs_once(context, tmp_path)
     publish_wheels(list(TEST_WHEELS.glob("nanoarrow-*.whl")), tmp_path)
     importing = "import nanoarrow\nassert input_df.item() == 1, 'The first step ran again.'"
     document = flow(CODE, ("second", "code", {"code": importing}, "code"))
-    # Sent straight to the worker, because the page would preview the flow first, and that would install the wheel.
-    run = """async ([flow, trusted]) => {
-      const [answer, request] = [onmessage, JSON.stringify({ flow, parameters: { test: "wheel" } })];
-      let last;
-      globalThis.onmessage = null; // The worker takes one call at a time, and the page may still send one.
-      globalThis.postMessage = ({ reply }) => { last = reply ?? last; };
-      await answer({ data: { type: "call", name: "run", request, workspace: { trusted: new Set(trusted) } } });
-      return JSON.parse(last);
+    # The page would preview the flow first, and that would install the wheel. So it runs another, which is swapped on the way.
+    swap = """([flow, trusted]) => {
+      const { postMessage } = Worker.prototype;
+      window.reply = new Promise((resolve) => {
+        Worker.prototype.postMessage = function (message) {
+          if (message.name !== "run") return postMessage.call(this, message);
+          const request = JSON.stringify({ flow, parameters: { test: "wheel" } });
+          this.onmessage = ({ data }) => data.reply && resolve(JSON.parse(data.reply));
+          postMessage.call(this, { ...message, request, workspace: { trusted: new Set(trusted) } });
+        };
+      });
     }"""
     with serving({"/wheels/": tmp_path, "/": DIST}) as origin:
         app = Designer(context.new_page(), f"{origin}/")
         app.load(flow(("ready", "sql", {"query": "select 1"})))
-        expect(app.node("ready")).to_contain_text("select 1")  # The caption comes from the engine.
-        reply = app.page.workers[0].evaluate(run, [document, [COUNTING, importing]])
+        app.page.evaluate(swap, [document, [COUNTING, importing]])
+        app.click("Run")
+        reply = app.page.evaluate("reply")
     assert reply == {"value": {"notices": [], "summaries": {"second": "1 row"}}}
