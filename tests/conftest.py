@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import shutil
@@ -46,6 +47,10 @@ def pytest_collection_modifyitems(config, items):
         items[:] = filter(is_quick, items)
     # The long tests start first, so that the run does not end with one core waiting for them.
     items.sort(key=lambda item: item.get_closest_marker("timeout") is None)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The collected tests stay to the end, so the garbage collector need not walk them again and again.
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,6 @@
 """The commands of build.py, run inside .venv."""
 
+import compileall
 import sys
 
 from lite import cli
@@ -41,6 +42,8 @@ def main(command: str, *arguments: str) -> None:
         case "test":
             firefox.ensure()
             webkit.ensure()
+            # With PYTHONDONTWRITEBYTECODE set, each program that a test starts would compile the package again.
+            compileall.compile_dir(ROOT / "lite", quiet=1)
             # A test of the page waits for a fifth of its time, so two cores can serve three.
             run(PYTHON, "-m", "pytest", "--numprocesses=3", "--dist=worksteal", *arguments)
         case "bench":

@@ -14,6 +14,8 @@ from selenium.webdriver.webkitgtk.webdriver import WebDriver
 from tools.setup import install_from_debian, is_debian
 
 PACKAGES = ("webkit2gtk-driver", "xvfb")
+# Emulating a graphics card and optimising WebAssembly would take two thirds of a test's time.
+_LIGHT = {"WEBKIT_DISABLE_COMPOSITING_MODE": "1", "JSC_useOMGJIT": "0"}
 
 
 def installed() -> Path | None:
@@ -49,7 +51,7 @@ def running(folder: Path) -> Iterator[WebDriver]:
     options.binary_location = str(installed())
     options.add_argument("--automation")
     with virtual_screen() as display:
-        environment = os.environ | {"DISPLAY": display, "HOME": str(folder)}
+        environment = os.environ | _LIGHT | {"DISPLAY": display, "HOME": str(folder)}
         service = Service(str(shutil.which("WebKitWebDriver")), log_output=str(folder / "webkit.log"), env=environment)
         with WebDriver(options, service) as browser:
             yield browser
