@@ -1,7 +1,6 @@
 """A run fetches what it is known to need before it starts, so that its code runs only once."""
 
 import pytest
-from playwright.sync_api import expect
 
 from lite.hosting.server import serving
 from tests.support.designer import Designer
