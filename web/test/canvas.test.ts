@@ -28,7 +28,7 @@ test("a wire between neighbours is a plain curve, and any other goes around the 
   }
 });
 
-test("from any view, the selected step comes wholly into view with its name and caption", () => {
+test("from any view, the selected step comes wholly into view with its name, its caption and its +", () => {
   const [random, all] = [seededRandom(2), boundsOf([card(0, 0), card(39, 5)])];
   for (let round = 0; round < 500; round++) {
     const size = { width: 360 + random(1000), height: 160 + random(600) };
@@ -38,7 +38,7 @@ test("from any view, the selected step comes wholly into view with its name and 
     ];
     const view = revealing(wanted, all, from, size, READABLE_ZOOM);
     const { x, y, width, height } = onScreen(wanted, view);
-    assert.ok(x >= 0 && y >= 0 && x + width <= size.width && y + height <= size.height, `round ${round}`);
+    assert.ok(x >= 0 && y >= 0 && x + width + 20 <= size.width && y + height <= size.height, `round ${round}`);
     assert.ok(["brief", "close", "full"].includes(detailAt(view.zoom)));
     assert.equal(revealing(wanted, all, view, size, READABLE_ZOOM), view);
   }

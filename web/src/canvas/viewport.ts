@@ -43,9 +43,10 @@ export const onScreen = (box: Box, { x, y, zoom }: Viewport): Box => ({
   height: box.height * zoom,
 });
 
+/** The margin at the right must stay free, for the + that adds the next step. */
 function isInView(box: Box, view: Viewport, size: Size): boolean {
   const [{ x, y, width, height }, area] = [onScreen(box, view), clearArea(size)];
-  return x >= 0 && y >= 0 && x + width <= size.width && y + height <= area.y + area.height + 8;
+  return x >= 0 && y >= 0 && x + width <= area.x + area.width + 1 && y + height <= area.y + area.height + 8;
 }
 
 /** The least move that brings a stretch within a range, with up to `margin` to spare. */
