@@ -72,6 +72,20 @@ def test_edits_of_two_tabs_are_merged_and_a_conflict_keeps_a_copy(context, site)
     assert one.complaints == two.complaints == []
 
 
+def test_an_undo_back_to_the_other_tabs_version_is_saved(context, site):
+    fill_storage(page := context.new_page(), site, sample("storage-2"))
+    one, two = without_engine(page, site), without_engine(context.new_page(), site)
+    names = [app.page.get_by_label("Flow name") for app in (one, two)]
+    expect(names[1]).to_have_value("Seven")
+    names[0].fill("Theirs")
+    expect(names[1]).to_have_value("Theirs")
+    names[1].fill("Mine")
+    expect(names[0]).to_have_value("Mine")
+    two.click("Undo")
+    expect(names[0]).to_have_value("Theirs")
+    assert stored(page)["flows"]["a1"]["name"] == "Theirs"
+
+
 def test_two_embeds_with_one_storage_name_share_a_flow_until_a_host_gives_one(host):
     host.evaluate(
         "async () => { window.embeds = await Promise.all([1, 2].map(() => embed(place, { storage: 'one' }))) }"

@@ -7,7 +7,7 @@ import { loadLastBackup } from "../storage/safety";
 import { notifyOtherTabs, onTabMessage, type TabMessage } from "../storage/tabs";
 import { showError, showMessage } from "../ui/toasts";
 import { publishFlowsToEngine, savedFlow, useLibrary } from "./library";
-import { forgetOrigin, isFromAnotherTab, refreshFlows, saveFlow } from "./saving";
+import { isFromAnotherTab, refreshFlows, saveFlow } from "./saving";
 import { openGivenFlow, useFlow } from "./store";
 
 export const useSaving = create(() => ({ pending: 0, failed: false }));
@@ -30,9 +30,7 @@ export function autosave(): void {
     if (pending > 0 || failed) event.preventDefault();
   });
   useFlow.subscribe(({ id, flow }, before) => {
-    if (flow === before.flow) return;
-    forgetOrigin(before.flow);
-    if (id !== before.id || isFromAnotherTab(flow)) return;
+    if (flow === before.flow || id !== before.id || isFromAnotherTab(flow)) return;
     const saving = saveFlow(id, flow);
     saving.then(
       () => useSaving.setState({ failed: false }),
@@ -49,15 +47,7 @@ function showLatestIfBlank(): void {
   publishFlowsToEngine();
 }
 
-async function applyTabMessage({
-  flows,
-  files,
-  catalog,
-  backup,
-  folders,
-
-  message,
-}: TabMessage): Promise<void> {
+async function applyTabMessage({ flows, files, catalog, backup, folders, message }: TabMessage): Promise<void> {
   if (message) showMessage(message);
   await Promise.all([
     flows && refreshFlows(flows === "all" ? undefined : flows),

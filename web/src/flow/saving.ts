@@ -20,15 +20,14 @@ const bases = new Map<string, FlowDocument>();
 const unsaved = new Set<string>();
 /** The message to show for each conflict copy, once it is stored. */
 const announcements = new Map<string, string>();
-const fromOtherTabs = new WeakSet<FlowDocument>();
+let arriving: FlowDocument | undefined;
 const enqueue = queue();
 
 /** The id of the open flow, if another tab has deleted it. Saving it, as any edit does, brings it back. */
 export const useDeletedElsewhere = create<string | null>(() => null);
 
-export const isFromAnotherTab = (flow: FlowDocument): boolean => fromOtherTabs.has(flow);
-/** Once the page has moved on from such a flow, coming back to it by Undo is an edit that must be saved. */
-export const forgetOrigin = (flow: FlowDocument): void => void fromOtherTabs.delete(flow);
+/** True only while that flow is being shown. Coming back to it later, by Undo, is an edit that must be saved. */
+export const isFromAnotherTab = (flow: FlowDocument): boolean => flow === arriving;
 export const unsavedFlows = (): SavedFlow[] => [...unsaved].flatMap((id) => savedFlow(id) ?? []);
 
 function markUnsaved(id: string, flow: FlowDocument): void {
@@ -47,13 +46,14 @@ function showMerged(id: string, merged: FlowDocument, renumbered = new Map<strin
   const shown = { ...flow, nodes: flow.nodes.map((n) => (isSame(n, nodes.get(n.id)) && nodes.get(n.id)) || n) };
   const rebase = (step: FlowDocument) => merge(before, shown, renumber(step, renumbered)).flow;
   const present = new Set(nodesAndNotes(shown).map((thing) => thing.id));
-  fromOtherTabs.add(shown);
+  arriving = shown;
   useFlow.setState({
     flow: shown,
     past: state.past.map(rebase),
     future: state.future.map(rebase),
     selection: state.selection.map((each) => renumbered.get(each) ?? each).filter((each) => present.has(each)),
   });
+  arriving = undefined;
 }
 
 function keepAsCopy({ id, flow }: SavedFlow): void {
