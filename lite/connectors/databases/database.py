@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from itertools import pairwise
 from typing import Any
@@ -34,6 +34,12 @@ class Select(msgspec.Struct):
     query: str = ""
     values: list[Any] = []
     limit: int | None = None
+
+    def table_name(self, quote: Callable[[str], str]) -> str:
+        return ".".join(quote(name) for name in (self.schema, self.table) if name)
+
+    def statement(self, quote: Callable[[str], str]) -> str:
+        return self.query or f"SELECT * FROM {self.table_name(quote)}"
 
 
 class Database(Connector, ABC):

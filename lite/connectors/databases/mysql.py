@@ -172,9 +172,8 @@ class MySql(Database):
 
     @contextmanager
     def selecting(self, call: Call, select: Select) -> Iterator[Result]:
-        table = ".".join(_quoted(name) for name in (select.schema, select.table) if name)
         with self._reading(call) as cursor:
-            _execute(cursor, select.query or f"SELECT * FROM {table}", select)
+            _execute(cursor, select.statement(_quoted), select)
             columns = _columns_of(cursor)
             if not any(types.is_float32(column.type) for column in columns):
                 yield columns, fetch_batches(cursor.fetchmany, partial(_as_array, columns))
@@ -186,7 +185,7 @@ class MySql(Database):
             if select.query:
                 query = f"WITH q ({', '.join(names)}) AS (\n{_with_limit(cursor, select.query)}\n) SELECT {', '.join(values)} FROM q"
             else:
-                query = f"SELECT {', '.join(values)} FROM {table}"
+                query = f"SELECT {', '.join(values)} FROM {select.table_name(_quoted)}"
             _execute(cursor, query, select)
             yield columns, fetch_batches(cursor.fetchmany, partial(_as_array, columns))
 

@@ -184,8 +184,7 @@ class Postgres(Database):
     @contextmanager
     def selecting(self, call: Call, select: Select) -> Iterator[Result]:
         with self._connected(call, read_only=True) as describing:
-            table = ".".join(_checked_name(name) for name in (select.schema, select.table) if name)
-            query = _with_values(describing, select.query or f"SELECT * FROM {table}", select.values)
+            query = _with_values(describing, select.statement(_checked_name), select.values)
             if not (fields := _describe(describing, query)):
                 raise SqlError("The query gives no columns.")
             describing.rollback()

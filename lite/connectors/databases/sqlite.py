@@ -129,8 +129,7 @@ class Sqlite(Database):
 
     @contextmanager
     def selecting(self, call: Call, select: Select) -> Iterator[Result]:
-        table = ".".join(identifier(name) for name in (select.schema, select.table) if name)
-        query = select.query or f"SELECT * FROM {table}"
+        query = select.statement(identifier)
         with self._connected(call, read_only=True) as connection:
             declared = _declared_types(connection, query)
             # A file that is open read-only would still let a statement attach or write another.
