@@ -44,6 +44,13 @@ test("from any view, the selected step comes wholly into view with its name, its
   }
 });
 
+test("a step that touches the right edge moves in, so that its + can be clicked", () => {
+  const [wanted, size] = [card(9, 0), { width: 800, height: 400 }];
+  const from = { x: size.width - wanted.x - wanted.width - 2, y: 100, zoom: 1 };
+  const { x, width } = onScreen(wanted, revealing(wanted, boundsOf([card(0, 0), wanted]), from, size, READABLE_ZOOM));
+  assert.ok(x + width + 25 <= size.width);
+});
+
 test("search finds a step by its name, group or settings, and a column where it first appears", () => {
   const flow = {
     ...flowOf(
