@@ -20,14 +20,18 @@ const bases = new Map<string, FlowDocument>();
 const unsaved = new Set<string>();
 /** The message to show for each conflict copy, once it is stored. */
 const announcements = new Map<string, string>();
-let arriving: FlowDocument | undefined;
 const enqueue = queue();
 
 /** The id of the open flow, if another tab has deleted it. Saving it, as any edit does, brings it back. */
 export const useDeletedElsewhere = create<string | null>(() => null);
 
-/** True only while that flow is being shown. Coming back to it later, by Undo, is an edit that must be saved. */
-export const isFromAnotherTab = (flow: FlowDocument): boolean => flow === arriving;
+/** The open flow, if it came from another tab. After an edit, an Undo back to it is an edit too, and must be saved. */
+let arrived: FlowDocument | undefined;
+useFlow.subscribe(({ flow }) => {
+  if (flow !== arrived) arrived = undefined;
+});
+
+export const isFromAnotherTab = (flow: FlowDocument): boolean => flow === arrived;
 export const unsavedFlows = (): SavedFlow[] => [...unsaved].flatMap((id) => savedFlow(id) ?? []);
 
 function markUnsaved(id: string, flow: FlowDocument): void {
@@ -46,14 +50,13 @@ function showMerged(id: string, merged: FlowDocument, renumbered = new Map<strin
   const shown = { ...flow, nodes: flow.nodes.map((n) => (isSame(n, nodes.get(n.id)) && nodes.get(n.id)) || n) };
   const rebase = (step: FlowDocument) => merge(before, shown, renumber(step, renumbered)).flow;
   const present = new Set(nodesAndNotes(shown).map((thing) => thing.id));
-  arriving = shown;
+  arrived = shown;
   useFlow.setState({
     flow: shown,
     past: state.past.map(rebase),
     future: state.future.map(rebase),
     selection: state.selection.map((each) => renumbered.get(each) ?? each).filter((each) => present.has(each)),
   });
-  arriving = undefined;
 }
 
 function keepAsCopy({ id, flow }: SavedFlow): void {
