@@ -1,6 +1,7 @@
 """Kafka Source against librdkafka's mock cluster, which speaks Kafka's protocol but has no TLS or SASL."""
 
 import json
+import os
 import signal
 from datetime import UTC, datetime
 from itertools import count
@@ -115,12 +116,14 @@ def test_a_lost_or_silent_broker_fails_the_run(connect, monkeypatch, capfd):
         connect(events={"url": f"kafka://{cluster.address}"})
         (topic := Topic(cluster)).send(1)
         for sent, settings, error, message in [
-            (signal.SIGSTOP, {"timeout": 0.5}, TimedOutError, "did not finish"),
+            (signal.SIGSTOP, {"timeout": 3}, TimedOutError, "did not finish"),
             (signal.SIGKILL, {}, BackendError, "connection to the brokers was lost"),
         ]:
 
             def once_the_read_has_begun(*arguments, sent=sent):
                 cluster.process.send_signal(sent)
+                # On a busy machine, the broker could still answer before the signal reaches it.
+                os.waitid(os.P_PID, cluster.process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
                 return messages(*arguments)
 
             monkeypatch.setattr(kafka._Client, "messages", once_the_read_has_begun)
