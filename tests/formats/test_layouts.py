@@ -380,6 +380,8 @@ def test_a_dialect_is_found(api, file, kind):
     [
         (",", '7,"24\\" screen"\n', [["7", '24" screen']]),
         ("\t", '7\t"Come in\n8\t6\' 2"\n', [["7", '"Come in'], ["8", "6' 2\""]]),
+        ("|", '7|"Come in\n8|6\' 2"\n', [["7", '"Come in'], ["8", "6' 2\""]]),
+        ("|", '7|"in|out"\n', [["7", "in|out"]]),
         (",", "n,text\n", []),
     ],
 )
@@ -388,6 +390,30 @@ def test_what_the_first_and_last_rows_hide_is_found_while_reading(api, file, sep
     frame = api.read(file(f"n{separator}text\n{many}{middle}{many}"))
     assert frame.select("n").height == 12_000 + len(expected)
     assert as_texts(frame.filter(api.col("n") > 1))[1] == expected
+
+
+@pytest.mark.parametrize("separator", ",;|\t")
+def test_quotes_that_would_swallow_whole_rows_are_asked_about(file, separator):
+    rows = [["1", '"Big box', "10"], ["2", "small", "20"], ["3", 'pipe 5"', "30"], ["4", "lid", "40"]]
+    path = file("".join(separator.join(row) + "\n" for row in [["id", "name", "size"], *rows]))
+    assert ("on line 2 join" if separator in ",;" else "as plain text") in warnings_of(path)[0].text
+    assert clicked(path, "They are plain text")[1] == rows
+    assert [row[0] for row in clicked(path, "They are quotes")[1]] == ["1", "4"]
+
+
+@pytest.mark.parametrize("separator", ",;|\t")
+def test_a_note_of_several_lines_is_not_asked_about(file, separator):
+    path = file('id,note,size\n1,"Call first,\nthen ring, twice",10\n2,none,20\n'.replace(",", separator))
+    assert (len(read(path)[1]), offered(path)) == (2, [])
+
+
+def test_labels_above_two_columns_of_text_are_asked_about(save):
+    labels = [["Report", "Staff list"], ["Department", "Sales"]]
+    header, people = ["name", "city"], [["Ann", "Leeds"], ["Bob", "York"], ["Cy", "Hull"]]
+    path = save(*labels, [], header, *people)
+    assert clicked(path, "The header is row 4") == (header, people)
+    assert clicked(path, "Keep them as data") == (labels[0], [labels[1], header, *people])
+    assert offered(save(header, people[0], [], *people, [], *people)) == []
 
 
 def test_short_rows_are_filled_in_one_click_and_never_rejected(file):

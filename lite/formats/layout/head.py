@@ -5,12 +5,12 @@ A cost is about 0.1 for a row that is typical of its role, and above 1 for one t
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from lite.formats.layout.rows import DATE, EMPTY, NUMBER, TEXT, Profile, Row
 
-_MAX_NOTES, _MAX_HEADER_ROWS, _MAX_DESCRIPTIONS = 30, 4, 4
+_MAX_NOTES, _MAX_HEADER_ROWS, _MAX_DESCRIPTIONS, _MAX_LABELS = 30, 4, 4, 8
 # A reading that costs less than this much more than the best one is asked about.
 _CLOSE = 0.85
 
@@ -200,6 +200,16 @@ def _can_join(header: Sequence[Row], profile: Profile) -> bool:
 def may_be_labels(rows: Sequence[Row], profile: Profile) -> bool:
     """Labels with their values are as wide as a table of two columns, so the last such row may be its header."""
     return len(profile.used) == 2 and all(len(row.filled) == 2 for row in rows)
+
+
+def header_below_labels(body: Sequence[Row], profile: Profile) -> Row | None:
+    """In two columns of text, only a single gap near the top suggests that the rows above it are labels."""
+    blocks = [list(rows) for is_filled, rows in groupby(body, lambda row: bool(row.filled)) if is_filled]
+    if profile.types or len(blocks) != 2:
+        return None
+    labels, table = blocks
+    is_short = len(labels) <= _MAX_LABELS and len(labels) + 1 < len(table)
+    return table[0] if is_short and may_be_labels([*labels, table[0]], profile) else None
 
 
 def describing_rows(rows: Sequence[Row], profile: Profile) -> int:

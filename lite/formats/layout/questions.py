@@ -165,13 +165,22 @@ def _has_codes(header: Row, table: Table) -> bool:
     return not table.profile.names(header) and table.profile.has_code_like_others(header)
 
 
+def _keep_as_data(options: ReadOptions, them: str) -> Choice:
+    return Choice(f"Keep {them} as data", ("layout",), changed(options, under_header=0))
+
+
+def labels_above(options: ReadOptions, header: Row) -> Notice:
+    text = f"The rows above the gap may be labels, and the row below it the header: {header}."
+    return Notice(text, "warning", (_header_at(options, header, 1), _keep_as_data(options, "them")))
+
+
 def under_header(options: ReadOptions, table: Table, rows: Sequence[Row]) -> Notice:
     them = "it" if len(rows) == 1 else "them"
     choices = (
         *[_header_at(options, rows[-1], 1)] * may_be_labels(rows, table.profile),
         Choice(f"Leave {them} out", ("layout",), changed(options, under_header=len(rows))),
         Choice(f"Add {them} to the names", ("layout",), changed(options, header_rows=table.head.height + len(rows))),
-        Choice(f"Keep {them} as data", ("layout",), changed(options, under_header=0)),
+        _keep_as_data(options, them),
     )
     count = format_count(len(rows), "row")
     return Notice(f"{count} under the header may describe the columns, starting with {rows[0]}.", "warning", choices)

@@ -19,7 +19,7 @@ from lite.formats.codecs.csv.parts import cuts, row_start
 from lite.formats.codecs.csv.records import NOT_UTF8, Record, readable
 from lite.formats.codecs.csv.regular import MAX_BYTES, read_csv, regular_rows, split_header
 from lite.formats.codecs.csv.remedies import remedies
-from lite.formats.codecs.csv.sniffing import has_line_break
+from lite.formats.codecs.csv.sniffing import UNQUOTED_SEPARATORS, has_line_break
 from lite.formats.codecs.csv.survey import Survey, survey
 from lite.formats.codecs.csv.text import HEAD_BYTES, Text, has_words_after_empty_line
 from lite.formats.common import File
@@ -181,14 +181,15 @@ class CsvCells(Cells):
             telling = (name for name in ordered if named.get(name) and named[name] not in self.samples[name])
             for name in islice(telling, 1):
                 yield f"{self._sql_names[name]} IS DISTINCT FROM {string(readable(named[name]))}"
-        if self._table.dialect == Dialect("\t", '"') and not self._options.quoting:
+        separator = self._table.dialect.separator
+        is_open = self._table.dialect == Dialect(separator, '"') and not self._options.quoting
+        if is_open and separator in UNQUOTED_SEPARATORS:
             texts = [name for name, sample in self.samples.items() if not any(map(looks_typed, sample[:3]))]
-            has_tabs = any("\t" in cell for name in texts for cell in self.samples[name])
+            has_separators = any(separator in cell for name in texts for cell in self.samples[name])
             # Searching the file for a quote costs far less than parsing columns that the query does not need.
-            if not has_tabs and (set(texts) <= set(columns) or self._has_quote()):
-                yield from (
-                    f"contains({self._sql_names[name]}, chr(9)) IS NOT TRUE" for name in texts[:_MAX_CHECKED_COLUMNS]
-                )
+            if not has_separators and (set(texts) <= set(columns) or self._has_quote()):
+                for name in texts[:_MAX_CHECKED_COLUMNS]:
+                    yield f"contains({self._sql_names[name]}, chr({ord(separator)})) IS NOT TRUE"
 
     def _has_quote(self) -> bool:
         def search() -> bool:
@@ -272,10 +273,11 @@ class CsvCells(Cells):
         table, part, last_stretch = self._table, self._survey.first_part, None
         header = part.table.header[0].cells if part.table.header and table.width > 1 else None
         may_change_quoting = not self._text.is_complete or not self._survey.is_thorough
+        may_be_unquoted = table.dialect.separator in UNQUOTED_SEPARATORS
         for record, stretch in table.records():
             if record.error == NOT_UTF8 and not seen_unicode and not self._options.encoding:
                 return self._reopen_as_legacy()
-            if may_change_quoting and (record.error or (table.dialect.separator == "\t" and has_line_break(record))):
+            if may_change_quoting and (record.error or (may_be_unquoted and has_line_break(record))):
                 may_change_quoting = False
                 if self._change_quoting(record):
                     return self._lay_out(is_thorough=True)

@@ -18,6 +18,7 @@ from lite.formats.codecs.csv.dialect import (
     Dialect,
     separator_from,
     separator_label,
+    split_lines,
 )
 from lite.formats.codecs.csv.records import Record, parse
 from lite.formats.inference.candidates import Guesser, looks_typed
@@ -28,8 +29,11 @@ from lite.formats.options import ReadOptions
 from lite.notices import Choice, Notice
 
 LIKELY_SEPARATORS = "\t;|,"
+# Programs that write these often quote nothing, so a quote may be part of the text.
+UNQUOTED_SEPARATORS = ("\t", "|")
 # Spaces, and commas within quotes, are common in text, so they part columns only if this share of the rows agrees.
 _MIN_FIT = 0.75
+_QUOTE_CHOICES = Choice("They are plain text", ("quote",), ""), Choice("They are quotes", ("quoting",), "doubled")
 
 
 class _Trial(NamedTuple):
@@ -114,7 +118,7 @@ def _quotings(dialect: Dialect, text: str, options: ReadOptions) -> Iterator[Dia
         return
     if re.search(rf"(?m)^{(quote := re.escape(dialect.quote))}(?:[^{quote}\n]|{quote}{quote})*{quote};*\r?$", text):
         yield replace(dialect, quoting="rows")
-    if dialect.separator == "\t":
+    if dialect.separator in UNQUOTED_SEPARATORS:
         yield replace(dialect, quote="")
 
 
@@ -192,13 +196,12 @@ def _is_spaced_table(trial: _Trial) -> bool:
 def _settled(best: _Trial, trials: Sequence[_Trial], options: ReadOptions) -> tuple[_Trial, list[Notice]]:
     """Says what is unusual about the winner, and asks if another dialect gives as consistent a table."""
     rivals = [each for each in trials if each is not best and each[2:4] == best[2:4]]
-    as_quotes = Choice("They are quotes", ("quoting",), "doubled")
     for rival in rivals:
-        # Quotes that seem to enclose whole rows, with all their tabs and types, are more likely plain text.
+        # Quotes that seem to enclose whole rows, with all their separators and types, are more likely plain text.
         joins_lines = best.dialect.quote and not rival.dialect.quote and any(map(has_line_break, best.records))
-        if joins_lines and all(map(rival.profile.is_data, _continuations(best, rival))):
+        if joins_lines and all(map(best.profile.is_data, _continuations(best, rival))):
             text = "Read quotes as plain text. As quotes, they would join several lines into one row."
-            return rival, [Notice(text, "warning", (Choice("They are plain text", ("quote",), ""), as_quotes))]
+            return rival, [Notice(text, "warning", _QUOTE_CHOICES)]
         if rival.dialect.separator != best.dialect.separator:
             best, rival = sorted([best, rival], key=lambda each: -len(each.profile.types))
             if len(best.profile.types) == len(rival.profile.types):
@@ -208,6 +211,9 @@ def _settled(best: _Trial, trials: Sequence[_Trial], options: ReadOptions) -> tu
                 return best, [Notice(text, "warning", choices)]
     if options.quote and not best.dialect.quote:
         return best, [Notice("Read quotes as plain text, since they do not enclose fields.")]
+    if not options.quoting and (joined := _rows_within_quotes(best)):
+        text = f"The quotes on line {joined.line} join lines that look like whole rows. They were read as one row."
+        return best, [Notice(text, "warning", _QUOTE_CHOICES)]
     told = {
         "backslash": "A backslash escapes a quote or a separator within a field.",
         "rows": "Each row was in quotes as a whole.",
@@ -222,6 +228,16 @@ def has_line_break(record: Record) -> bool:
 def _continuations(quoted: _Trial, plain: _Trial) -> list[Row]:
     starts = {record.line for record in quoted.records}
     return [Row(each.line, each.fields) for each in plain.records if each.line not in starts and each.fields]
+
+
+def _rows_within_quotes(trial: _Trial) -> Record | None:
+    """The first record of several lines, each of which would be a row of the table if its quotes were plain text."""
+    plain = replace(trial.dialect, quote="")
+    for record in filter(has_line_break, trial.records[trial.top + 1 :]):
+        rows = [Row(each.line, each.fields) for each in parse(split_lines(record.text), plain)]
+        if all(len(row.cells) == trial.width and trial.profile.is_data(row) for row in rows):
+            return record
+    return None
 
 
 def _rare_separator_notice(lines: Sequence[str]) -> list[Notice]:
