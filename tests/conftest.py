@@ -2,6 +2,7 @@ import gc
 import os
 import re
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -53,10 +54,16 @@ def pytest_collection_finish():
     gc.freeze()  # The collected tests stay to the end, so the garbage collector need not walk them again and again.
 
 
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """pytest lists all of its temporary folders whenever it makes one, so these are kept apart."""
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def home(homes, monkeypatch):
     """Each test has a catalog of its own."""
-    folder = tmp_path_factory.mktemp("home")
+    folder = Path(tempfile.mkdtemp(dir=homes))
     monkeypatch.setenv("LITE_HOME", str(folder))
     return folder
 

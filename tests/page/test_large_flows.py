@@ -121,7 +121,8 @@ def test_a_flow_is_named_after_its_first_file_and_can_read_it_twice(designer, fi
 
 
 def test_steps_are_wired_moved_and_deleted_by_touch_on_a_phone(browser, site):
-    with browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True) as context:
+    phone = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+    with browser.new_context(**phone, service_workers="block") as context:
         app = Designer(context.new_page(), site)
         page, screen = app.page, context.new_cdp_session(app.page)
 

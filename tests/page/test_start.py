@@ -21,7 +21,7 @@ def python_of(page, site):
 def test_each_start_has_its_own_zone_and_random_numbers(browser, site):
     draws = set()
     for zone, january in [("Pacific/Auckland", "-43200 +1300 UTC+1300"), ("America/Lima", "18000 -0500 UTC-0500")]:
-        with browser.new_context(timezone_id=zone) as context:
+        with browser.new_context(timezone_id=zone, service_workers="block") as context:
             python = python_of(context.new_page(), site)
             draws.add(python("import datetime, random, time; random.random()"))
             assert python("f'{time.timezone} {datetime.datetime(2026, 1, 15).astimezone():%z %Z}'") == january

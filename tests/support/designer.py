@@ -1,4 +1,7 @@
-"""Drives the page as a user does: by clicking and typing."""
+"""Drives the page as a user does: by clicking and typing.
+
+The long waits expect a list of texts. With a single text, Playwright would describe the whole page after each failed try.
+"""
 
 import base64
 import json
@@ -78,7 +81,7 @@ class Designer:
 
     def load(self, flow):
         self.pick_flow({"name": "flow.json", "mimeType": "application/json", "buffer": json.dumps(flow).encode()})
-        expect(self.node(flow["nodes"][-1]["id"])).to_be_visible()
+        self.node(flow["nodes"][-1]["id"]).wait_for()
 
     def pick_flow(self, file):
         with self.page.expect_file_chooser() as chooser:
@@ -98,7 +101,7 @@ class Designer:
 
     def shows(self, height):
         """The rows in view, once the preview has that many."""
-        expect(self.preview.locator("header output")).to_have_text(re.compile(f"^{height:,} rows?,"))
+        expect(self.preview.locator("header output")).to_have_text([re.compile(f"^{height:,} rows?,")])
         expect(self.preview).to_have_attribute("aria-busy", "false")
         return self.preview.locator("tbody tr").evaluate_all(
             "rows => rows.map((row) => [...row.querySelectorAll('td')].map((cell) => cell.textContent))"
@@ -115,7 +118,7 @@ class Designer:
 
     def run(self, outcome="Finished"):
         self.click("Run")
-        expect(self.report).to_contain_text(outcome)
+        expect(self.report).to_contain_text([outcome])
 
     def saved(self):
         expect(self.page.locator(".save-state")).to_have_text("Saved")
