@@ -150,7 +150,7 @@ FAILURES = {
     "answered with status 503": (lambda _: (503, "", {"Retry-After": "0"}), {"max_retries": 2}, "network", 3),
     'status 400: "no such field"': (lambda _: (400, "no such field", {}), {}, "network", 1),
     "asks us to wait 3,600 seconds": (lambda _: (429, "", {"Retry-After": "3600"}), {}, "network", 1),
-    "did not respond for 0.3 seconds": (lambda _: time.sleep(2) or [], {"timeout": 0.3, "max_retries": 0}, "timeout", 1),
+    "did not respond for 1.5 seconds": (lambda _: time.sleep(6) or [], {"timeout": 1.5, "max_retries": 0}, "timeout", 1),
     "could not be reached": (lambda _: (200, "[{}", {"Content-Length": 99}), {"max_retries": 0}, "network", 1),
     "is not JSON": (lambda _: "<html>Sign in</html>", {}, "network", 1),
     'Did you mean "items"': (by_cursor, {"record_path": "item"}, "settings", 1),

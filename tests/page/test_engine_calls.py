@@ -27,13 +27,12 @@ Worker.prototype.postMessage = function (message, ...rest) {
 def recorded(context, site):
     page = context.new_page()
     page.add_init_script(_RECORD_CALLS)
-    app = Designer(page, site)
-    page.wait_for_function("() => calls.includes('measure')", timeout=60_000)
-    return app
+    return Designer(page, site)
 
 
 def calls_since_last_asked(app):
-    """Waits for longer than the pause before the page measures the steps, which is the last thing that it does."""
+    """Measuring the steps is the last thing that the page does. A further wait gives any call after it time to show."""
+    app.page.wait_for_function("() => calls.includes('measure')", timeout=60_000)
     app.page.wait_for_timeout(1000)
     return app.page.evaluate("calls.splice(0)")
 
