@@ -412,8 +412,16 @@ def test_labels_above_two_columns_of_text_are_asked_about(save):
     header, people = ["name", "city"], [["Ann", "Leeds"], ["Bob", "York"], ["Cy", "Hull"]]
     path = save(*labels, [], header, *people)
     assert clicked(path, "The header is row 4") == (header, people)
-    assert clicked(path, "Keep them as data") == (labels[0], [labels[1], header, *people])
+    assert clicked(path, "Keep it as data") == (labels[0], [labels[1], header, *people])
     assert offered(save(header, people[0], [], *people, [], *people)) == []
+
+
+def test_a_title_just_above_two_columns_of_text_is_asked_about(file):
+    table = "name,city\nAnn,Leeds\nBob,York\n"
+    expected = ["name", "city"], [["Ann", "Leeds"], ["Bob", "York"]]
+    assert clicked(file(f"Staff,\n{table}"), "The header is row 2") == expected
+    assert read(file(f"```csv\n{table}```\n")) == expected
+    assert offered(file(table.removeprefix("name"))) == []
 
 
 def test_short_rows_are_filled_in_one_click_and_never_rejected(file):

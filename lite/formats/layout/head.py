@@ -172,7 +172,7 @@ def _headerless_cost(rows: Sequence[Row], profile: Profile) -> float:
 
 def _doubt(notes: Sequence[Row], header: Row, profile: Profile) -> float:
     """In a table of text, only the look of the rows above shows that a later row is the header."""
-    is_titled = all(row.is_labelled or row.spans for row in notes)
+    is_titled = all(row.is_labelled or row.spans or row.is_rule for row in notes)
     if is_titled or profile.names(header):
         return 0
     if len(header.filled) < 3 or all(cell.startswith(" ") for cell in header.cells[1:]):
@@ -202,12 +202,17 @@ def may_be_labels(rows: Sequence[Row], profile: Profile) -> bool:
     return len(profile.used) == 2 and all(len(row.filled) == 2 for row in rows)
 
 
-def header_below_labels(body: Sequence[Row], profile: Profile) -> Row | None:
-    """In two columns of text, only a single gap near the top suggests that the rows above it are labels."""
+def lower_header(header: Row, body: Sequence[Row], profile: Profile) -> Row | None:
+    """In two columns of text, a title looks like a header with one name, and labels like rows above the only gap."""
     blocks = [list(rows) for is_filled, rows in groupby(body, lambda row: bool(row.filled)) if is_filled]
-    if profile.types or len(blocks) != 2:
+    if profile.types or not blocks:
         return None
-    labels, table = blocks
+    if header.is_lone_text and header.kinds.find(TEXT) in sorted(profile.used)[:1]:
+        labels, table = [], blocks[0]
+    elif len(blocks) == 2:
+        labels, table = blocks
+    else:
+        return None
     is_short = len(labels) <= _MAX_LABELS and len(labels) + 1 < len(table)
     return table[0] if is_short and may_be_labels([*labels, table[0]], profile) else None
 

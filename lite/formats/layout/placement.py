@@ -11,7 +11,7 @@ from lite.formats.inference.affixes import UNPROTECT, rewritten
 from lite.formats.layout import questions
 from lite.formats.layout.anchors import has_names, plain, starts_with
 from lite.formats.layout.foot import DOUBTFUL, find_foot, signs_of_note
-from lite.formats.layout.head import Head, describing_rows, header_below_labels
+from lite.formats.layout.head import Head, describing_rows, lower_header
 from lite.formats.layout.rows import FIRST_ROWS, Profile, Row, Sample, non_empty_cells
 from lite.formats.layout.tables import Table, find_tables, table_of, titles_of
 from lite.formats.options import ReadOptions, TableLayout
@@ -235,8 +235,8 @@ def _part(
         ]
     elif table.header and (count := describing_rows(first_rows, profile)):
         notices.append(questions.under_header(options, table, first_rows[:count]))
-    elif table.header and not layout.header and (lower := header_below_labels(body, profile)):
-        notices.append(questions.labels_above(options, lower))
+    elif table.header and not layout.header and (lower := lower_header(table.header[-1], body, profile)):
+        notices.append(questions.header_may_be_lower(options, lower))
     start = next((row.index for row in body if row.index > under[-1].index), end) if under else start
     left_out = under + [r for r in used[len(under) :] if any(starts_with(r, each) for each in layout.leave_out)]
     unwanted = set(left_out)

@@ -169,9 +169,9 @@ def _keep_as_data(options: ReadOptions, them: str) -> Choice:
     return Choice(f"Keep {them} as data", ("layout",), changed(options, under_header=0))
 
 
-def labels_above(options: ReadOptions, header: Row) -> Notice:
-    text = f"The rows above the gap may be labels, and the row below it the header: {header}."
-    return Notice(text, "warning", (_header_at(options, header, 1), _keep_as_data(options, "them")))
+def header_may_be_lower(options: ReadOptions, row: Row) -> Notice:
+    text = f"Row {row.index + 1} may be the header, below a title or labels: {row}."
+    return Notice(text, "warning", (_header_at(options, row, 1), _keep_as_data(options, "it")))
 
 
 def under_header(options: ReadOptions, table: Table, rows: Sequence[Row]) -> Notice:

@@ -21,7 +21,7 @@ _AMOUNT = re.compile(r"[-+(]?[$€£¥]? ?[-+]?[0-9][0-9.,]* ?[$€£¥%]?\)?")
 _CENTS = r"[-+]?[0-9][0-9.,'\s]*[.,][0-9]{2}"
 _MARKED_AMOUNT = re.compile(rf"{_CENTS}\s?[^\W\d_]{{1,4}}\.?|(?:[A-Z]{{3}}\s?|[^\W\d_]{{1,3}}\.?\s){_CENTS}")
 _PLAIN_NUMBER = re.compile(r"[-+−()0-9.,'’\s]|(?<=[0-9])[eE](?=[-+0-9])")
-_RULE = re.compile(r"[-=_*+:| ]*[-=_*]{3}[-=_*+:| ]*|```")
+_RULE = re.compile(r"[-=_*+:| ]*[-=_*]{3}[-=_*+:| ]*|```\w*")
 _KNOWN_FORMS = re.compile(
     r"(?i)(?P<mail>[^@\s]+@\S+\.\w+)|(?P<link>https?://\S+)|(?P<hash>[0-9a-f-]{24,})|(?P<truth>true|false)"
 )
