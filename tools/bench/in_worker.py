@@ -50,7 +50,7 @@ def load(queries: dict[str, str]) -> None:
 def _by_node(flow: dict[str, Any]) -> TempTable:
     """From the flow's JSON to a table of its last node's rows, and that node's notices. No earlier plan is reused."""
     inputs = {name: LazyFrame(Scan((), source)) for name, source in _loaded.items()}
-    with session.Run(_session, datasets=inputs).active() as run:
+    with session.Run(_session, datasets=inputs, trusts=lambda _: True).active() as run:
         runner = Runner(parse_document(flow), run)
         table = TempTable.of_plan(_engine, runner.frame(runner.order[-1]).plan)
         runner.step(runner.order[-1]).compute_row_notices()

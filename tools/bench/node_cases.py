@@ -47,6 +47,11 @@ _BIG_QUERY = f"select {_ALL} from orders where quantity > 25"
 _PLACES = "It numbers the pieces, so that later steps keep their order, and keeps a row that has none."
 SUBFLOW_PATH, SUBFLOW = "big.json", flow_of(("flow_input", {}), ("filter", _BIG), ("flow_output", {}))
 
+
+def _with_column_after(column: str, added: str) -> str:
+    return f"select {_ALL.replace(column, f'{column}, {added}')} from orders"
+
+
 CASES = [
     Case(
         "replace_values",
@@ -55,8 +60,8 @@ CASES = [
             "column": "region",
             "replacements": [{"old": "region-1", "new": "North"}, {"old": "region-2", "new": "South"}],
         },
-        """select * replace (case region when 'region-1' then 'North' when 'region-2' then 'South' else region end as region)
-        from orders""",
+        f"""select * replace (case region when 'region-1' then 'North' when 'region-2' then 'South' else region end as region)
+        from (select {_ALL} from orders)""",
     ),
     Case(
         "check",
@@ -103,26 +108,28 @@ CASES = [
         "extract",
         "after a delimiter",
         {"column": "region", "part": "after", "delimiter": "-", "name": "code"},
-        f"select {_ALL}, regexp_extract(region, '-(.*)', 1) from orders",
+        _with_column_after("region", "regexp_extract(region, '-(.*)', 1)"),
         reason="It gives null, and not empty text, where nothing matches.",
     ),
     Case(
         "merge_columns",
         "two texts",
         {"columns": ["region", "customer"], "keep": True},
-        f"select {_ALL}, concat_ws(' ', region, customer) from orders",
+        _with_column_after("customer", "concat_ws(' ', region, customer)"),
     ),
     Case(
         "date_parts",
         "year and month",
         {"column": "bought", "parts": [{"part": "year"}, {"part": "month"}]},
-        f"select {_ALL}, year(bought), month(bought) from orders",
+        _with_column_after("bought", "year(bought), month(bought)"),
     ),
     Case(
         "bins",
         "three ranges",
         {"column": "quantity", "edges": "10, 30", "labels": ["few", "some", "many"]},
-        f"select {_ALL}, case when quantity < 10 then 'few' when quantity < 30 then 'some' else 'many' end from orders",
+        _with_column_after(
+            "quantity", "case when quantity < 10 then 'few' when quantity < 30 then 'some' else 'many' end"
+        ),
     ),
     Case(
         "detect_types",
