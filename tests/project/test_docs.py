@@ -72,9 +72,9 @@ def test_adding_a_node_works_as_written(tmp_path):
     cases = tmp_path / "tools/bench/node_cases.py"
     cases.write_text(cases.read_text("utf-8").replace("CASES = [\n", f"CASES = [\n{case}"), "utf-8")
     tests = [f"tests/nodes/test_{name}.py" for name in ("examples", "bench_cases", "basic_nodes")]
-    command = [sys.executable, "-m", "pytest", "--quick", "-k", "(head and not header) or timed", *tests]
+    command = [sys.executable, "-m", "pytest", "--quick", "-k", "(head and not header) or each_node_is_timed", *tests]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0 and " 5 passed" in done.stdout, done.stdout
+    assert done.returncode == 0 and " 6 passed" in done.stdout, done.stdout
 
 
 def test_the_example_flows(tmp_path):
