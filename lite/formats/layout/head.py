@@ -204,9 +204,9 @@ def may_be_labels(rows: Sequence[Row], profile: Profile) -> bool:
 
 def lower_header(header: Row, body: Sequence[Row], profile: Profile) -> Row | None:
     """In two columns of text, a title looks like a header with one name, and labels like rows above the only gap."""
-    blocks = [list(rows) for is_filled, rows in groupby(body, lambda row: bool(row.filled)) if is_filled]
-    if profile.types or not blocks:
+    if profile.types or not any(row.filled for row in body):
         return None
+    blocks = [list(rows) for is_filled, rows in groupby(body, lambda row: bool(row.filled)) if is_filled]
     if header.is_lone_text and header.kinds.find(TEXT) in sorted(profile.used)[:1]:
         labels, table = [], blocks[0]
     elif len(blocks) == 2:

@@ -235,7 +235,7 @@ def _rows_within_quotes(trial: _Trial) -> Record | None:
     plain = replace(trial.dialect, quote="")
     for record in filter(has_line_break, trial.records[trial.top + 1 :]):
         rows = [Row(each.line, each.fields) for each in parse(split_lines(record.text), plain)]
-        if all(len(row.cells) == trial.width and trial.profile.is_data(row) for row in rows):
+        if all(len(row.cells) == trial.width for row in rows) and all(map(trial.profile.is_data, rows)):
             return record
     return None
 
