@@ -9,7 +9,8 @@ from lite.api.session import current_session
 from lite.formats.common import File
 from lite.formats.options import ReadOptions
 from lite.views.raw_sheet import Grid
-from tests.formats.test_layouts import HEADER, REPORT, ROWS, TABLE, read, save
+from tests.formats.test_dialects import REPORT
+from tests.formats.test_layouts import HEADER, ROWS, TABLE, read, save
 
 __all__ = ["save"]
 
